@@ -1,0 +1,5 @@
+/** The commands. */
+@NullMarked
+package dev.weir.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,33 @@
+package dev.weir.event;
+
+import java.util.Locale;
+
+/** Why an event or a page gave no answer. */
+public enum Reason {
+  INVALID_EVENT,
+  BLOCKED_ADDRESS,
+  ROBOTS,
+  DNS,
+  CONNECT,
+  TLS,
+  TIMEOUT,
+  HTTP_STATUS,
+  TOO_MANY_REDIRECTS,
+  BAD_RESPONSE,
+  TOO_LARGE,
+  BAD_DOCUMENT,
+  EXTRACT_ERROR,
+  STEP_ERROR,
+  PAGE_LIMIT,
+  CANCELLED;
+
+  /** The name that records use. */
+  public String json() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The reason that records call {@code json}. */
+  public static Reason of(String json) {
+    return valueOf(json.toUpperCase(Locale.ROOT));
+  }
+}

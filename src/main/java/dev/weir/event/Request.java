@@ -1,0 +1,151 @@
+package dev.weir.event;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to ask for a page. At most one of {@code body}, {@code json} and {@code form} is set. A
+ * form's values are scalars or lists of scalars.
+ */
+public record Request(
+    String method,
+    Map<String, String> headers,
+    @Nullable String body,
+    @Nullable JsonNode json,
+    @Nullable ObjectNode form,
+    @Nullable Duration timeout) {
+
+  public static final Request GET = new Request("GET", Map.of(), null, null, null, null);
+
+  private static final List<String> KEYS =
+      List.of("method", "headers", "body", "json", "form", "timeout");
+  private static final List<String> METHODS =
+      List.of("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS");
+  private static final Pattern TOKEN = Pattern.compile("[!#$%&'*+.^_`|~0-9A-Za-z-]+");
+  private static final Set<String> FRAMING =
+      Set.of("content-length", "transfer-encoding", "upgrade", "expect");
+
+  /** Reads and checks a {@code request} object. Messages never quote a header's value. */
+  public static Request parse(JsonNode source, String place) {
+    Keys keys = new Keys(source, place, KEYS);
+    List<String> bodies = List.of("body", "json", "form").stream().filter(keys::has).toList();
+    if (bodies.size() > 1) {
+      throw Fault.invalid(place, "has " + String.join(" and ", bodies) + "; keep one of them");
+    }
+    String named = keys.text("method");
+    String method =
+        named != null ? named.toUpperCase(Locale.ROOT) : bodies.isEmpty() ? "GET" : "POST";
+    if (!METHODS.contains(method)) {
+      throw Fault.invalid(keys.place("method"), "unknown method; " + Keys.remedy(method, METHODS));
+    }
+    return new Request(
+        method, headers(keys), keys.text("body"), keys.any("json"), form(keys), timeout(keys));
+  }
+
+  /** Throws a {@link Fault} unless the header can be sent as it is. */
+  public static void checkHeader(String place, String name, String value) {
+    if (!TOKEN.matcher(name).matches()) {
+      throw Fault.invalid(place, "a header's name may hold only letters, digits and - _ .");
+    }
+    if (FRAMING.contains(name.toLowerCase(Locale.ROOT))) {
+      throw Fault.invalid(place, "Weir sets " + name + " itself; remove it");
+    }
+    if (value.chars().anyMatch(c -> (c < ' ' && c != '\t') || c == 0x7f)) {
+      throw Fault.invalid(
+          place, "the value of " + name + " holds a line break or control character; remove it");
+    }
+  }
+
+  private static Map<String, String> headers(Keys keys) {
+    ObjectNode source = keys.object("headers");
+    if (source == null) {
+      return Map.of();
+    }
+    Map<String, String> headers = new LinkedHashMap<>();
+    for (Map.Entry<String, JsonNode> header : source.properties()) {
+      JsonNode value = header.getValue();
+      checkHeader(keys.place("headers"), header.getKey(), value.asText());
+      if (value.isContainerNode() || value.isNull()) {
+        throw Fault.invalid(
+            keys.place("headers." + header.getKey()), "must be a string, not " + Keys.kind(value));
+      }
+      headers.put(header.getKey(), value.asText().strip());
+    }
+    return headers;
+  }
+
+  private static @Nullable ObjectNode form(Keys keys) {
+    ObjectNode form = keys.object("form");
+    if (form != null) {
+      for (Map.Entry<String, JsonNode> field : form.properties()) {
+        JsonNode value = field.getValue();
+        if (value.isObject() || value.valueStream().anyMatch(JsonNode::isContainerNode)) {
+          throw Fault.invalid(
+              keys.place("form." + field.getKey()),
+              "a form holds strings, numbers or lists of them; use json for nested data");
+        }
+      }
+    }
+    return form;
+  }
+
+  private static @Nullable Duration timeout(Keys keys) {
+    JsonNode value = keys.any("timeout");
+    if (value == null) {
+      return null;
+    }
+    try {
+      Duration timeout = Units.duration(value.asText());
+      if (timeout.isZero()) {
+        throw Fault.invalid(keys.place("timeout"), "must be above zero, such as \"30s\"");
+      }
+      return timeout;
+    } catch (IllegalArgumentException e) {
+      throw Fault.invalid(keys.place("timeout"), String.valueOf(e.getMessage()));
+    }
+  }
+
+  public boolean hasBody() {
+    return body != null || json != null || form != null;
+  }
+
+  public Request withHeaders(Map<String, String> replacement) {
+    return new Request(method, replacement, body, json, form, timeout);
+  }
+
+  /** The object that {@link #parse} reads back to this request. It holds the secrets. */
+  public ObjectNode toJson() {
+    ObjectNode out = Json.object().put("method", method);
+    if (!headers.isEmpty()) {
+      ObjectNode all = out.putObject("headers");
+      headers.forEach(all::put);
+    }
+    if (body != null) {
+      out.put("body", body);
+    }
+    if (json != null) {
+      out.set("json", json);
+    }
+    if (form != null) {
+      out.set("form", form);
+    }
+    if (timeout != null) {
+      out.put("timeout", Units.show(timeout));
+    }
+    return out;
+  }
+
+  /** Leaves out headers and body, which may be secret. */
+  @Override
+  public String toString() {
+    return method;
+  }
+}
