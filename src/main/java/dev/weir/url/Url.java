@@ -1,12 +1,22 @@
 package dev.weir.url;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.net.URI;
+import java.net.URLDecoder;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** An absolute {@code http}, {@code https} or {@code file} URL in normal form. Immutable. */
 public final class Url {
+  private static final Pattern FILE =
+      Pattern.compile("(?i)(?://(?:localhost)?(?=/)|(?!//))([^?#]+)");
+  private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
+
   private final String text;
   private final @Nullable HttpUrl http;
 
@@ -17,14 +27,29 @@ public final class Url {
 
   /** Reads an absolute URL, or returns null if the text is none. */
   public static @Nullable Url parse(String text) {
-    if (text.regionMatches(true, 0, "file:", 0, 5)) {
-      try {
-        return of(Path.of(URI.create(text)));
-      } catch (IllegalArgumentException e) {
-        return null;
-      }
+    String clean = clean(text);
+    return clean.regionMatches(true, 0, "file:", 0, 5)
+        ? parseFile(clean.substring(5))
+        : of(HttpUrl.parse(clean));
+  }
+
+  /** Browsers drop control characters around a URL, and tabs and line breaks anywhere in it. */
+  private static String clean(String text) {
+    return text.trim().replace("\t", "").replace("\n", "").replace("\r", "");
+  }
+
+  /** Spaces and stray percent signs stand for themselves; a relative path starts here. */
+  private static @Nullable Url parseFile(String rest) {
+    Matcher parts = FILE.matcher(rest);
+    if (!parts.lookingAt()) {
+      return null;
     }
-    return of(HttpUrl.parse(text));
+    String path = STRAY_PERCENT.matcher(parts.group(1)).replaceAll("%25").replace("+", "%2B");
+    try {
+      return of(Path.of(URLDecoder.decode(path, UTF_8)));
+    } catch (InvalidPathException e) {
+      return null;
+    }
   }
 
   /** The {@code file} URL of a path. */
@@ -32,14 +57,22 @@ public final class Url {
     return new Url(file.toAbsolutePath().normalize().toUri().toString(), null);
   }
 
-  /** Wraps a parsed HTTP URL. */
+  /** Wraps a parsed HTTP URL. Returns null if its host ends in a number but is no address. */
   public static @Nullable Url of(@Nullable HttpUrl http) {
-    return http == null ? null : new Url(http.toString(), http);
+    if (http == null) {
+      return null;
+    }
+    String host = NumericHost.normalise(http.host());
+    if (host == null) {
+      return null;
+    }
+    HttpUrl normal = host.equals(http.host()) ? http : http.newBuilder().host(host).build();
+    return new Url(normal.toString(), normal);
   }
 
   /** Resolves a link on this page. Returns null unless the target is an HTTP or HTTPS URL. */
   public @Nullable Url resolve(String link) {
-    return of(http == null ? HttpUrl.parse(link) : http.resolve(link));
+    return of(http == null ? HttpUrl.parse(clean(link)) : http.resolve(clean(link)));
   }
 
   public boolean isFile() {
@@ -59,9 +92,10 @@ public final class Url {
     return http;
   }
 
-  /** The host name in lower-case ASCII, or the address; empty for a file. */
+  /** The host name in lower-case ASCII, without a final dot, or the address; empty for a file. */
   public String host() {
-    return http == null ? "" : http.host();
+    String host = http == null ? "" : http.host();
+    return host.endsWith(".") ? host.substring(0, host.length() - 1) : host;
   }
 
   /** Scheme, host and port, as one comparable text. */

@@ -1,0 +1,90 @@
+package dev.weir.fetch;
+
+import dev.weir.event.Reason;
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Decides which addresses a request from an untrusted source may reach. Pure and immutable. */
+final class AddressGuard {
+  /**
+   * IANA's special-purpose ranges, multicast, and the one public address that Azure keeps local.
+   */
+  private static final List<Network> NOT_PUBLIC =
+      networks(
+          "0.0.0.0/8",
+          "10.0.0.0/8",
+          "100.64.0.0/10",
+          "127.0.0.0/8",
+          "168.63.129.16",
+          "169.254.0.0/16",
+          "172.16.0.0/12",
+          "192.0.0.0/24",
+          "192.0.2.0/24",
+          "192.88.99.0/24",
+          "192.168.0.0/16",
+          "198.18.0.0/15",
+          "198.51.100.0/24",
+          "203.0.113.0/24",
+          "224.0.0.0/3",
+          "::/3",
+          "2001::/23",
+          "2001:db8::/32",
+          "3fff::/20",
+          "4000::/2",
+          "8000::/1");
+
+  /** IPv4-mapped, NAT64 and 6to4 addresses reach the IPv4 address that follows their prefix. */
+  private static final List<Network> CARRY_IPV4 =
+      networks("::ffff:0:0/96", "64:ff9b::/96", "2002::/16");
+
+  private static final Pattern LOCAL_NAME =
+      Pattern.compile("[^.]*|.*\\.(localhost|localdomain|local|internal|lan|home\\.arpa|svc)");
+
+  private final List<Network> allowed;
+
+  AddressGuard(List<String> allowNetworks) {
+    allowed = allowNetworks.stream().map(Network::parse).toList();
+  }
+
+  private static List<Network> networks(String... ranges) {
+    return Stream.of(ranges).map(Network::parse).toList();
+  }
+
+  boolean allows(InetAddress address) {
+    return allows(address.getAddress());
+  }
+
+  private boolean allows(byte[] address) {
+    if (allowed.stream().anyMatch(network -> network.contains(address))) {
+      return true;
+    }
+    for (Network carrier : CARRY_IPV4) {
+      if (carrier.contains(address)) {
+        int start = carrier.bits() / 8;
+        return allows(Arrays.copyOfRange(address, start, start + 4));
+      }
+    }
+    return NOT_PUBLIC.stream().noneMatch(network -> network.contains(address));
+  }
+
+  /**
+   * Whether a name can only mean a host on a private network. For names that only a proxy knows.
+   */
+  static boolean isLocalName(String host) {
+    return LOCAL_NAME.matcher(host).matches();
+  }
+
+  static Outcome.Failed refusal(String host, InetAddress address) {
+    String number = NetUtil.toAddressString(address);
+    return Failures.lasting(
+        Reason.BLOCKED_ADDRESS,
+        (host.equals(number) ? host : host + " is at " + number + ", which")
+            + " is not a public address; pass --allow-network "
+            + number
+            + " to allow it");
+  }
+}

@@ -1,0 +1,154 @@
+package dev.weir.fetch;
+
+import dev.weir.event.Reason;
+import dev.weir.event.Units;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The body of a response, decoded on the thread that reads it. One thread reads at a time, and any
+ * may close. Every {@link IOException} is a {@link BodyException}. A body that was still arriving
+ * at its hand-over can be read once; any other as often as needed.
+ */
+public final class Body implements AutoCloseable {
+  private static final int HEAD = 1024;
+  private static final long MAX_STREAM = 100L << 30;
+  private static final int MAX_ARRAY = Integer.MAX_VALUE - 16;
+
+  private final Spool spool;
+  private final List<String> codings;
+  private final boolean complete;
+  private final long maxBody;
+  private final Patience patience;
+  private final UnaryOperator<Outcome.Failed> explain;
+  private volatile @Nullable Decoding decoding;
+  private boolean taken;
+
+  Body(
+      Spool spool,
+      List<String> codings,
+      boolean complete,
+      long maxBody,
+      Patience patience,
+      UnaryOperator<Outcome.Failed> explain) {
+    this.spool = spool;
+    this.codings = codings;
+    this.complete = complete;
+    this.maxBody = Math.min(maxBody, MAX_ARRAY);
+    this.patience = patience;
+    this.explain = explain;
+  }
+
+  /**
+   * The size beyond which bytes that are still encoded cannot decode to {@code maxBody} or fewer.
+   * It never falls below a megabyte, so robots.txt can be read under any {@code --max-body}.
+   */
+  static long encodedLimit(long maxBody) {
+    long bytes = Math.max(Math.min(maxBody, MAX_ARRAY), Spool.LARGE);
+    return bytes + (bytes >> 6);
+  }
+
+  /** Whether all bytes had arrived at the hand-over. If not, a read may wait for the server. */
+  public boolean complete() {
+    return complete;
+  }
+
+  /** Up to the first 1 KB of decoded bytes. They are not consumed. */
+  public byte[] head() throws IOException {
+    return prefix(HEAD);
+  }
+
+  byte[] prefix(int count) throws BodyException {
+    return fromStart().output().peek(count);
+  }
+
+  /**
+   * The whole decoded body, within {@code --max-body} and the request's deadline. The array may be
+   * the body's own, and stays valid after {@link #close}.
+   */
+  public byte[] bytes() throws IOException {
+    if (codings.isEmpty()) {
+      byte[] raw = spool.inMemory();
+      if (raw != null && raw.length <= maxBody && !Decoding.isGzip(raw)) {
+        return raw;
+      }
+    }
+    Decoding pass = fromStart();
+    long length = pass.isPlain() ? spool.length() : -1;
+    if (length > maxBody) {
+      throw pass.fail(Failures.tooLarge(maxBody));
+    }
+    taken = true;
+    InputStream in = pass.output();
+    byte[] all;
+    if (length < 0) {
+      all = in.readNBytes((int) maxBody);
+    } else {
+      all = new byte[(int) length];
+      in.readNBytes(all, 0, all.length);
+    }
+    if (in.read() >= 0) {
+      throw pass.fail(Failures.tooLarge(maxBody));
+    }
+    return all;
+  }
+
+  /**
+   * The decoded body, up to 100 GB. A read blocks until bytes arrive, for at most the timeout, and
+   * the server is held back while nobody reads. Closing the stream closes the body.
+   */
+  public InputStream stream() throws IOException {
+    patience.stream();
+    Decoding pass = fromStart();
+    taken = true;
+    pass.raiseLimit(
+        MAX_STREAM,
+        () ->
+            Failures.lasting(
+                Reason.TOO_LARGE,
+                "the file is larger than the limit of "
+                    + Units.showSize(MAX_STREAM)
+                    + " for a stream"));
+    return new FilterInputStream(pass.output()) {
+      @Override
+      public void close() {
+        Body.this.close();
+      }
+    };
+  }
+
+  /** The present pass if it has consumed nothing, else a new one. */
+  private Decoding fromStart() throws BodyException {
+    Decoding pass = decoding;
+    if (pass != null && !taken) {
+      return pass;
+    }
+    if (pass != null) {
+      if (!spool.rewind()) {
+        throw new IllegalStateException("a streamed body can be read only once");
+      }
+      pass.close();
+    }
+    taken = false;
+    pass =
+        new Decoding(
+            spool, patience, explain, encodedLimit(maxBody), () -> Failures.tooLarge(maxBody));
+    decoding = pass;
+    pass.open(codings);
+    return pass;
+  }
+
+  /** Stops the download, frees the memory and wakes a blocked reader. Idempotent. */
+  @Override
+  public void close() {
+    spool.close();
+    Decoding pass = decoding;
+    if (pass != null) {
+      pass.close();
+    }
+  }
+}

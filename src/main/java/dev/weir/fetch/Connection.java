@@ -1,0 +1,151 @@
+package dev.weir.fetch;
+
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
+import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpMessage;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpResponseDecoder;
+import io.netty.util.ReferenceCountUtil;
+import java.nio.channels.ClosedChannelException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One socket, at the end of its pipeline. It serves one exchange at a time, and closes at any byte
+ * that nobody asked for, so that no request can get another's answer. Owned by its event loop.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // Closing and writing report through the pipeline.
+final class Connection extends ChannelInboundHandlerAdapter {
+  static final int MAX_HEADERS = 64 * 1024;
+
+  private static final HttpDecoderConfig LENIENT =
+      new HttpDecoderConfig()
+          .setMaxInitialLineLength(MAX_HEADERS)
+          .setMaxHeaderSize(MAX_HEADERS)
+          .setMaxChunkSize(Integer.MAX_VALUE)
+          .setHeadersFactory(DefaultHttpHeadersFactory.headersFactory().withValidation(false))
+          .setTrailersFactory(DefaultHttpHeadersFactory.trailersFactory().withValidation(false))
+          .setAllowDuplicateContentLengths(true)
+          .setStrictLineParsing(false);
+
+  private final Pool pool;
+  private final Pool.Key key;
+  private final Channel channel;
+  private final Decoder decoder = new Decoder();
+  private @Nullable Exchange exchange;
+  private boolean headOnly;
+  private boolean answered;
+  private int requests;
+
+  Connection(Pool pool, Pool.Key key, Channel channel) {
+    this.pool = pool;
+    this.key = key;
+    this.channel = channel;
+    channel.pipeline().addLast("connection", this);
+  }
+
+  Pool.Key key() {
+    return key;
+  }
+
+  Channel channel() {
+    return channel;
+  }
+
+  /** Adds a protocol on top of those that the socket already speaks. */
+  void stack(ChannelHandler protocol) {
+    channel.pipeline().addBefore("connection", null, protocol);
+  }
+
+  void send(Exchange sender, byte[] request, boolean head) {
+    if (requests++ == 0) {
+      stack(decoder);
+    }
+    exchange = sender;
+    headOnly = head;
+    answered = false;
+    channel.writeAndFlush(Unpooled.wrappedBuffer(request), channel.voidPromise());
+  }
+
+  /** Whether it came from the pool and has been silent since: the server had given it up. */
+  boolean wasStale() {
+    return requests > 1 && !answered;
+  }
+
+  void setReading(boolean reading) {
+    channel.config().setAutoRead(reading);
+  }
+
+  /** Returns to the pool after a whole response. */
+  void release() {
+    exchange = null;
+    if (channel.isActive() && !decoder.hasLeftovers()) {
+      setReading(true);
+      pool.offer(this);
+    } else {
+      close();
+    }
+  }
+
+  void close() {
+    exchange = null;
+    pool.remove(this);
+    channel.close();
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object message) {
+    try {
+      if (exchange != null && message instanceof HttpObject part) {
+        exchange.received(part);
+      } else {
+        close();
+      }
+    } finally {
+      ReferenceCountUtil.release(message);
+    }
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    exceptionCaught(context, new ClosedChannelException());
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable error) {
+    if (exchange != null) {
+      exchange.broken(error);
+    }
+    close();
+  }
+
+  private final class Decoder extends HttpResponseDecoder {
+    Decoder() {
+      super(LENIENT);
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object bytes) throws Exception {
+      if (exchange == null) {
+        ReferenceCountUtil.release(bytes);
+        close();
+      } else {
+        answered = true;
+        super.channelRead(context, bytes);
+      }
+    }
+
+    @Override
+    protected boolean isContentAlwaysEmpty(HttpMessage message) {
+      return headOnly || super.isContentAlwaysEmpty(message);
+    }
+
+    boolean hasLeftovers() {
+      return actualReadableBytes() > 0;
+    }
+  }
+}

@@ -1,0 +1,287 @@
+package dev.weir.fetch;
+
+import dev.weir.event.Reason;
+import dev.weir.url.Url;
+import io.netty.channel.Channel;
+import io.netty.handler.proxy.ProxyHandler;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.Future;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens one connection: names, the guard, each address in turn, the proxy, TLS. The socket goes to
+ * the very address that the guard saw, so a name cannot change in between. Owned by its event loop.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // Each step reports to its listener.
+final class Dial {
+  private static final int MAX_ROUTES = 8;
+  private static final long NEXT_ADDRESS_MILLIS = 3000;
+
+  /** Where the socket goes, and the server behind it: the same without a proxy. */
+  private record Route(InetSocketAddress socket, InetSocketAddress server) {}
+
+  private final Setup setup;
+  private final Lane lane;
+  private final Url url;
+  private final Pool.Key key;
+  private final Exchange exchange;
+  private final @Nullable Proxy proxy;
+  private final Deque<Route> routes = new ArrayDeque<>();
+  private @Nullable SslContext tls;
+  private @Nullable Connection attempt;
+  private String awaited = "TLS was not set up";
+  private boolean abandoned;
+
+  Dial(Setup setup, Lane lane, Url url, Pool.Key key, Exchange exchange) {
+    this.setup = setup;
+    this.lane = lane;
+    this.url = url;
+    this.key = key;
+    this.exchange = exchange;
+    this.proxy = setup.proxy();
+  }
+
+  void start() {
+    if (!key.tls() && (proxy == null || proxy.kind() != Proxy.Kind.HTTPS)) {
+      findServer();
+      return;
+    }
+    setup
+        .tls()
+        .context()
+        .whenCompleteAsync(
+            (context, error) ->
+                step(
+                    () -> {
+                      tls = context;
+                      if (error == null) {
+                        findServer();
+                      } else {
+                        exchange.fail(Tls.failure(server(), error));
+                      }
+                    }),
+            lane.loop());
+  }
+
+  /** What had not happened yet, for the message of a timeout. */
+  String awaited() {
+    return awaited;
+  }
+
+  void abandon() {
+    abandoned = true;
+    if (attempt != null) {
+      attempt.close();
+    }
+  }
+
+  private void findServer() {
+    boolean proxyResolves = proxy != null && proxy.kind() != Proxy.Kind.SOCKS5;
+    List<InetSocketAddress> byName =
+        List.of(InetSocketAddress.createUnresolved(key.host(), key.port()));
+    if (proxyResolves && key.trusted()) {
+      findProxy(byName);
+      return;
+    }
+    awaited = "the name " + key.host() + " was not resolved";
+    Future<List<InetAddress>> lookup = lane.names().resolve(key.host(), !proxyResolves);
+    after(
+        lookup,
+        () -> {
+          List<InetAddress> all = lookup.getNow();
+          List<InetAddress> blocked =
+              all.stream()
+                  .filter(address -> !key.trusted() && !setup.guard().allows(address))
+                  .toList();
+          // A proxy may pick any of the addresses, so there one bad address is enough.
+          if (proxyResolves ? !blocked.isEmpty() : blocked.size() == all.size()) {
+            exchange.fail(AddressGuard.refusal(key.host(), blocked.get(0)));
+          } else {
+            List<InetAddress> open =
+                all.stream().filter(address -> !blocked.contains(address)).toList();
+            findProxy(proxyResolves ? byName : sockets(open, key.port()));
+          }
+        },
+        error -> {
+          if (!proxyResolves) {
+            exchange.fail(Dns.failure(key.host(), error));
+          } else if (AddressGuard.isLocalName(url.host())) {
+            exchange.fail(
+                Failures.lasting(
+                    Reason.BLOCKED_ADDRESS,
+                    key.host()
+                        + " is a name on a private network, and its address cannot be checked against --allow-network"));
+          } else {
+            findProxy(byName);
+          }
+        });
+  }
+
+  private void findProxy(List<InetSocketAddress> servers) {
+    Proxy via = proxy;
+    if (via == null) {
+      servers.forEach(server -> routes.add(new Route(server, server)));
+      connect();
+      return;
+    }
+    awaited = "the name of " + via + " was not resolved";
+    Future<List<InetAddress>> lookup = lane.names().resolve(via.host(), true);
+    after(
+        lookup,
+        () -> {
+          for (InetSocketAddress socket : sockets(lookup.getNow(), via.port())) {
+            servers.forEach(server -> routes.add(new Route(socket, server)));
+          }
+          connect();
+        },
+        error -> exchange.fail(Dns.failure(via.host() + " (--proxy)", error)));
+  }
+
+  /** IPv4 and IPv6 take turns, so that a family that is down costs one attempt. */
+  private static List<InetSocketAddress> sockets(List<InetAddress> addresses, int port) {
+    Map<Boolean, List<InetAddress>> families =
+        addresses.stream()
+            .distinct()
+            .collect(Collectors.partitioningBy(Inet4Address.class::isInstance));
+    List<InetSocketAddress> sockets = new ArrayList<>();
+    for (int i = 0; i < addresses.size() && sockets.size() < MAX_ROUTES; i++) {
+      for (boolean four : new boolean[] {true, false}) {
+        List<InetAddress> family = families.getOrDefault(four, List.of());
+        if (i < family.size()) {
+          sockets.add(new InetSocketAddress(family.get(i), port));
+        }
+      }
+    }
+    return sockets;
+  }
+
+  private void connect() {
+    Route route = routes.remove();
+    String peer = proxy == null ? server() : proxy.toString();
+    awaited = "no connection to " + peer + " was made";
+    Channel channel = Transport.socket();
+    Connection connection = new Connection(lane.pool(), key, channel);
+    // The last address gets all the time that is left.
+    long patience =
+        routes.isEmpty() ? 0 : Math.min(NEXT_ADDRESS_MILLIS, exchange.timeout().toMillis() / 3 + 1);
+    channel.config().setConnectTimeoutMillis((int) patience);
+    lane.loop().register(channel);
+    attempt = connection;
+    if (proxy != null && proxy.kind() == Proxy.Kind.HTTPS) {
+      connection.stack(
+          Tls.handler(Objects.requireNonNull(tls), channel, proxy.host(), proxy.port()));
+    }
+    Future<?> handshake =
+        proxy != null && proxy.kind() == Proxy.Kind.HTTPS
+            ? channel.pipeline().get(SslHandler.class).handshakeFuture()
+            : channel.newSucceededFuture();
+    ProxyHandler tunnel =
+        proxy == null || proxy.forwards(url.http()) ? null : proxy.tunnel(route.socket());
+    if (tunnel != null) {
+      connection.stack(tunnel);
+    }
+    after(
+        channel.connect(tunnel == null ? route.socket() : route.server()),
+        () ->
+            after(
+                handshake,
+                () -> tunnel(connection, tunnel),
+                error -> exchange.fail(Tls.failure(peer, error))),
+        error ->
+            next(
+                connection,
+                Failures.passing(
+                    Reason.CONNECT, "cannot connect to " + peer + ": " + reason(error))));
+  }
+
+  private void tunnel(Connection connection, @Nullable ProxyHandler tunnel) {
+    if (tunnel == null) {
+      secure(connection);
+      return;
+    }
+    awaited = proxy + " did not reach " + server();
+    after(
+        tunnel.connectFuture(),
+        () -> secure(connection),
+        error -> next(connection, refused(error)));
+  }
+
+  private void secure(Connection connection) {
+    if (!key.tls()) {
+      done(connection);
+      return;
+    }
+    awaited = "the TLS handshake with " + server() + " did not end";
+    SslHandler handler =
+        Tls.handler(Objects.requireNonNull(tls), connection.channel(), url.host(), key.port());
+    connection.stack(handler);
+    after(
+        handler.handshakeFuture(),
+        () -> done(connection),
+        error -> next(connection, Tls.failure(server(), error)));
+  }
+
+  private void done(Connection connection) {
+    attempt = null;
+    exchange.send(connection);
+  }
+
+  private void next(Connection failed, Outcome.Failed failure) {
+    failed.close();
+    if (routes.isEmpty() || !failure.retry()) {
+      exchange.fail(failure);
+    } else {
+      connect();
+    }
+  }
+
+  private Outcome.Failed refused(Throwable error) {
+    String words = Failures.words(error);
+    // Netty puts the protocol, the kind of authentication and both addresses first.
+    String answer = words.replaceFirst("^.* => [^,]*, ", "");
+    if (answer.matches("status: 407.*|authStatus.*|unexpected authMethod.*")) {
+      return Failures.lasting(
+          Reason.CONNECT, proxy + " wants a valid user name and password; check --proxy");
+    }
+    boolean lasting = answer.matches("status: (40[0-5]|FORBIDDEN).*");
+    return new Outcome.Failed(
+        Reason.CONNECT,
+        proxy + " did not connect to " + server() + " (" + answer + ")",
+        0,
+        !lasting,
+        null);
+  }
+
+  /** The system's words, without the address that Netty appends. */
+  private static String reason(Throwable error) {
+    return Failures.words(error).replaceFirst(": \\S*/\\S*$", "");
+  }
+
+  private String server() {
+    return NetUtil.toSocketAddressString(key.host(), key.port());
+  }
+
+  private void after(Future<?> future, Runnable success, Consumer<Throwable> failure) {
+    future.addListener(
+        done -> step(done.isSuccess() ? success : () -> failure.accept(done.cause())));
+  }
+
+  private void step(Runnable step) {
+    if (!abandoned) {
+      exchange.guarded(step);
+    }
+  }
+}

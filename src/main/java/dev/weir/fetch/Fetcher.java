@@ -1,0 +1,102 @@
+package dev.weir.fetch;
+
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.util.concurrent.EventExecutor;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Makes single HTTP/1.1 requests on a few event loops. It follows no redirect and sets no pace: the
+ * caller decides what may start. Thread-safe.
+ */
+public final class Fetcher implements AutoCloseable {
+  public static final String USER_AGENT = "Weir/0.1 (web scraper)";
+
+  private static final int MAX_LOOPS = 4;
+  private static final int MIN_IDLE = 64;
+
+  private final Setup setup;
+  private final SpoolRoom room;
+  private final List<Lane> lanes = new ArrayList<>();
+
+  /** Throws an {@link IllegalArgumentException} for a setting that the user must change. */
+  public Fetcher(FetchSettings settings) {
+    this(settings, heapShare(), loop -> new Names(loop, new Dns(loop, system -> system)));
+  }
+
+  /** Resolves names with a quick function instead of DNS. An empty list is an unknown name. */
+  public Fetcher(FetchSettings settings, Function<String, List<InetAddress>> stubResolver) {
+    this(settings, heapShare(), loop -> Names.stub(loop, stubResolver));
+  }
+
+  Fetcher(FetchSettings settings, long bodyBudget, Function<EventLoop, Names> names) {
+    setup = Setup.of(settings);
+    room = new SpoolRoom(bodyBudget, settings.scratch());
+    // Parsing costs far more than fetching, so most cores are left to it.
+    EventLoopGroup loops =
+        Transport.loops(
+            Math.max(1, Math.min(MAX_LOOPS, Runtime.getRuntime().availableProcessors() / 3)));
+    for (EventExecutor executor : loops) {
+      EventLoop loop = (EventLoop) executor;
+      Pool pool = new Pool(loop, Math.max(MIN_IDLE, settings.concurrency()));
+      lanes.add(new Lane(loop, names.apply(loop), pool, new HashSet<>()));
+    }
+  }
+
+  private static long heapShare() {
+    return Runtime.getRuntime().maxMemory() / 8;
+  }
+
+  /** Throws what the constructor would, and starts nothing. */
+  public static void check(FetchSettings settings) {
+    Setup.of(settings);
+  }
+
+  /**
+   * Starts a request, and neither blocks nor throws. Unless the call is cancelled, the consumer is
+   * called exactly once, never from within this method. It runs on an event loop, so it must not
+   * block, and it leaves the reading of the body to another thread.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a refusal.
+  public Call start(Fetch fetch, Consumer<Outcome> consumer) {
+    Lane lane = lanes.get(Math.floorMod(fetch.url().host().hashCode(), lanes.size()));
+    Exchange exchange = new Exchange(setup, lane, room, fetch, consumer);
+    try {
+      lane.loop().execute(() -> exchange.guarded(exchange::begin));
+    } catch (RejectedExecutionException e) {
+      CompletableFuture.runAsync(() -> consumer.accept(Failures.stopped()));
+    }
+    return exchange;
+  }
+
+  /** The bytes of memory that bodies hold now. */
+  public long bodyBytes() {
+    return room.used();
+  }
+
+  /** Ends every open call as {@code cancelled} and closes every socket, without waiting. */
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The threads are daemons.
+  public void close() {
+    for (Lane lane : lanes) {
+      try {
+        lane.loop()
+            .execute(
+                () -> {
+                  lane.loop().shutdownGracefully(0, 0, TimeUnit.SECONDS);
+                  List.copyOf(lane.open()).forEach(exchange -> exchange.fail(Failures.stopped()));
+                });
+      } catch (RejectedExecutionException e) {
+        // It was closed before.
+      }
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.weir.fetch;
+
+import io.netty.handler.codec.http.DefaultHttpHeaders;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.proxy.HttpProxyHandler;
+import io.netty.handler.proxy.ProxyHandler;
+import io.netty.handler.proxy.Socks5ProxyHandler;
+import io.netty.util.NetUtil;
+import java.net.InetSocketAddress;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code --proxy} setting. The user name is empty where there are no credentials. */
+record Proxy(Kind kind, String host, int port, String user, String password) {
+  private static final Pattern SPELLING = Pattern.compile("(?:(\\w+)://)?(.*?(:\\d+)?)/?");
+
+  /** The schemes, as curl names them. */
+  enum Kind {
+    HTTP,
+    HTTPS,
+    /** Weir resolves names. */
+    SOCKS5,
+    /** The proxy resolves names. */
+    SOCKS5H
+  }
+
+  /** Reads {@code [scheme://][user:password@]host[:port]}. Messages never quote the text. */
+  static @Nullable Proxy parse(@Nullable String text) {
+    if (text == null || text.isBlank()) {
+      return null;
+    }
+    Matcher parts = SPELLING.matcher(text.strip());
+    HttpUrl url = parts.matches() ? HttpUrl.parse("http://" + parts.group(2)) : null;
+    if (url == null
+        || !url.encodedPath().equals("/")
+        || url.query() != null
+        || url.fragment() != null) {
+      throw new IllegalArgumentException(
+          "--proxy: write [scheme://][user:password@]host[:port], and percent-encode any / ? or # in the password");
+    }
+    Kind kind;
+    try {
+      kind =
+          Kind.valueOf(Objects.requireNonNullElse(parts.group(1), "http").toUpperCase(Locale.ROOT));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "--proxy: the scheme must be http, https, socks5 or socks5h", e);
+    }
+    int port = parts.group(3) != null ? url.port() : kind == Kind.HTTPS ? 443 : 1080;
+    return new Proxy(kind, url.host(), port, url.username(), url.password());
+  }
+
+  /** Whether the request itself goes to the proxy, rather than through a tunnel. */
+  boolean forwards(HttpUrl url) {
+    return speaksHttp() && !url.isHttps();
+  }
+
+  private boolean speaksHttp() {
+    return kind == Kind.HTTP || kind == Kind.HTTPS;
+  }
+
+  /** The value of Proxy-Authorization, or null. */
+  @Nullable String authorization() {
+    return user.isEmpty() ? null : Wire.basic(user + ":" + password);
+  }
+
+  /** A handler that opens a tunnel through this proxy, which is at the given address. */
+  ProxyHandler tunnel(InetSocketAddress address) {
+    ProxyHandler handler;
+    if (speaksHttp()) {
+      HttpHeaders headers = new DefaultHttpHeaders();
+      if (!user.isEmpty()) {
+        headers.set("Proxy-Authorization", authorization());
+      }
+      handler = new HttpProxyHandler(address, headers);
+    } else {
+      handler = new Socks5ProxyHandler(address, user, password);
+    }
+    handler.setConnectTimeoutMillis(0); // The request's deadline covers it.
+    return handler;
+  }
+
+  /** Leaves out the credentials. */
+  @Override
+  public String toString() {
+    return "the proxy " + NetUtil.toSocketAddressString(host, port);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.weir.fetch;
+
+import dev.weir.event.Reason;
+import io.netty.channel.Channel;
+import io.netty.handler.ssl.NotSslRecordException;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslHandler;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** The client side of TLS, native where the platform has it. Thread-safe. */
+final class Tls {
+  private static final int SESSIONS = 1024;
+
+  private final List<X509Certificate> authorities;
+  private @Nullable CompletableFuture<SslContext> context;
+
+  /** Trusts the certificates in the file alone, as curl does, or else the JDK's. */
+  Tls(@Nullable Path cacert) {
+    authorities = cacert == null ? List.of() : read(cacert);
+  }
+
+  private static List<X509Certificate> read(Path file) {
+    String notPem = "--cacert: " + file + " is not a file of PEM certificates";
+    try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
+      List<X509Certificate> all =
+          CertificateFactory.getInstance("X.509").generateCertificates(in).stream()
+              .map(X509Certificate.class::cast)
+              .toList();
+      if (all.isEmpty()) {
+        throw new IllegalArgumentException(notPem);
+      }
+      return all;
+    } catch (IOException e) {
+      throw new IllegalArgumentException("--cacert: " + LocalFile.unreadable(file, e), e);
+    } catch (CertificateException e) {
+      throw new IllegalArgumentException(notPem, e);
+    }
+  }
+
+  /** Loads at the first call, off the event loops: the library and the trust store take a while. */
+  synchronized CompletableFuture<SslContext> context() {
+    if (context == null) {
+      context = CompletableFuture.supplyAsync(this::load);
+    }
+    return context;
+  }
+
+  private SslContext load() {
+    SslContextBuilder builder =
+        SslContextBuilder.forClient()
+            .endpointIdentificationAlgorithm("HTTPS")
+            .sessionCacheSize(SESSIONS);
+    if (!authorities.isEmpty()) {
+      builder.trustManager(authorities);
+    }
+    try {
+      return builder.build();
+    } catch (SSLException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static SslHandler handler(SslContext context, Channel channel, String host, int port) {
+    SslHandler handler = context.newHandler(channel.alloc(), host, port);
+    handler.setHandshakeTimeoutMillis(0); // The request's deadline covers it.
+    return handler;
+  }
+
+  /** Says why a handshake failed. Only a broken connection is worth another attempt. */
+  static Outcome.Failed failure(String peer, Throwable error) {
+    String failed = "TLS with " + peer + " failed: ";
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      if (cause instanceof NotSslRecordException) {
+        return Failures.lasting(
+            Reason.TLS, failed + "it does not speak TLS on this port; try http://");
+      }
+      if (cause instanceof CertificateException) {
+        String words = Failures.words(cause);
+        return Failures.lasting(
+            Reason.TLS,
+            failed
+                + (words.contains("certification path")
+                    ? "no trusted authority signed its certificate; name one with --cacert"
+                    : "its certificate is not valid (" + words + ")"));
+      }
+    }
+    return new Outcome.Failed(
+        Reason.TLS, failed + Failures.words(error), 0, !(error instanceof SSLException), null);
+  }
+}
