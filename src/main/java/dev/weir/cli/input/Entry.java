@@ -1,0 +1,34 @@
+package dev.weir.cli.input;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
+import dev.weir.event.Keys;
+
+/** One event, and where the user wrote it, such as {@code urls.csv:12}. */
+public record Entry(ObjectNode event, String place) {
+  static Entry ofUrl(String url, String place) {
+    return new Entry(Json.object().put("url", url), place);
+  }
+
+  /** An item of a JSON or YAML file: a URL, an event, or a failure record to try again. */
+  static Entry ofItem(JsonNode item, String place) {
+    if (item.isTextual()) {
+      return ofUrl(item.textValue().strip(), place);
+    }
+    if (!(item instanceof ObjectNode object)) {
+      throw new InputException(place + ": expected an event or a URL, not " + Keys.kind(item));
+    }
+    if (!object.has("reason") || !(object.has("message") || object.has("event"))) {
+      return new Entry(object, place);
+    }
+    if (object.get("event") instanceof ObjectNode event && !event.isEmpty()) {
+      return new Entry(event, place);
+    }
+    throw new InputException(
+        place
+            + ": this failure ("
+            + Keys.shorten(object.path("reason").asText())
+            + ") has no event, so it cannot be tried again; remove it, or put a corrected event in its place");
+  }
+}

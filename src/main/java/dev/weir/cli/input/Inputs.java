@@ -1,0 +1,183 @@
+package dev.weir.cli.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.event.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The INPUT arguments with {@code --for}, {@code --url} and {@code --id}, as events. */
+public final class Inputs {
+  private final List<Source> sources = new ArrayList<>();
+  private final byte[] arguments;
+
+  /**
+   * Checks the arguments, and reads nothing yet.
+   *
+   * @throws InputException if they do not fit together or a file is missing
+   */
+  public Inputs(
+      List<String> inputs,
+      List<String> forSpecs,
+      @Nullable String urlTemplate,
+      @Nullable String idColumn,
+      InputStream stdin) {
+    this.arguments =
+        Json.bytes(Json.MAPPER.valueToTree(Arrays.asList(inputs, forSpecs, urlTemplate, idColumn)));
+    if (urlTemplate != null && !Template.startsAsUrl(urlTemplate)) {
+      throw new InputException(
+          "--url must start with https:// or http://, as in --url 'https://example.org/{sku}'");
+    }
+    // With no table to fill it from, --url is one more way to give the URL that --for fills.
+    boolean loopsFillUrl = urlTemplate != null && inputs.isEmpty() && !forSpecs.isEmpty();
+    List<String> named = loopsFillUrl ? List.of(requireNonNull(urlTemplate)) : inputs;
+    Template template = urlTemplate == null || loopsFillUrl ? null : new Template(urlTemplate);
+    if (named.isEmpty()) {
+      throw new InputException("no input; name a URL, a file, or - for standard input");
+    } else if (Collections.frequency(named, "-") > 1) {
+      throw new InputException("- is named twice, and standard input can be read only once");
+    }
+    List<Loop> loops = forSpecs.stream().map(Loop::parse).toList();
+    for (String input : named) {
+      sources.add(
+          Template.startsAsUrl(input.strip())
+              ? new UrlSource(input.strip(), loops, idColumn, "argument " + (sources.size() + 1))
+              : FileSource.of(input, stdin, new Header.Wanted(template, idColumn)));
+    }
+    refuseUnused(loops, template, idColumn);
+  }
+
+  private void refuseUnused(List<Loop> loops, @Nullable Template template, @Nullable String id) {
+    Set<String> names = new HashSet<>();
+    for (Loop loop : loops) {
+      if (!names.add(loop.name())) {
+        throw new InputException(
+            "--for " + loop.name() + " is given twice; list its values in one");
+      } else if (sources.stream()
+          .noneMatch(s -> s instanceof UrlSource url && url.uses(loop.name()))) {
+        throw new InputException(
+            "--for " + loop.name() + " is not used; put {" + loop.name() + "} in a URL argument");
+      }
+    }
+    boolean table =
+        sources.stream().anyMatch(s -> s instanceof FileSource file && file.mayBeTable());
+    if (template != null && template.names().isEmpty()) {
+      throw new InputException(
+          "--url names no column; write one in braces, as in 'https://example.org/{sku}'");
+    } else if (template != null && !table) {
+      throw new InputException(
+          "--url is filled from a CSV or TSV file's columns, and no input is one");
+    } else if (id != null && !table && !names.contains(id)) {
+      throw new InputException(
+          "--id " + id + " names neither a column of a CSV or TSV file nor a --for");
+    }
+  }
+
+  /** Refuses an output file, given by {@code option}, that would wipe out one of the inputs. */
+  public void refuseToOverwrite(Path output, String option) {
+    for (Source source : sources) {
+      try {
+        if (source instanceof FileSource file
+            && file.isFile()
+            && Files.exists(output)
+            && Files.isSameFile(requireNonNull(file.path()), output)) {
+          throw new InputException(
+              option + " " + output + " would overwrite the input; choose another name");
+        }
+      } catch (IOException e) {
+        throw InputException.of(output.toString(), e);
+      }
+    }
+  }
+
+  /** All entries in order, with one file open at a time. */
+  public Cursor open() {
+    Iterator<Source> rest = sources.iterator();
+    return new Cursor() {
+      private Cursor current = () -> null;
+
+      @Override
+      public @Nullable Entry next() {
+        Entry entry = current.next();
+        while (entry == null && rest.hasNext()) {
+          current.close();
+          current = rest.next().open();
+          entry = current.next();
+        }
+        return entry;
+      }
+
+      @Override
+      public void close() {
+        current.close();
+      }
+    };
+  }
+
+  /**
+   * Reads every file to its end, so that a bad one is refused before any request. The visitor sees
+   * all their entries, and the first of each URL argument. Pipes are left unread.
+   */
+  public Survey survey(Consumer<Entry> visitor) {
+    Set<String> keepNames = new LinkedHashSet<>();
+    Consumer<Entry> visit =
+        entry -> {
+          entry.event().path("keep").fieldNames().forEachRemaining(keepNames::add);
+          visitor.accept(entry);
+        };
+    MessageDigest digest = sha256();
+    digest.update(arguments);
+    long total = 0;
+    boolean known = true;
+    for (Source source : sources) {
+      if (source instanceof UrlSource url) {
+        visit.accept(url.get(0));
+        total += url.size();
+        known &= total >= 0;
+      } else if (source instanceof FileSource file && file.isFile()) {
+        MessageDigest content = sha256();
+        try (Cursor cursor = file.read(new DigestInputStream(file.bytes(), content))) {
+          for (Entry entry = cursor.next(); entry != null; entry = cursor.next()) {
+            visit.accept(entry);
+            total++;
+          }
+        }
+        digest.update(content.digest());
+      } else {
+        known = false;
+        digest.update(UUID.randomUUID().toString().getBytes(UTF_8));
+      }
+    }
+    return new Survey(
+        known ? OptionalLong.of(total) : OptionalLong.empty(),
+        List.copyOf(keepNames),
+        HexFormat.of().formatHex(digest.digest()));
+  }
+
+  private static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,6 @@
+package dev.weir.cli.input;
+
+/** One INPUT argument. */
+sealed interface Source permits UrlSource, FileSource {
+  Cursor open();
+}

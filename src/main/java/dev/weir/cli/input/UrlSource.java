@@ -1,0 +1,76 @@
+package dev.weir.cli.input;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A URL argument, once for each combination of the loops it names. The last loop turns fastest. */
+final class UrlSource implements Source {
+  private final Template template;
+  private final List<Loop> loops;
+  private final @Nullable String idName;
+  private final String place;
+  private final long size;
+
+  UrlSource(String url, List<Loop> all, @Nullable String idName, String place) {
+    this.template = new Template(url);
+    this.loops = all.stream().filter(loop -> template.names().contains(loop.name())).toList();
+    this.idName = idName;
+    this.place = place;
+    for (String name : template.names()) {
+      if (loops.stream().noneMatch(loop -> loop.name().equals(name))) {
+        throw new InputException(
+            place
+                + ": nothing fills {"
+                + name
+                + "}; add --for "
+                + name
+                + "=VALUES, or write %7B and %7D for plain braces");
+      }
+    }
+    try {
+      this.size = loops.stream().mapToLong(Loop::size).reduce(1, Math::multiplyExact);
+    } catch (ArithmeticException e) {
+      throw new InputException("--for gives more than " + Long.MAX_VALUE + " URLs; narrow a range");
+    }
+  }
+
+  boolean uses(String name) {
+    return template.names().contains(name);
+  }
+
+  long size() {
+    return size;
+  }
+
+  Entry get(long index) {
+    ObjectNode keep = Json.object();
+    long stride = size;
+    for (Loop loop : loops) {
+      long values = loop.size();
+      stride /= values;
+      keep.set(loop.name(), loop.get(index / stride % values));
+    }
+    Entry entry = Entry.ofUrl(template.fill(name -> keep.path(name).asText()), place);
+    if (idName != null && keep.has(idName)) {
+      entry.event().put("id", keep.path(idName).asText());
+    }
+    if (!keep.isEmpty()) {
+      entry.event().set("keep", keep);
+    }
+    return entry;
+  }
+
+  @Override
+  public Cursor open() {
+    return new Cursor() {
+      private long index;
+
+      @Override
+      public @Nullable Entry next() {
+        return index < size ? get(index++) : null;
+      }
+    };
+  }
+}
