@@ -1,0 +1,89 @@
+package dev.weir.cli.output;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVFormat;
+
+/** RFC 4180 rows that a spreadsheet opens as data. */
+final class CsvLayout implements Layout {
+  /** Apostrophes count too, so that reading a cell back can always take one off. */
+  private static final Pattern FORMULA = Pattern.compile("'*+\\s*+[-=+@]");
+
+  private static final Pattern NEGATIVE = Pattern.compile("-[.,]?\\d[\\d.,]*+([eE][-+]?\\d++)?%?");
+
+  private final Sink sink;
+  private final Columns columns;
+  private final Tally tally;
+
+  CsvLayout(Sink sink, Columns columns, Tally tally) {
+    this.sink = sink;
+    this.columns = columns;
+    this.tally = tally;
+    if (sink.length() == 0) {
+      // Without the mark Excel reads a legacy code page; in a pipe it would only trip programs.
+      write(sink.isFile() ? "\uFEFF" : "", columns.header());
+    }
+  }
+
+  @Override
+  public void result(byte[] json) {
+    JsonNode result = Records.read(json);
+    ArrayNode problems =
+        result.get("problems") instanceof ArrayNode list ? list : Json.MAPPER.createArrayNode();
+    int reported = problems.size();
+    List<String> row = new ArrayList<>(List.of(text(result.path("id")), text(result.path("url"))));
+    spread(result.path("keep"), "keep", columns.keep(), row, problems);
+    if (columns.fields() == null) {
+      row.add(text(result.path("value")));
+    } else {
+      spread(result.path("value"), "value", columns.fields(), row, problems);
+    }
+    if (problems.size() > reported) {
+      tally.add(Tally.MISFITS, 1);
+    }
+    row.add(problems.isEmpty() ? "" : problems.toString());
+    write("", row);
+  }
+
+  /** Adds a cell for each name. What has no column goes to the problems, so that it is not lost. */
+  private static void spread(
+      JsonNode node, String path, List<String> names, List<String> row, ArrayNode problems) {
+    JsonNode rest = node;
+    if (node instanceof ObjectNode object) {
+      names.forEach(name -> row.add(text(object.path(name))));
+      rest = object.remove(names).isEmpty() ? NullNode.getInstance() : object;
+    } else {
+      row.addAll(Collections.nCopies(names.size(), ""));
+    }
+    if (!rest.isNull() && !rest.isMissingNode()) {
+      problems.addObject().put("path", path).put("message", "fits no column").set("value", rest);
+    }
+  }
+
+  private static String text(JsonNode value) {
+    return value.isContainerNode() ? value.toString() : value.asText("");
+  }
+
+  private void write(String start, List<String> cells) {
+    StringBuilder line = new StringBuilder(start);
+    try {
+      for (int i = 0; i < cells.size(); i++) {
+        String cell = cells.get(i).replace('\0', '\uFFFD');
+        boolean formula = FORMULA.matcher(cell).lookingAt() && !NEGATIVE.matcher(cell).matches();
+        CSVFormat.RFC4180.print(formula ? "'" + cell : cell, line, i == 0);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    sink.line(line.append('\r').toString());
+  }
+}

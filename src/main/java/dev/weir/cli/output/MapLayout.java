@@ -1,0 +1,90 @@
+package dev.weir.cli.output;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.cli.input.InputException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One JSON object from URL to value. Commas lead, so that each answer is a whole line as soon as it
+ * is known. A further answer for a URL gets the key URL#2, since readers drop repeated keys.
+ */
+final class MapLayout implements Layout {
+  private static final Set<String> QUERY_FAILED =
+      Set.of("extract_error", "bad_document", "step_error");
+
+  private final Sink sink;
+  private final Tally tally;
+  private final KeyCounts keys = new KeyCounts();
+  private boolean first = true;
+
+  /** {@code path} is read if the sink goes on from an earlier run. */
+  MapLayout(Sink sink, @Nullable Path path, Tally tally) {
+    this.sink = sink;
+    this.tally = tally;
+    if (sink.length() == 0) {
+      sink.line("{");
+    } else {
+      recall(requireNonNull(path));
+    }
+  }
+
+  private void recall(Path path) {
+    InputStream brace = new ByteArrayInputStream(new byte[] {'}'});
+    try (JsonParser written =
+        Records.MAPPER.createParser(new SequenceInputStream(Files.newInputStream(path), brace))) {
+      written.nextToken();
+      for (String key = written.nextFieldName(); key != null; key = written.nextFieldName()) {
+        keys.increment(key);
+        first = false;
+        written.nextToken();
+        written.skipChildren();
+      }
+    } catch (IOException e) {
+      throw new InputException(
+          path + " is not as the interrupted run left it; put it back, or use --restart");
+    }
+  }
+
+  @Override
+  public void result(byte[] json) {
+    JsonNode result = Records.read(json);
+    put(Records.subject(result), result.has("value") ? result.path("value").toString() : "null");
+  }
+
+  @Override
+  public void failure(JsonNode failure) {
+    put(
+        Records.subject(failure),
+        QUERY_FAILED.contains(failure.path("reason").asText()) ? "null" : "false");
+  }
+
+  private void put(String url, String value) {
+    String key = url;
+    int count = keys.increment(url);
+    if (count > 1) {
+      tally.add(Tally.REPEATS, 1);
+      key = url + "#" + count;
+      while (keys.increment(key) > 1) {
+        key = url + "#" + keys.increment(url);
+      }
+    }
+    sink.line((first ? "  " : ", ") + TextNode.valueOf(key) + ": " + value);
+    first = false;
+  }
+
+  @Override
+  public void finish() {
+    sink.line("}");
+  }
+}

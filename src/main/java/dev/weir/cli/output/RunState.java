@@ -1,0 +1,216 @@
+package dev.weir.cli.output;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.cli.input.InputException;
+import dev.weir.event.Json;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The folder FILE.weir beside a run's output FILE, which exists until the run is complete. It holds
+ * the last checkpoint and whatever the caller keeps there, and is locked while open.
+ */
+public final class RunState implements AutoCloseable {
+  private static final int VERSION = 1;
+  private static final String LOCK = "run.lock";
+  private static final String CHECKPOINT = "checkpoint.json";
+
+  /** Neither flag, {@code --resume}, or {@code --restart}. */
+  public enum Mode {
+    NEW,
+    RESUME,
+    RESTART
+  }
+
+  private final Path dir;
+  private final String fingerprint;
+  private final FileChannel lock;
+  private JsonNode checkpoint = Json.object();
+  private boolean resumed;
+
+  private RunState(Path dir, String fingerprint, FileChannel lock) {
+    this.dir = dir;
+    this.fingerprint = fingerprint;
+    this.lock = lock;
+  }
+
+  /**
+   * Takes the folder, emptied unless a run is resumed. Null if the output is no regular file.
+   *
+   * @throws InputException if another run holds it, or the mode does not fit what is there
+   */
+  public static @Nullable RunState open(Path output, Mode mode, String fingerprint) {
+    if (!Sink.isFile(output)) {
+      if (mode == Mode.RESUME) {
+        throw new InputException(
+            "--resume needs --output to be a regular file, and " + output + " is not");
+      }
+      return null;
+    }
+    Path dir = output.resolveSibling(output.getFileName() + ".weir").toAbsolutePath();
+    if (mode == Mode.RESUME && Files.exists(output) && !Files.exists(dir.resolve(CHECKPOINT))) {
+      throw new InputException(
+          "nothing to resume: "
+              + output
+              + " exists, and no interrupted run belongs to it; leave out --resume to overwrite it");
+    }
+    try {
+      RunState state = new RunState(dir, fingerprint, createLock(dir));
+      try {
+        state.begin(output, mode);
+        return state;
+      } catch (IOException | RuntimeException e) {
+        state.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      throw InputException.of("cannot write to " + output, e);
+    }
+  }
+
+  private static FileChannel createLock(Path dir) throws IOException {
+    boolean posix = dir.getFileSystem().supportedFileAttributeViews().contains("posix");
+    try {
+      Files.createDirectory(dir);
+    } catch (FileAlreadyExistsException e) {
+      if (!Files.isDirectory(dir)
+          || !(Files.exists(dir.resolve(LOCK)) || PathUtils.isEmptyDirectory(dir))) {
+        throw new InputException(
+            dir + " is in the way, and is not Weir's; move it, or choose another --output");
+      }
+    }
+    if (posix) {
+      // The broker's data holds request headers and cookies. The folder is still empty of them.
+      Files.setPosixFilePermissions(dir, PosixFilePermissions.fromString("rwx------"));
+    }
+    return FileChannel.open(dir.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+  }
+
+  private void begin(Path output, Mode mode) throws IOException {
+    if (!tryLock()) {
+      throw new InputException(
+          "another run is writing " + output + "; wait for it, or choose another --output");
+    }
+    if (mode == Mode.RESTART || !Files.exists(dir.resolve(CHECKPOINT))) {
+      empty();
+      save(Json.object(), Json.object());
+      return;
+    }
+    if (mode == Mode.NEW) {
+      throw new InputException(
+          "an interrupted run was writing "
+              + output
+              + "; add --resume to go on, or --restart to start over");
+    }
+    try {
+      checkpoint = Json.MAPPER.readTree(Files.readAllBytes(dir.resolve(CHECKPOINT)));
+    } catch (JsonProcessingException e) {
+      throw new InputException("the checkpoint in " + dir + " is damaged; use --restart");
+    }
+    if (checkpoint.path("version").asInt() != VERSION) {
+      throw new InputException(
+          "the checkpoint in "
+              + dir
+              + " is not one that this version of Weir reads; use --restart");
+    } else if (!checkpoint.path("fingerprint").asText().equals(fingerprint)) {
+      throw new InputException(
+          "the input or the query has changed since the run that was writing "
+              + output
+              + ", or came from a pipe; give the same as before, or use --restart");
+    }
+    resumed = true;
+  }
+
+  private boolean tryLock() throws IOException {
+    try {
+      return lock.tryLock() != null;
+    } catch (OverlappingFileLockException e) {
+      return false;
+    }
+  }
+
+  /** The folder. Callers keep their own data in subfolders of it. */
+  public Path dir() {
+    return dir;
+  }
+
+  /** True if this goes on from an interrupted run, whose data is still in the folder. */
+  public boolean resumed() {
+    return resumed;
+  }
+
+  /** What was last given to {@link Outputs#checkpoint}; empty before the first. */
+  public ObjectNode position() {
+    return checkpoint.get("position") instanceof ObjectNode position
+        ? position.deepCopy()
+        : Json.object();
+  }
+
+  JsonNode outputs() {
+    return checkpoint.path("outputs");
+  }
+
+  void save(ObjectNode outputs, ObjectNode position) {
+    ObjectNode next = Json.object().put("version", VERSION).put("fingerprint", fingerprint);
+    next.set("outputs", outputs);
+    next.set("position", position.deepCopy());
+    Path draft = dir.resolve(CHECKPOINT + ".new");
+    // If a power cut undoes the rename, the checkpoint before it is as good a place to go on from.
+    try {
+      try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
+        out.write(Json.bytes(next));
+        out.getFD().sync();
+      }
+      Files.move(draft, dir.resolve(CHECKPOINT), StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw new OutputException(dir.toString(), e);
+    }
+    checkpoint = next;
+  }
+
+  /**
+   * Deletes the folder. Call it after {@link Outputs#finish}, once nothing else uses the folder.
+   */
+  public void complete() {
+    try (lock) {
+      empty();
+      Files.delete(dir.resolve(LOCK));
+      Files.delete(dir);
+    } catch (IOException e) {
+      throw new OutputException(dir.toString(), e);
+    }
+  }
+
+  /** The checkpoint goes first, so that a crash in here leaves nothing that looks resumable. */
+  private void empty() throws IOException {
+    Files.deleteIfExists(dir.resolve(CHECKPOINT));
+    try (Stream<Path> tree = Files.list(dir)) {
+      for (Path entry : tree.filter(path -> !path.endsWith(LOCK)).toList()) {
+        PathUtils.delete(entry);
+      }
+    }
+  }
+
+  /** Releases the lock, and leaves the folder for a later run. */
+  @Override
+  public void close() {
+    try {
+      lock.close();
+    } catch (IOException e) {
+      throw new OutputException(dir.toString(), e);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.weir.cli.output;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The closing lines of a run. Make it as the run starts: it times from then. */
+public final class Summary {
+  private final Tally tally;
+  private final long start = System.nanoTime();
+  private final long itemsBefore;
+
+  /** What the tally holds already, from an interrupted run, is left out of the rate. */
+  public Summary(Tally tally) {
+    this.tally = tally;
+    this.itemsBefore = tally.results() + tally.failures();
+  }
+
+  public void print(Terminal terminal) {
+    lines((System.nanoTime() - start) / 1e9, peakMemory()).forEach(terminal::line);
+  }
+
+  List<String> lines(double seconds, OptionalLong peakBytes) {
+    long items = tally.results() + tally.failures() - itemsBefore;
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        count(tally.results(), "result")
+            + ", "
+            + count(tally.failures(), "failure")
+            + " in "
+            + time(seconds)
+            + " ("
+            + rate(items / Math.max(seconds, 0.001))
+            + (peakBytes.isPresent()
+                ? ", peak memory " + number(peakBytes.getAsLong() >> 20) + " MB"
+                : "")
+            + ")");
+    tally.failuresByReason().entrySet().stream()
+        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+        .forEach(e -> note(lines, e.getValue(), "failure", ": " + e.getKey()));
+    note(lines, tally.empty(), "result", " where nothing matched");
+    note(lines, tally.count(Tally.EMPTY_JOBS), "event", " where \"each\" matched nothing");
+    note(lines, tally.withProblems(), "result", " with problems");
+    note(lines, tally.truncated(), "event", " stopped at the page limit; --max-pages raises it");
+    note(lines, tally.cancelled(), "event", " cancelled");
+    tally
+        .unmatched()
+        .forEach((join, rows) -> note(lines, rows, "row", " of " + join + " matched no item"));
+    note(
+        lines,
+        tally.count(Tally.MISFITS),
+        "result",
+        " with data that fits no column; it is in the problems column");
+    note(
+        lines,
+        tally.count(Tally.REPEATS),
+        "further answer",
+        " for a URL already in the map, under URL#2, URL#3 and so on");
+    return lines;
+  }
+
+  private static void note(List<String> lines, long count, String noun, String rest) {
+    if (count > 0) {
+      lines.add("  " + count(count, noun) + rest);
+    }
+  }
+
+  /** The most resident memory that the process has held, where the system tells. */
+  private static OptionalLong peakMemory() {
+    try {
+      Matcher peak =
+          Pattern.compile("VmHWM:\\s*(\\d+) kB")
+              .matcher(Files.readString(Path.of("/proc/self/status"), ISO_8859_1));
+      return peak.find()
+          ? OptionalLong.of(Long.parseLong(peak.group(1)) << 10)
+          : OptionalLong.empty();
+    } catch (IOException e) {
+      return OptionalLong.empty();
+    }
+  }
+
+  static String number(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+
+  static String count(long count, String noun) {
+    return number(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  static String rate(double perSecond) {
+    return String.format(Locale.ROOT, perSecond < 10 ? "%.1f/s" : "%,.0f/s", perSecond);
+  }
+
+  static String time(double seconds) {
+    long whole = Math.round(seconds);
+    if (whole < 60) {
+      return String.format(Locale.ROOT, seconds < 10 ? "%.1fs" : "%.0fs", seconds);
+    }
+    return whole < 3600
+        ? String.format(Locale.ROOT, "%dm%02ds", whole / 60, whole % 60)
+        : String.format(Locale.ROOT, "%dh%02dm", whole / 3600, whole / 60 % 60);
+  }
+}
