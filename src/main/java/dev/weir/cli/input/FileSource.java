@@ -138,7 +138,7 @@ record FileSource(String name, @Nullable Path path, InputStream stdin, Header.Wa
       }
       budget -= line.length() + 2;
       line = Text.trim(line);
-      if (line.isEmpty() || line.startsWith("#")) {
+      if (Text.isBlankOrComment(line)) {
         continue;
       }
       start = start.isEmpty() ? line : start;

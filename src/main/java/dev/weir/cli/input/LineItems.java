@@ -26,7 +26,7 @@ final class LineItems implements Items {
     for (String raw = in.readLine(); raw != null; raw = in.readLine()) {
       number++;
       String line = Text.trim(raw);
-      if (!line.isEmpty() && !line.startsWith("#")) {
+      if (!Text.isBlankOrComment(line)) {
         return entry(line, name + ":" + number);
       }
     }

@@ -20,7 +20,7 @@ import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a CSV or TSV file. Only blank rows are skipped. */
+/** The rows of a CSV or TSV file. Only rows without data are skipped. */
 final class TableItems implements Items {
   private final String name;
   private final @Nullable Template template;
@@ -86,7 +86,8 @@ final class TableItems implements Items {
         }
         throw InputException.of(name, requireNonNull(e.getCause()));
       }
-      if (!cells.stream().allMatch(String::isEmpty)) {
+      boolean fence = cells.size() == 1 && Text.isFence(cells.get(0));
+      if (!fence && !cells.stream().allMatch(String::isEmpty)) {
         return entry(cells, line);
       }
     }

@@ -58,6 +58,16 @@ final class Text extends Reader {
     return text.substring(start, end);
   }
 
+  /** True for a line that opens or closes a Markdown code block, copied along with its content. */
+  static boolean isFence(String line) {
+    return line.startsWith("```") && line.chars().skip(3).allMatch(Character::isLetter);
+  }
+
+  /** True for a trimmed line of a list that holds no entry. */
+  static boolean isBlankOrComment(String line) {
+    return line.isEmpty() || line.startsWith("#") || line.startsWith("// ") || isFence(line);
+  }
+
   private static boolean isSpace(char c) {
     return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == 0xFEFF || c == 0x200B;
   }
@@ -71,7 +81,7 @@ final class Text extends Reader {
         throw InputException.at(
             name,
             line,
-            "this is not UTF-8 text; save the file as UTF-8 (in Excel, as \"CSV UTF-8\")");
+            "this is not UTF-8 text, or holds a NUL byte; save the file as UTF-8 (in Excel, as \"CSV UTF-8\")");
       } else if (c == '\r' || c == '\n') {
         line += c == '\n' && previous == '\r' ? 0 : 1;
         column = 0;

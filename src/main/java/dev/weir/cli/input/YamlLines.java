@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 final class YamlLines extends Reader {
   private static final Pattern CUT_SELECTOR =
       Pattern.compile("[ -]*+css:\\s++(?![\"'|>])[^#]*+(?<=\\s)#[^\\s#]");
-  private static final Pattern NO_BREAK_INDENT = Pattern.compile("[ -]*+\u00a0");
+  private static final Pattern NO_BREAK_INDENT = Pattern.compile("[ -]*+(\\w++:)?\u00a0");
 
   private final BufferedReader in;
   private final String name;
@@ -41,9 +41,9 @@ final class YamlLines extends Reader {
           name, number, "YAML reads this # as the start of a comment; put the selector in quotes");
     } else if (NO_BREAK_INDENT.matcher(text).lookingAt()) {
       throw InputException.at(
-          name, number, "this line is indented with no-break spaces; use plain spaces");
+          name, number, "YAML does not take the no-break space here as a space; type a plain one");
     }
-    line = new StringReader(text + "\n");
+    line = new StringReader(Text.isFence(text) ? "\n" : text + "\n");
     return line.read(buffer, offset, length);
   }
 

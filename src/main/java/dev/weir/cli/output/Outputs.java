@@ -87,7 +87,10 @@ public final class Outputs implements AutoCloseable {
             case CSV -> new CsvLayout(results, options.columns(), tally);
             case MAP -> new MapLayout(results, output, tally);
           };
-    } catch (InputException e) {
+      if (state != null && !state.resumed()) {
+        checkpoint(Json.object());
+      }
+    } catch (InputException | OutputException e) {
       Stream.of(opened, failures).filter(Objects::nonNull).forEach(Sink::close);
       throw e;
     }

@@ -73,7 +73,7 @@ public final class RunState implements AutoCloseable {
         state.begin(output, mode);
         return state;
       } catch (IOException | RuntimeException e) {
-        state.close();
+        state.lock.close();
         throw e;
       }
     } catch (IOException e) {
@@ -106,7 +106,6 @@ public final class RunState implements AutoCloseable {
     }
     if (mode == Mode.RESTART || !Files.exists(dir.resolve(CHECKPOINT))) {
       empty();
-      save(Json.object(), Json.object());
       return;
     }
     if (mode == Mode.NEW) {
@@ -204,9 +203,12 @@ public final class RunState implements AutoCloseable {
     }
   }
 
-  /** Releases the lock, and leaves the folder for a later run. */
+  /** Releases the lock. The folder stays for a later run, unless no output was ever opened. */
   @Override
   public void close() {
+    if (lock.isOpen() && checkpoint.isEmpty()) {
+      complete();
+    }
     try {
       lock.close();
     } catch (IOException e) {

@@ -62,6 +62,7 @@ class InputsTest {
       strings = {
         "url,sku\nhttp://a/é,00123\n",
         "\uFEFFurl;sku\r\nhttp://a/é;00123\r\n;\r\n",
+        "```csv\nurl,sku\nhttp://a/é,00123\n```\n",
         "sep=;\nurl;sku\nhttp://a/é;00123",
         "Prices, 5\" nails\nURL,http://source/\n\n URL ,sku,\n\n http://a/é\u00a0, \"00123\" ,\n",
         "sku\turl\r00123\thttp://a/é\r",
@@ -171,11 +172,11 @@ class InputsTest {
   void everyFormatGivesTheSameEvents() throws IOException {
     Map<String, String> files =
         Map.of(
-            "a.txt", "# list\r\n http://a  # first\r\n\r\n{\"cancel\":\"x\"}",
+            "a.txt", "```\n// mine\n# list\r\n http://a  # first\r\n\r\n{\"cancel\":\"x\"}",
             "a.json", "[\"http://a\",\n {\"cancel\": \"x\"}]",
             "a.jsonl",
                 "{\"url\":\"http://z\",\"reason\":\"dns\",\"event\":{\"url\":\"http://a\"}}\n\n{\"cancel\":\"x\"}\n",
-            "a.yaml", "- url: http://a\n- cancel: x\n",
+            "a.yaml", "```yaml\n- url: http://a\n- cancel: x\n```",
             "b.yaml", "---\nurl: http://a\n---\ncancel: x\n---\n");
     for (Map.Entry<String, String> file : files.entrySet()) {
       List<String> expected = List.of("{'url':'http://a'}", "{'cancel':'x'}");

@@ -46,6 +46,8 @@ class RecipeFileTest {
             "r.yaml:2: YAML reads this #",
             "css: div #main",
             "r.yaml:1: YAML reads this #",
+            "css:\u00a0a",
+            "r.yaml:1: YAML does not take the no-break space",
             "xpath: @id",
             "put quotes around",
             "css: a\n---\ncss: b",

@@ -115,6 +115,16 @@ class RunStateTest {
   }
 
   @Test
+  void aRunRefusedAtItsStartLeavesNothingToResume() throws IOException {
+    Files.createDirectory(dir.resolve("out.failed"));
+    try (RunState state = state("out", RunState.Mode.NEW)) {
+      assertThatThrownBy(() -> outputs("out", Format.JSONL, state))
+          .hasMessageContaining("cannot write to");
+    }
+    assertThat(dir.resolve("out.weir")).doesNotExist();
+  }
+
+  @Test
   void aUsersOwnFolderIsLeftAlone() throws IOException {
     Path notes =
         Files.writeString(Files.createDirectory(dir.resolve("out.weir")).resolve("notes"), "mine");
