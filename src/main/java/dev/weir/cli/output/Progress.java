@@ -68,7 +68,9 @@ public final class Progress implements AutoCloseable {
     StringBuilder text = new StringBuilder(Summary.number(now.answered()));
     total.ifPresent(all -> text.append('/').append(Summary.number(all)));
     text.append(" done");
-    if (tally.results() > now.answered()) {
+    // Only where events give many results each; a count of answers that trails a little is not
+    // that.
+    if (tally.results() > Math.min(2 * now.answered(), total.orElse(Long.MAX_VALUE))) {
       text.append(", ").append(Summary.count(tally.results(), "result"));
     }
     text.append(", ").append(Summary.number(tally.failures())).append(" failed");
