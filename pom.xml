@@ -164,6 +164,16 @@
       <artifactId>woodstox-core</artifactId>
       <version>7.3.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.jayway.jsonpath</groupId>
+      <artifactId>json-path</artifactId>
+      <version>3.0.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tika</groupId>
+      <artifactId>tika-encoding-detector-html</artifactId>
+      <version>4.2.0</version>
+    </dependency>
 
     <!-- Command line and file formats -->
     <dependency>

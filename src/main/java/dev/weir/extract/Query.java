@@ -1,0 +1,217 @@
+package dev.weir.extract;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.weir.event.Fault;
+import dev.weir.event.Json;
+import dev.weir.event.Reason;
+import dev.weir.event.Request;
+import dev.weir.extract.limit.Deadline;
+import dev.weir.url.Url;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A checked and compiled query. Immutable and thread-safe. */
+public final class Query {
+  private static final int MAX_BYTES = 64 << 10;
+  private static final int MAX_JSON_DEPTH = 100;
+
+  /** Counted in steps of Saxon's compiler, so that a query is sound on every machine or on none. */
+  private static final long MAX_EFFORT = 1_000_000;
+
+  /** Weighed by a rough measure of the heap that the compiled form takes. */
+  private static final Cache<String, Query> COMPILED =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(16 << 20)
+          .weigher((String text, Query query) -> 4096 + 128 * text.length())
+          .build();
+
+  private final String text;
+  private final Part root;
+  private final Shortcut shortcut;
+  private final boolean each;
+  private final boolean leadsOn;
+  private final @Nullable String obstacle;
+
+  private Query(String text, Part root) {
+    this.text = text;
+    this.root = root;
+    this.shortcut = new Shortcut(root);
+    this.each = root.fansOut();
+    this.leadsOn =
+        root.onPage().anyMatch(part -> part.next() != null || part.take() instanceof Take.Follow);
+    this.obstacle = Streaming.obstacle(root);
+  }
+
+  /**
+   * Checks the whole query, quickly whatever the input.
+   *
+   * @param place what messages call the query, such as {@code extract}
+   * @throws Fault that names the place of the first mistake, and the remedy
+   */
+  public static Query compile(JsonNode source, String place) {
+    String text = sizeAtLeast(source, 0, place) > MAX_BYTES ? null : source.toString();
+    if (text == null || text.getBytes(UTF_8).length > MAX_BYTES) {
+      throw Fault.invalid(
+          place, "the query is larger than the limit of 64KB; split it, or move data into keep");
+    }
+    Query query = COMPILED.getIfPresent(text);
+    if (query == null) {
+      query = build(text, place);
+      COMPILED.put(text, query);
+    }
+    return query;
+  }
+
+  /** The query whose {@link #text} this is, or that a {@link Link} carries. */
+  public static Query of(String text) {
+    Query query = COMPILED.getIfPresent(text);
+    return query != null ? query : COMPILED.get(text, absent -> build(absent, "extract"));
+  }
+
+  private static Query build(String text, String place) {
+    Deadline effort = Deadline.afterTicks(MAX_EFFORT);
+    try (effort) {
+      return new Query(text, Compiler.compile(Json.read(text), place));
+    } catch (Fault e) {
+      throw e.reason() == Reason.INVALID_EVENT ? e : Fault.invalid(place, e.getMessage());
+    } catch (StackOverflowError e) {
+      throw Fault.invalid(place, "a selector nests too deeply; make it simpler");
+    }
+  }
+
+  private static long sizeAtLeast(JsonNode source, int depth, String place) {
+    if (depth > MAX_JSON_DEPTH) {
+      throw Fault.invalid(
+          place,
+          "the query nests deeper than the limit of "
+              + Compiler.MAX_NESTING
+              + " levels; flatten it");
+    }
+    long size = 1 + (source.isTextual() ? source.textValue().length() : 0);
+    for (Iterator<JsonNode> members = source.iterator(); members.hasNext() && size <= MAX_BYTES; ) {
+      size += sizeAtLeast(members.next(), depth + 1, place);
+    }
+    return size;
+  }
+
+  /** Loads the parsers and Saxon. Worth calling on a background thread at start. */
+  public static void warmUp() {
+    Url url = requireNonNull(Url.parse("http://example.invalid/"));
+    Link link =
+        new Link(
+            url, Request.GET, "[\"//title[@lang='en']\",{\"css\":\"p\"}]", Json.object(), null);
+    byte[] page = "<title>&amp;</title><p>a".getBytes(UTF_8);
+    new Extractor(Duration.ofMinutes(1))
+        .run(new Page(link, url, "text/html; charset=utf-8"), page, found -> {});
+  }
+
+  /** The source as compact JSON. */
+  public String text() {
+    return text;
+  }
+
+  /** Whether this query, or one reached through its chain of {@code follow}, has {@code each}. */
+  public boolean each() {
+    return each;
+  }
+
+  /** Whether it has {@code follow} or {@code next} anywhere. */
+  public boolean leadsOn() {
+    return leadsOn;
+  }
+
+  /**
+   * Whether this very query, or one of its choices, has {@code each} and a {@code next} of links.
+   */
+  public boolean pagesByLink() {
+    return root.alternatives().stream()
+        .anyMatch(
+            part ->
+                part.count() == Part.Count.EACH
+                    && part.next() != null
+                    && part.next().param() == null);
+  }
+
+  /** The keys of each result's value, where the query fixes them; else null. */
+  public @Nullable List<String> fieldNames() {
+    List<Part> last =
+        chain(root)
+            .filter(part -> part.count() == Part.Count.ALL || !(part.take() instanceof Take.Follow))
+            .toList();
+    return last.stream().anyMatch(part -> part.count() == Part.Count.ALL || part.fields().isEmpty())
+        ? null
+        : last.stream().flatMap(part -> part.fields().keySet().stream()).distinct().toList();
+  }
+
+  /** The keys that the query adds to its results' keep. */
+  public List<String> keepNames() {
+    return chain(root)
+        .filter(part -> part.count() != Part.Count.ALL)
+        .flatMap(part -> part.keep().keySet().stream())
+        .distinct()
+        .toList();
+  }
+
+  /** The parts on the way to a result. */
+  private static Stream<Part> chain(Part part) {
+    if (part.isList()) {
+      return part.choices().stream().flatMap(Query::chain);
+    }
+    return part.take() instanceof Take.Follow follow && part.count() != Part.Count.ALL
+        ? Stream.concat(Stream.of(part), chain(follow.part()))
+        : Stream.of(part);
+  }
+
+  /** The source without the headers and the body of any {@code request}. */
+  public JsonNode withoutSecrets() {
+    JsonNode source = Json.read(text);
+    removeSecrets(source);
+    return source;
+  }
+
+  private static void removeSecrets(JsonNode query) {
+    if (query.isArray()) {
+      query.forEach(Query::removeSecrets);
+    } else if (query.isObject()) {
+      if (query.get("request") instanceof ObjectNode request) {
+        request.remove(List.of("headers", "body", "json", "form"));
+      }
+      query.path("fields").forEach(Query::removeSecrets);
+      removeSecrets(query.path("follow"));
+    }
+  }
+
+  /** Whether the query can run on XML item by item. */
+  public boolean streams() {
+    return obstacle == null;
+  }
+
+  /** For a query with {@code each} that cannot stream, how to rewrite it; else null. */
+  public @Nullable String whyNotStreamed() {
+    return each ? obstacle : null;
+  }
+
+  Part root() {
+    return root;
+  }
+
+  Shortcut shortcut() {
+    return shortcut;
+  }
+
+  /** Leaves out the text, whose requests may hold secrets. */
+  @Override
+  public String toString() {
+    return withoutSecrets().toString();
+  }
+}

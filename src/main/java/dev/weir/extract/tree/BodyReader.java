@@ -1,0 +1,57 @@
+package dev.weir.extract.tree;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.extract.limit.Deadline;
+import dev.weir.extract.limit.Heap;
+import java.io.Reader;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
+
+/**
+ * Decodes a body in place, only as far as a parser reads, and checks the deadline and the heap on
+ * each read. Readers must ask for two characters or more, as jsoup and Jackson do.
+ */
+final class BodyReader extends Reader {
+  private final ByteBuffer bytes;
+  private final CharsetDecoder decoder;
+  private final Heap heap;
+  private final Deadline deadline = Deadline.current();
+
+  BodyReader(byte[] body, Charset charset, Heap heap) {
+    this.bytes = ByteBuffer.wrap(body);
+    this.decoder =
+        charset
+            .newDecoder()
+            .onMalformedInput(CodingErrorAction.REPLACE)
+            .onUnmappableCharacter(CodingErrorAction.REPLACE);
+    this.heap = heap;
+    if (Encoding.ofMark(body) != null) {
+      bytes.position(charset.equals(UTF_8) ? 3 : 2);
+    }
+  }
+
+  /** How many bytes have been decoded. */
+  int position() {
+    return bytes.position();
+  }
+
+  @Override
+  public int read(char[] into, int offset, int length) {
+    if (!bytes.hasRemaining()) {
+      return -1;
+    }
+    deadline.check();
+    heap.checkTree();
+    CharBuffer chars = CharBuffer.wrap(into, offset, length);
+    decoder.decode(bytes, chars, true);
+    int read = chars.position() - offset;
+    return read == 0 && !bytes.hasRemaining() ? -1 : read;
+  }
+
+  @Override
+  public void close() {}
+}

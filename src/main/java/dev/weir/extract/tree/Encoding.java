@@ -1,0 +1,56 @@
+package dev.weir.extract.tree;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.tika.detect.EncodingResult;
+import org.apache.tika.io.TikaInputStream;
+import org.apache.tika.metadata.HttpHeaders;
+import org.apache.tika.metadata.Metadata;
+import org.apache.tika.parser.ParseContext;
+import org.apache.tika.parser.html.charsetdetector.StandardHtmlEncodingDetector;
+import org.jspecify.annotations.Nullable;
+
+/** Which charset a page is in, by the browsers' rules. */
+final class Encoding {
+  private static final StandardHtmlEncodingDetector DETECTOR = new StandardHtmlEncodingDetector();
+  private static final List<ByteOrderMark> MARKS =
+      List.of(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE);
+
+  private Encoding() {}
+
+  /** The byte order mark, else the header, else for HTML a meta tag, else UTF-8. */
+  static Charset of(byte[] body, @Nullable String contentType, boolean html) {
+    Charset charset = ofMark(body);
+    if (charset == null) {
+      charset = declared(contentType, html ? body : new byte[0]);
+    }
+    return charset == null ? UTF_8 : charset;
+  }
+
+  static @Nullable Charset ofMark(byte[] body) {
+    for (ByteOrderMark mark : MARKS) {
+      if (body.length >= mark.length()
+          && Arrays.equals(body, 0, mark.length(), mark.getBytes(), 0, mark.length())) {
+        return Charset.forName(mark.getCharsetName());
+      }
+    }
+    return null;
+  }
+
+  static @Nullable Charset declared(@Nullable String contentType, byte[] html) {
+    Metadata metadata = new Metadata();
+    metadata.set(HttpHeaders.CONTENT_TYPE, contentType);
+    try (TikaInputStream in = TikaInputStream.get(html)) {
+      List<EncodingResult> found = DETECTOR.detect(in, metadata, new ParseContext());
+      return found.isEmpty() ? null : found.get(0).getDecodeAs();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

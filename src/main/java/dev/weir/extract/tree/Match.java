@@ -1,0 +1,29 @@
+package dev.weir.extract.tree;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
+
+/** One thing that a selector found, or starts from. */
+public sealed interface Match {
+  /** A whole page, perhaps not parsed yet. */
+  record Whole(Body body) implements Match {}
+
+  /** A document, an element, a comment, or the first node of a run of text. */
+  record Markup(Node node) implements Match {}
+
+  /** An attribute. */
+  record Attr(Element owner, String name, String value) implements Match {}
+
+  /** A JSON value, or what an XPath computed. */
+  record Value(JsonNode json) implements Match {}
+
+  /** A text that was to be read as JSON and is none. */
+  record Unreadable(String message) implements Match {}
+
+  /** The match that is a string. */
+  static Match of(String text) {
+    return new Value(JsonNodeFactory.instance.textNode(text));
+  }
+}

@@ -1,0 +1,31 @@
+package dev.weir.extract.tree;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BigIntegerNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.LongNode;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+
+/** Makes JSON numbers that print as people write them. */
+public final class Numbers {
+  private static final int MAX_WHOLE_DIGITS = 400;
+
+  private Numbers() {}
+
+  /** A whole number has no fraction and no exponent; no other has trailing zeros. */
+  public static JsonNode json(BigDecimal number) {
+    BigDecimal plain = number.stripTrailingZeros();
+    if (plain.scale() > 0 || plain.precision() - plain.scale() > MAX_WHOLE_DIGITS) {
+      return DecimalNode.valueOf(plain);
+    }
+    BigInteger whole = plain.toBigInteger();
+    if (whole.bitLength() < Integer.SIZE) {
+      return IntNode.valueOf(whole.intValue());
+    }
+    return whole.bitLength() < Long.SIZE
+        ? LongNode.valueOf(whole.longValue())
+        : BigIntegerNode.valueOf(whole);
+  }
+}
