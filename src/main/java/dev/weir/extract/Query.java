@@ -97,7 +97,7 @@ public final class Query {
               + Compiler.MAX_NESTING
               + " levels; flatten it");
     }
-    long size = 1 + (source.isTextual() ? source.textValue().length() : 0);
+    long size = 1L + (source.isTextual() ? source.textValue().length() : 0);
     for (Iterator<JsonNode> members = source.iterator(); members.hasNext() && size <= MAX_BYTES; ) {
       size += sizeAtLeast(members.next(), depth + 1, place);
     }

@@ -229,7 +229,7 @@ public final class XmlReader {
             + ", column "
             + (at == null ? 1 : Math.max(1, at.getColumnNumber()));
     // Woodstox has no exception type for its limits.
-    return cause.matches("[\\w ]+ limit \\(\\d+\\) exceeded.*")
+    return cause.matches("(?i)[\\w ]+ limit \\(\\d+\\) exceeded.*")
         ? new Fault(Reason.TOO_LARGE, "the XML passes a limit at " + place + ": " + cause)
         : new Fault(
             Reason.BAD_DOCUMENT, "the page is not well-formed XML: " + place + ": " + cause);
