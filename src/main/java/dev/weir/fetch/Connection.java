@@ -30,6 +30,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
           .setHeadersFactory(DefaultHttpHeadersFactory.headersFactory().withValidation(false))
           .setTrailersFactory(DefaultHttpHeadersFactory.trailersFactory().withValidation(false))
           .setAllowDuplicateContentLengths(true)
+          .setUseRfc9112TransferEncoding(false)
           .setStrictLineParsing(false);
 
   private final Pool pool;

@@ -2,7 +2,6 @@ package dev.weir.fetch;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.weir.event.Reason;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -13,7 +12,6 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 import org.brotli.dec.BrotliInputStream;
@@ -107,7 +105,7 @@ final class Decoding {
     try {
       decoder =
           switch (coding) {
-            case "gzip", "x-gzip" -> new GZIPInputStream(new Unending(top), BUFFER);
+            case "gzip", "x-gzip" -> new Gunzip(top, BUFFER);
             case "deflate" -> inflate(top);
             case "br" -> new BrotliInputStream(top);
             case "zstd" -> new ZstdInputStreamNoFinalizer(top).setLongMax(ZSTD_WINDOW_LOG);
@@ -239,8 +237,7 @@ final class Decoding {
         count = source.read(into, offset, length);
       } catch (BodyException e) {
         throw fail(e.failure());
-      } catch (IOException | RuntimeException | StackOverflowError e) {
-        // The JDK's gzip recurses once for each empty member.
+      } catch (IOException | RuntimeException e) {
         check();
         throw fail(corrupt(coding, e));
       }
@@ -266,18 +263,6 @@ final class Decoding {
                   Reason.BAD_RESPONSE, "the body goes on after the end of its compressed data"));
         }
       }
-    }
-  }
-
-  /** The JDK's gzip looks for a further member only if its source claims to have bytes ready. */
-  private static final class Unending extends FilterInputStream {
-    Unending(InputStream source) {
-      super(source);
-    }
-
-    @Override
-    public int available() {
-      return 1;
     }
   }
 }

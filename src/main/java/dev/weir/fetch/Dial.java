@@ -252,7 +252,7 @@ final class Dial {
     String words = Failures.words(error);
     // Netty puts the protocol, the kind of authentication and both addresses first.
     String answer = words.replaceFirst("^.* => [^,]*, ", "");
-    if (answer.matches("status: 407.*|authStatus.*|unexpected authMethod.*")) {
+    if (answer.matches("status: 40[17].*|authStatus.*|unexpected authMethod.*")) {
       return Failures.lasting(
           Reason.CONNECT, proxy + " wants a valid user name and password; check --proxy");
     }

@@ -12,7 +12,6 @@ import io.netty.util.concurrent.Future;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -180,7 +179,8 @@ final class Exchange implements Call {
       Objects.requireNonNull(connection).setReading(false);
       if (!delivered) {
         stopTimer(); // From here on the reader keeps the time, since only it knows when it waits.
-        body.stream(() -> later(this::resume), () -> later(() -> fail(Failures.stopped())));
+        body.stream(
+            () -> lane.later(this::resume), () -> lane.later(() -> fail(Failures.stopped())));
         handOver(answer, body, false);
       }
     }
@@ -229,7 +229,7 @@ final class Exchange implements Call {
     } catch (Fault e) {
       fail(Failures.lasting(Reason.INVALID_EVENT, String.valueOf(e.getMessage())));
     } catch (RuntimeException | LinkageError e) {
-      fail(Failures.passing(Reason.CONNECT, "the request could not be made: " + Failures.words(e)));
+      fail(Failures.unmade(e));
     }
   }
 
@@ -308,20 +308,12 @@ final class Exchange implements Call {
   @Override
   public void cancel() {
     cancelled = true;
-    later(
+    lane.later(
         () -> {
           fail(Failures.stopped());
           if (spool != null) {
             spool.close();
           }
         });
-  }
-
-  private void later(Runnable task) {
-    try {
-      lane.loop().execute(task);
-    } catch (RejectedExecutionException e) {
-      // The fetcher has been closed, which ended this exchange.
-    }
   }
 }

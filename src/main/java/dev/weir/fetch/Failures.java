@@ -29,6 +29,11 @@ final class Failures {
     return passing(Reason.CANCELLED, "the download was stopped");
   }
 
+  /** The fault is on this side, such as a lack of file descriptors. */
+  static Outcome.Failed unmade(Throwable error) {
+    return passing(Reason.CONNECT, "the request could not be made: " + words(error));
+  }
+
   static Outcome.Failed timeout(String what, Duration limit) {
     return passing(
         Reason.TIMEOUT,

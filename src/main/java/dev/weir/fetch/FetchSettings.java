@@ -21,4 +21,11 @@ public record FetchSettings(
     List<String> allowNetworks,
     @Nullable String proxy,
     @Nullable Path cacert,
-    Path scratch) {}
+    Path scratch) {
+
+  /** Leaves out the proxy, which may hold a password. */
+  @Override
+  public String toString() {
+    return "timeout " + timeout + ", maxBody " + maxBody + ", concurrency " + concurrency;
+  }
+}

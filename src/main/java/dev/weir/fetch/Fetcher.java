@@ -9,7 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -17,6 +17,7 @@ import java.util.function.Function;
  * Makes single HTTP/1.1 requests on a few event loops. It follows no redirect and sets no pace: the
  * caller decides what may start. Thread-safe.
  */
+@SuppressWarnings("FutureReturnValueIgnored") // Results go to the consumer; nothing here waits.
 public final class Fetcher implements AutoCloseable {
   public static final String USER_AGENT = "Weir/0.1 (web scraper)";
 
@@ -25,7 +26,9 @@ public final class Fetcher implements AutoCloseable {
 
   private final Setup setup;
   private final SpoolRoom room;
-  private final List<Lane> lanes = new ArrayList<>();
+
+  /** Netty takes some tenths of a second to load, which overlaps with the rest of the start. */
+  private final CompletableFuture<List<Lane>> lanes;
 
   /** Throws an {@link IllegalArgumentException} for a setting that the user must change. */
   public Fetcher(FetchSettings settings) {
@@ -40,15 +43,21 @@ public final class Fetcher implements AutoCloseable {
   Fetcher(FetchSettings settings, long bodyBudget, Function<EventLoop, Names> names) {
     setup = Setup.of(settings);
     room = new SpoolRoom(bodyBudget, settings.scratch());
+    lanes = CompletableFuture.supplyAsync(() -> openLanes(settings.concurrency(), names));
+  }
+
+  private static List<Lane> openLanes(int concurrency, Function<EventLoop, Names> names) {
+    List<Lane> lanes = new ArrayList<>();
     // Parsing costs far more than fetching, so most cores are left to it.
     EventLoopGroup loops =
         Transport.loops(
             Math.max(1, Math.min(MAX_LOOPS, Runtime.getRuntime().availableProcessors() / 3)));
     for (EventExecutor executor : loops) {
       EventLoop loop = (EventLoop) executor;
-      Pool pool = new Pool(loop, Math.max(MIN_IDLE, settings.concurrency()));
+      Pool pool = new Pool(loop, Math.max(MIN_IDLE, concurrency));
       lanes.add(new Lane(loop, names.apply(loop), pool, new HashSet<>()));
     }
+    return lanes;
   }
 
   private static long heapShare() {
@@ -65,9 +74,34 @@ public final class Fetcher implements AutoCloseable {
    * called exactly once, never from within this method. It runs on an event loop, so it must not
    * block, and it leaves the reading of the body to another thread.
    */
-  @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for a refusal.
   public Call start(Fetch fetch, Consumer<Outcome> consumer) {
-    Lane lane = lanes.get(Math.floorMod(fetch.url().host().hashCode(), lanes.size()));
+    if (lanes.isDone() && !lanes.isCompletedExceptionally()) {
+      return launch(lanes.join(), fetch, consumer);
+    }
+    AtomicBoolean cancelled = new AtomicBoolean();
+    Consumer<Outcome> unlessCancelled =
+        outcome -> {
+          if (!cancelled.get()) {
+            consumer.accept(outcome);
+          }
+        };
+    CompletableFuture<Call> call =
+        lanes.handleAsync(
+            (ready, error) -> {
+              if (error == null) {
+                return launch(ready, fetch, unlessCancelled);
+              }
+              unlessCancelled.accept(Failures.unmade(error));
+              return () -> {};
+            });
+    return () -> {
+      cancelled.set(true);
+      call.thenAccept(Call::cancel);
+    };
+  }
+
+  private Call launch(List<Lane> ready, Fetch fetch, Consumer<Outcome> consumer) {
+    Lane lane = ready.get(Math.floorMod(fetch.url().host().hashCode(), ready.size()));
     Exchange exchange = new Exchange(setup, lane, room, fetch, consumer);
     try {
       lane.loop().execute(() -> exchange.guarded(exchange::begin));
@@ -84,19 +118,7 @@ public final class Fetcher implements AutoCloseable {
 
   /** Ends every open call as {@code cancelled} and closes every socket, without waiting. */
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // The threads are daemons.
   public void close() {
-    for (Lane lane : lanes) {
-      try {
-        lane.loop()
-            .execute(
-                () -> {
-                  lane.loop().shutdownGracefully(0, 0, TimeUnit.SECONDS);
-                  List.copyOf(lane.open()).forEach(exchange -> exchange.fail(Failures.stopped()));
-                });
-      } catch (RejectedExecutionException e) {
-        // It was closed before.
-      }
-    }
+    lanes.thenAccept(ready -> ready.forEach(Lane::close));
   }
 }

@@ -1,11 +1,13 @@
 package dev.weir.fetch;
 
 import crawlercommons.robots.SimpleRobotRules;
+import crawlercommons.robots.SimpleRobotRules.RobotRule;
 import crawlercommons.robots.SimpleRobotRulesParser;
 import dev.weir.url.Url;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -14,8 +16,7 @@ import java.util.regex.Pattern;
 
 /** What one origin's robots.txt says to one crawler, by RFC 9309. Immutable. */
 public final class Robots {
-  public static final Robots ALLOW_ALL =
-      new Robots(new SimpleRobotRules(SimpleRobotRules.RobotRulesMode.ALLOW_ALL));
+  public static final Robots ALLOW_ALL = new Robots(List.of(), 0);
 
   private static final int MAX_BYTES = 500 * 1024;
   private static final long LONGEST_DELAY_MILLIS = Duration.ofDays(1).toMillis();
@@ -23,10 +24,33 @@ public final class Robots {
   /** The crawler's name: "MyBot" in "MyBot/1.0" and in "Mozilla/5.0 (compatible; MyBot/1.0)". */
   private static final Pattern PRODUCT = Pattern.compile("(?:.*compatible;)?\\s*([A-Za-z_-]+)");
 
-  private final SimpleRobotRules rules;
+  private static final Pattern INNER_DOLLAR = Pattern.compile("\\$(?!$)");
 
-  private Robots(SimpleRobotRules rules) {
-    this.rules = rules;
+  /** A literal * or $ in a path matches only the percent-encoded form in a rule. */
+  private static final boolean[] SPECIAL = new boolean[128];
+
+  static {
+    SPECIAL['*'] = true;
+    SPECIAL['$'] = true;
+  }
+
+  /** The longest first, and Allow before Disallow, so that the first match decides. */
+  private final List<RobotRule> rules;
+
+  private final Duration crawlDelay;
+
+  private Robots(List<RobotRule> rules, long delayMillis) {
+    this.rules =
+        rules.stream()
+            .map(
+                rule ->
+                    new RobotRule(
+                        INNER_DOLLAR.matcher(rule.getPrefix()).replaceAll("%24"), rule.isAllow()))
+            .sorted(
+                Comparator.comparingInt((RobotRule rule) -> -rule.getPrefix().length())
+                    .thenComparing(rule -> !rule.isAllow()))
+            .toList();
+    this.crawlDelay = Duration.ofMillis(Math.max(0, Math.min(delayMillis, LONGEST_DELAY_MILLIS)));
   }
 
   /** Where the rules for a page are. The URL keeps the page's credentials. */
@@ -55,24 +79,61 @@ public final class Robots {
             Arrays.copyOf(text, end),
             "text/plain",
             names);
-    return new Robots(rules);
+    return new Robots(rules.getRobotRules(), rules.getCrawlDelay());
   }
 
   public boolean allows(Url page) {
-    return rules.isAllowAll()
-        || page.isFile()
-        || rules.isAllowed(page.withoutCredentials().toString());
+    if (rules.isEmpty() || page.isFile()) {
+      return true;
+    }
+    String query = page.http().encodedQuery();
+    String path =
+        SimpleRobotRules.escapePath(
+            page.http().encodedPath() + (query == null ? "" : "?" + query), SPECIAL);
+    for (RobotRule rule : rules) {
+      if (matches(rule.getPrefix(), path)) {
+        return rule.isAllow() || path.equals("/robots.txt");
+      }
+    }
+    return true;
+  }
+
+  /**
+   * The parser's own matching is not used: it takes a URL that java.net.URI refuses for "/", lets
+   * "/a.pdf.pdf" past "/*.pdf$", and reads "Disallow: /index.html" as a ban on "/" too.
+   */
+  private static boolean matches(String rule, String path) {
+    boolean anchored = rule.endsWith("$");
+    int end = rule.length() - (anchored ? 1 : 0);
+    int at = 0;
+    for (int start = 0; ; ) {
+      int star = rule.indexOf('*', start);
+      int length = (star < 0 ? end : star) - start;
+      int found;
+      if (start == 0) {
+        found = path.regionMatches(0, rule, 0, length) ? 0 : -1;
+      } else {
+        String piece = rule.substring(start, start + length);
+        found = star < 0 && anchored ? path.lastIndexOf(piece) : path.indexOf(piece, at);
+      }
+      if (found < at) {
+        return false;
+      }
+      at = found + length;
+      if (star < 0) {
+        return !anchored || at == path.length();
+      }
+      start = star + 1;
+    }
   }
 
   /** The Crawl-delay, up to a day, or zero. */
   public Duration crawlDelay() {
-    return Duration.ofMillis(Math.max(0, Math.min(rules.getCrawlDelay(), LONGEST_DELAY_MILLIS)));
+    return crawlDelay;
   }
 
   /** Roughly the bytes of memory that these rules hold. */
   public int weight() {
-    return 200
-        + rules.getRobotRules().stream().mapToInt(rule -> 72 + rule.getPrefix().length()).sum()
-        + rules.getSitemaps().stream().mapToInt(sitemap -> 96 + sitemap.length()).sum();
+    return 100 + rules.stream().mapToInt(rule -> 72 + rule.getPrefix().length()).sum();
   }
 }

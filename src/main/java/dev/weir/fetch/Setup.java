@@ -17,10 +17,4 @@ record Setup(FetchSettings settings, AddressGuard guard, @Nullable Proxy proxy, 
         Proxy.parse(settings.proxy()),
         new Tls(settings.cacert()));
   }
-
-  /** Leaves out the settings, whose proxy may hold a password. */
-  @Override
-  public String toString() {
-    return "Setup";
-  }
 }

@@ -1,14 +1,15 @@
 package dev.weir.fetch;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.weir.event.Reason;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
-import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,12 +18,17 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** The client side of TLS, native where the platform has it. Thread-safe. */
 final class Tls {
   private static final int SESSIONS = 1024;
+  private static final Pattern PEM =
+      Pattern.compile("-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----");
 
   private final List<X509Certificate> authorities;
   private @Nullable CompletableFuture<SslContext> context;
@@ -34,9 +40,17 @@ final class Tls {
 
   private static List<X509Certificate> read(Path file) {
     String notPem = "--cacert: " + file + " is not a file of PEM certificates";
-    try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
+    try {
+      // Only the certificates: a file may hold a byte order mark, comments or a key as well.
+      String pem =
+          PEM.matcher(Files.readString(file, ISO_8859_1))
+              .results()
+              .map(MatchResult::group)
+              .collect(Collectors.joining("\n"));
       List<X509Certificate> all =
-          CertificateFactory.getInstance("X.509").generateCertificates(in).stream()
+          CertificateFactory.getInstance("X.509")
+              .generateCertificates(new ByteArrayInputStream(pem.getBytes(ISO_8859_1)))
+              .stream()
               .map(X509Certificate.class::cast)
               .toList();
       if (all.isEmpty()) {
@@ -79,6 +93,16 @@ final class Tls {
     return handler;
   }
 
+  /** The JDK's verdict on a certificate, in plain words where its own are not. */
+  private static String distrust(String words) {
+    if (words.contains("certification path")) {
+      return "no trusted authority signed its certificate; name one with --cacert";
+    }
+    return words.startsWith("NotAfter: ")
+        ? "its certificate has expired (" + words.substring("NotAfter: ".length()) + ")"
+        : "its certificate is not valid (" + words + ")";
+  }
+
   /** Says why a handshake failed. Only a broken connection is worth another attempt. */
   static Outcome.Failed failure(String peer, Throwable error) {
     String failed = "TLS with " + peer + " failed: ";
@@ -88,13 +112,7 @@ final class Tls {
             Reason.TLS, failed + "it does not speak TLS on this port; try http://");
       }
       if (cause instanceof CertificateException) {
-        String words = Failures.words(cause);
-        return Failures.lasting(
-            Reason.TLS,
-            failed
-                + (words.contains("certification path")
-                    ? "no trusted authority signed its certificate; name one with --cacert"
-                    : "its certificate is not valid (" + words + ")"));
+        return Failures.lasting(Reason.TLS, failed + distrust(Failures.words(cause)));
       }
     }
     return new Outcome.Failed(

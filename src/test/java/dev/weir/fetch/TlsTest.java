@@ -1,0 +1,135 @@
+package dev.weir.fetch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.event.Reason;
+import dev.weir.event.Request;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import javax.net.ssl.ExtendedSSLSession;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLSocket;
+import okhttp3.tls.HeldCertificate;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class TlsTest extends Rig {
+  @BeforeEach
+  void trustTheAuthority() throws IOException {
+    cacert = Authority.pem(folder);
+    name("shop.test", "127.0.0.1");
+  }
+
+  private String secure(HeldCertificate.Builder certificate) throws IOException {
+    RawServer server =
+        own(
+            Authority.server(
+                certificate,
+                peer -> {
+                  ExtendedSSLSession session =
+                      (ExtendedSSLSession) ((SSLSocket) peer.socket()).getSession();
+                  String sni =
+                      session.getRequestedServerNames().stream()
+                          .map(name -> ((SNIHostName) name).getAsciiName())
+                          .collect(Collectors.joining());
+                  peer.respond(200, sni + " on " + peer.request().connection());
+                }));
+    return "https://shop.test:" + server.port();
+  }
+
+  @Test
+  void sendsTheNameAndKeepsTheConnection() throws IOException {
+    String url = secure(Authority.certificate("shop.test"));
+    assertThat(List.of(text(url), text(url))).containsOnly("shop.test on 1");
+  }
+
+  @Test
+  void anAddressNeedsItsOwnCertificate() throws IOException {
+    assertThat(text(secure(Authority.certificate("127.0.0.1")).replace("shop.test", "127.0.0.1")))
+        .isEqualTo(" on 1");
+    assertFailure(
+        failure(secure(Authority.certificate("shop.test")).replace("shop.test", "127.0.0.1")),
+        Reason.TLS,
+        false,
+        "127.0.0.1");
+  }
+
+  @Test
+  void refusesAnotherNameAndAnExpiredCertificate() throws IOException {
+    assertFailure(
+        failure(secure(Authority.certificate("other.test"))),
+        Reason.TLS,
+        false,
+        "matching shop.test");
+    assertFailure(
+        failure(secure(Authority.certificate("shop.test").validityInterval(1000, 2000))),
+        Reason.TLS,
+        false,
+        "has expired");
+  }
+
+  @Test
+  void refusesAnUnknownAuthority() throws IOException {
+    cacert = null;
+    assertFailure(
+        failure(secure(Authority.certificate("shop.test"))), Reason.TLS, false, "--cacert");
+  }
+
+  @Test
+  void aServerThatNeverShakesHandsTimesOut() throws IOException {
+    ServerSocket mute = own(new ServerSocket(0, 1, NetUtil.LOCALHOST4));
+    text(secure(Authority.certificate("shop.test")));
+    Outcome.Failed failure =
+        fetch(
+            Outcome.Failed.class,
+            "https://shop.test:" + mute.getLocalPort(),
+            request("{'timeout': '300ms'}"));
+    assertFailure(failure, Reason.TIMEOUT, true, "TLS handshake");
+  }
+
+  @Test
+  void plainHttpOnThePortIsExplained() throws IOException {
+    ServerSocket plain = own(new ServerSocket(0, 1, NetUtil.LOCALHOST4));
+    CompletableFuture<Outcome> outcome =
+        start("https://shop.test:" + plain.getLocalPort(), Request.GET);
+    own(plain.accept()).getOutputStream().write("HTTP/1.1 400 Bad Request\r\n\r\n".getBytes(UTF_8));
+    assertFailure((Outcome.Failed) outcome.join(), Reason.TLS, false, "try http://");
+  }
+
+  @Test
+  void aLargeBodyStreams() throws IOException {
+    delivery = Fetch.Delivery.STREAM_IF_LARGE;
+    byte[] large = noise(4_000_000);
+    RawServer server =
+        own(Authority.server(Authority.certificate("127.0.0.1"), peer -> peer.respond(200, large)));
+    assertThat(Arrays.mismatch(body(server.url("/")).stream().readAllBytes(), large)).isEqualTo(-1);
+  }
+
+  @Test
+  void aBadCacertIsNamed() throws IOException {
+    Files.writeString(cacert, "hello");
+    assertThatThrownBy(() -> Fetcher.check(settings()))
+        .hasMessage("--cacert: " + cacert + " is not a file of PEM certificates");
+    Files.delete(cacert);
+    assertThatThrownBy(() -> Fetcher.check(settings()))
+        .hasMessage("--cacert: there is no file " + cacert);
+  }
+
+  @Test
+  void aCacertSavedOnWindowsIsRead() throws IOException {
+    Files.writeString(
+        cacert,
+        "\uFEFF"
+            + Files.readString(cacert).replaceFirst("#.*\n", "").replace("\n", "\r\n")
+            + "\r\n# end\r\n");
+    assertThat(text(secure(Authority.certificate("shop.test")))).isEqualTo("shop.test on 1");
+  }
+}
