@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Decides which addresses a request from an untrusted source may reach. Pure and immutable. */
+/** Decides which addresses a request from an untrusted source may reach. Pure. */
 final class AddressGuard {
   /**
    * IANA's special-purpose ranges, multicast, and the one public address that Azure keeps local.
@@ -44,28 +44,24 @@ final class AddressGuard {
   private static final Pattern LOCAL_NAME =
       Pattern.compile("[^.]*|.*\\.(localhost|localdomain|local|internal|lan|home\\.arpa|svc)");
 
-  private final List<Network> allowed;
-
-  AddressGuard(List<String> allowNetworks) {
-    allowed = allowNetworks.stream().map(Network::parse).toList();
-  }
+  private AddressGuard() {}
 
   private static List<Network> networks(String... ranges) {
     return Stream.of(ranges).map(Network::parse).toList();
   }
 
-  boolean allows(InetAddress address) {
-    return allows(address.getAddress());
+  static boolean allows(InetAddress address, List<Network> allowed) {
+    return allows(address.getAddress(), allowed);
   }
 
-  private boolean allows(byte[] address) {
+  private static boolean allows(byte[] address, List<Network> allowed) {
     if (allowed.stream().anyMatch(network -> network.contains(address))) {
       return true;
     }
     for (Network carrier : CARRY_IPV4) {
       if (carrier.contains(address)) {
         int start = carrier.bits() / 8;
-        return allows(Arrays.copyOfRange(address, start, start + 4));
+        return allows(Arrays.copyOfRange(address, start, start + 4), allowed);
       }
     }
     return NOT_PUBLIC.stream().noneMatch(network -> network.contains(address));

@@ -59,11 +59,14 @@ public final class Body implements AutoCloseable {
 
   /** Up to the first 1 KB of decoded bytes. They are not consumed. */
   public byte[] head() throws IOException {
-    return prefix(HEAD);
+    return fromStart().output().peek(HEAD);
   }
 
-  byte[] prefix(int count) throws BodyException {
-    return fromStart().output().peek(count);
+  /** Consumes up to {@code count} decoded bytes, a megabyte at most, whatever the --max-body. */
+  byte[] prefix(int count) throws IOException {
+    Decoding pass = fromStart();
+    taken = true;
+    return pass.output().readNBytes(count);
   }
 
   /**
@@ -80,7 +83,7 @@ public final class Body implements AutoCloseable {
     Decoding pass = fromStart();
     long length = pass.isPlain() ? spool.length() : -1;
     if (length > maxBody) {
-      throw pass.fail(Failures.tooLarge(maxBody));
+      throw new BodyException(explain.apply(Failures.tooLarge(maxBody)));
     }
     taken = true;
     InputStream in = pass.output();

@@ -104,7 +104,8 @@ final class Dial {
           List<InetAddress> all = lookup.getNow();
           List<InetAddress> blocked =
               all.stream()
-                  .filter(address -> !key.trusted() && !setup.guard().allows(address))
+                  .filter(
+                      address -> !key.trusted() && !AddressGuard.allows(address, setup.allowed()))
                   .toList();
           // A proxy may pick any of the addresses, so there one bad address is enough.
           if (proxyResolves ? !blocked.isEmpty() : blocked.size() == all.size()) {

@@ -1,9 +1,10 @@
 package dev.weir.fetch;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The settings, read and checked. */
-record Setup(FetchSettings settings, AddressGuard guard, @Nullable Proxy proxy, Tls tls) {
+record Setup(FetchSettings settings, List<Network> allowed, @Nullable Proxy proxy, Tls tls) {
 
   /** Throws an {@link IllegalArgumentException} that tells the user what to change. */
   static Setup of(FetchSettings settings) {
@@ -13,7 +14,7 @@ record Setup(FetchSettings settings, AddressGuard guard, @Nullable Proxy proxy, 
     }
     return new Setup(
         settings,
-        new AddressGuard(settings.allowNetworks()),
+        settings.allowNetworks().stream().map(Network::parse).toList(),
         Proxy.parse(settings.proxy()),
         new Tls(settings.cacert()));
   }

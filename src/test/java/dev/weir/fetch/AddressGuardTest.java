@@ -7,6 +7,7 @@ import dev.weir.event.Reason;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -14,8 +15,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The ranges are tested as a pure function. Only the test's own servers are ever addressed. */
 class AddressGuardTest extends Rig {
   private static boolean allows(String address, String... networks) {
-    return new AddressGuard(List.of(networks))
-        .allows(NetUtil.createInetAddressFromIpAddressString(address));
+    return AddressGuard.allows(
+        NetUtil.createInetAddressFromIpAddressString(address),
+        Stream.of(networks).map(Network::parse).toList());
   }
 
   @ParameterizedTest

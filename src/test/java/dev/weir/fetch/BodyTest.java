@@ -83,11 +83,9 @@ class BodyTest extends Rig {
     maxBody = 4;
     RawServer server = serve(peer -> peer.respond(200, peer.request().target()));
     assertThat(text(server.url("/abc"))).isEqualTo("/abc");
-    assertFailure(
-        thrownBy(body(server.url("/abcd"))::bytes),
-        Reason.TOO_LARGE,
-        false,
-        "4 bytes; raise --max-body");
+    Body over = body(server.url("/abcd"));
+    assertFailure(thrownBy(over::bytes), Reason.TOO_LARGE, false, "4 bytes; raise --max-body");
+    assertThat(over.stream()).hasContent("/abcd");
   }
 
   @Test

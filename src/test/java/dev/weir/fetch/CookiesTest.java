@@ -1,6 +1,5 @@
 package dev.weir.fetch;
 
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;

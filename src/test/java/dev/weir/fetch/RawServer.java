@@ -15,6 +15,7 @@ import java.net.Socket;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -96,6 +97,7 @@ public final class RawServer implements AutoCloseable {
   private final String scheme;
   private final Queue<Received> requests = new ConcurrentLinkedQueue<>();
   private final Set<Socket> open = ConcurrentHashMap.newKeySet();
+  private final CompletableFuture<Void> stopped = new CompletableFuture<>();
   private final AtomicInteger connections = new AtomicInteger();
 
   /** Listens on a free port of 127.0.0.1. */
@@ -153,6 +155,8 @@ public final class RawServer implements AutoCloseable {
       }
     } catch (IOException e) {
       // The server was closed.
+    } finally {
+      stopped.complete(null);
     }
   }
 
@@ -193,6 +197,7 @@ public final class RawServer implements AutoCloseable {
   @Override
   public void close() throws IOException {
     listener.close();
+    stopped.join(); // The port takes connections until the accepting thread has woken.
     for (Socket socket : open) {
       socket.close();
     }

@@ -77,6 +77,13 @@ class TlsTest extends Rig {
   }
 
   @Test
+  void aFinalDotIsNoPartOfTheCertificatesName() throws IOException {
+    name("shop.test.", "127.0.0.1");
+    assertThat(text(secure(Authority.certificate("shop.test")).replace(".test", ".test.")))
+        .isEqualTo("shop.test on 1");
+  }
+
+  @Test
   void refusesAnUnknownAuthority() throws IOException {
     cacert = null;
     assertFailure(
