@@ -182,10 +182,6 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-yaml</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
       <version>2.7</version>
@@ -416,7 +412,6 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <proc combine.self="override"/>
-              <failOnWarning>true</failOnWarning>
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>
@@ -459,6 +454,7 @@
       <properties>
         <!-- Records carry byte arrays that nothing compares, and tests name loopback addresses. -->
         <errorprone.off>-Xep:ArrayRecordComponent:OFF -Xep:AddressSelection:OFF</errorprone.off>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
       </properties>
     </profile>
   </profiles>

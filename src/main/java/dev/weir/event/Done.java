@@ -1,0 +1,38 @@
+package dev.weir.event;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
+
+/**
+ * The closing record of an event that uses {@code each}.
+ *
+ * @param truncated the event reached its {@code maxPages}
+ * @param unmatched for each joined file, the rows that no main item took
+ */
+public record Done(
+    String id,
+    long results,
+    long failures,
+    long pages,
+    boolean truncated,
+    boolean cancelled,
+    Map<String, Long> unmatched) {
+
+  public ObjectNode toJson() {
+    ObjectNode json =
+        Json.object()
+            .put("id", id)
+            .put("results", results)
+            .put("failures", failures)
+            .put("pages", pages)
+            .put("truncated", truncated);
+    if (cancelled) {
+      json.put("cancelled", true);
+    }
+    if (!unmatched.isEmpty()) {
+      ObjectNode counts = json.putObject("unmatched");
+      unmatched.forEach(counts::put);
+    }
+    return json;
+  }
+}

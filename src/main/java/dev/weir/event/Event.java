@@ -1,0 +1,157 @@
+package dev.weir.event;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A checked URL event. What is null here takes the service's default. */
+public record Event(
+    Source source,
+    ObjectNode keep,
+    @Nullable Integer maxPages,
+    @Nullable List<String> steps,
+    Map<String, Source> join) {
+
+  /** The longest id, in characters. */
+  public static final int MAX_ID = 4096;
+
+  /** The most files that an event joins to its own. */
+  public static final int MAX_JOINED = 32;
+
+  static final List<String> KEYS =
+      Stream.concat(Source.KEYS.stream(), Stream.of("id", "keep", "maxPages", "steps", "join"))
+          .toList();
+
+  private static final ObjectReader READER =
+      Json.MAPPER.reader().with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
+
+  /** Reads a record's value as an object that is not yet checked. A bare URL becomes its url. */
+  public static ObjectNode read(byte @Nullable [] value) {
+    String text = value == null ? "" : text(value).strip();
+    if (text.isEmpty()) {
+      throw Fault.invalid("", "the record has no value; send a URL or a JSON object");
+    }
+    if ("{[\"".indexOf(text.charAt(0)) < 0) {
+      if (text.chars().anyMatch(c -> c < ' ')) {
+        throw Fault.invalid(
+            "", "the value holds line breaks or binary data; send one URL or JSON object a record");
+      }
+      return Json.object().put("url", text);
+    }
+    try {
+      JsonNode json = READER.readTree(text);
+      if (json instanceof ObjectNode object) {
+        return object;
+      }
+      if (json.isTextual()) {
+        return Json.object().put("url", json.textValue());
+      }
+      throw Fault.invalid("", "the value is a list; send one URL or JSON object a record");
+    } catch (JacksonException e) {
+      // The parser's message goes on to quote the input, which may be a secret.
+      String what = e.getOriginalMessage().split(" ?['(:]", 2)[0];
+      JsonLocation at = e.getLocation();
+      String where =
+          at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+      throw Fault.invalid("", "the value is not valid JSON" + where + ": " + what);
+    }
+  }
+
+  private static String text(byte[] value) {
+    try {
+      String text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(value)).toString();
+      return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    } catch (CharacterCodingException e) {
+      throw Fault.invalid("", "the value is not UTF-8 text; send a URL or a JSON object");
+    }
+  }
+
+  /** The id under this key, which is {@code id} or {@code cancel}, or null if there is none. */
+  public static @Nullable String id(ObjectNode json, String key) {
+    JsonNode id = json.get(key);
+    if (id == null || id.isNull()) {
+      return null;
+    }
+    if (!id.isTextual() && !id.isIntegralNumber()) {
+      throw Fault.invalid(key, "must be a string or a whole number, not " + Keys.kind(id));
+    }
+    if (id.asText().length() > MAX_ID) {
+      throw Fault.invalid(key, "is longer than the limit of " + MAX_ID + " characters");
+    }
+    return id.asText();
+  }
+
+  /** The id that the object cancels, or null if it is an event. */
+  public static @Nullable String cancels(ObjectNode json) {
+    String id = id(json, "cancel");
+    if (json.has("cancel") && (id == null || json.size() > 1)) {
+      throw Fault.invalid("cancel", "stands alone and names an id, as in {\"cancel\": \"ID\"}");
+    }
+    return id;
+  }
+
+  /** Checks an event's keys and values. Its queries are compiled elsewhere. */
+  public static Event parse(ObjectNode json) {
+    Keys keys = new Keys(json, "", KEYS);
+    Source source = Source.parse(keys, "");
+    ObjectNode keep = keys.object("keep");
+    return new Event(
+        source,
+        keep == null ? Json.object() : keep,
+        maxPages(keys),
+        steps(keys),
+        join(keys, source));
+  }
+
+  private static @Nullable Integer maxPages(Keys keys) {
+    JsonNode limit = keys.any("maxPages");
+    if (limit == null) {
+      return null;
+    }
+    if (!limit.canConvertToExactIntegral() || !limit.canConvertToInt() || limit.intValue() < 1) {
+      throw Fault.invalid("maxPages", "must be a whole number from 1 to " + Integer.MAX_VALUE);
+    }
+    return limit.intValue();
+  }
+
+  private static @Nullable List<String> steps(Keys keys) {
+    JsonNode steps = keys.any("steps");
+    if (steps == null) {
+      return null;
+    }
+    if (!steps.isArray() || !steps.valueStream().allMatch(JsonNode::isTextual)) {
+      throw Fault.invalid("steps", "must be a list of names, such as [\"clean\", \"store\"]");
+    }
+    return steps.valueStream().map(JsonNode::asText).toList();
+  }
+
+  private static Map<String, Source> join(Keys keys, Source main) {
+    ObjectNode files = keys.object("join");
+    if (files == null || files.isEmpty()) {
+      if (main.joinKey() != null) {
+        throw Fault.invalid("joinKey", "has no use without join; add join or remove joinKey");
+      }
+      return Map.of();
+    }
+    if (files.size() > MAX_JOINED) {
+      throw Fault.invalid("join", "names more than the limit of " + MAX_JOINED + " files");
+    }
+    Map<String, Source> join = new LinkedHashMap<>();
+    for (Map.Entry<String, JsonNode> file : files.properties()) {
+      String place = "join." + Keys.shorten(file.getKey());
+      join.put(file.getKey(), Source.parse(new Keys(file.getValue(), place, Source.KEYS), place));
+    }
+    return join;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.weir.event;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event or a page that gave no answer.
+ *
+ * @param url null if the event named none
+ * @param status the HTTP status, or 0 if none arrived
+ * @param event one that would try the page again, without secrets
+ */
+public record Failure(
+    String id,
+    @Nullable String url,
+    Reason reason,
+    int status,
+    String message,
+    int attempts,
+    ObjectNode keep,
+    @Nullable ObjectNode event) {
+
+  public Failure with(ObjectNode newKeep, @Nullable ObjectNode newEvent) {
+    return new Failure(id, url, reason, status, message, attempts, newKeep, newEvent);
+  }
+
+  /** The failure that takes the place of a result. */
+  public static Failure of(Result result, Fault fault, @Nullable ObjectNode event) {
+    return new Failure(
+        result.id(),
+        result.url(),
+        fault.reason(),
+        result.status(),
+        fault.getMessage(),
+        1,
+        result.keep(),
+        event);
+  }
+
+  public static Failure of(JsonNode json) {
+    return new Failure(
+        json.path("id").asText(),
+        json.path("url").textValue(),
+        Reason.of(json.path("reason").asText()),
+        json.path("status").asInt(),
+        json.path("message").asText(),
+        json.path("attempts").asInt(),
+        json.get("keep") instanceof ObjectNode keep ? keep : Json.object(),
+        json.get("event") instanceof ObjectNode event ? event : null);
+  }
+
+  public ObjectNode toJson() {
+    ObjectNode json = Json.object().put("id", id).put("url", url).put("reason", reason.json());
+    if (status != 0) {
+      json.put("status", status);
+    }
+    json.put("message", message).put("attempts", attempts);
+    if (!keep.isEmpty()) {
+      json.set("keep", keep);
+    }
+    if (event != null) {
+      json.set("event", event);
+    }
+    return json;
+  }
+}

@@ -1,0 +1,69 @@
+package dev.weir.event;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.List;
+
+/**
+ * One answer.
+ *
+ * @param url the page as the event or the link named it
+ * @param fetchedAt as {@link #time} writes it
+ */
+public record Result(
+    String id,
+    String url,
+    String finalUrl,
+    int status,
+    String fetchedAt,
+    JsonNode value,
+    ObjectNode keep,
+    List<Problem> problems) {
+
+  private static final DateTimeFormatter MILLIS =
+      new DateTimeFormatterBuilder().appendInstant(3).toFormatter();
+
+  /** A time in UTC, always with milliseconds. */
+  public static String time(Instant instant) {
+    return MILLIS.format(instant);
+  }
+
+  public Result with(JsonNode newValue, List<Problem> newProblems) {
+    return new Result(id, url, finalUrl, status, fetchedAt, newValue, keep, newProblems);
+  }
+
+  public ObjectNode toJson() {
+    ObjectNode json =
+        Json.object()
+            .put("id", id)
+            .put("url", url)
+            .put("finalUrl", finalUrl)
+            .put("status", status)
+            .put("fetchedAt", fetchedAt)
+            .set("value", value);
+    if (!keep.isEmpty()) {
+      json.set("keep", keep);
+    }
+    if (!problems.isEmpty()) {
+      ArrayNode list = json.putArray("problems");
+      problems.forEach(problem -> list.add(problem.toJson()));
+    }
+    return json;
+  }
+
+  public static Result of(JsonNode json) {
+    return new Result(
+        json.path("id").asText(),
+        json.path("url").asText(),
+        json.path("finalUrl").asText(),
+        json.path("status").asInt(),
+        json.path("fetchedAt").asText(),
+        json.path("value"),
+        json.get("keep") instanceof ObjectNode keep ? keep : Json.object(),
+        json.path("problems").valueStream().map(Problem::of).toList());
+  }
+}

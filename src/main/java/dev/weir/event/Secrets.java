@@ -1,0 +1,93 @@
+package dev.weir.event;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Makes an event fit for an output topic. It also works on events that are not valid. */
+public final class Secrets {
+  private static final Pattern USER_INFO = Pattern.compile("^([^/?#]*//)[^/?#]*@");
+  private static final List<String> QUERY_VALUES =
+      List.of(
+          "xpath",
+          "css",
+          "attr",
+          "jsonpath",
+          "all",
+          "each",
+          "as",
+          "locale",
+          "regex",
+          "parse",
+          "param");
+
+  private Secrets() {}
+
+  /**
+   * A copy of the event with no header, body or password at any depth. A key that Weir does not
+   * know may be a misspelt place for a secret, so it stays with a null value.
+   */
+  public static ObjectNode strip(JsonNode event) {
+    ObjectNode copy = Json.object();
+    for (Map.Entry<String, JsonNode> entry : event.properties()) {
+      String key = entry.getKey();
+      JsonNode value = entry.getValue();
+      switch (key) {
+        case "extract" -> copy.set(key, query(value));
+        case "url", "request" -> copyTarget(key, value, copy);
+        case "join" -> {
+          ObjectNode files = copy.putObject(key);
+          value.properties().forEach(file -> files.set(file.getKey(), strip(file.getValue())));
+        }
+        default -> copy.set(key, Event.KEYS.contains(key) ? value : null);
+      }
+    }
+    return copy;
+  }
+
+  /** The text of a URL, valid or not, without {@code user:password@}. */
+  public static String withoutPassword(String url) {
+    return USER_INFO.matcher(url).replaceFirst("$1");
+  }
+
+  private static JsonNode query(JsonNode query) {
+    if (query.isArray()) {
+      return Json.MAPPER.createArrayNode().addAll(query.valueStream().map(Secrets::query).toList());
+    }
+    if (!query.isObject()) {
+      return query;
+    }
+    ObjectNode copy = Json.object();
+    for (Map.Entry<String, JsonNode> entry : query.properties()) {
+      String key = entry.getKey();
+      JsonNode value = entry.getValue();
+      switch (key) {
+        case "follow", "next" -> copy.set(key, query(value));
+        case "url", "request" -> copyTarget(key, value, copy);
+        case "fields", "keep" -> {
+          ObjectNode fields = copy.putObject(key);
+          value.properties().forEach(field -> fields.set(field.getKey(), query(field.getValue())));
+        }
+        default -> copy.set(key, QUERY_VALUES.contains(key) ? value : null);
+      }
+    }
+    return copy;
+  }
+
+  private static void copyTarget(String key, JsonNode value, ObjectNode copy) {
+    if (key.equals("url")) {
+      copy.put(key, withoutPassword(value.asText()));
+    } else if (value instanceof ObjectNode request) {
+      ObjectNode safe = request.deepCopy().retain("method", "timeout");
+      if (!safe.has("method")
+          && (request.has("body") || request.has("json") || request.has("form"))) {
+        safe.put("method", "POST");
+      }
+      if (!safe.isEmpty()) {
+        copy.set(key, safe);
+      }
+    }
+  }
+}
