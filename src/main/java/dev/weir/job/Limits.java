@@ -1,0 +1,125 @@
+package dev.weir.job;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Done;
+import dev.weir.event.Failure;
+import dev.weir.event.Fault;
+import dev.weir.event.Json;
+import dev.weir.event.Keys;
+import dev.weir.event.Reason;
+import dev.weir.event.Result;
+import dev.weir.event.Units;
+import dev.weir.job.Outgoing.Channel;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sizes that the topics take, and the only way to make a record for an output topic. A record
+ * that is too large would stop the Kafka client for good, so none may get that far.
+ *
+ * @param result the {@code max.message.bytes} of the results topic
+ * @param closing the smaller of that of the failures topic and the done topic
+ */
+public record Limits(int result, int closing) {
+  /** An event, with its key and headers. */
+  public static final int EVENT = 256 * 1024;
+
+  /** A link's URL, request and keep. */
+  public static final int LINK = 512 * 1024;
+
+  /** The least that an output topic must take, so that a bare failure always fits. */
+  public static final int SMALLEST = 8 * 1024;
+
+  /** An unfinished result, whose encoding is not its final one. */
+  public int draft() {
+    return 2 * result;
+  }
+
+  /** What the internal topics must take: a draft, with its job, link and cookies around it. */
+  public int internal() {
+    return draft() + 2 * 1024 * 1024;
+  }
+
+  /** The result, or the {@code too_large} failure that takes its place. */
+  public Outgoing result(Job job, Result value, Supplier<@Nullable ObjectNode> retry) {
+    Outgoing out = output(Channel.RESULTS, job.id(), value.toJson(), job.headers(), null);
+    return fits(out, result)
+        ? out
+        : failure(job.headers(), Failure.of(value, tooLarge(out.value().length), retry.get()));
+  }
+
+  /** Says that a result of at least this size does not fit. */
+  public Fault tooLarge(long size) {
+    return new Fault(
+        Reason.TOO_LARGE,
+        "the result takes "
+            + Units.showSize(size)
+            + " or more, and the results topic holds records up to "
+            + Units.showSize(result)
+            + "; select less, split it with each, or raise --max-result");
+  }
+
+  /** The failure, shedding its event, keep, headers and at last its long texts until it fits. */
+  public Outgoing failure(List<Job.Header> headers, Failure failure) {
+    ObjectNode json = failure.toJson();
+    for (String shed : List.of("", "event", "keep")) {
+      json.remove(shed);
+      Outgoing out = output(Channel.FAILURES, failure.id(), json, headers, failure.reason());
+      if (fits(out, closing)) {
+        return out;
+      }
+    }
+    json.put("message", Keys.shorten(failure.message()));
+    json.put("url", failure.url() == null ? null : Keys.shorten(failure.url()));
+    return squeezed(Channel.FAILURES, failure.id(), json, headers, failure.reason());
+  }
+
+  public Outgoing done(Job job, Done done) {
+    return squeezed(Channel.DONE, job.id(), done.toJson(), job.headers(), null);
+  }
+
+  private Outgoing squeezed(
+      Channel channel,
+      String id,
+      ObjectNode json,
+      List<Job.Header> headers,
+      @Nullable Reason reason) {
+    for (List<Job.Header> kept : List.of(headers, List.<Job.Header>of())) {
+      Outgoing out = output(channel, id, json, kept, reason);
+      if (fits(out, closing)) {
+        return out;
+      }
+    }
+    json.put("id", Keys.shorten(id)).remove("unmatched");
+    return output(channel, Keys.shorten(id), json, List.of(), reason);
+  }
+
+  private static Outgoing output(
+      Channel channel,
+      String id,
+      ObjectNode json,
+      List<Job.Header> headers,
+      @Nullable Reason reason) {
+    return new Outgoing(
+        channel, id.getBytes(StandardCharsets.UTF_8), Json.bytes(json), headers, reason);
+  }
+
+  /** Leaves room for the batch around the record, and for data that compression makes larger. */
+  private static boolean fits(Outgoing out, int limit) {
+    return size(out.key(), out.value(), out.headers()) <= limit - 256 - limit / 1024;
+  }
+
+  static long size(byte @Nullable [] key, byte @Nullable [] value, List<Job.Header> headers) {
+    long size = length(key) + length(value);
+    for (Job.Header header : headers) {
+      size += 10 + header.key().getBytes(StandardCharsets.UTF_8).length + length(header.value());
+    }
+    return size;
+  }
+
+  private static long length(byte @Nullable [] bytes) {
+    return bytes == null ? 0 : bytes.length;
+  }
+}
