@@ -1,0 +1,106 @@
+package dev.weir.crawl;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
+import dev.weir.event.Problem;
+import dev.weir.event.Result;
+import dev.weir.extract.Draft;
+import dev.weir.job.Part;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a value together from its parts, and names the place of each problem in it. */
+public final class Assembly {
+  /** The parts of other pages. */
+  public interface Parts {
+    /** The part for a page of a hole, or null if there is none. Each is asked for once. */
+    @Nullable Part take(long hole, int page);
+  }
+
+  private final Parts parts;
+  private final List<Problem> problems;
+
+  private Assembly(Parts parts, List<Problem> problems) {
+    this.parts = parts;
+    this.problems = problems;
+  }
+
+  /** The result with the value that {@code first} and the parts it leads to make. */
+  public static Result complete(Result head, Part first, Parts parts) {
+    if (first.draft() instanceof Draft.Known known) {
+      return head.with(known.value(), head.problems());
+    }
+    List<Problem> problems = new ArrayList<>(head.problems());
+    return head.with(new Assembly(parts, problems).value(first, first.draft(), ""), problems);
+  }
+
+  private JsonNode value(Part part, Draft draft, String path) {
+    if (draft instanceof Draft.Known known) {
+      return known.value();
+    }
+    if (draft instanceof Draft.Fields fields) {
+      ObjectNode object = Json.object();
+      String prefix = path.isEmpty() ? "" : path + ".";
+      fields.fields().forEach((name, field) -> object.set(name, value(part, field, prefix + name)));
+      return object;
+    }
+    if (draft instanceof Draft.Items items) {
+      return append(Json.MAPPER.createArrayNode(), part, items.items(), path);
+    }
+    if (draft instanceof Draft.Paged paged) {
+      return pages(part, paged, path);
+    }
+    if (draft instanceof Draft.FirstOf first) {
+      return firstOf(part, first.choices(), path);
+    }
+    if (draft instanceof Draft.Hole hole) {
+      Part page = parts.take(part.firstHole() + hole.index(), 0);
+      return page == null ? NullNode.getInstance() : value(page, page.draft(), path);
+    }
+    Draft.Broken broken = (Draft.Broken) draft;
+    problems.add(new Problem(path, part.url(), broken.reason(), broken.message()));
+    return NullNode.getInstance();
+  }
+
+  private ArrayNode append(ArrayNode list, Part part, List<Draft> items, String path) {
+    items.forEach(item -> list.add(value(part, item, path + "[" + list.size() + "]")));
+    return list;
+  }
+
+  private ArrayNode pages(Part first, Draft.Paged paged, String path) {
+    ArrayNode list = append(Json.MAPPER.createArrayNode(), first, paged.items(), path);
+    long hole = first.firstHole() + paged.index();
+    Part page;
+    for (int number = 1; (page = parts.take(hole, number)) != null; number++) {
+      if (page.draft() instanceof Draft.Paged more) {
+        append(list, page, more.items(), path);
+      } else if (value(page, page.draft(), path) instanceof ArrayNode more) {
+        list.addAll(more);
+      }
+    }
+    return list;
+  }
+
+  /** The problems of the choices that lost count only if none gave an answer. */
+  private JsonNode firstOf(Part part, List<Draft> choices, String path) {
+    int before = problems.size();
+    JsonNode value = NullNode.getInstance();
+    for (Draft choice : choices) {
+      int lost = problems.size();
+      value = value(part, choice, path);
+      boolean empty =
+          value.isNull()
+              || (value.isContainerNode() && value.isEmpty())
+              || "".equals(value.textValue());
+      if (!empty) {
+        problems.subList(before, lost).clear();
+        break;
+      }
+    }
+    return value;
+  }
+}

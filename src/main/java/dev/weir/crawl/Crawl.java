@@ -1,0 +1,124 @@
+package dev.weir.crawl;
+
+import dev.weir.job.Job;
+import dev.weir.job.Limits;
+import dev.weir.job.Outgoing;
+import dev.weir.job.Report;
+import dev.weir.job.Shelf;
+import dev.weir.job.Table;
+import dev.weir.job.WireIn;
+import dev.weir.job.WireOut;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * The crawl stage of one partition. Work that is too long for one transaction, which is sending a
+ * join's results or deleting a large job, is stored as a chore and done a little at a time. For one
+ * thread.
+ */
+public final class Crawl {
+  private static final byte[] CHORES = {'c'};
+  private static final int DELETES_AT_ONCE = 2000;
+
+  private final Table table;
+  private final Limits limits;
+  private final Consumer<Outgoing> out;
+  private final Consumer<Job> answered;
+  private final Deque<Chore> chores = new ArrayDeque<>();
+
+  /** A join to send if {@code from} is empty; else a closed job's keys to delete from there. */
+  private record Chore(Job job, byte[] from) {
+    byte[] key() {
+      return ByteBuffer.allocate(13).put(CHORES).put(job.key()).array();
+    }
+  }
+
+  /**
+   * Goes on from what the table holds.
+   *
+   * @param answered told of each job as it gets its last answer
+   */
+  public Crawl(Table table, Limits limits, Consumer<Outgoing> out, Consumer<Job> answered) {
+    this.table = table;
+    this.limits = limits;
+    this.out = out;
+    this.answered = answered;
+    table.scan(
+        CHORES,
+        Table.end(CHORES),
+        (key, value) -> {
+          WireIn in = new WireIn(value);
+          return chores.add(new Chore(Job.read(in), in.bytes()));
+        });
+  }
+
+  public void accept(Report report) {
+    Ledger ledger = new Ledger(report.job(), table, limits, out);
+    boolean hadChore = ledger.state.joining;
+    new ReportReader(report, ledger, table, limits).read();
+    Ledger.Standing standing = ledger.settle();
+    if (standing == Ledger.Standing.CLOSED) {
+      if (hadChore) {
+        dropJoinChore(report.job());
+      }
+      close(ledger);
+    } else if (standing == Ledger.Standing.JOINING && !hadChore) {
+      add(new Chore(report.job(), new byte[0]));
+    }
+  }
+
+  public boolean hasChores() {
+    return !chores.isEmpty();
+  }
+
+  /** Does a few milliseconds of the next chore. Jobs take turns. */
+  public void doChore() {
+    Chore chore = chores.remove();
+    if (chore.from().length > 0) {
+      table.delete(chore.key());
+      clear(chore.job(), chore.from());
+      return;
+    }
+    Ledger ledger = new Ledger(chore.job(), table, limits, out);
+    ledger.joinSome();
+    Ledger.Standing standing = ledger.settle();
+    if (standing == Ledger.Standing.JOINING) {
+      chores.add(chore);
+      return;
+    }
+    table.delete(chore.key());
+    if (standing == Ledger.Standing.CLOSED) {
+      close(ledger);
+    }
+  }
+
+  private void dropJoinChore(Job job) {
+    table.delete(new Chore(job, new byte[0]).key());
+    chores.removeIf(
+        c -> c.job().partition() == job.partition() && c.job().offset() == job.offset());
+  }
+
+  private void close(Ledger ledger) {
+    answered.accept(ledger.job);
+    clear(ledger.job, ledger.shelf.prefix());
+  }
+
+  private void clear(Job job, byte[] from) {
+    List<byte[]> keys = new ArrayList<>();
+    byte[] end = Table.end(new Shelf(job.key()).prefix());
+    table.scan(from, end, (key, value) -> keys.add(key) && keys.size() < DELETES_AT_ONCE);
+    keys.forEach(table::delete);
+    if (keys.size() == DELETES_AT_ONCE) {
+      add(new Chore(job, keys.get(keys.size() - 1)));
+    }
+  }
+
+  private void add(Chore chore) {
+    table.put(chore.key(), chore.job().write(new WireOut()).bytes(chore.from()).toBytes());
+    chores.add(chore);
+  }
+}

@@ -1,0 +1,194 @@
+package dev.weir.crawl;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Done;
+import dev.weir.event.Failure;
+import dev.weir.event.Fault;
+import dev.weir.event.Json;
+import dev.weir.event.Result;
+import dev.weir.job.Job;
+import dev.weir.job.Limits;
+import dev.weir.job.Note;
+import dev.weir.job.Outgoing;
+import dev.weir.job.Shelf;
+import dev.weir.job.Shelf.Kind;
+import dev.weir.job.StepRun;
+import dev.weir.job.Table;
+import dev.weir.job.Task;
+import dev.weir.job.WireIn;
+import dev.weir.job.WireOut;
+import dev.weir.join.Join;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job's accounts, read from the table for one report or chore: what it has sent and what it
+ * waits for. Everything that the crawl stage sends for the job passes here to be counted.
+ */
+final class Ledger {
+  final Job job;
+  final Shelf shelf;
+  final JobState state;
+
+  private final Table table;
+  private final Limits limits;
+  private final Consumer<Outgoing> out;
+  private @Nullable Join join;
+
+  /** What a job needs after a report or a chore. */
+  enum Standing {
+    WAITING,
+    JOINING,
+    CLOSED
+  }
+
+  Ledger(Job job, Table table, Limits limits, Consumer<Outgoing> out) {
+    this.job = job;
+    this.table = table;
+    this.limits = limits;
+    this.out = out;
+    shelf = new Shelf(job.key());
+    byte[] stored = table.get(shelf.key(Kind.STATE));
+    state = stored == null ? new JobState(job) : new JobState(new WireIn(stored));
+  }
+
+  /** The number for a task that is about to be sent. */
+  long newTask() {
+    state.running++;
+    return state.tasks++;
+  }
+
+  void send(Task task) {
+    out.accept(Outgoing.of(task));
+  }
+
+  /** Takes a whole value, or the fault in its place. */
+  void deliver(Note.Row row, long order, @Nullable Fault fault) {
+    if (fault != null) {
+      fail(Failure.of(row.result(), fault, row.retry()));
+    } else if (job.shape() == Job.Shape.JOIN) {
+      if (fits(row.result(), () -> null)) {
+        join().add(job.lineage().file(), order, row.result());
+      }
+    } else {
+      answer(row.result(), row::retry);
+    }
+  }
+
+  /** Takes a row that its page has already measured. */
+  void deliver(Note.Row row) {
+    if (job.shape() == Job.Shape.JOIN) {
+      join().add(job.lineage().file(), state.rows++, row.result());
+    } else {
+      answer(row.result(), row::retry);
+    }
+  }
+
+  /** Sends a failure; or keeps it, if it is one that fails a whole join. */
+  void fail(Failure failure) {
+    if (job.shape() == Job.Shape.JOIN && !state.joining) {
+      keep(Kind.FAILURE, failure.with(Json.object(), null));
+      state.failed = true;
+    } else {
+      count(limits.failure(job.headers(), failure));
+    }
+  }
+
+  void keep(Kind kind, Failure failure) {
+    table.put(shelf.key(kind), new WireOut().json(failure.toJson()).toBytes());
+  }
+
+  /** Sends the next few results of a join. */
+  void joinSome() {
+    Supplier<@Nullable ObjectNode> retry = () -> kept(Kind.CANCELLED_FAILURE).event();
+    if (!state.stopped()) {
+      join()
+          .emit(
+              (result, fault) -> {
+                if (fault == null) {
+                  answer(result, retry);
+                } else {
+                  fail(Failure.of(result, fault, retry.get()));
+                }
+              });
+    }
+  }
+
+  /** Stores the accounts, or closes the job if nothing is left to wait for. */
+  Standing settle() {
+    state.joining |= job.shape() == Job.Shape.JOIN && state.running == 0;
+    boolean joining = state.joining && !state.stopped() && join().hasMore();
+    if (state.running == 0 && !joining) {
+      close();
+      return Standing.CLOSED;
+    }
+    table.put(shelf.key(Kind.STATE), state.toBytes());
+    if (join != null) {
+      join.save();
+    }
+    return joining ? Standing.JOINING : Standing.WAITING;
+  }
+
+  private void close() {
+    if (state.failed && !state.cancelled) {
+      Failure whole = kept(Kind.CANCELLED_FAILURE);
+      fail(kept(Kind.FAILURE).with(whole.keep(), whole.event()));
+    }
+    if (job.shape() == Job.Shape.NESTED) {
+      if (state.results + state.failures == 0) {
+        fail(kept(Kind.CANCELLED_FAILURE));
+      }
+      return;
+    }
+    boolean joined = job.shape() == Job.Shape.JOIN && !state.stopped();
+    Done done =
+        new Done(
+            job.id(),
+            state.results,
+            state.failures,
+            state.pages,
+            state.truncated,
+            state.cancelled,
+            joined ? join().unmatched() : Map.of());
+    out.accept(limits.done(job, done));
+  }
+
+  private void answer(Result result, Supplier<@Nullable ObjectNode> retry) {
+    if (job.steps().isEmpty()) {
+      count(limits.result(job, result, retry));
+    } else if (fits(result, retry)) {
+      send(new StepRun(job, newTask(), result, retry.get()));
+    }
+  }
+
+  private boolean fits(Result result, Supplier<@Nullable ObjectNode> retry) {
+    int size = Json.bytes(result.toJson()).length;
+    if (size > limits.draft()) {
+      fail(Failure.of(result, limits.tooLarge(size), retry.get()));
+    }
+    return size <= limits.draft();
+  }
+
+  private void count(Outgoing record) {
+    if (record.channel() == Outgoing.Channel.RESULTS) {
+      state.results++;
+    } else {
+      state.failures++;
+    }
+    out.accept(record);
+  }
+
+  private Failure kept(Kind kind) {
+    return Failure.of(new WireIn(Objects.requireNonNull(table.get(shelf.key(kind)))).json());
+  }
+
+  private Join join() {
+    if (join == null) {
+      join = new Join(table, shelf, job.files(), limits);
+    }
+    return join;
+  }
+}

@@ -1,0 +1,152 @@
+package dev.weir.crawl;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Failure;
+import dev.weir.event.Reason;
+import dev.weir.event.Result;
+import dev.weir.fetch.Cookies;
+import dev.weir.job.Job;
+import dev.weir.job.Limits;
+import dev.weir.job.Note;
+import dev.weir.job.Outgoing;
+import dev.weir.job.Report;
+import dev.weir.job.Task;
+import dev.weir.job.Visit;
+import dev.weir.job.WireOut;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers what one task sends: records for the output topics, and notes for the crawl stage in
+ * reports of bounded size. For one thread at a time.
+ */
+public final class TaskOutput {
+  private static final int REPORT_BYTES = 128 * 1024;
+  private static final int REPORT_NOTES = 500;
+  private static final int RECORD_OVERHEAD = 96;
+
+  private final Task task;
+  private final Cookies cookies;
+  private final Limits limits;
+  private List<Outgoing> records = new ArrayList<>();
+  private long bytes;
+  private @Nullable WireOut report;
+  private int notes;
+  private long results;
+  private long failures;
+
+  /** The cookies go on to the pages that the task's notes lead to. */
+  public TaskOutput(Task task, Cookies cookies, Limits limits) {
+    this.task = task;
+    this.cookies = cookies;
+    this.limits = limits;
+  }
+
+  /** The failure of a task that its job's cancel has stopped. */
+  public static Batch cancelled(Task task, Limits limits) {
+    TaskOutput out = new TaskOutput(task, Cookies.NONE, limits);
+    if (out.single()) {
+      out.failure(cancellation(task));
+    }
+    return out.end(true);
+  }
+
+  private static Failure cancellation(Task task) {
+    return task.failure(Reason.CANCELLED, "the event was cancelled", 0, 0);
+  }
+
+  public void result(Result result, Supplier<@Nullable ObjectNode> retry) {
+    add(limits.result(task.job(), result, retry));
+  }
+
+  public void failure(Failure failure) {
+    add(limits.failure(task.job().headers(), failure));
+  }
+
+  void note(Note note) {
+    if (single()) {
+      return;
+    }
+    if (report == null) {
+      report = Report.start(task, cookies);
+    }
+    note.write(report);
+    if (++notes >= REPORT_NOTES || report.size() >= REPORT_BYTES) {
+      closeReport();
+    }
+  }
+
+  /** The memory that waits to be taken. */
+  public long bytes() {
+    return bytes + (report == null ? 0 : report.size());
+  }
+
+  /** Takes what is gathered so far; more will follow. */
+  public Batch take() {
+    noteSent();
+    return batch(false, false);
+  }
+
+  /** Takes the rest, and ends the task. */
+  public Batch end() {
+    return end(false);
+  }
+
+  private Batch end(boolean cancelled) {
+    noteSent();
+    if (task instanceof Visit && task.number() == 0 && !single()) {
+      note(new Note.Begin(cancellation(task)));
+    }
+    note(new Note.End(cancelled));
+    return batch(true, single());
+  }
+
+  /** Ends the task here, for another queue to go on with it under the same number. */
+  public Batch handOn(Task next) {
+    add(Outgoing.of(next));
+    return batch(true, false);
+  }
+
+  /** Ends the task here, for the crawl stage to send on if its new URL is new to the job. */
+  public Batch moved(Visit next) {
+    note(new Note.Moved(next));
+    return batch(true, false);
+  }
+
+  private boolean single() {
+    return task.job().shape() == Job.Shape.SINGLE;
+  }
+
+  private void add(Outgoing record) {
+    records.add(record);
+    bytes += record.value().length + RECORD_OVERHEAD;
+    results += record.channel() == Outgoing.Channel.RESULTS ? 1 : 0;
+    failures += record.channel() == Outgoing.Channel.FAILURES ? 1 : 0;
+  }
+
+  private void noteSent() {
+    if (results + failures > 0) {
+      note(new Note.Sent(results, failures));
+      results = 0;
+      failures = 0;
+    }
+  }
+
+  private void closeReport() {
+    if (report != null) {
+      add(Outgoing.report(task.job(), report.toBytes()));
+      report = null;
+      notes = 0;
+    }
+  }
+
+  private Batch batch(boolean last, boolean answersEvent) {
+    closeReport();
+    Batch batch = new Batch(records, bytes, last, answersEvent);
+    records = new ArrayList<>();
+    bytes = 0;
+    return batch;
+  }
+}

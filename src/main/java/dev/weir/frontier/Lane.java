@@ -1,0 +1,144 @@
+package dev.weir.frontier;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** One host in a {@link Frontier}: its waiting work and its pace. Times are in nanoseconds. */
+public final class Lane<T> {
+  private static final long NEVER = Long.MIN_VALUE / 4;
+  private static final long LEAST_SLOWDOWN = Duration.ofMillis(250).toNanos();
+  private static final long MOST_SLOWDOWN = Duration.ofSeconds(5).toNanos();
+  private static final long NO_SLOWDOWN = Duration.ofMillis(5).toNanos();
+  private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
+  private static final long RATE_PERIOD = Duration.ofMillis(125).toNanos();
+  private static final int LONGEST_LOOKAHEAD = 2048;
+  private static final int MOST_BACKING_OFF = 256;
+
+  final String host;
+  final long serial;
+  final Deque<Turn<T>> waiting = new ArrayDeque<>(2);
+  int running;
+  int backingOff;
+
+  /** Nothing may start while robots.txt loads. */
+  boolean held;
+
+  /** Its last request timed out, so it gets one slot until it answers. */
+  boolean suspect;
+
+  /** Its key among the sleeping lanes. */
+  long wakeAt;
+
+  long crawlDelay;
+
+  private final int perHost;
+  private final long delay;
+  private long lastStart = NEVER;
+  private long startBefore = NEVER;
+  private long pausedUntil = NEVER;
+  private Wait pausedFor = Wait.SLOWED;
+  private long slowdown;
+  private long periodStart = NEVER;
+  private int startsNow;
+  private int startsBefore;
+
+  Lane(String host, long serial, int perHost, long delay) {
+    this.host = host;
+    this.serial = serial;
+    this.perHost = perHost;
+    this.delay = delay;
+  }
+
+  boolean wantsSlot() {
+    return !waiting.isEmpty() && !held && running < slots();
+  }
+
+  long readyAt() {
+    return Math.max(pausedUntil, lastStart + Math.max(delay, Math.max(crawlDelay, slowdown)));
+  }
+
+  void started(long now) {
+    running++;
+    startBefore = lastStart;
+    lastStart = now;
+    if (now - periodStart > RATE_PERIOD) {
+      startsBefore = startsNow;
+      startsNow = 0;
+      periodStart = now;
+    }
+    startsNow++;
+  }
+
+  /** The last start sent no request, so the next need not wait for it. */
+  void refund() {
+    lastStart = startBefore;
+  }
+
+  /** Counts the delay from now, after a request whose connection took time to set up. */
+  void restartDelay(long now) {
+    lastStart = now;
+  }
+
+  void answered() {
+    suspect = false;
+    slowdown = slowdown <= NO_SLOWDOWN ? 0 : slowdown * 3 / 4;
+  }
+
+  /** The requests that were in flight together count as one complaint. */
+  void slowDown(long now, @Nullable Duration retryAfter) {
+    suspect = false;
+    if (now >= pausedUntil) {
+      slowdown = Math.max(LEAST_SLOWDOWN, Math.min(MOST_SLOWDOWN, 2 * slowdown));
+    }
+    pause(now, Duration.ofNanos(slowdown), Wait.SLOWED);
+    if (retryAfter != null) {
+      pause(now, retryAfter, Wait.SLOWED);
+    }
+  }
+
+  void pause(long now, Duration pause, Wait why) {
+    Duration bounded = pause.compareTo(LONGEST_PAUSE) > 0 ? LONGEST_PAUSE : pause;
+    pausedUntil = Math.max(pausedUntil, now + bounded.toNanos());
+    pausedFor = why;
+  }
+
+  /** Whether forgetting this lane would change nothing. */
+  boolean settled(long now) {
+    return readyAt() <= now && !suspect && slowdown == 0;
+  }
+
+  /** How much work to hold in memory so that the host never runs dry between two refills. */
+  int window() {
+    int lookahead = Math.min(LONGEST_LOOKAHEAD, 1 + startsNow + startsBefore);
+    return slots() + lookahead + Math.min(MOST_BACKING_OFF, backingOff);
+  }
+
+  Wait why(long now) {
+    if (held) {
+      return Wait.ROBOTS;
+    }
+    if (pausedUntil > now) {
+      return pausedFor;
+    }
+    if (suspect) {
+      return Wait.TIMEOUTS;
+    }
+    if (waiting.isEmpty()) {
+      return running > 0 ? Wait.RESPONSES : backingOff > 0 ? Wait.RETRY : Wait.EXTRACTION;
+    }
+    if (running >= perHost) {
+      return Wait.PER_HOST;
+    }
+    if (readyAt() <= now) {
+      return Wait.CONCURRENCY;
+    }
+    long gap = Math.max(delay, crawlDelay);
+    return slowdown > gap ? Wait.SLOWED : crawlDelay > delay ? Wait.CRAWL_DELAY : Wait.DELAY;
+  }
+
+  private int slots() {
+    return suspect ? 1 : perHost;
+  }
+}

@@ -1,0 +1,32 @@
+package dev.weir.frontier;
+
+/** One piece of work's place in a {@link Frontier}, from {@code add} until it is dropped. */
+public final class Turn<T> {
+  enum State {
+    WAITING,
+    RUNNING,
+    BACKING_OFF,
+    OUT
+  }
+
+  final Lane<T> lane;
+  final long serial;
+  private final T work;
+  State state = State.WAITING;
+  long dueAt;
+  boolean startedAsSuspect;
+
+  Turn(Lane<T> lane, long serial, T work) {
+    this.lane = lane;
+    this.serial = serial;
+    this.work = work;
+  }
+
+  public T work() {
+    return work;
+  }
+
+  public Lane<T> lane() {
+    return lane;
+  }
+}

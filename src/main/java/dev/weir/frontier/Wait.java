@@ -1,0 +1,33 @@
+package dev.weir.frontier;
+
+import java.util.Locale;
+
+/** What sets the pace of a host. */
+public enum Wait {
+  DELAY("--delay"),
+  CRAWL_DELAY("its robots.txt Crawl-delay"),
+  PER_HOST("--per-host"),
+  CONCURRENCY("--concurrency"),
+  ROBOTS("its robots.txt, which has not loaded"),
+  SLOWED("its 429 or 503 responses"),
+  TIMEOUTS("its timeouts"),
+  RETRY("the back-off before a retry"),
+  RESPONSES("its response time"),
+  EXTRACTION("extraction"),
+  STEPS("the steps");
+
+  private final String cause;
+
+  Wait(String cause) {
+    this.cause = cause;
+  }
+
+  public String json() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Completes the sentence "The host is limited by …". */
+  public String cause() {
+    return cause;
+  }
+}

@@ -1,0 +1,190 @@
+package dev.weir.join;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Fault;
+import dev.weir.event.Problem;
+import dev.weir.event.Reason;
+import dev.weir.event.Result;
+import dev.weir.job.Codec;
+import dev.weir.job.Job;
+import dev.weir.job.Limits;
+import dev.weir.job.Note;
+import dev.weir.job.Shelf;
+import dev.weir.job.Shelf.Kind;
+import dev.weir.job.Table;
+import dev.weir.job.WireIn;
+import dev.weir.job.WireOut;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job's join, in its table. Main items are stored in file order, and the other files' rows by
+ * key, file and order, so that one scan finds all of an item's matches. Memory holds one result.
+ * Call {@link #save} after a change.
+ */
+public final class Join {
+  private static final int LONGEST_PLAIN_KEY = 64;
+
+  private final Table table;
+  private final Shelf shelf;
+  private final List<Job.JoinFile> files;
+  private final Limits limits;
+
+  /** For the main file, the rows that are not yet sent; for the others, not yet matched. */
+  private final long[] left;
+
+  private byte[] cursor;
+
+  public Join(Table table, Shelf shelf, List<Job.JoinFile> files, Limits limits) {
+    this.table = table;
+    this.shelf = shelf;
+    this.files = files;
+    this.limits = limits;
+    left = new long[files.size()];
+    cursor = shelf.key(Kind.MAIN_ROW);
+    byte[] stored = table.get(shelf.key(Kind.TALLY));
+    if (stored != null) {
+      WireIn in = new WireIn(stored);
+      cursor = in.bytes();
+      for (int i = 0; i < left.length; i++) {
+        left[i] = in.number();
+      }
+    }
+  }
+
+  public void save() {
+    WireOut out = new WireOut().bytes(cursor);
+    for (long rows : left) {
+      out.number(rows);
+    }
+    table.put(shelf.key(Kind.TALLY), out.toBytes());
+  }
+
+  /** Stores a row of a file. Rows may come in any order; {@code order} is their place in it. */
+  public void add(int file, long order, Result row) {
+    left[file]++;
+    if (file == 0) {
+      byte[] item = new Note.Row(row, null).writeFields(new WireOut()).toBytes();
+      table.put(shelf.key(Kind.MAIN_ROW, order), item);
+      return;
+    }
+    byte[] key = key(file, row.value());
+    if (key != null) {
+      WireOut out = new WireOut().number(file).json(row.value());
+      Codec.write(out, row.problems());
+      table.put(shelf.key(Kind.ROW, key, order), out.toBytes());
+    }
+  }
+
+  /** Whether main items are still to be sent. */
+  public boolean hasMore() {
+    return left[0] > 0;
+  }
+
+  /** Hands over some more main items with their matches, or with the fault that prevents that. */
+  public void emit(BiConsumer<Result, @Nullable Fault> out) {
+    List<byte[]> items = new ArrayList<>();
+    long[] bytes = {0};
+    table.scan(
+        cursor,
+        Table.end(shelf.key(Kind.MAIN_ROW)),
+        (key, item) -> {
+          items.add(item);
+          cursor = Table.after(key);
+          bytes[0] += item.length;
+          return items.size() < 100 && bytes[0] < limits.result();
+        });
+    for (byte[] item : items) {
+      left[0]--;
+      Result main = Note.Row.read(new WireIn(item)).result();
+      Result joined;
+      try {
+        joined = withMatches(main);
+      } catch (Fault fault) {
+        out.accept(main, fault);
+        continue;
+      }
+      out.accept(joined, null);
+    }
+  }
+
+  /** For each joined file, the rows that no main item has taken. */
+  public Map<String, Long> unmatched() {
+    Map<String, Long> unmatched = new LinkedHashMap<>();
+    for (int i = 1; i < files.size(); i++) {
+      unmatched.put(files.get(i).name(), left[i]);
+    }
+    return unmatched;
+  }
+
+  private Result withMatches(Result main) {
+    if (!(main.value() instanceof ObjectNode value)) {
+      throw new Fault(
+          Reason.EXTRACT_ERROR, "a join needs items that are objects; give the query fields");
+    }
+    byte[] key = key(0, value);
+    List<ArrayNode> lists = files.stream().skip(1).map(f -> value.putArray(f.name())).toList();
+    List<Problem> problems = new ArrayList<>(main.problems());
+    if (key != null) {
+      collect(key, lists, problems);
+    }
+    return main.with(value, problems);
+  }
+
+  /** A mark per key keeps main items that share it from counting its rows twice. */
+  private void collect(byte[] key, List<ArrayNode> lists, List<Problem> problems) {
+    byte[] markKey = shelf.key(Kind.MATCHED, key);
+    byte[] mark = table.get(markKey);
+    long[] bytes = {mark == null ? 0 : new WireIn(mark).number()};
+    if (bytes[0] <= limits.draft()) {
+      bytes[0] = 0;
+      byte[] rows = shelf.key(Kind.ROW, key);
+      table.scan(
+          rows,
+          Table.end(rows),
+          (rowKey, row) -> {
+            WireIn in = new WireIn(row);
+            int file = in.count();
+            left[file] -= mark == null ? 1 : 0;
+            bytes[0] += row.length;
+            if (bytes[0] <= limits.draft()) {
+              ArrayNode list = lists.get(file - 1);
+              String path = files.get(file).name() + "[" + list.size() + "]";
+              list.add(in.json());
+              Codec.problems(in).forEach(problem -> problems.add(problem.under(path)));
+            }
+            return true;
+          });
+    }
+    if (mark == null && bytes[0] > 0) {
+      table.put(markKey, new WireOut().number(bytes[0]).toBytes());
+    }
+    if (bytes[0] > limits.draft()) {
+      throw limits.tooLarge(bytes[0]);
+    }
+  }
+
+  /** The join key as text, in a form that is no other key's prefix; null matches nothing. */
+  private byte @Nullable [] key(int file, JsonNode value) {
+    JsonNode field = value.get(files.get(file).key());
+    if (field == null || field.isNull()) {
+      return null;
+    }
+    String text = field.isValueNode() ? field.asText() : field.toString();
+    byte[] plain = text.getBytes(StandardCharsets.UTF_8);
+    boolean fits = plain.length <= LONGEST_PLAIN_KEY;
+    byte[] name = fits ? plain : Shelf.digest(text);
+    return ByteBuffer.allocate(1 + name.length)
+        .put((byte) (fits ? plain.length : LONGEST_PLAIN_KEY + 1))
+        .put(name)
+        .array();
+  }
+}
