@@ -1,0 +1,43 @@
+package dev.weir.topology;
+
+import java.util.Map;
+import org.apache.kafka.streams.state.RocksDBConfigSetter;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.Cache;
+import org.rocksdb.CompressionType;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.WriteBufferManager;
+
+/** Gives all stores of the process one fixed amount of native memory, however many there are. */
+public final class BoundedRocksDb implements RocksDBConfigSetter {
+  private static final long MB = 1024 * 1024;
+
+  static {
+    RocksDB.loadLibrary();
+  }
+
+  private static final Cache CACHE = new LRUCache(64 * MB);
+  private static final WriteBufferManager WRITE_BUFFERS = new WriteBufferManager(32 * MB, CACHE);
+
+  /** Streams creates one for each store. */
+  public BoundedRocksDb() {}
+
+  @Override
+  public void setConfig(String store, Options options, Map<String, Object> configs) {
+    BlockBasedTableConfig table = (BlockBasedTableConfig) options.tableFormatConfig();
+    table.setBlockCache(CACHE);
+    table.setCacheIndexAndFilterBlocks(true);
+    options.setTableFormatConfig(table);
+    options.setWriteBufferManager(WRITE_BUFFERS);
+    options.setWriteBufferSize(16 * MB);
+    options.setOptimizeFiltersForHits(false);
+    options.setCompressionType(CompressionType.LZ4_COMPRESSION);
+  }
+
+  @Override
+  public void close(String store, Options options) {
+    // The cache and the manager are shared, and live as long as the process.
+  }
+}

@@ -1,0 +1,110 @@
+package dev.weir.topology;
+
+import static dev.weir.job.Outgoing.Channel.CRAWL;
+import static dev.weir.job.Outgoing.Channel.DONE;
+import static dev.weir.job.Outgoing.Channel.FAILURES;
+import static dev.weir.job.Outgoing.Channel.FRONTIER;
+import static dev.weir.job.Outgoing.Channel.RESULTS;
+
+import dev.weir.job.Admission;
+import dev.weir.job.Limits;
+import dev.weir.job.Outgoing.Channel;
+import dev.weir.topology.Names.Store;
+import dev.weir.work.Meters;
+import dev.weir.work.Work;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.streams.AutoOffsetReset;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
+import org.apache.kafka.streams.state.Stores;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The topology, for one stream thread.
+ *
+ * <pre>
+ * urls ─ admit ─▶ frontier ─▶ fetch, extract ─▶ results, failures
+ *                    ▲              │
+ *                    └─── crawl ◀───┘  crawl ─▶ results, failures, done
+ * </pre>
+ */
+public final class Pipeline {
+  private final Topology topology = new Topology();
+  private final Commits commits = new Commits();
+  private final Names names;
+  private final Meters meters;
+
+  private Pipeline(Names names, Meters meters) {
+    this.names = names;
+    this.meters = meters;
+  }
+
+  /** The order of the stages numbers their tasks, and so names their state folders: keep it. */
+  public static Topology build(
+      Names names, Admission admission, Work work, Limits limits, Meters meters) {
+    return new Pipeline(names, meters)
+        .stage("admit", names.urls(), Store.ADMITTED, stage -> new AdmitHandler(stage, admission))
+        .sends("admit", FRONTIER, FAILURES)
+        .stage(
+            "fetch", names.topic(FRONTIER), Store.FETCHED, stage -> new FetchHandler(stage, work))
+        .keeps("fetch", Stores.persistentKeyValueStore(Store.QUEUES.id()))
+        .sends("fetch", RESULTS, FAILURES, CRAWL, FRONTIER)
+        .stage("crawl", names.topic(CRAWL), Store.CRAWLED, stage -> new CrawlHandler(stage, limits))
+        .keeps("crawl", Stores.persistentKeyValueStore(Store.JOBS.id()))
+        .sends("crawl", RESULTS, FAILURES, DONE, FRONTIER)
+        .topology;
+  }
+
+  private Pipeline stage(
+      String name, String topic, Store counts, Function<Stage, StageProcessor.Handler> handlers) {
+    ByteArrayDeserializer bytes = new ByteArrayDeserializer();
+    topology.addSource(
+        (AutoOffsetReset) null, name + "-source", Pipeline::timestamp, bytes, bytes, topic);
+    topology.addProcessor(
+        name,
+        () -> new StageProcessor(c -> new Stage(c, name, counts, commits, meters), handlers),
+        name + "-source");
+    return keeps(name, Stores.inMemoryKeyValueStore(counts.id()));
+  }
+
+  private Pipeline keeps(String stage, KeyValueBytesStoreSupplier store) {
+    topology.addStateStore(
+        Stores.keyValueStoreBuilder(store, Serdes.Bytes(), Serdes.ByteArray()).withCachingEnabled(),
+        stage);
+    return this;
+  }
+
+  @SuppressWarnings("removal") // A partitioner has no other abstract method yet.
+  private Pipeline sends(String stage, Channel... channels) {
+    ByteArraySerializer bytes = new ByteArraySerializer();
+    for (Channel channel : channels) {
+      topology.addSink(
+          Stage.sink(stage, channel), names.topic(channel), bytes, bytes, Pipeline::route, stage);
+    }
+    return this;
+  }
+
+  /** By key, as Kafka's Java producer does it; with no key, to every partition. */
+  private static Optional<Set<Integer>> route(
+      String topic, byte @Nullable [] key, byte[] value, int partitions) {
+    return Optional.of(
+        key == null
+            ? IntStream.range(0, partitions).boxed().collect(Collectors.toSet())
+            : Set.of(Utils.toPositive(Utils.murmur2(key)) % partitions));
+  }
+
+  /** Streams dies of a negative time, and a broker refuses one from the future in a changelog. */
+  private static long timestamp(ConsumerRecord<Object, Object> record, long partitionTime) {
+    long now = System.currentTimeMillis();
+    return record.timestamp() < 0 ? now : Math.min(now, record.timestamp());
+  }
+}

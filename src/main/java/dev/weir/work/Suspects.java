@@ -1,0 +1,167 @@
+package dev.weir.work;
+
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.job.Job;
+import dev.weir.job.Task;
+import java.io.IOException;
+import java.nio.LongBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the page that kills the JVM, which would otherwise do so after every restart. A counter in
+ * a store would roll back with the crash, so running work is noted in a memory-mapped file, which
+ * costs no system call and outlasts the process. What was running at a crash runs alone next time,
+ * and is failed if it was running at that crash too. Thread-safe.
+ *
+ * <p>The file holds longs: a version, the next place in the ring, a slot for each running task, and
+ * a ring of the tasks that were running at past crashes.
+ */
+final class Suspects implements AutoCloseable {
+  static final int PAGE_TRIES = 2;
+
+  /** Steps block, so one is more often running when the process is killed for another reason. */
+  static final int STEP_TRIES = 3;
+
+  private static final long VERSION = 1;
+  private static final int FIRST_SLOT = 2;
+  private static final int RING = FIRST_SLOT + 256;
+  private static final int SIZE = RING + 1024;
+
+  /** A step that hangs must not keep a suspect, and all behind it, waiting for good. */
+  private static final int WAIT_SECONDS = 20;
+
+  private final LongBuffer file;
+  private final Map<Long, Integer> crashes = new HashMap<>();
+  private final Queue<Integer> freeSlots = new ConcurrentLinkedQueue<>();
+  private final ReadWriteLock alone = new ReentrantReadWriteLock();
+  private volatile boolean closed;
+
+  Suspects(Path path) throws IOException {
+    Files.createDirectories(path.toAbsolutePath().getParent());
+    try (FileChannel channel =
+        FileChannel.open(
+            path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+      file = channel.map(FileChannel.MapMode.READ_WRITE, 0, 8L * SIZE).asLongBuffer();
+    }
+    if (file.get(0) != VERSION) {
+      file.put(0, new long[SIZE]).put(0, VERSION);
+    }
+    for (int slot = FIRST_SLOT; slot < RING; slot++) {
+      if (file.get(slot) != 0) {
+        file.put(RING + Math.floorMod(file.get(1), SIZE - RING), file.get(slot));
+        file.put(1, file.get(1) + 1).put(slot, 0);
+      }
+      freeSlots.add(slot);
+    }
+    for (int i = RING; i < SIZE; i++) {
+      if (file.get(i) != 0) {
+        crashes.merge(file.get(i), 1, Integer::sum);
+      }
+    }
+  }
+
+  /** Watches a page or a step run. Waits while a suspect runs, and throws for a proven one. */
+  Watch watch(Task task, int tries) {
+    long name = name(task, -1);
+    boolean suspect = check(name, tries);
+    return new Watch(name, crashes.isEmpty() ? null : take(suspect));
+  }
+
+  /** Watches a streamed file from an item on. It runs too long to keep others waiting. */
+  Watch watchStream(Task task, long item) {
+    long name = name(task, item);
+    check(name, PAGE_TRIES);
+    return new Watch(name, null);
+  }
+
+  /** An orderly stop is nobody's fault. */
+  @Override
+  public void close() {
+    closed = true;
+    file.put(FIRST_SLOT, new long[RING - FIRST_SLOT]);
+  }
+
+  private boolean check(long name, int tries) {
+    int count = crashes.getOrDefault(name, 0);
+    if (count >= tries) {
+      throw new Fault(
+          Reason.EXTRACT_ERROR,
+          "Weir's process died "
+              + count
+              + " times while it worked on this page, so the page is not tried again; it may need"
+              + " more memory than Weir has");
+    }
+    return count > 0;
+  }
+
+  private @Nullable Lock take(boolean suspect) {
+    Lock lock = suspect ? alone.writeLock() : alone.readLock();
+    try {
+      return lock.tryLock(WAIT_SECONDS, TimeUnit.SECONDS) ? lock : null;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return null;
+    }
+  }
+
+  private static long name(Task task, long item) {
+    Job job = task.job();
+    long name = task.queue().hashCode();
+    for (long part :
+        new long[] {job.partition(), job.offset(), job.timestamp(), task.number(), item}) {
+      name = Long.rotateLeft((name + part) * 0x9E3779B97F4A7C15L, 29);
+    }
+    return name == 0 ? 1 : name;
+  }
+
+  /** One task's slot, for the thread that took it. */
+  final class Watch implements AutoCloseable {
+    private final long name;
+    private final @Nullable Lock lock;
+    private @Nullable Integer slot = freeSlots.poll();
+
+    private Watch(long name, @Nullable Lock lock) {
+      this.name = name;
+      this.lock = lock;
+    }
+
+    /** From now on, a crash counts against the task. */
+    void running() {
+      if (slot != null && !closed) {
+        file.put(slot, name);
+      }
+    }
+
+    /** The task only waits, and cannot be the cause of a crash. */
+    void waiting() {
+      if (slot != null) {
+        file.put(slot, 0);
+      }
+    }
+
+    @Override
+    public void close() {
+      waiting();
+      if (slot != null) {
+        freeSlots.add(slot);
+        slot = null;
+      }
+      if (lock != null) {
+        lock.unlock();
+      }
+    }
+  }
+}

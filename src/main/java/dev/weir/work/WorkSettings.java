@@ -1,0 +1,29 @@
+package dev.weir.work;
+
+import dev.weir.frontier.Politeness;
+import dev.weir.job.Visit;
+import dev.weir.step.Steps;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * How an instance runs tasks.
+ *
+ * @param headers for the origin of each event's own URL; never stored
+ * @param trusted the visits that the address guard lets pass
+ * @param extractTimeout for one page, or one item of a streamed file
+ * @param folder of this instance's own, which outlasts a crash
+ */
+public record WorkSettings(
+    Politeness politeness,
+    int retries,
+    boolean obeyRobots,
+    String userAgent,
+    Map<String, String> headers,
+    Predicate<Visit> trusted,
+    long maxBody,
+    Duration extractTimeout,
+    Steps steps,
+    Path folder) {}
