@@ -1,0 +1,207 @@
+package dev.weir.service;
+
+import dev.weir.fetch.Fetcher;
+import dev.weir.job.Admission;
+import dev.weir.job.WireIn;
+import dev.weir.topology.Pipeline;
+import dev.weir.work.Activity;
+import dev.weir.work.Meters;
+import dev.weir.work.Work;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One instance of Weir on a cluster. If Streams stops, as it does after a long outage or when the
+ * input topic grows, the engine checks the topics and starts it again.
+ */
+public final class Engine implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+  private static final Duration HAND_OVER = Duration.ofSeconds(15);
+  private static final Duration STABLE = Duration.ofMinutes(10);
+  private static final int MOST_RESTARTS = 8;
+
+  private final Cluster cluster;
+  private final EngineSettings settings;
+  private final DataFolder data;
+  private final Meters meters;
+  private final Admin admin;
+  private final Topics.Layout layout;
+  private final Work work;
+  private final LagReporter lag;
+  private final Housekeeping housekeeping;
+  private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+  private volatile @Nullable KafkaStreams streams;
+  private volatile boolean closed;
+  private int restarts;
+  private long restartedAt = System.nanoTime();
+
+  /**
+   * Returns once the topics are ready; a service waits for that as long as it takes. The caller
+   * closes the fetcher and the folder, after this.
+   */
+  public Engine(
+      Cluster cluster, EngineSettings settings, DataFolder data, Fetcher fetcher, Meters meters)
+      throws IOException {
+    this.cluster = cluster;
+    this.settings = settings;
+    this.data = data;
+    this.meters = meters;
+    admin = cluster.admin();
+    try {
+      layout = prepareTopics();
+    } catch (RuntimeException e) {
+      admin.close(Duration.ZERO);
+      throw e;
+    }
+    work = new Work(settings.work(), fetcher, layout.limits(), meters);
+    start();
+    lag = new LagReporter(cluster, admin, settings.names());
+    housekeeping = new Housekeeping(cluster, admin, settings.names(), work, settings.service());
+  }
+
+  /** Completes with the cause if the engine stops for good. */
+  public CompletableFuture<Throwable> failure() {
+    return failure;
+  }
+
+  /** Whether it holds its share of the work and reaches the cluster. */
+  public boolean ready() {
+    KafkaStreams current = streams;
+    return current != null
+        && current.state() == KafkaStreams.State.RUNNING
+        && (!settings.service() || housekeeping.inContact());
+  }
+
+  /** The input records that need nothing more, in the whole deployment. */
+  public long finished() {
+    return lag.finished();
+  }
+
+  /** The unanswered events of the whole deployment, as a service last measured them. */
+  public long backlog() {
+    return housekeeping.backlog();
+  }
+
+  public int inFlight() {
+    return work.inFlight();
+  }
+
+  /** What this instance's partitions hold. */
+  public Activity activity() {
+    return work.activity().values().stream().reduce(Activity.NONE, Activity::plus);
+  }
+
+  /** Commits, and leaves the group so that others take over at once. */
+  @Override
+  public void close() {
+    KafkaStreams last;
+    synchronized (this) {
+      closed = true;
+      last = streams;
+    }
+    if (last != null) {
+      last.close(
+          CloseOptions.timeout(HAND_OVER)
+              .withGroupMembershipOperation(GroupMembershipOperation.LEAVE_GROUP));
+    }
+    work.close();
+    housekeeping.close();
+    lag.close();
+    admin.close(Duration.ZERO);
+  }
+
+  private Topics.Layout prepareTopics() {
+    for (int attempt = 0; ; attempt++) {
+      try {
+        return new Topics(admin, settings.names())
+            .prepare(settings.partitions(), settings.maxResult());
+      } catch (RetriableException e) {
+        if (closed || (!settings.service() && attempt == 3)) {
+          throw e;
+        }
+        LOG.warn("Waiting for the cluster: {}", cluster.explain(e));
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(200));
+      }
+    }
+  }
+
+  private synchronized void start() throws IOException {
+    if (closed) {
+      return;
+    }
+    data.loadRocksDb();
+    Admission admission = new Admission(settings.defaults(), layout.limits());
+    KafkaStreams next =
+        new KafkaStreams(
+            Pipeline.build(settings.names(), admission, work, layout.limits(), meters),
+            StreamsSettings.of(
+                cluster,
+                settings.names(),
+                layout.limits(),
+                data.stores(layout.identity()),
+                data.instanceId()));
+    next.setUncaughtExceptionHandler(
+        fault -> {
+          Thread restart = new Thread(() -> restart(next, fault), "weir-restart");
+          restart.setDaemon(true);
+          restart.start();
+          return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        });
+    streams = next;
+    next.start();
+  }
+
+  private void restart(KafkaStreams stopped, Throwable fault) {
+    if (closed) {
+      return;
+    }
+    if (isFinal(fault) || tooManyRestarts()) {
+      failure.complete(fault);
+      return;
+    }
+    LOG.warn("Starting the pipeline again after: {}", cluster.explain(fault), fault);
+    try {
+      stopped.close();
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(250L << restarts));
+      if (!prepareTopics().identity().equals(layout.identity())) {
+        throw new SetupException("Weir's topics were deleted while it ran; start it again");
+      }
+      start();
+    } catch (IOException | RuntimeException e) {
+      failure.complete(e);
+    }
+  }
+
+  private synchronized boolean tooManyRestarts() {
+    long now = System.nanoTime();
+    restarts = now - restartedAt > STABLE.toNanos() ? 0 : restarts + 1;
+    restartedAt = now;
+    return restarts > (settings.service() ? MOST_RESTARTS : 2);
+  }
+
+  private static boolean isFinal(Throwable fault) {
+    for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
+      if (cause instanceof Error
+          || cause instanceof AuthenticationException
+          || cause instanceof AuthorizationException
+          || cause instanceof WireIn.UnknownFormatException) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,69 @@
+package dev.weir.service;
+
+import dev.weir.job.Limits;
+import dev.weir.topology.BoundedRocksDb;
+import dev.weir.topology.Names;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.streams.StreamsConfig;
+
+/** The Kafka Streams settings. {@code --kafka-config} may change those that are only defaults. */
+final class StreamsSettings {
+  private static final int KB = 1024;
+  private static final int MB = 1024 * KB;
+
+  private StreamsSettings() {}
+
+  static StreamsConfig of(Cluster cluster, Names names, Limits limits, Path stores, String id) {
+    Map<String, Object> config = cluster.with(fixed(names, limits, stores, id));
+    defaults(limits)
+        .forEach(
+            (key, value) -> {
+              if (!config.containsKey(key.replaceFirst("^(consumer|producer)\\.", ""))) {
+                config.putIfAbsent(key, value);
+              }
+            });
+    return new StreamsConfig(config);
+  }
+
+  private static Map<String, Object> fixed(Names names, Limits limits, Path stores, String id) {
+    Map<String, Object> config = new HashMap<>();
+    config.put("application.id", names.engineGroup());
+    config.put("processing.guarantee", StreamsConfig.EXACTLY_ONCE_V2);
+    config.put("group.protocol", "classic");
+    config.put("enable.transactional.statestores", true);
+    config.put("num.stream.threads", 1);
+    config.put("state.dir", stores.toString());
+    config.put("rocksdb.config.setter", BoundedRocksDb.class);
+    config.put("main.consumer.group.instance.id", id);
+    config.put("main.consumer.auto.offset.reset", "earliest");
+    config.put("producer.max.request.size", limits.internal() + MB);
+    config.put("producer.buffer.memory", Math.max(16L * MB, 3L * limits.internal()));
+    return config;
+  }
+
+  private static Map<String, Object> defaults(Limits limits) {
+    Map<String, Object> config = new HashMap<>();
+    // The stages ask for their own commits. This only bounds one that a rebalance put off.
+    config.put("commit.interval.ms", 2000);
+    config.put("poll.ms", 10);
+    config.put(
+        "statestore.cache.max.bytes", Math.min(Runtime.getRuntime().maxMemory() / 32, 32 * MB));
+    config.put("statestore.uncommitted.max.bytes", 8 * MB);
+    config.put("probing.rebalance.interval.ms", 60_000);
+    config.put("consumer.session.timeout.ms", 10_000);
+    config.put("consumer.heartbeat.interval.ms", 1000);
+    config.put("consumer.metadata.max.age.ms", 10_000);
+    config.put("consumer.fetch.max.wait.ms", 100);
+    config.put("consumer.fetch.max.bytes", 2 * MB);
+    config.put("consumer.max.partition.fetch.bytes", 256 * KB);
+    config.put("consumer.receive.buffer.bytes", -1);
+    config.put("producer.transaction.timeout.ms", 15_000);
+    config.put("producer.compression.type", "lz4");
+    config.put("producer.send.buffer.bytes", -1);
+    config.put(
+        "producer.batch.size", Math.min(128 * KB, Math.min(limits.result(), limits.closing()) / 2));
+    return config;
+  }
+}
