@@ -180,14 +180,21 @@ public final class RunState implements AutoCloseable {
     checkpoint = next;
   }
 
-  /**
-   * Deletes the folder. Call it after {@link Outputs#finish}, once nothing else uses the folder.
-   */
-  public void complete() {
+  /** Deletes the folder. Call it once nothing else uses the folder. */
+  void complete() {
     try (lock) {
       empty();
       Files.delete(dir.resolve(LOCK));
       Files.delete(dir);
+    } catch (IOException e) {
+      throw new OutputException(dir.toString(), e);
+    }
+  }
+
+  /** Ends the run for good, for a caller that then deletes the folder while it is still in use. */
+  public void forget() {
+    try {
+      Files.deleteIfExists(dir.resolve(CHECKPOINT));
     } catch (IOException e) {
       throw new OutputException(dir.toString(), e);
     }

@@ -1,17 +1,11 @@
 package dev.weir.cli.output;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.weir.service.ResidentMemory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The closing lines of a run. Make it as the run starts: it times from then. */
 public final class Summary {
@@ -26,7 +20,7 @@ public final class Summary {
   }
 
   public void print(Terminal terminal) {
-    lines((System.nanoTime() - start) / 1e9, peakMemory()).forEach(terminal::line);
+    lines((System.nanoTime() - start) / 1e9, ResidentMemory.peak()).forEach(terminal::line);
   }
 
   List<String> lines(double seconds, OptionalLong peakBytes) {
@@ -74,20 +68,6 @@ public final class Summary {
     }
   }
 
-  /** The most resident memory that the process has held, where the system tells. */
-  private static OptionalLong peakMemory() {
-    try {
-      Matcher peak =
-          Pattern.compile("VmHWM:\\s*(\\d+) kB")
-              .matcher(Files.readString(Path.of("/proc/self/status"), ISO_8859_1));
-      return peak.find()
-          ? OptionalLong.of(Long.parseLong(peak.group(1)) << 10)
-          : OptionalLong.empty();
-    } catch (IOException e) {
-      return OptionalLong.empty();
-    }
-  }
-
   static String number(long number) {
     return String.format(Locale.ROOT, "%,d", number);
   }
@@ -100,7 +80,8 @@ public final class Summary {
     return String.format(Locale.ROOT, perSecond < 10 ? "%.1f/s" : "%,.0f/s", perSecond);
   }
 
-  static String time(double seconds) {
+  /** A span of time for people, such as 2m05s. */
+  public static String time(double seconds) {
     long whole = Math.round(seconds);
     if (whole < 60) {
       return String.format(Locale.ROOT, seconds < 10 ? "%.1fs" : "%.0fs", seconds);

@@ -1,0 +1,11 @@
+package dev.weir.cli;
+
+import dev.weir.service.Cluster;
+
+/** A fault of the cluster or of the engine on it, in the operator's words. */
+final class ClusterException extends RuntimeException {
+  ClusterException(Cluster cluster, Throwable cause) {
+    super(cluster.explain(cause), cause);
+    Logs.fault(cause);
+  }
+}

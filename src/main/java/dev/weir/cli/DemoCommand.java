@@ -1,0 +1,49 @@
+package dev.weir.cli;
+
+import dev.weir.cli.demo.DemoSite;
+import dev.weir.event.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Shows Weir at work on a site of its own. */
+@Command(
+    name = "demo",
+    description = "Serves the example site on loopback and crawls it. Needs no internet.",
+    footer = {"%nExamples:", "  weir demo", "  weir demo --serve"})
+final class DemoCommand implements Callable<Integer> {
+  @Option(names = "--serve", description = "Only serve the site, for the examples, until Ctrl-C.")
+  boolean serve;
+
+  @Option(
+      names = "--site-port",
+      paramLabel = "PORT",
+      description = "Default: 8765 with --serve, else a free one.")
+  @Nullable Integer port;
+
+  @Override
+  public Integer call() throws IOException {
+    try (DemoSite site = new DemoSite(port != null ? port : serve ? DemoSite.EXAMPLES_PORT : 0)) {
+      if (serve) {
+        Main.TERMINAL.line("The example site is at " + site.url() + "/ until you press Ctrl-C.");
+        Exit.signal().join();
+        return 0;
+      }
+      String url = site.url() + "/authors";
+      Main.TERMINAL.line("Crawling " + url + " with the recipe in examples/authors.yaml:");
+      Path recipe = Files.createTempFile("weir-demo", ".json");
+      try {
+        Files.write(recipe, Json.bytes(DemoSite.authorsRecipe()));
+        return Main.commandLine("run")
+            .setDefaultValueProvider(argument -> null)
+            .execute("run", url, "--recipe", recipe.toString(), "--delay", "0");
+      } finally {
+        Files.delete(recipe);
+      }
+    }
+  }
+}

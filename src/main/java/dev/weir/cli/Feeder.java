@@ -1,0 +1,94 @@
+package dev.weir.cli;
+
+import dev.weir.cli.input.Cursor;
+import dev.weir.cli.input.Entry;
+import dev.weir.cli.input.InputException;
+import dev.weir.cli.input.Inputs;
+import dev.weir.event.Units;
+import dev.weir.job.Limits;
+import dev.weir.service.Cluster;
+import dev.weir.service.Engine;
+import dev.weir.service.Sender;
+import dev.weir.topology.Names;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Feeds a run's input to its one-partition topic, on a thread of its own. An event's offset is its
+ * place in the input, so the topic itself says where a resumed run goes on.
+ */
+final class Feeder {
+  /** How far the input runs ahead of a busy engine: near enough to stay in the stores' caches. */
+  private static final int AHEAD = 10_000;
+
+  /** How far it runs ahead of one with free slots, to find other hosts behind a slow one. */
+  private static final int FAR_AHEAD = 1_000_000;
+
+  private static final long BUSY_PER_SECOND = 300;
+  private static final long SECOND = Duration.ofSeconds(1).toNanos();
+
+  private final Engine engine;
+  private final CompletableFuture<Long> total = new CompletableFuture<>();
+  private long sampledAt = System.nanoTime();
+  private long finishedThen;
+  private boolean busy = true;
+
+  private Feeder(Engine engine) {
+    this.engine = engine;
+    finishedThen = engine.finished();
+  }
+
+  /** Completes with the number of events once all are sent. */
+  static CompletableFuture<Long> start(
+      Inputs inputs, NamedHosts hosts, Cluster cluster, Names names, Engine engine) {
+    Feeder feeder = new Feeder(engine);
+    Thread thread =
+        new Thread(
+            () -> {
+              try (Sender sender = new Sender(cluster, names);
+                  Cursor cursor = inputs.open()) {
+                feeder.total.complete(feeder.feed(cursor, hosts, sender));
+              } catch (RuntimeException e) {
+                feeder.total.completeExceptionally(e);
+              }
+            },
+            "weir-input");
+    thread.setDaemon(true);
+    thread.start();
+    return feeder.total;
+  }
+
+  static InputException tooLarge(Entry entry) {
+    return new InputException(
+        entry.place() + ": the event is far over the limit of " + Units.showSize(Limits.EVENT));
+  }
+
+  private long feed(Cursor cursor, NamedHosts hosts, Sender sender) {
+    long count = 0;
+    for (Entry entry; (entry = cursor.next()) != null; count++) {
+      hosts.add(entry.event());
+      if (count >= sender.held()) {
+        while (count % 256 == 0 && count - engine.finished() > lead()) {
+          LockSupport.parkNanos(SECOND / 50);
+        }
+        if (!sender.send(entry.event())) {
+          throw tooLarge(entry);
+        }
+      }
+    }
+    sender.flush();
+    return count;
+  }
+
+  private int lead() {
+    long now = System.nanoTime();
+    if (now - sampledAt > 2 * SECOND) {
+      long finished = engine.finished();
+      busy = finished == 0 ? !engine.ready() : finished - finishedThen > 2 * BUSY_PER_SECOND;
+      finishedThen = finished;
+      sampledAt = now;
+    }
+    return busy ? AHEAD : FAR_AHEAD;
+  }
+}

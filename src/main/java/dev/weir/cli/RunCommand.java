@@ -1,0 +1,138 @@
+package dev.weir.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.cli.input.Entry;
+import dev.weir.cli.input.InputException;
+import dev.weir.cli.input.Inputs;
+import dev.weir.cli.input.Survey;
+import dev.weir.cli.output.Columns;
+import dev.weir.cli.output.Outputs;
+import dev.weir.cli.output.RunState;
+import dev.weir.event.Event;
+import dev.weir.event.Fault;
+import dev.weir.extract.Query;
+import dev.weir.job.Admission;
+import dev.weir.job.Defaults;
+import dev.weir.job.Limits;
+import dev.weir.job.Shelf;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Checks a run's input and options, before anything starts, and then hands over to {@link Run}. */
+@Command(
+    name = "run",
+    description = "Scrapes the input on an embedded broker, prints the results and exits.",
+    footer = {
+      "%nExamples:",
+      "  weir run https://example.org/ --css h1",
+      "  weir run 'https://example.org/list?page={n}' --for n=1..50 --xpath //title",
+      "  weir run skus.csv --url 'https://example.org/p/{sku}' --recipe product.yaml \\",
+      "      --format csv --output prices.csv --failures failed.jsonl",
+      "  weir run failed.jsonl"
+    })
+final class RunCommand implements Callable<Integer> {
+  /** Beyond this many different queries in the input, the rest add no columns. */
+  private static final int MOST_QUERIES = 1000;
+
+  @Mixin InputOptions input;
+  @Mixin QueryOptions query;
+  @Mixin OutputOptions output;
+
+  @Option(names = "--resume", description = "Go on with an interrupted run to the same --output.")
+  boolean resume;
+
+  @Option(names = "--restart", description = "Forget an interrupted run, and start over.")
+  boolean restart;
+
+  @Mixin WorkOptions work;
+
+  private final NamedHosts hosts = new NamedHosts();
+  private final Map<String, Query> queries = new LinkedHashMap<>();
+  private final Set<String> joined = new LinkedHashSet<>();
+
+  @Override
+  public Integer call() throws IOException {
+    work.check();
+    if (resume && restart) {
+      throw new InputException("--resume and --restart conflict; give one of them");
+    }
+    if (resume && output.output == null) {
+      throw new InputException("--resume needs the --output FILE of the interrupted run");
+    }
+    Inputs inputs = input.inputs();
+    if (output.output != null) {
+      inputs.refuseToOverwrite(output.output, "--output");
+    }
+    if (output.failures != null) {
+      inputs.refuseToOverwrite(output.failures, "--failures");
+    }
+    Defaults defaults = query.defaults(work.recipes(), work.steps(), Defaults.MAX_PAGES);
+    Admission admission = new Admission(defaults, new Limits(Limits.SMALLEST, Limits.SMALLEST));
+    Survey survey = inputs.survey(entry -> note(entry, defaults, admission));
+    if (defaults.query() != null && (queries.isEmpty() || survey.total().isEmpty())) {
+      queries.put(defaults.query().text(), defaults.query());
+    }
+    try (RunState state = state(survey, defaults);
+        Outputs outputs = new Outputs(options(survey), Main.TERMINAL, state)) {
+      return new Run(inputs, survey.total(), hosts, defaults, work, outputs, state).call();
+    }
+  }
+
+  /** Learns an event's hosts and columns. One that is not valid gets its failure record later. */
+  private void note(Entry entry, Defaults defaults, Admission admission) {
+    ObjectNode event = entry.event();
+    hosts.add(event);
+    Query usual = defaults.query();
+    if (!event.has("extract") && !event.has("recipe") && !event.has("cancel")) {
+      if (usual == null) {
+        throw new InputException(
+            entry.place()
+                + ": there is no query; say what to take with --xpath, --css or --recipe");
+      }
+      queries.putIfAbsent(usual.text(), usual);
+    } else if (queries.size() < MOST_QUERIES) {
+      try {
+        Query own = admission.queries(Event.parse(event)).get(0);
+        queries.putIfAbsent(own.text(), own);
+      } catch (Fault fault) {
+        return;
+      }
+    }
+    event.path("join").fieldNames().forEachRemaining(joined::add);
+  }
+
+  private Outputs.Options options(Survey survey) {
+    Columns columns = output.options(queries.values(), survey.keepNames()).columns();
+    if (columns.fields() == null) {
+      return output.options(columns);
+    }
+    List<String> fields = new ArrayList<>(columns.fields());
+    fields.addAll(joined);
+    return output.options(new Columns(fields, columns.keep()));
+  }
+
+  private @Nullable RunState state(Survey survey, Defaults defaults) {
+    if (output.output == null) {
+      return null;
+    }
+    byte[] job =
+        Shelf.digest(
+            survey.fingerprint(),
+            String.join("\n", queries.keySet()),
+            defaults.steps() + " " + defaults.maxPages());
+    RunState.Mode mode =
+        resume ? RunState.Mode.RESUME : restart ? RunState.Mode.RESTART : RunState.Mode.NEW;
+    return RunState.open(output.output, mode, HexFormat.of().formatHex(job));
+  }
+}

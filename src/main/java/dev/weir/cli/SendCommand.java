@@ -1,0 +1,84 @@
+package dev.weir.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.cli.input.Cursor;
+import dev.weir.cli.input.Entry;
+import dev.weir.cli.input.Inputs;
+import dev.weir.event.Json;
+import dev.weir.extract.Query;
+import dev.weir.service.Sender;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Produces events for a running service. */
+@Command(
+    name = "send",
+    description = "Sends the input as events to a running service.",
+    footer = {
+      "%nExamples:",
+      "  weir send https://example.org/ --css h1",
+      "  weir send urls.csv --id sku --recipe product.yaml --bootstrap kafka:9092"
+    })
+final class SendCommand implements Callable<Integer> {
+  @Mixin InputOptions input;
+  @Mixin QueryOptions query;
+
+  @Option(
+      names = {"-H", "--header"},
+      paramLabel = "'NAME: VALUE'",
+      description = "Add a header to each event's request. Repeat it for several.")
+  List<String> headers = new ArrayList<>();
+
+  @Mixin ClusterOptions target;
+
+  @Override
+  public Integer call() {
+    Query usual = query.query();
+    JsonNode extract = usual == null ? null : Json.read(usual.text());
+    Map<String, String> added = WorkOptions.headers(headers);
+    Inputs inputs = input.inputs();
+    // Reading the files once first means that a bad one sends nothing.
+    inputs.survey(entry -> {});
+    return target.call(
+        cluster -> {
+          long sent = 0;
+          try (Sender sender = new Sender(cluster, target.names());
+              Cursor cursor = inputs.open()) {
+            try {
+              for (Entry entry; (entry = cursor.next()) != null; sent++) {
+                if (!entry.event().has("cancel")) {
+                  query.fill(entry.event(), extract);
+                  addHeaders(entry.event(), added);
+                }
+                if (!sender.send(entry.event())) {
+                  throw Feeder.tooLarge(entry);
+                }
+              }
+            } finally {
+              sender.flush();
+              String events = sent == 1 ? " event to " : " events to ";
+              Main.TERMINAL.line("Sent " + sent + events + target.names().urls() + ".");
+            }
+          }
+          return 0;
+        });
+  }
+
+  private static void addHeaders(ObjectNode event, Map<String, String> added) {
+    JsonNode request = event.path("request");
+    boolean fits =
+        request.isMissingNode()
+            || (request.isObject()
+                && (!request.has("headers") || request.get("headers").isObject()));
+    if (fits && !added.isEmpty()) {
+      ObjectNode own = event.withObjectProperty("request").withObjectProperty("headers");
+      added.forEach((name, value) -> own.putIfAbsent(name, own.textNode(value)));
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.weir.cli;
+
+import dev.weir.cli.input.InputException;
+import dev.weir.fetch.Fetcher;
+import dev.weir.job.Defaults;
+import dev.weir.service.Cluster;
+import dev.weir.service.DataFolder;
+import dev.weir.service.EmbeddedBroker;
+import dev.weir.service.Engine;
+import dev.weir.service.EngineSettings;
+import dev.weir.service.Metrics;
+import dev.weir.service.Monitor;
+import dev.weir.topology.Names;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Runs one instance of the service until a signal stops it. */
+@Command(
+    name = "serve",
+    description = "Runs the service, on a Kafka cluster or on an embedded broker.",
+    footer = {
+      "%nExamples:",
+      "  weir serve --xpath //title",
+      "  weir serve --bootstrap kafka:9092 --kafka-config client.properties \\",
+      "      --recipes recipes --data /var/lib/weir --http-port 8080"
+    })
+final class ServeCommand implements Callable<Integer> {
+  private static final int CLUSTER_PARTITIONS = 8;
+
+  @Mixin ClusterOptions target;
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description = "The embedded broker's, on loopback. Default: 9092.")
+  int port = ClusterOptions.PORT;
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "Local state, one folder for each instance. Default: weir-data.")
+  Path data = Path.of("weir-data");
+
+  @Option(
+      names = "--partitions",
+      paramLabel = "N",
+      description = "For new topics; the most instances that share work. Default: 8; embedded, 1.")
+  @Nullable Integer partitions;
+
+  @Option(
+      names = "--http-port",
+      paramLabel = "PORT",
+      description = "Serve /healthz, /readyz and /metrics here. Default: off.")
+  @Nullable Integer httpPort;
+
+  @Option(
+      names = "--http-host",
+      paramLabel = "ADDRESS",
+      description = "The address for --http-port. Default: 127.0.0.1.")
+  String httpHost = "127.0.0.1";
+
+  @Mixin QueryOptions query;
+  @Mixin WorkOptions work;
+
+  @Override
+  public Integer call() throws IOException {
+    work.check();
+    if (partitions != null && (partitions < 1 || partitions > 1000)) {
+      throw new InputException("--partitions must be from 1 to 1000");
+    }
+    Names names = target.names();
+    Cluster outside = target.named();
+    Defaults defaults = query.defaults(work.recipes(), work.steps(), Defaults.MAX_PAGES);
+    Exit.onBrokerFailure();
+    try (DataFolder folder = new DataFolder(data)) {
+      if (work.log == null) {
+        Logs.to(folder.root().resolve("weir.log"), work.verbose);
+      }
+      CompletableFuture<Fetcher> warm = WarmUp.start(folder, work.fetch(folder.root()));
+      EngineSettings settings =
+          new EngineSettings(
+              names,
+              Objects.requireNonNullElse(partitions, outside == null ? 1 : CLUSTER_PARTITIONS),
+              work.maxResult(),
+              defaults,
+              work.work(folder.root(), defaults.plugins(), visit -> false),
+              true);
+      Metrics metrics = new Metrics();
+      try (Monitor monitor = httpPort == null ? null : new Monitor(httpHost, httpPort, metrics);
+          EmbeddedBroker broker =
+              outside != null ? null : new EmbeddedBroker(folder.broker(), port, Map.of());
+          Fetcher fetcher = warm.join()) {
+        Cluster cluster = broker != null ? broker.cluster() : Objects.requireNonNull(outside);
+        try (Engine engine = new Engine(cluster, settings, folder, fetcher, metrics)) {
+          metrics.watch(engine, fetcher, folder);
+          serve(cluster, names, engine, monitor);
+        } catch (KafkaException e) {
+          throw new ClusterException(cluster, e);
+        }
+      }
+    }
+    Main.TERMINAL.line("Weir has stopped.");
+    return 0;
+  }
+
+  private void serve(Cluster cluster, Names names, Engine engine, @Nullable Monitor monitor) {
+    CompletableFuture<Object> stop = CompletableFuture.anyOf(Exit.signal(), engine.failure());
+    String probes = "";
+    if (monitor != null) {
+      monitor.watch(engine);
+      probes = "; health and metrics are on http://" + httpHost + ":" + monitor.port();
+    }
+    while (!engine.ready() && !stop.isDone()) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+    }
+    if (!stop.isDone()) {
+      Main.TERMINAL.line("Weir is ready for events on " + names.urls() + " at " + cluster + probes);
+    }
+    if (stop.join() instanceof Throwable fault) {
+      throw new ClusterException(cluster, fault);
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package dev.weir.cli;
+
+import dev.weir.cli.output.Outputs;
+import dev.weir.extract.Query;
+import dev.weir.job.Outgoing.Channel;
+import dev.weir.service.Receiver;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Prints what a service has committed. It joins no group, so it disturbs no other reader. */
+@Command(
+    name = "tail",
+    description =
+        "Prints a service's results, from the oldest, and waits for more. Failures and closing"
+            + " records go to standard error.",
+    footer = {
+      "%nExamples:",
+      "  weir tail --from-end",
+      "  weir tail --no-follow --format csv --recipe product.yaml --keep sku -o prices.csv"
+    })
+final class TailCommand implements Callable<Integer> {
+  @Option(names = "--from-end", description = "Print only what comes from now on.")
+  boolean fromEnd;
+
+  @Option(names = "--no-follow", description = "Exit once all that is there is printed.")
+  boolean noFollow;
+
+  @Mixin OutputOptions output;
+
+  @Option(
+      names = "--recipe",
+      paramLabel = "FILE",
+      description = "The query whose fields are the CSV's columns.")
+  @Nullable Path recipe;
+
+  @Option(
+      names = "--keep",
+      paramLabel = "KEY",
+      split = ",",
+      description = "Keys of keep that get a CSV column.")
+  List<String> keep = new ArrayList<>();
+
+  @Mixin ClusterOptions target;
+
+  @Override
+  public Integer call() {
+    List<Query> queries = recipe == null ? List.of() : List.of(QueryOptions.compile(recipe));
+    return target.call(
+        cluster -> {
+          try (Receiver receiver = new Receiver(cluster, target.names());
+              Outputs outputs = new Outputs(output.options(queries, keep), Main.TERMINAL, null)) {
+            follow(receiver, outputs);
+            outputs.finish();
+            return noFollow ? outputs.tally().exitCode() : 0;
+          }
+        });
+  }
+
+  private void follow(Receiver receiver, Outputs outputs) {
+    BiConsumer<Channel, byte[]> writer =
+        OutputOptions.writer(outputs)
+            .andThen(
+                (channel, json) -> {
+                  if (channel == Channel.DONE) {
+                    Main.TERMINAL.line("done: " + new String(json, StandardCharsets.UTF_8));
+                  }
+                });
+    if (fromEnd) {
+      receiver.skipToEnd();
+    }
+    if (noFollow) {
+      receiver.drain(writer);
+      return;
+    }
+    CompletableFuture<Boolean> signal = Exit.signal();
+    while (!signal.isDone()) {
+      receiver.poll(Duration.ofMillis(200), writer);
+      outputs.flush();
+    }
+  }
+}

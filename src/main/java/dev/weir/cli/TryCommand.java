@@ -1,0 +1,107 @@
+package dev.weir.cli;
+
+import dev.weir.cli.input.InputException;
+import dev.weir.cli.output.Outputs;
+import dev.weir.event.Json;
+import dev.weir.extract.Query;
+import dev.weir.fetch.Fetcher;
+import dev.weir.job.Admission;
+import dev.weir.job.Defaults;
+import dev.weir.job.Limits;
+import dev.weir.job.Outgoing;
+import dev.weir.url.Url;
+import dev.weir.work.DryRun;
+import dev.weir.work.Work;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** Runs the engine's own stages on one page with no broker, and explains what the query missed. */
+@Command(
+    name = "try",
+    description = "Runs one query on one page, at once: for writing selectors.",
+    footer = {
+      "%nExamples:",
+      "  weir try https://example.org/ --css h1",
+      "  weir try saved.html --recipe product.yaml",
+      "  weir try https://example.org/authors --recipe authors.yaml --max-pages 5"
+    })
+final class TryCommand implements Callable<Integer> {
+  private static final int USUAL_RESULT = 1024 * 1024;
+
+  @Parameters(paramLabel = "URL_OR_FILE", description = "The page.")
+  String page = "";
+
+  @Mixin QueryOptions query;
+  @Mixin OutputOptions output;
+  @Mixin WorkOptions work;
+
+  @Override
+  public Integer call() throws IOException {
+    work.check();
+    String url = url();
+    Path folder = Scratch.create();
+    try {
+      CompletableFuture<Fetcher> fetcher =
+          CompletableFuture.supplyAsync(() -> new Fetcher(work.fetch(folder)));
+      Defaults defaults = query.defaults(work.recipes(), work.steps(), 1);
+      Query chosen = defaults.query();
+      if (chosen == null) {
+        throw new InputException("say what to take with --xpath, --css or --recipe");
+      }
+      if (defaults.maxPages() == 1) {
+        work.delay = Duration.ZERO;
+      }
+      try (Fetcher started = fetcher.join();
+          Outputs outputs =
+              new Outputs(output.options(List.of(chosen), List.of()), Main.TERMINAL, null)) {
+        Hints hints = new Hints(work.extractTimeout, query.maxPages == null);
+        run(url, defaults, started, folder, outputs, hints);
+        outputs.finish();
+        hints.lines().forEach(Main.TERMINAL::line);
+        return hints.onlyStoppedAtOnePage() ? 0 : outputs.tally().exitCode();
+      }
+    } finally {
+      Scratch.delete(folder);
+    }
+  }
+
+  private void run(
+      String url, Defaults defaults, Fetcher fetcher, Path folder, Outputs outputs, Hints hints)
+      throws IOException {
+    Limits limits =
+        new Limits(Objects.requireNonNullElse(work.maxResult(), USUAL_RESULT), USUAL_RESULT);
+    Consumer<Outgoing> listener =
+        record -> {
+          OutputOptions.writer(outputs).accept(record.channel(), record.value());
+          hints.sent(record);
+        };
+    try (Work shared =
+            new Work(
+                work.work(folder, defaults.plugins(), new NamedHosts()), fetcher, limits, hints);
+        DryRun run = new DryRun(new Admission(defaults, limits), shared, listener)) {
+      run.send(Json.bytes(Json.object().put("url", url)));
+      run.finish();
+    }
+  }
+
+  private String url() {
+    if (Url.parse(page) != null) {
+      return page;
+    }
+    if (!Files.isRegularFile(Path.of(page))) {
+      throw new InputException(
+          page + " is neither a file nor a whole URL, such as https://example.org/page");
+    }
+    return Url.of(Path.of(page)).toString();
+  }
+}
