@@ -50,7 +50,7 @@ final class Compiler {
       List.of("text", "exact", "html", "json", "link", "number");
 
   /** What a part's value is for, which decides the keys that it may have. */
-  private enum Role {
+  enum Role {
     RESULT,
     VALUE,
     KEEP,
@@ -64,7 +64,7 @@ final class Compiler {
    * @param onPage its current node is a whole page
    * @param parse the {@code parse} of an enclosing part on that page
    */
-  private record Spot(String path, int depth, Role role, boolean onPage, @Nullable String parse) {
+  record Spot(String path, int depth, Role role, boolean onPage, @Nullable String parse) {
     Spot into(String key, Role inner, boolean stillOnPage, @Nullable String format) {
       return new Spot(join(path, key), depth + 1, inner, stillOnPage, format);
     }
@@ -156,7 +156,7 @@ final class Compiler {
     Selection selection = selection(keys);
     Part.Count count =
         keys.flag("each") ? Part.Count.EACH : keys.flag("all") ? Part.Count.ALL : Part.Count.FIRST;
-    checkPlacement(keys, spot, count, selection);
+    Conflicts.checkPlacement(keys, spot, count, selection);
 
     String parse = choice(keys, "parse", FORMATS);
     String format = parse != null ? parse : spot.parse();
@@ -177,51 +177,6 @@ final class Compiler {
     Pager next = keys.has("next") ? pager(source, spot, format) : null;
     Format read = parse == null ? null : Format.valueOf(parse.toUpperCase(Locale.ROOT));
     return new Part(spot.path(), List.of(), read, selection, count, keep, take, next);
-  }
-
-  private static void checkPlacement(Keys keys, Spot spot, Part.Count count, Selection selection) {
-    if (count == Part.Count.EACH && spot.role() != Role.RESULT) {
-      throw Fault.invalid(
-          keys.place("each"),
-          "each is not allowed inside fields, keep or all; use all: true for a list, or move each to the top");
-    }
-    for (String key : List.of("follow", "next")) {
-      if (keys.has(key) && spot.role() == Role.KEEP) {
-        throw Fault.invalid(
-            keys.place(key),
-            "keep takes values from this page only; move "
-                + key
-                + " into fields, or put the keep inside the follow");
-      }
-    }
-    for (String key : List.of("next", "parse")) {
-      if (keys.has(key) && !spot.onPage()) {
-        throw Fault.invalid(
-            keys.place(key),
-            key
-                + " needs a whole page, but here the current node is a match; move it to the top of the query or of a follow");
-      }
-    }
-    if (keys.has("next") && count == Part.Count.FIRST) {
-      throw Fault.invalid(keys.place("next"), "next needs all: true or each: true beside it");
-    }
-    if (keys.has("follow")
-        && spot.onPage()
-        && selection.isSelf()
-        && count == Part.Count.FIRST
-        && !keys.has("url")
-        && !keys.has("regex")) {
-      throw Fault.invalid(
-          keys.place("follow"),
-          "there is no link to follow; select one with css, xpath or jsonpath, or give a url");
-    }
-    if (keys.has("param") && spot.role() == Role.LINKS) {
-      throw Fault.invalid(
-          keys.place("param"), "param cannot be one of several choices; make it the whole of next");
-    }
-    if (count == Part.Count.ALL && spot.role() == Role.CURSOR) {
-      throw Fault.invalid(keys.place("all"), "a param takes one value; remove all");
-    }
   }
 
   private static Selection selection(Keys keys) {

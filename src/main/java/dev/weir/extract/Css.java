@@ -27,7 +27,7 @@ final class Css {
   }
 
   private static final Pattern LITERAL =
-      Pattern.compile("\\\\.|\"[^\"]*\"|'[^']*'", Pattern.DOTALL);
+      Pattern.compile("\\\\\\p{XDigit}{1,6} ?|\\\\.|\"[^\"]*\"|'[^']*'", Pattern.DOTALL);
   private static final Pattern ATTRIBUTE = Pattern.compile("\\[[^\\]]*\\]");
   private static final Pattern BACKWARD =
       Pattern.compile(
@@ -88,10 +88,6 @@ final class Css {
       // Starting a search drops what the evaluator remembers on this thread, which pins the tree.
       EvaluatorInternals.stream(evaluator, root, Stream.empty()).close();
     }
-  }
-
-  boolean matches(Element element) {
-    return element.is(evaluator);
   }
 
   /** Whether testing a single element can take more than a walk over the tree. */

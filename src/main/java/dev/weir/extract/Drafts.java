@@ -84,7 +84,7 @@ final class Drafts {
 
   /** Roughly the heap that a value takes. */
   static long weight(JsonNode value) {
-    long weight = 64L + (value.isTextual() ? value.textValue().length() : 0);
+    long weight = 48L + (value.isTextual() ? value.textValue().length() : 0);
     for (JsonNode member : value) {
       weight += weight(member);
     }

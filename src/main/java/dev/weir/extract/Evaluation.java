@@ -1,5 +1,6 @@
 package dev.weir.extract;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.event.Problem;
@@ -183,9 +184,12 @@ final class Evaluation {
     List<Match> matches = new ArrayList<>();
     Matches found = part.selection().run(from, true, keep, visit);
     for (Match match = found.next(); match != null; match = found.next()) {
-      visit
-          .heap()
-          .addValue(match instanceof Match.Value value ? Drafts.weight(value.json()) / 2 : 24);
+      // Nodes and JSON values are part of the tree; only what an XPath computes is new.
+      JsonNode made =
+          part.selection().xpath() != null && match instanceof Match.Value value
+              ? value.json()
+              : null;
+      visit.heap().addValue(made == null ? 24 : Drafts.weight(made));
       matches.add(match);
     }
     observer.selected(part, !matches.isEmpty());

@@ -4,12 +4,11 @@ import dev.weir.extract.xpath.XPath;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Watches a query run, and says what a user who is writing it would want to know. */
 final class Hints implements Evaluation.Observer {
-  private final Map<Part, Boolean> matched = new IdentityHashMap<>();
+  private final IdentityHashMap<Part, Boolean> matched = new IdentityHashMap<>();
 
   @Override
   public void selected(Part part, boolean found) {

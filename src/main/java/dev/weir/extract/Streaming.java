@@ -6,7 +6,6 @@ import dev.weir.extract.tree.Descent;
 import dev.weir.extract.tree.Format;
 import dev.weir.extract.tree.Match;
 import dev.weir.extract.tree.XmlReader;
-import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jsoup.nodes.Document;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides whether a query can run on XML item by item, and runs it so. */
 final class Streaming implements XmlReader.Items {
   private final Descent descent;
-  private final BiPredicate<Element, Document> startTag;
+  private final Predicate<Document> startTag;
   private final Evaluation evaluation;
   private final Consumer<Found> out;
 
@@ -26,12 +25,10 @@ final class Streaming implements XmlReader.Items {
     this.evaluation = new Evaluation(root, visit, (part, matched) -> {});
     this.out = out;
     if (selection.xpath() != null) {
-      Predicate<Document> test =
-          selection.xpath().startTagTest(visit.page().link().keep(), visit.session());
-      startTag = (element, document) -> test.test(document);
+      startTag = selection.xpath().startTagTest(visit.page().link().keep(), visit.session());
     } else {
       Css css = requireNonNull(selection.css());
-      startTag = (element, document) -> css.matches(element);
+      startTag = document -> css.select(document, true).next() != null;
     }
   }
 
@@ -64,7 +61,7 @@ final class Streaming implements XmlReader.Items {
 
   @Override
   public boolean startsAt(Element element, Document document) {
-    return descent.mayEndAt(element) && startTag.test(element, document);
+    return descent.mayEndAt(element) && startTag.test(document);
   }
 
   /**

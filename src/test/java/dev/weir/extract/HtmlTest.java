@@ -1,13 +1,13 @@
 package dev.weir.extract;
-
-import static dev.weir.extract.Pages.EXTRACTOR;
 import static dev.weir.extract.Pages.HTML;
 import static dev.weir.extract.Pages.JSON;
-import static dev.weir.extract.Pages.answer;
+import static dev.weir.extract.Pages.EXTRACTOR;
 import static dev.weir.extract.Pages.json;
 import static dev.weir.extract.Pages.page;
 import static dev.weir.extract.Pages.run;
+import static dev.weir.extract.Pages.answer;
 import static dev.weir.extract.Pages.value;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -57,6 +57,8 @@ class HtmlTest {
       //b/preceding::td[1] ¦ 'c'
       //table/following::b ¦ 'd'
       (//b | //td)[last()] ¦ 'd'
+      name(id('f')) ¦ 'fb:like'
+      xs:integer('7') + xs:decimal(substring(//p, 1, 1)) ¦ 8
       //fb:like/@id ¦ 'f'
       /html/@xml:lang ¦ 'en'
       //svg/@viewBox ¦ '0 1'
@@ -171,6 +173,12 @@ class HtmlTest {
   void decodesAsABrowserDoes(String type, String charset, String text, String expected) {
     List<Found> found = run(EXTRACTOR, page("//p", type), text.getBytes(Charset.forName(charset)));
     assertThat(value(answer(found)).asText()).isEqualTo(expected);
+  }
+
+  @Test
+  void searchesThePageOnceForAPathInsideAPredicate() {
+    assertThat(value("count(//li[. = //h1])", HTML, "<li>a".repeat(60_000) + "</li><h1>a"))
+        .hasToString("60000");
   }
 
   @Test

@@ -18,7 +18,7 @@ public final class Heap implements AutoCloseable {
   private static final long MAX = Math.min(Runtime.getRuntime().maxMemory(), 1L << 40);
   private static final long BUDGET = MAX / 5 * 2;
   private static final long ITEM_BUDGET = Math.min(BUDGET, 512L << 20);
-  private static final long VALUE_BUDGET = MAX / 8;
+  private static final long VALUE_BUDGET = MAX / 4;
 
   /** What a page may take without asking, so that ordinary pages never wait. */
   private static final long FREE = 4L << 20;

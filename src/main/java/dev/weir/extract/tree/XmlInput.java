@@ -61,7 +61,7 @@ final class XmlInput extends InputStream {
     return factory;
   }
 
-  /** Feeds use {@code &nbsp;} and its kin undeclared, and dumps declare them in outside DTDs. */
+  /** Feeds use the entities of HTML undeclared, and dumps declare them in outside DTDs. */
   private static @Nullable String htmlEntity(String name) {
     String text = Entities.getByName(name);
     return text.isEmpty()

@@ -4,6 +4,7 @@ import dev.weir.extract.limit.Deadline;
 import java.math.BigDecimal;
 import net.sf.saxon.expr.Assignation;
 import net.sf.saxon.expr.AxisExpression;
+import net.sf.saxon.expr.CastingExpression;
 import net.sf.saxon.expr.ContextItemExpression;
 import net.sf.saxon.expr.Expression;
 import net.sf.saxon.expr.FilterExpression;
@@ -20,9 +21,11 @@ import net.sf.saxon.expr.parser.ExpressionTool;
 import net.sf.saxon.expr.parser.ExpressionVisitor;
 import net.sf.saxon.expr.parser.RebindingMap;
 import net.sf.saxon.om.Item;
+import net.sf.saxon.om.NodeInfo;
 import net.sf.saxon.om.SequenceIterator;
 import net.sf.saxon.trans.UncheckedXPathException;
 import net.sf.saxon.trans.XPathException;
+import net.sf.saxon.type.BuiltInAtomicType;
 import net.sf.saxon.value.BigDecimalValue;
 import net.sf.saxon.value.BigIntegerValue;
 import net.sf.saxon.value.DecimalValue;
@@ -39,8 +42,18 @@ final class Guard extends UnaryExpression {
   private static final long MAX_CHARACTERS = 32L << 20;
   private static final int MAX_DIGITS = 1000;
 
+  /**
+   * The items are about to become exact numbers, which takes time in the square of their length.
+   */
+  private final boolean digits;
+
   Guard(Expression base) {
+    this(base, false);
+  }
+
+  private Guard(Expression base, boolean digits) {
     super(base);
+    this.digits = digits;
     ExpressionTool.copyLocationInfo(base, this);
   }
 
@@ -52,11 +65,22 @@ final class Guard extends UnaryExpression {
             || expression instanceof RangeExpression;
     for (Operand operand : expression.operands()) {
       Expression child = weave(operand.getChildExpression());
-      boolean feedsLoop = operand.setsNewFocus() && !walksTree(child);
+      if (expression instanceof RangeExpression || isCastToExactNumber(expression)) {
+        child = new Guard(child, true);
+      }
+      boolean isFiltered = expression instanceof FilterExpression && operand.hasSameFocus();
+      boolean feedsLoop = (isFiltered || operand.setsNewFocus()) && !walksTree(child);
       operand.setChildExpression(
           (loop || feedsLoop) && !(child instanceof Guard) ? new Guard(child) : child);
     }
     return loop ? new Guard(expression) : expression;
+  }
+
+  private static boolean isCastToExactNumber(Expression expression) {
+    return expression instanceof CastingExpression cast
+        && Sandbox.INSTANCE
+            .getTypeHierarchy()
+            .isSubType(cast.getTargetType(), BuiltInAtomicType.DECIMAL);
   }
 
   private static boolean walksTree(Expression expression) {
@@ -81,7 +105,9 @@ final class Guard extends UnaryExpression {
       public @Nullable Item next() {
         deadline.tick();
         Item item = base.next();
-        if (item instanceof StringValue text) {
+        if (digits && (item instanceof NodeInfo || item instanceof StringValue)) {
+          require(item.getStringValue().strip().length() <= MAX_DIGITS, "1,000 digits");
+        } else if (item instanceof StringValue text) {
           long length = text.getUnicodeStringValue().estimatedLength();
           require((characters += length) <= MAX_CHARACTERS, "32 million characters");
           if (length > 4096) {
@@ -131,7 +157,7 @@ final class Guard extends UnaryExpression {
 
   @Override
   public Expression copy(RebindingMap rebindings) {
-    return new Guard(getBaseExpression().copy(rebindings));
+    return new Guard(getBaseExpression().copy(rebindings), digits);
   }
 
   @Override

@@ -11,7 +11,9 @@ import net.sf.saxon.expr.instruct.SlotManager;
 import net.sf.saxon.expr.parser.ContextItemStaticInfo;
 import net.sf.saxon.expr.parser.ExpressionTool;
 import net.sf.saxon.expr.parser.ExpressionVisitor;
+import net.sf.saxon.expr.parser.LoopLifter;
 import net.sf.saxon.expr.parser.RetainedStaticContext;
+import net.sf.saxon.functions.FunctionLibraryList;
 import net.sf.saxon.om.NamespaceUri;
 import net.sf.saxon.om.SequenceIterator;
 import net.sf.saxon.s9api.HostLanguage;
@@ -53,6 +55,10 @@ final class Program {
     expression.setRetainedStaticContext(retained);
     expression = expression.optimize(visitor, focus);
     expression.setRetainedStaticContext(retained);
+    // Evaluates //h1 once, not once per item, in //li[. = //h1].
+    expression.setParentExpression(null);
+    expression = LoopLifter.process(expression, visitor, focus);
+    expression.setRetainedStaticContext(retained);
     slots = context.getStackFrameMap();
     ExpressionTool.allocateSlots(expression, slots.getNumberOfVariables(), slots);
     evaluator = expression.makeElaborator().elaborateForPull();
@@ -60,7 +66,9 @@ final class Program {
 
   private static Executable executable() {
     Executable executable = new Executable(Sandbox.INSTANCE);
-    executable.setTopLevelPackage(Syntax.context().getPackageData());
+    IndependentContext context = Syntax.context();
+    executable.setTopLevelPackage(context.getPackageData());
+    executable.setFunctionLibrary((FunctionLibraryList) context.getFunctionLibrary());
     executable.setHostLanguage(HostLanguage.XPATH);
     return executable;
   }

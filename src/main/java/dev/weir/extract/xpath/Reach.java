@@ -1,7 +1,6 @@
 package dev.weir.extract.xpath;
 
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Set;
 import net.sf.saxon.expr.Assignation;
 import net.sf.saxon.expr.AxisExpression;
@@ -55,7 +54,7 @@ public final class Reach {
   private static final Set<String> ROAMING =
       Set.of("root", "id", "idref", "element-with-id", "path", "generate-id", "document-uri");
 
-  private final Map<Binding, Integer> variables = new IdentityHashMap<>();
+  private final IdentityHashMap<Binding, Integer> variables = new IdentityHashMap<>();
   private final boolean ancestors;
 
   /** With {@code ancestors}, their names and attributes count as within reach. */

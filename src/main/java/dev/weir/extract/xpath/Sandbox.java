@@ -52,13 +52,15 @@ final class Sandbox extends Configuration {
     setConfigurationProperty(Feature.ALLOWED_PROTOCOLS, "");
     setConfigurationProperty(Feature.ALLOW_EXTERNAL_FUNCTIONS, false);
     // No constant folding: compiling must never run the user's expression.
-    setConfigurationProperty(Feature.OPTIMIZATION_LEVEL, "mt");
+    setConfigurationProperty(Feature.OPTIMIZATION_LEVEL, "lmt");
     setErrorReporterFactory(config -> error -> {});
   }
 
-  static boolean allows(StructuredQName function) {
-    return LIBRARIES.contains(function.getNamespaceUri())
-        && !(function.hasURI(NamespaceUri.FN) && BARRED.contains(function.getLocalPart()));
+  /** Saxon asks this of every call, and of every reference such as {@code doc#1}. */
+  @Override
+  public boolean isDisabledFunction(StructuredQName function) {
+    return !LIBRARIES.contains(function.getNamespaceUri())
+        || (function.hasURI(NamespaceUri.FN) && BARRED.contains(function.getLocalPart()));
   }
 
   /** Every pass of Saxon's compiler comes by here, so this bounds the time to compile. */

@@ -1,5 +1,6 @@
 package dev.weir.extract.xpath;
 
+import java.util.List;
 import net.sf.saxon.expr.AxisExpression;
 import net.sf.saxon.expr.Expression;
 import net.sf.saxon.expr.FunctionCall;
@@ -118,15 +119,27 @@ final class Syntax extends XPathParser {
     return function;
   }
 
-  /** Both calls and references such as {@code doc#1} resolve their names here. */
   @Override
   protected StructuredQName resolveFunctionName(String name) throws XPathException {
     StructuredQName function = super.resolveFunctionName(name);
-    if (!Sandbox.allows(function)) {
+    if (Sandbox.INSTANCE.isDisabledFunction(function)) {
       throw new XPathException(
           name
-              + "() is not available: a query has the standard functions, less those that reach outside its page");
+              + "() is disabled: a query has the standard functions, less those that reach outside its page");
     }
     return function;
+  }
+
+  /** Under 1.0 compatibility, Saxon would put this error off until the query runs. */
+  @Override
+  public Expression reportMissingFunction(
+      int offset, StructuredQName name, Expression[] arguments, List<String> reasons)
+      throws XPathException {
+    throw new XPathException(
+        "there is no function "
+            + name.getDisplayName()
+            + "() with "
+            + arguments.length
+            + " arguments");
   }
 }

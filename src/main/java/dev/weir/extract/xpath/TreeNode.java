@@ -49,6 +49,18 @@ final class TreeNode extends AbstractNodeWrapper {
       this.top = top;
       setRootNode(new TreeNode(this, top, null));
     }
+
+    /** Serves {@code id('main')}, which some browser tools write. */
+    @Override
+    public @Nullable NodeInfo selectID(String id, boolean getParent) {
+      for (Node at = top; at != null; at = Nodes.next(at, top)) {
+        deadline.tick();
+        if (at instanceof Element element && element.id().equals(id)) {
+          return new TreeNode(this, element, null);
+        }
+      }
+      return null;
+    }
   }
 
   TreeNode(Tree tree, Node node, @Nullable String attribute) {
