@@ -1,7 +1,7 @@
 package dev.weir.extract;
+
 import static dev.weir.extract.Pages.XML;
 import static dev.weir.extract.Pages.value;
-
 import static dev.weir.extract.StreamingPropertyTest.pick;
 import static org.assertj.core.api.Assertions.assertThat;
 

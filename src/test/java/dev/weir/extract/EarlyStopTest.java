@@ -1,12 +1,12 @@
 package dev.weir.extract;
-import static dev.weir.extract.Pages.HTML;
+
 import static dev.weir.extract.Pages.EXTRACTOR;
+import static dev.weir.extract.Pages.HTML;
 import static dev.weir.extract.Pages.WHOLE;
-import static dev.weir.extract.Pages.query;
 import static dev.weir.extract.Pages.page;
+import static dev.weir.extract.Pages.query;
 import static dev.weir.extract.Pages.run;
 import static dev.weir.extract.Pages.value;
-
 import static dev.weir.extract.StreamingPropertyTest.pick;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,84 +14,78 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.extract.limit.Heap;
 import dev.weir.extract.tree.Body;
 import java.util.Random;
-import java.util.stream.IntStream;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EarlyStopTest {
-  private static final String[] TAGS =
-      "p p div div h1 h1 span li ul a a b b i nobr font table table tr td td caption colgroup tbody template form button select option svg math noscript object head body html frameset br img meta link base"
+  /** Tags that provoke one kind of error recovery. A round draws on one family and a few strays. */
+  private static final String[] FAMILIES = {
+    "table tr td p",
+    "table td div b",
+    "b div p",
+    "a i div p",
+    "frameset div p",
+    "body html base p a",
+    "head meta template title",
+    "form div p",
+    "div p span"
+  };
+
+  private static final String[] STRAYS =
+      "h1 li ul nobr font caption colgroup tbody template form button select option svg math noscript object head body html frameset br img link"
           .split(" ");
   private static final String[] PIECES = {
-    "x",
-    "y",
-    " ",
-    "<!--c-->",
-    "<title>t</title>",
-    "<title></title>",
-    "<script>s</script>",
-    "<textarea>a</textarea>",
-    "<p>x</p>",
-    "<h1>y</h1>"
+    "x", "y", " ", "<!--c-->", "<br>", "<br>", "<title>t</title>", "<script>s</script>"
   };
+
+  /** In steps and selectors, each ? stands for one of the round's tags. */
   private static final String[] STEPS = {
-    "p",
-    "div",
-    "h1",
-    "a",
-    "b",
-    "td",
-    "table",
-    "title",
-    "meta",
-    "form",
-    "span",
-    "body",
-    "head",
+    "?",
+    "?",
+    "?",
+    "?",
+    "?",
     "*",
-    "p[2]",
+    "?[2]",
     "*[1]",
-    "div[p]",
-    "p[not(b)]",
+    "?[?]",
+    "?[not(?)]",
     "*[@id]",
-    "a[@href]",
-    "body[@id]",
-    "div[contains(., 'y')]",
-    "title[text()]",
-    "p[last()]",
-    "(p|h1)",
-    "div[2][not(a)]",
-    "p[b][2]",
-    "*[text()]"
+    "?[@id]",
+    "?[contains(., 'y')]",
+    "?[text()]",
+    "?[last()]",
+    "(?|?)",
+    "?[2][not(?)]",
+    "?[?][2]"
   };
+
   private static final String[] SELECTORS = {
-    "p",
-    "h1",
+    "?",
     "#a",
     ".k",
-    "b p",
-    "div > p",
-    "body > p",
-    "#a p",
-    "body.k h1",
-    "p + p",
-    "p ~ div",
-    "p:first-child",
-    "div:nth-child(2) a",
-    "p:last-child",
-    "div:has(p)",
-    "[id]",
-    "td, h1",
-    "a",
-    "title",
+    "? ?",
+    "? > ?",
+    "#a ?",
+    "?.k ?",
+    "? + ?",
+    "? ~ ?",
+    "?:first-child",
+    "?:nth-child(2) ?",
+    "?:last-child",
+    "?:has(?)",
+    "?, ?",
     "*",
-    "H1",
-    "p:empty",
-    ":not(b) > p"
+    "P",
+    "?:empty",
+    ":not(?) > ?"
   };
   private static final String[] TAKES = {
+    "as: html",
+    "as: html",
     "as: html",
     "as: html",
     "as: exact",
@@ -107,15 +101,20 @@ class EarlyStopTest {
   void neverChangesAnAnswerOnTagSoup() {
     Random random = new Random(Long.getLong("weir.seed", 8));
     for (int round = 0; round < Integer.getInteger("weir.rounds", 500); round++) {
-      String query =
+      String[] tags =
+          (pick(random, FAMILIES) + " " + pick(random, STRAYS) + " " + pick(random, STRAYS))
+              .split(" ");
+      String shape =
           random.nextInt(8) == 0
               ? "{fields: {a: " + selector(random) + ", b: [" + selector(random) + ", //p]}}"
               : selector(random);
+      String query = Pattern.compile("\\?").matcher(shape).replaceAll(mark -> pick(random, tags));
       Page page = page(query, HTML);
-      for (int i = 0; i < 30; i++) {
+      for (int i = 0; i < 40; i++) {
         // Filler puts a late <body> or <base> beyond what the parser has read ahead.
-        String filler = i == 0 ? ("<br><!--" + "-".repeat(700) + "-->").repeat(60) : "";
-        String html = soup(random) + filler + soup(random);
+        String filler =
+            i == 0 && round % 2 == 0 ? ("<br><!--" + "-".repeat(700) + "-->").repeat(60) : "";
+        String html = soup(random, tags) + filler + soup(random, tags);
         byte[] body = html.getBytes(UTF_8);
         assertThat(run(EXTRACTOR, page, body))
             .as("%s on %s", query, html)
@@ -152,12 +151,7 @@ class EarlyStopTest {
     return "{xpath: \"" + xpath + "\", " + pick(random, TAKES) + "}";
   }
 
-  /** Each soup draws on a few tags, so that they meet often enough to misnest. */
-  private static String soup(Random random) {
-    String[] tags =
-        IntStream.range(0, 3 + random.nextInt(8))
-            .mapToObj(i -> pick(random, TAGS))
-            .toArray(String[]::new);
+  private static String soup(Random random, String[] tags) {
     StringBuilder html = new StringBuilder();
     for (int i = random.nextInt(30); i > 0; i--) {
       html.append(
@@ -184,6 +178,7 @@ class EarlyStopTest {
       //b/div/p ¦ x<b><div><p>1</p><br><br></b></div><b><div><p>2 ¦ 2
       //p ¦ <p></p><div></div><div></div><frameset> ¦ null
       {css: .k} ¦ <p class=k>1</p><p>2</p><p><body class=k> ¦ 1 2
+      //div ¦ x<table><div>1<div>2</div><br><br><br><br><br><br>3</div></table> ¦ 1 2 3
       //head ¦ <head><title>1</title></head><title>2</title> ¦ 1 2
       //div[b] ¦ <div>1<div><b>2</b></div><br><br><b>3</b></div> ¦ 1 2 3
       """)

@@ -1,14 +1,13 @@
 package dev.weir.extract;
+
 import static dev.weir.extract.Pages.HTML;
-import static dev.weir.extract.Pages.XML;
 import static dev.weir.extract.Pages.JSON;
+import static dev.weir.extract.Pages.assertFault;
 import static dev.weir.extract.Pages.json;
 import static dev.weir.extract.Pages.page;
 import static dev.weir.extract.Pages.run;
 import static dev.weir.extract.Pages.value;
 import static dev.weir.extract.Pages.values;
-import static dev.weir.extract.Pages.assertFault;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,15 +1,15 @@
 package dev.weir.extract;
-import static dev.weir.extract.Pages.URL;
+
 import static dev.weir.extract.Pages.HTML;
-import static dev.weir.extract.Pages.XML;
 import static dev.weir.extract.Pages.JSON;
+import static dev.weir.extract.Pages.URL;
+import static dev.weir.extract.Pages.XML;
+import static dev.weir.extract.Pages.answer;
 import static dev.weir.extract.Pages.json;
-import static dev.weir.extract.Pages.query;
 import static dev.weir.extract.Pages.link;
 import static dev.weir.extract.Pages.page;
+import static dev.weir.extract.Pages.query;
 import static dev.weir.extract.Pages.run;
-import static dev.weir.extract.Pages.answer;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;

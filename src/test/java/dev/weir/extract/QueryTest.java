@@ -1,8 +1,8 @@
 package dev.weir.extract;
-import static dev.weir.extract.Pages.yaml;
-import static dev.weir.extract.Pages.query;
-import static dev.weir.extract.Pages.assertFault;
 
+import static dev.weir.extract.Pages.assertFault;
+import static dev.weir.extract.Pages.query;
+import static dev.weir.extract.Pages.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.event.Fault;

@@ -1,12 +1,12 @@
 package dev.weir.extract;
-import static dev.weir.extract.Pages.HTML;
+
 import static dev.weir.extract.Pages.EXTRACTOR;
+import static dev.weir.extract.Pages.HTML;
 import static dev.weir.extract.Pages.WHOLE;
+import static dev.weir.extract.Pages.answer;
 import static dev.weir.extract.Pages.page;
 import static dev.weir.extract.Pages.run;
-import static dev.weir.extract.Pages.answer;
 import static dev.weir.extract.Pages.value;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

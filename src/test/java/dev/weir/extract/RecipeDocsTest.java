@@ -1,9 +1,9 @@
 package dev.weir.extract;
+
 import static dev.weir.extract.Pages.HTML;
-import static dev.weir.extract.Pages.yaml;
 import static dev.weir.extract.Pages.json;
 import static dev.weir.extract.Pages.value;
-
+import static dev.weir.extract.Pages.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

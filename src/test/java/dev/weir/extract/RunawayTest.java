@@ -1,13 +1,13 @@
 package dev.weir.extract;
+
+import static dev.weir.extract.Pages.EXTRACTOR;
 import static dev.weir.extract.Pages.HTML;
 import static dev.weir.extract.Pages.JSON;
-import static dev.weir.extract.Pages.EXTRACTOR;
+import static dev.weir.extract.Pages.answer;
+import static dev.weir.extract.Pages.assertFault;
 import static dev.weir.extract.Pages.page;
 import static dev.weir.extract.Pages.run;
-import static dev.weir.extract.Pages.answer;
 import static dev.weir.extract.Pages.value;
-import static dev.weir.extract.Pages.assertFault;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

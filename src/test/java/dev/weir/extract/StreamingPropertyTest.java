@@ -1,10 +1,10 @@
 package dev.weir.extract;
+
 import static dev.weir.extract.Pages.XML;
-import static dev.weir.extract.Pages.query;
 import static dev.weir.extract.Pages.page;
+import static dev.weir.extract.Pages.query;
 import static dev.weir.extract.Pages.run;
 import static dev.weir.extract.Pages.stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;

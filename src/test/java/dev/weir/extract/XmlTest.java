@@ -1,15 +1,15 @@
 package dev.weir.extract;
-import static dev.weir.extract.Pages.XML;
+
 import static dev.weir.extract.Pages.EXTRACTOR;
+import static dev.weir.extract.Pages.XML;
+import static dev.weir.extract.Pages.assertFault;
 import static dev.weir.extract.Pages.json;
-import static dev.weir.extract.Pages.query;
 import static dev.weir.extract.Pages.page;
+import static dev.weir.extract.Pages.query;
 import static dev.weir.extract.Pages.run;
 import static dev.weir.extract.Pages.stream;
 import static dev.weir.extract.Pages.value;
 import static dev.weir.extract.Pages.values;
-import static dev.weir.extract.Pages.assertFault;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
