@@ -1,11 +1,16 @@
 package dev.weir.topology;
 
 import java.time.Duration;
+import java.util.function.LongSupplier;
 
 /**
  * Decides when the stream thread commits. A commit makes answers visible, and costs milliseconds:
  * so it comes at once while the instance is quiet, at intervals under load, and not at all while
  * nothing changes. For the one stream thread.
+ *
+ * <p>Few records do not prove quiet: slow commits let few through, however many wait. So an early
+ * commit also needs the thread to have run out of work since the last, and the interval starts when
+ * a commit ends.
  */
 final class Commits {
   private static final long BUSY_INTERVAL = Duration.ofMillis(200).toNanos();
@@ -14,27 +19,40 @@ final class Commits {
   /** Records in this period and the last, up to which the instance is quiet. */
   private static final int QUIET = 250;
 
-  private long lastCommit = System.nanoTime();
-  private long lastChange = lastCommit;
-  private long periodStart = lastCommit;
+  private final LongSupplier clock;
+  private long lastCommit;
+  private long lastChange;
+  private long periodStart;
+  private long changes;
   private int changesNow;
   private int changesBefore;
   private int changesSeen;
   private boolean pending;
+  private boolean committing;
+  private boolean caughtUp = true;
+
+  Commits(LongSupplier nanos) {
+    clock = nanos;
+    lastCommit = nanos.getAsLong();
+    lastChange = lastCommit;
+    periodStart = lastCommit;
+  }
 
   /** A record came in or went out. */
   void changed() {
     pending = true;
     changesNow++;
+    changes++;
   }
 
+  /** Whether the stages must go on ticking. */
   boolean pending() {
-    return pending;
+    return pending || committing;
   }
 
-  /** Whether to commit now; if so, the caller does. A pause in the load counts as quiet. */
-  boolean due() {
-    long now = System.nanoTime();
+  /** A pause in the load counts as quiet. */
+  private boolean isDue() {
+    long now = clock.getAsLong();
     if (changesNow != changesSeen) {
       lastChange = now;
     }
@@ -45,11 +63,35 @@ final class Commits {
     }
     changesSeen = changesNow;
     boolean quiet = changesNow + changesBefore <= QUIET || now - lastChange > BUSY_INTERVAL / 8;
-    if (!pending || (!quiet && now - lastCommit < BUSY_INTERVAL)) {
-      return false;
+    return pending && !committing && ((quiet && caughtUp) || now - lastCommit >= BUSY_INTERVAL);
+  }
+
+  /** One stage's ticks. Between two of them lies a whole turn of the thread, with its commit. */
+  final class Ticks {
+    private long seen = -1;
+    private boolean asked;
+
+    /** Whether to commit now; if so, the caller does. */
+    boolean due() {
+      end();
+      caughtUp |= seen == changes;
+      seen = changes;
+      asked = isDue();
+      if (asked) {
+        pending = false;
+        caughtUp = false;
+        committing = true;
+      }
+      return asked;
     }
-    pending = false;
-    lastCommit = now;
-    return true;
+
+    /** The commit that this stage asked for, if any, is over. */
+    void end() {
+      if (asked) {
+        asked = false;
+        committing = false;
+        lastCommit = clock.getAsLong();
+      }
+    }
   }
 }

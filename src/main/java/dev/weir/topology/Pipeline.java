@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pipeline {
   private final Topology topology = new Topology();
-  private final Commits commits = new Commits();
+  private final Commits commits = new Commits(System::nanoTime);
   private final Names names;
   private final Meters meters;
 

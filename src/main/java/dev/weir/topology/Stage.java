@@ -25,6 +25,7 @@ final class Stage {
 
   private final ProcessorContext<byte[], byte[]> context;
   private final Commits commits;
+  private final Commits.Ticks ticks;
   private final Meters meters;
   private final Table counts;
   private final Map<Integer, Long> closedJobs = new HashMap<>();
@@ -40,6 +41,7 @@ final class Stage {
       Meters meters) {
     this.context = context;
     this.commits = commits;
+    this.ticks = commits.new Ticks();
     this.meters = meters;
     this.counts = new StoreTable(context, counts);
     for (Outgoing.Channel channel : Outgoing.Channel.values()) {
@@ -94,6 +96,7 @@ final class Stage {
   }
 
   void close() {
+    ticks.end();
     if (ticking != null) {
       ticking.cancel();
       ticking = null;
@@ -109,7 +112,7 @@ final class Stage {
   private void punctuate() {
     boolean more = tick.getAsBoolean();
     saveCounts();
-    if (commits.due()) {
+    if (ticks.due()) {
       context.commit();
     }
     if (!more && !commits.pending()) {
