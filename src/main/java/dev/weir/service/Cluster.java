@@ -1,9 +1,11 @@
 package dev.weir.service;
 
+import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
@@ -13,8 +15,12 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.GroupAuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.errors.TransactionalIdAuthorizationException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -30,7 +36,9 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
   private static final List<String> PER_CLIENT =
       List.of("group.id", "group.instance.id", "transactional.id", "client.id");
 
+  /** Every command makes one before it talks to the cluster, so the settings are checked here. */
   public Admin admin() {
+    Security.check(bootstrap, settings);
     Map<String, Object> config = with(Map.of());
     config.putIfAbsent("request.timeout.ms", (int) PATIENCE.toMillis());
     config.putIfAbsent("default.api.timeout.ms", config.get("request.timeout.ms"));
@@ -103,25 +111,26 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
     }
   }
 
-  /** What went wrong with the cluster, in words for the operator. */
+  /** What went wrong with the cluster, in one line for the operator. */
   public String explain(Throwable fault) {
     Throwable root = fault;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
     for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
-      root = cause;
       if (cause instanceof SetupException) {
         return String.valueOf(cause.getMessage());
       }
-      if (cause instanceof AuthenticationException) {
-        return "Kafka at "
-            + bootstrap
-            + " and Weir did not accept each other ("
-            + cause.getMessage()
-            + "); check the credentials and certificates in --kafka-config";
+      if (cause instanceof SslAuthenticationException) {
+        return "TLS with Kafka at %s failed (%s); check the ssl.truststore and ssl.keystore settings in --kafka-config"
+            .formatted(bootstrap, root.getMessage());
       }
-      if (cause instanceof AuthorizationException) {
-        return "Kafka refused a right that Weir needs ("
-            + cause.getMessage()
-            + "); grant the topics, groups and transactional ids that start with its --name";
+      if (cause instanceof AuthenticationException) {
+        return "Kafka at %s refused the login (%s); check the sasl settings in --kafka-config"
+            .formatted(bootstrap, cause.getMessage());
+      }
+      if (cause instanceof AuthorizationException refusal) {
+        return "Weir's Kafka user lacks " + right(refusal);
       }
       if (cause instanceof TimeoutException) {
         return "Kafka at "
@@ -129,7 +138,24 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
             + " does not answer; check --bootstrap, and that --kafka-config names its security.protocol";
       }
     }
+    if (root instanceof NoSuchFileException) {
+      return "there is no file " + root.getMessage();
+    }
     return root instanceof KafkaException ? String.valueOf(root.getMessage()) : root.toString();
+  }
+
+  private static String right(AuthorizationException refusal) {
+    if (refusal instanceof TransactionalIdAuthorizationException) {
+      return "[WRITE] on the transactional ids that start with its --name; grant that";
+    }
+    String place = " (" + refusal.getMessage() + ")";
+    if (refusal instanceof TopicAuthorizationException topics
+        && !topics.unauthorizedTopics().isEmpty()) {
+      place = " on topic " + String.join(", ", new TreeSet<>(topics.unauthorizedTopics()));
+    } else if (refusal instanceof GroupAuthorizationException group && group.groupId() != null) {
+      place = " on group " + group.groupId();
+    }
+    return "a right" + place + "; docs/operations.md lists those that each command needs";
   }
 
   private <T> T create(Supplier<T> client) {

@@ -127,8 +127,13 @@ public final class Engine implements AutoCloseable {
   private Topics.Layout prepareTopics() {
     for (int attempt = 0; ; attempt++) {
       try {
-        return new Topics(admin, settings.names())
-            .prepare(settings.partitions(), settings.maxResult());
+        Topics.Layout found =
+            new Topics(admin, settings.names())
+                .prepare(settings.partitions(), settings.maxResult());
+        if (settings.service()) {
+          new Rights(settings.names()).checkGroups(admin);
+        }
+        return found;
       } catch (RetriableException e) {
         if (closed || (!settings.service() && attempt == 3)) {
           throw e;

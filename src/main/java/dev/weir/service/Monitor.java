@@ -25,7 +25,7 @@ public final class Monitor implements AutoCloseable {
       server = HttpServer.create(new InetSocketAddress(host, port), 0);
     } catch (IOException | IllegalArgumentException e) {
       throw new SetupException(
-          "cannot listen on %s:%d (%s); choose another --http-port"
+          "cannot listen on %s:%d (%s); check --http-host and --http-port"
               .formatted(host, port, e.getMessage()),
           e);
     }

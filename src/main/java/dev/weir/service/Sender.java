@@ -6,10 +6,13 @@ import dev.weir.topology.Names;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.jspecify.annotations.Nullable;
 
 /** Produces events to the input topic. For one thread. */
@@ -54,13 +57,17 @@ public final class Sender implements AutoCloseable {
     if (value.length + (key == null ? 0 : key.length) > LARGEST) {
       return false;
     }
-    producer.send(
-        new ProducerRecord<>(topic, key, value),
-        (place, e) -> {
-          if (e != null) {
-            fault = e;
-          }
-        });
+    try {
+      producer.send(
+          new ProducerRecord<>(topic, key, value),
+          (place, e) -> {
+            if (e != null) {
+              fault = e;
+            }
+          });
+    } catch (KafkaException e) {
+      throw named(e);
+    }
     return true;
   }
 
@@ -71,9 +78,17 @@ public final class Sender implements AutoCloseable {
   }
 
   private void check() {
-    if (fault != null) {
-      throw new KafkaException(fault);
+    Exception failed = fault;
+    if (failed != null) {
+      throw named(failed);
     }
+  }
+
+  /** A producer that may not write names no topic, and blames the cluster if it may write none. */
+  private KafkaException named(Exception e) {
+    return e instanceof AuthorizationException || e.getCause() instanceof AuthorizationException
+        ? new TopicAuthorizationException(Set.of(topic))
+        : new KafkaException(e);
   }
 
   @Override

@@ -29,8 +29,13 @@ public record Status(long lag, int instances, Activity activity) {
   private static final Duration POLL = Duration.ofMillis(200);
 
   public static Status read(Cluster cluster, Names names) {
-    KafkaConsumer<byte[], byte[]> consumer = cluster.consumer();
     try (Admin admin = cluster.admin()) {
+      return read(admin, cluster.consumer(), names);
+    }
+  }
+
+  private static Status read(Admin admin, KafkaConsumer<byte[], byte[]> consumer, Names names) {
+    try {
       Offsets offsets = new Offsets(admin);
       List<TopicPartition> inputs = offsets.existing(List.of(names.urls()));
       long lag = offsets.lag(names.lagGroup(), inputs);

@@ -19,6 +19,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -93,6 +94,7 @@ final class Topics {
     admin.createTopics(missing).values().forEach((name, done) -> change("create", name, done));
     Map<String, TopicDescription> all = missing.isEmpty() ? found : awaitAll(plans);
     plans = plans(all, partitions, wanted);
+    plans.keySet().forEach(name -> new Rights(names).check(get(all, name)));
     Map<String, Config> configs = configs(plans);
     growCounter(all);
     plans.forEach((name, plan) -> check(name, plan, get(all, name), get(configs, name)));
@@ -147,9 +149,9 @@ final class Topics {
     boolean grown = name.equals(names.changelog(Store.ADMITTED)) && partitions < plan.partitions();
     if (partitions != plan.partitions() && !grown) {
       throw new SetupException(
-          "topic %s has %d partitions and its stage's topic has %d; internal topics cannot be"
-                  .formatted(name, partitions, plan.partitions())
-              + " resized or recreated, so start a new --name");
+          "topic %s has %d partitions and %s has %d, but they must match; Weir cannot follow"
+                  .formatted(source(name), plan.partitions(), name, partitions)
+              + " a resized or recreated internal topic, so start a new --name");
     }
     plan.needed()
         .forEach(
@@ -166,6 +168,17 @@ final class Topics {
           "topic %s forgets deletions too soon, which can repeat answers; set delete.retention.ms to %d or more"
               .formatted(name, TOMBSTONES.toMillis()));
     }
+  }
+
+  /** The topic whose stage keeps its state in a changelog. */
+  private String source(String changelog) {
+    if (changelog.equals(names.changelog(Store.ADMITTED))) {
+      return names.urls();
+    }
+    boolean fetch =
+        changelog.equals(names.changelog(Store.FETCHED))
+            || changelog.equals(names.changelog(Store.QUEUES));
+    return names.topic(fetch ? Channel.FRONTIER : Channel.CRAWL);
   }
 
   private Limits limits(Map<String, Config> configs, @Nullable Integer maxResult) {
@@ -227,7 +240,7 @@ final class Topics {
     wanted.forEach(list::add);
     Map<String, TopicDescription> found = new HashMap<>();
     admin
-        .describeTopics(list)
+        .describeTopics(list, new DescribeTopicsOptions().includeAuthorizedOperations(true))
         .topicNameValues()
         .forEach(
             (name, description) -> {

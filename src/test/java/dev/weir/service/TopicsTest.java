@@ -1,0 +1,134 @@
+package dev.weir.service;
+
+import static dev.weir.service.Cluster.await;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.topology.Names;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.config.ConfigResource;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TopicsTest {
+  @TempDir static Path folder;
+  private static EmbeddedBroker broker;
+  private static Admin admin;
+
+  @BeforeAll
+  static void start() throws IOException {
+    // Defaults that would lose records, if Weir's topics took them.
+    Map<String, String> unsafe =
+        Map.of("log.cleanup.policy", "compact", "log.retention.bytes", "1000000");
+    broker = new EmbeddedBroker(folder, 0, unsafe);
+    admin = broker.cluster().admin();
+  }
+
+  @AfterAll
+  static void stop() {
+    admin.close(Duration.ZERO);
+    broker.close();
+  }
+
+  @Test
+  void newTopicsAreSafeWhateverTheClustersDefaults() {
+    Topics.Layout layout = topics("new").prepare(2, null);
+
+    assertThat(setting("new.results", "cleanup.policy")).isEqualTo("delete");
+    assertThat(setting("new.frontier", "retention.ms")).isEqualTo("-1");
+    assertThat(setting("new.crawl", "retention.bytes")).isEqualTo("-1");
+    assertThat(topics("new").prepare(5, null)).isEqualTo(layout);
+    assertThat(partitions("new.urls")).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "a, .results, cleanup.policy, compact, 'a.results has cleanup.policy=compact, which can lose'",
+    "b, .frontier, retention.ms, 60000, 'b.frontier has retention.ms=60000, which can lose'",
+    "c, -engine-jobs-changelog, delete.retention.ms, 1000, set delete.retention.ms to 21600000",
+    "d, .done, max.message.bytes, 1000, need max.message.bytes of 8192 or more"
+  })
+  void anUnsafeSettingIsRefused(String name, String topic, String key, String value, String says) {
+    var config = new HashMap<>(Map.of("retention.bytes", "-1"));
+    config.put("cleanup.policy", topic.endsWith("changelog") ? "compact" : "delete");
+    config.put(key, value);
+    await(
+        admin
+            .createTopics(List.of(new NewTopic(name + topic, 1, (short) 1).configs(config)))
+            .all());
+
+    assertThatThrownBy(() -> topics(name).prepare(1, null))
+        .isInstanceOf(SetupException.class)
+        .hasMessageContaining(says);
+  }
+
+  @Test
+  void aResizedInternalTopicIsRefused() {
+    topics("resized").prepare(1, null);
+    grow("resized.frontier", 2);
+
+    assertThatThrownBy(() -> topics("resized").prepare(1, null))
+        .isInstanceOf(SetupException.class)
+        .hasMessageContainingAll("resized.frontier has 2 partitions", "start a new --name");
+  }
+
+  @Test
+  void onlyTheCounterFollowsAGrownInput() {
+    topics("grown").prepare(1, null);
+    grow("grown.urls", 3);
+
+    topics("grown").prepare(1, null);
+
+    awaitPartitions("grown-engine-admitted-changelog", 3);
+    assertThat(partitions("grown.frontier")).isEqualTo(1);
+  }
+
+  @Test
+  void aLargerResultLimitRaisesEveryTopicOnItsWay() {
+    topics("large").prepare(1, null);
+
+    int internal = topics("large").prepare(1, 4 << 20).limits().internal();
+
+    Awaitility.await()
+        .until(
+            () ->
+                setting("large-engine-jobs-changelog", "max.message.bytes").equals("" + internal));
+    assertThat(setting("large.results", "max.message.bytes")).isEqualTo("" + (4 << 20));
+    assertThat(setting("large.crawl", "max.message.bytes")).isEqualTo("" + internal);
+  }
+
+  private static Topics topics(String name) {
+    return new Topics(admin, new Names(name));
+  }
+
+  private static void grow(String topic, int count) {
+    await(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(count))).all());
+    awaitPartitions(topic, count);
+  }
+
+  private static void awaitPartitions(String topic, int count) {
+    Awaitility.await().until(() -> partitions(topic) == count);
+  }
+
+  private static int partitions(String topic) {
+    return new Offsets(admin).partitions(List.of(topic)).size();
+  }
+
+  private static String setting(String topic, String key) {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    return await(admin.describeConfigs(List.of(resource)).all()).get(resource).get(key).value();
+  }
+}
