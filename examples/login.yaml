@@ -3,7 +3,7 @@
 # The site is served by: weir demo --serve
 xpath: //form/@action
 keep:
-  token: //input[@name='token']/@value
+  token: ..//input[@name='token']/@value
 request:
   method: POST
   form: {user: reader, password: bookworm, token: "{token}"}

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.event.Fault;
@@ -172,25 +171,6 @@ public final class Query {
         : Stream.of(part);
   }
 
-  /** The source without the headers and the body of any {@code request}. */
-  public JsonNode withoutSecrets() {
-    JsonNode source = Json.read(text);
-    removeSecrets(source);
-    return source;
-  }
-
-  private static void removeSecrets(JsonNode query) {
-    if (query.isArray()) {
-      query.forEach(Query::removeSecrets);
-    } else if (query.isObject()) {
-      if (query.get("request") instanceof ObjectNode request) {
-        request.remove(List.of("headers", "body", "json", "form"));
-      }
-      query.path("fields").forEach(Query::removeSecrets);
-      removeSecrets(query.path("follow"));
-    }
-  }
-
   /** Whether the query can run on XML item by item. */
   public boolean streams() {
     return obstacle == null;
@@ -207,11 +187,5 @@ public final class Query {
 
   Shortcut shortcut() {
     return shortcut;
-  }
-
-  /** Leaves out the text, whose requests may hold secrets. */
-  @Override
-  public String toString() {
-    return withoutSecrets().toString();
   }
 }

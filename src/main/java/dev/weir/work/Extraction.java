@@ -8,7 +8,6 @@ import dev.weir.event.Units;
 import dev.weir.extract.Extractor;
 import dev.weir.extract.Page;
 import dev.weir.extract.Paging;
-import dev.weir.extract.Query;
 import dev.weir.fetch.Body;
 import dev.weir.fetch.BodyException;
 import dev.weir.fetch.Outcome;
@@ -143,7 +142,7 @@ final class Extraction implements AutoCloseable {
       largePages.acquireUninterruptibly();
     }
     try (Suspects.Watch watch = suspects.watch(ticket.stored, Suspects.PAGE_TRIES)) {
-      byte[] bytes = bytes(ticket.visit(), page, body);
+      byte[] bytes = body.bytes();
       watch.running();
       long start = System.nanoTime();
       extractor.run(
@@ -160,23 +159,6 @@ final class Extraction implements AutoCloseable {
       if (arriving) {
         largePages.release();
       }
-    }
-  }
-
-  /** Where a large XML file is refused only because of its query, says how to rewrite that. */
-  private static byte[] bytes(Visit visit, Page page, Body body) throws IOException {
-    byte[] head = visit.job().shape() == Job.Shape.SINGLE ? null : body.head();
-    try {
-      return body.bytes();
-    } catch (BodyException e) {
-      String rewrite = Query.of(visit.link().query()).whyNotStreamed();
-      if (e.failure().reason() == Reason.TOO_LARGE
-          && rewrite != null
-          && head != null
-          && Extractor.isXml(page, head)) {
-        throw new Fault(Reason.TOO_LARGE, e.failure().message() + ". " + rewrite);
-      }
-      throw e;
     }
   }
 

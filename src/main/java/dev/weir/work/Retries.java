@@ -2,6 +2,7 @@ package dev.weir.work;
 
 import dev.weir.crawl.PageOutput;
 import dev.weir.event.Reason;
+import dev.weir.extract.Query;
 import dev.weir.fetch.Outcome;
 import dev.weir.job.Limits;
 import java.time.Duration;
@@ -37,8 +38,19 @@ final class Retries {
       dispatcher.again(
           ticket, Duration.ofMillis(millis / 2 + ThreadLocalRandom.current().nextLong(millis)));
     } else {
-      giveUp(ticket, failed.reason(), failed.message(), failed.status());
+      giveUp(ticket, failed.reason(), failed.message() + advice(ticket, failed), failed.status());
     }
+  }
+
+  /** A file that is too large to load whole may only need another query. */
+  private static String advice(Ticket ticket, Outcome.Failed failed) {
+    String rewrite =
+        failed.reason() == Reason.TOO_LARGE
+            ? Query.of(ticket.visit().link().query()).whyNotStreamed()
+            : null;
+    return rewrite == null
+        ? ""
+        : ". If it is XML, it can stream at any size once the query allows: " + rewrite;
   }
 
   /** Ends the ticket with a failure. Never blocks. */

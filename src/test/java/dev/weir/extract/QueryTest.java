@@ -2,7 +2,6 @@ package dev.weir.extract;
 
 import static dev.weir.extract.Pages.assertFault;
 import static dev.weir.extract.Pages.query;
-import static dev.weir.extract.Pages.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.event.Fault;
@@ -146,16 +145,5 @@ class QueryTest {
     assertThat(query("{fields: {a: .}}").leadsOn()).isFalse();
     assertThat(query("{each: true, next: //a}").pagesByLink()).isTrue();
     assertThat(query("{each: true, next: {param: p}}").pagesByLink()).isFalse();
-  }
-
-  @Test
-  void dropsSecretsButNotFieldsNamedLikeThem() {
-    Query query =
-        query(
-            "{fields: {request: {fields: {body: [{url: /, request: {method: PUT, headers: {A: b}, body: c}, follow: .}]}}}}");
-    assertThat(query.withoutSecrets())
-        .isEqualTo(
-            yaml(
-                "{fields: {request: {fields: {body: [{url: /, request: {method: PUT}, follow: .}]}}}}"));
   }
 }

@@ -1,0 +1,70 @@
+package dev.weir;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaPackage;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class PackageOrderTest {
+  private static final List<String> ORDER =
+      List.of(
+          "cli",
+          "service",
+          "topology",
+          "work",
+          "crawl",
+          "join",
+          "frontier",
+          "job",
+          "fetch",
+          "extract",
+          "step",
+          "event",
+          "url");
+  private static final JavaClasses CODE =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("dev.weir");
+
+  @Test
+  void importsRunDownTheList() {
+    assertThat(CODE.getPackage("dev.weir").getSubpackages())
+        .extracting(JavaPackage::getRelativeName)
+        .containsExactlyInAnyOrderElementsOf(ORDER);
+    for (int i = 1; i < ORDER.size(); i++) {
+      noClasses()
+          .that()
+          .resideInAPackage("dev.weir." + ORDER.get(i) + "..")
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(packages(ORDER.subList(0, i)))
+          .check(CODE);
+    }
+  }
+
+  @Test
+  void subPackagesHaveNoCycles() {
+    slices().matching("dev.weir.(**)").should().beFreeOfCycles().check(CODE);
+  }
+
+  @Test
+  void kafkaStaysAboveTheLogic() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(packages(List.of("cli", "service", "topology")))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.kafka..", "kafka..")
+        .check(CODE);
+  }
+
+  private static String[] packages(List<String> names) {
+    return names.stream().map(name -> "dev.weir." + name + "..").toArray(String[]::new);
+  }
+}

@@ -1,0 +1,154 @@
+package dev.weir.frontier;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class FrontierTest {
+  private static final long MS = 1_000_000;
+
+  private long now = -5000 * MS;
+  private Frontier<String> frontier;
+
+  private void given(int concurrency, int perHost, long delayMillis) {
+    frontier =
+        new Frontier<>(
+            new Politeness(concurrency, perHost, Duration.ofMillis(delayMillis)), () -> now);
+  }
+
+  private Lane<String> host(String name, int requests) {
+    Lane<String> lane = frontier.open(name);
+    for (int i = 0; i < requests; i++) {
+      frontier.add(lane, name);
+    }
+    return lane;
+  }
+
+  private List<Turn<String>> startAll() {
+    List<Turn<String>> started = new ArrayList<>();
+    for (Turn<String> turn; (turn = frontier.next()) != null; ) {
+      started.add(turn);
+    }
+    return started;
+  }
+
+  @Test
+  void hostsTakeTurnsUnderBothCaps() {
+    given(5, 2, 0);
+    Lane<String> a = host("a", 9);
+    host("b", 9);
+    Lane<String> c = host("c", 9);
+    assertThat(startAll()).map(Turn::work).containsExactly("a", "b", "c", "a", "b");
+    assertThat(frontier.why(a)).isEqualTo(Wait.PER_HOST);
+    assertThat(frontier.why(c)).isEqualTo(Wait.CONCURRENCY);
+  }
+
+  @Test
+  void theDelayOutlastsAHostThatRanDry() {
+    given(5, 5, 250);
+    Lane<String> lane = host("a", 1);
+    frontier.release(startAll().get(0));
+    frontier.close(lane);
+    now += 100 * MS;
+    assertThat(frontier.why(host("a", 1))).isEqualTo(Wait.DELAY);
+    assertThat(startAll()).isEmpty();
+    assertThat(frontier.wakeAt() - now).isEqualTo(150 * MS);
+    now = frontier.wakeAt();
+    assertThat(startAll()).hasSize(1);
+  }
+
+  @Test
+  void aComplaintSlowsTheHostAndAnswersRestoreItsPace() {
+    given(5, 1, 0);
+    Lane<String> lane = host("a", 100);
+    Turn<String> turn = frontier.next();
+    frontier.slowDown(lane, Duration.ofSeconds(7));
+    frontier.release(turn);
+    assertThat(frontier.wakeAt() - now).isEqualTo(7000 * MS);
+    List<Long> gaps = new ArrayList<>();
+    while (frontier.wakeAt() != Long.MAX_VALUE) {
+      gaps.add((frontier.wakeAt() - now) / MS);
+      now = frontier.wakeAt();
+      turn = frontier.next();
+      frontier.answered(lane);
+      frontier.release(turn);
+    }
+    assertThat(gaps).startsWith(7000L, 187L, 140L, 105L).hasSizeLessThan(20);
+    assertThat(startAll()).hasSize(1);
+  }
+
+  @Test
+  void hostsThatTimeOutCannotTakeTheSlotsOfHealthyOnes() {
+    given(64, 4, 0);
+    for (int i = 0; i < 100; i++) {
+      frontier.timedOut(host("hanging", 4));
+    }
+    for (int i = 0; i < 20; i++) {
+      host("healthy", 4);
+    }
+    assertThat(startAll()).map(Turn::work).hasSize(64).filteredOn("hanging"::equals).hasSize(8);
+  }
+
+  @Test
+  void aRetryWaitsWithoutASlotAndThenGoesFirst() {
+    given(1, 1, 0);
+    Lane<String> lane = frontier.open("a");
+    List.of("first", "second", "third").forEach(work -> frontier.add(lane, work));
+    Turn<String> first = frontier.next();
+    frontier.release(first);
+    frontier.again(first, Duration.ofSeconds(1));
+    Turn<String> second = frontier.next();
+    now += 1000 * MS;
+    frontier.release(second);
+    assertThat(second.work() + " " + frontier.next().work()).isEqualTo("second first");
+  }
+
+  @Test
+  void anyHistoryKeepsTheCapsAndDelaysAndStartsEverything() {
+    for (int seed = 0; seed < 100; seed++) {
+      Random random = new Random(seed);
+      given(6, 3, 10);
+      int left = 0;
+      for (int host = 0; host < 5; host++) {
+        host("h" + host, 20);
+        left += 20;
+      }
+      List<Turn<String>> running = new ArrayList<>();
+      Map<String, Long> lastStart = new HashMap<>();
+      while (left > 0) {
+        for (Turn<String> turn : startAll()) {
+          Long last = lastStart.put(turn.work(), now);
+          assertThat(last == null || now - last >= 10 * MS).isTrue();
+          running.add(turn);
+          assertThat(running.stream().filter(t -> t.lane() == turn.lane()).count()).isLessThan(4);
+        }
+        assertThat(running).hasSizeLessThanOrEqualTo(6).hasSize(frontier.running());
+        if (running.isEmpty()) {
+          assertThat(frontier.wakeAt()).as("seed " + seed).isLessThan(Long.MAX_VALUE);
+          now = frontier.wakeAt();
+          continue;
+        }
+        now += random.nextInt(8) * MS;
+        Turn<String> turn = running.remove(random.nextInt(running.size()));
+        int fate = random.nextInt(10);
+        switch (fate) {
+          case 0 -> frontier.timedOut(turn.lane());
+          case 1 -> frontier.slowDown(turn.lane(), null);
+          default -> frontier.answered(turn.lane());
+        }
+        frontier.release(turn);
+        if (fate < 3) {
+          frontier.again(turn, Duration.ofMillis(random.nextInt(50)));
+        } else {
+          left--;
+        }
+      }
+    }
+  }
+}

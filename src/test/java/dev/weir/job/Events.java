@@ -1,0 +1,30 @@
+package dev.weir.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.extract.Query;
+import dev.weir.step.Steps;
+import java.util.List;
+import java.util.Map;
+
+/** Admits events for tests of the later stages. */
+public final class Events {
+  public static final Limits LIMITS = new Limits(1 << 20, 1 << 20);
+  static final Admission ADMISSION =
+      new Admission(
+          new Defaults(
+              Query.of("\"//title\""),
+              Map.of("product", Query.of("\"//h1\"")),
+              List.of(),
+              Defaults.MAX_PAGES,
+              Steps.NONE),
+          LIMITS);
+
+  private Events() {}
+
+  public static List<Task> tasks(long offset, String event) {
+    Admission.Input input =
+        new Admission.Input(0, offset, 1, null, event.getBytes(UTF_8), List.of());
+    return ADMISSION.admit(input).records().stream().map(r -> (Task) Order.of(r.value())).toList();
+  }
+}

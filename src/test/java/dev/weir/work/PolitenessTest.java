@@ -1,0 +1,136 @@
+package dev.weir.work;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.frontier.Politeness;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Waits are checked from below only, which a slow machine cannot break. */
+class PolitenessTest extends Scraping {
+  private final List<Long> arrivals = new CopyOnWriteArrayList<>();
+
+  private void pages() {
+    otherwise =
+        peer -> {
+          arrivals.add(System.nanoTime());
+          peer.respond(200, "<title>t</title>");
+        };
+  }
+
+  @Test
+  void robotsTxtIsLoadedOnceAndObeyed() {
+    weir.obeyRobots = true;
+    pages();
+    route("/robots.txt", peer -> peer.respond(200, "\uFEFFUser-agent: weir\nDisallow: /no"));
+    List.of("/a", "/no", "/b", "/no/more").forEach(path -> weir.send(site.url(path)));
+    weir.finish();
+    assertThat(weir.reasons()).containsExactly("robots", "robots");
+    assertThat(requested()).containsExactlyInAnyOrder("/robots.txt", "/a", "/b");
+  }
+
+  @Test
+  void crawlDelaySpacesRequests() {
+    weir.obeyRobots = true;
+    pages();
+    route("/robots.txt", peer -> peer.respond(200, "User-agent: *\nCrawl-delay: 0.3"));
+    long start = System.nanoTime();
+    weir.send(site.url("/a")).send(site.url("/b")).finish();
+    assertThat(Duration.ofNanos(arrivals.get(1) - start)).isGreaterThan(Duration.ofMillis(600));
+  }
+
+  @Test
+  void anOutageOfRobotsTxtPausesTheHostAndCostsNoEvent() {
+    weir.obeyRobots = true;
+    weir.retries = 2;
+    pages();
+    AtomicInteger asked = new AtomicInteger();
+    route("/robots.txt", peer -> peer.respond(asked.incrementAndGet() <= 2 ? 500 : 404, ""));
+    for (int i = 0; i < 20; i++) {
+      weir.send(site.url("/" + i));
+    }
+    assertThat(weir.finish().results).hasSize(20);
+    assertThat(requested()).startsWith("/robots.txt", "/robots.txt", "/robots.txt").hasSize(23);
+  }
+
+  @Test
+  void aSiteWhoseRobotsTxtStaysBrokenIsClosed() {
+    weir.obeyRobots = true;
+    route("/robots.txt", peer -> peer.respond(500, ""));
+    weir.send(site.url("/")).finish();
+    assertThat(weir.reasons()).containsExactly("robots");
+    assertThat(requested()).containsExactly("/robots.txt");
+  }
+
+  @Test
+  void retryAfterHoldsTheWholeHostAndNoOther() {
+    weir.retries = 1;
+    weir.politeness = new Politeness(1, 1, Duration.ZERO);
+    pages();
+    AtomicInteger asked = new AtomicInteger();
+    route(
+        "/busy",
+        peer -> peer.respond(asked.incrementAndGet() == 1 ? 429 : 200, "", "Retry-After: 2"));
+    long start = System.nanoTime();
+    weir.send(on("a.test", "/busy"))
+        .send(on("a.test", "/same"))
+        .send(on("b.test", "/other"))
+        .finish();
+    assertThat(weir.results).hasSize(3);
+    assertThat(requested()).startsWith("/busy", "/other");
+    assertThat(Duration.ofNanos(arrivals.get(1) - start)).isGreaterThan(Duration.ofSeconds(2));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"GET, 500, 2", "GET, 408, 2", "GET, 403, 1", "GET, 404, 1", "POST, 500, 1"})
+  void retriesOnlyWhatMayPassAndIsSafeToRepeat(String method, int status, int attempts) {
+    weir.retries = 1;
+    route("/", peer -> peer.respond(status, ""));
+    weir.send("{url: '%s', request: {method: %s}}".formatted(site.url("/"), method)).finish();
+    assertThat(site.requests()).hasSize(attempts);
+    assertThat(weir.failures.get(0).get("attempts").asInt()).isEqualTo(attempts);
+    assertThat(weir.failures.get(0).get("status").asInt()).isEqualTo(status);
+  }
+
+  @Test
+  void aCutBodyIsRetriedAndNeverGivesAResult() {
+    weir.retries = 1;
+    route(
+        "/",
+        peer -> {
+          peer.write("HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n<title>t</title>");
+          peer.close();
+        });
+    weir.send(site.url("/")).finish();
+    assertThat(weir.results).isEmpty();
+    assertThat(weir.reasons()).containsExactly("bad_response");
+    assertThat(site.requests()).hasSize(2);
+  }
+
+  @Test
+  void aHostGetsExactlyItsCap() {
+    weir.politeness = new Politeness(64, 3, Duration.ZERO);
+    CountDownLatch full = new CountDownLatch(3);
+    AtomicInteger open = new AtomicInteger();
+    AtomicInteger peak = new AtomicInteger();
+    otherwise =
+        peer -> {
+          peak.accumulateAndGet(open.incrementAndGet(), Math::max);
+          full.countDown();
+          full.await();
+          open.decrementAndGet();
+          peer.respond(200, "<title>t</title>");
+        };
+    for (int i = 0; i < 200; i++) {
+      weir.send(site.url("/" + i));
+    }
+    assertThat(weir.finish().results).hasSize(200);
+    assertThat(peak).hasValue(3);
+  }
+}

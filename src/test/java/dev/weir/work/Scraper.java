@@ -1,0 +1,159 @@
+package dev.weir.work;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.Schemas;
+import dev.weir.cli.input.RecipeFile;
+import dev.weir.event.Json;
+import dev.weir.extract.Query;
+import dev.weir.fetch.FetchSettings;
+import dev.weir.fetch.Fetcher;
+import dev.weir.frontier.Politeness;
+import dev.weir.job.Admission;
+import dev.weir.job.Defaults;
+import dev.weir.job.Limits;
+import dev.weir.job.Outgoing;
+import dev.weir.step.Steps;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/**
+ * The engine without a broker, on real sockets. Every name resolves to 127.0.0.1, and every output
+ * is held against its schema. Set the fields before the first event.
+ */
+public final class Scraper implements AutoCloseable {
+  public final List<JsonNode> results = new ArrayList<>();
+  public final List<JsonNode> failures = new ArrayList<>();
+  public final List<JsonNode> done = new ArrayList<>();
+  public final List<byte[]> internal = new ArrayList<>();
+
+  public Politeness politeness = new Politeness(64, 8, Duration.ZERO);
+  public int retries;
+  public boolean obeyRobots;
+  public Map<String, String> headers = Map.of();
+  public List<String> allowed = List.of("127.0.0.0/8");
+  public Duration timeout = Duration.ofSeconds(30);
+  public long maxBody = 16 << 20;
+  public Limits limits = new Limits(1 << 20, 1 << 20);
+  public Steps steps = Steps.NONE;
+  public boolean checkSchemas = true;
+
+  private final Path folder;
+  private Fetcher fetcher;
+  private Work work;
+  private DryRun run;
+
+  public Scraper(Path folder) {
+    this.folder = folder;
+  }
+
+  public static JsonNode yaml(String text) {
+    return RecipeFile.read(new ByteArrayInputStream(text.getBytes(UTF_8)), "test.yaml");
+  }
+
+  /** Sends an event written in YAML, or a bare URL, whose query is then //title. */
+  public Scraper send(String event) {
+    start();
+    run.send(event.startsWith("http") ? event.getBytes(UTF_8) : Json.bytes(yaml(event)));
+    return this;
+  }
+
+  public Scraper send(String url, JsonNode query) {
+    return send(Json.object().put("url", url).set("extract", query).toString());
+  }
+
+  /** Works until all is answered, and checks that nothing stays stored. */
+  public Scraper finish() {
+    answerAll();
+    assertThat(run.stored()).as("entries left in the tables").isZero();
+    return this;
+  }
+
+  public void answerAll() {
+    run.finish();
+  }
+
+  public void until(BooleanSupplier condition) {
+    run.runUntil(condition);
+  }
+
+  /** The values of all results, as compact JSON with single quotes. */
+  public List<String> values() {
+    return results.stream().map(r -> r.get("value").toString().replace('"', '\'')).toList();
+  }
+
+  public List<String> reasons() {
+    return failures.stream().map(failure -> failure.get("reason").asText()).toList();
+  }
+
+  public String closing() {
+    assertThat(done).hasSize(1);
+    return done.get(0).toString().replace('"', '\'');
+  }
+
+  private void start() {
+    if (run != null) {
+      return;
+    }
+    fetcher =
+        new Fetcher(
+            new FetchSettings(
+                timeout, maxBody, 64, Fetcher.USER_AGENT, allowed, null, null, folder),
+            name -> List.of(InetAddress.getLoopbackAddress()));
+    WorkSettings settings =
+        new WorkSettings(
+            politeness,
+            retries,
+            obeyRobots,
+            Fetcher.USER_AGENT,
+            headers,
+            visit -> false,
+            maxBody,
+            Duration.ofSeconds(30),
+            steps,
+            folder);
+    try {
+      work = new Work(settings, fetcher, limits, Meters.NONE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    Defaults defaults =
+        new Defaults(Query.of("\"//title\""), Map.of(), List.of(), Defaults.MAX_PAGES, steps);
+    run = new DryRun(new Admission(defaults, limits), work, this::record);
+  }
+
+  private void record(Outgoing record) {
+    switch (record.channel()) {
+      case RESULTS -> results.add(checked("result", record));
+      case FAILURES -> failures.add(checked("failure", record));
+      case DONE -> done.add(checked("done", record));
+      case FRONTIER, CRAWL -> internal.add(record.value());
+    }
+  }
+
+  private JsonNode checked(String schema, Outgoing record) {
+    if (checkSchemas) {
+      Schemas.check(schema, new String(record.value(), UTF_8));
+    }
+    return Json.read(record.value());
+  }
+
+  @Override
+  public void close() {
+    if (run != null) {
+      run.close();
+      work.close();
+      fetcher.close();
+    }
+  }
+}
