@@ -4,9 +4,11 @@ import dev.weir.cli.input.InputException;
 import dev.weir.cli.output.OutputException;
 import dev.weir.cli.output.Terminal;
 import dev.weir.event.Fault;
+import dev.weir.event.Keys;
 import dev.weir.event.Units;
 import dev.weir.service.SetupException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
@@ -15,6 +17,7 @@ import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -130,10 +133,27 @@ public final class Main {
       command.usage(System.err);
       return USAGE;
     }
-    TERMINAL.line("weir: " + e.getMessage());
-    UnmatchedArgumentException.printSuggestions(e, System.err);
+    TERMINAL.line("weir: " + describe(e));
     TERMINAL.line("See " + command.getCommandSpec().qualifiedName() + " --help.");
     return USAGE;
+  }
+
+  /** Names only the first word that is not known, as those after it may be a secret. */
+  private static String describe(ParameterException e) {
+    if (!(e instanceof UnmatchedArgumentException unknown) || unknown.getUnmatched().isEmpty()) {
+      return String.valueOf(e.getMessage());
+    }
+    CommandSpec command = e.getCommandLine().getCommandSpec();
+    String word = unknown.getUnmatched().get(0).split("=", 2)[0];
+    if (word.startsWith("-")) {
+      List<String> options = command.options().stream().map(OptionSpec::longestName).toList();
+      String remedy = Keys.remedy(word, options);
+      return "unknown option " + word + (remedy.endsWith("?") ? "; " + remedy : "");
+    }
+    List<String> commands = List.copyOf(command.subcommands().keySet());
+    return commands.isEmpty()
+        ? "'" + word + "' is one argument too many; put a value with spaces in quotes"
+        : "unknown command '" + word + "'; " + Keys.remedy(word, commands);
   }
 
   /** Says what happened, and returns the exit code. */

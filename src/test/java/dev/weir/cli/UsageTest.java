@@ -1,0 +1,80 @@
+package dev.weir.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Mistakes and help, none of which starts a broker or sends a request. */
+class UsageTest {
+  @TempDir Path folder;
+  private Shell shell;
+
+  @BeforeEach
+  void start() throws IOException {
+    shell = new Shell(folder);
+    Files.writeString(folder.resolve("page.html"), "<h1>Shop</h1><li><b>1</b><li><b>2</b>");
+    Files.writeString(folder.resolve("bad.yaml"), "fields: {price: {cs: .price}}");
+  }
+
+  @AfterEach
+  void stop() {
+    shell.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          weir rnu                                          | unknown command 'rnu'; use one of run
+          weir run http://127.0.0.1/ --per-hots 2           | did you mean "--per-host"?
+          weir run http://127.0.0.1/                        | --xpath, --css or --recipe
+          weir run http://127.0.0.1/ --xpath '//['          | --xpath:
+          weir run http://127.0.0.1/ --css a --xpath //a    | --xpath and --css conflict
+          weir run http://127.0.0.1/ --recipe bad.yaml      | bad.yaml: fields.price.cs: unknown key
+          weir run missing.txt --css a                      | missing.txt
+          weir run http://127.0.0.1/ --css a --delay soon   | 'soon' is not a duration
+          WEIR_PER_HOST=0 weir run http://127.0.0.1/ --css a | --per-host must be
+          weir try page.html --css a -H nocolon             | --header needs a name and a value
+          weir serve --step none                            | no step is named 'none'
+          """)
+  void aMistakeGetsAPlainMessageAndExitCodeTwo(String command, String message) throws Exception {
+    Shell.Job job = shell.run(2, command);
+    assertThat(job.err()).contains(message);
+    assertThat(job.out()).isEmpty();
+  }
+
+  @Test
+  void theCommandLineWinsOverTheEnvironment() throws Exception {
+    assertThat(shell.run(0, "WEIR_XPATH=//b WEIR_FORMAT=map weir try page.html --css h1").out())
+        .contains("page.html\": \"Shop\"");
+  }
+
+  @Test
+  void tryExplainsWhatAQueryMisses() throws Exception {
+    Files.writeString(
+        folder.resolve("r.yaml"), "{css: li, each: true, fields: {n: //b, price: {css: .price}}}");
+    assertThat(shell.run(0, "weir try page.html --recipe r.yaml").err())
+        .contains("fields.n", "ignores its item", "fields.price", "matched nothing");
+  }
+
+  @Test
+  void helpHasExamplesAndCompletionKnowsTheOptions() throws Exception {
+    assertThat(shell.run(0, "weir completion").out()).contains("--per-host", "cancel");
+    for (String command :
+        List.of("run", "try", "serve", "send", "tail", "status", "cancel", "demo")) {
+      assertThat(Main.commandLine(command).getSubcommands().get(command).getUsageMessage())
+          .contains("Example", "weir " + command);
+    }
+  }
+}
