@@ -1,0 +1,1 @@
+"""Sets up, runs, checks and reports the benchmarks; standard library only."""
