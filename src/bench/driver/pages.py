@@ -81,7 +81,7 @@ class Trial:
         if not total:
             raise process.failure("a run gave no results", self.options.scratch / "run.log")
         middle = [(at, count * size / total) for at, size in growth if 0.2 < size / total < 0.9]
-        if len(middle) > 1:
+        if middle and middle[0][1] < middle[-1][1]:
             times, pages = zip(*middle, strict=True)
             figures["Steady pages/s"] = linear_regression(times, pages).slope
         figures["CPU ms/page"] = 1000 * usage.cpu_seconds / count
