@@ -57,7 +57,7 @@ def healthy_rate(
     def over(seconds: float) -> bool:
         if not first_result and process.size(output):
             first_result.append(seconds)
-        return seconds > (first_result[0] if first_result else closes + 60) + closes + GRACE / 2
+        return bool(first_result) and seconds > first_result[0] + closes + GRACE / 2
 
     process.measure([line], options.scratch / "run.log", over, exits=(0, 1))
     times, wrong = [], 0

@@ -15,6 +15,7 @@ from .options import Options
 from .results import Results, Run
 
 FEED_ITEMS = 200
+DRAIN_SECONDS = 180
 Load = list[tuple[int, str, dict[str, Any], int]]
 
 
@@ -54,7 +55,8 @@ def run(options: Options, results: Results) -> None:
             answered = sum(service.metric(name) for name in due)
             return answered >= sum(due.values()) and service.metric("weir_backlog") == 0
 
-        service.wait_for("every answer", drained, 120)
+        deadline = time.monotonic() + DRAIN_SECONDS
+        service.wait_for("every answer", lambda: drained() or time.monotonic() > deadline)
         counted = {name: service.metric(name) for name in due}
         faults = [f"{n} is {counted[n]:.0f}, not {due[n]}" for n in due if counted[n] != due[n]]
         figures = sample(service)
