@@ -7,11 +7,14 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
 import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.util.ReferenceCountUtil;
 import java.nio.channels.ClosedChannelException;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // Closing and writing report through the pipeline.
 final class Connection extends ChannelInboundHandlerAdapter {
   static final int MAX_HEADERS = 64 * 1024;
+
+  private static final Pattern CHUNKED_AGAIN = Pattern.compile("(?i)chunked(?: *, *chunked){1,9}");
 
   private static final HttpDecoderConfig LENIENT =
       new HttpDecoderConfig()
@@ -142,7 +147,19 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     @Override
     protected boolean isContentAlwaysEmpty(HttpMessage message) {
+      // The one hook between the last header and Netty's choice of how the body is framed.
+      dropRepeatedChunked(message.headers());
       return headOnly || super.isContentAlwaysEmpty(message);
+    }
+
+    /** A proxy may add the header to a response that has it. Browsers undo the chunks once. */
+    private static void dropRepeatedChunked(HttpHeaders headers) {
+      if (headers.contains(HttpHeaderNames.TRANSFER_ENCODING)) {
+        String all = String.join(",", headers.getAll(HttpHeaderNames.TRANSFER_ENCODING));
+        if (CHUNKED_AGAIN.matcher(all).matches()) {
+          headers.set(HttpHeaderNames.TRANSFER_ENCODING, "chunked");
+        }
+      }
     }
 
     boolean hasLeftovers() {

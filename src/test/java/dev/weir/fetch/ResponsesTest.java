@@ -32,6 +32,8 @@ class ResponsesTest extends Rig {
         OK + "Content-Length : 4\r\n\r\npage",
         OK + "Content-Length: 2\r\nTransfer-Encoding: chunked\r\n\r\n4\r\npage\r\n0\r\n\r\n",
         "HTTP/1.0 200 OK\r\nContent-Length: 4\r\nContent-Length: 4\r\n\r\npage",
+        OK + "Transfer-Encoding: chunked\r\n".repeat(2) + "\r\n4\r\npage\r\n0\r\n\r\n",
+        OK + "Transfer-Encoding: chunked, Chunked\r\n\r\n4\r\npage\r\n0\r\n\r\n",
         CHUNKED + "2;note=1\r\npa\r\n2\r\nge\r\n0\r\nX-Trailer: 1\r\n\r\n");
   }
 
