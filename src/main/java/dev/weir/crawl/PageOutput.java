@@ -122,7 +122,7 @@ public final class PageOutput {
         new Result(
             job.id(),
             visit.named(),
-            visit.url().toString(),
+            visit.url().shown(),
             status,
             fetchedAt,
             NullNode.getInstance(),
@@ -215,7 +215,7 @@ public final class PageOutput {
 
   private void load(Link link, @Nullable Slot slot, List<Problem> problems) {
     Fault fault = oversized(link, problems);
-    String url = Keys.shorten(link.url().toString());
+    String url = Keys.shorten(link.url().shown());
     if (fault == null) {
       out.note(new Note.Load(link, slot, problems));
     } else if (slot != null) {

@@ -170,7 +170,7 @@ final class ReportReader {
   }
 
   private byte[] overLimit(Link link) {
-    return Part.broken(link.url().toString(), Reason.PAGE_LIMIT, limitMessage()).toBytes();
+    return Part.broken(link.url().shown(), Reason.PAGE_LIMIT, limitMessage()).toBytes();
   }
 
   private String limitMessage() {

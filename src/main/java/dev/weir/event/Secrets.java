@@ -2,13 +2,21 @@ package dev.weir.event;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.url.Url;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Makes an event fit for an output topic. It also works on events that are not valid. */
 public final class Secrets {
-  private static final Pattern USER_INFO = Pattern.compile("^([^/?#]*//)[^/?#]*@");
+  /** As in a browser, any run of slashes and backslashes may follow the scheme, or none. */
+  private static final Pattern USER_INFO =
+      Pattern.compile("(?i)^([^/?#]*//|\\s*https?:[/\\\\\\s]*+)[^/?#]*@");
+
+  /** In what is no URL, the scheme may be missing, and a password may hold / ? or #. */
+  private static final Pattern LOOSE_USER_INFO =
+      Pattern.compile("(?s)^((?:[^:/]*+:[/\\\\]++)?+)[^:/?#]*+:.*@");
+
   private static final List<String> QUERY_VALUES =
       List.of(
           "xpath",
@@ -49,7 +57,11 @@ public final class Secrets {
 
   /** The text of a URL, valid or not, without {@code user:password@}. */
   public static String withoutPassword(String url) {
-    return USER_INFO.matcher(url).replaceFirst("$1");
+    if (url.indexOf('@') < 0) {
+      return url;
+    }
+    String loose = Url.parse(url) == null ? LOOSE_USER_INFO.matcher(url).replaceFirst("$1") : url;
+    return USER_INFO.matcher(loose).replaceFirst("$1");
   }
 
   private static JsonNode query(JsonNode query) {

@@ -239,7 +239,7 @@ final class Evaluation {
     }
     ObjectNode keep = Json.object().setAll(inherited);
     visit.heap().addValue(48L * keep.size());
-    String url = visit.page().link().url().toString();
+    String url = visit.page().link().url().shown();
     part.keep()
         .forEach(
             (name, query) ->

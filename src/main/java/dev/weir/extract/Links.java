@@ -62,7 +62,9 @@ final class Links {
   Draft absolute(String link, Match at) {
     Url url = resolve(link, at);
     if (url != null) {
-      return Drafts.text(url.toString());
+      // A relative link inherits the page's password, which is no part of the document.
+      boolean inherited = Objects.equals(url.credentials(), page.credentials());
+      return Drafts.text(inherited ? url.shown() : url.toString());
     }
     if (SCHEME.matcher(link.strip()).lookingAt()) {
       return Drafts.text(link.strip());

@@ -63,7 +63,7 @@ public record Visit(
 
   /** The page as the event or the link named it. */
   public String named() {
-    return root == null ? link.url().toString() : root.named();
+    return root == null ? link.url().shown() : root.named();
   }
 
   public boolean pagedBy(Paging.Kind kind) {

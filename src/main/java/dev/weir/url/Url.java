@@ -128,6 +128,11 @@ public final class Url {
     return new Url(bare.toString(), bare);
   }
 
+  /** The text for outputs and messages, which never hold a user name or password. */
+  public String shown() {
+    return withoutCredentials().text;
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Url url && text.equals(url.text);

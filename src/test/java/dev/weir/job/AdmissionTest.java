@@ -68,6 +68,11 @@ class AdmissionTest {
         "{'url': 'http://a.test/', 'request': {'header': {'Authorization': 'secret'}}}",
         "{'url': 'http://a.test/', 'extract': {'reqest': {'form': {'p': 'secret'}}}}",
         "{'url': 'http://ann:secret@a.test:99999/'}",
+        "{'url': 'ann:secret@a.test/page'}",
+        "{'url': 'http://ann:secret#1@a.test/'}",
+        "{'url': 'http://ann:my/secret@a.test/'}",
+        "{'url': 'http:/ann:secret@a.test/', 'maxPages': 0}",
+        "{'url': 'http:ann:secret@a.test/', 'maxPages': 0}",
         "{'url': 'http://a.test/', 'request': {'headers': {'Authorization': secret}}}"
       })
   void aRefusalQuotesNoSecret(String event) {
@@ -138,5 +143,11 @@ class AdmissionTest {
     return ((Task) Order.of(admit(key, json(event), List.of()).records().get(0).value()))
         .job()
         .id();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"https://a.test:8443/@ann", "/users/@{name}", "/a?at=1:2&to=b@c.test"})
+  void anAtSignThatIsNoPasswordStays(String url) {
+    assertThat(Secrets.withoutPassword(url)).isEqualTo(url);
   }
 }
