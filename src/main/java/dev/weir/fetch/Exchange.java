@@ -32,6 +32,7 @@ final class Exchange implements Call {
   private final Lane lane;
   private final SpoolRoom room;
   private final Fetch fetch;
+  private final Runnable onSent;
   private final Consumer<Outcome> consumer;
   private final Duration timeout;
   private final long started = System.nanoTime();
@@ -53,11 +54,18 @@ final class Exchange implements Call {
   private @Nullable Outcome verdict;
   private @Nullable Spool spool;
 
-  Exchange(Setup setup, Lane lane, SpoolRoom room, Fetch fetch, Consumer<Outcome> consumer) {
+  Exchange(
+      Setup setup,
+      Lane lane,
+      SpoolRoom room,
+      Fetch fetch,
+      Runnable onSent,
+      Consumer<Outcome> consumer) {
     this.setup = setup;
     this.lane = lane;
     this.room = room;
     this.fetch = fetch;
+    this.onSent = onSent;
     this.consumer = consumer;
     this.url = fetch.url();
     this.timeout =
@@ -111,6 +119,7 @@ final class Exchange implements Call {
     connection = open;
     sent = true;
     open.send(this, request, fetch.request().method().equals("HEAD"));
+    onSent.run();
   }
 
   void received(HttpObject part) {

@@ -75,8 +75,13 @@ public final class Fetcher implements AutoCloseable {
    * block, and it leaves the reading of the body to another thread.
    */
   public Call start(Fetch fetch, Consumer<Outcome> consumer) {
+    return start(fetch, () -> {}, consumer);
+  }
+
+  /** Also runs {@code onSent}, on the event loop, whenever the request goes to a socket. */
+  public Call start(Fetch fetch, Runnable onSent, Consumer<Outcome> consumer) {
     if (lanes.isDone() && !lanes.isCompletedExceptionally()) {
-      return launch(lanes.join(), fetch, consumer);
+      return launch(lanes.join(), fetch, onSent, consumer);
     }
     AtomicBoolean cancelled = new AtomicBoolean();
     Consumer<Outcome> unlessCancelled =
@@ -89,7 +94,7 @@ public final class Fetcher implements AutoCloseable {
         lanes.handleAsync(
             (ready, error) -> {
               if (error == null) {
-                return launch(ready, fetch, unlessCancelled);
+                return launch(ready, fetch, onSent, unlessCancelled);
               }
               unlessCancelled.accept(Failures.unmade(error));
               return () -> {};
@@ -100,9 +105,9 @@ public final class Fetcher implements AutoCloseable {
     };
   }
 
-  private Call launch(List<Lane> ready, Fetch fetch, Consumer<Outcome> consumer) {
+  private Call launch(List<Lane> ready, Fetch fetch, Runnable onSent, Consumer<Outcome> consumer) {
     Lane lane = ready.get(Math.floorMod(fetch.url().host().hashCode(), ready.size()));
-    Exchange exchange = new Exchange(setup, lane, room, fetch, consumer);
+    Exchange exchange = new Exchange(setup, lane, room, fetch, onSent, consumer);
     try {
       lane.loop().execute(() -> exchange.guarded(exchange::begin));
     } catch (RejectedExecutionException e) {

@@ -74,14 +74,11 @@ public final class Robots {
     // Left to its default, the parser reads a long Crawl-delay as a ban on everything.
     SimpleRobotRulesParser parser = new SimpleRobotRulesParser(Long.MAX_VALUE, 0);
     SimpleRobotRules rules =
-        parser.parseContent(
-            robotsUrl.withoutCredentials().toString(),
-            Arrays.copyOf(text, end),
-            "text/plain",
-            names);
+        parser.parseContent(robotsUrl.shown(), Arrays.copyOf(text, end), "text/plain", names);
     return new Robots(rules.getRobotRules(), rules.getCrawlDelay());
   }
 
+  /** Throws a {@link dev.weir.event.Fault} if the answer would take too long to find. */
   public boolean allows(Url page) {
     if (rules.isEmpty() || page.isFile()) {
       return true;
@@ -90,41 +87,13 @@ public final class Robots {
     String path =
         SimpleRobotRules.escapePath(
             page.http().encodedPath() + (query == null ? "" : "?" + query), SPECIAL);
+    RobotsPath subject = new RobotsPath(path);
     for (RobotRule rule : rules) {
-      if (matches(rule.getPrefix(), path)) {
+      if (subject.matches(rule.getPrefix())) {
         return rule.isAllow() || path.equals("/robots.txt");
       }
     }
     return true;
-  }
-
-  /**
-   * The parser's own matching is not used: it takes a URL that java.net.URI refuses for "/", lets
-   * "/a.pdf.pdf" past "/*.pdf$", and reads "Disallow: /index.html" as a ban on "/" too.
-   */
-  private static boolean matches(String rule, String path) {
-    boolean anchored = rule.endsWith("$");
-    int end = rule.length() - (anchored ? 1 : 0);
-    int at = 0;
-    for (int start = 0; ; ) {
-      int star = rule.indexOf('*', start);
-      int length = (star < 0 ? end : star) - start;
-      int found;
-      if (start == 0) {
-        found = path.regionMatches(0, rule, 0, length) ? 0 : -1;
-      } else {
-        String piece = rule.substring(start, start + length);
-        found = star < 0 && anchored ? path.lastIndexOf(piece) : path.indexOf(piece, at);
-      }
-      if (found < at) {
-        return false;
-      }
-      at = found + length;
-      if (star < 0) {
-        return !anchored || at == path.length();
-      }
-      start = star + 1;
-    }
   }
 
   /** The Crawl-delay, up to a day, or zero. */

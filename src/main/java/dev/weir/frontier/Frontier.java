@@ -20,6 +20,9 @@ public final class Frontier<T> {
   /** The hosts with no work whose pace is still remembered. */
   private static final int REMEMBERED = 10_000;
 
+  /** A slot lent to a hanging host is gone for a whole timeout, so a short lull lends none. */
+  private static final long QUIET_NANOS = Duration.ofSeconds(5).toNanos();
+
   private final Politeness politeness;
   private final LongSupplier nanos;
   private final Set<Lane<T>> ready = new LinkedHashSet<>();
@@ -32,6 +35,7 @@ public final class Frontier<T> {
           Comparator.<Turn<T>>comparingLong(t -> t.dueAt).thenComparingLong(t -> t.serial));
   private final Map<String, Lane<T>> idle = new LinkedHashMap<>();
   private long serials;
+  private long lendAt = Long.MIN_VALUE;
   private int running;
   private int runningSuspects;
 
@@ -83,7 +87,7 @@ public final class Frontier<T> {
     if (running >= politeness.concurrency()) {
       return null;
     }
-    Set<Lane<T>> lanes = suspectMayStart() ? readySuspects : ready;
+    Set<Lane<T>> lanes = suspectMayStart(now) ? readySuspects : ready;
     if (lanes.isEmpty()) {
       return null;
     }
@@ -94,16 +98,20 @@ public final class Frontier<T> {
     turn.startedAsSuspect = lane.suspect;
     running++;
     runningSuspects += lane.suspect ? 1 : 0;
+    if (!lane.suspect && running - runningSuspects > politeness.concurrency() / 2) {
+      lendAt = now + QUIET_NANOS;
+    }
     lane.started(now);
     schedule(lane);
     return turn;
   }
 
   /** Hosts that time out share an eighth of the slots, or half while others leave them free. */
-  private boolean suspectMayStart() {
+  private boolean suspectMayStart(long now) {
     int all = politeness.concurrency();
     return !readySuspects.isEmpty()
-        && (runningSuspects < Math.max(1, all / 8) || (ready.isEmpty() && running < all / 2));
+        && (runningSuspects < Math.max(1, all / 8)
+            || (ready.isEmpty() && running < all / 2 && now >= lendAt));
   }
 
   /** The clock's time at which {@link #next} may have more with no other change, or the maximum. */
@@ -120,6 +128,7 @@ public final class Frontier<T> {
       case WAITING -> lane.waiting.remove(turn);
       case RUNNING -> {
         lane.running--;
+        lane.connecting = turn.equals(lane.connecting) ? null : lane.connecting;
         running--;
         runningSuspects -= turn.startedAsSuspect ? 1 : 0;
       }
@@ -147,9 +156,38 @@ public final class Frontier<T> {
     }
   }
 
-  /** The host gave a response that is no complaint, so its pace recovers. */
+  /**
+   * A running turn begins its request. Returns whether its host has a delay, and so starts nothing
+   * more until {@link #sent} or the turn's release: a slow connection must not use the delay up.
+   */
+  public boolean connecting(Turn<T> turn) {
+    if (turn.state != Turn.State.RUNNING || turn.lane.gap() == 0) {
+      return false;
+    }
+    turn.lane.connecting = turn;
+    schedule(turn.lane);
+    return true;
+  }
+
+  /** The turn's request is on the wire, and the host's delay counts from now. */
+  public void sent(Turn<T> turn) {
+    Lane<T> lane = turn.lane;
+    if (turn.equals(lane.connecting)) {
+      lane.connecting = null;
+      lane.restartDelay(nanos.getAsLong());
+      schedule(lane);
+    }
+  }
+
+  /** The host has dealt with a page and did not complain, so it gets its slots and pace back. */
   public void answered(Lane<T> lane) {
-    lane.answered();
+    lane.suspect = false;
+    recover(lane);
+  }
+
+  /** A response on the way to a page restores the pace, but the page itself may still hang. */
+  public void recover(Lane<T> lane) {
+    lane.recover();
     schedule(lane);
   }
 

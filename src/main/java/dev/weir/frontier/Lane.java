@@ -25,6 +25,9 @@ public final class Lane<T> {
   /** Nothing may start while robots.txt loads. */
   boolean held;
 
+  /** The turn whose request is not sent yet. The next one's delay counts from when it is. */
+  @Nullable Turn<T> connecting;
+
   /** Its last request timed out, so it gets one slot until it answers. */
   boolean suspect;
 
@@ -52,11 +55,16 @@ public final class Lane<T> {
   }
 
   boolean wantsSlot() {
-    return !waiting.isEmpty() && !held && running < slots();
+    return !waiting.isEmpty() && !held && connecting == null && running < slots();
   }
 
   long readyAt() {
-    return Math.max(pausedUntil, lastStart + Math.max(delay, Math.max(crawlDelay, slowdown)));
+    return Math.max(pausedUntil, lastStart + gap());
+  }
+
+  /** The least time between two requests. */
+  long gap() {
+    return Math.max(delay, Math.max(crawlDelay, slowdown));
   }
 
   void started(long now) {
@@ -81,8 +89,7 @@ public final class Lane<T> {
     lastStart = now;
   }
 
-  void answered() {
-    suspect = false;
+  void recover() {
     slowdown = slowdown <= NO_SLOWDOWN ? 0 : slowdown * 3 / 4;
   }
 
@@ -132,7 +139,7 @@ public final class Lane<T> {
       return Wait.PER_HOST;
     }
     if (readyAt() <= now) {
-      return Wait.CONCURRENCY;
+      return connecting == null ? Wait.CONCURRENCY : Wait.RESPONSES;
     }
     long gap = Math.max(delay, crawlDelay);
     return slowdown > gap ? Wait.SLOWED : crawlDelay > delay ? Wait.CRAWL_DELAY : Wait.DELAY;

@@ -81,9 +81,25 @@ final class Dispatcher implements AutoCloseable {
     }
   }
 
+  /** Notes that the ticket's request begins. Returns what to run once it is on the wire. */
+  synchronized Runnable connecting(Ticket ticket) {
+    Turn<Ticket> turn = ticket.turn;
+    return turn != null && frontier.connecting(turn) ? () -> sent(turn) : () -> {};
+  }
+
+  private void sent(Turn<Ticket> turn) {
+    synchronized (this) {
+      frontier.sent(turn);
+    }
+    pump();
+  }
+
   /** Lets the host's pace follow from what became of a request. */
   void learn(Ticket ticket, Outcome outcome) {
-    if (!(outcome instanceof Outcome.Failed failed)) {
+    if (outcome instanceof Outcome.Redirect redirect
+        && redirect.target().host().equals(ticket.backlog.name)) {
+      adjust(ticket, Frontier::recover);
+    } else if (!(outcome instanceof Outcome.Failed failed)) {
       adjust(ticket, Frontier::answered);
     } else if (failed.status() == 429 || failed.status() == 503) {
       adjust(ticket, (all, lane) -> all.slowDown(lane, failed.retryAfter()));

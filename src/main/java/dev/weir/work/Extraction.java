@@ -41,6 +41,7 @@ final class Extraction implements AutoCloseable {
   private final Meters meters;
   private final ExecutorService pages;
   private final ExecutorService streams = Threads.pool("stream", STREAMS);
+  private final ExecutorService shortJobs = Threads.pool("robots", 4);
   private final Semaphore largePages = new Semaphore(2);
   private final AtomicInteger queued = new AtomicInteger();
   private final int mostQueued;
@@ -69,9 +70,9 @@ final class Extraction implements AutoCloseable {
     return queued.get() < mostQueued;
   }
 
-  /** Runs a short job that may wait for a body, such as reading a robots.txt. */
+  /** Runs a short job that may wait for a body, such as reading a robots.txt, behind no stream. */
   void execute(Runnable job) {
-    streams.execute(job);
+    shortJobs.execute(job);
   }
 
   /** Takes over a ticket and its response. A body that is still arriving keeps its slot. */
@@ -98,6 +99,7 @@ final class Extraction implements AutoCloseable {
   public void close() {
     pages.shutdownNow();
     streams.shutdownNow();
+    shortJobs.shutdownNow();
   }
 
   private void process(Ticket ticket, Outcome.Response response, String fetchedAt) {

@@ -65,7 +65,7 @@ final class Loader implements Consumer<Ticket> {
       } else if (robots == null || ticket.visit().url().isFile() || robots.passes(ticket)) {
         request(ticket);
       }
-    } catch (RuntimeException | StackOverflowError e) {
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
       retries.crashed(ticket, Reason.BAD_RESPONSE, e);
     }
   }
@@ -86,11 +86,12 @@ final class Loader implements Consumer<Ticket> {
     Call call =
         fetcher.start(
             fetch,
+            dispatcher.connecting(ticket),
             outcome -> {
               meters.fetched(System.nanoTime() - start);
               try {
                 receive(ticket, outcome);
-              } catch (RuntimeException e) {
+              } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
                 retries.crashed(ticket, Reason.BAD_RESPONSE, e);
               }
             });

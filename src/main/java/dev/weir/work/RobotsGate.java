@@ -2,6 +2,7 @@ package dev.weir.work;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
 import dev.weir.fetch.Body;
@@ -16,6 +17,7 @@ import dev.weir.frontier.Frontier;
 import dev.weir.job.Visit;
 import dev.weir.url.Url;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 
@@ -72,16 +74,23 @@ final class RobotsGate {
         retries.giveUp(ticket, failed.reason(), failed.message(), failed.status());
       } else {
         dispatcher.adjust(ticket, Frontier::hold);
-        load(ticket, Robots.locate(url), Cookies.NONE, 0);
+        whileHeld(ticket, () -> load(ticket, Robots.locate(url), Cookies.NONE, 0));
       }
       return false;
     }
     dispatcher.adjust(ticket, (frontier, lane) -> frontier.crawlDelay(lane, robots.crawlDelay()));
-    if (robots.allows(url)) {
-      return true;
+    try {
+      if (robots.allows(url)) {
+        return true;
+      }
+    } catch (Fault tooCostly) {
+      // The turn is not refunded, so the host's delay spaces such work.
+      retries.giveUp(ticket, tooCostly.reason(), tooCostly.getMessage(), 0);
+      return false;
     }
     dispatcher.adjust(ticket, Frontier::refund);
-    String message = Robots.locate(url) + " disallows this page; --ignore-robots overrides it";
+    String message =
+        Robots.locate(url).shown() + " disallows this page; --ignore-robots overrides it";
     retries.giveUp(ticket, Reason.ROBOTS, message, 0);
     return false;
   }
@@ -95,19 +104,33 @@ final class RobotsGate {
     Call call =
         fetcher.start(
             new Fetch(url, request, cookies, trusted, Fetch.Delivery.STREAM_IF_LARGE, false),
-            outcome -> receive(ticket, url, outcome, redirects));
+            outcome -> whileHeld(ticket, () -> receive(ticket, url, outcome, redirects)));
     abort.with(
         () -> {
           call.cancel();
           resume(ticket, Duration.ZERO);
         });
+    if (ticket.dropped()) {
+      // The hold may have ended only just now, after the release that should start the next turn.
+      dispatcher.release(ticket);
+    }
+  }
+
+  /** Runs a step of the loading, so that no fault leaves the host held for good. */
+  private void whileHeld(Ticket ticket, Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+      resume(ticket, Duration.ZERO);
+      retries.crashed(ticket, Reason.ROBOTS, e);
+    }
   }
 
   private void receive(Ticket ticket, Url url, Outcome outcome, int redirects) {
     if (outcome instanceof Outcome.Redirect redirect && redirects < MAX_REDIRECTS) {
       load(ticket, redirect.target(), redirect.cookies(), redirects + 1);
     } else if (outcome instanceof Outcome.Response response) {
-      parser.execute(() -> read(ticket, url, response.body()));
+      parser.execute(() -> whileHeld(ticket, () -> read(ticket, url, response.body())));
     } else if (outcome instanceof Outcome.Failed failed && !isAbsent(failed, redirects)) {
       unreachable(ticket, failed);
     } else {
@@ -126,10 +149,12 @@ final class RobotsGate {
     try (body) {
       loaded(ticket, Robots.read(url, body, settings.userAgent()));
     } catch (BodyException e) {
-      unreachable(ticket, e.failure());
-    } catch (IOException | RuntimeException | StackOverflowError e) {
-      resume(ticket, Duration.ZERO);
-      retries.crashed(ticket, Reason.ROBOTS, e);
+      // A cancel closes the body, which says nothing about the site.
+      if (!ticket.dropped()) {
+        unreachable(ticket, e.failure());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -142,7 +167,7 @@ final class RobotsGate {
     dispatcher.adjust(
         ticket,
         (frontier, lane) -> {
-          frontier.answered(lane);
+          frontier.recover(lane);
           frontier.crawlDelay(lane, robots.crawlDelay());
           frontier.resume(lane, Duration.ZERO);
         });
@@ -158,7 +183,7 @@ final class RobotsGate {
           default ->
               new Outcome.Failed(
                   Reason.ROBOTS,
-                  Robots.locate(url)
+                  Robots.locate(url).shown()
                       + " cannot be read, so the site counts as closed ("
                       + cause.message()
                       + "); --ignore-robots overrides that",

@@ -1,6 +1,7 @@
 package dev.weir.fetch;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.url.Url;
 import java.io.IOException;
@@ -110,5 +111,13 @@ class RobotsTest extends Rig {
     assertThat(robots.allows(SITE.resolve("/early"))).isFalse();
     assertThat(robots.allows(SITE.resolve("/late"))).isTrue();
     assertThat(robots.weight()).isBetween(Robots.ALLOW_ALL.weight() + 1, 1000);
+  }
+
+  @Test
+  void theWorkOfOneMatchHasALimit() throws IOException {
+    Robots robots = read("User-agent: *\n" + "Disallow: /*%sb\n".formatted("a".repeat(5000)));
+    assertThat(robots.allows(SITE.resolve("/" + "c".repeat(60_000)))).isTrue();
+    assertThatThrownBy(() -> robots.allows(SITE.resolve("/" + "a".repeat(60_000))))
+        .hasMessageContaining("limit of 10 million steps");
   }
 }

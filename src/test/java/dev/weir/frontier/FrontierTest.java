@@ -151,4 +151,36 @@ class FrontierTest {
       }
     }
   }
+
+  @Test
+  void theDelayCountsFromWhenARequestWasSent() {
+    given(5, 5, 250);
+    host("a", 3);
+    Turn<String> slow = frontier.next();
+    assertThat(frontier.connecting(slow)).isTrue();
+    now += 1000 * MS;
+    assertThat(startAll()).isEmpty();
+    frontier.sent(slow);
+    assertThat(frontier.wakeAt() - now).isEqualTo(250 * MS);
+    now = frontier.wakeAt();
+    Turn<String> neverSent = frontier.next();
+    frontier.connecting(neverSent);
+    now += 1000 * MS;
+    frontier.release(neverSent);
+    assertThat(startAll()).hasSize(1);
+  }
+
+  @Test
+  void aShortLullOfHealthyHostsLendsNoSlotToHangingOnes() {
+    given(64, 64, 0);
+    for (int i = 0; i < 100; i++) {
+      frontier.timedOut(host("hanging", 4));
+    }
+    host("healthy", 56);
+    startAll().stream().filter(turn -> turn.work().equals("healthy")).forEach(frontier::release);
+    now += 1000 * MS;
+    assertThat(startAll()).isEmpty();
+    now += 5000 * MS;
+    assertThat(startAll()).hasSize(24);
+  }
 }

@@ -2,12 +2,16 @@ package dev.weir.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.fetch.RawServer;
 import dev.weir.frontier.Politeness;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -132,5 +136,73 @@ class PolitenessTest extends Scraping {
     }
     assertThat(weir.finish().results).hasSize(200);
     assertThat(peak).hasValue(3);
+  }
+
+  @Test
+  void aSlowFirstConnectionDoesNotUseUpTheDelay() {
+    weir.politeness = new Politeness(64, 4, Duration.ofMillis(200));
+    AtomicLong resolved = new AtomicLong();
+    weir.resolver =
+        name -> {
+          if (resolved.get() == 0) {
+            LockSupport.parkNanos(Duration.ofMillis(700).toNanos());
+            resolved.set(System.nanoTime());
+          }
+          return List.of(InetAddress.getLoopbackAddress());
+        };
+    pages();
+    List.of("/1", "/2", "/3").forEach(path -> weir.send(on("a.test", path)));
+    weir.finish();
+    assertThat(Duration.ofNanos(arrivals.get(2) - resolved.get()))
+        .isGreaterThan(Duration.ofMillis(400));
+  }
+
+  @Test
+  void aHangingHostGetsNoSlotsBackForRobotsTxtOrItsOwnRedirects() throws Exception {
+    weir.obeyRobots = true;
+    route("/robots.txt", peer -> peer.respond(404, ""));
+    otherwise = RawServer.Peer::hang;
+    weir.send("{url: '%s', request: {timeout: 2s}}".formatted(site.url("/first"))).finish();
+    assertThat(weir.reasons()).containsExactly("timeout");
+    RawServer.Handler leadsOn =
+        peer -> {
+          switch (peer.request().target()) {
+            case "/robots.txt" -> peer.respond(404, "");
+            default -> peer.respond(302, "", "Location: " + site.url("/hangs"));
+          }
+        };
+    try (RawServer otherPort = new RawServer(leadsOn)) {
+      List.of("/1", "/2", "/3").forEach(path -> weir.send(otherPort.url(path)));
+      weir.until(() -> requested().contains("/hangs"));
+      assertThat(weir.inFlight()).isOne();
+      assertThat(otherPort.requests()).hasSize(2);
+    }
+  }
+
+  @Test
+  void robotsTxtWaitsBehindNoLargeDownload() {
+    weir.obeyRobots = true;
+    weir.timeout = Duration.ofMinutes(10);
+    weir.politeness = new Politeness(64, 16, Duration.ZERO);
+    route("/robots.txt", peer -> peer.respond(200, "User-agent: *\nDisallow: /no"));
+    page("/small", "<title>t</title>");
+    otherwise =
+        peer -> {
+          peer.write("HTTP/1.1 200 OK\r\nContent-Type: text/xml\r\n\r\n<r>");
+          peer.write("<x>%s</x>".formatted("y".repeat(1000)).repeat(1200));
+          peer.hang();
+        };
+    for (int i = 0; i < 16; i++) {
+      weir.send(on("big.test", "/" + i), Scraper.yaml("{xpath: //item, each: true}"));
+    }
+    weir.until(() -> streamThreads() >= 16);
+    weir.send(on("new.test", "/small")).until(() -> !weir.results.isEmpty());
+    assertThat(weir.values()).containsExactly("'t'");
+  }
+
+  private static long streamThreads() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().startsWith("weir-stream-"))
+        .count();
   }
 }

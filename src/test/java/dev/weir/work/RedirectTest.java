@@ -92,4 +92,22 @@ class RedirectTest extends Scraping {
     assertThat(weir.reasons()).containsExactly("robots");
     assertThat(requested()).containsExactly("/robots.txt", "/");
   }
+
+  @Test
+  void aPasswordInARedirectOrALinkIsSentButNeverShown() {
+    weir.obeyRobots = true;
+    route("/robots.txt", peer -> peer.respond(200, "User-agent: *\nDisallow: /no"));
+    redirect("/", 302, on("ann:secret@a.test", "/list"));
+    page("/list", "<a href=/ok>1</a><a href=/gone>2</a><a href=/no>3</a>");
+    page("/ok", "<a href=/more>x</a>");
+    String fields = "{fields: {at: $url, to: {css: a, as: link}, n: {css: a, as: number}}}";
+    crawl("/", "{css: a, each: true, follow: %s}".formatted(fields));
+    crawl("/", "{css: a, all: true, follow: %s}".formatted(fields));
+    assertThat(request("/ok").header("Authorization")).isEqualTo("Basic YW5uOnNlY3JldA==");
+    assertThat(weir.reasons()).containsExactlyInAnyOrder("http_status", "robots");
+    assertThat(weir.results).hasSize(2);
+    assertThat(weir.results + " " + weir.failures)
+        .contains(on("a.test", "/more"))
+        .doesNotContain("secret");
+  }
 }

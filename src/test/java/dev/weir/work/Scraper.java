@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /**
  * The engine without a broker, on real sockets. Every name resolves to 127.0.0.1, and every output
@@ -47,6 +48,8 @@ public final class Scraper implements AutoCloseable {
   public Limits limits = new Limits(1 << 20, 1 << 20);
   public Steps steps = Steps.NONE;
   public boolean checkSchemas = true;
+  public Function<String, List<InetAddress>> resolver =
+      name -> List.of(InetAddress.getLoopbackAddress());
 
   private final Path folder;
   private Fetcher fetcher;
@@ -87,6 +90,10 @@ public final class Scraper implements AutoCloseable {
     run.runUntil(condition);
   }
 
+  public int inFlight() {
+    return work.inFlight();
+  }
+
   /** The values of all results, as compact JSON with single quotes. */
   public List<String> values() {
     return results.stream().map(r -> r.get("value").toString().replace('"', '\'')).toList();
@@ -109,7 +116,7 @@ public final class Scraper implements AutoCloseable {
         new Fetcher(
             new FetchSettings(
                 timeout, maxBody, 64, Fetcher.USER_AGENT, allowed, null, null, folder),
-            name -> List.of(InetAddress.getLoopbackAddress()));
+            resolver);
     WorkSettings settings =
         new WorkSettings(
             politeness,
