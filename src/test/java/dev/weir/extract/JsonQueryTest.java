@@ -114,4 +114,13 @@ class JsonQueryTest {
     assertThat(Extractor.isDocument(page("//a", type), start.getBytes(UTF_8)))
         .isEqualTo(expected != Format.BINARY);
   }
+
+  @Test
+  void wholeNumbersLoseTheirFractionAndOthersKeepEveryDigit() {
+    String json = "[1299.00,-0.0,1e3,9007199254740993.0,1.10,1e2147483647]";
+    String expected = "[1299,0,1000,9007199254740993,1.10,1E+2147483647]";
+    assertThat(value("{jsonpath: $}", JSON, json)).hasToString(expected);
+    assertThat(value("{css: script, as: json}", "text/html", "<script>" + json + "</script>"))
+        .hasToString(expected);
+  }
 }

@@ -8,6 +8,8 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ValueNode;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Keys;
@@ -16,6 +18,7 @@ import dev.weir.extract.limit.Heap;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 
 /** Reads a page, or a text within one, as JSON with exact numbers. */
 public final class JsonText {
@@ -24,7 +27,21 @@ public final class JsonText {
    * thing.
    */
   private static final ObjectReader READER =
-      Json.MAPPER.reader().with(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS);
+      Json.MAPPER
+          .reader()
+          .with(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
+          .with(new WholeNumbers());
+
+  /** Reads 1299.00 as 1299, and leaves every digit of any other number. */
+  private static final class WholeNumbers extends JsonNodeFactory {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public ValueNode numberNode(BigDecimal number) {
+      ValueNode plain = Numbers.json(number);
+      return plain.isIntegralNumber() ? plain : super.numberNode(number);
+    }
+  }
 
   private JsonText() {}
 

@@ -1,10 +1,10 @@
 package dev.weir.extract.tree;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BigIntegerNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.ValueNode;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
@@ -15,7 +15,10 @@ public final class Numbers {
   private Numbers() {}
 
   /** A whole number has no fraction and no exponent; no other has trailing zeros. */
-  public static JsonNode json(BigDecimal number) {
+  public static ValueNode json(BigDecimal number) {
+    if (number.scale() < -MAX_WHOLE_DIGITS) {
+      return DecimalNode.valueOf(number);
+    }
     BigDecimal plain = number.stripTrailingZeros();
     if (plain.scale() > 0 || plain.precision() - plain.scale() > MAX_WHOLE_DIGITS) {
       return DecimalNode.valueOf(plain);
