@@ -28,6 +28,8 @@ final class Css {
 
   private static final Pattern LITERAL =
       Pattern.compile("\\\\\\p{XDigit}{1,6} ?|\\\\.|\"[^\"]*\"|'[^']*'", Pattern.DOTALL);
+  private static final Pattern LITERAL_OR_FORMULA =
+      Pattern.compile(LITERAL.pattern() + "|(?i):nth-[a-z-]+\\([\\dn+\\s-]*\\)", Pattern.DOTALL);
   private static final Pattern ATTRIBUTE = Pattern.compile("\\[[^\\]]*\\]");
   private static final Pattern BACKWARD =
       Pattern.compile(
@@ -41,11 +43,24 @@ final class Css {
   private final String outline;
 
   private final Evaluator evaluator;
+  private final @Nullable SiblingCss bySiblings;
 
   private Css(String text, String outline) {
     this.text = text;
     this.outline = outline;
-    this.evaluator = Selector.evaluatorOf(text);
+    // jsoup refuses the spaces in :nth-child(2n + 1).
+    String tight =
+        LITERAL_OR_FORMULA
+            .matcher(text)
+            .replaceAll(
+                found ->
+                    Matcher.quoteReplacement(
+                        found.group().startsWith(":")
+                            ? found.group().replaceAll("\\s*([+-])\\s*", "$1")
+                            : found.group()));
+    this.evaluator = Selector.evaluatorOf(tight);
+    String masked = LITERAL.matcher(tight).replaceAll(found -> "_".repeat(found.group().length()));
+    this.bySiblings = SiblingCss.of(tight, masked);
   }
 
   static Css compile(String text, String place) {
@@ -82,7 +97,10 @@ final class Css {
     Stream<Element> candidates = root.stream().peek(element -> step.run());
     try {
       Stream<Match> found =
-          EvaluatorInternals.stream(evaluator, root, candidates).map(Match.Markup::new);
+          (bySiblings == null
+                  ? EvaluatorInternals.stream(evaluator, root, candidates)
+                  : candidates.filter(bySiblings.below(root)))
+              .map(Match.Markup::new);
       return Matches.of((firstOnly ? found.limit(1) : found).toList().iterator());
     } finally {
       // Starting a search drops what the evaluator remembers on this thread, which pins the tree.
