@@ -43,6 +43,9 @@ public final class Join {
 
   private byte[] cursor;
 
+  /** Bytes of rows that this {@link #emit} has read, which bound its time and its output. */
+  private long matchesRead;
+
   public Join(Table table, Shelf shelf, List<Job.JoinFile> files, Limits limits) {
     this.table = table;
     this.shelf = shelf;
@@ -91,20 +94,24 @@ public final class Join {
 
   /** Hands over some more main items with their matches, or with the fault that prevents that. */
   public void emit(BiConsumer<Result, @Nullable Fault> out) {
-    List<byte[]> items = new ArrayList<>();
+    List<Map.Entry<byte[], byte[]>> items = new ArrayList<>();
     long[] bytes = {0};
     table.scan(
         cursor,
         Table.end(shelf.key(Kind.MAIN_ROW)),
         (key, item) -> {
-          items.add(item);
-          cursor = Table.after(key);
+          items.add(Map.entry(key, item));
           bytes[0] += item.length;
           return items.size() < 100 && bytes[0] < limits.result();
         });
-    for (byte[] item : items) {
+    matchesRead = 0;
+    for (Map.Entry<byte[], byte[]> item : items) {
+      if (matchesRead >= limits.result()) {
+        return;
+      }
+      cursor = Table.after(item.getKey());
       left[0]--;
-      Result main = Note.Row.read(new WireIn(item)).result();
+      Result main = Note.Row.read(new WireIn(item.getValue())).result();
       Result joined;
       try {
         joined = withMatches(main);
@@ -155,6 +162,7 @@ public final class Join {
             int file = in.count();
             left[file] -= mark == null ? 1 : 0;
             bytes[0] += row.length;
+            matchesRead += row.length;
             if (bytes[0] <= limits.draft()) {
               ArrayNode list = lists.get(file - 1);
               String path = files.get(file).name() + "[" + list.size() + "]";

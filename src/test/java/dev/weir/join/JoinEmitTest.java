@@ -1,0 +1,44 @@
+package dev.weir.join;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.event.Json;
+import dev.weir.event.Result;
+import dev.weir.job.Job;
+import dev.weir.job.Limits;
+import dev.weir.job.MemoryTable;
+import dev.weir.job.Shelf;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class JoinEmitTest {
+  private static Result row(String text) {
+    return new Result(
+        "id",
+        "u",
+        "u",
+        200,
+        "t",
+        Json.object().put("k", 1).put("text", text),
+        Json.object(),
+        List.of());
+  }
+
+  @Test
+  void smallItemsWithLargeMatchesLeaveAFewAtATime() {
+    List<Job.JoinFile> files = List.of(new Job.JoinFile("", "k"), new Job.JoinFile("rows", "k"));
+    Join join =
+        new Join(new MemoryTable(), new Shelf(new byte[12]), files, new Limits(20_000, 20_000));
+    join.add(1, 0, row("x".repeat(10_000)));
+    IntStream.range(0, 50).forEach(n -> join.add(0, n, row("" + n)));
+    List<Integer> sent = new ArrayList<>();
+    while (join.hasMore()) {
+      int before = sent.size();
+      join.emit((result, fault) -> sent.add(result.value().get("text").asInt()));
+      assertThat(sent.size() - before).isBetween(1, 2);
+    }
+    assertThat(sent).isEqualTo(IntStream.range(0, 50).boxed().toList());
+  }
+}
