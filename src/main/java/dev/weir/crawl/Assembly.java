@@ -23,8 +23,10 @@ public final class Assembly {
 
   private final Parts parts;
   private final List<Problem> problems;
+  private ObjectNode keep;
 
-  private Assembly(Parts parts, List<Problem> problems) {
+  private Assembly(Parts parts, List<Problem> problems, ObjectNode keep) {
+    this.keep = keep;
     this.parts = parts;
     this.problems = problems;
   }
@@ -35,7 +37,17 @@ public final class Assembly {
       return head.with(known.value(), head.problems());
     }
     List<Problem> problems = new ArrayList<>(head.problems());
-    return head.with(new Assembly(parts, problems).value(first, first.draft(), ""), problems);
+    Assembly assembly = new Assembly(parts, problems, head.keep());
+    JsonNode value = assembly.value(first, first.draft(), "");
+    return new Result(
+        head.id(),
+        head.url(),
+        head.finalUrl(),
+        head.status(),
+        head.fetchedAt(),
+        value,
+        assembly.keep,
+        problems);
   }
 
   private JsonNode value(Part part, Draft draft, String path) {
@@ -60,6 +72,13 @@ public final class Assembly {
     if (draft instanceof Draft.Hole hole) {
       Part page = parts.take(part.firstHole() + hole.index(), 0);
       return page == null ? NullNode.getInstance() : value(page, page.draft(), path);
+    }
+    if (draft instanceof Draft.Kept kept) {
+      ObjectNode more = Json.object().setAll(keep);
+      problems.addAll(kept.problems());
+      kept.keep().forEach((name, entry) -> more.set(name, value(part, entry, "keep." + name)));
+      keep = more;
+      return value(part, kept.value(), path);
     }
     Draft.Broken broken = (Draft.Broken) draft;
     problems.add(new Problem(path, part.url(), broken.reason(), broken.message()));
@@ -88,6 +107,7 @@ public final class Assembly {
   /** The problems of the choices that lost count only if none gave an answer. */
   private JsonNode firstOf(Part part, List<Draft> choices, String path) {
     int before = problems.size();
+    ObjectNode inherited = keep;
     JsonNode value = NullNode.getInstance();
     for (Draft choice : choices) {
       int lost = problems.size();
@@ -100,6 +120,7 @@ public final class Assembly {
         problems.subList(before, lost).clear();
         break;
       }
+      keep = inherited;
     }
     return value;
   }

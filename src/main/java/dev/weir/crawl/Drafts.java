@@ -1,8 +1,10 @@
 package dev.weir.crawl;
 
 import dev.weir.event.Fault;
+import dev.weir.event.Problem;
 import dev.weir.event.Result;
 import dev.weir.extract.Link;
+import dev.weir.fetch.Cookies;
 import dev.weir.job.Codec;
 import dev.weir.job.Limits;
 import dev.weir.job.Note;
@@ -13,6 +15,7 @@ import dev.weir.job.Slot;
 import dev.weir.job.Table;
 import dev.weir.job.WireIn;
 import dev.weir.job.WireOut;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -26,20 +29,28 @@ final class Drafts {
     void accept(Note.Row row, long order, @Nullable Fault fault);
   }
 
+  /** Takes a held link whose keep is whole. */
+  interface Sender {
+    void accept(Link link, List<Problem> problems, Cookies cookies);
+  }
+
   private final Table table;
   private final Shelf shelf;
   private final Limits limits;
   private final Receiver receiver;
+  private final Sender sender;
 
-  Drafts(Table table, Shelf shelf, Limits limits, Receiver receiver) {
+  Drafts(Table table, Shelf shelf, Limits limits, Receiver receiver, Sender sender) {
     this.table = table;
     this.shelf = shelf;
     this.limits = limits;
     this.receiver = receiver;
+    this.sender = sender;
   }
 
-  void open(Note.Open open, long order) {
+  void open(Note.Open open, long order, Cookies cookies) {
     WireOut head = open.head().writeFields(new WireOut().number(order)).bytes(open.part());
+    head.optional(open.held(), (out, link) -> Codec.write(out.bytes(cookies.toBytes()), link));
     table.put(shelf.key(Kind.PART, open.draft(), 0), head.toBytes());
     count(open.draft(), open.holes(), open.part().length);
   }
@@ -118,7 +129,12 @@ final class Drafts {
       receiver.accept(head, order, limits.tooLarge(bytes));
     } else {
       Result whole = Assembly.complete(head.result(), Part.of(in.bytes()), this::takePart);
-      receiver.accept(new Note.Row(whole, head.retry()), order, null);
+      if (in.flag()) {
+        Cookies cookies = Cookies.of(in.bytes());
+        sender.accept(Codec.link(in).with(whole.keep()), whole.problems(), cookies);
+      } else {
+        receiver.accept(new Note.Row(whole, head.retry()), order, null);
+      }
     }
   }
 

@@ -79,9 +79,9 @@ final class Ledger {
   }
 
   /** Takes a row that its page has already measured. */
-  void deliver(Note.Row row) {
+  void deliver(Note.Row row, long order) {
     if (job.shape() == Job.Shape.JOIN) {
-      join().add(job.lineage().file(), state.rows++, row.result());
+      join().add(job.lineage().file(), order, row.result());
     } else {
       answer(row.result(), row::retry);
     }

@@ -4,6 +4,7 @@ import dev.weir.event.Request;
 import dev.weir.extract.Link;
 import dev.weir.job.Shelf;
 import dev.weir.job.Slot;
+import dev.weir.job.Visit;
 import dev.weir.url.Url;
 import org.jspecify.annotations.Nullable;
 
@@ -28,5 +29,11 @@ final class PageKey {
 
   static byte[] of(int file, Link link, @Nullable Slot list) {
     return of(file, link, list, link.url(), link.request());
+  }
+
+  /** The page where a visit now stands, after its redirects so far. */
+  static byte[] of(Visit visit) {
+    return of(
+        visit.job().lineage().file(), visit.link(), visit.slot(), visit.url(), visit.request());
   }
 }

@@ -27,6 +27,7 @@ import dev.weir.job.Visit;
 import dev.weir.job.WireOut;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,18 +66,23 @@ public final class PageOutput {
   /** For a page that gives nothing, or only a failure. */
   public PageOutput(Visit visit, Limits limits) {
     this(visit, limits, Cookies.NONE, 0, "");
+    if (visit.hop() != null) {
+      out.note(new Note.Left(PageKey.of(visit)));
+    }
   }
 
   public void accept(Found found) {
     Slot slot = visit.slot();
     if (found instanceof Found.Answer answer) {
       if (slot == null) {
-        answer(answer);
+        answer(answer, null);
       } else {
         fill(slot, answer);
       }
     } else if (found instanceof Found.Onward onward) {
       onward(onward.link(), plus(onward.problems()));
+    } else if (found instanceof Found.Held held) {
+      hold(held);
     } else if (found instanceof Found.Next next) {
       load(next.link(), null, visit.problems());
     } else if (found instanceof Found.Miss miss) {
@@ -117,7 +123,16 @@ public final class PageOutput {
     return stepRun == null ? out.end() : out.handOn(stepRun);
   }
 
-  private void answer(Found.Answer answer) {
+  /** The link travels without its keep, which the draft has. */
+  private void hold(Found.Held held) {
+    if (oversized(held.link(), List.of()) == null) {
+      answer(held.keep(), held.link().with(Json.object()));
+    } else {
+      load(held.link(), null, List.of());
+    }
+  }
+
+  private void answer(Found.Answer answer, @Nullable Link held) {
     Result head =
         new Result(
             job.id(),
@@ -136,7 +151,8 @@ public final class PageOutput {
     long firstHole = newIds(answer.holes().size());
     byte[] part = new Part(visit.named(), firstHole, answer.value()).toBytes();
     if (fits(head, part.length)) {
-      out.note(new Note.Open(draft, new Note.Row(head, retry()), part, answer.holes().size()));
+      out.note(
+          new Note.Open(draft, new Note.Row(head, retry()), part, answer.holes().size(), held));
       holes(draft, firstHole, answer, -1);
     }
   }
@@ -166,7 +182,11 @@ public final class PageOutput {
   private void fill(Slot slot, Found.Answer answer) {
     long firstHole = newIds(answer.holes().size());
     int own = slot.continuesList() && answer.value() instanceof Draft.Paged p ? p.index() : -1;
-    byte[] part = new Part(visit.named(), firstHole, answer.value()).toBytes();
+    Draft value =
+        slot.whole()
+            ? Draft.Kept.of(answer.keep(), plus(answer.problems()), answer.value())
+            : answer.value();
+    byte[] part = new Part(visit.named(), firstHole, value).toBytes();
     int holes = answer.holes().size() - (own < 0 ? 0 : 1);
     filled = true;
     out.note(new Note.Fill(slot, part.length > limits.draft() ? null : part, holes));
@@ -183,9 +203,12 @@ public final class PageOutput {
 
   /** Asks for the pages of each hole, apart from the one that continues this page's own list. */
   private void holes(long draft, long firstHole, Found.Answer answer, int own) {
+    Slot outer = visit.slot();
+    List<Integer> whole =
+        outer == null || outer.whole() ? wholeHoles(answer.value()).toList() : List.of();
     for (int i = 0; i < answer.holes().size(); i++) {
       List<Link> links = answer.holes().get(i);
-      Slot slot = new Slot(draft, firstHole + i, 0);
+      Slot slot = new Slot(draft, firstHole + i, 0, whole.contains(i));
       if (links.size() == 1 && links.get(0).paging() == null) {
         load(links.get(0), slot, List.of());
       } else if (i != own) {
@@ -195,6 +218,17 @@ public final class PageOutput {
         out.note(new Note.Advance(slot));
       }
     }
+  }
+
+  /** The holes whose value may become the draft's own. */
+  private static Stream<Integer> wholeHoles(Draft draft) {
+    if (draft instanceof Draft.FirstOf first) {
+      return first.choices().stream().flatMap(PageOutput::wholeHoles);
+    }
+    if (draft instanceof Draft.Kept kept) {
+      return wholeHoles(kept.value());
+    }
+    return draft instanceof Draft.Hole hole ? Stream.of(hole.index()) : Stream.empty();
   }
 
   private void push(Slot list, List<Link> links) {
@@ -227,7 +261,7 @@ public final class PageOutput {
     }
   }
 
-  private static @Nullable Fault oversized(Link link, List<Problem> problems) {
+  static @Nullable Fault oversized(Link link, List<Problem> problems) {
     WireOut trial = new WireOut();
     Codec.write(trial, link);
     Codec.write(trial, problems);

@@ -1,9 +1,11 @@
 package dev.weir.crawl;
 
+import dev.weir.event.Fault;
 import dev.weir.event.Problem;
 import dev.weir.event.Reason;
 import dev.weir.extract.Draft;
 import dev.weir.extract.Link;
+import dev.weir.fetch.Cookies;
 import dev.weir.job.Job;
 import dev.weir.job.Limits;
 import dev.weir.job.Note;
@@ -13,8 +15,6 @@ import dev.weir.job.Shelf.Kind;
 import dev.weir.job.Slot;
 import dev.weir.job.Table;
 import dev.weir.job.Visit;
-import dev.weir.job.WireIn;
-import dev.weir.job.WireOut;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,15 +23,15 @@ final class ReportReader {
   private final Report report;
   private final Ledger ledger;
   private final JobState state;
-  private final Table table;
+  private final Claims claims;
   private final Drafts drafts;
 
   ReportReader(Report report, Ledger ledger, Table table, Limits limits) {
     this.report = report;
     this.ledger = ledger;
     this.state = ledger.state;
-    this.table = table;
-    this.drafts = new Drafts(table, ledger.shelf, limits, ledger::deliver);
+    this.claims = new Claims(table, ledger.shelf);
+    this.drafts = new Drafts(table, ledger.shelf, limits, ledger::deliver, this::release);
   }
 
   void read() {
@@ -54,39 +54,64 @@ final class ReportReader {
 
   private void act(Note note) {
     if (note instanceof Note.Seen seen) {
-      claim(seen.page(), report.task());
+      if (claims.isNew(seen.page())) {
+        claims.add(seen.page(), report.task());
+      }
+    } else if (note instanceof Note.Left left) {
+      Visit waiting = claims.leave(left.page(), report.task());
+      if (waiting != null) {
+        state.running++;
+        ledger.send(waiting);
+      }
     } else if (note instanceof Note.Load load) {
-      load(load.link(), load.slot(), load.problems());
+      load(load.link(), load.slot(), load.problems(), report.cookies());
     } else if (note instanceof Note.Open open) {
-      drafts.open(open, state.rows++);
+      drafts.open(open, nextPlace(), report.cookies());
     } else if (note instanceof Note.Fill fill) {
       drafts.fill(fill.slot(), fill.part(), fill.holes());
     } else if (note instanceof Note.Push push) {
-      if (drafts.isOpen(push.list()) && owner(key(push.link(), push.list())) < 0) {
+      if (drafts.isOpen(push.list()) && claims.isNew(key(push.link(), push.list()))) {
         drafts.push(push.list(), push.link());
       }
     } else if (note instanceof Note.Advance advance) {
       advance(advance.list());
     } else if (note instanceof Note.Row row) {
-      ledger.deliver(row);
+      ledger.deliver(row, nextPlace());
     } else if (note instanceof Note.Failed failed) {
       ledger.fail(failed.failure());
     }
   }
 
+  /** Tasks are numbered in link order, so a join's rows from followed pages keep that order. */
+  private long nextPlace() {
+    return (report.task() << 32) + state.rows++;
+  }
+
+  private void release(Link link, List<Problem> problems, Cookies cookies) {
+    Fault fault = PageOutput.oversized(link, problems);
+    if (fault == null) {
+      load(link, null, problems, cookies);
+    } else {
+      ledger.fail(
+          visit(0, link, null, problems, cookies)
+              .failure(fault.reason(), fault.getMessage(), 0, 0));
+    }
+  }
+
   /** Inside a value a link is loaded each time it occurs; for results of its own, only once. */
-  private void load(Link link, @Nullable Slot slot, List<Problem> problems) {
+  private void load(Link link, @Nullable Slot slot, List<Problem> problems, Cookies cookies) {
     if (slot != null) {
-      if (drafts.isOpen(slot) && !send(link, slot, problems, null)) {
+      if (drafts.isOpen(slot) && !send(link, slot, problems, cookies, null)) {
         drafts.fill(slot, overLimit(link), 0);
       }
       return;
     }
     byte[] key = key(link, null);
-    if (owner(key) < 0
-        && !send(link, null, problems, key)
+    if (claims.isNew(key)
+        && !send(link, null, problems, cookies, key)
         && report.job().shape() == Job.Shape.NESTED) {
-      ledger.fail(visit(0, link, null, problems).failure(Reason.PAGE_LIMIT, limitMessage(), 0, 0));
+      ledger.fail(
+          visit(0, link, null, problems, cookies).failure(Reason.PAGE_LIMIT, limitMessage(), 0, 0));
     }
   }
 
@@ -95,11 +120,11 @@ final class ReportReader {
     if (!drafts.isOpen(list)) {
       return;
     }
-    Slot next = new Slot(list.draft(), list.hole(), list.page() + 1);
+    Slot next = new Slot(list.draft(), list.hole(), list.page() + 1, false);
     for (Link link; (link = drafts.pop(list)) != null; ) {
       byte[] key = key(link, list);
-      if (owner(key) < 0) {
-        if (send(link, next, List.of(), key)) {
+      if (claims.isNew(key)) {
+        if (send(link, next, List.of(), report.cookies(), key)) {
           return;
         }
         drafts.fill(next, overLimit(link), 0);
@@ -111,16 +136,20 @@ final class ReportReader {
 
   private void moved(Visit visit) {
     Slot slot = visit.slot();
-    int file = slot == null ? report.job().lineage().file() : 0;
-    byte[] key = PageKey.of(file, visit.link(), slot, visit.url(), visit.request());
+    byte[] key = PageKey.of(visit);
     // The event's own page always goes on, as its last note begins the job's closing records.
-    if (visit.root() != null || (!state.stopped() && claim(key, visit.number()))) {
-      claim(key, visit.number());
+    if ((!state.stopped() && claims.take(key, visit.number())) || visit.root() != null) {
       ledger.send(visit);
       return;
     }
     state.running--;
-    if (slot != null && !state.stopped()) {
+    if (state.stopped()) {
+      return;
+    }
+    if (slot == null) {
+      claims.await(key, visit);
+    } else {
+      // A list loads one page at a time, so the holder has had its page.
       drafts.fill(slot, new Part(visit.named(), 0, new Draft.Items(List.of())).toBytes(), 0);
       advance(slot);
     }
@@ -128,7 +157,11 @@ final class ReportReader {
 
   /** Sends a page to the frontier and marks it as seen, unless the job is at its page limit. */
   private boolean send(
-      Link link, @Nullable Slot slot, List<Problem> problems, byte @Nullable [] key) {
+      Link link,
+      @Nullable Slot slot,
+      List<Problem> problems,
+      Cookies cookies,
+      byte @Nullable [] key) {
     if (state.pages >= report.job().maxPages()) {
       state.truncated = true;
       return false;
@@ -136,37 +169,19 @@ final class ReportReader {
     state.pages++;
     long number = ledger.newTask();
     if (key != null) {
-      mark(key, number);
+      claims.add(key, number);
     }
-    ledger.send(visit(number, link, slot, problems));
+    ledger.send(visit(number, link, slot, problems, cookies));
     return true;
   }
 
-  private Visit visit(long number, Link link, @Nullable Slot slot, List<Problem> problems) {
-    return new Visit(
-        report.job(), number, link, null, slot, problems, report.cookies(), null, null);
+  private Visit visit(
+      long number, Link link, @Nullable Slot slot, List<Problem> problems, Cookies cookies) {
+    return new Visit(report.job(), number, link, null, slot, problems, cookies, null, null);
   }
 
   private byte[] key(Link link, @Nullable Slot list) {
     return PageKey.of(list == null ? report.job().lineage().file() : 0, link, list);
-  }
-
-  /** Whether the page is this task's, which it stays if it redirects to itself for a cookie. */
-  private boolean claim(byte[] page, long task) {
-    long owner = owner(page);
-    if (owner < 0) {
-      mark(page, task);
-    }
-    return owner < 0 || owner == task;
-  }
-
-  private long owner(byte[] page) {
-    byte[] stored = table.get(ledger.shelf.key(Kind.SEEN, page));
-    return stored == null ? -1 : new WireIn(stored).number();
-  }
-
-  private void mark(byte[] page, long task) {
-    table.put(ledger.shelf.key(Kind.SEEN, page), new WireOut().number(task).toBytes());
   }
 
   private byte[] overLimit(Link link) {

@@ -111,6 +111,7 @@ public final class TaskOutput {
 
   /** Ends the task here, for the crawl stage to send on if its new URL is new to the job. */
   public Batch moved(Visit next) {
+    note(new Note.Left(PageKey.of((Visit) task)));
     note(new Note.Moved(next));
     return batch(true, false);
   }

@@ -53,7 +53,6 @@ final class Compiler {
   enum Role {
     RESULT,
     VALUE,
-    KEEP,
     LINKS,
     CURSOR
   }
@@ -78,10 +77,12 @@ final class Compiler {
   }
 
   static Part compile(JsonNode source, String place) {
-    return new Compiler(place).part(source, new Spot("", 0, Role.RESULT, true, null));
+    Part root = new Compiler(place).part(source, new Spot("", 0, Role.RESULT, true, null));
+    LateKeep.check(root, place);
+    return root;
   }
 
-  private static String join(String outer, String inner) {
+  static String join(String outer, String inner) {
     return outer.isEmpty() || inner.isEmpty() || inner.startsWith("[")
         ? outer + inner
         : outer + "." + inner;
@@ -161,11 +162,11 @@ final class Compiler {
     String parse = choice(keys, "parse", FORMATS);
     String format = parse != null ? parse : spot.parse();
     boolean onPage = spot.onPage() && selection.isSelf();
-    Role inner = spot.role() == Role.KEEP ? Role.KEEP : Role.VALUE;
-    Map<String, Part> keep = named(keys, "keep", spot.into("keep", Role.KEEP, onPage, format));
+    Map<String, Part> keep = named(keys, "keep", spot.into("keep", Role.VALUE, onPage, format));
     Take take;
     if (keys.has("fields")) {
-      take = new Take.Fields(named(keys, "fields", spot.into("fields", inner, onPage, format)));
+      take =
+          new Take.Fields(named(keys, "fields", spot.into("fields", Role.VALUE, onPage, format)));
     } else if (keys.has("follow")) {
       take =
           follow(

@@ -56,15 +56,6 @@ final class Conflicts {
           keys.place("each"),
           "each is not allowed inside fields, keep or all; use all: true for a list, or move each to the top");
     }
-    for (String key : List.of("follow", "next")) {
-      if (keys.has(key) && spot.role() == Role.KEEP) {
-        throw Fault.invalid(
-            keys.place(key),
-            "keep takes values from this page only; move "
-                + key
-                + " into fields, or put the keep inside the follow");
-      }
-    }
     for (String key : List.of("next", "parse")) {
       if (keys.has(key) && !spot.onPage()) {
         throw Fault.invalid(

@@ -1,7 +1,10 @@
 package dev.weir.extract;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Problem;
 import dev.weir.event.Reason;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -27,6 +30,20 @@ public sealed interface Draft {
 
   /** The value of another page: the one link at this index of {@link Found.Answer#holes}. */
   record Hole(int index) implements Draft {}
+
+  /**
+   * A result's value, with entries for its keep that depend on other pages: on what they hold, or
+   * on which choice wins. Never inside fields or a list.
+   *
+   * @param problems met while those entries were made
+   */
+  record Kept(Map<String, Draft> keep, List<Problem> problems, Draft value) implements Draft {
+    public static Kept of(ObjectNode keep, List<Problem> problems, Draft value) {
+      Map<String, Draft> entries = new LinkedHashMap<>();
+      keep.forEachEntry((name, entry) -> entries.put(name, new Known(entry)));
+      return new Kept(entries, List.copyOf(problems), value);
+    }
+  }
 
   /** A list that goes on: the links at this index of the holes lead to its further pages. */
   record Paged(List<Draft> items, int index) implements Draft {}

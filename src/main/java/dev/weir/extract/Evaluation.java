@@ -28,6 +28,7 @@ final class Evaluation {
   private final List<List<Link>> holes = new ArrayList<>();
 
   private final List<Problem> problems = new ArrayList<>();
+  private final Map<String, Draft> lateKeep = new LinkedHashMap<>();
   private ObjectNode resultKeep;
 
   /** Told of every selection that runs. */
@@ -88,17 +89,28 @@ final class Evaluation {
     if (!(part.take() instanceof Take.Follow follow)) {
       return answer(take(part, match, resultKeep));
     }
-    List<Problem> found = List.copyOf(problems);
-    problems.clear();
+    Found.Answer keep = answer(Drafts.NULL);
     try {
-      return new Found.Onward(link(follow, match, resultKeep), found);
+      Link link = link(follow, match, resultKeep);
+      return keep.holes().isEmpty()
+          ? new Found.Onward(link, keep.problems())
+          : new Found.Held(link, keep);
     } catch (Target.Unmade e) {
+      if (keep.value() instanceof Draft.Kept kept) {
+        resultKeep.remove(kept.keep().keySet());
+      }
       return new Found.Miss(Reason.EXTRACT_ERROR, e.getMessage(), resultKeep);
     }
   }
 
-  private Found answer(Draft value) {
-    Found answer = new Found.Answer(value, resultKeep, List.copyOf(problems), List.copyOf(holes));
+  private Found.Answer answer(Draft value) {
+    Draft whole =
+        lateKeep.isEmpty()
+            ? value
+            : new Draft.Kept(new LinkedHashMap<>(lateKeep), List.of(), value);
+    Found.Answer answer =
+        new Found.Answer(whole, resultKeep, List.copyOf(problems), List.copyOf(holes));
+    lateKeep.clear();
     problems.clear();
     holes.clear();
     return answer;
@@ -127,7 +139,6 @@ final class Evaluation {
   private Draft firstOf(List<Part> choices, Match from, ObjectNode keep, boolean top) {
     List<Draft> open = new ArrayList<>();
     Draft empty = Drafts.NULL;
-    ObjectNode chosenKeep = resultKeep;
     for (Part choice : choices) {
       int holesBefore = holes.size();
       int problemsBefore = problems.size();
@@ -141,13 +152,22 @@ final class Evaluation {
             empty instanceof Draft.Broken
                 ? empty
                 : draft instanceof Draft.Paged ? Drafts.list(List.of()) : draft;
+      } else if (open.isEmpty() && !mayBeEmpty(draft)) {
+        return draft;
+      } else if (top && !choice.keep().isEmpty()) {
+        List<Problem> own = problems.subList(problemsBefore, problems.size());
+        ObjectNode added =
+            Json.object().<ObjectNode>setAll(resultKeep).retain(choice.keep().keySet());
+        open.add(Draft.Kept.of(added, own, draft));
+        own.clear();
       } else {
-        chosenKeep = open.isEmpty() ? resultKeep : chosenKeep;
         open.add(draft);
       }
-      resultKeep = chosenKeep;
+      if (top) {
+        resultKeep = keep;
+      }
       if (!passedOver && !mayBeEmpty(draft)) {
-        return open.size() == 1 ? draft : new Draft.FirstOf(open);
+        break;
       }
     }
     return open.isEmpty() ? empty : new Draft.FirstOf(open);
@@ -242,11 +262,17 @@ final class Evaluation {
     String url = visit.page().link().url().shown();
     part.keep()
         .forEach(
-            (name, query) ->
-                keep.set(
-                    name,
-                    Drafts.finish(
-                        value(query, match, inherited, false), "keep." + name, url, problems)));
+            (name, query) -> {
+              int holesBefore = holes.size();
+              Draft draft = value(query, match, inherited, false);
+              if (holes.size() == holesBefore) {
+                keep.set(name, Drafts.finish(draft, "keep." + name, url, problems));
+              } else {
+                // Only holds its place: LateKeep has seen to it that nothing reads it yet.
+                keep.putNull(name);
+                lateKeep.put(name, draft);
+              }
+            });
     return keep;
   }
 

@@ -7,8 +7,8 @@ import java.util.List;
 
 /**
  * One thing that a query found on a page. A query without {@code each} of its own finds exactly one
- * {@link Answer}, {@link Onward} or {@link Miss}. One with {@code each} finds one per match, and
- * then its {@link Next} pages.
+ * {@link Answer}, {@link Onward}, {@link Held} or {@link Miss}. One with {@code each} finds one per
+ * match, and then its {@link Next} pages.
  */
 public sealed interface Found {
   /**
@@ -24,6 +24,9 @@ public sealed interface Found {
 
   /** The answer lies on another page: a {@code follow} outside {@code fields} and {@code all}. */
   record Onward(Link link, List<Problem> problems) implements Found {}
+
+  /** An {@link Onward} that goes once the pages of its keep, a {@link Draft.Kept}, are in. */
+  record Held(Link link, Answer keep) implements Found {}
 
   /** An {@link Onward} whose link or request cannot be made. */
   record Miss(Reason reason, String message, ObjectNode keep) implements Found {}

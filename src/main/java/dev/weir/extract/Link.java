@@ -13,4 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param paging set if {@code next} led here
  */
 public record Link(
-    Url url, Request request, String query, ObjectNode keep, @Nullable Paging paging) {}
+    Url url, Request request, String query, ObjectNode keep, @Nullable Paging paging) {
+  public Link with(ObjectNode otherKeep) {
+    return new Link(url, request, query, otherKeep, paging);
+  }
+}

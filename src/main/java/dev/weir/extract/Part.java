@@ -57,6 +57,11 @@ record Part(
             .flatMap(Part::onPage));
   }
 
+  /** Whether it may need further pages. */
+  boolean leadsOn() {
+    return onPage().anyMatch(part -> part.next() != null || part.take() instanceof Take.Follow);
+  }
+
   /** Whether this part, or one that its chain of {@code follow} reaches, has {@code each}. */
   boolean fansOut() {
     return count == Count.EACH

@@ -46,8 +46,7 @@ public final class Query {
     this.root = root;
     this.shortcut = new Shortcut(root);
     this.each = root.fansOut();
-    this.leadsOn =
-        root.onPage().anyMatch(part -> part.next() != null || part.take() instanceof Take.Follow);
+    this.leadsOn = root.leadsOn();
     this.obstacle = Streaming.obstacle(root);
   }
 

@@ -41,6 +41,14 @@ record Target(Take.Value link, @Nullable String url, @Nullable JsonNode request)
         resolved, request == null ? Request.GET : fillRequest(request, keep), query, keep, null);
   }
 
+  /** Whether a template takes this entry of keep. */
+  boolean fills(String name) {
+    return PLACEHOLDER
+        .matcher(url + " " + request)
+        .results()
+        .anyMatch(found -> name.equals(found.group(2)));
+  }
+
   /**
    * A link that cannot be made. It spoils one match, unlike a {@link Fault}, which spoils the page.
    */

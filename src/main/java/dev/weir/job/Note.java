@@ -18,7 +18,8 @@ public sealed interface Note {
       case 1 -> new Begin(Failure.of(in.json()));
       case 2 -> new Seen(in.bytes());
       case 3 -> new Load(Codec.link(in), in.optional(Slot::read), Codec.problems(in));
-      case 4 -> new Open(in.number(), Row.read(in), in.bytes(), in.count());
+      case 4 ->
+          new Open(in.number(), Row.read(in), in.bytes(), in.count(), in.optional(Codec::link));
       case 5 -> new Fill(Slot.read(in), in.optional(WireIn::bytes), in.count());
       case 6 -> new Push(Slot.read(in), Codec.link(in));
       case 7 -> new Advance(Slot.read(in));
@@ -27,6 +28,7 @@ public sealed interface Note {
       case 10 -> new Moved((Visit) Order.of(in.bytes()));
       case 11 -> new Sent(in.number(), in.number());
       case 12 -> new End(in.flag());
+      case 13 -> new Left(in.bytes());
       default -> throw new IllegalStateException("unknown kind of note: " + tag);
     };
   }
@@ -56,11 +58,18 @@ public sealed interface Note {
     }
   }
 
-  /** A result whose value is the encoded {@link Part}, which has holes. */
-  record Open(long draft, Row head, byte[] part, int holes) implements Note {
+  /**
+   * A result whose value is the encoded {@link Part}, which has holes.
+   *
+   * @param held if set, the result only serves to give this link its keep
+   */
+  record Open(long draft, Row head, byte[] part, int holes, @Nullable Link held) implements Note {
     @Override
     public void write(WireOut out) {
-      head.writeFields(out.number(4).number(draft)).bytes(part).number(holes);
+      head.writeFields(out.number(4).number(draft))
+          .bytes(part)
+          .number(holes)
+          .optional(held, Codec::write);
     }
   }
 
@@ -137,11 +146,19 @@ public sealed interface Note {
     }
   }
 
-  /** The task was redirected, and goes on only if the job has not seen the target. */
+  /** The task was redirected, and goes on only if no other task gets a page at the target. */
   record Moved(Visit visit) implements Note {
     @Override
     public void write(WireOut out) {
       out.number(10).bytes(visit.toBytes());
+    }
+  }
+
+  /** The task got no page at this URL, so another that is redirected there may try it. */
+  record Left(byte[] page) implements Note {
+    @Override
+    public void write(WireOut out) {
+      out.number(13).bytes(page);
     }
   }
 

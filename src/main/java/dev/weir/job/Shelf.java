@@ -26,7 +26,8 @@ public final class Shelf {
     PUSHED('q'),
     ROW('r'),
     SEEN('s'),
-    TALLY('t');
+    TALLY('t'),
+    WAITING('w');
 
     private final byte letter;
 

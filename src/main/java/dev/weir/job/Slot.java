@@ -6,17 +6,18 @@ package dev.weir.job;
  * @param draft the unfinished result, unique within its job
  * @param hole the hole in it, unique within its job
  * @param page 0 for a followed link; from 1 up for the further pages of a list
+ * @param whole the page's value may become the whole result's, and then its keep counts too
  */
-public record Slot(long draft, long hole, int page) {
+public record Slot(long draft, long hole, int page, boolean whole) {
   public boolean continuesList() {
     return page > 0;
   }
 
   static void write(WireOut out, Slot slot) {
-    out.number(slot.draft).number(slot.hole).number(slot.page);
+    out.number(slot.draft).number(slot.hole).number(slot.page).flag(slot.whole);
   }
 
   static Slot read(WireIn in) {
-    return new Slot(in.number(), in.number(), in.count());
+    return new Slot(in.number(), in.number(), in.count(), in.flag());
   }
 }

@@ -38,6 +38,13 @@ class AnyOrderTest {
         "extract: {css: .a, each: true, next: {css: .n}, follow: {fields: {h: //h1, b: {css: .b, all: true, follow: //h1}}}}",
         "extract: {css: .a, each: true, follow: {css: .b, each: true, keep: {up: //h1}, follow: //h1}}",
         "extract: {css: .a, all: true, follow: {css: .b, all: true, next: {css: .n, all: true}, follow: [{css: .n, follow: //h1}, //h1]}}",
+        "extract: {css: .a, each: true, keep: {k: {xpath: ../a, all: true, follow: //h1}}, follow: {css: .b, each: true, keep: {m: {follow: //h1}}}}",
+        """
+        extract: {css: a, each: true, fields: {k: "1"}}
+        joinKey: k
+        join:
+          linked: {url: 'http://b.test/0', joinKey: k, extract: {css: "a[href='/1'], a[href='/2'], a[href='/3'], a[href='/4'], a[href='/5'], a[href='/6']", each: true, follow: {fields: {k: "1", h: //h1}}}}
+        """,
         """
         extract: {css: a, each: true, fields: {to: ., h: {follow: //h1}}}
         joinKey: to

@@ -33,7 +33,6 @@ class QueryTest {
       {all: true, next: {follow: .}} ¦ extract.next.follow: unknown key
       {css: a, follow: ., request: {metod: GET}} ¦ extract.request.metod: unknown key
       {fields: {a: {css: a, each: true}}} ¦ extract.fields.a.each: each is not allowed
-      {keep: {a: {css: a, follow: .}}} ¦ extract.keep.a.follow: keep takes values from this page only
       {fields: {}} ¦ extract.fields: is empty
       [] ¦ extract: the list is empty
       [//a, 3] ¦ extract[1]: a query is an XPath
@@ -47,6 +46,9 @@ class QueryTest {
           MISSHAPEN
               + """
       //a[ ¦ extract: '//a[' is not a usable XPath
+      {all: true, keep: {a: {css: a, follow: .}}} ¦ extract.keep.a: inside fields, keep, all or fallbacks
+      {keep: {a: {css: a, follow: .}}, url: "/{a}", follow: .} ¦ extract.keep.a: comes from another page
+      {keep: {a: {css: a, follow: .}}, fields: {b: "$keep?a"}} ¦ extract.keep.a: comes from another page
       div.price span ¦ write {css:
       $.items ¦ write {jsonpath:
       $other ¦ other

@@ -154,4 +154,67 @@ class FollowTest extends Scraping {
     assertThat(request("/in").header("Cookie")).isEqualTo("s=1");
     assertThat(request("/other").header("Cookie")).isNull();
   }
+
+  @Test
+  void aKeepMayTakeItsValueFromAnotherPage() {
+    library();
+    route("/b2", peer -> peer.respond(410, ""));
+    crawl(
+        "/ann",
+        """
+        css: a.book
+        each: true
+        keep: {title: {follow: //h1}, n: .}
+        fields: {n: "$keep?n"}
+        """);
+    assertThat(weir.results)
+        .map(r -> r.get("keep") + " " + r.get("value") + r.at("/problems/0/path").asText())
+        .map(text -> text.replace('"', '\''))
+        .containsExactlyInAnyOrder(
+            "{'title':'One','n':'1'} {'n':'1'}", "{'title':null,'n':'2'} {'n':'2'}keep.title");
+  }
+
+  @Test
+  void aFollowWaitsForTheKeepBesideItAndTakesItsOwnPagesCookies() {
+    library();
+    route("/", p -> p.respond(200, "<a href=/ann>A</a><link href=/k>", "Set-Cookie: s=1"));
+    route("/k", p -> p.respond(200, "<h1>Shop</h1>", "Set-Cookie: s=2"));
+    String recipe =
+        """
+        css: a
+        keep: {shop: {xpath: //link, follow: //h1}}
+        follow: {css: .book, each: %s, follow: "concat($keep?shop, ' ', //h1)"}
+        """;
+    crawl("/", recipe.formatted(true));
+    crawl("/", recipe.formatted(false));
+    assertThat(weir.values()).containsExactlyInAnyOrder("'Shop One'", "'Shop Two'", "'Shop One'");
+    assertThat(weir.results).allMatch(r -> r.at("/keep/shop").asText().equals("Shop"));
+    assertThat(request("/ann").header("Cookie")).isEqualTo("s=1");
+  }
+
+  @Test
+  void aKeepThatOutgrowsItsLinkFailsThatLink() {
+    page("/", "<a href=/big>x</a>");
+    page("/big", "<h1>" + "x".repeat(Limits.LINK) + "</h1>");
+    crawl("/", "{css: a, keep: {k: {follow: //h1}}, follow: //title}");
+    assertThat(weir.reasons()).containsExactly("too_large");
+  }
+
+  @Test
+  void aResultHasTheKeepOfTheChoiceThatWon() {
+    library();
+    crawl(
+        "/ann",
+        """
+        - {css: a.book, keep: {lost: {as: number, css: h1}}, follow: //h2}
+        - css: a.book
+          keep: {won: .}
+          follow: {css: h1, keep: {below: ., bad: {as: number}}}
+        - {css: h1, keep: {unused: .}}
+        """);
+    JsonNode result = weir.results.get(0);
+    assertThat(weir.values()).containsExactly("'One'");
+    assertThat(result.get("keep")).hasToString("{\"won\":\"1\",\"below\":\"One\",\"bad\":null}");
+    assertThat(result.get("problems")).map(p -> p.get("path").asText()).containsExactly("keep.bad");
+  }
 }

@@ -116,4 +116,48 @@ class PagingTest extends Scraping {
         });
     assertThat(crawl("/", SITE).values()).containsExactly("'home'", "'a'");
   }
+
+  /** Pages /1 to /4 send a visitor without their cookie through /consent. */
+  private void behindConsent() {
+    page(
+        "/",
+        "<title>0</title><a href=/1></a><a href=/2></a><a href=/3></a><a href=/4></a><a href=/alias></a>");
+    redirect("/alias", 301, "/2");
+    otherwise =
+        peer -> {
+          String n = peer.request().target().substring(1);
+          if (String.valueOf(peer.request().header("Cookie")).contains("ok=" + n)) {
+            peer.respond(200, "<title>" + n + "</title>");
+          } else {
+            peer.respond(302, "", "Location: /consent", "Set-Cookie: back=" + n);
+          }
+        };
+  }
+
+  @Test
+  void pagesThatShareARedirectEachComeOnce() {
+    behindConsent();
+    route(
+        "/consent",
+        peer -> {
+          String n = peer.request().header("Cookie").replaceAll(".*back=(\\d).*", "$1");
+          peer.respond(302, "", "Location: /" + n, "Set-Cookie: ok=" + n);
+        });
+    crawl("/", SITE);
+    assertThat(weir.values()).containsExactlyInAnyOrder("'0'", "'1'", "'2'", "'3'", "'4'");
+    crawl("/", SITE.replace("each", "all"));
+    assertThat(weir.values()).endsWith("['0','1','2','3','4']");
+    assertThat(weir.failures).isEmpty();
+  }
+
+  @Test
+  void everyPageBehindASharedRedirectThatFailsIsReported() {
+    behindConsent();
+    route("/consent", peer -> peer.respond(403, ""));
+    crawl("/", SITE);
+    assertThat(weir.failures)
+        .map(failure -> failure.get("url").asText())
+        .contains(site.url("/1"), site.url("/2"), site.url("/3"), site.url("/4"))
+        .doesNotHaveDuplicates();
+  }
 }
