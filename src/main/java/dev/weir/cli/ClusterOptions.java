@@ -4,17 +4,25 @@ import dev.weir.cli.input.InputException;
 import dev.weir.cli.input.PropertiesFile;
 import dev.weir.service.Cluster;
 import dev.weir.topology.Names;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Which deployment, on which cluster. */
 final class ClusterOptions {
   static final int PORT = 9092;
+  private static final int CONNECT_MILLIS = 2000;
+  private static final String BUSY_MILLIS = "45000";
 
   @Option(
       names = "--bootstrap",
@@ -52,10 +60,35 @@ final class ClusterOptions {
     return servers == null ? null : new Cluster(servers, settings);
   }
 
+  /** A broker that takes connections may only be busy, so it gets longer than an absent one. */
+  static Cluster patient(Cluster cluster) {
+    if (Stream.of(cluster.bootstrap().split(",")).noneMatch(ClusterOptions::listens)) {
+      return cluster;
+    }
+    Map<String, String> settings = new HashMap<>(cluster.settings());
+    settings.putIfAbsent(
+        "request.timeout.ms", settings.getOrDefault("default.api.timeout.ms", BUSY_MILLIS));
+    return new Cluster(cluster.bootstrap(), settings);
+  }
+
+  private static boolean listens(String server) {
+    try (Socket socket = new Socket()) {
+      String host = Utils.getHost(server.strip());
+      Integer port = Utils.getPort(server.strip());
+      if (host == null || port == null) {
+        return false;
+      }
+      socket.connect(new InetSocketAddress(host, port), CONNECT_MILLIS);
+      return true;
+    } catch (IOException | IllegalArgumentException e) {
+      return false;
+    }
+  }
+
   /** Runs a client's work on the cluster, and puts its faults into plain words. */
   int call(ToIntFunction<Cluster> client) {
     Cluster cluster =
-        Objects.requireNonNullElse(named(), new Cluster("127.0.0.1:" + PORT, Map.of()));
+        patient(Objects.requireNonNullElse(named(), new Cluster("127.0.0.1:" + PORT, Map.of())));
     try {
       return client.applyAsInt(cluster);
     } catch (KafkaException e) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,8 +30,9 @@ final class DemoCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     try (DemoSite site = new DemoSite(port != null ? port : serve ? DemoSite.EXAMPLES_PORT : 0)) {
       if (serve) {
+        CompletableFuture<Boolean> signal = Exit.signal();
         Main.TERMINAL.line("The example site is at " + site.url() + "/ until you press Ctrl-C.");
-        Exit.signal().join();
+        signal.join();
         return 0;
       }
       String url = site.url() + "/authors";

@@ -1,14 +1,14 @@
 package dev.weir.cli;
 
+import java.lang.reflect.Proxy;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** How the process ends, by itself or on a signal. */
 final class Exit {
   private static final Duration GRACE = Duration.ofSeconds(25);
-  private static final CompletableFuture<Integer> CODE = new CompletableFuture<>();
   private static final CompletableFuture<Boolean> SIGNAL = new CompletableFuture<>();
 
   private Exit() {}
@@ -18,19 +18,33 @@ final class Exit {
    * order, and the process then ends with the command's own code.
    */
   static CompletableFuture<Boolean> signal() {
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  SIGNAL.complete(true);
-                  CODE.completeOnTimeout(Main.BROKEN, GRACE.toSeconds(), TimeUnit.SECONDS);
-                  Runtime.getRuntime().halt(CODE.join());
-                }));
+    // A shutdown hook could set the exit code only by halting, which skips the deletion of the
+    // libraries' temporary files. The compiler warns of sun.misc, hence the reflection.
+    try {
+      Class<?> signal = Class.forName("sun.misc.Signal");
+      Class<?> handler = Class.forName("sun.misc.SignalHandler");
+      Object stop =
+          Proxy.newProxyInstance(
+              Exit.class.getClassLoader(),
+              new Class<?>[] {handler},
+              (self, method, arguments) -> {
+                SIGNAL.complete(true);
+                Thread.sleep(GRACE.toMillis());
+                Runtime.getRuntime().halt(Main.BROKEN);
+                return null;
+              });
+      for (String name : List.of("INT", "TERM", "HUP")) {
+        Object which = signal.getConstructor(String.class).newInstance(name);
+        signal.getMethod("handle", signal, handler).invoke(null, which, stop);
+      }
+    } catch (ReflectiveOperationException e) {
+      // As under -Xrs. A signal then ends the process at once, which loses nothing.
+      Logs.fault(e);
+    }
     return SIGNAL;
   }
 
   static void now(int code) {
-    CODE.complete(code);
     System.exit(code);
   }
 

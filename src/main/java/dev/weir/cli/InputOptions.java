@@ -1,6 +1,8 @@
 package dev.weir.cli;
 
+import dev.weir.cli.input.Entry;
 import dev.weir.cli.input.Inputs;
+import dev.weir.cli.input.Retry;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,18 @@ final class InputOptions {
 
   @Option(names = "--id", paramLabel = "COLUMN", description = "The column that holds each id.")
   @Nullable String idColumn;
+
+  /** Says so, and returns true, if the entry is a failure record that cannot be tried again. */
+  static boolean warnIfLost(Entry entry) {
+    boolean lost = entry.event() instanceof Retry retry && retry.lost();
+    if (lost) {
+      Main.TERMINAL.line(
+          "weir: "
+              + entry.place()
+              + ": this failure has no event, so it will fail again; put a corrected event in its place");
+    }
+    return lost;
+  }
 
   Inputs inputs() {
     return new Inputs(inputs, loops, template, idColumn, System.in);

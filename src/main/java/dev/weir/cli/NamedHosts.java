@@ -1,42 +1,109 @@
 package dev.weir.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.cli.input.Retry;
+import dev.weir.event.Json;
+import dev.weir.extract.Query;
+import dev.weir.job.Defaults;
 import dev.weir.job.Visit;
 import dev.weir.url.Url;
+import io.netty.util.NetUtil;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * What the user's own input names, which run and try may load whatever its address: each event's
- * own host and files, and the first hosts of all events. Thread-safe.
+ * own host and files, and the first hosts of all events and queries. Thread-safe.
  */
 final class NamedHosts implements Predicate<Visit> {
   private static final int REMEMBERED = 10_000;
 
-  private final Set<String> hosts = ConcurrentHashMap.newKeySet();
+  /** The start of a URL template whose host and port no page can fill in. */
+  private static final Pattern FIXED_ORIGIN = Pattern.compile("(?i)https?://[^/?#{}]+(?=[/?#]|$)");
+
+  /** Hosts, and the URLs of files. */
+  private final Set<String> names = ConcurrentHashMap.newKeySet();
 
   /** The scheme and host of the last URL, which most often the next one shares. */
   private volatile String last = "\n";
 
+  /** Set once an event has a URL that a page may have chosen. Then only {@link #names} pass. */
+  private volatile boolean mixed;
+
+  /** Call it before the event is sent. */
   void add(JsonNode event) {
-    String text = event.path("url").asText();
-    if (hosts.size() < REMEMBERED && !text.startsWith(last)) {
+    urls(event, event instanceof Retry retry ? text -> returned(retry, text) : this::named);
+  }
+
+  void add(Defaults defaults) {
+    Query usual = defaults.query();
+    if (usual != null) {
+      followed(Json.read(usual.text()), this::named);
+    }
+    defaults.recipes().values().forEach(query -> followed(Json.read(query.text()), this::named));
+  }
+
+  private static void urls(JsonNode event, Consumer<String> found) {
+    found.accept(event.path("url").asText());
+    followed(event.path("extract"), found);
+    event.path("join").forEach(file -> urls(file, found));
+  }
+
+  private static void followed(JsonNode query, Consumer<String> found) {
+    if (query.has("follow")) {
+      Matcher origin = FIXED_ORIGIN.matcher(query.path("url").asText());
+      if (origin.lookingAt()) {
+        found.accept(origin.group());
+      }
+    }
+    query.forEach(part -> followed(part, found));
+  }
+
+  private void named(String text) {
+    if (names.size() < REMEMBERED && !text.startsWith(last)) {
       Url url = Url.parse(text);
-      if (url != null && !url.isFile()) {
-        hosts.add(url.host());
+      if (url != null && url.isFile()) {
+        names.add(url.toString());
+      } else if (url != null) {
+        names.add(url.host());
         last = url.origin() + "/";
       }
     }
-    event.path("join").forEach(this::add);
+  }
+
+  /** What passed before passes again, unless it is a name, which may lead elsewhere by now. */
+  private void returned(Retry retry, String text) {
+    Url url = Url.parse(text);
+    if (url == null) {
+      return;
+    }
+    if (retry.passedGuard() && (url.isFile() || isFixed(url.host()))) {
+      named(text);
+    } else {
+      mixed = true;
+    }
+  }
+
+  private static boolean isFixed(String host) {
+    return host.equals("localhost")
+        || NetUtil.isValidIpV4Address(host)
+        || NetUtil.isValidIpV6Address(host);
   }
 
   @Override
   public boolean test(Visit visit) {
     Url url = visit.url();
-    if (url.isFile()) {
-      return visit.root() != null && visit.hop() == null;
-    }
-    return url.host().equals(visit.job().lineage().host()) || hosts.contains(url.host());
+    return url.isFile()
+        ? visit.root() != null && visit.hop() == null && allows(url.toString(), true)
+        : allows(url.host(), url.host().equals(visit.job().lineage().host()));
+  }
+
+  /** With {@code own}, the host or file is that of the event at hand. */
+  boolean allows(String name, boolean own) {
+    return (own && !mixed) || names.contains(name);
   }
 }

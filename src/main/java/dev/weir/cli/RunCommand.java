@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.cli.input.Entry;
 import dev.weir.cli.input.InputException;
 import dev.weir.cli.input.Inputs;
+import dev.weir.cli.input.Retry;
 import dev.weir.cli.input.Survey;
 import dev.weir.cli.output.Columns;
 import dev.weir.cli.output.Outputs;
@@ -78,6 +79,7 @@ final class RunCommand implements Callable<Integer> {
       inputs.refuseToOverwrite(output.failures, "--failures");
     }
     Defaults defaults = query.defaults(work.recipes(), work.steps(), Defaults.MAX_PAGES);
+    hosts.add(defaults);
     Admission admission = new Admission(defaults, new Limits(Limits.SMALLEST, Limits.SMALLEST));
     Survey survey = inputs.survey(entry -> note(entry, defaults, admission));
     if (defaults.query() != null && (queries.isEmpty() || survey.total().isEmpty())) {
@@ -93,6 +95,9 @@ final class RunCommand implements Callable<Integer> {
   private void note(Entry entry, Defaults defaults, Admission admission) {
     ObjectNode event = entry.event();
     hosts.add(event);
+    if (InputOptions.warnIfLost(entry) || (event instanceof Retry && !event.has("url"))) {
+      return;
+    }
     Query usual = defaults.query();
     if (!event.has("extract") && !event.has("recipe") && !event.has("cancel")) {
       if (usual == null) {

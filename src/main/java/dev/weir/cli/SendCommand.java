@@ -44,7 +44,7 @@ final class SendCommand implements Callable<Integer> {
     Map<String, String> added = WorkOptions.headers(headers);
     Inputs inputs = input.inputs();
     // Reading the files once first means that a bad one sends nothing.
-    inputs.survey(entry -> {});
+    inputs.survey(InputOptions::warnIfLost);
     return target.call(
         cluster -> {
           long sent = 0;

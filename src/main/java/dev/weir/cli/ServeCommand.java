@@ -37,6 +37,7 @@ import picocli.CommandLine.Option;
     })
 final class ServeCommand implements Callable<Integer> {
   private static final int CLUSTER_PARTITIONS = 8;
+  private static final String STOPPED = "Weir has stopped.";
 
   @Mixin ClusterOptions target;
 
@@ -73,7 +74,11 @@ final class ServeCommand implements Callable<Integer> {
   @Mixin QueryOptions query;
   @Mixin WorkOptions work;
 
+  /** Read by the thread that handles a signal. */
+  private volatile boolean started;
+
   @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The action ends the process or does nothing.
   public Integer call() throws IOException {
     work.check();
     if (partitions != null && (partitions < 1 || partitions > 1000)) {
@@ -83,6 +88,8 @@ final class ServeCommand implements Callable<Integer> {
     Cluster outside = target.named();
     Defaults defaults = query.defaults(work.recipes(), work.steps(), Defaults.MAX_PAGES);
     Exit.onBrokerFailure();
+    CompletableFuture<Boolean> signal = Exit.signal();
+    signal.thenRun(this::stopIfStarting);
     try (DataFolder folder = new DataFolder(data)) {
       if (work.log == null) {
         Logs.to(folder.root().resolve("weir.log"), work.verbose);
@@ -104,18 +111,33 @@ final class ServeCommand implements Callable<Integer> {
         Cluster cluster = broker != null ? broker.cluster() : Objects.requireNonNull(outside);
         try (Engine engine = new Engine(cluster, settings, folder, fetcher, metrics)) {
           metrics.watch(engine, fetcher, folder);
-          serve(cluster, names, engine, monitor);
+          started = true;
+          serve(cluster, names, engine, monitor, signal);
         } catch (KafkaException e) {
           throw new ClusterException(cluster, e);
         }
       }
     }
-    Main.TERMINAL.line("Weir has stopped.");
+    Main.TERMINAL.line(STOPPED);
     return 0;
   }
 
-  private void serve(Cluster cluster, Names names, Engine engine, @Nullable Monitor monitor) {
-    CompletableFuture<Object> stop = CompletableFuture.anyOf(Exit.signal(), engine.failure());
+  /** The wait for a cluster has no end, and until it is over there is no work to hand over. */
+  private void stopIfStarting() {
+    if (!started) {
+      Logs.mute();
+      Main.TERMINAL.line(STOPPED);
+      Exit.now(0);
+    }
+  }
+
+  private void serve(
+      Cluster cluster,
+      Names names,
+      Engine engine,
+      @Nullable Monitor monitor,
+      CompletableFuture<Boolean> signal) {
+    CompletableFuture<Object> stop = CompletableFuture.anyOf(signal, engine.failure());
     String probes = "";
     if (monitor != null) {
       monitor.watch(engine);

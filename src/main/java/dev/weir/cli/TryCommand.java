@@ -78,6 +78,8 @@ final class TryCommand implements Callable<Integer> {
   private void run(
       String url, Defaults defaults, Fetcher fetcher, Path folder, Outputs outputs, Hints hints)
       throws IOException {
+    NamedHosts hosts = new NamedHosts();
+    hosts.add(defaults);
     Limits limits =
         new Limits(Objects.requireNonNullElse(work.maxResult(), USUAL_RESULT), USUAL_RESULT);
     Consumer<Outgoing> listener =
@@ -86,8 +88,7 @@ final class TryCommand implements Callable<Integer> {
           hints.sent(record);
         };
     try (Work shared =
-            new Work(
-                work.work(folder, defaults.plugins(), new NamedHosts()), fetcher, limits, hints);
+            new Work(work.work(folder, defaults.plugins(), hosts), fetcher, limits, hints);
         DryRun run = new DryRun(new Admission(defaults, limits), shared, listener)) {
       run.send(Json.bytes(Json.object().put("url", url)));
       run.finish();

@@ -10,6 +10,7 @@ import dev.weir.fetch.RawServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -177,10 +178,13 @@ class RunTest {
         .contains("changed");
 
     allowed.release(300);
-    Shell.Job stopped = shell.start(command + " --resume");
+    Path tmp = Files.createDirectory(folder.resolve("tmp"));
+    Shell.Job stopped =
+        shell.start("export JAVA_OPTS=-Djava.io.tmpdir=tmp; " + command + " --resume");
     await().atMost(PATIENCE).until(() -> Files.readAllLines(out).size() >= 500);
     stopped.process().destroy();
     assertThat(stopped.exit()).isEqualTo(130);
+    assertThat(tmp).isDirectoryNotContaining("glob:**lz4*");
 
     allowed.release(1000);
     assertThat(shell.run(0, command + " --resume").err()).contains("1,000 results");
@@ -210,10 +214,16 @@ class RunTest {
       Shell.Job job =
           shell.run(
               1,
-              "weir run %s %s --recipe links.yaml --delay 0"
+              "weir run %s %s --recipe links.yaml --delay 0 --failures failed.jsonl"
                   .formatted(site.url("/"), file.toUri()));
       assertThat(values(job.out())).containsExactly("own");
       assertThat(job.err()).contains("1 result, 2 failures", "blocked_address");
+      Files.writeString(
+          folder.resolve("failed.jsonl"),
+          "{\"id\":\"7\",\"reason\":\"invalid_event\",\"message\":\"not JSON\"}\n",
+          StandardOpenOption.APPEND);
+      assertThat(shell.run(1, "weir run failed.jsonl --delay 0").err())
+          .contains("failed.jsonl:3: this failure has no event", "0 results, 3 failures");
       assertThat(inner.connections()).isZero();
     }
   }

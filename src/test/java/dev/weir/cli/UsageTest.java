@@ -1,11 +1,17 @@
 package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.weir.service.Cluster;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -66,6 +72,32 @@ class UsageTest {
         folder.resolve("r.yaml"), "{css: li, each: true, fields: {n: //b, price: {css: .price}}}");
     assertThat(shell.run(0, "weir try page.html --recipe r.yaml").err())
         .contains("fields.n", "ignores its item", "fields.price", "matched nothing");
+  }
+
+  @Test
+  void aServiceThatStillWaitsForItsClusterStopsInOrder() throws Exception {
+    Files.writeString(folder.resolve("k.properties"), "request.timeout.ms=200");
+    try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+      Shell.Job job =
+          shell.start(
+              "exec weir serve --kafka-config k.properties --bootstrap 127.0.0.1:"
+                  + silent.getLocalPort());
+      await().atMost(Duration.ofMinutes(2)).until(() -> job.err().contains("Waiting for"));
+      job.process().destroy();
+      assertThat(job.exit()).isZero();
+      assertThat(job.err()).contains("Weir has stopped.");
+    }
+  }
+
+  @Test
+  void aBrokerThatListensGetsLongerThanAnAbsentOne() throws IOException {
+    Cluster cluster;
+    try (ServerSocket busy = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+      cluster = new Cluster("127.0.0.1:" + busy.getLocalPort(), Map.of());
+      assertThat(ClusterOptions.patient(cluster).settings())
+          .containsEntry("request.timeout.ms", "45000");
+    }
+    assertThat(ClusterOptions.patient(cluster)).isEqualTo(cluster);
   }
 
   @Test

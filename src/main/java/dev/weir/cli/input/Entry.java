@@ -22,13 +22,6 @@ public record Entry(ObjectNode event, String place) {
     if (!object.has("reason") || !(object.has("message") || object.has("event"))) {
       return new Entry(object, place);
     }
-    if (object.get("event") instanceof ObjectNode event && !event.isEmpty()) {
-      return new Entry(event, place);
-    }
-    throw new InputException(
-        place
-            + ": this failure ("
-            + Keys.shorten(object.path("reason").asText())
-            + ") has no event, so it cannot be tried again; remove it, or put a corrected event in its place");
+    return new Entry(new Retry(object), place);
   }
 }

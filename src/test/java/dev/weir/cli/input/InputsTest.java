@@ -109,10 +109,6 @@ class InputsTest {
         "a.jsonl:2: not valid JSON: Duplicate");
     refused("a.json", "[{\"url\":\"a\"},\n", "a.json:2: not valid JSON");
     refused("a.json", "[\n[]]", "a.json:2: expected an event or a URL, not a list");
-    refused(
-        "a.jsonl",
-        "{\"reason\":\"invalid_event\",\"message\":\"m\"}",
-        "a.jsonl:1: this failure (invalid_event) has no event");
   }
 
   @Test
