@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -57,18 +58,26 @@ final class ClusterOptions {
       throw new InputException(
           "--kafka-config needs --bootstrap, or bootstrap.servers in " + config);
     }
+    if (servers != null
+        && !Stream.of(servers.split(",")).allMatch(s -> s.strip().matches("|.+:\\d{1,5}"))) {
+      throw new InputException("--bootstrap needs HOST:PORT, such as localhost:9092");
+    }
     return servers == null ? null : new Cluster(servers, settings);
   }
 
   /** A broker that takes connections may only be busy, so it gets longer than an absent one. */
   static Cluster patient(Cluster cluster) {
-    if (Stream.of(cluster.bootstrap().split(",")).noneMatch(ClusterOptions::listens)) {
+    if (!listens(cluster)) {
       return cluster;
     }
     Map<String, String> settings = new HashMap<>(cluster.settings());
     settings.putIfAbsent(
         "request.timeout.ms", settings.getOrDefault("default.api.timeout.ms", BUSY_MILLIS));
     return new Cluster(cluster.bootstrap(), settings);
+  }
+
+  private static boolean listens(Cluster cluster) {
+    return Stream.of(cluster.bootstrap().split(",")).anyMatch(ClusterOptions::listens);
   }
 
   private static boolean listens(String server) {
@@ -92,7 +101,14 @@ final class ClusterOptions {
     try {
       return client.applyAsInt(cluster);
     } catch (KafkaException e) {
-      throw new ClusterException(cluster, e);
+      boolean absent = e instanceof TimeoutException && !listens(cluster);
+      throw absent
+          ? new ClusterException(
+              "Kafka at "
+                  + cluster
+                  + " does not answer; start it or weir serve, or check --bootstrap",
+              e)
+          : new ClusterException(cluster, e);
     }
   }
 }

@@ -34,6 +34,7 @@ final class Hints implements Meters {
   private final Map<String, Boolean> fieldMatched = new LinkedHashMap<>();
   private long results;
   private boolean wentWrong;
+  private boolean truncated;
 
   /** With {@code onePage}, the page limit is try's own, so reaching it is no fault. */
   Hints(Duration deadline, boolean onePage) {
@@ -55,7 +56,8 @@ final class Hints implements Meters {
       case CRAWL -> Report.of(record.value()).notes().forEach(this::note);
       case FAILURES -> wentWrong |= record.reason() != Reason.PAGE_LIMIT;
       case RESULTS -> result(Json.read(record.value()));
-      case DONE, FRONTIER -> {}
+      case DONE -> truncated |= Json.read(record.value()).path("truncated").asBoolean();
+      case FRONTIER -> {}
     }
   }
 
@@ -78,6 +80,9 @@ final class Hints implements Meters {
           });
     }
     lines.replaceAll(line -> "hint: " + line);
+    if (truncated && !onePage) {
+      lines.add("Stopped at the page limit; --max-pages raises it.");
+    }
     if (onePage && !links.isEmpty()) {
       lines.add(
           "The query leads on to %d more %s, which --max-pages N would load:"

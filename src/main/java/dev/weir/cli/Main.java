@@ -57,6 +57,9 @@ public final class Main {
   public static void main(String[] args) {
     Logs.start();
     Thread.setDefaultUncaughtExceptionHandler(Main::uncaught);
+    if (args.length > 0 && args[0].equals("help")) {
+      args = args.length == 1 ? new String[] {"--help"} : new String[] {args[1], "--help"};
+    }
     Exit.now(commandLine(args.length == 0 ? "" : args[0]).execute(args));
   }
 
@@ -94,6 +97,8 @@ public final class Main {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(true)
         .setDefaultValueProvider(Main::fromEnvironment)
+        .registerConverter(int.class, Main::whole)
+        .registerConverter(Integer.class, Main::whole)
         .registerConverter(Duration.class, text -> convert(text, Units::duration))
         .registerConverter(Size.class, text -> convert(text, t -> new Size(Units.size(t))))
         .setParameterExceptionHandler((e, args) -> misused(e))
@@ -108,20 +113,38 @@ public final class Main {
     }
   }
 
+  private static int whole(String text) {
+    try {
+      return Integer.parseInt(text.strip());
+    } catch (NumberFormatException e) {
+      throw new TypeConversionException(
+          "'"
+              + text
+              + "' is not a whole number up to "
+              + Integer.MAX_VALUE
+              + "; write only digits");
+    }
+  }
+
+  private static String variable(OptionSpec option) {
+    return "WEIR_" + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
+  }
+
   private static @Nullable String fromEnvironment(ArgSpec argument) {
     if (!(argument instanceof OptionSpec option) || option.usageHelp() || option.versionHelp()) {
       return null;
     }
-    String name = option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
-    String value = System.getenv("WEIR_" + name);
+    String value = System.getenv(variable(option));
     if (value == null || value.isEmpty()) {
       return null;
     }
     if (option.typeInfo().isBoolean()) {
       return switch (value.toLowerCase(Locale.ROOT)) {
-        case "1", "yes", "on" -> "true";
-        case "0", "no", "off" -> "false";
-        default -> value;
+        case "true", "1", "yes", "on" -> "true";
+        case "false", "0", "no", "off" -> "false";
+        default ->
+            throw new ParameterException(
+                option.command().commandLine(), variable(option) + " must be true or false");
       };
     }
     return value;
@@ -140,6 +163,12 @@ public final class Main {
 
   /** Names only the first word that is not known, as those after it may be a secret. */
   private static String describe(ParameterException e) {
+    if (e.getArgSpec() instanceof OptionSpec option
+        && e.getValue() != null
+        && e.getValue().equals(fromEnvironment(option))) {
+      return String.valueOf(e.getMessage())
+          .replace("option '" + option.longestName() + "'", variable(option));
+    }
     if (!(e instanceof UnmatchedArgumentException unknown) || unknown.getUnmatched().isEmpty()) {
       return String.valueOf(e.getMessage());
     }

@@ -3,6 +3,7 @@ package dev.weir.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.weir.cli.demo.DemoSite;
 import dev.weir.service.Cluster;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Mistakes and help, none of which starts a broker or sends a request. */
+/** Mistakes, hints and help, none of which starts a broker. */
 class UsageTest {
   @TempDir Path folder;
   private Shell shell;
@@ -52,6 +53,9 @@ class UsageTest {
           weir run http://127.0.0.1/ --css a --delay soon   | 'soon' is not a duration
           WEIR_PER_HOST=0 weir run http://127.0.0.1/ --css a | --per-host must be
           weir try page.html --css a -H nocolon             | --header needs a name and a value
+          WEIR_RETRIES=lots weir try page.html --css a      | WEIR_RETRIES: 'lots' is not a whole number
+          WEIR_VERBOSE=maybe weir try page.html --css a     | WEIR_VERBOSE must be true or false
+          weir status --bootstrap 127.0.0.1                 | --bootstrap needs HOST:PORT
           weir serve --step none                            | no step is named 'none'
           """)
   void aMistakeGetsAPlainMessageAndExitCodeTwo(String command, String message) throws Exception {
@@ -75,6 +79,15 @@ class UsageTest {
   }
 
   @Test
+  void trySaysWhenItStopsAtThePageLimit() throws Exception {
+    Files.writeString(folder.resolve("r.yaml"), "{css: '#authors a', each: true, follow: //h1}");
+    try (DemoSite site = new DemoSite(0)) {
+      String command = "weir try " + site.url() + "/authors --recipe r.yaml --max-pages 2";
+      assertThat(shell.run(1, command).err()).contains("--max-pages raises it");
+    }
+  }
+
+  @Test
   void aServiceThatStillWaitsForItsClusterStopsInOrder() throws Exception {
     Files.writeString(folder.resolve("k.properties"), "request.timeout.ms=200");
     try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
@@ -90,7 +103,7 @@ class UsageTest {
   }
 
   @Test
-  void aBrokerThatListensGetsLongerThanAnAbsentOne() throws IOException {
+  void aBrokerThatListensGetsLongerThanAnAbsentOne() throws Exception {
     Cluster cluster;
     try (ServerSocket busy = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
       cluster = new Cluster("127.0.0.1:" + busy.getLocalPort(), Map.of());
@@ -98,11 +111,15 @@ class UsageTest {
           .containsEntry("request.timeout.ms", "45000");
     }
     assertThat(ClusterOptions.patient(cluster)).isEqualTo(cluster);
+    Files.writeString(folder.resolve("k.properties"), "request.timeout.ms=200");
+    assertThat(shell.run(3, "weir status --kafka-config k.properties --bootstrap " + cluster).err())
+        .contains("start it or weir serve");
   }
 
   @Test
   void helpHasExamplesAndCompletionKnowsTheOptions() throws Exception {
     assertThat(shell.run(0, "weir completion").out()).contains("--per-host", "cancel");
+    assertThat(shell.run(0, "weir help run").out()).contains("Usage: weir run");
     for (String command :
         List.of("run", "try", "serve", "send", "tail", "status", "cancel", "demo")) {
       assertThat(Main.commandLine(command).getSubcommands().get(command).getUsageMessage())
