@@ -19,10 +19,10 @@ import java.util.concurrent.locks.LockSupport;
  * place in the input, so the topic itself says where a resumed run goes on.
  */
 final class Feeder {
-  /** How far the input runs ahead of a busy engine: near enough to stay in the stores' caches. */
+  /** The input runs this far, or a second's work, ahead of a busy engine, to stay in its caches. */
   private static final int AHEAD = 10_000;
 
-  /** How far it runs ahead of one with free slots, to find other hosts behind a slow one. */
+  /** How far it runs ahead of a slow one, to find other hosts behind the one that holds it up. */
   private static final int FAR_AHEAD = 1_000_000;
 
   private static final long BUSY_PER_SECOND = 300;
@@ -32,7 +32,8 @@ final class Feeder {
   private final CompletableFuture<Long> total = new CompletableFuture<>();
   private long sampledAt = System.nanoTime();
   private long finishedThen;
-  private boolean busy = true;
+  private int slowSeconds;
+  private long lead = AHEAD;
 
   private Feeder(Engine engine) {
     this.engine = engine;
@@ -81,14 +82,16 @@ final class Feeder {
     return count;
   }
 
-  private int lead() {
+  private long lead() {
     long now = System.nanoTime();
-    if (now - sampledAt > 2 * SECOND) {
+    if (now - sampledAt > SECOND) {
       long finished = engine.finished();
-      busy = finished == 0 ? !engine.ready() : finished - finishedThen > 2 * BUSY_PER_SECOND;
+      long rate = (finished - finishedThen) * SECOND / (now - sampledAt);
+      slowSeconds = rate < BUSY_PER_SECOND && engine.ready() ? slowSeconds + 1 : 0;
+      lead = slowSeconds > 2 ? FAR_AHEAD : Math.max(AHEAD, rate);
       finishedThen = finished;
       sampledAt = now;
     }
-    return busy ? AHEAD : FAR_AHEAD;
+    return lead;
   }
 }

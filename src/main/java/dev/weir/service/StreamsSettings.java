@@ -48,6 +48,8 @@ final class StreamsSettings {
     // The stages ask for their own commits. This only bounds one that a rebalance put off.
     config.put("commit.interval.ms", 2000);
     config.put("poll.ms", 10);
+    // Each task reads one partition, so there is no other to wait for.
+    config.put("max.task.idle.ms", -1);
     config.put(
         "statestore.cache.max.bytes", Math.min(Runtime.getRuntime().maxMemory() / 32, 32 * MB));
     config.put("statestore.uncommitted.max.bytes", 8 * MB);

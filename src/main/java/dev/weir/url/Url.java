@@ -2,6 +2,8 @@ package dev.weir.url;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.file.InvalidPathException;
@@ -17,6 +19,13 @@ public final class Url {
       Pattern.compile("(?i)(?://(?:localhost)?(?=/)|(?!//))([^?#]+)");
   private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
 
+  /** A scheme and a plain host, and then a path that cannot be taken for another host. */
+  private static final Pattern SITE = Pattern.compile("https?://[\\w.:-]{1,260}+/(?![/\\\\])");
+
+  /** Reading a host name costs more than the rest of a URL, and most URLs share theirs. */
+  private static final Cache<String, @Nullable Url> SITES =
+      Caffeine.newBuilder().maximumSize(2048).executor(Runnable::run).build();
+
   private final String text;
   private final @Nullable HttpUrl http;
 
@@ -28,6 +37,12 @@ public final class Url {
   /** Reads an absolute URL, or returns null if the text is none. */
   public static @Nullable Url parse(String text) {
     String clean = clean(text);
+    Matcher start = SITE.matcher(clean);
+    if (start.lookingAt()) {
+      Url site = SITES.get(start.group(), root -> of(HttpUrl.parse(root)));
+      HttpUrl page = site == null ? null : site.http().resolve(clean.substring(start.end() - 1));
+      return page == null ? null : new Url(page.toString(), page);
+    }
     return clean.regionMatches(true, 0, "file:", 0, 5)
         ? parseFile(clean.substring(5))
         : of(HttpUrl.parse(clean));

@@ -2,6 +2,8 @@ package dev.weir.extract.tree;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
@@ -22,13 +24,20 @@ final class Encoding {
   private static final List<ByteOrderMark> MARKS =
       List.of(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE);
 
+  /** The web has few different headers, and reading one takes as long as finding a title. */
+  private static final Cache<String, @Nullable Charset> BY_HEADER =
+      Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build();
+
   private Encoding() {}
 
   /** The byte order mark, else the header, else for HTML a meta tag, else UTF-8. */
   static Charset of(byte[] body, @Nullable String contentType, boolean html) {
     Charset charset = ofMark(body);
-    if (charset == null) {
-      charset = declared(contentType, html ? body : new byte[0]);
+    if (charset == null && contentType != null) {
+      charset = BY_HEADER.get(contentType, type -> declared(type, new byte[0]));
+    }
+    if (charset == null && html) {
+      charset = declared(contentType, body);
     }
     return charset == null ? UTF_8 : charset;
   }
