@@ -25,7 +25,15 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   /** Its only client is a loopback hop away, so waiting before a retry gains nothing. */
   private static final Map<String, String> CLIENT =
-      Map.of("retry.backoff.ms", "10", "retry.backoff.max.ms", "100", "reconnect.backoff.ms", "10", "reconnect.backoff.max.ms", "1000");
+      Map.of(
+          "retry.backoff.ms",
+          "10",
+          "retry.backoff.max.ms",
+          "100",
+          "reconnect.backoff.ms",
+          "10",
+          "reconnect.backoff.max.ms",
+          "1000");
 
   private static final String SETTINGS =
       """

@@ -108,6 +108,11 @@ public final class Scraper implements AutoCloseable {
     return done.get(0).toString().replace('"', '\'');
   }
 
+  Work work() {
+    start();
+    return work;
+  }
+
   private void start() {
     if (run != null) {
       return;
