@@ -391,6 +391,46 @@
       </build>
     </profile>
 
+    <!-- Runs the integration tests against Kafka in a container. Needs Docker. -->
+    <profile>
+      <id>testcontainers</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.testcontainers</groupId>
+          <artifactId>testcontainers-kafka</artifactId>
+          <version>2.0.5</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/src/test/java</root>
+                    <root>${project.basedir}/src/testcontainers/java</root>
+                  </compileSourceRoots>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <weir.broker>dev.weir.cluster.ContainerBroker</weir.broker>
+                <kafka.version>${kafka.version}</kafka.version>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Format and Error Prone on all code; -Xlint and NullAway on src/main. Needs JDK 17. -->
     <profile>
       <id>lint</id>
