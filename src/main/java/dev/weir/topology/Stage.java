@@ -9,7 +9,9 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.streams.errors.TaskCorruptedException;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -55,6 +57,19 @@ final class Stage {
 
   ProcessorContext<byte[], byte[]> context() {
     return context;
+  }
+
+  /**
+   * Runs work that must commit whole or not at all. Streams answers these two exceptions by rolling
+   * back the one task and committing the shared transaction, with the records that the task has
+   * already sent, which it then sends again. Any other exception aborts the transaction.
+   */
+  static void whole(Runnable work) {
+    try {
+      work.run();
+    } catch (TimeoutException | TaskCorruptedException e) {
+      throw new IllegalStateException("a stage was cut short between two records", e);
+    }
   }
 
   Table counts() {
@@ -105,7 +120,8 @@ final class Stage {
 
   private void wake() {
     if (ticking == null) {
-      ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, time -> punctuate());
+      ticking =
+          context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, time -> whole(this::punctuate));
     }
   }
 

@@ -38,6 +38,10 @@ final class StageProcessor implements Processor<byte[], byte[], byte[], byte[]> 
 
   @Override
   public void process(Record<byte[], byte[]> record) {
+    Stage.whole(() -> handle(record));
+  }
+
+  private void handle(Record<byte[], byte[]> record) {
     if (stage == null || handler == null) {
       throw new IllegalStateException("a record came before init");
     }
