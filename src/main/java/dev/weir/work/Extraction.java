@@ -144,6 +144,10 @@ final class Extraction implements AutoCloseable {
       largePages.acquireUninterruptibly();
     }
     try (Suspects.Watch watch = suspects.watch(ticket.stored, Suspects.PAGE_TRIES)) {
+      // Loading a body can exhaust the heap too, but one that is still arriving mostly waits.
+      if (!arriving) {
+        watch.running();
+      }
       byte[] bytes = body.bytes();
       watch.running();
       long start = System.nanoTime();
