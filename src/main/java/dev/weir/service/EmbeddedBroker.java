@@ -11,9 +11,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import kafka.server.KafkaConfig;
-import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
 
@@ -35,6 +33,7 @@ public final class EmbeddedBroker implements AutoCloseable {
           "reconnect.backoff.max.ms",
           "1000");
 
+  /** The session all but never ends: see {@link KafkaNode} for what a fenced broker can lose. */
   private static final String SETTINGS =
       """
       node.id=1
@@ -56,7 +55,7 @@ public final class EmbeddedBroker implements AutoCloseable {
       group.coordinator.threads=1
       group.coordinator.append.linger.ms=0
       add.partitions.to.txn.retry.backoff.ms=2
-      broker.session.timeout.ms=2000
+      broker.session.timeout.ms=2000000000
       broker.heartbeat.interval.ms=500
       log.cleaner.dedupe.buffer.size=8388608
       log.index.size.max.bytes=1048576
@@ -71,7 +70,7 @@ public final class EmbeddedBroker implements AutoCloseable {
       metric.reporters=
       """;
 
-  private final KafkaRaftServer server;
+  private final KafkaNode node;
   private final String bootstrap;
 
   /**
@@ -97,11 +96,11 @@ public final class EmbeddedBroker implements AutoCloseable {
       throw new SetupException(
           "Kafka cannot keep its data in " + folder + ", as the path has a comma; choose another");
     }
-    if (!Files.exists(folder.resolve("meta.properties"))) {
+    boolean ranBefore = Files.exists(folder.resolve("meta.properties"));
+    if (!ranBefore) {
       format(folder.toAbsolutePath().toString());
     }
-    server = new KafkaRaftServer(new KafkaConfig(config, false), Time.SYSTEM);
-    server.startup();
+    node = new KafkaNode(new KafkaConfig(config, false), ranBefore);
   }
 
   public Cluster cluster() {
@@ -110,8 +109,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   @Override
   public void close() {
-    server.shutdown();
-    server.awaitShutdown();
+    node.close();
   }
 
   private static ServerSocket bind(int port) {
