@@ -59,6 +59,13 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
       <version>${kafka.version}</version>
+      <exclusions>
+        <!-- Weir logs through SLF4J; the broker would load all of this only for a JMX bean. -->
+        <exclusion>
+          <groupId>org.apache.logging.log4j</groupId>
+          <artifactId>log4j-core</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -79,6 +86,12 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-server</artifactId>
       <version>${kafka.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.logging.log4j</groupId>
+          <artifactId>log4j-core</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
@@ -317,7 +330,39 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <excludeArtifactIds>Saxon-HE,xmlresolver</excludeArtifactIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Saxon goes in without its signatures. Java checks them at every start, and leaves a signed
+           jar's classes out of the class-data archive. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <macrodef name="unsigned">
+                  <attribute name="jar"/>
+                  <sequential>
+                    <local name="jar.name"/>
+                    <basename property="jar.name" file="@{jar}"/>
+                    <zip destfile="${project.build.directory}/lib/${jar.name}">
+                      <zipfileset src="@{jar}" excludes="META-INF/*.SF META-INF/*.RSA META-INF/*.MF"/>
+                    </zip>
+                  </sequential>
+                </macrodef>
+                <unsigned jar="${net.sf.saxon:Saxon-HE:jar}"/>
+                <unsigned jar="${org.xmlresolver:xmlresolver:jar}"/>
+                <unsigned jar="${org.xmlresolver:xmlresolver:jar:data}"/>
+              </target>
             </configuration>
           </execution>
         </executions>

@@ -27,11 +27,9 @@
         <exclude>**/target/**</exclude>
       </excludes>
     </fileSet>
-  </fileSets>
-  <dependencySets>
-    <dependencySet>
+    <fileSet>
+      <directory>${project.build.directory}/lib</directory>
       <outputDirectory>lib</outputDirectory>
-      <useProjectArtifact>false</useProjectArtifact>
-    </dependencySet>
-  </dependencySets>
+    </fileSet>
+  </fileSets>
 </assembly>

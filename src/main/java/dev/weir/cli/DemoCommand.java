@@ -5,11 +5,13 @@ import dev.weir.event.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.PropertiesDefaultProvider;
 
 /** Shows Weir at work on a site of its own. */
 @Command(
@@ -41,7 +43,7 @@ final class DemoCommand implements Callable<Integer> {
       try {
         Files.write(recipe, Json.bytes(DemoSite.authorsRecipe()));
         return Main.commandLine("run")
-            .setDefaultValueProvider(argument -> null)
+            .setDefaultValueProvider(new PropertiesDefaultProvider(new Properties()))
             .execute("run", url, "--recipe", recipe.toString(), "--delay", "0");
       } finally {
         Files.delete(recipe);

@@ -62,8 +62,14 @@ final class Logs {
     }
   }
 
+  /** Writes to the log alone, and does so after {@link #mute} too. */
   static void fault(Throwable fault) {
-    ROOT.log(Level.SEVERE, "Weir met a fault", fault);
+    LogRecord record = new LogRecord(Level.SEVERE, "Weir met a fault");
+    record.setLoggerName(WEIR.getName());
+    record.setThrown(fault);
+    for (Handler handler : ROOT.getHandlers()) {
+      handler.publish(record);
+    }
   }
 
   static void mute() {

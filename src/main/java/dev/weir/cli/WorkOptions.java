@@ -1,6 +1,6 @@
 package dev.weir.cli;
 
-import dev.weir.cli.Main.Size;
+import dev.weir.cli.Arguments.Size;
 import dev.weir.cli.input.InputException;
 import dev.weir.cli.input.RecipeFile;
 import dev.weir.event.Request;

@@ -70,6 +70,11 @@ public final class EmbeddedBroker implements AutoCloseable {
       metric.reporters=
       """;
 
+  static {
+    // The broker logs through SLF4J, but looks for Log4j, which would complain that it is absent.
+    System.setProperty("log4j.provider", "org.apache.logging.log4j.simple.internal.SimpleProvider");
+  }
+
   private final KafkaNode node;
   private final String bootstrap;
 

@@ -1,0 +1,139 @@
+package dev.weir.cli;
+
+import dev.weir.event.Keys;
+import dev.weir.event.Units;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.IDefaultValueProvider;
+import picocli.CommandLine.IExecutionExceptionHandler;
+import picocli.CommandLine.IParameterExceptionHandler;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * How options are read, from the command line and the environment, and what a mistake says.
+ *
+ * <p>No lambda may implement an interface of picocli's: its class files are so old that Java 17
+ * then crashes when the launcher makes the class-data archive, and every start takes twice as long.
+ */
+final class Arguments
+    implements IDefaultValueProvider, IParameterExceptionHandler, IExecutionExceptionHandler {
+  private record Converter<T>(Function<String, T> reader) implements ITypeConverter<T> {
+    @Override
+    public T convert(String text) {
+      try {
+        return reader.apply(text);
+      } catch (IllegalArgumentException e) {
+        throw new TypeConversionException(e.getMessage());
+      }
+    }
+  }
+
+  private Arguments() {}
+
+  static CommandLine configure(CommandLine weir) {
+    Arguments arguments = new Arguments();
+    return weir.setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setOverwrittenOptionsAllowed(true)
+        .setDefaultValueProvider(arguments)
+        .registerConverter(int.class, new Converter<>(Arguments::whole))
+        .registerConverter(Integer.class, new Converter<>(Arguments::whole))
+        .registerConverter(Duration.class, new Converter<>(Units::duration))
+        .registerConverter(Size.class, new Converter<>(text -> new Size(Units.size(text))))
+        .setParameterExceptionHandler(arguments)
+        .setExecutionExceptionHandler(arguments);
+  }
+
+  @Override
+  public int handleExecutionException(Exception e, CommandLine command, ParseResult parsed) {
+    return Main.failed(e);
+  }
+
+  private static int whole(String text) {
+    try {
+      return Integer.parseInt(text.strip());
+    } catch (NumberFormatException e) {
+      throw new TypeConversionException(
+          "'"
+              + text
+              + "' is not a whole number up to "
+              + Integer.MAX_VALUE
+              + "; write only digits");
+    }
+  }
+
+  private static String variable(OptionSpec option) {
+    return "WEIR_" + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
+  }
+
+  @Override
+  public @Nullable String defaultValue(ArgSpec argument) {
+    if (!(argument instanceof OptionSpec option) || option.usageHelp() || option.versionHelp()) {
+      return null;
+    }
+    String value = System.getenv(variable(option));
+    if (value == null || value.isEmpty()) {
+      return null;
+    }
+    if (option.typeInfo().isBoolean()) {
+      return switch (value.toLowerCase(Locale.ROOT)) {
+        case "true", "1", "yes", "on" -> "true";
+        case "false", "0", "no", "off" -> "false";
+        default ->
+            throw new ParameterException(
+                option.command().commandLine(), variable(option) + " must be true or false");
+      };
+    }
+    return value;
+  }
+
+  @Override
+  public int handleParseException(ParameterException e, String[] arguments) {
+    CommandLine command = e.getCommandLine();
+    if (command.getParent() == null && !(e instanceof UnmatchedArgumentException)) {
+      command.usage(System.err);
+      return Main.USAGE;
+    }
+    Main.TERMINAL.line("weir: " + describe(e));
+    Main.TERMINAL.line("See " + command.getCommandSpec().qualifiedName() + " --help.");
+    return Main.USAGE;
+  }
+
+  /** Names only the first word that is not known, as those after it may be a secret. */
+  private String describe(ParameterException e) {
+    if (e.getArgSpec() instanceof OptionSpec option
+        && e.getValue() != null
+        && e.getValue().equals(defaultValue(option))) {
+      return String.valueOf(e.getMessage())
+          .replace("option '" + option.longestName() + "'", variable(option));
+    }
+    if (!(e instanceof UnmatchedArgumentException unknown) || unknown.getUnmatched().isEmpty()) {
+      return String.valueOf(e.getMessage());
+    }
+    CommandSpec command = e.getCommandLine().getCommandSpec();
+    String word = unknown.getUnmatched().get(0).split("=", 2)[0];
+    if (word.startsWith("-")) {
+      List<String> options = command.options().stream().map(OptionSpec::longestName).toList();
+      String remedy = Keys.remedy(word, options);
+      return "unknown option " + word + (remedy.endsWith("?") ? "; " + remedy : "");
+    }
+    List<String> commands = List.copyOf(command.subcommands().keySet());
+    return commands.isEmpty()
+        ? "'" + word + "' is one argument too many; put a value with spaces in quotes"
+        : "unknown command '" + word + "'; " + Keys.remedy(word, commands);
+  }
+
+  /** A size in bytes, as an option gives it. */
+  record Size(long bytes) {}
+}
