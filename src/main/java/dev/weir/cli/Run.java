@@ -82,7 +82,7 @@ record Run(
   }
 
   private boolean scrape(DataFolder data, CompletableFuture<Boolean> signal) throws IOException {
-    CompletableFuture<Fetcher> fetcher = WarmUp.start(data, options.fetch(data.root()));
+    CompletableFuture<Fetcher> fetcher = WarmUp.engine(data, options.fetch(data.root()));
     Cluster cluster = new EmbeddedBroker(data.broker(), 0, BROKER).cluster();
     EngineSettings settings =
         new EngineSettings(

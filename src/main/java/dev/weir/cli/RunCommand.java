@@ -64,6 +64,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    WarmUp.broker();
     work.check();
     if (resume && restart) {
       throw new InputException("--resume and --restart conflict; give one of them");

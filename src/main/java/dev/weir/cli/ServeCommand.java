@@ -94,7 +94,7 @@ final class ServeCommand implements Callable<Integer> {
       if (work.log == null) {
         Logs.to(folder.root().resolve("weir.log"), work.verbose);
       }
-      CompletableFuture<Fetcher> warm = WarmUp.start(folder, work.fetch(folder.root()));
+      CompletableFuture<Fetcher> warm = WarmUp.engine(folder, work.fetch(folder.root()));
       EngineSettings settings =
           new EngineSettings(
               names,

@@ -3,15 +3,18 @@ package dev.weir.service;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import kafka.server.KafkaConfig;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
 
@@ -106,6 +109,13 @@ public final class EmbeddedBroker implements AutoCloseable {
       format(folder.toAbsolutePath().toString());
     }
     node = new KafkaNode(new KafkaConfig(config, false), ranBefore);
+  }
+
+  /** Does the slow one-time work of a start, for a caller that has a core to spare meanwhile. */
+  public static void warmUp() {
+    var unused =
+        List.of(
+            KafkaConfig.configDef(), ApiKeys.values(), ManagementFactory.getPlatformMBeanServer());
   }
 
   public Cluster cluster() {
