@@ -165,11 +165,11 @@ final class Ledger {
   }
 
   private boolean fits(Result result, Supplier<@Nullable ObjectNode> retry) {
-    int size = Json.bytes(result.toJson()).length;
-    if (size > limits.draft()) {
-      fail(Failure.of(result, limits.tooLarge(size), retry.get()));
+    Fault fault = limits.oversizedDraft(result, 0);
+    if (fault != null) {
+      fail(Failure.of(result, fault, retry.get()));
     }
-    return size <= limits.draft();
+    return fault == null;
   }
 
   private void count(Outgoing record) {

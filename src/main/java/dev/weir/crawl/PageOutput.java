@@ -172,11 +172,11 @@ public final class PageOutput {
 
   /** Fails the result unless the internal topics can carry it, with this many bytes more. */
   private boolean fits(Result result, int more) {
-    long size = (long) Json.bytes(result.toJson()).length + more;
-    if (size > limits.draft()) {
-      failed(Failure.of(result, limits.tooLarge(size), retry()));
+    Fault fault = limits.oversizedDraft(result, more);
+    if (fault != null) {
+      failed(Failure.of(result, fault, retry()));
     }
-    return size <= limits.draft();
+    return fault == null;
   }
 
   private void fill(Slot slot, Found.Answer answer) {

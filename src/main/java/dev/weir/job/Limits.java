@@ -1,5 +1,6 @@
 package dev.weir.job;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Done;
 import dev.weir.event.Failure;
@@ -11,6 +12,7 @@ import dev.weir.event.Result;
 import dev.weir.event.Units;
 import dev.weir.job.Outgoing.Channel;
 import java.nio.charset.StandardCharsets;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,28 @@ public record Limits(int result, int closing) {
     return fits(out, result)
         ? out
         : failure(job.headers(), Failure.of(value, tooLarge(out.value().length), retry.get()));
+  }
+
+  /** The fault, if the internal topics cannot carry an unsent result with so many bytes more. */
+  public @Nullable Fault oversizedDraft(Result value, int more) {
+    ObjectNode json = value.toJson();
+    if (mostBytes(json) + more <= draft()) {
+      return null;
+    }
+    long size = (long) Json.bytes(json).length + more;
+    return size > draft() ? tooLarge(size) : null;
+  }
+
+  /** A bound that is far quicker than writing the JSON: no character takes over six bytes. */
+  private static long mostBytes(JsonNode json) {
+    long size = 8 + 6L * json.asText().length();
+    for (Iterator<String> names = json.fieldNames(); names.hasNext(); ) {
+      size += 8 + 6L * names.next().length();
+    }
+    for (JsonNode member : json) {
+      size += mostBytes(member);
+    }
+    return size;
   }
 
   /** Says that a result of at least this size does not fit. */

@@ -21,7 +21,6 @@ public final class Shelf {
     FAILURE('f'),
     LIST('l'),
     MAIN_ROW('m'),
-    MATCHED('n'),
     PART('p'),
     PUSHED('q'),
     ROW('r'),

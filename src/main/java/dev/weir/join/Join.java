@@ -146,37 +146,41 @@ public final class Join {
     return main.with(value, problems);
   }
 
-  /** A mark per key keeps main items that share it from counting its rows twice. */
+  /**
+   * A mark in front of a key's rows holds their size. It keeps main items that share the key from
+   * counting the rows twice, and from reading them again if they are too many.
+   */
   private void collect(byte[] key, List<ArrayNode> lists, List<Problem> problems) {
-    byte[] markKey = shelf.key(Kind.MATCHED, key);
-    byte[] mark = table.get(markKey);
-    long[] bytes = {mark == null ? 0 : new WireIn(mark).number()};
-    if (bytes[0] <= limits.draft()) {
-      bytes[0] = 0;
-      byte[] rows = shelf.key(Kind.ROW, key);
-      table.scan(
-          rows,
-          Table.end(rows),
-          (rowKey, row) -> {
-            WireIn in = new WireIn(row);
-            int file = in.count();
-            left[file] -= mark == null ? 1 : 0;
-            bytes[0] += row.length;
-            matchesRead += row.length;
-            if (bytes[0] <= limits.draft()) {
-              ArrayNode list = lists.get(file - 1);
-              String path = files.get(file).name() + "[" + list.size() + "]";
-              list.add(in.json());
-              Codec.problems(in).forEach(problem -> problems.add(problem.under(path)));
-            }
-            return true;
-          });
+    byte[] mark = shelf.key(Kind.ROW, key);
+    long[] marked = {0};
+    long[] bytes = {0};
+    table.scan(
+        mark,
+        Table.end(mark),
+        (rowKey, row) -> {
+          WireIn in = new WireIn(row);
+          if (rowKey.length == mark.length) {
+            marked[0] = in.number();
+            return marked[0] <= limits.draft();
+          }
+          int file = in.count();
+          left[file] -= marked[0] == 0 ? 1 : 0;
+          bytes[0] += row.length;
+          if (bytes[0] <= limits.draft()) {
+            ArrayNode list = lists.get(file - 1);
+            String path = files.get(file).name() + "[" + list.size() + "]";
+            list.add(in.json());
+            Codec.problems(in).forEach(problem -> problems.add(problem.under(path)));
+          }
+          return true;
+        });
+    matchesRead += bytes[0];
+    if (marked[0] == 0 && bytes[0] > 0) {
+      table.put(mark, new WireOut().number(bytes[0]).toBytes());
     }
-    if (mark == null && bytes[0] > 0) {
-      table.put(markKey, new WireOut().number(bytes[0]).toBytes());
-    }
-    if (bytes[0] > limits.draft()) {
-      throw limits.tooLarge(bytes[0]);
+    long size = Math.max(marked[0], bytes[0]);
+    if (size > limits.draft()) {
+      throw limits.tooLarge(size);
     }
   }
 

@@ -125,6 +125,8 @@ final class Topics {
     internal.putAll(large);
     Map<String, String> changelog = new HashMap<>(internal);
     changelog.put("delete.retention.ms", "" + TOMBSTONES.toMillis());
+    // Most entries are deleted within minutes, and compacting them before that is wasted work.
+    changelog.put("min.compaction.lag.ms", "120000");
     changelog.put("max.compaction.lag.ms", "3600000");
     Map<String, String> small = Map.of("segment.bytes", "1048576");
     Map<String, Plan> plans = new LinkedHashMap<>();

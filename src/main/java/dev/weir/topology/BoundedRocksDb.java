@@ -5,6 +5,7 @@ import org.apache.kafka.streams.state.RocksDBConfigSetter;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.Cache;
 import org.rocksdb.CompressionType;
+import org.rocksdb.IndexType;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
@@ -18,7 +19,7 @@ public final class BoundedRocksDb implements RocksDBConfigSetter {
     RocksDB.loadLibrary();
   }
 
-  private static final Cache CACHE = new LRUCache(64 * MB);
+  private static final Cache CACHE = new LRUCache(64 * MB, 2, false, 0.25);
   private static final WriteBufferManager WRITE_BUFFERS = new WriteBufferManager(32 * MB, CACHE);
 
   /** Streams creates one for each store. */
@@ -28,10 +29,16 @@ public final class BoundedRocksDb implements RocksDBConfigSetter {
   public void setConfig(String store, Options options, Map<String, Object> configs) {
     BlockBasedTableConfig table = (BlockBasedTableConfig) options.tableFormatConfig();
     table.setBlockCache(CACHE);
+    // Indexes and filters grow with the data, so they live in the cache too, in small parts. Whole,
+    // those of a large file do not stay there, and each read loads them again.
     table.setCacheIndexAndFilterBlocks(true);
+    table.setIndexType(IndexType.kTwoLevelIndexSearch);
+    table.setPartitionFilters(true);
     options.setTableFormatConfig(table);
     options.setWriteBufferManager(WRITE_BUFFERS);
     options.setWriteBufferSize(16 * MB);
+    // A store has one writer.
+    options.setAllowConcurrentMemtableWrite(false);
     options.setOptimizeFiltersForHits(false);
     options.setCompressionType(CompressionType.LZ4_COMPRESSION);
   }

@@ -8,7 +8,7 @@ import org.apache.kafka.streams.processor.api.Record;
 
 /** Hands each report to the crawl stage, and gives its chores a bounded time on every tick. */
 final class CrawlHandler implements StageProcessor.Handler {
-  private static final long TICK_NANOS = Duration.ofMillis(40).toNanos();
+  private static final long TICK_NANOS = Duration.ofMillis(100).toNanos();
 
   private final Crawl crawl;
 

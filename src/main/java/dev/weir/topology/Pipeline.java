@@ -25,6 +25,7 @@ import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
+import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 import org.jspecify.annotations.Nullable;
 
@@ -56,10 +57,10 @@ public final class Pipeline {
         .sends("admit", FRONTIER, FAILURES)
         .stage(
             "fetch", names.topic(FRONTIER), Store.FETCHED, stage -> new FetchHandler(stage, work))
-        .keeps("fetch", Stores.persistentKeyValueStore(Store.QUEUES.id()))
+        .keeps("fetch", store(onDisk(Store.QUEUES)).withCachingEnabled())
         .sends("fetch", RESULTS, FAILURES, CRAWL, FRONTIER)
         .stage("crawl", names.topic(CRAWL), Store.CRAWLED, stage -> new CrawlHandler(stage, limits))
-        .keeps("crawl", Stores.persistentKeyValueStore(Store.JOBS.id()))
+        .keeps("crawl", store(onDisk(Store.JOBS)))
         .sends("crawl", RESULTS, FAILURES, DONE, FRONTIER)
         .topology;
   }
@@ -73,14 +74,21 @@ public final class Pipeline {
         name,
         () -> new StageProcessor(c -> new Stage(c, name, counts, commits, meters), handlers),
         name + "-source");
-    return keeps(name, Stores.inMemoryKeyValueStore(counts.id()));
+    return keeps(name, store(Stores.inMemoryKeyValueStore(counts.id())).withCachingEnabled());
   }
 
-  private Pipeline keeps(String stage, KeyValueBytesStoreSupplier store) {
-    topology.addStateStore(
-        Stores.keyValueStoreBuilder(store, Serdes.Bytes(), Serdes.ByteArray()).withCachingEnabled(),
-        stage);
+  /** A cache pays only for a store whose entries mostly change again before the next commit. */
+  private Pipeline keeps(String stage, StoreBuilder<?> store) {
+    topology.addStateStore(store, stage);
     return this;
+  }
+
+  private static StoreBuilder<?> store(KeyValueBytesStoreSupplier supplier) {
+    return Stores.keyValueStoreBuilder(supplier, Serdes.Bytes(), Serdes.ByteArray());
+  }
+
+  private static KeyValueBytesStoreSupplier onDisk(Store store) {
+    return Stores.persistentKeyValueStore(store.id());
   }
 
   @SuppressWarnings("removal") // A partitioner has no other abstract method yet.

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * instance share one budget, which is how back-pressure from Kafka reaches a source.
  */
 final class Outbox {
-  static final int BUDGET = 8 * 1024 * 1024;
+  static final int BUDGET = 3 * 1024 * 1024;
 
   private static final Batch NOTHING = new Batch(List.of(), 0, false, false);
 
