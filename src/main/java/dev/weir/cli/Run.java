@@ -47,7 +47,11 @@ record Run(
     @Nullable RunState state) {
 
   private static final Names NAMES = new Names("weir");
-  private static final Duration POLL = Duration.ofMillis(50);
+
+  /** The run's end is noticed between polls, and it comes soon after a record. */
+  private static final Duration BUSY_POLL = Duration.ofMillis(20);
+
+  private static final Duration IDLE_POLL = Duration.ofMillis(250);
   private static final long CHECKPOINT_NANOS = Duration.ofSeconds(2).toNanos();
   private static final int INTERRUPTED = 130;
 
@@ -118,9 +122,11 @@ record Run(
     BiConsumer<Channel, byte[]> writer = OutputOptions.writer(outputs);
     long checkpointAt = System.nanoTime();
     ObjectNode saved = null;
+    long idlePolls = 0;
     try (Progress progress = new Progress(Main.TERMINAL)) {
       while (!fed.isDone() || engine.finished() < fed.join()) {
-        receiver.poll(POLL, writer);
+        idlePolls =
+            receiver.poll(idlePolls < 5 ? BUSY_POLL : IDLE_POLL, writer) ? 0 : idlePolls + 1;
         outputs.flush();
         if (engine.failure().isDone()) {
           throw new ClusterException(cluster, engine.failure().join());

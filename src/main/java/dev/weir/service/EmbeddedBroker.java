@@ -59,7 +59,8 @@ public final class EmbeddedBroker implements AutoCloseable {
       group.coordinator.append.linger.ms=0
       add.partitions.to.txn.retry.backoff.ms=2
       broker.session.timeout.ms=2000000000
-      broker.heartbeat.interval.ms=500
+      broker.heartbeat.interval.ms=1000
+      metadata.max.idle.interval.ms=0
       log.cleaner.dedupe.buffer.size=8388608
       log.index.size.max.bytes=1048576
       log.retention.check.interval.ms=30000

@@ -4,11 +4,13 @@ import dev.weir.fetch.Fetcher;
 import dev.weir.job.Admission;
 import dev.weir.job.WireIn;
 import dev.weir.topology.Pipeline;
+import dev.weir.topology.Rest;
 import dev.weir.work.Activity;
 import dev.weir.work.Meters;
 import dev.weir.work.Work;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -61,6 +63,11 @@ public final class Engine implements AutoCloseable {
     this.data = data;
     this.meters = meters;
     admin = cluster.admin();
+    if (!settings.service()) {
+      // A new broker makes its offsets and transactions topics when first asked, so ask early.
+      admin.listConsumerGroupOffsets(settings.names().engineGroup());
+      admin.describeTransactions(List.of(settings.names().engineGroup()));
+    }
     try {
       layout = prepareTopics();
     } catch (RuntimeException e) {
@@ -150,15 +157,17 @@ public final class Engine implements AutoCloseable {
     }
     data.loadRocksDb();
     Admission admission = new Admission(settings.defaults(), layout.limits());
+    Rest rest = new Rest();
     KafkaStreams next =
         new KafkaStreams(
-            Pipeline.build(settings.names(), admission, work, layout.limits(), meters),
+            Pipeline.build(settings.names(), admission, work, layout.limits(), meters, rest),
             StreamsSettings.of(
                 cluster,
                 settings.names(),
                 layout.limits(),
                 data.stores(layout.identity()),
-                data.instanceId()));
+                data.instanceId()),
+            rest);
     next.setUncaughtExceptionHandler(
         fault -> {
           Thread restart = new Thread(() -> restart(next, fault), "weir-restart");

@@ -25,9 +25,8 @@ import org.jspecify.annotations.Nullable;
  * instance reports every partition: each report is safe by itself, so they need no leader.
  */
 final class LagReporter implements AutoCloseable {
-  private static final Duration POLL = Duration.ofMillis(250);
   private static final long COMMIT_MILLIS = 200;
-  private static final long LOOK_MILLIS = 2000;
+  private static final long LOOK_MILLIS = 4000;
 
   /** Committing now and then keeps the offsets from expiring. */
   private static final long REFRESH_MILLIS = 30_000;
@@ -117,7 +116,7 @@ final class LagReporter implements AutoCloseable {
   }
 
   private void read() {
-    for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+    for (ConsumerRecord<byte[], byte[]> record : consumer.poll(pause())) {
       Store store = stores.get(record.topic());
       if (store != null) {
         lag.read(
@@ -129,6 +128,13 @@ final class LagReporter implements AutoCloseable {
       engineOffsets = Map.of();
     }
     finished = inputs.stream().mapToLong(input -> lag.offset(input.partition())).sum();
+  }
+
+  /** A count that comes ends the wait, but one that has come may still be due for its commit. */
+  private Duration pause() {
+    boolean due =
+        finished != committed.values().stream().mapToLong(OffsetAndMetadata::offset).sum();
+    return Duration.ofMillis(due || committed.isEmpty() ? COMMIT_MILLIS : LOOK_MILLIS / 4);
   }
 
   private void commit() {

@@ -14,6 +14,7 @@ import java.util.function.BiConsumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 
@@ -41,14 +42,16 @@ public final class Receiver implements AutoCloseable {
     consumer.endOffsets(partitions).forEach(consumer::seek);
   }
 
-  /** Hands over the records that come within the wait. */
-  public void poll(Duration wait, BiConsumer<Channel, byte[]> reader) {
-    for (ConsumerRecord<byte[], byte[]> record : consumer.poll(wait)) {
+  /** Hands over the records that come within the wait, and says whether there were any. */
+  public boolean poll(Duration wait, BiConsumer<Channel, byte[]> reader) {
+    ConsumerRecords<byte[], byte[]> records = consumer.poll(wait);
+    for (ConsumerRecord<byte[], byte[]> record : records) {
       Channel channel = channels.get(record.topic());
       if (channel != null && record.value() != null) {
         reader.accept(channel, record.value());
       }
     }
+    return !records.isEmpty();
   }
 
   /** Hands over all that has been written so far, waiting for open transactions to end. */

@@ -20,7 +20,8 @@ final class StreamsSettings {
     defaults(limits)
         .forEach(
             (key, value) -> {
-              if (!config.containsKey(key.replaceFirst("^(consumer|producer)\\.", ""))) {
+              if (!config.containsKey(
+                  key.replaceFirst("^(restore\\.consumer|consumer|producer)\\.", ""))) {
                 config.putIfAbsent(key, value);
               }
             });
@@ -37,6 +38,8 @@ final class StreamsSettings {
     config.put("state.dir", stores.toString());
     config.put("rocksdb.config.setter", BoundedRocksDb.class);
     config.put("main.consumer.group.instance.id", id);
+    // The heartbeat thread wakes this often.
+    config.put("main.consumer.retry.backoff.ms", 100);
     config.put("main.consumer.auto.offset.reset", "earliest");
     config.put("producer.max.request.size", limits.internal() + MB);
     config.put("producer.buffer.memory", Math.max(16L * MB, 3L * limits.internal()));
@@ -46,8 +49,9 @@ final class StreamsSettings {
   private static Map<String, Object> defaults(Limits limits) {
     Map<String, Object> config = new HashMap<>();
     // The stages ask for their own commits. This only bounds one that a rebalance put off.
-    config.put("commit.interval.ms", 2000);
+    config.put("commit.interval.ms", 8000);
     config.put("poll.ms", 10);
+    config.put("processing.exception.handler.global.enabled", true);
     // Each task reads one partition, so there is no other to wait for.
     config.put("max.task.idle.ms", -1);
     config.put(
@@ -57,7 +61,7 @@ final class StreamsSettings {
     config.put("consumer.session.timeout.ms", 10_000);
     config.put("consumer.heartbeat.interval.ms", 1000);
     config.put("consumer.metadata.max.age.ms", 10_000);
-    config.put("consumer.fetch.max.wait.ms", 100);
+    config.put("restore.consumer.fetch.max.wait.ms", 50);
     config.put("consumer.fetch.max.bytes", 2 * MB);
     config.put("consumer.max.partition.fetch.bytes", 256 * KB);
     config.put("consumer.receive.buffer.bytes", -1);

@@ -17,7 +17,9 @@ final class FetchHandler implements StageProcessor.Handler {
             stage::answered);
     stage.onTick(
         () -> {
-          partition.tick();
+          if (partition.tick()) {
+            stage.stir();
+          }
           return partition.hasWork();
         });
   }

@@ -43,16 +43,18 @@ public final class Pipeline {
   private final Commits commits = new Commits(System::nanoTime);
   private final Names names;
   private final Meters meters;
+  private final Rest rest;
 
-  private Pipeline(Names names, Meters meters) {
+  private Pipeline(Names names, Meters meters, Rest rest) {
+    this.rest = rest;
     this.names = names;
     this.meters = meters;
   }
 
   /** The order of the stages numbers their tasks, and so names their state folders: keep it. */
   public static Topology build(
-      Names names, Admission admission, Work work, Limits limits, Meters meters) {
-    return new Pipeline(names, meters)
+      Names names, Admission admission, Work work, Limits limits, Meters meters, Rest rest) {
+    return new Pipeline(names, meters, rest)
         .stage("admit", names.urls(), Store.ADMITTED, stage -> new AdmitHandler(stage, admission))
         .sends("admit", FRONTIER, FAILURES)
         .stage(
@@ -72,7 +74,7 @@ public final class Pipeline {
         (AutoOffsetReset) null, name + "-source", Pipeline::timestamp, bytes, bytes, topic);
     topology.addProcessor(
         name,
-        () -> new StageProcessor(c -> new Stage(c, name, counts, commits, meters), handlers),
+        () -> new StageProcessor(c -> new Stage(c, name, counts, commits, meters, rest), handlers),
         name + "-source");
     return keeps(name, store(Stores.inMemoryKeyValueStore(counts.id())).withCachingEnabled());
   }

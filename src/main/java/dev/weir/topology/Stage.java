@@ -29,6 +29,7 @@ final class Stage {
   private final Commits commits;
   private final Commits.Ticks ticks;
   private final Meters meters;
+  private final Rest rest;
   private final Table counts;
   private final Map<Integer, Long> closedJobs = new HashMap<>();
   private final Map<Outgoing.Channel, String> sinks = new EnumMap<>(Outgoing.Channel.class);
@@ -40,7 +41,9 @@ final class Stage {
       String name,
       Names.Store counts,
       Commits commits,
-      Meters meters) {
+      Meters meters,
+      Rest rest) {
+    this.rest = rest;
     this.context = context;
     this.commits = commits;
     this.ticks = commits.new Ticks();
@@ -79,6 +82,7 @@ final class Stage {
   /** Starts ticking. The work says whether it wants another tick. */
   void onTick(BooleanSupplier work) {
     tick = work;
+    stir();
     wake();
   }
 
@@ -101,13 +105,19 @@ final class Stage {
   /** Ends the work on a record. A commit may follow at once. */
   void processed() {
     saveCounts();
-    commits.changed();
+    changed();
     wake();
   }
 
   /** The tables changed with no record in or out. */
   void changed() {
     commits.changed();
+    stir();
+  }
+
+  /** Work moved on, so the next tick should come soon. */
+  void stir() {
+    rest.stir();
   }
 
   void close() {

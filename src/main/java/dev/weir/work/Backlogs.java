@@ -73,10 +73,10 @@ final class Backlogs {
   }
 
   /** Brings some stored queues into memory, if there are any and a tenth of the room is free. */
-  void scan(Consumer<Backlog> found) {
+  boolean scan(Consumer<Backlog> found) {
     int room = capacity.getAsInt() - resident.size();
     if (room <= capacity.getAsInt() / 10 || (scanAt == null && !scanAgain)) {
-      return;
+      return false;
     }
     if (scanAt == null) {
       scanAt = Backlog.QUEUES;
@@ -94,6 +94,7 @@ final class Backlogs {
         found.accept(backlog);
       }
     }
+    return true;
   }
 
   Collection<Backlog> resident() {

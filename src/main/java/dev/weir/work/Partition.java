@@ -88,31 +88,35 @@ public final class Partition implements AutoCloseable {
     return backlogs.hasWork() || cancels.sweeping();
   }
 
-  /** Sends finished work and refills the windows, for a bounded time. */
-  public void tick() {
+  /** Sends finished work and refills the windows, for a bounded time. Says whether it did any. */
+  public boolean tick() {
+    boolean worked = cancels.sweeping();
     long start = System.nanoTime();
     Outbox.Post post;
     while (System.nanoTime() - start < TICK_NANOS && (post = outbox.poll()) != null) {
       receive(post);
+      worked = true;
     }
     while (cancels.sweeping() && System.nanoTime() - start < 2 * TICK_NANOS) {
       cancels.sweep(this::cancel);
       saveChanged();
     }
     saveChanged();
-    backlogs.scan(this::queueUp);
+    worked |= backlogs.scan(this::queueUp);
     long refillStart = System.nanoTime();
     for (int left = line.size(); left > 0 && System.nanoTime() - refillStart < TICK_NANOS; left--) {
       if (line.getFirst().live.isEmpty() && !hasRoom(line.getFirst())) {
         break;
       }
       refill(line.removeFirst());
+      worked = true;
     }
     saveChanged();
     if (start - activityAt > ACTIVITY_NANOS || !hasWork()) {
       activityAt = start;
       activity = backlogs.activity(work::why);
     }
+    return worked;
   }
 
   /** What the partition held a moment ago. For any thread. */
