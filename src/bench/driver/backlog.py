@@ -50,8 +50,10 @@ def measure(
     figures["Seconds to store"] = time.monotonic() - start
     figures["Heap MB"] = heap_after_gc(service)
     figures["Resident MB"] = process.memory_mb(pid)
-    times = service.round_trips(f"{other}/small.html", options.seconds / 6)
-    figures |= {"Other host, first ms": times[0], "Other host, median ms": median(times[1:])}
+    times: list[float] = []
+    if len(slow) == 1:  # Many busy hosts fill every slot, so another would wait a whole round.
+        times = service.round_trips(f"{other}/small.html", options.seconds / 6)
+        figures |= {"Other host, first ms": times[0], "Other host, median ms": median(times[1:])}
     figures["Lag at cancel"] = service.metric("weir_backlog")
     start = time.monotonic()
     service.tell("cancel", "backlog")
