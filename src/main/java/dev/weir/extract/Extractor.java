@@ -21,16 +21,16 @@ import java.util.function.Consumer;
  */
 public final class Extractor {
   private final Duration deadline;
-  private final boolean stopEarly;
+  private final boolean shortcuts;
 
   /** The deadline is per page, or per item of a stream. Time spent waiting does not count. */
   public Extractor(Duration deadline) {
     this(deadline, true);
   }
 
-  Extractor(Duration deadline, boolean stopEarly) {
+  Extractor(Duration deadline, boolean shortcuts) {
     this.deadline = deadline;
-    this.stopEarly = stopEarly;
+    this.shortcuts = shortcuts;
   }
 
   /**
@@ -51,7 +51,7 @@ public final class Extractor {
               new Body(
                   bytes,
                   page.contentType(),
-                  query.shortcut().needs(visit, stopEarly),
+                  query.shortcut().needs(visit, shortcuts),
                   visit.heap());
           visit.links().readFrom(body);
           new Evaluation(query.root(), visit, observer).run(new Match.Whole(body), sink);

@@ -71,16 +71,16 @@ final class Shortcut {
     return true;
   }
 
-  /** With {@code stopEarly} off, the page is parsed whole. */
-  Body.Needs needs(Visit visit, boolean stopEarly) {
+  /** With {@code shortcuts} off, jsoup parses the page whole. */
+  Body.Needs needs(Visit visit, boolean shortcuts) {
     List<Goal> goals = new ArrayList<>();
-    for (Aim aim : stopEarly ? aims : List.<Aim>of()) {
+    for (Aim aim : shortcuts ? aims : List.<Aim>of()) {
       goals.add(
           new Goal(
               aim.descent(),
               aim.readsRootAttributes(),
               document -> aim.selection().firstElement(document, visit)));
     }
-    return new Body.Needs(goals, links, watched);
+    return new Body.Needs(goals, links, watched, shortcuts);
   }
 }

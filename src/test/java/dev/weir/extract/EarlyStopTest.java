@@ -187,6 +187,14 @@ class EarlyStopTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"", "<table>stray</table>"})
+  void readsOnPastTheNonCharacterThatJsoupTakesForTheEnd(String start) {
+    assertThat(value("//h1", HTML, start + "<p>\uFFFF<h1>\uFFFFa</h1>").asText())
+        .isEqualTo("\uFFFDa");
+    assertThat(value("count(//h1)", HTML, start + "<p>\uFFFF<h1>a</h1>").asInt()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
   @ValueSource(
       strings = {
         "//title",

@@ -33,6 +33,8 @@ class RealPagesTest {
           "//div[@class]/a",
           "(//li)[3]",
           "//td",
+          "{xpath: //script, all: true, as: exact}",
+          "{css: 'script:containsData(var)', all: true, as: html}",
           "//*[@id]",
           "//div[contains(., 'the')]",
           "{css: 'article p'}",
@@ -43,7 +45,7 @@ class RealPagesTest {
           "{fields: {t: //title, h: [//h1, //h2]}}");
 
   @Test
-  void givesTheExpectedAnswersWithAndWithoutTheEarlyStop() throws IOException {
+  void givesTheExpectedAnswersWithAndWithoutTheShortcuts() throws IOException {
     Path folder = Path.of(System.getProperty("weir.pages"));
     List<String> lines = Files.readAllLines(folder.resolve("expected.jsonl"));
     List<String> wrong = new ArrayList<>();
@@ -67,7 +69,7 @@ class RealPagesTest {
               });
       for (String query : FURTHER) {
         if (!run(EXTRACTOR, page(query, HTML), body).equals(run(WHOLE, page(query, HTML), body))) {
-          wrong.add(name + " " + query + " changes with the early stop");
+          wrong.add(name + " " + query + " changes with the shortcuts");
         }
       }
     }

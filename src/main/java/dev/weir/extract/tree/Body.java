@@ -10,8 +10,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jsoup.nodes.Document;
-import org.jsoup.parser.Parser;
-import org.jsoup.parser.Tag;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +31,9 @@ public final class Body {
    * @param goals if not empty, parsing may stop once all of these are settled
    * @param links whether links are resolved, so that a late {@code <base>} matters
    * @param watched whether a selector can run away within one element; see {@link WatchedElement}
+   * @param direct whether a quicker parser than jsoup's may build it
    */
-  public record Needs(List<Goal> goals, boolean links, boolean watched) {}
+  public record Needs(List<Goal> goals, boolean links, boolean watched, boolean direct) {}
 
   public Body(byte[] bytes, @Nullable String contentType, Needs needs, Heap heap) {
     this(
@@ -76,7 +75,7 @@ public final class Body {
   /** The page as nodes. Plain text is a document with one text node. */
   public Document tree() {
     if (tree == null) {
-      tree = heap.build(bytes.length, this::parse);
+      tree = parse();
     }
     return tree;
   }
@@ -87,26 +86,11 @@ public final class Body {
 
   private Document parse() {
     return switch (format) {
-      case HTML -> needs.watched() ? WatchedElement.rebuild(html(), heap) : html();
-      case XML -> XmlReader.whole(bytes, contentType, heap);
-      case TEXT, JSON -> Nodes.holding(text());
+      case HTML -> new HtmlReader(bytes, contentType, needs, heap).read();
+      case XML -> heap.build(bytes.length, () -> XmlReader.whole(bytes, contentType, heap));
+      case TEXT, JSON -> heap.build(bytes.length, () -> Nodes.holding(text()));
       case BINARY -> throw binary();
     };
-  }
-
-  private Document html() {
-    Parser parser = Parser.htmlParser();
-    if (Format.isXhtml(contentType)) {
-      parser.tagSet().onNewTag(tag -> tag.set(Tag.SelfClose));
-    }
-    Charset charset = Encoding.of(bytes, contentType, true);
-    BodyReader reader = new BodyReader(bytes, charset, heap);
-    Document document =
-        needs.goals().isEmpty()
-            ? parser.parseInput(reader, "")
-            : new EarlyStop(needs, new LateTags(bytes, charset, reader)).parse(parser, reader);
-    document.outputSettings().prettyPrint(false);
-    return document;
   }
 
   /** The page as JSON, whatever it calls itself: many APIs answer as {@code text/html}. */

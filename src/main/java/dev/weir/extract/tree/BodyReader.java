@@ -1,7 +1,5 @@
 package dev.weir.extract.tree;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.extract.limit.Deadline;
 import dev.weir.extract.limit.Heap;
 import java.io.Reader;
@@ -29,9 +27,7 @@ final class BodyReader extends Reader {
             .onMalformedInput(CodingErrorAction.REPLACE)
             .onUnmappableCharacter(CodingErrorAction.REPLACE);
     this.heap = heap;
-    if (Encoding.ofMark(body) != null) {
-      bytes.position(charset.equals(UTF_8) ? 3 : 2);
-    }
+    bytes.position(Encoding.afterMark(body));
   }
 
   /** How many bytes have been decoded. */

@@ -2,17 +2,15 @@ package dev.weir.extract.tree;
 
 import dev.weir.event.Fault;
 import dev.weir.extract.limit.Deadline;
-import java.io.Reader;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
-import org.jsoup.parser.Parser;
-import org.jsoup.parser.StreamParser;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Parses HTML only until the rest of the page can no longer change a query's first matches.
@@ -64,28 +62,24 @@ final class EarlyStop {
     this.lateTags = lateTags;
   }
 
-  Document parse(Parser parser, Reader reader) {
+  /** Draws complete elements from a parser, until the document's goals are settled or it ends. */
+  void parse(Document document, Supplier<@Nullable Element> parser) {
     List<Goal> open = new ArrayList<>(needs.goals());
-    try (StreamParser stream = new StreamParser(parser).parse(reader, "")) {
-      Document document = stream.document();
-      boolean due = false;
-      long seen = 0;
-      long nextLook = 0;
-      for (Iterator<Element> elements = stream.iterator(); elements.hasNext(); ) {
-        Element element = elements.next();
-        due = due || open.get(0).descent().mayEndAt(element);
-        if (++seen >= nextLook && due) {
-          while (isSettled(open.get(0), document)) {
-            open.remove(0);
-            if (open.isEmpty()) {
-              return document;
-            }
+    boolean due = false;
+    long seen = 0;
+    long nextLook = 0;
+    for (Element element = parser.get(); element != null; element = parser.get()) {
+      due = due || (!open.isEmpty() && open.get(0).descent().mayEndAt(element));
+      if (++seen >= nextLook && due) {
+        while (isSettled(open.get(0), document)) {
+          open.remove(0);
+          if (open.isEmpty()) {
+            return;
           }
-          // Each look walks the tree so far, so their gaps grow to keep the sum linear.
-          nextLook = seen + 1 + seen / 2;
         }
+        // Each look walks the tree so far, so their gaps grow to keep the sum linear.
+        nextLook = seen + 1 + seen / 2;
       }
-      return document;
     }
   }
 

@@ -52,6 +52,12 @@ final class Encoding {
     return null;
   }
 
+  /** Where the text starts. */
+  static int afterMark(byte[] body) {
+    Charset marked = ofMark(body);
+    return marked == null ? 0 : marked.equals(UTF_8) ? 3 : 2;
+  }
+
   static @Nullable Charset declared(@Nullable String contentType, byte[] html) {
     Metadata metadata = new Metadata();
     metadata.set(HttpHeaders.CONTENT_TYPE, contentType);

@@ -1,8 +1,8 @@
 package dev.weir.extract.tree;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.weir.extract.html.DirectParser;
 import java.nio.charset.Charset;
+import java.util.function.IntSupplier;
 
 /**
  * Tells whether an {@code <html>}, {@code <body>} or {@code <base>} tag may still lie ahead of the
@@ -17,25 +17,24 @@ final class LateTags {
 
   private final byte[] bytes;
   private final Charset charset;
-  private final BodyReader reader;
+  private final IntSupplier bytesRead;
   private int last = UNKNOWN;
   private int positionBefore;
 
-  LateTags(byte[] bytes, Charset charset, BodyReader reader) {
+  LateTags(byte[] bytes, Charset charset, IntSupplier bytesRead) {
     this.bytes = bytes;
     this.charset = charset;
-    this.reader = reader;
+    this.bytesRead = bytesRead;
   }
 
   /** To be called between tokens. */
   boolean arePast() {
     if (last == UNKNOWN) {
-      boolean asciiAsIs = charset.equals(UTF_8) || charset.name().startsWith("windows-125");
-      last = asciiAsIs ? lastTag() : bytes.length;
+      last = DirectParser.reads(charset) ? lastTag() : bytes.length;
     }
     // The token read last may not be in the tree yet. Those read by the call before are, if the
     // parser has read on since.
-    int position = reader.position();
+    int position = bytesRead.getAsInt();
     boolean past = last < 0 || (position > positionBefore && last < positionBefore - READ_AHEAD);
     positionBefore = position;
     return past;

@@ -1,0 +1,162 @@
+package dev.weir.extract.html;
+
+import org.jsoup.Jsoup;
+import org.jsoup.nodes.Attributes;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.DocumentType;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
+import org.jspecify.annotations.Nullable;
+
+/** How far a page has come through its doctype, head and body, any of which it may leave out. */
+final class Outline {
+  private enum Phase {
+    START,
+    BEFORE_HTML,
+    BEFORE_HEAD,
+    IN_HEAD,
+    AFTER_HEAD,
+    IN_BODY,
+    AFTER_BODY,
+    AFTER_HTML
+  }
+
+  private final Tokens tokens;
+  private final OpenElements tree;
+  private final Document document;
+  private Phase phase = Phase.START;
+
+  Outline(Tokens tokens, OpenElements tree) {
+    this.tokens = tokens;
+    this.tree = tree;
+    this.document = tree.document;
+  }
+
+  /** Whether tokens are content, as they are in a template wherever it stands. */
+  boolean inContent() {
+    return phase == Phase.IN_BODY || tree.inTemplate();
+  }
+
+  void doctype(String text) {
+    if (phase != Phase.START) {
+      return;
+    }
+    phase = Phase.BEFORE_HTML;
+    if (text.equalsIgnoreCase("<!doctype html>")) {
+      tree.append(new DocumentType("html", "", ""));
+    } else {
+      Document alone = Jsoup.parse(text);
+      document.quirksMode(alone.quirksMode());
+      tree.append(alone.childNode(0));
+    }
+  }
+
+  void comment(Node comment) {
+    switch (phase) {
+      case AFTER_BODY -> html().appendChild(comment);
+      case AFTER_HTML -> document.appendChild(comment);
+      default -> tree.append(comment);
+    }
+  }
+
+  /**
+   * Outside the content, white space goes where a comment would, and other text starts the body.
+   */
+  void text() {
+    Node spaces = tokens.spaces();
+    if (spaces == null) {
+      reach(Phase.IN_BODY, null);
+    } else if (phase != Phase.START) {
+      comment(spaces);
+    }
+  }
+
+  /** Returns whether the tag has been dealt with. If not, it is content, and its place is open. */
+  boolean start(Name name, @Nullable Attributes attributes) {
+    Role role = name.role;
+    if (role == Role.HTML || role == Role.BODY) {
+      Phase opened = role == Role.HTML ? Phase.BEFORE_HEAD : Phase.IN_BODY;
+      Irregular.unless(isBefore(opened) && !tree.inTemplate(), "a late html or body tag");
+      reach(opened, attributes);
+      return true;
+    } else if (inContent()) {
+      return false;
+    } else if (role == Role.HEAD && isBefore(Phase.IN_BODY)) {
+      if (isBefore(Phase.IN_HEAD)) {
+        reach(Phase.IN_HEAD, attributes);
+      }
+      return true;
+    }
+    boolean ofHead = role == Role.HEAD_VOID || role == Role.HEAD_TEXT || role == Role.TEMPLATE;
+    if (ofHead && phase == Phase.AFTER_HEAD) {
+      Irregular.unless(role != Role.TEMPLATE, "a template after the head");
+      tree.leaf(name, attributes, role.isText() ? tokens.content(name) : null);
+      document.head().appendChild(html().childNode(html().childNodeSize() - 1));
+      return true;
+    }
+    boolean inHead = (ofHead || role == Role.NOSCRIPT) && isBefore(Phase.AFTER_HEAD);
+    reach(inHead ? Phase.IN_HEAD : Phase.IN_BODY, null);
+    return false;
+  }
+
+  /** Returns whether the tag has been dealt with. If not, it is content. */
+  boolean end(Name name) {
+    Role role = name.role;
+    boolean endsPage = role == Role.BODY || role == Role.HTML;
+    if (inContent() && !endsPage) {
+      return false;
+    } else if (isBefore(Phase.IN_BODY) && !endsPage && !name.is("br")) {
+      boolean endsHead = role == Role.HEAD && isBefore(Phase.AFTER_HEAD);
+      if (endsHead || phase == Phase.START) {
+        reach(endsHead ? Phase.AFTER_HEAD : Phase.BEFORE_HTML, null);
+      }
+      return true;
+    }
+    if (endsPage) {
+      Irregular.unless(
+          tree.innermost(open -> open.role.boundsScope()).role == Role.HTML,
+          "the body ends within a table, an object or a template");
+    }
+    reach(Phase.IN_BODY, null);
+    if (endsPage) {
+      phase = role == Role.BODY ? Phase.AFTER_BODY : Phase.AFTER_HTML;
+    }
+    return endsPage;
+  }
+
+  /** Every page has a head and a body. */
+  void finish() {
+    if (isBefore(Phase.IN_BODY)) {
+      Irregular.unless(
+          tree.find("noscript", open -> false) == null && !tree.inTemplate(),
+          "the page ends within its head");
+      reach(Phase.IN_BODY, null);
+    }
+  }
+
+  /** Opens and closes what comes before a phase. The attributes are for the last one opened. */
+  private void reach(Phase wanted, @Nullable Attributes attributes) {
+    for (Phase next : Phase.values()) {
+      if (!isBefore(next) || next.compareTo(wanted) > 0) {
+        continue;
+      }
+      Attributes own = next == wanted ? attributes : null;
+      switch (next) {
+        case BEFORE_HTML -> document.quirksMode(Document.QuirksMode.quirks);
+        case BEFORE_HEAD -> tree.open(Name.HTML, own);
+        case IN_HEAD -> tree.open(Name.HEAD, own);
+        case AFTER_HEAD -> tree.close(tree.current());
+        default -> tree.open(Name.BODY, own);
+      }
+    }
+    phase = wanted;
+  }
+
+  private boolean isBefore(Phase other) {
+    return phase.compareTo(other) < 0;
+  }
+
+  private Element html() {
+    return document.child(0);
+  }
+}

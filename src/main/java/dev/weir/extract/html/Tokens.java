@@ -1,0 +1,197 @@
+package dev.weir.extract.html;
+
+import java.util.function.Function;
+import org.jsoup.nodes.Attributes;
+import org.jsoup.nodes.Comment;
+import org.jsoup.nodes.Node;
+import org.jsoup.nodes.TextNode;
+import org.jsoup.parser.Tag;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts a page into tokens. After {@link #peek} has told the next one's kind, one method reads it.
+ */
+final class Tokens {
+  /** jsoup drops a tag's attributes from the 512th on. */
+  private static final int MOST_ATTRIBUTES = 500;
+
+  /** In a larger page, raw text is decoded at once, so that it counts against the heap. */
+  private static final int LARGEST_LAZY = 2 << 20;
+
+  enum Kind {
+    TEXT,
+    START_TAG,
+    END_TAG,
+    COMMENT,
+    DOCTYPE,
+    END
+  }
+
+  private final Markup page;
+  private int at;
+  private boolean selfClosing;
+
+  Tokens(Markup page, int start) {
+    this.page = page;
+    this.at = start;
+  }
+
+  int position() {
+    return at;
+  }
+
+  Kind peek() {
+    if (at >= page.end()) {
+      Irregular.unless(at == page.end(), "the page ends within a tag");
+      return Kind.END;
+    } else if (!startsMarkup(at)) {
+      return Kind.TEXT;
+    }
+    return switch (page.at(at + 1)) {
+      case '/' -> Markup.isLetter(page.at(at + 2)) ? Kind.END_TAG : Kind.COMMENT;
+      case '!', '?' -> page.spells(at, "<!doctype") ? Kind.DOCTYPE : Kind.COMMENT;
+      default -> Kind.START_TAG;
+    };
+  }
+
+  private boolean startsMarkup(int place) {
+    int second = page.at(place + 1);
+    return page.at(place) == '<'
+        && (Markup.isLetter(second) || second == '/' || second == '!' || second == '?');
+  }
+
+  TextNode text() {
+    int start = at;
+    do {
+      at = page.find('<', at + 1);
+    } while (at < page.end() && !startsMarkup(at));
+    return new TextNode(value(start, at, false));
+  }
+
+  /** Reads the white space that a text starts with, if it does. */
+  @Nullable TextNode spaces() {
+    int start = at;
+    at = page.afterSpaces(at);
+    Irregular.unless(page.at(at) != '&', "a reference that may be white space");
+    return at == start ? null : new TextNode(page.decode(start, at));
+  }
+
+  /** As after {@code <pre>}, whose first line break is not content. */
+  void skipLineBreak() {
+    Irregular.unless(
+        !page.spells(at, "&#") && !page.spells(at, "&newline"), "a reference for a line break");
+    at += page.spells(at, "\r\n") ? 2 : page.at(at) == '\n' || page.at(at) == '\r' ? 1 : 0;
+  }
+
+  /** Reads a start tag's name. Its {@link #attributes} must be read next. */
+  Name startTag() {
+    return name(at + 1);
+  }
+
+  Name endTag() {
+    Name name = name(at + 2);
+    attributes(key -> key.text);
+    return name;
+  }
+
+  private Name name(int start) {
+    at = page.endOfTagName(start);
+    return Name.of(page, start, at);
+  }
+
+  /** Reads the rest of a tag. Of two attributes with one name, the first counts. */
+  @Nullable Attributes attributes(Function<Name, String> spelling) {
+    Attributes attributes = null;
+    for (int count = 0; count < MOST_ATTRIBUTES; count++) {
+      int start = page.afterSpaces(at);
+      int first = page.at(start);
+      selfClosing = first == '/' && page.at(start + 1) == '>';
+      at = start + (selfClosing ? 2 : 1);
+      if (first == '>' || selfClosing) {
+        return attributes;
+      } else if (first != '/') {
+        at = page.endOfAttributeName(start);
+        String key = spelling.apply(Name.of(page, start, at));
+        String value = attributeValue();
+        attributes = attributes == null ? new Attributes() : attributes;
+        if (!attributes.hasKey(key)) {
+          attributes.add(key, value);
+        }
+      }
+    }
+    throw new Irregular("too many attributes");
+  }
+
+  private @Nullable String attributeValue() {
+    int equals = page.afterSpaces(at);
+    if (page.at(equals) != '=') {
+      return null;
+    }
+    int start = page.afterSpaces(equals + 1);
+    int quote = page.at(start);
+    if (quote == '"' || quote == '\'') {
+      at = page.find(quote, start + 1) + 1;
+      return value(start + 1, at - 1, true);
+    }
+    at = page.endOfUnquoted(start);
+    return at == start ? null : value(start, at, true);
+  }
+
+  /** Whether the last tag ended in a slash. */
+  boolean selfClosing() {
+    return selfClosing;
+  }
+
+  /** Reads a text element's content, which may be none, and its end tag. */
+  @Nullable Node content(Name element) {
+    int start = at;
+    int end = page.endOfText(start, element.text);
+    Irregular.unless(end < page.end(), "the page ends within a text element");
+    at = end;
+    endTag();
+    if (start == end) {
+      return null;
+    } else if (element.tag().is(Tag.RcData)) {
+      return new TextNode(value(start, end, false));
+    }
+    RawText text = new RawText(page, start, end);
+    if (page.end() > LARGEST_LAZY) {
+      text.getWholeData();
+    }
+    return text;
+  }
+
+  /** Reads a comment, or what counts as one, such as {@code <![endif]>}. */
+  Comment comment(boolean inSvg) {
+    int start = at;
+    if (page.spells(start, "<!--")) {
+      int end = page.endOfArrow(start + 2);
+      at = end + 1;
+      String text = end - 2 <= start + 4 ? "" : plain(start + 4, end - 2);
+      Irregular.unless(!text.contains("--!>"), "a comment that ends oddly");
+      return new Comment(text);
+    }
+    boolean question = page.at(start + 1) == '?';
+    Irregular.unless(!question || page.spells(start, "<?xml "), "a processing instruction");
+    Irregular.unless(!inSvg && !page.spells(start, "</>"), "CDATA or an empty end tag");
+    at = page.find('>', start) + 1;
+    return new Comment(plain(start + (question ? 1 : 2), at - 1));
+  }
+
+  /** Reads a doctype, as written. */
+  String doctype() {
+    int start = at;
+    at = page.find('>', start) + 1;
+    return plain(start, Math.min(at, page.end()));
+  }
+
+  private String value(int start, int end, boolean inAttribute) {
+    return References.replace(plain(start, end), inAttribute);
+  }
+
+  private String plain(int start, int end) {
+    String text = page.decode(start, end);
+    Irregular.unless(text.indexOf(0) < 0, "a NUL");
+    return text;
+  }
+}
