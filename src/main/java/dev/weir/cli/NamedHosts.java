@@ -28,8 +28,8 @@ final class NamedHosts implements Predicate<Visit> {
   /** Hosts, and the URLs of files. */
   private final Set<String> names = ConcurrentHashMap.newKeySet();
 
-  /** The scheme and host of the last URL, which most often the next one shares. */
-  private volatile String last = "\n";
+  /** How the URLs of those hosts start, up to the path. This saves parsing most URLs. */
+  private final Set<String> origins = ConcurrentHashMap.newKeySet();
 
   /** Set once an event has a URL that a page may have chosen. Then only {@link #names} pass. */
   private volatile boolean mixed;
@@ -64,13 +64,15 @@ final class NamedHosts implements Predicate<Visit> {
   }
 
   private void named(String text) {
-    if (names.size() < REMEMBERED && !text.startsWith(last)) {
-      Url url = Url.parse(text);
-      if (url != null && url.isFile()) {
-        names.add(url.toString());
-      } else if (url != null) {
-        names.add(url.host());
-        last = url.origin() + "/";
+    int path = text.indexOf('/', "https://".length());
+    String origin = path < 0 ? text : text.substring(0, path);
+    Url url = names.size() >= REMEMBERED || origins.contains(origin) ? null : Url.parse(text);
+    if (url != null && url.isFile()) {
+      names.add(url.toString());
+    } else if (url != null) {
+      names.add(url.host());
+      if (origins.size() < REMEMBERED && Url.parse(origin) != null) {
+        origins.add(origin);
       }
     }
   }

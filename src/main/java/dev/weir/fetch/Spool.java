@@ -23,6 +23,9 @@ final class Spool {
   /** Leaves room for what is still on its way when the loop stops reading. */
   private static final int MAX_IN_MEMORY = LARGE + (LARGE >> 2);
 
+  /** Up to this length, a body that announces it gets one exact array. */
+  private static final int MAX_ANNOUNCED = 2 * LARGE;
+
   /** The JDK reads a file through a direct buffer of the read's size, which each thread keeps. */
   private static final int MAX_READ = 64 * 1024;
 
@@ -90,12 +93,9 @@ final class Spool {
   }
 
   private boolean grow(long needed) {
-    // An announced length is trusted up to a point, which makes most bodies one exact array.
-    long wanted =
-        announced >= needed && announced <= LARGE
-            ? announced
-            : Math.max(needed, Math.max(8192, 2L * memory.length));
-    int capacity = (int) (wanted > LARGE ? MAX_IN_MEMORY : wanted);
+    long doubled = Math.max(needed, Math.max(8192, 2L * memory.length));
+    boolean exact = announced >= needed && announced <= MAX_ANNOUNCED;
+    int capacity = (int) (exact ? announced : doubled > LARGE ? MAX_IN_MEMORY : doubled);
     if (needed > capacity || !room.reserve(capacity - memory.length)) {
       return false;
     }

@@ -41,6 +41,9 @@ final class LineItems implements Items {
         throw JsonItems.wrong(name, number, e);
       }
     }
+    if (line.indexOf(' ') < 0 && line.indexOf('\t') < 0 && line.indexOf('#') < 0) {
+      return Entry.ofUrl(line, place); // As most are; the searches below would double a list's cost.
+    }
     Matcher comment = COMMENT.matcher(line);
     String url = comment.find() ? Text.trim(line.substring(0, comment.start())) : line;
     if (Template.startsAsUrl(url) && SECOND_VALUE.matcher(url).find()) {
