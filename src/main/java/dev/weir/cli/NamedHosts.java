@@ -71,7 +71,7 @@ final class NamedHosts implements Predicate<Visit> {
       names.add(url.toString());
     } else if (url != null) {
       names.add(url.host());
-      if (origins.size() < REMEMBERED && Url.parse(origin) != null) {
+      if (path > 0 && origins.size() < REMEMBERED && Url.parse(origin) != null) {
         origins.add(origin);
       }
     }

@@ -3,7 +3,6 @@ package dev.weir.event;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.url.Url;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -16,20 +15,6 @@ public final class Secrets {
   /** In what is no URL, the scheme may be missing, and a password may hold / ? or #. */
   private static final Pattern LOOSE_USER_INFO =
       Pattern.compile("(?s)^((?:[^:/]*+:[/\\\\]++)?+)[^:/?#]*+:.*@");
-
-  private static final List<String> QUERY_VALUES =
-      List.of(
-          "xpath",
-          "css",
-          "attr",
-          "jsonpath",
-          "all",
-          "each",
-          "as",
-          "locale",
-          "regex",
-          "parse",
-          "param");
 
   private Secrets() {}
 
@@ -82,7 +67,9 @@ public final class Secrets {
           ObjectNode fields = copy.putObject(key);
           value.properties().forEach(field -> fields.set(field.getKey(), query(field.getValue())));
         }
-        default -> copy.set(key, QUERY_VALUES.contains(key) ? value : null);
+        default ->
+            copy.set(
+                key, QueryKeys.PART.contains(key) || QueryKeys.NEXT.contains(key) ? value : null);
       }
     }
     return copy;

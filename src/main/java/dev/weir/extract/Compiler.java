@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Keys;
+import dev.weir.event.QueryKeys;
 import dev.weir.event.Request;
 import dev.weir.extract.tree.Format;
 import dev.weir.extract.xpath.XPath;
@@ -25,26 +26,6 @@ final class Compiler {
   static final int MAX_PARTS = 1000;
   static final int MAX_SELECTOR = 4096;
 
-  static final List<String> KEYS =
-      List.of(
-          "xpath",
-          "css",
-          "attr",
-          "jsonpath",
-          "all",
-          "each",
-          "as",
-          "locale",
-          "regex",
-          "fields",
-          "follow",
-          "url",
-          "request",
-          "keep",
-          "next",
-          "parse");
-  static final List<String> NEXT_KEYS =
-      List.of("xpath", "css", "attr", "jsonpath", "all", "as", "regex", "param");
   private static final List<String> FORMATS = List.of("html", "xml", "json", "text");
   private static final List<String> CONVERSIONS =
       List.of("text", "exact", "html", "json", "link", "number");
@@ -112,7 +93,7 @@ final class Compiler {
           here, "a query is an XPath, an object or a list of queries, not " + Keys.kind(source));
     }
     boolean pager = spot.role() == Role.LINKS || spot.role() == Role.CURSOR;
-    Keys keys = new Keys(source, here, pager ? NEXT_KEYS : KEYS);
+    Keys keys = new Keys(source, here, pager ? QueryKeys.NEXT : QueryKeys.PART);
     source.forEachEntry(
         (key, value) -> {
           // YAML reads "css: #id" as no value, and that must not quietly select the whole page.
@@ -297,7 +278,7 @@ final class Compiler {
     Spot inner = spot.into("next", byParam ? Role.CURSOR : Role.LINKS, true, format);
     Part finder = part(next, inner);
     String here = join(place, inner.path());
-    String param = byParam ? selector(new Keys(next, here, NEXT_KEYS), "param") : null;
+    String param = byParam ? selector(new Keys(next, here, QueryKeys.NEXT), "param") : null;
     if (byParam && next.size() == 1) {
       return new Pager(param, null, query);
     }

@@ -12,6 +12,7 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.weir.event.Json;
+import dev.weir.event.QueryKeys;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -79,9 +80,9 @@ class RecipeDocsTest {
     JsonNode parts = Json.read(SOURCE).get("$defs");
     assertThat(parts.at("/options/properties").fieldNames())
         .toIterable()
-        .containsExactlyInAnyOrderElementsOf(Compiler.KEYS);
+        .containsExactlyInAnyOrderElementsOf(QueryKeys.PART);
     assertThat(parts.at("/next/anyOf/2/properties").fieldNames())
         .toIterable()
-        .containsExactlyInAnyOrderElementsOf(Compiler.NEXT_KEYS);
+        .containsExactlyInAnyOrderElementsOf(QueryKeys.NEXT);
   }
 }

@@ -41,8 +41,9 @@ final class LineItems implements Items {
         throw JsonItems.wrong(name, number, e);
       }
     }
+    // Most lines are bare URLs, and the searches below would double the cost of a long list.
     if (line.indexOf(' ') < 0 && line.indexOf('\t') < 0 && line.indexOf('#') < 0) {
-      return Entry.ofUrl(line, place); // As most are; the searches below would double a list's cost.
+      return Entry.ofUrl(line, place);
     }
     Matcher comment = COMMENT.matcher(line);
     String url = comment.find() ? Text.trim(line.substring(0, comment.start())) : line;
