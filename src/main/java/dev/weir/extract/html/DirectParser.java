@@ -35,15 +35,16 @@ public final class DirectParser {
    * @param check runs now and then, and may throw to stop the parser
    */
   public DirectParser(byte[] bytes, int start, Charset charset, Runnable check) {
-    this.tokens = new Tokens(new Markup(bytes, charset), start);
+    Detours detours = new Detours(bytes.length);
+    this.tokens = new Tokens(new Markup(bytes, charset), start, detours);
     this.check = check;
     this.outline = new Outline(tokens, tree);
     this.tables = new TableRules(tree, formatting, new BodyRules(tokens, tree, formatting));
-    this.svg = new SvgRules(tokens, tree);
+    this.svg = new SvgRules(tokens, tree, detours);
     this.noscript = new NoscriptRules(tokens, tree);
   }
 
-  /** Whether every byte below 128 stands for that character, wherever it is. */
+  /** Whether it is a common charset in which every byte below 128 stands for that character. */
   public static boolean reads(Charset charset) {
     return charset.equals(UTF_8) || charset.name().startsWith("windows-125");
   }
@@ -115,7 +116,12 @@ public final class DirectParser {
       Attributes attributes = tokens.attributes(key -> key.text);
       if (noscript.isOpen()) {
         noscript.start(name, attributes);
-      } else if (!outline.start(name, attributes)) {
+        return;
+      }
+      if (name.role == Role.HEAD_VOID && attributes != null && name.is("base")) {
+        outline.base(attributes);
+      }
+      if (!outline.start(name, attributes)) {
         tables.start(name, attributes);
         if (name.role == Role.NOSCRIPT) {
           noscript.enter();

@@ -13,6 +13,7 @@ final class Markup {
 
   final byte[] bytes;
   private final Charset charset;
+  private int arrow;
 
   Markup(byte[] bytes, Charset charset) {
     this.bytes = bytes;
@@ -100,13 +101,19 @@ final class Markup {
     return place;
   }
 
-  /** The last bracket of the next {@code -->} whose dashes come at or after a place. */
+  /**
+   * The last bracket of the next {@code -->} whose dashes come at or after a place. Places must be
+   * asked in order: the answer is kept, as it may lie far beyond each of many scripts that ask.
+   */
   int endOfArrow(int from) {
-    int place = find('>', from + 2);
-    while (place < end() && !spells(place - 2, "--")) {
-      place = find('>', place + 1);
+    if (arrow < from + 2) {
+      int place = find('>', from + 2);
+      while (place < end() && !spells(place - 2, "--")) {
+        place = find('>', place + 1);
+      }
+      arrow = place;
     }
-    return place;
+    return arrow;
   }
 
   /**

@@ -79,11 +79,12 @@ final class Name {
   }
 
   /** Asks jsoup, which has the standard's lists. They hold only letters and digits. */
-  InSvg inSvg() {
+  InSvg inSvg(Detours detours) {
     InSvg known = inSvg;
     if (known == null) {
       known = new InSvg(text, text);
       if (text.matches("[a-z][a-z\\d]*")) {
+        detours.take();
         Element svg = Jsoup.parse("<svg " + text + "><" + text + ">").body().child(0);
         known =
             new InSvg(

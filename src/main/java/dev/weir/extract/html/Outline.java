@@ -1,5 +1,7 @@
 package dev.weir.extract.html;
 
+import static java.util.Objects.requireNonNull;
+
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Attributes;
 import org.jsoup.nodes.Document;
@@ -26,6 +28,11 @@ final class Outline {
   private final Document document;
   private Phase phase = Phase.START;
 
+  /** Kept, as a search for them would pass all the comments before them. */
+  private @Nullable Element html;
+
+  private @Nullable Element head;
+
   Outline(Tokens tokens, OpenElements tree) {
     this.tokens = tokens;
     this.tree = tree;
@@ -51,9 +58,16 @@ final class Outline {
     }
   }
 
+  /** The first absolute base is what a selector such as {@code [abs:href]} resolves against. */
+  void base(Attributes attributes) {
+    if (document.baseUri().isEmpty()) {
+      document.setBaseUri(new Element("base").attr("href", attributes.get("href")).absUrl("href"));
+    }
+  }
+
   void comment(Node comment) {
     switch (phase) {
-      case AFTER_BODY -> html().appendChild(comment);
+      case AFTER_BODY -> requireNonNull(html).appendChild(comment);
       case AFTER_HTML -> document.appendChild(comment);
       default -> tree.append(comment);
     }
@@ -90,8 +104,9 @@ final class Outline {
     boolean ofHead = role == Role.HEAD_VOID || role == Role.HEAD_TEXT || role == Role.TEMPLATE;
     if (ofHead && phase == Phase.AFTER_HEAD) {
       Irregular.unless(role != Role.TEMPLATE, "a template after the head");
-      tree.leaf(name, attributes, role.isText() ? tokens.content(name) : null);
-      document.head().appendChild(html().childNode(html().childNodeSize() - 1));
+      Element late = new Element(name.tag(), null, attributes);
+      Node content = role.isText() ? tokens.content(name) : null;
+      requireNonNull(head).appendChild(content == null ? late : late.appendChild(content));
       return true;
     }
     boolean inHead = (ofHead || role == Role.NOSCRIPT) && isBefore(Phase.AFTER_HEAD);
@@ -143,8 +158,8 @@ final class Outline {
       Attributes own = next == wanted ? attributes : null;
       switch (next) {
         case BEFORE_HTML -> document.quirksMode(Document.QuirksMode.quirks);
-        case BEFORE_HEAD -> tree.open(Name.HTML, own);
-        case IN_HEAD -> tree.open(Name.HEAD, own);
+        case BEFORE_HEAD -> html = tree.open(Name.HTML, own).element;
+        case IN_HEAD -> head = tree.open(Name.HEAD, own).element;
         case AFTER_HEAD -> tree.close(tree.current());
         default -> tree.open(Name.BODY, own);
       }
@@ -154,9 +169,5 @@ final class Outline {
 
   private boolean isBefore(Phase other) {
     return phase.compareTo(other) < 0;
-  }
-
-  private Element html() {
-    return document.child(0);
   }
 }

@@ -8,28 +8,38 @@ import org.jsoup.parser.Parser;
  * with an unusual one, such as {@code &copy} without its semicolon.
  */
 final class References {
+  /** jsoup cuts a number short where its buffer ends, which only a very long one can reach. */
+  private static final int LONGEST_NUMBER = 100;
+
   private References() {}
 
-  static String replace(String text, boolean inAttribute) {
+  static String replace(String text, boolean inAttribute, Detours detours) {
     int next = text.indexOf('&');
     if (next < 0) {
       return text;
     }
     StringBuilder replaced = new StringBuilder(text.length());
     int done = 0;
+    boolean unusual = false;
     for (; next >= 0; next = text.indexOf('&', next + 1)) {
       int end = next + 1;
       while (end < text.length() && isPartOfName(text.charAt(end))) {
         end++;
       }
       String name = text.substring(next + 1, end);
+      Irregular.unless(
+          name.length() <= LONGEST_NUMBER || name.charAt(0) != '#', "a long reference");
       String meaning = text.startsWith(";", end) ? meaningOf(name) : "";
       if (!meaning.isEmpty()) {
         replaced.append(text, done, next).append(meaning);
         done = end + 1;
       } else if (!name.isEmpty() && !(inAttribute && isParameter(name, text, end))) {
-        return Parser.unescapeEntities(text, inAttribute);
+        unusual = true;
       }
+    }
+    if (unusual) {
+      detours.take();
+      return Parser.unescapeEntities(text, inAttribute);
     }
     return replaced.append(text, done, text.length()).toString();
   }

@@ -13,13 +13,15 @@ final class SvgRules {
 
   private final Tokens tokens;
   private final OpenElements tree;
+  private final Detours detours;
 
   /** The page's own, as a tag remembers having closed itself, and is then written that way. */
   private final TagSet tags = TagSet.Html();
 
-  SvgRules(Tokens tokens, OpenElements tree) {
+  SvgRules(Tokens tokens, OpenElements tree, Detours detours) {
     this.tokens = tokens;
     this.tree = tree;
+    this.detours = detours;
   }
 
   boolean isOpen() {
@@ -27,13 +29,14 @@ final class SvgRules {
   }
 
   void start(Name name) {
-    String spelled = name.inSvg().element();
+    String spelled = name.inSvg(detours).element();
     boolean holdsHtml = isOpen() && HOLD_HTML.contains(tree.current().name.text);
     if (spelled == null || holdsHtml || name.is("script") || name.is("font")) {
       throw new Irregular("HTML in a drawing");
     }
     Tag tag = tags.valueOf(spelled, Parser.NamespaceSvg);
-    Element element = new Element(tag, null, tokens.attributes(key -> key.inSvg().attribute()));
+    Element element =
+        new Element(tag, null, tokens.attributes(key -> key.inSvg(detours).attribute()));
     Open open = tree.open(element, name, Role.SVG);
     if (tokens.selfClosing()) {
       tag.set(Tag.SeenSelfClose);

@@ -28,11 +28,13 @@ final class Tokens {
   }
 
   private final Markup page;
+  private final Detours detours;
   private int at;
   private boolean selfClosing;
 
-  Tokens(Markup page, int start) {
+  Tokens(Markup page, int start, Detours detours) {
     this.page = page;
+    this.detours = detours;
     this.at = start;
   }
 
@@ -186,7 +188,7 @@ final class Tokens {
   }
 
   private String value(int start, int end, boolean inAttribute) {
-    return References.replace(plain(start, end), inAttribute);
+    return References.replace(plain(start, end), inAttribute, detours);
   }
 
   private String plain(int start, int end) {

@@ -15,6 +15,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.jsoup.Jsoup;
@@ -23,8 +24,10 @@ import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The direct parser must build jsoup's very tree, or leave the page to it. */
@@ -142,6 +145,8 @@ class DirectParserTest {
         "<a href='?a=1&copy=2&amp;b'>&copy 2001 &#8212; &nbsp;<a>b",
         "<svg viewbox=1><title>t</title><linearGradient/><path/></path><style>a{}</style></svg>",
         "<script><!-- document.write('<script></script>') --></script><![if IE]>x<![endif]>",
+        "<noscript><base href=http://n/></noscript><base><base href=/r><base href=http://a/><base href=http://b/>",
+        "</head> <base href=http://a/> <title>t</title><style></style>",
         "<select><optgroup><option>a<option>b</select><textarea>\n<b></textarea><pre>\r\nx</pre>"
       })
   void takesTheFaultsThatPagesCommonlyHave(String html) {
@@ -175,6 +180,33 @@ class DirectParserTest {
   @ValueSource(strings = {"<table>x</table>", "<b><p></b>", "<frameset>", "<p a='", "a\0b"})
   void leavesRepairsToJsoup(String html) {
     assertThatThrownBy(() -> parse(html.getBytes(UTF_8), UTF_8)).isInstanceOf(Irregular.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "&copy "})
+  void leavesANumberLongerThanItsBufferToJsoup(String before) {
+    leavesRepairsToJsoup("<p>" + before + "&#" + "0".repeat(3000) + "65;");
+  }
+
+  @Test
+  void leavesAPageFullOfDetoursToJsoup() {
+    leavesRepairsToJsoup("<p>AT&T".repeat(1000));
+    leavesRepairsToJsoup(
+        IntStream.range(0, 1000)
+            .mapToObj(i -> "<g rare" + i + " />")
+            .collect(Collectors.joining("", "<svg>", "</svg>")));
+  }
+
+  @ParameterizedTest
+  @Timeout(20)
+  @CsvSource({
+    "'', '', <script><!--</script>",
+    "<html>, </head>, ' <meta>'",
+    "'', </body>, <!---->"
+  })
+  void takesLinearTime(String start, String middle, String repeated) {
+    String html = start + "<!---->".repeat(200_000) + middle + repeated.repeat(200_000);
+    assertThat(parse(html.getBytes(UTF_8), UTF_8).childrenSize()).isOne();
   }
 
   /** Runs on every HTML file below {@code -Dweir.pages}, and prints why any went to jsoup. */
@@ -218,7 +250,9 @@ class DirectParserTest {
   /** All that a query can tell about a tree. */
   private static String describe(Document document) {
     document.outputSettings().prettyPrint(false);
-    StringBuilder text = new StringBuilder(document.quirksMode() + " " + document.outerHtml());
+    StringBuilder text =
+        new StringBuilder(
+            document.quirksMode() + " " + document.baseUri() + " " + document.outerHtml());
     document.traverse((node, depth) -> text.append("\n" + depth + " " + describe(node)));
     return text.toString();
   }
