@@ -188,6 +188,13 @@ class EarlyStopTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"", "<table>stray</table>"})
+  void waitsForATagThatChangesHowAnEarlierOneIsWritten(String start) {
+    String html = start + "<p>x<svg><g></g></svg></p>" + "<br>".repeat(50) + "<svg><g/></svg>";
+    assertThat(value("{css: p, as: html}", HTML, html).asText()).contains("<svg><g /></svg>");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "<table>stray</table>"})
   void readsOnPastTheNonCharacterThatJsoupTakesForTheEnd(String start) {
     assertThat(value("//h1", HTML, start + "<p>\uFFFF<h1>\uFFFFa</h1>").asText())
         .isEqualTo("\uFFFDa");

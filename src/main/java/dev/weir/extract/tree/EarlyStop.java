@@ -10,6 +10,8 @@ import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
+import org.jsoup.parser.Parser;
+import org.jsoup.parser.Tag;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>A {@code <frameset>} removes a body that has no text yet.
  *   <li>A second {@code <html>} or {@code <body>} adds attributes to the first.
  *   <li>The head takes more children until the body starts.
+ *   <li>After one {@code <path/>}, jsoup writes every empty {@code path} of the page that way.
  * </ul>
  */
 final class EarlyStop {
@@ -104,7 +107,7 @@ final class EarlyStop {
       }
       inHead |= at.nameIs("head") && isSection(at);
     }
-    if (!isClosed(outermost)) {
+    if (!isClosed(outermost) || mayBeWrittenOtherwise(match)) {
       return false;
     }
     if (goal.readsRootAttributes() || needs.links()) {
@@ -128,6 +131,19 @@ final class EarlyStop {
       // An element that was put before a table is still open, although the table follows it.
       Node next = at.nextSibling();
       if (next != null && !next.nameIs("table")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether it holds an empty SVG or MathML element of a name that has not closed itself yet. */
+  private static boolean mayBeWrittenOtherwise(Element match) {
+    for (Node at = match; at != null; at = Nodes.next(at, match)) {
+      if (at instanceof Element element
+          && element.childNodeSize() == 0
+          && !element.tag().namespace().equals(Parser.NamespaceHtml)
+          && !element.tag().is(Tag.SeenSelfClose)) {
         return true;
       }
     }
