@@ -8,6 +8,7 @@ import dev.weir.extract.tree.Match;
 import dev.weir.extract.tree.Matches;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -131,7 +132,8 @@ final class Css {
   /** Its outline, if nothing later in the document can decide whether an element matches. */
   @Nullable Descent descent() {
     String rest = BACKWARD.matcher(outline).replaceAll("[]");
-    if (rest.contains(":")) {
+    // jsoup's [abs:href] rests on a <base>, which may come later.
+    if (rest.contains(":") || text.toLowerCase(Locale.ROOT).contains("abs:")) {
       return null;
     }
     Set<String> names = new HashSet<>();

@@ -41,6 +41,16 @@ class NamedHostsTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"http://%s/a", "https://u:p@%s:8/", "http:////%s/", "http://%s?q=/", "http://%s"})
+  void everyHostOfAListIsNamedHoweverItsUrlsStart(String shape) {
+    for (String host : List.of("a.test", "a.test", "a.test.b", "b.test")) {
+      hosts.add(Json.object().put("url", shape.formatted(host)));
+      assertThat(hosts.allows(host, false)).isTrue();
+    }
+    assertThat(hosts.allows("c.test", false)).isFalse();
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "http://api.test/items/{id}, true",
     "http://api.test:81, true",

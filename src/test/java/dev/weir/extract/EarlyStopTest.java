@@ -179,6 +179,7 @@ class EarlyStopTest {
       //p ¦ <p></p><div></div><div></div><frameset> ¦ null
       {css: .k} ¦ <p class=k>1</p><p>2</p><p><body class=k> ¦ 1 2
       //div ¦ x<table><div>1<div>2</div><br><br><br><br><br><br>3</div></table> ¦ 1 2 3
+      {css: 'a[abs:href^=http]'} ¦ <a href=x>1</a><a href=http://b.test>2</a><br><br><br><base href=http://a.test> ¦ 1
       //head ¦ <head><title>1</title></head><title>2</title> ¦ 1 2
       //div[b] ¦ <div>1<div><b>2</b></div><br><br><b>3</b></div> ¦ 1 2 3
       """)

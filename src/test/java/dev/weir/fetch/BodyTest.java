@@ -25,7 +25,7 @@ class BodyTest extends Rig {
   private static final byte[] LARGE = noise(5_000_000);
 
   @ParameterizedTest
-  @ValueSource(ints = {0, 1, 1023, 70_000, 1 << 20, (1 << 20) + 1, 3_000_000})
+  @ValueSource(ints = {0, 1, 1023, 70_000, 1 << 20, (1 << 20) + 1, 2 << 20, 3_000_000})
   void everySizeComesWholeByEveryWay(int size) throws IOException {
     byte[] page = noise(size);
     RawServer server =
