@@ -10,7 +10,7 @@ import org.jsoup.nodes.Node;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the very tree that jsoup's parser would, in a third of the time. It reads bytes, decodes
+ * Builds the very tree that jsoup's parser would, in about half the time. It reads bytes, decodes
  * no script until asked, and knows only the rules of HTML that add to the tree: implied tags, stray
  * end tags and formatting that carries over. A page that needs nodes moved, or anything rare, makes
  * it throw {@link Irregular}, and must go to jsoup. One thread only.
