@@ -92,7 +92,7 @@ final class BodyRules {
     } else if (role == Role.PREFORMATTED) {
       tokens.skipLineBreak();
     }
-    add(name, attributes);
+    tree.start(name, attributes);
   }
 
   private void inline(Name name, @Nullable Attributes attributes) {
@@ -107,15 +107,10 @@ final class BodyRules {
       tree.close(tree.current());
     }
     formatting.reopen();
-    add(name, attributes);
+    tree.start(name, attributes);
     if (role == Role.OBJECT) {
       formatting.startAfresh();
     }
-  }
-
-  private void add(Name name, @Nullable Attributes attributes) {
-    Open open = tree.open(name, attributes);
-    tree.close(name.tag().isEmpty() ? open : null);
   }
 
   /** Forms do not nest: a second start tag is dropped. */

@@ -29,10 +29,8 @@ final class NoscriptRules {
         "a rare element in a noscript");
     if (name.role.isText()) {
       tree.leaf(name, attributes, tokens.selfClosing() ? null : tokens.content(name));
-    } else if (name.tag().isEmpty()) {
-      tree.leaf(name, attributes, null);
     } else {
-      tree.open(name, attributes);
+      tree.start(name, attributes);
     }
   }
 

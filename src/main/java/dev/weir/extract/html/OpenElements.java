@@ -90,6 +90,14 @@ final class OpenElements {
     return current;
   }
 
+  /** Opens an element, and closes it again if it is void, as {@code br} is. */
+  void start(Name name, @Nullable Attributes attributes) {
+    Open open = open(name, attributes);
+    if (name.tag().isEmpty()) {
+      close(open);
+    }
+  }
+
   /** Adds an element that takes no further children. */
   void leaf(Name name, @Nullable Attributes attributes, @Nullable Node content) {
     open(name, attributes);

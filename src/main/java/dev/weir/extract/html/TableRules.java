@@ -54,10 +54,8 @@ final class TableRules {
       }
       default -> goUpTo(Role.TABLE);
     }
-    Open open = tree.open(name, attributes);
-    if (name.role == Role.COLUMN) {
-      tree.close(open);
-    } else if (!name.role.framesTable()) {
+    tree.start(name, attributes);
+    if (name.role == Role.CELL || name.role == Role.CAPTION) {
       formatting.startAfresh();
     }
   }
