@@ -58,6 +58,7 @@ final class TryCommand implements Callable<Integer> {
       if (chosen == null) {
         throw new InputException("say what to take with --xpath, --css or --recipe");
       }
+      work.outageWait = Objects.requireNonNullElse(work.outageWait, Duration.ZERO);
       if (defaults.maxPages() == 1) {
         work.delay = Duration.ZERO;
       }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ import picocli.CommandLine.Option;
 /** How pages are fetched and worked on: the options that run, try and serve share. */
 final class WorkOptions {
   private static final long MB = 1024 * 1024;
+  private static final Duration OUTAGE_WAIT = Duration.ofMinutes(10);
 
   @Option(
       names = "--concurrency",
@@ -56,6 +58,12 @@ final class WorkOptions {
       paramLabel = "N",
       description = "For faults that may pass. Default: 2.")
   int retries = 2;
+
+  @Option(
+      names = "--outage-wait",
+      paramLabel = "TIME",
+      description = "How long to wait for a host that stops answering. Default: 10m; 0 in try.")
+  @Nullable Duration outageWait;
 
   @Option(
       names = "--max-body",
@@ -113,6 +121,12 @@ final class WorkOptions {
   @Nullable Path plugins;
 
   @Option(
+      names = "--step-timeout",
+      paramLabel = "TIME",
+      description = "For the steps on one result. Default: 60s.")
+  Duration stepTimeout = Duration.ofSeconds(60);
+
+  @Option(
       names = "--log",
       paramLabel = "FILE",
       description = "Where Kafka's warnings and stack traces go; - for standard error.")
@@ -128,6 +142,7 @@ final class WorkOptions {
     require(retries >= 0, "--retries must be 0 or more");
     require(!timeout.isZero(), "--timeout must be above zero, such as 30s");
     require(!extractTimeout.isZero(), "--extract-timeout must be above zero, such as 10s");
+    require(!stepTimeout.isZero(), "--step-timeout must be above zero, such as 60s");
     require(
         maxBody.bytes() >= 1 && maxBody.bytes() <= 1024 * MB,
         "--max-body must be from 1 byte to 1GB");
@@ -154,6 +169,7 @@ final class WorkOptions {
     return new WorkSettings(
         new Politeness(concurrency, perHost, delay),
         retries,
+        Objects.requireNonNullElse(outageWait, OUTAGE_WAIT),
         !ignoreRobots,
         userAgent,
         headers(headers),
@@ -161,6 +177,7 @@ final class WorkOptions {
         maxBody.bytes(),
         extractTimeout,
         steps,
+        stepTimeout,
         folder);
   }
 

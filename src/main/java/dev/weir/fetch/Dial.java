@@ -258,12 +258,10 @@ final class Dial {
           Reason.CONNECT, proxy + " wants a valid user name and password; check --proxy");
     }
     boolean lasting = answer.matches("status: (40[0-5]|FORBIDDEN).*");
-    return new Outcome.Failed(
-        Reason.CONNECT,
-        proxy + " did not connect to " + server() + " (" + answer + ")",
-        0,
-        !lasting,
-        null);
+    String message = proxy + " did not connect to " + server() + " (" + answer + ")";
+    return lasting
+        ? Failures.lasting(Reason.CONNECT, message)
+        : Failures.passing(Reason.CONNECT, message);
   }
 
   /** The system's words, without the address that Netty appends. */

@@ -271,7 +271,8 @@ final class Exchange implements Call {
             failure.reason(),
             failure.message(),
             status,
-            failure.retry() && repeatable,
+            failure.blame(),
+            failure.repeatable() && repeatable,
             failure.retryAfter());
   }
 

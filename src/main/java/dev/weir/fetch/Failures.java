@@ -17,12 +17,12 @@ final class Failures {
 
   /** A fault that another attempt would meet again. */
   static Outcome.Failed lasting(Reason reason, String message) {
-    return new Outcome.Failed(reason, message, 0, false, null);
+    return new Outcome.Failed(reason, message, 0, Outcome.Blame.PAGE, true, null);
   }
 
   /** A fault that may pass. */
   static Outcome.Failed passing(Reason reason, String message) {
-    return new Outcome.Failed(reason, message, 0, true, null);
+    return new Outcome.Failed(reason, message, 0, Outcome.Blame.SERVER, true, null);
   }
 
   static Outcome.Failed stopped() {

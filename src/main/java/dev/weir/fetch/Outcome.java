@@ -28,14 +28,34 @@ public sealed interface Outcome {
   /** A 2xx response that is no document, where only documents were wanted. */
   record Skipped() implements Outcome {}
 
+  /** Where the cause of a failure lies. */
+  enum Blame {
+    /** With this page or request. Another attempt would end the same way. */
+    PAGE,
+    /** With the server or the way to it. It may pass, and other pages may meet it too. */
+    SERVER,
+    /** With Weir's own machine, such as its file handles or its name server. */
+    WEIR
+  }
+
   /**
    * No usable response.
    *
    * @param status the HTTP status if one arrived, else 0
-   * @param retry whether the fault may pass and the request is safe to send again
+   * @param repeatable false for a POST or PATCH that may have arrived
    * @param retryAfter how long the server asked to be left alone
    */
   record Failed(
-      Reason reason, String message, int status, boolean retry, @Nullable Duration retryAfter)
-      implements Outcome {}
+      Reason reason,
+      String message,
+      int status,
+      Blame blame,
+      boolean repeatable,
+      @Nullable Duration retryAfter)
+      implements Outcome {
+    /** Whether the fault may pass and the request is safe to send again. */
+    public boolean retry() {
+      return blame != Blame.PAGE && repeatable;
+    }
+  }
 }

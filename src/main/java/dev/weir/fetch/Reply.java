@@ -58,7 +58,8 @@ record Reply(Fetch fetch, Url url, HttpResponse response) {
           Reason.HTTP_STATUS,
           "the server answered " + status + " " + name + hint,
           status,
-          passing,
+          passing ? Outcome.Blame.SERVER : Outcome.Blame.PAGE,
+          true,
           retryAfter());
     }
     if (status == 206 && isUnaskedPart()) {

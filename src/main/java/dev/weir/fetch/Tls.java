@@ -115,7 +115,9 @@ final class Tls {
         return Failures.lasting(Reason.TLS, failed + distrust(Failures.words(cause)));
       }
     }
-    return new Outcome.Failed(
-        Reason.TLS, failed + Failures.words(error), 0, !(error instanceof SSLException), null);
+    String message = failed + Failures.words(error);
+    return error instanceof SSLException
+        ? Failures.lasting(Reason.TLS, message)
+        : Failures.passing(Reason.TLS, message);
   }
 }

@@ -188,7 +188,8 @@ final class RobotsGate {
                       + cause.message()
                       + "); --ignore-robots overrides that",
                   cause.status(),
-                  cause.retry(),
+                  cause.blame(),
+                  cause.repeatable(),
                   cause.retryAfter());
         };
     Duration pause = Duration.ZERO;

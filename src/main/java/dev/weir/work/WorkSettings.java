@@ -11,14 +11,17 @@ import java.util.function.Predicate;
 /**
  * How an instance runs tasks.
  *
+ * @param outageWait how long the pages of a host that was answering wait for it to come back
  * @param headers for the origin of each event's own URL; never stored
  * @param trusted the visits that the address guard lets pass
  * @param extractTimeout for one page, or one item of a streamed file
+ * @param stepTimeout for all the steps of one result
  * @param folder of this instance's own, which outlasts a crash
  */
 public record WorkSettings(
     Politeness politeness,
     int retries,
+    Duration outageWait,
     boolean obeyRobots,
     String userAgent,
     Map<String, String> headers,
@@ -26,4 +29,5 @@ public record WorkSettings(
     long maxBody,
     Duration extractTimeout,
     Steps steps,
+    Duration stepTimeout,
     Path folder) {}

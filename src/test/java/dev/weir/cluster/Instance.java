@@ -51,6 +51,7 @@ final class Instance implements AutoCloseable {
         new WorkSettings(
             politeness,
             0,
+            Duration.ofMinutes(10),
             false,
             agent,
             Map.of(),
@@ -58,6 +59,7 @@ final class Instance implements AutoCloseable {
             maxBody,
             timeout,
             Steps.NONE,
+            timeout,
             folder);
     EngineSettings settings =
         new EngineSettings(deployment.names, PARTITIONS, null, defaults, work, true);

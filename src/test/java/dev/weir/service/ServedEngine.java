@@ -32,6 +32,7 @@ final class ServedEngine implements AutoCloseable {
         new WorkSettings(
             new Politeness(8, 4, Duration.ZERO),
             0,
+            Duration.ZERO,
             false,
             "test",
             Map.of(),
@@ -39,6 +40,7 @@ final class ServedEngine implements AutoCloseable {
             BODY,
             TIMEOUT,
             Steps.NONE,
+            TIMEOUT,
             folder);
     Defaults defaults = new Defaults(null, Map.of(), List.of(), 10, Steps.NONE);
     try {

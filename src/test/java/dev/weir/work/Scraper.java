@@ -40,6 +40,8 @@ public final class Scraper implements AutoCloseable {
 
   public Politeness politeness = new Politeness(64, 8, Duration.ZERO);
   public int retries;
+  public Duration outageWait = Duration.ZERO;
+  public Duration stepTimeout = Duration.ofMinutes(1);
   public boolean obeyRobots;
   public Map<String, String> headers = Map.of();
   public List<String> allowed = List.of("127.0.0.0/8");
@@ -126,6 +128,7 @@ public final class Scraper implements AutoCloseable {
         new WorkSettings(
             politeness,
             retries,
+            outageWait,
             obeyRobots,
             Fetcher.USER_AGENT,
             headers,
@@ -133,6 +136,7 @@ public final class Scraper implements AutoCloseable {
             maxBody,
             Duration.ofSeconds(30),
             steps,
+            stepTimeout,
             folder);
     try {
       work = new Work(settings, fetcher, limits, Meters.NONE);
