@@ -22,6 +22,7 @@ class PackageOrderTest {
           "join",
           "frontier",
           "job",
+          "store",
           "fetch",
           "extract",
           "step",

@@ -6,6 +6,7 @@ import dev.weir.event.Reason;
 import dev.weir.extract.Extractor;
 import dev.weir.extract.Page;
 import dev.weir.job.Note;
+import dev.weir.job.Notice;
 import dev.weir.job.Outgoing;
 import dev.weir.job.Report;
 import dev.weir.work.Meters;
@@ -53,7 +54,11 @@ final class Hints implements Meters {
   @Override
   public void sent(Outgoing record) {
     switch (record.channel()) {
-      case CRAWL -> Report.of(record.value()).notes().forEach(this::note);
+      case CRAWL -> {
+        if (Notice.of(record.value()) instanceof Report report) {
+          report.notes().forEach(this::note);
+        }
+      }
       case FAILURES -> wentWrong |= record.reason() != Reason.PAGE_LIMIT;
       case RESULTS -> result(Json.read(record.value()));
       case DONE -> truncated |= Json.read(record.value()).path("truncated").asBoolean();

@@ -3,10 +3,10 @@ package dev.weir.crawl;
 import dev.weir.job.Order;
 import dev.weir.job.Shelf;
 import dev.weir.job.Shelf.Kind;
-import dev.weir.job.Table;
 import dev.weir.job.Visit;
-import dev.weir.job.WireIn;
-import dev.weir.job.WireOut;
+import dev.weir.store.StoredFormat;
+import dev.weir.store.Table;
+import dev.weir.store.Version1;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Claims {
   private static final long NOBODY = -1;
+  private static final StoredFormat<Claim> FORMAT =
+      new StoredFormat<>(Claim.class, Version1::claim);
 
   private final Table table;
   private final Shelf shelf;
@@ -64,7 +66,7 @@ final class Claims {
       return null;
     }
     byte[] key = shelf.key(Kind.WAITING, page, claim.waiting() - 1);
-    Visit next = (Visit) Order.of(Objects.requireNonNull(table.get(key)));
+    Visit next = (Visit) Order.FORMAT.read(Objects.requireNonNull(table.get(key)));
     table.delete(key);
     put(page, next.number(), claim.waiting() - 1);
     return next;
@@ -72,14 +74,10 @@ final class Claims {
 
   private Claim get(byte[] page) {
     byte[] stored = table.get(shelf.key(Kind.SEEN, page));
-    if (stored == null) {
-      return new Claim(NOBODY, 0);
-    }
-    WireIn in = new WireIn(stored);
-    return new Claim(in.number(), in.number());
+    return stored == null ? new Claim(NOBODY, 0) : FORMAT.read(stored);
   }
 
   private void put(byte[] page, long task, long waiting) {
-    table.put(shelf.key(Kind.SEEN, page), new WireOut().number(task).number(waiting).toBytes());
+    table.put(shelf.key(Kind.SEEN, page), FORMAT.write(new Claim(task, waiting)));
   }
 }

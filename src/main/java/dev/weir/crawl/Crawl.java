@@ -1,19 +1,24 @@
 package dev.weir.crawl;
 
+import dev.weir.job.Cancel;
+import dev.weir.job.CancelMarks;
 import dev.weir.job.Job;
 import dev.weir.job.Limits;
+import dev.weir.job.Notice;
 import dev.weir.job.Outgoing;
 import dev.weir.job.Report;
 import dev.weir.job.Shelf;
-import dev.weir.job.Table;
-import dev.weir.job.WireIn;
-import dev.weir.job.WireOut;
+import dev.weir.store.DamagedValueException;
+import dev.weir.store.StoredFormat;
+import dev.weir.store.Table;
+import dev.weir.store.Version1;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 
 /**
  * The crawl stage of one partition. Work that is too long for one transaction, which is sending a
@@ -24,7 +29,10 @@ public final class Crawl {
   private static final byte[] CHORES = {'c'};
   private static final int DELETES_AT_ONCE = 2000;
 
+  private static final StoredFormat<Chore> CHORE = new StoredFormat<>(Chore.class, Version1::chore);
+
   private final Table table;
+  private final CancelMarks cancels;
   private final Limits limits;
   private final Consumer<Outgoing> out;
   private final Consumer<Job> answered;
@@ -42,21 +50,42 @@ public final class Crawl {
    *
    * @param answered told of each job as it gets its last answer
    */
-  public Crawl(Table table, Limits limits, Consumer<Outgoing> out, Consumer<Job> answered) {
+  public Crawl(
+      Table table,
+      Limits limits,
+      Consumer<Outgoing> out,
+      Consumer<Job> answered,
+      LongSupplier millis) {
     this.table = table;
     this.limits = limits;
     this.out = out;
     this.answered = answered;
-    table.scan(
-        CHORES,
-        Table.end(CHORES),
-        (key, value) -> {
-          WireIn in = new WireIn(value);
-          return chores.add(new Chore(Job.read(in), in.bytes()));
-        });
+    cancels = new CancelMarks(table, 'x', millis);
+    table.scan(CHORES, Table.end(CHORES), (key, value) -> chores.add(CHORE.read(value)));
   }
 
-  public void accept(Report report) {
+  /** Takes a record of the crawl topic. Returns false if it is not one of Weir's. */
+  public boolean accept(byte[] record) {
+    Notice notice;
+    try {
+      notice = Notice.of(record);
+    } catch (DamagedValueException e) {
+      return false;
+    }
+    if (notice instanceof Cancel cancel) {
+      cancels.add(cancel);
+    } else {
+      accept((Report) notice);
+    }
+    return true;
+  }
+
+  /** Deletes what has grown too old to matter. Call it about once a second. */
+  public void tidy() {
+    cancels.expire();
+  }
+
+  private void accept(Report report) {
     Ledger ledger = new Ledger(report.job(), table, limits, out);
     boolean hadChore = ledger.state.joining;
     new ReportReader(report, ledger, table, limits).read();
@@ -84,7 +113,9 @@ public final class Crawl {
       return;
     }
     Ledger ledger = new Ledger(chore.job(), table, limits, out);
-    ledger.joinSome();
+    // A join that is writing its results has no task left to tell it of a cancel.
+    ledger.state.cancelled |= cancels.stops(chore.job());
+    ledger.guarded(ledger::joinSome);
     Ledger.Standing standing = ledger.settle();
     if (standing == Ledger.Standing.JOINING) {
       chores.add(chore);
@@ -99,7 +130,7 @@ public final class Crawl {
   private void dropJoinChore(Job job) {
     table.delete(new Chore(job, new byte[0]).key());
     chores.removeIf(
-        c -> c.job().partition() == job.partition() && c.job().offset() == job.offset());
+        c -> c.job().partition() == job.partition() && c.job().position() == job.position());
   }
 
   private void close(Ledger ledger) {
@@ -118,7 +149,7 @@ public final class Crawl {
   }
 
   private void add(Chore chore) {
-    table.put(chore.key(), chore.job().write(new WireOut()).bytes(chore.from()).toBytes());
+    table.put(chore.key(), CHORE.write(chore));
     chores.add(chore);
   }
 }

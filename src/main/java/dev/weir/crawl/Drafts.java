@@ -5,16 +5,16 @@ import dev.weir.event.Problem;
 import dev.weir.event.Result;
 import dev.weir.extract.Link;
 import dev.weir.fetch.Cookies;
-import dev.weir.job.Codec;
 import dev.weir.job.Limits;
 import dev.weir.job.Note;
 import dev.weir.job.Part;
 import dev.weir.job.Shelf;
 import dev.weir.job.Shelf.Kind;
 import dev.weir.job.Slot;
-import dev.weir.job.Table;
-import dev.weir.job.WireIn;
-import dev.weir.job.WireOut;
+import dev.weir.store.Counter;
+import dev.weir.store.StoredFormat;
+import dev.weir.store.Table;
+import dev.weir.store.Version1;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +34,24 @@ final class Drafts {
     void accept(Link link, List<Problem> problems, Cookies cookies);
   }
 
+  /**
+   * The first page's share of a result.
+   *
+   * @param order its place in its file, for a join
+   * @param held see {@link Note.Open}; the cookies are for that link
+   */
+  private record Head(
+      long order, Note.Row row, byte[] part, @Nullable Link held, @Nullable Cookies cookies) {}
+
+  /** A result's open holes, and about how large it has grown. */
+  private record Count(long holes, long bytes) {}
+
+  private static final StoredFormat<Head> HEAD =
+      new StoredFormat<>(Head.class, Version1::draftHead);
+  private static final StoredFormat<Count> COUNT =
+      new StoredFormat<>(Count.class, Version1::draftCount);
+  static final StoredFormat<Link> LINK = new StoredFormat<>(Link.class, Version1::link);
+
   private final Table table;
   private final Shelf shelf;
   private final Limits limits;
@@ -49,9 +67,10 @@ final class Drafts {
   }
 
   void open(Note.Open open, long order, Cookies cookies) {
-    WireOut head = open.head().writeFields(new WireOut().number(order)).bytes(open.part());
-    head.optional(open.held(), (out, link) -> Codec.write(out.bytes(cookies.toBytes()), link));
-    table.put(shelf.key(Kind.PART, open.draft(), 0), head.toBytes());
+    Head head =
+        new Head(
+            order, open.head(), open.part(), open.held(), open.held() == null ? null : cookies);
+    table.put(shelf.key(Kind.PART, open.draft(), 0), HEAD.write(head));
     count(open.draft(), open.holes(), open.part().length);
   }
 
@@ -61,14 +80,14 @@ final class Drafts {
   }
 
   /** Stores a page's part. A list's hole stays open until {@link #endList}. */
-  void fill(Slot slot, byte @Nullable [] part, int newHoles) {
+  void fill(Note.Fill fill) {
+    Slot slot = fill.slot();
+    byte[] part = fill.part();
     if (part == null) {
       change(slot, 0, limits.draft() + 1L);
     } else if (isOpen(slot)) {
       table.put(shelf.key(Kind.PART, slot.hole(), slot.page()), part);
-      // A part's URL is not part of the result.
-      int size = part.length - new WireIn(part).bytes().length - 8;
-      change(slot, newHoles - (slot.continuesList() ? 0 : 1), Math.max(0, size));
+      change(slot, fill.holes() - (slot.continuesList() ? 0 : 1), fill.size());
     }
   }
 
@@ -82,9 +101,8 @@ final class Drafts {
    */
   void push(Slot list, Link link) {
     long depth = depth(list);
-    WireOut out = new WireOut();
-    Codec.write(out, link);
-    table.put(shelf.key(Kind.PUSHED, list.hole(), depth), out.toBytes());
+
+    table.put(shelf.key(Kind.PUSHED, list.hole(), depth), LINK.write(link));
     setDepth(list, depth + 1);
   }
 
@@ -94,23 +112,22 @@ final class Drafts {
       return null;
     }
     setDepth(list, depth - 1);
-    return Codec.link(new WireIn(take(shelf.key(Kind.PUSHED, list.hole(), depth - 1))));
+    return LINK.read(take(shelf.key(Kind.PUSHED, list.hole(), depth - 1)));
   }
 
   private long depth(Slot list) {
-    byte[] stored = table.get(shelf.key(Kind.LIST, list.hole()));
-    return stored == null ? 0 : new WireIn(stored).number();
+    return Counter.read(table.get(shelf.key(Kind.LIST, list.hole())));
   }
 
   private void setDepth(Slot list, long depth) {
-    table.put(shelf.key(Kind.LIST, list.hole()), new WireOut().number(depth).toBytes());
+    table.put(shelf.key(Kind.LIST, list.hole()), Counter.write(depth));
   }
 
   private void change(Slot slot, long holes, long bytes) {
     byte[] stored = table.get(shelf.key(Kind.DRAFT, slot.draft()));
     if (stored != null) {
-      WireIn in = new WireIn(stored);
-      count(slot.draft(), in.number() + holes, in.number() + bytes);
+      Count before = COUNT.read(stored);
+      count(slot.draft(), before.holes() + holes, before.bytes() + bytes);
     }
   }
 
@@ -118,23 +135,21 @@ final class Drafts {
     byte[] key = shelf.key(Kind.DRAFT, draft);
     boolean tooLarge = bytes > limits.draft();
     if (holes > 0 && !tooLarge) {
-      table.put(key, new WireOut().number(holes).number(bytes).toBytes());
+      table.put(key, COUNT.write(new Count(holes, bytes)));
       return;
     }
     table.delete(key);
-    WireIn in = new WireIn(take(shelf.key(Kind.PART, draft, 0)));
-    long order = in.number();
-    Note.Row head = Note.Row.read(in);
+    Head head = HEAD.read(take(shelf.key(Kind.PART, draft, 0)));
     if (tooLarge) {
-      receiver.accept(head, order, limits.tooLarge(bytes));
+      receiver.accept(head.row(), head.order(), limits.tooLarge(bytes));
+      return;
+    }
+    Result whole = Assembly.complete(head.row().result(), Part.of(head.part()), this::takePart);
+    if (head.held() != null) {
+      sender.accept(
+          head.held().with(whole.keep()), whole.problems(), Objects.requireNonNull(head.cookies()));
     } else {
-      Result whole = Assembly.complete(head.result(), Part.of(in.bytes()), this::takePart);
-      if (in.flag()) {
-        Cookies cookies = Cookies.of(in.bytes());
-        sender.accept(Codec.link(in).with(whole.keep()), whole.problems(), cookies);
-      } else {
-        receiver.accept(new Note.Row(whole, head.retry()), order, null);
-      }
+      receiver.accept(new Note.Row(whole, head.row().retry()), head.order(), null);
     }
   }
 

@@ -1,11 +1,17 @@
 package dev.weir.crawl;
 
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import dev.weir.job.Job;
-import dev.weir.job.WireIn;
-import dev.weir.job.WireOut;
+import dev.weir.store.StoredFormat;
+import dev.weir.store.Version1;
+import org.jspecify.annotations.Nullable;
 
-/** The counts of an unfinished job. */
+/** The counts of an unfinished job. The names of its fields are stored. */
+@JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
 final class JobState {
+  private static final StoredFormat<JobState> FORMAT =
+      new StoredFormat<>(JobState.class, Version1::jobState);
+
   /** Tasks that have not ended. */
   long running;
 
@@ -21,30 +27,24 @@ final class JobState {
   boolean truncated;
   boolean cancelled;
 
-  /** A file of a join has failed. */
+  /** The job has failed as a whole, as a join does when one of its files fails. */
   boolean failed;
 
   /** A join has all its rows. */
   boolean joining;
 
-  /** The pages that the event names are under way before the crawl stage hears of the job. */
-  JobState(Job job) {
-    running = job.roots();
-    tasks = job.roots();
-    pages = job.roots();
-  }
+  private JobState() {}
 
-  JobState(WireIn in) {
-    running = in.number();
-    tasks = in.number();
-    rows = in.number();
-    pages = in.number();
-    results = in.number();
-    failures = in.number();
-    truncated = in.flag();
-    cancelled = in.flag();
-    failed = in.flag();
-    joining = in.flag();
+  static JobState read(Job job, byte @Nullable [] stored) {
+    if (stored != null) {
+      return FORMAT.read(stored);
+    }
+    // The pages that the event names are under way before the crawl stage hears of the job.
+    JobState state = new JobState();
+    state.running = job.roots();
+    state.tasks = job.roots();
+    state.pages = job.roots();
+    return state;
   }
 
   /** The job only waits for its running tasks to end. */
@@ -53,17 +53,6 @@ final class JobState {
   }
 
   byte[] toBytes() {
-    return new WireOut()
-        .number(running)
-        .number(tasks)
-        .number(rows)
-        .number(pages)
-        .number(results)
-        .number(failures)
-        .flag(truncated)
-        .flag(cancelled)
-        .flag(failed)
-        .flag(joining)
-        .toBytes();
+    return FORMAT.write(this);
   }
 }

@@ -5,7 +5,9 @@ import dev.weir.event.Done;
 import dev.weir.event.Failure;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
+import dev.weir.event.Reason;
 import dev.weir.event.Result;
+import dev.weir.job.Crash;
 import dev.weir.job.Job;
 import dev.weir.job.Limits;
 import dev.weir.job.Note;
@@ -13,13 +15,12 @@ import dev.weir.job.Outgoing;
 import dev.weir.job.Shelf;
 import dev.weir.job.Shelf.Kind;
 import dev.weir.job.StepRun;
-import dev.weir.job.Table;
 import dev.weir.job.Task;
-import dev.weir.job.WireIn;
-import dev.weir.job.WireOut;
 import dev.weir.join.Join;
+import dev.weir.store.StoredFormat;
+import dev.weir.store.Table;
+import dev.weir.store.Version1;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * waits for. Everything that the crawl stage sends for the job passes here to be counted.
  */
 final class Ledger {
+  private static final StoredFormat<Failure> FAILURE =
+      new StoredFormat<>(Failure.class, Version1::failure);
+
   final Job job;
   final Shelf shelf;
   final JobState state;
@@ -51,18 +55,18 @@ final class Ledger {
     this.limits = limits;
     this.out = out;
     shelf = new Shelf(job.key());
-    byte[] stored = table.get(shelf.key(Kind.STATE));
-    state = stored == null ? new JobState(job) : new JobState(new WireIn(stored));
+    state = JobState.read(job, table.get(shelf.key(Kind.STATE)));
   }
 
   /** The number for a task that is about to be sent. */
   long newTask() {
-    state.running++;
     return state.tasks++;
   }
 
+  /** Sends a task, which the job then waits for. */
   void send(Task task) {
     out.accept(Outgoing.of(task));
+    state.running++;
   }
 
   /** Takes a whole value, or the fault in its place. */
@@ -90,15 +94,31 @@ final class Ledger {
   /** Sends a failure; or keeps it, if it is one that fails a whole join. */
   void fail(Failure failure) {
     if (job.shape() == Job.Shape.JOIN && !state.joining) {
-      keep(Kind.FAILURE, failure.with(Json.object(), null));
-      state.failed = true;
+      abort(failure);
     } else {
       count(limits.failure(job.headers(), failure));
     }
   }
 
+  /** Stops the job. Its first such failure is sent when its running tasks have ended. */
+  void abort(Failure failure) {
+    if (!state.stopped()) {
+      keep(Kind.FAILURE, failure.with(Json.object(), null));
+      state.failed = true;
+    }
+  }
+
+  /** Runs a step of the job's work. If that throws, this job fails and the stage goes on. */
+  void guarded(Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException | StackOverflowError | LinkageError | AssertionError e) {
+      abort(job.failure(Crash.fault(e)));
+    }
+  }
+
   void keep(Kind kind, Failure failure) {
-    table.put(shelf.key(kind), new WireOut().json(failure.toJson()).toBytes());
+    table.put(shelf.key(kind), FAILURE.write(failure));
   }
 
   /** Sends the next few results of a join. */
@@ -133,7 +153,8 @@ final class Ledger {
   }
 
   private void close() {
-    if (state.failed && !state.cancelled) {
+    boolean answered = job.shape() == Job.Shape.NESTED && state.results + state.failures > 0;
+    if (state.failed && !state.cancelled && !answered) {
       Failure whole = kept(Kind.CANCELLED_FAILURE);
       fail(kept(Kind.FAILURE).with(whole.keep(), whole.event()));
     }
@@ -182,7 +203,11 @@ final class Ledger {
   }
 
   private Failure kept(Kind kind) {
-    return Failure.of(new WireIn(Objects.requireNonNull(table.get(shelf.key(kind)))).json());
+    byte[] stored = table.get(shelf.key(kind));
+    // Only a damaged report can have left it out.
+    return stored == null
+        ? job.failure(new Fault(Reason.CANCELLED, "the event was cancelled"))
+        : FAILURE.read(stored);
   }
 
   private Join join() {

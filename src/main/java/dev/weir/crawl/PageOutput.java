@@ -15,7 +15,6 @@ import dev.weir.extract.Found;
 import dev.weir.extract.Link;
 import dev.weir.extract.Paging;
 import dev.weir.fetch.Cookies;
-import dev.weir.job.Codec;
 import dev.weir.job.Cursor;
 import dev.weir.job.Job;
 import dev.weir.job.Limits;
@@ -24,7 +23,6 @@ import dev.weir.job.Part;
 import dev.weir.job.Slot;
 import dev.weir.job.StepRun;
 import dev.weir.job.Visit;
-import dev.weir.job.WireOut;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -186,10 +184,11 @@ public final class PageOutput {
         slot.whole()
             ? Draft.Kept.of(answer.keep(), plus(answer.problems()), answer.value())
             : answer.value();
-    byte[] part = new Part(visit.named(), firstHole, value).toBytes();
+
     int holes = answer.holes().size() - (own < 0 ? 0 : 1);
     filled = true;
-    out.note(new Note.Fill(slot, part.length > limits.draft() ? null : part, holes));
+    Note.Fill fill = Note.Fill.of(slot, new Part(visit.named(), firstHole, value), holes);
+    out.note(fill.size() > limits.draft() ? Note.Fill.tooLarge(slot) : fill);
     holes(slot.draft(), firstHole, answer, own);
     if (own >= 0) {
       push(slot, answer.holes().get(own));
@@ -198,7 +197,7 @@ public final class PageOutput {
 
   private void fill(Slot slot, Part part) {
     filled = true;
-    out.note(new Note.Fill(slot, part.toBytes(), 0));
+    out.note(Note.Fill.of(slot, part, 0));
   }
 
   /** Asks for the pages of each hole, apart from the one that continues this page's own list. */
@@ -236,7 +235,7 @@ public final class PageOutput {
       if (oversized(links.get(i), List.of()) == null) {
         out.note(new Note.Push(list, links.get(i)));
       } else {
-        out.note(new Note.Fill(list, null, 0));
+        out.note(Note.Fill.tooLarge(list));
       }
     }
   }
@@ -253,8 +252,7 @@ public final class PageOutput {
     if (fault == null) {
       out.note(new Note.Load(link, slot, problems));
     } else if (slot != null) {
-      byte[] part = Part.broken(url, fault.reason(), fault.getMessage()).toBytes();
-      out.note(new Note.Fill(slot, part, 0));
+      out.note(Note.Fill.of(slot, Part.broken(url, fault.reason(), fault.getMessage()), 0));
     } else {
       failed(
           new Failure(job.id(), url, fault.reason(), 0, fault.getMessage(), 0, link.keep(), null));
@@ -262,15 +260,16 @@ public final class PageOutput {
   }
 
   static @Nullable Fault oversized(Link link, List<Problem> problems) {
-    WireOut trial = new WireOut();
-    Codec.write(trial, link);
-    Codec.write(trial, problems);
-    return trial.size() <= Limits.LINK
+    long size = Drafts.LINK.write(link).length;
+    for (Problem problem : problems) {
+      size += Json.bytes(problem.toJson()).length;
+    }
+    return size <= Limits.LINK
         ? null
         : new Fault(
             Reason.TOO_LARGE,
             "the link takes "
-                + Units.showSize(trial.size())
+                + Units.showSize(size)
                 + " with its request and keep, and the limit is "
                 + Units.showSize(Limits.LINK)
                 + "; put less in keep");

@@ -13,8 +13,8 @@ import dev.weir.job.Part;
 import dev.weir.job.Report;
 import dev.weir.job.Shelf.Kind;
 import dev.weir.job.Slot;
-import dev.weir.job.Table;
 import dev.weir.job.Visit;
+import dev.weir.store.Table;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -45,9 +45,10 @@ final class ReportReader {
         state.running--;
         state.cancelled |= end.cancelled();
       } else if (note instanceof Note.Moved moved) {
-        moved(moved.visit());
+        state.running--;
+        ledger.guarded(() -> moved(moved.visit()));
       } else if (!state.stopped()) {
-        act(note);
+        ledger.guarded(() -> act(note));
       }
     }
   }
@@ -60,7 +61,6 @@ final class ReportReader {
     } else if (note instanceof Note.Left left) {
       Visit waiting = claims.leave(left.page(), report.task());
       if (waiting != null) {
-        state.running++;
         ledger.send(waiting);
       }
     } else if (note instanceof Note.Load load) {
@@ -68,7 +68,7 @@ final class ReportReader {
     } else if (note instanceof Note.Open open) {
       drafts.open(open, nextPlace(), report.cookies());
     } else if (note instanceof Note.Fill fill) {
-      drafts.fill(fill.slot(), fill.part(), fill.holes());
+      drafts.fill(fill);
     } else if (note instanceof Note.Push push) {
       if (drafts.isOpen(push.list()) && claims.isNew(key(push.link(), push.list()))) {
         drafts.push(push.list(), push.link());
@@ -78,7 +78,7 @@ final class ReportReader {
     } else if (note instanceof Note.Row row) {
       ledger.deliver(row, nextPlace());
     } else if (note instanceof Note.Failed failed) {
-      ledger.fail(failed.failure());
+      ledger.abort(failed.failure());
     }
   }
 
@@ -102,7 +102,7 @@ final class ReportReader {
   private void load(Link link, @Nullable Slot slot, List<Problem> problems, Cookies cookies) {
     if (slot != null) {
       if (drafts.isOpen(slot) && !send(link, slot, problems, cookies, null)) {
-        drafts.fill(slot, overLimit(link), 0);
+        drafts.fill(overLimit(slot, link));
       }
       return;
     }
@@ -127,7 +127,7 @@ final class ReportReader {
         if (send(link, next, List.of(), report.cookies(), key)) {
           return;
         }
-        drafts.fill(next, overLimit(link), 0);
+        drafts.fill(overLimit(next, link));
         break;
       }
     }
@@ -142,7 +142,6 @@ final class ReportReader {
       ledger.send(visit);
       return;
     }
-    state.running--;
     if (state.stopped()) {
       return;
     }
@@ -150,7 +149,7 @@ final class ReportReader {
       claims.await(key, visit);
     } else {
       // A list loads one page at a time, so the holder has had its page.
-      drafts.fill(slot, new Part(visit.named(), 0, new Draft.Items(List.of())).toBytes(), 0);
+      drafts.fill(Note.Fill.of(slot, new Part(visit.named(), 0, new Draft.Items(List.of())), 0));
       advance(slot);
     }
   }
@@ -177,15 +176,16 @@ final class ReportReader {
 
   private Visit visit(
       long number, Link link, @Nullable Slot slot, List<Problem> problems, Cookies cookies) {
-    return new Visit(report.job(), number, link, null, slot, problems, cookies, null, null);
+    return Visit.of(report.job(), number, link, null, slot, problems, cookies);
   }
 
   private byte[] key(Link link, @Nullable Slot list) {
     return PageKey.of(list == null ? report.job().lineage().file() : 0, link, list);
   }
 
-  private byte[] overLimit(Link link) {
-    return Part.broken(link.url().shown(), Reason.PAGE_LIMIT, limitMessage()).toBytes();
+  private Note.Fill overLimit(Slot slot, Link link) {
+    return Note.Fill.of(
+        slot, Part.broken(link.url().shown(), Reason.PAGE_LIMIT, limitMessage()), 0);
   }
 
   private String limitMessage() {

@@ -5,14 +5,16 @@ import dev.weir.event.Failure;
 import dev.weir.event.Reason;
 import dev.weir.event.Result;
 import dev.weir.fetch.Cookies;
+import dev.weir.job.DamagedTask;
 import dev.weir.job.Job;
 import dev.weir.job.Limits;
 import dev.weir.job.Note;
 import dev.weir.job.Outgoing;
 import dev.weir.job.Report;
+import dev.weir.job.StepRun;
 import dev.weir.job.Task;
 import dev.weir.job.Visit;
-import dev.weir.job.WireOut;
+import dev.weir.store.ListWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -32,7 +34,7 @@ public final class TaskOutput {
   private final Limits limits;
   private List<Outgoing> records = new ArrayList<>();
   private long bytes;
-  private @Nullable WireOut report;
+  private @Nullable ListWriter<Note> report;
   private int notes;
   private long results;
   private long failures;
@@ -51,6 +53,18 @@ public final class TaskOutput {
       out.failure(cancellation(task));
     }
     return out.end(true);
+  }
+
+  /** Ends a task that cannot be run, and fails its whole job. */
+  public static Batch damaged(DamagedTask task, Limits limits) {
+    TaskOutput out = new TaskOutput(task, Cookies.NONE, limits);
+    Failure failure = task.failure(Reason.EXTRACT_ERROR, task.message(), 0, 0);
+    if (out.single()) {
+      out.failure(failure);
+    } else {
+      out.note(new Note.Failed(failure));
+    }
+    return out.end();
   }
 
   private static Failure cancellation(Task task) {
@@ -72,7 +86,7 @@ public final class TaskOutput {
     if (report == null) {
       report = Report.start(task, cookies);
     }
-    note.write(report);
+    report.add(note);
     if (++notes >= REPORT_NOTES || report.size() >= REPORT_BYTES) {
       closeReport();
     }
@@ -96,7 +110,7 @@ public final class TaskOutput {
 
   private Batch end(boolean cancelled) {
     noteSent();
-    if (task instanceof Visit && task.number() == 0 && !single()) {
+    if (!(task instanceof StepRun) && task.number() == 0 && !single()) {
       note(new Note.Begin(cancellation(task)));
     }
     note(new Note.End(cancelled));
@@ -137,7 +151,7 @@ public final class TaskOutput {
 
   private void closeReport() {
     if (report != null) {
-      add(Outgoing.report(task.job(), report.toBytes()));
+      add(Outgoing.report(task.job(), report.finish()));
       report = null;
       notes = 0;
     }

@@ -1,6 +1,5 @@
 package dev.weir.event;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.jspecify.annotations.Nullable;
 
@@ -36,18 +35,6 @@ public record Failure(
         1,
         result.keep(),
         event);
-  }
-
-  public static Failure of(JsonNode json) {
-    return new Failure(
-        json.path("id").asText(),
-        json.path("url").textValue(),
-        Reason.of(json.path("reason").asText()),
-        json.path("status").asInt(),
-        json.path("message").asText(),
-        json.path("attempts").asInt(),
-        json.get("keep") instanceof ObjectNode keep ? keep : Json.object(),
-        json.get("event") instanceof ObjectNode event ? event : null);
   }
 
   public ObjectNode toJson() {

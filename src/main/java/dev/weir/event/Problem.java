@@ -1,6 +1,5 @@
 package dev.weir.event;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** A page or a conversion that failed inside a value, at a path such as {@code books[1]}. */
@@ -17,13 +16,5 @@ public record Problem(String path, String url, Reason reason, String message) {
         .put("url", url)
         .put("reason", reason.json())
         .put("message", message);
-  }
-
-  public static Problem of(JsonNode json) {
-    return new Problem(
-        json.path("path").asText(),
-        json.path("url").asText(),
-        Reason.of(json.path("reason").asText()),
-        json.path("message").asText());
   }
 }

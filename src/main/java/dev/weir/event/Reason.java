@@ -19,15 +19,11 @@ public enum Reason {
   EXTRACT_ERROR,
   STEP_ERROR,
   PAGE_LIMIT,
-  CANCELLED;
+  CANCELLED,
+  EXPIRED;
 
   /** The name that records use. */
   public String json() {
     return name().toLowerCase(Locale.ROOT);
-  }
-
-  /** The reason that records call {@code json}. */
-  public static Reason of(String json) {
-    return valueOf(json.toUpperCase(Locale.ROOT));
   }
 }

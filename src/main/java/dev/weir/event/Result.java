@@ -54,16 +54,4 @@ public record Result(
     }
     return json;
   }
-
-  public static Result of(JsonNode json) {
-    return new Result(
-        json.path("id").asText(),
-        json.path("url").asText(),
-        json.path("finalUrl").asText(),
-        json.path("status").asInt(),
-        json.path("fetchedAt").asText(),
-        json.path("value"),
-        json.get("keep") instanceof ObjectNode keep ? keep : Json.object(),
-        json.path("problems").valueStream().map(Problem::of).toList());
-  }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,25 @@ public final class Frontier<T> {
     Lane<T> lane = idle.remove(host);
     long delay = host.isEmpty() ? 0 : politeness.delay().toNanos();
     return lane != null ? lane : new Lane<>(host, serials++, politeness.perHost(), delay);
+  }
+
+  /** Opens a lane, and goes on from what was stored of it. */
+  public Lane<T> open(String host, HostState stored) {
+    Lane<T> lane = open(host);
+    lane.restore(stored, nanos.getAsLong());
+    return lane;
+  }
+
+  /** What to store of a lane. */
+  public HostState state(Lane<T> lane) {
+    return lane.state(nanos.getAsLong());
+  }
+
+  /** Reads or changes what is known of a host's outages. */
+  public <R> R availability(Lane<T> lane, Function<Availability, R> use) {
+    R result = use.apply(lane.availability);
+    schedule(lane);
+    return result;
   }
 
   /** Gives up a lane that has no work. A pause or delay that still runs is remembered. */
@@ -96,6 +116,7 @@ public final class Frontier<T> {
     Turn<T> turn = lane.waiting.removeFirst();
     turn.state = Turn.State.RUNNING;
     turn.startedAsSuspect = lane.suspect;
+    turn.startedAt = now;
     running++;
     runningSuspects += lane.suspect ? 1 : 0;
     if (!lane.suspect && running - runningSuspects > politeness.concurrency() / 2) {
@@ -154,6 +175,13 @@ public final class Frontier<T> {
       turn.lane.backingOff++;
       backingOff.add(turn);
     }
+  }
+
+  /** Puts a released turn at the back of its lane. */
+  public void last(Turn<T> turn) {
+    turn.state = Turn.State.WAITING;
+    turn.lane.waiting.addLast(turn);
+    schedule(turn.lane);
   }
 
   /**

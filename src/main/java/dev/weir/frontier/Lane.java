@@ -19,6 +19,7 @@ public final class Lane<T> {
   final String host;
   final long serial;
   final Deque<Turn<T>> waiting = new ArrayDeque<>(2);
+  final Availability availability = new Availability();
   int running;
   int backingOff;
 
@@ -59,7 +60,7 @@ public final class Lane<T> {
   }
 
   long readyAt() {
-    return Math.max(pausedUntil, lastStart + gap());
+    return Math.max(Math.max(pausedUntil, availability.probeAt()), lastStart + gap());
   }
 
   /** The least time between two requests. */
@@ -113,7 +114,21 @@ public final class Lane<T> {
 
   /** Whether forgetting this lane would change nothing. */
   boolean settled(long now) {
-    return readyAt() <= now && !suspect && slowdown == 0;
+    return readyAt() <= now && !suspect && slowdown == 0 && availability.settled(now);
+  }
+
+  HostState state(long now) {
+    boolean waits = readyAt() > now;
+    return availability.state(waits ? readyAt() : 0, waits ? why(now) : null, slowdown);
+  }
+
+  void restore(HostState state, long now) {
+    if (state.why() != null && state.notBefore() > Math.max(now, readyAt())) {
+      pausedUntil = state.notBefore();
+      pausedFor = state.why();
+    }
+    slowdown = Math.max(slowdown, state.slowdown());
+    availability.restore(state);
   }
 
   /** How much work to hold in memory so that the host never runs dry between two refills. */
@@ -123,6 +138,10 @@ public final class Lane<T> {
   }
 
   Wait why(long now) {
+    Wait probed = availability.why();
+    if (probed != null) {
+      return probed;
+    }
     if (held) {
       return Wait.ROBOTS;
     }
@@ -132,7 +151,7 @@ public final class Lane<T> {
     if (suspect) {
       return Wait.TIMEOUTS;
     }
-    if (waiting.isEmpty()) {
+    if (waiting.isEmpty() && (running + backingOff > 0 || readyAt() <= now)) {
       return running > 0 ? Wait.RESPONSES : backingOff > 0 ? Wait.RETRY : Wait.EXTRACTION;
     }
     if (running >= perHost) {
@@ -146,6 +165,6 @@ public final class Lane<T> {
   }
 
   private int slots() {
-    return suspect ? 1 : perHost;
+    return suspect || availability.why() != null ? 1 : perHost;
   }
 }

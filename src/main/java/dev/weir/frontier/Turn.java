@@ -14,6 +14,7 @@ public final class Turn<T> {
   private final T work;
   State state = State.WAITING;
   long dueAt;
+  long startedAt;
   boolean startedAsSuspect;
 
   Turn(Lane<T> lane, long serial, T work) {
@@ -24,6 +25,16 @@ public final class Turn<T> {
 
   public T work() {
     return work;
+  }
+
+  /** When it last got its slots. */
+  public long startedAt() {
+    return startedAt;
+  }
+
+  /** Whether it waits for its slots or for the end of a back-off. */
+  public boolean waits() {
+    return state == State.WAITING || state == State.BACKING_OFF;
   }
 
   public Lane<T> lane() {

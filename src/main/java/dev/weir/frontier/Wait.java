@@ -2,7 +2,7 @@ package dev.weir.frontier;
 
 import java.util.Locale;
 
-/** What sets the pace of a host. */
+/** What sets the pace of a host. Stored by name. */
 public enum Wait {
   DELAY("--delay"),
   CRAWL_DELAY("its robots.txt Crawl-delay"),
@@ -11,6 +11,8 @@ public enum Wait {
   ROBOTS("its robots.txt, which has not loaded"),
   SLOWED("its 429 or 503 responses"),
   TIMEOUTS("its timeouts"),
+  OUTAGE("its outage, which Weir waits out"),
+  OWN_TROUBLE("trouble on Weir's own machine; see its warning"),
   RETRY("the back-off before a retry"),
   RESPONSES("its response time"),
   EXTRACTION("extraction"),

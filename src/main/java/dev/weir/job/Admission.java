@@ -33,10 +33,15 @@ public final class Admission {
   private final Cache<String, Query> compiled =
       Caffeine.newBuilder().maximumSize(256).executor(Runnable::run).build();
 
-  /** A record of the input topic. */
+  /**
+   * A record of the input topic.
+   *
+   * @param position see {@link Job#position}
+   */
   public record Input(
       int partition,
       long offset,
+      long position,
       long timestamp,
       byte @Nullable [] key,
       byte @Nullable [] value,
@@ -73,8 +78,9 @@ public final class Admission {
       }
       String cancelled = Event.cancels(json);
       if (cancelled != null) {
-        Cancel cancel = new Cancel(cancelled, input.partition(), input.offset(), input.timestamp());
-        return new Decision(false, List.of(Outgoing.of(cancel)));
+        Cancel cancel =
+            new Cancel(cancelled, input.partition(), input.position(), input.timestamp());
+        return new Decision(false, Outgoing.toAll(cancel));
       }
       return new Decision(true, plan(input, id, json).stream().map(Outgoing::of).toList());
     } catch (Fault fault) {
@@ -111,7 +117,7 @@ public final class Admission {
       Job job =
           new Job(
               input.partition(),
-              input.offset(),
+              input.position(),
               input.timestamp(),
               id,
               input.headers(),
@@ -123,7 +129,7 @@ public final class Admission {
       Request request = source.request().withHeaders(Map.of());
       Link link = new Link(source.url(), request, queries.get(i).text(), event.keep(), null);
       Visit.Root root = new Visit.Root(source.named(), i == 0 ? retry : null);
-      visits.add(new Visit(job, i, link, root, null, List.of(), Cookies.NONE, null, null));
+      visits.add(Visit.of(job, i, link, root, null, List.of(), Cookies.NONE));
     }
     return visits;
   }

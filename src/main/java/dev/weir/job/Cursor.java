@@ -9,13 +9,4 @@ package dev.weir.job;
  * @param checksum of those bytes
  * @param version what the server said about the whole file
  */
-public record Cursor(long found, long ids, long bytes, long checksum, String version) {
-  static void write(WireOut out, Cursor cursor) {
-    out.number(cursor.found).number(cursor.ids).number(cursor.bytes).number(cursor.checksum);
-    out.text(cursor.version);
-  }
-
-  static Cursor read(WireIn in) {
-    return new Cursor(in.number(), in.number(), in.number(), in.number(), in.text());
-  }
-}
+public record Cursor(long found, long ids, long bytes, long checksum, String version) {}

@@ -1,6 +1,10 @@
 package dev.weir.job;
 
+import dev.weir.event.Failure;
+import dev.weir.event.Fault;
+import dev.weir.event.Json;
 import dev.weir.event.Request;
+import dev.weir.store.StoredFormat;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * An admitted event, as all its pages carry it. Its place on the input topic identifies it; two
  * events with one {@code id} are two jobs.
  *
+ * @param position its offset, plus the offsets that the partition had used up before the topic was
+ *     last made anew; so no two jobs of a partition ever share one
  * @param timestamp of the event's record
  * @param headers of the event's record, copied to all its outputs
  * @param files the event's own page and the files that it joins, in that order
@@ -16,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Job(
     int partition,
-    long offset,
+    long position,
     long timestamp,
     String id,
     List<Header> headers,
@@ -25,6 +31,8 @@ public record Job(
     List<String> steps,
     List<JoinFile> files,
     Lineage lineage) {
+
+  static final StoredFormat<Job> FORMAT = new StoredFormat<>(Job.class);
 
   /** What a job gives, and so which stage closes it. Stored by name. */
   public enum Shape {
@@ -56,7 +64,7 @@ public record Job(
 
   /** The key on the crawl topic and the prefix of all that the crawl stage stores. */
   public byte[] key() {
-    return ByteBuffer.allocate(12).putInt(partition).putLong(offset).array();
+    return ByteBuffer.allocate(12).putInt(partition).putLong(position).array();
   }
 
   /** How many pages the event itself names. They are the tasks with the first numbers. */
@@ -64,35 +72,8 @@ public record Job(
     return Math.max(1, files.size());
   }
 
-  public WireOut write(WireOut out) {
-    out.number(partition)
-        .number(offset)
-        .number(timestamp)
-        .text(id)
-        .list(headers, (o, h) -> o.text(h.key()).optional(h.value(), WireOut::bytes))
-        .text(shape.name())
-        .number(maxPages)
-        .list(steps, WireOut::text)
-        .list(files, (o, file) -> o.text(file.name()).text(file.key()))
-        .number(lineage.file())
-        .text(lineage.origin())
-        .text(lineage.host())
-        .flag(lineage.ownOrigin());
-    Codec.write(out, lineage.request());
-    return out;
-  }
-
-  public static Job read(WireIn in) {
-    return new Job(
-        in.count(),
-        in.number(),
-        in.number(),
-        in.text(),
-        in.list(i -> new Header(i.text(), i.optional(WireIn::bytes))),
-        Shape.valueOf(in.text()),
-        in.count(),
-        in.list(WireIn::text),
-        in.list(i -> new JoinFile(i.text(), i.text())),
-        new Lineage(in.count(), in.text(), in.text(), in.flag(), Codec.request(in)));
+  /** The failure of the job as a whole, where no page of it can be named. */
+  public Failure failure(Fault fault) {
+    return new Failure(id, null, fault.reason(), 0, fault.getMessage(), 0, Json.object(), null);
   }
 }

@@ -46,6 +46,15 @@ public record Limits(int result, int closing) {
 
   /** The result, or the {@code too_large} failure that takes its place. */
   public Outgoing result(Job job, Result value, Supplier<@Nullable ObjectNode> retry) {
+    if (Json.isDeeperThan(Json.MAX_DEPTH, value.value())) {
+      Fault fault =
+          new Fault(
+              Reason.TOO_LARGE,
+              "the value nests deeper than the limit of "
+                  + Json.MAX_DEPTH
+                  + " levels; select a part of it");
+      return failure(job.headers(), Failure.of(value, fault, retry.get()));
+    }
     Outgoing out = output(Channel.RESULTS, job.id(), value.toJson(), job.headers(), null);
     return fits(out, result)
         ? out

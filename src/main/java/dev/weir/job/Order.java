@@ -1,17 +1,34 @@
 package dev.weir.job;
 
-/** A record on the frontier topic. */
-public sealed interface Order permits Task, Cancel {
-  byte[] toBytes();
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.store.DamagedValueException;
+import dev.weir.store.StoredFormat;
+import dev.weir.store.Version1;
 
+/** A record on the frontier topic. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
+public sealed interface Order permits Task, Cancel {
+  StoredFormat<Order> FORMAT = new StoredFormat<>(Order.class, Version1::order);
+
+  default byte[] toBytes() {
+    return FORMAT.write(this);
+  }
+
+  /**
+   * Reads a record. A task of which only the job can be read comes as a {@link DamagedTask}.
+   *
+   * @throws DamagedValueException if not even that can
+   */
   static Order of(byte[] bytes) {
-    WireIn in = new WireIn(bytes);
-    int tag = in.count();
-    return switch (tag) {
-      case Visit.TAG -> Visit.read(in);
-      case StepRun.TAG -> StepRun.read(in);
-      case Cancel.TAG -> Cancel.read(in);
-      default -> throw new IllegalStateException("unknown kind of frontier record: " + tag);
-    };
+    try {
+      return FORMAT.read(bytes);
+    } catch (DamagedValueException e) {
+      JsonNode task = FORMAT.fields(bytes).valueStream().findFirst().orElseThrow(() -> e);
+      return new DamagedTask(
+          Job.FORMAT.read(task.path("job")),
+          task.path("number").asLong(),
+          Crash.fault(e).getMessage());
+    }
   }
 }

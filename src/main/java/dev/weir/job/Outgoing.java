@@ -27,9 +27,15 @@ public record Outgoing(
     CRAWL
   }
 
-  public static Outgoing of(Order order) {
-    byte[] key = order instanceof Task task ? task.queue().getBytes(StandardCharsets.UTF_8) : null;
-    return new Outgoing(Channel.FRONTIER, key, order.toBytes(), List.of(), null);
+  public static Outgoing of(Task task) {
+    byte[] key = task.queue().getBytes(StandardCharsets.UTF_8);
+    return new Outgoing(Channel.FRONTIER, key, task.toBytes(), List.of(), null);
+  }
+
+  static List<Outgoing> toAll(Cancel cancel) {
+    return List.of(
+        new Outgoing(Channel.FRONTIER, null, cancel.toBytes(), List.of(), null),
+        new Outgoing(Channel.CRAWL, null, Notice.FORMAT.write(cancel), List.of(), null));
   }
 
   public static Outgoing report(Job job, byte[] report) {

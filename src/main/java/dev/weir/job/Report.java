@@ -1,29 +1,45 @@
 package dev.weir.job;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.event.Fault;
 import dev.weir.fetch.Cookies;
+import dev.weir.store.DamagedValueException;
+import dev.weir.store.ListWriter;
+import dev.weir.store.StoredFormat;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
- * A record on the crawl topic: some of one task's notes.
+ * Some of one task's notes, on their way to the crawl stage.
  *
  * @param cookies for the pages that the notes lead to
  */
-public record Report(Job job, long task, Cookies cookies, List<Note> notes) {
-  /** Starts a report, for notes to write themselves to. */
-  public static WireOut start(Task task, Cookies cookies) {
-    return task.job().write(new WireOut()).number(task.number()).bytes(cookies.toBytes());
+@JsonTypeName(Report.NAME)
+public record Report(Job job, long task, Cookies cookies, List<Note> notes) implements Notice {
+  static final String NAME = "report";
+
+  /** Starts a report, to add notes to. */
+  public static ListWriter<Note> start(Task task, Cookies cookies) {
+    Map<String, Object> head =
+        new TreeMap<>(Map.of("job", task.job(), "task", task.number(), "cookies", cookies));
+    return new ListWriter<>(NAME, head, "notes", Note.class);
   }
 
-  public static Report of(byte[] bytes) {
-    WireIn in = new WireIn(bytes);
-    Job job = Job.read(in);
-    long task = in.number();
-    Cookies cookies = Cookies.of(in.bytes());
-    List<Note> notes = new ArrayList<>();
-    while (in.hasMore()) {
-      notes.add(Note.read(in));
+  /** Fails the job, and keeps the notes that can be read, since the job ends by their counts. */
+  static Report salvage(JsonNode fields, Fault fault) {
+    Job job = Job.FORMAT.read(fields.path("job"));
+    List<Note> notes = new ArrayList<>(List.of(new Note.Failed(job.failure(fault))));
+    StoredFormat<Note> format = new StoredFormat<>(Note.class);
+    for (JsonNode note : fields.path("notes")) {
+      try {
+        notes.add(format.read(note));
+      } catch (DamagedValueException e) {
+        // The failure stands for it.
+      }
     }
-    return new Report(job, task, cookies, notes);
+    return new Report(job, fields.path("task").asLong(), Cookies.NONE, notes);
   }
 }

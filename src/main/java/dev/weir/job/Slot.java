@@ -12,12 +12,4 @@ public record Slot(long draft, long hole, int page, boolean whole) {
   public boolean continuesList() {
     return page > 0;
   }
-
-  static void write(WireOut out, Slot slot) {
-    out.number(slot.draft).number(slot.hole).number(slot.page).flag(slot.whole);
-  }
-
-  static Slot read(WireIn in) {
-    return new Slot(in.number(), in.number(), in.count(), in.flag());
-  }
 }

@@ -1,5 +1,6 @@
 package dev.weir.job;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Failure;
 import dev.weir.event.Reason;
@@ -12,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param retry the event that would make this result again
  */
+@JsonTypeName("steps")
 public record StepRun(Job job, long number, Result result, @Nullable ObjectNode retry)
     implements Task {
-  static final int TAG = 2;
 
   /** No host name starts like this. */
   private static final String PREFIX = "/steps/";
@@ -28,26 +29,12 @@ public record StepRun(Job job, long number, Result result, @Nullable ObjectNode 
 
   @Override
   public String queue() {
-    return PREFIX + Math.floorMod(job.partition() + job.offset() + number, QUEUES);
+    return PREFIX + Math.floorMod(job.partition() + job.position() + number, QUEUES);
   }
 
   @Override
   public Failure failure(Reason reason, String message, int status, int attempts) {
     return new Failure(
         job.id(), result.url(), reason, result.status(), message, attempts, result.keep(), retry);
-  }
-
-  @Override
-  public byte[] toBytes() {
-    return job.write(new WireOut().number(TAG))
-        .number(number)
-        .json(result.toJson())
-        .optional(retry, WireOut::object)
-        .toBytes();
-  }
-
-  static StepRun read(WireIn in) {
-    return new StepRun(
-        Job.read(in), in.number(), Result.of(in.json()), in.optional(WireIn::object));
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.job;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Failure;
 import dev.weir.event.Json;
@@ -22,7 +23,10 @@ import org.jspecify.annotations.Nullable;
  * @param problems met on the way here, for its results to report
  * @param hop set once it has been redirected
  * @param cursor set once some of its items are delivered
+ * @param attempts those that had failed when it last left memory
+ * @param deferred it failed during an outage of its host, and went to the end of the queue
  */
+@JsonTypeName("visit")
 public record Visit(
     Job job,
     long number,
@@ -32,9 +36,21 @@ public record Visit(
     List<Problem> problems,
     Cookies cookies,
     @Nullable Hop hop,
-    @Nullable Cursor cursor)
+    @Nullable Cursor cursor,
+    int attempts,
+    boolean deferred)
     implements Task {
-  static final int TAG = 1;
+  /** A page that has not been asked for yet. */
+  public static Visit of(
+      Job job,
+      long number,
+      Link link,
+      @Nullable Root root,
+      @Nullable Slot slot,
+      List<Problem> problems,
+      Cookies cookies) {
+    return new Visit(job, number, link, root, slot, problems, cookies, null, null, 0, false);
+  }
 
   /**
    * What only the event knows of its page.
@@ -78,11 +94,16 @@ public record Visit(
 
   public Visit redirected(Url url, Request request, Cookies jar) {
     Hop next = new Hop(url, request, redirects() + 1);
-    return new Visit(job, number, link, root, slot, problems, jar, next, cursor);
+    return new Visit(job, number, link, root, slot, problems, jar, next, cursor, 0, deferred);
   }
 
   public Visit at(Cursor reached) {
-    return new Visit(job, number, link, root, slot, problems, cookies, hop, reached);
+    return new Visit(
+        job, number, link, root, slot, problems, cookies, hop, reached, attempts, deferred);
+  }
+
+  public Visit tried(int failed, boolean defer) {
+    return new Visit(job, number, link, root, slot, problems, cookies, hop, cursor, failed, defer);
   }
 
   @Override
@@ -112,37 +133,5 @@ public record Visit(
       job.steps().forEach(event.putArray("steps")::add);
     }
     return Secrets.strip(event);
-  }
-
-  @Override
-  public byte[] toBytes() {
-    WireOut out = job.write(new WireOut().number(TAG)).number(number);
-    Codec.write(out, link);
-    out.optional(root, (o, r) -> o.text(r.named()).optional(r.event(), WireOut::object));
-    Codec.write(out.optional(slot, Slot::write), problems);
-    return out.bytes(cookies.toBytes())
-        .optional(
-            hop, (o, h) -> Codec.write(o.text(h.url().toString()).number(h.count()), h.request()))
-        .optional(cursor, Cursor::write)
-        .toBytes();
-  }
-
-  static Visit read(WireIn in) {
-    return new Visit(
-        Job.read(in),
-        in.number(),
-        Codec.link(in),
-        in.optional(i -> new Root(i.text(), i.optional(WireIn::object))),
-        in.optional(Slot::read),
-        Codec.problems(in),
-        Cookies.of(in.bytes()),
-        in.optional(Visit::readHop),
-        in.optional(Cursor::read));
-  }
-
-  private static Hop readHop(WireIn in) {
-    Url url = Codec.url(in);
-    int count = in.count();
-    return new Hop(url, Codec.request(in), count);
   }
 }

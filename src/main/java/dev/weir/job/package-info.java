@@ -1,4 +1,4 @@
-/** The records that pass between stages, and their stored format. */
+/** The records that pass between stages, and how an event becomes the first of them. */
 @NullMarked
 package dev.weir.job;
 

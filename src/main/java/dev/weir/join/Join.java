@@ -7,15 +7,14 @@ import dev.weir.event.Fault;
 import dev.weir.event.Problem;
 import dev.weir.event.Reason;
 import dev.weir.event.Result;
-import dev.weir.job.Codec;
 import dev.weir.job.Job;
 import dev.weir.job.Limits;
-import dev.weir.job.Note;
 import dev.weir.job.Shelf;
 import dev.weir.job.Shelf.Kind;
-import dev.weir.job.Table;
-import dev.weir.job.WireIn;
-import dev.weir.job.WireOut;
+import dev.weir.store.Counter;
+import dev.weir.store.StoredFormat;
+import dev.weir.store.Table;
+import dev.weir.store.Version1;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -32,6 +31,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Join {
   private static final int LONGEST_PLAIN_KEY = 64;
+
+  /** The bytes of a stored row that are not its value. */
+  private static final int ROW_ENVELOPE = 16;
+
+  private static final StoredFormat<Progress> PROGRESS =
+      new StoredFormat<>(Progress.class, Version1::joinProgress);
+  private static final StoredFormat<Result> MAIN_ROW =
+      new StoredFormat<>(Result.class, Version1::mainRow);
+  private static final StoredFormat<JoinedRow> ROW =
+      new StoredFormat<>(JoinedRow.class, Version1::joinedRow);
+
+  private record Progress(byte[] cursor, long[] left) {}
+
+  private record JoinedRow(int file, JsonNode value, List<Problem> problems) {}
 
   private final Table table;
   private final Shelf shelf;
@@ -51,39 +64,33 @@ public final class Join {
     this.shelf = shelf;
     this.files = files;
     this.limits = limits;
-    left = new long[files.size()];
-    cursor = shelf.key(Kind.MAIN_ROW);
     byte[] stored = table.get(shelf.key(Kind.TALLY));
-    if (stored != null) {
-      WireIn in = new WireIn(stored);
-      cursor = in.bytes();
-      for (int i = 0; i < left.length; i++) {
-        left[i] = in.number();
-      }
-    }
+    Progress progress =
+        stored == null
+            ? new Progress(shelf.key(Kind.MAIN_ROW), new long[files.size()])
+            : PROGRESS.read(stored);
+    cursor = progress.cursor();
+    left = progress.left();
   }
 
   public void save() {
-    WireOut out = new WireOut().bytes(cursor);
-    for (long rows : left) {
-      out.number(rows);
-    }
-    table.put(shelf.key(Kind.TALLY), out.toBytes());
+    table.put(shelf.key(Kind.TALLY), PROGRESS.write(new Progress(cursor, left)));
   }
 
   /** Stores a row of a file. Rows may come in any order; {@code order} is their place in it. */
   public void add(int file, long order, Result row) {
     left[file]++;
     if (file == 0) {
-      byte[] item = new Note.Row(row, null).writeFields(new WireOut()).toBytes();
-      table.put(shelf.key(Kind.MAIN_ROW, order), item);
+
+      table.put(shelf.key(Kind.MAIN_ROW, order), MAIN_ROW.write(row));
       return;
     }
     byte[] key = key(file, row.value());
     if (key != null) {
-      WireOut out = new WireOut().number(file).json(row.value());
-      Codec.write(out, row.problems());
-      table.put(shelf.key(Kind.ROW, key, order), out.toBytes());
+
+      table.put(
+          shelf.key(Kind.ROW, key, order),
+          ROW.write(new JoinedRow(file, row.value(), row.problems())));
     }
   }
 
@@ -111,7 +118,7 @@ public final class Join {
       }
       cursor = Table.after(item.getKey());
       left[0]--;
-      Result main = Note.Row.read(new WireIn(item.getValue())).result();
+      Result main = MAIN_ROW.read(item.getValue());
       Result joined;
       try {
         joined = withMatches(main);
@@ -158,25 +165,25 @@ public final class Join {
         mark,
         Table.end(mark),
         (rowKey, row) -> {
-          WireIn in = new WireIn(row);
           if (rowKey.length == mark.length) {
-            marked[0] = in.number();
+            marked[0] = Counter.read(row);
             return marked[0] <= limits.draft();
           }
-          int file = in.count();
+          JoinedRow joined = ROW.read(row);
+          int file = joined.file();
           left[file] -= marked[0] == 0 ? 1 : 0;
-          bytes[0] += row.length;
+          bytes[0] += Math.max(1, row.length - ROW_ENVELOPE);
           if (bytes[0] <= limits.draft()) {
             ArrayNode list = lists.get(file - 1);
             String path = files.get(file).name() + "[" + list.size() + "]";
-            list.add(in.json());
-            Codec.problems(in).forEach(problem -> problems.add(problem.under(path)));
+            list.add(joined.value());
+            joined.problems().forEach(problem -> problems.add(problem.under(path)));
           }
           return true;
         });
     matchesRead += bytes[0];
     if (marked[0] == 0 && bytes[0] > 0) {
-      table.put(mark, new WireOut().number(bytes[0]).toBytes());
+      table.put(mark, Counter.write(bytes[0]));
     }
     long size = Math.max(marked[0], bytes[0]);
     if (size > limits.draft()) {

@@ -1,5 +1,6 @@
 package dev.weir.service;
 
+import dev.weir.store.UnknownFormatException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -69,6 +70,10 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
   }
 
   public KafkaProducer<byte[], byte[]> producer() {
+    return producer(Map.of());
+  }
+
+  KafkaProducer<byte[], byte[]> producer(Map<String, Object> more) {
     Map<String, Object> config =
         with(
             Map.of(
@@ -84,6 +89,7 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
                 8 * 1024 * 1024,
                 "max.request.size",
                 4 * 1024 * 1024));
+    config.putAll(more);
     ByteArraySerializer bytes = new ByteArraySerializer();
     return create(() -> new KafkaProducer<>(config, bytes, bytes));
   }
@@ -118,7 +124,7 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
       root = root.getCause();
     }
     for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
-      if (cause instanceof SetupException) {
+      if (cause instanceof SetupException || cause instanceof UnknownFormatException) {
         return String.valueOf(cause.getMessage());
       }
       if (cause instanceof SslAuthenticationException) {

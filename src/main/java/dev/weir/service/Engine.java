@@ -2,9 +2,9 @@ package dev.weir.service;
 
 import dev.weir.fetch.Fetcher;
 import dev.weir.job.Admission;
-import dev.weir.job.WireIn;
+import dev.weir.store.UnknownFormatException;
+import dev.weir.topology.Names;
 import dev.weir.topology.Pipeline;
-import dev.weir.topology.Rest;
 import dev.weir.work.Activity;
 import dev.weir.work.Meters;
 import dev.weir.work.Work;
@@ -21,6 +21,7 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -45,6 +46,7 @@ public final class Engine implements AutoCloseable {
   private final Work work;
   private final LagReporter lag;
   private final Housekeeping housekeeping;
+  private final @Nullable Ownership ownership;
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
   private volatile @Nullable KafkaStreams streams;
   private volatile boolean closed;
@@ -55,6 +57,7 @@ public final class Engine implements AutoCloseable {
    * Returns once the topics are ready; a service waits for that as long as it takes. The caller
    * closes the fetcher and the folder, after this.
    */
+  @SuppressWarnings("FutureReturnValueIgnored") // The actions only complete the failure.
   public Engine(
       Cluster cluster, EngineSettings settings, DataFolder data, Fetcher fetcher, Meters meters)
       throws IOException {
@@ -75,9 +78,36 @@ public final class Engine implements AutoCloseable {
       throw e;
     }
     work = new Work(settings.work(), fetcher, layout.limits(), meters);
-    start();
-    lag = new LagReporter(cluster, admin, settings.names());
-    housekeeping = new Housekeeping(cluster, admin, settings.names(), work, settings.service());
+    work.failure().thenAccept(failure::complete);
+    Names names = settings.names();
+    String id = data.instanceId();
+    StreamsConfig config = config();
+    if (settings.service()) {
+      ownership =
+          new Ownership(
+              cluster, admin, names, id, StreamsSettings.session(config), work, failure::complete);
+    } else {
+      ownership = null;
+      work.stuck()
+          .thenAccept(
+              cause ->
+                  failure.complete(new SetupException("the run cannot go on, because " + cause)));
+    }
+    start(config);
+    String writer = names.engineGroup() + "-" + id;
+    lag =
+        new LagReporter(
+            cluster, admin, names, new Padding(cluster, writer + "-lag"), failure::complete);
+    Purge purge = new Purge(names, new Offsets(admin), new Padding(cluster, writer + "-purge"));
+    housekeeping =
+        new Housekeeping(
+            cluster,
+            admin,
+            names,
+            work,
+            () -> purge.run(lag.positions()),
+            settings.service(),
+            failure::complete);
   }
 
   /** Completes with the cause if the engine stops for good. */
@@ -126,6 +156,9 @@ public final class Engine implements AutoCloseable {
               .withGroupMembershipOperation(GroupMembershipOperation.LEAVE_GROUP));
     }
     work.close();
+    if (ownership != null) {
+      ownership.close();
+    }
     housekeeping.close();
     lag.close();
     admin.close(Duration.ZERO);
@@ -151,23 +184,23 @@ public final class Engine implements AutoCloseable {
     }
   }
 
-  private synchronized void start() throws IOException {
+  private StreamsConfig config() throws IOException {
+    return StreamsSettings.of(
+        cluster,
+        settings.names(),
+        layout.limits(),
+        data.stores(layout.identity()),
+        data.instanceId());
+  }
+
+  private synchronized void start(StreamsConfig config) throws IOException {
     if (closed) {
       return;
     }
     data.loadRocksDb();
     Admission admission = new Admission(settings.defaults(), layout.limits());
-    Rest rest = new Rest();
     KafkaStreams next =
-        new KafkaStreams(
-            Pipeline.build(settings.names(), admission, work, layout.limits(), meters, rest),
-            StreamsSettings.of(
-                cluster,
-                settings.names(),
-                layout.limits(),
-                data.stores(layout.identity()),
-                data.instanceId()),
-            rest);
+        Pipeline.create(config, settings.names(), admin, admission, work, layout.limits(), meters);
     next.setUncaughtExceptionHandler(
         fault -> {
           Thread restart = new Thread(() -> restart(next, fault), "weir-restart");
@@ -194,7 +227,7 @@ public final class Engine implements AutoCloseable {
       if (!prepareTopics().identity().equals(layout.identity())) {
         throw new SetupException("Weir's topics were deleted while it ran; start it again");
       }
-      start();
+      start(config());
     } catch (IOException | RuntimeException e) {
       failure.complete(e);
     }
@@ -212,7 +245,7 @@ public final class Engine implements AutoCloseable {
       if (cause instanceof Error
           || cause instanceof AuthenticationException
           || cause instanceof AuthorizationException
-          || cause instanceof WireIn.UnknownFormatException) {
+          || cause instanceof UnknownFormatException) {
         return true;
       }
     }

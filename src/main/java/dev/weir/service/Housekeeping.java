@@ -1,6 +1,5 @@
 package dev.weir.service;
 
-import dev.weir.job.Outgoing.Channel;
 import dev.weir.topology.Names;
 import dev.weir.work.Activity;
 import dev.weir.work.Work;
@@ -9,6 +8,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -30,20 +30,29 @@ final class Housekeeping implements AutoCloseable {
   private final Topics topics;
   private final Work work;
   private final @Nullable KafkaProducer<byte[], byte[]> status;
+  private final Runnable purge;
   private final Loop loop;
   private Map<Integer, Activity> published = Map.of();
-  private Map<TopicPartition, Long> purged = Map.of();
+
   private long round;
   private volatile long backlog;
   private volatile long contactAt = System.nanoTime();
 
-  Housekeeping(Cluster cluster, Admin admin, Names names, Work work, boolean service) {
+  Housekeeping(
+      Cluster cluster,
+      Admin admin,
+      Names names,
+      Work work,
+      Runnable purge,
+      boolean service,
+      Consumer<Throwable> died) {
+    this.purge = purge;
     this.names = names;
     this.work = work;
     offsets = new Offsets(admin);
     topics = new Topics(admin, names);
     status = service ? cluster.producer() : null;
-    loop = new Loop("housekeeping", cluster, PAUSE, this::step, this::last);
+    loop = new Loop("housekeeping", cluster, PAUSE, this::step, this::last, died);
   }
 
   /** The unanswered events of the whole deployment, a few seconds ago. */
@@ -64,14 +73,15 @@ final class Housekeeping implements AutoCloseable {
   private void step() {
     if (status != null) {
       if (round % ROUNDS_PER_LOOK == 0) {
-        backlog = offsets.lag(names.lagGroup(), offsets.partitions(List.of(names.urls())));
+        List<TopicPartition> inputs = offsets.partitions(List.of(names.urls()));
+        backlog = offsets.lag(offsets.committed(names.lagGroup(), inputs), inputs);
         contactAt = System.nanoTime();
         topics.followInput();
       }
       publish(status);
     }
     if (++round % ROUNDS_PER_PURGE == 0) {
-      purge();
+      purge.run();
     }
   }
 
@@ -89,19 +99,10 @@ final class Housekeeping implements AutoCloseable {
         (partition, activity) -> {
           if (!activity.equals(published.get(partition)) || round % 30 == 0) {
             byte[] key = partition.toString().getBytes(StandardCharsets.UTF_8);
-            producer.send(new ProducerRecord<>(names.status(), 0, key, Status.encode(activity)));
+            producer.send(
+                new ProducerRecord<>(names.status(), 0, key, Status.ACTIVITY.write(activity)));
           }
         });
     published = new HashMap<>(current);
-  }
-
-  private void purge() {
-    List<String> internal = List.of(names.topic(Channel.FRONTIER), names.topic(Channel.CRAWL));
-    Map<TopicPartition, Long> read =
-        offsets.committed(names.engineGroup(), offsets.partitions(internal));
-    if (!read.equals(purged)) {
-      offsets.deleteBefore(read);
-      purged = read;
-    }
   }
 }

@@ -2,68 +2,60 @@ package dev.weir.service;
 
 import static dev.weir.service.Cluster.await;
 
-import dev.weir.topology.Count;
 import dev.weir.topology.Names;
-import dev.weir.topology.Names.Store;
+import dev.weir.topology.Position;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows the counters' changelogs and commits the {@link Lag} for the group with no members. Every
- * instance reports every partition: each report is safe by itself, so they need no leader.
+ * Commits the {@link Lag} for the group with no members. Every instance reports every partition:
+ * each report is safe by itself, so they need no leader.
  */
 final class LagReporter implements AutoCloseable {
   private static final long COMMIT_MILLIS = 200;
+
+  /** Committing this often, changed or not, also mends a group that was reset or deleted. */
   private static final long LOOK_MILLIS = 4000;
 
-  /** Committing now and then keeps the offsets from expiring. */
-  private static final long REFRESH_MILLIS = 30_000;
+  private static final long MOST_PADDING = 100_000;
 
   private final Names names;
   private final Offsets offsets;
-  private final KafkaConsumer<byte[], byte[]> consumer;
-  private final Map<String, Store> stores;
-  private final Lag lag = new Lag();
+  private final Counters counters;
+  private final Padding padding;
   private final Loop loop;
-  private List<TopicPartition> inputs = List.of();
-
-  /** The changelogs' ends at start. Before there, the counts are old, and the lag far too high. */
-  private @Nullable Map<TopicPartition, Long> start;
-
-  /** Where Streams stood, and how far its counter's changelog went just after. */
-  private Map<TopicPartition, Long> engineOffsets = Map.of();
-
-  private Map<TopicPartition, Long> counterEnds = Map.of();
+  private final Map<TopicPartition, Long> padded = new HashMap<>();
+  private @Nullable TopicDescription input;
   private Map<TopicPartition, OffsetAndMetadata> committed = Map.of();
   private long committedAt;
   private long lookedAt;
   private volatile long finished;
 
-  LagReporter(Cluster cluster, Admin admin, Names names) {
+  LagReporter(
+      Cluster cluster, Admin admin, Names names, Padding padding, Consumer<Throwable> died) {
     this.names = names;
+    this.padding = padding;
     offsets = new Offsets(admin);
-    consumer = cluster.consumer();
-    stores =
-        Stream.of(Store.ADMITTED, Store.FETCHED, Store.CRAWLED)
-            .collect(Collectors.toMap(names::changelog, store -> store));
-    loop = new Loop("lag reporting", cluster, Duration.ZERO, this::step, this::last);
+    counters = new Counters(cluster, names);
+    loop = new Loop("lag reporting", cluster, Duration.ZERO, this::step, this::last, died);
   }
 
   /** The input records of all partitions that need nothing more. For any thread. */
   long finished() {
     return finished;
+  }
+
+  /** Where every stage has committed. For any thread. */
+  Map<Counters.Place, Position> positions() {
+    return counters.positions();
   }
 
   @Override
@@ -72,89 +64,79 @@ final class LagReporter implements AutoCloseable {
   }
 
   private void step() {
-    long now = System.currentTimeMillis();
-    if (Math.abs(now - lookedAt) > LOOK_MILLIS) {
-      look();
-      lookedAt = now;
+    if (Math.abs(System.currentTimeMillis() - lookedAt) > LOOK_MILLIS) {
+      counters.look(offsets);
+      lookAtInput();
+      lookedAt = System.currentTimeMillis();
     }
-    read();
+    // A count that comes ends the wait, but one that has come may still be due for its commit.
+    counters.read(Duration.ofMillis(current().equals(committed) ? LOOK_MILLIS / 4 : COMMIT_MILLIS));
+    finished = current().values().stream().mapToLong(OffsetAndMetadata::offset).sum();
     if (Math.abs(System.currentTimeMillis() - committedAt) >= COMMIT_MILLIS) {
       commit();
     }
   }
 
   private void last() {
-    try {
-      read();
+    try (counters) {
+      counters.read(Duration.ofMillis(COMMIT_MILLIS));
       commit();
-    } finally {
-      consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
-  }
-
-  /** Finds new partitions, and offsets that Streams has passed without seeing a record. */
-  private void look() {
-    List<TopicPartition> all =
-        offsets.partitions(
-            Stream.concat(stores.keySet().stream(), Stream.of(names.urls())).toList());
-    inputs = of(all, Set.of(names.urls()));
-    List<TopicPartition> changelogs = of(all, stores.keySet());
-    if (changelogs.size() != consumer.assignment().size()) {
-      consumer.assign(changelogs);
-    }
-    if (start == null) {
-      start = consumer.endOffsets(changelogs);
-    } else if (engineOffsets.isEmpty()) {
-      Map<TopicPartition, Long> passed = offsets.committed(names.engineGroup(), inputs);
-      if (passed.entrySet().stream()
-          .anyMatch(e -> lag.isNews(e.getKey().partition(), e.getValue()))) {
-        counterEnds = offsets.ends(of(all, Set.of(names.changelog(Store.ADMITTED))));
-        engineOffsets = new HashMap<>(passed);
-        engineOffsets.keySet().removeIf(input -> input.partition() >= counterEnds.size());
-      }
-    }
-  }
-
-  private void read() {
-    for (ConsumerRecord<byte[], byte[]> record : consumer.poll(pause())) {
-      Store store = stores.get(record.topic());
-      if (store != null) {
-        lag.read(
-            store, record.partition(), Count.partition(record.key()), Count.of(record.value()));
-      }
-    }
-    if (!engineOffsets.isEmpty() && reached(counterEnds)) {
-      engineOffsets.forEach((input, offset) -> lag.passed(input.partition(), offset));
-      engineOffsets = Map.of();
-    }
-    finished = inputs.stream().mapToLong(input -> lag.offset(input.partition())).sum();
-  }
-
-  /** A count that comes ends the wait, but one that has come may still be due for its commit. */
-  private Duration pause() {
-    boolean due =
-        finished != committed.values().stream().mapToLong(OffsetAndMetadata::offset).sum();
-    return Duration.ofMillis(due || committed.isEmpty() ? COMMIT_MILLIS : LOOK_MILLIS / 4);
   }
 
   private void commit() {
-    Map<TopicPartition, OffsetAndMetadata> current = new HashMap<>();
-    inputs.forEach(p -> current.put(p, new OffsetAndMetadata(lag.offset(p.partition()))));
     long now = System.currentTimeMillis();
-    if (start != null
-        && reached(start)
-        && (!current.equals(committed) || now - committedAt > REFRESH_MILLIS)) {
+    if (counters.caughtUp() && (!current().equals(committed) || now - committedAt > LOOK_MILLIS)) {
+      // An offset for a topic that has just been replaced could be beyond the new one's end.
+      lookAtInput();
+      Map<TopicPartition, OffsetAndMetadata> current = current();
       await(offsets.admin().alterConsumerGroupOffsets(names.lagGroup(), current).all());
       committed = current;
       committedAt = now;
+      pad();
     }
   }
 
-  private boolean reached(Map<TopicPartition, Long> ends) {
-    return ends.entrySet().stream().allMatch(e -> consumer.position(e.getKey()) >= e.getValue());
+  private void lookAtInput() {
+    TopicDescription found = offsets.describe(names.urls());
+    if (input != null && !input.topicId().equals(found.topicId())) {
+      padded.clear();
+    }
+    input = found;
   }
 
-  private static List<TopicPartition> of(List<TopicPartition> all, Set<String> topics) {
-    return all.stream().filter(partition -> topics.contains(partition.topic())).toList();
+  private Map<TopicPartition, OffsetAndMetadata> current() {
+    return input == null ? Map.of() : offsets(counters.lag(), input);
+  }
+
+  /** The group's offsets. Each one's metadata says how far admit has read, for {@link Status}. */
+  static Map<TopicPartition, OffsetAndMetadata> offsets(Lag lag, TopicDescription input) {
+    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+    String id = input.topicId().toString();
+    for (int p = 0; p < input.partitions().size(); p++) {
+      offsets.put(
+          new TopicPartition(input.name(), p),
+          new OffsetAndMetadata(Math.max(0, lag.offset(p, id)), Long.toString(lag.read(p, id))));
+    }
+    return offsets;
+  }
+
+  /**
+   * No group can lag by more than its topic's end offset. So a new input topic gets an offset for
+   * each job that is left from the old one.
+   */
+  private void pad() {
+    Map<TopicPartition, Long> missing = new HashMap<>();
+    String id = Objects.requireNonNull(input).topicId().toString();
+    for (TopicPartition partition : committed.keySet()) {
+      long offset = counters.lag().offset(partition.partition(), id);
+      if (offset < 0
+          && counters.lag().read(partition.partition(), id) > padded.getOrDefault(partition, -1L)) {
+        missing.put(partition, Math.min(MOST_PADDING, -offset));
+      }
+    }
+    if (!missing.isEmpty()) {
+      padded.putAll(padding.write(missing));
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.weir.service;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,8 +16,18 @@ final class Loop implements AutoCloseable {
   private final CountDownLatch closing = new CountDownLatch(1);
   private final Thread thread;
 
-  /** Runs the step after each pause, and the last step on the same thread when closed. */
-  Loop(String duty, Cluster cluster, Duration pause, Runnable step, Runnable last) {
+  /**
+   * Runs the step after each pause, and the last step on the same thread when closed.
+   *
+   * @param died told if an {@link Error} ends the thread
+   */
+  Loop(
+      String duty,
+      Cluster cluster,
+      Duration pause,
+      Runnable step,
+      Runnable last,
+      Consumer<Throwable> died) {
     thread =
         new Thread(
             () -> {
@@ -29,6 +40,7 @@ final class Loop implements AutoCloseable {
             },
             "weir-" + duty.replace(' ', '-'));
     thread.setDaemon(true);
+    thread.setUncaughtExceptionHandler((dead, fault) -> died.accept(fault));
     thread.start();
   }
 

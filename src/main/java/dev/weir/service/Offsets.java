@@ -6,10 +6,14 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
@@ -39,26 +43,28 @@ record Offsets(Admin admin) {
     return list(partitions, OffsetSpec.latest());
   }
 
-  /** Where a group stands; at the start of a partition for which it has committed nothing. */
-  Map<TopicPartition, Long> committed(String group, Collection<TopicPartition> partitions) {
-    Map<TopicPartition, Long> offsets = new HashMap<>();
-    await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
-        .forEach(
-            (partition, offset) -> {
-              if (offset != null && partitions.contains(partition)) {
-                offsets.put(partition, offset.offset());
-              }
-            });
-    List<TopicPartition> rest = partitions.stream().filter(p -> !offsets.containsKey(p)).toList();
-    offsets.putAll(list(rest, OffsetSpec.earliest()));
+  TopicDescription describe(String topic) {
+    return await(admin.describeTopics(List.of(topic)).topicNameValues().get(topic));
+  }
+
+  /** Where a group stands, on those of the partitions for which it has an offset. */
+  Map<TopicPartition, OffsetAndMetadata> committed(
+      String group, Collection<TopicPartition> partitions) {
+    Map<TopicPartition, OffsetAndMetadata> offsets =
+        new HashMap<>(await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()));
+    offsets.keySet().retainAll(Set.copyOf(partitions));
+    offsets.values().removeIf(Objects::isNull);
     return offsets;
   }
 
-  /** The end offsets less the group's, summed. The group's are read first, so it is never low. */
-  long lag(String group, Collection<TopicPartition> partitions) {
-    Map<TopicPartition, Long> committed = committed(group, partitions);
+  /** The end offsets less these, summed. These were read first, so it is never low. */
+  long lag(
+      Map<TopicPartition, OffsetAndMetadata> committed, Collection<TopicPartition> partitions) {
+    OffsetAndMetadata none = new OffsetAndMetadata(0);
     return ends(partitions).entrySet().stream()
-        .mapToLong(end -> Math.max(0, end.getValue() - committed.getOrDefault(end.getKey(), 0L)))
+        .mapToLong(
+            end ->
+                Math.max(0, end.getValue() - committed.getOrDefault(end.getKey(), none).offset()))
         .sum();
   }
 

@@ -4,6 +4,7 @@ import dev.weir.job.Limits;
 import dev.weir.topology.BoundedRocksDb;
 import dev.weir.topology.Names;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.streams.StreamsConfig;
@@ -26,6 +27,14 @@ final class StreamsSettings {
               }
             });
     return new StreamsConfig(config);
+  }
+
+  /** How long the group waits for an instance that has fallen silent. */
+  static Duration session(StreamsConfig config) {
+    return Duration.ofMillis(
+        Long.parseLong(
+            String.valueOf(config.getMainConsumerConfigs("", "", 1).get("session.timeout.ms"))
+                .strip()));
   }
 
   private static Map<String, Object> fixed(Names names, Limits limits, Path stores, String id) {

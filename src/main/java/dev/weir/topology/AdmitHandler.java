@@ -6,13 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.streams.processor.api.Record;
-import org.apache.kafka.streams.processor.api.RecordMetadata;
 
-/** Checks each event, sends its first tasks to their hosts' partitions, and counts it. */
-record AdmitHandler(Stage stage, Admission admission) implements StageProcessor.Handler {
+/** Checks each event, and sends its first tasks to their hosts' partitions. */
+record AdmitHandler(Stage stage, Admission admission) implements Stage.Handler {
   @Override
-  public void process(Record<byte[], byte[]> record) {
-    RecordMetadata place = stage.context().recordMetadata().orElseThrow();
+  public boolean process(Record<byte[], byte[]> record, long offset) {
     List<Job.Header> headers = new ArrayList<>();
     for (Header header : record.headers()) {
       headers.add(new Job.Header(header.key(), header.value()));
@@ -20,13 +18,14 @@ record AdmitHandler(Stage stage, Admission admission) implements StageProcessor.
     Admission.Decision decision =
         admission.admit(
             new Admission.Input(
-                place.partition(),
-                place.offset(),
+                stage.partition(),
+                offset,
+                stage.base() + offset,
                 record.timestamp(),
                 record.key(),
                 record.value(),
                 headers));
     decision.records().forEach(stage::send);
-    Count.add(stage.counts(), place.partition(), decision.admitted() ? 1 : 0, place.offset() + 1);
+    return decision.admitted();
   }
 }

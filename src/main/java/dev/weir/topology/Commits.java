@@ -45,6 +45,11 @@ final class Commits {
     changes++;
   }
 
+  /** A table was written to. */
+  void written() {
+    pending = true;
+  }
+
   /** Whether the stages must go on ticking. */
   boolean pending() {
     return pending || committing;

@@ -7,13 +7,13 @@ import java.util.Locale;
 public record Names(String prefix) {
   /** The stores, each of which has a changelog topic. Their names are stored. */
   public enum Store {
-    /** Per input partition: the next offset, and how many jobs began. */
+    /** The position of the admit stage, and how many jobs it began. */
     ADMITTED,
     QUEUES,
-    /** Per input partition: the jobs that the fetch stage closed. */
+    /** The position of the fetch stage, and per input partition the jobs that it closed. */
     FETCHED,
     JOBS,
-    /** Per input partition: the jobs that the crawl stage closed. */
+    /** The same for the crawl stage. */
     CRAWLED;
 
     String id() {

@@ -17,12 +17,15 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.AutoOffsetReset;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
 import org.apache.kafka.streams.state.StoreBuilder;
@@ -40,23 +43,32 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pipeline {
   private final Topology topology = new Topology();
-  private final Commits commits = new Commits(System::nanoTime);
+  private final ThreadState thread;
   private final Names names;
-  private final Meters meters;
-  private final Rest rest;
 
-  private Pipeline(Names names, Meters meters, Rest rest) {
-    this.rest = rest;
-    this.names = names;
-    this.meters = meters;
+  private Pipeline(ThreadState thread) {
+    this.thread = thread;
+    names = thread.names;
+  }
+
+  /** The application, not yet started. */
+  public static KafkaStreams create(
+      StreamsConfig config,
+      Names names,
+      Admin admin,
+      Admission admission,
+      Work work,
+      Limits limits,
+      Meters meters) {
+    ThreadState thread = new ThreadState(names, admin, limits, meters);
+    return new KafkaStreams(new Pipeline(thread).build(admission, work, limits), config, thread);
   }
 
   /** The order of the stages numbers their tasks, and so names their state folders: keep it. */
-  public static Topology build(
-      Names names, Admission admission, Work work, Limits limits, Meters meters, Rest rest) {
-    return new Pipeline(names, meters, rest)
-        .stage("admit", names.urls(), Store.ADMITTED, stage -> new AdmitHandler(stage, admission))
-        .sends("admit", FRONTIER, FAILURES)
+  private Topology build(Admission admission, Work work, Limits limits) {
+    return this.stage(
+            "admit", names.urls(), Store.ADMITTED, stage -> new AdmitHandler(stage, admission))
+        .sends("admit", FRONTIER, CRAWL, FAILURES)
         .stage(
             "fetch", names.topic(FRONTIER), Store.FETCHED, stage -> new FetchHandler(stage, work))
         .keeps("fetch", store(onDisk(Store.QUEUES)).withCachingEnabled())
@@ -68,13 +80,13 @@ public final class Pipeline {
   }
 
   private Pipeline stage(
-      String name, String topic, Store counts, Function<Stage, StageProcessor.Handler> handlers) {
+      String name, String topic, Store counts, Function<Stage, Stage.Handler> handlers) {
     ByteArrayDeserializer bytes = new ByteArrayDeserializer();
     topology.addSource(
         (AutoOffsetReset) null, name + "-source", Pipeline::timestamp, bytes, bytes, topic);
     topology.addProcessor(
         name,
-        () -> new StageProcessor(c -> new Stage(c, name, counts, commits, meters, rest), handlers),
+        () -> new StageProcessor(c -> new Stage(c, thread, name, topic, counts, handlers)),
         name + "-source");
     return keeps(name, store(Stores.inMemoryKeyValueStore(counts.id())).withCachingEnabled());
   }

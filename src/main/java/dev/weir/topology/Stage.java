@@ -1,14 +1,23 @@
 package dev.weir.topology;
 
+import dev.weir.event.Failure;
+import dev.weir.event.Json;
+import dev.weir.event.Reason;
 import dev.weir.job.Job;
 import dev.weir.job.Outgoing;
-import dev.weir.job.Table;
-import dev.weir.work.Meters;
+import dev.weir.store.Counter;
+import dev.weir.store.StorageException;
+import dev.weir.store.Table;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.streams.errors.TaskCorruptedException;
@@ -19,108 +28,209 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What every processor needs of Streams, from its {@code init} to its {@code close}: sending
- * records, counting closed jobs, and a tick that runs only while there is something to do.
+ * What every processor needs of Streams, from its {@code init} to its {@code close}: its place in
+ * its topic, its tables, sending records, counting jobs, and a tick that runs only while there is
+ * something to do.
  */
 final class Stage {
   private static final Duration TICK = Duration.ofMillis(2);
+  private static final Duration TIDY = Duration.ofSeconds(1);
+
+  /** A stage's logic for one life of one task. */
+  interface Handler {
+    /** Returns whether the record began a job. */
+    boolean process(Record<byte[], byte[]> record, long offset);
+
+    /** Does a bounded amount of work, and says whether it wants another tick. */
+    default boolean tick() {
+      return false;
+    }
+
+    /** Runs once a second, even while there is no work. */
+    default void tidy() {}
+
+    default void close() {}
+  }
 
   private final ProcessorContext<byte[], byte[]> context;
-  private final Commits commits;
+  private final ThreadState thread;
   private final Commits.Ticks ticks;
-  private final Meters meters;
-  private final Rest rest;
+  private final List<StoreTable> tables = new ArrayList<>();
   private final Table counts;
+  private final byte[] positionKey;
+  private final PartitionReader reader;
+  private final Snapshots snapshots;
   private final Map<Integer, Long> closedJobs = new HashMap<>();
   private final Map<Outgoing.Channel, String> sinks = new EnumMap<>(Outgoing.Channel.class);
-  private BooleanSupplier tick = () -> false;
+  private final Handler handler;
+  private final Cancellable tidying;
+  private @Nullable Position saved;
   private @Nullable Cancellable ticking;
 
   Stage(
       ProcessorContext<byte[], byte[]> context,
+      ThreadState thread,
       String name,
-      Names.Store counts,
-      Commits commits,
-      Meters meters,
-      Rest rest) {
-    this.rest = rest;
+      String topic,
+      Names.Store counters,
+      Function<Stage, Handler> handlers) {
     this.context = context;
-    this.commits = commits;
-    this.ticks = commits.new Ticks();
-    this.meters = meters;
-    this.counts = new StoreTable(context, counts);
+    this.thread = thread;
+    ticks = thread.commits.new Ticks();
     for (Outgoing.Channel channel : Outgoing.Channel.values()) {
       sinks.put(channel, sink(name, channel));
     }
+    int partition = context.taskId().partition();
+    snapshots = new Snapshots(thread, partition, tables);
+    counts = table(counters);
+    positionKey = Position.key(counters, partition);
+    byte[] stored = counts.get(positionKey);
+    saved = stored == null ? null : Position.FORMAT.read(stored);
+    reader =
+        new PartitionReader(
+            thread.consumer(),
+            new TopicPartition(topic, partition),
+            counters == Names.Store.ADMITTED,
+            saved);
+    handler = handlers.apply(this);
+    thread.consumer().add(reader);
+    tidying = context.schedule(TIDY, PunctuationType.WALL_CLOCK_TIME, time -> whole(this::tidy));
+    stir();
+    wake();
   }
 
   static String sink(String stage, Outgoing.Channel channel) {
     return stage + "-to-" + channel;
   }
 
-  ProcessorContext<byte[], byte[]> context() {
-    return context;
+  /** The key of an input partition in a counting store. */
+  static byte[] key(int partition) {
+    return ByteBuffer.allocate(4).putInt(partition).array();
   }
 
   /**
-   * Runs work that must commit whole or not at all. Streams answers these two exceptions by rolling
-   * back the one task and committing the shared transaction, with the records that the task has
-   * already sent, which it then sends again. Any other exception aborts the transaction.
+   * Runs work that must commit whole or not at all. Streams answers a timeout or a corrupt task by
+   * rolling back the one task and committing the shared transaction, with the records that the task
+   * has already sent, which it then sends again. Any other exception aborts the transaction.
    */
   static void whole(Runnable work) {
     try {
       work.run();
-    } catch (TimeoutException | TaskCorruptedException e) {
-      throw new IllegalStateException("a stage was cut short between two records", e);
+    } catch (StorageException e) {
+      RuntimeException cause = (RuntimeException) Objects.requireNonNull(e.getCause());
+      throw cause instanceof TimeoutException || cause instanceof TaskCorruptedException
+          ? new IllegalStateException("a stage was cut short between two records", cause)
+          : cause;
     }
   }
 
-  Table counts() {
-    return counts;
+  int partition() {
+    return reader.partition.partition();
   }
 
-  /** Starts ticking. The work says whether it wants another tick. */
-  void onTick(BooleanSupplier work) {
-    tick = work;
-    stir();
+  /** See {@link Position#base}. */
+  long base() {
+    return reader.position().base();
+  }
+
+  Table table(Names.Store store) {
+    StoreTable table = new StoreTable(context, store, thread.commits::written);
+    tables.add(table);
+    return table;
+  }
+
+  /** Handles a record, unless it has been handled before. A commit may follow at once. */
+  void process(Record<byte[], byte[]> record) {
+    long offset = context.recordMetadata().orElseThrow().offset();
+    if (!reader.isNew(offset)) {
+      return;
+    }
+    boolean beganJob = handler.process(record, offset);
+    reader.processed(offset, beganJob);
+    save();
+    changed();
     wake();
+  }
+
+  /** Reports a record in an internal topic that names no job to fail. */
+  void stray(long offset) {
+    String message =
+        "offset %d of %s is not a record of Weir's, and was skipped; nothing else may write to that topic"
+            .formatted(offset, reader.partition);
+    fail(
+        new Failure(
+            reader.partition + "-" + offset,
+            null,
+            Reason.INVALID_EVENT,
+            0,
+            message,
+            0,
+            Json.object(),
+            null));
   }
 
   void send(Outgoing record) {
     RecordHeaders headers = new RecordHeaders();
     record.headers().forEach(header -> headers.add(header.key(), header.value()));
-    context.forward(
-        new Record<>(record.key(), record.value(), context.currentSystemTimeMs(), headers),
-        sinks.get(record.channel()));
-    commits.changed();
-    meters.sent(record);
+    try {
+      context.forward(
+          new Record<>(record.key(), record.value(), context.currentSystemTimeMs(), headers),
+          sinks.get(record.channel()));
+      thread.meters.sent(record);
+    } catch (RuntimeException e) {
+      throw new StorageException(e);
+    }
+    thread.commits.changed();
+    snapshots.worked();
   }
 
   /** The job has its last answer in this transaction. */
   void answered(Job job) {
     closedJobs.merge(job.partition(), 1L, Long::sum);
-    commits.changed();
+    thread.commits.changed();
   }
 
-  /** Ends the work on a record. A commit may follow at once. */
-  void processed() {
-    saveCounts();
-    changed();
-    wake();
-  }
-
-  /** The tables changed with no record in or out. */
+  /** Work has changed the tables. */
   void changed() {
-    commits.changed();
+    thread.commits.changed();
+    snapshots.worked();
     stir();
   }
 
   /** Work moved on, so the next tick should come soon. */
   void stir() {
-    rest.stir();
+    thread.rest.stir();
   }
 
   void close() {
+    stopTicking();
+    tidying.cancel();
+    thread.consumer().remove(reader);
+    handler.close();
+  }
+
+  private void fail(Failure failure) {
+    send(thread.limits.failure(List.of(), failure));
+  }
+
+  private void wake() {
+    if (ticking == null) {
+      ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, time -> whole(this::tick));
+    }
+  }
+
+  private void tick() {
+    boolean more = handler.tick();
+    save();
+    if (ticks.due()) {
+      context.commit();
+    }
+    if (!more && !thread.commits.pending()) {
+      stopTicking();
+    }
+  }
+
+  private void stopTicking() {
     ticks.end();
     if (ticking != null) {
       ticking.cancel();
@@ -128,28 +238,30 @@ final class Stage {
     }
   }
 
-  private void wake() {
-    if (ticking == null) {
-      ticking =
-          context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, time -> whole(this::punctuate));
+  private void tidy() {
+    handler.tidy();
+    reader.passSkipped();
+    List<Position.Trim> trim = snapshots.take();
+    if (!trim.isEmpty()) {
+      reader.trim(trim);
+    }
+    save();
+    if (thread.commits.pending()) {
+      wake();
     }
   }
 
-  private void punctuate() {
-    boolean more = tick.getAsBoolean();
-    saveCounts();
-    if (ticks.due()) {
-      context.commit();
+  /** Puts what is only in memory into the transaction. */
+  private void save() {
+    reader.takeLosses().forEach(this::fail);
+    if (!reader.position().equals(saved)) {
+      saved = reader.position();
+      counts.put(positionKey, Position.FORMAT.write(saved));
     }
-    if (!more && !commits.pending()) {
-      close();
-    }
-  }
-
-  private void saveCounts() {
-    if (!closedJobs.isEmpty()) {
-      closedJobs.forEach((partition, jobs) -> Count.add(counts, partition, jobs, 0));
-      closedJobs.clear();
-    }
+    closedJobs.forEach(
+        (partition, jobs) ->
+            counts.put(
+                key(partition), Counter.write(Counter.read(counts.get(key(partition))) + jobs)));
+    closedJobs.clear();
   }
 }

@@ -1,11 +1,14 @@
 package dev.weir.work;
 
+import dev.weir.frontier.HostState;
 import dev.weir.frontier.Lane;
-import dev.weir.job.WireIn;
-import dev.weir.job.WireOut;
+import dev.weir.store.StoredFormat;
+import dev.weir.store.Version1;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +21,10 @@ final class Backlog {
   static final byte[] QUEUES = {'q'};
   static final byte[] TASKS = {'t'};
 
+  private static final StoredFormat<Stored> FORMAT =
+      new StoredFormat<>(Stored.class, Version1::backlog);
+  private static final long LONG_PAUSE = Duration.ofSeconds(2).toNanos();
+
   final String name;
   final NavigableMap<Long, Ticket> live = new TreeMap<>();
   long tail;
@@ -29,18 +36,43 @@ final class Backlog {
   /** About when its oldest event was produced. */
   long since;
 
+  /** Its pace when it was last saved. */
+  HostState host = HostState.NEW;
+
+  /** It waits in the line of {@link Windows}. */
   boolean inLine;
+
+  /** It has had a turn since it came into memory. */
+  boolean served;
+
+  /** Its key among the sleeping queues of {@link Windows}. */
+  long wakeAt;
+
+  /** Guarded by the {@link Dispatcher}'s lock. */
   @Nullable Lane<Ticket> lane;
 
-  Backlog(String name, byte @Nullable [] stored) {
+  private record Stored(long head, long tail, long size, long since, @Nullable HostState host) {}
+
+  Backlog(String name, byte @Nullable [] bytes) {
     this.name = name;
-    if (stored != null) {
-      WireIn in = new WireIn(stored);
-      loaded = in.number();
-      tail = in.number();
-      size = in.number();
-      since = in.number();
+    if (bytes != null) {
+      Stored stored = FORMAT.read(bytes);
+      loaded = stored.head();
+      tail = stored.tail();
+      size = stored.size();
+      since = stored.since();
+      host = Objects.requireNonNullElse(stored.host(), HostState.NEW);
     }
+  }
+
+  /** Whether its host may get no request for so long that its tasks should leave memory. */
+  boolean isPaused(long now) {
+    return host.notBefore() > now + LONG_PAUSE;
+  }
+
+  /** When a paused queue should load tasks again, to have one ready in time. */
+  long dueAt() {
+    return host.notBefore() - LONG_PAUSE / 2;
   }
 
   boolean hasUnloaded() {
@@ -52,8 +84,9 @@ final class Backlog {
   }
 
   byte[] toBytes() {
-    long head = live.isEmpty() ? loaded : live.firstKey();
-    return new WireOut().number(head).number(tail).number(size).number(oldest()).toBytes();
+    long head = live.isEmpty() ? loaded : Math.min(loaded, live.firstKey());
+    return FORMAT.write(
+        new Stored(head, tail, size, oldest(), host.equals(HostState.NEW) ? null : host));
   }
 
   static byte[] key(String name) {
@@ -72,6 +105,10 @@ final class Backlog {
         .put((byte) 0)
         .putLong(sequence)
         .array();
+  }
+
+  static String nameInTaskKey(byte[] key) {
+    return new String(key, 1, key.length - 10, StandardCharsets.UTF_8);
   }
 
   static long sequenceInTaskKey(byte[] key) {

@@ -1,7 +1,7 @@
 package dev.weir.work;
 
 import dev.weir.frontier.Wait;
-import dev.weir.job.Table;
+import dev.weir.store.Table;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -9,25 +9,29 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queues of one partition. Only so many are in memory; the rest stay in the table until a scan
- * finds room for them, which is also how all of them come back after a restart. For the stream
- * thread alone.
+ * The queues of one partition. Only so many are in memory. The rest are in the table alone, where a
+ * scan goes round and brings them in as room comes free; that is also how all of them come back
+ * after a restart. For the stream thread alone.
  */
 final class Backlogs {
   private static final int SCAN_STEP = 2000;
+  private static final long NEVER = Long.MAX_VALUE;
 
   private final Table table;
   private final IntSupplier capacity;
   private Map<String, Backlog> resident = new HashMap<>();
   private int mostResident;
+
+  /** Where the scan goes on; null between two rounds. */
   private byte @Nullable [] scanAt = Backlog.QUEUES;
-  private boolean scanAgain;
+
+  /** From when the next round would find a queue that is not in memory and may start a task. */
+  private long nextRound = NEVER;
 
   Backlogs(Table table, IntSupplier capacity) {
     this.table = table;
@@ -39,10 +43,9 @@ final class Backlogs {
     Backlog backlog = resident.get(name);
     if (backlog == null) {
       backlog = new Backlog(name, table.get(Backlog.key(name)));
-      if (resident.size() < capacity.getAsInt()) {
+      // The last fifth is the scan's, or a stream of new hosts could keep it from ever moving on.
+      if (resident.size() < capacity.getAsInt() * 4L / 5) {
         resident.put(name, backlog);
-      } else {
-        scanAgain = true;
       }
     }
     return backlog;
@@ -52,15 +55,32 @@ final class Backlogs {
     return resident.get(backlog.name) == backlog;
   }
 
-  /** Stores a queue's numbers, or forgets it if it is empty. */
-  void save(Backlog backlog) {
-    if (backlog.size > 0) {
-      table.put(Backlog.key(backlog.name), backlog.toBytes());
-      return;
+  /**
+   * Stores a queue. Returns false if it is empty, with no pause to remember, and so has been
+   * deleted.
+   */
+  boolean save(Backlog backlog, long now) {
+    if (backlog.size == 0 && !backlog.isPaused(now)) {
+      table.delete(Backlog.key(backlog.name));
+      forget(backlog);
+      return false;
     }
-    table.delete(Backlog.key(backlog.name));
+    table.put(Backlog.key(backlog.name), backlog.toBytes());
+    if (!isResident(backlog)) {
+      nextRound = Math.min(nextRound, backlog.dueAt());
+    }
+    return true;
+  }
+
+  /** Leaves a queue that has no task in memory to the scan. */
+  void evict(Backlog backlog, long now) {
+    forget(backlog);
+    save(backlog, now);
+  }
+
+  private void forget(Backlog backlog) {
     mostResident = Math.max(mostResident, resident.size());
-    resident.remove(backlog.name);
+    resident.remove(backlog.name, backlog);
     if (resident.isEmpty() && mostResident > SCAN_STEP) {
       // A hash map never shrinks.
       resident = new HashMap<>();
@@ -69,32 +89,60 @@ final class Backlogs {
   }
 
   boolean hasWork() {
-    return !resident.isEmpty() || scanAgain || scanAt != null;
+    return !resident.isEmpty() || nextRound != NEVER || scanAt != null;
   }
 
-  /** Brings some stored queues into memory, if there are any and a tenth of the room is free. */
-  boolean scan(Consumer<Backlog> found) {
-    int room = capacity.getAsInt() - resident.size();
-    if (room <= capacity.getAsInt() / 10 || (scanAt == null && !scanAgain)) {
-      return false;
+  /** Whether queues in the table wait for others to make room. */
+  boolean isCrowded(long now) {
+    return !hasRoom() && isScanDue(now);
+  }
+
+  /** The scan waits for a tenth of the room, so that it reads many queues at once. */
+  private boolean hasRoom() {
+    int most = capacity.getAsInt();
+    return most - resident.size() > most / 10;
+  }
+
+  private boolean isScanDue(long now) {
+    return scanAt != null || nextRound <= now;
+  }
+
+  /** Brings some stored queues into memory, and returns them. */
+  List<Backlog> scan(long now) {
+    if (!isScanDue(now) || !hasRoom()) {
+      return List.of();
     }
-    if (scanAt == null) {
-      scanAt = Backlog.QUEUES;
-      scanAgain = false;
+    byte[] from = scanAt;
+    if (from == null) {
+      from = Backlog.QUEUES;
+      nextRound = NEVER;
     }
-    List<Backlog> seen = new ArrayList<>();
-    int step = Math.min(room, SCAN_STEP);
+    scanAt = null;
+    int most = capacity.getAsInt();
+    List<Backlog> found = new ArrayList<>();
+    int[] left = {SCAN_STEP};
     table.scan(
-        scanAt,
+        from,
         Table.end(Backlog.QUEUES),
-        (key, value) -> seen.add(new Backlog(Backlog.nameInKey(key), value)) && seen.size() < step);
-    scanAt = seen.size() < step ? null : Table.after(Backlog.key(seen.get(step - 1).name));
-    for (Backlog backlog : seen) {
-      if (resident.putIfAbsent(backlog.name, backlog) == null) {
-        found.accept(backlog);
-      }
-    }
-    return true;
+        (key, value) -> {
+          if (left[0]-- == 0 || resident.size() >= most) {
+            scanAt = key;
+            return false;
+          }
+          String name = Backlog.nameInKey(key);
+          if (!resident.containsKey(name)) {
+            Backlog backlog = new Backlog(name, value);
+            // A paused queue is worth having in memory only for the status.
+            if (backlog.isPaused(now) && resident.size() >= most / 2) {
+              nextRound = Math.min(nextRound, backlog.dueAt());
+            } else {
+              resident.put(name, backlog);
+              found.add(backlog);
+            }
+          }
+          return true;
+        });
+    return found;
   }
 
   Collection<Backlog> resident() {
@@ -107,9 +155,11 @@ final class Backlogs {
     long waiting = 0;
     long oldest = Long.MAX_VALUE;
     for (Backlog backlog : resident.values()) {
-      waiting += backlog.size;
-      oldest = Math.min(oldest, backlog.oldest());
-      largest.add(backlog);
+      if (backlog.size > 0) {
+        waiting += backlog.size;
+        oldest = Math.min(oldest, backlog.oldest());
+        largest.add(backlog);
+      }
       if (largest.size() > Activity.HOSTS) {
         largest.remove();
       }

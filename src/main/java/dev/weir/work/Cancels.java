@@ -1,19 +1,16 @@
 package dev.weir.work;
 
 import dev.weir.job.Cancel;
+import dev.weir.job.CancelMarks;
 import dev.weir.job.Job;
 import dev.weir.job.Order;
-import dev.weir.job.Shelf;
-import dev.weir.job.Table;
 import dev.weir.job.Task;
-import dev.weir.job.WireIn;
-import dev.weir.job.WireOut;
-import java.nio.ByteBuffer;
-import java.time.Duration;
+import dev.weir.store.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,84 +19,63 @@ import org.jspecify.annotations.Nullable;
  * more serves them all. For the stream thread alone.
  */
 final class Cancels {
-  private static final byte[] MARKS = {'c'};
-  private static final Duration KEPT = Duration.ofDays(1);
   private static final int STEP = 2000;
 
   private final Table table;
-  private boolean any;
+  private final CancelMarks marks;
   private boolean sweepAgain;
   private byte @Nullable [] sweepAt;
 
-  Cancels(Table table) {
+  Cancels(Table table, LongSupplier millis) {
     this.table = table;
-    table.scan(
-        MARKS,
-        Table.end(MARKS),
-        (key, value) -> {
-          any = true;
-          return false;
-        });
-    sweepAgain = any;
+    marks = new CancelMarks(table, 'c', millis);
+    sweepAgain = !marks.isEmpty();
   }
 
   void add(Cancel cancel) {
-    byte[] mark =
-        new WireOut().number(System.currentTimeMillis()).bytes(cancel.toBytes()).toBytes();
-    table.put(key(cancel.id()), mark);
-    any = true;
+    marks.add(cancel);
     sweepAgain = true;
   }
 
   boolean stops(Job job) {
-    byte[] mark = any ? table.get(key(job.id())) : null;
-    if (mark == null) {
-      return false;
-    }
-    WireIn in = new WireIn(mark);
-    in.number();
-    return ((Cancel) Order.of(in.bytes())).stops(job);
+    return marks.stops(job);
   }
 
   boolean sweeping() {
     return sweepAgain || sweepAt != null;
   }
 
-  /** Goes a step through the stored tasks, and then through the marks, to delete old ones. */
-  void sweep(BiConsumer<Task, Long> stop) {
+  void expire() {
+    if (!sweeping()) {
+      marks.expire();
+    }
+  }
+
+  /** Goes a step through the stored tasks, and hands over the cancelled ones with their keys. */
+  void sweep(BiConsumer<byte[], Task> stop) {
     if (sweepAt == null) {
       sweepAt = Backlog.TASKS;
       sweepAgain = false;
     }
-    boolean tasks = sweepAt[0] == Backlog.TASKS[0];
     List<Map.Entry<byte[], byte[]>> entries = new ArrayList<>();
     long[] room = {STEP};
     table.scan(
         sweepAt,
-        Table.end(tasks ? Backlog.TASKS : MARKS),
+        Table.end(Backlog.TASKS),
         (key, value) -> {
           entries.add(Map.entry(key, value));
           room[0] -= 1 + value.length / 2048;
           return room[0] > 0;
         });
-    long expired = System.currentTimeMillis() - KEPT.toMillis();
     for (Map.Entry<byte[], byte[]> entry : entries) {
-      if (tasks) {
-        Task task = (Task) Order.of(entry.getValue());
-        if (stops(task.job())) {
-          stop.accept(task, Backlog.sequenceInTaskKey(entry.getKey()));
-        }
-      } else if (new WireIn(entry.getValue()).number() < expired) {
-        table.delete(entry.getKey());
+      Task task = (Task) Order.of(entry.getValue());
+      if (stops(task.job())) {
+        stop.accept(entry.getKey(), task);
       }
       sweepAt = Table.after(entry.getKey());
     }
     if (room[0] > 0) {
-      sweepAt = tasks ? MARKS : null;
+      sweepAt = null;
     }
-  }
-
-  private static byte[] key(String id) {
-    return ByteBuffer.allocate(18).put(MARKS).put((byte) 0).put(Shelf.digest(id)).array();
   }
 }

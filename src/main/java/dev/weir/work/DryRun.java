@@ -3,9 +3,8 @@ package dev.weir.work;
 import dev.weir.crawl.Crawl;
 import dev.weir.job.Admission;
 import dev.weir.job.Job;
-import dev.weir.job.MemoryTable;
 import dev.weir.job.Outgoing;
-import dev.weir.job.Report;
+import dev.weir.store.MemoryTable;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -24,6 +23,7 @@ public final class DryRun implements AutoCloseable {
   private final MemoryTable queues = new MemoryTable();
   private final MemoryTable jobs = new MemoryTable();
   private final Deque<Outgoing> records = new ArrayDeque<>();
+  private final Work work;
   private final Partition partition;
   private final Crawl crawl;
   private long offset;
@@ -33,16 +33,18 @@ public final class DryRun implements AutoCloseable {
   public DryRun(Admission admission, Work work, Consumer<Outgoing> listener) {
     this.admission = admission;
     this.listener = listener;
+    this.work = work;
     Consumer<Job> answered = job -> unanswered--;
     partition = work.open(0, queues, records::add, answered);
-    crawl = new Crawl(jobs, work.limits(), records::add, answered);
+    crawl = new Crawl(jobs, work.limits(), records::add, answered, System::currentTimeMillis);
   }
 
   /** Takes the value of an input record. */
   public void send(byte[] event) {
     Admission.Decision decision =
         admission.admit(
-            new Admission.Input(0, offset++, System.currentTimeMillis(), null, event, List.of()));
+            new Admission.Input(
+                0, offset, offset++, System.currentTimeMillis(), null, event, List.of()));
     unanswered += decision.admitted() ? 1 : 0;
     records.addAll(decision.records());
   }
@@ -55,6 +57,9 @@ public final class DryRun implements AutoCloseable {
   /** Works until the condition holds with no record on its way. */
   public void runUntil(BooleanSupplier condition) {
     while (!records.isEmpty() || !condition.getAsBoolean()) {
+      if (work.failure().isDone()) {
+        throw new IllegalStateException("a worker thread has died", work.failure().join());
+      }
       if (records.isEmpty() && !crawl.hasChores()) {
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
       }
@@ -63,7 +68,7 @@ public final class DryRun implements AutoCloseable {
         if (record.channel() == Outgoing.Channel.FRONTIER) {
           partition.accept(record.value());
         } else if (record.channel() == Outgoing.Channel.CRAWL) {
-          crawl.accept(Report.of(record.value()));
+          crawl.accept(record.value());
         }
       }
       partition.tick();

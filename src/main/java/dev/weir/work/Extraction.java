@@ -40,8 +40,8 @@ final class Extraction implements AutoCloseable {
   private final Limits limits;
   private final Meters meters;
   private final ExecutorService pages;
-  private final ExecutorService streams = Threads.pool("stream", STREAMS);
-  private final ExecutorService shortJobs = Threads.pool("robots", 4);
+  private final ExecutorService streams;
+  private final ExecutorService shortJobs;
   private final Semaphore largePages = new Semaphore(2);
   private final AtomicInteger queued = new AtomicInteger();
   private final int mostQueued;
@@ -52,7 +52,8 @@ final class Extraction implements AutoCloseable {
       Retries retries,
       Suspects suspects,
       Limits limits,
-      Meters meters) {
+      Meters meters,
+      Threads threads) {
     this.extractor = new Extractor(settings.extractTimeout());
     this.dispatcher = dispatcher;
     this.retries = retries;
@@ -61,7 +62,9 @@ final class Extraction implements AutoCloseable {
     this.meters = meters;
     long fit = HEAP / 8 / settings.maxBody();
     int cores = Runtime.getRuntime().availableProcessors();
-    pages = Threads.pool("extract", (int) Math.max(2, Math.min(Math.min(cores, fit), 128)));
+    streams = threads.pool("stream", STREAMS);
+    shortJobs = threads.pool("robots", 4);
+    pages = threads.pool("extract", (int) Math.max(2, Math.min(Math.min(cores, fit), 128)));
     mostQueued = Math.max(8 * cores, settings.politeness().concurrency() / 4);
   }
 
@@ -133,7 +136,7 @@ final class Extraction implements AutoCloseable {
       retries.giveUp(ticket, fault.reason(), fault.getMessage(), response.status());
     } catch (CancellationException e) {
       dispatcher.release(ticket);
-    } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
+    } catch (Throwable e) {
       retries.crashed(ticket, Reason.EXTRACT_ERROR, e);
     }
   }

@@ -11,12 +11,15 @@ import dev.weir.fetch.Call;
 import dev.weir.fetch.Fetch;
 import dev.weir.fetch.Fetcher;
 import dev.weir.fetch.Outcome;
+import dev.weir.frontier.Frontier;
 import dev.weir.job.Job;
 import dev.weir.job.Limits;
 import dev.weir.job.Visit;
+import dev.weir.url.Url;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -28,70 +31,116 @@ final class Loader implements Consumer<Ticket> {
   private static final int MAX_REDIRECTS = 20;
 
   private final WorkSettings settings;
-  private final Fetcher fetcher;
+  private final Transport transport;
   private final Dispatcher dispatcher;
   private final Retries retries;
-  private final Extraction extraction;
+  private final BiConsumer<Ticket, Outcome.Response> extraction;
   private final Limits limits;
   private final Meters meters;
   private final @Nullable RobotsGate robots;
 
+  /** Makes one request, as {@link Fetcher#start(Fetch, Runnable, Consumer)} does. */
+  interface Transport {
+    Call start(Fetch fetch, Runnable onSent, Consumer<Outcome> consumer);
+  }
+
+  /** With no {@code robots}, robots.txt is ignored. */
   Loader(
       WorkSettings settings,
-      Fetcher fetcher,
+      Transport transport,
       Dispatcher dispatcher,
       Retries retries,
-      Extraction extraction,
+      @Nullable RobotsGate robots,
+      BiConsumer<Ticket, Outcome.Response> extraction,
       Limits limits,
       Meters meters) {
     this.settings = settings;
-    this.fetcher = fetcher;
+    this.transport = transport;
     this.dispatcher = dispatcher;
     this.retries = retries;
+    this.robots = robots;
     this.extraction = extraction;
     this.limits = limits;
     this.meters = meters;
-    robots =
-        settings.obeyRobots()
-            ? new RobotsGate(settings, fetcher, dispatcher, retries, extraction::execute)
-            : null;
   }
 
   @Override
   public void accept(Ticket ticket) {
     try {
+      Url goodPage = retries.probeInstead(ticket);
       if (ticket.dropped()) {
         dispatcher.release(ticket);
+      } else if (goodPage != null) {
+        probe(ticket, goodPage);
+      } else if (ticket.lastFailure != null) {
+        dispatcher.adjust(ticket, Frontier::refund);
+        retries.giveUp(ticket, ticket.lastFailure);
       } else if (robots == null || ticket.visit().url().isFile() || robots.passes(ticket)) {
         request(ticket);
       }
-    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+    } catch (Throwable e) {
       retries.crashed(ticket, Reason.BAD_RESPONSE, e);
     }
+  }
+
+  /**
+   * Asks for a page of the same origin that has loaded before, only to see whether it still does.
+   */
+  private void probe(Ticket ticket, Url goodPage) {
+    Visit own = ticket.visit();
+    Request get = new Request("GET", own.request().headers(), null, null, null, null);
+    Visit visit = own.redirected(goodPage, get, own.cookies());
+    send(
+        ticket,
+        visit,
+        Fetch.Delivery.STREAM_IF_LARGE,
+        true,
+        outcome -> {
+          if (outcome instanceof Outcome.Response response) {
+            response.body().close();
+          }
+          retries.probed(ticket, outcome);
+        });
   }
 
   private void request(Ticket ticket) {
     Visit visit = ticket.visit();
     boolean streams = visit.job().shape() != Job.Shape.SINGLE && query(visit).streams();
+    Fetch.Delivery delivery = streams ? Fetch.Delivery.STREAM_IF_LARGE : Fetch.Delivery.WHOLE;
+    send(
+        ticket,
+        visit,
+        delivery,
+        visit.pagedBy(Paging.Kind.LINK),
+        outcome -> receive(ticket, outcome));
+  }
+
+  private void send(
+      Ticket ticket,
+      Visit visit,
+      Fetch.Delivery delivery,
+      boolean documentsOnly,
+      Consumer<Outcome> receiver) {
     Fetch fetch =
         new Fetch(
             visit.url(),
             withHeaders(visit),
             visit.cookies(),
             settings.trusted().test(visit),
-            streams ? Fetch.Delivery.STREAM_IF_LARGE : Fetch.Delivery.WHOLE,
-            visit.pagedBy(Paging.Kind.LINK));
+            delivery,
+            documentsOnly);
     long start = System.nanoTime();
     Abort abort = ticket.begin();
     Call call =
-        fetcher.start(
+        transport.start(
             fetch,
             dispatcher.connecting(ticket),
             outcome -> {
-              meters.fetched(System.nanoTime() - start);
               try {
-                receive(ticket, outcome);
-              } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+                meters.fetched(System.nanoTime() - start);
+                dispatcher.learn(ticket, outcome);
+                receiver.accept(outcome);
+              } catch (Throwable e) {
                 retries.crashed(ticket, Reason.BAD_RESPONSE, e);
               }
             });
@@ -116,9 +165,11 @@ final class Loader implements Consumer<Ticket> {
   }
 
   private void receive(Ticket ticket, Outcome outcome) {
-    dispatcher.learn(ticket, outcome);
+    if (isAnswer(ticket.visit(), outcome)) {
+      retries.answered(ticket, outcome instanceof Outcome.Response);
+    }
     if (outcome instanceof Outcome.Response response) {
-      extraction.submit(ticket, response);
+      extraction.accept(ticket, response);
     } else if (outcome instanceof Outcome.Redirect redirect) {
       redirect(ticket, redirect);
     } else if (outcome instanceof Outcome.Failed failed) {
@@ -126,6 +177,18 @@ final class Loader implements Consumer<Ticket> {
     } else {
       end(ticket, new PageOutput(ticket.visit(), limits).end());
     }
+  }
+
+  /**
+   * A front server may go on redirecting to its own host while all the pages behind it are down.
+   */
+  private static boolean isAnswer(Visit visit, Outcome outcome) {
+    if (outcome instanceof Outcome.Redirect redirect) {
+      return !redirect.target().host().equals(visit.queue());
+    }
+    return !visit.url().isFile()
+        && (!(outcome instanceof Outcome.Failed failed)
+            || (failed.blame() == Outcome.Blame.PAGE && failed.status() != 0));
   }
 
   private void redirect(Ticket ticket, Outcome.Redirect redirect) {

@@ -2,18 +2,24 @@ package dev.weir.work;
 
 import dev.weir.crawl.Batch;
 import dev.weir.crawl.TaskOutput;
+import dev.weir.frontier.Wait;
 import dev.weir.job.Cancel;
+import dev.weir.job.DamagedTask;
 import dev.weir.job.Job;
 import dev.weir.job.Order;
 import dev.weir.job.Outgoing;
-import dev.weir.job.Table;
+import dev.weir.job.StepRun;
 import dev.weir.job.Task;
+import dev.weir.store.DamagedValueException;
+import dev.weir.store.Table;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.LinkedHashSet;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The fetch stage of one frontier partition. A task is stored when it arrives, runs from a small
@@ -21,66 +27,73 @@ import java.util.function.Consumer;
  * blocks. For the stream thread alone, apart from {@link #activity}.
  */
 public final class Partition implements AutoCloseable {
-  /** What a ticket costs in memory beyond its stored bytes. */
-  private static final int TICKET_OVERHEAD = 1000;
-
   private static final long TICK_NANOS = Duration.ofMillis(30).toNanos();
   private static final long ACTIVITY_NANOS = Duration.ofMillis(500).toNanos();
-  private static final int READS_AT_ONCE = 2048;
 
-  private final Work work;
+  private final Shared shared;
+  private final LongSupplier clock;
   private final Table table;
   private final Consumer<Outgoing> out;
   private final Consumer<Job> answered;
+  private final Consumer<Partition> closed;
   private final Outbox outbox;
   private final Backlogs backlogs;
+  private final Windows windows;
   private final Cancels cancels;
-
-  /** Queues whose window is not full, for lack of memory or time. They are served in turn. */
-  private final Deque<Backlog> line = new ArrayDeque<>();
-
   private final Set<Backlog> changed = new LinkedHashSet<>();
-  private long weight;
-  private long activityAt = System.nanoTime();
+  private long activityAt;
   private volatile Activity activity = Activity.NONE;
 
-  Partition(Work work, Table table, Outbox outbox, Consumer<Outgoing> out, Consumer<Job> answered) {
-    this.work = work;
+  Partition(
+      Shared shared,
+      Table table,
+      Outbox outbox,
+      Consumer<Outgoing> out,
+      Consumer<Job> answered,
+      Consumer<Partition> closed) {
+    this.shared = shared;
+    this.clock = shared.clock();
     this.table = table;
     this.outbox = outbox;
     this.out = out;
     this.answered = answered;
-    backlogs = new Backlogs(table, work::hostsPerPartition);
-    cancels = new Cancels(table);
+    this.closed = closed;
+    backlogs = new Backlogs(table, shared.hosts());
+    windows = new Windows(shared, table, backlogs, outbox, this::start);
+    cancels = new Cancels(table, () -> TimeUnit.NANOSECONDS.toMillis(clock.getAsLong()));
+    activityAt = clock.getAsLong();
   }
 
-  /** Takes a record of the frontier topic. */
-  public void accept(byte[] record) {
-    Order order = Order.of(record);
+  /** Takes a record of the frontier topic. Returns false if it is not one of Weir's. */
+  public boolean accept(byte[] record) {
+    Order order;
+    try {
+      order = Order.of(record);
+    } catch (DamagedValueException e) {
+      return false;
+    }
     if (order instanceof Cancel cancel) {
       cancels.add(cancel);
-      return;
+    } else {
+      accept((Task) order, record);
     }
-    Task task = (Task) order;
-    if (cancels.stops(task.job())) {
-      send(task, TaskOutput.cancelled(task, work.limits()));
+    return true;
+  }
+
+  private void accept(Task task, byte[] record) {
+    Batch ending = ending(task);
+    if (ending != null) {
+      send(task, ending);
       return;
     }
     Backlog backlog = backlogs.get(task.queue());
-    boolean isNext = !backlog.hasUnloaded();
     if (backlog.size++ == 0) {
       backlog.since = task.job().timestamp();
     }
     long sequence = backlog.tail++;
     table.put(backlog.taskKey(sequence), record);
-    if (backlogs.isResident(backlog) && isNext) {
-      if (line.isEmpty() && hasRoom(backlog) && backlog.live.size() < work.window(backlog)) {
-        start(backlog, sequence, task, record.length);
-      } else {
-        queueUp(backlog);
-      }
-    }
-    backlogs.save(backlog);
+    windows.offer(backlog, sequence, task, record.length);
+    windows.update(backlog);
   }
 
   /** Whether {@link #tick} may have something to do before the next {@link #accept}. */
@@ -91,32 +104,29 @@ public final class Partition implements AutoCloseable {
   /** Sends finished work and refills the windows, for a bounded time. Says whether it did any. */
   public boolean tick() {
     boolean worked = cancels.sweeping();
-    long start = System.nanoTime();
+    long start = clock.getAsLong();
     Outbox.Post post;
-    while (System.nanoTime() - start < TICK_NANOS && (post = outbox.poll()) != null) {
+    while (clock.getAsLong() - start < TICK_NANOS && (post = outbox.poll()) != null) {
       receive(post);
       worked = true;
     }
-    while (cancels.sweeping() && System.nanoTime() - start < 2 * TICK_NANOS) {
+    while (cancels.sweeping() && clock.getAsLong() - start < 2 * TICK_NANOS) {
       cancels.sweep(this::cancel);
-      saveChanged();
     }
-    saveChanged();
-    worked |= backlogs.scan(this::queueUp);
-    long refillStart = System.nanoTime();
-    for (int left = line.size(); left > 0 && System.nanoTime() - refillStart < TICK_NANOS; left--) {
-      if (line.getFirst().live.isEmpty() && !hasRoom(line.getFirst())) {
-        break;
-      }
-      refill(line.removeFirst());
-      worked = true;
-    }
-    saveChanged();
+    changed.forEach(windows::update);
+    changed.clear();
+    worked |= windows.fill(clock.getAsLong() + TICK_NANOS);
     if (start - activityAt > ACTIVITY_NANOS || !hasWork()) {
       activityAt = start;
-      activity = backlogs.activity(work::why);
+      activity =
+          backlogs.activity(b -> StepRun.isQueue(b.name) ? Wait.STEPS : shared.dispatcher().why(b));
     }
     return worked;
+  }
+
+  /** Deletes what has grown too old to matter. Call it about once a second. */
+  public void tidy() {
+    cancels.expire();
   }
 
   /** What the partition held a moment ago. For any thread. */
@@ -131,39 +141,65 @@ public final class Partition implements AutoCloseable {
       backlog.live.values().forEach(Ticket::drop);
     }
     for (Backlog backlog : backlogs.resident()) {
-      backlog.live.values().forEach(work::withdraw);
-      work.close(backlog);
+      backlog.live.values().forEach(shared.dispatcher()::release);
+      shared.dispatcher().close(backlog);
     }
     outbox.close();
-    work.closed(this);
+    closed.accept(this);
   }
 
+  private void start(Ticket ticket) {
+    Batch ending = ending(ticket.stored);
+    if (ending != null) {
+      outbox.post(ticket, ending);
+    } else if (ticket.stored instanceof StepRun) {
+      shared.steps().accept(ticket);
+    } else {
+      shared.dispatcher().submit(ticket);
+    }
+  }
+
+  /** The last records of a task that is damaged or cancelled; null for one that should run. */
+  private @Nullable Batch ending(Task task) {
+    if (task instanceof DamagedTask damaged) {
+      return TaskOutput.damaged(damaged, shared.limits());
+    }
+    try {
+      return cancels.stops(task.job()) ? TaskOutput.cancelled(task, shared.limits()) : null;
+    } catch (RuntimeException | StackOverflowError e) {
+      return ending(DamagedTask.of(task, e));
+    }
+  }
+
+  /** Only the ticket that is in its window speaks for a task, so no task can end twice. */
   private void receive(Outbox.Post post) {
     Ticket ticket = post.ticket();
-    if (ticket.dropped()) {
-      return;
-    }
-    send(ticket.stored, post.batch());
-    if (post.progress() != null) {
-      table.put(ticket.backlog.taskKey(ticket.sequence), post.progress().toBytes());
-    } else if (post.batch().last()) {
-      remove(ticket.backlog, ticket.sequence);
-    } else {
-      queueUp(ticket.backlog);
+    Backlog backlog = ticket.backlog;
+    if (ticket.equals(backlog.live.get(ticket.sequence))) {
+      send(ticket.stored, post.batch());
+      if (post.progress() != null) {
+        table.put(backlog.taskKey(ticket.sequence), post.progress().toBytes());
+      } else if (post.batch().last()) {
+        remove(backlog, ticket.sequence);
+      }
+      changed.add(backlog);
     }
   }
 
-  private void cancel(Task task, long sequence) {
-    Backlog backlog = backlogs.get(task.queue());
+  private void cancel(byte[] key, Task task) {
+    Backlog backlog = backlogs.get(Backlog.nameInTaskKey(key));
+    long sequence = Backlog.sequenceInTaskKey(key);
     Ticket ticket = backlog.live.get(sequence);
     if (ticket != null) {
       ticket.drop();
-      work.withdraw(ticket);
+      shared.dispatcher().release(ticket);
     }
-    send(task, TaskOutput.cancelled(task, work.limits()));
+    send(task, Objects.requireNonNull(ending(task)));
     remove(backlog, sequence);
-    if (!backlogs.isResident(backlog)) {
-      saveChanged();
+    if (backlogs.isResident(backlog)) {
+      changed.add(backlog);
+    } else {
+      windows.update(backlog);
     }
   }
 
@@ -176,72 +212,11 @@ public final class Partition implements AutoCloseable {
 
   private void remove(Backlog backlog, long sequence) {
     table.delete(backlog.taskKey(sequence));
-    Ticket ticket = backlog.live.remove(sequence);
+    Ticket ticket = backlog.live.get(sequence);
     if (ticket != null) {
-      weight -= ticket.weight;
+      windows.remove(ticket);
       backlog.since = ticket.stored.job().timestamp();
     }
     backlog.size--;
-    changed.add(backlog);
-  }
-
-  private void saveChanged() {
-    for (Backlog backlog : changed) {
-      backlogs.save(backlog);
-      if (backlog.size == 0) {
-        work.close(backlog);
-      } else if (backlogs.isResident(backlog)) {
-        queueUp(backlog);
-      }
-    }
-    changed.clear();
-  }
-
-  private void queueUp(Backlog backlog) {
-    if (!backlog.inLine && backlog.hasUnloaded()) {
-      backlog.inLine = true;
-      line.addLast(backlog);
-    }
-  }
-
-  private void refill(Backlog backlog) {
-    backlog.inLine = false;
-    int window = backlog.hasUnloaded() ? work.window(backlog) : 0;
-    for (int reads = 0; backlog.hasUnloaded() && backlog.live.size() < window; reads++) {
-      if (reads == READS_AT_ONCE || !hasRoom(backlog)) {
-        if (reads == READS_AT_ONCE || backlog.live.isEmpty()) {
-          queueUp(backlog);
-        }
-        return;
-      }
-      long sequence = backlog.loaded++;
-      byte[] record = table.get(backlog.taskKey(sequence));
-      if (record != null) {
-        Task task = (Task) Order.of(record);
-        if (cancels.stops(task.job())) {
-          cancel(task, sequence);
-        } else {
-          start(backlog, sequence, task, record.length);
-        }
-      }
-    }
-  }
-
-  /**
-   * Paused hosts may fill the budget with tasks that cannot start, so a host with none in memory
-   * may go beyond it while slots are free. A host that has some is served again when one ends.
-   */
-  private boolean hasRoom(Backlog backlog) {
-    long budget = work.windowBytesPerPartition();
-    return weight < budget
-        || (weight < 3 * budget && backlog.live.isEmpty() && work.hasSpareSlots());
-  }
-
-  private void start(Backlog backlog, long sequence, Task task, int bytes) {
-    Ticket ticket = new Ticket(backlog, sequence, task, 2 * bytes + TICKET_OVERHEAD, outbox);
-    backlog.loaded = sequence + 1;
-    backlog.live.put(sequence, ticket);
-    weight += ticket.weight;
-    work.submit(ticket);
   }
 }

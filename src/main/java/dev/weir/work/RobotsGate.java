@@ -42,7 +42,7 @@ final class RobotsGate {
           .expireAfterWrite(Duration.ofDays(1))
           .executor(Runnable::run)
           .build();
-  private final Cache<String, Outage> outages =
+  private final Cache<String, RobotsOutage> outages =
       Caffeine.newBuilder()
           .maximumSize(5000)
           .expireAfterWrite(Duration.ofMinutes(10))
@@ -68,8 +68,8 @@ final class RobotsGate {
     Robots robots = ticket.robots != null ? ticket.robots : rules.getIfPresent(url.origin());
     ticket.robots = null;
     if (robots == null) {
-      Outage outage = outages.getIfPresent(url.origin());
-      if (outage != null && outage.givenUp(System.nanoTime())) {
+      RobotsOutage outage = outages.getIfPresent(url.origin());
+      if (outage != null && outage.givenUp(System.nanoTime()) && !retries.inOutage(ticket)) {
         Outcome.Failed failed = outage.failure();
         retries.giveUp(ticket, failed.reason(), failed.message(), failed.status());
       } else {
@@ -120,7 +120,7 @@ final class RobotsGate {
   private void whileHeld(Ticket ticket, Runnable step) {
     try {
       step.run();
-    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+    } catch (Throwable e) {
       resume(ticket, Duration.ZERO);
       retries.crashed(ticket, Reason.ROBOTS, e);
     }
@@ -193,8 +193,9 @@ final class RobotsGate {
                   cause.retryAfter());
         };
     Duration pause = Duration.ZERO;
-    if (failed.retry()) {
-      Outage outage = Outage.after(outages.getIfPresent(url.origin()), failed, System.nanoTime());
+    if (failed.blame() == Outcome.Blame.SERVER && !retries.inOutage(ticket)) {
+      RobotsOutage outage =
+          RobotsOutage.after(outages.getIfPresent(url.origin()), failed, System.nanoTime());
       outages.put(url.origin(), outage);
       pause = outage.pause();
     }

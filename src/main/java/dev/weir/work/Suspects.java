@@ -4,27 +4,26 @@ import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.job.Job;
 import dev.weir.job.Task;
+import dev.weir.job.Visit;
 import java.io.IOException;
 import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the page that kills the JVM, which would otherwise do so after every restart. A counter in
  * a store would roll back with the crash, so running work is noted in a memory-mapped file, which
- * costs no system call and outlasts the process. What was running at a crash runs alone next time,
- * and is failed if it was running at that crash too. Thread-safe.
+ * costs no system call and outlasts the process. What was running at a crash is a suspect. Suspects
+ * take turns, so that the next crash has only one of them running, and that one is failed. Other
+ * work never waits. Thread-safe.
  *
  * <p>The file holds longs: a version, the next place in the ring, a slot for each running task, and
  * a ring of the tasks that were running at past crashes.
@@ -40,14 +39,22 @@ final class Suspects implements AutoCloseable {
   private static final int RING = FIRST_SLOT + 256;
   private static final int SIZE = RING + 1024;
 
-  /** A step that hangs must not keep a suspect, and all behind it, waiting for good. */
-  private static final int WAIT_SECONDS = 20;
+  /**
+   * The longest turn. A step may hang, and the suspects behind it hold threads that others need.
+   */
+  private static final Duration PAGE_TURN = Duration.ofSeconds(20);
+
+  private static final Duration STEP_TURN = Duration.ofSeconds(2);
 
   private final LongBuffer file;
   private final Map<Long, Integer> crashes = new HashMap<>();
   private final Queue<Integer> freeSlots = new ConcurrentLinkedQueue<>();
-  private final ReadWriteLock alone = new ReentrantReadWriteLock();
   private volatile boolean closed;
+
+  // Guarded by this.
+  private @Nullable Watch holder;
+  private long turnEnd;
+  private int pagesWaiting;
 
   Suspects(Path path) throws IOException {
     Files.createDirectories(path.toAbsolutePath().getParent());
@@ -73,18 +80,22 @@ final class Suspects implements AutoCloseable {
     }
   }
 
-  /** Watches a page or a step run. Waits while a suspect runs, and throws for a proven one. */
+  /** Watches a page or a step run. A suspect waits for its turn, and a proven one throws. */
   Watch watch(Task task, int tries) {
     long name = name(task, -1);
     boolean suspect = check(name, tries);
-    return new Watch(name, crashes.isEmpty() ? null : take(suspect));
+    Watch watch = new Watch(name, suspect);
+    if (suspect) {
+      takeTurn(watch, task instanceof Visit);
+    }
+    return watch;
   }
 
   /** Watches a streamed file from an item on. It runs too long to keep others waiting. */
   Watch watchStream(Task task, long item) {
     long name = name(task, item);
     check(name, PAGE_TRIES);
-    return new Watch(name, null);
+    return new Watch(name, false);
   }
 
   /** An orderly stop is nobody's fault. */
@@ -107,13 +118,26 @@ final class Suspects implements AutoCloseable {
     return count > 0;
   }
 
-  private @Nullable Lock take(boolean suspect) {
-    Lock lock = suspect ? alone.writeLock() : alone.readLock();
+  /** Pages go before steps, as there are far fewer threads for them. */
+  private synchronized void takeTurn(Watch watch, boolean page) {
+    pagesWaiting += page ? 1 : 0;
     try {
-      return lock.tryLock(WAIT_SECONDS, TimeUnit.SECONDS) ? lock : null;
+      while ((holder != null && turnEnd - System.nanoTime() > 0) || (!page && pagesWaiting > 0)) {
+        wait(100);
+      }
+      holder = watch;
+      turnEnd = System.nanoTime() + (page ? PAGE_TURN : STEP_TURN).toNanos();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      return null;
+    } finally {
+      pagesWaiting -= page ? 1 : 0;
+    }
+  }
+
+  private synchronized void endTurn(Watch watch) {
+    if (watch.equals(holder)) {
+      holder = null;
+      notifyAll();
     }
   }
 
@@ -121,46 +145,46 @@ final class Suspects implements AutoCloseable {
     Job job = task.job();
     long name = task.queue().hashCode();
     for (long part :
-        new long[] {job.partition(), job.offset(), job.timestamp(), task.number(), item}) {
+        new long[] {job.partition(), job.position(), job.timestamp(), task.number(), item}) {
       name = Long.rotateLeft((name + part) * 0x9E3779B97F4A7C15L, 29);
     }
     return name == 0 ? 1 : name;
   }
 
-  /** One task's slot, for the thread that took it. */
+  /** One task's slot in the file. */
   final class Watch implements AutoCloseable {
     private final long name;
-    private final @Nullable Lock lock;
+    private final boolean suspect;
     private @Nullable Integer slot = freeSlots.poll();
 
-    private Watch(long name, @Nullable Lock lock) {
+    private Watch(long name, boolean suspect) {
       this.name = name;
-      this.lock = lock;
+      this.suspect = suspect;
     }
 
     /** From now on, a crash counts against the task. */
-    void running() {
+    synchronized void running() {
       if (slot != null && !closed) {
         file.put(slot, name);
       }
     }
 
     /** The task only waits, and cannot be the cause of a crash. */
-    void waiting() {
+    synchronized void waiting() {
       if (slot != null) {
         file.put(slot, 0);
       }
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
       waiting();
       if (slot != null) {
         freeSlots.add(slot);
         slot = null;
       }
-      if (lock != null) {
-        lock.unlock();
+      if (suspect) {
+        endTurn(this);
       }
     }
   }

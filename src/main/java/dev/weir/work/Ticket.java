@@ -1,10 +1,12 @@
 package dev.weir.work;
 
+import dev.weir.fetch.Outcome;
 import dev.weir.fetch.Robots;
 import dev.weir.frontier.Turn;
 import dev.weir.job.Cursor;
 import dev.weir.job.Task;
 import dev.weir.job.Visit;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,16 @@ final class Ticket {
 
   int failedAttempts;
 
+  /**
+   * When it first failed since it came into memory, and in which of its host's runs of failures.
+   */
+  @Nullable FirstFailure firstFailure;
+
+  /** The failure that ends it, once its host is known to be up. */
+  Outcome.@Nullable Failed lastFailure;
+
+  record FirstFailure(long time, long run) {}
+
   private Task current;
   private volatile boolean dropped;
   private volatile @Nullable Abort abort;
@@ -37,6 +49,26 @@ final class Ticket {
     this.current = stored;
     this.weight = weight;
     this.outbox = outbox;
+    failedAttempts = stored instanceof Visit visit ? visit.attempts() : 0;
+  }
+
+  /**
+   * A streamed file's progress may still be in the outbox, and must not be stored before its items.
+   */
+  boolean canBeStored() {
+    return lastFailure == null && visit().cursor() == null;
+  }
+
+  /** Its failures have turned out to be part of an outage. */
+  void forgetFailures() {
+    failedAttempts = 0;
+    firstFailure = null;
+    lastFailure = null;
+  }
+
+  /** When its latest turn began. */
+  long startedAt() {
+    return Objects.requireNonNull(turn).startedAt();
   }
 
   /** The stored visit, with the redirects and the progress since. */

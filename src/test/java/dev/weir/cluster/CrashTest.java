@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
@@ -85,6 +86,33 @@ class CrashTest {
         gate.open();
         weir.finish();
         weir.assertPages("page", 200);
+      }
+    }
+  }
+
+  @Test
+  void anInstanceThatWakesFromSigstopStartsNothingForHostsThatItHasLost() throws IOException {
+    Site.Gate first = site.hold("/page/held[0-3]");
+    Site.Gate rest = site.hold("/page/held([4-9]|..)");
+    try (Jvm frozen = Jvm.serve(weir, folder.resolve("a"), Duration.ofSeconds(3), List.of())) {
+      frozen.start().awaitReady();
+      weir.send(
+          IntStream.range(0, 40)
+              .mapToObj(
+                  i -> weir.record(0, ("held" + i).getBytes(UTF_8), site.url(0, "/page/held" + i)))
+              .toList());
+      first.awaitArrivals(Instance.PER_HOST);
+      frozen.signal("STOP");
+      // The frozen instance will wake to four responses, and so to four free slots.
+      first.open();
+      try (Instance unused = new Instance(weir, folder.resolve("b"))) {
+        rest.awaitArrivals(Instance.PER_HOST);
+        frozen.signal("CONT");
+        eventually().until(() -> weir.members() == 2);
+        assertThat(site.peak()).isEqualTo(Instance.PER_HOST);
+        rest.open();
+        weir.finish();
+        weir.assertPages("held", 40);
       }
     }
   }

@@ -46,7 +46,7 @@ final class Deployment implements AutoCloseable {
   final String bootstrap;
   final Admin admin;
   final Answers answers;
-  private final KafkaProducer<byte[], byte[]> producer;
+  private KafkaProducer<byte[], byte[]> producer;
 
   Deployment() {
     this(Broker.bootstrap());
@@ -86,6 +86,12 @@ final class Deployment implements AutoCloseable {
     config.put("bootstrap.servers", bootstrap);
     config.put("max.request.size", 4 << 20);
     return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
+  /** Goes on with a producer that knows nothing of the topics as they were. */
+  void reconnect() {
+    producer.close(Duration.ZERO);
+    producer = producer(Map.of());
   }
 
   ProducerRecord<byte[], byte[]> record(
@@ -171,13 +177,15 @@ final class Deployment implements AutoCloseable {
     return get(admin.describeConsumerGroups(List.of(group)).all()).get(group).members().size();
   }
 
-  /** How many keys a store holds, by its changelog. */
+  /**
+   * How many keys a store holds, by its changelog, apart from the cancels that it keeps for a day.
+   */
   int keys(Names.Store store) {
     Set<String> keys = new HashSet<>();
     try (KafkaConsumer<byte[], byte[]> consumer = consumer()) {
       for (var record : read(consumer, ends(Set.of(names.changelog(store))))) {
         String key = record.partition() + Arrays.toString(record.key());
-        if (record.value() == null) {
+        if (record.value() == null || (store == Names.Store.JOBS && record.key()[0] == 'x')) {
           keys.remove(key);
         } else {
           keys.add(key);
@@ -232,7 +240,7 @@ final class Deployment implements AutoCloseable {
     }
   }
 
-  private Map<TopicPartition, Long> ends(Set<String> topics) {
+  Map<TopicPartition, Long> ends(Set<String> topics) {
     Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
     get(admin.describeTopics(topics).allTopicNames())
         .forEach(

@@ -67,6 +67,10 @@ final class Instance implements AutoCloseable {
     eventually().until(engine::ready);
   }
 
+  Engine engine() {
+    return engine;
+  }
+
   Activity activity() {
     return engine.activity();
   }

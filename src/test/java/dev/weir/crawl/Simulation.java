@@ -8,12 +8,12 @@ import dev.weir.event.Reason;
 import dev.weir.extract.Extractor;
 import dev.weir.extract.Page;
 import dev.weir.fetch.Cookies;
+import dev.weir.job.DamagedTask;
 import dev.weir.job.Events;
-import dev.weir.job.MemoryTable;
 import dev.weir.job.Order;
 import dev.weir.job.Outgoing;
-import dev.weir.job.Report;
 import dev.weir.job.Visit;
+import dev.weir.store.MemoryTable;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -51,16 +51,21 @@ final class Simulation {
   List<String> run(int steps) {
     for (int step = 0; step < steps; step++) {
       // A new one for each step, as after a crash: all that it knows must be in the table.
-      Crawl crawl = new Crawl(table, Events.LIMITS, r -> route(r, null), job -> answered++);
+      Crawl crawl =
+          new Crawl(table, Events.LIMITS, r -> route(r, null), job -> answered++, () -> 0);
       int choices = frontier.size() + reports.size() + (crawl.hasChores() ? 1 : 0);
       if (choices == 0) {
         break;
       }
       int pick = random.nextInt(choices);
       if (pick < frontier.size()) {
-        load((Visit) Order.of(frontier.remove(pick)));
+        Order task = Order.of(frontier.remove(pick));
+        send(
+            task instanceof DamagedTask damaged
+                ? TaskOutput.damaged(damaged, Events.LIMITS)
+                : load((Visit) task));
       } else if (pick < frontier.size() + reports.size()) {
-        crawl.accept(Report.of(reports.get(pick - frontier.size()).remove()));
+        crawl.accept(reports.get(pick - frontier.size()).remove());
         reports.removeIf(Deque::isEmpty);
       } else {
         crawl.doChore();
@@ -69,7 +74,7 @@ final class Simulation {
     return outputs.stream().sorted().toList();
   }
 
-  private void load(Visit visit) {
+  private Batch load(Visit visit) {
     String body = site.get(visit.url().http().encodedPath());
     PageOutput output = new PageOutput(visit, Events.LIMITS, Cookies.NONE, 200, "then");
     if (body == null) {
@@ -78,8 +83,12 @@ final class Simulation {
       Page page = new Page(visit.link(), visit.url(), "text/html");
       EXTRACTOR.run(page, body.getBytes(UTF_8), output::accept);
     }
+    return output.end();
+  }
+
+  private void send(Batch batch) {
     Deque<byte[]> own = new ArrayDeque<>();
-    output.end().records().forEach(record -> route(record, own));
+    batch.records().forEach(record -> route(record, own));
     reports.add(own);
   }
 

@@ -59,7 +59,7 @@ class StoredFormatTest {
 
   @Test
   void aLaterVersionIsRefused() {
-    assertThatThrownBy(() -> Order.of(new byte[] {99, 2}))
+    assertThatThrownBy(() -> Order.of(new byte[] {99, (byte) 0xD9, (byte) 0xD9, (byte) 0xF7, 2}))
         .hasMessageContaining("format version 99");
   }
 }

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class AdmissionTest {
   private static Admission.Decision admit(byte[] key, byte[] value, List<Job.Header> headers) {
-    return Events.ADMISSION.admit(new Admission.Input(3, 7, 1, key, value, headers));
+    return Events.ADMISSION.admit(new Admission.Input(3, 7, 7, 1, key, value, headers));
   }
 
   private static JsonNode refusal(byte[] value, List<Job.Header> headers) {

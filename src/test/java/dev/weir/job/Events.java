@@ -10,7 +10,7 @@ import java.util.Map;
 /** Admits events for tests of the later stages. */
 public final class Events {
   public static final Limits LIMITS = new Limits(1 << 20, 1 << 20);
-  static final Admission ADMISSION =
+  public static final Admission ADMISSION =
       new Admission(
           new Defaults(
               Query.of("\"//title\""),
@@ -24,7 +24,7 @@ public final class Events {
 
   public static List<Task> tasks(long offset, String event) {
     Admission.Input input =
-        new Admission.Input(0, offset, 1, null, event.getBytes(UTF_8), List.of());
+        new Admission.Input(0, offset, offset, 1, null, event.getBytes(UTF_8), List.of());
     return ADMISSION.admit(input).records().stream().map(r -> (Task) Order.of(r.value())).toList();
   }
 }

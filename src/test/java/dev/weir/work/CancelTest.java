@@ -3,6 +3,8 @@ package dev.weir.work;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.fetch.RawServer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class CancelTest extends Scraping {
@@ -24,6 +26,28 @@ class CancelTest extends Scraping {
         .map(r -> r.get("id").asText())
         .containsExactlyInAnyOrder("other", "job");
     weir.until(() -> site.openConnections() <= 2);
+  }
+
+  @Test
+  void stopsAJoinThatIsWritingItsResults() {
+    weir.checkSchemas = false;
+    xml(
+        "/items",
+        IntStream.range(0, 5000)
+            .mapToObj(n -> "<i k='" + n + "'/>")
+            .collect(Collectors.joining("", "<r>", "</r>")));
+    String file =
+        "url: '%s', joinKey: k, extract: {xpath: //i, each: true, fields: {k: '@k'}}"
+            .formatted(site.url("/items"));
+    weir.send("{id: job, " + file + ", join: {same: {" + file + "}}}");
+    weir.onResult =
+        () -> {
+          weir.onResult = () -> {};
+          weir.send("{cancel: job}");
+        };
+    weir.answerAll();
+    assertThat(weir.results.size()).isBetween(1, 500);
+    assertThat(weir.closing()).contains("'results':" + weir.results.size(), "'cancelled':true");
   }
 
   @Test

@@ -102,6 +102,40 @@ class PolitenessTest extends Scraping {
     assertThat(weir.failures.get(0).get("status").asInt()).isEqualTo(status);
   }
 
+  @ParameterizedTest
+  @CsvSource({"502", "reset"})
+  void aHostThatGoesDownIsProbedAndNoPageFails(String how) {
+    weir.obeyRobots = true;
+    route("/robots.txt", peer -> peer.respond(404, ""));
+    AtomicInteger asked = new AtomicInteger();
+    otherwise =
+        peer -> {
+          int n = asked.incrementAndGet();
+          if (n <= 20 || n > 36) {
+            peer.respond(200, "<title>t</title>");
+          } else if (how.equals("reset")) {
+            peer.reset();
+          } else {
+            peer.respond(502, "");
+          }
+        };
+    for (int i = 0; i < 100; i++) {
+      weir.send(site.url("/" + i));
+    }
+    assertThat(weir.finish().failures).isEmpty();
+    assertThat(weir.results).hasSize(100);
+  }
+
+  @Test
+  void aPortThatNeverAnsweredIsNoOutageOfItsHost() throws Exception {
+    pages();
+    weir.send(site.url("/")).finish();
+    try (RawServer other = new RawServer(peer -> peer.respond(502, ""))) {
+      List.of("/1", "/2", "/3", "/4").forEach(path -> weir.send(other.url(path)));
+      assertThat(weir.finish().failures).hasSize(4);
+    }
+  }
+
   @Test
   void aCutBodyIsRetriedAndNeverGivesAResult() {
     weir.retries = 1;

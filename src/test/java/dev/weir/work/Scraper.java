@@ -40,7 +40,7 @@ public final class Scraper implements AutoCloseable {
 
   public Politeness politeness = new Politeness(64, 8, Duration.ZERO);
   public int retries;
-  public Duration outageWait = Duration.ZERO;
+  public Duration outageWait = Duration.ofMinutes(10);
   public Duration stepTimeout = Duration.ofMinutes(1);
   public boolean obeyRobots;
   public Map<String, String> headers = Map.of();
@@ -50,6 +50,8 @@ public final class Scraper implements AutoCloseable {
   public Limits limits = new Limits(1 << 20, 1 << 20);
   public Steps steps = Steps.NONE;
   public boolean checkSchemas = true;
+  public Meters meters = Meters.NONE;
+  public Runnable onResult = () -> {};
   public Function<String, List<InetAddress>> resolver =
       name -> List.of(InetAddress.getLoopbackAddress());
 
@@ -139,7 +141,7 @@ public final class Scraper implements AutoCloseable {
             stepTimeout,
             folder);
     try {
-      work = new Work(settings, fetcher, limits, Meters.NONE);
+      work = new Work(settings, fetcher, limits, meters);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -150,7 +152,10 @@ public final class Scraper implements AutoCloseable {
 
   private void record(Outgoing record) {
     switch (record.channel()) {
-      case RESULTS -> results.add(checked("result", record));
+      case RESULTS -> {
+        results.add(checked("result", record));
+        onResult.run();
+      }
       case FAILURES -> failures.add(checked("failure", record));
       case DONE -> done.add(checked("done", record));
       case FRONTIER, CRAWL -> internal.add(record.value());

@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.step.Step;
 import dev.weir.step.Steps;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 
 class StepTest extends Scraping {
@@ -42,6 +44,32 @@ class StepTest extends Scraping {
     assertThat(weir.reasons()).containsExactly("step_error");
     assertThat(weir.failures.get(0).get("message").asText()).contains("picky", "no b");
     assertThat(weir.closing()).contains("'results':1,'failures':1");
+  }
+
+  @Test
+  void stepsThatHangFailAtTheTimeLimitAndGiveUpTheirThreads() {
+    Semaphore never = new Semaphore(0);
+    Step deaf =
+        (id, value) -> {
+          if (id.equals("hangs")) {
+            never.acquireUninterruptibly();
+          }
+          return value;
+        };
+    weir.steps = new Steps(List.of(new Named("deaf", deaf)));
+    weir.stepTimeout = Duration.ofMillis(700);
+    page("/", "<title>t</title>");
+    String event = "{id: %s, url: '%s', steps: [deaf]}";
+    for (int i = 0; i < 20; i++) {
+      weir.send(event.formatted("hangs", site.url("/")));
+    }
+    weir.finish();
+    assertThat(weir.reasons()).hasSize(20).containsOnly("step_error");
+    assertThat(weir.failures.get(0).get("message").asText()).contains("700ms", "--step-timeout");
+    // Their late results count for nothing.
+    never.release(20);
+    weir.send(event.formatted("fine", site.url("/"))).finish();
+    assertThat(weir.results).map(r -> r.get("id").asText()).containsExactly("fine");
   }
 
   @Test

@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.weir.event.Json;
 import dev.weir.job.Events;
-import dev.weir.job.MemoryTable;
 import dev.weir.job.Stored;
+import dev.weir.store.MemoryTable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,7 +1,9 @@
 package dev.weir.work;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.weir.job.Events;
 import dev.weir.job.Task;
@@ -29,6 +31,17 @@ class SuspectsTest {
     Suspects third = start();
     assertThatThrownBy(() -> third.watch(page, 2)).hasMessageContaining("died 2 times");
     assertThatCode(() -> third.watch(other, 2).close()).doesNotThrowAnyException();
+  }
+
+  @Test
+  void aSuspectThatHangsHoldsUpNoOtherPage() throws Exception {
+    start().watch(page, 3).running();
+    Suspects second = start();
+    second.watch(page, 3).running();
+    Thread thread = new Thread(() -> second.watch(other, 2).close());
+    thread.start();
+    await().until(thread::getState, state -> state != Thread.State.RUNNABLE);
+    assertThat(thread.getState()).isEqualTo(Thread.State.TERMINATED);
   }
 
   @Test

@@ -36,7 +36,7 @@ final class CsvLayout implements Layout {
 
   @Override
   public void result(byte[] json) {
-    JsonNode result = Records.read(json);
+    JsonNode result = Json.read(json);
     ArrayNode problems =
         result.get("problems") instanceof ArrayNode list ? list : Json.MAPPER.createArrayNode();
     int reported = problems.size();

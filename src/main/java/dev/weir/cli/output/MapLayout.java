@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.cli.input.InputException;
+import dev.weir.event.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,7 +43,7 @@ final class MapLayout implements Layout {
   private void recall(Path path) {
     InputStream brace = new ByteArrayInputStream(new byte[] {'}'});
     try (JsonParser written =
-        Records.MAPPER.createParser(new SequenceInputStream(Files.newInputStream(path), brace))) {
+        Json.OWN.createParser(new SequenceInputStream(Files.newInputStream(path), brace))) {
       written.nextToken();
       for (String key = written.nextFieldName(); key != null; key = written.nextFieldName()) {
         keys.increment(key);
@@ -58,7 +59,7 @@ final class MapLayout implements Layout {
 
   @Override
   public void result(byte[] json) {
-    JsonNode result = Records.read(json);
+    JsonNode result = Json.read(json);
     put(Records.subject(result), result.has("value") ? result.path("value").toString() : "null");
   }
 

@@ -122,7 +122,7 @@ public final class Outputs implements AutoCloseable {
   }
 
   public void failure(byte[] json) {
-    JsonNode failure = Records.read(json);
+    JsonNode failure = Json.read(json);
     tally.failure(failure);
     layout.failure(failure);
     if (failures != null) {
@@ -149,7 +149,7 @@ public final class Outputs implements AutoCloseable {
 
   /** Counts a closing record, which is not written. */
   public void done(byte[] json) {
-    tally.done(Records.read(json));
+    tally.done(Json.read(json));
   }
 
   public void flush() {

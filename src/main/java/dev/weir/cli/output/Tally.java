@@ -77,7 +77,7 @@ public final class Tally {
   void result(byte[] json) {
     boolean matched = false;
     boolean problems = false;
-    try (JsonParser parser = Records.MAPPER.createParser(json)) {
+    try (JsonParser parser = Json.OWN.createParser(json)) {
       parser.nextToken();
       for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
         boolean holds = holdsValue(parser);

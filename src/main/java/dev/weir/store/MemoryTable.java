@@ -1,4 +1,4 @@
-package dev.weir.job;
+package dev.weir.store;
 
 import java.util.Arrays;
 import java.util.Map;

@@ -10,15 +10,15 @@ import org.jspecify.annotations.Nullable;
  * outage costs few events. After that its events fail at the host's pace, so that a dead host does
  * not hold them for days, and the file is tried again now and then. Times are in nanoseconds.
  */
-record Outage(Outcome.Failed failure, long since, long latest, int failures) {
+record RobotsOutage(Outcome.Failed failure, long since, long latest, int failures) {
   private static final Duration GRACE_IF_DOWN = Duration.ofSeconds(10);
   private static final Duration GRACE = Duration.ofMinutes(1);
   private static final Duration TRY_AGAIN = Duration.ofSeconds(10);
 
-  static Outage after(@Nullable Outage before, Outcome.Failed failure, long now) {
+  static RobotsOutage after(@Nullable RobotsOutage before, Outcome.Failed failure, long now) {
     return before == null
-        ? new Outage(failure, now, now, 1)
-        : new Outage(failure, before.since, now, before.failures + 1);
+        ? new RobotsOutage(failure, now, now, 1)
+        : new RobotsOutage(failure, before.since, now, before.failures + 1);
   }
 
   Duration pause() {

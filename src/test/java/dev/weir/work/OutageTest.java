@@ -1,0 +1,126 @@
+package dev.weir.work;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.frontier.Politeness;
+import dev.weir.frontier.Wait;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A host's outages, on a fake clock. */
+class OutageTest {
+  private static final long SECOND = Simulator.SECOND;
+
+  private final Simulator weir = new Simulator(1);
+  private long from;
+  private long until;
+
+  /** The host goes down once it has answered ten requests. */
+  private void outage(int status, long seconds, int pages) {
+    weir.site =
+        (host, path) -> {
+          if (weir.requests.size() == 11) {
+            from = weir.now;
+            until = from + seconds * SECOND;
+          }
+          return weir.now < until ? status : 200;
+        };
+    weir.open();
+    send(pages);
+  }
+
+  private void send(int pages) {
+    for (int i = 0; i < pages; i++) {
+      weir.send("http://a.test/0/" + i);
+    }
+  }
+
+  private long requestsDuringOutage() {
+    return weir.requests.stream().filter(r -> r.time() >= from && r.time() < until).count();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "502, 0, 2",
+    "500, 250, 2",
+    "503, 0, 2",
+    "429, 0, 2",
+    "0, 0, 2",
+    "502, 0, 0",
+    "502, 5000, 2"
+  })
+  void twoMinutesFailNoPageAndCostFewRequests(int status, int delayMillis, int retries) {
+    weir.politeness = new Politeness(16, 4, Duration.ofMillis(delayMillis));
+    weir.retries = retries;
+    int pages = delayMillis == 0 ? 2000 : 200;
+    outage(status, 120, pages);
+    weir.finish();
+    assertThat(weir.failures).isEmpty();
+    assertThat(weir.results).map(r -> r.get("url")).hasSize(pages).doesNotHaveDuplicates();
+    assertThat(requestsDuringOutage()).isLessThan(60);
+  }
+
+  @Test
+  void theWaitIsNamedAndOutlastsRestarts() {
+    outage(502, 300, 500);
+    for (int i = 0; i < 10; i++) {
+      weir.pass(20);
+      assertThat(weir.activity().busiest()).map(Activity.Host::why).containsExactly(Wait.OUTAGE);
+      weir.open();
+    }
+    weir.finish();
+    assertThat(weir.results).hasSize(500);
+    assertThat(requestsDuringOutage()).isLessThan(70);
+  }
+
+  @Test
+  void theLastPageWaitsToo() {
+    weir.politeness = new Politeness(16, 1, Duration.ZERO);
+    outage(502, 120, 11);
+    weir.finish();
+    assertThat(weir.results).hasSize(11);
+  }
+
+  @Test
+  void pagesFailOnceTheWaitIsOver() {
+    outage(502, 100_000, 100);
+    weir.pass(595);
+    assertThat(weir.failures).isEmpty();
+    weir.pass(60);
+    assertThat(weir.failures).hasSize(90).allMatch(f -> f.get("status").asInt() == 502);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/0/50, 1", "/0/99, 1", "/0/5., 10", "/0/9., 10", "/0/.*[37], 20"})
+  void brokenPagesFailPromptlyAfterAllTheirAttempts(String broken, int count) {
+    weir.site = (host, path) -> path.matches(broken) ? 500 : 200;
+    weir.open();
+    send(100);
+    weir.pass(15);
+    assertThat(weir.results).hasSize(100 - count);
+    assertThat(weir.failures).hasSize(count).allMatch(f -> f.get("attempts").asInt() == 3);
+  }
+
+  @Test
+  void soDoThePagesOfAHostThatNeverAnswered() {
+    weir.site = (host, path) -> 0;
+    weir.open();
+    send(100);
+    weir.pass(10);
+    assertThat(weir.failures).hasSize(100);
+  }
+
+  @Test
+  void troubleOnWeirsOwnSideFailsNoPageHoweverLongItLasts() {
+    until = weir.now + 3600 * SECOND;
+    weir.site = (host, path) -> weir.now < until ? -1 : 200;
+    weir.open();
+    send(20);
+    weir.pass(1800);
+    assertThat(weir.activity().busiest()).map(Activity.Host::why).containsExactly(Wait.OWN_TROUBLE);
+    weir.finish();
+    assertThat(weir.results).hasSize(20);
+  }
+}
