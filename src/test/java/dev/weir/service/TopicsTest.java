@@ -14,8 +14,12 @@ import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -65,14 +69,84 @@ class TopicsTest {
     var config = new HashMap<>(Map.of("retention.bytes", "-1"));
     config.put("cleanup.policy", topic.endsWith("changelog") ? "compact" : "delete");
     config.put(key, value);
-    await(
-        admin
-            .createTopics(List.of(new NewTopic(name + topic, 1, (short) 1).configs(config)))
-            .all());
+    create(name + topic, 1, config);
 
     assertThatThrownBy(() -> topics(name).prepare(1, null))
         .isInstanceOf(SetupException.class)
         .hasMessageContaining(says);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"e, retention.ms, retention.bytes", "f, retention.bytes, retention.ms"})
+  void aChangelogThatCanExpireIsRefused(String name, String finite, String unlimited) {
+    create(
+        name + "-engine-admitted-changelog",
+        1,
+        Map.of("cleanup.policy", "delete,compact", finite, "999999999", unlimited, "-1"));
+
+    assertThatThrownBy(() -> topics(name).prepare(1, null))
+        .isInstanceOf(SetupException.class)
+        .hasMessageContaining(finite + "=999999999, which can lose records; set it to -1");
+  }
+
+  @Test
+  void everyChangelogCanBeTrimmedEvenIfItWasMadePlain() {
+    create("trim-engine-jobs-changelog", 1, Map.of("cleanup.policy", "compact"));
+    create("trim.status", 1, Map.of("cleanup.policy", "compact"));
+    create(
+        "trim-engine-fetched-changelog",
+        1,
+        Map.of("cleanup.policy", "compact", "segment.ms", "77777"));
+
+    topics("trim").prepare(1, null);
+
+    for (Names.Store store : Names.Store.values()) {
+      String changelog = new Names("trim").changelog(store);
+      awaitSetting(changelog, "cleanup.policy", "compact,delete");
+      assertThat(setting(changelog, "retention.ms")).isEqualTo("-1");
+      assertThat(setting(changelog, "retention.bytes")).isEqualTo("-1");
+      awaitSetting(changelog, "segment.ms", store == Names.Store.FETCHED ? "77777" : "300000");
+    }
+    awaitSetting("trim.status", "segment.ms", "300000");
+    var head = new TopicPartition("trim-engine-jobs-changelog", 0);
+    await(admin.deleteRecords(Map.of(head, RecordsToDelete.beforeOffset(0))).all());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    // The partitions that the input comes back with, if any, and those that it ends up with.
+    "g, false, 0, 2",
+    "h, false, 1, 2",
+    "i, true, 0, 2",
+    "j, true, 1, 2",
+    "k, true, 3, 3"
+  })
+  void anInputThatIsMadeAgainIsMatchedWithItsCounter(
+      String name, boolean running, int again, int expected) {
+    create(name + "-engine-admitted-changelog", 2, Map.of("cleanup.policy", "compact"));
+    if (again > 0) {
+      create(name + ".urls", again, Map.of("cleanup.policy", "delete"));
+    }
+
+    if (running) {
+      topics(name).followInput();
+    } else {
+      topics(name).prepare(1, null);
+    }
+
+    awaitPartitions(name + ".urls", expected);
+    awaitPartitions(name + "-engine-admitted-changelog", expected);
+  }
+
+  @Test
+  void aSegmentHoldsTheLargestRecord() {
+    topics("segment").prepare(1, null);
+
+    int internal = topics("segment").prepare(1, 32 << 20).limits().internal();
+
+    awaitSetting("segment.crawl", "segment.bytes", "" + internal);
+    topics("huge").prepare(1, 32 << 20);
+    assertThat(setting("huge-engine-jobs-changelog", "segment.bytes")).isEqualTo("" + internal);
   }
 
   @Test
@@ -102,10 +176,7 @@ class TopicsTest {
 
     int internal = topics("large").prepare(1, 4 << 20).limits().internal();
 
-    Awaitility.await()
-        .until(
-            () ->
-                setting("large-engine-jobs-changelog", "max.message.bytes").equals("" + internal));
+    awaitSetting("large-engine-jobs-changelog", "max.message.bytes", "" + internal);
     assertThat(setting("large.results", "max.message.bytes")).isEqualTo("" + (4 << 20));
     assertThat(setting("large.crawl", "max.message.bytes")).isEqualTo("" + internal);
   }
@@ -114,13 +185,30 @@ class TopicsTest {
     return new Topics(admin, new Names(name));
   }
 
+  private static void create(String topic, int partitions, Map<String, String> settings) {
+    NewTopic request = new NewTopic(topic, partitions, (short) 1).configs(settings);
+    await(admin.createTopics(List.of(request)).all());
+    awaitPartitions(topic, partitions);
+  }
+
   private static void grow(String topic, int count) {
     await(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(count))).all());
     awaitPartitions(topic, count);
   }
 
   private static void awaitPartitions(String topic, int count) {
-    Awaitility.await().until(() -> partitions(topic) == count);
+    eventually().until(() -> partitions(topic) == count);
+  }
+
+  private static void awaitSetting(String topic, String key, String value) {
+    eventually().until(() -> setting(topic, key), value::equals);
+  }
+
+  private static ConditionFactory eventually() {
+    return Awaitility.await()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(10))
+        .ignoreException(UnknownTopicOrPartitionException.class);
   }
 
   private static int partitions(String topic) {
