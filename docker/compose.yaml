@@ -3,7 +3,9 @@ name: weir
 
 services:
   kafka:
-    image: apache/kafka:4.4.0
+    # Not 4.3.0 to 4.3.2 or 4.4.0: a single broker of those releases can lose a commit when it
+    # restarts (KAFKA-20734). See docs/kafka.md.
+    image: apache/kafka:4.2.1
     ports:
       - 127.0.0.1:9092:9092
     environment:

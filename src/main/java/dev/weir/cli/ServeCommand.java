@@ -10,6 +10,7 @@ import dev.weir.service.Engine;
 import dev.weir.service.EngineSettings;
 import dev.weir.service.Metrics;
 import dev.weir.service.Monitor;
+import dev.weir.service.Replication;
 import dev.weir.topology.Names;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -112,6 +113,9 @@ final class ServeCommand implements Callable<Integer> {
         try (Engine engine = new Engine(cluster, settings, folder, fetcher, metrics)) {
           metrics.watch(engine, fetcher, folder);
           started = true;
+          if (outside != null) {
+            Replication.warnIfSingle(outside, names);
+          }
           serve(cluster, names, engine, monitor, signal);
         } catch (KafkaException e) {
           throw new ClusterException(cluster, e);

@@ -31,7 +31,9 @@ import org.slf4j.LoggerFactory;
  * <p>Otherwise the new broker first leads every partition in the old one's name, and then loses
  * them all when the old session ends. A transaction coordinator takes a partition with no leader
  * for a deleted one, and drops its commit marker. So a commit that a crash interrupted would never
- * reach its partitions: readers would hang there, or a later abort would undo it.
+ * reach its partitions: readers would hang there, or a later abort would undo it. This is Kafka's
+ * bug KAFKA-20734, in 4.3.0 to 4.3.2 and 4.4.0. With a release that mends it, {@link
+ * KafkaRaftServer} is safe to use.
  */
 final class KafkaNode implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(2);

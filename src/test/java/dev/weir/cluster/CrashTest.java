@@ -79,7 +79,11 @@ class CrashTest {
       gate.awaitArrivals(4 * Instance.PER_HOST);
       try (Instance second = new Instance(weir, folder.resolve("b"))) {
         assertThat(first.terminate()).isZero();
-        assertThat(first.output().lines().skip(1)).containsExactly("Weir has stopped.");
+        assertThat(first.output().lines())
+            .satisfiesExactly(
+                line -> assertThat(line).contains("only one replica of Weir's topics"),
+                line -> assertThat(line).startsWith("Weir is ready"),
+                line -> assertThat(line).isEqualTo("Weir has stopped."));
         assertThat(weir.members()).isEqualTo(1);
         eventually().until(() -> second.activity().waiting() == 200);
         gate.open();
