@@ -410,6 +410,41 @@
   </build>
 
   <profiles>
+    <!-- target/THIRD-PARTY.txt, from the POMs of the bundled jars. It is made for the tarball, and
+         the Docker build asks for it with -Plicences. -->
+    <profile>
+      <id>licences</id>
+      <activation>
+        <property>
+          <name>!skipTarball</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <!-- 2.9.0 needs Maven 3.9. -->
+            <version>2.7.0</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <includedScopes>compile,runtime</includedScopes>
+                  <fileTemplate>${project.basedir}/src/assembly/licences.ftl</fileTemplate>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <force>true</force>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- target/weir-VERSION.tar.gz. The launcher's own builds leave it out with -DskipTarball. -->
     <profile>
       <id>tarball</id>

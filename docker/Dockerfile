@@ -2,13 +2,14 @@
 FROM maven:3.9-eclipse-temurin-17 AS build
 WORKDIR /build
 COPY . .
-RUN --mount=type=cache,target=/root/.m2 mvn -B -q -Dmaven.test.skip=true -DskipTarball package
+RUN --mount=type=cache,target=/root/.m2 mvn -B -q -Dmaven.test.skip=true -DskipTarball -Plicences package
 
 # The native libraries for RocksDB, TLS and epoll are tested on glibc, so this is not Alpine.
 FROM eclipse-temurin:17-jre
 RUN install -d -o 10001 -g 10001 /var/lib/weir
 COPY --from=build /build/target/lib /opt/weir/lib
 COPY --from=build /build/target/weir.jar /opt/weir/weir.jar
+COPY --from=build /build/target/THIRD-PARTY.txt /opt/weir/THIRD-PARTY.txt
 COPY --from=build /build/weir /opt/weir/bin/weir
 RUN ln -s /opt/weir/bin/weir /usr/local/bin/weir
 

@@ -13,6 +13,9 @@
     <file>
       <source>${project.build.directory}/weir.jar</source>
     </file>
+    <file>
+      <source>${project.build.directory}/THIRD-PARTY.txt</source>
+    </file>
   </files>
   <fileSets>
     <fileSet>
