@@ -10,7 +10,8 @@ import org.apache.commons.io.file.PathUtils;
 
 /**
  * The one broker that the integration tests share, each under a name of its own. It is embedded,
- * unless the {@code testcontainers} profile names a class that supplies another's address.
+ * unless the property {@code weir.broker} names a class that supplies another's address, such as
+ * {@link ProcessBroker}.
  */
 final class Broker {
   /** So that a test may shorten the wait for a dead instance. */
