@@ -29,10 +29,12 @@ public final class Availability {
   private long probeAt = NEVER;
   private int pagesInARow;
 
-  /** Numbers the runs of failures, each of which an answer ends. */
-  private long run;
+  /**
+   * The failures between these times were part of the latest outage, before it was known as one.
+   */
+  private long doubtFrom = NEVER;
 
-  private long lastOutageRun = -1;
+  private long doubtUntil = NEVER;
 
   /**
    * The host has dealt with a page.
@@ -42,7 +44,7 @@ public final class Availability {
    */
   public void answered(String origin, Supplier<@Nullable String> goodPage, long start) {
     answeredStart = Math.max(answeredStart, start);
-    run++;
+
     pagesInARow = 0;
     outageSince = NEVER;
     troubleSince = NEVER;
@@ -87,7 +89,8 @@ public final class Availability {
   public void beginOutage(long now) {
     if (!inOutage()) {
       outageSince = now;
-      lastOutageRun = run;
+      doubtFrom = answeredStart;
+      doubtUntil = now;
     }
   }
 
@@ -107,14 +110,9 @@ public final class Availability {
     return outageSince != NEVER;
   }
 
-  /** The number of the present run of failures. */
-  public long run() {
-    return run;
-  }
-
-  /** Whether that run of failures turned out to be the latest outage. */
-  public boolean wasOutage(long someRun) {
-    return someRun == lastOutageRun;
+  /** Whether a failure at this time has turned out to be the start of an outage. */
+  public boolean wasOutage(long time) {
+    return doubtFrom <= time && time <= doubtUntil;
   }
 
   /** Whether the host has answered a request that began after this time. */

@@ -112,7 +112,7 @@ final class Retries {
    * that is left in an outage are pages that may be broken anyway.
    */
   @Nullable Url probeInstead(Ticket ticket) {
-    Ticket.FirstFailure first = ticket.firstFailure;
+    Long first = ticket.firstFailure;
     if (first == null && !ticket.visit().deferred()) {
       return null;
     }
@@ -120,7 +120,7 @@ final class Retries {
         dispatcher.availability(
             ticket,
             host -> {
-              if (first != null && host.wasOutage(first.run())) {
+              if (first != null && host.wasOutage(first)) {
                 ticket.forgetFailures();
               }
               boolean wanted =
@@ -179,7 +179,7 @@ final class Retries {
             return false;
           }
           if (ticket.firstFailure == null) {
-            ticket.firstFailure = new Ticket.FirstFailure(now, host.run());
+            ticket.firstFailure = now;
           }
           return host.failed(visit.url().origin(), newPage, now, outageWait);
         });
@@ -201,7 +201,7 @@ final class Retries {
    * Whether the host has answered since the ticket began to fail, so that the fault is the page's.
    */
   private static boolean isCleared(Ticket ticket, Availability host) {
-    return ticket.firstFailure != null && host.answeredSince(ticket.firstFailure.time());
+    return ticket.firstFailure != null && host.answeredSince(ticket.firstFailure);
   }
 
   /** Sends the page to the end of its queue, so that the next probe is another page. */

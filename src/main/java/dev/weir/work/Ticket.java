@@ -28,15 +28,11 @@ final class Ticket {
 
   int failedAttempts;
 
-  /**
-   * When it first failed since it came into memory, and in which of its host's runs of failures.
-   */
-  @Nullable FirstFailure firstFailure;
+  /** When it first failed since it came into memory. */
+  @Nullable Long firstFailure;
 
   /** The failure that ends it, once its host is known to be up. */
   Outcome.@Nullable Failed lastFailure;
-
-  record FirstFailure(long time, long run) {}
 
   private Task current;
   private volatile boolean dropped;

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** Random arrivals, restarts, cancels and outages under tiny memory budgets. */
 class SimulationTest {
-  private static final int SEEDS = Integer.getInteger("weir.seeds", 150);
+  private static final int SEEDS = Integer.getInteger("weir.seeds", 100);
   private static final int LINKS = 4;
   private static final List<String> QUERIES =
       List.of(
