@@ -14,8 +14,13 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A file, a pipe, or standard input (no path). Its extension names its format, else its start. */
-record FileSource(String name, @Nullable Path path, InputStream stdin, Header.Wanted wanted)
+/**
+ * A file, a pipe, or standard input (no path). Its extension names its format, else its start.
+ *
+ * @param isFile false for what can be read only once
+ */
+record FileSource(
+    String name, @Nullable Path path, boolean isFile, InputStream stdin, Header.Wanted wanted)
     implements Source {
   private static final Pattern YAML = Pattern.compile("---|- +\\S|(id|url|extract|recipe): ");
   private static final Pattern EXTENSION = Pattern.compile("\\.([^./\\\\]+)$");
@@ -25,7 +30,7 @@ record FileSource(String name, @Nullable Path path, InputStream stdin, Header.Wa
 
   static FileSource of(String argument, InputStream stdin, Header.Wanted wanted) {
     if (argument.equals("-")) {
-      return new FileSource("stdin", null, stdin, wanted);
+      return new FileSource("stdin", null, false, stdin, wanted);
     }
     Path path;
     try {
@@ -40,17 +45,12 @@ record FileSource(String name, @Nullable Path path, InputStream stdin, Header.Wa
     } else if (WORKBOOKS.contains(extension(argument))) {
       throw new InputException(argument + ": this is a workbook; save the sheet as \"CSV UTF-8\"");
     }
-    return new FileSource(argument, path, stdin, wanted);
+    return new FileSource(argument, path, Files.isRegularFile(path), stdin, wanted);
   }
 
   static String extension(String name) {
     Matcher extension = EXTENSION.matcher(name);
     return extension.find() ? extension.group(1).toLowerCase(Locale.ROOT) : "";
-  }
-
-  /** False for what can be read only once. */
-  boolean isFile() {
-    return path != null && Files.isRegularFile(path);
   }
 
   boolean mayBeTable() {

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class Inputs {
   private final List<Source> sources = new ArrayList<>();
   private final byte[] arguments;
+
+  /** What {@link #open} reads: after a survey, each file is held to what the survey saw. */
+  private List<Source> readable = sources;
 
   /**
    * Checks the arguments, and reads nothing yet.
@@ -109,9 +112,12 @@ public final class Inputs {
     }
   }
 
-  /** All entries in order, with one file open at a time. */
+  /**
+   * All entries in order, with one file open at a time. After a {@link #survey}, the cursor throws
+   * an {@link InputException} rather than give an entry that the survey did not see, or end early.
+   */
   public Cursor open() {
-    Iterator<Source> rest = sources.iterator();
+    Iterator<Source> rest = readable.iterator();
     return new Cursor() {
       private Cursor current = () -> null;
 
@@ -139,11 +145,13 @@ public final class Inputs {
    */
   public Survey survey(Consumer<Entry> visitor) {
     Set<String> keepNames = new LinkedHashSet<>();
+    AtomicLong seen = new AtomicLong();
     Consumer<Entry> visit =
         entry -> {
           entry.event().path("keep").fieldNames().forEachRemaining(keepNames::add);
           visitor.accept(entry);
         };
+    List<Source> checked = new ArrayList<>();
     MessageDigest digest = sha256();
     digest.update(arguments);
     long total = 0;
@@ -153,27 +161,42 @@ public final class Inputs {
         visit.accept(url.get(0));
         total += url.size();
         known &= total >= 0;
+        checked.add(url);
       } else if (source instanceof FileSource file && file.isFile()) {
         MessageDigest content = sha256();
-        try (Cursor cursor = file.read(new DigestInputStream(file.bytes(), content))) {
-          for (Entry entry = cursor.next(); entry != null; entry = cursor.next()) {
-            visit.accept(entry);
-            total++;
-          }
-        }
+        checked.add(
+            CheckedFile.read(file, visit.andThen(entry -> seen.incrementAndGet()), content));
         digest.update(content.digest());
       } else {
         known = false;
         digest.update(UUID.randomUUID().toString().getBytes(UTF_8));
+        checked.add(source);
       }
     }
+    readable = checked;
+    total += seen.get();
     return new Survey(
-        known ? OptionalLong.of(total) : OptionalLong.empty(),
+        known && total >= 0 ? OptionalLong.of(total) : OptionalLong.empty(),
         List.copyOf(keepNames),
         HexFormat.of().formatHex(digest.digest()));
   }
 
-  private static MessageDigest sha256() {
+  /** The names of the files whose content is no longer what the survey saw. */
+  public List<String> changed() {
+    List<String> names = new ArrayList<>();
+    for (Source source : readable) {
+      try {
+        if (source instanceof CheckedFile file && file.hasChanged()) {
+          names.add(file.name());
+        }
+      } catch (InputException unreadable) {
+        // Nothing is known of its content, so nothing is said.
+      }
+    }
+    return names;
+  }
+
+  static MessageDigest sha256() {
     try {
       return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {

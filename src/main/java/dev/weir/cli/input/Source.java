@@ -1,6 +1,6 @@
 package dev.weir.cli.input;
 
 /** One INPUT argument. */
-sealed interface Source permits UrlSource, FileSource {
+sealed interface Source permits UrlSource, FileSource, CheckedFile {
   Cursor open();
 }
