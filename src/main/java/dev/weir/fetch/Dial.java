@@ -17,7 +17,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +45,15 @@ final class Dial {
   private final Deque<Route> routes = new ArrayDeque<>();
   private @Nullable SslContext tls;
   private @Nullable Connection attempt;
+
+  /** The look-up, or the connection to the proxy, that the dial is waiting for now. */
+  private @Nullable Lookup lookup;
+
+  private @Nullable Future<?> reachingProxy;
+
+  /** The last failure beyond the proxy. It shows that one of the proxy's addresses works. */
+  private Outcome.@Nullable Failed refusal;
+
   private String awaited = "TLS was not set up";
   private boolean abandoned;
 
@@ -70,7 +82,9 @@ final class Dial {
                       if (error == null) {
                         findServer();
                       } else {
-                        exchange.fail(Tls.failure(server(), error));
+                        Shortage shortage = Shortage.of(error);
+                        exchange.fail(
+                            shortage == null ? Tls.failure(server(), error) : shortage.failure());
                       }
                     }),
             lane.loop());
@@ -79,6 +93,29 @@ final class Dial {
   /** What had not happened yet, for the message of a timeout. */
   String awaited() {
     return awaited;
+  }
+
+  /**
+   * Gives up at the request's deadline. If the name server or the proxy was being waited for, the
+   * failure comes only once it is known whether that is down, since the deadline may just be short.
+   */
+  CompletableFuture<Outcome.Failed> overdue(Outcome.Failed timeout) {
+    abandoned = true;
+    if (lookup != null) {
+      return lookup.overdue(timeout);
+    }
+    Future<?> connecting = reachingProxy;
+    if (proxy == null || connecting == null || connecting.isDone()) {
+      return CompletableFuture.completedFuture(timeout);
+    }
+    Outcome.Failed silence = refusal != null ? timeout : proxy.unreachable("it does not answer");
+    CompletableFuture<Outcome.Failed> failure = new CompletableFuture<>();
+    // An address before the last is given little time, so its failure shows nothing.
+    boolean last = routes.isEmpty();
+    connecting.addListener(done -> failure.complete(done.isSuccess() || !last ? timeout : silence));
+    lane.loop()
+        .schedule(() -> failure.complete(silence), Proxy.PROBE_MILLIS, TimeUnit.MILLISECONDS);
+    return failure;
   }
 
   void abandon() {
@@ -97,11 +134,10 @@ final class Dial {
       return;
     }
     awaited = "the name " + key.host() + " was not resolved";
-    Future<List<InetAddress>> lookup = lane.names().resolve(key.host(), !proxyResolves);
-    after(
-        lookup,
-        () -> {
-          List<InetAddress> all = lookup.getNow();
+    lookUp(
+        key.host(),
+        proxyResolves ? Lookup::glance : Lookup::insist,
+        all -> {
           List<InetAddress> blocked =
               all.stream()
                   .filter(
@@ -116,19 +152,44 @@ final class Dial {
             findProxy(proxyResolves ? byName : sockets(open, key.port()));
           }
         },
-        error -> {
+        failure -> {
           if (!proxyResolves) {
-            exchange.fail(Dns.failure(key.host(), error));
+            exchange.fail(failure);
           } else if (AddressGuard.isLocalName(url.host())) {
+            String message =
+                key.host()
+                    + " is a name on a private network, and its address cannot be checked against --allow-network";
+            // A network with a proxy may have no name server at all, so the page does not wait.
             exchange.fail(
-                Failures.lasting(
-                    Reason.BLOCKED_ADDRESS,
-                    key.host()
-                        + " is a name on a private network, and its address cannot be checked against --allow-network"));
+                failure.retry()
+                    ? Failures.passing(Reason.BLOCKED_ADDRESS, message)
+                    : Failures.lasting(Reason.BLOCKED_ADDRESS, message));
           } else {
             findProxy(byName);
           }
         });
+  }
+
+  private void lookUp(
+      String host,
+      Function<Lookup, CompletableFuture<Lookup.Result>> how,
+      Consumer<List<InetAddress>> found,
+      Consumer<Outcome.Failed> failed) {
+    lookup = new Lookup(lane.names(), host);
+    how.apply(lookup)
+        .whenComplete(
+            (result, error) ->
+                step(
+                    () -> {
+                      lookup = null;
+                      if (error != null) {
+                        exchange.fail(Failures.unmade(error));
+                      } else if (result.failure() != null) {
+                        failed.accept(result.failure());
+                      } else {
+                        found.accept(result.addresses());
+                      }
+                    }));
   }
 
   private void findProxy(List<InetSocketAddress> servers) {
@@ -139,16 +200,20 @@ final class Dial {
       return;
     }
     awaited = "the name of " + via + " was not resolved";
-    Future<List<InetAddress>> lookup = lane.names().resolve(via.host(), true);
-    after(
-        lookup,
-        () -> {
-          for (InetSocketAddress socket : sockets(lookup.getNow(), via.port())) {
+    lookUp(
+        via.host(),
+        Lookup::insist,
+        addresses -> {
+          for (InetSocketAddress socket : sockets(addresses, via.port())) {
             servers.forEach(server -> routes.add(new Route(socket, server)));
           }
           connect();
         },
-        error -> exchange.fail(Dns.failure(via.host() + " (--proxy)", error)));
+        failure ->
+            exchange.fail(
+                failure.blame() == Outcome.Blame.WEIR
+                    ? failure
+                    : via.unreachable(failure.message())));
   }
 
   /** IPv4 and IPv6 take turns, so that a family that is down costs one attempt. */
@@ -194,18 +259,31 @@ final class Dial {
     if (tunnel != null) {
       connection.stack(tunnel);
     }
+    Future<?> connecting = channel.connect(tunnel == null ? route.socket() : route.server());
+    reachingProxy = proxy == null ? null : connecting;
     after(
-        channel.connect(tunnel == null ? route.socket() : route.server()),
+        connecting,
         () ->
             after(
                 handshake,
                 () -> tunnel(connection, tunnel),
                 error -> exchange.fail(Tls.failure(peer, error))),
-        error ->
-            next(
-                connection,
-                Failures.passing(
-                    Reason.CONNECT, "cannot connect to " + peer + ": " + reason(error))));
+        error -> unconnected(connection, route, error));
+  }
+
+  private void unconnected(Connection connection, Route route, Throwable error) {
+    Shortage shortage = Shortage.of(error);
+    // A machine without an IPv6 address answers in the same words as one without ports.
+    boolean noIpv6 =
+        shortage == Shortage.PORTS && !(route.socket().getAddress() instanceof Inet4Address);
+    if (shortage != null && !noIpv6) {
+      exchange.fail(shortage.failure());
+    } else if (proxy != null) {
+      next(connection, refusal != null ? refusal : proxy.unreachable(reason(error)));
+    } else {
+      String message = "cannot connect to " + server() + ": " + reason(error);
+      next(connection, Failures.passing(Reason.CONNECT, message));
+    }
   }
 
   private void tunnel(Connection connection, @Nullable ProxyHandler tunnel) {
@@ -242,6 +320,9 @@ final class Dial {
 
   private void next(Connection failed, Outcome.Failed failure) {
     failed.close();
+    if (failure.blame() != Outcome.Blame.WEIR) {
+      refusal = failure;
+    }
     if (routes.isEmpty() || !failure.retry()) {
       exchange.fail(failure);
     } else {

@@ -1,60 +1,103 @@
 package dev.weir.fetch;
 
-import dev.weir.event.Reason;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.weir.fetch.DnsAnswer.Kind;
 import io.netty.channel.EventLoop;
-import io.netty.handler.codec.dns.DnsResponseCode;
-import io.netty.resolver.dns.DnsErrorCauseException;
-import io.netty.resolver.dns.DnsNameResolver;
-import io.netty.resolver.dns.DnsNameResolverBuilder;
-import io.netty.resolver.dns.NoopAuthoritativeDnsServerCache;
-import io.netty.resolver.dns.NoopDnsCache;
-import io.netty.resolver.dns.NoopDnsCnameCache;
-import io.netty.util.concurrent.Future;
+import io.netty.resolver.DefaultHostsFileEntriesResolver;
+import io.netty.resolver.ResolvedAddressTypes;
+import io.netty.util.NetUtil;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.util.List;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the hosts file, then the system's name servers, without blocking. Owned by one loop. */
-final class Dns implements Function<String, Future<List<InetAddress>>> {
-  private final EventLoop loop;
-  private final UnaryOperator<DnsNameResolverBuilder> servers;
-  private @Nullable DnsNameResolver resolver;
+/** Asks the hosts file, then the name servers, without blocking. Owned by one event loop. */
+final class Dns implements Resolver {
+  private record Parts(
+      ResolvConf conf,
+      DefaultHostsFileEntriesResolver hosts,
+      DnsClient client,
+      NameServerCheck check) {}
 
-  /** {@code servers} may name other servers than the system's. */
-  Dns(EventLoop loop, UnaryOperator<DnsNameResolverBuilder> servers) {
+  private final EventLoop loop;
+  private final Supplier<ResolvConf> settings;
+
+  /** Made at the first look-up, since many runs name only addresses or files. */
+  private @Nullable Parts parts;
+
+  Dns(EventLoop loop, Supplier<ResolvConf> settings) {
     this.loop = loop;
-    this.servers = servers;
+    this.settings = settings;
+  }
+
+  private Parts parts() {
+    if (parts == null) {
+      ResolvConf conf = settings.get();
+      DefaultHostsFileEntriesResolver hosts = new DefaultHostsFileEntriesResolver();
+      DnsClient client = new DnsClient(loop, conf);
+      parts = new Parts(conf, hosts, client, new NameServerCheck(loop, client, conf));
+    }
+    return parts;
   }
 
   @Override
-  public Future<List<InetAddress>> apply(String host) {
-    if (resolver == null) {
-      // Netty's own caches have no bound; Names keeps the answers instead.
-      resolver =
-          servers
-              .apply(new DnsNameResolverBuilder(loop))
-              .datagramChannelFactory(Transport::datagram)
-              .socketChannelFactory(Transport::socket)
-              .resolveCache(NoopDnsCache.INSTANCE)
-              .cnameCache(NoopDnsCnameCache.INSTANCE)
-              .authoritativeDnsServerCache(NoopAuthoritativeDnsServerCache.INSTANCE)
-              .build();
+  public CompletableFuture<DnsAnswer> resolve(String host) {
+    String name = host.replaceFirst("\\.$", "");
+    ResolvedAddressTypes families = parts().client().families();
+    List<InetAddress> listed = parts().hosts().addresses(name, families);
+    if (listed != null && !listed.isEmpty()) {
+      return completedFuture(DnsAnswer.of(listed));
     }
-    return resolver.resolveAll(host);
+    // RFC 6761 settles these two domains, so no server is asked.
+    if (("." + name).endsWith(".localhost")) {
+      boolean six = families == ResolvedAddressTypes.IPV6_ONLY;
+      return completedFuture(DnsAnswer.of(List.of(six ? NetUtil.LOCALHOST6 : NetUtil.LOCALHOST4)));
+    } else if (("." + name).endsWith(".invalid") || !ResolvConf.fits(name)) {
+      return completedFuture(DnsAnswer.of(Kind.UNKNOWN));
+    }
+    return search(name, parts().conf().candidates(host), DnsAnswer.of(Kind.UNKNOWN));
   }
 
-  /** A name that does not exist stays so; a name server that is silent or failing may recover. */
-  static Outcome.Failed failure(String host, Throwable error) {
-    boolean outage =
-        !(error instanceof UnknownHostException)
-            || DnsNameResolver.isTransportOrTimeoutError(error)
-            || (error.getCause() instanceof DnsErrorCauseException answer
-                && !answer.getCode().equals(DnsResponseCode.NXDOMAIN));
-    return outage
-        ? Failures.passing(Reason.DNS, "the name server gave no answer for " + host)
-        : Failures.lasting(Reason.DNS, "the host name " + host + " is not known");
+  /** The name is unknown only if the server says so of every candidate. */
+  private CompletableFuture<DnsAnswer> search(
+      String name, List<String> candidates, DnsAnswer soFar) {
+    if (candidates.isEmpty()) {
+      return completedFuture(soFar);
+    }
+    return parts()
+        .client()
+        .addresses(candidates.get(0))
+        .thenCompose(
+            answer -> {
+              if (answer.found()) {
+                parts().check().resolved(candidates.get(0));
+                return completedFuture(answer);
+              }
+              // Each silence costs a whole timeout, so after one only the name itself is left.
+              List<String> rest =
+                  candidates.stream()
+                      .skip(1)
+                      .filter(next -> answer.kind() != Kind.SILENT || next.equals(name))
+                      .toList();
+              return search(name, rest, answer.isDefinite() ? soFar : answer);
+            });
+  }
+
+  @Override
+  public CompletableFuture<NameServerCheck.Finding> check(String host) {
+    return parts().check().next().thenApply(finding -> forHost(finding, host));
+  }
+
+  @Override
+  public boolean wasDown(String host) {
+    return forHost(parts().check().recentOutage(), host).isDown();
+  }
+
+  private NameServerCheck.Finding forHost(NameServerCheck.Finding finding, String host) {
+    return finding == NameServerCheck.Finding.CUT_OFF && parts().conf().isInside(host)
+        ? NameServerCheck.Finding.WORKING
+        : finding;
   }
 }

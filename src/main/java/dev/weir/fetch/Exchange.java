@@ -20,13 +20,23 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * One request, from its start to its last byte. All but {@link #cancel} runs on the lane's loop.
+ * One request, from its start to its last byte. All but {@link #cancel} runs on the lane's loop, or
+ * after that has ended. Every way in is {@link #guarded}, so there is an outcome whatever is
+ * thrown.
  */
 final class Exchange implements Call {
   /** An unwanted body is read to keep the connection, if it is this small and this quick. */
   private static final int DRAIN_BYTES = 64 * 1024;
 
   private static final long DRAIN_MILLIS = 200;
+
+  /** The longest that finding the cause of a timeout may take. */
+  private static final long DIAGNOSIS_SECONDS = 12;
+
+  /** Made in advance, for when even making an outcome fails, as it can without memory. */
+  private static final Outcome.Failed LAST_RESORT =
+      Failures.lasting(
+          Reason.BAD_RESPONSE, "Weir failed on this request, perhaps for lack of memory");
 
   private final Setup setup;
   private final Lane lane;
@@ -78,13 +88,11 @@ final class Exchange implements Call {
 
   void begin() {
     if (cancelled || lane.loop().isShuttingDown()) {
-      fail(Failures.stopped());
+      fail(cancelled ? Failures.stopped() : lane.whyStopped());
     } else if (url.isFile()) {
-      ended = true;
-      deliver(LocalFile.open(fetch, setup.settings(), room, opened -> spool = opened));
+      conclude(LocalFile.open(fetch, setup.settings(), room, opened -> spool = opened), false);
     } else {
-      lane.open().add(this);
-      timer = lane.loop().schedule(this::expire, timeout.toNanos(), TimeUnit.NANOSECONDS);
+      setTimer(this::expire, timeout.toNanos(), TimeUnit.NANOSECONDS);
       url = Wire.target(fetch);
       request = Wire.request(fetch, url, setup);
       Connection idle = lane.pool().take(key());
@@ -123,6 +131,14 @@ final class Exchange implements Call {
   }
 
   void received(HttpObject part) {
+    try {
+      take(part);
+    } catch (RuntimeException | Error e) {
+      guarded(() -> fail(Failures.broken(e, reply, received)));
+    }
+  }
+
+  private void take(HttpObject part) {
     if (part.decoderResult().isFailure()) {
       broken(part.decoderResult().cause());
       return;
@@ -145,8 +161,7 @@ final class Exchange implements Call {
       if (answer.length() > DRAIN_BYTES || !answer.keepsAlive()) {
         conclude(verdict, false);
       } else if (answer.length() != 0) {
-        stopTimer();
-        timer = lane.loop().schedule(this::expire, DRAIN_MILLIS, TimeUnit.MILLISECONDS);
+        setTimer(this::expire, DRAIN_MILLIS, TimeUnit.MILLISECONDS);
       }
     } else if (isTooLarge(answer.length())) {
       fail(Failures.tooLarge(setup.settings().maxBody()));
@@ -189,7 +204,8 @@ final class Exchange implements Call {
       if (!delivered) {
         stopTimer(); // From here on the reader keeps the time, since only it knows when it waits.
         body.stream(
-            () -> lane.later(this::resume), () -> lane.later(() -> fail(Failures.stopped())));
+            () -> lane.later(() -> guarded(this::resume)),
+            () -> lane.later(() -> abort(Failures.stopped())));
         handOver(answer, body, false);
       }
     }
@@ -214,32 +230,57 @@ final class Exchange implements Call {
 
   /** The connection ended, or what it carried was not HTTP. */
   void broken(Throwable error) {
-    if (connection != null && connection.wasStale()) {
-      connection.close();
-      connection = null;
-      guarded(this::dial); // A new connection is never stale, so this happens once at most.
-    } else {
-      fail(Failures.broken(error, reply, received));
-    }
+    guarded(
+        () -> {
+          if (lane.loop().isShuttingDown()) {
+            fail(lane.whyStopped());
+          } else if (connection != null && connection.wasStale()) {
+            connection.close();
+            connection = null;
+            dial(); // A new connection is never stale, so this happens once at most.
+          } else {
+            fail(Failures.broken(error, reply, received));
+          }
+        });
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The timer covers a diagnosis that never comes.
   private void expire() {
-    String what =
-        dial != null
-            ? dial.awaited()
-            : reply == null ? "the server did not answer" : Patience.UNFINISHED;
-    fail(Failures.timeout(what, timeout));
+    if (dial == null) {
+      String what = reply == null ? "the server did not answer" : Patience.UNFINISHED;
+      fail(Failures.timeout(what, timeout));
+      return;
+    }
+    Outcome.Failed late = Failures.timeout(dial.awaited(), timeout);
+    setTimer(() -> fail(late), DIAGNOSIS_SECONDS, TimeUnit.SECONDS);
+    dial.overdue(late)
+        .whenComplete(
+            (failure, error) ->
+                guarded(() -> fail(error == null ? failure : Failures.unmade(error))));
   }
 
-  /** Runs a step, so that even a socket that cannot be created ends in an outcome. */
+  /** Runs a step, and ends the exchange if the step throws anything at all. */
   void guarded(Runnable step) {
     try {
       step.run();
-    } catch (Fault e) {
-      fail(Failures.lasting(Reason.INVALID_EVENT, String.valueOf(e.getMessage())));
-    } catch (RuntimeException | LinkageError e) {
-      fail(Failures.unmade(e));
+    } catch (Throwable thrown) {
+      try {
+        fail(
+            thrown instanceof Fault
+                ? Failures.lasting(Reason.INVALID_EVENT, String.valueOf(thrown.getMessage()))
+                : Failures.unmade(thrown));
+      } catch (Throwable again) {
+        if (spool != null) {
+          spool.fail(LAST_RESORT);
+        }
+        deliver(LAST_RESORT);
+      }
     }
+  }
+
+  /** As {@link #fail}, for a caller that is not within a step. */
+  void abort(Outcome.Failed failure) {
+    guarded(() -> fail(failure));
   }
 
   /** Ends the exchange. Once the headers have decided the outcome, the body's fate is no matter. */
@@ -256,12 +297,16 @@ final class Exchange implements Call {
   }
 
   private void conclude(Outcome outcome, boolean reusable) {
-    end(reusable);
-    deliver(
+    Outcome explained =
         outcome instanceof Outcome.Failed failure
             ? explanation(reply == null ? 0 : reply.status(), !sent || isRepeatable())
                 .apply(failure)
-            : outcome);
+            : outcome;
+    try {
+      end(reusable);
+    } finally {
+      deliver(explained);
+    }
   }
 
   /** Adds to a failure what only the exchange knows. */
@@ -278,7 +323,7 @@ final class Exchange implements Call {
 
   private void end(boolean reusable) {
     ended = true;
-    lane.open().remove(this);
+    lane.ended(this);
     stopTimer();
     if (dial != null) {
       dial.abandon();
@@ -291,6 +336,11 @@ final class Exchange implements Call {
     } else if (used != null) {
       used.close();
     }
+  }
+
+  private void setTimer(Runnable step, long delay, TimeUnit unit) {
+    stopTimer();
+    timer = lane.loop().schedule(() -> guarded(step), delay, unit);
   }
 
   private void stopTimer() {
@@ -309,7 +359,7 @@ final class Exchange implements Call {
       if (!cancelled) {
         consumer.accept(outcome);
       }
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       cancel();
       LoggerFactory.getLogger(Exchange.class).error("An outcome was not taken", e);
     }
@@ -320,7 +370,7 @@ final class Exchange implements Call {
     cancelled = true;
     lane.later(
         () -> {
-          fail(Failures.stopped());
+          abort(Failures.stopped());
           if (spool != null) {
             spool.close();
           }

@@ -8,8 +8,10 @@ import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.CompletionException;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The failures that more than one part can meet, in the words that users read. */
 final class Failures {
@@ -25,13 +27,42 @@ final class Failures {
     return new Outcome.Failed(reason, message, 0, Outcome.Blame.SERVER, true, null);
   }
 
+  /** A fault that is surely not one host's. The page waits until it has passed. */
+  static Outcome.Failed own(Reason reason, String message) {
+    return new Outcome.Failed(reason, message, 0, Outcome.Blame.WEIR, true, null);
+  }
+
   static Outcome.Failed stopped() {
     return passing(Reason.CANCELLED, "the download was stopped");
   }
 
-  /** The fault is on this side, such as a lack of file descriptors. */
-  static Outcome.Failed unmade(Throwable error) {
-    return passing(Reason.CONNECT, "the request could not be made: " + words(error));
+  static Outcome.Failed noLoop() {
+    return own(Reason.CONNECT, "the thread that makes requests is not running; restart Weir");
+  }
+
+  /**
+   * A step of a request threw. Only a known shortage makes the page wait. Anything else may be a
+   * bug that this very page brings out, and would bring out for ever.
+   */
+  static Outcome.Failed unmade(Throwable thrown) {
+    Throwable error =
+        thrown instanceof CompletionException && thrown.getCause() != null
+            ? thrown.getCause()
+            : thrown;
+    Shortage shortage = Shortage.of(error);
+    if (shortage != null) {
+      return shortage.failure();
+    } else if (error instanceof OutOfMemoryError) {
+      return passing(
+          Reason.BAD_RESPONSE,
+          "Weir ran out of memory during this request; give Java more, or lower --concurrency");
+    }
+    LoggerFactory.getLogger(Failures.class).error("A request met a fault in Weir", error);
+    return lasting(
+        Reason.BAD_RESPONSE,
+        "Weir failed on this request ("
+            + error.getClass().getSimpleName()
+            + "); --log FILE records the details");
   }
 
   static Outcome.Failed timeout(String what, Duration limit) {
@@ -57,11 +88,12 @@ final class Failures {
           "the response's headers are larger than the limit of "
               + Units.showSize(Connection.MAX_HEADERS));
     }
+    if (error instanceof Error) {
+      return unmade(error);
+    }
     String what;
     if (error.getCause() instanceof SSLException) {
       return passing(Reason.TLS, "the TLS connection broke: " + words(error));
-    } else if (error instanceof Error) {
-      what = "the response could not be read: " + words(error);
     } else if (!(error instanceof IOException
         || error instanceof PrematureChannelClosureException)) {
       // The decoder's own words quote the server's bytes, which could echo a secret.

@@ -16,16 +16,37 @@ import org.jspecify.annotations.Nullable;
 public record FetchSettings(
     Duration timeout,
     long maxBody,
-    int concurrency,
+    FetchLimits limits,
     String userAgent,
     List<String> allowNetworks,
     @Nullable String proxy,
     @Nullable Path cacert,
     Path scratch) {
 
+  /** For a process with file handles to spare. */
+  public FetchSettings(
+      Duration timeout,
+      long maxBody,
+      int concurrency,
+      String userAgent,
+      List<String> allowNetworks,
+      @Nullable String proxy,
+      @Nullable Path cacert,
+      Path scratch) {
+    this(
+        timeout,
+        maxBody,
+        FetchLimits.ample(concurrency),
+        userAgent,
+        allowNetworks,
+        proxy,
+        cacert,
+        scratch);
+  }
+
   /** Leaves out the proxy, which may hold a password. */
   @Override
   public String toString() {
-    return "timeout " + timeout + ", maxBody " + maxBody + ", concurrency " + concurrency;
+    return "timeout " + timeout + ", maxBody " + maxBody + ", " + limits;
   }
 }

@@ -5,10 +5,9 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.util.concurrent.EventExecutor;
 import java.net.InetAddress;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -21,43 +20,55 @@ import java.util.function.Function;
 public final class Fetcher implements AutoCloseable {
   public static final String USER_AGENT = "Weir/0.1 (web scraper)";
 
-  private static final int MAX_LOOPS = 4;
-  private static final int MIN_IDLE = 64;
-
   private final Setup setup;
   private final SpoolRoom room;
+  private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
   /** Netty takes some tenths of a second to load, which overlaps with the rest of the start. */
   private final CompletableFuture<List<Lane>> lanes;
 
   /** Throws an {@link IllegalArgumentException} for a setting that the user must change. */
   public Fetcher(FetchSettings settings) {
-    this(settings, heapShare(), loop -> new Names(loop, new Dns(loop, system -> system)));
+    this(settings, heapShare(), loop -> new Names(new Dns(loop, ResolvConf::system)));
   }
 
   /** Resolves names with a quick function instead of DNS. An empty list is an unknown name. */
   public Fetcher(FetchSettings settings, Function<String, List<InetAddress>> stubResolver) {
-    this(settings, heapShare(), loop -> Names.stub(loop, stubResolver));
+    this(settings, heapShare(), loop -> Names.stub(stubResolver));
   }
 
   Fetcher(FetchSettings settings, long bodyBudget, Function<EventLoop, Names> names) {
     setup = Setup.of(settings);
-    room = new SpoolRoom(bodyBudget, settings.scratch());
-    lanes = CompletableFuture.supplyAsync(() -> openLanes(settings.concurrency(), names));
+    room = new SpoolRoom(bodyBudget, settings.limits().bodyFiles(), settings.scratch());
+    lanes = CompletableFuture.supplyAsync(() -> openLanes(settings.limits().idle(), names));
   }
 
-  private static List<Lane> openLanes(int concurrency, Function<EventLoop, Names> names) {
-    List<Lane> lanes = new ArrayList<>();
-    // Parsing costs far more than fetching, so most cores are left to it.
-    EventLoopGroup loops =
-        Transport.loops(
-            Math.max(1, Math.min(MAX_LOOPS, Runtime.getRuntime().availableProcessors() / 3)));
-    for (EventExecutor executor : loops) {
-      EventLoop loop = (EventLoop) executor;
-      Pool pool = new Pool(loop, Math.max(MIN_IDLE, concurrency));
-      lanes.add(new Lane(loop, names.apply(loop), pool, new HashSet<>()));
+  private List<Lane> openLanes(int idle, Function<EventLoop, Names> names) {
+    List<Lane> opened = new ArrayList<>();
+    EventLoopGroup loops = null;
+    try {
+      loops = Transport.loops(FetchLimits.loops());
+      for (EventExecutor executor : loops) {
+        EventLoop loop = (EventLoop) executor;
+        opened.add(new Lane(loop, names.apply(loop), new Pool(loop, idle), failure));
+      }
+      return opened;
+    } catch (RuntimeException | Error e) {
+      failure.complete(e);
+      if (loops != null) {
+        loops.shutdownGracefully(0, 0, TimeUnit.SECONDS);
+      }
+      throw e;
     }
-    return lanes;
+  }
+
+  /**
+   * Completes if the event loops cannot start, or if one ends without {@link #close}. The fetcher
+   * does not recover: the calls that needed the loop, open or later, fail with {@link
+   * Outcome.Blame#WEIR}.
+   */
+  public CompletableFuture<Throwable> failure() {
+    return failure;
   }
 
   private static long heapShare() {
@@ -96,7 +107,7 @@ public final class Fetcher implements AutoCloseable {
               if (error == null) {
                 return launch(ready, fetch, onSent, unlessCancelled);
               }
-              unlessCancelled.accept(Failures.unmade(error));
+              unlessCancelled.accept(Failures.noLoop());
               return () -> {};
             });
     return () -> {
@@ -106,14 +117,28 @@ public final class Fetcher implements AutoCloseable {
   }
 
   private Call launch(List<Lane> ready, Fetch fetch, Runnable onSent, Consumer<Outcome> consumer) {
-    Lane lane = ready.get(Math.floorMod(fetch.url().host().hashCode(), ready.size()));
-    Exchange exchange = new Exchange(setup, lane, room, fetch, onSent, consumer);
     try {
-      lane.loop().execute(() -> exchange.guarded(exchange::begin));
-    } catch (RejectedExecutionException e) {
-      CompletableFuture.runAsync(() -> consumer.accept(Failures.stopped()));
+      Lane lane = ready.get(Math.floorMod(fetch.url().host().hashCode(), ready.size()));
+      Exchange exchange = new Exchange(setup, lane, room, fetch, onSent, consumer);
+      lane.start(exchange);
+      return exchange;
+    } catch (RuntimeException | Error e) {
+      CompletableFuture.runAsync(() -> consumer.accept(Failures.unmade(e)));
+      return () -> {};
     }
-    return exchange;
+  }
+
+  /**
+   * Tries whether the proxy, if there is one, takes a connection, and blocks meanwhile. Requests
+   * wait for a proxy that is down, so a caller can use this to report a mistyped one at once.
+   *
+   * @throws IllegalArgumentException if it does not
+   */
+  public static void checkProxy(FetchSettings settings) {
+    Proxy proxy = Proxy.parse(settings.proxy());
+    if (proxy != null) {
+      proxy.probe();
+    }
   }
 
   /** The bytes of memory that bodies hold now. */

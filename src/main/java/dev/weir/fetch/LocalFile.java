@@ -2,7 +2,6 @@ package dev.weir.fetch;
 
 import dev.weir.event.Reason;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -46,7 +45,7 @@ final class LocalFile {
             Reason.CONNECT,
             path + (file.isDirectory() ? " is a folder, not a file" : " is not a regular file"));
       }
-      Spool spool = Spool.of(room, FileChannel.open(path), file.size());
+      Spool spool = Spool.of(room, room.open(path), file.size());
       opened.accept(spool);
       Patience patience = new Patience(settings.timeout(), 0);
       Body body =
@@ -60,7 +59,10 @@ final class LocalFile {
       String version = file.size() + " " + file.lastModifiedTime();
       return new Outcome.Response(200, type(path), fetch.cookies(), version, body);
     } catch (IOException e) {
-      return Failures.lasting(Reason.CONNECT, unreadable(path, e));
+      Shortage shortage = Shortage.of(e);
+      return shortage == null
+          ? Failures.lasting(Reason.CONNECT, unreadable(path, e))
+          : shortage.failure();
     }
   }
 

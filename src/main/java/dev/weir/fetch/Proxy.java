@@ -1,12 +1,17 @@
 package dev.weir.fetch;
 
+import dev.weir.event.Reason;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.proxy.HttpProxyHandler;
 import io.netty.handler.proxy.ProxyHandler;
 import io.netty.handler.proxy.Socks5ProxyHandler;
 import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.UnknownHostException;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -16,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code --proxy} setting. The user name is empty where there are no credentials. */
 record Proxy(Kind kind, String host, int port, String user, String password) {
+  /** A proxy that has not taken a connection after this long counts as down. */
+  static final int PROBE_MILLIS = 5000;
+
   private static final Pattern SPELLING = Pattern.compile("(?:(\\w+)://)?(.*?(:\\d+)?)/?");
 
   /** The schemes, as curl names them. */
@@ -82,6 +90,35 @@ record Proxy(Kind kind, String host, int port, String user, String password) {
     }
     handler.setConnectTimeoutMillis(0); // The request's deadline covers it.
     return handler;
+  }
+
+  /** Connects and hangs up. Throws an {@link IllegalArgumentException} if no address takes it. */
+  void probe() {
+    String fault = "it has no address";
+    try {
+      for (InetAddress address : InetAddress.getAllByName(host)) {
+        try (Socket socket = new Socket(java.net.Proxy.NO_PROXY)) {
+          socket.connect(new InetSocketAddress(address, port), PROBE_MILLIS);
+          return;
+        } catch (IOException e) {
+          fault = Failures.words(e);
+        }
+      }
+    } catch (UnknownHostException e) {
+      fault = "its name cannot be resolved";
+    }
+    throw new IllegalArgumentException(unreachable(fault).message());
+  }
+
+  /** No page can be loaded without the proxy, so its absence is no page's fault. */
+  Outcome.Failed unreachable(String why) {
+    return Failures.own(
+        Reason.CONNECT,
+        "cannot connect to "
+            + this
+            + ": "
+            + why
+            + "; check --proxy, and that the proxy is running");
   }
 
   /** Leaves out the credentials. */

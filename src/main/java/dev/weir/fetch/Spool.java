@@ -49,7 +49,7 @@ final class Spool {
     this.announced = announced;
   }
 
-  /** The first {@code size} bytes of an open file, which the spool will close. */
+  /** The first {@code size} bytes of a file that the room has opened. The spool closes it. */
   static Spool of(SpoolRoom room, FileChannel file, long size) {
     Spool spool = new Spool(room, size);
     spool.file = file;
@@ -80,10 +80,7 @@ final class Spool {
         write(file, bytes.nioBuffer(), size);
       }
     } catch (IOException e) {
-      throw new BodyException(
-          Failures.passing(
-              Reason.TOO_LARGE,
-              "the body cannot be stored in " + room.scratch() + ": " + Failures.words(e)));
+      throw new BodyException(room.unwritable(e));
     }
     size += count;
     if (resume != null) {
@@ -99,7 +96,12 @@ final class Spool {
     if (needed > capacity || !room.reserve(capacity - memory.length)) {
       return false;
     }
-    memory = Arrays.copyOf(memory, capacity);
+    try {
+      memory = Arrays.copyOf(memory, capacity);
+    } catch (OutOfMemoryError e) {
+      room.release(capacity - memory.length);
+      throw e;
+    }
     return true;
   }
 
@@ -225,12 +227,8 @@ final class Spool {
       abort.run();
     }
     notifyAll();
-    try {
-      if (file != null) {
-        file.close();
-      }
-    } catch (IOException e) {
-      // Nothing in the file is wanted any more.
+    if (file != null) {
+      room.close(file);
     }
   }
 }

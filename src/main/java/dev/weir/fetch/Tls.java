@@ -66,7 +66,7 @@ final class Tls {
 
   /** Loads at the first call, off the event loops: the library and the trust store take a while. */
   synchronized CompletableFuture<SslContext> context() {
-    if (context == null) {
+    if (context == null || context.isCompletedExceptionally()) {
       context = CompletableFuture.supplyAsync(this::load);
     }
     return context;

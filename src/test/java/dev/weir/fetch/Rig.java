@@ -86,7 +86,6 @@ abstract class Rig {
 
   Names resolver(EventLoop loop) {
     return Names.stub(
-        loop,
         host -> {
           lookups.add(host);
           return names.getOrDefault(host, List.of());
