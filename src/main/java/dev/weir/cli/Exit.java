@@ -52,10 +52,14 @@ final class Exit {
    * A broker that cannot write its log ends the process. This makes it say so, with Weir's code.
    */
   static void onBrokerFailure() {
+    BrokerFailure failure = BrokerFailure.watch();
     brokerExits(
         () -> {
-          Main.TERMINAL.line("weir: the embedded broker cannot write its data; is the disk full?");
-          Runtime.getRuntime().halt(Main.BROKEN);
+          try {
+            Main.TERMINAL.line("weir: " + failure.message());
+          } finally {
+            Runtime.getRuntime().halt(Main.BROKEN);
+          }
         });
   }
 

@@ -29,7 +29,6 @@ final class Feeder {
   private static final long SECOND = Duration.ofSeconds(1).toNanos();
 
   private final Engine engine;
-  private final CompletableFuture<Long> total = new CompletableFuture<>();
   private long sampledAt = System.nanoTime();
   private long finishedThen;
   private int slowSeconds;
@@ -40,24 +39,22 @@ final class Feeder {
     finishedThen = engine.finished();
   }
 
-  /** Completes with the number of events once all are sent. */
+  /** Completes with the number of events once all are sent, or with whatever stopped that. */
   static CompletableFuture<Long> start(
       Inputs inputs, NamedHosts hosts, Cluster cluster, Names names, Engine engine) {
     Feeder feeder = new Feeder(engine);
-    Thread thread =
-        new Thread(
-            () -> {
-              try (Sender sender = new Sender(cluster, names);
-                  Cursor cursor = inputs.open()) {
-                feeder.total.complete(feeder.feed(cursor, hosts, sender));
-              } catch (RuntimeException e) {
-                feeder.total.completeExceptionally(e);
-              }
-            },
-            "weir-input");
-    thread.setDaemon(true);
-    thread.start();
-    return feeder.total;
+    return CompletableFuture.supplyAsync(
+        () -> {
+          try (Sender sender = new Sender(cluster, names);
+              Cursor cursor = inputs.open()) {
+            return feeder.feed(cursor, hosts, sender);
+          }
+        },
+        task -> {
+          Thread thread = new Thread(task, "weir-input");
+          thread.setDaemon(true);
+          thread.start();
+        });
   }
 
   static InputException tooLarge(Entry entry) {

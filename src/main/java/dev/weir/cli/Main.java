@@ -4,6 +4,7 @@ import dev.weir.cli.input.InputException;
 import dev.weir.cli.output.OutputException;
 import dev.weir.cli.output.Terminal;
 import dev.weir.event.Fault;
+import dev.weir.fetch.Shortage;
 import dev.weir.service.SetupException;
 import java.util.Objects;
 import picocli.AutoComplete;
@@ -94,6 +95,12 @@ public final class Main {
         fault instanceof InputException
             || fault instanceof Fault
             || fault instanceof SetupException;
+    String lack = BrokerFailure.lackOfHandles(Shortage.of(fault));
+    if (lack != null) {
+      Logs.fault(fault);
+      TERMINAL.line("weir: " + lack);
+      return BROKEN;
+    }
     if (usage || fault instanceof OutputException || fault instanceof ClusterException) {
       TERMINAL.line("weir: " + fault.getMessage());
     } else {

@@ -108,6 +108,9 @@ record Run(
     } catch (KafkaException e) {
       throw new ClusterException(cluster, e);
     } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
       throw e.getCause() instanceof InputException input ? input : new ClusterException(cluster, e);
     }
   }

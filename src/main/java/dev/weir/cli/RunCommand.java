@@ -66,6 +66,7 @@ final class RunCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     WarmUp.broker();
     work.check();
+    work.fit(HandleBudget.engine(1, true));
     if (resume && restart) {
       throw new InputException("--resume and --restart conflict; give one of them");
     }
@@ -86,9 +87,17 @@ final class RunCommand implements Callable<Integer> {
     if (defaults.query() != null && (queries.isEmpty() || survey.total().isEmpty())) {
       queries.put(defaults.query().text(), defaults.query());
     }
+    work.checkProxy();
     try (RunState state = state(survey, defaults);
         Outputs outputs = new Outputs(options(survey), Main.TERMINAL, state)) {
-      return new Run(inputs, survey.total(), hosts, defaults, work, outputs, state).call();
+      int code = new Run(inputs, survey.total(), hosts, defaults, work, outputs, state).call();
+      for (String name : inputs.changed()) {
+        Main.TERMINAL.line(
+            "weir: "
+                + name
+                + " has changed during the run; the results are for what it held at the start");
+      }
+      return code;
     }
   }
 

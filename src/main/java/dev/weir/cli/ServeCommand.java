@@ -87,6 +87,8 @@ final class ServeCommand implements Callable<Integer> {
     Names names = target.names();
     Cluster outside = target.named();
     Defaults defaults = query.defaults(work.recipes(), work.steps(), Defaults.MAX_PAGES);
+    int most = Objects.requireNonNullElse(partitions, outside == null ? 1 : CLUSTER_PARTITIONS);
+    work.fit(HandleBudget.engine(most, outside == null));
     Exit.onBrokerFailure();
     CompletableFuture<Boolean> signal = Exit.signal();
     signal.thenRun(this::stopIfStarting);

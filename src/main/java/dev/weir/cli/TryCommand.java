@@ -48,6 +48,7 @@ final class TryCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     work.check();
+    work.fit(0);
     String url = url();
     Path folder = Scratch.create();
     try {

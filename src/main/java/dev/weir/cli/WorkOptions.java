@@ -5,6 +5,7 @@ import dev.weir.cli.input.InputException;
 import dev.weir.cli.input.RecipeFile;
 import dev.weir.event.Request;
 import dev.weir.extract.Query;
+import dev.weir.fetch.FetchLimits;
 import dev.weir.fetch.FetchSettings;
 import dev.weir.fetch.Fetcher;
 import dev.weir.frontier.Politeness;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -135,6 +137,9 @@ final class WorkOptions {
   @Option(names = "--verbose", description = "Add Kafka's routine lines to the log.")
   boolean verbose;
 
+  /** Set by {@link #fit}. */
+  private @Nullable FetchLimits fitted;
+
   /** Refuses settings that cannot work, before anything starts. */
   void check() {
     require(concurrency >= 1 && concurrency <= 100_000, "--concurrency must be from 1 to 100000");
@@ -150,19 +155,45 @@ final class WorkOptions {
         maxResult == null || (maxResult.bytes() >= Limits.SMALLEST && maxResult.bytes() <= 32 * MB),
         "--max-result must be from 8KB to 32MB");
     headers(headers);
-    try {
-      Fetcher.check(fetch(Path.of("")));
-    } catch (IllegalArgumentException e) {
-      throw new InputException(String.valueOf(e.getMessage()));
-    }
+    checkFetching(Fetcher::check);
     if (log != null) {
       Logs.to(log, verbose);
     }
   }
 
+  /** Refuses a --proxy that takes no connection, for which the pages would otherwise wait. */
+  void checkProxy() {
+    checkFetching(Fetcher::checkProxy);
+  }
+
+  private void checkFetching(Consumer<FetchSettings> check) {
+    try {
+      check.accept(fetch(Path.of("")));
+    } catch (IllegalArgumentException e) {
+      throw new InputException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /**
+   * Lowers the concurrency to what the limit of open files allows, and says so.
+   *
+   * @param engine the handles to leave to Kafka and the stores
+   */
+  void fit(int engine) {
+    HandleBudget budget = HandleBudget.ofProcess(engine, concurrency);
+    FetchLimits limits = budget.fit(concurrency);
+    String notice = budget.notice(concurrency);
+    if (notice != null) {
+      Main.TERMINAL.line("weir: " + notice);
+    }
+    fitted = limits;
+    concurrency = limits.concurrency();
+  }
+
   FetchSettings fetch(Path scratch) {
+    FetchLimits limits = fitted != null ? fitted : FetchLimits.ample(concurrency);
     return new FetchSettings(
-        timeout, maxBody.bytes(), concurrency, userAgent, allowNetworks, proxy, cacert, scratch);
+        timeout, maxBody.bytes(), limits, userAgent, allowNetworks, proxy, cacert, scratch);
   }
 
   WorkSettings work(Path folder, Steps steps, Predicate<Visit> trusted) {

@@ -1,5 +1,6 @@
 package dev.weir.topology;
 
+import dev.weir.fetch.OpenFiles;
 import java.util.Map;
 import org.apache.kafka.streams.state.RocksDBConfigSetter;
 import org.rocksdb.BlockBasedTableConfig;
@@ -11,9 +12,21 @@ import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.WriteBufferManager;
 
-/** Gives all stores of the process one fixed amount of native memory, however many there are. */
+/**
+ * Gives all stores of the process one fixed amount of native memory, however many there are, and
+ * bounds each store's open files.
+ */
 public final class BoundedRocksDb implements RocksDBConfigSetter {
+  /** Two stores, each with seven files of its own and, under a low limit, ten open tables. */
+  public static final int HANDLES_PER_PARTITION = 2 * (7 + 10);
+
   private static final long MB = 1024 * 1024;
+
+  /** RocksDB takes no fewer, and keeps ten of them for files other than tables. */
+  private static final int FEWEST_FILES = 20;
+
+  /** Under this limit of open files, a store gets the fewest. */
+  private static final int LOW_LIMIT = 8192;
 
   static {
     RocksDB.loadLibrary();
@@ -37,6 +50,11 @@ public final class BoundedRocksDb implements RocksDBConfigSetter {
     options.setTableFormatConfig(table);
     options.setWriteBufferManager(WRITE_BUFFERS);
     options.setWriteBufferSize(16 * MB);
+    if (OpenFiles.LIMIT < LOW_LIMIT) {
+      options.setMaxOpenFiles(FEWEST_FILES);
+      // Each shard would round its share of the tables up.
+      options.setTableCacheNumshardbits(0);
+    }
     // A store has one writer.
     options.setAllowConcurrentMemtableWrite(false);
     options.setOptimizeFiltersForHits(false);

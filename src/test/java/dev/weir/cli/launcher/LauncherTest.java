@@ -84,6 +84,13 @@ class LauncherTest {
   }
 
   @Test
+  void aLimitTooLowForTheJarsIsNamed() throws Exception {
+    Ran ran = run("ulimit -n 100; sh link run");
+    assertThat(ran.exit()).isEqualTo(2);
+    assertThat(ran.err()).startsWith("weir: the limit of open files is 100").hasLineCount(1);
+  }
+
+  @Test
   void aMissingJavaIsSaidPlainly() throws Exception {
     Ran ran = run("JAVA_HOME=nowhere sh link run");
     assertThat(ran.exit()).isEqualTo(3);
