@@ -41,11 +41,12 @@ public final class Work implements AutoCloseable {
   private final Map<Partition, Integer> partitions = new ConcurrentHashMap<>();
 
   /** The caller closes the fetcher, after this. */
-  @SuppressWarnings("FutureReturnValueIgnored") // What a timer's job throws completes the failure.
+  @SuppressWarnings("FutureReturnValueIgnored") // What goes wrong completes the failure.
   public Work(WorkSettings settings, Fetcher fetcher, Limits limits, Meters meters)
       throws IOException {
     Threads threads = new Threads(failure::complete);
     timer = threads.timer();
+    fetcher.failure().thenAccept(failure::complete);
     suspects = new Suspects(settings.folder().resolve("running"));
     dispatcher =
         new Dispatcher(
