@@ -110,6 +110,22 @@ tests:
           - exp_labels: {job: weir, severity: warning}
             exp_annotations: {summary: "More than a quarter of the answers are failures."}
 
+  - name: a loss that is counted before the first scrape fires for an hour
+    interval: 1m
+    input_series:
+      - series: 'weir_failures_total{job="weir", instance="a", reason="expired"}'
+        values: '1x89 2x10'
+      - series: 'weir_process_uptime_seconds{job="weir", instance="a"}'
+        values: '20+60x100'
+    alert_rule_test:
+      - alertname: WeirEventsExpired
+        eval_time: 2m
+        exp_alerts: &expired
+          - exp_labels: {job: weir, severity: critical}
+            exp_annotations: {summary: "Kafka deleted records before Weir had read them."}
+      - {alertname: WeirEventsExpired, eval_time: 70m, exp_alerts: []}
+      - {alertname: WeirEventsExpired, eval_time: 95m, exp_alerts: *expired}
+
   - name: a heap that a collection empties is not full
     interval: 1m
     input_series:

@@ -52,6 +52,17 @@ groups:
         annotations:
           summary: More than a quarter of the answers are failures.
 
+      # Most losses are found at a start, before the first scrape, so no increase shows.
+      - alert: WeirEventsExpired
+        expr: |
+          count by (job) (
+            increase(weir_failures_total{reason="expired"}[1h]) > 0
+            or (weir_failures_total{reason="expired"} > 0 and on (job, instance) weir_process_uptime_seconds < 3600)
+          )
+        labels: {severity: critical}
+        annotations:
+          summary: Kafka deleted records before Weir had read them.
+
       - alert: WeirHeapFull
         expr: |
           min_over_time(sum by (job, instance) (weir_jvm_memory_used_bytes{area="heap"})[15m:15s])

@@ -90,6 +90,19 @@ class MonitorTest {
     }
   }
 
+  @Test
+  void aDeadWorkerThreadFailsTheHealthCheck(@TempDir Path folder) throws Exception {
+    Names names = new Names("weir");
+    try (Monitor monitor = new Monitor("127.0.0.1", 0, metrics);
+        EmbeddedBroker broker = new EmbeddedBroker(folder.resolve("broker"), 0, Map.of());
+        ServedEngine served = new ServedEngine(broker.cluster(), names, folder, metrics)) {
+      monitor.watch(served.engine);
+      assertThat(get(monitor, "/healthz").statusCode()).isEqualTo(200);
+      served.fetcher.failure().complete(new LinkageError("gone"));
+      assertThat(get(monitor, "/healthz").statusCode()).isEqualTo(503);
+    }
+  }
+
   private static List<String> metricNames(String text) {
     return Pattern.compile("weir_[a-z_]+").matcher(text).results().map(MatchResult::group).toList();
   }

@@ -20,7 +20,7 @@ final class ServedEngine implements AutoCloseable {
 
   final Engine engine;
   private final DataFolder data;
-  private final Fetcher fetcher;
+  final Fetcher fetcher;
 
   ServedEngine(Cluster cluster, Names names, Path folder, Metrics metrics) throws IOException {
     data = new DataFolder(folder);
