@@ -34,6 +34,7 @@ class Options:
     events: int
     hosts: list[int]
     minutes: float
+    rest: int
     prometheus: bool
 
     @property
@@ -80,6 +81,7 @@ def parse() -> Options:
     add("--events", type=positive, default=1_000_000, help="backlog (default: 1000000)")
     add("--hosts", type=numbers, default=[1, 50_000], help="backlog (default: 1,50000)")
     add("--minutes", type=float, default=10, help="soak (default: 10)")
+    add("--rest", type=int, default=0, help="soak: idle minutes after the load (default: 0)")
     add("--prometheus", action="store_true", help="soak: have Prometheus scrape the service")
     args = parser.parse_intermixed_args()
     args.parts = args.parts or ["pages"]
@@ -88,6 +90,8 @@ def parse() -> Options:
         for name in given:
             if name not in known:
                 parser.error(f"{name!r} is not one of {', '.join(known)}")
+    if args.rest < 0:
+        parser.error("--rest must be 0 or more")
     if "pages" in args.parts and {"title", "fields"} & set(args.workloads) and not args.pages:
         parser.error("the title and fields workloads need --pages DIR")
     return Options(**vars(args))

@@ -1,4 +1,4 @@
-"""A service under steady mixed load, sampled by the minute."""
+"""A service under steady mixed load and then at rest, sampled by the minute."""
 
 import json
 import os
@@ -7,10 +7,9 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import cycle
-from pathlib import Path
 from typing import Any
 
-from . import answers, catalog, process, programs, site, weir
+from . import answers, catalog, disk, process, programs, site, weir
 from .options import Options
 from .results import Results, Run
 
@@ -67,6 +66,17 @@ def run(options: Options, results: Results) -> None:
             if set(scrapes) != {"1"}:
                 faults.append(f"{scrapes.count('1')} of {len(scrapes)} scrapes succeeded")
         results.add(Run("soak", "drained", "weir", figures, faults))
+        for minute in rest(service, options.rest):
+            results.add(Run("soak", f"rest {minute}", "weir", sample(service)))
+
+
+def rest(service: weir.Service, minutes: int) -> Iterator[int]:
+    """Leaves the service idle, and yields the minutes that have passed."""
+    start = time.monotonic()
+    for minute in range(1, minutes + 1):
+        end = start + 60 * minute
+        service.wait_for("a minute of rest", lambda end=end: time.monotonic() >= end)
+        yield minute
 
 
 def feed(service: weir.Service, origins: list[str], mix: Load, seconds: int) -> Iterator[int]:
@@ -92,21 +102,11 @@ def sample(service: weir.Service) -> dict[str, float]:
     return {
         "Resident MB": process.memory_mb(service.child.pid),
         "Open files": len(os.listdir(f"/proc/{service.child.pid}/fd")),
-        "Disk MB": disk_bytes(service.data) / 2**20,
+        **disk.megabytes(service.data),
         "Lag": service.metric("weir_backlog"),
         "Results": service.metric("weir_results_total"),
         "Failures": service.metric("weir_failures_total"),
     }
-
-
-def disk_bytes(folder: Path) -> int:
-    """Blocks in use, since Kafka's index files are sparse."""
-    total = 0
-    for parent, _, names in os.walk(folder):
-        for name in names:
-            with suppress(FileNotFoundError):
-                total += 512 * os.stat(os.path.join(parent, name)).st_blocks
-    return total
 
 
 @contextmanager

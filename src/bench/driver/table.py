@@ -31,7 +31,9 @@ def render(entries: list[Entry], parts: list[str], rounds: int) -> str:
             if entry.run.part == part:
                 key = entry.run.case, entry.run.tool
                 # Separate soaks age differently, so their minutes are never mixed.
-                latest[key] = [*latest[key], entry][-(1 if part == "soak" else rounds) :]
+                if part == "soak" and entry.run.case == "minute 1":
+                    latest.clear()
+                latest[key] = [*latest[key], entry][-rounds:]
         if latest:
             rows = {key: [entry.run for entry in group] for key, group in latest.items()}
             settings = sorted({entry.setting for group in latest.values() for entry in group})
