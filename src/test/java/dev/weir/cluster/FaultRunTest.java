@@ -5,202 +5,165 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.topology.Names;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.RetriableException;
+import java.util.Set;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Feeds three instances and a separate broker with events while random faults strike them. Every
+ * Feeds three instances and separate brokers with events while random faults strike them. Every
  * event must get exactly its answer, and the lag must never be too low. The short form is a test;
- * {@code docs/testing.md} has the properties for the full one.
+ * {@code docs/testing.md} has the properties for the longer ones.
  */
 class FaultRunTest {
-  private static final int EVENTS = Integer.getInteger("faults.events", 2000);
-  private static final int FAULTS = Integer.getInteger("faults.count", Fault.values().length);
-  private static final long SEED = Long.getLong("faults.seed", 1);
-  private static final Duration SESSION =
-      Duration.ofSeconds(Integer.getInteger("faults.session", 3));
-  private static final int INSTANCES = 3;
-  private static final int PARTITIONS = 4;
-  private static final int HOSTS = 16;
-
-  private enum Fault {
-    KILL,
-    PAUSE,
-    SCALE,
-    WIPE,
-    BROKER_RESTART
-  }
-
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path folder;
 
-  @AutoClose final Site site = new Site(HOSTS, Duration.ofMillis(10));
-  private final Random random = new Random(SEED);
-  private final List<Jvm> instances = new ArrayList<>();
-  private Jvm broker;
-  private Deployment weir;
-  private Workload workload;
-  private int samples;
+  private final FaultSettings settings = FaultSettings.fromProperties();
+  private final Random random = new Random(settings.seed());
+  private final FaultRig rig = new FaultRig(settings);
+  private final Logger kafkaLog = Logger.getLogger("org.apache.kafka");
+  private final Level usualLevel = kafkaLog.getLevel();
+  private long start;
+
+  /** One fault, and whether the lag must fall to zero before the next. */
+  private record Turn(Fault fault, boolean drain) {}
+
+  /** The clients log several lines for each sample, which would bury the list of faults. */
+  @BeforeEach
+  void quietenKafka() {
+    kafkaLog.setLevel(Level.SEVERE);
+  }
 
   @AfterEach
   void stop() {
-    instances.forEach(Jvm::close);
-    if (weir != null) {
-      weir.close();
-    }
-    if (broker != null) {
-      broker.close();
-    }
+    rig.close();
+    kafkaLog.setLevel(usualLevel);
   }
 
   @Test
-  void nothingIsLostOrDoubledAndLagNeverUnderstates() throws IOException {
-    start();
-    long start = System.nanoTime();
-    List<Fault> faults = new ArrayList<>();
-    while (faults.size() < FAULTS) {
-      faults.add(Fault.values()[faults.size() % Fault.values().length]);
+  void nothingIsLostDoubledOrStuckAndLagNeverUnderstates() throws IOException {
+    rig.start(folder);
+    if (rig.brokers.replicated()) {
+      rig.brokers.assertReplicated(rig.weir.admin);
     }
-    Collections.shuffle(faults, random);
-    for (int i = 0; i < FAULTS; i++) {
-      workload.sendUpTo((int) ((i + 1L) * EVENTS / FAULTS));
-      // Each fault strikes while answers flow and much is left.
-      long target = weir.answers.count() + 1L + random.nextInt((int) weir.lag() / 2 + 1);
-      watchUntil(() -> weir.answers.count() >= target || workload.unanswered() == 0);
-      System.out.printf(
-          "%4d s  %-14s with %d events unanswered%n",
-          seconds(start), faults.get(i), workload.unanswered());
-      strike(faults.get(i));
+    start = System.nanoTime();
+    Strikes strikes = new Strikes(rig, random, this::log);
+    List<Turn> turns = turns();
+    for (int i = 0; i < turns.size(); i++) {
+      rig.workload.beginPortion((int) ((i + 1L) * settings.events() / turns.size()));
+      awaitSomeAnswers();
+      strikes.strike(turns.get(i).fault());
+      if (turns.get(i).drain()) {
+        drain();
+      }
     }
-    watchUntil(() -> weir.lag() == 0);
-    weir.read();
-    workload.assertAnswered();
-    assertThat(weir.keys(Names.Store.QUEUES) + weir.keys(Names.Store.JOBS)).isZero();
+    rig.workload.endPortion();
+    drain();
+    awaitEmptyStores();
+    // One more sample, for a record that was doubled after the lag had reached zero.
+    rig.watch.during(Duration.ZERO);
     System.out.printf(
-        "seed %d: %d events, %d faults, %d records, %d lag samples, %d s; per-host peak %d of %d%n",
-        SEED,
-        EVENTS,
-        FAULTS,
-        weir.answers.count(),
-        samples,
-        seconds(start),
-        site.peak(),
+        "seed %d: %d events, %d brokers, %d faults and %d more during outages, %d drains,"
+            + " %d records, %d lag samples, %d s; per-host peak %d of %d%n",
+        settings.seed(),
+        rig.workload.sent(),
+        settings.brokers(),
+        turns.size(),
+        strikes.duringOutages(),
+        settings.drains(),
+        rig.workload.checklist.records(),
+        rig.watch.samples(),
+        seconds(),
+        rig.site.peak(),
         Instance.PER_HOST);
   }
 
-  private void start() throws IOException {
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
+  /**
+   * Equally many faults of each kind, in random order. The drains are evenly spaced, the last one
+   * ends the run, and they follow each kind of fault equally often.
+   */
+  private List<Turn> turns() {
+    List<Fault> faults = new ArrayList<>();
+    while (faults.size() < settings.count()) {
+      List<Fault> round =
+          new ArrayList<>(
+              settings.kinds().stream().limit(settings.count() - faults.size()).toList());
+      Collections.shuffle(round, random);
+      faults.addAll(round);
     }
-    broker = Jvm.broker(folder.resolve("broker"), port);
-    broker.start().awaitReady();
-    weir = new Deployment("127.0.0.1:" + port);
-    workload = new Workload(weir, site, PARTITIONS);
-    for (int i = 0; i < INSTANCES; i++) {
-      Path own = folder.resolve("instance-" + i);
-      instances.add(
-          Jvm.serve(weir, own, SESSION, List.of(), "--partitions", "" + PARTITIONS).start());
+    int drains = settings.drains();
+    List<Fault> others = new ArrayList<>(faults.subList(drains, faults.size()));
+    Collections.shuffle(others, random);
+    List<Turn> turns = new ArrayList<>();
+    for (int i = 0; i < drains; i++) {
+      others
+          .subList(i * others.size() / drains, (i + 1) * others.size() / drains)
+          .forEach(fault -> turns.add(new Turn(fault, false)));
+      turns.add(new Turn(faults.get(i), true));
     }
-    for (Jvm instance : instances) {
-      instance.awaitReady();
+    return turns;
+  }
+
+  /** So that a fault strikes while answers flow and much is left. */
+  private void awaitSomeAnswers() {
+    Checklist checklist = rig.workload.checklist;
+    long target =
+        checklist.records() + 1 + (long) (random.nextDouble() * checklist.unanswered() / 2);
+    rig.watch.until("answers", () -> checklist.records() >= target || checklist.unanswered() == 0);
+  }
+
+  /** Nothing is sent or restarted meanwhile, as either could set a stalled queue going again. */
+  private void drain() {
+    rig.watch.until(
+        "a lag of zero", () -> rig.workload.checklist.unanswered() == 0 && rig.weir.lag() == 0);
+    log("drained");
+  }
+
+  private void awaitEmptyStores() {
+    for (Names.Store store : List.of(Names.Store.QUEUES, Names.Store.JOBS)) {
+      eventually()
+          .pollInterval(Duration.ofSeconds(1))
+          .untilAsserted(() -> assertThat(keys(store)).as("keys left in %s", store).isEmpty());
     }
   }
 
-  private void strike(Fault fault) throws IOException {
-    Jvm victim = instances.get(random.nextInt(INSTANCES));
-    switch (fault) {
-      case KILL -> {
-        victim.kill();
-        victim.start();
-      }
-      case PAUSE -> {
-        victim.signal("STOP");
-        watchFor(SESSION.plusMillis(1000 + random.nextInt((int) SESSION.toMillis())));
-        victim.signal("CONT");
-      }
-      case SCALE -> {
-        assertThat(victim.awaitReady().terminate()).as(victim.output()).isZero();
-        watchFor(Duration.ofMillis(random.nextInt((int) SESSION.toMillis())));
-        victim.start();
-      }
-      case WIPE -> {
-        victim.kill();
-        victim.wipe();
-        victim.start();
-      }
-      case BROKER_RESTART -> {
-        broker.kill();
-        broker.start().awaitReady();
-      }
-    }
-  }
-
-  private void watchFor(Duration time) {
-    long end = System.nanoTime() + time.toNanos();
-    watchUntil(() -> System.nanoTime() > end);
-  }
-
-  /** Patience runs out only while no answers come, so a slow machine merely takes longer. */
-  private void watchUntil(BooleanSupplier condition) {
-    AtomicBoolean met = new AtomicBoolean();
-    while (!met.get()) {
-      int before = weir.answers.count();
-      sampleUntil(
-          () -> {
-            met.set(condition.getAsBoolean());
-            return met.get() || weir.answers.count() > before + 100;
+  /** Reads the whole changelog each time, as its head may have been deleted since the last. */
+  private Set<String> keys(Names.Store store) {
+    Set<String> keys = new HashSet<>();
+    try (TopicReader changelog =
+        new TopicReader(rig.weir, List.of(rig.weir.names.changelog(store)))) {
+      changelog.read(
+          record -> {
+            String key = record.partition() + ":" + HexFormat.of().formatHex(record.key());
+            if (record.value() == null) {
+              keys.remove(key);
+            } else {
+              keys.add(key);
+            }
           });
     }
+    return keys;
   }
 
-  private void sampleUntil(BooleanSupplier condition) {
-    eventually()
-        .pollInterval(Duration.ofMillis(100))
-        .ignoreExceptionsInstanceOf(RetriableException.class)
-        .until(
-            () -> {
-              sampleLag();
-              for (Jvm instance : instances) {
-                assertThat(instance.diedByItself()).as(instance.output()).isFalse();
-              }
-              return condition.getAsBoolean();
-            });
+  private void log(String what) {
+    System.out.printf(
+        "%4d s  %6d unanswered  %s%n", seconds(), rig.workload.checklist.unanswered(), what);
   }
 
-  /**
-   * The lag is too low if the group has passed more events than have been answered. The group's
-   * offsets are read first, and only answers written before the next look at the topics' ends
-   * count.
-   */
-  private void sampleLag() {
-    Map<TopicPartition, Long> committed = weir.committed();
-    weir.read().forEach(workload::count);
-    committed.forEach(
-        (input, offset) ->
-            assertThat(offset)
-                .as("the group's offset on %s", input)
-                .isLessThanOrEqualTo(workload.answered(input.partition())));
-    samples++;
-  }
-
-  private static long seconds(long start) {
+  private long seconds() {
     return Duration.ofNanos(System.nanoTime() - start).toSeconds();
   }
 }

@@ -3,10 +3,12 @@ package dev.weir.cluster;
 import static dev.weir.cluster.Deployment.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.weir.cli.Main;
 import dev.weir.service.EmbeddedBroker;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,7 +20,8 @@ import org.apache.commons.io.file.PathUtils;
 
 /** A real process on the tests' class path, which can be started again on the same folder. */
 final class Jvm implements AutoCloseable {
-  private static final String READY = " is ready";
+  /** What a process prints once it has started. */
+  static final String READY = " is ready";
 
   private final Path folder;
   private final List<String> command = new ArrayList<>();
@@ -62,6 +65,13 @@ final class Jvm implements AutoCloseable {
     return new Jvm(folder, List.of("-Xmx512m"), BrokerMain.class, arguments);
   }
 
+  /** One node of a Kafka cluster, with the settings in a file, not yet started. */
+  static Jvm node(Path folder, Path settings, List<String> flags) {
+    List<String> all = new ArrayList<>(List.of("-Xmx512m"));
+    all.addAll(flags);
+    return new Jvm(folder, all, KafkaMain.class, List.of("" + settings));
+  }
+
   /** Runs the embedded broker until it is killed. */
   static final class BrokerMain {
     public static void main(String[] args) throws IOException {
@@ -83,9 +93,18 @@ final class Jvm implements AutoCloseable {
   }
 
   Jvm awaitReady() throws IOException {
-    eventually().until(() -> !alive() || output().indexOf(READY, readBefore) >= 0);
+    eventually().until(() -> !alive() || ready());
     assertThat(output().substring(readBefore)).contains(READY);
     return this;
+  }
+
+  /** Whether it has said that it is ready since its last start. */
+  boolean ready() {
+    try {
+      return output().indexOf(READY, readBefore) >= 0;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   boolean alive() {
@@ -94,6 +113,16 @@ final class Jvm implements AutoCloseable {
 
   boolean diedByItself() {
     return !stopped && !alive();
+  }
+
+  /** Fails with the end of the process's output if it has ended unasked. */
+  void assertNotDead() throws IOException {
+    if (diedByItself()) {
+      String output = output();
+      fail(
+          "%s ended by itself with code %d:%n%s",
+          folder, process.exitValue(), output.substring(Math.max(0, output.length() - 4000)));
+    }
   }
 
   /** As {@code kill -9}. */
@@ -105,9 +134,14 @@ final class Jvm implements AutoCloseable {
 
   /** Sends SIGTERM, and returns the exit code. */
   int terminate() {
+    askToStop();
+    return exitCode();
+  }
+
+  /** Sends SIGTERM, and does not wait. */
+  void askToStop() {
     stopped = true;
     process.destroy();
-    return exitCode();
   }
 
   /** Sends a signal that Java has no call for, such as STOP. */
@@ -123,6 +157,11 @@ final class Jvm implements AutoCloseable {
 
   void wipe() throws IOException {
     PathUtils.deleteDirectory(folder.resolve("data"));
+  }
+
+  /** The name under which {@code weir serve} is a member of its group, once it is ready. */
+  String instanceId() throws IOException {
+    return Files.readString(folder.resolve("data").resolve("instance-id")).strip();
   }
 
   /** What all its lives have printed. */

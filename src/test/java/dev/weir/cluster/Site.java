@@ -9,14 +9,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import dev.weir.event.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,6 +24,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -53,13 +53,14 @@ final class Site implements AutoCloseable {
 
   private static final int PIECE = 100;
 
-  private final List<HttpServer> servers = new ArrayList<>();
+  private final List<SiteHost> hosts = new CopyOnWriteArrayList<>();
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<Gate> gates = new CopyOnWriteArrayList<>();
   private final Map<String, String> editions = new ConcurrentHashMap<>();
   private final Map<String, AtomicInteger> requests = new ConcurrentHashMap<>();
   private final AtomicInteger peak = new AtomicInteger();
   private final Duration latency;
+  private final boolean counting;
 
   static {
     System.setProperty("sun.net.httpserver.nodelay", "true");
@@ -67,12 +68,18 @@ final class Site implements AutoCloseable {
 
   /** Holds back matching pages, and the last quarter of matching XML files, until it opens. */
   static final class Gate {
-    private final String pattern;
+    private final IntPredicate hosts;
+    private final Pattern pattern;
     private final CountDownLatch open = new CountDownLatch(1);
     private final AtomicInteger arrived = new AtomicInteger();
 
-    private Gate(String pattern) {
-      this.pattern = pattern;
+    private Gate(IntPredicate hosts, String pattern) {
+      this.hosts = hosts;
+      this.pattern = Pattern.compile(pattern);
+    }
+
+    int arrivals() {
+      return arrived.get();
     }
 
     void awaitArrivals(int count) {
@@ -90,29 +97,52 @@ final class Site implements AutoCloseable {
 
   /** The latency comes before each response, and before each piece of a file. */
   Site(int hosts, Duration latency) {
+    this(hosts, latency, true);
+  }
+
+  private Site(int count, Duration latency, boolean counting) {
     this.latency = latency;
-    for (int i = 1; i <= hosts; i++) {
+    this.counting = counting;
+    for (int i = 0; i < count; i++) {
+      int host = i;
+      AtomicInteger waiting = new AtomicInteger();
       try {
-        HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0." + i, 0), 1024);
-        AtomicInteger waiting = new AtomicInteger();
-        server.createContext("/", exchange -> serve(exchange, waiting));
-        server.setExecutor(threads);
-        server.start();
-        servers.add(server);
+        hosts.add(
+            new SiteHost(
+                "127.0.0." + (i + 1), exchange -> serve(exchange, host, waiting), threads));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
   }
 
+  /** A site for millions of pages. It keeps no count for each path, so has no {@link #requests}. */
+  static Site uncounted(int hosts, Duration latency) {
+    return new Site(hosts, latency, false);
+  }
+
+  /** Any number names a host, as the numbers wrap around. */
+  SiteHost host(int host) {
+    return hosts.get(Math.floorMod(host, hosts.size()));
+  }
+
   String url(int host, String path) {
-    InetSocketAddress address = servers.get(Math.floorMod(host, servers.size())).getAddress();
+    InetSocketAddress address = host(host).address;
     return "http://" + address.getHostString() + ":" + address.getPort() + path;
   }
 
   /** The pattern is a regular expression for whole paths. */
   Gate hold(String pattern) {
-    Gate gate = new Gate(pattern);
+    return add(new Gate(host -> true, pattern));
+  }
+
+  /** Holds back the matching paths of one host only. */
+  Gate hold(int host, String pattern) {
+    int only = Math.floorMod(host, hosts.size());
+    return add(new Gate(asked -> asked == only, pattern));
+  }
+
+  private Gate add(Gate gate) {
     gates.add(gate);
     return gate;
   }
@@ -123,6 +153,7 @@ final class Site implements AutoCloseable {
   }
 
   int requests(String path) {
+    assertThat(counting).as("this site counts requests").isTrue();
     return requests.getOrDefault(path, new AtomicInteger()).get();
   }
 
@@ -172,28 +203,34 @@ final class Site implements AutoCloseable {
   @Override
   public void close() {
     threads.shutdownNow();
-    servers.forEach(server -> server.stop(0));
+    hosts.forEach(SiteHost::close);
   }
 
-  private void serve(HttpExchange exchange, AtomicInteger waiting) throws IOException {
+  private void serve(HttpExchange exchange, int host, AtomicInteger waiting) throws IOException {
     String path = exchange.getRequestURI().getPath();
     List<String> parts = List.of(path.substring(1).split("/", -1));
-    requests.computeIfAbsent(path, p -> new AtomicInteger()).incrementAndGet();
+    if (counting) {
+      requests.computeIfAbsent(path, p -> new AtomicInteger()).incrementAndGet();
+    }
     peak.accumulateAndGet(waiting.incrementAndGet(), Math::max);
     try (exchange) {
       try {
         Thread.sleep(latency.toMillis());
         if (!parts.get(0).equals("items")) {
-          pass(path);
+          pass(host, path);
         }
       } finally {
         waiting.decrementAndGet();
+      }
+      if (host(host).badGateway()) {
+        exchange.sendResponseHeaders(502, -1);
+        return;
       }
       switch (parts.get(0)) {
         case "page" -> page(exchange, parts.get(1), "");
         case "large" -> large(exchange, Integer.parseInt(parts.get(1)));
         case "tree" -> page(exchange, parts.get(1), links(parts));
-        case "items" -> file(exchange, path, parts.get(1), Integer.parseInt(parts.get(2)));
+        case "items" -> file(exchange, host, path, parts.get(1), Integer.parseInt(parts.get(2)));
         default -> exchange.sendResponseHeaders(404, -1);
       }
     } catch (InterruptedException e) {
@@ -201,9 +238,9 @@ final class Site implements AutoCloseable {
     }
   }
 
-  private void pass(String path) throws InterruptedException {
+  private void pass(int host, String path) throws InterruptedException {
     for (Gate gate : gates) {
-      if (path.matches(gate.pattern)) {
+      if (gate.hosts.test(host) && gate.pattern.matcher(path).matches()) {
         gate.arrived.incrementAndGet();
         gate.open.await();
       }
@@ -236,7 +273,7 @@ final class Site implements AutoCloseable {
     }
   }
 
-  private void file(HttpExchange exchange, String path, String name, int count)
+  private void file(HttpExchange exchange, int host, String path, String name, int count)
       throws IOException, InterruptedException {
     String edition = editions.getOrDefault(name, name);
     String filler = "<note>" + "-".repeat(290) + "</note>";
@@ -247,7 +284,7 @@ final class Site implements AutoCloseable {
     for (int n = 0; n < count; n++) {
       if (n == count * 3 / 4) {
         out.flush();
-        pass(path);
+        pass(host, path);
       } else if (n % PIECE == 0) {
         Thread.sleep(latency.toMillis());
       }

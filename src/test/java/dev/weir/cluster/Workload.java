@@ -1,9 +1,13 @@
 package dev.weir.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Arrays;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.cluster.Checklist.Expected;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** The numbered events of the fault run, and the answers that they must get. */
@@ -13,76 +17,116 @@ final class Workload {
   /** Over a megabyte, so that it is read while it arrives. */
   private static final int ITEMS = 4000;
 
+  private static final int JOINED_ITEMS = 1000;
+
+  /** Enough consecutive events to reach several hosts and every partition. */
+  private static final int FEWEST = 16;
+
+  final Checklist checklist;
   private final Deployment weir;
   private final Site site;
-  private final long[] answered;
+  private final int partitions;
+  private final int fileEvery;
   private int sent;
+  private int portionEnd;
 
   private enum Shape {
     PAGE,
     TREE,
     BRANCHES,
-    FILE;
-
-    /** The moduli are primes, so that every shape falls on every partition. */
-    static Shape of(int n) {
-      return n % 997 == 300 ? FILE : n % 101 == 1 ? TREE : n % 101 == 2 ? BRANCHES : PAGE;
-    }
+    FILE,
+    JOIN
   }
 
-  Workload(Deployment weir, Site site, int partitions) {
+  /** Of every {@code fileEvery} events, one is a streamed file and one is a join. */
+  Workload(Deployment weir, Site site, int partitions, int fileEvery) {
     this.weir = weir;
     this.site = site;
-    answered = new long[partitions];
+    this.partitions = partitions;
+    this.fileEvery = fileEvery;
+    checklist = new Checklist(partitions, this::expected);
   }
 
-  void sendUpTo(int count) {
+  int sent() {
+    return sent;
+  }
+
+  /** Sends most of the events below this number, and keeps a quarter for {@link #sendMore}. */
+  void beginPortion(int end) {
+    portionEnd = end;
+    sendUpTo(end - (end - sent) / 4);
+  }
+
+  /** Sends half of what is left of the portion, for a fault that needs new events. */
+  void sendMore() {
+    sendUpTo(sent + Math.max(FEWEST, (portionEnd - sent) / 2));
+  }
+
+  void endPortion() {
+    sendUpTo(portionEnd);
+  }
+
+  /** The number of the next event that is a single page, whose path is {@code /page/NUMBER}. */
+  int nextPage() {
+    return IntStream.iterate(sent, n -> n + 1)
+        .filter(n -> shape(n) == Shape.PAGE)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Sends the events below this number, with all their single pages on one host. */
+  void sendToHost(int host, int end) {
+    send(end, n -> host);
+  }
+
+  private void sendUpTo(int end) {
+    send(end, n -> n / partitions);
+  }
+
+  private void send(int end, IntUnaryOperator hostOfPage) {
     weir.send(
-        IntStream.range(sent, count)
-            .mapToObj(n -> weir.record(n % answered.length, ("" + n).getBytes(UTF_8), event(n)))
+        IntStream.range(sent, end)
+            .mapToObj(
+                n -> weir.record(n % partitions, ("" + n).getBytes(UTF_8), event(n, hostOfPage)))
             .toList());
-    sent = count;
+    sent = Math.max(sent, end);
+    checklist.expectUpTo(sent);
   }
 
-  /** Takes note of a record, if it is its event's last. */
-  void count(Answer answer) {
-    int n = Integer.parseInt(answer.id());
-    if (answer.kind() == Answer.Kind.DONE
-        || Shape.of(n) == Shape.PAGE
-        || Shape.of(n) == Shape.TREE) {
-      answered[n % answered.length]++;
+  /** With primes as the moduli, every shape falls on every partition. */
+  private Shape shape(int n) {
+    if (n % fileEvery == fileEvery / 3) {
+      return Shape.FILE;
     }
-  }
-
-  long answered(int partition) {
-    return answered[partition];
-  }
-
-  long unanswered() {
-    return sent - Arrays.stream(answered).sum();
-  }
-
-  void assertAnswered() {
-    assertThat(weir.answers.ids().size()).isEqualTo(sent);
-    for (int n = 0; n < sent; n++) {
-      String id = "" + n;
-      switch (Shape.of(n)) {
-        case PAGE -> assertThat(weir.answers.value(id).textValue()).isEqualTo(id);
-        case TREE -> assertThat(weir.answers.value(id)).isEqualTo(Site.tree(id, WIDTH));
-        case BRANCHES -> weir.answers.assertEach(id, Site.tree(id, WIDTH));
-        case FILE -> weir.answers.assertEach(id, Site.items(id, ITEMS));
-      }
+    if (n % fileEvery == fileEvery * 2 / 3) {
+      return Shape.JOIN;
     }
+    return n % 101 == 1 ? Shape.TREE : n % 101 == 2 ? Shape.BRANCHES : Shape.PAGE;
   }
 
-  private String event(int n) {
-    String tree = site.url(n, "/tree/" + n + "/" + WIDTH + "/2");
-    String file = site.url(n, "/items/" + n + "/" + ITEMS);
-    return switch (Shape.of(n)) {
-      case PAGE -> site.url(n / answered.length, "/page/" + n);
-      case TREE -> Deployment.event("" + n, tree, Site.TREE).toString();
-      case BRANCHES -> Deployment.event("" + n, tree, Site.BRANCHES).toString();
-      case FILE -> Deployment.event("" + n, file, Site.ITEMS).toString();
+  private String event(int n, IntUnaryOperator hostOfPage) {
+    return switch (shape(n)) {
+      case PAGE -> site.url(hostOfPage.applyAsInt(n), "/page/" + n);
+      case TREE -> crawl(n, Site.TREE).toString();
+      case BRANCHES -> crawl(n, Site.BRANCHES).toString();
+      case FILE ->
+          Deployment.event("" + n, site.url(n, "/items/" + n + "/" + ITEMS), Site.ITEMS).toString();
+      case JOIN -> site.join("" + n, JOINED_ITEMS).toString();
+    };
+  }
+
+  private ObjectNode crawl(int n, String query) {
+    return Deployment.event("" + n, site.url(n, "/tree/" + n + "/" + WIDTH + "/2"), query);
+  }
+
+  private Expected expected(int n) {
+    String id = "" + n;
+    return switch (shape(n)) {
+      case PAGE -> new Expected(List.<JsonNode>of(TextNode.valueOf(id)), false);
+      case TREE -> new Expected(List.<JsonNode>of(Site.tree(id, WIDTH)), false);
+      case BRANCHES -> new Expected(Site.tree(id, WIDTH).valueStream().toList(), true);
+      case FILE -> new Expected(Site.items(id, ITEMS), true);
+      case JOIN -> new Expected(Site.joined(id, JOINED_ITEMS), true);
     };
   }
 }
