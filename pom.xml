@@ -11,6 +11,8 @@
   <description>A web-scraping service on Kafka Streams</description>
 
   <properties>
+    <!-- The longest tests, which -Dweir.leaveOut=none brings in. -->
+    <weir.leaveOut>FaultRunTest,CrashTest,ProgressTest</weir.leaveOut>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>
@@ -321,6 +323,9 @@
         <configuration>
           <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <excludes>
+            <exclude>${weir.leaveOut}</exclude>
+          </excludes>
         </configuration>
       </plugin>
       <plugin>

@@ -4,6 +4,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -18,13 +19,22 @@ class PackageOrderTest {
           "service",
           "topology",
           "work",
+          "page",
+          "runtime",
+          "robots",
+          "frontier",
           "crawl",
           "join",
-          "frontier",
+          "admit",
           "job",
           "store",
           "fetch",
           "extract",
+          "query",
+          "select",
+          "value",
+          "document",
+          "limit",
           "step",
           "event",
           "url");
@@ -62,6 +72,29 @@ class PackageOrderTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.kafka..", "kafka..")
+        .check(CODE);
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(
+            CODE.stream()
+                .filter(JavaClass::isTopLevelClass)
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.equals("package-info")))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void onlyTheHtmlReaderKnowsTheDirectParserAndTheEarlyStop() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.weir.document.html")
+        .and()
+        .haveNameNotMatching(".*\\.(HtmlReader|LateTags)")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("dev\\.weir\\.document\\.(html\\..*|EarlyStop)")
         .check(CODE);
   }
 

@@ -1,7 +1,10 @@
 package dev.weir.cli;
 
-import dev.weir.event.Keys;
+import dev.weir.cli.options.Size;
+import dev.weir.cli.output.Terminal;
+import dev.weir.cli.process.Exit;
 import dev.weir.event.Units;
+import dev.weir.event.UserObject;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -103,11 +106,11 @@ final class Arguments
     CommandLine command = e.getCommandLine();
     if (command.getParent() == null && !(e instanceof UnmatchedArgumentException)) {
       command.usage(System.err);
-      return Main.USAGE;
+      return Exit.USAGE;
     }
-    Main.TERMINAL.line("weir: " + describe(e));
-    Main.TERMINAL.line("See " + command.getCommandSpec().qualifiedName() + " --help.");
-    return Main.USAGE;
+    Terminal.STDERR.line("weir: " + describe(e));
+    Terminal.STDERR.line("See " + command.getCommandSpec().qualifiedName() + " --help.");
+    return Exit.USAGE;
   }
 
   /** Names only the first word that is not known, as those after it may be a secret. */
@@ -125,15 +128,12 @@ final class Arguments
     String word = unknown.getUnmatched().get(0).split("=", 2)[0];
     if (word.startsWith("-")) {
       List<String> options = command.options().stream().map(OptionSpec::longestName).toList();
-      String remedy = Keys.remedy(word, options);
+      String remedy = UserObject.remedy(word, options);
       return "unknown option " + word + (remedy.endsWith("?") ? "; " + remedy : "");
     }
     List<String> commands = List.copyOf(command.subcommands().keySet());
     return commands.isEmpty()
         ? "'" + word + "' is one argument too many; put a value with spaces in quotes"
-        : "unknown command '" + word + "'; " + Keys.remedy(word, commands);
+        : "unknown command '" + word + "'; " + UserObject.remedy(word, commands);
   }
-
-  /** A size in bytes, as an option gives it. */
-  record Size(long bytes) {}
 }

@@ -1,9 +1,11 @@
 package dev.weir.cli;
 
 import dev.weir.cli.input.InputException;
+import dev.weir.cli.options.ClusterOptions;
+import dev.weir.cli.output.Terminal;
 import dev.weir.event.Event;
 import dev.weir.event.Json;
-import dev.weir.service.Sender;
+import dev.weir.service.client.Sender;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -33,7 +35,7 @@ final class CancelCommand implements Callable<Integer> {
             ids.forEach(id -> sender.send(Json.object().put("cancel", id)));
             sender.flush();
           }
-          Main.TERMINAL.line(
+          Terminal.STDERR.line(
               "Asked to cancel " + String.join(", ", ids) + "; weir status shows what is left.");
           return 0;
         });

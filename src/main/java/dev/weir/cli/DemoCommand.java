@@ -1,6 +1,8 @@
 package dev.weir.cli;
 
 import dev.weir.cli.demo.DemoSite;
+import dev.weir.cli.output.Terminal;
+import dev.weir.cli.process.Exit;
 import dev.weir.event.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,12 +35,12 @@ final class DemoCommand implements Callable<Integer> {
     try (DemoSite site = new DemoSite(port != null ? port : serve ? DemoSite.EXAMPLES_PORT : 0)) {
       if (serve) {
         CompletableFuture<Boolean> signal = Exit.signal();
-        Main.TERMINAL.line("The example site is at " + site.url() + "/ until you press Ctrl-C.");
+        Terminal.STDERR.line("The example site is at " + site.url() + "/ until you press Ctrl-C.");
         signal.join();
         return 0;
       }
       String url = site.url() + "/authors";
-      Main.TERMINAL.line("Crawling " + url + " with the recipe in examples/authors.yaml:");
+      Terminal.STDERR.line("Crawling " + url + " with the recipe in examples/authors.yaml:");
       Path recipe = Files.createTempFile("weir-demo", ".json");
       try {
         Files.write(recipe, Json.bytes(DemoSite.authorsRecipe()));

@@ -3,9 +3,13 @@ package dev.weir.cli;
 import dev.weir.cli.input.InputException;
 import dev.weir.cli.output.OutputException;
 import dev.weir.cli.output.Terminal;
+import dev.weir.cli.process.BrokerFailure;
+import dev.weir.cli.process.ClusterException;
+import dev.weir.cli.process.Exit;
+import dev.weir.cli.process.Logs;
 import dev.weir.event.Fault;
 import dev.weir.fetch.Shortage;
-import dev.weir.service.SetupException;
+import dev.weir.service.cluster.SetupException;
 import java.util.Objects;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -32,13 +36,9 @@ import picocli.CommandLine.ScopeType;
           + " unreadable input; 3 Weir itself failed."
     })
 public final class Main {
-  static final int USAGE = 2;
-  static final int BROKEN = 3;
 
   /** As a shell reports a process that a closed pipe has ended. */
   private static final int CLOSED_PIPE = 141;
-
-  static final Terminal TERMINAL = Terminal.of(System.err);
 
   private Main() {}
 
@@ -98,20 +98,20 @@ public final class Main {
     String lack = BrokerFailure.lackOfHandles(Shortage.of(fault));
     if (lack != null) {
       Logs.fault(fault);
-      TERMINAL.line("weir: " + lack);
-      return BROKEN;
+      Terminal.STDERR.line("weir: " + lack);
+      return Exit.BROKEN;
     }
     if (usage || fault instanceof OutputException || fault instanceof ClusterException) {
-      TERMINAL.line("weir: " + fault.getMessage());
+      Terminal.STDERR.line("weir: " + fault.getMessage());
     } else {
       Logs.fault(fault);
       String remedy =
           fault instanceof OutOfMemoryError
               ? "; give Java a larger heap, as in JAVA_OPTS=-Xmx1g"
               : "; --log FILE records the details";
-      TERMINAL.line("weir: stopped by " + fault + remedy);
+      Terminal.STDERR.line("weir: stopped by " + fault + remedy);
     }
-    return usage ? USAGE : BROKEN;
+    return usage ? Exit.USAGE : Exit.BROKEN;
   }
 
   /** A process that has lost a thread to lack of memory would hang; a restart loses nothing. */
@@ -120,7 +120,7 @@ public final class Main {
       try {
         failed(fault);
       } finally {
-        Runtime.getRuntime().halt(BROKEN);
+        Runtime.getRuntime().halt(Exit.BROKEN);
       }
     }
     if (thread.getName().equals("main")) {

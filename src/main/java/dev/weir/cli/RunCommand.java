@@ -1,21 +1,32 @@
 package dev.weir.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.admit.Admission;
+import dev.weir.admit.Defaults;
 import dev.weir.cli.input.Entry;
 import dev.weir.cli.input.InputException;
+import dev.weir.cli.input.InputSummary;
 import dev.weir.cli.input.Inputs;
-import dev.weir.cli.input.Retry;
-import dev.weir.cli.input.Survey;
+import dev.weir.cli.input.RetryEvent;
+import dev.weir.cli.options.HandleBudget;
+import dev.weir.cli.options.InputOptions;
+import dev.weir.cli.options.OutputOptions;
+import dev.weir.cli.options.QueryOptions;
+import dev.weir.cli.options.WorkOptions;
 import dev.weir.cli.output.Columns;
 import dev.weir.cli.output.Outputs;
 import dev.weir.cli.output.RunState;
+import dev.weir.cli.output.Terminal;
+import dev.weir.cli.run.NamedHosts;
+import dev.weir.cli.run.Run;
+import dev.weir.cli.run.WarmUp;
 import dev.weir.event.Event;
 import dev.weir.event.Fault;
-import dev.weir.extract.Query;
-import dev.weir.job.Admission;
-import dev.weir.job.Defaults;
-import dev.weir.job.Limits;
-import dev.weir.job.Shelf;
+import dev.weir.event.JobOptions;
+import dev.weir.event.Json;
+import dev.weir.job.JobKeys;
+import dev.weir.job.RecordLimits;
+import dev.weir.query.Query;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -80,19 +91,20 @@ final class RunCommand implements Callable<Integer> {
     if (output.failures != null) {
       inputs.refuseToOverwrite(output.failures, "--failures");
     }
-    Defaults defaults = query.defaults(work.recipes(), work.steps(), Defaults.MAX_PAGES);
+    Defaults defaults = query.defaults(work.recipes(), work.steps());
     hosts.add(defaults);
-    Admission admission = new Admission(defaults, new Limits(Limits.SMALLEST, Limits.SMALLEST));
-    Survey survey = inputs.survey(entry -> note(entry, defaults, admission));
-    if (defaults.query() != null && (queries.isEmpty() || survey.total().isEmpty())) {
+    Admission admission =
+        new Admission(defaults, new RecordLimits(RecordLimits.SMALLEST, RecordLimits.SMALLEST));
+    InputSummary summary = inputs.summarize(entry -> note(entry, defaults, admission));
+    if (defaults.query() != null && (queries.isEmpty() || summary.total().isEmpty())) {
       queries.put(defaults.query().text(), defaults.query());
     }
     work.checkProxy();
-    try (RunState state = state(survey, defaults);
-        Outputs outputs = new Outputs(options(survey), Main.TERMINAL, state)) {
-      int code = new Run(inputs, survey.total(), hosts, defaults, work, outputs, state).call();
+    try (RunState state = state(summary, defaults);
+        Outputs outputs = new Outputs(options(summary), Terminal.STDERR, state)) {
+      int code = new Run(inputs, summary.total(), hosts, defaults, work, outputs, state).call();
       for (String name : inputs.changed()) {
-        Main.TERMINAL.line(
+        Terminal.STDERR.line(
             "weir: "
                 + name
                 + " has changed during the run; the results are for what it held at the start");
@@ -105,7 +117,7 @@ final class RunCommand implements Callable<Integer> {
   private void note(Entry entry, Defaults defaults, Admission admission) {
     ObjectNode event = entry.event();
     hosts.add(event);
-    if (InputOptions.warnIfLost(entry) || (event instanceof Retry && !event.has("url"))) {
+    if (InputOptions.warnIfLost(entry) || (event instanceof RetryEvent && !event.has("url"))) {
       return;
     }
     Query usual = defaults.query();
@@ -127,8 +139,8 @@ final class RunCommand implements Callable<Integer> {
     event.path("join").fieldNames().forEachRemaining(joined::add);
   }
 
-  private Outputs.Options options(Survey survey) {
-    Columns columns = output.options(queries.values(), survey.keepNames()).columns();
+  private Outputs.Options options(InputSummary summary) {
+    Columns columns = output.options(queries.values(), summary.keepNames()).columns();
     if (columns.fields() == null) {
       return output.options(columns);
     }
@@ -137,15 +149,16 @@ final class RunCommand implements Callable<Integer> {
     return output.options(new Columns(fields, columns.keep()));
   }
 
-  private @Nullable RunState state(Survey survey, Defaults defaults) {
+  private @Nullable RunState state(InputSummary summary, Defaults defaults) {
     if (output.output == null) {
       return null;
     }
+    JobOptions options = JobOptions.of(Json.object(), defaults.options());
     byte[] job =
-        Shelf.digest(
-            survey.fingerprint(),
+        JobKeys.digest(
+            summary.fingerprint(),
             String.join("\n", queries.keySet()),
-            defaults.steps() + " " + defaults.maxPages());
+            options.steps() + " " + options.maxPages());
     RunState.Mode mode =
         resume ? RunState.Mode.RESUME : restart ? RunState.Mode.RESTART : RunState.Mode.NEW;
     return RunState.open(output.output, mode, HexFormat.of().formatHex(job));

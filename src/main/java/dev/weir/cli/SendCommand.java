@@ -2,12 +2,18 @@ package dev.weir.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.cli.input.Cursor;
 import dev.weir.cli.input.Entry;
+import dev.weir.cli.input.EntryReader;
 import dev.weir.cli.input.Inputs;
+import dev.weir.cli.options.ClusterOptions;
+import dev.weir.cli.options.InputOptions;
+import dev.weir.cli.options.QueryOptions;
+import dev.weir.cli.options.WorkOptions;
+import dev.weir.cli.output.Terminal;
+import dev.weir.cli.run.Feeder;
 import dev.weir.event.Json;
-import dev.weir.extract.Query;
-import dev.weir.service.Sender;
+import dev.weir.query.Query;
+import dev.weir.service.client.Sender;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,14 +50,14 @@ final class SendCommand implements Callable<Integer> {
     Map<String, String> added = WorkOptions.headers(headers);
     Inputs inputs = input.inputs();
     // Reading the files once first means that a bad one sends nothing.
-    inputs.survey(InputOptions::warnIfLost);
+    inputs.summarize(InputOptions::warnIfLost);
     return target.call(
         cluster -> {
           long sent = 0;
           try (Sender sender = new Sender(cluster, target.names());
-              Cursor cursor = inputs.open()) {
+              EntryReader reader = inputs.open()) {
             try {
-              for (Entry entry; (entry = cursor.next()) != null; sent++) {
+              for (Entry entry; (entry = reader.next()) != null; sent++) {
                 if (!entry.event().has("cancel")) {
                   query.fill(entry.event(), extract);
                   addHeaders(entry.event(), added);
@@ -63,7 +69,7 @@ final class SendCommand implements Callable<Integer> {
             } finally {
               sender.flush();
               String events = sent == 1 ? " event to " : " events to ";
-              Main.TERMINAL.line("Sent " + sent + events + target.names().urls() + ".");
+              Terminal.STDERR.line("Sent " + sent + events + target.names().urls() + ".");
             }
           }
           return 0;

@@ -1,17 +1,26 @@
 package dev.weir.cli;
 
+import dev.weir.admit.Defaults;
 import dev.weir.cli.input.InputException;
-import dev.weir.fetch.Fetcher;
-import dev.weir.job.Defaults;
-import dev.weir.service.Cluster;
-import dev.weir.service.DataFolder;
-import dev.weir.service.EmbeddedBroker;
-import dev.weir.service.Engine;
-import dev.weir.service.EngineSettings;
-import dev.weir.service.Metrics;
-import dev.weir.service.Monitor;
-import dev.weir.service.Replication;
-import dev.weir.topology.Names;
+import dev.weir.cli.options.ClusterOptions;
+import dev.weir.cli.options.HandleBudget;
+import dev.weir.cli.options.QueryOptions;
+import dev.weir.cli.options.WorkOptions;
+import dev.weir.cli.output.Terminal;
+import dev.weir.cli.process.ClusterException;
+import dev.weir.cli.process.Exit;
+import dev.weir.cli.process.Logs;
+import dev.weir.cli.run.WarmUp;
+import dev.weir.fetch.http.Fetcher;
+import dev.weir.service.broker.EmbeddedBroker;
+import dev.weir.service.cluster.Cluster;
+import dev.weir.service.engine.DataFolder;
+import dev.weir.service.engine.Engine;
+import dev.weir.service.engine.EngineSettings;
+import dev.weir.service.monitor.Metrics;
+import dev.weir.service.monitor.Monitor;
+import dev.weir.service.topics.Replication;
+import dev.weir.topology.TopicNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -85,9 +94,9 @@ final class ServeCommand implements Callable<Integer> {
     if (partitions != null && (partitions < 1 || partitions > 1000)) {
       throw new InputException("--partitions must be from 1 to 1000");
     }
-    Names names = target.names();
+    TopicNames names = target.names();
     Cluster outside = target.named();
-    Defaults defaults = query.defaults(work.recipes(), work.steps(), Defaults.MAX_PAGES);
+    Defaults defaults = query.defaults(work.recipes(), work.steps());
     int most = Objects.requireNonNullElse(partitions, outside == null ? 1 : CLUSTER_PARTITIONS);
     work.fit(HandleBudget.engine(most, outside == null));
     Exit.onBrokerFailure();
@@ -101,10 +110,10 @@ final class ServeCommand implements Callable<Integer> {
       EngineSettings settings =
           new EngineSettings(
               names,
-              Objects.requireNonNullElse(partitions, outside == null ? 1 : CLUSTER_PARTITIONS),
+              most,
               work.maxResult(),
               defaults,
-              work.work(folder.root(), defaults.plugins(), visit -> false),
+              work.work(folder.root(), defaults.plugins(), task -> false),
               true);
       Metrics metrics = new Metrics();
       try (Monitor monitor = httpPort == null ? null : new Monitor(httpHost, httpPort, metrics);
@@ -124,7 +133,7 @@ final class ServeCommand implements Callable<Integer> {
         }
       }
     }
-    Main.TERMINAL.line(STOPPED);
+    Terminal.STDERR.line(STOPPED);
     return 0;
   }
 
@@ -132,14 +141,14 @@ final class ServeCommand implements Callable<Integer> {
   private void stopIfStarting() {
     if (!started) {
       Logs.mute();
-      Main.TERMINAL.line(STOPPED);
+      Terminal.STDERR.line(STOPPED);
       Exit.now(0);
     }
   }
 
   private void serve(
       Cluster cluster,
-      Names names,
+      TopicNames names,
       Engine engine,
       @Nullable Monitor monitor,
       CompletableFuture<Boolean> signal) {
@@ -153,7 +162,8 @@ final class ServeCommand implements Callable<Integer> {
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
     }
     if (!stop.isDone()) {
-      Main.TERMINAL.line("Weir is ready for events on " + names.urls() + " at " + cluster + probes);
+      Terminal.STDERR.line(
+          "Weir is ready for events on " + names.urls() + " at " + cluster + probes);
     }
     if (stop.join() instanceof Throwable fault) {
       throw new ClusterException(cluster, fault);

@@ -3,11 +3,12 @@ package dev.weir.cli;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.FormatMethod;
+import dev.weir.cli.options.ClusterOptions;
 import dev.weir.cli.output.Summary;
 import dev.weir.event.Json;
-import dev.weir.frontier.Wait;
-import dev.weir.service.Status;
-import dev.weir.work.Activity;
+import dev.weir.frontier.pace.WaitReason;
+import dev.weir.frontier.queue.QueueSummary;
+import dev.weir.service.client.Status;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +43,9 @@ final class StatusCommand implements Callable<Integer> {
             .put("lag", status.lag())
             .put("oldestAgeSeconds", ageSeconds(status))
             .put("instances", status.instances())
-            .put("queued", status.activity().waiting());
+            .put("queued", status.summary().waiting());
     ArrayNode hosts = out.putArray("hosts");
-    for (Activity.Host host : status.activity().busiest()) {
+    for (QueueSummary.Host host : status.summary().busiest()) {
       hosts
           .addObject()
           .put("host", name(host))
@@ -60,21 +61,21 @@ final class StatusCommand implements Callable<Integer> {
     text.append(format("Lag:        %,d unanswered%n", status.lag()))
         .append(format("Oldest:     %s%n", age == null ? "none waiting" : Summary.time(age)))
         .append(format("Instances:  %d", status.instances()));
-    if (!status.activity().busiest().isEmpty()) {
+    if (!status.summary().busiest().isEmpty()) {
       text.append(format("%n%n%12s  %-32s %s", "QUEUED", "HOST", "LIMITED BY"));
-      for (Activity.Host host : status.activity().busiest()) {
+      for (QueueSummary.Host host : status.summary().busiest()) {
         text.append(format("%n%,12d  %-32s %s", host.waiting(), name(host), host.why().cause()));
       }
     }
     return text.toString();
   }
 
-  private static String name(Activity.Host host) {
-    return host.why() == Wait.STEPS ? "(steps)" : host.name();
+  private static String name(QueueSummary.Host host) {
+    return host.why() == WaitReason.STEPS ? "(steps)" : host.name();
   }
 
   private static @Nullable Long ageSeconds(Status status) {
-    long oldest = status.activity().oldest();
+    long oldest = status.summary().oldest();
     return oldest == Long.MAX_VALUE
         ? null
         : Math.max(0, System.currentTimeMillis() - oldest) / 1000;

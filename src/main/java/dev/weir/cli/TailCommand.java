@@ -1,9 +1,14 @@
 package dev.weir.cli;
 
+import dev.weir.cli.options.ClusterOptions;
+import dev.weir.cli.options.OutputOptions;
+import dev.weir.cli.options.QueryOptions;
 import dev.weir.cli.output.Outputs;
-import dev.weir.extract.Query;
-import dev.weir.job.Outgoing.Channel;
-import dev.weir.service.Receiver;
+import dev.weir.cli.output.Terminal;
+import dev.weir.cli.process.Exit;
+import dev.weir.job.OutgoingRecord.Channel;
+import dev.weir.query.Query;
+import dev.weir.service.client.Receiver;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -58,7 +63,7 @@ final class TailCommand implements Callable<Integer> {
     return target.call(
         cluster -> {
           try (Receiver receiver = new Receiver(cluster, target.names());
-              Outputs outputs = new Outputs(output.options(queries, keep), Main.TERMINAL, null)) {
+              Outputs outputs = new Outputs(output.options(queries, keep), Terminal.STDERR, null)) {
             follow(receiver, outputs);
             outputs.finish();
             return noFollow ? outputs.tally().exitCode() : 0;
@@ -72,7 +77,7 @@ final class TailCommand implements Callable<Integer> {
             .andThen(
                 (channel, json) -> {
                   if (channel == Channel.DONE) {
-                    Main.TERMINAL.line("done: " + new String(json, StandardCharsets.UTF_8));
+                    Terminal.STDERR.line("done: " + new String(json, StandardCharsets.UTF_8));
                   }
                 });
     if (fromEnd) {

@@ -1,17 +1,25 @@
 package dev.weir.cli;
 
+import dev.weir.admit.Admission;
+import dev.weir.admit.Defaults;
 import dev.weir.cli.input.InputException;
+import dev.weir.cli.options.OutputOptions;
+import dev.weir.cli.options.QueryOptions;
+import dev.weir.cli.options.WorkOptions;
 import dev.weir.cli.output.Outputs;
+import dev.weir.cli.output.Terminal;
+import dev.weir.cli.process.TemporaryFolders;
+import dev.weir.cli.run.NamedHosts;
 import dev.weir.event.Json;
-import dev.weir.extract.Query;
-import dev.weir.fetch.Fetcher;
-import dev.weir.job.Admission;
-import dev.weir.job.Defaults;
-import dev.weir.job.Limits;
-import dev.weir.job.Outgoing;
+import dev.weir.fetch.http.Fetcher;
+import dev.weir.fetch.net.DnsResolver;
+import dev.weir.job.OutgoingRecord;
+import dev.weir.job.RecordLimits;
+import dev.weir.query.Query;
+import dev.weir.store.MemoryTable;
 import dev.weir.url.Url;
 import dev.weir.work.DryRun;
-import dev.weir.work.Work;
+import dev.weir.work.Workers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,48 +58,56 @@ final class TryCommand implements Callable<Integer> {
     work.check();
     work.fit(0);
     String url = url();
-    Path folder = Scratch.create();
+    Path folder = TemporaryFolders.create();
     try {
       CompletableFuture<Fetcher> fetcher =
-          CompletableFuture.supplyAsync(() -> new Fetcher(work.fetch(folder)));
-      Defaults defaults = query.defaults(work.recipes(), work.steps(), 1);
+          CompletableFuture.supplyAsync(() -> new Fetcher(work.fetch(folder), DnsResolver::system));
+      boolean onePage = query.maxPages == null;
+      query.maxPages = Objects.requireNonNullElse(query.maxPages, 1);
+      Defaults defaults = query.defaults(work.recipes(), work.steps());
       Query chosen = defaults.query();
       if (chosen == null) {
         throw new InputException("say what to take with --xpath, --css or --recipe");
       }
       work.outageWait = Objects.requireNonNullElse(work.outageWait, Duration.ZERO);
-      if (defaults.maxPages() == 1) {
+      if (query.maxPages == 1) {
         work.delay = Duration.ZERO;
       }
       try (Fetcher started = fetcher.join();
           Outputs outputs =
-              new Outputs(output.options(List.of(chosen), List.of()), Main.TERMINAL, null)) {
-        Hints hints = new Hints(work.extractTimeout, query.maxPages == null);
+              new Outputs(output.options(List.of(chosen), List.of()), Terminal.STDERR, null)) {
+        TryHints hints = new TryHints(work.extractTimeout, onePage);
         run(url, defaults, started, folder, outputs, hints);
         outputs.finish();
-        hints.lines().forEach(Main.TERMINAL::line);
+        hints.lines().forEach(Terminal.STDERR::line);
         return hints.onlyStoppedAtOnePage() ? 0 : outputs.tally().exitCode();
       }
     } finally {
-      Scratch.delete(folder);
+      TemporaryFolders.delete(folder);
     }
   }
 
   private void run(
-      String url, Defaults defaults, Fetcher fetcher, Path folder, Outputs outputs, Hints hints)
+      String url, Defaults defaults, Fetcher fetcher, Path folder, Outputs outputs, TryHints hints)
       throws IOException {
     NamedHosts hosts = new NamedHosts();
     hosts.add(defaults);
-    Limits limits =
-        new Limits(Objects.requireNonNullElse(work.maxResult(), USUAL_RESULT), USUAL_RESULT);
-    Consumer<Outgoing> listener =
+    RecordLimits limits =
+        new RecordLimits(Objects.requireNonNullElse(work.maxResult(), USUAL_RESULT), USUAL_RESULT);
+    Consumer<OutgoingRecord> listener =
         record -> {
           OutputOptions.writer(outputs).accept(record.channel(), record.value());
           hints.sent(record);
         };
-    try (Work shared =
-            new Work(work.work(folder, defaults.plugins(), hosts), fetcher, limits, hints);
-        DryRun run = new DryRun(new Admission(defaults, limits), shared, listener)) {
+    try (Workers workers =
+            new Workers(work.work(folder, defaults.plugins(), hosts), fetcher, limits, hints);
+        DryRun run =
+            new DryRun(
+                new Admission(defaults, limits),
+                workers,
+                new MemoryTable(),
+                new MemoryTable(),
+                listener)) {
       run.send(Json.bytes(Json.object().put("url", url)));
       run.finish();
     }

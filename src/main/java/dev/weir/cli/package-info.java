@@ -1,4 +1,4 @@
-/** The commands. */
+/** The commands, and how their arguments are read. */
 @NullMarked
 package dev.weir.cli;
 

@@ -7,18 +7,19 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.event.Problem;
 import dev.weir.event.Result;
-import dev.weir.extract.Draft;
-import dev.weir.job.Part;
+import dev.weir.job.PagePart;
+import dev.weir.value.Draft;
+import dev.weir.value.Drafts;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a value together from its parts, and names the place of each problem in it. */
+/** Builds a result's value from the parts that its pages gave, and lists its problems by path. */
 public final class Assembly {
   /** The parts of other pages. */
   public interface Parts {
     /** The part for a page of a hole, or null if there is none. Each is asked for once. */
-    @Nullable Part take(long hole, int page);
+    @Nullable PagePart take(long hole, int page);
   }
 
   private final Parts parts;
@@ -32,7 +33,7 @@ public final class Assembly {
   }
 
   /** The result with the value that {@code first} and the parts it leads to make. */
-  public static Result complete(Result head, Part first, Parts parts) {
+  public static Result complete(Result head, PagePart first, Parts parts) {
     if (first.draft() instanceof Draft.Known known) {
       return head.with(known.value(), head.problems());
     }
@@ -50,7 +51,7 @@ public final class Assembly {
         problems);
   }
 
-  private JsonNode value(Part part, Draft draft, String path) {
+  private JsonNode value(PagePart part, Draft draft, String path) {
     if (draft instanceof Draft.Known known) {
       return known.value();
     }
@@ -70,7 +71,7 @@ public final class Assembly {
       return firstOf(part, first.choices(), path);
     }
     if (draft instanceof Draft.Hole hole) {
-      Part page = parts.take(part.firstHole() + hole.index(), 0);
+      PagePart page = parts.take(part.firstHole() + hole.index(), 0);
       return page == null ? NullNode.getInstance() : value(page, page.draft(), path);
     }
     if (draft instanceof Draft.Kept kept) {
@@ -85,15 +86,15 @@ public final class Assembly {
     return NullNode.getInstance();
   }
 
-  private ArrayNode append(ArrayNode list, Part part, List<Draft> items, String path) {
+  private ArrayNode append(ArrayNode list, PagePart part, List<Draft> items, String path) {
     items.forEach(item -> list.add(value(part, item, path + "[" + list.size() + "]")));
     return list;
   }
 
-  private ArrayNode pages(Part first, Draft.Paged paged, String path) {
+  private ArrayNode pages(PagePart first, Draft.Paged paged, String path) {
     ArrayNode list = append(Json.MAPPER.createArrayNode(), first, paged.items(), path);
     long hole = first.firstHole() + paged.index();
-    Part page;
+    PagePart page;
     for (int number = 1; (page = parts.take(hole, number)) != null; number++) {
       if (page.draft() instanceof Draft.Paged more) {
         append(list, page, more.items(), path);
@@ -104,19 +105,15 @@ public final class Assembly {
     return list;
   }
 
-  /** The problems of the choices that lost count only if none gave an answer. */
-  private JsonNode firstOf(Part part, List<Draft> choices, String path) {
+  /** The problems of skipped fallbacks are reported only if no fallback gave a value. */
+  private JsonNode firstOf(PagePart part, List<Draft> choices, String path) {
     int before = problems.size();
     ObjectNode inherited = keep;
     JsonNode value = NullNode.getInstance();
     for (Draft choice : choices) {
       int lost = problems.size();
       value = value(part, choice, path);
-      boolean empty =
-          value.isNull()
-              || (value.isContainerNode() && value.isEmpty())
-              || "".equals(value.textValue());
-      if (!empty) {
+      if (!Drafts.isEmpty(value)) {
         problems.subList(before, lost).clear();
         break;
       }

@@ -15,10 +15,10 @@ final class JobState {
   /** Tasks that have not ended. */
   long running;
 
-  /** Task numbers given out. */
+  /** How many task numbers have been given out. */
   long tasks;
 
-  /** Places in a join's file order given out. */
+  /** How many rows have been numbered, so that a join keeps them in file order. */
   long rows;
 
   long pages;

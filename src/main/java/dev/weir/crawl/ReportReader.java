@@ -3,35 +3,36 @@ package dev.weir.crawl;
 import dev.weir.event.Fault;
 import dev.weir.event.Problem;
 import dev.weir.event.Reason;
-import dev.weir.extract.Draft;
-import dev.weir.extract.Link;
-import dev.weir.fetch.Cookies;
+import dev.weir.fetch.http.Cookies;
 import dev.weir.job.Job;
-import dev.weir.job.Limits;
+import dev.weir.job.JobKeys.Kind;
 import dev.weir.job.Note;
-import dev.weir.job.Part;
+import dev.weir.job.PageKey;
+import dev.weir.job.PagePart;
+import dev.weir.job.PageTask;
+import dev.weir.job.Placement;
+import dev.weir.job.RecordLimits;
 import dev.weir.job.Report;
-import dev.weir.job.Shelf.Kind;
-import dev.weir.job.Slot;
-import dev.weir.job.Visit;
 import dev.weir.store.Table;
+import dev.weir.value.Draft;
+import dev.weir.value.Link;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Acts on the notes of one report: decides which links to load, and files each part. */
+/** Acts on the notes of one report: decides which links to load, and stores each page's part. */
 final class ReportReader {
   private final Report report;
-  private final Ledger ledger;
+  private final JobLedger ledger;
   private final JobState state;
-  private final Claims claims;
-  private final Drafts drafts;
+  private final SeenPages seenPages;
+  private final DraftStore drafts;
 
-  ReportReader(Report report, Ledger ledger, Table table, Limits limits) {
+  ReportReader(Report report, JobLedger ledger, Table table, RecordLimits limits) {
     this.report = report;
     this.ledger = ledger;
     this.state = ledger.state;
-    this.claims = new Claims(table, ledger.shelf);
-    this.drafts = new Drafts(table, ledger.shelf, limits, ledger::deliver, this::release);
+    this.seenPages = new SeenPages(table, ledger.jobKeys);
+    this.drafts = new DraftStore(table, ledger.jobKeys, limits, ledger::deliver, this::release);
   }
 
   void read() {
@@ -46,7 +47,7 @@ final class ReportReader {
         state.cancelled |= end.cancelled();
       } else if (note instanceof Note.Moved moved) {
         state.running--;
-        ledger.guarded(() -> moved(moved.visit()));
+        ledger.guarded(() -> moved(moved.task()));
       } else if (!state.stopped()) {
         ledger.guarded(() -> act(note));
       }
@@ -55,22 +56,22 @@ final class ReportReader {
 
   private void act(Note note) {
     if (note instanceof Note.Seen seen) {
-      if (claims.isNew(seen.page())) {
-        claims.add(seen.page(), report.task());
+      if (seenPages.isNew(seen.page())) {
+        seenPages.add(seen.page(), report.task());
       }
     } else if (note instanceof Note.Left left) {
-      Visit waiting = claims.leave(left.page(), report.task());
+      PageTask waiting = seenPages.leave(left.page(), report.task());
       if (waiting != null) {
         ledger.send(waiting);
       }
     } else if (note instanceof Note.Load load) {
-      load(load.link(), load.slot(), load.problems(), report.cookies());
+      load(load.link(), load.placement(), load.problems(), report.cookies());
     } else if (note instanceof Note.Open open) {
       drafts.open(open, nextPlace(), report.cookies());
     } else if (note instanceof Note.Fill fill) {
       drafts.fill(fill);
     } else if (note instanceof Note.Push push) {
-      if (drafts.isOpen(push.list()) && claims.isNew(key(push.link(), push.list()))) {
+      if (drafts.isOpen(push.list()) && seenPages.isNew(key(push.link(), push.list()))) {
         drafts.push(push.list(), push.link());
       }
     } else if (note instanceof Note.Advance advance) {
@@ -88,42 +89,44 @@ final class ReportReader {
   }
 
   private void release(Link link, List<Problem> problems, Cookies cookies) {
-    Fault fault = PageOutput.oversized(link, problems);
+    Fault fault = RecordLimits.oversized(link, problems);
     if (fault == null) {
       load(link, null, problems, cookies);
     } else {
       ledger.fail(
-          visit(0, link, null, problems, cookies)
+          pageTask(0, link, null, problems, cookies)
               .failure(fault.reason(), fault.getMessage(), 0, 0));
     }
   }
 
   /** Inside a value a link is loaded each time it occurs; for results of its own, only once. */
-  private void load(Link link, @Nullable Slot slot, List<Problem> problems, Cookies cookies) {
-    if (slot != null) {
-      if (drafts.isOpen(slot) && !send(link, slot, problems, cookies, null)) {
-        drafts.fill(overLimit(slot, link));
+  private void load(
+      Link link, @Nullable Placement placement, List<Problem> problems, Cookies cookies) {
+    if (placement != null) {
+      if (drafts.isOpen(placement) && !send(link, placement, problems, cookies, null)) {
+        drafts.fill(overLimit(placement, link));
       }
       return;
     }
     byte[] key = key(link, null);
-    if (claims.isNew(key)
+    if (seenPages.isNew(key)
         && !send(link, null, problems, cookies, key)
         && report.job().shape() == Job.Shape.NESTED) {
       ledger.fail(
-          visit(0, link, null, problems, cookies).failure(Reason.PAGE_LIMIT, limitMessage(), 0, 0));
+          pageTask(0, link, null, problems, cookies)
+              .failure(Reason.PAGE_LIMIT, limitMessage(), 0, 0));
     }
   }
 
   /** Loads a list's next page, or ends the list. One page at a time keeps their order fixed. */
-  private void advance(Slot list) {
+  private void advance(Placement list) {
     if (!drafts.isOpen(list)) {
       return;
     }
-    Slot next = new Slot(list.draft(), list.hole(), list.page() + 1, false);
+    Placement next = new Placement(list.draft(), list.hole(), list.page() + 1, false);
     for (Link link; (link = drafts.pop(list)) != null; ) {
       byte[] key = key(link, list);
-      if (claims.isNew(key)) {
+      if (seenPages.isNew(key)) {
         if (send(link, next, List.of(), report.cookies(), key)) {
           return;
         }
@@ -134,63 +137,69 @@ final class ReportReader {
     drafts.endList(list);
   }
 
-  private void moved(Visit visit) {
-    Slot slot = visit.slot();
-    byte[] key = PageKey.of(visit);
-    // The event's own page always goes on, as its last note begins the job's closing records.
-    if ((!state.stopped() && claims.take(key, visit.number())) || visit.root() != null) {
-      ledger.send(visit);
+  private void moved(PageTask pageTask) {
+    Placement placement = pageTask.placement();
+    byte[] key = PageKey.of(pageTask);
+    // The event's own page always goes on, since it must still send the job's Note.Begin.
+    if ((!state.stopped() && seenPages.take(key, pageTask.number())) || pageTask.root() != null) {
+      ledger.send(pageTask);
       return;
     }
     if (state.stopped()) {
       return;
     }
-    if (slot == null) {
-      claims.await(key, visit);
+    if (placement == null) {
+      seenPages.await(key, pageTask);
     } else {
-      // A list loads one page at a time, so the holder has had its page.
-      drafts.fill(Note.Fill.of(slot, new Part(visit.named(), 0, new Draft.Items(List.of())), 0));
-      advance(slot);
+      // A list loads one page at a time, so the task with the claim has already loaded this one.
+      drafts.fill(
+          Note.Fill.of(
+              placement, new PagePart(pageTask.named(), 0, new Draft.Items(List.of())), 0));
+      advance(placement);
     }
   }
 
   /** Sends a page to the frontier and marks it as seen, unless the job is at its page limit. */
   private boolean send(
       Link link,
-      @Nullable Slot slot,
+      @Nullable Placement placement,
       List<Problem> problems,
       Cookies cookies,
       byte @Nullable [] key) {
-    if (state.pages >= report.job().maxPages()) {
+    if (state.pages >= report.job().options().maxPages()) {
       state.truncated = true;
       return false;
     }
     state.pages++;
     long number = ledger.newTask();
     if (key != null) {
-      claims.add(key, number);
+      seenPages.add(key, number);
     }
-    ledger.send(visit(number, link, slot, problems, cookies));
+    ledger.send(pageTask(number, link, placement, problems, cookies));
     return true;
   }
 
-  private Visit visit(
-      long number, Link link, @Nullable Slot slot, List<Problem> problems, Cookies cookies) {
-    return Visit.of(report.job(), number, link, null, slot, problems, cookies);
+  private PageTask pageTask(
+      long number,
+      Link link,
+      @Nullable Placement placement,
+      List<Problem> problems,
+      Cookies cookies) {
+    return PageTask.of(report.job(), number, link, null, placement, problems, cookies);
   }
 
-  private byte[] key(Link link, @Nullable Slot list) {
+  private byte[] key(Link link, @Nullable Placement list) {
     return PageKey.of(list == null ? report.job().lineage().file() : 0, link, list);
   }
 
-  private Note.Fill overLimit(Slot slot, Link link) {
+  private Note.Fill overLimit(Placement placement, Link link) {
     return Note.Fill.of(
-        slot, Part.broken(link.url().shown(), Reason.PAGE_LIMIT, limitMessage()), 0);
+        placement, PagePart.broken(link.url().shown(), Reason.PAGE_LIMIT, limitMessage()), 0);
   }
 
   private String limitMessage() {
     return "the event has reached its limit of "
-        + report.job().maxPages()
+        + report.job().options().maxPages()
         + " pages; raise maxPages or --max-pages";
   }
 }

@@ -1,4 +1,4 @@
-/** Tracks what a job of many pages still waits for, and turns its parts into results. */
+/** The crawl stage: tracks what a job of many pages waits for, and assembles its results. */
 @NullMarked
 package dev.weir.crawl;
 

@@ -12,16 +12,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A checked URL event. What is null here takes the service's default. */
-public record Event(
-    Source source,
-    ObjectNode keep,
-    @Nullable Integer maxPages,
-    @Nullable List<String> steps,
-    Map<String, Source> join) {
+/** A checked URL event, apart from its {@link JobOptions}. */
+public record Event(EventPage source, ObjectNode keep, Map<String, EventPage> join) {
 
   /** The longest id, in characters. */
   public static final int MAX_ID = 4096;
@@ -29,10 +23,7 @@ public record Event(
   /** The most files that an event joins to its own. */
   public static final int MAX_JOINED = 32;
 
-  static final List<String> KEYS =
-      Stream.concat(Source.KEYS.stream(), Stream.of("id", "keep", "maxPages", "steps", "join"))
-          .toList();
-
+  private static final List<String> KEYS = EventKey.names(false);
   private static final ObjectReader READER =
       Json.MAPPER.reader().with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
 
@@ -84,7 +75,7 @@ public record Event(
       return null;
     }
     if (!id.isTextual() && !id.isIntegralNumber()) {
-      throw Fault.invalid(key, "must be a string or a whole number, not " + Keys.kind(id));
+      throw Fault.invalid(key, "must be a string or a whole number, not " + UserObject.kind(id));
     }
     if (id.asText().length() > MAX_ID) {
       throw Fault.invalid(key, "is longer than the limit of " + MAX_ID + " characters");
@@ -103,40 +94,13 @@ public record Event(
 
   /** Checks an event's keys and values. Its queries are compiled elsewhere. */
   public static Event parse(ObjectNode json) {
-    Keys keys = new Keys(json, "", KEYS);
-    Source source = Source.parse(keys, "");
+    UserObject keys = new UserObject(json, "", KEYS);
+    EventPage source = EventPage.parse(keys, "");
     ObjectNode keep = keys.object("keep");
-    return new Event(
-        source,
-        keep == null ? Json.object() : keep,
-        maxPages(keys),
-        steps(keys),
-        join(keys, source));
+    return new Event(source, keep == null ? Json.object() : keep, join(keys, source));
   }
 
-  private static @Nullable Integer maxPages(Keys keys) {
-    JsonNode limit = keys.any("maxPages");
-    if (limit == null) {
-      return null;
-    }
-    if (!limit.canConvertToExactIntegral() || !limit.canConvertToInt() || limit.intValue() < 1) {
-      throw Fault.invalid("maxPages", "must be a whole number from 1 to " + Integer.MAX_VALUE);
-    }
-    return limit.intValue();
-  }
-
-  private static @Nullable List<String> steps(Keys keys) {
-    JsonNode steps = keys.any("steps");
-    if (steps == null) {
-      return null;
-    }
-    if (!steps.isArray() || !steps.valueStream().allMatch(JsonNode::isTextual)) {
-      throw Fault.invalid("steps", "must be a list of names, such as [\"clean\", \"store\"]");
-    }
-    return steps.valueStream().map(JsonNode::asText).toList();
-  }
-
-  private static Map<String, Source> join(Keys keys, Source main) {
+  private static Map<String, EventPage> join(UserObject keys, EventPage main) {
     ObjectNode files = keys.object("join");
     if (files == null || files.isEmpty()) {
       if (main.joinKey() != null) {
@@ -147,10 +111,12 @@ public record Event(
     if (files.size() > MAX_JOINED) {
       throw Fault.invalid("join", "names more than the limit of " + MAX_JOINED + " files");
     }
-    Map<String, Source> join = new LinkedHashMap<>();
+    Map<String, EventPage> join = new LinkedHashMap<>();
     for (Map.Entry<String, JsonNode> file : files.properties()) {
-      String place = "join." + Keys.shorten(file.getKey());
-      join.put(file.getKey(), Source.parse(new Keys(file.getValue(), place, Source.KEYS), place));
+      String place = "join." + UserObject.shorten(file.getKey());
+      join.put(
+          file.getKey(),
+          EventPage.parse(new UserObject(file.getValue(), place, EventKey.names(true)), place));
     }
     return join;
   }

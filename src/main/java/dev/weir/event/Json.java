@@ -32,9 +32,7 @@ public final class Json {
           .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
           .build();
 
-  /**
-   * For JSON that Weir wrote, in which a query has wrapped its own levels around those of pages.
-   */
+  /** For JSON that Weir wrote. It may nest deeper, as a query wraps the values of its pages. */
   public static final ObjectMapper OWN = MAPPER.copy();
 
   static {

@@ -2,7 +2,9 @@ package dev.weir.event;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -35,7 +37,7 @@ public record Request(
 
   /** Reads and checks a {@code request} object. Messages never quote a header's value. */
   public static Request parse(JsonNode source, String place) {
-    Keys keys = new Keys(source, place, KEYS);
+    UserObject keys = new UserObject(source, place, KEYS);
     List<String> bodies = List.of("body", "json", "form").stream().filter(keys::has).toList();
     if (bodies.size() > 1) {
       throw Fault.invalid(place, "has " + String.join(" and ", bodies) + "; keep one of them");
@@ -44,7 +46,8 @@ public record Request(
     String method =
         named != null ? named.toUpperCase(Locale.ROOT) : bodies.isEmpty() ? "GET" : "POST";
     if (!METHODS.contains(method)) {
-      throw Fault.invalid(keys.place("method"), "unknown method; " + Keys.remedy(method, METHODS));
+      throw Fault.invalid(
+          keys.place("method"), "unknown method; " + UserObject.remedy(method, METHODS));
     }
     return new Request(
         method, headers(keys), keys.text("body"), keys.any("json"), form(keys), timeout(keys));
@@ -64,7 +67,7 @@ public record Request(
     }
   }
 
-  private static Map<String, String> headers(Keys keys) {
+  private static Map<String, String> headers(UserObject keys) {
     ObjectNode source = keys.object("headers");
     if (source == null) {
       return Map.of();
@@ -75,14 +78,15 @@ public record Request(
       checkHeader(keys.place("headers"), header.getKey(), value.asText());
       if (value.isContainerNode() || value.isNull()) {
         throw Fault.invalid(
-            keys.place("headers." + header.getKey()), "must be a string, not " + Keys.kind(value));
+            keys.place("headers." + header.getKey()),
+            "must be a string, not " + UserObject.kind(value));
       }
       headers.put(header.getKey(), value.asText().strip());
     }
     return headers;
   }
 
-  private static @Nullable ObjectNode form(Keys keys) {
+  private static @Nullable ObjectNode form(UserObject keys) {
     ObjectNode form = keys.object("form");
     if (form != null) {
       for (Map.Entry<String, JsonNode> field : form.properties()) {
@@ -97,7 +101,7 @@ public record Request(
     return form;
   }
 
-  private static @Nullable Duration timeout(Keys keys) {
+  private static @Nullable Duration timeout(UserObject keys) {
     JsonNode value = keys.any("timeout");
     if (value == null) {
       return null;
@@ -111,6 +115,17 @@ public record Request(
     } catch (IllegalArgumentException e) {
       throw Fault.invalid(keys.place("timeout"), String.valueOf(e.getMessage()));
     }
+  }
+
+  /** The value of an Authorization header for {@code user:password}. */
+  public static String basic(String credentials) {
+    return "Basic "
+        + Base64.getEncoder().encodeToString(credentials.getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** Whether sending it twice does no more than sending it once. */
+  public boolean isRepeatable() {
+    return !method.equals("POST") && !method.equals("PATCH");
   }
 
   public boolean hasBody() {

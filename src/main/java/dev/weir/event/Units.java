@@ -24,7 +24,9 @@ public final class Units {
           case "h" -> 3_600_000;
           default ->
               throw new IllegalArgumentException(
-                  "'" + Keys.shorten(text) + "' is not a duration; write 250ms, 30s, 5m or 1h");
+                  "'"
+                      + UserObject.shorten(text)
+                      + "' is not a duration; write 250ms, 30s, 5m or 1h");
         };
     Duration duration = Duration.ofMillis(times(match, millis));
     if (duration.toDays() > 30) {
@@ -44,7 +46,7 @@ public final class Units {
           case "g", "gb", "gib" -> 30;
           default ->
               throw new IllegalArgumentException(
-                  "'" + Keys.shorten(text) + "' is not a size; write 512KB, 16MB or 1GB");
+                  "'" + UserObject.shorten(text) + "' is not a size; write 512KB, 16MB or 1GB");
         };
     return times(match, 1L << shift);
   }

@@ -2,12 +2,21 @@ package dev.weir.extract;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.document.Match;
+import dev.weir.document.Matches;
 import dev.weir.event.Json;
 import dev.weir.event.Problem;
 import dev.weir.event.Reason;
-import dev.weir.extract.limit.Deadline;
-import dev.weir.extract.tree.Match;
-import dev.weir.extract.tree.Matches;
+import dev.weir.limit.Deadline;
+import dev.weir.query.FollowTarget;
+import dev.weir.query.Pager;
+import dev.weir.query.QueryNode;
+import dev.weir.query.Take;
+import dev.weir.select.PageContext;
+import dev.weir.value.Draft;
+import dev.weir.value.Drafts;
+import dev.weir.value.Link;
+import dev.weir.value.Paging;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -20,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 final class Evaluation {
   private static final int LINK_WEIGHT = 400;
 
-  private final Visit visit;
-  private final Part root;
+  private final PageContext context;
+  private final QueryNode root;
   private final Observer observer;
 
   /** These belong to the {@link Found} that is being built. */
@@ -33,61 +42,59 @@ final class Evaluation {
 
   /** Told of every selection that runs. */
   interface Observer {
-    void selected(Part part, boolean matched);
+    void selected(QueryNode node, boolean matched);
   }
 
-  Evaluation(Part root, Visit visit, Observer observer) {
+  Evaluation(QueryNode root, PageContext context, Observer observer) {
     this.root = root;
-    this.visit = visit;
+    this.context = context;
     this.observer = observer;
-    this.resultKeep = visit.page().link().keep();
+    this.resultKeep = context.page().link().keep();
   }
 
   void run(Match page, Consumer<Found> out) {
-    ObjectNode keep = visit.page().link().keep();
+    ObjectNode keep = context.page().link().keep();
     if (root.isList() && !root.fansOut()) {
       out.accept(answer(value(root, page, keep, true)));
       return;
     }
-    for (Iterator<Part> parts = root.alternatives().iterator(); parts.hasNext(); ) {
-      if (runAlone(parts.next(), page, keep, !parts.hasNext(), out)) {
+    for (Iterator<QueryNode> nodes = root.alternatives().iterator(); nodes.hasNext(); ) {
+      if (runAlone(nodes.next(), page, keep, !nodes.hasNext(), out)) {
         return;
       }
     }
   }
 
-  /**
-   * Returns false, having given nothing, if the part matches nothing and is not the last resort.
-   */
+  /** Emits nothing and returns false if the node has no match and another fallback follows. */
   private boolean runAlone(
-      Part part, Match page, ObjectNode keep, boolean lastResort, Consumer<Found> out) {
-    Match from = reread(part, page);
-    if (part.count() == Part.Count.ALL) {
-      out.accept(answer(all(part, from, keep)));
+      QueryNode node, Match page, ObjectNode keep, boolean lastResort, Consumer<Found> out) {
+    Match from = reread(node, page);
+    if (node.count() == QueryNode.Count.ALL) {
+      out.accept(answer(all(node, from, keep)));
       return true;
     }
-    if (part.count() == Part.Count.FIRST) {
-      Match match = first(part, from, keep);
+    if (node.count() == QueryNode.Count.FIRST) {
+      Match match = first(node, from, keep);
       if (match != null || lastResort) {
-        out.accept(match == null ? answer(Drafts.NULL) : result(part, match, keep));
+        out.accept(match == null ? answer(Drafts.NULL) : result(node, match, keep));
       }
       return match != null;
     }
-    Sheet sheet = sheet(part, from, keep);
-    if (sheet.matches().isEmpty() && !lastResort) {
+    PageMatches onPage = pageMatches(node, from, keep);
+    if (onPage.matches().isEmpty() && !lastResort) {
       return false;
     }
-    for (Match match : sheet.matches()) {
-      out.accept(result(part, match, keep));
+    for (Match match : onPage.matches()) {
+      out.accept(result(node, match, keep));
     }
-    sheet.next().forEach(link -> out.accept(new Found.Next(link)));
+    onPage.next().forEach(link -> out.accept(new Found.Next(link)));
     return true;
   }
 
-  private Found result(Part part, Match match, ObjectNode inherited) {
-    resultKeep = keepOf(part, match, inherited);
-    if (!(part.take() instanceof Take.Follow follow)) {
-      return answer(take(part, match, resultKeep));
+  private Found result(QueryNode node, Match match, ObjectNode inherited) {
+    resultKeep = keepOf(node, match, inherited);
+    if (!(node.take() instanceof Take.Follow follow)) {
+      return answer(take(node, match, resultKeep));
     }
     Found.Answer keep = answer(Drafts.NULL);
     try {
@@ -95,7 +102,7 @@ final class Evaluation {
       return keep.holes().isEmpty()
           ? new Found.Onward(link, keep.problems())
           : new Found.Held(link, keep);
-    } catch (Target.Unmade e) {
+    } catch (FollowTarget.Unmade e) {
       if (keep.value() instanceof Draft.Kept kept) {
         resultKeep.remove(kept.keep().keySet());
       }
@@ -116,30 +123,30 @@ final class Evaluation {
     return answer;
   }
 
-  /** With {@code top}, the part gives the result itself, so its keep joins the result's. */
-  private Draft value(Part part, Match current, ObjectNode inherited, boolean top) {
-    if (part.isList()) {
-      return firstOf(part.choices(), current, inherited, top);
+  /** With {@code top}, the node gives the result itself, so its keep joins the result's. */
+  private Draft value(QueryNode node, Match current, ObjectNode inherited, boolean top) {
+    if (node.isList()) {
+      return firstOf(node.choices(), current, inherited, top);
     }
-    Match from = reread(part, current);
-    if (part.count() == Part.Count.ALL) {
-      return all(part, from, inherited);
+    Match from = reread(node, current);
+    if (node.count() == QueryNode.Count.ALL) {
+      return all(node, from, inherited);
     }
-    Match match = first(part, from, inherited);
+    Match match = first(node, from, inherited);
     if (match == null) {
       return Drafts.NULL;
     }
-    ObjectNode keep = keepOf(part, match, inherited);
+    ObjectNode keep = keepOf(node, match, inherited);
     if (top) {
       resultKeep = keep;
     }
-    return take(part, match, keep);
+    return take(node, match, keep);
   }
 
-  private Draft firstOf(List<Part> choices, Match from, ObjectNode keep, boolean top) {
+  private Draft firstOf(List<QueryNode> choices, Match from, ObjectNode keep, boolean top) {
     List<Draft> open = new ArrayList<>();
     Draft empty = Drafts.NULL;
-    for (Part choice : choices) {
+    for (QueryNode choice : choices) {
       int holesBefore = holes.size();
       int problemsBefore = problems.size();
       Draft draft = value(choice, from, keep, top);
@@ -187,43 +194,43 @@ final class Evaluation {
         || (draft instanceof Draft.Paged paged && paged.items().isEmpty());
   }
 
-  private Draft all(Part part, Match from, ObjectNode keep) {
-    Sheet sheet = sheet(part, from, keep);
-    List<Draft> items = new ArrayList<>(sheet.matches().size());
-    for (Match match : sheet.matches()) {
-      items.add(take(part, match, keepOf(part, match, keep)));
+  private Draft all(QueryNode node, Match from, ObjectNode keep) {
+    PageMatches onPage = pageMatches(node, from, keep);
+    List<Draft> items = new ArrayList<>(onPage.matches().size());
+    for (Match match : onPage.matches()) {
+      items.add(take(node, match, keepOf(node, match, keep)));
     }
-    return part.next() == null ? Drafts.list(items) : new Draft.Paged(items, hole(sheet.next()));
+    return node.next() == null ? Drafts.list(items) : new Draft.Paged(items, hole(onPage.next()));
   }
 
   /** All the matches of one page, and the pages after it. */
-  private record Sheet(List<Match> matches, List<Link> next) {}
+  private record PageMatches(List<Match> matches, List<Link> next) {}
 
-  @SuppressWarnings("ReferenceEquality") // Only the root part is the one that paged to here.
-  private Sheet sheet(Part part, Match from, ObjectNode keep) {
+  @SuppressWarnings("ReferenceEquality") // Only the root node is the one that paged to here.
+  private PageMatches pageMatches(QueryNode node, Match from, ObjectNode keep) {
     List<Match> matches = new ArrayList<>();
-    Matches found = part.selection().run(from, true, keep, visit);
+    Matches found = node.selection().run(from, true, keep, context);
     for (Match match = found.next(); match != null; match = found.next()) {
       // Nodes and JSON values are part of the tree; only what an XPath computes is new.
       JsonNode made =
-          part.selection().xpath() != null && match instanceof Match.Value value
+          node.selection().xpath() != null && match instanceof Match.Value value
               ? value.json()
               : null;
-      visit.heap().addValue(made == null ? 24 : Drafts.weight(made));
+      context.heap().addValue(made == null ? 24 : Drafts.weight(made));
       matches.add(match);
     }
-    observer.selected(part, !matches.isEmpty());
-    Pager pager = part.next();
+    observer.selected(node, !matches.isEmpty());
+    Pager pager = node.next();
     if (pager == null) {
-      return new Sheet(matches, List.of());
+      return new PageMatches(matches, List.of());
     }
-    Link link = visit.page().link();
-    Paging paging = part == root ? link.paging() : null;
-    String host = paging != null ? paging.host() : visit.page().finalUrl().host();
-    Part finder = pager.finder();
+    Link link = context.page().link();
+    Paging paging = node == root ? link.paging() : null;
+    String host = paging != null ? paging.host() : context.page().finalUrl().host();
+    QueryNode finder = pager.finder();
     if (finder != null) {
       Draft next = value(finder, from, keep, false);
-      return new Sheet(
+      return new PageMatches(
           matches,
           pager.param() == null
               ? pager.byLinks(next, host, keep)
@@ -231,36 +238,36 @@ final class Evaluation {
     }
     long hash = Pager.hash(matches);
     return matches.isEmpty() || (paging != null && paging.previousMatches() == hash)
-        ? new Sheet(List.of(), List.of())
-        : new Sheet(matches, pager.byCount(hash, link, host, keep));
+        ? new PageMatches(List.of(), List.of())
+        : new PageMatches(matches, pager.byCount(hash, link, host, keep));
   }
 
   /** One broken block of JSON-LD does not hide a good one after it. */
-  private @Nullable Match first(Part part, Match from, ObjectNode keep) {
-    Matches matches = part.selection().run(from, false, keep, visit);
+  private @Nullable Match first(QueryNode node, Match from, ObjectNode keep) {
+    Matches matches = node.selection().run(from, false, keep, context);
     Match first = matches.next();
     Match match = first;
     while (match instanceof Match.Unreadable) {
       match = matches.next();
     }
-    observer.selected(part, first != null);
+    observer.selected(node, first != null);
     return match != null ? match : first;
   }
 
-  private static Match reread(Part part, Match from) {
-    return part.parse() != null && from instanceof Match.Whole whole
-        ? new Match.Whole(whole.body().as(part.parse()))
+  private static Match reread(QueryNode node, Match from) {
+    return node.parse() != null && from instanceof Match.Whole whole
+        ? new Match.Whole(whole.body().as(node.parse()))
         : from;
   }
 
-  private ObjectNode keepOf(Part part, Match match, ObjectNode inherited) {
-    if (part.keep().isEmpty() || match instanceof Match.Unreadable) {
+  private ObjectNode keepOf(QueryNode node, Match match, ObjectNode inherited) {
+    if (node.keep().isEmpty() || match instanceof Match.Unreadable) {
       return inherited;
     }
     ObjectNode keep = Json.object().setAll(inherited);
-    visit.heap().addValue(48L * keep.size());
-    String url = visit.page().link().url().shown();
-    part.keep()
+    context.heap().addValue(48L * keep.size());
+    String url = context.page().link().url().shown();
+    node.keep()
         .forEach(
             (name, query) -> {
               int holesBefore = holes.size();
@@ -268,7 +275,7 @@ final class Evaluation {
               if (holes.size() == holesBefore) {
                 keep.set(name, Drafts.finish(draft, "keep." + name, url, problems));
               } else {
-                // Only holds its place: LateKeep has seen to it that nothing reads it yet.
+                // A placeholder. LateKeep has checked that nothing reads it before it is filled.
                 keep.putNull(name);
                 lateKeep.put(name, draft);
               }
@@ -276,38 +283,38 @@ final class Evaluation {
     return keep;
   }
 
-  private Draft take(Part part, Match match, ObjectNode keep) {
+  private Draft take(QueryNode node, Match match, ObjectNode keep) {
     Deadline.current().tick();
     if (match instanceof Match.Unreadable) {
       return Drafts.of(match);
     }
-    if (part.take() instanceof Take.Value value) {
-      Draft draft = value.from(match, visit);
-      visit
+    if (node.take() instanceof Take.Value value) {
+      Draft draft = value.from(match, context);
+      context
           .heap()
           .addValue(
               draft instanceof Draft.Known known ? Drafts.weight(known.value()) : LINK_WEIGHT);
       return draft;
     }
-    if (part.take() instanceof Take.Follow follow) {
+    if (node.take() instanceof Take.Follow follow) {
       try {
         return new Draft.Hole(hole(List.of(link(follow, match, keep))));
-      } catch (Target.Unmade e) {
+      } catch (FollowTarget.Unmade e) {
         return new Draft.Broken(Reason.EXTRACT_ERROR, e.getMessage());
       }
     }
     Map<String, Draft> fields = new LinkedHashMap<>();
-    part.fields().forEach((name, field) -> fields.put(name, value(field, match, keep, false)));
-    visit.heap().addValue(128 + 48L * fields.size());
+    node.fields().forEach((name, field) -> fields.put(name, value(field, match, keep, false)));
+    context.heap().addValue(128 + 48L * fields.size());
     return Drafts.object(fields);
   }
 
   private Link link(Take.Follow follow, Match match, ObjectNode keep) {
     if (match instanceof Match.Unreadable unreadable) {
-      throw new Target.Unmade(unreadable.message());
+      throw new FollowTarget.Unmade(unreadable.message());
     }
-    Link link = follow.target().resolve(match, follow.query(), keep, visit);
-    visit.heap().addValue(LINK_WEIGHT + 2L * link.url().toString().length());
+    Link link = follow.target().resolve(match, follow.query(), keep, context);
+    context.heap().addValue(LINK_WEIGHT + 2L * link.url().toString().length());
     return link;
   }
 

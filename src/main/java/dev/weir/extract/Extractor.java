@@ -1,17 +1,28 @@
 package dev.weir.extract;
 
+import dev.weir.document.HtmlParser;
+import dev.weir.document.HtmlReader;
+import dev.weir.document.Match;
+import dev.weir.document.PageBody;
+import dev.weir.document.PageFormat;
+import dev.weir.document.XmlReader;
 import dev.weir.event.Fault;
+import dev.weir.event.Json;
 import dev.weir.event.Reason;
-import dev.weir.extract.limit.Deadline;
-import dev.weir.extract.limit.Heap;
-import dev.weir.extract.tree.Body;
-import dev.weir.extract.tree.Format;
-import dev.weir.extract.tree.Match;
-import dev.weir.extract.tree.XmlReader;
+import dev.weir.event.Request;
+import dev.weir.limit.Deadline;
+import dev.weir.limit.HeapShare;
+import dev.weir.query.Query;
+import dev.weir.select.PageContext;
+import dev.weir.url.Url;
+import dev.weir.value.Link;
+import dev.weir.value.Page;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /**
@@ -21,16 +32,23 @@ import java.util.function.Consumer;
  */
 public final class Extractor {
   private final Duration deadline;
-  private final boolean shortcuts;
+  private final HtmlParser parser;
 
   /** The deadline is per page, or per item of a stream. Time spent waiting does not count. */
-  public Extractor(Duration deadline) {
-    this(deadline, true);
+  public Extractor(Duration deadline, HtmlParser parser) {
+    this.deadline = deadline;
+    this.parser = parser;
   }
 
-  Extractor(Duration deadline, boolean shortcuts) {
-    this.deadline = deadline;
-    this.shortcuts = shortcuts;
+  /** Loads the parsers and Saxon. Worth calling on a background thread at start. */
+  public static void warmUp() {
+    Url url = Objects.requireNonNull(Url.parse("http://example.invalid/"));
+    Link link =
+        new Link(
+            url, Request.GET, "[\"//title[@lang='en']\",{\"css\":\"p\"}]", Json.object(), null);
+    byte[] page = "<title>&amp;</title><p>a".getBytes(StandardCharsets.UTF_8);
+    new Extractor(Duration.ofMinutes(1), HtmlReader::read)
+        .run(new Page(link, url, "text/html; charset=utf-8"), page, found -> {});
   }
 
   /**
@@ -38,7 +56,7 @@ public final class Extractor {
    * holds that turn while {@code out} runs. What {@code out} throws passes through.
    */
   public void run(Page page, byte[] body, Consumer<Found> out) {
-    run(page, body, (part, matched) -> {}, out);
+    run(page, body, (node, matched) -> {}, out);
   }
 
   private Query run(Page page, byte[] bytes, Evaluation.Observer observer, Consumer<Found> out) {
@@ -46,15 +64,15 @@ public final class Extractor {
     guarded(
         page,
         out,
-        (visit, sink) -> {
-          Body body =
-              new Body(
+        (context, sink) -> {
+          PageBody body =
+              new PageBody(
                   bytes,
                   page.contentType(),
-                  query.shortcut().needs(visit, shortcuts),
-                  visit.heap());
-          visit.links().readFrom(body);
-          new Evaluation(query.root(), visit, observer).run(new Match.Whole(body), sink);
+                  query.earlyStop().needs(context, parser),
+                  context.heap());
+          context.links().readFrom(body);
+          new Evaluation(query.root(), context, observer).run(new Match.Whole(body), sink);
         });
     return query;
   }
@@ -76,45 +94,42 @@ public final class Extractor {
     guarded(
         page,
         out,
-        (visit, sink) ->
+        (context, sink) ->
             XmlReader.stream(
-                in, page.contentType(), visit.heap(), new Streaming(query.root(), visit, sink)));
+                in,
+                page.contentType(),
+                context.heap(),
+                new Streaming(query.root(), context, sink)));
   }
 
   /** Whether the page is read as XML, judged by its first kilobyte. */
   public static boolean isXml(Page page, byte[] head) {
-    return format(page, head) == Format.XML;
+    PageFormat chosen = Query.of(page.link().query()).root().alternatives().get(0).parse();
+    return (chosen != null ? chosen : PageFormat.of(page.contentType(), head)) == PageFormat.XML;
   }
 
   /** False for an image, an archive or other binary content. */
   public static boolean isDocument(Page page, byte[] head) {
-    return Format.of(page.contentType(), head) != Format.BINARY;
+    return PageFormat.of(page.contentType(), head) != PageFormat.BINARY;
   }
 
-  private static Format format(Page page, byte[] head) {
-    Format chosen = Query.of(page.link().query()).root().alternatives().get(0).parse();
-    return chosen != null ? chosen : Format.of(page.contentType(), head);
-  }
-
-  /**
-   * Hints for someone who is writing the query: what matched nothing, and what ignores its item.
-   */
+  /** Hints for the query's author: which selectors matched nothing, or ignore their item. */
   public List<String> explain(Page page, byte[] body) {
-    Hints hints = new Hints();
+    QueryHints hints = new QueryHints();
     return hints.about(run(page, body, hints, found -> {}).root());
   }
 
   private interface Work<E extends Exception> {
-    void run(Visit visit, Consumer<Found> out) throws E;
+    void run(PageContext context, Consumer<Found> out) throws E;
   }
 
   private <E extends Exception> void guarded(Page page, Consumer<Found> out, Work<E> work)
       throws E {
     Sink sink = new Sink(out);
     try (Deadline clock = Deadline.after(deadline);
-        Heap heap = new Heap()) {
+        HeapShare heap = new HeapShare()) {
       clock.check();
-      work.run(new Visit(page, heap), sink);
+      work.run(new PageContext(page, heap), sink);
     } catch (StackOverflowError | OutOfMemoryError e) {
       if (sink.inCaller) {
         throw e;

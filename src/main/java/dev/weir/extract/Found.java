@@ -3,6 +3,8 @@ package dev.weir.extract;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Problem;
 import dev.weir.event.Reason;
+import dev.weir.value.Draft;
+import dev.weir.value.Link;
 import java.util.List;
 
 /**
@@ -25,7 +27,7 @@ public sealed interface Found {
   /** The answer lies on another page: a {@code follow} outside {@code fields} and {@code all}. */
   record Onward(Link link, List<Problem> problems) implements Found {}
 
-  /** An {@link Onward} that goes once the pages of its keep, a {@link Draft.Kept}, are in. */
+  /** An {@link Onward} that waits until other pages have filled in its {@link Draft.Kept}. */
   record Held(Link link, Answer keep) implements Found {}
 
   /** An {@link Onward} whose link or request cannot be made. */

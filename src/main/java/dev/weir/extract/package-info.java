@@ -1,4 +1,4 @@
-/** Turns bytes and a compiled query into values and links. */
+/** Runs a compiled query on a page, and gives its values and links. */
 @NullMarked
 package dev.weir.extract;
 

@@ -60,7 +60,7 @@ public enum Shortage {
     return message;
   }
 
-  Outcome.Failed failure() {
-    return Failures.own(Reason.CONNECT, message);
+  public FetchFailure failure() {
+    return FetchFailures.own(Reason.CONNECT, message);
   }
 }

@@ -1,4 +1,4 @@
-/** Turns one request into one response or failure, behind the address guard. */
+/** The ways in which a request can fail. The subpackages make the requests. */
 @NullMarked
 package dev.weir.fetch;
 

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
  */
 @JsonTypeName("cancel")
 public record Cancel(String id, int partition, long position, long timestamp)
-    implements Order, Notice {
+    implements FrontierRecord, CrawlRecord {
   /** Positions order the records of one partition; across partitions only timestamps can. */
   public boolean stops(Job job) {
     return job.partition() == partition ? job.position() < position : job.timestamp() <= timestamp;

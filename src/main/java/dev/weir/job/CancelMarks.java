@@ -108,6 +108,6 @@ public final class CancelMarks {
   }
 
   private byte[] key(String id) {
-    return ByteBuffer.allocate(18).put(prefix).put((byte) 0).put(Shelf.digest(id)).array();
+    return ByteBuffer.allocate(18).put(prefix).put((byte) 0).put(JobKeys.digest(id)).array();
   }
 }

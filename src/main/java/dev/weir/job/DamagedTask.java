@@ -10,7 +10,7 @@ import dev.weir.event.Reason;
 public record DamagedTask(Job job, long number, String message) implements Task {
   /** For a task that has met an exception that nothing expected. */
   public static DamagedTask of(Task task, Throwable thrown) {
-    return new DamagedTask(task.job(), task.number(), Crash.fault(thrown).getMessage());
+    return new DamagedTask(task.job(), task.number(), UnexpectedFault.fault(thrown).getMessage());
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.weir.job;
 
 import dev.weir.event.Failure;
 import dev.weir.event.Fault;
+import dev.weir.event.JobOptions;
 import dev.weir.event.Json;
 import dev.weir.event.Request;
 import dev.weir.store.StoredFormat;
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * An admitted event, as all its pages carry it. Its place on the input topic identifies it; two
  * events with one {@code id} are two jobs.
  *
- * @param position its offset, plus the offsets that the partition had used up before the topic was
- *     last made anew; so no two jobs of a partition ever share one
+ * @param position its offset, plus the offsets that the partition had used before the topic was
+ *     last deleted and created again, so that no two jobs of a partition ever share one
  * @param timestamp of the event's record
  * @param headers of the event's record, copied to all its outputs
  * @param files the event's own page and the files that it joins, in that order
@@ -27,8 +28,7 @@ public record Job(
     String id,
     List<Header> headers,
     Shape shape,
-    int maxPages,
-    List<String> steps,
+    JobOptions options,
     List<JoinFile> files,
     Lineage lineage) {
 

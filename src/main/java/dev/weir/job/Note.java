@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Failure;
 import dev.weir.event.Problem;
 import dev.weir.event.Result;
-import dev.weir.extract.Link;
+import dev.weir.value.Link;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,12 +21,12 @@ public sealed interface Note {
   @JsonTypeName("seen")
   record Seen(byte[] page) implements Note {}
 
-  /** A link to load: for a slot, or with none for results of its own. */
+  /** A link to load: for a place in a result or, with no placement, for results of its own. */
   @JsonTypeName("load")
-  record Load(Link link, @Nullable Slot slot, List<Problem> problems) implements Note {}
+  record Load(Link link, @Nullable Placement placement, List<Problem> problems) implements Note {}
 
   /**
-   * A result whose value is the encoded {@link Part}, which has holes.
+   * A result whose value is the encoded {@link PagePart}, which has holes.
    *
    * @param held if set, the result only serves to give this link its keep
    */
@@ -34,33 +34,33 @@ public sealed interface Note {
   record Open(long draft, Row head, byte[] part, int holes, @Nullable Link held) implements Note {}
 
   /**
-   * The encoded {@link Part} for a slot, with new holes; null if no result could hold it.
+   * The encoded {@link PagePart} for a placement, with new holes; null if no result could hold it.
    *
    * @param size about how many bytes it adds to the result
    */
   @JsonTypeName("fill")
-  record Fill(Slot slot, byte @Nullable [] part, int size, int holes) implements Note {
+  record Fill(Placement placement, byte @Nullable [] part, int size, int holes) implements Note {
     /** The bytes of an encoded part that are neither its URL nor its value. */
     private static final int ENVELOPE = 36;
 
-    public static Fill of(Slot slot, Part part, int holes) {
+    public static Fill of(Placement placement, PagePart part, int holes) {
       byte[] bytes = part.toBytes();
       return new Fill(
-          slot, bytes, Math.max(1, bytes.length - part.url().length() - ENVELOPE), holes);
+          placement, bytes, Math.max(1, bytes.length - part.url().length() - ENVELOPE), holes);
     }
 
-    public static Fill tooLarge(Slot slot) {
-      return new Fill(slot, null, 0, 0);
+    public static Fill tooLarge(Placement placement) {
+      return new Fill(placement, null, 0, 0);
     }
   }
 
   /** A candidate for a list's next page. The last one pushed is tried first. */
   @JsonTypeName("push")
-  record Push(Slot list, Link link) implements Note {}
+  record Push(Placement list, Link link) implements Note {}
 
   /** This page of a list is done with, so the next may load. */
   @JsonTypeName("advance")
-  record Advance(Slot list) implements Note {}
+  record Advance(Placement list) implements Note {}
 
   /**
    * A finished result that still has to be joined or pass its steps.
@@ -76,7 +76,7 @@ public sealed interface Note {
 
   /** The task was redirected, and goes on only if no other task gets a page at the target. */
   @JsonTypeName("moved")
-  record Moved(Visit visit) implements Note {}
+  record Moved(PageTask task) implements Note {}
 
   /** The task got no page at this URL, so another that is redirected there may try it. */
   @JsonTypeName("left")

@@ -3,7 +3,7 @@ package dev.weir.job;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Fault;
-import dev.weir.fetch.Cookies;
+import dev.weir.fetch.http.Cookies;
 import dev.weir.store.DamagedValueException;
 import dev.weir.store.ListWriter;
 import dev.weir.store.StoredFormat;
@@ -18,7 +18,7 @@ import java.util.TreeMap;
  * @param cookies for the pages that the notes lead to
  */
 @JsonTypeName(Report.NAME)
-public record Report(Job job, long task, Cookies cookies, List<Note> notes) implements Notice {
+public record Report(Job job, long task, Cookies cookies, List<Note> notes) implements CrawlRecord {
   static final String NAME = "report";
 
   /** Starts a report, to add notes to. */
@@ -37,7 +37,7 @@ public record Report(Job job, long task, Cookies cookies, List<Note> notes) impl
       try {
         notes.add(format.read(note));
       } catch (DamagedValueException e) {
-        // The failure stands for it.
+        // The Failed note above already reports the damage.
       }
     }
     return new Report(job, fields.path("task").asLong(), Cookies.NONE, notes);

@@ -4,7 +4,7 @@ import dev.weir.event.Failure;
 import dev.weir.event.Reason;
 
 /** A piece of a job that waits in a durable queue until it has run off the stream thread. */
-public sealed interface Task extends Order permits Visit, StepRun, DamagedTask {
+public sealed interface Task extends FrontierRecord permits PageTask, StepTask, DamagedTask {
   Job job();
 
   /** Unique within the job. */

@@ -1,4 +1,4 @@
-/** The records that pass between stages, and how an event becomes the first of them. */
+/** Jobs and their tasks: the records that pass between stages, their keys and size limits. */
 @NullMarked
 package dev.weir.job;
 

@@ -8,9 +8,9 @@ import dev.weir.event.Problem;
 import dev.weir.event.Reason;
 import dev.weir.event.Result;
 import dev.weir.job.Job;
-import dev.weir.job.Limits;
-import dev.weir.job.Shelf;
-import dev.weir.job.Shelf.Kind;
+import dev.weir.job.JobKeys;
+import dev.weir.job.JobKeys.Kind;
+import dev.weir.job.RecordLimits;
 import dev.weir.store.Counter;
 import dev.weir.store.StoredFormat;
 import dev.weir.store.Table;
@@ -47,9 +47,9 @@ public final class Join {
   private record JoinedRow(int file, JsonNode value, List<Problem> problems) {}
 
   private final Table table;
-  private final Shelf shelf;
+  private final JobKeys jobKeys;
   private final List<Job.JoinFile> files;
-  private final Limits limits;
+  private final RecordLimits limits;
 
   /** For the main file, the rows that are not yet sent; for the others, not yet matched. */
   private final long[] left;
@@ -59,22 +59,22 @@ public final class Join {
   /** Bytes of rows that this {@link #emit} has read, which bound its time and its output. */
   private long matchesRead;
 
-  public Join(Table table, Shelf shelf, List<Job.JoinFile> files, Limits limits) {
+  public Join(Table table, JobKeys jobKeys, List<Job.JoinFile> files, RecordLimits limits) {
     this.table = table;
-    this.shelf = shelf;
+    this.jobKeys = jobKeys;
     this.files = files;
     this.limits = limits;
-    byte[] stored = table.get(shelf.key(Kind.TALLY));
+    byte[] stored = table.get(jobKeys.key(Kind.TALLY));
     Progress progress =
         stored == null
-            ? new Progress(shelf.key(Kind.MAIN_ROW), new long[files.size()])
+            ? new Progress(jobKeys.key(Kind.MAIN_ROW), new long[files.size()])
             : PROGRESS.read(stored);
     cursor = progress.cursor();
     left = progress.left();
   }
 
   public void save() {
-    table.put(shelf.key(Kind.TALLY), PROGRESS.write(new Progress(cursor, left)));
+    table.put(jobKeys.key(Kind.TALLY), PROGRESS.write(new Progress(cursor, left)));
   }
 
   /** Stores a row of a file. Rows may come in any order; {@code order} is their place in it. */
@@ -82,14 +82,14 @@ public final class Join {
     left[file]++;
     if (file == 0) {
 
-      table.put(shelf.key(Kind.MAIN_ROW, order), MAIN_ROW.write(row));
+      table.put(jobKeys.key(Kind.MAIN_ROW, order), MAIN_ROW.write(row));
       return;
     }
     byte[] key = key(file, row.value());
     if (key != null) {
 
       table.put(
-          shelf.key(Kind.ROW, key, order),
+          jobKeys.key(Kind.ROW, key, order),
           ROW.write(new JoinedRow(file, row.value(), row.problems())));
     }
   }
@@ -105,7 +105,7 @@ public final class Join {
     long[] bytes = {0};
     table.scan(
         cursor,
-        Table.end(shelf.key(Kind.MAIN_ROW)),
+        Table.end(jobKeys.key(Kind.MAIN_ROW)),
         (key, item) -> {
           items.add(Map.entry(key, item));
           bytes[0] += item.length;
@@ -154,11 +154,12 @@ public final class Join {
   }
 
   /**
-   * A mark in front of a key's rows holds their size. It keeps main items that share the key from
-   * counting the rows twice, and from reading them again if they are too many.
+   * The first main item with a key stores the size of its matches in front of them. Later items
+   * with that key then neither count those rows as matched again, nor read them if they are too
+   * large.
    */
   private void collect(byte[] key, List<ArrayNode> lists, List<Problem> problems) {
-    byte[] mark = shelf.key(Kind.ROW, key);
+    byte[] mark = jobKeys.key(Kind.ROW, key);
     long[] marked = {0};
     long[] bytes = {0};
     table.scan(
@@ -200,7 +201,7 @@ public final class Join {
     String text = field.isValueNode() ? field.asText() : field.toString();
     byte[] plain = text.getBytes(StandardCharsets.UTF_8);
     boolean fits = plain.length <= LONGEST_PLAIN_KEY;
-    byte[] name = fits ? plain : Shelf.digest(text);
+    byte[] name = fits ? plain : JobKeys.digest(text);
     return ByteBuffer.allocate(1 + name.length)
         .put((byte) (fits ? plain.length : LONGEST_PLAIN_KEY + 1))
         .put(name)

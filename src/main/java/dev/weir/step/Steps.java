@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
-import dev.weir.event.Keys;
 import dev.weir.event.Reason;
+import dev.weir.event.UserObject;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -82,7 +82,8 @@ public final class Steps {
         // Read back, so that a value which JSON cannot hold is this step's fault.
         value = Json.read(Json.bytes(next));
       } catch (Throwable e) {
-        throw new Fault(Reason.STEP_ERROR, "step " + name + " threw " + Keys.shorten(e.toString()));
+        throw new Fault(
+            Reason.STEP_ERROR, "step " + name + " threw " + UserObject.shorten(e.toString()));
       }
     }
     return value;
@@ -90,10 +91,10 @@ public final class Steps {
 
   private String unknown(String name) {
     return "no step is named '"
-        + Keys.shorten(name)
+        + UserObject.shorten(name)
         + "'; "
         + (byName.isEmpty()
             ? "put its jar in the folder that --plugins names"
-            : Keys.remedy(name, List.copyOf(byName.keySet())));
+            : UserObject.remedy(name, List.copyOf(byName.keySet())));
   }
 }

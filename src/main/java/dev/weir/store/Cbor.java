@@ -21,9 +21,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
 import com.fasterxml.jackson.dataformat.cbor.CBORGenerator;
 import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
+import dev.weir.event.EventKey;
+import dev.weir.event.JobOptions;
 import dev.weir.event.Json;
 import dev.weir.event.Request;
-import dev.weir.fetch.Cookies;
+import dev.weir.fetch.http.Cookies;
 import dev.weir.url.Url;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -76,11 +78,8 @@ final class Cbor {
   private static SimpleModule leaves() {
     SimpleModule module = new SimpleModule();
     leaf(module, JsonNode.class, Json::bytes, Json::read);
-    leaf(
-        module,
-        ObjectNode.class,
-        object -> object.isEmpty() ? new byte[0] : Json.bytes(object),
-        text -> text.length == 0 ? Json.object() : (ObjectNode) Json.read(text));
+    leaf(module, ObjectNode.class, Cbor::bytes, Cbor::object);
+    leaf(module, JobOptions.class, options -> bytes(options.json()), text -> options(object(text)));
     leaf(
         module,
         Request.class,
@@ -93,6 +92,24 @@ final class Cbor {
         text -> Objects.requireNonNull(Url.parse(new String(text, StandardCharsets.UTF_8))));
     leaf(module, Cookies.class, Cookies::toBytes, Cookies::of);
     return module;
+  }
+
+  private static byte[] bytes(ObjectNode object) {
+    return object.isEmpty() ? new byte[0] : Json.bytes(object);
+  }
+
+  private static ObjectNode object(byte[] text) {
+    return text.length == 0 ? Json.object() : (ObjectNode) Json.read(text);
+  }
+
+  private static JobOptions options(ObjectNode json) {
+    json.forEachEntry(
+        (name, value) -> {
+          if (!EventKey.names(false).contains(name)) {
+            throw new UnknownFormatException("the option '" + name + "'");
+          }
+        });
+    return new JobOptions(json);
   }
 
   private static <T> void leaf(

@@ -34,8 +34,4 @@ public final class MemoryTable implements Table {
       }
     }
   }
-
-  public int size() {
-    return entries.size();
-  }
 }

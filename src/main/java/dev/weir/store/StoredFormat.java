@@ -83,6 +83,7 @@ public final class StoredFormat<T> {
     return value.length > 0 && value[0] == 1;
   }
 
+  @SuppressWarnings("TypeParameterUnusedInFormals") // The reader fixes the type.
   private static <V> V body(ObjectReader reader, byte[] value) throws IOException {
     int start = HEADER.length;
     if (value.length < start || !Arrays.equals(value, 1, start, HEADER, 1, start)) {
@@ -102,6 +103,9 @@ public final class StoredFormat<T> {
     } catch (UnrecognizedPropertyException e) {
       throw new UnknownFormatException("the field '" + e.getPropertyName() + "'");
     } catch (Exception e) {
+      if (e.getCause() instanceof UnknownFormatException unknown) {
+        throw unknown;
+      }
       if (e instanceof InvalidTypeIdException kind && kind.getTypeId() != null) {
         throw new UnknownFormatException("a record of the kind '" + kind.getTypeId() + "'");
       }

@@ -34,7 +34,7 @@ public final class Version1 {
   /** A record of the frontier topic, or a stored task. */
   public JsonNode order() {
     return switch (count()) {
-      case 1 -> kind("visit", visit());
+      case 1 -> kind("page", pageTask());
       case 2 ->
           kind(
               "steps",
@@ -91,7 +91,7 @@ public final class Version1 {
     return numbers("value");
   }
 
-  public JsonNode activity() {
+  public JsonNode summary() {
     return object(
         "waiting",
         number(),
@@ -191,10 +191,8 @@ public final class Version1 {
         list(() -> object("key", text(), "value", optional(this::bytes))),
         "shape",
         text(),
-        "maxPages",
-        number(),
-        "steps",
-        list(this::text),
+        "options",
+        options(),
         "files",
         list(() -> object("name", text(), "key", text())),
         "lineage",
@@ -211,7 +209,18 @@ public final class Version1 {
             request()));
   }
 
-  private JsonNode visit() {
+  private byte[] options() {
+    long maxPages = number();
+    List<String> steps = list(this::text);
+    return Json.bytes(
+        object(
+            "maxPages",
+            maxPages == 100_000 ? null : maxPages,
+            "steps",
+            steps.isEmpty() ? null : steps));
+  }
+
+  private JsonNode pageTask() {
     return object(
         "job",
         job(),
@@ -221,15 +230,15 @@ public final class Version1 {
         link(),
         "root",
         optional(() -> object("named", text(), "event", optional(this::keep))),
-        "slot",
-        optional(this::slot),
+        "placement",
+        optional(this::placement),
         "problems",
         problems(),
         "cookies",
         bytes(),
         "hop",
         optional(() -> object("url", bytes(), "count", number(), "request", request())),
-        "cursor",
+        "checkpoint",
         optional(() -> numbers("found", "ids", "bytes", "checksum").put("version", text())));
   }
 
@@ -239,7 +248,9 @@ public final class Version1 {
       case 2 -> kind("seen", object("page", bytes()));
       case 3 ->
           kind(
-              "load", object("link", link(), "slot", optional(this::slot), "problems", problems()));
+              "load",
+              object(
+                  "link", link(), "placement", optional(this::placement), "problems", problems()));
       case 4 ->
           kind(
               "open",
@@ -255,11 +266,11 @@ public final class Version1 {
                   "held",
                   optional(this::link)));
       case 5 -> kind("fill", fill());
-      case 6 -> kind("push", object("list", slot(), "link", link()));
-      case 7 -> kind("advance", object("list", slot()));
+      case 6 -> kind("push", object("list", placement(), "link", link()));
+      case 7 -> kind("advance", object("list", placement()));
       case 8 -> row();
       case 9 -> kind("failed", object("failure", failure()));
-      case 10 -> kind("moved", object("visit", new Version1(bytes()).order()));
+      case 10 -> kind("moved", object("task", new Version1(bytes()).order()));
       case 11 -> kind("sent", numbers("results", "failures"));
       case 12 -> kind("end", object("cancelled", flag()));
       case 13 -> kind("left", object("page", bytes()));
@@ -268,10 +279,10 @@ public final class Version1 {
   }
 
   private JsonNode fill() {
-    JsonNode slot = slot();
+    JsonNode placement = placement();
     byte[] part = optional(this::bytes);
     int size = part == null ? 0 : Math.max(0, part.length - new Version1(part).bytes().length - 8);
-    return object("slot", slot, "part", part, "size", size, "holes", number());
+    return object("placement", placement, "part", part, "size", size, "holes", number());
   }
 
   private JsonNode row() {
@@ -319,7 +330,7 @@ public final class Version1 {
     return fields;
   }
 
-  private JsonNode slot() {
+  private JsonNode placement() {
     return numbers("draft", "hole", "page").put("whole", flag());
   }
 

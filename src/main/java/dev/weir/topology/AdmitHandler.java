@@ -1,6 +1,6 @@
 package dev.weir.topology;
 
-import dev.weir.job.Admission;
+import dev.weir.admit.Admission;
 import dev.weir.job.Job;
 import java.util.ArrayList;
 import java.util.List;

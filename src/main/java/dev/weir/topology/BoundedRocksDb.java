@@ -14,7 +14,7 @@ import org.rocksdb.WriteBufferManager;
 
 /**
  * Gives all stores of the process one fixed amount of native memory, however many there are, and
- * bounds each store's open files.
+ * bounds each store's open files. Streams creates one instance for each store.
  */
 public final class BoundedRocksDb implements RocksDBConfigSetter {
   /** Two stores, each with seven files of its own and, under a low limit, ten open tables. */
@@ -34,9 +34,6 @@ public final class BoundedRocksDb implements RocksDBConfigSetter {
 
   private static final Cache CACHE = new LRUCache(64 * MB, 2, false, 0.25);
   private static final WriteBufferManager WRITE_BUFFERS = new WriteBufferManager(32 * MB, CACHE);
-
-  /** Streams creates one for each store. */
-  public BoundedRocksDb() {}
 
   @Override
   public void setConfig(String store, Options options, Map<String, Object> configs) {

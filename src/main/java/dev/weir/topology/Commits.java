@@ -8,9 +8,9 @@ import java.util.function.LongSupplier;
  * so it comes at once while the instance is quiet, at intervals under load, and not at all while
  * nothing changes. For the one stream thread.
  *
- * <p>Few records do not prove quiet: slow commits let few through, however many wait. So an early
- * commit also needs the thread to have run out of work since the last, and the interval starts when
- * a commit ends.
+ * <p>A low record count alone does not show that the instance is quiet, because slow commits let
+ * few records through however many wait. An early commit therefore also requires that the thread
+ * has run out of work since the last commit. The interval starts when a commit ends.
  */
 final class Commits {
   private static final long BUSY_INTERVAL = Duration.ofMillis(200).toNanos();
@@ -71,7 +71,7 @@ final class Commits {
     return pending && !committing && ((quiet && caughtUp) || now - lastCommit >= BUSY_INTERVAL);
   }
 
-  /** One stage's ticks. Between two of them lies a whole turn of the thread, with its commit. */
+  /** One stage's ticks. Between two of them, Streams runs its whole loop once, with any commit. */
   final class Ticks {
     private long seen = -1;
     private boolean asked;

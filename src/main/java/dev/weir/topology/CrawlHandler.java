@@ -1,7 +1,7 @@
 package dev.weir.topology;
 
-import dev.weir.crawl.Crawl;
-import dev.weir.job.Limits;
+import dev.weir.crawl.CrawlStage;
+import dev.weir.job.RecordLimits;
 import java.time.Duration;
 import org.apache.kafka.streams.processor.api.Record;
 
@@ -10,13 +10,13 @@ final class CrawlHandler implements Stage.Handler {
   private static final long TICK_NANOS = Duration.ofMillis(100).toNanos();
 
   private final Stage stage;
-  private final Crawl crawl;
+  private final CrawlStage crawl;
 
-  CrawlHandler(Stage stage, Limits limits) {
+  CrawlHandler(Stage stage, RecordLimits limits) {
     this.stage = stage;
     crawl =
-        new Crawl(
-            stage.table(Names.Store.JOBS),
+        new CrawlStage(
+            stage.table(TopicNames.Store.JOBS),
             limits,
             stage::send,
             stage::answered,

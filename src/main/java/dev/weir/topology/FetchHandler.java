@@ -1,23 +1,24 @@
 package dev.weir.topology;
 
-import dev.weir.work.Partition;
-import dev.weir.work.Work;
+import dev.weir.frontier.queue.FetchStage;
+import dev.weir.work.Workers;
 import org.apache.kafka.streams.processor.api.Record;
 
 /** Stores each task, and on every tick sends what the fetcher and the extractors have finished. */
 final class FetchHandler implements Stage.Handler {
   private final Stage stage;
-  private final Partition partition;
+  private final FetchStage fetch;
 
-  FetchHandler(Stage stage, Work work) {
+  FetchHandler(Stage stage, Workers workers) {
     this.stage = stage;
-    partition =
-        work.open(stage.partition(), stage.table(Names.Store.QUEUES), stage::send, stage::answered);
+    fetch =
+        workers.open(
+            stage.partition(), stage.table(TopicNames.Store.QUEUES), stage::send, stage::answered);
   }
 
   @Override
   public boolean process(Record<byte[], byte[]> record, long offset) {
-    if (record.value() == null || !partition.accept(record.value())) {
+    if (record.value() == null || !fetch.accept(record.value())) {
       stage.stray(offset);
     }
     return false;
@@ -25,19 +26,19 @@ final class FetchHandler implements Stage.Handler {
 
   @Override
   public boolean tick() {
-    if (partition.tick()) {
+    if (fetch.tick()) {
       stage.stir();
     }
-    return partition.hasWork();
+    return fetch.hasWork();
   }
 
   @Override
   public void tidy() {
-    partition.tidy();
+    fetch.tidy();
   }
 
   @Override
   public void close() {
-    partition.close();
+    fetch.close();
   }
 }

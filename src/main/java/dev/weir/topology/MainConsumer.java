@@ -1,6 +1,7 @@
 package dev.weir.topology;
 
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.ClusterResource;
 import org.apache.kafka.common.ClusterResourceListener;
@@ -29,7 +31,7 @@ final class MainConsumer extends KafkaConsumer<byte[], byte[]> {
   private static final Duration AFTER_DOUBT = Duration.ofMillis(20);
 
   private final TopicIds ids;
-  private final Rest rest;
+  private final IdlePolling idlePolling;
   private final Map<TopicPartition, PartitionReader> readers = new HashMap<>();
 
   /** The ids that all readers are known to follow. */
@@ -50,16 +52,24 @@ final class MainConsumer extends KafkaConsumer<byte[], byte[]> {
     }
   }
 
-  MainConsumer(Map<String, Object> config, TopicIds ids, Rest rest) {
+  MainConsumer(Map<String, Object> config, TopicIds ids, IdlePolling idlePolling) {
     super(withoutReset(config), new Listening(ids), new ByteArrayDeserializer());
     this.ids = ids;
-    this.rest = rest;
+    this.idlePolling = idlePolling;
   }
 
   private static Map<String, Object> withoutReset(Map<String, Object> config) {
     Map<String, Object> changed = new HashMap<>(config);
     changed.put("auto.offset.reset", "none");
     return changed;
+  }
+
+  /** Where one of the readers stands. It avoids the input topic, which users may have deleted. */
+  Map<TopicPartition, OffsetAndMetadata> oneOffset(String input) {
+    return readers.values().stream()
+        .min(Comparator.comparing(reader -> reader.partition.topic().equals(input)))
+        .map(reader -> Map.of(reader.partition, new OffsetAndMetadata(reader.position().next())))
+        .orElse(Map.of());
   }
 
   void add(PartitionReader reader) {
@@ -73,7 +83,7 @@ final class MainConsumer extends KafkaConsumer<byte[], byte[]> {
 
   @Override
   public ConsumerRecords<byte[], byte[]> poll(Duration asked) {
-    Duration wait = rest.pollFor(asked, this);
+    Duration wait = idlePolling.pollFor(asked, this);
     try {
       return wait == null ? ConsumerRecords.empty() : checked(super.poll(wait));
     } catch (NoOffsetForPartitionException e) {

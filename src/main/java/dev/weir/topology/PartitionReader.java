@@ -30,9 +30,7 @@ final class PartitionReader {
   private final List<Failure> losses = new ArrayList<>();
   private Position position;
 
-  /**
-   * The offset after the last record that Streams was given. It may not have processed that yet.
-   */
+  /** The offset after the last record that Streams has polled, whether processed or not. */
   private long fetched;
 
   /** Moves the consumer to where the stage left off. Only the input topic holds events. */
@@ -77,7 +75,10 @@ final class PartitionReader {
     return taken;
   }
 
-  /** Passes the transaction markers and aborted records that the consumer has skipped. */
+  /**
+   * Moves the position past the transaction markers and aborted records that the consumer has
+   * skipped.
+   */
   void passSkipped() {
     if (isDrained() && position.topicId() != null) {
       try {

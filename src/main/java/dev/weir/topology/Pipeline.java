@@ -1,17 +1,17 @@
 package dev.weir.topology;
 
-import static dev.weir.job.Outgoing.Channel.CRAWL;
-import static dev.weir.job.Outgoing.Channel.DONE;
-import static dev.weir.job.Outgoing.Channel.FAILURES;
-import static dev.weir.job.Outgoing.Channel.FRONTIER;
-import static dev.weir.job.Outgoing.Channel.RESULTS;
+import static dev.weir.job.OutgoingRecord.Channel.CRAWL;
+import static dev.weir.job.OutgoingRecord.Channel.DONE;
+import static dev.weir.job.OutgoingRecord.Channel.FAILURES;
+import static dev.weir.job.OutgoingRecord.Channel.FRONTIER;
+import static dev.weir.job.OutgoingRecord.Channel.RESULTS;
 
-import dev.weir.job.Admission;
-import dev.weir.job.Limits;
-import dev.weir.job.Outgoing.Channel;
-import dev.weir.topology.Names.Store;
-import dev.weir.work.Meters;
-import dev.weir.work.Work;
+import dev.weir.admit.Admission;
+import dev.weir.job.OutgoingRecord.Channel;
+import dev.weir.job.RecordLimits;
+import dev.weir.runtime.Meters;
+import dev.weir.topology.TopicNames.Store;
+import dev.weir.work.Workers;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 public final class Pipeline {
   private final Topology topology = new Topology();
   private final ThreadState thread;
-  private final Names names;
+  private final TopicNames names;
 
   private Pipeline(ThreadState thread) {
     this.thread = thread;
@@ -54,23 +54,26 @@ public final class Pipeline {
   /** The application, not yet started. */
   public static KafkaStreams create(
       StreamsConfig config,
-      Names names,
+      TopicNames names,
       Admin admin,
       Admission admission,
-      Work work,
-      Limits limits,
+      Workers workers,
+      RecordLimits limits,
       Meters meters) {
     ThreadState thread = new ThreadState(names, admin, limits, meters);
-    return new KafkaStreams(new Pipeline(thread).build(admission, work, limits), config, thread);
+    return new KafkaStreams(new Pipeline(thread).build(admission, workers, limits), config, thread);
   }
 
   /** The order of the stages numbers their tasks, and so names their state folders: keep it. */
-  private Topology build(Admission admission, Work work, Limits limits) {
+  private Topology build(Admission admission, Workers workers, RecordLimits limits) {
     return this.stage(
             "admit", names.urls(), Store.ADMITTED, stage -> new AdmitHandler(stage, admission))
         .sends("admit", FRONTIER, CRAWL, FAILURES)
         .stage(
-            "fetch", names.topic(FRONTIER), Store.FETCHED, stage -> new FetchHandler(stage, work))
+            "fetch",
+            names.topic(FRONTIER),
+            Store.FETCHED,
+            stage -> new FetchHandler(stage, workers))
         .keeps("fetch", store(onDisk(Store.QUEUES)).withCachingEnabled())
         .sends("fetch", RESULTS, FAILURES, CRAWL, FRONTIER)
         .stage("crawl", names.topic(CRAWL), Store.CRAWLED, stage -> new CrawlHandler(stage, limits))

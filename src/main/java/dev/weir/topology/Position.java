@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * reset.
  *
  * @param topicId of the topic that the offset is in; null until that is known
- * @param base the offsets that the partition had used up before the topic was last made anew
+ * @param base the offsets that the partition had used up before the topic was last recreated
  * @param next the offset of the next record
  * @param jobs how many jobs the records have begun; 0 for the internal topics
  * @param trim where the stage's changelogs may be cut off
@@ -21,18 +21,18 @@ public record Position(@Nullable String topicId, long base, long next, long jobs
       new StoredFormat<>(Position.class, Version1::position);
 
   /** Nothing before this offset of a store's changelog is needed to restore the store. */
-  public record Trim(Names.Store store, long before) {}
+  public record Trim(TopicNames.Store store, long before) {}
 
   /**
    * Whether this key of a counting store holds a position. The others are numbers of input
    * partitions, each with the count of its jobs that the stage has closed.
    */
-  public static boolean isKey(Names.Store store, byte[] key) {
-    return store == Names.Store.ADMITTED || key.length == 1;
+  public static boolean isKey(TopicNames.Store store, byte[] key) {
+    return store == TopicNames.Store.ADMITTED || key.length == 1;
   }
 
-  static byte[] key(Names.Store store, int partition) {
-    return store == Names.Store.ADMITTED ? Stage.key(partition) : new byte[] {'p'};
+  static byte[] key(TopicNames.Store store, int partition) {
+    return store == TopicNames.Store.ADMITTED ? Stage.key(partition) : new byte[] {'p'};
   }
 
   Position at(long offset, long moreJobs) {

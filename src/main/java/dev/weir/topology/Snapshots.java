@@ -22,8 +22,8 @@ final class Snapshots {
   private static final long INTERVAL = Duration.ofMinutes(2).toNanos();
 
   /**
-   * Kafka frees a segment only once a later write has closed it, so some must follow the work's
-   * end.
+   * Kafka frees a segment only once a later write has closed it, so snapshots go on for this many
+   * rounds after the last work.
    */
   private static final int ROUNDS_AFTER_WORK = 6;
 

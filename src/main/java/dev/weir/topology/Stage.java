@@ -4,7 +4,7 @@ import dev.weir.event.Failure;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.job.Job;
-import dev.weir.job.Outgoing;
+import dev.weir.job.OutgoingRecord;
 import dev.weir.store.Counter;
 import dev.weir.store.StorageException;
 import dev.weir.store.Table;
@@ -36,7 +36,7 @@ final class Stage {
   private static final Duration TICK = Duration.ofMillis(2);
   private static final Duration TIDY = Duration.ofSeconds(1);
 
-  /** A stage's logic for one life of one task. */
+  /** A stage's logic, from one {@code init} of a Streams task to its {@code close}. */
   interface Handler {
     /** Returns whether the record began a job. */
     boolean process(Record<byte[], byte[]> record, long offset);
@@ -61,7 +61,8 @@ final class Stage {
   private final PartitionReader reader;
   private final Snapshots snapshots;
   private final Map<Integer, Long> closedJobs = new HashMap<>();
-  private final Map<Outgoing.Channel, String> sinks = new EnumMap<>(Outgoing.Channel.class);
+  private final Map<OutgoingRecord.Channel, String> sinks =
+      new EnumMap<>(OutgoingRecord.Channel.class);
   private final Handler handler;
   private final Cancellable tidying;
   private @Nullable Position saved;
@@ -72,12 +73,12 @@ final class Stage {
       ThreadState thread,
       String name,
       String topic,
-      Names.Store counters,
+      TopicNames.Store counters,
       Function<Stage, Handler> handlers) {
     this.context = context;
     this.thread = thread;
     ticks = thread.commits.new Ticks();
-    for (Outgoing.Channel channel : Outgoing.Channel.values()) {
+    for (OutgoingRecord.Channel channel : OutgoingRecord.Channel.values()) {
       sinks.put(channel, sink(name, channel));
     }
     int partition = context.taskId().partition();
@@ -90,7 +91,7 @@ final class Stage {
         new PartitionReader(
             thread.consumer(),
             new TopicPartition(topic, partition),
-            counters == Names.Store.ADMITTED,
+            counters == TopicNames.Store.ADMITTED,
             saved);
     handler = handlers.apply(this);
     thread.consumer().add(reader);
@@ -99,7 +100,7 @@ final class Stage {
     wake();
   }
 
-  static String sink(String stage, Outgoing.Channel channel) {
+  static String sink(String stage, OutgoingRecord.Channel channel) {
     return stage + "-to-" + channel;
   }
 
@@ -133,7 +134,7 @@ final class Stage {
     return reader.position().base();
   }
 
-  Table table(Names.Store store) {
+  Table table(TopicNames.Store store) {
     StoreTable table = new StoreTable(context, store, thread.commits::written);
     tables.add(table);
     return table;
@@ -157,19 +158,11 @@ final class Stage {
     String message =
         "offset %d of %s is not a record of Weir's, and was skipped; nothing else may write to that topic"
             .formatted(offset, reader.partition);
-    fail(
-        new Failure(
-            reader.partition + "-" + offset,
-            null,
-            Reason.INVALID_EVENT,
-            0,
-            message,
-            0,
-            Json.object(),
-            null));
+    String id = reader.partition + "-" + offset;
+    fail(new Failure(id, null, Reason.INVALID_EVENT, 0, message, 0, Json.object(), null));
   }
 
-  void send(Outgoing record) {
+  void send(OutgoingRecord record) {
     RecordHeaders headers = new RecordHeaders();
     record.headers().forEach(header -> headers.add(header.key(), header.value()));
     try {
@@ -199,7 +192,7 @@ final class Stage {
 
   /** Work moved on, so the next tick should come soon. */
   void stir() {
-    thread.rest.stir();
+    thread.idlePolling.stir();
   }
 
   void close() {

@@ -8,8 +8,9 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a stage new state for each life of its task. Streams may close a processor and start the
- * same object again after it has rolled its stores back, and nothing in memory may outlast that.
+ * Gives a stage new state each time Streams starts its task. Streams may close a processor and
+ * start the same object again after it has rolled its stores back, and nothing in memory may
+ * outlast that.
  */
 final class StageProcessor implements Processor<byte[], byte[], byte[], byte[]> {
   private final Function<ProcessorContext<byte[], byte[]>, Stage> stages;

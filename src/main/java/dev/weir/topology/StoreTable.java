@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
  * StorageException}.
  */
 final class StoreTable implements Table {
-  final Names.Store name;
+  final TopicNames.Store name;
   private final KeyValueStore<Bytes, byte[]> store;
   private final Runnable written;
 
-  StoreTable(ProcessingContext context, Names.Store name, Runnable written) {
+  StoreTable(ProcessingContext context, TopicNames.Store name, Runnable written) {
     this.name = name;
     this.written = written;
     store = context.getStateStore(name.id());

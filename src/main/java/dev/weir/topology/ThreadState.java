@@ -1,29 +1,36 @@
 package dev.weir.topology;
 
-import dev.weir.job.Limits;
-import dev.weir.job.Outgoing;
-import dev.weir.work.Meters;
+import dev.weir.job.OutgoingRecord;
+import dev.weir.job.RecordLimits;
+import dev.weir.runtime.Meters;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the stages of the one stream thread share. Streams also gets its main consumer from here.
+ * What the stages of the one stream thread share. Streams also gets its main consumer and its
+ * producer from here.
  */
 final class ThreadState extends DefaultKafkaClientSupplier {
   final Commits commits = new Commits(System::nanoTime);
-  final Rest rest = new Rest();
-  final Names names;
+  final IdlePolling idlePolling = new IdlePolling();
+  final TopicNames names;
   final Admin admin;
-  final Limits limits;
+  final RecordLimits limits;
   final Meters meters;
   private volatile @Nullable MainConsumer consumer;
 
-  ThreadState(Names names, Admin admin, Limits limits, Meters meters) {
+  ThreadState(TopicNames names, Admin admin, RecordLimits limits, Meters meters) {
     this.names = names;
     this.admin = admin;
     this.limits = limits;
@@ -35,11 +42,29 @@ final class ThreadState extends DefaultKafkaClientSupplier {
     Set<String> topics =
         Set.of(
             names.urls(),
-            names.topic(Outgoing.Channel.FRONTIER),
-            names.topic(Outgoing.Channel.CRAWL));
-    MainConsumer made = new MainConsumer(config, new TopicIds(admin, topics), rest);
+            names.topic(OutgoingRecord.Channel.FRONTIER),
+            names.topic(OutgoingRecord.Channel.CRAWL));
+    MainConsumer made = new MainConsumer(config, new TopicIds(admin, topics), idlePolling);
     consumer = made;
     return made;
+  }
+
+  /**
+   * Kafka checks that an instance is still in the group only when its transaction commits offsets.
+   * Streams commits none while an instance only works off its stores, so one that woke from a long
+   * pause could answer pages that the next owner has answered. Every transaction therefore gets
+   * one.
+   */
+  @Override
+  public Producer<byte[], byte[]> getProducer(Map<String, Object> config) {
+    return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer()) {
+      @Override
+      public void sendOffsetsToTransaction(
+          Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
+        super.sendOffsetsToTransaction(
+            offsets.isEmpty() ? consumer().oneOffset(names.urls()) : offsets, group);
+      }
+    };
   }
 
   MainConsumer consumer() {

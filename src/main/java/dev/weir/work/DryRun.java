@@ -1,10 +1,11 @@
 package dev.weir.work;
 
-import dev.weir.crawl.Crawl;
-import dev.weir.job.Admission;
+import dev.weir.admit.Admission;
+import dev.weir.crawl.CrawlStage;
+import dev.weir.frontier.queue.FetchStage;
 import dev.weir.job.Job;
-import dev.weir.job.Outgoing;
-import dev.weir.store.MemoryTable;
+import dev.weir.job.OutgoingRecord;
+import dev.weir.store.Table;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -19,24 +20,29 @@ import java.util.function.Consumer;
  */
 public final class DryRun implements AutoCloseable {
   private final Admission admission;
-  private final Consumer<Outgoing> listener;
-  private final MemoryTable queues = new MemoryTable();
-  private final MemoryTable jobs = new MemoryTable();
-  private final Deque<Outgoing> records = new ArrayDeque<>();
-  private final Work work;
-  private final Partition partition;
-  private final Crawl crawl;
+  private final Consumer<OutgoingRecord> listener;
+
+  private final Deque<OutgoingRecord> records = new ArrayDeque<>();
+  private final Workers workers;
+  private final FetchStage fetch;
+  private final CrawlStage crawl;
   private long offset;
   private long unanswered;
 
   /** The listener sees every record, the internal ones too. */
-  public DryRun(Admission admission, Work work, Consumer<Outgoing> listener) {
+  public DryRun(
+      Admission admission,
+      Workers workers,
+      Table queues,
+      Table jobs,
+      Consumer<OutgoingRecord> listener) {
     this.admission = admission;
     this.listener = listener;
-    this.work = work;
+    this.workers = workers;
     Consumer<Job> answered = job -> unanswered--;
-    partition = work.open(0, queues, records::add, answered);
-    crawl = new Crawl(jobs, work.limits(), records::add, answered, System::currentTimeMillis);
+    fetch = workers.open(0, queues, records::add, answered);
+    crawl =
+        new CrawlStage(jobs, workers.limits(), records::add, answered, System::currentTimeMillis);
   }
 
   /** Takes the value of an input record. */
@@ -57,34 +63,29 @@ public final class DryRun implements AutoCloseable {
   /** Works until the condition holds with no record on its way. */
   public void runUntil(BooleanSupplier condition) {
     while (!records.isEmpty() || !condition.getAsBoolean()) {
-      if (work.failure().isDone()) {
-        throw new IllegalStateException("a worker thread has died", work.failure().join());
+      if (workers.failure().isDone()) {
+        throw new IllegalStateException("a worker thread has died", workers.failure().join());
       }
       if (records.isEmpty() && !crawl.hasChores()) {
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
       }
-      for (Outgoing record; (record = records.poll()) != null; ) {
+      for (OutgoingRecord record; (record = records.poll()) != null; ) {
         listener.accept(record);
-        if (record.channel() == Outgoing.Channel.FRONTIER) {
-          partition.accept(record.value());
-        } else if (record.channel() == Outgoing.Channel.CRAWL) {
+        if (record.channel() == OutgoingRecord.Channel.FRONTIER) {
+          fetch.accept(record.value());
+        } else if (record.channel() == OutgoingRecord.Channel.CRAWL) {
           crawl.accept(record.value());
         }
       }
-      partition.tick();
+      fetch.tick();
       if (crawl.hasChores()) {
         crawl.doChore();
       }
     }
   }
 
-  /** The entries in both stages' tables. */
-  int stored() {
-    return queues.size() + jobs.size();
-  }
-
   @Override
   public void close() {
-    partition.close();
+    fetch.close();
   }
 }

@@ -1,16 +1,20 @@
 package dev.weir.work;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.crawl.Batch;
-import dev.weir.crawl.TaskOutput;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.Result;
 import dev.weir.event.Units;
-import dev.weir.fetch.Cookies;
+import dev.weir.fetch.http.Cookies;
+import dev.weir.frontier.queue.ActiveTask;
 import dev.weir.job.DamagedTask;
-import dev.weir.job.Limits;
-import dev.weir.job.StepRun;
+import dev.weir.job.RecordLimits;
+import dev.weir.job.StepTask;
+import dev.weir.job.TaskOutput;
+import dev.weir.job.TaskRecords;
+import dev.weir.runtime.CrashGuard;
+import dev.weir.runtime.Threads;
+import dev.weir.runtime.WorkSettings;
 import dev.weir.step.Steps;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
@@ -21,8 +25,6 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs plug-in steps on threads of their own, where they may block, under a time limit. */
 final class StepRunner implements AutoCloseable {
-  /** How many results of one queue are in memory at once. */
-  static final int WINDOW = 32;
 
   private static final int THREADS = 16;
 
@@ -31,8 +33,8 @@ final class StepRunner implements AutoCloseable {
 
   private final Steps steps;
   private final Duration timeout;
-  private final Suspects suspects;
-  private final Limits limits;
+  private final CrashGuard crashGuard;
+  private final RecordLimits limits;
   private final Threads threads;
   private final ScheduledExecutorService timer;
   private final ThreadPoolExecutor pool;
@@ -40,70 +42,71 @@ final class StepRunner implements AutoCloseable {
 
   StepRunner(
       WorkSettings settings,
-      Suspects suspects,
-      Limits limits,
+      CrashGuard crashGuard,
+      RecordLimits limits,
       Threads threads,
       ScheduledExecutorService timer) {
     steps = settings.steps();
     timeout = settings.stepTimeout();
-    this.suspects = suspects;
+    this.crashGuard = crashGuard;
     this.limits = limits;
     this.threads = threads;
     this.timer = timer;
     pool = threads.pool("step", THREADS);
   }
 
-  void submit(Ticket ticket) {
+  void submit(ActiveTask active) {
     pool.execute(
         () -> {
-          if (!ticket.dropped()) {
-            run(ticket, (StepRun) ticket.stored);
+          if (!active.isCancelled()) {
+            run(active, (StepTask) active.stored());
           }
         });
   }
 
-  private void run(Ticket ticket, StepRun run) {
-    Batch batch;
+  private void run(ActiveTask active, StepTask task) {
+    TaskRecords records;
     try {
-      batch = apply(ticket, run);
+      records = apply(active, task);
     } catch (Fault fault) {
-      batch = failure(run, fault.getMessage());
+      records = failure(task, fault.getMessage());
     } catch (Throwable e) {
-      batch = TaskOutput.damaged(DamagedTask.of(run, e), limits);
+      records = TaskOutput.damaged(DamagedTask.of(task, e), limits);
     }
     // A step may leave its thread interrupted, and its answer still has to be posted.
     Thread.interrupted();
     try {
       // If the time limit has ended the task, the stream thread ignores this.
-      ticket.outbox.put(ticket, batch, null);
+      active.awaitRoom();
+      active.finish(records);
     } catch (CancellationException e) {
       // Shutting down; the task is still stored.
     }
   }
 
-  private Batch apply(Ticket ticket, StepRun run) {
-    Result result = run.result();
+  private TaskRecords apply(ActiveTask active, StepTask task) {
+    Result result = task.result();
     JsonNode value;
-    try (Suspects.Watch watch = suspects.watch(run, Suspects.STEP_TRIES)) {
-      TimeLimit limit = new TimeLimit(ticket, run, watch);
+    try (CrashGuard.Watch watch = crashGuard.watch(task, CrashGuard.STEP_TRIES)) {
+      TimeLimit limit = new TimeLimit(active, task, watch);
       Future<?> alarm =
           timer.schedule(threads.watched(limit::expire), timeout.toNanos(), TimeUnit.NANOSECONDS);
       try {
         watch.running();
-        value = steps.apply(run.job().steps(), result.id(), result.value());
+        value = steps.apply(task.job().options().steps(), result.id(), result.value());
       } finally {
         alarm.cancel(false);
         limit.end();
       }
     }
-    TaskOutput output = new TaskOutput(run, Cookies.NONE, limits);
-    output.result(result.with(value, result.problems()), run::retry);
+    TaskOutput output = new TaskOutput(task, Cookies.NONE, limits);
+    output.result(result.with(value, result.problems()), task::retry);
     return output.end();
   }
 
-  private Batch failure(StepRun run, String message) {
-    TaskOutput output = new TaskOutput(run, Cookies.NONE, limits);
-    output.failure(run.failure(Reason.STEP_ERROR, message, 0, 1));
+  private TaskRecords failure(StepTask task, String message) {
+    TaskOutput output = new TaskOutput(task, Cookies.NONE, limits);
+    output.failure(task.failure(Reason.STEP_ERROR, message, 0, 1));
     return output.end();
   }
 
@@ -129,15 +132,15 @@ final class StepRunner implements AutoCloseable {
   /** The race between one run of the steps and the timer. Make it on the thread that runs them. */
   private final class TimeLimit {
     private final Thread thread = Thread.currentThread();
-    private final Ticket ticket;
-    private final StepRun run;
-    private final Suspects.Watch watch;
+    private final ActiveTask active;
+    private final StepTask task;
+    private final CrashGuard.Watch watch;
     private boolean ended;
     private boolean expired;
 
-    TimeLimit(Ticket ticket, StepRun run, Suspects.Watch watch) {
-      this.ticket = ticket;
-      this.run = run;
+    TimeLimit(ActiveTask active, StepTask task, CrashGuard.Watch watch) {
+      this.active = active;
+      this.task = task;
       this.watch = watch;
     }
 
@@ -145,10 +148,9 @@ final class StepRunner implements AutoCloseable {
       if (!ended) {
         expired = true;
         watch.close();
-        ticket.outbox.post(
-            ticket,
+        active.finish(
             failure(
-                run,
+                task,
                 "the steps did not end within "
                     + Units.show(timeout)
                     + "; raise --step-timeout to wait longer"));

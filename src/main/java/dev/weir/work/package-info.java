@@ -1,4 +1,4 @@
-/** Runs tasks off the stream thread: requests, retries, extraction and steps. Knows no Kafka. */
+/** Wires up the worker threads for pages and steps, and runs the stages without Kafka for try. */
 @NullMarked
 package dev.weir.work;
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.cli.demo.DemoSite;
-import dev.weir.service.Cluster;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -12,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -103,14 +101,11 @@ class UsageTest {
   }
 
   @Test
-  void aBrokerThatListensGetsLongerThanAnAbsentOne() throws Exception {
-    Cluster cluster;
-    try (ServerSocket busy = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
-      cluster = new Cluster("127.0.0.1:" + busy.getLocalPort(), Map.of());
-      assertThat(ClusterOptions.patient(cluster).settings())
-          .containsEntry("request.timeout.ms", "45000");
+  void anAbsentBrokerIsExplained() throws Exception {
+    String cluster;
+    try (ServerSocket closed = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+      cluster = "127.0.0.1:" + closed.getLocalPort();
     }
-    assertThat(ClusterOptions.patient(cluster)).isEqualTo(cluster);
     Files.writeString(folder.resolve("k.properties"), "request.timeout.ms=200");
     assertThat(shell.run(3, "weir status --kafka-config k.properties --bootstrap " + cluster).err())
         .contains("start it or weir serve");

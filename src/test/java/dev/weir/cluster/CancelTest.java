@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Json;
-import dev.weir.topology.Names;
+import dev.weir.topology.TopicNames;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -87,7 +87,7 @@ class CancelTest extends Service {
   private Answers cancel(String id) {
     weir.send(Json.object().put("cancel", id));
     Answers answers = weir.finish();
-    eventually().until(() -> weir.keys(Names.Store.JOBS) == 0);
+    eventually().until(() -> weir.keys(TopicNames.Store.JOBS) == 0);
     return answers;
   }
 }

@@ -10,6 +10,7 @@ import dev.weir.step.Step;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -86,7 +87,7 @@ class CrashTest {
                 line -> assertThat(line).startsWith("Weir is ready"),
                 line -> assertThat(line).isEqualTo("Weir has stopped."));
         assertThat(weir.members()).isEqualTo(1);
-        eventually().until(() -> second.activity().waiting() == 200);
+        eventually().until(() -> second.summary().waiting() == 200);
         gate.open();
         weir.finish();
         weir.assertPages("page", 200);
@@ -100,6 +101,9 @@ class CrashTest {
     Site.Gate rest = site.hold("/page/held([4-9]|..)");
     try (Jvm frozen = Jvm.serve(weir, folder.resolve("a"), Duration.ofSeconds(3), List.of())) {
       frozen.start().awaitReady();
+      // A JVM that has loaded pages before starts the next ones soon enough to be caught.
+      weir.sendPages(site, "warm", 50);
+      weir.finish();
       weir.send(
           IntStream.range(0, 40)
               .mapToObj(
@@ -117,6 +121,40 @@ class CrashTest {
         rest.open();
         weir.finish();
         weir.assertPages("held", 40);
+      }
+    }
+  }
+
+  @Test
+  void anInstanceThatWakesFromSigstopCommitsNothingThoughItHasReadNoRecord() throws IOException {
+    Site.Gate warm = site.hold("/page/warm.*");
+    Site.Gate held = site.hold("/page/held.*");
+    try (Jvm frozen = Jvm.serve(weir, folder.resolve("a"), Duration.ofSeconds(3), List.of())) {
+      frozen.start().awaitReady();
+      weir.sendPages(site, "warm", 8);
+      weir.sendPages(site, "held", 8);
+      warm.awaitArrivals(8);
+      held.awaitArrivals(8);
+      frozen.terminate();
+      // From here on, all its work comes from its stores. And it will be slow to reach its group
+      // again.
+      Files.writeString(
+          folder.resolve("a/kafka.properties"),
+          "consumer.reconnect.backoff.ms=3000\n",
+          StandardOpenOption.APPEND);
+      frozen.start().awaitReady();
+      held.awaitArrivals(16);
+      warm.open();
+      weir.await(answers -> answers.count() == 8);
+      frozen.signal("STOP");
+      held.open();
+      try (Instance unused = new Instance(weir, folder.resolve("b"))) {
+        weir.finish();
+        frozen.signal("CONT");
+        eventually().until(() -> weir.members() == 2);
+        weir.sendPages(site, "later", 8);
+        assertThat(weir.finish().count()).isEqualTo(24);
+        weir.assertPages("held", 8);
       }
     }
   }

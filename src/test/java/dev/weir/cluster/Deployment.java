@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
-import dev.weir.service.Cluster;
-import dev.weir.topology.Names;
+import dev.weir.service.cluster.Cluster;
+import dev.weir.topology.TopicNames;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,7 +42,7 @@ final class Deployment implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofMinutes(3);
 
   final String name = "test-" + UUID.randomUUID().toString().substring(0, 8);
-  final Names names = new Names(name);
+  final TopicNames names = new TopicNames(name);
   final String bootstrap;
   final Admin admin;
   final Answers answers;
@@ -180,12 +180,12 @@ final class Deployment implements AutoCloseable {
   /**
    * How many keys a store holds, by its changelog, apart from the cancels that it keeps for a day.
    */
-  int keys(Names.Store store) {
+  int keys(TopicNames.Store store) {
     Set<String> keys = new HashSet<>();
     try (KafkaConsumer<byte[], byte[]> consumer = consumer()) {
       for (var record : read(consumer, ends(Set.of(names.changelog(store))))) {
         String key = record.partition() + Arrays.toString(record.key());
-        if (record.value() == null || (store == Names.Store.JOBS && record.key()[0] == 'x')) {
+        if (record.value() == null || (store == TopicNames.Store.JOBS && record.key()[0] == 'x')) {
           keys.remove(key);
         } else {
           keys.add(key);

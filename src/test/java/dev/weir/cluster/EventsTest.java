@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
-import dev.weir.topology.Names;
+import dev.weir.topology.TopicNames;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -96,8 +96,8 @@ class EventsTest extends Service {
         .pollInterval(Duration.ofMillis(500))
         .untilAsserted(
             () -> {
-              assertThat(weir.keys(Names.Store.QUEUES)).isZero();
-              assertThat(weir.keys(Names.Store.JOBS)).isZero();
+              assertThat(weir.keys(TopicNames.Store.QUEUES)).isZero();
+              assertThat(weir.keys(TopicNames.Store.JOBS)).isZero();
               assertThat(weir.records(weir.name + ".frontier")).isZero();
               assertThat(weir.records(weir.name + ".crawl")).isZero();
             });

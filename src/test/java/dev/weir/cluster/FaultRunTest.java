@@ -3,7 +3,7 @@ package dev.weir.cluster;
 import static dev.weir.cluster.Deployment.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.topology.Names;
+import dev.weir.topology.TopicNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -133,7 +133,7 @@ class FaultRunTest {
   }
 
   private void awaitEmptyStores() {
-    for (Names.Store store : List.of(Names.Store.QUEUES, Names.Store.JOBS)) {
+    for (TopicNames.Store store : List.of(TopicNames.Store.QUEUES, TopicNames.Store.JOBS)) {
       eventually()
           .pollInterval(Duration.ofSeconds(1))
           .untilAsserted(() -> assertThat(keys(store)).as("keys left in %s", store).isEmpty());
@@ -141,7 +141,7 @@ class FaultRunTest {
   }
 
   /** Reads the whole changelog each time, as its head may have been deleted since the last. */
-  private Set<String> keys(Names.Store store) {
+  private Set<String> keys(TopicNames.Store store) {
     Set<String> keys = new HashSet<>();
     try (TopicReader changelog =
         new TopicReader(rig.weir, List.of(rig.weir.names.changelog(store)))) {

@@ -4,18 +4,21 @@ import static dev.weir.cluster.Deployment.eventually;
 import static dev.weir.cluster.Deployment.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.extract.Query;
-import dev.weir.fetch.FetchSettings;
-import dev.weir.fetch.Fetcher;
-import dev.weir.frontier.Politeness;
-import dev.weir.job.Defaults;
-import dev.weir.service.DataFolder;
-import dev.weir.service.Engine;
-import dev.weir.service.EngineSettings;
+import dev.weir.admit.Defaults;
+import dev.weir.event.Json;
+import dev.weir.fetch.http.FetchLimits;
+import dev.weir.fetch.http.FetchSettings;
+import dev.weir.fetch.http.Fetcher;
+import dev.weir.fetch.net.DnsResolver;
+import dev.weir.frontier.pace.Politeness;
+import dev.weir.frontier.queue.QueueSummary;
+import dev.weir.query.Query;
+import dev.weir.runtime.Meters;
+import dev.weir.runtime.WorkSettings;
+import dev.weir.service.engine.DataFolder;
+import dev.weir.service.engine.Engine;
+import dev.weir.service.engine.EngineSettings;
 import dev.weir.step.Steps;
-import dev.weir.work.Activity;
-import dev.weir.work.Meters;
-import dev.weir.work.WorkSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,9 +46,12 @@ final class Instance implements AutoCloseable {
     List<String> loopback = List.of("127.0.0.0/8");
     Duration timeout = Deployment.PATIENCE;
     fetcher =
-        new Fetcher(new FetchSettings(timeout, maxBody, 64, agent, loopback, null, null, folder));
+        new Fetcher(
+            new FetchSettings(
+                timeout, maxBody, FetchLimits.ample(64), agent, loopback, null, null, folder),
+            DnsResolver::system);
     Query title = Query.compile(json("'//title'"), "extract");
-    Defaults defaults = new Defaults(title, Map.of(), List.of(), Defaults.MAX_PAGES, Steps.NONE);
+    Defaults defaults = new Defaults(title, Map.of(), Json.object(), Steps.NONE);
     Politeness politeness = new Politeness(64, PER_HOST, Duration.ZERO);
     WorkSettings work =
         new WorkSettings(
@@ -55,7 +61,7 @@ final class Instance implements AutoCloseable {
             false,
             agent,
             Map.of(),
-            visit -> false,
+            task -> false,
             maxBody,
             timeout,
             Steps.NONE,
@@ -71,8 +77,8 @@ final class Instance implements AutoCloseable {
     return engine;
   }
 
-  Activity activity() {
-    return engine.activity();
+  QueueSummary summary() {
+    return engine.summary();
   }
 
   @Override

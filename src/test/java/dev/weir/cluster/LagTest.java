@@ -6,9 +6,9 @@ import static dev.weir.cluster.Deployment.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.frontier.Wait;
-import dev.weir.service.Status;
-import dev.weir.work.Activity;
+import dev.weir.frontier.pace.WaitReason;
+import dev.weir.frontier.queue.QueueSummary;
+import dev.weir.service.client.Status;
 import java.util.Map;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -28,7 +28,7 @@ class LagTest extends Service {
     weir.awaitLag(1);
 
     weir.sendPages(site, "held", 50);
-    eventually().until(() -> instance.activity().waiting() == 51);
+    eventually().until(() -> instance.summary().waiting() == 51);
     assertThat(weir.lag()).isEqualTo(51);
 
     pages.open();
@@ -70,16 +70,17 @@ class LagTest extends Service {
               Status status = Status.read(weir.cluster(), weir.names);
               assertThat(status.lag()).isEqualTo(12);
               assertThat(status.instances()).isEqualTo(1);
-              assertThat(status.activity().oldest()).isBetween(before, System.currentTimeMillis());
-              assertThat(status.activity().busiest())
+              assertThat(status.summary().oldest()).isBetween(before, System.currentTimeMillis());
+              assertThat(status.summary().busiest())
                   .containsExactly(
-                      new Activity.Host("127.0.0.2", 10, Wait.PER_HOST),
-                      new Activity.Host("127.0.0.3", 2, Wait.RESPONSES));
+                      new QueueSummary.Host("127.0.0.2", 10, WaitReason.PER_HOST),
+                      new QueueSummary.Host("127.0.0.3", 2, WaitReason.RESPONSES));
             });
 
     gate.open();
     weir.finish();
-    assertThat(Status.read(weir.cluster(), weir.names)).isEqualTo(new Status(0, 1, Activity.NONE));
+    assertThat(Status.read(weir.cluster(), weir.names))
+        .isEqualTo(new Status(0, 1, QueueSummary.NONE));
   }
 
   @Test

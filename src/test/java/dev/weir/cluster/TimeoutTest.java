@@ -2,8 +2,8 @@ package dev.weir.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.job.Outgoing;
-import dev.weir.work.Meters;
+import dev.weir.job.OutgoingRecord;
+import dev.weir.runtime.Meters;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,12 +24,12 @@ class TimeoutTest {
    */
   @Test
   void timeoutBetweenTwoRecordsOfAStageDoublesNothing(@TempDir Path folder) throws IOException {
-    Set<Outgoing.Channel> pending = ConcurrentHashMap.newKeySet();
-    pending.addAll(List.of(Outgoing.Channel.FRONTIER, Outgoing.Channel.RESULTS));
+    Set<OutgoingRecord.Channel> pending = ConcurrentHashMap.newKeySet();
+    pending.addAll(List.of(OutgoingRecord.Channel.FRONTIER, OutgoingRecord.Channel.RESULTS));
     Meters timeouts =
         new Meters() {
           @Override
-          public void sent(Outgoing record) {
+          public void sent(OutgoingRecord record) {
             if (pending.remove(record.channel())) {
               throw new TimeoutException("Topic not present in metadata");
             }

@@ -2,6 +2,7 @@ package dev.weir.crawl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.store.Tables;
 import dev.weir.work.Scraper;
 import java.util.HashMap;
 import java.util.List;
@@ -66,7 +67,7 @@ class AnyOrderTest {
             .isNotEmpty()
             .isEqualTo(expected);
         assertThat(simulation.answered).isOne();
-        assertThat(simulation.table.size()).isZero();
+        assertThat(Tables.size(simulation.table)).isZero();
       }
     }
   }

@@ -2,6 +2,7 @@ package dev.weir.crawl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.store.Tables;
 import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,7 +15,7 @@ class DamagedRecordsTest {
   private static final String EVENT =
       "{\"id\": \"job\", \"url\": \"http://a.test/0\", \"extract\": {\"css\": \"a\", \"%s\": true, \"follow\": \"//h1\"}}";
 
-  private final Simulation weir = new Simulation(StoredFormatTest.SITE, 1);
+  private final Simulation weir = new Simulation(StoredCrawlsTest.SITE, 1);
 
   private static byte[] spoil(byte[] record, String text, String spoilt) {
     String bytes = new String(record, StandardCharsets.ISO_8859_1);
@@ -60,6 +61,6 @@ class DamagedRecordsTest {
         .asString()
         .contains("\"id\":\"job\"", "cannot be read");
     assertThat(weir.answered).isOne();
-    assertThat(weir.table.size()).isZero();
+    assertThat(Tables.size(weir.table)).isZero();
   }
 }

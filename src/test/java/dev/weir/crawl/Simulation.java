@@ -3,17 +3,21 @@ package dev.weir.crawl;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.admit.Events;
+import dev.weir.document.HtmlReader;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.extract.Extractor;
-import dev.weir.extract.Page;
-import dev.weir.fetch.Cookies;
+import dev.weir.fetch.http.Cookies;
 import dev.weir.job.DamagedTask;
-import dev.weir.job.Events;
-import dev.weir.job.Order;
-import dev.weir.job.Outgoing;
-import dev.weir.job.Visit;
+import dev.weir.job.FrontierRecord;
+import dev.weir.job.OutgoingRecord;
+import dev.weir.job.PageTask;
+import dev.weir.job.TaskOutput;
+import dev.weir.job.TaskRecords;
+import dev.weir.page.PageOutput;
 import dev.weir.store.MemoryTable;
+import dev.weir.value.Page;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,7 +28,8 @@ import java.util.Random;
 
 /** The crawl stage on a site in memory, with pages and reports in whatever order a seed picks. */
 final class Simulation {
-  private static final Extractor EXTRACTOR = new Extractor(Duration.ofSeconds(30));
+  private static final Extractor EXTRACTOR =
+      new Extractor(Duration.ofSeconds(30), HtmlReader::read);
 
   final MemoryTable table = new MemoryTable();
   final List<byte[]> frontier = new ArrayList<>();
@@ -51,19 +56,19 @@ final class Simulation {
   List<String> run(int steps) {
     for (int step = 0; step < steps; step++) {
       // A new one for each step, as after a crash: all that it knows must be in the table.
-      Crawl crawl =
-          new Crawl(table, Events.LIMITS, r -> route(r, null), job -> answered++, () -> 0);
+      CrawlStage crawl =
+          new CrawlStage(table, Events.LIMITS, r -> route(r, null), job -> answered++, () -> 0);
       int choices = frontier.size() + reports.size() + (crawl.hasChores() ? 1 : 0);
       if (choices == 0) {
         break;
       }
       int pick = random.nextInt(choices);
       if (pick < frontier.size()) {
-        Order task = Order.of(frontier.remove(pick));
+        FrontierRecord task = FrontierRecord.of(frontier.remove(pick));
         send(
             task instanceof DamagedTask damaged
                 ? TaskOutput.damaged(damaged, Events.LIMITS)
-                : load((Visit) task));
+                : load((PageTask) task));
       } else if (pick < frontier.size() + reports.size()) {
         crawl.accept(reports.get(pick - frontier.size()).remove());
         reports.removeIf(Deque::isEmpty);
@@ -74,25 +79,25 @@ final class Simulation {
     return outputs.stream().sorted().toList();
   }
 
-  private Batch load(Visit visit) {
-    String body = site.get(visit.url().http().encodedPath());
-    PageOutput output = new PageOutput(visit, Events.LIMITS, Cookies.NONE, 200, "then");
+  private TaskRecords load(PageTask task) {
+    String body = site.get(task.url().http().encodedPath());
+    PageOutput output = new PageOutput(task, Events.LIMITS, Cookies.NONE, 200, "then");
     if (body == null) {
       output.fail(Reason.HTTP_STATUS, "gone", 404, 1);
     } else {
-      Page page = new Page(visit.link(), visit.url(), "text/html");
+      Page page = new Page(task.link(), task.url(), "text/html");
       EXTRACTOR.run(page, body.getBytes(UTF_8), output::accept);
     }
     return output.end();
   }
 
-  private void send(Batch batch) {
+  private void send(TaskRecords batch) {
     Deque<byte[]> own = new ArrayDeque<>();
     batch.records().forEach(record -> route(record, own));
     reports.add(own);
   }
 
-  private void route(Outgoing record, Deque<byte[]> taskReports) {
+  private void route(OutgoingRecord record, Deque<byte[]> taskReports) {
     switch (record.channel()) {
       case FRONTIER -> frontier.add(record.value());
       case CRAWL -> taskReports.add(record.value());

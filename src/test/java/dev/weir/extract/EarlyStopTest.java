@@ -11,8 +11,11 @@ import static dev.weir.extract.StreamingPropertyTest.pick;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.extract.limit.Heap;
-import dev.weir.extract.tree.Body;
+import dev.weir.document.HtmlReader;
+import dev.weir.document.PageBody;
+import dev.weir.limit.HeapShare;
+import dev.weir.select.PageContext;
+import dev.weir.value.Page;
 import java.util.Random;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -219,12 +222,12 @@ class EarlyStopTest {
         "<html><title>t</title><meta name=a content=b><body><h1>h</h1><div><p class=k>1<p>2</p><a href=x>a</a></div>"
             + "<p>filler".repeat(20_000);
     Page page = page(query, HTML);
-    try (Heap heap = new Heap()) {
-      Body body =
-          new Body(
+    try (HeapShare heap = new HeapShare()) {
+      PageBody body =
+          new PageBody(
               html.getBytes(UTF_8),
               HTML,
-              query(query).shortcut().needs(new Visit(page, heap), true),
+              query(query).earlyStop().needs(new PageContext(page, heap), HtmlReader::read),
               heap);
       assertThat(body.tree().getElementsByTag("p").size()).isLessThan(5000);
     }

@@ -14,6 +14,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.event.Problem;
 import dev.weir.event.Request;
+import dev.weir.value.Draft;
+import dev.weir.value.Link;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -11,6 +11,8 @@ import static dev.weir.extract.Pages.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.value.Draft;
+import dev.weir.value.Page;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.junit.jupiter.api.Test;

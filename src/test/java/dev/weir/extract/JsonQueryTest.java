@@ -11,8 +11,8 @@ import static dev.weir.extract.Pages.values;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.document.PageFormat;
 import dev.weir.event.Reason;
-import dev.weir.extract.tree.Format;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -109,10 +109,10 @@ class JsonQueryTest {
       ¦ a\u0001b ¦ BINARY
       image/png ¦ <p> ¦ BINARY
       """)
-  void tellsTheFormat(String type, String start, Format expected) {
-    assertThat(Format.of(type, start.getBytes(UTF_8))).isEqualTo(expected);
+  void tellsTheFormat(String type, String start, PageFormat expected) {
+    assertThat(PageFormat.of(type, start.getBytes(UTF_8))).isEqualTo(expected);
     assertThat(Extractor.isDocument(page("//a", type), start.getBytes(UTF_8)))
-        .isEqualTo(expected != Format.BINARY);
+        .isEqualTo(expected != PageFormat.BINARY);
   }
 
   @Test

@@ -9,11 +9,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.weir.document.HtmlReader;
+import dev.weir.document.WholeTree;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
+import dev.weir.query.Query;
 import dev.weir.url.Url;
+import dev.weir.value.Draft;
+import dev.weir.value.Link;
+import dev.weir.value.Page;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,13 +28,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Runs queries, written in YAML, on pages written in line. */
-final class Pages {
+public final class Pages {
   static final String URL = "http://shop.test/forum/77";
-  static final String HTML = "text/html; charset=utf-8";
+  public static final String HTML = "text/html; charset=utf-8";
   static final String XML = "application/xml";
   static final String JSON = "application/json";
-  static final Extractor EXTRACTOR = new Extractor(Duration.ofSeconds(30));
-  static final Extractor WHOLE = new Extractor(Duration.ofSeconds(30), false);
+  static final Extractor EXTRACTOR = new Extractor(Duration.ofSeconds(30), HtmlReader::read);
+  static final Extractor WHOLE = new Extractor(Duration.ofSeconds(30), new WholeTree());
   private static final YAMLMapper YAML = new YAMLMapper();
 
   private Pages() {}
@@ -98,11 +104,11 @@ final class Pages {
     return (Found.Answer) found.get(0);
   }
 
-  static JsonNode value(Found found) {
+  public static JsonNode value(Found found) {
     return ((Draft.Known) ((Found.Answer) found).value()).value();
   }
 
-  static JsonNode value(String query, String type, String body) {
+  public static JsonNode value(String query, String type, String body) {
     return value(answer(run(page(query, type), body)));
   }
 

@@ -11,8 +11,10 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.weir.event.EventKey;
 import dev.weir.event.Json;
-import dev.weir.event.QueryKeys;
+import dev.weir.query.Query;
+import dev.weir.query.QueryKey;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -80,9 +82,26 @@ class RecipeDocsTest {
     JsonNode parts = Json.read(SOURCE).get("$defs");
     assertThat(parts.at("/options/properties").fieldNames())
         .toIterable()
-        .containsExactlyInAnyOrderElementsOf(QueryKeys.PART);
+        .containsExactlyInAnyOrderElementsOf(QueryKey.names(false));
     assertThat(parts.at("/next/anyOf/2/properties").fieldNames())
         .toIterable()
-        .containsExactlyInAnyOrderElementsOf(QueryKeys.NEXT);
+        .containsExactlyInAnyOrderElementsOf(QueryKey.names(true));
+  }
+
+  @Test
+  void theEventSchemaKnowsAnEventsKeys() {
+    assertThat(Json.read(read("schemas/event.schema.json")).findValue("properties").fieldNames())
+        .toIterable()
+        .containsExactlyInAnyOrderElementsOf(EventKey.names(false));
+  }
+
+  @Test
+  void theManualNamesEveryKey() {
+    for (QueryKey key : QueryKey.values()) {
+      assertThat(read("docs/recipes.md")).containsPattern("`" + key.json() + "[`:]");
+    }
+    for (EventKey key : EventKey.values()) {
+      assertThat(read("docs/events.md")).containsPattern("`" + key.json() + "[`:]");
+    }
   }
 }

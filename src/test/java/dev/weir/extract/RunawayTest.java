@@ -11,8 +11,10 @@ import static dev.weir.extract.Pages.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.document.HtmlReader;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
+import dev.weir.value.Page;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,7 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 
 @Timeout(value = 90, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class RunawayTest {
-  private static final Extractor HASTY = new Extractor(Duration.ofMillis(100));
+  private static final Extractor HASTY = new Extractor(Duration.ofMillis(100), HtmlReader::read);
   private static final String TEN = "(1,2,3,4,5,6,7,8,9,10)";
   private static final String AS = "a".repeat(60) + "!b";
 

@@ -15,7 +15,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.document.HtmlReader;
 import dev.weir.event.Reason;
+import dev.weir.value.Page;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -206,7 +208,7 @@ class XmlTest {
     String xml = "<i><i/></i>";
     List<Found> expected = stream(page, xml);
     List<Found> found = new ArrayList<>();
-    new Extractor(Duration.ofMillis(400))
+    new Extractor(Duration.ofMillis(400), HtmlReader::read)
         .stream(
             page,
             new ByteArrayInputStream(xml.getBytes(UTF_8)),

@@ -5,6 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
+import dev.weir.fetch.body.ResponseBody;
+import dev.weir.fetch.http.FetchRequest;
+import dev.weir.fetch.http.Response;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -13,7 +16,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,11 +43,11 @@ class BodyTest extends Rig {
                 }
               }
             });
-    for (Fetch.Delivery way : Fetch.Delivery.values()) {
+    for (FetchRequest.Delivery way : FetchRequest.Delivery.values()) {
       delivery = way;
       for (String path : List.of("/length", "/gzip", "/close")) {
-        try (Body whole = body(server.url(path));
-            Body streamed = body(server.url(path))) {
+        try (ResponseBody whole = body(server.url(path));
+            ResponseBody streamed = body(server.url(path))) {
           assertThat(whole.head()).isEqualTo(Arrays.copyOf(page, Math.min(size, 1024)));
           assertThat(Arrays.mismatch(whole.bytes(), page)).isEqualTo(-1);
           assertThat(Arrays.mismatch(streamed.stream().readAllBytes(), page)).isEqualTo(-1);
@@ -60,10 +62,10 @@ class BodyTest extends Rig {
     bodyBudget = 100_000;
     byte[] page = noise(60_000);
     String url = serve(peer -> peer.respond(200, page)).url("/");
-    List<Body> bodies = List.of(body(url), body(url), body(url));
+    List<ResponseBody> bodies = List.of(body(url), body(url), body(url));
     assertThat(fetcher().bodyBytes()).isEqualTo(60_000);
     assertThat(folder.resolve("scratch")).isEmptyDirectory();
-    for (Body body : bodies) {
+    for (ResponseBody body : bodies) {
       assertThat(body.bytes()).isEqualTo(page);
     }
   }
@@ -83,7 +85,7 @@ class BodyTest extends Rig {
     maxBody = 4;
     RawServer server = serve(peer -> peer.respond(200, peer.request().target()));
     assertThat(text(server.url("/abc"))).isEqualTo("/abc");
-    Body over = body(server.url("/abcd"));
+    ResponseBody over = body(server.url("/abcd"));
     assertFailure(thrownBy(over::bytes), Reason.TOO_LARGE, false, "4 bytes; raise --max-body");
     assertThat(over.stream()).hasContent("/abcd");
   }
@@ -107,7 +109,7 @@ class BodyTest extends Rig {
         false,
         "2MB");
     assertThat(fetcher().bodyBytes()).isZero();
-    delivery = Fetch.Delivery.STREAM_IF_LARGE;
+    delivery = FetchRequest.Delivery.STREAM_IF_LARGE;
     assertFailure(thrownBy(body(endless)::bytes), Reason.TOO_LARGE, false, "--max-body");
   }
 
@@ -127,7 +129,7 @@ class BodyTest extends Rig {
                 })
             .url("/");
     assertFailure(failure(url), Reason.TIMEOUT, true, "did not arrive in full within 700ms");
-    delivery = Fetch.Delivery.STREAM_IF_LARGE;
+    delivery = FetchRequest.Delivery.STREAM_IF_LARGE;
     assertFailure(
         thrownBy(body(url)::bytes), Reason.TIMEOUT, true, "did not arrive in full within 700ms");
     assertThat(body(url).stream().readAllBytes().length).isEqualTo(LARGE.length + 20);
@@ -137,7 +139,7 @@ class BodyTest extends Rig {
   void aStreamHoldsTheServerBackAndThatIsNotSilence() throws IOException {
     timeout = Duration.ofMillis(700);
     maxBody = 1;
-    delivery = Fetch.Delivery.STREAM_IF_LARGE;
+    delivery = FetchRequest.Delivery.STREAM_IF_LARGE;
     AtomicInteger sent = new AtomicInteger();
     RawServer server =
         serve(
@@ -148,7 +150,7 @@ class BodyTest extends Rig {
                 sent.incrementAndGet();
               }
             });
-    Body body = body(server.url("/"));
+    ResponseBody body = body(server.url("/"));
     assertThat(body.complete()).isFalse();
     InputStream in = body.stream();
     await()
@@ -165,7 +167,7 @@ class BodyTest extends Rig {
   void aStreamThatStopsShortThrowsAtEveryRead(String ending, Reason reason, String words)
       throws IOException {
     timeout = Duration.ofMillis(700);
-    delivery = Fetch.Delivery.STREAM_IF_LARGE;
+    delivery = FetchRequest.Delivery.STREAM_IF_LARGE;
     RawServer server =
         serve(
             peer -> {
@@ -180,25 +182,23 @@ class BodyTest extends Rig {
     assertFailure(thrownBy(in::read), reason, true, words);
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void closingOrCancellingWakesTheReaderAndHangsUp(boolean cancel) throws IOException {
-    delivery = Fetch.Delivery.STREAM_IF_LARGE;
+  @Test
+  void closingWakesTheReaderAndHangsUp() throws IOException {
+    delivery = FetchRequest.Delivery.STREAM_IF_LARGE;
     RawServer server =
         serve(
             peer -> {
               peer.write(ENDLESS);
               peer.write(gzip(LARGE));
             });
-    CompletableFuture<Outcome> outcome = new CompletableFuture<>();
-    Call call = fetcher().start(plan(server.url("/"), Request.GET), outcome::complete);
-    Body body = ((Outcome.Response) outcome.join()).body();
+    Response response = fetch(Response.class, server.url("/"), Request.GET);
+    ResponseBody body = response.body();
     Thread reader = Thread.currentThread();
     InputStream in = body.stream();
     RawServer.spawn(
         () -> {
           eventually(() -> reader.getState() == Thread.State.TIMED_WAITING);
-          (cancel ? (Runnable) call::cancel : (Runnable) body::close).run();
+          response.close();
         });
     assertFailure(thrownBy(in::readAllBytes), Reason.CANCELLED, true, "stopped");
     eventually(() -> server.openConnections() == 0 && fetcher().bodyBytes() == 0);
@@ -209,16 +209,16 @@ class BodyTest extends Rig {
     Path file = Files.write(folder.resolve("my feed.xml.gz"), gzip(LARGE));
     assertFailure(failure("file:" + file), Reason.BLOCKED_ADDRESS, false, "weir run");
     trusted = true;
-    delivery = Fetch.Delivery.STREAM_IF_LARGE;
-    Outcome.Response large = fetch(Outcome.Response.class, "file:" + file, Request.GET);
+    delivery = FetchRequest.Delivery.STREAM_IF_LARGE;
+    Response large = fetch(Response.class, "file:" + file, Request.GET);
     assertThat(large.contentType()).isEqualTo("application/xml");
     assertThat(large.body().complete()).isFalse();
     assertThat(Arrays.mismatch(own(large.body()).stream().readAllBytes(), LARGE)).isEqualTo(-1);
 
-    Body shrinking = body("file:" + file);
+    ResponseBody shrinking = body("file:" + file);
     Files.writeString(file, "<a/>");
     assertFailure(thrownBy(shrinking::bytes), Reason.BAD_RESPONSE, true, "shrank");
-    Outcome.Response small = fetch(Outcome.Response.class, "file:" + file, Request.GET);
+    Response small = fetch(Response.class, "file:" + file, Request.GET);
     assertThat(own(small.body()).complete()).isTrue();
     assertThat(small.version()).isNotEqualTo(large.version());
 

@@ -6,6 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
+import dev.weir.fetch.http.FetchRequest;
+import dev.weir.fetch.http.Fetcher;
+import dev.weir.fetch.http.Response;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.NetworkInterface;
@@ -32,7 +35,7 @@ class ConnectionsTest extends Rig {
                     "text",
                     "Location: /200"));
     failure(server.url("/404"));
-    fetch(Outcome.Redirect.class, server.url("/302"), Request.GET);
+    fetch(Response.Redirect.class, server.url("/302"), Request.GET);
     assertThat(text(server.url("/200"))).isEqualTo("text");
     assertThat(server.connections()).isOne();
   }
@@ -80,10 +83,10 @@ class ConnectionsTest extends Rig {
   void aPostIsRetriedOnlyIfItCannotHaveArrived() throws IOException {
     RawServer server = serve(RawServer.Peer::close);
     assertFailure(
-        fetch(Outcome.Failed.class, server.url("/"), POST), Reason.BAD_RESPONSE, false, "ended");
+        fetch(FetchFailure.class, server.url("/"), POST), Reason.BAD_RESPONSE, false, "ended");
     assertThat(server.requests()).hasSize(1);
     server.close();
-    Outcome.Failed refused = fetch(Outcome.Failed.class, server.url("/"), POST);
+    FetchFailure refused = fetch(FetchFailure.class, server.url("/"), POST);
     assertFailure(refused, Reason.CONNECT, true, "cannot connect");
     assertThat(refused.message())
         .isEqualTo("cannot connect to 127.0.0.1:" + server.port() + ": Connection refused");
@@ -147,38 +150,34 @@ class ConnectionsTest extends Rig {
   void cancellingHangsUpFreesTheMemoryAndGivesNoOutcome() throws IOException {
     RawServer server =
         serve(peer -> peer.write("HTTP/1.1 200 OK\r\nContent-Length: 9999\r\n\r\npart"));
-    CompletableFuture<Outcome> outcome = new CompletableFuture<>();
-    Call call = fetcher().start(plan(server.url("/"), Request.GET), outcome::complete);
+    CompletableFuture<Response> call = start(fetcher(), plan(server.url("/"), Request.GET));
     eventually(() -> fetcher().bodyBytes() > 0);
-    call.cancel();
+    call.cancel(false);
     eventually(() -> fetcher().bodyBytes() == 0 && server.openConnections() == 0);
-    assertThat(outcome).isNotDone();
+    assertThat(call).isCancelled();
   }
 
   @Test
   void aCallDoesNotWaitForTheLoopsToLoad() throws IOException {
     CompletableFuture<Void> loaded = new CompletableFuture<>();
     Fetcher slow =
-        own(
-            new Fetcher(
-                settings(), bodyBudget, loop -> loaded.thenApply(none -> resolver(loop)).join()));
-    Fetch fetch = plan(serve(peer -> peer.respond(404, "")).url("/"), Request.GET);
-    CompletableFuture<Outcome> dropped = new CompletableFuture<>();
-    CompletableFuture<Outcome> kept = new CompletableFuture<>();
-    slow.start(fetch, dropped::complete).cancel();
-    slow.start(fetch, kept::complete);
+        own(new Fetcher(settings(), loop -> loaded.thenApply(none -> resolver(loop)).join()));
+    FetchRequest fetch = plan(serve(peer -> peer.respond(404, "")).url("/"), Request.GET);
+    CompletableFuture<Response> dropped = start(slow, fetch);
+    dropped.cancel(false);
+    CompletableFuture<Object> kept = outcome(start(slow, fetch));
     loaded.complete(null);
-    assertFailure((Outcome.Failed) kept.join(), Reason.HTTP_STATUS, false, "404");
-    assertThat(dropped).isNotDone();
+    assertFailure((FetchFailure) kept.join(), Reason.HTTP_STATUS, false, "404");
+    assertThat(dropped).isCancelled();
   }
 
   @Test
   void closingEndsOpenAndLaterCalls() throws IOException {
     RawServer server = serve(RawServer.Peer::hang);
-    CompletableFuture<Outcome> open = start(server.url("/"), Request.GET);
+    CompletableFuture<Object> open = start(server.url("/"), Request.GET);
     eventually(() -> server.requests().size() == 1);
     fetcher().close();
-    assertFailure((Outcome.Failed) open.join(), Reason.CANCELLED, true, "stopped");
+    assertFailure((FetchFailure) open.join(), Reason.CANCELLED, true, "stopped");
     assertFailure(failure(server.url("/")), Reason.CANCELLED, true, "stopped");
     eventually(() -> server.openConnections() == 0);
   }
@@ -201,14 +200,13 @@ class ConnectionsTest extends Rig {
               }
             });
     for (int round = 0; round < 20; round++) {
-      List<CompletableFuture<Outcome>> outcomes =
+      List<CompletableFuture<Object>> outcomes =
           IntStream.range(0, 30).mapToObj(i -> start(server.url("/" + i), Request.GET)).toList();
       for (int i = 0; i < outcomes.size(); i++) {
-        Outcome outcome = outcomes.get(i).join();
+        Object outcome = outcomes.get(i).join();
         assertThat(outcome)
-            .isInstanceOf(
-                i % 10 == 1 || i % 10 == 2 ? Outcome.Failed.class : Outcome.Response.class);
-        if (outcome instanceof Outcome.Response response) {
+            .isInstanceOf(i % 10 == 1 || i % 10 == 2 ? FetchFailure.class : Response.class);
+        if (outcome instanceof Response response) {
           assertThat(response.body().bytes()).asString(UTF_8).isEqualTo("/" + i);
           response.body().close();
         }

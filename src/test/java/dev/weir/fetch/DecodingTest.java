@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdOutputStream;
 import dev.weir.event.Reason;
+import dev.weir.fetch.body.ResponseBody;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -43,7 +44,7 @@ class DecodingTest extends Rig {
     url = serve(peer -> peer.respond(200, served, "Content-Encoding: " + coding)).url("/");
   }
 
-  private Body body(String contentEncoding, byte[] bytes) {
+  private ResponseBody body(String contentEncoding, byte[] bytes) {
     coding = contentEncoding;
     served = bytes;
     return body(url);
@@ -94,13 +95,13 @@ class DecodingTest extends Rig {
   void codingsAndGzippedFilesAreUndoneAndNeverWhenCut(String header, String formats)
       throws IOException {
     byte[] packed = pack(formats);
-    Body body = body(header, packed);
+    ResponseBody body = body(header, packed);
     assertThat(body.head()).isEqualTo(Arrays.copyOf(PAGE, 1024));
     assertThat(body.bytes()).isEqualTo(PAGE);
     assertThat(body.stream().readAllBytes()).isEqualTo(PAGE);
     // Fewer than three bytes of a file cannot be told from text.
     for (int cut = header.equals("identity") ? 3 : 1; cut < packed.length; cut++) {
-      Body part = body(header, Arrays.copyOf(packed, cut));
+      ResponseBody part = body(header, Arrays.copyOf(packed, cut));
       assertFailure(thrownBy(part::bytes), Reason.BAD_RESPONSE, true, "cut short or corrupt");
     }
   }
@@ -108,7 +109,7 @@ class DecodingTest extends Rig {
   @Test
   void aCutFileInsideAWholeCodingFails() throws IOException {
     byte[] file = gzip(PAGE);
-    Body body = body("gzip", gzip(Arrays.copyOf(file, file.length - 1)));
+    ResponseBody body = body("gzip", gzip(Arrays.copyOf(file, file.length - 1)));
     assertFailure(thrownBy(() -> body.stream().readAllBytes()), Reason.BAD_RESPONSE, true, "gzip");
   }
 
@@ -123,7 +124,7 @@ class DecodingTest extends Rig {
   void aGzipFileCutInALaterMemberFails() throws IOException {
     byte[] member = gzip(PAGE);
     for (int cut = 1; cut < member.length; cut++) {
-      Body body = body("gzip", join(List.of(member, Arrays.copyOf(member, cut))));
+      ResponseBody body = body("gzip", join(List.of(member, Arrays.copyOf(member, cut))));
       assertFailure(thrownBy(body::bytes), Reason.BAD_RESPONSE, true, "cut short or corrupt");
     }
   }
@@ -161,7 +162,7 @@ class DecodingTest extends Rig {
   @Test
   void aBombStopsAtMaxBodyAndCanStillBeStreamed() throws IOException {
     maxBody = 1 << 20;
-    Body body = body("gzip", gzip(new byte[8 << 20]));
+    ResponseBody body = body("gzip", gzip(new byte[8 << 20]));
     assertFailure(
         thrownBy(body::bytes), Reason.TOO_LARGE, false, "larger than 1MB; raise --max-body");
     assertThat(body.stream().transferTo(OutputStream.nullOutputStream())).isEqualTo(8 << 20);

@@ -4,7 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
-import dev.weir.fetch.Outcome.Blame;
+import dev.weir.fetch.FetchFailure.Blame;
+import dev.weir.fetch.body.ResponseBody;
+import dev.weir.fetch.http.FetchRequest;
+import dev.weir.fetch.http.Fetcher;
+import dev.weir.fetch.http.Response;
+import dev.weir.fetch.net.Resolver;
+import dev.weir.fetch.net.StubResolver;
 import io.netty.channel.ChannelException;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
@@ -23,29 +29,23 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Faults on Weir's side: each ends in one outcome, which blames Weir only where that is sure. */
 class OwnTroubleTest extends Rig {
   private final List<EventLoop> loops = new CopyOnWriteArrayList<>();
-  private FetchLimits limits = FetchLimits.ample(8);
+
   private volatile Runnable atLookup = () -> {};
 
   @Override
-  FetchSettings settings() {
-    return new FetchSettings(
-        timeout, maxBody, limits, "test", allowed, proxy, cacert, folder.resolve("scratch"));
-  }
-
-  @Override
-  Names resolver(EventLoop loop) {
+  public Resolver resolver(EventLoop loop) {
     loops.add(loop);
-    return Names.stub(
+    return new StubResolver(
         host -> {
           atLookup.run();
           return List.of();
         });
   }
 
-  private static void assertBlame(Outcome outcome, Blame blame, String words) {
+  private static void assertBlame(Object outcome, Blame blame, String words) {
     assertThat(outcome)
         .isInstanceOfSatisfying(
-            Outcome.Failed.class,
+            FetchFailure.class,
             failure -> {
               assertThat(failure.message()).contains(words);
               assertThat(failure.blame()).as(failure.message()).isEqualTo(blame);
@@ -64,8 +64,7 @@ class OwnTroubleTest extends Rig {
         () -> {
           throw new ChannelException("Failed to open a socket.", new SocketException(symptom));
         };
-    Outcome.Failed failure =
-        fetch(Outcome.Failed.class, "http://a.test/", request("{'body': 'a'}"));
+    FetchFailure failure = fetch(FetchFailure.class, "http://a.test/", request("{'body': 'a'}"));
     assertBlame(failure, Blame.WEIR, remedy);
     assertThat(failure.repeatable()).isTrue();
   }
@@ -86,12 +85,12 @@ class OwnTroubleTest extends Rig {
 
   @Test
   void bodiesKeepToTheirShareOfTheHandles() throws IOException {
-    limits = new FetchLimits(8, 8, 1);
+    bodyFiles = 1;
     bodyBudget = 0;
     trusted = true;
     String file = Files.writeString(folder.resolve("a.html"), "saved").toUri().toString();
     String page = serve(peer -> peer.respond(200, "sent")).url("/");
-    Body held = body(file);
+    ResponseBody held = body(file);
     assertBlame(failure(file), Blame.WEIR, "limit of open files");
     assertBlame(failure(page), Blame.WEIR, "limit of open files");
     held.close();
@@ -134,17 +133,22 @@ class OwnTroubleTest extends Rig {
   @Test
   void anErrorFromTheCallerStillLeavesOneOutcome() throws IOException {
     RawServer server = serve(RawServer.Peer::hang);
-    List<Outcome> outcomes = new CopyOnWriteArrayList<>();
+    List<Object> outcomes = new CopyOnWriteArrayList<>();
+    CompletableFuture<Response> result = new CompletableFuture<>();
+    CompletableFuture<Void> unused =
+        outcome(result)
+            .thenAccept(
+                outcome -> {
+                  outcomes.add(outcome);
+                  throw new AssertionError();
+                });
     fetcher()
         .start(
             plan(server.url("/"), Request.GET),
             () -> {
               throw new OutOfMemoryError();
             },
-            outcome -> {
-              outcomes.add(outcome);
-              throw new AssertionError();
-            });
+            result);
     eventually(() -> !outcomes.isEmpty());
     fetcher().close();
     loops.forEach(loop -> loop.terminationFuture().awaitUninterruptibly());
@@ -156,8 +160,8 @@ class OwnTroubleTest extends Rig {
   @Test
   @SuppressWarnings("FutureReturnValueIgnored") // The outcomes show that the loops have ended.
   void aLoopThatEndsByItselfEndsItsCallsAndIsReported() throws IOException {
-    delivery = Fetch.Delivery.STREAM_IF_LARGE;
-    Body arriving =
+    delivery = FetchRequest.Delivery.STREAM_IF_LARGE;
+    ResponseBody arriving =
         body(
             serve(
                     peer -> {
@@ -166,7 +170,7 @@ class OwnTroubleTest extends Rig {
                     })
                 .url("/"));
     RawServer silent = serve(RawServer.Peer::hang);
-    CompletableFuture<Outcome> open = start(silent.url("/"), Request.GET);
+    CompletableFuture<Object> open = start(silent.url("/"), Request.GET);
     eventually(() -> silent.requests().size() == 1);
     loops.forEach(loop -> loop.shutdownGracefully(0, 0, TimeUnit.SECONDS));
     assertThat(fetcher().failure()).succeedsWithin(timeout);
@@ -182,13 +186,13 @@ class OwnTroubleTest extends Rig {
         own(
             new Fetcher(
                 settings(),
-                bodyBudget,
                 loop -> {
                   throw cause;
                 }));
-    CompletableFuture<Outcome> outcome = new CompletableFuture<>();
-    broken.start(plan("http://a.test/", Request.GET), outcome::complete);
-    assertBlame(outcome.join(), Blame.WEIR, "restart Weir");
+    assertBlame(
+        outcome(start(broken, plan("http://a.test/", Request.GET))).join(),
+        Blame.WEIR,
+        "restart Weir");
     assertThat(broken.failure()).isCompletedWithValue(cause);
   }
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.event.Reason;
+import dev.weir.fetch.http.Fetcher;
+import dev.weir.fetch.net.Proxy;
 import io.netty.util.NetUtil;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -129,7 +131,7 @@ class ProxyTest extends Rig {
   @Test
   void aWrongPasswordIsExplainedAndNotShown() throws IOException {
     httpProxy("ann:wrong");
-    List<Outcome.Failed> failures =
+    List<FetchFailure> failures =
         List.of(failure("http://shop.test/"), failure("https://shop.test/"));
     assertFailure(failures.get(0), Reason.HTTP_STATUS, false, "--proxy");
     assertFailure(failures.get(1), Reason.CONNECT, false, "--proxy");

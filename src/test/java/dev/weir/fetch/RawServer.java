@@ -114,7 +114,7 @@ public final class RawServer implements AutoCloseable {
     spawn(this::accept);
   }
 
-  static void spawn(Runnable task) {
+  public static void spawn(Runnable task) {
     Thread thread = new Thread(task, "raw-server");
     thread.setDaemon(true);
     thread.start();

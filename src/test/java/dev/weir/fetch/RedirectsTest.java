@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
+import dev.weir.fetch.http.Response;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -14,10 +15,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RedirectsTest extends Rig {
-  private Outcome.Redirect redirect(int status, String location, String request)
+  private Response.Redirect redirect(int status, String location, String request)
       throws IOException {
     String url = serve(peer -> peer.respond(status, "moved", "Location: " + location)).url("/a/b");
-    return fetch(Outcome.Redirect.class, url, request(request));
+    return fetch(Response.Redirect.class, url, request(request));
   }
 
   @ParameterizedTest
@@ -39,7 +40,7 @@ class RedirectsTest extends Rig {
   void bytesThatAreNotUtf8GoBackAsTheyCame() throws IOException {
     RawServer server =
         serve(peer -> peer.write("HTTP/1.1 301 X\r\nLocation: /café\r\n\r\n".getBytes(ISO_8859_1)));
-    assertThat(fetch(Outcome.Redirect.class, server.url("/"), Request.GET).target())
+    assertThat(fetch(Response.Redirect.class, server.url("/"), Request.GET).target())
         .hasToString(server.url("/caf%E9"));
   }
 
@@ -88,7 +89,7 @@ class RedirectsTest extends Rig {
                   "Location: /",
                   "Set-Cookie: name=Zoë");
             });
-    cookies = fetch(Outcome.Redirect.class, server.url("/"), Request.GET).cookies();
+    cookies = fetch(Response.Redirect.class, server.url("/"), Request.GET).cookies();
     assertThat(text(server.url("/"), request("{'headers': {'cookie': 'own=é'}}")))
         .isEqualTo("own=é; name=Zoë");
   }

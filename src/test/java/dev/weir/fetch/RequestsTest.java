@@ -86,7 +86,7 @@ class RequestsTest extends Rig {
   @Test
   void aLineBreakInAHeaderIsRefusedWithoutQuotingIt() {
     Request request = Request.GET.withHeaders(Map.of("X-Token", "secret\r\nX-More: 1"));
-    Outcome.Failed failure = fetch(Outcome.Failed.class, server.url("/"), request);
+    FetchFailure failure = fetch(FetchFailure.class, server.url("/"), request);
     assertFailure(failure, Reason.INVALID_EVENT, false, "X-Token");
     assertThat(failure.message()).doesNotContain("secret");
     assertThat(server.connections()).isZero();
@@ -101,9 +101,9 @@ class RequestsTest extends Rig {
 
   @Test
   void aRequestsOwnTimeoutWins() throws IOException {
-    Outcome.Failed failure =
+    FetchFailure failure =
         fetch(
-            Outcome.Failed.class,
+            FetchFailure.class,
             serve(RawServer.Peer::hang).url("/"),
             request("{'timeout': '200ms'}"));
     assertFailure(failure, Reason.TIMEOUT, true, "within 200ms; raise --timeout");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
+import dev.weir.fetch.http.Response;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -84,7 +85,7 @@ class ResponsesTest extends Rig {
         CHUNKED + "2\r\npage\r\n0\r\n\r\n"
       })
   void whatIsNotHttpIsABadResponse(String raw) throws IOException {
-    Outcome.Failed failure = failure(sending(raw));
+    FetchFailure failure = failure(sending(raw));
     assertFailure(failure, Reason.BAD_RESPONSE, true, "HTTP");
     assertThat(failure.message()).doesNotContainIgnoringCase("secret");
   }
@@ -134,10 +135,10 @@ class ResponsesTest extends Rig {
   void onlyPassingStatusesAreRetriedAndNeverAfterAPost(int status, boolean retry)
       throws IOException {
     String url = serve(peer -> peer.respond(status, "")).url("/");
-    Outcome.Failed failure = failure(url);
+    FetchFailure failure = failure(url);
     assertFailure(failure, Reason.HTTP_STATUS, retry, "answered " + status);
     assertThat(failure.status()).isEqualTo(status);
-    assertThat(fetch(Outcome.Failed.class, url, request("{'body': 'x'}")).retry()).isFalse();
+    assertThat(fetch(FetchFailure.class, url, request("{'body': 'x'}")).retry()).isFalse();
   }
 
   @ParameterizedTest
@@ -182,13 +183,13 @@ class ResponsesTest extends Rig {
     assertThat(text(url)).isEqualTo("x");
     documentsOnly = true;
     assertThat(start(url, Request.GET).join())
-        .isInstanceOf(document ? Outcome.Response.class : Outcome.Skipped.class);
+        .isInstanceOf(document ? Response.class : Skipped.class);
   }
 
   @ParameterizedTest
   @CsvSource({"ETag: W/\"7\", \"7\"", "Last-Modified: then, then", "Last-Modified: now, ''"})
   void theVersionIsWhatStaysTheSameForOneFile(String header, String version) throws IOException {
     String url = serve(peer -> peer.respond(200, "", "Date: now", header)).url("/");
-    assertThat(fetch(Outcome.Response.class, url, Request.GET).version()).isEqualTo(version);
+    assertThat(fetch(Response.class, url, Request.GET).version()).isEqualTo(version);
   }
 }

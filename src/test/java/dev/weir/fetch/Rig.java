@@ -8,6 +8,15 @@ import static org.awaitility.Awaitility.await;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
+import dev.weir.fetch.body.ResponseBody;
+import dev.weir.fetch.http.Cookies;
+import dev.weir.fetch.http.FetchLimits;
+import dev.weir.fetch.http.FetchRequest;
+import dev.weir.fetch.http.FetchSettings;
+import dev.weir.fetch.http.Fetcher;
+import dev.weir.fetch.http.Response;
+import dev.weir.fetch.net.Resolver;
+import dev.weir.fetch.net.StubResolver;
 import dev.weir.url.Url;
 import io.netty.channel.EventLoop;
 import io.netty.util.NetUtil;
@@ -20,6 +29,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -33,17 +43,18 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A fetcher with stub names, and the servers of one test. Settings are read at the first fetch. */
-abstract class Rig {
+public abstract class Rig {
   @TempDir Path folder;
-  Duration timeout = Duration.ofSeconds(10);
+  public Duration timeout = Duration.ofSeconds(10);
   long maxBody = 16 << 20;
   long bodyBudget = 32 << 20;
-  List<String> allowed = List.of("127.0.0.0/8", "::1");
+  int bodyFiles = Integer.MAX_VALUE;
+  public List<String> allowed = List.of("127.0.0.0/8", "::1");
   String proxy;
   Path cacert;
-  boolean trusted;
+  public boolean trusted;
   boolean documentsOnly;
-  Fetch.Delivery delivery = Fetch.Delivery.WHOLE;
+  FetchRequest.Delivery delivery = FetchRequest.Delivery.WHOLE;
   Cookies cookies = Cookies.NONE;
 
   /** Names that are not here do not resolve. */
@@ -60,12 +71,12 @@ abstract class Rig {
     }
   }
 
-  <T extends AutoCloseable> T own(T resource) {
+  public <T extends AutoCloseable> T own(T resource) {
     resources.add(resource);
     return resource;
   }
 
-  RawServer serve(RawServer.Handler handler) throws IOException {
+  public RawServer serve(RawServer.Handler handler) throws IOException {
     return own(new RawServer(handler));
   }
 
@@ -79,77 +90,117 @@ abstract class Rig {
         .url("/");
   }
 
-  void name(String host, String... addresses) {
+  public void name(String host, String... addresses) {
     names.put(
         host, Stream.of(addresses).map(NetUtil::createInetAddressFromIpAddressString).toList());
   }
 
-  Names resolver(EventLoop loop) {
-    return Names.stub(
+  public Resolver resolver(EventLoop loop) {
+    return new StubResolver(
         host -> {
           lookups.add(host);
           return names.getOrDefault(host, List.of());
         });
   }
 
-  FetchSettings settings() {
+  public FetchSettings settings() {
     return new FetchSettings(
-        timeout, maxBody, 8, Fetcher.USER_AGENT, allowed, proxy, cacert, folder.resolve("scratch"));
+        timeout,
+        maxBody,
+        new FetchLimits(8, 64, bodyFiles, bodyBudget),
+        Fetcher.USER_AGENT,
+        allowed,
+        proxy,
+        cacert,
+        folder.resolve("scratch"));
   }
 
   Fetcher fetcher() {
     if (fetcher == null) {
-      fetcher = own(new Fetcher(settings(), bodyBudget, this::resolver));
+      fetcher = own(new Fetcher(settings(), this::resolver));
     }
     return fetcher;
   }
 
   /** Reads a request from JSON that is written with single quotes. */
-  static Request request(String json) {
+  public static Request request(String json) {
     return Request.parse(Json.read(json.replace('\'', '"')), "request");
   }
 
-  Fetch plan(String url, Request request) {
-    return new Fetch(Url.parse(url), request, cookies, trusted, delivery, documentsOnly);
+  FetchRequest plan(String url, Request request) {
+    return new FetchRequest(Url.parse(url), request, cookies, trusted, delivery, documentsOnly);
   }
 
-  CompletableFuture<Outcome> start(String url, Request request) {
-    CompletableFuture<Outcome> outcome = new CompletableFuture<>();
-    fetcher().start(plan(url, request), outcome::complete);
-    return outcome.orTimeout(20, TimeUnit.SECONDS);
+  /** Stands for a response that is no document, where only documents were wanted. */
+  record Skipped() {}
+
+  public CompletableFuture<Object> start(String url, Request request) {
+    return outcome(start(fetcher(), plan(url, request)));
   }
 
-  <T extends Outcome> T fetch(Class<T> kind, String url, Request request) {
-    Outcome outcome = start(url, request).join();
+  static CompletableFuture<Response> start(Fetcher fetcher, FetchRequest request) {
+    CompletableFuture<Response> result = new CompletableFuture<>();
+    fetcher.start(request, () -> {}, result);
+    return result;
+  }
+
+  /** What a page would make of the result: a failure, a redirect, a skip or a response to read. */
+  static CompletableFuture<Object> outcome(CompletableFuture<Response> result) {
+    return result
+        .<Object>handle(
+            (response, thrown) -> {
+              if (response == null) {
+                return FetchException.failureOf(thrown);
+              }
+              Object outcome =
+                  Stream.of(
+                          response.failure(),
+                          response.redirect(),
+                          response.isSkipped() ? new Skipped() : null)
+                      .filter(Objects::nonNull)
+                      .findFirst()
+                      .orElse(null);
+              if (outcome == null) {
+                return response;
+              }
+              response.close();
+              return outcome;
+            })
+        .orTimeout(20, TimeUnit.SECONDS);
+  }
+
+  public <T> T fetch(Class<T> kind, String url, Request request) {
+    Object outcome = start(url, request).join();
     assertThat(outcome).isInstanceOf(kind);
     return kind.cast(outcome);
   }
 
-  Body body(String url) {
-    return own(fetch(Outcome.Response.class, url, Request.GET).body());
+  ResponseBody body(String url) {
+    return own(fetch(Response.class, url, Request.GET).body());
   }
 
-  String text(String url) throws IOException {
+  public String text(String url) throws IOException {
     return text(url, Request.GET);
   }
 
-  String text(String url, Request request) throws IOException {
-    try (Body body = fetch(Outcome.Response.class, url, request).body()) {
+  public String text(String url, Request request) throws IOException {
+    try (ResponseBody body = fetch(Response.class, url, request).body()) {
       return new String(body.bytes(), UTF_8);
     }
   }
 
-  Outcome.Failed failure(String url) {
-    return fetch(Outcome.Failed.class, url, Request.GET);
+  public FetchFailure failure(String url) {
+    return fetch(FetchFailure.class, url, Request.GET);
   }
 
-  static Outcome.Failed thrownBy(ThrowingCallable reading) {
-    BodyException thrown = catchThrowableOfType(BodyException.class, reading);
+  static FetchFailure thrownBy(ThrowingCallable reading) {
+    FetchException thrown = catchThrowableOfType(FetchException.class, reading);
     assertThat(thrown).as("the reading fails").isNotNull();
     return thrown.failure();
   }
 
-  static void assertFailure(Outcome.Failed failure, Reason reason, boolean retry, String words) {
+  public static void assertFailure(
+      FetchFailure failure, Reason reason, boolean retry, String words) {
     assertThat(failure.message()).contains(words);
     assertThat(failure.reason()).as(failure.message()).isEqualTo(reason);
     assertThat(failure.retry()).as("retry after: " + failure.message()).isEqualTo(retry);

@@ -3,6 +3,9 @@ package dev.weir.fetch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.fetch.http.FetchRequest;
+import dev.weir.fetch.http.Fetcher;
+import dev.weir.robots.RobotsRules;
 import dev.weir.url.Url;
 import java.io.IOException;
 import java.time.Duration;
@@ -16,19 +19,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RobotsTest extends Rig {
   private static final Url SITE = Url.parse("https://ann:pw@example.org:8443/a/b?c#d");
 
-  private Robots read(String text, String userAgent) throws IOException {
-    return Robots.read(
-        Robots.locate(SITE), body(serve(peer -> peer.respond(200, text)).url("/")), userAgent);
+  private RobotsRules read(String text, String userAgent) throws IOException {
+    return RobotsRules.read(
+        RobotsRules.locate(SITE), body(serve(peer -> peer.respond(200, text)).url("/")), userAgent);
   }
 
-  private Robots read(String text) throws IOException {
+  private RobotsRules read(String text) throws IOException {
     return read(text, Fetcher.USER_AGENT);
   }
 
   @Test
   void livesAtTheRootOfTheOrigin() {
-    assertThat(Robots.locate(SITE)).hasToString("https://ann:pw@example.org:8443/robots.txt");
-    assertThat(Robots.ALLOW_ALL.allows(SITE)).isTrue();
+    assertThat(RobotsRules.locate(SITE)).hasToString("https://ann:pw@example.org:8443/robots.txt");
+    assertThat(RobotsRules.ALLOW_ALL.allows(SITE)).isTrue();
   }
 
   @ParameterizedTest
@@ -71,7 +74,7 @@ class RobotsTest extends Rig {
   @ParameterizedTest
   @CsvSource({"600, PT10M", "0.5, PT0.5S", "-3, PT0S", "soon, PT0S", "99999999, PT24H"})
   void aCrawlDelayIsADelayAndNoBan(String value, Duration delay) throws IOException {
-    Robots robots = read("User-agent: *\nCrawl-delay: " + value);
+    RobotsRules robots = read("User-agent: *\nCrawl-delay: " + value);
     assertThat(robots.crawlDelay()).isEqualTo(delay);
     assertThat(robots.allows(SITE)).isTrue();
   }
@@ -84,7 +87,8 @@ class RobotsTest extends Rig {
             .url("");
     for (int i = 0; i < 200; i++) {
       String rule = word(random, "ab*") + (random.nextBoolean() ? "$" : "");
-      Robots robots = Robots.read(Robots.locate(SITE), body(url + rule), Fetcher.USER_AGENT);
+      RobotsRules robots =
+          RobotsRules.read(RobotsRules.locate(SITE), body(url + rule), Fetcher.USER_AGENT);
       for (int j = 0; j < 30; j++) {
         String path = word(random, "ab");
         boolean banned = Pattern.compile(rule.replace("*", ".*")).matcher(path).lookingAt();
@@ -103,19 +107,19 @@ class RobotsTest extends Rig {
   @Test
   void readsWholeLinesOfTheFirst500KbWhateverMaxBodyIs() throws IOException {
     maxBody = 10;
-    delivery = Fetch.Delivery.STREAM_IF_LARGE;
+    delivery = FetchRequest.Delivery.STREAM_IF_LARGE;
     String start = "User-agent: *\n#";
     String end = "\nDisallow: /early\nDisallow: /";
     String padding = "x".repeat(500 * 1024 - start.length() - end.length());
-    Robots robots = read(start + padding + end + "late\n" + "# more\n".repeat(500_000));
+    RobotsRules robots = read(start + padding + end + "late\n" + "# more\n".repeat(500_000));
     assertThat(robots.allows(SITE.resolve("/early"))).isFalse();
     assertThat(robots.allows(SITE.resolve("/late"))).isTrue();
-    assertThat(robots.weight()).isBetween(Robots.ALLOW_ALL.weight() + 1, 1000);
+    assertThat(robots.weight()).isBetween(RobotsRules.ALLOW_ALL.weight() + 1, 1000);
   }
 
   @Test
   void theWorkOfOneMatchHasALimit() throws IOException {
-    Robots robots = read("User-agent: *\n" + "Disallow: /*%sb\n".formatted("a".repeat(5000)));
+    RobotsRules robots = read("User-agent: *\n" + "Disallow: /*%sb\n".formatted("a".repeat(5000)));
     assertThat(robots.allows(SITE.resolve("/" + "c".repeat(60_000)))).isTrue();
     assertThatThrownBy(() -> robots.allows(SITE.resolve("/" + "a".repeat(60_000))))
         .hasMessageContaining("limit of 10 million steps");

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
+import dev.weir.fetch.http.FetchRequest;
+import dev.weir.fetch.http.Fetcher;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.ServerSocket;
@@ -94,9 +96,9 @@ class TlsTest extends Rig {
   void aServerThatNeverShakesHandsTimesOut() throws IOException {
     ServerSocket mute = own(new ServerSocket(0, 1, NetUtil.LOCALHOST4));
     text(secure(Authority.certificate("shop.test")));
-    Outcome.Failed failure =
+    FetchFailure failure =
         fetch(
-            Outcome.Failed.class,
+            FetchFailure.class,
             "https://shop.test:" + mute.getLocalPort(),
             request("{'timeout': '300ms'}"));
     assertFailure(failure, Reason.TIMEOUT, true, "TLS handshake");
@@ -105,15 +107,15 @@ class TlsTest extends Rig {
   @Test
   void plainHttpOnThePortIsExplained() throws IOException {
     ServerSocket plain = own(new ServerSocket(0, 1, NetUtil.LOCALHOST4));
-    CompletableFuture<Outcome> outcome =
+    CompletableFuture<Object> outcome =
         start("https://shop.test:" + plain.getLocalPort(), Request.GET);
     own(plain.accept()).getOutputStream().write("HTTP/1.1 400 Bad Request\r\n\r\n".getBytes(UTF_8));
-    assertFailure((Outcome.Failed) outcome.join(), Reason.TLS, false, "try http://");
+    assertFailure((FetchFailure) outcome.join(), Reason.TLS, false, "try http://");
   }
 
   @Test
   void aLargeBodyStreams() throws IOException {
-    delivery = Fetch.Delivery.STREAM_IF_LARGE;
+    delivery = FetchRequest.Delivery.STREAM_IF_LARGE;
     byte[] large = noise(4_000_000);
     RawServer server =
         own(Authority.server(Authority.certificate("127.0.0.1"), peer -> peer.respond(200, large)));

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.event.Json;
 import dev.weir.event.Result;
 import dev.weir.job.Job;
-import dev.weir.job.Limits;
-import dev.weir.job.Shelf;
+import dev.weir.job.JobKeys;
+import dev.weir.job.RecordLimits;
 import dev.weir.store.MemoryTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,8 @@ class JoinEmitTest {
   void smallItemsWithLargeMatchesLeaveAFewAtATime() {
     List<Job.JoinFile> files = List.of(new Job.JoinFile("", "k"), new Job.JoinFile("rows", "k"));
     Join join =
-        new Join(new MemoryTable(), new Shelf(new byte[12]), files, new Limits(20_000, 20_000));
+        new Join(
+            new MemoryTable(), new JobKeys(new byte[12]), files, new RecordLimits(20_000, 20_000));
     join.add(1, 0, row("x".repeat(10_000)));
     IntStream.range(0, 50).forEach(n -> join.add(0, n, row("" + n)));
     List<Integer> sent = new ArrayList<>();

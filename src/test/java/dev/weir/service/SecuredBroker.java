@@ -1,7 +1,9 @@
 package dev.weir.service;
 
-import static dev.weir.service.Cluster.await;
+import static dev.weir.service.cluster.Cluster.await;
 
+import dev.weir.service.broker.EmbeddedBroker;
+import dev.weir.service.cluster.Cluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

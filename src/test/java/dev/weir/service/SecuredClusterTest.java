@@ -8,7 +8,13 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpServer;
 import dev.weir.event.Json;
-import dev.weir.topology.Names;
+import dev.weir.service.client.Receiver;
+import dev.weir.service.client.Sender;
+import dev.weir.service.client.Status;
+import dev.weir.service.cluster.Cluster;
+import dev.weir.service.monitor.Metrics;
+import dev.weir.service.topics.Topics;
+import dev.weir.topology.TopicNames;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -34,7 +40,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Timeout(120)
 class SecuredClusterTest {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
-  private static final Names NAMES = new Names("weir");
+  private static final TopicNames NAMES = new TopicNames("weir");
   private static final List<String> SERVE =
       List.of(
           "TOPIC weir* CREATE READ WRITE DELETE DESCRIBE_CONFIGS",
@@ -89,7 +95,7 @@ class SecuredClusterTest {
                 Status status = Status.read(broker.as("status"), NAMES);
                 assertThat(status.lag()).isEqualTo(1);
                 assertThat(status.instances()).isEqualTo(1);
-                assertThat(status.activity().busiest()).hasSize(1);
+                assertThat(status.summary().busiest()).hasSize(1);
               });
       sender.send(Json.object().put("cancel", "never"));
       sender.flush();
@@ -123,12 +129,12 @@ class SecuredClusterTest {
     broker.grant(
         "partial",
         SERVE.stream().map(line -> line.replace(right, instead).replace("weir", name)).toList());
-    assertThat(refusal(broker.as("partial"), new Names(name))).contains(message);
+    assertThat(refusal(broker.as("partial"), new TopicNames(name))).contains(message);
   }
 
   @Test
   void aClientThatMayOnlyLookIsToldWhere() {
-    Names names = new Names("shut");
+    TopicNames names = new TopicNames("shut");
     try (Admin admin = broker.as("admin").admin()) {
       new Topics(admin, names).prepare(1, null);
     }
@@ -201,7 +207,7 @@ class SecuredClusterTest {
     return message;
   }
 
-  private static String refusal(Cluster cluster, Names names) {
+  private static String refusal(Cluster cluster, TopicNames names) {
     return message(
         cluster,
         () -> {
@@ -222,7 +228,7 @@ class SecuredClusterTest {
     return message;
   }
 
-  private static ServedEngine serve(Cluster cluster, Names names) throws IOException {
+  private static ServedEngine serve(Cluster cluster, TopicNames names) throws IOException {
     return new ServedEngine(cluster, names, folder.resolve(names.prefix()), new Metrics());
   }
 

@@ -1,12 +1,20 @@
 package dev.weir.service;
 
-import dev.weir.fetch.FetchSettings;
-import dev.weir.fetch.Fetcher;
-import dev.weir.frontier.Politeness;
-import dev.weir.job.Defaults;
+import dev.weir.admit.Defaults;
+import dev.weir.event.Json;
+import dev.weir.fetch.http.FetchLimits;
+import dev.weir.fetch.http.FetchSettings;
+import dev.weir.fetch.http.Fetcher;
+import dev.weir.fetch.net.DnsResolver;
+import dev.weir.frontier.pace.Politeness;
+import dev.weir.runtime.WorkSettings;
+import dev.weir.service.cluster.Cluster;
+import dev.weir.service.engine.DataFolder;
+import dev.weir.service.engine.Engine;
+import dev.weir.service.engine.EngineSettings;
+import dev.weir.service.monitor.Metrics;
 import dev.weir.step.Steps;
-import dev.weir.topology.Names;
-import dev.weir.work.WorkSettings;
+import dev.weir.topology.TopicNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,20 +22,29 @@ import java.util.List;
 import java.util.Map;
 
 /** An engine with its metrics, wired as {@code weir serve} does it, that may load from loopback. */
-final class ServedEngine implements AutoCloseable {
+public final class ServedEngine implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
   private static final int BODY = 1 << 20;
 
-  final Engine engine;
+  public final Engine engine;
   private final DataFolder data;
-  final Fetcher fetcher;
+  public final Fetcher fetcher;
 
-  ServedEngine(Cluster cluster, Names names, Path folder, Metrics metrics) throws IOException {
+  public ServedEngine(Cluster cluster, TopicNames names, Path folder, Metrics metrics)
+      throws IOException {
     data = new DataFolder(folder);
     fetcher =
         new Fetcher(
             new FetchSettings(
-                TIMEOUT, BODY, 8, "test", List.of("127.0.0.1/32"), null, null, folder));
+                TIMEOUT,
+                BODY,
+                FetchLimits.ample(8),
+                "test",
+                List.of("127.0.0.1/32"),
+                null,
+                null,
+                folder),
+            DnsResolver::system);
     WorkSettings work =
         new WorkSettings(
             new Politeness(8, 4, Duration.ZERO),
@@ -36,13 +53,13 @@ final class ServedEngine implements AutoCloseable {
             false,
             "test",
             Map.of(),
-            visit -> false,
+            task -> false,
             BODY,
             TIMEOUT,
             Steps.NONE,
             TIMEOUT,
             folder);
-    Defaults defaults = new Defaults(null, Map.of(), List.of(), 10, Steps.NONE);
+    Defaults defaults = new Defaults(null, Map.of(), Json.object().put("maxPages", 10), Steps.NONE);
     try {
       EngineSettings settings = new EngineSettings(names, 1, null, defaults, work, true);
       engine = new Engine(cluster, settings, data, fetcher, metrics);

@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.admit.Events;
 import dev.weir.event.Json;
 import dev.weir.event.Problem;
 import dev.weir.event.Reason;
 import dev.weir.event.Result;
-import dev.weir.fetch.Cookies;
-import dev.weir.job.Events;
+import dev.weir.fetch.http.Cookies;
+import dev.weir.job.CrawlRecord;
 import dev.weir.job.Note;
-import dev.weir.job.Notice;
 import dev.weir.job.Report;
 import dev.weir.job.Task;
 import java.util.ArrayList;
@@ -70,7 +70,8 @@ class StoredFormatTest {
       if (junk.length > 0 && i % 2 == 0) {
         junk[0] = 1;
       }
-      assertThatThrownBy(() -> Notice.FORMAT.read(junk)).isInstanceOf(DamagedValueException.class);
+      assertThatThrownBy(() -> CrawlRecord.FORMAT.read(junk))
+          .isInstanceOf(DamagedValueException.class);
     }
   }
 
@@ -101,7 +102,7 @@ class StoredFormatTest {
                 i % 3 == 0 ? null : keep));
       }
       notes.forEach(writer::add);
-      assertThat(Notice.FORMAT.read(writer.finish()))
+      assertThat(CrawlRecord.FORMAT.read(writer.finish()))
           .isEqualTo(new Report(task.job(), 0, Cookies.NONE, notes));
     }
   }

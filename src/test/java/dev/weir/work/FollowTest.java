@@ -3,7 +3,7 @@ package dev.weir.work;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.job.Limits;
+import dev.weir.job.RecordLimits;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -119,7 +119,7 @@ class FollowTest extends Scraping {
 
   @Test
   void aNestedResultThatOutgrowsItsTopicFailsOnceAndStopsLoading() {
-    weir.limits = new Limits(16 * 1024, 1 << 20);
+    weir.limits = new RecordLimits(16 * 1024, 1 << 20);
     page("/", "<a href=/big>x</a>".repeat(20));
     page("/big", "<h1>" + "x".repeat(10_000) + "</h1>");
     crawl("/", "{css: a, all: true, follow: //h1}");
@@ -195,7 +195,7 @@ class FollowTest extends Scraping {
   @Test
   void aKeepThatOutgrowsItsLinkFailsThatLink() {
     page("/", "<a href=/big>x</a>");
-    page("/big", "<h1>" + "x".repeat(Limits.LINK) + "</h1>");
+    page("/big", "<h1>" + "x".repeat(RecordLimits.LINK) + "</h1>");
     crawl("/", "{css: a, keep: {k: {follow: //h1}}, follow: //title}");
     assertThat(weir.reasons()).containsExactly("too_large");
   }

@@ -2,7 +2,7 @@ package dev.weir.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.job.Limits;
+import dev.weir.job.RecordLimits;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -72,7 +72,7 @@ class JoinTest extends Scraping {
   @Test
   void anItemWithTooManyMatchesFailsAloneAndALargeJoinLeavesNothing() {
     weir.checkSchemas = false;
-    weir.limits = new Limits(16 * 1024, 1 << 20);
+    weir.limits = new RecordLimits(16 * 1024, 1 << 20);
     xml(
         "/artists",
         IntStream.range(0, 3000)

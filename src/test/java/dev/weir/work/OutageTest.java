@@ -2,18 +2,20 @@ package dev.weir.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.frontier.Politeness;
-import dev.weir.frontier.Wait;
+import dev.weir.frontier.pace.Politeness;
+import dev.weir.frontier.pace.WaitReason;
+import dev.weir.frontier.queue.QueueSummary;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A host's outages, on a fake clock. */
 class OutageTest {
   private static final long SECOND = Simulator.SECOND;
 
-  private final Simulator weir = new Simulator(1);
+  private Simulator weir = new Simulator(1);
   private long from;
   private long until;
 
@@ -62,12 +64,27 @@ class OutageTest {
     assertThat(requestsDuringOutage()).isLessThan(60);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {502, 503, 429, 0})
+  void thatHoldsInWhateverOrderTheFirstFailuresCome(int status) {
+    for (int seed = 0; seed < 40; seed++) {
+      weir = new Simulator(seed);
+      weir.politeness = new Politeness(16, 1 + seed % 4, Duration.ZERO);
+      until = 0;
+      outage(status, 120, 50);
+      weir.finish();
+      assertThat(weir.failures).as("seed " + seed).isEmpty();
+    }
+  }
+
   @Test
   void theWaitIsNamedAndOutlastsRestarts() {
     outage(502, 300, 500);
     for (int i = 0; i < 10; i++) {
       weir.pass(20);
-      assertThat(weir.activity().busiest()).map(Activity.Host::why).containsExactly(Wait.OUTAGE);
+      assertThat(weir.summary().busiest())
+          .map(QueueSummary.Host::why)
+          .containsExactly(WaitReason.OUTAGE);
       weir.open();
     }
     weir.finish();
@@ -103,6 +120,43 @@ class OutageTest {
     assertThat(weir.failures).hasSize(count).allMatch(f -> f.get("attempts").asInt() == 3);
   }
 
+  @ParameterizedTest
+  @CsvSource({"502, 0", "0, 0", "502, 7"})
+  void theOnlyPageOfAHostThatStaysDownFailsOnceTheWaitIsOver(int status, long restartAfter) {
+    weir.politeness = new Politeness(16, 1, Duration.ZERO);
+    outage(status, 100_000, 11);
+    if (restartAfter > 0) {
+      weir.pass(restartAfter);
+      weir.open();
+    }
+    weir.pass(590 - restartAfter);
+    assertThat(weir.failures).isEmpty();
+    weir.pass(70);
+    assertThat(weir.failures).hasSize(1);
+    assertThat(requestsDuringOutage()).isLessThan(80);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3, 2", "5, 2", "30, 2", "3, 20", "30, 20", "5, 300", "30, 300"})
+  void aPageThatBringsItsHostDownFailsAndNoOther(long seconds, int pages) {
+    weir.site =
+        (host, path) -> {
+          if (path.equals("/0/" + pages / 2) && weir.now >= until) {
+            until = weir.now + seconds * SECOND;
+          }
+          return weir.now < until ? 502 : 200;
+        };
+    weir.open();
+    send(pages);
+    weir.finish();
+    assertThat(weir.failures)
+        .map(f -> f.get("url").asText())
+        .containsExactly("http://a.test/0/" + pages / 2);
+    assertThat(weir.requests)
+        .filteredOn(r -> r.path().equals("/0/" + pages / 2))
+        .hasSizeLessThan(15);
+  }
+
   @Test
   void soDoThePagesOfAHostThatNeverAnswered() {
     weir.site = (host, path) -> 0;
@@ -119,7 +173,9 @@ class OutageTest {
     weir.open();
     send(20);
     weir.pass(1800);
-    assertThat(weir.activity().busiest()).map(Activity.Host::why).containsExactly(Wait.OWN_TROUBLE);
+    assertThat(weir.summary().busiest())
+        .map(QueueSummary.Host::why)
+        .containsExactly(WaitReason.OWN_TROUBLE);
     weir.finish();
     assertThat(weir.results).hasSize(20);
   }

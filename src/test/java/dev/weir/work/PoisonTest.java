@@ -2,7 +2,9 @@ package dev.weir.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.extract.Page;
+import dev.weir.frontier.pace.Dispatcher;
+import dev.weir.runtime.Meters;
+import dev.weir.value.Page;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -70,13 +72,15 @@ class PoisonTest extends Scraping {
   void anErrorThatStopsTheDispatcherIsReported() {
     List<Throwable> reported = new ArrayList<>();
     Dispatcher dispatcher =
-        new Dispatcher(weir.politeness, () -> 1, (job, wait) -> {}, reported::add);
-    dispatcher.start(
-        ticket -> {},
-        () -> {
-          throw new NoClassDefFoundError("gone");
-        });
-    dispatcher.pump();
+        new Dispatcher(
+            weir.politeness,
+            () -> 1,
+            (job, wait) -> {},
+            () -> {
+              throw new NoClassDefFoundError("gone");
+            },
+            reported::add);
+    dispatcher.startReady();
     assertThat(reported).singleElement().isInstanceOf(NoClassDefFoundError.class);
   }
 }

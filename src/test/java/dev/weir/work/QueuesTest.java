@@ -2,8 +2,9 @@ package dev.weir.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.frontier.Politeness;
-import dev.weir.frontier.Wait;
+import dev.weir.frontier.pace.Politeness;
+import dev.weir.frontier.pace.WaitReason;
+import dev.weir.frontier.queue.QueueSummary;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,7 +86,9 @@ class QueuesTest {
     weir.open();
     send("a.test", 1);
     weir.pass(10);
-    assertThat(weir.activity().busiest()).map(Activity.Host::why).containsExactly(Wait.SLOWED);
+    assertThat(weir.summary().busiest())
+        .map(QueueSummary.Host::why)
+        .containsExactly(WaitReason.SLOWED);
     weir.finish();
     assertThat(weir.requests.get(1).time() - weir.requests.get(0).time())
         .isBetween(300 * Simulator.SECOND, 302 * Simulator.SECOND);

@@ -5,17 +5,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.Schemas;
+import dev.weir.admit.Admission;
+import dev.weir.admit.Defaults;
 import dev.weir.cli.input.RecipeFile;
 import dev.weir.event.Json;
-import dev.weir.extract.Query;
-import dev.weir.fetch.FetchSettings;
-import dev.weir.fetch.Fetcher;
-import dev.weir.frontier.Politeness;
-import dev.weir.job.Admission;
-import dev.weir.job.Defaults;
-import dev.weir.job.Limits;
-import dev.weir.job.Outgoing;
+import dev.weir.fetch.http.FetchLimits;
+import dev.weir.fetch.http.FetchSettings;
+import dev.weir.fetch.http.Fetcher;
+import dev.weir.fetch.net.StubResolver;
+import dev.weir.frontier.pace.Politeness;
+import dev.weir.job.OutgoingRecord;
+import dev.weir.job.RecordLimits;
+import dev.weir.query.Query;
+import dev.weir.runtime.Meters;
+import dev.weir.runtime.WorkSettings;
 import dev.weir.step.Steps;
+import dev.weir.store.MemoryTable;
+import dev.weir.store.Table;
+import dev.weir.store.Tables;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -47,7 +54,7 @@ public final class Scraper implements AutoCloseable {
   public List<String> allowed = List.of("127.0.0.0/8");
   public Duration timeout = Duration.ofSeconds(30);
   public long maxBody = 16 << 20;
-  public Limits limits = new Limits(1 << 20, 1 << 20);
+  public RecordLimits limits = new RecordLimits(1 << 20, 1 << 20);
   public Steps steps = Steps.NONE;
   public boolean checkSchemas = true;
   public Meters meters = Meters.NONE;
@@ -56,8 +63,10 @@ public final class Scraper implements AutoCloseable {
       name -> List.of(InetAddress.getLoopbackAddress());
 
   private final Path folder;
+  private final Table queues = new MemoryTable();
+  private final Table jobs = new MemoryTable();
   private Fetcher fetcher;
-  private Work work;
+  private Workers work;
   private DryRun run;
 
   public Scraper(Path folder) {
@@ -82,7 +91,7 @@ public final class Scraper implements AutoCloseable {
   /** Works until all is answered, and checks that nothing stays stored. */
   public Scraper finish() {
     answerAll();
-    assertThat(run.stored()).as("entries left in the tables").isZero();
+    assertThat(Tables.size(queues) + Tables.size(jobs)).as("entries left in the tables").isZero();
     return this;
   }
 
@@ -112,7 +121,7 @@ public final class Scraper implements AutoCloseable {
     return done.get(0).toString().replace('"', '\'');
   }
 
-  Work work() {
+  Workers work() {
     start();
     return work;
   }
@@ -124,8 +133,15 @@ public final class Scraper implements AutoCloseable {
     fetcher =
         new Fetcher(
             new FetchSettings(
-                timeout, maxBody, 64, Fetcher.USER_AGENT, allowed, null, null, folder),
-            resolver);
+                timeout,
+                maxBody,
+                FetchLimits.ample(64),
+                Fetcher.USER_AGENT,
+                allowed,
+                null,
+                null,
+                folder),
+            loop -> new StubResolver(resolver));
     WorkSettings settings =
         new WorkSettings(
             politeness,
@@ -134,23 +150,22 @@ public final class Scraper implements AutoCloseable {
             obeyRobots,
             Fetcher.USER_AGENT,
             headers,
-            visit -> false,
+            task -> false,
             maxBody,
             Duration.ofSeconds(30),
             steps,
             stepTimeout,
             folder);
     try {
-      work = new Work(settings, fetcher, limits, meters);
+      work = new Workers(settings, fetcher, limits, meters);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    Defaults defaults =
-        new Defaults(Query.of("\"//title\""), Map.of(), List.of(), Defaults.MAX_PAGES, steps);
-    run = new DryRun(new Admission(defaults, limits), work, this::record);
+    Defaults defaults = new Defaults(Query.of("\"//title\""), Map.of(), Json.object(), steps);
+    run = new DryRun(new Admission(defaults, limits), work, queues, jobs, this::record);
   }
 
-  private void record(Outgoing record) {
+  private void record(OutgoingRecord record) {
     switch (record.channel()) {
       case RESULTS -> {
         results.add(checked("result", record));
@@ -162,7 +177,7 @@ public final class Scraper implements AutoCloseable {
     }
   }
 
-  private JsonNode checked(String schema, Outgoing record) {
+  private JsonNode checked(String schema, OutgoingRecord record) {
     if (checkSchemas) {
       Schemas.check(schema, new String(record.value(), UTF_8));
     }

@@ -3,7 +3,8 @@ package dev.weir.work;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.frontier.Politeness;
+import dev.weir.frontier.pace.Politeness;
+import dev.weir.store.Tables;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -91,7 +92,7 @@ class SimulationTest {
       check(weir, n, cancelled.contains(n));
     }
     weir.age();
-    assertThat(weir.queues.size() + weir.jobs.size()).as("entries left").isZero();
+    assertThat(Tables.size(weir.queues) + Tables.size(weir.jobs)).as("entries left").isZero();
   }
 
   private static void check(Simulator weir, int n, boolean cancelled) {

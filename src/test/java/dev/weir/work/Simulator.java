@@ -3,24 +3,41 @@ package dev.weir.work;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.crawl.Batch;
-import dev.weir.crawl.Crawl;
-import dev.weir.crawl.PageOutput;
+import dev.weir.admit.Admission;
+import dev.weir.admit.Events;
+import dev.weir.crawl.CrawlStage;
+import dev.weir.document.HtmlReader;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.extract.Extractor;
-import dev.weir.extract.Page;
-import dev.weir.fetch.Call;
-import dev.weir.fetch.Cookies;
-import dev.weir.fetch.Fetch;
-import dev.weir.fetch.Outcome;
-import dev.weir.frontier.Politeness;
-import dev.weir.job.Admission;
-import dev.weir.job.Events;
-import dev.weir.job.Outgoing;
-import dev.weir.job.Visit;
+import dev.weir.fetch.FetchException;
+import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.body.BodyBudget;
+import dev.weir.fetch.body.BodyBuffer;
+import dev.weir.fetch.body.ReadDeadline;
+import dev.weir.fetch.body.ResponseBody;
+import dev.weir.fetch.http.Cookies;
+import dev.weir.fetch.http.FetchRequest;
+import dev.weir.fetch.http.Response;
+import dev.weir.frontier.pace.Dispatcher;
+import dev.weir.frontier.pace.Politeness;
+import dev.weir.frontier.queue.FetchStage;
+import dev.weir.frontier.queue.OutboxBudget;
+import dev.weir.frontier.queue.QueueSummary;
+import dev.weir.frontier.queue.StageResources;
+import dev.weir.job.OutgoingRecord;
+import dev.weir.job.PageTask;
+import dev.weir.job.TaskRecords;
+import dev.weir.page.PageLoader;
+import dev.weir.page.PageOutput;
+import dev.weir.page.Retries;
+import dev.weir.runtime.Meters;
+import dev.weir.runtime.WorkSettings;
 import dev.weir.step.Steps;
 import dev.weir.store.MemoryTable;
+import dev.weir.value.Page;
+import io.netty.handler.codec.http.DefaultHttpHeaders;
+import io.netty.handler.codec.http.HttpHeaders;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -31,9 +48,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiConsumer;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -44,7 +59,8 @@ import java.util.function.Function;
  */
 final class Simulator {
   static final long SECOND = 1_000_000_000;
-  private static final Extractor EXTRACTOR = new Extractor(Duration.ofSeconds(30));
+  private static final Extractor EXTRACTOR =
+      new Extractor(Duration.ofSeconds(30), HtmlReader::read);
 
   /** Answers a request. */
   interface Site {
@@ -74,8 +90,9 @@ final class Simulator {
   private final Deque<byte[]> frontierTopic = new ArrayDeque<>();
   private final Deque<byte[]> crawlTopic = new ArrayDeque<>();
   private final NavigableMap<Long, Runnable> timers = new TreeMap<>();
-  private Partition partition;
-  private Crawl crawl;
+  private final List<Throwable> crashes = new ArrayList<>();
+  private FetchStage partition;
+  private CrawlStage crawl;
   private long offset;
 
   record Asked(String host, String path, long time) {}
@@ -98,57 +115,47 @@ final class Simulator {
             false,
             "test",
             Map.of(),
-            visit -> false,
+            task -> false,
             1 << 20,
             Duration.ofSeconds(30),
             Steps.NONE,
             Duration.ofSeconds(30),
             Path.of(""));
+    Consumer<Throwable> broken = crashes::add;
     Dispatcher dispatcher =
-        new Dispatcher(
-            politeness,
-            () -> now,
-            (job, wait) -> after(wait, job),
-            e -> {
-              throw new AssertionError(e);
-            });
+        new Dispatcher(politeness, () -> now, (job, wait) -> after(wait, job), () -> true, broken);
     Retries policy =
         new Retries(settings, dispatcher, Events.LIMITS, Meters.NONE, () -> now, random);
-    BiConsumer<Ticket, Outcome.Response> extraction =
-        (ticket, response) -> {
-          dispatcher.release(ticket);
-          after(
-              random.nextInt(1_000_000), () -> ticket.outbox.post(ticket, extract(ticket.visit())));
-        };
-    dispatcher.start(
-        new Loader(
+    PageLoader.Reader extraction =
+        (page, response) ->
+            CompletableFuture.supplyAsync(
+                () -> extract(page.task()), job -> after(random.nextInt(1_000_000), job));
+    PageLoader loader =
+        new PageLoader(
             settings,
-            this::request,
             dispatcher,
             policy,
-            null,
+            this::request,
             extraction,
+            Runnable::run,
             Events.LIMITS,
-            Meters.NONE),
-        () -> true);
+            Meters.NONE,
+            broken);
     // Each look at the clock takes a moment, so that ticks run out of time too.
-    Shared shared =
-        new Shared(
+    StageResources shared =
+        new StageResources(
             dispatcher,
-            ticket -> {},
+            loader::load,
+            new OutboxBudget(),
             Events.LIMITS,
             () -> now += 1000,
             () -> windowBytes,
             () -> hosts);
-    partition =
-        new Partition(
-            shared,
-            queues,
-            new Outbox(new Semaphore(Outbox.BUDGET)),
-            this::route,
-            job -> unanswered--,
-            closed -> {});
-    crawl = new Crawl(jobs, Events.LIMITS, this::route, job -> unanswered--, () -> now / 1_000_000);
+    partition = new FetchStage(shared, queues, this::route, job -> unanswered--, closed -> {});
+
+    crawl =
+        new CrawlStage(
+            jobs, Events.LIMITS, this::route, job -> unanswered--, () -> now / 1_000_000);
   }
 
   void send(String event) {
@@ -172,11 +179,14 @@ final class Simulator {
     }
   }
 
-  Activity activity() {
-    return partition.activity();
+  QueueSummary summary() {
+    return partition.summary();
   }
 
   void step() {
+    if (!crashes.isEmpty()) {
+      throw new AssertionError(crashes.get(0));
+    }
     switch (random.nextInt(5)) {
       case 0 -> {
         for (int i = random.nextInt(20); i >= 0 && !frontierTopic.isEmpty(); i--) {
@@ -247,52 +257,45 @@ final class Simulator {
     }
   }
 
-  private Call request(Fetch fetch, Runnable onSent, Consumer<Outcome> consumer) {
+  private void request(FetchRequest fetch, Runnable onSent, CompletableFuture<Response> result) {
     String path = fetch.url().http().encodedPath();
     requests.add(new Asked(fetch.url().host(), path, now));
     int status = site.status(fetch.url().host(), path);
-    AtomicBoolean cancelled = new AtomicBoolean();
     after(0, onSent);
     after(
         SECOND / 100 + random.nextInt(20_000_000),
         () -> {
-          if (!cancelled.get()) {
-            consumer.accept(outcome(fetch, status));
+          if (status > 0) {
+            result.complete(response(fetch, status));
+          } else {
+            FetchFailure.Blame blame =
+                status == 0 ? FetchFailure.Blame.SERVER : FetchFailure.Blame.WEIR;
+            result.completeExceptionally(
+                new FetchException(
+                    new FetchFailure(Reason.CONNECT, "no connection", 0, blame, true, null)));
           }
         });
-    return () -> cancelled.set(true);
   }
 
-  private Outcome outcome(Fetch fetch, int status) {
-    if (status == 200) {
-      return fetch.documentsOnly()
-          ? new Outcome.Skipped()
-          : new Outcome.Response(200, "text/html", Cookies.NONE, "", null);
+  private Response response(FetchRequest fetch, int status) {
+    HttpHeaders headers =
+        new DefaultHttpHeaders()
+            .set("Content-Type", fetch.documentsOnly() ? "image/png" : "text/html");
+    if (status == 429 && retryAfter != null) {
+      headers.set("Retry-After", retryAfter.toMillis() / 1000.0);
     }
-    if (status <= 0) {
-      return new Outcome.Failed(
-          Reason.CONNECT,
-          "no connection",
-          0,
-          status == 0 ? Outcome.Blame.SERVER : Outcome.Blame.WEIR,
-          true,
-          null);
-    }
-    Outcome.Blame blame =
-        status >= 500 || status == 429 ? Outcome.Blame.SERVER : Outcome.Blame.PAGE;
-    return new Outcome.Failed(
-        Reason.HTTP_STATUS,
-        "status " + status,
-        status,
-        blame,
-        true,
-        status == 429 ? retryAfter : null);
+    BodyBuffer empty = new BodyBuffer(new BodyBudget(0, 0, Path.of("")), 0);
+    empty.end();
+    ResponseBody body =
+        new ResponseBody(
+            empty, List.of(), true, 0, new ReadDeadline(Duration.ZERO, 0), failure -> failure);
+    return new Response(fetch, fetch.url(), status, headers, body);
   }
 
-  private Batch extract(Visit visit) {
-    String path = visit.url().http().encodedPath();
+  private TaskRecords extract(PageTask task) {
+    String path = task.url().http().encodedPath();
     StringBuilder html = new StringBuilder("<title>" + path + "</title>");
-    for (int i = Integer.parseInt(visit.url().http().pathSegments().get(0)); i > 0; i--) {
+    for (int i = Integer.parseInt(task.url().http().pathSegments().get(0)); i > 0; i--) {
       String link = "/0" + path + "/" + i;
       html.append("<a href='http://")
           .append(hostOfLink.apply(link))
@@ -301,15 +304,15 @@ final class Simulator {
           .append(i)
           .append("</a>");
     }
-    PageOutput output = new PageOutput(visit, Events.LIMITS, Cookies.NONE, 200, "then");
+    PageOutput output = new PageOutput(task, Events.LIMITS, Cookies.NONE, 200, "then");
     EXTRACTOR.run(
-        new Page(visit.link(), visit.url(), "text/html; charset=utf-8"),
+        new Page(task.link(), task.url(), "text/html; charset=utf-8"),
         html.toString().getBytes(UTF_8),
         output::accept);
     return output.end();
   }
 
-  private void route(Outgoing record) {
+  private void route(OutgoingRecord record) {
     switch (record.channel()) {
       case FRONTIER -> frontierTopic.add(record.value());
       case CRAWL -> crawlTopic.add(record.value());

@@ -3,10 +3,12 @@ package dev.weir.work;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.weir.admit.Events;
 import dev.weir.event.Json;
-import dev.weir.job.Events;
+import dev.weir.frontier.queue.FetchStage;
 import dev.weir.job.Stored;
 import dev.weir.store.MemoryTable;
+import dev.weir.store.Tables;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,7 +20,7 @@ class StoredQueueTest extends Scraping {
   private final MemoryTable table = new MemoryTable();
   private final List<String> answers = new ArrayList<>();
 
-  private Partition open() {
+  private FetchStage open() {
     weir.allowed = List.of();
     return weir.work()
         .open(
@@ -30,7 +32,7 @@ class StoredQueueTest extends Scraping {
   }
 
   private void finish() {
-    try (Partition partition = open()) {
+    try (FetchStage partition = open()) {
       await()
           .pollInSameThread()
           .pollInterval(Duration.ofMillis(1))
@@ -54,7 +56,7 @@ class StoredQueueTest extends Scraping {
 
   @Test
   void thousandsOfHostsAndALongQueueComeBackEachTaskOnce() {
-    try (Partition first = open()) {
+    try (FetchStage first = open()) {
       for (int i = 0; i < 6000; i++) {
         String host = i % 2 == 0 ? "long" : "h" + i;
         first.accept(Events.tasks(i, "http://" + host + ".test/").get(0).toBytes());
@@ -65,6 +67,6 @@ class StoredQueueTest extends Scraping {
     }
     finish();
     assertThat(answers).hasSize(6000).doesNotHaveDuplicates();
-    assertThat(table.size()).isZero();
+    assertThat(Tables.size(table)).isZero();
   }
 }

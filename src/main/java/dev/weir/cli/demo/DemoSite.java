@@ -71,37 +71,37 @@ public final class DemoSite implements AutoCloseable {
 
   private void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
-      Reply reply;
+      DemoResponse response;
       try {
-        reply = route(exchange);
+        response = route(exchange);
       } catch (IllegalArgumentException e) {
-        reply = Reply.page(400, "Bad request", "<p>A parameter is malformed.</p>");
+        response = DemoResponse.page(400, "Bad request", "<p>A parameter is malformed.</p>");
       }
-      reply.headers().forEach(exchange.getResponseHeaders()::set);
+      response.headers().forEach(exchange.getResponseHeaders()::set);
       boolean head = exchange.getRequestMethod().equals("HEAD");
-      exchange.sendResponseHeaders(reply.status(), head ? -1 : reply.body().length);
+      exchange.sendResponseHeaders(response.status(), head ? -1 : response.body().length);
       if (!head) {
-        exchange.getResponseBody().write(reply.body());
+        exchange.getResponseBody().write(response.body());
       }
     }
   }
 
-  private Reply route(HttpExchange exchange) throws IOException {
+  private DemoResponse route(HttpExchange exchange) throws IOException {
     String path = exchange.getRequestURI().getPath();
     Map<String, String> query = parameters(exchange.getRequestURI().getRawQuery());
     int page = Integer.parseInt(query.getOrDefault("page", "1"));
     String cookieHeader = exchange.getRequestHeaders().getFirst("Cookie");
     List<String> cookies = cookieHeader == null ? List.of() : List.of(cookieHeader.split("; *"));
     return switch (path) {
-      case "/" -> Pages.home();
-      case "/authors" -> Pages.authors(page);
-      case "/shop" -> Pages.shop(page);
+      case "/" -> DemoPages.home();
+      case "/authors" -> DemoPages.authors(page);
+      case "/shop" -> DemoPages.shop(page);
       case "/robots.txt" ->
-          Reply.of(
+          DemoResponse.of(
               "text/plain",
               "User-agent: *\nDisallow: /private/\nSitemap: " + url() + "/sitemap.xml\n");
       case "/private/notes" ->
-          Reply.page(200, "Notes", "<p>robots.txt asks crawlers to stay out.</p>");
+          DemoResponse.page(200, "Notes", "<p>robots.txt asks crawlers to stay out.</p>");
       case "/sitemap.xml" -> Feeds.sitemapIndex(url());
       case "/sitemap-authors.xml" ->
           Feeds.sitemap(url(), Library.AUTHORS.stream().map(Library.Author::path));
@@ -120,10 +120,12 @@ public final class DemoSite implements AutoCloseable {
       case "/shelf" -> login.shelf(cookies);
       default ->
           Stream.concat(
-                  Library.AUTHORS.stream().filter(a -> a.path().equals(path)).map(Pages::author),
-                  Library.BOOKS.stream().filter(b -> b.path().equals(path)).map(Pages::book))
+                  Library.AUTHORS.stream()
+                      .filter(a -> a.path().equals(path))
+                      .map(DemoPages::author),
+                  Library.BOOKS.stream().filter(b -> b.path().equals(path)).map(DemoPages::book))
               .findFirst()
-              .orElseGet(Reply::notFound);
+              .orElseGet(DemoResponse::notFound);
     };
   }
 

@@ -19,7 +19,7 @@ final class Feeds {
 
   private Feeds() {}
 
-  static Reply sitemapIndex(String site) {
+  static DemoResponse sitemapIndex(String site) {
     return xml(
         "<sitemapindex"
             + SITEMAP
@@ -29,7 +29,7 @@ final class Feeds {
             + "\n</sitemapindex>");
   }
 
-  static Reply sitemap(String site, Stream<String> paths) {
+  static DemoResponse sitemap(String site, Stream<String> paths) {
     return xml(
         "<urlset"
             + SITEMAP
@@ -37,7 +37,7 @@ final class Feeds {
             + "\n</urlset>");
   }
 
-  static Reply rss(String site) {
+  static DemoResponse rss(String site) {
     String items =
         Library.join(
             Library.BOOKS,
@@ -54,13 +54,13 @@ final class Feeds {
   }
 
   /** A cursor is the path of the first book not yet given. */
-  static Reply api(@Nullable String cursor) {
+  static DemoResponse api(@Nullable String cursor) {
     List<Library.Book> rest =
         Library.BOOKS.stream()
             .dropWhile(book -> cursor != null && !book.path().equals("/books/" + cursor))
             .toList();
     if (rest.isEmpty()) {
-      return Reply.notFound();
+      return DemoResponse.notFound();
     }
     ObjectNode answer = Json.object();
     ArrayNode books = answer.putArray("books");
@@ -76,10 +76,10 @@ final class Feeds {
         rest.size() > BOOKS_PER_CALL
             ? rest.get(BOOKS_PER_CALL).path().substring("/books/".length())
             : null);
-    return Reply.of("application/json", answer.toString());
+    return DemoResponse.of("application/json", answer.toString());
   }
 
-  static Reply artists() throws IOException {
+  static DemoResponse artists() throws IOException {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream gzip = new GZIPOutputStream(packed)) {
       gzip.write(
@@ -91,11 +91,11 @@ final class Feeds {
           </artists>""")
               .body());
     }
-    return new Reply(200, Map.of("Content-Type", "application/gzip"), packed.toByteArray());
+    return new DemoResponse(200, Map.of("Content-Type", "application/gzip"), packed.toByteArray());
   }
 
   /** One artist has no album, and one album has no artist. */
-  static Reply albums() {
+  static DemoResponse albums() {
     return xml(
         """
         <albums>
@@ -106,8 +106,8 @@ final class Feeds {
         </albums>""");
   }
 
-  private static Reply xml(String root) {
-    return Reply.of(
+  private static DemoResponse xml(String root) {
+    return DemoResponse.of(
         "application/xml", "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + root + "\n");
   }
 }

@@ -4,15 +4,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
-/**
- * A login as sites build it: the form's token must match a cookie, and a session cookie follows.
- */
+/** A typical login: the form's token must match a cookie, and a session cookie follows. */
 final class Login {
   private final String session = "session=" + UUID.randomUUID();
 
-  Reply form() {
+  DemoResponse form() {
     String token = UUID.randomUUID().toString();
-    return Reply.page(
+    return DemoResponse.page(
             200,
             "Log in",
             """
@@ -26,23 +24,24 @@ final class Login {
         .with("Set-Cookie", "token=" + token + "; Path=/; HttpOnly");
   }
 
-  Reply submit(Map<String, String> form, List<String> cookies) {
+  DemoResponse submit(Map<String, String> form, List<String> cookies) {
     if (!cookies.contains("token=" + form.get("token"))
         || !"reader".equals(form.get("user"))
         || !"bookworm".equals(form.get("password"))) {
-      return Reply.page(403, "Not logged in", "<p>The user, password or token is wrong.</p>");
+      return DemoResponse.page(
+          403, "Not logged in", "<p>The user, password or token is wrong.</p>");
     }
-    return Reply.page(303, "Logged in", "")
+    return DemoResponse.page(303, "Logged in", "")
         .with("Location", "/shelf")
         .with("Set-Cookie", session + "; Path=/; HttpOnly");
   }
 
-  Reply shelf(List<String> cookies) {
+  DemoResponse shelf(List<String> cookies) {
     if (!cookies.contains(session)) {
-      return Reply.page(403, "Not logged in", "<p><a href=\"/login\">Log in</a> first.</p>");
+      return DemoResponse.page(403, "Not logged in", "<p><a href=\"/login\">Log in</a> first.</p>");
     }
     String books =
         Library.join(Library.page(Library.BOOKS, 2, 3), book -> "<li>" + book.title() + "</li>");
-    return Reply.page(200, "Your shelf", "<ul id=\"shelf\">\n" + books + "\n</ul>");
+    return DemoResponse.page(200, "Your shelf", "<ul id=\"shelf\">\n" + books + "\n</ul>");
   }
 }

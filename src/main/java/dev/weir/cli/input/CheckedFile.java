@@ -20,7 +20,7 @@ import java.util.stream.LongStream;
  * compared. Content alone counts, so a file that was only touched, or replaced by a copy, is still
  * the same.
  */
-final class CheckedFile implements Source {
+final class CheckedFile implements InputSource {
   private final FileSource file;
   private final Path path;
   private final long[] checksums;
@@ -44,8 +44,8 @@ final class CheckedFile implements Source {
           checksums.add(checksum(block));
           whole.update(block);
         };
-    try (Cursor cursor = file.read(new Blocks(file.bytes(), note))) {
-      for (Entry entry = cursor.next(); entry != null; entry = cursor.next()) {
+    try (EntryReader reader = file.read(new Blocks(file.bytes(), note))) {
+      for (Entry entry = reader.next(); entry != null; entry = reader.next()) {
         visitor.accept(entry);
       }
     }
@@ -57,7 +57,7 @@ final class CheckedFile implements Source {
   }
 
   @Override
-  public Cursor open() {
+  public EntryReader open() {
     // Opening a pipe that has taken the file's place would block.
     if (!Files.isRegularFile(path)) {
       throw changed();

@@ -3,7 +3,7 @@ package dev.weir.cli.input;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
-import dev.weir.event.Keys;
+import dev.weir.event.UserObject;
 
 /** One event, and where the user wrote it, such as {@code urls.csv:12}. */
 public record Entry(ObjectNode event, String place) {
@@ -17,11 +17,12 @@ public record Entry(ObjectNode event, String place) {
       return ofUrl(item.textValue().strip(), place);
     }
     if (!(item instanceof ObjectNode object)) {
-      throw new InputException(place + ": expected an event or a URL, not " + Keys.kind(item));
+      throw new InputException(
+          place + ": expected an event or a URL, not " + UserObject.kind(item));
     }
     if (!object.has("reason") || !(object.has("message") || object.has("event"))) {
       return new Entry(object, place);
     }
-    return new Entry(new Retry(object), place);
+    return new Entry(new RetryEvent(object), place);
   }
 }

@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
  * @param isFile false for what can be read only once
  */
 record FileSource(
-    String name, @Nullable Path path, boolean isFile, InputStream stdin, Header.Wanted wanted)
-    implements Source {
+    String name, @Nullable Path path, boolean isFile, InputStream stdin, TableHeader.Wanted wanted)
+    implements InputSource {
   private static final Pattern YAML = Pattern.compile("---|- +\\S|(id|url|extract|recipe): ");
   private static final Pattern EXTENSION = Pattern.compile("\\.([^./\\\\]+)$");
   private static final Set<String> TABLES = Set.of("csv", "tsv", "tab");
   private static final Set<String> EVENTS = Set.of("json", "jsonl", "ndjson", "yaml", "yml");
   private static final Set<String> WORKBOOKS = Set.of("xlsx", "xls", "xlsm", "ods", "numbers");
 
-  static FileSource of(String argument, InputStream stdin, Header.Wanted wanted) {
+  static FileSource of(String argument, InputStream stdin, TableHeader.Wanted wanted) {
     if (argument.equals("-")) {
       return new FileSource("stdin", null, false, stdin, wanted);
     }
@@ -58,7 +58,7 @@ record FileSource(
   }
 
   @Override
-  public Cursor open() {
+  public EntryReader open() {
     return read(bytes());
   }
 
@@ -71,16 +71,16 @@ record FileSource(
     }
   }
 
-  /** The cursor owns the stream. */
-  Cursor read(InputStream bytes) {
-    return new Cursor() {
+  /** The reader owns the stream. */
+  EntryReader read(InputStream bytes) {
+    return new EntryReader() {
       private @Nullable Items items;
 
       @Override
       public @Nullable Entry next() {
         try {
           if (items == null) {
-            items = items(new Text(bytes, name));
+            items = items(new TextFile(bytes, name));
           }
           return items.next();
         } catch (IOException e) {
@@ -99,7 +99,7 @@ record FileSource(
     };
   }
 
-  private Items items(Text text) throws IOException {
+  private Items items(TextFile text) throws IOException {
     String extension = extension(name);
     BufferedReader in = new BufferedReader(text);
     if (extension.equals("yaml") || extension.equals("yml")) {
@@ -127,22 +127,24 @@ record FileSource(
 
   /** A pipe is judged by its first line alone, so that no line waits for a later one. */
   private Items byFirstLines(BufferedReader in) throws IOException {
-    in.mark(2 * Text.MAX_LINE + 4);
+    in.mark(2 * TextFile.MAX_LINE + 4);
     String start = "";
     boolean table = false;
-    long budget = Text.MAX_LINE;
-    for (int i = 0; i < Header.MAX_LINES && budget > 0; i++) {
+    long budget = TextFile.MAX_LINE;
+    for (int i = 0; i < TableHeader.MAX_LINES && budget > 0; i++) {
       String line = in.readLine();
       if (line == null) {
         break;
       }
       budget -= line.length() + 2;
-      line = Text.trim(line);
-      if (Text.isBlankOrComment(line)) {
+      line = TextFile.trim(line);
+      if (TextFile.isBlankOrComment(line)) {
         continue;
       }
       start = start.isEmpty() ? line : start;
-      table = line.startsWith("sep=") || Header.delimiter(line, wanted, Header.DELIMITERS) != null;
+      table =
+          line.startsWith("sep=")
+              || TableHeader.delimiter(line, wanted, TableHeader.DELIMITERS) != null;
       if (table || !isFile() || line.startsWith("{") || Template.startsAsUrl(line)) {
         break;
       }

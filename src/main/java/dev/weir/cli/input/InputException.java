@@ -29,9 +29,4 @@ public final class InputException extends RuntimeException {
     }
     return new InputException(name + ": " + cause);
   }
-
-  @Override
-  public String getMessage() {
-    return String.valueOf(super.getMessage());
-  }
 }

@@ -27,11 +27,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The INPUT arguments with {@code --for}, {@code --url} and {@code --id}, as events. */
 public final class Inputs {
-  private final List<Source> sources = new ArrayList<>();
+  private final List<InputSource> sources = new ArrayList<>();
   private final byte[] arguments;
 
   /** What {@link #open} reads: after a survey, each file is held to what the survey saw. */
-  private List<Source> readable = sources;
+  private List<InputSource> readable = sources;
 
   /**
    * Checks the arguments, and reads nothing yet.
@@ -51,34 +51,40 @@ public final class Inputs {
           "--url must start with https:// or http://, as in --url 'https://example.org/{sku}'");
     }
     // With no table to fill it from, --url is one more way to give the URL that --for fills.
-    boolean loopsFillUrl = urlTemplate != null && inputs.isEmpty() && !forSpecs.isEmpty();
-    List<String> named = loopsFillUrl ? List.of(requireNonNull(urlTemplate)) : inputs;
-    Template template = urlTemplate == null || loopsFillUrl ? null : new Template(urlTemplate);
+    boolean forFillsUrl = urlTemplate != null && inputs.isEmpty() && !forSpecs.isEmpty();
+    List<String> named = forFillsUrl ? List.of(requireNonNull(urlTemplate)) : inputs;
+    Template template = urlTemplate == null || forFillsUrl ? null : new Template(urlTemplate);
     if (named.isEmpty()) {
       throw new InputException("no input; name a URL, a file, or - for standard input");
     } else if (Collections.frequency(named, "-") > 1) {
       throw new InputException("- is named twice, and standard input can be read only once");
     }
-    List<Loop> loops = forSpecs.stream().map(Loop::parse).toList();
+    List<ForOption> forOptions = forSpecs.stream().map(ForOption::parse).toList();
     for (String input : named) {
       sources.add(
           Template.startsAsUrl(input.strip())
-              ? new UrlSource(input.strip(), loops, idColumn, "argument " + (sources.size() + 1))
-              : FileSource.of(input, stdin, new Header.Wanted(template, idColumn)));
+              ? new UrlSource(
+                  input.strip(), forOptions, idColumn, "argument " + (sources.size() + 1))
+              : FileSource.of(input, stdin, new TableHeader.Wanted(template, idColumn)));
     }
-    refuseUnused(loops, template, idColumn);
+    refuseUnused(forOptions, template, idColumn);
   }
 
-  private void refuseUnused(List<Loop> loops, @Nullable Template template, @Nullable String id) {
+  private void refuseUnused(
+      List<ForOption> forOptions, @Nullable Template template, @Nullable String id) {
     Set<String> names = new HashSet<>();
-    for (Loop loop : loops) {
-      if (!names.add(loop.name())) {
+    for (ForOption option : forOptions) {
+      if (!names.add(option.name())) {
         throw new InputException(
-            "--for " + loop.name() + " is given twice; list its values in one");
+            "--for " + option.name() + " is given twice; list its values in one");
       } else if (sources.stream()
-          .noneMatch(s -> s instanceof UrlSource url && url.uses(loop.name()))) {
+          .noneMatch(s -> s instanceof UrlSource url && url.uses(option.name()))) {
         throw new InputException(
-            "--for " + loop.name() + " is not used; put {" + loop.name() + "} in a URL argument");
+            "--for "
+                + option.name()
+                + " is not used; put {"
+                + option.name()
+                + "} in a URL argument");
       }
     }
     boolean table =
@@ -97,7 +103,7 @@ public final class Inputs {
 
   /** Refuses an output file, given by {@code option}, that would wipe out one of the inputs. */
   public void refuseToOverwrite(Path output, String option) {
-    for (Source source : sources) {
+    for (InputSource source : sources) {
       try {
         if (source instanceof FileSource file
             && file.isFile()
@@ -113,13 +119,14 @@ public final class Inputs {
   }
 
   /**
-   * All entries in order, with one file open at a time. After a {@link #survey}, the cursor throws
-   * an {@link InputException} rather than give an entry that the survey did not see, or end early.
+   * All entries in order, with one file open at a time. After a {@link #summarize}, the reader
+   * throws an {@link InputException} rather than give an entry that the survey did not see, or end
+   * early.
    */
-  public Cursor open() {
-    Iterator<Source> rest = readable.iterator();
-    return new Cursor() {
-      private Cursor current = () -> null;
+  public EntryReader open() {
+    Iterator<InputSource> rest = readable.iterator();
+    return new EntryReader() {
+      private EntryReader current = () -> null;
 
       @Override
       public @Nullable Entry next() {
@@ -143,7 +150,7 @@ public final class Inputs {
    * Reads every file to its end, so that a bad one is refused before any request. The visitor sees
    * all their entries, and the first of each URL argument. Pipes are left unread.
    */
-  public Survey survey(Consumer<Entry> visitor) {
+  public InputSummary summarize(Consumer<Entry> visitor) {
     Set<String> keepNames = new LinkedHashSet<>();
     AtomicLong seen = new AtomicLong();
     Consumer<Entry> visit =
@@ -151,12 +158,12 @@ public final class Inputs {
           entry.event().path("keep").fieldNames().forEachRemaining(keepNames::add);
           visitor.accept(entry);
         };
-    List<Source> checked = new ArrayList<>();
+    List<InputSource> checked = new ArrayList<>();
     MessageDigest digest = sha256();
     digest.update(arguments);
     long total = 0;
     boolean known = true;
-    for (Source source : sources) {
+    for (InputSource source : sources) {
       if (source instanceof UrlSource url) {
         visit.accept(url.get(0));
         total += url.size();
@@ -175,7 +182,7 @@ public final class Inputs {
     }
     readable = checked;
     total += seen.get();
-    return new Survey(
+    return new InputSummary(
         known && total >= 0 ? OptionalLong.of(total) : OptionalLong.empty(),
         List.copyOf(keepNames),
         HexFormat.of().formatHex(digest.digest()));
@@ -184,7 +191,7 @@ public final class Inputs {
   /** The names of the files whose content is no longer what the survey saw. */
   public List<String> changed() {
     List<String> names = new ArrayList<>();
-    for (Source source : readable) {
+    for (InputSource source : readable) {
       try {
         if (source instanceof CheckedFile file && file.hasChanged()) {
           names.add(file.name());

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import dev.weir.event.Json;
-import dev.weir.event.Keys;
+import dev.weir.event.UserObject;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.regex.Pattern;
@@ -36,7 +36,7 @@ final class JsonItems implements Items {
 
   static InputException wrong(String name, long line, JsonProcessingException e) {
     String cause = JARGON.matcher(e.getOriginalMessage()).replaceFirst("");
-    return InputException.at(name, line, "not valid JSON: " + Keys.shorten(cause));
+    return InputException.at(name, line, "not valid JSON: " + UserObject.shorten(cause));
   }
 
   /** The file's only value. */

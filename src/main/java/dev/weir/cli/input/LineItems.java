@@ -25,8 +25,8 @@ final class LineItems implements Items {
   public @Nullable Entry next() throws IOException {
     for (String raw = in.readLine(); raw != null; raw = in.readLine()) {
       number++;
-      String line = Text.trim(raw);
-      if (!Text.isBlankOrComment(line)) {
+      String line = TextFile.trim(raw);
+      if (!TextFile.isBlankOrComment(line)) {
         return entry(line, name + ":" + number);
       }
     }
@@ -46,7 +46,7 @@ final class LineItems implements Items {
       return Entry.ofUrl(line, place);
     }
     Matcher comment = COMMENT.matcher(line);
-    String url = comment.find() ? Text.trim(line.substring(0, comment.start())) : line;
+    String url = comment.find() ? TextFile.trim(line.substring(0, comment.start())) : line;
     if (Template.startsAsUrl(url) && SECOND_VALUE.matcher(url).find()) {
       throw new InputException(
           place

@@ -16,14 +16,15 @@ public final class PropertiesFile {
   public static Map<String, String> read(Path file) {
     Properties properties = new Properties();
     try (InputStream bytes = new FileInputStream(file.toFile())) {
-      properties.load(new Text(bytes, file.toString()));
+      properties.load(new TextFile(bytes, file.toString()));
     } catch (IOException e) {
       throw InputException.of(file.toString(), e);
     } catch (IllegalArgumentException e) {
       throw new InputException(file + ": a backslash starts an escape here; write it twice");
     }
     Map<String, String> settings = new HashMap<>();
-    properties.forEach((key, value) -> settings.put(key.toString(), Text.trim(value.toString())));
+    properties.forEach(
+        (key, value) -> settings.put(key.toString(), TextFile.trim(value.toString())));
     return settings;
   }
 }

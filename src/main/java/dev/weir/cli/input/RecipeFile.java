@@ -29,7 +29,7 @@ public final class RecipeFile {
   /** Reads JSON if the name ends in .json, else YAML. The caller closes the stream. */
   public static JsonNode read(InputStream bytes, String name) {
     try {
-      BufferedReader in = new BufferedReader(new Text(bytes, name));
+      BufferedReader in = new BufferedReader(new TextFile(bytes, name));
       JsonNode query =
           FileSource.extension(name).equals("json")
               ? JsonItems.whole(in, name)

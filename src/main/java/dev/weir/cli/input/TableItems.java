@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
-import dev.weir.event.Keys;
+import dev.weir.event.UserObject;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,18 +24,18 @@ import org.jspecify.annotations.Nullable;
 final class TableItems implements Items {
   private final String name;
   private final @Nullable Template template;
-  private final Header header;
+  private final TableHeader header;
   private final CSVParser parser;
   private final Iterator<CSVRecord> rows;
   private final Map<String, Integer> urlColumns = new HashMap<>();
   private final int idColumn;
 
-  TableItems(BufferedReader in, String name, Header.Wanted wanted) throws IOException {
-    Header found = Header.find(in, name, wanted);
+  TableItems(BufferedReader in, String name, TableHeader.Wanted wanted) throws IOException {
+    TableHeader found = TableHeader.find(in, name, wanted);
     this.name = name;
     this.template = wanted.template();
-    this.header = found != null ? found : new Header(wanted.urlColumns(), ',', 0);
-    this.parser = CSVParser.parse(in, Header.format(header.delimiter()));
+    this.header = found != null ? found : new TableHeader(wanted.urlColumns(), ',', 0);
+    this.parser = CSVParser.parse(in, TableHeader.format(header.delimiter()));
     this.rows = parser.iterator();
     Set<String> seen = new HashSet<>();
     for (String column : header.names()) {
@@ -50,12 +50,12 @@ final class TableItems implements Items {
   }
 
   private int column(String wanted) {
-    List<Integer> matches = Header.matches(header.names(), wanted);
+    List<Integer> matches = TableHeader.matches(header.names(), wanted);
     if (matches.isEmpty()) {
       throw InputException.at(
           name,
           Math.max(1, header.lines()),
-          "no column is named \"" + wanted + "\"; " + Keys.remedy(wanted, header.names()));
+          "no column is named \"" + wanted + "\"; " + UserObject.remedy(wanted, header.names()));
     } else if (matches.size() > 1) {
       throw twice(wanted);
     }
@@ -64,7 +64,9 @@ final class TableItems implements Items {
 
   private InputException twice(String column) {
     return InputException.at(
-        name, header.lines(), "two columns are named \"" + Keys.shorten(column) + "\"; rename one");
+        name,
+        header.lines(),
+        "two columns are named \"" + UserObject.shorten(column) + "\"; rename one");
   }
 
   @Override
@@ -76,7 +78,7 @@ final class TableItems implements Items {
         if (!rows.hasNext()) {
           return null;
         }
-        cells = Header.cells(rows.next());
+        cells = TableHeader.cells(rows.next());
       } catch (UncheckedIOException e) {
         if (e.getCause() instanceof CSVException) {
           throw InputException.at(
@@ -86,7 +88,7 @@ final class TableItems implements Items {
         }
         throw InputException.of(name, requireNonNull(e.getCause()));
       }
-      boolean fence = cells.size() == 1 && Text.isFence(cells.get(0));
+      boolean fence = cells.size() == 1 && TextFile.isFence(cells.get(0));
       if (!fence && !cells.stream().allMatch(String::isEmpty)) {
         return entry(cells, line);
       }

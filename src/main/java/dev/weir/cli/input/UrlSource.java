@@ -5,21 +5,22 @@ import dev.weir.event.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A URL argument, once for each combination of the loops it names. The last loop turns fastest. */
-final class UrlSource implements Source {
+/** A URL argument, once for each combination of its --for values. The last varies fastest. */
+final class UrlSource implements InputSource {
   private final Template template;
-  private final List<Loop> loops;
+  private final List<ForOption> forOptions;
   private final @Nullable String idName;
   private final String place;
   private final long size;
 
-  UrlSource(String url, List<Loop> all, @Nullable String idName, String place) {
+  UrlSource(String url, List<ForOption> all, @Nullable String idName, String place) {
     this.template = new Template(url);
-    this.loops = all.stream().filter(loop -> template.names().contains(loop.name())).toList();
+    this.forOptions =
+        all.stream().filter(option -> template.names().contains(option.name())).toList();
     this.idName = idName;
     this.place = place;
     for (String name : template.names()) {
-      if (loops.stream().noneMatch(loop -> loop.name().equals(name))) {
+      if (forOptions.stream().noneMatch(option -> option.name().equals(name))) {
         throw new InputException(
             place
                 + ": nothing fills {"
@@ -30,7 +31,7 @@ final class UrlSource implements Source {
       }
     }
     try {
-      this.size = loops.stream().mapToLong(Loop::size).reduce(1, Math::multiplyExact);
+      this.size = forOptions.stream().mapToLong(ForOption::size).reduce(1, Math::multiplyExact);
     } catch (ArithmeticException e) {
       throw new InputException("--for gives more than " + Long.MAX_VALUE + " URLs; narrow a range");
     }
@@ -47,10 +48,10 @@ final class UrlSource implements Source {
   Entry get(long index) {
     ObjectNode keep = Json.object();
     long stride = size;
-    for (Loop loop : loops) {
-      long values = loop.size();
+    for (ForOption option : forOptions) {
+      long values = option.size();
       stride /= values;
-      keep.set(loop.name(), loop.get(index / stride % values));
+      keep.set(option.name(), option.get(index / stride % values));
     }
     Entry entry = Entry.ofUrl(template.fill(name -> keep.path(name).asText()), place);
     if (idName != null && keep.has(idName)) {
@@ -63,8 +64,8 @@ final class UrlSource implements Source {
   }
 
   @Override
-  public Cursor open() {
-    return new Cursor() {
+  public EntryReader open() {
+    return new EntryReader() {
       private long index;
 
       @Override

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.event.Json;
-import dev.weir.event.Keys;
+import dev.weir.event.UserObject;
 import java.io.BufferedReader;
 import java.math.BigDecimal;
 import java.util.HashMap;
@@ -139,14 +139,14 @@ final class YamlItems implements Items {
         throw wrong(
             e,
             "the key \""
-                + Keys.shorten(key.getValue())
+                + UserObject.shorten(key.getValue())
                 + "\" appears twice; remove one, or start a new item");
       }
       JsonNode value = read(parser.getEvent(), depth + 1);
       if (key.isPlain() && key.getValue().equals("<<")) {
         for (JsonNode merged : value.isArray() ? value : List.of(value)) {
           if (!merged.isObject()) {
-            throw wrong(e, "<< merges objects, not " + Keys.kind(merged));
+            throw wrong(e, "<< merges objects, not " + UserObject.kind(merged));
           }
           merged.properties().forEach(p -> object.putIfAbsent(p.getKey(), p.getValue()));
         }
@@ -161,7 +161,8 @@ final class YamlItems implements Items {
     String text = scalar.getValue();
     String tag = scalar.getTag();
     if (tag != null && !tag.startsWith("tag:yaml.org,")) {
-      throw wrong(scalar, "YAML reads " + Keys.shorten(tag) + " as a tag; put the value in quotes");
+      throw wrong(
+          scalar, "YAML reads " + UserObject.shorten(tag) + " as a tag; put the value in quotes");
     }
     if (!scalar.isPlain() || (tag != null && tag.endsWith(":str"))) {
       return TextNode.valueOf(text);

@@ -43,7 +43,7 @@ final class YamlLines extends Reader {
       throw InputException.at(
           name, number, "YAML does not take the no-break space here as a space; type a plain one");
     }
-    line = new StringReader(Text.isFence(text) ? "\n" : text + "\n");
+    line = new StringReader(TextFile.isFence(text) ? "\n" : text + "\n");
     return line.read(buffer, offset, length);
   }
 

@@ -20,17 +20,17 @@ final class CsvLayout implements Layout {
 
   private static final Pattern NEGATIVE = Pattern.compile("-[.,]?\\d[\\d.,]*+([eE][-+]?\\d++)?%?");
 
-  private final Sink sink;
+  private final OutputFile file;
   private final Columns columns;
   private final Tally tally;
 
-  CsvLayout(Sink sink, Columns columns, Tally tally) {
-    this.sink = sink;
+  CsvLayout(OutputFile file, Columns columns, Tally tally) {
+    this.file = file;
     this.columns = columns;
     this.tally = tally;
-    if (sink.length() == 0) {
+    if (file.length() == 0) {
       // Without the mark Excel reads a legacy code page; in a pipe it would only trip programs.
-      write(sink.isFile() ? "\uFEFF" : "", columns.header());
+      write(file.isFile() ? "\uFEFF" : "", columns.header());
     }
   }
 
@@ -84,6 +84,6 @@ final class CsvLayout implements Layout {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    sink.line(line.append('\r').toString());
+    file.line(line.append('\r').toString());
   }
 }

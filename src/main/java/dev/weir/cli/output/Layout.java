@@ -2,7 +2,7 @@ package dev.weir.cli.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
 
-/** One {@link Format}, writing to a sink. */
+/** One {@link OutputFormat}, writing to an {@link OutputFile}. */
 interface Layout {
   void result(byte[] json);
 

@@ -24,17 +24,17 @@ final class MapLayout implements Layout {
   private static final Set<String> QUERY_FAILED =
       Set.of("extract_error", "bad_document", "step_error");
 
-  private final Sink sink;
+  private final OutputFile file;
   private final Tally tally;
   private final KeyCounts keys = new KeyCounts();
   private boolean first = true;
 
-  /** {@code path} is read if the sink goes on from an earlier run. */
-  MapLayout(Sink sink, @Nullable Path path, Tally tally) {
-    this.sink = sink;
+  /** {@code path} is read if the file goes on from an earlier run. */
+  MapLayout(OutputFile file, @Nullable Path path, Tally tally) {
+    this.file = file;
     this.tally = tally;
-    if (sink.length() == 0) {
-      sink.line("{");
+    if (file.length() == 0) {
+      file.line("{");
     } else {
       recall(requireNonNull(path));
     }
@@ -60,13 +60,13 @@ final class MapLayout implements Layout {
   @Override
   public void result(byte[] json) {
     JsonNode result = Json.read(json);
-    put(Records.subject(result), result.has("value") ? result.path("value").toString() : "null");
+    put(Outputs.subject(result), result.has("value") ? result.path("value").toString() : "null");
   }
 
   @Override
   public void failure(JsonNode failure) {
     put(
-        Records.subject(failure),
+        Outputs.subject(failure),
         QUERY_FAILED.contains(failure.path("reason").asText()) ? "null" : "false");
   }
 
@@ -80,12 +80,12 @@ final class MapLayout implements Layout {
         key = url + "#" + keys.increment(url);
       }
     }
-    sink.line((first ? "  " : ", ") + TextNode.valueOf(key) + ": " + value);
+    file.line((first ? "  " : ", ") + TextNode.valueOf(key) + ": " + value);
     first = false;
   }
 
   @Override
   public void finish() {
-    sink.line("}");
+    file.line("}");
   }
 }

@@ -28,9 +28,4 @@ public final class OutputException extends RuntimeException {
     }
     return isBrokenPipe(cause) ? "the pipe was closed by its reader" : message;
   }
-
-  @Override
-  public String getMessage() {
-    return String.valueOf(super.getMessage());
-  }
 }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.cli.input.InputException;
 import dev.weir.event.Json;
-import dev.weir.event.Keys;
+import dev.weir.event.UserObject;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -25,12 +25,12 @@ public final class Outputs implements AutoCloseable {
 
   /** What to write and where. Without {@code output}, results go to standard output. */
   public record Options(
-      Format format, Columns columns, @Nullable Path output, @Nullable Path failures) {
+      OutputFormat format, Columns columns, @Nullable Path output, @Nullable Path failures) {
     /** What must be the same for a later run to add to these files. */
     private String shape() {
       return format
           + " "
-          + (format == Format.CSV ? columns.header() : "")
+          + (format == OutputFormat.CSV ? columns.header() : "")
           + " "
           + (failures == null ? "" : failures.toAbsolutePath().normalize());
     }
@@ -40,8 +40,8 @@ public final class Outputs implements AutoCloseable {
   private final Terminal terminal;
   private final @Nullable RunState state;
   private final Tally tally = new Tally();
-  private final Sink results;
-  private final @Nullable Sink failures;
+  private final OutputFile results;
+  private final @Nullable OutputFile failures;
   private final Layout layout;
   private long failuresSeen;
   private boolean finished;
@@ -68,13 +68,14 @@ public final class Outputs implements AutoCloseable {
     }
     tally.restore(saved.path("tally"));
     Path output = options.output();
-    failures = options.failures() == null ? null : Sink.open(options.failures(), terminal);
-    Sink opened = null;
+    failures = options.failures() == null ? null : OutputFile.open(options.failures(), terminal);
+    OutputFile opened = null;
     try {
       opened =
           output == null
-              ? new Sink(CloseShieldOutputStream.wrap(stdout), "standard output", false, terminal)
-              : Sink.open(output, terminal);
+              ? new OutputFile(
+                  CloseShieldOutputStream.wrap(stdout), "standard output", false, terminal)
+              : OutputFile.open(output, terminal);
       results = opened;
       refuseSameFile();
       results.truncate(saved.path("resultBytes").asLong());
@@ -91,7 +92,7 @@ public final class Outputs implements AutoCloseable {
         checkpoint(Json.object());
       }
     } catch (InputException | OutputException e) {
-      Stream.of(opened, failures).filter(Objects::nonNull).forEach(Sink::close);
+      Stream.of(opened, failures).filter(Objects::nonNull).forEach(OutputFile::close);
       throw e;
     }
   }
@@ -132,9 +133,9 @@ public final class Outputs implements AutoCloseable {
       String message = failure.path("message").asText("");
       terminal.line(
           "failed: "
-              + Keys.shorten(Records.subject(failure))
+              + UserObject.shorten(subject(failure))
               + ": "
-              + (message.length() > 1000 ? Keys.shorten(message) : message)
+              + (message.length() > 1000 ? UserObject.shorten(message) : message)
               + " ("
               + failure.path("reason").asText()
               + ")");
@@ -145,6 +146,12 @@ public final class Outputs implements AutoCloseable {
                   ? "--failures FILE would keep them all."
                   : options.failures() + " has them all."));
     }
+  }
+
+  /** The page that a record is about or, for an event that named none, its id. */
+  static String subject(JsonNode record) {
+    String url = record.path("url").asText("");
+    return url.isEmpty() ? record.path("id").asText("") : url;
   }
 
   /** Counts a closing record, which is not written. */

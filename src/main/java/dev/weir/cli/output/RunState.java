@@ -5,10 +5,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.cli.input.InputException;
 import dev.weir.event.Json;
+import dev.weir.service.engine.DataFolder;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +53,7 @@ public final class RunState implements AutoCloseable {
    * @throws InputException if another run holds it, or the mode does not fit what is there
    */
   public static @Nullable RunState open(Path output, Mode mode, String fingerprint) {
-    if (!Sink.isFile(output)) {
+    if (!OutputFile.isFile(output)) {
       if (mode == Mode.RESUME) {
         throw new InputException(
             "--resume needs --output to be a regular file, and " + output + " is not");
@@ -100,7 +100,7 @@ public final class RunState implements AutoCloseable {
   }
 
   private void begin(Path output, Mode mode) throws IOException {
-    if (!tryLock()) {
+    if (!DataFolder.tryLock(lock)) {
       throw new InputException(
           "another run is writing " + output + "; wait for it, or choose another --output");
     }
@@ -131,14 +131,6 @@ public final class RunState implements AutoCloseable {
               + ", or came from a pipe; give the same as before, or use --restart");
     }
     resumed = true;
-  }
-
-  private boolean tryLock() throws IOException {
-    try {
-      return lock.tryLock() != null;
-    } catch (OverlappingFileLockException e) {
-      return false;
-    }
   }
 
   /** The folder. Callers keep their own data in subfolders of it. */

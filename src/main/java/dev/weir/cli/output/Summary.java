@@ -1,6 +1,6 @@
 package dev.weir.cli.output;
 
-import dev.weir.service.ResidentMemory;
+import dev.weir.service.monitor.ResidentMemory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

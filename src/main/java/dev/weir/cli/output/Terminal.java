@@ -8,6 +8,8 @@ import java.util.regex.Pattern;
  * wiped under this object's lock before anything else is printed.
  */
 public final class Terminal {
+  public static final Terminal STDERR = of(System.err);
+
   /** Controls, line separators and the marks that reorder text: pages and files may hold them. */
   private static final Pattern CONTROL =
       Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}]");

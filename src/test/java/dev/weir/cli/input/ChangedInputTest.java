@@ -62,7 +62,7 @@ class ChangedInputTest {
     file = Files.writeString(folder.resolve("urls." + format), text);
     Inputs inputs =
         new Inputs(List.of(file.toString()), List.of(), null, null, InputStream.nullInputStream());
-    inputs.survey(entry -> {});
+    inputs.summarize(entry -> {});
     return inputs;
   }
 
@@ -86,7 +86,7 @@ class ChangedInputTest {
         Files.writeString(folder.resolve("next"), text), file, StandardCopyOption.ATOMIC_MOVE);
   }
 
-  private void take(Cursor cursor, int most) {
+  private void take(EntryReader cursor, int most) {
     for (Entry entry; read.size() < most && (entry = cursor.next()) != null; ) {
       read.add(entry.event().get("url").asText());
     }
@@ -98,7 +98,7 @@ class ChangedInputTest {
       throws IOException {
     for (int before : new int[] {0, 10}) {
       read.clear();
-      try (Cursor cursor = surveyed(format, text(format, URLS)).open()) {
+      try (EntryReader cursor = surveyed(format, text(format, URLS)).open()) {
         take(cursor, before);
         apply(change, format);
         assertThatThrownBy(() -> take(cursor, Integer.MAX_VALUE))
@@ -113,7 +113,7 @@ class ChangedInputTest {
   @ParameterizedTest
   @ValueSource(ints = {0, Blocks.SIZE})
   void growingFromTheEdgeOfABlockIsAChange(int size) throws IOException {
-    try (Cursor cursor = surveyed("txt", "\n".repeat(size)).open()) {
+    try (EntryReader cursor = surveyed("txt", "\n".repeat(size)).open()) {
       Files.writeString(file, "http://new.test/", StandardOpenOption.APPEND);
       assertThatThrownBy(cursor::next).hasMessageContaining("has changed");
     }
@@ -123,7 +123,7 @@ class ChangedInputTest {
   void touchingOrAnEqualCopyIsNoChange() throws IOException {
     Inputs inputs = surveyed("txt", text("txt", URLS));
     Files.setLastModifiedTime(file, FileTime.fromMillis(0));
-    try (Cursor cursor = inputs.open()) {
+    try (EntryReader cursor = inputs.open()) {
       take(cursor, 10);
       renameOver(text("txt", URLS));
       take(cursor, Integer.MAX_VALUE);

@@ -42,7 +42,7 @@ class InputsTest {
   /** The events, written with ' for ". */
   private static List<String> events(Inputs inputs) {
     List<String> events = new ArrayList<>();
-    try (Cursor cursor = inputs.open()) {
+    try (EntryReader cursor = inputs.open()) {
       for (Entry entry = cursor.next(); entry != null; entry = cursor.next()) {
         events.add(entry.event().toString().replace('"', '\''));
       }
@@ -52,7 +52,7 @@ class InputsTest {
 
   private void refused(String name, String text, String message) throws IOException {
     Inputs inputs = of(file(name, text));
-    assertThatThrownBy(() -> inputs.survey(entry -> {}))
+    assertThatThrownBy(() -> inputs.summarize(entry -> {}))
         .isInstanceOf(InputException.class)
         .hasMessageContaining(message);
   }
@@ -79,9 +79,9 @@ class InputsTest {
   @Test
   void placesCountTheFilesOwnLines() throws IOException {
     List<String> places = new ArrayList<>();
-    Survey survey =
+    InputSummary survey =
         of(file("a.csv", "Title\nurl,note\nhttp://a,\"x\ny\"\n\n,no url"))
-            .survey(e -> places.add(e.place()));
+            .summarize(e -> places.add(e.place()));
     assertThat(places).containsExactly(dir.resolve("a.csv") + ":3", dir.resolve("a.csv") + ":6");
     assertThat(survey.total()).hasValue(2);
     assertThat(survey.keepNames()).containsExactly("note");
@@ -145,7 +145,7 @@ class InputsTest {
   @Test
   void aHugeRangeIsCountedNotWalked() {
     List<Entry> seen = new ArrayList<>();
-    assertThat(of("http://a/{n}", "n=1..9000000000000").survey(seen::add).total())
+    assertThat(of("http://a/{n}", "n=1..9000000000000").summarize(seen::add).total())
         .hasValue(9_000_000_000_000L);
     assertThat(seen).hasSize(1);
   }
@@ -203,8 +203,8 @@ class InputsTest {
         piped(
             new SequenceInputStream(
                 new ByteArrayInputStream("http://a\n".getBytes(UTF_8)), notYet));
-    assertThat(inputs.survey(entry -> {}).total()).isEmpty();
-    try (Cursor cursor = inputs.open()) {
+    assertThat(inputs.summarize(entry -> {}).total()).isEmpty();
+    try (EntryReader cursor = inputs.open()) {
       assertThat(cursor.next()).isEqualTo(Entry.ofUrl("http://a", "stdin:1"));
     }
   }
@@ -212,10 +212,10 @@ class InputsTest {
   @Test
   void theFingerprintFollowsContentAndArguments() throws IOException {
     String file = file("a.csv", "url,n\nhttp://a,1\n");
-    String before = of(file).survey(e -> {}).fingerprint();
-    assertThat(of(file).survey(e -> {}).fingerprint()).isEqualTo(before);
-    assertThat(table(file, null, "n").survey(e -> {}).fingerprint()).isNotEqualTo(before);
-    assertThat(of(file("a.csv", "url,n\nhttp://a,2\n")).survey(e -> {}).fingerprint())
+    String before = of(file).summarize(e -> {}).fingerprint();
+    assertThat(of(file).summarize(e -> {}).fingerprint()).isEqualTo(before);
+    assertThat(table(file, null, "n").summarize(e -> {}).fingerprint()).isNotEqualTo(before);
+    assertThat(of(file("a.csv", "url,n\nhttp://a,2\n")).summarize(e -> {}).fingerprint())
         .isNotEqualTo(before);
   }
 }

@@ -37,13 +37,13 @@ class OutputsTest {
     return singleQuoted.replace('\'', '"').getBytes(UTF_8);
   }
 
-  private Outputs open(Format format, Columns columns, Path output) {
+  private Outputs open(OutputFormat format, Columns columns, Path output) {
     return new Outputs(new Outputs.Options(format, columns, output, null), out, terminal, null);
   }
 
   @Test
   void recordsAreCopiedAndCounted() {
-    try (Outputs outputs = open(Format.JSONL, VALUE, null)) {
+    try (Outputs outputs = open(OutputFormat.JSONL, VALUE, null)) {
       outputs.result(json("{'value':1.10,'keep':{'value':null,'problems':[1]}}"));
       outputs.result(json("{'value':{'a':null,'b':[]},'keep':{'n':1}}"));
       outputs.done(json("{'results':2,'unmatched':{'albums':2}}"));
@@ -67,7 +67,7 @@ class OutputsTest {
 
   @Test
   void aMapTellsFailedFromEmptyAndKeepsRepeats() {
-    try (Outputs outputs = open(Format.MAP, VALUE, null)) {
+    try (Outputs outputs = open(OutputFormat.MAP, VALUE, null)) {
       outputs.result(json("{'url':'a#2','value':0}"));
       outputs.result(json("{'url':'a','value':'x'}"));
       outputs.result(json("{'url':'a','value':null}"));
@@ -91,7 +91,7 @@ class OutputsTest {
   @Test
   void csvHasEveryColumnAndLosesNothing() {
     try (Outputs outputs =
-        open(Format.CSV, new Columns(List.of("id", "tags"), List.of("URL", "tags")), null)) {
+        open(OutputFormat.CSV, new Columns(List.of("id", "tags"), List.of("URL", "tags")), null)) {
       outputs.result(json("{'id':'1','url':'u','value':{'id':-1.50}}"));
       outputs.result(
           json("{'id':'2','url':'u','value':{'tags':[1,2]},'keep':{'tags':'t','new':7}}"));
@@ -108,7 +108,7 @@ class OutputsTest {
     List<String> values =
         List.of("=1+1", "@me", "-2+3", "+49 30", "'=x", "-5", "00123", "a \"b\",\nc;é");
     Path file = dir.resolve("out.csv");
-    try (Outputs outputs = open(Format.CSV, VALUE, file)) {
+    try (Outputs outputs = open(OutputFormat.CSV, VALUE, file)) {
       values.forEach(
           v ->
               outputs.result(
@@ -119,13 +119,13 @@ class OutputsTest {
         .contains(",'=1+1,", ",'@me,", ",'-2+3,", ",'+49 30,", ",-5,", ",00123,");
     List<String> read = new ArrayList<>();
     new Inputs(List.of(file.toString()), List.of(), null, null, InputStream.nullInputStream())
-        .survey(e -> read.add(e.event().at("/keep/value").asText()));
+        .summarize(e -> read.add(e.event().at("/keep/value").asText()));
     assertThat(read).isEqualTo(values);
   }
 
   @Test
   void failuresAreShownSafelyThenOnlyCounted() {
-    try (Outputs outputs = open(Format.JSONL, VALUE, null)) {
+    try (Outputs outputs = open(OutputFormat.JSONL, VALUE, null)) {
       for (int i = 0; i < 50; i++) {
         outputs.failure(json("{'url':'http://a','reason':'tls','message':'x\\u001b[2J\\ny'}"));
       }
@@ -143,7 +143,10 @@ class OutputsTest {
     try (OutputStream stdout = Channels.newOutputStream(pipe.sink());
         Outputs outputs =
             new Outputs(
-                new Outputs.Options(Format.JSONL, VALUE, null, null), stdout, terminal, null)) {
+                new Outputs.Options(OutputFormat.JSONL, VALUE, null, null),
+                stdout,
+                terminal,
+                null)) {
       outputs.result(json("{'value':1}"));
       assertThatThrownBy(outputs::flush)
           .isInstanceOf(OutputException.class)
@@ -156,7 +159,7 @@ class OutputsTest {
   void aFullDiskSaysSo() {
     Path full = Path.of("/dev/full");
     assertThat(RunState.open(full, RunState.Mode.NEW, "f")).isNull();
-    try (Outputs outputs = open(Format.JSONL, VALUE, full)) {
+    try (Outputs outputs = open(OutputFormat.JSONL, VALUE, full)) {
       outputs.result(json("{'value':1}"));
       assertThatThrownBy(outputs::flush).hasMessage("cannot write to /dev/full: the disk is full");
     }
@@ -165,7 +168,7 @@ class OutputsTest {
   @Test
   void oneFileCannotTakeBothOutputs() {
     Outputs.Options both =
-        new Outputs.Options(Format.JSONL, VALUE, dir.resolve("a"), dir.resolve("./a"));
+        new Outputs.Options(OutputFormat.JSONL, VALUE, dir.resolve("a"), dir.resolve("./a"));
     assertThatThrownBy(() -> new Outputs(both, out, terminal, null))
         .hasMessageContaining("give each its own file");
   }

@@ -29,7 +29,7 @@ class RunStateTest {
     return RunState.open(dir.resolve(name), mode, "same");
   }
 
-  private Outputs outputs(String name, Format format, RunState state) {
+  private Outputs outputs(String name, OutputFormat format, RunState state) {
     return new Outputs(
         new Outputs.Options(
             format, new Columns(null, List.of()), dir.resolve(name), dir.resolve(name + ".failed")),
@@ -47,8 +47,8 @@ class RunStateTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Format.class)
-  void aRunCutShortAnywhereEndsAsAnUnbrokenOne(Format format) throws IOException {
+  @EnumSource(OutputFormat.class)
+  void aRunCutShortAnywhereEndsAsAnUnbrokenOne(OutputFormat format) throws IOException {
     int records = 60;
     JsonNode tally;
     try (Outputs whole = outputs("whole", format, null)) {
@@ -85,7 +85,7 @@ class RunStateTest {
   @Test
   void anInterruptedRunIsNeverOverwrittenOrMixedByAccident() throws IOException {
     try (RunState state = state("out", RunState.Mode.NEW);
-        Outputs outputs = outputs("out", Format.JSONL, state)) {
+        Outputs outputs = outputs("out", OutputFormat.JSONL, state)) {
       write(outputs, 1);
       outputs.checkpoint(Json.object().put("next", 1));
       Files.writeString(Files.createDirectory(state.dir().resolve("broker")).resolve("log"), "x");
@@ -99,10 +99,10 @@ class RunStateTest {
         .hasMessageContaining("has changed");
     try (RunState state = state("out", RunState.Mode.RESUME)) {
       assertThat(state.resumed()).isTrue();
-      assertThatThrownBy(() -> outputs("out", Format.CSV, state))
+      assertThatThrownBy(() -> outputs("out", OutputFormat.CSV, state))
           .hasMessageContaining("another --format");
       Files.writeString(dir.resolve("out"), "");
-      assertThatThrownBy(() -> outputs("out", Format.JSONL, state))
+      assertThatThrownBy(() -> outputs("out", OutputFormat.JSONL, state))
           .hasMessageContaining("is shorter");
     }
     try (RunState state = state("out", RunState.Mode.RESTART)) {
@@ -118,7 +118,7 @@ class RunStateTest {
   void aRunRefusedAtItsStartLeavesNothingToResume() throws IOException {
     Files.createDirectory(dir.resolve("out.failed"));
     try (RunState state = state("out", RunState.Mode.NEW)) {
-      assertThatThrownBy(() -> outputs("out", Format.JSONL, state))
+      assertThatThrownBy(() -> outputs("out", OutputFormat.JSONL, state))
           .hasMessageContaining("cannot write to");
     }
     assertThat(dir.resolve("out.weir")).doesNotExist();

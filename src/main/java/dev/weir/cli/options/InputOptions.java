@@ -1,0 +1,52 @@
+package dev.weir.cli.options;
+
+import dev.weir.cli.input.Entry;
+import dev.weir.cli.input.Inputs;
+import dev.weir.cli.input.RetryEvent;
+import dev.weir.cli.output.Terminal;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Where the events of run and send come from. */
+public final class InputOptions {
+  @Parameters(
+      paramLabel = "INPUT",
+      description =
+          "A URL; - for standard input; a text file of URLs; a CSV or TSV file with a url column;"
+              + " or a JSON, JSON Lines or YAML file of events or failure records.")
+  List<String> inputs = new ArrayList<>();
+
+  @Option(
+      names = "--for",
+      paramLabel = "NAME=VALUES",
+      description = "Fill {NAME} in the URL: n=90..250 or s=MSFT,GOOG. Several give all pairs.")
+  List<String> loops = new ArrayList<>();
+
+  @Option(
+      names = "--url",
+      paramLabel = "TEMPLATE",
+      description = "Make each row's URL from its columns: https://example.org/p/{sku}")
+  @Nullable String template;
+
+  @Option(names = "--id", paramLabel = "COLUMN", description = "The column that holds each id.")
+  @Nullable String idColumn;
+
+  /** Says so, and returns true, if the entry is a failure record that cannot be tried again. */
+  public static boolean warnIfLost(Entry entry) {
+    boolean lost = entry.event() instanceof RetryEvent retry && retry.lost();
+    if (lost) {
+      Terminal.STDERR.line(
+          "weir: "
+              + entry.place()
+              + ": this failure has no event, so it will fail again; put a corrected event in its place");
+    }
+    return lost;
+  }
+
+  public Inputs inputs() {
+    return new Inputs(inputs, loops, template, idColumn, System.in);
+  }
+}

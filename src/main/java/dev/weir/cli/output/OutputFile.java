@@ -1,0 +1,132 @@
+package dev.weir.cli.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.cli.input.InputException;
+import java.io.ByteArrayOutputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
+/**
+ * One output file or stream. It passes on whole records only, so nothing printed on the same
+ * terminal lands inside one. It uses streams, as an interrupt would close a channel.
+ */
+final class OutputFile implements AutoCloseable {
+  private static final int BATCH = 64 << 10;
+  private static final Pattern DESCRIPTOR = Pattern.compile("/dev/(stdout|stderr|fd/.*)|/proc/.*");
+
+  private final ByteArrayOutputStream batch = new ByteArrayOutputStream(2 * BATCH);
+  private final OutputStream out;
+  private final String name;
+  private final boolean file;
+  private final Terminal terminal;
+  private long length;
+
+  OutputFile(OutputStream out, String name, boolean file, Terminal terminal) {
+    this.out = out;
+    this.name = name;
+    this.file = file;
+    this.terminal = terminal;
+  }
+
+  /** True for a regular file, or a name that does not exist yet. Never for /dev/stdout. */
+  static boolean isFile(Path path) {
+    return !DESCRIPTOR.matcher(path.toAbsolutePath().normalize().toString()).matches()
+        && (Files.isRegularFile(path) || !Files.exists(path));
+  }
+
+  /** Opens the path and changes nothing in it yet. */
+  static OutputFile open(Path path, Terminal terminal) {
+    try {
+      return new OutputFile(
+          new FileOutputStream(path.toFile(), true), path.toString(), isFile(path), terminal);
+    } catch (IOException e) {
+      throw InputException.of("cannot write to " + path, e);
+    }
+  }
+
+  /** Cuts a file to its length at the last checkpoint, which is 0 for a new run. */
+  void truncate(long keep) {
+    if (!file) {
+      return;
+    }
+    try (RandomAccessFile content = new RandomAccessFile(name, "rw")) {
+      if (content.length() < keep) {
+        throw new InputException(
+            name + " is shorter than the interrupted run left it; put it back, or use --restart");
+      }
+      content.setLength(keep);
+      length = keep;
+    } catch (IOException e) {
+      throw InputException.of("cannot write to " + name, e);
+    }
+  }
+
+  boolean isFile() {
+    return file;
+  }
+
+  /** Bytes so far, buffered ones included. */
+  long length() {
+    return length;
+  }
+
+  void line(byte[] record) {
+    batch.writeBytes(record);
+    batch.write('\n');
+    length += record.length + 1;
+    if (batch.size() >= BATCH) {
+      flush();
+    }
+  }
+
+  void line(String record) {
+    line(record.getBytes(UTF_8));
+  }
+
+  void flush() {
+    if (batch.size() == 0) {
+      return;
+    }
+    try {
+      if (file) {
+        batch.writeTo(out);
+      } else {
+        synchronized (terminal) {
+          terminal.wipe();
+          batch.writeTo(out);
+          out.flush();
+        }
+      }
+    } catch (IOException e) {
+      throw new OutputException(name, e);
+    } finally {
+      batch.reset(); // Part of it may be out already, so it is never written again.
+    }
+  }
+
+  void sync() {
+    flush();
+    try {
+      if (file && out instanceof FileOutputStream stream) {
+        stream.getFD().sync();
+      }
+    } catch (IOException e) {
+      throw new OutputException(name, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try (out) {
+      flush();
+    } catch (IOException e) {
+      throw new OutputException(name, e);
+    }
+  }
+}

@@ -1,0 +1,184 @@
+package dev.weir.cli.run;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.admit.Defaults;
+import dev.weir.cli.input.InputException;
+import dev.weir.cli.input.Inputs;
+import dev.weir.cli.options.OutputOptions;
+import dev.weir.cli.options.WorkOptions;
+import dev.weir.cli.output.Outputs;
+import dev.weir.cli.output.ProgressLine;
+import dev.weir.cli.output.RunState;
+import dev.weir.cli.output.Summary;
+import dev.weir.cli.output.Terminal;
+import dev.weir.cli.process.ClusterException;
+import dev.weir.cli.process.Exit;
+import dev.weir.cli.process.TemporaryFolders;
+import dev.weir.fetch.http.Fetcher;
+import dev.weir.frontier.pace.WaitReason;
+import dev.weir.frontier.queue.QueueSummary;
+import dev.weir.job.OutgoingRecord.Channel;
+import dev.weir.runtime.Meters;
+import dev.weir.service.broker.EmbeddedBroker;
+import dev.weir.service.client.Receiver;
+import dev.weir.service.cluster.Cluster;
+import dev.weir.service.engine.DataFolder;
+import dev.weir.service.engine.Engine;
+import dev.weir.service.engine.EngineSettings;
+import dev.weir.topology.TopicNames;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.BiConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of the real topology on an embedded broker. The broker and the engine end with the
+ * process and are never closed: their data is either deleted or good after a kill -9, and an
+ * orderly stop would add seconds.
+ */
+public record Run(
+    Inputs inputs,
+    OptionalLong total,
+    NamedHosts hosts,
+    Defaults defaults,
+    WorkOptions options,
+    Outputs outputs,
+    @Nullable RunState state) {
+
+  private static final TopicNames NAMES = new TopicNames("weir");
+
+  /** The run's end is noticed between polls, and it comes soon after a record. */
+  private static final Duration BUSY_POLL = Duration.ofMillis(20);
+
+  private static final Duration IDLE_POLL = Duration.ofMillis(250);
+  private static final long CHECKPOINT_NANOS = Duration.ofSeconds(2).toNanos();
+  private static final int INTERRUPTED = 130;
+
+  /** Records never expire, so a run can resume late. Small segments free the disk sooner. */
+  private static final Map<String, String> BROKER =
+      Map.of("log.retention.ms", "-1", "log.segment.bytes", "67108864");
+
+  public int call() throws IOException {
+    Summary summary = new Summary(outputs.tally());
+    CompletableFuture<Boolean> signal = Exit.signal();
+    Exit.onBrokerFailure();
+    Path folder = state == null ? TemporaryFolders.create() : state.dir().resolve("data");
+    boolean complete = false;
+    try {
+      complete = scrape(new DataFolder(folder), signal);
+      outputs.finish();
+    } finally {
+      if (complete || state == null) {
+        Exit.ignoreBroker();
+        if (state != null) {
+          state.forget();
+        }
+        TemporaryFolders.delete(state == null ? folder : state.dir());
+      }
+    }
+    summary.print(Terminal.STDERR);
+    if (!complete) {
+      Terminal.STDERR.line(
+          state == null ? "Interrupted." : "Interrupted. The same command with --resume goes on.");
+    }
+    return complete ? outputs.tally().exitCode() : INTERRUPTED;
+  }
+
+  private boolean scrape(DataFolder data, CompletableFuture<Boolean> signal) throws IOException {
+    CompletableFuture<Fetcher> fetcher = WarmUp.engine(data, options.fetch(data.root()));
+    Cluster cluster = new EmbeddedBroker(data.broker(), 0, BROKER).cluster();
+    EngineSettings settings =
+        new EngineSettings(
+            NAMES,
+            1,
+            options.maxResult(),
+            defaults,
+            options.work(data.root(), defaults.plugins(), hosts),
+            false);
+    try {
+      Engine engine = new Engine(cluster, settings, data, fetcher.join(), Meters.NONE);
+      CompletableFuture<Long> fed = Feeder.start(inputs, hosts, cluster, NAMES, engine);
+      Receiver receiver = new Receiver(cluster, NAMES);
+      if (state != null && state.resumed() && !receiver.seek(state.position())) {
+        throw new InputException(
+            "the interrupted run's data has lost records, as after a power cut; use --restart");
+      }
+      return follow(cluster, engine, receiver, fed, signal);
+    } catch (KafkaException e) {
+      throw new ClusterException(cluster, e);
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof InputException input ? input : new ClusterException(cluster, e);
+    }
+  }
+
+  /** Writes outputs until every event is answered, or returns false on a signal. */
+  private boolean follow(
+      Cluster cluster,
+      Engine engine,
+      Receiver receiver,
+      CompletableFuture<Long> fed,
+      CompletableFuture<Boolean> signal) {
+    BiConsumer<Channel, byte[]> writer = OutputOptions.writer(outputs);
+    long checkpointAt = System.nanoTime();
+    ObjectNode saved = null;
+    long idlePolls = 0;
+    try (ProgressLine progress = new ProgressLine(Terminal.STDERR)) {
+      while (!fed.isDone() || engine.finished() < fed.join()) {
+        idlePolls =
+            receiver.poll(idlePolls < 5 ? BUSY_POLL : IDLE_POLL, writer) ? 0 : idlePolls + 1;
+        outputs.flush();
+        if (engine.failure().isDone()) {
+          throw new ClusterException(cluster, engine.failure().join());
+        }
+        if (signal.isDone()) {
+          outputs.checkpoint(receiver.position());
+          return false;
+        }
+        if (System.nanoTime() - checkpointAt > CHECKPOINT_NANOS) {
+          saved = checkpoint(receiver, saved);
+          checkpointAt = System.nanoTime();
+        }
+        OptionalLong all = fed.isDone() ? OptionalLong.of(fed.join()) : total;
+        progress.update(engine.finished(), all, outputs.tally(), pace(engine.summary()));
+      }
+      receiver.drain(writer);
+      return true;
+    }
+  }
+
+  /** Records are deleted one checkpoint late, in case a power cut undoes the latest. */
+  private ObjectNode checkpoint(Receiver receiver, @Nullable ObjectNode before) {
+    ObjectNode position = receiver.position();
+    if (!position.equals(before)) {
+      outputs.checkpoint(position);
+      if (before != null) {
+        receiver.deleteBefore(before);
+      }
+    }
+    return position;
+  }
+
+  private static @Nullable String pace(QueueSummary queues) {
+    if (queues.busiest().isEmpty()) {
+      return null;
+    }
+    QueueSummary.Host host = queues.busiest().get(0);
+    if (host.why() == WaitReason.STEPS) {
+      return "waiting for " + host.why().cause();
+    }
+    boolean limited = !List.of(WaitReason.RESPONSES, WaitReason.EXTRACTION).contains(host.why());
+    return limited && !host.name().isEmpty()
+        ? host.name() + " is limited by " + host.why().cause()
+        : null;
+  }
+}

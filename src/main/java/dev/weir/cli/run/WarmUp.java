@@ -1,0 +1,42 @@
+package dev.weir.cli.run;
+
+import dev.weir.extract.Extractor;
+import dev.weir.fetch.http.FetchSettings;
+import dev.weir.fetch.http.Fetcher;
+import dev.weir.fetch.net.DnsResolver;
+import dev.weir.service.broker.EmbeddedBroker;
+import dev.weir.service.engine.DataFolder;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+
+/** Loads the large libraries on a second core, as each step of a start keeps only one busy. */
+public final class WarmUp {
+  private WarmUp() {}
+
+  /** For the time in which the query and the input are checked. */
+  public static void broker() {
+    background(EmbeddedBroker::warmUp);
+  }
+
+  /** For the time in which the broker starts. */
+  public static CompletableFuture<Fetcher> engine(DataFolder data, FetchSettings settings) {
+    CompletableFuture<Fetcher> fetcher = new CompletableFuture<>();
+    background(
+        () -> {
+          try {
+            data.loadRocksDb();
+            fetcher.complete(new Fetcher(settings, DnsResolver::system));
+            Extractor.warmUp();
+          } catch (IOException | RuntimeException | LinkageError e) {
+            fetcher.completeExceptionally(e);
+          }
+        });
+    return fetcher;
+  }
+
+  private static void background(Runnable work) {
+    Thread thread = new Thread(work, "weir-warm-up");
+    thread.setDaemon(true);
+    thread.start();
+  }
+}

@@ -1,0 +1,219 @@
+package dev.weir.crawl;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Done;
+import dev.weir.event.Failure;
+import dev.weir.event.Fault;
+import dev.weir.event.Json;
+import dev.weir.event.Reason;
+import dev.weir.event.Result;
+import dev.weir.job.Job;
+import dev.weir.job.JobKeys;
+import dev.weir.job.JobKeys.Kind;
+import dev.weir.job.Note;
+import dev.weir.job.OutgoingRecord;
+import dev.weir.job.RecordLimits;
+import dev.weir.job.StepTask;
+import dev.weir.job.Task;
+import dev.weir.job.UnexpectedFault;
+import dev.weir.join.Join;
+import dev.weir.store.StoredFormat;
+import dev.weir.store.Table;
+import dev.weir.store.Version1;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts what one job has sent and what it still waits for. It is read from the table for each
+ * report or chore. Everything that the crawl stage sends for the job passes here to be counted.
+ */
+final class JobLedger {
+  private static final StoredFormat<Failure> FAILURE =
+      new StoredFormat<>(Failure.class, Version1::failure);
+
+  final Job job;
+  final JobKeys jobKeys;
+  final JobState state;
+
+  private final Table table;
+  private final RecordLimits limits;
+  private final Consumer<OutgoingRecord> out;
+  private @Nullable Join join;
+
+  /** What a job needs after a report or a chore. */
+  enum Standing {
+    WAITING,
+    JOINING,
+    CLOSED
+  }
+
+  JobLedger(Job job, Table table, RecordLimits limits, Consumer<OutgoingRecord> out) {
+    this.job = job;
+    this.table = table;
+    this.limits = limits;
+    this.out = out;
+    jobKeys = new JobKeys(job.key());
+    state = JobState.read(job, table.get(jobKeys.key(Kind.STATE)));
+  }
+
+  /** The number for a task that is about to be sent. */
+  long newTask() {
+    return state.tasks++;
+  }
+
+  /** Sends a task, which the job then waits for. */
+  void send(Task task) {
+    out.accept(OutgoingRecord.of(task));
+    state.running++;
+  }
+
+  /** Takes a whole value, or the fault in its place. */
+  void deliver(Note.Row row, long order, @Nullable Fault fault) {
+    if (fault != null) {
+      fail(Failure.of(row.result(), fault, row.retry()));
+    } else if (job.shape() == Job.Shape.JOIN) {
+      if (fits(row.result(), () -> null)) {
+        join().add(job.lineage().file(), order, row.result());
+      }
+    } else {
+      answer(row.result(), row::retry);
+    }
+  }
+
+  /** Takes a result whose size the fetch stage has already checked. */
+  void deliver(Note.Row row, long order) {
+    if (job.shape() == Job.Shape.JOIN) {
+      join().add(job.lineage().file(), order, row.result());
+    } else {
+      answer(row.result(), row::retry);
+    }
+  }
+
+  /** Sends a failure; or keeps it, if it is one that fails a whole join. */
+  void fail(Failure failure) {
+    if (job.shape() == Job.Shape.JOIN && !state.joining) {
+      abort(failure);
+    } else {
+      count(limits.failure(job.headers(), failure));
+    }
+  }
+
+  /** Stops the job. Its first such failure is sent when its running tasks have ended. */
+  void abort(Failure failure) {
+    if (!state.stopped()) {
+      keep(Kind.FAILURE, failure.with(Json.object(), null));
+      state.failed = true;
+    }
+  }
+
+  /** Runs a step of the job's work. If that throws, this job fails and the stage goes on. */
+  void guarded(Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException | StackOverflowError | LinkageError | AssertionError e) {
+      abort(job.failure(UnexpectedFault.fault(e)));
+    }
+  }
+
+  void keep(Kind kind, Failure failure) {
+    table.put(jobKeys.key(kind), FAILURE.write(failure));
+  }
+
+  /** Sends the next few results of a join. */
+  void joinSome() {
+    Supplier<@Nullable ObjectNode> retry = () -> kept(Kind.CANCELLED_FAILURE).event();
+    if (!state.stopped()) {
+      join()
+          .emit(
+              (result, fault) -> {
+                if (fault == null) {
+                  answer(result, retry);
+                } else {
+                  fail(Failure.of(result, fault, retry.get()));
+                }
+              });
+    }
+  }
+
+  /** Stores the counts, or closes the job if nothing is left to wait for. */
+  Standing settle() {
+    state.joining |= job.shape() == Job.Shape.JOIN && state.running == 0;
+    boolean joining = state.joining && !state.stopped() && join().hasMore();
+    if (state.running == 0 && !joining) {
+      close();
+      return Standing.CLOSED;
+    }
+    table.put(jobKeys.key(Kind.STATE), state.toBytes());
+    if (join != null) {
+      join.save();
+    }
+    return joining ? Standing.JOINING : Standing.WAITING;
+  }
+
+  private void close() {
+    boolean answered = job.shape() == Job.Shape.NESTED && state.results + state.failures > 0;
+    if (state.failed && !state.cancelled && !answered) {
+      Failure whole = kept(Kind.CANCELLED_FAILURE);
+      fail(kept(Kind.FAILURE).with(whole.keep(), whole.event()));
+    }
+    if (job.shape() == Job.Shape.NESTED) {
+      if (state.results + state.failures == 0) {
+        fail(kept(Kind.CANCELLED_FAILURE));
+      }
+      return;
+    }
+    boolean joined = job.shape() == Job.Shape.JOIN && !state.stopped();
+    Done done =
+        new Done(
+            job.id(),
+            state.results,
+            state.failures,
+            state.pages,
+            state.truncated,
+            state.cancelled,
+            joined ? join().unmatched() : Map.of());
+    out.accept(limits.done(job, done));
+  }
+
+  private void answer(Result result, Supplier<@Nullable ObjectNode> retry) {
+    if (job.options().steps().isEmpty()) {
+      count(limits.result(job, result, retry));
+    } else if (fits(result, retry)) {
+      send(new StepTask(job, newTask(), result, retry.get()));
+    }
+  }
+
+  private boolean fits(Result result, Supplier<@Nullable ObjectNode> retry) {
+    Fault fault = limits.oversizedDraft(result, 0);
+    if (fault != null) {
+      fail(Failure.of(result, fault, retry.get()));
+    }
+    return fault == null;
+  }
+
+  private void count(OutgoingRecord record) {
+    if (record.channel() == OutgoingRecord.Channel.RESULTS) {
+      state.results++;
+    } else {
+      state.failures++;
+    }
+    out.accept(record);
+  }
+
+  private Failure kept(Kind kind) {
+    byte[] stored = table.get(jobKeys.key(kind));
+    // Only a damaged report can have left it out.
+    return stored == null
+        ? job.failure(new Fault(Reason.CANCELLED, "the event was cancelled"))
+        : FAILURE.read(stored);
+  }
+
+  private Join join() {
+    if (join == null) {
+      join = new Join(table, jobKeys, job.files(), limits);
+    }
+    return join;
+  }
+}

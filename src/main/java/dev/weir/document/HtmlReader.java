@@ -1,0 +1,114 @@
+package dev.weir.document;
+
+import dev.weir.document.html.DirectParser;
+import dev.weir.document.html.IrregularPage;
+import dev.weir.limit.Deadline;
+import dev.weir.limit.HeapShare;
+import java.io.FilterReader;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.util.Iterator;
+import java.util.function.Supplier;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jsoup.parser.Parser;
+import org.jsoup.parser.StreamParser;
+import org.jsoup.parser.Tag;
+import org.jspecify.annotations.Nullable;
+
+/** Parses as much of an HTML page as a query needs: directly if it can, else with jsoup. */
+public final class HtmlReader {
+  private final byte[] bytes;
+  private final Charset charset;
+  private final boolean xhtml;
+  private final PageBody.Needs needs;
+  private final HeapShare heap;
+
+  HtmlReader(byte[] bytes, @Nullable String contentType, PageBody.Needs needs, HeapShare heap) {
+    this.bytes = bytes;
+    this.charset = Encoding.of(bytes, contentType, true);
+    this.xhtml = PageFormat.isXhtml(contentType);
+    this.needs = needs;
+    this.heap = heap;
+  }
+
+  /** The {@link HtmlParser} that Weir uses. */
+  public static Document read(
+      byte[] bytes, @Nullable String contentType, PageBody.Needs needs, HeapShare heap) {
+    return new HtmlReader(bytes, contentType, needs, heap).read();
+  }
+
+  private Document read() {
+    if (xhtml || !DirectParser.reads(charset)) {
+      return build(this::byJsoup);
+    }
+    try {
+      return build(this::directly);
+    } catch (IrregularPage e) {
+      Deadline.current().restart();
+      return build(this::byJsoup);
+    }
+  }
+
+  Document build(Supplier<Document> parser) {
+    return heap.build(
+        bytes.length,
+        () -> {
+          Document document = parser.get();
+          document.outputSettings().prettyPrint(false);
+          return needs.watched() ? WatchedElement.rebuild(document, heap) : document;
+        });
+  }
+
+  private Document directly() {
+    Deadline deadline = Deadline.current();
+    DirectParser parser =
+        new DirectParser(
+            bytes,
+            Encoding.afterMark(bytes),
+            charset,
+            () -> {
+              deadline.check();
+              heap.checkTree();
+            });
+    new EarlyStop(needs, new LateTags(bytes, charset, parser::position))
+        .parse(parser.document(), parser::next);
+    return parser.document();
+  }
+
+  Document byJsoup() {
+    Parser parser = Parser.htmlParser();
+    if (xhtml) {
+      parser.tagSet().onNewTag(tag -> tag.set(Tag.SelfClose));
+    }
+    BodyReader reader = new BodyReader(bytes, charset, heap);
+    if (needs.goals().isEmpty()) {
+      return parser.parseInput(new WithoutEndMark(reader), "");
+    }
+    try (StreamParser stream = new StreamParser(parser).parse(new WithoutEndMark(reader), "")) {
+      Iterator<Element> elements = stream.iterator();
+      new EarlyStop(needs, new LateTags(bytes, charset, reader::position))
+          .parse(stream.document(), () -> elements.hasNext() ? elements.next() : null);
+      return stream.document();
+    }
+  }
+
+  /** Replaces the non-character U+FFFF, which jsoup takes for the end of the page. */
+  private static final class WithoutEndMark extends FilterReader {
+    WithoutEndMark(Reader in) {
+      super(in);
+    }
+
+    @Override
+    public int read(char[] into, int offset, int length) throws IOException {
+      int read = in.read(into, offset, length);
+      for (int i = offset; i < offset + read; i++) {
+        if (into[i] == '\uFFFF') {
+          into[i] = '\uFFFD';
+        }
+      }
+      return read;
+    }
+  }
+}

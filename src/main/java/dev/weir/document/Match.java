@@ -1,0 +1,23 @@
+package dev.weir.document;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
+
+/** One thing that a selector found, or starts from. */
+public sealed interface Match {
+  /** A whole page, perhaps not parsed yet. */
+  record Whole(PageBody body) implements Match {}
+
+  /** A document, an element, a comment, or the first node of a run of text. */
+  record Markup(Node node) implements Match {}
+
+  /** An attribute. */
+  record Attr(Element owner, String name, String value) implements Match {}
+
+  /** A JSON value, or what an XPath computed. */
+  record Value(JsonNode json) implements Match {}
+
+  /** A text that was to be read as JSON and is none. */
+  record Unreadable(String message) implements Match {}
+}

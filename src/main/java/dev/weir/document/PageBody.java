@@ -1,0 +1,119 @@
+package dev.weir.document;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.event.UserObject;
+import dev.weir.limit.HeapShare;
+import java.nio.charset.Charset;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jsoup.nodes.Document;
+import org.jspecify.annotations.Nullable;
+
+/** A page's bytes, read as one format. Parsed at most once, on first use. For one thread. */
+public final class PageBody {
+  private final byte[] bytes;
+  private final @Nullable String contentType;
+  private final PageFormat format;
+  private final HeapShare heap;
+  private final Needs needs;
+  private final Map<PageFormat, PageBody> readings;
+  private @Nullable Document tree;
+  private @Nullable JsonNode json;
+
+  /**
+   * What a query asks of an HTML tree.
+   *
+   * @param goals if not empty, parsing may stop once all of these are settled
+   * @param links whether links are resolved, so that a late {@code <base>} matters
+   * @param watched whether a selector can run away within one element; see {@link WatchedElement}
+   * @param parser builds it
+   */
+  public record Needs(
+      List<EarlyStopGoal> goals, boolean links, boolean watched, HtmlParser parser) {}
+
+  public PageBody(byte[] bytes, @Nullable String contentType, Needs needs, HeapShare heap) {
+    this(
+        bytes,
+        contentType,
+        PageFormat.of(contentType, bytes),
+        needs,
+        heap,
+        new EnumMap<>(PageFormat.class));
+  }
+
+  private PageBody(
+      byte[] bytes,
+      @Nullable String contentType,
+      PageFormat format,
+      Needs needs,
+      HeapShare heap,
+      Map<PageFormat, PageBody> readings) {
+    this.bytes = bytes;
+    this.contentType = contentType;
+    this.format = format;
+    this.needs = needs;
+    this.heap = heap;
+    this.readings = readings;
+  }
+
+  public PageFormat format() {
+    return format;
+  }
+
+  /** The same bytes under another format. */
+  public PageBody as(PageFormat other) {
+    return other == format
+        ? this
+        : readings.computeIfAbsent(
+            other, f -> new PageBody(bytes, contentType, f, needs, heap, readings));
+  }
+
+  /** The page as nodes. Plain text is a document with one text node. */
+  public Document tree() {
+    if (tree == null) {
+      tree = parse();
+    }
+    return tree;
+  }
+
+  public @Nullable Document treeIfParsed() {
+    return tree;
+  }
+
+  private Document parse() {
+    return switch (format) {
+      case HTML -> needs.parser().parse(bytes, contentType, needs, heap);
+      case XML -> heap.build(bytes.length, () -> XmlReader.whole(bytes, contentType, heap));
+      case TEXT, JSON -> heap.build(bytes.length, () -> Nodes.holding(text()));
+      case BINARY -> throw binary();
+    };
+  }
+
+  /** The page as JSON, whatever it calls itself: many APIs answer as {@code text/html}. */
+  public JsonNode json() {
+    if (format == PageFormat.BINARY) {
+      throw binary();
+    }
+    if (json == null) {
+      Charset charset = Encoding.of(bytes, contentType, false);
+      json =
+          heap.build(bytes.length, () -> JsonText.document(new BodyReader(bytes, charset, heap)));
+    }
+    return json;
+  }
+
+  private String text() {
+    return Encoding.text(bytes, bytes.length, Encoding.of(bytes, contentType, false));
+  }
+
+  private Fault binary() {
+    return new Fault(
+        Reason.BAD_DOCUMENT,
+        "the page is binary"
+            + (contentType == null ? "" : " (" + UserObject.shorten(contentType) + ")")
+            + ", not HTML, XML, JSON or text; if that is wrong, set parse");
+  }
+}

@@ -1,0 +1,145 @@
+package dev.weir.document.html;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
+import org.jsoup.nodes.Attributes;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds the very tree that jsoup's parser would, in about half the time. It reads bytes, decodes
+ * no script until asked, and knows only the rules of HTML that add to the tree: implied tags, stray
+ * end tags and formatting that carries over. A page that needs nodes moved, or anything rare, makes
+ * it throw {@link IrregularPage}, and must go to jsoup. One thread only.
+ */
+public final class DirectParser {
+  private static final int TOKENS_PER_CHECK = 128;
+
+  private final Tokenizer tokens;
+  private final Runnable check;
+  private final OpenElements tree = new OpenElements();
+  private final Formatting formatting = new Formatting(tree);
+  private final PageOutline outline;
+  private final TableRules tables;
+  private final SvgRules svg;
+  private final NoscriptRules noscript;
+  private int count;
+
+  /**
+   * The charset must be one that it {@link #reads}.
+   *
+   * @param start the place after any byte order mark
+   * @param check runs now and then, and may throw to stop the parser
+   */
+  public DirectParser(byte[] bytes, int start, Charset charset, Runnable check) {
+    Detours detours = new Detours(bytes.length);
+    this.tokens = new Tokenizer(new MarkupScanner(bytes, charset), start, detours);
+    this.check = check;
+    this.outline = new PageOutline(tokens, tree);
+    this.tables = new TableRules(tree, formatting, new BodyRules(tokens, tree, formatting));
+    this.svg = new SvgRules(tokens, tree, detours);
+    this.noscript = new NoscriptRules(tokens, tree);
+  }
+
+  /** Whether it is a common charset in which every byte below 128 stands for that character. */
+  public static boolean reads(Charset charset) {
+    return charset.equals(UTF_8) || charset.name().startsWith("windows-125");
+  }
+
+  /** The tree so far. */
+  public Document document() {
+    return tree.document;
+  }
+
+  /** How many bytes are in the tree. */
+  public int position() {
+    return tokens.position();
+  }
+
+  /** Parses on until a further element is complete, and returns it; null at the page's end. */
+  public @Nullable Element next() {
+    Element ended = tree.takeEnded();
+    for (; ended == null && step(); ended = tree.takeEnded()) {
+      if (++count % TOKENS_PER_CHECK == 0) {
+        check.run();
+      }
+    }
+    return ended;
+  }
+
+  private boolean step() {
+    switch (tokens.peek()) {
+      case TEXT -> text();
+      case START_TAG -> startTag(tokens.startTag());
+      case END_TAG -> endTag(tokens.endTag());
+      case COMMENT -> outline.comment(tokens.comment(svg.isOpen()));
+      case DOCTYPE -> outline.doctype(tokens.doctype());
+      case END -> {
+        outline.finish();
+        check.run();
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void text() {
+    if (svg.isOpen() || noscript.isOpen()) {
+      tree.append(tokens.text());
+    } else if (!outline.inContent()) {
+      outline.text();
+    } else if (tables.isBetweenCells()) {
+      Node spaces = tokens.spaces();
+      if (spaces == null) {
+        tables.refuseBetweenCells();
+      } else {
+        tree.append(spaces);
+      }
+    } else {
+      formatting.reopen();
+      tree.append(tokens.text());
+    }
+  }
+
+  private void startTag(MarkupName name) {
+    if (svg.isOpen()) {
+      svg.start(name);
+    } else if (name.group == TagGroup.SVG && !noscript.isOpen()) {
+      outline.start(name, null);
+      tables.refuseBetweenCells();
+      formatting.reopen();
+      svg.start(name);
+    } else {
+      Attributes attributes = tokens.attributes(key -> key.text);
+      if (noscript.isOpen()) {
+        noscript.start(name, attributes);
+        return;
+      }
+      if (name.group == TagGroup.HEAD_VOID && attributes != null && name.is("base")) {
+        outline.base(attributes);
+      }
+      if (!outline.start(name, attributes)) {
+        tables.start(name, attributes);
+        if (name.group == TagGroup.NOSCRIPT) {
+          noscript.enter();
+        }
+      }
+    }
+  }
+
+  private void endTag(MarkupName name) {
+    if (svg.isOpen()) {
+      svg.end(name);
+    } else if (noscript.isOpen()) {
+      noscript.end(name);
+    } else if (!outline.end(name)) {
+      IrregularPage.unless(
+          tree.current().group != TagGroup.TEMPLATE || name.group == TagGroup.TEMPLATE,
+          "a stray end tag in a template");
+      tables.end(name);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.weir.document.html;
+
+import dev.weir.document.html.OpenElements.Open;
+import java.util.Set;
+import org.jsoup.nodes.Element;
+import org.jsoup.parser.Parser;
+import org.jsoup.parser.Tag;
+import org.jsoup.parser.TagSet;
+
+/** What tags do in a drawing that holds no HTML. */
+final class SvgRules {
+  private static final Set<String> HOLD_HTML = Set.of("title", "desc", "foreignobject");
+
+  private final Tokenizer tokens;
+  private final OpenElements tree;
+  private final Detours detours;
+
+  /** The page's own, as a tag remembers having closed itself, and is then written that way. */
+  private final TagSet tags = TagSet.Html();
+
+  SvgRules(Tokenizer tokens, OpenElements tree, Detours detours) {
+    this.tokens = tokens;
+    this.tree = tree;
+    this.detours = detours;
+  }
+
+  boolean isOpen() {
+    return tree.current().group == TagGroup.SVG;
+  }
+
+  void start(MarkupName name) {
+    String spelled = name.inSvg(detours).element();
+    boolean holdsHtml = isOpen() && HOLD_HTML.contains(tree.current().name.text);
+    if (spelled == null || holdsHtml || name.is("script") || name.is("font")) {
+      throw new IrregularPage("HTML in a drawing");
+    }
+    Tag tag = tags.valueOf(spelled, Parser.NamespaceSvg);
+    Element element =
+        new Element(tag, null, tokens.attributes(key -> key.inSvg(detours).attribute()));
+    Open open = tree.open(element, name, TagGroup.SVG);
+    if (tokens.selfClosing()) {
+      tag.set(Tag.SeenSelfClose);
+      tree.close(open);
+    }
+  }
+
+  void end(MarkupName name) {
+    Open open = tree.find(name.text, at -> at.group != TagGroup.SVG);
+    if (open != null && open.group == TagGroup.SVG) {
+      tree.close(open);
+    } else {
+      // A stray end tag is common, as after <path/>. It must mean nothing to the HTML around.
+      IrregularPage.unless(
+          name.group == TagGroup.OTHER && tree.find(name.text, at -> false) == null,
+          "HTML that ends a drawing");
+    }
+  }
+}

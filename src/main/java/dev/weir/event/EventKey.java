@@ -1,0 +1,83 @@
+package dev.weir.event;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys of an event. Most are read by {@link Event} and {@link EventPage}.
+ *
+ * <p>A key with a default is an <i>option</i> of the whole job, and its constant is its whole
+ * definition. An option is checked at admission, stored with every task, copied into the event of a
+ * failure, and read anywhere with {@link JobOptions#get}. A new one needs only a constant here, an
+ * entry in {@code schemas/event.schema.json} and a row in {@code docs/events.md}. A test holds the
+ * three together.
+ */
+public enum EventKey {
+  URL(Holds.URL, true),
+  EXTRACT(Holds.QUERY, true),
+  RECIPE(Holds.PLAIN, true),
+  REQUEST(Holds.REQUEST, true),
+  JOIN_KEY(Holds.PLAIN, true),
+  ID(Holds.PLAIN, false),
+  KEEP(Holds.PLAIN, false),
+  MAX_PAGES("100000", "a whole number from 1 to " + Integer.MAX_VALUE) {
+    @Override
+    boolean accepts(JsonNode value) {
+      return value.canConvertToExactIntegral() && value.canConvertToInt() && value.intValue() >= 1;
+    }
+  },
+  STEPS("[]", "a list of names, such as [\"clean\", \"store\"]") {
+    @Override
+    boolean accepts(JsonNode value) {
+      return value.isArray() && value.valueStream().allMatch(JsonNode::isTextual);
+    }
+  },
+  JOIN(Holds.NAMED_EVENTS, false);
+
+  private final String json = UserObject.camelCase(name());
+  private final Holds holds;
+  private final boolean ofPage;
+
+  /** For an option, its default as JSON, and what a message says that it must be. */
+  final @Nullable String usual;
+
+  final String mustBe;
+
+  /** A key that is no option. With {@code ofPage}, a file of a join may have it too. */
+  EventKey(Holds holds, boolean ofPage) {
+    this(holds, ofPage, null, "");
+  }
+
+  /** An option. */
+  EventKey(String usual, String mustBe) {
+    this(Holds.PLAIN, false, usual, mustBe);
+  }
+
+  EventKey(Holds holds, boolean ofPage, @Nullable String usual, String mustBe) {
+    this.holds = holds;
+    this.ofPage = ofPage;
+    this.usual = usual;
+    this.mustBe = mustBe;
+  }
+
+  /** Whether an option may have this value. */
+  boolean accepts(JsonNode value) {
+    return true;
+  }
+
+  /** The name that users write. */
+  public String json() {
+    return json;
+  }
+
+  public Holds holds() {
+    return holds;
+  }
+
+  /** The names of an event's keys, or of those of a file of its join. */
+  public static List<String> names(boolean inJoin) {
+    return Stream.of(values()).filter(key -> key.ofPage || !inJoin).map(EventKey::json).toList();
+  }
+}

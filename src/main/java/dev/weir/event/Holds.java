@@ -1,0 +1,17 @@
+package dev.weir.event;
+
+/**
+ * What a key of an event or a query holds, which decides how secrets are removed from it before it
+ * is shown.
+ */
+public enum Holds {
+  /** Nothing secret. It is shown as it is. */
+  PLAIN,
+  URL,
+  REQUEST,
+  QUERY,
+  /** An object with a query under each name. */
+  NAMED_QUERIES,
+  /** An object with an event's keys under each name. */
+  NAMED_EVENTS
+}

@@ -1,0 +1,35 @@
+package dev.weir.fetch;
+
+import dev.weir.event.Reason;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a request gave no usable response.
+ *
+ * @param status the HTTP status if one arrived, else 0
+ * @param repeatable false for a POST or PATCH that may have arrived
+ * @param retryAfter how long the server asked to be left alone
+ */
+public record FetchFailure(
+    Reason reason,
+    String message,
+    int status,
+    Blame blame,
+    boolean repeatable,
+    @Nullable Duration retryAfter) {
+  /** Where the cause lies. */
+  public enum Blame {
+    /** With this page or request. Another attempt would end the same way. */
+    PAGE,
+    /** With the server or the way to it. It may pass, and other pages may meet it too. */
+    SERVER,
+    /** With Weir's own machine, such as its file handles or its name server. */
+    WEIR
+  }
+
+  /** Whether the fault may pass and the request is safe to send again. */
+  public boolean retry() {
+    return blame != Blame.PAGE && repeatable;
+  }
+}

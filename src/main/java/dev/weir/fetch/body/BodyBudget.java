@@ -1,0 +1,114 @@
+package dev.weir.fetch.body;
+
+import dev.weir.event.Reason;
+import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.FetchFailures;
+import dev.weir.fetch.Shortage;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The memory that all bodies of a fetcher share, and the folder for the rest. Thread-safe. */
+public final class BodyBudget {
+  private final long budget;
+  private final Path scratch;
+  private final AtomicLong used = new AtomicLong();
+  private final Semaphore files;
+
+  /** {@code files} is how many bodies may have an open file at once. */
+  public BodyBudget(long budget, int files, Path scratch) {
+    this.files = new Semaphore(files);
+    this.budget = budget;
+    this.scratch = scratch;
+  }
+
+  boolean reserve(int bytes) {
+    if (used.addAndGet(bytes) <= budget) {
+      return true;
+    }
+    release(bytes);
+    return false;
+  }
+
+  void release(int bytes) {
+    used.addAndGet(-bytes);
+  }
+
+  public long used() {
+    return used.get();
+  }
+
+  /** On Unix the JDK unlinks such a file as it opens it, so not even kill -9 leaves it behind. */
+  FileChannel newFile() throws IOException {
+    Files.createDirectories(scratch);
+    Path path = Files.createTempFile(scratch, "body", null);
+    try {
+      return open(
+          path,
+          StandardOpenOption.READ,
+          StandardOpenOption.WRITE,
+          StandardOpenOption.DELETE_ON_CLOSE);
+    } catch (IOException e) {
+      Files.deleteIfExists(path);
+      throw e;
+    }
+  }
+
+  /**
+   * Opens a file within the bodies' share of the handles, so that they never take those that the
+   * broker and the stores need. Give it back to {@link #close}.
+   */
+  public FileChannel open(Path path, OpenOption... options) throws IOException {
+    if (!files.tryAcquire()) {
+      throw new FileSystemException(path.toString(), null, "Too many open files");
+    }
+    try {
+      return FileChannel.open(path, options);
+    } catch (IOException | RuntimeException | Error e) {
+      files.release();
+      throw e;
+    }
+  }
+
+  void close(FileChannel file) {
+    try {
+      file.close();
+    } catch (IOException e) {
+      // Nothing in the file is wanted any more.
+    } finally {
+      files.release();
+    }
+  }
+
+  /**
+   * Says why a body could not be written to the scratch folder, which is never the page's fault.
+   */
+  FetchFailure unwritable(IOException error) {
+    Shortage shortage = Shortage.of(error);
+    if (shortage != null) {
+      return shortage.failure();
+    }
+    // Without the file's own name, so that the warnings of one outage all read the same.
+    String why =
+        error instanceof AccessDeniedException
+            ? "permission denied"
+            : error instanceof FileSystemException system
+                ? Objects.requireNonNullElse(system.getReason(), "it is not a usable folder")
+                : FetchFailures.words(error);
+    return FetchFailures.own(
+        Reason.TOO_LARGE,
+        "a body cannot be stored in "
+            + scratch
+            + ": "
+            + why
+            + "; make room there, check its permissions, or lower --concurrency or --max-body");
+  }
+}

@@ -1,0 +1,240 @@
+package dev.weir.fetch.body;
+
+import dev.weir.event.Reason;
+import dev.weir.fetch.FetchException;
+import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.FetchFailures;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.FileChannel;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bytes of a body as they came, in memory or in a file. An event loop appends, one other thread
+ * reads, and any thread may close. While it streams, the loop stops reading the socket once the
+ * buffer is full, and the reader empties it and asks for more, so one buffer serves a file of any
+ * size.
+ */
+public final class BodyBuffer {
+  /** The size from which a body may be streamed. */
+  public static final int LARGE = 1 << 20;
+
+  /** Leaves room for what is still on its way when the loop stops reading. */
+  private static final int MAX_IN_MEMORY = LARGE + (LARGE >> 2);
+
+  /** Up to this length, a body that announces it gets one exact array. */
+  private static final int MAX_ANNOUNCED = 2 * LARGE;
+
+  /** The JDK reads a file through a direct buffer of the read's size, which each thread keeps. */
+  private static final int MAX_READ = 64 * 1024;
+
+  private static final byte[] EMPTY = new byte[0];
+
+  private final BodyBudget budget;
+  private final long announced;
+  private byte[] memory = EMPTY;
+  private @Nullable FileChannel file;
+  private long size;
+  private long position;
+  private boolean ended;
+  private volatile boolean closed;
+  private @Nullable FetchFailure failure;
+  private @Nullable Runnable resume;
+  private @Nullable Runnable abort;
+
+  /** {@code announced} is the length that the server gave, or -1. */
+  public BodyBuffer(BodyBudget budget, long announced) {
+    this.budget = budget;
+    this.announced = announced;
+  }
+
+  /** The first {@code size} bytes of a file that the budget has opened. The buffer closes it. */
+  public static BodyBuffer of(BodyBudget budget, FileChannel file, long size) {
+    BodyBuffer buffer = new BodyBuffer(budget, size);
+    buffer.file = file;
+    buffer.size = size;
+    buffer.ended = true;
+    return buffer;
+  }
+
+  /**
+   * Starts streaming. The reader runs {@code more} to resume the download, or {@code none} to end
+   * it.
+   */
+  public synchronized void stream(Runnable more, Runnable none) {
+    resume = more;
+    abort = none;
+  }
+
+  /** Returns whether the buffer now holds more than {@link #LARGE} bytes. */
+  public synchronized boolean append(ByteBuf bytes) throws FetchException {
+    checkOpen();
+    int count = bytes.readableBytes();
+    try {
+      if (file == null && size + count > memory.length && !grow(size + count)) {
+        file = budget.newFile();
+        write(file, ByteBuffer.wrap(memory, 0, (int) size), 0);
+        dropMemory();
+      }
+      if (file == null) {
+        bytes.readBytes(memory, (int) size, count);
+      } else {
+        write(file, bytes.nioBuffer(), size);
+      }
+    } catch (IOException e) {
+      throw new FetchException(budget.unwritable(e));
+    }
+    size += count;
+    if (resume != null) {
+      notifyAll();
+    }
+    return size > LARGE;
+  }
+
+  private boolean grow(long needed) {
+    long doubled = Math.max(needed, Math.max(8192, 2L * memory.length));
+    boolean exact = announced >= needed && announced <= MAX_ANNOUNCED;
+    int capacity = (int) (exact ? announced : doubled > LARGE ? MAX_IN_MEMORY : doubled);
+    if (needed > capacity || !budget.reserve(capacity - memory.length)) {
+      return false;
+    }
+    try {
+      memory = Arrays.copyOf(memory, capacity);
+    } catch (OutOfMemoryError e) {
+      budget.release(capacity - memory.length);
+      throw e;
+    }
+    return true;
+  }
+
+  private static void write(FileChannel file, ByteBuffer bytes, long start) throws IOException {
+    for (long at = start; bytes.hasRemaining(); ) {
+      at += file.write(bytes, at);
+    }
+  }
+
+  private void dropMemory() {
+    budget.release(memory.length);
+    memory = EMPTY;
+  }
+
+  public synchronized void end() {
+    ended = true;
+    notifyAll();
+  }
+
+  /** The reader meets this failure after the bytes that did arrive. */
+  public synchronized void fail(FetchFailure cause) {
+    failure = cause;
+    notifyAll();
+  }
+
+  /** The length of the whole body, or -1 if that is not known yet. */
+  synchronized long length() {
+    return ended && resume == null ? size : announced;
+  }
+
+  /** The whole body, mostly without a copy, if it lies in memory; else null. */
+  synchronized byte @Nullable [] inMemory() throws FetchException {
+    checkOpen();
+    if (!ended || resume != null || file != null) {
+      return null;
+    }
+    return memory.length == size ? memory : Arrays.copyOf(memory, (int) size);
+  }
+
+  /** Goes back to the first byte, unless that has been streamed away. */
+  synchronized boolean rewind() {
+    if (resume == null) {
+      position = 0;
+    }
+    return resume == null;
+  }
+
+  /** Blocks for at least one byte. Returns -1 only at the end of a whole body. */
+  synchronized int read(byte[] into, int offset, int length, ReadDeadline deadline)
+      throws FetchException {
+    checkOpen();
+    while (position == size) {
+      if (failure != null) {
+        throw new FetchException(failure);
+      }
+      if (ended) {
+        return -1;
+      }
+      waitForBytes(deadline);
+    }
+    deadline.heard();
+    int count = (int) Math.min(Math.min(length, MAX_READ), size - position);
+    if (file == null) {
+      System.arraycopy(memory, (int) position, into, offset, count);
+    } else {
+      count = readFile(file, ByteBuffer.wrap(into, offset, count));
+    }
+    position += count;
+    if (position == size && resume != null) {
+      boolean paused = size > LARGE;
+      position = 0;
+      size = 0;
+      if (paused) {
+        resume.run();
+      }
+    }
+    return count;
+  }
+
+  @SuppressWarnings("WaitNotInLoop") // The loop is in the caller.
+  private void waitForBytes(ReadDeadline deadline) throws FetchException {
+    long before = System.nanoTime();
+    try {
+      TimeUnit.NANOSECONDS.timedWait(this, deadline.left());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new FetchException(FetchFailures.stopped());
+    }
+    deadline.waited(System.nanoTime() - before);
+    checkOpen();
+  }
+
+  private int readFile(FileChannel from, ByteBuffer into) throws FetchException {
+    String fault;
+    try {
+      int count = from.read(into, position);
+      if (count >= 0) {
+        return count;
+      }
+      fault = "it shrank while it was read";
+    } catch (ClosedChannelException e) {
+      throw new FetchException(FetchFailures.stopped());
+    } catch (IOException e) {
+      fault = FetchFailures.words(e);
+    }
+    throw new FetchException(
+        FetchFailures.passing(Reason.BAD_RESPONSE, "the file cannot be read: " + fault));
+  }
+
+  void checkOpen() throws FetchException {
+    if (closed) {
+      throw new FetchException(FetchFailures.stopped());
+    }
+  }
+
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    dropMemory();
+    if (abort != null && !ended) {
+      abort.run();
+    }
+    notifyAll();
+    if (file != null) {
+      budget.close(file);
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package dev.weir.fetch.body;
+
+import dev.weir.event.Reason;
+import dev.weir.event.Units;
+import dev.weir.fetch.FetchException;
+import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.FetchFailures;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The body of a response, decoded on the thread that reads it. One thread reads at a time, and any
+ * may close. Every {@link IOException} is a {@link FetchException}. A body that was still arriving
+ * when the response was returned can be read once; any other as often as needed.
+ */
+public final class ResponseBody implements AutoCloseable {
+  private static final int HEAD = 1024;
+  private static final long MAX_STREAM = 100L << 30;
+  private static final int MAX_ARRAY = Integer.MAX_VALUE - 16;
+
+  private final BodyBuffer buffer;
+  private final List<String> codings;
+  private final boolean complete;
+  private final long maxBody;
+  private final ReadDeadline deadline;
+  private final UnaryOperator<FetchFailure> explain;
+  private volatile @Nullable Decoding decoding;
+  private final CompletableFuture<@Nullable FetchFailure> closed = new CompletableFuture<>();
+  private boolean taken;
+
+  public ResponseBody(
+      BodyBuffer buffer,
+      List<String> codings,
+      boolean complete,
+      long maxBody,
+      ReadDeadline deadline,
+      UnaryOperator<FetchFailure> explain) {
+    this.buffer = buffer;
+    this.codings = codings;
+    this.complete = complete;
+    this.maxBody = Math.min(maxBody, MAX_ARRAY);
+    this.deadline = deadline;
+    this.explain = explain;
+  }
+
+  /**
+   * The size beyond which bytes that are still encoded cannot decode to {@code maxBody} or fewer.
+   * It never falls below a megabyte, so robots.txt can be read under any {@code --max-body}.
+   */
+  public static long encodedLimit(long maxBody) {
+    long bytes = Math.max(Math.min(maxBody, MAX_ARRAY), BodyBuffer.LARGE);
+    return bytes + (bytes >> 6);
+  }
+
+  /** Whether all bytes had arrived when the response was returned. If not, a read may block. */
+  public boolean complete() {
+    return complete;
+  }
+
+  /** The number of bytes as they were sent, or -1 if that is not known yet. */
+  public long length() {
+    return buffer.length();
+  }
+
+  /** Completes when the body is closed, with the failure that its reader met, if any. */
+  public CompletableFuture<@Nullable FetchFailure> closed() {
+    return closed;
+  }
+
+  /** Up to the first 1 KB of decoded bytes. They are not consumed. */
+  public byte[] head() throws IOException {
+    return fromStart().output().peek(HEAD);
+  }
+
+  /** Consumes up to {@code count} decoded bytes, a megabyte at most, whatever the --max-body. */
+  public byte[] prefix(int count) throws IOException {
+    Decoding pass = fromStart();
+    taken = true;
+    return pass.output().readNBytes(count);
+  }
+
+  /**
+   * The whole decoded body, within {@code --max-body} and the request's deadline. The array may be
+   * the body's own, and stays valid after {@link #close}.
+   */
+  public byte[] bytes() throws IOException {
+    if (codings.isEmpty()) {
+      byte[] raw = buffer.inMemory();
+      if (raw != null && raw.length <= maxBody && !Decoding.isGzip(raw)) {
+        return raw;
+      }
+    }
+    Decoding pass = fromStart();
+    long length = pass.isPlain() ? buffer.length() : -1;
+    if (length > maxBody) {
+      throw new FetchException(explain.apply(FetchFailures.tooLarge(maxBody)));
+    }
+    taken = true;
+    InputStream in = pass.output();
+    byte[] all;
+    if (length < 0) {
+      all = in.readNBytes((int) maxBody);
+    } else {
+      all = new byte[(int) length];
+      in.readNBytes(all, 0, all.length);
+    }
+    if (in.read() >= 0) {
+      throw pass.fail(FetchFailures.tooLarge(maxBody));
+    }
+    return all;
+  }
+
+  /**
+   * The decoded body, up to 100 GB. A read blocks until bytes arrive, for at most the timeout, and
+   * the server is held back while nobody reads. Closing the stream closes the body.
+   */
+  public InputStream stream() throws IOException {
+    deadline.stream();
+    Decoding pass = fromStart();
+    taken = true;
+    pass.raiseLimit(
+        MAX_STREAM,
+        () ->
+            FetchFailures.lasting(
+                Reason.TOO_LARGE,
+                "the file is larger than the limit of "
+                    + Units.showSize(MAX_STREAM)
+                    + " for a stream"));
+    return new FilterInputStream(pass.output()) {
+      @Override
+      public void close() {
+        ResponseBody.this.close();
+      }
+    };
+  }
+
+  /** The present pass if it has consumed nothing, else a new one. */
+  private Decoding fromStart() throws FetchException {
+    Decoding pass = decoding;
+    if (pass != null && !taken) {
+      return pass;
+    }
+    if (pass != null) {
+      if (!buffer.rewind()) {
+        throw new IllegalStateException("a streamed body can be read only once");
+      }
+      pass.close();
+    }
+    taken = false;
+    pass =
+        new Decoding(
+            buffer,
+            deadline,
+            explain,
+            encodedLimit(maxBody),
+            () -> FetchFailures.tooLarge(maxBody));
+    decoding = pass;
+    pass.open(codings);
+    return pass;
+  }
+
+  /** Stops the download, frees the memory and wakes a blocked reader. Idempotent. */
+  @Override
+  public void close() {
+    buffer.close();
+    Decoding pass = decoding;
+    if (pass != null) {
+      pass.close();
+    }
+    closed.complete(pass == null ? null : pass.failure());
+  }
+}

@@ -1,0 +1,25 @@
+package dev.weir.fetch.http;
+
+import dev.weir.fetch.net.AddressRange;
+import dev.weir.fetch.net.Proxy;
+import dev.weir.fetch.net.Tls;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The settings, read and checked. */
+record CheckedSettings(
+    FetchSettings settings, List<AddressRange> allowed, @Nullable Proxy proxy, Tls tls) {
+
+  /** Throws an {@link IllegalArgumentException} that tells the user what to change. */
+  static CheckedSettings of(FetchSettings settings) {
+    if (!RequestBytes.fitsHeader(settings.userAgent())) {
+      throw new IllegalArgumentException(
+          "--user-agent holds a line break or control character; remove it");
+    }
+    return new CheckedSettings(
+        settings,
+        settings.allowNetworks().stream().map(AddressRange::parse).toList(),
+        Proxy.parse(settings.proxy()),
+        new Tls(settings.cacert()));
+  }
+}

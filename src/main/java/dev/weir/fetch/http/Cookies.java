@@ -1,0 +1,173 @@
+package dev.weir.fetch.http;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.StringJoiner;
+import okhttp3.Cookie;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/** An immutable cookie jar with a browser's rules. Beyond its size the oldest cookies go. */
+public final class Cookies {
+  public static final Cookies NONE = new Cookies(List.of());
+
+  private static final int MAX_COOKIE = 4096;
+  private static final int MAX_JAR = 16 * 1024;
+
+  /** OkHttp refuses values that are not ASCII, which browsers take; so the value is kept beside. */
+  private record Entry(Cookie scope, String value) {
+    int size() {
+      return scope.name().length()
+          + value.length()
+          + scope.domain().length()
+          + scope.path().length()
+          + 17;
+    }
+
+    boolean replaces(Entry other) {
+      return scope.name().equals(other.scope.name())
+          && scope.domain().equals(other.scope.domain())
+          && scope.path().equals(other.scope.path())
+          && scope.hostOnly() == other.scope.hostOnly();
+    }
+  }
+
+  /** In the order in which they were last set. */
+  private final List<Entry> entries;
+
+  private Cookies(List<Entry> entries) {
+    this.entries = entries;
+  }
+
+  /** Reads what {@link #toBytes} wrote. */
+  public static Cookies of(byte[] bytes) {
+    if (bytes.length == 0) {
+      return NONE;
+    }
+    List<Entry> entries = new ArrayList<>();
+    try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
+      while (in.available() > 0) {
+        int flags = in.readByte();
+        Cookie.Builder scope =
+            new Cookie.Builder()
+                .name(in.readUTF())
+                .value("")
+                .path(in.readUTF())
+                .expiresAt(in.readLong());
+        scope = (flags & 1) == 0 ? scope.domain(in.readUTF()) : scope.hostOnlyDomain(in.readUTF());
+        entries.add(new Entry(((flags & 2) == 0 ? scope : scope.secure()).build(), in.readUTF()));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new Cookies(entries);
+  }
+
+  /** About 16 KB at most, and empty for an empty jar. It holds the secrets. */
+  public byte[] toBytes() {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(0);
+    try (DataOutputStream out = new DataOutputStream(bytes)) {
+      for (Entry entry : entries) {
+        Cookie scope = entry.scope();
+        out.writeByte((scope.hostOnly() ? 1 : 0) | (scope.secure() ? 2 : 0));
+        out.writeUTF(scope.name());
+        out.writeUTF(scope.path());
+        out.writeLong(scope.expiresAt());
+        out.writeUTF(scope.domain());
+        out.writeUTF(entry.value());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** This jar after the Set-Cookie lines of a response from {@code url}. */
+  Cookies with(HttpUrl url, List<String> lines) {
+    if (lines.isEmpty()) {
+      return this;
+    }
+    long now = System.currentTimeMillis();
+    List<Entry> next = new ArrayList<>(entries);
+    for (String line : lines) {
+      Entry entry = parse(url, line);
+      if (entry != null) {
+        next.removeIf(entry::replaces);
+        next.add(entry);
+      }
+    }
+    next.removeIf(entry -> entry.scope().expiresAt() <= now);
+    for (int size = next.stream().mapToInt(Entry::size).sum(); size > MAX_JAR; ) {
+      size -= next.remove(0).size();
+    }
+    return next.isEmpty() ? NONE : new Cookies(next);
+  }
+
+  private static @Nullable Entry parse(HttpUrl url, String line) {
+    int end = (line + ";").indexOf(';');
+    int start = line.indexOf('=') + 1;
+    if (start == 0 || start > end || end > MAX_COOKIE || !RequestBytes.fitsHeader(line)) {
+      return null;
+    }
+    Cookie scope = Cookie.parse(url, line.substring(0, start) + line.substring(end));
+    if (scope == null || scope.path().length() > 1024 || (scope.secure() && !url.isHttps())) {
+      return null;
+    }
+    boolean hostPrefix = scope.name().startsWith("__Host-");
+    if (((hostPrefix || scope.name().startsWith("__Secure-")) && !scope.secure())
+        || (hostPrefix && !(scope.hostOnly() && scope.path().equals("/")))) {
+      return null;
+    }
+    return new Entry(scope, line.substring(start, end).trim());
+  }
+
+  /**
+   * The Cookie header for {@code url}, empty if there is none. The user's own cookies come first,
+   * but where the server has since set one of the same name, that one is sent in its place.
+   */
+  String header(HttpUrl url, @Nullable String own) {
+    if (entries.isEmpty()) {
+      return own == null ? "" : own;
+    }
+    long now = System.currentTimeMillis();
+    List<Entry> matching =
+        entries.stream()
+            .filter(entry -> entry.scope().expiresAt() > now && entry.scope().matches(url))
+            .sorted(Comparator.comparingInt(entry -> -entry.scope().path().length()))
+            .toList();
+    StringJoiner header = new StringJoiner("; ");
+    for (String pair : own == null ? new String[0] : own.split(";", -1)) {
+      String name = pair.split("=", 2)[0].trim();
+      if (!pair.isBlank()
+          && matching.stream().noneMatch(entry -> entry.scope().name().equals(name))) {
+        header.add(pair.trim());
+      }
+    }
+    matching.forEach(entry -> header.add(entry.scope().name() + "=" + entry.value()));
+    return header.toString();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Cookies jar && Arrays.equals(toBytes(), jar.toBytes());
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(toBytes());
+  }
+
+  /** Leaves out the cookies, which are secret. */
+  @Override
+  public String toString() {
+    return entries.size() + " cookies";
+  }
+}

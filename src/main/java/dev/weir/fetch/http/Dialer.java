@@ -1,0 +1,382 @@
+package dev.weir.fetch.http;
+
+import dev.weir.event.Reason;
+import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.FetchFailures;
+import dev.weir.fetch.Shortage;
+import dev.weir.fetch.net.AddressGuard;
+import dev.weir.fetch.net.HostLookup;
+import dev.weir.fetch.net.Proxy;
+import dev.weir.fetch.net.Sockets;
+import dev.weir.fetch.net.Tls;
+import dev.weir.url.Url;
+import io.netty.channel.Channel;
+import io.netty.handler.proxy.ProxyHandler;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.Future;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens one connection: it looks up the name, asks the {@link AddressGuard}, tries each address,
+ * and sets up the proxy's tunnel and TLS. The socket goes to the very address that the guard saw,
+ * so a name cannot change in between. Owned by its event loop.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // Each step reports to its listener.
+final class Dialer {
+  private static final int MAX_ROUTES = 8;
+  private static final long NEXT_ADDRESS_MILLIS = 3000;
+
+  /** Where the socket goes, and the server behind it: the same without a proxy. */
+  private record Route(InetSocketAddress socket, InetSocketAddress server) {}
+
+  private final CheckedSettings checked;
+  private final FetchLoop fetchLoop;
+  private final Url url;
+  private final ConnectionPool.Key key;
+  private final Exchange exchange;
+  private final @Nullable Proxy proxy;
+  private final Deque<Route> routes = new ArrayDeque<>();
+  private @Nullable SslContext tls;
+  private @Nullable Connection attempt;
+
+  /** The look-up, or the connection to the proxy, that the dialer is waiting for now. */
+  private @Nullable HostLookup lookup;
+
+  private @Nullable Future<?> reachingProxy;
+
+  /** The last failure beyond the proxy. It shows that one of the proxy's addresses works. */
+  private @Nullable FetchFailure refusal;
+
+  private String awaited = "TLS was not set up";
+  private boolean abandoned;
+
+  Dialer(
+      CheckedSettings checked,
+      FetchLoop fetchLoop,
+      Url url,
+      ConnectionPool.Key key,
+      Exchange exchange) {
+    this.checked = checked;
+    this.fetchLoop = fetchLoop;
+    this.url = url;
+    this.key = key;
+    this.exchange = exchange;
+    this.proxy = checked.proxy();
+  }
+
+  void start() {
+    if (!key.tls() && (proxy == null || proxy.kind() != Proxy.Kind.HTTPS)) {
+      findServer();
+      return;
+    }
+    checked
+        .tls()
+        .context()
+        .whenCompleteAsync(
+            (context, error) ->
+                step(
+                    () -> {
+                      tls = context;
+                      if (error == null) {
+                        findServer();
+                      } else {
+                        Shortage shortage = Shortage.of(error);
+                        exchange.fail(
+                            shortage == null ? Tls.failure(server(), error) : shortage.failure());
+                      }
+                    }),
+            fetchLoop.loop());
+  }
+
+  /** What had not happened yet, for the message of a timeout. */
+  String awaited() {
+    return awaited;
+  }
+
+  /**
+   * Gives up at the request's deadline. If the dialer was waiting for the name server or the proxy,
+   * it first finds out whether that is down, since the deadline may just have been too short.
+   */
+  CompletableFuture<FetchFailure> overdue(FetchFailure timeout) {
+    abandoned = true;
+    if (lookup != null) {
+      return lookup.overdue(timeout);
+    }
+    Future<?> connecting = reachingProxy;
+    if (proxy == null || connecting == null || connecting.isDone()) {
+      return CompletableFuture.completedFuture(timeout);
+    }
+    FetchFailure silence = refusal != null ? timeout : proxy.unreachable("it does not answer");
+    CompletableFuture<FetchFailure> failure = new CompletableFuture<>();
+    // An address before the last is given little time, so its failure shows nothing.
+    boolean last = routes.isEmpty();
+    connecting.addListener(done -> failure.complete(done.isSuccess() || !last ? timeout : silence));
+    fetchLoop
+        .loop()
+        .schedule(() -> failure.complete(silence), Proxy.PROBE_MILLIS, TimeUnit.MILLISECONDS);
+    return failure;
+  }
+
+  void abandon() {
+    abandoned = true;
+    if (attempt != null) {
+      attempt.close();
+    }
+  }
+
+  private void findServer() {
+    boolean proxyResolves = proxy != null && proxy.kind() != Proxy.Kind.SOCKS5;
+    List<InetSocketAddress> byName =
+        List.of(InetSocketAddress.createUnresolved(key.host(), key.port()));
+    if (proxyResolves && key.trusted()) {
+      findProxy(byName);
+      return;
+    }
+    awaited = "the name " + key.host() + " was not resolved";
+    lookUp(
+        key.host(),
+        proxyResolves ? HostLookup::glance : HostLookup::insist,
+        all -> {
+          List<InetAddress> blocked =
+              all.stream()
+                  .filter(
+                      address -> !key.trusted() && !AddressGuard.allows(address, checked.allowed()))
+                  .toList();
+          // A proxy may pick any of the addresses, so there one bad address is enough.
+          if (proxyResolves ? !blocked.isEmpty() : blocked.size() == all.size()) {
+            exchange.fail(AddressGuard.refusal(key.host(), blocked.get(0)));
+          } else {
+            List<InetAddress> open =
+                all.stream().filter(address -> !blocked.contains(address)).toList();
+            findProxy(proxyResolves ? byName : sockets(open, key.port()));
+          }
+        },
+        failure -> {
+          if (!proxyResolves) {
+            exchange.fail(failure);
+          } else if (AddressGuard.isLocalName(url.host())) {
+            String message =
+                key.host()
+                    + " is a name on a private network, and its address cannot be checked against --allow-network";
+            // A network with a proxy may have no name server at all, so the page does not wait.
+            exchange.fail(
+                failure.retry()
+                    ? FetchFailures.passing(Reason.BLOCKED_ADDRESS, message)
+                    : FetchFailures.lasting(Reason.BLOCKED_ADDRESS, message));
+          } else {
+            findProxy(byName);
+          }
+        });
+  }
+
+  private void lookUp(
+      String host,
+      Function<HostLookup, CompletableFuture<HostLookup.Result>> how,
+      Consumer<List<InetAddress>> found,
+      Consumer<FetchFailure> failed) {
+    lookup = new HostLookup(fetchLoop.names(), host);
+    how.apply(lookup)
+        .whenComplete(
+            (result, error) ->
+                step(
+                    () -> {
+                      lookup = null;
+                      if (error != null) {
+                        exchange.fail(FetchFailures.unmade(error));
+                      } else if (result.failure() != null) {
+                        failed.accept(result.failure());
+                      } else {
+                        found.accept(result.addresses());
+                      }
+                    }));
+  }
+
+  private void findProxy(List<InetSocketAddress> servers) {
+    Proxy via = proxy;
+    if (via == null) {
+      servers.forEach(server -> routes.add(new Route(server, server)));
+      connect();
+      return;
+    }
+    awaited = "the name of " + via + " was not resolved";
+    lookUp(
+        via.host(),
+        HostLookup::insist,
+        addresses -> {
+          for (InetSocketAddress socket : sockets(addresses, via.port())) {
+            servers.forEach(server -> routes.add(new Route(socket, server)));
+          }
+          connect();
+        },
+        failure ->
+            exchange.fail(
+                failure.blame() == FetchFailure.Blame.WEIR
+                    ? failure
+                    : via.unreachable(failure.message())));
+  }
+
+  /** IPv4 and IPv6 take turns, so that a family that is down costs one attempt. */
+  private static List<InetSocketAddress> sockets(List<InetAddress> addresses, int port) {
+    Map<Boolean, List<InetAddress>> families =
+        addresses.stream()
+            .distinct()
+            .collect(Collectors.partitioningBy(Inet4Address.class::isInstance));
+    List<InetSocketAddress> sockets = new ArrayList<>();
+    for (int i = 0; i < addresses.size() && sockets.size() < MAX_ROUTES; i++) {
+      for (boolean four : new boolean[] {true, false}) {
+        List<InetAddress> family = families.getOrDefault(four, List.of());
+        if (i < family.size()) {
+          sockets.add(new InetSocketAddress(family.get(i), port));
+        }
+      }
+    }
+    return sockets;
+  }
+
+  private void connect() {
+    Route route = routes.remove();
+    String peer = proxy == null ? server() : proxy.toString();
+    awaited = "no connection to " + peer + " was made";
+    Channel channel = Sockets.socket();
+    Connection connection = new Connection(fetchLoop.pool(), key, channel);
+    // The last address gets all the time that is left.
+    long connectMillis =
+        routes.isEmpty() ? 0 : Math.min(NEXT_ADDRESS_MILLIS, exchange.timeout().toMillis() / 3 + 1);
+    channel.config().setConnectTimeoutMillis((int) connectMillis);
+    fetchLoop.loop().register(channel);
+    attempt = connection;
+    if (proxy != null && proxy.kind() == Proxy.Kind.HTTPS) {
+      connection.stack(
+          Tls.handler(Objects.requireNonNull(tls), channel, proxy.host(), proxy.port()));
+    }
+    Future<?> handshake =
+        proxy != null && proxy.kind() == Proxy.Kind.HTTPS
+            ? channel.pipeline().get(SslHandler.class).handshakeFuture()
+            : channel.newSucceededFuture();
+    ProxyHandler tunnel =
+        proxy == null || proxy.forwards(url.http()) ? null : proxy.tunnel(route.socket());
+    if (tunnel != null) {
+      connection.stack(tunnel);
+    }
+    Future<?> connecting = channel.connect(tunnel == null ? route.socket() : route.server());
+    reachingProxy = proxy == null ? null : connecting;
+    after(
+        connecting,
+        () ->
+            after(
+                handshake,
+                () -> tunnel(connection, tunnel),
+                error -> exchange.fail(Tls.failure(peer, error))),
+        error -> unconnected(connection, route, error));
+  }
+
+  private void unconnected(Connection connection, Route route, Throwable error) {
+    Shortage shortage = Shortage.of(error);
+    // A machine without an IPv6 address answers in the same words as one without ports.
+    boolean noIpv6 =
+        shortage == Shortage.PORTS && !(route.socket().getAddress() instanceof Inet4Address);
+    if (shortage != null && !noIpv6) {
+      exchange.fail(shortage.failure());
+    } else if (proxy != null) {
+      next(connection, refusal != null ? refusal : proxy.unreachable(reason(error)));
+    } else {
+      String message = "cannot connect to " + server() + ": " + reason(error);
+      next(connection, FetchFailures.passing(Reason.CONNECT, message));
+    }
+  }
+
+  private void tunnel(Connection connection, @Nullable ProxyHandler tunnel) {
+    if (tunnel == null) {
+      secure(connection);
+      return;
+    }
+    awaited = proxy + " did not reach " + server();
+    after(
+        tunnel.connectFuture(),
+        () -> secure(connection),
+        error -> next(connection, refused(error)));
+  }
+
+  private void secure(Connection connection) {
+    if (!key.tls()) {
+      done(connection);
+      return;
+    }
+    awaited = "the TLS handshake with " + server() + " did not end";
+    SslHandler handler =
+        Tls.handler(Objects.requireNonNull(tls), connection.channel(), url.host(), key.port());
+    connection.stack(handler);
+    after(
+        handler.handshakeFuture(),
+        () -> done(connection),
+        error -> next(connection, Tls.failure(server(), error)));
+  }
+
+  private void done(Connection connection) {
+    attempt = null;
+    exchange.send(connection);
+  }
+
+  private void next(Connection failed, FetchFailure failure) {
+    failed.close();
+    if (failure.blame() != FetchFailure.Blame.WEIR) {
+      refusal = failure;
+    }
+    if (routes.isEmpty() || !failure.retry()) {
+      exchange.fail(failure);
+    } else {
+      connect();
+    }
+  }
+
+  private FetchFailure refused(Throwable error) {
+    String words = FetchFailures.words(error);
+    // Netty puts the protocol, the kind of authentication and both addresses first.
+    String answer = words.replaceFirst("^.* => [^,]*, ", "");
+    if (answer.matches("status: 40[17].*|authStatus.*|unexpected authMethod.*")) {
+      return FetchFailures.lasting(
+          Reason.CONNECT, proxy + " wants a valid user name and password; check --proxy");
+    }
+    boolean lasting = answer.matches("status: (40[0-5]|FORBIDDEN).*");
+    String message = proxy + " did not connect to " + server() + " (" + answer + ")";
+    return lasting
+        ? FetchFailures.lasting(Reason.CONNECT, message)
+        : FetchFailures.passing(Reason.CONNECT, message);
+  }
+
+  /** The system's words, without the address that Netty appends. */
+  private static String reason(Throwable error) {
+    return FetchFailures.words(error).replaceFirst(": \\S*/\\S*$", "");
+  }
+
+  private String server() {
+    return NetUtil.toSocketAddressString(key.host(), key.port());
+  }
+
+  private void after(Future<?> future, Runnable success, Consumer<Throwable> failure) {
+    future.addListener(
+        done -> step(done.isSuccess() ? success : () -> failure.accept(done.cause())));
+  }
+
+  private void step(Runnable step) {
+    if (!abandoned) {
+      exchange.guarded(step);
+    }
+  }
+}

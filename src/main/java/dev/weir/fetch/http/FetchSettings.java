@@ -1,0 +1,31 @@
+package dev.weir.fetch.http;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What holds for all requests of an instance.
+ *
+ * @param maxBody the decoded size of a document that is loaded whole
+ * @param allowNetworks CIDR ranges or single addresses that the address guard lets pass
+ * @param proxy as curl spells it
+ * @param scratch a folder of this instance's own, for bodies that do not fit in memory
+ */
+public record FetchSettings(
+    Duration timeout,
+    long maxBody,
+    FetchLimits limits,
+    String userAgent,
+    List<String> allowNetworks,
+    @Nullable String proxy,
+    @Nullable Path cacert,
+    Path scratch) {
+
+  /** Leaves out the proxy, which may hold a password. */
+  @Override
+  public String toString() {
+    return "timeout " + timeout + ", maxBody " + maxBody + ", " + limits;
+  }
+}

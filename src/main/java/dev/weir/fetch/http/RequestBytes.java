@@ -1,0 +1,173 @@
+package dev.weir.fetch.http;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
+import dev.weir.event.Request;
+import dev.weir.fetch.body.Decoding;
+import dev.weir.fetch.net.Proxy;
+import dev.weir.url.Url;
+import java.net.URLEncoder;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/** A request as the bytes that are sent. */
+final class RequestBytes {
+  private static final String FORM = "application/x-www-form-urlencoded";
+
+  private RequestBytes() {}
+
+  /** Whether the form belongs in the query string, as it does for a browser's GET. */
+  static boolean formInQuery(Request request) {
+    return request.form() != null
+        && (request.method().equals("GET") || request.method().equals("HEAD"));
+  }
+
+  /** The URL that is asked for. */
+  static Url target(FetchRequest fetch) {
+    ObjectNode form = fetch.request().form();
+    if (form == null || form.isEmpty() || !formInQuery(fetch.request())) {
+      return fetch.url();
+    }
+    HttpUrl url = fetch.url().http();
+    String query = url.encodedQuery();
+    String before = query == null || query.isEmpty() ? "" : query + "&";
+    return Objects.requireNonNull(
+        Url.of(url.newBuilder().encodedQuery(before + encode(form)).build()));
+  }
+
+  /** Throws a {@link Fault} for a header that cannot be sent as it is. */
+  static byte[] request(FetchRequest fetch, Url target, CheckedSettings checked) {
+    Request request = fetch.request();
+    HttpUrl url = target.http();
+    Proxy proxy = checked.proxy();
+    boolean forwarded = proxy != null && proxy.forwards(url);
+    String host = url.host().indexOf(':') < 0 ? url.host() : "[" + url.host() + "]";
+    String authority =
+        url.port() == HttpUrl.defaultPort(url.scheme()) ? host : host + ":" + url.port();
+    String query = url.encodedQuery();
+
+    Head head = new Head(request.headers());
+    head.text.append(request.method()).append(' ');
+    if (forwarded) {
+      head.text.append("http://").append(authority);
+    }
+    head.text
+        .append(url.encodedPath())
+        .append(query == null ? "" : "?" + query)
+        .append(" HTTP/1.1\r\n");
+    head.preset("Host", authority);
+    head.preset("User-Agent", checked.settings().userAgent());
+    head.preset("Accept", "*/*");
+    head.preset("Accept-Encoding", Decoding.ACCEPTED);
+    String credentials = target.credentials();
+    head.preset("Authorization", credentials == null ? null : Request.basic(credentials));
+    if (proxy != null && forwarded) {
+      head.preset("Proxy-Authorization", proxy.authorization());
+    }
+    head.line("Cookie", fetch.cookies().header(url, head.take("Cookie")));
+    byte[] body = body(request, head);
+    head.rest();
+    if (body.length > 0 || request.method().startsWith("P")) {
+      head.line("Content-Length", Integer.toString(body.length));
+    }
+    byte[] start = head.text.append("\r\n").toString().getBytes(ISO_8859_1);
+    if (body.length == 0) {
+      return start;
+    }
+    return ByteBuffer.allocate(start.length + body.length).put(start).put(body).array();
+  }
+
+  private static byte[] body(Request request, Head head) {
+    if (request.json() != null) {
+      head.preset("Content-Type", "application/json");
+      return Json.bytes(request.json());
+    }
+    if (request.form() != null && !formInQuery(request)) {
+      head.preset("Content-Type", FORM);
+      return encode(request.form()).getBytes(UTF_8);
+    }
+    if (request.body() != null) {
+      head.preset("Content-Type", "text/plain; charset=utf-8");
+      return request.body().getBytes(UTF_8);
+    }
+    return new byte[0];
+  }
+
+  private static String encode(ObjectNode form) {
+    StringJoiner pairs = new StringJoiner("&");
+    for (Map.Entry<String, JsonNode> field : form.properties()) {
+      for (JsonNode value :
+          field.getValue().isArray() ? field.getValue() : List.of(field.getValue())) {
+        String text = value.isNull() ? "" : value.isBigDecimal() ? plain(value) : value.asText();
+        pairs.add(URLEncoder.encode(field.getKey(), UTF_8) + "=" + URLEncoder.encode(text, UTF_8));
+      }
+    }
+    return pairs.toString();
+  }
+
+  /** 0.0000001 as the user wrote it, not as 1E-7; but 1e999999 is not spelled out. */
+  private static String plain(JsonNode number) {
+    return Math.abs(number.decimalValue().scale()) < 40
+        ? number.decimalValue().toPlainString()
+        : number.asText();
+  }
+
+  static boolean fitsHeader(String value) {
+    return value.chars().noneMatch(c -> (c < ' ' && c != '\t') || c == 0x7f);
+  }
+
+  /** The header lines, one character for each byte. The user's headers replace Weir's. */
+  private static final class Head {
+    final StringBuilder text = new StringBuilder(256);
+    private final List<Map.Entry<String, String>> own;
+
+    Head(Map<String, String> headers) {
+      headers.forEach((name, value) -> Request.checkHeader("request.headers", name, value));
+      own = new ArrayList<>(headers.entrySet());
+    }
+
+    /** Removes the user's header of this name and returns its value. The last spelling wins. */
+    @Nullable String take(String name) {
+      String value = null;
+      for (Iterator<Map.Entry<String, String>> all = own.iterator(); all.hasNext(); ) {
+        Map.Entry<String, String> header = all.next();
+        if (header.getKey().equalsIgnoreCase(name)) {
+          value = utf8(header.getValue());
+          all.remove();
+        }
+      }
+      return value;
+    }
+
+    void preset(String name, @Nullable String value) {
+      String replacement = take(name);
+      line(name, replacement != null || value == null ? replacement : utf8(value));
+    }
+
+    void rest() {
+      own.forEach(header -> line(header.getKey(), utf8(header.getValue())));
+    }
+
+    /** An empty value leaves the header out, as in curl. */
+    void line(String name, @Nullable String value) {
+      if (value != null && !value.isEmpty()) {
+        text.append(name).append(": ").append(value).append("\r\n");
+      }
+    }
+
+    private static String utf8(String value) {
+      return new String(value.getBytes(UTF_8), ISO_8859_1);
+    }
+  }
+}

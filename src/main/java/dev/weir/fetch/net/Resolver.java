@@ -1,0 +1,18 @@
+package dev.weir.fetch.net;
+
+import java.util.concurrent.CompletableFuture;
+
+/** Where addresses come from: DNS, or a stand-in. Futures complete on the event loop. */
+public interface Resolver {
+  CompletableFuture<DnsAnswer> resolve(String host);
+
+  /** Finds out whether the name server is able to look up a name like this one. */
+  default CompletableFuture<NameServerCheck.Finding> check(String host) {
+    return CompletableFuture.completedFuture(NameServerCheck.Finding.WORKING);
+  }
+
+  /** Whether the name server was down so recently that a pending query may have been lost. */
+  default boolean wasDown(String host) {
+    return false;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.weir.frontier.pace;
+
+/**
+ * One request's place in a {@link HostScheduler}. It counts against {@code --concurrency} and
+ * {@code --per-host} only while it is running.
+ */
+public final class Slot<T> {
+  enum State {
+    WAITING,
+    RUNNING,
+    BACKING_OFF,
+    OUT
+  }
+
+  final HostPace<T> pace;
+  final long serial;
+  private final T work;
+  State state = State.WAITING;
+  long dueAt;
+  long startedAt;
+  boolean startedTimingOut;
+
+  Slot(HostPace<T> pace, long serial, T work) {
+    this.pace = pace;
+    this.serial = serial;
+    this.work = work;
+  }
+
+  public T work() {
+    return work;
+  }
+
+  /** When it last began to run. */
+  public long startedAt() {
+    return startedAt;
+  }
+
+  public HostPace<T> host() {
+    return pace;
+  }
+}

@@ -1,0 +1,44 @@
+package dev.weir.job;
+
+import dev.weir.event.Reason;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record that a stage sends, already encoded and known to fit its topic.
+ *
+ * @param key null for a record that goes to every partition
+ * @param reason set on a failure, for the metrics
+ */
+public record OutgoingRecord(
+    Channel channel,
+    byte @Nullable [] key,
+    byte[] value,
+    List<Job.Header> headers,
+    @Nullable Reason reason) {
+
+  /** The topics that stages write to. */
+  public enum Channel {
+    RESULTS,
+    FAILURES,
+    DONE,
+    FRONTIER,
+    CRAWL
+  }
+
+  public static OutgoingRecord of(Task task) {
+    byte[] key = task.queue().getBytes(StandardCharsets.UTF_8);
+    return new OutgoingRecord(Channel.FRONTIER, key, task.toBytes(), List.of(), null);
+  }
+
+  public static List<OutgoingRecord> toAll(Cancel cancel) {
+    return List.of(
+        new OutgoingRecord(Channel.FRONTIER, null, cancel.toBytes(), List.of(), null),
+        new OutgoingRecord(Channel.CRAWL, null, CrawlRecord.FORMAT.write(cancel), List.of(), null));
+  }
+
+  public static OutgoingRecord report(Job job, byte[] report) {
+    return new OutgoingRecord(Channel.CRAWL, job.key(), report, List.of(), null);
+  }
+}

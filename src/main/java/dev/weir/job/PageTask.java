@@ -1,0 +1,164 @@
+package dev.weir.job;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Failure;
+import dev.weir.event.Json;
+import dev.weir.event.Problem;
+import dev.weir.event.Reason;
+import dev.weir.event.Request;
+import dev.weir.fetch.http.Cookies;
+import dev.weir.url.Url;
+import dev.weir.value.Link;
+import dev.weir.value.Paging;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A page to load and query.
+ *
+ * @param root set if the event itself names the page
+ * @param placement where its value belongs; null if its values are results of their own
+ * @param problems met on the way here, for its results to report
+ * @param hop set once it has been redirected
+ * @param checkpoint set once some of its items are delivered
+ * @param attempts those that had failed when it last left memory
+ * @param deferred it failed during an outage of its host, and went to the end of the queue
+ * @param outages how many outages of its host began with a failure of this page
+ */
+@JsonTypeName("page")
+public record PageTask(
+    Job job,
+    long number,
+    Link link,
+    @Nullable Root root,
+    @Nullable Placement placement,
+    List<Problem> problems,
+    Cookies cookies,
+    @Nullable Hop hop,
+    @Nullable StreamCheckpoint checkpoint,
+    int attempts,
+    boolean deferred,
+    int outages)
+    implements Task {
+  /** A page that has not been asked for yet. */
+  public static PageTask of(
+      Job job,
+      long number,
+      Link link,
+      @Nullable Root root,
+      @Nullable Placement placement,
+      List<Problem> problems,
+      Cookies cookies) {
+    return new PageTask(
+        job, number, link, root, placement, problems, cookies, null, null, 0, false, 0);
+  }
+
+  /**
+   * What only the event knows of its page.
+   *
+   * @param named the URL as the event spelled it
+   * @param event the event without secrets, where the link alone cannot rebuild it
+   */
+  public record Root(String named, @Nullable ObjectNode event) {}
+
+  /** Where the last of {@code count} redirects led. */
+  public record Hop(Url url, Request request, int count) {}
+
+  /** The URL to request next. */
+  public Url url() {
+    return hop == null ? link.url() : hop.url();
+  }
+
+  /** The request to send next, before the job's headers are added. */
+  public Request request() {
+    return hop == null ? link.request() : hop.request();
+  }
+
+  public int redirects() {
+    return hop == null ? 0 : hop.count();
+  }
+
+  /** The page as the event or the link named it. */
+  public String named() {
+    return root == null ? link.url().shown() : root.named();
+  }
+
+  public boolean pagedBy(Paging.Kind kind) {
+    Paging paging = link.paging();
+    return paging != null && paging.kind() == kind;
+  }
+
+  @Override
+  public String queue() {
+    return url().host();
+  }
+
+  public PageTask redirected(Url url, Request request, Cookies jar) {
+    Hop next = new Hop(url, request, redirects() + 1);
+    return new PageTask(
+        job, number, link, root, placement, problems, jar, next, checkpoint, 0, deferred, outages);
+  }
+
+  public PageTask at(StreamCheckpoint reached) {
+    return new PageTask(
+        job, number, link, root, placement, problems, cookies, hop, reached, attempts, deferred,
+        outages);
+  }
+
+  public PageTask tried(int failed, boolean defer) {
+    return new PageTask(
+        job,
+        number,
+        link,
+        root,
+        placement,
+        problems,
+        cookies,
+        hop,
+        checkpoint,
+        failed,
+        defer,
+        outages);
+  }
+
+  public PageTask afterCausingOutage() {
+    return new PageTask(
+        job,
+        number,
+        link,
+        root,
+        placement,
+        problems,
+        cookies,
+        hop,
+        checkpoint,
+        attempts,
+        deferred,
+        outages + 1);
+  }
+
+  @Override
+  public Failure failure(Reason reason, String message, int status, int attempts) {
+    return new Failure(job.id(), named(), reason, status, message, attempts, link.keep(), retry());
+  }
+
+  /** An event that would try this page again, without secrets. */
+  public ObjectNode retry() {
+    if (root != null && root.event() != null) {
+      return root.event();
+    }
+    ObjectNode event = Json.object().put("id", job.id()).put("url", named());
+    event.set("extract", Json.read(link.query()));
+    if (!link.keep().isEmpty()) {
+      event.set("keep", link.keep());
+    }
+    ObjectNode request = link.request().toJson();
+    request.setAll(job.lineage().request().toJson().retain("timeout"));
+    if (request.has("timeout") || !link.request().method().equals("GET")) {
+      event.set("request", request);
+    }
+    event.setAll(job.options().json());
+    return Secrets.strip(event);
+  }
+}

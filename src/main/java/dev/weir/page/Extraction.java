@@ -1,0 +1,157 @@
+package dev.weir.page;
+
+import dev.weir.document.HtmlReader;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.event.Result;
+import dev.weir.event.Units;
+import dev.weir.extract.Extractor;
+import dev.weir.fetch.body.ResponseBody;
+import dev.weir.fetch.http.Response;
+import dev.weir.job.Job;
+import dev.weir.job.PageTask;
+import dev.weir.job.RecordLimits;
+import dev.weir.job.TaskRecords;
+import dev.weir.limit.MemoryBudget;
+import dev.weir.runtime.CrashGuard;
+import dev.weir.runtime.Meters;
+import dev.weir.runtime.Threads;
+import dev.weir.runtime.WorkSettings;
+import dev.weir.value.Page;
+import dev.weir.value.Paging;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Runs each response's query on one bounded pool, so that one busy host can use every core and no
+ * page can stall a transaction. Bodies that are still arriving get a pool of their own, as they
+ * mostly wait for the network.
+ */
+public final class Extraction implements PageLoader.Reader, AutoCloseable {
+  private static final int STREAMS = 16;
+
+  private final Extractor extractor;
+  private final CrashGuard crashGuard;
+  private final RecordLimits limits;
+  private final Meters meters;
+  private final Runnable onRoom;
+  private final ExecutorService pages;
+  private final ExecutorService streams;
+  private final Semaphore largePages = new Semaphore(2);
+  private final AtomicInteger queued = new AtomicInteger();
+  private final int mostQueued;
+
+  /** It runs {@code onRoom} whenever {@link #hasRoom} may have become true. */
+  public Extraction(
+      WorkSettings settings,
+      CrashGuard crashGuard,
+      RecordLimits limits,
+      Meters meters,
+      Threads threads,
+      Runnable onRoom) {
+    this.extractor = new Extractor(settings.extractTimeout(), HtmlReader::read);
+    this.crashGuard = crashGuard;
+    this.limits = limits;
+    this.meters = meters;
+    this.onRoom = onRoom;
+    long fit = MemoryBudget.PARSER_INPUT.bytes() / settings.maxBody();
+    int cores = Runtime.getRuntime().availableProcessors();
+    pages = threads.pool("extract", (int) Math.max(2, Math.min(Math.min(cores, fit), 128)));
+    streams = threads.pool("large-file", STREAMS);
+    mostQueued = Math.max(8 * cores, settings.politeness().concurrency() / 4);
+  }
+
+  /** False while so many pages wait here that no more should be requested. */
+  public boolean hasRoom() {
+    return queued.get() < mostQueued;
+  }
+
+  @Override
+  public CompletableFuture<TaskRecords> read(PageLoad page, Response response) {
+    String fetchedAt = Result.time(Instant.now());
+    if (!response.body().complete()) {
+      return CompletableFuture.supplyAsync(() -> extract(page, response, fetchedAt), streams);
+    }
+    queued.incrementAndGet();
+    return CompletableFuture.supplyAsync(
+        () -> {
+          if (queued.getAndDecrement() >= mostQueued) {
+            onRoom.run();
+          }
+          return extract(page, response, fetchedAt);
+        },
+        pages);
+  }
+
+  @Override
+  public void close() {
+    pages.shutdownNow();
+    streams.shutdownNow();
+  }
+
+  private TaskRecords extract(PageLoad load, Response response, String fetchedAt) {
+    PageTask task = load.task();
+    Page page = new Page(task.link(), task.url(), response.contentType());
+    PageOutput output =
+        new PageOutput(task, limits, response.cookies(), response.status(), fetchedAt);
+    try (ResponseBody body = response.body()) {
+      if (load.active.isCancelled()) {
+        throw new CancellationException();
+      } else if (task.job().shape() != Job.Shape.SINGLE && extractor.canStream(page, body.head())) {
+        new StreamedFile(load, response, output, crashGuard).read(extractor, page);
+      } else if (task.checkpoint() != null) {
+        throw StreamedFile.changed();
+      } else if (!task.pagedBy(Paging.Kind.LINK) || Extractor.isDocument(page, body.head())) {
+        whole(task, page, body, output);
+      }
+    } catch (Fault fault) {
+      load.attempts++;
+      return load.failure(fault.reason(), fault.getMessage(), response.status());
+    } catch (IOException e) {
+      throw new CompletionException(e);
+    }
+    load.active.awaitRoom();
+    return output.end();
+  }
+
+  private void whole(PageTask task, Page page, ResponseBody body, PageOutput output)
+      throws IOException {
+    boolean arriving = !body.complete();
+    if (arriving) {
+      largePages.acquireUninterruptibly();
+    }
+    try (CrashGuard.Watch watch = crashGuard.watch(task, CrashGuard.PAGE_TRIES)) {
+      // Loading a body can exhaust the heap too, but one that is still arriving mostly waits.
+      if (!arriving) {
+        watch.running();
+      }
+      byte[] bytes = body.bytes();
+      watch.running();
+      long start = System.nanoTime();
+      long most = MemoryBudget.PAGE_OUTPUT.bytes();
+      extractor.run(
+          page,
+          bytes,
+          found -> {
+            output.accept(found);
+            if (output.bytes() > most) {
+              throw new Fault(
+                  Reason.TOO_LARGE,
+                  "the results of this one page take more than %s; select or keep less, or give Java a larger heap"
+                      .formatted(Units.showSize(most)));
+            }
+          });
+      meters.extracted(page, bytes, System.nanoTime() - start);
+    } finally {
+      if (arriving) {
+        largePages.release();
+      }
+    }
+  }
+}

@@ -1,0 +1,225 @@
+package dev.weir.page;
+
+import dev.weir.event.Reason;
+import dev.weir.event.Request;
+import dev.weir.fetch.FetchException;
+import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.http.FetchRequest;
+import dev.weir.fetch.http.Response;
+import dev.weir.frontier.pace.Slot;
+import dev.weir.frontier.queue.ActiveTask;
+import dev.weir.job.DamagedTask;
+import dev.weir.job.Job;
+import dev.weir.job.PageTask;
+import dev.weir.job.TaskOutput;
+import dev.weir.job.TaskRecords;
+import dev.weir.job.UnexpectedFault;
+import dev.weir.query.Query;
+import dev.weir.url.Url;
+import dev.weir.value.Paging;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The owner of one page, from its first request until its records are sent. Whatever happens on the
+ * way, the page ends in {@link #finish}, once.
+ *
+ * <p>It moves from thread to thread, with the futures that it waits for, and only one thread works
+ * on it at a time. Each of its requests takes a slot of the host, which {@link Pacing} alone frees.
+ */
+public final class PageLoad {
+  final ActiveTask active;
+
+  /** Those that have failed, and were not part of an outage. */
+  int attempts;
+
+  /** When it first failed since it came into memory. */
+  @Nullable Long firstFailure;
+
+  /** Its request was the first to fail at a host that was answering. */
+  boolean failedFirst;
+
+  /** It has used up its attempts, and only waits to learn whether its host is down. */
+  boolean exhausted;
+
+  /**
+   * The wait before its next request, which then goes first at its host; null to join the end of
+   * the line.
+   */
+  @Nullable Duration nextWait;
+
+  /** The slot of its latest request. */
+  @Nullable Slot<Runnable> slot;
+
+  /** Tells the scheduler that that request is on the wire. */
+  Runnable onSent = () -> {};
+
+  private final PageLoader loader;
+  private PageTask task;
+  private @Nullable Response response;
+
+  PageLoad(PageLoader loader, ActiveTask active) {
+    this.loader = loader;
+    this.active = active;
+    task = (PageTask) active.stored();
+    attempts = task.attempts();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The page's outcome goes to finish.
+  void start() {
+    CompletableFuture.completedFuture(this)
+        .thenCompose(loader.retries::load)
+        .whenComplete(this::finish);
+  }
+
+  /** Sends the page's request down the chain, and has the response read. */
+  CompletableFuture<TaskRecords> attempt() {
+    return new Interceptor.Chain(loader.chain, this).proceed(request()).thenCompose(this::receive);
+  }
+
+  private CompletableFuture<TaskRecords> receive(Response last) {
+    loader.retries.received(this, last);
+    FetchFailure failure = last.failure();
+    Response.Redirect redirect = last.redirect();
+    if (failure == null && redirect == null && !last.isSkipped()) {
+      return loader.reader.read(this, last);
+    }
+    last.close();
+    if (failure != null) {
+      return CompletableFuture.failedFuture(new FetchException(failure));
+    }
+    return CompletableFuture.completedFuture(
+        redirect == null
+            ? new PageOutput(task, loader.limits).end()
+            : Redirects.leave(task, redirect, loader.limits));
+  }
+
+  /** The one way in which a page ends. */
+  private void finish(@Nullable TaskRecords records, @Nullable Throwable thrown) {
+    try {
+      // A body that is still arriving holds its slot until it is closed.
+      if (response != null) {
+        response.close();
+      }
+      Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : thrown;
+      if (!(cause instanceof CancellationException)) {
+        active.finish(cause == null ? Objects.requireNonNull(records) : failure(cause));
+      }
+    } catch (Throwable e) {
+      loader.broken.accept(e);
+    }
+  }
+
+  private TaskRecords failure(Throwable cause) {
+    try {
+      if (cause instanceof Refusal refusal) {
+        return failure(refusal.reason, refusal.getMessage(), refusal.status);
+      }
+      if (cause instanceof FetchException e) {
+        return failure(
+            e.failure().reason(),
+            e.failure().message() + advice(e.failure()),
+            e.failure().status());
+      }
+      attempts++;
+      return failure(Reason.EXTRACT_ERROR, UnexpectedFault.fault(cause).getMessage(), 0);
+    } catch (RuntimeException | StackOverflowError e) {
+      return TaskOutput.damaged(DamagedTask.of(task, e), loader.limits);
+    }
+  }
+
+  TaskRecords failure(Reason reason, String message, int status) {
+    PageOutput output = new PageOutput(task, loader.limits);
+    output.fail(reason, message, status, attempts);
+    return output.end();
+  }
+
+  /** A file that is too large to load whole may only need another query. */
+  private String advice(FetchFailure failure) {
+    String rewrite = failure.reason() == Reason.TOO_LARGE ? query().whyNotStreamed() : null;
+    return rewrite == null
+        ? ""
+        : ". If it is XML, it can stream at any size once the query allows: " + rewrite;
+  }
+
+  /** The task as it stands, with the redirects and the progress since it was stored. */
+  public PageTask task() {
+    return task;
+  }
+
+  void goOnAs(PageTask next) {
+    task = next;
+  }
+
+  /** The request for the page, where its redirects have led so far. */
+  FetchRequest request() {
+    boolean streams = task.job().shape() != Job.Shape.SINGLE && query().streams();
+    return new FetchRequest(
+        task.url(),
+        task.request(),
+        task.cookies(),
+        false,
+        streams ? FetchRequest.Delivery.STREAM_IF_LARGE : FetchRequest.Delivery.WHOLE,
+        task.pagedBy(Paging.Kind.LINK));
+  }
+
+  /**
+   * Asks for another page of the same origin, only to see whether it loads. It follows no redirect.
+   */
+  CompletableFuture<Response> probe(Url page) {
+    Request get = new Request("GET", task.request().headers(), null, null, null, null);
+    return new Interceptor.Chain(
+            loader.chain.stream().filter(each -> !(each instanceof Redirects)).toList(), this)
+        .proceed(
+            new FetchRequest(
+                page, get, task.cookies(), false, FetchRequest.Delivery.STREAM_IF_LARGE, true));
+  }
+
+  /** Completes once the pages that are waiting at its host have had their turn. */
+  CompletableFuture<Void> letOthersGoFirst() {
+    nextWait = null;
+    return loader.pacing.takeTurn(this, false);
+  }
+
+  /**
+   * A future for a wait in which nothing is under way, so that the queue may put the page back in
+   * its store. A streamed file never allows that: its progress could be stored before the items
+   * that it counts.
+   */
+  <T> CompletableFuture<T> idle() {
+    return active.waitFor(
+        exhausted || task.checkpoint() != null ? null : task.tried(attempts, task.deferred()));
+  }
+
+  /** Sees to it that the response is closed if the page is cancelled or ends. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Only a cancel completes that future.
+  void hold(Response received) {
+    response = received;
+    active.waitFor(null).whenComplete((none, cancelled) -> received.close());
+  }
+
+  private Query query() {
+    return Query.of(task.link().query());
+  }
+
+  /** Weir itself will not ask for the page. That is final, and is not counted as an attempt. */
+  static final class Refusal extends RuntimeException {
+    private final Reason reason;
+    private final int status;
+
+    Refusal(Reason reason, String message, int status) {
+      super(message, null, false, false);
+      this.reason = reason;
+      this.status = status;
+    }
+
+    @Override
+    public String getMessage() {
+      return String.valueOf(super.getMessage());
+    }
+  }
+}

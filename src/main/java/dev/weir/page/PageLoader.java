@@ -1,0 +1,74 @@
+package dev.weir.page;
+
+import dev.weir.fetch.http.FetchRequest;
+import dev.weir.fetch.http.Response;
+import dev.weir.frontier.pace.Dispatcher;
+import dev.weir.frontier.queue.ActiveTask;
+import dev.weir.job.RecordLimits;
+import dev.weir.job.TaskRecords;
+import dev.weir.runtime.Meters;
+import dev.weir.runtime.WorkSettings;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/** Starts page loads, and holds the parts that they share. Thread-safe. */
+public final class PageLoader {
+  /** Makes one request, as {@link Fetcher#start} does. */
+  public interface Transport {
+    void start(FetchRequest request, Runnable onSent, CompletableFuture<Response> result);
+  }
+
+  /** Runs the page's query on a response, and gives the page's last records. */
+  public interface Reader {
+    CompletableFuture<TaskRecords> read(PageLoad page, Response response);
+  }
+
+  final Retries retries;
+  final Pacing pacing;
+  final Reader reader;
+  final RecordLimits limits;
+  final Consumer<Throwable> broken;
+
+  /**
+   * What a request passes, from the outside in. {@link Retries} repeats all of it, and the reading
+   * too.
+   */
+  final List<Interceptor> chain;
+
+  /**
+   * Puts the chain together.
+   *
+   * @param background runs short jobs that may block
+   * @param broken told if a page can never end
+   */
+  public PageLoader(
+      WorkSettings settings,
+      Dispatcher dispatcher,
+      Retries retries,
+      Transport transport,
+      Reader reader,
+      Executor background,
+      RecordLimits limits,
+      Meters meters,
+      Consumer<Throwable> broken) {
+    this.retries = retries;
+    this.reader = reader;
+    this.limits = limits;
+    this.broken = broken;
+    pacing = new Pacing(dispatcher, broken);
+    chain =
+        List.of(
+            new Redirects(),
+            new OriginHeaders(settings.headers()),
+            new RobotsCheck(settings, dispatcher, pacing, background),
+            pacing,
+            new Sending(transport, settings.trusted(), meters));
+  }
+
+  /** Never blocks. */
+  public void load(ActiveTask task) {
+    new PageLoad(this, task).start();
+  }
+}

@@ -1,0 +1,305 @@
+package dev.weir.page;
+
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.crawl.Assembly;
+import dev.weir.event.Failure;
+import dev.weir.event.Fault;
+import dev.weir.event.Json;
+import dev.weir.event.Problem;
+import dev.weir.event.Reason;
+import dev.weir.event.Result;
+import dev.weir.event.UserObject;
+import dev.weir.extract.Found;
+import dev.weir.fetch.http.Cookies;
+import dev.weir.job.Job;
+import dev.weir.job.Note;
+import dev.weir.job.PageKey;
+import dev.weir.job.PagePart;
+import dev.weir.job.PageTask;
+import dev.weir.job.Placement;
+import dev.weir.job.RecordLimits;
+import dev.weir.job.StepTask;
+import dev.weir.job.StreamCheckpoint;
+import dev.weir.job.TaskOutput;
+import dev.weir.job.TaskRecords;
+import dev.weir.value.Draft;
+import dev.weir.value.Link;
+import dev.weir.value.Paging;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns what a query found on a page into records. A finished result goes straight to its topic;
+ * whatever needs another page goes to the crawl stage. For one thread at a time.
+ */
+public final class PageOutput {
+  private static final Draft NO_ITEMS = new Draft.Items(List.of());
+
+  private final PageTask task;
+  private final Job job;
+  private final RecordLimits limits;
+  private final TaskOutput out;
+  private final int status;
+  private final String fetchedAt;
+  private long ids;
+  private boolean filled;
+  private @Nullable ObjectNode retry;
+  private @Nullable StepTask stepRun;
+
+  /** For a page that arrived with this status, and left the job with these cookies. */
+  public PageOutput(
+      PageTask task, RecordLimits limits, Cookies cookies, int status, String fetchedAt) {
+    this.task = task;
+    this.job = task.job();
+    this.limits = limits;
+    this.out = new TaskOutput(task, cookies, limits);
+    this.status = status;
+    this.fetchedAt = fetchedAt;
+    StreamCheckpoint checkpoint = task.checkpoint();
+    ids = checkpoint == null ? 0 : checkpoint.ids();
+    if (task.root() != null && job.shape() != Job.Shape.SINGLE) {
+      out.note(new Note.Seen(PageKey.of(job.lineage().file(), task.link(), null)));
+    }
+  }
+
+  /** For a page that gives nothing, or only a failure. */
+  public PageOutput(PageTask task, RecordLimits limits) {
+    this(task, limits, Cookies.NONE, 0, "");
+    if (task.hop() != null) {
+      out.note(new Note.Left(PageKey.of(task)));
+    }
+  }
+
+  public void accept(Found found) {
+    Placement placement = task.placement();
+    if (found instanceof Found.Answer answer) {
+      if (placement == null) {
+        answer(answer, null);
+      } else {
+        fill(placement, answer);
+      }
+    } else if (found instanceof Found.Onward onward) {
+      onward(onward.link(), plus(onward.problems()));
+    } else if (found instanceof Found.Held held) {
+      hold(held);
+    } else if (found instanceof Found.Next next) {
+      load(next.link(), null, task.problems());
+    } else if (found instanceof Found.Miss miss) {
+      Failure failure = task.failure(miss.reason(), miss.message(), status, 1);
+      failed(failure.with(miss.keep(), failure.event()));
+    }
+  }
+
+  /** A fault in place of the page, or of the rest of it. */
+  public void fail(Reason reason, String message, int httpStatus, int attempts) {
+    failed(task.failure(reason, message, httpStatus, attempts));
+  }
+
+  public long bytes() {
+    return out.bytes();
+  }
+
+  /** How many ids this page's drafts and holes have used, for a {@link StreamCheckpoint}. */
+  public long ids() {
+    return ids;
+  }
+
+  /** Takes what is gathered so far; more will follow. */
+  public TaskRecords take() {
+    return out.take();
+  }
+
+  /** Takes the rest, and ends the page. */
+  public TaskRecords end() {
+    Placement placement = task.placement();
+    if (placement != null && !filled) {
+      Draft nothing =
+          placement.continuesList() ? NO_ITEMS : new Draft.Known(NullNode.getInstance());
+      fill(placement, new PagePart(task.named(), 0, nothing));
+    }
+    if (placement != null && placement.continuesList()) {
+      out.note(new Note.Advance(placement));
+    }
+    return stepRun == null ? out.end() : out.handOn(stepRun);
+  }
+
+  /** The link travels without its keep, which the draft has. */
+  private void hold(Found.Held held) {
+    if (RecordLimits.oversized(held.link(), List.of()) == null) {
+      answer(held.keep(), held.link().with(Json.object()));
+    } else {
+      load(held.link(), null, List.of());
+    }
+  }
+
+  private void answer(Found.Answer answer, @Nullable Link held) {
+    Result head =
+        new Result(
+            job.id(),
+            task.named(),
+            task.url().shown(),
+            status,
+            fetchedAt,
+            NullNode.getInstance(),
+            answer.keep(),
+            plus(answer.problems()));
+    if (answer.holes().isEmpty()) {
+      finished(
+          Assembly.complete(head, new PagePart(task.named(), 0, answer.value()), (h, p) -> null));
+      return;
+    }
+    long draft = newIds(1);
+    long firstHole = newIds(answer.holes().size());
+    byte[] part = new PagePart(task.named(), firstHole, answer.value()).toBytes();
+    if (fits(head, part.length)) {
+      out.note(
+          new Note.Open(draft, new Note.Row(head, retry()), part, answer.holes().size(), held));
+      holes(draft, firstHole, answer, -1);
+    }
+  }
+
+  private void finished(Result result) {
+    boolean join = job.shape() == Job.Shape.JOIN;
+    if (!join && job.options().steps().isEmpty()) {
+      out.result(result, this::retry);
+    } else if (fits(result, 0)) {
+      if (job.shape() == Job.Shape.SINGLE) {
+        stepRun = new StepTask(job, 0, result, retry());
+      } else {
+        out.note(new Note.Row(result, join ? null : retry()));
+      }
+    }
+  }
+
+  /** Fails the result unless the internal topics can carry it, with this many bytes more. */
+  private boolean fits(Result result, int more) {
+    Fault fault = limits.oversizedDraft(result, more);
+    if (fault != null) {
+      failed(Failure.of(result, fault, retry()));
+    }
+    return fault == null;
+  }
+
+  private void fill(Placement placement, Found.Answer answer) {
+    long firstHole = newIds(answer.holes().size());
+    int own = placement.continuesList() && answer.value() instanceof Draft.Paged p ? p.index() : -1;
+    Draft value =
+        placement.whole()
+            ? Draft.Kept.of(answer.keep(), plus(answer.problems()), answer.value())
+            : answer.value();
+
+    int holes = answer.holes().size() - (own < 0 ? 0 : 1);
+    filled = true;
+    Note.Fill fill = Note.Fill.of(placement, new PagePart(task.named(), firstHole, value), holes);
+    out.note(fill.size() > limits.draft() ? Note.Fill.tooLarge(placement) : fill);
+    holes(placement.draft(), firstHole, answer, own);
+    if (own >= 0) {
+      push(placement, answer.holes().get(own));
+    }
+  }
+
+  private void fill(Placement placement, PagePart part) {
+    filled = true;
+    out.note(Note.Fill.of(placement, part, 0));
+  }
+
+  /** Asks for the pages of each hole, apart from the one that continues this page's own list. */
+  private void holes(long draft, long firstHole, Found.Answer answer, int own) {
+    Placement outer = task.placement();
+    List<Integer> whole =
+        outer == null || outer.whole() ? wholeHoles(answer.value()).toList() : List.of();
+    for (int i = 0; i < answer.holes().size(); i++) {
+      List<Link> links = answer.holes().get(i);
+      Placement placement = new Placement(draft, firstHole + i, 0, whole.contains(i));
+      if (links.size() == 1 && links.get(0).paging() == null) {
+        load(links.get(0), placement, List.of());
+      } else if (i != own) {
+        out.note(new Note.Seen(PageKey.of(0, task.link(), placement)));
+        out.note(new Note.Seen(PageKey.of(0, task.link(), placement, task.url(), task.request())));
+        push(placement, links);
+        out.note(new Note.Advance(placement));
+      }
+    }
+  }
+
+  /** The holes whose value may become the draft's own. */
+  private static Stream<Integer> wholeHoles(Draft draft) {
+    if (draft instanceof Draft.FirstOf first) {
+      return first.choices().stream().flatMap(PageOutput::wholeHoles);
+    }
+    if (draft instanceof Draft.Kept kept) {
+      return wholeHoles(kept.value());
+    }
+    return draft instanceof Draft.Hole hole ? Stream.of(hole.index()) : Stream.empty();
+  }
+
+  private void push(Placement list, List<Link> links) {
+    for (int i = links.size() - 1; i >= 0; i--) {
+      if (RecordLimits.oversized(links.get(i), List.of()) == null) {
+        out.note(new Note.Push(list, links.get(i)));
+      } else {
+        out.note(Note.Fill.tooLarge(list));
+      }
+    }
+  }
+
+  /**
+   * A page whose value is another page's value hands its placement, if it has one, to that page.
+   */
+  private void onward(Link link, List<Problem> problems) {
+    filled = true;
+    load(link, task.placement(), problems);
+  }
+
+  private void load(Link link, @Nullable Placement placement, List<Problem> problems) {
+    Fault fault = RecordLimits.oversized(link, problems);
+    String url = UserObject.shorten(link.url().shown());
+    if (fault == null) {
+      out.note(new Note.Load(link, placement, problems));
+    } else if (placement != null) {
+      out.note(
+          Note.Fill.of(placement, PagePart.broken(url, fault.reason(), fault.getMessage()), 0));
+    } else {
+      failed(
+          new Failure(job.id(), url, fault.reason(), 0, fault.getMessage(), 0, link.keep(), null));
+    }
+  }
+
+  private void failed(Failure failure) {
+    Placement placement = task.placement();
+    if (failure.status() == 404 && task.pagedBy(Paging.Kind.COUNT)) {
+      return;
+    }
+    if (placement != null) {
+      fill(placement, PagePart.broken(task.named(), failure.reason(), failure.message()));
+    } else if (job.shape() == Job.Shape.JOIN) {
+      out.note(new Note.Failed(failure.with(Json.object(), null)));
+    } else {
+      out.failure(failure);
+    }
+  }
+
+  private List<Problem> plus(List<Problem> more) {
+    if (more.isEmpty()) {
+      return task.problems();
+    }
+    List<Problem> all = new ArrayList<>(task.problems());
+    all.addAll(more);
+    return all;
+  }
+
+  private long newIds(int count) {
+    ids += count;
+    return (task.number() << 32) + ids - count;
+  }
+
+  private ObjectNode retry() {
+    if (retry == null) {
+      retry = task.retry();
+    }
+    return retry;
+  }
+}

@@ -1,0 +1,265 @@
+package dev.weir.page;
+
+import dev.weir.fetch.FetchException;
+import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.FetchFailure.Blame;
+import dev.weir.fetch.http.Response;
+import dev.weir.frontier.pace.Availability;
+import dev.weir.frontier.pace.Dispatcher;
+import dev.weir.job.PageTask;
+import dev.weir.job.RecordLimits;
+import dev.weir.job.TaskOutput;
+import dev.weir.job.TaskRecords;
+import dev.weir.runtime.Meters;
+import dev.weir.runtime.WorkSettings;
+import dev.weir.url.Url;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Repeats a page's attempt until it succeeds or has to fail. A failure is followed by another
+ * attempt after a back-off, by a wait for the end of an outage, or by nothing. It never blocks.
+ */
+public final class Retries {
+  private static final Logger LOG = LoggerFactory.getLogger(Retries.class);
+  private static final long FIRST_MILLIS = 500;
+  private static final long LONGEST_MILLIS = 30_000;
+  private static final long BETWEEN_WARNINGS = Duration.ofMinutes(1).toNanos();
+  private static final int LONGEST_GOOD_PAGE = 500;
+  private static final int OUTAGES_FORGIVEN = 2;
+
+  private final WorkSettings settings;
+  private final Dispatcher dispatcher;
+  private final RecordLimits limits;
+  private final Meters meters;
+  private final LongSupplier clock;
+  private final Random jitter;
+  private final AtomicLong warnAt = new AtomicLong(Long.MIN_VALUE);
+  private final CompletableFuture<String> stuck = new CompletableFuture<>();
+
+  public Retries(
+      WorkSettings settings,
+      Dispatcher dispatcher,
+      RecordLimits limits,
+      Meters meters,
+      LongSupplier clock,
+      Random jitter) {
+    this.settings = settings;
+    this.dispatcher = dispatcher;
+    this.limits = limits;
+    this.meters = meters;
+    this.clock = clock;
+    this.jitter = jitter;
+  }
+
+  /** Completes with the cause once trouble on Weir's own side has lasted for the outage wait. */
+  public CompletableFuture<String> stuck() {
+    return stuck;
+  }
+
+  /** Gives the page's last records, or fails with the exception of its last attempt. */
+  CompletableFuture<TaskRecords> load(PageLoad page) {
+    // A page that has failed in an outage before may simply be broken, so it makes a poor probe.
+    Url good = page.task().deferred() && host(page, Availability::inOutage) ? goodPage(page) : null;
+    if (good != null) {
+      return probe(page, good, () -> load(page));
+    }
+    return page.attempt()
+        .exceptionallyCompose(
+            thrown -> {
+              FetchFailure failure =
+                  page.active.isCancelled() ? null : FetchException.failureOf(thrown);
+              return failure == null
+                  ? CompletableFuture.failedFuture(thrown)
+                  : after(page, failure);
+            });
+  }
+
+  private CompletableFuture<TaskRecords> after(PageLoad page, FetchFailure failure) {
+    if (failure.blame() == Blame.WEIR && failure.repeatable() && !settings.outageWait().isZero()) {
+      noteOwnTrouble(page, failure);
+      return again(page, Duration.ZERO, () -> load(page));
+    }
+    forgiveOutage(page);
+    page.failedFirst |= failure.blame() == Blame.SERVER && host(page, Availability::isWell);
+    // A request that brings its host down each time would otherwise be sent for ever.
+    boolean causesOutages = page.failedFirst && page.task().outages() >= OUTAGES_FORGIVEN;
+    if (isOutage(page, failure) && failure.repeatable() && !causesOutages) {
+      return defer(page);
+    }
+    if (++page.attempts <= settings.retries() && failure.retry() && !causesOutages) {
+      long millis = Math.min(LONGEST_MILLIS, FIRST_MILLIS << Math.min(page.attempts - 1, 10));
+      return again(page, Duration.ofMillis(millis / 2 + jitter.nextLong(millis)), () -> load(page));
+    }
+    // A host that says when to come back is known to be up.
+    boolean mayBeDown = failure.retry() && failure.retryAfter() == null;
+    if (mayBeDown && !causesOutages && !settings.outageWait().isZero() && doubt(page) != null) {
+      page.exhausted = true;
+      return page.letOthersGoFirst().thenCompose(turn -> failIfHostIsUp(page, failure));
+    }
+    return CompletableFuture.failedFuture(new FetchException(failure));
+  }
+
+  /**
+   * A page that has no attempts left fails once its host is known to be up. A probe finds that out.
+   */
+  private CompletableFuture<TaskRecords> failIfHostIsUp(PageLoad page, FetchFailure failure) {
+    if (forgiveOutage(page)) {
+      return load(page);
+    }
+    Url good = doubt(page);
+    return good == null
+        ? CompletableFuture.failedFuture(new FetchException(failure))
+        : probe(page, good, () -> failIfHostIsUp(page, failure));
+  }
+
+  /**
+   * Asks for a page that has loaded before. If that fails too, the host is down, and this page
+   * waits.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // The last line unwraps the inner future.
+  private CompletableFuture<TaskRecords> probe(
+      PageLoad page, Url good, Supplier<CompletableFuture<TaskRecords>> otherwise) {
+    return page.probe(good)
+        .handle(
+            (response, thrown) -> {
+              if (response != null) {
+                response.close();
+              }
+              FetchFailure failure =
+                  response != null ? response.failure() : FetchException.failureOf(thrown);
+              if (response == null && failure == null) {
+                return CompletableFuture.<TaskRecords>failedFuture(thrown);
+              } else if (failure == null || failure.blame() == Blame.PAGE) {
+                answered(page, false);
+              } else if (failure.blame() == Blame.WEIR) {
+                noteOwnTrouble(page, failure);
+              } else if (host(
+                  page, host -> host.goodPageFailed(clock.getAsLong(), settings.outageWait()))) {
+                return defer(page);
+              }
+              return again(page, Duration.ZERO, otherwise);
+            })
+        .thenCompose(next -> next);
+  }
+
+  /** Takes note of the response that ends a page's chain of redirects. */
+  void received(PageLoad page, Response response) {
+    Response.Redirect redirect = response.redirect();
+    // A front server may go on redirecting to its own host while all the pages behind it are down.
+    if (response.url().isFile()
+        || (redirect != null && redirect.target().host().equals(page.task().queue()))) {
+      return;
+    }
+    dispatcher.tell(scheduler -> scheduler.responsive(page.active.host()));
+    FetchFailure failure = response.failure();
+    if (failure == null || failure.blame() == Blame.PAGE) {
+      answered(page, failure == null && redirect == null);
+    }
+  }
+
+  private void answered(PageLoad page, boolean loaded) {
+    PageTask task = page.task();
+    boolean harmless = loaded && task.request().method().equals("GET") && !task.request().hasBody();
+    Supplier<@Nullable String> good =
+        () ->
+            harmless && task.url().shown().length() <= LONGEST_GOOD_PAGE
+                ? task.url().shown()
+                : null;
+    long start = Objects.requireNonNull(page.slot).startedAt();
+    if (host(page, host -> host.answered(task.url().origin(), good, start))) {
+      page.active.paceChanged();
+    }
+  }
+
+  private boolean isOutage(PageLoad page, FetchFailure failure) {
+    long now = clock.getAsLong();
+    boolean newPage = page.attempts == 0 && !page.task().deferred();
+    if (failure.blame() != Blame.SERVER) {
+      return host(page, Availability::failedByItself);
+    }
+    page.firstFailure = Objects.requireNonNullElse(page.firstFailure, now);
+    return host(
+        page, host -> host.failed(page.task().url().origin(), newPage, now, settings.outageWait()));
+  }
+
+  /**
+   * Gives the page its attempts back if its failures have turned out to be the start of an outage.
+   */
+  private boolean forgiveOutage(PageLoad page) {
+    Long first = page.firstFailure;
+    if (first == null || !host(page, host -> host.wasOutage(first))) {
+      return false;
+    }
+    page.attempts = 0;
+    page.firstFailure = null;
+    page.exhausted = false;
+    countOutage(page);
+    return true;
+  }
+
+  private static void countOutage(PageLoad page) {
+    if (page.failedFirst) {
+      page.failedFirst = false;
+      page.goOnAs(page.task().afterCausingOutage());
+    }
+  }
+
+  /** The page to probe with, if the host has not answered since this page began to fail. */
+  private @Nullable Url doubt(PageLoad page) {
+    Long first = page.firstFailure;
+    return first == null || host(page, host -> host.answeredSince(first)) ? null : goodPage(page);
+  }
+
+  private @Nullable Url goodPage(PageLoad page) {
+    return host(page, host -> Optional.ofNullable(host.goodPage(page.task().url().origin())))
+        .map(Url::parse)
+        .orElse(null);
+  }
+
+  /**
+   * Sends the page to the end of its queue, with all its attempts, so that the next probe is
+   * another page.
+   */
+  private CompletableFuture<TaskRecords> defer(PageLoad page) {
+    countOutage(page);
+    PageTask task = page.task();
+    meters.retried();
+    return CompletableFuture.completedFuture(
+        new TaskOutput(task, task.cookies(), limits).handOn(task.tried(0, true)));
+  }
+
+  private void noteOwnTrouble(PageLoad page, FetchFailure failure) {
+    long now = clock.getAsLong();
+    long due = warnAt.get();
+    if (now >= due && warnAt.compareAndSet(due, now + BETWEEN_WARNINGS)) {
+      LOG.warn("Pages are waiting, because {}", failure.message());
+    }
+    if (host(page, host -> host.ownTrouble(now)).compareTo(settings.outageWait()) >= 0) {
+      stuck.complete(failure.message());
+    }
+  }
+
+  private CompletableFuture<TaskRecords> again(
+      PageLoad page, Duration wait, Supplier<CompletableFuture<TaskRecords>> next) {
+    meters.retried();
+    page.nextWait = wait;
+    CompletableFuture<TaskRecords> result = next.get();
+    page.active.paceChanged();
+    return result;
+  }
+
+  private <R> R host(PageLoad page, Function<Availability, R> use) {
+    return dispatcher.ask(scheduler -> scheduler.availability(page.active.host(), use));
+  }
+}

@@ -1,0 +1,143 @@
+package dev.weir.page;
+
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.extract.Extractor;
+import dev.weir.extract.Found;
+import dev.weir.fetch.http.Response;
+import dev.weir.job.PageTask;
+import dev.weir.job.StreamCheckpoint;
+import dev.weir.runtime.CrashGuard;
+import dev.weir.value.Page;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reading of a streamed file. Items leave in batches, each with a {@link StreamCheckpoint}.
+ * After a crash or a retry the file is read from its start and the delivered items are skipped;
+ * nothing more leaves until the bytes that they came from have proved to be the same. For one
+ * thread.
+ */
+final class StreamedFile extends InputStream {
+  private static final int BATCH_BYTES = 256 * 1024;
+  private static final long BATCH_NANOS = Duration.ofMillis(100).toNanos();
+
+  private final PageLoad load;
+  private final Response response;
+  private final PageOutput output;
+  private final CrashGuard crashGuard;
+  private final InputStream in;
+  private final boolean arriving;
+  private final @Nullable StreamCheckpoint resumed;
+  private final CRC32C checksum = new CRC32C();
+  private CrashGuard.Watch watch;
+  private boolean verified;
+  private long bytes;
+  private long found;
+  private long delivered;
+  private long batchStart = System.nanoTime();
+
+  StreamedFile(PageLoad load, Response response, PageOutput output, CrashGuard crashGuard)
+      throws IOException {
+    this.load = load;
+    this.response = response;
+    this.output = output;
+    this.crashGuard = crashGuard;
+    arriving = !response.body().complete();
+    in = response.body().stream();
+    resumed = load.task().checkpoint();
+    verified = resumed == null;
+    delivered = resumed == null ? 0 : resumed.found();
+    if (resumed != null && !resumed.version().equals(response.version())) {
+      throw changed();
+    }
+    watch = crashGuard.watchStream(load.task(), delivered);
+  }
+
+  static Fault changed() {
+    return new Fault(
+        Reason.BAD_RESPONSE,
+        "the file has changed since its first items were delivered, so Weir cannot go on from"
+            + " there; send the event again to read the new file");
+  }
+
+  /** Reads to the end, and leaves the last items in the output. */
+  void read(Extractor extractor, Page page) throws IOException {
+    try {
+      extractor.stream(page, this, this::accept);
+      if (!verified) {
+        throw changed();
+      }
+    } catch (Fault fault) {
+      if (!verified) {
+        throw changed();
+      }
+      // The items before a malformed spot are good, and are delivered.
+      output.fail(fault.reason(), fault.getMessage(), response.status(), load.attempts + 1);
+    } finally {
+      watch.close();
+    }
+  }
+
+  private void accept(Found item) {
+    if (++found > delivered) {
+      output.accept(item);
+      if (output.bytes() >= BATCH_BYTES) {
+        flush();
+      }
+    }
+  }
+
+  private void flush() {
+    if (load.active.isCancelled()) {
+      throw new CancellationException();
+    }
+    if (verified && found > delivered) {
+      delivered = found;
+      watch.close();
+      StreamCheckpoint checkpoint =
+          new StreamCheckpoint(found, output.ids(), bytes, checksum.getValue(), response.version());
+      load.goOnAs(load.task().at(checkpoint));
+      load.active.awaitRoom();
+      // A redirect may have led to a URL that expires, so the stored task starts from its own
+      // again.
+      load.active.advance(output.take(), ((PageTask) load.active.stored()).at(checkpoint));
+      watch = crashGuard.watchStream(load.task(), delivered);
+    }
+    batchStart = System.nanoTime();
+  }
+
+  @Override
+  public int read(byte[] buffer, int offset, int length) throws IOException {
+    if (arriving && System.nanoTime() - batchStart > BATCH_NANOS) {
+      flush();
+    }
+    watch.waiting();
+    long untilCheck = resumed == null || verified ? length : resumed.bytes() - bytes;
+    int count = in.read(buffer, offset, (int) Math.min(length, untilCheck));
+    if (count > 0) {
+      checksum.update(buffer, offset, count);
+      bytes += count;
+    }
+    if (resumed != null && !verified && bytes == resumed.bytes()) {
+      if (checksum.getValue() != resumed.checksum()) {
+        throw changed();
+      }
+      verified = true;
+    }
+    if (found >= delivered) {
+      watch.running();
+    }
+    return count;
+  }
+
+  @Override
+  public int read() throws IOException {
+    byte[] one = new byte[1];
+    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+  }
+}

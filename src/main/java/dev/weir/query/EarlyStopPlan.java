@@ -1,0 +1,90 @@
+package dev.weir.query;
+
+import dev.weir.document.Descent;
+import dev.weir.document.EarlyStopGoal;
+import dev.weir.document.HtmlParser;
+import dev.weir.document.PageBody;
+import dev.weir.select.CssSelector;
+import dev.weir.select.PageContext;
+import dev.weir.select.Selection;
+import dev.weir.select.xpath.XPath;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Works out whether a query's answer rests on first matches alone, so that an HTML page need only
+ * be parsed until those are settled. Immutable.
+ */
+public final class EarlyStopPlan {
+  private record Aim(Selection selection, Descent descent, boolean readsRootAttributes) {}
+
+  private final List<Aim> aims = new ArrayList<>();
+  private final boolean links;
+  private final boolean watched;
+
+  EarlyStopPlan(QueryNode root) {
+    links =
+        root.onPage()
+            .anyMatch(
+                p ->
+                    p.take() instanceof Take.Follow
+                        || (p.take() instanceof Take.Value value && value.as() == Take.As.LINK));
+    watched = anyCss(root.onPage(), CssSelector::mayRunAway);
+    if (!collect(root)) {
+      aims.clear();
+    }
+  }
+
+  private static boolean anyCss(Stream<QueryNode> nodes, Predicate<CssSelector> test) {
+    return nodes.map(node -> node.selection().css()).anyMatch(css -> css != null && test.test(css));
+  }
+
+  /** Adds the aims of a node that runs on the whole page. False if it may need all of the page. */
+  private boolean collect(QueryNode node) {
+    Selection selection = node.selection();
+    if (node.isList()) {
+      return node.choices().stream().allMatch(this::collect);
+    }
+    if (node.count() != QueryNode.Count.FIRST || selection.jsonpath() != null) {
+      return false;
+    }
+    if (selection.isSelf()) {
+      boolean takesPage =
+          node.take() instanceof Take.Value
+              || (node.take() instanceof Take.Follow follow && follow.target().url() == null);
+      return !takesPage && node.children().stream().allMatch(this::collect);
+    }
+    XPath xpath = selection.xpath();
+    if (xpath != null && !xpath.readsFocus()) {
+      return true;
+    }
+    Descent descent = selection.descent();
+    // A keep may be added to on the way here, and the search runs before any of that.
+    if (descent == null
+        || (xpath != null && xpath.readsKeep())
+        || Confinement.stray(node, false) != null) {
+      return false;
+    }
+    boolean narrowsRoot =
+        selection.attr() != null
+            && Stream.of(Descent.ANY, "html", "body").anyMatch(descent.names()::contains);
+    boolean looksUp =
+        anyCss(node.children().stream().flatMap(QueryNode::onPage), CssSelector::looksAround);
+    aims.add(new Aim(selection, descent, descent.readsRootAttributes() || narrowsRoot || looksUp));
+    return true;
+  }
+
+  public PageBody.Needs needs(PageContext context, HtmlParser parser) {
+    List<EarlyStopGoal> goals = new ArrayList<>();
+    for (Aim aim : aims) {
+      goals.add(
+          new EarlyStopGoal(
+              aim.descent(),
+              aim.readsRootAttributes(),
+              document -> aim.selection().firstElement(document, context)));
+    }
+    return new PageBody.Needs(goals, links, watched, parser);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.weir.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.document.PageFormat;
+import dev.weir.event.Json;
+import dev.weir.event.UserObject;
+import dev.weir.query.QueryCompiler.Role;
+import dev.weir.query.QueryCompiler.Spot;
+import dev.weir.select.CssSelector;
+import dev.weir.select.JsonSelector;
+import dev.weir.select.Selection;
+import dev.weir.select.xpath.XPath;
+import dev.weir.value.NumberReader;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link QueryNode} while each {@link QueryKey} of it is applied. The fields start as a query
+ * with no keys.
+ */
+final class NodeBuilder {
+  final QueryCompiler compiler;
+  final Spot spot;
+  private final JsonNode source;
+
+  @Nullable XPath xpath;
+  @Nullable CssSelector css;
+  @Nullable String attr;
+  @Nullable JsonSelector jsonpath;
+  QueryNode.Count count = QueryNode.Count.FIRST;
+  @Nullable PageFormat parse;
+  Map<String, QueryNode> keep = Map.of();
+  @Nullable Pager next;
+
+  /** What to take from each match; null for its {@link #value}. */
+  @Nullable Take take;
+
+  Take.As as;
+  NumberReader numbers = NumberReader.ENGLISH;
+  @Nullable String url;
+  @Nullable JsonNode request;
+  private final List<Take.TextChange> textChanges = new ArrayList<>();
+
+  NodeBuilder(QueryCompiler compiler, JsonNode source, Spot spot) {
+    this.compiler = compiler;
+    this.source = source;
+    this.spot = spot;
+    as = spot.role() == Role.LINKS ? Take.As.LINK : Take.As.TEXT;
+  }
+
+  /**
+   * Adds a change to each match's text. It follows those before it, and comes before {@code as}
+   * converts the text.
+   */
+  void changeText(Take.TextChange change) {
+    textChanges.add(change);
+  }
+
+  Take.Value value() {
+    return new Take.Value(as, List.copyOf(textChanges), numbers);
+  }
+
+  /** Whether its one match is a whole page. */
+  boolean matchesPage() {
+    return spot.onPage() && selection().isSelf();
+  }
+
+  /** How its page is read, if this node or one around it says so. */
+  @Nullable PageFormat format() {
+    return parse != null ? parse : spot.parse();
+  }
+
+  /** Compiles an object of queries that run on each match. */
+  Map<String, QueryNode> children(KeyValue queries) {
+    Map<String, QueryNode> children = new LinkedHashMap<>();
+    queries
+        .object()
+        .forEachEntry(
+            (name, query) ->
+                children.put(
+                    name,
+                    compiler.compile(
+                        query,
+                        spot.into(
+                            queries.name() + "." + UserObject.shorten(name),
+                            Role.VALUE,
+                            matchesPage(),
+                            format()))));
+    return children;
+  }
+
+  /** The node as a query of its own for further pages, with any {@code parse} it inherits. */
+  String standaloneText() {
+    PageFormat format = format();
+    return (format == null
+            ? source
+            : Json.object()
+                .<ObjectNode>setAll((ObjectNode) source)
+                .put("parse", UserObject.camelCase(format.name())))
+        .toString();
+  }
+
+  QueryNode build(List<QueryNode> choices) {
+    return new QueryNode(
+        spot.path(), choices, parse, selection(), count, keep, take != null ? take : value(), next);
+  }
+
+  private Selection selection() {
+    return new Selection(xpath, css, attr, jsonpath);
+  }
+}

@@ -1,0 +1,179 @@
+package dev.weir.query;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.weir.event.Fault;
+import dev.weir.event.Json;
+import dev.weir.event.Reason;
+import dev.weir.limit.Deadline;
+import dev.weir.value.Link;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A checked and compiled query. Immutable and thread-safe. */
+public final class Query {
+  private static final int MAX_BYTES = 64 << 10;
+  private static final int MAX_JSON_DEPTH = 100;
+
+  /** Counted in steps of Saxon's compiler, so that a query is sound on every machine or on none. */
+  private static final long MAX_EFFORT = 1_000_000;
+
+  /** Weighed by a rough measure of the heap that the compiled form takes. */
+  private static final Cache<String, Query> COMPILED =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(16 << 20)
+          .weigher((String text, Query query) -> 4096 + 128 * text.length())
+          .build();
+
+  private final String text;
+  private final QueryNode root;
+  private final EarlyStopPlan earlyStop;
+  private final boolean each;
+  private final boolean leadsOn;
+  private final @Nullable String obstacle;
+
+  private Query(String text, QueryNode root) {
+    this.text = text;
+    this.root = root;
+    this.earlyStop = new EarlyStopPlan(root);
+    this.each = root.fansOut();
+    this.leadsOn = root.leadsOn();
+    this.obstacle = Confinement.streamingObstacle(root);
+  }
+
+  /**
+   * Checks the whole query, quickly whatever the input.
+   *
+   * @param place what messages call the query, such as {@code extract}
+   * @throws Fault that names the place of the first mistake, and the remedy
+   */
+  public static Query compile(JsonNode source, String place) {
+    String text = sizeAtLeast(source, 0, place) > MAX_BYTES ? null : source.toString();
+    if (text == null || text.getBytes(UTF_8).length > MAX_BYTES) {
+      throw Fault.invalid(
+          place, "the query is larger than the limit of 64KB; split it, or move data into keep");
+    }
+    Query query = COMPILED.getIfPresent(text);
+    if (query == null) {
+      query = build(text, place);
+      COMPILED.put(text, query);
+    }
+    return query;
+  }
+
+  /** The query whose {@link #text} this is, or that a {@link Link} carries. */
+  public static Query of(String text) {
+    Query query = COMPILED.getIfPresent(text);
+    return query != null ? query : COMPILED.get(text, absent -> build(absent, "extract"));
+  }
+
+  private static Query build(String text, String place) {
+    Deadline effort = Deadline.afterTicks(MAX_EFFORT);
+    try (effort) {
+      return new Query(text, QueryCompiler.compile(Json.read(text), place));
+    } catch (Fault e) {
+      throw e.reason() == Reason.INVALID_EVENT ? e : Fault.invalid(place, e.getMessage());
+    } catch (StackOverflowError e) {
+      throw Fault.invalid(place, "a selector nests too deeply; make it simpler");
+    }
+  }
+
+  private static long sizeAtLeast(JsonNode source, int depth, String place) {
+    if (depth > MAX_JSON_DEPTH) {
+      throw Fault.invalid(
+          place,
+          "the query nests deeper than the limit of "
+              + QueryCompiler.MAX_NESTING
+              + " levels; flatten it");
+    }
+    long size = 1L + (source.isTextual() ? source.textValue().length() : 0);
+    for (Iterator<JsonNode> members = source.iterator(); members.hasNext() && size <= MAX_BYTES; ) {
+      size += sizeAtLeast(members.next(), depth + 1, place);
+    }
+    return size;
+  }
+
+  /** The source as compact JSON. */
+  public String text() {
+    return text;
+  }
+
+  /** Whether this query, or one reached through its chain of {@code follow}, has {@code each}. */
+  public boolean each() {
+    return each;
+  }
+
+  /** Whether it has {@code follow} or {@code next} anywhere. */
+  public boolean leadsOn() {
+    return leadsOn;
+  }
+
+  /**
+   * Whether this very query, or one of its choices, has {@code each} and a {@code next} of links.
+   */
+  public boolean pagesByLink() {
+    return root.alternatives().stream()
+        .anyMatch(
+            node ->
+                node.count() == QueryNode.Count.EACH
+                    && node.next() != null
+                    && node.next().param() == null);
+  }
+
+  /** The keys of each result's value, where the query fixes them; else null. */
+  public @Nullable List<String> fieldNames() {
+    List<QueryNode> last =
+        chain(root)
+            .filter(
+                node ->
+                    node.count() == QueryNode.Count.ALL || !(node.take() instanceof Take.Follow))
+            .toList();
+    return last.stream()
+            .anyMatch(node -> node.count() == QueryNode.Count.ALL || node.fields().isEmpty())
+        ? null
+        : last.stream().flatMap(node -> node.fields().keySet().stream()).distinct().toList();
+  }
+
+  /** The keys that the query adds to its results' keep. */
+  public List<String> keepNames() {
+    return chain(root)
+        .filter(node -> node.count() != QueryNode.Count.ALL)
+        .flatMap(node -> node.keep().keySet().stream())
+        .distinct()
+        .toList();
+  }
+
+  /** The nodes on the way to a result. */
+  private static Stream<QueryNode> chain(QueryNode node) {
+    if (node.isList()) {
+      return node.choices().stream().flatMap(Query::chain);
+    }
+    return node.take() instanceof Take.Follow follow && node.count() != QueryNode.Count.ALL
+        ? Stream.concat(Stream.of(node), chain(follow.part()))
+        : Stream.of(node);
+  }
+
+  /** Whether the query can run on XML item by item. */
+  public boolean streams() {
+    return obstacle == null;
+  }
+
+  /** For a query with {@code each} that cannot stream, how to rewrite it; else null. */
+  public @Nullable String whyNotStreamed() {
+    return each ? obstacle : null;
+  }
+
+  public QueryNode root() {
+    return root;
+  }
+
+  public EarlyStopPlan earlyStop() {
+    return earlyStop;
+  }
+}

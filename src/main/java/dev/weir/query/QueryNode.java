@@ -1,0 +1,72 @@
+package dev.weir.query;
+
+import dev.weir.document.PageFormat;
+import dev.weir.select.Selection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A compiled query, or a part of one: the small recursive type behind {@link Query}. A node with
+ * {@code choices} is a list of fallbacks, and has nothing else.
+ *
+ * @param path where it stands in the whole query, for hints
+ */
+public record QueryNode(
+    String path,
+    List<QueryNode> choices,
+    @Nullable PageFormat parse,
+    Selection selection,
+    Count count,
+    Map<String, QueryNode> keep,
+    Take take,
+    @Nullable Pager next) {
+
+  /** How many matches are used. */
+  public enum Count {
+    FIRST,
+    ALL,
+    EACH
+  }
+
+  public boolean isList() {
+    return !choices.isEmpty();
+  }
+
+  /** The choices of a list, else this node alone. */
+  public List<QueryNode> alternatives() {
+    return isList() ? choices : List.of(this);
+  }
+
+  public Map<String, QueryNode> fields() {
+    return take instanceof Take.Fields fields ? fields.parts() : Map.of();
+  }
+
+  /** The nodes that run on each of this one's matches. */
+  public List<QueryNode> children() {
+    return Stream.concat(keep.values().stream(), fields().values().stream()).toList();
+  }
+
+  /** This node and all within it that run on the same page. */
+  Stream<QueryNode> onPage() {
+    Stream<QueryNode> pager = Stream.ofNullable(next == null ? null : next.finder());
+    return Stream.concat(
+        Stream.of(this),
+        Stream.of(choices.stream(), children().stream(), pager)
+            .flatMap(s -> s)
+            .flatMap(QueryNode::onPage));
+  }
+
+  /** Whether it may need further pages. */
+  boolean leadsOn() {
+    return onPage().anyMatch(node -> node.next() != null || node.take() instanceof Take.Follow);
+  }
+
+  /** Whether this node, or one that its chain of {@code follow} reaches, has {@code each}. */
+  public boolean fansOut() {
+    return count == Count.EACH
+        || choices.stream().anyMatch(QueryNode::fansOut)
+        || (take instanceof Take.Follow follow && follow.part().fansOut());
+  }
+}

@@ -1,0 +1,111 @@
+package dev.weir.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.document.ElementJson;
+import dev.weir.document.JsonText;
+import dev.weir.document.Match;
+import dev.weir.document.PageFormat;
+import dev.weir.select.PageContext;
+import dev.weir.value.Draft;
+import dev.weir.value.Drafts;
+import dev.weir.value.LinkResolver;
+import dev.weir.value.NumberReader;
+import dev.weir.value.Texts;
+import java.util.List;
+import java.util.Map;
+import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
+
+/** What a query takes from each match. */
+public sealed interface Take {
+  /** An object of further queries. */
+  record Fields(Map<String, QueryNode> parts) implements Take {}
+
+  /**
+   * The answer of another page.
+   *
+   * @param query the text of {@code part}, which the page's link carries
+   */
+  record Follow(QueryNode part, String query, FollowTarget target) implements Take {}
+
+  /** One value, made from the match itself. */
+  record Value(As as, List<TextChange> changes, NumberReader numbers) implements Take {
+    public Draft from(Match found, PageContext context) {
+      Match match = found;
+      if (match instanceof Match.Whole whole
+          && whole.body().format() == PageFormat.JSON
+          && changes.isEmpty()
+          && as != As.EXACT) {
+        match = new Match.Value(whole.body().json());
+      }
+      if (match instanceof Match.Value value && isTakenAsIs(value.json())) {
+        return new Draft.Known(value.json());
+      }
+      if (as == As.JSON
+          && changes.isEmpty()
+          && Texts.node(match) instanceof Element element
+          && !element.nameIs("script")) {
+        return new Draft.Known(ElementJson.of(element));
+      }
+      String text = cut(textOf(match));
+      if (text == null) {
+        return Drafts.NULL;
+      }
+      return switch (as) {
+        case TEXT, EXACT, HTML -> Drafts.text(text);
+        case NUMBER -> numbers.read(text);
+        case LINK -> context.links().absolute(text, match);
+        case JSON -> Drafts.of(JsonText.embedded(text, context.heap()));
+      };
+    }
+
+    private boolean isTakenAsIs(JsonNode json) {
+      return json.isNull()
+          || (changes.isEmpty()
+              && switch (as) {
+                case TEXT, EXACT -> true;
+                case NUMBER -> json.isNumber();
+                case JSON -> !json.isTextual();
+                case HTML, LINK -> false;
+              });
+    }
+
+    private @Nullable String textOf(Match match) {
+      return switch (as) {
+        case TEXT, NUMBER -> Texts.plain(match);
+        case EXACT, JSON -> Texts.exact(match);
+        case HTML -> Texts.markup(match);
+        case LINK -> changes.isEmpty() ? LinkResolver.textOf(match) : Texts.plain(match);
+      };
+    }
+
+    /** The link of a match before it is resolved, or null if it has none. */
+    @Nullable String linkOf(Match match) {
+      return cut(textOf(match));
+    }
+
+    private @Nullable String cut(@Nullable String whole) {
+      String text = whole;
+      for (TextChange change : changes) {
+        text = text == null ? null : change.apply(text);
+      }
+      return text;
+    }
+  }
+
+  /** Changes the text of a match, as {@code regex} does. */
+  interface TextChange {
+    /** Null makes the value null. */
+    @Nullable String apply(String text);
+  }
+
+  /** The values of the key {@code as}. */
+  enum As {
+    TEXT,
+    EXACT,
+    HTML,
+    JSON,
+    LINK,
+    NUMBER
+  }
+}

@@ -1,0 +1,33 @@
+package dev.weir.runtime;
+
+import dev.weir.frontier.pace.Politeness;
+import dev.weir.job.PageTask;
+import dev.weir.step.Steps;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * How an instance runs tasks.
+ *
+ * @param outageWait how long the pages of a host that was answering wait for it to come back
+ * @param headers for the origin of each event's own URL; never stored
+ * @param trusted the pages that the address guard lets pass
+ * @param extractTimeout for one page, or one item of a streamed file
+ * @param stepTimeout for all the steps of one result
+ * @param folder of this instance's own, which outlasts a crash
+ */
+public record WorkSettings(
+    Politeness politeness,
+    int retries,
+    Duration outageWait,
+    boolean obeyRobots,
+    String userAgent,
+    Map<String, String> headers,
+    Predicate<PageTask> trusted,
+    long maxBody,
+    Duration extractTimeout,
+    Steps steps,
+    Duration stepTimeout,
+    Path folder) {}

@@ -1,0 +1,146 @@
+package dev.weir.select;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.document.Descent;
+import dev.weir.document.JsonText;
+import dev.weir.document.Match;
+import dev.weir.document.Matches;
+import dev.weir.document.Nodes;
+import dev.weir.document.PageFormat;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.event.UserObject;
+import dev.weir.select.xpath.XPath;
+import dev.weir.value.Texts;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jsoup.nodes.Attributes;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys of a query that select: {@code xpath} or {@code css}, then {@code attr}, then {@code
+ * jsonpath}.
+ */
+public record Selection(
+    @Nullable XPath xpath,
+    @Nullable CssSelector css,
+    @Nullable String attr,
+    @Nullable JsonSelector jsonpath) {
+
+  /** Whether the only match is the current node itself. */
+  public boolean isSelf() {
+    return xpath == null && css == null && attr == null && jsonpath == null;
+  }
+
+  public @Nullable Descent descent() {
+    return xpath != null ? xpath.descent() : css != null ? css.descent() : null;
+  }
+
+  /** The element of the first match on its {@link #descent}, in a tree that is still growing. */
+  public @Nullable Element firstElement(Document document, PageContext context) {
+    ObjectNode keep = context.page().link().keep();
+    Match first =
+        xpath != null && attr == null
+            ? xpath.firstNode(document, keep, context.session())
+            : run(new Match.Markup(document), false, keep, context).next();
+    if (first instanceof Match.Markup markup) {
+      return markup.node() instanceof Element element
+          ? element
+          : (Element) markup.node().parentNode();
+    }
+    return first instanceof Match.Attr attribute ? attribute.owner() : null;
+  }
+
+  /** With {@code many}, a JSON array stands for its members. */
+  public Matches run(Match from, boolean many, ObjectNode keep, PageContext context) {
+    Matches matches = start(from, many, keep, context);
+    if (attr != null) {
+      String name = attr;
+      matches = matches.flatMap(match -> attribute(match, name));
+    }
+    if (jsonpath != null) {
+      JsonSelector path = jsonpath;
+      matches = matches.flatMap(match -> json(match, path, many, context));
+    }
+    return matches;
+  }
+
+  private Matches start(Match from, boolean many, ObjectNode keep, PageContext context) {
+    if (xpath != null) {
+      return xpath.select(xpath.readsFocus() ? markup(from) : from, keep, context.session());
+    }
+    if (css != null) {
+      if (!(markup(from) instanceof Match.Markup markup && markup.node() instanceof Element root)) {
+        return Matches.none();
+      }
+      return css.select(root, !many && attr == null && jsonpath == null);
+    }
+    JsonNode json = many && isSelf() ? jsonOf(from) : null;
+    return json != null ? JsonSelector.members(json) : Matches.of(from);
+  }
+
+  private static @Nullable JsonNode jsonOf(Match match) {
+    if (match instanceof Match.Whole whole && whole.body().format() == PageFormat.JSON) {
+      return whole.body().json();
+    }
+    return match instanceof Match.Value value ? value.json() : null;
+  }
+
+  private Match markup(Match from) {
+    boolean isJson =
+        from instanceof Match.Whole whole
+            ? whole.body().format() == PageFormat.JSON
+            : from instanceof Match.Value value && value.json().isContainerNode();
+    if (isJson) {
+      throw new Fault(
+          Reason.EXTRACT_ERROR,
+          "'"
+              + this
+              + "' looks for markup, but "
+              + (from instanceof Match.Whole ? "the page" : "the match")
+              + " is JSON; write {jsonpath: …}");
+    }
+    return from instanceof Match.Whole whole ? new Match.Markup(whole.body().tree()) : from;
+  }
+
+  private static Matches attribute(Match match, String name) {
+    if (match instanceof Match.Markup markup
+        && markup.node() instanceof Element element
+        && element.attributesSize() > 0) {
+      Attributes attributes = element.attributes();
+      String key =
+          !attributes.hasKey(name) && Nodes.isHtml(element) ? name.toLowerCase(Locale.ROOT) : name;
+      if (attributes.hasKey(key)) {
+        return Matches.of(new Match.Attr(element, key, attributes.get(key)));
+      }
+    }
+    return Matches.none();
+  }
+
+  private Matches json(Match match, JsonSelector path, boolean many, PageContext context) {
+    if (match instanceof Match.Whole whole) {
+      return path.select(whole.body().json(), many);
+    }
+    // A string is JSON text, unless it is itself a JSON value that "$" merely names.
+    boolean isValue =
+        match instanceof Match.Value value
+            && (!value.json().isTextual() || (path.isRoot() && xpath == null));
+    Match json = isValue ? match : JsonText.embedded(Texts.exact(match), context.heap());
+    return json instanceof Match.Value value ? path.select(value.json(), many) : Matches.of(json);
+  }
+
+  /** The selectors as the user wrote them. */
+  @Override
+  public String toString() {
+    return UserObject.shorten(
+        Stream.of(xpath, css, attr == null ? null : "@" + attr, jsonpath)
+            .filter(Objects::nonNull)
+            .map(String::valueOf)
+            .collect(Collectors.joining(" ")));
+  }
+}

@@ -1,0 +1,163 @@
+package dev.weir.service.broker;
+
+import dev.weir.service.cluster.Cluster;
+import dev.weir.service.cluster.SetupException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import kafka.server.KafkaConfig;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.server.common.MetadataVersion;
+
+/**
+ * A real one-node KRaft broker in this process, on loopback, tuned to start fast and stay small.
+ */
+public final class EmbeddedBroker implements AutoCloseable {
+  private static final String LOOPBACK = "127.0.0.1";
+
+  /** Its only client is a loopback hop away, so waiting before a retry gains nothing. */
+  private static final Map<String, String> CLIENT =
+      Map.of(
+          "retry.backoff.ms",
+          "10",
+          "retry.backoff.max.ms",
+          "100",
+          "reconnect.backoff.ms",
+          "10",
+          "reconnect.backoff.max.ms",
+          "1000");
+
+  /** The session all but never ends: see {@link KafkaNode} for what a fenced broker can lose. */
+  private static final String SETTINGS =
+      """
+      node.id=1
+      process.roles=broker,controller
+      controller.listener.names=CONTROLLER
+      listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT
+      offsets.topic.replication.factor=1
+      offsets.topic.num.partitions=1
+      offsets.topic.segment.bytes=4194304
+      offsets.retention.minutes=5256000
+      transaction.state.log.replication.factor=1
+      transaction.state.log.min.isr=1
+      transaction.state.log.num.partitions=1
+      transaction.state.log.segment.bytes=4194304
+      transaction.abort.timed.out.transaction.cleanup.interval.ms=1000
+      share.coordinator.state.topic.replication.factor=1
+      share.coordinator.state.topic.min.isr=1
+      group.initial.rebalance.delay.ms=0
+      group.coordinator.threads=1
+      group.coordinator.append.linger.ms=0
+      add.partitions.to.txn.retry.backoff.ms=2
+      broker.session.timeout.ms=2000000000
+      broker.heartbeat.interval.ms=1000
+      metadata.max.idle.interval.ms=0
+      log.cleaner.dedupe.buffer.size=8388608
+      log.index.size.max.bytes=1048576
+      log.retention.check.interval.ms=30000
+      log.segment.delete.delay.ms=1000
+      num.network.threads=1
+      num.io.threads=2
+      background.threads=2
+      socket.send.buffer.bytes=-1
+      socket.receive.buffer.bytes=-1
+      controlled.shutdown.enable=false
+      metric.reporters=
+      """;
+
+  static {
+    // The broker logs through SLF4J, but looks for Log4j, which would complain that it is absent.
+    System.setProperty("log4j.provider", "org.apache.logging.log4j.simple.internal.SimpleProvider");
+  }
+
+  private final KafkaNode node;
+  private final String bootstrap;
+
+  /**
+   * Starts on the data in a folder, which it formats if it is new.
+   *
+   * @param port 0 for a free one
+   * @param extra broker settings that replace Weir's
+   */
+  public EmbeddedBroker(Path folder, int port, Map<String, String> extra) throws IOException {
+    String controller;
+    try (ServerSocket first = bind(port);
+        ServerSocket second = bind(0)) {
+      bootstrap = LOOPBACK + ":" + first.getLocalPort();
+      controller = LOOPBACK + ":" + second.getLocalPort();
+    }
+    Map<String, String> config = new HashMap<>();
+    SETTINGS.lines().map(line -> line.split("=", 2)).forEach(s -> config.put(s[0], s[1]));
+    config.put("log.dirs", folder.toAbsolutePath().toString());
+    config.put("listeners", "PLAINTEXT://" + bootstrap + ",CONTROLLER://" + controller);
+    config.put("controller.quorum.voters", "1@" + controller);
+    config.putAll(extra);
+    if (folder.toAbsolutePath().toString().contains(",")) {
+      throw new SetupException(
+          "Kafka cannot keep its data in " + folder + ", as the path has a comma; choose another");
+    }
+    boolean ranBefore = Files.exists(folder.resolve("meta.properties"));
+    if (!ranBefore) {
+      format(folder.toAbsolutePath().toString());
+    }
+    node = new KafkaNode(new KafkaConfig(config, false), ranBefore);
+  }
+
+  /** Does the slow one-time work of a start, for a caller that has a core to spare meanwhile. */
+  public static void warmUp() {
+    var unused =
+        List.of(
+            KafkaConfig.configDef(), ApiKeys.values(), ManagementFactory.getPlatformMBeanServer());
+  }
+
+  public Cluster cluster() {
+    return new Cluster(bootstrap, CLIENT);
+  }
+
+  @Override
+  public void close() {
+    node.close();
+  }
+
+  private static ServerSocket bind(int port) {
+    try {
+      return new ServerSocket(port, 1, InetAddress.getByName(LOOPBACK));
+    } catch (IOException | IllegalArgumentException e) {
+      throw new SetupException(
+          "the broker cannot listen on port "
+              + port
+              + " ("
+              + e.getMessage()
+              + "); choose another --port",
+          e);
+    }
+  }
+
+  private static void format(String folder) throws IOException {
+    try {
+      new Formatter()
+          .setPrintStream(
+              new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8))
+          .setNodeId(1)
+          .setClusterId(Uuid.randomUuid().toString())
+          .addDirectory(folder)
+          .setMetadataLogDirectory(folder)
+          .setControllerListenerName("CONTROLLER")
+          .setReleaseVersion(MetadataVersion.latestProduction())
+          .run();
+    } catch (Exception e) {
+      throw new IOException("cannot format " + folder, e);
+    }
+  }
+}

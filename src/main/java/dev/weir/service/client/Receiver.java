@@ -1,0 +1,103 @@
+package dev.weir.service.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
+import dev.weir.job.OutgoingRecord.Channel;
+import dev.weir.service.cluster.Cluster;
+import dev.weir.service.cluster.Offsets;
+import dev.weir.topology.TopicNames;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+
+/** Reads the committed records of the three output topics, outside any group. For one thread. */
+public final class Receiver implements AutoCloseable {
+  private final Admin admin;
+  private final Offsets offsets;
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final Map<String, Channel> channels = new LinkedHashMap<>();
+  private final List<TopicPartition> partitions;
+
+  /** Starts at the oldest records. */
+  public Receiver(Cluster cluster, TopicNames names) {
+    for (Channel channel : List.of(Channel.RESULTS, Channel.FAILURES, Channel.DONE)) {
+      channels.put(names.topic(channel), channel);
+    }
+    admin = cluster.admin();
+    offsets = new Offsets(admin);
+    partitions = offsets.existing(channels.keySet());
+    consumer = cluster.consumer();
+    consumer.assign(partitions);
+  }
+
+  public void skipToEnd() {
+    consumer.endOffsets(partitions).forEach(consumer::seek);
+  }
+
+  /** Hands over the records that come within the wait, and says whether there were any. */
+  public boolean poll(Duration wait, BiConsumer<Channel, byte[]> reader) {
+    ConsumerRecords<byte[], byte[]> records = consumer.poll(wait);
+    for (ConsumerRecord<byte[], byte[]> record : records) {
+      Channel channel = channels.get(record.topic());
+      if (channel != null && record.value() != null) {
+        reader.accept(channel, record.value());
+      }
+    }
+    return !records.isEmpty();
+  }
+
+  /** Hands over all that has been written so far, waiting for open transactions to end. */
+  public void drain(BiConsumer<Channel, byte[]> reader) {
+    Map<TopicPartition, Long> ends = offsets.ends(partitions);
+    while (ends.entrySet().stream().anyMatch(e -> consumer.position(e.getKey()) < e.getValue())) {
+      poll(Duration.ofMillis(5), reader);
+    }
+  }
+
+  /** How far the records have been handed over, by partition. */
+  public ObjectNode position() {
+    ObjectNode position = Json.object();
+    partitions.forEach(p -> position.put(p.toString(), consumer.position(p)));
+    return position;
+  }
+
+  /**
+   * Goes on from a {@link #position}.
+   *
+   * @return false if the topics have lost records since, as a power cut can cause
+   */
+  public boolean seek(JsonNode position) {
+    Map<TopicPartition, Long> ends = offsets.ends(partitions);
+    Map<TopicPartition, Long> wanted = parse(position);
+    wanted.forEach(consumer::seek);
+    return wanted.entrySet().stream()
+        .allMatch(e -> e.getValue() <= ends.getOrDefault(e.getKey(), 0L));
+  }
+
+  /** Deletes the records before a {@link #position}, where nobody else reads them. */
+  public void deleteBefore(JsonNode position) {
+    offsets.deleteBefore(parse(position));
+  }
+
+  private Map<TopicPartition, Long> parse(JsonNode position) {
+    Map<TopicPartition, Long> parsed = new HashMap<>();
+    partitions.forEach(p -> parsed.put(p, position.path(p.toString()).asLong()));
+    return parsed;
+  }
+
+  @Override
+  public void close() {
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
+    admin.close(Duration.ZERO);
+  }
+}

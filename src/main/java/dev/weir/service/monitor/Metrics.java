@@ -1,0 +1,126 @@
+package dev.weir.service.monitor;
+
+import dev.weir.event.Reason;
+import dev.weir.fetch.http.Fetcher;
+import dev.weir.job.OutgoingRecord;
+import dev.weir.runtime.Meters;
+import dev.weir.service.engine.DataFolder;
+import dev.weir.service.engine.Engine;
+import dev.weir.value.Page;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.core.instrument.config.MeterFilter;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+
+/**
+ * A service's Prometheus metrics. No label holds a host or an id. Counters count records as they
+ * are sent, so those of a transaction that a crash undoes are counted too.
+ */
+public final class Metrics implements Meters {
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final Map<Reason, Counter> failures = new EnumMap<>(Reason.class);
+  private final Counter results;
+  private final Counter retries;
+  private final Timer fetches;
+  private final Timer extractions;
+
+  public Metrics() {
+    registry
+        .config()
+        .meterFilter(
+            new MeterFilter() {
+              @Override
+              public Meter.Id map(Meter.Id id) {
+                return id.withName("weir." + id.getName());
+              }
+            });
+    results = Counter.builder("results").description("Results sent").register(registry);
+    retries = Counter.builder("retries").description("Requests tried again").register(registry);
+    for (Reason reason : Reason.values()) {
+      Counter.Builder counter = Counter.builder("failures").description("Failures sent");
+      failures.put(reason, counter.tag("reason", reason.json()).register(registry));
+    }
+    fetches = timer("fetch", "From a request's start to its outcome");
+    extractions = timer("extract", "Parsing and querying one whole page");
+    gauge(
+        "resident.memory.bytes",
+        "Resident memory, native parts included",
+        () -> ResidentMemory.now().stream().asDoubleStream().findAny().orElse(Double.NaN));
+    new JvmMemoryMetrics().bindTo(registry);
+    new FileDescriptorMetrics().bindTo(registry);
+    new ProcessorMetrics().bindTo(registry);
+    new UptimeMetrics().bindTo(registry);
+  }
+
+  /** Adds the gauges of a started engine. */
+  public void watch(Engine engine, Fetcher fetcher, DataFolder data) {
+    gauge("backlog", "Unanswered events of the whole deployment", engine::backlog);
+    gauge("in.flight", "Requests in flight", engine::inFlight);
+    gauge("ready", "1 while /readyz passes", () -> engine.ready() ? 1 : 0);
+    gauge("queued", "Pages and step runs stored here", () -> engine.summary().waiting());
+    gauge("body.bytes", "Memory that response bodies hold", fetcher::bodyBytes);
+    gauge("disk.free.bytes", "Space left for --data", () -> data.root().toFile().getUsableSpace());
+    gauge(
+        "oldest.event.age.seconds",
+        "Age of the oldest event with a page stored here",
+        () -> Math.max(0, System.currentTimeMillis() - engine.summary().oldest()) / 1000.0);
+  }
+
+  String scrape() {
+    return registry.scrape();
+  }
+
+  @Override
+  public void fetched(long nanos) {
+    fetches.record(nanos, TimeUnit.NANOSECONDS);
+  }
+
+  @Override
+  public void extracted(Page page, byte[] body, long nanos) {
+    extractions.record(nanos, TimeUnit.NANOSECONDS);
+  }
+
+  @Override
+  public void retried() {
+    retries.increment();
+  }
+
+  @Override
+  public void sent(OutgoingRecord record) {
+    Counter counter =
+        record.channel() == OutgoingRecord.Channel.RESULTS
+            ? results
+            : failures.get(record.reason());
+    if (counter != null) {
+      counter.increment();
+    }
+  }
+
+  private Timer timer(String name, String description) {
+    return Timer.builder(name)
+        .description(description)
+        .serviceLevelObjectives(
+            LongStream.of(1, 3, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000)
+                .mapToObj(Duration::ofMillis)
+                .toArray(Duration[]::new))
+        .register(registry);
+  }
+
+  private void gauge(String name, String description, Supplier<Number> value) {
+    Gauge.builder(name, value).description(description).register(registry);
+  }
+}

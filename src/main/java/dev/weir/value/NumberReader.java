@@ -1,0 +1,125 @@
+package dev.weir.value;
+
+import dev.weir.document.JsonNumbers;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.event.UserObject;
+import java.math.BigDecimal;
+import java.text.DecimalFormatSymbols;
+import java.util.Arrays;
+import java.util.Currency;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Reads numbers as one locale writes them, and refuses whatever it would have to guess at. */
+public final class NumberReader {
+  private static final int MAX_LENGTH = 300;
+  private static final String SPACE = "[\\s\\p{Zs}]";
+  public static final NumberReader ENGLISH = new NumberReader("en", '.', ",", "\\p{Sc}", false);
+
+  private final String name;
+  private final Pattern pattern;
+
+  private NumberReader(String name, char point, String group, String ownCurrency, boolean lakhs) {
+    this.name = name;
+    String currency = "(?:[A-Z]{0,3}\\p{Sc}|[A-Z]{3}|" + ownCurrency + ")";
+    String grouped =
+        "(?!0)\\p{Nd}{1,3}(?:"
+            + group
+            + "\\p{Nd}{"
+            + (lakhs ? "2,3" : "3")
+            + "})*"
+            + group
+            + "\\p{Nd}{3}";
+    pattern =
+        Pattern.compile(
+            "_*(?<sign>[-+\u2212])?_*(?<before>¤)?_*(?<late>[-+\u2212])?"
+                    .replace("_", SPACE)
+                    .replace("¤", currency)
+                + "(?<whole>"
+                + grouped
+                + "|\\p{Nd}*)(?:"
+                + Pattern.quote(String.valueOf(point))
+                + "(?<fraction>\\p{Nd}+))?"
+                + "(?<exponent>[eE][-+]?\\d{1,3})?"
+                + "_*(?<after>¤)?_*".replace("_", SPACE).replace("¤", currency));
+  }
+
+  public static NumberReader of(String tag, String place) {
+    Locale locale = Locale.forLanguageTag(tag.replace('_', '-'));
+    if (!Arrays.asList(Locale.getISOLanguages()).contains(locale.getLanguage())) {
+      throw Fault.invalid(
+          place,
+          "'"
+              + UserObject.shorten(tag)
+              + "' is not a locale; write a language tag such as en, de or pt-BR");
+    }
+    DecimalFormatSymbols symbols = DecimalFormatSymbols.getInstance(locale);
+    char separator = symbols.getGroupingSeparator();
+    String group =
+        Character.isSpaceChar(separator)
+            ? SPACE
+            : separator == '’' ? "['’]" : Pattern.quote(String.valueOf(separator));
+    // A bare language has no currency, so those of all its countries count: zł for pl, kr for sv.
+    String currencies =
+        Arrays.stream(Locale.getAvailableLocales())
+            .filter(l -> l.getLanguage().equals(locale.getLanguage()) && !l.getCountry().isEmpty())
+            .map(l -> DecimalFormatSymbols.getInstance(l).getCurrencySymbol())
+            // A lone letter, as in 5K, more likely scales the number.
+            .filter(symbol -> symbol.length() > 1)
+            .distinct()
+            .map(symbol -> "|" + Pattern.quote(symbol))
+            .collect(Collectors.joining("", "\\p{Sc}", ""));
+    boolean lakhs = locale.getCountry().equals("IN") || locale.getLanguage().equals("hi");
+    return new NumberReader(tag, symbols.getDecimalSeparator(), group, currencies, lakhs);
+  }
+
+  public Draft read(String text) {
+    Matcher match = pattern.matcher(text.strip().replaceAll(SPACE + "+", " "));
+    if (text.length() > MAX_LENGTH || !match.matches() || !isWellFormed(match)) {
+      return new Draft.Broken(
+          Reason.EXTRACT_ERROR,
+          "'"
+              + UserObject.shorten(text)
+              + "' is not a number in the locale "
+              + name
+              + "; set locale, or cut the number out with regex");
+    }
+    String sign = part(match, "sign") + part(match, "late");
+    BigDecimal number =
+        new BigDecimal(
+            "0"
+                + match.group("whole").replaceAll("\\P{Nd}", "")
+                + "."
+                + part(match, "fraction")
+                + part(match, "exponent"));
+    return new Draft.Known(
+        JsonNumbers.json(sign.isEmpty() || sign.equals("+") ? number : number.negate()));
+  }
+
+  private static boolean isWellFormed(Matcher match) {
+    return !(match.group("whole") + part(match, "fraction")).isEmpty()
+        && (match.group("sign") == null || match.group("late") == null)
+        && isCurrency(part(match, "before"))
+        && isCurrency(part(match, "after"));
+  }
+
+  /** Three capitals count only if they are a currency's code. */
+  private static boolean isCurrency(String sign) {
+    if (sign.length() != 3 || !sign.chars().allMatch(c -> c >= 'A' && c <= 'Z')) {
+      return true;
+    }
+    try {
+      return Currency.getInstance(sign) != null;
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
+  }
+
+  private static String part(Matcher match, String group) {
+    return Objects.requireNonNullElse(match.group(group), "");
+  }
+}

@@ -1,0 +1,15 @@
+package dev.weir.document;
+
+import dev.weir.limit.HeapShare;
+import java.util.List;
+import org.jsoup.nodes.Document;
+
+/** The tree that every shortcut is held to: jsoup's, of the whole page. */
+public final class WholeTree implements HtmlParser {
+  @Override
+  public Document parse(byte[] bytes, String contentType, PageBody.Needs needs, HeapShare heap) {
+    PageBody.Needs all = new PageBody.Needs(List.of(), true, needs.watched(), this);
+    HtmlReader reader = new HtmlReader(bytes, contentType, all, heap);
+    return reader.build(reader::byJsoup);
+  }
+}
