@@ -119,6 +119,11 @@ record Pacing(Dispatcher dispatcher, Consumer<Throwable> broken) implements Inte
           } else if (failure != null && failure.reason() == Reason.TIMEOUT) {
             scheduler.timedOut(host);
           } else if (failure != null
+              && failure.status() != 0
+              && failure.blame() == FetchFailure.Blame.PAGE) {
+            scheduler.responsive(host);
+            scheduler.recover(host);
+          } else if (failure != null
               && failure.status() == 0
               && (failure.blame() == FetchFailure.Blame.WEIR
                   || failure.reason() == Reason.BLOCKED_ADDRESS)) {

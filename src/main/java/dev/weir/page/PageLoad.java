@@ -106,7 +106,7 @@ public final class PageLoad {
         response.close();
       }
       Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : thrown;
-      if (!(cause instanceof CancellationException)) {
+      if (!(cause instanceof CancellationException) && !active.isCancelled()) {
         active.finish(cause == null ? Objects.requireNonNull(records) : failure(cause));
       }
     } catch (Throwable e) {
@@ -126,7 +126,8 @@ public final class PageLoad {
             e.failure().status());
       }
       attempts++;
-      return failure(Reason.EXTRACT_ERROR, UnexpectedFault.fault(cause).getMessage(), 0);
+      Reason reason = response == null ? Reason.BAD_RESPONSE : Reason.EXTRACT_ERROR;
+      return failure(reason, UnexpectedFault.fault(cause).getMessage(), 0);
     } catch (RuntimeException | StackOverflowError e) {
       return TaskOutput.damaged(DamagedTask.of(task, e), loader.limits);
     }
@@ -168,20 +169,23 @@ public final class PageLoad {
   }
 
   /**
-   * Asks for another page of the same origin, only to see whether it loads. It follows no redirect.
+   * Asks again for a page of the same origin that has loaded before, only to see whether it still
+   * does. It follows no redirect.
    */
   CompletableFuture<Response> probe(Url page) {
     Request get = new Request("GET", task.request().headers(), null, null, null, null);
     return new Interceptor.Chain(
-            loader.chain.stream().filter(each -> !(each instanceof Redirects)).toList(), this)
+            loader.chain.stream()
+                .filter(each -> !(each instanceof Redirects || each instanceof RobotsCheck))
+                .toList(),
+            this)
         .proceed(
             new FetchRequest(
                 page, get, task.cookies(), false, FetchRequest.Delivery.STREAM_IF_LARGE, true));
   }
 
-  /** Completes once the pages that are waiting at its host have had their turn. */
-  CompletableFuture<Void> letOthersGoFirst() {
-    nextWait = null;
+  /** Completes when its next request could start. That request then goes first at its host. */
+  CompletableFuture<Void> awaitTurn() {
     return loader.pacing.takeTurn(this, false);
   }
 

@@ -69,11 +69,23 @@ public final class Retries {
 
   /** Gives the page's last records, or fails with the exception of its last attempt. */
   CompletableFuture<TaskRecords> load(PageLoad page) {
-    // A page that has failed in an outage before may simply be broken, so it makes a poor probe.
-    Url good = page.task().deferred() && host(page, Availability::inOutage) ? goodPage(page) : null;
-    if (good != null) {
-      return probe(page, good, () -> load(page));
+    if (!makesAPoorProbe(page)) {
+      return attempt(page);
     }
+    return page.awaitTurn()
+        .thenCompose(
+            turn -> {
+              Url good = makesAPoorProbe(page) ? goodPage(page) : null;
+              return good == null ? attempt(page) : probe(page, good, () -> load(page));
+            });
+  }
+
+  /** A page that has failed in this outage before may simply be broken. */
+  private boolean makesAPoorProbe(PageLoad page) {
+    return page.task().deferred() && host(page, Availability::inOutage);
+  }
+
+  private CompletableFuture<TaskRecords> attempt(PageLoad page) {
     return page.attempt()
         .exceptionallyCompose(
             thrown -> {
@@ -90,6 +102,9 @@ public final class Retries {
       noteOwnTrouble(page, failure);
       return again(page, Duration.ZERO, () -> load(page));
     }
+    if (failure.blame() == Blame.PAGE && failure.status() != 0) {
+      answered(page, false);
+    }
     forgiveOutage(page);
     page.failedFirst |= failure.blame() == Blame.SERVER && host(page, Availability::isWell);
     // A request that brings its host down each time would otherwise be sent for ever.
@@ -105,7 +120,8 @@ public final class Retries {
     boolean mayBeDown = failure.retry() && failure.retryAfter() == null;
     if (mayBeDown && !causesOutages && !settings.outageWait().isZero() && doubt(page) != null) {
       page.exhausted = true;
-      return page.letOthersGoFirst().thenCompose(turn -> failIfHostIsUp(page, failure));
+      page.nextWait = null;
+      return page.awaitTurn().thenCompose(turn -> failIfHostIsUp(page, failure));
     }
     return CompletableFuture.failedFuture(new FetchException(failure));
   }
@@ -144,8 +160,10 @@ public final class Retries {
                 answered(page, false);
               } else if (failure.blame() == Blame.WEIR) {
                 noteOwnTrouble(page, failure);
-              } else if (host(
-                  page, host -> host.goodPageFailed(clock.getAsLong(), settings.outageWait()))) {
+              } else if (goodPage(page) != null
+                  && host(
+                      page,
+                      host -> host.goodPageFailed(clock.getAsLong(), settings.outageWait()))) {
                 return defer(page);
               }
               return again(page, Duration.ZERO, otherwise);
@@ -162,9 +180,8 @@ public final class Retries {
       return;
     }
     dispatcher.tell(scheduler -> scheduler.responsive(page.active.host()));
-    FetchFailure failure = response.failure();
-    if (failure == null || failure.blame() == Blame.PAGE) {
-      answered(page, failure == null && redirect == null);
+    if (response.failure() == null) {
+      answered(page, redirect == null);
     }
   }
 
@@ -254,7 +271,9 @@ public final class Retries {
       PageLoad page, Duration wait, Supplier<CompletableFuture<TaskRecords>> next) {
     meters.retried();
     page.nextWait = wait;
-    CompletableFuture<TaskRecords> result = next.get();
+    // It waits outside the chain, where it could hold up the pages that share its robots.txt.
+    CompletableFuture<TaskRecords> result =
+        wait.isZero() ? next.get() : page.awaitTurn().thenCompose(turn -> next.get());
     page.active.paceChanged();
     return result;
   }

@@ -38,8 +38,9 @@ record KeyValue(UserObject query, String name) {
   <E extends Enum<E>> E choice(List<E> known) {
     List<String> names =
         known.stream().map(constant -> UserObject.camelCase(constant.name())).toList();
-    require(names.contains(text()), "unknown value; " + UserObject.remedy(text(), names));
-    return known.get(names.indexOf(text()));
+    String given = Objects.requireNonNull(query.text(name));
+    require(names.contains(given), "unknown value; " + UserObject.remedy(given, names));
+    return known.get(names.indexOf(given));
   }
 
   boolean standsBeside(QueryKey other) {

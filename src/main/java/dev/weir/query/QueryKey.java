@@ -81,7 +81,7 @@ public enum QueryKey {
     @Override
     void apply(KeyValue value, NodeBuilder node) {
       value.conflictsWith(FIELDS, "move as into a field");
-      if (!value.text().equals("link")) {
+      if (!value.json().asText().equals("link")) {
         value.conflictsWith(FOLLOW, "move as inside the follow");
       }
       node.as =

@@ -100,13 +100,14 @@ class OutageTest {
     assertThat(weir.results).hasSize(11);
   }
 
-  @Test
-  void pagesFailOnceTheWaitIsOver() {
-    outage(502, 100_000, 100);
+  @ParameterizedTest
+  @ValueSource(ints = {13, 16, 100})
+  void pagesFailOnceTheWaitIsOver(int pages) {
+    outage(502, 100_000, pages);
     weir.pass(595);
     assertThat(weir.failures).isEmpty();
     weir.pass(60);
-    assertThat(weir.failures).hasSize(90).allMatch(f -> f.get("status").asInt() == 502);
+    assertThat(weir.failures).hasSize(pages - 10).allMatch(f -> f.get("status").asInt() == 502);
   }
 
   @ParameterizedTest

@@ -236,7 +236,37 @@ class PolitenessTest extends Scraping {
 
   private static long streamThreads() {
     return Thread.getAllStackTraces().keySet().stream()
-        .filter(thread -> thread.getName().startsWith("weir-stream-"))
+        .filter(thread -> thread.getName().startsWith("weir-large-file-"))
         .count();
+  }
+
+  @Test
+  void pagesTakeTurnsAtARobotsFileThatFails() {
+    weir.obeyRobots = true;
+    weir.retries = 1;
+    otherwise = peer -> peer.respond(200, "<title>t</title>");
+    AtomicInteger asked = new AtomicInteger();
+    route("/robots.txt", peer -> peer.respond(asked.incrementAndGet() <= 2 ? 500 : 404, ""));
+    for (int i = 0; i < 4; i++) {
+      weir.send(site.url("/" + i));
+    }
+    weir.finish();
+    assertThat(weir.results).hasSize(4);
+  }
+
+  @Test
+  void aPageThatIsTooLargeShowsThatItsHostIsUp() {
+    weir.outageWait = Duration.ofMinutes(10);
+    weir.politeness = new Politeness(64, 1, Duration.ZERO);
+    weir.maxBody = 1000;
+    page("/good", "<title>t</title>");
+    route("/big", peer -> peer.write("HTTP/1.1 200 OK\r\nContent-Length: 99999999\r\n\r\n"));
+    otherwise = peer -> peer.respond(500, "");
+    weir.send(site.url("/good")).answerAll();
+    for (int i = 0; i < 4; i++) {
+      weir.send(site.url("/bad" + i)).send(site.url("/big"));
+    }
+    weir.finish();
+    assertThat(requested()).containsOnlyOnce("/good");
   }
 }
