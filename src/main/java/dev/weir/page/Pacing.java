@@ -1,7 +1,6 @@
 package dev.weir.page;
 
 import dev.weir.event.Reason;
-import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
@@ -35,10 +34,7 @@ record Pacing(Dispatcher dispatcher, Consumer<Throwable> broken) implements Inte
               .proceed(request)
               .whenComplete(
                   (response, thrown) ->
-                      learn(
-                          page,
-                          response != null ? response.failure() : FetchException.failureOf(thrown),
-                          response != null));
+                      learn(page, Response.failureOf(response, thrown), response != null));
         });
   }
 

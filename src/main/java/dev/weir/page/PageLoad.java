@@ -174,11 +174,7 @@ public final class PageLoad {
    */
   CompletableFuture<Response> probe(Url page) {
     Request get = new Request("GET", task.request().headers(), null, null, null, null);
-    return new Interceptor.Chain(
-            loader.chain.stream()
-                .filter(each -> !(each instanceof Redirects || each instanceof RobotsCheck))
-                .toList(),
-            this)
+    return new Interceptor.Chain(loader.probeChain, this)
         .proceed(
             new FetchRequest(
                 page, get, task.cookies(), false, FetchRequest.Delivery.STREAM_IF_LARGE, true));

@@ -37,6 +37,9 @@ public final class PageLoader {
    */
   final List<Interceptor> chain;
 
+  /** The same for a probe, which follows no redirect and has passed robots.txt before. */
+  final List<Interceptor> probeChain;
+
   /**
    * Puts the chain together.
    *
@@ -58,13 +61,11 @@ public final class PageLoader {
     this.limits = limits;
     this.broken = broken;
     pacing = new Pacing(dispatcher, broken);
-    chain =
-        List.of(
-            new Redirects(),
-            new OriginHeaders(settings.headers()),
-            new RobotsCheck(settings, dispatcher, pacing, background),
-            pacing,
-            new Sending(transport, settings.trusted(), meters));
+    Interceptor headers = new OriginHeaders(settings.headers());
+    Interceptor robots = new RobotsCheck(settings, dispatcher, pacing, background);
+    Interceptor sending = new Sending(transport, settings.trusted(), meters);
+    chain = List.of(new Redirects(), headers, robots, pacing, sending);
+    probeChain = List.of(headers, pacing, sending);
   }
 
   /** Never blocks. */

@@ -107,18 +107,22 @@ public final class Retries {
     }
     forgiveOutage(page);
     page.failedFirst |= failure.blame() == Blame.SERVER && host(page, Availability::isWell);
+    boolean outage = isOutage(page, failure);
     // A request that brings its host down each time would otherwise be sent for ever.
-    boolean causesOutages = page.failedFirst && page.task().outages() >= OUTAGES_FORGIVEN;
-    if (isOutage(page, failure) && failure.repeatable() && !causesOutages) {
+    if (page.failedFirst && page.task().outages() >= OUTAGES_FORGIVEN) {
+      page.attempts++;
+      return CompletableFuture.failedFuture(new FetchException(failure));
+    }
+    if (outage && failure.repeatable()) {
       return defer(page);
     }
-    if (++page.attempts <= settings.retries() && failure.retry() && !causesOutages) {
+    if (++page.attempts <= settings.retries() && failure.retry()) {
       long millis = Math.min(LONGEST_MILLIS, FIRST_MILLIS << Math.min(page.attempts - 1, 10));
       return again(page, Duration.ofMillis(millis / 2 + jitter.nextLong(millis)), () -> load(page));
     }
     // A host that says when to come back is known to be up.
     boolean mayBeDown = failure.retry() && failure.retryAfter() == null;
-    if (mayBeDown && !causesOutages && !settings.outageWait().isZero() && doubt(page) != null) {
+    if (mayBeDown && !settings.outageWait().isZero() && doubt(page) != null) {
       page.exhausted = true;
       page.nextWait = null;
       return page.awaitTurn().thenCompose(turn -> failIfHostIsUp(page, failure));
@@ -152,8 +156,7 @@ public final class Retries {
               if (response != null) {
                 response.close();
               }
-              FetchFailure failure =
-                  response != null ? response.failure() : FetchException.failureOf(thrown);
+              FetchFailure failure = Response.failureOf(response, thrown);
               if (response == null && failure == null) {
                 return CompletableFuture.<TaskRecords>failedFuture(thrown);
               } else if (failure == null || failure.blame() == Blame.PAGE) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
+import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.body.ResponseBody;
 import dev.weir.url.Url;
@@ -90,6 +91,14 @@ public record Response(
             ? "; check the user name and password in --proxy"
             : REDIRECTS.contains(status) ? ", but named no Location" : "";
     return failure(Reason.HTTP_STATUS, "the server answered " + status + " " + name + hint);
+  }
+
+  /**
+   * The failure of a request that has ended with a response or an exception; null if it had none.
+   */
+  public static @Nullable FetchFailure failureOf(
+      @Nullable Response response, @Nullable Throwable thrown) {
+    return response != null ? response.failure() : FetchException.failureOf(thrown);
   }
 
   private FetchFailure failure(Reason reason, String message) {

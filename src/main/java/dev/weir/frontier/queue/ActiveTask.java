@@ -52,6 +52,8 @@ public final class ActiveTask {
 
   /** Sends the task's last records. Only the first call counts. It never blocks. */
   public void finish(TaskRecords records) {
+    waiting = null; // Or the response would stay in memory until the next tick.
+
     outbox.post(this, records, null);
   }
 
