@@ -194,6 +194,17 @@
       <artifactId>tika-encoding-detector-html</artifactId>
       <version>4.2.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.tika</groupId>
+      <artifactId>tika-encoding-detector-mojibuster</artifactId>
+      <version>4.2.0</version>
+    </dependency>
+    <!-- Only for its search for a meta charset, which is a hundred times as fast as Tika's. -->
+    <dependency>
+      <groupId>nu.validator</groupId>
+      <artifactId>htmlparser</artifactId>
+      <version>1.4.16</version>
+    </dependency>
 
     <!-- Command line and file formats -->
     <dependency>

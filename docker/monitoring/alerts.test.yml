@@ -170,3 +170,20 @@ tests:
         exp_alerts:
           - exp_labels: {job: weir, instance: a, severity: warning}
             exp_annotations: {summary: "An instance uses over 80% of its file handles."}
+
+  - name: a field that vanishes alerts, and one that was always rare does not
+    interval: 1m
+    input_series:
+      - series: 'weir_recipe_results_total{job="weir", instance="a", recipe="shop"}'
+        values: '0+10x300'
+      - series: 'weir_missing_fields_total{job="weir", instance="a", recipe="shop", field="price"}'
+        values: '0x240 4+4x59'
+      - series: 'weir_missing_fields_total{job="weir", instance="a", recipe="shop", field="discount"}'
+        values: '0+8x300'
+    alert_rule_test:
+      - {alertname: WeirFieldMissing, eval_time: 230m, exp_alerts: []}
+      - alertname: WeirFieldMissing
+        eval_time: 295m
+        exp_alerts:
+          - exp_labels: {job: weir, recipe: shop, field: price, severity: warning}
+            exp_annotations: {summary: "Far more results of shop lack price than before."}

@@ -52,6 +52,21 @@ groups:
         annotations:
           summary: More than a quarter of the answers are failures.
 
+      # Some fields are often empty by nature, so the share is held against that of the day before.
+      - alert: WeirFieldMissing
+        expr: |
+          sum by (job, recipe, field) (increase(weir_missing_fields_total[1h]))
+            / on (job, recipe) group_left (sum by (job, recipe) (increase(weir_recipe_results_total[1h])) >= 20)
+          > 0.2 + (
+            sum by (job, recipe, field) (increase(weir_missing_fields_total[1d] offset 1h))
+              / on (job, recipe) group_left (sum by (job, recipe) (increase(weir_recipe_results_total[1d] offset 1h)) > 0)
+            or 0 * sum by (job, recipe, field) (weir_missing_fields_total)
+          )
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "Far more results of {{ $labels.recipe }} lack {{ $labels.field }} than before."
+
       # Most losses are found at a start, before the first scrape, so no increase shows.
       - alert: WeirEventsExpired
         expr: |

@@ -9,6 +9,7 @@ BENCH = Path(__file__).resolve().parent.parent
 ROOT = BENCH.parent.parent
 PARTS = ["pages", "start", "latency", "idle", "xml", "join", "hanging", "backlog", "soak", "table"]
 WORKLOADS = ["title", "fields", "small", "slow"]
+WITH_CHARSET = ["title+charset", "small+charset"]
 TOOLS = ["weir", "php", "aiohttp", "scrapy"]
 
 
@@ -50,6 +51,7 @@ def parse() -> Options:
         epilog="docs/benchmarks.md gives the method.",
     )
     add = parser.add_argument
+    workloads = WORKLOADS + WITH_CHARSET
 
     def names(text: str) -> list[str]:
         return text.split(",")
@@ -67,7 +69,7 @@ def parse() -> Options:
 
     add("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} (default: pages)")
     add("--pages", type=path, metavar="DIR", help="real pages in UTF-8, as *.html or *.html.gz")
-    add("--workloads", type=names, default=WORKLOADS, help=f"some of {','.join(WORKLOADS)}")
+    add("--workloads", type=names, default=WORKLOADS, help=f"some of {','.join(workloads)}")
     add("--tools", type=names, default=TOOLS, help=f"some of {','.join(TOOLS)}")
     add("--seconds", type=positive, default=60, help="length of a timed run (default: 60)")
     add("--rounds", type=positive, default=3, help="runs behind each median (default: 3)")
@@ -86,12 +88,13 @@ def parse() -> Options:
     args = parser.parse_intermixed_args()
     args.parts = args.parts or ["pages"]
     args.results = args.results or args.cache / "results.jsonl"
-    for given, known in ((args.parts, PARTS), (args.workloads, WORKLOADS), (args.tools, TOOLS)):
+    for given, known in ((args.parts, PARTS), (args.workloads, workloads), (args.tools, TOOLS)):
         for name in given:
             if name not in known:
                 parser.error(f"{name!r} is not one of {', '.join(known)}")
     if args.rest < 0:
         parser.error("--rest must be 0 or more")
-    if "pages" in args.parts and {"title", "fields"} & set(args.workloads) and not args.pages:
+    real = {"title", "title+charset", "fields"} & set(args.workloads)
+    if "pages" in args.parts and real and not args.pages:
         parser.error("the title and fields workloads need --pages DIR")
     return Options(**vars(args))

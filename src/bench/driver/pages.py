@@ -4,6 +4,7 @@ import json
 import os
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from statistics import linear_regression
 
@@ -40,22 +41,24 @@ def run(options: Options, results: Results) -> None:
             Workload("fields", "fields", few, real),
             Workload("small", "title", few, {"/small.html": answers.SMALL}),
             Workload("slow", "title", served.origins, {"/slow": answers.SMALL}),
+            Workload("title+charset", "title", few, {f"/charset{p}": real[p] for p in real}),
+            Workload("small+charset", "title", few, {"/charset/small.html": answers.SMALL}),
         ]
-        for work in (work for work in workloads if work.name in options.workloads):
-            # Tools take turns, so that a slow spell of the machine hits them all.
-            for tool in options.tools * options.rounds:
-                trial = Trial(options, work, peers.get(tool))
-                count = sizes.choose(trial, tool)
-                figures, outputs = trial.run(count)
-                sizes.learn(trial, tool, count, figures["Seconds"])
-                done = Run("pages", work.name, tool, figures)
-                answers.check(weir.records(*outputs), count, work.pages, known, done)
-                results.add(done)
+        chosen = [work for work in workloads if work.name in options.workloads]
+        # Workloads and tools take turns, so that a slow spell of the machine hits them all.
+        for _, work, tool in product(range(options.rounds), chosen, options.tools):
+            trial = Trial(options, work, peers.get(tool))
+            count = sizes.choose(trial, tool)
+            figures, outputs = trial.run(count)
+            sizes.learn(trial, tool, count, figures["Seconds"])
+            done = Run("pages", work.name, tool, figures)
+            answers.check(weir.records(*outputs), count, work.pages, known, done)
+            results.add(done)
 
 
 def peer(options: Options, tool: str) -> process.Command:
     if tool == "php":
-        return [*programs.php(), BENCH / "peers/pages_curl.php"]
+        return [*programs.php(options), BENCH / "peers/pages_curl.php"]
     return [programs.python(options), BENCH / f"peers/pages_{tool}.py"]
 
 

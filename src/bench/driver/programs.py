@@ -1,4 +1,4 @@
-"""Finds the outside programs, and installs the Python peers once."""
+"""Finds the outside programs, and installs the peers once."""
 
 import os
 import shutil
@@ -8,6 +8,7 @@ from pathlib import Path
 from .options import BenchError, Options
 from .results import say
 
+PHP_PEER = ["php=8.5"]
 PYTHON_PEERS = ["python=3.12", "scrapy>=2.13", "aiohttp", "uvloop", "lxml"]
 
 
@@ -23,30 +24,29 @@ def jdk(name: str) -> str:
     return find(f"{home}/bin/{name}" if home else name, "install a JDK, 17 or later")
 
 
-def php() -> list[str]:
-    remedy = "on Debian: apt-get install php-cli php-curl php-xml"
-    program = find("php", remedy)
-    modules = subprocess.check_output([program, "-m"], text=True).split()
-    if missing := {"curl", "dom", "xmlreader"} - set(modules):
-        raise BenchError(f"PHP lacks {', '.join(sorted(missing))}; {remedy}")
+def php(options: Options) -> list[str]:
     settings = [
         "memory_limit=-1",
         "opcache.enable_cli=1",
         "opcache.jit=tracing",
         "opcache.jit_buffer_size=16M",
     ]
-    return [program, *(f"-d{setting}" for setting in settings)]
+    program = installed(options.cache / "php", PHP_PEER) / "bin/php"
+    return [str(program), *(f"-d{setting}" for setting in settings)]
 
 
 def python(options: Options) -> Path:
-    prefix = options.cache / "peers"
-    installed = prefix / "installed"
-    if not installed.exists():
-        micromamba = find("micromamba", "install it, or choose --tools weir,php")
-        say(f"installing {' '.join(PYTHON_PEERS)} in {prefix}")
+    return installed(options.cache / "peers", PYTHON_PEERS) / "bin/python"
+
+
+def installed(prefix: Path, packages: list[str]) -> Path:
+    done = prefix / "installed"
+    if not done.exists():
+        micromamba = find("micromamba", "install it, or choose --tools weir")
+        say(f"installing {' '.join(packages)} in {prefix}")
         verb = "install" if (prefix / "conda-meta").is_dir() else "create"
         channel = ["--override-channels", "-c", "conda-forge"]
-        if subprocess.call([micromamba, verb, "-qy", "-p", prefix, *channel, *PYTHON_PEERS]):
-            raise BenchError("micromamba could not install the Python peers")
-        installed.touch()
-    return prefix / "bin/python"
+        if subprocess.call([micromamba, verb, "-qy", "-p", prefix, *channel, *packages]):
+            raise BenchError(f"micromamba could not install {' '.join(packages)}")
+        done.touch()
+    return prefix

@@ -31,7 +31,7 @@ http {{
   keepalive_requests 100000000;
   keepalive_timeout 300s;
   types {{ text/plain txt; application/xml xml; }}
-  default_type "text/html; charset=utf-8";
+  default_type text/html;
   client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp;
   uwsgi_temp_path tmp; scgi_temp_path tmp;
   server {{
@@ -41,6 +41,7 @@ http {{
     location = /slow {{ echo_sleep 1; echo_exec /small.html; }}
     location = /brief {{ echo_sleep 0.1; echo_exec /small.html; }}
     location = /never {{ echo_sleep 3600; echo_exec /small.html; }}
+    location /charset/ {{ alias www/; default_type "text/html; charset=utf-8"; }}
     location = /moved {{ return 302 /small.html; }}
   }}
 }}

@@ -32,7 +32,7 @@ def run(options: Options, results: Results) -> None:
 
 def command(options: Options, tool: str, file: Path, output: Path) -> process.Command:
     if tool == "php":
-        return [*programs.php(), BENCH / "peers/xml_reader.php", file, output]
+        return [*programs.php(options), BENCH / "peers/xml_reader.php", file, output]
     if tool == "lxml":
         return [programs.python(options), BENCH / "peers/xml_iterparse.py", file, output]
     event = options.scratch / "event.json"

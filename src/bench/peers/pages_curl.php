@@ -1,12 +1,11 @@
 <?php
-// curl_multi with DOMXPath: a few reused handles for each host, over kept-alive connections.
+// curl_multi with Dom\XPath: a few reused handles for each host, over kept-alive connections.
 declare(strict_types=1);
 
-// libxml2's HTML_PARSE_IGNORE_ENC, which PHP does not name: pages are UTF-8 whatever they declare.
-const IGNORE_ENCODING = 1 << 21;
-const PARSING = LIBXML_NOERROR | LIBXML_NOWARNING | LIBXML_COMPACT | LIBXML_PARSEHUGE | IGNORE_ENCODING;
+// The HTML5 parser of PHP 8.4 and later, which is quicker than DOMDocument's.
+const PARSING = LIBXML_NOERROR | LIBXML_COMPACT | Dom\HTML_NO_DEFAULT_NS;
 
-function text(DOMXPath $page, string $path): ?string
+function text(Dom\XPath $page, string $path): ?string
 {
     $node = $page->query($path, null, false)->item(0);
     return $node === null ? null : $page->evaluate('normalize-space()', $node, false);
@@ -14,9 +13,7 @@ function text(DOMXPath $page, string $path): ?string
 
 function answer(string $body, string $query): array|string|null
 {
-    $document = new DOMDocument();
-    $document->loadHTML(str_starts_with($body, "\u{FEFF}") ? $body : "\u{FEFF}$body", PARSING);
-    $page = new DOMXPath($document);
+    $page = new Dom\XPath(Dom\HTMLDocument::createFromString($body, PARSING, 'UTF-8'));
     $title = text($page, '/descendant::title[1]');
     if ($query === 'title') {
         return $title;

@@ -67,10 +67,10 @@ public final class Admission {
 
   /** Never throws for anything that a producer can send. */
   public Decision admit(Input input) {
-    String id = input.partition() + "-" + input.offset();
+    String id = defaultId(input);
     ObjectNode json = null;
     try {
-      id = Objects.requireNonNullElse(keyText(input.key()), id);
+
       long size = RecordLimits.size(input.key(), input.value(), input.headers());
       Fault oversized = size <= RecordLimits.EVENT ? null : oversized(size);
       try {
@@ -95,6 +95,23 @@ public final class Admission {
       // The same record would come back after a restart, and stop every event behind it.
       return refusal(input, id, json, Fault.invalid("", "Weir could not read the event: " + e));
     }
+  }
+
+  /** The id that an input's outputs have; null for a cancel. */
+  public static @Nullable String id(Input input) {
+    try {
+      ObjectNode json = Event.read(input.value());
+      return json.has("cancel")
+          ? null
+          : Objects.requireNonNullElse(Event.id(json, "id"), defaultId(input));
+    } catch (Fault fault) {
+      return defaultId(input);
+    }
+  }
+
+  private static String defaultId(Input input) {
+    return Objects.requireNonNullElse(
+        keyText(input.key()), input.partition() + "-" + input.offset());
   }
 
   /** The queries of an event that is not yet sent: its own, then those of its join. */
@@ -129,7 +146,9 @@ public final class Admission {
               files.isEmpty() ? shape(queries.get(0)) : Job.Shape.JOIN,
               options,
               files,
-              lineage(i, page, event));
+              lineage(i, page, event),
+              event.source().recipe(),
+              true);
       Request request = page.request().withHeaders(Map.of());
       Link link = new Link(page.url(), request, queries.get(i).text(), event.keep(), null);
       PageTask.Root root = new PageTask.Root(page.named(), i == 0 ? retry : null);

@@ -5,14 +5,17 @@ import dev.weir.cli.output.Terminal;
 import dev.weir.cli.process.Exit;
 import dev.weir.event.Units;
 import dev.weir.event.UserObject;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.IDefaultValueProvider;
 import picocli.CommandLine.IExecutionExceptionHandler;
+import picocli.CommandLine.IExecutionStrategy;
 import picocli.CommandLine.IParameterExceptionHandler;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.ArgSpec;
@@ -30,7 +33,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
  * then crashes when the launcher makes the class-data archive, and every start takes twice as long.
  */
 final class Arguments
-    implements IDefaultValueProvider, IParameterExceptionHandler, IExecutionExceptionHandler {
+    implements IExecutionStrategy,
+        IDefaultValueProvider,
+        IParameterExceptionHandler,
+        IExecutionExceptionHandler {
   private record Converter<T>(Function<String, T> reader) implements ITypeConverter<T> {
     @Override
     public T convert(String text) {
@@ -49,6 +55,7 @@ final class Arguments
     return weir.setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(true)
+        .setExecutionStrategy(arguments)
         .setDefaultValueProvider(arguments)
         .registerConverter(int.class, new Converter<>(Arguments::whole))
         .registerConverter(Integer.class, new Converter<>(Arguments::whole))
@@ -56,6 +63,25 @@ final class Arguments
         .registerConverter(Size.class, new Converter<>(text -> new Size(Units.size(text))))
         .setParameterExceptionHandler(arguments)
         .setExecutionExceptionHandler(arguments);
+  }
+
+  /**
+   * A later number or time overrides an earlier one. But of two queries, proxies or files, both
+   * were meant.
+   */
+  @Override
+  public int execute(ParseResult parsed) {
+    for (ParseResult command = parsed; command != null; command = command.subcommand()) {
+      for (OptionSpec option : command.matchedOptionsSet()) {
+        if ((option.type() == String.class || option.type() == Path.class)
+            && Set.copyOf(option.originalStringValues()).size() > 1) {
+          throw new ParameterException(
+              command.commandSpec().commandLine(),
+              option.longestName() + " is given more than once, and takes one value");
+        }
+      }
+    }
+    return new CommandLine.RunLast().execute(parsed);
   }
 
   @Override

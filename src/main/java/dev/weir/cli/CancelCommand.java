@@ -5,10 +5,14 @@ import dev.weir.cli.options.ClusterOptions;
 import dev.weir.cli.output.Terminal;
 import dev.weir.event.Event;
 import dev.weir.event.Json;
+import dev.weir.service.client.EventSearch;
 import dev.weir.service.client.Sender;
+import dev.weir.service.cluster.Cluster;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import org.apache.kafka.common.errors.AuthorizationException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -35,9 +39,31 @@ final class CancelCommand implements Callable<Integer> {
             ids.forEach(id -> sender.send(Json.object().put("cancel", id)));
             sender.flush();
           }
-          Terminal.STDERR.line(
-              "Asked to cancel " + String.join(", ", ids) + "; weir status shows what is left.");
-          return 0;
+          Set<String> unknown = unknown(cluster);
+          List<String> known = ids.stream().filter(id -> !unknown.contains(id)).toList();
+          if (!known.isEmpty()) {
+            Terminal.STDERR.line(
+                "Asked to cancel "
+                    + String.join(", ", known)
+                    + "; weir status shows what is left.");
+          }
+          for (String id : unknown) {
+            Terminal.STDERR.line(
+                "weir: no event on "
+                    + target.names().urls()
+                    + " has the id "
+                    + id
+                    + ". The cancel was sent anyway, in case Kafka has deleted the event since.");
+          }
+          return unknown.isEmpty() ? 0 : 1;
         });
+  }
+
+  private Set<String> unknown(Cluster cluster) {
+    try {
+      return EventSearch.unknown(cluster, target.names(), ids);
+    } catch (AuthorizationException mayOnlyWrite) {
+      return Set.of();
+    }
   }
 }

@@ -8,12 +8,14 @@ import dev.weir.cli.input.InputException;
 import dev.weir.cli.input.InputSummary;
 import dev.weir.cli.input.Inputs;
 import dev.weir.cli.input.RetryEvent;
+import dev.weir.cli.options.BaseUrlOption;
 import dev.weir.cli.options.HandleBudget;
 import dev.weir.cli.options.InputOptions;
 import dev.weir.cli.options.OutputOptions;
 import dev.weir.cli.options.QueryOptions;
 import dev.weir.cli.options.WorkOptions;
 import dev.weir.cli.output.Columns;
+import dev.weir.cli.output.MinFill;
 import dev.weir.cli.output.Outputs;
 import dev.weir.cli.output.RunState;
 import dev.weir.cli.output.Terminal;
@@ -27,6 +29,7 @@ import dev.weir.event.Json;
 import dev.weir.job.JobKeys;
 import dev.weir.job.RecordLimits;
 import dev.weir.query.Query;
+import dev.weir.url.Url;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -50,7 +53,7 @@ import picocli.CommandLine.Option;
       "  weir run https://example.org/ --css h1",
       "  weir run 'https://example.org/list?page={n}' --for n=1..50 --xpath //title",
       "  weir run skus.csv --url 'https://example.org/p/{sku}' --recipe product.yaml \\",
-      "      --format csv --output prices.csv --failures failed.jsonl",
+      "      --output prices.csv --failures failed.jsonl",
       "  weir run failed.jsonl"
     })
 final class RunCommand implements Callable<Integer> {
@@ -59,7 +62,15 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin InputOptions input;
   @Mixin QueryOptions query;
+  @Mixin BaseUrlOption base;
   @Mixin OutputOptions output;
+
+  @Option(
+      names = "--min-fill",
+      paramLabel = "FIELD=SHARE",
+      split = ",",
+      description = "Exit with 1 if a smaller share of the results has a value there.")
+  List<String> minFills = new ArrayList<>();
 
   @Option(names = "--resume", description = "Go on with an interrupted run to the same --output.")
   boolean resume;
@@ -72,6 +83,8 @@ final class RunCommand implements Callable<Integer> {
   private final NamedHosts hosts = new NamedHosts();
   private final Map<String, Query> queries = new LinkedHashMap<>();
   private final Set<String> joined = new LinkedHashSet<>();
+  private boolean hasSteps;
+  private @Nullable Url firstUrl;
 
   @Override
   public Integer call() throws IOException {
@@ -93,16 +106,31 @@ final class RunCommand implements Callable<Integer> {
     }
     Defaults defaults = query.defaults(work.recipes(), work.steps());
     hosts.add(defaults);
+    work.baseUrl = base.url();
+    hosts.add(work.baseUrl);
     Admission admission =
         new Admission(defaults, new RecordLimits(RecordLimits.SMALLEST, RecordLimits.SMALLEST));
     InputSummary summary = inputs.summarize(entry -> note(entry, defaults, admission));
     if (defaults.query() != null && (queries.isEmpty() || summary.total().isEmpty())) {
       queries.put(defaults.query().text(), defaults.query());
     }
-    work.checkProxy();
+    Outputs.Options options = options(summary);
+    // Steps, and queries that were not seen or have no fields, may give any field.
+    boolean fixed =
+        summary.total().isPresent()
+            && !hasSteps
+            && queries.size() < MOST_QUERIES
+            && !defaults.options().has("steps")
+            && queries.values().stream().allMatch(each -> each.fieldNames() != null);
+    List<MinFill> least =
+        minFills.stream()
+            .map(text -> MinFill.parse(text, fixed ? options.columns().fields() : null))
+            .toList();
+    work.checkProxy(firstUrl);
     try (RunState state = state(summary, defaults);
-        Outputs outputs = new Outputs(options(summary), Terminal.STDERR, state)) {
-      int code = new Run(inputs, summary.total(), hosts, defaults, work, outputs, state).call();
+        Outputs outputs = new Outputs(options, Terminal.STDERR, state)) {
+      int code =
+          new Run(inputs, summary.total(), hosts, defaults, work, outputs, least, state).call();
       for (String name : inputs.changed()) {
         Terminal.STDERR.line(
             "weir: "
@@ -117,7 +145,9 @@ final class RunCommand implements Callable<Integer> {
   private void note(Entry entry, Defaults defaults, Admission admission) {
     ObjectNode event = entry.event();
     hosts.add(event);
-    if (InputOptions.warnIfLost(entry) || (event instanceof RetryEvent && !event.has("url"))) {
+    hasSteps |= event.has("steps");
+    firstUrl = firstUrl != null ? firstUrl : Url.parse(event.path("url").asText());
+    if (event instanceof RetryEvent && !event.has("url")) {
       return;
     }
     Query usual = defaults.query();

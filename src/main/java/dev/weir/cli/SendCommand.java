@@ -50,7 +50,7 @@ final class SendCommand implements Callable<Integer> {
     Map<String, String> added = WorkOptions.headers(headers);
     Inputs inputs = input.inputs();
     // Reading the files once first means that a bad one sends nothing.
-    inputs.summarize(InputOptions::warnIfLost);
+    inputs.summarize(entry -> {});
     return target.call(
         cluster -> {
           long sent = 0;

@@ -115,7 +115,7 @@ final class ServeCommand implements Callable<Integer> {
               defaults,
               work.work(folder.root(), defaults.plugins(), task -> false),
               true);
-      Metrics metrics = new Metrics();
+      Metrics metrics = new Metrics(defaults.recipes());
       try (Monitor monitor = httpPort == null ? null : new Monitor(httpHost, httpPort, metrics);
           EmbeddedBroker broker =
               outside != null ? null : new EmbeddedBroker(folder.broker(), port, Map.of());

@@ -3,6 +3,7 @@ package dev.weir.cli;
 import dev.weir.admit.Admission;
 import dev.weir.admit.Defaults;
 import dev.weir.cli.input.InputException;
+import dev.weir.cli.options.BaseUrlOption;
 import dev.weir.cli.options.OutputOptions;
 import dev.weir.cli.options.QueryOptions;
 import dev.weir.cli.options.WorkOptions;
@@ -50,6 +51,7 @@ final class TryCommand implements Callable<Integer> {
   String page = "";
 
   @Mixin QueryOptions query;
+  @Mixin BaseUrlOption base;
   @Mixin OutputOptions output;
   @Mixin WorkOptions work;
 
@@ -58,6 +60,7 @@ final class TryCommand implements Callable<Integer> {
     work.check();
     work.fit(0);
     String url = url();
+    work.baseUrl = base.url();
     Path folder = TemporaryFolders.create();
     try {
       CompletableFuture<Fetcher> fetcher =
@@ -92,6 +95,7 @@ final class TryCommand implements Callable<Integer> {
       throws IOException {
     NamedHosts hosts = new NamedHosts();
     hosts.add(defaults);
+    hosts.add(work.baseUrl);
     RecordLimits limits =
         new RecordLimits(Objects.requireNonNullElse(work.maxResult(), USUAL_RESULT), USUAL_RESULT);
     Consumer<OutgoingRecord> listener =

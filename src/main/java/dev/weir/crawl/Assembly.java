@@ -74,6 +74,9 @@ public final class Assembly {
       PagePart page = parts.take(part.firstHole() + hole.index(), 0);
       return page == null ? NullNode.getInstance() : value(page, page.draft(), path);
     }
+    if (draft instanceof Draft.Required required) {
+      return required(part, required.value(), path);
+    }
     if (draft instanceof Draft.Kept kept) {
       ObjectNode more = Json.object().setAll(keep);
       problems.addAll(kept.problems());
@@ -84,6 +87,22 @@ public final class Assembly {
     Draft.Broken broken = (Draft.Broken) draft;
     problems.add(new Problem(path, part.url(), broken.reason(), broken.message()));
     return NullNode.getInstance();
+  }
+
+  private JsonNode required(PagePart part, Draft draft, String path) {
+    int before = problems.size();
+    JsonNode value = value(part, draft, path);
+    if (Drafts.isEmpty(value)) {
+      Problem cause = problems.size() > before ? problems.get(before) : null;
+      value(
+          part,
+          Drafts.unmet(
+              cause == null
+                  ? "the pages that it leads to give nothing"
+                  : cause.url() + " failed: " + cause.message()),
+          path);
+    }
+    return value;
   }
 
   private ArrayNode append(ArrayNode list, PagePart part, List<Draft> items, String path) {

@@ -145,7 +145,10 @@ public final class DraftStore {
       return;
     }
     Result whole = Assembly.complete(head.row().result(), PagePart.of(head.part()), this::takePart);
-    if (head.held() != null) {
+    Fault unmet = whole.failedCheck();
+    if (unmet != null) {
+      receiver.accept(new Note.Row(whole, head.row().retry()), head.order(), unmet);
+    } else if (head.held() != null) {
       sender.accept(
           head.held().with(whole.keep()), whole.problems(), Objects.requireNonNull(head.cookies()));
     } else {

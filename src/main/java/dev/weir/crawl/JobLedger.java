@@ -7,6 +7,7 @@ import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.Result;
+import dev.weir.job.Gaps;
 import dev.weir.job.Job;
 import dev.weir.job.JobKeys;
 import dev.weir.job.JobKeys.Kind;
@@ -173,7 +174,8 @@ final class JobLedger {
             state.pages,
             state.truncated,
             state.cancelled,
-            joined ? join().unmatched() : Map.of());
+            joined ? join().unmatched() : Map.of(),
+            state.missing());
     out.accept(limits.done(job, done));
   }
 
@@ -194,8 +196,10 @@ final class JobLedger {
   }
 
   private void count(OutgoingRecord record) {
-    if (record.channel() == OutgoingRecord.Channel.RESULTS) {
+    Gaps gaps = record.gaps();
+    if (gaps != null) {
       state.results++;
+      gaps.fields().forEach(field -> state.addMissing(field, 1));
     } else {
       state.failures++;
     }

@@ -1,9 +1,12 @@
 package dev.weir.crawl;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import dev.weir.job.Gaps;
 import dev.weir.job.Job;
 import dev.weir.store.StoredFormat;
 import dev.weir.store.Version1;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The counts of an unfinished job. The names of its fields are stored. */
@@ -24,6 +27,10 @@ final class JobState {
   long pages;
   long results;
   long failures;
+
+  /** For each field, the results that lack it; null while none does. */
+  private @Nullable Map<String, Long> missing;
+
   boolean truncated;
   boolean cancelled;
 
@@ -45,6 +52,15 @@ final class JobState {
     state.tasks = job.roots();
     state.pages = job.roots();
     return state;
+  }
+
+  void addMissing(String field, long count) {
+    missing = missing == null ? new TreeMap<>() : missing;
+    Gaps.count(missing, field, count);
+  }
+
+  Map<String, Long> missing() {
+    return missing == null ? Map.of() : new TreeMap<>(missing);
   }
 
   /** The job only waits for its running tasks to end. */

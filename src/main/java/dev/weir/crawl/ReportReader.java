@@ -17,12 +17,15 @@ import dev.weir.store.Table;
 import dev.weir.value.Draft;
 import dev.weir.value.Link;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Acts on the notes of one report: decides which links to load, and stores each page's part. */
 final class ReportReader {
   private final Report report;
   private final JobLedger ledger;
+  private final RecordLimits limits;
   private final JobState state;
   private final SeenPages seenPages;
   private final DraftStore drafts;
@@ -30,6 +33,7 @@ final class ReportReader {
   ReportReader(Report report, JobLedger ledger, Table table, RecordLimits limits) {
     this.report = report;
     this.ledger = ledger;
+    this.limits = limits;
     this.state = ledger.state;
     this.seenPages = new SeenPages(table, ledger.jobKeys);
     this.drafts = new DraftStore(table, ledger.jobKeys, limits, ledger::deliver, this::release);
@@ -42,6 +46,8 @@ final class ReportReader {
       } else if (note instanceof Note.Sent sent) {
         state.results += sent.results();
         state.failures += sent.failures();
+        Objects.requireNonNullElse(sent.missing(), Map.<String, Long>of())
+            .forEach(state::addMissing);
       } else if (note instanceof Note.End end) {
         state.running--;
         state.cancelled |= end.cancelled();
@@ -89,7 +95,7 @@ final class ReportReader {
   }
 
   private void release(Link link, List<Problem> problems, Cookies cookies) {
-    Fault fault = RecordLimits.oversized(link, problems);
+    Fault fault = limits.oversized(link, problems);
     if (fault == null) {
       load(link, null, problems, cookies);
     } else {
@@ -189,7 +195,7 @@ final class ReportReader {
   }
 
   private byte[] key(Link link, @Nullable Placement list) {
-    return PageKey.of(list == null ? report.job().lineage().file() : 0, link, list);
+    return PageKey.of(report.job(), link, list);
   }
 
   private Note.Fill overLimit(Placement placement, Link link) {

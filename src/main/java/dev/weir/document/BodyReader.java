@@ -1,5 +1,6 @@
 package dev.weir.document;
 
+import dev.weir.document.text.Damage;
 import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import java.io.Reader;
@@ -7,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CodingErrorAction;
 
 /**
  * Decodes a body in place, only as far as a parser reads, and checks the deadline and the heap on
@@ -21,11 +21,7 @@ final class BodyReader extends Reader {
 
   BodyReader(byte[] body, Charset charset, HeapShare heap) {
     this.bytes = ByteBuffer.wrap(body);
-    this.decoder =
-        charset
-            .newDecoder()
-            .onMalformedInput(CodingErrorAction.REPLACE)
-            .onUnmappableCharacter(CodingErrorAction.REPLACE);
+    this.decoder = Damage.decoder(charset);
     this.heap = heap;
     bytes.position(Encoding.afterMark(body));
   }

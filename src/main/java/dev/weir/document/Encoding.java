@@ -1,82 +1,170 @@
 package dev.weir.document;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.weir.document.text.Charsets;
+import dev.weir.document.text.Damage;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import nu.validator.htmlparser.impl.MetaScanner;
 import org.apache.commons.io.ByteOrderMark;
-import org.apache.tika.detect.EncodingResult;
-import org.apache.tika.io.TikaInputStream;
-import org.apache.tika.metadata.HttpHeaders;
-import org.apache.tika.metadata.Metadata;
-import org.apache.tika.parser.ParseContext;
-import org.apache.tika.parser.html.charsetdetector.StandardHtmlEncodingDetector;
+import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.io.input.XmlStreamReader;
+import org.apache.tika.ml.chardetect.MojibusterEncodingDetector;
+import org.apache.tika.ml.chardetect.StructuralEncodingRules;
 import org.jspecify.annotations.Nullable;
+import org.xml.sax.SAXException;
 
-/** Which charset a page is in, by the browsers' rules. */
+/**
+ * Decides which charset a page is in, in the order that browsers use: the byte order mark, the
+ * header, what the document declares, and what its bytes look like. {@link Damage} then decodes it.
+ */
 final class Encoding {
-  private static final StandardHtmlEncodingDetector DETECTOR = new StandardHtmlEncodingDetector();
+  /** A meta tag after this many bytes is looked for only if the page is not valid UTF-8. */
+  private static final int EARLY = 8192;
+
+  private static final Pattern PARAMETER =
+      Pattern.compile("(?i);\\s*charset\\s*=\\s*[\"']?([^\"';,]*)");
+
   private static final List<ByteOrderMark> MARKS =
       List.of(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE);
 
-  /** The web has few different headers, and reading one takes as long as finding a title. */
-  private static final Cache<String, @Nullable Charset> BY_HEADER =
-      Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build();
+  /** The start of an XML declaration in UTF-16, which stands in for a mark. */
+  private static final List<ByteOrderMark> WIDE_DECLARATIONS =
+      List.of(
+          new ByteOrderMark("UTF-16LE", '<', 0, '?', 0),
+          new ByteOrderMark("UTF-16BE", 0, '<', 0, '?'));
 
   private Encoding() {}
 
-  /** The byte order mark, else the header, else for HTML a meta tag, else UTF-8. */
-  static Charset of(byte[] body, @Nullable String contentType, boolean html) {
-    Charset charset = ofMark(body);
+  /** For XML and JSON, which are UTF-8 unless they say otherwise, the first kilobyte is enough. */
+  static Charset of(byte[] body, @Nullable String contentType, PageFormat format) {
+    Charset charset = startingWith(body, MARKS);
     if (charset == null && contentType != null) {
-      charset = BY_HEADER.get(contentType, type -> declared(type, new byte[0]));
+      Matcher parameter = PARAMETER.matcher(contentType);
+      charset = parameter.find() ? Charsets.named(parameter.group(1)) : null;
     }
-    if (charset == null && html) {
-      charset = declared(contentType, body);
+    if (charset == null && format == PageFormat.HTML && !PageFormat.isXhtml(contentType)) {
+      charset = inMeta(body, EARLY);
+    }
+    if (charset == null && (format == PageFormat.HTML || format == PageFormat.XML)) {
+      charset = inXmlDeclaration(body);
+    }
+    if (charset == null && format == PageFormat.HTML && PageFormat.isXhtml(contentType)) {
+      charset = inMeta(body, EARLY);
+    }
+    if (charset == null && (format == PageFormat.HTML || format == PageFormat.TEXT)) {
+      charset = undeclared(body, contentType, format);
     }
     return charset == null ? UTF_8 : charset;
   }
 
-  static @Nullable Charset ofMark(byte[] body) {
-    for (ByteOrderMark mark : MARKS) {
-      if (body.length >= mark.length()
-          && Arrays.equals(body, 0, mark.length(), mark.getBytes(), 0, mark.length())) {
+  private static @Nullable Charset undeclared(
+      byte[] body, @Nullable String contentType, PageFormat format) {
+    StructuralEncodingRules.Utf8Stats utf8 = StructuralEncodingRules.utf8Stats(body);
+    if (utf8.errors() == 0 && !utf8.truncatedTailInvalid() && utf8.sequences() > 0) {
+      return UTF_8;
+    } else if (utf8.errors() == 0 && StructuralEncodingRules.checkAscii(body)) {
+      return StructuralEncodingRules.detectIso2022(body);
+    }
+    Charset late = format == PageFormat.HTML ? inMeta(body, body.length) : null;
+    // A guess would turn a few broken bytes, or an image, into text that looks sound.
+    if (late != null
+        || utf8.sequences() > utf8.errors()
+        || PageFormat.of(contentType, body) == PageFormat.BINARY) {
+      return late;
+    }
+    return Detector.INSTANCE.detect(body).stream()
+        .map(guess -> Charsets.inBrowsers(guess.getCharset().name()))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(Charsets.inBrowsers("latin1"));
+  }
+
+  private static @Nullable Charset inXmlDeclaration(byte[] body) {
+    Matcher declaration =
+        XmlStreamReader.ENCODING_PATTERN.matcher(
+            new String(body, 0, Math.min(1024, body.length), ISO_8859_1).stripLeading());
+    return declaration.lookingAt()
+        ? Charsets.declared(declaration.group(1).replaceAll("[\"']", ""))
+        : startingWith(body, WIDE_DECLARATIONS);
+  }
+
+  private static @Nullable Charset inMeta(byte[] body, int length) {
+    return new MetaSearch(body, Math.min(length, body.length)).find();
+  }
+
+  private static @Nullable Charset startingWith(byte[] body, List<ByteOrderMark> marks) {
+    for (ByteOrderMark mark : marks) {
+      if (mark.matches(prefix(body, mark.length()))) {
         return Charset.forName(mark.getCharsetName());
       }
     }
     return null;
   }
 
+  private static int[] prefix(byte[] body, int length) {
+    int[] first = new int[Math.min(length, body.length)];
+    Arrays.setAll(first, i -> body[i] & 0xff);
+    return first;
+  }
+
   /** Decodes up to {@code length} bytes. A byte order mark sets the charset, and is left out. */
   static String text(byte[] body, int length, Charset charset) {
-    int start = afterMark(body);
-    return new String(
+    return Damage.decode(
         body,
-        start,
-        Math.min(length, body.length) - start,
-        Objects.requireNonNullElse(ofMark(body), charset));
+        afterMark(body),
+        Math.min(length, body.length),
+        Objects.requireNonNullElse(startingWith(body, MARKS), charset));
   }
 
   /** Where the text starts. */
   static int afterMark(byte[] body) {
-    Charset marked = ofMark(body);
+    Charset marked = startingWith(body, MARKS);
     return marked == null ? 0 : marked.equals(UTF_8) ? 3 : 2;
   }
 
-  static @Nullable Charset declared(@Nullable String contentType, byte[] html) {
-    Metadata metadata = new Metadata();
-    metadata.set(HttpHeaders.CONTENT_TYPE, contentType);
-    try (TikaInputStream in = TikaInputStream.get(html)) {
-      List<EncodingResult> found = DETECTOR.detect(in, metadata, new ParseContext());
-      return found.isEmpty() ? null : found.get(0).getDecodeAs();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /** HTML's own search for a meta tag. It passes over comments and unknown labels. */
+  private static final class MetaSearch extends MetaScanner {
+    private final byte[] body;
+    private final int end;
+    private int at;
+    private @Nullable Charset found;
+
+    MetaSearch(byte[] body, int end) {
+      this.body = body;
+      this.end = end;
     }
+
+    @Nullable Charset find() {
+      try {
+        stateLoop(stateSave);
+        return found;
+      } catch (IOException | SAXException e) {
+        throw new IllegalStateException("only read and tryCharset could throw these", e);
+      }
+    }
+
+    @Override
+    protected int read() {
+      return at < end ? body[at++] & 0xff : -1;
+    }
+
+    @Override
+    protected boolean tryCharset(String label) {
+      found = Charsets.declared(label);
+      return found != null;
+    }
+  }
+
+  /** Loads the detector's model when the first page needs it. */
+  private static final class Detector {
+    static final MojibusterEncodingDetector INSTANCE = Uncheck.get(MojibusterEncodingDetector::new);
   }
 }

@@ -27,7 +27,7 @@ public final class HtmlReader {
 
   HtmlReader(byte[] bytes, @Nullable String contentType, PageBody.Needs needs, HeapShare heap) {
     this.bytes = bytes;
-    this.charset = Encoding.of(bytes, contentType, true);
+    this.charset = Encoding.of(bytes, contentType, PageFormat.HTML);
     this.xhtml = PageFormat.isXhtml(contentType);
     this.needs = needs;
     this.heap = heap;
@@ -84,9 +84,9 @@ public final class HtmlReader {
     }
     BodyReader reader = new BodyReader(bytes, charset, heap);
     if (needs.goals().isEmpty()) {
-      return parser.parseInput(new WithoutEndMark(reader), "");
+      return parser.parseInput(new Preprocessed(reader), "");
     }
-    try (StreamParser stream = new StreamParser(parser).parse(new WithoutEndMark(reader), "")) {
+    try (StreamParser stream = new StreamParser(parser).parse(new Preprocessed(reader), "")) {
       Iterator<Element> elements = stream.iterator();
       new EarlyStop(needs, new LateTags(bytes, charset, reader::position))
           .parse(stream.document(), () -> elements.hasNext() ? elements.next() : null);
@@ -94,21 +94,29 @@ public final class HtmlReader {
     }
   }
 
-  /** Replaces the non-character U+FFFF, which jsoup takes for the end of the page. */
-  private static final class WithoutEndMark extends FilterReader {
-    WithoutEndMark(Reader in) {
+  /**
+   * Turns every kind of line break into a line feed, as browsers do before they parse. It also
+   * replaces the noncharacter U+FFFF, which jsoup takes for the end of the page.
+   */
+  private static final class Preprocessed extends FilterReader {
+    private char previous;
+
+    Preprocessed(Reader in) {
       super(in);
     }
 
     @Override
     public int read(char[] into, int offset, int length) throws IOException {
       int read = in.read(into, offset, length);
+      int end = offset;
       for (int i = offset; i < offset + read; i++) {
-        if (into[i] == '\uFFFF') {
-          into[i] = '\uFFFD';
+        char c = into[i];
+        if (c != '\n' || previous != '\r') {
+          into[end++] = c == '\r' ? '\n' : c == '\uFFFF' ? '\uFFFD' : c;
         }
+        previous = c;
       }
-      return read;
+      return read <= 0 ? read : end > offset ? end - offset : read(into, offset, length);
     }
   }
 }

@@ -3,24 +3,30 @@ package dev.weir.document;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ValueNode;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
+import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import java.io.IOException;
-import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.nio.charset.Charset;
 
-/** Reads a page, or a text within one, as JSON with exact numbers. */
+/**
+ * Reads a page, or a text within one, as JSON with exact numbers, or else as a {@link
+ * ScriptLiteral}.
+ */
 public final class JsonText {
   /**
    * Hand-written JSON-LD often has raw line breaks in its strings, and they can mean only one
@@ -38,12 +44,16 @@ public final class JsonText {
 
     @Override
     public ValueNode numberNode(BigDecimal number) {
-      ValueNode plain = JsonNumbers.json(number);
-      return plain.isIntegralNumber() ? plain : super.numberNode(number);
+      return number(number);
     }
   }
 
   private JsonText() {}
+
+  static ValueNode number(BigDecimal number) {
+    ValueNode plain = JsonNumbers.json(number);
+    return plain.isIntegralNumber() ? plain : DecimalNode.valueOf(number);
+  }
 
   /** The value that a match's text spells, or why it spells none. */
   public static Match embedded(String text, HeapShare heap) {
@@ -51,16 +61,16 @@ public final class JsonText {
         text.length(),
         () -> {
           try {
-            return new Match.Value(read(new BodyReader(text.getBytes(UTF_8), UTF_8, heap)));
+            return new Match.Value(read(text.getBytes(UTF_8), UTF_8, heap));
           } catch (JsonProcessingException e) {
             return new Match.Unreadable("the match's text is not JSON: " + describe(e));
           }
         });
   }
 
-  static JsonNode document(Reader reader) {
+  static JsonNode document(byte[] bytes, Charset charset, HeapShare heap) {
     try {
-      return read(reader);
+      return read(bytes, charset, heap);
     } catch (StreamConstraintsException e) {
       throw new Fault(Reason.TOO_LARGE, "the JSON passes a limit: " + describe(e));
     } catch (JsonProcessingException e) {
@@ -68,13 +78,34 @@ public final class JsonText {
     }
   }
 
-  private static JsonNode read(Reader reader) throws JsonProcessingException {
+  private static JsonNode read(byte[] bytes, Charset charset, HeapShare heap)
+      throws JsonProcessingException {
     try {
-      return READER.forType(JsonNode.class).readValue(reader);
-    } catch (JsonProcessingException e) {
+      return READER.forType(JsonNode.class).readValue(new BodyReader(bytes, charset, heap));
+    } catch (StreamConstraintsException e) {
       throw e;
+    } catch (JsonProcessingException notJson) {
+      return asScript(Encoding.text(bytes, bytes.length, charset), notJson, heap);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** If the text is no literal either, the parser that got further knows best what is wrong. */
+  private static JsonNode asScript(String text, JsonProcessingException notJson, HeapShare heap)
+      throws JsonProcessingException {
+    try {
+      return ScriptLiteral.read(
+          text,
+          () -> {
+            Deadline.current().check();
+            heap.checkTree();
+          });
+    } catch (ScriptLiteral.Refused e) {
+      JsonLocation at = notJson.getLocation();
+      throw at != null && e.offset <= at.getCharOffset()
+          ? notJson
+          : new JsonParseException(e.getMessage());
     }
   }
 

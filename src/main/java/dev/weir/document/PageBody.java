@@ -1,11 +1,13 @@
 package dev.weir.document;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.document.text.Charsets;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import dev.weir.limit.HeapShare;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,8 @@ public final class PageBody {
   private final Map<PageFormat, PageBody> readings;
   private @Nullable Document tree;
   private @Nullable JsonNode json;
+  private @Nullable Charset charset;
+  private @Nullable FormOwners forms;
 
   /**
    * What a query asks of an HTML tree.
@@ -98,15 +102,58 @@ public final class PageBody {
       throw binary();
     }
     if (json == null) {
-      Charset charset = Encoding.of(bytes, contentType, false);
       json =
-          heap.build(bytes.length, () -> JsonText.document(new BodyReader(bytes, charset, heap)));
+          heap.build(
+              bytes.length, () -> JsonText.document(bytes, as(PageFormat.JSON).ownCharset(), heap));
     }
     return json;
   }
 
   private String text() {
-    return Encoding.text(bytes, bytes.length, Encoding.of(bytes, contentType, false));
+    return Encoding.text(bytes, bytes.length, ownCharset());
+  }
+
+  /**
+   * The charset in which the page has been read as markup, or else is read under its own format.
+   */
+  public Charset charset() {
+    for (PageFormat markup : List.of(PageFormat.HTML, PageFormat.XML)) {
+      if (as(markup).tree != null) {
+        return as(markup).ownCharset();
+      }
+    }
+    return ownCharset();
+  }
+
+  private Charset ownCharset() {
+    if (charset == null) {
+      charset = Encoding.of(bytes, contentType, format);
+    }
+    return charset;
+  }
+
+  /**
+   * The content of the {@code <meta http-equiv=refresh>} tags that a browser with scripts would
+   * see.
+   */
+  public List<String> refreshes() {
+    int end = format == PageFormat.HTML ? MetaRefresh.lastEnd(bytes) : 0;
+    if (end == 0) {
+      return List.of();
+    }
+    Needs whole = new Needs(List.of(), false, false, needs.parser());
+    String type = Charsets.into(contentType, ownCharset().name());
+    return MetaRefresh.in(needs.parser().parse(Arrays.copyOf(bytes, end), type, whole, heap));
+  }
+
+  /** The forms of this HTML page. */
+  public FormOwners forms() {
+    if (forms == null) {
+      Needs whole = new Needs(List.of(), false, false, needs.parser());
+      HtmlReader reader = new HtmlReader(bytes, contentType, whole, heap);
+      forms = new FormOwners(tree(), reader.build(reader::byJsoup));
+    }
+    return forms;
   }
 
   private Fault binary() {

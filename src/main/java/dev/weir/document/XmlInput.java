@@ -1,14 +1,14 @@
 package dev.weir.document;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.ctc.wstx.api.ReaderConfig;
 import com.ctc.wstx.api.WstxInputProperties;
 import com.ctc.wstx.sr.StreamScanner;
 import com.ctc.wstx.stax.WstxInputFactory;
+import dev.weir.document.text.Damage;
 import dev.weir.limit.Deadline;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
 import java.io.StringReader;
 import java.nio.charset.Charset;
@@ -28,6 +28,7 @@ final class XmlInput extends InputStream {
   static final int MAX_DEPTH = 512;
   static final long MAX_ITEM = 32L << 20;
   static final long EXPANSION_GRACE = 4L << 20;
+  private static final int HEAD = 1024;
   private static final long ENTITY_GRACE = 100_000;
   private static final XMLInputFactory FACTORY = factory();
 
@@ -40,7 +41,7 @@ final class XmlInput extends InputStream {
   private int skippedLines;
 
   XmlInput(InputStream in, Runnable onRead) {
-    this.in = new PushbackInputStream(in, 4);
+    this.in = new PushbackInputStream(in, HEAD);
     this.onRead = onRead;
   }
 
@@ -62,43 +63,29 @@ final class XmlInput extends InputStream {
   }
 
   /** Feeds use the entities of HTML undeclared, and dumps declare them in outside DTDs. */
-  private static @Nullable String htmlEntity(String name) {
+  private static String htmlEntity(String name) {
     String text = Entities.getByName(name);
     return text.isEmpty()
-        ? null
+        ? String.valueOf(Damage.UNDECLARED)
         : text.codePoints().mapToObj(c -> "&#" + c + ";").collect(Collectors.joining());
   }
 
-  /** The charset is the byte order mark's, else the header's, else the declaration's. */
-  XMLStreamReader open(@Nullable String contentType) throws IOException, XMLStreamException {
-    byte[] first = in.readNBytes(3);
-    Charset marked = Encoding.ofMark(first);
-    Charset charset = marked != null ? marked : Encoding.declared(contentType, new byte[0]);
-    if (!UTF_8.equals(marked)) {
-      in.unread(first);
-    }
-    if (charset == null || !charset.name().startsWith("UTF-16")) {
-      skipBlankStart();
-    }
+  /** Reads as far as it must to tell. Call it once, before {@link #open}. */
+  Charset charset(@Nullable String contentType) throws IOException {
+    byte[] head = in.readNBytes(HEAD);
+    int start = Encoding.afterMark(head);
+    in.unread(head, start, head.length - start);
+    return Encoding.of(head, contentType, PageFormat.XML);
+  }
+
+  XMLStreamReader open(Charset charset) throws IOException, XMLStreamException {
     deadline.restart();
-    XMLStreamReader reader =
-        charset == null || (marked != null && !marked.equals(UTF_8))
-            ? FACTORY.createXMLStreamReader(this)
-            : FACTORY.createXMLStreamReader(this, charset.name());
+    XmlRepair text = new XmlRepair(new InputStreamReader(this, Damage.decoder(charset)));
+    skippedLines = text.skipBlankStart();
+    XMLStreamReader reader = FACTORY.createXMLStreamReader(text);
     config = ((StreamScanner) reader).getConfig();
     allowExpansion();
     return reader;
-  }
-
-  /** Many feeds have a blank line before {@code <?xml}. */
-  private void skipBlankStart() throws IOException {
-    int next = in.read();
-    for (; next == ' ' || next == '\t' || next == '\r' || next == '\n'; next = in.read()) {
-      skippedLines += next == '\n' ? 1 : 0;
-    }
-    if (next >= 0) {
-      in.unread(next);
-    }
   }
 
   private void allowExpansion() {

@@ -12,6 +12,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -43,6 +44,9 @@ public final class XmlReader {
 
   /** Picks the items of a stream, and takes them. */
   public interface Items {
+    /** Comes before the first item. */
+    void begin(Charset charset);
+
     /** Whether this element, which so far has its attributes and ancestors only, may be an item. */
     boolean startsAt(Element element, Document document);
 
@@ -98,7 +102,11 @@ public final class XmlReader {
   private Document read(@Nullable String contentType) throws IOException {
     XMLStreamReader reader = null;
     try {
-      reader = input.open(contentType);
+      Charset charset = input.charset(contentType);
+      if (items != null) {
+        items.begin(charset);
+      }
+      reader = input.open(charset);
       while (reader.hasNext()) {
         deadline.tick();
         onEvent(reader.next(), reader);

@@ -8,6 +8,7 @@ import java.util.Map;
  *
  * @param truncated the event reached its {@code maxPages}
  * @param unmatched for each joined file, the rows that no main item took
+ * @param missing for each top-level field, the results that lack it
  */
 public record Done(
     String id,
@@ -16,7 +17,8 @@ public record Done(
     long pages,
     boolean truncated,
     boolean cancelled,
-    Map<String, Long> unmatched) {
+    Map<String, Long> unmatched,
+    Map<String, Long> missing) {
 
   public ObjectNode toJson() {
     ObjectNode json =
@@ -32,6 +34,10 @@ public record Done(
     if (!unmatched.isEmpty()) {
       ObjectNode counts = json.putObject("unmatched");
       unmatched.forEach(counts::put);
+    }
+    if (!missing.isEmpty()) {
+      ObjectNode counts = json.putObject("missing");
+      missing.forEach(counts::put);
     }
     return json;
   }

@@ -1,5 +1,6 @@
 package dev.weir.event;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,13 @@ public record Failure(
     int attempts,
     ObjectNode keep,
     @Nullable ObjectNode event) {
+
+  /**
+   * Under this key, an event without secrets lists what was removed from it. The list travels with
+   * the event, and stands beside it in the failure record. No user's event can hold the key,
+   * because a key that Weir does not know loses its value.
+   */
+  public static final String OMITTED = "$omitted";
 
   public Failure with(ObjectNode newKeep, @Nullable ObjectNode newEvent) {
     return new Failure(id, url, reason, status, message, attempts, newKeep, newEvent);
@@ -47,7 +55,12 @@ public record Failure(
       json.set("keep", keep);
     }
     if (event != null) {
-      json.set("event", event);
+      ObjectNode again = Json.object().setAll(event);
+      JsonNode omitted = again.remove(OMITTED);
+      json.set("event", again);
+      if (omitted != null && omitted.isArray()) {
+        json.set("omitted", omitted);
+      }
     }
     return json;
   }

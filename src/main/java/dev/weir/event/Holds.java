@@ -9,6 +9,8 @@ public enum Holds {
   PLAIN,
   URL,
   REQUEST,
+  /** Values for a form, any of which may be a password. */
+  FORM_VALUES,
   QUERY,
   /** An object with a query under each name. */
   NAMED_QUERIES,

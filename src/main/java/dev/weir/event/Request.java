@@ -14,8 +14,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to ask for a page. At most one of {@code body}, {@code json} and {@code form} is set. A
- * form's values are scalars or lists of scalars.
+ * How to ask for a page. At most one of {@code body}, {@code json}, {@code form} and {@code
+ * submitted} is set.
+ *
+ * @param form as the user wrote it; its values are scalars or lists of scalars
+ * @param submitted a page's own form, as {@code submit} has filled it in
  */
 public record Request(
     String method,
@@ -23,7 +26,8 @@ public record Request(
     @Nullable String body,
     @Nullable JsonNode json,
     @Nullable ObjectNode form,
-    @Nullable Duration timeout) {
+    @Nullable Duration timeout,
+    @Nullable FormData submitted) {
 
   public static final Request GET = new Request("GET", Map.of(), null, null, null, null);
 
@@ -34,6 +38,21 @@ public record Request(
   private static final Pattern TOKEN = Pattern.compile("[!#$%&'*+.^_`|~0-9A-Za-z-]+");
   private static final Set<String> FRAMING =
       Set.of("content-length", "transfer-encoding", "upgrade", "expect");
+
+  /** A request that a user can write. */
+  public Request(
+      String method,
+      Map<String, String> headers,
+      @Nullable String body,
+      @Nullable JsonNode json,
+      @Nullable ObjectNode form,
+      @Nullable Duration timeout) {
+    this(method, headers, body, json, form, timeout, null);
+  }
+
+  public static Request post(FormData form) {
+    return new Request("POST", Map.of(), null, null, null, null, form);
+  }
 
   /** Reads and checks a {@code request} object. Messages never quote a header's value. */
   public static Request parse(JsonNode source, String place) {
@@ -129,14 +148,18 @@ public record Request(
   }
 
   public boolean hasBody() {
-    return body != null || json != null || form != null;
+    return body != null || json != null || form != null || submitted != null;
   }
 
   public Request withHeaders(Map<String, String> replacement) {
-    return new Request(method, replacement, body, json, form, timeout);
+    return with(replacement, timeout);
   }
 
-  /** The object that {@link #parse} reads back to this request. It holds the secrets. */
+  public Request with(Map<String, String> otherHeaders, @Nullable Duration otherTimeout) {
+    return new Request(method, otherHeaders, body, json, form, otherTimeout, submitted);
+  }
+
+  /** The request as an event spells it. It holds the secrets. */
   public ObjectNode toJson() {
     ObjectNode out = Json.object().put("method", method);
     if (!headers.isEmpty()) {
@@ -151,6 +174,9 @@ public record Request(
     }
     if (form != null) {
       out.set("form", form);
+    }
+    if (submitted != null) {
+      out.put("body", submitted.query());
     }
     if (timeout != null) {
       out.put("timeout", Units.show(timeout));

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One answer.
@@ -34,6 +35,11 @@ public record Result(
 
   public Result with(JsonNode newValue, List<Problem> newProblems) {
     return new Result(id, url, finalUrl, status, fetchedAt, newValue, keep, newProblems);
+  }
+
+  /** The fault that takes this result's place, if something required is not in it; else null. */
+  public @Nullable Fault failedCheck() {
+    return Problem.failedCheck(problems);
   }
 
   public ObjectNode toJson() {

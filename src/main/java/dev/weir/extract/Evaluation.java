@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
+import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Problem;
 import dev.weir.event.Reason;
@@ -40,9 +41,13 @@ final class Evaluation {
   private final Map<String, Draft> lateKeep = new LinkedHashMap<>();
   private ObjectNode resultKeep;
 
-  /** Told of every selection that runs. */
+  /** Told of every selection that runs, and of every value that is taken. */
   interface Observer {
-    void selected(QueryNode node, boolean matched);
+    Observer NONE = new Observer() {};
+
+    default void selected(QueryNode node, Match from, boolean matched) {}
+
+    default void took(QueryNode node, Match match, Draft value) {}
   }
 
   Evaluation(QueryNode root, PageContext context, Observer observer) {
@@ -70,31 +75,47 @@ final class Evaluation {
       QueryNode node, Match page, ObjectNode keep, boolean lastResort, Consumer<Found> out) {
     Match from = reread(node, page);
     if (node.count() == QueryNode.Count.ALL) {
-      out.accept(answer(all(node, from, keep)));
+      out.accept(
+          answer(
+              isFurtherPage(node) ? all(node, from, keep) : checked(node, all(node, from, keep))));
       return true;
     }
     if (node.count() == QueryNode.Count.FIRST) {
       Match match = first(node, from, keep);
       if (match != null || lastResort) {
-        out.accept(match == null ? answer(Drafts.NULL) : result(node, match, keep));
+        out.accept(match == null ? answer(checked(node, Drafts.NULL)) : result(node, match, keep));
       }
       return match != null;
     }
-    PageMatches onPage = pageMatches(node, from, keep);
-    if (onPage.matches().isEmpty() && !lastResort) {
+    ListPage list = listPage(node, from, keep);
+    if (list.matches().isEmpty() && !lastResort) {
       return false;
     }
-    for (Match match : onPage.matches()) {
-      out.accept(result(node, match, keep));
+    for (Match match : list.matches()) {
+      Found found = result(node, match, keep);
+      if (found instanceof Found.Answer answer) {
+        list.took(match, answer.value());
+      }
+      if (list.unmet() == null) {
+        out.accept(found);
+      }
     }
-    onPage.next().forEach(link -> out.accept(new Found.Next(link)));
+    String unmet = list.unmet();
+    // A streamed item is only a part of its page.
+    if (unmet != null && page instanceof Match.Whole) {
+      out.accept(new Found.Miss(Reason.CHECK_FAILED, unmet, keep));
+    }
+    next(node, list, from, keep).forEach(link -> out.accept(new Found.Next(link)));
     return true;
   }
 
   private Found result(QueryNode node, Match match, ObjectNode inherited) {
     resultKeep = keepOf(node, match, inherited);
-    if (!(node.take() instanceof Take.Follow follow)) {
-      return answer(take(node, match, resultKeep));
+    if (!(node.take() instanceof Take.Follow follow) || Problem.failedCheck(problems) != null) {
+      return answer(
+          node.take() instanceof Take.Follow
+              ? Drafts.NULL
+              : checked(node, take(node, match, resultKeep)));
     }
     Found.Answer keep = answer(Drafts.NULL);
     try {
@@ -125,6 +146,27 @@ final class Evaluation {
 
   /** With {@code top}, the node gives the result itself, so its keep joins the result's. */
   private Draft value(QueryNode node, Match current, ObjectNode inherited, boolean top) {
+    return checked(node, unchecked(node, current, inherited, top));
+  }
+
+  /** Applies {@code required}. A value that other pages decide is checked once they have. */
+  private Draft checked(QueryNode node, Draft draft) {
+    if (!node.isRequired() || failsCheck(draft)) {
+      return draft;
+    } else if (draft instanceof Draft.Broken broken) {
+      return Drafts.unmet(broken.message());
+    } else if (isEmpty(draft)) {
+      return Drafts.unmet(
+          node.selection().isSelf() ? "it is empty" : "'" + node.selection() + "' gives nothing");
+    }
+    return mayBeEmpty(draft) ? new Draft.Required(draft) : draft;
+  }
+
+  private static boolean failsCheck(Draft draft) {
+    return draft instanceof Draft.Broken broken && broken.reason() == Reason.CHECK_FAILED;
+  }
+
+  private Draft unchecked(QueryNode node, Match current, ObjectNode inherited, boolean top) {
     if (node.isList()) {
       return firstOf(node.choices(), current, inherited, top);
     }
@@ -156,7 +198,7 @@ final class Evaluation {
         problems.subList(problemsBefore, problems.size()).clear();
         // If no choice gives anything, a failed conversion is worth reporting.
         empty =
-            empty instanceof Draft.Broken
+            empty instanceof Draft.Broken && !failsCheck(draft)
                 ? empty
                 : draft instanceof Draft.Paged ? Drafts.list(List.of()) : draft;
       } else if (open.isEmpty() && !mayBeEmpty(draft)) {
@@ -177,6 +219,9 @@ final class Evaluation {
         break;
       }
     }
+    if (!open.isEmpty() && failsCheck(empty)) {
+      open.add(empty);
+    }
     return open.isEmpty() ? empty : new Draft.FirstOf(open);
   }
 
@@ -190,24 +235,33 @@ final class Evaluation {
 
   private static boolean mayBeEmpty(Draft draft) {
     return draft instanceof Draft.Hole
+        || draft instanceof Draft.Required
         || draft instanceof Draft.FirstOf
         || (draft instanceof Draft.Paged paged && paged.items().isEmpty());
   }
 
   private Draft all(QueryNode node, Match from, ObjectNode keep) {
-    PageMatches onPage = pageMatches(node, from, keep);
-    List<Draft> items = new ArrayList<>(onPage.matches().size());
-    for (Match match : onPage.matches()) {
+    ListPage list = listPage(node, from, keep);
+    List<Draft> items = new ArrayList<>(list.matches().size());
+    for (Match match : list.matches()) {
       items.add(take(node, match, keepOf(node, match, keep)));
+      list.took(match, items.get(items.size() - 1));
     }
-    return node.next() == null ? Drafts.list(items) : new Draft.Paged(items, hole(onPage.next()));
+    String unmet = list.unmet();
+    if (unmet != null) {
+      return new Draft.Broken(Reason.CHECK_FAILED, unmet);
+    }
+    return node.next() == null
+        ? Drafts.list(items)
+        : new Draft.Paged(items, hole(next(node, list, from, keep)));
   }
 
-  /** All the matches of one page, and the pages after it. */
-  private record PageMatches(List<Match> matches, List<Link> next) {}
-
   @SuppressWarnings("ReferenceEquality") // Only the root node is the one that paged to here.
-  private PageMatches pageMatches(QueryNode node, Match from, ObjectNode keep) {
+  private boolean isFurtherPage(QueryNode node) {
+    return node == root && context.page().link().paging() != null;
+  }
+
+  private ListPage listPage(QueryNode node, Match from, ObjectNode keep) {
     List<Match> matches = new ArrayList<>();
     Matches found = node.selection().run(from, true, keep, context);
     for (Match match = found.next(); match != null; match = found.next()) {
@@ -219,27 +273,37 @@ final class Evaluation {
       context.heap().addValue(made == null ? 24 : Drafts.weight(made));
       matches.add(match);
     }
-    observer.selected(node, !matches.isEmpty());
+    observer.selected(node, from, !matches.isEmpty());
+    return new ListPage(
+        node, context.page(), isFurtherPage(node) ? context.page().link().paging() : null, matches);
+  }
+
+  /** The pages that come after this one in its list. */
+  private List<Link> next(QueryNode node, ListPage list, Match from, ObjectNode keep) {
     Pager pager = node.next();
-    if (pager == null) {
-      return new PageMatches(matches, List.of());
+    Paging paging = list.after();
+    if (pager == null || paging == null) {
+      return List.of();
     }
-    Link link = context.page().link();
-    Paging paging = node == root ? link.paging() : null;
-    String host = paging != null ? paging.host() : context.page().finalUrl().host();
     QueryNode finder = pager.finder();
-    if (finder != null) {
-      Draft next = value(finder, from, keep, false);
-      return new PageMatches(
-          matches,
-          pager.param() == null
-              ? pager.byLinks(next, host, keep)
-              : pager.byCursor(next, link, host, keep));
+    if (finder == null) {
+      return pager.byCount(context.page().link(), paging, keep);
+    } else if (paging.kind() == Paging.Kind.FORM) {
+      Match form = first(finder, from, keep);
+      return form == null ? List.of() : pager.byForm(form, paging, keep, context);
     }
-    long hash = Pager.hash(matches);
-    return matches.isEmpty() || (paging != null && paging.previousMatches() == hash)
-        ? new PageMatches(List.of(), List.of())
-        : new PageMatches(matches, pager.byCount(hash, link, host, keep));
+    List<Problem> unread = new ArrayList<>();
+    JsonNode found = Drafts.finish(value(finder, from, keep, false), "", "", unread);
+    // Among all the links of a site, some are no URLs. But a list must not end because its one link
+    // cannot be read.
+    if (!unread.isEmpty()
+        && (paging.kind() == Paging.Kind.CURSOR
+            || (pager.isSingle() && unread.get(0).reason() == Reason.BAD_DOCUMENT))) {
+      throw new Fault(unread.get(0).reason(), "next: " + unread.get(0).message());
+    }
+    return paging.kind() == Paging.Kind.LINK
+        ? pager.byLinks(found, context.page().finalUrl(), paging, keep)
+        : pager.byCursor(found, context.page().link(), paging, keep);
   }
 
   /** One broken block of JSON-LD does not hide a good one after it. */
@@ -250,7 +314,7 @@ final class Evaluation {
     while (match instanceof Match.Unreadable) {
       match = matches.next();
     }
-    observer.selected(node, first != null);
+    observer.selected(node, from, first != null);
     return match != null ? match : first;
   }
 
@@ -290,6 +354,7 @@ final class Evaluation {
     }
     if (node.take() instanceof Take.Value value) {
       Draft draft = value.from(match, context);
+      observer.took(node, match, draft);
       context
           .heap()
           .addValue(

@@ -14,6 +14,7 @@ import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import dev.weir.query.Query;
 import dev.weir.select.PageContext;
+import dev.weir.url.Refresh;
 import dev.weir.url.Url;
 import dev.weir.value.Link;
 import dev.weir.value.Page;
@@ -24,11 +25,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs queries on pages, on the caller's thread. Thread-safe. A page that gives no answer is a
- * {@link Fault}: {@code bad_document}, {@code extract_error} or {@code too_large}. Bytes must come
- * unpacked.
+ * {@link Fault}: {@code bad_document}, {@code challenge}, {@code extract_error} or {@code
+ * too_large}. Bytes must come unpacked.
  */
 public final class Extractor {
   private final Duration deadline;
@@ -56,7 +58,7 @@ public final class Extractor {
    * holds that turn while {@code out} runs. What {@code out} throws passes through.
    */
   public void run(Page page, byte[] body, Consumer<Found> out) {
-    run(page, body, (node, matched) -> {}, out);
+    run(page, body, Evaluation.Observer.NONE, out);
   }
 
   private Query run(Page page, byte[] bytes, Evaluation.Observer observer, Consumer<Found> out) {
@@ -65,16 +67,52 @@ public final class Extractor {
         page,
         out,
         (context, sink) -> {
-          PageBody body =
-              new PageBody(
-                  bytes,
-                  page.contentType(),
-                  query.earlyStop().needs(context, parser),
-                  context.heap());
-          context.links().readFrom(body);
-          new Evaluation(query.root(), context, observer).run(new Match.Whole(body), sink);
+          PageBody body = open(query, bytes, context);
+          Url target = refresh(query, body, context);
+          if (target != null) {
+            sink.accept(new Found.Redirect(target));
+          } else {
+            new Evaluation(query.root(), context, observer).run(new Match.Whole(body), sink);
+          }
         });
     return query;
+  }
+
+  /** Only runs the query's {@code blockedIf}, for the page of an error status. */
+  public void checkRefusal(Page page, byte[] bytes) {
+    guarded(
+        page, found -> {}, (context, sink) -> open(Query.of(page.link().query()), bytes, context));
+  }
+
+  private PageBody open(Query query, byte[] bytes, PageContext context) {
+    PageBody body =
+        new PageBody(
+            bytes,
+            query.typeOf(context.page()),
+            query.earlyStop().needs(context, parser),
+            context.heap());
+    context.readFrom(body);
+    Refusals.check(query.blockedIf(), body, context);
+    return body;
+  }
+
+  /** Where the page's first meta refresh redirects to. A saved page is read as it is. */
+  private static @Nullable Url refresh(Query query, PageBody body, PageContext context) {
+    Refresh first =
+        body.refreshes().stream()
+            .map(Refresh::parse)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null);
+    if (first == null || context.page().link().url().isFile() || query.readsRefresh()) {
+      return null;
+    }
+    return first.target(
+        context.page().finalUrl(),
+        link -> {
+          body.tree(); // For its <base> and its charset.
+          return context.links().resolve(link, new Match.Whole(body));
+        });
   }
 
   /** Whether {@link #stream} suits this page, judged by its first kilobyte. */
@@ -94,12 +132,11 @@ public final class Extractor {
     guarded(
         page,
         out,
-        (context, sink) ->
-            XmlReader.stream(
-                in,
-                page.contentType(),
-                context.heap(),
-                new Streaming(query.root(), context, sink)));
+        (context, sink) -> {
+          Streaming items = new Streaming(query.root(), context, sink);
+          XmlReader.stream(in, query.typeOf(page), context.heap(), items);
+          items.end();
+        });
   }
 
   /** Whether the page is read as XML, judged by its first kilobyte. */

@@ -3,6 +3,7 @@ package dev.weir.extract;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Problem;
 import dev.weir.event.Reason;
+import dev.weir.url.Url;
 import dev.weir.value.Draft;
 import dev.weir.value.Link;
 import java.util.List;
@@ -30,8 +31,14 @@ public sealed interface Found {
   /** An {@link Onward} that waits until other pages have filled in its {@link Draft.Kept}. */
   record Held(Link link, Answer keep) implements Found {}
 
-  /** An {@link Onward} whose link or request cannot be made. */
+  /**
+   * An {@link Onward} whose link or request cannot be made, or a required {@code each} with no
+   * match.
+   */
   record Miss(Reason reason, String message, ObjectNode keep) implements Found {}
+
+  /** The page only sends a browser on, so nothing else is found on it. */
+  record Redirect(Url target) implements Found {}
 
   /** A further page for the same {@code each} query. */
   record Next(Link link) implements Found {}

@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.document.Descent;
 import dev.weir.document.Match;
 import dev.weir.document.XmlReader;
+import dev.weir.event.Reason;
 import dev.weir.query.QueryNode;
 import dev.weir.select.CssSelector;
 import dev.weir.select.PageContext;
 import dev.weir.select.Selection;
+import java.nio.charset.Charset;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jsoup.nodes.Document;
@@ -16,15 +19,20 @@ import org.jsoup.nodes.Element;
 
 /** Runs a query on each item of an XML file, as the reader meets it. */
 final class Streaming implements XmlReader.Items {
+  private final QueryNode root;
+  private final PageContext context;
   private final Descent descent;
   private final Predicate<Document> startTag;
   private final Evaluation evaluation;
   private final Consumer<Found> out;
+  private boolean matched;
 
   Streaming(QueryNode root, PageContext context, Consumer<Found> out) {
     Selection selection = root.selection();
     this.descent = requireNonNull(selection.descent());
-    this.evaluation = new Evaluation(root, context, (node, matched) -> {});
+    this.evaluation = new Evaluation(root, context, Evaluation.Observer.NONE);
+    this.root = root;
+    this.context = context;
     this.out = out;
     if (selection.xpath() != null) {
       startTag = selection.xpath().startTagTest(context.page().link().keep(), context.session());
@@ -35,6 +43,11 @@ final class Streaming implements XmlReader.Items {
   }
 
   @Override
+  public void begin(Charset charset) {
+    context.streamAs(charset);
+  }
+
+  @Override
   public boolean startsAt(Element element, Document document) {
     return descent.mayEndAt(element) && startTag.test(document);
   }
@@ -42,6 +55,19 @@ final class Streaming implements XmlReader.Items {
   /** Runs the whole query on this item's tree, so that items nested in it are found too. */
   @Override
   public void take(Document document) {
-    evaluation.run(new Match.Markup(document), out);
+    evaluation.run(
+        new Match.Markup(document),
+        found -> {
+          matched = true;
+          out.accept(found);
+        });
+  }
+
+  /** Call it once the file has ended well. */
+  void end() {
+    String unmet = matched ? null : new ListPage(root, context.page(), null, List.of()).unmet();
+    if (unmet != null) {
+      out.accept(new Found.Miss(Reason.CHECK_FAILED, unmet, context.page().link().keep()));
+    }
   }
 }

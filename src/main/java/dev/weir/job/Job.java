@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param headers of the event's record, copied to all its outputs
  * @param files the event's own page and the files that it joins, in that order
  * @param lineage which of those this page descends from
+ * @param recipe the name of the event's recipe, if it has one
+ * @param canonicalUrls its pages are told apart by their {@link Canonical} URLs. False for a job
+ *     that an earlier release began, whose stored keys rest on whole URLs
  */
 public record Job(
     int partition,
@@ -30,7 +33,9 @@ public record Job(
     Shape shape,
     JobOptions options,
     List<JoinFile> files,
-    Lineage lineage) {
+    Lineage lineage,
+    @Nullable String recipe,
+    boolean canonicalUrls) {
 
   static final StoredFormat<Job> FORMAT = new StoredFormat<>(Job.class);
 

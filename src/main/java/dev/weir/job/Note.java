@@ -8,6 +8,7 @@ import dev.weir.event.Problem;
 import dev.weir.event.Result;
 import dev.weir.value.Link;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One thing that a task tells the crawl stage. A task's notes arrive in the order written. */
@@ -82,9 +83,13 @@ public sealed interface Note {
   @JsonTypeName("left")
   record Left(byte[] page) implements Note {}
 
-  /** How many records the task has sent straight to the output topics since its last such note. */
+  /**
+   * How many records the task has sent straight to the output topics since its last such note.
+   *
+   * @param missing for each field, how many of those results lack it; null if none does
+   */
   @JsonTypeName("sent")
-  record Sent(long results, long failures) implements Note {}
+  record Sent(long results, long failures, @Nullable Map<String, Long> missing) implements Note {}
 
   /** The task's last note. */
   @JsonTypeName("end")

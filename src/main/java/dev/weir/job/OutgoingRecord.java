@@ -10,13 +10,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key null for a record that goes to every partition
  * @param reason set on a failure, for the metrics
+ * @param gaps set on a result, for the counts of missing fields
  */
 public record OutgoingRecord(
     Channel channel,
     byte @Nullable [] key,
     byte[] value,
     List<Job.Header> headers,
-    @Nullable Reason reason) {
+    @Nullable Reason reason,
+    @Nullable Gaps gaps) {
+  /** Any record but a result. */
+  OutgoingRecord(
+      Channel channel,
+      byte @Nullable [] key,
+      byte[] value,
+      List<Job.Header> headers,
+      @Nullable Reason reason) {
+    this(channel, key, value, headers, reason, null);
+  }
 
   /** The topics that stages write to. */
   public enum Channel {

@@ -62,8 +62,17 @@ public record PageTask(
    */
   public record Root(String named, @Nullable ObjectNode event) {}
 
-  /** Where the last of {@code count} redirects led. */
-  public record Hop(Url url, Request request, int count) {}
+  /**
+   * Where the last of {@code count} redirects led.
+   *
+   * @param referrer the last page on the way that led on by a refresh
+   */
+  public record Hop(Url url, Request request, int count, @Nullable Url referrer) {}
+
+  /** The page that the next request comes from, if any. */
+  public @Nullable Url referrer() {
+    return hop != null && hop.referrer() != null ? hop.referrer() : link.referrer();
+  }
 
   /** The URL to request next. */
   public Url url() {
@@ -95,9 +104,36 @@ public record PageTask(
   }
 
   public PageTask redirected(Url url, Request request, Cookies jar) {
-    Hop next = new Hop(url, request, redirects() + 1);
+    return with(
+        new Hop(url, request, redirects() + 1, hop == null ? null : hop.referrer()), jar, 0);
+  }
+
+  /** As {@link #redirected}, by a page that has loaded. */
+  public PageTask refreshed(Url url, Cookies jar) {
+    return with(
+        new Hop(url, Request.GET, redirects() + 1, url().withoutCredentials().withoutFragment()),
+        jar,
+        0);
+  }
+
+  public PageTask with(Cookies jar) {
+    return with(hop, jar, attempts);
+  }
+
+  private PageTask with(@Nullable Hop next, Cookies jar, int failed) {
     return new PageTask(
-        job, number, link, root, placement, problems, jar, next, checkpoint, 0, deferred, outages);
+        job,
+        number,
+        link,
+        root,
+        placement,
+        problems,
+        jar,
+        next,
+        checkpoint,
+        failed,
+        deferred,
+        outages);
   }
 
   public PageTask at(StreamCheckpoint reached) {
@@ -155,10 +191,16 @@ public record PageTask(
     }
     ObjectNode request = link.request().toJson();
     request.setAll(job.lineage().request().toJson().retain("timeout"));
-    if (request.has("timeout") || !link.request().method().equals("GET")) {
-      event.set("request", request);
+    if (link.url().isOnOrUpgrades(job.lineage().origin())) {
+      request.setAll(job.lineage().request().toJson().retain("headers"));
     }
+    if (link.request().method().equals("GET")
+        && !link.request().hasBody()
+        && !request.has("timeout")) {
+      request.remove("method");
+    }
+    event.set("request", request);
     event.setAll(job.options().json());
-    return Secrets.strip(event);
+    return Secrets.strip(event, root == null && !cookies.equals(Cookies.NONE));
   }
 }

@@ -5,9 +5,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Done;
 import dev.weir.event.Failure;
 import dev.weir.event.Fault;
+import dev.weir.event.FormData;
 import dev.weir.event.Json;
 import dev.weir.event.Problem;
 import dev.weir.event.Reason;
+import dev.weir.event.Request;
 import dev.weir.event.Result;
 import dev.weir.event.Units;
 import dev.weir.event.UserObject;
@@ -63,7 +65,14 @@ public record RecordLimits(int result, int closing) {
                   + " levels; select a part of it");
       return failure(job.headers(), Failure.of(value, fault, retry.get()));
     }
-    OutgoingRecord out = output(Channel.RESULTS, job.id(), value.toJson(), job.headers(), null);
+    OutgoingRecord out =
+        new OutgoingRecord(
+            Channel.RESULTS,
+            job.id().getBytes(StandardCharsets.UTF_8),
+            Json.bytes(value.toJson()),
+            job.headers(),
+            null,
+            Gaps.of(job, value.value()));
     return fits(out, result)
         ? out
         : failure(job.headers(), Failure.of(value, tooLarge(out.value().length), retry.get()));
@@ -92,8 +101,23 @@ public record RecordLimits(int result, int closing) {
   }
 
   /** The fault, if the internal topics cannot carry this link. */
-  public static @Nullable Fault oversized(Link link, List<Problem> problems) {
+  public @Nullable Fault oversized(Link link, List<Problem> problems) {
+    FormData form = link.request().submitted();
+    Link bare =
+        new Link(
+            link.url(), Request.GET, link.query(), link.keep(), link.paging(), link.referrer());
     long size = STORED_LINK.write(link).length;
+    // A form may take the room of a result as well, since ASP.NET puts a whole page's state in it.
+    if (form != null && size > LINK + result) {
+      return new Fault(
+          Reason.TOO_LARGE,
+          "the form takes "
+              + Units.showSize(size)
+              + ", and the limit is "
+              + Units.showSize(LINK + result)
+              + "; --max-result raises it");
+    }
+    size = form == null ? size : STORED_LINK.write(bare).length;
     for (Problem problem : problems) {
       size += Json.bytes(problem.toJson()).length;
     }
@@ -150,7 +174,7 @@ public record RecordLimits(int result, int closing) {
         return out;
       }
     }
-    json.put("id", UserObject.shorten(id)).remove("unmatched");
+    json.put("id", UserObject.shorten(id)).remove(List.of("unmatched", "missing"));
     return output(channel, UserObject.shorten(id), json, List.of(), reason);
   }
 

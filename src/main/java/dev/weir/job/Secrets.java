@@ -2,12 +2,16 @@ package dev.weir.job;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.event.EventKey;
+import dev.weir.event.Failure;
 import dev.weir.event.Holds;
 import dev.weir.event.Json;
 import dev.weir.query.QueryKey;
 import dev.weir.url.Passwords;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -19,17 +23,36 @@ public final class Secrets {
   private static final Map<String, Holds> QUERY =
       Stream.of(QueryKey.values()).collect(Collectors.toMap(QueryKey::json, QueryKey::holds));
 
+  private final Set<String> omitted = new TreeSet<>();
+
   private Secrets() {}
 
   /**
    * A copy of the event with no header, body or password at any depth. A key that Weir does not
-   * know may be a misspelt place for a secret, so it stays with a null value.
+   * know may be a misspelt place for a secret, so it stays with a null value. What was removed is
+   * listed under {@link Failure#OMITTED}.
    */
   public static ObjectNode strip(JsonNode event) {
-    return strip(event, EVENT);
+    return strip(event, false);
   }
 
-  private static ObjectNode strip(JsonNode object, Map<String, Holds> known) {
+  /**
+   * As {@link #strip(JsonNode)}, for a page that may also have had cookies from the pages before
+   * it.
+   */
+  static ObjectNode strip(JsonNode event, boolean hadCookies) {
+    Secrets secrets = new Secrets();
+    ObjectNode copy = secrets.copy(event, EVENT);
+    if (hadCookies) {
+      secrets.omitted.add("cookies");
+    }
+    if (!secrets.omitted.isEmpty()) {
+      secrets.omitted.forEach(copy.putArray(Failure.OMITTED)::add);
+    }
+    return copy;
+  }
+
+  private ObjectNode copy(JsonNode object, Map<String, Holds> known) {
     ObjectNode copy = Json.object();
     object.forEachEntry(
         (key, value) -> {
@@ -39,11 +62,12 @@ public final class Secrets {
                   ? copy.nullNode()
                   : switch (holds) {
                     case PLAIN -> value;
-                    case URL -> copy.textNode(Passwords.remove(value.asText()));
+                    case URL -> url(value.asText());
+                    case FORM_VALUES -> formValues(value);
                     case REQUEST -> request(value);
                     case QUERY -> query(value);
-                    case NAMED_QUERIES -> named(value, Secrets::query);
-                    case NAMED_EVENTS -> named(value, Secrets::strip);
+                    case NAMED_QUERIES -> named(value, this::query);
+                    case NAMED_EVENTS -> named(value, file -> copy(file, EVENT));
                   };
           if (holds != Holds.REQUEST || !shown.isEmpty()) {
             copy.set(key, shown);
@@ -58,20 +82,41 @@ public final class Secrets {
     return copy;
   }
 
-  private static JsonNode query(JsonNode query) {
+  private JsonNode query(JsonNode query) {
     if (query.isArray()) {
-      return Json.MAPPER.createArrayNode().addAll(query.valueStream().map(Secrets::query).toList());
+      return Json.MAPPER.createArrayNode().addAll(query.valueStream().map(this::query).toList());
     }
-    return query.isObject() ? strip(query, QUERY) : query;
+    return query.isObject() ? copy(query, QUERY) : query;
   }
 
-  private static JsonNode request(JsonNode request) {
+  private JsonNode url(String url) {
+    String shown = Passwords.remove(url);
+    if (!shown.equals(url)) {
+      omitted.add("password");
+    }
+    return TextNode.valueOf(shown);
+  }
+
+  private JsonNode formValues(JsonNode values) {
+    if (!values.isEmpty()) {
+      omitted.add("submit");
+    }
+    return Json.object();
+  }
+
+  private JsonNode request(JsonNode request) {
+    boolean hasBody = request.has("body") || request.has("json") || request.has("form");
+    if (hasBody) {
+      omitted.add("body");
+    }
+    if (!request.path("headers").isEmpty()) {
+      omitted.add("headers");
+    }
     ObjectNode safe =
         request instanceof ObjectNode object
             ? object.deepCopy().retain("method", "timeout")
             : Json.object();
-    if (!safe.has("method")
-        && (request.has("body") || request.has("json") || request.has("form"))) {
+    if (!safe.has("method") && hasBody) {
       safe.put("method", "POST");
     }
     return safe;

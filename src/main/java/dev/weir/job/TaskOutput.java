@@ -5,9 +5,12 @@ import dev.weir.event.Failure;
 import dev.weir.event.Reason;
 import dev.weir.event.Result;
 import dev.weir.fetch.http.Cookies;
+import dev.weir.query.Query;
 import dev.weir.store.ListWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,7 @@ public final class TaskOutput {
   private int notes;
   private long results;
   private long failures;
+  private final Map<String, Long> missing = new TreeMap<>();
 
   /** The cookies go on to the pages that the task's notes lead to. */
   public TaskOutput(Task task, Cookies cookies, RecordLimits limits) {
@@ -63,7 +67,16 @@ public final class TaskOutput {
   }
 
   public void result(Result result, Supplier<@Nullable ObjectNode> retry) {
-    add(limits.result(task.job(), result, retry));
+    OutgoingRecord record = limits.result(task.job(), result, retry);
+    add(record);
+    Gaps gaps = record.gaps();
+    if (gaps != null && !single()) {
+      List<String> all =
+          gaps.whole() && task instanceof PageTask page
+              ? Query.of(page.link().query()).fieldNames()
+              : null;
+      (all != null ? all : gaps.fields()).forEach(field -> Gaps.count(missing, field, 1));
+    }
   }
 
   public void failure(Failure failure) {
@@ -134,7 +147,8 @@ public final class TaskOutput {
 
   private void noteSent() {
     if (results + failures > 0) {
-      note(new Note.Sent(results, failures));
+      note(new Note.Sent(results, failures, missing.isEmpty() ? null : new TreeMap<>(missing)));
+      missing.clear();
       results = 0;
       failures = 0;
     }

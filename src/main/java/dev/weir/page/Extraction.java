@@ -6,6 +6,9 @@ import dev.weir.event.Reason;
 import dev.weir.event.Result;
 import dev.weir.event.Units;
 import dev.weir.extract.Extractor;
+import dev.weir.extract.Found;
+import dev.weir.fetch.FetchException;
+import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.body.ResponseBody;
 import dev.weir.fetch.http.Response;
 import dev.weir.job.Job;
@@ -13,10 +16,12 @@ import dev.weir.job.PageTask;
 import dev.weir.job.RecordLimits;
 import dev.weir.job.TaskRecords;
 import dev.weir.limit.MemoryBudget;
+import dev.weir.query.Query;
 import dev.weir.runtime.CrashGuard;
 import dev.weir.runtime.Meters;
 import dev.weir.runtime.Threads;
 import dev.weir.runtime.WorkSettings;
+import dev.weir.url.Url;
 import dev.weir.value.Page;
 import dev.weir.value.Paging;
 import java.io.IOException;
@@ -27,6 +32,8 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs each response's query on one bounded pool, so that one busy host can use every core and no
@@ -35,6 +42,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 public final class Extraction implements PageLoader.Reader, AutoCloseable {
   private static final int STREAMS = 16;
+  private static final int LARGEST_REFUSAL = 64 * 1024;
 
   private final Extractor extractor;
   private final CrashGuard crashGuard;
@@ -46,6 +54,7 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
   private final Semaphore largePages = new Semaphore(2);
   private final AtomicInteger queued = new AtomicInteger();
   private final int mostQueued;
+  private final @Nullable Url baseUrl;
 
   /** It runs {@code onRoom} whenever {@link #hasRoom} may have become true. */
   public Extraction(
@@ -60,6 +69,7 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
     this.limits = limits;
     this.meters = meters;
     this.onRoom = onRoom;
+    this.baseUrl = settings.baseUrl();
     long fit = MemoryBudget.PARSER_INPUT.bytes() / settings.maxBody();
     int cores = Runtime.getRuntime().availableProcessors();
     pages = threads.pool("extract", (int) Math.max(2, Math.min(Math.min(cores, fit), 128)));
@@ -97,30 +107,65 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
 
   private TaskRecords extract(PageLoad load, Response response, String fetchedAt) {
     PageTask task = load.task();
-    Page page = new Page(task.link(), task.url(), response.contentType());
-    PageOutput output =
-        new PageOutput(task, limits, response.cookies(), response.status(), fetchedAt);
+    Url url = task.url().isFile() && baseUrl != null ? baseUrl : task.url();
+    Page page = new Page(task.link(), url, response.contentType());
+    PageOutput output = new PageOutput(task, limits, task.cookies(), response.status(), fetchedAt);
+    Url refresh = null;
     try (ResponseBody body = response.body()) {
+      FetchFailure error = response.failure();
       if (load.active.isCancelled()) {
         throw new CancellationException();
-      } else if (task.job().shape() != Job.Shape.SINGLE && extractor.canStream(page, body.head())) {
+      } else if (error != null) {
+        checkRefusal(page, body);
+        throw new FetchException(error);
+      } else if (streams(task, page, body)) {
         new StreamedFile(load, response, output, crashGuard).read(extractor, page);
       } else if (task.checkpoint() != null) {
         throw StreamedFile.changed();
-      } else if (!task.pagedBy(Paging.Kind.LINK) || Extractor.isDocument(page, body.head())) {
-        whole(task, page, body, output);
+      } else if (task.pagedBy(Paging.Kind.LINK) && !Extractor.isDocument(page, body.head())) {
+        return output.skip("is no document");
+      } else {
+        refresh = whole(task, page, body, output);
+      }
+      if (refresh != null && task.redirects() >= Redirects.MOST) {
+        throw Redirects.tooMany(response);
       }
     } catch (Fault fault) {
+      if (fault.reason() == Reason.CHALLENGE) {
+        throw new CompletionException(new FetchException(response.challenge(fault.getMessage())));
+      }
       load.attempts++;
       return load.failure(fault.reason(), fault.getMessage(), response.status());
     } catch (IOException e) {
       throw new CompletionException(e);
     }
     load.active.awaitRoom();
-    return output.end();
+    return refresh == null
+        ? output.end()
+        : Redirects.leave(task, task.refreshed(refresh, task.cookies()), limits);
   }
 
-  private void whole(PageTask task, Page page, ResponseBody body, PageOutput output)
+  /** Throws a {@code challenge} {@link Fault} if an error page is one. */
+  private void checkRefusal(Page page, ResponseBody body) {
+    try {
+      extractor.checkRefusal(page, body.bytes());
+    } catch (IOException tooLongToKeep) {
+      // Its status alone then says what went wrong.
+    }
+  }
+
+  private boolean streams(PageTask task, Page page, ResponseBody body) throws IOException {
+    if (task.job().shape() == Job.Shape.SINGLE || !extractor.canStream(page, body.head())) {
+      return false;
+    }
+    // blockedIf needs the whole page. A refusal is small, so only a small file is read that way.
+    boolean small =
+        body.complete() && body.length() <= LARGEST_REFUSAL && task.checkpoint() == null;
+    return !small || Query.of(task.link().query()).blockedIf().isEmpty();
+  }
+
+  /** Returns where the page sends a browser on to, if it is only a redirect. */
+  private @Nullable Url whole(PageTask task, Page page, ResponseBody body, PageOutput output)
       throws IOException {
     boolean arriving = !body.complete();
     if (arriving) {
@@ -135,10 +180,14 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
       watch.running();
       long start = System.nanoTime();
       long most = MemoryBudget.PAGE_OUTPUT.bytes();
+      AtomicReference<@Nullable Url> refresh = new AtomicReference<>();
       extractor.run(
           page,
           bytes,
           found -> {
+            if (found instanceof Found.Redirect redirect) {
+              refresh.set(redirect.target());
+            }
             output.accept(found);
             if (output.bytes() > most) {
               throw new Fault(
@@ -148,6 +197,7 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
             }
           });
       meters.extracted(page, bytes, System.nanoTime() - start);
+      return refresh.get();
     } finally {
       if (arriving) {
         largePages.release();

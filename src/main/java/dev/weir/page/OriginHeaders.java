@@ -4,35 +4,80 @@ import dev.weir.event.Request;
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
 import dev.weir.job.Job;
+import dev.weir.job.PageTask;
+import dev.weir.url.Url;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import okhttp3.HttpUrl;
 
 /**
- * Adds the user's headers and timeout. Headers go only to the origin that the event named, whether
- * they come from the command line, the event or the recipe.
+ * Adds the user's headers and timeout, and says which page the request comes from. The user's
+ * headers go only to the origin that the event named and to its HTTPS side, whether they come from
+ * the command line, the event or the recipe.
  *
  * @param defaults those of {@code --header}, which are never stored
  */
 record OriginHeaders(Map<String, String> defaults) implements Interceptor {
+  /**
+   * These hold no secret, and a page without them may be in another language or format. So they go
+   * everywhere.
+   */
+  private static final Set<String> HARMLESS = Set.of("accept", "accept-language", "user-agent");
+
+  private static final int LONGEST_REFERRER = 4096;
+
   @Override
   public CompletableFuture<Response> intercept(FetchRequest request, Chain chain) {
-    Job.Lineage lineage = chain.page().task().job().lineage();
+    PageTask task = chain.page().task();
+    Job.Lineage lineage = task.job().lineage();
     Request own = request.request();
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    if (request.url().origin().equals(lineage.origin())) {
-      headers.putAll(lineage.ownOrigin() ? defaults : Map.of());
-      headers.putAll(lineage.request().headers());
-      headers.putAll(own.headers());
-      if (!own.hasBody()) {
-        headers.remove("Content-Type");
-      }
+    headers.putAll(defaults);
+    if (!lineage.ownOrigin()) {
+      keepHarmless(headers);
+    }
+    headers.putAll(lineage.request().headers());
+    headers.putAll(own.headers());
+    if (!request.url().isOnOrUpgrades(lineage.origin())) {
+      keepHarmless(headers);
+    } else if (!own.hasBody()) {
+      headers.remove("Content-Type");
+    }
+    Url referrer = task.referrer();
+    if (referrer != null) {
+      addReferrer(referrer.http(), request, headers);
     }
     Duration timeout = own.timeout() != null ? own.timeout() : lineage.request().timeout();
-    return chain.proceed(
-        request.with(
-            new Request(own.method(), headers, own.body(), own.json(), own.form(), timeout),
-            request.trusted()));
+    return chain.proceed(request.with(own.with(headers, timeout), request.trusted()));
+  }
+
+  private static void keepHarmless(Map<String, String> headers) {
+    headers.keySet().removeIf(name -> !HARMLESS.contains(name.toLowerCase(Locale.ROOT)));
+  }
+
+  /**
+   * By a browser's default policy: the whole URL within an origin, else only the origin, and
+   * nothing from HTTPS to HTTP.
+   */
+  private static void addReferrer(HttpUrl from, FetchRequest request, Map<String, String> headers) {
+    HttpUrl to = request.url().http();
+    boolean downgrade = from.isHttps() && !to.isHttps();
+    String root = from.newBuilder().encodedPath("/").query(null).toString();
+    boolean sameOrigin =
+        from.scheme().equals(to.scheme())
+            && from.host().equals(to.host())
+            && from.port() == to.port();
+    if (!downgrade) {
+      headers.putIfAbsent(
+          "Referer",
+          sameOrigin && from.toString().length() <= LONGEST_REFERRER ? from.toString() : root);
+    }
+    if (!Set.of("GET", "HEAD").contains(request.request().method())) {
+      headers.putIfAbsent("Origin", downgrade ? "null" : root.substring(0, root.length() - 1));
+    }
   }
 }

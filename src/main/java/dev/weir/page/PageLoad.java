@@ -15,6 +15,7 @@ import dev.weir.job.TaskOutput;
 import dev.weir.job.TaskRecords;
 import dev.weir.job.UnexpectedFault;
 import dev.weir.query.Query;
+import dev.weir.url.Growth;
 import dev.weir.url.Url;
 import dev.weir.value.Paging;
 import java.time.Duration;
@@ -78,6 +79,12 @@ public final class PageLoad {
 
   /** Sends the page's request down the chain, and has the response read. */
   CompletableFuture<TaskRecords> attempt() {
+    Paging paging = task.link().paging();
+    if (paging != null && Growth.isTrap(paging.growth())) {
+      String message =
+          "the URL has grown with each of the links that led to it, as in a crawler trap, so the crawl stops here";
+      return CompletableFuture.failedFuture(new Refusal(Reason.PAGE_LIMIT, message, 0));
+    }
     return new Interceptor.Chain(loader.chain, this).proceed(request()).thenCompose(this::receive);
   }
 
@@ -85,7 +92,10 @@ public final class PageLoad {
     loader.retries.received(this, last);
     FetchFailure failure = last.failure();
     Response.Redirect redirect = last.redirect();
-    if (failure == null && redirect == null && !last.isSkipped()) {
+    task = task.with(last.cookies()); // A refusal may set the cookie that the next attempt needs.
+    boolean mayBeRefusal =
+        failure != null && failure.reason() == Reason.HTTP_STATUS && !query().blockedIf().isEmpty();
+    if (mayBeRefusal || (failure == null && redirect == null && !last.isSkipped())) {
       return loader.reader.read(this, last);
     }
     last.close();
@@ -94,8 +104,8 @@ public final class PageLoad {
     }
     return CompletableFuture.completedFuture(
         redirect == null
-            ? new PageOutput(task, loader.limits).end()
-            : Redirects.leave(task, redirect, loader.limits));
+            ? new PageOutput(task, loader.limits).skip("is no document")
+            : Redirects.leave(task, Redirects.next(task, redirect), loader.limits));
   }
 
   /** The one way in which a page ends. */

@@ -61,7 +61,7 @@ public final class PageOutput {
     StreamCheckpoint checkpoint = task.checkpoint();
     ids = checkpoint == null ? 0 : checkpoint.ids();
     if (task.root() != null && job.shape() != Job.Shape.SINGLE) {
-      out.note(new Note.Seen(PageKey.of(job.lineage().file(), task.link(), null)));
+      out.note(new Note.Seen(PageKey.of(job, task.link(), null)));
     }
   }
 
@@ -88,14 +88,44 @@ public final class PageOutput {
     } else if (found instanceof Found.Next next) {
       load(next.link(), null, task.problems());
     } else if (found instanceof Found.Miss miss) {
-      Failure failure = task.failure(miss.reason(), miss.message(), status, 1);
+      Failure failure = failure(miss.reason(), miss.message(), status, 1);
       failed(failure.with(miss.keep(), failure.event()));
     }
   }
 
   /** A fault in place of the page, or of the rest of it. */
   public void fail(Reason reason, String message, int httpStatus, int attempts) {
-    failed(task.failure(reason, message, httpStatus, attempts));
+    failed(failure(reason, message, httpStatus, attempts));
+  }
+
+  /**
+   * The message of a failed check needs a subject. Inside a value, that is its path, which is added
+   * later.
+   */
+  private Failure failure(Reason reason, String message, int httpStatus, int attempts) {
+    boolean named = reason == Reason.CHECK_FAILED && task.placement() == null;
+    return task.failure(
+        reason,
+        named ? new Problem("", task.named(), reason, message).sentence() : message,
+        httpStatus,
+        attempts);
+  }
+
+  /**
+   * Ends a page that a crawl has no use for. That is a failure only if a list had to go on there.
+   */
+  TaskRecords skip(String why) {
+    Paging paging = task.link().paging();
+    if (paging != null && paging.required()) {
+      fail(
+          Reason.CHECK_FAILED,
+          "is cut short: this page of the list "
+              + why
+              + ". If the list may end so, add required: false",
+          status,
+          1);
+    }
+    return end();
   }
 
   public long bytes() {
@@ -128,10 +158,13 @@ public final class PageOutput {
 
   /** The link travels without its keep, which the draft has. */
   private void hold(Found.Held held) {
-    if (RecordLimits.oversized(held.link(), List.of()) == null) {
-      answer(held.keep(), held.link().with(Json.object()));
+    // It shares its record with a draft, so even a form has only the room of an ordinary link.
+    Link link = held.link().on(task.url());
+    Fault fault = new RecordLimits(0, 0).oversized(link, List.of());
+    if (fault == null) {
+      answer(held.keep(), link.with(Json.object()));
     } else {
-      load(held.link(), null, List.of());
+      refuse(link, null, fault);
     }
   }
 
@@ -163,7 +196,10 @@ public final class PageOutput {
 
   private void finished(Result result) {
     boolean join = job.shape() == Job.Shape.JOIN;
-    if (!join && job.options().steps().isEmpty()) {
+    Fault unmet = result.failedCheck();
+    if (unmet != null) {
+      failed(Failure.of(result, unmet, retry()));
+    } else if (!join && job.options().steps().isEmpty()) {
       out.result(result, this::retry);
     } else if (fits(result, 0)) {
       if (job.shape() == Job.Shape.SINGLE) {
@@ -184,6 +220,12 @@ public final class PageOutput {
   }
 
   private void fill(Placement placement, Found.Answer answer) {
+    // The keep of a page inside a value is dropped with its problems, but a failed check counts.
+    Fault unmet = placement.whole() ? null : Problem.failedCheck(answer.problems());
+    if (unmet != null) {
+      fail(unmet.reason(), "cannot be made: " + unmet.getMessage(), status, 1);
+      return;
+    }
     long firstHole = newIds(answer.holes().size());
     int own = placement.continuesList() && answer.value() instanceof Draft.Paged p ? p.index() : -1;
     Draft value =
@@ -217,8 +259,12 @@ public final class PageOutput {
       if (links.size() == 1 && links.get(0).paging() == null) {
         load(links.get(0), placement, List.of());
       } else if (i != own) {
-        out.note(new Note.Seen(PageKey.of(0, task.link(), placement)));
-        out.note(new Note.Seen(PageKey.of(0, task.link(), placement, task.url(), task.request())));
+        Paging paging = links.isEmpty() ? null : links.get(0).paging();
+        if (paging != null && paging.kind() != Paging.Kind.FORM) {
+          Link first = task.link().with(paging);
+          out.note(new Note.Seen(PageKey.of(job, first, placement)));
+          out.note(new Note.Seen(PageKey.of(job, first, placement, task.url(), task.request())));
+        }
         push(placement, links);
         out.note(new Note.Advance(placement));
       }
@@ -230,6 +276,9 @@ public final class PageOutput {
     if (draft instanceof Draft.FirstOf first) {
       return first.choices().stream().flatMap(PageOutput::wholeHoles);
     }
+    if (draft instanceof Draft.Required required) {
+      return wholeHoles(required.value());
+    }
     if (draft instanceof Draft.Kept kept) {
       return wholeHoles(kept.value());
     }
@@ -238,8 +287,9 @@ public final class PageOutput {
 
   private void push(Placement list, List<Link> links) {
     for (int i = links.size() - 1; i >= 0; i--) {
-      if (RecordLimits.oversized(links.get(i), List.of()) == null) {
-        out.note(new Note.Push(list, links.get(i)));
+      Link link = links.get(i).on(task.url());
+      if (limits.oversized(link, List.of()) == null) {
+        out.note(new Note.Push(list, link));
       } else {
         out.note(Note.Fill.tooLarge(list));
       }
@@ -254,12 +304,19 @@ public final class PageOutput {
     load(link, task.placement(), problems);
   }
 
-  private void load(Link link, @Nullable Placement placement, List<Problem> problems) {
-    Fault fault = RecordLimits.oversized(link, problems);
-    String url = UserObject.shorten(link.url().shown());
+  private void load(Link found, @Nullable Placement placement, List<Problem> problems) {
+    Link link = found.on(task.url());
+    Fault fault = limits.oversized(link, problems);
     if (fault == null) {
       out.note(new Note.Load(link, placement, problems));
-    } else if (placement != null) {
+    } else {
+      refuse(link, placement, fault);
+    }
+  }
+
+  private void refuse(Link link, @Nullable Placement placement, Fault fault) {
+    String url = UserObject.shorten(link.url().shown());
+    if (placement != null) {
       out.note(
           Note.Fill.of(placement, PagePart.broken(url, fault.reason(), fault.getMessage()), 0));
     } else {

@@ -5,11 +5,11 @@ import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
+import dev.weir.job.PageKey;
 import dev.weir.job.PageTask;
 import dev.weir.job.RecordLimits;
 import dev.weir.job.TaskOutput;
 import dev.weir.job.TaskRecords;
-import dev.weir.query.Query;
 import dev.weir.value.Paging;
 import java.util.concurrent.CompletableFuture;
 
@@ -19,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
  * first check that the target is new to it.
  */
 final class Redirects implements Interceptor {
-  private static final int MOST = 20;
+  static final int MOST = 20;
 
   @Override
   public CompletableFuture<Response> intercept(FetchRequest request, Chain chain) {
@@ -31,16 +31,7 @@ final class Redirects implements Interceptor {
     PageTask task = page.task();
     Response.Redirect redirect = response.redirect();
     if (redirect != null && task.redirects() >= MOST) {
-      String message = "the page was redirected more than the limit of " + MOST + " times";
-      return CompletableFuture.failedFuture(
-          new FetchException(
-              new FetchFailure(
-                  Reason.TOO_MANY_REDIRECTS,
-                  message,
-                  response.status(),
-                  FetchFailure.Blame.PAGE,
-                  true,
-                  null)));
+      return CompletableFuture.failedFuture(tooMany(response));
     }
     if (redirect == null || isCrawled(task) || !redirect.target().host().equals(task.queue())) {
       return CompletableFuture.completedFuture(response);
@@ -50,29 +41,37 @@ final class Redirects implements Interceptor {
     return intercept(page.request(), chain);
   }
 
+  static FetchException tooMany(Response last) {
+    String message = "the page was redirected more than the limit of " + MOST + " times";
+    return new FetchException(
+        new FetchFailure(
+            Reason.TOO_MANY_REDIRECTS,
+            message,
+            last.status(),
+            FetchFailure.Blame.PAGE,
+            true,
+            null));
+  }
+
   /**
-   * The records with which a page leaves this queue, after a redirect that was not followed here.
+   * The records with which a page leaves this queue as {@code next}, after a redirect that was not
+   * followed here.
    */
-  static TaskRecords leave(PageTask task, Response.Redirect redirect, RecordLimits limits) {
-    PageTask next = next(task, redirect);
+  static TaskRecords leave(PageTask task, PageTask next, RecordLimits limits) {
     Paging paging = task.link().paging();
-    if (paging != null
-        && paging.kind() == Paging.Kind.LINK
-        && !paging.host().equals(next.queue())) {
-      return new PageOutput(task, limits).end();
+    if (paging != null && paging.kind() == Paging.Kind.LINK && !paging.isOnSite(next.url())) {
+      return new PageOutput(task, limits).skip("redirects to another site, " + next.queue());
     }
     TaskOutput output = new TaskOutput(task, task.cookies(), limits);
     return isCrawled(task) ? output.moved(next) : output.handOn(next);
   }
 
-  /** Whether the page belongs to a crawl by {@code next} links, which loads each URL once. */
   private static boolean isCrawled(PageTask task) {
-    return task.pagedBy(Paging.Kind.LINK)
-        || (task.placement() == null && Query.of(task.link().query()).pagesByLink());
+    return PageKey.isCrawled(task.link(), task.placement());
   }
 
   /** The headers that were sent include {@code --header}, which must not be stored. */
-  private static PageTask next(PageTask task, Response.Redirect redirect) {
+  static PageTask next(PageTask task, Response.Redirect redirect) {
     return task.redirected(
         redirect.target(),
         redirect.request().withHeaders(task.request().headers()),

@@ -1,5 +1,6 @@
 package dev.weir.page;
 
+import dev.weir.event.Reason;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailure.Blame;
@@ -102,8 +103,16 @@ public final class Retries {
       noteOwnTrouble(page, failure);
       return again(page, Duration.ZERO, () -> load(page));
     }
-    if (failure.blame() == Blame.PAGE && failure.status() != 0) {
+    // A host that challenges is up, so there is no outage to wait out.
+    boolean challenged = failure.reason() == Reason.CHALLENGE;
+    if (challenged || (failure.blame() == Blame.PAGE && failure.status() != 0)) {
       answered(page, false);
+    }
+    if (challenged) {
+      dispatcher.tell(scheduler -> scheduler.slowDown(page.active.host(), failure.retryAfter()));
+      return page.attempts++ < settings.retries() && failure.retry()
+          ? again(page, backOff(page), () -> load(page))
+          : CompletableFuture.failedFuture(new FetchException(failure));
     }
     forgiveOutage(page);
     page.failedFirst |= failure.blame() == Blame.SERVER && host(page, Availability::isWell);
@@ -117,8 +126,7 @@ public final class Retries {
       return defer(page);
     }
     if (++page.attempts <= settings.retries() && failure.retry()) {
-      long millis = Math.min(LONGEST_MILLIS, FIRST_MILLIS << Math.min(page.attempts - 1, 10));
-      return again(page, Duration.ofMillis(millis / 2 + jitter.nextLong(millis)), () -> load(page));
+      return again(page, backOff(page), () -> load(page));
     }
     // A host that says when to come back is known to be up.
     boolean mayBeDown = failure.retry() && failure.retryAfter() == null;
@@ -128,6 +136,11 @@ public final class Retries {
       return page.awaitTurn().thenCompose(turn -> failIfHostIsUp(page, failure));
     }
     return CompletableFuture.failedFuture(new FetchException(failure));
+  }
+
+  private Duration backOff(PageLoad page) {
+    long millis = Math.min(LONGEST_MILLIS, FIRST_MILLIS << Math.min(page.attempts - 1, 10));
+    return Duration.ofMillis(millis / 2 + jitter.nextLong(millis));
   }
 
   /**

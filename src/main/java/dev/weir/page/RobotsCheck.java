@@ -146,6 +146,7 @@ final class RobotsCheck implements Interceptor {
               // follow.
               return failure == null
                       || (failure.status() >= 300 && failure.status() < 500 && !failure.retry())
+                      || (failure.reason() == Reason.CHALLENGE && failure.status() < 429)
                   ? CompletableFuture.completedFuture(RobotsRules.ALLOW_ALL)
                   : CompletableFuture.failedFuture(new FetchException(failure));
             })

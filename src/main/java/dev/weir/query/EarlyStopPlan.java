@@ -32,9 +32,14 @@ public final class EarlyStopPlan {
                     p.take() instanceof Take.Follow
                         || (p.take() instanceof Take.Value value && value.as() == Take.As.LINK));
     watched = anyCss(root.onPage(), CssSelector::mayRunAway);
-    if (!collect(root)) {
+    if (!collect(root) || root.onPage().anyMatch(EarlyStopPlan::submits)) {
       aims.clear();
     }
+  }
+
+  /** A form's controls may stand anywhere on its page. */
+  private static boolean submits(QueryNode node) {
+    return node.take() instanceof Take.Follow follow && follow.target().submit() != null;
   }
 
   private static boolean anyCss(Stream<QueryNode> nodes, Predicate<CssSelector> test) {
@@ -47,7 +52,10 @@ public final class EarlyStopPlan {
     if (node.isList()) {
       return node.choices().stream().allMatch(this::collect);
     }
-    if (node.count() != QueryNode.Count.FIRST || selection.jsonpath() != null) {
+    QueryNode test = node.blockedIf();
+    if ((test != null && !collect(test))
+        || node.count() != QueryNode.Count.FIRST
+        || selection.jsonpath() != null) {
       return false;
     }
     if (selection.isSelf()) {

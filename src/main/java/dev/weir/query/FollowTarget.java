@@ -1,56 +1,120 @@
 package dev.weir.query;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.Match;
+import dev.weir.document.Nodes;
+import dev.weir.document.PageBody;
+import dev.weir.document.PageFormat;
+import dev.weir.document.text.Damage;
 import dev.weir.event.Fault;
-import dev.weir.event.Json;
+import dev.weir.event.FormData;
 import dev.weir.event.Request;
 import dev.weir.event.UserObject;
 import dev.weir.select.PageContext;
 import dev.weir.url.Url;
+import dev.weir.value.HtmlForm;
 import dev.weir.value.Link;
-import java.net.URLEncoder;
-import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a {@code follow} goes: to the match's link, or to {@code url}, with a GET or with {@code
- * request}. In both, {@code {name}} is filled from {@code keep}, and {@code {{name}}} stays {@code
- * {name}}.
+ * Where a {@code follow} goes: to the match's link or to {@code url}, with a GET or with {@code
+ * request}; or wherever the matched form sends the values of {@code submit}.
  */
-public record FollowTarget(Take.Value link, @Nullable String url, @Nullable JsonNode request) {
-  private static final String NAME = "[\\p{L}_][\\p{L}\\p{N}_.-]*+";
-  private static final Pattern PLACEHOLDER =
-      Pattern.compile("\\{(\\{" + NAME + "\\})\\}|\\{(" + NAME + ")\\}");
-
+public record FollowTarget(
+    Take.Value link,
+    @Nullable String url,
+    @Nullable JsonNode request,
+    @Nullable ObjectNode submit) {
   /** The link; or a {@link Unmade} that says why there is none. */
   public Link resolve(Match match, String query, ObjectNode keep, PageContext context) {
-    String text = url != null ? fillUrl(url, keep) : linkOf(match, context);
+    if (submit != null) {
+      return submitted(match, submit, query, keep, context);
+    }
+    Request asked = request == null ? Request.GET : Templates.fillRequest(request, keep);
+    if (url == null
+        && request != null
+        && match instanceof Match.Markup markup
+        && markup.node().nameIs("form")) {
+      Url action = action(markup.node().attr("action"), match, context);
+      // As in a browser, the fields of a GET replace the action's whole query.
+      boolean replaces = asked.form() != null && asked.method().equals("GET");
+      return new Link(replaces ? action.withQuery(null) : action, asked, query, keep, null);
+    }
+    String text = url != null ? Templates.fillUrl(url, keep) : link.linkOf(match);
     if (text == null) {
       throw new Unmade("the match has no link to follow");
+    }
+    return new Link(absolute(text, match, context), asked, query, keep, null);
+  }
+
+  /** What the matched form or button sends, with the values on top. Throws {@link Unmade}. */
+  static Link submitted(
+      Match match, ObjectNode values, String query, ObjectNode keep, PageContext context) {
+    PageBody body = context.body();
+    JsonNode given = Templates.fillJson(values, keep, true);
+    if (given
+        .valueStream()
+        .anyMatch(
+            value -> value.isObject() || value.valueStream().anyMatch(JsonNode::isContainerNode))) {
+      throw new Unmade("submit takes strings, numbers or lists of them from keep, not nested data");
+    }
+    if (body == null
+        || !(match instanceof Match.Markup markup
+            && markup.node() instanceof Element element
+            && Nodes.isHtml(element))) {
+      throw new Unmade("submit needs an HTML form or its button, and the match is neither");
+    }
+    HtmlForm form = HtmlForm.sentBy(element, body.as(PageFormat.HTML).forms(), given);
+    if (form == null) {
+      throw new Unmade(
+          "submit needs a form, or a button that submits one, but the match is <"
+              + UserObject.shorten(element.tagName())
+              + ">");
+    } else if (HtmlForm.isDisabled(element) || form.method().equals("dialog")) {
+      throw new Unmade("the button is disabled, or its form only closes a dialog");
+    }
+    FormData data = form.filled(given, context.charset());
+    if (data.fields().stream()
+        .anyMatch(field -> Damage.in(field.name() + field.value(), context::charset) != null)) {
+      throw new Unmade(
+          "the form has bytes that are not "
+              + context.charset().name()
+              + "; if the page is in another charset, set charset");
+    }
+    Url action = action(form.action(), match, context);
+    return form.method().equals("post")
+        ? new Link(action, Request.post(data), query, keep, null)
+        : new Link(action.withQuery(data.query()), Request.GET, query, keep, null);
+  }
+
+  private static Url action(String action, Match form, PageContext context) {
+    return absolute(
+        action.isBlank() ? context.page().finalUrl().toString() : action, form, context);
+  }
+
+  private static Url absolute(String text, Match match, PageContext context) {
+    String damage = Damage.in(text, context::charset);
+    if (damage != null) {
+      throw new Unmade(damage);
     }
     Url resolved = context.links().resolve(text, match);
     if (resolved == null) {
       throw new Unmade(
           "'"
               + UserObject.shorten(text)
-              + "' is not an HTTP or HTTPS link, so it cannot be followed");
+              + "' is not an HTTP or HTTPS link, so it cannot be followed"
+              + (context.page().finalUrl().isFile()
+                  ? "; for a saved page, give its address with --base-url"
+                  : ""));
     }
-    return new Link(
-        resolved, request == null ? Request.GET : fillRequest(request, keep), query, keep, null);
+    return resolved;
   }
 
   /** Whether a template takes this entry of keep. */
   boolean fills(String name) {
-    return PLACEHOLDER
-        .matcher(url + " " + request)
-        .results()
-        .anyMatch(found -> name.equals(found.group(2)));
+    return Templates.names(url + " " + request + " " + submit, name);
   }
 
   /** A link that cannot be made. It fails one match, whereas a {@link Fault} fails the page. */
@@ -63,105 +127,5 @@ public record FollowTarget(Take.Value link, @Nullable String url, @Nullable Json
     public String getMessage() {
       return String.valueOf(super.getMessage());
     }
-  }
-
-  private @Nullable String linkOf(Match match, PageContext context) {
-    if (request != null && match instanceof Match.Markup markup && markup.node().nameIs("form")) {
-      String action = markup.node().attr("action");
-      return action.isBlank() ? context.page().finalUrl().toString() : action;
-    }
-    return link.linkOf(match);
-  }
-
-  private static String fillUrl(String template, ObjectNode keep) {
-    String only = onlyName(template);
-    if (only != null) {
-      return text(only, keep);
-    }
-    return fill(
-        template,
-        name -> {
-          String text = text(name, keep);
-          // Even percent-encoded, these two would climb out of their place in the path.
-          if (text.matches("\\.\\.?") && template.split("[?#]", 2)[0].contains("{" + name + "}")) {
-            throw new Unmade(
-                "keep." + name + " is '" + text + "', which cannot stand in a URL's path");
-          }
-          return URLEncoder.encode(text, UTF_8).replace("+", "%20");
-        });
-  }
-
-  private static Request fillRequest(JsonNode template, ObjectNode keep) {
-    ObjectNode filled = Json.object();
-    template.forEachEntry(
-        (key, value) ->
-            filled.set(key, fillJson(value, keep, key.equals("json") || key.equals("form"))));
-    try {
-      return Request.parse(filled, "request");
-    } catch (Fault e) {
-      throw new Unmade(e.getMessage());
-    }
-  }
-
-  /**
-   * With {@code typed}, a string that is nothing but a placeholder becomes the kept value itself.
-   */
-  private static JsonNode fillJson(JsonNode template, ObjectNode keep, boolean typed) {
-    if (template.isTextual()) {
-      String only = typed ? onlyName(template.textValue()) : null;
-      return only != null
-          ? value(only, keep)
-          : keep.textNode(fill(template.textValue(), name -> text(name, keep)));
-    }
-    if (template.isObject()) {
-      ObjectNode object = Json.object();
-      template.forEachEntry((key, value) -> object.set(key, fillJson(value, keep, typed)));
-      return object;
-    }
-    return template.isArray()
-        ? keep.arrayNode()
-            .addAll(template.valueStream().map(member -> fillJson(member, keep, typed)).toList())
-        : template;
-  }
-
-  private static @Nullable String onlyName(String template) {
-    Matcher whole = PLACEHOLDER.matcher(template);
-    return whole.matches() ? whole.group(2) : null;
-  }
-
-  private static String fill(String template, UnaryOperator<String> values) {
-    return PLACEHOLDER
-        .matcher(template)
-        .replaceAll(
-            found ->
-                Matcher.quoteReplacement(
-                    found.group(1) != null ? found.group(1) : values.apply(found.group(2))));
-  }
-
-  private static String text(String name, ObjectNode keep) {
-    JsonNode value = value(name, keep);
-    if (value.isContainerNode()) {
-      throw new Unmade(
-          "{"
-              + name
-              + "} needs a string or a number, but keep."
-              + name
-              + " is "
-              + UserObject.kind(value));
-    }
-    return value.asText();
-  }
-
-  private static JsonNode value(String name, ObjectNode keep) {
-    if (!keep.hasNonNull(name)) {
-      throw new Unmade(
-          "{"
-              + name
-              + "} has no value: keep."
-              + name
-              + " is "
-              + (keep.has(name) ? "null" : "missing"));
-    }
-    return keep.get(name);
   }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.PageFormat;
 import dev.weir.event.Json;
 import dev.weir.event.UserObject;
+import dev.weir.query.QueryCompiler.Level;
 import dev.weir.query.QueryCompiler.Role;
 import dev.weir.query.QueryCompiler.Spot;
 import dev.weir.select.CssSelector;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * with no keys.
  */
 final class NodeBuilder {
+  /** These keys hold for a whole page, and for the further pages of its lists. */
+  private static final List<String> PAGE_KEYS = List.of("parse", "charset", "blockedIf");
+
   final QueryCompiler compiler;
   final Spot spot;
   private final JsonNode source;
@@ -40,9 +44,13 @@ final class NodeBuilder {
   @Nullable Take take;
 
   Take.As as;
-  NumberReader numbers = NumberReader.ENGLISH;
+  @Nullable NumberReader numbers;
   @Nullable String url;
   @Nullable JsonNode request;
+  @Nullable ObjectNode submit;
+  QueryNode.Required required = QueryNode.Required.BY_DEFAULT;
+  @Nullable String charset;
+  @Nullable QueryNode blockedIf;
   private final List<Take.TextChange> textChanges = new ArrayList<>();
 
   NodeBuilder(QueryCompiler compiler, JsonNode source, Spot spot) {
@@ -61,7 +69,10 @@ final class NodeBuilder {
   }
 
   Take.Value value() {
-    return new Take.Value(as, List.copyOf(textChanges), numbers);
+    return new Take.Value(
+        as,
+        List.copyOf(textChanges),
+        numbers == null && as == Take.As.NUMBER ? NumberReader.of("en", "") : numbers);
   }
 
   /** Whether its one match is a whole page. */
@@ -69,9 +80,11 @@ final class NodeBuilder {
     return spot.onPage() && selection().isSelf();
   }
 
-  /** How its page is read, if this node or one around it says so. */
-  @Nullable PageFormat format() {
-    return parse != null ? parse : spot.parse();
+  /** What this node, or one around it, says of its page. */
+  ObjectNode pageKeys() {
+    ObjectNode keys = Json.object().setAll(spot.pageKeys());
+    PAGE_KEYS.stream().filter(source::has).forEach(key -> keys.set(key, source.get(key)));
+    return keys;
   }
 
   /** Compiles an object of queries that run on each match. */
@@ -88,28 +101,32 @@ final class NodeBuilder {
                         spot.into(
                             queries.name() + "." + UserObject.shorten(name),
                             Role.VALUE,
-                            matchesPage(),
-                            format()))));
+                            matchesPage() ? Level.PAGE : Level.MATCH,
+                            pageKeys()))));
     return children;
   }
 
-  /** The node as a query of its own for further pages, with any {@code parse} it inherits. */
+  /** The node as a query of its own for further pages, with what it inherits. */
   String standaloneText() {
-    PageFormat format = format();
-    return (format == null
-            ? source
-            : Json.object()
-                .<ObjectNode>setAll((ObjectNode) source)
-                .put("parse", UserObject.camelCase(format.name())))
-        .toString();
+    return Json.object().<ObjectNode>setAll((ObjectNode) source).setAll(pageKeys()).toString();
   }
 
   QueryNode build(List<QueryNode> choices) {
     return new QueryNode(
-        spot.path(), choices, parse, selection(), count, keep, take != null ? take : value(), next);
+        spot.path(),
+        choices,
+        parse,
+        selection(),
+        count,
+        keep,
+        take != null ? take : value(),
+        next,
+        required,
+        charset,
+        blockedIf);
   }
 
-  private Selection selection() {
+  Selection selection() {
     return new Selection(xpath, css, attr, jsonpath);
   }
 }

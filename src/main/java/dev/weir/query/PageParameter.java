@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.event.FormData;
 import dev.weir.event.Request;
 import dev.weir.url.Url;
 import dev.weir.value.Link;
 import dev.weir.value.Paging;
+import java.util.List;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +22,10 @@ import org.jspecify.annotations.Nullable;
  */
 record PageParameter(String name, Link link) {
   @Nullable JsonNode value() {
+    FormData submitted = submitted();
+    if (submitted != null) {
+      return TextNode.valueOf(submitted.value(name));
+    }
     ObjectNode holder = holder(body());
     if (holder != null && inBody()) {
       return holder.get(key());
@@ -34,6 +41,15 @@ record PageParameter(String name, Link link) {
   /** The same request with another value. */
   Link with(JsonNode value, String query, ObjectNode keep, Paging paging) {
     Request request = link.request();
+    FormData submitted = submitted();
+    if (submitted != null) {
+      return new Link(
+          link.url(),
+          Request.post(submitted.with(name, List.of(text(value)))),
+          query,
+          keep,
+          paging);
+    }
     ObjectNode body = body();
     if (body == null || !inBody()) {
       HttpUrl url = link.url().http().newBuilder().setQueryParameter(name, text(value)).build();
@@ -52,6 +68,15 @@ record PageParameter(String name, Link link) {
             form ? changed : null,
             request.timeout());
     return new Link(link.url(), next, query, keep, paging);
+  }
+
+  /** The form that {@code submit} has sent, if the parameter belongs there. */
+  private @Nullable FormData submitted() {
+    FormData form = link.request().submitted();
+    return form != null
+            && (form.value(name) != null || !link.url().http().queryParameterNames().contains(name))
+        ? form
+        : null;
   }
 
   private @Nullable ObjectNode body() {

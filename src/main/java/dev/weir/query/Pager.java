@@ -10,28 +10,47 @@ import dev.weir.document.Match;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
+import dev.weir.select.PageContext;
+import dev.weir.url.Growth;
 import dev.weir.url.Url;
-import dev.weir.value.Draft;
 import dev.weir.value.Drafts;
+import dev.weir.value.HtmlForm;
 import dev.weir.value.Link;
 import dev.weir.value.Paging;
 import dev.weir.value.Texts;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
+import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A query's {@code next}.
  *
  * @param param the parameter to change; null if the pages are named by links
- * @param finder finds the links or the cursor; null if the parameter counts up
+ * @param finder finds the links, the cursor or the form; null if the parameter counts up
+ * @param submit the values for the form, if that is what leads on
  * @param query the text of the paged query, which further pages run
  */
-public record Pager(@Nullable String param, @Nullable QueryNode finder, String query) {
+public record Pager(
+    @Nullable String param, @Nullable QueryNode finder, @Nullable ObjectNode submit, String query) {
   private static final long FNV_PRIME = 0x100000001b3L;
+
+  public Paging.Kind kind() {
+    if (param != null) {
+      return finder == null ? Paging.Kind.COUNT : Paging.Kind.CURSOR;
+    }
+    return submit == null ? Paging.Kind.LINK : Paging.Kind.FORM;
+  }
+
+  /** Whether a page names one next page, as a "Next" link or button does. */
+  public boolean isSingle() {
+    return param == null
+        && finder != null
+        && finder.alternatives().stream()
+            .allMatch(choice -> choice.count() == QueryNode.Count.FIRST);
+  }
 
   /** Tells one page's matches from another's. */
   public static long hash(List<Match> matches) {
@@ -47,24 +66,34 @@ public record Pager(@Nullable String param, @Nullable QueryNode finder, String q
   }
 
   /** The pages among the absolute links that the finder gave. */
-  public List<Link> byLinks(Draft found, String host, ObjectNode keep) {
-    JsonNode links = Drafts.finish(found, "", "", new ArrayList<>());
-    Paging paging = new Paging(Paging.Kind.LINK, host, 0);
+  public List<Link> byLinks(JsonNode links, Url page, Paging paging, ObjectNode keep) {
+    Growth growth = new Growth(page, paging.growth());
     return (links.isArray() ? links.valueStream() : Stream.of(links))
         .filter(JsonNode::isTextual)
         .map(link -> Url.of(HttpUrl.parse(link.textValue())))
-        .filter(url -> url != null && url.host().equals(host))
+        .filter(url -> url != null && paging.isOnSite(url))
         .map(url -> requireNonNull(url).withoutFragment())
         .distinct()
-        .map(url -> new Link(url, Request.GET, query, keep, paging))
+        .map(url -> new Link(url, Request.GET, query, keep, paging.grownTo(growth.scoreOf(url))))
         .toList();
   }
 
-  public List<Link> byCursor(Draft found, Link from, String host, ObjectNode keep) {
-    if (found instanceof Draft.Broken broken) {
-      throw new Fault(broken.reason(), "next: " + broken.message());
+  /** The page that a form leads to, unless its button is disabled. */
+  public List<Link> byForm(Match found, Paging paging, ObjectNode keep, PageContext context) {
+    if (found instanceof Match.Markup markup
+        && markup.node() instanceof Element button
+        && HtmlForm.isDisabled(button)) {
+      return List.of();
     }
-    JsonNode cursor = Drafts.finish(found, "", "", new ArrayList<>());
+    try {
+      return List.of(
+          FollowTarget.submitted(found, requireNonNull(submit), query, keep, context).with(paging));
+    } catch (FollowTarget.Unmade e) {
+      throw new Fault(Reason.EXTRACT_ERROR, "next: " + e.getMessage());
+    }
+  }
+
+  public List<Link> byCursor(JsonNode cursor, Link from, Paging paging, ObjectNode keep) {
     if (from.url().isFile() || Drafts.isEmpty(cursor) || cursor.equals(BooleanNode.FALSE)) {
       return List.of();
     }
@@ -73,10 +102,10 @@ public record Pager(@Nullable String param, @Nullable QueryNode finder, String q
     if (present != null && PageParameter.text(present).equals(PageParameter.text(cursor))) {
       return List.of();
     }
-    return List.of(parameter.with(cursor, query, keep, new Paging(Paging.Kind.CURSOR, host, 0)));
+    return List.of(parameter.with(cursor, query, keep, paging));
   }
 
-  public List<Link> byCount(long matches, Link from, String host, ObjectNode keep) {
+  public List<Link> byCount(Link from, Paging paging, ObjectNode keep) {
     if (from.url().isFile()) {
       return List.of();
     }
@@ -92,7 +121,6 @@ public record Pager(@Nullable String param, @Nullable QueryNode finder, String q
     }
     JsonNode next = JsonNumbers.json(new BigDecimal(number).add(BigDecimal.ONE));
     JsonNode typed = present != null && present.isTextual() ? keep.textNode(next.asText()) : next;
-    return List.of(
-        parameter.with(typed, query, keep, new Paging(Paging.Kind.COUNT, host, matches)));
+    return List.of(parameter.with(typed, query, keep, paging));
   }
 }

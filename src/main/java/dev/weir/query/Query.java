@@ -5,13 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.weir.document.text.Charsets;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.limit.Deadline;
 import dev.weir.value.Link;
+import dev.weir.value.Page;
+import dev.weir.value.Paging;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +42,8 @@ public final class Query {
   private final boolean each;
   private final boolean leadsOn;
   private final @Nullable String obstacle;
+  private final List<QueryNode> blockedIf;
+  private final @Nullable String charset;
 
   private Query(String text, QueryNode root) {
     this.text = text;
@@ -45,6 +52,18 @@ public final class Query {
     this.each = root.fansOut();
     this.leadsOn = root.leadsOn();
     this.obstacle = Confinement.streamingObstacle(root);
+    this.blockedIf =
+        root.alternatives().stream()
+            .map(QueryNode::blockedIf)
+            .filter(Objects::nonNull)
+            .flatMap(test -> test.alternatives().stream())
+            .toList();
+    this.charset =
+        root.alternatives().stream()
+            .map(QueryNode::charset)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null);
   }
 
   /**
@@ -123,7 +142,27 @@ public final class Query {
             node ->
                 node.count() == QueryNode.Count.EACH
                     && node.next() != null
-                    && node.next().param() == null);
+                    && node.next().kind() == Paging.Kind.LINK);
+  }
+
+  /** The tests by which the page counts as refused. */
+  public List<QueryNode> blockedIf() {
+    return blockedIf;
+  }
+
+  /** The page's Content-Type, with the query's {@code charset} in place of its own. */
+  public @Nullable String typeOf(Page page) {
+    return charset == null ? page.contentType() : Charsets.into(page.contentType(), charset);
+  }
+
+  /**
+   * Whether it selects a {@code <meta http-equiv=refresh>} itself, and so wants the page that has
+   * one.
+   */
+  public boolean readsRefresh() {
+    return root.onPage()
+        .map(node -> node.selection().toString().toLowerCase(Locale.ROOT))
+        .anyMatch(selector -> selector.contains("http-equiv") && selector.contains("refresh"));
   }
 
   /** The keys of each result's value, where the query fixes them; else null. */

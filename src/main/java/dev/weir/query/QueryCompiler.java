@@ -1,13 +1,13 @@
 package dev.weir.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.document.PageFormat;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
+import dev.weir.event.Json;
 import dev.weir.event.UserObject;
 import dev.weir.select.xpath.XPath;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Checks a whole query and turns it into {@link QueryNode}s. One instance compiles one query. */
 final class QueryCompiler {
@@ -19,18 +19,33 @@ final class QueryCompiler {
     RESULT,
     VALUE,
     LINKS,
-    CURSOR
+    CURSOR,
+    FORM,
+    /** A {@code blockedIf}. */
+    TEST
+  }
+
+  /** What a node runs on. */
+  enum Level {
+    /** A whole page, as the query of an event or of a {@code follow}. */
+    TOP,
+    /** A whole page, within another node. */
+    PAGE,
+    MATCH
   }
 
   /**
    * Where a node stands.
    *
-   * @param onPage it runs on a whole page, not on a match
-   * @param parse the {@code parse} of an enclosing node on that page
+   * @param pageKeys what the nodes around it say of its page, such as {@code parse}
    */
-  record Spot(String path, int depth, Role role, boolean onPage, @Nullable PageFormat parse) {
-    Spot into(String key, Role inner, boolean stillOnPage, @Nullable PageFormat format) {
-      return new Spot(join(path, key), depth + 1, inner, stillOnPage, format);
+  record Spot(String path, int depth, Role role, Level level, ObjectNode pageKeys) {
+    Spot into(String key, Role inner, Level innerLevel, ObjectNode innerPageKeys) {
+      return new Spot(join(path, key), depth + 1, inner, innerLevel, innerPageKeys);
+    }
+
+    boolean onPage() {
+      return level != Level.MATCH;
     }
   }
 
@@ -43,7 +58,8 @@ final class QueryCompiler {
 
   static QueryNode compile(JsonNode source, String place) {
     QueryNode root =
-        new QueryCompiler(place).compile(source, new Spot("", 0, Role.RESULT, true, null));
+        new QueryCompiler(place)
+            .compile(source, new Spot("", 0, Role.RESULT, Level.TOP, Json.object()));
     LateKeep.check(root, place);
     return root;
   }
@@ -76,8 +92,7 @@ final class QueryCompiler {
           here,
           "a query is an XPath, an object or a list of queries, not " + UserObject.kind(source));
     }
-    boolean pager = spot.role() == Role.LINKS || spot.role() == Role.CURSOR;
-    UserObject keys = new UserObject(source, here, QueryKey.names(pager));
+    UserObject keys = new UserObject(source, here, QueryKey.names(spot.role()));
     source.forEachEntry(
         (key, value) -> {
           // YAML reads "css: #id" as no value, and that must not quietly select the whole page.
@@ -92,6 +107,9 @@ final class QueryCompiler {
         key.apply(new KeyValue(keys, key.json()), node);
       }
     }
+    if (spot.role() == Role.TEST && node.selection().isSelf() && !keys.has("regex")) {
+      throw Fault.invalid(here, "selects nothing; give css, xpath, jsonpath or regex");
+    }
     return node.build(List.of());
   }
 
@@ -102,7 +120,9 @@ final class QueryCompiler {
     List<QueryNode> choices = new ArrayList<>();
     for (int i = 0; i < source.size(); i++) {
       choices.addAll(
-          compile(source.get(i), spot.into("[" + i + "]", spot.role(), spot.onPage(), spot.parse()))
+          compile(
+                  source.get(i),
+                  spot.into("[" + i + "]", spot.role(), spot.level(), spot.pageKeys()))
               .alternatives());
     }
     if (choices.stream().map(QueryNode::fansOut).distinct().count() > 1) {

@@ -1,13 +1,17 @@
 package dev.weir.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.PageFormat;
+import dev.weir.document.text.Charsets;
 import dev.weir.event.Fault;
 import dev.weir.event.Holds;
+import dev.weir.event.Json;
 import dev.weir.event.Request;
 import dev.weir.event.UserObject;
 import dev.weir.limit.Deadline;
 import dev.weir.limit.WatchedText;
+import dev.weir.query.QueryCompiler.Level;
 import dev.weir.query.QueryCompiler.Role;
 import dev.weir.select.CssSelector;
 import dev.weir.select.JsonSelector;
@@ -44,7 +48,7 @@ public enum QueryKey {
   ATTR(In.BOTH, Holds.PLAIN) {
     @Override
     void apply(KeyValue value, NodeBuilder node) {
-      value.require(!value.text().startsWith("@"), "write the attribute's name without the @");
+
       node.attr = value.text();
     }
   },
@@ -59,6 +63,7 @@ public enum QueryKey {
     void apply(KeyValue value, NodeBuilder node) {
       if (value.flag()) {
         value.require(node.spot.role() != Role.CURSOR, "a param takes one value; remove all");
+        value.require(node.spot.role() != Role.FORM, "one form leads to the next page; remove all");
         node.count = QueryNode.Count.ALL;
       }
     }
@@ -127,6 +132,31 @@ public enum QueryKey {
           value.choice(List.of(PageFormat.HTML, PageFormat.XML, PageFormat.JSON, PageFormat.TEXT));
     }
   },
+  CHARSET(In.QUERY, Holds.PLAIN) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      value.require(node.spot.level() == Level.TOP, "charset" + NEEDS_TOP);
+      value.require(
+          Charsets.named(value.text()) != null,
+          "unknown charset; write a label such as utf-8, windows-1251 or shift_jis");
+      node.charset = value.text().strip();
+    }
+  },
+  BLOCKED_IF(In.QUERY, Holds.QUERY) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      value.require(node.spot.level() == Level.TOP, "blockedIf" + NEEDS_TOP);
+      node.blockedIf =
+          node.compiler.compile(
+              value.json(), node.spot.into("blockedIf", Role.TEST, Level.PAGE, Json.object()));
+    }
+  },
+  REQUIRED(In.QUERY, Holds.PLAIN) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      node.required = value.flag() ? QueryNode.Required.YES : QueryNode.Required.NO;
+    }
+  },
   KEEP(In.QUERY, Holds.NAMED_QUERIES) {
     @Override
     void apply(KeyValue value, NodeBuilder node) {
@@ -158,6 +188,31 @@ public enum QueryKey {
       node.request = value.json();
     }
   },
+  SUBMIT(In.BOTH, Holds.FORM_VALUES) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      value.require(
+          value.standsBeside(FOLLOW) || node.spot.role() == Role.FORM,
+          "submit belongs beside follow, or directly inside next and without param");
+      value.require(
+          node.css != null || node.xpath != null,
+          "there is no form to send; select it or its button with css or xpath");
+      List.of(URL, REQUEST, ATTR, JSONPATH, REGEX)
+          .forEach(
+              other -> value.conflictsWith(other, "the form decides where and how it is sent"));
+      value
+          .object()
+          .forEachEntry(
+              (name, given) ->
+                  value.require(
+                      (given.isArray() ? given.valueStream() : Stream.of(given))
+                          .allMatch(one -> one.isValueNode() && !one.isNull()),
+                      "'"
+                          + UserObject.shorten(name)
+                          + "' must be a string, a number, true, false or a list of them. In YAML, quote a value that starts with # or {"));
+      node.submit = value.object();
+    }
+  },
   FOLLOW(In.QUERY, Holds.QUERY) {
     @Override
     void apply(KeyValue value, NodeBuilder node) {
@@ -171,13 +226,22 @@ public enum QueryKey {
           "there is no link to follow; select one with css, xpath or jsonpath, or give a url");
       node.as = Take.As.LINK;
       Role role = node.count == QueryNode.Count.ALL ? Role.VALUE : node.spot.role();
+      JsonNode query = value.json();
+      JsonNode test = node.pageKeys().get("blockedIf");
+      query = test == null ? query : Inheritance.blockedIf(query, test);
+      // The followed page gives the result by itself, so it must do the check.
+      if (node.required == QueryNode.Required.YES
+          && role == Role.RESULT
+          && !Inheritance.fansOut(query)) {
+        query = Inheritance.required(query);
+      }
       QueryNode page =
-          node.compiler.compile(value.json(), node.spot.into("follow", role, true, null));
+          node.compiler.compile(query, node.spot.into("follow", role, Level.TOP, Json.object()));
       node.take =
           new Take.Follow(
               page,
-              value.json().toString(),
-              new FollowTarget(node.value(), node.url, node.request));
+              query.toString(),
+              new FollowTarget(node.value(), node.url, node.request, node.submit));
     }
   },
   NEXT(In.QUERY, Holds.QUERY) {
@@ -187,15 +251,19 @@ public enum QueryKey {
       value.require(
           node.count != QueryNode.Count.FIRST, "next needs all: true or each: true beside it");
       JsonNode next = value.json();
-      Role role = next.has("param") ? Role.CURSOR : Role.LINKS;
+      Role role = next.has("param") ? Role.CURSOR : next.has("submit") ? Role.FORM : Role.LINKS;
       QueryNode finder =
-          node.compiler.compile(next, node.spot.into("next", role, true, node.format()));
+          node.compiler.compile(next, node.spot.into("next", role, Level.PAGE, node.pageKeys()));
       boolean counts = role == Role.CURSOR && next.size() == 1;
       value.require(
           counts || finder.isList() || !finder.selection().isSelf() || next.has("regex"),
           "selects nothing; give css, xpath or jsonpath, or param alone to count pages");
       node.next =
-          new Pager(next.path("param").textValue(), counts ? null : finder, node.standaloneText());
+          new Pager(
+              next.path("param").textValue(),
+              counts ? null : finder,
+              role == Role.FORM ? (ObjectNode) next.get("submit") : null,
+              node.standaloneText());
     }
   },
   /** The {@link #NEXT} around it reads the name. */
@@ -210,10 +278,15 @@ public enum QueryKey {
 
   private static final String NEEDS_PAGE =
       " needs a whole page, but here the current node is a match; move it to the top of the query or of a follow";
+  private static final String NEEDS_TOP =
+      " holds for a whole page; move it to the top of the query or of a follow";
   private static final String NEEDS_FOLLOW =
       " belongs beside follow; add a follow, or move it to the event";
 
-  /** Where a key may stand: in an ordinary query, in the query of a {@code next}, or in both. */
+  /**
+   * Where a key may stand: in an ordinary query, in the query of a {@code next}, or in both. A
+   * {@code blockedIf} takes the last kind.
+   */
   private enum In {
     QUERY,
     NEXT,
@@ -246,8 +319,18 @@ public enum QueryKey {
 
   /** The names of the keys of an ordinary query, or of those of a {@code next}. */
   public static List<String> names(boolean inNext) {
+    return names(inNext ? Role.LINKS : Role.RESULT);
+  }
+
+  static List<String> names(Role role) {
     return Stream.of(values())
-        .filter(key -> key.in != (inNext ? In.QUERY : In.NEXT))
+        .filter(
+            key ->
+                switch (role) {
+                  case RESULT, VALUE -> key.in != In.NEXT;
+                  case LINKS, CURSOR, FORM -> key.in != In.QUERY;
+                  case TEST -> key.in == In.BOTH && key != SUBMIT;
+                })
         .map(QueryKey::json)
         .toList();
   }

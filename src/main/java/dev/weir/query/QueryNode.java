@@ -21,13 +21,29 @@ public record QueryNode(
     Count count,
     Map<String, QueryNode> keep,
     Take take,
-    @Nullable Pager next) {
+    @Nullable Pager next,
+    Required required,
+    @Nullable String charset,
+    @Nullable QueryNode blockedIf) {
 
   /** How many matches are used. */
   public enum Count {
     FIRST,
     ALL,
     EACH
+  }
+
+  /**
+   * What the key {@code required} says. Left out, it holds only for the page behind a "Next" link.
+   */
+  public enum Required {
+    BY_DEFAULT,
+    YES,
+    NO
+  }
+
+  public boolean isRequired() {
+    return required == Required.YES;
   }
 
   public boolean isList() {
@@ -53,7 +69,7 @@ public record QueryNode(
     Stream<QueryNode> pager = Stream.ofNullable(next == null ? null : next.finder());
     return Stream.concat(
         Stream.of(this),
-        Stream.of(choices.stream(), children().stream(), pager)
+        Stream.of(choices.stream(), children().stream(), pager, Stream.ofNullable(blockedIf))
             .flatMap(s -> s)
             .flatMap(QueryNode::onPage));
   }

@@ -5,6 +5,8 @@ import dev.weir.document.ElementJson;
 import dev.weir.document.JsonText;
 import dev.weir.document.Match;
 import dev.weir.document.PageFormat;
+import dev.weir.document.text.Damage;
+import dev.weir.event.Reason;
 import dev.weir.select.PageContext;
 import dev.weir.value.Draft;
 import dev.weir.value.Drafts;
@@ -13,6 +15,7 @@ import dev.weir.value.NumberReader;
 import dev.weir.value.Texts;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +32,7 @@ public sealed interface Take {
   record Follow(QueryNode part, String query, FollowTarget target) implements Take {}
 
   /** One value, made from the match itself. */
-  record Value(As as, List<TextChange> changes, NumberReader numbers) implements Take {
+  record Value(As as, List<TextChange> changes, @Nullable NumberReader numbers) implements Take {
     public Draft from(Match found, PageContext context) {
       Match match = found;
       if (match instanceof Match.Whole whole
@@ -39,24 +42,33 @@ public sealed interface Take {
         match = new Match.Value(whole.body().json());
       }
       if (match instanceof Match.Value value && isTakenAsIs(value.json())) {
-        return new Draft.Known(value.json());
+        return unlessDamaged(value.json(), context);
       }
       if (as == As.JSON
           && changes.isEmpty()
           && Texts.node(match) instanceof Element element
           && !element.nameIs("script")) {
-        return new Draft.Known(ElementJson.of(element));
+        return unlessDamaged(ElementJson.of(element), context);
       }
       String text = cut(textOf(match));
       if (text == null) {
         return Drafts.NULL;
       }
+      String damage = Damage.in(text, context::charset);
+      if (damage != null) {
+        return new Draft.Broken(Reason.BAD_DOCUMENT, damage);
+      }
       return switch (as) {
         case TEXT, EXACT, HTML -> Drafts.text(text);
-        case NUMBER -> numbers.read(text);
+        case NUMBER -> Objects.requireNonNull(numbers).read(text);
         case LINK -> context.links().absolute(text, match);
         case JSON -> Drafts.of(JsonText.embedded(text, context.heap()));
       };
+    }
+
+    private static Draft unlessDamaged(JsonNode json, PageContext context) {
+      String damage = Damage.in(json, context::charset);
+      return damage == null ? new Draft.Known(json) : new Draft.Broken(Reason.BAD_DOCUMENT, damage);
     }
 
     private boolean isTakenAsIs(JsonNode json) {

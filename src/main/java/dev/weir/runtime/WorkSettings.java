@@ -3,10 +3,12 @@ package dev.weir.runtime;
 import dev.weir.frontier.pace.Politeness;
 import dev.weir.job.PageTask;
 import dev.weir.step.Steps;
+import dev.weir.url.Url;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How an instance runs tasks.
@@ -17,6 +19,7 @@ import java.util.function.Predicate;
  * @param extractTimeout for one page, or one item of a streamed file
  * @param stepTimeout for all the steps of one result
  * @param folder of this instance's own, which outlasts a crash
+ * @param baseUrl where a page that is read from a file counts as coming from
  */
 public record WorkSettings(
     Politeness politeness,
@@ -30,4 +33,5 @@ public record WorkSettings(
     Duration extractTimeout,
     Steps steps,
     Duration stepTimeout,
-    Path folder) {}
+    Path folder,
+    @Nullable Url baseUrl) {}

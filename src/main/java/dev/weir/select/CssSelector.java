@@ -31,6 +31,11 @@ public final class CssSelector {
       Pattern.compile("\\\\\\p{XDigit}{1,6} ?|\\\\.|\"[^\"]*\"|'[^']*'", Pattern.DOTALL);
   private static final Pattern LITERAL_OR_FORMULA =
       Pattern.compile(LITERAL.pattern() + "|(?i):nth-[a-z-]+\\([\\dn+\\s-]*\\)", Pattern.DOTALL);
+  private static final Pattern CONTAINS_OR_LITERAL =
+      Pattern.compile(
+          ":contains\\((?:\\s*\"((?:\\\\.|[^\"\\\\])*+)\"\\s*|\\s*'((?:\\\\.|[^'\\\\])*+)'\\s*|((?:\\\\.|[^()\\\\]|\\([^()]*\\))*+))\\)|"
+              + LITERAL.pattern(),
+          Pattern.DOTALL);
   private static final Pattern ATTRIBUTE = Pattern.compile("\\[[^\\]]*\\]");
   private static final Pattern BACKWARD =
       Pattern.compile(
@@ -59,9 +64,34 @@ public final class CssSelector {
                         found.group().startsWith(":")
                             ? found.group().replaceAll("\\s*([+-])\\s*", "$1")
                             : found.group()));
+    tight = containsInScripts(tight);
     this.evaluator = Selector.evaluatorOf(tight);
     String masked = LITERAL.matcher(tight).replaceAll(found -> "_".repeat(found.group().length()));
     this.bySiblings = SiblingCss.of(tight, masked);
+  }
+
+  /**
+   * jsoup's {@code :contains} takes quotes for part of the text, and does not look into a script.
+   * In jQuery and Scrapy it does, so a script or a style is tested by its own content too.
+   */
+  private static String containsInScripts(String selector) {
+    return CONTAINS_OR_LITERAL
+        .matcher(selector)
+        .replaceAll(
+            found -> {
+              String quoted = found.group(1) != null ? found.group(1) : found.group(2);
+              String words =
+                  quoted != null
+                      ? quoted
+                          .replaceAll("\\\\(['\"])", "$1")
+                          .replaceAll("(?<!\\\\)[()'\"]", "\\\\$0")
+                      : found.group(3);
+              return Matcher.quoteReplacement(
+                  words == null
+                      ? found.group()
+                      : ":is(:contains(%1$s),script:containsData(%1$s),style:containsData(%1$s))"
+                          .formatted(words));
+            });
   }
 
   public static CssSelector compile(String text, String place) {

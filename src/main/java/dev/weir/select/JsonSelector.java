@@ -2,9 +2,10 @@ package dev.weir.select;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.jayway.jsonpath.Configuration;
-import com.jayway.jsonpath.JsonPath;
 import com.jayway.jsonpath.JsonPathException;
 import com.jayway.jsonpath.PathNotFoundException;
+import com.jayway.jsonpath.internal.Path;
+import com.jayway.jsonpath.internal.path.PathCompiler;
 import com.jayway.jsonpath.spi.json.JacksonJsonNodeJsonProvider;
 import com.jayway.jsonpath.spi.mapper.JacksonMappingProvider;
 import dev.weir.document.JsonNumbers;
@@ -16,8 +17,12 @@ import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import dev.weir.limit.Deadline;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +38,33 @@ public final class JsonSelector {
           .build();
 
   private final String text;
-  private final JsonPath path;
 
-  private JsonSelector(String text) {
-    this.text = text.strip();
-    this.path = JsonPath.compile(text);
+  /** The library runs these, and a slice stands between each two. */
+  private final List<String> parts = new ArrayList<>();
+
+  private final List<Path> paths = new ArrayList<>();
+  private final List<JsonSlice> slices = new ArrayList<>();
+
+  private JsonSelector(String source) {
+    text = source.strip();
+    String masked = QUOTED.matcher(text).replaceAll(found -> "_".repeat(found.group().length()));
+    int done = 0;
+    for (Matcher slice = JsonSlice.BRACKET.matcher(masked); slice.find(); ) {
+      if (masked.chars().limit(slice.start()).map(c -> c == '(' ? 1 : c == ')' ? -1 : 0).sum()
+          == 0) {
+        parts.add(text.substring(done, slice.start()));
+        slices.add(JsonSlice.of(slice));
+        done = slice.end();
+      } else if (!slice.group(2).matches("[\\d\\s]*:[\\d\\s]*|\\s*-\\d+\\s*:\\s*")) {
+        throw new JsonPathException(
+            "within a filter or a function, a slice takes no step and no negative end");
+      }
+    }
+    parts.add(text.substring(done));
+    for (int i = 0; i < parts.size(); i++) {
+      parts.set(i, i == 0 && !parts.get(i).isEmpty() ? parts.get(i) : "$" + parts.get(i));
+      paths.add(PathCompiler.compile(parts.get(i)));
+    }
   }
 
   public static JsonSelector compile(String text, String place) {
@@ -73,12 +100,52 @@ public final class JsonSelector {
 
   /** With {@code many}, a path that names one array matches each of its members. */
   Matches select(JsonNode json, boolean many) {
-    JsonNode found = read(json);
+    JsonNode found;
+    try {
+      found = slices.isEmpty() ? read(0, json, json) : sliced(json);
+    } catch (RuntimeException e) {
+      Deadline.current().check();
+      throw new Fault(
+          Reason.EXTRACT_ERROR,
+          "the JSONPath '"
+              + UserObject.shorten(text)
+              + "' failed: "
+              + UserObject.shorten(String.valueOf(e.getMessage())));
+    }
     if (found == null) {
       return Matches.none();
     }
-    boolean list = !path.isDefinite() && !text.endsWith(")");
+    boolean list = (!slices.isEmpty() || !paths.get(0).isDefinite()) && !text.endsWith(")");
     return list || many ? members(found) : Matches.of(new Match.Value(found));
+  }
+
+  private JsonNode sliced(JsonNode root) {
+    List<JsonNode> nodes = List.of(root);
+    for (int part = 0; part < parts.size(); part++) {
+      List<JsonNode> next = new ArrayList<>();
+      Consumer<JsonNode> add =
+          node -> {
+            checkCount(next.size());
+            next.add(node);
+          };
+      for (JsonNode node : nodes) {
+        JsonNode found = read(part, node, root);
+        for (JsonNode match :
+            found == null
+                ? List.<JsonNode>of()
+                : paths.get(part).isDefinite() || parts.get(part).endsWith(")")
+                    ? List.of(found)
+                    : found) {
+          if (part < slices.size()) {
+            slices.get(part).select(match, add);
+          } else {
+            add.accept(match);
+          }
+        }
+      }
+      nodes = next;
+    }
+    return Json.MAPPER.createArrayNode().addAll(nodes);
   }
 
   /** An array's members; nothing for null; any other value itself. */
@@ -90,10 +157,15 @@ public final class JsonSelector {
     return json.isNull() ? Matches.none() : Matches.of(new Match.Value(json));
   }
 
-  private @Nullable JsonNode read(JsonNode json) {
+  private @Nullable JsonNode read(int part, JsonNode json, JsonNode root) {
+    if (parts.get(part).equals("$")) {
+      return json;
+    }
+    // The library stores the arguments of a function in the compiled path while it runs.
+    Path path =
+        parts.get(part).endsWith(")") ? PathCompiler.compile(parts.get(part)) : paths.get(part);
     try {
-      // The library stores the arguments of a function in the compiled path while it runs.
-      Object found = (text.endsWith(")") ? JsonPath.compile(text) : path).read(json, CONFIGURATION);
+      Object found = path.evaluate(json, root, CONFIGURATION).getValue(false);
       if (found instanceof Double number) {
         return Double.isFinite(number) ? JsonNumbers.json(BigDecimal.valueOf(number)) : null;
       }
@@ -102,14 +174,13 @@ public final class JsonSelector {
           : Json.MAPPER.valueToTree(found);
     } catch (PathNotFoundException e) {
       return null;
-    } catch (RuntimeException e) {
-      Deadline.current().check();
-      throw new Fault(
-          Reason.EXTRACT_ERROR,
-          "the JSONPath '"
-              + UserObject.shorten(text)
-              + "' failed: "
-              + UserObject.shorten(String.valueOf(e.getMessage())));
+    }
+  }
+
+  private static void checkCount(int matches) {
+    Deadline.current().tick();
+    if (matches >= MAX_MATCHES) {
+      throw new JsonPathException("it passes the limit of 1,000,000 matches");
     }
   }
 
@@ -138,10 +209,7 @@ public final class JsonSelector {
 
     @Override
     public void setArrayIndex(Object array, int index, Object value) {
-      Deadline.current().tick();
-      if (index >= MAX_MATCHES) {
-        throw new JsonPathException("it passes the limit of 1,000,000 matches");
-      }
+      checkCount(index);
       super.setArrayIndex(array, index, value);
     }
   }

@@ -1,13 +1,64 @@
 package dev.weir.select;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.document.PageBody;
 import dev.weir.limit.HeapShare;
 import dev.weir.select.xpath.XPathSession;
 import dev.weir.value.LinkResolver;
 import dev.weir.value.Page;
+import java.nio.charset.Charset;
+import org.jspecify.annotations.Nullable;
 
 /** What all the nodes of a query share while they run on one page. Belongs to one thread. */
-public record PageContext(Page page, XPathSession session, LinkResolver links, HeapShare heap) {
+public final class PageContext {
+  private final Page page;
+  private final HeapShare heap;
+  private final XPathSession session;
+  private final LinkResolver links;
+  private @Nullable PageBody body;
+  private Charset streamedAs = UTF_8;
+
   public PageContext(Page page, HeapShare heap) {
-    this(page, new XPathSession(page.finalUrl().shown()), new LinkResolver(page.finalUrl()), heap);
+    this.page = page;
+    this.heap = heap;
+    session = new XPathSession(page.finalUrl().shown());
+    links = new LinkResolver(page.finalUrl());
+  }
+
+  /** Call this for a page that is loaded whole. */
+  public void readFrom(PageBody whole) {
+    body = whole;
+    links.readFrom(whole);
+  }
+
+  /** Call this for a page that is streamed. */
+  public void streamAs(Charset charset) {
+    streamedAs = charset;
+  }
+
+  public Charset charset() {
+    return body == null ? streamedAs : body.charset();
+  }
+
+  /** Null if the page is streamed. */
+  public @Nullable PageBody body() {
+    return body;
+  }
+
+  public Page page() {
+    return page;
+  }
+
+  public HeapShare heap() {
+    return heap;
+  }
+
+  public XPathSession session() {
+    return session;
+  }
+
+  public LinkResolver links() {
+    return links;
   }
 }

@@ -37,6 +37,12 @@ public record Selection(
     return xpath == null && css == null && attr == null && jsonpath == null;
   }
 
+  /** Whether it can run on a page of this format at all. */
+  public boolean suits(PageFormat format) {
+    return format != PageFormat.BINARY
+        && (format != PageFormat.JSON || (css == null && (xpath == null || !xpath.readsFocus())));
+  }
+
   public @Nullable Descent descent() {
     return xpath != null ? xpath.descent() : css != null ? css.descent() : null;
   }
@@ -117,6 +123,9 @@ public record Selection(
           !attributes.hasKey(name) && Nodes.isHtml(element) ? name.toLowerCase(Locale.ROOT) : name;
       if (attributes.hasKey(key)) {
         return Matches.of(new Match.Attr(element, key, attributes.get(key)));
+      } else if (name.startsWith("@")) {
+        // Vue has attributes such as @click. Any other @ is XPath's.
+        return attribute(match, name.substring(1));
       }
     }
     return Matches.none();

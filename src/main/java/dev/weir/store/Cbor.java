@@ -22,6 +22,7 @@ import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
 import com.fasterxml.jackson.dataformat.cbor.CBORGenerator;
 import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
 import dev.weir.event.EventKey;
+import dev.weir.event.FormData;
 import dev.weir.event.JobOptions;
 import dev.weir.event.Json;
 import dev.weir.event.Request;
@@ -38,6 +39,8 @@ import java.util.stream.Stream;
 final class Cbor {
   static final ObjectMapper RECORDS = records();
   static final ObjectReader TREES = new CBORMapper(factory()).readerFor(JsonNode.class);
+
+  private static final String SUBMITTED = "submitted";
 
   private Cbor() {}
 
@@ -80,11 +83,7 @@ final class Cbor {
     leaf(module, JsonNode.class, Json::bytes, Json::read);
     leaf(module, ObjectNode.class, Cbor::bytes, Cbor::object);
     leaf(module, JobOptions.class, options -> bytes(options.json()), text -> options(object(text)));
-    leaf(
-        module,
-        Request.class,
-        request -> request.equals(Request.GET) ? new byte[0] : Json.bytes(request.toJson()),
-        text -> text.length == 0 ? Request.GET : Request.parse(Json.read(text), "request"));
+    leaf(module, Request.class, Cbor::bytes, Cbor::request);
     leaf(
         module,
         Url.class,
@@ -96,6 +95,24 @@ final class Cbor {
 
   private static byte[] bytes(ObjectNode object) {
     return object.isEmpty() ? new byte[0] : Json.bytes(object);
+  }
+
+  /** An event cannot spell a submitted form, which is the whole of its request. */
+  private static byte[] bytes(Request request) {
+    if (request.submitted() != null) {
+      return Json.bytes(Json.object().set(SUBMITTED, Json.MAPPER.valueToTree(request.submitted())));
+    }
+    return request.equals(Request.GET) ? new byte[0] : Json.bytes(request.toJson());
+  }
+
+  private static Request request(byte[] text) {
+    if (text.length == 0) {
+      return Request.GET;
+    }
+    JsonNode json = Json.read(text);
+    return json.has(SUBMITTED)
+        ? Request.post(Json.MAPPER.convertValue(json.get(SUBMITTED), FormData.class))
+        : Request.parse(json, "request");
   }
 
   private static ObjectNode object(byte[] text) {

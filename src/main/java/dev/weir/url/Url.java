@@ -118,6 +118,24 @@ public final class Url {
     return http == null ? "file:" : http.scheme() + "://" + http.host() + ":" + http.port();
   }
 
+  /**
+   * Whether this URL is on that origin, or on the HTTPS side of it. A site on port 80 has that on
+   * port 443; for any other, the port cannot be known.
+   */
+  public boolean isOnOrUpgrades(String origin) {
+    if (http == null || !http.isHttps() || !origin.startsWith("http://" + http.host() + ":")) {
+      return origin().equals(origin);
+    }
+    String port = origin.substring(("http://" + http.host() + ":").length());
+    return !port.contains(":") && (http.port() == 443 || !port.equals("80"));
+  }
+
+  /** This URL with another query, which is already percent-encoded. */
+  public Url withQuery(@Nullable String query) {
+    HttpUrl changed = http().newBuilder().encodedQuery(query).build();
+    return new Url(changed.toString(), changed);
+  }
+
   /** This URL without its fragment. */
   public Url withoutFragment() {
     if (http == null || http.fragment() == null) {

@@ -59,6 +59,10 @@ public sealed interface Draft {
     }
   }
 
+  /** A value from other pages that must not turn out empty. */
+  @JsonTypeName("required")
+  record Required(Draft value) implements Draft {}
+
   /** A list that goes on: the links at this index of the holes lead to its further pages. */
   @JsonTypeName("paged")
   record Paged(List<Draft> items, int index) implements Draft {}

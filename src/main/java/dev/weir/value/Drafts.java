@@ -51,6 +51,11 @@ public final class Drafts {
     return new Draft.Known(list);
   }
 
+  /** What a {@code required} value becomes if it is empty. The cause follows "but". */
+  public static Draft.Broken unmet(String cause) {
+    return new Draft.Broken(Reason.CHECK_FAILED, "is required, but " + cause);
+  }
+
   /** Whether a list of fallbacks passes over this value. */
   public static boolean isEmpty(JsonNode value) {
     return value.isNull()

@@ -11,10 +11,36 @@ import org.jspecify.annotations.Nullable;
  * @param query the {@code Query.text} of the query to run on the page
  * @param keep all that is kept so far; shared, so never changed
  * @param paging set if {@code next} led here
+ * @param referrer the page that holds the link, if that is on the web
  */
 public record Link(
-    Url url, Request request, String query, ObjectNode keep, @Nullable Paging paging) {
+    Url url,
+    Request request,
+    String query,
+    ObjectNode keep,
+    @Nullable Paging paging,
+    @Nullable Url referrer) {
+  /** A link that is on no page, or does not know it yet. */
+  public Link(Url url, Request request, String query, ObjectNode keep, @Nullable Paging paging) {
+    this(url, request, query, keep, paging, null);
+  }
+
+  /** This link, as one that was found on a page. */
+  public Link on(Url page) {
+    return new Link(
+        url,
+        request,
+        query,
+        keep,
+        paging,
+        page.isFile() ? null : page.withoutCredentials().withoutFragment());
+  }
+
+  public Link with(Paging otherPaging) {
+    return new Link(url, request, query, keep, otherPaging, referrer);
+  }
+
   public Link with(ObjectNode otherKeep) {
-    return new Link(url, request, query, otherKeep, paging);
+    return new Link(url, request, query, otherKeep, paging, referrer);
   }
 }

@@ -6,6 +6,7 @@ import dev.weir.document.PageBody;
 import dev.weir.document.PageFormat;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
+import dev.weir.url.PageCharset;
 import dev.weir.url.Url;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -55,7 +56,10 @@ public final class LinkResolver {
 
   /** The HTTP or HTTPS URL that a link at a match names, or null. */
   public @Nullable Url resolve(String link, Match at) {
-    return baseAt(at).resolve(link);
+    PageBody html = body;
+    boolean inHtml = html != null && html.as(PageFormat.HTML).treeIfParsed() != null;
+    return baseAt(at)
+        .resolve(html != null && inHtml ? PageCharset.inQuery(link, html::charset) : link);
   }
 
   /** The value of {@code as: link}. Links such as {@code mailto:} are absolute as they stand. */

@@ -1,5 +1,7 @@
 package dev.weir.value;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.document.JsonNumbers;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
@@ -12,13 +14,11 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Reads numbers as one locale writes them, and refuses whatever it would have to guess at. */
 public final class NumberReader {
   private static final int MAX_LENGTH = 300;
   private static final String SPACE = "[\\s\\p{Zs}]";
-  public static final NumberReader ENGLISH = new NumberReader("en", '.', ",", "\\p{Sc}", false);
 
   private final String name;
   private final Pattern pattern;
@@ -43,12 +43,21 @@ public final class NumberReader {
                 + grouped
                 + "|\\p{Nd}*)(?:"
                 + Pattern.quote(String.valueOf(point))
-                + "(?<fraction>\\p{Nd}+))?"
+                // A dash in place of the fraction, as in 1 299,- Kč, says that there is none.
+                + "(?:(?<fraction>\\p{Nd}+)|[-–—]{1,2}))?"
                 + "(?<exponent>[eE][-+]?\\d{1,3})?"
                 + "_*(?<after>¤)?_*".replace("_", SPACE).replace("¤", currency));
   }
 
+  /** Finding a language's currencies takes a tenth of a second, so each reader is made once. */
+  private static final Cache<String, NumberReader> BY_TAG =
+      Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build();
+
   public static NumberReader of(String tag, String place) {
+    return BY_TAG.get(tag, absent -> make(tag, place));
+  }
+
+  private static NumberReader make(String tag, String place) {
     Locale locale = Locale.forLanguageTag(tag.replace('_', '-'));
     if (!Arrays.asList(Locale.getISOLanguages()).contains(locale.getLanguage())) {
       throw Fault.invalid(
@@ -63,18 +72,9 @@ public final class NumberReader {
         Character.isSpaceChar(separator)
             ? SPACE
             : separator == '’' ? "['’]" : Pattern.quote(String.valueOf(separator));
-    // A bare language has no currency, so those of all its countries count: zł for pl, kr for sv.
-    String currencies =
-        Arrays.stream(Locale.getAvailableLocales())
-            .filter(l -> l.getLanguage().equals(locale.getLanguage()) && !l.getCountry().isEmpty())
-            .map(l -> DecimalFormatSymbols.getInstance(l).getCurrencySymbol())
-            // A lone letter, as in 5K, more likely scales the number.
-            .filter(symbol -> symbol.length() > 1)
-            .distinct()
-            .map(symbol -> "|" + Pattern.quote(symbol))
-            .collect(Collectors.joining("", "\\p{Sc}", ""));
     boolean lakhs = locale.getCountry().equals("IN") || locale.getLanguage().equals("hi");
-    return new NumberReader(tag, symbols.getDecimalSeparator(), group, currencies, lakhs);
+    return new NumberReader(
+        tag, symbols.getDecimalSeparator(), group, Currencies.of(locale), lakhs);
   }
 
   public Draft read(String text) {

@@ -1,16 +1,34 @@
 package dev.weir.value;
 
+import dev.weir.url.Canonical;
+import dev.weir.url.Url;
+
 /**
  * What a further page of a {@code next} must know of the pages before it.
  *
  * @param host the host of the first page's final URL
- * @param previousMatches a hash of the page before's matches, for {@link Kind#COUNT}
+ * @param previousMatches a hash of the page before's matches, for {@link Kind#COUNT} and {@link
+ *     Kind#FORM}
+ * @param firstMatches the same for the first page, for {@link Kind#FORM}
+ * @param required the page must have a match
+ * @param growth the score of the chain of links that led here; see {@link Growth}
  */
-public record Paging(Kind kind, String host, long previousMatches) {
+public record Paging(
+    Kind kind, String host, long previousMatches, long firstMatches, boolean required, int growth) {
   /** How the page was named. */
   public enum Kind {
     LINK,
     COUNT,
-    CURSOR
+    CURSOR,
+    FORM
+  }
+
+  /** Whether a URL is on the first page's host, with or without {@code www}. */
+  public boolean isOnSite(Url url) {
+    return Canonical.site(url.host()).equals(Canonical.site(host));
+  }
+
+  public Paging grownTo(int score) {
+    return new Paging(kind, host, previousMatches, firstMatches, required, score);
   }
 }

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.Schemas;
+import dev.weir.event.Failure;
 import dev.weir.event.Json;
 import dev.weir.job.FrontierRecord;
 import dev.weir.job.Job;
@@ -88,7 +90,9 @@ class AdmissionTest {
   void fieldsNamedLikeSecretsStay() {
     String event =
         "{'extract':{'fields':{'request':{'fields':{'body':[{'request':%s,'follow':'.'}]}}}}}";
-    assertThat(Secrets.strip(Json.read(json(event.formatted("{'headers':{'A':'b'},'body':'c'}")))))
+    assertThat(
+            Secrets.strip(Json.read(json(event.formatted("{'headers':{'A':'b'},'body':'c'}"))))
+                .<ObjectNode>without(Failure.OMITTED))
         .isEqualTo(Json.read(json(event.formatted("{'method':'POST'}"))));
   }
 

@@ -105,6 +105,40 @@ class RunTest {
   }
 
   @Test
+  void fieldsThatVanishAreCountedAndCanFailTheRun() throws Exception {
+    pages =
+        peer ->
+            peer.respond(
+                200,
+                "<h1>x</h1>"
+                    + (Integer.parseInt(peer.request().target().substring(1)) > 25
+                        ? "<b>1</b>"
+                        : ""));
+    Files.writeString(folder.resolve("r.yaml"), "fields: {name: //h1, price: //b}");
+    String command =
+        "weir run '%s' --for n=1..60 --recipe r.yaml --delay 0 -o out.csv --min-fill name=100%% --min-fill "
+            .formatted(site.url("/{n}"));
+    assertThat(shell.run(2, command + "prize=90%").err()).contains("did you mean \"price\"?");
+    assertThat(shell.run(1, command + "price=90%").err())
+        .contains(
+            "price is missing in 25 of 60 results", "price has a value in 35 of 60 results (58.3%)")
+        .doesNotContain("name");
+    assertThat(Files.readAllLines(folder.resolve("out.csv")))
+        .hasSize(61)
+        .startsWith("\uFEFFid,url,n,name,price,problems");
+  }
+
+  @Test
+  void aRunThatFindsNothingFailsAndLeavesYesterdaysFile() throws Exception {
+    Files.writeString(folder.resolve("page.html"), "<html>\n<h1>Shop</h1>\n</html>");
+    Files.writeString(folder.resolve("r.yaml"), "{css: li, each: true}");
+    Files.writeString(folder.resolve("out.csv"), "yesterday");
+    assertThat(shell.run(1, "weir run page.html --recipe r.yaml -o out.csv").err())
+        .contains("0 results, 0 failures", "Nothing matched at all", "still holds");
+    assertThat(folder.resolve("out.csv")).hasContent("yesterday");
+  }
+
+  @Test
   void eachResultIsPrintedAsItFinishes() throws Exception {
     Map<String, Semaphore> gates = new ConcurrentHashMap<>();
     pages =

@@ -63,7 +63,10 @@ final class Shell implements AutoCloseable {
             .redirectOutput(out.toFile())
             .redirectError(err.toFile());
     String java = Path.of(System.getProperty("java.home"), "bin").toString();
-    builder.environment().keySet().removeIf(name -> name.matches("WEIR_.*|.*JAVA_.*OPT.*"));
+    builder
+        .environment()
+        .keySet()
+        .removeIf(name -> name.matches("WEIR_.*|.*JAVA_.*OPT.*|(?i).*_proxy"));
     builder
         .environment()
         .merge(

@@ -55,6 +55,10 @@ class UsageTest {
           WEIR_VERBOSE=maybe weir try page.html --css a     | WEIR_VERBOSE must be true or false
           weir status --bootstrap 127.0.0.1                 | --bootstrap needs HOST:PORT
           weir serve --step none                            | no step is named 'none'
+          weir try page.html --css a -x one -x two          | --proxy is given more than once
+          weir run page.html --xpath //a --xpath //b        | --xpath is given more than once
+          weir run page.html --css a --min-fill value=0.9   | as in price=90%
+          weir try page.html --css a --base-url shop        | --base-url must be a whole URL
           """)
   void aMistakeGetsAPlainMessageAndExitCodeTwo(String command, String message) throws Exception {
     Shell.Job job = shell.run(2, command);
@@ -74,6 +78,18 @@ class UsageTest {
         folder.resolve("r.yaml"), "{css: li, each: true, fields: {n: //b, price: {css: .price}}}");
     assertThat(shell.run(0, "weir try page.html --recipe r.yaml").err())
         .contains("fields.n", "ignores its item", "fields.price", "matched nothing");
+  }
+
+  @Test
+  void aSavedPageHasTheLinksOfItsBaseUrl() throws Exception {
+    Files.writeString(folder.resolve("saved.html"), "<a href=books/emma>Emma</a>");
+    Files.writeString(folder.resolve("r.yaml"), "{css: a, follow: //h1}");
+    String command = "weir try saved.html --recipe r.yaml --max-pages 2 --delay 1s --delay 0";
+    assertThat(shell.run(1, command).err()).contains("--base-url");
+    try (DemoSite site = new DemoSite(0)) {
+      assertThat(shell.run(0, command + " --base-url " + site.url()).out())
+          .contains("\"value\":\"Emma\"");
+    }
   }
 
   @Test

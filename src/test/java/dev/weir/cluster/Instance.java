@@ -48,7 +48,15 @@ final class Instance implements AutoCloseable {
     fetcher =
         new Fetcher(
             new FetchSettings(
-                timeout, maxBody, FetchLimits.ample(64), agent, loopback, null, null, folder),
+                timeout,
+                maxBody,
+                FetchLimits.ample(64),
+                agent,
+                loopback,
+                null,
+                Map.of(),
+                null,
+                folder),
             DnsResolver::system);
     Query title = Query.compile(json("'//title'"), "extract");
     Defaults defaults = new Defaults(title, Map.of(), Json.object(), Steps.NONE);
@@ -66,7 +74,8 @@ final class Instance implements AutoCloseable {
             timeout,
             Steps.NONE,
             timeout,
-            folder);
+            folder,
+            null);
     EngineSettings settings =
         new EngineSettings(deployment.names, PARTITIONS, null, defaults, work, true);
     engine = new Engine(deployment.cluster(), settings, data, fetcher, meters);

@@ -44,7 +44,7 @@ class PagerTest {
                 Request.GET,
                 query(query).text(),
                 (ObjectNode) json("{b: 7}"),
-                new Paging(Paging.Kind.LINK, "shop.test", 0)));
+                new Paging(Paging.Kind.LINK, "shop.test", 0, 0, false, 0)));
   }
 
   @Test

@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -50,7 +51,9 @@ class RecipeDocsTest {
 
   @Test
   void everyExampleCompilesAndFitsTheSchema() {
-    assertThat(examples("docs/recipes.md"))
+    assertThat(
+            Stream.concat(
+                examples("docs/recipes.md").stream(), examples("docs/checks.md").stream()))
         .hasSizeGreaterThan(5)
         .allSatisfy(
             example -> {

@@ -93,7 +93,7 @@ class XmlTest {
   @Test
   void givesTheItemsBeforeAMistakeAndThenItsPlace() {
     List<Found> found = new ArrayList<>();
-    byte[] xml = "\n<a><i>1</i>\n<i>b & c</i></a>".getBytes(UTF_8);
+    byte[] xml = "\n<a><i>1</i>\n<i>b</c></a>".getBytes(UTF_8);
     assertFault(
         Reason.BAD_DOCUMENT,
         "line 3, column 7",
@@ -104,16 +104,7 @@ class XmlTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "",
-        "<a><i>",
-        "<a/><a/>",
-        "<a>&unknown;</a>",
-        "<a></b>",
-        "<a>\u00ff</a>",
-        "<?xml version='1.0' encoding='nope'?><a/>"
-      })
+  @ValueSource(strings = {"", "<a><i>", "<a/><a/>", "<a></b>", "<a b=c/>"})
   void neverCutsABadDocumentShortInSilence(String xml) {
     assertFault(
         Reason.BAD_DOCUMENT,

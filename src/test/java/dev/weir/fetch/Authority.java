@@ -8,22 +8,22 @@ import okhttp3.tls.HandshakeCertificates;
 import okhttp3.tls.HeldCertificate;
 
 /** A certificate authority made up for one test run. */
-final class Authority {
+public final class Authority {
   private static final HeldCertificate ROOT =
       new HeldCertificate.Builder().certificateAuthority(0).build();
 
   private Authority() {}
 
-  static Path pem(Path folder) throws IOException {
+  public static Path pem(Path folder) throws IOException {
     return Files.writeString(
         folder.resolve("ca.pem"), "# A comment, as bundles have\n" + ROOT.certificatePem());
   }
 
-  static HeldCertificate.Builder certificate(String host) {
+  public static HeldCertificate.Builder certificate(String host) {
     return new HeldCertificate.Builder().addSubjectAlternativeName(host).signedBy(ROOT);
   }
 
-  static RawServer server(HeldCertificate.Builder certificate, RawServer.Handler handler)
+  public static RawServer server(HeldCertificate.Builder certificate, RawServer.Handler handler)
       throws IOException {
     SSLContext tls =
         new HandshakeCertificates.Builder()

@@ -182,7 +182,9 @@ class ProxyTest extends Rig {
     "socks5h://[::1]:9050, SOCKS5H, 9050"
   })
   void isSpelledAsInCurl(String text, Proxy.Kind kind, int port) {
-    assertThat(Proxy.parse(text)).extracting(Proxy::kind, Proxy::port).containsExactly(kind, port);
+    assertThat(Proxy.parse(text, "--proxy"))
+        .extracting(Proxy::kind, Proxy::port)
+        .containsExactly(kind, port);
   }
 
   @ParameterizedTest

@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
 
 /**
  * A loopback server that sends exactly the bytes that a test writes. Each connection has a thread,
@@ -95,6 +96,7 @@ public final class RawServer implements AutoCloseable {
   private final ServerSocket listener;
   private final Handler handler;
   private final String scheme;
+  private volatile String onlySuite;
   private final Queue<Received> requests = new ConcurrentLinkedQueue<>();
   private final Set<Socket> open = ConcurrentHashMap.newKeySet();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
@@ -118,6 +120,11 @@ public final class RawServer implements AutoCloseable {
     Thread thread = new Thread(task, "raw-server");
     thread.setDaemon(true);
     thread.start();
+  }
+
+  /** For a server with TLS: it speaks only version 1.2, with this suite. */
+  void allowOnly(String suite) {
+    onlySuite = suite;
   }
 
   public int port() {
@@ -163,6 +170,10 @@ public final class RawServer implements AutoCloseable {
   private void serve(Socket socket, int number) {
     try (socket) {
       socket.setTcpNoDelay(true);
+      if (onlySuite != null && socket instanceof SSLSocket tls) {
+        tls.setEnabledProtocols(new String[] {"TLSv1.2"});
+        tls.setEnabledCipherSuites(new String[] {onlySuite});
+      }
       InputStream in = new BufferedInputStream(socket.getInputStream());
       while (true) {
         String head = readHead(in);

@@ -35,6 +35,9 @@ class ResponsesTest extends Rig {
         "HTTP/1.0 200 OK\r\nContent-Length: 4\r\nContent-Length: 4\r\n\r\npage",
         OK + "Transfer-Encoding: chunked\r\n".repeat(2) + "\r\n4\r\npage\r\n0\r\n\r\n",
         OK + "Transfer-Encoding: chunked, Chunked\r\n\r\n4\r\npage\r\n0\r\n\r\n",
+        CHUNKED + "4\npage\n0\n\n",
+        CHUNKED + "4   \r\npage\r\n0 \r\n\r\n",
+        CHUNKED + " 0004\t; x\r\npage\n0\r\n\n",
         CHUNKED + "2;note=1\r\npa\r\n2\r\nge\r\n0\r\nX-Trailer: 1\r\n\r\n");
   }
 
@@ -80,8 +83,9 @@ class ResponsesTest extends Rig {
         OK + "Content-Length: 3\r\nContent-Length: 4\r\n\r\npage",
         OK + "Content-Length: -4\r\n\r\npage",
         CHUNKED + "secret\r\n",
-        CHUNKED + "4\npage\n0\n\n",
-        CHUNKED + "4 \r\npage\r\n0\r\n\r\n",
+        CHUNKED + "4 4\r\npage\r\n0\r\n\r\n",
+        CHUNKED + "-4\r\npage\r\n0\r\n\r\n",
+        CHUNKED + "fffffffffffffffff\r\npage\r\n0\r\n\r\n",
         CHUNKED + "2\r\npage\r\n0\r\n\r\n"
       })
   void whatIsNotHttpIsABadResponse(String raw) throws IOException {

@@ -51,6 +51,7 @@ public abstract class Rig {
   int bodyFiles = Integer.MAX_VALUE;
   public List<String> allowed = List.of("127.0.0.0/8", "::1");
   String proxy;
+  Map<String, String> environment = Map.of();
   Path cacert;
   public boolean trusted;
   boolean documentsOnly;
@@ -111,6 +112,7 @@ public abstract class Rig {
         Fetcher.USER_AGENT,
         allowed,
         proxy,
+        environment,
         cacert,
         folder.resolve("scratch"));
   }

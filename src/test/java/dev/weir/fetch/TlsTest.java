@@ -10,8 +10,11 @@ import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Fetcher;
 import io.netty.util.NetUtil;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.ServerSocket;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +25,9 @@ import javax.net.ssl.SSLSocket;
 import okhttp3.tls.HeldCertificate;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TlsTest extends Rig {
   @BeforeEach
@@ -51,6 +57,49 @@ class TlsTest extends Rig {
   void sendsTheNameAndKeepsTheConnection() throws IOException {
     String url = secure(Authority.certificate("shop.test"));
     assertThat(List.of(text(url), text(url))).containsOnly("shop.test on 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256",
+        "ECDHE_RSA_WITH_AES_256_GCM_SHA384",
+        "ECDHE_RSA_WITH_AES_128_CBC_SHA256",
+        "ECDHE_RSA_WITH_AES_256_CBC_SHA384"
+      })
+  void aServerWithOneSuiteOfTls12Loads(String suite) throws IOException {
+    RawServer server =
+        own(
+            Authority.server(
+                Authority.certificate("127.0.0.1").rsa2048(),
+                peer ->
+                    peer.respond(200, ((SSLSocket) peer.socket()).getSession().getCipherSuite())));
+    server.allowOnly("TLS_" + suite);
+    assertThat(text(server.url("/"))).isEqualTo("TLS_" + suite);
+  }
+
+  @Test
+  void aMissingIntermediateIsMendedByCacertAndTheJdksAuthoritiesStay(@TempDir Path other)
+      throws Exception {
+    HeldCertificate root = new HeldCertificate.Builder().certificateAuthority(1).build();
+    HeldCertificate intermediate =
+        new HeldCertificate.Builder().certificateAuthority(0).signedBy(root).build();
+    KeyStore jdk = KeyStore.getInstance("JKS");
+    jdk.load(null, null);
+    jdk.setCertificateEntry("root", root.certificate());
+    try (OutputStream out = Files.newOutputStream(other.resolve("cacerts"))) {
+      jdk.store(out, new char[0]);
+    }
+    Files.writeString(cacert, intermediate.certificatePem());
+    System.setProperty("javax.net.ssl.trustStore", other.resolve("cacerts").toString());
+    try {
+      for (HeldCertificate signer : List.of(intermediate, root)) {
+        assertThat(text(secure(Authority.certificate("shop.test").signedBy(signer))))
+            .startsWith("shop.test");
+      }
+    } finally {
+      System.clearProperty("javax.net.ssl.trustStore");
+    }
   }
 
   @Test

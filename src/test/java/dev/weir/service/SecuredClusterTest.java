@@ -229,7 +229,7 @@ class SecuredClusterTest {
   }
 
   private static ServedEngine serve(Cluster cluster, TopicNames names) throws IOException {
-    return new ServedEngine(cluster, names, folder.resolve(names.prefix()), new Metrics());
+    return new ServedEngine(cluster, names, folder.resolve(names.prefix()), new Metrics(Map.of()));
   }
 
   private static ObjectNode event(HttpServer site, String id) {

@@ -42,6 +42,7 @@ public final class ServedEngine implements AutoCloseable {
                 "test",
                 List.of("127.0.0.1/32"),
                 null,
+                Map.of(),
                 null,
                 folder),
             DnsResolver::system);
@@ -58,7 +59,8 @@ public final class ServedEngine implements AutoCloseable {
             TIMEOUT,
             Steps.NONE,
             TIMEOUT,
-            folder);
+            folder,
+            null);
     Defaults defaults = new Defaults(null, Map.of(), Json.object().put("maxPages", 10), Steps.NONE);
     try {
       EngineSettings settings = new EngineSettings(names, 1, null, defaults, work, true);

@@ -44,7 +44,8 @@ class FollowTest extends Scraping {
             "{'name':'Ann','age':41,'books':['One','Two']}",
             "{'name':'Bob','age':null,'books':['One']}");
     assertThat(weir.closing())
-        .isEqualTo("{'id':'0-0','results':2,'failures':0,'pages':7,'truncated':false}");
+        .isEqualTo(
+            "{'id':'0-0','results':2,'failures':0,'pages':7,'truncated':false,'missing':{'age':1}}");
   }
 
   @Test

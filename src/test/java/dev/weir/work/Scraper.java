@@ -47,6 +47,7 @@ public final class Scraper implements AutoCloseable {
 
   public Politeness politeness = new Politeness(64, 8, Duration.ZERO);
   public int retries;
+  public Path cacert;
   public Duration outageWait = Duration.ofMinutes(10);
   public Duration stepTimeout = Duration.ofMinutes(1);
   public boolean obeyRobots;
@@ -139,7 +140,8 @@ public final class Scraper implements AutoCloseable {
                 Fetcher.USER_AGENT,
                 allowed,
                 null,
-                null,
+                Map.of(),
+                cacert,
                 folder),
             loop -> new StubResolver(resolver));
     WorkSettings settings =
@@ -155,7 +157,8 @@ public final class Scraper implements AutoCloseable {
             Duration.ofSeconds(30),
             steps,
             stepTimeout,
-            folder);
+            folder,
+            null);
     try {
       work = new Workers(settings, fetcher, limits, meters);
     } catch (IOException e) {

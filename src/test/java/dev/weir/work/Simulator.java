@@ -120,7 +120,8 @@ final class Simulator {
             Duration.ofSeconds(30),
             Steps.NONE,
             Duration.ofSeconds(30),
-            Path.of(""));
+            Path.of(""),
+            null);
     Consumer<Throwable> broken = crashes::add;
     Dispatcher dispatcher =
         new Dispatcher(politeness, () -> now, (job, wait) -> after(wait, job), () -> true, broken);

@@ -1,5 +1,7 @@
 package dev.weir.cli.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedReader;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -24,6 +26,9 @@ record FileSource(
     implements InputSource {
   private static final Pattern YAML = Pattern.compile("---|- +\\S|(id|url|extract|recipe): ");
   private static final Pattern EXTENSION = Pattern.compile("\\.([^./\\\\]+)$");
+  private static final Pattern PAGE_NAME =
+      Pattern.compile("(?i)\\.(x?html?|xml|rss|atom)(\\.gz)?$");
+  private static final Pattern MARKUP = Pattern.compile("\uFEFF?\\s*<([!?]|[\\w-]+[\\s>])");
   private static final Set<String> TABLES = Set.of("csv", "tsv", "tab");
   private static final Set<String> EVENTS = Set.of("json", "jsonl", "ndjson", "yaml", "yml");
   private static final Set<String> WORKBOOKS = Set.of("xlsx", "xls", "xlsm", "ods", "numbers");
@@ -51,6 +56,22 @@ record FileSource(
   static String extension(String name) {
     Matcher extension = EXTENSION.matcher(name);
     return extension.find() ? extension.group(1).toLowerCase(Locale.ROOT) : "";
+  }
+
+  /**
+   * Whether it is a saved page or feed to scrape, and not a list of them. No list starts with a
+   * tag.
+   */
+  boolean isPage() {
+    if (!isFile || TABLES.contains(extension(name)) || EVENTS.contains(extension(name))) {
+      return false;
+    }
+    try (InputStream in = bytes()) {
+      return PAGE_NAME.matcher(name).find()
+          || MARKUP.matcher(new String(in.readNBytes(1024), UTF_8)).lookingAt();
+    } catch (IOException e) {
+      throw InputException.of(name, e);
+    }
   }
 
   boolean mayBeTable() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.event.Json;
+import dev.weir.url.Url;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -28,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 /** The INPUT arguments with {@code --for}, {@code --url} and {@code --id}, as events. */
 public final class Inputs {
   private final List<InputSource> sources = new ArrayList<>();
+  private final List<Path> files = new ArrayList<>();
   private final byte[] arguments;
+  private final Set<String> warned = new HashSet<>();
+  private Consumer<String> warnings = line -> {};
 
   /** What {@link #open} reads: after a survey, each file is held to what the survey saw. */
   private List<InputSource> readable = sources;
@@ -65,9 +69,33 @@ public final class Inputs {
           Template.startsAsUrl(input.strip())
               ? new UrlSource(
                   input.strip(), forOptions, idColumn, "argument " + (sources.size() + 1))
-              : FileSource.of(input, stdin, new TableHeader.Wanted(template, idColumn)));
+              : source(FileSource.of(input, stdin, new TableHeader.Wanted(template, idColumn))));
     }
     refuseUnused(forOptions, template, idColumn);
+  }
+
+  private InputSource source(FileSource file) {
+    Path path = file.path();
+    if (path != null && file.isFile()) {
+      files.add(path);
+    }
+    return path != null && file.isPage()
+        ? new UrlSource(Url.of(path).toString(), List.of(), null, file.name())
+        : file;
+  }
+
+  /** Names where the reader says what is amiss with a failure record that is tried again. */
+  public Inputs warningTo(Consumer<String> lines) {
+    warnings = lines;
+    return this;
+  }
+
+  private void warn(Entry entry) {
+    if (entry.event() instanceof RetryEvent retry
+        && retry.warning() != null
+        && (retry.lost() || warned.add(retry.warning()))) {
+      warnings.accept("weir: " + entry.place() + ": " + retry.warning());
+    }
   }
 
   private void refuseUnused(
@@ -103,12 +131,9 @@ public final class Inputs {
 
   /** Refuses an output file, given by {@code option}, that would wipe out one of the inputs. */
   public void refuseToOverwrite(Path output, String option) {
-    for (InputSource source : sources) {
+    for (Path file : files) {
       try {
-        if (source instanceof FileSource file
-            && file.isFile()
-            && Files.exists(output)
-            && Files.isSameFile(requireNonNull(file.path()), output)) {
+        if (Files.exists(output) && Files.isSameFile(file, output)) {
           throw new InputException(
               option + " " + output + " would overwrite the input; choose another name");
         }
@@ -135,6 +160,9 @@ public final class Inputs {
           current.close();
           current = rest.next().open();
           entry = current.next();
+        }
+        if (entry != null) {
+          warn(entry);
         }
         return entry;
       }

@@ -1,8 +1,6 @@
 package dev.weir.cli.options;
 
-import dev.weir.cli.input.Entry;
 import dev.weir.cli.input.Inputs;
-import dev.weir.cli.input.RetryEvent;
 import dev.weir.cli.output.Terminal;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +13,7 @@ public final class InputOptions {
   @Parameters(
       paramLabel = "INPUT",
       description =
-          "A URL; - for standard input; a text file of URLs; a CSV or TSV file with a url column;"
+          "A URL; a saved page; - for standard input; a text file of URLs; a CSV or TSV file with a url column;"
               + " or a JSON, JSON Lines or YAML file of events or failure records.")
   List<String> inputs = new ArrayList<>();
 
@@ -34,19 +32,8 @@ public final class InputOptions {
   @Option(names = "--id", paramLabel = "COLUMN", description = "The column that holds each id.")
   @Nullable String idColumn;
 
-  /** Says so, and returns true, if the entry is a failure record that cannot be tried again. */
-  public static boolean warnIfLost(Entry entry) {
-    boolean lost = entry.event() instanceof RetryEvent retry && retry.lost();
-    if (lost) {
-      Terminal.STDERR.line(
-          "weir: "
-              + entry.place()
-              + ": this failure has no event, so it will fail again; put a corrected event in its place");
-    }
-    return lost;
-  }
-
   public Inputs inputs() {
-    return new Inputs(inputs, loops, template, idColumn, System.in);
+    return new Inputs(inputs, loops, template, idColumn, System.in)
+        .warningTo(Terminal.STDERR::line);
   }
 }

@@ -8,6 +8,7 @@ import dev.weir.query.Query;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -16,8 +17,12 @@ import picocli.CommandLine.Option;
 
 /** Where results and failures go. */
 public final class OutputOptions {
-  @Option(names = "--format", paramLabel = "FORMAT", description = "jsonl (default), csv or map.")
-  OutputFormat format = OutputFormat.JSONL;
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description =
+          "jsonl, csv or map. Default: csv for an --output that ends in .csv, else jsonl.")
+  @Nullable OutputFormat format;
 
   @Option(
       names = {"-o", "--output"},
@@ -44,7 +49,12 @@ public final class OutputOptions {
   }
 
   public Outputs.Options options(Columns columns) {
-    return new Outputs.Options(format, columns, output, failures);
+    boolean csv = String.valueOf(output).toLowerCase(Locale.ROOT).endsWith(".csv");
+    return new Outputs.Options(
+        format != null ? format : csv ? OutputFormat.CSV : OutputFormat.JSONL,
+        columns,
+        output,
+        failures);
   }
 
   /** Hands each output topic's records to its place, and ignores the internal ones. */

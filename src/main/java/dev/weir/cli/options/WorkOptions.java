@@ -14,6 +14,7 @@ import dev.weir.job.RecordLimits;
 import dev.weir.query.Query;
 import dev.weir.runtime.WorkSettings;
 import dev.weir.step.Steps;
+import dev.weir.url.Url;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -99,7 +100,7 @@ public final class WorkOptions {
   @Option(
       names = {"-H", "--header"},
       paramLabel = "'NAME: VALUE'",
-      description = "Sent only to the origin of each event's own URL. Repeat it for several.")
+      description = "For the origin of each event's own URL. Repeat it for several.")
   List<String> headers = new ArrayList<>();
 
   @Option(
@@ -111,10 +112,14 @@ public final class WorkOptions {
   @Option(
       names = {"-x", "--proxy"},
       paramLabel = "URL",
-      description = "http://, socks5:// or socks5h://, with USER:PASSWORD@ if needed.")
+      description =
+          "http://, socks5:// or socks5h://, with USER:PASSWORD@ if needed. Default: http_proxy and https_proxy.")
   @Nullable String proxy;
 
-  @Option(names = "--cacert", paramLabel = "FILE", description = "PEM certificates to trust.")
+  @Option(
+      names = "--cacert",
+      paramLabel = "FILE",
+      description = "PEM certificates to trust, beside the JDK's.")
   @Nullable Path cacert;
 
   @Option(names = "--recipes", paramLabel = "DIR", description = "Queries for events to name.")
@@ -137,6 +142,9 @@ public final class WorkOptions {
 
   @Option(names = "--verbose", description = "Add Kafka's routine lines to the log.")
   public boolean verbose;
+
+  /** Set by the commands that can read a saved page. */
+  public @Nullable Url baseUrl;
 
   /** Set by {@link #fit}. */
   private @Nullable FetchLimits fitted;
@@ -163,9 +171,11 @@ public final class WorkOptions {
     }
   }
 
-  /** Refuses a --proxy that takes no connection, for which the pages would otherwise wait. */
-  public void checkProxy() {
-    checkFetching(Fetcher::checkProxy);
+  /**
+   * Refuses a proxy that takes no connection, for which the run's first page would otherwise wait.
+   */
+  public void checkProxy(@Nullable Url first) {
+    checkFetching(settings -> Fetcher.checkProxy(settings, first));
   }
 
   private void checkFetching(Consumer<FetchSettings> check) {
@@ -195,7 +205,15 @@ public final class WorkOptions {
   public FetchSettings fetch(Path scratch) {
     FetchLimits limits = fitted != null ? fitted : FetchLimits.ample(concurrency);
     return new FetchSettings(
-        timeout, maxBody.bytes(), limits, userAgent, allowNetworks, proxy, cacert, scratch);
+        timeout,
+        maxBody.bytes(),
+        limits,
+        userAgent,
+        allowNetworks,
+        proxy,
+        System.getenv(),
+        cacert,
+        scratch);
   }
 
   public WorkSettings work(Path folder, Steps steps, Predicate<PageTask> trusted) {
@@ -211,7 +229,8 @@ public final class WorkOptions {
         extractTimeout,
         steps,
         stepTimeout,
-        folder);
+        folder,
+        baseUrl);
   }
 
   public @Nullable Integer maxResult() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.cli.input.InputException;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -26,6 +27,9 @@ final class OutputFile implements AutoCloseable {
   private final boolean file;
   private final Terminal terminal;
   private long length;
+
+  /** The file still holds an earlier run's results, so all that is written waits in the batch. */
+  private boolean held;
 
   OutputFile(OutputStream out, String name, boolean file, Terminal terminal) {
     this.out = out;
@@ -67,6 +71,27 @@ final class OutputFile implements AutoCloseable {
     }
   }
 
+  /**
+   * In place of {@code truncate(0)}: leaves what the file holds, if anything, until {@link
+   * #release}.
+   */
+  void hold() {
+    held = file && new File(name).length() > 0;
+  }
+
+  boolean isHeld() {
+    return held;
+  }
+
+  void release() {
+    if (held) {
+      long waiting = length;
+      truncate(0);
+      length = waiting;
+      held = false;
+    }
+  }
+
   boolean isFile() {
     return file;
   }
@@ -90,7 +115,7 @@ final class OutputFile implements AutoCloseable {
   }
 
   void flush() {
-    if (batch.size() == 0) {
+    if (batch.size() == 0 || held) {
       return;
     }
     try {

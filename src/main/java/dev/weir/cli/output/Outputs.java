@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
@@ -52,7 +53,8 @@ public final class Outputs implements AutoCloseable {
   }
 
   /**
-   * Empties the files or, if {@code state} resumes a run, cuts them back to its checkpoint.
+   * Empties the files or, if {@code state} resumes a run, cuts them back to its checkpoint. An
+   * earlier run's results stay until the first new one comes.
    *
    * @throws InputException if a file cannot be written, or does not fit the checkpoint
    */
@@ -78,7 +80,11 @@ public final class Outputs implements AutoCloseable {
               : OutputFile.open(output, terminal);
       results = opened;
       refuseSameFile();
-      results.truncate(saved.path("resultBytes").asLong());
+      if (saved.path("resultBytes").asLong() == 0) {
+        results.hold();
+      } else {
+        results.truncate(saved.path("resultBytes").asLong());
+      }
       if (failures != null) {
         failures.truncate(saved.path("failureBytes").asLong());
       }
@@ -89,7 +95,7 @@ public final class Outputs implements AutoCloseable {
             case MAP -> new MapLayout(results, output, tally);
           };
       if (state != null && !state.resumed()) {
-        checkpoint(Json.object());
+        save(state, Json.object());
       }
     } catch (InputException | OutputException e) {
       Stream.of(opened, failures).filter(Objects::nonNull).forEach(OutputFile::close);
@@ -118,7 +124,8 @@ public final class Outputs implements AutoCloseable {
   }
 
   public void result(byte[] json) {
-    tally.result(json);
+    results.release();
+    tally.result(json, Objects.requireNonNullElse(options.columns().fields(), List.of()));
     layout.result(json);
   }
 
@@ -169,22 +176,29 @@ public final class Outputs implements AutoCloseable {
   /**
    * Makes all records so far durable, then notes that a resumed run goes on from {@code position}.
    * Without a run state it only flushes.
+   *
+   * @return false if it has noted nothing, as what precedes the first result is not in the file yet
    */
-  public void checkpoint(ObjectNode position) {
+  public boolean checkpoint(ObjectNode position) {
     if (finished) {
       throw new IllegalStateException("a finished output takes no checkpoint");
     }
-    if (state == null) {
+    if (state == null || results.isHeld()) {
       flush();
-      return;
+      return state == null;
     }
+    save(state, position);
+    return true;
+  }
+
+  private void save(RunState run, ObjectNode position) {
     sync();
     ObjectNode saved =
         Json.object()
             .put("shape", options.shape())
-            .put("resultBytes", results.length())
+            .put("resultBytes", results.isHeld() ? 0 : results.length())
             .put("failureBytes", failures == null ? 0 : failures.length());
-    state.save(saved.set("tally", tally.toJson()), position);
+    run.save(saved.set("tally", tally.toJson()), position);
   }
 
   /**
@@ -197,6 +211,10 @@ public final class Outputs implements AutoCloseable {
       layout.finish();
       sync();
       terminal.wipe();
+      if (results.isHeld()) {
+        terminal.line(
+            "No result came, so " + options.output() + " still holds what it held before.");
+      }
     }
   }
 

@@ -5,10 +5,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 
 /** The closing lines of a run. Make it as the run starts: it times from then. */
 public final class Summary {
+  private static final int FIELDS_SHOWN = 100;
+
   private final Tally tally;
   private final long start = System.nanoTime();
   private final long itemsBefore;
@@ -21,6 +24,20 @@ public final class Summary {
 
   public void print(Terminal terminal) {
     lines((System.nanoTime() - start) / 1e9, ResidentMemory.peak()).forEach(terminal::line);
+  }
+
+  /** Says which of a finished run's checks have failed, and gives its exit code. */
+  public int judge(List<MinFill> minFills, Terminal terminal) {
+    List<String> faults = new ArrayList<>();
+    if (tally.nothingMatched()) {
+      faults.add("Nothing matched at all; weir try shows why on one page.");
+    }
+    minFills.stream()
+        .map(least -> least.shortfall(tally))
+        .filter(Objects::nonNull)
+        .forEach(faults::add);
+    faults.forEach(terminal::line);
+    return faults.isEmpty() ? tally.exitCode() : 1;
   }
 
   List<String> lines(double seconds, OptionalLong peakBytes) {
@@ -43,6 +60,22 @@ public final class Summary {
         .forEach(e -> note(lines, e.getValue(), "failure", ": " + e.getKey()));
     note(lines, tally.empty(), "result", " where nothing matched");
     note(lines, tally.count(Tally.EMPTY_JOBS), "event", " where \"each\" matched nothing");
+    List<Map.Entry<String, Long>> missing =
+        tally.missing().entrySet().stream()
+            .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+            .toList();
+    missing.stream()
+        .limit(FIELDS_SHOWN)
+        .forEach(
+            field ->
+                lines.add(
+                    "  "
+                        + field.getKey()
+                        + " is missing in "
+                        + number(field.getValue())
+                        + " of "
+                        + count(tally.results(), "result")));
+    note(lines, missing.size() - FIELDS_SHOWN, "more field", " missing in some results");
     note(lines, tally.withProblems(), "result", " with problems");
     note(lines, tally.truncated(), "event", " stopped at the page limit; --max-pages raises it");
     note(lines, tally.cancelled(), "event", " cancelled");

@@ -4,9 +4,11 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Json;
+import dev.weir.job.Gaps;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -24,6 +26,8 @@ public final class Tally {
   private final Map<String, Long> counts = new HashMap<>();
   private final Map<String, Long> reasons = new TreeMap<>();
   private final Map<String, Long> unmatched = new TreeMap<>();
+  private final Map<String, Long> missing = new TreeMap<>();
+  private final Map<String, Long> filled = new HashMap<>();
 
   public long results() {
     return count("results");
@@ -56,6 +60,23 @@ public final class Tally {
     return new TreeMap<>(unmatched);
   }
 
+  /** For each top-level field, the results that lack it. */
+  synchronized Map<String, Long> missing() {
+    return new TreeMap<>(missing);
+  }
+
+  /**
+   * The results with a value in this field. A value that has no fields counts as the field "value".
+   */
+  synchronized long filled(String field) {
+    return filled.getOrDefault(field, 0L);
+  }
+
+  /** Whether pages were read, and the query found nothing on any of them. */
+  boolean nothingMatched() {
+    return results() == empty() && empty() + count(EMPTY_JOBS) > 0;
+  }
+
   /** 0 if the answers are complete, else 1. */
   public int exitCode() {
     return failures() + withProblems() + truncated() + cancelled() == 0 ? 0 : 1;
@@ -73,16 +94,24 @@ public final class Tally {
     counts.merge(name, amount, Long::sum);
   }
 
-  /** Scans the record without building a tree or decoding its strings: this is a hot path. */
-  void result(byte[] json) {
+  /**
+   * Scans the record without building a tree: this is a hot path.
+   *
+   * @param declared the fields that a result lacks if its whole value is missing
+   */
+  synchronized void result(byte[] json, List<String> declared) {
     boolean matched = false;
     boolean problems = false;
     try (JsonParser parser = Json.OWN.createParser(json)) {
       parser.nextToken();
       for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-        boolean holds = holdsValue(parser);
-        matched |= holds && key.equals("value");
-        problems |= holds && key.equals("problems");
+        if (key.equals("value")) {
+          matched = value(parser, declared);
+        } else {
+          problems |= key.equals("problems");
+          parser.nextToken();
+          parser.skipChildren();
+        }
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -93,16 +122,55 @@ public final class Tally {
     }
   }
 
-  /** Passes over the next value, and says if anything in it is more than null. */
-  private static boolean holdsValue(JsonParser parser) throws IOException {
-    boolean holds = false;
-    int depth = 0;
-    do {
+  /** Counts the fields of the next value, and says if anything in it is more than null. */
+  private boolean value(JsonParser parser, List<String> declared) throws IOException {
+    JsonToken first = parser.nextToken();
+    if (first != JsonToken.START_OBJECT) {
+      Content content = skip(parser, first);
+      if (content == Content.NONE || content == Content.EMPTY_TEXT) {
+        declared.forEach(field -> Gaps.count(missing, field, 1));
+      } else {
+        Gaps.count(filled, "value", 1);
+      }
+      return content == Content.VALUES || content == Content.EMPTY_TEXT;
+    }
+    boolean matched = false;
+    for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
+      Content content = skip(parser, parser.nextToken());
+      Gaps.count(
+          content == Content.NONE || content == Content.EMPTY_TEXT ? missing : filled, field, 1);
+      matched |= content == Content.VALUES || content == Content.EMPTY_TEXT;
+    }
+    return matched;
+  }
+
+  private enum Content {
+    /** null, [] or {}. */
+    NONE,
+    EMPTY_TEXT,
+    ONLY_NULLS,
+    VALUES
+  }
+
+  /** Passes over the value that starts with this token. */
+  private static Content skip(JsonParser parser, JsonToken first) throws IOException {
+    if (first.isScalarValue()) {
+      boolean empty = first == JsonToken.VALUE_STRING && parser.getTextLength() == 0;
+      return first == JsonToken.VALUE_NULL
+          ? Content.NONE
+          : empty ? Content.EMPTY_TEXT : Content.VALUES;
+    }
+    Content content = Content.NONE;
+    for (int depth = 1; ; ) {
       JsonToken token = parser.nextToken();
       depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-      holds |= token.isScalarValue() && token != JsonToken.VALUE_NULL;
-    } while (depth > 0);
-    return holds;
+      if (depth == 0) {
+        return content;
+      }
+      boolean holds =
+          content == Content.VALUES || (token.isScalarValue() && token != JsonToken.VALUE_NULL);
+      content = holds ? Content.VALUES : Content.ONLY_NULLS;
+    }
   }
 
   synchronized void failure(JsonNode failure) {
@@ -120,13 +188,25 @@ public final class Tally {
 
   synchronized JsonNode toJson() {
     return Json.MAPPER.valueToTree(
-        Map.of("counts", counts, "reasons", reasons, "unmatched", unmatched));
+        Map.of(
+            "counts",
+            counts,
+            "reasons",
+            reasons,
+            "unmatched",
+            unmatched,
+            "missing",
+            missing,
+            "filled",
+            filled));
   }
 
   synchronized void restore(JsonNode json) {
     addAll(json.path("counts"), counts);
     addAll(json.path("reasons"), reasons);
     addAll(json.path("unmatched"), unmatched);
+    addAll(json.path("missing"), missing);
+    addAll(json.path("filled"), filled);
   }
 
   private static void addAll(JsonNode from, Map<String, Long> to) {

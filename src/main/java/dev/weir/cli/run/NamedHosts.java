@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the user's own input names, which run and try may load whatever its address: each event's
@@ -37,6 +38,12 @@ public final class NamedHosts implements Predicate<PageTask> {
   /** Call it before the event is sent. */
   public void add(JsonNode event) {
     urls(event, event instanceof RetryEvent retry ? text -> returned(retry, text) : this::named);
+  }
+
+  public void add(@Nullable Url named) {
+    if (named != null) {
+      named(named.toString());
+    }
   }
 
   public void add(Defaults defaults) {

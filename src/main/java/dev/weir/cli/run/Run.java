@@ -6,6 +6,7 @@ import dev.weir.cli.input.InputException;
 import dev.weir.cli.input.Inputs;
 import dev.weir.cli.options.OutputOptions;
 import dev.weir.cli.options.WorkOptions;
+import dev.weir.cli.output.MinFill;
 import dev.weir.cli.output.Outputs;
 import dev.weir.cli.output.ProgressLine;
 import dev.weir.cli.output.RunState;
@@ -50,6 +51,7 @@ public record Run(
     Defaults defaults,
     WorkOptions options,
     Outputs outputs,
+    List<MinFill> minFills,
     @Nullable RunState state) {
 
   private static final TopicNames NAMES = new TopicNames("weir");
@@ -88,7 +90,7 @@ public record Run(
       Terminal.STDERR.line(
           state == null ? "Interrupted." : "Interrupted. The same command with --resume goes on.");
     }
-    return complete ? outputs.tally().exitCode() : INTERRUPTED;
+    return complete ? summary.judge(minFills, Terminal.STDERR) : INTERRUPTED;
   }
 
   private boolean scrape(DataFolder data, CompletableFuture<Boolean> signal) throws IOException {
@@ -157,13 +159,13 @@ public record Run(
   }
 
   /** Records are deleted one checkpoint late, in case a power cut undoes the latest. */
-  private ObjectNode checkpoint(Receiver receiver, @Nullable ObjectNode before) {
+  private @Nullable ObjectNode checkpoint(Receiver receiver, @Nullable ObjectNode before) {
     ObjectNode position = receiver.position();
-    if (!position.equals(before)) {
-      outputs.checkpoint(position);
-      if (before != null) {
-        receiver.deleteBefore(before);
-      }
+    if (position.equals(before) || !outputs.checkpoint(position)) {
+      return before;
+    }
+    if (before != null) {
+      receiver.deleteBefore(before);
     }
     return position;
   }

@@ -1,5 +1,6 @@
 package dev.weir.document.html;
 
+import dev.weir.document.text.Damage;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -29,9 +30,10 @@ final class MarkupScanner {
     return place < bytes.length ? bytes[place] : '>';
   }
 
-  /** The text between two places, as written. */
+  /** The text between two places, with every kind of line break as a line feed. */
   String decode(int start, int end) {
-    return new String(bytes, start, end - start, charset).replace('\uFFFF', '\uFFFD');
+    String text = Damage.decode(bytes, start, end, charset).replace('\uFFFF', '\uFFFD');
+    return text.indexOf('\r') < 0 ? text : text.replace("\r\n", "\n").replace('\r', '\n');
   }
 
   /**

@@ -1,14 +1,13 @@
 package dev.weir.fetch.http;
 
 import dev.weir.fetch.net.AddressRange;
-import dev.weir.fetch.net.Proxy;
+import dev.weir.fetch.net.Proxies;
 import dev.weir.fetch.net.Tls;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The settings, read and checked. */
 record CheckedSettings(
-    FetchSettings settings, List<AddressRange> allowed, @Nullable Proxy proxy, Tls tls) {
+    FetchSettings settings, List<AddressRange> allowed, Proxies proxies, Tls tls) {
 
   /** Throws an {@link IllegalArgumentException} that tells the user what to change. */
   static CheckedSettings of(FetchSettings settings) {
@@ -19,7 +18,7 @@ record CheckedSettings(
     return new CheckedSettings(
         settings,
         settings.allowNetworks().stream().map(AddressRange::parse).toList(),
-        Proxy.parse(settings.proxy()),
+        Proxies.of(settings.proxy(), settings.environment()),
         new Tls(settings.cacert()));
   }
 }

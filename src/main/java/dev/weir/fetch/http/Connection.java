@@ -4,6 +4,7 @@ import dev.weir.event.Reason;
 import dev.weir.event.Units;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
@@ -14,14 +15,15 @@ import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponseDecoder;
+import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
-import java.util.regex.Pattern;
+import java.util.List;
+import java.util.Locale;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +34,6 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // Closing and writing report through the pipeline.
 final class Connection extends ChannelInboundHandlerAdapter {
   static final int MAX_HEADERS = 64 * 1024;
-
-  private static final Pattern CHUNKED_AGAIN = Pattern.compile("(?i)chunked(?: *, *chunked){1,9}");
 
   private static final HttpDecoderConfig LENIENT =
       new HttpDecoderConfig()
@@ -171,6 +171,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
   }
 
   private final class Decoder extends HttpResponseDecoder {
+    /** Set while a chunked body arrives. */
+    private @Nullable Chunks chunks;
+
+    private List<String> codings = List.of();
+
     Decoder() {
       super(LENIENT);
     }
@@ -187,20 +192,36 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     @Override
-    protected boolean isContentAlwaysEmpty(HttpMessage message) {
-      // The one hook between the last header and Netty's choice of how the body is framed.
-      dropRepeatedChunked(message.headers());
-      return headOnly || super.isContentAlwaysEmpty(message);
+    protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out)
+        throws Exception {
+      if (chunks == null) {
+        super.decode(context, in, out);
+        if (chunks != null) {
+          // Netty has taken the response for one with no body, and has ended it.
+          out.removeIf(LastHttpContent.class::isInstance);
+          ((HttpMessage) out.get(out.size() - 1))
+              .headers()
+              .set(HttpHeaderNames.TRANSFER_ENCODING, codings);
+        }
+      } else if (chunks.decode(in, out)) {
+        chunks = null;
+        out.add(LastHttpContent.EMPTY_LAST_CONTENT);
+      }
     }
 
-    /** A proxy may add the header to a response that has it. Browsers undo the chunks once. */
-    private static void dropRepeatedChunked(HttpHeaders headers) {
-      if (headers.contains(HttpHeaderNames.TRANSFER_ENCODING)) {
-        String all = String.join(",", headers.getAll(HttpHeaderNames.TRANSFER_ENCODING));
-        if (CHUNKED_AGAIN.matcher(all).matches()) {
-          headers.set(HttpHeaderNames.TRANSFER_ENCODING, "chunked");
-        }
+    /** The one hook between the last header and Netty's choice of how the body is framed. */
+    @Override
+    protected boolean isContentAlwaysEmpty(HttpMessage message) {
+      if (headOnly || super.isContentAlwaysEmpty(message)) {
+        return true;
       }
+      // A proxy may add "chunked" to a response that has it. Browsers undo the chunks once.
+      codings = message.headers().getAll(HttpHeaderNames.TRANSFER_ENCODING);
+      boolean chunked =
+          !codings.isEmpty()
+              && codings.get(codings.size() - 1).toLowerCase(Locale.ROOT).endsWith("chunked");
+      chunks = chunked ? new Chunks() : null;
+      return chunks != null;
     }
 
     boolean hasLeftovers() {

@@ -8,19 +8,28 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import okhttp3.Cookie;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable cookie jar with a browser's rules. Beyond its size the oldest cookies go. */
+/**
+ * An immutable cookie jar with a browser's rules. Beyond its size, the domain that takes the most
+ * room loses its oldest cookies.
+ */
 public final class Cookies {
   public static final Cookies NONE = new Cookies(List.of());
 
-  private static final int MAX_COOKIE = 4096;
-  private static final int MAX_JAR = 16 * 1024;
+  /** A name and a value together, and the equals sign. */
+  private static final int MAX_COOKIE = 4096 + 1;
+
+  /** Room for the 50 cookies of the largest size that RFC 6265 asks for each domain. */
+  private static final int MAX_JAR = 256 * 1024;
 
   /** OkHttp refuses values that are not ASCII, which browsers take; so the value is kept beside. */
   private record Entry(Cookie scope, String value) {
@@ -71,7 +80,7 @@ public final class Cookies {
     return new Cookies(entries);
   }
 
-  /** About 16 KB at most, and empty for an empty jar. It holds the secrets. */
+  /** About 256 KB at most, and empty for an empty jar. It holds the secrets. */
   public byte[] toBytes() {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(0);
     try (DataOutputStream out = new DataOutputStream(bytes)) {
@@ -106,7 +115,18 @@ public final class Cookies {
     }
     next.removeIf(entry -> entry.scope().expiresAt() <= now);
     for (int size = next.stream().mapToInt(Entry::size).sum(); size > MAX_JAR; ) {
-      size -= next.remove(0).size();
+      String largest =
+          Collections.max(
+                  next.stream()
+                      .collect(
+                          Collectors.groupingBy(
+                              entry -> entry.scope().domain(), Collectors.summingInt(Entry::size)))
+                      .entrySet(),
+                  Map.Entry.comparingByValue())
+              .getKey();
+      size -=
+          next.remove(next.stream().map(entry -> entry.scope().domain()).toList().indexOf(largest))
+              .size();
     }
     return next.isEmpty() ? NONE : new Cookies(next);
   }

@@ -66,6 +66,11 @@ final class Dialer {
   private String awaited = "TLS was not set up";
   private boolean abandoned;
 
+  /** Set once a handshake has failed, and is tried again with more suites. */
+  private boolean wide;
+
+  private @Nullable Route latest;
+
   Dialer(
       CheckedSettings checked,
       FetchLoop fetchLoop,
@@ -77,7 +82,7 @@ final class Dialer {
     this.url = url;
     this.key = key;
     this.exchange = exchange;
-    this.proxy = checked.proxy();
+    this.proxy = checked.proxies().of(url);
   }
 
   void start() {
@@ -85,16 +90,20 @@ final class Dialer {
       findServer();
       return;
     }
+    withTls(this::findServer);
+  }
+
+  private void withTls(Runnable next) {
     checked
         .tls()
-        .context()
+        .context(wide)
         .whenCompleteAsync(
             (context, error) ->
                 step(
                     () -> {
                       tls = context;
                       if (error == null) {
-                        findServer();
+                        next.run();
                       } else {
                         Shortage shortage = Shortage.of(error);
                         exchange.fail(
@@ -251,6 +260,7 @@ final class Dialer {
 
   private void connect() {
     Route route = routes.remove();
+    latest = route;
     String peer = proxy == null ? server() : proxy.toString();
     awaited = "no connection to " + peer + " was made";
     Channel channel = Sockets.socket();
@@ -325,7 +335,16 @@ final class Dialer {
     after(
         handler.handshakeFuture(),
         () -> done(connection),
-        error -> next(connection, Tls.failure(server(), error)));
+        error -> {
+          if (wide || !Tls.mayLackSuite(error)) {
+            next(connection, Tls.failure(server(), error));
+            return;
+          }
+          wide = true;
+          connection.close();
+          routes.addFirst(Objects.requireNonNull(latest));
+          withTls(this::connect);
+        });
   }
 
   private void done(Connection connection) {
@@ -351,7 +370,10 @@ final class Dialer {
     String answer = words.replaceFirst("^.* => [^,]*, ", "");
     if (answer.matches("status: 40[17].*|authStatus.*|unexpected authMethod.*")) {
       return FetchFailures.lasting(
-          Reason.CONNECT, proxy + " wants a valid user name and password; check --proxy");
+          Reason.CONNECT,
+          proxy
+              + " wants a valid user name and password; check "
+              + Objects.requireNonNull(proxy).setting());
     }
     boolean lasting = answer.matches("status: (40[0-5]|FORBIDDEN).*");
     String message = proxy + " did not connect to " + server() + " (" + answer + ")";

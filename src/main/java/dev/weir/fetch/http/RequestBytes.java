@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.FormData;
 import dev.weir.event.Json;
 import dev.weir.event.Request;
 import dev.weir.fetch.body.Decoding;
@@ -16,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.StringJoiner;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
@@ -33,24 +33,27 @@ final class RequestBytes {
         && (request.method().equals("GET") || request.method().equals("HEAD"));
   }
 
-  /** The URL that is asked for. */
+  /**
+   * The URL that is asked for. The form of a GET replaces the URL's parameters of the same names.
+   */
   static Url target(FetchRequest fetch) {
     ObjectNode form = fetch.request().form();
     if (form == null || form.isEmpty() || !formInQuery(fetch.request())) {
       return fetch.url();
     }
-    HttpUrl url = fetch.url().http();
-    String query = url.encodedQuery();
-    String before = query == null || query.isEmpty() ? "" : query + "&";
-    return Objects.requireNonNull(
-        Url.of(url.newBuilder().encodedQuery(before + encode(form)).build()));
+    HttpUrl.Builder others = fetch.url().http().newBuilder();
+    form.fieldNames().forEachRemaining(others::removeAllQueryParameters);
+    String query = others.build().encodedQuery();
+    return fetch
+        .url()
+        .withQuery((query == null || query.isEmpty() ? "" : query + "&") + encode(form));
   }
 
   /** Throws a {@link Fault} for a header that cannot be sent as it is. */
   static byte[] request(FetchRequest fetch, Url target, CheckedSettings checked) {
     Request request = fetch.request();
     HttpUrl url = target.http();
-    Proxy proxy = checked.proxy();
+    Proxy proxy = checked.proxies().of(target);
     boolean forwarded = proxy != null && proxy.forwards(url);
     String host = url.host().indexOf(':') < 0 ? url.host() : "[" + url.host() + "]";
     String authority =
@@ -89,6 +92,12 @@ final class RequestBytes {
   }
 
   private static byte[] body(Request request, Head head) {
+    if (request.submitted() != null) {
+      FormData.Encoded form = request.submitted().encode();
+      head.take("Content-Type");
+      head.line("Content-Type", form.contentType());
+      return form.bytes();
+    }
     if (request.json() != null) {
       head.preset("Content-Type", "application/json");
       return Json.bytes(request.json());

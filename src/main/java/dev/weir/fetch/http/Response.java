@@ -7,6 +7,7 @@ import dev.weir.event.Request;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.body.ResponseBody;
+import dev.weir.url.Refresh;
 import dev.weir.url.Url;
 import io.netty.handler.codec.DateFormatter;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -50,8 +52,17 @@ public record Response(
    */
   public record Redirect(Url target, Request request, Cookies cookies) {}
 
-  /** Null unless this is a redirect to an HTTP or HTTPS URL. */
+  /**
+   * Null unless this is a redirect to an HTTP or HTTPS URL, by its status or by a {@code Refresh}
+   * header.
+   */
   public @Nullable Redirect redirect() {
+    String refresh = status / 100 == 2 ? headers.get("Refresh") : null;
+    if (refresh != null) {
+      Refresh parsed = Refresh.parse(escape(refresh));
+      Url target = parsed == null ? null : parsed.target(url, url::resolve);
+      return target == null ? null : new Redirect(target, Request.GET, cookies());
+    }
     String location = REDIRECTS.contains(status) ? headers.get(HttpHeaderNames.LOCATION) : null;
     Url target = location == null ? null : url.resolve(escape(location));
     if (target == null) {
@@ -72,6 +83,14 @@ public record Response(
 
   /** Null for a whole page, and for a redirect that can be followed. */
   public @Nullable FetchFailure failure() {
+    if ("challenge".equalsIgnoreCase(headers.get("cf-mitigated"))) {
+      return challenge(
+          "Cloudflare has answered with a challenge for browsers in place of the page");
+    }
+    String action = headers.get("x-amzn-waf-action");
+    if ("challenge".equalsIgnoreCase(action) || "captcha".equalsIgnoreCase(action)) {
+      return challenge("AWS WAF has answered with a challenge for browsers in place of the page");
+    }
     if (status == 206 && isUnaskedPart()) {
       return failure(
           Reason.BAD_RESPONSE, "the server sent only a part of the document (status 206)");
@@ -88,7 +107,7 @@ public record Response(
     String name = HttpResponseStatus.valueOf(status).reasonPhrase().replaceFirst(" \\(\\d+\\)", "");
     String hint =
         status == 407
-            ? "; check the user name and password in --proxy"
+            ? "; check the user name and password in --proxy or http_proxy"
             : REDIRECTS.contains(status) ? ", but named no Location" : "";
     return failure(Reason.HTTP_STATUS, "the server answered " + status + " " + name + hint);
   }
@@ -101,8 +120,14 @@ public record Response(
     return response != null ? response.failure() : FetchException.failureOf(thrown);
   }
 
+  /** The failure of a response that turns out to be the site's refusal. */
+  public FetchFailure challenge(String message) {
+    return failure(Reason.CHALLENGE, message);
+  }
+
   private FetchFailure failure(Reason reason, String message) {
-    boolean mayPass = status == 408 || status == 429 || status / 100 == 5;
+    boolean mayPass =
+        reason == Reason.CHALLENGE || status == 408 || status == 429 || status / 100 == 5;
     return new FetchFailure(
         reason,
         message,
@@ -185,7 +210,22 @@ public record Response(
 
   private static @Nullable String contentType(HttpHeaders headers) {
     List<String> types = headers.getAll(HttpHeaderNames.CONTENT_TYPE);
-    return types.isEmpty() ? null : types.get(types.size() - 1);
+    if (types.size() <= 1 && !(types.size() == 1 && types.get(0).contains(","))) {
+      return types.isEmpty() ? null : types.get(0);
+    }
+    // As in the Fetch Standard, the last type counts, with the charset of an earlier one that is
+    // the same.
+    String chosen = null;
+    for (String type : String.join(",", types).split(",(?=\\s*[\\w*.+-]+/)", -1)) {
+      String essence = type.split(";", 2)[0].strip();
+      boolean repeats = chosen != null && chosen.split(";", 2)[0].strip().equalsIgnoreCase(essence);
+      if (essence.contains("/")
+          && !essence.equals("*/*")
+          && (!repeats || type.toLowerCase(Locale.ROOT).contains("charset"))) {
+        chosen = type.strip();
+      }
+    }
+    return chosen;
   }
 
   /** Differs between two responses only if the file has changed. It may be empty. */

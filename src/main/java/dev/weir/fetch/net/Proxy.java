@@ -22,8 +22,13 @@ import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code --proxy} setting. The user name is empty where there are no credentials. */
-public record Proxy(Kind kind, String host, int port, String user, String password) {
+/**
+ * One proxy. The user name is empty where there are no credentials.
+ *
+ * @param setting the option or the variable that names it, for messages
+ */
+public record Proxy(
+    Kind kind, String host, int port, String user, String password, String setting) {
   /** A proxy that has not taken a connection after this long counts as down. */
   public static final int PROBE_MILLIS = 5000;
 
@@ -40,7 +45,7 @@ public record Proxy(Kind kind, String host, int port, String user, String passwo
   }
 
   /** Reads {@code [scheme://][user:password@]host[:port]}. Messages never quote the text. */
-  public static @Nullable Proxy parse(@Nullable String text) {
+  public static @Nullable Proxy parse(@Nullable String text, String setting) {
     if (text == null || text.isBlank()) {
       return null;
     }
@@ -51,7 +56,8 @@ public record Proxy(Kind kind, String host, int port, String user, String passwo
         || url.query() != null
         || url.fragment() != null) {
       throw new IllegalArgumentException(
-          "--proxy: write [scheme://][user:password@]host[:port], and percent-encode any / ? or # in the password");
+          setting
+              + ": write [scheme://][user:password@]host[:port], and percent-encode any / ? or # in the password");
     }
     Kind kind;
     try {
@@ -59,10 +65,10 @@ public record Proxy(Kind kind, String host, int port, String user, String passwo
           Kind.valueOf(Objects.requireNonNullElse(parts.group(1), "http").toUpperCase(Locale.ROOT));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
-          "--proxy: the scheme must be http, https, socks5 or socks5h", e);
+          setting + ": the scheme must be http, https, socks5 or socks5h", e);
     }
     int port = parts.group(3) != null ? url.port() : kind == Kind.HTTPS ? 443 : 1080;
-    return new Proxy(kind, url.host(), port, url.username(), url.password());
+    return new Proxy(kind, url.host(), port, url.username(), url.password(), setting);
   }
 
   /** Whether the request itself goes to the proxy, rather than through a tunnel. */
@@ -121,7 +127,9 @@ public record Proxy(Kind kind, String host, int port, String user, String passwo
             + this
             + ": "
             + why
-            + "; check --proxy, and that the proxy is running");
+            + "; check "
+            + setting
+            + ", and that the proxy is running");
   }
 
   /** Leaves out the credentials. */

@@ -10,32 +10,63 @@ import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslProvider;
+import io.netty.handler.ssl.SupportedCipherSuiteFilter;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** The client side of TLS, native where the platform has it. Thread-safe. */
 public final class Tls {
+  /** Netty offers only a few by default. Each provider leaves out those that it lacks. */
+  private static final List<String> SUITES =
+      Stream.of(
+              Stream.of(
+                  "TLS_AES_128_GCM_SHA256",
+                  "TLS_AES_256_GCM_SHA384",
+                  "TLS_CHACHA20_POLY1305_SHA256"),
+              Stream.of("ECDHE_ECDSA", "ECDHE_RSA", "DHE_RSA", "RSA")
+                  .flatMap(
+                      keys ->
+                          Stream.of(
+                                  "AES_128_GCM_SHA256",
+                                  "AES_256_GCM_SHA384",
+                                  "CHACHA20_POLY1305_SHA256",
+                                  "AES_128_CBC_SHA256",
+                                  "AES_256_CBC_SHA384",
+                                  "AES_256_CBC_SHA256",
+                                  "AES_128_CBC_SHA",
+                                  "AES_256_CBC_SHA")
+                              .map(cipher -> "TLS_" + keys + "_WITH_" + cipher)))
+          .flatMap(suites -> suites)
+          .toList();
+
   private static final int SESSIONS = 1024;
   private static final Pattern PEM =
       Pattern.compile("-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----");
 
   private final List<X509Certificate> authorities;
-  private @Nullable CompletableFuture<SslContext> context;
+  private final Map<Boolean, CompletableFuture<SslContext>> contexts = new HashMap<>();
 
-  /** Trusts the certificates in the file alone, as curl does, or else the JDK's. */
+  /** Trusts the JDK's authorities, and the certificates in the file as well. */
   public Tls(@Nullable Path cacert) {
     authorities = cacert == null ? List.of() : read(cacert);
   }
@@ -66,27 +97,51 @@ public final class Tls {
     }
   }
 
-  /** Loads at the first call, off the event loops: the library and the trust store take a while. */
-  public synchronized CompletableFuture<SslContext> context() {
-    if (context == null || context.isCompletedExceptionally()) {
-      context = CompletableFuture.supplyAsync(this::load);
-    }
-    return context;
+  /**
+   * Loads at the first call, off the event loops: the library and the trust store take a while.
+   *
+   * @param wide the JDK's TLS, which is slower than BoringSSL but has the DHE and SHA-2 CBC suites
+   *     too
+   */
+  public synchronized CompletableFuture<SslContext> context(boolean wide) {
+    return contexts.compute(
+        wide,
+        (key, known) ->
+            known != null && !known.isCompletedExceptionally()
+                ? known
+                : CompletableFuture.supplyAsync(() -> load(wide)));
   }
 
-  private SslContext load() {
+  private SslContext load(boolean wide) {
     SslContextBuilder builder =
         SslContextBuilder.forClient()
+            .sslProvider(wide ? SslProvider.JDK : null)
+            .ciphers(SUITES, SupportedCipherSuiteFilter.INSTANCE)
             .endpointIdentificationAlgorithm("HTTPS")
             .sessionCacheSize(SESSIONS);
-    if (!authorities.isEmpty()) {
-      builder.trustManager(authorities);
-    }
     try {
+      if (!authorities.isEmpty()) {
+        TrustManagerFactory jdk =
+            TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        jdk.init((KeyStore) null);
+        X509Certificate[] usual =
+            ((X509TrustManager) jdk.getTrustManagers()[0]).getAcceptedIssuers();
+        builder.trustManager(Stream.concat(authorities.stream(), Stream.of(usual)).toList());
+      }
       return builder.build();
-    } catch (SSLException e) {
-      throw new UncheckedIOException(e);
+    } catch (SSLException | GeneralSecurityException e) {
+      throw new IllegalStateException("TLS cannot be set up", e);
     }
+  }
+
+  /** Whether a handshake failed in a way that other suites might mend. */
+  public static boolean mayLackSuite(Throwable error) {
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      if (cause instanceof NotSslRecordException || cause instanceof CertificateException) {
+        return false;
+      }
+    }
+    return true; // Some servers send an alert, and others only hang up.
   }
 
   public static SslHandler handler(SslContext context, Channel channel, String host, int port) {
@@ -98,7 +153,7 @@ public final class Tls {
   /** The JDK's verdict on a certificate, in plain words where its own are not. */
   private static String distrust(String words) {
     if (words.contains("certification path")) {
-      return "no trusted authority signed its certificate; name one with --cacert";
+      return "no trusted authority signed its certificate; if the site leaves out its intermediate certificate, or has an authority of its own, add that with --cacert";
     }
     return words.startsWith("NotAfter: ")
         ? "its certificate has expired (" + words.substring("NotAfter: ".length()) + ")"

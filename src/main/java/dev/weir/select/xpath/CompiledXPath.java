@@ -46,7 +46,8 @@ final class CompiledXPath {
     ExpressionVisitor visitor = ExpressionVisitor.make(context);
     ContextItemStaticInfo focus =
         Sandbox.INSTANCE.makeContextItemStaticInfo(AnyXNodeType.getInstance());
-    Expression expression = BoundedSequence.weave(part.apply(XPathSyntax.parse(text, context)));
+    Expression expression =
+        BoundedSequence.weave(PlainNumbers.weave(part.apply(XPathSyntax.parse(text, context))));
     expression.setParentExpression(null);
     ExpressionTool.setDeepRetainedStaticContext(expression, retained);
     expression = expression.simplify();

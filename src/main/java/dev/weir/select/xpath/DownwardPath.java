@@ -6,6 +6,7 @@ import dev.weir.document.Descent;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 import net.sf.saxon.expr.AxisExpression;
@@ -152,8 +153,9 @@ final class DownwardPath {
       return null;
     }
     StructuredQName name = XPathSyntax.nameOf(step);
-    return new At(
-        Set.of(name == null ? Descent.ANY : requireNonNull(Prefixes.written(name))), false, false);
+    String written = name == null ? Descent.ANY : requireNonNull(Prefixes.written(name));
+    // In HTML, it finds the name in lower case.
+    return new At(Set.copyOf(List.of(written, written.toLowerCase(Locale.ROOT))), false, false);
   }
 
   private static boolean selectsElements(@Nullable NodeTest test) {

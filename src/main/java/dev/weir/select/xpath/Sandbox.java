@@ -59,7 +59,7 @@ final class Sandbox extends Configuration {
   /** Saxon asks this of every call, and of every reference such as {@code doc#1}. */
   @Override
   public boolean isDisabledFunction(StructuredQName function) {
-    return !LIBRARIES.contains(function.getNamespaceUri())
+    return !(LIBRARIES.contains(function.getNamespaceUri()) || ScrapyFunctions.has(function))
         || (function.hasURI(NamespaceUri.FN) && BARRED.contains(function.getLocalPart()));
   }
 

@@ -22,6 +22,7 @@ import net.sf.saxon.om.SequenceIterator;
 import net.sf.saxon.sxpath.IndependentContext;
 import net.sf.saxon.trans.XPathException;
 import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled XPath, with what is known about where it looks. Immutable and thread-safe. */
@@ -34,6 +35,10 @@ public final class XPath {
 
   private final boolean readsFocus;
   private final @Nullable Descent descent;
+
+  /** These two run on HTML, where case does not matter in a name. */
+  private final CompiledXPath onHtml;
+
   private final CompiledXPath firstNode;
   private @Nullable CompiledXPath startTag;
 
@@ -45,10 +50,11 @@ public final class XPath {
     syntax = XPathSyntax.parse(text, context);
     readsFocus = (syntax.getDependencies() & StaticProperty.DEPENDS_ON_FOCUS) != 0;
     descent = DownwardPath.of(syntax);
+    onHtml = HtmlNames.differ(syntax) ? new CompiledXPath(text, HtmlNames::respell) : compiled;
     firstNode =
         descent != null && DownwardPath.isOfFirstNode(syntax)
-            ? new CompiledXPath(text, DownwardPath::path)
-            : compiled;
+            ? new CompiledXPath(text, whole -> DownwardPath.path(HtmlNames.respell(whole)))
+            : onHtml;
   }
 
   /** Throws {@link Fault#invalid} at the place if the text is no XPath. */
@@ -86,7 +92,11 @@ public final class XPath {
       String value = from instanceof Match.Value v && !v.json().isNull() ? v.json().asText() : "";
       focus = session.wrap(Nodes.holding(value).childNode(0), null);
     }
-    return run(compiled, focus, keep, session);
+    return run(
+        focus.tree.top instanceof Element top && Nodes.isHtml(top) ? onHtml : compiled,
+        focus,
+        keep,
+        session);
   }
 
   private Matches run(CompiledXPath chosen, TreeNode focus, ObjectNode keep, XPathSession session) {

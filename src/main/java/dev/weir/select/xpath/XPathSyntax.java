@@ -131,11 +131,19 @@ final class XPathSyntax extends XPathParser {
     return function;
   }
 
-  /** Under 1.0 compatibility, Saxon would put this error off until the query runs. */
+  /**
+   * Adds the functions that Saxon lacks. Under 1.0 compatibility, it would put this error off until
+   * the query runs.
+   */
   @Override
   public Expression reportMissingFunction(
       int offset, StructuredQName name, Expression[] arguments, List<String> reasons)
       throws XPathException {
+    Expression call = ScrapyFunctions.call(name, arguments, env);
+    if (call != null) {
+      setLocation(call, offset);
+      return call;
+    }
     throw new XPathException(
         "there is no function "
             + name.getDisplayName()

@@ -2,7 +2,9 @@ package dev.weir.service.monitor;
 
 import dev.weir.event.Reason;
 import dev.weir.fetch.http.Fetcher;
+import dev.weir.job.Gaps;
 import dev.weir.job.OutgoingRecord;
+import dev.weir.query.Query;
 import dev.weir.runtime.Meters;
 import dev.weir.service.engine.DataFolder;
 import dev.weir.service.engine.Engine;
@@ -20,7 +22,10 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -33,12 +38,24 @@ public final class Metrics implements Meters {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final Map<Reason, Counter> failures = new EnumMap<>(Reason.class);
+  private final Map<String, RecipeCounters> recipes = new HashMap<>();
   private final Counter results;
   private final Counter retries;
   private final Timer fetches;
   private final Timer extractions;
 
-  public Metrics() {
+  /** A named recipe's results, and for each of its fields those that lack it. */
+  private record RecipeCounters(Counter results, Map<String, Counter> missing) {
+    void count(Gaps gaps) {
+      results.increment();
+      missing.forEach(
+          (field, counter) ->
+              counter.increment(gaps.whole() || gaps.fields().contains(field) ? 1 : 0));
+    }
+  }
+
+  /** Only the names in these recipes become labels, so no event or page can add one. */
+  public Metrics(Map<String, Query> named) {
     registry
         .config()
         .meterFilter(
@@ -54,6 +71,7 @@ public final class Metrics implements Meters {
       Counter.Builder counter = Counter.builder("failures").description("Failures sent");
       failures.put(reason, counter.tag("reason", reason.json()).register(registry));
     }
+    named.forEach(this::addRecipe);
     fetches = timer("fetch", "From a request's start to its outcome");
     extractions = timer("extract", "Parsing and querying one whole page");
     gauge(
@@ -64,6 +82,20 @@ public final class Metrics implements Meters {
     new FileDescriptorMetrics().bindTo(registry);
     new ProcessorMetrics().bindTo(registry);
     new UptimeMetrics().bindTo(registry);
+  }
+
+  private void addRecipe(String name, Query query) {
+    Map<String, Counter> missing = new HashMap<>();
+    for (String field : Objects.requireNonNullElse(query.fieldNames(), List.of("value"))) {
+      missing.put(
+          field,
+          Counter.builder("missing.fields")
+              .description("Results that lack a field")
+              .tags("recipe", name, "field", field)
+              .register(registry));
+    }
+    Counter.Builder all = Counter.builder("recipe.results").description("Results of a recipe");
+    recipes.put(name, new RecipeCounters(all.tag("recipe", name).register(registry), missing));
   }
 
   /** Adds the gauges of a started engine. */
@@ -107,6 +139,11 @@ public final class Metrics implements Meters {
             : failures.get(record.reason());
     if (counter != null) {
       counter.increment();
+    }
+    Gaps gaps = record.gaps();
+    RecipeCounters recipe = gaps == null ? null : recipes.get(gaps.recipe());
+    if (gaps != null && recipe != null) {
+      recipe.count(gaps);
     }
   }
 

@@ -24,6 +24,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class OutputsTest {
   private static final Columns VALUE = new Columns(null, List.of());
@@ -58,11 +60,27 @@ class OutputsTest {
               "3 results, 1 failure in 2.0s (0.0/s, peak memory 200 MB)",
               "  1 failure: dns",
               "  1 result where nothing matched",
+              "  a is missing in 1 of 3 results",
+              "  b is missing in 1 of 3 results",
               "  1 result with problems",
               "  1 event stopped at the page limit; --max-pages raises it",
               "  2 rows of albums matched no item");
     }
     assertThat(out.toString(UTF_8)).startsWith("{\"value\":1.10,").hasLineCount(3);
+  }
+
+  @ParameterizedTest
+  @EnumSource(OutputFormat.class)
+  void anEarlierFileStaysUntilTheFirstResult(OutputFormat format) throws IOException {
+    Path file = Files.writeString(dir.resolve("out"), "yesterday".repeat(100));
+    try (Outputs outputs = open(format, VALUE, file)) {
+      outputs.failure(json("{'url':'b','reason':'dns'}"));
+      outputs.flush();
+      assertThat(file).hasContent("yesterday".repeat(100));
+      outputs.result(json("{'url':'a','value':'today'}"));
+      outputs.finish();
+    }
+    assertThat(Files.readString(file)).contains("today").doesNotContain("yesterday");
   }
 
   @Test

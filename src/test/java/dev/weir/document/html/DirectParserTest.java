@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.document.text.Damage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -236,7 +237,8 @@ class DirectParserTest {
 
   private static void agrees(byte[] bytes, Charset charset, String label) {
     String direct = describe(parse(bytes, charset));
-    assertThat(direct).as("%s", label).isEqualTo(describe(Jsoup.parse(new String(bytes, charset))));
+    String text = Damage.decode(bytes, 0, bytes.length, charset).replaceAll("\r\n?", "\n");
+    assertThat(direct).as("%s", label).isEqualTo(describe(Jsoup.parse(text)));
   }
 
   private static Document parse(byte[] bytes, Charset charset) {

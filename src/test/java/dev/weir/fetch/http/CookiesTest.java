@@ -56,9 +56,9 @@ class CookiesTest {
     Cookies full =
         jar(
             IntStream.range(0, 500)
-                .mapToObj(i -> "c" + i + "=" + "x".repeat(100))
+                .mapToObj(i -> "c" + i + "=" + "x".repeat(1000))
                 .toArray(String[]::new));
-    assertThat(full.toBytes().length).isBetween(15_000, 16 * 1024);
+    assertThat(full.toBytes().length).isBetween(250_000, 256 * 1024);
     assertThat(full.header(SHOP, null)).contains("c499=").doesNotContain("c0=");
     assertThat(jar("big=" + "x".repeat(5000))).isSameAs(Cookies.NONE);
   }

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.event.Json;
+import dev.weir.job.Gaps;
+import dev.weir.job.OutgoingRecord;
+import dev.weir.query.Query;
 import dev.weir.service.ServedEngine;
 import dev.weir.service.broker.EmbeddedBroker;
 import dev.weir.service.client.Sender;
@@ -29,7 +32,8 @@ class MonitorTest {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final HttpClient CLIENT = HttpClient.newHttpClient();
 
-  private final Metrics metrics = new Metrics();
+  private final Metrics metrics =
+      new Metrics(Map.of("shop", Query.of("{\"fields\":{\"name\":\".\",\"price\":\"//b\"}}")));
 
   @Test
   void anInstanceThatWaitsForItsClusterIsHealthyAndNotReady() throws Exception {
@@ -39,6 +43,24 @@ class MonitorTest {
       assertThat(get(monitor, "/metrics").body()).contains("weir_results_total 0");
       assertThat(get(monitor, "/").statusCode()).isEqualTo(404);
     }
+  }
+
+  @Test
+  void missingFieldsAreCountedForNamedRecipesAlone() {
+    for (Gaps gaps :
+        List.of(
+            new Gaps("shop", false, List.of("price", "stray")),
+            new Gaps("shop", true, List.of()),
+            new Gaps(null, true, List.of()))) {
+      metrics.sent(
+          new OutgoingRecord(
+              OutgoingRecord.Channel.RESULTS, null, new byte[0], List.of(), null, gaps));
+    }
+    assertThat(metrics.scrape().lines().filter(line -> line.contains("recipe=")))
+        .containsExactlyInAnyOrder(
+            "weir_recipe_results_total{recipe=\"shop\"} 2.0",
+            "weir_missing_fields_total{field=\"name\",recipe=\"shop\"} 1.0",
+            "weir_missing_fields_total{field=\"price\",recipe=\"shop\"} 2.0");
   }
 
   @Test

@@ -92,7 +92,8 @@ class ManagedClusterTest {
     Cluster cluster = broker.cluster();
     TopicNames names = new TopicNames("serverless");
     List<String> answers = new ArrayList<>();
-    try (var served = new ServedEngine(cluster, names, folder.resolve("data"), new Metrics());
+    try (var served =
+            new ServedEngine(cluster, names, folder.resolve("data"), new Metrics(Map.of()));
         Sender sender = new Sender(cluster, names);
         Receiver receiver = new Receiver(cluster, names)) {
       String url = "http://127.0.0.1:" + site.getAddress().getPort();

@@ -1,0 +1,62 @@
+package dev.weir.document;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.FormElement;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says which form each control of an HTML page belongs to. That need not be an ancestor: a {@code
+ * form} attribute can name another, and a form that stands between table rows owns the controls
+ * that follow it. Only jsoup's own parser records the latter.
+ */
+public final class FormOwners {
+  private static final Set<String> CONTROLS = Set.of("input", "button", "select", "textarea");
+
+  private final Map<Element, Element> owners = new HashMap<>();
+  private final Map<Element, List<Element>> controls = new HashMap<>();
+
+  /**
+   * The two trees are equal, element for element. Queries run on the first; jsoup built the second.
+   */
+  FormOwners(Document queried, Document byJsoup) {
+    List<Element> elements = queried.getAllElements();
+    List<Element> twins = byJsoup.getAllElements();
+    Map<String, Element> byId = new HashMap<>();
+    Map<Element, Element> formOfTwin = new HashMap<>();
+    for (int i = 0; i < elements.size(); i++) {
+      Element element = elements.get(i);
+      byId.putIfAbsent(element.id(), element);
+      if (twins.get(i) instanceof FormElement form) {
+        form.elements().forEach(control -> formOfTwin.put(control, element));
+      }
+    }
+    byId.remove("");
+    for (int i = 0; i < elements.size(); i++) {
+      Element control = elements.get(i);
+      if (CONTROLS.contains(control.normalName())) {
+        Element form =
+            control.hasAttr("form") ? byId.get(control.attr("form")) : formOfTwin.get(twins.get(i));
+        if (form != null && form.nameIs("form")) {
+          owners.put(control, form);
+          controls.computeIfAbsent(form, f -> new ArrayList<>()).add(control);
+        }
+      }
+    }
+  }
+
+  /** The form that a control belongs to, or that any other element is or lies in. */
+  public @Nullable Element formOf(Element element) {
+    return CONTROLS.contains(element.normalName()) ? owners.get(element) : element.closest("form");
+  }
+
+  /** In document order. */
+  public List<Element> controlsOf(Element form) {
+    return controls.getOrDefault(form, List.of());
+  }
+}

@@ -1,0 +1,100 @@
+package dev.weir.event;
+
+import dev.weir.url.PageCharset;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A filled-in HTML form, which is encoded as a browser does it. Its fields may be secret. */
+public record FormData(List<Field> fields, Encoding encoding, String charset) {
+  /** With {@code file}, it is a file input with no file chosen. */
+  public record Field(String name, String value, boolean file) {}
+
+  /** A form's {@code enctype}. Stored by name. */
+  public enum Encoding {
+    URLENCODED,
+    MULTIPART,
+    PLAIN
+  }
+
+  /** What is sent. */
+  public record Encoded(String contentType, byte[] bytes) {}
+
+  /** The value of the first field of this name. */
+  public @Nullable String value(String name) {
+    return fields.stream()
+        .filter(field -> field.name().equals(name))
+        .map(Field::value)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** These values replace all of that name, where the first of them stood, or else come last. */
+  public FormData with(String name, List<String> values) {
+    List<Field> changed = new ArrayList<>(fields);
+    int first = changed.stream().map(Field::name).toList().indexOf(name);
+    changed.removeIf(field -> field.name().equals(name));
+    changed.addAll(
+        first < 0 ? changed.size() : first,
+        values.stream().map(value -> new Field(name, value, false)).toList());
+    return new FormData(changed, encoding, charset);
+  }
+
+  /** The fields as a URL's query. */
+  public String query() {
+    Charset sent = Charset.forName(charset);
+    return fields.stream()
+        .map(
+            field ->
+                PageCharset.escape(lines(field.name()), sent)
+                    + "="
+                    + PageCharset.escape(lines(field.value()), sent))
+        .collect(Collectors.joining("&"));
+  }
+
+  /** The fields as the body of a POST. */
+  public Encoded encode() {
+    return switch (encoding) {
+      case URLENCODED -> encoded("application/x-www-form-urlencoded", query());
+      case PLAIN ->
+          encoded("text/plain", each(field -> lines(field.name() + "=" + field.value()) + "\r\n"));
+      case MULTIPART -> {
+        String boundary = "weir" + UUID.randomUUID();
+        yield encoded(
+            "multipart/form-data; boundary=" + boundary,
+            each(field -> "--" + boundary + "\r\n" + part(field)) + "--" + boundary + "--\r\n");
+      }
+    };
+  }
+
+  private static String part(Field field) {
+    String name = lines(field.name()).replace("\r\n", "%0D%0A").replace("\"", "%22");
+    return "Content-Disposition: form-data; name=\""
+        + name
+        + (field.file() ? "\"; filename=\"\"\r\nContent-Type: application/octet-stream" : "\"")
+        + "\r\n\r\n"
+        + lines(field.value())
+        + "\r\n";
+  }
+
+  private String each(Function<Field, String> text) {
+    return fields.stream().map(text).collect(Collectors.joining());
+  }
+
+  private Encoded encoded(String contentType, String text) {
+    return new Encoded(contentType, PageCharset.bytes(text, Charset.forName(charset)));
+  }
+
+  private static String lines(String text) {
+    return text.replaceAll("\r\n|\r|\n", "\r\n");
+  }
+
+  @Override
+  public String toString() {
+    return fields.size() + " fields";
+  }
+}

@@ -1,0 +1,98 @@
+package dev.weir.extract;
+
+import dev.weir.document.Match;
+import dev.weir.query.Pager;
+import dev.weir.query.QueryNode;
+import dev.weir.value.Draft;
+import dev.weir.value.Drafts;
+import dev.weir.value.Page;
+import dev.weir.value.Paging;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The matches of an {@code all} or an {@code each} on one page, and that page's place in a paged
+ * list: whether it may be empty, and what the pages after it must know.
+ */
+final class ListPage {
+  private final QueryNode node;
+  private final Page page;
+  private final @Nullable Paging before;
+  private final long hash;
+  private final boolean repeats;
+  private final List<Match> matches;
+  private boolean matched;
+
+  /** {@code before} is null on the list's first page. */
+  ListPage(QueryNode node, Page page, @Nullable Paging before, List<Match> found) {
+    this.node = node;
+    this.page = page;
+    this.before = before;
+    Paging.Kind kind = node.next() == null ? null : node.next().kind();
+    boolean compared = kind == Paging.Kind.COUNT || kind == Paging.Kind.FORM;
+    hash = compared ? Pager.hash(found) : 0;
+    // A site that is asked for a page past its last may give the last or the first once more.
+    repeats =
+        compared
+            && before != null
+            && !found.isEmpty()
+            && (hash == before.previousMatches() || hash == before.firstMatches());
+    matches = repeats ? List.of() : found;
+    matched = !found.isEmpty();
+  }
+
+  List<Match> matches() {
+    return matches;
+  }
+
+  /** A query with no selector matches every page, so there its value must tell. */
+  void took(Match match, Draft value) {
+    if (match instanceof Match.Whole && value instanceof Draft.Known known) {
+      matched =
+          !Drafts.isEmpty(known.value())
+              && !(known.value().isObject()
+                  && known.value().valueStream().allMatch(Drafts::isEmpty));
+    }
+  }
+
+  /**
+   * What follows a value's name in the failure, if the page had to have a match and has none; else
+   * null.
+   */
+  @Nullable String unmet() {
+    boolean each = node.count() == QueryNode.Count.EACH;
+    if (matched || !(before == null ? each && node.isRequired() : before.required())) {
+      return null;
+    }
+    String nothing =
+        node.selection().isSelf()
+            ? "no field has a value"
+            : "'" + node.selection() + "' matches nothing";
+    return node.isRequired()
+        ? Drafts.unmet(nothing).message()
+        : "is cut short: "
+            + nothing
+            + " on this page of the list, which may be a captcha or an error page. If the list may end on an empty page, add required: false";
+  }
+
+  /** What the next pages must know; null if there are none. */
+  @Nullable Paging after() {
+    Pager pager = node.next();
+    if (pager == null || repeats || (pager.kind() == Paging.Kind.COUNT && matches.isEmpty())) {
+      return null;
+    }
+    boolean required =
+        switch (node.required()) {
+          // A count always ends on an empty page, and one list need not grow on every page.
+          case YES ->
+              pager.isSingle()
+                  || (node.count() == QueryNode.Count.EACH && pager.kind() != Paging.Kind.COUNT);
+          case BY_DEFAULT -> pager.isSingle() && (before == null ? matched : before.required());
+          case NO -> false;
+        };
+    return before == null
+        ? new Paging(pager.kind(), page.finalUrl().host(), hash, hash, required, 0)
+        : new Paging(
+            pager.kind(), before.host(), hash, before.firstMatches(), required, before.growth());
+  }
+}

@@ -1,0 +1,73 @@
+package dev.weir.extract;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import dev.weir.document.Match;
+import dev.weir.document.Matches;
+import dev.weir.document.PageBody;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.query.QueryNode;
+import dev.weir.query.Take;
+import dev.weir.select.PageContext;
+import dev.weir.value.Draft;
+import dev.weir.value.Drafts;
+import java.util.List;
+
+/**
+ * Runs a query's {@code blockedIf}. It reads the page as what it is, since a refusal seldom has the
+ * expected format.
+ */
+final class Refusals {
+  private Refusals() {}
+
+  /** Throws a {@code challenge} {@link Fault} if one of the tests matches. */
+  static void check(List<QueryNode> tests, PageBody body, PageContext context) {
+    for (QueryNode test : tests) {
+      if (test.selection().suits(body.format()) && matches(test, body, context)) {
+        String by = test.selection().isSelf() ? "its regex" : "'" + test.selection() + "'";
+        throw new Fault(
+            Reason.CHALLENGE,
+            "the site has refused the request, as blockedIf found by "
+                + by
+                + "; try a longer --delay");
+      }
+    }
+  }
+
+  private static boolean matches(QueryNode test, PageBody body, PageContext context) {
+    try {
+      Matches found =
+          test.selection().run(new Match.Whole(body), true, context.page().link().keep(), context);
+      for (Match match = found.next(); match != null; match = found.next()) {
+        if (!(match instanceof Match.Unreadable)
+            && counts(match, ((Take.Value) test.take()).from(match, context))) {
+          return true;
+        }
+      }
+      return false;
+    } catch (Fault fault) {
+      if (fault.reason() != Reason.BAD_DOCUMENT) {
+        throw fault;
+      }
+      return false; // Such as a JSONPath on HTML. The query itself reports a page that is broken.
+    }
+  }
+
+  /**
+   * An element counts even if it is empty. What a test computes or finds in JSON must be more than
+   * false, 0 or empty.
+   */
+  private static boolean counts(Match match, Draft taken) {
+    if (!(taken instanceof Draft.Known known)) {
+      return true;
+    }
+    JsonNode value = known.value();
+    return match instanceof Match.Value
+        ? !Drafts.isEmpty(value)
+            && (value.isNumber()
+                ? value.decimalValue().signum() != 0
+                : !value.equals(BooleanNode.FALSE))
+        : !value.isNull();
+  }
+}

@@ -1,0 +1,80 @@
+package dev.weir.url;
+
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import okhttp3.HttpUrl;
+
+/**
+ * One text for all the URLs that name the same page. It only tells pages apart, and is never
+ * requested. A mistake here drops a page without a word, so each rule must be nearly certain.
+ */
+public final class Canonical {
+  private static final Pattern NO_CONTENT =
+      Pattern.compile(
+          "(?i)(utm_\\w+|gclid|gclsrc|gbraid|wbraid|dclid|gad_source|srsltid|_ga|_gl|fbclid|igshid|msclkid"
+              + "|twclid|ttclid|yclid|mc_cid|mc_eid|_hsenc|_hsmi|mkt_tok"
+              + "|jsessionid|phpsessid|aspsessionid[a-z]*|cfid|cftoken|oscsid|zenid)(=.*)?");
+
+  /** These names also stand for stories and talks, whose ids are shorter. */
+  private static final Pattern LIKELY_SESSION =
+      Pattern.compile("(?i)(sid|sessid|session_?id)=\\p{Alnum}{26,}");
+
+  /** Java's and ASP.NET's sessions without cookies. */
+  private static final Pattern SESSION_IN_PATH =
+      Pattern.compile("(?i);jsessionid=[^/;]*|/\\(S\\(\\p{Alnum}{24}\\)\\)(?=/)");
+
+  private static final Pattern ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
+
+  private Canonical() {}
+
+  /**
+   * Leaves out the fragment and the parameters for tracking and sessions, and sorts the rest by
+   * name.
+   */
+  public static String of(Url url) {
+    return url.isFile() ? url.toString() : url.origin() + rest(url.http(), false);
+  }
+
+  /** Also ignores the scheme and a {@code www}, for the crawl of one site. */
+  public static String withinSite(Url url) {
+    if (url.isFile()) {
+      return url.toString();
+    }
+    HttpUrl http = url.http();
+    int port = http.port() == HttpUrl.defaultPort(http.scheme()) ? 0 : http.port();
+    return site(url.host()) + ":" + port + rest(http, true);
+  }
+
+  /** A host name without its {@code www}. */
+  public static String site(String host) {
+    return host.startsWith("www.") ? host.substring("www.".length()) : host;
+  }
+
+  private static String rest(HttpUrl url, boolean crawled) {
+    String path = SESSION_IN_PATH.matcher(plain(url.encodedPath())).replaceAll("");
+    String query = url.encodedQuery();
+    return query == null
+        ? path + "?"
+        : Stream.of(plain(query).split("&"))
+            .filter(pair -> !pair.isEmpty() && !NO_CONTENT.matcher(pair).matches())
+            .filter(pair -> !(crawled && LIKELY_SESSION.matcher(pair).matches()))
+            .sorted(Comparator.comparing(pair -> pair.split("=", 2)[0]))
+            .collect(Collectors.joining("&", path + "?", ""));
+  }
+
+  /** Spells each escape in one way, as RFC 3986 does. */
+  private static String plain(String encoded) {
+    return ESCAPE
+        .matcher(encoded)
+        .replaceAll(
+            escape -> {
+              char c = (char) Integer.parseInt(escape.group().substring(1), 16);
+              boolean unreserved =
+                  c < 128 && (Character.isLetterOrDigit(c) || "-._~".indexOf(c) >= 0);
+              return unreserved ? String.valueOf(c) : escape.group().toUpperCase(Locale.ROOT);
+            });
+  }
+}

@@ -1,0 +1,62 @@
+package dev.weir.value;
+
+import java.text.DecimalFormatSymbols;
+import java.util.Arrays;
+import java.util.Currency;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The signs and words that prices have in one language. */
+final class Currencies {
+  /** What shops write, where the JDK's locale data has only the sign or the full name. */
+  private static final Map<String, String> EVERYDAY =
+      Map.ofEntries(
+          Map.entry("bg", "лв лева"),
+          Map.entry("cs", "korun"),
+          Map.entry("de", "Fr SFr Franken"),
+          Map.entry("en", "Rs dollar dollars euro euros"),
+          Map.entry("es", "euros pesos"),
+          Map.entry("fr", "Fr euros"),
+          Map.entry("hi", "Rs रू रुपये"),
+          Map.entry("ja", "円"),
+          Map.entry("ko", "원"),
+          Map.entry("pt", "reais euros"),
+          Map.entry("ro", "lei Lei LEI"),
+          Map.entry("ru", "р руб рубль рубля рублей грн тенге тг"),
+          Map.entry("th", "บาท"),
+          Map.entry("tr", "TL"),
+          Map.entry("uk", "грн"),
+          Map.entry("vi", "đ đồng"),
+          Map.entry("zh", "元 圓 块 RMB"));
+
+  private Currencies() {}
+
+  /** A regular expression for any one of them, with or without a last dot. */
+  static String of(Locale locale) {
+    // A bare language has no currency, so those of all its countries count: zł for pl, kr for sv.
+    Stream<String> known =
+        Arrays.stream(Locale.getAvailableLocales())
+            .filter(l -> l.getLanguage().equals(locale.getLanguage()) && !l.getCountry().isEmpty())
+            .flatMap(Currencies::inCountry)
+            // A lone letter, as in 5K, more likely scales the number.
+            .filter(word -> word.length() > 1);
+    return Stream.concat(
+            known, Stream.of(EVERYDAY.getOrDefault(locale.getLanguage(), "").split(" ")))
+        .filter(word -> !word.isEmpty())
+        .map(word -> Pattern.quote(word.replaceFirst("\\.$", "").replaceAll("\\p{Zs}", " ")))
+        .distinct()
+        .collect(Collectors.joining("|", "\\p{Sc}|(?:", ")\\.?"));
+  }
+
+  private static Stream<String> inCountry(Locale locale) {
+    DecimalFormatSymbols symbols = DecimalFormatSymbols.getInstance(locale);
+    return Stream.of(
+        symbols.getCurrencySymbol(),
+        symbols.getCurrency().getDisplayName(locale),
+        Currency.getInstance("USD").getDisplayName(locale),
+        Currency.getInstance("EUR").getDisplayName(locale));
+  }
+}
