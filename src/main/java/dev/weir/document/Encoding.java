@@ -82,15 +82,26 @@ final class Encoding {
     }
     return Detector.INSTANCE.detect(body).stream()
         .map(guess -> Charsets.inBrowsers(guess.getCharset().name()))
-        .filter(Objects::nonNull)
+        .filter(guess -> guess != null && mostlyDecodes(body, guess))
         .findFirst()
         .orElse(Charsets.inBrowsers("latin1"));
   }
 
+  /**
+   * On a short page, the detector may choose a charset in which its one odd byte is half a
+   * character.
+   */
+  private static boolean mostlyDecodes(byte[] body, Charset charset) {
+    String text = Damage.decode(body, 0, body.length, charset);
+    return 10 * text.chars().filter(c -> c == Damage.UNDECODED).count()
+        <= text.chars().filter(c -> c > 127).count();
+  }
+
   private static @Nullable Charset inXmlDeclaration(byte[] body) {
+    String head = new String(body, 0, Math.min(1024, body.length), ISO_8859_1);
     Matcher declaration =
         XmlStreamReader.ENCODING_PATTERN.matcher(
-            new String(body, 0, Math.min(1024, body.length), ISO_8859_1).stripLeading());
+            head.substring(XmlRepair.startOf(head)).stripLeading());
     return declaration.lookingAt()
         ? Charsets.declared(declaration.group(1).replaceAll("[\"']", ""))
         : startingWith(body, WIDE_DECLARATIONS);

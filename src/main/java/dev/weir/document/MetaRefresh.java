@@ -47,8 +47,8 @@ final class MetaRefresh {
 
   private static int nextTag(byte[] page, int from) {
     int at = from;
-    while (at < page.length && page[at] != '<') {
-      at++;
+    for (boolean closed = false; at < page.length && !(closed && page[at] == '<'); at++) {
+      closed |= page[at] == '>';
     }
     return at;
   }

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.CRC32C;
 import org.jsoup.nodes.Document;
 import org.jspecify.annotations.Nullable;
 
@@ -144,6 +145,12 @@ public final class PageBody {
     Needs whole = new Needs(List.of(), false, false, needs.parser());
     String type = Charsets.into(contentType, ownCharset().name());
     return MetaRefresh.in(needs.parser().parse(Arrays.copyOf(bytes, end), type, whole, heap));
+  }
+
+  public long checksum() {
+    CRC32C checksum = new CRC32C();
+    checksum.update(bytes);
+    return checksum.getValue();
   }
 
   /** The forms of this HTML page. */

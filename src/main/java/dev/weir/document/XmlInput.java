@@ -81,7 +81,7 @@ final class XmlInput extends InputStream {
   XMLStreamReader open(Charset charset) throws IOException, XMLStreamException {
     deadline.restart();
     XmlRepair text = new XmlRepair(new InputStreamReader(this, Damage.decoder(charset)));
-    skippedLines = text.skipBlankStart();
+    skippedLines = text.skipPreface();
     XMLStreamReader reader = FACTORY.createXMLStreamReader(text);
     config = ((StreamScanner) reader).getConfig();
     allowExpansion();

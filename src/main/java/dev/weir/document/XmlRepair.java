@@ -1,6 +1,8 @@
 package dev.weir.document;
 
 import dev.weir.document.text.Damage;
+import dev.weir.limit.Deadline;
+import dev.weir.limit.WatchedText;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.CharBuffer;
@@ -27,7 +29,12 @@ final class XmlRepair extends Reader {
   /** Trackers and PHP's warnings. Any other tag may be data, which must not be dropped. */
   private static final Pattern APPENDIX =
       Pattern.compile(
-          "(?i)[^<]*+(\\z|<(!--|!doctype|/?(html|body|script|style|link|iframe|div|span|pre|font|br|img|a|p)[\\s/>]))");
+          "(?is)(?:[^<]++|<!--.*?-->|<(script|style)\\b.*?</\\1>|<(?:br|img|link|meta)\\b|<[^\\w/?]"
+              + "|</?(?:html|head|body|noscript|iframe|div|span|pre|font|center|h[1-6]|strong|a|b|p)(?=[\\s>]))*+");
+
+  /** What a server prints before the declaration, which must come first. */
+  private static final Pattern PREFACE =
+      Pattern.compile("(?is)(?:[^<]++|<!--.*?-->|</?(?:br|b|pre|font)\\b[^<>]*+>)*+(?=<\\?xml\\s)");
 
   private enum Place {
     TEXT(""),
@@ -63,10 +70,21 @@ final class XmlRepair extends Reader {
     this.in = in;
   }
 
-  /** Many feeds have a blank line before {@code <?xml}. Returns how many lines it has skipped. */
-  int skipBlankStart() throws IOException {
+  /**
+   * Where the document starts in its first kilobyte: after any blank lines, comments or warnings
+   * before {@code <?xml}.
+   */
+  static int startOf(String head) {
+    Matcher preface = PREFACE.matcher(head);
+    return preface.lookingAt() ? preface.end() : 0;
+  }
+
+  /** Goes to the document's start, and returns how many lines it has skipped. */
+  int skipPreface() throws IOException {
+    peek(0);
+    int start = startOf(new String(buffer, at, Math.min(1024, end - at)));
     int lines = 0;
-    for (; isSpace(peek(0)); at++) {
+    for (; start-- > 0 || isSpace(peek(0)); at++) {
       lines += buffer[at] == '\n' ? 1 : 0;
     }
     return lines;
@@ -186,7 +204,7 @@ final class XmlRepair extends Reader {
       rest.append(buffer, at, end - at);
     }
     if (peek(0) < 0
-        && APPENDIX.matcher(rest).lookingAt()
+        && APPENDIX.matcher(new WatchedText(rest.toString(), Deadline.current())).matches()
         && rest.indexOf("<" + root) < 0
         && rest.indexOf("</" + root) < 0) {
       return ' ';

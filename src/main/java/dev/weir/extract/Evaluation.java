@@ -14,6 +14,7 @@ import dev.weir.query.Pager;
 import dev.weir.query.QueryNode;
 import dev.weir.query.Take;
 import dev.weir.select.PageContext;
+import dev.weir.url.Growth;
 import dev.weir.value.Draft;
 import dev.weir.value.Drafts;
 import dev.weir.value.Link;
@@ -96,6 +97,7 @@ final class Evaluation {
       if (found instanceof Found.Answer answer) {
         list.took(match, answer.value());
       }
+      // A page that is its own match and holds nothing gives a failure in place of its result.
       if (list.unmet() == null) {
         out.accept(found);
       }
@@ -275,7 +277,7 @@ final class Evaluation {
     }
     observer.selected(node, from, !matches.isEmpty());
     return new ListPage(
-        node, context.page(), isFurtherPage(node) ? context.page().link().paging() : null, matches);
+        node, context, isFurtherPage(node) ? context.page().link().paging() : null, matches);
   }
 
   /** The pages that come after this one in its list. */
@@ -302,7 +304,11 @@ final class Evaluation {
       throw new Fault(unread.get(0).reason(), "next: " + unread.get(0).message());
     }
     return paging.kind() == Paging.Kind.LINK
-        ? pager.byLinks(found, context.page().finalUrl(), paging, keep)
+        ? pager.byLinks(
+            found,
+            new Growth(context.page().finalUrl(), paging.growth(), list.isCopy()),
+            paging,
+            keep)
         : pager.byCursor(found, context.page().link(), paging, keep);
   }
 

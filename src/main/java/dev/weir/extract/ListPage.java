@@ -1,13 +1,16 @@
 package dev.weir.extract;
 
 import dev.weir.document.Match;
+import dev.weir.document.PageBody;
 import dev.weir.query.Pager;
 import dev.weir.query.QueryNode;
+import dev.weir.select.PageContext;
 import dev.weir.value.Draft;
 import dev.weir.value.Drafts;
 import dev.weir.value.Page;
 import dev.weir.value.Paging;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,25 +23,37 @@ final class ListPage {
   private final @Nullable Paging before;
   private final long hash;
   private final boolean repeats;
+  private final boolean restarts;
   private final List<Match> matches;
   private boolean matched;
 
   /** {@code before} is null on the list's first page. */
-  ListPage(QueryNode node, Page page, @Nullable Paging before, List<Match> found) {
+  ListPage(QueryNode node, PageContext context, @Nullable Paging before, List<Match> found) {
     this.node = node;
-    this.page = page;
+    this.page = context.page();
     this.before = before;
     Paging.Kind kind = node.next() == null ? null : node.next().kind();
     boolean compared = kind == Paging.Kind.COUNT || kind == Paging.Kind.FORM;
-    hash = compared ? Pager.hash(found) : 0;
-    // A site that is asked for a page past its last may give the last or the first once more.
-    repeats =
+    PageBody body = context.body();
+    hash =
         compared
-            && before != null
-            && !found.isEmpty()
-            && (hash == before.previousMatches() || hash == before.firstMatches());
-    matches = repeats ? List.of() : found;
+            ? Pager.hash(found)
+            : kind == Paging.Kind.LINK && body != null ? body.checksum() : 0;
+    boolean known = compared && before != null && !found.isEmpty();
+    // A site that is asked for a page past its last may give the last once more.
+    repeats = known && hash == Objects.requireNonNull(before).previousMatches();
+    restarts =
+        known
+            && !repeats
+            && kind == Paging.Kind.FORM
+            && hash == Objects.requireNonNull(before).firstMatches();
+    matches = repeats || restarts ? List.of() : found;
     matched = !found.isEmpty();
+  }
+
+  /** Whether the page is, byte for byte, the one whose link led to it. */
+  boolean isCopy() {
+    return before != null && hash == before.previousMatches();
   }
 
   List<Match> matches() {
@@ -48,10 +63,7 @@ final class ListPage {
   /** A query with no selector matches every page, so there its value must tell. */
   void took(Match match, Draft value) {
     if (match instanceof Match.Whole && value instanceof Draft.Known known) {
-      matched =
-          !Drafts.isEmpty(known.value())
-              && !(known.value().isObject()
-                  && known.value().valueStream().allMatch(Drafts::isEmpty));
+      matched = Drafts.isTruthy(known.value());
     }
   }
 
@@ -61,8 +73,12 @@ final class ListPage {
    */
   @Nullable String unmet() {
     boolean each = node.count() == QueryNode.Count.EACH;
-    if (matched || !(before == null ? each && node.isRequired() : before.required())) {
+    if ((matched && !restarts)
+        || !(before == null ? each && node.isRequired() : before.required())) {
       return null;
+    }
+    if (restarts) {
+      return "is cut short: the form has led back to the first page, as when a session ends. If the list goes round, add required: false";
     }
     String nothing =
         node.selection().isSelf()
@@ -78,7 +94,10 @@ final class ListPage {
   /** What the next pages must know; null if there are none. */
   @Nullable Paging after() {
     Pager pager = node.next();
-    if (pager == null || repeats || (pager.kind() == Paging.Kind.COUNT && matches.isEmpty())) {
+    if (pager == null
+        || repeats
+        || restarts
+        || (pager.kind() == Paging.Kind.COUNT && matches.isEmpty())) {
       return null;
     }
     boolean required =

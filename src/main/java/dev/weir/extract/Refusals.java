@@ -1,7 +1,5 @@
 package dev.weir.extract;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
 import dev.weir.document.PageBody;
@@ -40,8 +38,7 @@ final class Refusals {
       Matches found =
           test.selection().run(new Match.Whole(body), true, context.page().link().keep(), context);
       for (Match match = found.next(); match != null; match = found.next()) {
-        if (!(match instanceof Match.Unreadable)
-            && counts(match, ((Take.Value) test.take()).from(match, context))) {
+        if (!(match instanceof Match.Unreadable) && counts(test, match, context)) {
           return true;
         }
       }
@@ -58,16 +55,11 @@ final class Refusals {
    * An element counts even if it is empty. What a test computes or finds in JSON must be more than
    * false, 0 or empty.
    */
-  private static boolean counts(Match match, Draft taken) {
-    if (!(taken instanceof Draft.Known known)) {
-      return true;
+  private static boolean counts(QueryNode test, Match match, PageContext context) {
+    Take.Value take = (Take.Value) test.take();
+    if (!(match instanceof Match.Value)) {
+      return take.changes().isEmpty() || take.textIn(match) != null;
     }
-    JsonNode value = known.value();
-    return match instanceof Match.Value
-        ? !Drafts.isEmpty(value)
-            && (value.isNumber()
-                ? value.decimalValue().signum() != 0
-                : !value.equals(BooleanNode.FALSE))
-        : !value.isNull();
+    return take.from(match, context) instanceof Draft.Known known && Drafts.isTruthy(known.value());
   }
 }

@@ -65,7 +65,7 @@ final class Streaming implements XmlReader.Items {
 
   /** Call it once the file has ended well. */
   void end() {
-    String unmet = matched ? null : new ListPage(root, context.page(), null, List.of()).unmet();
+    String unmet = matched ? null : new ListPage(root, context, null, List.of()).unmet();
     if (unmet != null) {
       out.accept(new Found.Miss(Reason.CHECK_FAILED, unmet, context.page().link().keep()));
     }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Done;
 import dev.weir.event.Failure;
 import dev.weir.event.Fault;
-import dev.weir.event.FormData;
 import dev.weir.event.Json;
 import dev.weir.event.Problem;
 import dev.weir.event.Reason;
@@ -100,15 +99,15 @@ public record RecordLimits(int result, int closing) {
     return size;
   }
 
-  /** The fault, if the internal topics cannot carry this link. */
+  /**
+   * The fault, if the internal topics cannot carry this link. A form may take the room of a result
+   * as well, since ASP.NET puts a whole page's state in it.
+   */
   public @Nullable Fault oversized(Link link, List<Problem> problems) {
-    FormData form = link.request().submitted();
-    Link bare =
-        new Link(
-            link.url(), Request.GET, link.query(), link.keep(), link.paging(), link.referrer());
     long size = STORED_LINK.write(link).length;
-    // A form may take the room of a result as well, since ASP.NET puts a whole page's state in it.
-    if (form != null && size > LINK + result) {
+    if (link.request().submitted() == null) {
+      return pastLinkLimit(size, problems);
+    } else if (size > LINK + result) {
       return new Fault(
           Reason.TOO_LARGE,
           "the form takes "
@@ -117,7 +116,19 @@ public record RecordLimits(int result, int closing) {
               + Units.showSize(LINK + result)
               + "; --max-result raises it");
     }
-    size = form == null ? size : STORED_LINK.write(bare).length;
+    Link bare =
+        new Link(
+            link.url(), Request.GET, link.query(), link.keep(), link.paging(), link.referrer());
+    return pastLinkLimit(STORED_LINK.write(bare).length, problems);
+  }
+
+  /** For a link that shares its record with a draft, which leaves no extra room for a form. */
+  public static @Nullable Fault oversizedBesideDraft(Link link) {
+    return pastLinkLimit(STORED_LINK.write(link).length, List.of());
+  }
+
+  private static @Nullable Fault pastLinkLimit(long linkBytes, List<Problem> problems) {
+    long size = linkBytes;
     for (Problem problem : problems) {
       size += Json.bytes(problem.toJson()).length;
     }

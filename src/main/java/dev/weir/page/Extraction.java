@@ -54,6 +54,7 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
   private final Semaphore largePages = new Semaphore(2);
   private final AtomicInteger queued = new AtomicInteger();
   private final int mostQueued;
+  private final boolean secretHeaders;
   private final @Nullable Url baseUrl;
 
   /** It runs {@code onRoom} whenever {@link #hasRoom} may have become true. */
@@ -69,6 +70,7 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
     this.limits = limits;
     this.meters = meters;
     this.onRoom = onRoom;
+    this.secretHeaders = OriginHeaders.hasSecrets(settings.headers());
     this.baseUrl = settings.baseUrl();
     long fit = MemoryBudget.PARSER_INPUT.bytes() / settings.maxBody();
     int cores = Runtime.getRuntime().availableProcessors();
@@ -179,6 +181,10 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
       byte[] bytes = body.bytes();
       watch.running();
       long start = System.nanoTime();
+      SiteLinks links =
+          new SiteLinks(
+              task,
+              secretHeaders || OriginHeaders.hasSecrets(task.job().lineage().request().headers()));
       long most = MemoryBudget.PAGE_OUTPUT.bytes();
       AtomicReference<@Nullable Url> refresh = new AtomicReference<>();
       extractor.run(
@@ -188,7 +194,7 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
             if (found instanceof Found.Redirect redirect) {
               refresh.set(redirect.target());
             }
-            output.accept(found);
+            output.accept(links.atHome(found));
             if (output.bytes() > most) {
               throw new Fault(
                   Reason.TOO_LARGE,

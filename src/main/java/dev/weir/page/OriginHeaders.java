@@ -1,10 +1,12 @@
 package dev.weir.page;
 
+import dev.weir.event.Reason;
 import dev.weir.event.Request;
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
 import dev.weir.job.Job;
 import dev.weir.job.PageTask;
+import dev.weir.url.Canonical;
 import dev.weir.url.Url;
 import java.time.Duration;
 import java.util.Locale;
@@ -43,6 +45,17 @@ record OriginHeaders(Map<String, String> defaults) implements Interceptor {
     headers.putAll(lineage.request().headers());
     headers.putAll(own.headers());
     if (!request.url().isOnOrUpgrades(lineage.origin())) {
+      if (isRedirectedToTwin(task)
+          && (headers.containsKey("Authorization") || headers.containsKey("Cookie"))) {
+        String message =
+            "would be the logged-out page: it redirects to "
+                + task.queue()
+                + ", and credentials go only to "
+                + lineage.host()
+                + "; use the URL that it redirects to";
+        return CompletableFuture.failedFuture(
+            new PageLoad.Refusal(Reason.CHECK_FAILED, message, 0));
+      }
       keepHarmless(headers);
     } else if (!own.hasBody()) {
       headers.remove("Content-Type");
@@ -53,6 +66,20 @@ record OriginHeaders(Map<String, String> defaults) implements Interceptor {
     }
     Duration timeout = own.timeout() != null ? own.timeout() : lineage.request().timeout();
     return chain.proceed(request.with(own.with(headers, timeout), request.trusted()));
+  }
+
+  /** Whether the user has given a header that only the event's own origin gets. */
+  static boolean hasSecrets(Map<String, String> headers) {
+    return headers.keySet().stream()
+        .anyMatch(name -> !HARMLESS.contains(name.toLowerCase(Locale.ROOT)));
+  }
+
+  /** Whether a page of the event's host has led on to that host with or without {@code www}. */
+  private static boolean isRedirectedToTwin(PageTask task) {
+    String own = task.job().lineage().host();
+    return task.link().url().host().equals(own)
+        && !task.queue().equals(own)
+        && Canonical.site(task.queue()).equals(Canonical.site(own));
   }
 
   private static void keepHarmless(Map<String, String> headers) {

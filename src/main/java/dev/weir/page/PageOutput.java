@@ -158,9 +158,9 @@ public final class PageOutput {
 
   /** The link travels without its keep, which the draft has. */
   private void hold(Found.Held held) {
-    // It shares its record with a draft, so even a form has only the room of an ordinary link.
+
     Link link = held.link().on(task.url());
-    Fault fault = new RecordLimits(0, 0).oversized(link, List.of());
+    Fault fault = RecordLimits.oversizedBesideDraft(link);
     if (fault == null) {
       answer(held.keep(), link.with(Json.object()));
     } else {

@@ -1,5 +1,7 @@
 package dev.weir.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.Match;
@@ -12,6 +14,7 @@ import dev.weir.event.FormData;
 import dev.weir.event.Request;
 import dev.weir.event.UserObject;
 import dev.weir.select.PageContext;
+import dev.weir.url.PageCharset;
 import dev.weir.url.Url;
 import dev.weir.value.HtmlForm;
 import dev.weir.value.Link;
@@ -42,11 +45,17 @@ public record FollowTarget(
       boolean replaces = asked.form() != null && asked.method().equals("GET");
       return new Link(replaces ? action.withQuery(null) : action, asked, query, keep, null);
     }
-    String text = url != null ? Templates.fillUrl(url, keep) : link.linkOf(match);
+    String text = url != null ? Templates.fillUrl(url, keep) : link.textIn(match);
     if (text == null) {
       throw new Unmade("the match has no link to follow");
     }
-    return new Link(absolute(text, match, context), asked, query, keep, null);
+    // The recipe's own text is in UTF-8, whatever the page is in.
+    return new Link(
+        absolute(url != null ? PageCharset.inQuery(text, () -> UTF_8) : text, match, context),
+        asked,
+        query,
+        keep,
+        null);
   }
 
   /** What the matched form or button sends, with the values on top. Throws {@link Unmade}. */

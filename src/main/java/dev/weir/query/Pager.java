@@ -66,8 +66,11 @@ public record Pager(
   }
 
   /** The pages among the absolute links that the finder gave. */
-  public List<Link> byLinks(JsonNode links, Url page, Paging paging, ObjectNode keep) {
-    Growth growth = new Growth(page, paging.growth());
+  public List<Link> byLinks(JsonNode links, Growth growth, Paging paging, ObjectNode keep) {
+    if (links.asText().startsWith("javascript:") && links.asText().contains("PostBack")) {
+      throw new Fault(
+          Reason.EXTRACT_ERROR, "next: the link sends the page's form; add submit: {} inside next");
+    }
     return (links.isArray() ? links.valueStream() : Stream.of(links))
         .filter(JsonNode::isTextual)
         .map(link -> Url.of(HttpUrl.parse(link.textValue())))

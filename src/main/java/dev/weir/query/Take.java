@@ -50,13 +50,13 @@ public sealed interface Take {
           && !element.nameIs("script")) {
         return unlessDamaged(ElementJson.of(element), context);
       }
-      String text = cut(textOf(match));
-      if (text == null) {
-        return Drafts.NULL;
-      }
-      String damage = Damage.in(text, context::charset);
+      String whole = textOf(match);
+      String text = cut(whole);
+      String damage = whole == null ? null : Damage.around(text, whole, context::charset);
       if (damage != null) {
         return new Draft.Broken(Reason.BAD_DOCUMENT, damage);
+      } else if (text == null) {
+        return Drafts.NULL;
       }
       return switch (as) {
         case TEXT, EXACT, HTML -> Drafts.text(text);
@@ -91,8 +91,8 @@ public sealed interface Take {
       };
     }
 
-    /** The link of a match before it is resolved, or null if it has none. */
-    @Nullable String linkOf(Match match) {
+    /** The text of a match, or its link, before any conversion; null if it has none. */
+    public @Nullable String textIn(Match match) {
       return cut(textOf(match));
     }
 

@@ -18,10 +18,6 @@ public final class Canonical {
               + "|twclid|ttclid|yclid|mc_cid|mc_eid|_hsenc|_hsmi|mkt_tok"
               + "|jsessionid|phpsessid|aspsessionid[a-z]*|cfid|cftoken|oscsid|zenid)(=.*)?");
 
-  /** These names also stand for stories and talks, whose ids are shorter. */
-  private static final Pattern LIKELY_SESSION =
-      Pattern.compile("(?i)(sid|sessid|session_?id)=\\p{Alnum}{26,}");
-
   /** Java's and ASP.NET's sessions without cookies. */
   private static final Pattern SESSION_IN_PATH =
       Pattern.compile("(?i);jsessionid=[^/;]*|/\\(S\\(\\p{Alnum}{24}\\)\\)(?=/)");
@@ -35,7 +31,7 @@ public final class Canonical {
    * name.
    */
   public static String of(Url url) {
-    return url.isFile() ? url.toString() : url.origin() + rest(url.http(), false);
+    return url.isFile() ? url.toString() : url.origin() + rest(url.http());
   }
 
   /** Also ignores the scheme and a {@code www}, for the crawl of one site. */
@@ -45,7 +41,7 @@ public final class Canonical {
     }
     HttpUrl http = url.http();
     int port = http.port() == HttpUrl.defaultPort(http.scheme()) ? 0 : http.port();
-    return site(url.host()) + ":" + port + rest(http, true);
+    return site(url.host()) + ":" + port + rest(http);
   }
 
   /** A host name without its {@code www}. */
@@ -53,14 +49,13 @@ public final class Canonical {
     return host.startsWith("www.") ? host.substring("www.".length()) : host;
   }
 
-  private static String rest(HttpUrl url, boolean crawled) {
+  private static String rest(HttpUrl url) {
     String path = SESSION_IN_PATH.matcher(plain(url.encodedPath())).replaceAll("");
     String query = url.encodedQuery();
     return query == null
         ? path + "?"
         : Stream.of(plain(query).split("&"))
             .filter(pair -> !pair.isEmpty() && !NO_CONTENT.matcher(pair).matches())
-            .filter(pair -> !(crawled && LIKELY_SESSION.matcher(pair).matches()))
             .sorted(Comparator.comparing(pair -> pair.split("=", 2)[0]))
             .collect(Collectors.joining("&", path + "?", ""));
   }

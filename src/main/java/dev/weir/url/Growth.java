@@ -17,14 +17,19 @@ public final class Growth {
   /** A link that only repeats words of its page's URL counts as this many. */
   private static final int REPEAT = 8;
 
+  /** The same for a link on a page that is a copy of the one before it. */
+  private static final int COPY = 16;
+
   private static final Pattern WORD = Pattern.compile("\\p{L}+");
 
   private final int score;
+  private final boolean copy;
   private final int length;
   private final List<String> words;
 
   /** For the links of a page, which the chain has reached with this score. */
-  public Growth(Url page, int score) {
+  public Growth(Url page, int score, boolean copy) {
+    this.copy = copy;
     String text = text(page);
     this.score = score;
     length = text.length();
@@ -35,6 +40,8 @@ public final class Growth {
     String text = text(link);
     if (text.length() <= length) {
       return 0;
+    } else if (copy) {
+      return score + COPY;
     }
     List<String> more = words(text);
     return score

@@ -24,7 +24,7 @@ final class Currencies {
           Map.entry("ja", "円"),
           Map.entry("ko", "원"),
           Map.entry("pt", "reais euros"),
-          Map.entry("ro", "lei Lei LEI"),
+          Map.entry("ro", "lei"),
           Map.entry("ru", "р руб рубль рубля рублей грн тенге тг"),
           Map.entry("th", "บาท"),
           Map.entry("tr", "TL"),
@@ -48,7 +48,7 @@ final class Currencies {
         .filter(word -> !word.isEmpty())
         .map(word -> Pattern.quote(word.replaceFirst("\\.$", "").replaceAll("\\p{Zs}", " ")))
         .distinct()
-        .collect(Collectors.joining("|", "\\p{Sc}|(?:", ")\\.?"));
+        .collect(Collectors.joining("|", "\\p{Sc}|(?iu:", ")\\.?"));
   }
 
   private static Stream<String> inCountry(Locale locale) {

@@ -63,6 +63,16 @@ public final class Drafts {
         || (value.isTextual() && value.textValue().isEmpty());
   }
 
+  /** Whether anything in it, at any depth, is more than empty, 0 or false. */
+  public static boolean isTruthy(JsonNode value) {
+    if (value.isContainerNode()) {
+      return value.valueStream().anyMatch(Drafts::isTruthy);
+    }
+    return value.isNumber()
+        ? value.decimalValue().signum() != 0
+        : value.isBoolean() ? value.booleanValue() : !isEmpty(value);
+  }
+
   /** The value of a draft that has no holes. What is broken in it becomes null, and a problem. */
   public static JsonNode finish(Draft draft, String path, String url, List<Problem> problems) {
     if (draft instanceof Draft.Fields fields) {

@@ -4,14 +4,20 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.document.FormOwners;
 import dev.weir.document.text.Charsets;
 import dev.weir.event.FormData;
+import dev.weir.limit.Deadline;
 import dev.weir.url.PageCharset;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -22,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A form of a page, with the button that sends it, as HTML's rules for submission see them. */
 public final class HtmlForm {
+  private static final Set<String> INERT = Set.of("datalist", "template", "noscript");
   private static final String TARGET = "__EVENTTARGET";
 
   /** How a link or a button of ASP.NET Web Forms sends its form. */
@@ -47,8 +54,8 @@ public final class HtmlForm {
 
   /**
    * The form that an element sends; null unless it is a form, a submit button or a postback link. A
-   * form itself is sent by its first button, as by the Enter key, unless the given values name a
-   * button or a postback.
+   * form itself is sent by its first button, as by the Enter key, unless the given values name
+   * another button or a postback.
    */
   public static @Nullable HtmlForm sentBy(Element match, FormOwners owners, JsonNode given) {
     Element form = owners.formOf(match);
@@ -58,10 +65,18 @@ public final class HtmlForm {
     List<Element> controls = owners.controlsOf(form);
     if (match.equals(form)) {
       List<Element> buttons = controls.stream().filter(HtmlForm::isSubmitButton).toList();
-      boolean chosen =
-          given.has(TARGET) || buttons.stream().anyMatch(button -> given.has(button.attr("name")));
-      return new HtmlForm(
-          form, controls, chosen || buttons.isEmpty() ? null : buttons.get(0), Map.of());
+      List<Element> named =
+          buttons.stream().filter(button -> given.has(button.attr("name"))).toList();
+      Stream<Element> likely =
+          Stream.of(
+                  named.stream()
+                      .filter(
+                          button ->
+                              button.attr("value").equals(given.get(button.attr("name")).asText())),
+                  named.stream(),
+                  given.has(TARGET) ? Stream.<Element>empty() : buttons.stream())
+              .flatMap(some -> some);
+      return new HtmlForm(form, controls, likely.findFirst().orElse(null), Map.of());
     } else if (isSubmitButton(match)) {
       return new HtmlForm(form, controls, match, Map.of());
     }
@@ -107,7 +122,10 @@ public final class HtmlForm {
         : form.attr(name);
   }
 
-  /** The form's own fields and defaults, with the given values on top. */
+  /**
+   * The form's own fields and defaults, with the given values on top. For a checkbox, true ticks it
+   * and false clears it.
+   */
   public FormData filled(JsonNode given, Charset page) {
     Charset charset =
         PageCharset.sentFor(
@@ -116,10 +134,30 @@ public final class HtmlForm {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(page));
+    Map<String, Element> radios = new HashMap<>();
+    Set<String> ticked = new HashSet<>();
+    for (Element control : controls) {
+      if (type(control).equals("radio") && control.hasAttr("checked")) {
+        radios.put(control.attr("name"), control); // Of a group, the last one stays checked.
+      }
+    }
     List<FormData.Field> fields = new ArrayList<>();
     for (Element control : controls) {
-      if (!isDisabled(control) && control.closest("datalist, template") == null) {
-        add(control, charset, fields);
+      Deadline.current().tick();
+      String name = control.attr("name");
+      boolean byFlag = type(control).equals("checkbox") && given.path(name).isBoolean();
+      boolean checked =
+          byFlag
+              ? given.get(name).booleanValue()
+              : type(control).equals("radio")
+                  ? control.equals(radios.get(name))
+                  : control.hasAttr("checked");
+      if (byFlag) {
+        ticked.add(name);
+      }
+      if (!isDisabled(control)
+          && control.parents().stream().noneMatch(outer -> INERT.contains(outer.normalName()))) {
+        add(control, checked, charset, fields);
       }
     }
     FormData.Encoding encoding =
@@ -130,29 +168,21 @@ public final class HtmlForm {
         };
     FormData data = new FormData(fields, encoding, charset.name());
     Map<String, List<String>> changes = new LinkedHashMap<>(postback);
-    given.forEachEntry((name, value) -> changes.put(name, texts(name, value)));
+    given.forEachEntry(
+        (name, value) ->
+            changes.put(
+                name,
+                (value.isArray() ? value.valueStream() : Stream.of(value))
+                    .map(JsonNode::asText)
+                    .toList()));
+    changes.keySet().removeAll(ticked);
     for (Map.Entry<String, List<String>> change : changes.entrySet()) {
       data = data.with(change.getKey(), change.getValue());
     }
     return data;
   }
 
-  /** For a checkbox, true ticks it and false clears it. */
-  private List<String> texts(String name, JsonNode value) {
-    Element box =
-        controls.stream()
-            .filter(c -> type(c).equals("checkbox") && c.attr("name").equals(name))
-            .findFirst()
-            .orElse(null);
-    if (box != null && value.isBoolean()) {
-      return value.booleanValue() ? List.of(valueOfBox(box)) : List.of();
-    }
-    return (value.isArray() ? value.valueStream() : Stream.of(value))
-        .map(JsonNode::asText)
-        .toList();
-  }
-
-  private void add(Element control, Charset charset, List<FormData.Field> fields) {
+  private void add(Element control, boolean checked, Charset charset, List<FormData.Field> fields) {
     String name = control.attr("name");
     String type = type(control);
     if (type.equals("image") && control.equals(button)) {
@@ -160,21 +190,20 @@ public final class HtmlForm {
       Stream.of("x", "y")
           .forEach(axis -> fields.add(new FormData.Field(prefix + axis, "0", false)));
     } else if (!name.isEmpty()) {
-      values(control, charset)
+      values(control, checked, charset)
           .forEach(value -> fields.add(new FormData.Field(name, value, type.equals("file"))));
     }
   }
 
-  private List<String> values(Element control, Charset charset) {
+  private List<String> values(Element control, boolean checked, Charset charset) {
     String value = control.attr("value");
     return switch (type(control)) {
       case "select" -> selected(control);
       case "textarea" -> List.of(control.wholeText());
-      case "checkbox" -> control.hasAttr("checked") ? List.of(valueOfBox(control)) : List.of();
-      case "radio" ->
-          control.hasAttr("checked") && isLastChecked(control)
-              ? List.of(valueOfBox(control))
-              : List.of();
+      case "checkbox", "radio" ->
+          checked ? List.of(control.hasAttr("value") ? value : "on") : List.of();
+      case "color" -> List.of(value.isEmpty() ? "#000000" : value);
+      case "range" -> List.of(value.isEmpty() ? middle(control) : value);
       case "submit" ->
           control.equals(button)
               ? List.of(control.hasAttr("value") || control.nameIs("button") ? value : "Submit")
@@ -187,17 +216,15 @@ public final class HtmlForm {
     };
   }
 
-  private boolean isLastChecked(Element radio) {
-    return controls.subList(controls.indexOf(radio) + 1, controls.size()).stream()
-        .noneMatch(
-            c ->
-                type(c).equals("radio")
-                    && c.hasAttr("checked")
-                    && c.attr("name").equals(radio.attr("name")));
+  /** A slider without a value stands in the middle. */
+  private static String middle(Element range) {
+    BigDecimal sum = bound(range, "min", "0").add(bound(range, "max", "100"));
+    return sum.divide(BigDecimal.valueOf(2), sum.scale(), RoundingMode.HALF_UP).toPlainString();
   }
 
-  private static String valueOfBox(Element box) {
-    return box.hasAttr("value") ? box.attr("value") : "on";
+  private static BigDecimal bound(Element range, String name, String otherwise) {
+    return new BigDecimal(
+        range.attr(name).matches("-?\\d{1,15}(\\.\\d{1,15})?") ? range.attr(name) : otherwise);
   }
 
   private static List<String> selected(Element select) {

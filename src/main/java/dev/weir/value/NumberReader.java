@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.Currency;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,6 +20,9 @@ import java.util.regex.Pattern;
 public final class NumberReader {
   private static final int MAX_LENGTH = 300;
   private static final String SPACE = "[\\s\\p{Zs}]";
+
+  /** Written like codes, though ISO 4217 has others for them. */
+  private static final Set<String> EVERYDAY_CODES = Set.of("RMB", "LEI");
 
   private final String name;
   private final Pattern pattern;
@@ -103,13 +107,17 @@ public final class NumberReader {
   private static boolean isWellFormed(Matcher match) {
     return !(match.group("whole") + part(match, "fraction")).isEmpty()
         && (match.group("sign") == null || match.group("late") == null)
+        // To a shop, -,99 is 99 cents.
+        && !(match.group("whole").isEmpty() && match.group().contains("-,"))
         && isCurrency(part(match, "before"))
         && isCurrency(part(match, "after"));
   }
 
   /** Three capitals count only if they are a currency's code. */
   private static boolean isCurrency(String sign) {
-    if (sign.length() != 3 || !sign.chars().allMatch(c -> c >= 'A' && c <= 'Z')) {
+    if (sign.length() != 3
+        || EVERYDAY_CODES.contains(sign)
+        || !sign.chars().allMatch(c -> c >= 'A' && c <= 'Z')) {
       return true;
     }
     try {

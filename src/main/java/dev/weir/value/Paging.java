@@ -7,9 +7,9 @@ import dev.weir.url.Url;
  * What a further page of a {@code next} must know of the pages before it.
  *
  * @param host the host of the first page's final URL
- * @param previousMatches a hash of the page before's matches, for {@link Kind#COUNT} and {@link
- *     Kind#FORM}
- * @param firstMatches the same for the first page, for {@link Kind#FORM}
+ * @param previousMatches a hash of the page before's matches or, for {@link Kind#LINK}, of its
+ *     bytes
+ * @param firstMatches the same for the first page; read only for {@link Kind#FORM}
  * @param required the page must have a match
  * @param growth the score of the chain of links that led here; see {@link Growth}
  */

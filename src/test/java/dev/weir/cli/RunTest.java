@@ -7,6 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.Schemas;
 import dev.weir.event.Json;
 import dev.weir.fetch.RawServer;
+import dev.weir.service.ServedEngine;
+import dev.weir.service.broker.EmbeddedBroker;
+import dev.weir.service.client.Sender;
+import dev.weir.service.monitor.Metrics;
+import dev.weir.topology.TopicNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -136,6 +141,22 @@ class RunTest {
     assertThat(shell.run(1, "weir run page.html --recipe r.yaml -o out.csv").err())
         .contains("0 results, 0 failures", "Nothing matched at all", "still holds");
     assertThat(folder.resolve("out.csv")).hasContent("yesterday");
+  }
+
+  @Test
+  void cancelSaysWhenNothingHasTheId() throws Exception {
+    TopicNames names = new TopicNames("weir");
+    try (EmbeddedBroker broker = new EmbeddedBroker(folder.resolve("broker"), 0, Map.of());
+        ServedEngine served =
+            new ServedEngine(broker.cluster(), names, folder, new Metrics(Map.of()));
+        Sender sender = new Sender(broker.cluster(), names)) {
+      sender.send(Json.object().put("id", "known"));
+      sender.send(Json.object().put("cancel", "nosuchid"));
+      sender.flush();
+      assertThat(shell.run(1, "weir cancel known nosuchid --bootstrap " + broker.cluster()).err())
+          .contains("Asked to cancel known;", "no event on weir.urls has the id nosuchid");
+      assertThat(served.engine.failure()).isNotDone();
+    }
   }
 
   @Test

@@ -44,6 +44,9 @@ class CharsetTest {
           """
       windows-1252 | Café crème — 5 €
       windows-1252 | £5
+          windows-1252 | £51.77
+          windows-1252 | Acme®
+          windows-1252 | 20°
       windows-1251 | Привет, мир. Это русский текст.
       Shift_JIS    | これは日本語の文章です。今日は良い天気ですね。
       ISO-2022-JP  | これは日本語の文章です。今日は良い天気ですね。
@@ -124,12 +127,25 @@ class CharsetTest {
       {xpath: /a, as: json}      | application/xml  | <a b="café"/>
       {jsonpath: $}              | application/json | {"café": 1}
       {parse: text}              | text/plain       | café
+          {css: p, regex: "[0-9]+"}  | text/html        | <p>1é299
+          encode-for-uri(//p)        | text/html        | <p>café
       """)
   void aByteThatCannotBeDecodedIsAProblem(String query, String type, String body) {
     assertThat(read(query, type + "; charset=utf-8", body, "ISO-8859-1"))
         .isInstanceOfSatisfying(
             Draft.Broken.class,
             broken -> assertThat(broken.message()).contains("not UTF-8", "set charset"));
+  }
+
+  @Test
+  void aRegexThatPassesTheDamageByGivesItsValue() {
+    assertText(
+        read(
+            "{css: p, regex: '[0-9]+'}",
+            "text/html; charset=utf-8",
+            "<p>café for 12",
+            "ISO-8859-1"),
+        "12");
   }
 
   @Test

@@ -138,7 +138,9 @@ class FamiliarQueriesTest {
       textBlock =
           """
       ru    | 2 390,00 руб. | 2390
-      ru    | 15 р.         | 15
+      ru    | 15 Руб.       | 15
+          zh    | RMB 48        | 48
+          de    | -,99 €        |
       zh    | 48元          | 48
       ja    | 1,280円       | 1280
       cs    | 1 299,- Kč    | 1299

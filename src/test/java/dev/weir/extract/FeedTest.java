@@ -78,7 +78,9 @@ class FeedTest {
         "<script>if (a < b && c) {}</script>",
         "\n<!-- cached -->\n<br />\n<b>Warning</b>: x",
         "\0\0\0",
-        "0.2 seconds"
+        "0.2 seconds",
+        "<noscript><img src=x></noscript>",
+        "<b>Warning</b>"
       })
   void whatAServerAppendsIsDropped(String after) {
     assertThat(values(run(page(TITLES, XML), feed("b", after)))).isEqualTo(json("['a', 'b', 'c']"));
@@ -89,6 +91,8 @@ class FeedTest {
       strings = {
         "<item><title>d</title></item>",
         "<rss/>",
+        "<br /><item>b</item>",
+        "<b/>",
         "<br><rss><item/></rss>",
         "<?xml version='1.0'?><feed/>",
         "<p>x</p></rss>"
@@ -96,6 +100,13 @@ class FeedTest {
   void dataAfterTheEndIsNeverDropped(String after) {
     assertFault(
         Reason.BAD_DOCUMENT, "not well-formed", () -> run(page(TITLES, XML), feed("b", after)));
+  }
+
+  @Test
+  void aWarningBeforeTheDeclarationIsDropped() {
+    String xml = "<br />\n<b>Notice</b>: x<!-- c -->\n" + feed("é", "").replace("utf-8", "latin1");
+    assertThat(values(run(EXTRACTOR, page(TITLES, XML), xml.getBytes(ISO_8859_1))))
+        .isEqualTo(json("['a', 'é', 'c']"));
   }
 
   @Test

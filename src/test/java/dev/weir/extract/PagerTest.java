@@ -38,6 +38,8 @@ class PagerTest {
             "<a href=/a#1></a><a href=/a#2></a><a href=//other.test/></a><a href=tel:1></a><a></a>");
     assertThat(found).hasSize(2);
     assertThat(next(found))
+        .usingRecursiveComparison()
+        .ignoringFields("paging.previousMatches", "paging.firstMatches")
         .isEqualTo(
             new Link(
                 Url.parse("http://shop.test/a"),

@@ -219,6 +219,45 @@ class BrowsingTest extends Scraping {
   }
 
   @Test
+  void aTrapWithAWholeMenuOfLinksEndsSoon() {
+    otherwise =
+        peer ->
+            peer.respond(
+                200, "<a href=about/></a><a href=shop/></a><a href=1/></a><a href=2/></a>");
+    crawl("/", "{each: true, xpath: $url, next: {css: a, all: true}}");
+    assertThat(weir.results).hasSize(1 + 4 + 16);
+    assertThat(weir.reasons()).containsOnly("page_limit");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCrawlStaysLoggedInThroughLinksToTheWwwTwin(boolean byCookie) {
+    weir.headers = byCookie ? Map.of() : Map.of("X-Key", "k");
+    route(
+        "/",
+        peer ->
+            peer.respond(
+                200,
+                "<a href=%s>x</a>".formatted(on("www.shop.test", "/a")),
+                byCookie ? "Set-Cookie: s=1" : "X: y"));
+    page("/a", "<p>");
+    weir.send(
+            on("shop.test", "/"),
+            Scraper.yaml("{each: true, xpath: $url, next: {css: a, all: true}}"))
+        .finish();
+    assertThat(request("/a").header(byCookie ? "Cookie" : "X-Key")).isNotNull();
+  }
+
+  @Test
+  void aRedirectToTheWwwTwinNeverGivesTheLoggedOutPage() {
+    weir.headers = Map.of("Authorization", "Bearer t");
+    redirect("/", 301, on("www.shop.test", "/home"));
+    weir.send(on("shop.test", "/")).finish();
+    assertThat(weir.reasons()).containsExactly("check_failed");
+    assertThat(requested()).containsExactly("/");
+  }
+
+  @Test
   void aLongListIsNoTrap() {
     otherwise =
         peer -> {

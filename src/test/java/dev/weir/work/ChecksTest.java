@@ -74,7 +74,8 @@ class ChecksTest extends Scraping {
           """
       css: li, each: true                 | 1 | check_failed
       css: li, all: true                  | 0 | check_failed
-      fields: {n: //li}, each: true       | 1 | check_failed
+      fields: {n: //li}, each: true        | 1 | check_failed
+          fields: {n: count(//li), m: {fields: {x: //li}}}, each: true | 1 | check_failed
       css: li, each: true, required: false | 1 |
       css: li, all: true, required: false | 1 |
       css: h5, each: true                 | 0 |
@@ -108,9 +109,11 @@ class ChecksTest extends Scraping {
   @Test
   void aCountedListMayEndOnAnEmptyPage() {
     page("/", "<li>a");
-    page("/?page=2", "<p>");
+    page("/?page=2", "<li>b");
+    page("/?page=3", "<li>a");
+    page("/?page=4", "<p>");
     crawl("/", "{css: li, each: true, required: true, next: {param: page}}");
-    assertThat(weir.closing()).contains("'results':1,'failures':0");
+    assertThat(weir.closing()).contains("'results':3,'failures':0");
   }
 
   @Test

@@ -33,6 +33,7 @@ class FormsTest extends Scraping {
       <textarea name=a>x&#10;y</textarea><input type=file name=f><input type=hidden name=_charset_> | a=x%0D%0Ay&f=&_charset_=UTF-8
       <input type=reset name=r><button type=button name=b></button><button name=go value=1></button><input type=submit name=other> | go=1
       <input type=image name=i> | i.x=0&i.y=0
+          <noscript><input name=a></noscript><input type=range name=r><input type=color name=c> | r=50&c=%23000000
       <input name=a form=g></form><form id=g></form><input name=b form=f> | b=
       """)
   void sendsWhatABrowserWould(String controls, String body) {
@@ -48,13 +49,14 @@ class FormsTest extends Scraping {
   void givenValuesGoOnTop() {
     String html =
         "<h2>7</h2><form method=post action=/go><input name=user><input type=hidden name=t value=1><input type=checkbox name=keep value=y>"
-            + "<input type=checkbox name=spam checked><input type=submit name=a value=A><input type=submit name=b value=B></form>";
+            + "<input type=hidden name=spam value=0><input type=checkbox name=spam checked><input type=submit name=a value=A><input type=submit name=b value=B formaction=/b></form>";
     assertThat(
             sent(
                     html,
                     "css: form, keep: {n: //h2}, submit: {user: 'u{n}', keep: true, spam: false, b: B, tags: [1, 2]}")
                 .body())
-        .isEqualTo("user=u7&t=1&keep=y&b=B&tags=1&tags=2");
+        .isEqualTo("user=u7&t=1&keep=y&spam=0&b=B&tags=1&tags=2");
+    assertThat(requested()).contains("/b");
   }
 
   @ParameterizedTest
@@ -138,7 +140,7 @@ class FormsTest extends Scraping {
   }
 
   @Test
-  void aListThatKeepsItsPlaceInTheSessionEndsWhenItComesRound() {
+  void aListThatKeepsItsPlaceInTheSessionFailsWhenItStartsOver() {
     AtomicInteger place = new AtomicInteger();
     route(
         "/",
@@ -153,7 +155,14 @@ class FormsTest extends Scraping {
         });
     crawl("/", "{css: li, each: true, next: {css: form, submit: {}}}");
     assertThat(weir.values()).containsExactly("'0'", "'1'", "'2'", "'3'");
-    assertThat(weir.failures).isEmpty();
+    assertThat(weir.reasons()).containsExactly("check_failed");
+  }
+
+  @Test
+  void aPostbackLinkWithoutSubmitSaysWhatItNeeds() {
+    page("/", "<li>a</li><a href=\"javascript:__doPostBack('grid','')\">Next</a>");
+    crawl("/", "{css: li, each: true, next: {css: a}}");
+    assertThat(weir.failures.toString()).contains("add submit");
   }
 
   @Test

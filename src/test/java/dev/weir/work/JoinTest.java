@@ -43,7 +43,8 @@ class JoinTest extends Scraping {
             first,
             "{'id':'%1$s','albums':[{'by':'%1$s','t':'v'}]}".formatted(longKey));
     assertThat(weir.closing())
-        .endsWith("'results':5,'failures':0,'pages':2,'truncated':false,'unmatched':{'albums':2}}");
+        .endsWith(
+            "'results':5,'failures':0,'pages':2,'truncated':false,'unmatched':{'albums':2},'missing':{'albums':2,'id':1}}");
   }
 
   @Test

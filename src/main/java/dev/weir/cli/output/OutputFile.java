@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
  */
 final class OutputFile implements AutoCloseable {
   private static final int BATCH = 64 << 10;
+  private static final int MOST_HELD = 16 << 20;
   private static final Pattern DESCRIPTOR = Pattern.compile("/dev/(stdout|stderr|fd/.*)|/proc/.*");
 
   private final ByteArrayOutputStream batch = new ByteArrayOutputStream(2 * BATCH);
@@ -105,6 +106,9 @@ final class OutputFile implements AutoCloseable {
     batch.writeBytes(record);
     batch.write('\n');
     length += record.length + 1;
+    if (batch.size() > MOST_HELD) {
+      release();
+    }
     if (batch.size() >= BATCH) {
       flush();
     }

@@ -54,7 +54,7 @@ public final class Outputs implements AutoCloseable {
 
   /**
    * Empties the files or, if {@code state} resumes a run, cuts them back to its checkpoint. An
-   * earlier run's results stay until the first new one comes.
+   * earlier run's results stay until a new one has a value.
    *
    * @throws InputException if a file cannot be written, or does not fit the checkpoint
    */
@@ -124,8 +124,9 @@ public final class Outputs implements AutoCloseable {
   }
 
   public void result(byte[] json) {
-    results.release();
-    tally.result(json, Objects.requireNonNullElse(options.columns().fields(), List.of()));
+    if (tally.result(json, Objects.requireNonNullElse(options.columns().fields(), List.of()))) {
+      results.release();
+    }
     layout.result(json);
   }
 
@@ -213,7 +214,7 @@ public final class Outputs implements AutoCloseable {
       terminal.wipe();
       if (results.isHeld()) {
         terminal.line(
-            "No result came, so " + options.output() + " still holds what it held before.");
+            "Nothing was found, so " + options.output() + " still holds what it held before.");
       }
     }
   }

@@ -33,7 +33,9 @@ public final class Tally {
     return count("results");
   }
 
-  /** Results without problems whose value is null, or holds only nulls and empty lists. */
+  /**
+   * Results without problems whose value is null, or holds only nulls, empty texts and empty lists.
+   */
   public long empty() {
     return count("empty");
   }
@@ -98,8 +100,9 @@ public final class Tally {
    * Scans the record without building a tree: this is a hot path.
    *
    * @param declared the fields that a result lacks if its whole value is missing
+   * @return whether anything matched
    */
-  synchronized void result(byte[] json, List<String> declared) {
+  synchronized boolean result(byte[] json, List<String> declared) {
     boolean matched = false;
     boolean problems = false;
     try (JsonParser parser = Json.OWN.createParser(json)) {
@@ -120,34 +123,34 @@ public final class Tally {
     if (problems || !matched) {
       add(problems ? "withProblems" : "empty", 1);
     }
+    return matched;
   }
 
-  /** Counts the fields of the next value, and says if anything in it is more than null. */
+  /** Counts the fields of the next value, and says if anything in it is more than empty. */
   private boolean value(JsonParser parser, List<String> declared) throws IOException {
     JsonToken first = parser.nextToken();
     if (first != JsonToken.START_OBJECT) {
       Content content = skip(parser, first);
-      if (content == Content.NONE || content == Content.EMPTY_TEXT) {
+      if (content == Content.NONE) {
         declared.forEach(field -> Gaps.count(missing, field, 1));
       } else {
         Gaps.count(filled, "value", 1);
       }
-      return content == Content.VALUES || content == Content.EMPTY_TEXT;
+      return content == Content.VALUES;
     }
     boolean matched = false;
     for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
       Content content = skip(parser, parser.nextToken());
-      Gaps.count(
-          content == Content.NONE || content == Content.EMPTY_TEXT ? missing : filled, field, 1);
-      matched |= content == Content.VALUES || content == Content.EMPTY_TEXT;
+      Gaps.count(content == Content.NONE ? missing : filled, field, 1);
+      matched |= content == Content.VALUES;
     }
     return matched;
   }
 
   private enum Content {
-    /** null, [] or {}. */
+    /** null, "", [] or {}. */
     NONE,
-    EMPTY_TEXT,
+    /** A list or an object of nothing but those. */
     ONLY_NULLS,
     VALUES
   }
@@ -156,9 +159,7 @@ public final class Tally {
   private static Content skip(JsonParser parser, JsonToken first) throws IOException {
     if (first.isScalarValue()) {
       boolean empty = first == JsonToken.VALUE_STRING && parser.getTextLength() == 0;
-      return first == JsonToken.VALUE_NULL
-          ? Content.NONE
-          : empty ? Content.EMPTY_TEXT : Content.VALUES;
+      return first == JsonToken.VALUE_NULL || empty ? Content.NONE : Content.VALUES;
     }
     Content content = Content.NONE;
     for (int depth = 1; ; ) {
@@ -168,7 +169,8 @@ public final class Tally {
         return content;
       }
       boolean holds =
-          content == Content.VALUES || (token.isScalarValue() && token != JsonToken.VALUE_NULL);
+          content == Content.VALUES
+              || (token.isScalarValue() && skip(parser, token) == Content.VALUES);
       content = holds ? Content.VALUES : Content.ONLY_NULLS;
     }
   }

@@ -25,6 +25,9 @@ public final class Damage {
   /** Stands for an XML entity that nothing declares. */
   public static final char UNDECLARED = '\uFDD2';
 
+  /** The marks as XPath's {@code encode-for-uri} writes them. */
+  private static final String[] ESCAPED = {"%EF%B7%90", "%EF%B7%91", "%EF%B7%92"};
+
   private static final int QUOTED = 30;
 
   private Damage() {}
@@ -59,10 +62,28 @@ public final class Damage {
     return damage;
   }
 
+  /**
+   * Why a part that was cut out of a text cannot be trusted, or null. A mark right beside it may
+   * have ended it too soon, and any mark may be why there is no part.
+   */
+  public static @Nullable String around(
+      @Nullable String part, String whole, Supplier<Charset> charset) {
+    String damage = in(whole, charset);
+    if (damage == null || part == null) {
+      return damage;
+    }
+    for (char mark = UNDECODED; mark <= UNDECLARED; mark++) {
+      if (whole.contains(part + mark) || whole.contains(mark + part)) {
+        return damage;
+      }
+    }
+    return in(part, charset);
+  }
+
   /** Why a text cannot be trusted, or null if it is sound. */
   public static @Nullable String in(String text, Supplier<Charset> charset) {
     for (char mark = UNDECODED; mark <= UNDECLARED; mark++) {
-      int at = text.indexOf(mark);
+      int at = Math.max(text.indexOf(mark), text.indexOf(ESCAPED[mark - UNDECODED]));
       if (at >= 0) {
         return quote(text, at)
             + switch (mark) {

@@ -1,5 +1,6 @@
 package dev.weir.fetch.http;
 
+import dev.weir.url.Url;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -173,6 +174,11 @@ public final class Cookies {
     }
     matching.forEach(entry -> header.add(entry.scope().name() + "=" + entry.value()));
     return header.toString();
+  }
+
+  /** Whether two URLs get the same cookies. */
+  public boolean areSameFor(Url one, Url other) {
+    return header(one.http(), null).equals(header(other.http(), null));
   }
 
   @Override

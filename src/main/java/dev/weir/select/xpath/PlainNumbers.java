@@ -36,7 +36,10 @@ final class PlainNumbers {
           "translate",
           "replace",
           "matches",
-          "encode-for-uri");
+          "encode-for-uri",
+          "upper-case",
+          "lower-case",
+          "tokenize");
 
   private static final JavaFunction SPELL =
       new JavaFunction(

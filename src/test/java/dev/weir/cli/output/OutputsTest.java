@@ -75,6 +75,7 @@ class OutputsTest {
     Path file = Files.writeString(dir.resolve("out"), "yesterday".repeat(100));
     try (Outputs outputs = open(format, VALUE, file)) {
       outputs.failure(json("{'url':'b','reason':'dns'}"));
+      outputs.result(json("{'url':'c','value':{'a':'','b':null}}"));
       outputs.flush();
       assertThat(file).hasContent("yesterday".repeat(100));
       outputs.result(json("{'url':'a','value':'today'}"));

@@ -1,0 +1,61 @@
+package dev.weir.page;
+
+import dev.weir.extract.Found;
+import dev.weir.job.PageTask;
+import dev.weir.url.Canonical;
+import dev.weir.url.Url;
+import dev.weir.value.Link;
+import dev.weir.value.Paging;
+import java.util.List;
+import java.util.Objects;
+import okhttp3.HttpUrl;
+
+/**
+ * Keeps a crawl logged in. A link to the site's {@code www} twin, or to its other scheme, names the
+ * same page, but would go without the user's headers or the session's cookies. Such a link is
+ * therefore asked for on the origin of its own page.
+ *
+ * @param secrets whether the user has given headers that only the event's origin gets
+ */
+record SiteLinks(PageTask task, boolean secrets) {
+  Link atHome(Link link) {
+    Url page = task.url();
+    Paging paging = link.paging();
+    if (paging == null
+        || paging.kind() != Paging.Kind.LINK
+        || page.isFile()
+        || link.url().origin().equals(page.origin())) {
+      return link;
+    }
+    HttpUrl to = link.url().http();
+    Url home =
+        Objects.requireNonNull(
+            Url.of(
+                page.http()
+                    .newBuilder()
+                    .encodedPath(to.encodedPath())
+                    .encodedQuery(to.encodedQuery())
+                    .fragment(null)
+                    .build()));
+    String origin = task.job().lineage().origin();
+    boolean losesHeaders =
+        secrets && home.isOnOrUpgrades(origin) && !link.url().isOnOrUpgrades(origin);
+    boolean samePage = Canonical.withinSite(home).equals(Canonical.withinSite(link.url()));
+    boolean downgrades = to.isHttps() && !home.http().isHttps();
+    return samePage && !downgrades && (losesHeaders || !task.cookies().areSameFor(home, link.url()))
+        ? new Link(home, link.request(), link.query(), link.keep(), paging)
+        : link;
+  }
+
+  /** The same finding, with its links at home. */
+  Found atHome(Found found) {
+    if (found instanceof Found.Next next) {
+      return new Found.Next(atHome(next.link()));
+    } else if (found instanceof Found.Answer answer && !answer.holes().isEmpty()) {
+      List<List<Link>> holes =
+          answer.holes().stream().map(links -> links.stream().map(this::atHome).toList()).toList();
+      return new Found.Answer(answer.value(), answer.keep(), answer.problems(), holes);
+    }
+    return found;
+  }
+}
