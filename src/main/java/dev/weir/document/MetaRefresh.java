@@ -15,6 +15,9 @@ import org.jsoup.nodes.Document;
  * parsing.
  */
 final class MetaRefresh {
+  /** Searching all of a large page would cost a sixth of finding its title. */
+  static final int SEARCHED = 32 * 1024;
+
   private static final VarHandle EIGHT_BYTES =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ONES = 0x0101010101010101L;
@@ -24,10 +27,13 @@ final class MetaRefresh {
 
   private MetaRefresh() {}
 
-  /** A place just after the last tag that may be a refresh, or 0 if there is none. */
+  /**
+   * A place just after the last tag within {@link #SEARCHED} that may be a refresh, or 0 if there
+   * is none.
+   */
   static int lastEnd(byte[] page) {
     // Tests eight bytes at a time for the attribute's rarest letter, in either case.
-    for (int at = page.length - 8; at >= 0; at -= 8) {
+    for (int at = Math.min(page.length, SEARCHED) - 8; at >= 0; at -= 8) {
       long word = ((long) EIGHT_BYTES.get(page, at) | 0x20 * ONES) ^ 'q' * ONES;
       if (((word - ONES) & ~word & ONES << 7) != 0) {
         for (int q = at + 7; q >= Math.max(at, BEFORE_Q); q--) {

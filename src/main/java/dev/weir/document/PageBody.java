@@ -147,6 +147,13 @@ public final class PageBody {
     return MetaRefresh.in(needs.parser().parse(Arrays.copyOf(bytes, end), type, whole, heap));
   }
 
+  /** Further such tags, beyond where {@link #refreshes} looks, in what has been parsed so far. */
+  public List<String> lateRefreshes() {
+    return format == PageFormat.HTML && tree != null && bytes.length > MetaRefresh.SEARCHED
+        ? MetaRefresh.in(tree)
+        : List.of();
+  }
+
   public long checksum() {
     CRC32C checksum = new CRC32C();
     checksum.update(bytes);

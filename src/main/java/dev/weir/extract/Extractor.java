@@ -68,11 +68,13 @@ public final class Extractor {
         out,
         (context, sink) -> {
           PageBody body = open(query, bytes, context);
-          Url target = refresh(query, body, context);
+          Url target = refresh(body.refreshes(), query, body, context);
+          if (target == null) {
+            new Evaluation(query.root(), context, observer).run(new Match.Whole(body), sink);
+            target = refresh(body.lateRefreshes(), query, body, context);
+          }
           if (target != null) {
             sink.accept(new Found.Redirect(target));
-          } else {
-            new Evaluation(query.root(), context, observer).run(new Match.Whole(body), sink);
           }
         });
     return query;
@@ -97,13 +99,10 @@ public final class Extractor {
   }
 
   /** Where the page's first meta refresh redirects to. A saved page is read as it is. */
-  private static @Nullable Url refresh(Query query, PageBody body, PageContext context) {
+  private static @Nullable Url refresh(
+      List<String> tags, Query query, PageBody body, PageContext context) {
     Refresh first =
-        body.refreshes().stream()
-            .map(Refresh::parse)
-            .filter(Objects::nonNull)
-            .findFirst()
-            .orElse(null);
+        tags.stream().map(Refresh::parse).filter(Objects::nonNull).findFirst().orElse(null);
     if (first == null || context.page().link().url().isFile() || query.readsRefresh()) {
       return null;
     }

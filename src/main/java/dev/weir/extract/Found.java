@@ -37,7 +37,7 @@ public sealed interface Found {
    */
   record Miss(Reason reason, String message, ObjectNode keep) implements Found {}
 
-  /** The page only sends a browser on, so nothing else is found on it. */
+  /** The page only sends a browser on, so whatever else was found on it is void. */
   record Redirect(Url target) implements Found {}
 
   /** A further page for the same {@code each} query. */

@@ -96,6 +96,19 @@ class BrowsingTest extends Scraping {
   }
 
   @Test
+  void aRefreshFarIntoAPageThatHasNoMatchIsARedirect() {
+    page(
+        "/",
+        "<style>"
+            + "a{}".repeat(40_000)
+            + "</style><meta http-equiv=refresh content='0;url=/new'>");
+    page("/new", "<h1>new</h1>");
+    crawl("/", "{css: h1, each: true, required: true}");
+    assertThat(weir.values()).containsExactly("'new'");
+    assertThat(weir.closing()).contains("'results':1,'failures':0");
+  }
+
+  @Test
   void aRefreshHeaderIsARedirectAndALoopOfRefreshesEnds() {
     route("/a", peer -> peer.respond(200, "", "Refresh: 0; url=/b"));
     page("/b", "<meta http-equiv=refresh content='0;url=/a'>");
