@@ -56,10 +56,10 @@ groups:
       - alert: WeirFieldMissing
         expr: |
           sum by (job, recipe, field) (increase(weir_missing_fields_total[1h]))
-            / on (job, recipe) group_left (sum by (job, recipe) (increase(weir_recipe_results_total[1h])) >= 20)
+            / on (job, recipe) group_left () (sum by (job, recipe) (increase(weir_recipe_results_total[1h])) >= 20)
           > 0.2 + (
             sum by (job, recipe, field) (increase(weir_missing_fields_total[1d] offset 1h))
-              / on (job, recipe) group_left (sum by (job, recipe) (increase(weir_recipe_results_total[1d] offset 1h)) > 0)
+              / on (job, recipe) group_left () (sum by (job, recipe) (increase(weir_recipe_results_total[1d] offset 1h)) > 0)
             or 0 * sum by (job, recipe, field) (weir_missing_fields_total)
           )
         for: 10m
