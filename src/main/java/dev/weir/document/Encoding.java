@@ -6,9 +6,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.document.text.Charsets;
 import dev.weir.document.text.Damage;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,6 +32,8 @@ import org.xml.sax.SAXException;
 final class Encoding {
   /** A meta tag after this many bytes is looked for only if the page is not valid UTF-8. */
   private static final int EARLY = 8192;
+
+  private static final int SURELY_UTF_8 = 16;
 
   private static final Pattern PARAMETER =
       Pattern.compile("(?i);\\s*charset\\s*=\\s*[\"']?([^\"';,]*)");
@@ -51,13 +57,13 @@ final class Encoding {
       charset = parameter.find() ? Charsets.named(parameter.group(1)) : null;
     }
     if (charset == null && format == PageFormat.HTML && !PageFormat.isXhtml(contentType)) {
-      charset = inMeta(body, EARLY);
+      charset = inEarlyMeta(body);
     }
     if (charset == null && (format == PageFormat.HTML || format == PageFormat.XML)) {
       charset = inXmlDeclaration(body);
     }
     if (charset == null && format == PageFormat.HTML && PageFormat.isXhtml(contentType)) {
-      charset = inMeta(body, EARLY);
+      charset = inEarlyMeta(body);
     }
     if (charset == null && (format == PageFormat.HTML || format == PageFormat.TEXT)) {
       charset = undeclared(body, contentType, format);
@@ -67,12 +73,11 @@ final class Encoding {
 
   private static @Nullable Charset undeclared(
       byte[] body, @Nullable String contentType, PageFormat format) {
-    StructuralEncodingRules.Utf8Stats utf8 = StructuralEncodingRules.utf8Stats(body);
-    if (utf8.errors() == 0 && !utf8.truncatedTailInvalid() && utf8.sequences() > 0) {
-      return UTF_8;
-    } else if (utf8.errors() == 0 && StructuralEncodingRules.checkAscii(body)) {
-      return StructuralEncodingRules.detectIso2022(body);
+    int extra = extraBytesAsUtf8(body);
+    if (extra >= 0) {
+      return extra > 0 ? UTF_8 : StructuralEncodingRules.detectIso2022(body);
     }
+    StructuralEncodingRules.Utf8Stats utf8 = StructuralEncodingRules.utf8Stats(body);
     Charset late = format == PageFormat.HTML ? inMeta(body, body.length) : null;
     // A guess would turn a few broken bytes, or an image, into text that looks sound.
     if (late != null
@@ -85,6 +90,25 @@ final class Encoding {
         .filter(guess -> guess != null && mostlyDecodes(body, guess))
         .findFirst()
         .orElse(Charsets.inBrowsers("latin1"));
+  }
+
+  /**
+   * How many more bytes than characters the page has in UTF-8, so 0 for ASCII; or -1 if it is not
+   * UTF-8. It stops counting once chance is ruled out.
+   */
+  private static int extraBytesAsUtf8(byte[] body) {
+    CharsetDecoder decoder = UTF_8.newDecoder();
+    ByteBuffer bytes = ByteBuffer.wrap(body);
+    // The JDK is quickest on the ASCII at the start of each call, so the pieces are small.
+    CharBuffer piece = CharBuffer.allocate(1024);
+    int characters = 0;
+    while (bytes.hasRemaining() && bytes.position() - characters < SURELY_UTF_8) {
+      if (decoder.decode(bytes, piece.clear(), true).isError()) {
+        return -1;
+      }
+      characters += piece.position();
+    }
+    return bytes.position() - characters;
   }
 
   /**
@@ -105,6 +129,19 @@ final class Encoding {
     return declaration.lookingAt()
         ? Charsets.declared(declaration.group(1).replaceAll("[\"']", ""))
         : startingWith(body, WIDE_DECLARATIONS);
+  }
+
+  /** Most pages have the tag in their first kilobyte, and many of the rest have none. */
+  private static @Nullable Charset inEarlyMeta(byte[] body) {
+    Charset first = inMeta(body, 1024);
+    if (first != null) {
+      return first;
+    }
+    int last =
+        new String(body, 0, Math.min(EARLY, body.length), ISO_8859_1)
+            .toLowerCase(Locale.ROOT)
+            .lastIndexOf("charset");
+    return last < 0 ? null : inMeta(body, last + 256);
   }
 
   private static @Nullable Charset inMeta(byte[] body, int length) {

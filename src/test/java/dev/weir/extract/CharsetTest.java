@@ -70,7 +70,11 @@ class CharsetTest {
 
   @Test
   void aDeclarationWinsOverBytesThatHappenToBeUtf8() {
-    assertText(read("//h1", "text/html", "<meta charset=gbk><h1>模式</h1>", "GBK"), "模式");
+    for (int spaces : List.of(0, 1010, 8000)) {
+      assertText(
+          read("//h1", "text/html", " ".repeat(spaces) + "<meta charSet=gbk><h1>模式</h1>", "GBK"),
+          "模式");
+    }
   }
 
   @ParameterizedTest
