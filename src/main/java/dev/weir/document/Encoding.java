@@ -34,6 +34,7 @@ final class Encoding {
   private static final int EARLY = 8192;
 
   private static final int SURELY_UTF_8 = 16;
+  private static final int LONGEST_MARK = 4;
 
   private static final Pattern PARAMETER =
       Pattern.compile("(?i);\\s*charset\\s*=\\s*[\"']?([^\"';,]*)");
@@ -149,18 +150,14 @@ final class Encoding {
   }
 
   private static @Nullable Charset startingWith(byte[] body, List<ByteOrderMark> marks) {
+    int[] first = new int[Math.min(LONGEST_MARK, body.length)];
+    Arrays.setAll(first, i -> body[i] & 0xff);
     for (ByteOrderMark mark : marks) {
-      if (mark.matches(prefix(body, mark.length()))) {
+      if (mark.matches(first)) {
         return Charset.forName(mark.getCharsetName());
       }
     }
     return null;
-  }
-
-  private static int[] prefix(byte[] body, int length) {
-    int[] first = new int[Math.min(length, body.length)];
-    Arrays.setAll(first, i -> body[i] & 0xff);
-    return first;
   }
 
   /** Decodes up to {@code length} bytes. A byte order mark sets the charset, and is left out. */

@@ -1,8 +1,8 @@
 package dev.weir.document;
 
 import dev.weir.limit.HeapShare;
+import java.nio.charset.Charset;
 import org.jsoup.nodes.Document;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the tree of an HTML page. It may leave out what the query does not need, but the query's
@@ -10,5 +10,6 @@ import org.jspecify.annotations.Nullable;
  * this.
  */
 public interface HtmlParser {
-  Document parse(byte[] bytes, @Nullable String contentType, PageBody.Needs needs, HeapShare heap);
+  Document parse(
+      byte[] bytes, Charset charset, boolean xhtml, PageBody.Needs needs, HeapShare heap);
 }

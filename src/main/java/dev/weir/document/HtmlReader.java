@@ -15,7 +15,6 @@ import org.jsoup.nodes.Element;
 import org.jsoup.parser.Parser;
 import org.jsoup.parser.StreamParser;
 import org.jsoup.parser.Tag;
-import org.jspecify.annotations.Nullable;
 
 /** Parses as much of an HTML page as a query needs: directly if it can, else with jsoup. */
 public final class HtmlReader {
@@ -25,18 +24,18 @@ public final class HtmlReader {
   private final PageBody.Needs needs;
   private final HeapShare heap;
 
-  HtmlReader(byte[] bytes, @Nullable String contentType, PageBody.Needs needs, HeapShare heap) {
+  HtmlReader(byte[] bytes, Charset charset, boolean xhtml, PageBody.Needs needs, HeapShare heap) {
     this.bytes = bytes;
-    this.charset = Encoding.of(bytes, contentType, PageFormat.HTML);
-    this.xhtml = PageFormat.isXhtml(contentType);
+    this.charset = charset;
+    this.xhtml = xhtml;
     this.needs = needs;
     this.heap = heap;
   }
 
   /** The {@link HtmlParser} that Weir uses. */
   public static Document read(
-      byte[] bytes, @Nullable String contentType, PageBody.Needs needs, HeapShare heap) {
-    return new HtmlReader(bytes, contentType, needs, heap).read();
+      byte[] bytes, Charset charset, boolean xhtml, PageBody.Needs needs, HeapShare heap) {
+    return new HtmlReader(bytes, charset, xhtml, needs, heap).read();
   }
 
   private Document read() {

@@ -1,7 +1,6 @@
 package dev.weir.document;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.document.text.Charsets;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
@@ -90,7 +89,7 @@ public final class PageBody {
 
   private Document parse() {
     return switch (format) {
-      case HTML -> needs.parser().parse(bytes, contentType, needs, heap);
+      case HTML -> needs.parser().parse(bytes, ownCharset(), isXhtml(), needs, heap);
       case XML -> heap.build(bytes.length, () -> XmlReader.whole(bytes, contentType, heap));
       case TEXT, JSON -> heap.build(bytes.length, () -> Nodes.holding(text()));
       case BINARY -> throw binary();
@@ -126,6 +125,10 @@ public final class PageBody {
     return ownCharset();
   }
 
+  private boolean isXhtml() {
+    return PageFormat.isXhtml(contentType);
+  }
+
   private Charset ownCharset() {
     if (charset == null) {
       charset = Encoding.of(bytes, contentType, format);
@@ -143,8 +146,9 @@ public final class PageBody {
       return List.of();
     }
     Needs whole = new Needs(List.of(), false, false, needs.parser());
-    String type = Charsets.into(contentType, ownCharset().name());
-    return MetaRefresh.in(needs.parser().parse(Arrays.copyOf(bytes, end), type, whole, heap));
+
+    return MetaRefresh.in(
+        needs.parser().parse(Arrays.copyOf(bytes, end), ownCharset(), isXhtml(), whole, heap));
   }
 
   /** Further such tags, beyond where {@link #refreshes} looks, in what has been parsed so far. */
@@ -164,7 +168,7 @@ public final class PageBody {
   public FormOwners forms() {
     if (forms == null) {
       Needs whole = new Needs(List.of(), false, false, needs.parser());
-      HtmlReader reader = new HtmlReader(bytes, contentType, whole, heap);
+      HtmlReader reader = new HtmlReader(bytes, ownCharset(), isXhtml(), whole, heap);
       forms = new FormOwners(tree(), reader.build(reader::byJsoup));
     }
     return forms;

@@ -116,8 +116,9 @@ public record PageTask(
         0);
   }
 
+  @SuppressWarnings("ReferenceEquality") // Most responses set no cookie, and leave the same jar.
   public PageTask with(Cookies jar) {
-    return with(hop, jar, attempts);
+    return jar == cookies ? this : with(hop, jar, attempts);
   }
 
   private PageTask with(@Nullable Hop next, Cookies jar, int failed) {

@@ -129,8 +129,8 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
       } else {
         refresh = whole(task, page, body, output);
       }
-      if (refresh != null && task.redirects() >= Redirects.MOST) {
-        throw Redirects.tooMany(response);
+      if (refresh != null) {
+        Redirects.checkLimit(task, response);
       }
     } catch (Fault fault) {
       if (fault.reason() == Reason.CHALLENGE) {

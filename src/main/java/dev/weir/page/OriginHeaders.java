@@ -62,7 +62,7 @@ record OriginHeaders(Map<String, String> defaults) implements Interceptor {
     }
     Url referrer = task.referrer();
     if (referrer != null) {
-      addReferrer(referrer.http(), request, headers);
+      addReferrer(referrer, request, headers);
     }
     Duration timeout = own.timeout() != null ? own.timeout() : lineage.request().timeout();
     return chain.proceed(request.with(own.with(headers, timeout), request.trusted()));
@@ -90,14 +90,11 @@ record OriginHeaders(Map<String, String> defaults) implements Interceptor {
    * By a browser's default policy: the whole URL within an origin, else only the origin, and
    * nothing from HTTPS to HTTP.
    */
-  private static void addReferrer(HttpUrl from, FetchRequest request, Map<String, String> headers) {
-    HttpUrl to = request.url().http();
-    boolean downgrade = from.isHttps() && !to.isHttps();
+  private static void addReferrer(Url page, FetchRequest request, Map<String, String> headers) {
+    HttpUrl from = page.http();
+    boolean downgrade = from.isHttps() && !request.url().http().isHttps();
     String root = from.newBuilder().encodedPath("/").query(null).toString();
-    boolean sameOrigin =
-        from.scheme().equals(to.scheme())
-            && from.host().equals(to.host())
-            && from.port() == to.port();
+    boolean sameOrigin = page.origin().equals(request.url().origin());
     if (!downgrade) {
       headers.putIfAbsent(
           "Referer",

@@ -12,6 +12,7 @@ import dev.weir.job.TaskOutput;
 import dev.weir.job.TaskRecords;
 import dev.weir.value.Paging;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /**
  * Follows redirects within the page's host. Any other redirect is passed up, and the page then
@@ -19,7 +20,7 @@ import java.util.concurrent.CompletableFuture;
  * first check that the target is new to it.
  */
 final class Redirects implements Interceptor {
-  static final int MOST = 20;
+  private static final int MOST = 20;
 
   @Override
   public CompletableFuture<Response> intercept(FetchRequest request, Chain chain) {
@@ -30,8 +31,8 @@ final class Redirects implements Interceptor {
     PageLoad page = chain.page();
     PageTask task = page.task();
     Response.Redirect redirect = response.redirect();
-    if (redirect != null && task.redirects() >= MOST) {
-      return CompletableFuture.failedFuture(tooMany(response));
+    if (redirect != null) {
+      checkLimit(task, response);
     }
     if (redirect == null || isCrawled(task) || !redirect.target().host().equals(task.queue())) {
       return CompletableFuture.completedFuture(response);
@@ -41,16 +42,21 @@ final class Redirects implements Interceptor {
     return intercept(page.request(), chain);
   }
 
-  static FetchException tooMany(Response last) {
+  /** Fails a page that this response would send on once too often. */
+  static void checkLimit(PageTask task, Response last) {
+    if (task.redirects() < MOST) {
+      return;
+    }
     String message = "the page was redirected more than the limit of " + MOST + " times";
-    return new FetchException(
-        new FetchFailure(
-            Reason.TOO_MANY_REDIRECTS,
-            message,
-            last.status(),
-            FetchFailure.Blame.PAGE,
-            true,
-            null));
+    throw new CompletionException(
+        new FetchException(
+            new FetchFailure(
+                Reason.TOO_MANY_REDIRECTS,
+                message,
+                last.status(),
+                FetchFailure.Blame.PAGE,
+                true,
+                null)));
   }
 
   /**

@@ -1,15 +1,17 @@
 package dev.weir.document;
 
 import dev.weir.limit.HeapShare;
+import java.nio.charset.Charset;
 import java.util.List;
 import org.jsoup.nodes.Document;
 
 /** The tree that every shortcut is held to: jsoup's, of the whole page. */
 public final class WholeTree implements HtmlParser {
   @Override
-  public Document parse(byte[] bytes, String contentType, PageBody.Needs needs, HeapShare heap) {
+  public Document parse(
+      byte[] bytes, Charset charset, boolean xhtml, PageBody.Needs needs, HeapShare heap) {
     PageBody.Needs all = new PageBody.Needs(List.of(), true, needs.watched(), this);
-    HtmlReader reader = new HtmlReader(bytes, contentType, all, heap);
+    HtmlReader reader = new HtmlReader(bytes, charset, xhtml, all, heap);
     return reader.build(reader::byJsoup);
   }
 }

@@ -142,6 +142,11 @@ class CharsetTest {
   }
 
   @Test
+  void aPercentEscapeThatSpellsAMarkIsSoundText() {
+    assertText(read("//p", "text/html", "<p>%EF%B7%90", "UTF-8"), "%EF%B7%90");
+  }
+
+  @Test
   void aRegexThatPassesTheDamageByGivesItsValue() {
     assertText(
         read(

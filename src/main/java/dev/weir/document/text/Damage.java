@@ -25,9 +25,6 @@ public final class Damage {
   /** Stands for an XML entity that nothing declares. */
   public static final char UNDECLARED = '\uFDD2';
 
-  /** The marks as XPath's {@code encode-for-uri} writes them. */
-  private static final String[] ESCAPED = {"%EF%B7%90", "%EF%B7%91", "%EF%B7%92"};
-
   private static final int QUOTED = 30;
 
   private Damage() {}
@@ -83,7 +80,7 @@ public final class Damage {
   /** Why a text cannot be trusted, or null if it is sound. */
   public static @Nullable String in(String text, Supplier<Charset> charset) {
     for (char mark = UNDECODED; mark <= UNDECLARED; mark++) {
-      int at = Math.max(text.indexOf(mark), text.indexOf(ESCAPED[mark - UNDECODED]));
+      int at = text.indexOf(mark);
       if (at >= 0) {
         return quote(text, at)
             + switch (mark) {

@@ -47,7 +47,8 @@ final class CompiledXPath {
     ContextItemStaticInfo focus =
         Sandbox.INSTANCE.makeContextItemStaticInfo(AnyXNodeType.getInstance());
     Expression expression =
-        BoundedSequence.weave(PlainNumbers.weave(part.apply(XPathSyntax.parse(text, context))));
+        BoundedSequence.weave(
+            DamageInUris.weave(PlainNumbers.weave(part.apply(XPathSyntax.parse(text, context)))));
     expression.setParentExpression(null);
     ExpressionTool.setDeepRetainedStaticContext(expression, retained);
     expression = expression.simplify();
