@@ -40,8 +40,11 @@ services:
     environment:
       WEIR_BOOTSTRAP: kafka:19092
       WEIR_LOG: "-"
+      WEIR_SITES: /etc/weir-sites/sites.yaml
     volumes:
       - weir:/var/lib/weir
+      # The folder and not the file, or an editor that replaces the file would go unseen.
+      - ./sites:/etc/weir-sites:ro
     read_only: true
     # Native libraries are unpacked here and loaded, which Docker's default of noexec forbids.
     tmpfs:

@@ -23,3 +23,8 @@ configMapGenerator:
       - WEIR_BOOTSTRAP=kafka.kafka.svc.cluster.local:9092
       - WEIR_PARTITIONS=8
       - WEIR_LOG=-
+      - WEIR_SITES=/etc/weir-sites/sites.yaml
+  # This one keeps its name, so a change reaches the running pods.
+  - name: weir-sites
+    files: [sites.yaml]
+    options: {disableNameSuffixHash: true}

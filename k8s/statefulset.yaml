@@ -83,7 +83,14 @@ spec:
               mountPath: /var/lib/weir
             - name: tmp
               mountPath: /tmp
+            # Without subPath, under which a pod would never see a change.
+            - {name: sites, mountPath: /etc/weir-sites, readOnly: true}
+            - {name: secrets, mountPath: /etc/weir-secrets, readOnly: true}
       volumes:
+        - name: sites
+          configMap: {name: weir-sites}
+        - name: secrets
+          secret: {secretName: weir-secrets, optional: true}
         # Native libraries are unpacked here.
         - name: tmp
           emptyDir:

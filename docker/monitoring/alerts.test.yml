@@ -187,3 +187,16 @@ tests:
         exp_alerts:
           - exp_labels: {job: weir, recipe: shop, field: price, severity: warning}
             exp_annotations: {summary: "Far more results of shop lack price than before."}
+
+  - name: a sites file that stays broken
+    interval: 1m
+    input_series:
+      - series: 'weir_sites_sound{job="weir", instance="a"}'
+        values: '1 0 0 1 1 0x20'
+    alert_rule_test:
+      - {alertname: WeirSitesBroken, eval_time: 8m, exp_alerts: []}
+      - alertname: WeirSitesBroken
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: weir, instance: a, severity: warning}
+            exp_annotations: {summary: "An instance cannot take up a change of its sites file, and would not start again."}

@@ -100,3 +100,10 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: An instance uses over 80% of its file handles.
+
+      - alert: WeirSitesBroken
+        expr: weir_sites_sound == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: An instance cannot take up a change of its sites file, and would not start again.

@@ -21,6 +21,7 @@ class PackageOrderTest {
           "work",
           "page",
           "runtime",
+          "site",
           "robots",
           "frontier",
           "crawl",

@@ -148,7 +148,8 @@ public final class Admission {
               files,
               lineage(i, page, event),
               event.source().recipe(),
-              true);
+              true,
+              queries.get(i).maySubmit());
       Request request = page.request().withHeaders(Map.of());
       Link link = new Link(page.url(), request, queries.get(i).text(), event.keep(), null);
       PageTask.Root root = new PageTask.Root(page.named(), i == 0 ? retry : null);

@@ -66,8 +66,7 @@ final class Arguments
   }
 
   /**
-   * A later number or time overrides an earlier one. But of two queries, proxies or files, both
-   * were meant.
+   * A later number or time overrides an earlier one. But of two queries or files, both were meant.
    */
   @Override
   public int execute(ParseResult parsed) {

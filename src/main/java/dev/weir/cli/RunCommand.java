@@ -108,6 +108,7 @@ final class RunCommand implements Callable<Integer> {
     hosts.add(defaults);
     work.baseUrl = base.url();
     hosts.add(work.baseUrl);
+    work.sites().get().logins().forEach(login -> hosts.add(login.url()));
     Admission admission =
         new Admission(defaults, new RecordLimits(RecordLimits.SMALLEST, RecordLimits.SMALLEST));
     InputSummary summary = inputs.summarize(entry -> note(entry, defaults, admission));

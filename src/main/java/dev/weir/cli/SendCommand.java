@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.cli.input.Entry;
 import dev.weir.cli.input.EntryReader;
+import dev.weir.cli.input.InputException;
 import dev.weir.cli.input.Inputs;
 import dev.weir.cli.options.ClusterOptions;
 import dev.weir.cli.options.InputOptions;
@@ -11,6 +12,7 @@ import dev.weir.cli.options.QueryOptions;
 import dev.weir.cli.options.WorkOptions;
 import dev.weir.cli.output.Terminal;
 import dev.weir.cli.run.Feeder;
+import dev.weir.event.Event;
 import dev.weir.event.Json;
 import dev.weir.query.Query;
 import dev.weir.service.client.Sender;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,6 +32,7 @@ import picocli.CommandLine.Option;
     footer = {
       "%nExamples:",
       "  weir send https://example.org/ --css h1",
+      "  weir send urls.txt --css h1 --batch monday --priority low",
       "  weir send urls.csv --id sku --recipe product.yaml --bootstrap kafka:9092"
     })
 final class SendCommand implements Callable<Integer> {
@@ -41,10 +45,22 @@ final class SendCommand implements Callable<Integer> {
       description = "Add a header to each event's request. Repeat it for several.")
   List<String> headers = new ArrayList<>();
 
+  @Option(
+      names = "--batch",
+      paramLabel = "ID",
+      description = "Give every event this id, for status, tail and cancel.")
+  @Nullable String batch;
+
   @Mixin ClusterOptions target;
 
   @Override
   public Integer call() {
+    if (batch != null && input.namesIds()) {
+      throw new InputException(
+          "--batch and --id conflict; a column that tells the events apart comes back in keep");
+    } else if (batch != null && (batch.isEmpty() || batch.length() > Event.MAX_ID)) {
+      throw new InputException("--batch takes an id of 1 to " + Event.MAX_ID + " characters");
+    }
     Query usual = query.query();
     JsonNode extract = usual == null ? null : Json.read(usual.text());
     Map<String, String> added = WorkOptions.headers(headers);
@@ -61,6 +77,9 @@ final class SendCommand implements Callable<Integer> {
                 if (!entry.event().has("cancel")) {
                   query.fill(entry.event(), extract);
                   addHeaders(entry.event(), added);
+                  if (batch != null) {
+                    entry.event().put("id", batch);
+                  }
                 }
                 if (!sender.send(entry.event())) {
                   throw Feeder.tooLarge(entry);

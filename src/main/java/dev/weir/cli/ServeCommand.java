@@ -2,6 +2,7 @@ package dev.weir.cli;
 
 import dev.weir.admit.Defaults;
 import dev.weir.cli.input.InputException;
+import dev.weir.cli.input.SitesFile;
 import dev.weir.cli.options.ClusterOptions;
 import dev.weir.cli.options.HandleBudget;
 import dev.weir.cli.options.QueryOptions;
@@ -13,6 +14,7 @@ import dev.weir.cli.process.Logs;
 import dev.weir.cli.run.WarmUp;
 import dev.weir.fetch.http.Fetcher;
 import dev.weir.service.broker.EmbeddedBroker;
+import dev.weir.service.cluster.BackgroundDuty;
 import dev.weir.service.cluster.Cluster;
 import dev.weir.service.engine.DataFolder;
 import dev.weir.service.engine.Engine;
@@ -23,6 +25,7 @@ import dev.weir.service.topics.Replication;
 import dev.weir.topology.TopicNames;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -91,6 +94,7 @@ final class ServeCommand implements Callable<Integer> {
   @SuppressWarnings("FutureReturnValueIgnored") // The action ends the process or does nothing.
   public Integer call() throws IOException {
     work.check();
+    work.refuseCredentials();
     if (partitions != null && (partitions < 1 || partitions > 1000)) {
       throw new InputException("--partitions must be from 1 to 1000");
     }
@@ -121,8 +125,13 @@ final class ServeCommand implements Callable<Integer> {
               outside != null ? null : new EmbeddedBroker(folder.broker(), port, Map.of());
           Fetcher fetcher = warm.join()) {
         Cluster cluster = broker != null ? broker.cluster() : Objects.requireNonNull(outside);
-        try (Engine engine = new Engine(cluster, settings, folder, fetcher, metrics)) {
-          metrics.watch(engine, fetcher, folder);
+        try (Engine engine = new Engine(cluster, settings, folder, fetcher, metrics);
+            BackgroundDuty reload = watchSites(cluster, engine)) {
+          metrics.watch(
+              engine,
+              fetcher,
+              folder,
+              () -> reload == null || ((SitesFile) work.sites()).isSound());
           started = true;
           if (outside != null) {
             Replication.warnIfSingle(outside, names);
@@ -135,6 +144,18 @@ final class ServeCommand implements Callable<Integer> {
     }
     Terminal.STDERR.line(STOPPED);
     return 0;
+  }
+
+  private @Nullable BackgroundDuty watchSites(Cluster cluster, Engine engine) {
+    return work.sites() instanceof SitesFile file
+        ? new BackgroundDuty(
+            "reading sites",
+            cluster,
+            Duration.ofSeconds(1),
+            file::refresh,
+            () -> {},
+            engine.failure()::complete)
+        : null;
   }
 
   /** The wait for a cluster has no end, and until it is over there is no work to hand over. */

@@ -5,9 +5,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.weir.cli.options.ClusterOptions;
 import dev.weir.cli.output.Summary;
+import dev.weir.cli.output.Terminal;
 import dev.weir.event.Json;
 import dev.weir.frontier.pace.WaitReason;
 import dev.weir.frontier.queue.QueueSummary;
+import dev.weir.service.client.Progress;
 import dev.weir.service.client.Status;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -15,13 +17,22 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-/** Shows a deployment's backlog. */
+/** Shows a deployment's backlog, or one id's progress. */
 @Command(
     name = "status",
-    description = "Shows the lag, the oldest waiting event's age, and the busiest hosts.",
-    footer = {"%nExample:", "  weir status --bootstrap kafka:9092 --json"})
+    description =
+        "Shows the lag, the oldest waiting event's age, and the busiest hosts; or the progress of one id.",
+    footer = {
+      "%nExamples:",
+      "  weir status --bootstrap kafka:9092 --json",
+      "  weir status catalog"
+    })
 final class StatusCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "ID", arity = "0..1", description = "The id that events were given.")
+  @Nullable String id;
+
   @Option(names = "--json", description = "Print one JSON object.")
   boolean json;
 
@@ -31,10 +42,34 @@ final class StatusCommand implements Callable<Integer> {
   public Integer call() {
     return target.call(
         cluster -> {
+          if (id != null) {
+            return show(id, Progress.read(cluster, target.names(), id));
+          }
           Status status = Status.read(cluster, target.names());
           System.out.println(json ? toJson(status) : toText(status));
           return 0;
         });
+  }
+
+  private int show(String asked, Progress progress) {
+    System.out.println(
+        json
+            ? Json.object()
+                .put("id", asked)
+                .put("events", progress.events())
+                .put("pagesWaiting", progress.pagesWaiting())
+                .put("results", progress.results())
+                .put("failures", progress.failures())
+            : format(
+                "Events:         %,d%nPages waiting:  %,d%nResults:        %,d%nFailures:       %,d",
+                progress.events(),
+                progress.pagesWaiting(),
+                progress.results(),
+                progress.failures()));
+    if (progress.isUnknown()) {
+      Terminal.STDERR.line("weir: nothing in Kafka has the id " + asked);
+    }
+    return progress.isUnknown() ? 1 : 0;
   }
 
   private static ObjectNode toJson(Status status) {

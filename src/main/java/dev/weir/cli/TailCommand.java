@@ -31,6 +31,7 @@ import picocli.CommandLine.Option;
     footer = {
       "%nExamples:",
       "  weir tail --from-end",
+      "  weir tail --id catalog --no-follow",
       "  weir tail --no-follow --format csv --recipe product.yaml --keep sku -o prices.csv"
     })
 final class TailCommand implements Callable<Integer> {
@@ -39,6 +40,12 @@ final class TailCommand implements Callable<Integer> {
 
   @Option(names = "--no-follow", description = "Exit once all that is there is printed.")
   boolean noFollow;
+
+  @Option(
+      names = "--id",
+      paramLabel = "ID",
+      description = "Print only the outputs of the events with this id.")
+  @Nullable String id;
 
   @Mixin OutputOptions output;
 
@@ -80,6 +87,9 @@ final class TailCommand implements Callable<Integer> {
                     Terminal.STDERR.line("done: " + new String(json, StandardCharsets.UTF_8));
                   }
                 });
+    if (id != null) {
+      receiver.only(id);
+    }
     if (fromEnd) {
       receiver.skipToEnd();
     }

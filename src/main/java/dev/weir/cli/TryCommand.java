@@ -57,6 +57,9 @@ final class TryCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    if (query.maxPages == null || query.maxPages == 1) {
+      work.delay = Duration.ZERO;
+    }
     work.check();
     work.fit(0);
     String url = url();
@@ -73,9 +76,7 @@ final class TryCommand implements Callable<Integer> {
         throw new InputException("say what to take with --xpath, --css or --recipe");
       }
       work.outageWait = Objects.requireNonNullElse(work.outageWait, Duration.ZERO);
-      if (query.maxPages == 1) {
-        work.delay = Duration.ZERO;
-      }
+
       try (Fetcher started = fetcher.join();
           Outputs outputs =
               new Outputs(output.options(List.of(chosen), List.of()), Terminal.STDERR, null)) {
@@ -96,6 +97,7 @@ final class TryCommand implements Callable<Integer> {
     NamedHosts hosts = new NamedHosts();
     hosts.add(defaults);
     hosts.add(work.baseUrl);
+    work.sites().get().logins().forEach(login -> hosts.add(login.url()));
     RecordLimits limits =
         new RecordLimits(Objects.requireNonNullElse(work.maxResult(), USUAL_RESULT), USUAL_RESULT);
     Consumer<OutgoingRecord> listener =

@@ -19,6 +19,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The crawl stage of one partition. Work that is too long for one transaction, which is sending a
@@ -98,6 +99,14 @@ public final class CrawlStage {
     } else if (standing == JobLedger.Standing.JOINING && !hadChore) {
       add(new Chore(report.job(), new byte[0]));
     }
+  }
+
+  /**
+   * The job, if this entry of the table says that it is sending the results of a join; else null.
+   */
+  public static @Nullable Job joining(byte[] key, byte[] value) {
+    Chore chore = key[0] == CHORES[0] ? CHORE.read(value) : null;
+    return chore != null && chore.from().length == 0 ? chore.job() : null;
   }
 
   public boolean hasChores() {

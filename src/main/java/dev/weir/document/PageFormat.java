@@ -42,6 +42,16 @@ public enum PageFormat {
     return MEDIA.matcher(type).matches() ? BINARY : sniff(head(bytes));
   }
 
+  /** Whether it is HTML, and not JSON, XML or a file that a server only calls so. */
+  public static boolean isSurelyHtml(@Nullable String contentType, byte[] bytes) {
+    String head = head(bytes);
+    PageFormat look = sniff(head);
+    return of(contentType, bytes) == HTML
+        && look != JSON
+        && look != BINARY
+        && !(look == XML && head.startsWith("<?xml"));
+  }
+
   static boolean isXhtml(@Nullable String contentType) {
     return mediaType(contentType).equals("application/xhtml+xml");
   }

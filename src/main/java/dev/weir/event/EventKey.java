@@ -34,6 +34,12 @@ public enum EventKey {
       return value.isArray() && value.valueStream().allMatch(JsonNode::isTextual);
     }
   },
+  PRIORITY("\"normal\"", "\"high\", \"normal\" or \"low\"") {
+    @Override
+    boolean accepts(JsonNode value) {
+      return Stream.of(Priority.values()).anyMatch(known -> known.json().equals(value.textValue()));
+    }
+  },
   JOIN(Holds.NAMED_EVENTS, false);
 
   private final String json = UserObject.camelCase(name());

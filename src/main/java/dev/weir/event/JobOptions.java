@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
@@ -46,6 +47,13 @@ public record JobOptions(ObjectNode json) {
 
   public int maxPages() {
     return get(EventKey.MAX_PAGES).intValue();
+  }
+
+  public Priority priority() {
+    JsonNode given = json.get(EventKey.PRIORITY.json());
+    return given == null
+        ? Priority.NORMAL
+        : Priority.valueOf(given.asText().toUpperCase(Locale.ROOT));
   }
 
   public List<String> steps() {

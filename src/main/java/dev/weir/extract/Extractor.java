@@ -24,6 +24,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,11 +36,22 @@ import org.jspecify.annotations.Nullable;
 public final class Extractor {
   private final Duration deadline;
   private final HtmlParser parser;
+  private final @Nullable Query blockedIf;
 
   /** The deadline is per page, or per item of a stream. Time spent waiting does not count. */
   public Extractor(Duration deadline, HtmlParser parser) {
+    this(deadline, parser, null);
+  }
+
+  private Extractor(Duration deadline, HtmlParser parser, @Nullable Query blockedIf) {
     this.deadline = deadline;
     this.parser = parser;
+    this.blockedIf = blockedIf;
+  }
+
+  /** An extractor that also holds each page to a site's test, beside the query's own. */
+  public Extractor blockedIf(@Nullable Query test) {
+    return test == null ? this : new Extractor(deadline, parser, test);
   }
 
   /** Loads the parsers and Saxon. Worth calling on a background thread at start. */
@@ -80,20 +92,43 @@ public final class Extractor {
     return query;
   }
 
-  /** Only runs the query's {@code blockedIf}, for the page of an error status. */
+  /** Only runs {@code blockedIf}, for the page of an error status. */
   public void checkRefusal(Page page, byte[] bytes) {
     guarded(
         page, found -> {}, (context, sink) -> open(Query.of(page.link().query()), bytes, context));
   }
 
+  /** Whether a {@link Query#test} matches the page. */
+  public boolean matches(Query test, Page page, byte[] bytes) {
+    AtomicBoolean matched = new AtomicBoolean();
+    guarded(
+        page,
+        found -> {},
+        (context, sink) -> {
+          PageBody body =
+              new PageBody(
+                  bytes,
+                  Query.of(page.link().query()).typeOf(page),
+                  test.earlyStop().needs(context, parser),
+                  context.heap());
+          context.readFrom(body);
+          matched.set(
+              test.root().alternatives().stream()
+                  .anyMatch(one -> Refusals.matches(one, body, context)));
+        });
+    return matched.get();
+  }
+
   private PageBody open(Query query, byte[] bytes, PageContext context) {
-    PageBody body =
-        new PageBody(
-            bytes,
-            query.typeOf(context.page()),
-            query.earlyStop().needs(context, parser),
-            context.heap());
+    PageBody.Needs needs = query.earlyStop().needs(context, parser);
+    if (blockedIf != null) {
+      // Only the whole page shows that the site's test does not match.
+      boolean watched = needs.watched() || blockedIf.earlyStop().needs(context, parser).watched();
+      needs = new PageBody.Needs(List.of(), needs.links(), watched, parser);
+    }
+    PageBody body = new PageBody(bytes, query.typeOf(context.page()), needs, context.heap());
     context.readFrom(body);
+    Refusals.check(blockedIf == null ? List.of() : blockedIf.root().alternatives(), body, context);
     Refusals.check(query.blockedIf(), body, context);
     return body;
   }

@@ -13,8 +13,8 @@ import dev.weir.value.Drafts;
 import java.util.List;
 
 /**
- * Runs a query's {@code blockedIf}. It reads the page as what it is, since a refusal seldom has the
- * expected format.
+ * Runs the {@code blockedIf} of a query or a site. It reads the page as what it is, since a refusal
+ * seldom has the expected format.
  */
 final class Refusals {
   private Refusals() {}
@@ -22,7 +22,7 @@ final class Refusals {
   /** Throws a {@code challenge} {@link Fault} if one of the tests matches. */
   static void check(List<QueryNode> tests, PageBody body, PageContext context) {
     for (QueryNode test : tests) {
-      if (test.selection().suits(body.format()) && matches(test, body, context)) {
+      if (matches(test, body, context)) {
         String by = test.selection().isSelf() ? "its regex" : "'" + test.selection() + "'";
         throw new Fault(
             Reason.CHALLENGE,
@@ -33,7 +33,10 @@ final class Refusals {
     }
   }
 
-  private static boolean matches(QueryNode test, PageBody body, PageContext context) {
+  static boolean matches(QueryNode test, PageBody body, PageContext context) {
+    if (!test.selection().suits(body.format())) {
+      return false;
+    }
     try {
       Matches found =
           test.selection().run(new Match.Whole(body), true, context.page().link().keep(), context);

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param status the HTTP status if one arrived, else 0
  * @param repeatable false for a POST or PATCH that may have arrived
  * @param retryAfter how long the server asked to be left alone
+ * @param byProxy the proxy could not be reached, or would not take the request
  */
 public record FetchFailure(
     Reason reason,
@@ -17,7 +18,29 @@ public record FetchFailure(
     int status,
     Blame blame,
     boolean repeatable,
-    @Nullable Duration retryAfter) {
+    @Nullable Duration retryAfter,
+    boolean byProxy) {
+
+  /** A failure in which no proxy is known to have a part. */
+  public FetchFailure(
+      Reason reason,
+      String message,
+      int status,
+      Blame blame,
+      boolean repeatable,
+      @Nullable Duration retryAfter) {
+    this(reason, message, status, blame, repeatable, retryAfter, false);
+  }
+
+  public FetchFailure ofProxy() {
+    return new FetchFailure(reason, message, status, blame, true, retryAfter, true);
+  }
+
+  public FetchFailure with(String otherMessage, Blame otherBlame, boolean isRepeatable) {
+    return new FetchFailure(
+        reason, otherMessage, status, otherBlame, isRepeatable, retryAfter, byProxy);
+  }
+
   /** Where the cause lies. */
   public enum Blame {
     /** With this page or request. Another attempt would end the same way. */

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param recipe the name of the event's recipe, if it has one
  * @param canonicalUrls its pages are told apart by their {@link Canonical} URLs. False for a job
  *     that an earlier release began, whose stored keys rest on whole URLs
+ * @param keepsProxy it may log in with a form of its own, so all its pages use one proxy of a pool
  */
 public record Job(
     int partition,
@@ -35,7 +36,8 @@ public record Job(
     List<JoinFile> files,
     Lineage lineage,
     @Nullable String recipe,
-    boolean canonicalUrls) {
+    boolean canonicalUrls,
+    boolean keepsProxy) {
 
   static final StoredFormat<Job> FORMAT = new StoredFormat<>(Job.class);
 

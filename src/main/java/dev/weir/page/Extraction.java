@@ -16,11 +16,11 @@ import dev.weir.job.PageTask;
 import dev.weir.job.RecordLimits;
 import dev.weir.job.TaskRecords;
 import dev.weir.limit.MemoryBudget;
-import dev.weir.query.Query;
 import dev.weir.runtime.CrashGuard;
 import dev.weir.runtime.Meters;
 import dev.weir.runtime.Threads;
 import dev.weir.runtime.WorkSettings;
+import dev.weir.site.Site;
 import dev.weir.url.Url;
 import dev.weir.value.Page;
 import dev.weir.value.Paging;
@@ -44,7 +44,7 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
   private static final int STREAMS = 16;
   private static final int LARGEST_REFUSAL = 64 * 1024;
 
-  private final Extractor extractor;
+  private final Extractor usual;
   private final CrashGuard crashGuard;
   private final RecordLimits limits;
   private final Meters meters;
@@ -65,7 +65,7 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
       Meters meters,
       Threads threads,
       Runnable onRoom) {
-    this.extractor = new Extractor(settings.extractTimeout(), HtmlReader::read);
+    this.usual = new Extractor(settings.extractTimeout(), HtmlReader::read);
     this.crashGuard = crashGuard;
     this.limits = limits;
     this.meters = meters;
@@ -110,7 +110,9 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
   private TaskRecords extract(PageLoad load, Response response, String fetchedAt) {
     PageTask task = load.task();
     Url url = task.url().isFile() && baseUrl != null ? baseUrl : task.url();
-    Page page = new Page(task.link(), url, response.contentType());
+    Site site = load.site();
+    Extractor extractor = usual.blockedIf(site.blockedIf());
+    Page page = new Page(task.link(), url, site.typeOf(response.contentType()));
     PageOutput output = new PageOutput(task, limits, task.cookies(), response.status(), fetchedAt);
     Url refresh = null;
     try (ResponseBody body = response.body()) {
@@ -118,19 +120,19 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
       if (load.active.isCancelled()) {
         throw new CancellationException();
       } else if (error != null) {
-        checkRefusal(page, body);
+        checkRefusal(extractor, page, body);
         throw new FetchException(error);
-      } else if (streams(task, page, body)) {
+      } else if (streams(load, page, body)) {
         new StreamedFile(load, response, output, crashGuard).read(extractor, page);
       } else if (task.checkpoint() != null) {
         throw StreamedFile.changed();
       } else if (task.pagedBy(Paging.Kind.LINK) && !Extractor.isDocument(page, body.head())) {
         return output.skip("is no document");
       } else {
-        refresh = whole(task, page, body, output);
+        refresh = whole(load, extractor, page, body, output);
       }
       if (refresh != null) {
-        Redirects.checkLimit(task, response);
+        Redirects.checkLimit(task.redirects(), response);
       }
     } catch (Fault fault) {
       if (fault.reason() == Reason.CHALLENGE) {
@@ -148,7 +150,7 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
   }
 
   /** Throws a {@code challenge} {@link Fault} if an error page is one. */
-  private void checkRefusal(Page page, ResponseBody body) {
+  private static void checkRefusal(Extractor extractor, Page page, ResponseBody body) {
     try {
       extractor.checkRefusal(page, body.bytes());
     } catch (IOException tooLongToKeep) {
@@ -156,19 +158,22 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
     }
   }
 
-  private boolean streams(PageTask task, Page page, ResponseBody body) throws IOException {
-    if (task.job().shape() == Job.Shape.SINGLE || !extractor.canStream(page, body.head())) {
+  private boolean streams(PageLoad load, Page page, ResponseBody body) throws IOException {
+    PageTask task = load.task();
+    if (task.job().shape() == Job.Shape.SINGLE || !usual.canStream(page, body.head())) {
       return false;
     }
     // blockedIf needs the whole page. A refusal is small, so only a small file is read that way.
     boolean small =
         body.complete() && body.length() <= LARGEST_REFUSAL && task.checkpoint() == null;
-    return !small || Query.of(task.link().query()).blockedIf().isEmpty();
+    return !small || !load.hasBlockedIf();
   }
 
   /** Returns where the page sends a browser on to, if it is only a redirect. */
-  private @Nullable Url whole(PageTask task, Page page, ResponseBody body, PageOutput output)
+  private @Nullable Url whole(
+      PageLoad load, Extractor extractor, Page page, ResponseBody body, PageOutput output)
       throws IOException {
+    PageTask task = load.task();
     boolean arriving = !body.complete();
     if (arriving) {
       largePages.acquireUninterruptibly();
@@ -184,7 +189,9 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
       SiteLinks links =
           new SiteLinks(
               task,
-              secretHeaders || OriginHeaders.hasSecrets(task.job().lineage().request().headers()));
+              secretHeaders
+                  || load.site().hasCredentials()
+                  || OriginHeaders.hasSecrets(task.job().lineage().request().headers()));
       long most = MemoryBudget.PAGE_OUTPUT.bytes();
       AtomicReference<@Nullable Url> refresh = new AtomicReference<>();
       extractor.run(

@@ -6,6 +6,8 @@ import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
 import dev.weir.job.Job;
 import dev.weir.job.PageTask;
+import dev.weir.runtime.WorkSettings;
+import dev.weir.site.Site;
 import dev.weir.url.Canonical;
 import dev.weir.url.Url;
 import java.time.Duration;
@@ -20,10 +22,8 @@ import okhttp3.HttpUrl;
  * Adds the user's headers and timeout, and says which page the request comes from. The user's
  * headers go only to the origin that the event named and to its HTTPS side, whether they come from
  * the command line, the event or the recipe.
- *
- * @param defaults those of {@code --header}, which are never stored
  */
-record OriginHeaders(Map<String, String> defaults) implements Interceptor {
+record OriginHeaders(WorkSettings settings) implements Interceptor {
   /**
    * These hold no secret, and a page without them may be in another language or format. So they go
    * everywhere.
@@ -37,16 +37,15 @@ record OriginHeaders(Map<String, String> defaults) implements Interceptor {
     PageTask task = chain.page().task();
     Job.Lineage lineage = task.job().lineage();
     Request own = request.request();
-    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    headers.putAll(defaults);
-    if (!lineage.ownOrigin()) {
-      keepHarmless(headers);
-    }
+    Site site = chain.page().site();
+    Map<String, String> headers = ofOptions(settings, site, lineage.ownOrigin());
     headers.putAll(lineage.request().headers());
     headers.putAll(own.headers());
     if (!request.url().isOnOrUpgrades(lineage.origin())) {
       if (isRedirectedToTwin(task)
-          && (headers.containsKey("Authorization") || headers.containsKey("Cookie"))) {
+          && (headers.containsKey("Authorization")
+              || headers.containsKey("Cookie")
+              || (settings.site(lineage.host()).hasCredentials() && !site.hasCredentials()))) {
         String message =
             "would be the logged-out page: it redirects to "
                 + task.queue()
@@ -65,7 +64,18 @@ record OriginHeaders(Map<String, String> defaults) implements Interceptor {
       addReferrer(referrer, request, headers);
     }
     Duration timeout = own.timeout() != null ? own.timeout() : lineage.request().timeout();
-    return chain.proceed(request.with(own.with(headers, timeout), request.trusted()));
+    return chain.proceed(request.with(own.with(headers, timeout)));
+  }
+
+  /** Those of {@code --header} that the site has no value of its own for. They are never stored. */
+  static Map<String, String> ofOptions(WorkSettings settings, Site site, boolean ownOrigin) {
+    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    headers.putAll(settings.headers());
+    site.headers().keySet().forEach(headers::remove);
+    if (!ownOrigin) {
+      keepHarmless(headers);
+    }
+    return headers;
   }
 
   /** Whether the user has given a header that only the event's own origin gets. */
@@ -90,7 +100,7 @@ record OriginHeaders(Map<String, String> defaults) implements Interceptor {
    * By a browser's default policy: the whole URL within an origin, else only the origin, and
    * nothing from HTTPS to HTTP.
    */
-  private static void addReferrer(Url page, FetchRequest request, Map<String, String> headers) {
+  static void addReferrer(Url page, FetchRequest request, Map<String, String> headers) {
     HttpUrl from = page.http();
     boolean downgrade = from.isHttps() && !request.url().http().isHttps();
     String root = from.newBuilder().encodedPath("/").query(null).toString();

@@ -7,7 +7,9 @@ import dev.weir.fetch.http.Response;
 import dev.weir.frontier.pace.Dispatcher;
 import dev.weir.frontier.pace.HostPace;
 import dev.weir.frontier.pace.HostScheduler;
+import dev.weir.frontier.pace.LanePace;
 import dev.weir.frontier.pace.Slot;
+import dev.weir.site.Site;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -61,8 +63,14 @@ record Pacing(Dispatcher dispatcher, Consumer<Throwable> broken) implements Inte
     page.nextWait = Duration.ZERO;
     CompletableFuture<Boolean> granted = page.idle();
     Runnable grant = () -> granted.complete(true);
+    LanePace<Runnable> lane = page.active.lane();
+    Site site = page.site();
     Slot<Runnable> slot =
-        dispatcher.ask(s -> wait == null ? s.add(host, grant) : s.addFirst(host, grant, wait));
+        dispatcher.ask(
+            s -> {
+              s.limit(host, site.perHost(), site.delay());
+              return wait == null ? s.add(host, lane, grant) : s.addFirst(host, lane, grant, wait);
+            });
     CompletableFuture<T> result = new CompletableFuture<>();
     granted
         .thenCompose(

@@ -15,6 +15,7 @@ import dev.weir.job.TaskOutput;
 import dev.weir.job.TaskRecords;
 import dev.weir.job.UnexpectedFault;
 import dev.weir.query.Query;
+import dev.weir.site.Site;
 import dev.weir.url.Growth;
 import dev.weir.url.Url;
 import dev.weir.value.Paging;
@@ -59,6 +60,17 @@ public final class PageLoad {
   /** Tells the scheduler that that request is on the wire. */
   Runnable onSent = () -> {};
 
+  /** The login that its requests belong to, if its site has one. */
+  @Nullable Session session;
+
+  /** The proxies that its requests have gone through. */
+  final ProxyRotation.Trials proxies = new ProxyRotation.Trials();
+
+  /**
+   * It is in the middle of something that its stored task cannot hold, so it must not leave memory.
+   */
+  boolean stays;
+
   private final PageLoader loader;
   private PageTask task;
   private @Nullable Response response;
@@ -94,7 +106,7 @@ public final class PageLoad {
     Response.Redirect redirect = last.redirect();
     task = task.with(last.cookies()); // A refusal may set the cookie that the next attempt needs.
     boolean mayBeRefusal =
-        failure != null && failure.reason() == Reason.HTTP_STATUS && !query().blockedIf().isEmpty();
+        failure != null && failure.reason() == Reason.HTTP_STATUS && hasBlockedIf();
     if (mayBeRefusal || (failure == null && redirect == null && !last.isSkipped())) {
       return loader.reader.read(this, last);
     }
@@ -169,13 +181,13 @@ public final class PageLoad {
   /** The request for the page, where its redirects have led so far. */
   FetchRequest request() {
     boolean streams = task.job().shape() != Job.Shape.SINGLE && query().streams();
-    return new FetchRequest(
+    return FetchRequest.of(
         task.url(),
         task.request(),
         task.cookies(),
-        false,
         streams ? FetchRequest.Delivery.STREAM_IF_LARGE : FetchRequest.Delivery.WHOLE,
-        task.pagedBy(Paging.Kind.LINK));
+        task.pagedBy(Paging.Kind.LINK),
+        site().retryStatus());
   }
 
   /**
@@ -186,8 +198,13 @@ public final class PageLoad {
     Request get = new Request("GET", task.request().headers(), null, null, null, null);
     return new Interceptor.Chain(loader.probeChain, this)
         .proceed(
-            new FetchRequest(
-                page, get, task.cookies(), false, FetchRequest.Delivery.STREAM_IF_LARGE, true));
+            FetchRequest.of(
+                page,
+                get,
+                task.cookies(),
+                FetchRequest.Delivery.STREAM_IF_LARGE,
+                true,
+                site().retryStatus()));
   }
 
   /** Completes when its next request could start. That request then goes first at its host. */
@@ -202,7 +219,9 @@ public final class PageLoad {
    */
   <T> CompletableFuture<T> idle() {
     return active.waitFor(
-        exhausted || task.checkpoint() != null ? null : task.tried(attempts, task.deferred()));
+        stays || exhausted || task.checkpoint() != null
+            ? null
+            : task.tried(attempts, task.deferred()));
   }
 
   /** Sees to it that the response is closed if the page is cancelled or ends. */
@@ -212,13 +231,30 @@ public final class PageLoad {
     active.waitFor(null).whenComplete((none, cancelled) -> received.close());
   }
 
+  /** The settings that hold for its host at this moment. */
+  Site site() {
+    return loader.settings.site(task.queue());
+  }
+
+  boolean hasBlockedIf() {
+    return site().blockedIf() != null || !query().blockedIf().isEmpty();
+  }
+
+  /** Fails the page at its host's pace, so that a long queue is not used up in a moment. */
+  CompletableFuture<Response> refuseInTurn(Refusal refusal) {
+    return loader
+        .pacing
+        .takeTurn(this, true)
+        .thenCompose(turn -> CompletableFuture.failedFuture(refusal));
+  }
+
   private Query query() {
     return Query.of(task.link().query());
   }
 
   /** Weir itself will not ask for the page. That is final, and is not counted as an attempt. */
   static final class Refusal extends RuntimeException {
-    private final Reason reason;
+    final Reason reason;
     private final int status;
 
     Refusal(Reason reason, String message, int status) {

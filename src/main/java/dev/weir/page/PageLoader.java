@@ -25,6 +25,7 @@ public final class PageLoader {
     CompletableFuture<TaskRecords> read(PageLoad page, Response response);
   }
 
+  final WorkSettings settings;
   final Retries retries;
   final Pacing pacing;
   final Reader reader;
@@ -56,16 +57,21 @@ public final class PageLoader {
       RecordLimits limits,
       Meters meters,
       Consumer<Throwable> broken) {
+    this.settings = settings;
     this.retries = retries;
     this.reader = reader;
     this.limits = limits;
     this.broken = broken;
     pacing = new Pacing(dispatcher, broken);
-    Interceptor headers = new OriginHeaders(settings.headers());
-    Interceptor robots = new RobotsCheck(settings, dispatcher, pacing, background);
-    Interceptor sending = new Sending(transport, settings.trusted(), meters);
-    chain = List.of(new Redirects(), headers, robots, pacing, sending);
-    probeChain = List.of(headers, pacing, sending);
+    Interceptor headers = new OriginHeaders(settings);
+    Interceptor robots = new RobotsCheck(settings, dispatcher, background);
+    Interceptor site = new SiteHeaders(settings);
+    Interceptor sending = new Sending(transport, retries.proxies, settings.trusted(), meters);
+    Interceptor logins =
+        new Logins(settings, List.of(robots, pacing, site, sending), retries, background, meters);
+    chain =
+        List.of(new Redirects(), logins, new HttpsOnly(), headers, robots, pacing, site, sending);
+    probeChain = List.of(headers, pacing, site, sending);
   }
 
   /** Never blocks. */

@@ -32,7 +32,7 @@ final class Redirects implements Interceptor {
     PageTask task = page.task();
     Response.Redirect redirect = response.redirect();
     if (redirect != null) {
-      checkLimit(task, response);
+      checkLimit(task.redirects(), response);
     }
     if (redirect == null || isCrawled(task) || !redirect.target().host().equals(task.queue())) {
       return CompletableFuture.completedFuture(response);
@@ -43,8 +43,8 @@ final class Redirects implements Interceptor {
   }
 
   /** Fails a page that this response would send on once too often. */
-  static void checkLimit(PageTask task, Response last) {
-    if (task.redirects() < MOST) {
+  static void checkLimit(int soFar, Response last) {
+    if (soFar < MOST) {
       return;
     }
     String message = "the page was redirected more than the limit of " + MOST + " times";
@@ -72,7 +72,7 @@ final class Redirects implements Interceptor {
     return isCrawled(task) ? output.moved(next) : output.handOn(next);
   }
 
-  private static boolean isCrawled(PageTask task) {
+  static boolean isCrawled(PageTask task) {
     return PageKey.isCrawled(task.link(), task.placement());
   }
 

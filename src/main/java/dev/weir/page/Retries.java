@@ -39,11 +39,13 @@ public final class Retries {
   private static final int LONGEST_GOOD_PAGE = 500;
   private static final int OUTAGES_FORGIVEN = 2;
 
+  final ProxyRotation proxies;
+  final LongSupplier clock;
   private final WorkSettings settings;
   private final Dispatcher dispatcher;
   private final RecordLimits limits;
   private final Meters meters;
-  private final LongSupplier clock;
+
   private final Random jitter;
   private final AtomicLong warnAt = new AtomicLong(Long.MIN_VALUE);
   private final CompletableFuture<String> stuck = new CompletableFuture<>();
@@ -61,6 +63,7 @@ public final class Retries {
     this.meters = meters;
     this.clock = clock;
     this.jitter = jitter;
+    proxies = new ProxyRotation(settings, meters, clock);
   }
 
   /** Completes with the cause once trouble on Weir's own side has lasted for the outage wait. */
@@ -88,6 +91,11 @@ public final class Retries {
 
   private CompletableFuture<TaskRecords> attempt(PageLoad page) {
     return page.attempt()
+        .thenApply(
+            records -> {
+              proxies.worked(page);
+              return records;
+            })
         .exceptionallyCompose(
             thrown -> {
               FetchFailure failure =
@@ -98,19 +106,27 @@ public final class Retries {
             });
   }
 
-  private CompletableFuture<TaskRecords> after(PageLoad page, FetchFailure failure) {
+  private CompletableFuture<TaskRecords> after(PageLoad page, FetchFailure met) {
+    boolean challenged = met.reason() == Reason.CHALLENGE;
+    if (challenged) {
+      dispatcher.tell(scheduler -> scheduler.slowDown(page.active.host(), met.retryAfter()));
+    }
+    FetchFailure failure = proxies.failed(page, met);
+    if (failure == null) {
+      return again(page, Duration.ZERO, () -> load(page));
+    }
     if (failure.blame() == Blame.WEIR && failure.repeatable() && !settings.outageWait().isZero()) {
       noteOwnTrouble(page, failure);
       return again(page, Duration.ZERO, () -> load(page));
     }
     // A host that challenges is up, so there is no outage to wait out.
-    boolean challenged = failure.reason() == Reason.CHALLENGE;
+
     if (challenged || (failure.blame() == Blame.PAGE && failure.status() != 0)) {
       answered(page, false);
     }
     if (challenged) {
-      dispatcher.tell(scheduler -> scheduler.slowDown(page.active.host(), failure.retryAfter()));
-      return page.attempts++ < settings.retries() && failure.retry()
+
+      return page.attempts++ < page.site().retries() && failure.retry()
           ? again(page, backOff(page), () -> load(page))
           : CompletableFuture.failedFuture(new FetchException(failure));
     }
@@ -125,7 +141,7 @@ public final class Retries {
     if (outage && failure.repeatable()) {
       return defer(page);
     }
-    if (++page.attempts <= settings.retries() && failure.retry()) {
+    if (++page.attempts <= page.site().retries() && failure.retry()) {
       return again(page, backOff(page), () -> load(page));
     }
     // A host that says when to come back is known to be up.

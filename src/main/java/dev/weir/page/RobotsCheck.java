@@ -13,6 +13,7 @@ import dev.weir.frontier.pace.Dispatcher;
 import dev.weir.robots.RobotsCache;
 import dev.weir.robots.RobotsRules;
 import dev.weir.runtime.WorkSettings;
+import dev.weir.site.Site;
 import dev.weir.url.Url;
 import java.io.IOException;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -35,7 +37,7 @@ final class RobotsCheck implements Interceptor {
 
   private final WorkSettings settings;
   private final Dispatcher dispatcher;
-  private final Pacing pacing;
+
   private final Executor parser;
   private final RobotsCache cache = new RobotsCache();
 
@@ -45,44 +47,50 @@ final class RobotsCheck implements Interceptor {
   private final Map<String, List<CompletableFuture<@Nullable RobotsRules>>> waiting =
       new HashMap<>();
 
-  RobotsCheck(WorkSettings settings, Dispatcher dispatcher, Pacing pacing, Executor parser) {
+  RobotsCheck(WorkSettings settings, Dispatcher dispatcher, Executor parser) {
     this.settings = settings;
     this.dispatcher = dispatcher;
-    this.pacing = pacing;
+
     this.parser = parser;
   }
 
   @Override
   public CompletableFuture<Response> intercept(FetchRequest request, Chain chain) {
-    if (!settings.obeyRobots() || request.url().isFile()) {
+    Site site = settings.site(request.url().host());
+    if (site.ignoreRobots() || request.url().isFile()) {
       return chain.proceed(request);
     }
     String origin = request.url().origin();
-    RobotsRules known = cache.rules(origin);
+    RobotsRules known = cache.rules(origin, site.userAgent());
     if (known != null) {
       return obey(known, request, chain);
     }
     FetchFailure lasting = cache.lastingFailure(origin);
     if (lasting != null && !inOutage(chain.page())) {
-      return refuseInTurn(
-          chain.page(),
-          new PageLoad.Refusal(lasting.reason(), lasting.message(), lasting.status()));
+      return chain
+          .page()
+          .refuseInTurn(
+              new PageLoad.Refusal(lasting.reason(), lasting.message(), lasting.status()));
     }
-    return await(request.url(), chain)
+    return await(request.url(), site.userAgent(), chain)
         .thenCompose(
             rules -> rules == null ? intercept(request, chain) : obey(rules, request, chain));
   }
 
   private CompletableFuture<Response> obey(RobotsRules rules, FetchRequest request, Chain chain) {
-    dispatcher.tell(
-        scheduler -> scheduler.crawlDelay(chain.page().active.host(), rules.crawlDelay()));
+    // A login may be on another host.
+    if (request.url().host().equals(chain.page().task().queue())) {
+      dispatcher.tell(
+          scheduler -> scheduler.crawlDelay(chain.page().active.host(), rules.crawlDelay()));
+    }
     try {
       if (rules.allows(request.url())) {
         return chain.proceed(request);
       }
     } catch (Fault tooCostly) {
-      return refuseInTurn(
-          chain.page(), new PageLoad.Refusal(tooCostly.reason(), tooCostly.getMessage(), 0));
+      return chain
+          .page()
+          .refuseInTurn(new PageLoad.Refusal(tooCostly.reason(), tooCostly.getMessage(), 0));
     }
     String message =
         RobotsRules.locate(request.url()).shown()
@@ -90,14 +98,9 @@ final class RobotsCheck implements Interceptor {
     return CompletableFuture.failedFuture(new PageLoad.Refusal(Reason.ROBOTS, message, 0));
   }
 
-  /** Fails the page at the host's pace, so that a long queue is not used up in a moment. */
-  private CompletableFuture<Response> refuseInTurn(PageLoad page, PageLoad.Refusal refusal) {
-    return pacing.takeTurn(page, true).thenCompose(turn -> CompletableFuture.failedFuture(refusal));
-  }
-
   /** Joins the pages that wait for the file, and loads it if no other page does. */
   @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to the pages that wait.
-  private CompletableFuture<@Nullable RobotsRules> await(Url url, Chain chain) {
+  private CompletableFuture<@Nullable RobotsRules> await(Url url, String agent, Chain chain) {
     PageLoad page = chain.page();
     CompletableFuture<@Nullable RobotsRules> own = new CompletableFuture<>();
     synchronized (waiting) {
@@ -106,19 +109,19 @@ final class RobotsCheck implements Interceptor {
         pages.add(page.idle());
         return pages.get(pages.size() - 1);
       }
-      if (cache.rules(url.origin()) != null) {
+      if (cache.rules(url.origin(), agent) != null) {
         return CompletableFuture.completedFuture(null);
       }
       waiting.put(url.origin(), new ArrayList<>(List.of(own)));
     }
     dispatcher.tell(scheduler -> scheduler.awaitRobots(page.active.host()));
-    load(RobotsRules.locate(url), Cookies.NONE, 0, chain)
-        .whenComplete((rules, thrown) -> loaded(url, page, rules, thrown));
+    load(RobotsRules.locate(url), agent, Cookies.NONE, 0, chain)
+        .whenComplete((rules, thrown) -> loaded(url, agent, page, rules, thrown));
     return own;
   }
 
   private CompletableFuture<RobotsRules> load(
-      Url url, Cookies cookies, int redirects, Chain chain) {
+      Url url, String agent, Cookies cookies, int redirects, Chain chain) {
     Request get =
         new Request(
             "GET",
@@ -129,23 +132,26 @@ final class RobotsCheck implements Interceptor {
             chain.page().task().job().lineage().request().timeout());
     return chain
         .proceed(
-            new FetchRequest(
-                url, get, cookies, false, FetchRequest.Delivery.STREAM_IF_LARGE, false))
+            FetchRequest.of(
+                url, get, cookies, FetchRequest.Delivery.STREAM_IF_LARGE, false, Set.of()))
         .thenCompose(
             response -> {
               FetchFailure failure = response.failure();
               Response.Redirect redirect = response.redirect();
               if (failure == null && redirect == null) {
-                return CompletableFuture.supplyAsync(() -> read(response), parser);
+                return CompletableFuture.supplyAsync(() -> read(response, agent), parser);
               }
               response.close();
               if (redirect != null && redirects < MOST_REDIRECTS) {
-                return load(redirect.target(), redirect.cookies(), redirects + 1, chain);
+                return load(redirect.target(), agent, redirect.cookies(), redirects + 1, chain);
               }
               // A site has no rules if it says so with a 4xx, or sends Weir where it must not
               // follow.
               return failure == null
-                      || (failure.status() >= 300 && failure.status() < 500 && !failure.retry())
+                      || (failure.status() >= 300
+                          && failure.status() < 500
+                          && !failure.retry()
+                          && !failure.byProxy())
                       || (failure.reason() == Reason.CHALLENGE && failure.status() < 429)
                   ? CompletableFuture.completedFuture(RobotsRules.ALLOW_ALL)
                   : CompletableFuture.failedFuture(new FetchException(failure));
@@ -159,9 +165,9 @@ final class RobotsCheck implements Interceptor {
             });
   }
 
-  private RobotsRules read(Response response) {
+  private static RobotsRules read(Response response, String agent) {
     try (response) {
-      return RobotsRules.read(response.url(), response.body(), settings.userAgent());
+      return RobotsRules.read(response.url(), response.body(), agent);
     } catch (IOException e) {
       throw new CompletionException(e);
     }
@@ -172,7 +178,11 @@ final class RobotsCheck implements Interceptor {
    * tries.
    */
   private void loaded(
-      Url url, PageLoad page, @Nullable RobotsRules rules, @Nullable Throwable thrown) {
+      Url url,
+      String agent,
+      PageLoad page,
+      @Nullable RobotsRules rules,
+      @Nullable Throwable thrown) {
     // A cancel closes the body, which says nothing about the site.
     FetchFailure cause = page.active.isCancelled() ? null : FetchException.failureOf(thrown);
     FetchFailure failure = cause == null ? null : closed(url, cause);
@@ -183,7 +193,7 @@ final class RobotsCheck implements Interceptor {
     List<CompletableFuture<@Nullable RobotsRules>> pages;
     synchronized (waiting) {
       if (rules != null) {
-        cache.put(url.origin(), rules);
+        cache.put(url.origin(), agent, rules);
       }
       pages = Objects.requireNonNull(waiting.remove(url.origin()));
     }
@@ -196,6 +206,9 @@ final class RobotsCheck implements Interceptor {
 
   /** A fault of the host as a whole keeps its own reason. */
   private static FetchFailure closed(Url url, FetchFailure cause) {
+    if (cause.byProxy()) {
+      return cause;
+    }
     return switch (cause.reason()) {
       case BLOCKED_ADDRESS, DNS, CONNECT, TLS, TIMEOUT -> cause;
       default ->

@@ -9,11 +9,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 
 /**
- * The last interceptor: it hands the request to the fetcher.
+ * The last interceptor: it settles the way that the request takes, and hands it to the fetcher.
  *
  * @param trusted the pages that the address guard lets pass
  */
-record Sending(PageLoader.Transport transport, Predicate<PageTask> trusted, Meters meters)
+record Sending(
+    PageLoader.Transport transport,
+    ProxyRotation proxies,
+    Predicate<PageTask> trusted,
+    Meters meters)
     implements Interceptor {
   @Override
   public CompletableFuture<Response> intercept(FetchRequest request, Chain chain) {
@@ -38,7 +42,7 @@ record Sending(PageLoader.Transport transport, Predicate<PageTask> trusted, Mete
               }
             });
     if (!result.isDone()) {
-      transport.start(request.with(request.request(), trust), page.onSent, result);
+      transport.start(request.via(proxies.choose(page, request.url()), trust), page.onSent, result);
     }
     return measured;
   }

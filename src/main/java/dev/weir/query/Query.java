@@ -80,7 +80,7 @@ public final class Query {
     }
     Query query = COMPILED.getIfPresent(text);
     if (query == null) {
-      query = build(text, place);
+      query = build(text, place, QueryCompiler.Role.RESULT);
       COMPILED.put(text, query);
     }
     return query;
@@ -89,13 +89,20 @@ public final class Query {
   /** The query whose {@link #text} this is, or that a {@link Link} carries. */
   public static Query of(String text) {
     Query query = COMPILED.getIfPresent(text);
-    return query != null ? query : COMPILED.get(text, absent -> build(absent, "extract"));
+    return query != null
+        ? query
+        : COMPILED.get(text, absent -> build(absent, "extract", QueryCompiler.Role.RESULT));
   }
 
-  private static Query build(String text, String place) {
+  /** Checks a query that only says whether a page matches, as a site's {@code blockedIf} does. */
+  public static Query test(JsonNode source, String place) {
+    return build(source.toString(), place, QueryCompiler.Role.TEST);
+  }
+
+  private static Query build(String text, String place, QueryCompiler.Role role) {
     Deadline effort = Deadline.afterTicks(MAX_EFFORT);
     try (effort) {
-      return new Query(text, QueryCompiler.compile(Json.read(text), place));
+      return new Query(text, QueryCompiler.compile(Json.read(text), place, role));
     } catch (Fault e) {
       throw e.reason() == Reason.INVALID_EVENT ? e : Fault.invalid(place, e.getMessage());
     } catch (StackOverflowError e) {
@@ -214,5 +221,22 @@ public final class Query {
 
   public EarlyStopPlan earlyStop() {
     return earlyStop;
+  }
+
+  /**
+   * Whether it may send a form, on its own page or a later one. A field named submit counts too.
+   */
+  public boolean maySubmit() {
+    return text.contains("\"submit\":");
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Query query && text.equals(query.text);
+  }
+
+  @Override
+  public int hashCode() {
+    return text.hashCode();
   }
 }

@@ -21,7 +21,7 @@ final class QueryCompiler {
     LINKS,
     CURSOR,
     FORM,
-    /** A {@code blockedIf}. */
+    /** A {@code blockedIf} or a {@code loggedIn}. */
     TEST
   }
 
@@ -56,10 +56,10 @@ final class QueryCompiler {
     this.place = place;
   }
 
-  static QueryNode compile(JsonNode source, String place) {
+  static QueryNode compile(JsonNode source, String place, Role role) {
+    Level level = role == Role.TEST ? Level.PAGE : Level.TOP;
     QueryNode root =
-        new QueryCompiler(place)
-            .compile(source, new Spot("", 0, Role.RESULT, Level.TOP, Json.object()));
+        new QueryCompiler(place).compile(source, new Spot("", 0, role, level, Json.object()));
     LateKeep.check(root, place);
     return root;
   }
@@ -109,6 +109,11 @@ final class QueryCompiler {
     }
     if (spot.role() == Role.TEST && node.selection().isSelf() && !keys.has("regex")) {
       throw Fault.invalid(here, "selects nothing; give css, xpath, jsonpath or regex");
+    }
+    if (spot.role() == Role.TEST && keys.has("regex")) {
+      node.count =
+          QueryNode.Count
+              .ALL; // The regex may fit only a later match, so parsing must not stop at the first.
     }
     return node.build(List.of());
   }

@@ -22,10 +22,10 @@ public final class RobotsCache {
   private static final Duration GRACE = Duration.ofMinutes(1);
   private static final Duration TRY_AGAIN = Duration.ofSeconds(10);
 
-  private final Cache<String, RobotsRules> rules =
+  private final Cache<Key, RobotsRules> rules =
       Caffeine.newBuilder()
           .maximumWeight(MemoryBudget.ROBOTS.bytes())
-          .weigher((String origin, RobotsRules robots) -> ENTRY_BYTES + robots.weight())
+          .weigher((Key key, RobotsRules robots) -> ENTRY_BYTES + robots.weight())
           .expireAfterWrite(Duration.ofDays(1))
           .executor(Runnable::run)
           .build();
@@ -36,6 +36,9 @@ public final class RobotsCache {
           .executor(Runnable::run)
           .build();
 
+  /** A site's user agent may change while Weir runs, and with it the group of rules. */
+  private record Key(String origin, String userAgent) {}
+
   /** Failures in a row. Times are in nanoseconds. */
   private record Failures(FetchFailure last, long firstAt, long lastAt, int count) {
     boolean pastGrace() {
@@ -44,12 +47,12 @@ public final class RobotsCache {
     }
   }
 
-  public @Nullable RobotsRules rules(String origin) {
-    return rules.getIfPresent(origin);
+  public @Nullable RobotsRules rules(String origin, String userAgent) {
+    return rules.getIfPresent(new Key(origin, userAgent));
   }
 
-  public void put(String origin, RobotsRules loaded) {
-    rules.put(origin, loaded);
+  public void put(String origin, String userAgent, RobotsRules loaded) {
+    rules.put(new Key(origin, userAgent), loaded);
     failures.invalidate(origin);
   }
 

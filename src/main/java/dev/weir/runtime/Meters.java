@@ -14,5 +14,11 @@ public interface Meters {
 
   default void retried() {}
 
+  /** A site's login form has been sent. */
+  default void loginSent() {}
+
+  /** A request through a proxy of a pool has failed, and the proxy rests. */
+  default void proxyFailed() {}
+
   default void sent(OutgoingRecord record) {}
 }

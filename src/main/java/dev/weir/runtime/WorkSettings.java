@@ -2,17 +2,21 @@ package dev.weir.runtime;
 
 import dev.weir.frontier.pace.Politeness;
 import dev.weir.job.PageTask;
+import dev.weir.site.Site;
+import dev.weir.site.Sites;
 import dev.weir.step.Steps;
 import dev.weir.url.Url;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How an instance runs tasks.
  *
+ * @param sites gives the settings that hold now; they may change at any time
  * @param outageWait how long the pages of a host that was answering wait for it to come back
  * @param headers for the origin of each event's own URL; never stored
  * @param trusted the pages that the address guard lets pass
@@ -23,10 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record WorkSettings(
     Politeness politeness,
-    int retries,
+    Supplier<Sites> sites,
     Duration outageWait,
-    boolean obeyRobots,
-    String userAgent,
     Map<String, String> headers,
     Predicate<PageTask> trusted,
     long maxBody,
@@ -34,4 +36,9 @@ public record WorkSettings(
     Steps steps,
     Duration stepTimeout,
     Path folder,
-    @Nullable Url baseUrl) {}
+    @Nullable Url baseUrl) {
+
+  public Site site(String host) {
+    return sites.get().of(host);
+  }
+}

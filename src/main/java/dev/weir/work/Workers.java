@@ -59,7 +59,7 @@ public final class Workers implements AutoCloseable {
     fetcher.failure().thenAccept(failure::complete);
     Threads threads = new Threads(failure::complete);
     timer = threads.timer();
-    background = threads.pool("robots", 4);
+    background = threads.pool("background", 4);
     crashGuard = new CrashGuard(settings.folder().resolve("running"));
     extraction = new Extraction(settings, crashGuard, limits, meters, threads, this::startReady);
     dispatcher =

@@ -5,8 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.weir.cli.demo.DemoSite;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,7 +31,7 @@ class ManualTest {
   @ParameterizedTest
   @ValueSource(strings = {"tutorial", "events"})
   void theExamplesWork(String page, @TempDir Path folder) throws Exception {
-    int port = freePort();
+    int port = Shell.freePort();
     try (DemoSite site = new DemoSite(0);
         Shell shell = new Shell(folder)) {
       String text =
@@ -107,12 +105,6 @@ class ManualTest {
           assertThat(page.resolveSibling(link.group(1))).as(page.toString()).exists();
         }
       }
-    }
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
     }
   }
 }

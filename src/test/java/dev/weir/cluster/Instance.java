@@ -10,6 +10,7 @@ import dev.weir.fetch.http.FetchLimits;
 import dev.weir.fetch.http.FetchSettings;
 import dev.weir.fetch.http.Fetcher;
 import dev.weir.fetch.net.DnsResolver;
+import dev.weir.fetch.net.Proxies;
 import dev.weir.frontier.pace.Politeness;
 import dev.weir.frontier.queue.QueueSummary;
 import dev.weir.query.Query;
@@ -18,6 +19,7 @@ import dev.weir.runtime.WorkSettings;
 import dev.weir.service.engine.DataFolder;
 import dev.weir.service.engine.Engine;
 import dev.weir.service.engine.EngineSettings;
+import dev.weir.site.Sites;
 import dev.weir.step.Steps;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -48,26 +50,18 @@ final class Instance implements AutoCloseable {
     fetcher =
         new Fetcher(
             new FetchSettings(
-                timeout,
-                maxBody,
-                FetchLimits.ample(64),
-                agent,
-                loopback,
-                null,
-                Map.of(),
-                null,
-                folder),
+                timeout, maxBody, FetchLimits.ample(64), agent, loopback, null, folder),
             DnsResolver::system);
     Query title = Query.compile(json("'//title'"), "extract");
     Defaults defaults = new Defaults(title, Map.of(), Json.object(), Steps.NONE);
     Politeness politeness = new Politeness(64, PER_HOST, Duration.ZERO);
+    Sites sites =
+        new Sites(dev.weir.site.Site.of(politeness, 0, true, agent, Proxies.of(List.of())));
     WorkSettings work =
         new WorkSettings(
             politeness,
-            0,
+            () -> sites,
             Duration.ofMinutes(10),
-            false,
-            agent,
             Map.of(),
             task -> false,
             maxBody,

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.event.Reason;
-import dev.weir.fetch.http.Fetcher;
+import dev.weir.fetch.net.Proxies;
 import dev.weir.fetch.net.Proxy;
 import io.netty.util.NetUtil;
 import java.io.DataInputStream;
@@ -15,6 +15,7 @@ import java.io.OutputStream;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -197,7 +198,7 @@ class ProxyTest extends Rig {
       })
   void aBadSettingIsRefusedWithoutQuotingIt(String text) {
     proxy = text;
-    assertThatThrownBy(() -> Fetcher.check(settings()))
+    assertThatThrownBy(() -> Proxies.of(List.of(proxy), Map.of()))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageStartingWith("--proxy: ")
         .hasMessageNotContaining("secret");

@@ -7,6 +7,7 @@ import dev.weir.fetch.net.Proxies;
 import dev.weir.fetch.net.Proxy;
 import dev.weir.url.Url;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -45,15 +46,16 @@ class ProxyVariablesTest extends Rig {
     Map<String, String> set =
         Stream.of(variables.split(" "))
             .collect(Collectors.toMap(v -> v.split("=", 2)[0], v -> v.split("=", 2)[1]));
-    Proxy chosen = Proxies.of(null, set).of(Url.parse(url));
-    assertThat(chosen == null ? null : chosen.host()).isEqualTo(host);
-    assertThat(Proxies.of("given", set).of(Url.parse(url)).host()).isEqualTo("given");
-    assertThat(Proxies.of("", set).of(Url.parse(url))).isNull();
+    List<Proxy> chosen = Proxies.of(List.of(), set).of(Url.parse(url));
+    assertThat(chosen.isEmpty() ? null : chosen.get(0).host()).isEqualTo(host);
+    assertThat(Proxies.of(List.of("given"), set).of(Url.parse(url)).get(0).host())
+        .isEqualTo("given");
+    assertThat(Proxies.of(List.of(""), set).of(Url.parse(url))).isEmpty();
   }
 
   @Test
   void aBadVariableIsNamedAndNotQuoted() {
-    assertThatThrownBy(() -> Proxies.of(null, Map.of("https_proxy", "ftp://ann:secret@x")))
+    assertThatThrownBy(() -> Proxies.of(List.of(), Map.of("https_proxy", "ftp://ann:secret@x")))
         .hasMessageStartingWith("https_proxy: ")
         .hasMessageNotContaining("secret");
   }

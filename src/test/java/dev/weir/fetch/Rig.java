@@ -15,6 +15,8 @@ import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.FetchSettings;
 import dev.weir.fetch.http.Fetcher;
 import dev.weir.fetch.http.Response;
+import dev.weir.fetch.net.Proxies;
+import dev.weir.fetch.net.Proxy;
 import dev.weir.fetch.net.Resolver;
 import dev.weir.fetch.net.StubResolver;
 import dev.weir.url.Url;
@@ -31,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -111,8 +114,6 @@ public abstract class Rig {
         new FetchLimits(8, 64, bodyFiles, bodyBudget),
         Fetcher.USER_AGENT,
         allowed,
-        proxy,
-        environment,
         cacert,
         folder.resolve("scratch"));
   }
@@ -130,7 +131,10 @@ public abstract class Rig {
   }
 
   FetchRequest plan(String url, Request request) {
-    return new FetchRequest(Url.parse(url), request, cookies, trusted, delivery, documentsOnly);
+    List<Proxy> pool =
+        Proxies.of(proxy == null ? List.of() : List.of(proxy), environment).of(Url.parse(url));
+    return FetchRequest.of(Url.parse(url), request, cookies, delivery, documentsOnly, Set.of())
+        .via(pool.isEmpty() ? null : pool.get(0), trusted);
   }
 
   /** Stands for a response that is no document, where only documents were wanted. */

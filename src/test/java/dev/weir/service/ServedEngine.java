@@ -6,6 +6,7 @@ import dev.weir.fetch.http.FetchLimits;
 import dev.weir.fetch.http.FetchSettings;
 import dev.weir.fetch.http.Fetcher;
 import dev.weir.fetch.net.DnsResolver;
+import dev.weir.fetch.net.Proxies;
 import dev.weir.frontier.pace.Politeness;
 import dev.weir.runtime.WorkSettings;
 import dev.weir.service.cluster.Cluster;
@@ -13,6 +14,8 @@ import dev.weir.service.engine.DataFolder;
 import dev.weir.service.engine.Engine;
 import dev.weir.service.engine.EngineSettings;
 import dev.weir.service.monitor.Metrics;
+import dev.weir.site.Site;
+import dev.weir.site.Sites;
 import dev.weir.step.Steps;
 import dev.weir.topology.TopicNames;
 import java.io.IOException;
@@ -36,23 +39,15 @@ public final class ServedEngine implements AutoCloseable {
     fetcher =
         new Fetcher(
             new FetchSettings(
-                TIMEOUT,
-                BODY,
-                FetchLimits.ample(8),
-                "test",
-                List.of("127.0.0.1/32"),
-                null,
-                Map.of(),
-                null,
-                folder),
+                TIMEOUT, BODY, FetchLimits.ample(8), "test", List.of("127.0.0.1/32"), null, folder),
             DnsResolver::system);
+    Politeness politeness = new Politeness(8, 4, Duration.ZERO);
+    Sites sites = new Sites(Site.of(politeness, 0, true, "test", Proxies.of(List.of())));
     WorkSettings work =
         new WorkSettings(
-            new Politeness(8, 4, Duration.ZERO),
-            0,
+            politeness,
+            () -> sites,
             Duration.ZERO,
-            false,
-            "test",
             Map.of(),
             task -> false,
             BODY,
@@ -70,7 +65,7 @@ public final class ServedEngine implements AutoCloseable {
       data.close();
       throw e;
     }
-    metrics.watch(engine, fetcher, data);
+    metrics.watch(engine, fetcher, data, () -> true);
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.weir.event.Json;
 import dev.weir.fetch.http.FetchLimits;
 import dev.weir.fetch.http.FetchSettings;
 import dev.weir.fetch.http.Fetcher;
+import dev.weir.fetch.net.Proxies;
 import dev.weir.fetch.net.StubResolver;
 import dev.weir.frontier.pace.Politeness;
 import dev.weir.job.OutgoingRecord;
@@ -19,6 +20,9 @@ import dev.weir.job.RecordLimits;
 import dev.weir.query.Query;
 import dev.weir.runtime.Meters;
 import dev.weir.runtime.WorkSettings;
+import dev.weir.site.Placeholders;
+import dev.weir.site.Site;
+import dev.weir.site.Sites;
 import dev.weir.step.Steps;
 import dev.weir.store.MemoryTable;
 import dev.weir.store.Table;
@@ -56,6 +60,8 @@ public final class Scraper implements AutoCloseable {
   public Duration timeout = Duration.ofSeconds(30);
   public long maxBody = 16 << 20;
   public RecordLimits limits = new RecordLimits(1 << 20, 1 << 20);
+  public Map<String, String> environment = Map.of();
+  public List<String> proxies = List.of();
   public Steps steps = Steps.NONE;
   public boolean checkSchemas = true;
   public Meters meters = Meters.NONE;
@@ -66,6 +72,7 @@ public final class Scraper implements AutoCloseable {
   private final Path folder;
   private final Table queues = new MemoryTable();
   private final Table jobs = new MemoryTable();
+  private volatile Sites sites;
   private Fetcher fetcher;
   private Workers work;
   private DryRun run;
@@ -76,6 +83,17 @@ public final class Scraper implements AutoCloseable {
 
   public static JsonNode yaml(String text) {
     return RecipeFile.read(new ByteArrayInputStream(text.getBytes(UTF_8)), "test.yaml");
+  }
+
+  /** Sets or replaces the sites file, which is written in YAML. */
+  public Scraper sites(String file) {
+    sites = Sites.parse(yaml(file), options(), new Placeholders(environment, path -> ""));
+    return this;
+  }
+
+  private Site options() {
+    return Site.of(
+        politeness, retries, !obeyRobots, Fetcher.USER_AGENT, Proxies.of(proxies, Map.of()));
   }
 
   /** Sends an event written in YAML, or a bare URL, whose query is then //title. */
@@ -139,18 +157,15 @@ public final class Scraper implements AutoCloseable {
                 FetchLimits.ample(64),
                 Fetcher.USER_AGENT,
                 allowed,
-                null,
-                Map.of(),
                 cacert,
                 folder),
             loop -> new StubResolver(resolver));
+    sites = sites == null ? new Sites(options()) : sites;
     WorkSettings settings =
         new WorkSettings(
             politeness,
-            retries,
+            () -> sites,
             outageWait,
-            obeyRobots,
-            Fetcher.USER_AGENT,
             headers,
             task -> false,
             maxBody,

@@ -3,6 +3,7 @@ package dev.weir.work;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.event.Priority;
 import dev.weir.frontier.pace.Politeness;
 import dev.weir.store.Tables;
 import java.time.Duration;
@@ -63,8 +64,14 @@ class SimulationTest {
     Set<Integer> cancelled = new HashSet<>();
     for (int n = 0; n < events; n++) {
       String event =
-          "{'id': '%d', 'url': 'http://h%d/%d/%d', 'extract': %s}"
-              .formatted(n, random.nextInt(hosts), LINKS, n, QUERIES.get(n % 3));
+          "{'id': '%d', 'url': 'http://h%d/%d/%d', 'extract': %s, 'priority': '%s'}"
+              .formatted(
+                  n,
+                  random.nextInt(hosts),
+                  LINKS,
+                  n,
+                  QUERIES.get(n % 3),
+                  Priority.values()[random.nextInt(3)].json());
       weir.send(event.replace('\'', '"'));
       switch (random.nextInt(20)) {
         case 0, 1 -> weir.open();

@@ -19,6 +19,7 @@ import dev.weir.fetch.body.ResponseBody;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
+import dev.weir.fetch.net.Proxies;
 import dev.weir.frontier.pace.Dispatcher;
 import dev.weir.frontier.pace.Politeness;
 import dev.weir.frontier.queue.FetchStage;
@@ -33,6 +34,7 @@ import dev.weir.page.PageOutput;
 import dev.weir.page.Retries;
 import dev.weir.runtime.Meters;
 import dev.weir.runtime.WorkSettings;
+import dev.weir.site.Sites;
 import dev.weir.step.Steps;
 import dev.weir.store.MemoryTable;
 import dev.weir.value.Page;
@@ -107,13 +109,13 @@ final class Simulator {
       partition.close();
     }
     timers.clear();
+    Sites sites =
+        new Sites(dev.weir.site.Site.of(politeness, retries, true, "test", Proxies.of(List.of())));
     WorkSettings settings =
         new WorkSettings(
             politeness,
-            retries,
+            () -> sites,
             Duration.ofMinutes(10),
-            false,
-            "test",
             Map.of(),
             task -> false,
             1 << 20,

@@ -28,7 +28,7 @@ public final class DemoSite implements AutoCloseable {
 
   private static final int MAX_FORM = 8192;
 
-  private final Login login = new Login();
+  private final DemoLogin login = new DemoLogin();
   private final HttpServer server;
   private final ExecutorService workers = Executors.newFixedThreadPool(8);
 

@@ -68,7 +68,7 @@ final class YamlItems implements Items {
       JsonNode value = start == null ? null : read(start, 1);
       Event second = start == null ? null : nextValue(false);
       if (second != null) {
-        throw wrong(second, "a second document starts here; a recipe file holds one query");
+        throw wrong(second, "a second document starts here; this file holds only one");
       }
       return value;
     } catch (YAMLException e) {
@@ -104,7 +104,8 @@ final class YamlItems implements Items {
     if (start instanceof AliasEvent) {
       Anchored anchored = anchors.get(anchor);
       if (anchored == null) {
-        throw wrong(start, "*" + anchor + " names no anchor; if it is text, put it in quotes");
+        throw wrong(
+            start, "the value that starts with * names no anchor; if it is text, put it in quotes");
       }
       values += anchored.values();
       node = anchored.node().deepCopy();
@@ -162,7 +163,7 @@ final class YamlItems implements Items {
     String tag = scalar.getTag();
     if (tag != null && !tag.startsWith("tag:yaml.org,")) {
       throw wrong(
-          scalar, "YAML reads " + UserObject.shorten(tag) + " as a tag; put the value in quotes");
+          scalar, "YAML reads a value that starts with ! as a tag; put the value in quotes");
     }
     if (!scalar.isPlain() || (tag != null && tag.endsWith(":str"))) {
       return TextNode.valueOf(text);

@@ -32,6 +32,10 @@ public final class InputOptions {
   @Option(names = "--id", paramLabel = "COLUMN", description = "The column that holds each id.")
   @Nullable String idColumn;
 
+  public boolean namesIds() {
+    return idColumn != null;
+  }
+
   public Inputs inputs() {
     return new Inputs(inputs, loops, template, idColumn, System.in)
         .warningTo(Terminal.STDERR::line);

@@ -9,6 +9,7 @@ import dev.weir.cli.input.RecipeFile;
 import dev.weir.event.EventKey;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
+import dev.weir.event.Priority;
 import dev.weir.query.Query;
 import dev.weir.step.Steps;
 import java.nio.file.Path;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** The query, steps and page limit for events that name none. */
+/** The query, steps, page limit and priority for events that name none. */
 public final class QueryOptions {
   @Spec(Spec.Target.MIXEE)
   CommandSpec command;
@@ -47,6 +48,12 @@ public final class QueryOptions {
       paramLabel = "N",
       description = "The most pages that one event may load. Default: 100000; 1 in try.")
   public @Nullable Integer maxPages;
+
+  @Option(
+      names = "--priority",
+      paramLabel = "LEVEL",
+      description = "high, normal or low. Default: normal.")
+  @Nullable Priority priority;
 
   /** The compiled query, if one is given. One on the command line wins over the environment's. */
   public @Nullable Query query() {
@@ -99,6 +106,9 @@ public final class QueryOptions {
     ObjectNode options = Json.object();
     if (!steps.isEmpty()) {
       steps.forEach(options.putArray(EventKey.STEPS.json())::add);
+    }
+    if (priority != null) {
+      options.put(EventKey.PRIORITY.json(), priority.json());
     }
     if (maxPages != null && maxPages < 1) {
       throw new InputException("--max-pages must be 1 or more");

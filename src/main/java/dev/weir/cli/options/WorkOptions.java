@@ -2,17 +2,22 @@ package dev.weir.cli.options;
 
 import dev.weir.cli.input.InputException;
 import dev.weir.cli.input.RecipeFile;
+import dev.weir.cli.input.SitesFile;
 import dev.weir.cli.output.Terminal;
 import dev.weir.cli.process.Logs;
 import dev.weir.event.Request;
 import dev.weir.fetch.http.FetchLimits;
 import dev.weir.fetch.http.FetchSettings;
 import dev.weir.fetch.http.Fetcher;
+import dev.weir.fetch.net.Proxies;
 import dev.weir.frontier.pace.Politeness;
 import dev.weir.job.PageTask;
 import dev.weir.job.RecordLimits;
 import dev.weir.query.Query;
 import dev.weir.runtime.WorkSettings;
+import dev.weir.site.Credentials;
+import dev.weir.site.Site;
+import dev.weir.site.Sites;
 import dev.weir.step.Steps;
 import dev.weir.url.Url;
 import java.nio.file.Path;
@@ -23,8 +28,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -113,8 +118,14 @@ public final class WorkOptions {
       names = {"-x", "--proxy"},
       paramLabel = "URL",
       description =
-          "http://, socks5:// or socks5h://, with USER:PASSWORD@ if needed. Default: http_proxy and https_proxy.")
-  @Nullable String proxy;
+          "http://, socks5:// or socks5h://, with USER:PASSWORD@ if needed. Repeat it for a pool. Default: http_proxy and https_proxy.")
+  List<String> proxies = new ArrayList<>();
+
+  @Option(
+      names = "--sites",
+      paramLabel = "FILE",
+      description = "Settings, secrets, logins and proxies for each site.")
+  @Nullable Path sites;
 
   @Option(
       names = "--cacert",
@@ -146,6 +157,9 @@ public final class WorkOptions {
   /** Set by the commands that can read a saved page. */
   public @Nullable Url baseUrl;
 
+  /** Set by {@link #check}. */
+  private @Nullable Supplier<Sites> siteSettings;
+
   /** Set by {@link #fit}. */
   private @Nullable FetchLimits fitted;
 
@@ -165,7 +179,20 @@ public final class WorkOptions {
             || (maxResult.bytes() >= RecordLimits.SMALLEST && maxResult.bytes() <= 32 * MB),
         "--max-result must be from 8KB to 32MB");
     headers(headers);
-    checkFetching(Fetcher::check);
+    checked(
+        () -> {
+          Fetcher.check(fetch(Path.of("")));
+          Site usual =
+              Site.of(
+                  new Politeness(concurrency, perHost, delay),
+                  retries,
+                  ignoreRobots,
+                  userAgent,
+                  Proxies.of(proxies, System.getenv()));
+          Sites withoutFile = new Sites(usual);
+          siteSettings =
+              sites == null ? () -> withoutFile : new SitesFile(sites, usual, System.getenv());
+        });
     if (log != null) {
       Logs.to(log, verbose);
     }
@@ -175,12 +202,36 @@ public final class WorkOptions {
    * Refuses a proxy that takes no connection, for which the run's first page would otherwise wait.
    */
   public void checkProxy(@Nullable Url first) {
-    checkFetching(settings -> Fetcher.checkProxy(settings, first));
+    Url url = first == null || first.isFile() ? null : first;
+    Proxies ways = sites().get().of(url == null ? "" : url.host()).proxies();
+    checked(
+        () ->
+            Proxies.probe(
+                url != null ? ways.of(url) : proxies.isEmpty() ? List.of() : ways.http()));
   }
 
-  private void checkFetching(Consumer<FetchSettings> check) {
+  /** A service sends {@code --header} to whichever host an event names. */
+  public void refuseCredentials() {
+    headers(headers)
+        .forEach(
+            (name, value) ->
+                require(
+                    !Credentials.isOne(name, value),
+                    "--header "
+                        + name
+                        + " would go to every host that an event names; put it under its host in a --sites file, as in example.org: {headers: {"
+                        + name
+                        + ": \"${SECRET}\"}}"));
+  }
+
+  /** A {@link SitesFile}, if there is one. */
+  public Supplier<Sites> sites() {
+    return Objects.requireNonNull(siteSettings);
+  }
+
+  private static void checked(Runnable check) {
     try {
-      check.accept(fetch(Path.of("")));
+      check.run();
     } catch (IllegalArgumentException e) {
       throw new InputException(String.valueOf(e.getMessage()));
     }
@@ -205,24 +256,14 @@ public final class WorkOptions {
   public FetchSettings fetch(Path scratch) {
     FetchLimits limits = fitted != null ? fitted : FetchLimits.ample(concurrency);
     return new FetchSettings(
-        timeout,
-        maxBody.bytes(),
-        limits,
-        userAgent,
-        allowNetworks,
-        proxy,
-        System.getenv(),
-        cacert,
-        scratch);
+        timeout, maxBody.bytes(), limits, userAgent, allowNetworks, cacert, scratch);
   }
 
   public WorkSettings work(Path folder, Steps steps, Predicate<PageTask> trusted) {
     return new WorkSettings(
         new Politeness(concurrency, perHost, delay),
-        retries,
+        sites(),
         Objects.requireNonNullElse(outageWait, OUTAGE_WAIT),
-        !ignoreRobots,
-        userAgent,
         headers(headers),
         trusted,
         maxBody.bytes(),

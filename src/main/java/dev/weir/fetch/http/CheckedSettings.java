@@ -1,13 +1,11 @@
 package dev.weir.fetch.http;
 
 import dev.weir.fetch.net.AddressRange;
-import dev.weir.fetch.net.Proxies;
 import dev.weir.fetch.net.Tls;
 import java.util.List;
 
 /** The settings, read and checked. */
-record CheckedSettings(
-    FetchSettings settings, List<AddressRange> allowed, Proxies proxies, Tls tls) {
+record CheckedSettings(FetchSettings settings, List<AddressRange> allowed, Tls tls) {
 
   /** Throws an {@link IllegalArgumentException} that tells the user what to change. */
   static CheckedSettings of(FetchSettings settings) {
@@ -18,7 +16,6 @@ record CheckedSettings(
     return new CheckedSettings(
         settings,
         settings.allowNetworks().stream().map(AddressRange::parse).toList(),
-        Proxies.of(settings.proxy(), settings.environment()),
         new Tls(settings.cacert()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.fetch.http;
 
+import dev.weir.fetch.net.Proxy;
 import io.netty.channel.EventLoop;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -15,7 +16,7 @@ final class ConnectionPool {
   private static final long IDLE_LIFE = TimeUnit.SECONDS.toNanos(20);
 
   /** Trust is part of the key: the guard never saw the address of a trusted connection. */
-  record Key(String host, int port, boolean tls, boolean trusted) {}
+  record Key(String host, int port, boolean tls, boolean trusted, @Nullable Proxy proxy) {}
 
   private final EventLoop loop;
   private final int capacity;

@@ -101,7 +101,7 @@ public final class Cookies {
   }
 
   /** This jar after the Set-Cookie lines of a response from {@code url}. */
-  Cookies with(HttpUrl url, List<String> lines) {
+  public Cookies with(HttpUrl url, List<String> lines) {
     if (lines.isEmpty()) {
       return this;
     }

@@ -82,7 +82,7 @@ final class Dialer {
     this.url = url;
     this.key = key;
     this.exchange = exchange;
-    this.proxy = checked.proxies().of(url);
+    this.proxy = key.proxy();
   }
 
   void start() {
@@ -292,7 +292,7 @@ final class Dialer {
             after(
                 handshake,
                 () -> tunnel(connection, tunnel),
-                error -> exchange.fail(Tls.failure(peer, error))),
+                error -> exchange.fail(Tls.failure(peer, error).ofProxy())),
         error -> unconnected(connection, route, error));
   }
 
@@ -370,15 +370,16 @@ final class Dialer {
     String answer = words.replaceFirst("^.* => [^,]*, ", "");
     if (answer.matches("status: 40[17].*|authStatus.*|unexpected authMethod.*")) {
       return FetchFailures.lasting(
-          Reason.CONNECT,
-          proxy
-              + " wants a valid user name and password; check "
-              + Objects.requireNonNull(proxy).setting());
+              Reason.CONNECT,
+              proxy
+                  + " wants a valid user name and password; check "
+                  + Objects.requireNonNull(proxy).setting())
+          .ofProxy();
     }
     boolean lasting = answer.matches("status: (40[0-5]|FORBIDDEN).*");
     String message = proxy + " did not connect to " + server() + " (" + answer + ")";
     return lasting
-        ? FetchFailures.lasting(Reason.CONNECT, message)
+        ? FetchFailures.lasting(Reason.CONNECT, message).ofProxy()
         : FetchFailures.passing(Reason.CONNECT, message);
   }
 

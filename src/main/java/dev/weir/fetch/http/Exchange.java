@@ -103,7 +103,7 @@ final class Exchange {
     } else {
       setTimer(this::expire, timeout.toNanos(), TimeUnit.NANOSECONDS);
       url = RequestBytes.target(fetch);
-      request = RequestBytes.request(fetch, url, checked);
+      request = RequestBytes.request(fetch, url, checked.settings().userAgent());
       Connection idle = fetchLoop.pool().take(key());
       if (idle != null && isRepeatable()) {
         send(idle);
@@ -130,7 +130,8 @@ final class Exchange {
 
   private ConnectionPool.Key key() {
     HttpUrl http = url.http();
-    return new ConnectionPool.Key(http.host(), http.port(), http.isHttps(), fetch.trusted());
+    return new ConnectionPool.Key(
+        http.host(), http.port(), http.isHttps(), fetch.trusted(), fetch.proxy());
   }
 
   private boolean isRepeatable() {
@@ -332,7 +333,8 @@ final class Exchange {
             status,
             failure.blame(),
             failure.repeatable() && repeatable,
-            failure.retryAfter());
+            failure.retryAfter(),
+            failure.byProxy());
   }
 
   private void end(boolean reusable) {

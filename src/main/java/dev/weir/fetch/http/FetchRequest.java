@@ -1,7 +1,10 @@
 package dev.weir.fetch.http;
 
 import dev.weir.event.Request;
+import dev.weir.fetch.net.Proxy;
 import dev.weir.url.Url;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One request, with no redirect followed and no retry.
@@ -10,6 +13,8 @@ import dev.weir.url.Url;
  * @param trusted the user named this host or file, so the address guard lets it pass
  * @param delivery how the body is wanted
  * @param documentsOnly skip the body if its Content-Type says image, PDF, archive or the like
+ * @param retryStatus statuses that may pass, beside 408, 429 and 5xx
+ * @param proxy null to connect directly
  */
 public record FetchRequest(
     Url url,
@@ -17,10 +22,39 @@ public record FetchRequest(
     Cookies cookies,
     boolean trusted,
     Delivery delivery,
-    boolean documentsOnly) {
+    boolean documentsOnly,
+    Set<Integer> retryStatus,
+    @Nullable Proxy proxy) {
 
-  public FetchRequest with(Request other, boolean isTrusted) {
-    return new FetchRequest(url, other, cookies, isTrusted, delivery, documentsOnly);
+  /** A request as it enters the chain, which decides on trust and the proxy. */
+  public static FetchRequest of(
+      Url url,
+      Request request,
+      Cookies cookies,
+      Delivery delivery,
+      boolean documentsOnly,
+      Set<Integer> retryStatus) {
+    return new FetchRequest(
+        url, request, cookies, false, delivery, documentsOnly, retryStatus, null);
+  }
+
+  public FetchRequest with(Url target, Request other, Cookies jar) {
+    return new FetchRequest(
+        target, other, jar, trusted, delivery, documentsOnly, retryStatus, proxy);
+  }
+
+  public FetchRequest with(Request other) {
+    return with(url, other, cookies);
+  }
+
+  public FetchRequest with(Delivery other) {
+    return new FetchRequest(
+        url, request, cookies, trusted, other, documentsOnly, retryStatus, proxy);
+  }
+
+  public FetchRequest via(@Nullable Proxy through, boolean isTrusted) {
+    return new FetchRequest(
+        url, request, cookies, isTrusted, delivery, documentsOnly, retryStatus, through);
   }
 
   /** How a body is wanted. */

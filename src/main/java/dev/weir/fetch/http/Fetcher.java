@@ -4,11 +4,8 @@ import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.body.BodyBudget;
 import dev.weir.fetch.net.DnsCache;
-import dev.weir.fetch.net.Proxies;
-import dev.weir.fetch.net.Proxy;
 import dev.weir.fetch.net.Resolver;
 import dev.weir.fetch.net.Sockets;
-import dev.weir.url.Url;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.concurrent.EventExecutor;
@@ -17,7 +14,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes single HTTP/1.1 requests on a few event loops. It follows no redirect and sets no pace: the
@@ -115,21 +111,6 @@ public final class Fetcher implements AutoCloseable {
             result.completeExceptionally(new FetchException(FetchFailures.unmade(e)));
           }
         });
-  }
-
-  /**
-   * Tries whether the proxy for a URL, if there is one, takes a connection, and blocks meanwhile.
-   * Requests wait for a proxy that is down, so a caller can use this to report a mistyped one at
-   * once.
-   *
-   * @throws IllegalArgumentException if it does not
-   */
-  public static void checkProxy(FetchSettings settings, @Nullable Url url) {
-    Proxies proxies = Proxies.of(settings.proxy(), settings.environment());
-    Proxy proxy = settings.proxy() != null ? proxies.http() : url == null ? null : proxies.of(url);
-    if (proxy != null) {
-      proxy.probe();
-    }
   }
 
   /** The bytes of memory that bodies hold now. */

@@ -50,10 +50,10 @@ final class RequestBytes {
   }
 
   /** Throws a {@link Fault} for a header that cannot be sent as it is. */
-  static byte[] request(FetchRequest fetch, Url target, CheckedSettings checked) {
+  static byte[] request(FetchRequest fetch, Url target, String userAgent) {
     Request request = fetch.request();
     HttpUrl url = target.http();
-    Proxy proxy = checked.proxies().of(target);
+    Proxy proxy = fetch.proxy();
     boolean forwarded = proxy != null && proxy.forwards(url);
     String host = url.host().indexOf(':') < 0 ? url.host() : "[" + url.host() + "]";
     String authority =
@@ -70,7 +70,7 @@ final class RequestBytes {
         .append(query == null ? "" : "?" + query)
         .append(" HTTP/1.1\r\n");
     head.preset("Host", authority);
-    head.preset("User-Agent", checked.settings().userAgent());
+    head.preset("User-Agent", userAgent);
     head.preset("Accept", "*/*");
     head.preset("Accept-Encoding", Decoding.ACCEPTED);
     String credentials = target.credentials();

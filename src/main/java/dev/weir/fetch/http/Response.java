@@ -7,6 +7,7 @@ import dev.weir.event.Request;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.body.ResponseBody;
+import dev.weir.fetch.net.Proxy;
 import dev.weir.url.Refresh;
 import dev.weir.url.Url;
 import io.netty.handler.codec.DateFormatter;
@@ -105,10 +106,18 @@ public record Response(
     }
     // The server's own phrase is its text, not Weir's: it could echo a secret.
     String name = HttpResponseStatus.valueOf(status).reasonPhrase().replaceFirst(" \\(\\d+\\)", "");
-    String hint =
-        status == 407
-            ? "; check the user name and password in --proxy or http_proxy"
-            : REDIRECTS.contains(status) ? ", but named no Location" : "";
+    Proxy proxy = request.proxy();
+    if (status == 407 && proxy != null && proxy.forwards(url.http())) {
+      return failure(
+              Reason.HTTP_STATUS,
+              proxy
+                  + " answered 407 "
+                  + name
+                  + "; check the user name and password in "
+                  + proxy.setting())
+          .ofProxy();
+    }
+    String hint = REDIRECTS.contains(status) ? ", but named no Location" : "";
     return failure(Reason.HTTP_STATUS, "the server answered " + status + " " + name + hint);
   }
 
@@ -127,7 +136,11 @@ public record Response(
 
   private FetchFailure failure(Reason reason, String message) {
     boolean mayPass =
-        reason == Reason.CHALLENGE || status == 408 || status == 429 || status / 100 == 5;
+        reason == Reason.CHALLENGE
+            || status == 408
+            || status == 429
+            || status / 100 == 5
+            || request.retryStatus().contains(status);
     return new FetchFailure(
         reason,
         message,

@@ -6,22 +6,37 @@ import java.net.InetAddress;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Says which proxy a request goes through. {@code --proxy} takes every request. Without it, the
- * variables that curl reads decide.
+ * Says which proxies a request may go through. Those of a site or of {@code --proxy} take every
+ * request. Without them, the variables that curl reads decide.
  *
  * @param direct the entries of {@code no_proxy}
  */
-public record Proxies(@Nullable Proxy http, @Nullable Proxy https, List<String> direct) {
+public record Proxies(List<Proxy> http, List<Proxy> https, List<String> direct) {
+  /** More would hold up the start of a run for too long. */
+  private static final int MOST_PROBED = 5;
+
+  /** An empty pool connects directly. */
+  public static Proxies of(List<Proxy> pool) {
+    return new Proxies(List.copyOf(pool), List.copyOf(pool), List.of());
+  }
+
   /** Throws an {@link IllegalArgumentException} that tells the user what to change. */
-  public static Proxies of(@Nullable String option, Map<String, String> environment) {
-    if (option != null) {
-      Proxy proxy = Proxy.parse(option, "--proxy");
-      return new Proxies(proxy, proxy, List.of());
+  public static Proxies of(List<String> options, Map<String, String> environment) {
+    if (options.size() > 1 && options.stream().anyMatch(String::isBlank)) {
+      throw new IllegalArgumentException(
+          "--proxy: an empty one means no proxy, so it cannot be part of a pool; remove it");
+    } else if (!options.isEmpty()) {
+      return of(
+          options.stream()
+              .map(option -> Proxy.parse(option, "--proxy"))
+              .filter(Objects::nonNull)
+              .distinct()
+              .toList());
     }
     String direct = first(environment, "no_proxy", "NO_PROXY").map(environment::get).orElse("");
     // HTTP_PROXY is not read, because a CGI request can set it.
@@ -31,10 +46,9 @@ public record Proxies(@Nullable Proxy http, @Nullable Proxy https, List<String> 
         List.of(direct.toLowerCase(Locale.ROOT).split("[\\s,]+")));
   }
 
-  private static @Nullable Proxy named(Map<String, String> environment, String... names) {
-    return first(environment, names)
-        .map(name -> Proxy.parse(environment.get(name), name))
-        .orElse(null);
+  private static List<Proxy> named(Map<String, String> environment, String... names) {
+    return first(environment, names).map(name -> Proxy.parse(environment.get(name), name)).stream()
+        .toList();
   }
 
   private static Optional<String> first(Map<String, String> environment, String... names) {
@@ -43,12 +57,31 @@ public record Proxies(@Nullable Proxy http, @Nullable Proxy https, List<String> 
         .findFirst();
   }
 
-  /** Null if the request goes directly. */
-  public @Nullable Proxy of(Url url) {
-    Proxy proxy = url.isFile() ? null : url.http().isHttps() ? https : http;
-    return proxy == null || direct.stream().anyMatch(entry -> covers(entry, url.host()))
-        ? null
-        : proxy;
+  /** Empty if the request goes directly. */
+  public List<Proxy> of(Url url) {
+    List<Proxy> pool = url.isFile() ? List.of() : url.http().isHttps() ? https : http;
+    return !pool.isEmpty() && direct.stream().anyMatch(entry -> covers(entry, url.host()))
+        ? List.of()
+        : pool;
+  }
+
+  /**
+   * Tries whether any proxy of a pool takes a connection, and blocks meanwhile. Requests wait for
+   * proxies that are down, so a caller can use this to report a mistyped one at once.
+   *
+   * @throws IllegalArgumentException if none does
+   */
+  public static void probe(List<Proxy> pool) {
+    for (int i = 0; i < Math.min(MOST_PROBED, pool.size()); i++) {
+      try {
+        pool.get(i).probe();
+        return;
+      } catch (IllegalArgumentException e) {
+        if (i == pool.size() - 1) {
+          throw e;
+        }
+      }
+    }
   }
 
   /**

@@ -122,14 +122,15 @@ public record Proxy(
   /** No page can be loaded without the proxy, so its absence is no page's fault. */
   public FetchFailure unreachable(String why) {
     return FetchFailures.own(
-        Reason.CONNECT,
-        "cannot connect to "
-            + this
-            + ": "
-            + why
-            + "; check "
-            + setting
-            + ", and that the proxy is running");
+            Reason.CONNECT,
+            "cannot connect to "
+                + this
+                + ": "
+                + why
+                + "; check "
+                + setting
+                + ", and that the proxy is running")
+        .ofProxy();
   }
 
   /** Leaves out the credentials. */

@@ -1,8 +1,6 @@
 package dev.weir.frontier.pace;
 
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** One host in a {@link HostScheduler}: its waiting work and its pace. Times are in nanoseconds. */
@@ -18,7 +16,7 @@ public final class HostPace<T> {
 
   final String host;
   final long serial;
-  final Deque<Slot<T>> waiting = new ArrayDeque<>(2);
+  final WaitingSlots<T> waiting = new WaitingSlots<>();
   final Availability availability = new Availability();
   int running;
   int backingOff;
@@ -36,8 +34,8 @@ public final class HostPace<T> {
 
   long crawlDelay;
 
-  private final int perHost;
-  private final long delay;
+  int perHost;
+  long delay;
   private long lastStart = NEVER;
   private long startBefore = NEVER;
   private long pausedUntil = NEVER;

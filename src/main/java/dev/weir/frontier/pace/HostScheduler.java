@@ -4,18 +4,17 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which request of an instance may start now. Hosts are served round-robin, and a host that
- * must wait holds no slot meanwhile. Not thread-safe: {@link Dispatcher} holds the lock.
+ * Decides which request of an instance may start now. Hosts are served round-robin within the
+ * highest priority that each has waiting, and a host that must wait holds no slot meanwhile. Not
+ * thread-safe: {@link Dispatcher} holds the lock.
  */
 public final class HostScheduler<T> {
   /** For how many hosts with no work the pace is still remembered. */
@@ -29,8 +28,8 @@ public final class HostScheduler<T> {
 
   private final Politeness politeness;
   private final LongSupplier nanos;
-  private final Set<HostPace<T>> ready = new LinkedHashSet<>();
-  private final Set<HostPace<T>> readyTimingOut = new LinkedHashSet<>();
+  private final PriorityLine<HostPace<T>> ready = new PriorityLine<>();
+  private final PriorityLine<HostPace<T>> readyTimingOut = new PriorityLine<>();
   private final NavigableSet<HostPace<T>> sleeping =
       new TreeSet<>(
           Comparator.<HostPace<T>>comparingLong(p -> p.wakeAt).thenComparingLong(p -> p.serial));
@@ -86,18 +85,18 @@ public final class HostScheduler<T> {
     }
   }
 
-  public Slot<T> add(HostPace<T> pace, T work) {
-    Slot<T> slot = new Slot<>(pace, serials++, work);
-    pace.waiting.addLast(slot);
-    if (pace.waiting.size() == 1) {
+  public Slot<T> add(HostPace<T> pace, LanePace<T> lane, T work) {
+    Slot<T> slot = new Slot<>(pace, lane, serials++, work);
+    pace.waiting.add(slot, false);
+    if (lane.waiting.size() == 1) {
       schedule(pace);
     }
     return slot;
   }
 
-  /** Adds work ahead of its host's other work, after a wait. */
-  public Slot<T> addFirst(HostPace<T> pace, T work, Duration wait) {
-    Slot<T> slot = new Slot<>(pace, serials++, work);
+  /** Adds work ahead of its lane's other work, after a wait. */
+  public Slot<T> addFirst(HostPace<T> pace, LanePace<T> lane, T work, Duration wait) {
+    Slot<T> slot = new Slot<>(pace, lane, serials++, work);
     again(slot, wait);
     return slot;
   }
@@ -116,13 +115,13 @@ public final class HostScheduler<T> {
     if (running >= politeness.concurrency()) {
       return null;
     }
-    Set<HostPace<T>> hosts = timingOutMayStart(now) ? readyTimingOut : ready;
-    if (hosts.isEmpty()) {
+    PriorityLine<HostPace<T>> hosts = timingOutMayStart(now) ? readyTimingOut : ready;
+    HostPace<T> pace = hosts.first();
+    if (pace == null) {
       return null;
     }
-    HostPace<T> pace = hosts.iterator().next();
-    hosts.remove(pace);
-    Slot<T> slot = pace.waiting.removeFirst();
+    hosts.served(pace);
+    Slot<T> slot = pace.waiting.take();
     slot.state = Slot.State.RUNNING;
     slot.startedTimingOut = pace.timingOut;
     slot.startedAt = now;
@@ -172,11 +171,11 @@ public final class HostScheduler<T> {
     schedule(pace);
   }
 
-  /** Puts a released slot back ahead of its host's other work, after a wait. */
+  /** Puts a released slot back ahead of its lane's other work, after a wait. */
   public void again(Slot<T> slot, Duration wait) {
     if (wait.isZero()) {
       slot.state = Slot.State.WAITING;
-      slot.pace.waiting.addFirst(slot);
+      slot.pace.waiting.add(slot, true);
       schedule(slot.pace);
     } else {
       slot.state = Slot.State.BACKING_OFF;
@@ -253,6 +252,15 @@ public final class HostScheduler<T> {
     }
   }
 
+  /** Gives a host its site's limits, in place of those of the instance. */
+  public void limit(HostPace<T> pace, int perHost, Duration delay) {
+    if (!pace.host.isEmpty() && (pace.perHost != perHost || pace.delay != delay.toNanos())) {
+      pace.perHost = perHost;
+      pace.delay = delay.toNanos();
+      schedule(pace);
+    }
+  }
+
   public void crawlDelay(HostPace<T> pace, Duration delay) {
     if (pace.crawlDelay != delay.toNanos()) {
       pace.crawlDelay = delay.toNanos();
@@ -284,11 +292,11 @@ public final class HostScheduler<T> {
       sleeping.remove(pace);
     }
     (pace.timingOut ? ready : readyTimingOut).remove(pace);
-    Set<HostPace<T>> line = pace.timingOut ? readyTimingOut : ready;
+    PriorityLine<HostPace<T>> line = pace.timingOut ? readyTimingOut : ready;
     if (!pace.wantsSlot()) {
       line.remove(pace);
     } else if (pace.readyAt() <= nanos.getAsLong()) {
-      line.add(pace);
+      line.add(pace, pace.waiting.highest());
     } else {
       line.remove(pace);
       pace.wakeAt = pace.readyAt();

@@ -13,6 +13,7 @@ public final class Slot<T> {
   }
 
   final HostPace<T> pace;
+  final LanePace<T> lane;
   final long serial;
   private final T work;
   State state = State.WAITING;
@@ -20,8 +21,9 @@ public final class Slot<T> {
   long startedAt;
   boolean startedTimingOut;
 
-  Slot(HostPace<T> pace, long serial, T work) {
+  Slot(HostPace<T> pace, LanePace<T> lane, long serial, T work) {
     this.pace = pace;
+    this.lane = lane;
     this.serial = serial;
     this.work = work;
   }

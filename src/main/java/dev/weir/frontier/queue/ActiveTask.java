@@ -1,6 +1,7 @@
 package dev.weir.frontier.queue;
 
 import dev.weir.frontier.pace.HostPace;
+import dev.weir.frontier.pace.LanePace;
 import dev.weir.job.Task;
 import dev.weir.job.TaskRecords;
 import java.util.concurrent.CancellationException;
@@ -16,7 +17,7 @@ public final class ActiveTask {
   @SuppressWarnings("StaticAssignmentOfThrowable") // Only a signal; its stack trace is never read.
   private static final CancellationException STOPPED = new CancellationException();
 
-  final HostQueue queue;
+  final Lane lane;
   final long sequence;
   final int weight;
   private final Task stored;
@@ -28,13 +29,8 @@ public final class ActiveTask {
   private record Wait(CompletableFuture<?> future, @Nullable Task resumeAs) {}
 
   ActiveTask(
-      HostQueue queue,
-      HostPace<Runnable> host,
-      long sequence,
-      Task stored,
-      int weight,
-      Outbox outbox) {
-    this.queue = queue;
+      Lane lane, HostPace<Runnable> host, long sequence, Task stored, int weight, Outbox outbox) {
+    this.lane = lane;
     this.host = host;
     this.sequence = sequence;
     this.stored = stored;
@@ -48,6 +44,10 @@ public final class ActiveTask {
 
   public HostPace<Runnable> host() {
     return host;
+  }
+
+  public LanePace<Runnable> lane() {
+    return lane.pace;
   }
 
   /** Sends the task's last records. Only the first call counts. It never blocks. */

@@ -1,5 +1,6 @@
 package dev.weir.frontier.queue;
 
+import dev.weir.event.Priority;
 import dev.weir.frontier.pace.WaitReason;
 import dev.weir.job.Cancel;
 import dev.weir.job.DamagedTask;
@@ -90,14 +91,18 @@ public final class FetchStage implements AutoCloseable {
       send(task, ending);
       return;
     }
-    HostQueue queue = queues.get(task.queue());
-    if (queue.size++ == 0) {
-      queue.since = task.job().timestamp();
-    }
-    long sequence = queue.tail++;
+    HostQueue queue = queues.get(task.queue(), task.job().options().priority() == Priority.HIGH);
+    Lane lane = queue.laneFor(task);
+    lane.size++;
+    long sequence = lane.tail++;
     table.put(queue.taskKey(sequence), record);
-    windows.offer(queue, sequence, task, record.length);
+    windows.offer(lane, sequence, task, record.length);
     windows.update(queue);
+  }
+
+  /** Whether this key of the table holds a task, as a {@link FrontierRecord}. */
+  public static boolean isTaskKey(byte[] key) {
+    return key[0] == HostQueue.TASKS[0];
   }
 
   /** Whether {@link #tick} may have something to do before the next {@link #accept}. */
@@ -141,10 +146,10 @@ public final class FetchStage implements AutoCloseable {
   @Override
   public void close() {
     for (HostQueue queue : queues.resident()) {
-      queue.live.values().forEach(ActiveTask::markCancelled);
+      queue.live().forEach(ActiveTask::markCancelled);
     }
     for (HostQueue queue : queues.resident()) {
-      queue.live.values().forEach(ActiveTask::cancel);
+      queue.live().forEach(ActiveTask::cancel);
       windows.closePace(queue);
     }
     outbox.close();
@@ -184,27 +189,28 @@ public final class FetchStage implements AutoCloseable {
   /** Ignores a post from a task that has left its window, so that no task can end twice. */
   private void receive(Outbox.Post post) {
     ActiveTask active = post.task();
-    HostQueue queue = active.queue;
-    if (active.equals(queue.live.get(active.sequence))) {
+    HostQueue queue = active.lane.queue;
+    if (active.equals(active.lane.live.get(active.sequence))) {
       send(active.stored(), post.records());
       if (post.progress() != null) {
         table.put(queue.taskKey(active.sequence), post.progress().toBytes());
       } else if (post.records().last()) {
-        remove(queue, active.sequence);
+        remove(active.lane, active.sequence);
       }
       changed.add(queue);
     }
   }
 
   private void cancel(byte[] key, Task task) {
-    HostQueue queue = queues.get(HostQueue.nameInTaskKey(key));
+    HostQueue queue = queues.get(HostQueue.nameInTaskKey(key), false);
     long sequence = HostQueue.sequenceInTaskKey(key);
-    ActiveTask active = queue.live.get(sequence);
+    Lane lane = Objects.requireNonNull(queue.lane(Lane.numberOf(sequence)));
+    ActiveTask active = lane.live.get(sequence);
     if (active != null) {
       active.cancel();
     }
     send(task, Objects.requireNonNull(ending(task)));
-    remove(queue, sequence);
+    remove(lane, sequence);
     if (queues.isResident(queue)) {
       changed.add(queue);
     } else {
@@ -219,13 +225,15 @@ public final class FetchStage implements AutoCloseable {
     }
   }
 
-  private void remove(HostQueue queue, long sequence) {
-    table.delete(queue.taskKey(sequence));
-    ActiveTask active = queue.live.get(sequence);
+  private void remove(Lane lane, long sequence) {
+    table.delete(lane.queue.taskKey(sequence));
+    ActiveTask active = lane.live.get(sequence);
     if (active != null) {
       windows.remove(active);
-      queue.since = active.stored().job().timestamp();
+      lane.since = active.stored().job().timestamp();
     }
-    queue.size--;
+    if (--lane.size == 0) {
+      lane.queue.lanes.remove(lane);
+    }
   }
 }

@@ -1,21 +1,25 @@
 package dev.weir.frontier.queue;
 
+import dev.weir.event.Priority;
 import dev.weir.frontier.pace.HostPace;
 import dev.weir.frontier.pace.HostState;
+import dev.weir.job.Job;
+import dev.weir.job.PageTask;
+import dev.weir.job.Task;
 import dev.weir.store.StoredFormat;
 import dev.weir.store.Version1;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.NavigableMap;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One host's durable queue. Its tasks are stored under consecutive numbers from {@code head} to
- * {@code tail}, so that a point read finds the next. Tasks finish out of order and leave gaps. For
- * the stream thread alone.
+ * One host's durable queue, in {@link Lane}s that take turns. The pages that events name share one
+ * lane for each priority, and each crawl has a lane for the pages that it finds, so that it holds
+ * up nothing else. For the stream thread alone.
  */
 final class HostQueue {
   static final byte[] QUEUES = {'q'};
@@ -25,25 +29,16 @@ final class HostQueue {
       new StoredFormat<>(Stored.class, Version1::backlog);
   private static final long LONG_PAUSE = Duration.ofSeconds(2).toNanos();
 
+  /** For each priority. All lanes are stored in one value, which is written after every change. */
+  private static final int MOST_CRAWLS = 16;
+
   final String name;
-  final NavigableMap<Long, ActiveTask> live = new TreeMap<>();
-  long tail;
-  long size;
 
-  /** The number of the next task to bring into memory. */
-  long loaded;
-
-  /** About when its oldest event was produced. */
-  long since;
+  /** None is empty. */
+  final List<Lane> lanes = new ArrayList<>(1);
 
   /** Its pace when it was last saved. */
   HostState host = HostState.NEW;
-
-  /** It waits in the line of {@link QueueWindows}. */
-  boolean inLine;
-
-  /** It has loaded a task since it came into memory. */
-  boolean served;
 
   /** Its key among the sleeping queues of {@link QueueWindows}. */
   long wakeAt;
@@ -51,18 +46,93 @@ final class HostQueue {
   /** Null until it first wants to start a task. */
   @Nullable HostPace<Runnable> pace;
 
-  private record Stored(long head, long tail, long size, long since, @Nullable HostState host) {}
+  /** The first four are those of lane 0, which most queues never go beyond. */
+  private record Stored(
+      long head,
+      long tail,
+      long size,
+      long since,
+      @Nullable HostState host,
+      List<Lane.Stored> otherLanes) {}
 
   HostQueue(String name, byte @Nullable [] bytes) {
     this.name = name;
     if (bytes != null) {
       Stored stored = FORMAT.read(bytes);
-      loaded = stored.head();
-      tail = stored.tail();
-      size = stored.size();
-      since = stored.since();
+      if (stored.size() > 0) {
+        lanes.add(
+            new Lane(
+                this,
+                new Lane.Stored(
+                    Priority.NORMAL,
+                    0,
+                    stored.head(),
+                    stored.tail(),
+                    stored.size(),
+                    stored.since())));
+      }
+      stored.otherLanes().forEach(lane -> lanes.add(new Lane(this, lane)));
       host = Objects.requireNonNullElse(stored.host(), HostState.NEW);
     }
+  }
+
+  /**
+   * The lane that a task joins, which may be new. Past {@link #MOST_CRAWLS}, a crawl shares the
+   * shortest.
+   */
+  Lane laneFor(Task task) {
+    Job job = task.job();
+    Priority priority = job.options().priority();
+    boolean found = task instanceof PageTask page && page.root() == null;
+    long crawl = found ? (job.position() << 16) + job.partition() + 1 : 0;
+    Lane shortest = null;
+    int crawls = 0;
+    for (Lane lane : lanes) {
+      if (lane.priority == priority && lane.crawl == crawl) {
+        return lane;
+      } else if (lane.priority == priority && lane.crawl != 0) {
+        crawls++;
+        shortest = shortest == null || lane.size < shortest.size ? lane : shortest;
+      }
+    }
+    if (found && crawls >= MOST_CRAWLS) {
+      return Objects.requireNonNull(shortest);
+    }
+    int number = found || priority != Priority.NORMAL ? 1 : 0;
+    while (lane(number) != null) {
+      number++;
+    }
+    Lane lane = new Lane(this, Lane.Stored.empty(number, priority, crawl));
+    lane.since = job.timestamp();
+    lanes.add(lane);
+    return lane;
+  }
+
+  @Nullable Lane lane(int number) {
+    for (Lane lane : lanes) {
+      if (lane.number() == number) {
+        return lane;
+      }
+    }
+    return null;
+  }
+
+  long size() {
+    return lanes.stream().mapToLong(lane -> lane.size).sum();
+  }
+
+  boolean hasLive() {
+    for (Lane lane : lanes) {
+      if (!lane.live.isEmpty()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A copy of the tasks that are in memory. */
+  List<ActiveTask> live() {
+    return lanes.stream().flatMap(lane -> lane.live.values().stream()).toList();
   }
 
   /** Whether its host may get no request for so long that its tasks should leave memory. */
@@ -75,18 +145,28 @@ final class HostQueue {
     return host.notBefore() - LONG_PAUSE / 2;
   }
 
-  boolean hasUnloaded() {
-    return size > live.size();
-  }
-
   long oldest() {
-    return live.isEmpty() ? since : live.firstEntry().getValue().stored().job().timestamp();
+    return lanes.stream().mapToLong(Lane::oldest).min().orElse(Long.MAX_VALUE);
   }
 
   byte[] toBytes() {
-    long head = live.isEmpty() ? loaded : Math.min(loaded, live.firstKey());
+    Lane.Stored first = Lane.Stored.empty(0, Priority.NORMAL, 0);
+    List<Lane.Stored> others = new ArrayList<>(0);
+    for (Lane lane : lanes) {
+      if (lane.number() == 0) {
+        first = lane.stored();
+      } else {
+        others.add(lane.stored());
+      }
+    }
     return FORMAT.write(
-        new Stored(head, tail, size, oldest(), host.equals(HostState.NEW) ? null : host));
+        new Stored(
+            first.head(),
+            first.tail(),
+            first.size(),
+            first.since(),
+            host.equals(HostState.NEW) ? null : host,
+            others));
   }
 
   static byte[] key(String name) {

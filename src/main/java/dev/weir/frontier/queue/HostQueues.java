@@ -38,13 +38,18 @@ final class HostQueues {
     this.capacity = capacity;
   }
 
-  /** The queue of this name, which may be new and may not be resident. Save it after a change. */
-  HostQueue get(String name) {
+  /**
+   * The queue of this name, which may be new and may not be resident. Save it after a change.
+   *
+   * @param urgent it is about to get a task that should not wait for the scan
+   */
+  HostQueue get(String name, boolean urgent) {
     HostQueue queue = resident.get(name);
     if (queue == null) {
       queue = new HostQueue(name, table.get(HostQueue.key(name)));
       // The last fifth is the scan's, or a stream of new hosts could keep it from ever moving on.
-      if (resident.size() < capacity.getAsLong() * 4 / 5) {
+      // Urgent queues may go beyond the capacity, and others then leave to make up for it.
+      if (resident.size() < capacity.getAsLong() * (urgent ? 6 : 4) / 5) {
         resident.put(name, queue);
       }
     }
@@ -60,7 +65,7 @@ final class HostQueues {
    * deleted.
    */
   boolean save(HostQueue queue, long now) {
-    if (queue.size == 0 && !queue.isPaused(now)) {
+    if (queue.lanes.isEmpty() && !queue.isPaused(now)) {
       table.delete(HostQueue.key(queue.name));
       forget(queue);
       return false;
@@ -150,13 +155,13 @@ final class HostQueues {
   }
 
   QueueSummary summary(Function<HostQueue, WaitReason> why) {
-    Comparator<HostQueue> bySize = Comparator.comparingLong(queue -> queue.size);
+    Comparator<HostQueue> bySize = Comparator.comparingLong(HostQueue::size);
     PriorityQueue<HostQueue> largest = new PriorityQueue<>(bySize);
     long waiting = 0;
     long oldest = Long.MAX_VALUE;
     for (HostQueue queue : resident.values()) {
-      if (queue.size > 0) {
-        waiting += queue.size;
+      if (!queue.lanes.isEmpty()) {
+        waiting += queue.size();
         oldest = Math.min(oldest, queue.oldest());
         largest.add(queue);
       }
@@ -169,7 +174,7 @@ final class HostQueues {
         oldest,
         largest.stream()
             .sorted(bySize.reversed())
-            .map(b -> new QueueSummary.Host(b.name, b.size, why.apply(b)))
+            .map(b -> new QueueSummary.Host(b.name, b.size(), why.apply(b)))
             .toList());
   }
 }

@@ -1,18 +1,18 @@
 package dev.weir.frontier.queue;
 
+import dev.weir.event.Priority;
 import dev.weir.frontier.pace.Dispatcher;
 import dev.weir.frontier.pace.HostPace;
 import dev.weir.frontier.pace.HostScheduler;
+import dev.weir.frontier.pace.PriorityLine;
 import dev.weir.job.FrontierRecord;
 import dev.weir.job.StepTask;
 import dev.weir.job.Task;
 import dev.weir.store.Table;
-import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.Iterator;
-import java.util.List;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 
@@ -21,10 +21,10 @@ import java.util.function.Consumer;
  * window is its few tasks in memory. The host's pace sets the window's size, and all windows share
  * one budget. For the stream thread alone.
  *
- * <p>Queues with room in their window wait in one line, and load one task each time they reach its
- * front, so that all hosts are served fairly. The waiting tasks of a paused host leave memory until
- * the pause ends. If there are more hosts than fit in memory, each queue leaves memory once it has
- * been served, and the scan of {@link HostQueues} brings it back later.
+ * <p>Lanes with room in their window wait in one line for each priority, and load one task each
+ * time they reach its front, so that all hosts are served fairly. The waiting tasks of a paused
+ * host leave memory until the pause ends. If there are more hosts than fit in memory, each queue
+ * leaves memory once it has been served, and the scan of {@link HostQueues} brings it back later.
  */
 final class QueueWindows {
   /** What an active task costs in memory beyond its stored bytes. */
@@ -39,7 +39,7 @@ final class QueueWindows {
   private final HostQueues queues;
   private final Outbox outbox;
   private final Consumer<ActiveTask> starter;
-  private final Deque<HostQueue> line = new ArrayDeque<>();
+  private final PriorityLine<Lane> line = new PriorityLine<>();
   private final NavigableSet<HostQueue> sleeping =
       new TreeSet<>(Comparator.<HostQueue>comparingLong(q -> q.wakeAt).thenComparing(q -> q.name));
   private long weight;
@@ -60,13 +60,13 @@ final class QueueWindows {
   }
 
   /** Starts a task that has just been stored, if no other is ahead of it. That saves a read. */
-  void offer(HostQueue queue, long sequence, Task task, int bytes) {
+  void offer(Lane lane, long sequence, Task task, int bytes) {
     if (line.isEmpty()
-        && queue.size == queue.live.size() + 1
-        && queues.isResident(queue)
-        && hasBudget(queue)
-        && wantsMore(queue)) {
-      start(queue, sequence, task, bytes);
+        && lane.size == lane.live.size() + 1
+        && queues.isResident(lane.queue)
+        && hasBudget(lane)
+        && wantsMore(lane)) {
+      start(lane, sequence, task, bytes);
     }
   }
 
@@ -87,7 +87,7 @@ final class QueueWindows {
 
   /** Frees the memory of a task that has ended. */
   void remove(ActiveTask active) {
-    active.queue.live.remove(active.sequence);
+    active.lane.live.remove(active.sequence);
     weight -= active.weight;
   }
 
@@ -100,13 +100,13 @@ final class QueueWindows {
     for (Iterator<HostQueue> latest = sleeping.descendingIterator();
         queues.isCrowded(now) && latest.hasNext(); ) {
       HostQueue queue = latest.next();
-      if (queue.live.isEmpty()) {
+      if (!queue.hasLive()) {
         latest.remove();
         evict(queue, now);
       }
     }
     for (HostQueue queue : queues.scan(now)) {
-      if (queue.size == 0) {
+      if (queue.lanes.isEmpty()) {
         update(queue);
       } else {
         place(queue, now);
@@ -122,27 +122,41 @@ final class QueueWindows {
   }
 
   /**
-   * Serves the first queue in line, unless it must wait there for memory. One that leaves the line
-   * while it has active tasks comes back when one of them ends.
+   * Serves the first lane in line, unless it must wait there for memory. One that leaves the line
+   * while its queue has active tasks comes back when one of them ends.
    */
   private boolean takeTurn(long now) {
-    HostQueue queue = line.getFirst();
-    boolean leaves = queue.served && queues.isCrowded(now);
-    boolean wants = !leaves && queues.isResident(queue) && wantsMore(queue);
-    boolean fits = wants && hasBudget(queue);
-    if (wants && !fits && queue.live.isEmpty()) {
+    Lane lane = Objects.requireNonNull(line.first());
+    HostQueue queue = lane.queue;
+    boolean resident = queues.isResident(queue);
+    boolean leaves = lane.served && queues.isCrowded(now) && !mayStay(lane);
+    boolean wants = !leaves && resident && wantsMore(lane);
+    if (wants && hasBudget(lane)) {
+      line.served(lane);
+      loadNext(lane);
+      joinLine(lane);
+      return true;
+    } else if (wants && !queue.hasLive()) {
       return false;
     }
-    line.removeFirst();
-    queue.inLine = false;
-    if (fits) {
-      loadNext(queue);
-      joinLine(queue);
-    } else if (leaves && queue.live.isEmpty() && queues.isResident(queue)) {
+    line.remove(lane);
+    boolean othersLeft = queue.wakeAt == 0 && !queue.lanes.isEmpty();
+    if (resident && (leaves || othersLeft) && isIdle(queue)) {
       wake(queue);
       evict(queue, now);
     }
     return true;
+  }
+
+  /** Urgent lanes stay in a crowded memory, as long as they leave half of it to the others. */
+  private boolean mayStay(Lane lane) {
+    return lane.priority == Priority.HIGH
+        && line.size(Priority.HIGH) < resources.hosts().getAsLong() / 2;
+  }
+
+  private boolean isIdle(HostQueue queue) {
+    return !queue.hasLive()
+        && queue.lanes.stream().noneMatch(lane -> line.contains(lane, lane.priority));
   }
 
   private void place(HostQueue queue, long now) {
@@ -152,7 +166,7 @@ final class QueueWindows {
         queue.wakeAt = queue.dueAt();
         sleeping.add(queue);
       } else {
-        joinLine(queue);
+        queue.lanes.forEach(this::joinLine);
       }
     }
   }
@@ -164,10 +178,9 @@ final class QueueWindows {
     }
   }
 
-  private void joinLine(HostQueue queue) {
-    if (!queue.inLine && queue.hasUnloaded()) {
-      queue.inLine = true;
-      line.addLast(queue);
+  private void joinLine(Lane lane) {
+    if (lane.hasUnloaded()) {
+      line.add(lane, lane.priority);
     }
   }
 
@@ -199,60 +212,77 @@ final class QueueWindows {
     }
   }
 
-  private boolean wantsMore(HostQueue queue) {
-    return queue.hasUnloaded()
-        && queue.wakeAt == 0
-        && queue.live.size()
-            < (StepTask.isQueue(queue.name)
-                ? STEP_WINDOW
-                : dispatcher.ask(s -> s.window(pace(queue))));
+  /**
+   * Each priority has a whole window. Its lanes have equal shares, and may use what the others
+   * leave.
+   */
+  private boolean wantsMore(Lane lane) {
+    HostQueue queue = lane.queue;
+    if (!lane.hasUnloaded() || queue.wakeAt != 0) {
+      return false;
+    }
+    int window =
+        StepTask.isQueue(queue.name) ? STEP_WINDOW : dispatcher.ask(s -> s.window(pace(queue)));
+    int peers = 0;
+    int live = 0;
+    for (Lane peer : queue.lanes) {
+      if (peer.priority == lane.priority) {
+        peers++;
+        live += peer.live.size();
+      }
+    }
+    return live < window || lane.live.size() < Math.max(1, window / peers);
   }
 
   /**
    * The tasks of hosts that hang can use up the budget. A queue with no active task may therefore
-   * use up to three times the budget while request slots are free.
+   * use up to three times the budget while request slots are free, and so may the first task of an
+   * urgent lane.
    */
-  private boolean hasBudget(HostQueue queue) {
+  private boolean hasBudget(Lane lane) {
     long budget = resources.taskBytes().getAsLong();
     return weight < budget
         || (weight < 3 * budget
-            && queue.live.isEmpty()
-            && dispatcher.ask(HostScheduler::hasSpareSlots));
+            && lane.live.isEmpty()
+            && (lane.priority == Priority.HIGH
+                || (!lane.queue.hasLive() && dispatcher.ask(HostScheduler::hasSpareSlots))));
   }
 
   /** Reads past the gaps that ended tasks have left, but only so many in one call. */
-  private void loadNext(HostQueue queue) {
+  private void loadNext(Lane lane) {
     for (int reads = 0; reads < READS_AT_ONCE; reads++) {
-      long sequence = queue.loaded++;
-      byte[] record = queue.live.containsKey(sequence) ? null : table.get(queue.taskKey(sequence));
+      long sequence = lane.loaded++;
+      byte[] record =
+          lane.live.containsKey(sequence) ? null : table.get(lane.queue.taskKey(sequence));
       if (record != null) {
-        start(queue, sequence, (Task) FrontierRecord.of(record), record.length);
+        start(lane, sequence, (Task) FrontierRecord.of(record), record.length);
         return;
       }
     }
   }
 
-  private void start(HostQueue queue, long sequence, Task task, int bytes) {
+  private void start(Lane lane, long sequence, Task task, int bytes) {
     ActiveTask active =
         new ActiveTask(
-            queue, pace(queue), sequence, task, bytes + bytes / 2 + TASK_OVERHEAD, outbox);
-    queue.loaded = sequence + 1;
-    queue.served = true;
-    queue.live.put(sequence, active);
+            lane, pace(lane.queue), sequence, task, bytes + bytes / 2 + TASK_OVERHEAD, outbox);
+    lane.loaded = sequence + 1;
+    lane.served = true;
+    lane.live.put(sequence, active);
     weight += active.weight;
     starter.accept(active);
   }
 
   /** Moves a paused host's waiting tasks back to the table, with their redirects and attempts. */
   private void unload(HostQueue queue) {
-    for (ActiveTask active : List.copyOf(queue.live.values())) {
+    for (ActiveTask active : queue.live()) {
       Task resumeAs = active.suspend();
       if (resumeAs != null) {
         if (!resumeAs.equals(active.stored())) {
           table.put(queue.taskKey(active.sequence), resumeAs.toBytes());
         }
-        queue.since = queue.oldest();
-        queue.loaded = Math.min(queue.loaded, active.sequence);
+        Lane lane = active.lane;
+        lane.since = lane.oldest();
+        lane.loaded = Math.min(lane.loaded, active.sequence);
         remove(active);
       }
     }

@@ -7,7 +7,9 @@ import dev.weir.job.OutgoingRecord.Channel;
 import dev.weir.service.cluster.Cluster;
 import dev.weir.service.cluster.Offsets;
 import dev.weir.topology.TopicNames;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +21,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the committed records of the three output topics, outside any group. For one thread. */
 public final class Receiver implements AutoCloseable {
@@ -27,6 +30,8 @@ public final class Receiver implements AutoCloseable {
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Map<String, Channel> channels = new LinkedHashMap<>();
   private final List<TopicPartition> partitions;
+
+  private byte @Nullable [] wanted;
 
   /** Starts at the oldest records. */
   public Receiver(Cluster cluster, TopicNames names) {
@@ -40,6 +45,11 @@ public final class Receiver implements AutoCloseable {
     consumer.assign(partitions);
   }
 
+  /** From now on, hands over only the records with this id. */
+  public void only(String id) {
+    wanted = id.getBytes(StandardCharsets.UTF_8);
+  }
+
   public void skipToEnd() {
     consumer.endOffsets(partitions).forEach(consumer::seek);
   }
@@ -49,7 +59,9 @@ public final class Receiver implements AutoCloseable {
     ConsumerRecords<byte[], byte[]> records = consumer.poll(wait);
     for (ConsumerRecord<byte[], byte[]> record : records) {
       Channel channel = channels.get(record.topic());
-      if (channel != null && record.value() != null) {
+      if (channel != null
+          && record.value() != null
+          && (wanted == null || Arrays.equals(wanted, record.key()))) {
         reader.accept(channel, record.value());
       }
     }
@@ -78,9 +90,9 @@ public final class Receiver implements AutoCloseable {
    */
   public boolean seek(JsonNode position) {
     Map<TopicPartition, Long> ends = offsets.ends(partitions);
-    Map<TopicPartition, Long> wanted = parse(position);
-    wanted.forEach(consumer::seek);
-    return wanted.entrySet().stream()
+    Map<TopicPartition, Long> places = parse(position);
+    places.forEach(consumer::seek);
+    return places.entrySet().stream()
         .allMatch(e -> e.getValue() <= ends.getOrDefault(e.getKey(), 0L));
   }
 

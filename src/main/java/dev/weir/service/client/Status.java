@@ -63,11 +63,7 @@ public record Status(long lag, int instances, QueueSummary summary) {
   /** What the group would hold, had its offsets not expired while no instance ran. */
   private static Map<TopicPartition, OffsetAndMetadata> counted(
       Cluster cluster, Offsets offsets, TopicNames names) {
-    try (Counters counters = new Counters(cluster, names)) {
-      counters.look(offsets);
-      while (!counters.caughtUp()) {
-        counters.read(POLL);
-      }
+    try (Counters counters = Counters.now(cluster, names, offsets)) {
       return LagReporter.offsets(counters.lag(), offsets.describe(names.urls()));
     } catch (AuthorizationException | UnknownTopicOrPartitionException e) {
       // Every offset then counts as unanswered, which is too high but never too low.

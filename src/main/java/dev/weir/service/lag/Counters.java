@@ -40,6 +40,21 @@ public final class Counters implements AutoCloseable {
             .collect(Collectors.toMap(names::changelog, store -> store));
   }
 
+  /** Counts that have been read up to the present. The caller closes them. */
+  public static Counters now(Cluster cluster, TopicNames names, Offsets offsets) {
+    Counters counters = new Counters(cluster, names);
+    try {
+      counters.look(offsets);
+      while (!counters.caughtUp()) {
+        counters.read(Duration.ofMillis(200));
+      }
+      return counters;
+    } catch (RuntimeException e) {
+      counters.close();
+      throw e;
+    }
+  }
+
   /** Finds the changelogs' partitions. Call it before the first read, and again now and then. */
   public void look(Offsets offsets) {
     List<TopicPartition> changelogs = offsets.partitions(stores.keySet());
@@ -83,7 +98,7 @@ public final class Counters implements AutoCloseable {
   }
 
   /** A live view, for any thread. */
-  Map<Place, Position> positions() {
+  public Map<Place, Position> positions() {
     return positions;
   }
 

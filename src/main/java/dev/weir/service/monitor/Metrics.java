@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
@@ -41,6 +42,8 @@ public final class Metrics implements Meters {
   private final Map<String, RecipeCounters> recipes = new HashMap<>();
   private final Counter results;
   private final Counter retries;
+  private final Counter logins;
+  private final Counter proxyFailures;
   private final Timer fetches;
   private final Timer extractions;
 
@@ -67,6 +70,11 @@ public final class Metrics implements Meters {
             });
     results = Counter.builder("results").description("Results sent").register(registry);
     retries = Counter.builder("retries").description("Requests tried again").register(registry);
+    logins = Counter.builder("logins").description("Login forms sent").register(registry);
+    proxyFailures =
+        Counter.builder("proxy.failures")
+            .description("Requests after which a proxy of a pool rests")
+            .register(registry);
     for (Reason reason : Reason.values()) {
       Counter.Builder counter = Counter.builder("failures").description("Failures sent");
       failures.put(reason, counter.tag("reason", reason.json()).register(registry));
@@ -99,7 +107,11 @@ public final class Metrics implements Meters {
   }
 
   /** Adds the gauges of a started engine. */
-  public void watch(Engine engine, Fetcher fetcher, DataFolder data) {
+  public void watch(Engine engine, Fetcher fetcher, DataFolder data, BooleanSupplier sitesSound) {
+    gauge(
+        "sites.sound",
+        "0 while a change of --sites cannot be taken up",
+        () -> sitesSound.getAsBoolean() ? 1 : 0);
     gauge("backlog", "Unanswered events of the whole deployment", engine::backlog);
     gauge("in.flight", "Requests in flight", engine::inFlight);
     gauge("ready", "1 while /readyz passes", () -> engine.ready() ? 1 : 0);
@@ -129,6 +141,16 @@ public final class Metrics implements Meters {
   @Override
   public void retried() {
     retries.increment();
+  }
+
+  @Override
+  public void loginSent() {
+    logins.increment();
+  }
+
+  @Override
+  public void proxyFailed() {
+    proxyFailures.increment();
   }
 
   @Override

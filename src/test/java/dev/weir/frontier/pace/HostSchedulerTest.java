@@ -2,6 +2,7 @@ package dev.weir.frontier.pace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.event.Priority;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,8 +25,9 @@ class HostSchedulerTest {
 
   private HostPace<String> host(String name, int requests) {
     HostPace<String> pace = frontier.open(name);
+    LanePace<String> lane = new LanePace<>(Priority.NORMAL);
     for (int i = 0; i < requests; i++) {
-      frontier.add(pace, name);
+      frontier.add(pace, lane, name);
     }
     return pace;
   }
@@ -99,7 +101,8 @@ class HostSchedulerTest {
   void aRetryWaitsWithoutASlotAndThenGoesFirst() {
     given(1, 1, 0);
     HostPace<String> pace = frontier.open("a");
-    List.of("first", "second", "third").forEach(work -> frontier.add(pace, work));
+    LanePace<String> lane = new LanePace<>(Priority.NORMAL);
+    List.of("first", "second", "third").forEach(work -> frontier.add(pace, lane, work));
     Slot<String> first = frontier.next();
     frontier.release(first);
     frontier.again(first, Duration.ofSeconds(1));

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.UUID;
 
 /** A typical login: the form's token must match a cookie, and a session cookie follows. */
-final class Login {
+final class DemoLogin {
   private final String session = "session=" + UUID.randomUUID();
 
   DemoResponse form() {

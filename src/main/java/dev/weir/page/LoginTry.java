@@ -1,0 +1,205 @@
+package dev.weir.page;
+
+import dev.weir.event.Request;
+import dev.weir.extract.Found;
+import dev.weir.fetch.FetchException;
+import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.http.Cookies;
+import dev.weir.fetch.http.FetchRequest;
+import dev.weir.fetch.http.Response;
+import dev.weir.job.PageTask;
+import dev.weir.runtime.Meters;
+import dev.weir.runtime.WorkSettings;
+import dev.weir.site.Login;
+import dev.weir.site.Site;
+import dev.weir.url.Url;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One try at a login, as a browser would make it: load the form, send it, and see whether the site
+ * now shows a logged-in page. Its requests take the turns of the page that needs the login, but
+ * nothing from that page's event.
+ */
+record LoginTry(
+    WorkSettings settings,
+    Account account,
+    LoginPages pages,
+    Interceptor.Chain chain,
+    Meters meters) {
+
+  /**
+   * Whether the page's session is now logged in. It fails if the cause may pass, or is the whole
+   * host's.
+   */
+  CompletableFuture<Boolean> run() {
+    Login login = account.login;
+    return visit(login.url(), Request.GET, null)
+        .thenCompose(
+            trail -> {
+              Response page = trail.last();
+              Response.Redirect away = page.redirect();
+              FetchFailure failure = page.failure();
+              // Some sites show their form with a 401 or a 403.
+              if (away != null
+                  || (failure != null
+                      && (failure.retry()
+                          || failure.byProxy()
+                          || (page.status() != 401 && page.status() != 403)))) {
+                page.close();
+                return away != null
+                    ? broken("its url " + leadsAway(away.target()))
+                    : unloaded(Objects.requireNonNull(failure));
+              }
+              return form(page).thenCompose(found -> submit(found, page));
+            });
+  }
+
+  private CompletableFuture<Boolean> unloaded(FetchFailure failure) {
+    return failure.retry() || failure.byProxy()
+        ? CompletableFuture.failedFuture(new FetchException(failure))
+        : broken("its url does not load, as " + failure.message());
+  }
+
+  private CompletableFuture<Boolean> submit(Found found, Response page) {
+    if (!(found instanceof Found.Onward form)) {
+      FetchFailure failure = page.failure();
+      return failure != null
+          ? unloaded(failure)
+          : broken(
+              found instanceof Found.Miss
+                  ? "its form cannot be sent; check that form selects a form or its button, with an HTTP or HTTPS action"
+                  : "the page at its url has no such form; check url and form. A form that a script builds cannot be used");
+    } else if (!mayGoTo(form.link().url())) {
+      return broken("its form " + leadsAway(form.link().url()));
+    }
+    meters.loginSent();
+    return visit(form.link().url(), form.link().request(), page.url())
+        .thenCompose(this::landed)
+        .whenComplete(
+            (in, thrown) -> {
+              FetchFailure failure = FetchException.failureOf(thrown);
+              if (failure != null
+                  && !failure.byProxy()
+                  && failure.blame() != FetchFailure.Blame.WEIR) {
+                account.refused(
+                    "its form was sent, but " + failure.message(),
+                    !failure.retry() && failure.repeatable());
+              } else if (Boolean.FALSE.equals(in)) {
+                account.refused(
+                    "loggedIn does not match after its form was sent; check the values of submit, and loggedIn",
+                    true);
+              }
+            });
+  }
+
+  /**
+   * If the page after the form neither matches nor asks again, the home page decides, and then the
+   * page that waits.
+   */
+  private CompletableFuture<Boolean> landed(Trail trail) {
+    Response landing = trail.last();
+    return judge(landing)
+        .thenCompose(
+            standing -> {
+              if (standing == LoginPages.Standing.IN) {
+                landing.close();
+                if (!trail.redirects().isEmpty()
+                    && landing.request().request().method().equals("GET")) {
+                  account.witness = landing.url();
+                }
+                return CompletableFuture.completedFuture(true);
+              }
+              PageTask task = chain.page().task();
+              Url home = Objects.requireNonNull(account.login.url().resolve("/"));
+              return form(landing)
+                  .exceptionally(unreadable -> null)
+                  .thenCompose(
+                      again ->
+                          again instanceof Found.Onward
+                              ? CompletableFuture.completedFuture(false)
+                              : isLoggedInAt(home)
+                                  .thenCompose(
+                                      in ->
+                                          in
+                                                  || !task.request().method().equals("GET")
+                                                  || !mayGoTo(task.url())
+                                              ? CompletableFuture.completedFuture(in)
+                                              : isLoggedInAt(task.url())));
+            });
+  }
+
+  /** Whether this page matches {@code loggedIn} in the page's session. */
+  CompletableFuture<Boolean> isLoggedInAt(Url url) {
+    return visit(url, Request.GET, null)
+        .thenCompose(
+            trail ->
+                judge(trail.last())
+                    .thenApply(
+                        standing -> {
+                          trail.last().close();
+                          account.witness =
+                              standing == LoginPages.Standing.IN
+                                  ? trail.last().url()
+                                  : account.witness;
+                          return standing == LoginPages.Standing.IN;
+                        }))
+        .exceptionallyCompose(
+            thrown -> {
+              FetchFailure failure = FetchException.failureOf(thrown);
+              boolean lasting =
+                  failure == null
+                      ? thrown.getCause() instanceof PageLoad.Refusal
+                      : !failure.retry() && !failure.byProxy();
+              return lasting
+                  ? CompletableFuture.completedFuture(false)
+                  : CompletableFuture.failedFuture(thrown);
+            });
+  }
+
+  /** Fails if the response is one that another try may not meet. */
+  private CompletableFuture<LoginPages.Standing> judge(Response response) {
+    FetchFailure failure = response.failure();
+    if (failure != null && (failure.blame() != FetchFailure.Blame.PAGE || failure.byProxy())) {
+      response.close();
+      return CompletableFuture.failedFuture(new FetchException(failure));
+    }
+    return pages.judge(chain.page(), account.login, response);
+  }
+
+  private CompletableFuture<Found> form(Response page) {
+    return pages
+        .form(settings.site(page.url().host()), account.login, page)
+        .whenComplete((found, thrown) -> page.close());
+  }
+
+  private CompletableFuture<Trail> visit(Url url, Request request, @Nullable Url from) {
+    Map<String, String> headers =
+        OriginHeaders.ofOptions(settings, settings.site(url.host()), false);
+    FetchRequest fetch =
+        FetchRequest.of(url, request, Cookies.NONE, FetchRequest.Delivery.WHOLE, true, Set.of());
+    if (from != null) {
+      OriginHeaders.addReferrer(from.withoutCredentials(), fetch, headers);
+    }
+    return Trail.follow(fetch.with(request.withHeaders(headers)), chain, this::mayGoTo);
+  }
+
+  private boolean mayGoTo(Url url) {
+    Site site = settings.site(url.host());
+    return account.login.equals(site.login()) && !site.withholdsFrom(url);
+  }
+
+  private String leadsAway(Url target) {
+    return account.login.equals(settings.site(target.host()).login())
+        ? "leads to plain HTTP, and secrets go over HTTPS only; add allowHttp: true to the site to allow that"
+        : "leads to " + target.host() + ", and the login goes only to the hosts of its key";
+  }
+
+  private CompletableFuture<Boolean> broken(String why) {
+    account.broken(why);
+    return CompletableFuture.completedFuture(false);
+  }
+}

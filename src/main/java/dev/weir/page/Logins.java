@@ -1,0 +1,206 @@
+package dev.weir.page;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.weir.event.Reason;
+import dev.weir.fetch.FetchException;
+import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.http.FetchRequest;
+import dev.weir.fetch.http.Response;
+import dev.weir.runtime.Meters;
+import dev.weir.runtime.WorkSettings;
+import dev.weir.site.Login;
+import dev.weir.url.Url;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/**
+ * Gives each page of a site with a login a session, and passes up only what was loaded while logged
+ * in. The first page that needs a session logs in, and the others wait for that.
+ */
+final class Logins implements Interceptor {
+  /** A page can be unlucky more than once where sessions are short. */
+  private static final int MOST_SESSIONS = 5;
+
+  private final WorkSettings settings;
+  private final List<Interceptor> loginChain;
+  private final ProxyRotation proxies;
+  private final LoginPages pages;
+  private final Meters meters;
+
+  /** A login whose settings or secrets change is a new account, with no session and no refusal. */
+  private final LoadingCache<Login, Account> accounts;
+
+  /** The requests of a login itself go down {@code loginChain}. */
+  Logins(
+      WorkSettings settings,
+      List<Interceptor> loginChain,
+      Retries retries,
+      Executor background,
+      Meters meters) {
+    this.settings = settings;
+    this.loginChain = loginChain;
+    this.proxies = retries.proxies;
+    this.meters = meters;
+    pages = new LoginPages(settings.extractTimeout(), background);
+    accounts =
+        Caffeine.newBuilder()
+            .maximumSize(10_000)
+            .executor(Runnable::run)
+            .build(login -> new Account(login, retries.clock));
+  }
+
+  @Override
+  public CompletableFuture<Response> intercept(FetchRequest request, Chain chain) {
+    return load(request, chain, 0);
+  }
+
+  /** The page has found itself logged out {@code lapses} times so far. */
+  private CompletableFuture<Response> load(FetchRequest request, Chain chain, int lapses) {
+    PageLoad page = chain.page();
+    Login login = page.site().login();
+    if (login == null) {
+      page.session = null;
+      return chain.proceed(request);
+    }
+    Account account = accounts.get(login);
+    Session session = account.session();
+    if (session != null && proxies.mustMove(session, login, request.url().host())) {
+      account.lapsed(session);
+    } else if (session != null) {
+      page.session = session;
+      return inSession(request, chain, account, session, lapses);
+    }
+    String trouble = account.trouble();
+    if (trouble != null) {
+      return page.refuseInTurn(new PageLoad.Refusal(Reason.LOGIN_FAILED, trouble, 0));
+    }
+    CompletableFuture<?> wait = account.await(page);
+    return (wait != null ? wait : logIn(account, page))
+        .thenCompose(over -> load(request, chain, lapses));
+  }
+
+  private CompletableFuture<Boolean> logIn(Account account, PageLoad page) {
+    Session session = new Session(account.login);
+    page.session = session;
+    page.stays = true;
+    return CompletableFuture.completedFuture(loginTry(account, page))
+        .thenCompose(LoginTry::run)
+        .whenComplete((in, thrown) -> account.tried(Boolean.TRUE.equals(in) ? session : null))
+        .exceptionallyCompose(thrown -> CompletableFuture.failedFuture(duringLogin(thrown)));
+  }
+
+  /** The page's own request has not been sent, so the page may try again even if it is a POST. */
+  private static Throwable duringLogin(Throwable thrown) {
+    FetchFailure failure = FetchException.failureOf(thrown);
+    if (failure != null) {
+      return new FetchException(
+          failure.with("at the login, " + failure.message(), failure.blame(), true));
+    }
+    return thrown.getCause() instanceof PageLoad.Refusal refusal
+        ? new PageLoad.Refusal(refusal.reason, "at the login, " + refusal.getMessage(), 0)
+        : thrown;
+  }
+
+  private CompletableFuture<Response> inSession(
+      FetchRequest request, Chain chain, Account account, Session session, int lapses) {
+    PageLoad page = chain.page();
+    boolean repeatable = request.request().isRepeatable();
+    FetchRequest whole = request.with(FetchRequest.Delivery.WHOLE);
+    return Trail.follow(
+            repeatable ? request : whole, chain, url -> url.host().equals(request.url().host()))
+        .thenCompose(
+            trail ->
+                pages
+                    .judge(page, account.login, trail.last())
+                    .thenCompose(
+                        standing -> {
+                          Response last = trail.last();
+                          if (standing == LoginPages.Standing.IN
+                              || standing == LoginPages.Standing.UNKNOWN) {
+                            session.used = true;
+                            if (standing == LoginPages.Standing.IN
+                                && last.request().request().method().equals("GET")) {
+                              account.witness = last.url();
+                            }
+                            return CompletableFuture.completedFuture(adopt(trail, page));
+                          }
+                          last.close();
+                          page.stays = true;
+                          if (standing == LoginPages.Standing.TOO_LARGE) {
+                            return load(whole, chain, lapses);
+                          }
+                          return hasLapsed(account, page, session, last, lapses)
+                              .thenCompose(
+                                  lapsed -> {
+                                    if (lapsed) {
+                                      account.lapsed(session);
+                                    } else {
+                                      session.used = true;
+                                    }
+                                    if (lapsed && repeatable && lapses + 1 < MOST_SESSIONS) {
+                                      return load(request, chain, lapses + 1);
+                                    }
+                                    if (lapses > 0) {
+                                      account.beWary();
+                                    }
+                                    return CompletableFuture.failedFuture(
+                                        loggedOut(page, last, lapsed, repeatable));
+                                  });
+                        }));
+  }
+
+  /**
+   * Some pages never match, such as an error page. So that each of those does not cost a login, a
+   * witness decides in doubt.
+   */
+  private CompletableFuture<Boolean> hasLapsed(
+      Account account, PageLoad page, Session session, Response response, int lapses) {
+    Url witness = account.witness;
+    boolean firstSign = lapses == 0 && !account.isWary();
+    if (!session.equals(account.session())) {
+      return CompletableFuture.completedFuture(true);
+    }
+    if (witness == null || (firstSign && response.failure() == null)) {
+      return CompletableFuture.completedFuture(firstSign);
+    }
+    return loginTry(account, page).isLoggedInAt(witness).thenApply(in -> !in);
+  }
+
+  private static Exception loggedOut(
+      PageLoad page, Response response, boolean lapsed, boolean repeatable) {
+    FetchFailure failure = response.failure();
+    if (failure != null && !lapsed) {
+      return new FetchException(failure);
+    }
+    page.attempts++;
+    String why =
+        !lapsed
+            ? "loggedIn does not match this page, although the login works; choose a loggedIn that all HTML pages of the site have"
+            : repeatable
+                ? "the site ends each session at this page; if it is the link to log out, do not follow it"
+                : "the session had lapsed, and a POST or PATCH is not sent twice; send the event again";
+    return new PageLoad.Refusal(Reason.LOGIN_FAILED, why, response.status());
+  }
+
+  /**
+   * Makes the redirects the page's own. A crawl must first check that their end is new to it, and
+   * then loads that again.
+   */
+  private static Response adopt(Trail trail, PageLoad page) {
+    List<Response> redirects = trail.redirects();
+    if (!redirects.isEmpty() && Redirects.isCrawled(page.task())) {
+      trail.last().close();
+      return redirects.get(redirects.size() - 1);
+    }
+    redirects.forEach(
+        hop -> page.goOnAs(Redirects.next(page.task(), Objects.requireNonNull(hop.redirect()))));
+    return trail.last();
+  }
+
+  private LoginTry loginTry(Account account, PageLoad page) {
+    return new LoginTry(settings, account, pages, new Chain(loginChain, page), meters);
+  }
+}

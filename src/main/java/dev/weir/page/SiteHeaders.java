@@ -1,0 +1,101 @@
+package dev.weir.page;
+
+import dev.weir.event.Reason;
+import dev.weir.event.Request;
+import dev.weir.fetch.http.FetchRequest;
+import dev.weir.fetch.http.Response;
+import dev.weir.runtime.WorkSettings;
+import dev.weir.site.Setting;
+import dev.weir.site.Site;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/**
+ * Adds the site's headers and timeout, and the cookies of its login. It comes after the wait for a
+ * slot, so a request has the newest secrets. It also takes them out of the response, so that
+ * nothing above it can store one.
+ */
+record SiteHeaders(WorkSettings settings) implements Interceptor {
+  /** A shorter secret may turn up in a cookie by chance. */
+  private static final int SHORTEST_SECRET = 6;
+
+  @Override
+  public CompletableFuture<Response> intercept(FetchRequest request, Chain chain) {
+    Site site = settings.site(request.url().host());
+    if (site.headers().isEmpty() && site.timeout() == null && site.login() == null) {
+      return chain.proceed(request);
+    }
+    Request own = request.request();
+    if (site.hasCredentials()
+        && own.headers().keySet().stream().anyMatch("Host"::equalsIgnoreCase)) {
+      // At a CDN, the header decides whose server gets the request.
+      String message =
+          "a Host header could lead the credentials of "
+              + request.url().host()
+              + " to another site; remove it";
+      return CompletableFuture.failedFuture(new PageLoad.Refusal(Reason.INVALID_EVENT, message, 0));
+    }
+    boolean withheld = site.withholdsFrom(request.url());
+    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    site.headers()
+        .forEach(
+            (name, value) -> {
+              if (!withheld || !value.isSecret()) {
+                headers.put(name, value.text());
+              }
+            });
+    own.headers()
+        .forEach(
+            (name, value) ->
+                headers.merge(
+                    name,
+                    value,
+                    (sites, events) ->
+                        name.equalsIgnoreCase("Cookie") ? sites + "; " + events : events));
+    Session session = withheld ? null : Session.of(chain.page(), site);
+    Request sent = own.with(headers, own.timeout() != null ? own.timeout() : site.timeout());
+    return chain
+        .proceed(
+            request.with(
+                request.url(), sent, session == null ? request.cookies() : session.cookies()))
+        .thenApply(
+            response -> {
+              List<String> lines = response.headers().getAll(HttpHeaderNames.SET_COOKIE);
+              if (session != null) {
+                session.setCookies(response.url(), lines);
+              }
+              response
+                  .headers()
+                  .set(
+                      HttpHeaderNames.SET_COOKIE,
+                      lines.stream().filter(line -> !isSecret(line, site)).toList());
+              FetchRequest asked =
+                  request.via(response.request().proxy(), response.request().trusted());
+              return new Response(
+                  asked, response.url(), response.status(), response.headers(), response.body());
+            });
+  }
+
+  /**
+   * Whether a Set-Cookie line is for the login's session, renews a cookie of the site's own, or
+   * repeats a secret.
+   */
+  private static boolean isSecret(String line, Site site) {
+    Setting cookies = site.headers().get("Cookie");
+    return site.login() != null
+        || (cookies != null
+            && Stream.of(cookies.text().split(";", -1))
+                .anyMatch(pair -> name(pair).equals(name(line))))
+        || site.headers().values().stream()
+            .flatMap(header -> header.secrets().stream())
+            .anyMatch(secret -> secret.length() >= SHORTEST_SECRET && line.contains(secret));
+  }
+
+  private static String name(String cookie) {
+    return cookie.split("=", 2)[0].strip();
+  }
+}

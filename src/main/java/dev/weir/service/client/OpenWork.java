@@ -1,0 +1,164 @@
+package dev.weir.service.client;
+
+import dev.weir.crawl.CrawlStage;
+import dev.weir.frontier.queue.FetchStage;
+import dev.weir.job.CrawlRecord;
+import dev.weir.job.FrontierRecord;
+import dev.weir.job.Job;
+import dev.weir.job.OutgoingRecord.Channel;
+import dev.weir.job.Report;
+import dev.weir.job.Task;
+import dev.weir.service.lag.Counters;
+import dev.weir.store.DamagedValueException;
+import dev.weir.topology.Position;
+import dev.weir.topology.TopicNames;
+import dev.weir.topology.TopicNames.Store;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the unfinished work of one id. A job is always in some place: unread in the input, on its
+ * way in an internal topic, or in a store, whose changelog shows it. They are read in the order in
+ * which work moves, and the topics from where the stages stood at the start, so work that moves
+ * meanwhile is still found.
+ */
+final class OpenWork {
+  private record Page(int partition, long position, long number) {
+    static Page of(Job job, long number) {
+      return new Page(job.partition(), job.position(), number);
+    }
+  }
+
+  private final TopicScan scan;
+  private final TopicNames names;
+  private final Map<Counters.Place, Position> positions;
+  private final String id;
+
+  /**
+   * The id's first bytes, one character each. Decoding only the records that hold them saves most
+   * of the time.
+   */
+  private final String needle;
+
+  private final Set<Page> pages = new HashSet<>();
+
+  /** Jobs for which the crawl stage has work, each under the number 0. */
+  private final Set<Page> crawling = new HashSet<>();
+
+  private boolean mayJoin;
+
+  OpenWork(TopicScan scan, TopicNames names, Map<Counters.Place, Position> positions, String id) {
+    this.scan = scan;
+    this.names = names;
+    this.positions = positions;
+    this.id = id;
+    // CBOR splits a long text into pieces.
+    byte[] bytes = id.getBytes(StandardCharsets.UTF_8);
+    needle = new String(bytes, 0, Math.min(bytes.length, 64), StandardCharsets.ISO_8859_1);
+  }
+
+  /** Returns how many events have the id. Call it first. */
+  long readEvents() {
+    AtomicLong events = new AtomicLong();
+    String topicId = scan.offsets.describe(names.urls()).topicId().toString();
+    scan.readAll(
+        names.urls(),
+        partition -> 0,
+        record -> {
+          if (id.equals(EventSearch.id(record))) {
+            events.incrementAndGet();
+            mayJoin |= holds(record.value(), "\"join\"");
+            Position admit = positions.get(new Counters.Place(Store.ADMITTED, record.partition()));
+            boolean sameTopic =
+                admit != null && (admit.topicId() == null || admit.topicId().equals(topicId));
+            if (admit == null || !sameTopic || record.offset() >= admit.next()) {
+              long base = admit == null ? 0 : admit.base() + (sameTopic ? 0 : admit.next());
+              pages.add(new Page(record.partition(), base + record.offset(), 0));
+            }
+          }
+        });
+    mayJoin |= events.get() == 0;
+    return events.get();
+  }
+
+  /** A job that has no page waiting, and is not answered, counts as one. */
+  long countPages() {
+    scan.readAll(
+        names.topic(Channel.FRONTIER),
+        partition -> next(Store.FETCHED, partition),
+        record -> {
+          Page page = task(record.value());
+          if (page != null) {
+            pages.add(page);
+          }
+        });
+    pages.addAll(
+        stored(
+            Store.QUEUES,
+            record -> FetchStage.isTaskKey(record.key()) ? task(record.value()) : null));
+    scan.readAll(
+        names.topic(Channel.CRAWL),
+        partition -> next(Store.CRAWLED, partition),
+        record -> {
+          if (decode(record.value(), CrawlRecord::of) instanceof Report report
+              && report.job().id().equals(id)) {
+            crawling.add(Page.of(report.job(), 0));
+          }
+        });
+    if (mayJoin) {
+      crawling.addAll(
+          stored(
+              Store.JOBS,
+              record -> {
+                Job job = decode(record.value(), value -> CrawlStage.joining(record.key(), value));
+                return job != null && job.id().equals(id) ? Page.of(job, 0) : null;
+              }));
+    }
+    pages.forEach(page -> crawling.remove(new Page(page.partition(), page.position(), 0)));
+    return (long) pages.size() + crawling.size();
+  }
+
+  /** Replays a store's changelog, and keeps only the entries that give a page. */
+  private Collection<Page> stored(
+      Store store, Function<ConsumerRecord<byte[], byte[]>, @Nullable Page> pageOf) {
+    Map<ByteBuffer, Page> entries = new HashMap<>();
+    scan.readAll(
+        names.changelog(store),
+        partition -> 0,
+        record ->
+            entries.compute(ByteBuffer.wrap(record.key()), (key, before) -> pageOf.apply(record)));
+    return entries.values();
+  }
+
+  private @Nullable Page task(byte @Nullable [] value) {
+    return decode(value, FrontierRecord::of) instanceof Task task && task.job().id().equals(id)
+        ? Page.of(task.job(), task.number())
+        : null;
+  }
+
+  private <T> @Nullable T decode(byte @Nullable [] value, Function<byte[], @Nullable T> decoder) {
+    try {
+      return value != null && holds(value, needle) ? decoder.apply(value) : null;
+    } catch (DamagedValueException notWeirs) {
+      return null;
+    }
+  }
+
+  private static boolean holds(byte @Nullable [] value, String text) {
+    return value != null && new String(value, StandardCharsets.ISO_8859_1).contains(text);
+  }
+
+  private long next(Store stage, int partition) {
+    Position position = positions.get(new Counters.Place(stage, partition));
+    return position == null ? 0 : position.next();
+  }
+}

@@ -1,0 +1,96 @@
+package dev.weir.site;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.event.Fault;
+import dev.weir.event.Json;
+import dev.weir.event.UserObject;
+import dev.weir.query.Query;
+import dev.weir.url.Url;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * How to log in to the hosts of one key. Two equal ones are the same account.
+ *
+ * @param key of the sites file, for messages
+ * @param form finds the form on the page at {@code url}, and submits it with {@code values} as its
+ *     keep
+ * @param needsHttps its values and its session go over plain HTTP only with {@code allowHttp}
+ */
+public record Login(
+    String key, Url url, Query form, ObjectNode values, Query loggedIn, boolean needsHttps) {
+  private static final List<String> KEYS = List.of("url", "form", "submit", "loggedIn");
+  private static final String USUAL_FORM = "form:has(input[type=password])";
+
+  static Login parse(JsonNode source, String key, String place, Placeholders placeholders) {
+    UserObject keys = new UserObject(source, place, KEYS);
+    Setting address =
+        placeholders.fill(Objects.requireNonNullElse(keys.text("url"), ""), keys.place("url"));
+    Url url = Url.parse(address.text());
+    if (url == null || url.isFile()) {
+      throw Fault.invalid(
+          keys.place("url"),
+          "must name the page with the login form, such as https://example.org/login");
+    }
+    ObjectNode given = keys.object("submit");
+    JsonNode test = keys.any("loggedIn");
+    if (given == null || given.isEmpty()) {
+      throw Fault.invalid(
+          keys.place("submit"),
+          "is missing; give the form's values, as in {user: ann, password: \"${PASSWORD}\"}");
+    } else if (test == null) {
+      throw Fault.invalid(
+          keys.place("loggedIn"),
+          "is missing; select what only a logged-in page has, as in {css: a.logout}");
+    }
+    // The values travel as keep, so that no secret is part of a query's text or is read as a
+    // template.
+    ObjectNode submit = Json.object();
+    ObjectNode values = Json.object();
+    boolean secret = address.isSecret();
+    for (Map.Entry<String, JsonNode> field : given.properties()) {
+      String name = "v" + values.size();
+      String at = keys.place("submit." + field.getKey());
+      JsonNode value = field.getValue();
+      if (value.isContainerNode() || value.isNull()) {
+        throw Fault.invalid(
+            at, "must be a string, a number, true or false. In YAML, put quotes around the value");
+      }
+      Setting filled = placeholders.fill(value.asText(), at);
+      secret |= filled.isSecret();
+      submit.put(field.getKey(), "{" + name + "}");
+      values.set(name, value.isTextual() ? TextNode.valueOf(filled.text()) : value);
+    }
+    ObjectNode form = selector(keys).put("follow", "/").set("submit", submit);
+    return new Login(
+        key,
+        url,
+        Query.compile(form, keys.place("form")),
+        values,
+        Query.test(test, keys.place("loggedIn")),
+        secret || url.http().isHttps());
+  }
+
+  private static ObjectNode selector(UserObject keys) {
+    JsonNode form = keys.any("form");
+    if (form == null || form.isTextual()) {
+      return form == null ? Json.object().put("css", USUAL_FORM) : Json.object().set("xpath", form);
+    }
+    UserObject selector = new UserObject(form, keys.place("form"), List.of("css", "xpath"));
+    if (!selector.has("css") && !selector.has("xpath")) {
+      throw Fault.invalid(
+          keys.place("form"),
+          "selects nothing; give css or xpath. In YAML, quote a value that starts with #");
+    }
+    return form.deepCopy();
+  }
+
+  /** Leaves out the values and the URL, which may be secret. */
+  @Override
+  public String toString() {
+    return "the login of " + key;
+  }
+}

@@ -1,0 +1,80 @@
+package dev.weir.site;
+
+import dev.weir.document.text.Charsets;
+import dev.weir.fetch.net.Proxies;
+import dev.weir.frontier.pace.Politeness;
+import dev.weir.query.Query;
+import dev.weir.url.Url;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings for one host. It holds secrets, and is never stored.
+ *
+ * @param timeout null for that of the options
+ * @param retryStatus statuses that are retried beside the usual ones
+ * @param userAgent picks the group of robots.txt
+ * @param headers by name, in any case
+ * @param allowHttp secrets may go over plain HTTP
+ */
+public record Site(
+    int perHost,
+    Duration delay,
+    @Nullable Duration timeout,
+    int retries,
+    Set<Integer> retryStatus,
+    boolean ignoreRobots,
+    String userAgent,
+    Map<String, Setting> headers,
+    Proxies proxies,
+    @Nullable Query blockedIf,
+    @Nullable String charset,
+    @Nullable Login login,
+    boolean allowHttp) {
+
+  /** What the options alone say. */
+  public static Site of(
+      Politeness politeness, int retries, boolean ignoreRobots, String userAgent, Proxies proxies) {
+    return new Site(
+        politeness.perHost(),
+        politeness.delay(),
+        null,
+        retries,
+        Set.of(),
+        ignoreRobots,
+        userAgent,
+        Map.of(),
+        proxies,
+        null,
+        null,
+        null,
+        false);
+  }
+
+  /** A page's Content-Type, with the site's charset in place of its own. */
+  public @Nullable String typeOf(@Nullable String contentType) {
+    return charset == null ? contentType : Charsets.into(contentType, charset);
+  }
+
+  /** Whether a page without these settings would be the logged-out one. */
+  public boolean hasCredentials() {
+    return login != null
+        || (!headers.isEmpty()
+            && headers.entrySet().stream()
+                .anyMatch(
+                    header ->
+                        header.getValue().isSecret()
+                            || Credentials.isOne(header.getKey(), header.getValue().text())));
+  }
+
+  /** Whether this URL of the site must go without its secret headers or its session. */
+  public boolean withholdsFrom(Url url) {
+    return !allowHttp
+        && !url.isFile()
+        && !url.http().isHttps()
+        && ((login != null && login.needsHttps())
+            || (!headers.isEmpty() && headers.values().stream().anyMatch(Setting::isSecret)));
+  }
+}
