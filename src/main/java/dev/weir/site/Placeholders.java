@@ -13,9 +13,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills in each {@code ${NAME}} and {@code ${file:PATH}}, and turns {@code $${} into {@code ${}. No message quotes a value.
+ * Fills in each {@code ${NAME}} and {@code ${file:PATH}}. A doubled dollar sign keeps one as it is.
+ * No message quotes a value.
  *
- * @param files gives a file's text, or throws an {@link IllegalArgumentException} that says why it cannot
+ * @param files gives a file's text, or throws an {@link IllegalArgumentException} that says why it
+ *     cannot
  */
 public record Placeholders(Map<String, String> environment, UnaryOperator<String> files) {
   private static final Pattern PLACEHOLDER =

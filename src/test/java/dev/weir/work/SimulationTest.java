@@ -3,7 +3,6 @@ package dev.weir.work;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.event.Priority;
 import dev.weir.frontier.pace.Politeness;
 import dev.weir.store.Tables;
 import java.time.Duration;
@@ -71,7 +70,7 @@ class SimulationTest {
                   LINKS,
                   n,
                   QUERIES.get(n % 3),
-                  Priority.values()[random.nextInt(3)].json());
+                  List.of("high", "normal", "low").get(random.nextInt(3)));
       weir.send(event.replace('\'', '"'));
       switch (random.nextInt(20)) {
         case 0, 1 -> weir.open();

@@ -1,12 +1,11 @@
 package dev.weir.frontier.pace;
 
 import dev.weir.event.Priority;
+import java.util.EnumMap;
 import java.util.LinkedHashSet;
-import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,14 +13,12 @@ import org.jspecify.annotations.Nullable;
  * Not thread-safe.
  */
 public final class PriorityLine<T> {
-  private final List<Set<T>> lines =
-      Stream.of(Priority.values()).<Set<T>>map(level -> new LinkedHashSet<>()).toList();
+  private final Map<Priority, Set<T>> lines = new EnumMap<>(Priority.class);
   private final PriorityTurns turns = new PriorityTurns();
-  private final Predicate<Priority> hasWork = level -> size(level) > 0;
 
   /** A member that is in that priority's line already keeps its place. */
   public void add(T member, Priority priority) {
-    Set<T> own = lines.get(priority.ordinal());
+    Set<T> own = line(priority);
     if (!own.contains(member)) {
       remove(member);
       own.add(member);
@@ -29,7 +26,7 @@ public final class PriorityLine<T> {
   }
 
   public void remove(T member) {
-    for (Set<T> line : lines) {
+    for (Set<T> line : lines.values()) {
       if (!line.isEmpty()) {
         line.remove(member);
       }
@@ -37,28 +34,28 @@ public final class PriorityLine<T> {
   }
 
   public boolean contains(T member, Priority priority) {
-    return lines.get(priority.ordinal()).contains(member);
+    return line(priority).contains(member);
   }
 
   /** The member whose turn it is, or null. It stays in line. */
   public @Nullable T first() {
-    Priority level = turns.next(hasWork);
-    return level == null ? null : lines.get(level.ordinal()).iterator().next();
+    Priority level = turns.next(this::hasWork);
+    return level == null ? null : line(level).iterator().next();
   }
 
   /** Removes the {@link #first} member, and counts its turn. */
   public void served(T first) {
-    turns.served(Objects.requireNonNull(turns.next(hasWork)), hasWork);
+    turns.served(Objects.requireNonNull(turns.next(this::hasWork)), this::hasWork);
     remove(first);
   }
 
   public int size(Priority priority) {
-    return lines.get(priority.ordinal()).size();
+    return line(priority).size();
   }
 
   public int size() {
     int size = 0;
-    for (Set<T> line : lines) {
+    for (Set<T> line : lines.values()) {
       size += line.size();
     }
     return size;
@@ -66,5 +63,13 @@ public final class PriorityLine<T> {
 
   public boolean isEmpty() {
     return size() == 0;
+  }
+
+  private boolean hasWork(Priority priority) {
+    return size(priority) > 0;
+  }
+
+  private Set<T> line(Priority priority) {
+    return lines.computeIfAbsent(priority, absent -> new LinkedHashSet<>());
   }
 }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Says which priority is served next. The highest that has work is, but after seven turns in a row
  * it gives one to those below it, so that they still move. Not thread-safe.
  */
+@SuppressWarnings("EnumOrdinal") // Every host has one of these, and an array is the smallest table.
 final class PriorityTurns {
   private static final int IN_A_ROW = 7;
   private static final Priority[] LEVELS = Priority.values();
