@@ -186,6 +186,11 @@ public final class Query {
         : last.stream().flatMap(node -> node.fields().keySet().stream()).distinct().toList();
   }
 
+  /** Whether each result's value is a row of a {@code table}, whose keys only the page can tell. */
+  public boolean givesRows() {
+    return false;
+  }
+
   /** The keys that the query adds to its results' keep. */
   public List<String> keepNames() {
     return chain(root)
