@@ -12,4 +12,9 @@ public enum Priority {
   public String json() {
     return name().toLowerCase(Locale.ROOT);
   }
+
+  @Override
+  public String toString() {
+    return json();
+  }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,6 +34,9 @@ final class Account {
   /** A page that has matched {@code loggedIn}, and so can show whether a session has lapsed. */
   volatile @Nullable Url witness;
 
+  /** Where its form was last sent. */
+  volatile @Nullable Url action;
+
   private final LongSupplier clock;
   private @Nullable Session session;
 
@@ -49,6 +53,25 @@ final class Account {
   Account(Login login, LongSupplier clock) {
     this.login = login;
     this.clock = clock;
+  }
+
+  /**
+   * Whether the URL is that of its form's page or of its form's action, whatever its further
+   * parameters.
+   */
+  boolean isItsForm(Url url) {
+    return Stream.of(login.url(), action)
+        .filter(Objects::nonNull)
+        .map(Url::http)
+        .anyMatch(
+            form ->
+                form.host().equals(url.http().host())
+                    && form.encodedPath().equals(url.http().encodedPath())
+                    && form.queryParameterNames().stream()
+                        .allMatch(
+                            name ->
+                                Objects.equals(
+                                    form.queryParameter(name), url.http().queryParameter(name))));
   }
 
   synchronized @Nullable Session session() {

@@ -31,6 +31,8 @@ final class LoginPages {
   enum Standing {
     IN,
     OUT,
+    /** It redirects to another host, which may be where the site signs its users in. */
+    AWAY,
     /** It is no HTML page, or has failed for another cause. */
     UNKNOWN,
     /** It is HTML that is still arriving, which cannot be read twice. */
@@ -60,7 +62,7 @@ final class LoginPages {
       boolean toForm =
           target.host().equals(login.url().http().host())
               && target.encodedPath().equals(login.url().http().encodedPath());
-      return CompletableFuture.completedFuture(toForm ? Standing.OUT : Standing.UNKNOWN);
+      return CompletableFuture.completedFuture(toForm ? Standing.OUT : Standing.AWAY);
     } else if (failure == null
         ? response.isSkipped()
             || response.status() == 204
@@ -81,7 +83,10 @@ final class LoginPages {
             if (failure == null) {
               throw e;
             }
-            return unread; // The long body of an error is not kept.
+            // The long body of an error is not kept.
+            return PageFormat.of(response.contentType(), new byte[0]) == PageFormat.HTML
+                ? Standing.OUT
+                : unread;
           }
         });
   }

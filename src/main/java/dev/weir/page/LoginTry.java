@@ -76,30 +76,49 @@ record LoginTry(
     } else if (!mayGoTo(form.link().url())) {
       return broken("its form " + leadsAway(form.link().url()));
     }
+    account.action = form.link().url();
     meters.loginSent();
     return visit(form.link().url(), form.link().request(), page.url())
         .thenCompose(this::landed)
+        .exceptionallyCompose(this::afterUnreadLanding)
         .whenComplete(
             (in, thrown) -> {
               FetchFailure failure = FetchException.failureOf(thrown);
-              if (failure != null
+              if (Boolean.FALSE.equals(in)) {
+                account.refused(
+                    "no page matches loggedIn after its form was sent; check the values of submit, loggedIn, and that robots.txt allows the form",
+                    true);
+              } else if (failure != null
                   && !failure.byProxy()
                   && failure.blame() != FetchFailure.Blame.WEIR) {
                 account.refused(
                     "its form was sent, but " + failure.message(),
-                    !failure.retry() && failure.repeatable());
-              } else if (Boolean.FALSE.equals(in)) {
-                account.refused(
-                    "loggedIn does not match after its form was sent; check the values of submit, and loggedIn",
-                    true);
+                    failure.blame() == FetchFailure.Blame.PAGE);
+              } else if (failure == null && thrown != null && !chain.page().active.isCancelled()) {
+                account.refused("its form was sent, but Weir failed on the answer", false);
               }
             });
   }
 
-  /**
-   * If the page after the form neither matches nor asks again, the home page decides, and then the
-   * page that waits.
-   */
+  /** robots.txt often disallows the page after the form, which says nothing of the login. */
+  private CompletableFuture<Boolean> afterUnreadLanding(Throwable thrown) {
+    return thrown.getCause() instanceof PageLoad.Refusal
+        ? isLoggedInElsewhere()
+        : CompletableFuture.failedFuture(thrown);
+  }
+
+  /** The home page decides, and then the page that waits. */
+  private CompletableFuture<Boolean> isLoggedInElsewhere() {
+    PageTask task = chain.page().task();
+    return isLoggedInAt(Objects.requireNonNull(account.login.url().resolve("/")))
+        .thenCompose(
+            in ->
+                in || !task.request().method().equals("GET") || !mayGoTo(task.url())
+                    ? CompletableFuture.completedFuture(in)
+                    : isLoggedInAt(task.url()));
+  }
+
+  /** The page after the form decides, if it matches or shows the form again. */
   private CompletableFuture<Boolean> landed(Trail trail) {
     Response landing = trail.last();
     return judge(landing)
@@ -113,22 +132,13 @@ record LoginTry(
                 }
                 return CompletableFuture.completedFuture(true);
               }
-              PageTask task = chain.page().task();
-              Url home = Objects.requireNonNull(account.login.url().resolve("/"));
               return form(landing)
                   .exceptionally(unreadable -> null)
                   .thenCompose(
                       again ->
                           again instanceof Found.Onward
                               ? CompletableFuture.completedFuture(false)
-                              : isLoggedInAt(home)
-                                  .thenCompose(
-                                      in ->
-                                          in
-                                                  || !task.request().method().equals("GET")
-                                                  || !mayGoTo(task.url())
-                                              ? CompletableFuture.completedFuture(in)
-                                              : isLoggedInAt(task.url())));
+                              : isLoggedInElsewhere());
             });
   }
 

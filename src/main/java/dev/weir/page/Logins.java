@@ -33,6 +33,17 @@ final class Logins implements Interceptor {
   /** A login whose settings or secrets change is a new account, with no session and no refusal. */
   private final LoadingCache<Login, Account> accounts;
 
+  /**
+   * A page's request in one session. The page has found itself logged out {@code lapses} times
+   * before.
+   */
+  private record Visit(
+      FetchRequest request, Chain chain, Account account, Session session, int lapses) {
+    PageLoad page() {
+      return chain.page();
+    }
+  }
+
   /** The requests of a login itself go down {@code loginChain}. */
   Logins(
       WorkSettings settings,
@@ -71,7 +82,15 @@ final class Logins implements Interceptor {
       account.lapsed(session);
     } else if (session != null) {
       page.session = session;
-      return inSession(request, chain, account, session, lapses);
+      return !request.request().isRepeatable() && account.isItsForm(request.url())
+          ? CompletableFuture.failedFuture(
+              new PageLoad.Refusal(
+                  Reason.INVALID_EVENT,
+                  "all events share the login of "
+                      + login.key()
+                      + ", so none may send its form; ask for the page behind it",
+                  0))
+          : inSession(new Visit(request, chain, account, session, lapses));
     }
     String trouble = account.trouble();
     if (trouble != null) {
@@ -88,7 +107,13 @@ final class Logins implements Interceptor {
     page.stays = true;
     return CompletableFuture.completedFuture(loginTry(account, page))
         .thenCompose(LoginTry::run)
-        .whenComplete((in, thrown) -> account.tried(Boolean.TRUE.equals(in) ? session : null))
+        .whenComplete(
+            (in, thrown) -> {
+              if (in != null) {
+                proxies.worked(page);
+              }
+              account.tried(Boolean.TRUE.equals(in) ? session : null);
+            })
         .exceptionallyCompose(thrown -> CompletableFuture.failedFuture(duringLogin(thrown)));
   }
 
@@ -104,69 +129,76 @@ final class Logins implements Interceptor {
         : thrown;
   }
 
-  private CompletableFuture<Response> inSession(
-      FetchRequest request, Chain chain, Account account, Session session, int lapses) {
-    PageLoad page = chain.page();
-    boolean repeatable = request.request().isRepeatable();
-    FetchRequest whole = request.with(FetchRequest.Delivery.WHOLE);
-    return Trail.follow(
-            repeatable ? request : whole, chain, url -> url.host().equals(request.url().host()))
+  private CompletableFuture<Response> inSession(Visit visit) {
+    FetchRequest request = visit.request();
+    FetchRequest sent =
+        request.request().isRepeatable() ? request : request.with(FetchRequest.Delivery.WHOLE);
+    return Trail.follow(sent, visit.chain(), url -> url.host().equals(request.url().host()))
         .thenCompose(
             trail ->
-                pages
-                    .judge(page, account.login, trail.last())
-                    .thenCompose(
-                        standing -> {
-                          Response last = trail.last();
-                          if (standing == LoginPages.Standing.IN
-                              || standing == LoginPages.Standing.UNKNOWN) {
-                            session.used = true;
-                            if (standing == LoginPages.Standing.IN
-                                && last.request().request().method().equals("GET")) {
-                              account.witness = last.url();
-                            }
-                            return CompletableFuture.completedFuture(adopt(trail, page));
-                          }
-                          last.close();
-                          page.stays = true;
-                          if (standing == LoginPages.Standing.TOO_LARGE) {
-                            return load(whole, chain, lapses);
-                          }
-                          return hasLapsed(account, page, session, last, lapses)
-                              .thenCompose(
-                                  lapsed -> {
-                                    if (lapsed) {
-                                      account.lapsed(session);
-                                    } else {
-                                      session.used = true;
-                                    }
-                                    if (lapsed && repeatable && lapses + 1 < MOST_SESSIONS) {
-                                      return load(request, chain, lapses + 1);
-                                    }
-                                    if (lapses > 0) {
-                                      account.beWary();
-                                    }
-                                    return CompletableFuture.failedFuture(
-                                        loggedOut(page, last, lapsed, repeatable));
-                                  });
-                        }));
+                Trail.afterAnswer(
+                    request,
+                    pages
+                        .judge(visit.page(), visit.account().login, trail.last())
+                        .thenCompose(standing -> decide(visit, trail, standing))));
+  }
+
+  private CompletableFuture<Response> decide(
+      Visit visit, Trail trail, LoginPages.Standing standing) {
+    Response last = trail.last();
+    Account account = visit.account();
+    if (standing == LoginPages.Standing.IN && last.request().request().method().equals("GET")) {
+      account.witness = last.url();
+    }
+    if (standing == LoginPages.Standing.IN
+        || standing == LoginPages.Standing.UNKNOWN
+        || (standing == LoginPages.Standing.AWAY && account.witness == null)) {
+      visit.session().used = true;
+      return CompletableFuture.completedFuture(adopt(trail, visit.page()));
+    }
+    last.close();
+    visit.page().stays = true;
+    if (standing == LoginPages.Standing.TOO_LARGE) {
+      return load(visit.request().with(FetchRequest.Delivery.WHOLE), visit.chain(), visit.lapses());
+    }
+    boolean repeatable = visit.request().request().isRepeatable();
+    return hasLapsed(
+            visit, standing == LoginPages.Standing.OUT && repeatable && last.status() < 400)
+        .thenCompose(
+            lapsed -> {
+              if (lapsed) {
+                account.lapsed(visit.session());
+              } else {
+                visit.session().used = true;
+              }
+              if (!lapsed && standing == LoginPages.Standing.AWAY) {
+                return CompletableFuture.completedFuture(adopt(trail, visit.page()));
+              } else if (lapsed && repeatable && visit.lapses() + 1 < MOST_SESSIONS) {
+                return load(visit.request(), visit.chain(), visit.lapses() + 1);
+              } else if (visit.lapses() > 0 || account.witness == null) {
+                account.beWary();
+              }
+              return CompletableFuture.failedFuture(
+                  loggedOut(visit.page(), last, lapsed, repeatable));
+            });
   }
 
   /**
    * Some pages never match, such as an error page. So that each of those does not cost a login, a
    * witness decides in doubt.
+   *
+   * @param plain the response is of the kind that a lapse usually gives
    */
-  private CompletableFuture<Boolean> hasLapsed(
-      Account account, PageLoad page, Session session, Response response, int lapses) {
+  private CompletableFuture<Boolean> hasLapsed(Visit visit, boolean plain) {
+    Account account = visit.account();
     Url witness = account.witness;
-    boolean firstSign = lapses == 0 && !account.isWary();
-    if (!session.equals(account.session())) {
+    boolean firstSign = visit.lapses() == 0 && !account.isWary();
+    if (!visit.session().equals(account.session())) {
       return CompletableFuture.completedFuture(true);
-    }
-    if (witness == null || (firstSign && response.failure() == null)) {
+    } else if (witness == null || (firstSign && plain)) {
       return CompletableFuture.completedFuture(firstSign);
     }
-    return loginTry(account, page).isLoggedInAt(witness).thenApply(in -> !in);
+    return loginTry(account, visit.page()).isLoggedInAt(witness).thenApply(in -> !in);
   }
 
   private static Exception loggedOut(
@@ -181,7 +213,7 @@ final class Logins implements Interceptor {
             ? "loggedIn does not match this page, although the login works; choose a loggedIn that all HTML pages of the site have"
             : repeatable
                 ? "the site ends each session at this page; if it is the link to log out, do not follow it"
-                : "the session had lapsed, and a POST or PATCH is not sent twice; send the event again";
+                : "the answer is not a logged-in page, and a POST or PATCH is not sent twice; check whether the site has acted on it";
     return new PageLoad.Refusal(Reason.LOGIN_FAILED, why, response.status());
   }
 

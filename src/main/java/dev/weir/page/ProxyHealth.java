@@ -44,13 +44,19 @@ final class ProxyHealth {
     this.clock = clock;
   }
 
-  /** Lets the proxy rest. Returns whether it was well until now. */
-  boolean failed(Proxy proxy, String host, FetchFailure failure) {
+  /**
+   * Lets the proxy rest. Returns whether it was well until now.
+   *
+   * @param counts whether this failure is a further sign that the proxy is broken
+   */
+  boolean failed(Proxy proxy, String host, FetchFailure failure, boolean counts) {
     long now = clock.getAsLong();
     Key key = new Key(proxy, failure.blame() == FetchFailure.Blame.WEIR ? EVERYWHERE : host);
     boolean wasWell = troubles.putIfAbsent(key, new Trouble(now, now, 0)) == null;
     troubles.computeIfPresent(
-        key, (same, trouble) -> trouble.prolonged(now, failure.byProxy() ? FAILURES_IN_A_ROW : 1));
+        key,
+        (same, trouble) ->
+            trouble.prolonged(now, failure.byProxy() ? FAILURES_IN_A_ROW : counts ? 1 : 0));
     return wasWell;
   }
 

@@ -148,14 +148,19 @@ final class ProxyRotation {
       return failure;
     }
     meters.proxyFailed();
-    if (health.failed(proxy, trials.host, failure) && failure.blame() == FetchFailure.Blame.WEIR) {
+    // A page that is broken, or refused everywhere, must not make a login move from proxy to proxy.
+    boolean counts =
+        failure.status() == 0 || (failure.status() < 500 && !trials.failed.contains(proxy));
+    if (health.failed(proxy, trials.host, failure, counts)
+        && failure.blame() == FetchFailure.Blame.WEIR) {
       LOG.warn("The other proxies take over: {}", failure.message());
     }
     if (trials.failed.size() < trials.pool.size() + MOST_DOUBTS) {
       trials.failed.add(proxy);
       if (failure.repeatable()
           && !trials.failed.containsAll(trials.pool)
-          && (failure.byProxy() || trials.doubts++ < MOST_DOUBTS)) {
+          && (failure.byProxy()
+              || ((counts || page.session == null) && trials.doubts++ < MOST_DOUBTS))) {
         page.stays = true;
         return null;
       }

@@ -65,7 +65,10 @@ record SiteHeaders(WorkSettings settings) implements Interceptor {
         .thenApply(
             response -> {
               List<String> lines = response.headers().getAll(HttpHeaderNames.SET_COOKIE);
-              if (session != null) {
+              // An event with credentials of its own could hand all others its identity.
+              if (session != null
+                  && own.headers().keySet().stream()
+                      .noneMatch(name -> name.matches("(?i)cookie|authorization"))) {
                 session.setCookies(response.url(), lines);
               }
               response

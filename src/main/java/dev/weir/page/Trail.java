@@ -1,6 +1,8 @@
 package dev.weir.page;
 
 import dev.weir.event.Request;
+import dev.weir.fetch.FetchException;
+import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
 import dev.weir.url.Url;
@@ -42,11 +44,28 @@ record Trail(List<Response> redirects, Response last) {
               before.add(response);
               chain.page().stays = true;
               Request next = redirect.request().withHeaders(request.request().headers());
-              return follow(
-                  request.with(redirect.target(), next, redirect.cookies()),
-                  chain,
-                  follows,
-                  before);
+              return afterAnswer(
+                  request,
+                  follow(
+                      request.with(redirect.target(), next, redirect.cookies()),
+                      chain,
+                      follows,
+                      before));
+            });
+  }
+
+  /** Keeps a POST that has been answered from being sent again because of what fails later. */
+  static <T> CompletableFuture<T> afterAnswer(FetchRequest answered, CompletableFuture<T> later) {
+    return answered.request().isRepeatable()
+        ? later
+        : later.exceptionallyCompose(
+            thrown -> {
+              FetchFailure failure = FetchException.failureOf(thrown);
+              return CompletableFuture.failedFuture(
+                  failure == null
+                      ? thrown
+                      : new FetchException(
+                          failure.with(failure.message(), failure.blame(), false)));
             });
   }
 }

@@ -56,8 +56,10 @@ public record Login(
       String at = keys.place("submit." + field.getKey());
       JsonNode value = field.getValue();
       if (value.isContainerNode() || value.isNull()) {
+        // Without a space after its colon, the value is a part of the name.
         throw Fault.invalid(
-            at, "must be a string, a number, true or false. In YAML, put quotes around the value");
+            keys.place("submit"),
+            "each value must be a string, a number, true or false. In YAML, put a space after each colon, and quotes around the value");
       }
       Setting filled = placeholders.fill(value.asText(), at);
       secret |= filled.isSecret();

@@ -77,7 +77,7 @@ public record Placeholders(Map<String, String> environment, UnaryOperator<String
     }
     // Editors and echo end a file with a line break, and so does a variable that was read from one.
     String secret = text.replaceFirst("[\\r\\n]+\\z", "");
-    if (secret.isEmpty()) {
+    if (secret.isBlank()) {
       throw Fault.invalid(
           place,
           (variable != null ? "the variable " + variable : "the file " + file)

@@ -19,7 +19,7 @@ class ProxyHealthTest {
   void aProxyThatStaysDownIsTriedAgainEverMoreRarelyAndAnAnswerEndsThat() {
     List<Long> rests = new ArrayList<>();
     for (int i = 0; i < 8; i++) {
-      health.failed(proxy, "a.test", proxy.unreachable("refused"));
+      health.failed(proxy, "a.test", proxy.unreachable("refused"), true);
       rests.add(health.restLeft(proxy, "b.test") / SECOND);
       now += health.restLeft(proxy, "b.test");
     }
@@ -33,7 +33,7 @@ class ProxyHealthTest {
 
   @Test
   void aSitesRefusalRestsItForThatHostAlone() {
-    health.failed(proxy, "a.test", FetchFailures.passing(Reason.CHALLENGE, "refused"));
+    health.failed(proxy, "a.test", FetchFailures.passing(Reason.CHALLENGE, "refused"), true);
 
     assertThat(health.restLeft(proxy, "a.test")).isEqualTo(10 * SECOND);
     assertThat(health.restLeft(proxy, "b.test")).isZero();

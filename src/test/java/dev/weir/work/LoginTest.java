@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.fetch.RawServer;
 import dev.weir.frontier.pace.Politeness;
 import java.time.Duration;
 import java.util.List;
@@ -118,6 +119,69 @@ class LoginTest extends Scraping {
 
     given();
     assertThat(weir.send(weir.failures.get(0).get("event").toString()).finish().results).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aPageAfterTheFormThatRobotsTxtDisallowsCostsNoFurtherTry(boolean right) {
+    weir.obeyRobots = true;
+    given(right ? MemberSite.PASSWORD : "wrong", "");
+    route("/robots.txt", peer -> peer.respond(200, "User-agent: *\nDisallow: /home"));
+    if (!right) {
+      route(
+          "/login",
+          peer -> {
+            if (peer.request().method().equals("GET")) {
+              members.handle(peer);
+            } else {
+              members.tries.incrementAndGet();
+              peer.respond(303, "", "Location: /home");
+            }
+          });
+    }
+    sendPages(8);
+
+    assertThat(weir.finish().results).hasSize(right ? 8 : 0);
+    assertThat(weir.reasons()).allMatch("login_failed"::equals);
+    assertThat(members.tries).hasValue(right ? 1 : 2);
+  }
+
+  @Test
+  void aPostIsSentOnceAndCostsNoLoginWhateverFollowsIt() {
+    weir.retries = 2;
+    given();
+    members.special.put("/order", peer -> peer.respond(303, "", "Location: /done"));
+    members.special.put("/done", RawServer.Peer::reset);
+    members.special.put("/part", peer -> peer.respond(200, "<p>thanks", "Content-Type: text/html"));
+
+    Stream.of("/order", "/part", "/login")
+        .forEach(path -> weir.send("{url: '" + shop(path) + "', request: {body: x}}").finish());
+
+    assertThat(weir.reasons()).containsExactly("bad_response", "login_failed", "invalid_event");
+    assertThat(requested()).containsOnlyOnce("/order", "/part");
+    assertThat(members.tries).hasValue(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aLapseThatShowsAsAnotherHostOrALong404IsNoticed(boolean redirects) {
+    given();
+    weir.send(shop("/first")).finish();
+    members.sessions.clear();
+    page("/signin", "<title>Sign in elsewhere</title>");
+    route(
+        "/p",
+        peer -> {
+          if (!members.sessions.isEmpty()) {
+            members.handle(peer);
+          } else if (redirects) {
+            peer.respond(302, "", "Location: " + on("sso.test", "/signin"));
+          } else {
+            peer.respond(404, "<p>" + "x".repeat(100_000), "Content-Type: text/html");
+          }
+        });
+
+    assertThat(weir.send(shop("/p")).finish().values()).containsExactly("'/first'", "'/p'");
   }
 
   @Test

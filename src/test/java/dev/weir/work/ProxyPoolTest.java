@@ -189,6 +189,21 @@ class ProxyPoolTest extends Scraping {
   }
 
   @Test
+  void brokenPagesDoNotMoveALogin() {
+    MemberSite members = new MemberSite();
+    IntStream.range(10, 16)
+        .forEach(i -> members.special.put("/p" + i, peer -> peer.respond(500, "")));
+    behind = members;
+    weir.outageWait = Duration.ZERO;
+    given(", allowHttp: true, " + MemberSite.login(on("shop.test", "/login")));
+
+    load(30);
+
+    assertThat(weir.reasons()).hasSize(6).containsOnly("http_status");
+    assertThat(members.tries).hasValue(1);
+  }
+
+  @Test
   void anEventThatSubmitsAFormKeepsItsProxy() {
     behind = new MemberSite();
     given("");

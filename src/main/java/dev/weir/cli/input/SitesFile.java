@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -87,7 +88,7 @@ public final class SitesFile implements Supplier<Sites> {
       sites = parse();
       sound = true;
       LOG.info("{}: the changed settings are in use", file);
-    } catch (InputException e) {
+    } catch (RuntimeException e) {
       sound = false;
       LOG.warn("The old settings stay in use, because of {}", e.getMessage());
     }
@@ -103,7 +104,7 @@ public final class SitesFile implements Supplier<Sites> {
       }
       JsonNode source =
           FileSource.extension(name).equals("json")
-              ? JsonItems.whole(new StringReader(text), name)
+              ? json(text, name)
               : new YamlItems(
                       new BufferedReader(
                           new StringReader(BARE_WILDCARD.matcher(text).replaceAll("$1\"$2\":"))),
@@ -119,6 +120,20 @@ public final class SitesFile implements Supplier<Sites> {
       throw new InputException(String.valueOf(unreadable.getMessage()));
     } catch (IOException e) {
       throw InputException.of(name, e);
+    }
+  }
+
+  /**
+   * The parser's message quotes a word that it does not know, which may be a password without its
+   * quotes.
+   */
+  private static @Nullable JsonNode json(String text, String name) throws IOException {
+    try {
+      return JsonItems.whole(new StringReader(text), name);
+    } catch (InputException e) {
+      throw new InputException(
+          String.valueOf(e.getMessage())
+              .replaceFirst(" token '.*", " word; put text in double quotes"));
     }
   }
 

@@ -133,6 +133,22 @@ public record Proxy(
         .ofProxy();
   }
 
+  /** The same proxy may stand in several places of the settings. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Proxy proxy
+        && kind == proxy.kind
+        && host.equals(proxy.host)
+        && port == proxy.port
+        && user.equals(proxy.user)
+        && password.equals(proxy.password);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(host, port, user);
+  }
+
   /** Leaves out the credentials. */
   @Override
   public String toString() {

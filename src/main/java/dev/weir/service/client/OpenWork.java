@@ -32,9 +32,9 @@ import org.jspecify.annotations.Nullable;
  * meanwhile is still found.
  */
 final class OpenWork {
-  private record Page(int partition, long position, long number) {
-    static Page of(Job job, long number) {
-      return new Page(job.partition(), job.position(), number);
+  private record TaskId(int partition, long position, long number) {
+    static TaskId of(Job job, long number) {
+      return new TaskId(job.partition(), job.position(), number);
     }
   }
 
@@ -49,10 +49,10 @@ final class OpenWork {
    */
   private final String needle;
 
-  private final Set<Page> pages = new HashSet<>();
+  private final Set<TaskId> pages = new HashSet<>();
 
   /** Jobs for which the crawl stage has work, each under the number 0. */
-  private final Set<Page> crawling = new HashSet<>();
+  private final Set<TaskId> crawling = new HashSet<>();
 
   private boolean mayJoin;
 
@@ -82,7 +82,7 @@ final class OpenWork {
                 admit != null && (admit.topicId() == null || admit.topicId().equals(topicId));
             if (admit == null || !sameTopic || record.offset() >= admit.next()) {
               long base = admit == null ? 0 : admit.base() + (sameTopic ? 0 : admit.next());
-              pages.add(new Page(record.partition(), base + record.offset(), 0));
+              pages.add(new TaskId(record.partition(), base + record.offset(), 0));
             }
           }
         });
@@ -92,26 +92,19 @@ final class OpenWork {
 
   /** A job that has no page waiting, and is not answered, counts as one. */
   long countPages() {
-    scan.readAll(
-        names.topic(Channel.FRONTIER),
-        partition -> next(Store.FETCHED, partition),
-        record -> {
-          Page page = task(record.value());
-          if (page != null) {
-            pages.add(page);
-          }
-        });
+    readFrontier();
     pages.addAll(
         stored(
             Store.QUEUES,
             record -> FetchStage.isTaskKey(record.key()) ? task(record.value()) : null));
+    readFrontier(); // A page may have left its store for another queue meanwhile.
     scan.readAll(
         names.topic(Channel.CRAWL),
         partition -> next(Store.CRAWLED, partition),
         record -> {
           if (decode(record.value(), CrawlRecord::of) instanceof Report report
               && report.job().id().equals(id)) {
-            crawling.add(Page.of(report.job(), 0));
+            crawling.add(TaskId.of(report.job(), 0));
           }
         });
     if (mayJoin) {
@@ -120,17 +113,29 @@ final class OpenWork {
               Store.JOBS,
               record -> {
                 Job job = decode(record.value(), value -> CrawlStage.joining(record.key(), value));
-                return job != null && job.id().equals(id) ? Page.of(job, 0) : null;
+                return job != null && job.id().equals(id) ? TaskId.of(job, 0) : null;
               }));
     }
-    pages.forEach(page -> crawling.remove(new Page(page.partition(), page.position(), 0)));
+    pages.forEach(page -> crawling.remove(new TaskId(page.partition(), page.position(), 0)));
     return (long) pages.size() + crawling.size();
   }
 
+  private void readFrontier() {
+    scan.readAll(
+        names.topic(Channel.FRONTIER),
+        partition -> next(Store.FETCHED, partition),
+        record -> {
+          TaskId page = task(record.value());
+          if (page != null) {
+            pages.add(page);
+          }
+        });
+  }
+
   /** Replays a store's changelog, and keeps only the entries that give a page. */
-  private Collection<Page> stored(
-      Store store, Function<ConsumerRecord<byte[], byte[]>, @Nullable Page> pageOf) {
-    Map<ByteBuffer, Page> entries = new HashMap<>();
+  private Collection<TaskId> stored(
+      Store store, Function<ConsumerRecord<byte[], byte[]>, @Nullable TaskId> pageOf) {
+    Map<ByteBuffer, TaskId> entries = new HashMap<>();
     scan.readAll(
         names.changelog(store),
         partition -> 0,
@@ -139,9 +144,9 @@ final class OpenWork {
     return entries.values();
   }
 
-  private @Nullable Page task(byte @Nullable [] value) {
+  private @Nullable TaskId task(byte @Nullable [] value) {
     return decode(value, FrontierRecord::of) instanceof Task task && task.job().id().equals(id)
-        ? Page.of(task.job(), task.number())
+        ? TaskId.of(task.job(), task.number())
         : null;
   }
 

@@ -31,7 +31,17 @@ class SitesFileTest {
           "Weir",
           Proxies.of(List.of("usual.test"), Map.of()));
   private static final Map<String, String> ENVIRONMENT =
-      Map.of("KEY", "hunter2", "ODD", "hunter2 @/:#?%+", "EMPTY", "", "TWO", "hunter2\nB: c");
+      Map.of(
+          "KEY",
+          "hunter2",
+          "ODD",
+          "hunter2 @/:#?%+",
+          "EMPTY",
+          "",
+          "BLANK",
+          " ",
+          "TWO",
+          "hunter2\nB: c");
   @TempDir Path folder;
 
   private SitesFile read(String text) throws IOException {
@@ -115,7 +125,9 @@ class SitesFileTest {
       [a.test]                                         | must map host names
       a.test: {headers: {K: '${NOPE}'}}                | a.test.headers.K: the variable NOPE is not set
       a.test: {headers: {K: '${EMPTY}'}}               | the variable EMPTY is empty
-      a.test: {headers: {K: '${TWO}'}}                 | the value of K holds a line break
+      a.test: {proxies: ['${BLANK}']}                  | the variable BLANK is empty
+          a.test: {login: {url: 'https://a.test/', submit: {p:hunter2}, loggedIn: //b}} | a space after each colon
+          a.test: {headers: {K: '${TWO}'}}                 | the value of K holds a line break
       a.test: {headers: {K: '${file:gone}'}}           | gone: no such file
       a.test: {headers: {K: '${KEY:-hunter2}'}}        | write a secret as ${NAME}
       a.test: {headers: {K: *hunter2}}                 | put it in quotes
