@@ -1,0 +1,105 @@
+package dev.weir.document.content;
+
+import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One visible element and the measures of what it holds. Amounts of text are in Latin letters, not
+ * counting white space. The thread that made the {@link Survey} owns its boxes.
+ */
+final class Box {
+  /** The length of a few words. */
+  private static final int PHRASE = 30;
+
+  final Element element;
+  final String tag;
+  final @Nullable Box parent;
+
+  /** The place in the survey. The descendants follow, up to but not including {@link #end}. */
+  final int index;
+
+  int end;
+  Role role = Role.NONE;
+
+  /** The nearest box, this one included, that starts a line of its own. */
+  Box block = this;
+
+  boolean inLink;
+  boolean inCode;
+
+  /** A hash of the tags and first classes from the top down. Boxes from one template share it. */
+  int path;
+
+  /** Whether the copy leaves this box out, with all that it holds. */
+  boolean dropped;
+
+  /** The text in this box's own text nodes. */
+  int ownText;
+
+  /** The text on this block's own lines, which leaves out nested blocks. */
+  int lineText;
+
+  int lineLinkText;
+
+  // The rest are totals over this box and its descendants that are not dropped.
+  int text;
+  int linkText;
+  int links;
+  int headings;
+  int images;
+
+  /** The text in code, and so in the names that reference manuals link to. */
+  int codeText;
+
+  /** The text in the block quotations below this box. */
+  int quoteText;
+
+  /** The text that reads like sentences: long lines with few links. */
+  double prose;
+
+  boolean hasHeadline;
+  boolean hasLandmark;
+  boolean hasListing;
+  boolean hasDataTable;
+
+  Box(Element element, @Nullable Box parent, int index) {
+    this.element = element;
+    this.tag = element.normalName();
+    this.parent = parent;
+    this.index = index;
+  }
+
+  /** Whether the other box is this one or lies within it. */
+  boolean holds(Box other) {
+    return index <= other.index && other.index < end;
+  }
+
+  boolean isBlock() {
+    return block.index == index;
+  }
+
+  /** Whether the markup says that the box is no part of the content. */
+  boolean isSuspect() {
+    return role == Role.FURNITURE || role == Role.COMMENTS;
+  }
+
+  /** Whether leaving the box out would tear a hole in a sentence or shift a table's columns. */
+  boolean isWovenIn() {
+    if (parent == null) {
+      return false;
+    }
+    if (tag.equals("td") || tag.equals("th")) {
+      Box rows = parent.parent;
+      return rows != null && rows.parent != null && rows.parent.hasDataTable;
+    }
+    return !Tags.BLOCKS.contains(tag) && text < PHRASE && parent.ownText > PHRASE;
+  }
+
+  boolean isHeading() {
+    return Tags.HEADINGS.contains(tag);
+  }
+
+  double linkDensity() {
+    return text == 0 ? 0 : (double) linkText / text;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.weir.document.content;
+
+import dev.weir.limit.Deadline;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
+import org.jsoup.nodes.TextNode;
+import org.jsoup.select.NodeFilter;
+import org.jsoup.select.NodeTraversor;
+
+/** Copies a box with its text and its descendants, except those that are unseen or dropped. */
+final class Copy implements NodeFilter {
+  private final Deadline deadline = Deadline.current();
+  private final Survey survey;
+  private Element open;
+
+  /** The place of the box that the walk meets next. An element without a box is unseen. */
+  private int next;
+
+  private Copy(Survey survey, Box top, Element into) {
+    this.survey = survey;
+    this.open = into;
+    this.next = top.index + 1;
+  }
+
+  static Element of(Box box, Survey survey) {
+    Element copy = empty(box.element);
+    NodeTraversor.filter(new Copy(survey, box, copy), box.element);
+    return copy;
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality") // Nodes are equal only to themselves.
+  public FilterResult head(Node node, int depth) {
+    deadline.tick();
+    if (node instanceof TextNode text) {
+      open.appendChild(new TextNode(text.getWholeText()));
+    } else if (depth > 0 && node instanceof Element element) {
+      if (next == survey.size() || survey.at(next).element != element) {
+        return FilterResult.SKIP_ENTIRELY;
+      }
+      Box box = survey.at(next);
+      if (box.dropped || Clutter.isPermalink(box)) {
+        next = box.end;
+        return FilterResult.SKIP_ENTIRELY;
+      }
+      next++;
+      Element copy = empty(element);
+      open.appendChild(copy);
+      open = copy;
+    }
+    return FilterResult.CONTINUE;
+  }
+
+  @Override
+  public FilterResult tail(Node node, int depth) {
+    Element parent = open.parent();
+    if (node instanceof Element && parent != null) {
+      open = parent;
+    }
+    return FilterResult.CONTINUE;
+  }
+
+  /** jsoup's own shallow clone walks up to the root for the base address, for each element. */
+  private static Element empty(Element element) {
+    return new Element(
+        element.tag(), null, element.attributesSize() == 0 ? null : element.attributes().clone());
+  }
+}

@@ -1,0 +1,151 @@
+package dev.weir.document.content;
+
+/** Finds the box where the page's prose is thickest, and drops the furniture around it. */
+final class Core {
+  /** The share of a container's prose that counts for its parent, so that the closest box wins. */
+  private static final double FADE = 0.55;
+
+  /** Prose in furniture can still win, as a page may call its only column "sidebar-layout". */
+  private static final double FURNITURE_TRUST = 0.25;
+
+  /** One comment can be longer than the article, and must still lose to it. */
+  private static final double COMMENTS_TRUST = 0.1;
+
+  private static final double LANDMARK_TRUST = 1.5;
+
+  /**
+   * A form, or a box with the headline, that holds this share of the page's prose is no furniture.
+   */
+  private static final double WRAPPER_SHARE = 0.4;
+
+  /** The most prose that a legal notice or a footer is taken to have. */
+  private static final int SMALL_PRINT = 6 * Survey.SENTENCE;
+
+  /** A div or a cell with more prose than this holds a whole text, parted by line breaks. */
+  private static final int LONGEST_PARAGRAPH = 4 * Survey.SENTENCE;
+
+  private Core() {}
+
+  static Box find(Survey survey, Genre genre) {
+    double pageProse = survey.top().prose;
+    double commentProse = 0;
+    for (int i = 1; i < survey.size(); i++) {
+      Box box = survey.at(i);
+      box.dropped = box.isSuspect() && !isMisnamed(box, pageProse);
+      if (box.dropped && box.role == Role.COMMENTS) {
+        commentProse = Math.max(commentProse, box.prose);
+      }
+    }
+    survey.total();
+    Box core = thickest(survey);
+    // With no article above them, the comments are what the page is about.
+    boolean thin = genre != Genre.ARTICLE && core.prose < Math.min(Survey.SENTENCE, commentProse);
+    if (genre == Genre.THREAD || thin || isWithin(core, Role.COMMENTS)) {
+      for (int i = 1; i < survey.size(); i++) {
+        Box box = survey.at(i);
+        box.dropped &= box.role != Role.COMMENTS;
+      }
+      survey.total();
+      core = thickest(survey);
+    }
+    core = orIndex(core, survey);
+    for (Box box = core; box != null; box = box.parent) {
+      box.dropped = false;
+    }
+    survey.total();
+    return core;
+  }
+
+  /** Whether what a box holds shows that it is content, whatever its tag and its names say. */
+  private static boolean isMisnamed(Box box, double pageProse) {
+    // Some frameworks put a form around the whole page, and forums put one around the posts.
+    boolean wraps =
+        (box.hasHeadline || box.tag.equals("form")) && box.prose > WRAPPER_SHARE * pageProse;
+    // A post that a story quotes from a social network has the same class words as a share bar.
+    boolean quotes =
+        box.role == Role.FURNITURE
+            && box.text > 0
+            && box.quoteText == box.text
+            && !box.tag.equals("aside");
+    return box.hasLandmark || wraps || quotes || box.isWovenIn();
+  }
+
+  /** Whether the box lies in a dropped box of this role. */
+  private static boolean isWithin(Box box, Role role) {
+    for (Box at = box; at != null; at = at.parent) {
+      if (at.dropped && at.role == role) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** On a page of links, the only sentences may be the small print, which must not win. */
+  private static Box orIndex(Box core, Survey survey) {
+    if (core.prose > SMALL_PRINT || core.hasHeadline) {
+      return core;
+    }
+    boolean furniture = isWithin(core, Role.FURNITURE);
+    for (int i = 0; i < survey.size(); i = survey.kept(i + 1, survey.size())) {
+      Box box = survey.at(i);
+      if (box.role == Role.MAIN && box.text > (furniture ? 0 : core.text)) {
+        return box.holds(core) ? core : box;
+      }
+    }
+    return furniture && survey.top().text > core.text ? survey.top() : core;
+  }
+
+  private static Box thickest(Survey survey) {
+    double[] trust = trust(survey);
+    double[] thickness = new double[survey.size()];
+    Box best = survey.top();
+    double bestScore = 0;
+    for (int i = survey.size() - 1; i >= 0; i--) {
+      Box box = survey.at(i);
+      double line = Survey.lineProse(box);
+      boolean isParagraph = thickness[i] == 0 && line < LONGEST_PARAGRAPH;
+      thickness[i] += line;
+      boolean isWriting = Tags.WRITING.contains(box.tag);
+      double score = thickness[i] * trust[i];
+      if (score > bestScore && (!isWriting || box.dropped)) {
+        best = box;
+        bestScore = score;
+      }
+      if (box.parent != null && !box.dropped) {
+        thickness[box.parent.index] += thickness[i] * (isParagraph || isWriting ? 1 : FADE);
+      }
+    }
+    return best;
+  }
+
+  /** How much the prose in each box counts, going by the roles of the box and its ancestors. */
+  private static double[] trust(Survey survey) {
+    double[] trust = new double[survey.size()];
+    // Each kind of landmark counts once, however often a page nests it.
+    int mainEnd = 0;
+    int bodyEnd = 0;
+    int commentsEnd = 0;
+    trust[0] = 1;
+    for (int i = 1; i < survey.size(); i++) {
+      Box box = survey.at(i);
+      int parent = box.parent == null ? 0 : box.parent.index;
+      trust[i] = trust[parent];
+
+      if (box.dropped && box.role == Role.COMMENTS) {
+        if (i >= commentsEnd) {
+          trust[i] *= COMMENTS_TRUST;
+          commentsEnd = box.end;
+        }
+      } else if (box.dropped) {
+        trust[i] *= FURNITURE_TRUST;
+      } else if (box.role == Role.MAIN && i >= mainEnd) {
+        trust[i] *= LANDMARK_TRUST;
+        mainEnd = box.end;
+      } else if (box.role == Role.ARTICLE_BODY && i >= Math.max(bodyEnd, commentsEnd)) {
+        trust[i] *= LANDMARK_TRUST;
+        bodyEnd = box.end;
+      }
+    }
+    return trust;
+  }
+}

@@ -1,0 +1,23 @@
+package dev.weir.document.content;
+
+/** What an element's tag and attributes say that it is for. Pages lie, so this is only a hint. */
+enum Role {
+  /** The markup says nothing. */
+  NONE,
+  /** The page's main landmark. */
+  MAIN,
+  /** A composition that stands on its own, such as a story, a post or a teaser. */
+  ARTICLE,
+  /** The body of an article, without its headline and byline. */
+  ARTICLE_BODY,
+  /** What readers wrote: clutter under an article, but the content of a thread. */
+  COMMENTS,
+  /** What surrounds the content, such as a menu, a sidebar or a share bar. */
+  FURNITURE,
+  /** Often furniture, but also a name for parts of the content, such as "search" or "next". */
+  DOUBTFUL,
+  /** Who wrote a text and when. A story reads well without it, but a thread does not. */
+  BYLINE,
+  /** A picture's caption or credit, or the frame that holds both the picture and these. */
+  CAPTION
+}

@@ -1,0 +1,98 @@
+package dev.weir.document.content;
+
+import dev.weir.document.Nodes;
+import dev.weir.limit.Deadline;
+import java.util.Locale;
+import java.util.Set;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
+
+/** Reads an element's role from HTML5 and ARIA landmarks, schema.org properties and its names. */
+final class Roles {
+  private static final Set<String> FURNITURE_ROLES =
+      Tags.setOf(
+          "navigation banner complementary contentinfo search menu menubar toolbar dialog"
+              + " alertdialog tooltip");
+
+  /** Manuals set footnotes and warnings in an aside, and these belong to the text. */
+  private static final Set<String> NOTES =
+      Tags.setOf("note footnote admonition callout warning caution tip");
+
+  /** How far into an element its heading is looked for. The bound keeps the work linear. */
+  private static final int OPENING_NODES = 16;
+
+  /** An id that is longer than this was made from a title, and names no part of a layout. */
+  private static final int LONGEST_ID = 30;
+
+  private Roles() {}
+
+  static Role of(Element element, Deadline deadline) {
+    Role byTag = byTag(element);
+    if (element.attributesSize() == 0) {
+      return byTag;
+    }
+    String aria = element.attr("role");
+    String property = element.attr("itemprop");
+    if (aria.equals("main") || byTag == Role.MAIN) {
+      return Role.MAIN;
+    } else if (property.contains("articleBody")) {
+      return Role.ARTICLE_BODY;
+    } else if (FURNITURE_ROLES.contains(aria)) {
+      return Role.FURNITURE;
+    } else if (property.equals("comment")) {
+      return Role.COMMENTS;
+    } else if (property.equals("author") || property.startsWith("date")) {
+      return Role.BYLINE;
+    }
+    Role role = ClassWords.stronger(byTag, ClassWords.roleOf(element.className(), deadline));
+    String id = element.id();
+    if (id.length() <= LONGEST_ID && !id.contains(".") && !id.contains("(")) {
+      Role byId = ClassWords.roleOf(id, deadline);
+      if (byId != Role.NONE && !isAnchor(element, id)) {
+        role = ClassWords.stronger(role, byId);
+      }
+    }
+    return role;
+  }
+
+  private static Role byTag(Element element) {
+    return switch (element.normalName()) {
+      case "main" -> Role.MAIN;
+      case "article" -> Role.ARTICLE;
+      case "nav", "footer", "search", "form" -> Role.FURNITURE;
+      case "aside" -> isNote(element) ? Role.NONE : Role.FURNITURE;
+      case "figcaption" -> Role.CAPTION;
+      default -> Role.NONE;
+    };
+  }
+
+  private static boolean isNote(Element aside) {
+    String names = aside.attr("role") + aside.className();
+    return NOTES.stream().anyMatch(names::contains);
+  }
+
+  /**
+   * Whether the id is there to be linked to. A manual's section on comments or on menus has such an
+   * id, and shows it by a permalink in its heading, or by the names that DocBook gives sections.
+   */
+  private static boolean isAnchor(Element element, String id) {
+    String tag = element.normalName();
+    if (Tags.HEADINGS.contains(tag) || tag.equals("dt") || tag.equals("a")) {
+      return true;
+    }
+    if (element.hasClass("section")
+        || element.className().startsWith("sect")
+        || element.className().startsWith("refsect")
+        || id.equals(id.toUpperCase(Locale.ROOT))) {
+      return true;
+    }
+    Node at = element;
+    for (int i = 0; i < OPENING_NODES && at != null; i++, at = Nodes.next(at, element)) {
+      if (at instanceof Element link && link.attr("href").equals("#" + id)) {
+        Element around = link.parent();
+        return around != null && Tags.HEADINGS.contains(around.normalName());
+      }
+    }
+    return false;
+  }
+}
