@@ -97,10 +97,14 @@ public final class DraftStore {
 
   /**
    * Candidates for a list's next page form a stack. Depth first is what puts the pages of a pager
-   * such as "2 3 … 10" in their natural order.
+   * such as "2 3 … 10" in their natural order. With a {@code depth} they form a queue, so that each
+   * page is found by its shortest way.
    */
   void push(Placement list, Link link) {
     long depth = depth(list);
+    if (link.goesByLevel() && table.get(headKey(list)) == null) {
+      table.put(headKey(list), Counter.write(0));
+    }
 
     table.put(jobKeys.key(Kind.PUSHED, list.hole(), depth), RecordLimits.STORED_LINK.write(link));
     setDepth(list, depth + 1);
@@ -108,11 +112,22 @@ public final class DraftStore {
 
   @Nullable Link pop(Placement list) {
     long depth = depth(list);
-    if (depth == 0) {
+    byte[] queued = table.get(headKey(list));
+    long head = Counter.read(queued);
+    if (depth == head) {
       return null;
+    } else if (queued == null) {
+      setDepth(list, depth - 1);
+    } else {
+      table.put(headKey(list), Counter.write(head + 1));
     }
-    setDepth(list, depth - 1);
-    return RecordLimits.STORED_LINK.read(take(jobKeys.key(Kind.PUSHED, list.hole(), depth - 1)));
+    return RecordLimits.STORED_LINK.read(
+        take(jobKeys.key(Kind.PUSHED, list.hole(), queued == null ? depth - 1 : head)));
+  }
+
+  /** How many candidates have been taken from the front. A stack has no such entry. */
+  private byte[] headKey(Placement list) {
+    return jobKeys.key(Kind.LIST, list.hole(), 0);
   }
 
   private long depth(Placement list) {

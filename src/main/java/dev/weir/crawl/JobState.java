@@ -24,6 +24,15 @@ final class JobState {
   /** How many rows have been numbered, so that a join keeps them in file order. */
   long rows;
 
+  /**
+   * For {@link NextLevel}: how many links it has held and sent, and where the level that it is
+   * sending ends.
+   */
+  long held;
+
+  long released;
+  long levelEnd;
+
   long pages;
   long results;
   long failures;

@@ -29,6 +29,7 @@ final class ReportReader {
   private final JobState state;
   private final SeenPages seenPages;
   private final DraftStore drafts;
+  private final NextLevel nextLevel;
 
   ReportReader(Report report, JobLedger ledger, Table table, RecordLimits limits) {
     this.report = report;
@@ -36,6 +37,7 @@ final class ReportReader {
     this.limits = limits;
     this.state = ledger.state;
     this.seenPages = new SeenPages(table, ledger.jobKeys);
+    this.nextLevel = new NextLevel(table, ledger.jobKeys, state);
     this.drafts = new DraftStore(table, ledger.jobKeys, limits, ledger::deliver, this::release);
   }
 
@@ -58,6 +60,13 @@ final class ReportReader {
         ledger.guarded(() -> act(note));
       }
     }
+    if (state.released < state.held) {
+      ledger.guarded(
+          () ->
+              nextLevel.release(
+                  (link, problems, cookies) -> load(link, null, problems, cookies),
+                  report.job().options().maxPages()));
+    }
   }
 
   private void act(Note note) {
@@ -69,6 +78,13 @@ final class ReportReader {
       PageTask waiting = seenPages.leave(left.page(), report.task());
       if (waiting != null) {
         ledger.send(waiting);
+      }
+    } else if (note instanceof Note.Load load
+        && load.placement() == null
+        && load.link().goesByLevel()) {
+      byte[] page = key(load.link(), null);
+      if (seenPages.isNew(page) && !state.truncated) {
+        nextLevel.hold(page, load.link(), load.problems(), report.cookies());
       }
     } else if (note instanceof Note.Load load) {
       load(load.link(), load.placement(), load.problems(), report.cookies());

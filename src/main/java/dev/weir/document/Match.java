@@ -18,6 +18,6 @@ public sealed interface Match {
   /** A JSON value, or what an XPath computed. */
   record Value(JsonNode json) implements Match {}
 
-  /** A text that was to be read as JSON and is none. */
+  /** What was found cannot be read, such as a text that was to be JSON or a ragged row. */
   record Unreadable(String message) implements Match {}
 }

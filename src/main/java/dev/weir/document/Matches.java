@@ -1,5 +1,6 @@
 package dev.weir.document;
 
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
@@ -20,6 +21,15 @@ public interface Matches {
 
   static Matches none() {
     return () -> null;
+  }
+
+  /** All that are left. */
+  default List<Match> toList() {
+    List<Match> all = new ArrayList<>();
+    for (Match match = next(); match != null; match = next()) {
+      all.add(match);
+    }
+    return all;
   }
 
   /** The matches that each of these leads to, in order. */

@@ -29,9 +29,14 @@ public final class Nodes {
 
   /** A document of nothing but this text. */
   public static Document holding(String text) {
+    return holding(new TextNode(text));
+  }
+
+  /** Gives a node without a parent a document, which writes its markup as it is. */
+  public static Document holding(Node node) {
     Document document = new Document("");
     document.outputSettings().prettyPrint(false);
-    document.appendChild(new TextNode(text));
+    document.appendChild(node);
     return document;
   }
 
@@ -57,6 +62,13 @@ public final class Nodes {
 
   public static boolean isHtml(Element element) {
     return element.tag().namespace().equals(Parser.NamespaceHtml);
+  }
+
+  /** Whether a browser sets it on lines, or in a cell, of its own. */
+  public static boolean isBlock(Node node) {
+    return node instanceof Element element
+        && isHtml(element)
+        && BLOCKS.contains(element.normalName());
   }
 
   /** The text as written. Adjacent text nodes count as one, which the first stands for. */
@@ -101,9 +113,7 @@ public final class Nodes {
 
           @Override
           public FilterResult tail(Node node, int depth) {
-            if (node instanceof Element element
-                && isHtml(element)
-                && BLOCKS.contains(element.normalName())) {
+            if (isBlock(node)) {
               text.append(' ');
             }
             return FilterResult.CONTINUE;
@@ -139,7 +149,7 @@ public final class Nodes {
     return changed || length < chars.length ? new String(chars, 0, length) : text;
   }
 
-  private static boolean isSpace(char c) {
+  public static boolean isSpace(char c) {
     return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f' || c == '\u00a0';
   }
 }

@@ -6,6 +6,7 @@ import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import dev.weir.limit.HeapShare;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -63,6 +64,26 @@ public final class PageBody {
     this.readings = readings;
   }
 
+  /** A match's text, read as a document of its own; or why it is none. */
+  public static Match embedded(String text, PageFormat format, HeapShare heap) {
+    if (format == PageFormat.JSON) {
+      return JsonText.embedded(text, heap);
+    }
+    Needs whole = new Needs(List.of(), false, true, HtmlReader::read);
+    PageBody body =
+        new PageBody(
+                text.getBytes(StandardCharsets.UTF_8), "text/plain; charset=utf-8", whole, heap)
+            .as(format);
+    try {
+      return heap.buildBriefly(text.length(), () -> new Match.Markup(body.tree()));
+    } catch (Fault fault) {
+      if (fault.reason() != Reason.BAD_DOCUMENT) {
+        throw fault;
+      }
+      return new Match.Unreadable("the match's text cannot be parsed: " + fault.getMessage());
+    }
+  }
+
   public PageFormat format() {
     return format;
   }
@@ -109,7 +130,8 @@ public final class PageBody {
     return json;
   }
 
-  private String text() {
+  /** The whole page as it is written. */
+  public String text() {
     return Encoding.text(bytes, bytes.length, ownCharset());
   }
 

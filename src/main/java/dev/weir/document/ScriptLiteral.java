@@ -46,6 +46,11 @@ final class ScriptLiteral {
       Pattern.compile(
           "(?:typeof [\\w$.]++ ?===? ?['\"]function['\"] ?&& ?)?(?!JSON\\.parse)[\\p{L}_$][\\p{L}\\p{N}_$.]*+\\s*+\\((?=\\s*+[\\[{])");
 
+  private static final Pattern END = Pattern.compile("[;,})]|-->|\\]\\]>|\\z");
+
+  /** A line break ends a statement, unless an operator or a bracket follows. */
+  private static final Pattern END_AFTER_LINE = Pattern.compile(END.pattern() + "|[\\p{L}_${!]");
+
   private final String text;
   private final Runnable check;
   private int at;
@@ -74,6 +79,23 @@ final class ScriptLiteral {
    */
   static JsonNode read(String text, Runnable check) {
     return new ScriptLiteral(text, check).whole(0);
+  }
+
+  /**
+   * Reads the literal that an assignment has at this place. Throws {@link Refused} if its
+   * expression goes on.
+   */
+  static JsonNode assigned(String text, int start, Runnable check) {
+    ScriptLiteral literal = new ScriptLiteral(text, check);
+    literal.at = start;
+    JsonNode value = literal.value(0);
+    int end = literal.at;
+    literal.skipBlanks();
+    boolean newLine = text.substring(end, literal.at).chars().anyMatch(c -> endsLine((char) c));
+    if (literal.token(newLine ? END_AFTER_LINE : END) == null) {
+      throw literal.refused("the expression goes on, and has a value only if the script is run");
+    }
+    return value;
   }
 
   private JsonNode whole(int depth) {

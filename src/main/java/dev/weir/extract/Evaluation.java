@@ -14,6 +14,7 @@ import dev.weir.query.Pager;
 import dev.weir.query.QueryNode;
 import dev.weir.query.Take;
 import dev.weir.select.PageContext;
+import dev.weir.select.TableRows;
 import dev.weir.url.Growth;
 import dev.weir.value.Draft;
 import dev.weir.value.Drafts;
@@ -32,6 +33,7 @@ final class Evaluation {
   private static final int LINK_WEIGHT = 400;
 
   private final PageContext context;
+  private final Matching matching;
   private final QueryNode root;
   private final Observer observer;
 
@@ -54,6 +56,7 @@ final class Evaluation {
   Evaluation(QueryNode root, PageContext context, Observer observer) {
     this.root = root;
     this.context = context;
+    this.matching = new Matching(context);
     this.observer = observer;
     this.resultKeep = context.page().link().keep();
   }
@@ -74,7 +77,7 @@ final class Evaluation {
   /** Emits nothing and returns false if the node has no match and another fallback follows. */
   private boolean runAlone(
       QueryNode node, Match page, ObjectNode keep, boolean lastResort, Consumer<Found> out) {
-    Match from = reread(node, page);
+    Match from = Matching.start(node, page);
     if (node.count() == QueryNode.Count.ALL) {
       out.accept(
           answer(
@@ -89,10 +92,11 @@ final class Evaluation {
       return match != null;
     }
     ListPage list = listPage(node, from, keep);
-    if (list.matches().isEmpty() && !lastResort) {
+    List<Match> wanted = admitted(node, list);
+    if (wanted.isEmpty() && !lastResort) {
       return false;
     }
-    for (Match match : list.matches()) {
+    for (Match match : wanted) {
       Found found = result(node, match, keep);
       if (found instanceof Found.Answer answer) {
         list.took(match, answer.value());
@@ -111,7 +115,11 @@ final class Evaluation {
     return true;
   }
 
-  private Found result(QueryNode node, Match match, ObjectNode inherited) {
+  private Found result(QueryNode node, Match found, ObjectNode inherited) {
+    return matching.on(node, found, match -> resultOf(node, match, inherited));
+  }
+
+  private Found resultOf(QueryNode node, Match match, ObjectNode inherited) {
     resultKeep = keepOf(node, match, inherited);
     if (!(node.take() instanceof Take.Follow follow) || Problem.failedCheck(problems) != null) {
       return answer(
@@ -172,7 +180,7 @@ final class Evaluation {
     if (node.isList()) {
       return firstOf(node.choices(), current, inherited, top);
     }
-    Match from = reread(node, current);
+    Match from = Matching.start(node, current);
     if (node.count() == QueryNode.Count.ALL) {
       return all(node, from, inherited);
     }
@@ -180,11 +188,16 @@ final class Evaluation {
     if (match == null) {
       return Drafts.NULL;
     }
-    ObjectNode keep = keepOf(node, match, inherited);
-    if (top) {
-      resultKeep = keep;
-    }
-    return take(node, match, keep);
+    return matching.on(
+        node,
+        match,
+        read -> {
+          ObjectNode keep = keepOf(node, read, inherited);
+          if (top) {
+            resultKeep = keep;
+          }
+          return take(node, read, keep);
+        });
   }
 
   private Draft firstOf(List<QueryNode> choices, Match from, ObjectNode keep, boolean top) {
@@ -245,8 +258,8 @@ final class Evaluation {
   private Draft all(QueryNode node, Match from, ObjectNode keep) {
     ListPage list = listPage(node, from, keep);
     List<Draft> items = new ArrayList<>(list.matches().size());
-    for (Match match : list.matches()) {
-      items.add(take(node, match, keepOf(node, match, keep)));
+    for (Match match : admitted(node, list)) {
+      items.add(matching.on(node, match, read -> take(node, read, keepOf(node, read, keep))));
       list.took(match, items.get(items.size() - 1));
     }
     String unmet = list.unmet();
@@ -258,6 +271,15 @@ final class Evaluation {
         : new Draft.Paged(items, hole(next(node, list, from, keep)));
   }
 
+  /**
+   * A page whose links are all unwanted is still a page of its list, so they are dropped only here.
+   */
+  private List<Match> admitted(QueryNode node, ListPage list) {
+    return node.filter().isNone()
+        ? list.matches()
+        : list.matches().stream().filter(match -> matching.admits(node, match)).toList();
+  }
+
   @SuppressWarnings("ReferenceEquality") // Only the root node is the one that paged to here.
   private boolean isFurtherPage(QueryNode node) {
     return node == root && context.page().link().paging() != null;
@@ -265,7 +287,7 @@ final class Evaluation {
 
   private ListPage listPage(QueryNode node, Match from, ObjectNode keep) {
     List<Match> matches = new ArrayList<>();
-    Matches found = node.selection().run(from, true, keep, context);
+    Matches found = matching.find(node, from, true, keep);
     for (Match match = found.next(); match != null; match = found.next()) {
       // Nodes and JSON values are part of the tree; only what an XPath computes is new.
       JsonNode made =
@@ -290,6 +312,10 @@ final class Evaluation {
     QueryNode finder = pager.finder();
     if (finder == null) {
       return pager.byCount(context.page().link(), paging, keep);
+    } else if (context.page().file() != null
+        && from instanceof Match.Whole whole
+        && !finder.alternatives().get(0).selection().suits(whole.body().format())) {
+      return List.of(); // A crawl that saves its pages also meets images, which lead nowhere.
     } else if (paging.kind() == Paging.Kind.FORM) {
       Match form = first(finder, from, keep);
       return form == null ? List.of() : pager.byForm(form, paging, keep, context);
@@ -312,22 +338,23 @@ final class Evaluation {
         : pager.byCursor(found, context.page().link(), paging, keep);
   }
 
-  /** One broken block of JSON-LD does not hide a good one after it. */
+  /**
+   * One broken block of JSON-LD does not hide a good one after it. A table's first row is its
+   * first.
+   */
   private @Nullable Match first(QueryNode node, Match from, ObjectNode keep) {
-    Matches matches = node.selection().run(from, false, keep, context);
+    Matches all = matching.find(node, from, false, keep);
+    Matches matches =
+        node.filter().isNone()
+            ? all
+            : all.flatMap(one -> matching.admits(node, one) ? Matches.of(one) : Matches.none());
     Match first = matches.next();
     Match match = first;
-    while (match instanceof Match.Unreadable) {
+    while (match instanceof Match.Unreadable && !(node.selection().finder() instanceof TableRows)) {
       match = matches.next();
     }
     observer.selected(node, from, first != null);
     return match != null ? match : first;
-  }
-
-  private static Match reread(QueryNode node, Match from) {
-    return node.parse() != null && from instanceof Match.Whole whole
-        ? new Match.Whole(whole.body().as(node.parse()))
-        : from;
   }
 
   private ObjectNode keepOf(QueryNode node, Match match, ObjectNode inherited) {

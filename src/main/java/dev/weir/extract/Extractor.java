@@ -175,7 +175,7 @@ public final class Extractor {
 
   /** Whether the page is read as XML, judged by its first kilobyte. */
   public static boolean isXml(Page page, byte[] head) {
-    PageFormat chosen = Query.of(page.link().query()).root().alternatives().get(0).parse();
+    PageFormat chosen = Query.of(page.link().query()).root().alternatives().get(0).pageFormat();
     return (chosen != null ? chosen : PageFormat.of(page.contentType(), head)) == PageFormat.XML;
   }
 

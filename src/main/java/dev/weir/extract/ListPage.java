@@ -94,7 +94,12 @@ final class ListPage {
   /** What the next pages must know; null if there are none. */
   @Nullable Paging after() {
     Pager pager = node.next();
+    int depth =
+        pager == null || pager.depth() == Pager.ANY_DEPTH
+            ? 0
+            : before == null ? 1 : before.depth() + 1;
     if (pager == null
+        || (depth > 0 && depth > pager.depth())
         || repeats
         || restarts
         || (pager.kind() == Paging.Kind.COUNT && matches.isEmpty())) {
@@ -110,8 +115,14 @@ final class ListPage {
           case NO -> false;
         };
     return before == null
-        ? new Paging(pager.kind(), page.finalUrl().host(), hash, hash, required, 0)
+        ? new Paging(pager.kind(), page.finalUrl().host(), hash, hash, required, 0, depth)
         : new Paging(
-            pager.kind(), before.host(), hash, before.firstMatches(), required, before.growth());
+            pager.kind(),
+            before.host(),
+            hash,
+            before.firstMatches(),
+            required,
+            before.growth(),
+            depth);
   }
 }

@@ -5,6 +5,7 @@ import dev.weir.document.Nodes;
 import dev.weir.event.UserObject;
 import dev.weir.query.QueryNode;
 import dev.weir.query.Take;
+import dev.weir.select.Finder;
 import dev.weir.select.Selection;
 import dev.weir.select.xpath.XPath;
 import dev.weir.value.Draft;
@@ -118,7 +119,7 @@ final class QueryHints implements Evaluation.Observer {
           .ifPresent(
               text -> hints.add(name + ": the regex does not match the text '" + text + "'"));
       XPath xpath = choice.selection().xpath();
-      if (inItem && xpath != null && xpath.searchesFromRoot()) {
+      if (inItem && choice.parse() == null && xpath != null && xpath.searchesFromRoot()) {
         hints.add(
             name
                 + ": "
@@ -127,7 +128,14 @@ final class QueryHints implements Evaluation.Observer {
       }
       choice
           .children()
-          .forEach(child -> collect(child, inItem || !choice.selection().isSelf(), hints));
+          .forEach(
+              child ->
+                  collect(
+                      child,
+                      choice.parse() == null
+                          && (inItem || !choice.selection().isSelf())
+                          && !(choice.selection().finder() instanceof Finder.Main),
+                      hints));
       QueryNode finder = choice.next() == null ? null : choice.next().finder();
       if (finder != null) {
         collect(finder, false, hints);

@@ -19,6 +19,8 @@ public final class JobKeys {
     CANCELLED_FAILURE('b'),
     DRAFT('d'),
     FAILURE('f'),
+    HELD_LINK('h'),
+    HELD_PAGE('i'),
     LIST('l'),
     MAIN_ROW('m'),
     PART('p'),
@@ -58,12 +60,16 @@ public final class JobKeys {
 
   /** A 16-byte name for texts of any length, which a page cannot make collide. */
   public static byte[] digest(String... texts) {
+    MessageDigest sha = sha256();
+    for (String text : texts) {
+      sha.update((text.length() + ":" + text).getBytes(StandardCharsets.UTF_8));
+    }
+    return Arrays.copyOf(sha.digest(), 16);
+  }
+
+  public static MessageDigest sha256() {
     try {
-      MessageDigest sha = MessageDigest.getInstance("SHA-256");
-      for (String text : texts) {
-        sha.update((text.length() + ":" + text).getBytes(StandardCharsets.UTF_8));
-      }
-      return Arrays.copyOf(sha.digest(), 16);
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError(e);
     }

@@ -1,6 +1,7 @@
 package dev.weir.page;
 
 import dev.weir.document.HtmlReader;
+import dev.weir.document.PageFormat;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.Result;
@@ -9,6 +10,7 @@ import dev.weir.extract.Extractor;
 import dev.weir.extract.Found;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.body.ResponseBody;
 import dev.weir.fetch.http.Response;
 import dev.weir.job.Job;
@@ -16,6 +18,7 @@ import dev.weir.job.PageTask;
 import dev.weir.job.RecordLimits;
 import dev.weir.job.TaskRecords;
 import dev.weir.limit.MemoryBudget;
+import dev.weir.query.Query;
 import dev.weir.runtime.CrashGuard;
 import dev.weir.runtime.Meters;
 import dev.weir.runtime.Threads;
@@ -33,6 +36,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +46,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Extraction implements PageLoader.Reader, AutoCloseable {
   private static final int STREAMS = 16;
+  private static final int HEAD = 1024;
   private static final int LARGEST_REFUSAL = 64 * 1024;
 
   private final Extractor usual;
@@ -56,6 +61,8 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
   private final int mostQueued;
   private final boolean secretHeaders;
   private final @Nullable Url baseUrl;
+  private final @Nullable FileFolder files;
+  private final long maxBody;
 
   /** It runs {@code onRoom} whenever {@link #hasRoom} may have become true. */
   public Extraction(
@@ -72,6 +79,9 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
     this.onRoom = onRoom;
     this.secretHeaders = OriginHeaders.hasSecrets(settings.headers());
     this.baseUrl = settings.baseUrl();
+    this.files =
+        settings.files() == null ? null : new FileFolder(settings.files(), settings.maxFile());
+    this.maxBody = settings.maxBody();
     long fit = MemoryBudget.PARSER_INPUT.bytes() / settings.maxBody();
     int cores = Runtime.getRuntime().availableProcessors();
     pages = threads.pool("extract", (int) Math.max(2, Math.min(Math.min(cores, fit), 128)));
@@ -112,7 +122,14 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
     Url url = task.url().isFile() && baseUrl != null ? baseUrl : task.url();
     Site site = load.site();
     Extractor extractor = usual.blockedIf(site.blockedIf());
-    Page page = new Page(task.link(), url, site.typeOf(response.contentType()));
+    Page page =
+        new Page(
+            task.link(),
+            url,
+            site.typeOf(response.contentType()),
+            response.status(),
+            response.headers()::getAll,
+            null);
     PageOutput output = new PageOutput(task, limits, task.cookies(), response.status(), fetchedAt);
     Url refresh = null;
     try (ResponseBody body = response.body()) {
@@ -122,6 +139,17 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
       } else if (error != null) {
         checkRefusal(extractor, page, body);
         throw new FetchException(error);
+      } else if (files != null && Query.of(task.link().query()).savesPage()) {
+        try (FileFolder.Download download = files.download(response)) {
+          refresh =
+              whole(
+                  load,
+                  extractor,
+                  page.savedAs(download::keep),
+                  !body.complete(),
+                  () -> toQuery(page, download),
+                  output);
+        }
       } else if (streams(load, page, body)) {
         new StreamedFile(load, response, output, crashGuard).read(extractor, page);
       } else if (task.checkpoint() != null) {
@@ -129,7 +157,7 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
       } else if (task.pagedBy(Paging.Kind.LINK) && !Extractor.isDocument(page, body.head())) {
         return output.skip("is no document");
       } else {
-        refresh = whole(load, extractor, page, body, output);
+        refresh = whole(load, extractor, page, !body.complete(), body::bytes, output);
       }
       if (refresh != null) {
         Redirects.checkLimit(task.redirects(), response);
@@ -169,12 +197,32 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
     return !small || !load.hasBlockedIf();
   }
 
+  /**
+   * What the query gets of a saved file: all of it if it may be a refusal or a redirect, or if the
+   * query reads it; else only its start.
+   */
+  private byte[] toQuery(Page page, FileFolder.Download download) throws IOException {
+    byte[] head = download.start(HEAD);
+    boolean read = Query.of(page.link().query()).readsBody() && Extractor.isDocument(page, head);
+    if (read && download.size() > maxBody) {
+      throw new FetchException(FetchFailures.tooLarge(maxBody));
+    }
+    boolean mayBeNoFile =
+        download.size() <= LARGEST_REFUSAL
+            || (download.size() <= maxBody && PageFormat.isSurelyHtml(page.contentType(), head));
+    return read || mayBeNoFile ? download.start((int) download.size()) : head;
+  }
+
   /** Returns where the page sends a browser on to, if it is only a redirect. */
   private @Nullable Url whole(
-      PageLoad load, Extractor extractor, Page page, ResponseBody body, PageOutput output)
+      PageLoad load,
+      Extractor extractor,
+      Page page,
+      boolean arriving,
+      IOSupplier<byte[]> body,
+      PageOutput output)
       throws IOException {
     PageTask task = load.task();
-    boolean arriving = !body.complete();
     if (arriving) {
       largePages.acquireUninterruptibly();
     }
@@ -183,7 +231,7 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
       if (!arriving) {
         watch.running();
       }
-      byte[] bytes = body.bytes();
+      byte[] bytes = body.get();
       watch.running();
       long start = System.nanoTime();
       SiteLinks links =

@@ -74,7 +74,9 @@ final class LoginPages {
         response,
         () -> {
           Standing unread =
-              failure != null && response.status() != 404 ? Standing.OUT : Standing.UNKNOWN;
+              DENIALS.contains(response.status()) && response.status() != 404
+                  ? Standing.OUT
+                  : Standing.UNKNOWN;
           try {
             return PageFormat.isSurelyHtml(response.contentType(), response.body().head())
                 ? ofHtml(load, login, response)

@@ -15,7 +15,6 @@ import dev.weir.site.Site;
 import dev.weir.url.Url;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -190,7 +189,13 @@ record LoginTry(
     Map<String, String> headers =
         OriginHeaders.ofOptions(settings, settings.site(url.host()), false);
     FetchRequest fetch =
-        FetchRequest.of(url, request, Cookies.NONE, FetchRequest.Delivery.WHOLE, true, Set.of());
+        FetchRequest.of(
+            url,
+            request,
+            Cookies.NONE,
+            FetchRequest.Delivery.WHOLE,
+            true,
+            FetchRequest.Statuses.USUAL);
     if (from != null) {
       OriginHeaders.addReferrer(from.withoutCredentials(), fetch, headers);
     }

@@ -132,7 +132,9 @@ final class Logins implements Interceptor {
   private CompletableFuture<Response> inSession(Visit visit) {
     FetchRequest request = visit.request();
     FetchRequest sent =
-        request.request().isRepeatable() ? request : request.with(FetchRequest.Delivery.WHOLE);
+        request.request().isRepeatable() || request.delivery() == FetchRequest.Delivery.DOWNLOAD
+            ? request
+            : request.with(FetchRequest.Delivery.WHOLE);
     return Trail.follow(sent, visit.chain(), url -> url.host().equals(request.url().host()))
         .thenCompose(
             trail ->
@@ -159,7 +161,9 @@ final class Logins implements Interceptor {
     last.close();
     visit.page().stays = true;
     if (standing == LoginPages.Standing.TOO_LARGE) {
-      return load(visit.request().with(FetchRequest.Delivery.WHOLE), visit.chain(), visit.lapses());
+      return visit.request().request().isRepeatable()
+          ? load(visit.request().with(FetchRequest.Delivery.WHOLE), visit.chain(), visit.lapses())
+          : CompletableFuture.failedFuture(loggedOut(visit.page(), last, true, false));
     }
     boolean repeatable = visit.request().request().isRepeatable();
     return hasLapsed(

@@ -36,7 +36,7 @@ record Pacing(Dispatcher dispatcher, Consumer<Throwable> broken) implements Inte
               .proceed(request)
               .whenComplete(
                   (response, thrown) ->
-                      learn(page, Response.failureOf(response, thrown), response != null));
+                      learn(page, response, Response.failureOf(response, thrown)));
         });
   }
 
@@ -93,7 +93,7 @@ record Pacing(Dispatcher dispatcher, Consumer<Throwable> broken) implements Inte
                     .closed()
                     .thenAccept(
                         failure -> {
-                          learn(page, failure, false);
+                          learn(page, null, failure);
                           free(slot);
                         });
               } else {
@@ -112,13 +112,15 @@ record Pacing(Dispatcher dispatcher, Consumer<Throwable> broken) implements Inte
     change(scheduler -> scheduler.release(slot));
   }
 
-  private void learn(PageLoad page, @Nullable FetchFailure failure, boolean answered) {
+  private void learn(PageLoad page, @Nullable Response response, @Nullable FetchFailure failure) {
+    // The host has complained even if the query accepts that status.
+    int status = response != null ? response.status() : failure != null ? failure.status() : 0;
     HostPace<Runnable> host = page.active.host();
     dispatcher.tell(
         scheduler -> {
-          if (failure != null && (failure.status() == 429 || failure.status() == 503)) {
-            scheduler.slowDown(host, failure.retryAfter());
-          } else if (answered) {
+          if (status == 429 || status == 503) {
+            scheduler.slowDown(host, response != null ? response.retryAfter() : null);
+          } else if (response != null) {
             scheduler.recover(host);
           } else if (failure != null && failure.reason() == Reason.TIMEOUT) {
             scheduler.timedOut(host);

@@ -21,6 +21,7 @@ import dev.weir.url.Url;
 import dev.weir.value.Paging;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -96,6 +97,11 @@ public final class PageLoad {
       String message =
           "the URL has grown with each of the links that led to it, as in a crawler trap, so the crawl stops here";
       return CompletableFuture.failedFuture(new Refusal(Reason.PAGE_LIMIT, message, 0));
+    }
+    if (loader.settings.files() == null && query().savesPage()) {
+      return CompletableFuture.failedFuture(
+          new Refusal(
+              Reason.INVALID_EVENT, "as: file needs a folder; start Weir with --files DIR", 0));
     }
     return new Interceptor.Chain(loader.chain, this).proceed(request()).thenCompose(this::receive);
   }
@@ -180,14 +186,17 @@ public final class PageLoad {
 
   /** The request for the page, where its redirects have led so far. */
   FetchRequest request() {
-    boolean streams = task.job().shape() != Job.Shape.SINGLE && query().streams();
+    Query query = query();
+    boolean streams = task.job().shape() != Job.Shape.SINGLE && query.streams();
     return FetchRequest.of(
         task.url(),
         task.request(),
         task.cookies(),
-        streams ? FetchRequest.Delivery.STREAM_IF_LARGE : FetchRequest.Delivery.WHOLE,
-        task.pagedBy(Paging.Kind.LINK),
-        site().retryStatus());
+        query.savesPage()
+            ? FetchRequest.Delivery.DOWNLOAD
+            : streams ? FetchRequest.Delivery.STREAM_IF_LARGE : FetchRequest.Delivery.WHOLE,
+        task.pagedBy(Paging.Kind.LINK) && !query.savesPage(),
+        new FetchRequest.Statuses(query.accept(), site().retryStatus()));
   }
 
   /**
@@ -204,7 +213,7 @@ public final class PageLoad {
                 task.cookies(),
                 FetchRequest.Delivery.STREAM_IF_LARGE,
                 true,
-                site().retryStatus()));
+                new FetchRequest.Statuses(Set.of(), site().retryStatus())));
   }
 
   /** Completes when its next request could start. That request then goes first at its host. */

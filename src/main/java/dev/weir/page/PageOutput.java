@@ -286,8 +286,9 @@ public final class PageOutput {
   }
 
   private void push(Placement list, List<Link> links) {
-    for (int i = links.size() - 1; i >= 0; i--) {
-      Link link = links.get(i).on(task.url());
+    for (int i = 0; i < links.size(); i++) {
+      // The first link is to be tried first, whether they form a queue or a stack.
+      Link link = links.get(links.get(0).goesByLevel() ? i : links.size() - 1 - i).on(task.url());
       if (limits.oversized(link, List.of()) == null) {
         out.note(new Note.Push(list, link));
       } else {

@@ -10,6 +10,7 @@ import dev.weir.job.PageTask;
 import dev.weir.job.RecordLimits;
 import dev.weir.job.TaskOutput;
 import dev.weir.job.TaskRecords;
+import dev.weir.query.Query;
 import dev.weir.value.Paging;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -65,7 +66,10 @@ final class Redirects implements Interceptor {
    */
   static TaskRecords leave(PageTask task, PageTask next, RecordLimits limits) {
     Paging paging = task.link().paging();
-    if (paging != null && paging.kind() == Paging.Kind.LINK && !paging.isOnSite(next.url())) {
+    if (paging != null
+        && paging.kind() == Paging.Kind.LINK
+        && !next.queue().equals(task.link().url().host())
+        && !Query.of(task.link().query()).mayVisit(next.url(), paging)) {
       return new PageOutput(task, limits).skip("redirects to another site, " + next.queue());
     }
     TaskOutput output = new TaskOutput(task, task.cookies(), limits);

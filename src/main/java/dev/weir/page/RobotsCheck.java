@@ -22,7 +22,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -133,7 +132,12 @@ final class RobotsCheck implements Interceptor {
     return chain
         .proceed(
             FetchRequest.of(
-                url, get, cookies, FetchRequest.Delivery.STREAM_IF_LARGE, false, Set.of()))
+                url,
+                get,
+                cookies,
+                FetchRequest.Delivery.STREAM_IF_LARGE,
+                false,
+                FetchRequest.Statuses.USUAL))
         .thenCompose(
             response -> {
               FetchFailure failure = response.failure();

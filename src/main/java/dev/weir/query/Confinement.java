@@ -28,7 +28,7 @@ public final class Confinement {
     if (root.count() != QueryNode.Count.EACH) {
       return "only a query with each: true of its own streams; select the repeating element with it";
     }
-    if (root.parse() != null && root.parse() != PageFormat.XML) {
+    if (root.pageFormat() != null && root.pageFormat() != PageFormat.XML) {
       return "only XML streams; remove parse";
     }
     if (root.next() != null) {
@@ -59,13 +59,23 @@ public final class Confinement {
                 ? depth + 1
                 : XPathReach.ANYWHERE;
       }
+      if (selection.without() != null && !selection.without().staysInside()) {
+        return node;
+      }
       if (reached == XPathReach.ANCESTOR && selection.attr() != null) {
         reached = XPathReach.ITEM;
       }
       if (reached < XPathReach.ITEM) {
         return node;
       }
-      QueryNode inner = stray(node.isList() ? node.choices() : node.children(), reached, ancestors);
+      // The fields of a parsed match run on a document of its own.
+      QueryNode inner =
+          node.parse() != null
+                  && !node.parse().onPage()
+                  && !node.fields().isEmpty()
+                  && node.keep().isEmpty()
+              ? null
+              : stray(node.isList() ? node.choices() : node.children(), reached, ancestors);
       if (inner != null) {
         return inner;
       }

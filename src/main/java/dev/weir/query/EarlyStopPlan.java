@@ -30,9 +30,16 @@ public final class EarlyStopPlan {
             .anyMatch(
                 p ->
                     p.take() instanceof Take.Follow
-                        || (p.take() instanceof Take.Value value && value.as() == Take.As.LINK));
+                        || p.takes(Take.As.LINK)
+                        || p.takes(Take.As.MARKDOWN));
     watched = anyCss(root.onPage(), CssSelector::mayRunAway);
-    if (!collect(root) || root.onPage().anyMatch(EarlyStopPlan::submits)) {
+    if (!collect(root)
+        || root.onPage()
+            .anyMatch(
+                node ->
+                    submits(node)
+                        || node.selection().without() != null
+                        || !node.filter().isNone())) {
       aims.clear();
     }
   }
@@ -43,7 +50,9 @@ public final class EarlyStopPlan {
   }
 
   private static boolean anyCss(Stream<QueryNode> nodes, Predicate<CssSelector> test) {
-    return nodes.map(node -> node.selection().css()).anyMatch(css -> css != null && test.test(css));
+    return nodes
+        .flatMap(node -> Stream.of(node.selection().css(), node.selection().without()))
+        .anyMatch(css -> css != null && test.test(css));
   }
 
   /** Adds the aims of a node that runs on the whole page. False if it may need all of the page. */
@@ -65,7 +74,7 @@ public final class EarlyStopPlan {
       return !takesPage && node.children().stream().allMatch(this::collect);
     }
     XPath xpath = selection.xpath();
-    if (xpath != null && !xpath.readsFocus()) {
+    if (selection.ignoresBody()) {
       return true;
     }
     Descent descent = selection.descent();

@@ -54,7 +54,7 @@ final class LateKeep {
   }
 
   /** A node and all within it, on any page. */
-  private static Stream<QueryNode> within(QueryNode outer) {
+  static Stream<QueryNode> within(QueryNode outer) {
     return outer
         .onPage()
         .flatMap(

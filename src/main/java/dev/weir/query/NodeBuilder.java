@@ -2,21 +2,27 @@ package dev.weir.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.document.PageFormat;
 import dev.weir.event.Json;
 import dev.weir.event.UserObject;
 import dev.weir.query.QueryCompiler.Level;
 import dev.weir.query.QueryCompiler.Role;
 import dev.weir.query.QueryCompiler.Spot;
 import dev.weir.select.CssSelector;
+import dev.weir.select.Finder;
 import dev.weir.select.JsonSelector;
 import dev.weir.select.Selection;
 import dev.weir.select.xpath.XPath;
+import dev.weir.value.DateReader;
+import dev.weir.value.Draft;
+import dev.weir.value.Drafts;
+import dev.weir.value.Locales;
 import dev.weir.value.NumberReader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class NodeBuilder {
   /** These keys hold for a whole page, and for the further pages of its lists. */
-  private static final List<String> PAGE_KEYS = List.of("parse", "charset", "blockedIf");
+  private static final List<String> PAGE_KEYS = List.of("parse", "charset", "accept", "blockedIf");
 
   final QueryCompiler compiler;
   final Spot spot;
@@ -33,10 +39,12 @@ final class NodeBuilder {
 
   @Nullable XPath xpath;
   @Nullable CssSelector css;
+  @Nullable Finder finder;
+  @Nullable CssSelector without;
   @Nullable String attr;
   @Nullable JsonSelector jsonpath;
   QueryNode.Count count = QueryNode.Count.FIRST;
-  @Nullable PageFormat parse;
+  @Nullable Parse parse;
   Map<String, QueryNode> keep = Map.of();
   @Nullable Pager next;
 
@@ -44,7 +52,10 @@ final class NodeBuilder {
   @Nullable Take take;
 
   Take.As as;
-  @Nullable NumberReader numbers;
+  String locale = "en";
+  @Nullable DateReader dates;
+  LinkFilter filter = LinkFilter.NONE;
+  Set<Integer> accept = Set.of();
   @Nullable String url;
   @Nullable JsonNode request;
   @Nullable ObjectNode submit;
@@ -68,11 +79,22 @@ final class NodeBuilder {
     textChanges.add(change);
   }
 
+  /** Sets the way in which it selects, which must be its only one. */
+  void findBy(KeyValue key, Finder way) {
+    key.require(
+        xpath == null && css == null && finder == null,
+        "conflicts with the selector beside it; keep one, or move one into fields");
+    finder = way;
+  }
+
   Take.Value value() {
-    return new Take.Value(
-        as,
-        List.copyOf(textChanges),
-        numbers == null && as == Take.As.NUMBER ? NumberReader.of("en", "") : numbers);
+    Function<String, Draft> reader =
+        switch (as) {
+          case NUMBER -> NumberReader.of(locale, "")::read;
+          case DATE -> (dates != null ? dates : new DateReader(Locales.of(locale, ""), null))::read;
+          default -> Drafts::text;
+        };
+    return new Take.Value(as, List.copyOf(textChanges), reader);
   }
 
   /** Whether its one match is a whole page. */
@@ -123,10 +145,12 @@ final class NodeBuilder {
         next,
         required,
         charset,
-        blockedIf);
+        blockedIf,
+        accept,
+        filter);
   }
 
   Selection selection() {
-    return new Selection(xpath, css, attr, jsonpath);
+    return new Selection(xpath, css, finder, attr, jsonpath, without);
   }
 }

@@ -32,9 +32,17 @@ import org.jspecify.annotations.Nullable;
  * @param finder finds the links, the cursor or the form; null if the parameter counts up
  * @param submit the values for the form, if that is what leads on
  * @param query the text of the paged query, which further pages run
+ * @param step by how much the parameter counts up, if the query says
+ * @param depth how many links away from the first page the last may be
  */
 public record Pager(
-    @Nullable String param, @Nullable QueryNode finder, @Nullable ObjectNode submit, String query) {
+    @Nullable String param,
+    @Nullable QueryNode finder,
+    @Nullable ObjectNode submit,
+    String query,
+    @Nullable Long step,
+    int depth) {
+  public static final int ANY_DEPTH = -1;
   private static final long FNV_PRIME = 0x100000001b3L;
 
   public Paging.Kind kind() {
@@ -74,11 +82,21 @@ public record Pager(
     return (links.isArray() ? links.valueStream() : Stream.of(links))
         .filter(JsonNode::isTextual)
         .map(link -> Url.of(HttpUrl.parse(link.textValue())))
-        .filter(url -> url != null && paging.isOnSite(url))
+        .filter(url -> url != null && mayVisit(url, paging))
         .map(url -> requireNonNull(url).withoutFragment())
         .distinct()
         .map(url -> new Link(url, Request.GET, query, keep, paging.grownTo(growth.scoreOf(url))))
         .toList();
+  }
+
+  /**
+   * Whether a link may lead there: on the first page's site, or where {@code only} names whole
+   * URLs.
+   */
+  public boolean mayVisit(Url url, Paging paging) {
+    return paging.isOnSite(url)
+        || (finder != null
+            && finder.alternatives().stream().anyMatch(choice -> choice.filter().invites(url)));
   }
 
   /** The page that a form leads to, unless its button is disabled. */
@@ -114,7 +132,10 @@ public record Pager(
     }
     PageParameter parameter = new PageParameter(requireNonNull(param), from);
     JsonNode present = parameter.value();
-    String number = present == null || Drafts.isEmpty(present) ? "1" : PageParameter.text(present);
+    String number =
+        present == null || Drafts.isEmpty(present)
+            ? (step == null ? "1" : "0")
+            : PageParameter.text(present);
     if (!number.matches("-?\\d{1,18}")) {
       throw new Fault(
           Reason.EXTRACT_ERROR,
@@ -122,7 +143,8 @@ public record Pager(
               + param
               + "', whose value is not a whole number; for a cursor, add the selector that finds it");
     }
-    JsonNode next = JsonNumbers.json(new BigDecimal(number).add(BigDecimal.ONE));
+    JsonNode next =
+        JsonNumbers.json(new BigDecimal(number).add(BigDecimal.valueOf(step == null ? 1 : step)));
     JsonNode typed = present != null && present.isTextual() ? keep.textNode(next.asText()) : next;
     return List.of(parameter.with(typed, query, keep, paging));
   }

@@ -10,6 +10,8 @@ import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.limit.Deadline;
+import dev.weir.select.TableRows;
+import dev.weir.url.Url;
 import dev.weir.value.Link;
 import dev.weir.value.Page;
 import dev.weir.value.Paging;
@@ -17,6 +19,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +48,8 @@ public final class Query {
   private final @Nullable String obstacle;
   private final List<QueryNode> blockedIf;
   private final @Nullable String charset;
+  private final Set<Integer> accept;
+  private final boolean savesPage;
 
   private Query(String text, QueryNode root) {
     this.text = text;
@@ -58,6 +64,11 @@ public final class Query {
             .filter(Objects::nonNull)
             .flatMap(test -> test.alternatives().stream())
             .toList();
+    this.accept =
+        root.alternatives().stream()
+            .flatMap(node -> node.accept().stream())
+            .collect(Collectors.toUnmodifiableSet());
+    this.savesPage = root.onPage().anyMatch(node -> node.takes(Take.As.FILE));
     this.charset =
         root.alternatives().stream()
             .map(QueryNode::charset)
@@ -152,6 +163,40 @@ public final class Query {
                     && node.next().kind() == Paging.Kind.LINK);
   }
 
+  /** The statuses that are read like a 200. */
+  public Set<Integer> accept() {
+    return accept;
+  }
+
+  /** Whether it has {@code as: file} for its own page. */
+  public boolean savesPage() {
+    return savesPage;
+  }
+
+  /** Whether it has {@code as: file} for its own page or a later one. */
+  public boolean savesFiles() {
+    return LateKeep.within(root).anyMatch(node -> node.takes(Take.As.FILE));
+  }
+
+  /** Whether a value of its own page comes from the body, beside {@code as: file}. */
+  public boolean readsBody() {
+    return root.onPage()
+        .anyMatch(
+            node ->
+                !node.isList()
+                    && !node.selection().ignoresBody()
+                    && (!node.selection().isSelf()
+                        || (node.take() instanceof Take.Value && !node.takes(Take.As.FILE))));
+  }
+
+  /** Whether a page of its {@code next} may be at this URL. */
+  public boolean mayVisit(Url url, Paging paging) {
+    return paging.isOnSite(url)
+        || root.alternatives().stream()
+            .map(QueryNode::next)
+            .anyMatch(next -> next != null && next.mayVisit(url, paging));
+  }
+
   /** The tests by which the page counts as refused. */
   public List<QueryNode> blockedIf() {
     return blockedIf;
@@ -174,12 +219,7 @@ public final class Query {
 
   /** The keys of each result's value, where the query fixes them; else null. */
   public @Nullable List<String> fieldNames() {
-    List<QueryNode> last =
-        chain(root)
-            .filter(
-                node ->
-                    node.count() == QueryNode.Count.ALL || !(node.take() instanceof Take.Follow))
-            .toList();
+    List<QueryNode> last = lastNodes();
     return last.stream()
             .anyMatch(node -> node.count() == QueryNode.Count.ALL || node.fields().isEmpty())
         ? null
@@ -188,7 +228,21 @@ public final class Query {
 
   /** Whether each result's value is a row of a {@code table}, whose keys only the page can tell. */
   public boolean givesRows() {
-    return false;
+    return lastNodes().stream()
+        .allMatch(
+            node ->
+                node.selection().finder() instanceof TableRows
+                    && node.selection().jsonpath() == null
+                    && node.count() != QueryNode.Count.ALL
+                    && node.takes(Take.As.TEXT));
+  }
+
+  /** The nodes whose values are the results'. */
+  private List<QueryNode> lastNodes() {
+    return chain(root)
+        .filter(
+            node -> node.count() == QueryNode.Count.ALL || !(node.take() instanceof Take.Follow))
+        .toList();
   }
 
   /** The keys that the query adds to its results' keep. */

@@ -3,6 +3,7 @@ package dev.weir.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.PageFormat;
+import dev.weir.document.ScriptVariable;
 import dev.weir.document.text.Charsets;
 import dev.weir.event.Fault;
 import dev.weir.event.Holds;
@@ -14,13 +15,20 @@ import dev.weir.limit.WatchedText;
 import dev.weir.query.QueryCompiler.Level;
 import dev.weir.query.QueryCompiler.Role;
 import dev.weir.select.CssSelector;
+import dev.weir.select.Finder;
 import dev.weir.select.JsonSelector;
+import dev.weir.select.RelLinks;
+import dev.weir.select.TableRows;
 import dev.weir.select.xpath.XPath;
-import dev.weir.value.NumberReader;
+import dev.weir.value.DateReader;
+import dev.weir.value.Locales;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -43,6 +51,54 @@ public enum QueryKey {
     void apply(KeyValue value, NodeBuilder node) {
       value.conflictsWith(XPATH, "keep one, or list them as fallbacks");
       node.css = CssSelector.compile(value.text(), value.place());
+    }
+  },
+  MAIN(In.QUERY, Holds.PLAIN) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      if (value.flag()) {
+        node.findBy(value, new Finder.Main());
+      }
+    }
+  },
+  TABLE(In.QUERY, Holds.PLAIN) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      node.findBy(value, new TableRows());
+      value.conflictsWith(
+          ATTR, "a row is an object of texts; select the cells with css to take an attribute");
+      node.css = CssSelector.compile(value.text(), value.place());
+    }
+  },
+  VARIABLE(In.BOTH, Holds.PLAIN) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      ScriptVariable name = ScriptVariable.of(value.text());
+      value.require(
+          name != null,
+          "must be a name, such as products or window.app.state; pick a part of its value with jsonpath");
+      node.findBy(value, new Finder.Variable(Objects.requireNonNull(name)));
+    }
+  },
+  HEADER(In.BOTH, Holds.PLAIN) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      value.require(
+          value.text().matches("[\\w.-]+"),
+          "must be the name of a response header, such as Last-Modified");
+      node.findBy(value, new Finder.Header(value.text()));
+    }
+  },
+  REL(In.NEXT, Holds.PLAIN) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      node.findBy(value, new RelLinks(value.text().strip()));
+    }
+  },
+  WITHOUT(In.QUERY, Holds.PLAIN) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      node.without = CssSelector.compile(value.text(), value.place());
     }
   },
   ATTR(In.BOTH, Holds.PLAIN) {
@@ -91,6 +147,14 @@ public enum QueryKey {
       }
       node.as =
           value.choice(node.as == Take.As.LINK ? List.of(Take.As.LINK) : List.of(Take.As.values()));
+      if (node.as == Take.As.FILE) {
+        value.require(
+            node.matchesPage()
+                && (node.spot.role() == Role.RESULT || node.spot.role() == Role.VALUE),
+            "file saves a whole page; to save what a match links to, write follow: {as: file}");
+        List.of(REGEX, WITHOUT, PARSE)
+            .forEach(other -> value.conflictsWith(other, "a file is saved as it is"));
+      }
     }
   },
   LOCALE(In.QUERY, Holds.PLAIN) {
@@ -98,8 +162,23 @@ public enum QueryKey {
     void apply(KeyValue value, NodeBuilder node) {
       value.conflictsWith(FIELDS, "move locale into a field");
       value.require(
-          node.as == Take.As.NUMBER, "locale is for numbers; add as: number, or remove it");
-      node.numbers = NumberReader.of(value.text(), value.place());
+          node.as == Take.As.NUMBER || node.as == Take.As.DATE,
+          "locale is for numbers and dates; add as: number or as: date, or remove it");
+      Locales.of(value.text(), value.place());
+      node.locale = value.text();
+    }
+  },
+  FORMAT(In.QUERY, Holds.PLAIN) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      value.require(node.as == Take.As.DATE, "format is for dates; add as: date, or remove it");
+      try {
+        node.dates = new DateReader(Locales.of(node.locale, ""), value.text());
+      } catch (IllegalArgumentException e) {
+        throw Fault.invalid(
+            value.place(),
+            "is not a pattern of java.time, such as dd/MM/yyyy HH:mm: " + e.getMessage());
+      }
     }
   },
   REGEX(In.BOTH, Holds.PLAIN) {
@@ -127,9 +206,14 @@ public enum QueryKey {
   PARSE(In.QUERY, Holds.PLAIN) {
     @Override
     void apply(KeyValue value, NodeBuilder node) {
-      value.require(node.spot.onPage(), "parse" + NEEDS_PAGE);
-      node.parse =
+      PageFormat format =
           value.choice(List.of(PageFormat.HTML, PageFormat.XML, PageFormat.JSON, PageFormat.TEXT));
+      node.parse =
+          Parse.of(
+              format,
+              node.spot.onPage(),
+              node.selection(),
+              value.standsBeside(FIELDS) || node.as == Take.As.MARKDOWN);
     }
   },
   CHARSET(In.QUERY, Holds.PLAIN) {
@@ -140,6 +224,19 @@ public enum QueryKey {
           Charsets.named(value.text()) != null,
           "unknown charset; write a label such as utf-8, windows-1251 or shift_jis");
       node.charset = value.text().strip();
+    }
+  },
+  ACCEPT(In.QUERY, Holds.PLAIN) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      value.require(node.spot.level() == Level.TOP, "accept" + NEEDS_TOP);
+      List<JsonNode> statuses =
+          value.json().isArray() ? value.json().valueStream().toList() : List.of(value.json());
+      value.require(
+          statuses.stream()
+              .allMatch(status -> status.isInt() && status.asInt() >= 200 && status.asInt() <= 599),
+          "takes statuses from 200 to 599, as in [404, 410]");
+      node.accept = statuses.stream().map(JsonNode::asInt).collect(Collectors.toUnmodifiableSet());
     }
   },
   BLOCKED_IF(In.QUERY, Holds.QUERY) {
@@ -213,6 +310,20 @@ public enum QueryKey {
       node.submit = value.object();
     }
   },
+  ONLY(In.BOTH, Holds.PLAIN) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      requireLinks(value, node);
+      node.filter = new LinkFilter(LinkFilter.patterns(value), List.of());
+    }
+  },
+  EXCEPT(In.BOTH, Holds.PLAIN) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      requireLinks(value, node);
+      node.filter = new LinkFilter(node.filter.only(), LinkFilter.patterns(value));
+    }
+  },
   FOLLOW(In.QUERY, Holds.QUERY) {
     @Override
     void apply(KeyValue value, NodeBuilder node) {
@@ -254,7 +365,12 @@ public enum QueryKey {
       Role role = next.has("param") ? Role.CURSOR : next.has("submit") ? Role.FORM : Role.LINKS;
       QueryNode finder =
           node.compiler.compile(next, node.spot.into("next", role, Level.PAGE, node.pageKeys()));
-      boolean counts = role == Role.CURSOR && next.size() == 1;
+      boolean counts =
+          role == Role.CURSOR
+              && next.properties().stream()
+                  .allMatch(key -> Set.of("param", "step", "depth").contains(key.getKey()));
+      value.require(
+          counts || !next.has("step"), "step counts a param up, so it takes no selector beside it");
       value.require(
           counts || finder.isList() || !finder.selection().isSelf() || next.has("regex"),
           "selects nothing; give css, xpath or jsonpath, or param alone to count pages");
@@ -263,7 +379,9 @@ public enum QueryKey {
               next.path("param").textValue(),
               counts ? null : finder,
               role == Role.FORM ? (ObjectNode) next.get("submit") : null,
-              node.standaloneText());
+              node.standaloneText(),
+              next.has("step") ? next.get("step").asLong() : null,
+              next.path("depth").asInt(Pager.ANY_DEPTH));
     }
   },
   /** The {@link #NEXT} around it reads the name. */
@@ -273,6 +391,25 @@ public enum QueryKey {
       value.require(
           !value.text().isEmpty() && node.spot.role() == Role.CURSOR,
           "param cannot be one of several choices; make it the whole of next");
+    }
+  },
+  /** The {@link #NEXT} around it reads the number, and so for {@link #DEPTH}. */
+  STEP(In.NEXT, Holds.PLAIN) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      value.require(value.standsBeside(PARAM), "step belongs beside param");
+      value.require(
+          value.json().isInt() && value.json().asInt() >= 1, "must be a whole number, 1 or more");
+    }
+  },
+  DEPTH(In.NEXT, Holds.PLAIN) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      value.require(
+          node.spot.path().endsWith("next"),
+          "depth cannot be one of several choices; join them in one selector, directly inside next");
+      value.require(
+          value.json().isInt() && value.json().asInt() >= 0, "must be a whole number, 0 or more");
     }
   };
 
@@ -308,6 +445,18 @@ public enum QueryKey {
    */
   abstract void apply(KeyValue value, NodeBuilder node);
 
+  private static void requireLinks(KeyValue value, NodeBuilder node) {
+    value.require(
+        value.standsBeside(FOLLOW) || node.spot.role() == Role.LINKS,
+        value.name()
+            + " chooses among links; put it beside follow, or inside a next without param or submit");
+    List.of(URL, SUBMIT)
+        .forEach(
+            other ->
+                value.conflictsWith(
+                    other, "the match has no link of its own then; choose with the selector"));
+  }
+
   /** The name that users write. */
   public String json() {
     return json;
@@ -329,7 +478,7 @@ public enum QueryKey {
                 switch (role) {
                   case RESULT, VALUE -> key.in != In.NEXT;
                   case LINKS, CURSOR, FORM -> key.in != In.QUERY;
-                  case TEST -> key.in == In.BOTH && key != SUBMIT;
+                  case TEST -> key.in == In.BOTH && key != SUBMIT && key != ONLY && key != EXCEPT;
                 })
         .map(QueryKey::json)
         .toList();

@@ -4,6 +4,7 @@ import dev.weir.document.PageFormat;
 import dev.weir.select.Selection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -12,11 +13,12 @@ import org.jspecify.annotations.Nullable;
  * {@code choices} is a list of fallbacks, and has nothing else.
  *
  * @param path where it stands in the whole query, for hints
+ * @param filter drops the matches whose links are not wanted
  */
 public record QueryNode(
     String path,
     List<QueryNode> choices,
-    @Nullable PageFormat parse,
+    @Nullable Parse parse,
     Selection selection,
     Count count,
     Map<String, QueryNode> keep,
@@ -24,7 +26,9 @@ public record QueryNode(
     @Nullable Pager next,
     Required required,
     @Nullable String charset,
-    @Nullable QueryNode blockedIf) {
+    @Nullable QueryNode blockedIf,
+    Set<Integer> accept,
+    LinkFilter filter) {
 
   /** How many matches are used. */
   public enum Count {
@@ -44,6 +48,15 @@ public record QueryNode(
 
   public boolean isRequired() {
     return required == Required.YES;
+  }
+
+  /** The format in which it reads its whole page, if it says. */
+  public @Nullable PageFormat pageFormat() {
+    return parse != null && parse.onPage() ? parse.format() : null;
+  }
+
+  boolean takes(Take.As as) {
+    return !isList() && take instanceof Take.Value value && value.as() == as;
   }
 
   public boolean isList() {

@@ -11,11 +11,13 @@ import dev.weir.select.PageContext;
 import dev.weir.value.Draft;
 import dev.weir.value.Drafts;
 import dev.weir.value.LinkResolver;
-import dev.weir.value.NumberReader;
 import dev.weir.value.Texts;
+import dev.weir.value.markdown.Escapes;
+import dev.weir.value.markdown.Markdown;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +33,16 @@ public sealed interface Take {
    */
   record Follow(QueryNode part, String query, FollowTarget target) implements Take {}
 
-  /** One value, made from the match itself. */
-  record Value(As as, List<TextChange> changes, @Nullable NumberReader numbers) implements Take {
+  /**
+   * One value, made from the match itself.
+   *
+   * @param reader converts the text, for a number or a date
+   */
+  record Value(As as, List<TextChange> changes, Function<String, Draft> reader) implements Take {
     public Draft from(Match found, PageContext context) {
+      if (as == As.FILE) {
+        return new Draft.Known(Objects.requireNonNull(context.page().file()).get());
+      }
       Match match = found;
       if (match instanceof Match.Whole whole
           && whole.body().format() == PageFormat.JSON
@@ -50,7 +59,13 @@ public sealed interface Take {
           && !element.nameIs("script")) {
         return unlessDamaged(ElementJson.of(element), context);
       }
-      String whole = textOf(match);
+      if (as == As.DATE
+          && changes.isEmpty()
+          && Texts.node(match) instanceof Element time
+          && reader.apply(time.attr("datetime")) instanceof Draft.Known date) {
+        return date; // Its text is often only "yesterday".
+      }
+      String whole = as == As.MARKDOWN ? markdown(match, context) : textOf(match);
       String text = cut(whole);
       String damage = whole == null ? null : Damage.around(text, whole, context::charset);
       if (damage != null) {
@@ -59,11 +74,29 @@ public sealed interface Take {
         return Drafts.NULL;
       }
       return switch (as) {
-        case TEXT, EXACT, HTML -> Drafts.text(text);
-        case NUMBER -> Objects.requireNonNull(numbers).read(text);
+        case TEXT, EXACT, HTML, MARKDOWN, FILE, NUMBER, DATE -> reader.apply(text);
         case LINK -> context.links().absolute(text, match);
         case JSON -> Drafts.of(JsonText.embedded(text, context.heap()));
       };
+    }
+
+    private static String markdown(Match match, PageContext context) {
+      if (!(Texts.node(match) instanceof Element element)) {
+        return Escapes.text(Texts.exact(match));
+      }
+      return Markdown.of(
+          element,
+          link -> {
+            if (link == null || link.strip().matches("(?is)(javascript|vbscript|data):.*")) {
+              return null;
+            }
+            // A damaged link stays as it is, so that the value becomes a problem.
+            return Damage.in(link, context::charset) != null
+                ? link
+                : context.links().absolute(link, match) instanceof Draft.Known url
+                    ? url.value().asText()
+                    : null;
+          });
     }
 
     private static Draft unlessDamaged(JsonNode json, PageContext context) {
@@ -78,13 +111,13 @@ public sealed interface Take {
                 case TEXT, EXACT -> true;
                 case NUMBER -> json.isNumber();
                 case JSON -> !json.isTextual();
-                case HTML, LINK -> false;
+                case HTML, LINK, MARKDOWN, DATE, FILE -> false;
               });
     }
 
     private @Nullable String textOf(Match match) {
       return switch (as) {
-        case TEXT, NUMBER -> Texts.plain(match);
+        case TEXT, NUMBER, DATE, MARKDOWN, FILE -> Texts.plain(match);
         case EXACT, JSON -> Texts.exact(match);
         case HTML -> Texts.markup(match);
         case LINK -> changes.isEmpty() ? LinkResolver.textOf(match) : Texts.plain(match);
@@ -118,6 +151,9 @@ public sealed interface Take {
     HTML,
     JSON,
     LINK,
-    NUMBER
+    NUMBER,
+    DATE,
+    MARKDOWN,
+    FILE
   }
 }

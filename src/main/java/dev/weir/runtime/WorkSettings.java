@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param stepTimeout for all the steps of one result
  * @param folder of this instance's own, which outlasts a crash
  * @param baseUrl where a page that is read from a file counts as coming from
+ * @param files the folder for {@code as: file}, if there is one
+ * @param maxFile the size of one such file
  */
 public record WorkSettings(
     Politeness politeness,
@@ -36,7 +38,9 @@ public record WorkSettings(
     Steps steps,
     Duration stepTimeout,
     Path folder,
-    @Nullable Url baseUrl) {
+    @Nullable Url baseUrl,
+    @Nullable Path files,
+    long maxFile) {
 
   public Site site(String host) {
     return sites.get().of(host);

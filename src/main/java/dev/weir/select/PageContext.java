@@ -22,7 +22,7 @@ public final class PageContext {
   public PageContext(Page page, HeapShare heap) {
     this.page = page;
     this.heap = heap;
-    session = new XPathSession(page.finalUrl().shown());
+    session = new XPathSession(page.finalUrl().shown(), page.status());
     links = new LinkResolver(page.finalUrl());
   }
 

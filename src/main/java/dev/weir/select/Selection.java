@@ -7,6 +7,7 @@ import dev.weir.document.JsonText;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
 import dev.weir.document.Nodes;
+import dev.weir.document.PageBody;
 import dev.weir.document.PageFormat;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
@@ -23,28 +24,48 @@ import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys of a query that select: {@code xpath} or {@code css}, then {@code attr}, then {@code
- * jsonpath}.
+ * The keys of a query that select: {@code xpath} or {@code css}, then a {@link Finder}, then {@code
+ * attr}, then {@code jsonpath}.
+ *
+ * @param without is left out of what the finder reads or, with no finder, of what is taken from
+ *     each match
  */
 public record Selection(
     @Nullable XPath xpath,
     @Nullable CssSelector css,
+    @Nullable Finder finder,
     @Nullable String attr,
-    @Nullable JsonSelector jsonpath) {
+    @Nullable JsonSelector jsonpath,
+    @Nullable CssSelector without) {
 
   /** Whether the only match is the current node itself. */
   public boolean isSelf() {
-    return xpath == null && css == null && attr == null && jsonpath == null;
+    return xpath == null && css == null && finder == null && attr == null && jsonpath == null;
+  }
+
+  /** Whether it looks for nodes, which a plain text or JSON does not have. */
+  public boolean needsMarkup() {
+    return css != null
+        || (xpath != null && xpath.readsFocus())
+        || (finder != null && finder.input() == Finder.Input.MARKUP);
+  }
+
+  /** Whether it rests on the response's headers, status or URL, and needs no body. */
+  public boolean ignoresBody() {
+    return (xpath != null && !xpath.readsFocus())
+        || (finder != null && finder.input() == Finder.Input.HEADERS);
   }
 
   /** Whether it can run on a page of this format at all. */
   public boolean suits(PageFormat format) {
-    return format != PageFormat.BINARY
-        && (format != PageFormat.JSON || (css == null && (xpath == null || !xpath.readsFocus())));
+    return ignoresBody()
+        || (format != PageFormat.BINARY && (format != PageFormat.JSON || !needsMarkup()));
   }
 
   public @Nullable Descent descent() {
-    return xpath != null ? xpath.descent() : css != null ? css.descent() : null;
+    return finder != null
+        ? null
+        : xpath != null ? xpath.descent() : css != null ? css.descent() : null;
   }
 
   /** The element of the first match on its {@link #descent}, in a tree that is still growing. */
@@ -65,6 +86,18 @@ public record Selection(
   /** With {@code many}, a JSON array stands for its members. */
   public Matches run(Match from, boolean many, ObjectNode keep, PageContext context) {
     Matches matches = start(from, many, keep, context);
+    if (finder != null) {
+      Finder way = finder;
+      matches = matches.flatMap(match -> find(way, match, context));
+      if (many && jsonpath == null && way instanceof Finder.Variable) {
+        matches =
+            matches.flatMap(
+                match ->
+                    match instanceof Match.Value value
+                        ? JsonSelector.members(value.json())
+                        : Matches.of(match));
+      }
+    }
     if (attr != null) {
       String name = attr;
       matches = matches.flatMap(match -> attribute(match, name));
@@ -76,15 +109,32 @@ public record Selection(
     return matches;
   }
 
+  private Matches find(Finder way, Match from, PageContext context) {
+    if (way.input() != Finder.Input.MARKUP) {
+      return way.find(from, context);
+    }
+    Match root = markup(from);
+    return Pruning.during(without, root, () -> way.find(root, context));
+  }
+
   private Matches start(Match from, boolean many, ObjectNode keep, PageContext context) {
     if (xpath != null) {
+      // A table's row or a script's literal is JSON, but the page around it can still be searched.
+      PageBody page = context.body();
+      if (page != null
+          && page.treeIfParsed() != null
+          && from instanceof Match.Value value
+          && value.json().isContainerNode()
+          && xpath.searchesFromRoot()) {
+        return xpath.select(new Match.Markup(page.tree()), keep, context.session());
+      }
       return xpath.select(xpath.readsFocus() ? markup(from) : from, keep, context.session());
     }
     if (css != null) {
       if (!(markup(from) instanceof Match.Markup markup && markup.node() instanceof Element root)) {
         return Matches.none();
       }
-      return css.select(root, !many && attr == null && jsonpath == null);
+      return css.select(root, !many && finder == null && attr == null && jsonpath == null);
     }
     JsonNode json = many && isSelf() ? jsonOf(from) : null;
     return json != null ? JsonSelector.members(json) : Matches.of(from);
@@ -134,6 +184,8 @@ public record Selection(
   private Matches json(Match match, JsonSelector path, boolean many, PageContext context) {
     if (match instanceof Match.Whole whole) {
       return path.select(whole.body().json(), many);
+    } else if (match instanceof Match.Unreadable) {
+      return Matches.of(match);
     }
     // A string is JSON text, unless it is itself a JSON value that "$" merely names.
     boolean isValue =
@@ -147,7 +199,7 @@ public record Selection(
   @Override
   public String toString() {
     return UserObject.shorten(
-        Stream.of(xpath, css, attr == null ? null : "@" + attr, jsonpath)
+        Stream.of(xpath, css, finder, attr == null ? null : "@" + attr, jsonpath)
             .filter(Objects::nonNull)
             .map(String::valueOf)
             .collect(Collectors.joining(" ")));

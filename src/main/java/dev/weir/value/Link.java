@@ -36,6 +36,11 @@ public record Link(
         page.isFile() ? null : page.withoutCredentials().withoutFragment());
   }
 
+  /** Whether it is a link of a crawl with a {@code depth}, whose pages load nearest first. */
+  public boolean goesByLevel() {
+    return paging != null && paging.kind() == Paging.Kind.LINK && paging.depth() > 0;
+  }
+
   public Link with(Paging otherPaging) {
     return new Link(url, request, query, keep, otherPaging, referrer);
   }

@@ -3,12 +3,10 @@ package dev.weir.value;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.document.JsonNumbers;
-import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import java.math.BigDecimal;
 import java.text.DecimalFormatSymbols;
-import java.util.Arrays;
 import java.util.Currency;
 import java.util.Locale;
 import java.util.Objects;
@@ -62,14 +60,7 @@ public final class NumberReader {
   }
 
   private static NumberReader make(String tag, String place) {
-    Locale locale = Locale.forLanguageTag(tag.replace('_', '-'));
-    if (!Arrays.asList(Locale.getISOLanguages()).contains(locale.getLanguage())) {
-      throw Fault.invalid(
-          place,
-          "'"
-              + UserObject.shorten(tag)
-              + "' is not a locale; write a language tag such as en, de or pt-BR");
-    }
+    Locale locale = Locales.of(tag, place);
     DecimalFormatSymbols symbols = DecimalFormatSymbols.getInstance(locale);
     char separator = symbols.getGroupingSeparator();
     String group =

@@ -1,6 +1,10 @@
 package dev.weir.value;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.url.Url;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,5 +12,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param link how it was asked for, before any redirect
  * @param finalUrl where it was found: {@code $url}, and the base of its links
+ * @param headers gives the values of the response's header with a name
+ * @param file set if its query has {@code as: file}; keeps the downloaded body, and describes it
  */
-public record Page(Link link, Url finalUrl, @Nullable String contentType) {}
+public record Page(
+    Link link,
+    Url finalUrl,
+    @Nullable String contentType,
+    int status,
+    Function<String, List<String>> headers,
+    @Nullable Supplier<JsonNode> file) {
+
+  /** A page that came with a 200 and no other header. */
+  public Page(Link link, Url finalUrl, @Nullable String contentType) {
+    this(link, finalUrl, contentType, 200, name -> List.of(), null);
+  }
+
+  public Page savedAs(Supplier<JsonNode> saved) {
+    return new Page(link, finalUrl, contentType, status, headers, saved);
+  }
+}

@@ -12,9 +12,17 @@ import dev.weir.url.Url;
  * @param firstMatches the same for the first page; read only for {@link Kind#FORM}
  * @param required the page must have a match
  * @param growth the score of the chain of links that led here; see {@link Growth}
+ * @param depth how many links away from the first page it is; 0 unless its {@code next} has a
+ *     {@code depth}
  */
 public record Paging(
-    Kind kind, String host, long previousMatches, long firstMatches, boolean required, int growth) {
+    Kind kind,
+    String host,
+    long previousMatches,
+    long firstMatches,
+    boolean required,
+    int growth,
+    int depth) {
   /** How the page was named. */
   public enum Kind {
     LINK,
@@ -29,6 +37,6 @@ public record Paging(
   }
 
   public Paging grownTo(int score) {
-    return new Paging(kind, host, previousMatches, firstMatches, required, score);
+    return new Paging(kind, host, previousMatches, firstMatches, required, score, depth);
   }
 }

@@ -69,7 +69,9 @@ final class Instance implements AutoCloseable {
             Steps.NONE,
             timeout,
             folder,
-            null);
+            null,
+            null,
+            0);
     EngineSettings settings =
         new EngineSettings(deployment.names, PARTITIONS, null, defaults, work, true);
     engine = new Engine(deployment.cluster(), settings, data, fetcher, meters);

@@ -13,11 +13,13 @@ import dev.weir.document.HtmlReader;
 import dev.weir.document.WholeTree;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
+import dev.weir.event.Problem;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
 import dev.weir.query.Query;
 import dev.weir.url.Url;
 import dev.weir.value.Draft;
+import dev.weir.value.Drafts;
 import dev.weir.value.Link;
 import dev.weir.value.Page;
 import java.io.ByteArrayInputStream;
@@ -26,6 +28,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Runs queries, written in YAML, on pages written in line. */
 public final class Pages {
@@ -110,6 +113,14 @@ public final class Pages {
 
   public static JsonNode value(String query, String type, String body) {
     return value(answer(run(page(query, type), body)));
+  }
+
+  /** The value as JSON with single quotes, and then the message of each problem. */
+  static String shown(String query, String type, String body) {
+    List<Problem> problems = new ArrayList<>();
+    JsonNode value = Drafts.finish(answer(run(page(query, type), body)).value(), "", URL, problems);
+    return value.toString().replace('"', '\'')
+        + problems.stream().map(problem -> " ! " + problem.message()).collect(Collectors.joining());
   }
 
   static JsonNode values(List<Found> found) {

@@ -64,7 +64,6 @@ class QueryTest {
       {jsonpath: "$[?(@.a =~ /b/)]"} ¦ =~ is not supported
       {css: a, all: true, follow: {each: true}} ¦ extract.follow.each: each is not allowed
       {css: a, fields: {b: {all: true, next: //a}}} ¦ extract.fields.b.next: next needs a whole page
-      {css: a, fields: {b: {parse: xml}}} ¦ extract.fields.b.parse: parse needs a whole page
       {all: true, next: {}} ¦ extract.next: selects nothing
       {follow: //a} ¦ extract.follow: there is no link to follow
       {url: "file:///a", follow: //a} ¦ extract.url: must be an http

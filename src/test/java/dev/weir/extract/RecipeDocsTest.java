@@ -52,8 +52,8 @@ class RecipeDocsTest {
   @Test
   void everyExampleCompilesAndFitsTheSchema() {
     assertThat(
-            Stream.concat(
-                examples("docs/recipes.md").stream(), examples("docs/checks.md").stream()))
+            Stream.of("recipes", "checks", "content")
+                .flatMap(page -> examples("docs/" + page + ".md").stream()))
         .hasSizeGreaterThan(5)
         .allSatisfy(
             example -> {

@@ -33,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -133,7 +132,8 @@ public abstract class Rig {
   FetchRequest plan(String url, Request request) {
     List<Proxy> pool =
         Proxies.of(proxy == null ? List.of() : List.of(proxy), environment).of(Url.parse(url));
-    return FetchRequest.of(Url.parse(url), request, cookies, delivery, documentsOnly, Set.of())
+    return FetchRequest.of(
+            Url.parse(url), request, cookies, delivery, documentsOnly, FetchRequest.Statuses.USUAL)
         .via(pool.isEmpty() ? null : pool.get(0), trusted);
   }
 

@@ -55,7 +55,9 @@ public final class ServedEngine implements AutoCloseable {
             Steps.NONE,
             TIMEOUT,
             folder,
-            null);
+            null,
+            null,
+            0);
     Defaults defaults = new Defaults(null, Map.of(), Json.object().put("maxPages", 10), Steps.NONE);
     try {
       EngineSettings settings = new EngineSettings(names, 1, null, defaults, work, true);

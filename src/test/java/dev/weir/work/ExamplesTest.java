@@ -24,6 +24,12 @@ class ExamplesTest {
         new Example("api", 12, "{'title':'Emma','year':1815}"),
         new Example("authors", 6, "{'name':'Emily Brontë','age':30,'books':['Wuthering Heights']}"),
         new Example("books", 12, "{'title':'Emma','year':1815}"),
+        new Example("docs", 3, "{'title':'Lending','text':'# Lending\\n\\nA member may borrow"),
+        new Example("gallery", 12, ".svg','bytes':"),
+        new Example(
+            "table",
+            12,
+            "{'author':'Jane Austen','title':'Emma','price':7.25,'added':'2024-03-03'}"),
         new Example("feed", 12, "'title':'Emma'"),
         new Example("json-ld", 1, "{'title':'Frankenstein','author':'Mary Shelley','price':1299"),
         new Example("login", 1, "['Wuthering Heights','The Metamorphosis','The Trial']"),
@@ -41,6 +47,7 @@ class ExamplesTest {
     try (DemoSite site = new DemoSite(0);
         Scraper weir = new Scraper(folder)) {
       weir.obeyRobots = true;
+      weir.files = folder.resolve("files");
       weir.send(url.replace(SITE, site.url()), Scraper.yaml(text)).finish();
       assertThat(weir.failures).isEmpty();
       assertThat(weir.results).noneMatch(result -> result.has("problems"));

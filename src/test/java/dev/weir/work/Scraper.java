@@ -52,6 +52,8 @@ public final class Scraper implements AutoCloseable {
   public Politeness politeness = new Politeness(64, 8, Duration.ZERO);
   public int retries;
   public Path cacert;
+  public Path files;
+  public long maxFile = 1L << 30;
   public Duration outageWait = Duration.ofMinutes(10);
   public Duration stepTimeout = Duration.ofMinutes(1);
   public boolean obeyRobots;
@@ -173,7 +175,9 @@ public final class Scraper implements AutoCloseable {
             steps,
             stepTimeout,
             folder,
-            null);
+            null,
+            files,
+            maxFile);
     try {
       work = new Workers(settings, fetcher, limits, meters);
     } catch (IOException e) {

@@ -123,7 +123,9 @@ final class Simulator {
             Steps.NONE,
             Duration.ofSeconds(30),
             Path.of(""),
-            null);
+            null,
+            null,
+            0);
     Consumer<Throwable> broken = crashes::add;
     Dispatcher dispatcher =
         new Dispatcher(politeness, () -> now, (job, wait) -> after(wait, job), () -> true, broken);
@@ -291,7 +293,13 @@ final class Simulator {
     empty.end();
     ResponseBody body =
         new ResponseBody(
-            empty, List.of(), true, 0, new ReadDeadline(Duration.ZERO, 0), failure -> failure);
+            empty,
+            List.of(),
+            true,
+            true,
+            0,
+            new ReadDeadline(Duration.ZERO, 0),
+            failure -> failure);
     return new Response(fetch, fetch.url(), status, headers, body);
   }
 

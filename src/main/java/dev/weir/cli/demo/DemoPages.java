@@ -18,7 +18,7 @@ final class DemoPages {
         "Welcome",
         """
         <p>A small site to practise on. Besides these pages it has /sitemap.xml, /feed.xml,
-        /api/books, /artists.xml.gz and /albums.xml.</p>
+        /api/books, /artists.xml.gz, /albums.xml, /help/, /catalogue and /covers.</p>
         <p><a href="/login">Log in</a> to see your shelf.</p>""");
   }
 

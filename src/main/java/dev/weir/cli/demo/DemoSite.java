@@ -96,6 +96,10 @@ public final class DemoSite implements AutoCloseable {
       case "/" -> DemoPages.home();
       case "/authors" -> DemoPages.authors(page);
       case "/shop" -> DemoPages.shop(page);
+      case "/help/", "/help/lending", "/help/api" -> DemoExtras.help(path);
+      case "/catalogue" -> DemoExtras.catalogue();
+      case "/covers" -> DemoExtras.gallery();
+      case "/cover.svg" -> DemoExtras.cover(page);
       case "/robots.txt" ->
           DemoResponse.of(
               "text/plain",

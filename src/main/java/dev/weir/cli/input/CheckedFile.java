@@ -2,6 +2,7 @@ package dev.weir.cli.input;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.job.JobKeys;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -105,7 +106,7 @@ final class CheckedFile implements InputSource {
   }
 
   private static long checksum(byte[] block) {
-    return ByteBuffer.wrap(Inputs.sha256().digest(block)).getLong();
+    return ByteBuffer.wrap(JobKeys.sha256().digest(block)).getLong();
   }
 
   /** Empty if the file cannot be reached. */

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.event.Json;
+import dev.weir.job.JobKeys;
 import dev.weir.url.Url;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -187,7 +187,7 @@ public final class Inputs {
           visitor.accept(entry);
         };
     List<InputSource> checked = new ArrayList<>();
-    MessageDigest digest = sha256();
+    MessageDigest digest = JobKeys.sha256();
     digest.update(arguments);
     long total = 0;
     boolean known = true;
@@ -198,7 +198,7 @@ public final class Inputs {
         known &= total >= 0;
         checked.add(url);
       } else if (source instanceof FileSource file && file.isFile()) {
-        MessageDigest content = sha256();
+        MessageDigest content = JobKeys.sha256();
         checked.add(
             CheckedFile.read(file, visit.andThen(entry -> seen.incrementAndGet()), content));
         digest.update(content.digest());
@@ -229,13 +229,5 @@ public final class Inputs {
       }
     }
     return names;
-  }
-
-  static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

@@ -13,6 +13,7 @@ import dev.weir.fetch.net.Proxies;
 import dev.weir.frontier.pace.Politeness;
 import dev.weir.job.PageTask;
 import dev.weir.job.RecordLimits;
+import dev.weir.page.FileFolder;
 import dev.weir.query.Query;
 import dev.weir.runtime.WorkSettings;
 import dev.weir.site.Credentials;
@@ -20,6 +21,7 @@ import dev.weir.site.Site;
 import dev.weir.site.Sites;
 import dev.weir.step.Steps;
 import dev.weir.url.Url;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -79,6 +81,15 @@ public final class WorkOptions {
       paramLabel = "SIZE",
       description = "Decoded size of a document that is loaded whole. Default: 16MB.")
   Size maxBody = new Size(16 * MB);
+
+  @Option(names = "--files", paramLabel = "DIR", description = "Where as: file saves its files.")
+  @Nullable Path files;
+
+  @Option(
+      names = "--max-file",
+      paramLabel = "SIZE",
+      description = "Size of one saved file, up to 100GB. Default: 10GB.")
+  Size maxFile = new Size(10 * 1024 * MB);
 
   @Option(
       names = "--max-result",
@@ -178,6 +189,9 @@ public final class WorkOptions {
         maxResult == null
             || (maxResult.bytes() >= RecordLimits.SMALLEST && maxResult.bytes() <= 32 * MB),
         "--max-result must be from 8KB to 32MB");
+    require(
+        maxFile.bytes() >= 1 && maxFile.bytes() <= 100 * 1024 * MB,
+        "--max-file must be from 1 byte to 100GB");
     headers(headers);
     checked(
         () -> {
@@ -193,6 +207,13 @@ public final class WorkOptions {
           siteSettings =
               sites == null ? () -> withoutFile : new SitesFile(sites, usual, System.getenv());
         });
+    if (files != null) {
+      try {
+        FileFolder.prepare(files);
+      } catch (IOException e) {
+        throw InputException.of("--files " + files, e);
+      }
+    }
     if (log != null) {
       Logs.to(log, verbose);
     }
@@ -208,6 +229,11 @@ public final class WorkOptions {
         () ->
             Proxies.probe(
                 url != null ? ways.of(url) : proxies.isEmpty() ? List.of() : ways.http()));
+  }
+
+  /** Refuses a query that would fail for every page. */
+  public void checkFiles(Query query) {
+    require(files != null || !query.savesFiles(), "as: file needs a folder; add --files DIR");
   }
 
   /** A service sends {@code --header} to whichever host an event names. */
@@ -271,7 +297,9 @@ public final class WorkOptions {
         steps,
         stepTimeout,
         folder,
-        baseUrl);
+        baseUrl,
+        files,
+        maxFile.bytes());
   }
 
   public @Nullable Integer maxResult() {

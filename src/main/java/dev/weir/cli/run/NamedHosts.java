@@ -8,6 +8,7 @@ import dev.weir.job.PageTask;
 import dev.weir.query.Query;
 import dev.weir.url.Url;
 import io.netty.util.NetUtil;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -64,6 +65,13 @@ public final class NamedHosts implements Predicate<PageTask> {
     if (query.has("follow")) {
       Matcher origin = FIXED_ORIGIN.matcher(query.path("url").asText());
       if (origin.lookingAt()) {
+        found.accept(origin.group());
+      }
+    }
+    JsonNode only = query.path("only");
+    for (JsonNode pattern : only.isArray() ? only : List.of(only)) {
+      Matcher origin = FIXED_ORIGIN.matcher(pattern.asText());
+      if (origin.lookingAt() && !origin.group().contains("*")) {
         found.accept(origin.group());
       }
     }

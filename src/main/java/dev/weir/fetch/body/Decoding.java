@@ -78,12 +78,15 @@ public final class Decoding {
     overLimit = beyond;
   }
 
-  /** Stacks a decoder for each coding, and more while what comes out is a gzipped file. */
-  void open(List<String> codings) throws FetchException {
+  /**
+   * Stacks a decoder for each coding, and with {@code files} more while what comes out is a gzipped
+   * file.
+   */
+  void open(List<String> codings, boolean files) throws FetchException {
     for (int i = codings.size() - 1; i >= 0; i--) {
       push(codings.get(i));
     }
-    while (isGzip(top.peek(3))) {
+    while (files && isGzip(top.peek(3))) {
       push("gzip");
     }
   }

@@ -25,6 +25,7 @@ public final class ResponseBody implements AutoCloseable {
 
   private final BodyBuffer buffer;
   private final List<String> codings;
+  private final boolean unpacksFiles;
   private final boolean complete;
   private final long maxBody;
   private final ReadDeadline deadline;
@@ -33,15 +34,20 @@ public final class ResponseBody implements AutoCloseable {
   private final CompletableFuture<@Nullable FetchFailure> closed = new CompletableFuture<>();
   private boolean taken;
 
+  /**
+   * With {@code unpacksFiles}, a gzipped file is unpacked too, and not only the response's codings.
+   */
   public ResponseBody(
       BodyBuffer buffer,
       List<String> codings,
+      boolean unpacksFiles,
       boolean complete,
       long maxBody,
       ReadDeadline deadline,
       UnaryOperator<FetchFailure> explain) {
     this.buffer = buffer;
     this.codings = codings;
+    this.unpacksFiles = unpacksFiles;
     this.complete = complete;
     this.maxBody = Math.min(maxBody, MAX_ARRAY);
     this.deadline = deadline;
@@ -65,6 +71,11 @@ public final class ResponseBody implements AutoCloseable {
   /** The number of bytes as they were sent, or -1 if that is not known yet. */
   public long length() {
     return buffer.length();
+  }
+
+  /** The number of decoded bytes, or -1 if only reading them can tell. */
+  public long decodedLength() {
+    return codings.isEmpty() && !unpacksFiles ? buffer.length() : -1;
   }
 
   /** Completes when the body is closed, with the failure that its reader met, if any. */
@@ -160,7 +171,7 @@ public final class ResponseBody implements AutoCloseable {
             encodedLimit(maxBody),
             () -> FetchFailures.tooLarge(maxBody));
     decoding = pass;
-    pass.open(codings);
+    pass.open(codings, unpacksFiles);
     return pass;
   }
 

@@ -177,7 +177,9 @@ final class Exchange {
 
   private void answered(Framing answer) {
     framing = answer;
-    wanted = answer.status() / 100 == 2 && !Response.isSkipped(fetch, answer.response().headers());
+    wanted =
+        fetch.statuses().isPage(answer.status())
+            && !Response.isSkipped(fetch, answer.response().headers());
     buffer = new BodyBuffer(budget, answer.length());
     if (isTooLarge(answer.length()) || answer.status() == 101) {
       fail(FetchFailures.tooLarge(wanted ? checked.settings().maxBody() : DRAIN_BYTES));
@@ -211,7 +213,7 @@ final class Exchange {
       body.end();
       end(answer.keepsAlive());
       handOver(answer, body, true);
-    } else if (full && fetch.delivery() == FetchRequest.Delivery.STREAM_IF_LARGE) {
+    } else if (full && fetch.delivery() != FetchRequest.Delivery.WHOLE) {
       Objects.requireNonNull(connection).setReading(false);
       if (!delivered) {
         stopTimer(); // From here on the reader enforces the timeout, since only it knows when it
@@ -231,7 +233,13 @@ final class Exchange {
       UnaryOperator<FetchFailure> explain = explanation(answer.status(), isRepeatable());
       ResponseBody whole =
           new ResponseBody(
-              body, codings, complete, checked.settings().maxBody(), deadline, explain);
+              body,
+              codings,
+              fetch.delivery() != FetchRequest.Delivery.DOWNLOAD,
+              complete,
+              checked.settings().maxBody(),
+              deadline,
+              explain);
       deliver(new Response(fetch, url, answer.status(), answer.response().headers(), whole));
     }
   }

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param trusted the user named this host or file, so the address guard lets it pass
  * @param delivery how the body is wanted
  * @param documentsOnly skip the body if its Content-Type says image, PDF, archive or the like
- * @param retryStatus statuses that may pass, beside 408, 429 and 5xx
  * @param proxy null to connect directly
  */
 public record FetchRequest(
@@ -23,7 +22,7 @@ public record FetchRequest(
     boolean trusted,
     Delivery delivery,
     boolean documentsOnly,
-    Set<Integer> retryStatus,
+    Statuses statuses,
     @Nullable Proxy proxy) {
 
   /** A request as it enters the chain, which decides on trust and the proxy. */
@@ -33,14 +32,12 @@ public record FetchRequest(
       Cookies cookies,
       Delivery delivery,
       boolean documentsOnly,
-      Set<Integer> retryStatus) {
-    return new FetchRequest(
-        url, request, cookies, false, delivery, documentsOnly, retryStatus, null);
+      Statuses statuses) {
+    return new FetchRequest(url, request, cookies, false, delivery, documentsOnly, statuses, null);
   }
 
   public FetchRequest with(Url target, Request other, Cookies jar) {
-    return new FetchRequest(
-        target, other, jar, trusted, delivery, documentsOnly, retryStatus, proxy);
+    return new FetchRequest(target, other, jar, trusted, delivery, documentsOnly, statuses, proxy);
   }
 
   public FetchRequest with(Request other) {
@@ -48,13 +45,26 @@ public record FetchRequest(
   }
 
   public FetchRequest with(Delivery other) {
-    return new FetchRequest(
-        url, request, cookies, trusted, other, documentsOnly, retryStatus, proxy);
+    return new FetchRequest(url, request, cookies, trusted, other, documentsOnly, statuses, proxy);
   }
 
   public FetchRequest via(@Nullable Proxy through, boolean isTrusted) {
     return new FetchRequest(
-        url, request, cookies, isTrusted, delivery, documentsOnly, retryStatus, through);
+        url, request, cookies, isTrusted, delivery, documentsOnly, statuses, through);
+  }
+
+  /**
+   * The statuses that do not count as usual.
+   *
+   * @param accepted read like a 200
+   * @param retried may pass, beside 408, 429 and 5xx
+   */
+  public record Statuses(Set<Integer> accepted, Set<Integer> retried) {
+    public static final Statuses USUAL = new Statuses(Set.of(), Set.of());
+
+    boolean isPage(int status) {
+      return status / 100 == 2 || accepted.contains(status);
+    }
   }
 
   /** How a body is wanted. */
@@ -62,6 +72,8 @@ public record FetchRequest(
     /** The response comes once the last byte has arrived. */
     WHOLE,
     /** As {@link #WHOLE} if the body is small; a large one is handed over while it arrives. */
-    STREAM_IF_LARGE
+    STREAM_IF_LARGE,
+    /** As {@link #STREAM_IF_LARGE}, and a gzipped file stays packed. */
+    DOWNLOAD
   }
 }

@@ -67,6 +67,7 @@ final class LocalFile {
           new ResponseBody(
               buffer,
               List.of(),
+              fetch.delivery() != FetchRequest.Delivery.DOWNLOAD,
               file.size() <= BodyBuffer.LARGE || fetch.delivery() == FetchRequest.Delivery.WHOLE,
               settings.maxBody(),
               deadline,

@@ -72,7 +72,10 @@ final class RequestBytes {
     head.preset("Host", authority);
     head.preset("User-Agent", userAgent);
     head.preset("Accept", "*/*");
-    head.preset("Accept-Encoding", Decoding.ACCEPTED);
+    // Some servers label a gzipped file as compressed for the transfer, if they may.
+    head.preset(
+        "Accept-Encoding",
+        fetch.delivery() == FetchRequest.Delivery.DOWNLOAD ? "identity" : Decoding.ACCEPTED);
     String credentials = target.credentials();
     head.preset("Authorization", credentials == null ? null : Request.basic(credentials));
     if (proxy != null && forwarded) {

@@ -64,7 +64,10 @@ public record Response(
       Url target = parsed == null ? null : parsed.target(url, url::resolve);
       return target == null ? null : new Redirect(target, Request.GET, cookies());
     }
-    String location = REDIRECTS.contains(status) ? headers.get(HttpHeaderNames.LOCATION) : null;
+    String location =
+        REDIRECTS.contains(status) && !request.statuses().isPage(status)
+            ? headers.get(HttpHeaderNames.LOCATION)
+            : null;
     Url target = location == null ? null : url.resolve(escape(location));
     if (target == null) {
       return null;
@@ -96,7 +99,7 @@ public record Response(
       return failure(
           Reason.BAD_RESPONSE, "the server sent only a part of the document (status 206)");
     }
-    if (status / 100 == 2 || redirect() != null) {
+    if (request.statuses().isPage(status) || redirect() != null) {
       return null;
     }
     if (REDIRECTS.contains(status) && headers.contains(HttpHeaderNames.LOCATION)) {
@@ -140,7 +143,7 @@ public record Response(
             || status == 408
             || status == 429
             || status / 100 == 5
-            || request.retryStatus().contains(status);
+            || request.statuses().retried().contains(status);
     return new FetchFailure(
         reason,
         message,
@@ -186,7 +189,8 @@ public record Response(
     return ascii.toString();
   }
 
-  private @Nullable Duration retryAfter() {
+  /** How long the server asks to be left alone, if it does. */
+  public @Nullable Duration retryAfter() {
     String value = headers.get(HttpHeaderNames.RETRY_AFTER, "").strip();
     double seconds;
     if (value.matches("\\d+(\\.\\d+)?")) {

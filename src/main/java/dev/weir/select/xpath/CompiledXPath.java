@@ -21,6 +21,7 @@ import net.sf.saxon.sxpath.IndependentContext;
 import net.sf.saxon.trans.XPathException;
 import net.sf.saxon.tree.iter.ManualIterator;
 import net.sf.saxon.type.gnode.AnyXNodeType;
+import net.sf.saxon.value.Int64Value;
 import net.sf.saxon.value.StringValue;
 
 /** An XPath compiled for Saxon. Immutable and thread-safe. */
@@ -31,6 +32,7 @@ final class CompiledXPath {
   private final SlotManager slots;
   private final int urlSlot;
   private final int keepSlot;
+  private final int statusSlot;
   private final boolean usesUrl;
   private final boolean usesKeep;
 
@@ -39,6 +41,7 @@ final class CompiledXPath {
     IndependentContext context = XPathSyntax.context();
     urlSlot = context.declareVariable(NamespaceUri.NULL, "url").getLocalSlotNumber();
     keepSlot = context.declareVariable(NamespaceUri.NULL, "keep").getLocalSlotNumber();
+    statusSlot = context.declareVariable(NamespaceUri.NULL, "status").getLocalSlotNumber();
     usesUrl = text.contains("$") && text.contains("url");
     usesKeep = text.contains("$") && text.contains("keep");
 
@@ -91,6 +94,7 @@ final class CompiledXPath {
     if (usesUrl) {
       context.setLocalVariable(urlSlot, new StringValue(session.url()));
     }
+    context.setLocalVariable(statusSlot, Int64Value.makeIntegerValue(session.status()));
     if (usesKeep) {
       context.setLocalVariable(keepSlot, session.asMap(keep));
     }

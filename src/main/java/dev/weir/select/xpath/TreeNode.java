@@ -234,7 +234,10 @@ final class TreeNode extends AbstractNodeWrapper {
       mine = ancestor(mine, 1);
       theirs = ancestor(theirs, 1);
     }
-    return Integer.compare(mine.siblingIndex(), theirs.siblingIndex());
+    // Two roots are a page and a copy of a part of it.
+    return mine.parentNode() == null
+        ? (mine == tree.top ? -1 : 1)
+        : Integer.compare(mine.siblingIndex(), theirs.siblingIndex());
   }
 
   private static Node ancestor(Node node, int levels) {

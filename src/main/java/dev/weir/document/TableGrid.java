@@ -1,0 +1,169 @@
+package dev.weir.document;
+
+import dev.weir.limit.Deadline;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An HTML table as a browser lays it out: a cell that spans rows or columns stands in each of its
+ * places.
+ */
+public final class TableGrid {
+  private static final int MOST_COLUMNS = 1000;
+  private static final int MOST_ROWS_SPANNED = 65_534;
+
+  /** A few bytes of spans could otherwise ask for gigabytes. */
+  private static final int MOST_SPANNED_PLACES = 1_000_000;
+
+  private static final Pattern SPAN = Pattern.compile("\\s*\\+?0*(\\d+)");
+
+  private final List<Row> rows = new ArrayList<>();
+  private int spannedPlaces;
+  private int width;
+
+  /**
+   * One {@code tr}.
+   *
+   * @param group the name of its parent, such as {@code thead}
+   * @param cells by column; null where no cell stands
+   * @param reach the column after the last in which one of its cells starts
+   */
+  public record Row(String group, List<@Nullable Element> cells, int reach) {
+    /** Whether it has headings and nothing else, apart from empty cells. */
+    public boolean isHeading() {
+      return cells.stream().anyMatch(cell -> cell != null && cell.nameIs("th"))
+          && cells.stream().allMatch(cell -> cell == null || cell.nameIs("th") || !cell.hasText());
+    }
+  }
+
+  /** The table is past a limit. */
+  public static final class TooLarge extends Exception {
+    private static final long serialVersionUID = 1;
+
+    TooLarge(String what) {
+      super("the table has " + what, null, false, false);
+    }
+  }
+
+  /** A cell that still reaches down into further rows. */
+  private record Above(Element cell, int untilRow) {}
+
+  public TableGrid(Element table) throws TooLarge {
+    List<Element> loose = new ArrayList<>();
+    for (Element child : table.children()) {
+      if (child.nameIs("tr")) {
+        loose.add(child);
+      } else if (List.of("thead", "tbody", "tfoot").contains(child.normalName())) {
+        addGroup(
+            child.normalName(), child.children().stream().filter(row -> row.nameIs("tr")).toList());
+      }
+    }
+    addGroup("tbody", loose); // XML has no implied tbody.
+  }
+
+  /** Those with a cell, in the page's order. */
+  public List<Row> rows() {
+    return rows;
+  }
+
+  /**
+   * Up to the last column in which a cell starts. Pages write a large span to mean "to the edge".
+   */
+  public int width() {
+    return width;
+  }
+
+  /**
+   * How many rows at the top name the columns: those of {@code thead}, or else those with only
+   * headings.
+   */
+  public int headerRows() {
+    int head = (int) rows.stream().takeWhile(row -> row.group().equals("thead")).count();
+    int headings = (int) rows.stream().takeWhile(Row::isHeading).count();
+    // A heading across the whole table, below the others, already names a section.
+    while (headings > 1 && width > 1 && rows.get(headings - 1).reach() == 1) {
+      headings--;
+    }
+    return head > 0 ? head : headings == rows.size() ? Math.min(1, headings) : headings;
+  }
+
+  /** No cell spans beyond its group. */
+  private void addGroup(String group, List<Element> lines) throws TooLarge {
+    NavigableMap<Integer, Above> above = new TreeMap<>();
+    for (int line = 0; line < lines.size(); line++) {
+      int number = line;
+      above.values().removeIf(span -> span.untilRow() <= number);
+      List<@Nullable Element> cells = new ArrayList<>();
+      for (Map.Entry<Integer, Above> span : above.entrySet()) {
+        spanned(1 + span.getKey() - cells.size());
+        place(cells, span.getKey(), span.getValue().cell());
+      }
+      int column = 0;
+      int reach = 0;
+      for (Element cell : lines.get(line).children()) {
+        Deadline.current().tick();
+        if (!cell.nameIs("td") && !cell.nameIs("th")) {
+          continue;
+        }
+        while (column < cells.size() && cells.get(column) != null) {
+          column++;
+        }
+        reach = column + 1;
+        int across = Math.max(1, span(cell, "colspan", MOST_COLUMNS));
+        int down = span(cell, "rowspan", MOST_ROWS_SPANNED);
+        if (reach > MOST_COLUMNS) {
+          throw new TooLarge("more than the limit of 1,000 columns");
+        }
+        spanned(across - 1);
+        for (int end = column + across; column < end; column++) {
+          if (place(cells, column, cell) && down != 1) {
+            above.put(column, new Above(cell, down == 0 ? lines.size() : line + down));
+          }
+        }
+      }
+      if (reach > 0) {
+        rows.add(new Row(group, cells, reach));
+        width = Math.max(width, reach);
+      }
+    }
+  }
+
+  /** Where two spans cross, the one from above keeps the place. */
+  private static boolean place(List<@Nullable Element> cells, int column, Element cell) {
+    while (cells.size() <= column) {
+      cells.add(null);
+    }
+    boolean free = cells.get(column) == null;
+    if (free) {
+      cells.set(column, cell);
+    }
+    return free;
+  }
+
+  private void spanned(int places) throws TooLarge {
+    spannedPlaces += places;
+    if (spannedPlaces > MOST_SPANNED_PLACES) {
+      throw new TooLarge("spans that fill more than the limit of 1,000,000 places");
+    }
+  }
+
+  private static int span(Element cell, String attribute, int most) throws TooLarge {
+    Matcher number = SPAN.matcher(cell.attr(attribute));
+    if (!number.lookingAt()) {
+      return 1;
+    }
+    if (number.group(1).length() > 9 || Integer.parseInt(number.group(1)) > most) {
+      throw new TooLarge(
+          String.format(Locale.ROOT, "a %s above the limit of %,d", attribute, most));
+    }
+    return Integer.parseInt(number.group(1));
+  }
+}

@@ -1,0 +1,102 @@
+package dev.weir.extract;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.document.Match;
+import dev.weir.document.Matches;
+import dev.weir.document.PageFormat;
+import dev.weir.query.Parse;
+import dev.weir.query.QueryNode;
+import dev.weir.query.Take;
+import dev.weir.select.CssSelector;
+import dev.weir.select.PageContext;
+import dev.weir.select.Pruning;
+import dev.weir.select.Selection;
+import dev.weir.value.Texts;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jsoup.nodes.Element;
+
+/**
+ * Finds the matches of a node, and readies each for what is taken from it: {@code parse}, {@code
+ * only}, {@code except} and {@code without}.
+ */
+final class Matching {
+  private final PageContext context;
+
+  /** Matches within a text that has been parsed, which are not to be parsed again. */
+  private final Set<Match> readAlready = Collections.newSetFromMap(new IdentityHashMap<>(0));
+
+  Matching(PageContext context) {
+    this.context = context;
+  }
+
+  /** The current node as the node reads it. */
+  static Match start(QueryNode node, Match current) {
+    PageFormat format = node.pageFormat();
+    return format != null && current instanceof Match.Whole whole
+        ? new Match.Whole(whole.body().as(format))
+        : current;
+  }
+
+  /**
+   * With {@code parse}, a selector that can find nothing in a current node that is only text looks
+   * in what the text spells.
+   */
+  Matches find(QueryNode node, Match from, boolean many, ObjectNode keep) {
+    Selection selection = node.selection();
+    // The first link that a filter admits need not be the first match.
+    boolean all =
+        many
+            || (!node.filter().isNone()
+                && selection.jsonpath() == null
+                && selection.finder() == null);
+    Parse parse = node.parse();
+    if (parse == null
+        || parse.onPage()
+        || !selection.needsMarkup()
+        || !parse.appliesTo(from)
+        || (Texts.node(from) instanceof Element element
+            && (element.firstElementChild() != null
+                || selection.run(from, false, keep, context).next() != null))) {
+      return selection.run(from, all, keep, context);
+    }
+    Match parsed = parse.read(from, context.heap());
+    return parsed instanceof Match.Unreadable
+        ? Matches.of(parsed)
+        : selection
+            .run(parsed, all, keep, context)
+            .flatMap(
+                match -> {
+                  readAlready.add(match);
+                  return Matches.of(match);
+                });
+  }
+
+  boolean admits(QueryNode node, Match match) {
+    if (node.filter().isNone() || match instanceof Match.Unreadable) {
+      return true;
+    }
+    Take.Value link =
+        node.take() instanceof Take.Follow follow
+            ? follow.target().link()
+            : (Take.Value) node.take();
+    String text = Objects.requireNonNullElse(link.textIn(match), "");
+    return node.filter().admits(text.isEmpty() ? null : context.links().resolve(text, match), text);
+  }
+
+  /** Runs the work on the match as its node's keep and value see it. */
+  <T> T on(QueryNode node, Match match, Function<Match, T> work) {
+    Parse parse = node.parse();
+    Match read =
+        parse != null && parse.appliesTo(match) && !readAlready.remove(match)
+            ? parse.read(match, context.heap())
+            : match;
+    CssSelector without = node.selection().finder() == null ? node.selection().without() : null;
+    return without == null
+        ? work.apply(read)
+        : Pruning.during(without, read, () -> work.apply(read));
+  }
+}

@@ -1,0 +1,111 @@
+package dev.weir.select;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.document.Match;
+import dev.weir.document.Matches;
+import dev.weir.document.Nodes;
+import dev.weir.document.PageFormat;
+import dev.weir.document.ScriptVariable;
+import dev.weir.document.content.MainContent;
+import dev.weir.value.Texts;
+import org.jsoup.nodes.Element;
+
+/**
+ * A way to select that is no selector language: {@code main}, {@code table}, {@code variable},
+ * {@code header} or {@code rel}.
+ */
+public sealed interface Finder
+    permits Finder.Main, Finder.Variable, Finder.Header, TableRows, RelLinks {
+
+  /** What it needs of a page. */
+  enum Input {
+    MARKUP,
+    TEXT,
+    HEADERS
+  }
+
+  Input input();
+
+  /** With {@link Input#MARKUP}, it never starts from a {@link Match.Whole}. */
+  Matches find(Match from, PageContext context);
+
+  /** A copy of the page's main content. */
+  record Main() implements Finder {
+    @Override
+    public Input input() {
+      return Input.MARKUP;
+    }
+
+    @Override
+    public Matches find(Match from, PageContext context) {
+      if (!(Texts.node(from) instanceof Element root)) {
+        return Matches.none();
+      }
+      Element content = MainContent.of(root);
+      if (content == null) {
+        return Matches.none();
+      }
+      Nodes.holding(content);
+      context.session().copied(content, root);
+      return Matches.of(new Match.Markup(content));
+    }
+
+    @Override
+    public String toString() {
+      return "the main content";
+    }
+  }
+
+  /** The literals that the scripts of a page, or a text that is a script, assign to a name. */
+  record Variable(ScriptVariable name) implements Finder {
+    @Override
+    public Input input() {
+      return Input.TEXT;
+    }
+
+    @Override
+    public Matches find(Match from, PageContext context) {
+      if (from instanceof Match.Whole whole
+          && whole.body().format() != PageFormat.HTML
+          && whole.body().format() != PageFormat.XML) {
+        return name.in(whole.body().text(), context.heap());
+      }
+      Matches scripts =
+          Texts.node(from) instanceof Element root && root.firstElementChild() != null
+              ? Matches.of(
+                  root.stream()
+                      .filter(element -> element.nameIs("script"))
+                      .map(Match.Markup::new)
+                      .toList()
+                      .iterator())
+              : Matches.of(from);
+      return scripts.flatMap(script -> name.in(Texts.exact(script), context.heap()));
+    }
+
+    @Override
+    public String toString() {
+      return "the variable " + name;
+    }
+  }
+
+  /** Each line of a response header. */
+  record Header(String name) implements Finder {
+    @Override
+    public Input input() {
+      return Input.HEADERS;
+    }
+
+    @Override
+    public Matches find(Match from, PageContext context) {
+      return Matches.of(
+          context.page().headers().apply(name).stream()
+              .map(value -> new Match.Value(TextNode.valueOf(value)))
+              .iterator());
+    }
+
+    @Override
+    public String toString() {
+      return "the header " + name;
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.weir.select;
+
+import dev.weir.document.Match;
+import dev.weir.document.Nodes;
+import dev.weir.document.PageFormat;
+import dev.weir.value.Texts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
+import org.jsoup.nodes.TextNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies {@code without}. It takes the elements out of the page's own tree, and puts them back
+ * afterwards. A copy would cut the fields off from the match's ancestors, and from the rest of the
+ * page.
+ */
+public final class Pruning {
+  private Pruning() {}
+
+  /**
+   * Runs the work while the selector's matches below {@code root} are gone. Its result must not
+   * read the tree later.
+   */
+  public static <T> T during(@Nullable CssSelector without, Match root, Supplier<T> work) {
+    if (without == null
+        || (root instanceof Match.Whole whole && whole.body().format() == PageFormat.JSON)
+        || !(Texts.node(root) instanceof Element top)) {
+      return work.get();
+    }
+    List<Map.Entry<Node, Node>> gaps = new ArrayList<>();
+    for (Match match : without.select(top, false).toList()) {
+      Node gone = Objects.requireNonNull(Texts.node(match));
+      if (!gone.equals(top)) {
+        // A block has kept the words on its two sides apart.
+        Node gap = new TextNode(Nodes.isBlock(gone) ? " " : "");
+        gone.replaceWith(gap);
+        gaps.add(Map.entry(gap, gone));
+      }
+    }
+    try {
+      return work.get();
+    } finally {
+      gaps.forEach(gap -> gap.getKey().replaceWith(gap.getValue()));
+    }
+  }
+}

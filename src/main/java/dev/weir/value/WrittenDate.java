@@ -1,0 +1,217 @@
+package dev.weir.value;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.time.*;
+import java.time.chrono.IsoChronology;
+import java.time.format.*;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.*;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a date whose month is a word, as one locale or RFC 822 writes it. The order of the parts
+ * does not matter, since a year has four digits. Every word must be accounted for, so other text is
+ * never taken for a date. Thread-safe.
+ */
+final class WrittenDate {
+  private static final Cache<Locale, WrittenDate> BY_LOCALE =
+      Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build();
+
+  /** The zone names of RFC 822. Others, such as IST, stand for several zones. */
+  private static final Map<String, Integer> ZONES =
+      Map.of(
+          "EST", -5, "EDT", -4, "CST", -6, "CDT", -5, "MST", -7, "MDT", -6, "PST", -8, "PDT", -7);
+
+  private static final Pattern TIME =
+      Pattern.compile(
+          "(?i)(?<![\\d:])(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d))?(?![\\d:])(?: ?(?<half>[ap])\\.?m\\b\\.?)?"
+              + "(?: ?(?<zone>(?:GMT|UTC?)?[-+]\\d\\d?(?::?\\d\\d)?|GMT|UTC?|Z|[ECMP][SD]T)\\b(?: \\([^()]*\\))?)?");
+  private static final Pattern RFC_822 =
+      Pattern.compile(
+          "(?i)((?:[a-z]{3}, ?)?\\d\\d? [a-z]{3} )(\\d\\d|\\d{4})( \\d\\d?:\\d\\d(?::\\d\\d)? [-+a-z].*)");
+  private static final Pattern TOKEN = Pattern.compile("\\p{Nd}+|[\\p{L}\\p{M}]+|[^ .,/'’|·-]");
+  private static final String ORDINALS = "st nd rd th of er º at";
+
+  private final Locale locale;
+  private final Map<String, Month> months = new HashMap<>();
+  private final Map<String, DayOfWeek> weekdays = new HashMap<>();
+
+  /** The small words of the locale's own patterns, such as "de" and "um". */
+  private final Set<String> fillers = new HashSet<>(List.of(ORDINALS.split(" ")));
+
+  private WrittenDate(Locale locale) {
+    this.locale = locale;
+    for (TextStyle style :
+        List.of(
+            TextStyle.FULL,
+            TextStyle.FULL_STANDALONE,
+            TextStyle.SHORT,
+            TextStyle.SHORT_STANDALONE)) {
+      Stream.of(Month.values())
+          .forEach(month -> months.put(word(month.getDisplayName(style, locale)), month));
+      Stream.of(DayOfWeek.values())
+          .forEach(day -> weekdays.put(word(day.getDisplayName(style, locale)), day));
+    }
+    String pattern =
+        DateTimeFormatterBuilder.getLocalizedDateTimePattern(
+            FormatStyle.LONG, FormatStyle.FULL, IsoChronology.INSTANCE, locale);
+    Pattern.compile("'([^']+)'")
+        .matcher(pattern)
+        .results()
+        .forEach(literal -> fillers.addAll(tokens(literal.group(1))));
+  }
+
+  static WrittenDate in(Locale locale) {
+    return BY_LOCALE.get(locale, WrittenDate::new);
+  }
+
+  /**
+   * Null if it is no such date. Throws a {@link DateTimeException} if it is one that does not
+   * exist.
+   */
+  @Nullable TemporalAccessor read(String text) {
+    Matcher mail = RFC_822.matcher(text);
+    if (mail.matches()) {
+      int year = Integer.parseInt(mail.group(2));
+      TemporalAccessor date =
+          in(Locale.ENGLISH)
+              .withTime(
+                  mail.group(1)
+                      + (year + (year < 50 ? 2000 : year < 100 ? 1900 : 0))
+                      + mail.group(3));
+      if (date != null) {
+        return date;
+      }
+    }
+    return withTime(text);
+  }
+
+  private @Nullable TemporalAccessor withTime(String text) {
+    Matcher time = TIME.matcher(text);
+    if (!time.find()) {
+      return day(text);
+    }
+    int hour = Integer.parseInt(time.group("hour"));
+    String half = time.group("half");
+    if (!(day(text.substring(0, time.start()) + " " + text.substring(time.end()))
+            instanceof LocalDate day)
+        || (half != null && (hour < 1 || hour > 12))) {
+      return null;
+    }
+    return at(
+        day.atTime(
+            half == null ? hour : hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0),
+            Integer.parseInt(time.group("minute")),
+            Integer.parseInt(Objects.requireNonNullElse(time.group("second"), "0"))),
+        time.group("zone"));
+  }
+
+  /**
+   * The time in a zone that is given by an offset or one of RFC 822's names; as it is without one.
+   */
+  static TemporalAccessor at(LocalDateTime time, @Nullable String zone) {
+    if (zone == null) {
+      return time;
+    }
+    String offset =
+        zone.toUpperCase(Locale.ROOT)
+            .replaceFirst("^(GMT|UTC?)", "")
+            .replaceFirst("^([-+])(\\d:)", "$10$2");
+    Integer hours = ZONES.get(offset);
+    return time.atOffset(
+        hours != null
+            ? ZoneOffset.ofHours(hours)
+            : offset.isEmpty() ? ZoneOffset.UTC : ZoneOffset.of(offset));
+  }
+
+  private @Nullable TemporalAccessor day(String text) {
+    List<String> numbers = new ArrayList<>();
+    List<String> words = new ArrayList<>();
+    tokens(text)
+        .forEach(token -> (Character.isDigit(token.charAt(0)) ? numbers : words).add(token));
+    words.removeIf(word -> fillers.contains(word) && !months.containsKey(word));
+    Month month =
+        words.isEmpty() || words.size() > 2 ? null : named(months, words.get(words.size() - 1));
+    DayOfWeek weekday = words.size() == 2 ? named(weekdays, words.get(0)) : null;
+    List<Integer> years =
+        numbers.stream().filter(number -> number.length() == 4).map(Integer::valueOf).toList();
+    List<Integer> days =
+        numbers.stream().filter(number -> number.length() <= 2).map(Integer::valueOf).toList();
+    if (month == null
+        || (words.size() == 2 && weekday == null)
+        || years.size() != 1
+        || numbers.size() != 1 + days.size()
+        || days.size() > 1) {
+      return byLocalPattern(text.strip());
+    } else if (days.isEmpty()) {
+      return weekday == null ? YearMonth.of(years.get(0), month) : null;
+    }
+    LocalDate date = LocalDate.of(years.get(0), month, days.get(0));
+    return weekday == null || weekday == date.getDayOfWeek() ? date : null;
+  }
+
+  /** For languages that number their months and mark each part, as in 2024年3月5日. */
+  private @Nullable LocalDate byLocalPattern(String text) {
+    for (FormatStyle style : List.of(FormatStyle.LONG, FormatStyle.FULL)) {
+      String pattern =
+          DateTimeFormatterBuilder.getLocalizedDateTimePattern(
+              style, null, IsoChronology.INSTANCE, locale);
+      try {
+        LocalDate date =
+            LocalDate.parse(
+                text,
+                DateTimeFormatter.ofPattern(pattern.replace('y', 'u'), locale)
+                    .withResolverStyle(ResolverStyle.STRICT));
+        return date.getYear() >= 1000 && text.chars().anyMatch(Character::isLetter) ? date : null;
+      } catch (DateTimeException other) {
+        // The next style may fit.
+      }
+    }
+    return null;
+  }
+
+  /** Also by an abbreviation that fits only one, such as "Sept". */
+  private static <T> @Nullable T named(Map<String, T> names, String word) {
+    if (names.containsKey(word) || word.length() < 3) {
+      return names.get(word);
+    }
+    List<T> fitting =
+        names.entrySet().stream()
+            .filter(name -> name.getKey().startsWith(word))
+            .map(Map.Entry::getValue)
+            .distinct()
+            .toList();
+    return fitting.size() == 1 ? fitting.get(0) : null;
+  }
+
+  private List<String> tokens(String text) {
+    // Portuguese names a weekday with two words.
+    return TOKEN
+        .matcher(text.toLowerCase(locale).replace("-feira", ""))
+        .results()
+        .map(MatchResult::group)
+        .toList();
+  }
+
+  /** Catalan has "de març" for a month, and many abbreviations end in a dot. */
+  private String word(String name) {
+    List<String> parts = tokens(name);
+    return parts.stream().anyMatch(part -> Character.isDigit(part.charAt(0))) || parts.isEmpty()
+        ? ""
+        : parts.get(parts.size() - 1);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.weir.value.markdown;
+
+import java.util.regex.Pattern;
+
+/**
+ * Keeps a page's text from being read as Markdown. It escapes no more than it must, so the text
+ * stays readable.
+ */
+public final class Escapes {
+  private static final Pattern INLINE =
+      Pattern.compile(
+          "[\\\\*`\\[\\]~]|<(?! )|&(?=#?\\w++;)|(?<![\\p{L}\\p{N}])_|_(?![\\p{L}\\p{N}])");
+
+  /**
+   * What would start a heading, a quote, a list, a rule, or the line under a heading or a table's
+   * head.
+   */
+  private static final Pattern LINE_START =
+      Pattern.compile("(?md)^(?:(\\d{1,9})([.)])(?= |$)|([#>]|[-+](?= |$)|[-=|:](?=[-=|: ]*+$)))");
+
+  private static final Pattern IN_ADDRESS = Pattern.compile("[\\\\()<>]|&(?=#?\\w++;)");
+
+  private Escapes() {}
+
+  /** A plain text as Markdown. */
+  public static String text(String text) {
+    Paragraph paragraph = new Paragraph();
+    paragraph.text(text, Paragraph.Style.PLAIN);
+    return paragraph.take(false);
+  }
+
+  static String inline(String text) {
+    return INLINE.matcher(text).replaceAll("\\\\$0");
+  }
+
+  static String lineStarts(String paragraph) {
+    return LINE_START.matcher(paragraph).replaceAll("$1\\\\$2$3");
+  }
+
+  static String address(String url) {
+    return "("
+        + IN_ADDRESS.matcher(url).replaceAll("\\\\$0").replaceAll("[\\s\\p{Cc}]", "%20")
+        + ")";
+  }
+
+  static String code(String text) {
+    String ticks = "`".repeat(longestBackticks(text) + 1);
+    String padding = text.startsWith("`") || text.endsWith("`") ? " " : "";
+    return ticks + padding + text + padding + ticks;
+  }
+
+  static int longestBackticks(String text) {
+    int longest = 0;
+    for (int at = 0, run = 0; at < text.length(); at++) {
+      run = text.charAt(at) == '`' ? run + 1 : 0;
+      longest = Math.max(longest, run);
+    }
+    return longest;
+  }
+}
