@@ -1,5 +1,6 @@
 """Saves a 2 GB file in a 256 MB heap, through a kill -9, and checks its hash."""
 
+import contextlib
 import hashlib
 import http.server
 import json
@@ -29,7 +30,8 @@ class Site(http.server.BaseHTTPRequestHandler):
         for number, block in enumerate(blocks()):
             if number == KILL_AT and not first_run_may_die.is_set():
                 first_run_may_die.set()
-                self.rfile.read()
+                with contextlib.suppress(ConnectionResetError):
+                    self.rfile.read()
                 return
             self.wfile.write(block)
 

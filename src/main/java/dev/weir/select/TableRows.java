@@ -10,7 +10,7 @@ import dev.weir.limit.Deadline;
 import dev.weir.value.Drafts;
 import dev.weir.value.Texts;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +54,7 @@ public record TableRows() implements Finder {
             .skip(header.size())
             .filter(row -> !row.group().equals("tfoot"))
             .toList();
-    Map<Element, String> known = new IdentityHashMap<>();
+    Map<Element, String> known = new HashMap<>();
     Function<@Nullable Element, String> text =
         cell ->
             cell == null

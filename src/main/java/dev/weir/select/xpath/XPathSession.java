@@ -1,7 +1,7 @@
 package dev.weir.select.xpath;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import net.sf.saxon.Controller;
 import net.sf.saxon.om.GroundedValue;
@@ -17,7 +17,7 @@ public final class XPathSession {
   private final int status;
 
   /** For each copy of a part of a page, the root of that page. */
-  private final Map<Node, Node> originals = new IdentityHashMap<>(0);
+  private final Map<Node, Node> originals = new HashMap<>(0);
 
   private @Nullable Controller controller;
   private TreeNode.@Nullable Tree tree;

@@ -49,7 +49,8 @@ public final class Markdown {
   }
 
   /**
-   * @param links makes a link absolute, or gives null for one that is to be left out
+   * Writes a node. {@code links} makes a link absolute, or gives null for one that is to be left
+   * out
    */
   public static String of(Node root, UnaryOperator<@Nullable String> links) {
     return String.join(
