@@ -228,6 +228,25 @@
       <version>2.22.0</version>
     </dependency>
 
+    <!-- Databases as outputs -->
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.54.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+    </dependency>
+    <!-- The PostgreSQL driver's annotations. Only the compiler needs them, and a jar costs an open file. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+
     <!-- Everywhere -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -304,12 +323,6 @@
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
       <version>3.0.9</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.xerial</groupId>
-      <artifactId>sqlite-jdbc</artifactId>
-      <version>3.54.1.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

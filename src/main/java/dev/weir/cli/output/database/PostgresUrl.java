@@ -1,0 +1,185 @@
+package dev.weir.cli.output.database;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.cli.input.InputException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.postgresql.Driver;
+import org.postgresql.PGConnection;
+
+/** A PostgreSQL database, named by a JDBC URL. The password comes from PGPASSWORD. */
+public final class PostgresUrl extends SqlDatabase {
+  private static final Pattern ANY_DATABASE =
+      Pattern.compile("(?i)\\s*(jdbc:|(postgres(ql)?|mysql|sqlite)[+\\w]*://)");
+  private static final Pattern USER = Pattern.compile("(?<=[?&])user=[^&:=]*(?=&|$)");
+  private static final Pattern SECRET = Pattern.compile("(?i)@|(password|pwd)\\s*(=|%3d)");
+
+  /** PostgreSQL cuts longer names without an error, so two of them could become one. */
+  private static final int NAME_BYTES = 63;
+
+  private static final Set<String> SYSTEM_COLUMNS =
+      Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
+
+  /** The most digits that the type numeric takes before the point, and after it. */
+  private static final int WHOLE_DIGITS = 131_072;
+
+  private static final int FRACTION_DIGITS = 16_383;
+
+  private final String url;
+
+  /** No refusal repeats the URL, since a password may be anywhere in it. */
+  public PostgresUrl(String url) {
+    if (SECRET.matcher(USER.matcher(url).replaceAll("")).find()) {
+      throw new InputException(
+          "--output must not hold a password, which other users of this machine could see; set"
+              + " PGPASSWORD, and name the user as in jdbc:postgresql://HOST/DATABASE?user=NAME");
+    }
+    if (Driver.parseURL(url, null) == null) {
+      throw new InputException(
+          "--output takes a database as FILE.db or as"
+              + " jdbc:postgresql://HOST:PORT/DATABASE?user=NAME");
+    }
+    this.url = url;
+  }
+
+  /** Whether the text is meant as the URL of a database, of any kind, and not as a file's name. */
+  public static boolean isMeant(String output) {
+    return ANY_DATABASE.matcher(output).lookingAt();
+  }
+
+  @Override
+  public String name() {
+    return url.split("\\?", 2)[0];
+  }
+
+  /** There is no file to put it beside, so it goes into the working folder. */
+  @Override
+  public Path stateFolder(String table) {
+    return Path.of("postgresql-" + digest(url) + "." + table + ".weir");
+  }
+
+  @Override
+  Connection connect() throws SQLException {
+    // These are defaults: the URL's own parameters win.
+    Properties settings = new Properties();
+    Optional.ofNullable(System.getenv("PGUSER")).ifPresent(user -> settings.put("user", user));
+    Optional.ofNullable(System.getenv("PGPASSWORD")).ifPresent(it -> settings.put("password", it));
+    settings.put("ApplicationName", "weir");
+    settings.put("loginTimeout", "15");
+    settings.put("socketTimeout", "300");
+    settings.put("tcpKeepAlive", "true");
+    settings.put("reWriteBatchedInserts", "true");
+    settings.put("logServerErrorDetail", "false");
+    Connection connection = requireNonNull(new Driver().connect(url, settings));
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("SET lock_timeout = " + LOCK_WAIT.toMillis());
+      // A plan made while the table was small would read the whole table for each key.
+      statement.execute("SET enable_seqscan = off");
+      statement.execute("SET jit = off");
+      String encoding = connection.unwrap(PGConnection.class).getParameterStatus("server_encoding");
+      if (!"UTF8".equals(encoding)) {
+        throw new SQLException("its encoding is " + encoding + ", and pages need UTF8");
+      }
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  @Override
+  String canonical(String table) {
+    return table;
+  }
+
+  @Override
+  String columnsQuery() {
+    return "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute"
+        + " WHERE attrelid = to_regclass(quote_ident(current_schema()) || '.' || quote_ident(?))"
+        + " AND attnum > 0 AND NOT attisdropped";
+  }
+
+  @Override
+  String sqlType(ColumnType type) {
+    return switch (type) {
+      case TEXT, ESCAPED -> "text";
+      case NUMBER -> "numeric";
+      case BOOLEAN -> "boolean";
+      case JSON -> "jsonb";
+    };
+  }
+
+  @Override
+  String columnName(String wanted) {
+    if (wanted.getBytes(UTF_8).length <= NAME_BYTES) {
+      return SYSTEM_COLUMNS.contains(wanted) ? wanted + "_" : wanted;
+    }
+    String end = "~" + digest(wanted);
+    CharBuffer start = CharBuffer.wrap(wanted);
+    UTF_8.newEncoder().encode(start, ByteBuffer.allocate(NAME_BYTES - end.length()), true);
+    return wanted.substring(0, start.position()) + end;
+  }
+
+  private static String digest(String text) {
+    return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().substring(0, 8);
+  }
+
+  /** The usual kind of index refuses a value of over 2,700 bytes, and a URL can be longer. */
+  @Override
+  String indexOn(String column) {
+    return "USING hash (" + column + ")";
+  }
+
+  @Override
+  boolean holds(JsonNode value) {
+    return everyLeaf(value, PostgresUrl::holdsLeaf);
+  }
+
+  private static boolean holdsLeaf(JsonNode leaf) {
+    if (leaf.isNumber()) {
+      BigDecimal number = leaf.decimalValue();
+      return number.scale() <= FRACTION_DIGITS
+          && (long) number.precision() - number.scale() <= WHOLE_DIGITS;
+    }
+    return leaf.asText().indexOf('\0') < 0 && isUnicode(leaf.asText());
+  }
+
+  @Override
+  String placeholder(ColumnType type) {
+    return "CAST(? AS " + sqlType(type) + ")";
+  }
+
+  @Override
+  Object parameter(ColumnType type, JsonNode value) {
+    return type.text(value);
+  }
+
+  @Override
+  String explain(SQLException fault) {
+    // The fault of a batch quotes its statement with all the values. The next one has the cause.
+    SQLException cause = requireNonNullElse(fault.getNextException(), fault);
+    String state = String.valueOf(cause.getSQLState());
+    String message = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
+    if (state.equals("55P03")) {
+      return "another program has locked the table";
+    } else if (state.startsWith("28") || state.equals("08004")) {
+      return "the login was refused; check PGPASSWORD and the user (" + message + ")";
+    }
+    boolean down = state.startsWith("08") || state.startsWith("57P");
+    return down ? "the server does not answer (" + message + ")" : message;
+  }
+}

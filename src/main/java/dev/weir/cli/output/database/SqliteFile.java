@@ -1,0 +1,144 @@
+package dev.weir.cli.output.database;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+
+/**
+ * A SQLite database. Its columns are declared without a type, because SQLite converts values to a
+ * declared type: it would turn the text 00123 into 123, or round a long number.
+ */
+public final class SqliteFile extends SqlDatabase {
+  private static final Pattern EXTENSION = Pattern.compile("(?is).*\\.(db|sqlite3?)");
+  private static final byte[] HEADER = "SQLite format 3\0".getBytes(US_ASCII);
+
+  private final Path file;
+
+  public SqliteFile(Path file) {
+    this.file = file;
+  }
+
+  public static boolean hasExtension(String name) {
+    return EXTENSION.matcher(name).matches();
+  }
+
+  /** Whether this regular file starts as a SQLite database does. */
+  public static boolean isDatabase(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return Arrays.equals(in.readNBytes(HEADER.length), HEADER);
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  public Path file() {
+    return file;
+  }
+
+  @Override
+  public String name() {
+    return file.toString();
+  }
+
+  @Override
+  public Path stateFolder(String table) {
+    return file.resolveSibling(file.getFileName() + "." + canonical(table) + ".weir");
+  }
+
+  @Override
+  Connection connect() throws SQLException {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setBusyTimeout((int) LOCK_WAIT.toMillis());
+    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+    config.setGetGeneratedKeys(false);
+    if (!Files.exists(file)) {
+      // This lets others read while Weir writes. The mode is stored, so a user's file keeps its
+      // own.
+      config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+    }
+    // In a plain path, the driver would take what follows a question mark for settings.
+    return config.createConnection("jdbc:sqlite:" + file.toUri());
+  }
+
+  /** SQLite ignores the case of ASCII letters, and of no others. */
+  @Override
+  String canonical(String table) {
+    return Pattern.compile("[A-Z]+")
+        .matcher(table)
+        .replaceAll(letters -> letters.group().toLowerCase(Locale.ROOT));
+  }
+
+  @Override
+  String columnsQuery() {
+    return "SELECT name, type FROM pragma_table_xinfo(?)";
+  }
+
+  @Override
+  String sqlType(ColumnType type) {
+    return "";
+  }
+
+  @Override
+  String columnName(String wanted) {
+    return wanted;
+  }
+
+  @Override
+  String indexOn(String column) {
+    return "(" + column + ")";
+  }
+
+  @Override
+  boolean holds(JsonNode value) {
+    return everyLeaf(value, leaf -> !leaf.isTextual() || isUnicode(leaf.asText()));
+  }
+
+  @Override
+  String placeholder(ColumnType type) {
+    return "?";
+  }
+
+  @Override
+  Object parameter(ColumnType type, JsonNode value) {
+    return switch (type) {
+      case NUMBER -> number(value);
+      case BOOLEAN -> value.asBoolean() ? 1 : 0;
+      case TEXT, JSON, ESCAPED -> type.text(value);
+    };
+  }
+
+  /** SQLite's numbers have 64 bits. One that would lose a digit there is stored as its digits. */
+  private static Object number(JsonNode value) {
+    if (value.isIntegralNumber() && value.canConvertToLong()) {
+      return value.longValue();
+    }
+    BigDecimal exact = value.decimalValue();
+    double near = exact.doubleValue();
+    boolean same = Double.isFinite(near) && BigDecimal.valueOf(near).compareTo(exact) == 0;
+    return same ? (Object) near : exact.toString();
+  }
+
+  @Override
+  String explain(SQLException fault) {
+    return switch (SQLiteErrorCode.getErrorCode(fault.getErrorCode() & 0xff)) {
+      case SQLITE_BUSY, SQLITE_LOCKED -> "another program has locked the database";
+      case SQLITE_NOTADB -> "the file is not a SQLite database; choose another --output";
+      case SQLITE_FULL -> "the disk is full";
+      case SQLITE_READONLY -> "the database is read-only";
+      case SQLITE_CANTOPEN -> "the file cannot be opened; check its folder and its permissions";
+      default -> String.valueOf(fault.getMessage());
+    };
+  }
+}

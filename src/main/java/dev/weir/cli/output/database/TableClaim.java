@@ -1,0 +1,63 @@
+package dev.weir.cli.output.database;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.cli.input.InputException;
+import dev.weir.event.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A command's wish to fill a table, and the rules for granting it.
+ *
+ * @param start what a run expects to find; always {@code NEW} for a tail, which goes on by itself
+ */
+public record TableClaim(TableOwner owner, Start start) {
+  /** How a run starts. */
+  public enum Start {
+    NEW,
+    /** It goes on from an interrupted run. */
+    RESUMED,
+    /**
+     * It was told to resume and found no interrupted run, so it must not replace a finished one.
+     */
+    ONLY_IF_ABSENT
+  }
+
+  /**
+   * The notes to go on with.
+   *
+   * @param found the stored notes; null if there are none, or if their table has been dropped
+   * @throws InputException if the table cannot take this command's results
+   */
+  TableNotes grant(@Nullable TableNotes found, TableTarget target) {
+    String key = requireNonNullElse(target.key(), "");
+    boolean own = found != null && found.owner().equals(owner);
+    if (start == Start.RESUMED && !own) {
+      throw new InputException(
+          target.name() + " was dropped or written by another command since; use --restart");
+    }
+    if (found == null || (found.columns().isEmpty() && !own)) {
+      return new TableNotes(owner, key, List.of(), false, Json.object());
+    }
+    if (!found.key().equals(key) && !found.columns().isEmpty()) {
+      throw new InputException(
+          "%s was made %s; give the same, choose another --table, or drop the table"
+              .formatted(
+                  target.name(),
+                  found.key().isEmpty() ? "without --key" : "with --key " + found.key()));
+    } else if (own) {
+      return new TableNotes(owner, key, found.columns(), found.stale(), found.checkpoint());
+    } else if (found.owner().tail()) {
+      throw new InputException(
+          "%s is filled by a tail of %s; choose another --table, or drop the table"
+              .formatted(target.name(), found.owner().source()));
+    } else if (start == Start.ONLY_IF_ABSENT) {
+      throw new InputException(
+          "nothing to resume: %s exists, and no interrupted run belongs to it here; leave out --resume for a new run"
+              .formatted(target.name()));
+    }
+    boolean replaces = !owner.tail() && key.isEmpty();
+    return new TableNotes(owner, key, found.columns(), replaces, Json.object());
+  }
+}
