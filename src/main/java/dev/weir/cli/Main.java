@@ -3,6 +3,7 @@ package dev.weir.cli;
 import dev.weir.cli.input.InputException;
 import dev.weir.cli.output.OutputException;
 import dev.weir.cli.output.Terminal;
+import dev.weir.cli.output.database.DatabaseException;
 import dev.weir.cli.process.BrokerFailure;
 import dev.weir.cli.process.ClusterException;
 import dev.weir.cli.process.Exit;
@@ -101,7 +102,10 @@ public final class Main {
       Terminal.STDERR.line("weir: " + lack);
       return Exit.BROKEN;
     }
-    if (usage || fault instanceof OutputException || fault instanceof ClusterException) {
+    if (usage
+        || fault instanceof OutputException
+        || fault instanceof DatabaseException
+        || fault instanceof ClusterException) {
       Terminal.STDERR.line("weir: " + fault.getMessage());
     } else {
       Logs.fault(fault);

@@ -9,12 +9,14 @@ import dev.weir.cli.input.InputSummary;
 import dev.weir.cli.input.Inputs;
 import dev.weir.cli.input.RetryEvent;
 import dev.weir.cli.options.BaseUrlOption;
+import dev.weir.cli.options.DatabaseOptions;
 import dev.weir.cli.options.HandleBudget;
 import dev.weir.cli.options.InputOptions;
 import dev.weir.cli.options.OutputOptions;
 import dev.weir.cli.options.QueryOptions;
 import dev.weir.cli.options.WorkOptions;
 import dev.weir.cli.output.Columns;
+import dev.weir.cli.output.Destination;
 import dev.weir.cli.output.MinFill;
 import dev.weir.cli.output.Outputs;
 import dev.weir.cli.output.RunState;
@@ -31,6 +33,7 @@ import dev.weir.job.RecordLimits;
 import dev.weir.query.Query;
 import dev.weir.url.Url;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -54,6 +57,7 @@ import picocli.CommandLine.Option;
       "  weir run 'https://example.org/list?page={n}' --for n=1..50 --xpath //title",
       "  weir run skus.csv --url 'https://example.org/p/{sku}' --recipe product.yaml \\",
       "      --output prices.csv --failures failed.jsonl",
+      "  weir run skus.csv --recipe product.yaml --output shop.db --key sku",
       "  weir run failed.jsonl"
     })
 final class RunCommand implements Callable<Integer> {
@@ -64,6 +68,7 @@ final class RunCommand implements Callable<Integer> {
   @Mixin QueryOptions query;
   @Mixin BaseUrlOption base;
   @Mixin OutputOptions output;
+  @Mixin DatabaseOptions tables;
 
   @Option(
       names = "--min-fill",
@@ -94,12 +99,14 @@ final class RunCommand implements Callable<Integer> {
     if (resume && restart) {
       throw new InputException("--resume and --restart conflict; give one of them");
     }
-    if (resume && output.output == null) {
+    Destination destination = tables.destination(output, null);
+    Path file = destination.file();
+    if (resume && file == null && destination instanceof Destination.Text) {
       throw new InputException("--resume needs the --output FILE of the interrupted run");
     }
     Inputs inputs = input.inputs();
-    if (output.output != null) {
-      inputs.refuseToOverwrite(output.output, "--output");
+    if (file != null) {
+      inputs.refuseToOverwrite(file, "--output");
     }
     if (output.failures != null) {
       inputs.refuseToOverwrite(output.failures, "--failures");
@@ -115,7 +122,7 @@ final class RunCommand implements Callable<Integer> {
     if (defaults.query() != null && (queries.isEmpty() || summary.total().isEmpty())) {
       queries.put(defaults.query().text(), defaults.query());
     }
-    Outputs.Options options = options(summary);
+    Outputs.Options options = new Outputs.Options(destination, columns(summary), output.failures);
     // Steps, and queries that were not seen or have no fields, may give any field.
     boolean fixed =
         summary.total().isPresent()
@@ -127,8 +134,11 @@ final class RunCommand implements Callable<Integer> {
         minFills.stream()
             .map(text -> MinFill.parse(text, fixed ? options.columns().fields() : null))
             .toList();
+    if (fixed) {
+      tables.checkKey(destination, options.columns());
+    }
     work.checkProxy(firstUrl);
-    try (RunState state = state(summary, defaults);
+    try (RunState state = state(destination, summary, defaults);
         Outputs outputs = new Outputs(options, Terminal.STDERR, state)) {
       int code =
           new Run(inputs, summary.total(), hosts, defaults, work, outputs, least, state).call();
@@ -170,20 +180,13 @@ final class RunCommand implements Callable<Integer> {
     event.path("join").fieldNames().forEachRemaining(joined::add);
   }
 
-  private Outputs.Options options(InputSummary summary) {
-    Columns columns = output.options(queries.values(), summary.keepNames()).columns();
-    if (columns.fields() == null) {
-      return output.options(columns);
-    }
-    List<String> fields = new ArrayList<>(columns.fields());
-    fields.addAll(joined);
-    return output.options(new Columns(fields, columns.keep()));
+  private Columns columns(InputSummary summary) {
+    Columns columns = OutputOptions.columns(queries.values(), summary.keepNames());
+    return columns.fields() == null ? columns : columns.withFields(joined);
   }
 
-  private @Nullable RunState state(InputSummary summary, Defaults defaults) {
-    if (output.output == null) {
-      return null;
-    }
+  private @Nullable RunState state(
+      Destination destination, InputSummary summary, Defaults defaults) {
     JobOptions options = JobOptions.of(Json.object(), defaults.options());
     byte[] job =
         JobKeys.digest(
@@ -192,6 +195,11 @@ final class RunCommand implements Callable<Integer> {
             options.steps() + " " + options.maxPages());
     RunState.Mode mode =
         resume ? RunState.Mode.RESUME : restart ? RunState.Mode.RESTART : RunState.Mode.NEW;
-    return RunState.open(output.output, mode, HexFormat.of().formatHex(job));
+    String fingerprint = HexFormat.of().formatHex(job);
+    if (destination instanceof Destination.Database database) {
+      return RunState.open(database.target(), mode, fingerprint);
+    }
+    Path file = destination.file();
+    return file == null ? null : RunState.open(file, mode, fingerprint);
   }
 }

@@ -1,8 +1,11 @@
 package dev.weir.cli;
 
+import dev.weir.cli.input.InputException;
 import dev.weir.cli.options.ClusterOptions;
+import dev.weir.cli.options.DatabaseOptions;
 import dev.weir.cli.options.OutputOptions;
 import dev.weir.cli.options.QueryOptions;
+import dev.weir.cli.output.Destination;
 import dev.weir.cli.output.Outputs;
 import dev.weir.cli.output.Terminal;
 import dev.weir.cli.process.Exit;
@@ -32,7 +35,8 @@ import picocli.CommandLine.Option;
       "%nExamples:",
       "  weir tail --from-end",
       "  weir tail --id catalog --no-follow",
-      "  weir tail --no-follow --format csv --recipe product.yaml --keep sku -o prices.csv"
+      "  weir tail --no-follow --format csv --recipe product.yaml --keep sku -o prices.csv",
+      "  weir tail --output 'jdbc:postgresql://localhost/shop?user=weir' --key sku"
     })
 final class TailCommand implements Callable<Integer> {
   @Option(names = "--from-end", description = "Print only what comes from now on.")
@@ -48,6 +52,12 @@ final class TailCommand implements Callable<Integer> {
   @Nullable String id;
 
   @Mixin OutputOptions output;
+  @Mixin DatabaseOptions tables;
+
+  @Option(
+      names = "--skip-lost",
+      description = "Go on filling a database although records after its position are gone.")
+  boolean skipLost;
 
   @Option(
       names = "--recipe",
@@ -67,18 +77,36 @@ final class TailCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     List<Query> queries = recipe == null ? List.of() : List.of(QueryOptions.compile(recipe));
+    String source = target.names().topic(Channel.RESULTS) + (id == null ? "" : " with --id " + id);
+    Destination destination = tables.destination(output, source);
+    if (skipLost && !(destination instanceof Destination.Database)) {
+      throw new InputException("--skip-lost needs a database as --output");
+    }
+    Outputs.Options options =
+        new Outputs.Options(destination, OutputOptions.columns(queries, keep), output.failures);
     return target.call(
         cluster -> {
           try (Receiver receiver = new Receiver(cluster, target.names());
-              Outputs outputs = new Outputs(output.options(queries, keep), Terminal.STDERR, null)) {
-            follow(receiver, outputs);
+              Outputs outputs = new Outputs(options, Terminal.STDERR, null)) {
+            if (destination instanceof Destination.Database database) {
+              TailCheckpoints checkpoints =
+                  new TailCheckpoints(receiver, outputs, database.target().name());
+              checkpoints.start(fromEnd, skipLost);
+              follow(receiver, outputs, checkpoints::commitIfDue);
+              checkpoints.commit();
+            } else {
+              if (fromEnd) {
+                receiver.skipToEnd();
+              }
+              follow(receiver, outputs, outputs::flush);
+            }
             outputs.finish();
             return noFollow ? outputs.tally().exitCode() : 0;
           }
         });
   }
 
-  private void follow(Receiver receiver, Outputs outputs) {
+  private void follow(Receiver receiver, Outputs outputs, Runnable afterPoll) {
     BiConsumer<Channel, byte[]> writer =
         OutputOptions.writer(outputs)
             .andThen(
@@ -90,17 +118,14 @@ final class TailCommand implements Callable<Integer> {
     if (id != null) {
       receiver.only(id);
     }
-    if (fromEnd) {
-      receiver.skipToEnd();
-    }
     if (noFollow) {
-      receiver.drain(writer);
+      receiver.drain(writer, afterPoll);
       return;
     }
     CompletableFuture<Boolean> signal = Exit.signal();
     while (!signal.isDone()) {
       receiver.poll(Duration.ofMillis(200), writer);
-      outputs.flush();
+      afterPoll.run();
     }
   }
 }

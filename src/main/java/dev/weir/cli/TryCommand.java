@@ -7,6 +7,8 @@ import dev.weir.cli.options.BaseUrlOption;
 import dev.weir.cli.options.OutputOptions;
 import dev.weir.cli.options.QueryOptions;
 import dev.weir.cli.options.WorkOptions;
+import dev.weir.cli.output.Columns;
+import dev.weir.cli.output.Destination;
 import dev.weir.cli.output.Outputs;
 import dev.weir.cli.output.Terminal;
 import dev.weir.cli.process.TemporaryFolders;
@@ -46,6 +48,7 @@ import picocli.CommandLine.Parameters;
     })
 final class TryCommand implements Callable<Integer> {
   private static final int USUAL_RESULT = 1024 * 1024;
+  private static final int USUAL_WIDTH = 80;
 
   @Parameters(paramLabel = "URL_OR_FILE", description = "The page.")
   String page = "";
@@ -62,6 +65,9 @@ final class TryCommand implements Callable<Integer> {
     }
     work.check();
     work.fit(0);
+    if (output.database() != null) {
+      throw new InputException("try writes to no database; use weir run for that");
+    }
     String url = url();
     work.baseUrl = base.url();
     Path folder = TemporaryFolders.create();
@@ -78,8 +84,7 @@ final class TryCommand implements Callable<Integer> {
       work.outageWait = Objects.requireNonNullElse(work.outageWait, Duration.ZERO);
 
       try (Fetcher started = fetcher.join();
-          Outputs outputs =
-              new Outputs(output.options(List.of(chosen), List.of()), Terminal.STDERR, null)) {
+          Outputs outputs = new Outputs(options(chosen), Terminal.STDERR, null)) {
         TryHints hints = new TryHints(work.extractTimeout, onePage);
         run(url, defaults, started, folder, outputs, hints);
         outputs.finish();
@@ -89,6 +94,21 @@ final class TryCommand implements Callable<Integer> {
     } finally {
       TemporaryFolders.delete(folder);
     }
+  }
+
+  /**
+   * Several fields are shown as a table, if the launcher found standard output to be a terminal.
+   */
+  private Outputs.Options options(Query chosen) {
+    Columns columns = OutputOptions.columns(List.of(chosen), List.of());
+    Integer width = Integer.getInteger("weir.stdout.columns");
+    boolean several =
+        chosen.givesRows() || (columns.fields() != null && columns.fields().size() > 1);
+    Destination destination =
+        width != null && several && !output.isChosen()
+            ? new Destination.Screen(width > 0 ? width : USUAL_WIDTH)
+            : output.text();
+    return new Outputs.Options(destination, columns, output.failures);
   }
 
   private void run(

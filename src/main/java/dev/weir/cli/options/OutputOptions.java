@@ -1,10 +1,16 @@
 package dev.weir.cli.options;
 
+import dev.weir.cli.input.InputException;
 import dev.weir.cli.output.Columns;
+import dev.weir.cli.output.Destination;
 import dev.weir.cli.output.OutputFormat;
 import dev.weir.cli.output.Outputs;
+import dev.weir.cli.output.database.PostgresUrl;
+import dev.weir.cli.output.database.SqlDatabase;
+import dev.weir.cli.output.database.SqliteFile;
 import dev.weir.job.OutgoingRecord.Channel;
 import dev.weir.query.Query;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -21,14 +27,15 @@ public final class OutputOptions {
       names = "--format",
       paramLabel = "FORMAT",
       description =
-          "jsonl, csv or map. Default: csv for an --output that ends in .csv, else jsonl.")
+          "jsonl, csv, csv-raw or map. Default: by the extension of --output, else jsonl.")
   @Nullable OutputFormat format;
 
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE",
-      description = "Write results here, not to standard output.")
-  public @Nullable Path output;
+      description =
+          "Write results here, not to standard output. For run and tail, FILE.db or a jdbc:postgresql: URL is a database.")
+  @Nullable String output;
 
   @Option(
       names = "--failures",
@@ -36,25 +43,50 @@ public final class OutputOptions {
       description = "Write failure records here. Give the file as INPUT to try them again.")
   public @Nullable Path failures;
 
-  /** A CSV gets a column for every field of these queries, and for all that they or inputs keep. */
-  public Outputs.Options options(Collection<Query> queries, List<String> keepNames) {
-    List<List<String>> fields =
-        queries.stream().map(Query::fieldNames).filter(Objects::nonNull).toList();
-    Columns columns =
-        new Columns(
-            fields.isEmpty() ? null : fields.stream().flatMap(List::stream).toList(),
-            Stream.concat(keepNames.stream(), queries.stream().flatMap(q -> q.keepNames().stream()))
-                .toList());
-    return options(columns);
+  /** Whether the user has said where results go, or in which format. */
+  public boolean isChosen() {
+    return output != null || format != null;
   }
 
-  public Outputs.Options options(Columns columns) {
-    boolean csv = String.valueOf(output).toLowerCase(Locale.ROOT).endsWith(".csv");
-    return new Outputs.Options(
+  /** The database that --output names, or null if results are written as text. */
+  public @Nullable SqlDatabase database() {
+    if (output != null && PostgresUrl.isMeant(output)) {
+      PostgresUrl url = new PostgresUrl(output);
+      if (format != null) {
+        throw new InputException("--format is for text, and --output names a database");
+      }
+      return url;
+    }
+    return output != null && format == null && SqliteFile.hasExtension(output)
+        ? new SqliteFile(path(output))
+        : null;
+  }
+
+  /** Where results go if {@link #database} is null. */
+  public Destination text() {
+    boolean csv = output != null && output.toLowerCase(Locale.ROOT).endsWith(".csv");
+    return new Destination.Text(
         format != null ? format : csv ? OutputFormat.CSV : OutputFormat.JSONL,
-        columns,
-        output,
-        failures);
+        output == null ? null : path(output));
+  }
+
+  private static Path path(String name) {
+    try {
+      return Path.of(name);
+    } catch (InvalidPathException e) {
+      throw new InputException("--output is not a file's name: " + e.getReason());
+    }
+  }
+
+  /** A column for every field of these queries, and for all that they or the inputs keep. */
+  public static Columns columns(Collection<Query> queries, List<String> keepNames) {
+    List<List<String>> fields =
+        queries.stream().map(Query::fieldNames).filter(Objects::nonNull).toList();
+    return new Columns(
+        fields.isEmpty() ? null : fields.stream().flatMap(List::stream).toList(),
+        Stream.concat(keepNames.stream(), queries.stream().flatMap(q -> q.keepNames().stream()))
+            .toList(),
+        queries.stream().anyMatch(Query::givesRows));
   }
 
   /** Hands each output topic's records to its place, and ignores the internal ones. */

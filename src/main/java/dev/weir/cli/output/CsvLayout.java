@@ -10,10 +10,11 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 
-/** RFC 4180 rows that a spreadsheet opens as data. */
+/** RFC 4180 rows: either such that a spreadsheet opens them as data, or raw. */
 final class CsvLayout implements Layout {
   /** Apostrophes count too, so that reading a cell back can always take one off. */
   private static final Pattern FORMULA = Pattern.compile("'*+\\s*+[-=+@]");
@@ -21,22 +22,73 @@ final class CsvLayout implements Layout {
   private static final Pattern NEGATIVE = Pattern.compile("-[.,]?\\d[\\d.,]*+([eE][-+]?\\d++)?%?");
 
   private final OutputFile file;
-  private final Columns columns;
+  private final boolean raw;
   private final Tally tally;
+  private Columns columns;
+  private boolean headerWritten;
 
-  CsvLayout(OutputFile file, Columns columns, Tally tally) {
+  /** Results without a value, which came while the header still waited for the first with one. */
+  private final List<byte[]> waiting = new ArrayList<>();
+
+  private long waitingBytes;
+
+  /** {@code saved} is what {@link #remember} wrote, if the file goes on from an earlier run. */
+  CsvLayout(OutputFile file, OutputFormat format, Columns columns, JsonNode saved, Tally tally) {
     this.file = file;
-    this.columns = columns;
+    this.raw = format == OutputFormat.CSV_RAW;
     this.tally = tally;
-    if (file.length() == 0) {
+    this.columns =
+        columns.withFields(saved.path("fields").valueStream().map(JsonNode::asText).toList());
+    headerWritten = file.length() > 0;
+    if (!columns.fromFirstResult()) {
+      header();
+    }
+  }
+
+  private void header() {
+    if (!headerWritten) {
+      headerWritten = true;
       // Without the mark Excel reads a legacy code page; in a pipe it would only trip programs.
-      write(file.isFile() ? "\uFEFF" : "", columns.header());
+      write(file.isFile() && !raw ? "\uFEFF" : "", columns.header());
+      waiting.forEach(json -> row(Json.read(json)));
+      waiting.clear();
     }
   }
 
   @Override
   public void result(byte[] json) {
     JsonNode result = Json.read(json);
+    if (!headerWritten) {
+      waitingBytes += json.length;
+      if (!result.hasNonNull("value") && waitingBytes <= ResultSink.MOST_WAITING) {
+        waiting.add(json);
+        return;
+      }
+      columns =
+          columns.withFields(result.path("value").propertyStream().map(Map.Entry::getKey).toList());
+      header();
+    }
+    row(result);
+  }
+
+  @Override
+  public boolean isWaiting() {
+    return !waiting.isEmpty();
+  }
+
+  @Override
+  public void remember(ObjectNode saved) {
+    if (columns.fromFirstResult() && columns.fields() != null) {
+      columns.fields().forEach(saved.putArray("fields")::add);
+    }
+  }
+
+  @Override
+  public void finish() {
+    header();
+  }
+
+  private void row(JsonNode result) {
     ArrayNode problems =
         result.get("problems") instanceof ArrayNode list ? list : Json.MAPPER.createArrayNode();
     int reported = problems.size();
@@ -78,7 +130,8 @@ final class CsvLayout implements Layout {
     try {
       for (int i = 0; i < cells.size(); i++) {
         String cell = cells.get(i).replace('\0', '\uFFFD');
-        boolean formula = FORMULA.matcher(cell).lookingAt() && !NEGATIVE.matcher(cell).matches();
+        boolean formula =
+            !raw && FORMULA.matcher(cell).lookingAt() && !NEGATIVE.matcher(cell).matches();
         CSVFormat.RFC4180.print(formula ? "'" + cell : cell, line, i == 0);
       }
     } catch (IOException e) {

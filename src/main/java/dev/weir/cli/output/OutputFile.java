@@ -3,6 +3,7 @@ package dev.weir.cli.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.cli.input.InputException;
+import dev.weir.cli.output.database.SqliteFile;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.FileOutputStream;
@@ -19,7 +20,6 @@ import java.util.regex.Pattern;
  */
 final class OutputFile implements AutoCloseable {
   private static final int BATCH = 64 << 10;
-  private static final int MOST_HELD = 16 << 20;
   private static final Pattern DESCRIPTOR = Pattern.compile("/dev/(stdout|stderr|fd/.*)|/proc/.*");
 
   private final ByteArrayOutputStream batch = new ByteArrayOutputStream(2 * BATCH);
@@ -47,6 +47,10 @@ final class OutputFile implements AutoCloseable {
 
   /** Opens the path and changes nothing in it yet. */
   static OutputFile open(Path path, Terminal terminal) {
+    if (isFile(path) && SqliteFile.isDatabase(path)) {
+      throw new InputException(
+          path + " is a SQLite database, which text would overwrite; choose another name");
+    }
     try {
       return new OutputFile(
           new FileOutputStream(path.toFile(), true), path.toString(), isFile(path), terminal);
@@ -106,7 +110,7 @@ final class OutputFile implements AutoCloseable {
     batch.writeBytes(record);
     batch.write('\n');
     length += record.length + 1;
-    if (batch.size() > MOST_HELD) {
+    if (batch.size() > ResultSink.MOST_WAITING) {
       release();
     }
     if (batch.size() >= BATCH) {

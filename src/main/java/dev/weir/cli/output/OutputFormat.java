@@ -2,15 +2,21 @@ package dev.weir.cli.output;
 
 import java.util.Locale;
 
-/** How results are written. */
+/** How results are written as text. */
 public enum OutputFormat {
   JSONL,
   CSV,
+  /** CSV for programs: without the apostrophes and the byte order mark that spreadsheets need. */
+  CSV_RAW,
   MAP;
+
+  boolean isCsv() {
+    return this == CSV || this == CSV_RAW;
+  }
 
   /** The name that users type. */
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.cli.input.InputException;
+import dev.weir.cli.output.database.TableTarget;
 import dev.weir.event.Json;
 import dev.weir.service.engine.DataFolder;
 import java.io.FileOutputStream;
@@ -20,8 +21,9 @@ import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The folder FILE.weir beside a run's output FILE, which exists until the run is complete. It holds
- * the last checkpoint and whatever the caller keeps there, and is locked while open.
+ * The folder of a run with an --output, such as FILE.weir beside FILE. It exists until the run is
+ * complete. It holds the last checkpoint and whatever the caller keeps there, and is locked while
+ * open.
  */
 public final class RunState implements AutoCloseable {
   private static final int VERSION = 1;
@@ -37,11 +39,13 @@ public final class RunState implements AutoCloseable {
 
   private final Path dir;
   private final String fingerprint;
+  private final Mode mode;
   private final FileChannel lock;
   private JsonNode checkpoint = Json.object();
   private boolean resumed;
 
-  private RunState(Path dir, String fingerprint, FileChannel lock) {
+  private RunState(Path dir, String fingerprint, Mode mode, FileChannel lock) {
+    this.mode = mode;
     this.dir = dir;
     this.fingerprint = fingerprint;
     this.lock = lock;
@@ -67,10 +71,20 @@ public final class RunState implements AutoCloseable {
               + output
               + " exists, and no interrupted run belongs to it; leave out --resume to overwrite it");
     }
+    return open(dir, output.toString(), mode, fingerprint);
+  }
+
+  /** As {@link #open(Path, Mode, String)}, for a run into a database. */
+  public static RunState open(TableTarget target, Mode mode, String fingerprint) {
+    Path dir = target.database().stateFolder(target.table()).toAbsolutePath();
+    return open(dir, target.name(), mode, fingerprint);
+  }
+
+  private static RunState open(Path dir, String output, Mode mode, String fingerprint) {
     try {
-      RunState state = new RunState(dir, fingerprint, createLock(dir));
+      RunState state = new RunState(dir, fingerprint, mode, createLock(dir));
       try {
-        state.begin(output, mode);
+        state.begin(output);
         return state;
       } catch (IOException | RuntimeException e) {
         state.lock.close();
@@ -99,7 +113,7 @@ public final class RunState implements AutoCloseable {
     return FileChannel.open(dir.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
   }
 
-  private void begin(Path output, Mode mode) throws IOException {
+  private void begin(String output) throws IOException {
     if (!DataFolder.tryLock(lock)) {
       throw new InputException(
           "another run is writing " + output + "; wait for it, or choose another --output");
@@ -143,8 +157,12 @@ public final class RunState implements AutoCloseable {
     return resumed;
   }
 
-  /** What was last given to {@link Outputs#checkpoint}; empty before the first. */
-  public ObjectNode position() {
+  Mode mode() {
+    return mode;
+  }
+
+  /** What was last saved; empty before that, and for a database, which keeps its own position. */
+  ObjectNode position() {
     return checkpoint.get("position") instanceof ObjectNode position
         ? position.deepCopy()
         : Json.object();

@@ -87,6 +87,7 @@ public final class Summary {
         tally.count(Tally.MISFITS),
         "result",
         " with data that fits no column; it is in the problems column");
+    note(lines, tally.count(Tally.KEYLESS), "result", " without the --key; each has its own row");
     note(
         lines,
         tally.count(Tally.REPEATS),

@@ -14,8 +14,11 @@ import java.util.TreeMap;
 
 /** What a run has given so far. The thread that writes the outputs counts; any thread may read. */
 public final class Tally {
-  /** Results with data that fit no CSV column. */
+  /** Results with data that fit no column. */
   static final String MISFITS = "misfits";
+
+  /** Results that lack the field named by --key. */
+  static final String KEYLESS = "keyless";
 
   /** Answers whose URL was already a key of the map. */
   static final String REPEATS = "repeats";

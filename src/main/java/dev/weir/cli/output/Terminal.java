@@ -48,15 +48,7 @@ public final class Terminal {
   }
 
   synchronized void bar(String text) {
-    StringBuilder fitted = new StringBuilder();
-    int used = 0;
-    for (int c : plain(text).codePoints().toArray()) {
-      used += c < 0x1100 ? 1 : 2; // Wide characters start here; counting too many is harmless.
-      if (used <= width()) {
-        fitted.appendCodePoint(c);
-      }
-    }
-    err.print("\r" + fitted + "\033[K");
+    err.print("\r" + TerminalText.start(plain(text), width()) + "\033[K");
     err.flush();
     barShown = true;
   }
@@ -69,7 +61,8 @@ public final class Terminal {
     }
   }
 
-  private static String plain(String text) {
+  /** The text with its control characters spelled out, or as spaces where they are blank. */
+  static String plain(String text) {
     return CONTROL
         .matcher(text)
         .replaceAll(

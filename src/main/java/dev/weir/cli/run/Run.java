@@ -108,7 +108,7 @@ public record Run(
       Engine engine = new Engine(cluster, settings, data, fetcher.join(), Meters.NONE);
       CompletableFuture<Long> fed = Feeder.start(inputs, hosts, cluster, NAMES, engine);
       Receiver receiver = new Receiver(cluster, NAMES);
-      if (state != null && state.resumed() && !receiver.seek(state.position())) {
+      if (state != null && state.resumed() && !receiver.seek(outputs.position())) {
         throw new InputException(
             "the interrupted run's data has lost records, as after a power cut; use --restart");
       }
@@ -146,14 +146,21 @@ public record Run(
           outputs.checkpoint(receiver.position());
           return false;
         }
-        if (System.nanoTime() - checkpointAt > CHECKPOINT_NANOS) {
+        if (outputs.needsCheckpoint() || System.nanoTime() - checkpointAt > CHECKPOINT_NANOS) {
           saved = checkpoint(receiver, saved);
           checkpointAt = System.nanoTime();
         }
         OptionalLong all = fed.isDone() ? OptionalLong.of(fed.join()) : total;
         progress.update(engine.finished(), all, outputs.tally(), pace(engine.summary()));
       }
-      receiver.drain(writer);
+      receiver.drain(
+          writer,
+          () -> {
+            if (outputs.needsCheckpoint()) {
+              outputs.checkpoint(receiver.position());
+            }
+          });
+      outputs.checkpoint(receiver.position());
       return true;
     }
   }

@@ -31,6 +31,7 @@ public final class Receiver implements AutoCloseable {
   private final Map<String, Channel> channels = new LinkedHashMap<>();
   private final List<TopicPartition> partitions;
 
+  private @Nullable ObjectNode topicIds;
   private byte @Nullable [] wanted;
 
   /** Starts at the oldest records. */
@@ -70,9 +71,15 @@ public final class Receiver implements AutoCloseable {
 
   /** Hands over all that has been written so far, waiting for open transactions to end. */
   public void drain(BiConsumer<Channel, byte[]> reader) {
+    drain(reader, () -> {});
+  }
+
+  /** Also runs {@code afterPoll} at each point where {@link #position} covers all handed over. */
+  public void drain(BiConsumer<Channel, byte[]> reader, Runnable afterPoll) {
     Map<TopicPartition, Long> ends = offsets.ends(partitions);
     while (ends.entrySet().stream().anyMatch(e -> consumer.position(e.getKey()) < e.getValue())) {
       poll(Duration.ofMillis(5), reader);
+      afterPoll.run();
     }
   }
 
@@ -94,6 +101,59 @@ public final class Receiver implements AutoCloseable {
     places.forEach(consumer::seek);
     return places.entrySet().stream()
         .allMatch(e -> e.getValue() <= ends.getOrDefault(e.getKey(), 0L));
+  }
+
+  /** The {@link #position} with the ids of the topics, for a reader that may outlive them. */
+  public ObjectNode bookmark() {
+    if (topicIds == null) {
+      topicIds = currentTopicIds();
+    }
+    return Json.object().setAll(Map.of("topics", topicIds, "offsets", position()));
+  }
+
+  /** Says why the records after a {@link #bookmark} cannot all be read, or gives null. */
+  public @Nullable String lossSince(JsonNode bookmark) {
+    ObjectNode ids = currentTopicIds();
+    Map<TopicPartition, Long> places = parse(bookmark.path("offsets"));
+    Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions);
+    Map<TopicPartition, Long> ends = offsets.ends(partitions);
+    for (TopicPartition partition : partitions) {
+      String topic = partition.topic();
+      long place = places.getOrDefault(partition, 0L);
+      if (!ids.path(topic).equals(bookmark.path("topics").path(topic))) {
+        return "the topic " + topic + " was made anew, or is on another cluster";
+      } else if (place < starts.getOrDefault(partition, 0L)) {
+        return "records of " + topic + " expired before they were read";
+      } else if (place > ends.getOrDefault(partition, 0L)) {
+        return "the topic " + topic + " has lost its newest records";
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Goes on from a {@link #bookmark}, or from the nearest record that is still there. A topic that
+   * was made anew is read from its start.
+   */
+  public void resume(JsonNode bookmark) {
+    ObjectNode ids = currentTopicIds();
+    Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions);
+    Map<TopicPartition, Long> ends = offsets.ends(partitions);
+    parse(bookmark.path("offsets"))
+        .forEach(
+            (partition, place) -> {
+              String topic = partition.topic();
+              boolean same = ids.path(topic).equals(bookmark.path("topics").path(topic));
+              long next = same ? Math.min(place, ends.getOrDefault(partition, 0L)) : 0;
+              consumer.seek(partition, Math.max(next, starts.getOrDefault(partition, 0L)));
+            });
+  }
+
+  private ObjectNode currentTopicIds() {
+    ObjectNode ids = Json.object();
+    Cluster.await(admin.describeTopics(channels.keySet()).allTopicNames())
+        .forEach((name, topic) -> ids.put(name, topic.topicId().toString()));
+    return ids;
   }
 
   /** Deletes the records before a {@link #position}, where nobody else reads them. */

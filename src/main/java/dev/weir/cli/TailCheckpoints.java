@@ -1,0 +1,82 @@
+package dev.weir.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.cli.input.InputException;
+import dev.weir.cli.output.Outputs;
+import dev.weir.cli.output.Terminal;
+import dev.weir.service.client.Receiver;
+import java.time.Duration;
+
+/**
+ * Keeps a tail's position in its database table: finds the place to go on from, and commits the
+ * rows with each new position. The position names the topics by their ids, because an offset means
+ * nothing in a topic that was deleted and made again.
+ */
+final class TailCheckpoints {
+  private static final long INTERVAL_NANOS = Duration.ofMillis(500).toNanos();
+
+  private final Receiver receiver;
+  private final Outputs outputs;
+  private final String table;
+  private ObjectNode saved;
+  private long savedAt;
+
+  TailCheckpoints(Receiver receiver, Outputs outputs, String table) {
+    this.receiver = receiver;
+    this.outputs = outputs;
+    this.table = table;
+    saved = outputs.position();
+  }
+
+  /**
+   * Moves the receiver to the stored position. {@code fromEnd} counts only if there is none, so
+   * that the same command, given again, misses nothing.
+   */
+  void start(boolean fromEnd, boolean skipLost) {
+    if (!saved.isEmpty()) {
+      String loss = receiver.lossSince(saved);
+      if (loss != null && !skipLost) {
+        throw refusal(loss);
+      }
+      Terminal.STDERR.line(
+          loss == null
+              ? "Going on from the position stored with " + table + "."
+              : "weir: " + loss + "; going on with what is there");
+      receiver.resume(saved);
+    } else if (fromEnd) {
+      receiver.skipToEnd();
+    }
+    save(receiver.bookmark());
+  }
+
+  /** Call it between polls. */
+  void commitIfDue() {
+    if (outputs.needsCheckpoint() || System.nanoTime() - savedAt > INTERVAL_NANOS) {
+      commit();
+    }
+  }
+
+  void commit() {
+    ObjectNode position = receiver.bookmark();
+    if (!position.equals(saved)) {
+      // The Kafka client passes over records that expire while it reads, and says nothing.
+      String loss = receiver.lossSince(saved);
+      if (loss != null) {
+        throw refusal(loss);
+      }
+      save(position);
+    }
+  }
+
+  private void save(ObjectNode position) {
+    outputs.checkpoint(position);
+    saved = position;
+    savedAt = System.nanoTime();
+  }
+
+  private InputException refusal(String loss) {
+    return new InputException(
+        "%s may lack results: %s; add --skip-lost to go on with what is there"
+            .formatted(table, loss));
+  }
+}

@@ -1,0 +1,57 @@
+package dev.weir.cli.options;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.cli.input.InputException;
+import dev.weir.cli.output.Columns;
+import dev.weir.cli.output.Destination;
+import dev.weir.cli.output.database.ResultField;
+import dev.weir.cli.output.database.SqlDatabase;
+import dev.weir.cli.output.database.TableTarget;
+import dev.weir.event.UserObject;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The table that results go to, for the commands whose --output may be a database. */
+public final class DatabaseOptions {
+  @Option(
+      names = "--table",
+      paramLabel = "NAME",
+      description = "The table, if --output is a database. Default: results.")
+  @Nullable String table;
+
+  @Option(
+      names = "--key",
+      paramLabel = "FIELD",
+      description = "In a database, a later result replaces the row that has the same value here.")
+  @Nullable String key;
+
+  /** {@code tailOf} says what a tail reads, and is null for a run. */
+  public Destination destination(OutputOptions output, @Nullable String tailOf) {
+    SqlDatabase database = output.database();
+    if (database != null) {
+      return new Destination.Database(
+          new TableTarget(database, requireNonNullElse(table, "results"), key), tailOf);
+    } else if (table != null || key != null) {
+      throw new InputException(
+          (table != null ? "--table" : "--key")
+              + " needs a database as --output, such as shop.db, and no --format");
+    }
+    return output.text();
+  }
+
+  /** Refuses a --key that is none of these columns. For a caller that knows all the fields. */
+  public void checkKey(Destination destination, Columns columns) {
+    Map<ResultField, String> known = columns.byField();
+    if (key != null
+        && destination instanceof Destination.Database database
+        && database.target().keyFields().stream().noneMatch(known::containsKey)) {
+      throw new InputException(
+          "--key: the results have no field '%s'; %s"
+              .formatted(
+                  UserObject.shorten(key), UserObject.remedy(key, List.copyOf(known.values()))));
+    }
+  }
+}

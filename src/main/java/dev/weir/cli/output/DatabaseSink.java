@@ -1,0 +1,113 @@
+package dev.weir.cli.output;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.cli.output.database.ResultTable;
+import dev.weir.cli.output.database.TableClaim;
+import dev.weir.cli.output.database.TableClaim.Start;
+import dev.weir.cli.output.database.TableOwner;
+import dev.weir.event.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes results to a table. They wait in memory until the next checkpoint, and are committed with
+ * it. The checkpoint is stored in the database alone, so there is no second copy that a crash could
+ * leave behind or ahead. A run's folder holds only an id, which ties it to that checkpoint.
+ */
+final class DatabaseSink implements ResultSink {
+  private static final int BATCH_BYTES = 1 << 20;
+
+  private final ResultTable table;
+  private final Tally tally;
+  private final Terminal terminal;
+  private final Checkpoint restored;
+  private final @Nullable RunState state;
+  private final String source;
+  private final List<byte[]> batch = new ArrayList<>();
+  private long batchBytes;
+  private boolean anyMatched;
+
+  /** A run must have a {@code state}, and a tail has none. */
+  DatabaseSink(
+      Destination.Database destination,
+      Columns columns,
+      Tally tally,
+      Terminal terminal,
+      @Nullable RunState state) {
+    this.tally = tally;
+    this.terminal = terminal;
+    this.state = state;
+    Start start = Start.NEW;
+    if (state == null) {
+      source = requireNonNull(destination.tailOf());
+    } else if (state.resumed()) {
+      source = state.outputs().path("run").asText();
+      start = Start.RESUMED;
+    } else {
+      source = UUID.randomUUID().toString();
+      start = state.mode() == RunState.Mode.RESUME ? Start.ONLY_IF_ABSENT : Start.NEW;
+    }
+    TableClaim claim = new TableClaim(new TableOwner(state == null, source), start);
+    table = ResultTable.open(destination.target(), claim, columns.byField());
+    restored =
+        Checkpoint.of(table.checkpoint().path("outputs"), table.checkpoint().path("position"));
+  }
+
+  @Override
+  public Checkpoint restored() {
+    return restored;
+  }
+
+  @Override
+  public void result(byte[] json, boolean matched) {
+    batch.add(json);
+    batchBytes += json.length;
+    anyMatched |= matched;
+  }
+
+  @Override
+  public boolean isWaiting() {
+    return table.isStale() && !anyMatched && batchBytes <= MOST_WAITING;
+  }
+
+  @Override
+  public boolean isFull() {
+    return batchBytes > BATCH_BYTES && !isWaiting();
+  }
+
+  @Override
+  public void save(Supplier<Checkpoint> progress) {
+    ResultTable.Written written = table.write(batch);
+    tally.add(Tally.MISFITS, written.misfits());
+    tally.add(Tally.KEYLESS, written.keyless());
+    Checkpoint checkpoint = progress.get();
+    table.commit(
+        Json.object()
+            .setAll(Map.of("outputs", checkpoint.outputs(), "position", checkpoint.position())));
+    batch.clear();
+    batchBytes = 0;
+    written.notices().forEach(notice -> terminal.line("weir: " + notice));
+    if (state != null && !state.outputs().has("run")) {
+      ObjectNode link = Json.object().put("run", source);
+      state.save(link.set("shape", checkpoint.outputs().path("shape")), Json.object());
+    }
+  }
+
+  /** Results since the last checkpoint are not written, as there is no position to go with them. */
+  @Override
+  public boolean finish() {
+    table.createIfAbsent();
+    return !table.isStale();
+  }
+
+  @Override
+  public void close() {
+    table.close();
+  }
+}

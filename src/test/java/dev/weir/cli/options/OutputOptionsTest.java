@@ -1,0 +1,79 @@
+package dev.weir.cli.options;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.cli.input.InputException;
+import dev.weir.cli.output.Columns;
+import dev.weir.cli.output.Destination;
+import dev.weir.cli.output.OutputFormat;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class OutputOptionsTest {
+  private final OutputOptions output = new OutputOptions();
+  private final DatabaseOptions tables = new DatabaseOptions();
+
+  private Destination destination(String name) {
+    output.output = name;
+    return tables.destination(output, null);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "a.CSV,,CSV",
+    "a.jsonl,,JSONL",
+    "a.json,,JSONL",
+    "a.csv,CSV_RAW,CSV_RAW",
+    "a.db,MAP,MAP"
+  })
+  void theExtensionPicksTheFormatUnlessOneIsGiven(
+      String name, OutputFormat given, OutputFormat is) {
+    output.format = given;
+    assertThat(destination(name)).isEqualTo(new Destination.Text(is, Path.of(name)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"a.db", "a.SQLite", "a.sqlite3", "jdbc:postgresql://db.test/shop?user=a@b"})
+  void theseAreDatabases(String name) {
+    assertThat(((Destination.Database) destination(name)).target().name())
+        .isEqualTo("table results of " + name.replace("?user=a@b", ""));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "jdbc:postgresql://db.test/shop?user=a&password=hunter2",
+        "jdbc:postgresql://db.test/shop?user=a;Password=hunter2",
+        "jdbc:postgresql://db.test/shop?sslpassword=hunter2",
+        "jdbc:postgresql://ann:hunter2@db.test/shop",
+        "jdbc:postgresql://ann:hunter2?/@db.test/shop",
+        "jdbc:postgresql://ann:hunter2/shop",
+        "postgres://ann:hunter2@db.test/shop",
+        "jdbc:mysql://db.test/hunter2"
+      })
+  void aUrlThatIsRefusedIsNotRepeated(String url) {
+    assertThatThrownBy(() -> destination(url))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("jdbc:postgresql://HOST")
+        .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void aTableAndAKeyAreChecked() {
+    tables.key = "skew";
+    assertThatThrownBy(() -> destination("a.csv")).hasMessageContaining("--key needs a database");
+    Columns columns = new Columns(List.of("sku"), List.of());
+    assertThatThrownBy(() -> tables.checkKey(destination("a.db"), columns))
+        .hasMessageContainingAll("no field 'skew'", "sku");
+    for (String name : List.of("", "../a", "public.a", "a".repeat(64), "Weir_tables")) {
+      tables.table = name;
+      assertThatThrownBy(() -> destination("a.db")).hasMessageStartingWith("--table");
+    }
+  }
+}
