@@ -3,6 +3,7 @@ package dev.weir.cli.output.database;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.cli.input.InputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
@@ -13,6 +14,7 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.apache.commons.io.FileUtils;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 
@@ -23,6 +25,7 @@ import org.sqlite.SQLiteErrorCode;
 public final class SqliteFile extends SqlDatabase {
   private static final Pattern EXTENSION = Pattern.compile("(?is).*\\.(db|sqlite3?)");
   private static final byte[] HEADER = "SQLite format 3\0".getBytes(US_ASCII);
+  private static final String UNPACK_FOLDER = "org.sqlite.tmpdir";
 
   private final Path file;
 
@@ -69,7 +72,23 @@ public final class SqliteFile extends SqlDatabase {
       config.setJournalMode(SQLiteConfig.JournalMode.WAL);
     }
     // In a plain path, the driver would take what follows a question mark for settings.
-    return config.createConnection("jdbc:sqlite:" + file.toUri());
+    String url = "jdbc:sqlite:" + file.toUri();
+    if (System.getProperty(UNPACK_FOLDER) != null) {
+      return config.createConnection(url);
+    }
+    // The driver unpacks its native library at the first connection, and each kill -9 would leave
+    // a copy behind. A library that is loaded no longer needs its file.
+    try {
+      Path unpacked = Files.createTempDirectory("weir-sqlite");
+      System.setProperty(UNPACK_FOLDER, unpacked.toString());
+      try {
+        return config.createConnection(url);
+      } finally {
+        FileUtils.deleteQuietly(unpacked.toFile());
+      }
+    } catch (IOException e) {
+      throw InputException.of("the temporary folder", e);
+    }
   }
 
   /** SQLite ignores the case of ASCII letters, and of no others. */
