@@ -57,7 +57,7 @@ import picocli.CommandLine.Option;
       "  weir run 'https://example.org/list?page={n}' --for n=1..50 --xpath //title",
       "  weir run skus.csv --url 'https://example.org/p/{sku}' --recipe product.yaml \\",
       "      --output prices.csv --failures failed.jsonl",
-      "  weir run skus.csv --recipe product.yaml --output shop.db --key sku",
+      "  weir run urls.csv --recipe product.yaml --output shop.db --key sku",
       "  weir run failed.jsonl"
     })
 final class RunCommand implements Callable<Integer> {

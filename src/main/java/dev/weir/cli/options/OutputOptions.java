@@ -19,13 +19,16 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** Where results and failures go. */
 public final class OutputOptions {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
+      converter = FormatName.class,
       description =
           "jsonl, csv, csv-raw or map. Default: by the extension of --output, else jsonl.")
   @Nullable OutputFormat format;
@@ -42,6 +45,18 @@ public final class OutputOptions {
       paramLabel = "FILE",
       description = "Write failure records here. Give the file as INPUT to try them again.")
   public @Nullable Path failures;
+
+  /** Picocli's own message for a wrong format would list Java's names, such as CSV_RAW. */
+  static final class FormatName implements ITypeConverter<OutputFormat> {
+    @Override
+    public OutputFormat convert(String name) {
+      return Stream.of(OutputFormat.values())
+          .filter(format -> format.toString().equalsIgnoreCase(name))
+          .findFirst()
+          .orElseThrow(
+              () -> new TypeConversionException("use one of " + List.of(OutputFormat.values())));
+    }
+  }
 
   /** Whether the user has said where results go, or in which format. */
   public boolean isChosen() {
