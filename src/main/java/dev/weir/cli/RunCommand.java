@@ -122,6 +122,7 @@ final class RunCommand implements Callable<Integer> {
     if (defaults.query() != null && (queries.isEmpty() || summary.total().isEmpty())) {
       queries.put(defaults.query().text(), defaults.query());
     }
+    queries.values().forEach(work::checkFiles);
     Outputs.Options options = new Outputs.Options(destination, columns(summary), output.failures);
     // Steps, and queries that were not seen or have no fields, may give any field.
     boolean fixed =

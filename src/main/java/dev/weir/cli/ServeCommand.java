@@ -32,6 +32,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -101,6 +102,8 @@ final class ServeCommand implements Callable<Integer> {
     TopicNames names = target.names();
     Cluster outside = target.named();
     Defaults defaults = query.defaults(work.recipes(), work.steps());
+    Stream.concat(Stream.ofNullable(defaults.query()), defaults.recipes().values().stream())
+        .forEach(work::checkFiles);
     int most = Objects.requireNonNullElse(partitions, outside == null ? 1 : CLUSTER_PARTITIONS);
     work.fit(HandleBudget.engine(most, outside == null));
     Exit.onBrokerFailure();

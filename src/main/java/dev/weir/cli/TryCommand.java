@@ -81,6 +81,7 @@ final class TryCommand implements Callable<Integer> {
       if (chosen == null) {
         throw new InputException("say what to take with --xpath, --css or --recipe");
       }
+      work.checkFiles(chosen);
       work.outageWait = Objects.requireNonNullElse(work.outageWait, Duration.ZERO);
 
       try (Fetcher started = fetcher.join();

@@ -1,8 +1,10 @@
 package dev.weir.event;
 
-import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -11,6 +13,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.regex.Pattern;
 
 /** Weir's one way to read and write JSON: numbers stay exact, and nesting is bounded. */
 public final class Json {
@@ -20,7 +23,8 @@ public final class Json {
   /** For JSON from outside. */
   public static final ObjectMapper MAPPER =
       JsonMapper.builder(
-              JsonFactory.builder()
+              new JsonFactoryBuilder()
+                  .addDecorator((factory, out) -> new SoundNames(out))
                   .streamReadConstraints(
                       StreamReadConstraints.builder()
                           .maxNestingDepth(MAX_DEPTH)
@@ -46,6 +50,27 @@ public final class Json {
                 .build())
         .setStreamWriteConstraints(
             StreamWriteConstraints.builder().maxNestingDepth(4 * MAX_DEPTH).build());
+  }
+
+  /**
+   * Writes U+FFFD for half a surrogate pair in a key. Jackson would write it, and then refuse to
+   * read the record.
+   */
+  private static final class SoundNames extends JsonGeneratorDelegate {
+    private static final Pattern HALF_A_PAIR = Pattern.compile("\\p{Cs}");
+
+    SoundNames(JsonGenerator out) {
+      super(out, false);
+    }
+
+    @Override
+    public void writeFieldName(String name) throws IOException {
+      boolean plain = true;
+      for (int i = 0; i < name.length(); i++) {
+        plain &= !Character.isSurrogate(name.charAt(i));
+      }
+      super.writeFieldName(plain ? name : HALF_A_PAIR.matcher(name).replaceAll("\uFFFD"));
+    }
   }
 
   private Json() {}

@@ -55,7 +55,7 @@ class UsageTest {
           WEIR_VERBOSE=maybe weir try page.html --css a     | WEIR_VERBOSE must be true or false
           weir status --bootstrap 127.0.0.1                 | --bootstrap needs HOST:PORT
           weir serve --step none                            | no step is named 'none'
-          weir try page.html --css a -x one -x two          | --proxy is given more than once
+          weir try page.html --css a -A one -A two          | --user-agent is given more than once
           weir run page.html --xpath //a --xpath //b        | --xpath is given more than once
           weir run page.html --css a --min-fill value=0.9   | as in price=90%
           weir try page.html --css a --base-url shop        | --base-url must be a whole URL
