@@ -339,7 +339,10 @@ final class ScriptLiteral {
   }
 
   private Refused refused(String why) {
-    long line = 1 + text.chars().limit(at).filter(c -> c == '\n').count();
+    int line = 1;
+    for (int end = text.indexOf('\n'); end >= 0 && end < at; end = text.indexOf('\n', end + 1)) {
+      line++;
+    }
     int column = at - text.lastIndexOf('\n', at - 1);
     return new Refused("line " + line + ", column " + column + ": " + why, at);
   }

@@ -2,6 +2,8 @@ package dev.weir.document;
 
 import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,10 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class ScriptVariable {
   private static final String GLOBAL = "(?:window|self|globalThis)";
 
-  /**
-   * After one of these, a slash starts a regular expression, whose quotes and slashes mean nothing.
-   */
-  private static final String BEFORE_REGEX = "(,=:[!&|?{};+";
+  private static final Pattern OF_GLOBAL = Pattern.compile(GLOBAL + "[.\\[]");
 
   private final String name;
   private final String lastPart;
@@ -36,81 +35,50 @@ public final class ScriptVariable {
   private ScriptVariable(String name, List<String> parts) {
     this.name = name;
     lastPart = parts.get(parts.size() - 1);
+    String target =
+        "(?:"
+            + GLOBAL
+            + member(parts.get(0))
+            + "|"
+            + Pattern.quote(parts.get(0))
+            + ")"
+            + parts.stream().skip(1).map(ScriptVariable::member).collect(Collectors.joining());
+    // x = x || {} only makes sure that there is one.
     assignment =
-        Pattern.compile(
-            "(?:"
-                + GLOBAL
-                + member(parts.get(0))
-                + "|"
-                + Pattern.quote(parts.get(0))
-                + ")"
-                + parts.stream().skip(1).map(ScriptVariable::member).collect(Collectors.joining())
-                + "\\s*+=(?![=>])");
+        Pattern.compile(target + "\\s*+=(?![=>])(?!\\s*+" + target + "\\s*+(?:\\|\\||\\?\\?))");
   }
 
   private static String member(String name) {
     return "(?:\\.%1$s|\\[[\"']%1$s[\"']\\])".formatted(Pattern.quote(name));
   }
 
-  /** Each assignment's value, or why it cannot be read. */
-  public Matches in(String script, HeapShare heap) {
-    if (!script.contains(lastPart)) {
-      return Matches.none();
+  /**
+   * Each assignment's value, or why it cannot be read. One inside a function may be to a local of
+   * the same name, so those count only if no script assigns to the global.
+   */
+  public Matches in(List<String> scripts, HeapShare heap) {
+    record Place(String script, int start) {}
+    List<Place> global = new ArrayList<>();
+    List<Place> inner = new ArrayList<>();
+    for (String script : scripts.stream().filter(text -> text.contains(lastPart)).toList()) {
+      Matcher matcher = assignment.matcher(script);
+      for (ScriptWords words = new ScriptWords(script); words.next(); ) {
+        if (matcher.region(words.start(), script.length()).lookingAt()) {
+          boolean isGlobal =
+              words.innermost() == ScriptWords.TOP
+                  || OF_GLOBAL.matcher(matcher.group()).lookingAt();
+          // Within parentheses it is the default of a parameter.
+          if (isGlobal || words.innermost() != '(') {
+            (isGlobal ? global : inner).add(new Place(script, matcher.end()));
+          }
+        }
+      }
     }
-    Matcher matcher = assignment.matcher(script);
-    int[] at = {0};
+    Iterator<Place> places = (global.isEmpty() ? inner : global).iterator();
     return () -> {
-      at[0] = nextValue(script, at[0], matcher);
-      return at[0] >= script.length() ? null : read(script, at[0], heap);
+      Place place = places.hasNext() ? places.next() : null;
+      return place == null ? null : read(place.script(), place.start(), heap);
     };
-  }
-
-  /** Where the value of the next assignment starts, or the script's end. */
-  private static int nextValue(String script, int from, Matcher assignment) {
-    Deadline deadline = Deadline.current();
-    char before = ';';
-    int at = from;
-    while (at < script.length()) {
-      deadline.tick();
-      char c = script.charAt(at);
-      if (script.startsWith("//", at) || script.startsWith("/*", at)) {
-        String end = script.charAt(at + 1) == '/' ? "\n" : "*/";
-        int found = script.indexOf(end, at + 2);
-        at = found < 0 ? script.length() : found + end.length();
-        continue;
-      } else if (Character.isJavaIdentifierPart(c)) {
-        if (before != '.' && assignment.region(at, script.length()).lookingAt()) {
-          return assignment.end();
-        }
-        int start = at;
-        while (at < script.length() && Character.isJavaIdentifierPart(script.charAt(at))) {
-          at++;
-        }
-        before = at - start == "return".length() && script.startsWith("return", start) ? ';' : c;
-        continue;
-      }
-      boolean quotes =
-          c == '"' || c == '\'' || c == '`' || (c == '/' && BEFORE_REGEX.indexOf(before) >= 0);
-      at = quotes ? afterQuoted(script, at) : at + 1;
-      before = Character.isWhitespace(c) ? before : c;
-    }
-    return script.length();
-  }
-
-  /** Passes a string or a regular expression. Only a template goes on over a line's end. */
-  private static int afterQuoted(String script, int start) {
-    char quote = script.charAt(start);
-    boolean inClass = false;
-    int at = start + 1;
-    while (at < script.length()) {
-      char c = script.charAt(at);
-      at += c == '\\' ? 2 : 1;
-      inClass = quote == '/' && (c == '[' || (inClass && c != ']'));
-      if ((c == quote && !inClass) || (c == '\n' && quote != '`')) {
-        break;
-      }
-    }
-    return at;
   }
 
   private Match read(String script, int start, HeapShare heap) {

@@ -2,10 +2,12 @@ package dev.weir.document;
 
 import dev.weir.limit.Deadline;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,10 +39,23 @@ public final class TableGrid {
    * @param reach the column after the last in which one of its cells starts
    */
   public record Row(String group, List<@Nullable Element> cells, int reach) {
-    /** Whether it has headings and nothing else, apart from empty cells. */
+    /** Whether it has headings and nothing else, apart from an empty corner before them. */
     public boolean isHeading() {
-      return cells.stream().anyMatch(cell -> cell != null && cell.nameIs("th"))
-          && cells.stream().allMatch(cell -> cell == null || cell.nameIs("th") || !cell.hasText());
+      List<Element> rest =
+          cells.stream()
+              .filter(Objects::nonNull)
+              .dropWhile(cell -> !cell.nameIs("th") && !cell.hasText())
+              .toList();
+      return !rest.isEmpty() && rest.stream().allMatch(cell -> cell.nameIs("th"));
+    }
+
+    /** At the top of a table, it may also leave a later column without a name. */
+    private boolean namesColumns() {
+      List<Element> named =
+          cells.stream()
+              .filter(cell -> cell != null && (cell.nameIs("th") || cell.hasText()))
+              .toList();
+      return named.size() > 1 && named.stream().allMatch(cell -> cell.nameIs("th"));
     }
   }
 
@@ -67,9 +82,10 @@ public final class TableGrid {
       }
     }
     addGroup("tbody", loose); // XML has no implied tbody.
+    rows.sort(Comparator.comparing(row -> !row.group().equals("thead")));
   }
 
-  /** Those with a cell, in the page's order. */
+  /** Those with a cell, those of {@code thead} first. */
   public List<Row> rows() {
     return rows;
   }
@@ -87,7 +103,8 @@ public final class TableGrid {
    */
   public int headerRows() {
     int head = (int) rows.stream().takeWhile(row -> row.group().equals("thead")).count();
-    int headings = (int) rows.stream().takeWhile(Row::isHeading).count();
+    int first = !rows.isEmpty() && rows.get(0).namesColumns() ? 1 : 0;
+    int headings = first + (int) rows.stream().skip(first).takeWhile(Row::isHeading).count();
     // A heading across the whole table, below the others, already names a section.
     while (headings > 1 && width > 1 && rows.get(headings - 1).reach() == 1) {
       headings--;

@@ -14,7 +14,6 @@ import dev.weir.query.Pager;
 import dev.weir.query.QueryNode;
 import dev.weir.query.Take;
 import dev.weir.select.PageContext;
-import dev.weir.select.TableRows;
 import dev.weir.url.Growth;
 import dev.weir.value.Draft;
 import dev.weir.value.Drafts;
@@ -77,7 +76,7 @@ final class Evaluation {
   /** Emits nothing and returns false if the node has no match and another fallback follows. */
   private boolean runAlone(
       QueryNode node, Match page, ObjectNode keep, boolean lastResort, Consumer<Found> out) {
-    Match from = Matching.start(node, page);
+    Match from = matching.start(node, page, keep);
     if (node.count() == QueryNode.Count.ALL) {
       out.accept(
           answer(
@@ -180,7 +179,7 @@ final class Evaluation {
     if (node.isList()) {
       return firstOf(node.choices(), current, inherited, top);
     }
-    Match from = Matching.start(node, current);
+    Match from = matching.start(node, current, inherited);
     if (node.count() == QueryNode.Count.ALL) {
       return all(node, from, inherited);
     }
@@ -312,10 +311,6 @@ final class Evaluation {
     QueryNode finder = pager.finder();
     if (finder == null) {
       return pager.byCount(context.page().link(), paging, keep);
-    } else if (context.page().file() != null
-        && from instanceof Match.Whole whole
-        && !finder.alternatives().get(0).selection().suits(whole.body().format())) {
-      return List.of(); // A crawl that saves its pages also meets images, which lead nowhere.
     } else if (paging.kind() == Paging.Kind.FORM) {
       Match form = first(finder, from, keep);
       return form == null ? List.of() : pager.byForm(form, paging, keep, context);
@@ -339,8 +334,8 @@ final class Evaluation {
   }
 
   /**
-   * One broken block of JSON-LD does not hide a good one after it. A table's first row is its
-   * first.
+   * One broken block of JSON-LD does not hide a good one after it. But a table's first row is its
+   * first, and so is a variable's first value.
    */
   private @Nullable Match first(QueryNode node, Match from, ObjectNode keep) {
     Matches all = matching.find(node, from, false, keep);
@@ -350,7 +345,7 @@ final class Evaluation {
             : all.flatMap(one -> matching.admits(node, one) ? Matches.of(one) : Matches.none());
     Match first = matches.next();
     Match match = first;
-    while (match instanceof Match.Unreadable && !(node.selection().finder() instanceof TableRows)) {
+    while (match instanceof Match.Unreadable && node.selection().finder() == null) {
       match = matches.next();
     }
     observer.selected(node, from, first != null);

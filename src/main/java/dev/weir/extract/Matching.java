@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
 import dev.weir.document.PageFormat;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
 import dev.weir.query.Parse;
 import dev.weir.query.QueryNode;
 import dev.weir.query.Take;
@@ -34,11 +36,37 @@ final class Matching {
   }
 
   /** The current node as the node reads it. */
-  static Match start(QueryNode node, Match current) {
+  Match start(QueryNode node, Match current, ObjectNode keep) {
     PageFormat format = node.pageFormat();
-    return format != null && current instanceof Match.Whole whole
+    return format != null
+            && current instanceof Match.Whole whole
+            && !selectsHtmlInFeed(node, whole, keep)
         ? new Match.Whole(whole.body().as(format))
         : current;
+  }
+
+  /** Then {@code parse: html} is meant for the matches, and the page stays XML. */
+  private boolean selectsHtmlInFeed(QueryNode node, Match.Whole page, ObjectNode keep) {
+    Parse parse = Objects.requireNonNull(node.parse());
+    if (parse.format() != PageFormat.HTML
+        || !parse.looksInside()
+        || page.body().format() != PageFormat.XML) {
+      return false;
+    }
+    try {
+      return node.selection().run(page, true, keep, context).toList().stream()
+          .anyMatch(
+              match ->
+                  match instanceof Match.Markup markup
+                      && !(markup.node() instanceof Element element
+                          && element.firstElementChild() != null)
+                      && Texts.exact(match).contains("<"));
+    } catch (Fault fault) {
+      if (fault.reason() != Reason.BAD_DOCUMENT) {
+        throw fault;
+      }
+      return false; // XML that is not well formed is what the key is mostly given for.
+    }
   }
 
   /**
@@ -57,7 +85,7 @@ final class Matching {
     if (parse == null
         || parse.onPage()
         || !selection.needsMarkup()
-        || !parse.appliesTo(from)
+        || !Parse.hasText(from)
         || (Texts.node(from) instanceof Element element
             && (element.firstElementChild() != null
                 || selection.run(from, false, keep, context).next() != null))) {
@@ -91,7 +119,7 @@ final class Matching {
   <T> T on(QueryNode node, Match match, Function<Match, T> work) {
     Parse parse = node.parse();
     Match read =
-        parse != null && parse.appliesTo(match) && !readAlready.remove(match)
+        parse != null && parse.appliesTo(match, node.selection()) && !readAlready.remove(match)
             ? parse.read(match, context.heap())
             : match;
     CssSelector without = node.selection().finder() == null ? node.selection().without() : null;

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.url.Url;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record LinkFilter(List<String> only, List<String> except) {
   static final LinkFilter NONE = new LinkFilter(List.of(), List.of());
+
+  private static final Pattern HOST = Pattern.compile("[^/]*://[^/]*+(?=/)");
 
   static List<String> patterns(KeyValue value) {
     JsonNode json = value.json();
@@ -56,6 +60,12 @@ public record LinkFilter(List<String> only, List<String> except) {
         "/"
             + String.join("/", http.pathSegments())
             + (http.query() == null ? "" : "?" + http.query());
+    // A star in the host must not run on into the path, where any site can spell the rest.
+    Matcher host = HOST.matcher(pattern);
+    if (host.lookingAt()
+        && !matches(host.group(), whole.substring(0, whole.length() - encoded.length()))) {
+      return false;
+    }
     String start =
         pattern.startsWith("/") ? "" : whole.substring(0, whole.length() - encoded.length());
     return matches(pattern, start + encoded)

@@ -1,50 +1,66 @@
 package dev.weir.query;
 
 import dev.weir.document.Match;
+import dev.weir.document.Nodes;
 import dev.weir.document.PageBody;
 import dev.weir.document.PageFormat;
 import dev.weir.limit.HeapShare;
+import dev.weir.select.Finder;
 import dev.weir.select.Selection;
 import dev.weir.value.Texts;
+import org.jsoup.nodes.Comment;
 import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
 
 /**
- * What the key {@code parse} reads in its format. On a whole page that is the page, before anything
- * is selected. Within a match it is the text of each match.
+ * What the key {@code parse} reads in its format. Within a match, that is the text of each of the
+ * node's own matches. On a whole page it is the page, and also the markup that the page carries as
+ * text.
  *
  * @param onPage the node runs on a whole page
- * @param strings it also reads those of the page's matches that are no elements, such as HTML in a
- *     JSON string
+ * @param looksInside the node has fields or writes Markdown, neither of which a plain text would
+ *     serve
  */
-public record Parse(PageFormat format, boolean onPage, boolean strings) {
-
-  /**
-   * With {@code looksInside}, the node has fields or writes Markdown, neither of which a plain
-   * string would serve.
-   */
-  static Parse of(PageFormat format, boolean onPage, Selection selection, boolean looksInside) {
-    boolean markup = format == PageFormat.HTML || format == PageFormat.XML;
-    return new Parse(
-        format, onPage, markup && !selection.isSelf() && (looksInside || !selection.needsMarkup()));
-  }
+public record Parse(PageFormat format, boolean onPage, boolean looksInside) {
 
   /**
    * Whether a match's own text is to be read. JSON that is an object or a list has been read
    * already.
    */
-  public boolean appliesTo(Match match) {
-    if (match instanceof Match.Unreadable
-        || match instanceof Match.Whole
-        || (match instanceof Match.Value value && !value.json().isTextual())) {
-      return false;
+  public boolean appliesTo(Match match, Selection by) {
+    if (!onPage || !isMarkup()) {
+      return !onPage && hasText(match);
     }
-    return !onPage || (strings && !(Texts.node(match) instanceof Element));
+    boolean fromJson = by.jsonpath() != null || by.finder() instanceof Finder.Variable;
+    return hasText(match)
+        && (fromJson
+            ? looksInside || !by.needsMarkup()
+            : looksInside && (Texts.node(match) instanceof Comment || isInFeed(match)));
+  }
+
+  public static boolean hasText(Match match) {
+    return !(match instanceof Match.Unreadable
+        || match instanceof Match.Whole
+        || (match instanceof Match.Value value && !value.json().isTextual()));
+  }
+
+  /** Whether HTML is asked for, and the match lies in a page that was read as XML. */
+  private boolean isInFeed(Match match) {
+    Node node = Texts.node(match);
+    return format == PageFormat.HTML
+        && node != null
+        && node.root() instanceof Element root
+        && !Nodes.isHtml(root);
+  }
+
+  private boolean isMarkup() {
+    return format == PageFormat.HTML || format == PageFormat.XML;
   }
 
   /** An element with elements inside, as Atom's XHTML content has, stands for its markup. */
   public Match read(Match match, HeapShare heap) {
     boolean hasMarkup =
-        (format == PageFormat.HTML || format == PageFormat.XML)
+        isMarkup()
             && Texts.node(match) instanceof Element element
             && element.firstElementChild() != null;
     return PageBody.embedded(hasMarkup ? Texts.markup(match) : Texts.exact(match), format, heap);

@@ -209,10 +209,9 @@ public enum QueryKey {
       PageFormat format =
           value.choice(List.of(PageFormat.HTML, PageFormat.XML, PageFormat.JSON, PageFormat.TEXT));
       node.parse =
-          Parse.of(
+          new Parse(
               format,
               node.spot.onPage(),
-              node.selection(),
               value.standsBeside(FIELDS) || node.as == Take.As.MARKDOWN);
     }
   },
@@ -374,6 +373,17 @@ public enum QueryKey {
       value.require(
           counts || finder.isList() || !finder.selection().isSelf() || next.has("regex"),
           "selects nothing; give css, xpath or jsonpath, or param alone to count pages");
+      value.require(
+          !next.has("depth")
+              || node.count != QueryNode.Count.EACH
+              || !(node.take instanceof Take.Follow follow)
+              || LateKeep.within(follow.part())
+                  .noneMatch(
+                      inner ->
+                          inner.count() == QueryNode.Count.EACH
+                              && inner.next() != null
+                              && inner.next().depth() != Pager.ANY_DEPTH),
+          "has a depth, and so has a crawl inside its follow, whose shortest ways it would cut across; keep one depth");
       node.next =
           new Pager(
               next.path("param").textValue(),

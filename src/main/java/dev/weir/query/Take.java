@@ -8,6 +8,7 @@ import dev.weir.document.PageFormat;
 import dev.weir.document.text.Damage;
 import dev.weir.event.Reason;
 import dev.weir.select.PageContext;
+import dev.weir.value.DateReader;
 import dev.weir.value.Draft;
 import dev.weir.value.Drafts;
 import dev.weir.value.LinkResolver;
@@ -62,7 +63,7 @@ public sealed interface Take {
       if (as == As.DATE
           && changes.isEmpty()
           && Texts.node(match) instanceof Element time
-          && reader.apply(time.attr("datetime")) instanceof Draft.Known date) {
+          && DateReader.STANDARD.read(time.attr("datetime")) instanceof Draft.Known date) {
         return date; // Its text is often only "yesterday".
       }
       String whole = as == As.MARKDOWN ? markdown(match, context) : textOf(match);
@@ -86,6 +87,7 @@ public sealed interface Take {
       }
       return Markdown.of(
           element,
+          context.heap(),
           link -> {
             if (link == null || link.strip().matches("(?is)(javascript|vbscript|data):.*")) {
               return null;

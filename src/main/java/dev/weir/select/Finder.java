@@ -8,6 +8,9 @@ import dev.weir.document.PageFormat;
 import dev.weir.document.ScriptVariable;
 import dev.weir.document.content.MainContent;
 import dev.weir.value.Texts;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 
 /**
@@ -68,18 +71,21 @@ public sealed interface Finder
       if (from instanceof Match.Whole whole
           && whole.body().format() != PageFormat.HTML
           && whole.body().format() != PageFormat.XML) {
-        return name.in(whole.body().text(), context.heap());
+        return name.in(List.of(whole.body().text()), context.heap());
       }
-      Matches scripts =
-          Texts.node(from) instanceof Element root && root.firstElementChild() != null
-              ? Matches.of(
-                  root.stream()
-                      .filter(element -> element.nameIs("script"))
-                      .map(Match.Markup::new)
-                      .toList()
-                      .iterator())
-              : Matches.of(from);
-      return scripts.flatMap(script -> name.in(Texts.exact(script), context.heap()));
+      boolean page = Texts.node(from) instanceof Element root && root.firstElementChild() != null;
+      Stream<Match> scripts =
+          page
+              ? ((Element) Objects.requireNonNull(Texts.node(from)))
+                  .stream().filter(Variable::isCode).map(Match.Markup::new)
+              : Stream.of(from);
+      return name.in(scripts.map(Texts::exact).toList(), context.heap());
+    }
+
+    /** Pages also keep templates and data in script elements. */
+    private static boolean isCode(Element element) {
+      return element.nameIs("script")
+          && element.attr("type").matches("(?i)\\s*|module|.*(java|ecma|j)script.*");
     }
 
     @Override

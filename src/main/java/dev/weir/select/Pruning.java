@@ -28,7 +28,9 @@ public final class Pruning {
    */
   public static <T> T during(@Nullable CssSelector without, Match root, Supplier<T> work) {
     if (without == null
-        || (root instanceof Match.Whole whole && whole.body().format() == PageFormat.JSON)
+        || (root instanceof Match.Whole whole
+            && (whole.body().format() == PageFormat.JSON
+                || whole.body().format() == PageFormat.BINARY))
         || !(Texts.node(root) instanceof Element top)) {
       return work.get();
     }
@@ -37,7 +39,8 @@ public final class Pruning {
       Node gone = Objects.requireNonNull(Texts.node(match));
       if (!gone.equals(top)) {
         // A block has kept the words on its two sides apart.
-        Node gap = new TextNode(Nodes.isBlock(gone) ? " " : "");
+        Node gap =
+            new TextNode(Nodes.isBlock(gone) && ((Element) gone).closest("pre") == null ? " " : "");
         gone.replaceWith(gap);
         gaps.add(Map.entry(gap, gone));
       }

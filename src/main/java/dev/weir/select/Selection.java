@@ -2,6 +2,7 @@ package dev.weir.select;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.document.Descent;
 import dev.weir.document.JsonText;
 import dev.weir.document.Match;
@@ -14,6 +15,7 @@ import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import dev.weir.select.xpath.XPath;
 import dev.weir.value.Texts;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -85,7 +87,13 @@ public record Selection(
 
   /** With {@code many}, a JSON array stands for its members. */
   public Matches run(Match from, boolean many, ObjectNode keep, PageContext context) {
+    if (!isSelf() && isSaved(from, context) && !suits(((Match.Whole) from).body().format())) {
+      return Matches.none();
+    }
     Matches matches = start(from, many, keep, context);
+    if (without != null && xpath != null && finder == null && xpath.readsFocus()) {
+      matches = withTextPruned(matches, from, many, keep, context);
+    }
     if (finder != null) {
       Finder way = finder;
       matches = matches.flatMap(match -> find(way, match, context));
@@ -109,11 +117,33 @@ public record Selection(
     return matches;
   }
 
-  private Matches find(Finder way, Match from, PageContext context) {
-    if (way.input() != Finder.Input.MARKUP) {
-      return way.find(from, context);
+  /**
+   * A text that an XPath selects or computes has no elements left to leave out, so the XPath runs
+   * again without them.
+   */
+  private Matches withTextPruned(
+      Matches found, Match from, boolean many, ObjectNode keep, PageContext context) {
+    List<Match> all = found.toList();
+    if (all.isEmpty() || Texts.node(all.get(0)) instanceof Element) {
+      return Matches.of(all.iterator());
     }
-    Match root = markup(from);
+    return Pruning.during(
+        without,
+        from,
+        () ->
+            Matches.of(
+                start(from, many, keep, context).toList().stream()
+                    .map(
+                        match ->
+                            Nodes.isText(Texts.node(match))
+                                ? new Match.Value(TextNode.valueOf(Texts.plain(match)))
+                                : match)
+                    .toList()
+                    .iterator()));
+  }
+
+  private Matches find(Finder way, Match from, PageContext context) {
+    Match root = way.input() == Finder.Input.MARKUP ? markup(from) : from;
     return Pruning.during(without, root, () -> way.find(root, context));
   }
 
@@ -136,8 +166,13 @@ public record Selection(
       }
       return css.select(root, !many && finder == null && attr == null && jsonpath == null);
     }
-    JsonNode json = many && isSelf() ? jsonOf(from) : null;
+    JsonNode json = many && isSelf() && !isSaved(from, context) ? jsonOf(from) : null;
     return json != null ? JsonSelector.members(json) : Matches.of(from);
+  }
+
+  /** A page that is saved is one file, whatever it holds. */
+  private static boolean isSaved(Match from, PageContext context) {
+    return from instanceof Match.Whole && context.page().file() != null;
   }
 
   private static @Nullable JsonNode jsonOf(Match match) {

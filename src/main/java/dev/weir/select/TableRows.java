@@ -18,7 +18,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jsoup.nodes.Element;
+import org.jsoup.select.NodeFilter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,32 +28,45 @@ import org.jspecify.annotations.Nullable;
  * them is a problem.
  */
 public record TableRows() implements Finder {
+  /** Every row repeats its keys. */
+  private static final int LONGEST_HEADER = 1000;
+
   @Override
   public Input input() {
     return Input.MARKUP;
   }
 
-  /** The selector may match a wrapper around the table. */
+  /** The selector may match a wrapper around one table or several. */
   @Override
   public Matches find(Match from, PageContext context) {
-    Element table =
-        Texts.node(from) instanceof Element element
-            ? element.stream().filter(inner -> inner.nameIs("table")).findFirst().orElse(null)
-            : null;
-    try {
-      return table == null
-          ? Matches.none()
-          : Matches.of(rows(new TableGrid(table), context).iterator());
-    } catch (TableGrid.TooLarge e) {
-      return Matches.of(new Match.Unreadable(String.valueOf(e.getMessage())));
+    List<Match> rows = new ArrayList<>();
+    if (Texts.node(from) instanceof Element root) {
+      root.filter(
+          (node, depth) -> {
+            if (!node.nameIs("table")) {
+              return NodeFilter.FilterResult.CONTINUE;
+            }
+            try {
+              rows.addAll(rows(new TableGrid((Element) node), context));
+            } catch (TableGrid.TooLarge e) {
+              rows.add(new Match.Unreadable(String.valueOf(e.getMessage())));
+            }
+            return NodeFilter.FilterResult.SKIP_ENTIRELY;
+          });
     }
+    return Matches.of(rows.iterator());
   }
 
   private static List<Match> rows(TableGrid grid, PageContext context) {
-    List<TableGrid.Row> header = grid.rows().subList(0, grid.headerRows());
+    // A second row with input fields filters the table, and names nothing.
+    List<TableGrid.Row> header =
+        IntStream.range(0, grid.headerRows())
+            .filter(i -> i == 0 || !hasInput(grid.rows().get(i)))
+            .mapToObj(grid.rows()::get)
+            .toList();
     List<TableGrid.Row> body =
         grid.rows().stream()
-            .skip(header.size())
+            .skip(grid.headerRows())
             .filter(row -> !row.group().equals("tfoot"))
             .toList();
     Map<Element, String> known = new HashMap<>();
@@ -60,6 +75,12 @@ public record TableRows() implements Finder {
             cell == null
                 ? ""
                 : known.computeIfAbsent(cell, absent -> Nodes.text(absent, Deadline.current()));
+    if (header.stream()
+        .flatMap(row -> row.cells().stream())
+        .anyMatch(cell -> text.apply(cell).length() > LONGEST_HEADER)) {
+      return List.of(
+          new Match.Unreadable("the table has a header longer than the limit of 1,000 characters"));
+    }
     List<String> keys =
         keys(
             header,
@@ -81,6 +102,13 @@ public record TableRows() implements Finder {
           && (isSection || headings.contains(row.cells().stream().map(text).toList()))) {
         continue;
       }
+      if (row.isHeading()
+          && row.cells().stream().map(text).collect(Collectors.toSet()).equals(Set.copyOf(keys))) {
+        rows.add(
+            new Match.Unreadable(
+                "the table repeats its header in another order, so the rows below that are left out"));
+        break;
+      }
       long filled =
           row.cells().stream()
               .limit(Math.max(row.reach(), keys.size()))
@@ -101,6 +129,13 @@ public record TableRows() implements Finder {
       rows.add(new Match.Value(object));
     }
     return rows;
+  }
+
+  private static boolean hasInput(TableGrid.Row row) {
+    return row.cells().stream()
+        .filter(Objects::nonNull)
+        .distinct()
+        .anyMatch(cell -> cell.selectFirst("select, input") != null);
   }
 
   /** The most common, and of those the largest. */

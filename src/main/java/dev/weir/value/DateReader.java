@@ -27,6 +27,9 @@ public final class DateReader {
       Pattern.compile(
           "(?i)(\\d{4}-\\d\\d-\\d\\d)(?:[T ](\\d\\d:\\d\\d(?::\\d\\d(?:[.,]\\d{1,9})?)?) ?(Z|UTC|GMT|[-+]\\d\\d(?::?\\d\\d)?)?)?");
 
+  /** For the {@code datetime} attribute, which is never in the page's own format. */
+  public static final DateReader STANDARD = new DateReader(Locale.ENGLISH, null);
+
   private final Locale locale;
   private final @Nullable String format;
   private final DateTimeFormatter formatter;
@@ -68,7 +71,7 @@ public final class DateReader {
             ? "is not a whole date in the format " + format
             : text.matches("\\d{1,4}([-/.]) ?\\d{1,2}\\1 ?\\d{1,4}\\b.*")
                     && !ISO.matcher(text).matches()
-                ? "does not say which number is the day; give a format, such as dd/MM/yyyy or MM/dd/yyyy"
+                ? "is all numbers, whose order Weir does not guess; give a format, such as dd/MM/yyyy or MM/dd/yyyy"
                 : "is not a date in the locale "
                     + locale.toLanguageTag()
                     + "; set locale or format, or cut the date out with regex";
@@ -96,7 +99,13 @@ public final class DateReader {
     TemporalAccessor parts = formatter.parse(text);
     LocalDate day = parts.query(TemporalQueries.localDate());
     LocalTime time = parts.query(TemporalQueries.localTime());
-    if (day != null && time != null) {
+    if (day != null
+        && time != null
+        && format != null
+        && format.replaceAll("'[^']*'", "").matches(".*[zv].*")) {
+      return WrittenDate.in(locale)
+          .inZoneOf(text, day.atTime(time)); // Java would take BST for Bougainville's.
+    } else if (day != null && time != null) {
       return parts.query(TemporalQueries.zone()) == null
           ? day.atTime(time)
           : ZonedDateTime.from(parts).toOffsetDateTime();

@@ -36,15 +36,30 @@ final class WrittenDate {
       Map.of(
           "EST", -5, "EDT", -4, "CST", -6, "CDT", -5, "MST", -7, "MDT", -6, "PST", -8, "PDT", -7);
 
+  /**
+   * A bare minus needs a space before it and no colon after it, since 10:00-11:00 is a span of
+   * time.
+   */
+  private static final String ZONE =
+      "(?:(?:GMT|UTC?)[-+]|\\+)\\d\\d?(?::?\\d\\d)?|(?<= )-\\d{4}|GMT|UTC?|Z|[ECMP][SD]T";
+
+  private static final Pattern NAMED_ZONE =
+      Pattern.compile("(?i)(?<!\\p{L})(?:" + ZONE + ")(?!\\p{L})");
+
+  /** Later years are those of another calendar, such as the Thai one. */
+  private static final int LAST_YEAR = 2399;
+
   private static final Pattern TIME =
       Pattern.compile(
           "(?i)(?<![\\d:])(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d))?(?![\\d:])(?: ?(?<half>[ap])\\.?m\\b\\.?)?"
-              + "(?: ?(?<zone>(?:GMT|UTC?)?[-+]\\d\\d?(?::?\\d\\d)?|GMT|UTC?|Z|[ECMP][SD]T)\\b(?: \\([^()]*\\))?)?");
+              + "(?: ?(?<zone>"
+              + ZONE
+              + ")\\b(?: \\([^()]*\\))?)?");
   private static final Pattern RFC_822 =
       Pattern.compile(
           "(?i)((?:[a-z]{3}, ?)?\\d\\d? [a-z]{3} )(\\d\\d|\\d{4})( \\d\\d?:\\d\\d(?::\\d\\d)? [-+a-z].*)");
   private static final Pattern TOKEN = Pattern.compile("\\p{Nd}+|[\\p{L}\\p{M}]+|[^ .,/'’|·-]");
-  private static final String ORDINALS = "st nd rd th of er º at";
+  private static final String ORDINALS = "st nd rd th of er º at uhr";
 
   private final Locale locale;
   private final Map<String, Month> months = new HashMap<>();
@@ -112,7 +127,7 @@ final class WrittenDate {
         || (half != null && (hour < 1 || hour > 12))) {
       return null;
     }
-    return at(
+    return inZone(
         day.atTime(
             half == null ? hour : hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0),
             Integer.parseInt(time.group("minute")),
@@ -138,6 +153,21 @@ final class WrittenDate {
             : offset.isEmpty() ? ZoneOffset.UTC : ZoneOffset.of(offset));
   }
 
+  /** Outside English, CST may as well be China's. */
+  private @Nullable TemporalAccessor inZone(LocalDateTime time, @Nullable String zone) {
+    return zone != null
+            && ZONES.containsKey(zone.toUpperCase(Locale.ROOT))
+            && !locale.getLanguage().equals("en")
+        ? null
+        : at(time, zone);
+  }
+
+  /** The time in the zone that the text names; null unless that name can mean only one. */
+  @Nullable TemporalAccessor inZoneOf(String text, LocalDateTime time) {
+    Matcher zone = NAMED_ZONE.matcher(text);
+    return zone.find() ? inZone(time, zone.group()) : null;
+  }
+
   private @Nullable TemporalAccessor day(String text) {
     List<String> numbers = new ArrayList<>();
     List<String> words = new ArrayList<>();
@@ -157,6 +187,11 @@ final class WrittenDate {
         || numbers.size() != 1 + days.size()
         || days.size() > 1) {
       return byLocalPattern(text.strip());
+    } else if (years.get(0) > LAST_YEAR
+        || (!days.isEmpty()
+            && numbers.get(0).length() == 4
+            && !text.strip().startsWith(numbers.get(0)))) {
+      return null; // A number after "March 2024" is an hour or a count, and not the day.
     } else if (days.isEmpty()) {
       return weekday == null ? YearMonth.of(years.get(0), month) : null;
     }
@@ -176,7 +211,11 @@ final class WrittenDate {
                 text,
                 DateTimeFormatter.ofPattern(pattern.replace('y', 'u'), locale)
                     .withResolverStyle(ResolverStyle.STRICT));
-        return date.getYear() >= 1000 && text.chars().anyMatch(Character::isLetter) ? date : null;
+        return date.getYear() >= 1000
+                && date.getYear() <= LAST_YEAR
+                && text.chars().anyMatch(Character::isLetter)
+            ? date
+            : null;
       } catch (DateTimeException other) {
         // The next style may fit.
       }

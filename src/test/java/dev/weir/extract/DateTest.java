@@ -35,8 +35,8 @@ class DateTest {
     2024年3月5日 ¦ locale: ja ¦ 2024-03-05
     05/03/2024 ¦ format: dd/MM/yyyy ¦ 2024-03-05
     05/03/24 1:02 pm +0100 ¦ format: M/d/yy h:mm a Z ¦ 2024-05-03T13:02:00+01:00
-    05/03/2024 ¦ ¦ does not say which number is the day
-    25.12.2024 ¦ locale: de ¦ does not say which number is the day
+    05/03/2024 ¦ ¦ whose order Weir does not guess
+    25.12.2024 ¦ locale: de ¦ whose order Weir does not guess
     5. März 2024 ¦ ¦ not a date in the locale en
     Item 12 in stock ¦ ¦ not a date
     Posted March 5, 2024 ¦ ¦ not a date
@@ -45,7 +45,14 @@ class DateTest {
     March 5-7, 2024 ¦ ¦ not a date
     Monday, 5 March 2024 ¦ ¦ not a date
     5 March 2024 10:00 IST ¦ ¦ not a date
-    2023-02-29 ¦ ¦ not a date
+    March 5, 2024 10:00-11:00 ¦ ¦ not a date
+          March 2024 at 5 ¦ ¦ not a date
+          2024年3月5日 10:00 CST ¦ locale: zh ¦ not a date
+          5 มีนาคม 2567 ¦ locale: th ¦ not a date
+          05/03/2024 10:00 BST ¦ format: dd/MM/yyyy HH:mm z ¦ not a whole date
+          05/03/2024 10:00 PST ¦ format: dd/MM/yyyy HH:mm z ¦ 2024-03-05T10:00:00-08:00
+          5. März 2024, 10:00 Uhr ¦ locale: de ¦ 2024-03-05T10:00:00
+          2023-02-29 ¦ ¦ not a date
     31/02/2024 ¦ format: dd/MM/yyyy ¦ not a whole date in the format
     2024-03-05 ¦ format: yyyy-mm-dd ¦ not a whole date in the format
     05/03/2024 01:00 ¦ format: dd/MM/yyyy hh:mm ¦ not a whole date in the format
@@ -66,7 +73,7 @@ class DateTest {
         "<time datetime=2024-03-05T10:00Z>yesterday</time><p>Posted on 6 March 2024 by Ann";
     assertThat(
             shown(
-                "{fields: {a: {css: time, as: date}, b: {css: p, regex: 'on (.*) by', as: date}}}",
+                "{fields: {a: {css: time, as: date, format: dd/MM/yyyy}, b: {css: p, regex: 'on (.*) by', as: date}}}",
                 HTML,
                 html))
         .isEqualTo("{'a':'2024-03-05T10:00:00Z','b':'2024-03-06'}");

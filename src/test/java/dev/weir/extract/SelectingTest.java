@@ -36,7 +36,11 @@ class SelectingTest {
     var data = 'a' + b; ¦ null ! the value of data is not a literal: line 1, column 16: the expression goes on, and has a value only if the script is run
     var data = [1]⏎.map(f) ¦ null ! the value of data is not a literal: line 2, column 1: the expression goes on, and has a value only if the script is run
     var data = {a: now()} ¦ null ! the value of data is not a literal: line 1, column 16: 'now' has a value only if the script is run
-    var other = 1 ¦ null
+    function f(data = []) { let data = 0 } window.data = 2 ¦ 2
+          (function () { var data = 3 })() ¦ 3
+          if (a) /["]/.test(b); var data = 4 ¦ 4
+          var data = 2 * n; function reset() { data = 0 } ¦ null ! the value of data is not a literal: line 1, column 14: the expression goes on, and has a value only if the script is run
+          var other = 1 ¦ null
     """)
   void aVariableIsALiteralOrAProblem(String script, String expected) {
     assertThat(
@@ -47,6 +51,16 @@ class SelectingTest {
                     + script.replace('⏎', '\n')
                     + "</script>"))
         .isEqualTo(expected);
+  }
+
+  @Test
+  void aTemplateIsNoCode() {
+    assertThat(
+            shown(
+                "{variable: y}",
+                HTML,
+                "<script type=text/template><p y=1\na></script><script>t=`${a?`y = 5;`:``}`;var y=2</script>"))
+        .isEqualTo("2");
   }
 
   @Test
@@ -115,7 +129,11 @@ class SelectingTest {
     {xpath: //comment(), parse: html, fields: {rows: {table: table, all: true}}} ¦ html ¦ <p><!-- <table><tr><th>A<tr><td>1</table> --> ¦ {'rows':[{'A':'1'}]}
     {css: p, fields: {j: {attr: data-j, parse: json, fields: {n: {jsonpath: $.n}}}}} ¦ html ¦ <p data-j="{n: 1}"> ¦ {'j':{'n':1}}
     {parse: html, css: p, fields: {id: '@id', up: 'name(..)'}} ¦ xml ¦ <p id=a>&lt;b> ¦ {'id':'a','up':'body'}
-    {parse: json, jsonpath: $.name} ¦ html ¦ {"name": "Lamp"} ¦ 'Lamp'
+    {xpath: //text, parse: html, as: markdown} ¦ xml ¦ <rss><text><![CDATA[<p>Hi <b>x</b>]]></text></rss> ¦ 'Hi **x**'
+          {parse: html, css: a, attr: href, fields: {l: {as: link}}} ¦ html ¦ <a href="/?a=1&copy=2"> ¦ {'l':'http://shop.test/?a=1&copy=2'}
+          {parse: xml, xpath: //i/@id, fields: {n: ../n}} ¦ html ¦ <i id="7"><n>A</n></i> ¦ {'n':'A'}
+          {fields: {s: {xpath: string(//p), without: b}, t: {xpath: //p//text(), all: true, without: b}}} ¦ html ¦ <p>a<b>x</b>c<i>d ¦ {'s':'acd','t':['ac','d']}
+          {parse: json, jsonpath: $.name} ¦ html ¦ {"name": "Lamp"} ¦ 'Lamp'
     """)
   void parseReadsAMatchsTextAndOnAPageStillThePage(
       String query, String type, String body, String expected) {
@@ -155,7 +173,8 @@ class SelectingTest {
     {all: true, next: {css: a, step: 2}} ¦ step belongs beside param
     {all: true, next: {param: p, css: a, step: 2}} ¦ takes no selector
     {all: true, next: [{css: a, depth: 1}, //b]} ¦ depth cannot be one of several choices
-    {all: true, next: {css: a, depth: -1}} ¦ 0 or more
+    {css: a, each: true, next: {css: b, depth: 1}, follow: {each: true, next: {css: a, depth: 1}}} ¦ keep one depth
+          {all: true, next: {css: a, depth: -1}} ¦ 0 or more
     """)
   void aMistakeNamesItsPlaceAndTheRemedy(String text, String message) {
     assertThatThrownBy(() -> query(text)).hasMessageContaining(message);

@@ -31,7 +31,10 @@ class TableTest {
     <tr><th>A<th>B<tr><td>1<tr><td>2<td>3 ¦ [null,{'A':'2','B':'3'}] ! row 1 of the table is ragged: it has 1 cells, and the table has 2 columns
     <tr><th>A<th>B<tr><td>1<td>2<tr><td>3<td>4<td>5 ¦ [{'A':'1','B':'2'},null] ! row 2 of the table is ragged: it has 3 cells, and the table has 2 columns
     <tr><th>A<tr><td colspan=99999999999>1 ¦ [null] ! the table has a colspan above the limit of 1,000
-    <tr><th>A ¦ []
+    <tr><th>F<th>Pro<td><tr><th>SSO<td><td><tr><th>U<td>1<td> ¦ [{'F':'SSO','Pro':'','3':''},{'F':'U','Pro':'1','3':''}]
+          <tr><td>1<thead><tr><th>A<tr><td><select><option>All</select> ¦ [{'A':'1'}]
+          <tr><th>A<th>B<tr><td>1<td>2<tr><th>B<th>A<tr><td>4<td>3 ¦ [{'A':'1','B':'2'},null] ! the table repeats its header in another order, so the rows below that are left out
+          <tr><th>A ¦ []
     """)
   void rowsAreObjectsUnderTheirHeaders(String rows, String expected) {
     assertThat(shown("{table: '#t', all: true}", HTML, "<table id=t>" + rows + "</table>"))

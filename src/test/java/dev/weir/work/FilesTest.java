@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.frontier.pace.Politeness;
 import dev.weir.job.JobKeys;
 import dev.weir.page.FileFolder;
 import java.io.ByteArrayOutputStream;
@@ -110,16 +111,19 @@ class FilesTest extends Scraping {
 
   @Test
   void aCrawlCanSaveEachPageAndStillReadIt() throws IOException {
-    page("/", "<title>T</title><a href=/big.pdf>x</a>");
+    page("/", "<title>T</title><a href=/big.pdf>x</a><a href=/list>x</a>");
+    route("/list", peer -> peer.respond(200, "[1, 2]", "Content-Type: application/json"));
+    weir.politeness = new Politeness(1, 1, Duration.ZERO);
     route("/big.pdf", peer -> peer.respond(200, noise(2 << 20), "Content-Type: application/pdf"));
 
     crawl(
-        "/",
-        "{each: true, next: {css: a, all: true}, fields: {file: {as: file}, type: {header: Content-Type}}}");
+        "/", "{each: true, next: {css: a, all: true}, fields: {file: {as: file}, title: //title}}");
 
     assertThat(weir.failures).isEmpty();
-    assertSaved(weir.results.get(1).at("/value/file"), noise(2 << 20), ".pdf");
-    assertThat(saved()).hasSize(2);
+    assertThat(weir.results)
+        .extracting(result -> result.at("/value/title").textValue())
+        .containsExactlyInAnyOrder("T", null, null);
+    assertThat(saved()).hasSize(3);
   }
 
   @Test

@@ -261,11 +261,18 @@ class PolitenessTest extends Scraping {
     weir.maxBody = 1000;
     page("/good", "<title>t</title>");
     route("/big", peer -> peer.write("HTTP/1.1 200 OK\r\nContent-Length: 99999999\r\n\r\n"));
-    otherwise = peer -> peer.respond(500, "");
+    CountDownLatch allQueued = new CountDownLatch(1);
+    otherwise =
+        peer -> {
+          allQueued.await();
+          peer.respond(500, "");
+        };
     weir.send(site.url("/good")).answerAll();
     for (int i = 0; i < 4; i++) {
       weir.send(site.url("/bad" + i)).send(site.url("/big"));
     }
+    weir.until(() -> requested().contains("/bad0"));
+    allQueued.countDown();
     weir.finish();
     assertThat(requested()).containsOnlyOnce("/good");
   }

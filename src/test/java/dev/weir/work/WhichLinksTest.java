@@ -42,13 +42,18 @@ class WhichLinksTest extends Scraping {
 
   @Test
   void aWholeUrlLetsNextLeaveTheHostAndAPathDoesNot() {
-    links("/", on("docs.test", "/moved"), on("other.test", "/in/x"), "/in/y");
+    links(
+        "/",
+        on("docs.test", "/moved"),
+        on("other.test", "/in/x"),
+        on("other.test", "/?.docs.test:1/"),
+        "/in/y");
     redirect("/moved", 301, "/target");
     links("/target", on("other.test", "/in/z"));
     links("/in/y");
     crawl(
         "/",
-        "{css: title, each: true, next: {css: a, all: true, only: [/in/*, 'http://docs.test*']}}");
+        "{css: title, each: true, next: {css: a, all: true, only: [/in/*, 'http://*docs.test:*/*']}}");
     assertThat(weir.values()).containsExactlyInAnyOrder("'/'", "'/target'", "'/in/y'");
     assertThat(weir.failures).isEmpty();
   }

@@ -124,6 +124,8 @@ final class Extent {
       boolean sections =
           (plain && (titled || outer.headings > content.headings))
               || (titled && gain > SMALL_GAIN * content.prose);
+      // A long example can outweigh the few words that introduce it.
+      sections |= content.hasListing && content.headings == 0 && outer.headings > 0;
       // Losing a part of a manual is worse than keeping a stray line, so little evidence will do.
       if (landmark || index || contents || listing || sections) {
         return true;

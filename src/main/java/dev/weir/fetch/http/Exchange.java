@@ -228,7 +228,13 @@ final class Exchange {
 
   private void handOver(Framing answer, BodyBuffer body, boolean complete) {
     if (!delivered) {
-      List<String> codings = received == 0 && !answer.endsByClose() ? List.of() : answer.codings();
+      // Servers also give a .gz file the coding gzip, which browsers then do not undo.
+      boolean archive =
+          fetch.delivery() == FetchRequest.Delivery.DOWNLOAD
+              && answer.codings().equals(List.of("gzip"))
+              && answer.response().headers().get("Content-Type", "").contains("gzip");
+      List<String> codings =
+          archive || (received == 0 && !answer.endsByClose()) ? List.of() : answer.codings();
       ReadDeadline deadline = new ReadDeadline(timeout, System.nanoTime() - started);
       UnaryOperator<FetchFailure> explain = explanation(answer.status(), isRepeatable());
       ResponseBody whole =

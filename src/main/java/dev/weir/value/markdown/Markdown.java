@@ -2,6 +2,7 @@ package dev.weir.value.markdown;
 
 import dev.weir.document.Nodes;
 import dev.weir.limit.Deadline;
+import dev.weir.limit.HeapShare;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -26,13 +27,24 @@ public final class Markdown {
 
   private static final Set<String> UNSEEN =
       Set.of(
-          "head", "script", "style", "template", "noscript", "svg", "iframe", "select", "textarea");
+          "head",
+          "script",
+          "style",
+          "template",
+          "noscript",
+          "svg",
+          "iframe",
+          "select",
+          "textarea",
+          "annotation",
+          "annotation-xml");
   private static final Pattern LANGUAGE =
       Pattern.compile(
           "(?:^|\\s)(?:language|lang|highlight(?:-source)?)-(?!default|none|text)([\\w+#-]{1,30})(?!\\S)");
   private static final Pattern LIST_START = Pattern.compile("(?:-|1\\.) ");
 
   private final UnaryOperator<@Nullable String> links;
+  private final HeapShare heap;
   private final int level;
 
   /** Within a heading or a table's cell, where blocks run on in one line. */
@@ -41,8 +53,10 @@ public final class Markdown {
   private final List<String> blocks = new ArrayList<>();
   private final Paragraph paragraph;
 
-  private Markdown(UnaryOperator<@Nullable String> links, int level, boolean oneLine) {
+  private Markdown(
+      UnaryOperator<@Nullable String> links, HeapShare heap, int level, boolean oneLine) {
     this.links = links;
+    this.heap = heap;
     this.level = level;
     this.oneLine = oneLine;
     paragraph = new Paragraph();
@@ -52,9 +66,9 @@ public final class Markdown {
    * Writes a node. {@code links} makes a link absolute, or gives null for one that is to be left
    * out
    */
-  public static String of(Node root, UnaryOperator<@Nullable String> links) {
+  public static String of(Node root, HeapShare heap, UnaryOperator<@Nullable String> links) {
     return String.join(
-        "\n\n", new Markdown(links, 0, false).write(List.of(root), Paragraph.Style.PLAIN));
+        "\n\n", new Markdown(links, heap, 0, false).write(List.of(root), Paragraph.Style.PLAIN));
   }
 
   private List<String> write(List<Node> nodes, Paragraph.Style style) {
@@ -94,7 +108,10 @@ public final class Markdown {
   }
 
   private void endParagraph() {
-    add(paragraph.take(oneLine));
+    String text = paragraph.take(oneLine);
+    // A link around many blocks is repeated in each, so the text can far outgrow its page.
+    heap.addValue(text.length());
+    add(text);
   }
 
   private void add(String block) {
@@ -170,11 +187,12 @@ public final class Markdown {
   }
 
   private String line(Element element, Paragraph.Style style) {
-    return String.join("", new Markdown(links, level, true).write(element.childNodes(), style));
+    return String.join(
+        "", new Markdown(links, heap, level, true).write(element.childNodes(), style));
   }
 
   private List<String> nested(List<Node> nodes, Paragraph.Style style) {
-    return new Markdown(links, level + 1, false).write(nodes, style);
+    return new Markdown(links, heap, level + 1, false).write(nodes, style);
   }
 
   /** Whatever stands between two items, as a misplaced inner list does, belongs to the first. */
@@ -201,6 +219,10 @@ public final class Markdown {
             .append(block);
         afterTable = block.endsWith("|");
       }
+      number =
+          item.get(0).attr("value").matches("\\d{1,8}")
+              ? Integer.parseInt(item.get(0).attr("value"))
+              : number;
       String marker = list.nameIs("ol") ? number + ". " : "- ";
       number += item.get(0).nameIs("li") ? 1 : 0;
       if (!content.isEmpty()) {

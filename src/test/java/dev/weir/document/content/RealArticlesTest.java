@@ -19,8 +19,9 @@ import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Element;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Runs on the folder that {@code -Dweir.pages} names: gzipped UTF-8 pages, and an {@code
@@ -36,13 +37,15 @@ class RealArticlesTest {
   /** What {@code \w+} matches in Python, in which the benchmark's own score is written. */
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_]+");
 
-  @Test
-  void findsTheLabelledArticles() throws IOException {
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void findsTheLabelledArticlesOfEachHalf(int half) throws IOException {
     Path folder = Path.of(System.getProperty("weir.pages"));
     DoubleSummaryStatistics precisions = new DoubleSummaryStatistics();
     DoubleSummaryStatistics recalls = new DoubleSummaryStatistics();
-    for (String line : Files.readAllLines(folder.resolve("articles.jsonl"))) {
-      JsonNode article = Json.read(line);
+    List<String> lines = Files.readAllLines(folder.resolve("articles.jsonl"));
+    for (int i = half; i < lines.size(); i += 2) {
+      JsonNode article = Json.read(lines.get(i));
       Map<List<String>, Integer> wanted = runs(article.get("text").asText());
       Map<List<String>, Integer> found =
           runs(mainText(folder.resolve(article.get("page").asText())));
@@ -55,9 +58,10 @@ class RealArticlesTest {
     }
     double precision = precisions.getAverage();
     double recall = recalls.getAverage();
-    assertThat(2 * precision * recall / (precision + recall))
-        .as("F1 of precision %.3f and recall %.3f", precision, recall)
-        .isGreaterThanOrEqualTo(FLOOR);
+    double f1 = 2 * precision * recall / (precision + recall);
+    System.out.printf(
+        "half %d: precision %.3f, recall %.3f, F1 %.3f%n", half, precision, recall, f1);
+    assertThat(f1).isGreaterThanOrEqualTo(FLOOR);
   }
 
   private static String mainText(Path page) throws IOException {
