@@ -1,7 +1,9 @@
 package dev.weir.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.cli.input.InputException;
+import dev.weir.cli.output.Destination;
 import dev.weir.cli.output.Outputs;
 import dev.weir.cli.output.Terminal;
 import dev.weir.service.client.Receiver;
@@ -18,25 +20,36 @@ final class TailCheckpoints {
   private final Receiver receiver;
   private final Outputs outputs;
   private final String table;
+  private final boolean skipLost;
   private ObjectNode saved;
   private long savedAt;
 
-  TailCheckpoints(Receiver receiver, Outputs outputs, String table) {
+  TailCheckpoints(Receiver receiver, Outputs outputs, String table, boolean skipLost) {
+    this.skipLost = skipLost;
     this.receiver = receiver;
     this.outputs = outputs;
     this.table = table;
     saved = outputs.position();
   }
 
+  /** Refuses as {@link #start} would, but before the table is taken from a tail that is running. */
+  static void checkAhead(Receiver receiver, Destination.Database database) {
+    JsonNode position = database.storedPosition();
+    String loss = position.isEmpty() ? null : receiver.lossSince(position);
+    if (loss != null) {
+      throw refusal(database.target().name(), loss);
+    }
+  }
+
   /**
    * Moves the receiver to the stored position. {@code fromEnd} counts only if there is none, so
    * that the same command, given again, misses nothing.
    */
-  void start(boolean fromEnd, boolean skipLost) {
+  void start(boolean fromEnd) {
     if (!saved.isEmpty()) {
       String loss = receiver.lossSince(saved);
       if (loss != null && !skipLost) {
-        throw refusal(loss);
+        throw refusal(table, loss);
       }
       Terminal.STDERR.line(
           loss == null
@@ -61,8 +74,10 @@ final class TailCheckpoints {
     if (!position.equals(saved)) {
       // The Kafka client passes over records that expire while it reads, and says nothing.
       String loss = receiver.lossSince(saved);
-      if (loss != null) {
-        throw refusal(loss);
+      if (loss != null && skipLost && receiver.lossSince(position) == null) {
+        Terminal.STDERR.line("weir: " + loss + "; going on with what is there");
+      } else if (loss != null) {
+        throw refusal(table, loss);
       }
       save(position);
     }
@@ -74,9 +89,9 @@ final class TailCheckpoints {
     savedAt = System.nanoTime();
   }
 
-  private InputException refusal(String loss) {
+  private static InputException refusal(String table, String loss) {
     return new InputException(
-        "%s may lack results: %s; add --skip-lost to go on with what is there"
+        "%s may lack results: %s; start again with --skip-lost to go on with what is there"
             .formatted(table, loss));
   }
 }

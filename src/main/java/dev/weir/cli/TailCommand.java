@@ -87,11 +87,11 @@ final class TailCommand implements Callable<Integer> {
     return target.call(
         cluster -> {
           try (Receiver receiver = new Receiver(cluster, target.names());
-              Outputs outputs = new Outputs(options, Terminal.STDERR, null)) {
+              Outputs outputs = open(options, receiver)) {
             if (destination instanceof Destination.Database database) {
               TailCheckpoints checkpoints =
-                  new TailCheckpoints(receiver, outputs, database.target().name());
-              checkpoints.start(fromEnd, skipLost);
+                  new TailCheckpoints(receiver, outputs, database.target().name(), skipLost);
+              checkpoints.start(fromEnd);
               follow(receiver, outputs, checkpoints::commitIfDue);
               checkpoints.commit();
             } else {
@@ -104,6 +104,13 @@ final class TailCommand implements Callable<Integer> {
             return noFollow ? outputs.tally().exitCode() : 0;
           }
         });
+  }
+
+  private Outputs open(Outputs.Options options, Receiver receiver) {
+    if (!skipLost && options.destination() instanceof Destination.Database database) {
+      TailCheckpoints.checkAhead(receiver, database);
+    }
+    return new Outputs(options, Terminal.STDERR, null);
   }
 
   private void follow(Receiver receiver, Outputs outputs, Runnable afterPoll) {

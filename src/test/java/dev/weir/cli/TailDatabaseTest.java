@@ -35,6 +35,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A tail's stored position, against topics that grow, expire and are made anew. */
 class TailDatabaseTest {
@@ -121,18 +123,47 @@ class TailDatabaseTest {
     assertThat(values()).containsExactly("1", "3", "4", "5", "6", "7");
   }
 
-  @Test
-  void recordsThatExpireUnderARunningTailAreNoticed() {
+  private Outputs outputs() {
     Destination table = new Destination.Database(db.table("results", null), results.topic());
-    Outputs.Options options = new Outputs.Options(table, new Columns(null, List.of()), null);
+    return new Outputs(
+        new Outputs.Options(table, new Columns(null, List.of()), null), Terminal.STDERR, null);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void recordsThatExpireUnderARunningTailAreNoticed(boolean skipLost) throws SQLException {
     try (Receiver receiver = new Receiver(broker.cluster(), new TopicNames(name));
-        Outputs outputs = new Outputs(options, Terminal.STDERR, null)) {
-      TailCheckpoints checkpoints = new TailCheckpoints(receiver, outputs, "the table");
-      checkpoints.start(false, false);
+        Outputs outputs = outputs()) {
+      TailCheckpoints checkpoints = new TailCheckpoints(receiver, outputs, "the table", skipLost);
+      checkpoints.start(false);
       produce(1, 2);
       new Offsets(admin).deleteBefore(Map.of(results, 1L));
       receiver.drain(OutputOptions.writer(outputs));
-      assertThatThrownBy(checkpoints::commit).hasMessageContainingAll("expired", "--skip-lost");
+      if (skipLost) {
+        checkpoints.commit();
+        assertThat(values()).containsExactly("2");
+      } else {
+        assertThatThrownBy(checkpoints::commit).hasMessageContainingAll("expired", "--skip-lost");
+      }
+    }
+  }
+
+  @Test
+  void aRefusedTailLeavesTheRunningOneAlone() {
+    try (Outputs running = outputs()) {
+      running.checkpoint(Json.object().put("topics", "another cluster's"));
+      assertThat(tail()).isEqualTo(2);
+      assertThat(running.checkpoint(Json.object())).isTrue();
+    }
+  }
+
+  @Test
+  void aPositionBeforeTheOldestRecordCannotBeResumed() {
+    produce(1, 2);
+    new Offsets(admin).deleteBefore(Map.of(results, 1L));
+    try (Receiver receiver = new Receiver(broker.cluster(), new TopicNames(name))) {
+      assertThat(receiver.seek(Json.object().put(results.toString(), 0))).isFalse();
+      assertThat(receiver.seek(Json.object().put(results.toString(), 1))).isTrue();
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.cli.output;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.cli.output.database.ResultTable;
 import dev.weir.cli.output.database.TableClaim;
@@ -59,6 +60,11 @@ final class DatabaseSink implements ResultSink {
         Checkpoint.of(table.checkpoint().path("outputs"), table.checkpoint().path("position"));
   }
 
+  static JsonNode storedPosition(Destination.Database destination) {
+    TableOwner tail = new TableOwner(true, requireNonNull(destination.tailOf()));
+    return ResultTable.peek(destination.target(), new TableClaim(tail, Start.NEW)).path("position");
+  }
+
   @Override
   public Checkpoint restored() {
     return restored;
@@ -86,6 +92,7 @@ final class DatabaseSink implements ResultSink {
     ResultTable.Written written = table.write(batch);
     tally.add(Tally.MISFITS, written.misfits());
     tally.add(Tally.KEYLESS, written.keyless());
+    tally.add(Tally.REPLACING, written.replacing());
     Checkpoint checkpoint = progress.get();
     table.commit(
         Json.object()

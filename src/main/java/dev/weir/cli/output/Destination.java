@@ -1,5 +1,6 @@
 package dev.weir.cli.output;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.cli.output.database.SqliteFile;
 import dev.weir.cli.output.database.TableTarget;
 import java.nio.file.Path;
@@ -18,7 +19,12 @@ public sealed interface Destination {
    *
    * @param tailOf what a {@code tail} reads, in words for the user; null for a run
    */
-  record Database(TableTarget target, @Nullable String tailOf) implements Destination {}
+  record Database(TableTarget target, @Nullable String tailOf) implements Destination {
+    /** The position that this tail would go on from, or an empty one. It takes nothing over. */
+    public JsonNode storedPosition() {
+      return DatabaseSink.storedPosition(this);
+    }
+  }
 
   /** The file that is written, if there is one. */
   default @Nullable Path file() {

@@ -88,6 +88,7 @@ public final class Summary {
         "result",
         " with data that fits no column; it is in the problems column");
     note(lines, tally.count(Tally.KEYLESS), "result", " without the --key; each has its own row");
+    note(lines, tally.count(Tally.REPLACING), "result", " replaced a row with the same --key");
     note(
         lines,
         tally.count(Tally.REPEATS),

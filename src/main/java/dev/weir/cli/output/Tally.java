@@ -20,6 +20,9 @@ public final class Tally {
   /** Results that lack the field named by --key. */
   static final String KEYLESS = "keyless";
 
+  /** Results that took the place of a row with the same key. */
+  static final String REPLACING = "replacing";
+
   /** Answers whose URL was already a key of the map. */
   static final String REPEATS = "repeats";
 

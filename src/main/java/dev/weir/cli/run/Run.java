@@ -110,7 +110,7 @@ public record Run(
       Receiver receiver = new Receiver(cluster, NAMES);
       if (state != null && state.resumed() && !receiver.seek(outputs.position())) {
         throw new InputException(
-            "the interrupted run's data has lost records, as after a power cut; use --restart");
+            "the output or the interrupted run's data has lost records, as after a power cut or a restored backup; use --restart");
       }
       return follow(cluster, engine, receiver, fed, signal);
     } catch (KafkaException e) {

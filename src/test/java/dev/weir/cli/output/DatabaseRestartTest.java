@@ -153,6 +153,23 @@ class DatabaseRestartTest {
   }
 
   @Test
+  void aNewRunKeepsTheTableWhicheverOfItsColumnsComeFirst() throws SQLException {
+    run(Mode.NEW, "{'a':1}", "{'a':'n/a','b':2}");
+    db.execute("CREATE VIEW mine AS SELECT \"a.text\" FROM results");
+    db.execute("ALTER TABLE results ADD COLUMN note text");
+    run(Mode.NEW, "{'a':3}", "{'a':'none'}");
+    assertThat(db.rows("SELECT a, \"a.text\", b, note FROM results"))
+        .containsExactly("3|||", "|none||");
+  }
+
+  @Test
+  void aTailWithoutResultsYetKeepsItsPosition() {
+    tail("weir.results");
+    assertThatThrownBy(() -> run(Mode.NEW, "1"))
+        .hasMessageContainingAll("is filled by a tail", "weir_tables");
+  }
+
+  @Test
   void aNewRunWithAKeyKeepsTheOtherRows() throws SQLException {
     table = db.table("results", "k");
     run(Mode.NEW, "{'k':1,'n':1}", "{'k':2,'n':2}");

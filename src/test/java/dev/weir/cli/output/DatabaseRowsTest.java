@@ -188,6 +188,24 @@ class DatabaseRowsTest {
   }
 
   @Test
+  void aLaterPagesFieldDoesNotChangeWhatTheKeyMeans() throws SQLException {
+    values("url", "{'n':1}");
+    Tally tally = values("url", "{'url':'x','n':2}", "{'n':3}");
+    assertThat(db.rows("SELECT n FROM results")).containsExactly("3");
+    assertThat(new Summary(tally).lines(1, OptionalLong.empty()))
+        .contains("  2 results replaced a row with the same --key");
+  }
+
+  @Test
+  void aViewOnAColumnWithoutValuesStopsNothing() throws SQLException {
+    values(null, "{'a':null,'b':null}");
+    db.execute("CREATE VIEW mine AS SELECT a FROM results");
+    values(null, "{'a':5,'b':6}");
+    String column = TestDatabase.isPostgres() ? "\"a.number\"" : "a";
+    assertThat(db.rows("SELECT " + column + " + b FROM results WHERE b > 0")).containsExactly("11");
+  }
+
+  @Test
   void aColumnThatTheUserAddedIsLeftAlone() throws SQLException {
     values("k", "{'k':1}");
     db.execute("ALTER TABLE results ADD COLUMN note text");

@@ -34,6 +34,7 @@ final class ColumnPlan {
 
   private final SqlDatabase database;
   private final List<ResultField> keyFields;
+  private final Set<String> viewed;
   private final Map<String, SqlColumn> columns = new LinkedHashMap<>();
   private final Map<ResultField, List<String>> namesByField = new HashMap<>();
   private final Set<String> taken = new HashSet<>();
@@ -41,11 +42,19 @@ final class ColumnPlan {
   /**
    * Starts from the columns that Weir made before.
    *
+   * @param keyFields what --key may mean, the likeliest first
+   * @param viewed the columns whose type the database would not change, as a view reads them
    * @param present the names of all the table's columns, with any that the user has added
    */
-  ColumnPlan(TableTarget target, List<SqlColumn> made, Set<String> present) {
-    database = target.database();
-    keyFields = target.keyFields();
+  ColumnPlan(
+      SqlDatabase database,
+      List<ResultField> keyFields,
+      List<SqlColumn> made,
+      Set<String> viewed,
+      Set<String> present) {
+    this.database = database;
+    this.keyFields = keyFields;
+    this.viewed = viewed;
     present.forEach(name -> taken.add(fold(name)));
     made.forEach(this::add);
   }
@@ -107,9 +116,8 @@ final class ColumnPlan {
     List<String> names = requireNonNull(namesByField.get(field));
     for (String name : names) {
       SqlColumn column = requireNonNull(columns.get(name));
-      if (column.used() && column.type() == type) {
-        return name;
-      } else if (!column.used() && type != ColumnType.ESCAPED) {
+      boolean open = !column.used() && name.equals(names.get(0)) && !viewed.contains(name);
+      if (column.type() == type || (open && type != ColumnType.ESCAPED)) {
         columns.put(name, new SqlColumn(name, field, type, true));
         return name;
       }

@@ -114,6 +114,13 @@ public final class PostgresUrl extends SqlDatabase {
   }
 
   @Override
+  String viewedColumnsQuery() {
+    return columnsQuery()
+        + " AND EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_rewrite'::regclass"
+        + " AND refobjid = attrelid AND refobjsubid = attnum)";
+  }
+
+  @Override
   String sqlType(ColumnType type) {
     return switch (type) {
       case TEXT, ESCAPED -> "text";

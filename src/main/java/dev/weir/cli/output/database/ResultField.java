@@ -1,6 +1,8 @@
 package dev.weir.cli.output.database;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -41,6 +43,14 @@ public record ResultField(Part part, String name) {
         .path("keep")
         .forEachEntry((name, member) -> fields.put(new ResultField(Part.KEEP, name), member));
     return fields;
+  }
+
+  static ResultField fromJson(JsonNode json) {
+    return new ResultField(Part.valueOf(json.path("part").asText()), json.path("field").asText());
+  }
+
+  ObjectNode toJson() {
+    return Json.object().put("part", part.name()).put("field", name);
   }
 
   /** As the user would write it, such as {@code value.price}. */

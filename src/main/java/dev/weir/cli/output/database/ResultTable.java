@@ -6,10 +6,13 @@ import dev.weir.event.Json;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * An open table of results, for one thread. Each {@link #write} is followed by a {@link #commit},
@@ -29,9 +32,10 @@ public final class ResultTable implements AutoCloseable {
    *
    * @param misfits the rows with data that had no column
    * @param keyless the rows that lack the key, in a table that has one
-   * @param notices a line for each new column that holds a field's values of a second type
+   * @param replacing the rows that took the place of one with the same key
+   * @param notices a line for each change to the table that the user may not expect
    */
-  public record Written(long misfits, long keyless, List<String> notices) {}
+  public record Written(long misfits, long keyless, long replacing, List<String> notices) {}
 
   /**
    * Connects, and takes the table over. A refused claim changes nothing in the database.
@@ -42,10 +46,26 @@ public final class ResultTable implements AutoCloseable {
    */
   public static ResultTable open(
       TableTarget target, TableClaim claim, Map<ResultField, String> declared) {
+    return connect(target, claim, declared, true);
+  }
+
+  /** The {@link #checkpoint} that {@link #open} would find. The table's writer goes on. */
+  public static JsonNode peek(TableTarget target, TableClaim claim) {
+    try (ResultTable table = connect(target, claim, Map.of(), false)) {
+      return table.checkpoint();
+    }
+  }
+
+  private static ResultTable connect(
+      TableTarget target, TableClaim claim, Map<ResultField, String> declared, boolean commit) {
     try {
       Connection connection = target.database().connect();
       try {
-        return new ResultTable(target, claim, declared, connection);
+        ResultTable table = new ResultTable(target, claim, declared, connection);
+        if (commit) {
+          table.register.commit(table.notes);
+        }
+        return table;
       } catch (SQLException | RuntimeException e) {
         connection.close();
         throw e;
@@ -71,7 +91,6 @@ public final class ResultTable implements AutoCloseable {
         found != null && !found.columns().isEmpty() && schema.present(target.table()).isEmpty();
     notes = claim.grant(dropped ? null : found, target);
     schema.check(notes.columns());
-    register.commit(notes);
   }
 
   /** What this table's owner last gave to {@link #commit}; empty if it has given nothing. */
@@ -91,7 +110,7 @@ public final class ResultTable implements AutoCloseable {
       // The table waits for the first result if only that can tell the value's columns.
       boolean create =
           notes.columns().isEmpty() && declared.keySet().stream().anyMatch(ResultField::isValue);
-      return results.isEmpty() && !create ? new Written(0, 0, List.of()) : writeRows(results);
+      return results.isEmpty() && !create ? new Written(0, 0, 0, List.of()) : writeRows(results);
     } catch (SQLException e) {
       throw new DatabaseException(target, e);
     }
@@ -120,27 +139,37 @@ public final class ResultTable implements AutoCloseable {
     }
   }
 
-  private Written writeRows(List<byte[]> results) throws SQLException {
-    Set<String> present = schema.check(notes.columns());
-    List<SqlColumn> before = notes.stale() ? List.of() : notes.columns();
-    ColumnPlan plan = new ColumnPlan(target, before, notes.stale() ? Set.of() : present);
+  private Written writeRows(List<byte[]> records) throws SQLException {
+    List<JsonNode> results = records.stream().map(Json::read).toList();
+    List<String> notices = new ArrayList<>();
+    if (notes.stale()) {
+      clear(results, notices);
+    }
+    List<SqlColumn> before = notes.columns();
+    ResultField settled = notes.keyField();
+    ColumnPlan plan =
+        new ColumnPlan(
+            target.database(),
+            settled == null ? target.keyFields() : List.of(settled),
+            before,
+            schema.viewed(),
+            schema.check(before));
     ResultField keyBefore = plan.key();
     // The problems come first, since no field may take their name or their room.
     plan.declare(ResultField.PROBLEMS, "problems");
     declared.forEach(plan::declare);
-    List<SqlRow> rows = results.stream().map(json -> plan.place(Json.read(json))).toList();
+    List<SqlRow> rows = results.stream().map(plan::place).toList();
     if (plan.columns().stream().noneMatch(column -> column.field().isValue())) {
       plan.declare(ResultField.WHOLE_VALUE, "value");
     }
     List<SqlColumn> columns = plan.columns();
-    if (notes.stale()) {
-      columns = schema.replace(notes.columns(), columns);
-    } else {
-      schema.grow(before, columns);
-    }
-    notes = notes.withColumns(columns);
-
+    schema.grow(before, columns);
+    // Once values have shown what --key means, a later page's field of that name does not change
+    // it.
     ResultField key = plan.key();
+    boolean shown = columns.stream().anyMatch(column -> column.used() && column.field().isValue());
+    notes = notes.withColumns(columns, shown ? key : settled);
+
     List<SqlColumn> keyColumns =
         columns.stream().filter(column -> column.used() && column.field().equals(key)).toList();
     for (SqlColumn column : keyColumns) {
@@ -148,14 +177,41 @@ public final class ResultTable implements AutoCloseable {
         schema.index(column);
       }
     }
-    int keyless = new RowWriter(connection, target, columns).write(rows, keyColumns);
+    RowWriter.Counts counts = new RowWriter(connection, target, columns).write(rows, keyColumns);
+    notices.addAll(secondColumns(before, columns));
     return new Written(
         rows.stream().filter(SqlRow::misfit).count(),
-        target.key() == null ? 0 : keyless,
-        notices(before, columns));
+        target.key() == null ? 0 : counts.keyless(),
+        counts.replacing(),
+        notices);
   }
 
-  private static List<String> notices(List<SqlColumn> before, List<SqlColumn> after) {
+  /**
+   * Removes an earlier run's rows. The table stays, and with it the user's indexes, views and
+   * grants, unless the query has other fields. Where only the pages name the fields, the first
+   * results may not have them all, so one in common is enough.
+   */
+  private void clear(List<JsonNode> first, List<String> notices) throws SQLException {
+    schema.check(notes.columns());
+    Set<ResultField> old = valueFields(notes.columns().stream().map(SqlColumn::field));
+    Set<ResultField> known = valueFields(declared.keySet().stream());
+    Set<ResultField> seen =
+        valueFields(first.stream().flatMap(result -> ResultField.of(result).keySet().stream()));
+    if (known.isEmpty() ? !Collections.disjoint(old, seen) : known.equals(old)) {
+      schema.execute("DELETE FROM " + target.quoted());
+      notes = notes.withColumns(notes.columns().stream().map(SqlColumn::emptied).toList(), null);
+    } else {
+      schema.execute("DROP TABLE " + target.quoted());
+      notes = notes.withColumns(List.of(), null);
+      notices.add(target.name() + " was made anew, as the results have other fields");
+    }
+  }
+
+  private static Set<ResultField> valueFields(Stream<ResultField> fields) {
+    return fields.filter(ResultField::isValue).collect(Collectors.toSet());
+  }
+
+  private static List<String> secondColumns(List<SqlColumn> before, List<SqlColumn> after) {
     List<String> notices = new ArrayList<>();
     Map<ResultField, SqlColumn> first = new HashMap<>();
     for (SqlColumn column : after) {

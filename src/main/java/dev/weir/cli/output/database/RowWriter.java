@@ -21,12 +21,15 @@ import org.jspecify.annotations.Nullable;
  * time, so a row can be replaced by an UPDATE and then, if that finds nothing, an INSERT.
  */
 record RowWriter(Connection connection, TableTarget target, List<SqlColumn> columns) {
+  /** Of the rows written, how many had no key, and how many took the place of another. */
+  record Counts(int keyless, int replacing) {}
+
   /**
-   * Writes the rows, and says how many of them had no key.
+   * Writes the rows.
    *
    * @param keyColumns the columns of the key's field: one for each type of value that it has had
    */
-  int write(List<SqlRow> rows, List<SqlColumn> keyColumns) throws SQLException {
+  Counts write(List<SqlRow> rows, List<SqlColumn> keyColumns) throws SQLException {
     List<SqlRow> added = new ArrayList<>();
     int keyed = 0;
     for (SqlColumn key : keyColumns) {
@@ -44,7 +47,7 @@ record RowWriter(Connection connection, TableTarget target, List<SqlColumn> colu
         .filter(row -> keyColumns.stream().allMatch(key -> identity(row, key) == null))
         .forEach(added::add);
     insert(added);
-    return rows.size() - keyed;
+    return new Counts(rows.size() - keyed, rows.size() - added.size());
   }
 
   /** What is equal for two rows with the same key. Null, "", [] and {} are no key. */

@@ -1,9 +1,7 @@
 package dev.weir.cli.output.database;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
 
 import dev.weir.cli.input.InputException;
 import java.sql.Connection;
@@ -11,7 +9,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -23,8 +20,12 @@ import java.util.UUID;
 record SchemaChanges(Connection connection, TableTarget target) {
   /** The type of each column that the table has now, by name. Empty if there is no such table. */
   Map<String, String> present(String table) throws SQLException {
+    return columns(target.database().columnsQuery(), table);
+  }
+
+  private Map<String, String> columns(String sql, String table) throws SQLException {
     Map<String, String> types = new HashMap<>();
-    try (PreparedStatement query = connection.prepareStatement(target.database().columnsQuery())) {
+    try (PreparedStatement query = connection.prepareStatement(sql)) {
       query.setString(1, table);
       try (ResultSet columns = query.executeQuery()) {
         while (columns.next()) {
@@ -81,25 +82,10 @@ record SchemaChanges(Connection connection, TableTarget target) {
     }
   }
 
-  /**
-   * Removes an earlier run's rows, and gives the columns that the table then has. If the new run
-   * needs the same columns the table stays, and with it the user's indexes, views and grants.
-   */
-  List<SqlColumn> replace(List<SqlColumn> before, List<SqlColumn> after) throws SQLException {
-    Map<String, SqlColumn> old = before.stream().collect(toMap(SqlColumn::name, column -> column));
-    if (!old.keySet().equals(after.stream().map(SqlColumn::name).collect(toSet()))) {
-      execute("DROP TABLE " + target.quoted());
-      grow(List.of(), after);
-      return after;
-    }
-    List<SqlColumn> kept = new ArrayList<>();
-    for (SqlColumn column : after) {
-      ColumnType type = requireNonNull(column.used() ? column : old.get(column.name())).type();
-      kept.add(new SqlColumn(column.name(), column.field(), type, column.used()));
-    }
-    execute("DELETE FROM " + target.quoted());
-    grow(before, kept);
-    return kept;
+  /** The columns that a view of the user's reads, where that keeps their types from changing. */
+  Set<String> viewed() throws SQLException {
+    String sql = target.database().viewedColumnsQuery();
+    return sql == null ? Set.of() : columns(sql, target.table()).keySet();
   }
 
   /** The index gets a random name, as an earlier one keeps its name if its table is renamed. */

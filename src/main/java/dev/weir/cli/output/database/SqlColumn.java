@@ -1,7 +1,6 @@
 package dev.weir.cli.output.database;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.event.Json;
 
 /**
  * A column that Weir made.
@@ -12,19 +11,17 @@ record SqlColumn(String name, ResultField field, ColumnType type, boolean used) 
   static SqlColumn fromJson(JsonNode json) {
     return new SqlColumn(
         json.path("column").asText(),
-        new ResultField(
-            ResultField.Part.valueOf(json.path("part").asText()), json.path("field").asText()),
+        ResultField.fromJson(json),
         ColumnType.valueOf(json.path("type").asText()),
         json.path("used").asBoolean());
   }
 
   JsonNode toJson() {
-    return Json.object()
-        .put("column", name)
-        .put("part", field.part().name())
-        .put("field", field.name())
-        .put("type", type.name())
-        .put("used", used);
+    return field.toJson().put("column", name).put("type", type.name()).put("used", used);
+  }
+
+  SqlColumn emptied() {
+    return new SqlColumn(name, field, type, false);
   }
 
   String quoted() {

@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A database that the user has named, and all that differs between SQLite and PostgreSQL. */
 public abstract sealed class SqlDatabase permits SqliteFile, PostgresUrl {
@@ -26,6 +27,9 @@ public abstract sealed class SqlDatabase permits SqliteFile, PostgresUrl {
 
   /** SQL that takes a table's name and gives the name and the type of each of its columns. */
   abstract String columnsQuery();
+
+  /** The same for the columns that views read, or null if views never hinder a change of type. */
+  abstract @Nullable String viewedColumnsQuery();
 
   /** The type of a column, as {@link #columnsQuery} spells it. */
   abstract String sqlType(ColumnType type);

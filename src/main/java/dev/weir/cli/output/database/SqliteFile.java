@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 
@@ -102,6 +103,11 @@ public final class SqliteFile extends SqlDatabase {
   @Override
   String columnsQuery() {
     return "SELECT name, type FROM pragma_table_xinfo(?)";
+  }
+
+  @Override
+  @Nullable String viewedColumnsQuery() {
+    return null;
   }
 
   @Override

@@ -37,8 +37,8 @@ public record TableClaim(TableOwner owner, Start start) {
       throw new InputException(
           target.name() + " was dropped or written by another command since; use --restart");
     }
-    if (found == null || (found.columns().isEmpty() && !own)) {
-      return new TableNotes(owner, key, List.of(), false, Json.object());
+    if (found == null || (found.columns().isEmpty() && !own && !hasTailPosition(found))) {
+      return new TableNotes(owner, key, null, List.of(), false, Json.object());
     }
     if (!found.key().equals(key) && !found.columns().isEmpty()) {
       throw new InputException(
@@ -47,17 +47,26 @@ public record TableClaim(TableOwner owner, Start start) {
                   target.name(),
                   found.key().isEmpty() ? "without --key" : "with --key " + found.key()));
     } else if (own) {
-      return new TableNotes(owner, key, found.columns(), found.stale(), found.checkpoint());
+      return new TableNotes(
+          owner, key, found.keyField(), found.columns(), found.stale(), found.checkpoint());
     } else if (found.owner().tail()) {
       throw new InputException(
-          "%s is filled by a tail of %s; choose another --table, or drop the table"
-              .formatted(target.name(), found.owner().source()));
+          "%s is filled by a tail of %s; choose another --table, or %s"
+              .formatted(
+                  target.name(),
+                  found.owner().source(),
+                  found.columns().isEmpty() ? "delete its row of weir_tables" : "drop the table"));
     } else if (start == Start.ONLY_IF_ABSENT) {
       throw new InputException(
           "nothing to resume: %s exists, and no interrupted run belongs to it here; leave out --resume for a new run"
               .formatted(target.name()));
     }
     boolean replaces = !owner.tail() && key.isEmpty();
-    return new TableNotes(owner, key, found.columns(), replaces, Json.object());
+    return new TableNotes(owner, key, found.keyField(), found.columns(), replaces, Json.object());
+  }
+
+  /** A tail that has had no result yet has no table, but it has a place to go on from. */
+  private static boolean hasTailPosition(TableNotes notes) {
+    return notes.owner().tail() && !notes.checkpoint().isEmpty();
   }
 }
