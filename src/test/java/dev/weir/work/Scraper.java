@@ -195,7 +195,7 @@ public final class Scraper implements AutoCloseable {
       }
       case FAILURES -> failures.add(checked("failure", record));
       case DONE -> done.add(checked("done", record));
-      case FRONTIER, CRAWL -> internal.add(record.value());
+      default -> internal.add(record.value());
     }
   }
 

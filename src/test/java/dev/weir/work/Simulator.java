@@ -330,6 +330,7 @@ final class Simulator {
       case RESULTS -> results.add(Json.read(record.value()));
       case FAILURES -> failures.add(Json.read(record.value()));
       case DONE -> done.add(Json.read(record.value()));
+      default -> throw new AssertionError("no simulated event writes to " + record.channel());
     }
   }
 }
