@@ -78,7 +78,7 @@ public final class BodyBudget {
     }
   }
 
-  void close(FileChannel file) {
+  public void close(FileChannel file) {
     try {
       file.close();
     } catch (IOException e) {

@@ -38,6 +38,7 @@ public final class BodyBuffer {
   private final long announced;
   private byte[] memory = EMPTY;
   private @Nullable FileChannel file;
+  private long fileStart;
   private long size;
   private long position;
   private boolean ended;
@@ -45,6 +46,8 @@ public final class BodyBuffer {
   private @Nullable FetchFailure failure;
   private @Nullable Runnable resume;
   private @Nullable Runnable abort;
+  private volatile ResponseBody.@Nullable Sink copy;
+  private volatile boolean copied;
 
   /** {@code announced} is the length that the server gave, or -1. */
   public BodyBuffer(BodyBudget budget, long announced) {
@@ -52,10 +55,14 @@ public final class BodyBuffer {
     this.announced = announced;
   }
 
-  /** The first {@code size} bytes of a file that the budget has opened. The buffer closes it. */
-  public static BodyBuffer of(BodyBudget budget, FileChannel file, long size) {
+  /**
+   * So many bytes, from {@code start} on, of a file that the budget has opened. The buffer closes
+   * it.
+   */
+  public static BodyBuffer of(BodyBudget budget, FileChannel file, long start, long size) {
     BodyBuffer buffer = new BodyBuffer(budget, size);
     buffer.file = file;
+    buffer.fileStart = start;
     buffer.size = size;
     buffer.ended = true;
     return buffer;
@@ -155,8 +162,50 @@ public final class BodyBuffer {
     return resume == null;
   }
 
+  void copyAsRead(ResponseBody.Sink sink) {
+    copy = sink;
+  }
+
+  /** Copies a body that has arrived, and leaves its reader's place as it is. */
+  void copyNow(ResponseBody.Sink sink, ReadDeadline deadline) {
+    long place = seek(0);
+    try {
+      byte[] chunk = new byte[(int) Math.max(1, Math.min(length(), MAX_READ))];
+      for (int count; (count = take(chunk, 0, chunk.length, deadline)) >= 0; ) {
+        sink.accept(chunk, 0, count);
+      }
+      copied = true;
+    } catch (FetchException e) {
+      // The reader will meet the same failure.
+    } finally {
+      seek(place);
+    }
+  }
+
+  private synchronized long seek(long place) {
+    long before = position;
+    position = place;
+    return before;
+  }
+
+  boolean wasCopied() {
+    return copied;
+  }
+
   /** Blocks for at least one byte. Returns -1 only at the end of a whole body. */
-  synchronized int read(byte[] into, int offset, int length, ReadDeadline deadline)
+  int read(byte[] into, int offset, int length, ReadDeadline deadline) throws FetchException {
+    int count = take(into, offset, length, deadline);
+    // The copy may block, so it is made outside the lock that the event loop needs.
+    ResponseBody.Sink sink = copy;
+    if (sink != null && count < 0) {
+      copied = true;
+    } else if (sink != null) {
+      sink.accept(into, offset, count);
+    }
+    return count;
+  }
+
+  private synchronized int take(byte[] into, int offset, int length, ReadDeadline deadline)
       throws FetchException {
     checkOpen();
     while (position == size) {
@@ -203,7 +252,7 @@ public final class BodyBuffer {
   private int readFile(FileChannel from, ByteBuffer into) throws FetchException {
     String fault;
     try {
-      int count = from.read(into, position);
+      int count = from.read(into, fileStart + position);
       if (count >= 0) {
         return count;
       }

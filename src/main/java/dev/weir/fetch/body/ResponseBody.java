@@ -78,6 +78,31 @@ public final class ResponseBody implements AutoCloseable {
     return codings.isEmpty() && !unpacksFiles ? buffer.length() : -1;
   }
 
+  /** Takes a copy of the bytes as they were sent. It may block, and must not throw. */
+  public interface Sink {
+    void accept(byte[] bytes, int offset, int count);
+  }
+
+  /** What must be undone to decode the bytes as they were sent. */
+  public List<String> codings() {
+    return codings;
+  }
+
+  /** Copies a body that is still arriving, on its reader's thread. Call it before any read. */
+  public void copyAsRead(Sink sink) {
+    buffer.copyAsRead(sink);
+  }
+
+  /** Copies a {@link #complete} body, and consumes nothing. */
+  public void copyNow(Sink sink) {
+    buffer.copyNow(sink, deadline);
+  }
+
+  /** Whether a sink has got the whole body. */
+  public boolean wasCopied() {
+    return buffer.wasCopied();
+  }
+
   /** Completes when the body is closed, with the failure that its reader met, if any. */
   public CompletableFuture<@Nullable FetchFailure> closed() {
     return closed;

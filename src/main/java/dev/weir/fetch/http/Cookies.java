@@ -154,7 +154,7 @@ public final class Cookies {
    * The Cookie header for {@code url}, empty if there is none. The user's own cookies come first,
    * but where the server has since set one of the same name, that one is sent in its place.
    */
-  String header(HttpUrl url, @Nullable String own) {
+  public String header(HttpUrl url, @Nullable String own) {
     if (entries.isEmpty()) {
       return own == null ? "" : own;
     }

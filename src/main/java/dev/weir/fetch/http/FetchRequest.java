@@ -48,6 +48,11 @@ public record FetchRequest(
     return new FetchRequest(url, request, cookies, trusted, other, documentsOnly, statuses, proxy);
   }
 
+  /** The URL that is asked for, which includes the form of a GET. */
+  public Url target() {
+    return RequestBytes.target(this);
+  }
+
   public FetchRequest via(@Nullable Proxy through, boolean isTrusted) {
     return new FetchRequest(
         url, request, cookies, isTrusted, delivery, documentsOnly, statuses, through);

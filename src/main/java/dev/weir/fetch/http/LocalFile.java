@@ -60,7 +60,7 @@ final class LocalFile {
                         ? " is a folder, not a file"
                         : " is not a regular file")));
       }
-      BodyBuffer buffer = BodyBuffer.of(budget, budget.open(path), file.size());
+      BodyBuffer buffer = BodyBuffer.of(budget, budget.open(path), 0, file.size());
       opened.accept(buffer);
       ReadDeadline deadline = new ReadDeadline(settings.timeout(), 0);
       ResponseBody body =
