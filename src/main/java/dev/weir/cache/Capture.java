@@ -1,0 +1,166 @@
+package dev.weir.cache;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.weir.fetch.body.ResponseBody;
+import dev.weir.fetch.http.Cookies;
+import dev.weir.fetch.http.Response;
+import dev.weir.site.Site;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.netpreserve.jwarc.MessageVersion;
+import org.netpreserve.jwarc.WarcResponse;
+import org.netpreserve.jwarc.WarcTruncationReason;
+import org.netpreserve.jwarc.WarcWriter;
+
+/**
+ * A response on its way into the cache. Nothing is stored before {@link #keep}, because only the
+ * query can tell a page from a refusal. One thread uses it at a time, and must close it.
+ */
+public final class Capture implements AutoCloseable {
+  private final ResponseCache cache;
+  private final CacheKey key;
+  private final Response response;
+  private final Site site;
+  private final Cookies session;
+  private final Instant received = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+  private final StoredHead head;
+  private final boolean withBody;
+  private final String headText;
+  private final Spool spool;
+  private boolean begun;
+
+  /**
+   * Never blocks. A body that is still arriving is copied from now on, as it is read.
+   *
+   * @param session the cookies of the login, which the response must not repeat
+   */
+  public Capture(ResponseCache cache, CacheKey key, Response response, Site site, Cookies session) {
+    this.cache = cache;
+    this.key = key;
+    this.response = response;
+    this.site = site;
+    this.session = session;
+    head = new StoredHead(response.status(), response.headers());
+    withBody = ResponseCache.needsBody(response);
+    headText = head.text(withBody);
+    spool = new Spool(cache.folder);
+    if (withBody && !response.body().complete()) {
+      response.body().copyAsRead(this::add);
+    }
+  }
+
+  public Response response() {
+    return response;
+  }
+
+  /** Copies a body that has arrived whole. Call it before the body is closed. It blocks. */
+  public void copyBody() {
+    if (withBody && response.body().complete()) {
+      response.body().copyNow(this::add);
+    }
+  }
+
+  private void add(byte[] bytes, int offset, int count) {
+    if (!begun) {
+      begun = true;
+      spool.add(headText.getBytes(ISO_8859_1), 0, headText.length());
+    }
+    spool.add(bytes, offset, count);
+  }
+
+  /**
+   * Stores the response if it may be stored, and else deletes the one that it supersedes. It
+   * blocks, and never throws.
+   *
+   * @param offlineOnly whenever the site can be asked, it should be
+   */
+  public void keep(boolean offlineOnly) {
+    Path path = cache.folder.path(key.hash());
+    try {
+      if (!mayBeStored() || !store(offlineOnly)) {
+        cache.folder.delete(path);
+      }
+    } catch (IOException | RuntimeException e) {
+      cache.folder.trouble(path, e);
+      cache.folder.delete(path);
+    }
+  }
+
+  private boolean mayBeStored() {
+    int status = response.status();
+    // A query may accept any status, but these say nothing of the page.
+    boolean passing = status == 304 || status == 408 || status == 429 || status >= 500;
+    return !passing
+        && (!withBody || response.body().wasCopied())
+        && !ResponseCache.forbidsStoring(response)
+        && !Echoes.ofCookies(response, session).areIn(headText);
+  }
+
+  private boolean store(boolean offlineOnly) throws IOException {
+    Echoes credentials = Echoes.ofCredentials(response.request(), site);
+    if (credentials.areIn(headText) || credentials.areIn(key.target())) {
+      return false;
+    }
+    add(new byte[0], 0, 0);
+    WarcResponse record = spool.into(describe(offlineOnly));
+    Path partial = cache.folder.newPartial();
+    try {
+      try (WarcWriter writer =
+          new WarcWriter(
+              FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE))) {
+        writer.write(record);
+      }
+      if (withBody && !credentials.secrets().isEmpty()) {
+        try (ResponseBody body = cache.bodyOf(partial, response.request())) {
+          if (credentials.areIn(body.stream())) {
+            return false;
+          }
+        }
+      }
+      cache.folder.put(partial, key.hash());
+      return true;
+    } finally {
+      cache.folder.delete(partial);
+    }
+  }
+
+  private WarcResponse.Builder describe(boolean offlineOnly) {
+    WarcResponse.Builder record =
+        new WarcResponse.Builder(key.target())
+            .version(MessageVersion.WARC_1_1)
+            .date(received)
+            .addHeader(WarcEntry.FORMAT, CacheFolder.FORMAT)
+            .addHeader(WarcEntry.KEY, key.hash())
+            .addHeader(WarcEntry.HEAD_LENGTH, Integer.toString(headText.length()));
+    if (withBody) {
+      response.body().codings().forEach(coding -> record.addHeader(WarcEntry.CODING, coding));
+    } else {
+      record.truncated(WarcTruncationReason.UNSPECIFIED);
+    }
+    cache
+        .standIns
+        .ofLines(response.url(), response.headers().getAll("Set-Cookie"))
+        .forEach(line -> record.addHeader(WarcEntry.STAND_IN, line));
+    if (head.lists("Vary", "referer")) {
+      record.addHeader(WarcEntry.REFERRER, key.referrer());
+    }
+    // The next pages may need the real cookie or token, which only the site can give again.
+    if (offlineOnly || head.withholds()) {
+      record.addHeader(WarcEntry.OFFLINE_ONLY, "true");
+    }
+    if (response.request().trusted()) {
+      record.addHeader(WarcEntry.UNGUARDED, "true");
+    }
+    return record;
+  }
+
+  @Override
+  public void close() {
+    spool.close();
+  }
+}
