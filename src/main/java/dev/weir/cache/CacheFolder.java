@@ -6,8 +6,10 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.UUID;
@@ -41,7 +43,9 @@ public final class CacheFolder {
   public static void prepare(CacheSettings settings) throws IOException {
     CacheFolder folder = new CacheFolder(settings);
     if (settings.offline()) {
-      Files.newDirectoryStream(settings.folder()).close();
+      if (!Files.readAttributes(settings.folder(), BasicFileAttributes.class).isDirectory()) {
+        throw new NotDirectoryException(settings.folder().toString());
+      }
       return;
     }
     Files.createDirectories(settings.folder());

@@ -98,7 +98,7 @@ public final class Capture implements AutoCloseable {
     return !passing
         && (!withBody || response.body().wasCopied())
         && !ResponseCache.forbidsStoring(response)
-        && !Echoes.ofCookies(response, session).areIn(headText);
+        && !Echoes.ofTokens(response, session).areIn(headText);
   }
 
   private boolean store(boolean offlineOnly) throws IOException {

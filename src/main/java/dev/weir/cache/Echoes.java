@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 
@@ -58,6 +59,12 @@ record Echoes(List<String> secrets) {
         .forEach(body -> body.forEachEntry((name, value) -> field.accept(name, value.asText())));
     HttpUrl url = fetch.url().http();
     found.add(url.password());
+    // A page's own form also holds the site's tokens, which the next page repeats as a rule.
+    HttpUrl sent =
+        request.submitted() == null
+            ? url
+            : url.newBuilder().encodedQuery(request.submitted().query()).build();
+    parameters(sent, name -> name.matches("(?i).*(passw|secret).*|pass|pwd?")).forEach(found::add);
     String basic = fetch.url().credentials();
     found.add(basic == null ? "" : Request.basic(basic).substring("Basic ".length()));
     Login login = site.login();
@@ -72,13 +79,23 @@ record Echoes(List<String> secrets) {
     return of(found.stream());
   }
 
-  /** The cookies that a response leaves its page with, and those of its login. */
-  static Echoes ofCookies(Response response, Cookies session) {
-    return of(
-        sessions(
-            Stream.of(response.cookies(), session)
-                .flatMap(
-                    jar -> Stream.of(jar.header(response.url().http(), null).split(";", -1)))));
+  /**
+   * What a page may show, but its headers must not: its cookies, those of its login, and parameters
+   * that are named like a credential.
+   */
+  static Echoes ofTokens(Response response, Cookies session) {
+    HttpUrl url = response.url().http();
+    Stream<String> cookies =
+        Stream.of(response.cookies(), session)
+            .flatMap(jar -> Stream.of(jar.header(url, null).split(";", -1)));
+    return of(Stream.concat(sessions(cookies), parameters(url, CacheKey::namesCredential)));
+  }
+
+  private static Stream<String> parameters(HttpUrl url, Predicate<String> named) {
+    return url.queryParameterNames().stream()
+        .filter(named)
+        .flatMap(name -> url.queryParameterValues(name).stream())
+        .filter(Objects::nonNull);
   }
 
   private static Stream<String> sessions(Stream<String> pairs) {
@@ -107,7 +124,7 @@ record Echoes(List<String> secrets) {
   boolean areIn(InputStream body) throws IOException {
     int overlap = secrets.stream().mapToInt(String::length).max().orElse(0);
     String text = "";
-    for (byte[] chunk; (chunk = body.readNBytes(CHUNK)).length > 0; ) {
+    for (byte[] chunk = body.readNBytes(CHUNK); chunk.length > 0; chunk = body.readNBytes(CHUNK)) {
       text = text.substring(Math.max(0, text.length() - overlap)) + new String(chunk, ISO_8859_1);
       if (areIn(text)) {
         return true;

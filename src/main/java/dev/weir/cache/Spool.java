@@ -39,7 +39,8 @@ final class Spool implements AutoCloseable {
       return;
     }
     try {
-      if ((size += count) > folder.largestEntry()) {
+      size += count;
+      if (size > folder.largestEntry()) {
         throw new IOException("the response is larger than half of --cache-size");
       }
       digest.update(bytes, offset, count);

@@ -23,7 +23,8 @@ public enum Reason {
   STEP_ERROR,
   PAGE_LIMIT,
   CANCELLED,
-  EXPIRED;
+  EXPIRED,
+  NOT_CACHED;
 
   /** The name that records use. */
   public String json() {

@@ -96,7 +96,8 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
 
   @Override
   public CompletableFuture<TaskRecords> read(PageLoad page, Response response) {
-    String fetchedAt = Result.time(Instant.now());
+    Instant cached = page.captures == null ? null : page.captures.unaskedSince;
+    String fetchedAt = Result.time(cached != null ? cached : Instant.now());
     if (!response.body().complete()) {
       return CompletableFuture.supplyAsync(() -> extract(page, response, fetchedAt), streams);
     }
@@ -132,8 +133,13 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
             null);
     PageOutput output = new PageOutput(task, limits, task.cookies(), response.status(), fetchedAt);
     Url refresh = null;
+    boolean skipped = false;
+    Captures captures = load.captures;
     try (ResponseBody body = response.body()) {
       FetchFailure error = response.failure();
+      if (captures != null) {
+        captures.copyBody();
+      }
       if (load.active.isCancelled()) {
         throw new CancellationException();
       } else if (error != null) {
@@ -155,7 +161,7 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
       } else if (task.checkpoint() != null) {
         throw StreamedFile.changed();
       } else if (task.pagedBy(Paging.Kind.LINK) && !Extractor.isDocument(page, body.head())) {
-        return output.skip("is no document");
+        skipped = true;
       } else {
         refresh = whole(load, extractor, page, !body.complete(), body::bytes, output);
       }
@@ -170,6 +176,12 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
       return load.failure(fault.reason(), fault.getMessage(), response.status());
     } catch (IOException e) {
       throw new CompletionException(e);
+    }
+    if (captures != null && !output.hasFailed()) {
+      captures.keep(response);
+    }
+    if (skipped) {
+      return output.skip("is no document");
     }
     load.active.awaitRoom();
     return refresh == null

@@ -72,9 +72,13 @@ final class Logins implements Interceptor {
   private CompletableFuture<Response> load(FetchRequest request, Chain chain, int lapses) {
     PageLoad page = chain.page();
     Login login = page.site().login();
-    if (login == null) {
+    // The cache knows a page by its login's settings, and holds none that was logged out.
+    if (login == null || settings.offline()) {
       page.session = null;
       return chain.proceed(request);
+    }
+    if (page.captures != null) {
+      page.captures.discard(); // Earlier redirects may have led to the login form.
     }
     Account account = accounts.get(login);
     Session session = account.session();
@@ -237,6 +241,6 @@ final class Logins implements Interceptor {
   }
 
   private LoginTry loginTry(Account account, PageLoad page) {
-    return new LoginTry(settings, account, pages, new Chain(loginChain, page), meters);
+    return new LoginTry(settings, account, pages, new Chain(loginChain, page, null), meters);
   }
 }

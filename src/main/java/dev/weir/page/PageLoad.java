@@ -72,6 +72,9 @@ public final class PageLoad {
    */
   boolean stays;
 
+  /** Its responses that wait to enter the cache; null if there is no cache. */
+  final @Nullable Captures captures;
+
   private final PageLoader loader;
   private PageTask task;
   private @Nullable Response response;
@@ -81,6 +84,7 @@ public final class PageLoad {
     this.active = active;
     task = (PageTask) active.stored();
     attempts = task.attempts();
+    captures = loader.caching == null ? null : loader.caching.captures(false);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The page's outcome goes to finish.
@@ -103,11 +107,15 @@ public final class PageLoad {
           new Refusal(
               Reason.INVALID_EVENT, "as: file needs a folder; start Weir with --files DIR", 0));
     }
-    return new Interceptor.Chain(loader.chain, this).proceed(request()).thenCompose(this::receive);
+    return new Interceptor.Chain(loader.chain, this, captures)
+        .proceed(request())
+        .thenCompose(this::receive);
   }
 
   private CompletableFuture<TaskRecords> receive(Response last) {
-    loader.retries.received(this, last);
+    if (captures == null || captures.unaskedSince == null) {
+      loader.retries.received(this, last);
+    }
     FetchFailure failure = last.failure();
     Response.Redirect redirect = last.redirect();
     task = task.with(last.cookies()); // A refusal may set the cookie that the next attempt needs.
@@ -120,10 +128,13 @@ public final class PageLoad {
     if (failure != null) {
       return CompletableFuture.failedFuture(new FetchException(failure));
     }
-    return CompletableFuture.completedFuture(
+    TaskRecords records =
         redirect == null
             ? new PageOutput(task, loader.limits).skip("is no document")
-            : Redirects.leave(task, Redirects.next(task, redirect), loader.limits));
+            : Redirects.leave(task, Redirects.next(task, redirect), loader.limits);
+    return captures == null
+        ? CompletableFuture.completedFuture(records)
+        : captures.keepThen(last, records);
   }
 
   /** The one way in which a page ends. */
@@ -132,6 +143,9 @@ public final class PageLoad {
       // A body that is still arriving holds its slot until it is closed.
       if (response != null) {
         response.close();
+      }
+      if (captures != null) {
+        captures.discard();
       }
       Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : thrown;
       if (!(cause instanceof CancellationException) && !active.isCancelled()) {
@@ -205,7 +219,7 @@ public final class PageLoad {
    */
   CompletableFuture<Response> probe(Url page) {
     Request get = new Request("GET", task.request().headers(), null, null, null, null);
-    return new Interceptor.Chain(loader.probeChain, this)
+    return new Interceptor.Chain(loader.probeChain, this, null)
         .proceed(
             FetchRequest.of(
                 page,
@@ -243,6 +257,22 @@ public final class PageLoad {
   /** The settings that hold for its host at this moment. */
   Site site() {
     return loader.settings.site(task.queue());
+  }
+
+  /** Whether the address guard lets a request pass. robots.txt and probes count as redirects. */
+  boolean isTrusted(FetchRequest request) {
+    return loader
+        .settings
+        .trusted()
+        .test(
+            request.url().equals(task.url())
+                ? task
+                : task.redirected(request.url(), request.request(), request.cookies()));
+  }
+
+  /** Whether this status is no failure, but the end of a list whose pages are counted up. */
+  boolean isPastList(int status) {
+    return status == 404 && task.pagedBy(Paging.Kind.COUNT);
   }
 
   boolean hasBlockedIf() {

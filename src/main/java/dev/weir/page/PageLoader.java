@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Starts page loads, and holds the parts that they share. Thread-safe. */
 public final class PageLoader {
@@ -28,6 +30,7 @@ public final class PageLoader {
   final WorkSettings settings;
   final Retries retries;
   final Pacing pacing;
+  final @Nullable Caching caching;
   final Reader reader;
   final RecordLimits limits;
   final Consumer<Throwable> broken;
@@ -44,6 +47,7 @@ public final class PageLoader {
   /**
    * Puts the chain together.
    *
+   * @param caching null if there is no cache
    * @param background runs short jobs that may block
    * @param broken told if a page can never end
    */
@@ -51,6 +55,7 @@ public final class PageLoader {
       WorkSettings settings,
       Dispatcher dispatcher,
       Retries retries,
+      @Nullable Caching caching,
       Transport transport,
       Reader reader,
       Executor background,
@@ -59,18 +64,23 @@ public final class PageLoader {
       Consumer<Throwable> broken) {
     this.settings = settings;
     this.retries = retries;
+    this.caching = caching;
     this.reader = reader;
     this.limits = limits;
     this.broken = broken;
     pacing = new Pacing(dispatcher, broken);
     Interceptor headers = new OriginHeaders(settings);
-    Interceptor robots = new RobotsCheck(settings, dispatcher, background);
+    Interceptor robots = new RobotsCheck(settings, dispatcher, caching, background);
     Interceptor site = new SiteHeaders(settings);
-    Interceptor sending = new Sending(transport, retries.proxies, settings.trusted(), meters);
-    Interceptor logins =
-        new Logins(settings, List.of(robots, pacing, site, sending), retries, background, meters);
+    Interceptor sending = new Sending(transport, retries.proxies, meters);
+    List<Interceptor> toHost =
+        caching == null
+            ? List.of(robots, pacing, site, sending)
+            : List.of(robots, caching, pacing, site, sending);
+    Interceptor logins = new Logins(settings, toHost, retries, background, meters);
     chain =
-        List.of(new Redirects(), logins, new HttpsOnly(), headers, robots, pacing, site, sending);
+        Stream.concat(Stream.of(new Redirects(), logins, new HttpsOnly(), headers), toHost.stream())
+            .toList();
     probeChain = List.of(headers, pacing, site, sending);
   }
 

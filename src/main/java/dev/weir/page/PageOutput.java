@@ -46,6 +46,10 @@ public final class PageOutput {
   private final String fetchedAt;
   private long ids;
   private boolean filled;
+  private boolean cutShort;
+  private boolean missed;
+  private boolean answered;
+  private @Nullable Draft unfinished;
   private @Nullable ObjectNode retry;
   private @Nullable StepTask stepRun;
 
@@ -95,6 +99,7 @@ public final class PageOutput {
 
   /** A fault in place of the page, or of the rest of it. */
   public void fail(Reason reason, String message, int httpStatus, int attempts) {
+    cutShort = true;
     failed(failure(reason, message, httpStatus, attempts));
   }
 
@@ -126,6 +131,25 @@ public final class PageOutput {
           1);
     }
     return end();
+  }
+
+  /** Whether the page has failed as a whole. A few bad items among good ones are not enough. */
+  boolean hasFailed() {
+    return cutShort || (!answered && (unfinished == null ? missed : failsCheck(unfinished)));
+  }
+
+  /** Whether a check has failed, whatever other pages may still add to the draft. */
+  private static boolean failsCheck(Draft draft) {
+    if (draft instanceof Draft.Fields fields) {
+      return fields.fields().values().stream().anyMatch(PageOutput::failsCheck);
+    }
+    if (draft instanceof Draft.Kept kept) {
+      return failsCheck(kept.value());
+    }
+    if (draft instanceof Draft.Required required) {
+      return failsCheck(required.value());
+    }
+    return draft instanceof Draft.Broken broken && broken.reason() == Reason.CHECK_FAILED;
   }
 
   public long bytes() {
@@ -184,6 +208,7 @@ public final class PageOutput {
           Assembly.complete(head, new PagePart(task.named(), 0, answer.value()), (h, p) -> null));
       return;
     }
+    unfinished = answer.value();
     long draft = newIds(1);
     long firstHole = newIds(answer.holes().size());
     byte[] part = new PagePart(task.named(), firstHole, answer.value()).toBytes();
@@ -197,6 +222,7 @@ public final class PageOutput {
   private void finished(Result result) {
     boolean join = job.shape() == Job.Shape.JOIN;
     Fault unmet = result.failedCheck();
+    answered |= unmet == null;
     if (unmet != null) {
       failed(Failure.of(result, unmet, retry()));
     } else if (!join && job.options().steps().isEmpty()) {
@@ -226,6 +252,7 @@ public final class PageOutput {
       fail(unmet.reason(), "cannot be made: " + unmet.getMessage(), status, 1);
       return;
     }
+    unfinished = answer.value();
     long firstHole = newIds(answer.holes().size());
     int own = placement.continuesList() && answer.value() instanceof Draft.Paged p ? p.index() : -1;
     Draft value =
@@ -327,6 +354,7 @@ public final class PageOutput {
   }
 
   private void failed(Failure failure) {
+    missed = true;
     Placement placement = task.placement();
     if (failure.status() == 404 && task.pagedBy(Paging.Kind.COUNT)) {
       return;

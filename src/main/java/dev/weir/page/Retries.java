@@ -73,7 +73,7 @@ public final class Retries {
 
   /** Gives the page's last records, or fails with the exception of its last attempt. */
   CompletableFuture<TaskRecords> load(PageLoad page) {
-    if (!makesAPoorProbe(page)) {
+    if (!makesAPoorProbe(page) || settings.offline()) {
       return attempt(page);
     }
     return page.awaitTurn()
@@ -107,6 +107,15 @@ public final class Retries {
   }
 
   private CompletableFuture<TaskRecords> after(PageLoad page, FetchFailure met) {
+    Captures captures = page.captures;
+    if (captures != null && captures.replayed) {
+      // A stored response says nothing of the host now, so it costs no attempt and no pause.
+      captures.distrusts = true;
+      captures.next();
+      return settings.offline() || !met.repeatable() || page.isPastList(met.status())
+          ? CompletableFuture.failedFuture(new FetchException(met))
+          : load(page);
+    }
     boolean challenged = met.reason() == Reason.CHALLENGE;
     if (challenged) {
       dispatcher.tell(scheduler -> scheduler.slowDown(page.active.host(), met.retryAfter()));

@@ -37,6 +37,7 @@ final class RobotsCheck implements Interceptor {
   private final WorkSettings settings;
   private final Dispatcher dispatcher;
 
+  private final @Nullable Caching caching;
   private final Executor parser;
   private final RobotsCache cache = new RobotsCache();
 
@@ -46,10 +47,11 @@ final class RobotsCheck implements Interceptor {
   private final Map<String, List<CompletableFuture<@Nullable RobotsRules>>> waiting =
       new HashMap<>();
 
-  RobotsCheck(WorkSettings settings, Dispatcher dispatcher, Executor parser) {
+  RobotsCheck(
+      WorkSettings settings, Dispatcher dispatcher, @Nullable Caching caching, Executor parser) {
     this.settings = settings;
     this.dispatcher = dispatcher;
-
+    this.caching = caching;
     this.parser = parser;
   }
 
@@ -114,13 +116,21 @@ final class RobotsCheck implements Interceptor {
       waiting.put(url.origin(), new ArrayList<>(List.of(own)));
     }
     dispatcher.tell(scheduler -> scheduler.awaitRobots(page.active.host()));
-    load(RobotsRules.locate(url), agent, Cookies.NONE, 0, chain)
-        .whenComplete((rules, thrown) -> loaded(url, agent, page, rules, thrown));
+    Captures captures = caching == null ? null : caching.captures(true);
+    load(RobotsRules.locate(url), agent, Cookies.NONE, 0, new Chain(chain.rest(), page, captures))
+        .whenComplete(
+            (rules, thrown) -> {
+              if (captures != null) {
+                captures.discard();
+              }
+              loaded(url, agent, page, rules, thrown);
+            });
     return own;
   }
 
   private CompletableFuture<RobotsRules> load(
       Url url, String agent, Cookies cookies, int redirects, Chain chain) {
+    Captures captures = chain.captures();
     Request get =
         new Request(
             "GET",
@@ -143,7 +153,7 @@ final class RobotsCheck implements Interceptor {
               FetchFailure failure = response.failure();
               Response.Redirect redirect = response.redirect();
               if (failure == null && redirect == null) {
-                return CompletableFuture.supplyAsync(() -> read(response, agent), parser);
+                return CompletableFuture.supplyAsync(() -> read(response, agent, captures), parser);
               }
               response.close();
               if (redirect != null && redirects < MOST_REDIRECTS) {
@@ -151,27 +161,47 @@ final class RobotsCheck implements Interceptor {
               }
               // A site has no rules if it says so with a 4xx, or sends Weir where it must not
               // follow.
-              return failure == null
+              boolean noRules =
+                  failure == null
                       || (failure.status() >= 300
                           && failure.status() < 500
                           && !failure.retry()
                           && !failure.byProxy())
-                      || (failure.reason() == Reason.CHALLENGE && failure.status() < 429)
+                      || (failure.reason() == Reason.CHALLENGE && failure.status() < 429);
+              if (!noRules) {
+                return CompletableFuture.failedFuture(
+                    new FetchException(Objects.requireNonNull(failure)));
+              }
+              return captures == null
                   ? CompletableFuture.completedFuture(RobotsRules.ALLOW_ALL)
-                  : CompletableFuture.failedFuture(new FetchException(failure));
+                  : captures.keepThen(response, RobotsRules.ALLOW_ALL);
             })
         .exceptionallyCompose(
             thrown -> {
               FetchFailure failure = FetchException.failureOf(thrown);
-              return redirects > 0 && failure != null && failure.reason() == Reason.BLOCKED_ADDRESS
+              // Offline, no request could break the rules of a file that is not in the cache.
+              boolean notCached =
+                  thrown.getCause() instanceof PageLoad.Refusal refusal
+                      && refusal.reason == Reason.NOT_CACHED;
+              return notCached
+                      || (redirects > 0
+                          && failure != null
+                          && failure.reason() == Reason.BLOCKED_ADDRESS)
                   ? CompletableFuture.completedFuture(RobotsRules.ALLOW_ALL)
                   : CompletableFuture.failedFuture(thrown);
             });
   }
 
-  private static RobotsRules read(Response response, String agent) {
+  private static RobotsRules read(Response response, String agent, @Nullable Captures captures) {
     try (response) {
-      return RobotsRules.read(response.url(), response.body(), agent);
+      if (captures != null) {
+        captures.copyBody();
+      }
+      RobotsRules rules = RobotsRules.read(response.url(), response.body(), agent);
+      if (captures != null) {
+        captures.keep(response);
+      }
+      return rules;
     } catch (IOException e) {
       throw new CompletionException(e);
     }

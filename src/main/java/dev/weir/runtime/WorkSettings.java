@@ -1,5 +1,6 @@
 package dev.weir.runtime;
 
+import dev.weir.cache.CacheSettings;
 import dev.weir.frontier.pace.Politeness;
 import dev.weir.job.PageTask;
 import dev.weir.site.Site;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param baseUrl where a page that is read from a file counts as coming from
  * @param files the folder for {@code as: file}, if there is one
  * @param maxFile the size of one such file
+ * @param cache null if no responses are kept
  */
 public record WorkSettings(
     Politeness politeness,
@@ -40,7 +42,12 @@ public record WorkSettings(
     Path folder,
     @Nullable Url baseUrl,
     @Nullable Path files,
-    long maxFile) {
+    long maxFile,
+    @Nullable CacheSettings cache) {
+
+  public boolean offline() {
+    return cache != null && cache.offline();
+  }
 
   public Site site(String host) {
     return sites.get().of(host);

@@ -1,5 +1,6 @@
 package dev.weir.work;
 
+import dev.weir.cache.CacheSettings;
 import dev.weir.fetch.http.Fetcher;
 import dev.weir.frontier.pace.Dispatcher;
 import dev.weir.frontier.pace.HostScheduler;
@@ -13,6 +14,7 @@ import dev.weir.job.OutgoingRecord;
 import dev.weir.job.RecordLimits;
 import dev.weir.job.StepTask;
 import dev.weir.limit.MemoryBudget;
+import dev.weir.page.Caching;
 import dev.weir.page.Extraction;
 import dev.weir.page.PageLoader;
 import dev.weir.page.Retries;
@@ -32,6 +34,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The threads, slots and memory budgets that all partitions of an instance share. */
 public final class Workers implements AutoCloseable {
@@ -48,6 +51,7 @@ public final class Workers implements AutoCloseable {
   private final Dispatcher dispatcher;
   private final Retries retries;
   private final Extraction extraction;
+  private final @Nullable Caching caching;
   private final StepRunner steps;
   private final StageResources resources;
   private final Map<FetchStage, Integer> stages = new ConcurrentHashMap<>();
@@ -71,11 +75,14 @@ public final class Workers implements AutoCloseable {
             failure::complete);
     retries = new Retries(settings, dispatcher, limits, meters, Workers::now, new Random());
     steps = new StepRunner(settings, crashGuard, limits, threads, timer);
+    CacheSettings cache = settings.cache();
+    caching = cache == null ? null : new Caching(settings, cache, threads);
     PageLoader pages =
         new PageLoader(
             settings,
             dispatcher,
             retries,
+            caching,
             fetcher::start,
             extraction,
             background,
@@ -161,6 +168,9 @@ public final class Workers implements AutoCloseable {
     timer.shutdownNow();
     extraction.close();
     steps.close();
+    if (caching != null) {
+      caching.close();
+    }
     background.shutdownNow();
     crashGuard.close();
   }

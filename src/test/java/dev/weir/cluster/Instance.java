@@ -71,7 +71,8 @@ final class Instance implements AutoCloseable {
             folder,
             null,
             null,
-            0);
+            0,
+            null);
     EngineSettings settings =
         new EngineSettings(deployment.names, PARTITIONS, null, defaults, work, true);
     engine = new Engine(deployment.cluster(), settings, data, fetcher, meters);

@@ -57,7 +57,8 @@ public final class ServedEngine implements AutoCloseable {
             folder,
             null,
             null,
-            0);
+            0,
+            null);
     Defaults defaults = new Defaults(null, Map.of(), Json.object().put("maxPages", 10), Steps.NONE);
     try {
       EngineSettings settings = new EngineSettings(names, 1, null, defaults, work, true);

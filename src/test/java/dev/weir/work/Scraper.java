@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.Schemas;
 import dev.weir.admit.Admission;
 import dev.weir.admit.Defaults;
+import dev.weir.cache.CacheSettings;
 import dev.weir.cli.input.RecipeFile;
 import dev.weir.event.Json;
 import dev.weir.fetch.http.FetchLimits;
@@ -53,6 +54,8 @@ public final class Scraper implements AutoCloseable {
   public int retries;
   public Path cacert;
   public Path files;
+  public CacheSettings cache;
+  public boolean trusted;
   public long maxFile = 1L << 30;
   public Duration outageWait = Duration.ofMinutes(10);
   public Duration stepTimeout = Duration.ofMinutes(1);
@@ -169,7 +172,7 @@ public final class Scraper implements AutoCloseable {
             () -> sites,
             outageWait,
             headers,
-            task -> false,
+            task -> trusted,
             maxBody,
             Duration.ofSeconds(30),
             steps,
@@ -177,7 +180,8 @@ public final class Scraper implements AutoCloseable {
             folder,
             null,
             files,
-            maxFile);
+            maxFile,
+            cache);
     try {
       work = new Workers(settings, fetcher, limits, meters);
     } catch (IOException e) {

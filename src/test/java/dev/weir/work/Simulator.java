@@ -125,7 +125,8 @@ final class Simulator {
             Path.of(""),
             null,
             null,
-            0);
+            0,
+            null);
     Consumer<Throwable> broken = crashes::add;
     Dispatcher dispatcher =
         new Dispatcher(politeness, () -> now, (job, wait) -> after(wait, job), () -> true, broken);
@@ -140,6 +141,7 @@ final class Simulator {
             settings,
             dispatcher,
             policy,
+            null,
             this::request,
             extraction,
             Runnable::run,

@@ -1,5 +1,7 @@
 package dev.weir.cli.options;
 
+import dev.weir.cache.CacheSettings;
+import dev.weir.cache.ResponseCache;
 import dev.weir.cli.input.InputException;
 import dev.weir.cli.input.RecipeFile;
 import dev.weir.cli.input.SitesFile;
@@ -33,6 +35,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** How pages are fetched and worked on: the options that run, try and serve share. */
@@ -144,6 +147,8 @@ public final class WorkOptions {
       description = "PEM certificates to trust, beside the JDK's.")
   @Nullable Path cacert;
 
+  @Mixin CacheOptions cacheOptions = new CacheOptions();
+
   @Option(names = "--recipes", paramLabel = "DIR", description = "Queries for events to name.")
   @Nullable Path recipes;
 
@@ -170,6 +175,9 @@ public final class WorkOptions {
 
   /** Set by {@link #check}. */
   private @Nullable Supplier<Sites> siteSettings;
+
+  /** Set by {@link #check}, if there is a cache. */
+  private @Nullable CacheSettings cache;
 
   /** Set by {@link #fit}. */
   private @Nullable FetchLimits fitted;
@@ -214,6 +222,7 @@ public final class WorkOptions {
         throw InputException.of("--files " + files, e);
       }
     }
+    cache = cacheOptions.prepare();
     if (log != null) {
       Logs.to(log, verbose);
     }
@@ -223,6 +232,9 @@ public final class WorkOptions {
    * Refuses a proxy that takes no connection, for which the run's first page would otherwise wait.
    */
   public void checkProxy(@Nullable Url first) {
+    if (cacheOptions.offline) {
+      return;
+    }
     Url url = first == null || first.isFile() ? null : first;
     Proxies ways = sites().get().of(url == null ? "" : url.host()).proxies();
     checked(
@@ -269,7 +281,8 @@ public final class WorkOptions {
    * @param engine the handles to leave to Kafka and the stores
    */
   public void fit(int engine) {
-    HandleBudget budget = HandleBudget.ofProcess(engine, concurrency);
+    HandleBudget budget =
+        HandleBudget.ofProcess(engine + (cache == null ? 0 : ResponseCache.HANDLES), concurrency);
     FetchLimits limits = budget.fit(concurrency);
     String notice = budget.notice(concurrency);
     if (notice != null) {
@@ -299,7 +312,8 @@ public final class WorkOptions {
         folder,
         baseUrl,
         files,
-        maxFile.bytes());
+        maxFile.bytes(),
+        cache);
   }
 
   public @Nullable Integer maxResult() {
@@ -339,7 +353,7 @@ public final class WorkOptions {
     return headers;
   }
 
-  private static void require(boolean holds, String otherwise) {
+  static void require(boolean holds, String otherwise) {
     if (!holds) {
       throw new InputException(otherwise);
     }
