@@ -80,7 +80,12 @@ final class Cbor {
    */
   private static SimpleModule leaves() {
     SimpleModule module = new SimpleModule();
-    leaf(module, JsonNode.class, Json::bytes, Json::read);
+    // An object is written as the next line says, even where any node may stand.
+    leaf(
+        module,
+        JsonNode.class,
+        Json::bytes,
+        text -> text.length == 0 ? Json.object() : Json.read(text));
     leaf(module, ObjectNode.class, Cbor::bytes, Cbor::object);
     leaf(module, JobOptions.class, options -> bytes(options.json()), text -> options(object(text)));
     leaf(module, Request.class, Cbor::bytes, Cbor::request);
