@@ -25,6 +25,7 @@ class PackageOrderTest {
           "robots",
           "frontier",
           "crawl",
+          "watch",
           "join",
           "admit",
           "job",

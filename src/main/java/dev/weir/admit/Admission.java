@@ -14,6 +14,7 @@ import dev.weir.event.Reason;
 import dev.weir.event.Request;
 import dev.weir.event.Units;
 import dev.weir.event.UserObject;
+import dev.weir.event.WatchSpec;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.job.Cancel;
 import dev.weir.job.Job;
@@ -21,6 +22,8 @@ import dev.weir.job.OutgoingRecord;
 import dev.weir.job.PageTask;
 import dev.weir.job.RecordLimits;
 import dev.weir.job.Secrets;
+import dev.weir.job.WatchCommand;
+import dev.weir.job.WatchId;
 import dev.weir.query.Query;
 import dev.weir.value.Link;
 import java.nio.charset.StandardCharsets;
@@ -88,7 +91,12 @@ public final class Admission {
             new Cancel(cancelled, input.partition(), input.position(), input.timestamp());
         return new Decision(false, OutgoingRecord.toAll(cancel));
       }
-      return new Decision(true, plan(input, id, json).stream().map(OutgoingRecord::of).toList());
+      String forgotten = WatchSpec.forgets(json);
+      if (forgotten != null) {
+        return new Decision(
+            false, List.of(OutgoingRecord.command(null, new WatchCommand.Forget(forgotten))));
+      }
+      return new Decision(true, begin(input, id, json));
     } catch (Fault fault) {
       return refusal(input, id, json, fault);
     } catch (RuntimeException | StackOverflowError e) {
@@ -97,11 +105,11 @@ public final class Admission {
     }
   }
 
-  /** The id that an input's outputs have; null for a cancel. */
+  /** The id that an input's outputs have; null for a cancel or a forget. */
   public static @Nullable String id(Input input) {
     try {
       ObjectNode json = Event.read(input.value());
-      return json.has("cancel")
+      return json.has("cancel") || json.has("forget")
           ? null
           : Objects.requireNonNullElse(Event.id(json, "id"), defaultId(input));
     } catch (Fault fault) {
@@ -119,8 +127,27 @@ public final class Admission {
     return pages(event).stream().map(this::query).toList();
   }
 
-  private List<PageTask> plan(Input input, String id, ObjectNode json) {
+  private List<OutgoingRecord> begin(Input input, String id, ObjectNode json) {
     Event event = Event.parse(json);
+    WatchSpec spec = WatchSpec.of(json);
+    if (spec == null) {
+      return plan(input, id, json, event, null).stream().map(OutgoingRecord::of).toList();
+    }
+    WatchId watch = WatchAdmission.id(spec, event.source());
+    List<PageTask> tasks = plan(input, id, json, event, watch.text());
+    Job job = tasks.get(0).job();
+    WatchAdmission.check(spec, event, query(event.source()), job.options());
+    if (spec.every() != null) {
+      return List.of(WatchAdmission.repeat(job, watch, json, spec.every()));
+    }
+    List<OutgoingRecord> records =
+        new ArrayList<>(List.of(WatchAdmission.start(spec, watch, tasks)));
+    tasks.forEach(task -> records.add(OutgoingRecord.of(task)));
+    return records;
+  }
+
+  private List<PageTask> plan(
+      Input input, String id, ObjectNode json, Event event, @Nullable String watch) {
     List<EventPage> pages = pages(event);
     List<Query> queries = queries(event);
     JobOptions options = JobOptions.of(json, defaults.options());
@@ -131,7 +158,7 @@ public final class Admission {
     }
     ObjectNode retry = null;
     if (!files.isEmpty() || event.source().recipe() != null) {
-      retry = Secrets.strip(json).put("id", id);
+      retry = Secrets.strip(json).put("id", id).without("watch");
     }
     List<PageTask> tasks = new ArrayList<>();
     for (int i = 0; i < pages.size(); i++) {
@@ -143,13 +170,14 @@ public final class Admission {
               input.timestamp(),
               id,
               input.headers(),
-              files.isEmpty() ? shape(queries.get(0)) : Job.Shape.JOIN,
+              files.isEmpty() ? shape(queries.get(0), watch != null) : Job.Shape.JOIN,
               options,
               files,
               lineage(i, page, event),
               event.source().recipe(),
               true,
-              queries.get(i).maySubmit());
+              queries.get(i).maySubmit(),
+              watch);
       Request request = page.request().withHeaders(Map.of());
       Link link = new Link(page.url(), request, queries.get(i).text(), event.keep(), null);
       PageTask.Root root = new PageTask.Root(page.named(), i == 0 ? retry : null);
@@ -164,8 +192,11 @@ public final class Admission {
     return pages;
   }
 
-  private static Job.Shape shape(Query query) {
-    return query.each() ? Job.Shape.EACH : query.leadsOn() ? Job.Shape.NESTED : Job.Shape.SINGLE;
+  /** A watched job always passes the crawl stage, which has its memory. */
+  private static Job.Shape shape(Query query, boolean watched) {
+    return query.each()
+        ? Job.Shape.EACH
+        : query.leadsOn() || watched ? Job.Shape.NESTED : Job.Shape.SINGLE;
   }
 
   private static Job.Lineage lineage(int file, EventPage page, Event event) {
@@ -256,7 +287,7 @@ public final class Admission {
   }
 
   private Decision refusal(Input input, String id, @Nullable ObjectNode json, Fault fault) {
-    ObjectNode event = json == null ? null : Secrets.strip(json);
+    ObjectNode event = json == null ? null : Secrets.strip(json).without("watch");
     String url = event == null ? null : event.path("url").textValue();
     ObjectNode keep =
         event != null && event.get("keep") instanceof ObjectNode kept ? kept : Json.object();
@@ -264,6 +295,8 @@ public final class Admission {
       event.put("id", id);
     }
     Failure failure = new Failure(id, url, fault.reason(), 0, fault.getMessage(), 0, keep, event);
-    return new Decision(false, List.of(limits.failure(input.headers(), failure)));
+    OutgoingRecord answer = limits.failure(input.headers(), failure);
+    OutgoingRecord notice = json == null ? null : WatchAdmission.refused(json);
+    return new Decision(false, notice == null ? List.of(answer) : List.of(answer, notice));
   }
 }

@@ -65,6 +65,7 @@ public final class Main {
       TailCommand.class,
       StatusCommand.class,
       CancelCommand.class,
+      ForgetCommand.class,
       DemoCommand.class
     };
     for (Class<?> command : commands) {

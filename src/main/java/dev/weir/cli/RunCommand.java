@@ -14,6 +14,7 @@ import dev.weir.cli.options.HandleBudget;
 import dev.weir.cli.options.InputOptions;
 import dev.weir.cli.options.OutputOptions;
 import dev.weir.cli.options.QueryOptions;
+import dev.weir.cli.options.WatchOptions;
 import dev.weir.cli.options.WorkOptions;
 import dev.weir.cli.output.Columns;
 import dev.weir.cli.output.Destination;
@@ -23,6 +24,8 @@ import dev.weir.cli.output.RunState;
 import dev.weir.cli.output.Terminal;
 import dev.weir.cli.run.NamedHosts;
 import dev.weir.cli.run.Run;
+import dev.weir.cli.run.RunWatch;
+import dev.weir.cli.run.StateFile;
 import dev.weir.cli.run.WarmUp;
 import dev.weir.event.Event;
 import dev.weir.event.Fault;
@@ -58,6 +61,7 @@ import picocli.CommandLine.Option;
       "  weir run skus.csv --url 'https://example.org/p/{sku}' --recipe product.yaml \\",
       "      --output prices.csv --failures failed.jsonl",
       "  weir run urls.csv --recipe product.yaml --output shop.db --key sku",
+      "  weir run https://example.org/shop --recipe products.yaml --watch prices --key sku --state shop",
       "  weir run failed.jsonl"
     })
 final class RunCommand implements Callable<Integer> {
@@ -69,6 +73,13 @@ final class RunCommand implements Callable<Integer> {
   @Mixin BaseUrlOption base;
   @Mixin OutputOptions output;
   @Mixin DatabaseOptions tables;
+  @Mixin WatchOptions watching;
+
+  @Option(
+      names = "--state",
+      paramLabel = "DIR",
+      description = "Where --watch remembers what it has seen.")
+  @Nullable Path stateFolder;
 
   @Option(
       names = "--min-fill",
@@ -99,7 +110,11 @@ final class RunCommand implements Callable<Integer> {
     if (resume && restart) {
       throw new InputException("--resume and --restart conflict; give one of them");
     }
-    Destination destination = tables.destination(output, null);
+    ObjectNode watch = watch();
+    Destination destination =
+        watch == null
+            ? tables.destination(output, watching.key, null)
+            : tables.changes(output, null);
     Path file = destination.file();
     if (resume && file == null && destination instanceof Destination.Text) {
       throw new InputException("--resume needs the --output FILE of the interrupted run");
@@ -118,12 +133,20 @@ final class RunCommand implements Callable<Integer> {
     work.sites().get().logins().forEach(login -> hosts.add(login.url()));
     Admission admission =
         new Admission(defaults, new RecordLimits(RecordLimits.SMALLEST, RecordLimits.SMALLEST));
-    InputSummary summary = inputs.summarize(entry -> note(entry, defaults, admission));
+    InputSummary summary =
+        inputs.summarize(
+            entry -> {
+              RunWatch.check(entry, watch != null);
+              note(entry, defaults, admission);
+            });
     if (defaults.query() != null && (queries.isEmpty() || summary.total().isEmpty())) {
       queries.put(defaults.query().text(), defaults.query());
     }
     queries.values().forEach(work::checkFiles);
-    Outputs.Options options = new Outputs.Options(destination, columns(summary), output.failures);
+    Outputs.Options options =
+        watch == null
+            ? new Outputs.Options(destination, columns(summary), output.failures)
+            : Outputs.Options.ofChanges(destination, columns(summary), output.failures);
     // Steps, and queries that were not seen or have no fields, may give any field.
     boolean fixed =
         summary.total().isPresent()
@@ -139,10 +162,18 @@ final class RunCommand implements Callable<Integer> {
       tables.checkKey(destination, options.columns());
     }
     work.checkProxy(firstUrl);
-    try (RunState state = state(destination, summary, defaults);
-        Outputs outputs = new Outputs(options, Terminal.STDERR, state)) {
-      int code =
-          new Run(inputs, summary.total(), hosts, defaults, work, outputs, least, state).call();
+    try (StateFile memory = stateFolder == null ? null : StateFile.open(stateFolder);
+        RunState state = state(destination, summary, defaults, watch)) {
+      RunWatch watched = watch == null || memory == null ? null : new RunWatch(watch, memory);
+      if (watched != null) {
+        watched.claim(state);
+      }
+      int code;
+      try (Outputs outputs = new Outputs(options, Terminal.STDERR, state)) {
+        code =
+            new Run(inputs, summary.total(), hosts, defaults, work, outputs, least, state, watched)
+                .call();
+      }
       for (String name : inputs.changed()) {
         Terminal.STDERR.line(
             "weir: "
@@ -151,6 +182,19 @@ final class RunCommand implements Callable<Integer> {
       }
       return code;
     }
+  }
+
+  private @Nullable ObjectNode watch() {
+    ObjectNode watch = watching.watch();
+    if (watch != null && watch.has("every")) {
+      throw new InputException(
+          "--every needs a service; use weir send, or repeat the run from cron");
+    } else if (watch != null && stateFolder == null) {
+      throw new InputException("--watch needs --state DIR, a folder to remember the results in");
+    } else if (watch == null && stateFolder != null) {
+      throw new InputException("--state needs --watch NAME");
+    }
+    return watch;
   }
 
   /** Learns an event's hosts and columns. One that is not valid gets its failure record later. */
@@ -187,13 +231,16 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private @Nullable RunState state(
-      Destination destination, InputSummary summary, Defaults defaults) {
+      Destination destination,
+      InputSummary summary,
+      Defaults defaults,
+      @Nullable ObjectNode watch) {
     JobOptions options = JobOptions.of(Json.object(), defaults.options());
     byte[] job =
         JobKeys.digest(
             summary.fingerprint(),
             String.join("\n", queries.keySet()),
-            options.steps() + " " + options.maxPages());
+            options.steps() + " " + options.maxPages() + (watch == null ? "" : " " + watch));
     RunState.Mode mode =
         resume ? RunState.Mode.RESUME : restart ? RunState.Mode.RESTART : RunState.Mode.NEW;
     String fingerprint = HexFormat.of().formatHex(job);

@@ -9,6 +9,7 @@ import dev.weir.cli.input.Inputs;
 import dev.weir.cli.options.ClusterOptions;
 import dev.weir.cli.options.InputOptions;
 import dev.weir.cli.options.QueryOptions;
+import dev.weir.cli.options.WatchOptions;
 import dev.weir.cli.options.WorkOptions;
 import dev.weir.cli.output.Terminal;
 import dev.weir.cli.run.Feeder;
@@ -33,11 +34,13 @@ import picocli.CommandLine.Option;
       "%nExamples:",
       "  weir send https://example.org/ --css h1",
       "  weir send urls.txt --css h1 --batch monday --priority low",
+      "  weir send https://example.org/ --css h1 --watch news --every 6h --batch news",
       "  weir send urls.csv --id sku --recipe product.yaml --bootstrap kafka:9092"
     })
 final class SendCommand implements Callable<Integer> {
   @Mixin InputOptions input;
   @Mixin QueryOptions query;
+  @Mixin WatchOptions watching;
 
   @Option(
       names = {"-H", "--header"},
@@ -61,6 +64,10 @@ final class SendCommand implements Callable<Integer> {
     } else if (batch != null && (batch.isEmpty() || batch.length() > Event.MAX_ID)) {
       throw new InputException("--batch takes an id of 1 to " + Event.MAX_ID + " characters");
     }
+    ObjectNode watch = watching.watch();
+    if (watch == null && watching.key != null) {
+      throw new InputException("--key needs --watch NAME");
+    }
     Query usual = query.query();
     JsonNode extract = usual == null ? null : Json.read(usual.text());
     Map<String, String> added = WorkOptions.headers(headers);
@@ -74,7 +81,8 @@ final class SendCommand implements Callable<Integer> {
               EntryReader reader = inputs.open()) {
             try {
               for (Entry entry; (entry = reader.next()) != null; sent++) {
-                if (!entry.event().has("cancel")) {
+                if (!entry.event().has("cancel") && !entry.event().has("forget")) {
+                  WatchOptions.fill(entry.event(), watch);
                   query.fill(entry.event(), extract);
                   addHeaders(entry.event(), added);
                   if (batch != null) {

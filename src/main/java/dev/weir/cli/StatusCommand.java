@@ -11,6 +11,9 @@ import dev.weir.frontier.pace.WaitReason;
 import dev.weir.frontier.queue.QueueSummary;
 import dev.weir.service.client.Progress;
 import dev.weir.service.client.Status;
+import dev.weir.service.client.WatchTopics;
+import dev.weir.watch.WatchStatus;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +26,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "status",
     description =
-        "Shows the lag, the oldest waiting event's age, and the busiest hosts; or the progress of one id.",
+        "Shows the lag, the oldest waiting event's age, the busiest hosts and the watches; or the progress of one id.",
     footer = {
       "%nExamples:",
       "  weir status --bootstrap kafka:9092 --json",
@@ -46,7 +49,12 @@ final class StatusCommand implements Callable<Integer> {
             return show(id, Progress.read(cluster, target.names(), id));
           }
           Status status = Status.read(cluster, target.names());
-          System.out.println(json ? toJson(status) : toText(status));
+          List<WatchStatus> watches = new WatchTopics(cluster, target.names()).list();
+          ObjectNode object = toJson(status);
+          if (json && !watches.isEmpty()) {
+            object.set("watches", WatchList.toJson(watches));
+          }
+          System.out.println(json ? object : toText(status) + WatchList.toText(watches));
           return 0;
         });
   }

@@ -5,6 +5,7 @@ import dev.weir.cli.options.ClusterOptions;
 import dev.weir.cli.options.DatabaseOptions;
 import dev.weir.cli.options.OutputOptions;
 import dev.weir.cli.options.QueryOptions;
+import dev.weir.cli.output.Columns;
 import dev.weir.cli.output.Destination;
 import dev.weir.cli.output.Outputs;
 import dev.weir.cli.output.Terminal;
@@ -34,6 +35,7 @@ import picocli.CommandLine.Option;
     footer = {
       "%nExamples:",
       "  weir tail --from-end",
+      "  weir tail --changes",
       "  weir tail --id catalog --no-follow",
       "  weir tail --no-follow --format csv --recipe product.yaml --keep sku -o prices.csv",
       "  weir tail --output 'jdbc:postgresql://localhost/shop?user=weir' --key sku"
@@ -53,6 +55,17 @@ final class TailCommand implements Callable<Integer> {
 
   @Mixin OutputOptions output;
   @Mixin DatabaseOptions tables;
+
+  @Option(
+      names = "--key",
+      paramLabel = "FIELD",
+      description = "In a database, a later result replaces the row that has the same value here.")
+  @Nullable String key;
+
+  @Option(
+      names = "--changes",
+      description = "Print the changes that watches find, in place of the results.")
+  boolean changes;
 
   @Option(
       names = "--skip-lost",
@@ -77,16 +90,24 @@ final class TailCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     List<Query> queries = recipe == null ? List.of() : List.of(QueryOptions.compile(recipe));
-    String source = target.names().topic(Channel.RESULTS) + (id == null ? "" : " with --id " + id);
-    Destination destination = tables.destination(output, source);
+    if (changes && key != null) {
+      throw new InputException("--key and --changes conflict; each change gets a row of its own");
+    }
+    Channel main = changes ? Channel.CHANGES : Channel.RESULTS;
+    String source = target.names().topic(main) + (id == null ? "" : " with --id " + id);
+    Destination destination =
+        changes ? tables.changes(output, source) : tables.destination(output, key, source);
     if (skipLost && !(destination instanceof Destination.Database)) {
       throw new InputException("--skip-lost needs a database as --output");
     }
+    Columns columns = OutputOptions.columns(queries, keep);
     Outputs.Options options =
-        new Outputs.Options(destination, OutputOptions.columns(queries, keep), output.failures);
+        changes
+            ? Outputs.Options.ofChanges(destination, columns, output.failures)
+            : new Outputs.Options(destination, columns, output.failures);
     return target.call(
         cluster -> {
-          try (Receiver receiver = new Receiver(cluster, target.names());
+          try (Receiver receiver = new Receiver(cluster, target.names(), List.of(main, Channel.FAILURES, Channel.DONE));
               Outputs outputs = open(options, receiver)) {
             if (destination instanceof Destination.Database database) {
               TailCheckpoints checkpoints =

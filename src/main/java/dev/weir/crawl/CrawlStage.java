@@ -1,5 +1,7 @@
 package dev.weir.crawl;
 
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
 import dev.weir.job.Cancel;
 import dev.weir.job.CancelMarks;
 import dev.weir.job.CrawlRecord;
@@ -8,10 +10,12 @@ import dev.weir.job.JobKeys;
 import dev.weir.job.OutgoingRecord;
 import dev.weir.job.RecordLimits;
 import dev.weir.job.Report;
+import dev.weir.job.WatchCommand;
 import dev.weir.store.DamagedValueException;
 import dev.weir.store.StoredFormat;
 import dev.weir.store.Table;
 import dev.weir.store.Version1;
+import dev.weir.watch.Watches;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The crawl stage of one partition. Work that is too long for one transaction, which is sending a
- * join's results or deleting a large job, is stored as a chore and done a little at a time. For one
- * thread.
+ * join's results or a watch's changes, or deleting a large job, is stored as a chore and done a
+ * little at a time. For one thread.
  */
 public final class CrawlStage {
   private static final byte[] CHORES = {'c'};
@@ -34,12 +38,16 @@ public final class CrawlStage {
 
   private final Table table;
   private final CancelMarks cancels;
+  private final Watches watches;
   private final RecordLimits limits;
   private final Consumer<OutgoingRecord> out;
   private final Consumer<Job> answered;
   private final Deque<Chore> chores = new ArrayDeque<>();
 
-  /** With an empty {@code from}, sends a join's results. Else deletes a job's keys from there. */
+  /**
+   * With an empty {@code from}, sends a join's results or a round's changes. Else deletes a job's
+   * keys from there.
+   */
   private record Chore(Job job, byte[] from) {
     byte[] key() {
       return ByteBuffer.allocate(13).put(CHORES).put(job.key()).array();
@@ -62,6 +70,7 @@ public final class CrawlStage {
     this.out = out;
     this.answered = answered;
     cancels = new CancelMarks(table, 'x', millis);
+    watches = new Watches(table, limits, out, millis);
     table.scan(CHORES, Table.end(CHORES), (key, value) -> chores.add(CHORE.read(value)));
   }
 
@@ -75,20 +84,36 @@ public final class CrawlStage {
     }
     if (decoded instanceof Cancel cancel) {
       cancels.add(cancel);
+      watches.cancel(cancel);
+    } else if (decoded instanceof WatchCommand.Repeat repeat) {
+      if (cancels.stops(repeat.job())) {
+        Fault fault = new Fault(Reason.CANCELLED, "the event was cancelled");
+        out.accept(limits.failure(repeat.job().headers(), repeat.job().failure(fault)));
+      } else {
+        watches.accept(repeat);
+      }
+      answered.accept(repeat.job());
+    } else if (decoded instanceof WatchCommand command) {
+      watches.accept(command);
     } else {
       accept((Report) decoded);
     }
     return true;
   }
 
-  /** Deletes what has grown too old to matter. Call it about once a second. */
+  /**
+   * Deletes what has grown too old to matter, and sends the rounds that are due. Call it about once
+   * a second.
+   */
   public void tidy() {
     cancels.expire();
+    watches.tidy();
   }
 
   private void accept(Report report) {
-    JobLedger ledger = new JobLedger(report.job(), table, limits, out);
-    boolean hadChore = ledger.state.joining;
+    JobLedger ledger = new JobLedger(report.job(), table, limits, out, watches.round(report.job()));
+    boolean hadChore =
+        ledger.state.joining && table.get(new Chore(report.job(), new byte[0]).key()) != null;
     new ReportReader(report, ledger, table, limits).read();
     JobLedger.Standing standing = ledger.settle();
     if (standing == JobLedger.Standing.CLOSED) {
@@ -96,13 +121,14 @@ public final class CrawlStage {
         dropJoinChore(report.job());
       }
       close(ledger);
-    } else if (standing == JobLedger.Standing.JOINING && !hadChore) {
+    } else if (standing == JobLedger.Standing.SENDING && !hadChore) {
       add(new Chore(report.job(), new byte[0]));
     }
   }
 
   /**
-   * The job, if this entry of the table says that it is sending the results of a join; else null.
+   * The job, if this entry of the table says that it is sending the results of a join or the
+   * changes of a round; else null.
    */
   public static @Nullable Job joining(byte[] key, byte[] value) {
     Chore chore = key[0] == CHORES[0] ? CHORE.read(value) : null;
@@ -110,23 +136,27 @@ public final class CrawlStage {
   }
 
   public boolean hasChores() {
-    return !chores.isEmpty();
+    return !chores.isEmpty() || watches.hasChores();
   }
 
   /** Does a few milliseconds of the next chore. Jobs are served round-robin. */
   public void doChore() {
-    Chore chore = chores.remove();
+    watches.doChore();
+    Chore chore = chores.poll();
+    if (chore == null) {
+      return;
+    }
     if (chore.from().length > 0) {
       table.delete(chore.key());
       clear(chore.job(), chore.from());
       return;
     }
-    JobLedger ledger = new JobLedger(chore.job(), table, limits, out);
-    // A join that is writing its results has no task left to tell it of a cancel.
+    JobLedger ledger = new JobLedger(chore.job(), table, limits, out, watches.round(chore.job()));
+    // A job that is sending its results or changes has no task left to tell it of a cancel.
     ledger.state.cancelled |= cancels.stops(chore.job());
-    ledger.guarded(ledger::joinSome);
+    ledger.guarded(ledger::sendSome);
     JobLedger.Standing standing = ledger.settle();
-    if (standing == JobLedger.Standing.JOINING) {
+    if (standing == JobLedger.Standing.SENDING) {
       chores.add(chore);
       return;
     }

@@ -7,6 +7,7 @@ import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.Result;
+import dev.weir.event.RoundSummary;
 import dev.weir.job.Gaps;
 import dev.weir.job.Job;
 import dev.weir.job.JobKeys;
@@ -21,6 +22,7 @@ import dev.weir.join.Join;
 import dev.weir.store.StoredFormat;
 import dev.weir.store.Table;
 import dev.weir.store.Version1;
+import dev.weir.watch.Round;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -41,16 +43,23 @@ final class JobLedger {
   private final Table table;
   private final RecordLimits limits;
   private final Consumer<OutgoingRecord> out;
+  private final @Nullable Round round;
   private @Nullable Join join;
 
   /** What a job needs after a report or a chore. */
   enum Standing {
     WAITING,
-    JOINING,
+    SENDING,
     CLOSED
   }
 
-  JobLedger(Job job, Table table, RecordLimits limits, Consumer<OutgoingRecord> out) {
+  JobLedger(
+      Job job,
+      Table table,
+      RecordLimits limits,
+      Consumer<OutgoingRecord> out,
+      @Nullable Round round) {
+    this.round = round;
     this.job = job;
     this.table = table;
     this.limits = limits;
@@ -122,8 +131,35 @@ final class JobLedger {
     table.put(jobKeys.key(kind), FAILURE.write(failure));
   }
 
-  /** Sends the next few results of a join. */
-  void joinSome() {
+  /** Shows the job's watch a result that has been sent. */
+  void saw(Result result) {
+    Fault fault = round == null ? null : round.see(result);
+    if (fault != null) {
+      count(limits.failure(job.headers(), Failure.of(result, fault, null)));
+    }
+  }
+
+  /** Tells the job's watch that one of the failures was a page that does not exist. */
+  void absent() {
+    if (round != null) {
+      round.absent();
+    }
+  }
+
+  /** Sends the next few results of a join or, after all results, the next few changes. */
+  void sendSome() {
+    if (state.joining && join().hasMore()) {
+      joinSome();
+    } else if (round != null && reporting()) {
+      round.reportSome(state.failures, state.truncated);
+    }
+  }
+
+  private boolean reporting() {
+    return round != null && state.running == 0 && !state.stopped() && round.hasMore();
+  }
+
+  private void joinSome() {
     Supplier<@Nullable ObjectNode> retry = () -> kept(Kind.CANCELLED_FAILURE).event();
     if (!state.stopped()) {
       join()
@@ -141,8 +177,8 @@ final class JobLedger {
   /** Stores the counts, or closes the job if nothing is left to wait for. */
   Standing settle() {
     state.joining |= job.shape() == Job.Shape.JOIN && state.running == 0;
-    boolean joining = state.joining && !state.stopped() && join().hasMore();
-    if (state.running == 0 && !joining) {
+    boolean sending = (state.joining && !state.stopped() && join().hasMore()) || reporting();
+    if (state.running == 0 && !sending) {
       close();
       return Standing.CLOSED;
     }
@@ -150,10 +186,14 @@ final class JobLedger {
     if (join != null) {
       join.save();
     }
-    return joining ? Standing.JOINING : Standing.WAITING;
+    if (round != null) {
+      round.save();
+    }
+    return sending ? Standing.SENDING : Standing.WAITING;
   }
 
   private void close() {
+    RoundSummary summary = round == null ? null : round.close();
     boolean answered = job.shape() == Job.Shape.NESTED && state.results + state.failures > 0;
     if (state.failed && !state.cancelled && !answered) {
       Failure whole = kept(Kind.CANCELLED_FAILURE);
@@ -175,13 +215,18 @@ final class JobLedger {
             state.truncated,
             state.cancelled,
             joined ? join().unmatched() : Map.of(),
-            state.missing());
+            state.missing(),
+            summary);
     out.accept(limits.done(job, done));
   }
 
   private void answer(Result result, Supplier<@Nullable ObjectNode> retry) {
     if (job.options().steps().isEmpty()) {
-      count(limits.result(job, result, retry));
+      OutgoingRecord record = limits.result(job, result, retry);
+      count(record);
+      if (record.gaps() != null) {
+        saw(result);
+      }
     } else if (fits(result, retry)) {
       send(new StepTask(job, newTask(), result, retry.get()));
     }

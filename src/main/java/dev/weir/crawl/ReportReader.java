@@ -100,6 +100,10 @@ final class ReportReader {
       advance(advance.list());
     } else if (note instanceof Note.Row row) {
       ledger.deliver(row, nextPlace());
+    } else if (note instanceof Note.Saw saw) {
+      ledger.saw(saw.result());
+    } else if (note instanceof Note.Absent) {
+      ledger.absent();
     } else if (note instanceof Note.Failed failed) {
       ledger.abort(failed.failure());
     }

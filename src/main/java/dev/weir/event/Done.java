@@ -2,6 +2,7 @@ package dev.weir.event;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The closing record of an event that uses {@code each}.
@@ -9,6 +10,7 @@ import java.util.Map;
  * @param truncated the event reached its {@code maxPages}
  * @param unmatched for each joined file, the rows that no main item took
  * @param missing for each top-level field, the results that lack it
+ * @param round set if the event has a watch
  */
 public record Done(
     String id,
@@ -18,7 +20,8 @@ public record Done(
     boolean truncated,
     boolean cancelled,
     Map<String, Long> unmatched,
-    Map<String, Long> missing) {
+    Map<String, Long> missing,
+    @Nullable RoundSummary round) {
 
   public ObjectNode toJson() {
     ObjectNode json =
@@ -38,6 +41,9 @@ public record Done(
     if (!missing.isEmpty()) {
       ObjectNode counts = json.putObject("missing");
       missing.forEach(counts::put);
+    }
+    if (round != null) {
+      json.set("round", round.toJson());
     }
     return json;
   }

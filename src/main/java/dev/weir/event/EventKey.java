@@ -40,6 +40,8 @@ public enum EventKey {
       return Stream.of(Priority.values()).anyMatch(known -> known.json().equals(value.textValue()));
     }
   },
+  /** No option, because one failed page that is tried again is no round of the watch. */
+  WATCH(Holds.PLAIN, false),
   JOIN(Holds.NAMED_EVENTS, false);
 
   private final String json = UserObject.camelCase(name());

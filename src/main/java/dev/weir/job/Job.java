@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param canonicalUrls its pages are told apart by their {@link Canonical} URLs. False for a job
  *     that an earlier release began, whose stored keys rest on whole URLs
  * @param keepsProxy it may log in with a form of its own, so all its pages use one proxy of a pool
+ * @param watch for a round of a watch, the key of its records on the crawl topic, which brings them
+ *     to the partition that has the watch's memory
  */
 public record Job(
     int partition,
@@ -37,7 +39,8 @@ public record Job(
     Lineage lineage,
     @Nullable String recipe,
     boolean canonicalUrls,
-    boolean keepsProxy) {
+    boolean keepsProxy,
+    @Nullable String watch) {
 
   static final StoredFormat<Job> FORMAT = new StoredFormat<>(Job.class);
 
@@ -45,7 +48,7 @@ public record Job(
   public enum Shape {
     /** One answer from one page. It never reaches the crawl stage. */
     SINGLE,
-    /** One answer from several pages. */
+    /** One answer from several pages, or from one page that is watched. */
     NESTED,
     /** Any number of answers, and a {@code done}. */
     EACH,
@@ -69,7 +72,7 @@ public record Job(
    */
   public record Lineage(int file, String origin, String host, boolean ownOrigin, Request request) {}
 
-  /** The key on the crawl topic and the prefix of all that the crawl stage stores. */
+  /** The prefix of all that the crawl stage stores, and without a watch the key on its topic. */
   public byte[] key() {
     return ByteBuffer.allocate(12).putInt(partition).putLong(position).array();
   }

@@ -28,6 +28,8 @@ public final class JobKeys {
     ROW('r'),
     SEEN('s'),
     TALLY('t'),
+    ROUND('u'),
+    DIFFERENCE('v'),
     WAITING('w');
 
     private final byte letter;

@@ -91,6 +91,14 @@ public sealed interface Note {
   @JsonTypeName("sent")
   record Sent(long results, long failures, @Nullable Map<String, Long> missing) implements Note {}
 
+  /** A result of a watched job, which the task has sent straight to the results topic. */
+  @JsonTypeName("saw")
+  record Saw(Result result) implements Note {}
+
+  /** A failure of a watched job says that a page does not exist, and so hides no record. */
+  @JsonTypeName("absent")
+  record Absent(int status) implements Note {}
+
   /** The task's last note. */
   @JsonTypeName("end")
   record End(boolean cancelled) implements Note {}

@@ -35,7 +35,12 @@ public record OutgoingRecord(
     FAILURES,
     DONE,
     FRONTIER,
-    CRAWL
+    CRAWL,
+    CHANGES,
+    /** The input topic, for the rounds of a schedule. */
+    URLS,
+    /** An empty value deletes its key there. */
+    STATUS
   }
 
   public static OutgoingRecord of(Task task) {
@@ -50,6 +55,21 @@ public record OutgoingRecord(
   }
 
   public static OutgoingRecord report(Job job, byte[] report) {
-    return new OutgoingRecord(Channel.CRAWL, job.key(), report, List.of(), null);
+    String watch = job.watch();
+    byte[] key = watch == null ? job.key() : watch.getBytes(StandardCharsets.UTF_8);
+    return new OutgoingRecord(Channel.CRAWL, key, report, List.of(), null);
+  }
+
+  /** For the partition that has this watch or, without one, for every partition. */
+  public static OutgoingRecord command(@Nullable WatchId watch, WatchCommand command) {
+    byte[] key = watch == null ? null : watch.text().getBytes(StandardCharsets.UTF_8);
+    return new OutgoingRecord(
+        Channel.CRAWL, key, CrawlRecord.FORMAT.write(command), List.of(), null);
+  }
+
+  /** A record whose size the caller has bounded. */
+  public static OutgoingRecord keyed(
+      Channel channel, String key, byte[] value, List<Job.Header> headers) {
+    return new OutgoingRecord(channel, key.getBytes(StandardCharsets.UTF_8), value, headers, null);
   }
 }

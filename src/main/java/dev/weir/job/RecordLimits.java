@@ -169,6 +169,24 @@ public record RecordLimits(int result, int closing) {
     return squeezed(Channel.FAILURES, failure.id(), json, headers, failure.reason());
   }
 
+  /** Until the change fits, this drops its larger parts and lists them, and then cuts its texts. */
+  public OutgoingRecord change(Job job, String key, ObjectNode json) {
+    for (String shed : List.of("", "before", "keep", "value", "fields")) {
+      if (json.remove(shed) != null) {
+        json.withArrayProperty("omitted").add(shed);
+      }
+      OutgoingRecord out = output(Channel.CHANGES, key, json, job.headers(), null);
+      if (fits(out, result)) {
+        return out;
+      }
+    }
+    for (String name : List.of("id", "key", "url", "source")) {
+      JsonNode text = json.path(name);
+      json.put(name, UserObject.shorten(text.isTextual() ? text.asText() : text.toString()));
+    }
+    return output(Channel.CHANGES, key, json, List.of(), null);
+  }
+
   public OutgoingRecord done(Job job, Done done) {
     return squeezed(Channel.DONE, job.id(), done.toJson(), job.headers(), null);
   }

@@ -70,6 +70,9 @@ public final class TaskOutput {
     OutgoingRecord record = limits.result(task.job(), result, retry);
     add(record);
     Gaps gaps = record.gaps();
+    if (gaps != null && task.job().watch() != null) {
+      note(new Note.Saw(result));
+    }
     if (gaps != null && !single()) {
       List<String> all =
           gaps.whole() && task instanceof PageTask page
@@ -81,6 +84,12 @@ public final class TaskOutput {
 
   public void failure(Failure failure) {
     add(limits.failure(task.job().headers(), failure));
+    boolean absent =
+        failure.reason() == Reason.HTTP_STATUS
+            && (failure.status() == 404 || failure.status() == 410);
+    if (absent && task.job().watch() != null) {
+      note(new Note.Absent(failure.status()));
+    }
   }
 
   public void note(Note note) {

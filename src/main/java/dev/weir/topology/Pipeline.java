@@ -38,7 +38,8 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * urls ─ admit ─▶ frontier ─▶ fetch, extract ─▶ results, failures
  *                    ▲              │
- *                    └─── crawl ◀───┘  crawl ─▶ results, failures, done
+ *                    └─── crawl ◀───┘  crawl ─▶ results, failures, done, changes
+ *                                          and, for watches, urls and status
  * </pre>
  */
 public final class Pipeline {
@@ -79,6 +80,7 @@ public final class Pipeline {
         .stage("crawl", names.topic(CRAWL), Store.CRAWLED, stage -> new CrawlHandler(stage, limits))
         .keeps("crawl", store(onDisk(Store.JOBS)))
         .sends("crawl", RESULTS, FAILURES, DONE, FRONTIER)
+        .sends("crawl", Channel.CHANGES, Channel.URLS, Channel.STATUS)
         .topology;
   }
 

@@ -165,9 +165,15 @@ final class Stage {
   void send(OutgoingRecord record) {
     RecordHeaders headers = new RecordHeaders();
     record.headers().forEach(header -> headers.add(header.key(), header.value()));
+    boolean deletes =
+        record.channel() == OutgoingRecord.Channel.STATUS && record.value().length == 0;
     try {
       context.forward(
-          new Record<>(record.key(), record.value(), context.currentSystemTimeMs(), headers),
+          new Record<>(
+              record.key(),
+              deletes ? null : record.value(),
+              context.currentSystemTimeMs(),
+              headers),
           sinks.get(record.channel()));
       thread.meters.sent(record);
     } catch (RuntimeException e) {

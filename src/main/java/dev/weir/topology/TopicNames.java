@@ -29,7 +29,7 @@ public record TopicNames(String prefix) {
     return prefix + "." + channel.name().toLowerCase(Locale.ROOT);
   }
 
-  /** What each frontier partition holds, for {@code weir status}. */
+  /** What each frontier partition holds, and the state of each watch, for {@code weir status}. */
   public String status() {
     return prefix + ".status";
   }

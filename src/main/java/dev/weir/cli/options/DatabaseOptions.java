@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.cli.input.InputException;
 import dev.weir.cli.output.Columns;
 import dev.weir.cli.output.Destination;
+import dev.weir.cli.output.OutputFormat;
 import dev.weir.cli.output.database.ResultField;
 import dev.weir.cli.output.database.SqlDatabase;
 import dev.weir.cli.output.database.TableTarget;
@@ -19,17 +20,24 @@ public final class DatabaseOptions {
   @Option(
       names = "--table",
       paramLabel = "NAME",
-      description = "The table, if --output is a database. Default: results.")
+      description = "The table, if --output is a database. Default: results, or changes.")
   @Nullable String table;
 
-  @Option(
-      names = "--key",
-      paramLabel = "FIELD",
-      description = "In a database, a later result replaces the row that has the same value here.")
-  @Nullable String key;
+  /** Where changes go. A table of them only grows. {@code tailOf} is as for results. */
+  public Destination changes(OutputOptions output, @Nullable String tailOf) {
+    SqlDatabase database = output.database();
+    if (output.format == OutputFormat.MAP) {
+      throw new InputException("--format map cannot hold changes; use jsonl or csv");
+    }
+    return database == null
+        ? destination(output, null, tailOf)
+        : new Destination.Database(
+            new TableTarget(database, requireNonNullElse(table, "changes"), null, true), tailOf);
+  }
 
   /** {@code tailOf} says what a tail reads, and is null for a run. */
-  public Destination destination(OutputOptions output, @Nullable String tailOf) {
+  public Destination destination(
+      OutputOptions output, @Nullable String key, @Nullable String tailOf) {
     SqlDatabase database = output.database();
     if (database != null) {
       return new Destination.Database(
@@ -45,9 +53,10 @@ public final class DatabaseOptions {
   /** Refuses a --key that is none of these columns. For a caller that knows all the fields. */
   public void checkKey(Destination destination, Columns columns) {
     Map<ResultField, String> known = columns.byField();
-    if (key != null
-        && destination instanceof Destination.Database database
+    if (destination instanceof Destination.Database database
+        && database.target().key() != null
         && database.target().keyFields().stream().noneMatch(known::containsKey)) {
+      String key = database.target().key();
       throw new InputException(
           "--key: the results have no field '%s'; %s"
               .formatted(

@@ -111,7 +111,8 @@ public final class OutputOptions {
         case RESULTS -> outputs.result(json);
         case FAILURES -> outputs.failure(json);
         case DONE -> outputs.done(json);
-        case FRONTIER, CRAWL -> {}
+        case CHANGES -> outputs.change(json);
+        case FRONTIER, CRAWL, URLS, STATUS -> {}
       }
     };
   }

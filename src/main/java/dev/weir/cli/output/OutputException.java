@@ -7,7 +7,7 @@ import java.util.Locale;
 public final class OutputException extends RuntimeException {
   private final boolean closedPipe;
 
-  OutputException(String name, IOException cause) {
+  public OutputException(String name, IOException cause) {
     super("cannot write to " + name + ": " + explain(cause), cause, false, false);
     this.closedPipe = isBrokenPipe(cause);
   }

@@ -21,8 +21,20 @@ import org.jspecify.annotations.Nullable;
  * may throw {@link OutputException} or {@link DatabaseException}.
  */
 public final class Outputs implements AutoCloseable {
-  /** What to write and where. */
-  public record Options(Destination destination, Columns columns, @Nullable Path failures) {
+  /** What to write and where. With {@code changes}, those are written, and results only counted. */
+  public record Options(
+      Destination destination, Columns columns, @Nullable Path failures, boolean changes) {
+    /** For results. */
+    public Options(Destination destination, Columns columns, @Nullable Path failures) {
+      this(destination, columns, failures, false);
+    }
+
+    /** For the changes of results that have these columns. */
+    public static Options ofChanges(
+        Destination destination, Columns columns, @Nullable Path failures) {
+      return new Options(destination, ChangeRows.columns(columns), failures, true);
+    }
+
     /** For text. Without {@code output}, results go to standard output. */
     public Options(
         OutputFormat format, Columns columns, @Nullable Path output, @Nullable Path failures) {
@@ -35,7 +47,7 @@ public final class Outputs implements AutoCloseable {
           destination instanceof Destination.Text text
               ? text.format() + " " + (text.format().isCsv() ? columns.header() : "")
               : "table";
-      return results + " " + FailureLog.name(failures);
+      return (changes ? "changes " : "") + results + " " + FailureLog.name(failures);
     }
 
     /** What messages call the place where results go. */
@@ -129,7 +141,19 @@ public final class Outputs implements AutoCloseable {
 
   public void result(byte[] json) {
     List<String> declared = requireNonNullElse(options.columns().fields(), List.of());
-    results.result(json, tally.result(json, declared));
+    boolean matched = tally.result(json, declared);
+    if (!options.changes()) {
+      results.result(json, matched);
+    }
+  }
+
+  public void change(byte[] json) {
+    JsonNode change = Json.read(json);
+    tally.change(change);
+    boolean lines =
+        options.destination() instanceof Destination.Text text
+            && text.format() == OutputFormat.JSONL;
+    results.result(lines ? json : ChangeRows.row(change), true);
   }
 
   public void failure(byte[] json) {

@@ -26,6 +26,33 @@ public final class Summary {
     lines((System.nanoTime() - start) / 1e9, ResidentMemory.peak()).forEach(terminal::line);
   }
 
+  /** The lines that a watch adds. */
+  public void printChanges(Terminal terminal) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "Changes: %s new, %s changed, %s gone"
+            .formatted(
+                number(tally.count("change.new")),
+                number(tally.count("change.changed")),
+                number(tally.count("change.gone"))));
+    note(
+        lines,
+        tally.count("change.recipe"),
+        "change",
+        " after the recipe, steps or key changed, which may be the cause");
+    note(
+        lines,
+        tally.count("round.incomplete"),
+        "incomplete round",
+        ", where nothing counts as gone");
+    note(
+        lines,
+        tally.count("round.doubted"),
+        "round",
+        " lost over half of the records; they count as gone if the next run agrees");
+    lines.forEach(terminal::line);
+  }
+
   /** Says which of a finished run's checks have failed, and gives its exit code. */
   public int judge(List<MinFill> minFills, Terminal terminal) {
     List<String> faults = new ArrayList<>();

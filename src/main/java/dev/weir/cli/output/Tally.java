@@ -186,7 +186,15 @@ public final class Tally {
     reasons.merge(failure.path("reason").asText(), 1L, Long::sum);
   }
 
+  synchronized void change(JsonNode change) {
+    add("change." + change.path("change").asText(), 1);
+    add("change.recipe", change.has("recipeChanged") ? 1 : 0);
+  }
+
   synchronized void done(JsonNode done) {
+    if (done.has("round")) {
+      add("round." + done.path("round").path("outcome").asText(), 1);
+    }
     add("truncated", done.path("truncated").asBoolean() ? 1 : 0);
     add("cancelled", done.path("cancelled").asBoolean() ? 1 : 0);
     boolean nothing = done.path("results").asLong() + done.path("failures").asLong() == 0;

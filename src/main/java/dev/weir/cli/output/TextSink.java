@@ -28,6 +28,10 @@ final class TextSink implements ResultSink {
       long length = restored.outputs().path("resultBytes").asLong();
       if (length == 0) {
         file.hold();
+        if (options.changes()) {
+          // An earlier run's changes must not pass for this one's, even if this one finds none.
+          file.release();
+        }
       } else {
         file.truncate(length);
       }

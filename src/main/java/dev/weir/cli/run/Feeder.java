@@ -4,15 +4,18 @@ import dev.weir.cli.input.Entry;
 import dev.weir.cli.input.EntryReader;
 import dev.weir.cli.input.InputException;
 import dev.weir.cli.input.Inputs;
+import dev.weir.cli.options.WatchOptions;
 import dev.weir.event.Units;
 import dev.weir.job.RecordLimits;
 import dev.weir.service.client.Sender;
+import dev.weir.service.client.WatchTopics;
 import dev.weir.service.cluster.Cluster;
 import dev.weir.service.engine.Engine;
 import dev.weir.topology.TopicNames;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Feeds a run's input to its one-partition topic, on a thread of its own. An event's offset is its
@@ -29,24 +32,36 @@ public final class Feeder {
   private static final long SECOND = Duration.ofSeconds(1).toNanos();
 
   private final Engine engine;
+  private final @Nullable RunWatch watch;
   private long sampledAt = System.nanoTime();
   private long finishedThen;
   private int slowSeconds;
   private long lead = AHEAD;
 
-  private Feeder(Engine engine) {
+  private Feeder(Engine engine, @Nullable RunWatch watch) {
+    this.watch = watch;
     this.engine = engine;
     finishedThen = engine.finished();
   }
 
   /** Completes with the number of events once all are sent, or with whatever stopped that. */
   static CompletableFuture<Long> start(
-      Inputs inputs, NamedHosts hosts, Cluster cluster, TopicNames names, Engine engine) {
-    Feeder feeder = new Feeder(engine);
+      Inputs inputs,
+      NamedHosts hosts,
+      Cluster cluster,
+      TopicNames names,
+      Engine engine,
+      @Nullable RunWatch watch) {
+    Feeder feeder = new Feeder(engine, watch);
     return CompletableFuture.supplyAsync(
         () -> {
           try (Sender sender = new Sender(cluster, names);
               EntryReader reader = inputs.open()) {
+            // Once an event has been sent, the broker has the whole memory, and may have changed
+            // it.
+            if (watch != null && sender.held() == 0) {
+              watch.memory().sendTo(new WatchTopics(cluster, names));
+            }
             return feeder.feed(reader, hosts, sender);
           }
         },
@@ -68,6 +83,8 @@ public final class Feeder {
     long count = 0;
     for (Entry entry; (entry = reader.next()) != null; count++) {
       hosts.add(entry.event());
+      RunWatch.check(entry, watch != null);
+      WatchOptions.fill(entry.event(), watch == null ? null : watch.watch());
       if (count >= sender.held()) {
         while (count % 256 == 0 && count - engine.finished() > lead()) {
           LockSupport.parkNanos(SECOND / 50);

@@ -7,6 +7,7 @@ import dev.weir.cli.input.Inputs;
 import dev.weir.cli.options.OutputOptions;
 import dev.weir.cli.options.WorkOptions;
 import dev.weir.cli.output.MinFill;
+import dev.weir.cli.output.OutputException;
 import dev.weir.cli.output.Outputs;
 import dev.weir.cli.output.ProgressLine;
 import dev.weir.cli.output.RunState;
@@ -22,6 +23,7 @@ import dev.weir.job.OutgoingRecord.Channel;
 import dev.weir.runtime.Meters;
 import dev.weir.service.broker.EmbeddedBroker;
 import dev.weir.service.client.Receiver;
+import dev.weir.service.client.WatchTopics;
 import dev.weir.service.cluster.Cluster;
 import dev.weir.service.engine.DataFolder;
 import dev.weir.service.engine.Engine;
@@ -52,7 +54,8 @@ public record Run(
     WorkOptions options,
     Outputs outputs,
     List<MinFill> minFills,
-    @Nullable RunState state) {
+    @Nullable RunState state,
+    @Nullable RunWatch watch) {
 
   private static final TopicNames NAMES = new TopicNames("weir");
 
@@ -86,6 +89,9 @@ public record Run(
       }
     }
     summary.print(Terminal.STDERR);
+    if (watch != null) {
+      summary.printChanges(Terminal.STDERR);
+    }
     if (!complete) {
       Terminal.STDERR.line(
           state == null ? "Interrupted." : "Interrupted. The same command with --resume goes on.");
@@ -106,18 +112,33 @@ public record Run(
             false);
     try {
       Engine engine = new Engine(cluster, settings, data, fetcher.join(), Meters.NONE);
-      CompletableFuture<Long> fed = Feeder.start(inputs, hosts, cluster, NAMES, engine);
-      Receiver receiver = new Receiver(cluster, NAMES);
+      CompletableFuture<Long> fed = Feeder.start(inputs, hosts, cluster, NAMES, engine, watch);
+      Receiver receiver =
+          watch == null
+              ? new Receiver(cluster, NAMES)
+              : new Receiver(
+                  cluster,
+                  NAMES,
+                  List.of(Channel.RESULTS, Channel.FAILURES, Channel.DONE, Channel.CHANGES));
       if (state != null && state.resumed() && !receiver.seek(outputs.position())) {
         throw new InputException(
             "the output or the interrupted run's data has lost records, as after a power cut or a restored backup; use --restart");
       }
-      return follow(cluster, engine, receiver, fed, signal);
+      boolean complete = follow(cluster, engine, receiver, fed, signal);
+      if (complete && watch != null) {
+        // No change may be remembered before it is safely written.
+        outputs.finish();
+        watch.memory().replaceFrom(new WatchTopics(cluster, NAMES));
+      }
+      return complete;
     } catch (KafkaException e) {
       throw new ClusterException(cluster, e);
     } catch (CompletionException e) {
       if (e.getCause() instanceof Error error) {
         throw error;
+      }
+      if (e.getCause() instanceof OutputException output) {
+        throw output;
       }
       throw e.getCause() instanceof InputException input ? input : new ClusterException(cluster, e);
     }

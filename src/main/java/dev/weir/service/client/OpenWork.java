@@ -76,7 +76,7 @@ final class OpenWork {
         record -> {
           if (id.equals(EventSearch.id(record))) {
             events.incrementAndGet();
-            mayJoin |= holds(record.value(), "\"join\"");
+            mayJoin |= holds(record.value(), "\"join\"") || holds(record.value(), "\"watch\"");
             Position admit = positions.get(new Counters.Place(Store.ADMITTED, record.partition()));
             boolean sameTopic =
                 admit != null && (admit.topicId() == null || admit.topicId().equals(topicId));

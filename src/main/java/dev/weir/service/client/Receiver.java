@@ -23,7 +23,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the committed records of the three output topics, outside any group. For one thread. */
+/** Reads the committed records of the output topics, outside any group. For one thread. */
 public final class Receiver implements AutoCloseable {
   private final Admin admin;
   private final Offsets offsets;
@@ -34,9 +34,14 @@ public final class Receiver implements AutoCloseable {
   private @Nullable ObjectNode topicIds;
   private byte @Nullable [] wanted;
 
-  /** Starts at the oldest records. */
+  /** Starts at the oldest results, failures and closing records. */
   public Receiver(Cluster cluster, TopicNames names) {
-    for (Channel channel : List.of(Channel.RESULTS, Channel.FAILURES, Channel.DONE)) {
+    this(cluster, names, List.of(Channel.RESULTS, Channel.FAILURES, Channel.DONE));
+  }
+
+  /** Starts at the oldest records of these topics. */
+  public Receiver(Cluster cluster, TopicNames names, List<Channel> topics) {
+    for (Channel channel : topics) {
       channels.put(names.topic(channel), channel);
     }
     admin = cluster.admin();
@@ -62,11 +67,18 @@ public final class Receiver implements AutoCloseable {
       Channel channel = channels.get(record.topic());
       if (channel != null
           && record.value() != null
-          && (wanted == null || Arrays.equals(wanted, record.key()))) {
+          && (wanted == null || Arrays.equals(wanted, id(channel, record)))) {
         reader.accept(channel, record.value());
       }
     }
     return !records.isEmpty();
+  }
+
+  /** A change is keyed by its record, and every other output by its event's id. */
+  private static byte[] id(Channel channel, ConsumerRecord<byte[], byte[]> record) {
+    return channel == Channel.CHANGES
+        ? Json.read(record.value()).path("id").asText().getBytes(StandardCharsets.UTF_8)
+        : record.key();
   }
 
   /** Hands over all that has been written so far, waiting for open transactions to end. */

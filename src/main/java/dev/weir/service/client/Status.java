@@ -8,6 +8,7 @@ import dev.weir.service.cluster.Offsets;
 import dev.weir.service.lag.Counters;
 import dev.weir.service.lag.LagReporter;
 import dev.weir.topology.TopicNames;
+import dev.weir.watch.WatchStatus;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;
@@ -127,6 +128,7 @@ public record Status(long lag, int instances, QueueSummary summary) {
           .poll(POLL)
           .forEach(r -> latest.put(new String(r.key(), StandardCharsets.UTF_8), r.value()));
     }
+    latest.keySet().removeIf(key -> key.startsWith(WatchStatus.KEY_PREFIX));
     return latest.values().stream()
         .map(QueueSummary.FORMAT::read)
         .reduce(QueueSummary.NONE, QueueSummary::plus);

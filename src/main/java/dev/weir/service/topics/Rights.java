@@ -54,7 +54,8 @@ public record Rights(TopicNames names) {
 
   private Set<AclOperation> needed(String topic) {
     if (topic.equals(names.urls())) {
-      return EnumSet.of(DESCRIBE_CONFIGS, READ);
+      // A schedule writes each of its rounds there.
+      return EnumSet.of(DESCRIBE_CONFIGS, READ, WRITE);
     }
     if (topic.equals(names.topic(Channel.FRONTIER)) || topic.equals(names.topic(Channel.CRAWL))) {
       return EnumSet.of(DESCRIBE_CONFIGS, READ, WRITE, DELETE);

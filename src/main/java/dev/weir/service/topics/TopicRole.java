@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 enum TopicRole {
   INPUT,
+  /** Results, and the changes of watches. */
   RESULTS,
   /** Failures and {@code done} records. */
   CLOSING,
@@ -41,6 +42,7 @@ enum TopicRole {
     roles.put(names.topic(Channel.RESULTS), RESULTS);
     roles.put(names.topic(Channel.FAILURES), CLOSING);
     roles.put(names.topic(Channel.DONE), CLOSING);
+    roles.put(names.topic(Channel.CHANGES), RESULTS);
     roles.put(names.status(), STATUS);
     roles.put(names.topic(Channel.FRONTIER), WORK);
     roles.put(names.topic(Channel.CRAWL), WORK);

@@ -17,10 +17,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class OutputOptionsTest {
   private final OutputOptions output = new OutputOptions();
   private final DatabaseOptions tables = new DatabaseOptions();
+  private String key;
 
   private Destination destination(String name) {
     output.output = name;
-    return tables.destination(output, null);
+    return tables.destination(output, key, null);
   }
 
   @ParameterizedTest
@@ -66,7 +67,7 @@ class OutputOptionsTest {
 
   @Test
   void aTableAndAKeyAreChecked() {
-    tables.key = "skew";
+    key = "skew";
     assertThatThrownBy(() -> destination("a.csv")).hasMessageContaining("--key needs a database");
     Columns columns = new Columns(List.of("sku"), List.of());
     assertThatThrownBy(() -> tables.checkKey(destination("a.db"), columns))

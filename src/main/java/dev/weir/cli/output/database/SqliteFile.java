@@ -62,7 +62,7 @@ public final class SqliteFile extends SqlDatabase {
   }
 
   @Override
-  Connection connect() throws SQLException {
+  public Connection connect() throws SQLException {
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout((int) LOCK_WAIT.toMillis());
     config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);

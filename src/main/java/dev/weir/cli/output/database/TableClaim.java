@@ -61,7 +61,7 @@ public record TableClaim(TableOwner owner, Start start) {
           "nothing to resume: %s exists, and no interrupted run belongs to it here; leave out --resume for a new run"
               .formatted(target.name()));
     }
-    boolean replaces = !owner.tail() && key.isEmpty();
+    boolean replaces = !owner.tail() && key.isEmpty() && !target.appends();
     return new TableNotes(owner, key, found.keyField(), found.columns(), replaces, Json.object());
   }
 

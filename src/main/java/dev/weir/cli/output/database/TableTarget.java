@@ -13,8 +13,10 @@ import org.jspecify.annotations.Nullable;
  * The table that results go to.
  *
  * @param key the field by which a later result replaces a row, or null if each result adds one
+ * @param appends a new run keeps the rows of earlier ones, although there is no key
  */
-public record TableTarget(SqlDatabase database, String table, @Nullable String key) {
+public record TableTarget(
+    SqlDatabase database, String table, @Nullable String key, boolean appends) {
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_ -]*");
   private static final Pattern RESERVED = Pattern.compile("(?i)(weir|sqlite|pg)_.*");
 
@@ -28,6 +30,11 @@ public record TableTarget(SqlDatabase database, String table, @Nullable String k
     } else if (key != null && key.isEmpty()) {
       throw new InputException("--key needs the name of a field");
     }
+  }
+
+  /** A table of results. */
+  public TableTarget(SqlDatabase database, String table, @Nullable String key) {
+    this(database, table, key, false);
   }
 
   /** What messages call the table. */

@@ -1,0 +1,85 @@
+package dev.weir.admit;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Event;
+import dev.weir.event.EventPage;
+import dev.weir.event.Fault;
+import dev.weir.event.JobOptions;
+import dev.weir.event.UserObject;
+import dev.weir.event.WatchSpec;
+import dev.weir.job.Job;
+import dev.weir.job.JobKeys;
+import dev.weir.job.OutgoingRecord;
+import dev.weir.job.PageTask;
+import dev.weir.job.WatchCommand;
+import dev.weir.job.WatchId;
+import dev.weir.query.Query;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What admission sends to the crawl stage for an event that has a watch. */
+final class WatchAdmission {
+  private WatchAdmission() {}
+
+  static WatchId id(WatchSpec spec, EventPage page) {
+    return new WatchId(spec.name(), page.url().shown());
+  }
+
+  /** Refuses a key that no result can have. Steps may add any field. */
+  static void check(WatchSpec spec, Event event, Query query, JobOptions options) {
+    List<String> fields = query.fieldNames();
+    if (spec.key() == null || fields == null || query.givesRows() || !options.steps().isEmpty()) {
+      return;
+    }
+    List<String> known = new ArrayList<>(fields);
+    known.addAll(query.keepNames());
+    event.keep().fieldNames().forEachRemaining(known::add);
+    if (!known.contains(spec.key())) {
+      throw Fault.invalid(
+          "watch.key", "the query has no such field; " + UserObject.remedy(spec.key(), known));
+    }
+  }
+
+  static OutgoingRecord start(WatchSpec spec, WatchId watch, List<PageTask> tasks) {
+    Job job = tasks.get(0).job();
+    List<String> queries = tasks.stream().map(task -> task.link().query()).toList();
+    String joins =
+        job.files().stream().map(file -> file.name() + "=" + file.key()).toList().toString();
+    byte[] recipe =
+        JobKeys.digest(
+            queries.toString(),
+            joins,
+            job.options().steps().toString(),
+            Objects.requireNonNullElse(spec.key(), ""));
+    return OutgoingRecord.command(
+        watch,
+        new WatchCommand.Start(
+            job, watch, spec.key(), spec.ignore(), HexFormat.of().formatHex(recipe)));
+  }
+
+  /** Every round gets the job's id, so that one cancel stops the schedule and its open round. */
+  static OutgoingRecord repeat(Job job, WatchId watch, ObjectNode json, Duration every) {
+    ObjectNode round = json.deepCopy().put("id", job.id());
+    round.withObjectProperty("watch").remove("every");
+    return OutgoingRecord.command(
+        watch, new WatchCommand.Repeat(job, watch, round, every.toMillis()));
+  }
+
+  /** Null for an event that is too broken to be the round of a schedule. */
+  static @Nullable OutgoingRecord refused(ObjectNode json) {
+    try {
+      WatchSpec spec = WatchSpec.of(json);
+      if (spec == null || spec.every() != null) {
+        return null;
+      }
+      WatchId watch = id(spec, Event.parse(json).source());
+      return OutgoingRecord.command(watch, new WatchCommand.Refused(watch));
+    } catch (RuntimeException | StackOverflowError e) {
+      return null;
+    }
+  }
+}

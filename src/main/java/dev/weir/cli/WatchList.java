@@ -1,0 +1,75 @@
+package dev.weir.cli;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
+import dev.weir.watch.WatchStatus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+
+/** The watches in the output of {@code weir status}. */
+final class WatchList {
+  private static final int SHOWN = 20;
+  private static final String ROW = "%n%-16s %9s  %-32s %-20s  %-10s %s";
+
+  private WatchList() {}
+
+  static ArrayNode toJson(List<WatchStatus> watches) {
+    ArrayNode list = Json.MAPPER.createArrayNode();
+    for (WatchStatus watch : watches) {
+      ObjectNode json =
+          list.addObject()
+              .put("name", watch.name())
+              .put("url", watch.url())
+              .put("records", watch.records())
+              .put("running", watch.running());
+      if (watch.last() != null) {
+        json.set("lastRound", watch.last().toJson().put("endedAt", time(watch.lastEndedAt())));
+      }
+      if (watch.id() != null) {
+        json.put("id", watch.id())
+            .put("everySeconds", watch.everyMillis() / 1000)
+            .put("nextRound", time(watch.nextAt()));
+      }
+    }
+    return list;
+  }
+
+  /** Lines to add to the rest of the status; none without a watch. */
+  static String toText(List<WatchStatus> watches) {
+    if (watches.isEmpty()) {
+      return "";
+    }
+    StringBuilder text = new StringBuilder(System.lineSeparator());
+    text.append(ROW.formatted("WATCH", "RECORDS", "LAST ROUND", "NEXT ROUND", "ID", "URL"));
+    for (WatchStatus watch : watches.subList(0, Math.min(SHOWN, watches.size()))) {
+      String last =
+          watch.last() == null
+              ? "-"
+              : time(watch.lastEndedAt()) + " " + watch.last().outcome().json();
+      String next = watch.running() ? "running" : watch.id() == null ? "-" : time(watch.nextAt());
+      text.append(
+          ROW.formatted(
+              plain(watch.name()),
+              watch.records(),
+              last,
+              next,
+              plain(Objects.requireNonNullElse(watch.id(), "-")),
+              watch.url()));
+    }
+    if (watches.size() > SHOWN) {
+      text.append("%nand %s more; --json lists them all".formatted(watches.size() - SHOWN));
+    }
+    return text.toString();
+  }
+
+  /** Any producer chooses names and ids, which must not steer the terminal. */
+  private static String plain(String text) {
+    return text.replaceAll("\\p{Cc}", "?");
+  }
+
+  private static String time(long millis) {
+    return Instant.ofEpochSecond(millis / 1000).toString();
+  }
+}

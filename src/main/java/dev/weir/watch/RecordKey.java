@@ -1,0 +1,42 @@
+package dev.weir.watch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.event.Json;
+import dev.weir.event.Result;
+import dev.weir.event.UserObject;
+import dev.weir.job.JobKeys;
+import dev.weir.value.Drafts;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/** The value that tells one record of a watch from the others. */
+record RecordKey(JsonNode json) {
+  /** Takes the field from the value, else from {@code keep}. Null if it is missing or empty. */
+  static @Nullable RecordKey of(Result result, @Nullable String field) {
+    if (field == null) {
+      return new RecordKey(TextNode.valueOf(result.url()));
+    }
+    JsonNode key = (result.value().has(field) ? result.value() : result.keep()).get(field);
+    return key == null || Drafts.isEmpty(key) ? null : new RecordKey(key);
+  }
+
+  /** The numbers 1 and 1.0 are one key, and the text "1" is another. */
+  byte[] digest() {
+    return JobKeys.digest(
+        json.isNumber()
+            ? json.decimalValue().stripTrailingZeros().toString()
+            : new String(Json.bytes(json), StandardCharsets.UTF_8));
+  }
+
+  /** For messages and Kafka keys. Equal keys give the same text, of a bounded length. */
+  String shown() {
+    if (json.isNumber()) {
+      BigDecimal number = json.decimalValue().stripTrailingZeros();
+      return UserObject.shorten(
+          Math.abs(number.scale()) < 100 ? number.toPlainString() : number.toString());
+    }
+    return UserObject.shorten(json.isTextual() ? json.asText() : json.toString());
+  }
+}

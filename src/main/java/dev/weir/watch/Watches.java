@@ -1,0 +1,156 @@
+package dev.weir.watch;
+
+import dev.weir.event.UserObject;
+import dev.weir.job.Cancel;
+import dev.weir.job.Job;
+import dev.weir.job.JobKeys;
+import dev.weir.job.JobKeys.Kind;
+import dev.weir.job.OutgoingRecord;
+import dev.weir.job.OutgoingRecord.Channel;
+import dev.weir.job.RecordLimits;
+import dev.weir.job.WatchCommand;
+import dev.weir.job.WatchId;
+import dev.weir.store.Counter;
+import dev.weir.store.Table;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The watches of one partition of the crawl stage: their rounds, memories and schedules. All of it
+ * is in the stage's table, and so commits with the changes that it sends. For one thread.
+ */
+public final class Watches {
+  final Table table;
+  final RecordLimits limits;
+  final Consumer<OutgoingRecord> out;
+  final LongSupplier millis;
+  private final Schedules schedules;
+  private final Forgetting forgetting;
+  private boolean moreDue;
+
+  /** Goes on from what the table holds. */
+  public Watches(
+      Table table, RecordLimits limits, Consumer<OutgoingRecord> out, LongSupplier millis) {
+    this.table = table;
+    this.limits = limits;
+    this.out = out;
+    this.millis = millis;
+    schedules = new Schedules(this);
+    forgetting = new Forgetting(table, this::publish);
+  }
+
+  public void accept(WatchCommand command) {
+    if (command instanceof WatchCommand.Start start) {
+      begin(start);
+    } else if (command instanceof WatchCommand.Repeat repeat) {
+      schedules.set(repeat);
+    } else if (command instanceof WatchCommand.Refused refused) {
+      schedules.arrived(refused.watch());
+      schedules.sendOwed(refused.watch());
+    } else if (command instanceof WatchCommand.Forget forget) {
+      forgetting.forget(forget.name());
+    } else if (command instanceof WatchCommand.Restore restore) {
+      restore.entries().stream()
+          .filter(saved -> WatchKeys.isMemory(saved.key()))
+          .forEach(saved -> table.put(saved.key(), saved.value()));
+    }
+  }
+
+  /** Deletes the schedules that the cancel stops. Their memories stay. */
+  public void cancel(Cancel cancel) {
+    schedules.cancel(cancel);
+  }
+
+  /** The job's round, or null if it has no watch. */
+  public @Nullable Round round(Job job) {
+    byte[] stored = job.watch() == null ? null : table.get(new JobKeys(job.key()).key(Kind.ROUND));
+    return stored == null ? null : new Round(this, RoundState.FORMAT.read(stored));
+  }
+
+  /** Sends some of the rounds that are due. Call it about once a second. */
+  public void tidy() {
+    moreDue = schedules.serveDue();
+  }
+
+  public boolean hasChores() {
+    return moreDue || forgetting.hasMore();
+  }
+
+  /** Does a few milliseconds of work, if there is any. */
+  public void doChore() {
+    if (moreDue) {
+      tidy();
+    }
+    if (forgetting.hasMore()) {
+      forgetting.deleteSome();
+    }
+  }
+
+  private void begin(WatchCommand.Start start) {
+    WatchId watch = start.watch();
+    RoundState state = new RoundState();
+    state.start = start;
+    state.epoch = epoch(watch.name());
+    Round round = new Round(this, state);
+    WatchHead head = round.head;
+    head.watch = watch;
+    if (head.recipe == null) {
+      head.recipe = start.recipe();
+    }
+    state.number = ++head.rounds;
+    state.recipeChanged = !start.recipe().equals(head.recipe);
+    round.memory.save(head);
+    round.save();
+    countOpen(watch, 1);
+    schedules.arrived(watch);
+    publish(watch);
+  }
+
+  void closed(WatchId watch) {
+    countOpen(watch, -1);
+    schedules.sendOwed(watch);
+    publish(watch);
+  }
+
+  long epoch(String name) {
+    return forgetting.epoch(name);
+  }
+
+  boolean isOpen(WatchId watch) {
+    return table.get(WatchKeys.openRounds(watch)) != null;
+  }
+
+  private void countOpen(WatchId watch, int more) {
+    byte[] key = WatchKeys.openRounds(watch);
+    long open = Counter.read(table.get(key)) + more;
+    if (open > 0) {
+      table.put(key, Counter.write(open));
+    } else {
+      table.delete(key);
+    }
+  }
+
+  /** Sends the watch's state to the status topic, or deletes it there if nothing is left of it. */
+  void publish(WatchId watch) {
+    WatchHead head = new WatchMemory(table, watch, epoch(watch.name())).head();
+    Schedules.Schedule schedule = schedules.get(watch.digest());
+    WatchStatus status =
+        new WatchStatus(
+            watch.name(),
+            UserObject.shorten(watch.url()),
+            schedule == null ? null : schedule.repeat().job().id(),
+            schedule == null ? 0 : schedule.repeat().everyMillis(),
+            schedule == null ? 0 : schedule.due(),
+            isOpen(watch),
+            head.records,
+            head.last,
+            head.lastEndedAt);
+    byte[] value =
+        schedule == null && head.rounds == 0 ? new byte[0] : WatchStatus.FORMAT.write(status);
+    out.accept(
+        OutgoingRecord.keyed(
+            Channel.STATUS, WatchStatus.KEY_PREFIX + watch.text(), value, List.of()));
+  }
+}

@@ -1,0 +1,117 @@
+package dev.weir.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.weir.Schemas;
+import dev.weir.cli.output.database.SqliteFile;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RunWatchTest {
+
+  private final AtomicReference<String> page = new AtomicReference<>("<p id=A>1<p id=B>2");
+  private HttpServer site;
+  private volatile boolean stalling = true;
+
+  @BeforeEach
+  void serve() throws IOException {
+    site = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    site.createContext(
+        "/",
+        exchange -> {
+          if (stalling && exchange.getRequestURI().getPath().equals("/second")) {
+            return;
+          }
+          try (exchange) {
+            byte[] body = page.get().getBytes(UTF_8);
+            exchange.getResponseHeaders().set("Content-Type", "text/html");
+            exchange.sendResponseHeaders(200, body.length);
+            exchange.getResponseBody().write(body);
+          }
+        });
+    site.start();
+  }
+
+  @AfterEach
+  void stop() {
+    site.stop(0);
+  }
+
+  private String url() {
+    return "http://127.0.0.1:" + site.getAddress().getPort() + "/";
+  }
+
+  private String run(Path folder) throws IOException {
+    Files.writeString(
+        folder.resolve("shop.yaml"), "{css: p, each: true, fields: {sku: '@id', price: .}}");
+    return "exec weir run "
+        + url()
+        + " --recipe shop.yaml --ignore-robots --watch prices --key sku --state state ";
+  }
+
+  @Test
+  void eachRunWritesOnlyWhatChanged(@TempDir Path folder) throws Exception {
+    try (Shell shell = new Shell(folder)) {
+      String run = run(folder) + "--delay 0 ";
+      assertThat(shell.run(0, run + "-o shop.db").err())
+          .contains("2 results", "2 new, 0 changed, 0 gone");
+      page.set("<p id=A>3");
+      shell.run(0, run + "-o shop.db");
+      try (Connection db = new SqliteFile(folder.resolve("shop.db")).connect();
+          ResultSet rows =
+              db.createStatement()
+                  .executeQuery("SELECT group_concat(change || key || price, ' ') FROM changes")) {
+        assertThat(rows.next()).isTrue();
+        assertThat(rows.getString(1).split(" ", -1))
+            .containsExactlyInAnyOrder("newA1", "newB2", "changedA3", "goneB2");
+      }
+
+      Path csv = Files.writeString(folder.resolve("changes.csv"), "the changes of an earlier run");
+      shell.run(0, run + "-o changes.csv");
+      assertThat(Files.readAllLines(csv))
+          .containsExactly(
+              "\uFEFFid,url,watch,change,key,fetchedAt,fields,before,recipeChanged,sku,price,problems");
+      shell.run(0, "weir forget prices --state state");
+      shell.run(1, "weir forget prices --state state");
+      assertThat(shell.run(2, run + "--every 1h").err()).contains("--every needs a service");
+    }
+  }
+
+  @Test
+  void aKilledRunRemembersNothingAndItsResumptionReportsEachChangeOnce(@TempDir Path folder)
+      throws Exception {
+    try (Shell shell = new Shell(folder)) {
+      String run = run(folder) + url() + "second -o changes.jsonl ";
+      Path output = folder.resolve("changes.jsonl");
+      Shell.Job killed = shell.start(run + "--delay 0 --timeout 5m");
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> Files.exists(output) && Files.readAllLines(output).size() == 2);
+      assertThat(shell.run(2, run(folder)).err()).contains("another run is using --state");
+      killed.process().destroyForcibly().waitFor();
+      stalling = false;
+      shell.run(1, "weir forget prices --state state");
+
+      assertThat(shell.run(0, run + "--delay 0 --resume").err()).contains("4 new");
+      assertThat(Files.readAllLines(output))
+          .hasSize(4)
+          .doesNotHaveDuplicates()
+          .allSatisfy(line -> Schemas.check("change", line));
+      shell.run(0, run + "--delay 0");
+      assertThat(output).isEmptyFile();
+    }
+  }
+}
