@@ -7,7 +7,7 @@ import signal
 import sys
 from collections.abc import Callable
 
-from . import backlog, hanging, join, pages, quiet, soak, table, weir, xml_stream
+from . import backlog, hanging, join, pages, quiet, soak, table, watch, weir, xml_stream
 from .options import PARTS, BenchError, Options, parse
 from .results import Results
 
@@ -18,6 +18,8 @@ RUNNERS: dict[str, Callable[[Options, Results], None]] = {
     "idle": quiet.idle,
     "xml": xml_stream.run,
     "join": join.run,
+    "watch": watch.run,
+    "schedules": watch.schedules,
     "hanging": hanging.run,
     "backlog": backlog.run,
     "soak": soak.run,

@@ -7,7 +7,8 @@ from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent.parent
 ROOT = BENCH.parent.parent
-PARTS = ["pages", "start", "latency", "idle", "xml", "join", "hanging", "backlog", "soak", "table"]
+PARTS = ["pages", "start", "latency", "idle", "xml", "join", "watch", "schedules"]
+PARTS += ["hanging", "backlog", "soak", "table"]
 WORKLOADS = ["title", "fields", "small", "slow"]
 WITH_CHARSET = ["title+charset", "small+charset"]
 TOOLS = ["weir", "php", "aiohttp", "scrapy"]
@@ -31,6 +32,8 @@ class Options:
     recalibrate: bool
     megabytes: list[int]
     kill: bool
+    records: int
+    schedules: int
     timeout: int
     events: int
     hosts: list[int]
@@ -79,6 +82,8 @@ def parse() -> Options:
     add("--recalibrate", action="store_true", help="pages: forget the remembered run sizes")
     add("--megabytes", type=numbers, default=[70, 700], help="xml, join (default: 70,700)")
     add("--kill", action="store_true", help="join: also run through kill -9 and --resume")
+    add("--records", type=positive, default=1_000_000, help="watch (default: 1000000)")
+    add("--schedules", type=positive, default=100_000, help="schedules (default: 100000)")
     add("--timeout", type=positive, default=30, help="hanging: Weir's, in seconds (default: 30)")
     add("--events", type=positive, default=1_000_000, help="backlog (default: 1000000)")
     add("--hosts", type=numbers, default=[1, 50_000], help="backlog (default: 1,50000)")

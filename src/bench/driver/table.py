@@ -18,6 +18,9 @@ TARGETS = {
     ("latency", "idle service"): "median under 100 ms",
     ("xml", "700 MB"): "40,000/s; peak within 35 MB of the smaller file's",
     ("join", "700 MB"): "10,000/s",
+    ("watch", "first round"): "5,000/s for a million records",
+    ("watch", "second round"): "5,000/s for a million records",
+    ("schedules", "idle schedules"): "100,000 cost under 2% of a core more than none",
     ("hanging", "100 silent hosts"): "80%",
     ("hanging", "100 hosts that answer only robots.txt"): "80%",
 }
