@@ -103,6 +103,7 @@ final class Simulation {
       case CRAWL -> taskReports.add(record.value());
       case RESULTS, FAILURES, DONE ->
           outputs.add(((ObjectNode) Json.read(record.value())).without("fetchedAt").toString());
+      default -> throw new AssertionError("no simulated event writes to " + record.channel());
     }
   }
 }

@@ -119,7 +119,7 @@ class SecuredClusterTest {
           a | TOPIC weir       | TOPIC other        | describe topic a
           b | ' CREATE'        | ''                 | would not create topic b
           c | ' DELETE'        | ''                 | lacks [DELETE] on topic c.frontier
-          d | READ WRITE       | READ               | lacks [WRITE] on topic d.results
+          d | READ WRITE       | READ               | lacks [WRITE] on topic d.urls
           e | DESCRIBE_CONFIGS | DESCRIBE           | lacks [DESCRIBE_CONFIGS] on topic e.urls
           f | GROUP weir       | GROUP weir-engine  | lacks [READ] on group f;
           g | ID weir          | ID other           | lacks [WRITE] on the transactional ids
