@@ -7,7 +7,7 @@ from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent.parent
 ROOT = BENCH.parent.parent
-PARTS = ["pages", "start", "latency", "idle", "xml", "join", "watch", "schedules"]
+PARTS = ["pages", "start", "latency", "idle", "xml", "join", "watch", "rewatch", "schedules"]
 PARTS += ["hanging", "backlog", "soak", "table"]
 WORKLOADS = ["title", "fields", "small", "slow"]
 WITH_CHARSET = ["title+charset", "small+charset"]
@@ -82,7 +82,7 @@ def parse() -> Options:
     add("--recalibrate", action="store_true", help="pages: forget the remembered run sizes")
     add("--megabytes", type=numbers, default=[70, 700], help="xml, join (default: 70,700)")
     add("--kill", action="store_true", help="join: also run through kill -9 and --resume")
-    add("--records", type=positive, default=1_000_000, help="watch (default: 1000000)")
+    add("--records", type=positive, default=1_000_000, help="watch, rewatch (default: 1000000)")
     add("--schedules", type=positive, default=100_000, help="schedules (default: 100000)")
     add("--timeout", type=positive, default=30, help="hanging: Weir's, in seconds (default: 30)")
     add("--events", type=positive, default=1_000_000, help="backlog (default: 1000000)")
