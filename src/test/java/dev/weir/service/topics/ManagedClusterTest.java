@@ -197,7 +197,8 @@ class ManagedClusterTest {
   void topicsThatMayNotBeAlteredAreUsedAsTheyAre() {
     TopicNames names = new TopicNames("frozen");
     String large = "" + 4 * MB;
-    for (String log : List.of("urls", "results", "changes", "failures", "done", "frontier", "crawl")) {
+    for (String log :
+        List.of("urls", "results", "changes", "failures", "done", "frontier", "crawl")) {
       String size = log.equals("results") ? "" + MB : large;
       create("frozen." + log, Map.of("retention.ms", "-1", "max.message.bytes", size));
     }
