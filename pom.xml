@@ -12,7 +12,7 @@
 
   <properties>
     <!-- The longest tests, which -Dweir.leaveOut=none brings in. -->
-    <weir.leaveOut>FaultRunTest,CrashTest,ProgressTest,SharedServiceTest</weir.leaveOut>
+    <weir.leaveOut>FaultRunTest,CrashTest,ProgressTest,SharedServiceTest,RunWatchTest</weir.leaveOut>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>

@@ -1,4 +1,4 @@
-"""Crawls Debian's PostgreSQL manual from nginx through the cache, and reads that with warcio."""
+"""Watches Debian's PostgreSQL manual from nginx through the cache, and reads that with warcio."""
 
 import contextlib
 import json
@@ -68,8 +68,11 @@ def nginx(folder, manual, port):
             server.terminate()
 
 
+def values(pages):
+    return {path: record["value"] for path, record in pages.items()}
+
+
 def main(folder):
-    # A run takes longer than a try, for its broker, so only one of the crawls is a run.
     manual = install(folder)
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
@@ -79,38 +82,40 @@ def main(folder):
     log = folder / "access.log"
 
     def crawl(name, command, *options):
-        """Gives the results by path, and the status and path of each request for a page."""
+        """Gives the output's records by path, and the status and path of each request for a page."""
         log.write_text("")
         start = time.monotonic()
         line = ["./weir", command, site + "/index.html", "--recipe", folder / "manual.yaml", "--max-pages", "5000"]
         line += ["--cache", folder / "cache", "--cache-key", folder / "key", *options]
-        results = [json.loads(result) for result in subprocess.check_output(line).splitlines()]
-        print(f"{name}: {len(results)} pages in {time.monotonic() - start:.1f} s")
-        pages = {result["finalUrl"].removeprefix(site): (result["status"], result["value"]) for result in results}
-        assert len(pages) == len(results)
+        records = [json.loads(record) for record in subprocess.check_output(line).splitlines()]
+        print(f"{name}: {len(records)} records in {time.monotonic() - start:.1f} s")
+        pages = {record["url"].removeprefix(site): record for record in records}
+        assert len(pages) == len(records)
         return pages, sorted(entry for entry in log.read_text().splitlines() if entry.endswith(".html"))
 
+    watch = ["run", "--delay", "0", "--watch", "manual", "--state", folder / "state"]
     with nginx(folder, manual, port):
-        first, requests = crawl("first", "try", "--delay", "0")
+        first, requests = crawl("first", *watch)
         assert len(first) > 1000 and requests == sorted(f"200 {path}" for path in first)
+        assert {record["change"] for record in first.values()} == {"new"}
 
-        second, requests = crawl("second", "run", "--delay", "0")
-        assert second == first and requests == sorted(f"304 {path}" for path in first)
+        assert crawl("second", *watch) == ({}, sorted(f"304 {path}" for path in first))
 
         for path in EDITED:
             page = manual / path[1:]
             page.write_text(page.read_text().replace("<title>", "<title>Edited ", 1))
-        third, requests = crawl("edited", "try", "--delay", "0")
+        third, requests = crawl("edited", *watch)
         assert requests == sorted(f"{200 if path in EDITED else 304} {path}" for path in first)
-        assert third.keys() == first.keys() and sorted(path for path in first if third[path] != first[path]) == EDITED
+        assert {path: record["change"] for path, record in third.items()} == dict.fromkeys(EDITED, "changed")
 
     # With this delay, the crawl would take hours if its pages waited for their turns.
-    assert crawl("offline", "try", "--offline", "--delay", "10s") == (third, [])
+    offline, requests = crawl("offline", "try", "--offline", "--delay", "10s")
+    assert values(offline) == values({**first, **third}) and not requests
 
     (folder / "read.mjs").write_text(READ)
     files = "\n".join(map(str, folder.glob("cache/**/*.warc")))
     titles = json.loads(subprocess.check_output(["node", folder / "read.mjs"], input=files, text=True))
-    assert sorted(titles) == sorted(site + path for path in third)
+    assert sorted(titles) == sorted(site + path for path in first)
     assert sorted(url for url in titles if titles[url].startswith("Edited ")) == [site + path for path in EDITED]
     print(f"warcio has read {len(titles)} pages")
 

@@ -21,6 +21,7 @@ class PackageOrderTest {
           "work",
           "page",
           "runtime",
+          "cache",
           "site",
           "robots",
           "frontier",

@@ -70,7 +70,10 @@ public final class CacheFolder {
       for (Path path : loose) {
         try (FileChannel file = FileChannel.open(path)) {
           String hash = WarcEntry.read(file).all(WarcEntry.KEY).get(0);
-          if (hash.matches("[0-9a-f]{64}")) {
+          if (WarcEntry.holdsSeveral(path)) {
+            throw new IOException(
+                "it holds several responses, and the cache needs a file for each");
+          } else if (hash.matches("[0-9a-f]{64}")) {
             put(path, hash);
           }
         } catch (IOException | RuntimeException e) {

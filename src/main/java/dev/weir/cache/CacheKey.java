@@ -91,6 +91,17 @@ public record CacheKey(String hash, String target, String referrer) {
     return target.toString();
   }
 
+  static boolean holdsCredential(Url url) {
+    return url.credentials() != null
+        || url.http().queryParameterNames().stream()
+            .anyMatch(name -> namesCredential(name) && !namesPlace(name));
+  }
+
+  /** Whether a name such as pageToken stands for a place in a list, and so for no credential. */
+  static boolean namesPlace(String name) {
+    return name.matches("(?i).*(page|next|cursor|continuation).*(token|key).*");
+  }
+
   /** Whether a parameter or a form's field is named like a credential. */
   static boolean namesCredential(String name) {
     return Credentials.isOne(name, "any") || name.matches("(?i)pass|pwd?|pin|sig|otp");

@@ -27,6 +27,7 @@ public final class Capture implements AutoCloseable {
   private final Response response;
   private final Site site;
   private final Cookies session;
+  private final boolean hidCookies;
   private final Instant received = Instant.now().truncatedTo(ChronoUnit.MILLIS);
   private final StoredHead head;
   private final boolean withBody;
@@ -38,8 +39,16 @@ public final class Capture implements AutoCloseable {
    * Never blocks. A body that is still arriving is copied from now on, as it is read.
    *
    * @param session the cookies of the login, which the response must not repeat
+   * @param hidCookies the response has set cookies that its headers no longer show
    */
-  public Capture(ResponseCache cache, CacheKey key, Response response, Site site, Cookies session) {
+  public Capture(
+      ResponseCache cache,
+      CacheKey key,
+      Response response,
+      Site site,
+      Cookies session,
+      boolean hidCookies) {
+    this.hidCookies = hidCookies;
     this.cache = cache;
     this.key = key;
     this.response = response;
@@ -98,11 +107,17 @@ public final class Capture implements AutoCloseable {
     return !passing
         && (!withBody || response.body().wasCopied())
         && !ResponseCache.forbidsStoring(response)
-        && !Echoes.ofTokens(response, session).areIn(headText);
+        && !Echoes.ofTokens(response, session).areIn(headText + key.target())
+        && !handsOutCredential();
+  }
+
+  private boolean handsOutCredential() {
+    Response.Redirect redirect = response.redirect();
+    return redirect != null && CacheKey.holdsCredential(redirect.target());
   }
 
   private boolean store(boolean offlineOnly) throws IOException {
-    Echoes credentials = Echoes.ofCredentials(response.request(), site);
+    Echoes credentials = Echoes.ofCredentials(response.request(), site, session);
     if (credentials.areIn(headText) || credentials.areIn(key.target())) {
       return false;
     }
@@ -150,7 +165,9 @@ public final class Capture implements AutoCloseable {
       record.addHeader(WarcEntry.REFERRER, key.referrer());
     }
     // The next pages may need the real cookie or token, which only the site can give again.
-    if (offlineOnly || head.withholds()) {
+    // A login's cookies are no part of the key, so it cannot tell such variants apart.
+    boolean bySession = site.login() != null && head.lists("Vary", "cookie");
+    if (offlineOnly || hidCookies || bySession || head.withholds()) {
       record.addHeader(WarcEntry.OFFLINE_ONLY, "true");
     }
     if (response.request().trusted()) {

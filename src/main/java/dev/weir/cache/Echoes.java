@@ -37,8 +37,8 @@ record Echoes(List<String> secrets) {
 
   private static final int CHUNK = 64 * 1024;
 
-  /** The credentials that the user has given for this request. */
-  static Echoes ofCredentials(FetchRequest fetch, Site site) {
+  /** The credentials that the user has given for this request, and the session of its login. */
+  static Echoes ofCredentials(FetchRequest fetch, Site site, Cookies session) {
     List<String> found = new ArrayList<>();
     BiConsumer<String, String> header =
         (name, value) -> {
@@ -65,6 +65,10 @@ record Echoes(List<String> secrets) {
             ? url
             : url.newBuilder().encodedQuery(request.submitted().query()).build();
     parameters(sent, name -> name.matches("(?i).*(passw|secret).*|pass|pwd?")).forEach(found::add);
+    parameters(sent, name -> CacheKey.namesCredential(name) && !CacheKey.namesPlace(name))
+        .filter(value -> value.length() >= SHORTEST_SESSION)
+        .forEach(found::add);
+    header.accept("Cookie", session.header(url, null));
     String basic = fetch.url().credentials();
     found.add(basic == null ? "" : Request.basic(basic).substring("Basic ".length()));
     Login login = site.login();

@@ -1,5 +1,7 @@
 package dev.weir.cache;
 
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
 import dev.weir.fetch.body.BodyBudget;
 import dev.weir.fetch.body.BodyBuffer;
 import dev.weir.fetch.body.ReadDeadline;
@@ -175,6 +177,16 @@ public final class ResponseCache {
 
   public void forget(CacheKey key) {
     folder.delete(folder.path(key.hash()));
+  }
+
+  /** A stored response's header. One that the cache has left out fails, and is not just missing. */
+  public static List<String> header(Response stored, String name) {
+    if (stored.headers().contains(StoredHead.LEFT_OUT, name, true)) {
+      throw new Fault(
+          Reason.NOT_CACHED,
+          "the cache does not keep the header " + name + ", as it may be a secret");
+    }
+    return stored.headers().getAll(name);
   }
 
   /** Whether the response or its request says no-store, or it may vary by anything at all. */

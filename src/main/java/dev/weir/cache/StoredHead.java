@@ -13,7 +13,10 @@ record StoredHead(int status, HttpHeaders headers) {
   /** Headers in which a server hands out a cookie or a credential. They are left out. */
   private static final Pattern WITHHELD =
       Pattern.compile(
-          "(?i).*(cookie|token|secret|session|passw|jwt|[cx]srf|authorization|api-?key).*");
+          "(?i).*(cookie|token|secret|session|passw|jwt|[cx]srf|auth(orization|\\b)|(api|access)-?key).*");
+
+  /** Names a header that was left out. */
+  static final String LEFT_OUT = "X-Weir-Withheld";
 
   /** Goes before a header that does not describe the stored bytes, so that other tools skip it. */
   private static final String ORIGINAL = "X-Weir-Original-";
@@ -40,7 +43,9 @@ record StoredHead(int status, HttpHeaders headers) {
           name.equalsIgnoreCase("Transfer-Encoding")
               || name.startsWith(ORIGINAL)
               || (!withBody && name.matches("(?i)content-(length|encoding)"));
-      if (!WITHHELD.matcher(name).matches()) {
+      if (isWithheld(name)) {
+        text.append(LEFT_OUT + ": ").append(name.toLowerCase(Locale.ROOT)).append("\r\n");
+      } else {
         text.append(untrue ? ORIGINAL : "")
             .append(name)
             .append(": ")
@@ -53,7 +58,11 @@ record StoredHead(int status, HttpHeaders headers) {
 
   /** Whether {@link #text} leaves a header out. */
   boolean withholds() {
-    return headers.names().stream().anyMatch(WITHHELD.asMatchPredicate());
+    return headers.names().stream().anyMatch(StoredHead::isWithheld);
+  }
+
+  private static boolean isWithheld(String name) {
+    return WITHHELD.matcher(name).matches() && !CacheKey.namesPlace(name);
   }
 
   /** Whether a header that is a list, such as Vary, has this word in lower case. */

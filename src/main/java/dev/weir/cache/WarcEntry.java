@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.time.Instant;
@@ -65,9 +66,20 @@ record WarcEntry(WarcResponse record, StoredHead head, long start, long length, 
 
   private static Instant confirmed(WarcReader reader, WarcResponse record) {
     try {
-      return reader.next().map(WarcRecord::date).orElse(record.date());
+      return reader
+          .next()
+          .filter(WarcRevisit.class::isInstance)
+          .map(WarcRecord::date)
+          .orElse(record.date());
     } catch (IOException | RuntimeException torn) {
       return record.date();
+    }
+  }
+
+  /** Whether the file goes on with further responses, as an archive that was put together does. */
+  static boolean holdsSeveral(Path path) throws IOException {
+    try (WarcReader reader = new WarcReader(path)) {
+      return reader.records().filter(WarcResponse.class::isInstance).limit(2).count() > 1;
     }
   }
 

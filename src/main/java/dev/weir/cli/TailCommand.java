@@ -107,7 +107,9 @@ final class TailCommand implements Callable<Integer> {
             : new Outputs.Options(destination, columns, output.failures);
     return target.call(
         cluster -> {
-          try (Receiver receiver = new Receiver(cluster, target.names(), List.of(main, Channel.FAILURES, Channel.DONE));
+          try (Receiver receiver =
+                  new Receiver(
+                      cluster, target.names(), List.of(main, Channel.FAILURES, Channel.DONE));
               Outputs outputs = open(options, receiver)) {
             if (destination instanceof Destination.Database database) {
               TailCheckpoints checkpoints =

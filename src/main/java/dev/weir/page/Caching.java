@@ -178,7 +178,8 @@ public final class Caching implements Interceptor, AutoCloseable {
                   lookup.key(),
                   response,
                   site,
-                  session == null ? Cookies.NONE : session.cookies()));
+                  session == null ? Cookies.NONE : session.cookies(),
+                  lookup.captures().hidCookies));
       // The stored task cannot hold a redirect that waits to enter the cache.
       page.stays |= response.redirect() != null;
       if (endsList && !lookup.captures().robots) {

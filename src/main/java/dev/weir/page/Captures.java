@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * accepted: its redirects, and the last response. Only the thread that works on the page uses it.
  */
 final class Captures {
-  private static final Set<Integer> TEMPORARY = Set.of(302, 303, 307);
+  private static final Set<Integer> PERMANENT = Set.of(301, 308);
 
   final boolean robots;
 
@@ -24,6 +24,9 @@ final class Captures {
 
   /** When the site last gave the latest response, if it has not been asked now. */
   @Nullable Instant unaskedSince;
+
+  /** The latest response has set cookies that only the login or the site's settings got to see. */
+  boolean hidCookies;
 
   /** A stored response has failed the page, so from now on it is loaded in full. */
   boolean distrusts;
@@ -40,6 +43,7 @@ final class Captures {
   /** A further request begins, so the last response was not the page. */
   void next() {
     replayed = false;
+    hidCookies = false;
     unaskedSince = null;
     if (last != null) {
       last.close();
@@ -64,12 +68,17 @@ final class Captures {
 
   /** Stores all that led to this response, which has been accepted. It blocks. */
   void keep(Response end) {
-    boolean arrived = end.redirect() == null;
-    if (last != null && arrived) {
-      last.keep(false);
+    keep(end, false);
+  }
+
+  /** The same for a page that may send its reader on by a meta refresh. */
+  void keep(Response end, boolean refreshes) {
+    boolean arrived = end.redirect() == null && !refreshes;
+    if (last != null && end.redirect() == null) {
+      last.keep(refreshes);
     }
     // A temporary redirect whose end is unknown may lead to a challenge or to a login form.
-    redirects.forEach(hop -> hop.keep(!arrived && TEMPORARY.contains(hop.response().status())));
+    redirects.forEach(hop -> hop.keep(!arrived && !PERMANENT.contains(hop.response().status())));
     discard();
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.page;
 
+import dev.weir.cache.ResponseCache;
 import dev.weir.document.HtmlReader;
 import dev.weir.document.PageFormat;
 import dev.weir.event.Fault;
@@ -129,7 +130,9 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
             url,
             site.typeOf(response.contentType()),
             response.status(),
-            response.headers()::getAll,
+            load.captures != null && load.captures.replayed
+                ? name -> ResponseCache.header(response, name)
+                : response.headers()::getAll,
             null);
     PageOutput output = new PageOutput(task, limits, task.cookies(), response.status(), fetchedAt);
     Url refresh = null;
@@ -178,7 +181,7 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
       throw new CompletionException(e);
     }
     if (captures != null && !output.hasFailed()) {
-      captures.keep(response);
+      captures.keep(response, refresh != null);
     }
     if (skipped) {
       return output.skip("is no document");

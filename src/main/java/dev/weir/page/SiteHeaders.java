@@ -71,11 +71,12 @@ record SiteHeaders(WorkSettings settings) implements Interceptor {
                       .noneMatch(name -> name.matches("(?i)cookie|authorization"))) {
                 session.setCookies(response.url(), lines);
               }
-              response
-                  .headers()
-                  .set(
-                      HttpHeaderNames.SET_COOKIE,
-                      lines.stream().filter(line -> !isSecret(line, site)).toList());
+              List<String> shown = lines.stream().filter(line -> !isSecret(line, site)).toList();
+              response.headers().set(HttpHeaderNames.SET_COOKIE, shown);
+              Captures captures = chain.captures();
+              if (captures != null) {
+                captures.hidCookies = shown.size() < lines.size();
+              }
               FetchRequest asked =
                   request.via(response.request().proxy(), response.request().trusted());
               return new Response(

@@ -138,6 +138,54 @@ class CachePrivacyTest extends Cached {
     assertThat(weir.reasons()).containsExactly("not_cached");
   }
 
+  @Test
+  void aLoginsCookiesDecideNoStoredPageAndAreInNone() throws IOException {
+    MemberSite members = new MemberSite();
+    otherwise = members;
+    members.special.put("/set", tagged("<title>S</title><b class=account>", "Set-Cookie: cur=usd"));
+    members.special.put("/vary", tagged("<title>V</title><b class=account>", "Vary: Cookie"));
+    members.special.put(
+        "/echo",
+        peer ->
+            peer.respond(
+                200, "<title>E</title><b class=account>" + peer.request().header("Cookie")));
+    withoutAsking();
+    logIn(MemberSite.PASSWORD);
+    assertThat(load("/set", "/vary", "/set", "/vary", "/echo")).hasSize(5);
+
+    assertThat(answers).containsExactly("200 /set", "200 /vary", "200 /set", "200 /vary");
+    assertThat(storedText()).doesNotContain("member-session");
+  }
+
+  @Test
+  void credentialsThatASiteHandsOutOrRepeatsAreNotStored() throws IOException {
+    String secret = "s3cret-0123456789abc";
+    page("/list?api_key=" + secret, "<title>A</title><a href=?api_key=" + secret + ">next</a>");
+    redirect("/b", 301, "/c?access_token=" + secret);
+    route("/c?access_token=" + secret, tagged("<title>B</title>", "X-Auth: s3cret-2"));
+    route(
+        "/d",
+        peer -> peer.respond(301, "", "Set-Cookie: id=" + secret, "Location: /e;id=" + secret));
+    page("/e;id=" + secret, "<title>C</title>");
+    online();
+
+    assertThat(load("/list?api_key=" + secret, "/b", "/d")).containsExactly("'A'", "'B'", "'C'");
+    assertThat(storedText()).contains("<title>B").doesNotContain("s3cret");
+  }
+
+  @Test
+  void offlineAHeaderThatWasLeftOutIsNotJustMissing() throws IOException {
+    route("/a", tagged("<title>A</title>", "X-Next-Page-Token: p2", "X-CSRF-Token: s3cret"));
+    online();
+    load("/a");
+    offline();
+    crawl("/a", "{header: X-Next-Page-Token}");
+    crawl("/a", "{header: X-CSRF-Token}");
+
+    assertThat(weir.values()).containsExactly("'p2'");
+    assertThat(weir.reasons()).containsExactly("not_cached");
+  }
+
   private void logIn(String password) {
     weir.obeyRobots = true;
     weir.environment = Map.of("PASSWORD", password);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.frontier.pace.Politeness;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,6 +19,31 @@ import org.junit.jupiter.api.Test;
 /** What the cache stores, and when it answers. */
 class CacheTest extends Cached {
   private static final String HTML = "Content-Type: text/html";
+
+  @Test
+  void aMetaRefreshIsAskedForAgainSinceItMayHaveLedToAChallenge() throws IOException {
+    page("/a", "<meta http-equiv=refresh content='0; url=/check'>");
+    page("/check", "<title>Check</title>");
+    withoutAsking();
+    load("/a");
+    page("/a", "<title>A</title>");
+
+    assertThat(load("/a")).containsExactly("'Check'", "'A'");
+  }
+
+  @Test
+  void anArchiveOfSeveralResponsesIsLeftAsItIs() throws IOException {
+    otherwise = tagged("<title>A</title>");
+    online();
+    load("/a", "/b");
+    String all = storedText();
+    Path archive =
+        Files.writeString(folder.resolve("cache/v1/all.warc"), all, StandardCharsets.ISO_8859_1);
+    online();
+    load("/a", "/b");
+
+    assertThat(archive).usingCharset(StandardCharsets.ISO_8859_1).hasContent(all);
+  }
 
   @Test
   void a304GivesTheStatusAndHeadersOfThe200() throws IOException {
