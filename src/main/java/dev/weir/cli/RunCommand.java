@@ -27,6 +27,7 @@ import dev.weir.cli.run.Run;
 import dev.weir.cli.run.RunWatch;
 import dev.weir.cli.run.StateFile;
 import dev.weir.cli.run.WarmUp;
+import dev.weir.cli.run.WatchClashes;
 import dev.weir.event.Event;
 import dev.weir.event.Fault;
 import dev.weir.event.JobOptions;
@@ -133,10 +134,14 @@ final class RunCommand implements Callable<Integer> {
     work.sites().get().logins().forEach(login -> hosts.add(login.url()));
     Admission admission =
         new Admission(defaults, new RecordLimits(RecordLimits.SMALLEST, RecordLimits.SMALLEST));
+    WatchClashes clashes = watch == null ? null : new WatchClashes(watch.path("name").asText());
     InputSummary summary =
         inputs.summarize(
             entry -> {
               RunWatch.check(entry, watch != null);
+              if (clashes != null) {
+                clashes.check(entry);
+              }
               note(entry, defaults, admission);
             });
     if (defaults.query() != null && (queries.isEmpty() || summary.total().isEmpty())) {

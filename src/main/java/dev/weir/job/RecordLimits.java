@@ -171,7 +171,7 @@ public record RecordLimits(int result, int closing) {
 
   /** Until the change fits, this drops its larger parts and lists them, and then cuts its texts. */
   public OutgoingRecord change(Job job, String key, ObjectNode json) {
-    for (String shed : List.of("", "before", "keep", "value", "fields")) {
+    for (String shed : List.of("", "before", "keep", "problems", "value", "fields")) {
       if (json.remove(shed) != null) {
         json.withArrayProperty("omitted").add(shed);
       }

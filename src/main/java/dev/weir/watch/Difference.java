@@ -1,6 +1,7 @@
 package dev.weir.watch;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a result differs from the remembered value of its record.
  *
- * @param value the value to remember, with the old one in place of each field that has a problem
+ * @param value the value to remember, with the old one in each place that has a problem
  * @param fields the top-level fields that differ; none for a value that is no object
  */
 record Difference(JsonNode value, List<String> fields) {
@@ -34,20 +35,18 @@ record Difference(JsonNode value, List<String> fields) {
     List<Problem> problems = result.problems();
     if (before == null) {
       return now.isNull() && !problems.isEmpty() ? null : new Difference(now, List.of());
-    } else if (!before.isObject() || !now.isObject()) {
-      boolean unsure = !problems.isEmpty() && !now.isObject();
-      return unsure || before.equals(NUMBERS_BY_VALUE, now) ? null : new Difference(now, List.of());
     }
-    ObjectNode value = Json.object().setAll((ObjectNode) now);
+    JsonNode value = mended(before, now, "", problems.stream().map(Problem::path).toList());
+    if (!before.isObject() || !value.isObject()) {
+      return before.equals(NUMBERS_BY_VALUE, value) ? null : new Difference(value, List.of());
+    }
     Set<String> names = new LinkedHashSet<>();
     now.fieldNames().forEachRemaining(names::add);
     before.fieldNames().forEachRemaining(names::add);
     List<String> fields = new ArrayList<>();
     for (String name : names) {
-      if (problems.stream().anyMatch(problem -> touches(problem.path(), name))) {
-        value.set(name, before.get(name));
-      } else if (!ignore.contains(name)
-          && !field(before, name).equals(NUMBERS_BY_VALUE, field(now, name))) {
+      if (!ignore.contains(name)
+          && !field(before, name).equals(NUMBERS_BY_VALUE, field(value, name))) {
         fields.add(name);
       }
     }
@@ -59,10 +58,52 @@ record Difference(JsonNode value, List<String> fields) {
     return Objects.requireNonNullElse(object.get(name), NullNode.getInstance());
   }
 
-  private static boolean touches(String path, String field) {
+  /**
+   * The value at this path, with what was there before wherever there is a problem now. The items
+   * of a list are matched by their place, so only while it keeps its length. A list that has become
+   * shorter may lack items because of the problem.
+   */
+  private static JsonNode mended(
+      JsonNode before, JsonNode now, String path, List<String> problems) {
+    List<String> inside = problems.stream().filter(problem -> isWithin(problem, path)).toList();
+    if (inside.isEmpty()) {
+      return now;
+    } else if (inside.contains(path) || !now.isContainerNode()) {
+      return before;
+    } else if (now.isObject() && before.isObject()) {
+      ObjectNode object = Json.object();
+      now.forEachEntry(
+          (name, member) ->
+              object.set(
+                  name,
+                  mended(
+                      field(before, name),
+                      member,
+                      path.isEmpty() ? name : path + "." + name,
+                      inside)));
+      before.forEachEntry(
+          (name, member) -> {
+            if (inside.stream()
+                .anyMatch(
+                    problem -> isWithin(problem, path.isEmpty() ? name : path + "." + name))) {
+              object.putIfAbsent(name, member);
+            }
+          });
+      return object;
+    } else if (now.isArray() && before.isArray() && now.size() == before.size()) {
+      ArrayNode list = Json.object().arrayNode();
+      for (int i = 0; i < now.size(); i++) {
+        list.add(mended(before.get(i), now.get(i), path + "[" + i + "]", inside));
+      }
+      return list;
+    }
+    return now.isArray() && now.size() < before.size() ? before : now;
+  }
+
+  private static boolean isWithin(String problem, String path) {
     return path.isEmpty()
-        || path.equals(field)
-        || path.startsWith(field + ".")
-        || path.startsWith(field + "[");
+        || (problem.startsWith(path)
+            && (problem.length() == path.length()
+                || ".[".indexOf(problem.charAt(path.length())) >= 0));
   }
 }

@@ -111,7 +111,11 @@ final class RoundEnd {
             == null) {
       RecordKey key = Objects.requireNonNull(RecordKey.of(result, round.start.key()));
       WatchMemory.Known now =
-          new WatchMemory.Known(key.json(), result.url(), difference.value(), result.keep());
+          new WatchMemory.Known(
+              before == null ? key.json() : before.key(),
+              result.url(),
+              difference.value(),
+              result.keep());
       memory.put(record, now);
       ObjectNode change = change(before == null ? "new" : "changed", now, result.fetchedAt());
       change.set("value", now.value());
@@ -123,6 +127,9 @@ final class RoundEnd {
         change.set("before", before.value());
         difference.fields().forEach(change.putArray("fields")::add);
       }
+      result
+          .problems()
+          .forEach(problem -> change.withArrayProperty("problems").add(problem.toJson()));
       send(now, change);
     } else if (before == null) {
       return;
@@ -166,7 +173,7 @@ final class RoundEnd {
     if (state.recipeChanged) {
       change.put("recipeChanged", true);
     }
-    String key = round.start.watch().name() + "/" + new RecordKey(record.key()).shown();
+    String key = round.start.watch().name() + "/" + new RecordKey(record.key(), false).shown();
     OutgoingRecord out = round.watches.limits.change(round.start.job(), key, change);
     sent += out.value().length;
     round.watches.out.accept(out);

@@ -63,6 +63,16 @@ class RunWatchTest {
   }
 
   @Test
+  void twoEventsThatWouldShareAMemoryAreRefused(@TempDir Path folder) throws Exception {
+    String event = "{\"url\": \"" + url() + "\", \"extract\": \"//%s\"}\n";
+    Files.writeString(folder.resolve("events.jsonl"), event.formatted("p") + event.formatted("b"));
+    try (Shell shell = new Shell(folder)) {
+      assertThat(shell.run(2, "exec weir run events.jsonl --watch w --state state").err())
+          .contains("an earlier event has this URL");
+    }
+  }
+
+  @Test
   void eachRunWritesOnlyWhatChanged(@TempDir Path folder) throws Exception {
     try (Shell shell = new Shell(folder)) {
       String run = run(folder) + "--delay 0 ";

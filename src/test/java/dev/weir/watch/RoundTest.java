@@ -65,6 +65,35 @@ class RoundTest {
   }
 
   @Test
+  void aLinksTrackingParameterMakesNoNewRecord() {
+    String event = PAGE.replace("'//h1'", "{'css': 'a', 'each': true, 'follow': '//h1'}");
+    for (String day : List.of("mon", "tue")) {
+      rig.site.put("/", "<a href=/p?utm_source=" + day + ">x</a>");
+      rig.site.put("/p", "<h1>" + day + "</h1>");
+      rig.site.put("/p?utm_source=" + day, "<h1>" + day + "</h1>");
+      assertThat(rig.round(event))
+          .containsExactly(
+              (day.equals("mon") ? "new" : "changed") + " http://shop.test/p?utm_source=mon");
+    }
+  }
+
+  @Test
+  void aDeadLinkInAListHidesNoChangeBesideIt() {
+    String event = PAGE.replace("'//h1'", "{'css': 'a', 'all': true, 'follow': '//h1'}");
+    rig.site.put("/", "<a href=/a>x</a><a href=/b>x</a>");
+    rig.site.put("/a", "<h1>One</h1>");
+    rig.site.put("/b", "<h1>Two</h1>");
+    rig.round(event);
+    rig.site.remove("/b");
+    assertThat(rig.round(event)).isEmpty();
+    rig.site.put("/a", "<h1>Uno</h1>");
+    rig.round(event);
+
+    assertThat(rig.changes.get(0).get("value")).hasToString("[\"Uno\",\"Two\"]");
+    assertThat(rig.changes.get(0).at("/problems/0/path").asText()).isEqualTo("[1]");
+  }
+
+  @Test
   void anEmptyObjectIsAValueLikeAnyOther() {
     String event = PAGE.replace("'//h1'", "{'jsonpath': '$.a'}");
     rig.site.put("/", "{'a': {}}");

@@ -32,8 +32,11 @@ public final class ChangeRows {
     ObjectNode keep = row.putObject("keep");
     ABOUT.forEach(name -> keep.set(name, change.get(name)));
     change.path("keep").forEachEntry((name, value) -> keep.set(kept(name), value));
+    if (change.has("problems")) {
+      row.set("problems", change.get("problems").deepCopy());
+    }
     if (change.has("omitted")) {
-      row.putArray("problems")
+      row.withArrayProperty("problems")
           .addObject()
           .put("message", "too large for one record")
           .set("omitted", change.get("omitted"));

@@ -149,8 +149,9 @@ public final class StateFile implements AutoCloseable {
         PreparedStatement put = connection.prepareStatement("REPLACE INTO memory VALUES (?, ?)");
         PreparedStatement delete =
             connection.prepareStatement("DELETE FROM memory WHERE key = ?")) {
-      clear.execute("DELETE FROM memory");
-      topics.replay((key, value) -> write(value == null ? delete : put, key, value));
+      do {
+        clear.execute("DELETE FROM memory");
+      } while (!topics.replay((key, value) -> write(value == null ? delete : put, key, value)));
       connection.commit();
     } catch (SQLException e) {
       throw failed(e);

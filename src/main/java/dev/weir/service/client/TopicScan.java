@@ -51,6 +51,10 @@ final class TopicScan implements AutoCloseable {
     }
   }
 
+  Map<TopicPartition, Long> starts(String topic) {
+    return consumer.beginningOffsets(offsets.existing(List.of(topic)));
+  }
+
   /** As {@link #read}, to the end. */
   void readAll(
       String topic, IntToLongFunction from, Consumer<ConsumerRecord<byte[], byte[]>> reader) {

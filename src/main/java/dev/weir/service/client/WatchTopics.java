@@ -22,6 +22,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 
@@ -49,9 +50,14 @@ public record WatchTopics(Cluster cluster, TopicNames names) {
         .toList();
   }
 
-  /** Hands over each committed write to the watches' memories, in order. Null is a deletion. */
-  public void replay(BiConsumer<byte[], byte @Nullable []> reader) {
+  /**
+   * Hands over each committed write to the watches' memories, in order. Null is a deletion.
+   *
+   * @return false if the changelog was cut short meanwhile, so that writes may have been missed
+   */
+  public boolean replay(BiConsumer<byte[], byte @Nullable []> reader) {
     try (TopicScan scan = new TopicScan(cluster)) {
+      Map<TopicPartition, Long> starts = scan.starts(names.changelog(Store.JOBS));
       scan.readAll(
           names.changelog(Store.JOBS),
           partition -> 0,
@@ -60,6 +66,7 @@ public record WatchTopics(Cluster cluster, TopicNames names) {
               reader.accept(record.key(), record.value());
             }
           });
+      return starts.equals(scan.starts(names.changelog(Store.JOBS)));
     }
   }
 
