@@ -48,13 +48,11 @@ final class TailCheckpoints {
   void start(boolean fromEnd) {
     if (!saved.isEmpty()) {
       String loss = receiver.lossSince(saved);
-      if (loss != null && !skipLost) {
-        throw refusal(table, loss);
+      if (loss == null) {
+        Terminal.STDERR.line("Going on from the position stored with " + table + ".");
+      } else {
+        acceptOrRefuse(loss, skipLost);
       }
-      Terminal.STDERR.line(
-          loss == null
-              ? "Going on from the position stored with " + table + "."
-              : "weir: " + loss + "; going on with what is there");
       receiver.resume(saved);
     } else if (fromEnd) {
       receiver.skipToEnd();
@@ -74,13 +72,18 @@ final class TailCheckpoints {
     if (!position.equals(saved)) {
       // The Kafka client passes over records that expire while it reads, and says nothing.
       String loss = receiver.lossSince(saved);
-      if (loss != null && skipLost && receiver.lossSince(position) == null) {
-        Terminal.STDERR.line("weir: " + loss + "; going on with what is there");
-      } else if (loss != null) {
-        throw refusal(table, loss);
+      if (loss != null) {
+        acceptOrRefuse(loss, skipLost && receiver.lossSince(position) == null);
       }
       save(position);
     }
+  }
+
+  private void acceptOrRefuse(String loss, boolean accepted) {
+    if (!accepted) {
+      throw refusal(table, loss);
+    }
+    Terminal.STDERR.line("weir: " + loss + "; going on with what is there");
   }
 
   private void save(ObjectNode position) {

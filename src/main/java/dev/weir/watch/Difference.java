@@ -74,18 +74,10 @@ record Difference(JsonNode value, List<String> fields) {
       ObjectNode object = Json.object();
       now.forEachEntry(
           (name, member) ->
-              object.set(
-                  name,
-                  mended(
-                      field(before, name),
-                      member,
-                      path.isEmpty() ? name : path + "." + name,
-                      inside)));
+              object.set(name, mended(field(before, name), member, fieldPath(path, name), inside)));
       before.forEachEntry(
           (name, member) -> {
-            if (inside.stream()
-                .anyMatch(
-                    problem -> isWithin(problem, path.isEmpty() ? name : path + "." + name))) {
+            if (inside.stream().anyMatch(problem -> isWithin(problem, fieldPath(path, name)))) {
               object.putIfAbsent(name, member);
             }
           });
@@ -98,6 +90,10 @@ record Difference(JsonNode value, List<String> fields) {
       return list;
     }
     return now.isArray() && now.size() < before.size() ? before : now;
+  }
+
+  private static String fieldPath(String parent, String name) {
+    return parent.isEmpty() ? name : parent + "." + name;
   }
 
   private static boolean isWithin(String problem, String path) {

@@ -1,20 +1,17 @@
 package dev.weir.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.sun.net.httpserver.HttpServer;
 import dev.weir.Schemas;
 import dev.weir.cli.output.database.SqliteFile;
+import dev.weir.watch.ChangingSite;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -22,49 +19,30 @@ import org.junit.jupiter.api.io.TempDir;
 
 class RunWatchTest {
 
-  private final AtomicReference<String> page = new AtomicReference<>("<p id=A>1<p id=B>2");
-  private HttpServer site;
-  private volatile boolean stalling = true;
+  private ChangingSite site;
 
   @BeforeEach
   void serve() throws IOException {
-    site = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
-    site.createContext(
-        "/",
-        exchange -> {
-          if (stalling && exchange.getRequestURI().getPath().equals("/second")) {
-            return;
-          }
-          try (exchange) {
-            byte[] body = page.get().getBytes(UTF_8);
-            exchange.getResponseHeaders().set("Content-Type", "text/html");
-            exchange.sendResponseHeaders(200, body.length);
-            exchange.getResponseBody().write(body);
-          }
-        });
-    site.start();
+    site = new ChangingSite("<p id=A>1<p id=B>2");
+    site.stalling = "/second";
   }
 
   @AfterEach
   void stop() {
-    site.stop(0);
-  }
-
-  private String url() {
-    return "http://127.0.0.1:" + site.getAddress().getPort() + "/";
+    site.close();
   }
 
   private String run(Path folder) throws IOException {
     Files.writeString(
         folder.resolve("shop.yaml"), "{css: p, each: true, fields: {sku: '@id', price: .}}");
     return "exec weir run "
-        + url()
+        + site.url()
         + " --recipe shop.yaml --ignore-robots --watch prices --key sku --state state ";
   }
 
   @Test
   void twoEventsThatWouldShareAMemoryAreRefused(@TempDir Path folder) throws Exception {
-    String event = "{\"url\": \"" + url() + "\", \"extract\": \"//%s\"}\n";
+    String event = "{\"url\": \"" + site.url() + "\", \"extract\": \"//%s\"}\n";
     Files.writeString(folder.resolve("events.jsonl"), event.formatted("p") + event.formatted("b"));
     try (Shell shell = new Shell(folder)) {
       assertThat(shell.run(2, "exec weir run events.jsonl --watch w --state state").err())
@@ -78,7 +56,7 @@ class RunWatchTest {
       String run = run(folder) + "--delay 0 ";
       assertThat(shell.run(0, run + "-o shop.db").err())
           .contains("2 results", "2 new, 0 changed, 0 gone");
-      page.set("<p id=A>3");
+      site.page = "<p id=A>3";
       shell.run(0, run + "-o shop.db");
       try (Connection db = new SqliteFile(folder.resolve("shop.db")).connect();
           ResultSet rows =
@@ -104,7 +82,7 @@ class RunWatchTest {
   void aKilledRunRemembersNothingAndItsResumptionReportsEachChangeOnce(@TempDir Path folder)
       throws Exception {
     try (Shell shell = new Shell(folder)) {
-      String run = run(folder) + url() + "second -o changes.jsonl ";
+      String run = run(folder) + site.url() + "second -o changes.jsonl ";
       Path output = folder.resolve("changes.jsonl");
       Shell.Job killed = shell.start(run + "--delay 0 --timeout 5m");
       await()
@@ -112,7 +90,7 @@ class RunWatchTest {
           .until(() -> Files.exists(output) && Files.readAllLines(output).size() == 2);
       assertThat(shell.run(2, run(folder)).err()).contains("another run is using --state");
       killed.process().destroyForcibly().waitFor();
-      stalling = false;
+      site.stalling = "";
       shell.run(1, "weir forget prices --state state");
 
       assertThat(shell.run(0, run + "--delay 0 --resume").err()).contains("4 new");

@@ -1,12 +1,10 @@
 package dev.weir.service;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.sun.net.httpserver.HttpServer;
 import dev.weir.event.Json;
 import dev.weir.job.OutgoingRecord.Channel;
 import dev.weir.service.broker.EmbeddedBroker;
@@ -18,14 +16,13 @@ import dev.weir.service.cluster.Cluster;
 import dev.weir.service.monitor.Metrics;
 import dev.weir.service.topics.Topics;
 import dev.weir.topology.TopicNames;
+import dev.weir.watch.ChangingSite;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -36,32 +33,16 @@ class ScheduledWatchTest {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final TopicNames NAMES = new TopicNames("weir");
 
-  private final AtomicReference<String> page = new AtomicReference<>("<h1>One</h1>");
-  private HttpServer site;
+  private ChangingSite site;
 
   @BeforeEach
   void serve() throws IOException {
-    site = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
-    site.createContext(
-        "/",
-        exchange -> {
-          try (exchange) {
-            byte[] body = page.get().getBytes(UTF_8);
-            exchange.getResponseHeaders().set("Content-Type", "text/html");
-            exchange.sendResponseHeaders(200, body.length);
-            exchange.getResponseBody().write(body);
-          }
-        });
-    site.start();
+    site = new ChangingSite("<h1>One</h1>");
   }
 
   @AfterEach
   void stop() {
-    site.stop(0);
-  }
-
-  private String url() {
-    return "http://127.0.0.1:" + site.getAddress().getPort() + "/";
+    site.close();
   }
 
   @Test
@@ -75,7 +56,7 @@ class ScheduledWatchTest {
       await()
           .atMost(PATIENCE)
           .until(() -> !admin.listTopics().names().get().contains("weir.changes"));
-      send(cluster, "{'id': 'old', 'url': '%s', 'extract': '//h1'}".formatted(url()));
+      send(cluster, "{'id': 'old', 'url': '%s', 'extract': '//h1'}".formatted(site.url()));
       WatchTopics watches = new WatchTopics(cluster, NAMES);
 
       ServedEngine first = start(cluster, folder.resolve("first"));
@@ -83,12 +64,12 @@ class ScheduledWatchTest {
         send(
             cluster,
             "{'id': 'news', 'url': '%s', 'extract': '//h1', 'watch': {'name': 'news', 'every': '1s'}}"
-                .formatted(url()));
+                .formatted(site.url()));
         await()
             .atMost(PATIENCE)
             .until(() -> watches.list().stream().anyMatch(watch -> watch.last() != null));
       }
-      page.set("<h1>Two</h1>");
+      site.page = "<h1>Two</h1>";
 
       // The new folder makes the instance restore the schedule and the memory from the changelog.
       ServedEngine second = start(cluster, folder.resolve("second"));
