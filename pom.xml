@@ -11,8 +11,8 @@
   <description>A web-scraping service on Kafka Streams</description>
 
   <properties>
-    <!-- The longest tests, which -Dweir.leaveOut=none brings in. -->
-    <weir.leaveOut>FaultRunTest,CrashTest,ProgressTest,SharedServiceTest,RunWatchTest</weir.leaveOut>
+    <!-- The longest tests and those that need Chromium, which -Dweir.leaveOut=none brings in. -->
+    <weir.leaveOut>FaultRunTest,CrashTest,ProgressTest,SharedServiceTest,RunWatchTest,*BrowserTest</weir.leaveOut>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>

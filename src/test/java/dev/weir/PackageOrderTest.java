@@ -22,6 +22,7 @@ class PackageOrderTest {
           "page",
           "runtime",
           "cache",
+          "browser",
           "site",
           "robots",
           "frontier",

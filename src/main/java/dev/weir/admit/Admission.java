@@ -42,6 +42,9 @@ public final class Admission {
   private final Cache<String, Query> compiled =
       Caffeine.newBuilder().maximumSize(256).executor(Runnable::run).build();
 
+  private final Cache<Query, Query> rendered =
+      Caffeine.newBuilder().maximumSize(256).executor(Runnable::run).build();
+
   /**
    * A record of the input topic.
    *
@@ -211,6 +214,16 @@ public final class Admission {
   }
 
   private Query query(EventPage page) {
+    Query query = asWritten(page);
+    return defaults.render()
+        ? rendered.get(
+            query,
+            plain ->
+                Query.compile(Query.renderingAll(Json.read(plain.text())), page.place("extract")))
+        : query;
+  }
+
+  private Query asWritten(EventPage page) {
     JsonNode extract = page.extract();
     if (extract != null) {
       return compiled.get(extract.toString(), t -> Query.compile(extract, page.place("extract")));

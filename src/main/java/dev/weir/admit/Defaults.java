@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
  * change of settings does not touch it.
  *
  * @param options job options, under the keys that an event has for them
+ * @param render every page is rendered, unless its query says otherwise
  */
 public record Defaults(
-    @Nullable Query query, Map<String, Query> recipes, ObjectNode options, Steps plugins) {}
+    @Nullable Query query,
+    Map<String, Query> recipes,
+    ObjectNode options,
+    Steps plugins,
+    boolean render) {}

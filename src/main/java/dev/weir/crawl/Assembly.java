@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.event.Problem;
+import dev.weir.event.Reason;
 import dev.weir.event.Result;
 import dev.weir.job.PagePart;
 import dev.weir.value.Draft;
@@ -71,7 +72,7 @@ public final class Assembly {
       return firstOf(part, first.choices(), path);
     }
     if (draft instanceof Draft.Hole hole) {
-      PagePart page = parts.take(part.firstHole() + hole.index(), 0);
+      PagePart page = take(part.firstHole() + hole.index(), 0, path);
       return page == null ? NullNode.getInstance() : value(page, page.draft(), path);
     }
     if (draft instanceof Draft.Required required) {
@@ -87,6 +88,14 @@ public final class Assembly {
     Draft.Broken broken = (Draft.Broken) draft;
     problems.add(new Problem(path, part.url(), broken.reason(), broken.message()));
     return NullNode.getInstance();
+  }
+
+  private @Nullable PagePart take(long hole, int number, String path) {
+    PagePart page = parts.take(hole, number);
+    if (page != null && page.doubt() != null) {
+      problems.add(new Problem(path, page.url(), Reason.RENDER_ERROR, page.doubt()));
+    }
+    return page;
   }
 
   private JsonNode required(PagePart part, Draft draft, String path) {
@@ -114,7 +123,7 @@ public final class Assembly {
     ArrayNode list = append(Json.MAPPER.createArrayNode(), first, paged.items(), path);
     long hole = first.firstHole() + paged.index();
     PagePart page;
-    for (int number = 1; (page = parts.take(hole, number)) != null; number++) {
+    for (int number = 1; (page = take(hole, number, path)) != null; number++) {
       if (page.draft() instanceof Draft.Paged more) {
         append(list, page, more.items(), path);
       } else if (value(page, page.draft(), path) instanceof ArrayNode more) {

@@ -1,6 +1,7 @@
 package dev.weir.document;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
@@ -84,6 +85,23 @@ public final class PageBody {
     }
   }
 
+  /** A body as one value: JSON as it is, and anything else as its text. */
+  public static Match value(byte[] bytes, @Nullable String contentType, HeapShare heap) {
+    PageFormat format = PageFormat.of(contentType, bytes);
+    if (format == PageFormat.BINARY) {
+      return new Match.Unreadable("the response is binary, not JSON or text");
+    }
+    String text = Encoding.text(bytes, bytes.length, Encoding.of(bytes, contentType, format));
+    return format == PageFormat.JSON
+        ? JsonText.embedded(text, heap)
+        : new Match.Value(TextNode.valueOf(text));
+  }
+
+  /** The charset in which an HTML page is read. */
+  public static Charset charsetOfHtml(byte[] bytes, @Nullable String contentType) {
+    return Encoding.of(bytes, contentType, PageFormat.HTML);
+  }
+
   public PageFormat format() {
     return format;
   }
@@ -163,7 +181,7 @@ public final class PageBody {
    * see.
    */
   public List<String> refreshes() {
-    int end = format == PageFormat.HTML ? MetaRefresh.lastEnd(bytes) : 0;
+    int end = mayRefresh() ? MetaRefresh.lastEnd(bytes) : 0;
     if (end == 0) {
       return List.of();
     }
@@ -175,9 +193,18 @@ public final class PageBody {
 
   /** Further such tags, beyond where {@link #refreshes} looks, in what has been parsed so far. */
   public List<String> lateRefreshes() {
-    return format == PageFormat.HTML && tree != null && bytes.length > MetaRefresh.SEARCHED
+    return mayRefresh() && tree != null && bytes.length > MetaRefresh.SEARCHED
         ? MetaRefresh.in(tree)
         : List.of();
+  }
+
+  /** A browser has followed the refresh of a rendered page by itself. */
+  private boolean mayRefresh() {
+    return format == PageFormat.HTML && !isRendered();
+  }
+
+  private boolean isRendered() {
+    return needs.parser() instanceof DomReader;
   }
 
   public long checksum() {
@@ -191,7 +218,12 @@ public final class PageBody {
     if (forms == null) {
       Needs whole = new Needs(List.of(), false, false, needs.parser());
       HtmlReader reader = new HtmlReader(bytes, ownCharset(), isXhtml(), whole, heap);
-      forms = new FormOwners(tree(), reader.build(reader::byJsoup));
+      forms =
+          new FormOwners(
+              tree(),
+              isRendered()
+                  ? needs.parser().parse(bytes, ownCharset(), false, whole, heap)
+                  : reader.build(reader::byJsoup));
     }
     return forms;
   }

@@ -52,7 +52,7 @@ public enum PageFormat {
         && !(look == XML && head.startsWith("<?xml"));
   }
 
-  static boolean isXhtml(@Nullable String contentType) {
+  public static boolean isXhtml(@Nullable String contentType) {
     return mediaType(contentType).equals("application/xhtml+xml");
   }
 

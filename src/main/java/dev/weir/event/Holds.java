@@ -11,6 +11,8 @@ public enum Holds {
   REQUEST,
   /** Values for a form, any of which may be a password. */
   FORM_VALUES,
+  /** The settings of {@code render}, whose actions may fill in a password. */
+  ACTIONS,
   QUERY,
   /** An object with a query under each name. */
   NAMED_QUERIES,

@@ -24,7 +24,8 @@ public enum Reason {
   PAGE_LIMIT,
   CANCELLED,
   EXPIRED,
-  NOT_CACHED;
+  NOT_CACHED,
+  RENDER_ERROR;
 
   /** The name that records use. */
   public String json() {

@@ -14,11 +14,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to ask for a page. At most one of {@code body}, {@code json}, {@code form} and {@code
- * submitted} is set.
+ * How to ask for a page. At most one of {@code body}, {@code json}, {@code form}, {@code submitted}
+ * and {@code base64} is set.
  *
  * @param form as the user wrote it; its values are scalars or lists of scalars
  * @param submitted a page's own form, as {@code submit} has filled it in
+ * @param base64 the body that a rendered page sends, which need not be text
  */
 public record Request(
     String method,
@@ -27,7 +28,8 @@ public record Request(
     @Nullable JsonNode json,
     @Nullable ObjectNode form,
     @Nullable Duration timeout,
-    @Nullable FormData submitted) {
+    @Nullable FormData submitted,
+    @Nullable String base64) {
 
   public static final Request GET = new Request("GET", Map.of(), null, null, null, null);
 
@@ -47,11 +49,11 @@ public record Request(
       @Nullable JsonNode json,
       @Nullable ObjectNode form,
       @Nullable Duration timeout) {
-    this(method, headers, body, json, form, timeout, null);
+    this(method, headers, body, json, form, timeout, null, null);
   }
 
   public static Request post(FormData form) {
-    return new Request("POST", Map.of(), null, null, null, null, form);
+    return new Request("POST", Map.of(), null, null, null, null, form, null);
   }
 
   /** Reads and checks a {@code request} object. Messages never quote a header's value. */
@@ -148,7 +150,7 @@ public record Request(
   }
 
   public boolean hasBody() {
-    return body != null || json != null || form != null || submitted != null;
+    return body != null || json != null || form != null || submitted != null || base64 != null;
   }
 
   public Request withHeaders(Map<String, String> replacement) {
@@ -156,7 +158,7 @@ public record Request(
   }
 
   public Request with(Map<String, String> otherHeaders, @Nullable Duration otherTimeout) {
-    return new Request(method, otherHeaders, body, json, form, otherTimeout, submitted);
+    return new Request(method, otherHeaders, body, json, form, otherTimeout, submitted, base64);
   }
 
   /** The request as an event spells it. It holds the secrets. */
@@ -177,6 +179,9 @@ public record Request(
     }
     if (submitted != null) {
       out.put("body", submitted.query());
+    }
+    if (base64 != null) {
+      out.put("body", base64);
     }
     if (timeout != null) {
       out.put("timeout", Units.show(timeout));

@@ -50,6 +50,8 @@ final class Evaluation {
     default void selected(QueryNode node, Match from, boolean matched) {}
 
     default void took(QueryNode node, Match match, Draft value) {}
+
+    default void linked(QueryNode node, Link link) {}
   }
 
   Evaluation(QueryNode root, PageContext context, Observer observer) {
@@ -128,7 +130,7 @@ final class Evaluation {
     }
     Found.Answer keep = answer(Drafts.NULL);
     try {
-      Link link = link(follow, match, resultKeep);
+      Link link = link(node, follow, match, resultKeep);
       return keep.holes().isEmpty()
           ? new Found.Onward(link, keep.problems())
           : new Found.Held(link, keep);
@@ -391,7 +393,7 @@ final class Evaluation {
     }
     if (node.take() instanceof Take.Follow follow) {
       try {
-        return new Draft.Hole(hole(List.of(link(follow, match, keep))));
+        return new Draft.Hole(hole(List.of(link(node, follow, match, keep))));
       } catch (FollowTarget.Unmade e) {
         return new Draft.Broken(Reason.EXTRACT_ERROR, e.getMessage());
       }
@@ -402,11 +404,12 @@ final class Evaluation {
     return Drafts.object(fields);
   }
 
-  private Link link(Take.Follow follow, Match match, ObjectNode keep) {
+  private Link link(QueryNode node, Take.Follow follow, Match match, ObjectNode keep) {
     if (match instanceof Match.Unreadable unreadable) {
       throw new FollowTarget.Unmade(unreadable.message());
     }
     Link link = follow.target().resolve(match, follow.query(), keep, context);
+    observer.linked(node, link);
     context.heap().addValue(LINK_WEIGHT + 2L * link.url().toString().length());
     return link;
   }

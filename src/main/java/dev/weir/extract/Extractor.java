@@ -1,5 +1,6 @@
 package dev.weir.extract;
 
+import dev.weir.document.DomReader;
 import dev.weir.document.HtmlParser;
 import dev.weir.document.HtmlReader;
 import dev.weir.document.Match;
@@ -14,18 +15,27 @@ import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import dev.weir.query.Query;
 import dev.weir.select.PageContext;
+import dev.weir.select.Selection;
 import dev.weir.url.Refresh;
 import dev.weir.url.Url;
+import dev.weir.value.Drafts;
 import dev.weir.value.Link;
 import dev.weir.value.Page;
+import dev.weir.value.Texts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +44,8 @@ import org.jspecify.annotations.Nullable;
  * too_large}. Bytes must come unpacked.
  */
 public final class Extractor {
+  private static final int MOST_LOCATED = 1000;
+
   private final Duration deadline;
   private final HtmlParser parser;
   private final @Nullable Query blockedIf;
@@ -92,6 +104,59 @@ public final class Extractor {
     return query;
   }
 
+  /** Runs the page's query only to see how much of its answer is there. */
+  public Glance glance(Page page, byte[] body) {
+    Glance.Taker taker = new Glance.Taker();
+    try {
+      return taker.at(run(page, body, taker, found -> {}).root());
+    } catch (Fault fault) {
+      return Glance.of(fault);
+    }
+  }
+
+  /**
+   * The elements that hold a selector's first matches, each by its place among the page's start
+   * tags. An XPath that only tests, as {@code (count(//li) > 5)} does, gives the root if it holds.
+   */
+  public List<Integer> locate(Selection selector, Page page, byte[] bytes) {
+    List<Integer> places = new ArrayList<>();
+    guarded(
+        page,
+        found -> {},
+        (context, sink) -> {
+          PageBody body =
+              new PageBody(
+                  bytes,
+                  page.contentType(),
+                  new PageBody.Needs(List.of(), false, true, parserOf(page)),
+                  context.heap());
+          context.readFrom(body);
+          Set<Element> holders = new HashSet<>();
+          for (Match match :
+              selector.run(new Match.Whole(body), true, page.link().keep(), context).toList()) {
+            Node node =
+                match instanceof Match.Attr attribute ? attribute.owner() : Texts.node(match);
+            if (node != null) {
+              holders.add(node instanceof Element element ? element : (Element) node.parentNode());
+            } else if (match instanceof Match.Value value && Drafts.isTruthy(value.json())) {
+              holders.add(body.tree().firstElementChild());
+            }
+          }
+          List<Element> all =
+              body.tree().stream().filter(element -> !(element instanceof Document)).toList();
+          for (int i = 0; i < all.size() && places.size() < MOST_LOCATED; i++) {
+            if (holders.contains(all.get(i))) {
+              places.add(i);
+            }
+          }
+        });
+    return places;
+  }
+
+  private HtmlParser parserOf(Page page) {
+    return page.loaded() == null ? parser : new DomReader();
+  }
+
   /** Only runs {@code blockedIf}, for the page of an error status. */
   public void checkRefusal(Page page, byte[] bytes) {
     guarded(
@@ -120,11 +185,12 @@ public final class Extractor {
   }
 
   private PageBody open(Query query, byte[] bytes, PageContext context) {
-    PageBody.Needs needs = query.earlyStop().needs(context, parser);
+    HtmlParser reader = parserOf(context.page());
+    PageBody.Needs needs = query.earlyStop().needs(context, reader);
     if (blockedIf != null) {
       // Only the whole page shows that the site's test does not match.
-      boolean watched = needs.watched() || blockedIf.earlyStop().needs(context, parser).watched();
-      needs = new PageBody.Needs(List.of(), needs.links(), watched, parser);
+      boolean watched = needs.watched() || blockedIf.earlyStop().needs(context, reader).watched();
+      needs = new PageBody.Needs(List.of(), needs.links(), watched, reader);
     }
     PageBody body = new PageBody(bytes, query.typeOf(context.page()), needs, context.heap());
     context.readFrom(body);

@@ -48,7 +48,9 @@ public record FetchFailure(
     /** With the server or the way to it. It may pass, and other pages may meet it too. */
     SERVER,
     /** With Weir's own machine, such as its file handles or its name server. */
-    WEIR
+    WEIR,
+    /** With what happened in the browser, after the host had answered. It may pass. */
+    BROWSER
   }
 
   /** Whether the fault may pass and the request is safe to send again. */

@@ -28,7 +28,7 @@ public final class PageKey {
     return JobKeys.digest(
         scope,
         list == null ? link.query() : "",
-        name(job, link, list, url),
+        name(job, link, list, url) + (Query.of(link.query()).renders() ? Canonical.route(url) : ""),
         request.method(),
         sent);
   }

@@ -1,14 +1,18 @@
 package dev.weir.job;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.event.EventKey;
 import dev.weir.event.Failure;
 import dev.weir.event.Holds;
 import dev.weir.event.Json;
+import dev.weir.query.Action;
 import dev.weir.query.QueryKey;
+import dev.weir.query.Render;
 import dev.weir.url.Passwords;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -64,6 +68,7 @@ public final class Secrets {
                     case PLAIN -> value;
                     case URL -> url(value.asText());
                     case FORM_VALUES -> formValues(value);
+                    case ACTIONS -> render(value);
                     case REQUEST -> request(value);
                     case QUERY -> query(value);
                     case NAMED_QUERIES -> named(value, this::query);
@@ -102,6 +107,21 @@ public final class Secrets {
       omitted.add("submit");
     }
     return Json.object();
+  }
+
+  private JsonNode render(JsonNode render) {
+    if (!render.isObject()) {
+      return render.isBoolean() ? render : NullNode.getInstance();
+    }
+    ObjectNode copy = render.<ObjectNode>deepCopy().retain(Render.KEYS);
+    JsonNode actions = copy.path("actions");
+    for (JsonNode action : actions.isArray() ? actions : List.of(actions)) {
+      if (action instanceof ObjectNode keys && keys.retain(Action.KEYS).has("with")) {
+        keys.put("with", "");
+        omitted.add("fill");
+      }
+    }
+    return copy;
   }
 
   private JsonNode request(JsonNode request) {

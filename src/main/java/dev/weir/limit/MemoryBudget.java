@@ -23,6 +23,8 @@ public enum MemoryBudget {
   HOSTS(1 / 4.0, 1_000_000L << 10),
   /** The cache of Kafka Streams, in front of the stores. */
   STORE_CACHE(1 / 32.0, 32L << 20),
+  /** The scripts and styles that rendered pages share. */
+  SCRIPTS(1 / 16.0, 256L << 20),
   /** The rules of robots.txt files. */
   ROBOTS(1 / 40.0, Long.MAX_VALUE);
 

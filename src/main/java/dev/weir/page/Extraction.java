@@ -1,5 +1,6 @@
 package dev.weir.page;
 
+import dev.weir.browser.Rendering;
 import dev.weir.cache.ResponseCache;
 import dev.weir.document.HtmlReader;
 import dev.weir.document.PageFormat;
@@ -45,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * page can stall a transaction. Bodies that are still arriving get a pool of their own, as they
  * mostly wait for the network.
  */
-public final class Extraction implements PageLoader.Reader, AutoCloseable {
+public final class Extraction implements AutoCloseable {
   private static final int STREAMS = 16;
   private static final int HEAD = 1024;
   private static final int LARGEST_REFUSAL = 64 * 1024;
@@ -95,11 +96,17 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
     return queued.get() < mostQueued;
   }
 
-  @Override
-  public CompletableFuture<TaskRecords> read(PageLoad page, Response response) {
+  /** Runs the page's query, and gives the page's last records. */
+  CompletableFuture<TaskRecords> read(PageLoad page, Response response) {
+    return read(page, response, null);
+  }
+
+  /** The same for a page that may have been through the browser, and then has a closed response. */
+  CompletableFuture<TaskRecords> read(
+      PageLoad page, Response response, @Nullable Rendering rendering) {
     Instant cached = page.captures == null ? null : page.captures.unaskedSince;
     String fetchedAt = Result.time(cached != null ? cached : Instant.now());
-    if (!response.body().complete()) {
+    if (rendering == null && !response.body().complete()) {
       return CompletableFuture.supplyAsync(() -> extract(page, response, fetchedAt), streams);
     }
     queued.incrementAndGet();
@@ -108,7 +115,9 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
           if (queued.getAndDecrement() >= mostQueued) {
             onRoom.run();
           }
-          return extract(page, response, fetchedAt);
+          return rendering == null
+              ? extract(page, response, fetchedAt)
+              : extract(page, response, rendering, fetchedAt);
         },
         pages);
   }
@@ -123,7 +132,7 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
     PageTask task = load.task();
     Url url = task.url().isFile() && baseUrl != null ? baseUrl : task.url();
     Site site = load.site();
-    Extractor extractor = usual.blockedIf(site.blockedIf());
+    Extractor extractor = extractor(site);
     Page page =
         new Page(
             task.link(),
@@ -133,6 +142,7 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
             load.captures != null && load.captures.replayed
                 ? name -> ResponseCache.header(response, name)
                 : response.headers()::getAll,
+            null,
             null);
     PageOutput output = new PageOutput(task, limits, task.cookies(), response.status(), fetchedAt);
     Url refresh = null;
@@ -172,11 +182,7 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
         Redirects.checkLimit(task.redirects(), response);
       }
     } catch (Fault fault) {
-      if (fault.reason() == Reason.CHALLENGE) {
-        throw new CompletionException(new FetchException(response.challenge(fault.getMessage())));
-      }
-      load.attempts++;
-      return load.failure(fault.reason(), fault.getMessage(), response.status());
+      return failed(load, response, fault);
     } catch (IOException e) {
       throw new CompletionException(e);
     }
@@ -190,6 +196,45 @@ public final class Extraction implements PageLoader.Reader, AutoCloseable {
     return refresh == null
         ? output.end()
         : Redirects.leave(task, task.refreshed(refresh, task.cookies()), limits);
+  }
+
+  private TaskRecords extract(
+      PageLoad load, Response response, Rendering rendering, String fetchedAt) {
+    PageTask task = load.task();
+    Page page = rendering.page();
+    boolean stayed = task.url().isFile() || page.finalUrl().equals(task.url().withoutCredentials());
+    PageOutput output =
+        new PageOutput(
+            stayed ? task : task.redirected(page.finalUrl(), task.request(), task.cookies()),
+            limits,
+            rendering.cookies(),
+            page.status(),
+            fetchedAt);
+    output.doubt(rendering.doubt());
+    try {
+      whole(load, extractor(load.site()), page, false, rendering::dom, output);
+    } catch (Fault fault) {
+      return failed(load, response, fault);
+    } catch (IOException e) {
+      throw new CompletionException(e);
+    }
+    if (load.captures != null && !output.hasFailed()) {
+      load.captures.keep(response);
+    }
+    load.active.awaitRoom();
+    return output.end();
+  }
+
+  Extractor extractor(Site site) {
+    return usual.blockedIf(site.blockedIf());
+  }
+
+  private static TaskRecords failed(PageLoad load, Response response, Fault fault) {
+    if (fault.reason() == Reason.CHALLENGE) {
+      throw new CompletionException(new FetchException(response.challenge(fault.getMessage())));
+    }
+    load.attempts++;
+    return load.failure(fault.reason(), fault.getMessage(), response.status());
   }
 
   /** Throws a {@code challenge} {@link Fault} if an error page is one. */

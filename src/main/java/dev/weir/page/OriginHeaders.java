@@ -38,9 +38,7 @@ record OriginHeaders(WorkSettings settings) implements Interceptor {
     Job.Lineage lineage = task.job().lineage();
     Request own = request.request();
     Site site = chain.page().site();
-    Map<String, String> headers = ofOptions(settings, site, lineage.ownOrigin());
-    headers.putAll(lineage.request().headers());
-    headers.putAll(own.headers());
+    Map<String, String> headers = ofUser(settings, site, lineage, own);
     if (!request.url().isOnOrUpgrades(lineage.origin())) {
       if (isRedirectedToTwin(task)
           && (headers.containsKey("Authorization")
@@ -63,8 +61,22 @@ record OriginHeaders(WorkSettings settings) implements Interceptor {
     if (referrer != null) {
       addReferrer(referrer, request, headers);
     }
+    PageLoad.Part part = chain.page().part;
+    if (part != null) {
+      headers.remove("Content-Type");
+      headers.putAll(part.headers());
+    }
     Duration timeout = own.timeout() != null ? own.timeout() : lineage.request().timeout();
     return chain.proceed(request.with(own.with(headers, timeout)));
+  }
+
+  /** All that the user has given for a request to the event's own origin, by name in any case. */
+  static Map<String, String> ofUser(
+      WorkSettings settings, Site site, Job.Lineage lineage, Request request) {
+    Map<String, String> headers = ofOptions(settings, site, lineage.ownOrigin());
+    headers.putAll(lineage.request().headers());
+    headers.putAll(request.headers());
+    return headers;
   }
 
   /** Those of {@code --header} that the site has no value of its own for. They are never stored. */
@@ -92,7 +104,7 @@ record OriginHeaders(WorkSettings settings) implements Interceptor {
         && Canonical.site(task.queue()).equals(Canonical.site(own));
   }
 
-  private static void keepHarmless(Map<String, String> headers) {
+  static void keepHarmless(Map<String, String> headers) {
     headers.keySet().removeIf(name -> !HARMLESS.contains(name.toLowerCase(Locale.ROOT)));
   }
 

@@ -69,7 +69,9 @@ record Pacing(Dispatcher dispatcher, Consumer<Throwable> broken) implements Inte
         dispatcher.ask(
             s -> {
               s.limit(host, site.perHost(), site.delay());
-              return wait == null ? s.add(host, lane, grant) : s.addFirst(host, lane, grant, wait);
+              return page.isResource()
+                  ? s.addResource(host, grant)
+                  : wait == null ? s.add(host, lane, grant) : s.addFirst(host, lane, grant, wait);
             });
     CompletableFuture<T> result = new CompletableFuture<>();
     granted
@@ -120,6 +122,8 @@ record Pacing(Dispatcher dispatcher, Consumer<Throwable> broken) implements Inte
         scheduler -> {
           if (status == 429 || status == 503) {
             scheduler.slowDown(host, response != null ? response.retryAfter() : null);
+          } else if (page.isResource()) {
+            return; // Only its pages tell how well a host is.
           } else if (response != null) {
             scheduler.recover(host);
           } else if (failure != null && failure.reason() == Reason.TIMEOUT) {

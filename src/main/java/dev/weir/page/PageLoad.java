@@ -6,6 +6,7 @@ import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
+import dev.weir.fetch.net.Proxies;
 import dev.weir.frontier.pace.Slot;
 import dev.weir.frontier.queue.ActiveTask;
 import dev.weir.job.DamagedTask;
@@ -15,11 +16,13 @@ import dev.weir.job.TaskOutput;
 import dev.weir.job.TaskRecords;
 import dev.weir.job.UnexpectedFault;
 import dev.weir.query.Query;
+import dev.weir.query.Render;
 import dev.weir.site.Site;
 import dev.weir.url.Growth;
 import dev.weir.url.Url;
 import dev.weir.value.Paging;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -75,12 +78,37 @@ public final class PageLoad {
   /** Its responses that wait to enter the cache; null if there is no cache. */
   final @Nullable Captures captures;
 
+  /** Set if it is a request of a rendered page. */
+  final @Nullable Part part;
+
+  /** Gives up its place among the pages that need the browser, if it has one. */
+  Runnable leaveLine = () -> {};
+
+  /** One of its requests in the browser was answered from the cache. */
+  volatile boolean usedCache;
+
   private final PageLoader loader;
   private PageTask task;
   private @Nullable Response response;
 
-  PageLoad(PageLoader loader, ActiveTask active) {
+  /**
+   * What sets a request of a rendered page apart.
+   *
+   * @param isPage it replaces the page, and so obeys robots.txt, the delay and {@code loggedIn}
+   * @param headers the browser's, which go to any origin
+   * @param mayTrust false if it must pass the address guard, whatever the user has named
+   * @param proxies the page's, for a host that has none of its own
+   */
+  record Part(
+      boolean isPage,
+      Map<String, String> headers,
+      boolean mayTrust,
+      Runnable onSent,
+      Proxies proxies) {}
+
+  PageLoad(PageLoader loader, ActiveTask active, @Nullable Part part) {
     this.loader = loader;
+    this.part = part;
     this.active = active;
     task = (PageTask) active.stored();
     attempts = task.attempts();
@@ -107,9 +135,55 @@ public final class PageLoad {
           new Refusal(
               Reason.INVALID_EVENT, "as: file needs a folder; start Weir with --files DIR", 0));
     }
-    return new Interceptor.Chain(loader.chain, this, captures)
-        .proceed(request())
-        .thenCompose(this::receive);
+    return loader.reader.inTurn(
+        this,
+        () ->
+            new Interceptor.Chain(loader.chain, this, captures)
+                .proceed(request())
+                .thenCompose(this::receive));
+  }
+
+  /** A request that this page makes from the browser. */
+  PageLoad part(ActiveTask request, Part how) {
+    PageLoad load = new PageLoad(loader, request, how);
+    load.session = session;
+    load.proxies.prefer(proxies);
+    if (load.captures != null && captures != null) {
+      load.captures.distrusts = captures.distrusts;
+    }
+    return load;
+  }
+
+  /** Sends the request of a {@link Part}, once. {@link #release} must follow. */
+  CompletableFuture<Response> send(Set<Integer> accepted) {
+    boolean isPage = !isResource();
+    return new Interceptor.Chain(
+            isPage ? loader.chain.subList(1, loader.chain.size()) : loader.resourceChain,
+            this,
+            captures)
+        .proceed(
+            FetchRequest.of(
+                task.url(),
+                task.request(),
+                task.cookies(),
+                FetchRequest.Delivery.WHOLE,
+                isPage,
+                new FetchRequest.Statuses(accepted, Set.of())));
+  }
+
+  /** Whether it is a script, a style, a frame or data of a rendered page. */
+  boolean isResource() {
+    return part != null && !part.isPage();
+  }
+
+  /** Lets go of its response. A body that is still arriving holds its slot until then. */
+  void release() {
+    if (response != null) {
+      response.close();
+    }
+    if (captures != null) {
+      captures.discard();
+    }
   }
 
   private CompletableFuture<TaskRecords> receive(Response last) {
@@ -140,13 +214,7 @@ public final class PageLoad {
   /** The one way in which a page ends. */
   private void finish(@Nullable TaskRecords records, @Nullable Throwable thrown) {
     try {
-      // A body that is still arriving holds its slot until it is closed.
-      if (response != null) {
-        response.close();
-      }
-      if (captures != null) {
-        captures.discard();
-      }
+      release();
       Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : thrown;
       if (!(cause instanceof CancellationException) && !active.isCancelled()) {
         active.finish(cause == null ? Objects.requireNonNull(records) : failure(cause));
@@ -261,13 +329,14 @@ public final class PageLoad {
 
   /** Whether the address guard lets a request pass. robots.txt and probes count as redirects. */
   boolean isTrusted(FetchRequest request) {
-    return loader
-        .settings
-        .trusted()
-        .test(
-            request.url().equals(task.url())
-                ? task
-                : task.redirected(request.url(), request.request(), request.cookies()));
+    return (part == null || part.mayTrust())
+        && loader
+            .settings
+            .trusted()
+            .test(
+                request.url().equals(task.url())
+                    ? task
+                    : task.redirected(request.url(), request.request(), request.cookies()));
   }
 
   /** Whether this status is no failure, but the end of a list whose pages are counted up. */
@@ -287,7 +356,11 @@ public final class PageLoad {
         .thenCompose(turn -> CompletableFuture.failedFuture(refusal));
   }
 
-  private Query query() {
+  Render render() {
+    return query().render(site().render());
+  }
+
+  Query query() {
     return Query.of(task.link().query());
   }
 

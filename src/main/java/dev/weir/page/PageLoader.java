@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,12 @@ public final class PageLoader {
   /** Runs the page's query on a response, and gives the page's last records. */
   public interface Reader {
     CompletableFuture<TaskRecords> read(PageLoad page, Response response);
+
+    /** Makes an attempt at a page once this reader has room for its response. */
+    default CompletableFuture<TaskRecords> inTurn(
+        PageLoad page, Supplier<CompletableFuture<TaskRecords>> attempt) {
+      return attempt.get();
+    }
   }
 
   final WorkSettings settings;
@@ -43,6 +50,12 @@ public final class PageLoader {
 
   /** The same for a probe, which follows no redirect and has passed robots.txt before. */
   final List<Interceptor> probeChain;
+
+  /**
+   * The same for what a rendered page loads. It has the page's session, and the browser follows its
+   * redirects.
+   */
+  final List<Interceptor> resourceChain;
 
   /**
    * Puts the chain together.
@@ -82,10 +95,12 @@ public final class PageLoader {
         Stream.concat(Stream.of(new Redirects(), logins, new HttpsOnly(), headers), toHost.stream())
             .toList();
     probeChain = List.of(headers, pacing, site, sending);
+    resourceChain =
+        Stream.concat(Stream.of(new HttpsOnly(), headers), toHost.stream().skip(1)).toList();
   }
 
   /** Never blocks. */
   public void load(ActiveTask task) {
-    new PageLoad(this, task).start();
+    new PageLoad(this, task, null).start();
   }
 }

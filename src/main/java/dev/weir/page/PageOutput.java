@@ -52,6 +52,7 @@ public final class PageOutput {
   private @Nullable Draft unfinished;
   private @Nullable ObjectNode retry;
   private @Nullable StepTask stepRun;
+  private @Nullable String doubt;
 
   /** For a page that arrived with this status, and left the job with these cookies. */
   public PageOutput(
@@ -75,6 +76,13 @@ public final class PageOutput {
     if (task.hop() != null) {
       out.note(new Note.Left(PageKey.of(task)));
     }
+  }
+
+  /**
+   * Says why the page may be incomplete, if it may be. Each of its values then has that problem.
+   */
+  void doubt(@Nullable String why) {
+    doubt = why;
   }
 
   public void accept(Found found) {
@@ -262,7 +270,11 @@ public final class PageOutput {
 
     int holes = answer.holes().size() - (own < 0 ? 0 : 1);
     filled = true;
-    Note.Fill fill = Note.Fill.of(placement, new PagePart(task.named(), firstHole, value), holes);
+    Note.Fill fill =
+        Note.Fill.of(
+            placement,
+            new PagePart(task.named(), firstHole, value, placement.whole() ? null : doubt),
+            holes);
     out.note(fill.size() > limits.draft() ? Note.Fill.tooLarge(placement) : fill);
     holes(placement.draft(), firstHole, answer, own);
     if (own >= 0) {
@@ -369,11 +381,14 @@ public final class PageOutput {
   }
 
   private List<Problem> plus(List<Problem> more) {
-    if (more.isEmpty()) {
+    if (more.isEmpty() && doubt == null) {
       return task.problems();
     }
     List<Problem> all = new ArrayList<>(task.problems());
     all.addAll(more);
+    if (doubt != null) {
+      all.add(new Problem("", task.named(), Reason.RENDER_ERROR, doubt));
+    }
     return all;
   }
 

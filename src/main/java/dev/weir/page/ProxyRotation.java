@@ -51,6 +51,13 @@ final class ProxyRotation {
     private String host = "";
     private final List<Proxy> failed = new ArrayList<>(0);
     private int doubts;
+
+    /** That of the rendered page which makes this request. */
+    private @Nullable Proxy preferred;
+
+    void prefer(Trials ofPage) {
+      preferred = ofPage.latest;
+    }
   }
 
   ProxyRotation(WorkSettings settings, Meters meters, LongSupplier clock) {
@@ -62,9 +69,11 @@ final class ProxyRotation {
   /** Null if the request goes directly, which it never does for a site with proxies. */
   @Nullable Proxy choose(PageLoad page, Url url) {
     Site site = settings.site(url.host());
-    List<Proxy> pool = site.proxies().of(url);
+    List<Proxy> own = site.proxies().of(url);
+    // What a page loads from other hosts would else show them the address that its proxy hides.
+    List<Proxy> pool = own.isEmpty() && page.part != null ? page.part.proxies().of(url) : own;
     Session session = Session.of(page, site);
-    Proxy kept = session == null ? null : session.proxy;
+    Proxy kept = session == null ? page.proxies.preferred : session.proxy;
     Proxy proxy =
         pool.isEmpty()
             ? null

@@ -108,7 +108,8 @@ public final class Retries {
 
   private CompletableFuture<TaskRecords> after(PageLoad page, FetchFailure met) {
     Captures captures = page.captures;
-    if (captures != null && captures.replayed) {
+    if (captures != null && (captures.replayed || page.usedCache)) {
+      page.usedCache = false;
       // A stored response says nothing of the host now, so it costs no attempt and no pause.
       captures.distrusts = true;
       captures.next();
@@ -128,13 +129,13 @@ public final class Retries {
       noteOwnTrouble(page, failure);
       return again(page, Duration.ZERO, () -> load(page));
     }
-    // A host that challenges is up, so there is no outage to wait out.
-
-    if (challenged || (failure.blame() == Blame.PAGE && failure.status() != 0)) {
+    // A host that challenges, or whose page fails in the browser, is up: there is no outage to wait
+    // out.
+    boolean isUp = challenged || failure.blame() == Blame.BROWSER;
+    if (isUp || (failure.blame() == Blame.PAGE && failure.status() != 0)) {
       answered(page, false);
     }
-    if (challenged) {
-
+    if (isUp) {
       return page.attempts++ < page.site().retries() && failure.retry()
           ? again(page, backOff(page), () -> load(page))
           : CompletableFuture.failedFuture(new FetchException(failure));

@@ -25,6 +25,9 @@ record Sending(PageLoader.Transport transport, ProxyRotation proxies, Meters met
               }
             });
     if (!result.isDone()) {
+      if (page.part != null) {
+        page.part.onSent().run();
+      }
       transport.start(
           request.via(proxies.choose(page, request.url()), page.isTrusted(request)),
           page.onSent,

@@ -35,7 +35,7 @@ record SiteLinks(PageTask task, boolean secrets) {
                     .newBuilder()
                     .encodedPath(to.encodedPath())
                     .encodedQuery(to.encodedQuery())
-                    .fragment(null)
+                    .encodedFragment(to.encodedFragment())
                     .build()));
     String origin = task.job().lineage().origin();
     boolean losesHeaders =

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
+import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Writes into the query of a {@code follow} what holds for it because of the queries around it. A
@@ -16,9 +18,7 @@ final class Inheritance {
   /** The query, with this test beside any of its own. */
   static JsonNode blockedIf(JsonNode query, JsonNode test) {
     if (query.isArray()) {
-      return Json.MAPPER
-          .createArrayNode()
-          .addAll(query.valueStream().map(choice -> blockedIf(choice, test)).toList());
+      return eachChoice(query, choice -> blockedIf(choice, test));
     }
     JsonNode own = query.get("blockedIf");
     return with(
@@ -36,6 +36,37 @@ final class Inheritance {
       return copy;
     }
     return with(query, "required", BooleanNode.TRUE);
+  }
+
+  /** The query, with {@code render: true} for its page and all later ones, unless they say. */
+  static JsonNode render(JsonNode query) {
+    if (query.isArray()) {
+      boolean says = query.valueStream().anyMatch(choice -> choice.has("render"));
+      return eachChoice(query, says ? Inheritance::renderFollows : Inheritance::render);
+    }
+    JsonNode inner = renderFollows(query);
+    return inner.has("render") ? inner : with(inner, "render", BooleanNode.TRUE);
+  }
+
+  private static JsonNode renderFollows(JsonNode query) {
+    if (!query.isObject()) {
+      return query.isArray() ? eachChoice(query, Inheritance::renderFollows) : query;
+    }
+    ObjectNode copy = Json.object().setAll((ObjectNode) query);
+    if (query.has("follow")) {
+      copy.set("follow", render(query.get("follow")));
+    }
+    for (String key : List.of("fields", "keep")) {
+      if (query.path(key).isObject()) {
+        ObjectNode parts = copy.putObject(key);
+        query.get(key).forEachEntry((name, part) -> parts.set(name, renderFollows(part)));
+      }
+    }
+    return copy;
+  }
+
+  private static JsonNode eachChoice(JsonNode choices, UnaryOperator<JsonNode> change) {
+    return Json.MAPPER.createArrayNode().addAll(choices.valueStream().map(change).toList());
   }
 
   /** Whether the query, or one that its chain of {@code follow} reaches, has {@code each}. */

@@ -14,6 +14,21 @@ import java.util.Objects;
 record KeyValue(UserObject query, String name) {
   private static final int LONGEST_TEXT = 4096;
 
+  /** Checks an object's keys, none of which may lack a value. */
+  static UserObject keysOf(JsonNode source, String place, List<String> known) {
+    UserObject keys = new UserObject(source, place, known);
+    source.forEachEntry(
+        (key, value) -> {
+          // YAML reads "css: #id" as no value, and that must not quietly select the whole page.
+          if (value.isNull()) {
+            throw Fault.invalid(
+                keys.place(key),
+                "has no value; give one or remove the key. In YAML, quote a value that starts with #");
+          }
+        });
+    return keys;
+  }
+
   String place() {
     return query.place(name);
   }

@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class NodeBuilder {
   /** These keys hold for a whole page, and for the further pages of its lists. */
-  private static final List<String> PAGE_KEYS = List.of("parse", "charset", "accept", "blockedIf");
+  private static final List<String> PAGE_KEYS =
+      List.of("parse", "charset", "accept", "blockedIf", "render");
 
   final QueryCompiler compiler;
   final Spot spot;
@@ -62,6 +63,7 @@ final class NodeBuilder {
   QueryNode.Required required = QueryNode.Required.BY_DEFAULT;
   @Nullable String charset;
   @Nullable QueryNode blockedIf;
+  @Nullable Render render;
   private final List<Take.TextChange> textChanges = new ArrayList<>();
 
   NodeBuilder(QueryCompiler compiler, JsonNode source, Spot spot) {
@@ -147,6 +149,7 @@ final class NodeBuilder {
         charset,
         blockedIf,
         accept,
+        render,
         filter);
   }
 

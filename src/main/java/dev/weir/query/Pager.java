@@ -11,6 +11,7 @@ import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
 import dev.weir.select.PageContext;
+import dev.weir.url.Canonical;
 import dev.weir.url.Growth;
 import dev.weir.url.Url;
 import dev.weir.value.Drafts;
@@ -83,10 +84,17 @@ public record Pager(
         .filter(JsonNode::isTextual)
         .map(link -> Url.of(HttpUrl.parse(link.textValue())))
         .filter(url -> url != null && mayVisit(url, paging))
-        .map(url -> requireNonNull(url).withoutFragment())
+        .map(url -> page(requireNonNull(url)))
         .distinct()
         .map(url -> new Link(url, Request.GET, query, keep, paging.grownTo(growth.scoreOf(url))))
         .toList();
+  }
+
+  /** A fragment names a place on a page, unless it is the route of a rendered one. */
+  private Url page(Url link) {
+    return Canonical.route(link).isEmpty() || !Query.of(query).renders()
+        ? link.withoutFragment()
+        : link;
   }
 
   /**

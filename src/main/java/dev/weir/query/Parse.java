@@ -5,7 +5,6 @@ import dev.weir.document.Nodes;
 import dev.weir.document.PageBody;
 import dev.weir.document.PageFormat;
 import dev.weir.limit.HeapShare;
-import dev.weir.select.Finder;
 import dev.weir.select.Selection;
 import dev.weir.value.Texts;
 import org.jsoup.nodes.Comment;
@@ -31,7 +30,7 @@ public record Parse(PageFormat format, boolean onPage, boolean looksInside) {
     if (!onPage || !isMarkup()) {
       return !onPage && hasText(match);
     }
-    boolean fromJson = by.jsonpath() != null || by.finder() instanceof Finder.Variable;
+    boolean fromJson = by.jsonpath() != null || (by.finder() != null && by.finder().givesJson());
     return hasText(match)
         && (fromJson
             ? looksInside || !by.needsMarkup()

@@ -10,6 +10,7 @@ import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.limit.Deadline;
+import dev.weir.select.Finder;
 import dev.weir.select.TableRows;
 import dev.weir.url.Url;
 import dev.weir.value.Link;
@@ -50,6 +51,8 @@ public final class Query {
   private final @Nullable String charset;
   private final Set<Integer> accept;
   private final boolean savesPage;
+  private final List<Finder.Responses> responses;
+  private final @Nullable Render render;
 
   private Query(String text, QueryNode root) {
     this.text = text;
@@ -69,6 +72,20 @@ public final class Query {
             .flatMap(node -> node.accept().stream())
             .collect(Collectors.toUnmodifiableSet());
     this.savesPage = root.onPage().anyMatch(node -> node.takes(Take.As.FILE));
+    this.responses =
+        root.onPage()
+            .map(node -> node.selection().finder())
+            .filter(Finder.Responses.class::isInstance)
+            .map(Finder.Responses.class::cast)
+            .toList();
+    this.render =
+        savesPage
+            ? Render.OFF
+            : root.alternatives().stream()
+                .map(QueryNode::render)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     this.charset =
         root.alternatives().stream()
             .map(QueryNode::charset)
@@ -168,6 +185,31 @@ public final class Query {
     return accept;
   }
 
+  /** How its own page is rendered, on a site with this setting. */
+  public Render render(Render ofSite) {
+    return render != null ? render : ofSite.on() || responses.isEmpty() ? ofSite : Render.USUAL;
+  }
+
+  /** Whether it asks for a browser for its own page, whatever the site. */
+  public boolean renders() {
+    return render(Render.OFF).on();
+  }
+
+  /** A quick guess at {@link #renders} from a query's text, which errs only toward true. */
+  public static boolean mayRender(String text) {
+    return text.contains("\"render\":") || text.contains("\"response\":");
+  }
+
+  /** A query's source, with {@code render: true} for each of its pages that does not say. */
+  public static JsonNode renderingAll(JsonNode source) {
+    return Inheritance.render(source);
+  }
+
+  /** Whether a {@code response} selects the body from this URL. */
+  public boolean readsResponse(Url url) {
+    return responses.stream().anyMatch(finder -> finder.wanted().test(url));
+  }
+
   /** Whether it has {@code as: file} for its own page. */
   public boolean savesPage() {
     return savesPage;
@@ -202,9 +244,14 @@ public final class Query {
     return blockedIf;
   }
 
-  /** The page's Content-Type, with the query's {@code charset} in place of its own. */
+  /** A response's Content-Type, with the query's {@code charset} in place of its own. */
+  public @Nullable String typeOf(@Nullable String contentType) {
+    return charset == null ? contentType : Charsets.into(contentType, charset);
+  }
+
+  /** The same for a page. A browser has decoded a rendered one already. */
   public @Nullable String typeOf(Page page) {
-    return charset == null ? page.contentType() : Charsets.into(page.contentType(), charset);
+    return page.loaded() != null ? page.contentType() : typeOf(page.contentType());
   }
 
   /**

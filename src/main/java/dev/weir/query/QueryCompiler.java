@@ -92,16 +92,7 @@ final class QueryCompiler {
           here,
           "a query is an XPath, an object or a list of queries, not " + UserObject.kind(source));
     }
-    UserObject keys = new UserObject(source, here, QueryKey.names(spot.role()));
-    source.forEachEntry(
-        (key, value) -> {
-          // YAML reads "css: #id" as no value, and that must not quietly select the whole page.
-          if (value.isNull()) {
-            throw Fault.invalid(
-                keys.place(key),
-                "has no value; give one or remove the key. In YAML, quote a value that starts with #");
-          }
-        });
+    UserObject keys = KeyValue.keysOf(source, here, QueryKey.names(spot.role()));
     for (QueryKey key : QueryKey.values()) {
       if (keys.has(key.json())) {
         key.apply(new KeyValue(keys, key.json()), node);

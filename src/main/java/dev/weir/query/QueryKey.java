@@ -1,6 +1,7 @@
 package dev.weir.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.PageFormat;
 import dev.weir.document.ScriptVariable;
@@ -87,6 +88,18 @@ public enum QueryKey {
           value.text().matches("[\\w.-]+"),
           "must be the name of a response header, such as Last-Modified");
       node.findBy(value, new Finder.Header(value.text()));
+    }
+  },
+  RESPONSE(In.BOTH, Holds.PLAIN) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      value.require(
+          !node.pageKeys().path("render").equals(BooleanNode.FALSE),
+          "reads what a rendered page has loaded; remove render: false");
+      List<String> patterns = LinkFilter.patterns(value);
+      LinkFilter filter = new LinkFilter(patterns, List.of());
+      node.findBy(
+          value, new Finder.Responses(String.join(", ", patterns), url -> filter.admits(url, "")));
     }
   },
   REL(In.NEXT, Holds.PLAIN) {
@@ -236,6 +249,13 @@ public enum QueryKey {
               .allMatch(status -> status.isInt() && status.asInt() >= 200 && status.asInt() <= 599),
           "takes statuses from 200 to 599, as in [404, 410]");
       node.accept = statuses.stream().map(JsonNode::asInt).collect(Collectors.toUnmodifiableSet());
+    }
+  },
+  RENDER(In.QUERY, Holds.ACTIONS) {
+    @Override
+    void apply(KeyValue value, NodeBuilder node) {
+      value.require(node.spot.level() == Level.TOP, "render" + NEEDS_TOP);
+      node.render = Render.parse(value.json(), value.place());
     }
   },
   BLOCKED_IF(In.QUERY, Holds.QUERY) {

@@ -28,6 +28,7 @@ public record QueryNode(
     @Nullable String charset,
     @Nullable QueryNode blockedIf,
     Set<Integer> accept,
+    @Nullable Render render,
     LinkFilter filter) {
 
   /** How many matches are used. */

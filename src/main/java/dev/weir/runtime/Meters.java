@@ -12,6 +12,12 @@ public interface Meters {
   /** A whole page has been queried. */
   default void extracted(Page page, byte[] body, long nanos) {}
 
+  /** A page has left the browser, ready or not. */
+  default void rendered(long nanos) {}
+
+  /** The browser has died, and is started again. */
+  default void browserRestarted() {}
+
   default void retried() {}
 
   /** A site's login form has been sent. */

@@ -1,5 +1,6 @@
 package dev.weir.runtime;
 
+import dev.weir.browser.BrowserSettings;
 import dev.weir.cache.CacheSettings;
 import dev.weir.frontier.pace.Politeness;
 import dev.weir.job.PageTask;
@@ -43,7 +44,8 @@ public record WorkSettings(
     @Nullable Url baseUrl,
     @Nullable Path files,
     long maxFile,
-    @Nullable CacheSettings cache) {
+    @Nullable CacheSettings cache,
+    BrowserSettings browser) {
 
   public boolean offline() {
     return cache != null && cache.offline();

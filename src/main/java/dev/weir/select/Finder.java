@@ -4,30 +4,43 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
 import dev.weir.document.Nodes;
+import dev.weir.document.PageBody;
 import dev.weir.document.PageFormat;
 import dev.weir.document.ScriptVariable;
 import dev.weir.document.content.MainContent;
+import dev.weir.url.Url;
+import dev.weir.value.Page;
 import dev.weir.value.Texts;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 
 /**
  * A way to select that is no selector language: {@code main}, {@code table}, {@code variable},
- * {@code header} or {@code rel}.
+ * {@code header}, {@code response} or {@code rel}.
  */
 public sealed interface Finder
-    permits Finder.Main, Finder.Variable, Finder.Header, TableRows, RelLinks {
+    permits Finder.Main, Finder.Variable, Finder.Header, Finder.Responses, TableRows, RelLinks {
 
   /** What it needs of a page. */
   enum Input {
     MARKUP,
     TEXT,
+    /** Nothing of its body. */
     HEADERS
   }
 
   Input input();
+
+  /**
+   * Whether its matches count as a JSON page does: a list stands for its members, and a string may
+   * be parsed.
+   */
+  default boolean givesJson() {
+    return false;
+  }
 
   /** With {@link Input#MARKUP}, it never starts from a {@link Match.Whole}. */
   Matches find(Match from, PageContext context);
@@ -67,6 +80,11 @@ public sealed interface Finder
     }
 
     @Override
+    public boolean givesJson() {
+      return true;
+    }
+
+    @Override
     public Matches find(Match from, PageContext context) {
       if (from instanceof Match.Whole whole
           && whole.body().format() != PageFormat.HTML
@@ -91,6 +109,33 @@ public sealed interface Finder
     @Override
     public String toString() {
       return "the variable " + name;
+    }
+  }
+
+  /** The bodies that a rendered page has got from the URLs that {@code wanted} admits. */
+  record Responses(String patterns, Predicate<Url> wanted) implements Finder {
+    @Override
+    public Input input() {
+      return Input.HEADERS;
+    }
+
+    @Override
+    public boolean givesJson() {
+      return true;
+    }
+
+    @Override
+    public Matches find(Match from, PageContext context) {
+      return Matches.of(
+          Objects.requireNonNullElse(context.page().loaded(), List.<Page.Loaded>of()).stream()
+              .filter(loaded -> wanted.test(loaded.url()))
+              .map(loaded -> PageBody.value(loaded.body(), loaded.contentType(), context.heap()))
+              .iterator());
+    }
+
+    @Override
+    public String toString() {
+      return "the responses from " + patterns;
     }
   }
 

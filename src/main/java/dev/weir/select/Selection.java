@@ -97,7 +97,7 @@ public record Selection(
     if (finder != null) {
       Finder way = finder;
       matches = matches.flatMap(match -> find(way, match, context));
-      if (many && jsonpath == null && way instanceof Finder.Variable) {
+      if (many && jsonpath == null && way.givesJson()) {
         matches =
             matches.flatMap(
                 match ->

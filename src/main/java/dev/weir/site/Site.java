@@ -4,6 +4,7 @@ import dev.weir.document.text.Charsets;
 import dev.weir.fetch.net.Proxies;
 import dev.weir.frontier.pace.Politeness;
 import dev.weir.query.Query;
+import dev.weir.query.Render;
 import dev.weir.url.Url;
 import java.time.Duration;
 import java.util.Map;
@@ -31,6 +32,7 @@ public record Site(
     Proxies proxies,
     @Nullable Query blockedIf,
     @Nullable String charset,
+    Render render,
     @Nullable Login login,
     boolean allowHttp) {
 
@@ -49,6 +51,7 @@ public record Site(
         proxies,
         null,
         null,
+        Render.OFF,
         null,
         false);
   }

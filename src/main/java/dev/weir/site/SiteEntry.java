@@ -11,6 +11,7 @@ import dev.weir.event.UserObject;
 import dev.weir.fetch.net.Proxies;
 import dev.weir.fetch.net.Proxy;
 import dev.weir.query.Query;
+import dev.weir.query.Render;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +40,7 @@ final class SiteEntry {
           "proxies",
           "blockedIf",
           "charset",
+          "render",
           "login",
           "allowHttp");
 
@@ -65,6 +67,7 @@ final class SiteEntry {
     Duration timeout = keys.has("timeout") ? duration("timeout") : base.timeout();
     require(timeout == null || !timeout.isZero(), "timeout", "must be above zero, such as 30s");
     JsonNode test = keys.any("blockedIf");
+    JsonNode render = keys.any("render");
     String charset = keys.text("charset");
     require(
         charset == null || Charsets.named(charset) != null,
@@ -86,6 +89,7 @@ final class SiteEntry {
         keys.has("proxies") ? proxies() : base.proxies(),
         test == null ? base.blockedIf() : Query.test(test, keys.place("blockedIf")),
         charset == null ? base.charset() : charset,
+        render == null ? base.render() : Render.parse(render, keys.place("render")),
         keys.has("login") ? login() : base.login(),
         keys.has("allowHttp") ? keys.flag("allowHttp") : base.allowHttp());
   }

@@ -2,6 +2,7 @@ package dev.weir.url;
 
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,6 +43,25 @@ public final class Canonical {
     HttpUrl http = url.http();
     int port = http.port() == HttpUrl.defaultPort(http.scheme()) ? 0 : http.port();
     return site(url.host()) + ":" + port + rest(http);
+  }
+
+  /**
+   * The fragment by which a single-page app tells its pages apart, as in {@code #/books/7}; else
+   * empty.
+   */
+  public static String route(Url url) {
+    String fragment = url.isFile() ? null : url.http().encodedFragment();
+    return fragment != null && fragment.matches("(!/?+|/).+") ? "#" + fragment : "";
+  }
+
+  /**
+   * The part of a URL's host that one owner has registered, by the Public Suffix List; else the
+   * host.
+   */
+  public static String domain(Url url) {
+    return url.isFile()
+        ? ""
+        : Objects.requireNonNullElse(url.http().topPrivateDomain(), url.host());
   }
 
   /** A host name without its {@code www}. */

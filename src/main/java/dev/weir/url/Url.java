@@ -113,6 +113,11 @@ public final class Url {
     return host.endsWith(".") ? host.substring(0, host.length() - 1) : host;
   }
 
+  /** Whether its host is an address or localhost, which no name server can point elsewhere. */
+  public boolean hasFixedAddress() {
+    return host().matches("localhost|[\\d.]+|.*:.*");
+  }
+
   /** Scheme, host and port, as one comparable text. */
   public String origin() {
     return http == null ? "file:" : http.scheme() + "://" + http.host() + ":" + http.port();

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param finalUrl where it was found: {@code $url}, and the base of its links
  * @param headers gives the values of the response's header with a name
  * @param file set if its query has {@code as: file}; keeps the downloaded body, and describes it
+ * @param loaded set if the bytes are a browser's DOM; the responses that the page has got, for
+ *     {@code response}
  */
 public record Page(
     Link link,
@@ -21,14 +23,19 @@ public record Page(
     @Nullable String contentType,
     int status,
     Function<String, List<String>> headers,
-    @Nullable Supplier<JsonNode> file) {
+    @Nullable Supplier<JsonNode> file,
+    @Nullable List<Loaded> loaded) {
+
+  /** The body of a request that a rendered page has made. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never changed or compared.
+  public record Loaded(Url url, @Nullable String contentType, byte[] body) {}
 
   /** A page that came with a 200 and no other header. */
   public Page(Link link, Url finalUrl, @Nullable String contentType) {
-    this(link, finalUrl, contentType, 200, name -> List.of(), null);
+    this(link, finalUrl, contentType, 200, name -> List.of(), null, null);
   }
 
   public Page savedAs(Supplier<JsonNode> saved) {
-    return new Page(link, finalUrl, contentType, status, headers, saved);
+    return new Page(link, finalUrl, contentType, status, headers, saved, loaded);
   }
 }

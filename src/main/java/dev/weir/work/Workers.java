@@ -17,6 +17,7 @@ import dev.weir.limit.MemoryBudget;
 import dev.weir.page.Caching;
 import dev.weir.page.Extraction;
 import dev.weir.page.PageLoader;
+import dev.weir.page.Renderer;
 import dev.weir.page.Retries;
 import dev.weir.runtime.CrashGuard;
 import dev.weir.runtime.Meters;
@@ -52,6 +53,7 @@ public final class Workers implements AutoCloseable {
   private final Retries retries;
   private final Extraction extraction;
   private final @Nullable Caching caching;
+  private final Renderer renderer;
   private final StepRunner steps;
   private final StageResources resources;
   private final Map<FetchStage, Integer> stages = new ConcurrentHashMap<>();
@@ -77,6 +79,7 @@ public final class Workers implements AutoCloseable {
     steps = new StepRunner(settings, crashGuard, limits, threads, timer);
     CacheSettings cache = settings.cache();
     caching = cache == null ? null : new Caching(settings, cache, threads);
+    renderer = new Renderer(settings, dispatcher, extraction, meters, threads, timer);
     PageLoader pages =
         new PageLoader(
             settings,
@@ -84,7 +87,7 @@ public final class Workers implements AutoCloseable {
             retries,
             caching,
             fetcher::start,
-            extraction,
+            renderer,
             background,
             limits,
             meters,
@@ -157,6 +160,10 @@ public final class Workers implements AutoCloseable {
             Collectors.toMap(Map.Entry::getValue, e -> e.getKey().summary(), QueueSummary::plus));
   }
 
+  public int browserPages() {
+    return renderer.pagesOpen();
+  }
+
   /** Requests in flight. */
   public int inFlight() {
     return dispatcher.ask(HostScheduler::running);
@@ -166,6 +173,7 @@ public final class Workers implements AutoCloseable {
   public void close() {
     dispatcher.ownUntil(Long.MIN_VALUE);
     timer.shutdownNow();
+    renderer.close();
     extraction.close();
     steps.close();
     if (caching != null) {

@@ -20,7 +20,8 @@ public final class Events {
               Query.of("\"//title\""),
               Map.of("product", Query.of("\"//h1\"")),
               Json.object(),
-              Steps.NONE),
+              Steps.NONE,
+              false),
           LIMITS);
 
   private Events() {}

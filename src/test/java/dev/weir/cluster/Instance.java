@@ -5,6 +5,7 @@ import static dev.weir.cluster.Deployment.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.admit.Defaults;
+import dev.weir.browser.BrowserSettings;
 import dev.weir.event.Json;
 import dev.weir.fetch.http.FetchLimits;
 import dev.weir.fetch.http.FetchSettings;
@@ -53,7 +54,7 @@ final class Instance implements AutoCloseable {
                 timeout, maxBody, FetchLimits.ample(64), agent, loopback, null, folder),
             DnsResolver::system);
     Query title = Query.compile(json("'//title'"), "extract");
-    Defaults defaults = new Defaults(title, Map.of(), Json.object(), Steps.NONE);
+    Defaults defaults = new Defaults(title, Map.of(), Json.object(), Steps.NONE, false);
     Politeness politeness = new Politeness(64, PER_HOST, Duration.ZERO);
     Sites sites =
         new Sites(dev.weir.site.Site.of(politeness, 0, true, agent, Proxies.of(List.of())));
@@ -72,7 +73,8 @@ final class Instance implements AutoCloseable {
             null,
             null,
             0,
-            null);
+            null,
+            new BrowserSettings(null, 1, true, Duration.ofSeconds(30)));
     EngineSettings settings =
         new EngineSettings(deployment.names, PARTITIONS, null, defaults, work, true);
     engine = new Engine(deployment.cluster(), settings, data, fetcher, meters);

@@ -1,6 +1,7 @@
 package dev.weir.service;
 
 import dev.weir.admit.Defaults;
+import dev.weir.browser.BrowserSettings;
 import dev.weir.event.Json;
 import dev.weir.fetch.http.FetchLimits;
 import dev.weir.fetch.http.FetchSettings;
@@ -58,8 +59,10 @@ public final class ServedEngine implements AutoCloseable {
             null,
             null,
             0,
-            null);
-    Defaults defaults = new Defaults(null, Map.of(), Json.object().put("maxPages", 10), Steps.NONE);
+            null,
+            new BrowserSettings(null, 1, true, Duration.ofSeconds(30)));
+    Defaults defaults =
+        new Defaults(null, Map.of(), Json.object().put("maxPages", 10), Steps.NONE, false);
     try {
       EngineSettings settings = new EngineSettings(names, 1, null, defaults, work, true);
       engine = new Engine(cluster, settings, data, fetcher, metrics);

@@ -79,7 +79,8 @@ class SchedulesTest {
   @Test
   void aRefusedOrExpiredRoundDoesNotStallIt() {
     rig.admission =
-        new Admission(new Defaults(null, Map.of(), Json.object(), Steps.NONE), Events.LIMITS);
+        new Admission(
+            new Defaults(null, Map.of(), Json.object(), Steps.NONE, false), Events.LIMITS);
     runTheOnlyRound();
     assertThat(rig.failures).hasSize(1);
     rig.pass(MINUTE);

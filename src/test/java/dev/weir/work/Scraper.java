@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.Schemas;
 import dev.weir.admit.Admission;
 import dev.weir.admit.Defaults;
+import dev.weir.browser.BrowserSettings;
 import dev.weir.cache.CacheSettings;
 import dev.weir.cli.input.RecipeFile;
 import dev.weir.event.Json;
@@ -56,6 +57,9 @@ public final class Scraper implements AutoCloseable {
   public Path files;
   public CacheSettings cache;
   public boolean trusted;
+  public boolean renderAll;
+  public Path browser;
+  public int browserPages = 2;
   public long maxFile = 1L << 30;
   public Duration outageWait = Duration.ofMinutes(10);
   public Duration stepTimeout = Duration.ofMinutes(1);
@@ -181,13 +185,15 @@ public final class Scraper implements AutoCloseable {
             null,
             files,
             maxFile,
-            cache);
+            cache,
+            new BrowserSettings(browser, browserPages, true, timeout));
     try {
       work = new Workers(settings, fetcher, limits, meters);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    Defaults defaults = new Defaults(Query.of("\"//title\""), Map.of(), Json.object(), steps);
+    Defaults defaults =
+        new Defaults(Query.of("\"//title\""), Map.of(), Json.object(), steps, renderAll);
     run = new DryRun(new Admission(defaults, limits), work, queues, jobs, this::record);
   }
 

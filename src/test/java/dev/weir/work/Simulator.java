@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.admit.Admission;
 import dev.weir.admit.Events;
+import dev.weir.browser.BrowserSettings;
 import dev.weir.crawl.CrawlStage;
 import dev.weir.document.HtmlReader;
 import dev.weir.event.Json;
@@ -126,7 +127,8 @@ final class Simulator {
             null,
             null,
             0,
-            null);
+            null,
+            new BrowserSettings(null, 1, true, Duration.ofSeconds(30)));
     Consumer<Throwable> broken = crashes::add;
     Dispatcher dispatcher =
         new Dispatcher(politeness, () -> now, (job, wait) -> after(wait, job), () -> true, broken);

@@ -36,6 +36,9 @@ public final class QueryOptions {
   @Option(names = "--recipe", paramLabel = "FILE", description = "A query in YAML or JSON.")
   @Nullable Path recipe;
 
+  @Option(names = "--render", description = "Load pages in a browser, which runs their scripts.")
+  boolean render;
+
   @Option(
       names = "--step",
       paramLabel = "NAME",
@@ -90,7 +93,7 @@ public final class QueryOptions {
 
   public Defaults defaults(Map<String, Query> recipes, Steps plugins) {
     plugins.check(steps, "--step");
-    return new Defaults(query(), recipes, options(), plugins);
+    return new Defaults(query(), recipes, options(), plugins, render);
   }
 
   /** Writes these options into an event that a service will answer, where it has none itself. */
@@ -98,7 +101,19 @@ public final class QueryOptions {
     if (query != null && !event.has("extract") && !event.has("recipe")) {
       event.set("extract", query);
     }
+    if (render) {
+      renderAll(event);
+    }
     options().forEachEntry(event::putIfAbsent);
+  }
+
+  private static void renderAll(JsonNode event) {
+    if (!event.has("extract")) {
+      throw new InputException(
+          "--render cannot change a query that the service holds; add render: true to its recipe, or give the query here");
+    }
+    ((ObjectNode) event).set("extract", Query.renderingAll(event.get("extract")));
+    event.path("join").forEach(QueryOptions::renderAll);
   }
 
   /** The job options that were given, under the keys that an event has for them. */

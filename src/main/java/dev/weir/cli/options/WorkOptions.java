@@ -149,6 +149,8 @@ public final class WorkOptions {
 
   @Mixin CacheOptions cacheOptions = new CacheOptions();
 
+  @Mixin BrowserOptions browser = new BrowserOptions();
+
   @Option(names = "--recipes", paramLabel = "DIR", description = "Queries for events to name.")
   @Nullable Path recipes;
 
@@ -201,6 +203,7 @@ public final class WorkOptions {
         maxFile.bytes() >= 1 && maxFile.bytes() <= 100 * 1024 * MB,
         "--max-file must be from 1 byte to 100GB");
     headers(headers);
+    browser.settings(timeout);
     checked(
         () -> {
           Fetcher.check(fetch(Path.of("")));
@@ -313,7 +316,8 @@ public final class WorkOptions {
         baseUrl,
         files,
         maxFile.bytes(),
-        cache);
+        cache,
+        browser.settings(timeout));
   }
 
   public @Nullable Integer maxResult() {

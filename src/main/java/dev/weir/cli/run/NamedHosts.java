@@ -7,7 +7,6 @@ import dev.weir.event.Json;
 import dev.weir.job.PageTask;
 import dev.weir.query.Query;
 import dev.weir.url.Url;
-import io.netty.util.NetUtil;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -98,17 +97,11 @@ public final class NamedHosts implements Predicate<PageTask> {
     if (url == null) {
       return;
     }
-    if (retry.passedGuard() && (url.isFile() || isFixed(url.host()))) {
+    if (retry.passedGuard() && (url.isFile() || url.hasFixedAddress())) {
       named(text);
     } else {
       mixed = true;
     }
-  }
-
-  private static boolean isFixed(String host) {
-    return host.equals("localhost")
-        || NetUtil.isValidIpV4Address(host)
-        || NetUtil.isValidIpV6Address(host);
   }
 
   @Override

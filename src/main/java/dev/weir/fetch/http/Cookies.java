@@ -1,6 +1,7 @@
 package dev.weir.fetch.http;
 
 import dev.weir.url.Url;
+import io.netty.handler.codec.DateFormatter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -49,6 +51,15 @@ public final class Cookies {
           && scope.hostOnly() == other.scope.hostOnly();
     }
   }
+
+  /**
+   * A cookie, with its value as one character for each byte.
+   *
+   * @param domain starts with a dot if it is for subdomains too
+   * @param expiresAt in milliseconds since 1970; 0 or less for the end of the session
+   */
+  public record Item(
+      String name, String value, String domain, String path, boolean secure, long expiresAt) {}
 
   /** In the order in which they were last set. */
   private final List<Entry> entries;
@@ -174,6 +185,45 @@ public final class Cookies {
     }
     matching.forEach(entry -> header.add(entry.scope().name() + "=" + entry.value()));
     return header.toString();
+  }
+
+  /** Every cookie, as a browser's jar takes and gives them. */
+  public List<Item> items() {
+    return entries.stream()
+        .map(
+            entry -> {
+              Cookie scope = entry.scope();
+              return new Item(
+                  scope.name(),
+                  entry.value(),
+                  (scope.hostOnly() ? "" : ".") + scope.domain(),
+                  scope.path(),
+                  scope.secure(),
+                  scope.expiresAt());
+            })
+        .toList();
+  }
+
+  /** A jar with those of a browser's cookies that this one can hold. */
+  public static Cookies of(List<Item> items) {
+    Cookies jar = NONE;
+    for (Item item : items) {
+      boolean shared = item.domain().startsWith(".");
+      HttpUrl from = HttpUrl.parse("https://" + item.domain().substring(shared ? 1 : 0));
+      String line =
+          item.name()
+              + "="
+              + item.value()
+              + "; Path="
+              + item.path()
+              + (shared ? "; Domain=" + item.domain() : "")
+              + (item.secure() ? "; Secure" : "")
+              + (item.expiresAt() > 0
+                  ? "; Expires=" + DateFormatter.format(new Date(item.expiresAt()))
+                  : "");
+      jar = from == null ? jar : jar.with(from, List.of(line));
+    }
+    return jar;
   }
 
   /** Whether two URLs get the same cookies. */

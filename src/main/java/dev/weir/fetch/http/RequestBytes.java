@@ -14,6 +14,7 @@ import dev.weir.url.Url;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -113,7 +114,7 @@ final class RequestBytes {
       head.preset("Content-Type", "text/plain; charset=utf-8");
       return request.body().getBytes(UTF_8);
     }
-    return new byte[0];
+    return request.base64() == null ? new byte[0] : Base64.getDecoder().decode(request.base64());
   }
 
   private static String encode(ObjectNode form) {

@@ -124,6 +124,25 @@ public record Response(
     return failure(Reason.HTTP_STATUS, "the server answered " + status + " " + name + hint);
   }
 
+  /** The same response, as the answer to a request with these statuses. */
+  public Response judgedBy(FetchRequest.Statuses statuses) {
+    FetchRequest asked = request;
+    return new Response(
+        new FetchRequest(
+            asked.url(),
+            asked.request(),
+            asked.cookies(),
+            asked.trusted(),
+            asked.delivery(),
+            asked.documentsOnly(),
+            statuses,
+            asked.proxy()),
+        url,
+        status,
+        headers,
+        body);
+  }
+
   /**
    * The failure of a request that has ended with a response or an exception; null if it had none.
    */

@@ -1,6 +1,9 @@
 package dev.weir.frontier.pace;
 
+import dev.weir.event.Priority;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** One host in a {@link HostScheduler}: its waiting work and its pace. Times are in nanoseconds. */
@@ -17,7 +20,20 @@ public final class HostPace<T> {
   final String host;
   final long serial;
   final WaitingSlots<T> waiting = new WaitingSlots<>();
+
+  /** The requests of rendered pages for their scripts and data, which take no delay. */
+  final Deque<Slot<T>> resources = new ArrayDeque<>(0);
+
   final Availability availability = new Availability();
+
+  /** How many have it open: its queue, and the requests of rendered pages. */
+  int users;
+
+  /** Its pages that wait for the browser, or are in it. */
+  int rendering;
+
+  private boolean resourceWentLast;
+
   int running;
   int backingOff;
 
@@ -53,7 +69,31 @@ public final class HostPace<T> {
   }
 
   boolean wantsSlot() {
-    return !waiting.isEmpty() && connecting == null && running < slots();
+    return (hasPage() || !resources.isEmpty()) && running < slots();
+  }
+
+  private boolean hasPage() {
+    return !waiting.isEmpty() && connecting == null;
+  }
+
+  /** When the first of its waiting requests may start. */
+  long nextStart() {
+    return resources.isEmpty() ? readyAt() : pausedUntil;
+  }
+
+  Priority priority() {
+    return resources.isEmpty() ? waiting.highest() : Priority.HIGH;
+  }
+
+  /** Removes the request that starts now. Pages and resources take turns, so neither can starve. */
+  Slot<T> start(long now) {
+    running++;
+    resourceWentLast = !resources.isEmpty() && !(resourceWentLast && hasPage() && readyAt() <= now);
+    if (resourceWentLast) {
+      return resources.removeFirst();
+    }
+    started(now);
+    return waiting.take();
   }
 
   long readyAt() {
@@ -65,8 +105,7 @@ public final class HostPace<T> {
     return Math.max(delay, Math.max(crawlDelay, slowdown));
   }
 
-  void started(long now) {
-    running++;
+  private void started(long now) {
     startBefore = lastStart;
     lastStart = now;
     if (now - periodStart > RATE_PERIOD) {
@@ -147,6 +186,9 @@ public final class HostPace<T> {
     }
     if (timingOut) {
       return WaitReason.TIMEOUTS;
+    }
+    if (waiting.isEmpty() && rendering > 0) {
+      return WaitReason.BROWSER;
     }
     if (waiting.isEmpty() && (running + backingOff > 0 || readyAt() <= now)) {
       return running > 0

@@ -2,6 +2,7 @@ package dev.weir.frontier.pace;
 
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -37,6 +38,7 @@ public final class HostScheduler<T> {
       new TreeSet<>(
           Comparator.<Slot<T>>comparingLong(s -> s.dueAt).thenComparingLong(s -> s.serial));
   private final Map<String, HostPace<T>> idle = new LinkedHashMap<>();
+  private final Map<String, HostPace<T>> opened = new HashMap<>();
   private long serials;
   private long lendAt = Long.MIN_VALUE;
   private int running;
@@ -47,8 +49,14 @@ public final class HostScheduler<T> {
     this.nanos = nanos;
   }
 
-  /** Call it once for a host, until {@link #close}. The host "" is the disk, with no delay. */
+  /** Each call needs its {@link #close}. The host "" is the disk, with no delay. */
   public HostPace<T> open(String host) {
+    HostPace<T> pace = opened.computeIfAbsent(host, this::rememberedOrNew);
+    pace.users++;
+    return pace;
+  }
+
+  private HostPace<T> rememberedOrNew(String host) {
     HostPace<T> pace = idle.remove(host);
     long delay = host.isEmpty() ? 0 : politeness.delay().toNanos();
     return pace != null ? pace : new HostPace<>(host, serials++, politeness.perHost(), delay);
@@ -58,6 +66,7 @@ public final class HostScheduler<T> {
   public HostPace<T> open(String host, HostState stored) {
     HostPace<T> pace = open(host);
     pace.restore(stored, nanos.getAsLong());
+    schedule(pace);
     return pace;
   }
 
@@ -75,6 +84,10 @@ public final class HostScheduler<T> {
 
   /** Closes a host that has no work. A pause or delay that still runs is remembered. */
   public void close(HostPace<T> pace) {
+    if (--pace.users > 0) {
+      return;
+    }
+    opened.remove(pace.host);
     long now = nanos.getAsLong();
     if (!pace.settled(now)) {
       idle.put(pace.host, pace);
@@ -91,6 +104,14 @@ public final class HostScheduler<T> {
     if (lane.waiting.size() == 1) {
       schedule(pace);
     }
+    return slot;
+  }
+
+  /** Adds a request of a rendered page. It counts against the caps, but not the host's delay. */
+  public Slot<T> addResource(HostPace<T> pace, T work) {
+    Slot<T> slot = new Slot<>(pace, null, serials++, work);
+    pace.resources.add(slot);
+    schedule(pace);
     return slot;
   }
 
@@ -121,7 +142,7 @@ public final class HostScheduler<T> {
       return null;
     }
     hosts.served(pace);
-    Slot<T> slot = pace.waiting.take();
+    Slot<T> slot = pace.start(now);
     slot.state = Slot.State.RUNNING;
     slot.startedTimingOut = pace.timingOut;
     slot.startedAt = now;
@@ -130,7 +151,6 @@ public final class HostScheduler<T> {
     if (!pace.timingOut && running - runningTimingOut > politeness.concurrency() / 2) {
       lendAt = now + QUIET_NANOS;
     }
-    pace.started(now);
     schedule(pace);
     return slot;
   }
@@ -154,7 +174,13 @@ public final class HostScheduler<T> {
   public void release(Slot<T> slot) {
     HostPace<T> pace = slot.pace;
     switch (slot.state) {
-      case WAITING -> pace.waiting.remove(slot);
+      case WAITING -> {
+        if (slot.lane == null) {
+          pace.resources.remove(slot);
+        } else {
+          pace.waiting.remove(slot);
+        }
+      }
       case RUNNING -> {
         pace.running--;
         pace.connecting = slot.equals(pace.connecting) ? null : pace.connecting;
@@ -191,7 +217,7 @@ public final class HostScheduler<T> {
    * does not count as part of the delay.
    */
   public boolean connecting(Slot<T> slot) {
-    if (slot.state != Slot.State.RUNNING || slot.pace.gap() == 0) {
+    if (slot.state != Slot.State.RUNNING || slot.lane == null || slot.pace.gap() == 0) {
       return false;
     }
     slot.pace.connecting = slot;
@@ -252,6 +278,11 @@ public final class HostScheduler<T> {
     }
   }
 
+  /** Counts the host's pages that wait for the browser or are in it, for {@link #why}. */
+  public void rendering(HostPace<T> pace, int more) {
+    pace.rendering += more;
+  }
+
   /** Gives a host its site's limits, in place of those of the instance. */
   public void limit(HostPace<T> pace, int perHost, Duration delay) {
     if (!pace.host.isEmpty() && (pace.perHost != perHost || pace.delay != delay.toNanos())) {
@@ -295,11 +326,11 @@ public final class HostScheduler<T> {
     PriorityLine<HostPace<T>> line = pace.timingOut ? readyTimingOut : ready;
     if (!pace.wantsSlot()) {
       line.remove(pace);
-    } else if (pace.readyAt() <= nanos.getAsLong()) {
-      line.add(pace, pace.waiting.highest());
+    } else if (pace.nextStart() <= nanos.getAsLong()) {
+      line.add(pace, pace.priority());
     } else {
       line.remove(pace);
-      pace.wakeAt = pace.readyAt();
+      pace.wakeAt = pace.nextStart();
       sleeping.add(pace);
     }
   }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * it gives one to those below it, so that they still move. Not thread-safe.
  */
 @SuppressWarnings("EnumOrdinal") // Every host has one of these, and an array is the smallest table.
-final class PriorityTurns {
+public final class PriorityTurns {
   private static final int IN_A_ROW = 7;
   private static final Priority[] LEVELS = Priority.values();
 
@@ -18,7 +18,7 @@ final class PriorityTurns {
   private final byte[] streaks = new byte[LEVELS.length];
 
   /** Null if no priority has work. It changes nothing; {@link #served} does. */
-  @Nullable Priority next(Predicate<Priority> hasWork) {
+  public @Nullable Priority next(Predicate<Priority> hasWork) {
     Priority chosen = null;
     for (Priority level : LEVELS) {
       if (hasWork.test(level)) {
@@ -31,7 +31,7 @@ final class PriorityTurns {
     return chosen;
   }
 
-  void served(Priority priority, Predicate<Priority> hasWork) {
+  public void served(Priority priority, Predicate<Priority> hasWork) {
     int level = priority.ordinal();
     boolean othersWait = false;
     for (int lower = level + 1; lower < LEVELS.length; lower++) {

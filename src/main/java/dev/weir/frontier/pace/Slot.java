@@ -1,5 +1,7 @@
 package dev.weir.frontier.pace;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * One request's place in a {@link HostScheduler}. It counts against {@code --concurrency} and
  * {@code --per-host} only while it is running.
@@ -13,7 +15,10 @@ public final class Slot<T> {
   }
 
   final HostPace<T> pace;
-  final LanePace<T> lane;
+
+  /** Null for a resource of a rendered page. */
+  final @Nullable LanePace<T> lane;
+
   final long serial;
   private final T work;
   State state = State.WAITING;
@@ -21,7 +26,7 @@ public final class Slot<T> {
   long startedAt;
   boolean startedTimingOut;
 
-  Slot(HostPace<T> pace, LanePace<T> lane, long serial, T work) {
+  Slot(HostPace<T> pace, @Nullable LanePace<T> lane, long serial, T work) {
     this.pace = pace;
     this.lane = lane;
     this.serial = serial;

@@ -16,7 +16,8 @@ public enum WaitReason {
   RETRY("the back-off before a retry"),
   RESPONSES("its response time"),
   EXTRACTION("extraction"),
-  STEPS("the steps");
+  STEPS("the steps"),
+  BROWSER("the browser; see --browser-pages");
 
   private final String cause;
 

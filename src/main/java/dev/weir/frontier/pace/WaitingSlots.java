@@ -21,9 +21,10 @@ final class WaitingSlots<T> {
   private boolean lastWasNew;
 
   void add(Slot<T> slot, boolean first) {
-    Deque<Slot<T>> waiting = slot.lane.waiting;
+    LanePace<T> lane = Objects.requireNonNull(slot.lane);
+    Deque<Slot<T>> waiting = lane.waiting;
     if (waiting.isEmpty()) {
-      lanes.add(slot.lane);
+      lanes.add(lane);
     }
     if (first) {
       waiting.addFirst(slot);
@@ -33,9 +34,10 @@ final class WaitingSlots<T> {
   }
 
   void remove(Slot<T> slot) {
-    slot.lane.waiting.remove(slot);
-    if (slot.lane.waiting.isEmpty()) {
-      lanes.remove(slot.lane);
+    LanePace<T> lane = Objects.requireNonNull(slot.lane);
+    lane.waiting.remove(slot);
+    if (lane.waiting.isEmpty()) {
+      lanes.remove(lane);
     }
   }
 

@@ -22,6 +22,7 @@ public final class ActiveTask {
   final int weight;
   private final Task stored;
   private final HostPace<Runnable> host;
+  private final LanePace<Runnable> pace;
   private final Outbox outbox;
   private volatile boolean cancelled;
   private volatile @Nullable Wait waiting;
@@ -30,12 +31,33 @@ public final class ActiveTask {
 
   ActiveTask(
       Lane lane, HostPace<Runnable> host, long sequence, Task stored, int weight, Outbox outbox) {
+    this(lane, lane.pace, host, sequence, stored, weight, outbox);
+  }
+
+  private ActiveTask(
+      Lane lane,
+      LanePace<Runnable> pace,
+      HostPace<Runnable> host,
+      long sequence,
+      Task stored,
+      int weight,
+      Outbox outbox) {
     this.lane = lane;
+    this.pace = pace;
     this.host = host;
     this.sequence = sequence;
     this.stored = stored;
     this.weight = weight;
     this.outbox = outbox;
+  }
+
+  /**
+   * A request that this task makes beside others, to any host. It has a wait of its own, which its
+   * maker must {@link #cancel}. The queue does not know it, so it sends no records.
+   */
+  public ActiveTask part(Task request, HostPace<Runnable> itsHost) {
+    return new ActiveTask(
+        lane, new LanePace<>(lane.priority), itsHost, sequence, request, 0, outbox);
   }
 
   public Task stored() {
@@ -47,7 +69,7 @@ public final class ActiveTask {
   }
 
   public LanePace<Runnable> lane() {
-    return lane.pace;
+    return pace;
   }
 
   /** Sends the task's last records. Only the first call counts. It never blocks. */
@@ -97,7 +119,8 @@ public final class ActiveTask {
     cancelled = true;
   }
 
-  void cancel() {
+  /** Stops the task, and ends its wait. */
+  public void cancel() {
     cancelled = true;
     Wait wait = waiting;
     if (wait != null) {

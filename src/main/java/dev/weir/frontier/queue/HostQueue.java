@@ -6,6 +6,7 @@ import dev.weir.frontier.pace.HostState;
 import dev.weir.job.Job;
 import dev.weir.job.PageTask;
 import dev.weir.job.Task;
+import dev.weir.query.Query;
 import dev.weir.store.StoredFormat;
 import dev.weir.store.Version1;
 import java.nio.ByteBuffer;
@@ -31,6 +32,9 @@ final class HostQueue {
 
   /** For each priority. All lanes are stored in one value, which is written after every change. */
   private static final int MOST_CRAWLS = 16;
+
+  /** The lane of the named pages that need a browser, which would hold up the plain ones. */
+  private static final long RENDERED = -1;
 
   final String name;
 
@@ -84,13 +88,14 @@ final class HostQueue {
     Job job = task.job();
     Priority priority = job.options().priority();
     boolean found = task instanceof PageTask page && page.root() == null;
-    long crawl = found ? (job.position() << 16) + job.partition() + 1 : 0;
+    boolean rendered = task instanceof PageTask page && Query.mayRender(page.link().query());
+    long crawl = found ? (job.position() << 16) + job.partition() + 1 : rendered ? RENDERED : 0;
     Lane shortest = null;
     int crawls = 0;
     for (Lane lane : lanes) {
       if (lane.priority == priority && lane.crawl == crawl) {
         return lane;
-      } else if (lane.priority == priority && lane.crawl != 0) {
+      } else if (lane.priority == priority && lane.crawl > 0) {
         crawls++;
         shortest = shortest == null || lane.size < shortest.size ? lane : shortest;
       }
@@ -98,7 +103,7 @@ final class HostQueue {
     if (found && crawls >= MOST_CRAWLS) {
       return Objects.requireNonNull(shortest);
     }
-    int number = found || priority != Priority.NORMAL ? 1 : 0;
+    int number = crawl != 0 || priority != Priority.NORMAL ? 1 : 0;
     while (lane(number) != null) {
       number++;
     }

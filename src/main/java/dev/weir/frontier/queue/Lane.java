@@ -19,7 +19,7 @@ final class Lane {
   final HostQueue queue;
   final Priority priority;
 
-  /** Stands for the crawl whose links it holds; 0 if it holds the pages that events name. */
+  /** Stands for the crawl whose links it holds; 0 or less if it holds pages that events name. */
   final long crawl;
 
   final NavigableMap<Long, ActiveTask> live = new TreeMap<>();

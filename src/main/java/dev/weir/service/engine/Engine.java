@@ -147,6 +147,10 @@ public final class Engine implements AutoCloseable {
     return housekeeping.backlog();
   }
 
+  public int browserPages() {
+    return workers.browserPages();
+  }
+
   public int inFlight() {
     return workers.inFlight();
   }

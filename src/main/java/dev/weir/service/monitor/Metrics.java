@@ -46,6 +46,8 @@ public final class Metrics implements Meters {
   private final Counter proxyFailures;
   private final Timer fetches;
   private final Timer extractions;
+  private final Timer renderings;
+  private final Counter browserRestarts;
 
   /** A named recipe's results, and for each of its fields those that lack it. */
   private record RecipeCounters(Counter results, Map<String, Counter> missing) {
@@ -82,6 +84,11 @@ public final class Metrics implements Meters {
     named.forEach(this::addRecipe);
     fetches = timer("fetch", "From a request's start to its outcome");
     extractions = timer("extract", "Parsing and querying one whole page");
+    renderings = timer("render", "One page's time in the browser");
+    browserRestarts =
+        Counter.builder("browser.restarts")
+            .description("Starts of the browser after it has died")
+            .register(registry);
     gauge(
         "resident.memory.bytes",
         "Resident memory, native parts included",
@@ -114,6 +121,7 @@ public final class Metrics implements Meters {
         () -> sitesSound.getAsBoolean() ? 1 : 0);
     gauge("backlog", "Unanswered events of the whole deployment", engine::backlog);
     gauge("in.flight", "Requests in flight", engine::inFlight);
+    gauge("browser.pages", "Pages open in the browser", engine::browserPages);
     gauge("ready", "1 while /readyz passes", () -> engine.ready() ? 1 : 0);
     gauge("queued", "Pages and step runs stored here", () -> engine.summary().waiting());
     gauge("body.bytes", "Memory that response bodies hold", fetcher::bodyBytes);
@@ -136,6 +144,16 @@ public final class Metrics implements Meters {
   @Override
   public void extracted(Page page, byte[] body, long nanos) {
     extractions.record(nanos, TimeUnit.NANOSECONDS);
+  }
+
+  @Override
+  public void rendered(long nanos) {
+    renderings.record(nanos, TimeUnit.NANOSECONDS);
+  }
+
+  @Override
+  public void browserRestarted() {
+    browserRestarts.increment();
   }
 
   @Override

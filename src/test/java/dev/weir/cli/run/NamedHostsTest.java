@@ -62,7 +62,7 @@ class NamedHostsTest {
     String recipe =
         "{\"fields\":{\"a\":{\"keep\":{\"id\":\"//b\"},\"url\":\"%s\",\"follow\":\"//h1\"}}}";
     Query query = Query.compile(Json.read(recipe.formatted(url)), "");
-    hosts.add(new Defaults(query, Map.of(), Json.object().put("maxPages", 1), Steps.NONE));
+    hosts.add(new Defaults(query, Map.of(), Json.object().put("maxPages", 1), Steps.NONE, false));
     assertThat(hosts.allows("api.test", false)).isEqualTo(named);
   }
 }

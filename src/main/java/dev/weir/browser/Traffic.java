@@ -1,0 +1,314 @@
+package dev.weir.browser;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.browser.Network.Purpose;
+import dev.weir.browser.Network.Reply;
+import dev.weir.event.Json;
+import dev.weir.event.Units;
+import dev.weir.query.Render;
+import dev.weir.url.Url;
+import dev.weir.value.Page;
+import io.netty.handler.codec.http.DefaultHttpHeaders;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The requests of one tab. It answers each through the page's {@link Network} within a budget, and
+ * knows which are still under way. For the tab's thread alone.
+ */
+final class Traffic {
+  private static final int MOST_REQUESTS = 1000;
+  private static final long MOST_BYTES = 64 << 20;
+
+  /**
+   * The browser never reports the end of some requests, such as a fetch whose body nobody reads.
+   */
+  private static final long UNREPORTED_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  /** An image that failed would make many pages swap its URL for that of a placeholder. */
+  private static final Reply BLANK_IMAGE =
+      Reply.of(
+          200,
+          new DefaultHttpHeaders()
+              .add("Content-Type", "image/svg+xml")
+              .add("Access-Control-Allow-Origin", "*"),
+          "<svg xmlns='http://www.w3.org/2000/svg' width='1' height='1'/>".getBytes(UTF_8));
+
+  final Mishaps mishaps;
+  String mainFrame = "";
+
+  private final Tab tab;
+  private final Visit visit;
+
+  /** Those that Weir is loading. */
+  private final List<Load> loads = new ArrayList<>();
+
+  /** For each request that the page has begun and not ended, when there was last news of it. */
+  private final Map<String, Long> inBrowser = new HashMap<>();
+
+  private final Set<String> endpoints = new HashSet<>();
+
+  /** The endpoints that have kept a request waiting, and so are taken for long polls. */
+  private final Set<String> polled = new HashSet<>();
+
+  /** By the order of their requests. */
+  private final NavigableMap<Integer, Page.Loaded> loaded = new TreeMap<>();
+
+  private @Nullable Reply document;
+  private int requests;
+  private long bytes;
+  private long stirredAt = System.nanoTime();
+  private long newEndpointAt = stirredAt;
+
+  private static final class Load {
+    final String id;
+    final String networkId;
+    final int number;
+    final Network.Ask ask;
+    final long begunAt = System.nanoTime();
+    CompletableFuture<Reply> reply = new CompletableFuture<>();
+
+    /** 0 while it waits for its turn. */
+    volatile long sentAt;
+
+    Load(JsonNode paused, int number, Network.Ask ask) {
+      this.id = paused.path("requestId").asText();
+      this.networkId = paused.path("networkId").asText();
+      this.number = number;
+      this.ask = ask;
+    }
+  }
+
+  Traffic(Tab tab, Visit visit) {
+    this.tab = tab;
+    this.visit = visit;
+    mishaps = new Mishaps(visit);
+  }
+
+  /** The response that the page now shows. */
+  Reply document() {
+    return Objects.requireNonNullElse(document, visit.document());
+  }
+
+  /** What the page's scripts have asked for. Only the bodies that the query reads are kept. */
+  List<Page.Loaded> loaded() {
+    return List.copyOf(loaded.values());
+  }
+
+  /** When a request last began or ended. */
+  long stirredAt() {
+    return stirredAt;
+  }
+
+  /** When the page last asked for something that it had not asked for before. */
+  long newEndpointAt() {
+    return newEndpointAt;
+  }
+
+  boolean isBusy() {
+    long now = System.nanoTime();
+    inBrowser.values().removeIf(news -> now - news > UNREPORTED_NANOS);
+    return !inBrowser.isEmpty() || awaited().findAny().isPresent();
+  }
+
+  /**
+   * Whether a request from before {@code begunBy} is worth waiting for. One that has been on the
+   * wire for too long is given up, and so are later ones to its endpoint.
+   *
+   * @param ofOwn the patience for what the page depends on
+   * @param ofOthers that for the requests to other sites
+   */
+  boolean awaits(long begunBy, Duration ofOwn, Duration ofOthers) {
+    long now = System.nanoTime();
+    for (Load load : awaited().toList()) {
+      Duration patience = mishaps.matters(load.ask) ? ofOwn : ofOthers;
+      if (load.sentAt != 0
+          && now - load.sentAt > patience.toNanos()
+          && load.ask.purpose() != Purpose.PAGE) {
+        polled.add(Mishaps.endpoint(load.ask));
+      }
+    }
+    return awaited().anyMatch(load -> load.begunAt < begunBy || load.ask.purpose() == Purpose.PAGE);
+  }
+
+  private Stream<Load> awaited() {
+    return loads.stream().filter(load -> !polled.contains(Mishaps.endpoint(load.ask)));
+  }
+
+  /** The oldest request that the page depends on and is still waiting for, if any. */
+  Network.@Nullable Ask unanswered(boolean givenUp) {
+    return loads.stream()
+        .map(load -> load.ask)
+        .filter(ask -> mishaps.matters(ask) && givenUp == polled.contains(Mishaps.endpoint(ask)))
+        .findFirst()
+        .orElse(null);
+  }
+
+  void handle(String method, JsonNode event) {
+    String id = event.path("requestId").asText();
+    switch (method) {
+      case "Fetch.requestPaused" -> paused(event);
+      case "Network.requestWillBeSent" -> {
+        if (purposeOf(event.path("type").asText(), "") != null) {
+          inBrowser.put(id, stir());
+        }
+      }
+      case "Network.loadingFinished", "Network.loadingFailed" -> {
+        if (inBrowser.remove(id) != null) {
+          stir();
+        }
+        if (event.path("canceled").asBoolean()) {
+          drop(load -> load.networkId.equals(id));
+        } else if (event.has("corsErrorStatus") || event.has("blockedReason")) {
+          mishaps.note("the browser refused one of its requests, by CORS or the page's own policy");
+        }
+      }
+      case "Network.webSocketCreated" ->
+          mishaps.note("it tried a WebSocket, which Weir does not open");
+      case "Page.frameRequestedNavigation" -> inBrowser.put("navigation", stir());
+      case "Page.frameNavigated" -> inBrowser.remove("navigation");
+      default -> {}
+    }
+  }
+
+  private long stir() {
+    stirredAt = System.nanoTime();
+    return stirredAt;
+  }
+
+  /** Null for what is never loaded, such as beacons, prefetches and event streams. */
+  private @Nullable Purpose purposeOf(String type, String frame) {
+    return switch (type) {
+      case "Document" -> frame.equals(mainFrame) ? Purpose.PAGE : Purpose.FRAME;
+      case "Script" -> Purpose.SCRIPT;
+      case "Stylesheet" -> Purpose.STYLE;
+      case "XHR", "Fetch", "Preflight", "Other" -> Purpose.DATA;
+      case "Image" -> extra(Render.Extra.IMAGES);
+      case "Media", "TextTrack" -> extra(Render.Extra.MEDIA);
+      case "Font" -> extra(Render.Extra.FONTS);
+      default -> null;
+    };
+  }
+
+  private @Nullable Purpose extra(Render.Extra kind) {
+    return visit.render().load().contains(kind) ? Purpose.EXTRA : null;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to the tab's thread.
+  private void paused(JsonNode event) {
+    String id = event.path("requestId").asText();
+    String type = event.path("resourceType").asText();
+    Purpose purpose = purposeOf(type, event.path("frameId").asText());
+    Url url = Url.parse(event.at("/request/url").asText());
+    if (purpose == Purpose.PAGE && document == null) {
+      document = visit.document();
+      fulfil(id, document);
+    } else if (purpose == null && type.equals("Image")) {
+      fulfil(id, BLANK_IMAGE);
+    } else if (purpose == null || url == null || url.isFile() || visit.render().blocks(url)) {
+      if (type.equals("EventSource")) {
+        mishaps.note("it tried an event stream, which Weir does not open");
+      }
+      refuse(id);
+    } else if (++requests > MOST_REQUESTS) {
+      throw overBudget("made more than the limit of 1,000 requests");
+    } else {
+      Load load = new Load(event, requests, Messages.ask(purpose, url, event.path("request")));
+      spend(Objects.requireNonNullElse(load.ask.request().base64(), "").length() / 4 * 3L);
+      stir();
+      if (endpoints.add(Mishaps.endpoint(load.ask)) && mishaps.matters(load.ask)) {
+        newEndpointAt = load.begunAt;
+      }
+      loads.add(load);
+      load.reply = visit.network().load(load.ask, () -> load.sentAt = System.nanoTime());
+      load.reply.whenComplete((reply, thrown) -> tab.post(() -> ended(load, reply, thrown)));
+    }
+  }
+
+  private void ended(Load load, @Nullable Reply reply, @Nullable Throwable thrown) {
+    if (!loads.remove(load)) {
+      return;
+    }
+    inBrowser.put(load.networkId, stir());
+    Network.Ask ask = load.ask;
+    RenderException failure =
+        reply != null
+            ? reply.failure()
+            : thrown instanceof RenderException known
+                ? known
+                : new RenderException(RenderException.Remedy.RETRY, String.valueOf(thrown));
+    if (failure != null && ask.purpose() == Purpose.PAGE) {
+      throw new RenderException(
+          failure.reason(),
+          failure.status(),
+          failure.remedy(),
+          "the page went on to " + Mishaps.shown(ask) + ", but " + failure.getMessage());
+    }
+    mishaps.ended(ask, failure);
+    if (reply == null) {
+      refuse(load.id);
+      return;
+    }
+    spend(reply.body().length);
+    boolean content = failure == null && reply.status() / 100 != 3 && reply.status() != 204;
+    if (content && ask.purpose() == Purpose.PAGE) {
+      document = reply;
+    } else if (content && !ask.request().method().equals("OPTIONS")) {
+      byte[] body = visit.query().readsResponse(ask.url()) ? reply.body() : new byte[0];
+      if (body.length > 0 || ask.purpose() == Purpose.DATA) {
+        loaded.put(
+            load.number, new Page.Loaded(ask.url(), reply.headers().get("Content-Type"), body));
+      }
+    }
+    tab.setCookies(reply.cookies());
+    fulfil(load.id, reply);
+  }
+
+  private void fulfil(String id, Reply reply) {
+    tab.tell("Fetch.fulfillRequest", Messages.fulfil(id, reply), () -> refuse(id));
+  }
+
+  /** With this reason, a navigation that is refused leaves the page as it is. */
+  private void refuse(String id) {
+    tab.tell("Fetch.failRequest", Json.object().put("requestId", id).put("errorReason", "Aborted"));
+  }
+
+  private void spend(long more) {
+    bytes += more;
+    if (bytes > MOST_BYTES) {
+      throw overBudget("loaded more than the limit of " + Units.showSize(MOST_BYTES));
+    }
+  }
+
+  private static RenderException overBudget(String what) {
+    return new RenderException(
+        RenderException.Remedy.NONE,
+        "the page has " + what + "; leave some out with render.block, or end a list with repeat");
+  }
+
+  private void drop(Predicate<Load> which) {
+    for (Load load : loads.stream().filter(which).toList()) {
+      loads.remove(load);
+      load.reply.cancel(false);
+    }
+  }
+
+  void close() {
+    drop(load -> true);
+  }
+}

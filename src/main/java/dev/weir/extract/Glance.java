@@ -1,0 +1,122 @@
+package dev.weir.extract;
+
+import dev.weir.document.Match;
+import dev.weir.event.Fault;
+import dev.weir.query.QueryNode;
+import dev.weir.query.Take;
+import dev.weir.value.Draft;
+import dev.weir.value.Drafts;
+import dev.weir.value.Link;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * What a query finds on a page that may still change. Two are equal if the query finds the same.
+ *
+ * @param values what each part of the query has taken, by the part's path
+ */
+public record Glance(Extent extent, Map<String, List<Draft>> values) {
+
+  /** How much of the answer is there. */
+  public enum Extent {
+    /** No value, or not all that are required. */
+    NONE,
+    SOME,
+    /** Every part of the query has found a value. */
+    ALL
+  }
+
+  /**
+   * A page that the query fails on, or that {@code blockedIf} matches, may yet turn into the real
+   * one.
+   */
+  static Glance of(Fault fault) {
+    return new Glance(
+        Extent.SOME, Map.of("", List.of(new Draft.Broken(fault.reason(), fault.getMessage()))));
+  }
+
+  public boolean hasList() {
+    return values.values().stream().anyMatch(taken -> taken.size() > 1);
+  }
+
+  /**
+   * Whether the first item of an earlier list is gone, as when a page keeps only the items in view.
+   * Most of the values that told it from the other items must be missing.
+   */
+  public boolean lacksFirstItemOf(Glance earlier) {
+    int votes = 0;
+    for (Map.Entry<String, List<Draft>> part : earlier.values.entrySet()) {
+      List<Draft> before = part.getValue();
+      if (before.size() > 1 && Collections.frequency(before, before.get(0)) == 1) {
+        votes += values.getOrDefault(part.getKey(), List.of()).contains(before.get(0)) ? -1 : 1;
+      }
+    }
+    return votes > 0;
+  }
+
+  /** Watches a query run. */
+  static final class Taker implements Evaluation.Observer {
+    private final Map<String, List<Draft>> values = new HashMap<>();
+    private final Map<String, Boolean> matched = new HashMap<>();
+
+    @Override
+    public void selected(QueryNode node, Match from, boolean found) {
+      matched.merge(node.path(), found, Boolean::logicalOr);
+    }
+
+    @Override
+    public void took(QueryNode node, Match match, Draft value) {
+      values.computeIfAbsent(node.path(), path -> new ArrayList<>()).add(value);
+    }
+
+    @Override
+    public void linked(QueryNode node, Link link) {
+      values
+          .computeIfAbsent(node.path(), path -> new ArrayList<>())
+          .add(Drafts.text(link.url().toString()));
+    }
+
+    Glance at(QueryNode root) {
+      List<QueryNode> lacking = lacking(root).toList();
+      boolean any =
+          root.alternatives().stream().anyMatch(this::hasFound)
+              && values.keySet().stream().anyMatch(this::hasValue);
+      Extent extent =
+          !any
+                  || lacking.stream()
+                      .flatMap(node -> node.alternatives().stream())
+                      .anyMatch(QueryNode::isRequired)
+              ? Extent.NONE
+              : lacking.isEmpty() ? Extent.ALL : Extent.SOME;
+      return new Glance(extent, values);
+    }
+
+    /** The parts that have found nothing, in any item. */
+    private Stream<QueryNode> lacking(QueryNode node) {
+      List<QueryNode> found = node.alternatives().stream().filter(this::hasFound).toList();
+      if (found.isEmpty()) {
+        return Stream.of(node);
+      }
+      QueryNode chosen = found.get(0);
+      QueryNode pager = chosen.next() == null ? null : chosen.next().finder();
+      return Stream.concat(chosen.children().stream(), Stream.ofNullable(pager))
+          .flatMap(this::lacking);
+    }
+
+    private boolean hasFound(QueryNode node) {
+      return node.take() instanceof Take.Fields
+          ? matched.getOrDefault(node.path(), false)
+          : hasValue(node.path());
+    }
+
+    /** Pages show 0 where a number has yet to load, and {@code count()} gives it for nothing. */
+    private boolean hasValue(String path) {
+      return values.getOrDefault(path, List.of()).stream()
+          .anyMatch(value -> value instanceof Draft.Known known && Drafts.isTruthy(known.value()));
+    }
+  }
+}

@@ -1,0 +1,222 @@
+package dev.weir.page;
+
+import dev.weir.browser.Browser;
+import dev.weir.browser.Network.Reply;
+import dev.weir.browser.RenderException;
+import dev.weir.browser.Rendering;
+import dev.weir.browser.Visit;
+import dev.weir.document.PageBody;
+import dev.weir.document.PageFormat;
+import dev.weir.event.Fault;
+import dev.weir.fetch.FetchException;
+import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.http.Response;
+import dev.weir.frontier.pace.Dispatcher;
+import dev.weir.frontier.pace.HostPace;
+import dev.weir.job.PageTask;
+import dev.weir.job.TaskRecords;
+import dev.weir.runtime.Meters;
+import dev.weir.runtime.Threads;
+import dev.weir.runtime.WorkSettings;
+import dev.weir.site.Site;
+import dev.weir.url.Url;
+import io.netty.handler.codec.http.HttpHeaders;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the pages that need a browser through it, between their response and their query. A page's
+ * document loads as that of any other page does, so the browser sees only those that have arrived.
+ */
+public final class Renderer implements PageLoader.Reader, AutoCloseable {
+  /** For each page in the browser, this many may be loading, waiting or in it. */
+  private static final int AHEAD = 3;
+
+  /** How often the browser may die under a page before that counts against the page. */
+  private static final int MOST_BROWSERS = 3;
+
+  /** The browser cannot read files, so a saved page is shown as if it were from there. */
+  static final Url SAVED = Objects.requireNonNull(Url.parse("http://file.invalid/"));
+
+  private final WorkSettings settings;
+  private final Dispatcher dispatcher;
+  private final Extraction extraction;
+  private final Meters meters;
+  private final Browser browser;
+  private final RenderLine line;
+  private final ScriptCache scripts = new ScriptCache();
+  private final ExecutorService tabs;
+  private final ExecutorService bodies;
+
+  /** The other pages go straight to {@code extraction}. */
+  public Renderer(
+      WorkSettings settings,
+      Dispatcher dispatcher,
+      Extraction extraction,
+      Meters meters,
+      Threads threads,
+      ScheduledExecutorService timer) {
+    this.settings = settings;
+    this.dispatcher = dispatcher;
+    this.extraction = extraction;
+    this.meters = meters;
+    int pages = settings.browser().pages();
+    browser = new Browser(settings.browser(), settings.maxBody(), timer, meters::browserRestarted);
+    tabs = threads.pool("render", pages);
+    bodies = threads.pool("render-body", AHEAD * pages + 1);
+    line = new RenderLine(AHEAD * pages, bodies);
+  }
+
+  public int pagesOpen() {
+    return browser.pagesOpen();
+  }
+
+  @Override
+  public CompletableFuture<TaskRecords> inTurn(
+      PageLoad page, Supplier<CompletableFuture<TaskRecords>> attempt) {
+    if (!page.render().on()) {
+      return attempt.get();
+    }
+    HostPace<Runnable> host = page.active.host();
+    dispatcher.tell(scheduler -> scheduler.rendering(host, 1));
+    CompletableFuture<Void> turn = page.idle();
+    RenderLine.Place place =
+        line.join(page.task().queue(), page.task().job().options().priority(), turn);
+    page.leaveLine = place::leave;
+    return turn.thenCompose(now -> attempt.get())
+        .whenComplete(
+            (records, thrown) -> {
+              dispatcher.tell(scheduler -> scheduler.rendering(host, -1));
+              place.leave();
+            });
+  }
+
+  @Override
+  public CompletableFuture<TaskRecords> read(PageLoad page, Response response) {
+    if (!page.render().on() || response.failure() != null) {
+      return extraction.read(page, response);
+    }
+    return CompletableFuture.completedFuture(response)
+        .thenComposeAsync(
+            arrived -> {
+              Reply document = document(page, arrived);
+              if (document == null) {
+                page.leaveLine.run();
+                return extraction.read(page, arrived);
+              }
+              return CompletableFuture.supplyAsync(() -> render(page, arrived, document), tabs)
+                  .thenCompose(rendering -> extraction.read(page, arrived, rendering));
+            },
+            bodies);
+  }
+
+  /** Reads and closes a response that is HTML. Any other gives null, and stays as it was. */
+  private static @Nullable Reply document(PageLoad page, Response response) {
+    String type = page.query().typeOf(page.site().typeOf(response.contentType()));
+    try {
+      byte[] head = response.body().head();
+      boolean xhtml = PageFormat.isXhtml(type);
+      if (head.length == 0 || !(xhtml || PageFormat.isSurelyHtml(type, head))) {
+        return null;
+      }
+      try (response) {
+        if (page.captures != null) {
+          page.captures.copyBody();
+        }
+        byte[] bytes = response.body().bytes();
+        HttpHeaders headers = response.headers().copy().remove("Content-Disposition");
+        headers.set(
+            "Content-Type",
+            xhtml ? type : "text/html; charset=" + PageBody.charsetOfHtml(bytes, type).name());
+        return Reply.of(response.status(), headers, bytes);
+      }
+    } catch (IOException e) {
+      throw new CompletionException(e);
+    }
+  }
+
+  private Rendering render(PageLoad page, Response response, Reply document) {
+    for (int browsers = 1; ; browsers++) {
+      if (page.active.isCancelled()) {
+        throw new CancellationException();
+      }
+      long start = System.nanoTime();
+      try {
+        return browser.render(visit(page, response, document));
+      } catch (Fault fault) {
+        throw failure(
+            new RenderException(fault.reason(), 0, RenderException.Remedy.NONE, fault.getMessage()),
+            response);
+      } catch (RenderException e) {
+        if (e.remedy() != RenderException.Remedy.NEW_BROWSER
+            || browsers == MOST_BROWSERS
+            || !response.request().request().isRepeatable()) {
+          throw failure(e, response);
+        }
+      } finally {
+        meters.rendered(System.nanoTime() - start);
+      }
+    }
+  }
+
+  private Visit visit(PageLoad page, Response response, Reply document) {
+    PageTask task = page.task();
+    Site site = page.site();
+    Url url =
+        response.url().isFile()
+            ? Objects.requireNonNullElse(settings.baseUrl(), SAVED)
+            : response.url();
+    Map<String, String> headers =
+        OriginHeaders.ofUser(settings, site, task.job().lineage(), task.request());
+    Duration timeout =
+        Stream.of(
+                task.request().timeout(), task.job().lineage().request().timeout(), site.timeout())
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(settings.browser().timeout());
+    return new Visit(
+        task.link(),
+        url,
+        document,
+        page.render(),
+        task.cookies(),
+        headers.getOrDefault("User-Agent", site.userAgent()),
+        timeout,
+        new Resources(
+            page, url, settings, dispatcher, settings.cache() == null ? scripts : null, bodies),
+        extraction.extractor(site),
+        site.hasCredentials() || OriginHeaders.hasSecrets(headers),
+        page.active::isCancelled);
+  }
+
+  private static CompletionException failure(RenderException cause, Response document) {
+    return new CompletionException(
+        new FetchException(
+            new FetchFailure(
+                cause.reason(),
+                cause.getMessage(),
+                cause.status() != 0 ? cause.status() : document.status(),
+                cause.remedy() == RenderException.Remedy.NONE
+                    ? FetchFailure.Blame.PAGE
+                    : FetchFailure.Blame.BROWSER,
+                document.request().request().isRepeatable(),
+                null)));
+  }
+
+  @Override
+  public void close() {
+    browser.close();
+    tabs.shutdownNow();
+    bodies.shutdownNow();
+  }
+}

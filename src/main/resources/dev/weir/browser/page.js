@@ -1,0 +1,232 @@
+// Runs in each document before the page's own scripts. It copies the DOM for Weir, says whether the
+// page has work ahead, and helps with actions. Elements are named by their place in the last copy.
+(() => {
+  if (window !== top) return;
+
+  // Pages replace built-ins, and a form's fields hide the form's own properties.
+  const getter = (type, name) => {
+    const { get } = Object.getOwnPropertyDescriptor(type.prototype, name);
+    return (node) => get.call(node);
+  };
+  const firstChild = getter(Node, "firstChild");
+  const nextSibling = getter(Node, "nextSibling");
+  const nodeType = getter(Node, "nodeType");
+  const parentElement = getter(Node, "parentElement");
+  const localName = getter(Element, "localName");
+  const attributes = getter(Element, "attributes");
+  const shadowRoot = getter(Element, "shadowRoot");
+  const root = getter(Document, "documentElement");
+  const { Promise, requestAnimationFrame, requestIdleCallback, setTimeout } = window;
+  const now = performance.now.bind(performance);
+
+  // What the page has ahead of it.
+
+  /** For each timer, a function that gives the milliseconds until it fires. */
+  const timers = new Map();
+  let hasWorker = false;
+  let error = null;
+  const watch = (name, trap) => (window[name] = new Proxy(window[name], trap));
+  watch("setTimeout", {
+    apply(set, _, [job, delay, ...rest]) {
+      const due = now() + (Number(delay) || 0);
+      const run = (...args) => {
+        timers.delete(id);
+        return typeof job === "function" ? job.apply(window, args) : (0, eval)(job);
+      };
+      const id = set(run, delay, ...rest);
+      timers.set(id, () => due - now());
+      return id;
+    },
+  });
+  watch("setInterval", {
+    apply(set, _, args) {
+      const id = set(...args);
+      const [start, period] = [now(), Math.max(1, Number(args[1]) || 0)];
+      timers.set(id, () => period - ((now() - start) % period));
+      return id;
+    },
+  });
+  for (const name of ["clearTimeout", "clearInterval"]) {
+    watch(name, { apply: (clear, _, [id]) => (timers.delete(Number(id)), clear(id)) });
+  }
+  watch("Worker", {
+    construct: (type, args, self) => ((hasWorker = true), Reflect.construct(type, args, self)),
+  });
+  addEventListener("error", (event) => (error ??= event.message));
+  addEventListener("unhandledrejection", (event) => (error ??= String(event.reason)));
+
+  const nextWork = () => {
+    const refresh = document.querySelector("meta[http-equiv=refresh i][content*=url i]");
+    let soonest = hasWorker || refresh || document.readyState === "loading" ? 0 : 1e9;
+    timers.forEach((left) => (soonest = Math.min(soonest, left())));
+    return Math.max(0, soonest);
+  };
+  // Observers of scrolling and of sizes run with a frame. The timer stands in if none comes.
+  const frame = () =>
+    new Promise((done) => {
+      requestAnimationFrame(done);
+      setTimeout(done, 500);
+    });
+  const isIdle = () =>
+    new Promise((done) => requestIdleCallback((idle) => done(!idle.didTimeout), { timeout: 250 }));
+
+  // The copy of the DOM, in the markup that DomReader reads.
+
+  const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
+  const UNSHOWN = /^(iframe|noembed|noframes|noscript)$/;
+  const DEEPEST = 1000;
+  let elements = [];
+  let lastCopy = null;
+
+  const escape = (text) => text.replace(/[&<]/g, (c) => (c === "&" ? "&amp;" : "&lt;"));
+  const attribute = (name, value) => ` ${name}="${escape(value).replace(/"/g, "&quot;")}"`;
+
+  /** What a control holds now. Its attributes say only what it began with. */
+  const liveState = (element, name) => {
+    if (name === "option") return ["selected", element.selected ? "" : null];
+    if (name !== "input" || /^(password|file|hidden|submit|button|image|reset)$/.test(element.type)) {
+      return [];
+    }
+    if (/^(checkbox|radio)$/.test(element.type)) return ["checked", element.checked ? "" : null];
+    return element.value === element.defaultValue ? [] : ["value", element.value];
+  };
+
+  /** As they are shown: a shadow root stands for its host's children, and a slot for what fills it. */
+  const children = (element, name) => {
+    const slotted = name === "slot" && element.assignedNodes ? element.assignedNodes() : [];
+    if (slotted.length > 0 || UNSHOWN.test(name)) return slotted;
+    const parent = shadowRoot(element) ?? (name === "template" ? element.content : null) ?? element;
+    const all = [];
+    for (let child = firstChild(parent); child; child = nextSibling(child)) all.push(child);
+    return all;
+  };
+
+  const copy = (limit) => {
+    let markup = "";
+    elements = [];
+    const write = (node, depth) => {
+      if (markup.length > limit) throw "size";
+      if (depth > DEEPEST) throw "depth";
+      const type = nodeType(node);
+      if (type === Node.TEXT_NODE || type === Node.CDATA_SECTION_NODE) markup += escape(node.data);
+      if (type === Node.COMMENT_NODE) markup += `<!--${node.data.replace(/-->/g, "-- >")}-->`;
+      if (type !== Node.ELEMENT_NODE) return;
+      elements.push(node);
+      const name = localName(node);
+      const [live, state] = liveState(node, name);
+      const own = attributes(node);
+      markup += "<" + name;
+      for (let i = 0; i < own.length; i++) {
+        if (own[i].name !== live) markup += attribute(own[i].name, own[i].value);
+      }
+      if (typeof state === "string") markup += attribute(live, state);
+      if (VOID.test(name)) {
+        markup += "/>";
+        return;
+      }
+      markup += ">";
+      if (name === "script" || name === "style") {
+        markup += node.textContent.split(`</${name}>`).join(`<\\/${name}>`);
+      } else if (name === "textarea") {
+        markup += escape(node.value ?? "");
+      } else {
+        children(node, name).forEach((child) => write(child, depth + 1));
+      }
+      markup += `</${name}>`;
+    };
+    if (root(document)) write(root(document), 0);
+    if (markup.length > limit) throw "size";
+    return markup.toWellFormed();
+  };
+
+  // Actions.
+
+  const isUsable = (element) =>
+    element?.isConnected &&
+    element.checkVisibility({ visibilityProperty: true }) &&
+    !element.matches(":disabled, [aria-disabled=true]");
+
+  /** A selector may match the text within a button, or an icon. */
+  const isWithinDisabled = (element) =>
+    element !== null && (element.matches("button:disabled") || isWithinDisabled(parentElement(element)));
+
+  const setValue = (control, text) => {
+    const type = control instanceof HTMLSelectElement ? HTMLSelectElement : HTMLInputElement;
+    Object.getOwnPropertyDescriptor(type.prototype, "value").set.call(control, text);
+    if (control.value !== text) return "refused";
+    control.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+    control.dispatchEvent(new Event("change", { bubbles: true }));
+    return "done";
+  };
+
+  const scrolls = (element) =>
+    element.scrollHeight > element.clientHeight && /auto|scroll/.test(getComputedStyle(element).overflowY);
+
+  const tools = {
+    /** The DOM is left out if it has not changed since the last look. */
+    async look(limit) {
+      await frame();
+      const idle = await isIdle();
+      const state = { url: location.href, nextWork: idle ? nextWork() : 0, error: error?.slice(0, 200) };
+      try {
+        const markup = copy(limit);
+        const dom = markup === lastCopy ? null : markup;
+        lastCopy = markup;
+        return { ...state, dom, elements: elements.length };
+      } catch (e) {
+        if (e === "size" || e === "depth") return { ...state, tooLarge: e };
+        throw e;
+      }
+    },
+
+    /** The first of these elements that a user could act on, or -1. */
+    usable: (places) => places.find((at) => isUsable(elements[at]) && !isWithinDisabled(elements[at])) ?? -1,
+
+    /** Where to click. An element that is covered, as by a banner, is clicked from here. */
+    aim(at) {
+      const element = elements[at];
+      if (!element?.isConnected) return "gone";
+      element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+      const box = element.getClientRects()[0];
+      const [x, y] = box ? [box.left + box.width / 2, box.top + box.height / 2] : [-1, -1];
+      if (element.contains(element.getRootNode().elementFromPoint(x, y))) return { x, y };
+      element.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, composed: true }));
+      return "done";
+    },
+
+    /** Sets a control that takes no typing. Any other is readied for it. */
+    fill(at, text) {
+      const element = elements[at];
+      if (!element?.isConnected) return "gone";
+      element.focus();
+      if (element instanceof HTMLSelectElement) {
+        const options = [...element.options];
+        const option = options.find((o) => o.value === text) ?? options.find((o) => o.label === text);
+        return option ? setValue(element, option.value) : "refused";
+      }
+      if (element.matches("input") && /^(color|date.*|month|range|time|week)$/.test(element.type)) {
+        return setValue(element, text);
+      }
+      if (!element.matches(":read-write")) return "refused";
+      if (element.select) element.select();
+      else getSelection().selectAllChildren(element);
+      return "type";
+    },
+
+    /** A screen at a time, since what loads more may lie above a long footer. */
+    async scroll() {
+      const panes = [document.scrollingElement, ...elements.filter(scrolls)].filter(Boolean);
+      const ends = panes.map((pane) => pane.scrollHeight);
+      for (let moved = true; moved; await frame()) {
+        moved = false;
+        panes.forEach((pane, i) => {
+          const before = pane.scrollTop;
+          const top = Math.min(before + pane.clientHeight, ends[i] - pane.clientHeight);
+          pane.scrollTo({ top: Math.max(before, top), behavior: "instant" });
+          moved ||= pane.scrollTop > before;
+        });
+      }
+    },
+  };
+  Object.defineProperty(window, "__weir", { value: Object.freeze(tools) });
+})();

@@ -1,0 +1,170 @@
+package dev.weir.work;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The actions of {@code render}. */
+class ActionsBrowserTest extends Rendered {
+  private static final String MORE =
+      """
+      let page = 0;
+      const more = () => load('/api?page=' + ++page);
+      more();
+      """;
+  private static final String SCROLLER =
+      MORE
+          + "new IntersectionObserver(([e]) => e.isIntersecting && more()).observe(document.querySelector('#end'))";
+  private static final String TALL =
+      "<style>li {height: 1000px} ul {min-height: 2000px}</style><p id=end>.</p><div style='height: 3000px'></div>";
+
+  private static String doing(String actions) {
+    return "render: {actions: [" + actions + "]}, " + ITEMS;
+  }
+
+  @Test
+  void fillsAndSendsAFormWithTheUsersTextAsText() {
+    String text = "'); add('run'); (\"</script>`${add(1)}`\\ ü";
+    app(
+        "/",
+        "<form><input id=q value=old><select><option>a<option value=2>Two</select></form>",
+        "document.forms[0].onsubmit = e => { e.preventDefault(); setTimeout(() => add(q.value, document.querySelector('select').value), 400) }");
+    ObjectNode event = Json.object().put("url", site.url("/"));
+    event.putObject("keep").put("word", text);
+    event.set(
+        "extract",
+        Scraper.yaml(
+            "{"
+                + doing("{fill: select, with: Two}, {fill: '#q', with: '{word}'}, {press: Enter}")
+                + "}"));
+
+    weir.send(event.toString()).finish();
+
+    assertThat(weir.results.get(0).get("value"))
+        .containsExactly(event.textNode(text), event.textNode("2"));
+  }
+
+  @Test
+  void aFormMayLoadAnotherPage() {
+    app(
+        "/",
+        "<form method=post action=/search><input name=q><button>Go</button></form>",
+        "add('start')");
+    route(
+        "/search",
+        peer -> peer.respond(200, "<li>" + peer.request().body(), "Content-Type: text/html"));
+
+    assertThat(value(doing("{fill: input, with: a b}, {click: 'button:contains(Go)'}")))
+        .isEqualTo("['q=a+b']");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"b.remove()", "b.hidden = true", "b.disabled = true", "0"})
+  void clicksForMoreUntilThereIsNone(String atTheEnd) {
+    app(
+        "/",
+        "<button id=b>More</button>",
+        MORE + "b.onclick = () => more().then(() => page == 3 && (" + atTheEnd + "))");
+    pagedApi(3);
+
+    assertThat(value(doing("{click: '#accept', optional: true}, {click: '#b', repeat: 20}")))
+        .isEqualTo("['1a','1b','2a','2b','3a','3b']");
+  }
+
+  @Test
+  void repeatIsTheMostClicksAndABannerDoesNotStopThem() {
+    app(
+        "/",
+        "<button id=b>More</button><div style='position: fixed; inset: 0'></div>",
+        MORE + "b.onclick = more");
+    pagedApi(9);
+
+    assertThat(value(doing("{click: '#b', repeat: 2}")))
+        .isEqualTo("['1a','1b','2a','2b','3a','3b']");
+  }
+
+  @Test
+  void clicksWithTheMouseInsideAShadowRoot() {
+    app(
+        "/",
+        "<x-box></x-box>",
+        "const root = document.querySelector('x-box').attachShadow({mode: 'open'}); root.innerHTML = '<button hidden></button><button>Go</button>';"
+            + "root.lastChild.onpointerdown = e => add('trusted ' + e.isTrusted)");
+
+    assertThat(value(doing("{click: x-box button}"))).isEqualTo("['trusted true']");
+  }
+
+  @Test
+  void aTargetThatNeverComesFailsOnce() {
+    weir.retries = 2;
+    app("/", "", "add('a')");
+
+    assertThat(failure(doing("{click: .nope}")))
+        .startsWith("render_error: actions[0] (click '.nope') matched nothing");
+    assertThat(requested()).containsExactly("/");
+  }
+
+  @Test
+  void scrollsPastALongFooterToTheEndOfAList() {
+    app("/", TALL, SCROLLER);
+    pagedApi(3);
+
+    assertThat(value(doing("{scroll: end}"))).isEqualTo("['1a','1b','2a','2b','3a','3b']");
+  }
+
+  @Test
+  void scrollsAPaneWithinThePage() {
+    app(
+        "/",
+        "<style>ul {height: 300px; overflow: auto} li {height: 200px}</style>",
+        MORE + "list.onscroll = () => list.scrollTop + 310 > list.scrollHeight && more()");
+    pagedApi(3);
+
+    assertThat(value(doing("{scroll: end}"))).isEqualTo("['1a','1b','2a','2b','3a','3b']");
+  }
+
+  @Test
+  void endlessScrollingEndsAtTheTimeoutOrAtRepeat() {
+    weir.timeout = Duration.ofSeconds(5);
+    app(
+        "/",
+        "<style>li {height: 2000px}</style>",
+        "let n = 1; add(n); onscroll = () => scrollY + innerHeight + 50 > list.offsetHeight && add(++n)");
+
+    assertThat(failure(doing("{scroll: end}")))
+        .contains("after the timeout of 5s", "if it has no end, add repeat");
+    assertThat(crawl("/", "{" + doing("{scroll: end, repeat: 2}") + "}").values())
+        .containsExactly("['1','2','3']");
+  }
+
+  @Test
+  void aListThatDropsItsEarlierItemsIsNoSuccess() {
+    app(
+        "/",
+        "<button id=b>Next</button>",
+        MORE
+            + "b.onclick = () => { list.replaceChildren(); more().then(() => page == 3 && b.remove()) }");
+    pagedApi(3);
+    String clicks = "render: {actions: [{click: '#b', repeat: 5}]}, ";
+
+    assertThat(failure(clicks + ITEMS)).contains("drop the items that it showed before");
+    assertThat(crawl("/", "{" + clicks + "response: /api*, all: true}").values())
+        .containsExactly("['1a','1b','2a','2b','3a','3b']");
+  }
+
+  @Test
+  void aFailureDoesNotShowWhatWasFilledIn() {
+    app("/", "", "");
+
+    failure(doing("{fill: '#password', with: s3cret}"));
+
+    assertThat(weir.failures.get(0).toString())
+        .doesNotContain("s3cret")
+        .contains("\"omitted\":[\"fill\"]");
+  }
+}
