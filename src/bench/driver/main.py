@@ -7,7 +7,7 @@ import signal
 import sys
 from collections.abc import Callable
 
-from . import backlog, hanging, join, pages, quiet, soak, table, watch, weir, xml_stream
+from . import backlog, hanging, join, pages, quiet, render, soak, table, watch, weir, xml_stream
 from .options import PARTS, BenchError, Options, parse
 from .results import Results
 
@@ -21,6 +21,8 @@ RUNNERS: dict[str, Callable[[Options, Results], None]] = {
     "watch": watch.first,
     "rewatch": watch.second,
     "schedules": watch.schedules,
+    "render": render.rate,
+    "render-service": render.service,
     "hanging": hanging.run,
     "backlog": backlog.run,
     "soak": soak.run,

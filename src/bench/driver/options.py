@@ -8,7 +8,7 @@ from pathlib import Path
 BENCH = Path(__file__).resolve().parent.parent
 ROOT = BENCH.parent.parent
 PARTS = ["pages", "start", "latency", "idle", "xml", "join", "watch", "rewatch", "schedules"]
-PARTS += ["hanging", "backlog", "soak", "table"]
+PARTS += ["render", "render-service", "hanging", "backlog", "soak", "table"]
 WORKLOADS = ["title", "fields", "small", "slow"]
 WITH_CHARSET = ["title+charset", "small+charset"]
 TOOLS = ["weir", "php", "aiohttp", "scrapy"]
@@ -34,6 +34,7 @@ class Options:
     kill: bool
     records: int
     schedules: int
+    rendered: int
     timeout: int
     events: int
     hosts: list[int]
@@ -84,6 +85,7 @@ def parse() -> Options:
     add("--kill", action="store_true", help="join: also run through kill -9 and --resume")
     add("--records", type=positive, default=1_000_000, help="watch, rewatch (default: 1000000)")
     add("--schedules", type=positive, default=100_000, help="schedules (default: 100000)")
+    add("--rendered", type=positive, default=400, help="render: pages in a run (default: 400)")
     add("--timeout", type=positive, default=30, help="hanging: Weir's, in seconds (default: 30)")
     add("--events", type=positive, default=1_000_000, help="backlog (default: 1000000)")
     add("--hosts", type=numbers, default=[1, 50_000], help="backlog (default: 1,50000)")

@@ -8,7 +8,7 @@ from .results import Entry, Run, number
 
 Rows = dict[tuple[str, str], list[Run]]
 
-RATES = {"pages": "Pages/s", "xml": "Items/s"}
+RATES = {"pages": "Pages/s", "xml": "Items/s", "render": "Pages/s"}
 TARGETS = {
     ("pages", "title"): "5x",
     ("pages", "fields"): "1.3x",
@@ -21,6 +21,7 @@ TARGETS = {
     ("watch", "1,000,000 records"): "5,000/s",
     ("rewatch", "1,000,000 records"): "5,000/s",
     ("schedules", "idle schedules"): "100,000 cost under 2% of a core more than none",
+    ("render", "a context for each page"): "1.5x",
     ("hanging", "100 silent hosts"): "80%",
     ("hanging", "100 hosts that answer only robots.txt"): "80%",
 }
@@ -47,7 +48,7 @@ def render(entries: list[Entry], parts: list[str], rounds: int) -> str:
 
 def grid(part: str, rows: Rows) -> str:
     cases = list(dict.fromkeys(case for case, _ in rows))
-    order = [*TOOLS, "lxml"]
+    order = [*TOOLS, "lxml", "crawlee"]
     lines = []
     for case, tool in sorted(rows, key=lambda key: (cases.index(key[0]), order.index(key[1]))):
         runs = rows[case, tool]

@@ -253,7 +253,24 @@ public final class Extractor {
   /** Hints for the query's author: which selectors matched nothing, or ignore their item. */
   public List<String> explain(Page page, byte[] body) {
     QueryHints hints = new QueryHints();
-    return hints.about(run(page, body, hints, found -> {}).root());
+    Query query = run(page, body, hints, found -> {});
+    List<String> lines = hints.about(query.root());
+    if (hints.missed()
+        && page.loaded() == null
+        && PageFormat.isSurelyHtml(page.contentType(), body)) {
+      guarded(
+          page,
+          found -> {},
+          (context, sink) -> {
+            PageBody.Needs whole = new PageBody.Needs(List.of(), false, false, parser);
+            lines.addAll(
+                QueryHints.aboutShell(
+                    new PageBody(body, query.typeOf(page), whole, context.heap()).tree()));
+          });
+    } else if (hints.missed() && page.loaded() != null) {
+      lines.addAll(QueryHints.aboutRequests(page.loaded()));
+    }
+    return lines;
   }
 
   private interface Work<E extends Exception> {

@@ -10,6 +10,7 @@ import dev.weir.select.Selection;
 import dev.weir.select.xpath.XPath;
 import dev.weir.value.Draft;
 import dev.weir.value.Drafts;
+import dev.weir.value.Page;
 import dev.weir.value.Texts;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -22,6 +23,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Attribute;
+import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 
@@ -30,6 +32,10 @@ final class QueryHints implements Evaluation.Observer {
   private static final Pattern ROW_AS_CHILD = Pattern.compile("(?i)(^|(?<!/)/|>\\s*)tr\\b");
   private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_:-]*");
 
+  private static final int SHELL_TEXT = 200;
+  private static final int REQUESTS_SHOWN = 5;
+
+  private boolean missed;
   private final IdentityHashMap<QueryNode, Boolean> matched = new IdentityHashMap<>();
 
   private final IdentityHashMap<QueryNode, Match> firstStart = new IdentityHashMap<>();
@@ -95,6 +101,29 @@ final class QueryHints implements Evaluation.Observer {
     return name.substring(name.indexOf(':') + 1);
   }
 
+  /** Whether {@link #about} has found a part that matched nothing. */
+  boolean missed() {
+    return missed;
+  }
+
+  /** Suggests a browser for a page that has scripts and hardly any text. */
+  static List<String> aboutShell(Document page) {
+    boolean scripted = page.selectFirst("script[src], script:not([type*=json])") != null;
+    page.select("noscript, template, header, nav, footer").remove();
+    return scripted && page.body().text().length() < SHELL_TEXT
+        ? List.of("the page is nearly empty, and its scripts may fill it; try --render")
+        : List.of();
+  }
+
+  static List<String> aboutRequests(List<Page.Loaded> loaded) {
+    return loaded.stream()
+        .map(one -> UserObject.shorten(one.url().withQuery(null).withoutFragment().shown()))
+        .distinct()
+        .limit(REQUESTS_SHOWN)
+        .map(url -> "the page loaded data that response: \"" + url + "*\" would select")
+        .toList();
+  }
+
   List<String> about(QueryNode root) {
     List<String> hints = new ArrayList<>();
     collect(root, false, hints);
@@ -106,6 +135,7 @@ final class QueryHints implements Evaluation.Observer {
     List<QueryNode> tried = node.alternatives().stream().filter(matched::containsKey).toList();
     if (!tried.isEmpty()
         && tried.stream().noneMatch(choice -> matched.getOrDefault(choice, false))) {
+      missed = true;
       hints.add(
           name
               + " matched nothing: "

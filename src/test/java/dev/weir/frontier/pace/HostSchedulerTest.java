@@ -41,6 +41,27 @@ class HostSchedulerTest {
   }
 
   @Test
+  void aRenderedPagesRequestsShareTheHostsCapButNotItsDelay() {
+    given(9, 3, 1000);
+    HostPace<String> queue = host("a", 2);
+    HostPace<String> same = frontier.open("a");
+    List.of("r1", "r2", "r3").forEach(name -> frontier.addResource(same, name));
+
+    List<Slot<String>> started = startAll();
+    assertThat(started).map(Slot::work).containsExactly("r1", "a", "r2");
+    started.forEach(frontier::release);
+    now += 999 * MS;
+    assertThat(startAll()).map(Slot::work).containsExactly("r3");
+    now += MS;
+    frontier.close(same);
+    assertThat(startAll()).map(Slot::work).containsExactly("a");
+
+    frontier.slowDown(queue, Duration.ofSeconds(60));
+    frontier.addResource(frontier.open("a"), "r4");
+    assertThat(startAll()).as("during the host's pause").isEmpty();
+  }
+
+  @Test
   void hostsTakeTurnsUnderBothCaps() {
     given(5, 2, 0);
     HostPace<String> a = host("a", 9);
