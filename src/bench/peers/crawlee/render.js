@@ -7,17 +7,15 @@ log.setLevel(log.LEVELS.WARNING);
 
 const crawler = new PlaywrightCrawler(
   {
-    launchContext: { launchOptions: { executablePath }, useIncognitoPages: mode === "isolated" },
+    launchContext: {
+      launchOptions: { executablePath, args: ["--blink-settings=imagesEnabled=false"] },
+      useIncognitoPages: mode === "isolated",
+    },
     browserPoolOptions: { useFingerprints: false, retireBrowserAfterPageCount: 1e9 },
     useSessionPool: false,
     minConcurrency: Number(atOnce),
     maxConcurrency: Number(atOnce),
-    preNavigationHooks: [
-      async ({ blockRequests }, navigation) => {
-        navigation.waitUntil = "commit";
-        await blockRequests({ urlPatterns: [".svg"] });
-      },
-    ],
+    preNavigationHooks: [(_, navigation) => void (navigation.waitUntil = "commit")],
     async requestHandler({ page, request }) {
       await page.waitForSelector(".product", { state: "attached" });
       const value = await page.$$eval(".product", (products) =>

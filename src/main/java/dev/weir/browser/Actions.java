@@ -3,9 +3,9 @@ package dev.weir.browser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.browser.LivePage.Snapshot;
 import dev.weir.browser.Readiness.Patience;
 import dev.weir.browser.Readiness.Seen;
-import dev.weir.browser.Tab.Snapshot;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
@@ -29,6 +29,7 @@ final class Actions {
 
   private static final int REFUSED = -2;
 
+  private final LivePage page;
   private final Tab tab;
   private final Visit visit;
   private final Readiness readiness;
@@ -43,9 +44,10 @@ final class Actions {
     }
   }
 
-  Actions(Tab tab, Visit visit, Readiness readiness) {
-    this.tab = tab;
-    this.visit = visit;
+  Actions(LivePage page, Readiness readiness) {
+    this.page = page;
+    tab = page.tab;
+    visit = page.visit;
     this.readiness = readiness;
   }
 
@@ -82,7 +84,7 @@ final class Actions {
               + (locate(Objects.requireNonNull(action.target()), target.snapshot()).isEmpty()
                   ? " matched nothing"
                   : " matched only what is hidden or disabled");
-      tab.traffic.mishaps.requireNone(missing, target.snapshot().error());
+      page.traffic.mishaps.requireNone(missing, target.snapshot().error());
       throw new RenderException(
           RenderException.Remedy.NONE, missing + "; if a page may lack it, add optional: true");
     }
@@ -124,7 +126,7 @@ final class Actions {
     }
     ArrayNode arguments = arguments();
     places.forEach(arguments.addArray()::add);
-    JsonNode usable = tab.use("usable", arguments);
+    JsonNode usable = page.use("usable", arguments);
     return usable == null ? NOWHERE : usable.asInt(NOWHERE);
   }
 
@@ -141,7 +143,7 @@ final class Actions {
     for (int times = 1; target.value() >= 0; times++) {
       Progress before = progress(target.snapshot());
       if (scrolls) {
-        tab.use("scroll", arguments());
+        page.use("scroll", arguments());
       } else {
         click(action, target);
       }
@@ -204,7 +206,7 @@ final class Actions {
     for (Seen<Integer> target = first;
         target.value() >= 0;
         target = find(action, Patience.MAY_COME)) {
-      JsonNode outcome = tab.use(tool, arguments().add(target.value()).add(text));
+      JsonNode outcome = page.use(tool, arguments().add(target.value()).add(text));
       if (outcome == null || !outcome.asText().equals("gone")) {
         return outcome;
       }

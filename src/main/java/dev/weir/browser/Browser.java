@@ -2,8 +2,11 @@ package dev.weir.browser;
 
 import dev.weir.event.Json;
 import dev.weir.event.UserObject;
+import dev.weir.url.Url;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Locale;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
@@ -30,10 +33,15 @@ public final class Browser implements AutoCloseable {
   private static final Duration GRACE = Duration.ofSeconds(10);
 
   private final Supplier<ProcessBuilder> command;
+  private final int mostTabs;
   private final long maxBody;
   private final ScheduledExecutorService timer;
   private final Runnable onRestart;
   private final AtomicInteger open = new AtomicInteger();
+
+  /** Wiped tabs, the oldest first. */
+  private final Deque<Tab> spare = new ArrayDeque<>();
+
   private volatile @Nullable DevTools running;
   private volatile boolean closed;
   private @Nullable Future<?> idleStop;
@@ -41,27 +49,34 @@ public final class Browser implements AutoCloseable {
   /**
    * Starts nothing yet.
    *
+   * @param images whether it loads images, which Chromium decides for all its pages
    * @param maxBody the size of a page's DOM
    * @param onRestart runs when a browser that has died is replaced
    */
   public Browser(
-      BrowserSettings settings, long maxBody, ScheduledExecutorService timer, Runnable onRestart) {
-    this(() -> Launch.of(settings), maxBody, timer, onRestart);
+      BrowserSettings settings,
+      boolean images,
+      long maxBody,
+      ScheduledExecutorService timer,
+      Runnable onRestart) {
+    this(() -> Launch.of(settings, images), settings.pages(), maxBody, timer, onRestart);
   }
 
   Browser(
       Supplier<ProcessBuilder> command,
+      int mostTabs,
       long maxBody,
       ScheduledExecutorService timer,
       Runnable onRestart) {
     this.command = command;
+    this.mostTabs = mostTabs;
     this.maxBody = maxBody;
     this.timer = timer;
     this.onRestart = onRestart;
   }
 
   /**
-   * Shows the page in a browser context of its own, and blocks until it is ready.
+   * Shows the page in a tab that holds nothing of any other page, and blocks until it is ready.
    *
    * @throws RenderException if it is not ready within its timeout, among other causes
    * @throws CancellationException if the page is cancelled or the browser closed
@@ -73,8 +88,8 @@ public final class Browser implements AutoCloseable {
       Future<?> watchdog =
           timer.schedule(
               browser::kill, visit.timeout().plus(GRACE).toMillis(), TimeUnit.MILLISECONDS);
-      try (Tab tab = new Tab(browser, visit, maxBody)) {
-        return Performance.of(tab, visit);
+      try {
+        return show(tabFor(visit.url(), browser), visit);
       } finally {
         watchdog.cancel(false);
       }
@@ -85,6 +100,45 @@ public final class Browser implements AutoCloseable {
         stopIfIdleLater();
       }
     }
+  }
+
+  private Rendering show(Tab tab, Visit visit) {
+    boolean wiped = false;
+    try {
+      Rendering rendering = Performance.of(new LivePage(tab, visit, maxBody));
+      wiped = tab.wipe();
+      return rendering;
+    } finally {
+      if (wiped) {
+        synchronized (spare) {
+          spare.add(tab);
+        }
+      } else {
+        tab.close();
+      }
+    }
+  }
+
+  /**
+   * A spare tab of the page's origin, or else a new one, for which the oldest may have to make
+   * room.
+   */
+  private Tab tabFor(Url page, DevTools browser) {
+    Tab surplus;
+    synchronized (spare) {
+      spare.removeIf(tab -> tab.browser.hasEnded());
+      for (Tab tab : spare) {
+        if (tab.origin.origin().equals(page.origin()) && tab.isSound()) {
+          spare.remove(tab);
+          return tab;
+        }
+      }
+      surplus = spare.size() + open.get() > mostTabs ? spare.poll() : null;
+    }
+    if (surplus != null) {
+      surplus.close();
+    }
+    return new Tab(browser, page);
   }
 
   /** The pages that it shows now. */

@@ -75,7 +75,7 @@ final class Launch {
           "--js-flags=--max-old-space-size=512",
           // A page's frames stay in its own process, where its session sees their requests.
           "--disable-site-isolation-trials",
-          "--disable-features=IsolateSandboxedIframes,SpareRendererForSitePerProcess,BackForwardCache,"
+          "--disable-features=IsolateSandboxedIframes,SpareRendererForSitePerProcess,BackForwardCache,RenderDocument,"
               + "HttpsUpgrades,MediaRouter,OptimizationHints,Translate,WebRtcHideLocalIpsWithMdns",
           "--disable-gpu",
           "--disable-dev-shm-usage",
@@ -97,8 +97,11 @@ final class Launch {
 
   private Launch() {}
 
-  static ProcessBuilder of(BrowserSettings settings) {
-    return of(settings, true, NO_CONNECTIONS);
+  static ProcessBuilder of(BrowserSettings settings, boolean images) {
+    // Refusing each image instead would be slower, and makes many pages swap in a placeholder.
+    List<String> flags = new ArrayList<>(NO_CONNECTIONS);
+    flags.add("--blink-settings=imagesEnabled=" + images);
+    return of(settings, true, flags);
   }
 
   /** Each of the last two arguments is enough by itself to keep the browser off the network. */

@@ -1,8 +1,8 @@
 package dev.weir.browser;
 
+import dev.weir.browser.LivePage.Snapshot;
 import dev.weir.browser.Readiness.Patience;
 import dev.weir.browser.Readiness.Seen;
-import dev.weir.browser.Tab.Snapshot;
 import dev.weir.event.Units;
 import dev.weir.extract.Glance;
 import dev.weir.fetch.http.Cookies;
@@ -22,6 +22,7 @@ final class Performance {
   private static final String MATCHED_NOTHING =
       "the query matched nothing. If that may be right, give a render.waitFor that such a page has too";
 
+  private final LivePage page;
   private final Tab tab;
   private final Visit visit;
   private final Readiness readiness;
@@ -29,28 +30,31 @@ final class Performance {
   /** Completes "The page …" if the time is over now. */
   private Supplier<String> lateness = () -> "did not open";
 
-  private Performance(Tab tab, Visit visit) {
-    this.tab = tab;
-    this.visit = visit;
-    readiness = new Readiness(tab, visit.timeout());
+  private Performance(LivePage page) {
+    this.page = page;
+    tab = page.tab;
+    visit = page.visit;
+    readiness = new Readiness(page);
   }
 
-  static Rendering of(Tab tab, Visit visit) {
-    Performance performance = new Performance(tab, visit);
+  static Rendering of(LivePage page) {
+    Performance performance = new Performance(page);
     try {
       return performance.run();
     } catch (Tab.Late late) {
-      throw performance.explain(late);
+      throw performance.explain();
     } catch (DevTools.Refused refused) {
       throw new RenderException(
           RenderException.Remedy.RETRY,
           "the browser has refused a command: " + refused.getMessage());
+    } finally {
+      page.traffic.close();
     }
   }
 
   private Rendering run() {
-    tab.open();
-    Actions actions = new Actions(tab, visit, readiness);
+    page.open();
+    Actions actions = new Actions(page, readiness);
     for (Action action : visit.render().actions()) {
       lateness =
           () ->
@@ -74,7 +78,7 @@ final class Performance {
                   actions.isRefusal(snapshot) || !actions.locate(waitFor, snapshot).isEmpty(),
               there -> there ? Patience.ALL_THERE : Patience.NONE_THERE);
       if (!seen.value()) {
-        tab.traffic.mishaps.requireNone(missing, seen.snapshot().error());
+        page.traffic.mishaps.requireNone(missing, seen.snapshot().error());
         throw new RenderException(
             RenderException.Remedy.NONE, "the page has come to rest, and " + missing);
       }
@@ -88,15 +92,15 @@ final class Performance {
     Seen<Glance> seen = readiness.await(actions::glance, glance -> Patience.at(glance.extent()));
     Glance.Extent extent = seen.value().extent();
     if (extent == Glance.Extent.NONE) {
-      tab.traffic.mishaps.requireNone(MATCHED_NOTHING, seen.snapshot().error());
+      page.traffic.mishaps.requireNone(MATCHED_NOTHING, seen.snapshot().error());
     }
     return finish(
-        seen.snapshot(), extent == Glance.Extent.SOME ? tab.traffic.mishaps.doubt() : null);
+        seen.snapshot(), extent == Glance.Extent.SOME ? page.traffic.mishaps.doubt() : null);
   }
 
   private Rendering finish(Snapshot snapshot, @Nullable String failure) {
-    tab.traffic.mishaps.requireNoneGrave();
-    Network.Ask unanswered = tab.traffic.unanswered(true);
+    page.traffic.mishaps.requireNoneGrave();
+    Network.Ask unanswered = page.traffic.unanswered(true);
     String cause =
         unanswered == null
             ? failure
@@ -113,23 +117,25 @@ final class Performance {
   }
 
   /** Those of trackers would fill the jar that each further page is stored with. */
-  private Cookies cookies(Url page) {
+  private Cookies cookies(Url url) {
     Set<String> known =
         visit.cookies().items().stream().map(Cookies.Item::domain).collect(Collectors.toSet());
-    String site = "." + Canonical.domain(page);
+    String site = "." + Canonical.domain(url);
     return Cookies.of(
         tab.cookies().stream()
             .filter(item -> known.contains(item.domain()) || ("." + item.domain()).endsWith(site))
             .toList());
   }
 
-  private RenderException explain(Tab.Late late) {
-    tab.traffic.mishaps.requireNoneGrave();
-    Network.Ask unanswered = tab.traffic.unanswered(false);
+  private RenderException explain() {
+    page.traffic.mishaps.requireNoneGrave();
+    Network.Ask unanswered = page.traffic.unanswered(false);
     String state =
-        unanswered != null && (late.hung || !readiness.wasChanging())
+        unanswered != null && (page.hangs() || !readiness.wasChanging())
             ? "was still waiting for " + Mishaps.shown(unanswered)
-            : late.hung ? "had stopped responding, as it does in an endless loop" : lateness.get();
+            : page.hangs()
+                ? "had stopped responding, as it does in an endless loop"
+                : lateness.get();
     return new RenderException(
         RenderException.Remedy.RETRY,
         "after the timeout of " + Units.show(visit.timeout()) + ", the page " + state);

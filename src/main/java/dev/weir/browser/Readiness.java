@@ -1,6 +1,6 @@
 package dev.weir.browser;
 
-import dev.weir.browser.Tab.Snapshot;
+import dev.weir.browser.LivePage.Snapshot;
 import dev.weir.extract.Glance;
 import java.time.Duration;
 import java.util.function.Function;
@@ -15,6 +15,7 @@ final class Readiness {
   private static final Duration LONGEST_BLIND = Duration.ofMillis(250);
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(100);
 
+  private final LivePage page;
   private final Tab tab;
   private final Duration timeout;
 
@@ -58,9 +59,10 @@ final class Readiness {
 
   private boolean changing;
 
-  Readiness(Tab tab, Duration timeout) {
-    this.tab = tab;
-    this.timeout = timeout;
+  Readiness(LivePage page) {
+    this.page = page;
+    tab = page.tab;
+    timeout = page.visit.timeout();
   }
 
   /** Whether what the latest wait looked at was still changing at its end. */
@@ -75,7 +77,7 @@ final class Readiness {
    * @param patience says how long to wait for more of that
    */
   <T> Seen<T> await(Function<Snapshot, T> wanted, Function<T, Patience> patience) {
-    Traffic traffic = tab.traffic;
+    Traffic traffic = page.traffic;
     Seen<T> seen = null;
     long changedAt = System.nanoTime();
     long movedAt = changedAt;
@@ -84,7 +86,7 @@ final class Readiness {
     while (true) {
       tab.waitWhile(traffic::isBusy, LONGEST_BLIND);
       long lookedAt = System.nanoTime();
-      Snapshot snapshot = tab.look();
+      Snapshot snapshot = page.look();
       Duration pause = BETWEEN_LOOKS;
       if (snapshot != null) {
         boolean moved = seen == null || !snapshot.showsSameAs(seen.snapshot());

@@ -3,21 +3,17 @@ package dev.weir.browser;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.document.DomReader;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
-import dev.weir.event.Units;
-import dev.weir.event.UserObject;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.url.Url;
-import dev.weir.value.Page;
+import io.netty.handler.codec.http.DefaultHttpHeaders;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -26,14 +22,18 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One page in a browser context of its own, which shares no cookies, storage or process with any
- * other. It belongs to one thread, which handles the page's events whenever it waits.
+ * A tab in a browser context of its own, which shares no cookies, storage or process with any
+ * other. It belongs to one thread at a time, which handles the tab's events whenever it waits.
+ *
+ * <p>Starting a process costs more than a page does, so a tab is wiped and used again, but only for
+ * the pages of one origin.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Most commands need no reply; close() drops those.
 final class Tab implements AutoCloseable {
@@ -45,66 +45,62 @@ final class Tab implements AutoCloseable {
 
   private static final int MOST_WAITING_EVENTS = 20_000;
 
-  final Traffic traffic;
-  private final DevTools browser;
-  private final Visit visit;
-  private final long maxBody;
-  private final long deadline;
+  /** What its pages leave in the process's memory ends with the tab. */
+  private static final int MOST_PAGES = 100;
+
+  private static final Duration WIPING = Duration.ofSeconds(3);
+
+  final DevTools browser;
+  final Url origin;
   private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
   private final Set<CompletableFuture<JsonNode>> unanswered = ConcurrentHashMap.newKeySet();
-  private @Nullable CompletableFuture<JsonNode> context;
+  private final CompletableFuture<JsonNode> context;
   private @Nullable String session;
-  private @Nullable Snapshot last;
+  private String mainFrame = "";
+  private long deadline;
+  private BooleanSupplier cancelled = () -> false;
+  private BiConsumer<String, JsonNode> listener = (method, event) -> {};
+  private int pages;
 
-  /** It has been inside the page's script since then; 0 while it is not. */
-  private long askedAt;
+  /** A document has arrived since the last {@link #navigate}. */
+  private boolean arrived;
 
-  private boolean navigated;
+  /** It has shown another origin or opened a window, whose state {@link #wipe} would not reach. */
+  private boolean tainted;
+
   private volatile boolean flooded;
+  private volatile boolean crashed;
 
   /** The time for the page is over. */
   static final class Late extends RuntimeException {
-    /** The page had stopped answering. */
-    final boolean hung;
-
-    Late(boolean hung) {
+    Late() {
       super(null, null, false, false);
-      this.hung = hung;
     }
+  }
+
+  /** For the pages of this URL's origin. */
+  Tab(DevTools browser, Url origin) {
+    this.browser = browser;
+    this.origin = origin;
+    context = browser.send(null, "Target.createBrowserContext", Json.object());
   }
 
   /**
-   * The page at one moment.
-   *
-   * @param dom the same array for as long as the DOM stays the same
-   * @param nextWork the time until a timer of the page fires; zero if the page is busy
-   * @param error the first that one of its scripts has thrown
+   * Readies it for a page. Every wait from now on ends by the timeout, or when {@code isCancelled}.
    */
-  @SuppressWarnings("ArrayRecordComponent") // It is never changed.
-  record Snapshot(Page page, byte[] dom, int elements, Duration nextWork, @Nullable String error) {
-    boolean showsSameAs(@Nullable Snapshot other) {
-      return other != null
-          && Arrays.equals(dom, other.dom)
-          && page.finalUrl().equals(other.page.finalUrl())
-          && Objects.equals(page.loaded(), other.page.loaded());
+  void begin(Duration timeout, BooleanSupplier isCancelled, BiConsumer<String, JsonNode> events) {
+    deadline = System.nanoTime() + timeout.toNanos();
+    cancelled = isCancelled;
+    listener = events;
+    if (session == null) {
+      attach();
     }
   }
 
-  Tab(DevTools browser, Visit visit, long maxBody) {
-    this.browser = browser;
-    this.visit = visit;
-    this.maxBody = maxBody;
-    deadline = System.nanoTime() + visit.timeout().toNanos();
-    traffic = new Traffic(this, visit);
-  }
-
-  /** Returns once the browser shows the page's document. */
-  void open() {
-    context = browser.send(null, "Target.createBrowserContext", Json.object());
+  private void attach() {
     await(context);
     send(null, "Browser.setDownloadBehavior", inContext().put("behavior", "deny"));
-    setCookies(visit.cookies().items());
-    String target =
+    mainFrame =
         await(send(null, "Target.createTarget", inContext().put("url", "about:blank")))
             .path("targetId")
             .asText();
@@ -113,11 +109,10 @@ final class Tab implements AutoCloseable {
                 send(
                     null,
                     "Target.attachToTarget",
-                    Json.object().put("targetId", target).put("flatten", true)))
+                    Json.object().put("targetId", mainFrame).put("flatten", true)))
             .path("sessionId")
             .asText();
     browser.listen(session, this::receive);
-    traffic.mainFrame = target;
     tell("Fetch.enable", Json.object());
     tell("Page.enable", Json.object());
     tell(
@@ -126,107 +121,94 @@ final class Tab implements AutoCloseable {
             .put("maxTotalBufferSize", 1)
             .put("maxResourceBufferSize", 1)
             .put("maxPostDataSize", 1));
-    tell("Emulation.setUserAgentOverride", Json.object().put("userAgent", visit.userAgent()));
     // The next document inherits only the settings that the blank one has confirmed.
     call("Page.addScriptToEvaluateOnNewDocument", Json.object().put("source", SCRIPT));
+  }
+
+  /** False if its process has died while it was spare. For any thread. */
+  boolean isSound() {
+    return !crashed;
+  }
+
+  boolean isMainFrame(String frame) {
+    return frame.equals(mainFrame);
+  }
+
+  /** Returns once the tab shows a new document. */
+  void navigate(String url) {
+    arrived = false;
     String refusal =
-        call("Page.navigate", Json.object().put("url", visit.url().shown()))
-            .path("errorText")
-            .asText();
+        call("Page.navigate", Json.object().put("url", url)).path("errorText").asText();
     if (!refusal.isEmpty()) {
       throw new RenderException(
           RenderException.Remedy.NONE, "the browser will not show the page: " + refusal);
     }
-    waitWhile(() -> !navigated, visit.timeout());
+    while (!arrived) {
+      handleEvents(deadline);
+    }
   }
 
-  /** The page as it is once it has drawn a frame; null if it is being replaced by another. */
-  @Nullable Snapshot look() {
-    askedAt = System.nanoTime();
-    JsonNode state = use("look", Json.MAPPER.createArrayNode().add(maxBody));
-    askedAt = 0;
-    if (state == null) {
-      return null;
-    } else if (state.has("tooLarge")) {
-      throw new RenderException(
-          Reason.TOO_LARGE,
-          0,
-          RenderException.Remedy.NONE,
-          state.get("tooLarge").asText().equals("depth")
-              ? "the page's DOM nests deeper than the limit of 1,000 levels"
-              : "the page's DOM is larger than the limit of "
-                  + Units.showSize(maxBody)
-                  + "; --max-body raises it");
+  /** Ends the page, and deletes all that it has stored. Returns whether the tab is as new. */
+  boolean wipe() {
+    if (tainted || ++pages == MOST_PAGES) {
+      return false;
     }
-    Url url = Url.parse(state.path("url").asText());
-    if (url == null || url.isFile()) {
-      throw new RenderException(
-          RenderException.Remedy.NONE,
-          "the page has sent the browser to " + UserObject.shorten(state.path("url").asText()));
-    }
-    Network.Reply document = traffic.document();
-    Page page =
-        new Page(
-            visit.link(),
-            url,
-            DomReader.TYPE,
-            document.status(),
-            document.headers()::getAll,
-            null,
-            traffic.loaded());
-    last =
-        new Snapshot(
-            page,
-            state.hasNonNull("dom") || last == null
-                ? state.path("dom").asText().getBytes(UTF_8)
-                : last.dom(),
-            state.path("elements").asInt(),
-            Duration.ofMillis(state.path("nextWork").asLong()),
-            state.path("error").textValue());
-    return last;
-  }
-
-  /**
-   * Calls a function of {@code page.js}. The arguments travel as data, never within a script. Null
-   * if the document was replaced meanwhile.
-   */
-  @Nullable JsonNode use(String tool, ArrayNode arguments) {
-    JsonNode reply;
+    String blank = Objects.requireNonNull(origin.resolve("/" + UUID.randomUUID())).shown();
     try {
-      JsonNode tools =
-          call("Runtime.evaluate", Json.object().put("expression", "window.__weir")).path("result");
-      if (!tools.has("objectId")) {
-        throw new RenderException(
-            RenderException.Remedy.NONE, "the browser shows no document that scripts can run in");
-      }
-      ObjectNode call =
+      begin(
+          WIPING,
+          () -> false,
+          (method, event) -> {
+            if (method.equals("Fetch.requestPaused")) {
+              String id = event.path("requestId").asText();
+              if (event.at("/request/url").asText().equals(blank)) {
+                fulfil(
+                    id,
+                    Network.Reply.of(
+                        200,
+                        new DefaultHttpHeaders().add("Content-Type", "text/html"),
+                        new byte[0]));
+              } else {
+                refuse(id);
+              }
+            }
+          });
+      // From a blank document of the same origin, after whatever the page does as it is left.
+      navigate(blank);
+      JsonNode cleared =
+          call(
+              "Runtime.evaluate",
+              Json.object()
+                  .put(
+                      "expression",
+                      "localStorage.clear(); sessionStorage.clear(); name = ''; location.href"));
+      call(
+          "Storage.clearDataForOrigin",
           Json.object()
-              .put("objectId", tools.get("objectId").asText())
-              .put(
-                  "functionDeclaration",
-                  "function (tool, values) { return this[tool](...values); }")
-              .put("awaitPromise", true)
-              .put("returnByValue", true);
-      call.putArray("arguments")
-          .add(Json.object().put("value", tool))
-          .add(Json.object().set("value", arguments));
-      reply = call("Runtime.callFunctionOn", call);
-    } catch (DevTools.Refused replaced) {
-      return null;
+              .put("origin", blank.substring(0, blank.lastIndexOf('/')))
+              .put("storageTypes", "all"));
+      call("Page.resetNavigationHistory", Json.object());
+      await(send(null, "Storage.clearCookies", inContext()));
+      return !tainted && cleared.at("/result/value").asText().equals(blank);
+    } catch (Late | RenderException | DevTools.Refused e) {
+      return false;
     }
-    if (reply.has("exceptionDetails")) {
-      throw new RenderException(
-          RenderException.Remedy.NONE,
-          "the page's scripts keep Weir from reading it: "
-              + UserObject.shorten(
-                  reply
-                      .at("/exceptionDetails/exception/description")
-                      .asText()
-                      .lines()
-                      .findFirst()
-                      .orElse("")));
-    }
-    return reply.path("result").path("value");
+  }
+
+  /** Answers a request that the browser has paused. */
+  void fulfil(String id, Network.Reply reply) {
+    send(session, "Fetch.fulfillRequest", Messages.fulfil(id, reply))
+        .whenComplete(
+            (result, thrown) -> {
+              if (thrown instanceof DevTools.Refused) {
+                post(() -> refuse(id));
+              }
+            });
+  }
+
+  /** With this reason, a navigation that is refused leaves the page as it is. */
+  void refuse(String id) {
+    tell("Fetch.failRequest", Json.object().put("requestId", id).put("errorReason", "Aborted"));
   }
 
   void setCookies(List<Cookies.Item> cookies) {
@@ -253,17 +235,6 @@ final class Tab implements AutoCloseable {
   /** As {@link #call}, with no wait for the reply. */
   void tell(String method, ObjectNode parameters) {
     send(session, method, parameters);
-  }
-
-  /** As {@link #tell}, and runs {@code otherwise} if the browser refuses. */
-  void tell(String method, ObjectNode parameters, Runnable otherwise) {
-    send(session, method, parameters)
-        .whenComplete(
-            (result, thrown) -> {
-              if (thrown instanceof DevTools.Refused) {
-                post(otherwise);
-              }
-            });
   }
 
   /** Has the tab's own thread run this. For any thread. */
@@ -308,7 +279,7 @@ final class Tab implements AutoCloseable {
 
   private void handleEvents(long until) {
     long now = System.nanoTime();
-    if (visit.cancelled().getAsBoolean()) {
+    if (cancelled.getAsBoolean()) {
       throw new CancellationException();
     } else if (browser.hasEnded()) {
       throw DevTools.died();
@@ -316,7 +287,7 @@ final class Tab implements AutoCloseable {
       throw new RenderException(
           RenderException.Remedy.NONE, "the page starts requests faster than they can be refused");
     } else if (now >= deadline) {
-      throw new Late(askedAt != 0 && now - askedAt > visit.timeout().toNanos() / 4);
+      throw new Late();
     }
     try {
       Runnable job =
@@ -331,6 +302,7 @@ final class Tab implements AutoCloseable {
   }
 
   private void receive(JsonNode event) {
+    crashed = crashed || event.path("method").asText().equals("Inspector.targetCrashed");
     flooded = flooded || inbox.size() > MOST_WAITING_EVENTS;
     if (!flooded) {
       post(() -> handle(event.path("method").asText(), event.path("params")));
@@ -338,7 +310,7 @@ final class Tab implements AutoCloseable {
   }
 
   private void handle(String method, JsonNode event) {
-    navigated |= method.equals("Page.frameNavigated");
+
     switch (method) {
       case "Inspector.targetCrashed" ->
           throw new RenderException(
@@ -357,26 +329,32 @@ final class Tab implements AutoCloseable {
           tell(
               "Page.handleJavaScriptDialog",
               Json.object().put("accept", event.path("type").asText().equals("beforeunload")));
-      default -> traffic.handle(method, event);
+      case "Page.windowOpen" -> tainted = true;
+      case "Page.frameNavigated" -> {
+        String url = event.at("/frame/url").asText();
+        Url parsed = Url.parse(url);
+        tainted |=
+            parsed == null ? !url.startsWith("about:") : !parsed.origin().equals(origin.origin());
+        arrived |= isMainFrame(event.at("/frame/id").asText());
+      }
+      default -> {}
     }
+    listener.accept(method, event);
   }
 
   private ObjectNode inContext() {
-    return Json.object()
-        .set("browserContextId", Objects.requireNonNull(context).join().get("browserContextId"));
+    return Json.object().set("browserContextId", context.join().get("browserContextId"));
   }
 
   /** Waits until the page's process is gone, so that the cap on pages is one on processes too. */
   @Override
   public void close() {
-    traffic.close();
+
     if (session != null) {
       browser.forget(session);
     }
     try {
-      if (context != null) {
-        browser.send(null, "Target.disposeBrowserContext", inContext()).join();
-      }
+      browser.send(null, "Target.disposeBrowserContext", inContext()).join();
     } catch (CompletionException e) {
       browser.kill(); // It has died, or can no longer be trusted to have closed the page.
     } finally {

@@ -1,16 +1,12 @@
 package dev.weir.browser;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.browser.Network.Purpose;
 import dev.weir.browser.Network.Reply;
-import dev.weir.event.Json;
 import dev.weir.event.Units;
 import dev.weir.query.Render;
 import dev.weir.url.Url;
 import dev.weir.value.Page;
-import io.netty.handler.codec.http.DefaultHttpHeaders;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,17 +36,7 @@ final class Traffic {
    */
   private static final long UNREPORTED_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  /** An image that failed would make many pages swap its URL for that of a placeholder. */
-  private static final Reply BLANK_IMAGE =
-      Reply.of(
-          200,
-          new DefaultHttpHeaders()
-              .add("Content-Type", "image/svg+xml")
-              .add("Access-Control-Allow-Origin", "*"),
-          "<svg xmlns='http://www.w3.org/2000/svg' width='1' height='1'/>".getBytes(UTF_8));
-
   final Mishaps mishaps;
-  String mainFrame = "";
 
   private final Tab tab;
   private final Visit visit;
@@ -194,7 +180,7 @@ final class Traffic {
   /** Null for what is never loaded, such as beacons, prefetches and event streams. */
   private @Nullable Purpose purposeOf(String type, String frame) {
     return switch (type) {
-      case "Document" -> frame.equals(mainFrame) ? Purpose.PAGE : Purpose.FRAME;
+      case "Document" -> tab.isMainFrame(frame) ? Purpose.PAGE : Purpose.FRAME;
       case "Script" -> Purpose.SCRIPT;
       case "Stylesheet" -> Purpose.STYLE;
       case "XHR", "Fetch", "Preflight", "Other" -> Purpose.DATA;
@@ -217,14 +203,12 @@ final class Traffic {
     Url url = Url.parse(event.at("/request/url").asText());
     if (purpose == Purpose.PAGE && document == null) {
       document = visit.document();
-      fulfil(id, document);
-    } else if (purpose == null && type.equals("Image")) {
-      fulfil(id, BLANK_IMAGE);
+      tab.fulfil(id, document);
     } else if (purpose == null || url == null || url.isFile() || visit.render().blocks(url)) {
       if (type.equals("EventSource")) {
         mishaps.note("it tried an event stream, which Weir does not open");
       }
-      refuse(id);
+      tab.refuse(id);
     } else if (++requests > MOST_REQUESTS) {
       throw overBudget("made more than the limit of 1,000 requests");
     } else {
@@ -261,7 +245,7 @@ final class Traffic {
     }
     mishaps.ended(ask, failure);
     if (reply == null) {
-      refuse(load.id);
+      tab.refuse(load.id);
       return;
     }
     spend(reply.body().length);
@@ -276,16 +260,16 @@ final class Traffic {
       }
     }
     tab.setCookies(reply.cookies());
-    fulfil(load.id, reply);
-  }
-
-  private void fulfil(String id, Reply reply) {
-    tab.tell("Fetch.fulfillRequest", Messages.fulfil(id, reply), () -> refuse(id));
-  }
-
-  /** With this reason, a navigation that is refused leaves the page as it is. */
-  private void refuse(String id) {
-    tab.tell("Fetch.failRequest", Json.object().put("requestId", id).put("errorReason", "Aborted"));
+    // The browser's own cache would carry a script that is meant for one job over to the next.
+    boolean isCacheable = ask.purpose() != Purpose.PAGE && ask.purpose() != Purpose.DATA;
+    tab.fulfil(
+        load.id,
+        isCacheable
+            ? Reply.of(
+                reply.status(),
+                reply.headers().copy().set("Cache-Control", "no-store"),
+                reply.body())
+            : reply);
   }
 
   private void spend(long more) {

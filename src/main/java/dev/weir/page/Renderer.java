@@ -15,6 +15,7 @@ import dev.weir.frontier.pace.Dispatcher;
 import dev.weir.frontier.pace.HostPace;
 import dev.weir.job.PageTask;
 import dev.weir.job.TaskRecords;
+import dev.weir.query.Render;
 import dev.weir.runtime.Meters;
 import dev.weir.runtime.Threads;
 import dev.weir.runtime.WorkSettings;
@@ -52,7 +53,8 @@ public final class Renderer implements PageLoader.Reader, AutoCloseable {
   private final Dispatcher dispatcher;
   private final Extraction extraction;
   private final Meters meters;
-  private final Browser browser;
+  private final Browser usual;
+  private final Browser withImages;
   private final RenderLine line;
   private final ScriptCache scripts = new ScriptCache();
   private final ExecutorService tabs;
@@ -71,14 +73,17 @@ public final class Renderer implements PageLoader.Reader, AutoCloseable {
     this.extraction = extraction;
     this.meters = meters;
     int pages = settings.browser().pages();
-    browser = new Browser(settings.browser(), settings.maxBody(), timer, meters::browserRestarted);
+    usual =
+        new Browser(settings.browser(), false, settings.maxBody(), timer, meters::browserRestarted);
+    withImages =
+        new Browser(settings.browser(), true, settings.maxBody(), timer, meters::browserRestarted);
     tabs = threads.pool("render", pages);
     bodies = threads.pool("render-body", AHEAD * pages + 1);
     line = new RenderLine(AHEAD * pages, bodies);
   }
 
   public int pagesOpen() {
-    return browser.pagesOpen();
+    return usual.pagesOpen() + withImages.pagesOpen();
   }
 
   @Override
@@ -152,7 +157,8 @@ public final class Renderer implements PageLoader.Reader, AutoCloseable {
       }
       long start = System.nanoTime();
       try {
-        return browser.render(visit(page, response, document));
+        return (page.render().load().contains(Render.Extra.IMAGES) ? withImages : usual)
+            .render(visit(page, response, document));
       } catch (Fault fault) {
         throw failure(
             new RenderException(fault.reason(), 0, RenderException.Remedy.NONE, fault.getMessage()),
@@ -215,7 +221,8 @@ public final class Renderer implements PageLoader.Reader, AutoCloseable {
 
   @Override
   public void close() {
-    browser.close();
+    usual.close();
+    withImages.close();
     tabs.shutdownNow();
     bodies.shutdownNow();
   }

@@ -245,6 +245,7 @@ class NoNetworkBrowserTest {
               launch.command().remove("--block-new-web-contents");
               return launch;
             },
+            1,
             1 << 20,
             timer,
             () -> {})) {

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a rendered page loads, and how that passes the chain. */
 class ResourcesBrowserTest extends Rendered {
@@ -104,17 +105,54 @@ class ResourcesBrowserTest extends Rendered {
   }
 
   @Test
-  void noJobSeesWhatAnotherHasStored() {
-    app(
-        "/",
-        "<script src=/app.js></script>",
-        "add(`${document.cookie}|${localStorage.a}|${name}`); document.cookie = 'own=1'; localStorage.a = name = 'set'");
+  void aSharedScriptsCookieIsForTheFirstJobAlone() {
+    app("/", "<script src=/app.js></script>", "add('is ' + document.cookie)");
     script("/app.js", "Cache-Control: max-age=600", "Set-Cookie: first=job");
 
     renderOn("a.test", "/");
     renderOn("a.test", "/");
 
-    assertThat(weir.values()).containsExactly("['first=job|undefined|']", "['|undefined|']");
+    assertThat(weir.values()).containsExactly("['is first=job']", "['is']");
+  }
+
+  /** On localhost, since only a secure origin has all of these. A frame's origin is another. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void noJobSeesWhatAnotherHasStored(boolean inFrame) {
+    page(
+        "/store",
+        """
+        <ul></ul><script type=module>
+        const files = await navigator.storage.getDirectory();
+        const seen = [document.cookie, localStorage.length, sessionStorage.length, name, document.referrer.includes('store'),
+            history.length, (await indexedDB.databases()).length, (await caches.keys()).length,
+            (await Array.fromAsync(files.keys())).length, await (await fetch('/cookies')).text(), window.mark].join();
+        const store = () => { document.cookie = 'own=1'; localStorage.a = sessionStorage.a = name = window.mark = 'set' };
+        store();
+        onpagehide = onunload = store;
+        history.pushState(1, '', '/store?more');
+        await new Promise(done => indexedDB.open('db').onsuccess = done);
+        await caches.open('c');
+        await files.getFileHandle('f', {create: true});
+        top.postMessage(seen, '*');
+        onmessage = e => document.querySelector('ul').innerHTML = '<li>' + e.data;
+        </script>""");
+    app(
+        "/",
+        "<iframe src=" + on("localhost", "/store") + "></iframe>",
+        "onmessage = e => add(e.data)");
+    route(
+        "/cookies",
+        peer ->
+            peer.respond(
+                200,
+                String.valueOf(peer.request().header("Cookie")),
+                "Set-Cookie: hidden=1; HttpOnly"));
+
+    IntStream.range(0, 3).forEach(i -> renderOn("127.0.0.1", inFrame ? "/" : "/store"));
+
+    assertThat(weir.failures).isEmpty();
+    assertThat(weir.values()).hasSize(3).containsOnly("[',0,0,,false,2,0,0,0,null,']");
   }
 
   @Test
