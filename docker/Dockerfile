@@ -1,11 +1,12 @@
 # From the repository's root: docker build -f docker/Dockerfile -t weir:0.1.0 .
+# Add --target browser for an image that can render pages.
 FROM maven:3.9-eclipse-temurin-17 AS build
 WORKDIR /build
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 mvn -B -q -Dmaven.test.skip=true -DskipTarball -Plicences package
 
 # The native libraries for RocksDB, TLS and epoll are tested on glibc, so this is not Alpine.
-FROM eclipse-temurin:17-jre
+FROM eclipse-temurin:17-jre AS weir
 RUN install -d -o 10001 -g 10001 /var/lib/weir
 COPY --from=build /build/target/lib /opt/weir/lib
 COPY --from=build /build/target/weir.jar /opt/weir/weir.jar
@@ -28,3 +29,30 @@ VOLUME /var/lib/weir
 EXPOSE 8080
 ENTRYPOINT ["/opt/weir/bin/weir"]
 CMD ["serve"]
+
+# On Debian, because Ubuntu has Chromium only as a snap. tini reaps a killed browser's processes.
+FROM debian:bookworm-slim AS browser
+RUN apt-get update \
+ && apt-get install -y --no-install-recommends chromium-headless-shell fonts-liberation tini \
+ && rm -rf /var/lib/apt/lists/* \
+ && install -d -o 10001 -g 10001 /var/lib/weir \
+ && ln -s /opt/weir/bin/weir /usr/local/bin/weir
+COPY --from=weir /opt/java/openjdk /opt/java/openjdk
+COPY --from=weir /opt/weir /opt/weir
+ENV JAVA_HOME=/opt/java/openjdk
+ENV LANG=C.UTF-8
+ENV JAVA_OPTS="-XX:MaxRAMPercentage=25 -XX:+UseG1GC"
+ENV MALLOC_ARENA_MAX=2
+ENV WEIR_CDS=off
+ENV WEIR_DATA=/var/lib/weir/data
+ENV WEIR_HTTP_HOST=0.0.0.0
+ENV WEIR_HTTP_PORT=8080
+USER 10001:10001
+WORKDIR /var/lib/weir
+VOLUME /var/lib/weir
+EXPOSE 8080
+ENTRYPOINT ["tini", "--", "/opt/weir/bin/weir"]
+CMD ["serve"]
+
+# The last stage is the default.
+FROM weir

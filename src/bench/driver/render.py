@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -13,11 +14,10 @@ from . import process, programs, weir
 from .options import BENCH, ROOT, BenchError, Options
 from .results import Results, Run
 
-AT_ONCE = 4
 MEMORY_PAGES = 2000
 FIELDS = {"name": {"css": ".name"}, "price": {"css": ".price", "as": "number"}}
 QUERY = {"render": True, "css": ".product", "all": True, "fields": FIELDS}
-CRAWLEE = {"one context for all pages": "shared", "a context for each page": "isolated"}
+CASES = {"one site": 1, "many sites": 50}
 
 
 def installed(options: Options, source: Path) -> Path:
@@ -32,14 +32,15 @@ def installed(options: Options, source: Path) -> Path:
 
 
 @contextmanager
-def shop(options: Options, count: int) -> Iterator[list[str]]:
+def shop(options: Options, count: int, sites: int) -> Iterator[list[str]]:
     """The URLs of this many lists, in React and in Vue by turns."""
     log = options.scratch / "shop.log"
-    server = ["node", installed(options, ROOT / "src/test/apps") / "server.js"]
+    server = ["node", installed(options, ROOT / "src/test/apps") / "server.js", sites]
     with process.running(server, log) as child:
         process.wait_for("the shop", lambda: log.read_text().endswith("\n"), child, log, 30)
-        origin = log.read_text().strip()
-        yield [f"{origin}/{('react', 'vue')[n % 2]}/list?shelf={n}" for n in range(count)]
+        origins = log.read_text().split()
+        apps = ("react", "vue")
+        yield [f"{origins[n % sites]}/{apps[n % 2]}/list?shelf={n}" for n in range(count)]
 
 
 def inputs(options: Options, urls: list[str]) -> tuple[Path, Path]:
@@ -61,18 +62,17 @@ def faults(urls: list[str], output: Path) -> list[str]:
 
 def rate(options: Options, results: Results) -> None:
     browser = programs.find("chromium-headless-shell", "install it")
-    with shop(options, options.rendered) as urls:
-        listed, recipe = inputs(options, urls)
-        output = weir.fresh_output(options)
-        words = ["--recipe", recipe, "--delay", "0", "--browser", browser, "-o", output]
-        words += ["--browser-pages", str(AT_ONCE)]
-        lines = {("a context for each page", "weir"): weir.command(options, "run", listed, *words)}
-        if options.tools != ["weir"]:
-            script = installed(options, BENCH / "peers/crawlee") / "render.js"
-            for case, mode in CRAWLEE.items():
-                lines[case, "crawlee"] = ["node", script, listed, output, browser, AT_ONCE, mode]
-        for _ in range(options.rounds):
-            for (case, tool), line in lines.items():
+    for case, sites in CASES.items():
+        with shop(options, options.rendered, sites) as urls:
+            listed, recipe = inputs(options, urls)
+            output = weir.fresh_output(options)
+            words = ["--recipe", recipe, "--delay", "0", "--browser", browser, "-o", output]
+            words += ["--browser-pages", str(options.tabs)]
+            lines = {"weir": weir.command(options, "run", listed, *words)}
+            if options.tools != ["weir"]:
+                script = installed(options, BENCH / "peers/crawlee") / "render.js"
+                lines["crawlee"] = ["node", script, listed, output, browser, options.tabs]
+            for _, (tool, line) in product(range(options.rounds), lines.items()):
                 weir.fresh_output(options)
                 usage = process.measure([line], options.scratch / "run.log")
                 figures = {"Pages/s": len(urls) / usage.seconds, "Seconds": usage.seconds}
@@ -94,9 +94,9 @@ def browser_mb(pid: int) -> float:
 
 
 def service(options: Options, results: Results) -> None:
-    with shop(options, MEMORY_PAGES) as urls:
+    with shop(options, MEMORY_PAGES, 1) as urls:
         listed, recipe = inputs(options, urls)
-        words = ["--delay", "0", "--browser-pages", str(AT_ONCE)]
+        words = ["--delay", "0", "--browser-pages", str(options.tabs)]
         with weir.serve(options, *words, heap=weir.SMALL_HEAP) as served:
             pid = served.child.pid
             served.tell("send", listed, "--recipe", recipe)

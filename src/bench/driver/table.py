@@ -21,7 +21,7 @@ TARGETS = {
     ("watch", "1,000,000 records"): "5,000/s",
     ("rewatch", "1,000,000 records"): "5,000/s",
     ("schedules", "idle schedules"): "100,000 cost under 2% of a core more than none",
-    ("render", "a context for each page"): "1.5x",
+    ("render", "one site"): "1.5x",
     ("hanging", "100 silent hosts"): "80%",
     ("hanging", "100 hosts that answer only robots.txt"): "80%",
 }

@@ -1,4 +1,6 @@
-// Serves the built apps and their API on a free loopback port, and prints its origin.
+// Serves the built apps and their API on free loopback ports, and prints their origins on one line.
+// The argument is the number of ports, by default 1.
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 
@@ -17,7 +19,7 @@ function products({ shelf = "0", page, q }) {
   return { products: all.slice((page - 1) * PER_PAGE, page * PER_PAGE), last: page * PER_PAGE >= all.length };
 }
 
-const server = createServer((request, response) => {
+function serve(request, response) {
   const url = new URL(request.url, "http://localhost");
   const parameters = Object.fromEntries(url.searchParams);
   const send = (type, cache, body) =>
@@ -35,5 +37,8 @@ const server = createServer((request, response) => {
   } else {
     response.writeHead(404).end();
   }
-});
-server.listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}`));
+}
+
+const servers = Array.from({ length: Number(process.argv[2] ?? 1) }, () => createServer(serve));
+await Promise.all(servers.map((server) => once(server.listen(0, "127.0.0.1"), "listening")));
+console.log(servers.map((server) => `http://127.0.0.1:${server.address().port}`).join(" "));

@@ -1,16 +1,13 @@
-// Usage: node render.js URLS OUTPUT BROWSER PAGES_AT_ONCE shared|isolated
+// Usage: node render.js URLS OUTPUT BROWSER PAGES_AT_ONCE
 import { appendFileSync, readFileSync } from "node:fs";
 import { Configuration, log, PlaywrightCrawler } from "crawlee";
 
-const [urls, output, executablePath, atOnce, mode] = process.argv.slice(2);
+const [urls, output, executablePath, atOnce] = process.argv.slice(2);
 log.setLevel(log.LEVELS.WARNING);
 
 const crawler = new PlaywrightCrawler(
   {
-    launchContext: {
-      launchOptions: { executablePath, args: ["--blink-settings=imagesEnabled=false"] },
-      useIncognitoPages: mode === "isolated",
-    },
+    launchContext: { launchOptions: { executablePath, args: ["--blink-settings=imagesEnabled=false"] } },
     browserPoolOptions: { useFingerprints: false, retireBrowserAfterPageCount: 1e9 },
     useSessionPool: false,
     minConcurrency: Number(atOnce),

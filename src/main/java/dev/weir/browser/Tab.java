@@ -11,8 +11,8 @@ import dev.weir.url.Url;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
@@ -53,7 +53,7 @@ final class Tab implements AutoCloseable {
   final DevTools browser;
   final Url origin;
   private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
-  private final Set<CompletableFuture<JsonNode>> unanswered = ConcurrentHashMap.newKeySet();
+  private final Map<Integer, CompletableFuture<JsonNode>> unanswered = new ConcurrentHashMap<>();
   private final CompletableFuture<JsonNode> context;
   private @Nullable String session;
   private String mainFrame = "";
@@ -61,6 +61,7 @@ final class Tab implements AutoCloseable {
   private BooleanSupplier cancelled = () -> false;
   private BiConsumer<String, JsonNode> listener = (method, event) -> {};
   private int pages;
+  private int commands;
 
   /** A document has arrived since the last {@link #navigate}. */
   private boolean arrived;
@@ -258,8 +259,9 @@ final class Tab implements AutoCloseable {
   private CompletableFuture<JsonNode> send(
       @Nullable String to, String method, ObjectNode parameters) {
     CompletableFuture<JsonNode> reply = browser.send(to, method, parameters);
-    unanswered.add(reply);
-    reply.whenComplete((result, thrown) -> unanswered.remove(reply));
+    int number = ++commands;
+    unanswered.put(number, reply);
+    reply.whenComplete((result, thrown) -> unanswered.remove(number));
     return reply;
   }
 
@@ -358,7 +360,7 @@ final class Tab implements AutoCloseable {
     } catch (CompletionException e) {
       browser.kill(); // It has died, or can no longer be trusted to have closed the page.
     } finally {
-      unanswered.forEach(reply -> reply.cancel(false));
+      unanswered.values().forEach(reply -> reply.cancel(false));
     }
   }
 }

@@ -101,7 +101,7 @@ final class QueryHints implements Evaluation.Observer {
     return name.substring(name.indexOf(':') + 1);
   }
 
-  /** Whether {@link #about} has found a part that matched nothing. */
+  /** Whether {@link #about} has found a part that matched nothing, outside of any item. */
   boolean missed() {
     return missed;
   }
@@ -135,7 +135,7 @@ final class QueryHints implements Evaluation.Observer {
     List<QueryNode> tried = node.alternatives().stream().filter(matched::containsKey).toList();
     if (!tried.isEmpty()
         && tried.stream().noneMatch(choice -> matched.getOrDefault(choice, false))) {
-      missed = true;
+      missed |= !inItem;
       hints.add(
           name
               + " matched nothing: "

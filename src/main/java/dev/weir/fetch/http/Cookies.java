@@ -1,18 +1,20 @@
 package dev.weir.fetch.http;
 
+import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
+
 import dev.weir.url.Url;
-import io.netty.handler.codec.DateFormatter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -219,7 +221,9 @@ public final class Cookies {
               + (shared ? "; Domain=" + item.domain() : "")
               + (item.secure() ? "; Secure" : "")
               + (item.expiresAt() > 0
-                  ? "; Expires=" + DateFormatter.format(new Date(item.expiresAt()))
+                  ? "; Expires="
+                      + RFC_1123_DATE_TIME.format(
+                          Instant.ofEpochMilli(item.expiresAt()).atZone(ZoneOffset.UTC))
                   : "");
       jar = from == null ? jar : jar.with(from, List.of(line));
     }

@@ -16,6 +16,7 @@ class HostSchedulerTest {
 
   private long now = -5000 * MS;
   private HostScheduler<String> frontier;
+  private int hosts;
 
   private void given(int concurrency, int perHost, long delayMillis) {
     frontier =
@@ -24,7 +25,15 @@ class HostSchedulerTest {
   }
 
   private HostPace<String> host(String name, int requests) {
-    HostPace<String> pace = frontier.open(name);
+    return withRequests(frontier.open(name), name, requests);
+  }
+
+  /** One more host, whose requests bear the name of its kind. */
+  private HostPace<String> another(String kind, int requests) {
+    return withRequests(frontier.open(kind + hosts++), kind, requests);
+  }
+
+  private HostPace<String> withRequests(HostPace<String> pace, String name, int requests) {
     LanePace<String> lane = new LanePace<>(Priority.NORMAL);
     for (int i = 0; i < requests; i++) {
       frontier.add(pace, lane, name);
@@ -110,10 +119,10 @@ class HostSchedulerTest {
   void hostsThatTimeOutCannotTakeTheSlotsOfHealthyOnes() {
     given(64, 4, 0);
     for (int i = 0; i < 100; i++) {
-      frontier.timedOut(host("hanging", 4));
+      frontier.timedOut(another("hanging", 4));
     }
     for (int i = 0; i < 20; i++) {
-      host("healthy", 4);
+      another("healthy", 4);
     }
     assertThat(startAll()).map(Slot::work).hasSize(64).filteredOn("hanging"::equals).hasSize(8);
   }
@@ -198,9 +207,9 @@ class HostSchedulerTest {
   void aShortLullOfHealthyHostsLendsNoSlotToHangingOnes() {
     given(64, 64, 0);
     for (int i = 0; i < 100; i++) {
-      frontier.timedOut(host("hanging", 4));
+      frontier.timedOut(another("hanging", 4));
     }
-    host("healthy", 56);
+    another("healthy", 56);
     startAll().stream().filter(slot -> slot.work().equals("healthy")).forEach(frontier::release);
     now += 1000 * MS;
     assertThat(startAll()).isEmpty();
