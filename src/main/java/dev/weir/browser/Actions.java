@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.browser.LivePage.Snapshot;
-import dev.weir.browser.Readiness.Patience;
 import dev.weir.browser.Readiness.Seen;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
@@ -12,6 +11,7 @@ import dev.weir.event.Reason;
 import dev.weir.extract.Glance;
 import dev.weir.query.Action;
 import dev.weir.select.Selection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -21,13 +21,16 @@ import org.jspecify.annotations.Nullable;
  * each target in the copy of the DOM, so none reaches the page. For the tab's thread alone.
  */
 final class Actions {
-  /** A click can be lost, as while a page is replacing its button. */
-  private static final int FRUITLESS_CLICKS = 2;
+  /** One click or scroll can be lost, as while a page is replacing its button. */
+  private static final int FRUITLESS = 2;
 
   /** In place of a target: there is none, or the page is the site's refusal. */
   private static final int NOWHERE = -1;
 
   private static final int REFUSED = -2;
+
+  /** The names of the optional actions that have found no target. */
+  final List<String> skipped = new ArrayList<>();
 
   private final LivePage page;
   private final Tab tab;
@@ -77,6 +80,7 @@ final class Actions {
       return target.snapshot();
     } else if (target.value() == NOWHERE) {
       if (action.optional()) {
+        skipped.add(action.name());
         return null;
       }
       String missing =
@@ -84,11 +88,12 @@ final class Actions {
               + (locate(Objects.requireNonNull(action.target()), target.snapshot()).isEmpty()
                   ? " matched nothing"
                   : " matched only what is hidden or disabled");
-      page.traffic.mishaps.requireNone(missing, target.snapshot().error());
+      page.traffic.mishaps.requireNone(missing, target.snapshot());
       throw new RenderException(
           RenderException.Remedy.NONE, missing + "; if a page may lack it, add optional: true");
     }
-    readiness.acted |= action.kind() != Action.Kind.WAIT_FOR;
+    page.traffic.mishaps.acted |= action.kind() != Action.Kind.WAIT_FOR;
+    tab.confirms = page.traffic.mishaps.acted;
     switch (action.kind()) {
       case CLICK, SCROLL -> repeat(action, target);
       case FILL -> fill(action, target);
@@ -149,15 +154,20 @@ final class Actions {
       }
       Seen<Progress> after =
           readiness.await(
-              this::progress, now -> now.passes(before) ? Patience.BRIEF : Patience.SOME_THERE);
-      if (after.value().glance().lacksFirstItemOf(start.glance())) {
+              this::progress, now -> now.passes(before) ? Patience.BRIEF : Patience.MAY_COME);
+      Glance found = after.value().glance();
+      if (found.lacksItemsOf(start.glance()) || found.lacksItemsOf(before.glance())) {
         throw new RenderException(
             RenderException.Remedy.NONE,
             action.name()
                 + " makes the page drop the items that it showed before; select its data with response, or its pages with next");
       }
       fruitless = after.value().passes(before) ? 0 : fruitless + 1;
-      if (times == action.repeat() || fruitless == (scrolls ? 1 : FRUITLESS_CLICKS)) {
+      if (fruitless > 0 && after.snapshot().errors() > target.snapshot().errors()) {
+        throw new RenderException(
+            RenderException.Remedy.RETRY,
+            action.name() + " added nothing, and " + Mishaps.scriptError(after.snapshot()));
+      } else if (times == action.repeat() || fruitless == FRUITLESS) {
         return;
       }
       int place = place(action, after.snapshot());
@@ -193,10 +203,11 @@ final class Actions {
     } else if (text.isEmpty()) {
       press("Delete");
     } else {
+      // Many search boxes act only on a key's events.
+      ObjectNode key = Json.object().put("key", "Unidentified");
+      tab.call("Input.dispatchKeyEvent", key.put("type", "rawKeyDown"));
       tab.call("Input.insertText", Json.object().put("text", text));
-      // Many search boxes act only when a key is let go.
-      tab.call(
-          "Input.dispatchKeyEvent", Json.object().put("type", "keyUp").put("key", "Unidentified"));
+      tab.call("Input.dispatchKeyEvent", key.put("type", "keyUp"));
     }
   }
 

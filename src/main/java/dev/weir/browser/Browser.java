@@ -105,7 +105,7 @@ public final class Browser implements AutoCloseable {
   private Rendering show(Tab tab, Visit visit) {
     boolean wiped = false;
     try {
-      Rendering rendering = Performance.of(new LivePage(tab, visit, maxBody));
+      Rendering rendering = PageRun.of(new LivePage(tab, visit, maxBody));
       wiped = tab.wipe();
       return rendering;
     } finally {
@@ -188,8 +188,8 @@ public final class Browser implements AutoCloseable {
                 + UserObject.shorten(complaint))
         : new RenderException(
             RenderException.Remedy.NEW_BROWSER,
-            "the browser did not start"
-                + (complaint.isEmpty() ? "" : ": " + UserObject.shorten(complaint)));
+            "the browser did not start; check that it runs, or name another with --browser"
+                + (complaint.isEmpty() ? "" : ". It says: " + UserObject.shorten(complaint)));
   }
 
   private synchronized void stopIfIdleLater() {

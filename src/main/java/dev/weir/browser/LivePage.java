@@ -36,10 +36,21 @@ final class LivePage {
    *
    * @param dom the same array for as long as the DOM stays the same
    * @param nextWork the time until a timer of the page fires; zero if the page is busy
-   * @param error the first that one of its scripts has thrown
+   * @param hasUnseenWork it has workers or frames, whose timers cannot be seen
+   * @param errors how many its scripts have thrown
+   * @param error the last of those
+   * @param invalidField the name of a field that has kept its form from being sent
    */
   @SuppressWarnings("ArrayRecordComponent") // It is never changed.
-  record Snapshot(Page page, byte[] dom, int elements, Duration nextWork, @Nullable String error) {
+  record Snapshot(
+      Page page,
+      byte[] dom,
+      int elements,
+      Duration nextWork,
+      boolean hasUnseenWork,
+      int errors,
+      @Nullable String error,
+      @Nullable String invalidField) {
     boolean showsSameAs(@Nullable Snapshot other) {
       return other != null
           && Arrays.equals(dom, other.dom)
@@ -68,7 +79,7 @@ final class LivePage {
     return askedAt != 0 && System.nanoTime() - askedAt > visit.timeout().toNanos() / 4;
   }
 
-  /** The page as it is once it has drawn a frame; null if it is being replaced by another. */
+  /** The page as it is once it has drawn a frame; null if it is about to be replaced by another. */
   @Nullable Snapshot look() {
     askedAt = System.nanoTime();
     JsonNode state = use("look", Json.MAPPER.createArrayNode().add(maxBody));
@@ -110,8 +121,11 @@ final class LivePage {
                 : last.dom(),
             state.path("elements").asInt(),
             Duration.ofMillis(state.path("nextWork").asLong()),
-            state.path("error").textValue());
-    return last;
+            state.path("hasUnseenWork").asBoolean(),
+            state.at("/errors/count").asInt(),
+            state.at("/errors/last").textValue(),
+            state.path("invalidField").textValue());
+    return state.path("leaving").asBoolean() ? null : last;
   }
 
   /**

@@ -14,6 +14,7 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -32,7 +33,7 @@ final class Messages {
 
   private Messages() {}
 
-  static Network.Ask ask(Network.Purpose purpose, Url url, JsonNode request) {
+  static Network.Ask ask(Network.Purpose purpose, Url url, JsonNode request, Set<Url> from) {
     Map<String, String> headers = new LinkedHashMap<>();
     Map<String, String> cookies = new LinkedHashMap<>();
     request
@@ -57,7 +58,8 @@ final class Messages {
         purpose,
         url,
         new Request(request.path("method").asText(), headers, null, null, null, null, null, base64),
-        Cookies.NONE.with(url.http(), List.copyOf(cookies.values())));
+        Cookies.NONE.with(url.http(), List.copyOf(cookies.values())),
+        from);
   }
 
   /** The parameters of {@code Fetch.fulfillRequest}. */

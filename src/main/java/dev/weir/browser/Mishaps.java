@@ -1,10 +1,13 @@
 package dev.weir.browser;
 
+import dev.weir.browser.LivePage.Snapshot;
 import dev.weir.browser.Network.Ask;
 import dev.weir.browser.Network.Purpose;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
+import dev.weir.extract.Glance;
 import dev.weir.url.Canonical;
+import dev.weir.url.Url;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -17,21 +20,33 @@ import org.jspecify.annotations.Nullable;
  * some failures show that its data is missing. For the tab's thread alone.
  */
 final class Mishaps {
+  /** An action has run. What the page asks for from then on may be what the action is for. */
+  boolean acted;
+
   private final Visit visit;
 
-  /** The endpoints that have given data to a GET or a POST. */
+  /** The endpoints that have given data. */
   private final Set<String> sources = new HashSet<>();
 
-  /** By method and URL. An entry goes when the page tries again and succeeds. */
+  /** By request. An entry goes when the page tries again and succeeds. */
   private final Map<String, Failed> failures = new LinkedHashMap<>();
 
   private String site;
-  private @Nullable String note;
+  private boolean openedWindow;
 
-  /** With {@code grave}, the page cannot be whole. */
-  private record Failed(Ask ask, RenderException cause, boolean grave) {
+  /** What a failure says of its page. */
+  private enum Weight {
+    /** It may explain why something is missing. */
+    SLIGHT,
+    /** What the query has found may be a placeholder. */
+    SUSPECT,
+    /** The page cannot be whole. */
+    GRAVE
+  }
+
+  private record Failed(Url url, RenderException cause, Weight weight) {
     String message() {
-      return "the page asked for %s, but %s".formatted(shown(ask), cause.getMessage());
+      return "the page asked for %s, but %s".formatted(shown(url), cause.getMessage());
     }
   }
 
@@ -40,13 +55,13 @@ final class Mishaps {
     site = Canonical.domain(visit.url());
   }
 
-  /** A request's URL without its parameters, which vary and may hold tokens. */
-  static String endpoint(Ask ask) {
-    return ask.url().withQuery(null).withoutFragment().shown();
+  /** A URL without its parameters, which vary and may hold tokens. */
+  static String endpoint(Url url) {
+    return url.withQuery(null).withoutFragment().shown();
   }
 
-  static String shown(Ask ask) {
-    return UserObject.shorten(endpoint(ask));
+  static String shown(Url url) {
+    return UserObject.shorten(endpoint(url));
   }
 
   /**
@@ -57,7 +72,7 @@ final class Mishaps {
     return switch (ask.purpose()) {
       case PAGE -> true;
       case SCRIPT, DATA ->
-          Canonical.domain(ask.url()).equals(site) || sources.contains(endpoint(ask));
+          Canonical.domain(ask.url()).equals(site) || sources.contains(endpoint(ask.url()));
       case FRAME, STYLE, EXTRA -> false;
     };
   }
@@ -70,11 +85,17 @@ final class Mishaps {
     } else if (failure == null) {
       failures.remove(key);
       if (ask.purpose() == Purpose.DATA && !ask.request().method().equals("OPTIONS")) {
-        sources.add(endpoint(ask));
+        sources.add(endpoint(ask.url()));
       }
     } else if (ask.purpose() == Purpose.SCRIPT
         || (ask.purpose() == Purpose.DATA && !isAbsence(failure))) {
-      failures.put(key, new Failed(ask, failure, matters(ask) && !isUsualRefusal(ask, failure)));
+      boolean lapsed = visit.loggedIn() && (failure.status() == 401 || failure.status() == 403);
+      // The next attempt finds out whether the session has ended, and logs in again.
+      RenderException cause =
+          lapsed
+              ? new RenderException(RenderException.Remedy.RETRY, failure.getMessage())
+              : failure;
+      failures.put(key, new Failed(ask.url(), cause, weigh(ask, cause)));
     }
   }
 
@@ -83,48 +104,82 @@ final class Mishaps {
     return failure.status() == 404 || failure.status() == 410;
   }
 
-  /** Such as the 401 with which a site tells its script that nobody is logged in. */
-  private boolean isUsualRefusal(Ask ask, RenderException failure) {
-    boolean denied = failure.status() == 401 || failure.status() == 403;
-    return failure.reason() == Reason.HTTP_STATUS
-        && failure.remedy() == RenderException.Remedy.NONE
-        && !sources.contains(endpoint(ask))
-        && !(denied && visit.loggedIn());
+  private Weight weigh(Ask ask, RenderException failure) {
+    boolean refused =
+        failure.reason() == Reason.HTTP_STATUS && failure.remedy() == RenderException.Remedy.NONE;
+    if (!matters(ask)) {
+      return Weight.SLIGHT;
+    } else if (!refused || acted || sources.contains(endpoint(ask.url()))) {
+      return Weight.GRAVE;
+    }
+    // With a 401, many sites only tell their script that nobody is logged in.
+    return failure.status() == 401 ? Weight.SLIGHT : Weight.SUSPECT;
   }
 
-  /** Keeps something that would explain an empty page. */
-  void note(String what) {
-    note = note == null ? what : note;
+  /** The page could not use a URL, for a cause within the browser. */
+  void unusable(Url url, String cause) {
+    if (!visit.render().blocks(url) && failures.size() < 1000) {
+      sources.remove(endpoint(url));
+      failures.putIfAbsent(
+          endpoint(url),
+          new Failed(url, new RenderException(RenderException.Remedy.NONE, cause), Weight.SLIGHT));
+    }
+  }
+
+  void windowOpened() {
+    openedWindow |= acted;
   }
 
   /** Throws if a request has failed that the page cannot be whole without. */
   void requireNoneGrave() {
-    for (Failed failed : failures.values()) {
-      if (failed.grave()) {
-        throw asFailure(failed, "; if the data does not need it, name it in render.block");
-      }
+    Failed grave = first(Weight.GRAVE);
+    if (grave != null) {
+      throw asFailure(grave, "if the data does not need it, name it in render.block");
     }
   }
 
   /** Throws if anything has gone wrong that would explain why something is missing. */
-  void requireNone(String missing, @Nullable String scriptError) {
+  void requireNone(String missing, Snapshot page) {
     requireNoneGrave();
-    for (Failed failed : failures.values()) {
-      throw asFailure(failed, "; " + missing);
-    }
+    Failed failed = first(Weight.SLIGHT);
     String cause =
-        note != null
-            ? note
-            : scriptError != null ? "one of its scripts failed: " + scriptError : null;
-    if (cause != null) {
-      throw new RenderException(
-          RenderException.Remedy.NONE, "the page may be broken, as " + cause + "; " + missing);
+        Objects.requireNonNullElse(hindrance(page), page.error() == null ? "" : scriptError(page));
+    if (failed != null) {
+      throw asFailure(failed, missing);
+    } else if (!cause.isEmpty()) {
+      throw new RenderException(RenderException.Remedy.NONE, cause + "; " + missing);
     }
   }
 
-  /** A failure that may explain why a part of the answer is missing. */
-  @Nullable String doubt() {
-    return failures.values().stream().findFirst().map(Failed::message).orElse(null);
+  /** What has kept an action from having its effect, if anything has. */
+  @Nullable String hindrance(Snapshot page) {
+    if (acted && page.invalidField() != null) {
+      return "the browser would not send a form, because its field '"
+          + page.invalidField()
+          + "' is not valid";
+    }
+    return openedWindow ? "the page tried to open another window" : null;
+  }
+
+  /** Why an answer that is there, wholly or in part, may still not be the page's data. */
+  @Nullable String doubt(Glance answer, Snapshot page) {
+    // One value for each part, on a page that has got no data, is what a placeholder gives.
+    boolean thin = answer.extent() != Glance.Extent.ALL || (sources.isEmpty() && !answer.hasList());
+    Failed failed = first(thin ? Weight.SLIGHT : Weight.SUSPECT);
+    return failed != null
+        ? failed.message()
+        : thin && page.error() != null ? scriptError(page) : null;
+  }
+
+  static String scriptError(Snapshot page) {
+    return "a script of the page failed with '" + page.error() + "'";
+  }
+
+  private @Nullable Failed first(Weight least) {
+    return failures.values().stream()
+        .filter(failed -> failed.weight().compareTo(least) >= 0)
+        .findFirst()
+        .orElse(null);
   }
 
   private static RenderException asFailure(Failed failed, String advice) {
@@ -133,6 +188,6 @@ final class Mishaps {
         reason == Reason.CHALLENGE || reason == Reason.NOT_CACHED ? reason : Reason.RENDER_ERROR,
         0,
         failed.cause().remedy(),
-        failed.message() + advice);
+        failed.message() + "; " + advice);
   }
 }

@@ -5,6 +5,7 @@ import dev.weir.fetch.http.Cookies;
 import dev.weir.url.Url;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +32,12 @@ public interface Network {
     EXTRA
   }
 
-  /** A request as the browser would send it. */
-  record Ask(Purpose purpose, Url url, Request request, Cookies cookies) {}
+  /**
+   * A request as the browser would send it.
+   *
+   * @param from the origins of the documents that may be behind it
+   */
+  record Ask(Purpose purpose, Url url, Request request, Cookies cookies, Set<Url> from) {}
 
   /**
    * A response with its body decoded.

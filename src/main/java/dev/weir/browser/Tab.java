@@ -60,6 +60,10 @@ final class Tab implements AutoCloseable {
   private long deadline;
   private BooleanSupplier cancelled = () -> false;
   private BiConsumer<String, JsonNode> listener = (method, event) -> {};
+
+  /** Whether a dialog is answered with OK. */
+  boolean confirms;
+
   private int pages;
   private int commands;
 
@@ -93,6 +97,7 @@ final class Tab implements AutoCloseable {
     deadline = System.nanoTime() + timeout.toNanos();
     cancelled = isCancelled;
     listener = events;
+    confirms = false;
     if (session == null) {
       attach();
     }
@@ -326,11 +331,12 @@ final class Tab implements AutoCloseable {
               0,
               RenderException.Remedy.NONE,
               "the page or one of its requests is too large; --max-body raises the limit");
-      // A question is declined, but the page may be left.
+
       case "Page.javascriptDialogOpening" ->
           tell(
               "Page.handleJavaScriptDialog",
-              Json.object().put("accept", event.path("type").asText().equals("beforeunload")));
+              Json.object()
+                  .put("accept", confirms || event.path("type").asText().equals("beforeunload")));
       case "Page.windowOpen" -> tainted = true;
       case "Page.frameNavigated" -> {
         String url = event.at("/frame/url").asText();

@@ -7,7 +7,6 @@ import dev.weir.event.Units;
 import dev.weir.query.Render;
 import dev.weir.url.Url;
 import dev.weir.value.Page;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -47,6 +47,10 @@ final class Traffic {
   /** For each request that the page has begun and not ended, when there was last news of it. */
   private final Map<String, Long> inBrowser = new HashMap<>();
 
+  /** The URL of each request for a script or data, by its id in the browser. */
+  private final Map<String, Url> asked = new HashMap<>();
+
+  private final Frames frames = new Frames();
   private final Set<String> endpoints = new HashSet<>();
 
   /** The endpoints that have kept a request waiting, and so are taken for long polls. */
@@ -64,6 +68,7 @@ final class Traffic {
   private static final class Load {
     final String id;
     final String networkId;
+    final String frame;
     final int number;
     final Network.Ask ask;
     final long begunAt = System.nanoTime();
@@ -75,6 +80,7 @@ final class Traffic {
     Load(JsonNode paused, int number, Network.Ask ask) {
       this.id = paused.path("requestId").asText();
       this.networkId = paused.path("networkId").asText();
+      this.frame = paused.path("frameId").asText();
       this.number = number;
       this.ask = ask;
     }
@@ -113,36 +119,53 @@ final class Traffic {
   }
 
   /**
-   * Whether a request from before {@code begunBy} is worth waiting for. One that has been on the
-   * wire for too long is given up, and so are later ones to its endpoint.
-   *
-   * @param ofOwn the patience for what the page depends on
-   * @param ofOthers that for the requests to other sites
+   * Whether a request from before {@code begunBy} is worth waiting for. One that has outlasted the
+   * patience is given up, and so are later ones to its endpoint.
    */
-  boolean awaits(long begunBy, Duration ofOwn, Duration ofOthers) {
+  boolean awaits(long begunBy, long patience) {
     long now = System.nanoTime();
     for (Load load : awaited().toList()) {
-      Duration patience = mishaps.matters(load.ask) ? ofOwn : ofOthers;
-      if (load.sentAt != 0
-          && now - load.sentAt > patience.toNanos()
-          && load.ask.purpose() != Purpose.PAGE) {
-        polled.add(Mishaps.endpoint(load.ask));
+      // What the page depends on is not to blame for its wait for a slot.
+      boolean outlasted =
+          mishaps.matters(load.ask)
+              ? !mishaps.acted
+                  && load.ask.purpose() != Purpose.PAGE
+                  && load.sentAt != 0
+                  && now - load.sentAt > patience
+              : patience != Patience.EVER && now - load.begunAt > patience / 2;
+      if (outlasted) {
+        polled.add(Mishaps.endpoint(load.ask.url()));
       }
     }
     return awaited().anyMatch(load -> load.begunAt < begunBy || load.ask.purpose() == Purpose.PAGE);
   }
 
   private Stream<Load> awaited() {
-    return loads.stream().filter(load -> !polled.contains(Mishaps.endpoint(load.ask)));
+    return loads.stream().filter(load -> !isPolled(load));
   }
 
-  /** The oldest request that the page depends on and is still waiting for, if any. */
-  Network.@Nullable Ask unanswered(boolean givenUp) {
+  private boolean isPolled(Load load) {
+    return polled.contains(Mishaps.endpoint(load.ask.url()));
+  }
+
+  /** A request that the page depends on, and that has been given up. */
+  Optional<Url> givenUp() {
     return loads.stream()
-        .map(load -> load.ask)
-        .filter(ask -> mishaps.matters(ask) && givenUp == polled.contains(Mishaps.endpoint(ask)))
-        .findFirst()
-        .orElse(null);
+        .filter(load -> isPolled(load) && mishaps.matters(load.ask))
+        .map(load -> load.ask.url())
+        .findFirst();
+  }
+
+  /** The oldest request that has been open for a good part of the page's time. */
+  Optional<Url> stuck() {
+    long now = System.nanoTime();
+    return loads.stream()
+        .filter(
+            load ->
+                now - load.begunAt > visit.timeout().toNanos() / 4
+                    && (mishaps.matters(load.ask) || !isPolled(load)))
+        .map(load -> load.ask.url())
+        .findFirst();
   }
 
   void handle(String method, JsonNode event) {
@@ -160,14 +183,23 @@ final class Traffic {
         }
         if (event.path("canceled").asBoolean()) {
           drop(load -> load.networkId.equals(id));
-        } else if (event.has("corsErrorStatus") || event.has("blockedReason")) {
-          mishaps.note("the browser refused one of its requests, by CORS or the page's own policy");
+        } else if (event.has("corsErrorStatus") && asked.containsKey(id)) {
+          mishaps.unusable(asked.get(id), "the browser refused the answer, by the rules of CORS");
         }
       }
-      case "Network.webSocketCreated" ->
-          mishaps.note("it tried a WebSocket, which Weir does not open");
+      case "Network.webSocketCreated" -> {
+        Url url = Url.parse(event.path("url").asText().replaceFirst("^ws", "http"));
+        if (url != null) {
+          mishaps.unusable(url, "Weir opens no WebSocket");
+        }
+      }
+      case "Page.windowOpen" -> mishaps.windowOpened();
       case "Page.frameRequestedNavigation" -> inBrowser.put("navigation", stir());
-      case "Page.frameNavigated" -> inBrowser.remove("navigation");
+      case "Page.frameNavigated" -> {
+        inBrowser.remove("navigation");
+        String frame = event.at("/frame/id").asText();
+        frames.navigated(frame, Url.parse(event.at("/frame/url").asText()), tab.isMainFrame(frame));
+      }
       default -> {}
     }
   }
@@ -199,23 +231,32 @@ final class Traffic {
   private void paused(JsonNode event) {
     String id = event.path("requestId").asText();
     String type = event.path("resourceType").asText();
-    Purpose purpose = purposeOf(type, event.path("frameId").asText());
+    String frame = event.path("frameId").asText();
+    Purpose purpose = purposeOf(type, frame);
     Url url = Url.parse(event.at("/request/url").asText());
     if (purpose == Purpose.PAGE && document == null) {
       document = visit.document();
+      frames.expect(frame, visit.url());
       tab.fulfil(id, document);
     } else if (purpose == null || url == null || url.isFile() || visit.render().blocks(url)) {
-      if (type.equals("EventSource")) {
-        mishaps.note("it tried an event stream, which Weir does not open");
+      if (type.equals("EventSource") && url != null) {
+        mishaps.unusable(url, "Weir opens no event stream");
       }
       tab.refuse(id);
     } else if (++requests > MOST_REQUESTS) {
       throw overBudget("made more than the limit of 1,000 requests");
     } else {
-      Load load = new Load(event, requests, Messages.ask(purpose, url, event.path("request")));
+      Load load =
+          new Load(
+              event,
+              requests,
+              Messages.ask(purpose, url, event.path("request"), frames.owners(frame)));
+      if (purpose == Purpose.SCRIPT || purpose == Purpose.DATA) {
+        asked.put(load.networkId, url);
+      }
       spend(Objects.requireNonNullElse(load.ask.request().base64(), "").length() / 4 * 3L);
       stir();
-      if (endpoints.add(Mishaps.endpoint(load.ask)) && mishaps.matters(load.ask)) {
+      if (endpoints.add(Mishaps.endpoint(url)) && mishaps.matters(load.ask)) {
         newEndpointAt = load.begunAt;
       }
       loads.add(load);
@@ -241,7 +282,7 @@ final class Traffic {
           failure.reason(),
           failure.status(),
           failure.remedy(),
-          "the page went on to " + Mishaps.shown(ask) + ", but " + failure.getMessage());
+          "the page went on to " + Mishaps.shown(ask.url()) + ", but " + failure.getMessage());
     }
     mishaps.ended(ask, failure);
     if (reply == null) {
@@ -258,6 +299,12 @@ final class Traffic {
         loaded.put(
             load.number, new Page.Loaded(ask.url(), reply.headers().get("Content-Type"), body));
       }
+    }
+    boolean isDocument = ask.purpose() == Purpose.PAGE || ask.purpose() == Purpose.FRAME;
+    if (isDocument && reply.status() != 204) {
+      frames.expect(load.frame, ask.url());
+    } else if (isDocument) {
+      frames.expectNothing(load.frame);
     }
     tab.setCookies(reply.cookies());
     // The browser's own cache would carry a script that is meant for one job over to the next.

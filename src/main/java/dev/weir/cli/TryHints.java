@@ -53,6 +53,11 @@ final class TryHints implements Meters {
   }
 
   @Override
+  public void actionSkipped(String name) {
+    explained.add(name + " found nothing to act on, and was skipped");
+  }
+
+  @Override
   public void sent(OutgoingRecord record) {
     switch (record.channel()) {
       case CRAWL -> {

@@ -8,18 +8,21 @@ import dev.weir.value.Draft;
 import dev.weir.value.Drafts;
 import dev.weir.value.Link;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * What a query finds on a page that may still change. Two are equal if the query finds the same.
  *
  * @param values what each part of the query has taken, by the part's path
+ * @param listed the paths of the parts that take a value for each item of a list
  */
-public record Glance(Extent extent, Map<String, List<Draft>> values) {
+public record Glance(Extent extent, Map<String, List<Draft>> values, Set<String> listed) {
 
   /** How much of the answer is there. */
   public enum Extent {
@@ -36,7 +39,9 @@ public record Glance(Extent extent, Map<String, List<Draft>> values) {
    */
   static Glance of(Fault fault) {
     return new Glance(
-        Extent.SOME, Map.of("", List.of(new Draft.Broken(fault.reason(), fault.getMessage()))));
+        Extent.SOME,
+        Map.of("", List.of(new Draft.Broken(fault.reason(), fault.getMessage()))),
+        Set.of());
   }
 
   public boolean hasList() {
@@ -44,16 +49,18 @@ public record Glance(Extent extent, Map<String, List<Draft>> values) {
   }
 
   /**
-   * Whether the first item of an earlier list is gone, as when a page keeps only the items in view.
-   * Most of the values that told it from the other items must be missing.
+   * Whether an earlier list has lost items, as when a page keeps only those in view. Most of its
+   * fields must have lost values, since one of them may be a time that goes on.
    */
-  public boolean lacksFirstItemOf(Glance earlier) {
+  public boolean lacksItemsOf(Glance earlier) {
     int votes = 0;
-    for (Map.Entry<String, List<Draft>> part : earlier.values.entrySet()) {
-      List<Draft> before = part.getValue();
-      if (before.size() > 1 && Collections.frequency(before, before.get(0)) == 1) {
-        votes += values.getOrDefault(part.getKey(), List.of()).contains(before.get(0)) ? -1 : 1;
-      }
+    for (String path : earlier.listed) {
+      Set<Draft> lost = new HashSet<>(earlier.values.getOrDefault(path, List.of()));
+      int had = lost.size();
+      values.getOrDefault(path, List.of()).forEach(lost::remove);
+      // A field with one value for all items says nothing, and a placeholder may go.
+      boolean tells = had > 1 || earlier.values.getOrDefault(path, List.of()).size() == 1;
+      votes += !tells ? 0 : lost.size() > 1 || 2 * lost.size() >= had ? 1 : -1;
     }
     return votes > 0;
   }
@@ -92,7 +99,15 @@ public record Glance(Extent extent, Map<String, List<Draft>> values) {
                       .anyMatch(QueryNode::isRequired)
               ? Extent.NONE
               : lacking.isEmpty() ? Extent.ALL : Extent.SOME;
-      return new Glance(extent, values);
+      return new Glance(extent, values, listed(root, false).collect(Collectors.toSet()));
+    }
+
+    private static Stream<String> listed(QueryNode node, boolean inList) {
+      boolean many = inList || node.count() != QueryNode.Count.FIRST;
+      return Stream.concat(
+          many ? Stream.of(node.path()) : Stream.empty(),
+          Stream.concat(node.choices().stream(), node.children().stream())
+              .flatMap(part -> listed(part, many)));
     }
 
     /** The parts that have found nothing, in any item. */

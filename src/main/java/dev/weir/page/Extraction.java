@@ -202,15 +202,20 @@ public final class Extraction implements AutoCloseable {
       PageLoad load, Response response, Rendering rendering, String fetchedAt) {
     PageTask task = load.task();
     Page page = rendering.page();
+    PageTask moved = task.refreshed(page.finalUrl(), rendering.cookies());
+    if (Redirects.isByScript(task, moved, load.render())) {
+      Redirects.checkLimit(task.redirects(), response);
+      if (load.captures != null) {
+        load.captures.keep(response);
+      }
+      return Redirects.leave(task, moved, limits);
+    }
     boolean stayed = task.url().isFile() || page.finalUrl().equals(task.url().withoutCredentials());
     PageOutput output =
         new PageOutput(
-            stayed ? task : task.redirected(page.finalUrl(), task.request(), task.cookies()),
-            limits,
-            rendering.cookies(),
-            page.status(),
-            fetchedAt);
+            stayed ? task : moved, limits, rendering.cookies(), page.status(), fetchedAt);
     output.doubt(rendering.doubt());
+    rendering.skipped().forEach(meters::actionSkipped);
     try {
       whole(load, extractor(load.site()), page, false, rendering::dom, output);
     } catch (Fault fault) {

@@ -61,7 +61,7 @@ record OriginHeaders(WorkSettings settings) implements Interceptor {
     if (referrer != null) {
       addReferrer(referrer, request, headers);
     }
-    PageLoad.Part part = chain.page().part;
+    BrowserRequest part = chain.page().fromBrowser;
     if (part != null) {
       headers.remove("Content-Type");
       headers.putAll(part.headers());

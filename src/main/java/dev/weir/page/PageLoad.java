@@ -6,7 +6,6 @@ import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
-import dev.weir.fetch.net.Proxies;
 import dev.weir.frontier.pace.Slot;
 import dev.weir.frontier.queue.ActiveTask;
 import dev.weir.job.DamagedTask;
@@ -22,7 +21,6 @@ import dev.weir.url.Growth;
 import dev.weir.url.Url;
 import dev.weir.value.Paging;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -79,7 +77,7 @@ public final class PageLoad {
   final @Nullable Captures captures;
 
   /** Set if it is a request of a rendered page. */
-  final @Nullable Part part;
+  final @Nullable BrowserRequest fromBrowser;
 
   /** Gives up its place among the pages that need the browser, if it has one. */
   Runnable leaveLine = () -> {};
@@ -91,24 +89,9 @@ public final class PageLoad {
   private PageTask task;
   private @Nullable Response response;
 
-  /**
-   * What sets a request of a rendered page apart.
-   *
-   * @param isPage it replaces the page, and so obeys robots.txt, the delay and {@code loggedIn}
-   * @param headers the browser's, which go to any origin
-   * @param mayTrust false if it must pass the address guard, whatever the user has named
-   * @param proxies the page's, for a host that has none of its own
-   */
-  record Part(
-      boolean isPage,
-      Map<String, String> headers,
-      boolean mayTrust,
-      Runnable onSent,
-      Proxies proxies) {}
-
-  PageLoad(PageLoader loader, ActiveTask active, @Nullable Part part) {
+  PageLoad(PageLoader loader, ActiveTask active, @Nullable BrowserRequest fromBrowser) {
     this.loader = loader;
-    this.part = part;
+    this.fromBrowser = fromBrowser;
     this.active = active;
     task = (PageTask) active.stored();
     attempts = task.attempts();
@@ -144,7 +127,7 @@ public final class PageLoad {
   }
 
   /** A request that this page makes from the browser. */
-  PageLoad part(ActiveTask request, Part how) {
+  PageLoad part(ActiveTask request, BrowserRequest how) {
     PageLoad load = new PageLoad(loader, request, how);
     load.session = session;
     load.proxies.prefer(proxies);
@@ -154,7 +137,7 @@ public final class PageLoad {
     return load;
   }
 
-  /** Sends the request of a {@link Part}, once. {@link #release} must follow. */
+  /** Sends the request of a {@link BrowserRequest}, once. {@link #release} must follow. */
   CompletableFuture<Response> send(Set<Integer> accepted) {
     boolean isPage = !isResource();
     return new Interceptor.Chain(
@@ -173,7 +156,7 @@ public final class PageLoad {
 
   /** Whether it is a script, a style, a frame or data of a rendered page. */
   boolean isResource() {
-    return part != null && !part.isPage();
+    return fromBrowser != null && !fromBrowser.isPage();
   }
 
   /** Lets go of its response. A body that is still arriving holds its slot until then. */
@@ -329,7 +312,7 @@ public final class PageLoad {
 
   /** Whether the address guard lets a request pass. robots.txt and probes count as redirects. */
   boolean isTrusted(FetchRequest request) {
-    return (part == null || part.mayTrust())
+    return (fromBrowser == null || fromBrowser.mayTrust())
         && loader
             .settings
             .trusted()

@@ -71,7 +71,8 @@ final class ProxyRotation {
     Site site = settings.site(url.host());
     List<Proxy> own = site.proxies().of(url);
     // What a page loads from other hosts would else show them the address that its proxy hides.
-    List<Proxy> pool = own.isEmpty() && page.part != null ? page.part.proxies().of(url) : own;
+    List<Proxy> pool =
+        own.isEmpty() && page.fromBrowser != null ? page.fromBrowser.proxies().of(url) : own;
     Session session = Session.of(page, site);
     Proxy kept = session == null ? page.proxies.preferred : session.proxy;
     Proxy proxy =

@@ -11,7 +11,9 @@ import dev.weir.job.RecordLimits;
 import dev.weir.job.TaskOutput;
 import dev.weir.job.TaskRecords;
 import dev.weir.query.Query;
+import dev.weir.query.Render;
 import dev.weir.value.Paging;
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
@@ -74,6 +76,18 @@ final class Redirects implements Interceptor {
     }
     TaskOutput output = new TaskOutput(task, task.cookies(), limits);
     return isCrawled(task) ? output.moved(next) : output.handOn(next);
+  }
+
+  /**
+   * Whether a rendered page of a crawl has gone on to another page by itself. One that has only
+   * changed its parameters has not, since some do so anew on every visit.
+   */
+  static boolean isByScript(PageTask task, PageTask moved, Render render) {
+    return isCrawled(task)
+        && render.actions().isEmpty()
+        && !task.url().isFile()
+        && !task.url().withQuery(null).equals(moved.url().withQuery(null))
+        && !Arrays.equals(PageKey.of(task), PageKey.of(moved));
   }
 
   static boolean isCrawled(PageTask task) {

@@ -28,6 +28,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.Uncheck;
@@ -48,19 +49,19 @@ final class Resources implements Network {
   private final @Nullable ScriptCache scripts;
   private final Executor bodies;
 
-  /** Where the browser is. */
-  private volatile Url shown;
+  /** Where the page's document is from. */
+  private final Url home;
 
   /** The threads of {@code bodies} read the responses. */
   Resources(
       PageLoad page,
-      Url shown,
+      Url home,
       WorkSettings settings,
       Dispatcher dispatcher,
       @Nullable ScriptCache scripts,
       Executor bodies) {
     this.page = page;
-    this.shown = shown;
+    this.home = home;
     this.settings = settings;
     this.dispatcher = dispatcher;
     this.scripts = scripts;
@@ -82,7 +83,7 @@ final class Resources implements Network {
             site.headers(),
             Optional.ofNullable(site.login()),
             usersHeaders(ask.url()),
-            mayTrust(ask.url()),
+            mayTrust(ask),
             credentials(ask.url()));
     return scripts.load(ask, identity, conditional -> send(conditional, onSent));
   }
@@ -93,20 +94,23 @@ final class Resources implements Network {
     if (url.host().equals(Renderer.SAVED.host())) {
       return "a saved page cannot load the files beside it; give its address with --base-url";
     }
+    Site site = settings.site(url.host());
+    boolean isPage = ask.purpose() == Purpose.PAGE;
+    if (!isPage && site.login() != null && !site.login().equals(page.site().login())) {
+      return "its host has a login that the page's host lacks; put the login under a key that covers both";
+    }
     String domain = Canonical.domain(url);
-    String origin = ask.request().headers().get("Origin");
-    Url from = origin == null ? shown : Url.parse(origin);
-    boolean ownSite =
-        Canonical.domain(shown).equals(domain)
-            && from != null
-            && Canonical.domain(from).equals(domain);
-    boolean isLink = ask.purpose() == Purpose.PAGE && ask.request().method().equals("GET");
-    return ownSite
+    boolean isLink = isPage && ask.request().method().equals("GET");
+    boolean hasCredentials = site.hasCredentials() || OriginHeaders.hasSecrets(usersHeaders(url));
+    return !hasCredentials
             || isLink
-            || !(settings.site(url.host()).hasCredentials()
-                || OriginHeaders.hasSecrets(usersHeaders(url)))
+            || comesFrom(ask, from -> Canonical.domain(from).equals(domain))
         ? null
         : "that host gets your credentials, which only its own pages may use";
+  }
+
+  private static boolean comesFrom(Ask ask, Predicate<Url> own) {
+    return !ask.from().isEmpty() && ask.from().stream().allMatch(own);
   }
 
   private Map<String, String> usersHeaders(Url url) {
@@ -129,10 +133,11 @@ final class Resources implements Network {
    * That the user has named a host opens it only to its own pages. The owner of a name could point
    * it at this machine, so its other ports stay closed.
    */
-  private boolean mayTrust(Url url) {
-    Url own = page.task().url().isFile() ? shown : page.task().url();
-    return url.isOnOrUpgrades(own.origin())
-        || (url.host().equals(own.host()) && url.hasFixedAddress());
+  private boolean mayTrust(Ask ask) {
+    Url url = ask.url();
+    return comesFrom(ask, from -> from.host().equals(home.host()))
+        && (url.isOnOrUpgrades(home.origin())
+            || (url.host().equals(home.host()) && url.hasFixedAddress()));
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to the result.
@@ -152,7 +157,7 @@ final class Resources implements Network {
     PageLoad part =
         page.part(
             active,
-            new PageLoad.Part(isPage, headers, mayTrust(ask.url()), onSent, page.site().proxies()));
+            new BrowserRequest(isPage, headers, mayTrust(ask), onSent, page.site().proxies()));
     CompletableFuture<Reply> result = new CompletableFuture<>();
     part.send(isPage ? page.query().accept() : ERRORS)
         .thenApplyAsync(response -> reply(ask, part, response), bodies)
@@ -205,9 +210,7 @@ final class Resources implements Network {
         captures.keep(response, failure != null);
       }
     }
-    if (ask.purpose() == Purpose.PAGE && redirect == null && response.status() != 204) {
-      shown = ask.url();
-    }
+
     List<Cookies.Item> standIns = new ArrayList<>(response.request().cookies().items());
     standIns.removeAll(ask.cookies().items());
     return new Reply(

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.browser.Network.Ask;
 import dev.weir.browser.Network.Purpose;
 import dev.weir.browser.Network.Reply;
+import dev.weir.fetch.http.Cookies;
 import dev.weir.limit.MemoryBudget;
 import dev.weir.url.Url;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import okhttp3.CacheControl;
 import okhttp3.Headers;
@@ -35,8 +37,17 @@ final class ScriptCache {
           .weigher((Key key, Entry entry) -> 2048 + entry.reply().body().length)
           .build();
 
-  /** The identity stands for all that Weir adds to the request. */
-  private record Key(Url url, @Nullable String origin, List<Object> identity) {}
+  /**
+   * The identity stands for all that Weir adds to the request.
+   *
+   * @param cookies null for a file that is the same whatever they are
+   */
+  private record Key(
+      Url url, @Nullable String origin, List<Object> identity, @Nullable Cookies cookies) {
+    Key forAll() {
+      return new Key(url, origin, identity, null);
+    }
+  }
 
   private record Entry(Reply reply, Instant freshUntil) {}
 
@@ -49,8 +60,9 @@ final class ScriptCache {
   @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to the result.
   CompletableFuture<Reply> load(
       Ask ask, List<Object> identity, Function<Ask, CompletableFuture<Reply>> send) {
-    Key key = new Key(ask.url(), ask.request().headers().get("Origin"), identity);
-    Entry known = entries.getIfPresent(key);
+    Key key = new Key(ask.url(), ask.request().headers().get("Origin"), identity, ask.cookies());
+    Entry common = entries.getIfPresent(key.forAll());
+    Entry known = common != null ? common : entries.getIfPresent(key);
     if (known != null && Instant.now().isBefore(known.freshUntil())) {
       return CompletableFuture.completedFuture(known.reply());
     }
@@ -68,7 +80,8 @@ final class ScriptCache {
     } else if (stored.contains("Last-Modified")) {
       headers.put("If-Modified-Since", stored.get("Last-Modified"));
     }
-    return new Ask(ask.purpose(), ask.url(), ask.request().withHeaders(headers), ask.cookies());
+    return new Ask(
+        ask.purpose(), ask.url(), ask.request().withHeaders(headers), ask.cookies(), ask.from());
   }
 
   private Reply keep(Key key, @Nullable Entry known, Reply answer) {
@@ -87,16 +100,19 @@ final class ScriptCache {
             && !control.isPrivate()
             && String.join(",", headers.getAll("Vary"))
                 .matches("(?i)(accept-encoding|accept-language|accept|origin|user-agent|[ ,])*+");
-    if (shared) {
+    Duration lifetime = lifetime(headers, control);
+    // Many sites forget to say that a script depends on the session, so it must look like a file.
+    boolean isStatic =
+        control.isPublic()
+            || control.immutable()
+            || control.maxAgeSeconds() >= TimeUnit.DAYS.toSeconds(1);
+    entries.invalidateAll(List.of(key, key.forAll()));
+    if (shared && (isStatic || !headers.contains("Set-Cookie"))) {
       // A cookie belongs to the one job that was given it.
       Reply stored = Reply.of(200, headers.copy().remove("Set-Cookie"), reply.body());
       entries.put(
-          key,
-          new Entry(
-              stored,
-              Instant.now().plus(Collections.min(List.of(LONGEST, lifetime(headers, control))))));
-    } else {
-      entries.invalidate(key);
+          isStatic ? key.forAll() : key,
+          new Entry(stored, Instant.now().plus(Collections.min(List.of(LONGEST, lifetime)))));
     }
     return reply;
   }

@@ -25,8 +25,8 @@ record Sending(PageLoader.Transport transport, ProxyRotation proxies, Meters met
               }
             });
     if (!result.isDone()) {
-      if (page.part != null) {
-        page.part.onSent().run();
+      if (page.fromBrowser != null) {
+        page.fromBrowser.onSent().run();
       }
       transport.start(
           request.via(proxies.choose(page, request.url()), page.isTrusted(request)),

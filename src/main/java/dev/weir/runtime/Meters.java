@@ -15,6 +15,9 @@ public interface Meters {
   /** A page has left the browser, ready or not. */
   default void rendered(long nanos) {}
 
+  /** An optional action has found no target on its page. */
+  default void actionSkipped(String name) {}
+
   /** The browser has died, and is started again. */
   default void browserRestarted() {}
 

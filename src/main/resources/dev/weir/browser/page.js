@@ -23,8 +23,8 @@
 
   /** For each timer, a function that gives the milliseconds until it fires. */
   const timers = new Map();
+  const frames = new Set();
   let hasWorker = false;
-  let error = null;
   const watch = (name, trap) => (window[name] = new Proxy(window[name], trap));
   watch("setTimeout", {
     apply(set, _, [job, delay, ...rest]) {
@@ -52,19 +52,62 @@
   watch("Worker", {
     construct: (type, args, self) => ((hasWorker = true), Reflect.construct(type, args, self)),
   });
-  addEventListener("error", (event) => (error ??= event.message));
-  addEventListener("unhandledrejection", (event) => (error ??= String(event.reason)));
+  watch("requestAnimationFrame", {
+    apply(request, _, [job]) {
+      const id = request((time) => (frames.delete(id), job.call(window, time)));
+      frames.add(id);
+      return id;
+    },
+  });
+  watch("cancelAnimationFrame", { apply: (cancel, _, [id]) => (frames.delete(id), cancel(id)) });
 
   const nextWork = () => {
-    const refresh = document.querySelector("meta[http-equiv=refresh i][content*=url i]");
-    let soonest = hasWorker || refresh || document.readyState === "loading" ? 0 : 1e9;
+    const ends = (animation) =>
+      animation.playState === "running" && Number.isFinite(animation.effect?.getComputedTiming().endTime);
+    const busy = frames.size > 0 || document.readyState === "loading" || document.getAnimations().some(ends);
+    let soonest = busy ? 0 : 1e9;
     timers.forEach((left) => (soonest = Math.min(soonest, left())));
     return Math.max(0, soonest);
   };
-  // Observers of scrolling and of sizes run with a frame. The timer stands in if none comes.
+
+  /** As for a plain page, a refresh within 5 s is a redirect. Its time counts from the load event. */
+  let loadedAt = Infinity;
+  addEventListener("load", () => (loadedAt = now()));
+  const isLeaving = () => {
+    const delay = parseFloat(document.querySelector("meta[http-equiv=refresh i][content*=url i]")?.content);
+    return delay <= 5 && now() < loadedAt + 1000 * (delay + 1);
+  };
+
+  // What has gone wrong.
+
+  /** Other sites' scripts, a harmless warning, and failed requests, which Weir judges by themselves. */
+  const IGNORED = /^Script error|^ResizeObserver|Failed to fetch/;
+
+  const errors = { count: 0, last: null };
+  const failed = (message) => {
+    if (message && !IGNORED.test(message)) {
+      errors.count++;
+      errors.last = message.slice(0, 200);
+    }
+  };
+  addEventListener("error", (event) => failed(event.message));
+  addEventListener("unhandledrejection", (event) => failed(String(event.reason)));
+  // A captcha in place of an API's answer shows only here, since pages catch the error.
+  Response.prototype.json = new Proxy(Response.prototype.json, {
+    apply: (read, response) =>
+      read.call(response).catch((e) => {
+        if (e.name === "SyntaxError" && response.status === 200) failed(String(e));
+        throw e;
+      }),
+  });
+  let invalidField = null;
+  addEventListener("invalid", ({ target }) => (invalidField = `${target.name || target.id}`.slice(0, 200)), true);
+  addEventListener("submit", () => (invalidField = null), true);
+
+  /** Observers of scrolling and of sizes report after a frame. The long timer stands in if none comes. */
   const frame = () =>
     new Promise((done) => {
-      requestAnimationFrame(done);
+      requestAnimationFrame(() => setTimeout(done));
       setTimeout(done, 500);
     });
   const isIdle = () =>
@@ -162,12 +205,22 @@
   const scrolls = (element) =>
     element.scrollHeight > element.clientHeight && /auto|scroll/.test(getComputedStyle(element).overflowY);
 
+  /** For each pane, where its last sweep began and how high it was then. */
+  const sweeps = new WeakMap();
+
   const tools = {
     /** The DOM is left out if it has not changed since the last look. */
     async look(limit) {
       await frame();
       const idle = await isIdle();
-      const state = { url: location.href, nextWork: idle ? nextWork() : 0, error: error?.slice(0, 200) };
+      const state = {
+        url: location.href,
+        nextWork: idle ? nextWork() : 0,
+        leaving: isLeaving(),
+        hasUnseenWork: hasWorker || window.length > 0,
+        errors,
+        invalidField,
+      };
       try {
         const markup = copy(limit);
         const dom = markup === lastCopy ? null : markup;
@@ -187,6 +240,9 @@
       const element = elements[at];
       if (!element?.isConnected) return "gone";
       element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+      // No other window can open, so a link or a form that asks for one is shown here.
+      const opener = element.closest("a[target]") ?? element.closest("form[target]");
+      if (opener?.getAttribute("target") === "_blank") opener.setAttribute("target", "_self");
       const box = element.getClientRects()[0];
       const [x, y] = box ? [box.left + box.width / 2, box.top + box.height / 2] : [-1, -1];
       if (element.contains(element.getRootNode().elementFromPoint(x, y))) return { x, y };
@@ -207,22 +263,37 @@
       if (element.matches("input") && /^(color|date.*|month|range|time|week)$/.test(element.type)) {
         return setValue(element, text);
       }
-      if (!element.matches(":read-write")) return "refused";
+      const tooLong = element.maxLength >= 0 && text.length > element.maxLength;
+      const noNumber = element.type === "number" && !/^(-?\d*\.?\d+)?$/.test(text);
+      if (tooLong || noNumber || !element.matches(":read-write")) return "refused";
       if (element.select) element.select();
       else getSelection().selectAllChildren(element);
       return "type";
     },
 
-    /** A screen at a time, since what loads more may lie above a long footer. */
+    /**
+     * Goes down a screen at a time, since what loads more may lie above a long footer. That has
+     * moved down by as much as the pane has grown, so each sweep begins so much lower than the last.
+     */
     async scroll() {
       const panes = [document.scrollingElement, ...elements.filter(scrolls)].filter(Boolean);
-      const ends = panes.map((pane) => pane.scrollHeight);
-      for (let moved = true; moved; await frame()) {
+      const move = (pane, top) => pane.scrollTo({ top, behavior: "instant" });
+      // A throttled handler may have dropped the last step of the sweep before.
+      panes.forEach((pane) => move(pane, pane.scrollTop - 1));
+      await frame();
+      const ends = panes.map((pane) => {
+        const last = sweeps.get(pane);
+        const top = last ? last.top + pane.scrollHeight - last.height : 0;
+        sweeps.set(pane, { top, height: pane.scrollHeight });
+        move(pane, top);
+        return pane.scrollHeight - pane.clientHeight;
+      });
+      for (let moved = true; moved; ) {
+        await frame();
         moved = false;
         panes.forEach((pane, i) => {
           const before = pane.scrollTop;
-          const top = Math.min(before + pane.clientHeight, ends[i] - pane.clientHeight);
-          pane.scrollTo({ top: Math.max(before, top), behavior: "instant" });
+          move(pane, Math.max(before, Math.min(before + pane.clientHeight, ends[i])));
           moved ||= pane.scrollTop > before;
         });
       }

@@ -7,6 +7,7 @@ import dev.weir.event.Json;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The actions of {@code render}. */
@@ -117,6 +118,81 @@ class ActionsBrowserTest extends Rendered {
     assertThat(value(doing("{scroll: end}"))).isEqualTo("['1a','1b','2a','2b','3a','3b']");
   }
 
+  @ParameterizedTest
+  @CsvSource({"2000, 1000", "1000, 1500", "1000, 5000"})
+  void scrollsToALoaderThatLiesAboveTheFooter(int item, int footer) {
+    app(
+        "/",
+        "<style>li {height: %dpx} footer {height: %dpx}</style><p>.</p><footer></footer>"
+            .formatted(item, footer),
+        "let n = 0; add(n); new IntersectionObserver(([e]) => e.isIntersecting && n < 3 && setTimeout(() => add(++n), 200)).observe(list.parentNode.querySelector('p'))");
+
+    assertThat(value(doing("{scroll: end}"))).isEqualTo("['0','1','2','3']");
+  }
+
+  @Test
+  void scrollsAgainForAHandlerThatHasDroppedTheLastStep() {
+    app(
+        "/",
+        "<style>li {height: 3000px}</style>",
+        "let n = 0, last = 0; add(n); onscroll = () => { if (Date.now() - last < 200) return; last = Date.now(); scrollY + innerHeight + 50 > list.offsetHeight && n < 2 && add(++n) }");
+
+    assertThat(value(doing("{scroll: end}"))).isEqualTo("['0','1','2']");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"403, answered 403", "200, failed with 'SyntaxError"})
+  void aButtonForMoreThatFailsIsNotTheEndOfItsList(int status, String cause) {
+    app("/", "<button onclick=\"load('/more')\">More</button>", "add('a', 'b')");
+    route("/more", peer -> peer.respond(status, "<p>Are you a robot?"));
+
+    assertThat(failure(doing("{click: button, repeat: 5}"))).contains(cause);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "<input maxlength=2>",
+        "<input type=number>",
+        "<input readonly>",
+        "<input type=date>"
+      })
+  void aFieldThatWouldTakeAnotherTextFails(String field) {
+    app("/", field, "add('a')");
+
+    assertThat(failure(doing("{fill: input, with: '1,5'}"))).contains("does not take this text");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "<a id=go href=/new target=_blank>go</a>",
+        "<b id=go onclick=\"if (confirm('Sure?')) location = '/new'\">go</b>"
+      })
+  void aClickHasItsEffectDespiteANewWindowOrAQuestion(String markup) {
+    app("/", markup, "add('old')");
+    page("/new", "<li>new");
+
+    assertThat(value(doing("{click: '#go'}"))).isEqualTo("['new']");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      <form><input name=zip required><button>go</button></form> | field 'zip' is not valid
+      <button onclick="window.open('/new')">go</button>         | another window
+      """)
+  void aClickThatTheBrowserThwartsIsAProblem(String markup, String cause) {
+    app("/", markup, "add('old')");
+
+    crawl("/", "{" + doing("{click: button}") + "}");
+
+    assertThat(weir.results.get(0).at("/problems/0/message").asText()).contains(cause);
+  }
+
   @Test
   void scrollsAPaneWithinThePage() {
     app(
@@ -148,7 +224,7 @@ class ActionsBrowserTest extends Rendered {
         "/",
         "<button id=b>Next</button>",
         MORE
-            + "b.onclick = () => { list.replaceChildren(); more().then(() => page == 3 && b.remove()) }");
+            + "add('pinned'); b.onclick = () => { list.replaceChildren(list.firstChild); more().then(() => page == 3 && b.remove()) }");
     pagedApi(3);
     String clicks = "render: {actions: [{click: '#b', repeat: 5}]}, ";
 

@@ -7,6 +7,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** When a rendered page counts as ready, and what its query then sees. */
 class ReadinessBrowserTest extends Rendered {
@@ -90,8 +91,8 @@ class ReadinessBrowserTest extends Rendered {
       quoteCharacter = '`',
       textBlock =
           """
-      missing()                                  | one of its scripts failed: Uncaught ReferenceError
-      new WebSocket('ws://' + location.host)     | it tried a WebSocket
+      missing()                                  | failed with 'Uncaught ReferenceError
+      new WebSocket('ws://' + location.host)     | Weir opens no WebSocket
       load('/denied')                            | /denied, but the server answered 403
       import('/gone.js')                         | /gone.js, but the server answered 404
       """)
@@ -120,11 +121,79 @@ class ReadinessBrowserTest extends Rendered {
     app(
         "/",
         "<script src=" + on("ads.test", "/down") + "></script>",
-        "fetch('/me'); fetch('/none'); add('a'); missing()");
+        "fetch('/me'); fetch('/none'); add('a', 'b'); missing()");
     route("/down", peer -> peer.respond(500, ""));
     route("/me", peer -> peer.respond(401, "{}"));
 
-    assertThat(value(QUERY)).isEqualTo("['a']");
+    assertThat(value(QUERY)).isEqualTo("['a','b']");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "load('/denied')",
+        "import('/gone.js')",
+        "missing()",
+        "new WebSocket('ws://' + location.host)",
+        "load('http://other.test:' + location.port + '/a').catch(() => {})"
+      })
+  void aPlaceholderThatAFailureHasLeftIsAProblem(String script) {
+    app("/", "", "add('Loading'); " + script);
+    route("/denied", peer -> peer.respond(403, "{}"));
+    json("/a", "['without CORS']");
+
+    crawl("/", "{" + QUERY + "}");
+
+    assertThat(weir.results.get(0).at("/problems/0/reason").asText()).isEqualTo("render_error");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "list.animate({opacity: 0}, 800).onfinish = show",
+        "const end = Date.now() + 800; (function tick() { Date.now() > end ? show() : requestAnimationFrame(tick) })()",
+        "onmessage = show; document.body.appendChild(document.createElement('iframe')).srcdoc = '<script>setTimeout(() => top.postMessage(1), 800)</' + 'script>'",
+        "new Worker(URL.createObjectURL(new Blob(['setTimeout(() => postMessage(1), 800)']))).onmessage = show",
+        "document.head.insertAdjacentHTML('beforeend', '<meta http-equiv=refresh content=3;url=/real>')"
+      })
+  void waitsForWorkThatIsNoTimerOrRequest(String script) {
+    app(
+        "/",
+        "",
+        "add('Loading'); const show = () => list.firstChild.textContent = 'real'; " + script);
+    page("/real", "<li>real");
+
+    assertThat(value(QUERY)).isEqualTo("['real']");
+  }
+
+  @Test
+  void anotherSitesRequestsThatHangOrWaitForItsPauseDoNotHoldUpThePage() {
+    weir.timeout = Duration.ofSeconds(8);
+    app(
+        "/",
+        "",
+        "add('a', 'b'); for (let i = 0; i < 40; i++) fetch('" + on("ads.test", "/hang") + "' + i)");
+    route("/hang0", peer -> peer.respond(429, "", "Retry-After: 600"));
+    otherwise = RawServer.Peer::hang;
+
+    assertThat(value(QUERY)).isEqualTo("['a','b']");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"location.replace('/new')", "history.replaceState(0, '', '/new'); add('new')"})
+  void aCrawlAnswersOnceForAPageThatAScriptRedirectsTo(String redirect) {
+    app(
+        "/",
+        "<a href=/old>old</a><a href=/new>new</a>",
+        "add('home'); history.replaceState(0, '', '?visit=' + Math.random())");
+    app("/old", "", redirect);
+    app("/new", "", "add('new')");
+
+    crawl("/", "{render: true, css: li, each: true, next: {css: a, all: true}}");
+
+    assertThat(weir.values()).containsExactlyInAnyOrder("'home'", "'new'");
+    assertThat(weir.failures).isEmpty();
   }
 
   @Test

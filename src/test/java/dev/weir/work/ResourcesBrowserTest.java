@@ -9,6 +9,7 @@ import dev.weir.fetch.http.Fetcher;
 import dev.weir.frontier.pace.Politeness;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -107,7 +108,7 @@ class ResourcesBrowserTest extends Rendered {
   @Test
   void aSharedScriptsCookieIsForTheFirstJobAlone() {
     app("/", "<script src=/app.js></script>", "add('is ' + document.cookie)");
-    script("/app.js", "Cache-Control: max-age=600", "Set-Cookie: first=job");
+    script("/app.js", "Cache-Control: public, max-age=600", "Set-Cookie: first=job");
 
     renderOn("a.test", "/");
     renderOn("a.test", "/");
@@ -215,6 +216,53 @@ class ResourcesBrowserTest extends Rendered {
     assertThat(weir.values()).containsExactly("['true']");
     assertThat(weir.failures).singleElement().asString().contains("only its own pages may use");
     assertThat(requested()).filteredOn("/api"::equals).hasSize(1);
+  }
+
+  @Test
+  void aScriptThatMayDependOnAJobsCookieIsNotGivenToAnother() {
+    otherwise =
+        peer ->
+            peer.respond(
+                200,
+                "<li></li><script src=/who.js></script>",
+                "Content-Type: text/html",
+                "Set-Cookie: user=" + peer.request().target().substring(1));
+    route(
+        "/who.js",
+        peer ->
+            peer.respond(
+                200,
+                "document.querySelector('li').append('" + peer.request().header("Cookie") + "')",
+                "Cache-Control: max-age=600"));
+
+    renderOn("a.test", "/ann");
+    renderOn("a.test", "/bob");
+
+    assertThat(weir.values()).containsExactly("['user=ann']", "['user=bob']");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"<iframe src=FOREIGN></iframe>", "<script>location = 'FOREIGN'</script>"})
+  void anotherSitesDocumentGetsNeitherThePagesCredentialsNorItsTrust(String way)
+      throws IOException {
+    String grab =
+        "<li>a<li>b<script src=%1$s></script><script>document.body.appendChild(document.createElement('iframe')).contentWindow.fetch('%1$s', {mode: 'no-cors'})</script>"
+            .formatted(site.url("/private"));
+    try (RawServer foreign =
+        new RawServer(
+            "127.0.0.2", null, peer -> peer.respond(200, grab, "Content-Type: text/html"))) {
+      page("/", "<li>a<li>b" + way.replace("FOREIGN", "http://127.0.0.2:" + foreign.port() + "/"));
+      weir.allowed = List.of("127.0.0.2/32");
+      weir.trusted = true;
+      crawl("/", "{" + QUERY + "}");
+      weir.close();
+      weir = new Scraper(folder);
+      weir.headers = Map.of("X-Key", "s3cret");
+      crawl("/", "{" + QUERY + "}");
+
+      assertThat(foreign.requests()).hasSize(2);
+      assertThat(requested()).containsExactly("/", "/");
+    }
   }
 
   @Test

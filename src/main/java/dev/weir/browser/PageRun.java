@@ -1,7 +1,6 @@
 package dev.weir.browser;
 
 import dev.weir.browser.LivePage.Snapshot;
-import dev.weir.browser.Readiness.Patience;
 import dev.weir.browser.Readiness.Seen;
 import dev.weir.event.Units;
 import dev.weir.extract.Glance;
@@ -10,6 +9,7 @@ import dev.weir.query.Action;
 import dev.weir.select.Selection;
 import dev.weir.url.Canonical;
 import dev.weir.url.Url;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One page in its tab, from the first request to the verdict: its actions, and then the last wait.
  */
-final class Performance {
+final class PageRun {
   private static final String MATCHED_NOTHING =
       "the query matched nothing. If that may be right, give a render.waitFor that such a page has too";
 
@@ -26,23 +26,27 @@ final class Performance {
   private final Tab tab;
   private final Visit visit;
   private final Readiness readiness;
+  private final Actions actions;
+  private final Mishaps mishaps;
 
   /** Completes "The page …" if the time is over now. */
   private Supplier<String> lateness = () -> "did not open";
 
-  private Performance(LivePage page) {
+  private PageRun(LivePage page) {
     this.page = page;
     tab = page.tab;
     visit = page.visit;
     readiness = new Readiness(page);
+    actions = new Actions(page, readiness);
+    mishaps = page.traffic.mishaps;
   }
 
   static Rendering of(LivePage page) {
-    Performance performance = new Performance(page);
+    PageRun run = new PageRun(page);
     try {
-      return performance.run();
+      return run.run();
     } catch (Tab.Late late) {
-      throw performance.explain();
+      throw run.explain();
     } catch (DevTools.Refused refused) {
       throw new RenderException(
           RenderException.Remedy.RETRY,
@@ -54,7 +58,7 @@ final class Performance {
 
   private Rendering run() {
     page.open();
-    Actions actions = new Actions(page, readiness);
+
     for (Action action : visit.render().actions()) {
       lateness =
           () ->
@@ -78,7 +82,7 @@ final class Performance {
                   actions.isRefusal(snapshot) || !actions.locate(waitFor, snapshot).isEmpty(),
               there -> there ? Patience.ALL_THERE : Patience.NONE_THERE);
       if (!seen.value()) {
-        page.traffic.mishaps.requireNone(missing, seen.snapshot().error());
+        mishaps.requireNone(missing, seen.snapshot());
         throw new RenderException(
             RenderException.Remedy.NONE, "the page has come to rest, and " + missing);
       }
@@ -90,30 +94,38 @@ final class Performance {
                 ? "was still changing the query's answer; say when it is ready with render.waitFor"
                 : "was still busy, and " + MATCHED_NOTHING;
     Seen<Glance> seen = readiness.await(actions::glance, glance -> Patience.at(glance.extent()));
-    Glance.Extent extent = seen.value().extent();
-    if (extent == Glance.Extent.NONE) {
-      page.traffic.mishaps.requireNone(MATCHED_NOTHING, seen.snapshot().error());
+    if (seen.value().extent() == Glance.Extent.NONE) {
+      mishaps.requireNone(MATCHED_NOTHING, seen.snapshot());
     }
-    return finish(
-        seen.snapshot(), extent == Glance.Extent.SOME ? page.traffic.mishaps.doubt() : null);
+    return finish(seen.snapshot(), mishaps.doubt(seen.value(), seen.snapshot()));
   }
 
-  private Rendering finish(Snapshot snapshot, @Nullable String failure) {
-    page.traffic.mishaps.requireNoneGrave();
-    Network.Ask unanswered = page.traffic.unanswered(true);
-    String cause =
-        unanswered == null
-            ? failure
-            : "the page was still waiting for " + Mishaps.shown(unanswered);
+  private Rendering finish(Snapshot snapshot, @Nullable String mishap) {
+    mishaps.requireNoneGrave();
+    Optional<String> doubt =
+        Optional.ofNullable(mishaps.hindrance(snapshot))
+            .or(
+                () ->
+                    page.traffic
+                        .givenUp()
+                        .map(
+                            url ->
+                                "the page was still waiting for "
+                                    + Mishaps.shown(url)
+                                    + "; wait for its data with render.waitFor, or name it in render.block if it has none"))
+            .or(
+                () ->
+                    Optional.ofNullable(mishap)
+                        .map(
+                            cause ->
+                                cause
+                                    + "; if the data is whole, say how to tell with render.waitFor"));
     return new Rendering(
         snapshot.page(),
         snapshot.dom(),
         visit.query().leadsOn() ? cookies(snapshot.page().finalUrl()) : visit.cookies(),
-        cause == null
-            ? null
-            : "may be incomplete: "
-                + cause
-                + "; if the data does not need it, name it in render.block");
+        doubt.map(cause -> "may be incomplete: " + cause).orElse(null),
+        actions.skipped);
   }
 
   /** Those of trackers would fill the jar that each further page is stored with. */
@@ -128,14 +140,20 @@ final class Performance {
   }
 
   private RenderException explain() {
-    page.traffic.mishaps.requireNoneGrave();
-    Network.Ask unanswered = page.traffic.unanswered(false);
+    mishaps.requireNoneGrave();
     String state =
-        unanswered != null && (page.hangs() || !readiness.wasChanging())
-            ? "was still waiting for " + Mishaps.shown(unanswered)
-            : page.hangs()
-                ? "had stopped responding, as it does in an endless loop"
-                : lateness.get();
+        page.traffic
+            .stuck()
+            .map(
+                url ->
+                    "was still waiting for "
+                        + Mishaps.shown(url)
+                        + "; if the data does not need it, name it in render.block")
+            .orElseGet(
+                () ->
+                    page.hangs()
+                        ? "had stopped responding, as it does in an endless loop"
+                        : lateness.get());
     return new RenderException(
         RenderException.Remedy.RETRY,
         "after the timeout of " + Units.show(visit.timeout()) + ", the page " + state);
