@@ -6,6 +6,7 @@ import dev.weir.url.Url;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.Locale;
 import java.util.concurrent.CancellationException;
@@ -41,6 +42,9 @@ public final class Browser implements AutoCloseable {
 
   /** Wiped tabs, the oldest first. */
   private final Deque<Tab> spare = new ArrayDeque<>();
+
+  /** The origins of the latest pages. The lock of {@link #spare} guards it. */
+  private final Deque<String> recent = new ArrayDeque<>();
 
   private volatile @Nullable DevTools running;
   private volatile boolean closed;
@@ -106,7 +110,7 @@ public final class Browser implements AutoCloseable {
     boolean wiped = false;
     try {
       Rendering rendering = PageRun.of(new LivePage(tab, visit, maxBody));
-      wiped = tab.wipe();
+      wiped = isFrequent(visit.url()) && tab.wipe();
       return rendering;
     } finally {
       if (wiped) {
@@ -126,6 +130,10 @@ public final class Browser implements AutoCloseable {
   private Tab tabFor(Url page, DevTools browser) {
     Tab surplus;
     synchronized (spare) {
+      recent.add(page.origin());
+      if (recent.size() > 2 * mostTabs) {
+        recent.remove();
+      }
       spare.removeIf(tab -> tab.browser.hasEnded());
       for (Tab tab : spare) {
         if (tab.origin.origin().equals(page.origin()) && tab.isSound()) {
@@ -139,6 +147,13 @@ public final class Browser implements AutoCloseable {
       surplus.close();
     }
     return new Tab(browser, page);
+  }
+
+  /** Wiping a tab pays only if its origin will come again before the tab has to make room. */
+  private boolean isFrequent(Url page) {
+    synchronized (spare) {
+      return Collections.frequency(recent, page.origin()) > 1;
+    }
   }
 
   /** The pages that it shows now. */

@@ -150,10 +150,10 @@ class ResourcesBrowserTest extends Rendered {
                 String.valueOf(peer.request().header("Cookie")),
                 "Set-Cookie: hidden=1; HttpOnly"));
 
-    IntStream.range(0, 3).forEach(i -> renderOn("127.0.0.1", inFrame ? "/" : "/store"));
+    IntStream.range(0, 4).forEach(i -> renderOn("127.0.0.1", inFrame ? "/" : "/store"));
 
     assertThat(weir.failures).isEmpty();
-    assertThat(weir.values()).hasSize(3).containsOnly("[',0,0,,false,2,0,0,0,null,']");
+    assertThat(weir.values()).hasSize(4).containsOnly("[',0,0,,false,2,0,0,0,null,']");
   }
 
   @Test
