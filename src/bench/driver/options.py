@@ -87,7 +87,7 @@ def parse() -> Options:
     add("--records", type=positive, default=1_000_000, help="watch, rewatch (default: 1000000)")
     add("--schedules", type=positive, default=100_000, help="schedules (default: 100000)")
     add("--rendered", type=positive, default=400, help="render: pages in a run (default: 400)")
-    add("--tabs", type=positive, default=4, help="render: pages open at once (default: 4)")
+    add("--tabs", type=positive, default=8, help="render: pages open at once (default: 8)")
     add("--timeout", type=positive, default=30, help="hanging: Weir's, in seconds (default: 30)")
     add("--events", type=positive, default=1_000_000, help="backlog (default: 1000000)")
     add("--hosts", type=numbers, default=[1, 50_000], help="backlog (default: 1,50000)")

@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 from statistics import median
 
-from . import process, programs, weir
+from . import backlog, process, programs, weir
 from .options import BENCH, ROOT, BenchError, Options
 from .results import Results, Run
 
@@ -107,6 +107,7 @@ def service(options: Options, results: Results) -> None:
                     time.sleep(1)
                 figures = {"Weir MB": median(own for own, _ in samples)}
                 figures["Browser MB"] = median(browser for _, browser in samples)
+                figures["Heap in use, MB"] = backlog.heap_after_gc(served)
                 if end == 400:
                     plain = served.round_trips(urls[0], 15)
                     figures["Plain event, median ms"] = median(plain)
