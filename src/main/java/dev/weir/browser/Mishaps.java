@@ -80,10 +80,9 @@ final class Mishaps {
   void ended(Ask ask, @Nullable RenderException failure) {
     String key =
         ask.request().method() + " " + ask.url() + " " + Objects.hashCode(ask.request().base64());
-    if (ask.purpose() == Purpose.PAGE) {
-      site = Canonical.domain(ask.url());
-    } else if (failure == null) {
+    if (failure == null) {
       failures.remove(key);
+      failures.remove(endpoint(ask.url()));
       if (ask.purpose() == Purpose.DATA && !ask.request().method().equals("OPTIONS")) {
         sources.add(endpoint(ask.url()));
       }
@@ -114,6 +113,21 @@ final class Mishaps {
     }
     // With a 401, many sites only tell their script that nobody is logged in.
     return failure.status() == 401 ? Weight.SLIGHT : Weight.SUSPECT;
+  }
+
+  /** The page has stopped waiting for an answer. A later one from that endpoint makes up for it. */
+  void abandoned(Ask ask) {
+    if (matters(ask) && ask.purpose() != Purpose.PAGE) {
+      RenderException cause =
+          new RenderException(RenderException.Remedy.RETRY, "gave up waiting for the answer");
+      failures.put(endpoint(ask.url()), new Failed(ask.url(), cause, Weight.GRAVE));
+    }
+  }
+
+  /** Another document takes the page's place. It may be the error page for what has failed. */
+  void replacedBy(Url document) {
+    site = Canonical.domain(document);
+    failures.replaceAll((key, failed) -> new Failed(failed.url(), failed.cause(), Weight.SLIGHT));
   }
 
   /** The page could not use a URL, for a cause within the browser. */

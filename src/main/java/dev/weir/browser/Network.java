@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the requests of one rendered page. */
 public interface Network {
+  /** What the requests of one page may send and receive in all. */
+  long MOST_BYTES = 64 << 20;
+
   /**
    * Never blocks. The result fails with a {@link RenderException} if there is no response.
    * Cancelling it stops the request.

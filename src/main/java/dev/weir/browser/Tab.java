@@ -317,7 +317,6 @@ final class Tab implements AutoCloseable {
   }
 
   private void handle(String method, JsonNode event) {
-
     switch (method) {
       case "Inspector.targetCrashed" ->
           throw new RenderException(
@@ -331,7 +330,6 @@ final class Tab implements AutoCloseable {
               0,
               RenderException.Remedy.NONE,
               "the page or one of its requests is too large; --max-body raises the limit");
-
       case "Page.javascriptDialogOpening" ->
           tell(
               "Page.handleJavaScriptDialog",
@@ -357,7 +355,6 @@ final class Tab implements AutoCloseable {
   /** Waits until the page's process is gone, so that the cap on pages is one on processes too. */
   @Override
   public void close() {
-
     if (session != null) {
       browser.forget(session);
     }

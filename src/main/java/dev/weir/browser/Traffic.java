@@ -29,7 +29,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Traffic {
   private static final int MOST_REQUESTS = 1000;
-  private static final long MOST_BYTES = 64 << 20;
+
+  /** A page that ends a request this late has lost patience, and not just interest. */
+  private static final long IMPATIENT_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   /**
    * The browser never reports the end of some requests, such as a fetch whose body nobody reads.
@@ -182,6 +184,12 @@ final class Traffic {
           stir();
         }
         if (event.path("canceled").asBoolean()) {
+          loads.stream()
+              .filter(
+                  load ->
+                      load.networkId.equals(id)
+                          && System.nanoTime() - load.begunAt > IMPATIENT_NANOS)
+              .forEach(load -> mishaps.abandoned(load.ask));
           drop(load -> load.networkId.equals(id));
         } else if (event.has("corsErrorStatus") && asked.containsKey(id)) {
           mishaps.unusable(asked.get(id), "the browser refused the answer, by the rules of CORS");
@@ -293,6 +301,8 @@ final class Traffic {
     boolean content = failure == null && reply.status() / 100 != 3 && reply.status() != 204;
     if (content && ask.purpose() == Purpose.PAGE) {
       document = reply;
+      drop(other -> true);
+      mishaps.replacedBy(ask.url());
     } else if (content && !ask.request().method().equals("OPTIONS")) {
       byte[] body = visit.query().readsResponse(ask.url()) ? reply.body() : new byte[0];
       if (body.length > 0 || ask.purpose() == Purpose.DATA) {
@@ -321,8 +331,8 @@ final class Traffic {
 
   private void spend(long more) {
     bytes += more;
-    if (bytes > MOST_BYTES) {
-      throw overBudget("loaded more than the limit of " + Units.showSize(MOST_BYTES));
+    if (bytes > Network.MOST_BYTES) {
+      throw overBudget("loaded more than the limit of " + Units.showSize(Network.MOST_BYTES));
     }
   }
 

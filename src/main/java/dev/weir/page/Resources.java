@@ -52,6 +52,8 @@ final class Resources implements Network {
   /** Where the page's document is from. */
   private final Url home;
 
+  private long decoded;
+
   /** The threads of {@code bodies} read the responses. */
   Resources(
       PageLoad page,
@@ -101,7 +103,10 @@ final class Resources implements Network {
     }
     String domain = Canonical.domain(url);
     boolean isLink = isPage && ask.request().method().equals("GET");
-    boolean hasCredentials = site.hasCredentials() || OriginHeaders.hasSecrets(usersHeaders(url));
+    boolean hasCredentials =
+        site.hasCredentials()
+            || credentials(url).isPresent()
+            || OriginHeaders.hasSecrets(usersHeaders(url));
     return !hasCredentials
             || isLink
             || comesFrom(ask, from -> Canonical.domain(from).equals(domain))
@@ -202,7 +207,7 @@ final class Resources implements Network {
     if (captures != null) {
       captures.copyBody();
     }
-    byte[] body = response.status() / 100 == 3 ? new byte[0] : Uncheck.get(response.body()::bytes);
+    byte[] body = response.status() / 100 == 3 ? new byte[0] : decode(response);
     if (captures != null) {
       page.usedCache |= captures.replayed;
       if (failure == null || failure.blame() == FetchFailure.Blame.PAGE) {
@@ -221,9 +226,24 @@ final class Resources implements Network {
         standIns);
   }
 
+  /**
+   * One at a time, and none past the budget, since a few kilobytes can unpack to many megabytes.
+   */
+  private synchronized byte[] decode(Response response) {
+    if (decoded > MOST_BYTES) {
+      throw new RenderException(
+          RenderException.Remedy.NONE, "the page had used up its budget of bytes");
+    }
+    byte[] body = Uncheck.get(response.body()::bytes);
+    decoded += body.length;
+    return body;
+  }
+
   private static Throwable explain(Throwable thrown) {
     for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
-      if (cause instanceof FetchException e) {
+      if (cause instanceof RenderException) {
+        return cause;
+      } else if (cause instanceof FetchException e) {
         return explain(e.failure());
       } else if (cause instanceof PageLoad.Refusal refusal) {
         return new RenderException(

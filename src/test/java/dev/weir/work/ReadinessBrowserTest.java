@@ -117,6 +117,17 @@ class ReadinessBrowserTest extends Rendered {
   }
 
   @Test
+  void aListWhoseSecondPartThePageStopsWaitingForIsNotWhole() {
+    app(
+        "/",
+        "",
+        "add('a', 'b'); fetch('/more', {signal: AbortSignal.timeout(1500)}).catch(() => {})");
+    route("/more", RawServer.Peer::hang);
+
+    assertThat(failure(QUERY)).contains("/more, but gave up waiting");
+  }
+
+  @Test
   void usualFailuresBesideAWholeAnswerDoNotCount() {
     app(
         "/",
@@ -335,11 +346,16 @@ class ReadinessBrowserTest extends Rendered {
 
   @Test
   void aScriptsRedirectIsFollowedAndReported() {
-    app("/", "", "add('old'); location.href = '/moved'");
+    app(
+        "/",
+        "",
+        "add('old'); fetch('/poll'); fetch('/broken').then(() => location.href = '/moved')");
+    route("/poll", RawServer.Peer::hang);
+    route("/broken", peer -> peer.respond(500, ""));
     redirect("/moved", 302, on("other.test", "/new"));
-    app("/new", "", "add('new')");
+    app("/new", "", "add('new', 'page')");
 
-    assertThat(value(QUERY)).isEqualTo("['new']");
+    assertThat(value(QUERY)).isEqualTo("['new','page']");
     assertThat(weir.results.get(0).get("finalUrl").asText()).isEqualTo(on("other.test", "/new"));
   }
 

@@ -13,6 +13,9 @@ import dev.weir.query.Query;
 import dev.weir.url.Url;
 import dev.weir.value.Link;
 import dev.weir.value.Page;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -50,6 +53,29 @@ class RenderTest extends Scraping {
     assertThat(weir.failures.get(0).get("message").asText())
         .contains("apt install chromium-headless-shell");
     assertThat(weir.failures.get(0).get("attempts").asInt()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "No usable sandbox!, --no-browser-sandbox",
+    "libnss3.so: cannot open, It says: libnss3.so"
+  })
+  void aBrowserThatDoesNotStartIsExplained(String complaint, String message) throws IOException {
+    // Not in the test's own folder, which the browser's user may not enter.
+    weir.browser =
+        Files.writeString(
+            Files.createTempFile("weir", ".sh"), "#!/bin/sh\necho '" + complaint + "' >&2\n");
+    try {
+      Files.setPosixFilePermissions(weir.browser, PosixFilePermissions.fromString("rwxr-xr-x"));
+      page("/", "<title>a</title>");
+
+      assertThat(crawl("/", "{render: true, css: title}").failures)
+          .singleElement()
+          .asString()
+          .contains("render_error", message);
+    } finally {
+      Files.delete(weir.browser);
+    }
   }
 
   @ParameterizedTest

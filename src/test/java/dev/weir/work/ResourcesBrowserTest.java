@@ -260,8 +260,13 @@ class ResourcesBrowserTest extends Rendered {
       weir.headers = Map.of("X-Key", "s3cret");
       crawl("/", "{" + QUERY + "}");
 
-      assertThat(foreign.requests()).hasSize(2);
-      assertThat(requested()).containsExactly("/", "/");
+      weir.close();
+      weir = new Scraper(folder);
+      weir.send(site.url("/").replace("//", "//ann:s3cret@"), Scraper.yaml("{" + QUERY + "}"))
+          .finish();
+
+      assertThat(foreign.requests()).hasSize(3);
+      assertThat(requested()).containsExactly("/", "/", "/");
     }
   }
 
