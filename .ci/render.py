@@ -41,6 +41,17 @@ def check_views(origin):
     assert "0 lamp 0" in subprocess.check_output([*command, "--render"], text=True)
 
 
+def check_nameless_user(origin):
+    """Runs the package as the image does. Only root can become that user."""
+    with tempfile.TemporaryDirectory() as home:
+        shutil.unpack_archive(next(pathlib.Path("target").glob("weir-*.tar.gz")), home)
+        os.chmod(home, 0o755)
+        user = {"user": 10001, "group": 10001, "extra_groups": []} if os.getuid() == 0 else {}
+        command = [next(pathlib.Path(home).glob("*/bin/weir")), "try", f"{origin}/react/list", "--css", ".name", "--render"]
+        found = subprocess.check_output(command, cwd=home, env={**os.environ, "WEIR_CDS": "off"}, text=True, **user)
+        assert "0 lamp 0" in found
+
+
 def descendants(pid):
     """The command line of each process that this one has started, by its id."""
     children = collections.defaultdict(dict)
@@ -111,6 +122,7 @@ def main(folder):
         try:
             origin = site.stdout.readline().strip()
             check_views(origin)
+            check_nameless_user(origin)
             check_kills(origin, folder)
         finally:
             site.kill()

@@ -1,6 +1,5 @@
 package dev.weir.browser;
 
-import com.sun.security.auth.module.UnixSystem;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -108,7 +107,8 @@ final class Launch {
   static ProcessBuilder of(BrowserSettings settings, boolean namespace, List<String> flags) {
     String program = find(settings.program()).toAbsolutePath().toString();
     List<String> command = new ArrayList<>();
-    if (new UnixSystem().getUid() == 0) {
+    // Java's UnixSystem takes a user with no name, as in many containers, for root.
+    if (works(List.of("sh", "-c", "[ \"$(id -u)\" = 0 ]"))) {
       if (works(AS_NOBODY, List.of("test", "-x", program))) {
         command.addAll(AS_NOBODY);
       } else if (settings.sandbox()) {
