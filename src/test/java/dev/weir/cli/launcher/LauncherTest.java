@@ -80,6 +80,9 @@ class LauncherTest {
             "WEIR_CDS=off JAVA_OPTS='-XX:+UseG1GC -XX:TieredStopAtLevel=4 -XX:+PrintCommandLineFlags' sh link try");
     assertThat(ran.out()).isEqualTo("try\n\n");
     assertThat(ran.err()).contains("+UseG1GC", "TieredStopAtLevel=4");
+    assertThat(ran.err())
+        .as("-Xshare, which Java refuses beside -XX:AOTCache")
+        .doesNotContain("SharedSpaces");
     assertThat(dir.resolve("my cache")).doesNotExist();
   }
 
