@@ -45,7 +45,7 @@ def check(
     for record in output:
         location, _, n = record["url"].rpartition("?n=")
         seen[int(n)] += 1
-        page = names[location[location.index("/", len("http://")) :]]
+        page = names[location[location.index("/", len("https://")) :]]
         if first.setdefault(page, record["value"]) != record["value"]:
             unsteady[page] += 1
     run.faults += [f"{page} gave another answer {times} times" for page, times in unsteady.items()]

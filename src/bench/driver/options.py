@@ -9,8 +9,7 @@ BENCH = Path(__file__).resolve().parent.parent
 ROOT = BENCH.parent.parent
 PARTS = ["pages", "start", "latency", "idle", "xml", "join", "watch", "rewatch", "schedules"]
 PARTS += ["render", "render-service", "hanging", "backlog", "soak", "table"]
-WORKLOADS = ["title", "fields", "small", "slow"]
-WITH_CHARSET = ["title+charset", "small+charset"]
+WORKLOADS = ["web", "web-short", "fields", "title", "small", "slow"]
 TOOLS = ["weir", "php", "aiohttp", "scrapy"]
 
 
@@ -29,7 +28,6 @@ class Options:
     java_opts: str
     cache: Path
     results: Path
-    recalibrate: bool
     megabytes: list[int]
     kill: bool
     records: int
@@ -56,7 +54,6 @@ def parse() -> Options:
         epilog="docs/benchmarks.md gives the method.",
     )
     add = parser.add_argument
-    workloads = WORKLOADS + WITH_CHARSET
 
     def names(text: str) -> list[str]:
         return text.split(",")
@@ -74,14 +71,13 @@ def parse() -> Options:
 
     add("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} (default: pages)")
     add("--pages", type=path, metavar="DIR", help="real pages in UTF-8, as *.html or *.html.gz")
-    add("--workloads", type=names, default=WORKLOADS, help=f"some of {','.join(workloads)}")
+    add("--workloads", type=names, default=WORKLOADS, help=f"some of {','.join(WORKLOADS)}")
     add("--tools", type=names, default=TOOLS, help=f"some of {','.join(TOOLS)}")
-    add("--seconds", type=positive, default=60, help="length of a timed run (default: 60)")
+    add("--seconds", type=positive, default=60, help="length of a timed sample (default: 60)")
     add("--rounds", type=positive, default=3, help="runs behind each median (default: 3)")
     add("--java-opts", default=os.environ.get("JAVA_OPTS", ""), help="default: $JAVA_OPTS")
     add("--cache", type=path, default=ROOT / "target/bench", help="default: target/bench")
     add("--results", type=path, help="JSON Lines to append to (default: CACHE/results.jsonl)")
-    add("--recalibrate", action="store_true", help="pages: forget the remembered run sizes")
     add("--megabytes", type=numbers, default=[70, 700], help="xml, join (default: 70,700)")
     add("--kill", action="store_true", help="join: also run through kill -9 and --resume")
     add("--records", type=positive, default=1_000_000, help="watch, rewatch (default: 1000000)")
@@ -97,13 +93,13 @@ def parse() -> Options:
     args = parser.parse_intermixed_args()
     args.parts = args.parts or ["pages"]
     args.results = args.results or args.cache / "results.jsonl"
-    for given, known in ((args.parts, PARTS), (args.workloads, workloads), (args.tools, TOOLS)):
+    for given, known in ((args.parts, PARTS), (args.workloads, WORKLOADS), (args.tools, TOOLS)):
         for name in given:
             if name not in known:
                 parser.error(f"{name!r} is not one of {', '.join(known)}")
     if args.rest < 0:
         parser.error("--rest must be 0 or more")
-    real = {"title", "title+charset", "fields"} & set(args.workloads)
+    real = set(args.workloads) - {"small", "slow"}
     if "pages" in args.parts and real and not args.pages:
-        parser.error("the title and fields workloads need --pages DIR")
+        parser.error("all workloads but small and slow need --pages DIR")
     return Options(**vars(args))

@@ -36,22 +36,30 @@ http {{
   uwsgi_temp_path tmp; scgi_temp_path tmp;
   server {{
     {listen}
+    {tls}
     root www;
     log_not_found off;
     location = /slow {{ echo_sleep 1; echo_exec /small.html; }}
     location = /brief {{ echo_sleep 0.1; echo_exec /small.html; }}
     location = /never {{ echo_sleep 3600; echo_exec /small.html; }}
-    location /charset/ {{ alias www/; default_type "text/html; charset=utf-8"; }}
     location = /moved {{ return 302 /small.html; }}
   }}
 }}
 """
+# Pages are packed beforehand, so that nginx leaves the cores to the tool under test.
+TLS = """ssl_certificate site.pem; ssl_certificate_key site.key; ssl_protocols TLSv1.2 TLSv1.3;
+    ssl_session_cache shared:sessions:10m; gzip_static on;"""
 
 
 @dataclass(frozen=True)
 class Site:
     origins: list[str]
     www: Path
+
+    @property
+    def certificate(self) -> Path:
+        """Only a site with TLS has it. It is its own authority."""
+        return self.www.parent / "site.pem"
 
 
 def address(host: int) -> str:
@@ -64,7 +72,7 @@ def free_port() -> int:
 
 
 @contextmanager
-def serve(options: Options, hosts: int, first: int = 0) -> Iterator[Site]:
+def serve(options: Options, hosts: int, first: int = 0, tls: bool = False) -> Iterator[Site]:
     remedy = "on Debian: apt-get install nginx libnginx-mod-http-echo"
     nginx = programs.find("nginx", remedy)
     if not ECHO.exists():
@@ -76,14 +84,27 @@ def serve(options: Options, hosts: int, first: int = 0) -> Iterator[Site]:
     (www / "small.html").write_text(small_page())
     port = free_port()
     sockets = [f"{address(host)}:{port}" for host in range(first, first + hosts)]
-    listen = "\n    ".join(f"listen {name};" for name in sockets)
+    listen = "\n    ".join(f"listen {name}{' ssl' if tls else ''};" for name in sockets)
+    served = Site([f"{'https' if tls else 'http'}://{name}" for name in sockets], www)
+    if tls:
+        certify(served, range(first, first + hosts))
     # Root's workers would otherwise become nobody, who may be unable to read the checkout.
     user = "user root;" if getpass.getuser() == "root" else ""
-    (home / "nginx.conf").write_text(CONFIG.format(echo=ECHO, user=user, listen=listen))
+    config = CONFIG.format(echo=ECHO, user=user, listen=listen, tls=TLS if tls else "")
+    (home / "nginx.conf").write_text(config)
     log = home / "nginx.log"
     with process.running([nginx, "-p", home, "-c", "nginx.conf", "-e", "stderr"], log) as child:
         process.wait_for("nginx", (home / "nginx.pid").exists, child, log, 120)
-        yield Site([f"http://{name}" for name in sockets], www)
+        yield served
+
+
+def certify(site: Site, hosts: range) -> None:
+    names = ",".join(f"IP:{address(host)}" for host in hosts)
+    words = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -subj /CN=bench".split()
+    files = ["-keyout", site.certificate.with_suffix(".key"), "-out", site.certificate]
+    openssl = programs.find("openssl", "install it")
+    command = [openssl, *words, *files, "-addext", f"subjectAltName={names}"]
+    process.measure([command], site.www.parent / "openssl.log")
 
 
 def small_page() -> str:
@@ -96,7 +117,7 @@ def small_page() -> str:
 
 
 def publish(site: Site, folder: Path) -> dict[str, str]:
-    """Serves a folder's pages unpacked. Gives each one's file name by its path on the site."""
+    """Serves a folder's pages. Gives each one's file name by its path on the site."""
     files = sorted([*folder.glob("*.html"), *folder.glob("*.html.gz")])
     if not files:
         raise BenchError(f"{folder} has no *.html or *.html.gz files")
@@ -104,4 +125,5 @@ def publish(site: Site, folder: Path) -> dict[str, str]:
         body = file.read_bytes()
         unpacked = gzip.decompress(body) if file.suffix == ".gz" else body
         (site.www / f"{index}.html").write_bytes(unpacked)
+        (site.www / f"{index}.html.gz").write_bytes(gzip.compress(unpacked, 6))
     return {f"/{index}.html": file.name for index, file in enumerate(files)}

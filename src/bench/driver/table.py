@@ -10,10 +10,12 @@ Rows = dict[tuple[str, str], list[Run]]
 
 RATES = {"pages": "Pages/s", "xml": "Items/s", "render": "Pages/s"}
 TARGETS = {
-    ("pages", "title"): "5x",
-    ("pages", "fields"): "1.3x",
+    ("pages", "web"): "1.3x",
+    ("pages", "web-short"): "0.7x",
+    ("pages", "fields"): "1.6x",
+    ("pages", "title"): "3.5x",
     ("pages", "small"): "0.6x",
-    ("pages", "slow"): "1x, and 3,800/s",
+    ("pages", "slow"): "0.9x",
     ("start", "weir run"): "under 3 s",
     ("latency", "idle service"): "median under 100 ms",
     ("xml", "700 MB"): "40,000/s; peak within 35 MB of the smaller file's",

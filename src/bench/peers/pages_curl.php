@@ -77,7 +77,8 @@ function start(CurlMultiHandle $multi, ?CurlHandle $handle, Host $host, ?string 
             CURLOPT_NOSIGNAL => true,
             CURLOPT_TIMEOUT => 30,
             CURLOPT_PRIVATE => $host->origin,
-        ]);
+            CURLOPT_ENCODING => '',
+        ] + (getenv('SSL_CERT_FILE') ? [CURLOPT_CAINFO => getenv('SSL_CERT_FILE')] : []));
     }
     curl_setopt($handle, CURLOPT_URL, $url);
     curl_multi_add_handle($multi, $handle);
