@@ -51,9 +51,8 @@ final class LivePage {
       int errors,
       @Nullable String error,
       @Nullable String invalidField) {
-    boolean showsSameAs(@Nullable Snapshot other) {
-      return other != null
-          && Arrays.equals(dom, other.dom)
+    boolean showsSameAs(Snapshot other) {
+      return Arrays.equals(dom, other.dom)
           && page.finalUrl().equals(other.page.finalUrl())
           && Objects.equals(page.loaded(), other.page.loaded());
     }

@@ -55,13 +55,8 @@ final class Mishaps {
     site = Canonical.domain(visit.url());
   }
 
-  /** A URL without its parameters, which vary and may hold tokens. */
-  static String endpoint(Url url) {
-    return url.withQuery(null).withoutFragment().shown();
-  }
-
   static String shown(Url url) {
-    return UserObject.shorten(endpoint(url));
+    return UserObject.shorten(url.endpoint());
   }
 
   /**
@@ -72,7 +67,7 @@ final class Mishaps {
     return switch (ask.purpose()) {
       case PAGE -> true;
       case SCRIPT, DATA ->
-          Canonical.domain(ask.url()).equals(site) || sources.contains(endpoint(ask.url()));
+          Canonical.domain(ask.url()).equals(site) || sources.contains(ask.url().endpoint());
       case FRAME, STYLE, EXTRA -> false;
     };
   }
@@ -82,9 +77,9 @@ final class Mishaps {
         ask.request().method() + " " + ask.url() + " " + Objects.hashCode(ask.request().base64());
     if (failure == null) {
       failures.remove(key);
-      failures.remove(endpoint(ask.url()));
+      failures.remove(ask.url().endpoint());
       if (ask.purpose() == Purpose.DATA && !ask.request().method().equals("OPTIONS")) {
-        sources.add(endpoint(ask.url()));
+        sources.add(ask.url().endpoint());
       }
     } else if (ask.purpose() == Purpose.SCRIPT
         || (ask.purpose() == Purpose.DATA && !isAbsence(failure))) {
@@ -108,7 +103,7 @@ final class Mishaps {
         failure.reason() == Reason.HTTP_STATUS && failure.remedy() == RenderException.Remedy.NONE;
     if (!matters(ask)) {
       return Weight.SLIGHT;
-    } else if (!refused || acted || sources.contains(endpoint(ask.url()))) {
+    } else if (!refused || acted || sources.contains(ask.url().endpoint())) {
       return Weight.GRAVE;
     }
     // With a 401, many sites only tell their script that nobody is logged in.
@@ -120,7 +115,7 @@ final class Mishaps {
     if (matters(ask) && ask.purpose() != Purpose.PAGE) {
       RenderException cause =
           new RenderException(RenderException.Remedy.RETRY, "gave up waiting for the answer");
-      failures.put(endpoint(ask.url()), new Failed(ask.url(), cause, Weight.GRAVE));
+      failures.put(ask.url().endpoint(), new Failed(ask.url(), cause, Weight.GRAVE));
     }
   }
 
@@ -133,9 +128,9 @@ final class Mishaps {
   /** The page could not use a URL, for a cause within the browser. */
   void unusable(Url url, String cause) {
     if (!visit.render().blocks(url) && failures.size() < 1000) {
-      sources.remove(endpoint(url));
+      sources.remove(url.endpoint());
       failures.putIfAbsent(
-          endpoint(url),
+          url.endpoint(),
           new Failed(url, new RenderException(RenderException.Remedy.NONE, cause), Weight.SLIGHT));
     }
   }

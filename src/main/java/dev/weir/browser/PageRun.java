@@ -102,30 +102,30 @@ final class PageRun {
 
   private Rendering finish(Snapshot snapshot, @Nullable String mishap) {
     mishaps.requireNoneGrave();
-    Optional<String> doubt =
-        Optional.ofNullable(mishaps.hindrance(snapshot))
-            .or(
-                () ->
-                    page.traffic
-                        .givenUp()
-                        .map(
-                            url ->
-                                "the page was still waiting for "
-                                    + Mishaps.shown(url)
-                                    + "; wait for its data with render.waitFor, or name it in render.block if it has none"))
-            .or(
-                () ->
-                    Optional.ofNullable(mishap)
-                        .map(
-                            cause ->
-                                cause
-                                    + "; if the data is whole, say how to tell with render.waitFor"));
+    String doubt = doubt(snapshot, mishap);
     return new Rendering(
         snapshot.page(),
         snapshot.dom(),
         visit.query().leadsOn() ? cookies(snapshot.page().finalUrl()) : visit.cookies(),
-        doubt.map(cause -> "may be incomplete: " + cause).orElse(null),
+        doubt == null ? null : "may be incomplete: " + doubt,
         actions.skipped);
+  }
+
+  /** The surest sign that the page is not whole, with its remedy; null if there is none. */
+  private @Nullable String doubt(Snapshot snapshot, @Nullable String mishap) {
+    String hindrance = mishaps.hindrance(snapshot);
+    if (hindrance != null) {
+      return hindrance;
+    }
+    Optional<Url> open = page.traffic.givenUp();
+    if (open.isPresent()) {
+      return "the page was still waiting for "
+          + Mishaps.shown(open.get())
+          + "; wait for its data with render.waitFor, or name it in render.block if it has none";
+    }
+    return mishap == null
+        ? null
+        : mishap + "; if the data is whole, say how to tell with render.waitFor";
   }
 
   /** Those of trackers would fill the jar that each further page is stored with. */

@@ -136,7 +136,7 @@ final class Traffic {
                   && now - load.sentAt > patience
               : patience != Patience.EVER && now - load.begunAt > patience / 2;
       if (outlasted) {
-        polled.add(Mishaps.endpoint(load.ask.url()));
+        polled.add(load.ask.url().endpoint());
       }
     }
     return awaited().anyMatch(load -> load.begunAt < begunBy || load.ask.purpose() == Purpose.PAGE);
@@ -147,7 +147,7 @@ final class Traffic {
   }
 
   private boolean isPolled(Load load) {
-    return polled.contains(Mishaps.endpoint(load.ask.url()));
+    return polled.contains(load.ask.url().endpoint());
   }
 
   /** A request that the page depends on, and that has been given up. */
@@ -264,7 +264,7 @@ final class Traffic {
       }
       spend(Objects.requireNonNullElse(load.ask.request().base64(), "").length() / 4 * 3L);
       stir();
-      if (endpoints.add(Mishaps.endpoint(url)) && mishaps.matters(load.ask)) {
+      if (endpoints.add(url.endpoint()) && mishaps.matters(load.ask)) {
         newEndpointAt = load.begunAt;
       }
       loads.add(load);

@@ -117,7 +117,7 @@ final class QueryHints implements Evaluation.Observer {
 
   static List<String> aboutRequests(List<Page.Loaded> loaded) {
     return loaded.stream()
-        .map(one -> UserObject.shorten(one.url().withQuery(null).withoutFragment().shown()))
+        .map(one -> UserObject.shorten(one.url().endpoint()))
         .distinct()
         .limit(REQUESTS_SHOWN)
         .map(url -> "the page loaded data that response: \"" + url + "*\" would select")

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.netty.util.NetUtil;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.file.InvalidPathException;
@@ -115,7 +116,15 @@ public final class Url {
 
   /** Whether its host is an address or localhost, which no name server can point elsewhere. */
   public boolean hasFixedAddress() {
-    return host().matches("localhost|[\\d.]+|.*:.*");
+    String host = host();
+    return host.equals("localhost")
+        || NetUtil.isValidIpV4Address(host)
+        || NetUtil.isValidIpV6Address(host);
+  }
+
+  /** The text of an HTTP URL without its parameters, which vary and may hold tokens. */
+  public String endpoint() {
+    return withQuery(null).withoutFragment().shown();
   }
 
   /** Scheme, host and port, as one comparable text. */

@@ -88,7 +88,8 @@ final class HostQueue {
     Job job = task.job();
     Priority priority = job.options().priority();
     boolean found = task instanceof PageTask page && page.root() == null;
-    boolean rendered = task instanceof PageTask page && Query.mayRender(page.link().query());
+    boolean rendered =
+        !found && task instanceof PageTask page && Query.mayRender(page.link().query());
     long crawl = found ? (job.position() << 16) + job.partition() + 1 : rendered ? RENDERED : 0;
     Lane shortest = null;
     int crawls = 0;
