@@ -181,6 +181,8 @@ class ProxyPoolTest extends Scraping {
     assertThat(counts()).containsExactly(13, 0, 0);
 
     proxies.get(0).close();
+    // Until its thread has woken, a closed connection can still read a request.
+    weir.until(() -> proxies.get(0).openConnections() == 0);
     load(10);
 
     assertThat(weir.results).hasSize(20);
