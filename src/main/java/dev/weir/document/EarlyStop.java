@@ -1,18 +1,16 @@
 package dev.weir.document;
 
+import dev.weir.document.html.GrowingTree;
 import dev.weir.event.Fault;
 import dev.weir.limit.Deadline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
-import org.jsoup.nodes.TextNode;
 import org.jsoup.parser.Parser;
 import org.jsoup.parser.Tag;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Parses HTML only until the rest of the page can no longer change a query's first matches.
@@ -50,31 +48,26 @@ final class EarlyStop {
           "tt",
           "u");
 
-  /** Text directly in one of these surely went through the rule that bars a frameset. */
-  private static final Set<String> PROSE =
-      Set.of(
-          "body", "div", "p", "a", "span", "li", "td", "b", "i", "em", "strong", "button", "h1",
-          "h2", "h3", "h4", "h5", "h6");
-
   private final PageBody.Needs needs;
   private final LateTags lateTags;
-  private boolean bodyStays;
+  private final GrowingTree tree;
 
-  EarlyStop(PageBody.Needs needs, LateTags lateTags) {
+  EarlyStop(PageBody.Needs needs, GrowingTree tree, LateTags lateTags) {
+    this.tree = tree;
     this.needs = needs;
     this.lateTags = lateTags;
   }
 
-  /** Draws complete elements from a parser, until the document's goals are settled or it ends. */
-  void parse(Document document, Supplier<@Nullable Element> parser) {
+  /** Parses until the goals are settled or the page ends. */
+  void parse() {
     List<EarlyStopGoal> open = new ArrayList<>(needs.goals());
     boolean due = false;
     long seen = 0;
     long nextLook = 0;
-    for (Element element = parser.get(); element != null; element = parser.get()) {
+    for (Element element = tree.next(); element != null; element = tree.next()) {
       due = due || (!open.isEmpty() && open.get(0).descent().mayEndAt(element));
       if (++seen >= nextLook && due) {
-        while (isSettled(open.get(0), document)) {
+        while (isSettled(open.get(0))) {
           open.remove(0);
           if (open.isEmpty()) {
             return;
@@ -86,10 +79,10 @@ final class EarlyStop {
     }
   }
 
-  private boolean isSettled(EarlyStopGoal goal, Document document) {
+  private boolean isSettled(EarlyStopGoal goal) {
     Element match;
     try {
-      match = goal.first().find(document);
+      match = goal.first().find(tree.document());
     } catch (Fault e) {
       // A predicate may fail on half an element. If the fault is real, the whole tree raises it
       // too.
@@ -107,32 +100,13 @@ final class EarlyStop {
       }
       inHead |= at.nameIs("head") && isSection(at);
     }
-    if (!isClosed(outermost) || mayBeWrittenOtherwise(match)) {
+    if (!tree.isClosed(outermost) || mayBeWrittenOtherwise(match)) {
       return false;
     }
     if (goal.readsRootAttributes() || needs.links()) {
-      return bodyStays(document) && lateTags.arePast();
+      return tree.bodyStays() && lateTags.arePast();
     }
-    return inHead || bodyStays(document);
-  }
-
-  /** Whether the element is closed, which shows in the parser having added a node after it. */
-  private static boolean isClosed(Element element) {
-    for (Element at = element; at != null; at = at.parent()) {
-      if (at.parent() == null || at.parent() instanceof Document) {
-        return false;
-      }
-      if (isSection(at)) {
-        Element next = at.nextElementSibling();
-        return at.nameIs("head") && next != null && next.nameIs("body");
-      }
-      // An element that was put before a table is still open, although the table follows it.
-      Node next = at.nextSibling();
-      if (next != null && !next.nameIs("table")) {
-        return true;
-      }
-    }
-    return false;
+    return inHead || tree.bodyStays();
   }
 
   /** Whether it holds an empty SVG or MathML element of a name that has not closed itself yet. */
@@ -149,23 +123,8 @@ final class EarlyStop {
   }
 
   /** Whether the element is a child of {@code html}. */
-  private static boolean isSection(Element element) {
+  static boolean isSection(Element element) {
     Element parent = element.parent();
     return parent != null && parent.parent() instanceof Document;
-  }
-
-  private boolean bodyStays(Document document) {
-    Element html = document.firstElementChild();
-    Element body = html == null ? null : html.lastElementChild();
-    if (body != null && body.nameIs("body")) {
-      for (Node at = body; at != null && !bodyStays; at = Nodes.next(at, body)) {
-        bodyStays =
-            at instanceof TextNode text
-                && at.parentNode() instanceof Element parent
-                && PROSE.contains(parent.normalName())
-                && text.getWholeText().chars().anyMatch(Character::isLetterOrDigit);
-      }
-    }
-    return bodyStays;
   }
 }

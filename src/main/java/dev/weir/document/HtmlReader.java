@@ -1,6 +1,7 @@
 package dev.weir.document;
 
 import dev.weir.document.html.DirectParser;
+import dev.weir.document.html.GrowingTree;
 import dev.weir.document.html.IrregularPage;
 import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
@@ -8,10 +9,8 @@ import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.charset.Charset;
-import java.util.Iterator;
 import java.util.function.Supplier;
 import org.jsoup.nodes.Document;
-import org.jsoup.nodes.Element;
 import org.jsoup.parser.Parser;
 import org.jsoup.parser.StreamParser;
 import org.jsoup.parser.Tag;
@@ -67,13 +66,17 @@ public final class HtmlReader {
             bytes,
             Encoding.afterMark(bytes),
             charset,
+            needs.projection(),
             () -> {
               deadline.check();
               heap.checkTree();
             });
-    new EarlyStop(needs, new LateTags(bytes, charset, parser::position))
-        .parse(parser.document(), parser::next);
-    return parser.document();
+    return grow(parser);
+  }
+
+  private Document grow(GrowingTree tree) {
+    new EarlyStop(needs, tree, new LateTags(bytes, charset, tree::position)).parse();
+    return tree.document();
   }
 
   Document byJsoup() {
@@ -86,10 +89,7 @@ public final class HtmlReader {
       return parser.parseInput(new Preprocessed(reader), "");
     }
     try (StreamParser stream = new StreamParser(parser).parse(new Preprocessed(reader), "")) {
-      Iterator<Element> elements = stream.iterator();
-      new EarlyStop(needs, new LateTags(bytes, charset, reader::position))
-          .parse(stream.document(), () -> elements.hasNext() ? elements.next() : null);
-      return stream.document();
+      return grow(new JsoupStream(stream, reader));
     }
   }
 

@@ -5,9 +5,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
 
 /**
  * Finds the meta tags that send a browser on. Few pages have one, and parsing every page to be sure
@@ -61,10 +64,15 @@ final class MetaRefresh {
 
   /** The content of each refresh that is in force where scripts run. */
   static List<String> in(Document page) {
-    return page.getElementsByTag("meta").stream()
-        .filter(meta -> meta.attr("http-equiv").equalsIgnoreCase("refresh"))
-        .filter(meta -> meta.closest("noscript, template") == null)
-        .map(meta -> meta.attr("content"))
-        .toList();
+    List<String> refreshes = new ArrayList<>(0);
+    for (Node at = page; at != null; at = Nodes.next(at, page)) {
+      if (at instanceof Element meta
+          && meta.nameIs("meta")
+          && meta.attr("http-equiv").equalsIgnoreCase("refresh")
+          && meta.closest("noscript, template") == null) {
+        refreshes.add(meta.attr("content"));
+      }
+    }
+    return refreshes;
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.document;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.document.html.Projection;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
@@ -33,12 +34,28 @@ public final class PageBody {
    * What a query asks of an HTML tree.
    *
    * @param goals if not empty, parsing may stop once all of these are settled
+   * @param projection the nodes that must be built
    * @param links whether links are resolved, so that a late {@code <base>} matters
    * @param watched whether a selector can run away within one element; see {@link WatchedElement}
    * @param parser builds it
    */
   public record Needs(
-      List<EarlyStopGoal> goals, boolean links, boolean watched, HtmlParser parser) {}
+      List<EarlyStopGoal> goals,
+      Projection projection,
+      boolean links,
+      boolean watched,
+      HtmlParser parser) {
+    /** Every node of the page. */
+    public static Needs all(boolean watched, HtmlParser parser) {
+      return new Needs(List.of(), Projection.ALL, false, watched, parser);
+    }
+
+    /** For two queries on one tree. Only the whole page shows that a test does not match. */
+    public Needs plus(Needs test) {
+      return new Needs(
+          List.of(), projection.plus(test.projection), links, watched || test.watched, parser);
+    }
+  }
 
   public PageBody(byte[] bytes, @Nullable String contentType, Needs needs, HeapShare heap) {
     this(
@@ -70,7 +87,7 @@ public final class PageBody {
     if (format == PageFormat.JSON) {
       return JsonText.embedded(text, heap);
     }
-    Needs whole = new Needs(List.of(), false, true, HtmlReader::read);
+    Needs whole = Needs.all(true, HtmlReader::read);
     PageBody body =
         new PageBody(
                 text.getBytes(StandardCharsets.UTF_8), "text/plain; charset=utf-8", whole, heap)
@@ -185,7 +202,7 @@ public final class PageBody {
     if (end == 0) {
       return List.of();
     }
-    Needs whole = new Needs(List.of(), false, false, needs.parser());
+    Needs whole = Needs.all(false, needs.parser());
 
     return MetaRefresh.in(
         needs.parser().parse(Arrays.copyOf(bytes, end), ownCharset(), isXhtml(), whole, heap));
@@ -216,7 +233,7 @@ public final class PageBody {
   /** The forms of this HTML page. */
   public FormOwners forms() {
     if (forms == null) {
-      Needs whole = new Needs(List.of(), false, false, needs.parser());
+      Needs whole = Needs.all(false, needs.parser());
       HtmlReader reader = new HtmlReader(bytes, ownCharset(), isXhtml(), whole, heap);
       forms =
           new FormOwners(

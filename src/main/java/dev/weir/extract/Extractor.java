@@ -91,7 +91,16 @@ public final class Extractor {
         page,
         out,
         (context, sink) -> {
-          PageBody body = open(query, bytes, context);
+          PageBody.Needs needs = needs(query, context);
+          // An observer may look anywhere, as hints do for the cause of a miss.
+          PageBody body =
+              open(
+                  query,
+                  bytes,
+                  observer.equals(Evaluation.Observer.NONE)
+                      ? needs
+                      : PageBody.Needs.all(needs.watched(), needs.parser()),
+                  context);
           Url target = refresh(body.refreshes(), query, body, context);
           if (target == null) {
             new Evaluation(query.root(), context, observer).run(new Match.Whole(body), sink);
@@ -128,7 +137,7 @@ public final class Extractor {
               new PageBody(
                   bytes,
                   page.contentType(),
-                  new PageBody.Needs(List.of(), false, true, parserOf(page)),
+                  PageBody.Needs.all(true, parserOf(page)),
                   context.heap());
           context.readFrom(body);
           Set<Element> holders = new HashSet<>();
@@ -160,7 +169,12 @@ public final class Extractor {
   /** Only runs {@code blockedIf}, for the page of an error status. */
   public void checkRefusal(Page page, byte[] bytes) {
     guarded(
-        page, found -> {}, (context, sink) -> open(Query.of(page.link().query()), bytes, context));
+        page,
+        found -> {},
+        (context, sink) -> {
+          Query query = Query.of(page.link().query());
+          open(query, bytes, needs(query, context), context);
+        });
   }
 
   /** Whether a {@link Query#test} matches the page. */
@@ -174,7 +188,7 @@ public final class Extractor {
               new PageBody(
                   bytes,
                   Query.of(page.link().query()).typeOf(page),
-                  test.earlyStop().needs(context, parser),
+                  test.parsePlan().needs(context, parser),
                   context.heap());
           context.readFrom(body);
           matched.set(
@@ -184,14 +198,13 @@ public final class Extractor {
     return matched.get();
   }
 
-  private PageBody open(Query query, byte[] bytes, PageContext context) {
+  private PageBody.Needs needs(Query query, PageContext context) {
     HtmlParser reader = parserOf(context.page());
-    PageBody.Needs needs = query.earlyStop().needs(context, reader);
-    if (blockedIf != null) {
-      // Only the whole page shows that the site's test does not match.
-      boolean watched = needs.watched() || blockedIf.earlyStop().needs(context, reader).watched();
-      needs = new PageBody.Needs(List.of(), needs.links(), watched, reader);
-    }
+    PageBody.Needs own = query.parsePlan().needs(context, reader);
+    return blockedIf == null ? own : own.plus(blockedIf.parsePlan().needs(context, reader));
+  }
+
+  private PageBody open(Query query, byte[] bytes, PageBody.Needs needs, PageContext context) {
     PageBody body = new PageBody(bytes, query.typeOf(context.page()), needs, context.heap());
     context.readFrom(body);
     Refusals.check(blockedIf == null ? List.of() : blockedIf.root().alternatives(), body, context);
@@ -262,7 +275,7 @@ public final class Extractor {
           page,
           found -> {},
           (context, sink) -> {
-            PageBody.Needs whole = new PageBody.Needs(List.of(), false, false, parser);
+            PageBody.Needs whole = PageBody.Needs.all(false, parser);
             lines.addAll(
                 QueryHints.aboutShell(
                     new PageBody(body, query.typeOf(page), whole, context.heap()).tree()));

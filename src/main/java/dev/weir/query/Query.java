@@ -43,7 +43,7 @@ public final class Query {
 
   private final String text;
   private final QueryNode root;
-  private final EarlyStopPlan earlyStop;
+  private final ParsePlan parsePlan;
   private final boolean each;
   private final boolean leadsOn;
   private final @Nullable String obstacle;
@@ -57,7 +57,7 @@ public final class Query {
   private Query(String text, QueryNode root) {
     this.text = text;
     this.root = root;
-    this.earlyStop = new EarlyStopPlan(root);
+    this.parsePlan = new ParsePlan(root);
     this.each = root.fansOut();
     this.leadsOn = root.leadsOn();
     this.obstacle = Confinement.streamingObstacle(root);
@@ -325,8 +325,8 @@ public final class Query {
     return root;
   }
 
-  public EarlyStopPlan earlyStop() {
-    return earlyStop;
+  public ParsePlan parsePlan() {
+    return parsePlan;
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.weir.query;
 
 import dev.weir.document.PageFormat;
 import dev.weir.select.Selection;
+import dev.weir.value.Paging;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -86,6 +87,12 @@ public record QueryNode(
         Stream.of(choices.stream(), children().stream(), pager, Stream.ofNullable(blockedIf))
             .flatMap(s -> s)
             .flatMap(QueryNode::onPage));
+  }
+
+  /** Whether it sends a form, as a link or to turn the page. */
+  boolean submits() {
+    return (take instanceof Take.Follow follow && follow.target().submit() != null)
+        || (next != null && next.kind() == Paging.Kind.FORM);
   }
 
   /** Whether it may need further pages. */

@@ -10,6 +10,8 @@ import dev.weir.document.Matches;
 import dev.weir.document.Nodes;
 import dev.weir.document.PageBody;
 import dev.weir.document.PageFormat;
+import dev.weir.document.html.ElementTest;
+import dev.weir.document.html.Projection;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
@@ -18,6 +20,7 @@ import dev.weir.value.Texts;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Attributes;
@@ -68,6 +71,33 @@ public record Selection(
     return finder != null
         ? null
         : xpath != null ? xpath.descent() : css != null ? css.descent() : null;
+  }
+
+  /**
+   * Notes what it reads of an HTML page when it starts from such nodes, and describes its matches.
+   */
+  public Set<ElementTest> project(Set<ElementTest> from, Projection.Builder page) {
+    Set<ElementTest> matches = from;
+    if (xpath != null) {
+      // From a JSON value, such an XPath starts at the document.
+      Set<ElementTest> start = xpath.searchesFromRoot() ? Projection.Builder.DOCUMENT : from;
+      matches = xpath.project(start, page);
+    } else if (css != null) {
+      matches = CssProjection.of(css.toString(), page);
+    }
+    if (without != null) {
+      CssProjection.of(without.toString(), page);
+    }
+    if (finder != null && finder.input() != Finder.Input.HEADERS) {
+      page.readAll();
+    }
+    if (attr != null) {
+      page.readAttribute(attr);
+      page.readAttribute(attr.replaceFirst("^@+", ""));
+    } else if (jsonpath != null) {
+      page.readWhole(matches);
+    }
+    return finder == null && attr == null ? matches : Set.of();
   }
 
   /** The element of the first match on its {@link #descent}, in a tree that is still growing. */

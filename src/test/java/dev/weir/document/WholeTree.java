@@ -2,7 +2,6 @@ package dev.weir.document;
 
 import dev.weir.limit.HeapShare;
 import java.nio.charset.Charset;
-import java.util.List;
 import org.jsoup.nodes.Document;
 
 /** The tree that every shortcut is held to: jsoup's, of the whole page. */
@@ -10,7 +9,7 @@ public final class WholeTree implements HtmlParser {
   @Override
   public Document parse(
       byte[] bytes, Charset charset, boolean xhtml, PageBody.Needs needs, HeapShare heap) {
-    PageBody.Needs all = new PageBody.Needs(List.of(), true, needs.watched(), this);
+    PageBody.Needs all = PageBody.Needs.all(needs.watched(), this);
     HtmlReader reader = new HtmlReader(bytes, charset, xhtml, all, heap);
     return reader.build(reader::byJsoup);
   }

@@ -6,15 +6,12 @@ import static dev.weir.extract.Pages.WHOLE;
 import static dev.weir.extract.Pages.page;
 import static dev.weir.extract.Pages.query;
 import static dev.weir.extract.Pages.run;
+import static dev.weir.extract.Pages.tree;
 import static dev.weir.extract.Pages.value;
 import static dev.weir.extract.StreamingPropertyTest.pick;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.document.HtmlReader;
-import dev.weir.document.PageBody;
-import dev.weir.limit.HeapShare;
-import dev.weir.select.PageContext;
 import dev.weir.value.Page;
 import java.util.Random;
 import java.util.regex.Pattern;
@@ -220,16 +217,9 @@ class EarlyStopTest {
   void leavesTheRestOfThePageUnparsed(String query) {
     String html =
         "<html><title>t</title><meta name=a content=b><body><h1>h</h1><div><p class=k>1<p>2</p><a href=x>a</a></div>"
-            + "<p>filler".repeat(20_000);
-    Page page = page(query, HTML);
-    try (HeapShare heap = new HeapShare()) {
-      PageBody body =
-          new PageBody(
-              html.getBytes(UTF_8),
-              HTML,
-              query(query).earlyStop().needs(new PageContext(page, heap), HtmlReader::read),
-              heap);
-      assertThat(body.tree().getElementsByTag("p").size()).isLessThan(5000);
-    }
+            + "<p class=k>filler".repeat(20_000)
+            + "<meta http-equiv=refresh>";
+    // Every query can see such a tag, so it is missing only if the parser has stopped before it.
+    assertThat(tree(query, html).select("meta[http-equiv]")).isEmpty();
   }
 }

@@ -10,13 +10,16 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.weir.document.HtmlReader;
+import dev.weir.document.PageBody;
 import dev.weir.document.WholeTree;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Problem;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
+import dev.weir.limit.HeapShare;
 import dev.weir.query.Query;
+import dev.weir.select.PageContext;
 import dev.weir.url.Url;
 import dev.weir.value.Draft;
 import dev.weir.value.Drafts;
@@ -29,6 +32,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jsoup.nodes.Document;
 
 /** Runs queries, written in YAML, on pages written in line. */
 public final class Pages {
@@ -100,6 +104,17 @@ public final class Pages {
     List<Found> found = new ArrayList<>();
     EXTRACTOR.stream(page, new ByteArrayInputStream(xml.getBytes(UTF_8)), found::add);
     return found;
+  }
+
+  /** The tree on which the query runs. */
+  static Document tree(String query, String html) {
+    try (HeapShare heap = new HeapShare()) {
+      PageBody.Needs needs =
+          query(query)
+              .parsePlan()
+              .needs(new PageContext(page(query, HTML), heap), HtmlReader::read);
+      return new PageBody(html.getBytes(UTF_8), HTML, needs, heap).tree();
+    }
   }
 
   static Found.Answer answer(List<Found> found) {

@@ -1,8 +1,6 @@
 package dev.weir.document.html;
 
-import dev.weir.document.html.OpenElements.Open;
 import java.util.Set;
-import org.jsoup.nodes.Attributes;
 import org.jsoup.nodes.Document;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +25,7 @@ final class BodyRules {
     this.formatting = formatting;
   }
 
-  void start(MarkupName name, @Nullable Attributes attributes) {
+  void start(MarkupName name, @Nullable RawAttributes attributes) {
     switch (name.group) {
       case HEAD, FRAME -> {}
       case HEAD_VOID, MEDIA_VOID -> tree.leaf(name, attributes, null);
@@ -73,7 +71,7 @@ final class BodyRules {
     }
   }
 
-  private void block(MarkupName name, @Nullable Attributes attributes) {
+  private void block(MarkupName name, @Nullable RawAttributes attributes) {
     TagGroup group = name.group;
     if (group == TagGroup.LIST_ITEM || group == TagGroup.DEFINITION) {
       Open last =
@@ -96,7 +94,7 @@ final class BodyRules {
     tree.start(name, attributes);
   }
 
-  private void inline(MarkupName name, @Nullable Attributes attributes) {
+  private void inline(MarkupName name, @Nullable RawAttributes attributes) {
     TagGroup group = name.group;
     if (group == TagGroup.BUTTON) {
       tree.close(tree.inScope("button"));
@@ -120,7 +118,7 @@ final class BodyRules {
     return form == null;
   }
 
-  Open openForm(MarkupName name, @Nullable Attributes attributes) {
+  Open openForm(MarkupName name, @Nullable RawAttributes attributes) {
     form = tree.open(name, attributes);
     return form;
   }
@@ -173,7 +171,7 @@ final class BodyRules {
     form = null;
     if (ending != null && tree.inScope("form") != null) {
       closeImplied("");
-      if (!ending.isClosed()) {
+      if (!ending.closed) {
         tree.remove(ending);
       }
     }

@@ -3,30 +3,30 @@ package dev.weir.document.html;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.Charset;
-import org.jsoup.nodes.Attributes;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the very tree that jsoup's parser would, in about half the time. It reads bytes, decodes
- * no script until asked, and knows only the rules of HTML that add to the tree: implied tags, stray
- * end tags and formatting that carries over. A page that needs nodes moved, or anything rare, makes
- * it throw {@link IrregularPage}, and must go to jsoup. One thread only.
+ * Builds the very tree that jsoup's parser would, or a {@link Projection} of it. It reads bytes,
+ * decodes only what it builds, and knows only the rules of HTML that add to the tree: implied tags,
+ * stray end tags and formatting that carries over. A page that needs nodes moved, or anything rare,
+ * makes it throw {@link IrregularPage}, and must go to jsoup. One thread only.
  */
-public final class DirectParser {
+public final class DirectParser implements GrowingTree {
   private static final int TOKENS_PER_CHECK = 128;
 
   private final Tokenizer tokens;
   private final Runnable check;
-  private final OpenElements tree = new OpenElements();
-  private final Formatting formatting = new Formatting(tree);
+  private final OpenElements tree;
+  private final Formatting formatting;
   private final PageOutline outline;
   private final TableRules tables;
   private final SvgRules svg;
   private final NoscriptRules noscript;
   private int count;
+  private boolean bodyHasText;
 
   /**
    * The charset must be one that it {@link #reads}.
@@ -34,10 +34,13 @@ public final class DirectParser {
    * @param start the place after any byte order mark
    * @param check runs now and then, and may throw to stop the parser
    */
-  public DirectParser(byte[] bytes, int start, Charset charset, Runnable check) {
+  public DirectParser(
+      byte[] bytes, int start, Charset charset, Projection projection, Runnable check) {
     Detours detours = new Detours(bytes.length);
     this.tokens = new Tokenizer(new MarkupScanner(bytes, charset), start, detours);
     this.check = check;
+    this.tree = new OpenElements(projection);
+    this.formatting = new Formatting(tree);
     this.outline = new PageOutline(tokens, tree);
     this.tables = new TableRules(tree, formatting, new BodyRules(tokens, tree, formatting));
     this.svg = new SvgRules(tokens, tree, detours);
@@ -49,25 +52,36 @@ public final class DirectParser {
     return charset.equals(UTF_8) || charset.name().startsWith("windows-125");
   }
 
-  /** The tree so far. */
+  @Override
   public Document document() {
     return tree.document;
   }
 
-  /** How many bytes are in the tree. */
+  @Override
   public int position() {
     return tokens.position();
   }
 
-  /** Parses on until a further element is complete, and returns it; null at the page's end. */
+  @Override
   public @Nullable Element next() {
     Element ended = tree.takeEnded();
     for (; ended == null && step(); ended = tree.takeEnded()) {
       if (++count % TOKENS_PER_CHECK == 0) {
         check.run();
+        return tree.document;
       }
     }
     return ended;
+  }
+
+  @Override
+  public boolean isClosed(Element element) {
+    return !tree.growsIn(element) && !outline.isUnfinishedHead(element);
+  }
+
+  @Override
+  public boolean bodyStays() {
+    return bodyHasText;
   }
 
   private boolean step() {
@@ -88,7 +102,7 @@ public final class DirectParser {
 
   private void text() {
     if (svg.isOpen() || noscript.isOpen()) {
-      tree.append(tokens.text());
+      appendText();
     } else if (!outline.inContent()) {
       outline.text();
     } else if (tables.isBetweenCells()) {
@@ -96,12 +110,18 @@ public final class DirectParser {
       if (spaces == null) {
         tables.refuseBetweenCells();
       } else {
-        tree.append(spaces);
+        tree.current().append(spaces);
       }
     } else {
+      bodyHasText = bodyHasText || (!tree.inTemplate() && tokens.atLetter());
       formatting.reopen();
-      tree.append(tokens.text());
+      appendText();
     }
+  }
+
+  private void appendText() {
+    Open parent = tree.current();
+    parent.append(tokens.text(parent.whole));
   }
 
   private void startTag(MarkupName name) {
@@ -113,7 +133,7 @@ public final class DirectParser {
       formatting.reopen();
       svg.start(name);
     } else {
-      Attributes attributes = tokens.attributes(key -> key.text);
+      RawAttributes attributes = tokens.attributes(false);
       if (noscript.isOpen()) {
         noscript.start(name, attributes);
         return;

@@ -1,6 +1,5 @@
 package dev.weir.document.html;
 
-import dev.weir.document.html.OpenElements.Open;
 import java.util.ArrayList;
 import java.util.List;
 import org.jsoup.nodes.Attributes;
@@ -34,20 +33,30 @@ final class Formatting {
     list.subList(Math.max(0, first() - 1), list.size()).clear();
   }
 
-  void open(MarkupName name, @Nullable Attributes attributes) {
+  void open(MarkupName name, @Nullable RawAttributes attributes) {
     reopen();
     Open added = tree.open(name, attributes);
-    int alike = 0;
-    for (int i = first(); i < list.size(); i++) {
-      Open other = list.get(i);
-      if (other != null
-          && other.name.is(name.text)
-          && other.element.attributes().equals(added.element.attributes())) {
-        alike++;
-      }
-    }
-    IrregularPage.unless(alike < 3 && list.size() - first() < MOST, "piled up formatting");
+    IrregularPage.unless(
+        list.size() - first() < MOST && !hasThreeLike(added), "piled up formatting");
     add(added);
+  }
+
+  /** Attributes are decoded only if there are enough others to compare them with. */
+  private boolean hasThreeLike(Open added) {
+    int first = first();
+    return list.size() - first >= 3
+        && list.subList(first, list.size()).stream()
+                .filter(
+                    other ->
+                        other != null
+                            && other.name.is(added.name.text)
+                            && attributesOf(other).equals(attributesOf(added)))
+                .count()
+            >= 3;
+  }
+
+  private static Attributes attributesOf(Open open) {
+    return open.attributes == null ? new Attributes() : open.attributes.all();
   }
 
   /** Comes before most content. */
@@ -59,7 +68,7 @@ final class Formatting {
     for (int i = from; i < list.size(); i++) {
       Open closed = list.get(i);
       if (closed != null) {
-        list.set(i, tree.open(closed.name, closed.element.attributes().clone()));
+        list.set(i, tree.reopen(closed));
       }
     }
   }
@@ -72,7 +81,7 @@ final class Formatting {
       if (open == null) {
         break;
       } else if (open.name.is(name.text)) {
-        if (open.isClosed() || tree.innermost(at -> at == open || at.group.special) == open) {
+        if (open.closed || tree.innermost(at -> at == open || at.group.special) == open) {
           tree.close(open);
           list.remove(i);
         } else {
@@ -95,6 +104,6 @@ final class Formatting {
   }
 
   private static boolean isClosed(@Nullable Open open) {
-    return open != null && open.isClosed();
+    return open != null && open.closed;
   }
 }

@@ -13,9 +13,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class MarkupName {
   private static final int LONGEST_KEPT = 48;
+  private static final long SCATTER = 0x9E3779B97F4A7C15L;
+
+  private static final int SLOT_BITS = 12;
 
   /** The web uses few names, so the latest under each hash saves making most of them again. */
-  private static final @Nullable MarkupName[] RECENT = new MarkupName[4096];
+  private static final @Nullable MarkupName[] RECENT = new MarkupName[1 << SLOT_BITS];
 
   static final MarkupName HTML = new MarkupName("html");
   static final MarkupName HEAD = new MarkupName("head");
@@ -26,6 +29,10 @@ final class MarkupName {
 
   final String text;
   final TagGroup group;
+
+  /** The start of the name as the page wrote it, which is the whole of most names. */
+  private final long firstEight;
+
   private volatile @Nullable Tag tag;
   private volatile @Nullable InSvg inSvg;
 
@@ -37,30 +44,42 @@ final class MarkupName {
   record InSvg(@Nullable String element, String attribute) {}
 
   private MarkupName(String text) {
+    this(text, 0);
+  }
+
+  private MarkupName(String text, long firstEight) {
+    this.firstEight = firstEight;
     this.text = text;
     this.group = TagGroup.of(text);
   }
 
   /** The name between two places of a page. */
   static MarkupName of(MarkupScanner page, int start, int end) {
-    int hash = 0;
-    for (int i = start; i < end; i++) {
-      hash = 31 * hash + (page.bytes[i] | 0x20);
-    }
-    int slot = (hash ^ (hash >>> 12)) & (RECENT.length - 1);
+    long firstEight = page.firstEight(start, end);
+    int length = end - start;
+    long hash = (firstEight + 31L * length + page.bytes[end - 1]) * SCATTER;
+    int slot = (int) (hash >>> (64 - SLOT_BITS));
     MarkupName name = RECENT[slot];
-    if (name == null || name.text.length() != end - start || !page.spells(start, name.text)) {
-      char[] chars = page.decode(start, end).toCharArray();
-      for (int i = 0; i < chars.length; i++) {
-        IrregularPage.unless(chars[i] != 0, "a NUL");
-        chars[i] = (char) MarkupScanner.lower(chars[i]);
-      }
-      name = new MarkupName(new String(chars));
-      if (chars.length <= LONGEST_KEPT) {
+    if (name == null
+        || name.firstEight != firstEight
+        || name.text.length() != length
+        || (length > 8 && !page.spells(start, name.text))) {
+      name = new MarkupName(decode(page, start, end), firstEight);
+      // What other bytes stand for depends on the page's charset.
+      if (length <= LONGEST_KEPT && ElementTest.isAscii(name.text)) {
         RECENT[slot] = name;
       }
     }
     return name;
+  }
+
+  private static String decode(MarkupScanner page, int start, int end) {
+    char[] chars = page.decode(start, end).toCharArray();
+    for (int i = 0; i < chars.length; i++) {
+      IrregularPage.unless(chars[i] != 0, "a NUL");
+      chars[i] = (char) MarkupScanner.lower(chars[i]);
+    }
+    return new String(chars);
   }
 
   boolean is(String other) {

@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 
 /** Searches a page for HTML's delimiters without decoding it. A search that fails gives the end. */
 final class MarkupScanner {
@@ -36,15 +37,11 @@ final class MarkupScanner {
     return text.indexOf('\r') < 0 ? text : text.replace("\r\n", "\n").replace('\r', '\n');
   }
 
-  /**
-   * Tests eight bytes at a time: after the XOR a match is zero, and borrows when 1 is taken off.
-   */
   int find(int wanted, int from) {
     long pattern = ONES * wanted;
     int place = from;
     for (; place <= bytes.length - 8; place += 8) {
-      long word = (long) EIGHT_BYTES.get(bytes, place) ^ pattern;
-      long found = (word - ONES) & ~word & (ONES << 7);
+      long found = zeros((long) EIGHT_BYTES.get(bytes, place) ^ pattern);
       if (found != 0) {
         return place + Long.numberOfTrailingZeros(found) / 8;
       }
@@ -53,6 +50,54 @@ final class MarkupScanner {
       place++;
     }
     return Math.min(place, bytes.length);
+  }
+
+  int findBracketOrNul(int from) {
+    int place = from;
+    for (; place <= bytes.length - 8; place += 8) {
+      long word = (long) EIGHT_BYTES.get(bytes, place);
+      long found = zeros(word) | zeros(word ^ ONES * '<');
+      if (found != 0) {
+        return place + Long.numberOfTrailingZeros(found) / 8;
+      }
+    }
+    while (place < bytes.length && bytes[place] != '<' && bytes[place] != 0) {
+      place++;
+    }
+    return place;
+  }
+
+  /**
+   * Tests eight bytes at a time: the lowest bit of the result lies in the first byte that is zero,
+   * as that borrows when 1 is taken off.
+   */
+  private static long zeros(long word) {
+    return (word - ONES) & ~word & (ONES << 7);
+  }
+
+  /** The first eight bytes between two places, or all if there are fewer. */
+  long firstEight(int start, int end) {
+    int count = Math.min(8, end - start);
+    if (start <= bytes.length - 8) {
+      return (long) EIGHT_BYTES.get(bytes, start) & (-1L >>> (64 - 8 * count));
+    }
+    return (long)
+        EIGHT_BYTES.get(Arrays.copyOf(Arrays.copyOfRange(bytes, start, start + count), 8), 0);
+  }
+
+  /**
+   * False only if the text between two places, once decoded, lacks a word in every case. What
+   * decoding may change counts as a match.
+   */
+  boolean mayHold(int start, int end, String word) {
+    char first = word.charAt(0);
+    for (int place = start; place < end; place++) {
+      int c = bytes[place];
+      if (c < ' ' || c == '&' || (lower(c) == first && spells(place, word))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether a word in lower case stands at a place, in any case. */

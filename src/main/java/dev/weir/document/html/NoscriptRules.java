@@ -1,6 +1,5 @@
 package dev.weir.document.html;
 
-import org.jsoup.nodes.Attributes;
 import org.jspecify.annotations.Nullable;
 
 /** What tags do in a {@code noscript}, where jsoup nests them as written and lets none out. */
@@ -23,7 +22,7 @@ final class NoscriptRules {
     return open;
   }
 
-  void start(MarkupName name, @Nullable Attributes attributes) {
+  void start(MarkupName name, @Nullable RawAttributes attributes) {
     IrregularPage.unless(
         name.group != TagGroup.RARE
             && name.group != TagGroup.SVG

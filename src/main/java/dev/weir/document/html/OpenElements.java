@@ -3,10 +3,10 @@ package dev.weir.document.html;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Predicate;
-import org.jsoup.nodes.Attributes;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
+import org.jsoup.parser.Tag;
 import org.jspecify.annotations.Nullable;
 
 /** The stack of open elements, under which the tree grows. At its bottom is the document. */
@@ -14,36 +14,18 @@ final class OpenElements {
   /** jsoup flattens what nests deeper than 512. */
   private static final int DEEPEST = 500;
 
-  /** An element, and its place on the stack. */
-  static final class Open {
-    final Element element;
-    final MarkupName name;
-
-    /** In SVG, every element is {@link TagGroup#SVG}. */
-    final TagGroup group;
-
-    private @Nullable Open outer;
-    private boolean closed;
-
-    private Open(Element element, MarkupName name, TagGroup group, @Nullable Open outer) {
-      this.element = element;
-      this.name = name;
-      this.group = group;
-      this.outer = outer;
-    }
-
-    boolean isClosed() {
-      return closed;
-    }
-  }
-
   final Document document = new Document("");
-  private Open current = new Open(document, MarkupName.HTML, TagGroup.HTML, null);
+  private final Projection projection;
+  private Open current;
   private int depth;
   private int paragraphs;
   private int templates;
   private final Deque<Element> ended = new ArrayDeque<>();
-  private int followed;
+
+  OpenElements(Projection projection) {
+    this.projection = projection;
+    this.current = new Open(document, projection);
+  }
 
   Open current() {
     return current;
@@ -73,38 +55,50 @@ final class OpenElements {
     return count;
   }
 
-  void append(Node node) {
-    current.element.appendChild(node);
-    followed = ended.size();
+  Open open(MarkupName name, @Nullable RawAttributes attributes) {
+    return open(name, name.group, name.tag(), attributes);
   }
 
-  Open open(MarkupName name, @Nullable Attributes attributes) {
-    return open(new Element(name.tag(), null, attributes), name, name.group);
+  Open open(MarkupName name, TagGroup group, Tag tag, @Nullable RawAttributes attributes) {
+    return push(
+        new Open(current, name, group, tag, attributes, projection.shareOf(name, attributes)));
   }
 
-  Open open(Element element, MarkupName name, TagGroup group) {
+  /** Opens a copy of an element that has been closed. */
+  Open reopen(Open closed) {
+    return push(
+        new Open(current, closed.name, closed.group, closed.tag, closed.attributes, closed.share));
+  }
+
+  private Open push(Open open) {
     IrregularPage.unless(++depth < DEEPEST, "deep nesting");
-    append(element);
-    count(group, 1);
-    current = new Open(element, name, group, current);
-    return current;
+    open.project(projection);
+    count(open.group, 1);
+    current = open;
+    return open;
   }
 
   /** Opens an element, and closes it again if it is void, as {@code br} is. */
-  void start(MarkupName name, @Nullable Attributes attributes) {
+  void start(MarkupName name, @Nullable RawAttributes attributes) {
     Open open = open(name, attributes);
-    if (name.tag().isEmpty()) {
+    if (open.tag.isEmpty()) {
       close(open);
     }
   }
 
   /** Adds an element that takes no further children. */
-  void leaf(MarkupName name, @Nullable Attributes attributes, @Nullable Node content) {
-    open(name, attributes);
-    if (content != null) {
-      append(content);
-    }
+  void leaf(MarkupName name, @Nullable RawAttributes attributes, @Nullable Node content) {
+    open(name, attributes).append(content);
     close(current);
+  }
+
+  /** Adds such an element to one that has been closed. */
+  void lateLeaf(
+      Open parent, MarkupName name, @Nullable RawAttributes attributes, @Nullable Node content) {
+    Open before = current;
+    current = parent;
+    leaf(name, attributes, content);
+    current = before;
   }
 
   /** Closes an open element and all within it. Null stands for none. */
@@ -128,7 +122,10 @@ final class OpenElements {
     open.closed = true;
     depth--;
     count(open.group, -1);
-    ended.add(open.element);
+    Element element = open.element();
+    if (element != null) {
+      ended.add(element);
+    }
   }
 
   /** The innermost open element that passes a test, else the document. */
@@ -156,12 +153,18 @@ final class OpenElements {
     return find(name, open -> open.group.boundsScope());
   }
 
-  /** Takes the next element that has ended and has had a node added after it, if there is one. */
-  @Nullable Element takeEnded() {
-    if (followed == 0) {
-      return null;
+  /** Whether what comes next would go into this element, or into one within it. */
+  @SuppressWarnings("ReferenceEquality") // Nodes are equal only to themselves.
+  boolean growsIn(Element element) {
+    Open at = current;
+    while (at != null && at.element() != element) {
+      at = at.parent;
     }
-    followed--;
-    return ended.remove();
+    return at != null;
+  }
+
+  /** Takes the next element that has been built and has ended, if there is one. */
+  @Nullable Element takeEnded() {
+    return ended.poll();
   }
 }

@@ -3,7 +3,6 @@ package dev.weir.document.html;
 import static java.util.Objects.requireNonNull;
 
 import org.jsoup.Jsoup;
-import org.jsoup.nodes.Attributes;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.DocumentType;
 import org.jsoup.nodes.Element;
@@ -28,15 +27,16 @@ final class PageOutline {
   private final Document document;
   private Phase phase = Phase.START;
 
-  /** Kept, as a search for them would pass all the comments before them. */
-  private @Nullable Element html;
+  private final Open top;
+  private @Nullable Open html;
 
-  private @Nullable Element head;
+  private @Nullable Open head;
 
   PageOutline(Tokenizer tokens, OpenElements tree) {
     this.tokens = tokens;
     this.tree = tree;
     this.document = tree.document;
+    this.top = tree.current();
   }
 
   /** Whether tokens are content, as they are in a template wherever it stands. */
@@ -50,26 +50,27 @@ final class PageOutline {
     }
     phase = Phase.BEFORE_HTML;
     if (text.equalsIgnoreCase("<!doctype html>")) {
-      tree.append(new DocumentType("html", "", ""));
+      top.append(new DocumentType("html", "", ""));
     } else {
       Document alone = Jsoup.parse(text);
       document.quirksMode(alone.quirksMode());
-      tree.append(alone.childNode(0));
+      top.append(alone.childNode(0));
     }
   }
 
   /** The first absolute base is what a selector such as {@code [abs:href]} resolves against. */
-  void base(Attributes attributes) {
+  void base(RawAttributes attributes) {
     if (document.baseUri().isEmpty()) {
-      document.setBaseUri(new Element("base").attr("href", attributes.get("href")).absUrl("href"));
+      document.setBaseUri(
+          new Element("base").attr("href", attributes.all().get("href")).absUrl("href"));
     }
   }
 
   void comment(Node comment) {
     switch (phase) {
-      case AFTER_BODY -> requireNonNull(html).appendChild(comment);
-      case AFTER_HTML -> document.appendChild(comment);
-      default -> tree.append(comment);
+      case AFTER_BODY -> requireNonNull(html).append(comment);
+      case AFTER_HTML -> top.append(comment);
+      default -> tree.current().append(comment);
     }
   }
 
@@ -86,7 +87,7 @@ final class PageOutline {
   }
 
   /** Returns whether the tag has been dealt with. If not, it is content, and its place is open. */
-  boolean start(MarkupName name, @Nullable Attributes attributes) {
+  boolean start(MarkupName name, @Nullable RawAttributes attributes) {
     TagGroup group = name.group;
     if (group == TagGroup.HTML || group == TagGroup.BODY) {
       Phase opened = group == TagGroup.HTML ? Phase.BEFORE_HEAD : Phase.IN_BODY;
@@ -105,9 +106,8 @@ final class PageOutline {
         group == TagGroup.HEAD_VOID || group == TagGroup.HEAD_TEXT || group == TagGroup.TEMPLATE;
     if (ofHead && phase == Phase.AFTER_HEAD) {
       IrregularPage.unless(group != TagGroup.TEMPLATE, "a template after the head");
-      Element late = new Element(name.tag(), null, attributes);
-      Node content = group.isText() ? tokens.content(name) : null;
-      requireNonNull(head).appendChild(content == null ? late : late.appendChild(content));
+      tree.lateLeaf(
+          requireNonNull(head), name, attributes, group.isText() ? tokens.content(name) : null);
       return true;
     }
     boolean inHead = (ofHead || group == TagGroup.NOSCRIPT) && isBefore(Phase.AFTER_HEAD);
@@ -140,6 +140,12 @@ final class PageOutline {
     return endsPage;
   }
 
+  /** Whether it is the head, which takes further children until the body starts. */
+  @SuppressWarnings("ReferenceEquality") // Nodes are equal only to themselves.
+  boolean isUnfinishedHead(Element element) {
+    return isBefore(Phase.IN_BODY) && head != null && head.element() == element;
+  }
+
   /** Every page has a head and a body. */
   void finish() {
     if (isBefore(Phase.IN_BODY)) {
@@ -151,16 +157,16 @@ final class PageOutline {
   }
 
   /** Opens and closes what comes before a phase. The attributes are for the last one opened. */
-  private void reach(Phase wanted, @Nullable Attributes attributes) {
+  private void reach(Phase wanted, @Nullable RawAttributes attributes) {
     for (Phase next : Phase.values()) {
       if (!isBefore(next) || next.compareTo(wanted) > 0) {
         continue;
       }
-      Attributes own = next == wanted ? attributes : null;
+      RawAttributes own = next == wanted ? attributes : null;
       switch (next) {
         case BEFORE_HTML -> document.quirksMode(Document.QuirksMode.quirks);
-        case BEFORE_HEAD -> html = tree.open(MarkupName.HTML, own).element;
-        case IN_HEAD -> head = tree.open(MarkupName.HEAD, own).element;
+        case BEFORE_HEAD -> html = tree.open(MarkupName.HTML, own);
+        case IN_HEAD -> head = tree.open(MarkupName.HEAD, own);
         case AFTER_HEAD -> tree.close(tree.current());
         default -> tree.open(MarkupName.BODY, own);
       }

@@ -1,8 +1,6 @@
 package dev.weir.document.html;
 
-import dev.weir.document.html.OpenElements.Open;
 import java.util.Set;
-import org.jsoup.nodes.Element;
 import org.jsoup.parser.Parser;
 import org.jsoup.parser.Tag;
 import org.jsoup.parser.TagSet;
@@ -35,9 +33,7 @@ final class SvgRules {
       throw new IrregularPage("HTML in a drawing");
     }
     Tag tag = tags.valueOf(spelled, Parser.NamespaceSvg);
-    Element element =
-        new Element(tag, null, tokens.attributes(key -> key.inSvg(detours).attribute()));
-    Open open = tree.open(element, name, TagGroup.SVG);
+    Open open = tree.open(name, TagGroup.SVG, tag, tokens.attributes(true));
     if (tokens.selfClosing()) {
       tag.set(Tag.SeenSelfClose);
       tree.close(open);

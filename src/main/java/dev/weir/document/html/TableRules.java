@@ -1,7 +1,5 @@
 package dev.weir.document.html;
 
-import dev.weir.document.html.OpenElements.Open;
-import org.jsoup.nodes.Attributes;
 import org.jspecify.annotations.Nullable;
 
 /** What the parts of a table do, and what may stand between them. Other tags go on to the body. */
@@ -27,7 +25,7 @@ final class TableRules {
     IrregularPage.unless(!isBetweenCells(), STRAY);
   }
 
-  void start(MarkupName name, @Nullable Attributes attributes) {
+  void start(MarkupName name, @Nullable RawAttributes attributes) {
     if (isPart(name)) {
       Open cell = cell();
       if (cell != null || isBetweenCells()) {
@@ -42,7 +40,7 @@ final class TableRules {
     }
   }
 
-  private void startPart(MarkupName name, @Nullable Attributes attributes) {
+  private void startPart(MarkupName name, @Nullable RawAttributes attributes) {
     switch (name.group) {
       case COLUMN -> enter(MarkupName.COLGROUP);
       case ROW -> enter(MarkupName.TBODY);
@@ -74,7 +72,7 @@ final class TableRules {
     }
   }
 
-  private void startBetweenCells(MarkupName name, @Nullable Attributes attributes) {
+  private void startBetweenCells(MarkupName name, @Nullable RawAttributes attributes) {
     if (name.is("script") || name.is("style")) {
       body.start(name, attributes);
     } else if (name.group == TagGroup.NOSCRIPT) {
@@ -85,7 +83,7 @@ final class TableRules {
       IrregularPage.unless(
           name.group == TagGroup.INPUT
               && attributes != null
-              && attributes.get("type").equals("hidden"),
+              && attributes.all().get("type").equals("hidden"),
           STRAY);
       tree.leaf(name, attributes, null);
     }

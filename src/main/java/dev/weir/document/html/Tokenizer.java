@@ -1,7 +1,6 @@
 package dev.weir.document.html;
 
-import java.util.function.Function;
-import org.jsoup.nodes.Attributes;
+import java.util.Arrays;
 import org.jsoup.nodes.Comment;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
@@ -27,10 +26,11 @@ final class Tokenizer {
     END
   }
 
-  private final MarkupScanner page;
-  private final Detours detours;
+  final MarkupScanner page;
+  final Detours detours;
   private int at;
   private boolean selfClosing;
+  private int[] places = new int[8 * RawAttributes.PLACES];
 
   Tokenizer(MarkupScanner page, int start, Detours detours) {
     this.page = page;
@@ -62,12 +62,19 @@ final class Tokenizer {
         && (MarkupScanner.isLetter(second) || second == '/' || second == '!' || second == '?');
   }
 
-  TextNode text() {
+  /** Reads a text, and gives its node only if that is wanted. */
+  @Nullable TextNode text(boolean wanted) {
     int start = at;
-    do {
-      at = page.find('<', at + 1);
-    } while (at < page.end() && !startsMarkup(at));
-    return new TextNode(value(start, at, false));
+    while (at < page.end() && !startsMarkup(at)) {
+      IrregularPage.unless(page.at(at) != 0, "a NUL");
+      at = page.findBracketOrNul(at + 1);
+    }
+    return wanted ? new TextNode(value(start, at, false)) : null;
+  }
+
+  /** Whether the text that comes next starts with an ASCII letter, after any white space. */
+  boolean atLetter() {
+    return MarkupScanner.isLetter(page.at(page.afterSpaces(at)));
   }
 
   /** Reads the white space that a text starts with, if it does. */
@@ -92,7 +99,7 @@ final class Tokenizer {
 
   MarkupName endTag() {
     MarkupName name = name(at + 2);
-    attributes(key -> key.text);
+    attributes(false);
     return name;
   }
 
@@ -101,42 +108,52 @@ final class Tokenizer {
     return MarkupName.of(page, start, at);
   }
 
-  /** Reads the rest of a tag. Of two attributes with one name, the first counts. */
-  @Nullable Attributes attributes(Function<MarkupName, String> spelling) {
-    Attributes attributes = null;
+  /** Reads the rest of a tag. */
+  @Nullable RawAttributes attributes(boolean inSvg) {
+    int used = 0;
     for (int count = 0; count < MOST_ATTRIBUTES; count++) {
       int start = page.afterSpaces(at);
       int first = page.at(start);
       selfClosing = first == '/' && page.at(start + 1) == '>';
       at = start + (selfClosing ? 2 : 1);
       if (first == '>' || selfClosing) {
-        return attributes;
+        return used == 0 ? null : new RawAttributes(this, Arrays.copyOf(places, used), inSvg);
       } else if (first != '/') {
-        at = page.endOfAttributeName(start);
-        String key = spelling.apply(MarkupName.of(page, start, at));
-        String value = attributeValue();
-        attributes = attributes == null ? new Attributes() : attributes;
-        if (!attributes.hasKey(key)) {
-          attributes.add(key, value);
+        if (used == places.length) {
+          places = Arrays.copyOf(places, 2 * used);
         }
+        at = page.endOfAttributeName(start);
+        places[used] = start;
+        places[used + 1] = at;
+        attributeValue(used + 2);
+        used += RawAttributes.PLACES;
       }
     }
     throw new IrregularPage("too many attributes");
   }
 
-  private @Nullable String attributeValue() {
+  /** Notes the start and the end of the value at this index of the places. */
+  private void attributeValue(int index) {
+    int start = RawAttributes.NO_VALUE;
+    int end = start;
     int equals = page.afterSpaces(at);
-    if (page.at(equals) != '=') {
-      return null;
+    if (page.at(equals) == '=') {
+      int first = page.afterSpaces(equals + 1);
+      int quote = page.at(first);
+      if (quote == '"' || quote == '\'') {
+        start = first + 1;
+        end = page.find(quote, start);
+        at = end + 1;
+      } else {
+        at = page.endOfUnquoted(first);
+        if (at > first) {
+          start = first;
+          end = at;
+        }
+      }
     }
-    int start = page.afterSpaces(equals + 1);
-    int quote = page.at(start);
-    if (quote == '"' || quote == '\'') {
-      at = page.find(quote, start + 1) + 1;
-      return value(start + 1, at - 1, true);
-    }
-    at = page.endOfUnquoted(start);
-    return at == start ? null : value(start, at, true);
+    places[index] = start;
+    places[index + 1] = end;
   }
 
   /** Whether the last tag ended in a slash. */
@@ -187,7 +204,7 @@ final class Tokenizer {
     return plain(start, Math.min(at, page.end()));
   }
 
-  private String value(int start, int end, boolean inAttribute) {
+  String value(int start, int end, boolean inAttribute) {
     return CharacterReferences.replace(plain(start, end), inAttribute, detours);
   }
 

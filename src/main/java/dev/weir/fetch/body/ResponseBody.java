@@ -125,11 +125,9 @@ public final class ResponseBody implements AutoCloseable {
    * the body's own, and stays valid after {@link #close}.
    */
   public byte[] bytes() throws IOException {
-    if (codings.isEmpty()) {
-      byte[] raw = buffer.inMemory();
-      if (raw != null && raw.length <= maxBody && !Decoding.isGzip(raw)) {
-        return raw;
-      }
+    byte[] usual = inOneStep();
+    if (usual != null && usual.length <= maxBody && !Decoding.isGzip(usual)) {
+      return usual;
     }
     Decoding pass = fromStart();
     long length = pass.isPlain() ? buffer.length() : -1;
@@ -149,6 +147,13 @@ public final class ResponseBody implements AutoCloseable {
       throw pass.fail(FetchFailures.tooLarge(maxBody));
     }
     return all;
+  }
+
+  /** The body, if it lies in memory and is plain or simply gzipped, as nearly all are. */
+  private byte @Nullable [] inOneStep() throws FetchException {
+    boolean gzipped = codings.equals(List.of("gzip"));
+    byte[] raw = gzipped || codings.isEmpty() ? buffer.inMemory() : null;
+    return raw != null && gzipped ? WholeGzip.unpack(raw, maxBody) : raw;
   }
 
   /**

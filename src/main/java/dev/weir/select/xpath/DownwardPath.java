@@ -158,7 +158,7 @@ final class DownwardPath {
     return new At(Set.copyOf(List.of(written, written.toLowerCase(Locale.ROOT))), false, false);
   }
 
-  private static boolean selectsElements(@Nullable NodeTest test) {
+  static boolean selectsElements(@Nullable NodeTest test) {
     return test != null && test.asXNodeTest(Sandbox.INSTANCE).getUType().equals(UType.ELEMENT);
   }
 

@@ -5,10 +5,13 @@ import dev.weir.document.Descent;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
 import dev.weir.document.Nodes;
+import dev.weir.document.html.ElementTest;
+import dev.weir.document.html.Projection;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import dev.weir.limit.Deadline;
+import java.util.Set;
 import java.util.function.Predicate;
 import net.sf.saxon.expr.AxisExpression;
 import net.sf.saxon.expr.Expression;
@@ -156,6 +159,11 @@ public final class XPath {
    */
   public synchronized int reach(int depth, boolean ancestors) {
     return new XPathReach(ancestors).of(syntax, depth);
+  }
+
+  /** Notes what it reads when it starts from such nodes, and describes its matches. */
+  public synchronized Set<ElementTest> project(Set<ElementTest> from, Projection.Builder page) {
+    return new XPathProjection(page).of(syntax, from);
   }
 
   /** Its outline, if it runs plainly downward from the root. */

@@ -62,6 +62,11 @@ public final class XPathReach {
     this.ancestors = ancestors;
   }
 
+  /** Whether a function, given a node, reads what lies outside it. */
+  static boolean readsAroundNode(String function) {
+    return ROAMING.contains(function) || UPWARD.contains(function);
+  }
+
   /** Where the expression's result lies, when it starts from a place. */
   int of(Expression whole, int from) {
     Expression expression = XPathSyntax.bare(whole);

@@ -242,9 +242,9 @@ class DirectParserTest {
   }
 
   private static Document parse(byte[] bytes, Charset charset) {
-    DirectParser parser = new DirectParser(bytes, 0, charset, () -> {});
+    DirectParser parser = new DirectParser(bytes, 0, charset, Projection.ALL, () -> {});
     for (Element element = parser.next(); element != null; element = parser.next()) {
-      assertThat(element.parent()).isNotNull();
+      assertThat(element.ownerDocument()).isSameAs(parser.document());
     }
     return parser.document();
   }

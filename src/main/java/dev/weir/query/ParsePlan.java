@@ -4,6 +4,7 @@ import dev.weir.document.Descent;
 import dev.weir.document.EarlyStopGoal;
 import dev.weir.document.HtmlParser;
 import dev.weir.document.PageBody;
+import dev.weir.document.html.Projection;
 import dev.weir.select.CssSelector;
 import dev.weir.select.PageContext;
 import dev.weir.select.Selection;
@@ -14,17 +15,19 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Works out whether a query's answer rests on first matches alone, so that an HTML page need only
- * be parsed until those are settled. Immutable.
+ * How much of an HTML page a query needs parsed: which nodes it can see, and whether its answer
+ * rests on first matches alone, so that parsing may stop once those are settled. Immutable.
  */
-public final class EarlyStopPlan {
+public final class ParsePlan {
   private record Aim(Selection selection, Descent descent, boolean readsRootAttributes) {}
 
   private final List<Aim> aims = new ArrayList<>();
+  private final Projection projection;
   private final boolean links;
   private final boolean watched;
 
-  EarlyStopPlan(QueryNode root) {
+  ParsePlan(QueryNode root) {
+    projection = ProjectionPlan.of(root);
     links =
         root.onPage()
             .anyMatch(
@@ -33,20 +36,16 @@ public final class EarlyStopPlan {
                         || p.takes(Take.As.LINK)
                         || p.takes(Take.As.MARKDOWN));
     watched = anyCss(root.onPage(), CssSelector::mayRunAway);
+    // A form's controls may stand anywhere on its page.
     if (!collect(root)
         || root.onPage()
             .anyMatch(
                 node ->
-                    submits(node)
+                    node.submits()
                         || node.selection().without() != null
                         || !node.filter().isNone())) {
       aims.clear();
     }
-  }
-
-  /** A form's controls may stand anywhere on its page. */
-  private static boolean submits(QueryNode node) {
-    return node.take() instanceof Take.Follow follow && follow.target().submit() != null;
   }
 
   private static boolean anyCss(Stream<QueryNode> nodes, Predicate<CssSelector> test) {
@@ -102,6 +101,6 @@ public final class EarlyStopPlan {
               aim.readsRootAttributes(),
               document -> aim.selection().firstElement(document, context)));
     }
-    return new PageBody.Needs(goals, links, watched, parser);
+    return new PageBody.Needs(goals, projection, links, watched, parser);
   }
 }

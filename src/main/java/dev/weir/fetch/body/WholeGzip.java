@@ -1,0 +1,45 @@
+package dev.weir.fetch.body;
+
+import com.fulcrumgenomics.jlibdeflate.DecompressionResult;
+import com.fulcrumgenomics.jlibdeflate.LibdeflateDecompressor;
+import com.fulcrumgenomics.jlibdeflate.LibdeflateException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Unpacks the usual gzipped page in one call to libdeflate, which takes a third of the time of the
+ * JDK's zlib but cannot stream. Whatever it declines goes through {@link Decoding}, which names the
+ * fault if there is one.
+ */
+final class WholeGzip {
+  /** The most that DEFLATE can shrink anything. */
+  private static final long BEST_RATIO = 1032;
+
+  private static final int SHORTEST = 18;
+
+  private WholeGzip() {}
+
+  /**
+   * Null unless the bytes are exactly one sound member, of at most {@code limit} bytes unpacked.
+   */
+  static byte @Nullable [] unpack(byte[] packed, long limit) {
+    if (packed.length < SHORTEST) {
+      return null;
+    }
+    // A member ends with the length of its content.
+    int length = ByteBuffer.wrap(packed).order(ByteOrder.LITTLE_ENDIAN).getInt(packed.length - 4);
+    if (length <= 0 || length > Math.min(limit, BEST_RATIO * packed.length)) {
+      return null;
+    }
+    byte[] content = new byte[length];
+    try (LibdeflateDecompressor inflater = new LibdeflateDecompressor()) {
+      DecompressionResult done =
+          inflater.gzipDecompressEx(packed, 0, packed.length, content, 0, length);
+      return done.inputBytesConsumed() == packed.length ? content : null;
+    } catch (LibdeflateException | LinkageError e) {
+      // The second is for a platform that the library has no build for.
+      return null;
+    }
+  }
+}
