@@ -153,6 +153,11 @@
       <version>1.5.7-17</version>
     </dependency>
     <dependency>
+      <groupId>com.yammer.metrics</groupId>
+      <artifactId>metrics-core</artifactId>
+      <version>2.2.0</version>
+    </dependency>
+    <dependency>
       <groupId>com.fulcrumgenomics</groupId>
       <artifactId>jlibdeflate</artifactId>
       <version>0.1.0</version>

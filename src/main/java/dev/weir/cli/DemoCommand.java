@@ -1,6 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.cli.demo.DemoSite;
+import dev.weir.cli.demo.Rehearsal;
 import dev.weir.cli.output.Terminal;
 import dev.weir.cli.process.Exit;
 import dev.weir.event.Json;
@@ -30,6 +31,10 @@ final class DemoCommand implements Callable<Integer> {
       description = "Default: 8765 with --serve, else a free one.")
   @Nullable Integer port;
 
+  /** For the launcher: the number of pages in the {@link Rehearsal}. */
+  @Option(names = "--rehearse", hidden = true)
+  int rehearsed;
+
   @Override
   public Integer call() throws IOException {
     try (DemoSite site = new DemoSite(port != null ? port : serve ? DemoSite.EXAMPLES_PORT : 0)) {
@@ -39,17 +44,42 @@ final class DemoCommand implements Callable<Integer> {
         signal.join();
         return 0;
       }
+      if (rehearsed > 0) {
+        return rehearse(site);
+      }
       String url = site.url() + "/authors";
       Terminal.STDERR.line("Crawling " + url + " with the recipe in examples/authors.yaml:");
       Path recipe = Files.createTempFile("weir-demo", ".json");
       try {
         Files.write(recipe, Json.bytes(DemoSite.authorsRecipe()));
-        return Main.commandLine("run")
-            .setDefaultValueProvider(new PropertiesDefaultProvider(new Properties()))
-            .execute("run", url, "--recipe", recipe.toString(), "--delay", "0");
+        return run("run", url, "--recipe", recipe.toString(), "--delay", "0");
       } finally {
         Files.delete(recipe);
       }
     }
+  }
+
+  /** Writes its files into the working folder, which the launcher deletes. */
+  private int rehearse(DemoSite site) throws IOException {
+    Path events = Files.write(Path.of("rehearsal.jsonl"), Rehearsal.events(site.url(), rehearsed));
+    int code =
+        run(
+            "run",
+            events.toString(),
+            "--output",
+            "results.jsonl",
+            "--delay",
+            "0",
+            "--per-host",
+            "16",
+            "--retries",
+            "0");
+    return code < Exit.USAGE ? 0 : code;
+  }
+
+  private static int run(String... arguments) {
+    return Main.commandLine("run")
+        .setDefaultValueProvider(new PropertiesDefaultProvider(new Properties()))
+        .execute(arguments);
   }
 }

@@ -11,7 +11,7 @@ public enum MemoryBudget {
   PAGE_VALUES(1 / 4.0, Long.MAX_VALUE),
   /** The encoded results and links of one page, which are sent in one transaction. */
   PAGE_OUTPUT(1 / 6.0, 256L << 20),
-  /** Response bodies. Further ones go to disk. */
+  /** Response bodies, which lie outside the heap. Further ones go to disk. */
   BODIES(1 / 8.0, Long.MAX_VALUE),
   /**
    * Bodies of the largest size that are being parsed. This sets the number of extraction threads.

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -41,6 +42,7 @@ final class Cbor {
   static final ObjectReader TREES = new CBORMapper(factory()).readerFor(JsonNode.class);
 
   private static final String SUBMITTED = "submitted";
+  private static final int SPARE_BUFFERS = 16;
 
   private Cbor() {}
 
@@ -48,6 +50,8 @@ final class Cbor {
     return CBORFactory.builder()
         .streamReadConstraints(Json.OWN.getFactory().streamReadConstraints())
         .streamWriteConstraints(Json.OWN.getFactory().streamWriteConstraints())
+        // JSON is written within CBOR, and would find the thread's own buffers taken.
+        .recyclerPool(JsonRecyclerPools.newBoundedPool(SPARE_BUFFERS))
         // A page may give half a surrogate pair.
         .enable(CBORGenerator.Feature.LENIENT_UTF_ENCODING)
         .build();

@@ -97,6 +97,7 @@ public final class DemoSite implements AutoCloseable {
       case "/authors" -> DemoPages.authors(page);
       case "/shop" -> DemoPages.shop(page);
       case "/help/", "/help/lending", "/help/api" -> DemoExtras.help(path);
+      case Rehearsal.PATH -> Rehearsal.page();
       case "/catalogue" -> DemoExtras.catalogue();
       case "/covers" -> DemoExtras.gallery();
       case "/cover.svg" -> DemoExtras.cover(page);

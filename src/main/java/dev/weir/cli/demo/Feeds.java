@@ -6,6 +6,7 @@ import dev.weir.event.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -79,19 +80,26 @@ final class Feeds {
     return DemoResponse.of("application/json", answer.toString());
   }
 
-  static DemoResponse artists() throws IOException {
+  static byte[] gzip(byte[] content) {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream gzip = new GZIPOutputStream(packed)) {
-      gzip.write(
-          xml("""
+      gzip.write(content);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return packed.toByteArray();
+  }
+
+  static DemoResponse artists() {
+    DemoResponse plain =
+        xml(
+            """
           <artists>
           <artist id="1"><name>Johann Sebastian Bach</name></artist>
           <artist id="2"><name>Antonín Dvořák</name></artist>
           <artist id="3"><name>Erik Satie</name></artist>
-          </artists>""")
-              .body());
-    }
-    return new DemoResponse(200, Map.of("Content-Type", "application/gzip"), packed.toByteArray());
+          </artists>""");
+    return new DemoResponse(200, Map.of("Content-Type", "application/gzip"), gzip(plain.body()));
   }
 
   /** One artist has no album, and one album has no artist. */

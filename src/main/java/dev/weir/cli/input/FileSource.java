@@ -126,7 +126,9 @@ record FileSource(
     if (extension.equals("yaml") || extension.equals("yml")) {
       return new YamlItems(in, name);
     }
-    if (extension.equals("json") || (!TABLES.contains(extension) && startsAsList(in))) {
+    // This also fills the buffer, so that a long mark need not enlarge it.
+    boolean list = startsAsList(in);
+    if (extension.equals("json") || (list && !TABLES.contains(extension))) {
       return new JsonItems(in, name);
     }
     text.limitLines(true);
@@ -171,6 +173,7 @@ record FileSource(
       }
     }
     in.reset();
+    TextFile.dropMark(in);
     if (start.startsWith("{")) {
       return start.endsWith("}") ? new LineItems(in, name) : new JsonItems(in, name);
     } else if (YAML.matcher(start).lookingAt()) {

@@ -32,6 +32,7 @@ final class TableItems implements Items {
 
   TableItems(BufferedReader in, String name, TableHeader.Wanted wanted) throws IOException {
     TableHeader found = TableHeader.find(in, name, wanted);
+    TextFile.dropMark(in);
     this.name = name;
     this.template = wanted.template();
     this.header = found != null ? found : new TableHeader(wanted.urlColumns(), ',', 0);

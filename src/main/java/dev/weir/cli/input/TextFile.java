@@ -2,6 +2,7 @@ package dev.weir.cli.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -41,6 +42,11 @@ final class TextFile extends Reader {
   /** For formats that hold a whole line in memory. JSON may be one line of any length. */
   void limitLines(boolean limit) {
     limitLines = limit;
+  }
+
+  /** A mark that is left makes the reader keep all that follows it, and move that at every read. */
+  static void dropMark(BufferedReader in) throws IOException {
+    in.mark(0);
   }
 
   /** Trims white space, no-break spaces, and the byte order marks of concatenated files. */

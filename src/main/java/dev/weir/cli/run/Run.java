@@ -15,6 +15,7 @@ import dev.weir.cli.output.Summary;
 import dev.weir.cli.output.Terminal;
 import dev.weir.cli.process.ClusterException;
 import dev.weir.cli.process.Exit;
+import dev.weir.cli.process.OldGeneration;
 import dev.weir.cli.process.TemporaryFolders;
 import dev.weir.fetch.http.Fetcher;
 import dev.weir.frontier.pace.WaitReason;
@@ -155,11 +156,13 @@ public record Run(
     long checkpointAt = System.nanoTime();
     ObjectNode saved = null;
     long idlePolls = 0;
+    OldGeneration heap = new OldGeneration();
     try (ProgressLine progress = new ProgressLine(Terminal.STDERR)) {
       while (!fed.isDone() || engine.finished() < fed.join()) {
         idlePolls =
             receiver.poll(idlePolls < 5 ? BUSY_POLL : IDLE_POLL, writer) ? 0 : idlePolls + 1;
         outputs.flush();
+        heap.trim();
         if (engine.failure().isDone()) {
           throw new ClusterException(cluster, engine.failure().join());
         }

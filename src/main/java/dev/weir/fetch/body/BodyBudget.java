@@ -4,6 +4,9 @@ import dev.weir.event.Reason;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.Shortage;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.PooledByteBufAllocator;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
@@ -15,9 +18,27 @@ import java.nio.file.StandardOpenOption;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** The memory that all bodies of a fetcher share, and the folder for the rest. Thread-safe. */
 public final class BodyBudget {
+  /**
+   * Bodies wait outside the heap, or every garbage collection would copy them all. One thread fills
+   * each and another frees it, so caches for each thread would only hold on to memory.
+   */
+  private static final class Pool {
+    static final ByteBufAllocator INSTANCE =
+        new PooledByteBufAllocator(
+            true,
+            0,
+            1,
+            PooledByteBufAllocator.defaultPageSize(),
+            PooledByteBufAllocator.defaultMaxOrder(),
+            0,
+            0,
+            false);
+  }
+
   private final long budget;
   private final Path scratch;
   private final AtomicLong used = new AtomicLong();
@@ -30,16 +51,26 @@ public final class BodyBudget {
     this.scratch = scratch;
   }
 
-  boolean reserve(int bytes) {
-    if (used.addAndGet(bytes) <= budget) {
-      return true;
+  /** A buffer of a larger capacity with this one's bytes, or null if there is no room for it. */
+  @Nullable ByteBuf grow(ByteBuf memory, int capacity) {
+    int more = capacity - memory.capacity();
+    ByteBuf larger = null;
+    try {
+      if (used.addAndGet(more) <= budget) {
+        larger = Pool.INSTANCE.directBuffer(capacity).setBytes(0, memory, 0, memory.capacity());
+        memory.release();
+      }
+      return larger;
+    } finally {
+      if (larger == null) {
+        used.addAndGet(-more);
+      }
     }
-    release(bytes);
-    return false;
   }
 
-  void release(int bytes) {
-    used.addAndGet(-bytes);
+  void release(ByteBuf memory) {
+    used.addAndGet(-memory.capacity());
+    memory.release();
   }
 
   public long used() {

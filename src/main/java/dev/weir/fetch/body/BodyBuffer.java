@@ -5,11 +5,12 @@ import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
-import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -26,17 +27,15 @@ public final class BodyBuffer {
   /** Leaves room for what is still on its way when the loop stops reading. */
   private static final int MAX_IN_MEMORY = LARGE + (LARGE >> 2);
 
-  /** Up to this length, a body that announces it gets one exact array. */
+  /** Up to this length, a body that announces it gets one exact buffer. */
   private static final int MAX_ANNOUNCED = 2 * LARGE;
 
   /** The JDK reads a file through a direct buffer of the read's size, which each thread keeps. */
   private static final int MAX_READ = 64 * 1024;
 
-  private static final byte[] EMPTY = new byte[0];
-
   private final BodyBudget budget;
   private final long announced;
-  private byte[] memory = EMPTY;
+  private ByteBuf memory = Unpooled.EMPTY_BUFFER;
   private @Nullable FileChannel file;
   private long fileStart;
   private long size;
@@ -82,13 +81,13 @@ public final class BodyBuffer {
     checkOpen();
     int count = bytes.readableBytes();
     try {
-      if (file == null && size + count > memory.length && !grow(size + count)) {
+      if (file == null && size + count > memory.capacity() && !grow(size + count)) {
         file = budget.newFile();
-        write(file, ByteBuffer.wrap(memory, 0, (int) size), 0);
+        write(file, memory.nioBuffer(0, (int) size), 0);
         dropMemory();
       }
       if (file == null) {
-        bytes.readBytes(memory, (int) size, count);
+        memory.setBytes((int) size, bytes, count);
       } else {
         write(file, bytes.nioBuffer(), size);
       }
@@ -103,19 +102,14 @@ public final class BodyBuffer {
   }
 
   private boolean grow(long needed) {
-    long doubled = Math.max(needed, Math.max(8192, 2L * memory.length));
+    long doubled = Math.max(needed, Math.max(8192, 2L * memory.capacity()));
     boolean exact = announced >= needed && announced <= MAX_ANNOUNCED;
     int capacity = (int) (exact ? announced : doubled > LARGE ? MAX_IN_MEMORY : doubled);
-    if (needed > capacity || !budget.reserve(capacity - memory.length)) {
-      return false;
+    ByteBuf larger = needed > capacity ? null : budget.grow(memory, capacity);
+    if (larger != null) {
+      memory = larger;
     }
-    try {
-      memory = Arrays.copyOf(memory, capacity);
-    } catch (OutOfMemoryError e) {
-      budget.release(capacity - memory.length);
-      throw e;
-    }
-    return true;
+    return larger != null;
   }
 
   private static void write(FileChannel file, ByteBuffer bytes, long start) throws IOException {
@@ -125,8 +119,8 @@ public final class BodyBuffer {
   }
 
   private void dropMemory() {
-    budget.release(memory.length);
-    memory = EMPTY;
+    budget.release(memory);
+    memory = Unpooled.EMPTY_BUFFER;
   }
 
   public synchronized void end() {
@@ -145,13 +139,13 @@ public final class BodyBuffer {
     return ended && resume == null ? size : announced;
   }
 
-  /** The whole body, mostly without a copy, if it lies in memory; else null. */
+  /** A copy of the whole body, if it lies in memory; else null. */
   synchronized byte @Nullable [] inMemory() throws FetchException {
     checkOpen();
     if (!ended || resume != null || file != null) {
       return null;
     }
-    return memory.length == size ? memory : Arrays.copyOf(memory, (int) size);
+    return ByteBufUtil.getBytes(memory, 0, (int) size);
   }
 
   /** Goes back to the first byte, unless that has been streamed away. */
@@ -220,7 +214,7 @@ public final class BodyBuffer {
     deadline.heard();
     int count = (int) Math.min(Math.min(length, MAX_READ), size - position);
     if (file == null) {
-      System.arraycopy(memory, (int) position, into, offset, count);
+      memory.getBytes((int) position, into, offset, count);
     } else {
       count = readFile(file, ByteBuffer.wrap(into, offset, count));
     }

@@ -120,10 +120,7 @@ public final class ResponseBody implements AutoCloseable {
     return pass.output().readNBytes(count);
   }
 
-  /**
-   * The whole decoded body, within {@code --max-body} and the request's deadline. The array may be
-   * the body's own, and stays valid after {@link #close}.
-   */
+  /** The whole decoded body, within {@code --max-body} and the request's deadline. */
   public byte[] bytes() throws IOException {
     byte[] usual = inOneStep();
     if (usual != null && usual.length <= maxBody && !Decoding.isGzip(usual)) {

@@ -219,7 +219,7 @@ public final class FetchStage implements AutoCloseable {
   }
 
   private void send(Task task, TaskRecords records) {
-    records.records().forEach(out);
+    records.drain(out);
     if (records.answersEvent()) {
       answered.accept(task.job());
     }

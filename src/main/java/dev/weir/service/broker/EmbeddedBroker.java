@@ -19,6 +19,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
+import org.apache.kafka.server.metrics.KafkaYammerMetrics;
 
 /**
  * A real one-node KRaft broker in this process, on loopback, tuned to start fast and stay small.
@@ -74,6 +75,7 @@ public final class EmbeddedBroker implements AutoCloseable {
       socket.receive.buffer.bytes=-1
       controlled.shutdown.enable=false
       metric.reporters=
+      metrics.jmx.exclude=.*
       """;
 
   static {
@@ -103,6 +105,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     config.put("listeners", "PLAINTEXT://" + bootstrap + ",CONTROLLER://" + controller);
     config.put("controller.quorum.voters", "1@" + controller);
     config.putAll(extra);
+    KafkaYammerMetrics.INSTANCE.configure(config);
     if (folder.toAbsolutePath().toString().contains(",")) {
       throw new SetupException(
           "Kafka cannot keep its data in " + folder + ", as the path has a comma; choose another");
@@ -112,6 +115,9 @@ public final class EmbeddedBroker implements AutoCloseable {
       format(folder.toAbsolutePath().toString());
     }
     node = new KafkaNode(new KafkaConfig(config, false), ranBefore);
+    // Nothing reads the broker's hundreds of meters, and each would wake a thread every five
+    // seconds.
+    KafkaYammerMetrics.defaultRegistry().shutdown();
   }
 
   /** Does the slow one-time work of a start, for a caller that has a core to spare meanwhile. */

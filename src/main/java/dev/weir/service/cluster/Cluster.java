@@ -48,6 +48,20 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
 
   /** A {@code read_committed} consumer outside any group. */
   public KafkaConsumer<byte[], byte[]> consumer() {
+    return consumer(Map.of());
+  }
+
+  /**
+   * A {@link #consumer} that follows quiet topics for good, and so asks less often. A record still
+   * ends the broker's wait at once.
+   */
+  public KafkaConsumer<byte[], byte[]> patientConsumer() {
+    // A wait beyond the user's timeout would break the connection each time.
+    return consumer(
+        settings.containsKey("request.timeout.ms") ? Map.of() : Map.of("fetch.max.wait.ms", 4000));
+  }
+
+  private KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> more) {
     Map<String, Object> config =
         with(
             Map.of(
@@ -65,6 +79,7 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
                 2000,
                 "receive.buffer.bytes",
                 -1));
+    config.putAll(more);
     ByteArrayDeserializer bytes = new ByteArrayDeserializer();
     return create(() -> new KafkaConsumer<>(config, bytes, bytes));
   }

@@ -34,7 +34,7 @@ public final class Counters implements AutoCloseable {
 
   /** For one thread, apart from {@link #positions}. */
   public Counters(Cluster cluster, TopicNames names) {
-    consumer = cluster.consumer();
+    consumer = cluster.patientConsumer();
     stores =
         Stream.of(Store.ADMITTED, Store.FETCHED, Store.CRAWLED)
             .collect(Collectors.toMap(names::changelog, store -> store));

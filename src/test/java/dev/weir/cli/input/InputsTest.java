@@ -10,6 +10,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,6 +49,17 @@ class InputsTest {
       }
     }
     return events;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"list.txt", "list.csv"})
+  void readsAListWithoutABufferForTheLongestLine(String name) throws IOException {
+    Inputs inputs = of(file(name, "http://a/\n".repeat(2000)));
+    events(inputs); // Loads the classes.
+    var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadAllocatedBytes();
+    assertThat(events(inputs)).hasSize(2000);
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(TextFile.MAX_LINE);
   }
 
   private void refused(String name, String text, String message) throws IOException {
