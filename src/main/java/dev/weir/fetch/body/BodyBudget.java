@@ -4,10 +4,8 @@ import dev.weir.event.Reason;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.Shortage;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
-import io.netty.buffer.PooledByteBufAllocator;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -15,34 +13,24 @@ import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The memory that all bodies of a fetcher share, and the folder for the rest. Thread-safe. */
 public final class BodyBudget {
-  /**
-   * Bodies wait outside the heap, or every garbage collection would copy them all. One thread fills
-   * each and another frees it, so caches for each thread would only hold on to memory.
-   */
-  private static final class Pool {
-    static final ByteBufAllocator INSTANCE =
-        new PooledByteBufAllocator(
-            true,
-            0,
-            1,
-            PooledByteBufAllocator.defaultPageSize(),
-            PooledByteBufAllocator.defaultMaxOrder(),
-            0,
-            0,
-            false);
-  }
-
   private final long budget;
   private final Path scratch;
-  private final AtomicLong used = new AtomicLong();
+
   private final Semaphore files;
+
+  /** Kept for good, since getting memory from the system costs more than filling it. */
+  private final Deque<ByteBuffer> spare = new ArrayDeque<>();
+
+  private long used;
 
   /** {@code files} is how many bodies may have an open file at once. */
   public BodyBudget(long budget, int files, Path scratch) {
@@ -51,30 +39,23 @@ public final class BodyBudget {
     this.scratch = scratch;
   }
 
-  /** A buffer of a larger capacity with this one's bytes, or null if there is no room for it. */
-  @Nullable ByteBuf grow(ByteBuf memory, int capacity) {
-    int more = capacity - memory.capacity();
-    ByteBuf larger = null;
-    try {
-      if (used.addAndGet(more) <= budget) {
-        larger = Pool.INSTANCE.directBuffer(capacity).setBytes(0, memory, 0, memory.capacity());
-        memory.release();
-      }
-      return larger;
-    } finally {
-      if (larger == null) {
-        used.addAndGet(-more);
-      }
+  /** Null if the budget is used up. */
+  synchronized @Nullable ByteBuffer takeBlock() {
+    if (used + BodyMemory.BLOCK > budget) {
+      return null;
     }
+    ByteBuffer block = spare.isEmpty() ? ByteBuffer.allocateDirect(BodyMemory.BLOCK) : spare.pop();
+    used += BodyMemory.BLOCK;
+    return block;
   }
 
-  void release(ByteBuf memory) {
-    used.addAndGet(-memory.capacity());
-    memory.release();
+  synchronized void giveBack(List<ByteBuffer> blocks) {
+    used -= (long) blocks.size() * BodyMemory.BLOCK;
+    blocks.forEach(spare::push);
   }
 
-  public long used() {
-    return used.get();
+  public synchronized long used() {
+    return used;
   }
 
   /** On Unix the JDK unlinks such a file as it opens it, so not even kill -9 leaves it behind. */

@@ -5,8 +5,6 @@ import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
@@ -25,17 +23,14 @@ public final class BodyBuffer {
   public static final int LARGE = 1 << 20;
 
   /** Leaves room for what is still on its way when the loop stops reading. */
-  private static final int MAX_IN_MEMORY = LARGE + (LARGE >> 2);
-
-  /** Up to this length, a body that announces it gets one exact buffer. */
-  private static final int MAX_ANNOUNCED = 2 * LARGE;
+  private static final int MAX_IN_MEMORY = 2 * LARGE;
 
   /** The JDK reads a file through a direct buffer of the read's size, which each thread keeps. */
   private static final int MAX_READ = 64 * 1024;
 
   private final BodyBudget budget;
   private final long announced;
-  private ByteBuf memory = Unpooled.EMPTY_BUFFER;
+  private final BodyMemory memory;
   private @Nullable FileChannel file;
   private long fileStart;
   private long size;
@@ -52,6 +47,7 @@ public final class BodyBuffer {
   public BodyBuffer(BodyBudget budget, long announced) {
     this.budget = budget;
     this.announced = announced;
+    this.memory = new BodyMemory(budget);
   }
 
   /**
@@ -81,13 +77,15 @@ public final class BodyBuffer {
     checkOpen();
     int count = bytes.readableBytes();
     try {
-      if (file == null && size + count > memory.capacity() && !grow(size + count)) {
+      if (file == null && !(size + count <= MAX_IN_MEMORY && memory.reserve(size + count))) {
         file = budget.newFile();
-        write(file, memory.nioBuffer(0, (int) size), 0);
-        dropMemory();
+        for (int at = 0; at < size; at += BodyMemory.BLOCK) {
+          write(file, memory.part(at, (int) size - at), at);
+        }
+        memory.release();
       }
       if (file == null) {
-        memory.setBytes((int) size, bytes, count);
+        memory.write((int) size, bytes);
       } else {
         write(file, bytes.nioBuffer(), size);
       }
@@ -101,26 +99,10 @@ public final class BodyBuffer {
     return size > LARGE;
   }
 
-  private boolean grow(long needed) {
-    long doubled = Math.max(needed, Math.max(8192, 2L * memory.capacity()));
-    boolean exact = announced >= needed && announced <= MAX_ANNOUNCED;
-    int capacity = (int) (exact ? announced : doubled > LARGE ? MAX_IN_MEMORY : doubled);
-    ByteBuf larger = needed > capacity ? null : budget.grow(memory, capacity);
-    if (larger != null) {
-      memory = larger;
-    }
-    return larger != null;
-  }
-
   private static void write(FileChannel file, ByteBuffer bytes, long start) throws IOException {
     for (long at = start; bytes.hasRemaining(); ) {
       at += file.write(bytes, at);
     }
-  }
-
-  private void dropMemory() {
-    budget.release(memory);
-    memory = Unpooled.EMPTY_BUFFER;
   }
 
   public synchronized void end() {
@@ -145,7 +127,9 @@ public final class BodyBuffer {
     if (!ended || resume != null || file != null) {
       return null;
     }
-    return ByteBufUtil.getBytes(memory, 0, (int) size);
+    byte[] all = new byte[(int) size];
+    memory.read(0, all, 0, all.length);
+    return all;
   }
 
   /** Goes back to the first byte, unless that has been streamed away. */
@@ -214,7 +198,7 @@ public final class BodyBuffer {
     deadline.heard();
     int count = (int) Math.min(Math.min(length, MAX_READ), size - position);
     if (file == null) {
-      memory.getBytes((int) position, into, offset, count);
+      memory.read((int) position, into, offset, count);
     } else {
       count = readFile(file, ByteBuffer.wrap(into, offset, count));
     }
@@ -271,7 +255,7 @@ public final class BodyBuffer {
       return;
     }
     closed = true;
-    dropMemory();
+    memory.release();
     if (abort != null && !ended) {
       abort.run();
     }
