@@ -6,7 +6,7 @@ COPY . .
 RUN --mount=type=cache,target=/root/.m2 mvn -B -q -Dmaven.test.skip=true -DskipTarball -Plicences package
 
 # The native libraries for RocksDB, TLS and epoll are tested on glibc, so this is not Alpine.
-FROM eclipse-temurin:17-jre AS weir
+FROM eclipse-temurin:25-jre AS weir
 RUN install -d -o 10001 -g 10001 /var/lib/weir
 COPY --from=build /build/target/lib /opt/weir/lib
 COPY --from=build /build/target/weir.jar /opt/weir/weir.jar
@@ -14,10 +14,12 @@ COPY --from=build /build/target/THIRD-PARTY.txt /opt/weir/THIRD-PARTY.txt
 COPY --from=build /build/weir /opt/weir/bin/weir
 RUN ln -s /opt/weir/bin/weir /usr/local/bin/weir
 
+# The first command makes the archive for quick starts, which the image then carries.
+ENV XDG_CACHE_HOME=/opt/weir/cache
+RUN weir demo && test -s /opt/weir/cache/weir/*.jsa
+
 # The other half of the memory is for RocksDB, network buffers and the JVM itself.
 ENV JAVA_OPTS="-XX:MaxRAMPercentage=50 -XX:+UseG1GC"
-ENV MALLOC_ARENA_MAX=2
-ENV WEIR_CDS=off
 ENV WEIR_DATA=/var/lib/weir/data
 ENV WEIR_HTTP_HOST=0.0.0.0
 ENV WEIR_HTTP_PORT=8080
@@ -42,8 +44,7 @@ COPY --from=weir /opt/weir /opt/weir
 ENV JAVA_HOME=/opt/java/openjdk
 ENV LANG=C.UTF-8
 ENV JAVA_OPTS="-XX:MaxRAMPercentage=25 -XX:+UseG1GC"
-ENV MALLOC_ARENA_MAX=2
-ENV WEIR_CDS=off
+ENV XDG_CACHE_HOME=/opt/weir/cache
 ENV WEIR_DATA=/var/lib/weir/data
 ENV WEIR_HTTP_HOST=0.0.0.0
 ENV WEIR_HTTP_PORT=8080

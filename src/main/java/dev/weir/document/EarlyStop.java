@@ -1,6 +1,6 @@
 package dev.weir.document;
 
-import dev.weir.document.html.GrowingTree;
+import dev.weir.document.partial.GrowingTree;
 import dev.weir.event.Fault;
 import dev.weir.limit.Deadline;
 import java.util.ArrayList;

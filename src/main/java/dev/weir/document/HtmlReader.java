@@ -1,8 +1,8 @@
 package dev.weir.document;
 
 import dev.weir.document.html.DirectParser;
-import dev.weir.document.html.GrowingTree;
 import dev.weir.document.html.IrregularPage;
+import dev.weir.document.partial.GrowingTree;
 import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import java.io.FilterReader;

@@ -1,6 +1,6 @@
 package dev.weir.document;
 
-import dev.weir.document.html.GrowingTree;
+import dev.weir.document.partial.GrowingTree;
 import java.util.Iterator;
 import java.util.Set;
 import org.jsoup.nodes.Document;

@@ -2,7 +2,7 @@ package dev.weir.document;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.weir.document.html.Projection;
+import dev.weir.document.partial.Projection;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;

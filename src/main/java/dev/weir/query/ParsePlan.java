@@ -4,7 +4,7 @@ import dev.weir.document.Descent;
 import dev.weir.document.EarlyStopGoal;
 import dev.weir.document.HtmlParser;
 import dev.weir.document.PageBody;
-import dev.weir.document.html.Projection;
+import dev.weir.document.partial.Projection;
 import dev.weir.select.CssSelector;
 import dev.weir.select.PageContext;
 import dev.weir.select.Selection;

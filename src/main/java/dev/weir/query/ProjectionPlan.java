@@ -1,7 +1,7 @@
 package dev.weir.query;
 
-import dev.weir.document.html.ElementTest;
-import dev.weir.document.html.Projection;
+import dev.weir.document.partial.ElementTest;
+import dev.weir.document.partial.Projection;
 import dev.weir.value.Paging;
 import java.util.Set;
 

@@ -89,9 +89,8 @@ class ManualTest {
     String manual = Files.readString(Path.of("docs/commands.md"));
     for (CommandLine command : Main.commandLine("").getSubcommands().values()) {
       assertThat(manual).contains("weir " + command.getCommandName());
-      command
-          .getCommandSpec()
-          .options()
+      command.getCommandSpec().options().stream()
+          .filter(option -> !option.hidden())
           .forEach(option -> assertThat(manual).contains(option.longestName()));
     }
   }

@@ -157,7 +157,8 @@ class RunawayTest {
       ExecutorService workers = Executors.newCachedThreadPool();
       List<Future<Object>> outcomes = new ArrayList<>();
       for (byte[] body : List.of(big, big, big, big, dense, cloning, json, xml)) {
-        Page page = page(body == json ? "{jsonpath: $.a}" : "count(//p)", HTML);
+        // A comment could be anywhere, so the whole tree is built.
+        Page page = page(body == json ? "{jsonpath: $.a}" : "count(//p | //comment())", HTML);
         outcomes.add(
             workers.submit(
                 () -> {

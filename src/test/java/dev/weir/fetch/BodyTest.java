@@ -60,10 +60,10 @@ class BodyTest extends Rig {
   @Test
   void beyondTheBudgetBodiesGoToFilesThatHaveNoName() throws IOException {
     bodyBudget = 100_000;
-    byte[] page = noise(60_000);
+    byte[] page = noise(65_536);
     String url = serve(peer -> peer.respond(200, page)).url("/");
     List<ResponseBody> bodies = List.of(body(url), body(url), body(url));
-    assertThat(fetcher().bodyBytes()).isEqualTo(60_000);
+    assertThat(fetcher().bodyBytes()).isEqualTo(65_536);
     assertThat(folder.resolve("scratch")).isEmptyDirectory();
     for (ResponseBody body : bodies) {
       assertThat(body.bytes()).isEqualTo(page);

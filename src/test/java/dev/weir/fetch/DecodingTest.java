@@ -10,6 +10,8 @@ import dev.weir.fetch.body.ResponseBody;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collections;
@@ -22,6 +24,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DecodingTest extends Rig {
   private static final byte[] PAGE =
@@ -118,6 +121,22 @@ class DecodingTest extends Rig {
     byte[] members = join(Collections.nCopies(500, gzip(PAGE)));
     assertThat(body("gzip", join(List.of(members, new byte[100]))).bytes())
         .isEqualTo(join(Collections.nCopies(500, PAGE)));
+  }
+
+  @Test
+  void aLastMemberAsLongAsTheFirstDoesNotEndTheBodyThere() throws IOException {
+    assertThat(body("gzip", join(List.of(gzip(PAGE), gzip(PAGE)))).bytes())
+        .isEqualTo(join(List.of(PAGE, PAGE)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-1, 1, 1 << 24})
+  void aGzipTrailerWithAWrongLengthFails(int error) throws IOException {
+    byte[] packed = gzip(PAGE);
+    ByteBuffer.wrap(packed)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .putInt(packed.length - 4, PAGE.length + error);
+    assertFailure(thrownBy(body("gzip", packed)::bytes), Reason.BAD_RESPONSE, true, "corrupt");
   }
 
   @Test

@@ -2,6 +2,8 @@ package dev.weir.document.html;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.document.partial.GrowingTree;
+import dev.weir.document.partial.Projection;
 import java.nio.charset.Charset;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;

@@ -1,5 +1,6 @@
 package dev.weir.document.html;
 
+import dev.weir.document.partial.ElementTest;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Element;
 import org.jsoup.parser.ParseSettings;

@@ -2,6 +2,7 @@ package dev.weir.document.html;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.document.partial.Projection;
 import org.jsoup.nodes.Attributes;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
@@ -69,7 +70,7 @@ final class Open {
     if (whole) {
       build(attributes == null ? null : attributes.all());
     } else if (share == Projection.Share.TAG) {
-      build(attributes == null ? null : attributes.only(projection.attributes));
+      build(attributes == null ? null : attributes.only(projection.attributes()));
     }
   }
 

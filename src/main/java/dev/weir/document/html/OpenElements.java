@@ -1,5 +1,6 @@
 package dev.weir.document.html;
 
+import dev.weir.document.partial.Projection;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Predicate;
@@ -61,7 +62,7 @@ final class OpenElements {
 
   Open open(MarkupName name, TagGroup group, Tag tag, @Nullable RawAttributes attributes) {
     return push(
-        new Open(current, name, group, tag, attributes, projection.shareOf(name, attributes)));
+        new Open(current, name, group, tag, attributes, projection.shareOf(name.text, attributes)));
   }
 
   /** Opens a copy of an element that has been closed. */

@@ -1,12 +1,14 @@
 package dev.weir.document.html;
 
+import dev.weir.document.partial.Projection;
+import java.util.List;
 import org.jsoup.nodes.Attributes;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The attributes of a start tag, as places in the page. Only those that are asked for are decoded.
  */
-final class RawAttributes {
+final class RawAttributes implements Projection.Written {
   /** For each attribute: the start and end of its name, and those of its value. */
   static final int PLACES = 4;
 
@@ -28,8 +30,8 @@ final class RawAttributes {
     this.inSvg = inSvg;
   }
 
-  /** False only if no attribute of this name has the text in its value, in any case. */
-  boolean mayHold(String name, String text) {
+  @Override
+  public boolean mayHold(String name, String text) {
     for (int at = 0; at < places.length; at += PLACES) {
       if (isNamed(at, name)) {
         return text.isEmpty() || tokens.page.mayHold(places[at + 2], places[at + 3], text);
@@ -50,13 +52,13 @@ final class RawAttributes {
   }
 
   /** Those with one of these names, which are the same at each call; null if there are none. */
-  @Nullable Attributes only(String[] names) {
+  @Nullable Attributes only(List<String> names) {
     if (some != null) {
       return some.clone();
     }
     for (int at = 0; at < places.length; at += PLACES) {
-      for (String name : names) {
-        if (isNamed(at, name)) {
+      for (int i = 0; i < names.size(); i++) {
+        if (isNamed(at, names.get(i))) {
           some = some == null ? new Attributes() : some;
           decode(at, some);
         }

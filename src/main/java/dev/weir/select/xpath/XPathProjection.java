@@ -1,7 +1,7 @@
 package dev.weir.select.xpath;
 
-import dev.weir.document.html.ElementTest;
-import dev.weir.document.html.Projection;
+import dev.weir.document.partial.ElementTest;
+import dev.weir.document.partial.Projection;
 import java.util.HashSet;
 import java.util.Set;
 import net.sf.saxon.expr.AndExpression;

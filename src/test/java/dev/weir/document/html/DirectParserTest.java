@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.document.partial.Projection;
 import dev.weir.document.text.Damage;
 import java.io.IOException;
 import java.io.InputStream;

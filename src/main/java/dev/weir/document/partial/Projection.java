@@ -1,4 +1,4 @@
-package dev.weir.document.html;
+package dev.weir.document.partial;
 
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,12 +20,18 @@ public final class Projection {
   public static final Projection ALL = new Builder().readAll().build();
 
   /** How much of an element is built. */
-  enum Share {
+  public enum Share {
     /** The bare element, and that only if something within it is built. */
     NOTHING,
     /** The element, with the attributes that are read. */
     TAG,
     WHOLE
+  }
+
+  /** The attributes of a start tag. */
+  public interface Written {
+    /** False only if no attribute of this name has the text in its value, in any case. */
+    boolean mayHold(String name, String text);
   }
 
   private record Rule(ElementTest test, Share share) {}
@@ -34,11 +40,11 @@ public final class Projection {
   private final Map<String, Rule[]> byName = new HashMap<>();
   private final Rule[] forAnyName;
   private final boolean all;
-  final String[] attributes;
+  private final List<String> attributes;
 
   private Projection(Builder from) {
     tests = Map.copyOf(from.tests);
-    attributes = from.attributes.toArray(String[]::new);
+    attributes = List.copyOf(from.attributes);
     all = tests.get(ElementTest.ANY) == Share.WHOLE;
     forAnyName = rulesFor(ElementTest.ANY_NAME);
     tests.keySet().forEach(test -> byName.computeIfAbsent(test.name(), this::rulesFor));
@@ -59,17 +65,23 @@ public final class Projection {
     Builder both = new Builder();
     for (Projection one : List.of(this, other)) {
       one.tests.forEach(both::keep);
-      both.attributes.addAll(List.of(one.attributes));
+      both.attributes.addAll(one.attributes);
     }
     return both.build();
   }
 
-  Share shareOfDocument() {
+  /** The names of those that are read, in lower case. */
+  public List<String> attributes() {
+    return attributes;
+  }
+
+  public Share shareOfDocument() {
     return all ? Share.WHOLE : Share.TAG;
   }
 
-  Share shareOf(MarkupName name, @Nullable RawAttributes written) {
-    for (Rule rule : byName.getOrDefault(name.text, forAnyName)) {
+  /** For an element whose name is in lower case. */
+  public Share shareOf(String name, @Nullable Written written) {
+    for (Rule rule : byName.getOrDefault(name, forAnyName)) {
       ElementTest test = rule.test;
       if (test.attribute().isEmpty()
           || (written != null && written.mayHold(test.attribute(), test.text()))) {

@@ -1,4 +1,4 @@
-package dev.weir.document.html;
+package dev.weir.document.partial;
 
 import java.util.Locale;
 
@@ -30,7 +30,7 @@ public record ElementTest(String name, String attribute, String text) {
     return new ElementTest(name, "", "");
   }
 
-  static boolean isAscii(String name) {
+  public static boolean isAscii(String name) {
     return name.chars().allMatch(c -> c < 128);
   }
 

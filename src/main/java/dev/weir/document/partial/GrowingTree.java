@@ -1,4 +1,4 @@
-package dev.weir.document.html;
+package dev.weir.document.partial;
 
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
