@@ -8,6 +8,8 @@ import dev.weir.event.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -52,7 +54,7 @@ final class DemoCommand implements Callable<Integer> {
       Path recipe = Files.createTempFile("weir-demo", ".json");
       try {
         Files.write(recipe, Json.bytes(DemoSite.authorsRecipe()));
-        return run("run", url, "--recipe", recipe.toString(), "--delay", "0");
+        return run(url, "--recipe", recipe.toString());
       } finally {
         Files.delete(recipe);
       }
@@ -63,23 +65,16 @@ final class DemoCommand implements Callable<Integer> {
   private int rehearse(DemoSite site) throws IOException {
     Path events = Files.write(Path.of("rehearsal.jsonl"), Rehearsal.events(site.url(), rehearsed));
     int code =
-        run(
-            "run",
-            events.toString(),
-            "--output",
-            "results.jsonl",
-            "--delay",
-            "0",
-            "--per-host",
-            "16",
-            "--retries",
-            "0");
+        run(events.toString(), "--output", "results.jsonl", "--per-host", "16", "--retries", "0");
     return code < Exit.USAGE ? 0 : code;
   }
 
+  /** The user's settings and proxy are not for a site on loopback. */
   private static int run(String... arguments) {
+    List<String> line = new ArrayList<>(List.of("run", "--delay", "0", "--proxy", ""));
+    line.addAll(List.of(arguments));
     return Main.commandLine("run")
         .setDefaultValueProvider(new PropertiesDefaultProvider(new Properties()))
-        .execute(arguments);
+        .execute(line.toArray(String[]::new));
   }
 }

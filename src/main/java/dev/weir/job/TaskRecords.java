@@ -23,7 +23,9 @@ public record TaskRecords(
    * the old generation, where even dead ones would keep its results alive until a full collection.
    */
   public void drain(Consumer<OutgoingRecord> out) {
-    records.forEach(out);
-    records.clear();
+    if (!records.isEmpty()) { // NONE is shared between threads.
+      records.forEach(out);
+      records.clear();
+    }
   }
 }

@@ -5,6 +5,7 @@ import static dev.weir.extract.Pages.HTML;
 import static dev.weir.extract.Pages.WHOLE;
 import static dev.weir.extract.Pages.page;
 import static dev.weir.extract.Pages.run;
+import static dev.weir.extract.Pages.shown;
 import static dev.weir.extract.Pages.tree;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -87,6 +88,8 @@ class ProjectionTest {
   private static final String[] PREDICATES = {
     "[2]",
     "[last()]",
+    "[position() > 1]",
+    "[position() = last()]",
     "[@id]",
     "[not(@id)]",
     "[@id='a']",
@@ -243,7 +246,32 @@ class ProjectionTest {
   }
 
   private String step(String axis) {
-    return axis + pick(NODES) + (random.nextBoolean() ? "" : pick(PREDICATES));
+    return axis
+        + pick(NODES)
+        + pick(
+            "",
+            "",
+            pick(PREDICATES),
+            (pick(PREDICATES) + pick(PREDICATES)).replace("][", pick(" and ", " and ", " or ")));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '¦',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      //li[@class='k' and position() > 1] ¦ ['2','3']
+      //li[position() = last() and has-class('k')] ¦ []
+      //li[@class and last() = 4] ¦ ['2','3']
+      """)
+  void keepsTheElementsThatAPredicateCounts(String xpath, String expected) {
+    assertThat(
+            shown(
+                "{xpath: \"" + xpath + "\", all: true}",
+                HTML,
+                "<ul><li>1<li class=k>2<li class=k>3<li>4</ul>"))
+        .isEqualTo(expected);
   }
 
   private String markup(String[] tags, int depth) {

@@ -126,7 +126,9 @@ record FileSource(
     if (extension.equals("yaml") || extension.equals("yml")) {
       return new YamlItems(in, name);
     }
-    // This also fills the buffer, so that a long mark need not enlarge it.
+    // For tables too: a reader whose first read comes under a mark for the longest line allocates
+    // all
+    // of that at once.
     boolean list = startsAsList(in);
     if (extension.equals("json") || (list && !TABLES.contains(extension))) {
       return new JsonItems(in, name);

@@ -8,7 +8,7 @@ import java.util.Set;
 /**
  * Keeps the heap near the size of what is in use. On Java 25 the serial and the parallel collector
  * let old garbage pile up until the heap is at its limit, which by default is a quarter of the
- * machine's memory. For one thread.
+ * machine's memory. Older releases keep to the same bound this way. For one thread.
  */
 public final class OldGeneration {
   private static final Set<String> LAZY_POOLS = Set.of("Tenured Gen", "PS Old Gen");
@@ -20,7 +20,7 @@ public final class OldGeneration {
           .toList();
   private long limit = 2 * LEAST_GARBAGE;
 
-  /** Collects if it has doubled since it last did. Call it every second or so. */
+  /** Collects if it has doubled since it last did. A call that does not collect is cheap. */
   public void trim() {
     for (MemoryPoolMXBean pool : pools) {
       if (pool.getUsage().getUsed() > limit) {

@@ -3,8 +3,8 @@ package dev.weir.document.partial;
 import java.util.Locale;
 
 /**
- * What a start tag must be like for a step of a selector to match its element. It may pass more
- * elements than the step does, but never fewer. Case does not matter.
+ * What a start tag must be like for a step of a selector to match its element. It must pass all
+ * that the step matches or counts, and may pass more. Case does not matter.
  *
  * @param name the element's name, or {@code *}
  * @param attribute one that the element must have, or empty

@@ -96,7 +96,7 @@ public final class Projection {
    * each passes. Nodes that are built whole anyway need no description, so the set may be empty.
    */
   public static final class Builder {
-    /** Describes the document. */
+    /** Describes the document. To read it whole is the same as to read every element whole. */
     public static final Set<ElementTest> DOCUMENT = Set.of(ElementTest.ANY);
 
     private final Map<ElementTest, Share> tests = new HashMap<>();

@@ -4,6 +4,7 @@ import dev.weir.event.Reason;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.Shortage;
+import io.netty.util.internal.PlatformDependent;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -41,7 +42,8 @@ public final class BodyBudget {
 
   /** Null if the budget is used up. */
   synchronized @Nullable ByteBuffer takeBlock() {
-    if (used + BodyMemory.BLOCK > budget) {
+    // The sockets' buffers count against the same limit of Java's.
+    if (used + BodyMemory.BLOCK > Math.min(budget, PlatformDependent.maxDirectMemory() / 4)) {
       return null;
     }
     ByteBuffer block = spare.isEmpty() ? ByteBuffer.allocateDirect(BodyMemory.BLOCK) : spare.pop();

@@ -69,7 +69,7 @@ final class XPathProjection {
     } else if (expression instanceof FilterExpression filter) {
       Set<ElementTest> base =
           filter.getBase() instanceof AxisExpression step
-              ? step(step, filter.getFilter(), from)
+              ? step(step, counts(filter.getFilter()) ? null : filter.getFilter(), from)
               : of(filter.getBase(), from);
       of(filter.getFilter(), base);
       return base;
@@ -114,6 +114,13 @@ final class XPathProjection {
       page.readAll();
     }
     return Set.of();
+  }
+
+  /** Such a predicate also depends on the elements that it turns down. */
+  private static boolean counts(Expression predicate) {
+    return (predicate.getDependencies()
+            & (StaticProperty.DEPENDS_ON_POSITION | StaticProperty.DEPENDS_ON_LAST))
+        != 0;
   }
 
   private static @Nullable String nameOf(AxisExpression step) {
