@@ -126,9 +126,8 @@ record FileSource(
     if (extension.equals("yaml") || extension.equals("yml")) {
       return new YamlItems(in, name);
     }
-    // For tables too: a reader whose first read comes under a mark for the longest line allocates
-    // all
-    // of that at once.
+    // For tables too. If a later, long mark came before the first read, the reader would allocate
+    // a buffer of that length.
     boolean list = startsAsList(in);
     if (extension.equals("json") || (list && !TABLES.contains(extension))) {
       return new JsonItems(in, name);

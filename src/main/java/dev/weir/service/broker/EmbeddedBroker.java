@@ -115,8 +115,7 @@ public final class EmbeddedBroker implements AutoCloseable {
       format(folder.toAbsolutePath().toString());
     }
     node = new KafkaNode(new KafkaConfig(config, false), ranBefore);
-    // Nothing reads the broker's hundreds of meters, and each would wake a thread every five
-    // seconds.
+    // Nothing reads the broker's hundreds of meters, and each has a timer.
     KafkaYammerMetrics.defaultRegistry().shutdown();
   }
 
