@@ -6,7 +6,6 @@ import dev.weir.limit.Deadline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.parser.Parser;
@@ -98,7 +97,7 @@ final class EarlyStop {
       if (UNSTEADY.contains(at.normalName()) || goal.descent().looksInto(at)) {
         outermost = at;
       }
-      inHead |= at.nameIs("head") && isSection(at);
+      inHead |= at.nameIs("head") && Nodes.isSection(at);
     }
     if (!tree.isClosed(outermost) || mayBeWrittenOtherwise(match)) {
       return false;
@@ -120,11 +119,5 @@ final class EarlyStop {
       }
     }
     return false;
-  }
-
-  /** Whether the element is a child of {@code html}. */
-  static boolean isSection(Element element) {
-    Element parent = element.parent();
-    return parent != null && parent.parent() instanceof Document;
   }
 }

@@ -51,7 +51,7 @@ final class JsoupStream implements GrowingTree {
       if (at.parent() == null || at.parent() instanceof Document) {
         return false;
       }
-      if (EarlyStop.isSection(at)) {
+      if (Nodes.isSection(at)) {
         Element next = at.nextElementSibling();
         return at.nameIs("head") && next != null && next.nameIs("body");
       }

@@ -64,6 +64,12 @@ public final class Nodes {
     return element.tag().namespace().equals(Parser.NamespaceHtml);
   }
 
+  /** Whether the element is a child of {@code html}. */
+  static boolean isSection(Element element) {
+    Element parent = element.parent();
+    return parent != null && parent.parent() instanceof Document;
+  }
+
   /** Whether a browser sets it on lines, or in a cell, of its own. */
   public static boolean isBlock(Node node) {
     return node instanceof Element element

@@ -123,6 +123,11 @@ public final class PageBody {
     return format;
   }
 
+  /** The same page, to be parsed in full whatever the query needs. */
+  public PageBody whole() {
+    return new PageBody(bytes, contentType, Needs.all(false, needs.parser()), heap);
+  }
+
   /** The same bytes under another format. */
   public PageBody as(PageFormat other) {
     return other == format

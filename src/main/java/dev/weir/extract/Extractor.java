@@ -20,6 +20,7 @@ import dev.weir.url.Refresh;
 import dev.weir.url.Url;
 import dev.weir.value.Drafts;
 import dev.weir.value.Link;
+import dev.weir.value.LinkResolver;
 import dev.weir.value.Page;
 import dev.weir.value.Texts;
 import java.io.IOException;
@@ -223,8 +224,12 @@ public final class Extractor {
     return first.target(
         context.page().finalUrl(),
         link -> {
-          body.tree(); // For its <base> and its charset.
-          return context.links().resolve(link, new Match.Whole(body));
+          // The query's own tree may stop short of the <base>.
+          PageBody whole = body.whole();
+          whole.tree();
+          LinkResolver links = new LinkResolver(context.page().finalUrl());
+          links.readFrom(whole);
+          return links.resolve(link, new Match.Whole(whole));
         });
   }
 

@@ -88,7 +88,7 @@ public record Selection(
     if (without != null) {
       CssProjection.of(without.toString(), page);
     }
-    if (finder != null && finder.input() != Finder.Input.HEADERS) {
+    if (finder != null && !(finder instanceof Finder.Header)) {
       page.readAll();
     }
     if (attr != null) {

@@ -58,6 +58,7 @@ class ProjectionTest {
     " class=j class=k",
     " href=/h id=b",
     " lang=en",
+    " rel=k href=/r",
     " viewbox=1",
     " é=1"
   };
@@ -181,6 +182,9 @@ class ProjectionTest {
     "without: ?",
     "as: link, only: '/h*'",
     "next: {param: page}",
+    "next: {rel: k}",
+    "next: {css: '?'}",
+    "fields: {a: {main: true}, b: {table: true}}",
     "blockedIf: {css: '#b'}",
     "fields: {a: {parse: html, css: '?'}}"
   };

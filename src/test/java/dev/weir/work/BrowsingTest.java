@@ -78,6 +78,7 @@ class BrowsingTest extends Scraping {
       <meta http-equiv=refresh content="0; url=new/">                      | new
       <p>text<META CONTENT="3;URL='/new/'" HTTP-EQUIV="Refresh"><p>more    | new
       <base href=/new/x><meta http-equiv=refresh content="0,./">           | new
+      <p>a<p>b<p>c<base href=/new/x><meta http-equiv=refresh content=0,./> | new
       <meta http-equiv=refresh content="300; url=new/">                    | old
       <meta http-equiv=refresh content="0">                                | old
       <meta http-equiv=refresh content="0; url=/#top">                     | old
