@@ -19,6 +19,7 @@ import dev.weir.job.StepTask;
 import dev.weir.job.Task;
 import dev.weir.job.UnexpectedFault;
 import dev.weir.join.Join;
+import dev.weir.join.JoinRows;
 import dev.weir.store.StoredFormat;
 import dev.weir.store.Table;
 import dev.weir.store.Version1;
@@ -85,20 +86,15 @@ final class JobLedger {
       fail(Failure.of(row.result(), fault, row.retry()));
     } else if (job.shape() == Job.Shape.JOIN) {
       if (fits(row.result(), () -> null)) {
-        join().add(job.lineage().file(), order, row.result());
+        addToJoin(JoinRows.of(job.files(), job.lineage().file(), row.result()), order);
       }
     } else {
       answer(row.result(), row::retry);
     }
   }
 
-  /** Takes a result whose size the fetch stage has already checked. */
-  void deliver(Note.Row row, long order) {
-    if (job.shape() == Job.Shape.JOIN) {
-      join().add(job.lineage().file(), order, row.result());
-    } else {
-      answer(row.result(), row::retry);
-    }
+  void addToJoin(Note.JoinRow row, long order) {
+    join().add(job.lineage().file(), order, row);
   }
 
   /** Sends a failure; or keeps it, if it is one that fails a whole join. */

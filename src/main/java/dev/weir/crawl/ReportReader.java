@@ -99,7 +99,9 @@ final class ReportReader {
     } else if (note instanceof Note.Advance advance) {
       advance(advance.list());
     } else if (note instanceof Note.Row row) {
-      ledger.deliver(row, nextPlace());
+      ledger.deliver(row, nextPlace(), null);
+    } else if (note instanceof Note.JoinRow row) {
+      ledger.addToJoin(row, nextPlace());
     } else if (note instanceof Note.Saw saw) {
       ledger.saw(saw.result());
     } else if (note instanceof Note.Absent) {

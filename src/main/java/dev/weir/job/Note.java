@@ -71,6 +71,14 @@ public sealed interface Note {
   @JsonTypeName("row")
   record Row(Result result, @Nullable ObjectNode retry) implements Note {}
 
+  /**
+   * A row of the task's file in a join, encoded as the crawl stage stores it.
+   *
+   * @param key what it is found by; null in the main file, and if it can match nothing
+   */
+  @JsonTypeName("joinRow")
+  record JoinRow(byte @Nullable [] key, byte[] stored) implements Note {}
+
   /** The job fails as a whole, as a join does when one of its files fails. */
   @JsonTypeName("failed")
   record Failed(Failure failure) implements Note {}

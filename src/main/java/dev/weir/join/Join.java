@@ -1,6 +1,5 @@
 package dev.weir.join;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
@@ -10,13 +9,12 @@ import dev.weir.event.Result;
 import dev.weir.job.Job;
 import dev.weir.job.JobKeys;
 import dev.weir.job.JobKeys.Kind;
+import dev.weir.job.Note;
 import dev.weir.job.RecordLimits;
 import dev.weir.store.Counter;
 import dev.weir.store.StoredFormat;
 import dev.weir.store.Table;
 import dev.weir.store.Version1;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,21 +28,13 @@ import org.jspecify.annotations.Nullable;
  * Call {@link #save} after a change.
  */
 public final class Join {
-  private static final int LONGEST_PLAIN_KEY = 64;
-
   /** The bytes of a stored row that are not its value. */
   private static final int ROW_ENVELOPE = 16;
 
   private static final StoredFormat<Progress> PROGRESS =
       new StoredFormat<>(Progress.class, Version1::joinProgress);
-  private static final StoredFormat<Result> MAIN_ROW =
-      new StoredFormat<>(Result.class, Version1::mainRow);
-  private static final StoredFormat<JoinedRow> ROW =
-      new StoredFormat<>(JoinedRow.class, Version1::joinedRow);
 
   private record Progress(byte[] cursor, long[] left) {}
-
-  private record JoinedRow(int file, JsonNode value, List<Problem> problems) {}
 
   private final Table table;
   private final JobKeys jobKeys;
@@ -78,19 +68,12 @@ public final class Join {
   }
 
   /** Stores a row of a file. Rows may come in any order; {@code order} is their place in it. */
-  public void add(int file, long order, Result row) {
+  public void add(int file, long order, Note.JoinRow row) {
     left[file]++;
     if (file == 0) {
-
-      table.put(jobKeys.key(Kind.MAIN_ROW, order), MAIN_ROW.write(row));
-      return;
-    }
-    byte[] key = key(file, row.value());
-    if (key != null) {
-
-      table.put(
-          jobKeys.key(Kind.ROW, key, order),
-          ROW.write(new JoinedRow(file, row.value(), row.problems())));
+      table.put(jobKeys.key(Kind.MAIN_ROW, order), row.stored());
+    } else if (row.key() != null) {
+      table.put(jobKeys.key(Kind.ROW, row.key(), order), row.stored());
     }
   }
 
@@ -118,7 +101,7 @@ public final class Join {
       }
       cursor = Table.after(item.getKey());
       left[0]--;
-      Result main = MAIN_ROW.read(item.getValue());
+      Result main = JoinRows.MAIN.read(item.getValue());
       Result joined;
       try {
         joined = withMatches(main);
@@ -144,7 +127,7 @@ public final class Join {
       throw new Fault(
           Reason.EXTRACT_ERROR, "a join needs items that are objects; give the query fields");
     }
-    byte[] key = key(0, value);
+    byte[] key = JoinRows.key(files.get(0), value);
     List<ArrayNode> lists = files.stream().skip(1).map(f -> value.putArray(f.name())).toList();
     List<Problem> problems = new ArrayList<>(main.problems());
     if (key != null) {
@@ -170,7 +153,7 @@ public final class Join {
             marked[0] = Counter.read(row);
             return marked[0] <= limits.draft();
           }
-          JoinedRow joined = ROW.read(row);
+          JoinRows.Joined joined = JoinRows.JOINED.read(row);
           int file = joined.file();
           left[file] -= marked[0] == 0 ? 1 : 0;
           bytes[0] += Math.max(1, row.length - ROW_ENVELOPE);
@@ -190,21 +173,5 @@ public final class Join {
     if (size > limits.draft()) {
       throw limits.tooLarge(size);
     }
-  }
-
-  /** The join key as text, in a form that is no other key's prefix; null matches nothing. */
-  private byte @Nullable [] key(int file, JsonNode value) {
-    JsonNode field = value.get(files.get(file).key());
-    if (field == null || field.isNull()) {
-      return null;
-    }
-    String text = field.isValueNode() ? field.asText() : field.toString();
-    byte[] plain = text.getBytes(StandardCharsets.UTF_8);
-    boolean fits = plain.length <= LONGEST_PLAIN_KEY;
-    byte[] name = fits ? plain : JobKeys.digest(text);
-    return ByteBuffer.allocate(1 + name.length)
-        .put((byte) (fits ? plain.length : LONGEST_PLAIN_KEY + 1))
-        .put(name)
-        .array();
   }
 }

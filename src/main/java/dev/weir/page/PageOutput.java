@@ -23,6 +23,7 @@ import dev.weir.job.StepTask;
 import dev.weir.job.StreamCheckpoint;
 import dev.weir.job.TaskOutput;
 import dev.weir.job.TaskRecords;
+import dev.weir.join.JoinRows;
 import dev.weir.value.Draft;
 import dev.weir.value.Link;
 import dev.weir.value.Paging;
@@ -238,8 +239,10 @@ public final class PageOutput {
     } else if (fits(result, 0)) {
       if (job.shape() == Job.Shape.SINGLE) {
         stepRun = new StepTask(job, 0, result, retry());
+      } else if (join) {
+        out.note(JoinRows.of(job.files(), job.lineage().file(), result));
       } else {
-        out.note(new Note.Row(result, join ? null : retry()));
+        out.note(new Note.Row(result, retry()));
       }
     }
   }

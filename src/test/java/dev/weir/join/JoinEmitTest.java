@@ -32,8 +32,8 @@ class JoinEmitTest {
     Join join =
         new Join(
             new MemoryTable(), new JobKeys(new byte[12]), files, new RecordLimits(20_000, 20_000));
-    join.add(1, 0, row("x".repeat(10_000)));
-    IntStream.range(0, 50).forEach(n -> join.add(0, n, row("" + n)));
+    join.add(1, 0, JoinRows.of(files, 1, row("x".repeat(10_000))));
+    IntStream.range(0, 50).forEach(n -> join.add(0, n, JoinRows.of(files, 0, row("" + n))));
     List<Integer> sent = new ArrayList<>();
     while (join.hasMore()) {
       int before = sent.size();
