@@ -22,26 +22,16 @@ import org.jspecify.annotations.Nullable;
  * place in the input, so the topic itself says where a resumed run goes on.
  */
 public final class Feeder {
-  /** The input runs this far, or a second's work, ahead of a busy engine, to stay in its caches. */
-  private static final int AHEAD = 10_000;
-
-  /** How far it runs ahead of a slow one, to find other hosts behind the one that holds it up. */
-  private static final int FAR_AHEAD = 1_000_000;
-
-  private static final long BUSY_PER_SECOND = 300;
-  private static final long SECOND = Duration.ofSeconds(1).toNanos();
+  private static final long PAUSE_NANOS = Duration.ofMillis(20).toNanos();
 
   private final Engine engine;
   private final @Nullable RunWatch watch;
-  private long sampledAt = System.nanoTime();
-  private long finishedThen;
-  private int slowSeconds;
-  private long lead = AHEAD;
+  private final ReadAhead readAhead;
 
   private Feeder(Engine engine, @Nullable RunWatch watch) {
     this.watch = watch;
     this.engine = engine;
-    finishedThen = engine.finished();
+    readAhead = new ReadAhead(System.nanoTime(), engine.finished());
   }
 
   /** Completes with the number of events once all are sent, or with whatever stopped that. */
@@ -86,8 +76,8 @@ public final class Feeder {
       RunWatch.check(entry, watch != null);
       WatchOptions.fill(entry.event(), watch == null ? null : watch.watch());
       if (count >= sender.held()) {
-        while (count % 256 == 0 && count - engine.finished() > lead()) {
-          LockSupport.parkNanos(SECOND / 50);
+        while (count % 256 == 0 && isTooFarAhead(count)) {
+          LockSupport.parkNanos(PAUSE_NANOS);
         }
         if (!sender.send(entry.event())) {
           throw tooLarge(entry);
@@ -98,16 +88,8 @@ public final class Feeder {
     return count;
   }
 
-  private long lead() {
-    long now = System.nanoTime();
-    if (now - sampledAt > SECOND) {
-      long finished = engine.finished();
-      long rate = (finished - finishedThen) * SECOND / (now - sampledAt);
-      slowSeconds = rate < BUSY_PER_SECOND && engine.ready() ? slowSeconds + 1 : 0;
-      lead = slowSeconds > 2 ? FAR_AHEAD : Math.max(AHEAD, rate);
-      finishedThen = finished;
-      sampledAt = now;
-    }
-    return lead;
+  private boolean isTooFarAhead(long sent) {
+    long finished = engine.finished();
+    return sent - finished > readAhead.events(System.nanoTime(), finished, engine.ready());
   }
 }
