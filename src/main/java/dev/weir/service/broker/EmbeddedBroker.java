@@ -1,5 +1,9 @@
 package dev.weir.service.broker;
 
+import com.yammer.metrics.core.Metric;
+import com.yammer.metrics.core.MetricName;
+import com.yammer.metrics.core.MetricsRegistryListener;
+import com.yammer.metrics.core.Stoppable;
 import dev.weir.service.cluster.Cluster;
 import dev.weir.service.cluster.SetupException;
 import java.io.IOException;
@@ -81,6 +85,7 @@ public final class EmbeddedBroker implements AutoCloseable {
   static {
     // The broker logs through SLF4J, but looks for Log4j, which would complain that it is absent.
     System.setProperty("log4j.provider", "org.apache.logging.log4j.simple.internal.SimpleProvider");
+    KafkaYammerMetrics.defaultRegistry().addListener(new StopMeters());
   }
 
   private final KafkaNode node;
@@ -115,8 +120,6 @@ public final class EmbeddedBroker implements AutoCloseable {
       format(folder.toAbsolutePath().toString());
     }
     node = new KafkaNode(new KafkaConfig(config, false), ranBefore);
-    // Nothing reads the broker's hundreds of meters, and each has a timer.
-    KafkaYammerMetrics.defaultRegistry().shutdown();
   }
 
   /** Does the slow one-time work of a start, for a caller that has a core to spare meanwhile. */
@@ -133,6 +136,19 @@ public final class EmbeddedBroker implements AutoCloseable {
   @Override
   public void close() {
     node.close();
+  }
+
+  /** Nothing reads the broker's hundreds of meters, and each has a timer that would wake it. */
+  private static final class StopMeters implements MetricsRegistryListener {
+    @Override
+    public void onMetricAdded(MetricName name, Metric metric) {
+      if (metric instanceof Stoppable meter) {
+        meter.stop();
+      }
+    }
+
+    @Override
+    public void onMetricRemoved(MetricName name) {}
   }
 
   private static ServerSocket bind(int port) {

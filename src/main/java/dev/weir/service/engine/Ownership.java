@@ -8,6 +8,7 @@ import dev.weir.topology.TopicNames;
 import dev.weir.work.Workers;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
@@ -28,7 +29,6 @@ final class Ownership implements AutoCloseable {
   private final Workers workers;
   private final long session;
   private final BackgroundDuty duty;
-  private long askAt = System.nanoTime();
 
   /** {@code session} is how long the group waits before it reassigns a silent member's work. */
   Ownership(
@@ -44,17 +44,18 @@ final class Ownership implements AutoCloseable {
     this.instance = instance;
     this.workers = workers;
     this.session = session.toNanos();
-    workers.ownUntil(askAt);
+    workers.ownUntil(System.nanoTime());
     duty =
         new BackgroundDuty("checking its membership", cluster, PAUSE, this::step, () -> {}, died);
   }
 
   private void step() {
     long asked = System.nanoTime();
-    if (asked - askAt >= 0 && isMember()) {
+    if (isMember()) {
       // The rest of the session allows for the time since its last heartbeat.
       workers.ownUntil(asked + session * 2 / 3);
-      askAt = asked + Math.min(LONGEST_GAP.toNanos(), session / 6);
+      long next = asked + Math.min(LONGEST_GAP.toNanos(), session / 6);
+      LockSupport.parkNanos(next - PAUSE.toNanos() - System.nanoTime());
     }
   }
 
