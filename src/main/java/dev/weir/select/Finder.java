@@ -28,11 +28,16 @@ public sealed interface Finder
   enum Input {
     MARKUP,
     TEXT,
-    /** Nothing of its body. */
+    /** Nothing of its body, though it may use one that is there. */
     HEADERS
   }
 
   Input input();
+
+  /** Whether it may read any node of an HTML page. One that says no must read none. */
+  default boolean readsNodes() {
+    return true;
+  }
 
   /**
    * Whether its matches count as a JSON page does: a list stands for its members, and a string may
@@ -115,6 +120,11 @@ public sealed interface Finder
   /** The bodies that a rendered page has got from the URLs that {@code wanted} admits. */
   record Responses(String patterns, Predicate<Url> wanted) implements Finder {
     @Override
+    public boolean readsNodes() {
+      return false;
+    }
+
+    @Override
     public Input input() {
       return Input.HEADERS;
     }
@@ -141,6 +151,11 @@ public sealed interface Finder
 
   /** Each line of a response header. */
   record Header(String name) implements Finder {
+    @Override
+    public boolean readsNodes() {
+      return false;
+    }
+
     @Override
     public Input input() {
       return Input.HEADERS;

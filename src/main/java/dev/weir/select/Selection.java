@@ -88,7 +88,7 @@ public record Selection(
     if (without != null) {
       CssProjection.of(without.toString(), page);
     }
-    if (finder != null && !(finder instanceof Finder.Header)) {
+    if (finder != null && finder.readsNodes()) {
       page.readAll();
     }
     if (attr != null) {

@@ -82,7 +82,7 @@ final class Open {
   }
 
   /** Its node, which is built bare if the projection has left it out so far. */
-  Element node() {
+  private Element node() {
     return element != null ? element : build(null);
   }
 

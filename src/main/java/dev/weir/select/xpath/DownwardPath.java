@@ -1,6 +1,6 @@
 package dev.weir.select.xpath;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.document.Descent;
 import java.util.ArrayList;
@@ -22,7 +22,6 @@ import net.sf.saxon.expr.StaticProperty;
 import net.sf.saxon.expr.VennExpression;
 import net.sf.saxon.expr.parser.OperatorSymbol;
 import net.sf.saxon.om.AxisInfo;
-import net.sf.saxon.om.StructuredQName;
 import net.sf.saxon.pattern.nodetest.NodeTest;
 import net.sf.saxon.type.UType;
 import net.sf.saxon.value.BooleanValue;
@@ -152,8 +151,7 @@ final class DownwardPath {
     if ((axis != AxisInfo.CHILD && axis != AxisInfo.DESCENDANT) || !selectsElements(test)) {
       return null;
     }
-    StructuredQName name = XPathSyntax.nameOf(step);
-    String written = name == null ? Descent.ANY : requireNonNull(Prefixes.written(name));
+    String written = requireNonNullElse(XPathSyntax.writtenName(step), Descent.ANY);
     // In HTML, it finds the name in lower case.
     return new At(Set.copyOf(List.of(written, written.toLowerCase(Locale.ROOT))), false, false);
   }

@@ -40,8 +40,7 @@ final class HtmlNames {
   }
 
   private static @Nullable StructuredQName respelled(AxisExpression step) {
-    StructuredQName name = XPathSyntax.nameOf(step);
-    String written = name == null ? null : Prefixes.written(name);
+    String written = XPathSyntax.writtenName(step);
     if (written == null || written.equals(written.toLowerCase(Locale.ROOT))) {
       return null;
     }

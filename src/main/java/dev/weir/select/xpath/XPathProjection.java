@@ -24,7 +24,6 @@ import net.sf.saxon.expr.parser.OperatorSymbol;
 import net.sf.saxon.functions.hof.UserFunctionReference;
 import net.sf.saxon.om.AxisInfo;
 import net.sf.saxon.om.FunctionItem;
-import net.sf.saxon.om.StructuredQName;
 import net.sf.saxon.pattern.qname.AnyQNameTest;
 import org.jspecify.annotations.Nullable;
 
@@ -99,7 +98,7 @@ final class XPathProjection {
   private Set<ElementTest> step(
       AxisExpression step, @Nullable Expression predicate, Set<ElementTest> from) {
     int axis = step.getAxis();
-    String name = nameOf(step);
+    String name = XPathSyntax.writtenName(step);
     if (axis == AxisInfo.ATTRIBUTE && name != null) {
       page.readAttribute(name);
     } else if (axis == AxisInfo.SELF && name != null) {
@@ -121,11 +120,6 @@ final class XPathProjection {
     return (predicate.getDependencies()
             & (StaticProperty.DEPENDS_ON_POSITION | StaticProperty.DEPENDS_ON_LAST))
         != 0;
-  }
-
-  private static @Nullable String nameOf(AxisExpression step) {
-    StructuredQName name = XPathSyntax.nameOf(step);
-    return name == null ? null : Prefixes.written(name);
   }
 
   /** Whether it asks at most for a kind of node. */
@@ -160,7 +154,7 @@ final class XPathProjection {
     }
     String attribute =
         subject instanceof AxisExpression step && step.getAxis() == AxisInfo.ATTRIBUTE
-            ? nameOf(step)
+            ? XPathSyntax.writtenName(step)
             : null;
     return attribute == null ? ElementTest.named(name) : new ElementTest(name, attribute, text);
   }

@@ -76,6 +76,12 @@ final class XPathSyntax extends XPathParser {
         : null;
   }
 
+  /** That name as a document writes it, with its prefix. */
+  static @Nullable String writtenName(AxisExpression step) {
+    StructuredQName name = nameOf(step);
+    return name == null ? null : Prefixes.written(name);
+  }
+
   /** The expression without the wrappers that the parser adds for order and type. */
   static Expression bare(Expression expression) {
     return expression instanceof HomogeneityChecker || expression instanceof DocumentSorter
