@@ -13,6 +13,8 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs that a release left half done, in its tables and topics, end as if nothing had happened. */
 class StoredCrawlsTest {
@@ -41,10 +43,11 @@ class StoredCrawlsTest {
     return simulation;
   }
 
-  @Test
-  void version1Resumes() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"crawl-v1.txt", "crawl-v2.txt"})
+  void eachVersionResumes(String file) throws IOException {
     Simulation resumed = new Simulation(SITE, 0);
-    for (Stored line : Stored.read("crawl-v1.txt")) {
+    for (Stored line : Stored.read(file)) {
       byte[] first = line.fields().get(0);
       switch (line.kind()) {
         case "table" -> resumed.table.put(first, line.fields().get(1));

@@ -76,6 +76,21 @@ class StoredFormatTest {
   }
 
   @Test
+  void reportsKeepJoinRowsWithRepeatedOrNoKeys() {
+    byte[] key = {3, 'k', 'e', 'y'};
+    List<Note> rows =
+        List.of(
+            new Note.JoinRow(key, new byte[] {1, 2, 3, 4}),
+            new Note.JoinRow(null, key),
+            new Note.JoinRow(key, new byte[] {1, 2, 3, 4}));
+    ListWriter<Note> writer = Report.start(Events.tasks(0, "http://a.test/").get(0), Cookies.NONE);
+    rows.forEach(writer::add);
+    assertThat(((Report) CrawlRecord.of(writer.finish())).notes())
+        .usingRecursiveComparison()
+        .isEqualTo(rows);
+  }
+
+  @Test
   void reportsKeepEveryTextAndDigit() {
     Random random = new Random(1);
     List<String> texts = new ArrayList<>(List.of("", "a", "ab", "abc", "é€😀", "status", "keep"));
