@@ -15,6 +15,7 @@ import java.util.logging.Level;
 import java.util.logging.LogManager;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Weir's own warnings go to the terminal as plain lines. Kafka's lines and all stack traces go only
@@ -29,6 +30,8 @@ public final class Logs {
 
   public static void start() {
     LogManager.getLogManager().reset();
+    // SLF4J prints a warning if one thread logs while another is still starting it.
+    LoggerFactory.getILoggerFactory();
     ROOT.setLevel(Level.OFF);
     WEIR.setLevel(Level.INFO);
     WEIR.addHandler(
