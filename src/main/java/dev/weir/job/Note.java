@@ -64,7 +64,8 @@ public sealed interface Note {
   record Advance(Placement list) implements Note {}
 
   /**
-   * A finished result that still has to be joined or pass its steps.
+   * A result that still has to pass its steps, or the head of a draft. Stored reports may also hold
+   * a join's rows in this form.
    *
    * @param retry the event that would make it again
    */

@@ -14,8 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stored form of a join's rows. The threads that read the files make it, because the one stream
- * thread sets a join's pace.
+ * The stored form of a join's rows. The one stream thread sets a join's pace, so the thread that
+ * reads a row encodes it, unless the row still waits for other pages.
  */
 public final class JoinRows {
   private static final int LONGEST_PLAIN_KEY = 64;

@@ -28,7 +28,7 @@ public sealed interface Finder
   enum Input {
     MARKUP,
     TEXT,
-    /** Nothing of its body, though it may use one that is there. */
+    /** Needs no body, but may read one, as {@link RelLinks} does. */
     HEADERS
   }
 

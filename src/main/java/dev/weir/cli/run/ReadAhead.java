@@ -25,8 +25,9 @@ final class ReadAhead {
   }
 
   /**
-   * The limit at this time. It doubles with each slow second. All at once, an engine that is only
-   * slow to start would have to store the whole input while it loads its first pages.
+   * The limit at this time. From the third slow second on, it doubles each second. If it jumped to
+   * the maximum, an engine that is only slow to start would have to store the whole input while it
+   * loads its first pages.
    */
   long events(long nanos, long finished, boolean engineReady) {
     if (nanos - sampledAt > SECOND) {

@@ -54,6 +54,7 @@ final class Ownership implements AutoCloseable {
     if (isMember()) {
       // The rest of the session allows for the time since its last heartbeat.
       workers.ownUntil(asked + session * 2 / 3);
+      // The duty adds its own pause, and interrupts this wait when it closes.
       long next = asked + Math.min(LONGEST_GAP.toNanos(), session / 6);
       LockSupport.parkNanos(next - PAUSE.toNanos() - System.nanoTime());
     }
