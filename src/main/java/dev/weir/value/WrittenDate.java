@@ -61,11 +61,21 @@ final class WrittenDate {
   private static final Pattern TOKEN = Pattern.compile("\\p{Nd}+|[\\p{L}\\p{M}]+|[^ .,/'’|·-]");
   private static final String ORDINALS = "st nd rd th of er º at uhr";
 
+  /**
+   * Each language, and then the small words that its patterns have in Java 17 but not in Java 25.
+   * Most mean "at".
+   */
+  private static final String MORE_FILLERS =
+      """
+      be у, br da, bs u, ca a de les, cy am, da kl, de um, eo a horo kaj, fi klo, fo kl, fr à, \
+      fy om, gl do, ha da, hr u, ia a, ig na, is kl, mk во, nb kl, nl om, no kl, pt às, sq në, \
+      su jam, uk о, wo ci""";
+
   private final Locale locale;
   private final Map<String, Month> months = new HashMap<>();
   private final Map<String, DayOfWeek> weekdays = new HashMap<>();
 
-  /** The small words of the locale's own patterns, such as "de" and "um". */
+  /** The small words of the locale's own patterns, such as "de". */
   private final Set<String> fillers = new HashSet<>(List.of(ORDINALS.split(" ")));
 
   private WrittenDate(Locale locale) {
@@ -88,6 +98,10 @@ final class WrittenDate {
         .matcher(pattern)
         .results()
         .forEach(literal -> fillers.addAll(tokens(literal.group(1))));
+    Stream.of(MORE_FILLERS.split(", "))
+        .map(entry -> List.of(entry.split(" ")))
+        .filter(words -> words.get(0).equals(locale.getLanguage()))
+        .forEach(words -> fillers.addAll(words.subList(1, words.size())));
   }
 
   static WrittenDate in(Locale locale) {

@@ -29,6 +29,10 @@ class DateTest {
     March 2024 ¦ ¦ 2024-03
     Dienstag, 5. März 2024 ¦ locale: de ¦ 2024-03-05
     1er août 2024 à 14:30 ¦ locale: fr ¦ 2024-08-01T14:30:00
+    5. März 2024 um 14:30 ¦ locale: de ¦ 2024-03-05T14:30:00
+    5 de março de 2024 às 14:30 ¦ locale: pt-BR ¦ 2024-03-05T14:30:00
+    5 de març de 2024 a les 14:30 ¦ locale: ca ¦ 2024-03-05T14:30:00
+    5 березня 2024 р. о 14:30 ¦ locale: uk ¦ 2024-03-05T14:30:00
     mar, 5 de mar de 2024 ¦ locale: es ¦ 2024-03-05
     terça-feira, 5 de março de 2024 ¦ locale: pt-BR ¦ 2024-03-05
     5 марта 2024 г. ¦ locale: ru ¦ 2024-03-05
