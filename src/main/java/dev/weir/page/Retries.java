@@ -141,8 +141,10 @@ public final class Retries {
           : CompletableFuture.failedFuture(new FetchException(failure));
     }
     forgiveOutage(page);
-    page.failedFirst |= failure.blame() == Blame.SERVER && host(page, Availability::isWell);
-    boolean outage = isOutage(page, failure);
+    long start = page.slot == null ? clock.getAsLong() : page.slot.startedAt();
+    page.failedFirst |=
+        failure.blame() == Blame.SERVER && host(page, host -> host.failsFirst(start));
+    boolean outage = isOutage(page, failure, start);
     // A request that brings its host down each time would otherwise be sent for ever.
     if (page.failedFirst && page.task().outages() >= OUTAGES_FORGIVEN) {
       page.attempts++;
@@ -241,7 +243,7 @@ public final class Retries {
     }
   }
 
-  private boolean isOutage(PageLoad page, FetchFailure failure) {
+  private boolean isOutage(PageLoad page, FetchFailure failure, long start) {
     long now = clock.getAsLong();
     boolean newPage = page.attempts == 0 && !page.task().deferred();
     if (failure.blame() != Blame.SERVER) {
@@ -249,7 +251,9 @@ public final class Retries {
     }
     page.firstFailure = Objects.requireNonNullElse(page.firstFailure, now);
     return host(
-        page, host -> host.failed(page.task().url().origin(), newPage, now, settings.outageWait()));
+        page,
+        host ->
+            host.failed(page.task().url().origin(), newPage, start, now, settings.outageWait()));
   }
 
   /**

@@ -6,6 +6,11 @@ import dev.weir.frontier.pace.Politeness;
 import dev.weir.frontier.pace.WaitReason;
 import dev.weir.frontier.queue.QueueSummary;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -75,6 +80,40 @@ class OutageTest {
       weir.finish();
       assertThat(weir.failures).as("seed " + seed).isEmpty();
     }
+  }
+
+  /**
+   * One page's request hangs. The next three fail and begin an outage, the fourth ends it, and only
+   * then does the first one fail. New pages keep coming, so that this can happen again.
+   */
+  @ParameterizedTest
+  @CsvSource({"1, 200, 0", "4, 200, 0", "1, 502, 1"})
+  void aRequestThatFailsAfterItsOutageHasEndedCostsNoAttempt(int outages, int last, int failures) {
+    List<Integer> tries = new ArrayList<>();
+    IntSupplier sinceHang =
+        () ->
+            tries.isEmpty() || tries.size() > outages
+                ? -1
+                : weir.requests.size() - tries.get(tries.size() - 1);
+    Map<Integer, Integer> millis = Map.of(0, 2000, 1, 100, 2, 200, 3, 300, 4, 1000, 5, 1000);
+    weir.retries = 0;
+    weir.slowness = () -> Duration.ofMillis(millis.getOrDefault(sinceHang.getAsInt(), 0));
+    weir.site =
+        (host, path) -> {
+          if (tries.size() <= outages && weir.failures.isEmpty()) {
+            weir.send("http://a.test/0/more" + weir.requests.size());
+          }
+          if (path.equals("/0/10")) {
+            tries.add(weir.requests.size());
+            return tries.size() <= outages ? 502 : last;
+          }
+          return Set.of(1, 2, 3).contains(sinceHang.getAsInt()) ? 502 : 200;
+        };
+    weir.open();
+    send(30);
+    weir.finish();
+    assertThat(weir.failures).hasSize(failures);
+    assertThat(tries).hasSize(outages + 1);
   }
 
   @Test

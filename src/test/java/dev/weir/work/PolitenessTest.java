@@ -102,16 +102,20 @@ class PolitenessTest extends Scraping {
     assertThat(weir.failures.get(0).get("status").asInt()).isEqualTo(status);
   }
 
+  /**
+   * The host must stay down until Weir has seen three failures. Ten pages may be sent by then, and
+   * each is sent twice if a kept-alive connection is reset.
+   */
   @ParameterizedTest
-  @CsvSource({"502", "reset"})
-  void aHostThatGoesDownIsProbedAndNoPageFails(String how) {
+  @CsvSource({"502, 16", "reset, 24"})
+  void aHostThatGoesDownIsProbedAndNoPageFails(String how, int badAnswers) {
     weir.obeyRobots = true;
     route("/robots.txt", peer -> peer.respond(404, ""));
     AtomicInteger asked = new AtomicInteger();
     otherwise =
         peer -> {
           int n = asked.incrementAndGet();
-          if (n <= 20 || n > 36) {
+          if (n <= 20 || n > 20 + badAnswers) {
             peer.respond(200, "<title>t</title>");
           } else if (how.equals("reset")) {
             peer.reset();

@@ -55,6 +55,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * The real fetch and crawl stages on one thread and a fake clock. A seed picks what happens next: a
@@ -86,6 +87,9 @@ final class Simulator {
   int hosts = 1000;
   Duration retryAfter;
   Site site = (host, path) -> 200;
+
+  /** How much longer than usual the latest request takes. */
+  Supplier<Duration> slowness = () -> Duration.ZERO;
 
   /** A page {@code /N/...} has N links. */
   Function<String, String> hostOfLink = path -> "a.test";
@@ -272,7 +276,7 @@ final class Simulator {
     int status = site.status(fetch.url().host(), path);
     after(0, onSent);
     after(
-        SECOND / 100 + random.nextInt(20_000_000),
+        SECOND / 100 + random.nextInt(20_000_000) + slowness.get().toNanos(),
         () -> {
           if (status > 0) {
             result.complete(response(fetch, status));

@@ -37,6 +37,9 @@ public final class Availability {
 
   private long doubtUntil = NEVER;
 
+  /** When the latest outage that has ended with an answer began. */
+  private long pastOutageSince = NEVER;
+
   /**
    * The host has dealt with a page. Returns whether that ends an outage.
    *
@@ -49,6 +52,7 @@ public final class Availability {
 
     // A request that was under way when the failures began says nothing about the host since.
     if (start >= failingSince) {
+      pastOutageSince = wasDown ? outageSince : pastOutageSince;
       pagesInARow = 0;
       failingSince = NEVER;
       outageSince = NEVER;
@@ -75,8 +79,12 @@ public final class Availability {
    * that has never answered.
    *
    * @param newPage the page has not failed before, so nothing says that it is broken
+   * @param start when the request began
    */
-  public boolean failed(String origin, boolean newPage, long now, Duration wait) {
+  public boolean failed(String origin, boolean newPage, long start, long now, Duration wait) {
+    if (outlastedOutage(start)) {
+      return true;
+    }
     troubleSince = NEVER;
     failingSince = failingSince == NEVER ? now : failingSince;
     if (newPage && wasAnswering(origin) && ++pagesInARow >= PAGES_IN_A_ROW) {
@@ -125,9 +133,14 @@ public final class Availability {
     return false;
   }
 
-  /** Whether nothing has failed since the host last answered. */
-  public boolean isWell() {
-    return failingSince == NEVER && !inOutage();
+  /** Whether a request that began at this time, and fails now, is the first sign of trouble. */
+  public boolean failsFirst(long start) {
+    return failingSince == NEVER && !inOutage() && !outlastedOutage(start);
+  }
+
+  /** A request that was under way in an outage may be seen to fail only after that has ended. */
+  private boolean outlastedOutage(long start) {
+    return start <= pastOutageSince;
   }
 
   public boolean inOutage() {
