@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
+import dev.weir.ChildJava;
 import dev.weir.cli.Main;
 import dev.weir.service.broker.EmbeddedBroker;
 import java.io.IOException;
@@ -31,11 +32,11 @@ final class Jvm implements AutoCloseable {
 
   private Jvm(Path folder, List<String> flags, Class<?> main, List<String> arguments) {
     this.folder = folder;
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
-    command.addAll(List.of("-Djava.io.tmpdir=" + folder, "-XX:-UsePerfData"));
-    command.addAll(flags);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    List<String> all =
+        new ArrayList<>(List.of("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    all.addAll(List.of("-Djava.io.tmpdir=" + folder, "-XX:-UsePerfData"));
+    all.addAll(flags);
+    command.addAll(ChildJava.command(all, main));
     command.addAll(arguments);
   }
 

@@ -11,11 +11,11 @@ import static dev.weir.extract.Pages.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.ChildJava;
 import dev.weir.document.HtmlReader;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.value.Page;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,19 +107,14 @@ class RunawayTest {
 
   @Test
   void bigPagesTakeTurnsInASmallHeap() throws Exception {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    List<String> flags =
+        List.of(
+            "-Xmx128m",
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+ExitOnOutOfMemoryError");
     Process child =
-        new ProcessBuilder(
-                java,
-                "-Xmx128m",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Crowd.class.getName())
-            .redirectErrorStream(true)
-            .start();
+        new ProcessBuilder(ChildJava.command(flags, Crowd.class)).redirectErrorStream(true).start();
     try {
       assertThat(
               new String(child.getInputStream().readAllBytes(), UTF_8)

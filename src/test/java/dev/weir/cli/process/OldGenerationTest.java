@@ -3,8 +3,9 @@ package dev.weir.cli.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.ChildJava;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class OldGenerationTest {
@@ -27,17 +28,8 @@ class OldGenerationTest {
 
   @Test
   void oldGarbageIsCollectedLongBeforeTheHeapIsFull() throws Exception {
-    Process java =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseSerialGC",
-                "-Xms1g",
-                "-Xmx1g",
-                "-Xmn8m",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Litter.class.getName())
-            .start();
+    List<String> flags = List.of("-XX:+UseSerialGC", "-Xms1g", "-Xmx1g", "-Xmn8m");
+    Process java = new ProcessBuilder(ChildJava.command(flags, Litter.class)).start();
     String peak = new String(java.getInputStream().readAllBytes(), UTF_8);
     assertThat(java.waitFor()).isZero();
     assertThat(Integer.parseInt(peak)).isBetween(100, 150);
