@@ -81,7 +81,8 @@ class NoNetworkBrowserTest {
       open('HTTP/popup');
       new Worker(code("fetch('HTTP/worker'); new WebSocket('WS/worker-websocket')"));
       new SharedWorker(code("fetch('HTTP/shared-worker')"));
-      navigator.serviceWorker.register('/service.js');
+      // Chromium drops a prefetch whose URL is in the scope of a registered service worker.
+      navigator.serviceWorker.register('/service.js', {scope: '/elsewhere/'});
       new WebSocket('WS/websocket');
       const call = new RTCPeerConnection({iceServers: [
           {urls: 'stun:STUN'}, {urls: 'turn:TURN?transport=tcp', username: 'a', credential: 'b'}]});
