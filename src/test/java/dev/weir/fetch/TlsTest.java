@@ -3,6 +3,7 @@ package dev.weir.fetch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
@@ -21,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import javax.net.ssl.ExtendedSSLSession;
 import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLSession;
 import javax.net.ssl.SSLSocket;
 import okhttp3.tls.HeldCertificate;
 import org.junit.jupiter.api.BeforeEach;
@@ -57,6 +59,35 @@ class TlsTest extends Rig {
   void sendsTheNameAndKeepsTheConnection() throws IOException {
     String url = secure(Authority.certificate("shop.test"));
     assertThat(List.of(text(url), text(url))).containsOnly("shop.test on 1");
+  }
+
+  /** A resumed handshake shows no certificate, so a session must serve its own name alone. */
+  @ParameterizedTest
+  @ValueSource(strings = {"TLSv1.3", "TLSv1.2"})
+  void aNewConnectionResumesTheSessionOfItsOwnName(String version) throws IOException {
+    name("other.test", "127.0.0.1");
+    RawServer server =
+        own(
+            Authority.server(
+                Authority.certificate("shop.test"),
+                peer -> {
+                  SSLSession session = ((SSLSocket) peer.socket()).getSession();
+                  peer.respond(
+                      200,
+                      session.getProtocol() + " since " + session.getCreationTime(),
+                      "Connection: close");
+                }));
+    if (version.equals("TLSv1.2")) {
+      server.allowOnly("TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256");
+    }
+    String url = "https://shop.test:" + server.port();
+    String first = text(url);
+    long answered = System.currentTimeMillis();
+    await().until(() -> System.currentTimeMillis() > answered);
+
+    assertThat(text(url)).startsWith(version).isEqualTo(first);
+    assertThat(server.connections()).isEqualTo(2);
+    assertFailure(failure(url.replace("shop", "other")), Reason.TLS, false, "matching other.test");
   }
 
   @ParameterizedTest
