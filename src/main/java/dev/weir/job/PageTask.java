@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param attempts those that had failed when it last left memory
  * @param deferred it failed during an outage of its host, and went to the end of the queue
  * @param outages how many outages of its host began with a failure of this page
+ * @param caught how many outages began while its request was under way, and made that fail
  */
 @JsonTypeName("page")
 public record PageTask(
@@ -39,7 +40,8 @@ public record PageTask(
     @Nullable StreamCheckpoint checkpoint,
     int attempts,
     boolean deferred,
-    int outages)
+    int outages,
+    int caught)
     implements Task {
   /** A page that has not been asked for yet. */
   public static PageTask of(
@@ -51,7 +53,7 @@ public record PageTask(
       List<Problem> problems,
       Cookies cookies) {
     return new PageTask(
-        job, number, link, root, placement, problems, cookies, null, null, 0, false, 0);
+        job, number, link, root, placement, problems, cookies, null, null, 0, false, 0, 0);
   }
 
   /**
@@ -134,13 +136,14 @@ public record PageTask(
         checkpoint,
         failed,
         deferred,
-        outages);
+        outages,
+        caught);
   }
 
   public PageTask at(StreamCheckpoint reached) {
     return new PageTask(
         job, number, link, root, placement, problems, cookies, hop, reached, attempts, deferred,
-        outages);
+        outages, caught);
   }
 
   public PageTask tried(int failed, boolean defer) {
@@ -156,10 +159,12 @@ public record PageTask(
         checkpoint,
         failed,
         defer,
-        outages);
+        outages,
+        caught);
   }
 
-  public PageTask afterCausingOutage() {
+  /** Its request was under way when an outage began, and has failed. */
+  public PageTask caughtByOutage(boolean failedFirst) {
     return new PageTask(
         job,
         number,
@@ -172,7 +177,8 @@ public record PageTask(
         checkpoint,
         attempts,
         deferred,
-        outages + 1);
+        failedFirst ? outages + 1 : outages,
+        caught + 1);
   }
 
   @Override

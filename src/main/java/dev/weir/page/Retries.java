@@ -38,6 +38,7 @@ public final class Retries {
   private static final long BETWEEN_WARNINGS = Duration.ofMinutes(1).toNanos();
   private static final int LONGEST_GOOD_PAGE = 500;
   private static final int OUTAGES_FORGIVEN = 2;
+  private static final int CATCHES_FORGIVEN_PER_SLOT = 5;
 
   final ProxyRotation proxies;
   final LongSupplier clock;
@@ -141,12 +142,11 @@ public final class Retries {
           : CompletableFuture.failedFuture(new FetchException(failure));
     }
     forgiveOutage(page);
-    long start = page.slot == null ? clock.getAsLong() : page.slot.startedAt();
-    page.failedFirst |=
-        failure.blame() == Blame.SERVER && host(page, host -> host.failsFirst(start));
-    boolean outage = isOutage(page, failure, start);
-    // A request that brings its host down each time would otherwise be sent for ever.
-    if (page.failedFirst && page.task().outages() >= OUTAGES_FORGIVEN) {
+    boolean outage =
+        failure.blame() == Blame.SERVER
+            ? hostFailed(page)
+            : host(page, Availability::failedByItself);
+    if (bringsHostDown(page)) {
       page.attempts++;
       return CompletableFuture.failedFuture(new FetchException(failure));
     }
@@ -164,6 +164,17 @@ public final class Retries {
       return page.awaitTurn().thenCompose(turn -> failIfHostIsUp(page, failure));
     }
     return CompletableFuture.failedFuture(new FetchException(failure));
+  }
+
+  /**
+   * Such a page would otherwise be sent for ever. One that crashes its host is the first to fail.
+   * One that hangs it is not, and looks like the pages beside it. The more of those, the more proof
+   * that takes.
+   */
+  private static boolean bringsHostDown(PageLoad page) {
+    return (page.failedFirst && page.task().outages() >= OUTAGES_FORGIVEN)
+        || (page.failedAtOnset
+            && page.task().caught() / CATCHES_FORGIVEN_PER_SLOT >= page.site().perHost());
   }
 
   private Duration backOff(PageLoad page) {
@@ -207,7 +218,9 @@ public final class Retries {
               } else if (goodPage(page) != null
                   && host(
                       page,
-                      host -> host.goodPageFailed(clock.getAsLong(), settings.outageWait()))) {
+                      host ->
+                          host.goodPageFailed(
+                              startOf(page), clock.getAsLong(), settings.outageWait()))) {
                 return defer(page);
               }
               return again(page, Duration.ZERO, otherwise);
@@ -243,17 +256,26 @@ public final class Retries {
     }
   }
 
-  private boolean isOutage(PageLoad page, FetchFailure failure, long start) {
-    long now = clock.getAsLong();
+  /** Takes note of a failure that may be the host's, and returns whether that is in an outage. */
+  private boolean hostFailed(PageLoad page) {
+    long start = startOf(page);
     boolean newPage = page.attempts == 0 && !page.task().deferred();
-    if (failure.blame() != Blame.SERVER) {
-      return host(page, Availability::failedByItself);
-    }
-    page.firstFailure = Objects.requireNonNullElse(page.firstFailure, now);
     return host(
         page,
-        host ->
-            host.failed(page.task().url().origin(), newPage, start, now, settings.outageWait()));
+        host -> {
+          // Read under the lock, so that no request starts between this time and the outage.
+          long now = clock.getAsLong();
+          page.firstFailure = Objects.requireNonNullElse(page.firstFailure, now);
+          page.failedFirst |= host.failsFirst(start);
+          boolean outage =
+              host.failed(page.task().url().origin(), newPage, start, now, settings.outageWait());
+          page.failedAtOnset |= host.wasAtOnset(start);
+          return outage;
+        });
+  }
+
+  private long startOf(PageLoad page) {
+    return page.slot == null ? clock.getAsLong() : page.slot.startedAt();
   }
 
   /**
@@ -272,9 +294,10 @@ public final class Retries {
   }
 
   private static void countOutage(PageLoad page) {
-    if (page.failedFirst) {
+    if (page.failedAtOnset) {
+      page.goOnAs(page.task().caughtByOutage(page.failedFirst));
       page.failedFirst = false;
-      page.goOnAs(page.task().afterCausingOutage());
+      page.failedAtOnset = false;
     }
   }
 

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -83,20 +84,19 @@ class OutageTest {
   }
 
   /**
-   * One page's request hangs. The next three fail and begin an outage, the fourth ends it, and only
-   * then does the first one fail. New pages keep coming, so that this can happen again.
+   * The request for one page hangs. The next three fail and begin an outage, and the fourth ends it
+   * after a second. New pages keep coming, so that this can happen again.
+   *
+   * @return the places of that page's requests among all
    */
-  @ParameterizedTest
-  @CsvSource({"1, 200, 0", "4, 200, 0", "1, 502, 1"})
-  void aRequestThatFailsAfterItsOutageHasEndedCostsNoAttempt(int outages, int last, int failures) {
+  private List<Integer> hang(int outages, int hangMillis, int lastStatus) {
     List<Integer> tries = new ArrayList<>();
     IntSupplier sinceHang =
         () ->
             tries.isEmpty() || tries.size() > outages
                 ? -1
                 : weir.requests.size() - tries.get(tries.size() - 1);
-    Map<Integer, Integer> millis = Map.of(0, 2000, 1, 100, 2, 200, 3, 300, 4, 1000, 5, 1000);
-    weir.retries = 0;
+    Map<Integer, Integer> millis = Map.of(0, hangMillis, 1, 100, 2, 200, 3, 300, 4, 1000, 5, 1000);
     weir.slowness = () -> Duration.ofMillis(millis.getOrDefault(sinceHang.getAsInt(), 0));
     weir.site =
         (host, path) -> {
@@ -105,15 +105,51 @@ class OutageTest {
           }
           if (path.equals("/0/10")) {
             tries.add(weir.requests.size());
-            return tries.size() <= outages ? 502 : last;
+            return tries.size() <= outages ? 502 : lastStatus;
           }
           return Set.of(1, 2, 3).contains(sinceHang.getAsInt()) ? 502 : 200;
         };
     weir.open();
     send(30);
     weir.finish();
+    return tries;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 200, 0", "4, 200, 0", "1, 502, 1"})
+  void aRequestThatFailsAfterItsOutageHasEndedCostsNoAttempt(int outages, int last, int failures) {
+    weir.retries = 0;
+    assertThat(hang(outages, 2000, last)).hasSize(outages + 1);
     assertThat(weir.failures).hasSize(failures);
-    assertThat(tries).hasSize(outages + 1);
+  }
+
+  /** It fails before the outage is known, during it or after its end, but never first. */
+  @ParameterizedTest
+  @CsvSource({"2000, 0", "2000, 2", "600, 0", "600, 2", "170, 0", "170, 2"})
+  void aPageThatHangsItsHostEveryTimeFailsAndNoOther(int hangMillis, int retries) {
+    weir.retries = retries;
+    assertThat(hang(100, hangMillis, 200)).hasSizeLessThan(25);
+    assertThat(weir.failures).map(f -> f.get("url").asText()).containsExactly("http://a.test/0/10");
+  }
+
+  /** Each page is caught by several outages, and more often with more slots. */
+  @ParameterizedTest
+  @ValueSource(ints = {4, 16})
+  void aHostThatGoesDownAfterEveryFifthPageFailsFewPages(int perHost) {
+    weir.politeness = new Politeness(16, perHost, Duration.ZERO);
+    AtomicInteger answers = new AtomicInteger();
+    weir.site =
+        (host, path) -> {
+          boolean down = weir.now < until;
+          if (!down && answers.incrementAndGet() % 5 == 0) {
+            until = weir.now + 5 * SECOND;
+          }
+          return down ? 502 : 200;
+        };
+    weir.open();
+    send(200);
+    weir.finish();
+    assertThat(weir.results).hasSizeGreaterThan(194);
   }
 
   @Test

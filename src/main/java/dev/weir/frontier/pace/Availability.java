@@ -30,6 +30,9 @@ public final class Availability {
   private int pagesInARow;
   private long failingSince = NEVER;
 
+  /** When the latest run of failures began, even if an answer has ended it. */
+  private long onset = NEVER;
+
   /**
    * The failures between these times were part of the latest outage, before it was known as one.
    */
@@ -87,6 +90,7 @@ public final class Availability {
     }
     troubleSince = NEVER;
     failingSince = failingSince == NEVER ? now : failingSince;
+    onset = failingSince;
     if (newPage && wasAnswering(origin) && ++pagesInARow >= PAGES_IN_A_ROW) {
       beginOutage(now);
     }
@@ -94,7 +98,10 @@ public final class Availability {
   }
 
   /** As {@link #failed}, for a page that had loaded before. That alone shows an outage. */
-  public boolean goodPageFailed(long now, Duration wait) {
+  public boolean goodPageFailed(long start, long now, Duration wait) {
+    if (outlastedOutage(start)) {
+      return false;
+    }
     troubleSince = NEVER;
     beginOutage(now);
     return goOnWaiting(now, wait);
@@ -136,6 +143,11 @@ public final class Availability {
   /** Whether a request that began at this time, and fails now, is the first sign of trouble. */
   public boolean failsFirst(long start) {
     return failingSince == NEVER && !inOutage() && !outlastedOutage(start);
+  }
+
+  /** Whether a request that has just failed was under way at the first sign of trouble. */
+  public boolean wasAtOnset(long start) {
+    return start <= onset;
   }
 
   /** A request that was under way in an outage may be seen to fail only after that has ended. */
