@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param deferred it failed during an outage of its host, and went to the end of the queue
  * @param outages how many outages of its host began with a failure of this page
  * @param caught how many outages began while its request was under way, and made that fail
+ * @param onset set while it has failed at the start of trouble that is not known to be an outage
  */
 @JsonTypeName("page")
 public record PageTask(
@@ -41,7 +42,8 @@ public record PageTask(
     int attempts,
     boolean deferred,
     int outages,
-    int caught)
+    int caught,
+    @Nullable Onset onset)
     implements Task {
   /** A page that has not been asked for yet. */
   public static PageTask of(
@@ -53,7 +55,7 @@ public record PageTask(
       List<Problem> problems,
       Cookies cookies) {
     return new PageTask(
-        job, number, link, root, placement, problems, cookies, null, null, 0, false, 0, 0);
+        job, number, link, root, placement, problems, cookies, null, null, 0, false, 0, 0, null);
   }
 
   /**
@@ -70,6 +72,14 @@ public record PageTask(
    * @param referrer the last page on the way that led on by a refresh
    */
   public record Hop(Url url, Request request, int count, @Nullable Url referrer) {}
+
+  /** How a failed request stood to the beginning of a run of failures at its host. */
+  public enum Onset {
+    /** It was the first to fail. */
+    FIRST,
+    /** It was under way when the first one failed. */
+    UNDER_WAY
+  }
 
   /** The page that the next request comes from, if any. */
   public @Nullable Url referrer() {
@@ -137,13 +147,14 @@ public record PageTask(
         failed,
         deferred,
         outages,
-        caught);
+        caught,
+        onset);
   }
 
   public PageTask at(StreamCheckpoint reached) {
     return new PageTask(
         job, number, link, root, placement, problems, cookies, hop, reached, attempts, deferred,
-        outages, caught);
+        outages, caught, onset);
   }
 
   public PageTask tried(int failed, boolean defer) {
@@ -160,11 +171,23 @@ public record PageTask(
         failed,
         defer,
         outages,
-        caught);
+        caught,
+        onset);
   }
 
-  /** Its request was under way when an outage began, and has failed. */
-  public PageTask caughtByOutage(boolean failedFirst) {
+  /** Its request has failed in this way, at the start of what may turn out to be an outage. */
+  public PageTask failedAt(Onset place) {
+    return onset == Onset.FIRST ? this : suspected(outages, caught, place);
+  }
+
+  /** Counts the failure that {@link #failedAt} has noted, if any, as part of an outage. */
+  public PageTask afterOutage() {
+    return onset == null
+        ? this
+        : suspected(onset == Onset.FIRST ? outages + 1 : outages, caught + 1, null);
+  }
+
+  private PageTask suspected(int caused, int met, @Nullable Onset place) {
     return new PageTask(
         job,
         number,
@@ -177,8 +200,9 @@ public record PageTask(
         checkpoint,
         attempts,
         deferred,
-        failedFirst ? outages + 1 : outages,
-        caught + 1);
+        caused,
+        met,
+        place);
   }
 
   @Override

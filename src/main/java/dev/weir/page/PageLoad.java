@@ -44,12 +44,6 @@ public final class PageLoad {
   /** When it first failed since it came into memory. */
   @Nullable Long firstFailure;
 
-  /** Its request was the first to fail at a host that was answering. */
-  boolean failedFirst;
-
-  /** Its request was under way when the first one failed, and has failed too. */
-  boolean failedAtOnset;
-
   /** It has used up its attempts, and only waits to learn whether its host is down. */
   boolean exhausted;
 

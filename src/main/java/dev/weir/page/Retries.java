@@ -8,6 +8,7 @@ import dev.weir.fetch.http.Response;
 import dev.weir.frontier.pace.Availability;
 import dev.weir.frontier.pace.Dispatcher;
 import dev.weir.job.PageTask;
+import dev.weir.job.PageTask.Onset;
 import dev.weir.job.RecordLimits;
 import dev.weir.job.TaskOutput;
 import dev.weir.job.TaskRecords;
@@ -172,9 +173,10 @@ public final class Retries {
    * that takes.
    */
   private static boolean bringsHostDown(PageLoad page) {
-    return (page.failedFirst && page.task().outages() >= OUTAGES_FORGIVEN)
-        || (page.failedAtOnset
-            && page.task().caught() / CATCHES_FORGIVEN_PER_SLOT >= page.site().perHost());
+    PageTask task = page.task();
+    return (task.onset() == Onset.FIRST && task.outages() >= OUTAGES_FORGIVEN)
+        || (task.onset() != null
+            && task.caught() / CATCHES_FORGIVEN_PER_SLOT >= page.site().perHost());
   }
 
   private Duration backOff(PageLoad page) {
@@ -266,10 +268,12 @@ public final class Retries {
           // Read under the lock, so that no request starts between this time and the outage.
           long now = clock.getAsLong();
           page.firstFailure = Objects.requireNonNullElse(page.firstFailure, now);
-          page.failedFirst |= host.failsFirst(start);
+          boolean first = host.failsFirst(start);
           boolean outage =
               host.failed(page.task().url().origin(), newPage, start, now, settings.outageWait());
-          page.failedAtOnset |= host.wasAtOnset(start);
+          if (host.wasAtOnset(start)) {
+            page.goOnAs(page.task().failedAt(first ? Onset.FIRST : Onset.UNDER_WAY));
+          }
           return outage;
         });
   }
@@ -289,16 +293,8 @@ public final class Retries {
     page.attempts = 0;
     page.firstFailure = null;
     page.exhausted = false;
-    countOutage(page);
+    page.goOnAs(page.task().afterOutage());
     return true;
-  }
-
-  private static void countOutage(PageLoad page) {
-    if (page.failedAtOnset) {
-      page.goOnAs(page.task().caughtByOutage(page.failedFirst));
-      page.failedFirst = false;
-      page.failedAtOnset = false;
-    }
   }
 
   /** The page to probe with, if the host has not answered since this page began to fail. */
@@ -318,8 +314,7 @@ public final class Retries {
    * another page.
    */
   private CompletableFuture<TaskRecords> defer(PageLoad page) {
-    countOutage(page);
-    PageTask task = page.task();
+    PageTask task = page.task().afterOutage();
     meters.retried();
     return CompletableFuture.completedFuture(
         new TaskOutput(task, task.cookies(), limits).handOn(task.tried(0, true)));

@@ -212,9 +212,22 @@ class OutageTest {
     assertThat(requestsDuringOutage()).isLessThan(80);
   }
 
+  /** With a delay of some seconds, a page leaves memory between its attempts. */
   @ParameterizedTest
-  @CsvSource({"3, 2", "5, 2", "30, 2", "3, 20", "30, 20", "5, 300", "30, 300"})
-  void aPageThatBringsItsHostDownFailsAndNoOther(long seconds, int pages) {
+  @CsvSource({
+    "3, 2, 0",
+    "5, 2, 0",
+    "30, 2, 0",
+    "3, 20, 0",
+    "30, 20, 0",
+    "5, 300, 0",
+    "30, 300, 0",
+    "30, 2, 5",
+    "30, 20, 5",
+    "120, 20, 5"
+  })
+  void aPageThatBringsItsHostDownFailsAndNoOther(long seconds, int pages, int delay) {
+    weir.politeness = new Politeness(16, 4, Duration.ofSeconds(delay));
     weir.site =
         (host, path) -> {
           if (path.equals("/0/" + pages / 2) && weir.now >= until) {

@@ -90,7 +90,7 @@ public final class Availability {
     }
     troubleSince = NEVER;
     failingSince = failingSince == NEVER ? now : failingSince;
-    onset = failingSince;
+    onset = inOutage() ? onset : failingSince;
     if (newPage && wasAnswering(origin) && ++pagesInARow >= PAGES_IN_A_ROW) {
       beginOutage(now);
     }
