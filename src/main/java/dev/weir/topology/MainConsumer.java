@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -93,6 +95,13 @@ final class MainConsumer extends KafkaConsumer<byte[], byte[]> {
       outOfRange(e);
     }
     return ConsumerRecords.empty();
+  }
+
+  /** A member that stays has nothing to tell the broker, so it does not wait out its last fetch. */
+  @Override
+  public void close(CloseOptions options) {
+    boolean stays = options.groupMembershipOperation() == GroupMembershipOperation.REMAIN_IN_GROUP;
+    super.close(stays ? options.withTimeout(Duration.ZERO) : options);
   }
 
   /** Passes records on once they are known to come from the topics that the readers follow. */

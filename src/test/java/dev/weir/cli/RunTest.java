@@ -33,6 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** {@code weir run} as a real process, on its embedded broker. */
 class RunTest {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final String LOGGED = " --log run.log --verbose";
 
   @TempDir Path folder;
   private Shell shell;
@@ -57,6 +58,13 @@ class RunTest {
   void stop() throws IOException {
     shell.close();
     site.close();
+  }
+
+  /** RocksDB's threads can abort a process that exits while a store is open. */
+  private void assertStoresWereClosed() throws IOException {
+    Path log = folder.resolve("run.log");
+    assertThat(Files.readAllLines(log)).anyMatch(line -> line.endsWith("to NOT_RUNNING"));
+    Files.delete(log);
   }
 
   private static void title(RawServer.Peer peer) throws IOException {
@@ -235,14 +243,16 @@ class RunTest {
     allowed.release(300);
     Path tmp = Files.createDirectory(folder.resolve("tmp"));
     Shell.Job stopped =
-        shell.start("export JAVA_OPTS=-Djava.io.tmpdir=tmp; " + command + " --resume");
+        shell.start("export JAVA_OPTS=-Djava.io.tmpdir=tmp; " + command + " --resume" + LOGGED);
     await().atMost(PATIENCE).until(() -> Files.readAllLines(out).size() >= 500);
     stopped.process().destroy();
     assertThat(stopped.exit()).isEqualTo(130);
     assertThat(tmp).isDirectoryNotContaining("glob:**lz4*");
+    assertStoresWereClosed();
 
     allowed.release(1000);
-    assertThat(shell.run(0, command + " --resume").err()).contains("1,000 results");
+    assertThat(shell.run(0, command + " --resume" + LOGGED).err()).contains("1,000 results");
+    assertStoresWereClosed();
     assertThat(values(Files.readString(out)))
         .containsExactlyInAnyOrderElementsOf(
             IntStream.rangeClosed(1, 1000).mapToObj("%d"::formatted).toList());
@@ -289,8 +299,9 @@ class RunTest {
     Shell.Job job =
         shell.run(
             0,
-            "weir run '%s' --for n=1..1000000000 --css title --delay 0 | head -n 1"
-                .formatted(site.url("/{n}")));
+            "weir run '%s' --for n=1..1000000000 --css title --delay 0 %s | head -n 1"
+                .formatted(site.url("/{n}"), LOGGED));
+    assertStoresWereClosed();
     assertThat(values(job.out())).hasSize(1);
     assertThat(shell.temporary()).isDirectoryNotContaining("glob:**/weir-run-*");
   }

@@ -43,9 +43,9 @@ import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of the real topology on an embedded broker. The broker and the engine end with the
- * process and are never closed: their data is either deleted or good after a kill -9, and an
- * orderly stop would add seconds.
+ * One run of the real topology on an embedded broker. Only the engine's stores are closed. The rest
+ * ends with the process: its data is either deleted or good after a kill -9, and an orderly stop
+ * would add seconds.
  */
 public record Run(
     Inputs inputs,
@@ -113,25 +113,11 @@ public record Run(
             false);
     try {
       Engine engine = new Engine(cluster, settings, data, fetcher.join(), Meters.NONE);
-      CompletableFuture<Long> fed = Feeder.start(inputs, hosts, cluster, NAMES, engine, watch);
-      Receiver receiver =
-          watch == null
-              ? new Receiver(cluster, NAMES)
-              : new Receiver(
-                  cluster,
-                  NAMES,
-                  List.of(Channel.RESULTS, Channel.FAILURES, Channel.DONE, Channel.CHANGES));
-      if (state != null && state.resumed() && !receiver.seek(outputs.position())) {
-        throw new InputException(
-            "the output or the interrupted run's data has lost records, as after a power cut or a restored backup; use --restart");
+      try {
+        return work(cluster, engine, signal);
+      } finally {
+        engine.closeStores();
       }
-      boolean complete = follow(cluster, engine, receiver, fed, signal);
-      if (complete && watch != null) {
-        // No change may be remembered before it is safely written.
-        outputs.finish();
-        watch.memory().replaceFrom(new WatchTopics(cluster, NAMES));
-      }
-      return complete;
     } catch (KafkaException e) {
       throw new ClusterException(cluster, e);
     } catch (CompletionException e) {
@@ -143,6 +129,29 @@ public record Run(
       }
       throw e.getCause() instanceof InputException input ? input : new ClusterException(cluster, e);
     }
+  }
+
+  private boolean work(Cluster cluster, Engine engine, CompletableFuture<Boolean> signal)
+      throws IOException {
+    CompletableFuture<Long> fed = Feeder.start(inputs, hosts, cluster, NAMES, engine, watch);
+    Receiver receiver =
+        watch == null
+            ? new Receiver(cluster, NAMES)
+            : new Receiver(
+                cluster,
+                NAMES,
+                List.of(Channel.RESULTS, Channel.FAILURES, Channel.DONE, Channel.CHANGES));
+    if (state != null && state.resumed() && !receiver.seek(outputs.position())) {
+      throw new InputException(
+          "the output or the interrupted run's data has lost records, as after a power cut or a restored backup; use --restart");
+    }
+    boolean complete = follow(cluster, engine, receiver, fed, signal);
+    if (complete && watch != null) {
+      // No change may be remembered before it is safely written.
+      outputs.finish();
+      watch.memory().replaceFrom(new WatchTopics(cluster, NAMES));
+    }
+    return complete;
   }
 
   /** Writes outputs until every event is answered, or returns false on a signal. */

@@ -163,16 +163,7 @@ public final class Engine implements AutoCloseable {
   /** Commits, and leaves the group so that others take over at once. */
   @Override
   public void close() {
-    KafkaStreams last;
-    synchronized (this) {
-      closed = true;
-      last = streams;
-    }
-    if (last != null) {
-      last.close(
-          CloseOptions.timeout(HAND_OVER)
-              .withGroupMembershipOperation(GroupMembershipOperation.LEAVE_GROUP));
-    }
+    stop(GroupMembershipOperation.LEAVE_GROUP);
     workers.close();
     if (ownership != null) {
       ownership.close();
@@ -180,6 +171,25 @@ public final class Engine implements AutoCloseable {
     housekeeping.close();
     lag.close();
     admin.close(Duration.ZERO);
+  }
+
+  /**
+   * The least that a process must do before it exits. RocksDB's threads work for as long as a store
+   * is open, and can abort the process while the library is torn down.
+   */
+  public void closeStores() {
+    stop(GroupMembershipOperation.REMAIN_IN_GROUP);
+  }
+
+  private void stop(GroupMembershipOperation membership) {
+    KafkaStreams last;
+    synchronized (this) {
+      closed = true;
+      last = streams;
+    }
+    if (last != null) {
+      last.close(CloseOptions.timeout(HAND_OVER).withGroupMembershipOperation(membership));
+    }
   }
 
   private Topics.Layout prepareTopics() {
