@@ -67,9 +67,8 @@ public final class Exit {
         });
   }
 
-  /** Silences the broker, and keeps it from halting the process while its files are deleted. */
+  /** Keeps the broker from halting the process, once nothing depends on it any more. */
   public static void ignoreBroker() {
-    Logs.mute();
     brokerExits(() -> LockSupport.parkNanos(GRACE.toNanos()));
   }
 

@@ -15,6 +15,7 @@ import dev.weir.cli.output.Summary;
 import dev.weir.cli.output.Terminal;
 import dev.weir.cli.process.ClusterException;
 import dev.weir.cli.process.Exit;
+import dev.weir.cli.process.Logs;
 import dev.weir.cli.process.OldGeneration;
 import dev.weir.cli.process.TemporaryFolders;
 import dev.weir.fetch.http.Fetcher;
@@ -82,6 +83,7 @@ public record Run(
       outputs.finish();
     } finally {
       if (complete || state == null) {
+        Logs.mute();
         Exit.ignoreBroker();
         if (state != null) {
           state.forget();
@@ -116,6 +118,8 @@ public record Run(
       try {
         return work(cluster, engine, signal);
       } finally {
+        // On a full disk, the last commit must not hide the run's own error.
+        Exit.ignoreBroker();
         engine.closeStores();
       }
     } catch (KafkaException e) {

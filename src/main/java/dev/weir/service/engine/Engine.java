@@ -41,6 +41,7 @@ import org.slf4j.LoggerFactory;
 public final class Engine implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
   private static final Duration HAND_OVER = Duration.ofSeconds(15);
+  private static final Duration CLOSING_STORES = Duration.ofSeconds(5);
   private static final Duration STABLE = Duration.ofMinutes(10);
   private static final int MOST_RESTARTS = 8;
 
@@ -163,7 +164,7 @@ public final class Engine implements AutoCloseable {
   /** Commits, and leaves the group so that others take over at once. */
   @Override
   public void close() {
-    stop(GroupMembershipOperation.LEAVE_GROUP);
+    stop(GroupMembershipOperation.LEAVE_GROUP, HAND_OVER);
     workers.close();
     if (ownership != null) {
       ownership.close();
@@ -178,17 +179,17 @@ public final class Engine implements AutoCloseable {
    * is open, and can abort the process while the library is torn down.
    */
   public void closeStores() {
-    stop(GroupMembershipOperation.REMAIN_IN_GROUP);
+    stop(GroupMembershipOperation.REMAIN_IN_GROUP, CLOSING_STORES);
   }
 
-  private void stop(GroupMembershipOperation membership) {
+  private void stop(GroupMembershipOperation membership, Duration wait) {
     KafkaStreams last;
     synchronized (this) {
       closed = true;
       last = streams;
     }
     if (last != null) {
-      last.close(CloseOptions.timeout(HAND_OVER).withGroupMembershipOperation(membership));
+      last.close(CloseOptions.timeout(wait).withGroupMembershipOperation(membership));
     }
   }
 
