@@ -6,7 +6,7 @@
 
   <groupId>dev.weir</groupId>
   <artifactId>weir</artifactId>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <name>Weir</name>
   <description>A web-scraping service on Kafka Streams</description>
 

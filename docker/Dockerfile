@@ -1,4 +1,4 @@
-# From the repository's root: docker build -f docker/Dockerfile -t weir:0.1.0 .
+# From the repository's root: docker build -f docker/Dockerfile -t weir:0.3.0 .
 # Add --target browser for an image that can render pages.
 FROM maven:3.9-eclipse-temurin-17 AS build
 WORKDIR /build

@@ -28,7 +28,7 @@ services:
     restart: unless-stopped
 
   weir:
-    image: weir:0.1.0
+    image: weir:0.3.0
     pull_policy: build
     build:
       context: ..

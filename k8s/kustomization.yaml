@@ -14,7 +14,7 @@ labels:
 
 images:
   - name: weir
-    newTag: 0.1.0
+    newTag: 0.3.0
 
 # Any option of weir serve can go here. A change gives the map a new name, which rolls the pods.
 configMapGenerator:
