@@ -1,5 +1,6 @@
 package dev.weir.event;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.weir.url.PageCharset;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -11,8 +12,23 @@ import org.jspecify.annotations.Nullable;
 
 /** A filled-in HTML form, which is encoded as a browser does it. Its fields may be secret. */
 public record FormData(List<Field> fields, Encoding encoding, String charset) {
-  /** With {@code file}, it is a file input with no file chosen. */
-  public record Field(String name, String value, boolean file) {}
+  /**
+   * One name with one value.
+   *
+   * @param file it is a file input with no file chosen
+   * @param password the page has it as a password input
+   * @param template set if a secret has been taken out of the value; says how to put it back
+   */
+  public record Field(
+      String name,
+      String value,
+      boolean file,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean password,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String template) {
+    public Field(String name, String value, boolean file) {
+      this(name, value, file, false, null);
+    }
+  }
 
   /** A form's {@code enctype}. Stored by name. */
   public enum Encoding {
@@ -42,6 +58,11 @@ public record FormData(List<Field> fields, Encoding encoding, String charset) {
         first < 0 ? changed.size() : first,
         values.stream().map(value -> new Field(name, value, false)).toList());
     return new FormData(changed, encoding, charset);
+  }
+
+  /** The same form with other fields. */
+  public FormData with(List<Field> others) {
+    return new FormData(others, encoding, charset);
   }
 
   /** The fields as a URL's query. */

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param keep all that is kept so far; shared, so never changed
  * @param paging set if {@code next} led here
  * @param referrer the page that holds the link, if that is on the web
+ * @param policy that page's referrer policy, if it is stricter than a browser's default
  */
 public record Link(
     Url url,
@@ -19,7 +20,26 @@ public record Link(
     String query,
     ObjectNode keep,
     @Nullable Paging paging,
-    @Nullable Url referrer) {
+    @Nullable Url referrer,
+    @Nullable ReferrerPolicy policy) {
+  /** How much of its own URL a page lets its links tell. Stored by name. */
+  public enum ReferrerPolicy {
+    NO_REFERRER,
+    SAME_ORIGIN,
+    STRICT_ORIGIN
+  }
+
+  /** A link on a page with the default referrer policy. */
+  public Link(
+      Url url,
+      Request request,
+      String query,
+      ObjectNode keep,
+      @Nullable Paging paging,
+      @Nullable Url referrer) {
+    this(url, request, query, keep, paging, referrer, null);
+  }
+
   /** A link that is on no page, or does not know it yet. */
   public Link(Url url, Request request, String query, ObjectNode keep, @Nullable Paging paging) {
     this(url, request, query, keep, paging, null);
@@ -33,7 +53,8 @@ public record Link(
         query,
         keep,
         paging,
-        page.isFile() ? null : page.withoutCredentials().withoutFragment());
+        page.isFile() ? null : page.withoutCredentials().withoutFragment(),
+        policy);
   }
 
   /** Whether it is a link of a crawl with a {@code depth}, whose pages load nearest first. */
@@ -42,10 +63,10 @@ public record Link(
   }
 
   public Link with(Paging otherPaging) {
-    return new Link(url, request, query, keep, otherPaging, referrer);
+    return new Link(url, request, query, keep, otherPaging, referrer, policy);
   }
 
   public Link with(ObjectNode otherKeep) {
-    return new Link(url, request, query, otherKeep, paging, referrer);
+    return new Link(url, request, query, otherKeep, paging, referrer, policy);
   }
 }
