@@ -51,7 +51,7 @@ final class Instance implements AutoCloseable {
     fetcher =
         new Fetcher(
             new FetchSettings(
-                timeout, maxBody, FetchLimits.ample(64), agent, loopback, null, folder),
+                timeout, maxBody, FetchLimits.ample(64), agent, loopback, false, null, folder),
             DnsResolver::system);
     Query title = Query.compile(json("'//title'"), "extract");
     Defaults defaults = new Defaults(title, Map.of(), Json.object(), Steps.NONE, false);

@@ -103,12 +103,14 @@ class OwnTroubleTest extends Rig {
     RawServer gone = serve(RawServer.Peer::hang);
     gone.close();
     proxy = gone.url("");
+    trusted = true;
     assertBlame(failure("http://a.test/"), Blame.WEIR, "check --proxy");
   }
 
   @Test
   void aProxyWithoutAnAddressIsWeirs() {
     proxy = "proxy.test:3128";
+    trusted = true;
     assertBlame(failure("http://a.test/"), Blame.WEIR, "proxy.test is not known");
   }
 
@@ -116,6 +118,7 @@ class OwnTroubleTest extends Rig {
   void aServerThatIsSilentBehindAProxyIsNot() throws IOException {
     timeout = Duration.ofMillis(100);
     proxy = serve(RawServer.Peer::hang).url("");
+    trusted = true;
     assertBlame(failure("http://a.test/"), Blame.SERVER, "--timeout");
   }
 

@@ -32,6 +32,7 @@ class ProxyTest extends Rig {
   @BeforeEach
   void startSite() throws IOException {
     cacert = Authority.pem(folder);
+    trustProxy = true;
     name("shop.test", "127.0.0.1");
     site =
         own(
@@ -154,7 +155,7 @@ class ProxyTest extends Rig {
   }
 
   @Test
-  void theGuardHoldsForAllThatWeirCanResolveOrRecognise() throws IOException {
+  void withATrustedProxyTheGuardHoldsForAllThatWeirCanResolveOrRecognise() throws IOException {
     allowed = List.of("127.0.0.2");
     name("mixed.test", "127.0.0.2", "127.0.0.1");
     RawServer server = httpProxy("ann:secr%40t");
@@ -180,7 +181,9 @@ class ProxyTest extends Rig {
     "proxy.test, HTTP, 1080",
     "http://proxy.test:80/, HTTP, 80",
     "HTTPS://u:1@proxy.test, HTTPS, 443",
-    "socks5h://[::1]:9050, SOCKS5H, 9050"
+    "socks5h://[::1]:9050, SOCKS5H, 9050",
+    "socks://proxy.test:9050/, SOCKS4, 9050",
+    "socks4a://proxy.test/path?query, SOCKS4A, 1080"
   })
   void isSpelledAsInCurl(String text, Proxy.Kind kind, int port) {
     assertThat(Proxy.parse(text, "--proxy"))

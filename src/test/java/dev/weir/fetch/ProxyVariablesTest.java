@@ -21,6 +21,7 @@ class ProxyVariablesTest extends Rig {
     RawServer through = serve(peer -> peer.respond(200, "proxy got " + peer.request().target()));
     RawServer direct = serve(peer -> peer.respond(200, "direct"));
     name("shop.test", "127.0.0.1");
+    trusted = true;
     environment = Map.of("http_proxy", through.url(""), "no_proxy", "127.0.0.1");
     assertThat(text("http://shop.test/a")).isEqualTo("proxy got http://shop.test/a");
     assertThat(text(direct.url("/"))).isEqualTo("direct");
@@ -41,6 +42,16 @@ class ProxyVariablesTest extends Rig {
       http://10.1.2.3/     | http_proxy=one no_proxy=x,10.0.0.0/8  |
       http://[::1]/        | http_proxy=one no_proxy=::1           |
       http://a.test/       | http_proxy=one no_proxy=*             |
+      http://a.test/       | http_proxy=ftp://one no_proxy=*       |
+      http://a.test./      | http_proxy=one no_proxy=a.test        |
+      http://a.localhost/  | http_proxy=one no_proxy=*.localhost   | one
+      http://b.test/       | http_proxy=one no_proxy=a.test,*      | one
+      http://a.test/       | http_proxy=one no_proxy=,.            | one
+      http://a.test:81/    | http_proxy=one no_proxy=a.test:81     | one
+      http://10.1.2.3/     | http_proxy=one no_proxy=0.0.0.0/0     | one
+      http://10.1.2.3/     | http_proxy=one no_proxy=10.1.2.03     | one
+      http://[::1]/        | http_proxy=one no_proxy=[::1]         | one
+      http://a.test/       | all_proxy=socks://three:1080/         | three
       """)
   void variablesAreReadAsByCurlUnlessTheOptionIsGiven(String url, String variables, String host) {
     Map<String, String> set =

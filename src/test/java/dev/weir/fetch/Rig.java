@@ -52,7 +52,8 @@ public abstract class Rig {
   long bodyBudget = 32 << 20;
   int bodyFiles = Integer.MAX_VALUE;
   public List<String> allowed = List.of("127.0.0.0/8", "::1");
-  String proxy;
+  public String proxy;
+  boolean trustProxy;
   Map<String, String> environment = Map.of();
   Path cacert;
   public boolean trusted;
@@ -113,6 +114,7 @@ public abstract class Rig {
         new FetchLimits(8, 64, bodyFiles, bodyBudget),
         Fetcher.USER_AGENT,
         allowed,
+        trustProxy,
         cacert,
         folder.resolve("scratch"));
   }

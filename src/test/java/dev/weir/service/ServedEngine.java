@@ -40,7 +40,14 @@ public final class ServedEngine implements AutoCloseable {
     fetcher =
         new Fetcher(
             new FetchSettings(
-                TIMEOUT, BODY, FetchLimits.ample(8), "test", List.of("127.0.0.1/32"), null, folder),
+                TIMEOUT,
+                BODY,
+                FetchLimits.ample(8),
+                "test",
+                List.of("127.0.0.1/32"),
+                false,
+                null,
+                folder),
             DnsResolver::system);
     Politeness politeness = new Politeness(8, 4, Duration.ZERO);
     Sites sites = new Sites(Site.of(politeness, 0, true, "test", Proxies.of(List.of())));

@@ -166,6 +166,7 @@ public final class Scraper implements AutoCloseable {
                 FetchLimits.ample(64),
                 Fetcher.USER_AGENT,
                 allowed,
+                true,
                 cacert,
                 folder),
             loop -> new StubResolver(resolver));

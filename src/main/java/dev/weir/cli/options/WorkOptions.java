@@ -136,6 +136,11 @@ public final class WorkOptions {
   List<String> proxies = new ArrayList<>();
 
   @Option(
+      names = "--trust-proxy",
+      description = "Leave names to the proxy, which must then refuse private addresses itself.")
+  boolean trustProxy;
+
+  @Option(
       names = "--sites",
       paramLabel = "FILE",
       description = "Settings, secrets, logins and proxies for each site.")
@@ -298,7 +303,7 @@ public final class WorkOptions {
   public FetchSettings fetch(Path scratch) {
     FetchLimits limits = fitted != null ? fitted : FetchLimits.ample(concurrency);
     return new FetchSettings(
-        timeout, maxBody.bytes(), limits, userAgent, allowNetworks, cacert, scratch);
+        timeout, maxBody.bytes(), limits, userAgent, allowNetworks, trustProxy, cacert, scratch);
   }
 
   public WorkSettings work(Path folder, Steps steps, Predicate<PageTask> trusted) {

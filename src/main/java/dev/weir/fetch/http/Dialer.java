@@ -150,48 +150,57 @@ final class Dialer {
   }
 
   private void findServer() {
-    boolean proxyResolves = proxy != null && proxy.kind() != Proxy.Kind.SOCKS5;
-    List<InetSocketAddress> byName =
-        List.of(InetSocketAddress.createUnresolved(key.host(), key.port()));
-    if (proxyResolves && key.trusted()) {
-      findProxy(byName);
+    if (proxy != null && proxy.resolves() && key.trusted()) {
+      findProxy(byName());
       return;
     }
     awaited = "the name " + key.host() + " was not resolved";
+    if (proxy == null || !proxy.kind().resolves()) {
+      lookUp(key.host(), HostLookup::insist, this::guard, exchange::fail);
+      return;
+    }
+    boolean trustProxy = checked.settings().trustProxy();
     lookUp(
         key.host(),
-        proxyResolves ? HostLookup::glance : HostLookup::insist,
-        all -> {
-          List<InetAddress> blocked =
-              all.stream()
-                  .filter(
-                      address -> !key.trusted() && !AddressGuard.allows(address, checked.allowed()))
-                  .toList();
-          // A proxy may pick any of the addresses, so there one bad address is enough.
-          if (proxyResolves ? !blocked.isEmpty() : blocked.size() == all.size()) {
-            exchange.fail(AddressGuard.refusal(key.host(), blocked.get(0)));
-          } else {
-            List<InetAddress> open =
-                all.stream().filter(address -> !blocked.contains(address)).toList();
-            findProxy(proxyResolves ? byName : sockets(open, key.port()));
-          }
-        },
+        trustProxy ? HostLookup::glance : HostLookup::behindProxy,
+        this::guard,
         failure -> {
-          if (!proxyResolves) {
+          if (failure.blame() == FetchFailure.Blame.WEIR) {
             exchange.fail(failure);
-          } else if (AddressGuard.isLocalName(url.host())) {
-            String message =
-                key.host()
-                    + " is a name on a private network, and its address cannot be checked against --allow-network";
-            // A network with a proxy may have no name server at all, so the page does not wait.
-            exchange.fail(
-                failure.retry()
-                    ? FetchFailures.passing(Reason.BLOCKED_ADDRESS, message)
-                    : FetchFailures.lasting(Reason.BLOCKED_ADDRESS, message));
+          } else if (trustProxy && !AddressGuard.isLocalName(url.host())) {
+            findProxy(byName());
           } else {
-            findProxy(byName);
+            exchange.fail(AddressGuard.unchecked(url.host(), failure));
           }
         });
+  }
+
+  private void guard(List<InetAddress> all) {
+    boolean proxyResolves = proxy != null && proxy.resolves();
+    List<InetAddress> blocked =
+        all.stream()
+            .filter(address -> !key.trusted() && !AddressGuard.allows(address, checked.allowed()))
+            .toList();
+    List<InetAddress> open =
+        all.stream()
+            .filter(
+                address -> !blocked.contains(address) && (proxy == null || proxy.takes(address)))
+            .toList();
+    // A proxy may pick any of the addresses, so there one bad address is enough.
+    if (!blocked.isEmpty() && (proxyResolves || open.isEmpty())) {
+      exchange.fail(AddressGuard.refusal(key.host(), blocked.get(0)));
+    } else if (proxyResolves) {
+      findProxy(byName());
+    } else if (open.isEmpty()) {
+      String message = key.host() + " has no IPv4 address, and SOCKS4 takes no other; use socks5";
+      exchange.fail(FetchFailures.lasting(Reason.CONNECT, message));
+    } else {
+      findProxy(sockets(open, key.port()));
+    }
+  }
+
+  private List<InetSocketAddress> byName() {
+    return List.of(InetSocketAddress.createUnresolved(key.host(), key.port()));
   }
 
   private void lookUp(
@@ -320,7 +329,7 @@ final class Dialer {
     after(
         tunnel.connectFuture(),
         () -> secure(connection),
-        error -> next(connection, refused(error)));
+        error -> next(connection, Objects.requireNonNull(proxy).refused(server(), error)));
   }
 
   private void secure(Connection connection) {
@@ -362,25 +371,6 @@ final class Dialer {
     } else {
       connect();
     }
-  }
-
-  private FetchFailure refused(Throwable error) {
-    String words = FetchFailures.words(error);
-    // Netty puts the protocol, the kind of authentication and both addresses first.
-    String answer = words.replaceFirst("^.* => [^,]*, ", "");
-    if (answer.matches("status: 40[17].*|authStatus.*|unexpected authMethod.*")) {
-      return FetchFailures.lasting(
-              Reason.CONNECT,
-              proxy
-                  + " wants a valid user name and password; check "
-                  + Objects.requireNonNull(proxy).setting())
-          .ofProxy();
-    }
-    boolean lasting = answer.matches("status: (40[0-5]|FORBIDDEN).*");
-    String message = proxy + " did not connect to " + server() + " (" + answer + ")";
-    return lasting
-        ? FetchFailures.lasting(Reason.CONNECT, message).ofProxy()
-        : FetchFailures.passing(Reason.CONNECT, message);
   }
 
   /** The system's words, without the address that Netty appends. */

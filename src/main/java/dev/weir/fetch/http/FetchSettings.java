@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param maxBody the decoded size of a document that is loaded whole
  * @param allowNetworks CIDR ranges or single addresses that the address guard lets pass
+ * @param trustProxy whether a proxy may be given names that the address guard could not check
  * @param scratch a folder of this instance's own, for bodies that do not fit in memory
  */
 public record FetchSettings(
@@ -18,5 +19,6 @@ public record FetchSettings(
     FetchLimits limits,
     String userAgent,
     List<String> allowNetworks,
+    boolean trustProxy,
     @Nullable Path cacert,
     Path scratch) {}

@@ -99,7 +99,8 @@ public final class Fetcher implements AutoCloseable {
             }
             FetchLoop fetchLoop =
                 ready.get(Math.floorMod(fetch.url().host().hashCode(), ready.size()));
-            Exchange exchange = new Exchange(checked, fetchLoop, budget, fetch, onSent, result);
+            Exchange exchange =
+                new Exchange(checked, fetchLoop, budget, checked.guard(fetch), onSent, result);
             result.whenComplete(
                 (response, thrown) -> {
                   if (thrown != null && !(thrown instanceof FetchException)) {
@@ -111,6 +112,11 @@ public final class Fetcher implements AutoCloseable {
             result.completeExceptionally(new FetchException(FetchFailures.unmade(e)));
           }
         });
+  }
+
+  /** The ranges of {@code --allow-network}. */
+  public List<String> allowedNetworks() {
+    return checked.settings().allowNetworks();
   }
 
   /** The bytes of memory that bodies hold now. */

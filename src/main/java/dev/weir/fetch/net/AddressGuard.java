@@ -74,6 +74,19 @@ public final class AddressGuard {
     return LOCAL_NAME.matcher(host).matches();
   }
 
+  /** Refuses a name that only a proxy could resolve. It may be tried again if the look-up may. */
+  public static FetchFailure unchecked(String host, FetchFailure lookup) {
+    String message =
+        isLocalName(host)
+            ? host
+                + " is a name on a private network, and its address cannot be checked against --allow-network"
+            : lookup.message()
+                + ", so Weir cannot check that its address is public; pass --trust-proxy to leave that to the proxy";
+    return lookup.retry()
+        ? FetchFailures.passing(Reason.BLOCKED_ADDRESS, message)
+        : FetchFailures.lasting(Reason.BLOCKED_ADDRESS, message);
+  }
+
   public static FetchFailure refusal(String host, InetAddress address) {
     String number = NetUtil.toAddressString(address);
     return FetchFailures.lasting(

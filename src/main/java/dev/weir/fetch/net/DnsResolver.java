@@ -96,6 +96,11 @@ public final class DnsResolver implements Resolver {
   }
 
   @Override
+  public boolean knowsOutside() {
+    return parts != null && parts.check().knowsOutside();
+  }
+
+  @Override
   public boolean wasDown(String host) {
     return forHost(parts().check().recentOutage(), host).isDown();
   }

@@ -35,6 +35,14 @@ public record HostLookup(DnsCache names, String host) {
     return names.resolve(host, false).thenApply(answer -> result(answer, null));
   }
 
+  /**
+   * For a network with a proxy, which may have no name server at all. A silent one is therefore an
+   * outage only if it has worked before.
+   */
+  public CompletableFuture<Result> behindProxy() {
+    return names.resolver().knowsOutside() ? insist() : glance();
+  }
+
   /** The failure of a request whose time ran out during the look-up. */
   public CompletableFuture<FetchFailure> overdue(FetchFailure timeout) {
     return names
@@ -70,7 +78,7 @@ public record HostLookup(DnsCache names, String host) {
         };
     String why =
         finding == Finding.RESTRICTED
-            ? "; it serves only its own names, so use another one or an http:// --proxy"
+            ? "; it serves only its own names, so use another one, or an http:// --proxy with --trust-proxy"
             : finding == Finding.WORKING ? ", though it answers for other names" : "";
     return new Result(
         List.of(), FetchFailures.passing(Reason.DNS, "the name server " + what + why));

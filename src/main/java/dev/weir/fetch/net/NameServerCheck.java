@@ -67,6 +67,10 @@ final class NameServerCheck {
     }
   }
 
+  boolean knowsOutside() {
+    return knownOutside != null;
+  }
+
   /** The finding of the last round that found the server down, unless that is long ago. */
   Finding recentOutage() {
     return System.nanoTime() - downAt < RECENT ? outage : Finding.WORKING;

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -19,6 +20,11 @@ import java.util.stream.Stream;
 public record Proxies(List<Proxy> http, List<Proxy> https, List<String> direct) {
   /** More would hold up the start of a run for too long. */
   private static final int MOST_PROBED = 5;
+
+  /** The spellings of an address or a range that curl takes: no brackets, and no leading zeros. */
+  private static final Pattern ADDRESS =
+      Pattern.compile(
+          "(?:[0-9a-f.]*:[0-9a-f.:]*|(?:(?:0|[1-9]\\d*)\\.){3}(?:0|[1-9]\\d*))(?:/\\d+)?");
 
   /** An empty pool connects directly. */
   public static Proxies of(List<Proxy> pool) {
@@ -39,6 +45,9 @@ public record Proxies(List<Proxy> http, List<Proxy> https, List<String> direct) 
               .toList());
     }
     String direct = first(environment, "no_proxy", "NO_PROXY").map(environment::get).orElse("");
+    if (direct.equals("*")) {
+      return of(List.of());
+    }
     // HTTP_PROXY is not read, because a CGI request can set it.
     return new Proxies(
         named(environment, "http_proxy", "all_proxy", "ALL_PROXY"),
@@ -53,7 +62,7 @@ public record Proxies(List<Proxy> http, List<Proxy> https, List<String> direct) 
 
   private static Optional<String> first(Map<String, String> environment, String... names) {
     return Stream.of(names)
-        .filter(name -> !environment.getOrDefault(name, "").isBlank())
+        .filter(name -> !environment.getOrDefault(name, "").isEmpty())
         .findFirst();
   }
 
@@ -85,19 +94,19 @@ public record Proxies(List<Proxy> http, List<Proxy> https, List<String> direct) 
   }
 
   /**
-   * A name covers its subdomains too. An address or a range covers only URLs that hold an address.
+   * A name covers its subdomains too, and a star in it is no wildcard. An address or a range covers
+   * only URLs that hold an address. For curl, a length of /0 is no length at all.
    */
   private static boolean covers(String entry, String host) {
     InetAddress address = NetUtil.createInetAddressFromIpAddressString(host);
-    if (entry.equals("*")) {
-      return true;
-    } else if (address == null) {
-      String name = entry.replaceAll("^\\*?\\.|\\.$", "");
-      return host.equals(name) || host.endsWith("." + name);
+    if (address == null) {
+      String name = entry.replaceAll("^\\.|\\.$", "");
+      return !name.isEmpty() && ("." + host).endsWith("." + name);
     }
     try {
-      return AddressRange.parse(entry).contains(address.getAddress());
-    } catch (IllegalArgumentException isAName) {
+      return ADDRESS.matcher(entry).matches()
+          && AddressRange.parse(entry.replaceFirst("/0+$", "")).contains(address.getAddress());
+    } catch (IllegalArgumentException outOfRange) {
       return false;
     }
   }

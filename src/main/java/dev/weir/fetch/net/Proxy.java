@@ -1,20 +1,26 @@
 package dev.weir.fetch.net;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.event.Reason;
-import dev.weir.event.Request;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.proxy.HttpProxyHandler;
 import io.netty.handler.proxy.ProxyHandler;
+import io.netty.handler.proxy.Socks4ProxyHandler;
 import io.netty.handler.proxy.Socks5ProxyHandler;
 import io.netty.util.NetUtil;
 import java.io.IOException;
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.URLDecoder;
 import java.net.UnknownHostException;
+import java.util.Base64;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -23,25 +29,54 @@ import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One proxy. The user name is empty where there are no credentials.
+ * One proxy. The user name and the password are the bytes to send, one in each character, and are
+ * empty where there are none.
  *
+ * @param resolves whether it is given the server's name, rather than an address
  * @param setting the option or the variable that names it, for messages
  */
 public record Proxy(
-    Kind kind, String host, int port, String user, String password, String setting) {
+    Kind kind,
+    String host,
+    int port,
+    String user,
+    String password,
+    boolean resolves,
+    String setting) {
   /** A proxy that has not taken a connection after this long counts as down. */
   public static final int PROBE_MILLIS = 5000;
 
-  private static final Pattern SPELLING = Pattern.compile("(?:(\\w+)://)?(.*?(:\\d+)?)/?");
+  private static final int LONGEST_SOCKS_CREDENTIAL = 255;
+
+  /** A path is ignored, unless an @ in it shows that it is the rest of a password. */
+  private static final Pattern SPELLING =
+      Pattern.compile(
+          "(?:(?<scheme>\\w+)://?)?(?:(?<user>[^/?#:]*)(?::(?<password>[^/?#]*))?@)?"
+              + "(?<server>[^/?#@]*?(?<port>:\\d+)?)(?:[/?#][^@]*)?");
 
   /** The schemes, as curl names them. */
   public enum Kind {
     HTTP,
     HTTPS,
-    /** Weir resolves names. */
+    SOCKS4,
+    SOCKS4A,
     SOCKS5,
-    /** The proxy resolves names. */
-    SOCKS5H
+    SOCKS5H;
+
+    /** Whether the scheme leaves names to the proxy. */
+    public boolean resolves() {
+      return this != SOCKS4 && this != SOCKS5;
+    }
+
+    private static Kind of(@Nullable String scheme, String setting) {
+      String name = Objects.requireNonNullElse(scheme, "http").toUpperCase(Locale.ROOT);
+      try {
+        return name.equals("SOCKS") ? SOCKS4 : valueOf(name);
+      } catch (IllegalArgumentException e) {
+        throw new IllegalArgumentException(
+            setting + ": the scheme must be http, https, socks4, socks4a, socks5 or socks5h", e);
+      }
+    }
   }
 
   /** Reads {@code [scheme://][user:password@]host[:port]}. Messages never quote the text. */
@@ -50,30 +85,50 @@ public record Proxy(
       return null;
     }
     Matcher parts = SPELLING.matcher(text.strip());
-    HttpUrl url = parts.matches() ? HttpUrl.parse("http://" + parts.group(2)) : null;
-    if (url == null
-        || !url.encodedPath().equals("/")
-        || url.query() != null
-        || url.fragment() != null) {
+    HttpUrl url = parts.matches() ? HttpUrl.parse("http://" + parts.group("server")) : null;
+    if (url == null || !url.encodedPath().equals("/")) {
       throw new IllegalArgumentException(
           setting
               + ": write [scheme://][user:password@]host[:port], and percent-encode any / ? or # in the password");
     }
-    Kind kind;
-    try {
-      kind =
-          Kind.valueOf(Objects.requireNonNullElse(parts.group(1), "http").toUpperCase(Locale.ROOT));
-    } catch (IllegalArgumentException e) {
+    Kind kind = Kind.of(parts.group("scheme"), setting);
+    int port = parts.group("port") != null ? url.port() : kind == Kind.HTTPS ? 443 : 1080;
+    String user = bytes(parts.group("user"));
+    String password = bytes(parts.group("password"));
+    Proxy proxy = new Proxy(kind, url.host(), port, user, password, kind.resolves(), setting);
+    if (!proxy.speaksHttp()
+        && Math.max(user.length(), password.length()) > LONGEST_SOCKS_CREDENTIAL) {
       throw new IllegalArgumentException(
-          setting + ": the scheme must be http, https, socks5 or socks5h", e);
+          "%s: SOCKS takes a user name and a password of up to %d bytes each"
+              .formatted(setting, LONGEST_SOCKS_CREDENTIAL));
     }
-    int port = parts.group(3) != null ? url.port() : kind == Kind.HTTPS ? 443 : 1080;
-    return new Proxy(kind, url.host(), port, url.username(), url.password(), setting);
+    return proxy;
+  }
+
+  /** Text becomes UTF-8, and a percent escape its byte, whatever charset that belongs to. */
+  private static String bytes(@Nullable String written) {
+    String raw = new String(Objects.requireNonNullElse(written, "").getBytes(UTF_8), ISO_8859_1);
+    return URLDecoder.decode(
+        raw.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), ISO_8859_1);
+  }
+
+  /** The same proxy, for a tunnel to an address that Weir has looked up. */
+  public Proxy byAddress() {
+    return new Proxy(kind, host, port, user, password, false, setting);
   }
 
   /** Whether the request itself goes to the proxy, rather than through a tunnel. */
   public boolean forwards(HttpUrl url) {
-    return speaksHttp() && !url.isHttps();
+    return speaksHttp() && resolves && !url.isHttps();
+  }
+
+  /** Whether it can be asked for this address. SOCKS4 has room for four bytes. */
+  public boolean takes(InetAddress address) {
+    return !speaksSocks4() || address instanceof Inet4Address;
+  }
+
+  private boolean speaksSocks4() {
+    return kind == Kind.SOCKS4 || kind == Kind.SOCKS4A;
   }
 
   private boolean speaksHttp() {
@@ -82,7 +137,10 @@ public record Proxy(
 
   /** The value of Proxy-Authorization, or null. */
   public @Nullable String authorization() {
-    return user.isEmpty() ? null : Request.basic(user + ":" + password);
+    return user.isEmpty() && password.isEmpty()
+        ? null
+        : "Basic "
+            + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(ISO_8859_1));
   }
 
   /** A handler that opens a tunnel through this proxy, which is at the given address. */
@@ -90,10 +148,13 @@ public record Proxy(
     ProxyHandler handler;
     if (speaksHttp()) {
       HttpHeaders headers = new DefaultHttpHeaders();
-      if (!user.isEmpty()) {
-        headers.set("Proxy-Authorization", authorization());
+      String authorization = authorization();
+      if (authorization != null) {
+        headers.set("Proxy-Authorization", authorization);
       }
       handler = new HttpProxyHandler(address, headers);
+    } else if (speaksSocks4()) {
+      handler = new Socks4ProxyHandler(address, user);
     } else {
       handler = new Socks5ProxyHandler(address, user, password);
     }
@@ -131,6 +192,26 @@ public record Proxy(
                 + setting
                 + ", and that the proxy is running")
         .ofProxy();
+  }
+
+  /** The failure of a tunnel to the server that this proxy did not open. */
+  public FetchFailure refused(String server, Throwable error) {
+    // Netty puts the protocol, the kind of authentication and both addresses first.
+    String answer = FetchFailures.words(error).replaceFirst("^.* => [^,]*, ", "");
+    if (answer.matches("status: (40[17]|IDENTD_AUTH).*|authStatus.*|unexpected authMethod.*")) {
+      return FetchFailures.lasting(
+              Reason.CONNECT, this + " wants a valid user name and password; check " + setting)
+          .ofProxy();
+    }
+    String message = this + " did not connect to " + server + " (" + answer + ")";
+    if (!answer.matches("status: (40[0-5]|501|FORBIDDEN).*")) {
+      return FetchFailures.passing(Reason.CONNECT, message);
+    }
+    String remedy =
+        resolves == kind.resolves()
+            ? ""
+            : "; let it open tunnels to that port, or pass --trust-proxy to give it the name in place of the checked address";
+    return FetchFailures.lasting(Reason.CONNECT, message + remedy).ofProxy();
   }
 
   /** The same proxy may stand in several places of the settings. */

@@ -11,6 +11,11 @@ public interface Resolver {
     return CompletableFuture.completedFuture(NameServerCheck.Finding.WORKING);
   }
 
+  /** Whether a name outside this network has ever resolved. Behind a proxy, often none does. */
+  default boolean knowsOutside() {
+    return false;
+  }
+
   /** Whether the name server was down so recently that a pending query may have been lost. */
   default boolean wasDown(String host) {
     return false;

@@ -218,6 +218,18 @@ class DnsTest extends Rig {
   }
 
   @Test
+  void behindAProxyPagesWaitOnlyForANameServerThatHasWorked() throws IOException {
+    proxy = serve(peer -> peer.respond(403, "")).url("");
+    answer(Says.SERVFAIL, name -> Says.SERVFAIL);
+    assertFailure(failure("https://one.test/"), Reason.BLOCKED_ADDRESS, true, "--trust-proxy");
+
+    answerOnly("two.test", Says.ADDRESS);
+    assertFailure(failure("https://two.test/"), Reason.CONNECT, false, "403");
+    answer(Says.SERVFAIL, name -> Says.SERVFAIL);
+    assertThat(failure("https://three.test/").blame()).isEqualTo(Blame.WEIR);
+  }
+
+  @Test
   void readsSearchDomainsAndOptionsAsGlibcDoes() {
     ResolvConf conf =
         ResolvConf.parse(
