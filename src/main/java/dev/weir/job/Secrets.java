@@ -50,6 +50,8 @@ public final class Secrets {
     if (hadCookies) {
       secrets.omitted.add("cookies");
     }
+    // What the event is already known to lack, as that of a failure record.
+    event.path(Failure.OMITTED).forEach(name -> secrets.omitted.add(name.asText()));
     if (!secrets.omitted.isEmpty()) {
       secrets.omitted.forEach(copy.putArray(Failure.OMITTED)::add);
     }
