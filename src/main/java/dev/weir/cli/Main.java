@@ -11,6 +11,7 @@ import dev.weir.cli.process.Logs;
 import dev.weir.event.Fault;
 import dev.weir.fetch.Shortage;
 import dev.weir.service.cluster.SetupException;
+import java.io.IOException;
 import java.util.Objects;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -108,6 +109,9 @@ public final class Main {
         || fault instanceof DatabaseException
         || fault instanceof ClusterException) {
       Terminal.STDERR.line("weir: " + fault.getMessage());
+    } else if (fault instanceof IOException && OutputException.lackOfSpace(fault) != null) {
+      Terminal.STDERR.line(
+          "weir: " + OutputException.lackOfSpace(fault) + " (" + fault.getMessage() + ")");
     } else {
       Logs.fault(fault);
       String remedy =

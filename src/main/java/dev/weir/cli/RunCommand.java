@@ -18,6 +18,7 @@ import dev.weir.cli.options.WatchOptions;
 import dev.weir.cli.options.WorkOptions;
 import dev.weir.cli.output.Columns;
 import dev.weir.cli.output.Destination;
+import dev.weir.cli.output.ExpectedFields;
 import dev.weir.cli.output.MinFill;
 import dev.weir.cli.output.Outputs;
 import dev.weir.cli.output.RunState;
@@ -27,7 +28,6 @@ import dev.weir.cli.run.Run;
 import dev.weir.cli.run.RunWatch;
 import dev.weir.cli.run.StateFile;
 import dev.weir.cli.run.WarmUp;
-import dev.weir.cli.run.WatchClashes;
 import dev.weir.event.Event;
 import dev.weir.event.Fault;
 import dev.weir.event.JobOptions;
@@ -101,6 +101,7 @@ final class RunCommand implements Callable<Integer> {
   private final Map<String, Query> queries = new LinkedHashMap<>();
   private final Set<String> joined = new LinkedHashSet<>();
   private boolean hasSteps;
+  private boolean hasFailures;
   private @Nullable Url firstUrl;
 
   @Override
@@ -124,8 +125,9 @@ final class RunCommand implements Callable<Integer> {
     if (file != null) {
       inputs.refuseToOverwrite(file, "--output");
     }
-    if (output.failures != null) {
-      inputs.refuseToOverwrite(output.failures, "--failures");
+    Path failures = output.failures();
+    if (failures != null) {
+      inputs.refuseToOverwrite(failures, "--failures");
     }
     Defaults defaults = query.defaults(work.recipes(), work.steps());
     hosts.add(defaults);
@@ -134,24 +136,26 @@ final class RunCommand implements Callable<Integer> {
     work.sites().get().logins().forEach(login -> hosts.add(login.url()));
     Admission admission =
         new Admission(defaults, new RecordLimits(RecordLimits.SMALLEST, RecordLimits.SMALLEST));
-    WatchClashes clashes = watch == null ? null : new WatchClashes(watch.path("name").asText());
     InputSummary summary =
         inputs.summarize(
             entry -> {
               RunWatch.check(entry, watch != null);
-              if (clashes != null) {
-                clashes.check(entry);
-              }
+
               note(entry, defaults, admission);
             });
     if (defaults.query() != null && (queries.isEmpty() || summary.total().isEmpty())) {
       queries.put(defaults.query().text(), defaults.query());
     }
     queries.values().forEach(work::checkFiles);
+    Outputs.Input known =
+        hasFailures
+            ? Outputs.Input.FAILURES
+            : inputs.hasPipe() ? Outputs.Input.PIPE : Outputs.Input.EVENTS;
     Outputs.Options options =
-        watch == null
-            ? new Outputs.Options(destination, columns(summary), output.failures)
-            : Outputs.Options.ofChanges(destination, columns(summary), output.failures);
+        (watch == null
+                ? new Outputs.Options(destination, columns(summary), failures)
+                : Outputs.Options.ofChanges(destination, columns(summary), failures))
+            .reading(known);
     // Steps, and queries that were not seen or have no fields, may give any field.
     boolean fixed =
         summary.total().isPresent()
@@ -166,6 +170,10 @@ final class RunCommand implements Callable<Integer> {
     if (fixed) {
       tables.checkKey(destination, options.columns());
     }
+    if (!hasSteps && !defaults.options().has("steps")) {
+      tables.checkKeyTellsItemsApart(destination, options.columns(), queries.values());
+    }
+    ExpectedFields expected = new ExpectedFields(queries.values());
     work.checkProxy(firstUrl);
     try (StateFile memory = stateFolder == null ? null : StateFile.open(stateFolder);
         RunState state = state(destination, summary, defaults, watch)) {
@@ -176,7 +184,17 @@ final class RunCommand implements Callable<Integer> {
       int code;
       try (Outputs outputs = new Outputs(options, Terminal.STDERR, state)) {
         code =
-            new Run(inputs, summary.total(), hosts, defaults, work, outputs, least, state, watched)
+            new Run(
+                    inputs,
+                    summary.total(),
+                    hosts,
+                    defaults,
+                    work,
+                    outputs,
+                    least,
+                    expected,
+                    state,
+                    watched)
                 .call();
       }
       for (String name : inputs.changed()) {
@@ -207,6 +225,7 @@ final class RunCommand implements Callable<Integer> {
     ObjectNode event = entry.event();
     hosts.add(event);
     hasSteps |= event.has("steps");
+    hasFailures |= event instanceof RetryEvent;
     firstUrl = firstUrl != null ? firstUrl : Url.parse(event.path("url").asText());
     if (event instanceof RetryEvent && !event.has("url")) {
       return;

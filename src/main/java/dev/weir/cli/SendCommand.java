@@ -6,6 +6,7 @@ import dev.weir.cli.input.Entry;
 import dev.weir.cli.input.EntryReader;
 import dev.weir.cli.input.InputException;
 import dev.weir.cli.input.Inputs;
+import dev.weir.cli.input.RetryEvent;
 import dev.weir.cli.options.ClusterOptions;
 import dev.weir.cli.options.InputOptions;
 import dev.weir.cli.options.QueryOptions;
@@ -85,6 +86,9 @@ final class SendCommand implements Callable<Integer> {
                   WatchOptions.fill(entry.event(), watch);
                   query.fill(entry.event(), extract);
                   addHeaders(entry.event(), added);
+                  if (entry.event() instanceof RetryEvent retry) {
+                    retry.markIfIncomplete(!added.isEmpty());
+                  }
                   if (batch != null) {
                     entry.event().put("id", batch);
                   }

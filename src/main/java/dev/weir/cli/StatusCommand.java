@@ -54,13 +54,13 @@ final class StatusCommand implements Callable<Integer> {
           if (json && !watches.isEmpty()) {
             object.set("watches", WatchList.toJson(watches));
           }
-          System.out.println(json ? object : toText(status) + WatchList.toText(watches));
+          print(json ? object.toString() : toText(status) + WatchList.toText(watches));
           return 0;
         });
   }
 
   private int show(String asked, Progress progress) {
-    System.out.println(
+    print(
         json
             ? Json.object()
                 .put("id", asked)
@@ -68,6 +68,7 @@ final class StatusCommand implements Callable<Integer> {
                 .put("pagesWaiting", progress.pagesWaiting())
                 .put("results", progress.results())
                 .put("failures", progress.failures())
+                .toString()
             : format(
                 "Events:         %,d%nPages waiting:  %,d%nResults:        %,d%nFailures:       %,d",
                 progress.events(),
@@ -78,6 +79,11 @@ final class StatusCommand implements Callable<Integer> {
       Terminal.STDERR.line("weir: nothing in Kafka has the id " + asked);
     }
     return progress.isUnknown() ? 1 : 0;
+  }
+
+  /** Producers and pages choose the ids and names in it, which must not steer a terminal. */
+  private void print(String text) {
+    System.out.println(json ? Terminal.plainJson(text) : Terminal.plainLines(text));
   }
 
   private static ObjectNode toJson(Status status) {

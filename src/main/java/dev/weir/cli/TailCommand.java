@@ -101,10 +101,11 @@ final class TailCommand implements Callable<Integer> {
       throw new InputException("--skip-lost needs a database as --output");
     }
     Columns columns = OutputOptions.columns(queries, keep);
+    tables.checkKeyTellsItemsApart(destination, columns, queries);
     Outputs.Options options =
         changes
-            ? Outputs.Options.ofChanges(destination, columns, output.failures)
-            : new Outputs.Options(destination, columns, output.failures);
+            ? Outputs.Options.ofChanges(destination, columns, output.failures())
+            : new Outputs.Options(destination, columns, output.failures());
     return target.call(
         cluster -> {
           try (Receiver receiver =

@@ -90,7 +90,7 @@ final class TryCommand implements Callable<Integer> {
         run(url, defaults, started, folder, outputs, hints);
         outputs.finish();
         hints.lines().forEach(Terminal.STDERR::line);
-        return hints.onlyStoppedAtOnePage() ? 0 : outputs.tally().exitCode();
+        return outputs.tally().exitCode();
       }
     } finally {
       TemporaryFolders.delete(folder);
@@ -109,7 +109,7 @@ final class TryCommand implements Callable<Integer> {
         width != null && several && !output.isChosen()
             ? new Destination.Screen(width > 0 ? width : USUAL_WIDTH)
             : output.text();
-    return new Outputs.Options(destination, columns, output.failures);
+    return new Outputs.Options(destination, columns, output.failures());
   }
 
   private void run(

@@ -38,7 +38,7 @@ final class TryHints implements Meters {
   private boolean wentWrong;
   private boolean truncated;
 
-  /** With {@code onePage}, the page limit is try's own, so reaching it is no fault. */
+  /** With {@code onePage}, the page limit is try's own, so the hints list the links beyond it. */
   TryHints(Duration deadline, boolean onePage) {
     this.extractor = new Extractor(deadline, HtmlReader::read);
     this.onePage = onePage;
@@ -70,10 +70,6 @@ final class TryHints implements Meters {
       case DONE -> truncated |= Json.read(record.value()).path("truncated").asBoolean();
       case FRONTIER, CHANGES, URLS, STATUS -> {}
     }
-  }
-
-  boolean onlyStoppedAtOnePage() {
-    return onePage && !wentWrong;
   }
 
   List<String> lines() {

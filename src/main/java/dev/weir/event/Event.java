@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A checked URL event, apart from its {@link JobOptions}. */
@@ -94,6 +95,17 @@ public record Event(EventPage source, ObjectNode keep, Map<String, EventPage> jo
 
   /** Checks an event's keys and values. Its queries are compiled elsewhere. */
   public static Event parse(ObjectNode json) {
+    if (json.has(Failure.OMITTED)) {
+      throw Fault.invalid(
+          "",
+          "the failure record left out the request's "
+              + json.path(Failure.OMITTED)
+                  .valueStream()
+                  .map(JsonNode::asText)
+                  .map(UserObject::shorten)
+                  .collect(Collectors.joining(" and "))
+              + "; put that back into its event, or give headers with -H");
+    }
     UserObject keys = new UserObject(json, "", KEYS);
     EventPage source = EventPage.parse(keys, "");
     ObjectNode keep = keys.object("keep");

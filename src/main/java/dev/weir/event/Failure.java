@@ -23,8 +23,8 @@ public record Failure(
 
   /**
    * Under this key, an event without secrets lists what was removed from it. The list travels with
-   * the event, and stands beside it in the failure record. No user's event can hold the key,
-   * because a key that Weir does not know loses its value.
+   * the event, and stands beside it in the failure record. An event that comes in with the key
+   * still lacks those parts, and is refused.
    */
   public static final String OMITTED = "$omitted";
 

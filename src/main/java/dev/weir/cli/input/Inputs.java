@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The INPUT arguments with {@code --for}, {@code --url} and {@code --id}, as events. */
 public final class Inputs {
+  private static final Path STDIN = Path.of("/dev/stdin");
+
   private final List<InputSource> sources = new ArrayList<>();
   private final List<Path> files = new ArrayList<>();
   private final byte[] arguments;
@@ -78,6 +80,8 @@ public final class Inputs {
     Path path = file.path();
     if (path != null && file.isFile()) {
       files.add(path);
+    } else if (path == null && Files.isRegularFile(STDIN)) {
+      files.add(STDIN);
     }
     return path != null && file.isPage()
         ? new UrlSource(Url.of(path).toString(), List.of(), null, file.name())
@@ -127,6 +131,11 @@ public final class Inputs {
       throw new InputException(
           "--id " + id + " names neither a column of a CSV or TSV file nor a --for");
     }
+  }
+
+  /** Whether an input can be read only once. */
+  public boolean hasPipe() {
+    return sources.stream().anyMatch(source -> source instanceof FileSource file && !file.isFile());
   }
 
   /** Refuses an output file, given by {@code option}, that would wipe out one of the inputs. */

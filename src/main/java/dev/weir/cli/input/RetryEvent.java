@@ -2,10 +2,12 @@ package dev.weir.cli.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Failure;
 import dev.weir.event.Json;
-import dev.weir.event.UserObject;
+import dev.weir.job.Secrets;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,19 +19,18 @@ public final class RetryEvent extends ObjectNode {
   private static final Set<String> AFTER_THE_GUARD =
       Set.of("robots", "connect", "tls", "timeout", "bad_response", "bad_document");
 
+  /** What makes a request another one. The cookies of a crawl's earlier pages cannot be given. */
+  private static final Set<String> ESSENTIAL =
+      Set.of("headers", "body", "password", "submit", "fill");
+
+  private final ObjectNode failure;
   private final boolean passedGuard;
   private final boolean lost;
-  private final String omitted;
 
   /** A record without an event gives one without a URL, so that it fails again and is counted. */
   RetryEvent(ObjectNode failure) {
     super(Json.MAPPER.getNodeFactory());
-    omitted =
-        failure
-            .path("omitted")
-            .valueStream()
-            .map(JsonNode::asText)
-            .collect(Collectors.joining(", "));
+    this.failure = failure;
     String reason = failure.path("reason").asText();
     passedGuard =
         AFTER_THE_GUARD.contains(reason)
@@ -53,11 +54,52 @@ public final class RetryEvent extends ObjectNode {
     if (lost) {
       return "this failure has no event, so it will fail again; put a corrected event in its place";
     }
-    return omitted.isEmpty()
-        ? null
-        : "a failure record holds no secrets, so this event goes out without what it first had ("
-            + UserObject.shorten(omitted)
-            + "), and so do any like it; give headers with -H, and add the rest to the event";
+    return omitted().contains("cookies")
+        ? "a failure record holds no cookies, so this page and any like it are loaded without those of the pages that led to them"
+        : null;
+  }
+
+  /** The record that this event came in. */
+  public JsonNode failure() {
+    return failure;
+  }
+
+  /**
+   * Marks the event if it still lacks what its record had to leave out. Admission then refuses it,
+   * since another request's answer would pass for this one's.
+   *
+   * @param hasHeaders whether the command has {@code --header}
+   */
+  public void markIfIncomplete(boolean hasHeaders) {
+    List<String> lacking = new ArrayList<>(omitted());
+    lacking.retainAll(ESSENTIAL);
+    if (lacking.isEmpty() || lost) {
+      return;
+    }
+    List<String> back = secretsIn(this);
+    lacking.removeAll(back);
+    if (hasHeaders || back.contains("headers")) {
+      lacking.removeAll(List.of("headers", "password"));
+    }
+    if (!lacking.isEmpty()) {
+      lacking.forEach(putArray(Failure.OMITTED)::add);
+    }
+  }
+
+  private List<String> omitted() {
+    return texts(failure.path("omitted"));
+  }
+
+  /** A {@code fill} keeps its key when it loses its text, so an empty one is not back yet. */
+  private static List<String> secretsIn(ObjectNode event) {
+    boolean blank = event.findValuesAsText("with").stream().allMatch(String::isEmpty);
+    return texts(Secrets.strip(event).path(Failure.OMITTED)).stream()
+        .filter(name -> !(name.equals("fill") && blank))
+        .toList();
+  }
+
+  private static List<String> texts(JsonNode list) {
+    return list.valueStream().map(JsonNode::asText).toList();
   }
 
   /** Whether the record had no event. */

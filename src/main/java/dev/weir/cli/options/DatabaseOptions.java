@@ -7,11 +7,17 @@ import dev.weir.cli.output.Columns;
 import dev.weir.cli.output.Destination;
 import dev.weir.cli.output.OutputFormat;
 import dev.weir.cli.output.database.ResultField;
+import dev.weir.cli.output.database.SharedKeys;
 import dev.weir.cli.output.database.SqlDatabase;
 import dev.weir.cli.output.database.TableTarget;
 import dev.weir.event.UserObject;
+import dev.weir.query.Query;
+import dev.weir.query.QueryNode;
+import dev.weir.query.Take;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -62,5 +68,55 @@ public final class DatabaseOptions {
               .formatted(
                   UserObject.shorten(key), UserObject.remedy(key, List.copyOf(known.values()))));
     }
+  }
+
+  /**
+   * Refuses a --key that all the items of one of these queries would share. Where only the pages
+   * can tell the fields, the table finds that out from the results.
+   */
+  public void checkKeyTellsItemsApart(
+      Destination destination, Columns columns, Collection<Query> queries) {
+    if (!(destination instanceof Destination.Database database)) {
+      return;
+    }
+    Map<ResultField, String> known = columns.byField();
+    ResultField key =
+        database.target().keyFields().stream().filter(known::containsKey).findFirst().orElse(null);
+    for (Query query : queries) {
+      if (key != null && query.each() && isShared(key, query)) {
+        throw SharedKeys.refusal(String.valueOf(database.target().key()), "");
+      }
+    }
+  }
+
+  private static boolean isShared(ResultField key, Query query) {
+    List<QueryNode> last = lastNodes(query.root()).toList();
+    if (!last.stream().allMatch(DatabaseOptions::namesItsFields)) {
+      return false;
+    }
+    return key.equals(ResultField.ID)
+        || (key.part() == ResultField.Part.KEEP && !query.keepNames().contains(key.name()))
+        || (key.equals(ResultField.URL)
+            && last.stream().anyMatch(node -> node.count() == QueryNode.Count.EACH));
+  }
+
+  /** The nodes whose values are the results'. Each page that is followed has a URL of its own. */
+  private static Stream<QueryNode> lastNodes(QueryNode query) {
+    return query.alternatives().stream()
+        .flatMap(
+            node ->
+                node.take() instanceof Take.Follow follow && node.count() != QueryNode.Count.ALL
+                    ? lastNodes(follow.part())
+                    : Stream.of(node));
+  }
+
+  /** False if the value may be an object from the page, such as a table's row or its JSON. */
+  private static boolean namesItsFields(QueryNode node) {
+    return !(node.take() instanceof Take.Value value)
+        || (!node.selection().isSelf()
+            && node.selection().jsonpath() == null
+            && node.selection().finder() == null
+            && value.as() != Take.As.JSON
+            && value.as() != Take.As.FILE);
   }
 }

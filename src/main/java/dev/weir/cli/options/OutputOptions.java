@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
@@ -25,6 +26,13 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Where results and failures go. */
 public final class OutputOptions {
+  /** Names that promise a format which Weir does not write. */
+  private static final Pattern OTHER_FORMAT =
+      Pattern.compile(
+          "(?is).*\\.(md|markdown|rst|x?html?|xml|rss|atom|ya?ml|toml|tsv|tab|psv|xls[xmb]?|ods|numbers"
+              + "|docx?|odt|rtf|pdf|parquet|avro|orc|arrow|feather|pkl|pickle|h5|warc|sql|db3|s3db|duckdb"
+              + "|mdb|accdb|zip|gz|tgz|bz2|xz|zst|lz4|br|7z|tar|png|jpe?g)");
+
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
@@ -44,7 +52,7 @@ public final class OutputOptions {
       names = "--failures",
       paramLabel = "FILE",
       description = "Write failure records here. Give the file as INPUT to try them again.")
-  public @Nullable Path failures;
+  @Nullable Path failures;
 
   /** Picocli's own message for a wrong format would list Java's names, such as CSV_RAW. */
   static final class FormatName implements ITypeConverter<OutputFormat> {
@@ -79,10 +87,30 @@ public final class OutputOptions {
 
   /** Where results go if {@link #database} is null. */
   public Destination text() {
-    boolean csv = output != null && output.toLowerCase(Locale.ROOT).endsWith(".csv");
+    if (output != null && format == null && OTHER_FORMAT.matcher(output).matches()) {
+      throw new InputException(
+          "--output %s names a format that Weir does not write; end the name in .jsonl, .csv or .db, or give --format"
+              .formatted(output));
+    }
+    boolean csv = output != null && isCsv(output);
     return new Destination.Text(
         format != null ? format : csv ? OutputFormat.CSV : OutputFormat.JSONL,
         output == null ? null : path(output));
+  }
+
+  /** The file for failure records. Its name must let Weir read it back as input. */
+  public @Nullable Path failures() {
+    String name = String.valueOf(failures);
+    if (OTHER_FORMAT.matcher(name).matches() || isCsv(name) || SqliteFile.hasExtension(name)) {
+      throw new InputException(
+          "--failures %s names another format than JSON Lines; end the name in .jsonl"
+              .formatted(name));
+    }
+    return failures;
+  }
+
+  private static boolean isCsv(String name) {
+    return name.toLowerCase(Locale.ROOT).endsWith(".csv");
   }
 
   private static Path path(String name) {

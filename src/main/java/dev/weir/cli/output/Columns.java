@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,12 @@ public record Columns(@Nullable List<String> fields, List<String> keep, boolean 
     return new Columns(all.isEmpty() ? fields : all, keep, fromFirstResult);
   }
 
+  /** These columns, and one for each of these further keys of {@code keep}. */
+  Columns withKeep(Collection<String> more) {
+    return new Columns(
+        fields, Stream.concat(keep.stream(), more.stream()).toList(), fromFirstResult);
+  }
+
   /** The names in the header, by what they hold. A lone {@code value} column is left out. */
   public Map<ResultField, String> byField() {
     List<ResultField> sources = new ArrayList<>(List.of(ResultField.ID, ResultField.URL));
@@ -63,7 +70,7 @@ public record Columns(@Nullable List<String> fields, List<String> keep, boolean 
     return header;
   }
 
-  private static List<String> unique(List<String> names, String prefix, Set<String> taken) {
+  static List<String> unique(List<String> names, String prefix, Set<String> taken) {
     List<String> unique = new ArrayList<>();
     for (String name : names) {
       int prefixes = 0;

@@ -23,6 +23,7 @@ final class CsvLayout implements Layout {
 
   private final OutputFile file;
   private final boolean raw;
+  private final boolean lateKeep;
   private final Tally tally;
   private Columns columns;
   private boolean headerWritten;
@@ -32,15 +33,27 @@ final class CsvLayout implements Layout {
 
   private long waitingBytes;
 
-  /** {@code saved} is what {@link #remember} wrote, if the file goes on from an earlier run. */
-  CsvLayout(OutputFile file, OutputFormat format, Columns columns, JsonNode saved, Tally tally) {
+  /**
+   * Writes the header, unless that has to wait for the first result.
+   *
+   * @param lateKeep whether the first result may have further keys of {@code keep}
+   * @param saved what {@link #remember} wrote, if the file goes on from an earlier run
+   */
+  CsvLayout(
+      OutputFile file,
+      OutputFormat format,
+      Columns columns,
+      boolean lateKeep,
+      JsonNode saved,
+      Tally tally) {
     this.file = file;
     this.raw = format == OutputFormat.CSV_RAW;
+    this.lateKeep = lateKeep;
     this.tally = tally;
     this.columns =
         columns.withFields(saved.path("fields").valueStream().map(JsonNode::asText).toList());
     headerWritten = file.length() > 0;
-    if (!columns.fromFirstResult()) {
+    if (!columns.fromFirstResult() && !lateKeep) {
       header();
     }
   }
@@ -60,15 +73,21 @@ final class CsvLayout implements Layout {
     JsonNode result = Json.read(json);
     if (!headerWritten) {
       waitingBytes += json.length;
-      if (!result.hasNonNull("value") && waitingBytes <= ResultSink.MOST_WAITING) {
-        waiting.add(json);
-        return;
+      if (columns.fromFirstResult()) {
+        if (!result.hasNonNull("value") && waitingBytes <= ResultSink.MOST_WAITING) {
+          waiting.add(json);
+          return;
+        }
+        columns = columns.withFields(names(result.path("value")));
       }
-      columns =
-          columns.withFields(result.path("value").propertyStream().map(Map.Entry::getKey).toList());
+      columns = lateKeep ? columns.withKeep(names(result.path("keep"))) : columns;
       header();
     }
     row(result);
+  }
+
+  private static List<String> names(JsonNode object) {
+    return object.propertyStream().map(Map.Entry::getKey).toList();
   }
 
   @Override
@@ -117,26 +136,45 @@ final class CsvLayout implements Layout {
       row.addAll(Collections.nCopies(names.size(), ""));
     }
     if (!rest.isNull() && !rest.isMissingNode()) {
-      problems.addObject().put("path", path).put("message", "fits no column").set("value", rest);
+      misfit(problems, path, rest);
     }
   }
 
-  private static String text(JsonNode value) {
+  /** Only a problem of this kind has a {@code value}. */
+  static void misfit(ArrayNode problems, String path, JsonNode value) {
+    problems.addObject().put("path", path).put("message", "fits no column").set("value", value);
+  }
+
+  static String text(JsonNode value) {
     return value.isContainerNode() ? value.toString() : value.asText("");
   }
 
-  private void write(String start, List<String> cells) {
-    StringBuilder line = new StringBuilder(start);
+  /** The text as a cell, which unless {@code raw} no spreadsheet takes for a formula. */
+  static String cell(String text, boolean raw) {
+    String cell = text.replace('\0', '\uFFFD');
+    boolean formula =
+        !raw && FORMULA.matcher(cell).lookingAt() && !NEGATIVE.matcher(cell).matches();
+    return formula ? "'" + cell : cell;
+  }
+
+  /** A row, up to its closing line feed. */
+  static String line(List<String> cells) {
+    StringBuilder line = new StringBuilder();
     try {
       for (int i = 0; i < cells.size(); i++) {
-        String cell = cells.get(i).replace('\0', '\uFFFD');
-        boolean formula =
-            !raw && FORMULA.matcher(cell).lookingAt() && !NEGATIVE.matcher(cell).matches();
-        CSVFormat.RFC4180.print(formula ? "'" + cell : cell, line, i == 0);
+        CSVFormat.RFC4180.print(cells.get(i), line, i == 0);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    file.line(line.append('\r').toString());
+    return line.append('\r').toString();
+  }
+
+  private void write(String start, List<String> texts) {
+    List<String> cells = new ArrayList<>(texts.size());
+    for (String text : texts) {
+      cells.add(cell(file.isTerminal() ? Terminal.plainLines(text) : text, raw));
+    }
+    file.line(start + line(cells));
   }
 }

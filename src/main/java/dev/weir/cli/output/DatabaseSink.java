@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * it. The checkpoint is stored in the database alone, so there is no second copy that a crash could
  * leave behind or ahead. A run's folder holds only an id, which ties it to that checkpoint.
  */
-final class DatabaseSink implements ResultSink {
+final class DatabaseSink implements ResultSink, EarlierOutput {
   private static final int BATCH_BYTES = 1 << 20;
 
   private final ResultTable table;
@@ -32,7 +33,6 @@ final class DatabaseSink implements ResultSink {
   private final String source;
   private final List<byte[]> batch = new ArrayList<>();
   private long batchBytes;
-  private boolean anyMatched;
 
   /** A run must have a {@code state}, and a tail has none. */
   DatabaseSink(
@@ -74,32 +74,40 @@ final class DatabaseSink implements ResultSink {
   public void result(byte[] json, boolean matched) {
     batch.add(json);
     batchBytes += json.length;
-    anyMatched |= matched;
   }
 
   @Override
-  public boolean isWaiting() {
-    return table.isStale() && !anyMatched && batchBytes <= MOST_WAITING;
+  public void done(JsonNode done) {
+    table.done(done);
+  }
+
+  /** Whether the table holds an earlier run's rows that the first result written would replace. */
+  boolean isStale() {
+    return table.isStale();
   }
 
   @Override
   public boolean isFull() {
-    return batchBytes > BATCH_BYTES && !isWaiting();
+    return batchBytes > BATCH_BYTES;
   }
 
-  @Override
-  public void save(Supplier<Checkpoint> progress) {
+  private void write() {
     ResultTable.Written written = table.write(batch);
     tally.add(Tally.MISFITS, written.misfits());
     tally.add(Tally.KEYLESS, written.keyless());
     tally.add(Tally.REPLACING, written.replacing());
+    batch.clear();
+    batchBytes = 0;
+    written.notices().forEach(notice -> terminal.line("weir: " + notice));
+  }
+
+  @Override
+  public void save(Supplier<Checkpoint> progress) {
+    write();
     Checkpoint checkpoint = progress.get();
     table.commit(
         Json.object()
             .setAll(Map.of("outputs", checkpoint.outputs(), "position", checkpoint.position())));
-    batch.clear();
-    batchBytes = 0;
-    written.notices().forEach(notice -> terminal.line("weir: " + notice));
     if (state != null && !state.outputs().has("run")) {
       ObjectNode link = Json.object().put("run", source);
       state.save(link.set("shape", checkpoint.outputs().path("shape")), Json.object());
@@ -108,9 +116,40 @@ final class DatabaseSink implements ResultSink {
 
   /** Results since the last checkpoint are not written, as there is no position to go with them. */
   @Override
-  public boolean finish() {
+  public void finish() {
     table.createIfAbsent();
-    return !table.isStale();
+  }
+
+  @Override
+  public long rows() {
+    return table.rows();
+  }
+
+  @Override
+  public void replace(HeldRecords records) {
+    commit(records, json -> true);
+  }
+
+  @Override
+  public void add(HeldRecords records, Retried retried) {
+    KnownRows known = new KnownRows();
+    table.keepRows(known::add);
+    commit(records, json -> !known.has(Json.read(json)));
+  }
+
+  /** One transaction. It ends the table's being stale, so a resumed run does not repeat it. */
+  private void commit(HeldRecords records, Predicate<byte[]> wanted) {
+    records.eachResult(
+        json -> {
+          if (wanted.test(json)) {
+            result(json, true);
+          }
+          if (isFull()) {
+            write();
+          }
+        });
+    write();
+    table.commit(table.checkpoint());
   }
 
   @Override

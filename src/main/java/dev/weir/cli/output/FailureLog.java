@@ -1,5 +1,8 @@
 package dev.weir.cli.output;
 
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.cli.input.InputException;
@@ -23,6 +26,20 @@ final class FailureLog implements AutoCloseable {
     this.path = path;
     this.terminal = terminal;
     file = path == null ? null : OutputFile.open(path, terminal);
+  }
+
+  /**
+   * Puts a copy in the file's place, so that emptying it cannot cut short a program that is still
+   * reading it, as in {@code cat failed | weir run - --failures failed}.
+   */
+  static void spareReaders(@Nullable Path path) {
+    if (path != null && OutputFile.isFile(path) && path.toFile().length() > 0) {
+      Path folder = path.toAbsolutePath().resolveSibling(".");
+      if (Files.isWritable(folder)) {
+        FileSwap.replace(
+            path, folder, draft -> Files.copy(path, draft, REPLACE_EXISTING, COPY_ATTRIBUTES));
+      }
+    }
   }
 
   /** The file's full name, or "" without one. */

@@ -25,15 +25,28 @@ final class KeyCounts {
     if (size > slots / 4 * 3) {
       grow();
     }
-    long hash = 0xcbf29ce484222325L; // FNV-1a
-    for (int i = 0; i < key.length(); i++) {
-      hash = (hash ^ key.charAt(i)) * 0x100000001b3L;
-    }
+    long hash = hash(key);
     int at = find(hash);
     int count = table.getInt(at + Long.BYTES) + 1;
     table.putLong(at, hash).putInt(at + Long.BYTES, count);
     size += count == 1 ? 1 : 0;
     return count;
+  }
+
+  int count(String key) {
+    return table.getInt(find(hash(key)) + Long.BYTES);
+  }
+
+  boolean contains(String key) {
+    return count(key) > 0;
+  }
+
+  private static long hash(String key) {
+    long hash = 0xcbf29ce484222325L; // FNV-1a
+    for (int i = 0; i < key.length(); i++) {
+      hash = (hash ^ key.charAt(i)) * 0x100000001b3L;
+    }
+    return hash;
   }
 
   private int find(long hash) {
@@ -48,11 +61,12 @@ final class KeyCounts {
     ByteBuffer old = table;
     try {
       if (slots == MAX_SLOTS) {
-        throw new IOException("a map is limited to 100 million URLs; use --format jsonl");
+        throw new IOException(
+            "a map, and an output that is added to, are limited to 100 million results");
       }
       table = map(2 * slots * SLOT);
     } catch (IOException e) {
-      throw new OutputException("the map's index in the temporary folder", e);
+      throw new OutputException("an index in the temporary folder", e);
     }
     slots *= 2;
     for (int from = 0; from < old.capacity(); from += SLOT) {

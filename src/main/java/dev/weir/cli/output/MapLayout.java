@@ -2,18 +2,12 @@ package dev.weir.cli.output;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.cli.input.InputException;
 import dev.weir.event.Json;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.SequenceInputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +15,6 @@ import org.jspecify.annotations.Nullable;
  * is known. A further answer for a URL gets the key URL#2, since readers drop repeated keys.
  */
 final class MapLayout implements Layout {
-  private static final Set<String> QUERY_FAILED =
-      Set.of("extract_error", "bad_document", "step_error");
-
   private final OutputFile file;
   private final Tally tally;
   private final KeyCounts keys = new KeyCounts();
@@ -41,16 +32,13 @@ final class MapLayout implements Layout {
   }
 
   private void recall(Path path) {
-    InputStream brace = new ByteArrayInputStream(new byte[] {'}'});
-    try (JsonParser written =
-        Json.OWN.createParser(new SequenceInputStream(Files.newInputStream(path), brace))) {
-      written.nextToken();
-      for (String key = written.nextFieldName(); key != null; key = written.nextFieldName()) {
-        keys.increment(key);
-        first = false;
-        written.nextToken();
-        written.skipChildren();
-      }
+    try {
+      new MapFile(path)
+          .read(
+              (key, value) -> {
+                keys.increment(key);
+                first = false;
+              });
     } catch (IOException e) {
       throw new InputException(
           path + " is not as the interrupted run left it; put it back, or use --restart");
@@ -65,12 +53,10 @@ final class MapLayout implements Layout {
 
   @Override
   public void failure(JsonNode failure) {
-    put(
-        Outputs.subject(failure),
-        QUERY_FAILED.contains(failure.path("reason").asText()) ? "null" : "false");
+    put(Outputs.subject(failure), "false");
   }
 
-  private void put(String url, String value) {
+  void put(String url, String value) {
     String key = url;
     int count = keys.increment(url);
     if (count > 1) {

@@ -26,13 +26,15 @@ final class OutputFile implements AutoCloseable {
   private final OutputStream out;
   private final String name;
   private final boolean file;
+  private final boolean onTerminal;
   private final Terminal terminal;
   private long length;
 
   /** The file still holds an earlier run's results, so all that is written waits in the batch. */
   private boolean held;
 
-  OutputFile(OutputStream out, String name, boolean file, Terminal terminal) {
+  OutputFile(OutputStream out, String name, boolean file, boolean onTerminal, Terminal terminal) {
+    this.onTerminal = onTerminal;
     this.out = out;
     this.name = name;
     this.file = file;
@@ -53,9 +55,13 @@ final class OutputFile implements AutoCloseable {
     }
     try {
       return new OutputFile(
-          new FileOutputStream(path.toFile(), true), path.toString(), isFile(path), terminal);
+          new FileOutputStream(path.toFile(), true),
+          path.toString(),
+          isFile(path),
+          Terminal.isAt(path),
+          terminal);
     } catch (IOException e) {
-      throw InputException.of("cannot write to " + path, e);
+      throw OutputException.onOpening(path.toString(), e);
     }
   }
 
@@ -72,7 +78,7 @@ final class OutputFile implements AutoCloseable {
       content.setLength(keep);
       length = keep;
     } catch (IOException e) {
-      throw InputException.of("cannot write to " + name, e);
+      throw OutputException.onOpening(name, e);
     }
   }
 
@@ -97,8 +103,17 @@ final class OutputFile implements AutoCloseable {
     }
   }
 
+  Terminal terminal() {
+    return terminal;
+  }
+
   boolean isFile() {
     return file;
+  }
+
+  /** On a terminal, {@link #line} escapes a page's control characters as JSON does. */
+  boolean isTerminal() {
+    return onTerminal;
   }
 
   /** Bytes so far, buffered ones included. */
@@ -107,7 +122,8 @@ final class OutputFile implements AutoCloseable {
   }
 
   void line(byte[] record) {
-    batch.writeBytes(record);
+    batch.writeBytes(
+        onTerminal ? Terminal.plainJson(new String(record, UTF_8)).getBytes(UTF_8) : record);
     batch.write('\n');
     length += record.length + 1;
     if (batch.size() > ResultSink.MOST_WAITING) {

@@ -21,24 +21,41 @@ import org.jspecify.annotations.Nullable;
  * may throw {@link OutputException} or {@link DatabaseException}.
  */
 public final class Outputs implements AutoCloseable {
+  /** What is known of a run's input before it starts. */
+  public enum Input {
+    EVENTS,
+    /** It has failure records, so the run adds to its output. */
+    FAILURES,
+    /** A pipe may bring anything. */
+    PIPE
+  }
+
   /** What to write and where. With {@code changes}, those are written, and results only counted. */
   public record Options(
-      Destination destination, Columns columns, @Nullable Path failures, boolean changes) {
+      Destination destination,
+      Columns columns,
+      @Nullable Path failures,
+      boolean changes,
+      Input input) {
     /** For results. */
     public Options(Destination destination, Columns columns, @Nullable Path failures) {
-      this(destination, columns, failures, false);
+      this(destination, columns, failures, false, Input.EVENTS);
     }
 
     /** For the changes of results that have these columns. */
     public static Options ofChanges(
         Destination destination, Columns columns, @Nullable Path failures) {
-      return new Options(destination, ChangeRows.columns(columns), failures, true);
+      return new Options(destination, ChangeRows.columns(columns), failures, true, Input.EVENTS);
     }
 
     /** For text. Without {@code output}, results go to standard output. */
     public Options(
         OutputFormat format, Columns columns, @Nullable Path output, @Nullable Path failures) {
       this(new Destination.Text(format, output), columns, failures);
+    }
+
+    public Options reading(Input known) {
+      return new Options(destination, columns, failures, changes, known);
     }
 
     /** What must be the same for a later run to add to these outputs. */
@@ -51,7 +68,7 @@ public final class Outputs implements AutoCloseable {
     }
 
     /** What messages call the place where results go. */
-    private String name() {
+    String name() {
       return destination instanceof Destination.Database database
           ? database.target().name()
           : String.valueOf(destination.file());
@@ -63,6 +80,8 @@ public final class Outputs implements AutoCloseable {
   private final Tally tally = new Tally();
   private final FailureLog failures;
   private final ResultSink results;
+  private final Retried retried = new Retried();
+  private final @Nullable RunState state;
   private boolean finished;
 
   /** Writes standard output through its descriptor, since {@code System.out} hides errors. */
@@ -72,13 +91,15 @@ public final class Outputs implements AutoCloseable {
 
   /**
    * Starts the outputs afresh, or takes them back to the checkpoint that this command goes on from.
-   * An earlier run's results stay until a new one has a value.
+   * An earlier run's results stay until this run ends or, without a {@code state}, until a new
+   * result has a value.
    *
    * @throws InputException if an output cannot be written, or does not fit the checkpoint
    */
   public Outputs(
       Options options, OutputStream stdout, Terminal terminal, @Nullable RunState state) {
     this.options = options;
+    this.state = state;
     this.terminal = terminal;
     if (state != null
         && state.resumed()
@@ -86,13 +107,16 @@ public final class Outputs implements AutoCloseable {
       throw new InputException(
           "the interrupted run had another --format, --failures or set of columns; give the same, or use --restart");
     }
+    if (options.input() == Input.PIPE) {
+      FailureLog.spareReaders(options.failures());
+    }
     failures = new FailureLog(options.failures(), terminal);
     ResultSink opened = null;
     try {
       failures.refuseSameFile(options.destination().file());
-      opened = open(stdout, state);
+      opened = open(stdout);
       results = opened;
-      restore(state);
+      restore();
     } catch (RuntimeException e) {
       failures.close();
       if (opened != null) {
@@ -102,20 +126,44 @@ public final class Outputs implements AutoCloseable {
     }
   }
 
-  private ResultSink open(OutputStream stdout, @Nullable RunState state) {
+  private ResultSink open(OutputStream stdout) {
     if (options.destination() instanceof Destination.Database database) {
-      return new DatabaseSink(database, options.columns(), tally, terminal, state);
+      DatabaseSink table = new DatabaseSink(database, options.columns(), tally, terminal, state);
+      return state != null && table.isStale() ? hold(table, state) : table;
     }
     Path path = options.destination().file();
-    OutputFile file =
-        path == null
-            ? new OutputFile(
-                CloseShieldOutputStream.wrap(stdout), "standard output", false, terminal)
-            : OutputFile.open(path, terminal);
-    return new TextSink(options, file, tally, state);
+    if (path == null) {
+      boolean onTerminal =
+          stdout instanceof FileOutputStream && Terminal.isAt(Path.of("/dev/fd/1"));
+      OutputStream shielded = CloseShieldOutputStream.wrap(stdout);
+      return new TextSink(
+          options,
+          new OutputFile(shielded, "standard output", false, onTerminal, terminal),
+          tally,
+          state);
+    }
+    return state != null && mustWait(path, state)
+        ? hold(new EarlierFile(options, state, tally, terminal), state)
+        : new TextSink(options, OutputFile.open(path, terminal), tally, state);
   }
 
-  private void restore(@Nullable RunState state) {
+  /** An earlier run's changes go at once, unless this run may add to them. */
+  private boolean mustWait(Path file, RunState run) {
+    return run.resumed()
+        ? HeldSink.wrote(run.outputs())
+        : file.toFile().length() > 0 && !(options.changes() && options.input() == Input.EVENTS);
+  }
+
+  private ResultSink hold(EarlierOutput earlier, RunState run) {
+    try {
+      return new HeldSink(earlier, options, run, tally, retried, terminal);
+    } catch (RuntimeException e) {
+      earlier.close();
+      throw e;
+    }
+  }
+
+  private void restore() {
     JsonNode saved = results.restored().outputs();
     if (state == null && !saved.isEmpty()) {
       // A tail goes on from its table's checkpoint, but counts only what it reads itself.
@@ -137,6 +185,11 @@ public final class Outputs implements AutoCloseable {
   /** The counts, those of the run that this one resumes included. */
   public Tally tally() {
     return tally;
+  }
+
+  /** The failures that the input tries again. Tell it of each before the run ends. */
+  public Retried retried() {
+    return retried;
   }
 
   public void result(byte[] json) {
@@ -171,7 +224,9 @@ public final class Outputs implements AutoCloseable {
 
   /** Counts a closing record, which is not written. */
   public void done(byte[] json) {
-    tally.done(Json.read(json));
+    JsonNode done = Json.read(json);
+    tally.done(done);
+    results.done(done);
   }
 
   public void flush() {
@@ -209,18 +264,39 @@ public final class Outputs implements AutoCloseable {
   }
 
   /**
-   * Ends the format and makes the files durable. A database needs a last {@link #checkpoint} before
-   * this. An interrupted run may call it too, to leave a valid map: resuming cuts the brace off.
+   * Ends the format and makes the files durable. Results that were held back now replace the
+   * earlier ones or are added to them. A database needs a last {@link #checkpoint} before this.
    */
   public void finish() {
+    end(results::finish);
+  }
+
+  /** In place of {@link #finish}, for a run that may be resumed. It leaves a valid map. */
+  public void pause() {
+    end(results::pause);
+  }
+
+  /** As {@link #finish}, for a run that was stopped for good before the end of its input. */
+  public void abandon() {
+    tally.add(Tally.CUT_JOBS, 1);
+    finish();
+  }
+
+  private void end(Runnable action) {
     if (!finished) {
       finished = true;
       failures.sync();
-      boolean written = results.finish();
+      action.run();
       terminal.wipe();
-      if (!written) {
-        terminal.line(
-            "Nothing was found, so " + options.name() + " still holds what it held before.");
+    }
+  }
+
+  /** Comes last in a run, once its checkpoint is gone and while its folder is still there. */
+  public void tidy() {
+    if (state != null) {
+      results.tidy(state.dir());
+      if (!(results instanceof HeldSink) && !retried.any()) {
+        state.partial().delete();
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.weir.cli.output;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
+import java.nio.file.Path;
 import java.util.function.Supplier;
 
 /**
@@ -21,11 +22,15 @@ interface ResultSink extends AutoCloseable {
 
   default void failure(JsonNode failure) {}
 
+  default void done(JsonNode done) {}
+
   /** Passes on what can be passed on without a checkpoint. */
   default void flush() {}
 
   /** Whether results wait in memory for a first one with a value, so that none can be saved. */
-  boolean isWaiting();
+  default boolean isWaiting() {
+    return false;
+  }
 
   /** Whether so many results are in memory that a checkpoint should come before its time. */
   default boolean isFull() {
@@ -39,8 +44,16 @@ interface ResultSink extends AutoCloseable {
    */
   void save(Supplier<Checkpoint> progress);
 
-  /** Ends the output. Returns false if it still holds only what it held before this run. */
-  boolean finish();
+  /** Ends the output. */
+  void finish();
+
+  /** In place of {@link #finish}, leaves the output fit to be read until the run is resumed. */
+  default void pause() {
+    finish();
+  }
+
+  /** After {@link #finish}, makes the changes that no checkpoint would survive. */
+  default void tidy(Path scratchFolder) {}
 
   @Override
   void close();

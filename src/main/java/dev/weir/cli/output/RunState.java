@@ -65,11 +65,13 @@ public final class RunState implements AutoCloseable {
       return null;
     }
     Path dir = output.resolveSibling(output.getFileName() + ".weir").toAbsolutePath();
-    if (mode == Mode.RESUME && Files.exists(output) && !Files.exists(dir.resolve(CHECKPOINT))) {
+    if (mode == Mode.RESUME
+        && output.toFile().length() > 0
+        && !Files.exists(dir.resolve(CHECKPOINT))) {
       throw new InputException(
           "nothing to resume: "
               + output
-              + " exists, and no interrupted run belongs to it; leave out --resume to overwrite it");
+              + " exists, and no interrupted run belongs to it; leave out --resume for a new run");
     }
     return open(dir, output.toString(), mode, fingerprint);
   }
@@ -91,7 +93,7 @@ public final class RunState implements AutoCloseable {
         throw e;
       }
     } catch (IOException e) {
-      throw InputException.of("cannot write to " + output, e);
+      throw OutputException.onOpening(output, e);
     }
   }
 
@@ -155,6 +157,11 @@ public final class RunState implements AutoCloseable {
   /** True if this goes on from an interrupted run, whose data is still in the folder. */
   public boolean resumed() {
     return resumed;
+  }
+
+  /** Where the records of a run stay that did too badly to replace its output. */
+  HeldRecords partial() {
+    return new HeldRecords(dir.resolveSibling(dir.getFileName() + "-partial"));
   }
 
   Mode mode() {

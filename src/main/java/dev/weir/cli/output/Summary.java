@@ -49,22 +49,24 @@ public final class Summary {
         lines,
         tally.count("round.doubted"),
         "round",
-        " lost over half of the records; they count as gone if the next run agrees");
+        " that the next run must confirm before anything counts as lost");
     lines.forEach(terminal::line);
   }
 
   /** Says which of a finished run's checks have failed, and gives its exit code. */
-  public int judge(List<MinFill> minFills, Terminal terminal) {
+  public int judge(List<MinFill> minFills, ExpectedFields expected, Terminal terminal) {
     List<String> faults = new ArrayList<>();
     if (tally.nothingMatched()) {
       faults.add("Nothing matched at all; weir try shows why on one page.");
+    } else {
+      faults.addAll(expected.faults(tally, minFills));
     }
     minFills.stream()
         .map(least -> least.shortfall(tally))
         .filter(Objects::nonNull)
         .forEach(faults::add);
     faults.forEach(terminal::line);
-    return faults.isEmpty() ? tally.exitCode() : 1;
+    return faults.isEmpty() && tally.count(Tally.MISFITS) == 0 ? tally.exitCode() : 1;
   }
 
   List<String> lines(double seconds, OptionalLong peakBytes) {

@@ -29,6 +29,12 @@ public final class Tally {
   /** Events with {@code each} that gave nothing at all. */
   static final String EMPTY_JOBS = "emptyJobs";
 
+  /** Events with {@code each} that had a failure, or were stopped, and may lack many results. */
+  static final String CUT_JOBS = "cutJobs";
+
+  /** Results with a value. */
+  static final String MATCHED = "matched";
+
   private final Map<String, Long> counts = new HashMap<>();
   private final Map<String, Long> reasons = new TreeMap<>();
   private final Map<String, Long> unmatched = new TreeMap<>();
@@ -126,6 +132,7 @@ public final class Tally {
       throw new UncheckedIOException(e);
     }
     add("results", 1);
+    add(MATCHED, matched ? 1 : 0);
     if (problems || !matched) {
       add(problems ? "withProblems" : "empty", 1);
     }
@@ -197,6 +204,7 @@ public final class Tally {
     }
     add("truncated", done.path("truncated").asBoolean() ? 1 : 0);
     add("cancelled", done.path("cancelled").asBoolean() ? 1 : 0);
+    add(CUT_JOBS, done.path("failures").asLong() > 0 ? 1 : 0);
     boolean nothing = done.path("results").asLong() + done.path("failures").asLong() == 0;
     add(EMPTY_JOBS, nothing && !done.path("cancelled").asBoolean() ? 1 : 0);
     addAll(done.path("unmatched"), unmatched);

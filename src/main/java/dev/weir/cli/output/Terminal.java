@@ -1,6 +1,9 @@
 package dev.weir.cli.output;
 
+import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /**
@@ -12,7 +15,14 @@ public final class Terminal {
 
   /** Controls, line separators and the marks that reorder text: pages and files may hold them. */
   private static final Pattern CONTROL =
-      Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}]");
+      Pattern.compile(
+          "[\\p{Cc}\\p{Zl}\\p{Zp}\\x{061C}\\x{200E}\\x{200F}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}]");
+
+  private static final Pattern BEYOND_LINES =
+      Pattern.compile("(?![\\t\\n]|\\r\\n|\\r\\z)" + CONTROL.pattern());
+
+  private static final int FILE_TYPE = 0170000;
+  private static final int CHARACTER_DEVICE = 0020000;
 
   private final PrintStream err;
   private final boolean interactive;
@@ -62,10 +72,32 @@ public final class Terminal {
   }
 
   /** The text with its control characters spelled out, or as spaces where they are blank. */
-  static String plain(String text) {
+  public static String plain(String text) {
     return CONTROL
         .matcher(text)
         .replaceAll(
             c -> c.group().isBlank() ? " " : String.format("<U+%04X>", (int) c.group().charAt(0)));
+  }
+
+  /** As {@link #plain}, but tabs and line ends stay. */
+  public static String plainLines(String text) {
+    return BEYOND_LINES.matcher(text.replaceFirst("\\r\\z", " ")).replaceAll(c -> plain(c.group()));
+  }
+
+  /** The same JSON, with an escape for each control character that JSON allows in a string. */
+  public static String plainJson(String json) {
+    return BEYOND_LINES
+        .matcher(json)
+        .replaceAll(c -> String.format("\\\\u%04x", (int) c.group().charAt(0)));
+  }
+
+  /** Whether what is written to this path, such as /dev/stdout, may reach a terminal. */
+  static boolean isAt(Path path) {
+    try {
+      return ((int) Files.getAttribute(path, "unix:mode") & FILE_TYPE) == CHARACTER_DEVICE
+          && !Files.isSameFile(path, Path.of("/dev/null"));
+    } catch (IOException | UnsupportedOperationException e) {
+      return false;
+    }
   }
 }

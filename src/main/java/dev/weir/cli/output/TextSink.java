@@ -3,12 +3,15 @@ package dev.weir.cli.output;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.cli.input.InputException;
 import dev.weir.event.Json;
+import java.nio.file.Path;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Writes results as text, to a file or to standard output. */
 final class TextSink implements ResultSink {
   private final OutputFile file;
+  private final Outputs.Options options;
+  private final Tally tally;
   private final Layout layout;
   private final @Nullable RunState state;
   private final Checkpoint restored;
@@ -19,6 +22,8 @@ final class TextSink implements ResultSink {
    */
   TextSink(Outputs.Options options, OutputFile file, Tally tally, @Nullable RunState state) {
     this.file = file;
+    this.options = options;
+    this.tally = tally;
     this.state = state;
     restored =
         state == null
@@ -35,14 +40,14 @@ final class TextSink implements ResultSink {
       } else {
         file.truncate(length);
       }
-      layout = layout(options, tally);
+      layout = layout();
     } catch (InputException | OutputException e) {
       file.close();
       throw e;
     }
   }
 
-  private Layout layout(Outputs.Options options, Tally tally) {
+  private Layout layout() {
     if (options.destination() instanceof Destination.Screen screen) {
       return new ScreenLayout(file, options.columns(), screen.width());
     }
@@ -50,7 +55,13 @@ final class TextSink implements ResultSink {
     return switch (text.format()) {
       case JSONL -> file::line;
       case CSV, CSV_RAW ->
-          new CsvLayout(file, text.format(), options.columns(), restored.outputs(), tally);
+          new CsvLayout(
+              file,
+              text.format(),
+              options.columns(),
+              options.input() == Outputs.Input.PIPE,
+              restored.outputs(),
+              tally);
       case MAP -> new MapLayout(file, text.file(), tally);
     };
   }
@@ -95,10 +106,31 @@ final class TextSink implements ResultSink {
   }
 
   @Override
-  public boolean finish() {
+  public void finish() {
     layout.finish();
     file.sync();
-    return !file.isHeld();
+    if (file.isHeld()) {
+      file.terminal()
+          .line("Nothing was found, so " + options.name() + " still holds what it held before.");
+    }
+  }
+
+  /** Gives a CSV file the columns that its header could not foresee. */
+  @Override
+  public void tidy(Path scratchFolder) {
+    Path path = options.destination().file();
+    long misfits = tally.count(Tally.MISFITS);
+    if (misfits > 0 && path != null && file.isFile() && !file.isHeld()) {
+      boolean raw = ((Destination.Text) options.destination()).format() == OutputFormat.CSV_RAW;
+      FileSwap.replace(
+          path,
+          scratchFolder,
+          draft -> {
+            try (OutputFile wider = OutputFile.open(draft, file.terminal())) {
+              tally.add(Tally.MISFITS, new CsvFile(path).widen(wider, raw) - misfits);
+            }
+          });
+    }
   }
 
   @Override

@@ -1,7 +1,9 @@
 package dev.weir.cli.process;
 
+import dev.weir.cli.output.OutputException;
 import dev.weir.fetch.OpenFiles;
 import dev.weir.fetch.Shortage;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.logging.Handler;
 import java.util.logging.Level;
@@ -18,6 +20,8 @@ public final class BrokerFailure extends Handler {
           Logger.getLogger("org.apache.kafka.server.fault"));
 
   private volatile @Nullable Shortage shortage;
+
+  private volatile String cause = "the embedded broker has stopped; is the disk full?";
 
   private BrokerFailure() {}
 
@@ -42,13 +46,13 @@ public final class BrokerFailure extends Handler {
     return shortage == Shortage.SYSTEM_HANDLES ? shortage.message() : null;
   }
 
-  String message() {
+  String message(Path folder) {
     Shortage seen = shortage;
     String lack =
         lackOfHandles(
             seen == null && OpenFiles.count() >= OpenFiles.LIMIT ? Shortage.HANDLES : seen);
     return lack == null
-        ? "the embedded broker cannot write its data; is the disk full?"
+        ? "cannot write to " + folder + ": " + cause
         : "the embedded broker has stopped: " + lack;
   }
 
@@ -56,6 +60,11 @@ public final class BrokerFailure extends Handler {
   @Override
   public synchronized void publish(LogRecord record) {
     Shortage seen = record.getThrown() == null ? null : Shortage.of(record.getThrown());
+    String full =
+        record.getThrown() == null ? null : OutputException.lackOfSpace(record.getThrown());
+    if (full != null) {
+      cause = full;
+    }
     String lack = lackOfHandles(seen);
     if (shortage == null && lack != null) {
       shortage = seen;

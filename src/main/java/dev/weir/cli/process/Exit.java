@@ -2,6 +2,7 @@ package dev.weir.cli.process;
 
 import dev.weir.cli.output.Terminal;
 import java.lang.reflect.Proxy;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -55,16 +56,20 @@ public final class Exit {
   }
 
   /** When the broker halts the process, as on a full disk, says why and uses Weir's exit code. */
-  public static void onBrokerFailure() {
+  public static void onBrokerFailure(Path folder) {
     BrokerFailure failure = BrokerFailure.watch();
     brokerExits(
         () -> {
           try {
-            Terminal.STDERR.line("weir: " + failure.message());
+            Terminal.STDERR.line("weir: " + failure.message(folder));
           } finally {
             Runtime.getRuntime().halt(BROKEN);
           }
         });
+  }
+
+  public static void onBrokerFailure() {
+    onBrokerFailure(Path.of("--data"));
   }
 
   /** Keeps the broker from halting the process, once nothing depends on it any more. */

@@ -94,8 +94,8 @@ public final class Logs {
               record.getInstant().truncatedTo(ChronoUnit.MILLIS),
               record.getLevel(),
               record.getLoggerName(),
-              String.valueOf(record.getMessage()).replaceAll("\\p{Cc}+", " "),
-              trace.toString().indent(2).replaceAll("[\\p{Cc}&&[^\\n\\t]]", " "));
+              Terminal.plain(String.valueOf(record.getMessage())),
+              Terminal.plainLines(trace.toString().indent(2)));
     }
   }
 }

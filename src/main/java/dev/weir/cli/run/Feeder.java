@@ -15,6 +15,7 @@ import dev.weir.topology.TopicNames;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,10 +35,13 @@ public final class Feeder {
     readAhead = new ReadAhead(System.nanoTime(), engine.finished());
   }
 
-  /** Completes with the number of events once all are sent, or with whatever stopped that. */
+  /**
+   * Completes with the number of events once all are sent, or with whatever stopped that. {@code
+   * preparer} sees each entry first, also those that an interrupted run has sent.
+   */
   static CompletableFuture<Long> start(
       Inputs inputs,
-      NamedHosts hosts,
+      Consumer<Entry> preparer,
       Cluster cluster,
       TopicNames names,
       Engine engine,
@@ -52,7 +56,7 @@ public final class Feeder {
             if (watch != null && sender.held() == 0) {
               watch.memory().sendTo(new WatchTopics(cluster, names));
             }
-            return feeder.feed(reader, hosts, sender);
+            return feeder.feed(reader, preparer, sender);
           }
         },
         task -> {
@@ -69,10 +73,10 @@ public final class Feeder {
             + Units.showSize(RecordLimits.EVENT));
   }
 
-  private long feed(EntryReader reader, NamedHosts hosts, Sender sender) {
+  private long feed(EntryReader reader, Consumer<Entry> preparer, Sender sender) {
     long count = 0;
     for (Entry entry; (entry = reader.next()) != null; count++) {
-      hosts.add(entry.event());
+      preparer.accept(entry);
       RunWatch.check(entry, watch != null);
       WatchOptions.fill(entry.event(), watch == null ? null : watch.watch());
       if (count >= sender.held()) {

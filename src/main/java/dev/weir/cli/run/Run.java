@@ -2,10 +2,13 @@ package dev.weir.cli.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.admit.Defaults;
+import dev.weir.cli.input.Entry;
 import dev.weir.cli.input.InputException;
 import dev.weir.cli.input.Inputs;
+import dev.weir.cli.input.RetryEvent;
 import dev.weir.cli.options.OutputOptions;
 import dev.weir.cli.options.WorkOptions;
+import dev.weir.cli.output.ExpectedFields;
 import dev.weir.cli.output.MinFill;
 import dev.weir.cli.output.OutputException;
 import dev.weir.cli.output.Outputs;
@@ -56,6 +59,7 @@ public record Run(
     WorkOptions options,
     Outputs outputs,
     List<MinFill> minFills,
+    ExpectedFields expected,
     @Nullable RunState state,
     @Nullable RunWatch watch) {
 
@@ -75,19 +79,33 @@ public record Run(
   public int call() throws IOException {
     Summary summary = new Summary(outputs.tally());
     CompletableFuture<Boolean> signal = Exit.signal();
-    Exit.onBrokerFailure();
     Path folder = state == null ? TemporaryFolders.create() : state.dir().resolve("data");
-    boolean complete = false;
+    Exit.onBrokerFailure(folder);
+    boolean complete;
+    boolean resumable = state != null;
     try {
       complete = scrape(new DataFolder(folder), signal);
-      outputs.finish();
+      if (complete) {
+        outputs.finish();
+      } else if (inputs.hasPipe()) {
+        outputs.abandon();
+      } else {
+        outputs.pause();
+      }
+      if (state != null && (complete || inputs.hasPipe())) {
+        resumable = false;
+        state.forget();
+        outputs.tidy();
+      }
+    } catch (IOException | ClusterException e) {
+      if (OutputException.lackOfSpace(e) != null) {
+        throw new OutputException(folder.toString(), new IOException(e));
+      }
+      throw e;
     } finally {
-      if (complete || state == null) {
+      if (!resumable) {
         Logs.mute();
         Exit.ignoreBroker();
-        if (state != null) {
-          state.forget();
-        }
         TemporaryFolders.delete(state == null ? folder : state.dir());
       }
     }
@@ -97,9 +115,9 @@ public record Run(
     }
     if (!complete) {
       Terminal.STDERR.line(
-          state == null ? "Interrupted." : "Interrupted. The same command with --resume goes on.");
+          resumable ? "Interrupted. The same command with --resume goes on." : "Interrupted.");
     }
-    return complete ? summary.judge(minFills, Terminal.STDERR) : INTERRUPTED;
+    return complete ? summary.judge(minFills, expected, Terminal.STDERR) : INTERRUPTED;
   }
 
   private boolean scrape(DataFolder data, CompletableFuture<Boolean> signal) throws IOException {
@@ -116,7 +134,11 @@ public record Run(
     try {
       Engine engine = new Engine(cluster, settings, data, fetcher.join(), Meters.NONE);
       try {
-        return work(cluster, engine, signal);
+        boolean hasHeaders = !settings.work().headers().isEmpty();
+        CompletableFuture<Long> fed =
+            Feeder.start(
+                inputs, entry -> prepare(entry, hasHeaders), cluster, NAMES, engine, watch);
+        return work(cluster, engine, fed, signal);
       } finally {
         // On a full disk, the last commit must not hide the run's own error.
         Exit.ignoreBroker();
@@ -135,9 +157,12 @@ public record Run(
     }
   }
 
-  private boolean work(Cluster cluster, Engine engine, CompletableFuture<Boolean> signal)
+  private boolean work(
+      Cluster cluster,
+      Engine engine,
+      CompletableFuture<Long> fed,
+      CompletableFuture<Boolean> signal)
       throws IOException {
-    CompletableFuture<Long> fed = Feeder.start(inputs, hosts, cluster, NAMES, engine, watch);
     Receiver receiver =
         watch == null
             ? new Receiver(cluster, NAMES)
@@ -158,6 +183,14 @@ public record Run(
     return complete;
   }
 
+  private void prepare(Entry entry, boolean hasHeaders) {
+    hosts.add(entry.event());
+    if (entry.event() instanceof RetryEvent retry) {
+      outputs.retried().add(retry.failure());
+      retry.markIfIncomplete(hasHeaders);
+    }
+  }
+
   /** Writes outputs until every event is answered, or returns false on a signal. */
   private boolean follow(
       Cluster cluster,
@@ -165,7 +198,14 @@ public record Run(
       Receiver receiver,
       CompletableFuture<Long> fed,
       CompletableFuture<Boolean> signal) {
-    BiConsumer<Channel, byte[]> writer = OutputOptions.writer(outputs);
+    BiConsumer<Channel, byte[]> writer =
+        OutputOptions.writer(outputs)
+            .andThen(
+                (channel, json) -> {
+                  if (channel == Channel.RESULTS) {
+                    expected.count(json, outputs.tally());
+                  }
+                });
     long checkpointAt = System.nanoTime();
     ObjectNode saved = null;
     long idlePolls = 0;

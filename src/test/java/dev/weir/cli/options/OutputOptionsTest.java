@@ -2,11 +2,13 @@ package dev.weir.cli.options;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.weir.cli.input.InputException;
 import dev.weir.cli.output.Columns;
 import dev.weir.cli.output.Destination;
 import dev.weir.cli.output.OutputFormat;
+import dev.weir.query.Query;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -30,7 +32,9 @@ class OutputOptionsTest {
     "a.jsonl,,JSONL",
     "a.json,,JSONL",
     "a.csv,CSV_RAW,CSV_RAW",
-    "a.db,MAP,MAP"
+    "a.db,MAP,MAP",
+    "a.md,CSV,CSV",
+    "tmp.Xq3zA1,,JSONL"
   })
   void theExtensionPicksTheFormatUnlessOneIsGiven(
       String name, OutputFormat given, OutputFormat is) {
@@ -63,6 +67,39 @@ class OutputOptionsTest {
         .isInstanceOf(InputException.class)
         .hasMessageContaining("jdbc:postgresql://HOST")
         .hasMessageNotContaining("hunter2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a.md", "a.XLSX", "a.tsv", "a.csv.gz", "a.parquet"})
+  void theNameOfAnotherFormatIsRefused(String name) {
+    assertThatThrownBy(() -> destination(name)).hasMessageContaining("or give --format");
+    output.failures = Path.of(name);
+    assertThatThrownBy(output::failures).hasMessageContaining("end the name in .jsonl");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      url | true  | {'css':'p','each':true}
+      sku | true  | {'css':'p','each':true,'fields':{'a':'a'}}
+      id  | true  | {'css':'a','each':true,'follow':'//h1'}
+      url | true  | {'css':'a','each':true,'follow':{'css':'p','each':true}}
+      url | false | {'css':'a','each':true,'follow':'//h1'}
+      url | false | {'css':'p','each':true,'fields':{'url':'a'}}
+      sku | false | {'css':'a','each':true,'keep':{'sku':'@sku'},'follow':'//h1'}
+      id  | false | {'jsonpath':'$[*]','each':true}
+      url | false | {'css':'p','all':true}
+      """)
+  void aKeyMustTellItemsApart(String given, boolean refused, String recipe) {
+    key = given;
+    List<Query> queries = List.of(Query.of(recipe.replace('\'', '"')));
+    Columns columns = OutputOptions.columns(queries, List.of("sku"));
+    Throwable refusal =
+        catchThrowable(() -> tables.checkKeyTellsItemsApart(destination("a.db"), columns, queries));
+    assertThat(refusal instanceof InputException).isEqualTo(refused);
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.weir.cli.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.event.Json;
 import java.io.ByteArrayOutputStream;
@@ -15,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -185,6 +187,42 @@ class DatabaseRowsTest {
     write(UNKNOWN, key, result.formatted("a", 1), result.formatted("b", 2));
     write(UNKNOWN, key, result.formatted("a", 3));
     assertThat(db.rows("SELECT value FROM results ORDER BY 1")).containsExactly("2", "3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"url", "id", "sku"})
+  void aKeyThatThePagesItemsShareIsRefusedBeforeAnyIsLost(String key) throws SQLException {
+    String item = "{'id':'e','url':'u','keep':{'sku':1},'fetchedAt':'%s','value':{'n':%d}}";
+    write(
+        UNKNOWN, key, item.formatted("mon", 1), item.formatted("tue", 2), item.formatted("tue", 2));
+    assertThatThrownBy(
+            () ->
+                write(
+                    UNKNOWN,
+                    key,
+                    item.formatted("wed", 3),
+                    item.formatted("wed", 4),
+                    item.formatted("wed", 5)))
+        .hasMessageContaining("would replace one another");
+    assertThat(db.rows("SELECT n FROM results")).containsExactly("2");
+  }
+
+  @Test
+  void thePagesOfACrawlShareTheirIdButNotTheirUrls() throws SQLException {
+    Consumer<String> crawl =
+        key -> {
+          Destination table = new Destination.Database(db.table(key, key), "weir.results");
+          try (Outputs outputs =
+              new Outputs(new Outputs.Options(table, UNKNOWN, null), Terminal.STDERR, null)) {
+            outputs.done(OutputsTest.json("{'id':'e','results':2,'pages':3}"));
+            outputs.result(OutputsTest.json("{'id':'e','url':'a','fetchedAt':'t','value':1}"));
+            outputs.result(OutputsTest.json("{'id':'e','url':'b','fetchedAt':'t','value':2}"));
+            outputs.checkpoint(Json.object());
+          }
+        };
+    crawl.accept("url");
+    assertThat(db.rows("SELECT value FROM url")).containsExactly("1", "2");
+    assertThatThrownBy(() -> crawl.accept("id")).hasMessageContaining("would replace one another");
   }
 
   @Test

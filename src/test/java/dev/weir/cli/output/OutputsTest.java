@@ -95,7 +95,7 @@ class OutputsTest {
       outputs.finish();
     }
     assertThat(Json.read(out.toByteArray()))
-        .isEqualTo(Json.read(json("{'a#2':0,'a':'x','a#3':null,'b':false,'c':null}")));
+        .isEqualTo(Json.read(json("{'a#2':0,'a':'x','a#3':null,'b':false,'c':false}")));
   }
 
   @Test

@@ -110,6 +110,7 @@ class RunStateTest {
       assertThat(state.dir().resolve("broker")).doesNotExist();
       state.complete();
     }
+    Files.writeString(dir.resolve("out"), "complete");
     assertThatThrownBy(() -> state("out", RunState.Mode.RESUME))
         .hasMessageContaining("nothing to resume");
   }

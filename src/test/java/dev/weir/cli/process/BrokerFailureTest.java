@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.fetch.OpenFiles;
 import java.io.IOException;
+import java.nio.file.Path;
 import org.apache.kafka.storage.internals.log.LogDirFailureChannel;
 import org.junit.jupiter.api.Test;
 
@@ -13,8 +14,10 @@ class BrokerFailureTest {
     BrokerFailure failure = BrokerFailure.watch();
     LogDirFailureChannel broker = new LogDirFailureChannel(1);
     broker.maybeAddOfflineLogDir("data", "failed", new IOException("No space left on device"));
-    assertThat(failure.message()).contains("is the disk full?");
+    assertThat(failure.message(Path.of("data")))
+        .isEqualTo("cannot write to data: the disk is full");
     broker.maybeAddOfflineLogDir("data", "failed", new IOException("Too many open files"));
-    assertThat(failure.message()).contains(OpenFiles.LIMIT + " open files", "ulimit -n");
+    assertThat(failure.message(Path.of("data")))
+        .contains(OpenFiles.LIMIT + " open files", "ulimit -n");
   }
 }

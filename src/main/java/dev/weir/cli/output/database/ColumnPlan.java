@@ -34,7 +34,7 @@ final class ColumnPlan {
 
   private final SqlDatabase database;
   private final List<ResultField> keyFields;
-  private final Set<String> viewed;
+  private final Set<String> pinned;
   private final Map<String, SqlColumn> columns = new LinkedHashMap<>();
   private final Map<ResultField, List<String>> namesByField = new HashMap<>();
   private final Set<String> taken = new HashSet<>();
@@ -43,18 +43,18 @@ final class ColumnPlan {
    * Starts from the columns that Weir made before.
    *
    * @param keyFields what --key may mean, the likeliest first
-   * @param viewed the columns whose type the database would not change, as a view reads them
+   * @param pinned the columns whose type must stay, since something of the user's relies on it
    * @param present the names of all the table's columns, with any that the user has added
    */
   ColumnPlan(
       SqlDatabase database,
       List<ResultField> keyFields,
       List<SqlColumn> made,
-      Set<String> viewed,
+      Set<String> pinned,
       Set<String> present) {
     this.database = database;
     this.keyFields = keyFields;
-    this.viewed = viewed;
+    this.pinned = pinned;
     present.forEach(name -> taken.add(fold(name)));
     made.forEach(this::add);
   }
@@ -116,7 +116,7 @@ final class ColumnPlan {
     List<String> names = requireNonNull(namesByField.get(field));
     for (String name : names) {
       SqlColumn column = requireNonNull(columns.get(name));
-      boolean open = !column.used() && name.equals(names.get(0)) && !viewed.contains(name);
+      boolean open = !column.used() && name.equals(names.get(0)) && !pinned.contains(name);
       if (column.type() == type || (open && type != ColumnType.ESCAPED)) {
         columns.put(name, new SqlColumn(name, field, type, true));
         return name;

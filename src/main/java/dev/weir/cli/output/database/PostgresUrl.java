@@ -11,10 +11,10 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -25,6 +25,8 @@ import org.postgresql.PGConnection;
 public final class PostgresUrl extends SqlDatabase {
   private static final Pattern ANY_DATABASE =
       Pattern.compile("(?i)\\s*(jdbc:|(postgres(ql)?|mysql|sqlite)[+\\w]*://)");
+  private static final Pattern UNSAFE =
+      Pattern.compile("SSL|GSS|(?i)channel binding|requireAuth|hostname .* verified");
   private static final Pattern USER = Pattern.compile("(?<=[?&])user=[^&:=]*(?=&|$)");
   private static final Pattern SECRET = Pattern.compile("(?i)@|(password|pwd)\\s*(=|%3d)");
 
@@ -39,7 +41,12 @@ public final class PostgresUrl extends SqlDatabase {
 
   private static final int FRACTION_DIGITS = 16_383;
 
+  /** The table whose name is the statement's parameter. */
+  private static final String TABLE =
+      "to_regclass(quote_ident(current_schema()) || '.' || quote_ident(?))";
+
   private final String url;
+  private final PostgresSettings settings;
 
   /** No refusal repeats the URL, since a password may be anywhere in it. */
   public PostgresUrl(String url) {
@@ -48,11 +55,7 @@ public final class PostgresUrl extends SqlDatabase {
           "--output must not hold a password, which other users of this machine could see; set"
               + " PGPASSWORD, and name the user as in jdbc:postgresql://HOST/DATABASE?user=NAME");
     }
-    if (Driver.parseURL(url, null) == null) {
-      throw new InputException(
-          "--output takes a database as FILE.db or as"
-              + " jdbc:postgresql://HOST:PORT/DATABASE?user=NAME");
-    }
+    settings = PostgresSettings.of(url, System.getenv());
     this.url = url;
   }
 
@@ -74,30 +77,55 @@ public final class PostgresUrl extends SqlDatabase {
 
   @Override
   Connection connect() throws SQLException {
-    // These are defaults: the URL's own parameters win.
-    Properties settings = new Properties();
-    Optional.ofNullable(System.getenv("PGUSER")).ifPresent(user -> settings.put("user", user));
-    Optional.ofNullable(System.getenv("PGPASSWORD")).ifPresent(it -> settings.put("password", it));
-    settings.put("ApplicationName", "weir");
-    settings.put("loginTimeout", "15");
-    settings.put("socketTimeout", "300");
-    settings.put("tcpKeepAlive", "true");
-    settings.put("reWriteBatchedInserts", "true");
-    settings.put("logServerErrorDetail", "false");
-    Connection connection = requireNonNull(new Driver().connect(url, settings));
-    try (Statement statement = connection.createStatement()) {
-      statement.execute("SET lock_timeout = " + LOCK_WAIT.toMillis());
-      // A plan made while the table was small would read the whole table for each key.
-      statement.execute("SET enable_seqscan = off");
-      statement.execute("SET jit = off");
+    Connection connection =
+        requireNonNull(new Driver().connect(settings.url(), settings.defaults()));
+    try {
       String encoding = connection.unwrap(PGConnection.class).getParameterStatus("server_encoding");
       if (!"UTF8".equals(encoding)) {
         throw new SQLException("its encoding is " + encoding + ", and pages need UTF8");
       }
+      connection.setAutoCommit(false);
       return connection;
     } catch (SQLException e) {
       connection.close();
       throw e;
+    }
+  }
+
+  /**
+   * Each setting ends with the transaction, since a pooler then lends the connection to others.
+   * Scans are off because old statistics could make each key's look-up read the whole table.
+   */
+  @Override
+  void begin(Connection connection) throws SQLException {
+    try (PreparedStatement statement =
+        connection.prepareStatement(
+            "SELECT set_config('lock_timeout', ?, true), set_config('enable_seqscan', 'off', true),"
+                + " set_config('jit', 'off', true),"
+                + " set_config('search_path', coalesce(?, current_setting('search_path')), true)")) {
+      statement.setString(1, Long.toString(LOCK_WAIT.toMillis()));
+      statement.setString(2, settings.searchPath());
+      statement.execute();
+    }
+  }
+
+  /** A published table takes no UPDATE or DELETE unless its subscribers can tell its rows apart. */
+  @Override
+  void allowChanges(Connection connection, String table) throws SQLException {
+    try (PreparedStatement query =
+            connection.prepareStatement(
+                "SELECT FROM pg_class WHERE oid = "
+                    + TABLE
+                    + " AND relreplident = 'd' AND pg_has_role(relowner, 'USAGE')"
+                    + " AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = pg_class.oid AND indisprimary)"
+                    + " AND EXISTS (SELECT FROM pg_publication WHERE pubupdate OR pubdelete)");
+        Statement change = connection.createStatement()) {
+      query.setString(1, table);
+      try (ResultSet unidentified = query.executeQuery()) {
+        if (unidentified.next()) {
+          change.execute("ALTER TABLE " + quote(table) + " REPLICA IDENTITY FULL");
+        }
+      }
     }
   }
 
@@ -109,15 +137,21 @@ public final class PostgresUrl extends SqlDatabase {
   @Override
   String columnsQuery() {
     return "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute"
-        + " WHERE attrelid = to_regclass(quote_ident(current_schema()) || '.' || quote_ident(?))"
+        + " WHERE attrelid = "
+        + TABLE
         + " AND attnum > 0 AND NOT attisdropped";
   }
 
+  /** A plain index is rebuilt for any type. Views, triggers, constraints and the like are not. */
   @Override
-  String viewedColumnsQuery() {
+  String pinnedColumnsQuery() {
     return columnsQuery()
-        + " AND EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_rewrite'::regclass"
-        + " AND refobjid = attrelid AND refobjsubid = attnum)";
+        + " AND EXISTS (SELECT FROM pg_depend WHERE refclassid = 'pg_class'::regclass"
+        + " AND refobjid = attrelid AND refobjsubid = attnum AND objid NOT IN ("
+        + "SELECT indexrelid FROM pg_index WHERE indrelid = attrelid"
+        + " AND indexprs IS NULL AND indpred IS NULL AND NOT EXISTS ("
+        + "SELECT FROM pg_opclass c JOIN pg_am a ON a.oid = opcmethod WHERE c.oid = ANY (indclass)"
+        + " AND NOT (opcdefault AND amname IN ('btree', 'hash')))))";
   }
 
   @Override
@@ -183,6 +217,10 @@ public final class PostgresUrl extends SqlDatabase {
     String message = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
     if (state.equals("55P03")) {
       return "another program has locked the table";
+    } else if (state.equals("53100")) {
+      return "the server's disk is full";
+    } else if (state.startsWith("08") && UNSAFE.matcher(message).find()) {
+      return "the connection lacks the protection that was asked for (" + message + ")";
     } else if (state.startsWith("28") || state.equals("08004")) {
       return "the login was refused; check PGPASSWORD and the user (" + message + ")";
     }

@@ -29,7 +29,7 @@ public record ResultField(Part part, String name) {
   }
 
   /** Takes a result apart. Its value comes before its keep, and so has first pick of the names. */
-  static Map<ResultField, JsonNode> of(JsonNode result) {
+  public static Map<ResultField, JsonNode> of(JsonNode result) {
     Map<ResultField, JsonNode> fields = new LinkedHashMap<>();
     fields.put(ID, result.path("id"));
     fields.put(URL, result.path("url"));

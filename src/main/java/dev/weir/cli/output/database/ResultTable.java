@@ -6,18 +6,15 @@ import dev.weir.event.Json;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 
 /**
- * An open table of results, for one thread. Each {@link #write} is followed by a {@link #commit},
- * and the two are one transaction: after a crash the table has either the rows and the checkpoint
- * that covers them, or neither. After an exception it can only be closed.
+ * An open table of results, for one thread. All calls of {@link #write} up to a {@link #commit} are
+ * one transaction: after a crash the table has either the rows and the checkpoint that covers them,
+ * or neither. After an exception it can only be closed.
  */
 public final class ResultTable implements AutoCloseable {
   private final TableTarget target;
@@ -25,6 +22,7 @@ public final class ResultTable implements AutoCloseable {
   private final Connection connection;
   private final SchemaChanges schema;
   private final TableRegister register;
+  private final SharedKeys sharedKeys = new SharedKeys();
   private TableNotes notes;
 
   /**
@@ -103,13 +101,44 @@ public final class ResultTable implements AutoCloseable {
     return notes.stale();
   }
 
-  /** Starts a transaction, and writes these results in it. */
+  /** Counts the rows, in the transaction that the next {@link #commit} ends. */
+  public long rows() {
+    try {
+      register.begin();
+      return new RowReader(connection, target, notes.columns()).count();
+    } catch (SQLException e) {
+      throw new DatabaseException(target, e);
+    }
+  }
+
+  /** Lets a stale table's rows stay, from the next {@link #commit} on, and reads each of them. */
+  public void keepRows(Consumer<Map<ResultField, JsonNode>> reader) {
+    try {
+      register.begin();
+      notes = notes.withColumns(notes.columns(), notes.keyField());
+      new RowReader(connection, target, notes.columns()).each(reader);
+    } catch (SQLException e) {
+      throw new DatabaseException(target, e);
+    }
+  }
+
+  /** Takes note of an event's closing record, which may show that the key does not suit it. */
+  public void done(JsonNode done) {
+    sharedKeys.done(done);
+  }
+
+  /**
+   * Writes these results, in the transaction that the next {@link #commit} ends.
+   *
+   * @throws InputException if the key is one that the items of a page share
+   */
   public Written write(List<byte[]> results) {
     try {
       register.begin();
       // The table waits for the first result if only that can tell the value's columns.
       boolean create =
           notes.columns().isEmpty() && declared.keySet().stream().anyMatch(ResultField::isValue);
+      checkKey(List.of());
       return results.isEmpty() && !create ? new Written(0, 0, 0, List.of()) : writeRows(results);
     } catch (SQLException e) {
       throw new DatabaseException(target, e);
@@ -141,9 +170,8 @@ public final class ResultTable implements AutoCloseable {
 
   private Written writeRows(List<byte[]> records) throws SQLException {
     List<JsonNode> results = records.stream().map(Json::read).toList();
-    List<String> notices = new ArrayList<>();
     if (notes.stale()) {
-      clear(results, notices);
+      clear();
     }
     List<SqlColumn> before = notes.columns();
     ResultField settled = notes.keyField();
@@ -152,7 +180,7 @@ public final class ResultTable implements AutoCloseable {
             target.database(),
             settled == null ? target.keyFields() : List.of(settled),
             before,
-            schema.viewed(),
+            schema.pinned(),
             schema.check(before));
     ResultField keyBefore = plan.key();
     // The problems come first, since no field may take their name or their room.
@@ -170,6 +198,7 @@ public final class ResultTable implements AutoCloseable {
     boolean shown = columns.stream().anyMatch(column -> column.used() && column.field().isValue());
     notes = notes.withColumns(columns, shown ? key : settled);
 
+    checkKey(results);
     List<SqlColumn> keyColumns =
         columns.stream().filter(column -> column.used() && column.field().equals(key)).toList();
     for (SqlColumn column : keyColumns) {
@@ -177,38 +206,33 @@ public final class ResultTable implements AutoCloseable {
         schema.index(column);
       }
     }
+    if (!keyColumns.isEmpty() && !rows.isEmpty()) {
+      target.database().allowChanges(connection, target.table());
+    }
     RowWriter.Counts counts = new RowWriter(connection, target, columns).write(rows, keyColumns);
-    notices.addAll(secondColumns(before, columns));
+
     return new Written(
         rows.stream().filter(SqlRow::misfit).count(),
         target.key() == null ? 0 : counts.keyless(),
         counts.replacing(),
-        notices);
+        secondColumns(before, columns));
   }
 
-  /**
-   * Removes an earlier run's rows. The table stays, and with it the user's indexes, views and
-   * grants, unless the query has other fields. Where only the pages name the fields, the first
-   * results may not have them all, so one in common is enough.
-   */
-  private void clear(List<JsonNode> first, List<String> notices) throws SQLException {
-    schema.check(notes.columns());
-    Set<ResultField> old = valueFields(notes.columns().stream().map(SqlColumn::field));
-    Set<ResultField> known = valueFields(declared.keySet().stream());
-    Set<ResultField> seen =
-        valueFields(first.stream().flatMap(result -> ResultField.of(result).keySet().stream()));
-    if (known.isEmpty() ? !Collections.disjoint(old, seen) : known.equals(old)) {
-      schema.execute("DELETE FROM " + target.quoted());
-      notes = notes.withColumns(notes.columns().stream().map(SqlColumn::emptied).toList(), null);
-    } else {
-      schema.execute("DROP TABLE " + target.quoted());
-      notes = notes.withColumns(List.of(), null);
-      notices.add(target.name() + " was made anew, as the results have other fields");
+  private void checkKey(List<JsonNode> results) {
+    if (notes.keyField() != null) {
+      sharedKeys.check(notes.keyField(), results, target);
     }
   }
 
-  private static Set<ResultField> valueFields(Stream<ResultField> fields) {
-    return fields.filter(ResultField::isValue).collect(Collectors.toSet());
+  /**
+   * Removes an earlier run's rows. The table and all its columns stay, whatever fields the new
+   * results have, since the user's indexes, views, triggers and grants hang on them.
+   */
+  private void clear() throws SQLException {
+    schema.check(notes.columns());
+    target.database().allowChanges(connection, target.table());
+    schema.execute("DELETE FROM " + target.quoted());
+    notes = notes.withColumns(notes.columns().stream().map(SqlColumn::emptied).toList(), null);
   }
 
   private static List<String> secondColumns(List<SqlColumn> before, List<SqlColumn> after) {

@@ -82,9 +82,11 @@ record SchemaChanges(Connection connection, TableTarget target) {
     }
   }
 
-  /** The columns that a view of the user's reads, where that keeps their types from changing. */
-  Set<String> viewed() throws SQLException {
-    String sql = target.database().viewedColumnsQuery();
+  /**
+   * The columns that must keep their type, as for a view, a trigger or a constraint of the user's.
+   */
+  Set<String> pinned() throws SQLException {
+    String sql = target.database().pinnedColumnsQuery();
     return sql == null ? Set.of() : columns(sql, target.table()).keySet();
   }
 

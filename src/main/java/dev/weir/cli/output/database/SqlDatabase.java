@@ -22,14 +22,20 @@ public abstract sealed class SqlDatabase permits SqliteFile, PostgresUrl {
 
   abstract Connection connect() throws SQLException;
 
+  /** Comes first in each transaction. */
+  void begin(Connection connection) throws SQLException {}
+
+  /** Comes before a transaction updates or deletes rows of this table. */
+  void allowChanges(Connection connection, String table) throws SQLException {}
+
   /** One spelling for all the names that mean this table. */
   abstract String canonical(String table);
 
   /** SQL that takes a table's name and gives the name and the type of each of its columns. */
   abstract String columnsQuery();
 
-  /** The same for the columns that views read, or null if views never hinder a change of type. */
-  abstract @Nullable String viewedColumnsQuery();
+  /** The same for the columns whose type something of the user's relies on; null if none can. */
+  abstract @Nullable String pinnedColumnsQuery();
 
   /** The type of a column, as {@link #columnsQuery} spells it. */
   abstract String sqlType(ColumnType type);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.cli.input.InputException;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
@@ -27,6 +28,8 @@ public final class SqliteFile extends SqlDatabase {
   private static final Pattern EXTENSION = Pattern.compile("(?is).*\\.(db|sqlite3?)");
   private static final byte[] HEADER = "SQLite format 3\0".getBytes(US_ASCII);
   private static final String UNPACK_FOLDER = "org.sqlite.tmpdir";
+
+  private static final int LEAST_SPACE = 64 << 10;
 
   private final Path file;
 
@@ -106,7 +109,7 @@ public final class SqliteFile extends SqlDatabase {
   }
 
   @Override
-  @Nullable String viewedColumnsQuery() {
+  @Nullable String pinnedColumnsQuery() {
     return null;
   }
 
@@ -156,8 +159,8 @@ public final class SqliteFile extends SqlDatabase {
   }
 
   @Override
-  String explain(SQLException fault) {
-    return switch (SQLiteErrorCode.getErrorCode(fault.getErrorCode() & 0xff)) {
+  public String explain(SQLException fault) {
+    return switch (code(fault)) {
       case SQLITE_BUSY, SQLITE_LOCKED -> "another program has locked the database";
       case SQLITE_NOTADB -> "the file is not a SQLite database; choose another --output";
       case SQLITE_FULL -> "the disk is full";
@@ -165,5 +168,21 @@ public final class SqliteFile extends SqlDatabase {
       case SQLITE_CANTOPEN -> "the file cannot be opened; check its folder and its permissions";
       default -> String.valueOf(fault.getMessage());
     };
+  }
+
+  /** Whether the file's content is at fault, and not its disk, its permissions or a lock. */
+  public boolean isDamaged(SQLException fault) {
+    return code(fault) == SQLiteErrorCode.SQLITE_NOTADB
+        || code(fault) == SQLiteErrorCode.SQLITE_CORRUPT;
+  }
+
+  /** SQLite reports a full disk as any I/O error, if it meets it in a file beside the database. */
+  private SQLiteErrorCode code(SQLException fault) {
+    SQLiteErrorCode code = SQLiteErrorCode.getErrorCode(fault.getErrorCode() & 0xff);
+    File folder = file.toAbsolutePath().resolveSibling(".").toFile();
+    boolean full = folder.exists() && folder.getUsableSpace() < LEAST_SPACE;
+    return full && (code == SQLiteErrorCode.SQLITE_IOERR || code == SQLiteErrorCode.SQLITE_CANTOPEN)
+        ? SQLiteErrorCode.SQLITE_FULL
+        : code;
   }
 }

@@ -33,6 +33,7 @@ final class TableRegister {
    * @return the last committed notes, or null if the table is new to Weir
    */
   @Nullable TableNotes takeOver(SchemaChanges schema) throws SQLException {
+    target.database().begin(connection);
     boolean absent = schema.present("weir_tables").isEmpty();
     // SQLite waits for a lock only in a transaction that starts with a write.
     connection.setAutoCommit(false);
@@ -58,6 +59,7 @@ final class TableRegister {
 
   /** Starts a later transaction, unless another process has taken the table over. */
   void begin() throws SQLException {
+    target.database().begin(connection);
     String lock = "UPDATE weir_tables SET writer = writer WHERE name = ? AND writer = ?";
     if (update(lock, name, writer) == 0) {
       throw new DatabaseException(target, "another weir command has taken the table over");

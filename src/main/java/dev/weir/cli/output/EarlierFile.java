@@ -1,0 +1,113 @@
+package dev.weir.cli.output;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.cli.input.InputException;
+import dev.weir.cli.output.ResultSink.Checkpoint;
+import dev.weir.event.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+
+/** A text file with an earlier run's results. Its next content is drafted in the run's folder. */
+final class EarlierFile implements EarlierOutput {
+  private final Outputs.Options options;
+  private final OutputFormat format;
+  private final Path file;
+  private final RunState state;
+  private final Tally tally;
+  private final Terminal terminal;
+  private final ResultFile content;
+
+  /**
+   * Changes nothing yet.
+   *
+   * @throws InputException if the file cannot be written, or failures are to be added to a file
+   *     that has another format
+   */
+  EarlierFile(Outputs.Options options, RunState state, Tally tally, Terminal terminal) {
+    Destination.Text text = (Destination.Text) options.destination();
+    this.options = options;
+    this.format = text.format();
+    this.file = requireNonNull(text.file());
+    this.state = state;
+    this.tally = tally;
+    this.terminal = terminal;
+    OutputFile.open(file, terminal).close();
+    content =
+        switch (format) {
+          case JSONL -> new JsonLinesFile(file);
+          case CSV, CSV_RAW -> new CsvFile(file);
+          case MAP -> new MapFile(file);
+        };
+    if (options.input() == Outputs.Input.FAILURES) {
+      checkFormat();
+    }
+  }
+
+  private void checkFormat() {
+    try {
+      content.rows();
+    } catch (IOException | UncheckedIOException e) {
+      throw new InputException(
+          "a run of failures adds to %s, which does not hold whole results as %s; give the --format that it has, or another --output"
+              .formatted(file, format));
+    }
+  }
+
+  @Override
+  public Checkpoint restored() {
+    return Checkpoint.of(state.outputs(), state.position());
+  }
+
+  @Override
+  public void save(Supplier<Checkpoint> progress) {
+    Checkpoint checkpoint = progress.get();
+    state.save(checkpoint.outputs(), checkpoint.position());
+  }
+
+  @Override
+  public long rows() {
+    try {
+      return content.rows();
+    } catch (IOException | UncheckedIOException otherFormat) {
+      return 0;
+    }
+  }
+
+  @Override
+  public void replace(HeldRecords records) {
+    FileSwap.replace(file, state.dir(), draft -> write(records, options.columns(), draft));
+  }
+
+  @Override
+  public void add(HeldRecords records, Retried retried) {
+    checkFormat();
+    FileSwap.replace(
+        file,
+        state.dir(),
+        draft -> {
+          Path added = Files.write(state.dir().resolve("added"), new byte[0]);
+          write(records, content.columnsFor(options.columns()), added);
+          try (OutputFile both = OutputFile.open(draft, terminal)) {
+            content.merge(added, retried, both);
+          }
+        });
+  }
+
+  /** Writes the records as a run to an empty file would. */
+  private void write(HeldRecords records, Columns columns, Path path) {
+    Outputs.Options fresh = new Outputs.Options(format, columns, path, null);
+    try (TextSink sink = new TextSink(fresh, OutputFile.open(path, terminal), tally, null)) {
+      records.eachResult(json -> sink.result(json, true));
+      records.eachFailure(json -> sink.failure(Json.read(json)));
+      sink.finish();
+      sink.tidy(state.dir());
+    }
+  }
+
+  @Override
+  public void close() {}
+}
