@@ -77,6 +77,7 @@ final class MainConsumer extends KafkaConsumer<byte[], byte[]> {
   void add(PartitionReader reader) {
     readers.put(reader.partition, reader);
     followed = null;
+    ids.doubt();
   }
 
   void remove(PartitionReader reader) {

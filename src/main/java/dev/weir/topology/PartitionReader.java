@@ -43,13 +43,18 @@ final class PartitionReader {
     this.partition = partition;
     this.input = input;
     position = stored != null ? stored : new Position(null, 0, 0, 0, List.of());
-    if (position.topicId() == null && (stored != null || !input)) {
+    boolean version1 = position.topicId() == null && (stored != null || !input);
+    OffsetAndMetadata committed =
+        version1 || input ? consumer.committed(Set.of(partition)).get(partition) : null;
+    if (version1 && committed != null) {
       // Format version 1 left its progress to the group.
-      OffsetAndMetadata committed = consumer.committed(Set.of(partition)).get(partition);
-      position =
-          position.at(Math.max(position.next(), committed == null ? 0 : committed.offset()), 0);
+      position = position.at(Math.max(position.next(), committed.offset()), 0);
     }
     seek();
+    if (committed != null && committed.offset() == position.next()) {
+      // With the leader epoch in it, the consumer notices if the records before it were replaced.
+      consumer.seek(partition, committed);
+    }
   }
 
   Position position() {
@@ -96,13 +101,15 @@ final class PartitionReader {
   }
 
   boolean reads(@Nullable String topicId) {
-    return position.topicId() == null || position.topicId().equals(topicId);
+    return !TopicId.differ(position.topicId(), topicId);
   }
 
   /** Returns {@link #reads}. If that is false, it moves to the new topic as soon as it can. */
   boolean follow(String topicId) {
     if (reads(topicId)) {
-      position = position.anew(topicId, position.next());
+      if (!TopicId.isKnown(position.topicId())) {
+        position = position.anew(topicId, position.next());
+      }
       return true;
     }
     if (isDrained()) {

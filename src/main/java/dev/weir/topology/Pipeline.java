@@ -12,6 +12,7 @@ import dev.weir.job.RecordLimits;
 import dev.weir.runtime.Meters;
 import dev.weir.topology.TopicNames.Store;
 import dev.weir.work.Workers;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -52,16 +53,21 @@ public final class Pipeline {
     names = thread.names;
   }
 
-  /** The application, not yet started. */
+  /**
+   * The application, not yet started.
+   *
+   * @param internalIds by topic name; it reads no record once one of these has changed
+   */
   public static KafkaStreams create(
       StreamsConfig config,
       TopicNames names,
+      Map<String, String> internalIds,
       Admin admin,
       Admission admission,
       Workers workers,
       RecordLimits limits,
       Meters meters) {
-    ThreadState thread = new ThreadState(names, admin, limits, meters);
+    ThreadState thread = new ThreadState(names, internalIds, admin, limits, meters);
     return new KafkaStreams(new Pipeline(thread).build(admission, workers, limits), config, thread);
   }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * those records. Weir goes by this, and not by the consumer group's offsets, which can expire or be
  * reset.
  *
- * @param topicId of the topic that the offset is in; null until that is known
+ * @param topicId of the topic that the offset is in; see {@link TopicId} for unknown ones
  * @param base the offsets that the partition had used up before the topic was last recreated
  * @param next the offset of the next record
  * @param jobs how many jobs the records have begun; 0 for the internal topics
@@ -39,9 +39,13 @@ public record Position(@Nullable String topicId, long base, long next, long jobs
     return new Position(topicId, base, offset, jobs + moreJobs, trim);
   }
 
-  /** Goes on at an offset that may have been used before, without repeating any job's position. */
+  /**
+   * Goes on at an offset that may have been used before, without repeating any job's position. A
+   * new id may mean a copy on another cluster, where the changelogs' offsets are others too.
+   */
   Position anew(String id, long offset) {
-    return new Position(id, base + next - offset, offset, jobs, trim);
+    return new Position(
+        id, base + next - offset, offset, jobs, id.equals(topicId) ? trim : List.of());
   }
 
   Position with(List<Trim> newTrim) {

@@ -1,11 +1,9 @@
 package dev.weir.topology;
 
-import dev.weir.job.OutgoingRecord;
 import dev.weir.job.RecordLimits;
 import dev.weir.runtime.Meters;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
@@ -28,10 +26,17 @@ final class ThreadState extends DefaultKafkaClientSupplier {
   final Admin admin;
   final RecordLimits limits;
   final Meters meters;
+  private final Map<String, String> internalIds;
   private volatile @Nullable MainConsumer consumer;
 
-  ThreadState(TopicNames names, Admin admin, RecordLimits limits, Meters meters) {
+  ThreadState(
+      TopicNames names,
+      Map<String, String> internalIds,
+      Admin admin,
+      RecordLimits limits,
+      Meters meters) {
     this.names = names;
+    this.internalIds = internalIds;
     this.admin = admin;
     this.limits = limits;
     this.meters = meters;
@@ -39,12 +44,8 @@ final class ThreadState extends DefaultKafkaClientSupplier {
 
   @Override
   public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
-    Set<String> topics =
-        Set.of(
-            names.urls(),
-            names.topic(OutgoingRecord.Channel.FRONTIER),
-            names.topic(OutgoingRecord.Channel.CRAWL));
-    MainConsumer made = new MainConsumer(config, new TopicIds(admin, topics), idlePolling);
+    MainConsumer made =
+        new MainConsumer(config, new TopicIds(admin, names.urls(), internalIds), idlePolling);
     consumer = made;
     return made;
   }

@@ -1,6 +1,7 @@
 package dev.weir.topology;
 
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
@@ -19,9 +20,14 @@ import org.jspecify.annotations.Nullable;
  * and made again. The consumer would read on in the new topic at its old offset and say nothing.
  * But it cannot fetch from there before it has new metadata, so the ids are looked up after each
  * such update.
+ *
+ * <p>Only the input topic may change. Streams makes a missing changelog again by itself, and a
+ * stage that opened on it would answer old events again, so the changelogs' ids are looked up as
+ * well.
  */
 final class TopicIds {
   private final Admin admin;
+  private final Map<String, String> internal;
   private final Set<String> topics;
   private final AtomicLong updates = new AtomicLong(1);
 
@@ -31,12 +37,14 @@ final class TopicIds {
   private long askedAt;
   private @Nullable KafkaFuture<Map<String, TopicDescription>> answer;
 
-  TopicIds(Admin admin, Set<String> topics) {
+  TopicIds(Admin admin, String input, Map<String, String> internal) {
     this.admin = admin;
-    this.topics = topics;
+    this.internal = internal;
+    topics = new HashSet<>(internal.keySet());
+    topics.add(input);
   }
 
-  /** The consumer has new metadata. For any thread. */
+  /** The consumer has new metadata, or a stage has opened. For any thread. */
   void doubt() {
     updates.incrementAndGet();
   }
@@ -60,6 +68,7 @@ final class TopicIds {
             answer.get(wait.toMillis(), TimeUnit.MILLISECONDS).values().stream()
                 .collect(
                     Collectors.toMap(TopicDescription::name, topic -> topic.topicId().toString()));
+        checkInternal();
         knownAt = askedAt;
         answer = null;
       } catch (ExecutionException e) {
@@ -72,5 +81,14 @@ final class TopicIds {
       }
     }
     return ids;
+  }
+
+  private void checkInternal() {
+    internal.forEach(
+        (topic, id) -> {
+          if (TopicId.differ(id, ids.get(topic))) {
+            throw new IllegalStateException("topic " + topic + " was deleted and made again");
+          }
+        });
   }
 }

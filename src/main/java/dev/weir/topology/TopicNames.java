@@ -1,7 +1,9 @@
 package dev.weir.topology;
 
 import dev.weir.job.OutgoingRecord.Channel;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The names of a deployment's topics, groups and stores, which all follow from {@code --name}. */
 public record TopicNames(String prefix) {
@@ -36,6 +38,23 @@ public record TopicNames(String prefix) {
 
   public String changelog(Store store) {
     return engineGroup() + "-" + store.id() + "-changelog";
+  }
+
+  /** The topic whose stage keeps the store. */
+  public String source(Store store) {
+    return switch (store) {
+      case ADMITTED -> urls();
+      case QUEUES, FETCHED -> topic(Channel.FRONTIER);
+      case JOBS, CRAWLED -> topic(Channel.CRAWL);
+    };
+  }
+
+  /** The topics that hold unfinished work and progress. None can be replaced without the others. */
+  public List<String> internal() {
+    return Stream.concat(
+            Stream.of(Channel.FRONTIER, Channel.CRAWL).map(this::topic),
+            Stream.of(Store.values()).map(this::changelog))
+        .toList();
   }
 
   /** The group with no members whose lag is the number of unanswered events. */

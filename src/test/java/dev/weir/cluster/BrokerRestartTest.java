@@ -32,13 +32,7 @@ class BrokerRestartTest {
     // What a kill leaves once the commit is decided: no marker, and no note that it was written.
     dropLastBatch(folder.resolve("out-0"));
     dropLastBatch(folder.resolve("__transaction_state-0"));
-    for (String file :
-        List.of(
-            ".kafka_cleanshutdown",
-            "recovery-point-offset-checkpoint",
-            "replication-offset-checkpoint")) {
-      Files.deleteIfExists(folder.resolve(file));
-    }
+    forgetCleanStop(folder);
 
     try (EmbeddedBroker broker = new EmbeddedBroker(folder, 0, Map.of());
         Deployment weir = new Deployment(broker.cluster().bootstrap())) {
@@ -51,7 +45,17 @@ class BrokerRestartTest {
     return Deployment.get(described).state().toString();
   }
 
-  private static void dropLastBatch(Path partition) throws IOException {
+  static void forgetCleanStop(Path folder) throws IOException {
+    for (String file :
+        List.of(
+            ".kafka_cleanshutdown",
+            "recovery-point-offset-checkpoint",
+            "replication-offset-checkpoint")) {
+      Files.deleteIfExists(folder.resolve(file));
+    }
+  }
+
+  static void dropLastBatch(Path partition) throws IOException {
     Path log = partition.resolve("0".repeat(20) + ".log");
     byte[] bytes = Files.readAllBytes(log);
     int last = 0;

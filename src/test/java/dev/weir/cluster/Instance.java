@@ -77,7 +77,13 @@ final class Instance implements AutoCloseable {
             new BrowserSettings(null, 1, true, Duration.ofSeconds(30)));
     EngineSettings settings =
         new EngineSettings(deployment.names, PARTITIONS, null, defaults, work, true);
-    engine = new Engine(deployment.cluster(), settings, data, fetcher, meters);
+    try {
+      engine = new Engine(deployment.cluster(), settings, data, fetcher, meters);
+    } catch (RuntimeException e) {
+      fetcher.close();
+      data.close();
+      throw e;
+    }
     eventually().until(engine::ready);
   }
 
@@ -89,11 +95,16 @@ final class Instance implements AutoCloseable {
     return engine.summary();
   }
 
-  @Override
-  public void close() {
+  /** Closes it, whether it has failed or not. */
+  void stop() {
     engine.close();
     fetcher.close();
     data.close();
+  }
+
+  @Override
+  public void close() {
+    stop();
     assertThat(engine.failure()).isNotDone();
   }
 }

@@ -11,6 +11,7 @@ import dev.weir.job.Task;
 import dev.weir.service.lag.Counters;
 import dev.weir.store.DamagedValueException;
 import dev.weir.topology.Position;
+import dev.weir.topology.TopicId;
 import dev.weir.topology.TopicNames;
 import dev.weir.topology.TopicNames.Store;
 import java.nio.ByteBuffer;
@@ -78,8 +79,7 @@ final class OpenWork {
             events.incrementAndGet();
             mayJoin |= holds(record.value(), "\"join\"") || holds(record.value(), "\"watch\"");
             Position admit = positions.get(new Counters.Place(Store.ADMITTED, record.partition()));
-            boolean sameTopic =
-                admit != null && (admit.topicId() == null || admit.topicId().equals(topicId));
+            boolean sameTopic = admit != null && !TopicId.differ(admit.topicId(), topicId);
             if (admit == null || !sameTopic || record.offset() >= admit.next()) {
               long base = admit == null ? 0 : admit.base() + (sameTopic ? 0 : admit.next());
               pages.add(new TaskId(record.partition(), base + record.offset(), 0));

@@ -6,6 +6,7 @@ import dev.weir.event.Json;
 import dev.weir.job.OutgoingRecord.Channel;
 import dev.weir.service.cluster.Cluster;
 import dev.weir.service.cluster.Offsets;
+import dev.weir.topology.TopicId;
 import dev.weir.topology.TopicNames;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -136,7 +137,7 @@ public final class Receiver implements AutoCloseable {
     for (TopicPartition partition : partitions) {
       String topic = partition.topic();
       long place = places.getOrDefault(partition, 0L);
-      if (!ids.path(topic).equals(bookmark.path("topics").path(topic))) {
+      if (!isSame(topic, ids, bookmark)) {
         return "the topic " + topic + " was made anew, or is on another cluster";
       } else if (place < starts.getOrDefault(partition, 0L)) {
         return "records of " + topic + " expired before they were read";
@@ -159,10 +160,14 @@ public final class Receiver implements AutoCloseable {
         .forEach(
             (partition, place) -> {
               String topic = partition.topic();
-              boolean same = ids.path(topic).equals(bookmark.path("topics").path(topic));
+              boolean same = isSame(topic, ids, bookmark);
               long next = same ? Math.min(place, ends.getOrDefault(partition, 0L)) : 0;
               consumer.seek(partition, Math.max(next, starts.getOrDefault(partition, 0L)));
             });
+  }
+
+  private static boolean isSame(String topic, ObjectNode ids, JsonNode bookmark) {
+    return !TopicId.differ(ids.path(topic).asText(), bookmark.path("topics").path(topic).asText());
   }
 
   private ObjectNode currentTopicIds() {

@@ -7,6 +7,7 @@ import dev.weir.service.cluster.Cluster;
 import dev.weir.service.cluster.Offsets;
 import dev.weir.service.lag.Counters;
 import dev.weir.service.lag.LagReporter;
+import dev.weir.service.topics.KnownTopics;
 import dev.weir.topology.TopicNames;
 import dev.weir.watch.WatchStatus;
 import java.nio.charset.StandardCharsets;
@@ -128,7 +129,9 @@ public record Status(long lag, int instances, QueueSummary summary) {
           .poll(POLL)
           .forEach(r -> latest.put(new String(r.key(), StandardCharsets.UTF_8), r.value()));
     }
-    latest.keySet().removeIf(key -> key.startsWith(WatchStatus.KEY_PREFIX));
+    latest
+        .keySet()
+        .removeIf(key -> key.startsWith(WatchStatus.KEY_PREFIX) || key.equals(KnownTopics.KEY));
     return latest.values().stream()
         .map(QueueSummary.FORMAT::read)
         .reduce(QueueSummary.NONE, QueueSummary::plus);

@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
@@ -121,8 +121,8 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
     return config;
   }
 
-  /** Waits for an admin call, and throws its own exception. */
-  public static <T> T await(KafkaFuture<T> future) {
+  /** Waits for a client's call, and throws its own exception. */
+  public static <T> T await(Future<T> future) {
     try {
       return future.get();
     } catch (InterruptedException e) {

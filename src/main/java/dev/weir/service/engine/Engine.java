@@ -9,18 +9,22 @@ import dev.weir.service.cluster.Offsets;
 import dev.weir.service.cluster.SetupException;
 import dev.weir.service.lag.LagReporter;
 import dev.weir.service.lag.Padding;
+import dev.weir.service.topics.LostTopics;
 import dev.weir.service.topics.Rights;
 import dev.weir.service.topics.Topics;
 import dev.weir.store.UnknownFormatException;
 import dev.weir.topology.Pipeline;
 import dev.weir.topology.TopicNames;
+import dev.weir.topology.TopicNames.Store;
 import dev.weir.work.Workers;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -50,6 +54,7 @@ public final class Engine implements AutoCloseable {
   private final DataFolder data;
   private final Meters meters;
   private final Admin admin;
+  private final LostTopics lostTopics;
   private final Topics.Layout layout;
   private final Workers workers;
   private final LagReporter lag;
@@ -79,8 +84,9 @@ public final class Engine implements AutoCloseable {
       admin.listConsumerGroupOffsets(settings.names().engineGroup());
       admin.describeTransactions(List.of(settings.names().engineGroup()));
     }
+    lostTopics = new LostTopics(cluster, admin, settings.names());
     try {
-      layout = prepareTopics();
+      layout = patiently(this::prepareTopics);
     } catch (RuntimeException e) {
       admin.close(Duration.ZERO);
       throw e;
@@ -121,6 +127,7 @@ public final class Engine implements AutoCloseable {
             names,
             workers,
             () -> purge.run(lag.positions()),
+            this::followTopics,
             settings.service(),
             failure::complete);
   }
@@ -193,16 +200,33 @@ public final class Engine implements AutoCloseable {
     }
   }
 
+  /** Nobody else reaches the broker of a run, so only a service can have lost a topic. */
   private Topics.Layout prepareTopics() {
+    Topics topics = new Topics(admin, settings.names());
+    if (!settings.service()) {
+      return topics.prepare(settings.partitions(), settings.maxResult());
+    }
+    new Rights(settings.names()).checkGroups(admin);
+    lostTopics.checkAtStart();
+    Topics.Layout found = topics.prepare(settings.partitions(), settings.maxResult());
+    lostTopics.remember(found.ids());
+    return found;
+  }
+
+  private void followTopics() {
+    try {
+      lostTopics.checkAgainst(layout.ids());
+    } catch (SetupException e) {
+      failure.complete(e);
+      return;
+    }
+    new Topics(admin, settings.names()).followInput();
+  }
+
+  private Topics.Layout patiently(Supplier<Topics.Layout> preparation) {
     for (int attempt = 0; ; attempt++) {
       try {
-        Topics.Layout found =
-            new Topics(admin, settings.names())
-                .prepare(settings.partitions(), settings.maxResult());
-        if (settings.service()) {
-          new Rights(settings.names()).checkGroups(admin);
-        }
-        return found;
+        return preparation.get();
       } catch (RetriableException e) {
         if (closed || (!settings.service() && attempt == 3)) {
           throw e;
@@ -218,7 +242,8 @@ public final class Engine implements AutoCloseable {
         cluster,
         settings.names(),
         layout.limits(),
-        data.stores(layout.identity()),
+        data.stores(
+            Objects.requireNonNull(layout.ids().get(settings.names().changelog(Store.QUEUES)))),
         data.instanceId());
   }
 
@@ -230,7 +255,14 @@ public final class Engine implements AutoCloseable {
     Admission admission = new Admission(settings.defaults(), layout.limits());
     KafkaStreams next =
         Pipeline.create(
-            config, settings.names(), admin, admission, workers, layout.limits(), meters);
+            config,
+            settings.names(),
+            layout.ids(),
+            admin,
+            admission,
+            workers,
+            layout.limits(),
+            meters);
     next.setUncaughtExceptionHandler(
         fault -> {
           Thread restart = new Thread(() -> restart(next, fault), "weir-restart");
@@ -254,9 +286,11 @@ public final class Engine implements AutoCloseable {
     try {
       stopped.close();
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(250L << restarts));
-      if (!prepareTopics().identity().equals(layout.identity())) {
-        throw new SetupException("Weir's topics were deleted while it ran; start it again");
-      }
+      patiently(
+          () -> {
+            lostTopics.checkAgainst(layout.ids());
+            return prepareTopics();
+          });
       start(config());
     } catch (IOException | RuntimeException e) {
       failure.complete(e);

@@ -4,7 +4,6 @@ import dev.weir.frontier.queue.QueueSummary;
 import dev.weir.service.cluster.BackgroundDuty;
 import dev.weir.service.cluster.Cluster;
 import dev.weir.service.cluster.Offsets;
-import dev.weir.service.topics.Topics;
 import dev.weir.topology.TopicNames;
 import dev.weir.work.Workers;
 import java.nio.charset.StandardCharsets;
@@ -20,8 +19,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An instance's small duties: it deletes internal records that have been read, follows the input
- * topic as it grows, and, in a service, publishes its status and measures the backlog.
+ * An instance's small duties: it deletes internal records that have been read and, in a service,
+ * checks its topics, publishes its status and measures the backlog.
  */
 final class Housekeeping implements AutoCloseable {
   private static final Duration PAUSE = Duration.ofSeconds(1);
@@ -31,7 +30,7 @@ final class Housekeeping implements AutoCloseable {
 
   private final TopicNames names;
   private final Offsets offsets;
-  private final Topics topics;
+  private final Runnable followTopics;
   private final Workers workers;
   private final @Nullable KafkaProducer<byte[], byte[]> status;
   private final Runnable purge;
@@ -48,13 +47,14 @@ final class Housekeeping implements AutoCloseable {
       TopicNames names,
       Workers workers,
       Runnable purge,
+      Runnable followTopics,
       boolean service,
       Consumer<Throwable> died) {
     this.purge = purge;
     this.names = names;
     this.workers = workers;
     offsets = new Offsets(admin);
-    topics = new Topics(admin, names);
+    this.followTopics = followTopics;
     status = service ? cluster.producer() : null;
     duty = new BackgroundDuty("housekeeping", cluster, PAUSE, this::step, this::last, died);
   }
@@ -80,7 +80,7 @@ final class Housekeeping implements AutoCloseable {
         List<TopicPartition> inputs = offsets.partitions(List.of(names.urls()));
         backlog = offsets.lag(offsets.committed(names.lagGroup(), inputs), inputs);
         contactAt = System.nanoTime();
-        topics.followInput();
+        followTopics.run();
       }
       publish(status);
     }

@@ -1,6 +1,5 @@
 package dev.weir.service.engine;
 
-import dev.weir.job.OutgoingRecord.Channel;
 import dev.weir.service.cluster.Offsets;
 import dev.weir.service.lag.Counters;
 import dev.weir.service.lag.Padding;
@@ -23,9 +22,6 @@ final class Purge {
   /** Longer than a segment stays open, so that the next write closes it. */
   private static final long STILL_NANOS = Duration.ofMinutes(6).toNanos();
 
-  private static final Map<Store, Channel> SOURCES =
-      Map.of(Store.FETCHED, Channel.FRONTIER, Store.CRAWLED, Channel.CRAWL);
-
   private final TopicNames names;
   private final Offsets offsets;
   private final Padding padding;
@@ -44,6 +40,12 @@ final class Purge {
     Map<String, String> ids = new HashMap<>();
     positions.forEach(
         (place, position) -> {
+          String source = names.source(place.store());
+          // Offsets from before a topic's id changed may name other records now.
+          if (!ids.computeIfAbsent(source, t -> offsets.describe(t).topicId().toString())
+              .equals(position.topicId())) {
+            return;
+          }
           position
               .trim()
               .forEach(
@@ -51,13 +53,8 @@ final class Purge {
                       trim.put(
                           new TopicPartition(names.changelog(t.store()), place.partition()),
                           t.before()));
-          Channel source = SOURCES.get(place.store());
-          if (source != null) {
-            String topic = names.topic(source);
-            if (ids.computeIfAbsent(topic, t -> offsets.describe(t).topicId().toString())
-                .equals(position.topicId())) {
-              read.put(new TopicPartition(topic, place.partition()), position.next());
-            }
+          if (place.store() != Store.ADMITTED) {
+            read.put(new TopicPartition(source, place.partition()), position.next());
           }
         });
     long now = System.nanoTime();

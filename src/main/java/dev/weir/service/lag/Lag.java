@@ -1,6 +1,7 @@
 package dev.weir.service.lag;
 
 import dev.weir.topology.Position;
+import dev.weir.topology.TopicId;
 import dev.weir.topology.TopicNames;
 import java.util.HashMap;
 import java.util.Map;
@@ -45,8 +46,6 @@ final class Lag {
   /** How far admit has read the input topic with this id. */
   long read(int input, String topicId) {
     Position position = admitted.get(input);
-    return position != null && (position.topicId() == null || topicId.equals(position.topicId()))
-        ? position.next()
-        : 0;
+    return position != null && !TopicId.differ(position.topicId(), topicId) ? position.next() : 0;
   }
 }

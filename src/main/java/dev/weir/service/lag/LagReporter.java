@@ -6,6 +6,7 @@ import dev.weir.service.cluster.BackgroundDuty;
 import dev.weir.service.cluster.Cluster;
 import dev.weir.service.cluster.Offsets;
 import dev.weir.topology.Position;
+import dev.weir.topology.TopicId;
 import dev.weir.topology.TopicNames;
 import java.time.Duration;
 import java.util.HashMap;
@@ -103,7 +104,7 @@ public final class LagReporter implements AutoCloseable {
 
   private void lookAtInput() {
     TopicDescription found = offsets.describe(names.urls());
-    if (input != null && !input.topicId().equals(found.topicId())) {
+    if (input != null && TopicId.differ(input.topicId().toString(), found.topicId().toString())) {
       padded.clear();
     }
     input = found;

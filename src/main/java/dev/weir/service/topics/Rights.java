@@ -60,7 +60,7 @@ public record Rights(TopicNames names) {
     if (topic.equals(names.topic(Channel.FRONTIER)) || topic.equals(names.topic(Channel.CRAWL))) {
       return EnumSet.of(DESCRIBE_CONFIGS, READ, WRITE, DELETE);
     }
-    return topic.startsWith(names.engineGroup())
+    return topic.startsWith(names.engineGroup()) || topic.equals(names.status())
         ? EnumSet.of(DESCRIBE_CONFIGS, READ, WRITE)
         : EnumSet.of(DESCRIBE_CONFIGS, WRITE);
   }

@@ -69,6 +69,13 @@ record TopicAdmin(Admin admin, TopicNames names) {
     return found;
   }
 
+  /** The ids of those of the topics that exist. */
+  Map<String, String> ids(Collection<String> topics) {
+    Map<String, String> ids = new HashMap<>();
+    describe(topics).forEach((name, topic) -> ids.put(name, topic.topicId().toString()));
+    return ids;
+  }
+
   /** Waits until the topics show so many partitions, as a change takes a moment to spread. */
   Map<String, TopicDescription> awaitPartitions(Collection<String> topics, int least) {
     for (int tries = 0; tries < 1000; tries++) {

@@ -3,9 +3,6 @@ package dev.weir.service.topics;
 import static dev.weir.service.topics.TopicAdmin.entry;
 import static dev.weir.service.topics.TopicSettings.DELETE_RETENTION_MS;
 import static dev.weir.service.topics.TopicSettings.MAX_BYTES;
-import static dev.weir.service.topics.TopicSettings.POLICY;
-import static dev.weir.service.topics.TopicSettings.RETENTION_BYTES;
-import static dev.weir.service.topics.TopicSettings.RETENTION_MS;
 
 import dev.weir.job.RecordLimits;
 import dev.weir.service.cluster.SetupException;
@@ -33,15 +30,6 @@ import org.apache.kafka.common.errors.ApiException;
  * settings alone, and then adds the others one by one and keeps those that pass.
  */
 final class TopicCreator {
-  /** Apache Kafka's defaults, which Weir assumes of a setting that it can neither set nor see. */
-  private static final Map<String, String> KAFKA_DEFAULTS =
-      Map.of(
-          POLICY, "delete",
-          RETENTION_MS, "604800000",
-          RETENTION_BYTES, "-1",
-          DELETE_RETENTION_MS, "86400000",
-          MAX_BYTES, "1048588");
-
   /** A topic to create. */
   record Plan(String name, TopicRole role, int partitions) {
     NewTopic with(Map<String, String> settings) {
@@ -107,7 +95,8 @@ final class TopicCreator {
     for (Map<String, String> named : subsets(required)) {
       Verdict verdict = admin.wouldCreate(plan.with(named));
       if (verdict instanceof Accepted accepted) {
-        TopicSettings inEffect = accepted.settings().orElse(named).orElse(KAFKA_DEFAULTS);
+        TopicSettings inEffect =
+            accepted.settings().orElse(named).orElse(TopicSettings.KAFKA_DEFAULTS);
         if (plan.role().fault(inEffect) == null) {
           return new Offer(named, inEffect);
         }

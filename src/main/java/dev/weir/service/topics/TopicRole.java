@@ -9,6 +9,7 @@ import dev.weir.job.OutgoingRecord.Channel;
 import dev.weir.job.RecordLimits;
 import dev.weir.topology.TopicNames;
 import dev.weir.topology.TopicNames.Store;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,10 @@ enum TopicRole {
   STORE;
 
   static final String UNLIMITED = "-1";
+
+  /** Retentions that are as good as none: a hundred years, and an exbibyte. */
+  private static final Map<String, Long> ENDLESS =
+      Map.of(RETENTION_MS, Duration.ofDays(36_500).toMillis(), RETENTION_BYTES, 1L << 60);
 
   /** Every topic of a deployment. */
   static Map<String, TopicRole> all(TopicNames names) {
@@ -89,6 +94,13 @@ enum TopicRole {
     return checked(settings).stream().filter(key -> settings.get(key) == null).toList();
   }
 
+  /** Safe values for these of the settings that {@link #fault} checks. */
+  Map<String, String> neededFor(List<String> keys) {
+    Map<String, String> needed = new LinkedHashMap<>();
+    keys.forEach(key -> needed.put(key, required().getOrDefault(key, UNLIMITED)));
+    return needed;
+  }
+
   /** What makes these settings unsafe and how to mend it, or null. Hidden settings pass. */
   @Nullable String fault(TopicSettings settings) {
     for (String key : checked(settings)) {
@@ -97,11 +109,13 @@ enum TopicRole {
         continue;
       }
       if (key.equals(DELETE_RETENTION_MS)) {
-        if (Long.parseLong(value) < Topics.TOMBSTONES.toMillis()) {
+        if (settings.limit(key) < Topics.TOMBSTONES.toMillis()) {
           return "forgets deletions too soon, which can repeat answers; set %s to %d or more"
               .formatted(key, Topics.TOMBSTONES.toMillis());
         }
-      } else if (key.equals(POLICY) ? !allows(settings.policy()) : Long.parseLong(value) >= 0) {
+      } else if (key.equals(POLICY)
+          ? !allows(settings.policy())
+          : settings.limit(key) < ENDLESS.getOrDefault(key, Long.MAX_VALUE)) {
         return "has %s=%s, which can lose records; set it to %s"
             .formatted(key, value, required().getOrDefault(key, UNLIMITED));
       }
@@ -110,9 +124,7 @@ enum TopicRole {
   }
 
   private boolean allows(Set<String> policy) {
-    return (isChangelog() || this == STATUS)
-        ? policy.contains("compact")
-        : policy.equals(Set.of("delete"));
+    return policy.contains("compact") == (isChangelog() || this == STATUS);
   }
 
   private List<String> checked(TopicSettings settings) {

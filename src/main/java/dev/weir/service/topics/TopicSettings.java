@@ -1,5 +1,6 @@
 package dev.weir.service.topics;
 
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,6 +30,15 @@ record TopicSettings(Map<String, String> values, Set<String> own) {
 
   static final TopicSettings HIDDEN = new TopicSettings(Map.of(), Set.of());
 
+  /** Apache Kafka's defaults, which Weir assumes of a setting that it can neither set nor see. */
+  static final Map<String, String> KAFKA_DEFAULTS =
+      Map.of(
+          POLICY, "delete",
+          RETENTION_MS, "604800000",
+          RETENTION_BYTES, "-1",
+          DELETE_RETENTION_MS, "86400000",
+          MAX_BYTES, "1048588");
+
   static TopicSettings of(Config config) {
     Map<String, String> values = new HashMap<>();
     Set<String> own = new HashSet<>();
@@ -55,11 +65,14 @@ record TopicSettings(Map<String, String> values, Set<String> own) {
     return values.get(key);
   }
 
-  /** The words of the cleanup policy, which may come in any order. Empty if it is hidden. */
+  /**
+   * The words of the cleanup policy, which may come in any order. Empty if there is none, or it is
+   * hidden.
+   */
   Set<String> policy() {
     return Arrays.stream(values.getOrDefault(POLICY, "").split(","))
         .map(String::strip)
-        .filter(word -> !word.isEmpty())
+        .filter(word -> !word.isEmpty() && !word.equals("none"))
         .collect(Collectors.toSet());
   }
 
@@ -76,9 +89,17 @@ record TopicSettings(Map<String, String> values, Set<String> own) {
 
   /** A size in bytes. A hidden one counts as no limit. */
   int size(String key) {
-    String value = values.get(key);
-    return value == null
-        ? Integer.MAX_VALUE
-        : (int) Math.min(Integer.MAX_VALUE, Long.parseLong(value));
+    return (int) Math.min(Integer.MAX_VALUE, limit(key));
+  }
+
+  /**
+   * A time or a size, or the largest long if there is no limit or it is hidden. Clusters write "no
+   * limit" as a negative number, or as one that is too large for a long.
+   */
+  long limit(String key) {
+    BigInteger value = new BigInteger(values.getOrDefault(key, "-1").strip());
+    return value.signum() < 0 || value.bitLength() >= Long.SIZE
+        ? Long.MAX_VALUE
+        : value.longValue();
   }
 }

@@ -2,7 +2,6 @@ package dev.weir.service.topics;
 
 import static dev.weir.service.topics.TopicAdmin.entry;
 
-import dev.weir.job.OutgoingRecord.Channel;
 import dev.weir.job.RecordLimits;
 import dev.weir.service.cluster.SetupException;
 import dev.weir.service.topics.TopicCreator.Plan;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +32,10 @@ public final class Topics {
   /**
    * What the topics allow.
    *
-   * @param identity changes if the topics are deleted and made again, or the cluster is another
+   * @param ids of the internal topics, by name. They change if the topics are deleted and made
+   *     again, or the cluster is another
    */
-  public record Layout(RecordLimits limits, String identity) {}
+  public record Layout(RecordLimits limits, Map<String, String> ids) {}
 
   public Topics(Admin admin, TopicNames names) {
     this.admin = new TopicAdmin(admin, names);
@@ -101,7 +102,9 @@ public final class Topics {
     matchInput(topics);
     RecordLimits limits = sizes.settle(settings);
     tune(existing);
-    return new Layout(limits, entry(topics, names.changelog(Store.QUEUES)).topicId().toString());
+    Map<String, String> ids = new HashMap<>();
+    names.internal().forEach(name -> ids.put(name, entry(topics, name).topicId().toString()));
+    return new Layout(limits, ids);
   }
 
   /**
@@ -122,7 +125,28 @@ public final class Topics {
       if (fault != null) {
         throw new SetupException("topic " + name + " " + fault);
       }
+      settings.put(name, setHidden(name, role, entry(settings, name)));
       role.unchecked(entry(settings, name)).forEach(warning::hidden);
+    }
+    return settings;
+  }
+
+  /**
+   * Sets the required settings that the cluster hides, since only then are they known. If that is
+   * refused, a setting passes only if Kafka's default for it is safe.
+   */
+  private TopicSettings setHidden(String name, TopicRole role, TopicSettings settings) {
+    Map<String, String> needed = role.neededFor(role.unchecked(settings));
+    ApiException refusal = needed.isEmpty() ? null : admin.alter(name, needed);
+    if (refusal == null) {
+      return settings.orElse(needed);
+    }
+    if (role.fault(settings.orElse(TopicSettings.KAFKA_DEFAULTS)) != null) {
+      throw new SetupException(
+          TopicAdmin.wouldNot("set " + TopicWarning.show(needed) + " on", name, refusal)
+                  .getMessage()
+              + "; Kafka does not show the present values, and others can lose records",
+          refusal);
     }
     return settings;
   }
@@ -133,7 +157,8 @@ public final class Topics {
     counts.putIfAbsent(
         names.urls(), counts.getOrDefault(names.changelog(Store.ADMITTED), partitions));
     for (Store store : Store.values()) {
-      counts.putIfAbsent(names.changelog(store), counts.getOrDefault(source(store), partitions));
+      counts.putIfAbsent(
+          names.changelog(store), counts.getOrDefault(names.source(store), partitions));
     }
     return roles.keySet().stream()
         .filter(name -> !found.containsKey(name))
@@ -152,7 +177,7 @@ public final class Topics {
   }
 
   private void checkPartitions(Map<String, TopicDescription> topics, Store store) {
-    String source = source(store);
+    String source = names.source(store);
     String changelog = names.changelog(store);
     if (count(topics, source) != count(topics, changelog)) {
       throw new SetupException(
@@ -172,15 +197,6 @@ public final class Topics {
     } catch (RetriableException e) {
       // The next start tries again.
     }
-  }
-
-  /** The topic whose stage keeps the store. */
-  private String source(Store store) {
-    return switch (store) {
-      case ADMITTED -> names.urls();
-      case QUEUES, FETCHED -> names.topic(Channel.FRONTIER);
-      case JOBS, CRAWLED -> names.topic(Channel.CRAWL);
-    };
   }
 
   private static int count(Map<String, TopicDescription> topics, String name) {

@@ -230,14 +230,31 @@ class ManagedClusterTest {
   }
 
   @Test
-  void settingsThatTheClusterHidesAreTrustedAndNamed() {
-    try (Admin hiding = showingOnly(Set.of("cleanup.policy", "retention.ms", "retention.bytes"))) {
-      Topics topics = new Topics(hiding, new TopicNames("hidden"));
-      Topics.Layout layout = topics.prepare(1, null);
-      warnings.lines().clear();
+  void aRequiredSettingThatTheClusterHidesIsSet() {
+    create("hidden.frontier", Map.of("retention.ms", "60000"));
+    try (Admin hiding = showingOnly(Set.of("cleanup.policy", "retention.bytes"))) {
+      new Topics(hiding, new TopicNames("hidden")).prepare(1, null);
+    }
 
-      assertThat(topics.prepare(1, null)).isEqualTo(layout);
-      assertThat(warning()).contains("could not check delete.retention.ms, max.message.bytes,");
+    Awaitility.await().until(() -> own("hidden.frontier").get("retention.ms"), "-1"::equals);
+  }
+
+  @Test
+  void ifItCannotBeSetOnlyOneWithASafeDefaultPasses() {
+    create("blind-engine-jobs-changelog", Map.of("cleanup.policy", "compact"));
+    topics("blind").prepare(1, null);
+    refuse("blind", (key, value) -> key.contains("retention.ms"), PolicyViolationException::new);
+    try (Admin hiding = showingOnly(Set.of("cleanup.policy", "retention.ms", "retention.bytes"))) {
+      new Topics(hiding, new TopicNames("blind")).prepare(1, null);
+    }
+    assertThat(warning()).contains("could not check delete.retention.ms, max.message.bytes,");
+
+    create("short.frontier", Map.of("retention.ms", "60000"));
+    refuse("short", (key, value) -> value.equals("-1"), PolicyViolationException::new);
+    try (Admin hiding = showingOnly(Set.of("cleanup.policy", "retention.bytes"))) {
+      assertThatThrownBy(() -> new Topics(hiding, new TopicNames("short")).prepare(1, null))
+          .isInstanceOf(SetupException.class)
+          .hasMessageContaining("would not set retention.ms=-1 on topic short.frontier");
     }
   }
 
