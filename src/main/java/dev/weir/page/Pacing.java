@@ -9,7 +9,6 @@ import dev.weir.frontier.pace.HostPace;
 import dev.weir.frontier.pace.HostScheduler;
 import dev.weir.frontier.pace.LanePace;
 import dev.weir.frontier.pace.Slot;
-import dev.weir.site.Site;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -64,15 +63,14 @@ record Pacing(Dispatcher dispatcher, Consumer<Throwable> broken) implements Inte
     CompletableFuture<Boolean> granted = page.idle();
     Runnable grant = () -> granted.complete(true);
     LanePace<Runnable> lane = page.active.lane();
-    Site site = page.site();
     Slot<Runnable> slot =
         dispatcher.ask(
-            s -> {
-              s.limit(host, site.perHost(), site.delay());
-              return page.isResource()
-                  ? s.addResource(host, grant)
-                  : wait == null ? s.add(host, lane, grant) : s.addFirst(host, lane, grant, wait);
-            });
+            s ->
+                page.isResource()
+                    ? s.addResource(host, grant)
+                    : wait == null
+                        ? s.add(host, lane, grant)
+                        : s.addFirst(host, lane, grant, wait));
     CompletableFuture<T> result = new CompletableFuture<>();
     granted
         .thenCompose(
@@ -135,7 +133,7 @@ record Pacing(Dispatcher dispatcher, Consumer<Throwable> broken) implements Inte
             scheduler.recover(host);
           } else if (failure != null
               && failure.status() == 0
-              && (failure.blame() == FetchFailure.Blame.WEIR
+              && ((failure.blame() == FetchFailure.Blame.WEIR && !Retries.isUnstored(failure))
                   || failure.reason() == Reason.BLOCKED_ADDRESS)) {
             scheduler.refund(host);
           }

@@ -3,6 +3,7 @@ package dev.weir.work;
 import dev.weir.cache.CacheSettings;
 import dev.weir.fetch.http.Fetcher;
 import dev.weir.frontier.pace.Dispatcher;
+import dev.weir.frontier.pace.HostLimits;
 import dev.weir.frontier.pace.HostScheduler;
 import dev.weir.frontier.queue.ActiveTask;
 import dev.weir.frontier.queue.FetchStage;
@@ -23,6 +24,8 @@ import dev.weir.runtime.CrashGuard;
 import dev.weir.runtime.Meters;
 import dev.weir.runtime.Threads;
 import dev.weir.runtime.WorkSettings;
+import dev.weir.site.Site;
+import dev.weir.site.Sites;
 import dev.weir.store.Table;
 import java.io.IOException;
 import java.util.Map;
@@ -103,12 +106,21 @@ public final class Workers implements AutoCloseable {
     resources =
         new StageResources(
             dispatcher,
+            () -> new SiteLimits(settings.sites().get()),
             runner,
             new OutboxBudget(),
             limits,
             Workers::now,
             perPartition(MemoryBudget.TASKS.bytes()),
             perPartition(MemoryBudget.HOSTS.bytes() / HOST_BYTES));
+  }
+
+  private record SiteLimits(Sites sites) implements HostLimits.Source {
+    @Override
+    public HostLimits of(String host) {
+      Site site = sites.of(host);
+      return new HostLimits(site.perHost(), site.delay(), !site.ignoreRobots());
+    }
   }
 
   private static long now() {

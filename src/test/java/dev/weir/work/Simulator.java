@@ -158,6 +158,7 @@ final class Simulator {
     StageResources shared =
         new StageResources(
             dispatcher,
+            () -> politeness,
             loader::load,
             new OutboxBudget(),
             Events.LIMITS,

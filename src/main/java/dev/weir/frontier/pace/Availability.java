@@ -16,6 +16,7 @@ public final class Availability {
   private static final int PAGES_IN_A_ROW = 3;
   private static final int MOST_ORIGINS = 4;
   private static final long SHORTEST_GAP = Duration.ofMillis(250).toNanos();
+  private static final long SHORTEST_GAP_UNSTORED = Duration.ofSeconds(1).toNanos();
   private static final long LONGEST_GAP = Duration.ofSeconds(30).toNanos();
   private static final long GOOD_PAGE_AGE = Duration.ofSeconds(10).toNanos();
   private static final long REMEMBERED = Duration.ofHours(1).toNanos();
@@ -26,6 +27,12 @@ public final class Availability {
   private long answeredStart = NEVER;
   private long outageSince = NEVER;
   private long troubleSince = NEVER;
+
+  /**
+   * Weir's own trouble is that it cannot store the host's answers, so an answer does not end it.
+   */
+  private boolean cannotStore;
+
   private long probeAt = NEVER;
   private int pagesInARow;
   private long failingSince = NEVER;
@@ -59,8 +66,8 @@ public final class Availability {
       pagesInARow = 0;
       failingSince = NEVER;
       outageSince = NEVER;
-      troubleSince = NEVER;
-      probeAt = NEVER;
+      troubleSince = cannotStore ? troubleSince : NEVER;
+      probeAt = cannotStore ? Math.max(probeAt, start + troubleGap(start)) : NEVER;
     }
     String known = goodPage(origin);
     if (known == null || start - goodPageAt > GOOD_PAGE_AGE) {
@@ -88,7 +95,7 @@ public final class Availability {
     if (outlastedOutage(start)) {
       return true;
     }
-    troubleSince = NEVER;
+    endTrouble();
     failingSince = failingSince == NEVER ? now : failingSince;
     onset = inOutage() ? onset : failingSince;
     if (newPage && wasAnswering(origin) && ++pagesInARow >= PAGES_IN_A_ROW) {
@@ -102,7 +109,7 @@ public final class Availability {
     if (outlastedOutage(start)) {
       return false;
     }
-    troubleSince = NEVER;
+    endTrouble();
     beginOutage(now);
     return goOnWaiting(now, wait);
   }
@@ -127,16 +134,42 @@ public final class Availability {
     }
   }
 
-  /** A request has failed on Weir's own side. Returns for how long that has been so. */
-  public Duration ownTrouble(long now) {
+  /**
+   * A request has failed on Weir's own side. Returns for how long that has been so.
+   *
+   * @param unstored the host has answered, but the answer could not be stored
+   */
+  public Duration ownTrouble(long now, boolean unstored) {
     troubleSince = troubleSince == NEVER ? now : troubleSince;
-    probeAt = now + gap(now - troubleSince);
+    cannotStore = unstored;
+    probeAt = now + troubleGap(now);
     return Duration.ofNanos(now - troubleSince);
+  }
+
+  /** A probe of a full disk costs the host a download, so there are fewer of those. */
+  private long troubleGap(long now) {
+    long age = now - troubleSince;
+    return cannotStore ? Math.max(SHORTEST_GAP_UNSTORED, Math.min(LONGEST_GAP, age / 2)) : gap(age);
+  }
+
+  /** One of the host's pages has been dealt with to its end. Returns whether that ends a wait. */
+  public boolean stored() {
+    boolean waited = cannotStore;
+    if (waited) {
+      endTrouble();
+      probeAt = NEVER;
+    }
+    return waited;
+  }
+
+  private void endTrouble() {
+    troubleSince = NEVER;
+    cannotStore = false;
   }
 
   /** As {@link #failed}, for a fault that is surely the page's own, and so never an outage. */
   public boolean failedByItself() {
-    troubleSince = NEVER;
+    endTrouble();
     return false;
   }
 
@@ -202,8 +235,13 @@ public final class Availability {
     return why() == null && now - answeredStart > REMEMBERED;
   }
 
-  HostState state(long notBefore, @Nullable WaitReason why, long slowdown) {
-    return new HostState(notBefore, why, slowdown, answering, inOutage() ? outageSince : 0);
+  List<HostState.Origin> answering() {
+    return answering;
+  }
+
+  /** 0 if there is no outage. */
+  long outageSince() {
+    return inOutage() ? outageSince : 0;
   }
 
   /**

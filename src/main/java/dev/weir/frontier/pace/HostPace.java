@@ -4,6 +4,7 @@ import dev.weir.event.Priority;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One host in a {@link HostScheduler}: its waiting work and its pace. Times are in nanoseconds. */
@@ -50,8 +51,7 @@ public final class HostPace<T> {
 
   long crawlDelay;
 
-  int perHost;
-  long delay;
+  HostLimits limits;
   private long lastStart = NEVER;
   private long startBefore = NEVER;
   private long pausedUntil = NEVER;
@@ -61,11 +61,10 @@ public final class HostPace<T> {
   private int startsNow;
   private int startsBefore;
 
-  HostPace(String host, long serial, int perHost, long delay) {
+  HostPace(String host, long serial, HostLimits limits) {
     this.host = host;
     this.serial = serial;
-    this.perHost = perHost;
-    this.delay = delay;
+    this.limits = limits;
   }
 
   boolean wantsSlot() {
@@ -102,7 +101,7 @@ public final class HostPace<T> {
 
   /** The least time between two requests. */
   long gap() {
-    return Math.max(delay, Math.max(crawlDelay, slowdown));
+    return limits.gap(crawlDelay, slowdown);
   }
 
   private void started(long now) {
@@ -154,14 +153,33 @@ public final class HostPace<T> {
   }
 
   HostState state(long now) {
-    boolean waits = readyAt() > now;
-    return availability.state(waits ? readyAt() : 0, waits ? why(now) : null, slowdown);
+    long pauseEnd = Math.max(pausedUntil, availability.probeAt());
+    boolean paused = pauseEnd > now;
+    boolean delayed = lastStart + gap() > now;
+    return new HostState(
+        paused ? pauseEnd : 0,
+        paused ? Objects.requireNonNullElse(availability.why(), pausedFor) : null,
+        slowdown,
+        availability.answering(),
+        availability.outageSince(),
+        delayed ? lastStart : 0,
+        delayed ? crawlDelay : 0);
   }
 
   void restore(HostState state, long now) {
+    if (state.lastStart() != 0 && state.lastStart() > lastStart) {
+      lastStart = state.lastStart();
+      crawlDelay = state.crawlDelay();
+    }
     if (state.why() != null && state.notBefore() > Math.max(now, readyAt())) {
-      pausedUntil = state.notBefore();
-      pausedFor = state.why();
+      if (state.isPause()) {
+        pausedUntil = state.notBefore();
+        pausedFor = state.why();
+      } else {
+        // Only the delay's end is known. It comes no later than one present delay from now.
+        crawlDelay = state.why() == WaitReason.CRAWL_DELAY ? state.notBefore() - now : crawlDelay;
+        lastStart = Math.min(now, state.notBefore() - gap());
+      }
     }
     slowdown = Math.max(slowdown, state.slowdown());
     availability.restore(state);
@@ -195,19 +213,16 @@ public final class HostPace<T> {
           ? WaitReason.RESPONSES
           : backingOff > 0 ? WaitReason.RETRY : WaitReason.EXTRACTION;
     }
-    if (running >= perHost) {
+    if (running >= limits.perHost()) {
       return WaitReason.PER_HOST;
     }
     if (readyAt() <= now) {
       return connecting == null ? WaitReason.CONCURRENCY : WaitReason.RESPONSES;
     }
-    long gap = Math.max(delay, crawlDelay);
-    return slowdown > gap
-        ? WaitReason.SLOWED
-        : crawlDelay > delay ? WaitReason.CRAWL_DELAY : WaitReason.DELAY;
+    return limits.whyGap(crawlDelay, slowdown);
   }
 
   private int slots() {
-    return timingOut || availability.why() != null ? 1 : perHost;
+    return timingOut || availability.why() != null ? 1 : limits.perHost();
   }
 }

@@ -39,6 +39,7 @@ public final class HostScheduler<T> {
           Comparator.<Slot<T>>comparingLong(s -> s.dueAt).thenComparingLong(s -> s.serial));
   private final Map<String, HostPace<T>> idle = new LinkedHashMap<>();
   private final Map<String, HostPace<T>> opened = new HashMap<>();
+  private HostLimits.Source limits;
   private long serials;
   private long lendAt = Long.MIN_VALUE;
   private int running;
@@ -46,6 +47,7 @@ public final class HostScheduler<T> {
 
   public HostScheduler(Politeness politeness, LongSupplier nanos) {
     this.politeness = politeness;
+    this.limits = politeness;
     this.nanos = nanos;
   }
 
@@ -58,8 +60,17 @@ public final class HostScheduler<T> {
 
   private HostPace<T> rememberedOrNew(String host) {
     HostPace<T> pace = idle.remove(host);
-    long delay = host.isEmpty() ? 0 : politeness.delay().toNanos();
-    return pace != null ? pace : new HostPace<>(host, serials++, politeness.perHost(), delay);
+    if (pace == null) {
+      return new HostPace<>(host, serials++, limitsOf(host));
+    }
+    pace.limits = limitsOf(host);
+    return pace;
+  }
+
+  private HostLimits limitsOf(String host) {
+    return host.isEmpty()
+        ? new HostLimits(politeness.perHost(), Duration.ZERO, false)
+        : limits.of(host);
   }
 
   /** Opens a host's pace, and restores its stored pauses and outage. */
@@ -283,12 +294,14 @@ public final class HostScheduler<T> {
     pace.rendering += more;
   }
 
-  /** Gives a host its site's limits, in place of those of the instance. */
-  public void limit(HostPace<T> pace, int perHost, Duration delay) {
-    if (!pace.host.isEmpty() && (pace.perHost != perHost || pace.delay != delay.toNanos())) {
-      pace.perHost = perHost;
-      pace.delay = delay.toNanos();
-      schedule(pace);
+  /** Puts other settings in force, also for the hosts that are waiting. */
+  public void limit(HostLimits.Source changed) {
+    if (!changed.equals(limits)) {
+      limits = changed;
+      for (HostPace<T> pace : opened.values()) {
+        pace.limits = limitsOf(pace.host);
+        schedule(pace);
+      }
     }
   }
 

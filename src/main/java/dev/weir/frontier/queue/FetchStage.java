@@ -1,6 +1,7 @@
 package dev.weir.frontier.queue;
 
 import dev.weir.event.Priority;
+import dev.weir.frontier.pace.HostLimits;
 import dev.weir.frontier.pace.WaitReason;
 import dev.weir.job.Cancel;
 import dev.weir.job.DamagedTask;
@@ -42,6 +43,7 @@ public final class FetchStage implements AutoCloseable {
   private final QueueWindows windows;
   private final CancelSweep cancels;
   private final Set<HostQueue> changed = new LinkedHashSet<>();
+  private HostLimits.Source limits;
   private long summaryAt;
   private volatile QueueSummary summary = QueueSummary.NONE;
 
@@ -63,7 +65,9 @@ public final class FetchStage implements AutoCloseable {
     this.out = out;
     this.answered = answered;
     this.closed = closed;
-    queues = new HostQueues(table, resources.hosts());
+    limits = resources.hostLimits().get();
+    resources.dispatcher().tell(scheduler -> scheduler.limit(limits));
+    queues = new HostQueues(table, resources.hosts(), host -> limits.of(host));
     windows = new QueueWindows(resources, table, queues, outbox, this::start);
     cancels = new CancelSweep(table, () -> TimeUnit.NANOSECONDS.toMillis(clock.getAsLong()));
     summaryAt = clock.getAsLong();
@@ -91,6 +95,7 @@ public final class FetchStage implements AutoCloseable {
       send(task, ending);
       return;
     }
+    followSettings();
     HostQueue queue = queues.get(task.queue(), task.job().options().priority() == Priority.HIGH);
     Lane lane = queue.laneFor(task);
     lane.size++;
@@ -112,6 +117,7 @@ public final class FetchStage implements AutoCloseable {
 
   /** Sends finished work and refills the windows, for a bounded time. Says whether it did any. */
   public boolean tick() {
+    followSettings();
     boolean worked = cancels.sweeping();
     long start = clock.getAsLong();
     Outbox.Post post;
@@ -130,6 +136,17 @@ public final class FetchStage implements AutoCloseable {
       summary = queues.summary(this::why);
     }
     return worked;
+  }
+
+  /** A changed delay also counts for the hosts that are waiting out the old one. */
+  private void followSettings() {
+    HostLimits.Source present = resources.hostLimits().get();
+    if (!present.equals(limits)) {
+      limits = present;
+      resources.dispatcher().tell(scheduler -> scheduler.limit(present));
+      windows.reviewPauses();
+      resources.dispatcher().startReady();
+    }
   }
 
   /** Deletes what has grown too old to matter. Call it about once a second. */
@@ -161,7 +178,7 @@ public final class FetchStage implements AutoCloseable {
       return WaitReason.STEPS;
     }
     return queue.pace == null
-        ? Objects.requireNonNullElse(queue.host.why(), WaitReason.CONCURRENCY)
+        ? Objects.requireNonNullElse(queue.why(), WaitReason.CONCURRENCY)
         : resources.dispatcher().why(queue.pace);
   }
 

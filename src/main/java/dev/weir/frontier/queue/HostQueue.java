@@ -1,8 +1,10 @@
 package dev.weir.frontier.queue;
 
 import dev.weir.event.Priority;
+import dev.weir.frontier.pace.HostLimits;
 import dev.weir.frontier.pace.HostPace;
 import dev.weir.frontier.pace.HostState;
+import dev.weir.frontier.pace.WaitReason;
 import dev.weir.job.Job;
 import dev.weir.job.PageTask;
 import dev.weir.job.Task;
@@ -38,6 +40,8 @@ final class HostQueue {
 
   final String name;
 
+  private final HostLimits.Source limits;
+
   /** None is empty. */
   final List<Lane> lanes = new ArrayList<>(1);
 
@@ -59,8 +63,9 @@ final class HostQueue {
       @Nullable HostState host,
       List<Lane.Stored> otherLanes) {}
 
-  HostQueue(String name, byte @Nullable [] bytes) {
+  HostQueue(String name, byte @Nullable [] bytes, HostLimits.Source limits) {
     this.name = name;
+    this.limits = limits;
     if (bytes != null) {
       Stored stored = FORMAT.read(bytes);
       if (stored.size() > 0) {
@@ -143,12 +148,21 @@ final class HostQueue {
 
   /** Whether its host may get no request for so long that its tasks should leave memory. */
   boolean isPaused(long now) {
-    return host.notBefore() > now + LONG_PAUSE;
+    return readyAt() > now + LONG_PAUSE;
   }
 
   /** When a paused queue should load tasks again, to have one ready in time. */
   long dueAt() {
-    return host.notBefore() - LONG_PAUSE / 2;
+    return readyAt() - LONG_PAUSE / 2;
+  }
+
+  private long readyAt() {
+    return host.readyAt(limits.of(name));
+  }
+
+  /** What its host waited for when it was last saved. */
+  @Nullable WaitReason why() {
+    return host.why(limits.of(name));
   }
 
   long oldest() {

@@ -1,5 +1,6 @@
 package dev.weir.frontier.queue;
 
+import dev.weir.frontier.pace.HostLimits;
 import dev.weir.frontier.pace.WaitReason;
 import dev.weir.store.Table;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ final class HostQueues {
 
   private final Table table;
   private final LongSupplier capacity;
+  private final HostLimits.Source limits;
   private Map<String, HostQueue> resident = new HashMap<>();
   private int mostResident;
 
@@ -33,9 +35,10 @@ final class HostQueues {
   /** From when the next round would find a queue that is not in memory and may start a task. */
   private long nextRound = NEVER;
 
-  HostQueues(Table table, LongSupplier capacity) {
+  HostQueues(Table table, LongSupplier capacity, HostLimits.Source limits) {
     this.table = table;
     this.capacity = capacity;
+    this.limits = limits;
   }
 
   /**
@@ -46,7 +49,7 @@ final class HostQueues {
   HostQueue get(String name, boolean urgent) {
     HostQueue queue = resident.get(name);
     if (queue == null) {
-      queue = new HostQueue(name, table.get(HostQueue.key(name)));
+      queue = new HostQueue(name, table.get(HostQueue.key(name)), limits);
       // The last fifth is the scan's, or a stream of new hosts could keep it from ever moving on.
       // Urgent queues may go beyond the capacity, and others then leave to make up for it.
       if (resident.size() < capacity.getAsLong() * (urgent ? 6 : 4) / 5) {
@@ -93,6 +96,11 @@ final class HostQueues {
     }
   }
 
+  /** Has the scan look at the queues that are not in memory, however long they were to wait. */
+  void scanAgain() {
+    nextRound = nextRound == NEVER ? NEVER : Long.MIN_VALUE;
+  }
+
   boolean hasWork() {
     return !resident.isEmpty() || nextRound != NEVER || scanAt != null;
   }
@@ -136,7 +144,7 @@ final class HostQueues {
           }
           String name = HostQueue.nameInKey(key);
           if (!resident.containsKey(name)) {
-            HostQueue queue = new HostQueue(name, value);
+            HostQueue queue = new HostQueue(name, value, limits);
             // A paused queue is worth having in memory only for the status.
             if (queue.isPaused(now) && resident.size() >= most / 2) {
               nextRound = Math.min(nextRound, queue.dueAt());

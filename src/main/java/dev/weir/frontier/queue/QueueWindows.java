@@ -11,6 +11,7 @@ import dev.weir.job.Task;
 import dev.weir.store.Table;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeSet;
@@ -83,6 +84,12 @@ final class QueueWindows {
       wake(queue);
       closePace(queue);
     }
+  }
+
+  /** Works out anew how long each paused queue must wait, after a change of the settings. */
+  void reviewPauses() {
+    List.copyOf(sleeping).forEach(this::update);
+    queues.scanAgain();
   }
 
   /** Frees the memory of a task that has ended. */
