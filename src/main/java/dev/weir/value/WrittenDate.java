@@ -4,8 +4,8 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.*;
 import java.time.chrono.IsoChronology;
+import java.time.chrono.ThaiBuddhistChronology;
 import java.time.format.*;
-import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.*;
 import java.util.ArrayList;
@@ -31,34 +31,28 @@ final class WrittenDate {
   private static final Cache<Locale, WrittenDate> BY_LOCALE =
       Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build();
 
-  /** The zone names of RFC 822. Others, such as IST, stand for several zones. */
-  private static final Map<String, Integer> ZONES =
-      Map.of(
-          "EST", -5, "EDT", -4, "CST", -6, "CDT", -5, "MST", -7, "MDT", -6, "PST", -8, "PDT", -7);
-
   /**
    * A bare minus needs a space before it and no colon after it, since 10:00-11:00 is a span of
    * time.
    */
-  private static final String ZONE =
-      "(?:(?:GMT|UTC?)[-+]|\\+)\\d\\d?(?::?\\d\\d)?|(?<= )-\\d{4}|GMT|UTC?|Z|[ECMP][SD]T";
-
-  private static final Pattern NAMED_ZONE =
-      Pattern.compile("(?i)(?<!\\p{L})(?:" + ZONE + ")(?!\\p{L})");
-
-  /** Later years are those of another calendar, such as the Thai one. */
-  private static final int LAST_YEAR = 2399;
+  private static final String ZONE = "(?!-)" + Zones.OFFSET + "|(?<= )-\\d{4}|" + Zones.NAME;
 
   private static final Pattern TIME =
       Pattern.compile(
           "(?i)(?<![\\d:])(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d))?(?![\\d:])(?: ?(?<half>[ap])\\.?m\\b\\.?)?"
-              + "(?: ?(?<zone>"
+              + "(?: Uhr)?(?: ?\\(?(?<zone>"
               + ZONE
-              + ")\\b(?: \\([^()]*\\))?)?");
+              + ")\\b(?:\\)| \\([^()]*\\))?)?");
   private static final Pattern RFC_822 =
       Pattern.compile(
           "(?i)((?:[a-z]{3}, ?)?\\d\\d? [a-z]{3} )(\\d\\d|\\d{4})( \\d\\d?:\\d\\d(?::\\d\\d)? [-+a-z].*)");
   private static final Pattern TOKEN = Pattern.compile("\\p{Nd}+|[\\p{L}\\p{M}]+|[^ .,/'’|·-]");
+  private static final int BUDDHIST_LEAD = 543;
+
+  /** The names of the two eras, and the words for "day" and "time". */
+  private static final Pattern THAI_MARKS =
+      Pattern.compile("[พค]\\.ศ\\.?|(วัน)?ที่|เวลา|(?<= )น\\.");
+
   private static final String ORDINALS = "st nd rd th of er º at uhr";
 
   /**
@@ -134,58 +128,41 @@ final class WrittenDate {
     if (!time.find()) {
       return day(text);
     }
+    String zone = time.group("zone");
+    // As in 10:00 MAR 5 2024, the capitals may be a part of the date.
+    boolean isWord =
+        zone != null
+            && Stream.of(months, weekdays).anyMatch(names -> names.containsKey(word(zone)));
+    String rest = text.substring(isWord ? time.start("zone") : time.end());
+    return day(text.substring(0, time.start()) + " " + rest) instanceof LocalDate day
+        ? at(day, time, isWord ? null : zone)
+        : null;
+  }
+
+  /** The time that is all of this text, on that day; null if it is none. */
+  @Nullable TemporalAccessor timeOn(LocalDate day, String text) {
+    Matcher time = TIME.matcher(text.replaceFirst("^,? (at )?", ""));
+    return time.matches() ? at(day, time, time.group("zone")) : null;
+  }
+
+  private @Nullable TemporalAccessor at(LocalDate day, Matcher time, @Nullable String zone) {
     int hour = Integer.parseInt(time.group("hour"));
     String half = time.group("half");
-    if (!(day(text.substring(0, time.start()) + " " + text.substring(time.end()))
-            instanceof LocalDate day)
-        || (half != null && (hour < 1 || hour > 12))) {
+    if (half != null && (hour < 1 || hour > 12)) {
       return null;
     }
-    return inZone(
+    LocalDateTime local =
         day.atTime(
             half == null ? hour : hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0),
             Integer.parseInt(time.group("minute")),
-            Integer.parseInt(Objects.requireNonNullElse(time.group("second"), "0"))),
-        time.group("zone"));
-  }
-
-  /**
-   * The time in a zone that is given by an offset or one of RFC 822's names; as it is without one.
-   */
-  static TemporalAccessor at(LocalDateTime time, @Nullable String zone) {
-    if (zone == null) {
-      return time;
-    }
-    String offset =
-        zone.toUpperCase(Locale.ROOT)
-            .replaceFirst("^(GMT|UTC?)", "")
-            .replaceFirst("^([-+])(\\d:)", "$10$2");
-    Integer hours = ZONES.get(offset);
-    return time.atOffset(
-        hours != null
-            ? ZoneOffset.ofHours(hours)
-            : offset.isEmpty() ? ZoneOffset.UTC : ZoneOffset.of(offset));
-  }
-
-  /** Outside English, CST may as well be China's. */
-  private @Nullable TemporalAccessor inZone(LocalDateTime time, @Nullable String zone) {
-    return zone != null
-            && ZONES.containsKey(zone.toUpperCase(Locale.ROOT))
-            && !locale.getLanguage().equals("en")
-        ? null
-        : at(time, zone);
-  }
-
-  /** The time in the zone that the text names; null unless that name can mean only one. */
-  @Nullable TemporalAccessor inZoneOf(String text, LocalDateTime time) {
-    Matcher zone = NAMED_ZONE.matcher(text);
-    return zone.find() ? inZone(time, zone.group()) : null;
+            Integer.parseInt(Objects.requireNonNullElse(time.group("second"), "0")));
+    return zone == null ? local : local.atOffset(Zones.offsetOf(zone, locale));
   }
 
   private @Nullable TemporalAccessor day(String text) {
     List<String> numbers = new ArrayList<>();
     List<String> words = new ArrayList<>();
-    tokens(text)
+    tokens(THAI_MARKS.matcher(text).replaceAll(" "))
         .forEach(token -> (Character.isDigit(token.charAt(0)) ? numbers : words).add(token));
     words.removeIf(word -> fillers.contains(word) && !months.containsKey(word));
     Month month =
@@ -201,34 +178,31 @@ final class WrittenDate {
         || numbers.size() != 1 + days.size()
         || days.size() > 1) {
       return byLocalPattern(text.strip());
-    } else if (years.get(0) > LAST_YEAR
-        || (!days.isEmpty()
-            && numbers.get(0).length() == 4
-            && !text.strip().startsWith(numbers.get(0)))) {
+    } else if (!days.isEmpty()
+        && numbers.get(0).length() == 4
+        && !text.strip().startsWith(numbers.get(0))) {
       return null; // A number after "March 2024" is an hour or a count, and not the day.
-    } else if (days.isEmpty()) {
-      return weekday == null ? YearMonth.of(years.get(0), month) : null;
     }
-    LocalDate date = LocalDate.of(years.get(0), month, days.get(0));
+    // Of the calendars that share the Gregorian months, only this one has years of four digits.
+    boolean buddhist = Calendars.of(text, locale).equals(ThaiBuddhistChronology.INSTANCE);
+    int year = buddhist ? years.get(0) - BUDDHIST_LEAD : years.get(0);
+    Calendars.checkYear(year, locale, false);
+    if (days.isEmpty()) {
+      return weekday == null ? YearMonth.of(year, month) : null;
+    }
+    LocalDate date = LocalDate.of(year, month, days.get(0));
     return weekday == null || weekday == date.getDayOfWeek() ? date : null;
   }
 
   /** For languages that number their months and mark each part, as in 2024年3月5日. */
-  private @Nullable LocalDate byLocalPattern(String text) {
+  private @Nullable TemporalAccessor byLocalPattern(String text) {
     for (FormatStyle style : List.of(FormatStyle.LONG, FormatStyle.FULL)) {
       String pattern =
           DateTimeFormatterBuilder.getLocalizedDateTimePattern(
-              style, null, IsoChronology.INSTANCE, locale);
+              style, null, Calendars.of(text, locale), locale);
       try {
-        LocalDate date =
-            LocalDate.parse(
-                text,
-                DateTimeFormatter.ofPattern(pattern.replace('y', 'u'), locale)
-                    .withResolverStyle(ResolverStyle.STRICT));
-        return date.getYear() >= 1000
-                && date.getYear() <= LAST_YEAR
-                && text.chars().anyMatch(Character::isLetter)
-            ? date
+        return text.chars().anyMatch(Character::isLetter)
+            ? new DatePattern(pattern, locale).read(text)
             : null;
       } catch (DateTimeException other) {
         // The next style may fit.
