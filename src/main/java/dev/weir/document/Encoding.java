@@ -1,6 +1,7 @@
 package dev.weir.document;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.document.text.Charsets;
@@ -16,6 +17,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import nu.validator.htmlparser.impl.MetaScanner;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.function.Uncheck;
@@ -30,10 +32,14 @@ import org.xml.sax.SAXException;
  * header, what the document declares, and what its bytes look like. {@link Damage} then decodes it.
  */
 final class Encoding {
-  /** A meta tag after this many bytes is looked for only if the page is not valid UTF-8. */
+  /** A meta tag after this many bytes is looked for only if the page's bytes leave a doubt. */
   private static final int EARLY = 8192;
 
   private static final int SURELY_UTF_8 = 16;
+
+  /** On up to so many bytes beyond ASCII, the detector is wrong about every fifth time. */
+  private static final int LITTLE_EVIDENCE = 8;
+
   private static final int LONGEST_MARK = 4;
 
   private static final Pattern PARAMETER =
@@ -49,6 +55,18 @@ final class Encoding {
           new ByteOrderMark("UTF-16BE", 0, '<', 0, '?'));
 
   private Encoding() {}
+
+  /**
+   * The charset for what a page sends, as a form does. A page that is all ASCII reads the same in
+   * any, so {@link #of} has not looked for a late meta tag there.
+   */
+  static Charset ofForms(byte[] body, @Nullable String contentType, Charset read) {
+    boolean open =
+        read.equals(UTF_8)
+            && (contentType == null || !PARAMETER.matcher(contentType).find())
+            && extraBytesAsUtf8(body) == 0;
+    return Objects.requireNonNullElse(open ? inLateMeta(body) : null, read);
+  }
 
   /** For XML and JSON, which are UTF-8 unless they say otherwise, the first kilobyte is enough. */
   static Charset of(byte[] body, @Nullable String contentType, PageFormat format) {
@@ -75,22 +93,54 @@ final class Encoding {
   private static @Nullable Charset undeclared(
       byte[] body, @Nullable String contentType, PageFormat format) {
     int extra = extraBytesAsUtf8(body);
-    if (extra >= 0) {
-      return extra > 0 ? UTF_8 : StructuralEncodingRules.detectIso2022(body);
+    if (extra == 0) {
+      return StructuralEncodingRules.detectIso2022(body);
+    } else if (extra > 0) {
+      // A few bytes of another charset can be valid UTF-8 by chance.
+      return extra < SURELY_UTF_8 && format == PageFormat.HTML ? inLateMeta(body) : UTF_8;
     }
     StructuralEncodingRules.Utf8Stats utf8 = StructuralEncodingRules.utf8Stats(body);
-    Charset late = format == PageFormat.HTML ? inMeta(body, body.length) : null;
+    Charset late = format == PageFormat.HTML ? inLateMeta(body) : null;
     // A guess would turn a few broken bytes, or an image, into text that looks sound.
     if (late != null
         || utf8.sequences() > utf8.errors()
         || PageFormat.of(contentType, body) == PageFormat.BINARY) {
       return late;
     }
-    return Detector.INSTANCE.detect(body).stream()
-        .map(guess -> Charsets.inBrowsers(guess.getCharset().name()))
-        .filter(guess -> guess != null && mostlyDecodes(body, guess))
-        .findFirst()
-        .orElse(Charsets.inBrowsers("latin1"));
+    Charset guess =
+        Detector.INSTANCE.detect(body).stream()
+            // Java's own name for Korean is x-windows-949.
+            .flatMap(
+                one ->
+                    Stream.of(one.getCharset().name(), one.getCharset().name().replace("x-", "")))
+            .map(Charsets::inBrowsers)
+            .filter(one -> one != null && mostlyDecodes(body, one))
+            .findFirst()
+            .orElse(Detector.WESTERN);
+    return ifBorneOut(guess, body);
+  }
+
+  /**
+   * With little evidence, a page is read as a browser does by default. If that reading is unlikely
+   * too, it is ASCII, so that a value with one of the other bytes becomes a problem.
+   */
+  private static Charset ifBorneOut(Charset guess, byte[] body) {
+    int beyondAscii = 0;
+    int longestRun = 0;
+    for (int i = 0, run = 0; i < body.length && beyondAscii <= LITTLE_EVIDENCE; i++) {
+      run = body[i] < 0 ? run + 1 : 0;
+      beyondAscii += body[i] < 0 ? 1 : 0;
+      longestRun = Math.max(longestRun, run);
+    }
+    if (beyondAscii > LITTLE_EVIDENCE) {
+      return guess;
+    }
+    // Western text has its accents and signs one or two at a time, and other scripts do not.
+    boolean western =
+        !guess.canEncode() || guess.newEncoder().maxBytesPerChar() > 1
+            ? longestRun == 1
+            : longestRun <= 2 && new String(body, guess).equals(new String(body, Detector.WESTERN));
+    return western ? Detector.WESTERN : US_ASCII;
   }
 
   /**
@@ -135,14 +185,20 @@ final class Encoding {
   /** Most pages have the tag in their first kilobyte, and many of the rest have none. */
   private static @Nullable Charset inEarlyMeta(byte[] body) {
     Charset first = inMeta(body, 1024);
-    if (first != null) {
-      return first;
-    }
+    return first != null ? first : inMetaWithin(body, EARLY);
+  }
+
+  private static @Nullable Charset inMetaWithin(byte[] body, int length) {
     int last =
-        new String(body, 0, Math.min(EARLY, body.length), ISO_8859_1)
+        new String(body, 0, Math.min(length, body.length), ISO_8859_1)
             .toLowerCase(Locale.ROOT)
             .lastIndexOf("charset");
     return last < 0 ? null : inMeta(body, last + 256);
+  }
+
+  /** What a meta tag anywhere on the page declares. */
+  private static @Nullable Charset inLateMeta(byte[] body) {
+    return inMetaWithin(body, body.length);
   }
 
   private static @Nullable Charset inMeta(byte[] body, int length) {
@@ -210,6 +266,7 @@ final class Encoding {
 
   /** Loads the detector's model when the first page needs it. */
   private static final class Detector {
+    static final Charset WESTERN = Objects.requireNonNull(Charsets.inBrowsers("latin1"));
     static final MojibusterEncodingDetector INSTANCE = Uncheck.get(MojibusterEncodingDetector::new);
   }
 }

@@ -1,5 +1,7 @@
 package dev.weir.document;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class FormOwners {
   private static final Set<String> CONTROLS = Set.of("input", "button", "select", "textarea");
 
+  /** jsoup's public way to this list, {@code elements()}, takes quadratic time. */
+  private static final VarHandle LINKED = linkedControls();
+
   private final Map<Element, Element> owners = new HashMap<>();
   private final Map<Element, List<Element>> controls = new HashMap<>();
 
@@ -33,7 +38,7 @@ public final class FormOwners {
       Element element = elements.get(i);
       byId.putIfAbsent(element.id(), element);
       if (twins.get(i) instanceof FormElement form) {
-        form.elements().forEach(control -> formOfTwin.put(control, element));
+        linkedTo(form).forEach(control -> formOfTwin.put(control, element));
       }
     }
     byId.remove("");
@@ -41,7 +46,9 @@ public final class FormOwners {
       Element control = elements.get(i);
       if (CONTROLS.contains(control.normalName())) {
         Element form =
-            control.hasAttr("form") ? byId.get(control.attr("form")) : formOfTwin.get(twins.get(i));
+            control.hasAttr("form")
+                ? byId.get(control.attr("form"))
+                : formOfTwin.getOrDefault(twins.get(i), around(control));
         if (form != null && form.nameIs("form")) {
           owners.put(control, form);
           controls.computeIfAbsent(form, f -> new ArrayList<>()).add(control);
@@ -50,9 +57,31 @@ public final class FormOwners {
     }
   }
 
+  private static VarHandle linkedControls() {
+    try {
+      return MethodHandles.privateLookupIn(FormElement.class, MethodHandles.lookup())
+          .findVarHandle(FormElement.class, "linkedEls", ArrayList.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("this version of jsoup keeps a form's controls in another way", e);
+    }
+  }
+
+  /** The controls that the parser met while this form was open. */
+  private static List<Element> linkedTo(FormElement form) {
+    return ((List<?>) LINKED.get(form)).stream().map(Element.class::cast).toList();
+  }
+
+  private static @Nullable Element around(Element element) {
+    Element at = element;
+    while (at != null && !at.nameIs("form")) {
+      at = at.parent();
+    }
+    return at;
+  }
+
   /** The form that a control belongs to, or that any other element is or lies in. */
   public @Nullable Element formOf(Element element) {
-    return CONTROLS.contains(element.normalName()) ? owners.get(element) : element.closest("form");
+    return CONTROLS.contains(element.normalName()) ? owners.get(element) : around(element);
   }
 
   /** In document order. */

@@ -28,7 +28,9 @@ public final class PageBody {
   private @Nullable Document tree;
   private @Nullable JsonNode json;
   private @Nullable Charset charset;
+  private @Nullable Charset charsetOfForms;
   private @Nullable FormOwners forms;
+  private @Nullable Document wholeHtml;
 
   /**
    * What a query asks of an HTML tree.
@@ -128,6 +130,32 @@ public final class PageBody {
     return new PageBody(bytes, contentType, Needs.all(false, needs.parser()), heap);
   }
 
+  /** All nodes of the page as HTML, whatever it calls itself and whatever the query needs. */
+  public Document wholeHtml() {
+    if (wholeHtml == null) {
+      wholeHtml = whole().as(PageFormat.HTML).tree();
+    }
+    return wholeHtml;
+  }
+
+  /** What its first bytes say that it is, or else what it calls itself. */
+  public PageFormat looksLike() {
+    PageFormat look = PageFormat.of(null, bytes);
+    boolean vague =
+        look == PageFormat.TEXT
+            || (look == PageFormat.XML && PageFormat.isSurelyHtml(contentType, bytes));
+    return vague && PageFormat.of(contentType, bytes) == PageFormat.HTML ? PageFormat.HTML : look;
+  }
+
+  public int size() {
+    return bytes.length;
+  }
+
+  /** One character for each byte, which serves to search for ASCII without knowing the charset. */
+  public String asciiText() {
+    return new String(bytes, StandardCharsets.ISO_8859_1);
+  }
+
   /** The same bytes under another format. */
   public PageBody as(PageFormat other) {
     return other == format
@@ -179,12 +207,12 @@ public final class PageBody {
    * The charset in which the page has been read as markup, or else is read under its own format.
    */
   public Charset charset() {
-    for (PageFormat markup : List.of(PageFormat.HTML, PageFormat.XML)) {
-      if (as(markup).tree != null) {
-        return as(markup).ownCharset();
-      }
+    if (as(PageFormat.HTML).tree == null) {
+      return (as(PageFormat.XML).tree != null ? as(PageFormat.XML) : this).ownCharset();
+    } else if (charsetOfForms == null) {
+      charsetOfForms = Encoding.ofForms(bytes, contentType, as(PageFormat.HTML).ownCharset());
     }
-    return ownCharset();
+    return charsetOfForms;
   }
 
   private boolean isXhtml() {
@@ -203,7 +231,12 @@ public final class PageBody {
    * see.
    */
   public List<String> refreshes() {
-    int end = mayRefresh() ? MetaRefresh.lastEnd(bytes) : 0;
+    if (!mayRefresh()) {
+      return List.of();
+    }
+    // In UTF-16 the bytes do not spell the attribute.
+    boolean wide = ownCharset().name().startsWith("UTF-16");
+    int end = wide ? bytes.length : MetaRefresh.lastEnd(bytes);
     if (end == 0) {
       return List.of();
     }
@@ -211,13 +244,6 @@ public final class PageBody {
 
     return MetaRefresh.in(
         needs.parser().parse(Arrays.copyOf(bytes, end), ownCharset(), isXhtml(), whole, heap));
-  }
-
-  /** Further such tags, beyond where {@link #refreshes} looks, in what has been parsed so far. */
-  public List<String> lateRefreshes() {
-    return mayRefresh() && tree != null && bytes.length > MetaRefresh.SEARCHED
-        ? MetaRefresh.in(tree)
-        : List.of();
   }
 
   /** A browser has followed the refresh of a rendered page by itself. */

@@ -42,11 +42,12 @@ final class ScriptLiteral {
       Pattern.compile("<!--|<!\\[CDATA\\[|\\)\\]\\}',?|for ?\\(;;\\);|while ?\\(1\\);");
 
   private static final Pattern CLOSING = Pattern.compile("-->|\\]\\]>|;");
+  private static final Pattern TEXT_END = Pattern.compile("\\z");
   private static final Pattern CALLBACK =
       Pattern.compile(
           "(?:typeof [\\w$.]++ ?===? ?['\"]function['\"] ?&& ?)?(?!JSON\\.parse)[\\p{L}_$][\\p{L}\\p{N}_$.]*+\\s*+\\((?=\\s*+[\\[{])");
 
-  private static final Pattern END = Pattern.compile("[;,})]|-->|\\]\\]>|\\z");
+  private static final Pattern END = Pattern.compile("[;,})]|<!--|-->|\\]\\]>|\\z");
 
   /** A line break ends a statement, unless an operator or a bracket follows. */
   private static final Pattern END_AFTER_LINE = Pattern.compile(END.pattern() + "|[\\p{L}_${!]");
@@ -78,7 +79,28 @@ final class ScriptLiteral {
    * @param check runs now and then, and may throw to stop the reading
    */
   static JsonNode read(String text, Runnable check) {
-    return new ScriptLiteral(text, check).whole(0);
+    // A comment either hides the literal from old parsers, or only stands before it.
+    ScriptLiteral literal = new ScriptLiteral(text, check);
+    while (true) {
+      int start = literal.at;
+      try {
+        return literal.whole(0);
+      } catch (Refused e) {
+        literal.at = start;
+        if (!literal.passComment() || literal.token(TEXT_END) != null) {
+          throw e;
+        }
+        check.run();
+      }
+    }
+  }
+
+  /** Passes a whole comment of HTML, if one comes next. */
+  private boolean passComment() {
+    skipBlanks();
+    int end = text.startsWith("<!--", at) ? text.indexOf("-->", at + 2) : -1;
+    at = end < 0 ? at : end + "-->".length();
+    return end >= 0;
   }
 
   /**
@@ -105,7 +127,9 @@ final class ScriptLiteral {
     if (called) {
       expect(')');
     }
-    skipAll(CLOSING);
+    do {
+      skipAll(CLOSING);
+    } while (passComment());
     if (at < text.length()) {
       throw refused("there is more after the value");
     }

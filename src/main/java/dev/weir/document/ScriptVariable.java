@@ -1,10 +1,12 @@
 package dev.weir.document;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -18,6 +20,9 @@ public final class ScriptVariable {
   private static final String GLOBAL = "(?:window|self|globalThis)";
 
   private static final Pattern OF_GLOBAL = Pattern.compile(GLOBAL + "[.\\[]");
+
+  private static final Pattern MEMBER =
+      Pattern.compile("\\.([\\w$]++)|\\[[\"']([^\"'\\\\]*+)[\"']\\]");
 
   private final String name;
   private final String lastPart;
@@ -45,7 +50,9 @@ public final class ScriptVariable {
             + parts.stream().skip(1).map(ScriptVariable::member).collect(Collectors.joining());
     // x = x || {} only makes sure that there is one.
     assignment =
-        Pattern.compile(target + "\\s*+=(?![=>])(?!\\s*+" + target + "\\s*+(?:\\|\\||\\?\\?))");
+        Pattern.compile(
+            "%1$s(?<members>(?:%2$s){0,8})\\s*+=(?![=>])(?!\\s*+%1$s\\k<members>\\s*+(?:\\|\\||\\?\\?))"
+                .formatted(target, MEMBER.pattern()));
   }
 
   private static String member(String name) {
@@ -53,35 +60,130 @@ public final class ScriptVariable {
   }
 
   /**
-   * Each assignment's value, or why it cannot be read. One inside a function may be to a local of
-   * the same name, so those count only if no script assigns to the global.
+   * Where a value starts.
+   *
+   * @param members the keys after the name, as in {@code state.user.id = 7}
+   * @param global it cannot be to a local variable of the same name
+   * @param certain it runs whenever the script does
    */
-  public Matches in(List<String> scripts, HeapShare heap) {
-    record Place(String script, int start) {}
-    List<Place> global = new ArrayList<>();
-    List<Place> inner = new ArrayList<>();
+  private record Assignment(
+      String script, int start, List<String> members, boolean global, boolean certain) {}
+
+  /** Each assignment's value, or why it cannot be read. */
+  public Matches all(List<String> scripts, HeapShare heap) {
+    return Matches.of(
+        ofTheName(assignments(scripts)).stream().map(one -> read(one, heap)).iterator());
+  }
+
+  /**
+   * The value that the scripts leave the variable with, or why only running them could tell. That
+   * is the last one that they are certain to assign, with the members that they then set.
+   */
+  public Matches last(List<String> scripts, HeapShare heap) {
+    List<Assignment> all = assignments(scripts);
+    List<Assignment> certain = all.stream().filter(Assignment::certain).toList();
+    int last = certain.size() - 1;
+    while (last >= 0 && !certain.get(last).members().isEmpty()) {
+      last--;
+    }
+    if (last < 0) {
+      return theOnlyOne(ofTheName(all), heap);
+    }
+    Match value = read(certain.get(last), heap);
+    if (value instanceof Match.Value known) {
+      certain.subList(last + 1, certain.size()).forEach(one -> set(known.json(), one, heap));
+    }
+    if (!isPlaceholder(value)) {
+      return Matches.of(value);
+    }
+    List<Assignment> others =
+        all.stream().filter(one -> !one.certain() && one.members().isEmpty()).toList();
+    return Matches.of(Objects.requireNonNullElse(theOnlyOne(others, heap).next(), value));
+  }
+
+  /** Of assignments that may or may not run, the literal on which they agree. */
+  private Matches theOnlyOne(List<Assignment> assignments, HeapShare heap) {
+    Match chosen = null;
+    for (Assignment assignment : assignments) {
+      Match value = read(assignment, heap);
+      if (chosen == null || rank(value) > rank(chosen)) {
+        chosen = value;
+      } else if (value instanceof Match.Value && !isPlaceholder(value) && !value.equals(chosen)) {
+        return Matches.of(
+            new Match.Unreadable(
+                "the scripts assign different values to "
+                    + name
+                    + ", and only running them tells which counts; all: true gives each"));
+      }
+    }
+    return chosen == null ? Matches.none() : Matches.of(chosen);
+  }
+
+  /** What cannot be read still says more than a placeholder. */
+  private static int rank(Match value) {
+    return isPlaceholder(value) ? 0 : value instanceof Match.Unreadable ? 1 : 2;
+  }
+
+  /** As in {@code var state = null}, which other code is to fill. */
+  private static boolean isPlaceholder(Match value) {
+    return value instanceof Match.Value known
+        && (known.json().isNull()
+            || (known.json().isContainerNode() && known.json().isEmpty())
+            || "".equals(known.json().textValue()));
+  }
+
+  /** A member that is set to something other than a literal no longer has its earlier value. */
+  private void set(JsonNode root, Assignment assignment, HeapShare heap) {
+    List<String> keys = assignment.members();
+    JsonNode holder = root;
+    for (String key : keys.subList(0, keys.size() - 1)) {
+      holder = holder.path(key);
+    }
+    if (holder instanceof ObjectNode object) {
+      String key = keys.get(keys.size() - 1);
+      if (read(assignment, heap) instanceof Match.Value value) {
+        object.set(key, value.json());
+      } else {
+        object.remove(key);
+      }
+    }
+  }
+
+  /** One inside a function may be to a local, so those count only if none is to the global. */
+  private static List<Assignment> ofTheName(List<Assignment> all) {
+    List<Assignment> whole = all.stream().filter(one -> one.members().isEmpty()).toList();
+    List<Assignment> global = whole.stream().filter(Assignment::global).toList();
+    return global.isEmpty() ? whole : global;
+  }
+
+  private List<Assignment> assignments(List<String> scripts) {
+    List<Assignment> found = new ArrayList<>();
     for (String script : scripts.stream().filter(text -> text.contains(lastPart)).toList()) {
       Matcher matcher = assignment.matcher(script);
       for (ScriptWords words = new ScriptWords(script); words.next(); ) {
         if (matcher.region(words.start(), script.length()).lookingAt()) {
-          boolean isGlobal =
+          boolean global =
               words.innermost() == ScriptWords.TOP
                   || OF_GLOBAL.matcher(matcher.group()).lookingAt();
+          List<String> members =
+              MEMBER
+                  .matcher(matcher.group("members"))
+                  .results()
+                  .map(key -> key.group(key.group(1) != null ? 1 : 2))
+                  .toList();
           // Within parentheses it is the default of a parameter.
-          if (isGlobal || words.innermost() != '(') {
-            (isGlobal ? global : inner).add(new Place(script, matcher.end()));
+          if (global || words.innermost() != '(') {
+            found.add(new Assignment(script, matcher.end(), members, global, words.isCertain()));
           }
         }
       }
     }
-    Iterator<Place> places = (global.isEmpty() ? inner : global).iterator();
-    return () -> {
-      Place place = places.hasNext() ? places.next() : null;
-      return place == null ? null : read(place.script(), place.start(), heap);
-    };
+    return found;
   }
 
-  private Match read(String script, int start, HeapShare heap) {
+  private Match read(Assignment assignment, HeapShare heap) {
+    String script = assignment.script();
+    int start = assignment.start();
     return heap.buildBriefly(
         script.length() - start,
         () -> {

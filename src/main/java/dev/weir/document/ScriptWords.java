@@ -16,7 +16,7 @@ final class ScriptWords {
   private static final String BEFORE_REGEX = "(,=:[!&|?{};+>";
 
   private static final Set<String> STATEMENTS =
-      Set.of("if", "while", "for", "return", "typeof", "case");
+      Set.of("if", "while", "for", "return", "typeof", "case", "else");
 
   private final String script;
   private final Deadline deadline = Deadline.current();
@@ -29,6 +29,11 @@ final class ScriptWords {
 
   private char before = TOP;
   private boolean afterStatement;
+
+  /** Whether a condition or an arrow stands earlier in the present statement. */
+  private boolean conditional;
+
+  private boolean wordIsConditional;
   private int start;
   private int at;
 
@@ -45,6 +50,11 @@ final class ScriptWords {
     return open.charAt(open.length() - 1);
   }
 
+  /** Whether the script comes to the name whenever it runs: outside all blocks and conditions. */
+  boolean isCertain() {
+    return innermost() == TOP && !wordIsConditional;
+  }
+
   /** Goes to the next name. Returns false at the script's end. */
   boolean next() {
     while (at < script.length()) {
@@ -55,6 +65,8 @@ final class ScriptWords {
         int found = script.indexOf(end, at + 2);
         at = found < 0 ? script.length() : found + end.length();
       } else if (Character.isWhitespace(c)) {
+        // Without semicolons, a line that ends in a value ends its statement.
+        conditional &= c != '\n' || innermost() != TOP || "a)]".indexOf(before) < 0;
         at++;
       } else if (!Character.isJavaIdentifierPart(c)) {
         at++;
@@ -73,13 +85,19 @@ final class ScriptWords {
     while (at < script.length() && Character.isJavaIdentifierPart(script.charAt(at))) {
       at++;
     }
-    afterStatement = !member && STATEMENTS.contains(script.substring(start, at));
+    String word = member ? "" : script.substring(start, at);
+    afterStatement = STATEMENTS.contains(word);
+    wordIsConditional = conditional;
+    conditional |= innermost() == TOP && afterStatement && !word.equals("typeof");
     before = afterStatement ? TOP : 'a';
     return !member;
   }
 
   private void sign(char c) {
     boolean regex = c == '/' && BEFORE_REGEX.indexOf(before) >= 0;
+    if (innermost() == TOP) {
+      conditional = c != ';' && (conditional || "?&|>".indexOf(c) >= 0);
+    }
     before = c;
     if (c == '"' || c == '\'' || c == '`' || regex) {
       passQuoted(c);
@@ -89,6 +107,7 @@ final class ScriptWords {
       char closed = innermost();
       open.setLength(open.length() - 1);
       before = closed == 'i' ? TOP : c;
+      conditional &= closed != '{' || innermost() != TOP;
       if (closed == '`') {
         passQuoted('`');
       }

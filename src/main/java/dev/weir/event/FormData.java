@@ -4,7 +4,9 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.weir.url.PageCharset;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -49,14 +51,20 @@ public record FormData(List<Field> fields, Encoding encoding, String charset) {
         .orElse(null);
   }
 
-  /** These values replace all of that name, where the first of them stood, or else come last. */
-  public FormData with(String name, List<String> values) {
-    List<Field> changed = new ArrayList<>(fields);
-    int first = changed.stream().map(Field::name).toList().indexOf(name);
-    changed.removeIf(field -> field.name().equals(name));
-    changed.addAll(
-        first < 0 ? changed.size() : first,
-        values.stream().map(value -> new Field(name, value, false)).toList());
+  /** Each name's values replace all of that name, where the first stood, or else come last. */
+  public FormData with(Map<String, List<String>> changes) {
+    Map<String, List<String>> left = new LinkedHashMap<>(changes);
+    List<Field> changed = new ArrayList<>();
+    for (Field field : fields) {
+      List<String> values = left.remove(field.name());
+      if (values != null) {
+        values.forEach(value -> changed.add(new Field(field.name(), value, false)));
+      } else if (!changes.containsKey(field.name())) {
+        changed.add(field);
+      }
+    }
+    left.forEach(
+        (name, values) -> values.forEach(value -> changed.add(new Field(name, value, false))));
     return new FormData(changed, encoding, charset);
   }
 

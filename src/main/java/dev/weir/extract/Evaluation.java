@@ -42,6 +42,7 @@ final class Evaluation {
   private final List<Problem> problems = new ArrayList<>();
   private final Map<String, Draft> lateKeep = new LinkedHashMap<>();
   private ObjectNode resultKeep;
+  private boolean matched;
 
   /** Told of every selection that runs, and of every value that is taken. */
   interface Observer {
@@ -73,6 +74,20 @@ final class Evaluation {
         return;
       }
     }
+  }
+
+  /** Whether the query has found anything in the page's body, apart from the way to the next. */
+  boolean hasMatched() {
+    return matched;
+  }
+
+  private void found(QueryNode node, @Nullable Match match) {
+    matched =
+        matched
+            || (!node.selection().ignoresBody()
+                && (match instanceof Match.Markup
+                    || match instanceof Match.Attr
+                    || (match instanceof Match.Value value && Drafts.isTruthy(value.json()))));
   }
 
   /** Emits nothing and returns false if the node has no match and another fallback follows. */
@@ -297,6 +312,7 @@ final class Evaluation {
               : null;
       context.heap().addValue(made == null ? 24 : Drafts.weight(made));
       matches.add(match);
+      found(node, match);
     }
     observer.selected(node, from, !matches.isEmpty());
     return new ListPage(
@@ -305,6 +321,13 @@ final class Evaluation {
 
   /** The pages that come after this one in its list. */
   private List<Link> next(QueryNode node, ListPage list, Match from, ObjectNode keep) {
+    boolean before = matched;
+    List<Link> links = further(node, list, from, keep);
+    matched = before;
+    return links;
+  }
+
+  private List<Link> further(QueryNode node, ListPage list, Match from, ObjectNode keep) {
     Pager pager = node.next();
     Paging paging = list.after();
     if (pager == null || paging == null) {
@@ -312,7 +335,7 @@ final class Evaluation {
     }
     QueryNode finder = pager.finder();
     if (finder == null) {
-      return pager.byCount(context.page().link(), paging, keep);
+      return pager.byCount(context, paging, keep, node.required() != QueryNode.Required.NO);
     } else if (paging.kind() == Paging.Kind.FORM) {
       Match form = first(finder, from, keep);
       return form == null ? List.of() : pager.byForm(form, paging, keep, context);
@@ -351,6 +374,7 @@ final class Evaluation {
       match = matches.next();
     }
     observer.selected(node, from, first != null);
+    found(node, match);
     return match != null ? match : first;
   }
 
@@ -385,6 +409,10 @@ final class Evaluation {
     if (node.take() instanceof Take.Value value) {
       Draft draft = value.from(match, context);
       observer.took(node, match, draft);
+      matched |=
+          match instanceof Match.Whole
+              && draft instanceof Draft.Known whole
+              && Drafts.isTruthy(whole.value());
       context
           .heap()
           .addValue(
@@ -408,7 +436,11 @@ final class Evaluation {
     if (match instanceof Match.Unreadable unreadable) {
       throw new FollowTarget.Unmade(unreadable.message());
     }
-    Link link = follow.target().resolve(match, follow.query(), keep, context);
+    Link link =
+        follow
+            .target()
+            .resolve(match, follow.query(), keep, context)
+            .avoiding(node.filter().except());
     observer.linked(node, link);
     context.heap().addValue(LINK_WEIGHT + 2L * link.url().toString().length());
     return link;

@@ -22,6 +22,7 @@ import dev.weir.value.Drafts;
 import dev.weir.value.Link;
 import dev.weir.value.LinkResolver;
 import dev.weir.value.Page;
+import dev.weir.value.Paging;
 import dev.weir.value.Texts;
 import java.io.IOException;
 import java.io.InputStream;
@@ -80,7 +81,8 @@ public final class Extractor {
 
   /**
    * Runs the page's query on a whole document. A big page may wait for its turn at the heap, and
-   * holds that turn while {@code out} runs. What {@code out} throws passes through.
+   * holds that turn while {@code out} runs. What {@code out} throws passes through. After a {@link
+   * Fault}, whatever {@code out} has got is void.
    */
   public void run(Page page, byte[] body, Consumer<Found> out) {
     run(page, body, Evaluation.Observer.NONE, out);
@@ -102,16 +104,54 @@ public final class Extractor {
                       ? needs
                       : PageBody.Needs.all(needs.watched(), needs.parser()),
                   context);
-          Url target = refresh(body.refreshes(), query, body, context);
-          if (target == null) {
-            new Evaluation(query.root(), context, observer).run(new Match.Whole(body), sink);
-            target = refresh(body.lateRefreshes(), query, body, context);
-          }
+          Url target = refresh(query, body, context);
           if (target != null) {
             sink.accept(new Found.Redirect(target));
+          } else if (observer.equals(Evaluation.Observer.NONE) && !takesAsItIs(query, page)) {
+            answer(query, body, context, sink);
+          } else {
+            new Evaluation(query.root(), context, observer).run(new Match.Whole(body), sink);
           }
         });
     return query;
+  }
+
+  /** The query has asked for the page of an error status, or has {@code accept: [200]} alone. */
+  private static boolean takesAsItIs(Query query, Page page) {
+    return query.accept().contains(page.status())
+        && (page.status() / 100 != 2 || query.accept().size() == 1);
+  }
+
+  /** Runs the query, and fails a page that turns out to stand in for the real one. */
+  private static void answer(Query query, PageBody body, PageContext context, Consumer<Found> out) {
+    Page page = context.page();
+    if (page.file() != null) {
+      StandIns.checkFile(page, body);
+    }
+    Evaluation evaluation = new Evaluation(query.root(), context, Evaluation.Observer.NONE);
+    try {
+      evaluation.run(new Match.Whole(body), out);
+    } catch (Fault fault) {
+      if (fault.reason() == Reason.BAD_DOCUMENT) {
+        StandIns.checkChallenge(page, body, false); // Such as HTML where JSON should be.
+      }
+      throw fault;
+    }
+    if (evaluation.hasMatched()) {
+      StandIns.checkChallenge(page, body, true);
+    } else if (page.file() == null && query.readsBody() && !failsItsList(query, page)) {
+      StandIns.checkChallenge(page, body, false);
+      StandIns.checkListEnd(query, page, body);
+    }
+  }
+
+  /** Its failed check fails the whole list, which a challenge would only leave with a problem. */
+  private static boolean failsItsList(Query query, Page page) {
+    Paging paging = page.link().paging();
+    return paging != null
+        && paging.required()
+        && paging.kind() != Paging.Kind.COUNT
+        && !query.each();
   }
 
   /** Runs the page's query only to see how much of its answer is there. */
@@ -167,14 +207,14 @@ public final class Extractor {
     return page.loaded() == null ? parser : new DomReader();
   }
 
-  /** Only runs {@code blockedIf}, for the page of an error status. */
+  /** Only looks for a refusal: what {@code blockedIf} matches, or a well-known challenge. */
   public void checkRefusal(Page page, byte[] bytes) {
     guarded(
         page,
         found -> {},
         (context, sink) -> {
           Query query = Query.of(page.link().query());
-          open(query, bytes, needs(query, context), context);
+          StandIns.checkChallenge(page, open(query, bytes, needs(query, context), context), false);
         });
   }
 
@@ -214,10 +254,13 @@ public final class Extractor {
   }
 
   /** Where the page's first meta refresh redirects to. A saved page is read as it is. */
-  private static @Nullable Url refresh(
-      List<String> tags, Query query, PageBody body, PageContext context) {
+  private static @Nullable Url refresh(Query query, PageBody body, PageContext context) {
     Refresh first =
-        tags.stream().map(Refresh::parse).filter(Objects::nonNull).findFirst().orElse(null);
+        body.refreshes().stream()
+            .map(Refresh::parse)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null);
     if (first == null || context.page().link().url().isFile() || query.readsRefresh()) {
       return null;
     }

@@ -19,6 +19,7 @@ import java.util.IdentityHashMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
 
 /**
@@ -26,6 +27,8 @@ import org.jsoup.nodes.Element;
  * only}, {@code except} and {@code without}.
  */
 final class Matching {
+  private static final Pattern MARKUP = Pattern.compile("<|&#?\\w++;");
+
   private final PageContext context;
 
   /** Matches within a text that has been parsed, which are not to be parsed again. */
@@ -48,9 +51,7 @@ final class Matching {
   /** Then {@code parse: html} is meant for the matches, and the page stays XML. */
   private boolean selectsHtmlInFeed(QueryNode node, Match.Whole page, ObjectNode keep) {
     Parse parse = Objects.requireNonNull(node.parse());
-    if (parse.format() != PageFormat.HTML
-        || !parse.looksInside()
-        || page.body().format() != PageFormat.XML) {
+    if (parse.format() != PageFormat.HTML || page.body().format() != PageFormat.XML) {
       return false;
     }
     try {
@@ -60,7 +61,7 @@ final class Matching {
                   match instanceof Match.Markup markup
                       && !(markup.node() instanceof Element element
                           && element.firstElementChild() != null)
-                      && Texts.exact(match).contains("<"));
+                      && MARKUP.matcher(Texts.exact(match)).find());
     } catch (Fault fault) {
       if (fault.reason() != Reason.BAD_DOCUMENT) {
         throw fault;

@@ -116,10 +116,7 @@ public record RecordLimits(int result, int closing) {
               + Units.showSize(LINK + result)
               + "; --max-result raises it");
     }
-    Link bare =
-        new Link(
-            link.url(), Request.GET, link.query(), link.keep(), link.paging(), link.referrer());
-    return pastLinkLimit(STORED_LINK.write(bare).length, problems);
+    return pastLinkLimit(STORED_LINK.write(link.with(Request.GET)).length, problems);
   }
 
   /** For a link that shares its record with a draft, which leaves no extra room for a form. */

@@ -20,6 +20,7 @@ import dev.weir.job.PageTask;
 import dev.weir.job.RecordLimits;
 import dev.weir.job.TaskRecords;
 import dev.weir.limit.MemoryBudget;
+import dev.weir.query.LinkFilter;
 import dev.weir.query.Query;
 import dev.weir.runtime.CrashGuard;
 import dev.weir.runtime.Meters;
@@ -130,6 +131,10 @@ public final class Extraction implements AutoCloseable {
 
   private TaskRecords extract(PageLoad load, Response response, String fetchedAt) {
     PageTask task = load.task();
+    if (task.hop() != null && LinkFilter.excepts(task.link(), task.url())) {
+      response.close();
+      return excepted(load, limits);
+    }
     Url url = task.url().isFile() && baseUrl != null ? baseUrl : task.url();
     Site site = load.site();
     Extractor extractor = extractor(site);
@@ -203,7 +208,8 @@ public final class Extraction implements AutoCloseable {
     PageTask task = load.task();
     Page page = rendering.page();
     PageTask moved = task.refreshed(page.finalUrl(), rendering.cookies());
-    if (Redirects.isByScript(task, moved, load.render())) {
+    if (Redirects.isByScript(task, moved, load.render())
+        || (load.render().actions().isEmpty() && LinkFilter.excepts(task.link(), moved.url()))) {
       Redirects.checkLimit(task.redirects(), response);
       if (load.captures != null) {
         load.captures.keep(response);
@@ -230,6 +236,17 @@ public final class Extraction implements AutoCloseable {
     return output.end();
   }
 
+  /**
+   * Ends a page that redirects to where its link's {@code except} does not let it go. A crawl
+   * passes over it, but a {@code follow} owes an answer.
+   */
+  static TaskRecords excepted(PageLoad load, RecordLimits limits) {
+    String why = "redirects to " + load.task().url().shown() + ", which except leaves out";
+    return load.task().pagedBy(Paging.Kind.LINK)
+        ? new PageOutput(load.task(), limits).skip(why)
+        : load.failure(Reason.EXTRACT_ERROR, "the link " + why, 0);
+  }
+
   Extractor extractor(Site site) {
     return usual.blockedIf(site.blockedIf());
   }
@@ -253,13 +270,7 @@ public final class Extraction implements AutoCloseable {
 
   private boolean streams(PageLoad load, Page page, ResponseBody body) throws IOException {
     PageTask task = load.task();
-    if (task.job().shape() == Job.Shape.SINGLE || !usual.canStream(page, body.head())) {
-      return false;
-    }
-    // blockedIf needs the whole page. A refusal is small, so only a small file is read that way.
-    boolean small =
-        body.complete() && body.length() <= LARGEST_REFUSAL && task.checkpoint() == null;
-    return !small || !load.hasBlockedIf();
+    return task.job().shape() != Job.Shape.SINGLE && usual.canStream(page, body.head());
   }
 
   /**

@@ -12,6 +12,7 @@ import dev.weir.job.PageTask.Onset;
 import dev.weir.job.RecordLimits;
 import dev.weir.job.TaskOutput;
 import dev.weir.job.TaskRecords;
+import dev.weir.query.LinkFilter;
 import dev.weir.runtime.Meters;
 import dev.weir.runtime.WorkSettings;
 import dev.weir.url.Url;
@@ -51,6 +52,9 @@ public final class Retries {
   private final Random jitter;
   private final AtomicLong warnAt = new AtomicLong(Long.MIN_VALUE);
   private final CompletableFuture<String> stuck = new CompletableFuture<>();
+
+  /** Until a disk has failed, pages need not take the scheduler's lock to say that it works. */
+  private volatile boolean diskHasFailed;
 
   public Retries(
       WorkSettings settings,
@@ -92,10 +96,17 @@ public final class Retries {
   }
 
   private CompletableFuture<TaskRecords> attempt(PageLoad page) {
+    if (page.task().hop() != null && LinkFilter.excepts(page.task().link(), page.task().url())) {
+      return CompletableFuture.completedFuture(Extraction.excepted(page, limits));
+    }
     return page.attempt()
         .thenApply(
             records -> {
               proxies.worked(page);
+              if (diskHasFailed && host(page, Availability::stored)) {
+                page.active.paceChanged();
+                dispatcher.startReady();
+              }
               return records;
             })
         .exceptionallyCompose(
@@ -320,13 +331,22 @@ public final class Retries {
         new TaskOutput(task, task.cookies(), limits).handOn(task.tried(0, true)));
   }
 
+  /** Whether the host has sent a body, and Weir had nowhere to put it. */
+  static boolean isUnstored(FetchFailure failure) {
+    return failure.blame() == Blame.WEIR && failure.reason() == Reason.TOO_LARGE;
+  }
+
   private void noteOwnTrouble(PageLoad page, FetchFailure failure) {
     long now = clock.getAsLong();
     long due = warnAt.get();
     if (now >= due && warnAt.compareAndSet(due, now + BETWEEN_WARNINGS)) {
       LOG.warn("Pages are waiting, because {}", failure.message());
     }
-    if (host(page, host -> host.ownTrouble(now)).compareTo(settings.outageWait()) >= 0) {
+    boolean unstored = isUnstored(failure);
+    if (unstored) {
+      diskHasFailed = true;
+    }
+    if (host(page, host -> host.ownTrouble(now, unstored)).compareTo(settings.outageWait()) >= 0) {
       stuck.complete(failure.message());
     }
   }

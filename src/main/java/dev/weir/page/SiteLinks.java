@@ -43,7 +43,7 @@ record SiteLinks(PageTask task, boolean secrets) {
     boolean samePage = Canonical.withinSite(home).equals(Canonical.withinSite(link.url()));
     boolean downgrades = to.isHttps() && !home.http().isHttps();
     return samePage && !downgrades && (losesHeaders || !task.cookies().areSameFor(home, link.url()))
-        ? new Link(home, link.request(), link.query(), link.keep(), paging)
+        ? link.with(home)
         : link;
   }
 

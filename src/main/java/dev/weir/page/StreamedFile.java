@@ -1,5 +1,6 @@
 package dev.weir.page;
 
+import dev.weir.document.PageFormat;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.extract.Extractor;
@@ -9,8 +10,10 @@ import dev.weir.job.PageTask;
 import dev.weir.job.StreamCheckpoint;
 import dev.weir.runtime.CrashGuard;
 import dev.weir.value.Page;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.zip.CRC32C;
@@ -24,13 +27,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class StreamedFile extends InputStream {
   private static final int BATCH_BYTES = 256 * 1024;
+  private static final int LARGEST_REFUSAL = 2 << 20;
   private static final long BATCH_NANOS = Duration.ofMillis(100).toNanos();
 
   private final PageLoad load;
   private final Response response;
   private final PageOutput output;
   private final CrashGuard crashGuard;
-  private final InputStream in;
+  private InputStream in;
+  private final byte[] head;
   private final boolean arriving;
   private final @Nullable StreamCheckpoint resumed;
   private final CRC32C checksum = new CRC32C();
@@ -48,6 +53,7 @@ final class StreamedFile extends InputStream {
     this.output = output;
     this.crashGuard = crashGuard;
     arriving = !response.body().complete();
+    head = response.body().head();
     in = response.body().stream();
     resumed = load.task().checkpoint();
     verified = resumed == null;
@@ -68,18 +74,35 @@ final class StreamedFile extends InputStream {
   /** Reads to the end, and leaves the last items in the output. */
   void read(Extractor extractor, Page page) throws IOException {
     try {
+      checkRefusal(extractor, page);
       extractor.stream(page, this, this::accept);
       if (!verified) {
         throw changed();
       }
     } catch (Fault fault) {
-      if (!verified) {
+      if (fault.reason() == Reason.CHALLENGE) {
+        throw fault;
+      } else if (!verified) {
         throw changed();
       }
       // The items before a malformed spot are good, and are delivered.
       output.fail(fault.reason(), fault.getMessage(), response.status(), load.attempts + 1);
     } finally {
       watch.close();
+    }
+  }
+
+  /**
+   * A test for a refusal needs the whole page, so the start of the file is read ahead to see
+   * whether it is all. No refusal is longer.
+   */
+  private void checkRefusal(Extractor extractor, Page page) throws IOException {
+    if (load.hasBlockedIf() || PageFormat.of(null, head) == PageFormat.HTML) {
+      byte[] start = in.readNBytes(LARGEST_REFUSAL);
+      in = new SequenceInputStream(new ByteArrayInputStream(start), in);
+      if (start.length < LARGEST_REFUSAL) {
+        extractor.checkRefusal(page, start);
+      }
     }
   }
 

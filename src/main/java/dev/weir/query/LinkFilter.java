@@ -2,7 +2,9 @@ package dev.weir.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.url.Url;
+import dev.weir.value.Link;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,13 +12,14 @@ import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The patterns of {@code only} and {@code except}, in which {@code *} is any text. An empty {@code
- * only} admits all.
+ * The patterns of {@code only} and {@code except}, in which {@code *} is any text. In a pattern
+ * that names a host, a star there stays within the host. An empty {@code only} admits all.
  */
 public record LinkFilter(List<String> only, List<String> except) {
   static final LinkFilter NONE = new LinkFilter(List.of(), List.of());
 
-  private static final Pattern HOST = Pattern.compile("[^/]*://[^/]*+(?=/)");
+  /** A pattern that names a host, as its scheme and host, and the rest. */
+  private static final Pattern WITH_HOST = Pattern.compile("(?is)([a-z*\\d+.-]++://[^/?#]*+)(.*)");
 
   static List<String> patterns(KeyValue value) {
     JsonNode json = value.json();
@@ -45,31 +48,42 @@ public record LinkFilter(List<String> only, List<String> except) {
         && except.stream().noneMatch(fits);
   }
 
-  /** Whether a pattern for whole URLs asks for this one, which lets {@code next} leave its host. */
+  /** Whether a pattern that names a host asks for this URL, so that {@code next} may go there. */
   boolean invites(Url url) {
-    return only.stream().anyMatch(pattern -> !pattern.startsWith("/") && matches(pattern, url));
+    return only.stream()
+        .anyMatch(pattern -> WITH_HOST.matcher(pattern).matches() && matches(pattern, url));
+  }
+
+  /** Whether a redirect has led a link to where its {@code except} does not let it go. */
+  public static boolean excepts(Link link, Url target) {
+    return link.except().stream().anyMatch(pattern -> matches(pattern, target));
   }
 
   /** A pattern may be written with percent escapes or without. */
   private static boolean matches(String pattern, Url url) {
     HttpUrl http = url.http();
-    String whole = url.withoutFragment().shown();
     String encoded =
         http.encodedPath() + (http.encodedQuery() == null ? "" : "?" + http.encodedQuery());
     String decoded =
         "/"
             + String.join("/", http.pathSegments())
             + (http.query() == null ? "" : "?" + http.query());
-    // A star in the host must not run on into the path, where any site can spell the rest.
-    Matcher host = HOST.matcher(pattern);
-    if (host.lookingAt()
-        && !matches(host.group(), whole.substring(0, whole.length() - encoded.length()))) {
-      return false;
+    String whole = url.withoutCredentials().withoutFragment().shown();
+    String origin = whole.substring(0, whole.length() - encoded.length());
+    Matcher parts = WITH_HOST.matcher(pattern);
+    if (!parts.matches()) {
+      String start = pattern.startsWith("/") ? "" : origin;
+      return matches(pattern, start + encoded) || matches(pattern, start + decoded);
     }
-    String start =
-        pattern.startsWith("/") ? "" : whole.substring(0, whole.length() - encoded.length());
-    return matches(pattern, start + encoded)
-        || (!decoded.equals(encoded) && matches(pattern, start + decoded));
+    // The two are matched apart, since any site can spell a host's name in its path.
+    String site = parts.group(1).toLowerCase(Locale.ROOT);
+    String rest = parts.group(2).startsWith("/") ? parts.group(2) : "/" + parts.group(2);
+    if (parts.group(2).isEmpty() && site.endsWith("*")) {
+      // The star of https://example.org* means the path, and not example.org.evil.test.
+      String name = site.replaceFirst("(?<=[a-z\\d\\]])\\*+$", "");
+      return matches(name, origin) || matches(name + ":*", origin);
+    }
+    return matches(site, origin) && (matches(rest, encoded) || matches(rest, decoded));
   }
 
   /** Taking each piece at its first place never needs a second try, so the time stays linear. */

@@ -6,12 +6,22 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.document.PageBody;
 import dev.weir.event.FormData;
 import dev.weir.event.Request;
+import dev.weir.limit.Deadline;
+import dev.weir.select.PageContext;
+import dev.weir.url.Canonical;
 import dev.weir.url.Url;
 import dev.weir.value.Link;
 import dev.weir.value.Paging;
+import java.math.BigDecimal;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +48,49 @@ record PageParameter(String name, Link link) {
     return value.isContainerNode() ? value.toString() : value.asText();
   }
 
+  /**
+   * The numbers that the parameter has in the page's links to other pages of the same list. It
+   * searches the text, so that it finds them in HTML, in JSON and in the {@code Link} header alike.
+   */
+  Stream<BigDecimal> linkedNumbers(PageContext context) {
+    PageBody body = context.body();
+    Url page = context.page().finalUrl();
+    if (body == null || page.isFile() || link.request().hasBody()) {
+      return Stream.empty();
+    }
+    String text = String.join(" ", context.page().headers().apply("Link")) + " " + body.text();
+    String list = withoutIt(page);
+    Set<String> links = new HashSet<>();
+    for (int at = text.indexOf(name + "="); at >= 0; at = text.indexOf(name + "=", at)) {
+      Deadline.current().tick();
+      int start = at;
+      while (start > 0 && !endsUrl(text.charAt(start - 1))) {
+        start--;
+      }
+      do {
+        at++;
+      } while (at < text.length() && !endsUrl(text.charAt(at)));
+      links.add(text.substring(start, at));
+    }
+    return links.stream()
+        .map(written -> written.replaceAll("^href=|\\\\(?=/|$)", ""))
+        .map(written -> page.resolve(written.replaceAll("&amp;|&#0*38;|\\\\u0026", "&")))
+        .filter(Objects::nonNull)
+        .filter(url -> withoutIt(url).equals(list))
+        .map(url -> Objects.toString(url.http().queryParameter(name)))
+        .filter(number -> number.matches("-?\\d{1,18}"))
+        .map(BigDecimal::new);
+  }
+
+  private static boolean endsUrl(char c) {
+    return c <= ' ' || c == '"' || c == '\'' || c == '<' || c == '>';
+  }
+
+  private String withoutIt(Url url) {
+    return Canonical.withinSite(
+        requireNonNull(Url.of(url.http().newBuilder().removeAllQueryParameters(name).build())));
+  }
+
   /** The same request with another value. */
   Link with(JsonNode value, String query, ObjectNode keep, Paging paging) {
     Request request = link.request();
@@ -45,7 +98,7 @@ record PageParameter(String name, Link link) {
     if (submitted != null) {
       return new Link(
           link.url(),
-          Request.post(submitted.with(name, List.of(text(value)))),
+          Request.post(submitted.with(Map.of(name, List.of(text(value))))),
           query,
           keep,
           paging);

@@ -80,6 +80,10 @@ public record Pager(
       throw new Fault(
           Reason.EXTRACT_ERROR, "next: the link sends the page's form; add submit: {} inside next");
     }
+    List<String> except =
+        requireNonNull(finder).alternatives().stream()
+            .flatMap(choice -> choice.filter().except().stream())
+            .toList();
     return (links.isArray() ? links.valueStream() : Stream.of(links))
         .filter(JsonNode::isTextual)
         .map(link -> Url.of(HttpUrl.parse(link.textValue())))
@@ -87,6 +91,7 @@ public record Pager(
         .map(url -> page(requireNonNull(url)))
         .distinct()
         .map(url -> new Link(url, Request.GET, query, keep, paging.grownTo(growth.scoreOf(url))))
+        .map(link -> link.avoiding(except))
         .toList();
   }
 
@@ -98,8 +103,7 @@ public record Pager(
   }
 
   /**
-   * Whether a link may lead there: on the first page's site, or where {@code only} names whole
-   * URLs.
+   * Whether a link may lead there: on the first page's site, or where {@code only} names a host.
    */
   public boolean mayVisit(Url url, Paging paging) {
     return paging.isOnSite(url)
@@ -134,7 +138,13 @@ public record Pager(
     return List.of(parameter.with(cursor, query, keep, paging));
   }
 
-  public List<Link> byCount(Link from, Paging paging, ObjectNode keep) {
+  /**
+   * The page with the next number.
+   *
+   * @param checked that page must have a match if this one links to a page beyond it
+   */
+  public List<Link> byCount(PageContext context, Paging paging, ObjectNode keep, boolean checked) {
+    Link from = context.page().link();
     if (from.url().isFile()) {
       return List.of();
     }
@@ -151,9 +161,16 @@ public record Pager(
               + param
               + "', whose value is not a whole number; for a cursor, add the selector that finds it");
     }
-    JsonNode next =
-        JsonNumbers.json(new BigDecimal(number).add(BigDecimal.valueOf(step == null ? 1 : step)));
+    BigDecimal stride = BigDecimal.valueOf(step == null ? 1 : step);
+    BigDecimal following = new BigDecimal(number).add(stride);
+    JsonNode next = JsonNumbers.json(following);
+    boolean promised =
+        checked
+            && parameter
+                .linkedNumbers(context)
+                .anyMatch(
+                    linked -> linked.subtract(following.add(stride)).signum() != -stride.signum());
     JsonNode typed = present != null && present.isTextual() ? keep.textNode(next.asText()) : next;
-    return List.of(parameter.with(typed, query, keep, paging));
+    return List.of(parameter.with(typed, query, keep, paging.requiring(promised)));
   }
 }

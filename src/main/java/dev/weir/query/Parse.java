@@ -33,8 +33,9 @@ public record Parse(PageFormat format, boolean onPage, boolean looksInside) {
     boolean fromJson = by.jsonpath() != null || (by.finder() != null && by.finder().givesJson());
     return hasText(match)
         && (fromJson
-            ? looksInside || !by.needsMarkup()
-            : looksInside && (Texts.node(match) instanceof Comment || isInFeed(match)));
+            ? looksInside || format == PageFormat.HTML || !by.needsMarkup()
+            : (looksInside || format == PageFormat.HTML)
+                && (Texts.node(match) instanceof Comment || isInFeed(match)));
   }
 
   public static boolean hasText(Match match) {

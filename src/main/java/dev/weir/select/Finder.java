@@ -50,6 +50,11 @@ public sealed interface Finder
   /** With {@link Input#MARKUP}, it never starts from a {@link Match.Whole}. */
   Matches find(Match from, PageContext context);
 
+  /** The matches for a query that takes only the first. */
+  default Matches findOne(Match from, PageContext context) {
+    return find(from, context);
+  }
+
   /** A copy of the page's main content. */
   record Main() implements Finder {
     @Override
@@ -91,10 +96,19 @@ public sealed interface Finder
 
     @Override
     public Matches find(Match from, PageContext context) {
+      return name.all(scripts(from), context.heap());
+    }
+
+    @Override
+    public Matches findOne(Match from, PageContext context) {
+      return name.last(scripts(from), context.heap());
+    }
+
+    private static List<String> scripts(Match from) {
       if (from instanceof Match.Whole whole
           && whole.body().format() != PageFormat.HTML
           && whole.body().format() != PageFormat.XML) {
-        return name.in(List.of(whole.body().text()), context.heap());
+        return List.of(whole.body().text());
       }
       boolean page = Texts.node(from) instanceof Element root && root.firstElementChild() != null;
       Stream<Match> scripts =
@@ -102,7 +116,7 @@ public sealed interface Finder
               ? ((Element) Objects.requireNonNull(Texts.node(from)))
                   .stream().filter(Variable::isCode).map(Match.Markup::new)
               : Stream.of(from);
-      return name.in(scripts.map(Texts::exact).toList(), context.heap());
+      return scripts.map(Texts::exact).toList();
     }
 
     /** Pages also keep templates and data in script elements. */

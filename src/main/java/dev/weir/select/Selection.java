@@ -126,7 +126,7 @@ public record Selection(
     }
     if (finder != null) {
       Finder way = finder;
-      matches = matches.flatMap(match -> find(way, match, context));
+      matches = matches.flatMap(match -> find(way, match, many, context));
       if (many && jsonpath == null && way.givesJson()) {
         matches =
             matches.flatMap(
@@ -172,9 +172,10 @@ public record Selection(
                     .iterator()));
   }
 
-  private Matches find(Finder way, Match from, PageContext context) {
+  private Matches find(Finder way, Match from, boolean many, PageContext context) {
     Match root = way.input() == Finder.Input.MARKUP ? markup(from) : from;
-    return Pruning.during(without, root, () -> way.find(root, context));
+    return Pruning.during(
+        without, root, () -> many ? way.find(root, context) : way.findOne(root, context));
   }
 
   private Matches start(Match from, boolean many, ObjectNode keep, PageContext context) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -93,16 +94,29 @@ public final class HtmlForm {
 
   /** Whether a click on it would do nothing. */
   public static boolean isDisabled(Element element) {
+    return isDisabled(element, new HashMap<>());
+  }
+
+  /**
+   * A disabled fieldset spares what is in its first legend.
+   *
+   * @param legends remembers that legend for each fieldset, so that none is searched twice
+   */
+  private static boolean isDisabled(Element element, Map<Element, Optional<Element>> legends) {
     Element inner = element;
     for (Element at = element.parent(); at != null; inner = at, at = at.parent()) {
       if (at.nameIs("fieldset")
           && at.hasAttr("disabled")
-          && !inner.equals(at.selectFirst("> legend"))) {
+          && !inner.equals(legends.computeIfAbsent(at, HtmlForm::firstLegend).orElse(null))) {
         return true;
       }
     }
     return element.hasAttr("disabled")
         || (element.nameIs("a") && !element.hasAttr("href") && !element.hasAttr("onclick"));
+  }
+
+  private static Optional<Element> firstLegend(Element fieldset) {
+    return fieldset.children().stream().filter(child -> child.nameIs("legend")).findFirst();
   }
 
   /** Empty for the page's own URL. */
@@ -142,6 +156,7 @@ public final class HtmlForm {
       }
     }
     List<FormData.Field> fields = new ArrayList<>();
+    Map<Element, Optional<Element>> legends = new HashMap<>();
     for (Element control : controls) {
       Deadline.current().tick();
       String name = control.attr("name");
@@ -155,7 +170,7 @@ public final class HtmlForm {
       if (byFlag) {
         ticked.add(name);
       }
-      if (!isDisabled(control)
+      if (!isDisabled(control, legends)
           && control.parents().stream().noneMatch(outer -> INERT.contains(outer.normalName()))) {
         add(control, checked, charset, fields);
       }
@@ -176,10 +191,7 @@ public final class HtmlForm {
                     .map(JsonNode::asText)
                     .toList()));
     changes.keySet().removeAll(ticked);
-    for (Map.Entry<String, List<String>> change : changes.entrySet()) {
-      data = data.with(change.getKey(), change.getValue());
-    }
-    return data;
+    return data.with(changes);
   }
 
   private void add(Element control, boolean checked, Charset charset, List<FormData.Field> fields) {

@@ -36,6 +36,15 @@ public record Paging(
     return Canonical.site(url.host()).equals(Canonical.site(host));
   }
 
+  public Paging requiring(boolean match) {
+    return new Paging(kind, host, previousMatches, firstMatches, match, growth, depth);
+  }
+
+  /** Whether this status is no failure, but the end of a list whose pages are counted up. */
+  public boolean endsAt(int status) {
+    return status == 404 && kind == Kind.COUNT && !required;
+  }
+
   public Paging grownTo(int score) {
     return new Paging(kind, host, previousMatches, firstMatches, required, score, depth);
   }

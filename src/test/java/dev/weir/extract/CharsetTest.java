@@ -51,11 +51,29 @@ class CharsetTest {
       Shift_JIS    | これは日本語の文章です。今日は良い天気ですね。
       ISO-2022-JP  | これは日本語の文章です。今日は良い天気ですね。
       GBK          | 这是一个中文网页的例子
+      EUC-KR       | 소유자가 아닌 사람이 변경할 수 있음
       UTF-8        | Größe 😀
       """)
   void aPageThatDeclaresNothingIsReadByItsBytes(String charset, String text) {
     assertText(read("//h1", "text/html", "<h1>" + text + "</h1>", charset), text);
     assertText(read("{parse: text}", "text/plain", text, charset), text);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ISO-8859-1, ¤¢±æ", "EUC-JP, 日本", "windows-1251, Цена", "EUC-KR, 가격표"})
+  void aFewBytesAreTooFewToGuessBy(String charset, String text) {
+    String html = "<title>Shop</title><h1>" + text + "</h1>";
+    assertThat(read("//h1", "text/html", html, charset))
+        .isInstanceOfSatisfying(
+            Draft.Broken.class, broken -> assertThat(broken.message()).contains("set charset"));
+    assertText(read("//title", "text/html", html, charset), "Shop");
+  }
+
+  @Test
+  void aLateMetaTagCountsForTheLinksOfAPageInAscii() {
+    String html = " ".repeat(9000) + "<meta charset=gbk><a href='/?k=&#20070;'>";
+    assertText(
+        read("{css: a, as: link}", "text/html", html, "US-ASCII"), "http://shop.test/?k=%CA%E9");
   }
 
   @Test
@@ -70,7 +88,7 @@ class CharsetTest {
 
   @Test
   void aDeclarationWinsOverBytesThatHappenToBeUtf8() {
-    for (int spaces : List.of(0, 1010, 8000)) {
+    for (int spaces : List.of(0, 1010, 8000, 100_000)) {
       assertText(
           read("//h1", "text/html", " ".repeat(spaces) + "<meta charSet=gbk><h1>模式</h1>", "GBK"),
           "模式");

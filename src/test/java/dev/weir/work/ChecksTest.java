@@ -82,7 +82,7 @@ class ChecksTest extends Scraping {
       """)
   void aCaptchaInTheMiddleOfAListIsAFailure(String query, int results, String reason) {
     page("/1", "<li>a</li><a rel=next href=/2></a>");
-    page("/2", CAPTCHA);
+    page("/2", "<p>Pick all pictures of a bus.");
     crawl("/1", "{%s, next: {css: 'a[rel=next]'}}".formatted(query));
     assertThat(weir.results).hasSize(results);
     assertThat(weir.reasons()).isEqualTo(reason == null ? List.of() : List.of(reason));

@@ -1,0 +1,105 @@
+package dev.weir.document.notice;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.document.PageBody;
+import dev.weir.document.PageFormat;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.event.UserObject;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An error that a site has sent with a good status, as HTML, as JSON or as a line of text.
+ *
+ * @param words what the site says, shortened
+ * @param absent it says that there is no such thing, as the page after a list's last may
+ */
+public record ErrorPage(String words, boolean absent) {
+  private static final int LONGEST_MESSAGE = 300;
+  private static final int LARGEST_JSON = 16 * 1024;
+
+  private static final Pattern TROUBLE =
+      Pattern.compile(
+          "(internal|server|database|fatal|unexpected|application) error|error (has )?occurred"
+              + "|error establishing|something went wrong|bad gateway|gateway time-?out"
+              + "|(temporarily|service|currently) unavailable|try again (later|in )|back (soon|shortly)"
+              + "|(for|under|undergoing|scheduled) maintenance|maintenance mode"
+              + "|too many (requests|connections)|rate.?limit|(quota|limit) exceeded|throttled"
+              + "|access (is )?denied|(request|been) (was )?(blocked|rejected)"
+              + "|(session|token|link) (has )?expired"
+              + "|^(\\d{3} )?(error|maintenance|forbidden|unauthorized)( \\d{3})?\\s*($|[.!|:-])");
+  private static final Pattern ABSENCE =
+      Pattern.compile(
+          "(not|n't|cannot) (be )?found|(not|n't) exist|^(error )?404\\b|no longer available"
+              + "|out of (range|bounds)|(invalid|last|no such) page|end of (the )?(list|results)"
+              + "|\\bno (more|results|data|records|items)\\b|\\bnothing\\b");
+
+  /** Null if the page says no such thing. Ask only about one on which nothing was found. */
+  public static @Nullable ErrorPage in(PageBody page) {
+    return switch (page.looksLike()) {
+      case HTML -> inHtml(page);
+      case JSON -> page.size() > LARGEST_JSON ? null : inJson(page);
+      case TEXT, XML ->
+          page.size() > LONGEST_MESSAGE
+              ? null
+              : among(List.of(Notice.plain(page.text().replaceAll("<[^>]*>", " "))));
+      case BINARY -> null;
+    };
+  }
+
+  private static @Nullable ErrorPage inHtml(PageBody page) {
+    Notice notice = Notice.of(page.wholeHtml());
+    if (notice == null) {
+      return null;
+    }
+    Stream<String> all = Stream.of(notice.text()).filter(text -> text.length() <= LONGEST_MESSAGE);
+    return among(Stream.concat(notice.headings().stream(), all).toList());
+  }
+
+  private static @Nullable ErrorPage inJson(PageBody page) {
+    JsonNode json;
+    try {
+      json = page.as(PageFormat.JSON).json();
+    } catch (Fault fault) {
+      if (fault.reason() != Reason.BAD_DOCUMENT) {
+        throw fault;
+      }
+      return null;
+    }
+    String said =
+        Stream.of("error", "errors", "message", "detail", "msg")
+            .map(json::path)
+            .filter(value -> !value.isMissingNode())
+            .map(value -> value.isTextual() ? value.asText() : value.toString())
+            .collect(Collectors.joining(" "));
+    ErrorPage known = among(List.of(Notice.plain(said)));
+    boolean flagged =
+        Stream.of("error", "errors").anyMatch(key -> json.hasNonNull(key) && isSet(json.get(key)))
+            || json.path("success").asText().equals("false")
+            || json.path("status").asText().matches("(?i)error|fail(ed|ure)?");
+    return known == null && flagged
+        ? new ErrorPage(UserObject.shorten(json.toString()), false)
+        : known;
+  }
+
+  private static boolean isSet(JsonNode value) {
+    return value.isContainerNode()
+        ? value.valueStream().anyMatch(ErrorPage::isSet)
+        : !value.asText().matches("(?i)|0|false|null|none|ok|success");
+  }
+
+  private static @Nullable ErrorPage among(List<String> lines) {
+    return Stream.of(ABSENCE, TROUBLE)
+        .flatMap(
+            words ->
+                lines.stream()
+                    .filter(line -> words.matcher(line).find())
+                    .map(line -> new ErrorPage(UserObject.shorten(line), words.equals(ABSENCE))))
+        .findFirst()
+        .orElse(null);
+  }
+}

@@ -1,0 +1,124 @@
+package dev.weir.extract;
+
+import dev.weir.document.PageBody;
+import dev.weir.document.PageFormat;
+import dev.weir.document.notice.Challenge;
+import dev.weir.document.notice.ErrorPage;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.query.Query;
+import dev.weir.query.QueryNode;
+import dev.weir.url.Url;
+import dev.weir.value.Page;
+import dev.weir.value.Paging;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fails the pages that a site sends with a good status in place of what was asked for. Unlike
+ * {@link Refusals}, it needs no help from the query. Each method throws a {@link Fault}.
+ */
+final class StandIns {
+  /** Files that are never text. */
+  private static final String BINARY =
+      "pdf|zip|gz|tgz|bz2|xz|zst|7z|rar|tar|jar|apk|exe|msi|dmg|iso|deb|rpm|whl|epub|docx|xlsx|pptx?"
+          + "|od[tsp]|parquet|jpe?g|png|gif|webp|avif|bmp|tiff?|ico|mp[34]|m4a|wav|ogg|flac|webm|mov"
+          + "|avi|mkv|woff2?|ttf";
+
+  private static final Pattern FILE_NAME =
+      Pattern.compile(
+          "(?i)\\.(?:(" + BINARY + ")|csv|tsv|json|xml|svg|txt|rtf|ics|xls|doc)[\"']?$");
+  private static final Pattern BINARY_TYPE =
+      Pattern.compile("(?i)\\s*(image/(?!svg)|audio/|video/|application/(pdf|zip|gzip)).*");
+
+  private StandIns() {}
+
+  /** Fails a captcha, or a vendor's check for robots. */
+  static void checkChallenge(Page page, PageBody body, boolean matched) {
+    boolean html = matched ? body.format() == PageFormat.HTML : body.looksLike() == PageFormat.HTML;
+    String what = html && !page.link().url().isFile() ? Challenge.in(body, matched) : null;
+    if (what != null) {
+      throw new Fault(
+          Reason.CHALLENGE,
+          "the site has answered with " + what + " in place of the page; try a longer --delay");
+    }
+  }
+
+  /** A page with no match ends a list that is paged by a parameter, unless it reports trouble. */
+  static void checkListEnd(Query query, Page page, PageBody body) {
+    Paging paging = page.link().paging();
+    boolean mayEnd =
+        paging != null
+            && (paging.kind() == Paging.Kind.COUNT || paging.kind() == Paging.Kind.CURSOR)
+            && query.root().required() != QueryNode.Required.NO;
+    ErrorPage error = mayEnd ? ErrorPage.in(body) : null;
+    if (error != null && !error.absent()) {
+      throw new Fault(
+          Reason.CHECK_FAILED,
+          "is cut short: this page of the list says '"
+              + error.words()
+              + "'. If the list may end so, add required: false");
+    }
+  }
+
+  /** Fails a download that is a page, where a file of another kind was asked for. */
+  static void checkFile(Page page, PageBody body) {
+    PageFormat look = body.looksLike();
+    if (look == PageFormat.BINARY || page.link().url().isFile()) {
+      return;
+    }
+    checkChallenge(page, body, false);
+    String instead = whyNoFile(page, body, look);
+    if (instead != null) {
+      throw new Fault(
+          Reason.BAD_RESPONSE,
+          "the site has answered with %s in place of the file; to save it anyway, add accept: [%d]"
+              .formatted(instead, page.status()));
+    }
+  }
+
+  private static @Nullable String whyNoFile(Page page, PageBody body, PageFormat look) {
+    String type = Objects.toString(page.contentType(), "");
+    Matcher name = nameAsked(page);
+    boolean binary = (name != null && name.group(1) != null) || BINARY_TYPE.matcher(type).matches();
+    boolean calledHtml = PageFormat.of(type, new byte[0]) == PageFormat.HTML;
+    boolean markup = look == PageFormat.HTML && body.text().stripLeading().startsWith("<");
+    // Scripts call their CSV text/html, and spreadsheets are often exported as HTML tables.
+    if (binary ? markup || calledHtml : name != null && markup && calledHtml) {
+      return "an HTML page";
+    } else if (binary && (look == PageFormat.JSON || body.size() == 0)) {
+      return body.size() == 0 ? "an empty body" : "JSON";
+    }
+    ErrorPage error = binary || look == PageFormat.HTML ? ErrorPage.in(body) : null;
+    return error == null || isCrawled(page) ? null : "an error, '" + error.words() + "',";
+  }
+
+  /**
+   * The file name that the link, its redirect or the response gives; null if it may be a page's.
+   */
+  private static @Nullable Matcher nameAsked(Page page) {
+    Stream<String> inUrls =
+        isCrawled(page)
+            ? Stream.empty()
+            : Stream.of(page.link().url(), page.finalUrl()).flatMap(StandIns::names);
+    return Stream.concat(page.headers().apply("Content-Disposition").stream(), inUrls)
+        .map(FILE_NAME::matcher)
+        .filter(Matcher::find)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** A crawl saves whatever a site has, and a wiki's page may well be called File:Lamp.jpg. */
+  private static boolean isCrawled(Page page) {
+    Paging paging = page.link().paging();
+    return paging != null && paging.kind() == Paging.Kind.LINK;
+  }
+
+  private static Stream<String> names(Url url) {
+    String query = Objects.toString(url.http().query(), "");
+    return Stream.concat(Stream.of(url.http().encodedPath()), Stream.of(query.split("&")));
+  }
+}

@@ -1,0 +1,67 @@
+package dev.weir.extract;
+
+import static dev.weir.extract.Pages.HTML;
+import static dev.weir.extract.Pages.XML;
+import static dev.weir.extract.Pages.shown;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The data that scripts hold. */
+class ScriptDataTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "<!-- by a plug-in -->{\"name\": \"a --> b\"}",
+        "<!-- it's {old} -->\n<!-- [1] -->\n{\"name\": \"a --> b\"}<!-- end -->",
+        "<!-- {\"name\": \"old\"} --> {\"name\": \"a --> b\"}",
+        "<!-- one --><!-- {\"name\": \"a --> b\"} -->",
+        "<!--\n{\"name\": \"a --> b\"}\n//-->"
+      })
+  void commentsMayStandAroundJson(String script) {
+    assertThat(shown("{css: script, jsonpath: $.name}", HTML, "<script>" + script + "</script>"))
+        .isEqualTo("'a --> b'");
+  }
+
+  @Test
+  void parseReadsMarkupThatIsCarriedAsTextAlsoForPlainText() {
+    String html =
+        "<script>{\"name\": \"Salt &amp; <b>pepper</b>\"}</script><!--Salt &amp; <b>pepper</b>-->";
+    String feed =
+        "<rss><d><![CDATA[Salt &amp; <b>pepper</b>]]></d><t>Salt &amp;amp; pepper</t></rss>";
+    assertThat(
+            new String[] {
+              shown("{css: script, jsonpath: $.name, parse: html}", HTML, html),
+              shown("{xpath: //script/text(), jsonpath: $.name, parse: html}", HTML, html),
+              shown("{xpath: //comment(), parse: html}", HTML, html),
+              shown("{xpath: //d, parse: html}", XML, feed),
+              shown("{xpath: //t, parse: html}", XML, feed)
+            })
+        .containsOnly("'Salt & pepper'");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '¦',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          var s = {}; s = {a: 2}; ¦ {'a':2}
+          var s = {a: 1};</script><script>window.s = {a: 2} ¦ {'a':2}
+          var s = {a: 1, b: {}, c: 3}; s.a = 2; s.b['k'] = 5; s.c = f(); ¦ {'a':2,'b':{'k':5}}
+          var s = {a: 1}; s = f(s); ¦ null ! the value of s is not a literal
+          var s = {a: 1}; if (x) s = {a: 2}; else s = {a: 3}; x && (s = {a: 4}); ¦ {'a':1}
+          if (x) { f() } s = {a: 1}; function reset() { window.s = null; s.a = 0 } ¦ {'a':1}
+          var s = null; onload = function () { s = {a: 2} } ¦ {'a':2}
+          var s = []; function load() { s = fetched } ¦ null ! the value of s is not a literal
+          if (x) { s = {a: 1} } else { s = {a: 2} } ¦ null ! the scripts assign different values
+          (function () { var s = f() })(); (function () { var s = {a: 1} })() ¦ {'a':1}
+          """)
+  void aVariableHasTheValueThatTheScriptsLeaveItWith(String script, String expected) {
+    assertThat(shown("{variable: s}", HTML, "<p><script>" + script + "</script>"))
+        .startsWith(expected);
+  }
+}
