@@ -87,7 +87,7 @@ final class SendCommand implements Callable<Integer> {
                   query.fill(entry.event(), extract);
                   addHeaders(entry.event(), added);
                   if (entry.event() instanceof RetryEvent retry) {
-                    retry.markIfIncomplete(!added.isEmpty());
+                    retry.complete(usual, !added.isEmpty());
                   }
                   if (batch != null) {
                     entry.event().put("id", batch);

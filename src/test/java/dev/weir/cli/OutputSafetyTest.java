@@ -39,7 +39,9 @@ class OutputSafetyTest {
             peer -> {
               String target = peer.request().target();
               requested.add(target);
-              peer.respond(target.matches(broken) ? 404 : 200, "<h1>" + target + "</h1>");
+              peer.respond(
+                  target.matches(broken) ? 404 : 200,
+                  "<h1>" + target + "</h1><form><input name=q></form>");
             });
     Files.writeString(
         folder.resolve("list.html"), "<p><b>x</b><a href=more.html>more</a>".repeat(10));
@@ -95,6 +97,16 @@ class OutputSafetyTest {
     JsonNode failure = Json.read(Files.readString(folder.resolve("again")));
     assertThat(failure.at("/omitted/0").asText()).isEqualTo("body");
     assertThat(failure.at("/event/id").asText()).isEqualTo("bare");
+  }
+
+  @Test
+  void theSameRecipeGivesAFailureItsFormValuesBack() throws Exception {
+    recipe("{css: form, submit: {q: lamp}, follow: //h1}");
+    broken = "/search";
+    shell.run(1, "weir run " + site.url("/search") + " --recipe r.yaml --failures f" + QUICK);
+    broken = "";
+    assertThat(shell.run(0, "weir run f --recipe r.yaml" + QUICK).out())
+        .contains("\"value\":\"/search?q=lamp\"");
   }
 
   @Test

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Failure;
 import dev.weir.event.Json;
 import dev.weir.job.Secrets;
+import dev.weir.query.Query;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -65,16 +66,24 @@ public final class RetryEvent extends ObjectNode {
   }
 
   /**
-   * Marks the event if it still lacks what its record had to leave out. Admission then refuses it,
-   * since another request's answer would pass for this one's.
+   * Puts back what the record had to leave out, as far as the command supplies it. If the event
+   * still lacks some, it is marked so that admission refuses it, since another request's answer
+   * would pass for this one's.
    *
+   * @param usual the command's own query
    * @param hasHeaders whether the command has {@code --header}
    */
-  public void markIfIncomplete(boolean hasHeaders) {
+  public void complete(@Nullable Query usual, boolean hasHeaders) {
     List<String> lacking = new ArrayList<>(omitted());
     lacking.retainAll(ESSENTIAL);
     if (lacking.isEmpty() || lost) {
       return;
+    }
+    if (usual != null) {
+      ObjectNode whole = Json.object().set("extract", Json.read(usual.text()));
+      if (Secrets.strip(whole).path("extract").equals(path("extract"))) {
+        setAll(whole);
+      }
     }
     List<String> back = secretsIn(this);
     lacking.removeAll(back);

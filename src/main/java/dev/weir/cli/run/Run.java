@@ -187,7 +187,7 @@ public record Run(
     hosts.add(entry.event());
     if (entry.event() instanceof RetryEvent retry) {
       outputs.retried().add(retry.failure());
-      retry.markIfIncomplete(hasHeaders);
+      retry.complete(defaults.query(), hasHeaders);
     }
   }
 

@@ -193,18 +193,34 @@ class DatabaseRowsTest {
   @ValueSource(strings = {"url", "id", "sku"})
   void aKeyThatThePagesItemsShareIsRefusedBeforeAnyIsLost(String key) throws SQLException {
     String item = "{'id':'e','url':'u','keep':{'sku':1},'fetchedAt':'%s','value':{'n':%d}}";
-    write(
-        UNKNOWN, key, item.formatted("mon", 1), item.formatted("tue", 2), item.formatted("tue", 2));
+    write(UNKNOWN, key, item.formatted("01", 1), item.formatted("02", 2), item.formatted("02", 2));
     assertThatThrownBy(
             () ->
                 write(
                     UNKNOWN,
                     key,
-                    item.formatted("wed", 3),
-                    item.formatted("wed", 4),
-                    item.formatted("wed", 5)))
+                    item.formatted("03", 3),
+                    item.formatted("03", 4),
+                    item.formatted("03", 5)))
         .hasMessageContaining("would replace one another");
     assertThat(db.rows("SELECT n FROM results")).containsExactly("2");
+  }
+
+  @Test
+  void aResultThatWasFetchedEarlierNeverReplacesALaterOne() throws SQLException {
+    String result = "{'fetchedAt':'2026-01-0%d','value':{'k':%s,'n':%1$d}}";
+    write(
+        UNKNOWN, "k", result.formatted(3, "1"), result.formatted(2, "1"), result.formatted(2, "2"));
+    write(
+        UNKNOWN,
+        "k",
+        result.formatted(1, "1.0"),
+        result.formatted(4, "2"),
+        result.formatted(1, "'1'"));
+    assertThat(db.rows("SELECT n FROM results ORDER BY n")).containsExactly("1", "3", "4");
+    db.execute("DROP TABLE results");
+    write(UNKNOWN, "k", result.formatted(1, "1"));
+    assertThat(db.rows("SELECT n FROM results")).containsExactly("1");
   }
 
   @Test

@@ -209,7 +209,13 @@ public final class ResultTable implements AutoCloseable {
     if (!keyColumns.isEmpty() && !rows.isEmpty()) {
       target.database().allowChanges(connection, target.table());
     }
-    RowWriter.Counts counts = new RowWriter(connection, target, columns).write(rows, keyColumns);
+    List<SqlRow> wanted = rows;
+    if (notes.owner().tail() && target.key() != null) {
+      KeyTimes times = new KeyTimes(connection, target);
+      times.prepare(schema, before.isEmpty());
+      wanted = key == null ? rows : times.newest(rows, results, key);
+    }
+    RowWriter.Counts counts = new RowWriter(connection, target, columns).write(wanted, keyColumns);
 
     return new Written(
         rows.stream().filter(SqlRow::misfit).count(),

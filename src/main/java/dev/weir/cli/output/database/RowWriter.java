@@ -50,10 +50,13 @@ record RowWriter(Connection connection, TableTarget target, List<SqlColumn> colu
     return new Counts(rows.size() - keyed, rows.size() - added.size());
   }
 
-  /** What is equal for two rows with the same key. Null, "", [] and {} are no key. */
   private static @Nullable Object identity(SqlRow row, SqlColumn key) {
-    JsonNode value = row.cells().get(key.name());
-    if (value == null || (value.isContainerNode() ? value.isEmpty() : value.asText().isEmpty())) {
+    return identity(row.cells().get(key.name()));
+  }
+
+  /** What is equal for two rows with the same key. Null, "", [] and {} are no key. */
+  static @Nullable Object identity(@Nullable JsonNode value) {
+    if (value == null || (value.isContainerNode() ? value.isEmpty() : value.asText("").isEmpty())) {
       return null;
     }
     return value.isNumber() ? value.decimalValue().stripTrailingZeros() : value;
