@@ -5,6 +5,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -15,9 +16,17 @@ import java.util.Map;
  * @param confirmed when the server last sent the response, or said that it still holds
  * @param conditions the headers that ask whether it has changed; empty if that cannot be asked
  * @param unguarded it came from a host that the address guard did not check
+ * @param allowed the private networks that the guard let pass at the time
+ * @param byAnyRoute an earlier release has stored it, under the one key for all ways to its URL
  */
 public record CacheHit(
-    CacheKey key, URI id, Instant confirmed, Map<String, String> conditions, boolean unguarded) {
+    CacheKey key,
+    URI id,
+    Instant confirmed,
+    Map<String, String> conditions,
+    boolean unguarded,
+    List<String> allowed,
+    boolean byAnyRoute) {
   private static final int LONGEST_VALIDATOR = 256;
 
   static CacheHit of(CacheKey key, WarcEntry entry) {
@@ -33,7 +42,13 @@ public record CacheHit(
           .removeIf(value -> value.length() > LONGEST_VALIDATOR || !value.matches("[ -~]+"));
     }
     return new CacheHit(
-        key, entry.record().id(), entry.confirmed(), conditions, entry.has(WarcEntry.UNGUARDED));
+        key,
+        entry.record().id(),
+        entry.confirmed(),
+        conditions,
+        entry.has(WarcEntry.UNGUARDED),
+        entry.all(WarcEntry.ALLOWED),
+        !entry.has(WarcEntry.KEYED_BY_ROUTE));
   }
 
   /** A time in the future shows a wrong clock, and so proves nothing. */

@@ -8,7 +8,6 @@ import dev.weir.event.Json;
 import dev.weir.event.Request;
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.job.JobKeys;
-import dev.weir.site.Credentials;
 import dev.weir.site.Login;
 import dev.weir.site.Site;
 import dev.weir.url.Url;
@@ -32,6 +31,7 @@ import okhttp3.HttpUrl;
  * @param referrer the fingerprint of the Referer
  */
 public record CacheKey(String hash, String target, String referrer) {
+  /** These need no key file. The list is part of the stored format. */
   private static final Set<String> PUBLIC = Set.of("accept", "accept-language", "user-agent");
 
   /** What may be secret enters by its fingerprint, so a request with none needs no key file. */
@@ -76,35 +76,28 @@ public record CacheKey(String hash, String target, String referrer) {
         .forEach(open::add);
     Fingerprints fingerprints = standIns.fingerprints();
     open.add(secret.isEmpty() ? "" : fingerprints.of(secret.toString()));
-    return new CacheKey(
-        HexFormat.of().formatHex(JobKeys.sha256().digest(open.toString().getBytes(UTF_8))),
-        target,
-        fingerprints.of(referrer));
+    return new CacheKey(digest(open.toString()), target, fingerprints.of(referrer));
   }
 
   private static String target(Url url) {
     HttpUrl http = url.withoutCredentials().http();
     HttpUrl.Builder target = http.newBuilder();
     http.queryParameterNames().stream()
-        .filter(CacheKey::namesCredential)
+        .filter(TokenNames::isParameter)
         .forEach(target::removeAllQueryParameters);
     return target.toString();
   }
 
-  static boolean holdsCredential(Url url) {
-    return url.credentials() != null
-        || url.http().queryParameterNames().stream()
-            .anyMatch(name -> namesCredential(name) && !namesPlace(name));
+  /**
+   * The same request, at the end of a temporary redirect from another. Many sites note in the
+   * session what was asked for, and then show it under one URL.
+   */
+  public CacheKey after(CacheKey first) {
+    return new CacheKey(digest(hash + first.hash), target, referrer);
   }
 
-  /** Whether a name such as pageToken stands for a place in a list, and so for no credential. */
-  static boolean namesPlace(String name) {
-    return name.matches("(?i).*(page|next|cursor|continuation).*(token|key).*");
-  }
-
-  /** Whether a parameter or a form's field is named like a credential. */
-  static boolean namesCredential(String name) {
-    return Credentials.isOne(name, "any") || name.matches("(?i)pass|pwd?|pin|sig|otp");
+  private static String digest(String text) {
+    return HexFormat.of().formatHex(JobKeys.sha256().digest(text.getBytes(UTF_8)));
   }
 
   private static String lower(String name) {

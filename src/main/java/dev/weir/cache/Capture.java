@@ -3,15 +3,22 @@ package dev.weir.cache;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.weir.fetch.body.ResponseBody;
-import dev.weir.fetch.http.Cookies;
 import dev.weir.fetch.http.Response;
 import dev.weir.site.Site;
+import dev.weir.site.secret.Redaction;
+import dev.weir.site.secret.Secret;
+import dev.weir.site.secret.SecretSearch;
+import dev.weir.url.Canonical;
+import dev.weir.url.Url;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import org.netpreserve.jwarc.MessageVersion;
 import org.netpreserve.jwarc.WarcResponse;
 import org.netpreserve.jwarc.WarcTruncationReason;
@@ -26,7 +33,7 @@ public final class Capture implements AutoCloseable {
   private final CacheKey key;
   private final Response response;
   private final Site site;
-  private final Cookies session;
+  private final List<Secret> secrets;
   private final boolean hidCookies;
   private final Instant received = Instant.now().truncatedTo(ChronoUnit.MILLIS);
   private final StoredHead head;
@@ -38,7 +45,7 @@ public final class Capture implements AutoCloseable {
   /**
    * Never blocks. A body that is still arriving is copied from now on, as it is read.
    *
-   * @param session the cookies of the login, which the response must not repeat
+   * @param secrets what the response must not repeat
    * @param hidCookies the response has set cookies that its headers no longer show
    */
   public Capture(
@@ -46,14 +53,14 @@ public final class Capture implements AutoCloseable {
       CacheKey key,
       Response response,
       Site site,
-      Cookies session,
+      List<Secret> secrets,
       boolean hidCookies) {
     this.hidCookies = hidCookies;
     this.cache = cache;
     this.key = key;
     this.response = response;
     this.site = site;
-    this.session = session;
+    this.secrets = secrets;
     head = new StoredHead(response.status(), response.headers());
     withBody = ResponseCache.needsBody(response);
     headText = head.text(withBody);
@@ -107,20 +114,27 @@ public final class Capture implements AutoCloseable {
     return !passing
         && (!withBody || response.body().wasCopied())
         && !ResponseCache.forbidsStoring(response)
-        && !Echoes.ofTokens(response, session).areIn(headText + key.target())
+        && !search(false).isIn(headText)
         && !handsOutCredential();
   }
 
   private boolean handsOutCredential() {
     Response.Redirect redirect = response.redirect();
-    return redirect != null && CacheKey.holdsCredential(redirect.target());
+    return redirect != null && TokenNames.areIn(redirect.target());
+  }
+
+  /** Any visitor's cookies may stand in a page, but not in its headers or in its URL. */
+  private SecretSearch search(boolean forBody) {
+    List<Secret> all = new ArrayList<>(secrets);
+    all.addAll(TokenNames.valuesOf(response.request(), site.login(), forBody));
+    if (!forBody) {
+      all.addAll(Secret.inCookies("cookie", response.cookies()));
+    }
+    return new SecretSearch(all);
   }
 
   private boolean store(boolean offlineOnly) throws IOException {
-    Echoes credentials = Echoes.ofCredentials(response.request(), site, session);
-    if (credentials.areIn(headText) || credentials.areIn(key.target())) {
-      return false;
-    }
+    SecretSearch credentials = search(true);
     add(new byte[0], 0, 0);
     WarcResponse record = spool.into(describe(offlineOnly));
     Path partial = cache.folder.newPartial();
@@ -130,9 +144,9 @@ public final class Capture implements AutoCloseable {
               FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE))) {
         writer.write(record);
       }
-      if (withBody && !credentials.secrets().isEmpty()) {
+      if (withBody && !credentials.isEmpty()) {
         try (ResponseBody body = cache.bodyOf(partial, response.request())) {
-          if (credentials.areIn(body.stream())) {
+          if (credentials.isIn(body.stream())) {
             return false;
           }
         }
@@ -145,12 +159,15 @@ public final class Capture implements AutoCloseable {
   }
 
   private WarcResponse.Builder describe(boolean offlineOnly) {
+    Url target = Objects.requireNonNull(Url.parse(key.target()));
     WarcResponse.Builder record =
-        new WarcResponse.Builder(key.target())
+        new WarcResponse.Builder(
+                Canonical.withoutSession(Redaction.of(target, search(false))).toString())
             .version(MessageVersion.WARC_1_1)
             .date(received)
             .addHeader(WarcEntry.FORMAT, CacheFolder.FORMAT)
             .addHeader(WarcEntry.KEY, key.hash())
+            .addHeader(WarcEntry.KEYED_BY_ROUTE, "true")
             .addHeader(WarcEntry.HEAD_LENGTH, Integer.toString(headText.length()));
     if (withBody) {
       response.body().codings().forEach(coding -> record.addHeader(WarcEntry.CODING, coding));
@@ -170,6 +187,7 @@ public final class Capture implements AutoCloseable {
     if (offlineOnly || hidCookies || bySession || head.withholds()) {
       record.addHeader(WarcEntry.OFFLINE_ONLY, "true");
     }
+    cache.allowed.forEach(network -> record.addHeader(WarcEntry.ALLOWED, network));
     if (response.request().trusted()) {
       record.addHeader(WarcEntry.UNGUARDED, "true");
     }

@@ -1,5 +1,6 @@
 package dev.weir.cache;
 
+import dev.weir.fetch.http.Cookies;
 import dev.weir.url.Url;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -9,9 +10,14 @@ import okhttp3.Cookie;
  * No cookie is stored, but the pages behind one must still be found offline. So a stored response
  * sets a stand-in, whose value is the fingerprint of the real one. Both lead to the same key.
  */
-record CookieStandIns(Fingerprints fingerprints) {
+public record CookieStandIns(Fingerprints fingerprints) {
   private static final String PREFIX = "weir-stand-in-";
   private static final Pattern LIFETIME = Pattern.compile("(?i);\\s*(expires|max-age)\\s*=[^;]*");
+
+  /** Whether the jar has come from stored responses, and so is of no use with the site itself. */
+  public static boolean areIn(Cookies jar) {
+    return jar.items().stream().anyMatch(cookie -> cookie.value().startsWith(PREFIX));
+  }
 
   /** Turns {@code name=value} into its stand-in, and leaves a stand-in as it is. */
   String of(String pair) {

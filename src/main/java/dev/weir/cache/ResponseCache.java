@@ -11,6 +11,7 @@ import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
 import dev.weir.site.Site;
 import dev.weir.url.Url;
+import io.netty.handler.codec.http.HttpHeaders;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -38,12 +39,15 @@ public final class ResponseCache {
 
   final CacheFolder folder;
   final CookieStandIns standIns;
+  final List<String> allowed;
   private final CacheSettings settings;
   private final long maxBody;
   private final BodyBudget files;
   private final Semaphore open = new Semaphore(MOST_OPEN);
 
-  public ResponseCache(CacheSettings settings, long maxBody) {
+  /** The address guard lets the {@code allowed} networks pass. */
+  public ResponseCache(CacheSettings settings, long maxBody, List<String> allowed) {
+    this.allowed = allowed;
     this.settings = settings;
     this.maxBody = maxBody;
     folder = new CacheFolder(settings);
@@ -58,6 +62,11 @@ public final class ResponseCache {
   /** Answers for robots.txt have keys of their own, since a 404 is a good one only there. */
   public CacheKey key(FetchRequest request, Site site, boolean robots) {
     return CacheKey.of(request, site, robots, standIns);
+  }
+
+  /** Whether the address guard would surely let this instance load it, as it stands now. */
+  public boolean passesGuard(CacheHit hit) {
+    return !hit.unguarded() && allowed.containsAll(hit.allowed());
   }
 
   public @Nullable CacheHit find(CacheKey key) {
@@ -76,33 +85,42 @@ public final class ResponseCache {
   }
 
   /**
+   * A stored response that is open.
+   *
+   * @param changed a 304 has given it headers that its file lacks
+   */
+  public record Replay(Response response, boolean changed) {}
+
+  /**
    * The stored response, as the answer to this request; null if it is gone, is damaged or cannot
    * answer it. It waits while too many are open.
    *
-   * @param confirmed the server has just answered 304
+   * @param notModified the headers of the 304 that the server has just answered with, if it has
    */
   @SuppressWarnings("FutureReturnValueIgnored") // Releasing a permit cannot fail.
-  public @Nullable Response open(CacheHit hit, FetchRequest request, boolean confirmed) {
+  public @Nullable Replay open(
+      CacheHit hit, FetchRequest request, @Nullable HttpHeaders notModified) {
     try {
       open.acquire();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException();
     }
-    Response response = null;
+    Replay replay = null;
     try {
-      response = read(hit, request, confirmed);
-      return response;
+      replay = read(hit, request, notModified);
+      return replay;
     } finally {
-      if (response == null) {
+      if (replay == null) {
         open.release();
       } else {
-        response.body().closed().thenRun(open::release);
+        replay.response().body().closed().thenRun(open::release);
       }
     }
   }
 
-  private @Nullable Response read(CacheHit hit, FetchRequest request, boolean confirmed) {
+  private @Nullable Replay read(
+      CacheHit hit, FetchRequest request, @Nullable HttpHeaders notModified) {
     Path path = folder.path(hit.key().hash());
     FileChannel file = null;
     try {
@@ -116,13 +134,15 @@ public final class ResponseCache {
               request.with(request.url(), request.request(), jar),
               url,
               entry.head().status(),
-              entry.head().headers(),
+              (notModified == null ? entry.head() : entry.head().updatedBy(notModified)).headers(),
               body(entry, file, request));
       boolean lacksBody =
           entry.record().truncated() != WarcTruncationReason.NOT_TRUNCATED && needsBody(response);
       if (entry.record().id().equals(hit.id()) && !lacksBody) {
-        noteUse(path, hit, confirmed);
-        return response;
+        // Until the new headers are stored, the file must not pass for fresh.
+        boolean changed = notModified != null && entry.head().isChangedBy(notModified);
+        noteUse(path, hit, notModified != null && !changed);
+        return new Replay(response, changed);
       }
     } catch (IOException | RuntimeException e) {
       folder.trouble(path, e);
@@ -190,7 +210,7 @@ public final class ResponseCache {
   }
 
   /** Whether the response or its request says no-store, or it may vary by anything at all. */
-  public static boolean forbidsStoring(Response response) {
+  static boolean forbidsStoring(Response response) {
     StoredHead head = new StoredHead(response.status(), response.headers());
     return head.lists("Cache-Control", "no-store")
         || head.lists("Vary", "*")

@@ -10,10 +10,13 @@ import java.util.stream.Stream;
 
 /** A response's status and headers, as the text that starts its WARC record's block. */
 record StoredHead(int status, HttpHeaders headers) {
-  /** Headers in which a server hands out a cookie or a credential. They are left out. */
-  private static final Pattern WITHHELD =
+  /** These describe the stored bytes or one connection, so a 304 does not change them. */
+  private static final Pattern FIXED =
       Pattern.compile(
-          "(?i).*(cookie|token|secret|session|passw|jwt|[cx]srf|auth(orization|\\b)|(api|access)-?key).*");
+          "(?i)content-(length|encoding|type|range|md5)|transfer-encoding|connection|keep-alive|te|trailer|upgrade|proxy-.*");
+
+  /** These change with every answer. The revisit record's date stands for them. */
+  private static final Pattern CLOCK = Pattern.compile("(?i)date|age|expires");
 
   /** Names a header that was left out. */
   static final String LEFT_OUT = "X-Weir-Withheld";
@@ -43,7 +46,7 @@ record StoredHead(int status, HttpHeaders headers) {
           name.equalsIgnoreCase("Transfer-Encoding")
               || name.startsWith(ORIGINAL)
               || (!withBody && name.matches("(?i)content-(length|encoding)"));
-      if (isWithheld(name)) {
+      if (TokenNames.isHeader(name)) {
         text.append(LEFT_OUT + ": ").append(name.toLowerCase(Locale.ROOT)).append("\r\n");
       } else {
         text.append(untrue ? ORIGINAL : "")
@@ -58,11 +61,23 @@ record StoredHead(int status, HttpHeaders headers) {
 
   /** Whether {@link #text} leaves a header out. */
   boolean withholds() {
-    return headers.names().stream().anyMatch(StoredHead::isWithheld);
+    return headers.names().stream().anyMatch(TokenNames::isHeader);
   }
 
-  private static boolean isWithheld(String name) {
-    return WITHHELD.matcher(name).matches() && !CacheKey.namesPlace(name);
+  /** With the headers of a 304 in place of its own, as RFC 9111 asks in section 4.3.4. */
+  StoredHead updatedBy(HttpHeaders newer) {
+    HttpHeaders merged = headers.copy();
+    newer.names().stream()
+        .filter(name -> !FIXED.matcher(name).matches())
+        .forEach(name -> merged.set(name, newer.getAll(name)));
+    return new StoredHead(status, merged);
+  }
+
+  /** Whether a 304 with these headers says anything new. */
+  boolean isChangedBy(HttpHeaders newer) {
+    return newer.names().stream()
+        .filter(name -> !FIXED.matcher(name).matches() && !CLOCK.matcher(name).matches())
+        .anyMatch(name -> !headers.getAll(name).equals(newer.getAll(name)));
   }
 
   /** Whether a header that is a list, such as Vary, has this word in lower case. */

@@ -40,6 +40,10 @@ record WarcEntry(WarcResponse record, StoredHead head, long start, long length, 
   static final String REFERRER = "Weir-Referrer";
   static final String OFFLINE_ONLY = "Weir-Offline-Only";
   static final String UNGUARDED = "Weir-Unguarded";
+  static final String ALLOWED = "Weir-Allowed-Network";
+
+  /** Says that the key tells by which redirect the page was reached, if by any. 0.2.0's do not. */
+  static final String KEYED_BY_ROUTE = "Weir-Keyed-By-Route";
 
   /** The two line breaks that end a record. */
   private static final int TRAILER = 4;

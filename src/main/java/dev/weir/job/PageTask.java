@@ -8,10 +8,12 @@ import dev.weir.event.Problem;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
 import dev.weir.fetch.http.Cookies;
+import dev.weir.url.Canonical;
 import dev.weir.url.Url;
 import dev.weir.value.Link;
 import dev.weir.value.Paging;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,8 +72,10 @@ public record PageTask(
    * Where the last of {@code count} redirects led.
    *
    * @param referrer the last page on the way that led on by a refresh
+   * @param temporary one of them was not permanent, so the page may depend on where it began
    */
-  public record Hop(Url url, Request request, int count, @Nullable Url referrer) {}
+  public record Hop(
+      Url url, Request request, int count, @Nullable Url referrer, boolean temporary) {}
 
   /** How a failed request stood to the beginning of a run of failures at its host. */
   public enum Onset {
@@ -115,15 +119,30 @@ public record PageTask(
     return url().host();
   }
 
-  public PageTask redirected(Url url, Request request, Cookies jar) {
+  public PageTask redirected(Url url, Request request, Cookies jar, boolean temporary) {
     return with(
-        new Hop(url, request, redirects() + 1, hop == null ? null : hop.referrer()), jar, 0);
+        new Hop(
+            url,
+            request,
+            redirects() + 1,
+            hop == null ? null : hop.referrer(),
+            temporary || (hop != null && hop.temporary())),
+        jar,
+        0);
+  }
+
+  /** The same task, with its last redirect leading to this URL and request instead. */
+  public PageTask ledTo(Url url, Request request) {
+    Hop last = Objects.requireNonNull(hop);
+    return with(
+        new Hop(url, request, last.count(), last.referrer(), last.temporary()), cookies, attempts);
   }
 
   /** As {@link #redirected}, by a page that has loaded. */
   public PageTask refreshed(Url url, Cookies jar) {
     return with(
-        new Hop(url, Request.GET, redirects() + 1, url().withoutCredentials().withoutFragment()),
+        new Hop(
+            url, Request.GET, redirects() + 1, url().withoutCredentials().withoutFragment(), true),
         jar,
         0);
   }
@@ -232,6 +251,10 @@ public record PageTask(
     }
     event.set("request", request);
     event.setAll(job.options().json());
+    if (link.url().hidesPart()
+        && !named().equals(Canonical.withoutSession(link.url()).withoutCredentials().toString())) {
+      event.putArray(Failure.OMITTED).add("password");
+    }
     return Secrets.strip(event, root == null && !cookies.equals(Cookies.NONE));
   }
 }

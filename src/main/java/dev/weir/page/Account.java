@@ -34,6 +34,9 @@ final class Account {
   /** A page that has matched {@code loggedIn}, and so can show whether a session has lapsed. */
   volatile @Nullable Url witness;
 
+  /** The witness that the latest login has found, which is safer to load again than any page. */
+  volatile @Nullable Url home;
+
   /** Where its form was last sent. */
   volatile @Nullable Url action;
 
@@ -106,6 +109,10 @@ final class Account {
     List<CompletableFuture<Void>> pages;
     synchronized (this) {
       session = made;
+      if (made != null) {
+        made.open = true;
+        home = witness;
+      }
       strikes = made == null ? strikes : 0;
       pauses = made == null ? pauses : 0;
       pages = Objects.requireNonNull(waiting);

@@ -10,11 +10,15 @@ import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
+import dev.weir.job.PageTask;
 import dev.weir.runtime.Threads;
 import dev.weir.runtime.WorkSettings;
 import dev.weir.site.Site;
+import dev.weir.value.Link;
+import dev.weir.value.Paging;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -50,8 +54,14 @@ public final class Caching implements Interceptor, AutoCloseable {
       FetchRequest request, Chain chain, Captures captures, Site site, CacheKey key) {}
 
   public Caching(WorkSettings settings, CacheSettings options, Threads threads) {
+    this(settings, options, List.of(), threads);
+  }
+
+  /** The address guard lets the {@code allowed} networks pass. */
+  public Caching(
+      WorkSettings settings, CacheSettings options, List<String> allowed, Threads threads) {
     this.settings = settings;
-    cache = new ResponseCache(options, settings.maxBody());
+    cache = new ResponseCache(options, settings.maxBody(), allowed);
     finding = threads.pool("cache-find", 1);
     opening = threads.pool("cache-open", 4);
     storing = threads.pool("cache-store", 2);
@@ -70,20 +80,57 @@ public final class Caching implements Interceptor, AutoCloseable {
     captures.next();
     Site site = settings.site(request.url().host());
     return CompletableFuture.completedFuture(request)
-        .thenComposeAsync(
-            asked ->
-                answer(
-                    new Lookup(
-                        asked, chain, captures, site, cache.key(asked, site, captures.robots))),
-            finding);
+        .thenComposeAsync(asked -> find(asked, chain, captures, site), finding);
   }
 
-  private CompletableFuture<Response> answer(Lookup lookup) {
-    CacheHit hit = lookup.captures().distrusts ? null : cache.find(lookup.key());
-    if (hit == null) {
-      return load(lookup);
-    } else if (needsNoRequest(lookup, hit)) {
+  private CompletableFuture<Response> find(
+      FetchRequest request, Chain chain, Captures captures, Site site) {
+    CacheKey direct = cache.key(request, site, captures.robots);
+    CacheKey first = routeFrom(chain.page(), captures);
+    Lookup lookup =
+        new Lookup(request, chain, captures, site, first == null ? direct : direct.after(first));
+    CacheHit hit = captures.distrusts ? null : cache.find(lookup.key());
+    if (hit != null || first == null || captures.distrusts) {
+      return answer(lookup, hit, true);
+    }
+    // What 0.2.0 has stored is found too. If the site has just redirected, it also has to confirm
+    // it.
+    CacheHit earlier = cache.find(direct);
+    return answer(
+        lookup,
+        earlier != null && earlier.byAnyRoute() ? earlier : null,
+        captures.storedTemporary || settings.offline());
+  }
+
+  /** The key of the page's first request, if the answer to the present one may depend on it. */
+  private @Nullable CacheKey routeFrom(PageLoad page, Captures captures) {
+    PageTask task = page.task();
+    Link link = task.link();
+    Paging paging = link.paging();
+    boolean temporary = captures.temporary || (task.hop() != null && task.hop().temporary());
+    // A crawl loads each URL once, by whichever link gets there first.
+    boolean crawled = paging != null && paging.kind() == Paging.Kind.LINK && !paging.required();
+    if (!temporary || crawled || captures.robots || link.url().isFile()) {
+      return null;
+    }
+    FetchRequest first =
+        FetchRequest.of(
+            link.url(),
+            link.request(),
+            Cookies.NONE,
+            FetchRequest.Delivery.WHOLE,
+            false,
+            FetchRequest.Statuses.USUAL);
+    return cache.key(first, settings.site(link.url().host()), false);
+  }
+
+  /** With {@code mayBeFresh}, the stored response may be used without asking the site. */
+  private CompletableFuture<Response> answer(
+      Lookup lookup, @Nullable CacheHit hit, boolean mayBeFresh) {
+    if (hit != null && mayBeFresh && needsNoRequest(lookup, hit)) {
       return replay(lookup, hit, null);
+    } else if (hit == null || lookup.captures().storedTemporary) {
+      return load(lookup);
     }
     FetchRequest request = lookup.request();
     Map<String, String> headers = new LinkedHashMap<>(request.request().headers());
@@ -109,7 +156,7 @@ public final class Caching implements Interceptor, AutoCloseable {
 
   private boolean needsNoRequest(Lookup lookup, CacheHit hit) {
     // The cache must not show a private host's page to a request that the guard would refuse.
-    if (hit.unguarded() && !lookup.chain().page().isTrusted(lookup.request())) {
+    if (!cache.passesGuard(hit) && !lookup.chain().page().isTrusted(lookup.request())) {
       return false;
     }
     return settings.offline()
@@ -121,25 +168,35 @@ public final class Caching implements Interceptor, AutoCloseable {
   /** Gives the stored response, or loads the page in full if that turns out to be of no use. */
   private CompletableFuture<Response> replay(
       Lookup lookup, CacheHit hit, @Nullable Response notModified) {
-    FetchRequest asked = lookup.request();
+    PageLoad page = lookup.chain().page();
+    Captures captures = lookup.captures();
     FetchRequest request =
         notModified == null
-            ? asked
-            : asked.with(asked.url(), asked.request(), notModified.cookies());
+            ? lookup.request()
+            : lookup.request().via(notModified.request().proxy(), notModified.request().trusted());
     return CompletableFuture.completedFuture(hit)
         .thenComposeAsync(
             found -> {
-              Response stored = cache.open(found, request, notModified != null);
-              if (stored == null) {
+              ResponseCache.Replay replay =
+                  cache.open(found, request, notModified == null ? null : notModified.headers());
+              if (replay == null) {
                 return load(lookup);
               }
-              lookup.chain().page().hold(stored);
-              if (notModified != null && ResponseCache.forbidsStoring(notModified)) {
-                cache.forget(lookup.key());
+              Response stored = replay.response();
+              page.hold(stored);
+              captures.replayed = true;
+              captures.unaskedSince = notModified == null ? hit.confirmed() : null;
+              Response.Redirect redirect = stored.redirect();
+              if (notModified == null
+                  && redirect != null
+                  && !captures.robots
+                  && page.fromBrowser == null) {
+                captures.replayedRedirect(page.task(), redirect);
+                page.stays = true;
               }
-              lookup.captures().replayed = true;
-              lookup.captures().unaskedSince = notModified == null ? hit.confirmed() : null;
-              return CompletableFuture.completedFuture(stored);
+              return replay.changed() || (notModified != null && !hit.key().equals(lookup.key()))
+                  ? capture(lookup, stored)
+                  : CompletableFuture.completedFuture(stored);
             },
             opening);
   }
@@ -151,6 +208,8 @@ public final class Caching implements Interceptor, AutoCloseable {
               Reason.NOT_CACHED,
               "the cache has no response to this request, and --offline allows none to be made; load it once with --cache and the same headers and settings",
               0));
+    } else if (lookup.captures().storedTemporary) {
+      return CompletableFuture.failedFuture(new Captures.DeadEnd());
     }
     return lookup
         .chain()
@@ -165,11 +224,13 @@ public final class Caching implements Interceptor, AutoCloseable {
     FetchFailure failure = response.failure();
     boolean byStatus = failure != null && failure.reason() == Reason.HTTP_STATUS;
     boolean endsList = byStatus && page.isPastList(response.status());
+    Response.Redirect redirect = response.redirect();
+    lookup.captures().temporary |= redirect != null && redirect.temporary();
     // If the sites file has changed meanwhile, the request may have gone out as someone else.
     if (!site.headers().equals(now.headers()) || !Objects.equals(site.login(), now.login())) {
       return CompletableFuture.completedFuture(response);
     } else if (failure == null || (byStatus && lookup.captures().robots) || endsList) {
-      Session session = Session.of(page, site);
+
       lookup
           .captures()
           .add(
@@ -178,10 +239,10 @@ public final class Caching implements Interceptor, AutoCloseable {
                   lookup.key(),
                   response,
                   site,
-                  session == null ? Cookies.NONE : session.cookies(),
+                  page.secrets.barredFromCache(response.cookies()),
                   lookup.captures().hidCookies));
       // The stored task cannot hold a redirect that waits to enter the cache.
-      page.stays |= response.redirect() != null;
+      page.stays |= redirect != null;
       if (endsList && !lookup.captures().robots) {
         return lookup.captures().keepThen(response, response);
       }

@@ -2,10 +2,11 @@ package dev.weir.page;
 
 import dev.weir.cache.Capture;
 import dev.weir.fetch.http.Response;
+import dev.weir.job.PageTask;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,15 @@ import org.jspecify.annotations.Nullable;
  * accepted: its redirects, and the last response. Only the thread that works on the page uses it.
  */
 final class Captures {
-  private static final Set<Integer> PERMANENT = Set.of(301, 308);
+  /**
+   * A stored temporary redirect has led to a page that must be asked for. The site has not seen the
+   * first request, so it might now show something else there.
+   */
+  static final class DeadEnd extends RuntimeException {
+    DeadEnd() {
+      super(null, null, false, false);
+    }
+  }
 
   final boolean robots;
 
@@ -31,6 +40,16 @@ final class Captures {
   /** A stored response has failed the page, so from now on it is loaded in full. */
   boolean distrusts;
 
+  /** A temporary redirect is among the responses so far, whether or not the task knows it yet. */
+  boolean temporary;
+
+  /** One of those has come from the cache. */
+  boolean storedTemporary;
+
+  /** The task as it stood before the first redirect that came from the cache. */
+  private @Nullable PageTask beforeStored;
+
+  private boolean accepted;
   private final Executor threads;
   private final List<Capture> redirects = new ArrayList<>();
   private @Nullable Capture last;
@@ -38,6 +57,33 @@ final class Captures {
   Captures(boolean robots, Executor threads) {
     this.robots = robots;
     this.threads = threads;
+  }
+
+  /** An attempt begins. Gives the task to go on with, which lacks stored redirects in doubt. */
+  PageTask begin(PageTask task) {
+    PageTask start = beforeStored;
+    accepted = false;
+    if (!distrusts || start == null) {
+      return task;
+    }
+    discard();
+    return start;
+  }
+
+  /** The task's next redirect has come from the cache. */
+  void replayedRedirect(PageTask task, Response.Redirect redirect) {
+    beforeStored = beforeStored == null ? task : beforeStored;
+    temporary |= redirect.temporary();
+    storedTemporary |= redirect.temporary();
+  }
+
+  /**
+   * Whether the attempt has ended without {@link #keep}, and the cache had a part in it.
+   *
+   * @param inBrowser it has answered a request of the rendered page
+   */
+  boolean hasMisled(boolean inBrowser) {
+    return !distrusts && !accepted && (replayed || inBrowser || beforeStored != null);
   }
 
   /** A further request begins, so the last response was not the page. */
@@ -78,7 +124,9 @@ final class Captures {
       last.keep(refreshes);
     }
     // A temporary redirect whose end is unknown may lead to a challenge or to a login form.
-    redirects.forEach(hop -> hop.keep(!arrived && !PERMANENT.contains(hop.response().status())));
+    redirects.forEach(
+        hop -> hop.keep(!arrived && Objects.requireNonNull(hop.response().redirect()).temporary()));
+    accepted = true;
     discard();
   }
 
@@ -89,6 +137,9 @@ final class Captures {
 
   void discard() {
     redirects.clear();
+    temporary = false;
+    storedTemporary = false;
+    beforeStored = null;
     next();
   }
 }

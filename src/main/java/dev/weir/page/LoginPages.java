@@ -33,9 +33,13 @@ final class LoginPages {
     OUT,
     /** It redirects to another host, which may be where the site signs its users in. */
     AWAY,
-    /** It is no HTML page, or has failed for another cause. */
+    /** It is a binary file or has no body, or has failed for another cause. */
     UNKNOWN,
-    /** It is HTML that is still arriving, which cannot be read twice. */
+    /**
+     * It is JSON, XML or text that {@code loggedIn} has no test for. A stranger may get such too.
+     */
+    UNTESTED,
+    /** It is to be tested, but is still arriving and so cannot be read twice. */
     TOO_LARGE
   }
 
@@ -76,11 +80,15 @@ final class LoginPages {
           Standing unread =
               DENIALS.contains(response.status()) && response.status() != 404
                   ? Standing.OUT
-                  : Standing.UNKNOWN;
+                  : Standing.UNTESTED;
           try {
-            return PageFormat.isSurelyHtml(response.contentType(), response.body().head())
-                ? ofHtml(load, login, response)
-                : unread;
+            byte[] head = response.body().head();
+            PageFormat look = PageFormat.of(null, head);
+            if (PageFormat.isSurelyHtml(response.contentType(), head)
+                || (look == PageFormat.JSON && login.testsJson())) {
+              return test(load, login, response);
+            }
+            return look == PageFormat.BINARY && unread != Standing.OUT ? Standing.UNKNOWN : unread;
           } catch (IOException e) {
             if (failure == null) {
               throw e;
@@ -93,7 +101,7 @@ final class LoginPages {
         });
   }
 
-  private Standing ofHtml(PageLoad load, Login login, Response response) throws IOException {
+  private Standing test(PageLoad load, Login login, Response response) throws IOException {
     if (!response.body().complete()) {
       return Standing.TOO_LARGE;
     }

@@ -13,9 +13,13 @@ import dev.weir.runtime.WorkSettings;
 import dev.weir.site.Login;
 import dev.weir.site.Site;
 import dev.weir.url.Url;
+import dev.weir.value.Link;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,7 +79,8 @@ record LoginTry(
     } else if (!mayGoTo(form.link().url())) {
       return broken("its form " + leadsAway(form.link().url()));
     }
-    account.action = form.link().url();
+    Objects.requireNonNull(chain.page().session).sentPasswords(passwords(form.link()));
+    account.action = redacted(form.link().url());
     meters.loginSent();
     return visit(form.link().url(), form.link().request(), page.url())
         .thenCompose(this::landed)
@@ -91,12 +96,25 @@ record LoginTry(
                   && !failure.byProxy()
                   && failure.blame() != FetchFailure.Blame.WEIR) {
                 account.refused(
-                    "its form was sent, but " + failure.message(),
+                    "its form was sent, but "
+                        + chain.page().secrets.redactor().of(failure.message()),
                     failure.blame() == FetchFailure.Blame.PAGE);
               } else if (failure == null && thrown != null && !chain.page().active.isCancelled()) {
                 account.refused("its form was sent, but Weir failed on the answer", false);
               }
             });
+  }
+
+  /** Where the form has no password input, any value after the user's name may be one. */
+  private List<String> passwords(Link form) {
+    List<String> marked = PageSecrets.passwords(form);
+    Collection<String> given = account.login.fields().values();
+    return marked.isEmpty() ? given.stream().skip(given.size() > 1 ? 1 : 0).toList() : marked;
+  }
+
+  /** A URL that is kept for later sessions must not hold this one. */
+  private Url redacted(Url url) {
+    return chain.page().secrets.redactor().of(url);
   }
 
   /** robots.txt often disallows the page after the form, which says nothing of the login. */
@@ -109,12 +127,28 @@ record LoginTry(
   /** The home page decides, and then the page that waits. */
   private CompletableFuture<Boolean> isLoggedInElsewhere() {
     PageTask task = chain.page().task();
-    return isLoggedInAt(Objects.requireNonNull(account.login.url().resolve("/")))
-        .thenCompose(
-            in ->
-                in || !task.request().method().equals("GET") || !mayGoTo(task.url())
-                    ? CompletableFuture.completedFuture(in)
-                    : isLoggedInAt(task.url()));
+    return task.request().method().equals("GET") && mayGoTo(task.url())
+        ? isLoggedInAtAny(root(), task.url())
+        : isLoggedInAt(root());
+  }
+
+  /** Whether the page's session still holds, by the pages that are likeliest to show it. */
+  CompletableFuture<Boolean> isStillLoggedIn() {
+    return account.witness == null
+        ? isLoggedInAtAny(root(), account.login.url())
+        : isLoggedInAtAny(account.home, account.witness);
+  }
+
+  private Url root() {
+    return Objects.requireNonNull(account.login.url().resolve("/"));
+  }
+
+  private CompletableFuture<Boolean> isLoggedInAtAny(@Nullable Url... urls) {
+    CompletableFuture<Boolean> any = CompletableFuture.completedFuture(false);
+    for (Url url : Stream.of(urls).filter(Objects::nonNull).distinct().toList()) {
+      any = any.thenCompose(in -> in ? CompletableFuture.completedFuture(true) : isLoggedInAt(url));
+    }
+    return any;
   }
 
   /** The page after the form decides, if it matches or shows the form again. */
@@ -127,7 +161,7 @@ record LoginTry(
                 landing.close();
                 if (!trail.redirects().isEmpty()
                     && landing.request().request().method().equals("GET")) {
-                  account.witness = landing.url();
+                  account.witness = redacted(landing.url());
                 }
                 return CompletableFuture.completedFuture(true);
               }
@@ -152,7 +186,7 @@ record LoginTry(
                           trail.last().close();
                           account.witness =
                               standing == LoginPages.Standing.IN
-                                  ? trail.last().url()
+                                  ? redacted(trail.last().url())
                                   : account.witness;
                           return standing == LoginPages.Standing.IN;
                         }))
@@ -197,7 +231,7 @@ record LoginTry(
             true,
             FetchRequest.Statuses.USUAL);
     if (from != null) {
-      OriginHeaders.addReferrer(from.withoutCredentials(), fetch, headers);
+      OriginHeaders.addReferrer(from.withoutCredentials(), null, fetch, headers);
     }
     return Trail.follow(fetch.with(request.withHeaders(headers)), chain, this::mayGoTo);
   }
@@ -214,7 +248,7 @@ record LoginTry(
   }
 
   private CompletableFuture<Boolean> broken(String why) {
-    account.broken(why);
+    account.broken(chain.page().secrets.redactor().of(why));
     return CompletableFuture.completedFuture(false);
   }
 }

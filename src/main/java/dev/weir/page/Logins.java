@@ -36,9 +36,16 @@ final class Logins implements Interceptor {
   /**
    * A page's request in one session. The page has found itself logged out {@code lapses} times
    * before.
+   *
+   * @param confirmed the session has been checked just before this request
    */
   private record Visit(
-      FetchRequest request, Chain chain, Account account, Session session, int lapses) {
+      FetchRequest request,
+      Chain chain,
+      Account account,
+      Session session,
+      int lapses,
+      boolean confirmed) {
     PageLoad page() {
       return chain.page();
     }
@@ -94,7 +101,7 @@ final class Logins implements Interceptor {
                       + login.key()
                       + ", so none may send its form; ask for the page behind it",
                   0))
-          : inSession(new Visit(request, chain, account, session, lapses));
+          : inSession(new Visit(request, chain, account, session, lapses, false));
     }
     String trouble = account.trouble();
     if (trouble != null) {
@@ -154,16 +161,18 @@ final class Logins implements Interceptor {
     Response last = trail.last();
     Account account = visit.account();
     if (standing == LoginPages.Standing.IN && last.request().request().method().equals("GET")) {
-      account.witness = last.url();
+      account.witness = visit.page().secrets.redactor().of(last.url());
     }
     if (standing == LoginPages.Standing.IN
         || standing == LoginPages.Standing.UNKNOWN
         || (standing == LoginPages.Standing.AWAY && account.witness == null)) {
-      visit.session().used = true;
-      return CompletableFuture.completedFuture(adopt(trail, visit.page()));
+      return accept(visit, trail);
+    }
+    visit.page().stays = true;
+    if (standing == LoginPages.Standing.UNTESTED) {
+      return confirm(visit, trail);
     }
     last.close();
-    visit.page().stays = true;
     if (standing == LoginPages.Standing.TOO_LARGE) {
       return visit.request().request().isRepeatable()
           ? load(visit.request().with(FetchRequest.Delivery.WHOLE), visit.chain(), visit.lapses())
@@ -172,23 +181,78 @@ final class Logins implements Interceptor {
     boolean repeatable = visit.request().request().isRepeatable();
     return hasLapsed(
             visit, standing == LoginPages.Standing.OUT && repeatable && last.status() < 400)
+        .thenCompose(lapsed -> afterDoubt(visit, trail, standing, lapsed));
+  }
+
+  private static CompletableFuture<Response> accept(Visit visit, Trail trail) {
+    visit.session().used = true;
+    return CompletableFuture.completedFuture(adopt(trail, visit.page()));
+  }
+
+  /**
+   * An answer that cannot be tested counts if its session still holds after it. Where no page can
+   * show that, it counts if a new login has come just before it.
+   */
+  private CompletableFuture<Response> confirm(Visit visit, Trail trail) {
+    PageLoad page = visit.page();
+    Response last = trail.last();
+    Account account = visit.account();
+    boolean stored = page.captures != null && page.captures.unaskedSince != null;
+    if (stored || visit.confirmed() || (account.witness == null && visit.lapses() > 0)) {
+      return accept(visit, trail);
+    }
+    // A body that is still arriving holds the slot that the check needs, so it is asked for again.
+    boolean arriving = !last.body().complete();
+    if (arriving && !visit.request().request().isRepeatable()) {
+      return accept(visit, trail);
+    } else if (arriving) {
+      last.close();
+    }
+    return visit
+        .session()
+        .confirm(loginTry(account, page)::isStillLoggedIn)
+        .whenComplete(
+            (in, thrown) -> {
+              page.hold(last);
+              if (!Boolean.TRUE.equals(in)) {
+                last.close();
+              }
+            })
         .thenCompose(
-            lapsed -> {
-              if (lapsed) {
-                account.lapsed(visit.session());
-              } else {
-                visit.session().used = true;
-              }
-              if (!lapsed && standing == LoginPages.Standing.AWAY) {
-                return CompletableFuture.completedFuture(adopt(trail, visit.page()));
-              } else if (lapsed && repeatable && visit.lapses() + 1 < MOST_SESSIONS) {
-                return load(visit.request(), visit.chain(), visit.lapses() + 1);
-              } else if (visit.lapses() > 0 || account.witness == null) {
-                account.beWary();
-              }
-              return CompletableFuture.failedFuture(
-                  loggedOut(visit.page(), last, lapsed, repeatable));
-            });
+            in ->
+                !in
+                    ? afterDoubt(visit, trail, LoginPages.Standing.UNTESTED, true)
+                    : arriving
+                        ? inSession(
+                            new Visit(
+                                visit.request(),
+                                visit.chain(),
+                                account,
+                                visit.session(),
+                                visit.lapses(),
+                                true))
+                        : accept(visit, trail));
+  }
+
+  /** Goes on once it is known whether the session behind a doubtful answer has lapsed. */
+  private CompletableFuture<Response> afterDoubt(
+      Visit visit, Trail trail, LoginPages.Standing standing, boolean lapsed) {
+    Account account = visit.account();
+    boolean repeatable = visit.request().request().isRepeatable();
+    if (lapsed) {
+      account.lapsed(visit.session());
+    } else {
+      visit.session().used = true;
+    }
+    if (!lapsed && standing == LoginPages.Standing.AWAY) {
+      return CompletableFuture.completedFuture(adopt(trail, visit.page()));
+    } else if (lapsed && repeatable && visit.lapses() + 1 < MOST_SESSIONS) {
+      return load(visit.request(), visit.chain(), visit.lapses() + 1);
+    } else if (visit.lapses() > 0 || account.witness == null) {
+      account.beWary();
+    }
+    return CompletableFuture.failedFuture(
+        loggedOut(visit.page(), trail.last(), lapsed, repeatable));
   }
 
   /**
@@ -218,7 +282,7 @@ final class Logins implements Interceptor {
     page.attempts++;
     String why =
         !lapsed
-            ? "loggedIn does not match this page, although the login works; choose a loggedIn that all HTML pages of the site have"
+            ? "loggedIn does not match this page, although the login works; choose a loggedIn that all HTML pages of the site have, and with a jsonpath all its JSON"
             : repeatable
                 ? "the site ends each session at this page; if it is the link to log out, do not follow it"
                 : "the answer is not a logged-in page, and a POST or PATCH is not sent twice; check whether the site has acted on it";
@@ -235,8 +299,7 @@ final class Logins implements Interceptor {
       trail.last().close();
       return redirects.get(redirects.size() - 1);
     }
-    redirects.forEach(
-        hop -> page.goOnAs(Redirects.next(page.task(), Objects.requireNonNull(hop.redirect()))));
+    redirects.forEach(hop -> page.follow(Objects.requireNonNull(hop.redirect())));
     return trail.last();
   }
 

@@ -8,8 +8,10 @@ import dev.weir.job.Job;
 import dev.weir.job.PageTask;
 import dev.weir.runtime.WorkSettings;
 import dev.weir.site.Site;
+import dev.weir.site.secret.Secret;
 import dev.weir.url.Canonical;
 import dev.weir.url.Url;
+import dev.weir.value.Link.ReferrerPolicy;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
@@ -17,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds the user's headers and timeout, and says which page the request comes from. The user's
@@ -25,10 +28,10 @@ import okhttp3.HttpUrl;
  */
 record OriginHeaders(WorkSettings settings) implements Interceptor {
   /**
-   * These hold no secret, and a page without them may be in another language or format. So they go
-   * everywhere.
+   * A page without these may be in another language or format, so they follow a link to another
+   * origin.
    */
-  private static final Set<String> HARMLESS = Set.of("accept", "accept-language", "user-agent");
+  private static final Set<String> EVERYWHERE = Set.of("accept", "accept-language", "user-agent");
 
   private static final int LONGEST_REFERRER = 4096;
 
@@ -41,8 +44,7 @@ record OriginHeaders(WorkSettings settings) implements Interceptor {
     Map<String, String> headers = ofUser(settings, site, lineage, own);
     if (!request.url().isOnOrUpgrades(lineage.origin())) {
       if (isRedirectedToTwin(task)
-          && (headers.containsKey("Authorization")
-              || headers.containsKey("Cookie")
+          && (hasSecrets(headers)
               || (settings.site(lineage.host()).hasCredentials() && !site.hasCredentials()))) {
         String message =
             "would be the logged-out page: it redirects to "
@@ -59,7 +61,7 @@ record OriginHeaders(WorkSettings settings) implements Interceptor {
     }
     Url referrer = task.referrer();
     if (referrer != null) {
-      addReferrer(referrer, request, headers);
+      addReferrer(referrer, task.link().policy(), request, headers);
     }
     BrowserRequest part = chain.page().fromBrowser;
     if (part != null) {
@@ -90,10 +92,11 @@ record OriginHeaders(WorkSettings settings) implements Interceptor {
     return headers;
   }
 
-  /** Whether the user has given a header that only the event's own origin gets. */
+  /** Whether one of the user's headers holds a secret. */
   static boolean hasSecrets(Map<String, String> headers) {
-    return headers.keySet().stream()
-        .anyMatch(name -> !HARMLESS.contains(name.toLowerCase(Locale.ROOT)));
+    return !headers.isEmpty()
+        && headers.entrySet().stream()
+            .anyMatch(header -> Secret.isInHeader(header.getKey(), header.getValue()));
   }
 
   /** Whether a page of the event's host has led on to that host with or without {@code www}. */
@@ -105,22 +108,31 @@ record OriginHeaders(WorkSettings settings) implements Interceptor {
   }
 
   static void keepHarmless(Map<String, String> headers) {
-    headers.keySet().removeIf(name -> !HARMLESS.contains(name.toLowerCase(Locale.ROOT)));
+    headers.keySet().removeIf(name -> !EVERYWHERE.contains(name.toLowerCase(Locale.ROOT)));
   }
 
   /**
    * By a browser's default policy: the whole URL within an origin, else only the origin, and
-   * nothing from HTTPS to HTTP.
+   * nothing from HTTPS to HTTP. The page's own policy may allow less.
    */
-  static void addReferrer(Url page, FetchRequest request, Map<String, String> headers) {
+  static void addReferrer(
+      Url page,
+      @Nullable ReferrerPolicy policy,
+      FetchRequest request,
+      Map<String, String> headers) {
     HttpUrl from = page.http();
     boolean downgrade = from.isHttps() && !request.url().http().isHttps();
     String root = from.newBuilder().encodedPath("/").query(null).toString();
     boolean sameOrigin = page.origin().equals(request.url().origin());
-    if (!downgrade) {
-      headers.putIfAbsent(
-          "Referer",
-          sameOrigin && from.toString().length() <= LONGEST_REFERRER ? from.toString() : root);
+    boolean barred =
+        policy == ReferrerPolicy.NO_REFERRER
+            || (policy == ReferrerPolicy.SAME_ORIGIN && !sameOrigin);
+    if (!downgrade && !barred) {
+      boolean whole =
+          sameOrigin
+              && policy != ReferrerPolicy.STRICT_ORIGIN
+              && from.toString().length() <= LONGEST_REFERRER;
+      headers.putIfAbsent("Referer", whole ? from.toString() : root);
     }
     if (!Set.of("GET", "HEAD").contains(request.request().method())) {
       headers.putIfAbsent("Origin", downgrade ? "null" : root.substring(0, root.length() - 1));

@@ -73,6 +73,8 @@ public final class PageLoad {
   /** Its responses that wait to enter the cache; null if there is no cache. */
   final @Nullable Captures captures;
 
+  final PageSecrets secrets;
+
   /** Set if it is a request of a rendered page. */
   final @Nullable BrowserRequest fromBrowser;
 
@@ -86,8 +88,18 @@ public final class PageLoad {
   private PageTask task;
   private @Nullable Response response;
 
-  PageLoad(PageLoader loader, ActiveTask active, @Nullable BrowserRequest fromBrowser) {
+  PageLoad(PageLoader loader, ActiveTask active) {
+    this(loader, active, null, null);
+  }
+
+  private PageLoad(
+      PageLoader loader,
+      ActiveTask active,
+      @Nullable BrowserRequest fromBrowser,
+      @Nullable PageLoad whole) {
     this.loader = loader;
+    secrets =
+        whole == null ? new PageSecrets(loader.settings, this) : whole.secrets.sharedWith(this);
     this.fromBrowser = fromBrowser;
     this.active = active;
     task = (PageTask) active.stored();
@@ -115,17 +127,58 @@ public final class PageLoad {
           new Refusal(
               Reason.INVALID_EVENT, "as: file needs a folder; start Weir with --files DIR", 0));
     }
-    return loader.reader.inTurn(
-        this,
-        () ->
-            new Interceptor.Chain(loader.chain, this, captures)
-                .proceed(request())
-                .thenCompose(this::receive));
+    if (task.pagedBy(Paging.Kind.LINK) && mayBeLoggedIn() && LogoutLinks.isOne(task.url())) {
+      return CompletableFuture.completedFuture(
+          new PageOutput(task, loader.limits).skip("is the link to log out"));
+    }
+    if (captures != null) {
+      task = captures.begin(task);
+    }
+    int failed = attempts;
+    CompletableFuture<TaskRecords> outcome =
+        loader.reader.inTurn(
+            this,
+            () ->
+                new Interceptor.Chain(loader.chain, this, captures)
+                    .proceed(request())
+                    .thenCompose(this::receive));
+    return captures == null || loader.settings.offline()
+        ? outcome
+        : outcome
+            .handle((records, thrown) -> cacheHasMisled(captures, thrown))
+            .thenCompose(
+                misled -> {
+                  if (!misled) {
+                    return outcome;
+                  }
+                  attempts = failed;
+                  usedCache = false;
+                  captures.distrusts = true;
+                  return attempt();
+                });
+  }
+
+  /**
+   * Whether the page must be loaded again without the cache: the query has refused what was stored,
+   * or a stored redirect has led to a page that is not.
+   */
+  private boolean cacheHasMisled(Captures cache, @Nullable Throwable thrown) {
+    if (thrown != null) {
+      return thrown.getCause() instanceof Captures.DeadEnd;
+    }
+    return cache.hasMisled(usedCache) && task.checkpoint() == null && task.request().isRepeatable();
+  }
+
+  private boolean mayBeLoggedIn() {
+    return site().hasCredentials()
+        || task.job().keepsProxy()
+        || OriginHeaders.hasSecrets(loader.settings.headers())
+        || OriginHeaders.hasSecrets(task.job().lineage().request().headers());
   }
 
   /** A request that this page makes from the browser. */
   PageLoad part(ActiveTask request, BrowserRequest how) {
-    PageLoad load = new PageLoad(loader, request, how);
+    PageLoad load = new PageLoad(loader, request, how, this);
     load.session = session;
     load.proxies.prefer(proxies);
     if (load.captures != null && captures != null) {
@@ -185,7 +238,7 @@ public final class PageLoad {
     TaskRecords records =
         redirect == null
             ? new PageOutput(task, loader.limits).skip("is no document")
-            : Redirects.leave(task, Redirects.next(task, redirect), loader.limits);
+            : Redirects.leave(task, redacted(Redirects.next(task, redirect)), loader.limits);
     return captures == null
         ? CompletableFuture.completedFuture(records)
         : captures.keepThen(last, records);
@@ -225,7 +278,7 @@ public final class PageLoad {
 
   TaskRecords failure(Reason reason, String message, int status) {
     PageOutput output = new PageOutput(task, loader.limits);
-    output.fail(reason, message, status, attempts);
+    output.fail(reason, secrets.redactor().of(message), status, attempts);
     return output.end();
   }
 
@@ -244,6 +297,19 @@ public final class PageLoad {
 
   void goOnAs(PageTask next) {
     task = next;
+  }
+
+  /** Goes on where a redirect within its host leads. */
+  void follow(Response.Redirect redirect) {
+    task = redacted(Redirects.next(task, redirect));
+  }
+
+  /** The task after a redirect, without the secrets that the site has put into the target. */
+  PageTask redacted(PageTask moved) {
+    // The browser must learn the real target, and its requests are never stored.
+    return fromBrowser != null
+        ? moved
+        : new Redactor(task.with(moved.cookies()), secrets.ofSettings(), secrets.ofJob()).of(moved);
   }
 
   /** The request for the page, where its redirects have led so far. */
@@ -316,12 +382,13 @@ public final class PageLoad {
             .test(
                 request.url().equals(task.url())
                     ? task
-                    : task.redirected(request.url(), request.request(), request.cookies()));
+                    : task.redirected(request.url(), request.request(), request.cookies(), false));
   }
 
   /** Whether this status is no failure, but the end of a list whose pages are counted up. */
   boolean isPastList(int status) {
-    return status == 404 && task.pagedBy(Paging.Kind.COUNT);
+    Paging paging = task.link().paging();
+    return paging != null && paging.endsAt(status);
   }
 
   boolean hasBlockedIf() {

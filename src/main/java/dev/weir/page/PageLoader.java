@@ -86,21 +86,20 @@ public final class PageLoader {
     Interceptor robots = new RobotsCheck(settings, dispatcher, caching, background);
     Interceptor site = new SiteHeaders(settings);
     Interceptor sending = new Sending(transport, retries.proxies, meters);
+    List<Interceptor> toNetwork =
+        caching == null ? List.of(pacing, site, sending) : List.of(caching, pacing, site, sending);
     List<Interceptor> toHost =
-        caching == null
-            ? List.of(robots, pacing, site, sending)
-            : List.of(robots, caching, pacing, site, sending);
+        Stream.concat(Stream.of(new Refill(), robots), toNetwork.stream()).toList();
     Interceptor logins = new Logins(settings, toHost, retries, background, meters);
     chain =
         Stream.concat(Stream.of(new Redirects(), logins, new HttpsOnly(), headers), toHost.stream())
             .toList();
     probeChain = List.of(headers, pacing, site, sending);
-    resourceChain =
-        Stream.concat(Stream.of(new HttpsOnly(), headers), toHost.stream().skip(1)).toList();
+    resourceChain = Stream.concat(Stream.of(new HttpsOnly(), headers), toNetwork.stream()).toList();
   }
 
   /** Never blocks. */
   public void load(ActiveTask task) {
-    new PageLoad(this, task, null).start();
+    new PageLoad(this, task).start();
   }
 }

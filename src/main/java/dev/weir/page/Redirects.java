@@ -10,6 +10,7 @@ import dev.weir.job.PageTask;
 import dev.weir.job.RecordLimits;
 import dev.weir.job.TaskOutput;
 import dev.weir.job.TaskRecords;
+import dev.weir.query.LinkFilter;
 import dev.weir.query.Query;
 import dev.weir.query.Render;
 import dev.weir.value.Paging;
@@ -37,11 +38,14 @@ final class Redirects implements Interceptor {
     if (redirect != null) {
       checkLimit(task.redirects(), response);
     }
-    if (redirect == null || isCrawled(task) || !redirect.target().host().equals(task.queue())) {
+    if (redirect == null
+        || isCrawled(task)
+        || !redirect.target().host().equals(task.queue())
+        || LinkFilter.excepts(task.link(), redirect.target())) {
       return CompletableFuture.completedFuture(response);
     }
     response.close();
-    page.goOnAs(next(task, redirect));
+    page.follow(redirect);
     return intercept(page.request(), chain);
   }
 
@@ -99,6 +103,7 @@ final class Redirects implements Interceptor {
     return task.redirected(
         redirect.target(),
         redirect.request().withHeaders(task.request().headers()),
-        redirect.cookies());
+        redirect.cookies(),
+        redirect.temporary());
   }
 }

@@ -4,8 +4,14 @@ import dev.weir.fetch.http.Cookies;
 import dev.weir.fetch.net.Proxy;
 import dev.weir.site.Login;
 import dev.weir.site.Site;
+import dev.weir.site.secret.Secret;
+import dev.weir.site.secret.SecretSearch;
 import dev.weir.url.Url;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,9 +21,19 @@ import org.jspecify.annotations.Nullable;
 final class Session {
   private final Login login;
   private Cookies cookies = Cookies.NONE;
+  private List<Secret> passwords = List.of();
+  private List<Secret> ofCookies = List.of();
+
+  /** The latest check of the session, and whether it still waits for the one before it. */
+  private CompletableFuture<Boolean> check = CompletableFuture.completedFuture(true);
+
+  private boolean checkWaits;
 
   /** Null until its first request, and for direct connections. */
   volatile @Nullable Proxy proxy;
+
+  /** Its login has worked. */
+  volatile boolean open;
 
   /** A page has loaded in it, so its login was of use. */
   volatile boolean used;
@@ -40,6 +56,74 @@ final class Session {
   }
 
   synchronized void setCookies(Url from, List<String> lines) {
+    if (lines.isEmpty()) {
+      return;
+    }
+    List<Secret> before = Secret.inCookies(source(), cookies);
+    List<Secret> known = ofCookies;
     cookies = cookies.with(from.http(), lines);
+    // A cookie that only notes which page was asked for is no secret of the site's making.
+    ofCookies =
+        Secret.inCookies(source(), cookies).stream()
+            .filter(
+                cookie ->
+                    before.contains(cookie)
+                        ? known.contains(cookie)
+                        : !open || !new SecretSearch(List.of(cookie)).isIn(from.toString()))
+            .toList();
+  }
+
+  private String source() {
+    return login.key() + ".login cookie";
+  }
+
+  /** Takes note of the values that its form has sent as passwords. */
+  synchronized void sentPasswords(List<String> values) {
+    List<Secret> all = new ArrayList<>();
+    values.forEach(
+        value -> all.add(new Secret(login.key() + ".login password " + all.size(), value)));
+    passwords = all;
+  }
+
+  /** What its login has sent and got, beyond what the sites file marks as secret. */
+  synchronized List<Secret> secrets() {
+    return Stream.concat(ofCookies.stream(), passwords.stream()).toList();
+  }
+
+  /**
+   * Whether it is still logged in, by a check that begins after this call. One check runs at a
+   * time, and the pages that ask meanwhile share the next.
+   */
+  CompletableFuture<Boolean> confirm(Supplier<CompletableFuture<Boolean>> own) {
+    CompletableFuture<Boolean> earlier;
+    CompletableFuture<Boolean> next = new CompletableFuture<>();
+    boolean shares;
+    synchronized (this) {
+      earlier = check;
+      shares = checkWaits;
+      check = shares ? earlier : next;
+      checkWaits = true;
+    }
+    if (shares) {
+      // The page that made the check may have been cancelled.
+      return earlier.exceptionallyCompose(itsTrouble -> confirm(own));
+    }
+    return earlier
+        .exceptionally(itsTrouble -> false)
+        .thenCompose(
+            over -> {
+              synchronized (this) {
+                checkWaits = false;
+              }
+              return own.get();
+            })
+        .whenComplete(
+            (in, thrown) -> {
+              if (thrown == null) {
+                next.complete(in);
+              } else {
+                next.completeExceptionally(thrown);
+              }
+            });
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.page;
 
+import dev.weir.cache.CookieStandIns;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
 import dev.weir.fetch.http.FetchRequest;
@@ -7,6 +8,7 @@ import dev.weir.fetch.http.Response;
 import dev.weir.runtime.WorkSettings;
 import dev.weir.site.Setting;
 import dev.weir.site.Site;
+import dev.weir.site.secret.SecretSearch;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.util.List;
 import java.util.Map;
@@ -20,13 +22,18 @@ import java.util.stream.Stream;
  * nothing above it can store one.
  */
 record SiteHeaders(WorkSettings settings) implements Interceptor {
-  /** A shorter secret may turn up in a cookie by chance. */
-  private static final int SHORTEST_SECRET = 6;
 
   @Override
   public CompletableFuture<Response> intercept(FetchRequest request, Chain chain) {
     Site site = settings.site(request.url().host());
-    if (site.headers().isEmpty() && site.timeout() == null && site.login() == null) {
+    if (CookieStandIns.areIn(request.cookies())) {
+      String message =
+          "this job began with --offline, so its cookies are not the site's own; resume it with --offline, or start it afresh";
+      return CompletableFuture.failedFuture(new PageLoad.Refusal(Reason.NOT_CACHED, message, 0));
+    } else if (site.headers().isEmpty()
+        && site.timeout() == null
+        && site.login() == null
+        && settings.headers().isEmpty()) {
       return chain.proceed(request);
     }
     Request own = request.request();
@@ -57,6 +64,8 @@ record SiteHeaders(WorkSettings settings) implements Interceptor {
                     (sites, events) ->
                         name.equalsIgnoreCase("Cookie") ? sites + "; " + events : events));
     Session session = withheld ? null : Session.of(chain.page(), site);
+    PageSecrets secrets = chain.page().secrets;
+    secrets.noteSent(secrets.allowedFor(request.url()));
     Request sent = own.with(headers, own.timeout() != null ? own.timeout() : site.timeout());
     return chain
         .proceed(
@@ -71,7 +80,16 @@ record SiteHeaders(WorkSettings settings) implements Interceptor {
                       .noneMatch(name -> name.matches("(?i)cookie|authorization"))) {
                 session.setCookies(response.url(), lines);
               }
-              List<String> shown = lines.stream().filter(line -> !isSecret(line, site)).toList();
+              if (session != null) {
+                // The answer may repeat the cookies that it sets.
+                secrets.noteSent(session.secrets());
+              }
+              SecretSearch search =
+                  new SecretSearch(lines.isEmpty() ? List.of() : secrets.ofSettings());
+              List<String> shown =
+                  lines.stream()
+                      .filter(line -> !isOfSite(line, site) && !search.isIn(line))
+                      .toList();
               response.headers().set(HttpHeaderNames.SET_COOKIE, shown);
               Captures captures = chain.captures();
               if (captures != null) {
@@ -84,19 +102,13 @@ record SiteHeaders(WorkSettings settings) implements Interceptor {
             });
   }
 
-  /**
-   * Whether a Set-Cookie line is for the login's session, renews a cookie of the site's own, or
-   * repeats a secret.
-   */
-  private static boolean isSecret(String line, Site site) {
+  /** Whether a Set-Cookie line is for the login's session, or renews a cookie of the site's own. */
+  private static boolean isOfSite(String line, Site site) {
     Setting cookies = site.headers().get("Cookie");
     return site.login() != null
         || (cookies != null
             && Stream.of(cookies.text().split(";", -1))
-                .anyMatch(pair -> name(pair).equals(name(line))))
-        || site.headers().values().stream()
-            .flatMap(header -> header.secrets().stream())
-            .anyMatch(secret -> secret.length() >= SHORTEST_SECRET && line.contains(secret));
+                .anyMatch(pair -> name(pair).equals(name(line))));
   }
 
   private static String name(String cookie) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.document.FormOwners;
 import dev.weir.document.Match;
 import dev.weir.document.Nodes;
 import dev.weir.document.PageBody;
@@ -18,6 +19,9 @@ import dev.weir.url.PageCharset;
 import dev.weir.url.Url;
 import dev.weir.value.HtmlForm;
 import dev.weir.value.Link;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +88,9 @@ public record FollowTarget(
     } else if (HtmlForm.isDisabled(element) || form.method().equals("dialog")) {
       throw new Unmade("the button is disabled, or its form only closes a dialog");
     }
-    FormData data = form.filled(given, context.charset());
+    FormData data =
+        withPasswords(
+            form.filled(given, context.charset()), element, body.as(PageFormat.HTML).forms());
     if (data.fields().stream()
         .anyMatch(field -> Damage.in(field.name() + field.value(), context::charset) != null)) {
       throw new Unmade(
@@ -95,7 +101,34 @@ public record FollowTarget(
     Url action = action(form.action(), match, context);
     return form.method().equals("post")
         ? new Link(action, Request.post(data), query, keep, null)
-        : new Link(action.withQuery(data.query()), Request.GET, query, keep, null);
+        : new Link(asked(action, data), Request.GET, query, keep, null);
+  }
+
+  /** Marks the fields that the page has as password inputs, whatever their names. */
+  private static FormData withPasswords(FormData data, Element sender, FormOwners owners) {
+    Set<String> names =
+        owners.controlsOf(Objects.requireNonNull(owners.formOf(sender))).stream()
+            .filter(control -> control.attr("type").equalsIgnoreCase("password"))
+            .map(control -> control.attr("name"))
+            .collect(Collectors.toSet());
+    return data.with(
+        data.fields().stream()
+            .map(
+                field ->
+                    names.contains(field.name())
+                        ? new FormData.Field(field.name(), field.value(), false, true, null)
+                        : field)
+            .toList());
+  }
+
+  /** The URL for a form whose method is GET. The outputs show it without its passwords. */
+  private static Url asked(Url action, FormData data) {
+    FormData open =
+        data.with(
+            data.fields().stream()
+                .filter(field -> !field.password() || field.value().isEmpty())
+                .toList());
+    return action.withQuery(data.query()).shownAs(action.withQuery(open.query()).shown());
   }
 
   private static Url action(String action, Match form, PageContext context) {

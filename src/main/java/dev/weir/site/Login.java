@@ -7,7 +7,10 @@ import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.UserObject;
 import dev.weir.query.Query;
+import dev.weir.site.secret.Secret;
 import dev.weir.url.Url;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,10 +21,17 @@ import java.util.Objects;
  * @param key of the sites file, for messages
  * @param form finds the form on the page at {@code url}, and submits it with {@code values} as its
  *     keep
- * @param needsHttps its values and its session go over plain HTTP only with {@code allowHttp}
+ * @param fields the same values by the names of their fields, in the file's order
+ * @param secrets what is known to be secret before the form shows which value is the password
  */
 public record Login(
-    String key, Url url, Query form, ObjectNode values, Query loggedIn, boolean needsHttps) {
+    String key,
+    Url url,
+    Query form,
+    ObjectNode values,
+    Query loggedIn,
+    Map<String, String> fields,
+    List<Secret> secrets) {
   private static final List<String> KEYS = List.of("url", "form", "submit", "loggedIn");
   private static final String USUAL_FORM = "form:has(input[type=password])";
 
@@ -50,7 +60,11 @@ public record Login(
     // template.
     ObjectNode submit = Json.object();
     ObjectNode values = Json.object();
-    boolean secret = address.isSecret();
+    Map<String, String> fields = new LinkedHashMap<>();
+    List<Secret> secrets = new ArrayList<>(address.secrets());
+    if (url.credentials() != null) {
+      secrets.addAll(Secret.inUserInfo(keys.place("url"), url.credentials()));
+    }
     for (Map.Entry<String, JsonNode> field : given.properties()) {
       String name = "v" + values.size();
       String at = keys.place("submit." + field.getKey());
@@ -62,7 +76,8 @@ public record Login(
             "each value must be a string, a number, true or false. In YAML, put a space after each colon, and quotes around the value");
       }
       Setting filled = placeholders.fill(value.asText(), at);
-      secret |= filled.isSecret();
+      secrets.addAll(filled.secrets());
+      fields.put(field.getKey(), filled.text());
       submit.put(field.getKey(), "{" + name + "}");
       values.set(name, value.isTextual() ? TextNode.valueOf(filled.text()) : value);
     }
@@ -73,7 +88,8 @@ public record Login(
         Query.compile(form, keys.place("form")),
         values,
         Query.test(test, keys.place("loggedIn")),
-        secret || url.http().isHttps());
+        fields,
+        List.copyOf(secrets));
   }
 
   private static ObjectNode selector(UserObject keys) {
@@ -88,6 +104,12 @@ public record Login(
           "selects nothing; give css or xpath. In YAML, quote a value that starts with #");
     }
     return form.deepCopy();
+  }
+
+  /** Whether {@code loggedIn} has a test for answers in JSON. */
+  public boolean testsJson() {
+    return loggedIn.root().alternatives().stream()
+        .anyMatch(test -> test.selection().jsonpath() != null);
   }
 
   /** Leaves out the values and the URL, which may be secret. */

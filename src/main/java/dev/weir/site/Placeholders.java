@@ -1,6 +1,7 @@
 package dev.weir.site;
 
 import dev.weir.event.Fault;
+import dev.weir.site.secret.Secret;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -35,7 +36,7 @@ public record Placeholders(Map<String, String> environment, UnaryOperator<String
   }
 
   private Setting fill(String template, String place, int encodeBefore) {
-    List<String> secrets = new ArrayList<>();
+    List<Secret> secrets = new ArrayList<>();
     String text =
         PLACEHOLDER
             .matcher(template)
@@ -45,7 +46,7 @@ public record Placeholders(Map<String, String> environment, UnaryOperator<String
                     return "\\${";
                   }
                   String secret = secret(found.group(1), found.group(2), place);
-                  secrets.add(secret);
+                  secrets.add(new Secret(place + " $" + secrets.size(), secret.strip()));
                   // A colon stays, since one secret may be both the name and the password.
                   return Matcher.quoteReplacement(
                       found.start() < encodeBefore
@@ -54,7 +55,7 @@ public record Placeholders(Map<String, String> environment, UnaryOperator<String
                               .replace("%3A", ":")
                           : secret);
                 });
-    return new Setting(text, List.copyOf(secrets));
+    return new Setting(text, !secrets.isEmpty(), List.copyOf(secrets));
   }
 
   private String secret(@Nullable String variable, @Nullable String file, String place) {

@@ -5,10 +5,13 @@ import dev.weir.fetch.net.Proxies;
 import dev.weir.frontier.pace.Politeness;
 import dev.weir.query.Query;
 import dev.weir.query.Render;
+import dev.weir.site.secret.Secret;
 import dev.weir.url.Url;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,20 +67,19 @@ public record Site(
   /** Whether a page without these settings would be the logged-out one. */
   public boolean hasCredentials() {
     return login != null
-        || (!headers.isEmpty()
-            && headers.entrySet().stream()
-                .anyMatch(
-                    header ->
-                        header.getValue().isSecret()
-                            || Credentials.isOne(header.getKey(), header.getValue().text())));
+        || (!headers.isEmpty() && headers.values().stream().anyMatch(Setting::isSecret));
   }
 
   /** Whether this URL of the site must go without its secret headers or its session. */
   public boolean withholdsFrom(Url url) {
-    return !allowHttp
-        && !url.isFile()
-        && !url.http().isHttps()
-        && ((login != null && login.needsHttps())
-            || (!headers.isEmpty() && headers.values().stream().anyMatch(Setting::isSecret)));
+    return !allowHttp && !url.isFile() && !url.http().isHttps() && hasCredentials();
+  }
+
+  /** What the sites file gives this host and it could repeat. */
+  public List<Secret> secrets() {
+    return Stream.concat(
+            headers.values().stream().flatMap(header -> header.secrets().stream()),
+            login == null ? Stream.empty() : login.secrets().stream())
+        .toList();
   }
 }

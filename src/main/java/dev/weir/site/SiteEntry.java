@@ -101,7 +101,7 @@ final class SiteEntry {
     String agent = keys.text("userAgent");
     if (agent != null) {
       Request.checkHeader(keys.place("userAgent"), "User-Agent", agent);
-      all.put("User-Agent", new Setting(agent, List.of()));
+      all.put("User-Agent", new Setting(agent, false, List.of()));
     }
     Objects.requireNonNullElse(keys.object("headers"), Json.object())
         .forEachEntry(
@@ -116,12 +116,12 @@ final class SiteEntry {
                   "must be a string. In YAML, put quotes around the value");
               Setting filled = placeholders.fill(value.asText(), keys.place(at));
               Request.checkHeader(keys.place("headers"), name, filled.text());
+              Setting header = filled.asHeader(keys.place(at), name);
               require(
-                  !key.equals(Sites.ANY)
-                      || !(filled.isSecret() || Credentials.isOne(name, filled.text())),
+                  !key.equals(Sites.ANY) || !header.isSecret(),
                   at,
-                  "would send a credential to every host; move it under the name of its own host");
-              all.put(name, new Setting(filled.text().strip(), filled.secrets()));
+                  "would send a credential to every host; move it under the name of its own host. Only standard headers such as Accept-Language are known to hold none");
+              all.put(name, header);
             });
     return all;
   }

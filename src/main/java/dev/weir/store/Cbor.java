@@ -32,7 +32,6 @@ import dev.weir.url.Url;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -96,8 +95,8 @@ final class Cbor {
     leaf(
         module,
         Url.class,
-        url -> url.toString().getBytes(StandardCharsets.UTF_8),
-        text -> Objects.requireNonNull(Url.parse(new String(text, StandardCharsets.UTF_8))));
+        url -> url.stored().getBytes(StandardCharsets.UTF_8),
+        text -> Url.ofStored(new String(text, StandardCharsets.UTF_8)));
     leaf(module, Cookies.class, Cookies::toBytes, Cookies::of);
     return module;
   }

@@ -1,6 +1,7 @@
 package dev.weir.url;
 
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -13,11 +14,18 @@ import okhttp3.HttpUrl;
  * requested. A mistake here drops a page without a word, so each rule must be nearly certain.
  */
 public final class Canonical {
+  /** The parameters in which web frameworks carry a session when there may be no cookies. */
+  private static final String SESSION =
+      "jsessionid|phpsessid|aspsessionid[a-z]*|cfid|cftoken|oscsid|zenid";
+
+  private static final Pattern SESSION_IN_QUERY = Pattern.compile("(?i)(" + SESSION + ")=.*");
   private static final Pattern NO_CONTENT =
       Pattern.compile(
           "(?i)(utm_\\w+|gclid|gclsrc|gbraid|wbraid|dclid|gad_source|srsltid|_ga|_gl|fbclid|igshid|msclkid"
               + "|twclid|ttclid|yclid|mc_cid|mc_eid|_hsenc|_hsmi|mkt_tok"
-              + "|jsessionid|phpsessid|aspsessionid[a-z]*|cfid|cftoken|oscsid|zenid)(=.*)?");
+              + "|"
+              + SESSION
+              + ")(=.*)?");
 
   /** Java's and ASP.NET's sessions without cookies. */
   private static final Pattern SESSION_IN_PATH =
@@ -62,6 +70,29 @@ public final class Canonical {
     return url.isFile()
         ? ""
         : Objects.requireNonNullElse(url.http().topPrivateDomain(), url.host());
+  }
+
+  /** The URL without the session that a web framework has written into it, if any. */
+  public static Url withoutSession(Url url) {
+    String text = url.toString();
+    if (url.isFile() || (text.indexOf('=') < 0 && !text.contains("/(S("))) {
+      return url;
+    }
+    HttpUrl http = url.http();
+    String path = SESSION_IN_PATH.matcher(http.encodedPath()).replaceAll("");
+    String[] pairs = Objects.requireNonNullElse(http.encodedQuery(), "").split("&", -1);
+    List<String> others =
+        Stream.of(pairs).filter(SESSION_IN_QUERY.asMatchPredicate().negate()).toList();
+    if (others.size() == pairs.length && path.equals(http.encodedPath())) {
+      return url;
+    }
+    String query = String.join("&", others);
+    return Objects.requireNonNull(
+        Url.of(
+            http.newBuilder()
+                .encodedPath(path)
+                .encodedQuery(query.isEmpty() ? null : query)
+                .build()));
   }
 
   /** A host name without its {@code www}. */

@@ -9,6 +9,7 @@ import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
@@ -29,10 +30,19 @@ public final class Url {
 
   private final String text;
   private final @Nullable HttpUrl http;
+  private final @Nullable String shown;
+  private final @Nullable String template;
 
   private Url(String text, @Nullable HttpUrl http) {
+    this(text, http, null, null);
+  }
+
+  private Url(
+      String text, @Nullable HttpUrl http, @Nullable String shown, @Nullable String template) {
     this.text = text;
     this.http = http;
+    this.shown = shown;
+    this.template = template;
   }
 
   /** Reads an absolute URL, or returns null if the text is none. */
@@ -175,9 +185,44 @@ public final class Url {
     return new Url(bare.toString(), bare);
   }
 
-  /** The text for outputs and messages, which never hold a user name or password. */
+  /** The text for outputs and messages, which never hold a user name, a password or a session. */
   public String shown() {
-    return withoutCredentials().text;
+    return shown != null ? shown : withoutCredentials().text;
+  }
+
+  /** This URL, with another text for outputs. A URL that is derived from it has its own again. */
+  public Url shownAs(String other) {
+    return other.equals(shown()) ? this : new Url(text, http, other, template);
+  }
+
+  /** Whether it holds more than a user name and password that {@link #shown} leaves out. */
+  public boolean hidesPart() {
+    return shown != null;
+  }
+
+  /** Says how to put back the secrets that were taken out of it; null if none were. */
+  public @Nullable String template() {
+    return template;
+  }
+
+  public Url withTemplate(String other) {
+    return new Url(text, http, shown, other);
+  }
+
+  /** All of it, as {@link #ofStored} reads it. No part holds a line break. */
+  public String stored() {
+    return shown == null && template == null
+        ? text
+        : String.join("\n", "redacted", text, shown(), template == null ? "" : template);
+  }
+
+  public static Url ofStored(String stored) {
+    if (stored.indexOf('\n') < 0) {
+      return Objects.requireNonNull(parse(stored));
+    }
+    String[] parts = stored.split("\n", -1);
+    Url url = Objects.requireNonNull(parse(parts[1])).shownAs(parts[2]);
+    return parts[3].isEmpty() ? url : url.withTemplate(parts[3]);
   }
 
   @Override

@@ -35,6 +35,11 @@ public record Page(
     this(link, finalUrl, contentType, 200, name -> List.of(), null, null);
   }
 
+  /** The same page, under other spellings of its URLs. */
+  public Page at(Link asked, Url found) {
+    return new Page(asked, found, contentType, status, headers, file, loaded);
+  }
+
   public Page savedAs(Supplier<JsonNode> saved) {
     return new Page(link, finalUrl, contentType, status, headers, saved, loaded);
   }

@@ -55,7 +55,7 @@ abstract class Cached extends Scraping {
       boolean same = tag.equals(peer.request().header("If-None-Match"));
       answers.add((same ? "304 " : "200 ") + peer.request().target());
       if (same) {
-        peer.respond(304, "", "X-Edition: other");
+        peer.respond(304, "");
       } else {
         peer.respond(
             200,

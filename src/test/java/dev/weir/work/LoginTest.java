@@ -233,7 +233,7 @@ class LoginTest extends Scraping {
     weir.send(shop("/api"), Scraper.yaml("{jsonpath: $.n}")).finish();
 
     assertThat(weir.values()).containsExactly("1");
-    assertThat(requested()).containsExactly("/login", "/login", "/", "/api");
+    assertThat(requested()).containsExactly("/login", "/login", "/", "/api", "/");
   }
 
   @Test

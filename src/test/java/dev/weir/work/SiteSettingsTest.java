@@ -2,6 +2,7 @@ package dev.weir.work;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.fetch.Authority;
 import dev.weir.fetch.RawServer;
@@ -44,7 +45,7 @@ class SiteSettingsTest extends Scraping {
             "option");
     weir.sites(
         """
-        '*': {headers: {B: any, C: any, D: any, E: any}}
+        '*.test': {allowHttp: true, headers: {B: any, C: any, D: any, E: any}}
         '*.shop.test': {headers: {c: wild, D: wild, E: wild}, userAgent: Shopper/1}
         eu.shop.test: {headers: {D: exact, E: exact}}
         """);
@@ -118,6 +119,33 @@ class SiteSettingsTest extends Scraping {
     assertThat(site.requests()).noneMatch(request -> request.head().contains(KEY));
     assertThat(weir.results).hasSize(1);
     assertThat(weir.failures.get(0).get("message").asText()).contains("HTTPS only", "allowHttp");
+  }
+
+  @Test
+  void aTypedCredentialIsHeldToTheSameRulesWhateverItsName() {
+    weir.sites(
+        "shop.test: {headers: {Zugang: typed-in-1234}}\nopen.test: {headers: {Accept-Language: de}}");
+
+    weir.send(on("shop.test", "/closed")).send(on("open.test", "/open")).finish();
+
+    assertThat(request("/closed").head()).doesNotContain("typed-in");
+    assertThat(weir.reasons()).containsExactly("check_failed");
+    assertThat(request("/open").header("Accept-Language")).isEqualTo("de");
+    assertThatThrownBy(() -> weir.sites("'*': {headers: {Zugang: typed-in-1234}}"))
+        .hasMessageContaining("would send a credential to every host");
+    assertThatThrownBy(
+            () ->
+                weir.sites(
+                    "shop.test: {login: {url: 'http://shop.test/', submit: {kennwort: typed}, loggedIn: //b}}"))
+        .hasMessageContaining("HTTPS only");
+  }
+
+  @Test
+  void aRedirectToTheTwinThatLosesAnyOfTheUsersSecretHeadersIsNoResult() {
+    weir.headers = Map.of("X-Access", KEY);
+    redirect("/p", 301, on("www.shop.test", "/q"));
+
+    assertThat(weir.send(on("shop.test", "/p")).finish().reasons()).containsExactly("check_failed");
   }
 
   @Test

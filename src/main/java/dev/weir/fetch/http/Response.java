@@ -51,7 +51,7 @@ public record Response(
    * @param request the method and body for the next request; its headers are still those of the
    *     last
    */
-  public record Redirect(Url target, Request request, Cookies cookies) {}
+  public record Redirect(Url target, Request request, Cookies cookies, boolean temporary) {}
 
   /**
    * Null unless this is a redirect to an HTTP or HTTPS URL, by its status or by a {@code Refresh}
@@ -62,7 +62,7 @@ public record Response(
     if (refresh != null) {
       Refresh parsed = Refresh.parse(escape(refresh));
       Url target = parsed == null ? null : parsed.target(url, url::resolve);
-      return target == null ? null : new Redirect(target, Request.GET, cookies());
+      return target == null ? null : new Redirect(target, Request.GET, cookies(), true);
     }
     String location =
         REDIRECTS.contains(status) && !request.statuses().isPage(status)
@@ -82,7 +82,7 @@ public record Response(
             ? new Request(
                 toGet ? "GET" : last.method(), last.headers(), null, null, null, last.timeout())
             : last;
-    return new Redirect(target, next, cookies());
+    return new Redirect(target, next, cookies(), status != 301 && status != 308);
   }
 
   /** Null for a whole page, and for a redirect that can be followed. */

@@ -2,6 +2,7 @@ package dev.weir.site.secret;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.fetch.http.Cookies;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -96,6 +97,13 @@ public record Secret(String source, String value) {
         password.length() < 4 || (parts[0].length() >= 20 && !parts[0].contains("@"));
     Secret usual = new Secret(source + " password", password);
     return keyIsUser ? List.of(usual, new Secret(source + " user", parts[0])) : List.of(usual);
+  }
+
+  /** Those of a jar's cookies that may be a session. */
+  public static List<Secret> inCookies(String source, Cookies jar) {
+    return jar.items().stream()
+        .flatMap(cookie -> inCookie(source, cookie.name(), cookie.value()).stream())
+        .toList();
   }
 
   /** A cookie's value as the site's own code sees it, unless it is a mere setting. */

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.fetch.net.Proxies;
 import dev.weir.fetch.net.Proxy;
 import dev.weir.frontier.pace.Politeness;
-import dev.weir.site.Credentials;
 import dev.weir.site.Setting;
 import dev.weir.site.Site;
 import dev.weir.site.Sites;
@@ -177,23 +176,5 @@ class SitesFileTest {
     }
     Files.writeString(folder.resolve("later"), "three");
     assertThat(settled.get()).isEqualTo("three true");
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "Authorization,x,true",
-    "cookie,a=b,true",
-    "X-Api-Key,x,true",
-    "apikey,x,true",
-    "Private_Token,x,true",
-    "X-Mine,Bearer x,true",
-    "X-Author,ann,false",
-    "X-Keywords,a,false",
-    "Accept-Language,de,false",
-    "From,a@example.org,false",
-    "Cookie,'',false"
-  })
-  void credentialsAreKnownByTheirUsualNames(String name, String value, boolean is) {
-    assertThat(Credentials.isOne(name, value)).isEqualTo(is);
   }
 }

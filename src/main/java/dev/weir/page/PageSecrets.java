@@ -1,0 +1,166 @@
+package dev.weir.page;
+
+import dev.weir.event.FormData;
+import dev.weir.event.Request;
+import dev.weir.fetch.http.Cookies;
+import dev.weir.job.Job;
+import dev.weir.job.PageTask;
+import dev.weir.runtime.WorkSettings;
+import dev.weir.site.Site;
+import dev.weir.site.secret.Redaction;
+import dev.weir.site.secret.Secret;
+import dev.weir.url.Url;
+import dev.weir.value.Link;
+import dev.weir.value.Page;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import okhttp3.HttpUrl;
+
+/**
+ * Knows the secrets that one page's site could repeat. They are of two kinds:
+ *
+ * <ul>
+ *   <li>Those of the settings come from {@code --sites}, its logins and {@code --header}. They are
+ *       never stored, so a task holds only a template for them, which {@link Refill} fills in.
+ *   <li>Those of the job came with its event, or are its cookies. Its tasks hold them anyway, so
+ *       they are only kept from the outputs and the cache.
+ * </ul>
+ */
+final class PageSecrets {
+  private final WorkSettings settings;
+  private final PageLoad page;
+
+  /**
+   * What its requests were sent with, since the file or the session may have changed by the time
+   * that the answer is read. A rendered page's requests share it, and it is its own lock.
+   */
+  private final Set<Secret> sent;
+
+  PageSecrets(WorkSettings settings, PageLoad page) {
+    this(settings, page, new LinkedHashSet<>(0));
+  }
+
+  private PageSecrets(WorkSettings settings, PageLoad page, Set<Secret> sent) {
+    this.settings = settings;
+    this.page = page;
+    this.sent = sent;
+  }
+
+  /** For a request that this page makes from the browser. */
+  PageSecrets sharedWith(PageLoad part) {
+    return new PageSecrets(settings, part, sent);
+  }
+
+  void noteSent(List<Secret> secrets) {
+    synchronized (sent) {
+      sent.addAll(secrets);
+    }
+  }
+
+  /** Those of the settings that a request for this URL may carry now. */
+  List<Secret> allowedFor(Url url) {
+    Site site = settings.site(url.host());
+    Job.Lineage lineage = page.task().job().lineage();
+    List<Secret> all = new ArrayList<>(0);
+    if (site.hasCredentials() && !site.withholdsFrom(url)) {
+      all.addAll(site.secrets());
+      Session session = Session.of(page, site);
+      all.addAll(session == null ? List.of() : session.secrets());
+    }
+    if (!settings.headers().isEmpty()
+        && lineage.ownOrigin()
+        && url.isOnOrUpgrades(lineage.origin())) {
+      addHeaders("--header", settings.headers(), all);
+    }
+    return all;
+  }
+
+  List<Secret> ofSettings() {
+    List<Secret> all = allowedFor(page.task().url());
+    synchronized (sent) {
+      all.addAll(sent);
+    }
+    return all;
+  }
+
+  /** What the job's event and recipe have given for this page. */
+  List<Secret> ofJob() {
+    PageTask task = page.task();
+    Link link = task.link();
+    List<Secret> all = new ArrayList<>(0);
+    addHeaders("event", task.job().lineage().request().headers(), all);
+    addHeaders("recipe", link.request().headers(), all);
+    String credentials = task.url().credentials();
+    if (credentials != null) {
+      addHeaders("url", Map.of("Authorization", Request.basic(credentials)), all);
+    }
+    passwords(link).forEach(password -> all.add(new Secret("form", password)));
+    return all;
+  }
+
+  private static void addHeaders(String source, Map<String, String> headers, List<Secret> all) {
+    headers.forEach((name, value) -> all.addAll(Secret.inHeader(source + " " + name, name, value)));
+  }
+
+  /** What the link sends in password inputs. In a URL, that is what the outputs leave out. */
+  static List<String> passwords(Link link) {
+    FormData form = link.request().submitted();
+    if (form != null) {
+      return form.fields().stream()
+          .filter(FormData.Field::password)
+          .map(FormData.Field::value)
+          .toList();
+    } else if (!link.url().hidesPart()) {
+      return List.of();
+    }
+    HttpUrl whole = link.url().http();
+    Set<String> shown = HttpUrl.get(link.url().shown()).queryParameterNames();
+    return whole.queryParameterNames().stream()
+        .filter(name -> !shown.contains(name))
+        .map(name -> String.valueOf(whole.queryParameter(name)))
+        .toList();
+  }
+
+  /** Takes the secrets that are known at this moment out of what the page gives. */
+  Redactor redactor() {
+    return new Redactor(page.task(), ofSettings(), ofJob());
+  }
+
+  /** The URL as it is requested. */
+  Url whole(Url url) {
+    return url.template() == null ? url : Redaction.undo(url, allowedFor(url));
+  }
+
+  /** The request as it is sent to this URL. */
+  Request whole(Request request, Url url) {
+    FormData form = request.submitted();
+    return form == null || form.fields().stream().allMatch(field -> field.template() == null)
+        ? request
+        : Redactor.sending(Redaction.undo(form, allowedFor(url)), request);
+  }
+
+  /** The page with its URLs as they were requested, since its own links build on them. */
+  Page whole(Page loaded) {
+    Link link = loaded.link();
+    Url at = whole(loaded.finalUrl());
+    if (loaded.loaded() != null) {
+      at = at.shownAs(redactor().of(at).shown());
+    }
+    return loaded.at(link.with(whole(link.url())), at);
+  }
+
+  /** What a response must not repeat anywhere if it is to enter the cache. */
+  List<Secret> barredFromCache(Cookies jar) {
+    PageTask task = page.task();
+    List<Secret> all = ofJob();
+    // Every visitor gets a session, but this one may have logged in.
+    if (!all.isEmpty() || (task.job().keepsProxy() && task.root() == null)) {
+      all.addAll(Secret.inCookies("cookie", jar));
+    }
+    all.addAll(ofSettings());
+    return all;
+  }
+}
