@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
@@ -84,6 +85,25 @@ class LauncherTest {
         .as("-Xshare, which Java refuses beside -XX:AOTCache")
         .doesNotContain("SharedSpaces");
     assertThat(dir.resolve("my cache")).doesNotExist();
+  }
+
+  /** The heap's flags matter only from Java 25 on, where .ci/java25 runs this test too. */
+  @Test
+  void flagsThatJavaTakesNeverKeepItFromStarting() throws Exception {
+    Files.writeString(dir.resolve("flags"), "-XX:+UseG1GC -Xms8m");
+    run("sh link run");
+    for (String variable :
+        List.of(
+            "JAVA_TOOL_OPTIONS=-Xms16m",
+            "JDK_JAVA_OPTIONS=-XX:InitialHeapSize=16384k",
+            "_JAVA_OPTIONS=-Xmx24m",
+            "JAVA_OPTS='-Xms64m -Xmn60m'",
+            "JAVA_TOOL_OPTIONS='\"-XX:+UseG1GC\"'",
+            "JAVA_TOOL_OPTIONS=-XX:VMOptionsFile=flags",
+            "JDK_JAVA_OPTIONS=@flags")) {
+      Ran ran = run(variable + " sh link try");
+      assertThat(ran.out()).as(variable + "\n" + ran.err()).isEqualTo("try\n\n");
+    }
   }
 
   @Test
