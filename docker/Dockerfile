@@ -1,13 +1,14 @@
 # From the repository's root: docker build -f docker/Dockerfile -t weir:0.3.0 .
 # Add --target browser for an image that can render pages.
-FROM maven:3.9-eclipse-temurin-17 AS build
+# Each base names its distribution's release, so that it gets patches but no other tools.
+FROM maven:3.9-eclipse-temurin-17-noble AS build
 WORKDIR /build
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 mvn -B -q -Dmaven.test.skip=true -DskipTarball -Plicences package
 
 # The native libraries for RocksDB, TLS and epoll are tested on glibc, so this is not Alpine.
-FROM eclipse-temurin:25-jre AS weir
-RUN install -d -o 10001 -g 10001 /var/lib/weir
+FROM eclipse-temurin:25-jre-noble AS weir
+RUN mkdir -p /var/lib/weir && chown 10001:10001 /var/lib/weir
 COPY --from=build /build/target/lib /opt/weir/lib
 COPY --from=build /build/target/weir.jar /opt/weir/weir.jar
 COPY --from=build /build/target/THIRD-PARTY.txt /opt/weir/THIRD-PARTY.txt
@@ -37,7 +38,7 @@ FROM debian:bookworm-slim AS browser
 RUN apt-get update \
  && apt-get install -y --no-install-recommends chromium-headless-shell fonts-liberation tini \
  && rm -rf /var/lib/apt/lists/* \
- && install -d -o 10001 -g 10001 /var/lib/weir \
+ && mkdir -p /var/lib/weir && chown 10001:10001 /var/lib/weir \
  && ln -s /opt/weir/bin/weir /usr/local/bin/weir
 COPY --from=weir /opt/java/openjdk /opt/java/openjdk
 COPY --from=weir /opt/weir /opt/weir
