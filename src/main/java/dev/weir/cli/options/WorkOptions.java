@@ -18,9 +18,9 @@ import dev.weir.job.RecordLimits;
 import dev.weir.page.FileFolder;
 import dev.weir.query.Query;
 import dev.weir.runtime.WorkSettings;
-import dev.weir.site.Credentials;
 import dev.weir.site.Site;
 import dev.weir.site.Sites;
+import dev.weir.site.secret.Secret;
 import dev.weir.step.Steps;
 import dev.weir.url.Url;
 import java.io.IOException;
@@ -262,7 +262,7 @@ public final class WorkOptions {
         .forEach(
             (name, value) ->
                 require(
-                    !Credentials.isOne(name, value),
+                    !Secret.isInHeader(name, value),
                     "--header "
                         + name
                         + " would go to every host that an event names; put it under its host in a --sites file, as in example.org: {headers: {"
