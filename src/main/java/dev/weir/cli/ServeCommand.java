@@ -26,7 +26,6 @@ import dev.weir.topology.TopicNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -106,7 +105,7 @@ final class ServeCommand implements Callable<Integer> {
         .forEach(work::checkFiles);
     int most = Objects.requireNonNullElse(partitions, outside == null ? 1 : CLUSTER_PARTITIONS);
     work.fit(HandleBudget.engine(most, outside == null));
-    Exit.onBrokerFailure();
+    Exit.onBrokerFailure(data);
     CompletableFuture<Boolean> signal = Exit.signal();
     signal.thenRun(this::stopIfStarting);
     try (DataFolder folder = new DataFolder(data)) {
@@ -125,7 +124,9 @@ final class ServeCommand implements Callable<Integer> {
       Metrics metrics = new Metrics(defaults.recipes());
       try (Monitor monitor = httpPort == null ? null : new Monitor(httpHost, httpPort, metrics);
           EmbeddedBroker broker =
-              outside != null ? null : new EmbeddedBroker(folder.broker(), port, Map.of());
+              outside != null
+                  ? null
+                  : new EmbeddedBroker(folder.broker(), port, EmbeddedBroker.SYNCED);
           Fetcher fetcher = warm.join()) {
         Cluster cluster = broker != null ? broker.cluster() : Objects.requireNonNull(outside);
         try (Engine engine = new Engine(cluster, settings, folder, fetcher, metrics);

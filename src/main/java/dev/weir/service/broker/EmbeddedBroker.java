@@ -29,7 +29,14 @@ import org.apache.kafka.server.metrics.KafkaYammerMetrics;
  * A real one-node KRaft broker in this process, on loopback, tuned to start fast and stay small.
  */
 public final class EmbeddedBroker implements AutoCloseable {
+  /**
+   * Makes the broker write each batch to the disk before it acknowledges it. Kafka otherwise counts
+   * on replicas to outlive a power cut, and this broker has none.
+   */
+  public static final Map<String, String> SYNCED = Map.of("log.flush.interval.messages", "1");
+
   private static final String LOOPBACK = "127.0.0.1";
+  private static final String META = "meta.properties";
 
   /** Its only client is a loopback hop away, so waiting before a retry gains nothing. */
   private static final Map<String, String> CLIENT =
@@ -115,9 +122,13 @@ public final class EmbeddedBroker implements AutoCloseable {
       throw new SetupException(
           "Kafka cannot keep its data in " + folder + ", as the path has a comma; choose another");
     }
-    boolean ranBefore = Files.exists(folder.resolve("meta.properties"));
+    boolean ranBefore = Files.exists(folder.resolve(META)) && !isHalfFormatted(folder);
     if (!ranBefore) {
+      Files.deleteIfExists(folder.resolve(META));
       format(folder.toAbsolutePath().toString());
+      if (isHalfFormatted(folder)) {
+        throw new IOException("cannot write to " + folder + ": No space left on device");
+      }
     }
     node = new KafkaNode(new KafkaConfig(config, false), ranBefore);
   }
@@ -163,6 +174,13 @@ public final class EmbeddedBroker implements AutoCloseable {
               + "); choose another --port",
           e);
     }
+  }
+
+  /** On a full disk, Kafka's formatter leaves an empty file and reports nothing. */
+  private static boolean isHalfFormatted(Path folder) throws IOException {
+    // A broker that has started has made this file, and its folder must never be formatted again.
+    return Files.size(folder.resolve(META)) == 0
+        && !Files.exists(folder.resolve("recovery-point-offset-checkpoint"));
   }
 
   private static void format(String folder) throws IOException {
