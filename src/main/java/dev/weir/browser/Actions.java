@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.browser.LivePage.Snapshot;
 import dev.weir.browser.Readiness.Seen;
+import dev.weir.browser.Readiness.Wait;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
@@ -32,10 +33,14 @@ final class Actions {
   /** The names of the optional actions that have found no target. */
   final List<String> skipped = new ArrayList<>();
 
+  /** The first action that has used up its {@code repeat} while it still brought more. */
+  @Nullable Action cutShort;
+
   private final LivePage page;
   private final Tab tab;
   private final Visit visit;
   private final Readiness readiness;
+  private final Verdict verdict;
 
   /** The page has loaded, so that its buttons work. */
   private boolean loaded;
@@ -47,15 +52,12 @@ final class Actions {
     }
   }
 
-  Actions(LivePage page, Readiness readiness) {
+  Actions(LivePage page, Readiness readiness, Verdict verdict) {
+    this.verdict = verdict;
     this.page = page;
     tab = page.tab;
     visit = page.visit;
     this.readiness = readiness;
-  }
-
-  Glance glance(Snapshot snapshot) {
-    return visit.extractor().glance(snapshot.page(), snapshot.dom());
   }
 
   List<Integer> locate(Selection selector, Snapshot snapshot) {
@@ -74,8 +76,7 @@ final class Actions {
 
   /** Returns the page if it has turned out to be the site's refusal, and else null. */
   @Nullable Snapshot perform(Action action) {
-    Seen<Integer> target =
-        find(action, action.optional() ? Patience.MAY_COME : Patience.NONE_THERE);
+    Seen<Integer> target = find(action, action.optional() ? Wait.OPTIONAL : Wait.NOTHING);
     if (target.value() == REFUSED) {
       return target.snapshot();
     } else if (target.value() == NOWHERE) {
@@ -88,34 +89,30 @@ final class Actions {
               + (locate(Objects.requireNonNull(action.target()), target.snapshot()).isEmpty()
                   ? " matched nothing"
                   : " matched only what is hidden or disabled");
-      page.traffic.mishaps.requireNone(missing, target.snapshot());
+      verdict.explain(missing, target.snapshot());
       throw new RenderException(
           RenderException.Remedy.NONE, missing + "; if a page may lack it, add optional: true");
     }
-    page.traffic.mishaps.acted |= action.kind() != Action.Kind.WAIT_FOR;
-    tab.confirms = page.traffic.mishaps.acted;
+    if (action.kind() != Action.Kind.WAIT_FOR) {
+      page.traffic.log.acting();
+      tab.confirms = true;
+    }
     switch (action.kind()) {
       case CLICK, SCROLL -> repeat(action, target);
       case FILL -> fill(action, target);
-      case PRESS -> {
-        press(action.text());
-        for (int times = 1; times < action.repeat(); times++) {
-          find(action, Patience.BRIEF);
-          press(action.text());
-        }
-      }
+      case PRESS -> press(action, target);
       case WAIT_FOR -> {}
     }
     return null;
   }
 
   /** Waits for an action's turn, and gives the place of its target. */
-  private Seen<Integer> find(Action action, Patience missing) {
-    Patience there = loaded ? Patience.BRIEF : Patience.ALL_THERE;
+  private Seen<Integer> find(Action action, Wait missing) {
+    Wait there = loaded ? Wait.BRIEF : Wait.WHOLE;
     Seen<Integer> seen =
         readiness.await(
             snapshot -> place(action, snapshot),
-            place -> place >= 0 ? there : place == REFUSED ? Patience.SOME_THERE : missing);
+            place -> place >= 0 ? there : place == REFUSED ? Wait.PART : missing);
     loaded = true;
     return seen;
   }
@@ -147,14 +144,14 @@ final class Actions {
     int fruitless = 0;
     for (int times = 1; target.value() >= 0; times++) {
       Progress before = progress(target.snapshot());
+      page.traffic.log.acting();
       if (scrolls) {
         page.use("scroll", arguments());
       } else {
         click(action, target);
       }
       Seen<Progress> after =
-          readiness.await(
-              this::progress, now -> now.passes(before) ? Patience.BRIEF : Patience.MAY_COME);
+          readiness.await(this::progress, now -> now.passes(before) ? Wait.BRIEF : Wait.OPTIONAL);
       Glance found = after.value().glance();
       if (found.lacksItemsOf(start.glance()) || found.lacksItemsOf(before.glance())) {
         throw new RenderException(
@@ -166,17 +163,38 @@ final class Actions {
       if (fruitless > 0 && after.snapshot().errors() > target.snapshot().errors()) {
         throw new RenderException(
             RenderException.Remedy.RETRY,
-            action.name() + " added nothing, and " + Mishaps.scriptError(after.snapshot()));
-      } else if (times == action.repeat() || fruitless == FRUITLESS) {
+            action.name() + " added nothing, and " + Verdict.scriptError(after.snapshot()));
+      } else if (fruitless == FRUITLESS || (fruitless > 0 && times == action.repeat())) {
         return;
       }
       int place = place(action, after.snapshot());
-      target = place >= 0 ? new Seen<>(place, after.snapshot()) : find(action, Patience.SOME_THERE);
+      target = place >= 0 ? new Seen<>(place, after.snapshot()) : find(action, Wait.PART);
+      if (times == action.repeat()) {
+        cutShort = cutShort == null && target.value() >= 0 ? action : cutShort;
+        return;
+      }
+    }
+  }
+
+  /** Keys also move through forms and menus, so only a list that still grows is cut short. */
+  private void press(Action action, Seen<Integer> first) {
+    Snapshot before = first.snapshot();
+    press(action.text());
+    for (int times = 1; times < action.repeat(); times++) {
+      before = find(action, Wait.BRIEF).snapshot();
+      page.traffic.log.acting();
+      press(action.text());
+    }
+    if (action.repeat() > 0 && cutShort == null) {
+      int had = page.glance(before).size();
+      Seen<Glance> after =
+          readiness.await(page::glance, now -> now.size() > had ? Wait.BRIEF : Wait.OPTIONAL);
+      cutShort = after.value().hasList() && after.value().size() > had ? action : null;
     }
   }
 
   private Progress progress(Snapshot snapshot) {
-    Glance glance = glance(snapshot);
+    Glance glance = page.glance(snapshot);
     return new Progress(glance, glance.hasList() ? 0 : snapshot.elements());
   }
 
@@ -214,9 +232,7 @@ final class Actions {
   /** Uses a tool on the target, and finds that again if the page has just replaced it. */
   private @Nullable JsonNode onTarget(
       Action action, Seen<Integer> first, String tool, String text) {
-    for (Seen<Integer> target = first;
-        target.value() >= 0;
-        target = find(action, Patience.MAY_COME)) {
+    for (Seen<Integer> target = first; target.value() >= 0; target = find(action, Wait.OPTIONAL)) {
       JsonNode outcome = page.use(tool, arguments().add(target.value()).add(text));
       if (outcome == null || !outcome.asText().equals("gone")) {
         return outcome;

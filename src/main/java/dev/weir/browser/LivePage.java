@@ -10,6 +10,7 @@ import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.Units;
 import dev.weir.event.UserObject;
+import dev.weir.extract.Glance;
 import dev.weir.url.Url;
 import dev.weir.value.Page;
 import java.time.Duration;
@@ -25,7 +26,7 @@ final class LivePage {
   final Tab tab;
   final Visit visit;
   final Traffic traffic;
-  private final long maxBody;
+  final long maxBody;
   private @Nullable Snapshot last;
 
   /** When the look that is under way began; 0 if none is. */
@@ -35,8 +36,10 @@ final class LivePage {
    * The page at one moment.
    *
    * @param dom the same array for as long as the DOM stays the same
-   * @param nextWork the time until a timer of the page fires; zero if the page is busy
+   * @param nextWork the time until a timer of the page fires; zero if the page is busy, and days if
+   *     it has none
    * @param hasUnseenWork it has workers or frames, whose timers cannot be seen
+   * @param hasTallPane it has an element whose great height a script has set, as virtual lists do
    * @param errors how many its scripts have thrown
    * @param error the last of those
    * @param invalidField the name of a field that has kept its form from being sent
@@ -48,6 +51,7 @@ final class LivePage {
       int elements,
       Duration nextWork,
       boolean hasUnseenWork,
+      boolean hasTallPane,
       int errors,
       @Nullable String error,
       @Nullable String invalidField) {
@@ -102,6 +106,7 @@ final class LivePage {
           RenderException.Remedy.NONE,
           "the page has sent the browser to " + UserObject.shorten(state.path("url").asText()));
     }
+    traffic.log.report(state.path("requests"));
     Network.Reply document = traffic.document();
     Page page =
         new Page(
@@ -116,15 +121,20 @@ final class LivePage {
         new Snapshot(
             page,
             state.hasNonNull("dom") || last == null
-                ? state.path("dom").asText().getBytes(UTF_8)
+                ? BrowserHtml.markDamage(state.path("dom").asText(), document).getBytes(UTF_8)
                 : last.dom(),
             state.path("elements").asInt(),
             Duration.ofMillis(state.path("nextWork").asLong()),
             state.path("hasUnseenWork").asBoolean(),
+            state.path("hasTallPane").asBoolean(),
             state.at("/errors/count").asInt(),
             state.at("/errors/last").textValue(),
             state.path("invalidField").textValue());
     return state.path("leaving").asBoolean() ? null : last;
+  }
+
+  Glance glance(Snapshot snapshot) {
+    return visit.extractor().glance(snapshot.page(), snapshot.dom());
   }
 
   /**

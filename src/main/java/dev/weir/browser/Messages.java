@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.event.Request;
 import dev.weir.fetch.http.Cookies;
+import dev.weir.fetch.http.SameSite;
 import dev.weir.url.Url;
 import java.io.ByteArrayOutputStream;
 import java.util.Base64;
@@ -30,6 +31,8 @@ final class Messages {
   private static final Pattern NOT_PASSED =
       Pattern.compile(
           "(?i)content-(encoding|length)|transfer-encoding|alt-svc|nel|report-to|reporting-endpoints");
+
+  static final String REFUSED_BY_CORS = "the browser refused the answer, by the rules of CORS";
 
   private Messages() {}
 
@@ -62,6 +65,14 @@ final class Messages {
         from);
   }
 
+  /** Whether a request to another origin got an answer that allows no origin to read it. */
+  static boolean lacksCors(Network.Ask ask, Network.Reply reply) {
+    Url origin = Url.parse(ask.request().headers().getOrDefault("Origin", ""));
+    return origin != null
+        && !origin.origin().equals(ask.url().origin())
+        && !reply.headers().contains("Access-Control-Allow-Origin");
+  }
+
   /** The parameters of {@code Fetch.fulfillRequest}. */
   static ObjectNode fulfil(String id, Network.Reply reply) {
     ObjectNode parameters =
@@ -73,7 +84,11 @@ final class Messages {
     StringJoiner lines = new StringJoiner("\0");
     for (Map.Entry<String, String> header : reply.headers()) {
       if (!NOT_PASSED.matcher(header.getKey()).matches()) {
-        lines.add(header.getKey() + ": " + header.getValue());
+        boolean isPolicy = header.getKey().equalsIgnoreCase("Content-Security-Policy");
+        lines.add(
+            header.getKey()
+                + ": "
+                + (isPolicy ? BrowserHtml.policy(header.getValue()) : header.getValue()));
       }
     }
     return lines.length() == 0
@@ -87,7 +102,15 @@ final class Messages {
             .put("name", textOf(item.name()))
             .put("value", textOf(item.value()))
             .put("path", item.path())
-            .put("secure", item.secure());
+            .put("secure", item.secure())
+            .put("httpOnly", item.httpOnly());
+    // The browser would refuse a cookie that says None and is not Secure.
+    if (item.sameSite() != SameSite.UNSET && (item.sameSite() != SameSite.NONE || item.secure())) {
+      cookie.put("sameSite", item.sameSite().attribute());
+    }
+    if (item.expiresAt() > 0) {
+      cookie.put("expires", item.expiresAt() / 1000);
+    }
     String host = item.domain().contains(":") ? "[" + item.domain() + "]" : item.domain();
     return item.domain().startsWith(".")
         ? cookie.put("domain", item.domain())
@@ -101,6 +124,8 @@ final class Messages {
         cookie.path("domain").asText(),
         cookie.path("path").asText(),
         cookie.path("secure").asBoolean(),
+        cookie.path("httpOnly").asBoolean(),
+        SameSite.of(cookie.path("sameSite").textValue()),
         1000 * cookie.path("expires").asLong());
   }
 

@@ -2,6 +2,7 @@ package dev.weir.browser;
 
 import dev.weir.browser.LivePage.Snapshot;
 import dev.weir.browser.Readiness.Seen;
+import dev.weir.browser.Readiness.Wait;
 import dev.weir.event.Units;
 import dev.weir.extract.Glance;
 import dev.weir.fetch.http.Cookies;
@@ -9,25 +10,20 @@ import dev.weir.query.Action;
 import dev.weir.select.Selection;
 import dev.weir.url.Canonical;
 import dev.weir.url.Url;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One page in its tab, from the first request to the verdict: its actions, and then the last wait.
  */
 final class PageRun {
-  private static final String MATCHED_NOTHING =
-      "the query matched nothing. If that may be right, give a render.waitFor that such a page has too";
-
   private final LivePage page;
   private final Tab tab;
   private final Visit visit;
   private final Readiness readiness;
   private final Actions actions;
-  private final Mishaps mishaps;
+  private final Verdict verdict;
 
   /** Completes "The page …" if the time is over now. */
   private Supplier<String> lateness = () -> "did not open";
@@ -37,8 +33,8 @@ final class PageRun {
     tab = page.tab;
     visit = page.visit;
     readiness = new Readiness(page);
-    actions = new Actions(page, readiness);
-    mishaps = page.traffic.mishaps;
+    verdict = new Verdict(page);
+    actions = new Actions(page, readiness, verdict);
   }
 
   static Rendering of(LivePage page) {
@@ -69,7 +65,7 @@ final class PageRun {
                       : "");
       Snapshot refusal = actions.perform(action);
       if (refusal != null) {
-        return finish(refusal, null);
+        return finish(refusal, page.glance(refusal));
       }
     }
     Selection waitFor = visit.render().waitFor();
@@ -77,55 +73,50 @@ final class PageRun {
       String missing = "render.waitFor '" + waitFor + "' matched nothing";
       lateness = () -> "was not ready: " + missing;
       Seen<Boolean> seen =
-          readiness.await(
+          readiness.awaitLast(
               snapshot ->
                   actions.isRefusal(snapshot) || !actions.locate(waitFor, snapshot).isEmpty(),
-              there -> there ? Patience.ALL_THERE : Patience.NONE_THERE);
+              there -> there ? Wait.WHOLE : Wait.NOTHING);
       if (!seen.value()) {
-        mishaps.requireNone(missing, seen.snapshot());
+        verdict.explain(missing, seen.snapshot());
         throw new RenderException(
             RenderException.Remedy.NONE, "the page has come to rest, and " + missing);
       }
-      return finish(seen.snapshot(), null);
+      return finish(seen.snapshot(), page.glance(seen.snapshot()));
     }
     lateness =
         () ->
             readiness.wasChanging()
                 ? "was still changing the query's answer; say when it is ready with render.waitFor"
-                : "was still busy, and " + MATCHED_NOTHING;
-    Seen<Glance> seen = readiness.await(actions::glance, glance -> Patience.at(glance.extent()));
-    if (seen.value().extent() == Glance.Extent.NONE) {
-      mishaps.requireNone(MATCHED_NOTHING, seen.snapshot());
-    }
-    return finish(seen.snapshot(), mishaps.doubt(seen.value(), seen.snapshot()));
+                : "was still busy, and " + Verdict.MATCHED_NOTHING;
+    Seen<Glance> seen = readiness.awaitLast(page::glance, this::waitAt);
+    return finish(seen.snapshot(), seen.value());
   }
 
-  private Rendering finish(Snapshot snapshot, @Nullable String mishap) {
-    mishaps.requireNoneGrave();
-    String doubt = doubt(snapshot, mishap);
+  private Wait waitAt(Glance answer) {
+    if (answer.extent() == Glance.Extent.NONE) {
+      return Wait.NOTHING;
+    } else if (page.traffic.log.failed(Influence.AWAITED).anyMatch(each -> !each.isHopeless())) {
+      return Wait.PART; // The page may try again.
+    } else if (verdict.placeholder(answer) != null) {
+      return Wait.PLACEHOLDER;
+    }
+    return answer.extent() == Glance.Extent.ALL && answer.placeholder() == null
+        ? Wait.WHOLE
+        : Wait.PART;
+  }
+
+  private Rendering finish(Snapshot snapshot, Glance answer) {
+    Cookies cookies =
+        visit.query().leadsOn() ? cookies(snapshot.page().finalUrl()) : visit.cookies();
+    lateness = () -> "was ready too late to be checked";
+    String doubt = verdict.doubt(snapshot, answer, readiness.wasCutOff(), actions.cutShort);
     return new Rendering(
         snapshot.page(),
         snapshot.dom(),
-        visit.query().leadsOn() ? cookies(snapshot.page().finalUrl()) : visit.cookies(),
+        cookies,
         doubt == null ? null : "may be incomplete: " + doubt,
         actions.skipped);
-  }
-
-  /** The surest sign that the page is not whole, with its remedy; null if there is none. */
-  private @Nullable String doubt(Snapshot snapshot, @Nullable String mishap) {
-    String hindrance = mishaps.hindrance(snapshot);
-    if (hindrance != null) {
-      return hindrance;
-    }
-    Optional<Url> open = page.traffic.givenUp();
-    if (open.isPresent()) {
-      return "the page was still waiting for "
-          + Mishaps.shown(open.get())
-          + "; wait for its data with render.waitFor, or name it in render.block if it has none";
-    }
-    return mishap == null
-        ? null
-        : mishap + "; if the data is whole, say how to tell with render.waitFor";
   }
 
   /** Those of trackers would fill the jar that each further page is stored with. */
@@ -140,14 +131,18 @@ final class PageRun {
   }
 
   private RenderException explain() {
-    mishaps.requireNoneGrave();
+    verdict.requireNoOutage();
+    long longAgo = System.nanoTime() - visit.timeout().toNanos() / 4;
     String state =
         page.traffic
-            .stuck()
+            .log
+            .open(Influence.UNKNOWN)
+            .filter(request -> request.begunAt < longAgo)
+            .findFirst()
             .map(
-                url ->
+                request ->
                     "was still waiting for "
-                        + Mishaps.shown(url)
+                        + request.shown()
                         + "; if the data does not need it, name it in render.block")
             .orElseGet(
                 () ->

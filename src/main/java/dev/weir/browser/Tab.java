@@ -37,8 +37,11 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Most commands need no reply; close() drops those.
 final class Tab implements AutoCloseable {
+  /**
+   * {@code page.js} calls the function that {@code requests.js} declares. The page sees neither.
+   */
   private static final String SCRIPT =
-      Uncheck.get(() -> IOUtils.resourceToString("/dev/weir/browser/page.js", UTF_8));
+      "(() => {" + script("requests.js") + script("page.js") + "})()";
 
   /** How soon a cancel, or the browser's death, is noticed. */
   private static final long CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -88,6 +91,10 @@ final class Tab implements AutoCloseable {
     this.browser = browser;
     this.origin = origin;
     context = browser.send(null, "Target.createBrowserContext", Json.object());
+  }
+
+  private static String script(String name) {
+    return Uncheck.get(() -> IOUtils.resourceToString("/dev/weir/browser/" + name, UTF_8));
   }
 
   /**

@@ -3,42 +3,40 @@ package dev.weir.browser;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.browser.Network.Purpose;
 import dev.weir.browser.Network.Reply;
+import dev.weir.event.Json;
 import dev.weir.event.Units;
 import dev.weir.query.Render;
 import dev.weir.url.Url;
 import dev.weir.value.Page;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The requests of one tab. It answers each through the page's {@link Network} within a budget, and
- * knows which are still under way. For the tab's thread alone.
+ * keeps their {@link RequestLog}. For the tab's thread alone.
  */
 final class Traffic {
   private static final int MOST_REQUESTS = 1000;
-
-  /** A page that ends a request this late has lost patience, and not just interest. */
-  private static final long IMPATIENT_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   /**
    * The browser never reports the end of some requests, such as a fetch whose body nobody reads.
    */
   private static final long UNREPORTED_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  final Mishaps mishaps;
+  final RequestLog log;
+
+  /** An action has made the page try to open a window. */
+  boolean openedWindow;
 
   private final Tab tab;
   private final Visit visit;
@@ -49,14 +47,13 @@ final class Traffic {
   /** For each request that the page has begun and not ended, when there was last news of it. */
   private final Map<String, Long> inBrowser = new HashMap<>();
 
-  /** The URL of each request for a script or data, by its id in the browser. */
-  private final Map<String, Url> asked = new HashMap<>();
+  /** The latest hop of each request, by its id in the browser. */
+  private final Map<String, PageRequest> byNetworkId = new HashMap<>();
+
+  /** The requests for data that the page has begun, by their ids, until they are paused or end. */
+  private final Map<String, JsonNode> announced = new HashMap<>();
 
   private final Frames frames = new Frames();
-  private final Set<String> endpoints = new HashSet<>();
-
-  /** The endpoints that have kept a request waiting, and so are taken for long polls. */
-  private final Set<String> polled = new HashSet<>();
 
   /** By the order of their requests. */
   private final NavigableMap<Integer, Page.Loaded> loaded = new TreeMap<>();
@@ -65,33 +62,20 @@ final class Traffic {
   private int requests;
   private long bytes;
   private long stirredAt = System.nanoTime();
-  private long newEndpointAt = stirredAt;
 
-  private static final class Load {
-    final String id;
-    final String networkId;
-    final String frame;
-    final int number;
-    final Network.Ask ask;
-    final long begunAt = System.nanoTime();
-    CompletableFuture<Reply> reply = new CompletableFuture<>();
-
-    /** 0 while it waits for its turn. */
-    volatile long sentAt;
-
-    Load(JsonNode paused, int number, Network.Ask ask) {
-      this.id = paused.path("requestId").asText();
-      this.networkId = paused.path("networkId").asText();
-      this.frame = paused.path("frameId").asText();
-      this.number = number;
-      this.ask = ask;
-    }
-  }
+  /** The id is that of the paused request, and the number its place among the page's requests. */
+  private record Load(
+      String id,
+      String networkId,
+      String frame,
+      int number,
+      PageRequest request,
+      CompletableFuture<Reply> reply) {}
 
   Traffic(Tab tab, Visit visit) {
     this.tab = tab;
     this.visit = visit;
-    mishaps = new Mishaps(visit);
+    log = new RequestLog(visit);
   }
 
   /** The response that the page now shows. */
@@ -109,65 +93,19 @@ final class Traffic {
     return stirredAt;
   }
 
-  /** When the page last asked for something that it had not asked for before. */
-  long newEndpointAt() {
-    return newEndpointAt;
-  }
-
-  boolean isBusy() {
+  /** Whether the browser is still taking in a response, or about to make a request. */
+  boolean isDelivering() {
     long now = System.nanoTime();
     inBrowser.values().removeIf(news -> now - news > UNREPORTED_NANOS);
-    return !inBrowser.isEmpty() || awaited().findAny().isPresent();
+    return !inBrowser.isEmpty();
   }
 
-  /**
-   * Whether a request from before {@code begunBy} is worth waiting for. One that has outlasted the
-   * patience is given up, and so are later ones to its endpoint.
-   */
-  boolean awaits(long begunBy, long patience) {
-    long now = System.nanoTime();
-    for (Load load : awaited().toList()) {
-      // What the page depends on is not to blame for its wait for a slot.
-      boolean outlasted =
-          mishaps.matters(load.ask)
-              ? !mishaps.acted
-                  && load.ask.purpose() != Purpose.PAGE
-                  && load.sentAt != 0
-                  && now - load.sentAt > patience
-              : patience != Patience.EVER && now - load.begunAt > patience / 2;
-      if (outlasted) {
-        polled.add(load.ask.url().endpoint());
-      }
-    }
-    return awaited().anyMatch(load -> load.begunAt < begunBy || load.ask.purpose() == Purpose.PAGE);
-  }
-
-  private Stream<Load> awaited() {
-    return loads.stream().filter(load -> !isPolled(load));
-  }
-
-  private boolean isPolled(Load load) {
-    return polled.contains(load.ask.url().endpoint());
-  }
-
-  /** A request that the page depends on, and that has been given up. */
-  Optional<Url> givenUp() {
-    return loads.stream()
-        .filter(load -> isPolled(load) && mishaps.matters(load.ask))
-        .map(load -> load.ask.url())
-        .findFirst();
-  }
-
-  /** The oldest request that has been open for a good part of the page's time. */
-  Optional<Url> stuck() {
-    long now = System.nanoTime();
-    return loads.stream()
-        .filter(
-            load ->
-                now - load.begunAt > visit.timeout().toNanos() / 4
-                    && (mishaps.matters(load.ask) || !isPolled(load)))
-        .map(load -> load.ask.url())
-        .findFirst();
+  /** Fails a request that holds up the page, so that the page goes on without it. */
+  void abort(PageRequest request) {
+    loads.stream().filter(load -> load.request == request).forEach(load -> tab.refuse(load.id));
+    drop(load -> load.request == request);
+    log.failed(request, new RenderException(RenderException.Remedy.RETRY, "no answer came"));
+    stir();
   }
 
   void handle(String method, JsonNode event) {
@@ -175,33 +113,31 @@ final class Traffic {
     switch (method) {
       case "Fetch.requestPaused" -> paused(event);
       case "Network.requestWillBeSent" -> {
-        if (purposeOf(event.path("type").asText(), "") != null) {
+        String type = event.path("type").asText();
+        PageRequest known = byNetworkId.get(id);
+        if (purposeOf(type, "") != null && (known == null || !known.isOpen())) {
           inBrowser.put(id, stir());
+        }
+        if (type.equals("Script")) {
+          log.dependencies.initiated(Url.parse(event.at("/request/url").asText()), caller(event));
+        } else if (known == null && type.matches("XHR|Fetch")) {
+          announced.put(id, event.path("request"));
         }
       }
       case "Network.loadingFinished", "Network.loadingFailed" -> {
         if (inBrowser.remove(id) != null) {
           stir();
         }
-        if (event.path("canceled").asBoolean()) {
-          loads.stream()
-              .filter(
-                  load ->
-                      load.networkId.equals(id)
-                          && System.nanoTime() - load.begunAt > IMPATIENT_NANOS)
-              .forEach(load -> mishaps.abandoned(load.ask));
-          drop(load -> load.networkId.equals(id));
-        } else if (event.has("corsErrorStatus") && asked.containsKey(id)) {
-          mishaps.unusable(asked.get(id), "the browser refused the answer, by the rules of CORS");
+        PageRequest request = byNetworkId.get(id);
+        JsonNode unpaused = announced.remove(id);
+        if (request != null && event.has("errorText")) {
+          failedInBrowser(request, event);
+        } else if (unpaused != null && event.has("corsErrorStatus")) {
+          unsent(unpaused, Messages.REFUSED_BY_CORS);
         }
       }
-      case "Network.webSocketCreated" -> {
-        Url url = Url.parse(event.path("url").asText().replaceFirst("^ws", "http"));
-        if (url != null) {
-          mishaps.unusable(url, "Weir opens no WebSocket");
-        }
-      }
-      case "Page.windowOpen" -> mishaps.windowOpened();
+      case "Network.webSocketCreated" -> socket(event);
+      case "Page.windowOpen" -> openedWindow |= log.hasActed();
       case "Page.frameRequestedNavigation" -> inBrowser.put("navigation", stir());
       case "Page.frameNavigated" -> {
         inBrowser.remove("navigation");
@@ -212,18 +148,53 @@ final class Traffic {
     }
   }
 
+  private static @Nullable Url caller(JsonNode event) {
+    return Url.parse(event.at("/initiator/stack/callFrames/0/url").asText());
+  }
+
+  private void failedInBrowser(PageRequest request, JsonNode event) {
+    if (request.isOpen()) {
+      drop(load -> load.request == request);
+      log.abandoned(request);
+      request.isStale |= request.purpose() == Purpose.PAGE;
+      stir();
+    } else if (event.has("corsErrorStatus")) {
+      request.unusable(Messages.REFUSED_BY_CORS);
+    } else if (!event.path("canceled").asBoolean() && request.purpose() != Purpose.PAGE) {
+      request.unusable("the browser refused the answer: " + event.path("errorText").asText());
+    }
+  }
+
+  private void socket(JsonNode event) {
+    String url = event.path("url").asText().replaceFirst("^ws", "http");
+    log.dependencies.initiated(Url.parse(url), caller(event));
+    unsent(Json.object().put("method", "GET").put("url", url), "Weir opens no WebSocket");
+  }
+
+  /** Logs a request that has failed before it reached Weir, as after a refused preflight. */
+  private void unsent(JsonNode sent, String cause) {
+    Url url = Url.parse(sent.path("url").asText());
+    if (url != null && !visit.render().blocks(url)) {
+      PageRequest request =
+          new PageRequest(Messages.ask(Purpose.DATA, url, sent, Set.of()), url, false);
+      log.begun(request);
+      request.endedAt = request.begunAt;
+      request.unusable(cause);
+    }
+  }
+
   private long stir() {
     stirredAt = System.nanoTime();
     return stirredAt;
   }
 
-  /** Null for what is never loaded, such as beacons, prefetches and event streams. */
+  /** Null for what is never loaded, such as beacons and prefetches. */
   private @Nullable Purpose purposeOf(String type, String frame) {
     return switch (type) {
       case "Document" -> tab.isMainFrame(frame) ? Purpose.PAGE : Purpose.FRAME;
       case "Script" -> Purpose.SCRIPT;
       case "Stylesheet" -> Purpose.STYLE;
-      case "XHR", "Fetch", "Preflight", "Other" -> Purpose.DATA;
+      case "XHR", "Fetch", "EventSource", "Preflight", "Other" -> Purpose.DATA;
       case "Image" -> extra(Render.Extra.IMAGES);
       case "Media", "TextTrack" -> extra(Render.Extra.MEDIA);
       case "Font" -> extra(Render.Extra.FONTS);
@@ -235,42 +206,54 @@ final class Traffic {
     return visit.render().load().contains(kind) ? Purpose.EXTRA : null;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to the tab's thread.
   private void paused(JsonNode event) {
     String id = event.path("requestId").asText();
     String type = event.path("resourceType").asText();
     String frame = event.path("frameId").asText();
-    Purpose purpose = purposeOf(type, frame);
+    // A whole browser asks for a page's icon, under the type of data.
+    boolean isIcon =
+        type.equals("Other") && event.at("/request/headers/Accept").asText().startsWith("image/");
+    Purpose purpose = purposeOf(isIcon ? "Image" : type, frame);
     Url url = Url.parse(event.at("/request/url").asText());
     if (purpose == Purpose.PAGE && document == null) {
       document = visit.document();
       frames.expect(frame, visit.url());
       tab.fulfil(id, document);
     } else if (purpose == null || url == null || url.isFile() || visit.render().blocks(url)) {
-      if (type.equals("EventSource") && url != null) {
-        mishaps.unusable(url, "Weir opens no event stream");
-      }
       tab.refuse(id);
     } else if (++requests > MOST_REQUESTS) {
       throw overBudget("made more than the limit of 1,000 requests");
     } else {
-      Load load =
-          new Load(
-              event,
-              requests,
-              Messages.ask(purpose, url, event.path("request"), frames.owners(frame)));
-      if (purpose == Purpose.SCRIPT || purpose == Purpose.DATA) {
-        asked.put(load.networkId, url);
-      }
-      spend(Objects.requireNonNullElse(load.ask.request().base64(), "").length() / 4 * 3L);
-      stir();
-      if (endpoints.add(url.endpoint()) && mishaps.matters(load.ask)) {
-        newEndpointAt = load.begunAt;
-      }
-      loads.add(load);
-      load.reply = visit.network().load(load.ask, () -> load.sentAt = System.nanoTime());
-      load.reply.whenComplete((reply, thrown) -> tab.post(() -> ended(load, reply, thrown)));
+      begin(event, Messages.ask(purpose, url, event.path("request"), frames.owners(frame)));
     }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to the tab's thread.
+  private void begin(JsonNode paused, Network.Ask ask) {
+    spend(Objects.requireNonNullElse(ask.request().base64(), "").length() / 4 * 3L);
+    String networkId = paused.path("networkId").asText();
+    String frame = paused.path("frameId").asText();
+    PageRequest redirected = byNetworkId.get(networkId);
+    PageRequest request =
+        new PageRequest(
+            ask, redirected == null ? ask.url() : redirected.asked, !tab.isMainFrame(frame));
+    if (!networkId.isEmpty()) {
+      byNetworkId.put(networkId, request);
+    }
+    inBrowser.remove(networkId);
+    announced.remove(networkId);
+    stir();
+    log.begun(request);
+    Load load =
+        new Load(
+            paused.path("requestId").asText(),
+            networkId,
+            frame,
+            requests,
+            request,
+            visit.network().load(ask, () -> request.sentAt = System.nanoTime()));
+    loads.add(load);
+    load.reply.whenComplete((reply, thrown) -> tab.post(() -> ended(load, reply, thrown)));
   }
 
   private void ended(Load load, @Nullable Reply reply, @Nullable Throwable thrown) {
@@ -278,7 +261,7 @@ final class Traffic {
       return;
     }
     inBrowser.put(load.networkId, stir());
-    Network.Ask ask = load.ask;
+    Network.Ask ask = load.request.ask;
     RenderException failure =
         reply != null
             ? reply.failure()
@@ -290,9 +273,17 @@ final class Traffic {
           failure.reason(),
           failure.status(),
           failure.remedy(),
-          "the page went on to " + Mishaps.shown(ask.url()) + ", but " + failure.getMessage());
+          "the page went on to " + load.request.shown() + ", but " + failure.getMessage());
     }
-    mishaps.ended(ask, failure);
+    if (failure != null) {
+      log.failed(load.request, failure);
+    } else if (reply != null) {
+      log.succeeded(load.request, reply);
+      // The browser tells only a worker's own session what it has kept from that worker.
+      if (load.networkId.isEmpty() && Messages.lacksCors(ask, reply)) {
+        load.request.unusable(Messages.REFUSED_BY_CORS);
+      }
+    }
     if (reply == null) {
       tab.refuse(load.id);
       return;
@@ -302,7 +293,7 @@ final class Traffic {
     if (content && ask.purpose() == Purpose.PAGE) {
       document = reply;
       drop(other -> true);
-      mishaps.replacedBy(ask.url());
+      log.replacedBy(ask.url());
     } else if (content && !ask.request().method().equals("OPTIONS")) {
       byte[] body = visit.query().readsResponse(ask.url()) ? reply.body() : new byte[0];
       if (body.length > 0 || ask.purpose() == Purpose.DATA) {

@@ -15,14 +15,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a query finds on a page that may still change. Two are equal if the query finds the same.
  *
  * @param values what each part of the query has taken, by the part's path
  * @param listed the paths of the parts that take a value for each item of a list
+ * @param lacksField a part has no value, other than a pager or a field with {@code required: false}
  */
-public record Glance(Extent extent, Map<String, List<Draft>> values, Set<String> listed) {
+public record Glance(
+    Extent extent, Map<String, List<Draft>> values, Set<String> listed, boolean lacksField) {
 
   /** How much of the answer is there. */
   public enum Extent {
@@ -41,7 +44,57 @@ public record Glance(Extent extent, Map<String, List<Draft>> values, Set<String>
     return new Glance(
         Extent.SOME,
         Map.of("", List.of(new Draft.Broken(fault.reason(), fault.getMessage()))),
-        Set.of());
+        Set.of(),
+        true);
+  }
+
+  /** How many values it has. */
+  public int size() {
+    return values.values().stream().mapToInt(List::size).sum();
+  }
+
+  /** Whether some part has several values that differ, which those of a skeleton do not. */
+  public boolean hasVariedList() {
+    return values.values().stream()
+        .anyMatch(taken -> taken.stream().distinct().skip(1).findAny().isPresent());
+  }
+
+  /** Whether a field is missing, or holds only what pages show in place of a value. */
+  public boolean hasGap() {
+    return extent == Extent.NONE
+        || lacksField
+        || placeholder() != null
+        || values.values().stream()
+            .anyMatch(
+                taken ->
+                    texts(taken).findAny().isPresent()
+                        && texts(taken).allMatch(LoadingTexts::isBlank));
+  }
+
+  /** A value that says that the real one is still loading; null if there is none. */
+  public @Nullable String placeholder() {
+    return values.values().stream()
+        .flatMap(taken -> LoadingTexts.loading(texts(taken).toList()).stream())
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Whether it has a value for a part for which the other has none. */
+  public boolean fillsGapOf(Glance other) {
+    return values.keySet().stream()
+        .anyMatch(path -> hasValue(values, path) && !hasValue(other.values, path));
+  }
+
+  private static Stream<String> texts(List<Draft> taken) {
+    return taken.stream()
+        .map(value -> value instanceof Draft.Known known ? known.value().textValue() : null)
+        .filter(text -> text != null && !text.isEmpty());
+  }
+
+  /** Pages show 0 where a number has yet to load, and {@code count()} gives it for nothing. */
+  private static boolean hasValue(Map<String, List<Draft>> values, String path) {
+    return values.getOrDefault(path, List.of()).stream()
+        .anyMatch(value -> value instanceof Draft.Known known && Drafts.isTruthy(known.value()));
   }
 
   public boolean hasList() {
@@ -88,10 +141,10 @@ public record Glance(Extent extent, Map<String, List<Draft>> values, Set<String>
     }
 
     Glance at(QueryNode root) {
-      List<QueryNode> lacking = lacking(root).toList();
+      List<QueryNode> lacking = lacking(root, true).toList();
       boolean any =
           root.alternatives().stream().anyMatch(this::hasFound)
-              && values.keySet().stream().anyMatch(this::hasValue);
+              && values.keySet().stream().anyMatch(path -> hasValue(values, path));
       Extent extent =
           !any
                   || lacking.stream()
@@ -99,7 +152,11 @@ public record Glance(Extent extent, Map<String, List<Draft>> values, Set<String>
                       .anyMatch(QueryNode::isRequired)
               ? Extent.NONE
               : lacking.isEmpty() ? Extent.ALL : Extent.SOME;
-      return new Glance(extent, values, listed(root, false).collect(Collectors.toSet()));
+      return new Glance(
+          extent,
+          values,
+          listed(root, false).collect(Collectors.toSet()),
+          lacking(root, false).anyMatch(node -> node.required() != QueryNode.Required.NO));
     }
 
     private static Stream<String> listed(QueryNode node, boolean inList) {
@@ -111,27 +168,21 @@ public record Glance(Extent extent, Map<String, List<Draft>> values, Set<String>
     }
 
     /** The parts that have found nothing, in any item. */
-    private Stream<QueryNode> lacking(QueryNode node) {
+    private Stream<QueryNode> lacking(QueryNode node, boolean withPager) {
       List<QueryNode> found = node.alternatives().stream().filter(this::hasFound).toList();
       if (found.isEmpty()) {
         return Stream.of(node);
       }
       QueryNode chosen = found.get(0);
-      QueryNode pager = chosen.next() == null ? null : chosen.next().finder();
+      QueryNode pager = chosen.next() == null || !withPager ? null : chosen.next().finder();
       return Stream.concat(chosen.children().stream(), Stream.ofNullable(pager))
-          .flatMap(this::lacking);
+          .flatMap(part -> lacking(part, withPager));
     }
 
     private boolean hasFound(QueryNode node) {
       return node.take() instanceof Take.Fields
           ? matched.getOrDefault(node.path(), false)
-          : hasValue(node.path());
-    }
-
-    /** Pages show 0 where a number has yet to load, and {@code count()} gives it for nothing. */
-    private boolean hasValue(String path) {
-      return values.getOrDefault(path, List.of()).stream()
-          .anyMatch(value -> value instanceof Draft.Known known && Drafts.isTruthy(known.value()));
+          : hasValue(values, node.path());
     }
   }
 }

@@ -1,12 +1,11 @@
 package dev.weir.page;
 
 import dev.weir.browser.Browser;
+import dev.weir.browser.BrowserHtml;
 import dev.weir.browser.Network.Reply;
 import dev.weir.browser.RenderException;
 import dev.weir.browser.Rendering;
 import dev.weir.browser.Visit;
-import dev.weir.document.PageBody;
-import dev.weir.document.PageFormat;
 import dev.weir.event.Fault;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
@@ -130,20 +129,15 @@ public final class Renderer implements PageLoader.Reader, AutoCloseable {
     String type = page.query().typeOf(page.site().typeOf(response.contentType()));
     try {
       byte[] head = response.body().head();
-      boolean xhtml = PageFormat.isXhtml(type);
-      if (head.length == 0 || !(xhtml || PageFormat.isSurelyHtml(type, head))) {
+      if (!BrowserHtml.isHtml(type, head)) {
         return null;
       }
       try (response) {
         if (page.captures != null) {
           page.captures.copyBody();
         }
-        byte[] bytes = response.body().bytes();
         HttpHeaders headers = response.headers().copy().remove("Content-Disposition");
-        headers.set(
-            "Content-Type",
-            xhtml ? type : "text/html; charset=" + PageBody.charsetOfHtml(bytes, type).name());
-        return Reply.of(response.status(), headers, bytes);
+        return BrowserHtml.of(Reply.of(response.status(), headers, response.body().bytes()), type);
       }
     } catch (IOException e) {
       throw new CompletionException(e);

@@ -1,5 +1,6 @@
 package dev.weir.page;
 
+import dev.weir.browser.BrowserHtml;
 import dev.weir.browser.Network;
 import dev.weir.browser.Network.Reply;
 import dev.weir.browser.RenderException;
@@ -186,7 +187,8 @@ final class Resources implements Network {
             ask.purpose() == Purpose.PAGE ? page.query().accept() : Set.of(),
             part.site().retryStatus());
     FetchFailure failure = response.judgedBy(usual).failure();
-    Response.Redirect redirect = response.status() / 100 == 3 ? response.redirect() : null;
+    boolean mayRedirect = response.status() / 100 == 3 || ask.purpose() == Purpose.PAGE;
+    Response.Redirect redirect = mayRedirect ? response.redirect() : null;
     boolean isDownload =
         ask.purpose() == Purpose.PAGE
             && failure == null
@@ -218,12 +220,27 @@ final class Resources implements Network {
 
     List<Cookies.Item> standIns = new ArrayList<>(response.request().cookies().items());
     standIns.removeAll(ask.cookies().items());
-    return new Reply(
-        response.status(),
-        response.headers(),
-        body,
-        failure == null ? null : explain(failure),
-        standIns);
+    Reply reply =
+        new Reply(
+            response.status(),
+            response.headers(),
+            body,
+            failure == null ? null : explain(failure),
+            standIns);
+    if (redirect != null && response.status() / 100 == 2) {
+      // As for a plain page, a prompt Refresh header is a redirect.
+      return new Reply(
+          303,
+          response.headers().copy().set("Location", redirect.target().shown()),
+          new byte[0],
+          null,
+          standIns);
+    } else if (ask.purpose() != Purpose.PAGE && ask.purpose() != Purpose.FRAME) {
+      return reply;
+    }
+    String sent = part.site().typeOf(response.contentType());
+    String type = ask.purpose() == Purpose.PAGE ? page.query().typeOf(sent) : sent;
+    return BrowserHtml.isHtml(type, body) ? BrowserHtml.of(reply, type) : reply;
   }
 
   /**

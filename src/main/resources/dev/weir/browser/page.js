@@ -19,6 +19,8 @@
   const { Promise, requestAnimationFrame, requestIdleCallback, setTimeout } = window;
   const now = performance.now.bind(performance);
 
+  const requests = watchRequests();
+
   // What the page has ahead of it.
 
   /** For each timer, a function that gives the milliseconds until it fires. */
@@ -91,14 +93,9 @@
     }
   };
   addEventListener("error", (event) => failed(event.message));
-  addEventListener("unhandledrejection", (event) => failed(String(event.reason)));
-  // A captcha in place of an API's answer shows only here, since pages catch the error.
-  Response.prototype.json = new Proxy(Response.prototype.json, {
-    apply: (read, response) =>
-      read.call(response).catch((e) => {
-        if (e.name === "SyntaxError" && response.status === 200) failed(String(e));
-        throw e;
-      }),
+  addEventListener("unhandledrejection", ({ reason }) => requests.explains(reason) || failed(String(reason)));
+  watch("SharedWorker", {
+    construct: (type, args, self) => (failed("Weir runs no shared worker"), Reflect.construct(type, args, self)),
   });
   let invalidField = null;
   addEventListener("invalid", ({ target }) => (invalidField = `${target.name || target.id}`.slice(0, 200)), true);
@@ -121,6 +118,10 @@
   let elements = [];
   let lastCopy = null;
 
+  /** A virtual list stands in for the items that it leaves out with a height that a script sets. */
+  const TALL = /(height|padding(-bottom)?): *(\d{4,}|[\d.]+e)|padding:[^;]* \d{4,}/;
+  let tallPanes = [];
+
   const escape = (text) => text.replace(/[&<]/g, (c) => (c === "&" ? "&amp;" : "&lt;"));
   const attribute = (name, value) => ` ${name}="${escape(value).replace(/"/g, "&quot;")}"`;
 
@@ -134,11 +135,21 @@
     return element.value === element.defaultValue ? [] : ["value", element.value];
   };
 
+  const closedRoots = new WeakMap();
+  Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
+    apply(attach, host, args) {
+      const shadow = attach.apply(host, args);
+      closedRoots.set(host, shadow);
+      return shadow;
+    },
+  });
+
   /** As they are shown: a shadow root stands for its host's children, and a slot for what fills it. */
   const children = (element, name) => {
     const slotted = name === "slot" && element.assignedNodes ? element.assignedNodes() : [];
     if (slotted.length > 0 || UNSHOWN.test(name)) return slotted;
-    const parent = shadowRoot(element) ?? (name === "template" ? element.content : null) ?? element;
+    const shadow = shadowRoot(element) ?? closedRoots.get(element);
+    const parent = shadow ?? (name === "template" ? element.content : null) ?? element;
     const all = [];
     for (let child = firstChild(parent); child; child = nextSibling(child)) all.push(child);
     return all;
@@ -147,6 +158,7 @@
   const copy = (limit) => {
     let markup = "";
     elements = [];
+    tallPanes = [];
     const write = (node, depth) => {
       if (markup.length > limit) throw "size";
       if (depth > DEEPEST) throw "depth";
@@ -161,6 +173,7 @@
       markup += "<" + name;
       for (let i = 0; i < own.length; i++) {
         if (own[i].name !== live) markup += attribute(own[i].name, own[i].value);
+        if (own[i].name === "style" && TALL.test(own[i].value)) tallPanes.push(node);
       }
       if (typeof state === "string") markup += attribute(live, state);
       if (VOID.test(name)) {
@@ -218,6 +231,7 @@
         nextWork: idle ? nextWork() : 0,
         leaving: isLeaving(),
         hasUnseenWork: hasWorker || window.length > 0,
+        requests: requests.changes(),
         errors,
         invalidField,
       };
@@ -225,11 +239,18 @@
         const markup = copy(limit);
         const dom = markup === lastCopy ? null : markup;
         lastCopy = markup;
-        return { ...state, dom, elements: elements.length };
+        return { ...state, dom, elements: elements.length, hasTallPane: tallPanes.length > 0 };
       } catch (e) {
         if (e === "size" || e === "depth") return { ...state, tooLarge: e };
         throw e;
       }
+    },
+
+    /** Scrolls to the end of each tall pane, and gives a list in it the time to follow. */
+    async jump() {
+      tallPanes.forEach((pane) => pane.scrollIntoView({ block: "end", behavior: "instant" }));
+      await frame();
+      await new Promise((done) => setTimeout(done, 150));
     },
 
     /** The first of these elements that a user could act on, or -1. */

@@ -85,7 +85,30 @@ class ActionsBrowserTest extends Rendered {
         MORE + "b.onclick = more");
     pagedApi(9);
 
-    assertThat(value(doing("{click: '#b', repeat: 2}")))
+    assertThat(problem(doing("{click: '#b', repeat: 2}"))).contains("has reached its repeat of 2");
+    assertThat(weir.values()).containsExactly("['1a','1b','2a','2b','3a','3b']");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{scroll: end, repeat: 1}", "{press: Enter, repeat: 2}"})
+  void scrollingOrPressingThatReachesRepeatWithMoreToComeIsAProblem(String action) {
+    app(
+        "/",
+        "<style>li {height: 2000px}</style>",
+        "let n = 1; add(n); onkeydown = () => add(++n); onscroll = () => scrollY + innerHeight + 50 > list.offsetHeight && add(++n)");
+
+    assertThat(problem(doing(action))).contains("has reached its repeat");
+  }
+
+  @Test
+  void aRepeatThatIsJustEnoughIsNoProblem() {
+    app(
+        "/",
+        "<button id=b>More</button>",
+        MORE + "b.onclick = () => more().then(() => page == 3 && b.remove())");
+    pagedApi(3);
+
+    assertThat(value(doing("{press: Tab, repeat: 2}, {click: '#b', repeat: 2}")))
         .isEqualTo("['1a','1b','2a','2b','3a','3b']");
   }
 

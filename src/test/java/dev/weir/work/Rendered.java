@@ -51,6 +51,14 @@ abstract class Rendered extends Scraping {
     return weir.values().get(0);
   }
 
+  /** Renders {@code /} with these keys of a query, and gives the message of its one problem. */
+  String problem(String keys) {
+    crawl("/", "{" + keys + "}");
+    assertThat(weir.failures).isEmpty();
+    assertThat(weir.results).singleElement().matches(result -> result.path("problems").size() == 1);
+    return weir.results.get(0).at("/problems/0/message").asText();
+  }
+
   /**
    * Renders {@code /} with these keys of a query, and gives the reason and message of its failure.
    */

@@ -36,6 +36,18 @@ public final class Cookies {
   /** Room for the 50 cookies of the largest size that RFC 6265 asks for each domain. */
   private static final int MAX_JAR = 256 * 1024;
 
+  /** OkHttp gives a cookie with no expiry one in the year 9999. */
+  private static final long END_OF_SESSION = Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
+
+  // The bits of a stored cookie's first byte. Two more above them hold its SameSite.
+  private static final int HOST_ONLY = 1;
+  private static final int SECURE = 2;
+
+  /** Releases up to 0.2.0 did not store HttpOnly, so their cookies are all kept from scripts. */
+  private static final int FOR_SCRIPTS = 4;
+
+  private static final int SAME_SITE_SHIFT = 3;
+
   /** OkHttp refuses values that are not ASCII, which browsers take; so the value is kept beside. */
   private record Entry(Cookie scope, String value) {
     int size() {
@@ -61,7 +73,14 @@ public final class Cookies {
    * @param expiresAt in milliseconds since 1970; 0 or less for the end of the session
    */
   public record Item(
-      String name, String value, String domain, String path, boolean secure, long expiresAt) {}
+      String name,
+      String value,
+      String domain,
+      String path,
+      boolean secure,
+      boolean httpOnly,
+      SameSite sameSite,
+      long expiresAt) {}
 
   /** In the order in which they were last set. */
   private final List<Entry> entries;
@@ -85,8 +104,15 @@ public final class Cookies {
                 .value("")
                 .path(in.readUTF())
                 .expiresAt(in.readLong());
-        scope = (flags & 1) == 0 ? scope.domain(in.readUTF()) : scope.hostOnlyDomain(in.readUTF());
-        entries.add(new Entry(((flags & 2) == 0 ? scope : scope.secure()).build(), in.readUTF()));
+        scope =
+            (flags & HOST_ONLY) == 0
+                ? scope.domain(in.readUTF())
+                : scope.hostOnlyDomain(in.readUTF());
+        scope = (flags & SECURE) == 0 ? scope : scope.secure();
+        scope = (flags & FOR_SCRIPTS) == 0 ? scope.httpOnly() : scope;
+        SameSite sameSite = SameSite.ofCode((flags >> SAME_SITE_SHIFT) & 3);
+        scope = sameSite == SameSite.UNSET ? scope : scope.sameSite(sameSite.attribute());
+        entries.add(new Entry(scope.build(), in.readUTF()));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -100,7 +126,11 @@ public final class Cookies {
     try (DataOutputStream out = new DataOutputStream(bytes)) {
       for (Entry entry : entries) {
         Cookie scope = entry.scope();
-        out.writeByte((scope.hostOnly() ? 1 : 0) | (scope.secure() ? 2 : 0));
+        out.writeByte(
+            (scope.hostOnly() ? HOST_ONLY : 0)
+                | (scope.secure() ? SECURE : 0)
+                | (scope.httpOnly() ? 0 : FOR_SCRIPTS)
+                | (SameSite.of(scope.sameSite()).code << SAME_SITE_SHIFT));
         out.writeUTF(scope.name());
         out.writeUTF(scope.path());
         out.writeLong(scope.expiresAt());
@@ -201,7 +231,9 @@ public final class Cookies {
                   (scope.hostOnly() ? "" : ".") + scope.domain(),
                   scope.path(),
                   scope.secure(),
-                  scope.expiresAt());
+                  scope.httpOnly(),
+                  SameSite.of(scope.sameSite()),
+                  scope.expiresAt() < END_OF_SESSION ? scope.expiresAt() : 0);
             })
         .toList();
   }
@@ -220,6 +252,10 @@ public final class Cookies {
               + item.path()
               + (shared ? "; Domain=" + item.domain() : "")
               + (item.secure() ? "; Secure" : "")
+              + (item.httpOnly() ? "; HttpOnly" : "")
+              + (item.sameSite() == SameSite.UNSET
+                  ? ""
+                  : "; SameSite=" + item.sameSite().attribute())
               + (item.expiresAt() > 0
                   ? "; Expires="
                       + RFC_1123_DATE_TIME.format(

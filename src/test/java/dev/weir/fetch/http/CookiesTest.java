@@ -46,6 +46,25 @@ class CookiesTest {
   }
 
   @Test
+  void httpOnlyAndSameSiteSurviveStorageAndTheBrowser() {
+    Cookies jar =
+        jar("a=1; HttpOnly; SameSite=strict", "b=1; Secure; SameSite=None", "c=1; SameSite=odd");
+
+    assertThat(Cookies.of(jar.items()).items())
+        .extracting(item -> item.httpOnly() + " " + item.sameSite())
+        .containsExactly("true STRICT", "false NONE", "false UNSET");
+  }
+
+  @Test
+  void aCookieThatWasStoredWithoutItsFlagsIsSentButKeptFromScripts() {
+    byte[] stored = jar("sid=secret").toBytes();
+    stored[0] = 1; // Release 0.2.0 wrote only that it is for one host.
+
+    assertThat(Cookies.of(stored).header(SHOP, null)).isEqualTo("sid=secret");
+    assertThat(Cookies.of(stored).items()).singleElement().matches(Cookies.Item::httpOnly);
+  }
+
+  @Test
   void aRenewedSessionReplacesTheUsersOwn() {
     assertThat(jar("session=new").header(SHOP, "session=old; lang=en"))
         .isEqualTo("lang=en; session=new");
