@@ -34,6 +34,7 @@ class StandInsTest extends Scraping {
         "<iframe src='https://www.google.com/recaptcha/api2/anchor?k=1'></iframe>",
         "<script src=https://challenges.cloudflare.com/turnstile/v0/api.js></script><h1>Security check</h1>",
         "<script src=https://js.hcaptcha.com/1/api.js></script><p>Please confirm that you’re human.",
+        "<div id=box></div><script>turnstile.render('#box', {sitekey: 'k'})</script>",
         "<form><img src=/captcha.png><input name=answer></form>",
         "<script>window._cf_chl_opt = {}</script>",
         "<script src=https://ct.captcha-delivery.com/c.js></script>",

@@ -62,6 +62,10 @@ public final class Challenge {
   private static final Pattern CAPTCHA =
       Pattern.compile("(?i)captcha|turnstile|challenges\\.cloudflare\\.com|arkoselabs");
 
+  /** How a page's own script puts a widget in place. */
+  private static final Pattern DRAWN =
+      Pattern.compile("(grecaptcha|hcaptcha|turnstile)\\.render\\(");
+
   private Challenge() {}
 
   /**
@@ -91,10 +95,13 @@ public final class Challenge {
     boolean asks = headed || ASKS.matcher(notice.text()).find();
     boolean alone =
         notice.elements().stream()
-            .filter(Challenge::isWidget)
-            .findFirst()
-            .filter(Challenge::standsAlone)
-            .isPresent();
+                .filter(Challenge::isWidget)
+                .findFirst()
+                .filter(Challenge::standsAlone)
+                .isPresent()
+            || (named
+                && DRAWN.matcher(source).find()
+                && page.wholeHtml().stream().noneMatch(Challenge::isOtherField));
     if (matched ? alone && asks : alone || (named && asks)) {
       return "a captcha";
     }
@@ -119,9 +126,9 @@ public final class Challenge {
     }
     return !element.nameIs("button")
         && !element.nameIs("input")
-        && !element.attr("data-size").equals("invisible")
+        && !(element.attributesSize() > 0 && element.attributes().html().contains("invisible"))
         && (WIDGET.matcher(element.className()).find()
-            || element.hasAttr("data-sitekey")
+            || (element.hasAttr("data-sitekey") && CAPTCHA.matcher(element.id()).find())
             || element.id().equals("px-captcha")
             || element.nameIs("altcha-widget"));
   }
