@@ -5,11 +5,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,25 +88,27 @@ public final class ScriptVariable {
       last--;
     }
     if (last < 0) {
-      return theOnlyOne(ofTheName(all), heap);
+      return theOnlyOne(ofTheName(all).stream().map(one -> read(one, heap)));
     }
     Match value = read(certain.get(last), heap);
-    if (value instanceof Match.Value known) {
-      certain.subList(last + 1, certain.size()).forEach(one -> set(known.json(), one, heap));
-    }
-    if (!isPlaceholder(value)) {
+    if (!(value instanceof Match.Value known)) {
       return Matches.of(value);
     }
-    List<Assignment> others =
-        all.stream().filter(one -> !one.certain() && one.members().isEmpty()).toList();
-    return Matches.of(Objects.requireNonNullElse(theOnlyOne(others, heap).next(), value));
+    certain.subList(last + 1, certain.size()).forEach(one -> set(known.json(), one, heap));
+    // Any other assignment may fill a placeholder. Only a later one can replace a real value.
+    boolean open = isPlaceholder(value);
+    Stream<Match> others =
+        all.subList(open ? 0 : all.indexOf(certain.get(last)), all.size()).stream()
+            .filter(one -> !one.certain() && one.members().isEmpty() && (open || one.global()))
+            .map(one -> read(one, heap));
+    return theOnlyOne(Stream.concat(Stream.of(value), others));
   }
 
   /** Of assignments that may or may not run, the literal on which they agree. */
-  private Matches theOnlyOne(List<Assignment> assignments, HeapShare heap) {
+  private Matches theOnlyOne(Stream<Match> values) {
     Match chosen = null;
-    for (Assignment assignment : assignments) {
-      Match value = read(assignment, heap);
+    for (Iterator<Match> each = values.iterator(); each.hasNext(); ) {
+      Match value = each.next();
       if (chosen == null || rank(value) > rank(chosen)) {
         chosen = value;
       } else if (value instanceof Match.Value && !isPlaceholder(value) && !value.equals(chosen)) {

@@ -53,7 +53,9 @@ class ScriptDataTest {
           var s = {a: 1};</script><script>window.s = {a: 2} ¦ {'a':2}
           var s = {a: 1, b: {}, c: 3}; s.a = 2; s.b['k'] = 5; s.c = f(); ¦ {'a':2,'b':{'k':5}}
           var s = {a: 1}; s = f(s); ¦ null ! the value of s is not a literal
-          var s = {a: 1}; if (x) s = {a: 2}; else s = {a: 3}; x && (s = {a: 4}); ¦ {'a':1}
+          var s = {a: 1}; if (x) s.a = 2; else s.a = 3; x && (s.a = 4); ¦ {'a':1}
+          var s = {a: 1}; if (x) s = {a: 2} ¦ null ! the scripts assign different values
+          var s = {a: 1}; (function () { window.s = {a: 2} })() ¦ null ! the scripts assign different values
           if (x) { f() } s = {a: 1}; function reset() { window.s = null; s.a = 0 } ¦ {'a':1}
           var s = null; onload = function () { s = {a: 2} } ¦ {'a':2}
           var s = []; function load() { s = fetched } ¦ null ! the value of s is not a literal

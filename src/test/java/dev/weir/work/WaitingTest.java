@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -76,6 +77,24 @@ class WaitingTest extends Scraping {
       tickUntil(stage, () -> answers.size() == 3);
     }
     assertThat(requested()).containsOnlyOnce("/0", "/1", "/2");
+  }
+
+  @Test
+  void pagesWaitWhileTheScratchFolderCannotBeWritten() throws IOException {
+    Path scratch = Files.createDirectory(folder.resolve("scratch"));
+    weir = new Scraper(scratch);
+    weir.outageWait = Duration.ofSeconds(2);
+    weir.work();
+    Files.move(scratch, folder.resolve("gone"));
+    Files.writeString(scratch, "in the way");
+    xml("/", "<r><i>1</i>" + " ".repeat(5 << 20) + "</r>");
+    for (int i = 0; i < 6; i++) {
+      weir.send(site.url("/"), Scraper.yaml("{xpath: //i}"));
+    }
+    weir.until(() -> weir.work().stuck().isDone() || requested().size() > 100);
+    assertThat(requested().size()).isLessThan(12);
+    Files.delete(scratch);
+    assertThat(weir.finish().results).hasSize(6);
   }
 
   @ParameterizedTest

@@ -221,4 +221,33 @@ class HostSchedulerTest {
     frontier.responsive(host);
     frontier.recover(host);
   }
+
+  @Test
+  void aDelayThatAnEarlierReleaseStoredAsAPauseLastsNoLongerThanThePresentOne() {
+    now = 5000 * MS;
+    given(4, 4, 100);
+    long inAnHour = now + 3_600_000 * MS;
+    for (WaitReason why : List.of(WaitReason.DELAY, WaitReason.SLOWED)) {
+      HostState stored = new HostState(inAnHour, why, 0, List.of(), 0, 0, 0);
+      withRequests(frontier.open(why.name(), stored), why.name(), 1);
+    }
+    assertThat(frontier.next()).isNull();
+    now += 100 * MS;
+    assertThat(frontier.next().work()).isEqualTo("DELAY");
+    assertThat(frontier.next()).isNull();
+    assertThat(frontier.wakeAt()).isEqualTo(inAnHour);
+  }
+
+  @Test
+  void aPauseOutlivesTheLongerDelayThatWasTakenBack() {
+    now = 5000 * MS;
+    given(4, 4, 3_600_000);
+    HostPace<String> host = host("a", 2);
+    frontier.release(frontier.next());
+    frontier.slowDown(host, Duration.ofMinutes(1));
+    HostState stored = frontier.state(host);
+    given(4, 4, 0);
+    withRequests(frontier.open("a", stored), "a", 1);
+    assertThat(frontier.wakeAt()).isEqualTo(now + 60_000 * MS);
+  }
 }
