@@ -139,16 +139,17 @@ public final class Extraction implements AutoCloseable {
     Site site = load.site();
     Extractor extractor = extractor(site);
     Page page =
-        new Page(
-            task.link(),
-            url,
-            site.typeOf(response.contentType()),
-            response.status(),
-            load.captures != null && load.captures.replayed
-                ? name -> ResponseCache.header(response, name)
-                : response.headers()::getAll,
-            null,
-            null);
+        load.secrets.whole(
+            new Page(
+                task.link(),
+                url,
+                site.typeOf(response.contentType()),
+                response.status(),
+                load.captures != null && load.captures.replayed
+                    ? name -> ResponseCache.header(response, name)
+                    : response.headers()::getAll,
+                null,
+                null));
     PageOutput output = new PageOutput(task, limits, task.cookies(), response.status(), fetchedAt);
     Url refresh = null;
     boolean skipped = false;
@@ -200,14 +201,16 @@ public final class Extraction implements AutoCloseable {
     load.active.awaitRoom();
     return refresh == null
         ? output.end()
-        : Redirects.leave(task, task.refreshed(refresh, task.cookies()), limits);
+        : Redirects.leave(task, load.redacted(task.refreshed(refresh, task.cookies())), limits);
   }
 
   private TaskRecords extract(
       PageLoad load, Response response, Rendering rendering, String fetchedAt) {
     PageTask task = load.task();
-    Page page = rendering.page();
-    PageTask moved = task.refreshed(page.finalUrl(), rendering.cookies());
+    Page page = load.secrets.whole(rendering.page());
+    Redactor redactor = load.secrets.redactor();
+    PageTask moved =
+        load.redacted(task.refreshed(page.finalUrl(), redactor.of(rendering.cookies())));
     if (Redirects.isByScript(task, moved, load.render())
         || (load.render().actions().isEmpty() && LinkFilter.excepts(task.link(), moved.url()))) {
       Redirects.checkLimit(task.redirects(), response);
@@ -216,11 +219,10 @@ public final class Extraction implements AutoCloseable {
       }
       return Redirects.leave(task, moved, limits);
     }
-    boolean stayed = task.url().isFile() || page.finalUrl().equals(task.url().withoutCredentials());
+    boolean stayed = task.url().isFile() || moved.url().equals(task.url().withoutCredentials());
     PageOutput output =
-        new PageOutput(
-            stayed ? task : moved, limits, rendering.cookies(), page.status(), fetchedAt);
-    output.doubt(rendering.doubt());
+        new PageOutput(stayed ? task : moved, limits, moved.cookies(), page.status(), fetchedAt);
+    output.doubt(rendering.doubt() == null ? null : redactor.of(rendering.doubt()));
     rendering.skipped().forEach(meters::actionSkipped);
     try {
       whole(load, extractor(load.site()), page, false, rendering::dom, output);
@@ -316,6 +318,8 @@ public final class Extraction implements AutoCloseable {
               secretHeaders
                   || load.site().hasCredentials()
                   || OriginHeaders.hasSecrets(task.job().lineage().request().headers()));
+      Redactor redactor = load.secrets.redactor();
+      PageReferrer referrer = new PageReferrer(page, bytes);
       long most = MemoryBudget.PAGE_OUTPUT.bytes();
       AtomicReference<@Nullable Url> refresh = new AtomicReference<>();
       extractor.run(
@@ -325,7 +329,7 @@ public final class Extraction implements AutoCloseable {
             if (found instanceof Found.Redirect redirect) {
               refresh.set(redirect.target());
             }
-            output.accept(links.atHome(found));
+            output.accept(referrer.onto(redactor.of(links.atHome(found))));
             if (output.bytes() > most) {
               throw new Fault(
                   Reason.TOO_LARGE,

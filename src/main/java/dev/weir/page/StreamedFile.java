@@ -33,6 +33,7 @@ final class StreamedFile extends InputStream {
   private final PageLoad load;
   private final Response response;
   private final PageOutput output;
+  private final Redactor redactor;
   private final CrashGuard crashGuard;
   private InputStream in;
   private final byte[] head;
@@ -51,6 +52,7 @@ final class StreamedFile extends InputStream {
     this.load = load;
     this.response = response;
     this.output = output;
+    redactor = load.secrets.redactor();
     this.crashGuard = crashGuard;
     arriving = !response.body().complete();
     head = response.body().head();
@@ -86,7 +88,8 @@ final class StreamedFile extends InputStream {
         throw changed();
       }
       // The items before a malformed spot are good, and are delivered.
-      output.fail(fault.reason(), fault.getMessage(), response.status(), load.attempts + 1);
+      output.fail(
+          fault.reason(), redactor.of(fault.getMessage()), response.status(), load.attempts + 1);
     } finally {
       watch.close();
     }
@@ -108,7 +111,7 @@ final class StreamedFile extends InputStream {
 
   private void accept(Found item) {
     if (++found > delivered) {
-      output.accept(item);
+      output.accept(redactor.of(item));
       if (output.bytes() >= BATCH_BYTES) {
         flush();
       }

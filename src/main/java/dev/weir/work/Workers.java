@@ -81,7 +81,8 @@ public final class Workers implements AutoCloseable {
     retries = new Retries(settings, dispatcher, limits, meters, Workers::now, new Random());
     steps = new StepRunner(settings, crashGuard, limits, threads, timer);
     CacheSettings cache = settings.cache();
-    caching = cache == null ? null : new Caching(settings, cache, threads);
+    caching =
+        cache == null ? null : new Caching(settings, cache, fetcher.allowedNetworks(), threads);
     renderer = new Renderer(settings, dispatcher, extraction, meters, threads, timer);
     PageLoader pages =
         new PageLoader(
