@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * places.
  */
 public final class TableGrid {
+  /** The group of the rows in any {@code thead} but the first, which alone names the columns. */
+  public static final String LATER_HEAD = "later thead";
+
   private static final int MOST_COLUMNS = 1000;
   private static final int MOST_ROWS_SPANNED = 65_534;
 
@@ -28,6 +32,8 @@ public final class TableGrid {
   private static final Pattern SPAN = Pattern.compile("\\s*\\+?0*(\\d+)");
 
   private final List<Row> rows = new ArrayList<>();
+  private final List<Element> titles = new ArrayList<>();
+  private final Function<Element, List<Element>> children;
   private int spannedPlaces;
   private int width;
 
@@ -47,6 +53,14 @@ public final class TableGrid {
               .dropWhile(cell -> !cell.nameIs("th") && !cell.hasText())
               .toList();
       return !rest.isEmpty() && rest.stream().allMatch(cell -> cell.nameIs("th"));
+    }
+
+    /** Whether one cell covers all of several columns, as the title of a section does. */
+    public boolean spans(int columns) {
+      return columns > 1
+          && reach == 1
+          && cells.size() >= columns
+          && cells.stream().limit(columns).distinct().count() == 1;
     }
 
     /** At the top of a table, it may also leave a later column without a name. */
@@ -71,18 +85,37 @@ public final class TableGrid {
   /** A cell that still reaches down into further rows. */
   private record Above(Element cell, int untilRow) {}
 
-  public TableGrid(Element table) throws TooLarge {
+  /** {@code children} gives those of an element's children that take up a place. */
+  public TableGrid(Element table, Function<Element, List<Element>> children) throws TooLarge {
+    this.children = children;
     List<Element> loose = new ArrayList<>();
-    for (Element child : table.children()) {
+    boolean headed = false;
+    for (Element child : children.apply(table)) {
+      String group = child.normalName();
       if (child.nameIs("tr")) {
         loose.add(child);
-      } else if (List.of("thead", "tbody", "tfoot").contains(child.normalName())) {
+      } else if (List.of("thead", "tbody", "tfoot").contains(group)) {
+        int before = rows.size();
         addGroup(
-            child.normalName(), child.children().stream().filter(row -> row.nameIs("tr")).toList());
+            headed && group.equals("thead") ? LATER_HEAD : group,
+            children.apply(child).stream().filter(row -> row.nameIs("tr")).toList());
+        headed |= group.equals("thead") && rows.size() > before;
       }
     }
     addGroup("tbody", loose); // XML has no implied tbody.
     rows.sort(Comparator.comparing(row -> !row.group().equals("thead")));
+    int spanning =
+        (int) rows.stream().takeWhile(row -> row.spans(width) && !row.isHeading()).count();
+    if (!headed && spanning < rows.size() && rows.get(spanning).namesColumns()) {
+      rows.subList(0, spanning)
+          .forEach(row -> titles.add(Objects.requireNonNull(row.cells().get(0))));
+      rows.subList(0, spanning).clear();
+    }
+  }
+
+  /** The cells that each span a row above the header. They are not among the {@link #rows}. */
+  public List<Element> titles() {
+    return titles;
   }
 
   /** Those with a cell, those of {@code thead} first. */
@@ -125,7 +158,7 @@ public final class TableGrid {
       }
       int column = 0;
       int reach = 0;
-      for (Element cell : lines.get(line).children()) {
+      for (Element cell : children.apply(lines.get(line))) {
         Deadline.current().tick();
         if (!cell.nameIs("td") && !cell.nameIs("th")) {
           continue;

@@ -13,13 +13,23 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How much of an HTML page a query needs parsed: which nodes it can see, and whether its answer
  * rests on first matches alone, so that parsing may stop once those are settled. Immutable.
  */
 public final class ParsePlan {
-  private record Aim(Selection selection, Descent descent, boolean readsRootAttributes) {}
+  /** With {@code styled}, what counts within the match can depend on a later style element. */
+  private record Aim(
+      Selection selection, Descent descent, boolean readsRootAttributes, boolean styled) {
+    @Nullable Element settledBy(Document document, PageContext context) {
+      Element first = selection.firstElement(document, context);
+      return styled && first != null && first.firstElementChild() != null ? null : first;
+    }
+  }
 
   private final List<Aim> aims = new ArrayList<>();
   private final Projection projection;
@@ -28,20 +38,15 @@ public final class ParsePlan {
 
   ParsePlan(QueryNode root) {
     projection = ProjectionPlan.of(root);
-    links =
-        root.onPage()
-            .anyMatch(
-                p ->
-                    p.take() instanceof Take.Follow
-                        || p.takes(Take.As.LINK)
-                        || p.takes(Take.As.MARKDOWN));
+    links = root.onPage().anyMatch(p -> p.take() instanceof Take.Follow || p.takes(Take.As.LINK));
     watched = anyCss(root.onPage(), CssSelector::mayRunAway);
-    // A form's controls may stand anywhere on its page.
+    // A form's controls may stand anywhere on its page, and Markdown may read all of it.
     if (!collect(root)
         || root.onPage()
             .anyMatch(
                 node ->
                     node.submits()
+                        || node.takes(Take.As.MARKDOWN)
                         || node.selection().without() != null
                         || !node.filter().isNone())) {
       aims.clear();
@@ -88,7 +93,12 @@ public final class ParsePlan {
             && Stream.of(Descent.ANY, "html", "body").anyMatch(descent.names()::contains);
     boolean looksUp =
         anyCss(node.children().stream().flatMap(QueryNode::onPage), CssSelector::looksAround);
-    aims.add(new Aim(selection, descent, descent.readsRootAttributes() || narrowsRoot || looksUp));
+    aims.add(
+        new Aim(
+            selection,
+            descent,
+            descent.readsRootAttributes() || narrowsRoot || looksUp,
+            node.onPage().anyMatch(ProjectionPlan::readsFigures)));
     return true;
   }
 
@@ -99,7 +109,7 @@ public final class ParsePlan {
           new EarlyStopGoal(
               aim.descent(),
               aim.readsRootAttributes(),
-              document -> aim.selection().firstElement(document, context)));
+              document -> aim.settledBy(document, context)));
     }
     return new PageBody.Needs(goals, projection, links, watched, parser);
   }

@@ -34,8 +34,15 @@ final class ProjectionPlan {
     if (node.parse() != null) {
       page.readWhole(from);
     }
-    // A form's controls may stand anywhere on its page.
-    if (node.submits()) {
+    if (readsFigures(node)) {
+      page.readWhole(Set.of(ElementTest.named("style")));
+      page.readAncestors();
+      page.readAttribute("class");
+      page.readAttribute("id");
+    }
+    // A form's controls may stand anywhere on its page, as may the buttons of tabs and the parts of
+    // a streamed article.
+    if (node.submits() || (node.takes(Take.As.MARKDOWN) && !node.selection().ignoresBody())) {
       page.readAll();
     }
     node.children().forEach(child -> add(child, matches));
@@ -46,6 +53,14 @@ final class ProjectionPlan {
     if (finder != null) {
       add(finder, from);
     }
+  }
+
+  /** Then the page's style rules decide what counts within a match. */
+  static boolean readsFigures(QueryNode node) {
+    return (node.takes(Take.As.NUMBER) || node.takes(Take.As.DATE))
+        && node.selection().attr() == null
+        && node.selection().jsonpath() == null
+        && !node.selection().ignoresBody();
   }
 
   /** Otherwise its matches only serve its fields as places to start from. */

@@ -4,7 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.document.ElementJson;
 import dev.weir.document.JsonText;
 import dev.weir.document.Match;
+import dev.weir.document.PageBody;
 import dev.weir.document.PageFormat;
+import dev.weir.document.reading.Figures;
+import dev.weir.document.reading.Reading;
+import dev.weir.document.reading.SeenCopy;
 import dev.weir.document.text.Damage;
 import dev.weir.event.Reason;
 import dev.weir.select.PageContext;
@@ -12,14 +16,16 @@ import dev.weir.value.DateReader;
 import dev.weir.value.Draft;
 import dev.weir.value.Drafts;
 import dev.weir.value.LinkResolver;
+import dev.weir.value.SeenFigures;
 import dev.weir.value.Texts;
-import dev.weir.value.markdown.Escapes;
 import dev.weir.value.markdown.Markdown;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
+import org.jsoup.nodes.TextNode;
 import org.jspecify.annotations.Nullable;
 
 /** What a query takes from each match. */
@@ -66,13 +72,22 @@ public sealed interface Take {
           && DateReader.STANDARD.read(time.attr("datetime")) instanceof Draft.Known date) {
         return date; // Its text is often only "yesterday".
       }
-      String whole = as == As.MARKDOWN ? markdown(match, context) : textOf(match);
+      Figures figures =
+          as == As.NUMBER || as == As.DATE
+              ? SeenFigures.of(match, context.reading(), this::cut)
+              : null;
+      String whole =
+          figures != null
+              ? (as == As.DATE ? figures.spaced() : figures.text())
+              : as == As.MARKDOWN ? markdown(match, context) : textOf(match);
       String text = cut(whole);
       String damage = whole == null ? null : Damage.around(text, whole, context::charset);
       if (damage != null) {
         return new Draft.Broken(Reason.BAD_DOCUMENT, damage);
       } else if (text == null) {
         return Drafts.NULL;
+      } else if (as == As.NUMBER && figures != null && figures.hasSeamIn(text)) {
+        return SeenFigures.unsure(figures);
       }
       return switch (as) {
         case TEXT, EXACT, HTML, MARKDOWN, FILE, NUMBER, DATE -> reader.apply(text);
@@ -82,11 +97,8 @@ public sealed interface Take {
     }
 
     private static String markdown(Match match, PageContext context) {
-      if (!(Texts.node(match) instanceof Element element)) {
-        return Escapes.text(Texts.exact(match));
-      }
       return Markdown.of(
-          element,
+          seen(match, context),
           context.heap(),
           link -> {
             if (link == null || link.strip().matches("(?is)(javascript|vbscript|data):.*")) {
@@ -99,6 +111,17 @@ public sealed interface Take {
                     ? url.value().asText()
                     : null;
           });
+    }
+
+    /** The line feeds in HTML's text are only white space, but those in JSON's strings count. */
+    private static Node seen(Match match, PageContext context) {
+      if (Texts.node(match) instanceof Element element) {
+        return context.reading().copy(element, Reading.View.OPENED);
+      }
+      PageBody page = context.body();
+      return page != null && page.format() != PageFormat.HTML && page.format() != PageFormat.XML
+          ? SeenCopy.ofLines(Texts.exact(match), context.heap())
+          : new TextNode(Texts.exact(match));
     }
 
     private static Draft unlessDamaged(JsonNode json, PageContext context) {

@@ -3,6 +3,7 @@ package dev.weir.select;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.document.PageBody;
+import dev.weir.document.reading.Reading;
 import dev.weir.limit.HeapShare;
 import dev.weir.select.xpath.XPathSession;
 import dev.weir.value.LinkResolver;
@@ -17,6 +18,7 @@ public final class PageContext {
   private final XPathSession session;
   private final LinkResolver links;
   private @Nullable PageBody body;
+  private @Nullable Reading reading;
   private Charset streamedAs = UTF_8;
 
   public PageContext(Page page, HeapShare heap) {
@@ -52,6 +54,13 @@ public final class PageContext {
 
   public HeapShare heap() {
     return heap;
+  }
+
+  public Reading reading() {
+    if (reading == null) {
+      reading = new Reading(heap);
+    }
+    return reading;
   }
 
   public XPathSession session() {

@@ -3,15 +3,14 @@ package dev.weir.select;
 import dev.weir.document.Match;
 import dev.weir.document.Nodes;
 import dev.weir.document.PageFormat;
+import dev.weir.document.reading.LeftOut;
 import dev.weir.value.Texts;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
-import org.jsoup.nodes.TextNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,21 +33,22 @@ public final class Pruning {
         || !(Texts.node(root) instanceof Element top)) {
       return work.get();
     }
-    List<Map.Entry<Node, Node>> gaps = new ArrayList<>();
+    List<LeftOut> gaps = new ArrayList<>();
     for (Match match : without.select(top, false).toList()) {
       Node gone = Objects.requireNonNull(Texts.node(match));
       if (!gone.equals(top)) {
         // A block has kept the words on its two sides apart.
-        Node gap =
-            new TextNode(Nodes.isBlock(gone) && ((Element) gone).closest("pre") == null ? " " : "");
+        LeftOut gap =
+            new LeftOut(
+                gone, Nodes.isBlock(gone) && ((Element) gone).closest("pre") == null ? " " : "");
         gone.replaceWith(gap);
-        gaps.add(Map.entry(gap, gone));
+        gaps.add(gap);
       }
     }
     try {
       return work.get();
     } finally {
-      gaps.forEach(gap -> gap.getKey().replaceWith(gap.getValue()));
+      gaps.forEach(LeftOut::restore);
     }
   }
 }

@@ -1,15 +1,19 @@
 package dev.weir.select;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
-import dev.weir.document.Nodes;
 import dev.weir.document.TableGrid;
+import dev.weir.document.reading.Reading;
 import dev.weir.event.Json;
 import dev.weir.limit.Deadline;
+import dev.weir.value.CellText;
 import dev.weir.value.Drafts;
 import dev.weir.value.Texts;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,8 +23,8 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
-import org.jsoup.select.NodeFilter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,25 +43,41 @@ public record TableRows() implements Finder {
   /** The selector may match a wrapper around one table or several. */
   @Override
   public Matches find(Match from, PageContext context) {
+    if (!(Texts.node(from) instanceof Element root)) {
+      return Matches.none();
+    }
+    Reading.Viewer viewer = context.reading().viewer(root);
+    List<Element> tables = tables(root, viewer::shownChildren);
     List<Match> rows = new ArrayList<>();
-    if (Texts.node(from) instanceof Element root) {
-      root.filter(
-          (node, depth) -> {
-            if (!node.nameIs("table")) {
-              return NodeFilter.FilterResult.CONTINUE;
-            }
-            try {
-              rows.addAll(rows(new TableGrid((Element) node), context));
-            } catch (TableGrid.TooLarge e) {
-              rows.add(new Match.Unreadable(String.valueOf(e.getMessage())));
-            }
-            return NodeFilter.FilterResult.SKIP_ENTIRELY;
-          });
+    // Where all are hidden, a script shows the table once it has dressed it up.
+    for (Element table : tables.isEmpty() ? tables(root, Element::children) : tables) {
+      try {
+        rows.addAll(rows(new TableGrid(table, viewer::shownChildren), viewer, context));
+      } catch (TableGrid.TooLarge e) {
+        rows.add(new Match.Unreadable(String.valueOf(e.getMessage())));
+      }
     }
     return Matches.of(rows.iterator());
   }
 
-  private static List<Match> rows(TableGrid grid, PageContext context) {
+  /** The outermost tables at or below an element. */
+  private static List<Element> tables(Element root, Function<Element, List<Element>> children) {
+    List<Element> tables = new ArrayList<>();
+    Deque<Element> waiting = new ArrayDeque<>(List.of(root));
+    while (!waiting.isEmpty()) {
+      Element next = waiting.pop();
+      List<Element> inner = next.nameIs("table") ? List.of() : children.apply(next);
+      for (int i = inner.size() - 1; i >= 0; i--) {
+        waiting.push(inner.get(i));
+      }
+      if (next.nameIs("table")) {
+        tables.add(next);
+      }
+    }
+    return tables;
+  }
+
+  private static List<Match> rows(TableGrid grid, Reading.Viewer viewer, PageContext context) {
     // A second row with input fields filters the table, and names nothing.
     List<TableGrid.Row> header =
         IntStream.range(0, grid.headerRows())
@@ -69,15 +89,16 @@ public record TableRows() implements Finder {
             .skip(grid.headerRows())
             .filter(row -> !row.group().equals("tfoot"))
             .toList();
-    Map<Element, String> known = new HashMap<>();
-    Function<@Nullable Element, String> text =
+    Map<Element, TextNode> known = new HashMap<>();
+    Function<@Nullable Element, TextNode> value =
         cell ->
             cell == null
-                ? ""
-                : known.computeIfAbsent(cell, absent -> Nodes.text(absent, Deadline.current()));
-    if (header.stream()
-        .flatMap(row -> row.cells().stream())
-        .anyMatch(cell -> text.apply(cell).length() > LONGEST_HEADER)) {
+                ? TextNode.valueOf("")
+                : known.computeIfAbsent(cell, absent -> CellText.of(viewer.textOf(absent)));
+    // A box that ticks all rows names no column.
+    Function<@Nullable Element, String> text =
+        value.andThen(cell -> cell.asText().equals("[ ]") ? "" : cell.asText());
+    if (IntStream.range(0, grid.width()).anyMatch(column -> isTooLong(header, column, text))) {
       return List.of(
           new Match.Unreadable("the table has a header longer than the limit of 1,000 characters"));
     }
@@ -94,20 +115,23 @@ public record TableRows() implements Finder {
         header.stream()
             .map(row -> row.cells().stream().map(text).toList())
             .collect(Collectors.toSet());
+    long keyLength = keys.stream().mapToLong(String::length).sum();
     List<Match> rows = new ArrayList<>();
     for (TableGrid.Row row : body) {
-      // Long tables repeat their header, and name their sections in a heading that spans the row.
-      boolean isSection = keys.size() > 1 && row.reach() == 1 && row.cells().size() >= keys.size();
-      if (row.isHeading()
-          && (isSection || headings.contains(row.cells().stream().map(text).toList()))) {
+      // Long tables repeat their header, and name their sections in a cell that spans the row.
+      boolean inHead = row.group().equals(TableGrid.LATER_HEAD);
+      List<String> texts =
+          inHead || row.isHeading() ? row.cells().stream().map(text).toList() : null;
+      if (row.spans(keys.size()) || (texts != null && headings.contains(texts))) {
         continue;
       }
-      if (row.isHeading()
-          && row.cells().stream().map(text).collect(Collectors.toSet()).equals(Set.copyOf(keys))) {
+      if (texts != null && Set.copyOf(texts).equals(Set.copyOf(keys)) && !texts.equals(keys)) {
         rows.add(
             new Match.Unreadable(
                 "the table repeats its header in another order, so the rows below that are left out"));
         break;
+      } else if (inHead || keys.equals(texts)) {
+        continue;
       }
       long filled =
           row.cells().stream()
@@ -123,9 +147,9 @@ public record TableRows() implements Finder {
       }
       ObjectNode object = Json.object();
       for (int column = 0; column < keys.size(); column++) {
-        object.put(keys.get(column), text.apply(row.cells().get(column)));
+        object.set(keys.get(column), value.apply(row.cells().get(column)));
       }
-      context.heap().addValue(Drafts.weight(object));
+      context.heap().addValue(Drafts.weight(object) + keyLength);
       rows.add(new Match.Value(object));
     }
     return rows;
@@ -154,22 +178,30 @@ public record TableRows() implements Finder {
   private static List<String> keys(
       List<TableGrid.Row> header, int width, Function<@Nullable Element, String> text) {
     Set<String> keys = new LinkedHashSet<>();
-    for (int i = 0; i < width; i++) {
-      int column = i;
-      String stacked =
-          header.stream()
-              .filter(row -> column < row.cells().size())
-              .map(row -> row.cells().get(column))
-              .distinct()
-              .map(text)
-              .filter(part -> !part.isEmpty())
-              .collect(Collectors.joining(" "));
+    for (int column = 0; column < width; column++) {
+      String stacked = stack(header, column, text).collect(Collectors.joining(" "));
       String name = stacked.isEmpty() ? Integer.toString(column + 1) : stacked;
       for (int copy = 1; !keys.add(copy == 1 ? name : name + " " + copy); copy++) {
         Deadline.current().tick();
       }
     }
     return List.copyOf(keys);
+  }
+
+  private static boolean isTooLong(
+      List<TableGrid.Row> header, int column, Function<@Nullable Element, String> text) {
+    return stack(header, column, text).mapToLong(String::length).sum() > LONGEST_HEADER;
+  }
+
+  /** The texts above a column. */
+  private static Stream<String> stack(
+      List<TableGrid.Row> header, int column, Function<@Nullable Element, String> text) {
+    return header.stream()
+        .filter(row -> column < row.cells().size())
+        .map(row -> row.cells().get(column))
+        .distinct()
+        .map(text)
+        .filter(part -> !part.isEmpty());
   }
 
   @Override

@@ -32,6 +32,21 @@ final class Currencies {
           Map.entry("vi", "đ đồng"),
           Map.entry("zh", "元 圓 块 RMB"));
 
+  /**
+   * Signs that mean money whatever the page's language. Those that are also units, such as Ft and
+   * KM, are known only in their own.
+   */
+  private static final String WORLDWIDE =
+      "kr Kr zł Kč RM Rp lei TL Ksh KSh KShs TSh USh S/ Bs Fr SFr Dhs Tk đ 円 元 圓 원 บาท руб грн лв"
+          + " дин ден тг रू रु ر.س د.إ ج.م د.ك ر.ق ر.ع د.ب د.ا د.أ د.م د.ج د.ت د.ع د.ل ل.ل ل.س ر.ي"
+          + " ريال ریال درهم جنيه دينار تومان";
+
+  /** A regular expression for any one of those, with or without a last dot. */
+  static final String FOREIGN =
+      Stream.of(WORLDWIDE.split(" "))
+          .map(Pattern::quote)
+          .collect(Collectors.joining("|", "(?:", ")\\.?"));
+
   private Currencies() {}
 
   /** A regular expression for any one of them, with or without a last dot. */
@@ -46,7 +61,12 @@ final class Currencies {
     return Stream.concat(
             known, Stream.of(EVERYDAY.getOrDefault(locale.getLanguage(), "").split(" ")))
         .filter(word -> !word.isEmpty())
-        .map(word -> Pattern.quote(word.replaceFirst("\\.$", "").replaceAll("\\p{Zs}", " ")))
+        .map(
+            word ->
+                Pattern.quote(
+                    word.replaceAll("\\p{Cf}", "")
+                        .replaceFirst("\\.$", "")
+                        .replaceAll("\\p{Zs}", " ")))
         .distinct()
         .collect(Collectors.joining("|", "\\p{Sc}|(?iu:", ")\\.?"));
   }

@@ -22,12 +22,29 @@ public final class NumberReader {
   /** Written like codes, though ISO 4217 has others for them. */
   private static final Set<String> EVERYDAY_CODES = Set.of("RMB", "LEI");
 
+  /** Before a sign that follows the number, as in 5M€, these multiply it. */
+  private static final Pattern SCALED =
+      Pattern.compile("(?:[KMBGT]|MM|MN|BN|MD|MIO|MRD|MDS|MLN|TSD)\\p{Sc}");
+
+  /** Signs for a part of a currency's unit: cents, mills and pfennigs. */
+  private static final Pattern MINOR = Pattern.compile("(?:US)?[¢￠₥₰]");
+
+  /** Marks with no width, as for the direction of writing around an Arabic price. */
+  private static final Pattern UNSEEN = Pattern.compile("\\p{Cf}");
+
+  private static final Pattern SPACES = Pattern.compile(SPACE + "+");
+
   private final String name;
   private final Pattern pattern;
 
+  /** Matches no currency at all, or one that goes with this locale's separators. */
+  private final Pattern usual;
+
   private NumberReader(String name, char point, String group, String ownCurrency, boolean lakhs) {
     this.name = name;
-    String currency = "(?:[A-Z]{0,3}\\p{Sc}|[A-Z]{3}|" + ownCurrency + ")";
+    String usual = "[A-Z]{0,3}\\p{Sc}|[A-Z]{3}|" + ownCurrency;
+    this.usual = Pattern.compile(usual + "|");
+    String currency = usual + "|" + Currencies.FOREIGN;
     String grouped =
         "(?!0)\\p{Nd}{1,3}(?:"
             + group
@@ -38,7 +55,7 @@ public final class NumberReader {
             + "\\p{Nd}{3}";
     pattern =
         Pattern.compile(
-            "_*(?<sign>[-+\u2212])?_*(?<before>¤)?_*(?<late>[-+\u2212])?"
+            "_*(?<sign>[-+\u2212])?_*(?<before>¤|R)?_*(?<late>[-+\u2212])?"
                     .replace("_", SPACE)
                     .replace("¤", currency)
                 + "(?<whole>"
@@ -73,7 +90,9 @@ public final class NumberReader {
   }
 
   public Draft read(String text) {
-    Matcher match = pattern.matcher(text.strip().replaceAll(SPACE + "+", " "));
+    Matcher match =
+        pattern.matcher(
+            SPACES.matcher(UNSEEN.matcher(text).replaceAll("").strip()).replaceAll(" "));
     if (text.length() > MAX_LENGTH || !match.matches() || !isWellFormed(match)) {
       return new Draft.Broken(
           Reason.EXTRACT_ERROR,
@@ -91,17 +110,29 @@ public final class NumberReader {
                 + "."
                 + part(match, "fraction")
                 + part(match, "exponent"));
+    if (MINOR.matcher(part(match, "after")).matches()) {
+      number = number.scaleByPowerOfTen(part(match, "after").endsWith("₥") ? -3 : -2);
+    }
     return new Draft.Known(
         JsonNumbers.json(sign.isEmpty() || sign.equals("+") ? number : number.negate()));
   }
 
-  private static boolean isWellFormed(Matcher match) {
+  private boolean isWellFormed(Matcher match) {
+    String before = part(match, "before");
+    String after = part(match, "after");
+    boolean foreign = !usual.matcher(before).matches() || !usual.matcher(after).matches();
     return !(match.group("whole") + part(match, "fraction")).isEmpty()
         && (match.group("sign") == null || match.group("late") == null)
         // To a shop, -,99 is 99 cents.
         && !(match.group("whole").isEmpty() && match.group().contains("-,"))
-        && isCurrency(part(match, "before"))
-        && isCurrency(part(match, "after"));
+        // Where Rp 15.000 is written, the point may well part the thousands.
+        && !(foreign && part(match, "fraction").length() == 3)
+        // In front, ¢ is also written for the colón and the cedi.
+        && !MINOR.matcher(before).matches()
+        && (before.isEmpty() || !MINOR.matcher(after).matches())
+        && !SCALED.matcher(after).matches()
+        && isCurrency(before)
+        && isCurrency(after);
   }
 
   /** Three capitals count only if they are a currency's code. */

@@ -2,6 +2,8 @@ package dev.weir.value;
 
 import dev.weir.document.Match;
 import dev.weir.document.Nodes;
+import dev.weir.document.reading.SeenCopy;
+import dev.weir.document.reading.SeenText;
 import dev.weir.limit.Deadline;
 import org.jsoup.nodes.Entities;
 import org.jsoup.nodes.Node;
@@ -12,9 +14,15 @@ import org.jspecify.annotations.Nullable;
 public final class Texts {
   private Texts() {}
 
-  /** Markup as it reads; attributes and values as they are. */
+  /**
+   * Markup with its white space collapsed, the main content as it is seen; attributes and values as
+   * they are.
+   */
   public static String plain(Match match) {
     Node node = node(match);
+    if (node instanceof SeenCopy copy) {
+      return SeenText.of(copy).text();
+    }
     return node != null ? Nodes.text(node, Deadline.current()) : exact(match);
   }
 

@@ -21,7 +21,8 @@ class TableTest {
       textBlock =
           """
     <tr><th>A<th>B<tr><td>1<td> <b>2</b> x ¦ [{'A':'1','B':'2 x'}]
-    <tr><th>A<th>B<tr><td rowspan=2>1<td>2<tr><td>3<tr><td colspan=2>4 ¦ [{'A':'1','B':'2'},{'A':'1','B':'3'},{'A':'4','B':'4'}]
+    <tr><th>A<th>B<tr><td rowspan=2>1<td>2<tr><td>3 ¦ [{'A':'1','B':'2'},{'A':'1','B':'3'}]
+    <tr><th>A<th>B<th>C<tr><td colspan=2>4<td>5 ¦ [{'A':'4','B':'4','C':'5'}]
     <tr><th>A<th>B<tr><td>1<td rowspan=0>2<tr><td>3<tbody><tr><td>4<td>5 ¦ [{'A':'1','B':'2'},{'A':'3','B':'2'},{'A':'4','B':'5'}]
     <tr><th rowspan=2>N<th colspan=2>Price<tr><th>net<th>gross<tr><th>x<td>1<td>2 ¦ [{'N':'x','Price net':'1','Price gross':'2'}]
     <thead><tr><td>A<td><td>A</thead><tr><td>1<td>2<td>3<tfoot><tr><td>sum<td><td> ¦ [{'A':'1','2':'2','A 2':'3'}]

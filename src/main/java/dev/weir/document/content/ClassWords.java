@@ -74,7 +74,7 @@ final class ClassWords {
   private static int strength(Role role) {
     return switch (role) {
       case NONE -> 0;
-      case DOUBTFUL, BYLINE, CAPTION -> 1;
+      case DOUBTFUL, ASIDE, BYLINE, CAPTION -> 1;
       case ARTICLE -> 2;
       case ARTICLE_BODY -> 3;
       case COMMENTS -> 4;

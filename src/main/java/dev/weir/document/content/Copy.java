@@ -1,5 +1,6 @@
 package dev.weir.document.content;
 
+import dev.weir.document.reading.SeenCopy;
 import dev.weir.limit.Deadline;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
@@ -7,13 +8,13 @@ import org.jsoup.nodes.TextNode;
 import org.jsoup.select.NodeFilter;
 import org.jsoup.select.NodeTraversor;
 
-/** Copies a box with its text and its descendants, except those that are unseen or dropped. */
+/** Copies a box with its text and its descendants, except those that are controls or dropped. */
 final class Copy implements NodeFilter {
   private final Deadline deadline = Deadline.current();
   private final Survey survey;
   private Element open;
 
-  /** The place of the box that the walk meets next. An element without a box is unseen. */
+  /** The place of the box that the walk meets next. An element without a box is a control. */
   private int next;
 
   private Copy(Survey survey, Box top, Element into) {
@@ -23,7 +24,7 @@ final class Copy implements NodeFilter {
   }
 
   static Element of(Box box, Survey survey) {
-    Element copy = empty(box.element);
+    Element copy = SeenCopy.shell(box.element);
     NodeTraversor.filter(new Copy(survey, box, copy), box.element);
     return copy;
   }
@@ -44,7 +45,7 @@ final class Copy implements NodeFilter {
         return FilterResult.SKIP_ENTIRELY;
       }
       next++;
-      Element copy = empty(element);
+      Element copy = SeenCopy.shell(element);
       open.appendChild(copy);
       open = copy;
     }
@@ -58,11 +59,5 @@ final class Copy implements NodeFilter {
       open = parent;
     }
     return FilterResult.CONTINUE;
-  }
-
-  /** jsoup's own shallow clone walks up to the root for the base address, for each element. */
-  private static Element empty(Element element) {
-    return new Element(
-        element.tag(), null, element.attributesSize() == 0 ? null : element.attributes().clone());
   }
 }

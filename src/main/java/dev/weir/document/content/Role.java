@@ -16,6 +16,10 @@ enum Role {
   FURNITURE,
   /** Often furniture, but also a name for parts of the content, such as "search" or "next". */
   DOUBTFUL,
+  /**
+   * A box among the paragraphs: in a story a pull quote or a teaser, elsewhere part of the text.
+   */
+  ASIDE,
   /** Who wrote a text and when. A story reads well without it, but a thread does not. */
   BYLINE,
   /** A picture's caption or credit, or the frame that holds both the picture and these. */

@@ -4,6 +4,7 @@ import dev.weir.document.Nodes;
 import dev.weir.limit.Deadline;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 
@@ -44,7 +45,12 @@ final class Roles {
     } else if (property.equals("author") || property.startsWith("date")) {
       return Role.BYLINE;
     }
-    Role role = ClassWords.stronger(byTag, ClassWords.roleOf(element.className(), deadline));
+    // Docutils calls a box within the text a sidebar.
+    boolean boxed = byTag == Role.ASIDE && element.className().equals("sidebar");
+    Role role =
+        boxed
+            ? byTag
+            : ClassWords.stronger(byTag, ClassWords.roleOf(element.className(), deadline));
     String id = element.id();
     if (id.length() <= LONGEST_ID && !id.contains(".") && !id.contains("(")) {
       Role byId = ClassWords.roleOf(id, deadline);
@@ -59,16 +65,23 @@ final class Roles {
     return switch (element.normalName()) {
       case "main" -> Role.MAIN;
       case "article" -> Role.ARTICLE;
-      case "nav", "footer", "search", "form" -> Role.FURNITURE;
-      case "aside" -> isNote(element) ? Role.NONE : Role.FURNITURE;
+      case "nav", "footer", "search", "form", "dialog" -> Role.FURNITURE;
+      case "aside" ->
+          isNote(element) ? Role.NONE : standsInText(element) ? Role.ASIDE : Role.FURNITURE;
       case "figcaption" -> Role.CAPTION;
       default -> Role.NONE;
     };
   }
 
+  /** Whether it stands among the paragraphs, and not in a column of its own. */
+  private static boolean standsInText(Element aside) {
+    return Stream.of(aside.previousElementSibling(), aside.nextElementSibling())
+        .anyMatch(near -> near != null && Tags.WRITING.contains(near.normalName()));
+  }
+
   private static boolean isNote(Element aside) {
     String names = aside.attr("role") + aside.className();
-    return NOTES.stream().anyMatch(names::contains);
+    return aside.hasClass("topic") || NOTES.stream().anyMatch(names::contains);
   }
 
   /**

@@ -11,8 +11,8 @@ import org.jsoup.select.NodeTraversor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The visible elements of a page as a flat list of boxes in document order. A loop from the end of
- * the list meets children before their parents, so no step needs recursion.
+ * The elements that a person sees of a page, as a flat list of boxes in document order. A loop from
+ * the end of the list meets children before their parents, so no step needs recursion.
  */
 final class Survey {
   /** A line of this many letters counts fully as prose, and a shorter one in proportion. */
@@ -27,11 +27,14 @@ final class Survey {
   /** The least that a table cell counts as prose, since cells are short by nature. */
   private static final double CELL_WORTH = 0.5;
 
+  /** A button with more text than this asks a question, or names a section. */
+  private static final int LONGEST_COMMAND = 20;
+
   private final List<Box> boxes = new ArrayList<>();
   private final Deadline deadline = Deadline.current();
 
-  Survey(Element root, boolean withHidden) {
-    NodeTraversor.filter(new Walk(withHidden), root);
+  Survey(Element root) {
+    NodeTraversor.filter(new Walk(), root);
     total();
   }
 
@@ -123,19 +126,14 @@ final class Survey {
   }
 
   private final class Walk implements NodeFilter {
-    private final boolean withHidden;
     private @Nullable Box open;
-
-    Walk(boolean withHidden) {
-      this.withHidden = withHidden;
-    }
 
     @Override
     public FilterResult head(Node node, int depth) {
       deadline.tick();
       Box parent = open;
       if (node instanceof Element element) {
-        if (parent != null && isUnseen(element, parent)) {
+        if (parent != null && isControl(element, parent)) {
           return FilterResult.SKIP_ENTIRELY;
         }
         Box box = new Box(element, parent, boxes.size());
@@ -163,11 +161,18 @@ final class Survey {
       return FilterResult.CONTINUE;
     }
 
-    private boolean isUnseen(Element element, Box parent) {
+    /** Controls are no part of a text, unless they are its words or a table's values. */
+    private boolean isControl(Element element, Box parent) {
       String tag = element.normalName();
-      // The button of a folding section holds the words of its heading.
-      return (Tags.UNREAD.contains(tag) && !(tag.equals("button") && parent.isHeading()))
-          || (!withHidden && Visibility.isHidden(element));
+      if (tag.equals("button")) {
+        // The button of a folding section or of a tab holds its heading.
+        return !parent.isHeading()
+            && !element.attr("role").equals("tab")
+            && !(element.hasAttr("aria-expanded") && element.text().length() > LONGEST_COMMAND);
+      }
+      return Tags.CONTROLS.contains(tag)
+          && !parent.tag.equals("td")
+          && !(tag.equals("input") && parent.block.tag.equals("li"));
     }
 
     private void describe(Box box, Box parent) {

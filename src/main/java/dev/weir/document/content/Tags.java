@@ -6,11 +6,7 @@ import java.util.Set;
 final class Tags {
   static final Set<String> HEADINGS = setOf("h1 h2 h3 h4 h5 h6");
 
-  /** Code, embedded programs and controls, whose text nobody reads as part of the page. */
-  static final Set<String> UNREAD =
-      setOf(
-          "head title meta link script style template noscript noframes iframe object embed canvas"
-              + " svg select textarea input button datalist dialog");
+  static final Set<String> CONTROLS = setOf("input output textarea");
 
   /** What a browser sets on lines or in cells of its own. */
   static final Set<String> BLOCKS =

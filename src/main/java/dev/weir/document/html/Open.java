@@ -3,6 +3,7 @@ package dev.weir.document.html;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.document.partial.Projection;
+import java.util.List;
 import org.jsoup.nodes.Attributes;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
@@ -38,6 +39,9 @@ final class Open {
   boolean closed;
   private @Nullable Element element;
 
+  /** The attributes that it gets if it is built only as an ancestor; null for none. */
+  private @Nullable List<String> asAncestor;
+
   Open(Document document, Projection projection) {
     this(null, MarkupName.HTML, TagGroup.HTML, document.tag(), null, projection.shareOfDocument());
     element = document;
@@ -67,6 +71,7 @@ final class Open {
 
   /** Builds its node now, if the projection wants it. */
   void project(Projection projection) {
+    asAncestor = projection.readsAncestors() ? projection.attributes() : null;
     if (whole) {
       build(attributes == null ? null : attributes.all());
     } else if (share == Projection.Share.TAG) {
@@ -81,9 +86,11 @@ final class Open {
     }
   }
 
-  /** Its node, which is built bare if the projection has left it out so far. */
+  /** Its node, which is built as an ancestor if the projection has left it out so far. */
   private Element node() {
-    return element != null ? element : build(null);
+    return element != null
+        ? element
+        : build(attributes == null || asAncestor == null ? null : attributes.only(asAncestor));
   }
 
   private Element build(@Nullable Attributes decoded) {

@@ -40,11 +40,13 @@ public final class Projection {
   private final Map<String, Rule[]> byName = new HashMap<>();
   private final Rule[] forAnyName;
   private final boolean all;
+  private final boolean ancestors;
   private final List<String> attributes;
 
   private Projection(Builder from) {
     tests = Map.copyOf(from.tests);
     attributes = List.copyOf(from.attributes);
+    ancestors = from.ancestors;
     all = tests.get(ElementTest.ANY) == Share.WHOLE;
     forAnyName = rulesFor(ElementTest.ANY_NAME);
     tests.keySet().forEach(test -> byName.computeIfAbsent(test.name(), this::rulesFor));
@@ -66,6 +68,7 @@ public final class Projection {
     for (Projection one : List.of(this, other)) {
       one.tests.forEach(both::keep);
       both.attributes.addAll(one.attributes);
+      both.ancestors |= one.ancestors;
     }
     return both.build();
   }
@@ -73,6 +76,11 @@ public final class Projection {
   /** The names of those that are read, in lower case. */
   public List<String> attributes() {
     return attributes;
+  }
+
+  /** Whether the ancestors of what is built have those attributes too, and so are not bare. */
+  public boolean readsAncestors() {
+    return ancestors;
   }
 
   public Share shareOfDocument() {
@@ -101,6 +109,7 @@ public final class Projection {
 
     private final Map<ElementTest, Share> tests = new HashMap<>();
     private final Set<String> attributes = new HashSet<>();
+    private boolean ancestors;
 
     /** Notes that such elements are looked for, and describes them. */
     public Set<ElementTest> find(ElementTest test) {
@@ -115,6 +124,11 @@ public final class Projection {
       } else {
         readAll();
       }
+    }
+
+    /** Notes that attributes are also read on the ancestors of whatever is found. */
+    public void readAncestors() {
+      ancestors = true;
     }
 
     /** Notes that the content or any attribute of these nodes may be read. */

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
  * Keeps a page's text from being read as Markdown. It escapes no more than it must, so the text
  * stays readable.
  */
-public final class Escapes {
+final class Escapes {
   private static final Pattern INLINE =
       Pattern.compile(
           "[\\\\*`\\[\\]~]|<(?! )|&(?=#?\\w++;)|(?<![\\p{L}\\p{N}])_|_(?![\\p{L}\\p{N}])");
@@ -20,14 +20,9 @@ public final class Escapes {
 
   private static final Pattern IN_ADDRESS = Pattern.compile("[\\\\()<>]|&(?=#?\\w++;)");
 
-  private Escapes() {}
+  private static final Pattern IN_TEX = Pattern.compile("<(?=[a-zA-Z/!?])|](?=[(:])");
 
-  /** A plain text as Markdown. */
-  public static String text(String text) {
-    Paragraph paragraph = new Paragraph();
-    paragraph.text(text, Paragraph.Style.PLAIN);
-    return paragraph.take(false);
-  }
+  private Escapes() {}
 
   static String inline(String text) {
     return INLINE.matcher(text).replaceAll("\\\\$0");
@@ -41,6 +36,14 @@ public final class Escapes {
     return "("
         + IN_ADDRESS.matcher(url).replaceAll("\\\\$0").replaceAll("[\\s\\p{Cc}]", "%20")
         + ")";
+  }
+
+  /**
+   * TeX has no escapes that Markdown knows. Spaces mean nothing to it, so they break up whatever a
+   * reader without formulas would take for a tag, a link or code.
+   */
+  static String tex(String source) {
+    return IN_TEX.matcher(source).replaceAll("$0 ").replace("`", "\\grave{}");
   }
 
   static String code(String text) {

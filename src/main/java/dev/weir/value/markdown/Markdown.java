@@ -1,285 +1,216 @@
 package dev.weir.value.markdown;
 
 import dev.weir.document.Nodes;
+import dev.weir.document.reading.SeenCopy;
+import dev.weir.document.reading.SeenText;
 import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
-import org.jsoup.select.NodeFilter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a node's blocks: headings, paragraphs, lists, quotes, code and tables. {@link Paragraph}
- * writes what is inside them.
+ * Writes the blocks of a {@link SeenCopy}: headings, paragraphs, lists, quotes, code and tables.
+ * {@link Paragraph} writes what is inside them.
  */
 public final class Markdown {
   /** Each level indents every line within it, so deeper lists and quotes are written without. */
   private static final int MOST_LEVELS = 32;
 
-  private static final Set<String> UNSEEN =
-      Set.of(
-          "head",
-          "script",
-          "style",
-          "template",
-          "noscript",
-          "svg",
-          "iframe",
-          "select",
-          "textarea",
-          "annotation",
-          "annotation-xml");
-  private static final Pattern LANGUAGE =
-      Pattern.compile(
-          "(?:^|\\s)(?:language|lang|highlight(?:-source)?)-(?!default|none|text)([\\w+#-]{1,30})(?!\\S)");
-  private static final Pattern LIST_START = Pattern.compile("(?:-|1\\.) ");
-
   private final UnaryOperator<@Nullable String> links;
-  private final HeapShare heap;
+  private final Output output;
   private final int level;
 
   /** Within a heading or a table's cell, where blocks run on in one line. */
   private final boolean oneLine;
 
-  private final List<String> blocks = new ArrayList<>();
+  private final List<Block> blocks = new ArrayList<>();
   private final Paragraph paragraph;
 
   private Markdown(
-      UnaryOperator<@Nullable String> links, HeapShare heap, int level, boolean oneLine) {
+      UnaryOperator<@Nullable String> links, Output output, int level, boolean oneLine) {
     this.links = links;
-    this.heap = heap;
+    this.output = output;
     this.level = level;
     this.oneLine = oneLine;
-    paragraph = new Paragraph();
+    paragraph = new Paragraph(output);
   }
 
   /**
-   * Writes a node. {@code links} makes a link absolute, or gives null for one that is to be left
-   * out
+   * Writes a text, or all or a part of a {@link SeenCopy}.
+   *
+   * @param links makes a link absolute, or gives null for one that is to be left out
    */
   public static String of(Node root, HeapShare heap, UnaryOperator<@Nullable String> links) {
-    return String.join(
-        "\n\n", new Markdown(links, heap, 0, false).write(List.of(root), Paragraph.Style.PLAIN));
+    Markdown writer = new Markdown(links, new Output(heap), 0, false);
+    return Block.join(writer.write(List.of(root), Style.PLAIN), false);
   }
 
-  private List<String> write(List<Node> nodes, Paragraph.Style style) {
+  private List<Block> write(List<Node> nodes, Style style) {
     nodes.forEach(node -> visit(node, style));
     endParagraph();
     return blocks;
   }
 
-  private void visit(Node node, Paragraph.Style style) {
+  private void visit(Node node, Style style) {
     Deadline.current().tick();
     if (Nodes.isText(node)) {
       paragraph.text(node.nodeValue(), style);
-    } else if (node instanceof Element element && !UNSEEN.contains(element.normalName())) {
-      if (element.nameIs("br") && !oneLine) {
-        if (!paragraph.lineBreak()) {
-          endParagraph();
+    } else if (node instanceof Element element && !inline(element, style)) {
+      separate(element);
+      if (oneLine || !block(element, style)) {
+        Style inner = styleOf(element, style);
+        Numbering numbering = element.nameIs("ol") ? new Numbering(element) : null;
+        for (Node child : element.childNodes()) {
+          if (numbering != null && child.nameIs("li")) {
+            paragraph.text(" " + numbering.of(child) + ". ", Style.PLAIN);
+          }
+          visit(child, inner);
         }
-      } else if (element.nameIs("img")) {
-        image(element, style);
-      } else {
-        separate(element);
-        if (oneLine || !block(element, style)) {
-          Paragraph.Style inner = styleOf(element, style);
-          element.childNodes().forEach(child -> visit(child, inner));
+        if (element.nameIs("a") && !element.attr("href").startsWith("#") && inner.link() != null) {
+          label(element, inner);
         }
-        separate(element);
       }
+      separate(element);
     }
   }
 
-  private void separate(Element element) {
-    if (Nodes.isBlock(element) && oneLine) {
-      paragraph.text(" ", Paragraph.Style.PLAIN);
-    } else if (Nodes.isBlock(element)) {
-      endParagraph();
-    }
-  }
-
-  private void endParagraph() {
-    String text = paragraph.take(oneLine);
-    // A link around many blocks is repeated in each, so the text can far outgrow its page.
-    heap.addValue(text.length());
-    add(text);
-  }
-
-  private void add(String block) {
-    if (!block.isEmpty()) {
-      blocks.add(block);
-    }
-  }
-
-  private Paragraph.Style styleOf(Element element, Paragraph.Style outer) {
-    return switch (element.normalName()) {
-      case "b", "strong" -> new Paragraph.Style(outer.link(), true, outer.italic(), outer.code());
-      case "i", "em" -> new Paragraph.Style(outer.link(), outer.bold(), true, outer.code());
-      case "code", "kbd", "samp", "tt", "pre" ->
-          new Paragraph.Style(outer.link(), outer.bold(), outer.italic(), true);
-      case "a" ->
-          element.hasAttr("href")
-              ? new Paragraph.Style(
-                  links.apply(element.attr("href")), outer.bold(), outer.italic(), outer.code())
-              : outer;
-      default -> outer;
-    };
-  }
-
-  /** A page that loads its images late has their addresses in {@code data-src}. */
-  private void image(Element image, Paragraph.Style style) {
-    Stream.of("data-src", "src")
-        .map(image::attr)
-        .filter(link -> !link.isBlank())
-        .map(links)
-        .filter(Objects::nonNull)
-        .findFirst()
-        .ifPresent(source -> paragraph.image(image.attr("alt"), source, style));
-  }
-
-  /** Writes an element that has a form of its own. Returns false for any other. */
-  private boolean block(Element element, Paragraph.Style style) {
-    String name = element.normalName();
-    if (name.length() == 2
-        && name.charAt(0) == 'h'
-        && name.charAt(1) >= '1'
-        && name.charAt(1) <= '6') {
-      String text = line(element, style).replaceFirst("(^| )(#+)$", "$1\\\\$2");
-      put(text.isEmpty() ? "" : "#".repeat(name.charAt(1) - '0') + " " + text);
-    } else if (name.equals("pre")) {
-      put(code(element));
-    } else if (name.equals("hr")) {
-      put("***");
-    } else if (name.equals("table")) {
-      String table = MarkdownTable.of(element, cell -> line(cell, style));
-      if (table == null) {
-        return false;
+  /** Writes an element that has a form of its own within a line. Returns false for any other. */
+  private boolean inline(Element element, Style style) {
+    if (element.nameIs("br") && !oneLine) {
+      if (!paragraph.lineBreak()) {
+        endParagraph();
       }
-      element.children().stream()
-          .filter(child -> child.nameIs("caption"))
-          .forEach(caption -> visit(caption, style));
-      put(table);
-    } else if (level >= MOST_LEVELS) {
-      return false;
-    } else if (name.equals("blockquote")) {
-      put(prefix(String.join("\n\n", nested(element.childNodes(), style)), "> ", "> "));
-    } else if (name.equals("ul") || name.equals("ol")) {
-      put(list(element, style));
+    } else if (element.nameIs("img")) {
+      String source = element.attr("src").isBlank() ? null : links.apply(element.attr("src"));
+      if (source != null) {
+        paragraph.image(element.attr("alt"), source, style);
+      }
+    } else if (element.nameIs("math") && element.hasAttr("alttext")) {
+      formula(element, style);
+    } else if (element.nameIs("input") && element.attr("type").equals("checkbox")) {
+      // As the first thing in an item, it makes a task list.
+      if (level > 0 && !oneLine && blocks.isEmpty() && paragraph.isEmpty()) {
+        paragraph.raw(SeenText.label(element), Style.PLAIN);
+        paragraph.text(" ", Style.PLAIN);
+      }
     } else {
       return false;
     }
     return true;
   }
 
+  private void formula(Element math, Style style) {
+    String tex = Escapes.tex(math.attr("alttext"));
+    if (tex.isEmpty()) {
+      return;
+    } else if (oneLine || !math.attr("display").equals("block")) {
+      paragraph.formula("$" + tex + "$", style);
+      return;
+    }
+    output.reserve(tex.length());
+    put(Block.Kind.OTHER, "$$" + tex + "$$");
+  }
+
+  /** A link or a cell that shows only icons is written as the words for them. */
+  private void label(Element holder, Style style) {
+    for (Node at = holder; at != null; at = Nodes.next(at, holder)) {
+      Deadline.current().tick();
+      boolean written =
+          Nodes.isText(at)
+              ? !at.nodeValue().isBlank()
+              : (at.nameIs("img") && !at.attr("src").matches("(?is)\\s*+(?:data:.*)?"))
+                  || (at.nameIs("a") && at.hasAttr("href") && !at.equals(holder));
+      if (written) {
+        return;
+      }
+    }
+    paragraph.text(SeenText.label(holder), style);
+  }
+
+  private void separate(Element element) {
+    if (Nodes.isBlock(element) && oneLine) {
+      paragraph.text(" ", Style.PLAIN);
+    } else if (Nodes.isBlock(element)) {
+      endParagraph();
+    }
+  }
+
+  private void endParagraph() {
+    add(Block.Kind.PARAGRAPH, paragraph.take(oneLine));
+  }
+
+  private void add(Block.Kind kind, String text) {
+    if (!text.isEmpty()) {
+      blocks.add(new Block(kind, text));
+    }
+  }
+
   /** In XML no element counts as a block, so a paragraph may still be open. */
-  private void put(String block) {
+  private void put(Block.Kind kind, String text) {
     endParagraph();
-    add(block);
+    add(kind, text);
   }
 
-  private String line(Element element, Paragraph.Style style) {
-    return String.join(
-        "", new Markdown(links, heap, level, true).write(element.childNodes(), style));
-  }
-
-  private List<String> nested(List<Node> nodes, Paragraph.Style style) {
-    return new Markdown(links, heap, level + 1, false).write(nodes, style);
-  }
-
-  /** Whatever stands between two items, as a misplaced inner list does, belongs to the first. */
-  private String list(Element list, Paragraph.Style style) {
-    List<List<Node>> items = new ArrayList<>();
-    for (Node child : list.childNodes()) {
-      if (items.isEmpty() || child.nameIs("li")) {
-        items.add(new ArrayList<>());
-      }
-      items.get(items.size() - 1).add(child);
+  private Style styleOf(Element element, Style outer) {
+    if (!element.nameIs("a") || !element.hasAttr("href")) {
+      return outer.within(element.normalName());
     }
-    int number = list.attr("start").matches("\\d{1,8}") ? Integer.parseInt(list.attr("start")) : 1;
-    StringJoiner text = new StringJoiner("\n");
-    for (List<Node> item : items) {
-      StringBuilder content = new StringBuilder();
-      boolean afterTable = false;
-      for (String block : nested(item, style)) {
-        // Only these lists may follow a paragraph without an empty line.
-        content
-            .append(
-                content.isEmpty()
-                    ? ""
-                    : !afterTable && LIST_START.matcher(block).lookingAt() ? "\n" : "\n\n")
-            .append(block);
-        afterTable = block.endsWith("|");
+    String link = links.apply(element.attr("href"));
+    output.reserve(link == null ? 0 : link.length());
+    return outer.withLink(link);
+  }
+
+  /** Writes an element that is a block with a form of its own. Returns false for any other. */
+  private boolean block(Element element, Style style) {
+    String name = element.normalName();
+    switch (name) {
+      case "h1", "h2", "h3", "h4", "h5", "h6" -> {
+        String text = line(element, style).replaceFirst("(^| )(#+)$", "$1\\\\$2");
+        put(Block.Kind.OTHER, text.isEmpty() ? "" : "#".repeat(name.charAt(1) - '0') + " " + text);
       }
-      number =
-          item.get(0).attr("value").matches("\\d{1,8}")
-              ? Integer.parseInt(item.get(0).attr("value"))
-              : number;
-      String marker = list.nameIs("ol") ? number + ". " : "- ";
-      number += item.get(0).nameIs("li") ? 1 : 0;
-      if (!content.isEmpty()) {
-        text.add(prefix(content.toString(), marker, " ".repeat(marker.length())));
+      case "pre" -> put(Block.Kind.OTHER, CodeBlock.of(element, output));
+      case "hr" -> put(Block.Kind.OTHER, "***");
+      case "table" -> {
+        return table(element, style);
+      }
+      case "blockquote", "ul", "ol", "menu" -> {
+        if (level >= MOST_LEVELS) {
+          return false;
+        } else if (name.equals("blockquote")) {
+          String text = Block.join(nested(element.childNodes(), style), false);
+          put(Block.Kind.OTHER, output.indent(text, "> ", "> "));
+        } else {
+          MarkdownList.of(element, output, item -> nested(item, style))
+              .forEach(list -> put(list.kind(), list.text()));
+        }
+      }
+      default -> {
+        return false;
       }
     }
-    return text.toString();
+    return true;
   }
 
-  private static String prefix(String text, String first, String others) {
-    StringBuilder lines = new StringBuilder();
-    for (String line : text.isEmpty() ? new String[0] : text.split("\n", -1)) {
-      lines
-          .append(lines.isEmpty() ? first : "\n" + (line.isEmpty() ? others.strip() : others))
-          .append(line);
+  private boolean table(Element element, Style style) {
+    MarkdownTable table = MarkdownTable.of(element);
+    if (table != null) {
+      table.titles().forEach(title -> visit(title, style));
+      put(Block.Kind.TABLE, table.write(output, cell -> line(cell, style)));
     }
-    return lines.toString();
+    return table != null;
   }
 
-  private static String code(Element pre) {
-    StringBuilder text = new StringBuilder();
-    pre.filter(
-        new NodeFilter() {
-          @Override
-          public FilterResult head(Node node, int depth) {
-            Deadline.current().tick();
-            if (UNSEEN.contains(node.normalName()) || node.nameIs("button")) {
-              return FilterResult.SKIP_ENTIRELY;
-            }
-            text.append(Nodes.isText(node) ? node.nodeValue() : node.nameIs("br") ? "\n" : "");
-            return tail(node, depth);
-          }
-
-          /** Some highlighters make each line a block. */
-          @Override
-          public FilterResult tail(Node node, int depth) {
-            if (Nodes.isBlock(node) && !text.isEmpty() && text.charAt(text.length() - 1) != '\n') {
-              text.append('\n');
-            }
-            return FilterResult.CONTINUE;
-          }
-        });
-    String code = text.toString().replace('\u00a0', ' ').replace("\r\n", "\n").replace('\r', '\n');
-    String fence = "`".repeat(Math.max(3, Escapes.longestBackticks(code) + 1));
-    return code.isBlank()
-        ? ""
-        : fence + language(pre) + "\n" + code + (code.endsWith("\n") ? "" : "\n") + fence;
+  private String line(Element element, Style style) {
+    Markdown line = new Markdown(links, output, level, true);
+    line.label(element, style);
+    return Block.join(line.write(element.childNodes(), style), false);
   }
 
-  /** Highlighters name it in a class of the code, or of a wrapper close around it. */
-  private static String language(Element pre) {
-    Stream<Element> around = Stream.iterate(pre, Objects::nonNull, Element::parent).limit(3);
-    return Stream.concat(Stream.ofNullable(pre.firstElementChild()), around)
-        .map(element -> LANGUAGE.matcher(element.className()))
-        .filter(Matcher::find)
-        .map(found -> found.group(1))
-        .findFirst()
-        .orElse("");
+  private List<Block> nested(List<Node> nodes, Style style) {
+    return new Markdown(links, output, level + 1, false).write(nodes, style);
   }
 }

@@ -7,6 +7,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -22,17 +23,23 @@ final class MarkdownTable {
   /** One wide row above many short ones must not multiply the text. */
   private static final int MOST_PADDING = 1_000_000;
 
-  private MarkdownTable() {}
+  private final Element table;
+  private final TableGrid grid;
+
+  private MarkdownTable(Element table, TableGrid grid) {
+    this.table = table;
+    this.grid = grid;
+  }
 
   /** Null if the cells should be written as blocks, one after another. */
-  static @Nullable String of(Element table, Function<Element, String> line) {
+  static @Nullable MarkdownTable of(Element table) {
     if (table.attr("role").equals("presentation")
         || table.stream().skip(1).anyMatch(inner -> LAYOUT.contains(inner.normalName()))) {
       return null;
     }
     TableGrid grid;
     try {
-      grid = new TableGrid(table);
+      grid = new TableGrid(table, Element::children);
     } catch (TableGrid.TooLarge e) {
       return null;
     }
@@ -45,8 +52,22 @@ final class MarkdownTable {
         || (!hasHeader && (width == 1 || grid.rows().size() == 1))) {
       return null;
     }
+    return new MarkdownTable(table, grid);
+  }
+
+  /** What stands above the header, and so is written before the table. */
+  List<Element> titles() {
+    return Stream.concat(
+            table.children().stream().filter(child -> child.nameIs("caption")),
+            grid.titles().stream())
+        .toList();
+  }
+
+  String write(Output output, Function<Element, String> line) {
+    int width = grid.width();
+    output.reserve((long) "  |".length() * width * (grid.rows().size() + 3));
     List<String> lines =
-        new ArrayList<>(hasHeader ? List.of() : List.of("|" + "  |".repeat(width)));
+        new ArrayList<>(grid.headerRows() > 0 ? List.of() : List.of("|" + "  |".repeat(width)));
     Set<Element> written = Collections.newSetFromMap(new IdentityHashMap<>());
     for (TableGrid.Row row : grid.rows()) {
       StringBuilder text = new StringBuilder("|");

@@ -1,65 +1,35 @@
 package dev.weir.value.markdown;
 
 import dev.weir.document.Nodes;
+import dev.weir.value.markdown.Marks.Run;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Gathers the text of one block as runs with a style each, and then writes them. Markdown cannot
- * put emphasis just anywhere, so where its marks would show up as text, the emphasis is left out.
- */
+/** Gathers the text of one block as runs with a style each, which {@link Marks} then writes. */
 final class Paragraph {
   private static final String BREAK = "  \n";
   private static final Pattern OPEN_ENTITY = Pattern.compile("&#?\\w*$");
   private static final int LONGEST_ENTITY = 34;
 
-  record Style(@Nullable String link, boolean bold, boolean italic, boolean code) {
-    static final Style PLAIN = new Style(null, false, false, false);
-
-    Style upright() {
-      return new Style(link, bold, false, code);
-    }
-
-    /** For the white space between two runs, which no mark may begin or end with. */
-    Style sharedWith(Style other) {
-      return !Objects.equals(link, other.link)
-          ? PLAIN
-          : new Style(
-              link,
-              bold && other.bold,
-              bold == other.bold && italic && other.italic,
-              code && equals(other));
-    }
-  }
-
-  /** With {@code raw}, the text is Markdown already. */
-  private record Run(StringBuilder text, Style style, boolean raw) {}
-
-  /** From the outside in. */
-  private enum Layer {
-    LINK(Style::link),
-    BOLD(Style::bold),
-    ITALIC(Style::italic);
-
-    @SuppressWarnings("ImmutableEnumChecker") // It only reads a style.
-    final Function<Style, @Nullable Object> of;
-
-    Layer(Function<Style, @Nullable Object> of) {
-      this.of = of;
-    }
-  }
-
+  private final Output output;
   private final List<Run> runs = new ArrayList<>();
 
   /** What stands between the last run and the next, if that ever comes. */
   private String gap = "";
 
+  /** Whether all of the gap is code. If not, it parts two code spans. */
+  private boolean gapInCode;
+
+  private List<Style.Tag> openTags = List.of();
+  private boolean hasFormula;
+
+  Paragraph(Output output) {
+    this.output = output;
+  }
+
   void text(String text, Style style) {
+    output.reserve(text.length());
     for (int at = 0; at < text.length(); ) {
       int end = at;
       while (end < text.length() && !Nodes.isSpace(text.charAt(end))) {
@@ -68,16 +38,32 @@ final class Paragraph {
       if (end > at) {
         add(text.substring(at, end), style, false);
       }
-      gap = end < text.length() && gap.isEmpty() ? " " : gap;
+      if (end < text.length()) {
+        gapInCode = style.code() && (gap.isEmpty() || gapInCode);
+        gap = gap.isEmpty() ? " " : gap;
+      }
       at = end + 1;
     }
   }
 
   void image(String alt, String source, Style style) {
-    add(
-        "![" + Escapes.inline(alt.strip().replaceAll("\\s+", " ")) + "]" + Escapes.address(source),
-        new Style(style.link(), style.bold(), style.italic(), false),
-        true);
+    String words = Escapes.inline(alt.strip().replaceAll("\\s+", " "));
+    raw("![" + words + "]" + Escapes.address(source), style);
+  }
+
+  void formula(String markdown, Style style) {
+    hasFormula = true;
+    raw(markdown, style);
+  }
+
+  /** Adds what is Markdown already. */
+  void raw(String markdown, Style style) {
+    output.reserve(markdown.length());
+    add(markdown, style.withCode(false), true);
+  }
+
+  boolean isEmpty() {
+    return runs.isEmpty();
   }
 
   /** Returns false if the line is empty, so that the paragraph should end here. */
@@ -88,27 +74,47 @@ final class Paragraph {
   }
 
   private void add(String text, Style given, boolean raw) {
-    Style last = runs.isEmpty() ? null : runs.get(runs.size() - 1).style();
-    Style style =
-        last != null && gap.isEmpty() && !raw && mustJoin(runs.get(runs.size() - 1), given)
-            ? last
-            : given;
-    if (last != null
-        && gap.isEmpty()
-        && last.bold() != style.bold()
-        && Objects.equals(last.link(), style.link())) {
+    if (!openTags.equals(given.tags())) {
+      changeTags(given.tags());
+    }
+    Style style = given;
+    Run last = runs.isEmpty() ? null : runs.get(runs.size() - 1);
+    if (last == null || !gap.isEmpty()) {
+      writeGap(style);
+    } else if (!raw && mustJoin(last, given)) {
+      style = last.style();
+    } else if (last.style().bold() != style.bold() && last.style().isBeside(style)) {
       // Whether an italic mark works here would depend on whether the bold one does.
-      Run touching = runs.remove(runs.size() - 1);
-      runs.add(new Run(touching.text(), last.upright(), touching.raw()));
+      runs.set(runs.size() - 1, new Run(last.text(), last.style().upright(), last.raw()));
       style = style.upright();
-    } else if (last != null && gap.equals(BREAK)) {
-      append(
-          gap, last.sharedWith(new Style(style.link(), style.bold(), style.italic(), false)), true);
-    } else if (last != null && !gap.isEmpty()) {
-      append(gap, last.sharedWith(style), false);
+    }
+    append(text, style, raw);
+  }
+
+  private void writeGap(Style next) {
+    if (!runs.isEmpty() && !gap.isEmpty()) {
+      boolean breaks = gap.equals(BREAK);
+      Style shared = runs.get(runs.size() - 1).style().sharedWith(next);
+      append(gap, shared.withCode(shared.code() && gapInCode && !breaks), breaks);
     }
     gap = "";
-    append(text, style, raw);
+  }
+
+  private void changeTags(List<Style.Tag> tags) {
+    int shared = 0;
+    while (shared < Math.min(tags.size(), openTags.size())
+        && tags.get(shared).equals(openTags.get(shared))) {
+      shared++;
+    }
+    for (int i = openTags.size() - 1; i >= shared; i--) {
+      append("</" + openTags.get(i).name() + ">", openTags.get(i).around(), true);
+    }
+    for (Style.Tag tag : tags.subList(shared, tags.size())) {
+      output.reserve("<sup></sup>".length());
+      writeGap(tag.around());
+      append("<" + tag.name() + ">", tag.around(), true);
+    }
+    openTags = tags;
   }
 
   /**
@@ -117,7 +123,7 @@ final class Paragraph {
    */
   private static boolean mustJoin(Run last, Style next) {
     Style style = last.style();
-    if (last.raw() || style.code() != next.code() || !Objects.equals(style.link(), next.link())) {
+    if (last.raw() || style.code() != next.code() || !style.isBeside(next)) {
       return false;
     }
     return style.code()
@@ -141,78 +147,11 @@ final class Paragraph {
    * nothing.
    */
   String take(boolean oneLine) {
-    String text = runs.isEmpty() ? "" : write(runs, List.of(Layer.values()));
+    changeTags(List.of());
+    String text = runs.isEmpty() ? "" : new Marks(output, hasFormula).write(runs);
     runs.clear();
     gap = "";
+    hasFormula = false;
     return oneLine || text.isEmpty() ? text : Escapes.lineStarts(text);
-  }
-
-  private static String write(List<Run> runs, List<Layer> layers) {
-    if (layers.isEmpty()) {
-      return runs.stream()
-          .map(
-              run ->
-                  run.raw()
-                      ? run.text()
-                      : run.style().code()
-                          ? Escapes.code(run.text().toString())
-                          : Escapes.inline(run.text().toString()))
-          .collect(Collectors.joining());
-    }
-    Layer layer = layers.get(0);
-    List<Style> styles = new ArrayList<>();
-    List<String> texts = new ArrayList<>();
-    for (int start = 0, end = 1; end <= runs.size(); end++) {
-      Style style = runs.get(start).style();
-      if (end == runs.size()
-          || !Objects.equals(layer.of.apply(style), layer.of.apply(runs.get(end).style()))) {
-        styles.add(style);
-        texts.add(write(runs.subList(start, end), layers.subList(1, layers.size())));
-        start = end;
-      }
-    }
-    StringBuilder out = new StringBuilder();
-    for (int i = 0; i < texts.size(); i++) {
-      Style style = styles.get(i);
-      String text = texts.get(i);
-      String mark =
-          layer == Layer.BOLD && style.bold()
-              ? "**"
-              : layer == Layer.ITALIC && style.italic() ? (style.bold() ? "_" : "*") : "";
-      char before = out.isEmpty() ? ' ' : out.charAt(out.length() - 1);
-      char after = i + 1 == texts.size() ? ' ' : texts.get(i + 1).charAt(0);
-      if (layer == Layer.LINK && style.link() != null) {
-        if (before == '!') {
-          out.insert(out.length() - 1, '\\'); // Or the link would be an image.
-        }
-        out.append('[').append(text).append(']').append(Escapes.address(style.link()));
-      } else if (!mark.isEmpty()
-          && flanks(mark, before, text.charAt(0))
-          && flanks(mark, after, text.charAt(text.length() - 1))) {
-        out.append(mark).append(text).append(mark);
-      } else {
-        out.append(text);
-      }
-    }
-    return out.toString();
-  }
-
-  /**
-   * Whether a mark between these two characters opens or closes emphasis, in every version of
-   * CommonMark.
-   */
-  private static boolean flanks(String mark, char outside, char inside) {
-    if (outside == '*'
-        || outside == '_'
-        || inside == '*'
-        || inside == '\n'
-        || Character.isSpaceChar(inside)) {
-      return false;
-    }
-    boolean apart =
-        Character.isSpaceChar(outside)
-            || outside == '\n'
-            || String.valueOf(outside).matches("[\\p{P}\\p{Punct}]");
-    return apart || (!mark.equals("_") && Character.isLetterOrDigit(inside));
   }
 }

@@ -238,7 +238,7 @@ class MainContentTest {
         <main><p>PROSE<p hidden>a<p style='display: none'>b<p aria-hidden=true>c<p class=sr-only>d</p>
         <script>e()</script><button>f</button><p class='hidden md:block'>Wide</main>
         """))
-        .isEqualTo("PROSE Wide");
+        .isEqualTo("PROSE c Wide");
   }
 
   @Test

@@ -1,0 +1,61 @@
+package dev.weir.document.reading;
+
+import java.util.BitSet;
+
+/**
+ * A text to read a number or a date from. It knows its seams: the places where two digits meet, or
+ * have only a space between them, because an element begins or ends there. In {@code
+ * $19<sup>99</sup>} the seam is all that tells 19.99 from 1999.
+ */
+public final class Figures {
+  private final String text;
+
+  /** The index of the digit after each seam. */
+  private final BitSet seams;
+
+  Figures(String text, BitSet seams) {
+    this.text = text;
+    this.seams = seams;
+  }
+
+  /** A text with no seam. */
+  public static Figures of(String text) {
+    return new Figures(text, new BitSet(0));
+  }
+
+  public String text() {
+    return text;
+  }
+
+  /** The text with a space at each seam. */
+  public String spaced() {
+    StringBuilder spaced = new StringBuilder();
+    int start = 0;
+    for (int seam = seams.nextSetBit(0); seam >= 0; seam = seams.nextSetBit(seam + 1)) {
+      spaced.append(text, start, seam).append(text.charAt(seam - 1) == ' ' ? "" : " ");
+      start = seam;
+    }
+    return spaced.append(text, start, text.length()).toString();
+  }
+
+  /** Whether a part of the text has a seam within it, at any place where it occurs. */
+  public boolean hasSeamIn(String part) {
+    String digits = part.strip();
+    for (int at = text.indexOf(digits);
+        at >= 0 && !digits.isEmpty() && !seams.isEmpty();
+        at = text.indexOf(digits, at + 1)) {
+      if (!seams.get(at + 1, at + digits.length()).isEmpty()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public boolean hasDigit() {
+    return text.chars().anyMatch(Character::isDigit);
+  }
+
+  boolean hasSeam() {
+    return !seams.isEmpty();
+  }
+}

@@ -1,0 +1,146 @@
+package dev.weir.document.reading;
+
+import dev.weir.document.Nodes;
+import dev.weir.limit.Deadline;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
+import org.jspecify.annotations.Nullable;
+
+/** Knows how highlighters lay out code: its lines, and the gutter with their numbers. */
+final class Listings {
+  private static final Pattern GUTTER =
+      Pattern.compile(
+          "(?i)(?<![a-z])(?:line[-_]?(?:nos?|nodiv|nums?|numbers?)|lnt?|gl|gutters?|blob-num"
+              + "|crayon-nums)(?![a-z])");
+  private static final Pattern CODE = Pattern.compile("(?i)code(?![a-z])|highlight");
+  private static final Pattern LANGUAGE =
+      Pattern.compile(
+          "(?:^|\\s)(?:language|lang|highlight(?:-source)?)-(?!default|none|text)([\\w+#-]{1,30})(?!\\S)");
+  private static final Set<String> LINES =
+      Look.words("line code-line token-line cm-line ec-line view-line");
+  private static final Set<String> EDITORS = Look.words("cm-content CodeMirror-code view-lines");
+
+  /** How far into an element its first line is looked for. The bound keeps the work linear. */
+  private static final int OPENING_NODES = 12;
+
+  private Listings() {}
+
+  /** Whether it holds the numbers of lines of code, and nothing else. */
+  static boolean isGutter(Look look, boolean inCode) {
+    Element element = look.element();
+    if (!inCode && !mayBeNumbers(element)) {
+      return false;
+    }
+    boolean named = !look.classes().isEmpty() && GUTTER.matcher(element.className()).find();
+    if (inCode) {
+      boolean unselectable =
+          look.get("user-select").equals("none") || look.classes().contains("select-none");
+      return (named || (unselectable && element.hasText())) && hasOnlyDigits(element);
+    }
+    return named ? standsBesideCode(element) : element.nameIs("td") && countsLines(element);
+  }
+
+  /** Whether it is a block of code, though it is no {@code pre}. */
+  static boolean isListing(Look look) {
+    Element element = look.element();
+    Element first = element.firstElementChild();
+    return switch (look.tag()) {
+      case "listing", "xmp", "plaintext" -> true;
+      case "code" ->
+          (first != null && first.nameIs("div"))
+              || (look.get("white-space").startsWith("pre") && look.get("display").equals("block"));
+      case "div" ->
+          look.hasAny(EDITORS)
+              || (look.get("white-space").equals("pre") && element.hasText())
+              || (element.hasClass("fragment") && first != null && first.hasClass("line"));
+      case "table" -> hasRowPerLine(element);
+      default -> false;
+    };
+  }
+
+  /** Whether it is a line of code that no line feed parts from the next. */
+  static boolean isLine(Look look) {
+    return look.hasAny(LINES) && !Nodes.isText(look.element().nextSibling());
+  }
+
+  /** Highlighters name it on the code, or on a wrapper close around it. Empty if they do not. */
+  static String language(Element listing) {
+    Stream<Element> around = Stream.iterate(listing, Objects::nonNull, Element::parent).limit(3);
+    return Stream.concat(Stream.ofNullable(listing.firstElementChild()), around)
+        .flatMap(
+            element ->
+                Stream.of(
+                    element.className(),
+                    "lang-" + element.attr("data-language"),
+                    "lang-" + element.attr("data-lang")))
+        .map(LANGUAGE::matcher)
+        .filter(Matcher::find)
+        .map(found -> found.group(1))
+        .findFirst()
+        .orElse("");
+  }
+
+  /** A quick test, since every element is asked: no letter stands near its start. */
+  private static boolean mayBeNumbers(Element element) {
+    Node at = element;
+    for (int i = 0; i < OPENING_NODES && at != null; i++, at = Nodes.next(at, element)) {
+      if (Nodes.isText(at) && !isDigits(at.nodeValue())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean isDigits(String text) {
+    return text.chars().allMatch(c -> Character.isDigit(c) || Nodes.isSpace((char) c) || c == ':');
+  }
+
+  private static boolean hasRowPerLine(Element table) {
+    Element cell = opening(table, "td");
+    Element code = cell == null ? null : cell.nextElementSibling();
+    return code != null
+        && GUTTER.matcher(cell.className()).find()
+        && standsBesideCode(cell)
+        && opening(code, "pre") == null;
+  }
+
+  private static boolean standsBesideCode(Element gutter) {
+    Element next = gutter.nextElementSibling();
+    Element before = gutter.previousElementSibling();
+    boolean beside =
+        (next != null && (CODE.matcher(next.className()).find() || opening(next, "pre") != null))
+            || (before != null && before.nameIs("pre"));
+    return beside && hasOnlyDigits(gutter);
+  }
+
+  /** A cell with no class is a gutter if it counts from 1 beside a block of code. */
+  private static boolean countsLines(Element cell) {
+    Element numbers = cell.elementSiblingIndex() == 0 ? opening(cell, "pre") : null;
+    return numbers != null && standsBesideCode(cell) && numbers.text().matches("(?s)1\\s+2\\b.*");
+  }
+
+  private static @Nullable Element opening(Element root, String tag) {
+    Node at = root;
+    for (int i = 0; i < OPENING_NODES && at != null; i++, at = Nodes.next(at, root)) {
+      if (at.nameIs(tag)) {
+        return (Element) at;
+      }
+    }
+    return null;
+  }
+
+  private static boolean hasOnlyDigits(Element element) {
+    for (Node at = element; at != null; at = Nodes.next(at, element)) {
+      Deadline.current().tick();
+      if (Nodes.isText(at) && !isDigits(at.nodeValue())) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,79 @@
+package dev.weir.value.markdown;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a run of text is marked.
+ *
+ * @param tags what Markdown has no mark for, and so keeps as HTML; from the outside in
+ */
+record Style(
+    @Nullable String link,
+    boolean struck,
+    boolean bold,
+    boolean italic,
+    boolean code,
+    List<Tag> tags) {
+  static final Style PLAIN = new Style(null, false, false, false, false, List.of());
+
+  /** Each paragraph within them repeats the tags. */
+  private static final int MOST_TAGS = 8;
+
+  /**
+   * A {@code sup} or a {@code sub}.
+   *
+   * @param around the marks that stay open across the tag, so that all nest properly
+   */
+  record Tag(String name, Style around) {}
+
+  /** The style within an element of this name. */
+  Style within(String element) {
+    return switch (element) {
+      case "b", "strong" -> new Style(link, struck, true, italic, code, tags);
+      case "i", "em" -> new Style(link, struck, bold, true, code, tags);
+      case "del", "s", "strike" -> new Style(link, true, bold, italic, code, tags);
+      case "code", "kbd", "samp", "tt", "pre" -> withCode(true);
+      case "sup", "sub" -> {
+        Tag tag = new Tag(element, new Style(link, struck, false, false, false, List.of()));
+        List<Tag> more = Stream.concat(tags.stream(), Stream.of(tag)).limit(MOST_TAGS).toList();
+        yield new Style(link, struck, bold, italic, code, more);
+      }
+      default -> this;
+    };
+  }
+
+  Style withLink(@Nullable String address) {
+    return new Style(address, struck, bold, italic, code, tags);
+  }
+
+  Style withCode(boolean isCode) {
+    return new Style(link, struck, bold, italic, isCode, tags);
+  }
+
+  Style upright() {
+    return new Style(link, struck, bold, false, code, tags);
+  }
+
+  /** Whether only emphasis or code sets the two apart. */
+  boolean isBeside(Style other) {
+    return Objects.equals(link, other.link) && struck == other.struck && tags.equals(other.tags);
+  }
+
+  /** For the white space between two runs, which no mark may begin or end with. */
+  Style sharedWith(Style other) {
+    if (!Objects.equals(link, other.link)) {
+      return PLAIN;
+    }
+    boolean beside = isBeside(other);
+    return new Style(
+        link,
+        struck && other.struck,
+        beside && bold && other.bold,
+        beside && bold == other.bold && italic && other.italic,
+        code && equals(other),
+        tags);
+  }
+}
