@@ -7,9 +7,8 @@ import java.util.Set;
 
 /** Works out the nodes of an HTML page that a query can see. */
 final class ProjectionPlan {
-  /** Every page is asked where its links start from, and whether it sends its reader on. */
-  private static final Set<ElementTest> ALWAYS_READ =
-      Set.of(ElementTest.named("base"), new ElementTest("meta", "http-equiv", "refresh"));
+  /** Every page is asked where its links start from. */
+  private static final Set<ElementTest> ALWAYS_READ = Set.of(ElementTest.named("base"));
 
   private final Projection.Builder page = new Projection.Builder();
 
