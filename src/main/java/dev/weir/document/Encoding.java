@@ -1,7 +1,6 @@
 package dev.weir.document;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.document.text.Charsets;
@@ -17,12 +16,9 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import nu.validator.htmlparser.impl.MetaScanner;
 import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.io.input.XmlStreamReader;
-import org.apache.tika.ml.chardetect.MojibusterEncodingDetector;
 import org.apache.tika.ml.chardetect.StructuralEncodingRules;
 import org.jspecify.annotations.Nullable;
 import org.xml.sax.SAXException;
@@ -36,9 +32,6 @@ final class Encoding {
   private static final int EARLY = 8192;
 
   private static final int SURELY_UTF_8 = 16;
-
-  /** On up to so many bytes beyond ASCII, the detector is wrong about every fifth time. */
-  private static final int LITTLE_EVIDENCE = 8;
 
   private static final int LONGEST_MARK = 4;
 
@@ -107,40 +100,7 @@ final class Encoding {
         || PageFormat.of(contentType, body) == PageFormat.BINARY) {
       return late;
     }
-    Charset guess =
-        Detector.INSTANCE.detect(body).stream()
-            // Java's own name for Korean is x-windows-949.
-            .flatMap(
-                one ->
-                    Stream.of(one.getCharset().name(), one.getCharset().name().replace("x-", "")))
-            .map(Charsets::inBrowsers)
-            .filter(one -> one != null && mostlyDecodes(body, one))
-            .findFirst()
-            .orElse(Detector.WESTERN);
-    return ifBorneOut(guess, body);
-  }
-
-  /**
-   * With little evidence, a page is read as a browser does by default. If that reading is unlikely
-   * too, it is ASCII, so that a value with one of the other bytes becomes a problem.
-   */
-  private static Charset ifBorneOut(Charset guess, byte[] body) {
-    int beyondAscii = 0;
-    int longestRun = 0;
-    for (int i = 0, run = 0; i < body.length && beyondAscii <= LITTLE_EVIDENCE; i++) {
-      run = body[i] < 0 ? run + 1 : 0;
-      beyondAscii += body[i] < 0 ? 1 : 0;
-      longestRun = Math.max(longestRun, run);
-    }
-    if (beyondAscii > LITTLE_EVIDENCE) {
-      return guess;
-    }
-    // Western text has its accents and signs one or two at a time, and other scripts do not.
-    boolean western =
-        !guess.canEncode() || guess.newEncoder().maxBytesPerChar() > 1
-            ? longestRun == 1
-            : longestRun <= 2 && new String(body, guess).equals(new String(body, Detector.WESTERN));
-    return western ? Detector.WESTERN : US_ASCII;
+    return CharsetGuess.of(body);
   }
 
   /**
@@ -160,16 +120,6 @@ final class Encoding {
       characters += piece.position();
     }
     return bytes.position() - characters;
-  }
-
-  /**
-   * On a short page, the detector may choose a charset in which its one odd byte is half a
-   * character.
-   */
-  private static boolean mostlyDecodes(byte[] body, Charset charset) {
-    String text = Damage.decode(body, 0, body.length, charset);
-    return 10 * text.chars().filter(c -> c == Damage.UNDECODED).count()
-        <= text.chars().filter(c -> c > 127).count();
   }
 
   private static @Nullable Charset inXmlDeclaration(byte[] body) {
@@ -262,11 +212,5 @@ final class Encoding {
       found = Charsets.declared(label);
       return found != null;
     }
-  }
-
-  /** Loads the detector's model when the first page needs it. */
-  private static final class Detector {
-    static final Charset WESTERN = Objects.requireNonNull(Charsets.inBrowsers("latin1"));
-    static final MojibusterEncodingDetector INSTANCE = Uncheck.get(MojibusterEncodingDetector::new);
   }
 }

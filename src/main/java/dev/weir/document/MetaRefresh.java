@@ -2,9 +2,7 @@ package dev.weir.document;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.weir.document.text.ByteSearch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -19,10 +17,7 @@ import org.jsoup.nodes.Node;
  * parsing.
  */
 final class MetaRefresh {
-  private static final VarHandle EIGHT_BYTES =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long ONES = 0x0101010101010101L;
-  private static final int BEFORE_Q = "http-e".length();
+  private static final ByteSearch EQUIV = new ByteSearch("http-equiv", '-', 'q');
   private static final int LOOKED_AT = 256;
   private static final Pattern ATTRIBUTE = Pattern.compile("(?i)http-equiv\\s*=\\s*[\"']?refresh");
 
@@ -34,28 +29,11 @@ final class MetaRefresh {
 
   /** A place just after the last tag that may be a redirect, or 0 if there is none. */
   static int lastEnd(byte[] page) {
-    // Tests eight places at a time for the "-" and the "q" of the attribute, in either case.
-    for (int at = page.length - 8; at >= 2; at -= 8) {
-      long word =
-          (((long) EIGHT_BYTES.get(page, at) | 0x20 * ONES) ^ 'q' * ONES)
-              | ((long) EIGHT_BYTES.get(page, at - 2) ^ '-' * ONES);
-      if (((word - ONES) & ~word & ONES << 7) != 0) {
-        int end = lastEndAmongEight(page, at);
-        if (end > 0) {
-          return end;
-        }
-      }
+    int at = EQUIV.lastBefore(page, page.length);
+    while (at >= 0 && !mayRedirect(page, at)) {
+      at = EQUIV.lastBefore(page, at);
     }
-    return 0;
-  }
-
-  private static int lastEndAmongEight(byte[] page, int at) {
-    for (int q = at + 7; q >= Math.max(at, BEFORE_Q); q--) {
-      if ((page[q] | 0x20) == 'q' && page[q - 2] == '-' && mayRedirect(page, q - BEFORE_Q)) {
-        return nextTag(page, q);
-      }
-    }
-    return 0;
+    return at < 0 ? 0 : nextTag(page, at);
   }
 
   private static boolean mayRedirect(byte[] page, int start) {

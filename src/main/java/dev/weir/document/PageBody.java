@@ -151,9 +151,9 @@ public final class PageBody {
     return bytes.length;
   }
 
-  /** One character for each byte, which serves to search for ASCII without knowing the charset. */
-  public String asciiText() {
-    return new String(bytes, StandardCharsets.ISO_8859_1);
+  /** Its bytes, which must not be changed. */
+  public byte[] bytes() {
+    return bytes;
   }
 
   /** The same bytes under another format. */

@@ -22,7 +22,6 @@ import dev.weir.value.Drafts;
 import dev.weir.value.Link;
 import dev.weir.value.LinkResolver;
 import dev.weir.value.Page;
-import dev.weir.value.Paging;
 import dev.weir.value.Texts;
 import java.io.IOException;
 import java.io.InputStream;
@@ -107,51 +106,14 @@ public final class Extractor {
           Url target = refresh(query, body, context);
           if (target != null) {
             sink.accept(new Found.Redirect(target));
-          } else if (observer.equals(Evaluation.Observer.NONE) && !takesAsItIs(query, page)) {
-            answer(query, body, context, sink);
+          } else if (observer.equals(Evaluation.Observer.NONE)
+              && !StandIns.areWanted(query, page)) {
+            StandIns.answer(query, body, context, sink);
           } else {
             new Evaluation(query.root(), context, observer).run(new Match.Whole(body), sink);
           }
         });
     return query;
-  }
-
-  /** The query has asked for the page of an error status, or has {@code accept: [200]} alone. */
-  private static boolean takesAsItIs(Query query, Page page) {
-    return query.accept().contains(page.status())
-        && (page.status() / 100 != 2 || query.accept().size() == 1);
-  }
-
-  /** Runs the query, and fails a page that turns out to stand in for the real one. */
-  private static void answer(Query query, PageBody body, PageContext context, Consumer<Found> out) {
-    Page page = context.page();
-    if (page.file() != null) {
-      StandIns.checkFile(page, body);
-    }
-    Evaluation evaluation = new Evaluation(query.root(), context, Evaluation.Observer.NONE);
-    try {
-      evaluation.run(new Match.Whole(body), out);
-    } catch (Fault fault) {
-      if (fault.reason() == Reason.BAD_DOCUMENT) {
-        StandIns.checkChallenge(page, body, false); // Such as HTML where JSON should be.
-      }
-      throw fault;
-    }
-    if (evaluation.hasMatched()) {
-      StandIns.checkChallenge(page, body, true);
-    } else if (page.file() == null && query.readsBody() && !failsItsList(query, page)) {
-      StandIns.checkChallenge(page, body, false);
-      StandIns.checkListEnd(query, page, body);
-    }
-  }
-
-  /** Its failed check fails the whole list, which a challenge would only leave with a problem. */
-  private static boolean failsItsList(Query query, Page page) {
-    Paging paging = page.link().paging();
-    return paging != null
-        && paging.required()
-        && paging.kind() != Paging.Kind.COUNT
-        && !query.each();
   }
 
   /** Runs the page's query only to see how much of its answer is there. */

@@ -1,5 +1,6 @@
 package dev.weir.extract;
 
+import dev.weir.document.Match;
 import dev.weir.document.PageBody;
 import dev.weir.document.PageFormat;
 import dev.weir.document.notice.Challenge;
@@ -8,10 +9,12 @@ import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.query.Query;
 import dev.weir.query.QueryNode;
+import dev.weir.select.PageContext;
 import dev.weir.url.Url;
 import dev.weir.value.Page;
 import dev.weir.value.Paging;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Fails the pages that a site sends with a good status in place of what was asked for. Unlike
- * {@link Refusals}, it needs no help from the query. Each method throws a {@link Fault}.
+ * {@link Refusals}, it needs no help from the query. It fails a page by throwing a {@link Fault}.
  */
 final class StandIns {
   /** Files that are never text. */
@@ -36,6 +39,44 @@ final class StandIns {
 
   private StandIns() {}
 
+  /** The query has asked for the page of an error status, or has {@code accept: [200]} alone. */
+  static boolean areWanted(Query query, Page page) {
+    return query.accept().contains(page.status())
+        && (page.status() / 100 != 2 || query.accept().size() == 1);
+  }
+
+  /** Runs the query, and fails a page that turns out to stand in for the real one. */
+  static void answer(Query query, PageBody body, PageContext context, Consumer<Found> out) {
+    Page page = context.page();
+    if (page.file() != null) {
+      checkFile(page, body);
+    }
+    Evaluation evaluation = new Evaluation(query.root(), context, Evaluation.Observer.NONE);
+    try {
+      evaluation.run(new Match.Whole(body), out);
+    } catch (Fault fault) {
+      if (fault.reason() == Reason.BAD_DOCUMENT) {
+        checkChallenge(page, body, false); // Such as HTML where JSON should be.
+      }
+      throw fault;
+    }
+    if (evaluation.hasMatched()) {
+      checkChallenge(page, body, true);
+    } else if (page.file() == null && query.readsBody() && !failsItsList(query, page)) {
+      checkChallenge(page, body, false);
+      checkListEnd(query, page, body);
+    }
+  }
+
+  /** Its failed check fails the whole list, which a challenge would only leave with a problem. */
+  private static boolean failsItsList(Query query, Page page) {
+    Paging paging = page.link().paging();
+    return paging != null
+        && paging.required()
+        && paging.kind() != Paging.Kind.COUNT
+        && !query.each();
+  }
+
   /** Fails a captcha, or a vendor's check for robots. */
   static void checkChallenge(Page page, PageBody body, boolean matched) {
     boolean html = matched ? body.format() == PageFormat.HTML : body.looksLike() == PageFormat.HTML;
@@ -48,7 +89,7 @@ final class StandIns {
   }
 
   /** A page with no match ends a list that is paged by a parameter, unless it reports trouble. */
-  static void checkListEnd(Query query, Page page, PageBody body) {
+  private static void checkListEnd(Query query, Page page, PageBody body) {
     Paging paging = page.link().paging();
     boolean mayEnd =
         paging != null
@@ -65,7 +106,7 @@ final class StandIns {
   }
 
   /** Fails a download that is a page, where a file of another kind was asked for. */
-  static void checkFile(Page page, PageBody body) {
+  private static void checkFile(Page page, PageBody body) {
     PageFormat look = body.looksLike();
     if (look == PageFormat.BINARY || page.link().url().isFile()) {
       return;

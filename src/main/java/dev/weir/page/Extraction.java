@@ -212,7 +212,9 @@ public final class Extraction implements AutoCloseable {
     PageTask moved =
         load.redacted(task.refreshed(page.finalUrl(), redactor.of(rendering.cookies())));
     if (Redirects.isByScript(task, moved, load.render())
-        || (load.render().actions().isEmpty() && LinkFilter.excepts(task.link(), moved.url()))) {
+        || (load.render().actions().isEmpty()
+            && !moved.url().equals(task.url())
+            && LinkFilter.excepts(task.link(), moved.url()))) {
       Redirects.checkLimit(task.redirects(), response);
       if (load.captures != null) {
         load.captures.keep(response);

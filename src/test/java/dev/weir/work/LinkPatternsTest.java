@@ -62,5 +62,6 @@ class LinkPatternsTest extends Scraping {
     crawl("/", "{css: a, each: true, except: /private/*, follow: //h1}");
     assertThat(weir.values()).containsExactly("'open'");
     assertThat(weir.reasons()).isEqualTo(List.of("extract_error", "extract_error"));
+    assertThat(requested()).noneMatch(path -> path.startsWith("/private"));
   }
 }

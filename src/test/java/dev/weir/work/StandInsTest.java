@@ -151,6 +151,14 @@ class StandInsTest extends Scraping {
   }
 
   @Test
+  void theFailureQuotesNoMoreOfAnErrorThanItsKnownWords() {
+    page("/", "<li>a");
+    serve("/?page=2", "text/plain", "Rate limit reached for key Hunter2");
+    crawl("/", LIST);
+    assertFailed("check_failed", "says 'rate limit'. If");
+  }
+
+  @Test
   void blockedIfTestsAFileThatStreams() {
     xml("/", "<r><error/>" + "<item>an item</item>".repeat(10_000) + "</r>");
     crawl("/", "{xpath: //item, each: true, blockedIf: //error}");

@@ -1,6 +1,9 @@
 package dev.weir.document.notice;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.weir.document.PageBody;
+import dev.weir.document.text.ByteSearch;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,9 +19,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Challenge {
   /** A larger page is looked at only if the query has found nothing, and it names a captcha. */
-  private static final int SMALL = 64 * 1024;
+  private static final int SMALL = 32 * 1024;
 
+  private static final int HEAD = 2048;
   private static final int LONGEST_TITLE = 80;
+  private static final ByteSearch TITLE_TAG = new ByteSearch("<title>", '<', '>');
+  private static final ByteSearch CAPTCHA_WORD = new ByteSearch("captcha", 'p', 'h');
+  private static final ByteSearch TURNSTILE_WORD = new ByteSearch("turnstile", 'u', 'l');
+  private static final Pattern BOTS = Pattern.compile("\\b((ro)?bot|human)\\b");
 
   /**
    * What only a vendor's own page holds. The scripts that they add to ordinary pages are not here.
@@ -77,15 +85,16 @@ public final class Challenge {
     if (matched && page.size() > SMALL) {
       return null;
     }
-    String source = page.asciiText();
-    boolean named = source.contains("aptcha") || source.contains("turnstile");
-    if (!named && (matched ? !isTitledSo(source) : page.size() > SMALL)) {
+    byte[] bytes = page.bytes();
+    boolean named = CAPTCHA_WORD.isIn(bytes) || TURNSTILE_WORD.isIn(bytes);
+    if (!named && (matched ? !isTitledSo(bytes) : page.size() > SMALL)) {
       return null;
     }
     Notice notice = Notice.of(page.wholeHtml());
     if (notice == null) {
       return null;
     }
+    String source = new String(bytes, ISO_8859_1);
     for (Map.Entry<String, String> vendor : VENDORS.entrySet()) {
       if (source.contains(vendor.getKey())) {
         return "a challenge of " + vendor.getValue();
@@ -108,14 +117,19 @@ public final class Challenge {
     return !matched && headed ? "a check for robots" : null;
   }
 
-  private static boolean isTitledSo(String source) {
-    int start = source.indexOf("<title>") + "<title>".length();
-    int end = start < "<title>".length() ? -1 : source.indexOf('<', start);
-    if (end < 0 || end - start > LONGEST_TITLE) {
+  private static boolean isTitledSo(byte[] page) {
+    int tag = TITLE_TAG.lastBefore(page, Math.min(page.length, HEAD));
+    if (tag < 0) {
       return false;
     }
-    String title = source.substring(start, end).strip().toLowerCase(Locale.ROOT);
-    return TITLES.matcher(title).lookingAt() || title.contains("bot") || title.contains("human");
+    int start = tag + "<title>".length();
+    String title =
+        new String(page, start, Math.min(LONGEST_TITLE, page.length - start), ISO_8859_1)
+            .split("<", 2)[0]
+            .strip()
+            .toLowerCase(Locale.ROOT);
+    return TITLES.matcher(title).lookingAt()
+        || ((title.contains("bot") || title.contains("human")) && BOTS.matcher(title).find());
   }
 
   /** An invisible captcha, or one that is bound to a button, asks nothing by itself. */

@@ -5,8 +5,8 @@ import dev.weir.document.PageBody;
 import dev.weir.document.PageFormat;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
-import dev.weir.event.UserObject;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An error that a site has sent with a good status, as HTML, as JSON or as a line of text.
  *
- * @param words what the site says, shortened
+ * @param words the phrase that shows it. The rest of what the site says could echo a secret
  * @param absent it says that there is no such thing, as the page after a list's last may
  */
 public record ErrorPage(String words, boolean absent) {
@@ -34,7 +34,7 @@ public record ErrorPage(String words, boolean absent) {
               + "|^(\\d{3} )?(error|maintenance|forbidden|unauthorized)( \\d{3})?\\s*($|[.!|:-])");
   private static final Pattern ABSENCE =
       Pattern.compile(
-          "(not|n't|cannot) (be )?found|(not|n't) exist|^(error )?404\\b|no longer available"
+          "(not|can't|couldn't|cannot) (be )?found|(not|doesn't) exist|^(error )?404\\b|no longer available"
               + "|out of (range|bounds)|(invalid|last|no such) page|end of (the )?(list|results)"
               + "|\\bno (more|results|data|records|items)\\b|\\bnothing\\b");
 
@@ -81,9 +81,7 @@ public record ErrorPage(String words, boolean absent) {
         Stream.of("error", "errors").anyMatch(key -> json.hasNonNull(key) && isSet(json.get(key)))
             || json.path("success").asText().equals("false")
             || json.path("status").asText().matches("(?i)error|fail(ed|ure)?");
-    return known == null && flagged
-        ? new ErrorPage(UserObject.shorten(json.toString()), false)
-        : known;
+    return known == null && flagged ? new ErrorPage("error", false) : known;
   }
 
   private static boolean isSet(JsonNode value) {
@@ -97,8 +95,9 @@ public record ErrorPage(String words, boolean absent) {
         .flatMap(
             words ->
                 lines.stream()
-                    .filter(line -> words.matcher(line).find())
-                    .map(line -> new ErrorPage(UserObject.shorten(line), words.equals(ABSENCE))))
+                    .map(words::matcher)
+                    .filter(Matcher::find)
+                    .map(found -> new ErrorPage(found.group().strip(), words.equals(ABSENCE))))
         .findFirst()
         .orElse(null);
   }
