@@ -67,7 +67,7 @@ public sealed interface Finder
       if (!(Texts.node(from) instanceof Element root)) {
         return Matches.none();
       }
-      Element content = MainContent.of(root);
+      Element content = MainContent.of(root, context.reading());
       if (content == null) {
         return Matches.none();
       }

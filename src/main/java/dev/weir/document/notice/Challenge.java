@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * belong to a form for comments, a login or the like.
  */
 public final class Challenge {
-  /** A larger page is looked at only if the query has found nothing, and it names a captcha. */
+  /** A larger page is looked at only if the query has found nothing, and its words say so. */
   private static final int SMALL = 32 * 1024;
 
   private static final int HEAD = 2048;
@@ -49,6 +50,12 @@ public final class Challenge {
               Map.entry("sucuri_cloudproxy_js", "Sucuri"),
               Map.entry("/.well-known/sgcaptcha/", "SiteGround"),
               Map.entry("/.well-known/ddos-guard/js-challenge", "DDoS-Guard")));
+
+  private static final List<ByteSearch> HINTS =
+      Stream.concat(
+              VENDORS.keySet().stream(), Stream.of("human", "a robot", "a bot", "your browser"))
+          .map(word -> new ByteSearch(word, word.charAt(0), word.charAt(word.length() - 2)))
+          .toList();
 
   private static final Pattern ASKS =
       Pattern.compile(
@@ -87,7 +94,10 @@ public final class Challenge {
     }
     byte[] bytes = page.bytes();
     boolean named = CAPTCHA_WORD.isIn(bytes) || TURNSTILE_WORD.isIn(bytes);
-    if (!named && (matched ? !isTitledSo(bytes) : page.size() > SMALL)) {
+    // Only a page whose bytes raise a suspicion is worth parsing in full.
+    if (!named
+        && !isTitledSo(bytes)
+        && (matched || page.size() > SMALL || HINTS.stream().noneMatch(hint -> hint.isIn(bytes)))) {
       return null;
     }
     Notice notice = Notice.of(page.wholeHtml());

@@ -20,9 +20,12 @@ public final class ByteSearch {
   private final int one;
   private final int other;
 
-  /** The word is in lower case. The two letters should be its rarest. */
+  /** The two letters should be the word's rarest. */
   public ByteSearch(String word, char letter, char otherLetter) {
     this.word = word.getBytes(US_ASCII);
+    for (int i = 0; i < word.length(); i++) {
+      this.word[i] = (byte) (this.word[i] | SMALL_LETTER);
+    }
     one = word.indexOf(letter);
     other = word.indexOf(otherLetter);
   }
