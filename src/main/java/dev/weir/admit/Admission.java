@@ -137,14 +137,16 @@ public final class Admission {
       return plan(input, id, json, event, null).stream().map(OutgoingRecord::of).toList();
     }
     WatchId watch = WatchAdmission.id(spec, event.source());
-    List<PageTask> tasks = plan(input, id, json, event, watch.text());
+    List<PageTask> tasks = plan(input, id, json, event, watch.topicKey());
     Job job = tasks.get(0).job();
     WatchAdmission.check(spec, event, query(event.source()), job.options());
     if (spec.every() != null) {
-      return List.of(WatchAdmission.repeat(job, watch, json, spec.every()));
+      return List.of(
+          WatchAdmission.repeat(
+              job, watch, WatchAdmission.identity(spec, event, tasks), json, spec.every()));
     }
     List<OutgoingRecord> records =
-        new ArrayList<>(List.of(WatchAdmission.start(spec, watch, tasks)));
+        new ArrayList<>(List.of(WatchAdmission.start(spec, watch, event, tasks)));
     tasks.forEach(task -> records.add(OutgoingRecord.of(task)));
     return records;
   }

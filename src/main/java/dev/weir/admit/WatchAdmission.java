@@ -7,12 +7,14 @@ import dev.weir.event.Fault;
 import dev.weir.event.JobOptions;
 import dev.weir.event.UserObject;
 import dev.weir.event.WatchSpec;
+import dev.weir.job.FieldRules;
 import dev.weir.job.Job;
 import dev.weir.job.JobKeys;
 import dev.weir.job.OutgoingRecord;
 import dev.weir.job.PageTask;
 import dev.weir.job.WatchCommand;
 import dev.weir.job.WatchId;
+import dev.weir.job.WatchIdentity;
 import dev.weir.query.Query;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,7 +28,7 @@ final class WatchAdmission {
   private WatchAdmission() {}
 
   static WatchId id(WatchSpec spec, EventPage page) {
-    return new WatchId(spec.name(), page.url().shown());
+    return new WatchId(spec.name(), page.url().shown(), spec.variant());
   }
 
   /** Refuses a key that no result can have. Steps may add any field. */
@@ -44,29 +46,43 @@ final class WatchAdmission {
     }
   }
 
-  static OutgoingRecord start(WatchSpec spec, WatchId watch, List<PageTask> tasks) {
+  static OutgoingRecord start(WatchSpec spec, WatchId watch, Event event, List<PageTask> tasks) {
     Job job = tasks.get(0).job();
-    List<String> queries = tasks.stream().map(task -> task.link().query()).toList();
     String joins =
         job.files().stream().map(file -> file.name() + "=" + file.key()).toList().toString();
     byte[] recipe =
         JobKeys.digest(
-            queries.toString(),
+            queries(tasks),
             joins,
             job.options().steps().toString(),
             Objects.requireNonNullElse(spec.key(), ""));
     return OutgoingRecord.command(
         watch,
         new WatchCommand.Start(
-            job, watch, spec.key(), spec.ignore(), HexFormat.of().formatHex(recipe)));
+            job,
+            watch,
+            spec.key(),
+            spec.ignore(),
+            HexFormat.of().formatHex(recipe),
+            identity(spec, event, tasks),
+            FieldRules.of(Query.of(tasks.get(0).link().query()), spec.ignore())));
+  }
+
+  static WatchIdentity identity(WatchSpec spec, Event event, List<PageTask> tasks) {
+    return WatchIdentity.of(event, queries(tasks), spec.key(), spec.variant() != null);
+  }
+
+  private static String queries(List<PageTask> tasks) {
+    return tasks.stream().map(task -> task.link().query()).toList().toString();
   }
 
   /** Every round gets the job's id, so that one cancel stops the schedule and its open round. */
-  static OutgoingRecord repeat(Job job, WatchId watch, ObjectNode json, Duration every) {
+  static OutgoingRecord repeat(
+      Job job, WatchId watch, WatchIdentity identity, ObjectNode json, Duration every) {
     ObjectNode round = json.deepCopy().put("id", job.id());
     round.withObjectProperty("watch").remove("every");
     return OutgoingRecord.command(
-        watch, new WatchCommand.Repeat(job, watch, round, every.toMillis()));
+        watch, new WatchCommand.Repeat(job, watch, round, every.toMillis(), identity));
   }
 
   /** Null for an event that is too broken to be the round of a schedule. */

@@ -24,6 +24,9 @@ final class WatchList {
               .put("url", watch.url())
               .put("records", watch.records())
               .put("running", watch.running());
+      if (watch.variant() != null) {
+        json.put("variant", watch.variant());
+      }
       if (watch.last() != null) {
         json.set("lastRound", watch.last().toJson().put("endedAt", time(watch.lastEndedAt())));
       }
@@ -56,11 +59,13 @@ final class WatchList {
               last,
               next,
               plain(Objects.requireNonNullElse(watch.id(), "-")),
-              watch.url()));
+              plain(watch.source())));
     }
     if (watches.size() > SHOWN) {
       text.append("%nand %s more; --json lists them all".formatted(watches.size() - SHOWN));
     }
+    WatchStatus.warnings(watches)
+        .forEach(line -> text.append(System.lineSeparator()).append(plain(line)));
     return text.toString();
   }
 

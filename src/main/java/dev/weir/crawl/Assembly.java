@@ -8,11 +8,17 @@ import dev.weir.event.Json;
 import dev.weir.event.Problem;
 import dev.weir.event.Reason;
 import dev.weir.event.Result;
+import dev.weir.job.JobKeys;
 import dev.weir.job.PagePart;
+import dev.weir.url.Canonical;
+import dev.weir.url.Url;
 import dev.weir.value.Draft;
 import dev.weir.value.Drafts;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a result's value from the parts that its pages gave, and lists its problems by path. */
@@ -23,23 +29,33 @@ public final class Assembly {
     @Nullable PagePart take(long hole, int page);
   }
 
+  /** Bounds the size of {@link Result#sources}. */
+  private static final int MOST_SOURCES = 5000;
+
+  private static final int LONGEST_SOURCE_PATH = 100;
+
   private final Parts parts;
+  private final @Nullable Map<String, Long> sources;
   private final List<Problem> problems;
   private ObjectNode keep;
 
-  private Assembly(Parts parts, List<Problem> problems, ObjectNode keep) {
+  private Assembly(Parts parts, List<Problem> problems, ObjectNode keep, boolean watched) {
+    sources = watched ? new TreeMap<>() : null;
     this.keep = keep;
     this.parts = parts;
     this.problems = problems;
   }
 
-  /** The result with the value that {@code first} and the parts it leads to make. */
-  public static Result complete(Result head, PagePart first, Parts parts) {
+  /**
+   * The result with the value that {@code first} and the parts it leads to make. A watched one also
+   * gets its sources.
+   */
+  public static Result complete(Result head, PagePart first, Parts parts, boolean watched) {
     if (first.draft() instanceof Draft.Known known) {
       return head.with(known.value(), head.problems());
     }
     List<Problem> problems = new ArrayList<>(head.problems());
-    Assembly assembly = new Assembly(parts, problems, head.keep());
+    Assembly assembly = new Assembly(parts, problems, head.keep(), watched);
     JsonNode value = assembly.value(first, first.draft(), "");
     return new Result(
         head.id(),
@@ -49,7 +65,8 @@ public final class Assembly {
         head.fetchedAt(),
         value,
         assembly.keep,
-        problems);
+        problems,
+        assembly.sources == null || assembly.sources.isEmpty() ? null : assembly.sources);
   }
 
   private JsonNode value(PagePart part, Draft draft, String path) {
@@ -73,6 +90,9 @@ public final class Assembly {
     }
     if (draft instanceof Draft.Hole hole) {
       PagePart page = take(part.firstHole() + hole.index(), 0, path);
+      if (page != null) {
+        noteSource(path, page.url());
+      }
       return page == null ? NullNode.getInstance() : value(page, page.draft(), path);
     }
     if (draft instanceof Draft.Required required) {
@@ -88,6 +108,19 @@ public final class Assembly {
     Draft.Broken broken = (Draft.Broken) draft;
     problems.add(new Problem(path, part.url(), broken.reason(), broken.message()));
     return NullNode.getInstance();
+  }
+
+  /** Only for the members of a list that stands in no other list. */
+  private void noteSource(String path, String page) {
+    if (sources != null
+        && sources.size() < MOST_SOURCES
+        && path.length() <= LONGEST_SOURCE_PATH
+        && path.endsWith("]")
+        && path.indexOf('[') == path.lastIndexOf('[')) {
+      Url url = Url.parse(page);
+      byte[] digest = JobKeys.digest(url == null ? page : Canonical.of(url));
+      sources.putIfAbsent(path, ByteBuffer.wrap(digest).getLong());
+    }
   }
 
   private @Nullable PagePart take(long hole, int number, String path) {

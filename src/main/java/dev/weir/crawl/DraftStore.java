@@ -4,6 +4,7 @@ import dev.weir.event.Fault;
 import dev.weir.event.Problem;
 import dev.weir.event.Result;
 import dev.weir.fetch.http.Cookies;
+import dev.weir.job.Job;
 import dev.weir.job.JobKeys;
 import dev.weir.job.JobKeys.Kind;
 import dev.weir.job.Note;
@@ -57,10 +58,12 @@ public final class DraftStore {
   private final RecordLimits limits;
   private final Receiver receiver;
   private final Sender sender;
+  private final boolean watched;
 
-  DraftStore(Table table, JobKeys jobKeys, RecordLimits limits, Receiver receiver, Sender sender) {
+  DraftStore(Table table, Job job, RecordLimits limits, Receiver receiver, Sender sender) {
     this.table = table;
-    this.jobKeys = jobKeys;
+    jobKeys = new JobKeys(job.key());
+    watched = job.watch() != null;
     this.limits = limits;
     this.receiver = receiver;
     this.sender = sender;
@@ -159,7 +162,8 @@ public final class DraftStore {
       receiver.accept(head.row(), head.order(), limits.tooLarge(bytes));
       return;
     }
-    Result whole = Assembly.complete(head.row().result(), PagePart.of(head.part()), this::takePart);
+    Result whole =
+        Assembly.complete(head.row().result(), PagePart.of(head.part()), this::takePart, watched);
     Fault unmet = whole.failedCheck();
     if (unmet != null) {
       receiver.accept(new Note.Row(whole, head.row().retry()), head.order(), unmet);

@@ -23,6 +23,7 @@ import dev.weir.join.JoinRows;
 import dev.weir.store.StoredFormat;
 import dev.weir.store.Table;
 import dev.weir.store.Version1;
+import dev.weir.watch.Coverage;
 import dev.weir.watch.Round;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -135,10 +136,10 @@ final class JobLedger {
     }
   }
 
-  /** Tells the job's watch that one of the failures was a page that does not exist. */
-  void absent() {
+  /** Tells the job's watch, if it has one, which pages it has or has not seen. */
+  void cover(Consumer<Coverage> news) {
     if (round != null) {
-      round.absent();
+      news.accept(round.coverage);
     }
   }
 

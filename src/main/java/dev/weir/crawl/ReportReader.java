@@ -38,7 +38,7 @@ final class ReportReader {
     this.state = ledger.state;
     this.seenPages = new SeenPages(table, ledger.jobKeys);
     this.nextLevel = new NextLevel(table, ledger.jobKeys, state);
-    this.drafts = new DraftStore(table, ledger.jobKeys, limits, ledger::deliver, this::release);
+    this.drafts = new DraftStore(table, ledger.job, limits, ledger::deliver, this::release);
   }
 
   void read() {
@@ -104,8 +104,12 @@ final class ReportReader {
       ledger.addToJoin(row, nextPlace());
     } else if (note instanceof Note.Saw saw) {
       ledger.saw(saw.result());
-    } else if (note instanceof Note.Absent) {
-      ledger.absent();
+    } else if (note instanceof Note.Absent absent) {
+      ledger.cover(coverage -> coverage.absent(absent.url()));
+    } else if (note instanceof Note.Listed listed) {
+      ledger.cover(coverage -> coverage.see(listed.sighting()));
+    } else if (note instanceof Note.Paged paged) {
+      ledger.cover(coverage -> coverage.paged(paged.inValue()));
     } else if (note instanceof Note.Failed failed) {
       ledger.abort(failed.failure());
     }
@@ -178,6 +182,7 @@ final class ReportReader {
     }
     if (placement == null) {
       seenPages.await(key, pageTask);
+      ledger.cover(coverage -> coverage.merged(pageTask));
     } else {
       // A list loads one page at a time, so the task with the claim has already loaded this one.
       drafts.fill(

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param url the page as the event or the link named it
  * @param fetchedAt as {@link #time} writes it
+ * @param sources for a watch: by path, a hash of the page that gave each member of a list. It tells
+ *     which member a failed page stands for, and is in no output
  */
 public record Result(
     String id,
@@ -23,10 +26,23 @@ public record Result(
     String fetchedAt,
     JsonNode value,
     ObjectNode keep,
-    List<Problem> problems) {
+    List<Problem> problems,
+    @Nullable Map<String, Long> sources) {
 
   private static final DateTimeFormatter MILLIS =
       new DateTimeFormatterBuilder().appendInstant(3).toFormatter();
+
+  public Result(
+      String id,
+      String url,
+      String finalUrl,
+      int status,
+      String fetchedAt,
+      JsonNode value,
+      ObjectNode keep,
+      List<Problem> problems) {
+    this(id, url, finalUrl, status, fetchedAt, value, keep, problems, null);
+  }
 
   /** A time in UTC, always with milliseconds. */
   public static String time(Instant instant) {
@@ -34,7 +50,7 @@ public record Result(
   }
 
   public Result with(JsonNode newValue, List<Problem> newProblems) {
-    return new Result(id, url, finalUrl, status, fetchedAt, newValue, keep, newProblems);
+    return new Result(id, url, finalUrl, status, fetchedAt, newValue, keep, newProblems, sources);
   }
 
   /** The fault that takes this result's place, if something required is not in it; else null. */

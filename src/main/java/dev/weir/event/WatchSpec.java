@@ -12,11 +12,16 @@ import org.jspecify.annotations.Nullable;
  * @param key the field that tells records apart; null for a result's URL
  * @param ignore the fields whose changes do not count
  * @param every null unless the event repeats
+ * @param variant null unless the event itself says which memory of its name and URL it has
  */
 public record WatchSpec(
-    String name, @Nullable String key, List<String> ignore, @Nullable Duration every) {
+    String name,
+    @Nullable String key,
+    List<String> ignore,
+    @Nullable Duration every,
+    @Nullable String variant) {
   private static final int LONGEST_NAME = 200;
-  private static final List<String> KEYS = List.of("name", "key", "ignore", "every");
+  private static final List<String> KEYS = List.of("name", "key", "ignore", "every", "variant");
 
   /** The event's watch, or null if it has none. */
   public static @Nullable WatchSpec of(JsonNode event) {
@@ -29,7 +34,9 @@ public record WatchSpec(
     if (key != null && key.isEmpty()) {
       throw Fault.invalid("watch.key", "must name a field");
     }
-    return new WatchSpec(name, key, ignored(keys.any("ignore")), interval(keys.any("every")));
+    String variant = keys.has("variant") ? name(keys.text("variant"), "watch.variant") : null;
+    return new WatchSpec(
+        name, key, ignored(keys.any("ignore")), interval(keys.any("every")), variant);
   }
 
   /** The name of the watch that the object forgets, or null if it is an event. */

@@ -17,8 +17,11 @@ public final class JobKeys {
   public enum Kind {
     STATE('a'),
     CANCELLED_FAILURE('b'),
+    ABSENT('c'),
     DRAFT('d'),
+    DISTRUSTED('e'),
     FAILURE('f'),
+    MERGED('g'),
     HELD_LINK('h'),
     HELD_PAGE('i'),
     LIST('l'),

@@ -106,7 +106,15 @@ public sealed interface Note {
 
   /** A failure of a watched job says that a page does not exist, and so hides no record. */
   @JsonTypeName("absent")
-  record Absent(int status) implements Note {}
+  record Absent(int status, @Nullable String url) implements Note {}
+
+  /** A watched job has read a further page of a list: inside a value, or of results. */
+  @JsonTypeName("paged")
+  record Paged(boolean inValue) implements Note {}
+
+  /** What a watched job has found on a page that leads to records. */
+  @JsonTypeName("listed")
+  record Listed(ListSighting sighting) implements Note {}
 
   /** The task's last note. */
   @JsonTypeName("end")

@@ -62,7 +62,7 @@ public record OutgoingRecord(
 
   /** For the partition that has this watch or, without one, for every partition. */
   public static OutgoingRecord command(@Nullable WatchId watch, WatchCommand command) {
-    byte[] key = watch == null ? null : watch.text().getBytes(StandardCharsets.UTF_8);
+    byte[] key = watch == null ? null : watch.topicKey().getBytes(StandardCharsets.UTF_8);
     return new OutgoingRecord(
         Channel.CRAWL, key, CrawlRecord.FORMAT.write(command), List.of(), null);
   }

@@ -84,12 +84,15 @@ public final class TaskOutput {
 
   public void failure(Failure failure) {
     add(limits.failure(task.job().headers(), failure));
-    boolean absent =
-        failure.reason() == Reason.HTTP_STATUS
-            && (failure.status() == 404 || failure.status() == 410);
-    if (absent && task.job().watch() != null) {
-      note(new Note.Absent(failure.status()));
+    if (isAbsent(failure) && task.job().watch() != null) {
+      note(new Note.Absent(failure.status(), failure.url()));
     }
+  }
+
+  /** Whether the failure says that its page does not exist. */
+  public static boolean isAbsent(Failure failure) {
+    return failure.reason() == Reason.HTTP_STATUS
+        && (failure.status() == 404 || failure.status() == 410);
   }
 
   public void note(Note note) {

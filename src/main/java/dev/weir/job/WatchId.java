@@ -1,19 +1,37 @@
 package dev.weir.job;
 
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One memory: a watch's name and the URL of its event.
+ * One memory, with its schedule and its status.
  *
- * @param url without a password
+ * @param url that of the event, without a password
+ * @param variant tells apart the events that share the name and URL, such as two searches. Null for
+ *     the first, which users call {@link #FIRST}
  */
-public record WatchId(String name, String url) {
-  public byte[] digest() {
-    return JobKeys.digest(name, url);
+public record WatchId(String name, String url, @Nullable String variant) {
+  public static final String FIRST = "1";
+
+  public WatchId {
+    variant = FIRST.equals(variant) ? null : variant;
   }
 
-  /** The digest as text. See {@link Job#watch}. */
-  public String text() {
-    return HexFormat.of().formatHex(digest());
+  public WatchId as(String otherVariant) {
+    return new WatchId(name, url, otherVariant);
+  }
+
+  /** The variant as users write it. */
+  public String label() {
+    return variant == null ? FIRST : variant;
+  }
+
+  public byte[] digest() {
+    return variant == null ? JobKeys.digest(name, url) : JobKeys.digest(name, url, variant);
+  }
+
+  /** The key on the crawl topic. All variants share it, so one partition can tell them apart. */
+  public String topicKey() {
+    return HexFormat.of().formatHex(JobKeys.digest(name, url));
   }
 }

@@ -45,7 +45,9 @@ public final class PageOutput {
   private final TaskOutput out;
   private final int status;
   private final String fetchedAt;
+  private final @Nullable WatchedPage watched;
   private long ids;
+  private boolean foundAny;
   private boolean filled;
   private boolean cutShort;
   private boolean missed;
@@ -64,6 +66,7 @@ public final class PageOutput {
     this.out = new TaskOutput(task, cookies, limits);
     this.status = status;
     this.fetchedAt = fetchedAt;
+    watched = job.watch() == null ? null : new WatchedPage(task);
     StreamCheckpoint checkpoint = task.checkpoint();
     ids = checkpoint == null ? 0 : checkpoint.ids();
     if (task.root() != null && job.shape() != Job.Shape.SINGLE) {
@@ -82,11 +85,15 @@ public final class PageOutput {
   /**
    * Says why the page may be incomplete, if it may be. Each of its values then has that problem.
    */
-  void doubt(@Nullable String why) {
+  public void doubt(@Nullable String why) {
     doubt = why;
   }
 
   public void accept(Found found) {
+    foundAny |= !(found instanceof Found.Next);
+    if (watched != null) {
+      watched.found(found);
+    }
     Placement placement = task.placement();
     if (found instanceof Found.Answer answer) {
       if (placement == null) {
@@ -128,7 +135,7 @@ public final class PageOutput {
   /**
    * Ends a page that a crawl has no use for. That is a failure only if a list had to go on there.
    */
-  TaskRecords skip(String why) {
+  public TaskRecords skip(String why) {
     Paging paging = task.link().paging();
     if (paging != null && paging.required()) {
       fail(
@@ -138,6 +145,8 @@ public final class PageOutput {
               + ". If the list may end so, add required: false",
           status,
           1);
+    } else if (watched != null) {
+      watched.skipped(why);
     }
     return end();
   }
@@ -177,6 +186,13 @@ public final class PageOutput {
 
   /** Takes the rest, and ends the page. */
   public TaskRecords end() {
+    if (doubt != null && !foundAny && !cutShort) {
+      // No result is left to carry the problem.
+      fail(Reason.RENDER_ERROR, doubt, status, 1);
+    }
+    if (watched != null) {
+      watched.notes(doubt != null).forEach(out::note);
+    }
     Placement placement = task.placement();
     if (placement != null && !filled) {
       Draft nothing =
@@ -214,7 +230,8 @@ public final class PageOutput {
             plus(answer.problems()));
     if (answer.holes().isEmpty()) {
       finished(
-          Assembly.complete(head, new PagePart(task.named(), 0, answer.value()), (h, p) -> null));
+          Assembly.complete(
+              head, new PagePart(task.named(), 0, answer.value()), (h, p) -> null, false));
       return;
     }
     unfinished = answer.value();
@@ -370,6 +387,9 @@ public final class PageOutput {
 
   private void failed(Failure failure) {
     missed = true;
+    if (watched != null) {
+      watched.failed(failure);
+    }
     Placement placement = task.placement();
     if (failure.status() == 404 && task.pagedBy(Paging.Kind.COUNT)) {
       return;

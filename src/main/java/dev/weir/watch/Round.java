@@ -5,10 +5,13 @@ import dev.weir.event.Reason;
 import dev.weir.event.Result;
 import dev.weir.event.RoundSummary;
 import dev.weir.event.UserObject;
+import dev.weir.job.FieldRules;
 import dev.weir.job.JobKeys;
 import dev.weir.job.JobKeys.Kind;
 import dev.weir.job.WatchCommand;
 import dev.weir.store.StoredFormat;
+import dev.weir.watch.compare.Comparison;
+import dev.weir.watch.compare.Known;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class Round {
   static final StoredFormat<Result> HELD = new StoredFormat<>(Result.class);
 
+  /** The most fields that a summary names. */
+  private static final int FIELDS_SHOWN = 20;
+
+  public final Coverage coverage;
   final Watches watches;
   final WatchCommand.Start start;
   final RoundState state;
@@ -36,6 +43,7 @@ public final class Round {
     memory = new WatchMemory(watches.table, start.watch(), state.epoch);
     head = memory.head();
     forgotten = state.epoch != watches.epoch(start.watch().name());
+    coverage = new Coverage(this);
   }
 
   /** Takes a result. Returns the fault to report if its key is missing or repeated. */
@@ -63,19 +71,26 @@ public final class Round {
           "the watch's key '%s' occurs more than once in this round, so none of its results is compared; give the watch a key that tells them apart"
               .formatted(key.shown()));
     }
-    WatchMemory.Known known = memory.known(record, mark);
-    boolean differs = difference(known, result) != null;
+    Known known = memory.known(record, mark);
+    boolean differs = comparison().between(known, result) != null;
     if (differs) {
       watches.table.put(held, HELD.write(result));
     }
-    long settled = known != null && !differs ? Math.max(number, mark.settled()) : mark.settled();
-    memory.put(record, new WatchMemory.Mark(Math.max(number, mark.seen()), settled));
+    state.census.add(result.value(), known != null, fields());
+    if (known != null && !known.value().equals(result.value())) {
+      state.census.addBefore(known.value(), result.value(), fields());
+    }
+    boolean agrees = known != null && !differs && number > mark.settled();
+    if (agrees) {
+      memory.takeUnconfirmed(record, mark);
+    }
+    memory.put(
+        record,
+        new WatchMemory.Mark(
+            Math.max(number, mark.seen()),
+            agrees ? number : mark.settled(),
+            agrees ? 0 : mark.unconfirmed()));
     return null;
-  }
-
-  /** One of the job's failures says that its page does not exist. */
-  public void absent() {
-    state.absent++;
   }
 
   /** Whether changes may still have to be sent. */
@@ -102,12 +117,24 @@ public final class Round {
     RoundSummary.Outcome outcome =
         state.phase == RoundState.Phase.ENDED ? state.outcome : RoundSummary.Outcome.INCOMPLETE;
     RoundSummary summary =
-        new RoundSummary(outcome, state.added, state.changed, state.gone, state.recipeChanged);
+        new RoundSummary(
+            outcome,
+            state.added,
+            state.changed,
+            state.gone,
+            state.recipeChanged,
+            state.unseen,
+            state.vanished.stream().limit(FIELDS_SHOWN).toList());
     if (!isOvertaken()) {
-      if (outcome == RoundSummary.Outcome.COMPLETE) {
+      // A busy list may have a doubt in every round. Two of them have settled the edit's losses.
+      if (outcome == RoundSummary.Outcome.COMPLETE || (state.goneBefore > 1 && !state.edited)) {
         head.recipe = start.recipe();
       } else if (state.recipeChanged) {
         head.recipe = "";
+      }
+      if (state.phase == RoundState.Phase.ENDED && state.census.hasResults()) {
+        head.lastRecipe = start.recipe();
+        head.usual = state.census.usual(state.vanished);
       }
       head.last = summary;
       head.lastEndedAt = watches.millis.getAsLong();
@@ -117,8 +144,13 @@ public final class Round {
     return summary;
   }
 
-  @Nullable Difference difference(WatchMemory.@Nullable Known known, Result result) {
-    return Difference.between(known == null ? null : known.value(), result, start.ignore());
+  Comparison comparison() {
+    boolean hasSteps = !start.job().options().steps().isEmpty();
+    return new Comparison(fields(), start.ignore(), state.vanished, hasSteps, state.pagedValues);
+  }
+
+  private FieldRules fields() {
+    return Objects.requireNonNullElse(start.fields(), FieldRules.NONE);
   }
 
   private boolean isOvertaken() {

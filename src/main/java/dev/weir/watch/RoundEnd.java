@@ -1,73 +1,83 @@
 package dev.weir.watch;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.event.Json;
 import dev.weir.event.Result;
 import dev.weir.event.RoundSummary;
+import dev.weir.job.Job;
 import dev.weir.job.JobKeys.Kind;
-import dev.weir.job.OutgoingRecord;
-import dev.weir.job.WatchCommand;
 import dev.weir.store.Table;
-import java.time.Instant;
+import dev.weir.watch.RoundState.Phase;
+import dev.weir.watch.WatchMemory.Mark;
+import dev.weir.watch.compare.Comparison;
+import dev.weir.watch.compare.Difference;
+import dev.weir.watch.compare.Known;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 
 /**
- * The work after a round's last result, a piece at a time: count the records that it lacks, report
- * those that differ, and then those that are gone. Each change commits with the memory of it.
+ * The work after a round's last result, a piece at a time: judge what it could see, count the
+ * records that it lacks, report those that differ, and then those that are gone.
  */
 final class RoundEnd {
-  /** A round is doubted if it lacks over half of more than this many records. */
+  /** A loss needs a second look if it is over half of more than this many records. */
   private static final int FEW = 10;
 
   private final Round round;
   private final RoundState state;
   private final WatchMemory memory;
   private final WatchHead head;
-
-  /** The bytes of changes that this piece has sent. */
-  private long sent;
+  private final Changes changes;
 
   RoundEnd(Round round) {
     this.round = round;
     state = round.state;
     memory = round.memory;
     head = round.head;
+    changes = new Changes(round);
   }
 
-  void advance(boolean complete) {
+  /** With {@code faultless}, the job has had no failure but for pages that do not exist. */
+  void advance(boolean faultless) {
     switch (state.phase) {
-      case LOADING ->
-          state.phase = complete ? RoundState.Phase.COUNTING : RoundState.Phase.REPORTING;
+      case LOADING -> {
+        if (visit(round.jobKeys.key(Kind.MERGED), (page, merge) -> round.coverage.judge(merge))) {
+          judgeSight();
+          state.phase = faultless && state.unseen == null ? Phase.COUNTING : Phase.REPORTING;
+        }
+      }
       case COUNTING -> {
-        if (visit(memory.marks, (record, mark) -> count(mark))) {
-          judge();
-          state.phase = RoundState.Phase.REPORTING;
+        if (visit(memory.marks, this::count)) {
+          judgeLosses();
+          state.phase = Phase.REPORTING;
         }
       }
       case REPORTING -> {
-        if (visit(round.jobKeys.key(Kind.DIFFERENCE), this::report)) {
-          state.phase = state.goneBefore > 0 ? RoundState.Phase.SWEEPING : RoundState.Phase.ENDED;
+        if (state.allUnseen || visit(round.jobKeys.key(Kind.DIFFERENCE), this::report)) {
+          state.phase = state.goneBefore > 0 ? Phase.SWEEPING : Phase.ENDED;
         }
       }
       case SWEEPING -> {
         if (visit(memory.marks, this::sweep)) {
-          state.phase = RoundState.Phase.ENDED;
+          state.phase = Phase.SWEEPING_PAGES;
+        }
+      }
+      case SWEEPING_PAGES -> {
+        if (visit(memory.pages, this::sweepPage)) {
+          state.phase = Phase.ENDED;
         }
       }
       case ENDED -> {}
     }
   }
 
-  /** Shows the next entries under the prefix, by record. Returns true once none is left. */
+  /** Shows the next entries under the prefix, by digest. Returns true once none is left. */
   private boolean visit(byte[] prefix, BiConsumer<byte[], byte[]> visitor) {
     List<Map.Entry<byte[], byte[]>> entries =
         WatchKeys.some(
             round.watches.table, Objects.requireNonNullElse(state.cursor, prefix), prefix);
     state.cursor = null;
-    for (int i = 0; i < entries.size() && sent < round.watches.limits.result(); i++) {
+    for (int i = 0; i < entries.size() && changes.bytes() < round.watches.limits.result(); i++) {
       byte[] key = entries.get(i).getKey();
       visitor.accept(WatchKeys.digest(key), entries.get(i).getValue());
       state.cursor = Table.after(key);
@@ -75,107 +85,120 @@ final class RoundEnd {
     return entries.isEmpty();
   }
 
-  private void count(byte[] stored) {
-    WatchMemory.Mark mark = WatchMemory.MARK.read(stored);
-    if (mark.settled() > 0) {
-      state.remembered++;
-      state.missing += mark.seen() < state.number ? 1 : 0;
-      state.missingTwice += mark.seen() < head.doubted ? 1 : 0;
+  /**
+   * After an edit, the user has said what the query should find, so no field counts as vanished.
+   */
+  private void judgeSight() {
+    // Every record of a join has a part of each file.
+    state.allUnseen = state.unseen != null && round.start.job().shape() == Job.Shape.JOIN;
+    if (!state.edited) {
+      state.vanished = state.census.vanished(head.usual);
+      if (state.unseen == null && state.census.looksLikeAnotherPage()) {
+        state.unseen =
+            "the query no longer finds what it found; add required: false if the page may be empty";
+        state.allUnseen = true;
+      }
     }
   }
 
-  private void judge() {
-    boolean suspect = state.remembered > FEW && 2 * state.missing > state.remembered;
-    boolean second = head.doubted > 0 && head.doubted < state.number;
-    state.goneBefore = !suspect ? state.number : second ? head.doubted : 0;
-    boolean believed = !suspect || (second && state.missingTwice == state.missing);
-    state.outcome = believed ? RoundSummary.Outcome.COMPLETE : RoundSummary.Outcome.DOUBTED;
-    head.doubted = believed ? 0 : Math.max(head.doubted, state.number);
-    if (state.goneBefore > 0) {
-      head.believed = state.number;
+  private void count(byte[] record, byte[] stored) {
+    Mark mark = WatchMemory.MARK.read(stored);
+    if (mark.settled() == 0) {
+      return;
     }
+    state.remembered++;
+    if (mark.seen() < state.number) {
+      state.missing++;
+      if (isSecondLook() && mark.seen() < head.doubted) {
+        state.missingTwice++;
+      } else if (state.absent > 0 && isAbsent(record, mark)) {
+        state.missingAbsent++;
+      }
+    }
+  }
+
+  /** Whether this round began after one that doubted its losses had loaded all its pages. */
+  private boolean isSecondLook() {
+    return head.doubted > 0 && state.number > Math.max(head.doubted, head.roundsAtDoubt);
+  }
+
+  private boolean isAbsent(byte[] record, Mark mark) {
+    Known known = memory.known(record, mark);
+    return known != null && round.coverage.isAbsent(known.url());
+  }
+
+  private void judgeLosses() {
+    if (state.unlinked != null && state.missing > state.unlinkedItems) {
+      state.unseen = state.unlinked;
+      return;
+    }
+    boolean large = state.remembered > FEW && 2 * state.missing > state.remembered;
+    state.absentAreGone = !large;
+    long certain = state.missingTwice + (large ? 0 : state.missingAbsent);
+    boolean believed = (!large && !state.unsure) || certain == state.missing;
+    // No round is older than 1, so that sweeps only the records whose own page does not exist.
+    state.goneBefore = believed ? state.number : isSecondLook() ? head.doubted : 1;
+    state.outcome = believed ? RoundSummary.Outcome.COMPLETE : RoundSummary.Outcome.DOUBTED;
+    if (believed || head.doubted == 0 || isSecondLook()) {
+      head.doubted = believed ? 0 : state.number;
+      head.roundsAtDoubt = head.rounds;
+    }
+    head.believed = state.number;
+    head.swept = state.number;
   }
 
   /** Compares again, since an overlapping round may have changed the memory meanwhile. */
   private void report(byte[] record, byte[] stored) {
-    WatchMemory.Mark mark = memory.mark(record);
-    if (mark.settled() >= state.number) {
-      return;
-    }
+    Mark mark = memory.mark(record);
     Result result = Round.HELD.read(stored);
-    WatchMemory.Known before = memory.known(record, mark);
-    Difference difference = round.difference(before, result);
-    // The old values of fields with problems can make a record too large to store.
-    if (difference != null
-        && round.watches.limits.oversizedDraft(result.with(difference.value(), List.of()), 0)
-            == null) {
-      RecordKey key = Objects.requireNonNull(RecordKey.of(result, round.start.key()));
-      WatchMemory.Known now =
-          new WatchMemory.Known(
-              before == null ? key.json() : before.key(),
-              result.url(),
-              difference.value(),
-              result.keep());
-      memory.put(record, now);
-      ObjectNode change = change(before == null ? "new" : "changed", now, result.fetchedAt());
-      change.set("value", now.value());
-      if (before == null) {
-        state.added++;
-        head.records++;
-      } else {
-        state.changed++;
-        change.set("before", before.value());
-        difference.fields().forEach(change.putArray("fields")::add);
-      }
-      result
-          .problems()
-          .forEach(problem -> change.withArrayProperty("problems").add(problem.toJson()));
-      send(now, change);
-    } else if (before == null) {
+    Known before = memory.known(record, mark);
+    if (mark.settled() >= state.number
+        || round.coverage.isDistrusted(result.finalUrl())
+        || (state.unseen != null && result.value().isNull())) {
       return;
     }
-    memory.put(record, new WatchMemory.Mark(Math.max(state.number, mark.seen()), state.number));
+    Comparison comparison = round.comparison();
+    Difference difference = comparison.between(before, result);
+    Result earlier = memory.takeUnconfirmed(record, mark);
+    // Rounds that overlap may both have met the same shift.
+    Difference firstLook =
+        earlier == null || mark.unconfirmed() >= state.number
+            ? null
+            : comparison.between(before, earlier);
+    boolean waits = difference != null && !difference.isConfirmedBy(firstLook);
+    if (waits) {
+      // A list that changes in every round is reported one round late.
+      if (earlier != null && firstLook != null && firstLook.isConfirmedBy(difference)) {
+        changes.report(record, before, earlier, firstLook);
+      }
+      memory.putUnconfirmed(record, stored);
+      if (state.outcome == RoundSummary.Outcome.COMPLETE) {
+        state.outcome = RoundSummary.Outcome.DOUBTED;
+      }
+    } else if ((difference == null || !changes.report(record, before, result, difference))
+        && before == null) {
+      return;
+    }
+    memory.put(
+        record,
+        new Mark(Math.max(state.number, mark.seen()), state.number, waits ? head.rounds : 0));
   }
 
   private void sweep(byte[] record, byte[] stored) {
-    WatchMemory.Mark mark = WatchMemory.MARK.read(stored);
-    if (mark.seen() >= state.goneBefore) {
-      return;
-    }
-    WatchMemory.Known before = memory.known(record, mark);
-    memory.delete(record);
-    if (before != null) {
-      state.gone++;
-      head.records--;
-      String now = Result.time(Instant.ofEpochMilli(round.watches.millis.getAsLong()));
-      send(before, change("gone", before, now).putNull("value").set("before", before.value()));
+    Mark mark = WatchMemory.MARK.read(stored);
+    if (mark.seen() < state.goneBefore
+        || (mark.seen() < state.number && state.absentAreGone && isAbsent(record, mark))) {
+      Known before = memory.known(record, mark);
+      memory.delete(record, mark);
+      if (before != null) {
+        changes.gone(before);
+      }
     }
   }
 
-  private ObjectNode change(String kind, WatchMemory.Known record, String time) {
-    WatchCommand.Start start = round.start;
-    ObjectNode change =
-        Json.object()
-            .put("id", start.job().id())
-            .put("watch", start.watch().name())
-            .put("change", kind);
-    change.set("key", record.key());
-    return change
-        .put("url", record.url())
-        .put("source", start.watch().url())
-        .put("fetchedAt", time);
-  }
-
-  private void send(WatchMemory.Known record, ObjectNode change) {
-    if (!record.keep().isEmpty()) {
-      change.set("keep", record.keep());
+  private void sweepPage(byte[] page, byte[] stored) {
+    if (WatchMemory.PAGE.read(stored).seen() < state.number) {
+      memory.deletePage(page);
     }
-    if (state.recipeChanged) {
-      change.put("recipeChanged", true);
-    }
-    String key = round.start.watch().name() + "/" + new RecordKey(record.key(), false).shown();
-    OutgoingRecord out = round.watches.limits.change(round.start.job(), key, change);
-    sent += out.value().length;
-    round.watches.out.accept(out);
   }
 }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import dev.weir.event.RoundSummary;
 import dev.weir.job.WatchCommand;
 import dev.weir.store.StoredFormat;
+import dev.weir.watch.compare.FieldCensus;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How far an open round has come. The names of its fields and constants are stored. */
@@ -11,12 +13,13 @@ import org.jspecify.annotations.Nullable;
 final class RoundState {
   static final StoredFormat<RoundState> FORMAT = new StoredFormat<>(RoundState.class);
 
-  /** The parts of a round, in order. An incomplete round skips the count and the sweep. */
+  /** The parts of a round, in order. An incomplete round skips the count and the sweeps. */
   enum Phase {
     LOADING,
     COUNTING,
     REPORTING,
     SWEEPING,
+    SWEEPING_PAGES,
     ENDED
   }
 
@@ -25,8 +28,31 @@ final class RoundState {
   long number;
   boolean recipeChanged;
 
+  /** The recipe is not that of the last round that had results. */
+  boolean edited;
+
   /** The failures that were a 404 or a 410. */
   long absent;
+
+  FieldCensus census = new FieldCensus();
+  List<String> vanished = List.of();
+
+  /** Why the round may have missed records although nothing failed; null if it cannot have. */
+  @Nullable String unseen;
+
+  /** None of its results can be trusted. */
+  boolean allUnseen;
+
+  /** Names a first page that has lost its {@code next}, and counts the items on it. */
+  @Nullable String unlinked;
+
+  long unlinkedItems;
+
+  /** A record may have slipped past it, so a missing one needs a second look. */
+  boolean unsure;
+
+  /** The same for the members of a list inside a value. */
+  boolean pagedValues;
 
   Phase phase = Phase.LOADING;
 
@@ -40,6 +66,11 @@ final class RoundState {
 
   long missing;
   long missingTwice;
+
+  /** The other missing records whose own page does not exist, and whether that is believed. */
+  long missingAbsent;
+
+  boolean absentAreGone;
 
   /** A record that no round from this one on has seen is gone. 0 if none is. */
   long goneBefore;

@@ -1,5 +1,6 @@
 package dev.weir.watch;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.job.Cancel;
 import dev.weir.job.Job;
@@ -130,8 +131,10 @@ final class Schedules {
             || (schedule.sentAt() > 0 && now - Math.max(schedule.sentAt(), openedAt) < PATIENCE);
     if (!busy) {
       Job job = repeat.job();
+      ObjectNode round = repeat.event().deepCopy();
+      round.withObjectProperty("watch").put("variant", repeat.watch().label());
       watches.out.accept(
-          OutgoingRecord.keyed(Channel.URLS, job.id(), Json.bytes(repeat.event()), job.headers()));
+          OutgoingRecord.keyed(Channel.URLS, job.id(), Json.bytes(round), job.headers()));
     }
     long every = repeat.everyMillis();
     long due = schedule.due() + Math.max(0, Math.floorDiv(now - schedule.due(), every) + 1) * every;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import dev.weir.event.RoundSummary;
 import dev.weir.job.WatchId;
 import dev.weir.store.StoredFormat;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a watch remembers apart from its records. The names of its fields are stored. */
@@ -22,10 +23,22 @@ final class WatchHead {
   /** The round whose losses wait for another to agree, or 0. */
   long doubted;
 
+  /** How many rounds had begun when that one had loaded its pages. Only a later one can agree. */
+  long roundsAtDoubt;
+
+  /** The newest round that has seen all its pages, or 0. */
+  long swept;
+
   long records;
 
   /** The digest of the recipe that gave the records. Empty if several recipes may have. */
   @Nullable String recipe;
+
+  /** The digest of the recipe of the last round that had results. */
+  @Nullable String lastRecipe;
+
+  /** The fields that most records had in that round. */
+  List<String> usual = List.of();
 
   @Nullable RoundSummary last;
   long lastEndedAt;

@@ -16,6 +16,10 @@ import java.util.Map;
 public final class WatchKeys {
   static final byte[] DUE = {'d'};
   static final byte[] FORGOTTEN = {'f'};
+
+  /** Set in the table of a {@code weir run}. */
+  static final byte[] ONE_RUN = {'r'};
+
   private static final byte MEMORY = 'm';
 
   private WatchKeys() {}
@@ -33,6 +37,20 @@ public final class WatchKeys {
   /** As {@link #memories(String)}, between two forgets. */
   static byte[] memories(String name, long epoch) {
     return under(memories(name), number(epoch));
+  }
+
+  /** The prefix under which events find their variants. A schedule needs it after a forget. */
+  static byte[] claims(String name) {
+    return under(memories(name), new byte[] {'c'});
+  }
+
+  static byte[] variant(WatchId watch) {
+    return under(under(memories(watch.name()), new byte[] {'v'}), watch.digest());
+  }
+
+  /** When the event was sent that the watch has yet to answer. */
+  static byte[] sentAt(WatchId watch) {
+    return under(new byte[] {'t'}, watch.digest());
   }
 
   static byte[] epoch(String name) {

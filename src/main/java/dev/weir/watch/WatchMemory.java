@@ -1,11 +1,11 @@
 package dev.weir.watch;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Result;
 import dev.weir.job.JobKeys;
 import dev.weir.job.WatchId;
 import dev.weir.store.StoredFormat;
 import dev.weir.store.Table;
+import dev.weir.watch.compare.Known;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,32 +14,49 @@ import org.jspecify.annotations.Nullable;
  */
 final class WatchMemory {
   static final StoredFormat<Mark> MARK = new StoredFormat<>(Mark.class);
+  static final StoredFormat<Page> PAGE = new StoredFormat<>(Page.class);
   private static final StoredFormat<Known> KNOWN = new StoredFormat<>(Known.class);
 
   private final Table table;
   private final byte[] headKey;
   private final byte[] values;
+  private final byte[] unconfirmed;
 
-  /** The prefix of the marks. */
+  /** The prefixes of the marks and of the pages. */
   final byte[] marks;
+
+  final byte[] pages;
 
   /**
    * The rounds that have met a record.
    *
    * @param seen the newest round that saw the record
    * @param settled the newest round that the remembered value agrees with; 0 if there is no value
+   * @param unconfirmed if a result is stored that waits for a second look, the number of rounds
+   *     that had begun by then; else 0
    */
-  record Mark(long seen, long settled) {}
+  record Mark(long seen, long settled, long unconfirmed) {}
 
-  /** A record as it was last reported. */
-  record Known(JsonNode key, String url, JsonNode value, ObjectNode keep) {}
+  /**
+   * A page that has led to records.
+   *
+   * @param seen the newest round in which it did
+   * @param matches how many items it had then
+   * @param linked the newest round in which it had a {@code next} link, or 0
+   */
+  record Page(long seen, long matches, long linked) {}
 
   WatchMemory(Table table, WatchId watch, long epoch) {
     this.table = table;
-    byte[] prefix =
-        WatchKeys.under(WatchKeys.memories(watch.name(), epoch), JobKeys.digest(watch.url()));
+    byte[] source =
+        watch.variant() == null
+            ? JobKeys.digest(watch.url())
+            : JobKeys.digest(watch.url(), watch.variant());
+    byte[] prefix = WatchKeys.under(WatchKeys.memories(watch.name(), epoch), source);
     headKey = WatchKeys.under(prefix, new byte[] {'h'});
     marks = WatchKeys.under(prefix, new byte[] {'m'});
+    pages = WatchKeys.under(prefix, new byte[] {'p'});
+    unconfirmed = WatchKeys.under(prefix, new byte[] {'u'});
     values = WatchKeys.under(prefix, new byte[] {'v'});
   }
 
@@ -60,7 +77,7 @@ final class WatchMemory {
 
   Mark mark(byte[] record) {
     byte[] stored = table.get(WatchKeys.under(marks, record));
-    return stored == null ? new Mark(0, 0) : MARK.read(stored);
+    return stored == null ? new Mark(0, 0, 0) : MARK.read(stored);
   }
 
   void put(byte[] record, Mark mark) {
@@ -76,7 +93,36 @@ final class WatchMemory {
     return stored == null ? null : KNOWN.read(stored);
   }
 
-  void delete(byte[] record) {
+  /** Takes a result in the form of {@link Round#HELD}. The record's mark must then say so. */
+  void putUnconfirmed(byte[] record, byte[] result) {
+    table.put(WatchKeys.under(unconfirmed, record), result);
+  }
+
+  @Nullable Result takeUnconfirmed(byte[] record, Mark mark) {
+    byte[] key = WatchKeys.under(unconfirmed, record);
+    byte[] stored = mark.unconfirmed() > 0 ? table.get(key) : null;
+    if (stored == null) {
+      return null;
+    }
+    table.delete(key);
+    return Round.HELD.read(stored);
+  }
+
+  @Nullable Page page(byte[] page) {
+    byte[] stored = table.get(WatchKeys.under(pages, page));
+    return stored == null ? null : PAGE.read(stored);
+  }
+
+  void put(byte[] key, Page page) {
+    table.put(WatchKeys.under(pages, key), PAGE.write(page));
+  }
+
+  void deletePage(byte[] page) {
+    table.delete(WatchKeys.under(pages, page));
+  }
+
+  void delete(byte[] record, Mark mark) {
+    takeUnconfirmed(record, mark);
     table.delete(WatchKeys.under(marks, record));
     table.delete(WatchKeys.under(values, record));
   }

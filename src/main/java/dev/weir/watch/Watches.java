@@ -12,7 +12,9 @@ import dev.weir.job.WatchCommand;
 import dev.weir.job.WatchId;
 import dev.weir.store.Counter;
 import dev.weir.store.Table;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ public final class Watches {
   final Consumer<OutgoingRecord> out;
   final LongSupplier millis;
   private final Schedules schedules;
+  private final Variants variants;
   private final Forgetting forgetting;
   private boolean moreDue;
 
@@ -38,20 +41,22 @@ public final class Watches {
     this.out = out;
     this.millis = millis;
     schedules = new Schedules(this);
+    variants = new Variants(table, schedules);
     forgetting = new Forgetting(table, this::publish);
   }
 
   public void accept(WatchCommand command) {
     if (command instanceof WatchCommand.Start start) {
-      begin(start);
+      begin(start.of(variants.choose(start.watch(), start.identity(), start.job())));
     } else if (command instanceof WatchCommand.Repeat repeat) {
-      schedules.set(repeat);
+      schedules.set(repeat.of(variants.choose(repeat.watch(), repeat.identity(), repeat.job())));
     } else if (command instanceof WatchCommand.Refused refused) {
       schedules.arrived(refused.watch());
       schedules.sendOwed(refused.watch());
     } else if (command instanceof WatchCommand.Forget forget) {
       forgetting.forget(forget.name());
     } else if (command instanceof WatchCommand.Restore restore) {
+      variants.beginRun();
       restore.entries().stream()
           .filter(saved -> WatchKeys.isMemory(saved.key()))
           .forEach(saved -> table.put(saved.key(), saved.value()));
@@ -101,6 +106,7 @@ public final class Watches {
     }
     state.number = ++head.rounds;
     state.recipeChanged = !start.recipe().equals(head.recipe);
+    state.edited = !start.recipe().equals(Objects.requireNonNullElse(head.lastRecipe, head.recipe));
     round.memory.save(head);
     round.save();
     countOpen(watch, 1);
@@ -110,6 +116,7 @@ public final class Watches {
 
   void closed(WatchId watch) {
     countOpen(watch, -1);
+    variants.answered(watch);
     schedules.sendOwed(watch);
     publish(watch);
   }
@@ -132,7 +139,10 @@ public final class Watches {
     }
   }
 
-  /** Sends the watch's state to the status topic, or deletes it there if nothing is left of it. */
+  /**
+   * Sends the watch's state to the status topic. If nothing is left of it, deletes it there and
+   * frees its variant.
+   */
   void publish(WatchId watch) {
     WatchHead head = new WatchMemory(table, watch, epoch(watch.name())).head();
     Schedules.Schedule schedule = schedules.get(watch.digest());
@@ -140,6 +150,7 @@ public final class Watches {
         new WatchStatus(
             watch.name(),
             UserObject.shorten(watch.url()),
+            watch.variant(),
             schedule == null ? null : schedule.repeat().job().id(),
             schedule == null ? 0 : schedule.repeat().everyMillis(),
             schedule == null ? 0 : schedule.due(),
@@ -147,10 +158,16 @@ public final class Watches {
             head.records,
             head.last,
             head.lastEndedAt);
-    byte[] value =
-        schedule == null && head.rounds == 0 ? new byte[0] : WatchStatus.FORMAT.write(status);
+    boolean nothingLeft = schedule == null && head.rounds == 0;
+    if (nothingLeft) {
+      variants.release(watch);
+    }
+    byte[] value = nothingLeft ? new byte[0] : WatchStatus.FORMAT.write(status);
     out.accept(
         OutgoingRecord.keyed(
-            Channel.STATUS, WatchStatus.KEY_PREFIX + watch.text(), value, List.of()));
+            Channel.STATUS,
+            WatchStatus.KEY_PREFIX + HexFormat.of().formatHex(watch.digest()),
+            value,
+            List.of()));
   }
 }

@@ -93,7 +93,7 @@ public final class KilledRun implements AutoCloseable {
       jar.putNextEntry(new JarEntry(step));
       code.transferTo(jar);
     }
-    return "run events.jsonl -o out.jsonl  --plugins plugins --delay 0 --timeout 5m --ignore-robots --proxy 127.0.0.1:"
+    return "run events.jsonl -o out.jsonl  --plugins plugins --delay 0 --timeout 5m --ignore-robots --trust-proxy --proxy 127.0.0.1:"
         + proxy.port();
   }
 

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.weir.Schemas;
 import dev.weir.cli.output.database.SqliteFile;
+import dev.weir.fetch.RawServer;
 import dev.weir.watch.ChangingSite;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -41,12 +43,41 @@ class RunWatchTest {
   }
 
   @Test
-  void twoEventsThatWouldShareAMemoryAreRefused(@TempDir Path folder) throws Exception {
-    String event = "{\"url\": \"" + site.url() + "\", \"extract\": \"//%s\"}\n";
-    Files.writeString(folder.resolve("events.jsonl"), event.formatted("p") + event.formatted("b"));
+  void eventsThatShareAUrlHaveAMemoryEach(@TempDir Path folder) throws Exception {
+    try (Shell shell = new Shell(folder);
+        RawServer shop =
+            new RawServer(
+                peer -> {
+                  RawServer.Received request = peer.request();
+                  int who = (request.header("Authorization") + request.body()).hashCode();
+                  peer.respond(200, "<p id=p%1$d>1</p><b id=b%1$d>2</b>".formatted(who));
+                })) {
+      String url = shop.url("/");
+      KilledService.write(
+          folder.resolve("events.jsonl"),
+          List.of(
+              "{'url': '" + url + "'}",
+              "{'url': '" + url + "', 'request': {'form': {'q': 'lamp'}}}",
+              "{'url': '" + url.replace("//", "//ann:a@") + "'}",
+              "{'url': '" + url.replace("//", "//bob:b@") + "'}",
+              "{'url': '" + url + "', 'extract': {'css': 'b', 'fields': {'sku': '@id'}}}"));
+      String run = run(folder).replace(site.url(), "events.jsonl") + "--delay 0";
+
+      assertThat(shell.run(0, run).err()).contains("5 new, 0 changed, 0 gone");
+      assertThat(shell.run(0, run).err()).contains("0 new, 0 changed, 0 gone");
+    }
+  }
+
+  @Test
+  void aRunThatCouldNotSeeAFieldNamesItAndFails(@TempDir Path folder) throws Exception {
     try (Shell shell = new Shell(folder)) {
-      assertThat(shell.run(2, "exec weir run events.jsonl --watch w --state state").err())
-          .contains("an earlier event has this URL");
+      String run = run(folder) + "--delay 0";
+      site.page = "<p id=A>1<p id=B>2<p id=C>3";
+      shell.run(0, run);
+      site.page = "<p id=A><p id=B><p id=C>";
+
+      assertThat(shell.run(1, run).err())
+          .contains("0 new, 0 changed, 0 gone", "no longer finds price");
     }
   }
 

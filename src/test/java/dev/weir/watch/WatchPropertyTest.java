@@ -3,8 +3,8 @@ package dev.weir.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.event.Json;
 import dev.weir.event.Reason;
+import dev.weir.event.RoundSummary.Outcome;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -13,14 +13,18 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A shop of three list pages, whose products have a page each and a page for their stock. */
+/**
+ * Watches a {@link Shop} through edits and faults, and never sees a change that it did not make.
+ */
 class WatchPropertyTest {
-  private static final int LISTS = 3;
+  private static final int ROUNDS = 16;
+  private static final int CALM_ROUNDS = 3;
   private static final String EVENT =
       """
       {'url': 'http://shop.test/list0', 'watch': {'name': 'shop', 'key': 'sku'},
        'extract': {'css': 'a.item', 'each': true, 'next': {'css': 'a.next'}, 'follow': {'fields':
-         {'sku': '//h1', 'price': '//b', 'stock': {'css': 'a', 'follow': '//i'}}}}}""";
+         {'sku': '//h1', 'price': '//b', 'stock': {'css': 'a.stock', 'follow': '//i'},
+          'colours': {'css': 'a.colour', 'all': true, 'follow': '//i'}}}}}""";
 
   static LongStream seeds() {
     return LongStream.range(0, Long.getLong("weir.seeds", 25));
@@ -28,103 +32,92 @@ class WatchPropertyTest {
 
   @ParameterizedTest
   @MethodSource("seeds")
-  void theChangesRebuildTheSiteAndNothingThatExistsIsGone(long seed) {
+  void theChangesRebuildTheSiteAndEachIsOneThatTheSiteMade(long seed) {
     Random random = new Random(seed);
     WatchRig rig = new WatchRig(seed);
-    Map<String, JsonNode> shop = new TreeMap<>();
+    Shop shop = new Shop(rig, random);
     Map<String, JsonNode> rebuilt = new TreeMap<>();
-    int checked = 0;
-    for (int round = 0; round < 12; round++) {
-      // The last two rounds have no faults, and agree.
-      boolean calm = round >= 10;
-      if (round < 11) {
-        edit(shop, random);
+    for (int round = 0; round < ROUNDS; round++) {
+      boolean calm = round == 0 || round >= ROUNDS - CALM_ROUNDS;
+      if (round <= ROUNDS - CALM_ROUNDS) {
+        shop.edit();
       }
-      publish(shop, rig);
-      rig.failing.clear();
-      List<String> paths = rig.site.keySet().stream().sorted().toList();
-      for (int i = calm || random.nextBoolean() ? 0 : 1 + random.nextInt(3); i > 0; i--) {
-        rig.failing.put(
-            paths.get(random.nextInt(paths.size())),
-            random.nextBoolean() ? Reason.CHALLENGE : Reason.HTTP_STATUS);
-      }
+      shop.repair();
+      boolean troubled = !calm && trouble(shop, rig, random);
       if (!calm && random.nextInt(4) == 0) {
         rig.send(EVENT);
       }
-      rig.done.clear();
       rig.round(EVENT);
 
       rig.changes.forEach(change -> apply(change, rebuilt, shop));
-      if (rig.done.stream()
-          .anyMatch(done -> done.at("/round/outcome").asText().equals("complete"))) {
-        checked++;
-        assertThat(rebuilt.keySet()).isEqualTo(shop.keySet());
-        shop.forEach(
-            (sku, product) -> {
-              assertThat(rebuilt.get(sku).get("price")).isEqualTo(product.get("price"));
-              if (!rig.failing.containsKey("/stock/" + sku)) {
-                assertThat(rebuilt.get(sku)).isEqualTo(product);
-              }
-            });
+      if (!troubled) {
+        assertThat(rebuilt).containsAllEntriesOf(shop.products());
+        assertThat(rig.last().outcome()).isNotEqualTo(Outcome.INCOMPLETE);
+      }
+      if (!troubled && rig.last().outcome() == Outcome.COMPLETE) {
+        assertThat(rebuilt).isEqualTo(shop.products());
       }
       assertThat(rig.status.values())
           .singleElement()
           .extracting(WatchStatus::records)
           .isEqualTo((long) rebuilt.size());
     }
-    assertThat(checked).isPositive();
-    assertThat(rebuilt).isEqualTo(shop);
+    assertThat(rebuilt).isEqualTo(shop.products());
   }
 
-  private static void apply(
-      JsonNode change, Map<String, JsonNode> rebuilt, Map<String, JsonNode> shop) {
+  private static boolean trouble(Shop shop, WatchRig rig, Random random) {
+    List<String> paths = rig.site.keySet().stream().sorted().toList();
+    String list = "/list" + random.nextInt(shop.pages());
+    switch (random.nextInt(12)) {
+      case 0, 1, 2 -> {
+        for (int i = random.nextInt(6); i >= 0; i--) {
+          rig.failing.put(
+              paths.get(random.nextInt(paths.size())),
+              random.nextBoolean() ? Reason.CHALLENGE : Reason.HTTP_STATUS);
+        }
+      }
+      case 3 -> rig.site.put(random.nextBoolean() ? list : "/list0", "<p>Back soon");
+      case 4 -> rig.site.remove(list);
+      case 5 -> {
+        rig.site.compute(list, (path, page) -> page.replaceFirst("<a class=item.*?</a>", "<p>"));
+        rig.doubted.add(list);
+      }
+      case 6 -> rig.redirects.put(list.equals("/list0") ? "/list1" : list, "http://status.test/");
+      case 7 ->
+          rig.site.replaceAll((path, page) -> page.replace("b>", "em>").replace("=stock", "=x"));
+      case 8, 9 -> shop.sellOneDuringTheRound();
+      default -> {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static void apply(JsonNode change, Map<String, JsonNode> rebuilt, Shop shop) {
     String sku = change.get("key").asText();
-    assertThat(change.get("before"))
+    JsonNode before = change.get("before");
+    assertThat(before)
         .as("%s", change)
         .isEqualTo(rebuilt.get(sku))
         .isNotEqualTo(change.get("value"));
     if (change.get("change").asText().equals("gone")) {
-      assertThat(shop).doesNotContainKey(sku);
+      assertThat(shop.products()).doesNotContainKey(sku);
       rebuilt.remove(sku);
-    } else {
-      if (change.has("before") && change.at("/before/stock").isTextual()) {
-        assertThat(change.at("/value/stock").isTextual()).as("%s", change).isTrue();
+      return;
+    }
+    for (JsonNode name : change.path("fields")) {
+      JsonNode now = change.get("value").get(name.asText());
+      JsonNode real = shop.latest(sku).get(name.asText());
+      assertThat(now.isArray() ? now.size() : now)
+          .as("%s", change)
+          .isEqualTo(real.isArray() ? real.size() : real);
+      for (int i = 0; i < now.size(); i++) {
+        // Only a colour whose page has never loaded stays null, and then a problem says so.
+        assertThat(now.get(i).isNull() ? change.has("problems") : now.get(i).equals(real.get(i)))
+            .as("%s", change)
+            .isTrue();
       }
-      rebuilt.put(sku, change.get("value"));
     }
-  }
-
-  private static void edit(Map<String, JsonNode> shop, Random random) {
-    int lost = random.nextInt(6) == 0 ? 80 : 10;
-    shop.keySet().removeIf(sku -> random.nextInt(100) < lost);
-    for (int i = random.nextInt(12); i >= 0 || shop.size() < LISTS; i--) {
-      String sku = "P" + random.nextInt(30);
-      shop.put(
-          sku,
-          Json.object()
-              .put("sku", sku)
-              .put("price", "" + random.nextInt(3))
-              .put("stock", "" + random.nextInt(3)));
-    }
-  }
-
-  private static void publish(Map<String, JsonNode> shop, WatchRig rig) {
-    rig.site.clear();
-    for (int list = 1; list < LISTS; list++) {
-      rig.site.put("/list" + (list - 1), "<a class=next href=/list" + list + ">next</a>");
-    }
-    int place = 0;
-    for (JsonNode product : shop.values()) {
-      String sku = product.get("sku").asText();
-      rig.site.merge(
-          "/list" + (place++ % LISTS),
-          "<a class=item href=/p/" + sku + ">item</a>",
-          String::concat);
-      rig.site.put(
-          "/p/" + sku,
-          "<h1>%s</h1><b>%s</b><a href=/stock/%s>stock</a>"
-              .formatted(sku, product.get("price").asText(), sku));
-      rig.site.put("/stock/" + sku, "<i>" + product.get("stock").asText() + "</i>");
-    }
+    rebuilt.put(sku, change.get("value"));
   }
 }

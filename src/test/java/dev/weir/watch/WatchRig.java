@@ -11,34 +11,58 @@ import dev.weir.crawl.CrawlStage;
 import dev.weir.document.HtmlReader;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
+import dev.weir.event.Request;
+import dev.weir.event.RoundSummary;
 import dev.weir.extract.Extractor;
 import dev.weir.fetch.http.Cookies;
+import dev.weir.job.CrawlRecord;
 import dev.weir.job.FrontierRecord;
 import dev.weir.job.OutgoingRecord;
+import dev.weir.job.PageKey;
 import dev.weir.job.PageTask;
 import dev.weir.job.RecordLimits;
+import dev.weir.job.TaskOutput;
+import dev.weir.job.TaskRecords;
+import dev.weir.job.WatchCommand;
 import dev.weir.page.PageOutput;
 import dev.weir.store.MemoryTable;
+import dev.weir.url.Url;
 import dev.weir.value.Page;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /** Admission and the crawl stage on a site in memory and a fake clock. A seed orders the work. */
 final class WatchRig {
   private static final Extractor EXTRACTOR =
       new Extractor(Duration.ofSeconds(30), HtmlReader::read);
 
-  /** JSON or HTML by path. Any other path is a 404. */
+  /**
+   * JSON or HTML by path, with the query and the body if the site has such an entry. Any other path
+   * is a 404.
+   */
   final Map<String, String> site = new HashMap<>();
 
   /** The paths that fail, and how. */
   final Map<String, Reason> failing = new HashMap<>();
+
+  /** The paths that redirect: to a path of the site, or to a whole URL on another. */
+  final Map<String, String> redirects = new HashMap<>();
+
+  /** The paths that come from the browser as "may be incomplete". */
+  final Set<String> doubted = new HashSet<>();
+
+  /** Told of each path once it has been served. */
+  Consumer<String> afterLoad = path -> {};
 
   final MemoryTable table = new MemoryTable();
   final List<JsonNode> changes = new ArrayList<>();
@@ -134,8 +158,18 @@ final class WatchRig {
   void load(int index) {
     PageTask task = frontier.remove(index);
     String path = task.url().http().encodedPath();
-    String body = site.get(path);
+    String target = redirects.get(path);
+    if (target != null) {
+      redirect(task, target).records().forEach(this::route);
+      return;
+    }
+    String asked =
+        Objects.toString(task.url().http().encodedQuery(), "")
+            + Objects.toString(task.request().body(), "")
+            + task.job().lineage().request().headers().getOrDefault("X-User", "");
+    String body = site.getOrDefault(path + "?" + asked, site.get(path));
     PageOutput output = new PageOutput(task, limits, Cookies.NONE, 200, "then");
+    output.doubt(doubted.contains(path) ? "the page may be incomplete" : null);
     if (failing.containsKey(path)) {
       output.fail(failing.get(path), "refused", 503, 1);
     } else if (body == null) {
@@ -147,6 +181,30 @@ final class WatchRig {
       EXTRACTOR.run(page, body.replace('\'', '"').getBytes(UTF_8), output::accept);
     }
     output.end().records().forEach(this::route);
+    afterLoad.accept(path);
+  }
+
+  private TaskRecords redirect(PageTask task, String target) {
+    if (!target.startsWith("/")) {
+      return new PageOutput(task, limits).skip("redirects to another site, " + target);
+    }
+    PageTask next =
+        task.redirected(Url.of(task.url().http().resolve(target)), Request.GET, Cookies.NONE);
+    TaskOutput output = new TaskOutput(task, Cookies.NONE, limits);
+    return PageKey.isCrawled(task.link(), task.placement())
+        ? output.moved(next)
+        : output.handOn(next);
+  }
+
+  /** What the only watch's status says of its last round. */
+  RoundSummary last() {
+    assertThat(status).hasSize(1);
+    return status.values().iterator().next().last();
+  }
+
+  /** From now on, the stage is that of one {@code weir run}. */
+  void beginRun() {
+    crawlTopic.add(CrawlRecord.FORMAT.write(new WatchCommand.Restore(List.of())));
   }
 
   private void route(OutgoingRecord record) {

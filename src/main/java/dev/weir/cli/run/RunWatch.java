@@ -4,10 +4,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.cli.input.Entry;
 import dev.weir.cli.input.InputException;
 import dev.weir.cli.output.RunState;
+import dev.weir.service.client.WatchTopics;
+import dev.weir.watch.WatchStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,11 @@ public record RunWatch(ObjectNode watch, StateFile memory) {
       throw new InputException(
           entry.place() + ": the event has a watch; give --watch NAME and --state DIR");
     }
+  }
+
+  /** Names the lists and fields that the run's rounds could not see. */
+  static List<String> warnings(WatchTopics topics) {
+    return WatchStatus.warnings(topics.list());
   }
 
   /** Ties the run to the memory, so that resuming it cannot undo what a later run remembered. */

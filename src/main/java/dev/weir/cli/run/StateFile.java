@@ -72,10 +72,14 @@ public final class StateFile implements AutoCloseable {
         throw e;
       }
     } catch (IOException e) {
-      throw InputException.of("cannot use --state " + dir, e);
+      throw OutputException.onOpening("--state " + dir, e);
     } catch (SQLException e) {
-      throw new InputException(
-          "cannot read " + file(dir) + ": " + e.getMessage() + "; move it away to start afresh");
+      if (new SqliteFile(file(dir)).isDamaged(e)) {
+        throw new InputException(
+            file(dir)
+                + " is damaged; put a backup in its place, or move it away, which forgets all that its watches have seen");
+      }
+      throw failed(dir, e);
     }
   }
 
@@ -99,7 +103,7 @@ public final class StateFile implements AutoCloseable {
     try {
       return first("SELECT run FROM owner");
     } catch (SQLException e) {
-      throw failed(e);
+      throw failed(dir, e);
     }
   }
 
@@ -112,7 +116,7 @@ public final class StateFile implements AutoCloseable {
       connection.commit();
       return token;
     } catch (SQLException e) {
-      throw failed(e);
+      throw failed(dir, e);
     }
   }
 
@@ -129,7 +133,7 @@ public final class StateFile implements AutoCloseable {
       }
       return any;
     } catch (SQLException e) {
-      throw failed(e);
+      throw failed(dir, e);
     }
   }
 
@@ -139,7 +143,7 @@ public final class StateFile implements AutoCloseable {
         ResultSet rows = sql.executeQuery("SELECT key, value FROM memory")) {
       topics.restore(Stream.iterate(next(rows), Objects::nonNull, last -> next(rows)).iterator());
     } catch (SQLException e) {
-      throw failed(e);
+      throw failed(dir, e);
     }
   }
 
@@ -154,7 +158,7 @@ public final class StateFile implements AutoCloseable {
       } while (!topics.replay((key, value) -> write(value == null ? delete : put, key, value)));
       connection.commit();
     } catch (SQLException e) {
-      throw failed(e);
+      throw failed(dir, e);
     }
   }
 
@@ -166,7 +170,7 @@ public final class StateFile implements AutoCloseable {
       }
       sql.executeUpdate();
     } catch (SQLException e) {
-      throw failed(e);
+      throw failed(dir, e);
     }
   }
 
@@ -174,7 +178,7 @@ public final class StateFile implements AutoCloseable {
     try {
       return rows.next() ? new WatchCommand.Saved(rows.getBytes(1), rows.getBytes(2)) : null;
     } catch (SQLException e) {
-      throw failed(e);
+      throw failed(dir, e);
     }
   }
 
@@ -185,8 +189,10 @@ public final class StateFile implements AutoCloseable {
     }
   }
 
-  private OutputException failed(Exception e) {
-    return new OutputException(file(dir).toString(), new IOException(e.getMessage(), e));
+  private static OutputException failed(Path dir, Exception e) {
+    String cause =
+        e instanceof SQLException sql ? new SqliteFile(file(dir)).explain(sql) : e.getMessage();
+    return new OutputException(file(dir).toString(), new IOException(cause, e));
   }
 
   /** Undoes whatever was not committed, and releases the folder. */
@@ -195,7 +201,7 @@ public final class StateFile implements AutoCloseable {
     try (lock) {
       connection.close();
     } catch (IOException | SQLException e) {
-      throw failed(e);
+      throw failed(dir, e);
     }
   }
 }

@@ -46,7 +46,7 @@ public record WatchTopics(Cluster cluster, TopicNames names) {
     }
     return latest.values().stream()
         .map(WatchStatus.FORMAT::read)
-        .sorted(Comparator.comparing(WatchStatus::name).thenComparing(WatchStatus::url))
+        .sorted(Comparator.comparing(WatchStatus::name).thenComparing(WatchStatus::source))
         .toList();
   }
 
@@ -75,7 +75,7 @@ public record WatchTopics(Cluster cluster, TopicNames names) {
     // One entry may be as large as the largest result, twice over.
     Map<String, Object> large = Map.of("max.request.size", 80 << 20, "buffer.memory", 80 << 20);
     try (KafkaProducer<byte[], byte[]> producer = cluster.producer(large)) {
-      while (entries.hasNext()) {
+      do {
         List<WatchCommand.Saved> batch = new ArrayList<>();
         for (long bytes = 0; bytes < BATCH_BYTES && entries.hasNext(); ) {
           WatchCommand.Saved entry = entries.next();
@@ -87,7 +87,7 @@ public record WatchTopics(Cluster cluster, TopicNames names) {
             producer.send(new ProducerRecord<>(names.topic(Channel.CRAWL), 0, null, record));
         producer.flush();
         sent.get();
-      }
+      } while (entries.hasNext());
     } catch (ExecutionException e) {
       throw new KafkaException(e.getCause());
     } catch (InterruptedException e) {

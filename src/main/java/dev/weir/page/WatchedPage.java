@@ -1,0 +1,127 @@
+package dev.weir.page;
+
+import dev.weir.event.Failure;
+import dev.weir.extract.Found;
+import dev.weir.job.ListSighting;
+import dev.weir.job.ListSighting.Kind;
+import dev.weir.job.Note;
+import dev.weir.job.PageTask;
+import dev.weir.job.Placement;
+import dev.weir.job.TaskOutput;
+import dev.weir.query.Query;
+import dev.weir.query.QueryNode;
+import dev.weir.value.Paging;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells a round of a watch how much of one page it has seen, beyond what the page's results and
+ * failures say. For one thread at a time.
+ */
+final class WatchedPage {
+  private final PageTask task;
+  private final Query query;
+  private final @Nullable Paging paging;
+  private final boolean isList;
+  private long matches;
+  private long links;
+  private boolean failed;
+
+  /** The status with which the page has said that it does not exist, or 0. */
+  private int absent;
+
+  private @Nullable String skipped;
+
+  WatchedPage(PageTask task) {
+    this.task = task;
+    query = Query.of(task.link().query());
+    paging = task.link().paging();
+    isList = query.root().alternatives().stream().anyMatch(n -> n.count() == QueryNode.Count.EACH);
+    // A streamed file that goes on after a restart has given items already.
+    matches = task.checkpoint() == null ? 0 : 1;
+  }
+
+  void found(Found found) {
+    if (found instanceof Found.Next) {
+      links++;
+    } else if (isList || !(found instanceof Found.Answer)) {
+      // On the way to a list, an answer is only the null of a link that was not found.
+      matches++;
+    }
+  }
+
+  /** Any failure but that of a page which does not exist makes the round incomplete by itself. */
+  void failed(Failure failure) {
+    absent = TaskOutput.isAbsent(failure) ? failure.status() : 0;
+    failed = absent == 0;
+  }
+
+  void skipped(String why) {
+    skipped = why;
+  }
+
+  /** With {@code doubted}, the page may not have come up whole in the browser. */
+  List<Note> notes(boolean doubted) {
+    Placement placement = task.placement();
+    if (placement != null || !query.each() || failed) {
+      return placement != null && placement.continuesList()
+          ? List.of(new Note.Paged(true))
+          : List.of();
+    }
+    List<Note> notes = new ArrayList<>();
+    boolean oneRecord = ListSighting.isOneRecord(query);
+    if (paging != null && (!oneRecord || paging.kind() != Paging.Kind.LINK)) {
+      notes.add(new Note.Paged(false));
+    }
+    ListSighting sighting = sighting(doubted, oneRecord);
+    if (sighting != null) {
+      notes.add(new Note.Listed(sighting));
+    }
+    return notes;
+  }
+
+  private @Nullable ListSighting sighting(boolean doubted, boolean oneRecord) {
+    boolean linked = paging == null || paging.kind() == Paging.Kind.LINK;
+    if (doubted) {
+      return sighting(Kind.UNREAD, "may not have loaded all its items");
+    } else if (skipped != null) {
+      return sighting(Kind.EMPTY, skipped);
+    } else if (matches > 0) {
+      // A cursor or a form names its page anew in each round, so there is nothing to remember.
+      return linked ? sighting(Kind.READ, oneRecord ? 0 : matches, "") : null;
+    } else if (query.root().alternatives().stream()
+        .anyMatch(node -> node.required() == QueryNode.Required.NO)) {
+      return null;
+    }
+    boolean own = task.number() == 0;
+    if (absent == 0) {
+      // An empty page is the usual end of a list of numbered pages.
+      return linked
+          ? sighting(
+              own ? Kind.UNREAD : Kind.EMPTY,
+              "has no match; add required: false if the list may be empty")
+          : null;
+    } else if (task.pagedBy(Paging.Kind.COUNT) || (oneRecord && own && !query.leadsOn())) {
+      return null;
+    }
+    boolean certain = own || !linked || (paging != null && paging.required());
+    return sighting(
+        certain ? Kind.UNREAD : oneRecord ? Kind.DELETED : Kind.EMPTY, "gives " + absent);
+  }
+
+  private ListSighting sighting(Kind kind, String why) {
+    return sighting(kind, 0, why);
+  }
+
+  private ListSighting sighting(Kind kind, long items, String why) {
+    return new ListSighting(
+        ListSighting.key(task.link()),
+        task.url().withoutCredentials(),
+        kind,
+        items,
+        links,
+        paging == null,
+        why);
+  }
+}

@@ -1,0 +1,152 @@
+package dev.weir.watch.compare;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.job.FieldRules;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+
+/**
+ * Counts how often each field has a value in a round, to tell a selector that has stopped matching
+ * from a value that the site has taken away. The names of its fields are stored.
+ */
+@JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
+public final class FieldCensus {
+  private static final int MOST_FIELDS = 1000;
+  private static final int LONGEST_NAME = 200;
+
+  /** Fewer losses than this are no pattern. A list that was emptied counts as so many. */
+  private static final int SEVERAL = 3;
+
+  /** More losses than this are a pattern, however many records never had the field. */
+  private static final int MANY = 10;
+
+  @SuppressWarnings("FieldCanBeFinal") // Jackson sets it.
+  private Map<String, Count> counts = new TreeMap<>();
+
+  /** The results that have a value, and those that have none where the memory has one. */
+  private long filled;
+
+  private long emptied;
+
+  @JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
+  private static final class Count {
+    /** How often the field occurs in the round's results, and in those of remembered records. */
+    long places;
+
+    long knownPlaces;
+
+    /** The weight of its values in the results, and in the memory of the records that differ. */
+    long filled;
+
+    long had;
+
+    /** A new theme may not have reached every page yet, so a few values may be left. */
+    boolean isLost() {
+      return places > 0 && filled * MANY < had;
+    }
+
+    boolean wasUsual() {
+      return 2 * had > knownPlaces;
+    }
+  }
+
+  /** Counts a result, and says whether its record is remembered. */
+  public void add(JsonNode value, boolean known, FieldRules rules) {
+    if (Values.isBlank(value)) {
+      return;
+    }
+    filled++;
+    visit(
+        value,
+        "",
+        rules,
+        (count, field) -> {
+          count.places++;
+          count.knownPlaces += known ? 1 : 0;
+          count.filled += weight(field);
+        });
+  }
+
+  /** Counts the remembered value of a record whose result is not the same. */
+  public void addBefore(JsonNode before, JsonNode now, FieldRules rules) {
+    if (Values.isBlank(now)) {
+      emptied += Values.isBlank(before) || rules.optional().contains("") ? 0 : 1;
+      return;
+    }
+    visit(before, "", rules, (count, field) -> count.had += weight(field));
+  }
+
+  public boolean hasResults() {
+    return filled > 0;
+  }
+
+  /**
+   * The fields that the results no longer have, if so many values are lost that the query is the
+   * likely cause. One product's badge may go; the badges of all, or most fields of one page, do
+   * not.
+   *
+   * @param usual what {@link #usual} gave in the round before
+   */
+  public List<String> vanished(List<String> usual) {
+    List<Count> lost = counts.values().stream().filter(Count::isLost).toList();
+    boolean pattern =
+        lost.stream()
+                .anyMatch(
+                    c -> c.had > MANY || (Math.max(c.had, c.places) >= SEVERAL && c.wasUsual()))
+            || (usualLosses() > 1 && usualLosses() >= remaining());
+    return counts.entrySet().stream()
+        .filter(entry -> entry.getValue().isLost() && (pattern || usual.contains(entry.getKey())))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** The fields that most of several results have, or would have if they had not vanished. */
+  public List<String> usual(List<String> vanished) {
+    return counts.entrySet().stream()
+        .filter(entry -> entry.getValue().places >= SEVERAL)
+        .filter(
+            entry ->
+                2 * entry.getValue().filled > entry.getValue().places
+                    || vanished.contains(entry.getKey()))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** Whether the results are empty, or the only one has lost most of its fields. */
+  public boolean looksLikeAnotherPage() {
+    return filled == 0 ? emptied > 0 : filled == 1 && usualLosses() > Math.max(1, remaining());
+  }
+
+  private static int weight(JsonNode field) {
+    return Values.isBlank(field) ? 0 : field.isArray() ? SEVERAL : 1;
+  }
+
+  private long usualLosses() {
+    return counts.values().stream().filter(count -> count.isLost() && count.wasUsual()).count();
+  }
+
+  private long remaining() {
+    return counts.values().stream().filter(count -> count.filled > 0 && !count.isLost()).count();
+  }
+
+  private void visit(
+      JsonNode value, String path, FieldRules rules, BiConsumer<Count, JsonNode> visitor) {
+    if (rules.leaves().contains(path)) {
+      return;
+    } else if (value.isArray()) {
+      value.forEach(member -> visit(member, path + "[]", rules, visitor));
+    }
+    value.forEachEntry(
+        (name, member) -> {
+          String field = FieldRules.child(path, name);
+          boolean room = counts.size() < MOST_FIELDS && field.length() <= LONGEST_NAME;
+          if (!rules.optional().contains(field) && (room || counts.containsKey(field))) {
+            visitor.accept(counts.computeIfAbsent(field, absent -> new Count()), member);
+          }
+          visit(member, field, rules, visitor);
+        });
+  }
+}
