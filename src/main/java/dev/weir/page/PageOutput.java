@@ -391,7 +391,8 @@ public final class PageOutput {
       watched.failed(failure);
     }
     Placement placement = task.placement();
-    if (failure.status() == 404 && task.pagedBy(Paging.Kind.COUNT)) {
+    Paging paging = task.link().paging();
+    if (paging != null && paging.endsAt(failure.status())) {
       return;
     }
     if (placement != null) {

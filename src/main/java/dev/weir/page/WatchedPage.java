@@ -102,7 +102,8 @@ final class WatchedPage {
               own ? Kind.UNREAD : Kind.EMPTY,
               "has no match; add required: false if the list may be empty")
           : null;
-    } else if (task.pagedBy(Paging.Kind.COUNT) || (oneRecord && own && !query.leadsOn())) {
+    } else if ((paging != null && paging.endsAt(absent))
+        || (oneRecord && own && !query.leadsOn())) {
       return null;
     }
     boolean certain = own || !linked || (paging != null && paging.required());

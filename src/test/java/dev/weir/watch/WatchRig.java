@@ -189,7 +189,8 @@ final class WatchRig {
       return new PageOutput(task, limits).skip("redirects to another site, " + target);
     }
     PageTask next =
-        task.redirected(Url.of(task.url().http().resolve(target)), Request.GET, Cookies.NONE);
+        task.redirected(
+            Url.of(task.url().http().resolve(target)), Request.GET, Cookies.NONE, false);
     TaskOutput output = new TaskOutput(task, Cookies.NONE, limits);
     return PageKey.isCrawled(task.link(), task.placement())
         ? output.moved(next)
