@@ -104,9 +104,9 @@ final class TryHints implements Meters {
 
   private void note(Note note) {
     if (note instanceof Note.Load load) {
-      links.add(load.link().url().toString());
+      links.add(load.link().url().shown());
     } else if (note instanceof Note.Push push) {
-      links.add(push.link().url().toString());
+      links.add(push.link().url().shown());
     }
   }
 

@@ -250,6 +250,12 @@ class RunTest {
     assertThat(tmp).isDirectoryNotContaining("glob:**lz4*");
     assertStoresWereClosed();
 
+    Path unsynced = folder.resolve("out.jsonl.weir/data/unsynced");
+    assertThat(unsynced).doesNotExist();
+    Files.writeString(unsynced, "an earlier start of the machine");
+    assertThat(shell.run(2, command + " --resume").err()).contains("power cut");
+    Files.delete(unsynced);
+
     allowed.release(1000);
     assertThat(shell.run(0, command + " --resume" + LOGGED).err()).contains("1,000 results");
     assertStoresWereClosed();

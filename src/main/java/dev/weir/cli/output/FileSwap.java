@@ -1,7 +1,6 @@
 package dev.weir.cli.output;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
@@ -12,7 +11,10 @@ import java.nio.file.StandardOpenOption;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IOConsumer;
 
-/** Gives a file new content in one step, so that a crash or a full disk leaves the old content. */
+/**
+ * Gives a file new content. A full disk leaves the old content, and so does a crash, unless the
+ * file cannot be renamed over and has to be overwritten.
+ */
 final class FileSwap {
   private static final String IDENTITY = "unix:uid,gid,nlink";
 
@@ -24,18 +26,19 @@ final class FileSwap {
     try {
       Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND).close();
       Path real = file.toRealPath();
-      Files.copy(
-          real, draft, StandardCopyOption.COPY_ATTRIBUTES, StandardCopyOption.REPLACE_EXISTING);
+      // Only a copy has all of a file's permissions, its access control list included.
+      boolean room = Files.size(real) < folder.toFile().getUsableSpace() / 2;
+      if (room) {
+        Files.copy(
+            real, draft, StandardCopyOption.COPY_ATTRIBUTES, StandardCopyOption.REPLACE_EXISTING);
+      }
       Files.write(draft, new byte[0]);
       writer.accept(draft);
       sync(draft);
-      if (rename(draft, real)) {
+      if (room && rename(draft, real)) {
         sync(real.resolveSibling("."));
       } else {
-        try (OutputStream out = Files.newOutputStream(real)) {
-          Files.copy(draft, out);
-        }
-        sync(real);
+        overwrite(real, draft);
       }
     } catch (IOException e) {
       throw new OutputException(file.toString(), e);
@@ -56,6 +59,30 @@ final class FileSwap {
       return false;
     } catch (FileSystemException | UnsupportedOperationException e) {
       return false;
+    }
+  }
+
+  /** The file grows first, so that a full disk stops this before any old byte has changed. */
+  private static void overwrite(Path file, Path draft) throws IOException {
+    try (FileChannel out = FileChannel.open(file, StandardOpenOption.WRITE)) {
+      long old = out.size();
+      long size = Files.size(draft);
+      try {
+        copy(draft, out, old, size);
+      } catch (IOException e) {
+        out.truncate(old);
+        throw e;
+      }
+      copy(draft, out, 0, Math.min(old, size));
+      out.truncate(size).force(true);
+    }
+  }
+
+  private static void copy(Path draft, FileChannel out, long start, long end) throws IOException {
+    try (FileChannel in = FileChannel.open(draft)) {
+      for (long at = start; at < end; ) {
+        at += in.transferTo(at, end - at, out.position(at));
+      }
     }
   }
 

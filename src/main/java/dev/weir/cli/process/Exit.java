@@ -68,10 +68,6 @@ public final class Exit {
         });
   }
 
-  public static void onBrokerFailure() {
-    onBrokerFailure(Path.of("--data"));
-  }
-
   /** Keeps the broker from halting the process, once nothing depends on it any more. */
   public static void ignoreBroker() {
     brokerExits(() -> LockSupport.parkNanos(GRACE.toNanos()));

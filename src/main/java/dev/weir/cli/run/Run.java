@@ -27,6 +27,7 @@ import dev.weir.frontier.queue.QueueSummary;
 import dev.weir.job.OutgoingRecord.Channel;
 import dev.weir.runtime.Meters;
 import dev.weir.service.broker.EmbeddedBroker;
+import dev.weir.service.broker.UnsyncedData;
 import dev.weir.service.client.Receiver;
 import dev.weir.service.client.WatchTopics;
 import dev.weir.service.cluster.Cluster;
@@ -107,6 +108,8 @@ public record Run(
         Logs.mute();
         Exit.ignoreBroker();
         TemporaryFolders.delete(state == null ? folder : state.dir());
+      } else {
+        new UnsyncedData(folder).sync();
       }
     }
     summary.print(Terminal.STDERR);
@@ -121,6 +124,9 @@ public record Run(
   }
 
   private boolean scrape(DataFolder data, CompletableFuture<Boolean> signal) throws IOException {
+    if (state != null) {
+      new UnsyncedData(data.root()).begin();
+    }
     CompletableFuture<Fetcher> fetcher = WarmUp.engine(data, options.fetch(data.root()));
     Cluster cluster = new EmbeddedBroker(data.broker(), 0, BROKER).cluster();
     EngineSettings settings =

@@ -276,10 +276,12 @@ class RunningAgainTest {
     Files.createSymbolicLink(file, real);
     run(gives("mon", 1));
     Path second = Files.createLink(dir.resolve("second"), real);
-    run(gives("tue", 1));
+    run(gives("tue", 1, 2, 3));
+    assertThat(values()).containsExactly("tue1", "tue2", "tue3");
+    run(gives("wed", 1));
 
     assertThat(file).isSymbolicLink();
-    assertThat(second).content().contains("tue1").doesNotContain("mon1");
+    assertThat(second).content().contains("wed1").hasLineCount(1);
     assertThat(Files.getPosixFilePermissions(real))
         .isEqualTo(PosixFilePermissions.fromString("rw-r-----"));
   }
