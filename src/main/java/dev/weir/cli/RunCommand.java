@@ -1,13 +1,10 @@
 package dev.weir.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.admit.Admission;
 import dev.weir.admit.Defaults;
-import dev.weir.cli.input.Entry;
 import dev.weir.cli.input.InputException;
 import dev.weir.cli.input.InputSummary;
 import dev.weir.cli.input.Inputs;
-import dev.weir.cli.input.RetryEvent;
 import dev.weir.cli.options.BaseUrlOption;
 import dev.weir.cli.options.DatabaseOptions;
 import dev.weir.cli.options.HandleBudget;
@@ -28,23 +25,15 @@ import dev.weir.cli.run.Run;
 import dev.weir.cli.run.RunWatch;
 import dev.weir.cli.run.StateFile;
 import dev.weir.cli.run.WarmUp;
-import dev.weir.event.Event;
-import dev.weir.event.Fault;
 import dev.weir.event.JobOptions;
 import dev.weir.event.Json;
 import dev.weir.job.JobKeys;
-import dev.weir.job.RecordLimits;
 import dev.weir.query.Query;
-import dev.weir.url.Url;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -66,9 +55,6 @@ import picocli.CommandLine.Option;
       "  weir run failed.jsonl"
     })
 final class RunCommand implements Callable<Integer> {
-  /** Beyond this many different queries in the input, the rest add no columns. */
-  private static final int MOST_QUERIES = 1000;
-
   @Mixin InputOptions input;
   @Mixin QueryOptions query;
   @Mixin BaseUrlOption base;
@@ -97,13 +83,6 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin WorkOptions work;
 
-  private final NamedHosts hosts = new NamedHosts();
-  private final Map<String, Query> queries = new LinkedHashMap<>();
-  private final Set<String> joined = new LinkedHashSet<>();
-  private boolean hasSteps;
-  private boolean hasFailures;
-  private @Nullable Url firstUrl;
-
   @Override
   public Integer call() throws IOException {
     WarmUp.broker();
@@ -130,39 +109,25 @@ final class RunCommand implements Callable<Integer> {
       inputs.refuseToOverwrite(failures, "--failures");
     }
     Defaults defaults = query.defaults(work.recipes(), work.steps());
+    NamedHosts hosts = new NamedHosts();
     hosts.add(defaults);
     work.baseUrl = base.url();
     hosts.add(work.baseUrl);
     work.sites().get().logins().forEach(login -> hosts.add(login.url()));
-    Admission admission =
-        new Admission(defaults, new RecordLimits(RecordLimits.SMALLEST, RecordLimits.SMALLEST));
-    InputSummary summary =
-        inputs.summarize(
-            entry -> {
-              RunWatch.check(entry, watch != null);
-
-              note(entry, defaults, admission);
-            });
-    if (defaults.query() != null && (queries.isEmpty() || summary.total().isEmpty())) {
-      queries.put(defaults.query().text(), defaults.query());
-    }
-    queries.values().forEach(work::checkFiles);
+    InputSurvey survey = new InputSurvey(defaults, hosts);
+    InputSummary summary = survey.read(inputs, entry -> RunWatch.check(entry, watch != null));
+    survey.queries().forEach(work::checkFiles);
+    Columns columns = survey.columns(summary);
     Outputs.Input known =
-        hasFailures
+        survey.hasFailures()
             ? Outputs.Input.FAILURES
             : inputs.hasPipe() ? Outputs.Input.PIPE : Outputs.Input.EVENTS;
     Outputs.Options options =
         (watch == null
-                ? new Outputs.Options(destination, columns(summary), failures)
-                : Outputs.Options.ofChanges(destination, columns(summary), failures))
+                ? new Outputs.Options(destination, columns, failures)
+                : Outputs.Options.ofChanges(destination, columns, failures))
             .reading(known);
-    // Steps, and queries that were not seen or have no fields, may give any field.
-    boolean fixed =
-        summary.total().isPresent()
-            && !hasSteps
-            && queries.size() < MOST_QUERIES
-            && !defaults.options().has("steps")
-            && queries.values().stream().allMatch(each -> each.fieldNames() != null);
+    boolean fixed = survey.knowsAllFields(summary);
     List<MinFill> least =
         minFills.stream()
             .map(text -> MinFill.parse(text, fixed ? options.columns().fields() : null))
@@ -170,13 +135,13 @@ final class RunCommand implements Callable<Integer> {
     if (fixed) {
       tables.checkKey(destination, options.columns());
     }
-    if (!hasSteps && !defaults.options().has("steps")) {
-      tables.checkKeyTellsItemsApart(destination, options.columns(), queries.values());
+    if (!survey.hasSteps()) {
+      tables.checkKeyTellsItemsApart(destination, options.columns(), survey.queries());
     }
-    ExpectedFields expected = new ExpectedFields(queries.values());
-    work.checkProxy(firstUrl);
+    ExpectedFields expected = new ExpectedFields(survey.queries());
+    work.checkProxy(survey.firstUrl());
     try (StateFile memory = stateFolder == null ? null : StateFile.open(stateFolder);
-        RunState state = state(destination, summary, defaults, watch)) {
+        RunState state = state(destination, summary, survey, defaults, watch)) {
       RunWatch watched = watch == null || memory == null ? null : new RunWatch(watch, memory);
       if (watched != null) {
         watched.claim(state);
@@ -220,50 +185,17 @@ final class RunCommand implements Callable<Integer> {
     return watch;
   }
 
-  /** Learns an event's hosts and columns. One that is not valid gets its failure record later. */
-  private void note(Entry entry, Defaults defaults, Admission admission) {
-    ObjectNode event = entry.event();
-    hosts.add(event);
-    hasSteps |= event.has("steps");
-    hasFailures |= event instanceof RetryEvent;
-    firstUrl = firstUrl != null ? firstUrl : Url.parse(event.path("url").asText());
-    if (event instanceof RetryEvent && !event.has("url")) {
-      return;
-    }
-    Query usual = defaults.query();
-    if (!event.has("extract") && !event.has("recipe") && !event.has("cancel")) {
-      if (usual == null) {
-        throw new InputException(
-            entry.place()
-                + ": there is no query; say what to take with --xpath, --css or --recipe");
-      }
-      queries.putIfAbsent(usual.text(), usual);
-    } else if (queries.size() < MOST_QUERIES) {
-      try {
-        Query own = admission.queries(Event.parse(event)).get(0);
-        queries.putIfAbsent(own.text(), own);
-      } catch (Fault fault) {
-        return;
-      }
-    }
-    event.path("join").fieldNames().forEachRemaining(joined::add);
-  }
-
-  private Columns columns(InputSummary summary) {
-    Columns columns = OutputOptions.columns(queries.values(), summary.keepNames());
-    return columns.fields() == null ? columns : columns.withFields(joined);
-  }
-
   private @Nullable RunState state(
       Destination destination,
       InputSummary summary,
+      InputSurvey survey,
       Defaults defaults,
       @Nullable ObjectNode watch) {
     JobOptions options = JobOptions.of(Json.object(), defaults.options());
     byte[] job =
         JobKeys.digest(
             summary.fingerprint(),
-            String.join("\n", queries.keySet()),
+            String.join("\n", survey.queries().stream().map(Query::text).toList()),
             options.steps() + " " + options.maxPages() + (watch == null ? "" : " " + watch));
     RunState.Mode mode =
         resume ? RunState.Mode.RESUME : restart ? RunState.Mode.RESTART : RunState.Mode.NEW;
