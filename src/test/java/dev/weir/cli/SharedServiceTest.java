@@ -15,17 +15,12 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -122,7 +117,7 @@ class SharedServiceTest {
       assertThat(other.requests())
           .isNotEmpty()
           .noneMatch(request -> request.head().matches("(?is).*(s3cret|cookie).*"));
-      List<String> everything = new ArrayList<>(records());
+      List<String> everything = NoSecretRestsTest.records(cluster());
       everything.addAll(List.of(metrics(), first.err(), second.err()));
       second.process().destroyForcibly().waitFor();
       try (Stream<Path> files = Files.walk(folder.resolve("weir-data"))) {
@@ -142,32 +137,6 @@ class SharedServiceTest {
   }
 
   /** Every record of every topic, aborted ones too. On the disk they are compressed. */
-  private List<String> records() {
-    List<String> texts = new ArrayList<>();
-    ByteArrayDeserializer bytes = new ByteArrayDeserializer();
-    try (KafkaConsumer<byte[], byte[]> consumer =
-        new KafkaConsumer<>(
-            cluster().with(Map.of("auto.offset.reset", "earliest")), bytes, bytes)) {
-      consumer.assign(
-          consumer.listTopics().values().stream()
-              .flatMap(List::stream)
-              .map(p -> new TopicPartition(p.topic(), p.partition()))
-              .toList());
-      Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
-      while (ends.entrySet().stream()
-          .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-        consumer
-            .poll(Duration.ofMillis(100))
-            .forEach(
-                record ->
-                    Stream.of(record.key(), record.value())
-                        .filter(Objects::nonNull)
-                        .forEach(part -> texts.add(new String(part, ISO_8859_1))));
-      }
-    }
-    return texts;
-  }
-
   @Test
   void aBatchCanBeFollowedByItsIdAndAnUrgentEventPassesIt() throws Exception {
     Semaphore gate = new Semaphore(0);
@@ -201,7 +170,7 @@ class SharedServiceTest {
         folder.resolve("sites.yaml"), "a.test: {headers: {K: '${NO_SUCH_VARIABLE}'}}");
     assertThat(shell.run(2, "weir serve --sites sites.yaml").err())
         .contains("sites.yaml: a.test.headers.K: the variable NO_SUCH_VARIABLE is not set");
-    assertThat(shell.run(2, "weir serve -H 'X-Api-Key: hunter2'").err())
+    assertThat(shell.run(2, "weir serve -H 'X-Access: hunter2'").err())
         .contains("--sites")
         .doesNotContain("hunter2");
     assertThat(shell.run(2, "weir send a.csv --batch b --id sku").err())
