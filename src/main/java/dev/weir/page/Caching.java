@@ -239,7 +239,7 @@ public final class Caching implements Interceptor, AutoCloseable {
                   lookup.key(),
                   response,
                   site,
-                  page.secrets.barredFromCache(response.cookies()),
+                  page.secrets.barredFromCache(response),
                   lookup.captures().hidCookies));
       // The stored task cannot hold a redirect that waits to enter the cache.
       page.stays |= redirect != null;

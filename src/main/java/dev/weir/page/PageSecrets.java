@@ -2,13 +2,14 @@ package dev.weir.page;
 
 import dev.weir.event.FormData;
 import dev.weir.event.Request;
-import dev.weir.fetch.http.Cookies;
+import dev.weir.fetch.http.Response;
 import dev.weir.job.Job;
 import dev.weir.job.PageTask;
 import dev.weir.runtime.WorkSettings;
 import dev.weir.site.Site;
 import dev.weir.site.secret.Redaction;
 import dev.weir.site.secret.Secret;
+import dev.weir.url.Canonical;
 import dev.weir.url.Url;
 import dev.weir.value.Link;
 import dev.weir.value.Page;
@@ -116,7 +117,7 @@ final class PageSecrets {
     } else if (!link.url().hidesPart()) {
       return List.of();
     }
-    HttpUrl whole = link.url().http();
+    HttpUrl whole = Canonical.withoutSession(link.url()).http();
     Set<String> shown = HttpUrl.get(link.url().shown()).queryParameterNames();
     return whole.queryParameterNames().stream()
         .filter(name -> !shown.contains(name))
@@ -153,12 +154,16 @@ final class PageSecrets {
   }
 
   /** What a response must not repeat anywhere if it is to enter the cache. */
-  List<Secret> barredFromCache(Cookies jar) {
+  List<Secret> barredFromCache(Response response) {
     PageTask task = page.task();
     List<Secret> all = ofJob();
     // Every visitor gets a session, but this one may have logged in.
-    if (!all.isEmpty() || (task.job().keepsProxy() && task.root() == null)) {
-      all.addAll(Secret.inCookies("cookie", jar));
+    if (!all.isEmpty()
+        || !ofSettings().isEmpty()
+        || (task.job().keepsProxy() && task.root() == null)) {
+      all.addAll(Secret.inCookies("cookie", response.cookies()));
+      all.addAll(
+          Secret.inHeader("url", "Cookie", String.join(";", Canonical.sessionsIn(response.url()))));
     }
     all.addAll(ofSettings());
     return all;

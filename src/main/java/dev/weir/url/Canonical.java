@@ -72,6 +72,19 @@ public final class Canonical {
         : Objects.requireNonNullElse(url.http().topPrivateDomain(), url.host());
   }
 
+  /** The ids that {@link #withoutSession} leaves out, each as {@code name=value}. */
+  public static List<String> sessionsIn(Url url) {
+    HttpUrl http = url.http();
+    return Stream.concat(
+            SESSION_IN_PATH
+                .matcher(http.encodedPath())
+                .results()
+                .map(found -> found.group().replace("/(S(", "S=").replace("))", "")),
+            Stream.of(Objects.requireNonNullElse(http.encodedQuery(), "").split("&", -1))
+                .filter(SESSION_IN_QUERY.asMatchPredicate()))
+        .toList();
+  }
+
   /** The URL without the session that a web framework has written into it, if any. */
   public static Url withoutSession(Url url) {
     String text = url.toString();

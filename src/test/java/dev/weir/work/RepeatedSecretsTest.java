@@ -265,6 +265,21 @@ class RepeatedSecretsTest extends Cached {
   }
 
   @Test
+  void aSessionThatAFormHasOpenedIsNotStoredEvenWithoutACookie() throws IOException {
+    String id = ";jsessionid=0123456789ABCDEF";
+    page("/", "<form method=post action=/enter><input type=password name=kennwort></form>");
+    redirect("/enter", 303, "/in" + id);
+    page("/in" + id, "<title>In</title><a href='/more" + id + "'>x</a>");
+    page("/more" + id, "<title>More</title>");
+    online();
+
+    assertThat(
+            crawl("/", "{css: form, submit: {kennwort: geheim}, follow: " + CRAWL + "}").values())
+        .containsExactly("'In'", "'More'");
+    assertThat(outputs() + storedText()).contains("<title>More").doesNotContain("0123456789ABCDEF");
+  }
+
+  @Test
   void aCookieThatRepeatsItIsDropped() {
     weir.headers = Map.of("Zugang", KEY);
     otherwise =
