@@ -229,6 +229,14 @@ public record PageTask(
     return new Failure(job.id(), named(), reason, status, message, attempts, link.keep(), retry());
   }
 
+  /** Whether the URL, as it is shown, would ask for another page. A session is not missed. */
+  private static boolean lacksSecret(Url url) {
+    return url.hidesPart()
+        ? !url.shown().equals(Canonical.withoutSession(url).withoutCredentials().toString())
+            || url.shown().contains(Url.REDACTED)
+        : url.template() != null && url.shown().contains(Url.REDACTED);
+  }
+
   /** An event that would try this page again, without secrets. */
   public ObjectNode retry() {
     if (root != null && root.event() != null) {
@@ -251,8 +259,7 @@ public record PageTask(
     }
     event.set("request", request);
     event.setAll(job.options().json());
-    if (link.url().hidesPart()
-        && !named().equals(Canonical.withoutSession(link.url()).withoutCredentials().toString())) {
+    if (lacksSecret(link.url())) {
       event.putArray(Failure.OMITTED).add("password");
     }
     return Secrets.strip(event, root == null && !cookies.equals(Cookies.NONE));

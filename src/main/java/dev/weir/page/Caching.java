@@ -53,10 +53,6 @@ public final class Caching implements Interceptor, AutoCloseable {
   private record Lookup(
       FetchRequest request, Chain chain, Captures captures, Site site, CacheKey key) {}
 
-  public Caching(WorkSettings settings, CacheSettings options, Threads threads) {
-    this(settings, options, List.of(), threads);
-  }
-
   /** The address guard lets the {@code allowed} networks pass. */
   public Caching(
       WorkSettings settings, CacheSettings options, List<String> allowed, Threads threads) {

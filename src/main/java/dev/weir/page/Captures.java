@@ -78,12 +78,18 @@ final class Captures {
   }
 
   /**
-   * Whether the attempt has ended without {@link #keep}, and the cache had a part in it.
-   *
-   * @param inBrowser it has answered a request of the rendered page
+   * Whether the attempt that has just ended must be made again without the cache: the query has
+   * refused what was stored, or a stored redirect has led to a {@link DeadEnd}.
    */
-  boolean hasMisled(boolean inBrowser) {
-    return !distrusts && !accepted && (replayed || inBrowser || beforeStored != null);
+  boolean hasMisled(PageLoad page, @Nullable Throwable thrown) {
+    if (thrown != null) {
+      return thrown.getCause() instanceof DeadEnd;
+    }
+    boolean mayRepeat = page.task().checkpoint() == null && page.task().request().isRepeatable();
+    return !accepted
+        && !distrusts
+        && mayRepeat
+        && (replayed || page.usedCache || beforeStored != null);
   }
 
   /** A further request begins, so the last response was not the page. */

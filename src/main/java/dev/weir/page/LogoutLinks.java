@@ -1,6 +1,8 @@
 package dev.weir.page;
 
-import dev.weir.url.Url;
+import dev.weir.job.PageTask;
+import dev.weir.runtime.WorkSettings;
+import dev.weir.value.Paging;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 
@@ -24,8 +26,17 @@ final class LogoutLinks {
 
   private LogoutLinks() {}
 
-  static boolean isOne(Url url) {
-    HttpUrl http = url.http();
+  /** Whether a crawl that may be logged in has come to such a link. */
+  static boolean isOne(PageTask task, WorkSettings settings) {
+    return task.pagedBy(Paging.Kind.LINK)
+        && (settings.site(task.queue()).hasCredentials()
+            || task.job().keepsProxy()
+            || OriginHeaders.hasSecrets(settings.headers())
+            || OriginHeaders.hasSecrets(task.job().lineage().request().headers()))
+        && logsOut(task.url().http());
+  }
+
+  private static boolean logsOut(HttpUrl http) {
     String query = http.query();
     return PATH.matcher(http.encodedPath()).find()
         || (query != null && QUERY.matcher(query).find());

@@ -127,53 +127,41 @@ public final class PageLoad {
           new Refusal(
               Reason.INVALID_EVENT, "as: file needs a folder; start Weir with --files DIR", 0));
     }
-    if (task.pagedBy(Paging.Kind.LINK) && mayBeLoggedIn() && LogoutLinks.isOne(task.url())) {
+    if (LogoutLinks.isOne(task, loader.settings)) {
       return CompletableFuture.completedFuture(
           new PageOutput(task, loader.limits).skip("is the link to log out"));
     }
-    if (captures != null) {
-      task = captures.begin(task);
-    }
-    int failed = attempts;
-    CompletableFuture<TaskRecords> outcome =
-        loader.reader.inTurn(
-            this,
-            () ->
-                new Interceptor.Chain(loader.chain, this, captures)
-                    .proceed(request())
-                    .thenCompose(this::receive));
-    return captures == null || loader.settings.offline()
-        ? outcome
-        : outcome
-            .handle((records, thrown) -> cacheHasMisled(captures, thrown))
-            .thenCompose(
-                misled -> {
-                  if (!misled) {
-                    return outcome;
-                  }
-                  attempts = failed;
-                  usedCache = false;
-                  captures.distrusts = true;
-                  return attempt();
-                });
+    return captures == null || loader.settings.offline() ? load() : loadThrough(captures);
+  }
+
+  private CompletableFuture<TaskRecords> load() {
+    return loader.reader.inTurn(
+        this,
+        () ->
+            new Interceptor.Chain(loader.chain, this, captures)
+                .proceed(request())
+                .thenCompose(this::receive));
   }
 
   /**
-   * Whether the page must be loaded again without the cache: the query has refused what was stored,
-   * or a stored redirect has led to a page that is not.
+   * Where the cache has misled the page, it loads once more without it, and that costs no attempt.
    */
-  private boolean cacheHasMisled(Captures cache, @Nullable Throwable thrown) {
-    if (thrown != null) {
-      return thrown.getCause() instanceof Captures.DeadEnd;
-    }
-    return cache.hasMisled(usedCache) && task.checkpoint() == null && task.request().isRepeatable();
-  }
-
-  private boolean mayBeLoggedIn() {
-    return site().hasCredentials()
-        || task.job().keepsProxy()
-        || OriginHeaders.hasSecrets(loader.settings.headers())
-        || OriginHeaders.hasSecrets(task.job().lineage().request().headers());
+  private CompletableFuture<TaskRecords> loadThrough(Captures cache) {
+    task = cache.begin(task);
+    int failed = attempts;
+    CompletableFuture<TaskRecords> outcome = load();
+    return outcome
+        .handle((records, thrown) -> cache.hasMisled(this, thrown))
+        .thenCompose(
+            misled -> {
+              if (!misled) {
+                return outcome;
+              }
+              attempts = failed;
+              usedCache = false;
+              cache.distrusts = true;
+              return loadThrough(cache);
+            });
   }
 
   /** A request that this page makes from the browser. */

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import okhttp3.HttpUrl;
 
@@ -61,8 +62,15 @@ final class PageSecrets {
     }
   }
 
+  /** Gives {@link #allowedFor}, and takes note that they are being sent. */
+  List<Secret> sendTo(Url url) {
+    List<Secret> allowed = allowedFor(url);
+    noteSent(allowed);
+    return allowed;
+  }
+
   /** Those of the settings that a request for this URL may carry now. */
-  List<Secret> allowedFor(Url url) {
+  private List<Secret> allowedFor(Url url) {
     Site site = settings.site(url.host());
     Job.Lineage lineage = page.task().job().lineage();
     List<Secret> all = new ArrayList<>(0);
@@ -118,9 +126,9 @@ final class PageSecrets {
       return List.of();
     }
     HttpUrl whole = Canonical.withoutSession(link.url()).http();
-    Set<String> shown = HttpUrl.get(link.url().shown()).queryParameterNames();
+    HttpUrl shown = HttpUrl.get(link.url().shown());
     return whole.queryParameterNames().stream()
-        .filter(name -> !shown.contains(name))
+        .filter(name -> !Objects.equals(whole.queryParameter(name), shown.queryParameter(name)))
         .map(name -> String.valueOf(whole.queryParameter(name)))
         .toList();
   }
@@ -132,7 +140,7 @@ final class PageSecrets {
 
   /** The URL as it is requested. */
   Url whole(Url url) {
-    return url.template() == null ? url : Redaction.undo(url, allowedFor(url));
+    return url.template() == null ? url : Redaction.undo(url, sendTo(url));
   }
 
   /** The request as it is sent to this URL. */
@@ -140,7 +148,7 @@ final class PageSecrets {
     FormData form = request.submitted();
     return form == null || form.fields().stream().allMatch(field -> field.template() == null)
         ? request
-        : Redactor.sending(Redaction.undo(form, allowedFor(url)), request);
+        : Redactor.sending(Redaction.undo(form, sendTo(url)), request);
   }
 
   /** The page with its URLs as they were requested, since its own links build on them. */
@@ -159,11 +167,14 @@ final class PageSecrets {
     List<Secret> all = ofJob();
     // Every visitor gets a session, but this one may have logged in.
     if (!all.isEmpty()
-        || !ofSettings().isEmpty()
+        || !allowedFor(response.url()).isEmpty()
         || (task.job().keepsProxy() && task.root() == null)) {
       all.addAll(Secret.inCookies("cookie", response.cookies()));
-      all.addAll(
-          Secret.inHeader("url", "Cookie", String.join(";", Canonical.sessionsIn(response.url()))));
+      Response.Redirect redirect = response.redirect();
+      for (Url url :
+          List.of(response.url(), redirect == null ? response.url() : redirect.target())) {
+        all.addAll(Secret.inHeader("url", "Cookie", String.join(";", Canonical.sessionsIn(url))));
+      }
     }
     all.addAll(ofSettings());
     return all;

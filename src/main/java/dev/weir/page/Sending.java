@@ -2,7 +2,10 @@ package dev.weir.page;
 
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
+import dev.weir.fetch.net.Proxy;
 import dev.weir.runtime.Meters;
+import dev.weir.site.secret.Secret;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 
@@ -28,10 +31,14 @@ record Sending(PageLoader.Transport transport, ProxyRotation proxies, Meters met
       if (page.fromBrowser != null) {
         page.fromBrowser.onSent().run();
       }
-      transport.start(
-          request.via(proxies.choose(page, request.url()), page.isTrusted(request)),
-          page.onSent,
-          result);
+      Proxy proxy = proxies.choose(page, request.url());
+      String sent =
+          proxy == null || !proxy.forwards(request.url().http()) ? null : proxy.authorization();
+      if (sent != null) {
+        // A proxy may pass its own header on to the site, or show it on a page of its own.
+        page.secrets.noteSent(List.of(new Secret("proxy", sent.substring("Basic ".length()))));
+      }
+      transport.start(request.via(proxy, page.isTrusted(request)), page.onSent, result);
     }
     return measured;
   }

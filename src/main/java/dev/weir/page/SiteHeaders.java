@@ -65,7 +65,7 @@ record SiteHeaders(WorkSettings settings) implements Interceptor {
                         name.equalsIgnoreCase("Cookie") ? sites + "; " + events : events));
     Session session = withheld ? null : Session.of(chain.page(), site);
     PageSecrets secrets = chain.page().secrets;
-    secrets.noteSent(secrets.allowedFor(request.url()));
+    secrets.sendTo(request.url());
     Request sent = own.with(headers, own.timeout() != null ? own.timeout() : site.timeout());
     return chain
         .proceed(

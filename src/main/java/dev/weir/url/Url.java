@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An absolute {@code http}, {@code https} or {@code file} URL in normal form. Immutable. */
 public final class Url {
+  /** What stands in the place of a secret. It is valid in every part of a URL. */
+  public static final String REDACTED = "REDACTED";
+
   private static final Pattern FILE =
       Pattern.compile("(?i)(?://(?:localhost)?(?=/)|(?!//))([^?#]+)");
   private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");

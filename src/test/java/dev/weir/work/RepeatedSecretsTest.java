@@ -82,6 +82,45 @@ class RepeatedSecretsTest extends Cached {
   }
 
   @Test
+  void aSecretThatIsAlsoAnOrdinaryWordCostsNoPage() {
+    withKey("admin");
+    page(
+        "/",
+        "<title>A</title><a href=/?tab=admin>x</a><a href=/admin/users>x</a><a href=/gone?by=admin>x</a>");
+    page("/?tab=admin", "<title>B</title>");
+    page("/admin/users", "<title>C</title>");
+
+    crawl("/", CRAWL);
+
+    assertThat(shown("url")).containsExactlyInAnyOrder("/", "/?tab=REDACTED", "/admin/users");
+    assertThat(weir.failures.get(0).get("omitted").toString()).contains("password");
+  }
+
+  @Test
+  void aPageThatShowsAProxysCredentialsIsNotStored() throws IOException {
+    otherwise = peer -> peer.respond(200, "<title>A</title>" + peer.request().head());
+    online();
+    weir.proxies = List.of("ann:geheim@127.0.0.1:" + site.port());
+
+    assertThat(weir.send("http://shop.test/").finish().values()).containsExactly("'A'");
+    assertThat(stored()).isEmpty();
+  }
+
+  @Test
+  void aFormsPasswordStaysOutOfItsFurtherPagesUrls() {
+    page("/", "<form action=/in><input type=password name=kennwort></form>");
+    Stream.of("", "&p=2", "&p=3")
+        .forEach(more -> page("/in?kennwort=geheim" + more, "<li>" + more));
+
+    crawl(
+        "/",
+        "{css: form, submit: {kennwort: geheim}, follow: {css: li, each: true, next: {param: p}}}");
+
+    assertThat(weir.results).hasSize(3);
+    assertThat(outputs()).doesNotContain("geheim");
+  }
+
+  @Test
   void aQueryMaySelectIt() {
     withKey(KEY);
     page("/", "<a href='/a?k=" + ESCAPED + "'>x</a>");

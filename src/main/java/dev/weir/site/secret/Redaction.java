@@ -31,10 +31,15 @@ import org.jspecify.annotations.Nullable;
 public final class Redaction {
   private static final int MOST_ESCAPES = 3;
 
-  /** A parameter of the path that has nothing left to say, as in Java's and ASP.NET's sessions. */
-  private static final Pattern EMPTIED =
-      Pattern.compile(
-          ";[^=;/]*+=%1$s(?=[;/]|$)|/\\(S\\(%1$s\\)\\)(?=/)".formatted(SecretSearch.REDACTED));
+  /** A shorter secret may be a user's name or a number that also chooses what the page shows. */
+  private static final int SHORTEST_KEY = 12;
+
+  /** Stands for a key or a session while its parameter is being removed. */
+  private static final String KEY = Url.REDACTED + "-KEY";
+
+  /** A parameter of the path, as in Java's and ASP.NET's sessions. */
+  private static final Pattern KEY_IN_PATH =
+      Pattern.compile(";[^=;/]*+=%1$s(?=[;/]|$)|/\\(S\\(%1$s\\)\\)(?=/)".formatted(KEY));
 
   private Redaction() {}
 
@@ -44,20 +49,27 @@ public final class Redaction {
       return url;
     }
     String text = url.toString();
-    int path = text.indexOf('/', text.indexOf("//") + 2);
-    int host = text.lastIndexOf('@', path);
     List<SecretSearch.Echo> echoes =
-        secrets.find(text).stream()
-            .filter(
-                echo ->
-                    echo.start() > path
-                        || (echo.end() <= host && echo.start() > text.indexOf('/') + 1))
-            .toList();
+        secrets.find(text).stream().filter(echo -> counts(echo, text)).toList();
     if (echoes.isEmpty()) {
       return url;
     }
     String template = template(text, echoes, true);
     return Objects.requireNonNull(fillUrl(template, List.of())).withTemplate(template);
+  }
+
+  /**
+   * The host stays as it is. A password such as "admin" counts only as a value, not as a folder.
+   */
+  private static boolean counts(SecretSearch.Echo echo, String url) {
+    int authority = url.indexOf("//") + 2;
+    int path = url.indexOf('/', authority);
+    if (echo.start() <= path) {
+      return echo.start() >= authority && echo.end() <= url.lastIndexOf('@', path);
+    }
+    return echo.end() - echo.start() >= SecretSearch.SHORTEST_IN_A_WORD
+        || url.charAt(echo.start() - 1) == '='
+        || url.regionMatches(true, echo.start() - 3, "%3D", 0, 3);
   }
 
   /** Puts back those secrets of the URL that are among these, and leaves the others out. */
@@ -108,10 +120,15 @@ public final class Redaction {
           .addObject()
           .put("source", echo.secret().source())
           .put("spelling", echo.spelling().name())
+          .put("key", inUrl && isKey(echo.secret().value()))
           .put("escapes", escapes(text.substring(echo.start(), echo.end()), spelled, inUrl));
       done = echo.end();
     }
     return parts.add(text.substring(done)).toString();
+  }
+
+  private static boolean isKey(String secret) {
+    return secret.length() >= SHORTEST_KEY && !secret.contains("@");
   }
 
   /** How often the site has percent-encoded the secret. */
@@ -134,9 +151,7 @@ public final class Redaction {
         : escape(URLEncoder.encode(text, UTF_8).replace("+", "%20"), times - 1);
   }
 
-  /**
-   * A parameter whose whole value is left out goes too, so that the URL is the page's usual one.
-   */
+  /** A parameter that only held a key goes too, so that the URL is the page's usual one. */
   private static @Nullable Url fillUrl(String template, List<Secret> secrets) {
     HttpUrl url = HttpUrl.parse(fill(template, secrets));
     if (url == null) {
@@ -144,13 +159,14 @@ public final class Redaction {
     }
     String query =
         Stream.of(Objects.requireNonNullElse(url.encodedQuery(), "").split("&", -1))
-            .filter(pair -> !pair.substring(pair.indexOf('=') + 1).equals(SecretSearch.REDACTED))
+            .filter(pair -> !pair.substring(pair.indexOf('=') + 1).equals(KEY))
             .collect(Collectors.joining("&"));
-    return Url.of(
+    return Url.parse(
         url.newBuilder()
-            .encodedPath(EMPTIED.matcher(url.encodedPath()).replaceAll(""))
+            .encodedPath(KEY_IN_PATH.matcher(url.encodedPath()).replaceAll(""))
             .encodedQuery(query.isEmpty() ? null : query)
-            .build());
+            .toString()
+            .replace(KEY, Url.REDACTED));
   }
 
   private static String fill(String template, List<Secret> secrets) {
@@ -165,7 +181,7 @@ public final class Redaction {
                   .map(
                       secret -> Spelling.valueOf(part.path("spelling").asText()).of(secret.value()))
                   .map(spelled -> escape(spelled, part.path("escapes").asInt()))
-                  .orElse(SecretSearch.REDACTED));
+                  .orElse(part.path("key").asBoolean() ? KEY : Url.REDACTED));
     }
     return text.toString();
   }

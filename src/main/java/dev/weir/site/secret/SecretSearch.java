@@ -2,6 +2,7 @@ package dev.weir.site.secret;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.weir.url.Url;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -21,14 +22,12 @@ import org.jspecify.annotations.Nullable;
  * one costs nothing until it is used. Thread-safe.
  */
 public final class SecretSearch {
-  /** What stands in the place of a secret. It is valid in every part of a URL. */
-  public static final String REDACTED = "REDACTED";
 
   /** Any page holds a shorter text by chance. */
   private static final int SHORTEST = 4;
 
   /** A shorter secret, such as a PIN, counts only as a whole word. */
-  private static final int SHORTEST_IN_A_WORD = 6;
+  static final int SHORTEST_IN_A_WORD = 6;
 
   private static final int SHORTEST_BASE64 = 8;
 
@@ -91,12 +90,12 @@ public final class SecretSearch {
     return false;
   }
 
-  /** The text with {@link #REDACTED} for each secret. */
+  /** The text with {@link Url#REDACTED} for each secret. */
   public String redact(String text) {
     StringBuilder clean = new StringBuilder(text);
     List<Echo> echoes = find(text);
     for (int i = echoes.size() - 1; i >= 0; i--) {
-      clean.replace(echoes.get(i).start, echoes.get(i).end, REDACTED);
+      clean.replace(echoes.get(i).start, echoes.get(i).end, Url.REDACTED);
     }
     return echoes.isEmpty() ? text : clean.toString();
   }
