@@ -38,6 +38,7 @@ import dev.weir.topology.TopicNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -82,10 +83,11 @@ public record Run(
     CompletableFuture<Boolean> signal = Exit.signal();
     Path folder = state == null ? TemporaryFolders.create() : state.dir().resolve("data");
     Exit.onBrokerFailure(folder);
+    List<String> warnings = new ArrayList<>();
     boolean complete;
     boolean resumable = state != null;
     try {
-      complete = scrape(new DataFolder(folder), signal);
+      complete = scrape(new DataFolder(folder), signal, warnings);
       if (complete) {
         outputs.finish();
       } else if (inputs.hasPipe()) {
@@ -115,15 +117,20 @@ public record Run(
     summary.print(Terminal.STDERR);
     if (watch != null) {
       summary.printChanges(Terminal.STDERR);
+      warnings.forEach(Terminal.STDERR::line);
     }
     if (!complete) {
       Terminal.STDERR.line(
           resumable ? "Interrupted. The same command with --resume goes on." : "Interrupted.");
+      return INTERRUPTED;
     }
-    return complete ? summary.judge(minFills, expected, Terminal.STDERR) : INTERRUPTED;
+    int code = summary.judge(minFills, expected, Terminal.STDERR);
+    return warnings.isEmpty() ? code : 1;
   }
 
-  private boolean scrape(DataFolder data, CompletableFuture<Boolean> signal) throws IOException {
+  /** Returns false on a signal. Adds to {@code warnings} what a watch's rounds could not see. */
+  private boolean scrape(DataFolder data, CompletableFuture<Boolean> signal, List<String> warnings)
+      throws IOException {
     if (state != null) {
       new UnsyncedData(data.root()).begin();
     }
@@ -144,7 +151,15 @@ public record Run(
         CompletableFuture<Long> fed =
             Feeder.start(
                 inputs, entry -> prepare(entry, hasHeaders), cluster, NAMES, engine, watch);
-        return work(cluster, engine, fed, signal);
+        boolean complete = work(cluster, engine, fed, signal);
+        if (complete && watch != null) {
+          // No change may be remembered before it is safely written.
+          outputs.finish();
+          WatchTopics topics = new WatchTopics(cluster, NAMES);
+          watch.memory().replaceFrom(topics);
+          warnings.addAll(RunWatch.warnings(topics));
+        }
+        return complete;
       } finally {
         // On a full disk, the last commit must not hide the run's own error.
         Exit.ignoreBroker();
@@ -180,13 +195,7 @@ public record Run(
       throw new InputException(
           "the output or the interrupted run's data has lost records, as after a power cut or a restored backup; use --restart");
     }
-    boolean complete = follow(cluster, engine, receiver, fed, signal);
-    if (complete && watch != null) {
-      // No change may be remembered before it is safely written.
-      outputs.finish();
-      watch.memory().replaceFrom(new WatchTopics(cluster, NAMES));
-    }
-    return complete;
+    return follow(cluster, engine, receiver, fed, signal);
   }
 
   private void prepare(Entry entry, boolean hasHeaders) {
