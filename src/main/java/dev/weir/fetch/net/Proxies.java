@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -44,7 +43,8 @@ public record Proxies(List<Proxy> http, List<Proxy> https, List<String> direct) 
               .distinct()
               .toList());
     }
-    String direct = first(environment, "no_proxy", "NO_PROXY").map(environment::get).orElse("");
+    String lower = environment.getOrDefault("no_proxy", "");
+    String direct = lower.isEmpty() ? environment.getOrDefault("NO_PROXY", "") : lower;
     if (direct.equals("*")) {
       return of(List.of());
     }
@@ -56,14 +56,11 @@ public record Proxies(List<Proxy> http, List<Proxy> https, List<String> direct) 
   }
 
   private static List<Proxy> named(Map<String, String> environment, String... names) {
-    return first(environment, names).map(name -> Proxy.parse(environment.get(name), name)).stream()
-        .toList();
-  }
-
-  private static Optional<String> first(Map<String, String> environment, String... names) {
     return Stream.of(names)
-        .filter(name -> !environment.getOrDefault(name, "").isEmpty())
-        .findFirst();
+        .map(name -> Proxy.parse(environment.get(name), name))
+        .filter(Objects::nonNull)
+        .limit(1)
+        .toList();
   }
 
   /** Empty if the request goes directly. */
