@@ -138,7 +138,7 @@ class StandInsTest extends Scraping {
       textBlock =
           """
           <a href='?page=3&amp;q=x'>3</a>     | 200 | check_failed
-          <a href="/?q=x&page=9">last</a>     | 200 | check_failed
+          <a href="/?q=x&page=9">last</a>     | 404 | http_status
           <a href='?q=x&page=2'>next</a>      | 404 |
           <a href='?q=y&page=3'>others</a>    | 404 |
           <a href='/b?q=x&page=3'>others</a>  | 200 |

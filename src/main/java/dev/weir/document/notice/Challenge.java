@@ -74,6 +74,8 @@ public final class Challenge {
   private static final Pattern WIDGET =
       Pattern.compile(
           "(^|\\s)(g-recaptcha|h-captcha|cf-turnstile|frc-captcha|smart-captcha|geetest_holder)($|\\s)");
+  private static final Pattern WIDGET_ID =
+      Pattern.compile("(?i)\\w{0,2}-?(captcha|turnstile)([-_](box|container|widget))?");
   private static final Pattern CAPTCHA =
       Pattern.compile("(?i)captcha|turnstile|challenges\\.cloudflare\\.com|arkoselabs");
 
@@ -152,7 +154,7 @@ public final class Challenge {
         && !element.nameIs("input")
         && !(element.attributesSize() > 0 && element.attributes().html().contains("invisible"))
         && (WIDGET.matcher(element.className()).find()
-            || (element.hasAttr("data-sitekey") && CAPTCHA.matcher(element.id()).find())
+            || (element.hasAttr("data-sitekey") && WIDGET_ID.matcher(element.id()).matches())
             || element.id().equals("px-captcha")
             || element.nameIs("altcha-widget"));
   }
