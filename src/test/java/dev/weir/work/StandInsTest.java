@@ -93,6 +93,8 @@ class StandInsTest extends Scraping {
   @ValueSource(
       strings = {
         "<p>No results.<form><textarea name=c></textarea>Prove you are human<div class=g-recaptcha></div></form>",
+        "<form><input name=user><h2>Security check</h2><div class=h-captcha></div></form>",
+        "<p>Cloudflare sets <code>_cf_chl_opt</code>.",
         "<div><input type=email><div class=cf-turnstile></div></div>",
         "<footer><div class=h-captcha></div></footer>",
         "<script src=https://www.google.com/recaptcha/api.js?render=k></script><div id=recaptcha></div>",

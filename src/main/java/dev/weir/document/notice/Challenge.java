@@ -107,8 +107,10 @@ public final class Challenge {
       return null;
     }
     String source = new String(bytes, ISO_8859_1);
+    boolean quotesCode =
+        notice.elements().stream().anyMatch(one -> one.normalName().matches("pre|code"));
     for (Map.Entry<String, String> vendor : VENDORS.entrySet()) {
-      if (source.contains(vendor.getKey())) {
+      if (source.contains(vendor.getKey()) && !quotesCode) {
         return "a challenge of " + vendor.getValue();
       }
     }

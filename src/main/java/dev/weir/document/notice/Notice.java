@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * An HTML page that says little apart from the menus and the footer of its site. All text is in
  * lower case.
  *
- * @param headings its title, and each {@code h1} and {@code h2}
+ * @param headings its title, each {@code h1}, and each {@code h2} outside forms
  * @param text all that it says outside links and forms
  * @param elements those outside the menus and the footer
  */
@@ -71,7 +71,8 @@ record Notice(List<String> headings, String text, List<Element> elements) {
           return FilterResult.SKIP_ENTIRELY;
         }
         elements.add(element);
-        if (openControls == 0 && element.normalName().matches("title|h[12]")) {
+        if (openControls == 0
+            && element.normalName().matches(openForms == 0 ? "title|h[12]" : "h1")) {
           headings.add(plain(Nodes.text(element, Deadline.current())));
         }
         count(element, 1);
