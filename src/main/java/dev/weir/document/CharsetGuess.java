@@ -54,8 +54,9 @@ final class CharsetGuess {
       return guess;
     }
     // Western text has its accents and signs one or two at a time, and other scripts do not.
+    boolean wide = !guess.canEncode() || guess.newEncoder().maxBytesPerChar() > 1;
     boolean western =
-        !guess.canEncode() || guess.newEncoder().maxBytesPerChar() > 1
+        wide
             ? longestRun == 1
             : longestRun <= 2 && new String(body, guess).equals(new String(body, WESTERN));
     return western ? WESTERN : US_ASCII;
