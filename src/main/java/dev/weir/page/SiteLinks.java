@@ -6,7 +6,6 @@ import dev.weir.url.Canonical;
 import dev.weir.url.Url;
 import dev.weir.value.Link;
 import dev.weir.value.Paging;
-import java.util.List;
 import java.util.Objects;
 import okhttp3.HttpUrl;
 
@@ -49,13 +48,6 @@ record SiteLinks(PageTask task, boolean secrets) {
 
   /** The same finding, with its links at home. */
   Found atHome(Found found) {
-    if (found instanceof Found.Next next) {
-      return new Found.Next(atHome(next.link()));
-    } else if (found instanceof Found.Answer answer && !answer.holes().isEmpty()) {
-      List<List<Link>> holes =
-          answer.holes().stream().map(links -> links.stream().map(this::atHome).toList()).toList();
-      return new Found.Answer(answer.value(), answer.keep(), answer.problems(), holes);
-    }
-    return found;
+    return FoundLinks.map(found, this::atHome);
   }
 }

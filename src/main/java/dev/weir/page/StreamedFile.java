@@ -77,7 +77,8 @@ final class StreamedFile extends InputStream {
   void read(Extractor extractor, Page page) throws IOException {
     try {
       checkRefusal(extractor, page);
-      extractor.stream(page, this, this::accept);
+      PageReferrer referrer = new PageReferrer(page, new byte[0]);
+      extractor.stream(page, this, item -> accept(referrer.onto(item)));
       if (!verified) {
         throw changed();
       }
