@@ -11,11 +11,14 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.commonmark.ext.gfm.strikethrough.StrikethroughExtension;
 import org.commonmark.ext.gfm.tables.TablesExtension;
 import org.commonmark.renderer.html.HtmlRenderer;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Entities;
+import org.jsoup.nodes.TextNode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -62,7 +65,18 @@ class MarkdownTest {
           " ",
           "\n");
   private static final List<String> INLINE =
-      List.of("b", "i", "em", "strong", "code", "span", "a href='/x(1)?a&amp;copy;'", "a href=/y");
+      List.of(
+          "b",
+          "i",
+          "em",
+          "strong",
+          "code",
+          "span",
+          "sup",
+          "sub",
+          "del",
+          "a href='/x(1)?a&amp;copy;'",
+          "a href=/y");
   private static final List<String> BLOCKS =
       List.of(
           "<p>%s</p>",
@@ -76,6 +90,8 @@ class MarkdownTest {
           "<ul><li>%s<li>z</ul>",
           "<ol start=9><li>y%s<li>%1$s</ol>",
           "<b>%s</b>",
+          "<s>%s</s>",
+          "<ol reversed><li>y%s<li>z</ol>",
           "<a href=/z>%s</a>");
 
   private static String markdown(String html) {
@@ -120,7 +136,7 @@ class MarkdownTest {
     for (int seed = 0; seed < Integer.getInteger("weir.rounds", 1500); seed++) {
       String html = blocks(new Random(seed), 0);
       String markdown = markdown(html);
-      var tables = List.of(TablesExtension.create());
+      var tables = List.of(TablesExtension.create(), StrikethroughExtension.create());
       Document back =
           Jsoup.parse(
               HtmlRenderer.builder()
@@ -135,12 +151,27 @@ class MarkdownTest {
 
       String description = "seed " + seed + "\n" + html + "\n" + markdown;
       assertThat(text(back)).as(description).isEqualTo(text(page));
+      assertThat(within(back, "sup")).as(description).isEqualTo(within(page, "sup"));
+      assertThat(within(back, "del")).as(description).isEqualTo(within(page, "del, s"));
       assertThat(code(back)).as(description).isEqualTo(code(page));
     }
   }
 
   private static String text(Document page) {
     return Nodes.text(page.body(), Deadline.current()).replaceAll("[\\s\\u3000]+", " ").strip();
+  }
+
+  /** The characters that stand in such elements, outside blocks of code. */
+  private static String within(Document page, String tags) {
+    return page.nodeStream(TextNode.class)
+        .filter(text -> isIn(text, tags) && !isIn(text, "pre"))
+        .map(text -> text.getWholeText().replaceAll("[\\s\\u3000]", ""))
+        .collect(Collectors.joining());
+  }
+
+  private static boolean isIn(TextNode text, String tags) {
+    Element parent = text.parent();
+    return parent != null && parent.closest(tags) != null;
   }
 
   /** Within a list, CommonMark empties a line that has only spaces. */

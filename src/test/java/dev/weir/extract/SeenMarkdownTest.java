@@ -46,6 +46,8 @@ class SeenMarkdownTest {
       <q>a</q> <ruby>漢<rp>[</rp><rt>kan</rt><rp>]</rp></ruby> <bdo dir=rtl>321</bdo> a<wbr>b ¦ “a” 漢(kan) 123 ab
       <data value=7>seven</data> <abbr title=x>y</abbr> <progress value=1>half</progress> ¦ seven y half
       Size<select><option>S<option selected>M</select><input value=2><input type=hidden value=9> ¦ Size M 2
+      <span class=stars>4.5</span><span class=count>120</span> <mark>20</mark>24 ¦ 4.5 120 2024
+      <div style=white-space:pre>Buy now</div> ¦ Buy now
       <button>1</button><button>2</button> ¦ 1 2
       <code>a</code> <code>b c</code> ¦ `a` `b c`
       <span style=display:block>1</span><span style=display:block>2</span> ¦ 1⏎⏎2
@@ -110,11 +112,12 @@ class SeenMarkdownTest {
       a<math display=block><msqrt><mn>2</mn></msqrt></math>b ¦ a⏎⏎$$\\sqrt{2}$$⏎⏎b
       $5 or <math><mi>x</mi></math> ¦ \\$5 or $x$
       <span class=katex><span class=katex-mathml><math><semantics><mn>1</mn><annotation encoding=application/x-tex>2^3</annotation></semantics></math></span><span class=katex-html aria-hidden=true>23</span></span> ¦ $2^3$
-      <span class=katex><span class=katex-html><span class=mfrac><span class=vlist><span>4</span><span></span><span>3</span></span></span></span></span> ¦ $\\frac{3}{4}$
+      <span class=katex><span class=katex-html><span class=mfrac><span class=vlist><span>4</span><span class=frac-line></span><span>3</span></span></span></span></span> ¦ $\\frac{3}{4}$
       <span class=MathJax_Preview>23</span><span class=MathJax>23</span><script type=math/tex>2^3</script> ¦ $2^3$
       <script type='math/tex; mode=display'>a % why⏎+b</script> ¦ $$a +b$$
       <mjx-container class=MathJax><mjx-math></mjx-math><mjx-assistive-mml><math><msup><mn>2</mn><mn>3</mn></msup></math></mjx-assistive-mml></mjx-container> ¦ $2^{3}$
       <mjx-container><mjx-math><mjx-msup><mjx-mn><mjx-c class=mjx-c32></mjx-c></mjx-mn><mjx-script><mjx-mn><mjx-c class=mjx-c33></mjx-c></mjx-mn></mjx-script></mjx-msup></mjx-math></mjx-container> ¦ $2^{3}$
+      <mjx-container><svg><g data-mml-node=msubsup><g data-mml-node=mi><use data-c=1D465 /></g><g data-mml-node=mn transform='translate(6,41)'><use data-c=32 /></g><g data-mml-node=mn transform='translate(6,-24)'><use data-c=31 /></g></g></svg></mjx-container> ¦ $x_{1}^{2}$
       <span class=mwe-math-element><span style=display:none><math><semantics><mn>2</mn><annotation encoding=application/x-tex>{\\displaystyle 2^{3}}</annotation></semantics></math></span><img src=/f.svg alt=x></span> ¦ $2^{3}$
       <span class='math notranslate'>\\(a_1 * b\\)</span> <img class=math src=/f.png alt=2^3> ¦ $a_1 * b$ $2^3$
       <div class=math><span class=eqno>(1)</span>\\[a_1\\]</div> ¦ (1)⏎⏎$$a_1$$
@@ -140,6 +143,7 @@ class SeenMarkdownTest {
       <table>⏎ <tr>⏎ <td class=blob-num data-line-number=1></td>⏎ <td class=blob-code>x = 5</td>⏎ <tr><td class=blob-num></td><td class=blob-code>y</td></table>
       <pre><code><span class=line>x = 5</span><span class=line>y</span></code></pre>
       <pre><span class=token-line>x = 5<br></span><span class=token-line>y<br></span><button>Copy</button></pre>
+      <pre><span></span><span style='padding-right: 5px'>1</span>x = 5⏎<a href=#L2>2</a>y</pre>
       <code><div>x = 5</div><div>y</div></code>
       <table><tr><td><pre>1⏎2</pre><td><pre>x = 5⏎y</pre></table>
       """)
@@ -155,6 +159,7 @@ class SeenMarkdownTest {
       textBlock =
           """
       <pre>2<sup>31</sup> <span class=mi>1</span></pre> ¦ ```⏎2³¹ 1⏎```
+      <pre><del>20</del><ins>15</ins></pre> ¦ ```⏎20 15⏎```
       <pre><div>a</div><div></div><div>b</div></pre> ¦ ```⏎a⏎⏎b⏎```
       <table><tr><th>N<th>A<tr><td class=lineno>1<td>Lamp</table> ¦ | N | A |⏎| --- | --- |⏎| 1 | Lamp |
       <table><tr><th>A<tr><td><p><code>a</code><p><code>b</code></table> ¦ | A |⏎| --- |⏎| `a` `b` |

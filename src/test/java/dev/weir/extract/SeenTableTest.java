@@ -32,6 +32,7 @@ class SeenTableTest {
       2<sup>31</sup> ¦ 2³¹
       10<sup>-3</sup> m<sup>2</sup> ¦ 10⁻³ m2
       2<sup>n+1</sup>, 1<sup>st</sup>, 5<sup>[2]</sup> ¦ 2^(n+1), 1st, 5[2]
+      <span class=stars>4.5</span><span class=count>120</span> ¦ 4.5 120
       <sup>1</sup>25 ¦ 1 25
       <del>20</del><ins>15</ins> ¦ 20 15
       <math><mfrac><mn>3</mn><mn>4</mn></mfrac></math> ¦ $\\\\frac{3}{4}$

@@ -4,6 +4,7 @@ import dev.weir.limit.Deadline;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -21,6 +22,11 @@ final class DrawnFormula {
       Pattern.compile("mjx-(m[a-z]++|texatom|surd)(?<!mjx-mid|mjx-mark)");
   private static final Pattern GLYPH = Pattern.compile("(?:mjx-c)?(\\p{XDigit}{2,5})(?!\\S)");
 
+  private static final Pattern HEIGHT = Pattern.compile("translate\\([^,)]*+, ?(-?\\d{1,9})");
+
+  /** The line of a fraction. */
+  private static final String RULE = "rect, mjx-line, .frac-line";
+
   private DrawnFormula() {}
 
   static Element toMathMl(Element drawing) {
@@ -34,7 +40,11 @@ final class DrawnFormula {
       return new Element(depth > DEEPEST ? "mtext" : name).text(glyphs(drawn));
     }
     List<Element> parts = new ArrayList<>();
-    for (Element part : nearest(drawn, DrawnFormula::isMathJaxNode)) {
+    List<Element> inner = nearest(drawn, DrawnFormula::isMathJaxNode);
+    if (svg && inner.size() == 3 && (name.equals("msubsup") || name.equals("munderover"))) {
+      inner.subList(1, 3).sort(Comparator.comparingDouble(DrawnFormula::height));
+    }
+    for (Element part : inner) {
       if (!part.nameIs("mjx-surd")) {
         parts.add(mathJax(part, depth + 1));
       }
@@ -49,7 +59,18 @@ final class DrawnFormula {
     } else if (!svg && parts.size() > 1 && isDrawnTopFirst(name, drawn)) {
       Collections.swap(parts, parts.size() - 2, parts.size() - 1);
     }
-    return new Element(name.matches("m[a-z]+") ? name : "mrow").appendChildren(parts);
+    return element(name.matches("m[a-z]+") ? name : "mrow", parts, drawn);
+  }
+
+  private static Element element(String name, List<Element> parts, Element drawn) {
+    Element element = new Element(name).appendChildren(parts);
+    boolean binomial = name.equals("mfrac") && drawn.selectFirst(RULE) == null;
+    return binomial ? element.attr("linethickness", "0") : element;
+  }
+
+  private static double height(Element drawn) {
+    Matcher moved = HEIGHT.matcher(drawn.attr("transform"));
+    return moved.find() ? Double.parseDouble(moved.group(1)) : 0;
   }
 
   private static boolean isMathJaxNode(Element element) {
@@ -81,6 +102,9 @@ final class DrawnFormula {
     if (drawn.firstElementChild() == null || depth > DEEPEST) {
       return new Element("mo").text(drawn.text());
     }
+    if (drawn.hasClass("mtable")) {
+      return matrix(nearest(drawn, inner -> inner.hasClass("vlist")), depth);
+    }
     boolean stacked = drawn.hasClass("mfrac") || drawn.hasClass("msupsub");
     List<Element> stacks = stacked ? nearest(drawn, inner -> inner.hasClass("vlist")) : List.of();
     List<Element> parts = new ArrayList<>();
@@ -94,14 +118,34 @@ final class DrawnFormula {
       // Only what reaches below the line has a second stack.
       name = parts.size() > 1 ? "msubsup" : stacks.size() > 1 ? "msub" : "msup";
       parts.add(0, new Element("mrow"));
-    } else if (stacked || drawn.hasClass("vlist")) {
-      name = stacked ? "mfrac" : parts.size() > 1 ? "mtable" : "mrow";
+    } else if (stacked) {
+      name = "mfrac";
       Collections.reverse(parts);
+    } else if (drawn.hasClass("vlist") && parts.size() == 2) {
+      name = "mover";
+    } else if (drawn.hasClass("vlist") && parts.size() == 3) {
+      name = "munderover";
+      Collections.swap(parts, 0, 1);
     } else if (drawn.hasClass("sqrt")) {
       name = parts.size() > 1 ? "mroot" : "msqrt";
       Collections.reverse(parts);
     }
-    return new Element(name).appendChildren(parts);
+    return element(name, parts, drawn);
+  }
+
+  /** KaTeX draws a matrix column by column. */
+  private static Element matrix(List<Element> columns, int depth) {
+    Element table = new Element("mtable");
+    for (Element column : columns) {
+      for (int row = 0; column.hasText() && row < column.childrenSize(); row++) {
+        Element line =
+            row < table.childNodeSize()
+                ? (Element) table.childNode(row)
+                : table.appendElement("mtr");
+        line.appendChild(katex(column.child(row), depth + 1));
+      }
+    }
+    return table;
   }
 
   /** The descendants that pass a test, without those within them. */

@@ -1,5 +1,6 @@
 package dev.weir.document.reading;
 
+import dev.weir.limit.Deadline;
 import java.util.BitSet;
 
 /**
@@ -41,10 +42,11 @@ public final class Figures {
   /** Whether a part of the text has a seam within it, at any place where it occurs. */
   public boolean hasSeamIn(String part) {
     String digits = part.strip();
-    for (int at = text.indexOf(digits);
-        at >= 0 && !digits.isEmpty() && !seams.isEmpty();
-        at = text.indexOf(digits, at + 1)) {
-      if (!seams.get(at + 1, at + digits.length()).isEmpty()) {
+    int seam = digits.isEmpty() ? -1 : seams.nextSetBit(0);
+    for (int at = text.indexOf(digits); at >= 0 && seam >= 0; at = text.indexOf(digits, at + 1)) {
+      Deadline.current().tick();
+      seam = seam > at ? seam : seams.nextSetBit(at + 1);
+      if (seam >= 0 && seam < at + digits.length()) {
         return true;
       }
     }

@@ -21,6 +21,8 @@ final class Listings {
   private static final Pattern LANGUAGE =
       Pattern.compile(
           "(?:^|\\s)(?:language|lang|highlight(?:-source)?)-(?!default|none|text)([\\w+#-]{1,30})(?!\\S)");
+  private static final Pattern ROOM = Pattern.compile("(?:padding|margin)-right");
+  private static final Pattern LINE_LINK = Pattern.compile("#(?:[lLn]|line-?)?\\d++");
   private static final Set<String> LINES =
       Look.words("line code-line token-line cm-line ec-line view-line");
   private static final Set<String> EDITORS = Look.words("cm-content CodeMirror-code view-lines");
@@ -40,7 +42,8 @@ final class Listings {
     if (inCode) {
       boolean unselectable =
           look.get("user-select").equals("none") || look.classes().contains("select-none");
-      return (named || (unselectable && element.hasText())) && hasOnlyDigits(element);
+      return (named || ((unselectable || isSetOff(element)) && element.hasText()))
+          && hasOnlyDigits(element);
     }
     return named ? standsBesideCode(element) : element.nameIs("td") && countsLines(element);
   }
@@ -56,7 +59,7 @@ final class Listings {
               || (look.get("white-space").startsWith("pre") && look.get("display").equals("block"));
       case "div" ->
           look.hasAny(EDITORS)
-              || (look.get("white-space").equals("pre") && element.hasText())
+              || (look.get("white-space").equals("pre") && hasLines(element))
               || (element.hasClass("fragment") && first != null && first.hasClass("line"));
       case "table" -> hasRowPerLine(element);
       default -> false;
@@ -100,6 +103,24 @@ final class Listings {
     return text.chars().allMatch(c -> Character.isDigit(c) || Nodes.isSpace((char) c) || c == ':');
   }
 
+  /** With no class, a line's number has room beside it, or links to its line. */
+  private static boolean isSetOff(Element element) {
+    Node before = element.previousSibling();
+    boolean startsLine =
+        before == null
+            || (before.childNodeSize() == 0
+                && (before.nodeValue().isEmpty() || before.nodeValue().endsWith("\n")));
+    return startsLine
+        && (ROOM.matcher(element.attr("style")).find()
+            || LINE_LINK.matcher(element.attr("href")).matches());
+  }
+
+  /** Designs also set that style on a label, only to keep it from wrapping. */
+  private static boolean hasLines(Element element) {
+    return element.children().stream().noneMatch(child -> child.nameIs("p"))
+        && element.wholeText().strip().contains("\n");
+  }
+
   private static boolean hasRowPerLine(Element table) {
     Element cell = opening(table, "td");
     Element code = cell == null ? null : cell.nextElementSibling();
@@ -120,7 +141,7 @@ final class Listings {
 
   /** A cell with no class is a gutter if it counts from 1 beside a block of code. */
   private static boolean countsLines(Element cell) {
-    Element numbers = cell.elementSiblingIndex() == 0 ? opening(cell, "pre") : null;
+    Element numbers = cell.previousElementSibling() == null ? opening(cell, "pre") : null;
     return numbers != null && standsBesideCode(cell) && numbers.text().matches("(?s)1\\s+2\\b.*");
   }
 

@@ -71,6 +71,30 @@ public record SeenText(String text, Figures all, Figures standing, Figures struc
         && STRIKING.contains(element.normalName());
   }
 
+  /**
+   * Whether an element's first digit touches the last digit of another kind of thing, as a count of
+   * reviews does a rating. Only a style keeps them apart on the page.
+   */
+  public static boolean beginsOtherNumber(Element element) {
+    if (!(element.previousSibling() instanceof Element before)) {
+      return false;
+    }
+    boolean differ =
+        !before.className().isEmpty()
+            && !element.className().isEmpty()
+            && !before.className().equals(element.className());
+    return differ && hasDigitAtEdge(before, false) && hasDigitAtEdge(element, true);
+  }
+
+  private static boolean hasDigitAtEdge(Element element, boolean first) {
+    Node at = element;
+    while (at.childNodeSize() > 0 && !at.nameIs("sup") && !at.nameIs("sub") && !isStruck(at)) {
+      at = at.childNode(first ? 0 : at.childNodeSize() - 1);
+    }
+    String text = Nodes.isText(at) ? at.nodeValue() : "";
+    return !text.isEmpty() && Character.isDigit(text.charAt(first ? 0 : text.length() - 1));
+  }
+
   /** Whether {@link #text} says all there is to say. */
   public boolean isPlain() {
     return !all.hasSeam() && struck.text().isEmpty() && text.equals(all.text());
@@ -101,6 +125,7 @@ public record SeenText(String text, Figures all, Figures standing, Figures struc
         return FilterResult.SKIP_CHILDREN;
       } else if (node instanceof Element element) {
         edge(element);
+        shown.add(script == null && beginsOtherNumber(element) ? " " : "");
         strikes += isStruck(element) ? 1 : 0;
         if (script == null && (element.nameIs("sup") || element.nameIs("sub"))) {
           beginScript(element);

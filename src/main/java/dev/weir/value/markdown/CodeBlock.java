@@ -2,6 +2,7 @@ package dev.weir.value.markdown;
 
 import dev.weir.document.Nodes;
 import dev.weir.document.reading.Scripts;
+import dev.weir.document.reading.SeenText;
 import dev.weir.limit.Deadline;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
@@ -10,6 +11,9 @@ import org.jsoup.select.NodeFilter;
 /** Writes a {@code pre} as a fenced block. */
 final class CodeBlock implements NodeFilter {
   private final StringBuilder text = new StringBuilder();
+
+  /** Whether struck text has just begun or ended. Code has no mark for it. */
+  private boolean atStrike;
 
   private CodeBlock() {}
 
@@ -41,10 +45,18 @@ final class CodeBlock implements NodeFilter {
       text.append(node.attr("alttext"));
       return FilterResult.SKIP_ENTIRELY;
     } else if (Nodes.isText(node)) {
-      text.append(node.nodeValue());
+      String more = node.nodeValue();
+      boolean meet =
+          atStrike
+              && Character.isDigit(last())
+              && !more.isEmpty()
+              && Character.isDigit(more.charAt(0));
+      text.append(meet ? " " : "").append(more);
+      atStrike = false;
     } else if (node.nameIs("br")) {
       text.append('\n');
     } else {
+      atStrike |= SeenText.isStruck(node);
       endLine(node);
       text.append(node.nameIs("div") && isEmptyLine(node) ? "\n" : "");
     }
@@ -53,6 +65,7 @@ final class CodeBlock implements NodeFilter {
 
   @Override
   public FilterResult tail(Node node, int depth) {
+    atStrike |= SeenText.isStruck(node);
     endLine(node);
     return FilterResult.CONTINUE;
   }

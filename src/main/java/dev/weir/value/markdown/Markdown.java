@@ -61,6 +61,7 @@ public final class Markdown {
       paragraph.text(node.nodeValue(), style);
     } else if (node instanceof Element element && !inline(element, style)) {
       separate(element);
+      paragraph.text(!style.code() && SeenText.beginsOtherNumber(element) ? " " : "", style);
       if (oneLine || !block(element, style)) {
         Style inner = styleOf(element, style);
         Numbering numbering = element.nameIs("ol") ? new Numbering(element) : null;

@@ -25,7 +25,8 @@ record Style(
   /**
    * A {@code sup} or a {@code sub}.
    *
-   * @param around the marks that stay open across the tag, so that all nest properly
+   * @param around the style of the tag itself. Only a link stays open across it, so that all marks
+   *     nest
    */
   record Tag(String name, Style around) {}
 
@@ -37,7 +38,7 @@ record Style(
       case "del", "s", "strike" -> new Style(link, true, bold, italic, code, tags);
       case "code", "kbd", "samp", "tt", "pre" -> withCode(true);
       case "sup", "sub" -> {
-        Tag tag = new Tag(element, new Style(link, struck, false, false, false, List.of()));
+        Tag tag = new Tag(element, PLAIN.withLink(link));
         List<Tag> more = Stream.concat(tags.stream(), Stream.of(tag)).limit(MOST_TAGS).toList();
         yield new Style(link, struck, bold, italic, code, more);
       }
@@ -45,8 +46,13 @@ record Style(
     };
   }
 
+  /** Links do not nest, so the tags within an outer link open again within this one. */
   Style withLink(@Nullable String address) {
-    return new Style(address, struck, bold, italic, code, tags);
+    List<Tag> inside =
+        tags.stream()
+            .map(tag -> tag.around.link == null ? tag : new Tag(tag.name, PLAIN.withLink(address)))
+            .toList();
+    return new Style(address, struck, bold, italic, code, inside);
   }
 
   Style withCode(boolean isCode) {
