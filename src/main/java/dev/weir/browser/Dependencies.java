@@ -50,7 +50,7 @@ final class Dependencies {
    * What the page does with a URL.
    *
    * @param heard a script waits for its answer
-   * @param async it is a script that the page has marked {@code async}
+   * @param async it is a script that the page has marked {@code async}, and no JSONP
    * @param callers the scripts that were on the stack when it was asked for
    */
   private record Use(boolean heard, boolean async, List<Url> callers) {}
@@ -118,6 +118,8 @@ final class Dependencies {
       return Influence.AWAITED;
     } else if (purpose == Purpose.STYLE || purpose == Purpose.EXTRA) {
       return Influence.NONE;
+    } else if (isTracker(request.asked)) {
+      return Influence.NONE;
     } else if (purpose == Purpose.FRAME) {
       return isOwn(request) ? Influence.UNKNOWN : Influence.SLIGHT;
     }
@@ -135,7 +137,7 @@ final class Dependencies {
     } else if (isThirdParty(request.asked, LONGEST_CHAIN)) {
       return Influence.SLIGHT;
     }
-    boolean awaited = use == null ? !request.isInFrame : use.heard();
+    boolean awaited = use == null ? !request.isInFrame : use.heard() && !use.async();
     return awaited ? Influence.AWAITED : Influence.UNKNOWN;
   }
 
@@ -146,7 +148,8 @@ final class Dependencies {
     }
     Use use = uses.get(url);
     Url initiator = initiators.get(url);
-    if ((use != null && use.async() && !use.heard())
+    if (isTracker(url)
+        || (use != null && use.async() && !use.heard())
         || (initiator != null && isThirdParty(initiator, links - 1))) {
       return true;
     }
@@ -161,6 +164,10 @@ final class Dependencies {
     return request.failedWith(404, 410)
         && continuesData(request)
         && PAGED.matcher(request.ask.url().shown()).find();
+  }
+
+  private boolean isTracker(Url url) {
+    return Trackers.include(url) && !isOwn(url);
   }
 
   private boolean isOwn(Url url) {

@@ -13,7 +13,7 @@ enum Influence {
 
   /**
    * It may be a tracker or the page's whole content, as with another site's plain script. It counts
-   * until the page has shown a list or got some data.
+   * unless the page has visibly got its content without it.
    */
   UNKNOWN,
 

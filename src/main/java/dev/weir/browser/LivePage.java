@@ -27,6 +27,7 @@ final class LivePage {
   final Visit visit;
   final Traffic traffic;
   final long maxBody;
+  final long openedAt = System.nanoTime();
   private @Nullable Snapshot last;
 
   /** When the look that is under way began; 0 if none is. */

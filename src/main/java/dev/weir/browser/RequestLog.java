@@ -46,7 +46,7 @@ final class RequestLog {
   private final Map<String, Streak> streaks = new HashMap<>();
 
   /** The first of the data that the page has got. */
-  private final List<byte[]> data = new ArrayList<>();
+  private final List<String> data = new ArrayList<>();
 
   private final List<PageRequest> gaveData = new ArrayList<>();
 
@@ -146,7 +146,7 @@ final class RequestLog {
       gaveData.add(request);
       if (dataKept + body.length <= MOST_DATA_KEPT) {
         dataKept += body.length;
-        data.add(body);
+        data.add(new String(body, UTF_8));
       }
     }
   }
@@ -212,15 +212,19 @@ final class RequestLog {
     return gavePage.stream().filter(each -> has(each, Influence.AWAITED)).findFirst().orElse(null);
   }
 
-  /** Whether data has come that a script of the page waited for. */
-  boolean hasData() {
+  /** Whether data that a script of the page waited for has come after this time. */
+  boolean hasDataSince(long time) {
     return gaveData.stream()
-        .anyMatch(each -> each.failure == null && dependencies.byUse(each) == Influence.AWAITED);
+        .anyMatch(
+            each ->
+                each.endedAt > time
+                    && each.failure == null
+                    && dependencies.byUse(each) == Influence.AWAITED);
   }
 
   /** Whether this text stands in the page's data, as far as that is kept. */
   boolean dataHolds(String text) {
-    return data.stream().anyMatch(body -> new String(body, UTF_8).contains(text));
+    return data.stream().anyMatch(body -> body.contains(text));
   }
 
   boolean has(PageRequest request, Influence least) {

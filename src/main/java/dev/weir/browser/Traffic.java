@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -262,12 +263,13 @@ final class Traffic {
     }
     inBrowser.put(load.networkId, stir());
     Network.Ask ask = load.request.ask;
+    Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : thrown;
     RenderException failure =
         reply != null
             ? reply.failure()
-            : thrown instanceof RenderException known
+            : cause instanceof RenderException known
                 ? known
-                : new RenderException(RenderException.Remedy.RETRY, String.valueOf(thrown));
+                : new RenderException(RenderException.Remedy.RETRY, String.valueOf(cause));
     if (failure != null && ask.purpose() == Purpose.PAGE) {
       throw new RenderException(
           failure.reason(),

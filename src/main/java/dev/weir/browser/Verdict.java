@@ -8,6 +8,7 @@ import dev.weir.query.Action;
 import java.util.Comparator;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,12 +63,15 @@ final class Verdict {
   @Nullable String doubt(
       Snapshot snapshot, Glance answer, boolean cutOff, @Nullable Action cutShort) {
     requireNoOutage();
-    Influence least = leastThatCounts(answer);
+    Predicate<PageRequest> counts =
+        request -> couldChange(answer, log.dependencies.of(request), request.begunAt);
+    boolean unproven = couldChange(answer, Influence.UNKNOWN, page.openedAt);
     Optional<Doubt> doubt =
         hindrance(snapshot)
-            .or(() -> failed(least, vouched))
-            .or(() -> open(least))
-            .or(() -> least == Influence.AWAITED ? Optional.empty() : symptom(snapshot))
+            // With waitFor, a page may take a refusal for an answer, as a search with no hits does.
+            .or(() -> failed(each -> !(vouched && each.wasRefused()) && counts.test(each)))
+            .or(() -> open(counts))
+            .or(() -> unproven ? symptom(snapshot) : Optional.empty())
             .or(() -> stillLoading(snapshot, answer, cutOff))
             .or(() -> Optional.ofNullable(cutShort).map(Verdict::repeatUsedUp))
             .or(() -> outOfSight(snapshot, answer));
@@ -84,7 +88,7 @@ final class Verdict {
   void explain(String missing, Snapshot snapshot) {
     requireNoOutage();
     Optional<Doubt> cause =
-        failed(Influence.SLIGHT, false).or(() -> hindrance(snapshot)).or(() -> symptom(snapshot));
+        failed(each -> true).or(() -> hindrance(snapshot)).or(() -> symptom(snapshot));
     if (cause.isPresent()) {
       throw cause.get().asFailure(missing);
     }
@@ -112,21 +116,26 @@ final class Verdict {
     return text == null || log.dataHolds(text) ? null : text;
   }
 
-  private Influence leastThatCounts(Glance answer) {
-    if (vouched) {
-      return Influence.AWAITED;
-    } else if (answer.hasGap()) {
-      return Influence.SLIGHT;
-    }
-    return answer.hasVariedList() || log.hasData() ? Influence.AWAITED : Influence.UNKNOWN;
+  /** Whether something of this influence, which began at this time, could change the answer. */
+  private boolean couldChange(Glance answer, Influence influence, long begunAt) {
+    return switch (influence) {
+      case AWAITED -> true;
+      case UNKNOWN -> !vouched && (answer.hasGap() || !hasContent(answer, begunAt));
+      case SLIGHT -> !vouched && answer.hasGap();
+      case NONE -> false;
+    };
   }
 
-  /**
-   * With {@code waitFor}, a page may take a refusal for an answer, as a search with no hits does.
-   */
-  private Optional<Doubt> failed(Influence least, boolean takesRefusals) {
-    return log.failed(least)
-        .filter(request -> !(takesRefusals && request.wasRefused()))
+  /** Whether the answer is a list or comes from the page's data, or data has come since then. */
+  private boolean hasContent(Glance answer, long since) {
+    return answer.hasVariedList()
+        || log.hasDataSince(since)
+        || answer.texts().limit(20).anyMatch(log::dataHolds);
+  }
+
+  private Optional<Doubt> failed(Predicate<PageRequest> counts) {
+    return log.failed(Influence.SLIGHT)
+        .filter(counts)
         .max(Comparator.comparing(log.dependencies::of))
         .map(Verdict::failure);
   }
@@ -139,9 +148,9 @@ final class Verdict {
         request.wasRefused() ? WAIT_FOR : BLOCK);
   }
 
-  private Optional<Doubt> open(Influence least) {
-    return log.open(least)
-        .filter(request -> !request.isPoll)
+  private Optional<Doubt> open(Predicate<PageRequest> counts) {
+    return log.open(Influence.SLIGHT)
+        .filter(request -> !request.isPoll && counts.test(request))
         .max(Comparator.comparing(log.dependencies::of))
         .map(request -> unfinished("was still waiting for " + request.shown(), BLOCK));
   }

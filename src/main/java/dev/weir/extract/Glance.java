@@ -85,6 +85,11 @@ public record Glance(
         .anyMatch(path -> hasValue(values, path) && !hasValue(other.values, path));
   }
 
+  /** Its values that are texts. */
+  public Stream<String> texts() {
+    return values.values().stream().flatMap(Glance::texts);
+  }
+
   private static Stream<String> texts(List<Draft> taken) {
     return taken.stream()
         .map(value -> value instanceof Draft.Known known ? known.value().textValue() : null)

@@ -28,10 +28,11 @@ final class LoadingTexts {
 
   private LoadingTexts() {}
 
-  /** Among other values, a bare "Loading" is more likely a title than a placeholder. */
+  /** One among many other values is more likely a title, or a widget's hidden spinner. */
   static Optional<String> loading(List<String> texts) {
-    boolean allBare = texts.stream().allMatch(text -> matches(BARE, text));
-    return texts.stream().filter(text -> allBare || matches(DOTTED, text)).findFirst();
+    List<String> loading =
+        texts.stream().filter(text -> matches(BARE, text) || matches(DOTTED, text)).toList();
+    return 2 * loading.size() >= texts.size() ? loading.stream().findFirst() : Optional.empty();
   }
 
   /** Whether it may be a placeholder, though it may also be the real value. */

@@ -148,7 +148,8 @@ function watchRequests() {
     if (!url) return;
     noted.add(script);
     // Deferred scripts are often the app itself.
-    note(url, { heard: isHeard(script) || isJsonp(url), async: script.hasAttribute("async") });
+    const jsonp = isJsonp(url);
+    note(url, { heard: jsonp || isHeard(script), async: !jsonp && script.hasAttribute("async") });
   };
   // Loaders remove a script's element once it has ended.
   for (const end of ["load", "error"]) document.addEventListener(end, ({ target }) => noteScript(target), true);

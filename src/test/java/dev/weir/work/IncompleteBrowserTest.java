@@ -152,6 +152,8 @@ class IncompleteBrowserTest extends Rendered {
         const x = xhr('/html', {responseType: 'json', onload() { x.response && show(x.response) }}) | not the JSON
         window.got = show; script(OTHER + '/status/500?fn=got', {async: true}) | answered 500
         script(OTHER + '/status/404', {onload: () => show(data)}) | answered 404
+        script(OTHER + '/status/502') | but the server answered 502
+        script(OTHER + '/status/500', {async: true, onload: () => show(data)}) | answered 500
         script(OTHER + '/html', {onload() {}}) | HTML, and no script
         quietly(import(OTHER + '/status/500')) | answered 500
         worker(`fetch('${OTHER}/status/500').then(r => r.ok && postMessage(['real']))`) | answered 500
@@ -206,6 +208,8 @@ class IncompleteBrowserTest extends Rendered {
         "show(await get('/data'))",
         """
         script(OTHER + '/status/500')
+        script(OTHER + '/status/500', {async: true, onload() {}})
+        await get('http://www.google-analytics.com:' + location.port + '/status/500')
         script(OTHER + '/tracker.js', {async: true})
         fetch(OTHER + '/status/500', {method: 'POST'}).catch(() => {})
         fetch('/status/500', {method: 'POST'})
