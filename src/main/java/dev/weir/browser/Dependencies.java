@@ -126,7 +126,7 @@ final class Dependencies {
     Use use = uses.get(request.asked);
     if (purpose == Purpose.DATA && use != null && !use.heard()) {
       // A page may ask for its data early, and look at the answer only later.
-      boolean mayBeEarly = isOwn(request) && request.ask.request().method().equals("GET");
+      boolean mayBeEarly = isOwn(request.asked) && request.ask.request().method().equals("GET");
       return !mayBeEarly
           ? Influence.NONE
           : request.wasRefused() ? Influence.SLIGHT : Influence.AWAITED;

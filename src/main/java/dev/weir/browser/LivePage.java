@@ -40,9 +40,11 @@ final class LivePage {
    * @param nextWork the time until a timer of the page fires; zero if the page is busy, and days if
    *     it has none
    * @param hasUnseenWork it has workers or frames, whose timers cannot be seen
+   * @param hasFollowUp it has set a short timer on getting data, and that has yet to fire
    * @param hasTallPane it has an element whose great height a script has set, as virtual lists do
    * @param errors how many its scripts have thrown
    * @param error the last of those
+   * @param failedOnData one was thrown while the page handled the answer to a request
    * @param invalidField the name of a field that has kept its form from being sent
    */
   @SuppressWarnings("ArrayRecordComponent") // It is never changed.
@@ -52,9 +54,11 @@ final class LivePage {
       int elements,
       Duration nextWork,
       boolean hasUnseenWork,
+      boolean hasFollowUp,
       boolean hasTallPane,
       int errors,
       @Nullable String error,
+      boolean failedOnData,
       @Nullable String invalidField) {
     boolean showsSameAs(Snapshot other) {
       return Arrays.equals(dom, other.dom)
@@ -127,11 +131,18 @@ final class LivePage {
             state.path("elements").asInt(),
             Duration.ofMillis(state.path("nextWork").asLong()),
             state.path("hasUnseenWork").asBoolean(),
+            state.path("hasFollowUp").asBoolean(),
             state.path("hasTallPane").asBoolean(),
             state.at("/errors/count").asInt(),
             state.at("/errors/last").textValue(),
+            state.at("/errors/onAnswer").asBoolean(),
             state.path("invalidField").textValue());
     return state.path("leaving").asBoolean() ? null : last;
+  }
+
+  /** As of the latest look. */
+  boolean hasFollowUp() {
+    return last != null && last.hasFollowUp();
   }
 
   Glance glance(Snapshot snapshot) {

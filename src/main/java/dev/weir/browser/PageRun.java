@@ -96,14 +96,14 @@ final class PageRun {
   private Wait waitAt(Glance answer) {
     if (answer.extent() == Glance.Extent.NONE) {
       return Wait.NOTHING;
+    } else if (page.hasFollowUp() && !page.traffic.log.isPolling() && !verdict.showsData(answer)) {
+      return Wait.PLACEHOLDER;
     } else if (page.traffic.log.failed(Influence.AWAITED).anyMatch(each -> !each.isHopeless())) {
       return Wait.PART; // The page may try again.
     } else if (verdict.placeholder(answer) != null) {
       return Wait.PLACEHOLDER;
     }
-    return answer.extent() == Glance.Extent.ALL && answer.placeholder() == null
-        ? Wait.WHOLE
-        : Wait.PART;
+    return answer.extent() == Glance.Extent.ALL && !answer.hasGap() ? Wait.WHOLE : Wait.PART;
   }
 
   private Rendering finish(Snapshot snapshot, Glance answer) {

@@ -110,8 +110,9 @@ final class Readiness {
         Wait wait = waits.apply(value);
 
         long readyAt = progressAt(wait) + busy(wait);
-        awaitedAt = awaitsRequest(wait, readyAt) ? System.nanoTime() : awaitedAt;
-        // The page needs a moment to show a response that was worth waiting for.
+        boolean awaits = awaitsRequest(wait, readyAt) || wait.busyMillis == EVER;
+        awaitedAt = awaits ? System.nanoTime() : awaitedAt;
+        // The page needs a moment to go on from whatever was worth waiting for.
         if (lookedAt >= Math.max(readyAt, awaitedAt + busy(Wait.BRIEF))) {
           return seen;
         } else if (isIdle(snapshot, lookedAt, readyAt)) {

@@ -222,6 +222,11 @@ final class RequestLog {
                     && dependencies.byUse(each) == Influence.AWAITED);
   }
 
+  /** Whether the latest data came from a poll, or was not waited for. */
+  boolean isPolling() {
+    return !gaveData.isEmpty() && !has(gaveData.get(gaveData.size() - 1), Influence.AWAITED);
+  }
+
   /** Whether this text stands in the page's data, as far as that is kept. */
   boolean dataHolds(String text) {
     return data.stream().anyMatch(body -> body.contains(text));

@@ -65,13 +65,18 @@ final class Verdict {
     requireNoOutage();
     Predicate<PageRequest> counts =
         request -> couldChange(answer, log.dependencies.of(request), request.begunAt);
-    boolean unproven = couldChange(answer, Influence.UNKNOWN, page.openedAt);
+    // Data that a script has choked on is no sign that the page has its content.
+    long since = snapshot.failedOnData() ? System.nanoTime() : page.openedAt;
     Optional<Doubt> doubt =
         hindrance(snapshot)
             // With waitFor, a page may take a refusal for an answer, as a search with no hits does.
             .or(() -> failed(each -> !(vouched && each.wasRefused()) && counts.test(each)))
             .or(() -> open(counts))
-            .or(() -> unproven ? symptom(snapshot) : Optional.empty())
+            .or(
+                () ->
+                    couldChange(answer, Influence.UNKNOWN, since)
+                        ? symptom(snapshot)
+                        : Optional.empty())
             .or(() -> stillLoading(snapshot, answer, cutOff))
             .or(() -> Optional.ofNullable(cutShort).map(Verdict::repeatUsedUp))
             .or(() -> outOfSight(snapshot, answer));
@@ -120,17 +125,16 @@ final class Verdict {
   private boolean couldChange(Glance answer, Influence influence, long begunAt) {
     return switch (influence) {
       case AWAITED -> true;
-      case UNKNOWN -> !vouched && (answer.hasGap() || !hasContent(answer, begunAt));
+      case UNKNOWN ->
+          !vouched && (answer.hasGap() || !(log.hasDataSince(begunAt) || showsData(answer)));
       case SLIGHT -> !vouched && answer.hasGap();
       case NONE -> false;
     };
   }
 
-  /** Whether the answer is a list or comes from the page's data, or data has come since then. */
-  private boolean hasContent(Glance answer, long since) {
-    return answer.hasVariedList()
-        || log.hasDataSince(since)
-        || answer.texts().limit(20).anyMatch(log::dataHolds);
+  /** Whether the answer is a list, or has a text that stands in the page's data. */
+  boolean showsData(Glance answer) {
+    return answer.hasVariedList() || answer.texts().limit(20).anyMatch(log::dataHolds);
   }
 
   private Optional<Doubt> failed(Predicate<PageRequest> counts) {

@@ -26,6 +26,9 @@
   /** For each timer, a function that gives the milliseconds until it fires. */
   const timers = new Map();
   const frames = new Set();
+
+  /** The short timers that were set on an answer, as for a pause between two requests. */
+  const followUps = new Set();
   let hasWorker = false;
   const watch = (name, trap) => (window[name] = new Proxy(window[name], trap));
   watch("setTimeout", {
@@ -37,6 +40,7 @@
       };
       const id = set(run, delay, ...rest);
       timers.set(id, () => due - now());
+      if (delay > 1000 && delay <= 5000 && requests.isAnswering()) followUps.add(id);
       return id;
     },
   });
@@ -85,10 +89,11 @@
   /** Other sites' scripts, a harmless warning, and failed requests, which Weir judges by themselves. */
   const IGNORED = /^Script error|^ResizeObserver|Failed to fetch/;
 
-  const errors = { count: 0, last: null };
+  const errors = { count: 0, last: null, onAnswer: false };
   const failed = (message) => {
     if (message && !IGNORED.test(message)) {
       errors.count++;
+      errors.onAnswer ||= requests.isAnswering();
       errors.last = message.slice(0, 200);
     }
   };
@@ -231,6 +236,7 @@
         nextWork: idle ? nextWork() : 0,
         leaving: isLeaving(),
         hasUnseenWork: hasWorker || window.length > 0,
+        hasFollowUp: [...followUps].some((id) => timers.has(id)),
         requests: requests.changes(),
         errors,
         invalidField,

@@ -1,14 +1,24 @@
 // Sees what the page does with each URL that it asks for: whether a script waits for the answer, and
 // which scripts have asked. Dependencies.java tells trackers from data by that.
 function watchRequests() {
-  const { Error, Promise, Proxy, Reflect, Request, TextDecoder, URL } = window;
+  const { Error, Proxy, Reflect, Request, TextDecoder, URL } = window;
   const { parse } = JSON;
   const MOST_URLS = 5000;
   const MOST_BODIES = 20;
+  const ANSWER_EVENTS = ["load", "loadend", "progress", "readystatechange"];
+  const { addEventListener } = EventTarget.prototype;
+  const now = performance.now.bind(performance);
+  let answeredAt = -Infinity;
 
   const uses = new Map();
   const changed = new Set();
-  const absolute = (url) => URL.parse(url, document.baseURI)?.href.split("#")[0];
+  const absolute = (url) => {
+    try {
+      return new URL(url, document.baseURI).href.split("#")[0];
+    } catch {
+      return undefined;
+    }
+  };
 
   /** A URL that is asked for twice is heard if either request is. */
   const note = (url, facts) => {
@@ -23,7 +33,7 @@ function watchRequests() {
   // Listeners that are added by a call cannot be read back.
   const listened = new WeakSet();
   wrap(EventTarget.prototype, "addEventListener", (add, target, args) => {
-    if (target && /^(load|loadend|progress|readystatechange)$/.test(args[0])) listened.add(target);
+    if (target && ANSWER_EVENTS.includes(args[0])) listened.add(target);
     return Reflect.apply(add, target, args);
   });
   const isHeard = (target) =>
@@ -37,12 +47,13 @@ function watchRequests() {
    */
   const onAwait = (promise, callback) => {
     let ignoring = false;
+    const type = promise.constructor; // Frameworks bring promises of their own.
     const ignored = (name) => ({
       configurable: true,
       writable: true,
       value(...args) {
         ignoring = true;
-        const next = Promise.prototype[name].apply(promise, args);
+        const next = type.prototype[name].apply(promise, args);
         ignoring = false;
         return onAwait(next, callback);
       },
@@ -50,7 +61,7 @@ function watchRequests() {
     return Object.defineProperties(promise, {
       catch: ignored("catch"),
       finally: ignored("finally"),
-      constructor: { configurable: true, get: () => (ignoring || callback(), Promise), set() {} },
+      constructor: { configurable: true, get: () => (ignoring || callback(), type), set() {} },
     });
   };
   wrap(window, "fetch", (fetch, self, args) => {
@@ -79,6 +90,7 @@ function watchRequests() {
     note(url, { callers: callers(), unparsed: false, heard: isSync || isHeard(xhr) });
     if (!isHeard(xhr) && unheard.size < MOST_URLS) unheard.set(xhr, url);
     remember(xhr);
+    addEventListener.call(xhr, "readystatechange", () => (answeredAt = now()));
     return Reflect.apply(send, xhr, args);
   });
 
@@ -116,6 +128,7 @@ function watchRequests() {
   const expected = new WeakSet();
   const read = async (response) => {
     const responseText = await textOf(response);
+    answeredAt = now();
     return { responseType: "", responseText, responseURL: response.url, status: response.status };
   };
   wrap(Response.prototype, "text", async (_, response) => {
@@ -175,6 +188,8 @@ function watchRequests() {
   return {
     /** The entries that have changed since the last call. */
     changes,
+    /** Whether the page is handling the answer to a request just now. */
+    isAnswering: () => now() - answeredAt < 50,
     /** Whether this error comes from reading a failed request as JSON. Weir judges that by its status. */
     explains: (error) => expected.has(error),
   };

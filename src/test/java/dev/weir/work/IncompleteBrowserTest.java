@@ -125,6 +125,7 @@ class IncompleteBrowserTest extends Rendered {
         await get('/slow/1500?1'); await get('/slow/1500?2'); show(await get('/slow/1500?3'))
         for (const n of [1, 2, 3]) await get(OTHER + '/slow/1500/' + n); show(['real'])
         for (const n of [1, 2, 3]) { await sleep(1000); await get('/clock?' + n) } show(['real'])
+        await sleep(4000); show(await get('/data'))
         show(['Loading…']); await sleep(6000); show(await get('/data'))
         await fetch('/flaky?attempt=1'); await sleep(3000); show(await get('/flaky?attempt=2'))
         show(await get('/once').catch(() => get('/once')))
@@ -140,6 +141,7 @@ class IncompleteBrowserTest extends Rendered {
         quietly(get('/html')) | not the JSON
         quietly(get('/broken')) | not the JSON
         quietly(fetch('/broken').then(r => r.text()).then(JSON.parse)) | not the JSON
+        show((await get('/status/200')).items.sort()) | a script of the page failed
         quietly(get('/status/401')) | answered 401
         quietly(get('/status/403')) | answered 403
         quietly(get('/status/404')) | answered 404
