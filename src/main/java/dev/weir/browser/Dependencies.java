@@ -97,6 +97,7 @@ final class Dependencies {
     return sources.contains(source(request));
   }
 
+  /** How likely the request is to change the answer, by all that is known now. */
   Influence of(PageRequest request) {
     Influence influence = byUse(request);
     if (influence != Influence.AWAITED) {
@@ -108,7 +109,9 @@ final class Dependencies {
         request.failedWith(401, 403)
             && !visit.loggedIn()
             && WHO_AM_I.matcher(request.endpoint()).matches();
-    return isVisitor || request.isPoll || request.isStale ? Influence.UNKNOWN : influence;
+    // Equal answers may be chance, so the failure of a request that is new still counts.
+    boolean isPoll = request.isPoll && (request.isRepeat || request.failure == null);
+    return isVisitor || isPoll || request.isStale ? Influence.UNKNOWN : influence;
   }
 
   /** Its influence as long as it is neither a poll nor has an answer that explains itself. */
@@ -116,9 +119,7 @@ final class Dependencies {
     Purpose purpose = request.purpose();
     if (purpose == Purpose.PAGE || visit.query().readsResponse(request.ask.url())) {
       return Influence.AWAITED;
-    } else if (purpose == Purpose.STYLE || purpose == Purpose.EXTRA) {
-      return Influence.NONE;
-    } else if (isTracker(request.asked)) {
+    } else if (purpose == Purpose.STYLE || purpose == Purpose.EXTRA || isTracker(request.asked)) {
       return Influence.NONE;
     } else if (purpose == Purpose.FRAME) {
       return isOwn(request) ? Influence.UNKNOWN : Influence.SLIGHT;

@@ -44,6 +44,9 @@ final class PageRequest {
   /** It repeats earlier requests to no end, as a heartbeat does. */
   boolean isPoll;
 
+  /** The page has made the very same request before. */
+  boolean isRepeat;
+
   /** An action had run before it, so it may be what the action was for. */
   boolean followsAction;
 
@@ -85,6 +88,14 @@ final class PageRequest {
   /** For messages. The query string is left out, as it may hold a secret. */
   String shown() {
     return UserObject.shorten(endpoint());
+  }
+
+  /** Whether its Accept header names this media type. */
+  boolean accepts(String type) {
+    return ask.request().headers().entrySet().stream()
+        .anyMatch(
+            header ->
+                header.getKey().equalsIgnoreCase("Accept") && header.getValue().contains(type));
   }
 
   boolean isOpen() {

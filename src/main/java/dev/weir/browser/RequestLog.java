@@ -77,6 +77,7 @@ final class RequestLog {
   void begun(PageRequest request) {
     Streak streak = streaks.get(request.endpoint());
     request.followsAction = acted;
+    request.isRepeat = answeredAt.containsKey(request.identity);
     request.isPoll =
         request.purpose() != Purpose.PAGE
             && ((streak != null && streak.length() >= SAME_ANSWERS)
@@ -170,14 +171,7 @@ final class RequestLog {
       last = !request.isOpen() && request.ask.url().withoutFragment().equals(url) ? request : last;
     }
     // HTTP clients such as axios try every answer as JSON, and take it as text if it is none.
-    boolean takesText =
-        last != null
-            && last.ask.request().headers().entrySet().stream()
-                .anyMatch(
-                    header ->
-                        header.getKey().equalsIgnoreCase("Accept")
-                            && header.getValue().contains("text/plain"));
-    if (last != null && (!takesText || gavePage.contains(last))) {
+    if (last != null && (!last.accepts("text/plain") || gavePage.contains(last))) {
       last.unusable("the answer was not the JSON that it expected");
     }
   }
@@ -207,9 +201,13 @@ final class RequestLog {
     return all().filter(request -> request.failure != null && has(request, least));
   }
 
-  /** The first awaited request for data that was answered with a whole HTML page. */
+  /** The first awaited request for data that was answered with an HTML page, unasked. */
   @Nullable PageRequest answeredWithPage() {
-    return gavePage.stream().filter(each -> has(each, Influence.AWAITED)).findFirst().orElse(null);
+    return gavePage.stream()
+        .filter(each -> !each.accepts("text/html") && !each.endpoint().endsWith(".html"))
+        .filter(each -> has(each, Influence.AWAITED))
+        .findFirst()
+        .orElse(null);
   }
 
   /** Whether data that a script of the page waited for has come after this time. */

@@ -49,6 +49,7 @@ class IncompleteBrowserTest extends Rendered {
                 peer.respond(200, "<!doctype html><p>Sorry", "Content-Type: text/html", CORS);
             case "broken" -> peer.respond(200, "[\"re", "Content-Type: application/json");
             case "clock" -> peer.respond(200, "[" + clock.incrementAndGet() + "]");
+            case "parts" -> peer.respond(path[2].equals("4") ? 500 : 200, "{}");
             case "hang" -> peer.hang();
             case "slow" -> {
               Thread.sleep(Long.parseLong(path[2]));
@@ -142,6 +143,7 @@ class IncompleteBrowserTest extends Rendered {
         quietly(get('/broken')) | not the JSON
         quietly(fetch('/broken').then(r => r.text()).then(JSON.parse)) | not the JSON
         show((await get('/status/200')).items.sort()) | a script of the page failed
+        show(['a', 'b']); for (const n of [1, 2, 3, 4]) await get('/parts?' + n) | answered 500
         quietly(get('/status/401')) | answered 401
         quietly(get('/status/403')) | answered 403
         quietly(get('/status/404')) | answered 404
