@@ -67,17 +67,27 @@ record StoredHead(int status, HttpHeaders headers) {
   /** With the headers of a 304 in place of its own, as RFC 9111 asks in section 4.3.4. */
   StoredHead updatedBy(HttpHeaders newer) {
     HttpHeaders merged = headers.copy();
-    newer.names().stream()
-        .filter(name -> !FIXED.matcher(name).matches())
-        .forEach(name -> merged.set(name, newer.getAll(name)));
+    updates(newer).forEach(name -> merged.set(name, newer.getAll(name)));
     return new StoredHead(status, merged);
   }
 
   /** Whether a 304 with these headers says anything new. */
   boolean isChangedBy(HttpHeaders newer) {
+    return updates(newer).anyMatch(name -> !CLOCK.matcher(name).matches());
+  }
+
+  private Stream<String> updates(HttpHeaders newer) {
     return newer.names().stream()
-        .filter(name -> !FIXED.matcher(name).matches() && !CLOCK.matcher(name).matches())
-        .anyMatch(name -> !headers.getAll(name).equals(newer.getAll(name)));
+        .filter(name -> !FIXED.matcher(name).matches())
+        .filter(name -> !headers.getAll(name).equals(newer.getAll(name)))
+        .filter(name -> !name.equalsIgnoreCase("ETag") || !version(headers).equals(version(newer)));
+  }
+
+  /**
+   * nginx and Apache mark the ETag of a body that they have compressed, and not that of its 304.
+   */
+  private static String version(HttpHeaders headers) {
+    return headers.get("ETag", "").replaceAll("^W/|-(gzip|br|zstd)(?=\"$)", "");
   }
 
   /** Whether a header that is a list, such as Vary, has this word in lower case. */

@@ -52,6 +52,22 @@ class StaleCacheTest extends Cached {
     assertThat(crawl("/feed", recipe).values()).hasSize(30).containsOnly("{'v':'2'}");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"W/\"1\"", "\"1-gzip\""})
+  void theETagOfACompressedBodyStaysUntilItsVersionChanges(String tag) throws IOException {
+    route("/a", peer -> peer.respond(200, "<title>A</title>", "ETag: " + tag));
+    online();
+    crawl("/a", "{header: ETag}");
+    route("/a", peer -> peer.respond(304, "", "ETag: \"1\""));
+    crawl("/a", "{header: ETag}");
+    route("/a", peer -> peer.respond(304, "", "ETag: \"2\""));
+    crawl("/a", "{header: ETag}");
+
+    assertThat(weir.results)
+        .map(result -> result.get("value").asText())
+        .containsExactly(tag, tag, "\"2\"");
+  }
+
   private void twoWaysToOnePage(String... headers) {
     for (String name : List.of("a", "b")) {
       route(
