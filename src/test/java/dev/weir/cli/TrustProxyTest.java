@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.weir.fetch.RawServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -37,6 +38,22 @@ class TrustProxyTest {
       await().atMost(Duration.ofMinutes(2)).until(() -> (tail.out() + tail.err()).contains("wiki"));
       assertThat(tail.out() + tail.err()).contains("blocked_address", "--trust-proxy");
       assertThat(proxy.requests()).isEmpty();
+    }
+  }
+
+  @Test
+  void aRunFollowsLinksOnTheHostThatItsInputNames() throws Exception {
+    try (RawServer proxy = new RawServer(peer -> peer.respond(200, "<h1>Tea</h1><a href=/tea>"));
+        Shell shell = new Shell(folder)) {
+      Files.writeString(folder.resolve("r.yaml"), "{css: a, follow: //h1}");
+
+      Shell.Job run =
+          shell.run(0, "weir run http://shop.invalid/ --recipe r.yaml -x " + proxy.url(""));
+
+      assertThat(run.out()).contains("Tea");
+      assertThat(proxy.requests())
+          .extracting(request -> request.target())
+          .contains("http://shop.invalid/robots.txt", "http://shop.invalid/tea");
     }
   }
 

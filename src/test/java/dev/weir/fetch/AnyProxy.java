@@ -24,7 +24,7 @@ final class AnyProxy implements AutoCloseable {
   /** The bytes of each {@code user:password}, in hexadecimal. */
   final List<String> credentials = new CopyOnWriteArrayList<>();
 
-  volatile boolean allowsConnect = true;
+  volatile int connectStatus = 200;
   private final ServerSocket listener = new ServerSocket(0, 8, NetUtil.LOCALHOST4);
 
   AnyProxy() throws IOException {
@@ -59,7 +59,8 @@ final class AnyProxy implements AutoCloseable {
       String basic = header(head, "Proxy-Authorization").replace("Basic ", "");
       sawCredentials(new String(Base64.getDecoder().decode(basic), ISO_8859_1));
       if (head.startsWith("CONNECT")) {
-        String status = allowsConnect ? "200 OK" : "403 Forbidden\r\nContent-Length: 0";
+        String status =
+            connectStatus == 200 ? "200 OK" : connectStatus + " No\r\nContent-Length: 0";
         out.write(("HTTP/1.1 " + status + "\r\n\r\n").getBytes(ISO_8859_1));
         head = until(in, "\r\n\r\n");
       }

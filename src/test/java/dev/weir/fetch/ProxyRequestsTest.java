@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.event.Reason;
 import dev.weir.fetch.net.Proxy;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,20 +59,54 @@ class ProxyRequestsTest extends Rig {
   @Test
   void httpsGoesByNameSinceItsCertificateIsChecked() {
     proxy = server.address();
-    server.allowsConnect = false;
+    server.connectStatus = 403;
 
-    assertThat(failure("https://shop.test/").message()).doesNotContain("--trust-proxy");
+    assertFailure(failure("https://shop.test/"), Reason.CONNECT, false, "403");
     assertThat(server.asked).containsExactly("CONNECT shop.test:443");
   }
 
   @Test
-  void aProxyThatOpensNoTunnelIsNotGivenTheNameInstead() throws IOException {
-    proxy = server.address();
-    server.allowsConnect = false;
+  void aProxyThatForbidsTheTunnelIsGivenTheCheckedName() throws IOException {
+    proxy = "u:p@" + server.address();
+    server.connectStatus = 403;
 
-    assertFailure(failure("http://shop.test/"), Reason.CONNECT, false, "--trust-proxy");
-    assertThat(text("http://127.0.0.2/a")).isEqualTo("GET http://127.0.0.2/a at 127.0.0.2");
-    assertThat(server.asked).containsExactly("CONNECT 127.0.0.2:80", "GET http://127.0.0.2/a");
+    assertThat(text("http://shop.test/a")).isEqualTo("GET http://shop.test/a at shop.test");
+    assertThat(server.asked).containsExactly("CONNECT 127.0.0.2:80", "GET http://shop.test/a");
+    assertThat(server.credentials).containsExactly("753a70", "753a70");
+  }
+
+  @Test
+  void butNotANameThatAlsoHasARefusedAddress() {
+    proxy = server.address();
+    server.connectStatus = 403;
+    allowed = List.of("127.0.0.2");
+    name("mixed.test", "127.0.0.2", "127.0.0.3");
+
+    assertFailure(failure("http://mixed.test/"), Reason.BLOCKED_ADDRESS, false, "127.0.0.3");
+    assertThat(server.asked).containsExactly("CONNECT 127.0.0.2:80");
+  }
+
+  @Test
+  void aServerThatTheProxyCannotReachIsNoReasonToGiveItTheName() {
+    proxy = server.address();
+    server.connectStatus = 503;
+
+    assertFailure(failure("http://shop.test/"), Reason.CONNECT, true, "503");
+    assertThat(server.asked).containsExactly("CONNECT 127.0.0.2:80");
+  }
+
+  @Test
+  void aConnectionThatForwardsIsUsedAgainWithoutAskingForATunnel() throws IOException {
+    RawServer squid =
+        serve(peer -> peer.respond(peer.request().method().equals("CONNECT") ? 403 : 200, "page"));
+    proxy = squid.url("");
+
+    text("http://shop.test/a");
+    text("http://shop.test/b");
+
+    assertThat(squid.requests())
+        .extracting(request -> request.target())
+        .containsExactly("127.0.0.2:80", "http://shop.test/a", "http://shop.test/b");
   }
 
   @ParameterizedTest

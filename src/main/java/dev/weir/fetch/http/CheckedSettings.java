@@ -1,9 +1,7 @@
 package dev.weir.fetch.http;
 
 import dev.weir.fetch.net.AddressRange;
-import dev.weir.fetch.net.Proxy;
 import dev.weir.fetch.net.Tls;
-import dev.weir.url.Url;
 import java.util.List;
 
 /** The settings, read and checked. */
@@ -19,20 +17,5 @@ record CheckedSettings(FetchSettings settings, List<AddressRange> allowed, Tls t
         settings,
         settings.allowNetworks().stream().map(AddressRange::parse).toList(),
         new Tls(settings.cacert()));
-  }
-
-  /**
-   * Sends a plain HTTP request to the address that the guard checks. A proxy that is given the name
-   * may find another address for it. HTTPS needs no such care, since the server at that address
-   * would have to show the name's certificate before it got the request.
-   */
-  FetchRequest guard(FetchRequest fetch) {
-    Proxy proxy = fetch.proxy();
-    Url url = fetch.url();
-    if (proxy == null || fetch.trusted() || settings.trustProxy() || url.http().isHttps()) {
-      return fetch;
-    }
-    boolean fixed = url.hasFixedAddress() || url.host().endsWith(".localhost");
-    return fixed ? fetch : fetch.via(proxy.byAddress(), false);
   }
 }

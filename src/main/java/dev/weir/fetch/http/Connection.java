@@ -49,16 +49,18 @@ final class Connection extends ChannelInboundHandlerAdapter {
   private final ConnectionPool pool;
   private final ConnectionPool.Key key;
   private final Channel channel;
+  private final boolean forwards;
   private final Decoder decoder = new Decoder();
   private @Nullable Exchange exchange;
   private boolean headOnly;
   private boolean answered;
   private int requests;
 
-  Connection(ConnectionPool pool, ConnectionPool.Key key, Channel channel) {
+  Connection(ConnectionPool pool, ConnectionPool.Key key, Channel channel, boolean forwards) {
     this.pool = pool;
     this.key = key;
     this.channel = channel;
+    this.forwards = forwards;
     channel.pipeline().addLast("connection", this);
   }
 
@@ -68,6 +70,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   Channel channel() {
     return channel;
+  }
+
+  /** Whether a proxy reads the requests and passes them on, with no tunnel. */
+  boolean forwards() {
+    return forwards;
   }
 
   /** Adds a protocol on top of those that the socket already speaks. */

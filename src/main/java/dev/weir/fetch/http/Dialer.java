@@ -71,6 +71,11 @@ final class Dialer {
 
   private @Nullable Route latest;
 
+  /** Whether the proxy is given the server's name, rather than an address that the guard saw. */
+  private boolean byName;
+
+  private List<InetAddress> addresses = List.of();
+
   Dialer(
       CheckedSettings checked,
       FetchLoop fetchLoop,
@@ -83,6 +88,23 @@ final class Dialer {
     this.key = key;
     this.exchange = exchange;
     this.proxy = key.proxy();
+    byName = proxyTakesNames() && isSafeByName();
+  }
+
+  private boolean proxyTakesNames() {
+    return proxy != null && proxy.kind().resolves();
+  }
+
+  /**
+   * A proxy may find another address for a name than the guard saw. Under HTTPS that does no harm,
+   * since the server there must show the name's certificate before it gets the request.
+   */
+  private boolean isSafeByName() {
+    return key.tls()
+        || key.trusted()
+        || checked.settings().trustProxy()
+        || url.hasFixedAddress()
+        || url.host().endsWith(".localhost");
   }
 
   void start() {
@@ -150,12 +172,12 @@ final class Dialer {
   }
 
   private void findServer() {
-    if (proxy != null && proxy.resolves() && key.trusted()) {
-      findProxy(byName());
+    if (byName && key.trusted()) {
+      findProxy(unresolved());
       return;
     }
     awaited = "the name " + key.host() + " was not resolved";
-    if (proxy == null || !proxy.kind().resolves()) {
+    if (!proxyTakesNames()) {
       lookUp(key.host(), HostLookup::insist, this::guard, exchange::fail);
       return;
     }
@@ -168,7 +190,7 @@ final class Dialer {
           if (failure.blame() == FetchFailure.Blame.WEIR) {
             exchange.fail(failure);
           } else if (trustProxy && !AddressGuard.isLocalName(url.host())) {
-            findProxy(byName());
+            findProxy(unresolved());
           } else {
             exchange.fail(AddressGuard.unchecked(url.host(), failure));
           }
@@ -176,7 +198,7 @@ final class Dialer {
   }
 
   private void guard(List<InetAddress> all) {
-    boolean proxyResolves = proxy != null && proxy.resolves();
+    addresses = all;
     List<InetAddress> blocked =
         all.stream()
             .filter(address -> !key.trusted() && !AddressGuard.allows(address, checked.allowed()))
@@ -187,10 +209,10 @@ final class Dialer {
                 address -> !blocked.contains(address) && (proxy == null || proxy.takes(address)))
             .toList();
     // A proxy may pick any of the addresses, so there one bad address is enough.
-    if (!blocked.isEmpty() && (proxyResolves || open.isEmpty())) {
+    if (!blocked.isEmpty() && (byName || open.isEmpty())) {
       exchange.fail(AddressGuard.refusal(key.host(), blocked.get(0)));
-    } else if (proxyResolves) {
-      findProxy(byName());
+    } else if (byName) {
+      findProxy(unresolved());
     } else if (open.isEmpty()) {
       String message = key.host() + " has no IPv4 address, and SOCKS4 takes no other; use socks5";
       exchange.fail(FetchFailures.lasting(Reason.CONNECT, message));
@@ -199,7 +221,7 @@ final class Dialer {
     }
   }
 
-  private List<InetSocketAddress> byName() {
+  private List<InetSocketAddress> unresolved() {
     return List.of(InetSocketAddress.createUnresolved(key.host(), key.port()));
   }
 
@@ -236,8 +258,8 @@ final class Dialer {
     lookUp(
         via.host(),
         HostLookup::insist,
-        addresses -> {
-          for (InetSocketAddress socket : sockets(addresses, via.port())) {
+        found -> {
+          for (InetSocketAddress socket : sockets(found, via.port())) {
             servers.forEach(server -> routes.add(new Route(socket, server)));
           }
           connect();
@@ -273,7 +295,8 @@ final class Dialer {
     String peer = proxy == null ? server() : proxy.toString();
     awaited = "no connection to " + peer + " was made";
     Channel channel = Sockets.socket();
-    Connection connection = new Connection(fetchLoop.pool(), key, channel);
+    boolean forwards = proxy != null && byName && proxy.forwards(url.http());
+    Connection connection = new Connection(fetchLoop.pool(), key, channel, forwards);
     // The last address gets all the time that is left.
     long connectMillis =
         routes.isEmpty() ? 0 : Math.min(NEXT_ADDRESS_MILLIS, exchange.timeout().toMillis() / 3 + 1);
@@ -288,8 +311,7 @@ final class Dialer {
         proxy != null && proxy.kind() == Proxy.Kind.HTTPS
             ? channel.pipeline().get(SslHandler.class).handshakeFuture()
             : channel.newSucceededFuture();
-    ProxyHandler tunnel =
-        proxy == null || proxy.forwards(url.http()) ? null : proxy.tunnel(route.socket());
+    ProxyHandler tunnel = proxy == null || forwards ? null : proxy.tunnel(route.socket());
     if (tunnel != null) {
       connection.stack(tunnel);
     }
@@ -329,7 +351,23 @@ final class Dialer {
     after(
         tunnel.connectFuture(),
         () -> secure(connection),
-        error -> next(connection, Objects.requireNonNull(proxy).refused(server(), error)));
+        error -> untunnelled(connection, Objects.requireNonNull(proxy).refused(server(), error)));
+  }
+
+  /**
+   * A proxy whose rules forbid a tunnel to an address, as Squid's do for port 80, gets the name.
+   * Asking it for the address with the name in Host is no way out, since it rewrites that header. A
+   * server that merely cannot be reached is a passing failure, so no site can bring this about.
+   */
+  private void untunnelled(Connection connection, FetchFailure failure) {
+    if (byName || !proxyTakesNames() || failure.retry()) {
+      next(connection, failure);
+      return;
+    }
+    connection.close();
+    routes.clear();
+    byName = true;
+    guard(addresses);
   }
 
   private void secure(Connection connection) {

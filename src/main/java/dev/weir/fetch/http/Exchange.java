@@ -103,7 +103,7 @@ final class Exchange {
     } else {
       setTimer(this::expire, timeout.toNanos(), TimeUnit.NANOSECONDS);
       url = RequestBytes.target(fetch);
-      request = RequestBytes.request(fetch, url, checked.settings().userAgent());
+      request = bytes(false);
       Connection idle = fetchLoop.pool().take(key());
       if (idle != null && isRepeatable()) {
         send(idle);
@@ -138,6 +138,10 @@ final class Exchange {
     return fetch.request().isRepeatable();
   }
 
+  private byte[] bytes(boolean forwarded) {
+    return RequestBytes.request(fetch, url, checked.settings().userAgent(), forwarded);
+  }
+
   private void dial() {
     dialer = new Dialer(checked, fetchLoop, url, key(), this);
     dialer.start();
@@ -147,7 +151,8 @@ final class Exchange {
     dialer = null;
     connection = open;
     sent = true;
-    open.send(this, request, fetch.request().method().equals("HEAD"));
+    open.send(
+        this, open.forwards() ? bytes(true) : request, fetch.request().method().equals("HEAD"));
     onSent.run();
   }
 

@@ -99,8 +99,7 @@ public final class Fetcher implements AutoCloseable {
             }
             FetchLoop fetchLoop =
                 ready.get(Math.floorMod(fetch.url().host().hashCode(), ready.size()));
-            Exchange exchange =
-                new Exchange(checked, fetchLoop, budget, checked.guard(fetch), onSent, result);
+            Exchange exchange = new Exchange(checked, fetchLoop, budget, fetch, onSent, result);
             result.whenComplete(
                 (response, thrown) -> {
                   if (thrown != null && !(thrown instanceof FetchException)) {

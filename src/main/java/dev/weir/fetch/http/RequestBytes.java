@@ -50,12 +50,15 @@ final class RequestBytes {
         .withQuery((query == null || query.isEmpty() ? "" : query + "&") + encode(form));
   }
 
-  /** Throws a {@link Fault} for a header that cannot be sent as it is. */
-  static byte[] request(FetchRequest fetch, Url target, String userAgent) {
+  /**
+   * Throws a {@link Fault} for a header that cannot be sent as it is.
+   *
+   * @param forwarded whether a proxy reads it, which needs the whole URL and its own credentials
+   */
+  static byte[] request(FetchRequest fetch, Url target, String userAgent, boolean forwarded) {
     Request request = fetch.request();
     HttpUrl url = target.http();
     Proxy proxy = fetch.proxy();
-    boolean forwarded = proxy != null && proxy.forwards(url);
     String host = url.host().indexOf(':') < 0 ? url.host() : "[" + url.host() + "]";
     String authority =
         url.port() == HttpUrl.defaultPort(url.scheme()) ? host : host + ":" + url.port();

@@ -32,17 +32,10 @@ import org.jspecify.annotations.Nullable;
  * One proxy. The user name and the password are the bytes to send, one in each character, and are
  * empty where there are none.
  *
- * @param resolves whether it is given the server's name, rather than an address
  * @param setting the option or the variable that names it, for messages
  */
 public record Proxy(
-    Kind kind,
-    String host,
-    int port,
-    String user,
-    String password,
-    boolean resolves,
-    String setting) {
+    Kind kind, String host, int port, String user, String password, String setting) {
   /** A proxy that has not taken a connection after this long counts as down. */
   public static final int PROBE_MILLIS = 5000;
 
@@ -95,7 +88,7 @@ public record Proxy(
     int port = parts.group("port") != null ? url.port() : kind == Kind.HTTPS ? 443 : 1080;
     String user = bytes(parts.group("user"));
     String password = bytes(parts.group("password"));
-    Proxy proxy = new Proxy(kind, url.host(), port, user, password, kind.resolves(), setting);
+    Proxy proxy = new Proxy(kind, url.host(), port, user, password, setting);
     if (!proxy.speaksHttp()
         && Math.max(user.length(), password.length()) > LONGEST_SOCKS_CREDENTIAL) {
       throw new IllegalArgumentException(
@@ -112,14 +105,9 @@ public record Proxy(
         raw.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), ISO_8859_1);
   }
 
-  /** The same proxy, for a tunnel to an address that Weir has looked up. */
-  public Proxy byAddress() {
-    return new Proxy(kind, host, port, user, password, false, setting);
-  }
-
-  /** Whether the request itself goes to the proxy, rather than through a tunnel. */
+  /** Whether the request itself may go to the proxy, rather than through a tunnel. */
   public boolean forwards(HttpUrl url) {
-    return speaksHttp() && resolves && !url.isHttps();
+    return speaksHttp() && !url.isHttps();
   }
 
   /** Whether it can be asked for this address. SOCKS4 has room for four bytes. */
@@ -204,14 +192,9 @@ public record Proxy(
           .ofProxy();
     }
     String message = this + " did not connect to " + server + " (" + answer + ")";
-    if (!answer.matches("status: (40[0-5]|501|FORBIDDEN).*")) {
-      return FetchFailures.passing(Reason.CONNECT, message);
-    }
-    String remedy =
-        resolves == kind.resolves()
-            ? ""
-            : "; let it open tunnels to that port, or pass --trust-proxy to give it the name in place of the checked address";
-    return FetchFailures.lasting(Reason.CONNECT, message + remedy).ofProxy();
+    return answer.matches("status: (40[0-5]|501|FORBIDDEN).*")
+        ? FetchFailures.lasting(Reason.CONNECT, message).ofProxy()
+        : FetchFailures.passing(Reason.CONNECT, message);
   }
 
   /** The same proxy may stand in several places of the settings. */
