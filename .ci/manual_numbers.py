@@ -22,6 +22,7 @@ MANUALS = {"postgresql-doc-15": "postgresql-doc-15/html", "python3.11-doc": "pyt
 RECIPE = "fields: {main: {main: true, as: markdown}, body: {css: body, as: markdown}}"
 TRICKY = re.compile(r'<(sup|sub|del|math)\b|class="(math|linenos)|<ol[^>]* (start|reversed)')
 SMALL = 150_000
+LARGE = ("--max-result", "8MB")
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 # Shows each page, and each Markdown as markdown-it renders it, in a frame, and posts their texts.
@@ -127,7 +128,7 @@ def main(folder):
     (folder / "urls.txt").write_text("\n".join(urls))
     (folder / "recipe.yaml").write_text(RECIPE)
     run = subprocess.run(
-        ["./weir", "run", folder / "urls.txt", "--recipe", folder / "recipe.yaml", "--delay", "0"],
+        ["./weir", "run", folder / "urls.txt", "--recipe", folder / "recipe.yaml", "--delay", "0", *LARGE],
         stdout=subprocess.PIPE,
     )
     results = [json.loads(line) for line in run.stdout.splitlines()]

@@ -68,6 +68,8 @@ class SeenMarkdownTest {
       In stock<span style="display:none">Sold out</span> ¦ In stock
       a<b hidden>x</b><b class=d-none>x</b><b class=sr-only>x</b><b style='DISPLAY : None !important'>x</b> ¦ a
       a<b style='position:absolute;left:-9999px'>x</b><b style=font-size:0>x</b><b style=visibility:hidden>x</b> ¦ a
+      a<span style=opacity:0>x</span><p style=height:0;overflow:hidden>x<p style=position:fixed;top:-9999px>x<p style='opacity:0;transform:scale(2)'>b ¦ a⏎⏎b
+      <x-a><style>p{display:none}</style><p>x</p></x-a><p>a ¦ a
       <span aria-hidden=true>a</span><i class=material-icons>home</i> ¦ a
       <style>.x,#y{display:none} .v{position:absolute;clip:rect(0,0,0,0)}</style>a<b class=x>x</b><b id=y>x</b><b class=v>x</b> ¦ a
       <style>.x{display:none} @media screen and (min-width:40em){.x{display:inline}}</style><span class=x>a</span> ¦ a

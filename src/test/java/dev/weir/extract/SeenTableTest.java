@@ -66,8 +66,8 @@ class SeenTableTest {
 
   @Test
   void aRowWhoseOtherCellsComeFromAboveIsData() {
-    String table = "<table><tr><th>A<th>B<tr><th>1<th rowspan=2>2<tr><td>3</table>";
-    assertThat(shown("{table: table, all: true}", HTML, table.replace("<th>1", "<td>1")))
+    String table = "<table><tr><th>A<th>B<tr><td>1<th rowspan=2>2<tr><th>3</table>";
+    assertThat(shown("{table: table, all: true}", HTML, table))
         .isEqualTo("[{'A':'1','B':'2'},{'A':'3','B':'2'}]");
   }
 

@@ -56,6 +56,10 @@ record Look(
     return style.getOrDefault(property, "").replace(StyleSheet.IMPORTANT, "");
   }
 
+  boolean is(String property, Pattern values) {
+    return style.containsKey(property) && values.matcher(get(property)).matches();
+  }
+
   boolean hasAny(Set<String> names) {
     return !Collections.disjoint(names, classes);
   }

@@ -29,7 +29,7 @@ final class PageStyles {
   /** The values that can change a reading. Any other matters only where it overrides one. */
   private static final Pattern NOTABLE =
       Pattern.compile(
-          "display:(?:none|block)|visibility:[hc]|clip|(?:left|text-indent):-|font-size:0(?![.\\d])"
+          "display:(?:none|block)|visibility:[hc]|clip|(?:left|top|text-indent):-\\d{3}|height:1px|font-size:0(?![.\\d])"
               + "|vertical-align:(?:su|top|text-top)|text-decoration.*line-through"
               + "|white-space:(?:pre|break)|user-select:none|unicode-bidi");
 
@@ -49,9 +49,15 @@ final class PageStyles {
         page,
         element -> {
           if (element.nameIs("style") && StyleSheet.holds(element.attr("media"))) {
+            // In a rendered page, a component's own rules stand within it, and hold only there.
+            Element parent = element.parent();
+            String scope =
+                parent != null && parent.normalName().contains("-")
+                    ? parent.normalName() + " "
+                    : "";
             StyleSheet.read(
                 Nodes.exactText(element, Deadline.current()),
-                (selector, declared) -> add(selector, declared, heap));
+                (selector, declared) -> add(scope + selector, declared, heap));
           }
           return !element.nameIs("template") && !element.nameIs("noscript");
         });

@@ -23,7 +23,7 @@ enum Sight {
 
   private static final Set<String> UNSHOWN =
       Look.words(
-          "head title meta link script style template noframes noembed iframe object embed canvas"
+          "head title meta link script style template noframes noembed iframe embed canvas"
               + " video audio datalist rp desc defs");
   private static final Set<String> HIDING =
       Look.words(
@@ -55,12 +55,17 @@ enum Sight {
               + ")");
 
   private static final List<String> WIDTHS = List.of("sm", "md", "lg", "xl");
-  private static final Pattern FAR_LEFT = Pattern.compile("-\\d{4,}px|-\\d{3,}r?em");
-  private static final Pattern CLIPPED = Pattern.compile("rect\\((?:[01](?:px)?,?){4}\\)");
+  private static final Pattern FAR_OFF = Pattern.compile("-\\d{4,}px|-\\d{3,}r?em");
+  private static final Pattern CLIPPED =
+      Pattern.compile("rect\\((?:[01](?:px)?,?){4}\\)|inset\\((?:50|100)%\\)");
+  private static final Pattern LIFTED = Pattern.compile("absolute|fixed");
+  private static final Pattern INVISIBLE = Pattern.compile("hidden|collapse");
+  private static final Pattern CLEAR = Pattern.compile(" ?opacity: ?0;? ?");
   private static final Pattern ZERO = Pattern.compile("0[a-z%]*");
 
   static Sight of(Look look) {
-    if (UNSHOWN.contains(look.tag())) {
+    if (UNSHOWN.contains(look.tag())
+        || (look.tag().equals("object") && look.element().hasAttr("data"))) {
       return NEVER;
     } else if (!isDisplayed(look)) {
       return HIDDEN;
@@ -99,29 +104,35 @@ enum Sight {
     if (look.hasAny(SPEAKING)) {
       return look.classes().stream()
           .noneMatch(name -> name.endsWith(":not-sr-only") && !name.startsWith("focus"));
+    } else if (look.hasAny(LIGATURES) || (isLeaf(look) && look.is("text-indent", FAR_OFF))) {
+      return true;
     }
-    boolean lifted = look.get("position").equals("absolute");
-    return look.hasAny(LIGATURES)
-        || (lifted && CLIPPED.matcher(look.get("clip")).matches())
-        || (lifted && look.get("clip-path").matches("inset\\((?:50|100)%\\)"))
-        || (lifted && FAR_LEFT.matcher(look.get("left")).matches())
-        || (isLeaf(look) && FAR_LEFT.matcher(look.get("text-indent")).matches());
+    return look.is("position", LIFTED)
+        && (look.is("clip", CLIPPED)
+            || look.is("clip-path", CLIPPED)
+            || look.is("left", FAR_OFF)
+            || look.is("top", FAR_OFF)
+            || (look.get("height").equals("1px") && look.get("overflow").equals("hidden")));
   }
 
   /**
    * Pages also make whole sections invisible until a script fades them in, and set a size of 0 on a
-   * row to close the gaps in it. So a style sheet's word counts only for a bare text.
+   * row to close the gaps in it. So most such styles count only for a bare text.
    */
   private static boolean isBlank(Look look) {
-    String visibility = look.get("visibility");
-    boolean invisible =
-        visibility.equals("hidden")
-            || visibility.equals("collapse")
-            || look.classes().contains("invisible");
+    boolean invisible = look.is("visibility", INVISIBLE) || look.classes().contains("invisible");
     // A custom element is invisible only until its script has defined it.
-    return isLeaf(look) && !look.tag().contains("-")
-        ? invisible || ZERO.matcher(look.get("font-size")).matches()
-        : invisible && look.inline().containsKey("visibility");
+    if (!isLeaf(look) || look.tag().contains("-")) {
+      return invisible && look.inline().containsKey("visibility");
+    }
+    // What is about to fade in has more to its style.
+    boolean clear =
+        look.tag().equals("span") && CLEAR.matcher(look.element().attr("style")).matches();
+    boolean flat = look.is("height", ZERO) || look.is("max-height", ZERO);
+    return invisible
+        || clear
+        || look.is("font-size", ZERO)
+        || (flat && look.inline().containsKey("overflow") && look.get("overflow").equals("hidden"));
   }
 
   private static boolean isLeaf(Look look) {

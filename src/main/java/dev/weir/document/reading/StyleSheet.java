@@ -23,7 +23,7 @@ final class StyleSheet {
       Set.of(
           ("display visibility position clip clip-path left text-indent font-size vertical-align"
                   + " text-decoration text-decoration-line white-space user-select unicode-bidi"
-                  + " direction float")
+                  + " direction float top height max-height overflow opacity")
               .split(" "));
   private static final Pattern WIDTH =
       Pattern.compile(

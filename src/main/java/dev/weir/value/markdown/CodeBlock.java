@@ -28,7 +28,7 @@ final class CodeBlock implements NodeFilter {
     }
     String fence = "`".repeat(Math.max(3, Escapes.longestBackticks(code) + 1));
     output.reserve(2L * fence.length());
-    String language = Nodes.isHtml(pre) ? pre.attr("data-language") : "";
+    String language = pre.attr("data-language").replaceAll("(?s)[^\\w+#-].*", "");
     return fence + language + "\n" + code + (code.endsWith("\n") ? "" : "\n") + fence;
   }
 
