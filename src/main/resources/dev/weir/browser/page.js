@@ -5,8 +5,8 @@
 
   // Pages replace built-ins, and a form's fields hide the form's own properties.
   const getter = (type, name) => {
-    const { get } = Object.getOwnPropertyDescriptor(type.prototype, name);
-    return (node) => get.call(node);
+    const get = Object.getOwnPropertyDescriptor(type.prototype, name)?.get;
+    return (node) => get?.call(node);
   };
   const firstChild = getter(Node, "firstChild");
   const nextSibling = getter(Node, "nextSibling");
@@ -80,7 +80,8 @@
   let loadedAt = Infinity;
   addEventListener("load", () => (loadedAt = now()));
   const isLeaving = () => {
-    const delay = parseFloat(document.querySelector("meta[http-equiv=refresh i][content*=url i]")?.content);
+    const refresh = document.querySelector("meta[http-equiv=refresh i][content*=url i]");
+    const delay = parseFloat(refresh?.getAttribute("content") ?? "");
     return delay <= 5 && now() < loadedAt + 1000 * (delay + 1);
   };
 
@@ -103,7 +104,8 @@
     construct: (type, args, self) => (failed("Weir runs no shared worker"), Reflect.construct(type, args, self)),
   });
   let invalidField = null;
-  addEventListener("invalid", ({ target }) => (invalidField = `${target.name || target.id}`.slice(0, 200)), true);
+  const invalid = ({ target }) => (invalidField = `${target.name || target.id}`.slice(0, 200));
+  addEventListener("invalid", invalid, true);
   addEventListener("submit", () => (invalidField = null), true);
 
   /** Observers of scrolling and of sizes report after a frame. The long timer stands in if none comes. */
@@ -112,8 +114,7 @@
       requestAnimationFrame(() => setTimeout(done));
       setTimeout(done, 500);
     });
-  const isIdle = () =>
-    new Promise((done) => requestIdleCallback((idle) => done(!idle.didTimeout), { timeout: 250 }));
+  const isIdle = () => new Promise((done) => requestIdleCallback((idle) => done(!idle.didTimeout), { timeout: 250 }));
 
   // The copy of the DOM, in the markup that DomReader reads.
 
@@ -143,7 +144,7 @@
   const closedRoots = new WeakMap();
   Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
     apply(attach, host, args) {
-      const shadow = attach.apply(host, args);
+      const shadow = Reflect.apply(attach, host, args);
       closedRoots.set(host, shadow);
       return shadow;
     },
@@ -213,7 +214,7 @@
 
   const setValue = (control, text) => {
     const type = control instanceof HTMLSelectElement ? HTMLSelectElement : HTMLInputElement;
-    Object.getOwnPropertyDescriptor(type.prototype, "value").set.call(control, text);
+    Object.getOwnPropertyDescriptor(type.prototype, "value")?.set?.call(control, text);
     if (control.value !== text) return "refused";
     control.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
     control.dispatchEvent(new Event("change", { bubbles: true }));
@@ -294,7 +295,7 @@
       const noNumber = element.type === "number" && !/^(-?\d*\.?\d+)?$/.test(text);
       if (tooLong || noNumber || !element.matches(":read-write")) return "refused";
       if (element.select) element.select();
-      else getSelection().selectAllChildren(element);
+      else getSelection()?.selectAllChildren(element);
       return "type";
     },
 
@@ -315,7 +316,7 @@
         move(pane, top);
         return pane.scrollHeight - pane.clientHeight;
       });
-      for (let moved = true; moved; ) {
+      for (let moved = true; moved;) {
         await frame();
         moved = false;
         panes.forEach((pane, i) => {

@@ -104,7 +104,8 @@ function watchRequests() {
     try {
       return Reflect.apply(parse, self, args);
     } catch (e) {
-      const body = args[0] && bodies.findLast((body) => !/^[^t]/.test(body.responseType) && body.responseText === args[0]);
+      const body =
+        args[0] && bodies.findLast((body) => !/^[^t]/.test(body.responseType) && body.responseText === args[0]);
       if (body) unparsed(body);
       throw e;
     }
@@ -116,14 +117,14 @@ function watchRequests() {
     const [, charset] = /charset=["']?(?!utf-?8)([\w.:-]+)/i.exec(response.headers.get("Content-Type")) ?? [];
     if (!charset) return text.call(response);
     const bytes = await arrayBuffer.call(response);
-    for (const [label, fatal] of [["utf-8", true], [charset, false]]) {
+    const decode = (label, fatal) => {
       try {
         return new TextDecoder(label, { fatal }).decode(bytes);
       } catch {
-        // The bytes are not UTF-8, or the label is unknown.
+        return undefined; // The bytes are not in that charset, or the label is unknown.
       }
-    }
-    return new TextDecoder().decode(bytes);
+    };
+    return decode("utf-8", true) ?? decode(charset, false) ?? new TextDecoder().decode(bytes);
   };
   const expected = new WeakSet();
   const read = async (response) => {
@@ -168,9 +169,9 @@ function watchRequests() {
   for (const end of ["load", "error"]) document.addEventListener(end, ({ target }) => noteScript(target), true);
 
   const checked = new WeakSet();
-  const scripts = Object.getOwnPropertyDescriptor(Document.prototype, "scripts").get;
+  const scripts = Object.getOwnPropertyDescriptor(Document.prototype, "scripts")?.get;
   const changes = () => {
-    for (const script of scripts.call(document)) noteScript(script);
+    for (const script of scripts?.call(document) ?? []) noteScript(script);
     unheard.forEach((url, xhr) => isHeard(xhr) && unheard.delete(xhr) && note(url, { heard: true }));
     for (const xhr of bodies) {
       if (xhr.responseType !== "json" || xhr.readyState < 4 || checked.has(xhr)) continue;
