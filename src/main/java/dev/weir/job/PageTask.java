@@ -262,6 +262,11 @@ public record PageTask(
     if (lacksSecret(link.url())) {
       event.putArray(Failure.OMITTED).add("password");
     }
-    return Secrets.strip(event, root == null && !cookies.equals(Cookies.NONE));
+    boolean hadCookies = root == null && !cookies.equals(Cookies.NONE);
+    if (hadCookies && job.keepsProxy()) {
+      // Without the session that the job's form began, a site may answer with its logged-out page.
+      event.withArrayProperty(Failure.OMITTED).add("session");
+    }
+    return Secrets.strip(event, hadCookies);
   }
 }
