@@ -95,7 +95,7 @@ final class Clutter {
         switch (box.role) {
           case DOUBTFUL -> box.codeText == 0;
           case BYLINE -> story;
-          case ASIDE -> story || box.linkDensity() > INDEX_DENSITY;
+          case ASIDE -> story || box.linkDensity() > LINK_BLOCK_DENSITY;
           case CAPTION -> story && box.images == 0;
           default -> false;
         };
