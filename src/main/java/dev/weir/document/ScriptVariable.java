@@ -49,10 +49,11 @@ public final class ScriptVariable {
             + Pattern.quote(parts.get(0))
             + ")"
             + parts.stream().skip(1).map(ScriptVariable::member).collect(Collectors.joining());
-    // x = x || {} only makes sure that there is one.
+    // x = x || {} only makes sure that there is one, and x = JSON.parse(x) only unpacks it.
     assignment =
         Pattern.compile(
-            "%1$s(?<members>(?:%2$s){0,8})\\s*+=(?![=>])(?!\\s*+%1$s\\k<members>\\s*+(?:\\|\\||\\?\\?))"
+            ("%1$s(?<members>(?:%2$s){0,8})\\s*+=(?![=>])"
+                    + "(?!\\s*+(?:[\\w$.]++\\(\\s*+){0,3}%1$s\\k<members>\\s*+(?:\\|\\||\\?\\?|\\)|\\.split\\())")
                 .formatted(target, MEMBER.pattern()));
   }
 
@@ -83,24 +84,31 @@ public final class ScriptVariable {
   public Matches last(List<String> scripts, HeapShare heap) {
     List<Assignment> all = assignments(scripts);
     List<Assignment> certain = all.stream().filter(Assignment::certain).toList();
-    int last = certain.size() - 1;
-    while (last >= 0 && !certain.get(last).members().isEmpty()) {
-      last--;
+    int last = -1;
+    Match value = null;
+    // Scripts set a variable to null once they have used it, which takes nothing back.
+    for (int i = certain.size() - 1; i >= 0 && (value == null || isNull(value)); i--) {
+      if (certain.get(i).members().isEmpty()) {
+        last = i;
+        value = read(certain.get(i), heap);
+      }
     }
-    if (last < 0) {
+    if (value == null) {
       return theOnlyOne(ofTheName(all).stream().map(one -> read(one, heap)));
-    }
-    Match value = read(certain.get(last), heap);
-    if (!(value instanceof Match.Value known)) {
+    } else if (!(value instanceof Match.Value)) {
       return Matches.of(value);
     }
-    certain.subList(last + 1, certain.size()).forEach(one -> set(known.json(), one, heap));
+    JsonNode json = ((Match.Value) value).json();
+    certain.subList(last + 1, certain.size()).stream()
+        .filter(one -> !one.members().isEmpty())
+        .forEach(one -> set(json, one, heap));
     // Any other assignment may fill a placeholder. Only a later one can replace a real value.
     boolean open = isPlaceholder(value);
     Stream<Match> others =
         all.subList(open ? 0 : all.indexOf(certain.get(last)), all.size()).stream()
             .filter(one -> !one.certain() && one.members().isEmpty() && (open || one.global()))
-            .map(one -> read(one, heap));
+            .map(one -> read(one, heap))
+            .filter(one -> !open || isData(one));
     return theOnlyOne(Stream.concat(Stream.of(value), others));
   }
 
@@ -109,7 +117,7 @@ public final class ScriptVariable {
     Match chosen = null;
     for (Iterator<Match> each = values.iterator(); each.hasNext(); ) {
       Match value = each.next();
-      if (chosen == null || rank(value) > rank(chosen)) {
+      if (chosen == null || outranks(value, chosen)) {
         chosen = value;
       } else if (value instanceof Match.Value && !isPlaceholder(value) && !value.equals(chosen)) {
         return Matches.of(
@@ -122,9 +130,20 @@ public final class ScriptVariable {
     return chosen == null ? Matches.none() : Matches.of(chosen);
   }
 
-  /** What cannot be read still says more than a placeholder. */
-  private static int rank(Match value) {
-    return isPlaceholder(value) ? 0 : value instanceof Match.Unreadable ? 1 : 2;
+  /** Data says more than what cannot be read, and that says more than a placeholder. */
+  private static boolean outranks(Match value, Match other) {
+    return isPlaceholder(other)
+        ? isData(value) || value instanceof Match.Unreadable
+        : isData(value) && other instanceof Match.Unreadable;
+  }
+
+  /** A word or a number that may be assigned is mostly a handler's, such as an error message. */
+  private static boolean isData(Match value) {
+    return value instanceof Match.Value known && !known.json().isEmpty();
+  }
+
+  private static boolean isNull(Match value) {
+    return value instanceof Match.Value known && known.json().isNull();
   }
 
   /** As in {@code var state = null}, which other code is to fill. */
@@ -146,8 +165,8 @@ public final class ScriptVariable {
       String key = keys.get(keys.size() - 1);
       if (read(assignment, heap) instanceof Match.Value value) {
         object.set(key, value.json());
-      } else {
-        object.remove(key);
+      } else if (object.has(key)) {
+        object.putNull(key);
       }
     }
   }

@@ -19,7 +19,6 @@ import java.util.IdentityHashMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
 
 /**
@@ -27,8 +26,6 @@ import org.jsoup.nodes.Element;
  * only}, {@code except} and {@code without}.
  */
 final class Matching {
-  private static final Pattern MARKUP = Pattern.compile("<|&#?\\w++;");
-
   private final PageContext context;
 
   /** Matches within a text that has been parsed, which are not to be parsed again. */
@@ -61,7 +58,7 @@ final class Matching {
                   match instanceof Match.Markup markup
                       && !(markup.node() instanceof Element element
                           && element.firstElementChild() != null)
-                      && MARKUP.matcher(Texts.exact(match)).find());
+                      && Parse.hasMarkup(Texts.exact(match)));
     } catch (Fault fault) {
       if (fault.reason() != Reason.BAD_DOCUMENT) {
         throw fault;

@@ -7,6 +7,7 @@ import dev.weir.document.PageFormat;
 import dev.weir.limit.HeapShare;
 import dev.weir.select.Selection;
 import dev.weir.value.Texts;
+import java.util.regex.Pattern;
 import org.jsoup.nodes.Comment;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
@@ -21,6 +22,7 @@ import org.jsoup.nodes.Node;
  *     serve
  */
 public record Parse(PageFormat format, boolean onPage, boolean looksInside) {
+  private static final Pattern MARKUP = Pattern.compile("<|&#?\\w++;");
 
   /**
    * Whether a match's own text is to be read. JSON that is an object or a list has been read
@@ -35,7 +37,23 @@ public record Parse(PageFormat format, boolean onPage, boolean looksInside) {
         && (fromJson
             ? looksInside || format == PageFormat.HTML || !by.needsMarkup()
             : (looksInside || format == PageFormat.HTML)
-                && (Texts.node(match) instanceof Comment || isInFeed(match)));
+                && (Texts.node(match) instanceof Comment
+                    || isInFeed(match)
+                    || (format == PageFormat.HTML && carriesMarkup(match))));
+  }
+
+  /** Whether a text has a tag or an entity in it. */
+  public static boolean hasMarkup(String text) {
+    return MARKUP.matcher(text).find();
+  }
+
+  /** Pages keep markup for later in attributes, such as a tooltip's, and in templates. */
+  private static boolean carriesMarkup(Match match) {
+    boolean template =
+        Texts.node(match) instanceof Element script
+            && script.nameIs("script")
+            && script.attr("type").matches("(?i).*(html|template|tmpl|handlebars).*");
+    return (template || match instanceof Match.Attr) && hasMarkup(Texts.exact(match));
   }
 
   public static boolean hasText(Match match) {
@@ -59,10 +77,10 @@ public record Parse(PageFormat format, boolean onPage, boolean looksInside) {
 
   /** An element with elements inside, as Atom's XHTML content has, stands for its markup. */
   public Match read(Match match, HeapShare heap) {
-    boolean hasMarkup =
+    boolean hasElements =
         isMarkup()
             && Texts.node(match) instanceof Element element
             && element.firstElementChild() != null;
-    return PageBody.embedded(hasMarkup ? Texts.markup(match) : Texts.exact(match), format, heap);
+    return PageBody.embedded(hasElements ? Texts.markup(match) : Texts.exact(match), format, heap);
   }
 }

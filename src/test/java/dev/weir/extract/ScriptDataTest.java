@@ -43,6 +43,24 @@ class ScriptDataTest {
         .containsOnly("'Salt & pepper'");
   }
 
+  @Test
+  void parseReadsTheMarkupInAnAttributeOrATemplateOfAnHtmlPage() {
+    String html =
+        """
+        <a title='Salt &amp;amp; <b>pepper</b>' href='?a=1&amp;copy=2'></a>
+        <script type=text/template>Salt &amp; <b>pepper</b></script>""";
+    assertThat(
+            new String[] {
+              shown("{css: a, attr: title, parse: html}", HTML, html),
+              shown("{xpath: //a/@title, parse: html}", HTML, html),
+              shown("{css: script, parse: html}", HTML, html)
+            })
+        .containsOnly("'Salt & pepper'");
+    assertThat(shown("{css: script, parse: html, fields: {b: {css: b}}}", HTML, html))
+        .isEqualTo("{'b':'pepper'}");
+    assertThat(shown("{css: a, attr: href, parse: html}", HTML, html)).isEqualTo("'?a=1&copy=2'");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '¦',
@@ -51,14 +69,19 @@ class ScriptDataTest {
           """
           var s = {}; s = {a: 2}; ¦ {'a':2}
           var s = {a: 1};</script><script>window.s = {a: 2} ¦ {'a':2}
-          var s = {a: 1, b: {}, c: 3}; s.a = 2; s.b['k'] = 5; s.c = f(); ¦ {'a':2,'b':{'k':5}}
-          var s = {a: 1}; s = f(s); ¦ null ! the value of s is not a literal
+          var s = {a: 1, b: {}, c: 3}; s.a = 2; s.b['k'] = 5; s.c = f(); ¦ {'a':2,'b':{'k':5},'c':null}
+          var s = {a: 1}; s = Object.assign(s, t); ¦ null ! the value of s is not a literal
+          var s = '[1]'; s = JSON.parse(decodeURIComponent(s)); ¦ '[1]'
+          var s = '1,2'; s = s.split(','); ¦ '1,2'
+          var s = {a: 1}; show(s); s = null; ¦ {'a':1}
+          var s = ''; function check() { s = 'Please enter a name' } ¦ ''
           var s = {a: 1}; if (x) s.a = 2; else s.a = 3; x && (s.a = 4); ¦ {'a':1}
           var s = {a: 1}; if (x) s = {a: 2} ¦ null ! the scripts assign different values
           var s = {a: 1}; (function () { window.s = {a: 2} })() ¦ null ! the scripts assign different values
           if (x) { f() } s = {a: 1}; function reset() { window.s = null; s.a = 0 } ¦ {'a':1}
+          function f() { var s = ''; if (x) s = 'Failed' } ¦ null ! the scripts assign different values
           var s = null; onload = function () { s = {a: 2} } ¦ {'a':2}
-          var s = []; function load() { s = fetched } ¦ null ! the value of s is not a literal
+          var s = []; function load() { s = fetched } ¦ []
           if (x) { s = {a: 1} } else { s = {a: 2} } ¦ null ! the scripts assign different values
           (function () { var s = f() })(); (function () { var s = {a: 1} })() ¦ {'a':1}
           """)
