@@ -6,6 +6,7 @@ import dev.weir.document.text.Charsets;
 import dev.weir.document.text.Damage;
 import java.nio.charset.Charset;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.tika.ml.chardetect.MojibusterEncodingDetector;
@@ -19,6 +20,10 @@ final class CharsetGuess {
   private static final int LITTLE_EVIDENCE = 8;
 
   private static final Charset WESTERN = Objects.requireNonNull(Charsets.inBrowsers("latin1"));
+  private static final Pattern REPEATED_SIGN = Pattern.compile("([•·–—…»«])\\1++");
+  private static final Pattern TWO_OR_RARE =
+      Pattern.compile("\\P{ASCII}{2}|[‚ƒˆ‰‹‡˜Ÿ\\x80-\\x9F\\uFFFD]");
+  private static final Pattern THREE = Pattern.compile("\\P{ASCII}{3}");
   private static final MojibusterEncodingDetector DETECTOR =
       Uncheck.get(MojibusterEncodingDetector::new);
 
@@ -43,22 +48,19 @@ final class CharsetGuess {
    * too, it is ASCII, so that a value with one of the other bytes becomes a problem.
    */
   private static Charset ifBorneOut(Charset guess, byte[] body) {
-    int beyondAscii = 0;
-    int longestRun = 0;
-    for (int i = 0, run = 0; i < body.length && beyondAscii <= LITTLE_EVIDENCE; i++) {
-      run = body[i] < 0 ? run + 1 : 0;
-      beyondAscii += body[i] < 0 ? 1 : 0;
-      longestRun = Math.max(longestRun, run);
-    }
-    if (beyondAscii > LITTLE_EVIDENCE) {
+    String asWestern = new String(body, WESTERN);
+    if (asWestern.chars().filter(c -> c > 127).limit(LITTLE_EVIDENCE + 1).count()
+        > LITTLE_EVIDENCE) {
       return guess;
     }
-    // Western text has its accents and signs one or two at a time, and other scripts do not.
+    // No-break spaces and a row of one sign say nothing about the script.
+    String text = REPEATED_SIGN.matcher(asWestern.replace('\u00A0', ' ')).replaceAll("$1");
     boolean wide = !guess.canEncode() || guess.newEncoder().maxBytesPerChar() > 1;
+    // Western text has its accents and signs one or two at a time, and other scripts do not.
     boolean western =
         wide
-            ? longestRun == 1
-            : longestRun <= 2 && new String(body, guess).equals(new String(body, WESTERN));
+            ? !TWO_OR_RARE.matcher(text).find()
+            : !THREE.matcher(text).find() && new String(body, guess).equals(asWestern);
     return western ? WESTERN : US_ASCII;
   }
 

@@ -17,8 +17,8 @@ final class Calendars {
   /** Later years are those of another calendar, such as the Buddhist or the Hebrew one. */
   private static final int LAST_YEAR = 2399;
 
-  /** Databases use it for "never". */
-  private static final int ENDLESS = 9999;
+  /** Databases use these years for "never". */
+  private static final Set<Integer> ENDLESS = Set.of(2999, 3000, 3999, 4000, 4712, 9998, 9999);
 
   private static final Set<String> BUDDHIST = Set.of("th", "lo", "km");
   private static final Pattern BUDDHIST_YEAR =
@@ -66,7 +66,7 @@ final class Calendars {
    */
   static void checkYear(int year, Locale locale, boolean inNumbers) {
     String language = locale.getUnicodeLocaleType("ca") == null ? locale.getLanguage() : "";
-    if ((year > LAST_YEAR && year != ENDLESS)
+    if ((year > LAST_YEAR && !ENDLESS.contains(year))
         || (inNumbers && HIJRI.contains(language) && year < 1600)
         || (inNumbers && year >= LOOKALIKES.getOrDefault(language, Integer.MAX_VALUE))) {
       throw otherCalendar();

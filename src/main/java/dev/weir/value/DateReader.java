@@ -30,6 +30,12 @@ public final class DateReader {
               + " ?\\(?(?<zone>%s|%s)?(?:(?<=\\d) \\(?(?:%2$s))?\\)?)?"
                   .formatted(Zones.OFFSET, Zones.NAME));
 
+  private static final Pattern OTHER_DIGIT = Pattern.compile("[\\p{Nd}&&[^0-9]]");
+
+  /** From one time of day to a later one, as in {@code 10:00-12:00}, which is no offset. */
+  private static final Pattern SPAN =
+      Pattern.compile(".{10} (\\d\\d:\\d\\d) ?-(\\d\\d(?::\\d\\d)?)");
+
   /** For the {@code datetime} attribute, which is never in the page's own format. */
   public static final DateReader STANDARD = new DateReader(Locale.ENGLISH, null);
 
@@ -50,7 +56,9 @@ public final class DateReader {
     String text =
         given.length() > MAX_LENGTH
             ? ""
-            : given.replaceAll("[\\s\\p{Zs}]+", " ").replace('−', '-').strip();
+            : OTHER_DIGIT
+                .matcher(given.replaceAll("[\\s\\p{Zs}]+", " ").replace('−', '-').strip())
+                .replaceAll(digit -> "" + Character.digit(digit.group().codePointAt(0), 10));
     TemporalAccessor date;
     try {
       date = format != null ? pattern.read(text) : withoutFormat(text);
@@ -88,7 +96,10 @@ public final class DateReader {
 
   private @Nullable TemporalAccessor withoutFormat(String text) {
     Matcher iso = ISO.matcher(text);
-    if (iso.matches()) {
+    Matcher span = SPAN.matcher(text);
+    if (span.matches() && span.group(2).compareTo(span.group(1)) > 0) {
+      throw new UnsureDate("may be a span of time; cut out its start with regex");
+    } else if (iso.matches()) {
       LocalDate day = day(iso);
       if (iso.group(4) == null) {
         return day;
@@ -114,7 +125,8 @@ public final class DateReader {
     LocalDate day =
         LocalDate.from(
             calendar.date(year, Integer.parseInt(iso.group(2)), Integer.parseInt(iso.group(3))));
-    Calendars.checkYear(day.getYear(), locale, true);
+    // Only programs write the T, and they keep to the Gregorian calendar in a year that fits it.
+    Calendars.checkYear(day.getYear(), locale, year < 1900 || !iso.group().matches(".{10}T.*"));
     return day;
   }
 }

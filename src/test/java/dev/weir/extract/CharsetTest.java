@@ -60,13 +60,25 @@ class CharsetTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"ISO-8859-1, ¤¢±æ", "EUC-JP, 日本", "windows-1251, Цена", "EUC-KR, 가격표"})
+  @CsvSource({
+    "ISO-8859-1, ¤¢±æ",
+    "EUC-JP, 日本",
+    "windows-1251, Цена",
+    "EUC-KR, 가격표",
+    "Shift_JIS, 100円"
+  })
   void aFewBytesAreTooFewToGuessBy(String charset, String text) {
     String html = "<title>Shop</title><h1>" + text + "</h1>";
     assertThat(read("//h1", "text/html", html, charset))
         .isInstanceOfSatisfying(
             Draft.Broken.class, broken -> assertThat(broken.message()).contains("set charset"));
     assertText(read("//title", "text/html", html, charset), "Shop");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"a\u00A0\u00A0\u00A0b, a b", "»\u00A0Home\u00A0«, » Home «", "a ••• b, a ••• b"})
+  void aFewNoBreakSpacesAndSignsAreWestern(String text, String expected) {
+    assertText(read("//h1", "text/html", "<h1>" + text + "</h1>", "windows-1252"), expected);
   }
 
   @Test

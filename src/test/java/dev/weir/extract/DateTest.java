@@ -75,6 +75,10 @@ class DateTest {
     2567-03 ¦ ¦ another calendar
     9 March 2567 ¦ ¦ another calendar
     9999-12-31 ¦ ¦ 9999-12-31
+    2999-12-31 ¦ ¦ 2999-12-31
+    ๙ มีนาคม ๒๕๖๗ ¦ locale: th ¦ 2024-03-09
+    ٠٥/٠٣/٢٠٢٤ ¦ locale: ar, format: dd/MM/yyyy ¦ 2024-03-05
+    2024-03-05T10:00:00Z ¦ locale: am ¦ 2024-03-05T10:00:00Z
     12/10/1492 ¦ format: dd/MM/yyyy ¦ 1492-10-12
     1402/12/19 ¦ locale: fa, format: yyyy/MM/dd ¦ another calendar
     1402/12/19 ¦ locale: fa-u-ca-persian, format: yyyy/MM/dd ¦ which Weir cannot read
@@ -100,6 +104,9 @@ class DateTest {
     2024-03-05 10:00 IST ¦ ¦ names no single time zone
     2024-03-05 10:00 CST ¦ locale: en-CN ¦ names no single time zone
     2024-03-05 10:00 UTC+25 ¦ ¦ not a date
+    2024-03-05 10:00-12:00 ¦ ¦ may be a span of time
+    2024-03-05 10:00-05:00 ¦ ¦ 2024-03-05T10:00:00-05:00
+    2024-03-05 03:00:00-05:00 ¦ ¦ 2024-03-05T03:00:00-05:00
     2024-03-05 10:00 or so ¦ ¦ not a date
     March 5, 2024 10:00 GMT-0330 ¦ ¦ 2024-03-05T10:00:00-03:30
     March 5, 2024 10:00 (UTC +8) ¦ ¦ 2024-03-05T10:00:00+08:00
