@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
+import dev.weir.document.PageBody;
+import dev.weir.document.notice.Theme;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Problem;
@@ -332,6 +334,10 @@ final class Evaluation {
     Paging paging = list.after();
     if (pager == null || paging == null) {
       return List.of();
+    }
+    PageBody body = context.body();
+    if (paging.byParameter() && body != null) {
+      paging = paging.withTheme(Theme.of(body));
     }
     QueryNode finder = pager.finder();
     if (finder == null) {

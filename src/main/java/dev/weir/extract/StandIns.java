@@ -5,6 +5,7 @@ import dev.weir.document.PageBody;
 import dev.weir.document.PageFormat;
 import dev.weir.document.notice.Challenge;
 import dev.weir.document.notice.ErrorPage;
+import dev.weir.document.notice.Theme;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.query.Query;
@@ -13,6 +14,7 @@ import dev.weir.select.PageContext;
 import dev.weir.url.Url;
 import dev.weir.value.Page;
 import dev.weir.value.Paging;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -36,6 +38,11 @@ final class StandIns {
           "(?i)\\.(?:(" + BINARY + ")|csv|tsv|json|xml|svg|txt|rtf|ics|xls|doc)[\"']?$");
   private static final Pattern BINARY_TYPE =
       Pattern.compile("(?i)\\s*(image/(?!svg)|audio/|video/|application/(pdf|zip|gzip)).*");
+
+  /** Sites of any language name these pages in English. */
+  private static final Pattern DETOUR =
+      Pattern.compile(
+          "(?i)(?<![a-z])(log[-_]?[io]n|sign[-_]?in|o?auth|sso|maintenance|unavailable|blocked|captcha|challenge|50[023])(?![a-z\\d])");
 
   private StandIns() {}
 
@@ -88,21 +95,46 @@ final class StandIns {
     }
   }
 
-  /** A page with no match ends a list that is paged by a parameter, unless it reports trouble. */
+  /** A page with no match ends a list that is paged by a parameter, unless it shows trouble. */
   private static void checkListEnd(Query query, Page page, PageBody body) {
     Paging paging = page.link().paging();
-    boolean mayEnd =
-        paging != null
-            && (paging.kind() == Paging.Kind.COUNT || paging.kind() == Paging.Kind.CURSOR)
-            && query.root().required() != QueryNode.Required.NO;
-    ErrorPage error = mayEnd ? ErrorPage.in(body) : null;
-    if (error != null && !error.absent()) {
+    String trouble =
+        paging != null && paging.byParameter() && query.root().required() != QueryNode.Required.NO
+            ? whyNoEnd(page, paging, body)
+            : null;
+    if (trouble != null) {
       throw new Fault(
           Reason.CHECK_FAILED,
-          "is cut short: this page of the list says '"
-              + error.words()
-              + "'. If the list may end so, add required: false");
+          "is cut short: this page of the list "
+              + trouble
+              + ". If the list may end so, add required: false");
     }
+  }
+
+  private static @Nullable String whyNoEnd(Page page, Paging paging, PageBody body) {
+    Url asked = page.link().url();
+    ErrorPage error = ErrorPage.in(body);
+    if (!paging.isOnSite(page.finalUrl())) {
+      return "redirects to another site";
+    } else if (error != null && error.absent()) {
+      return null;
+    } else if (error != null && !repeats(asked, error.words())) {
+      return "says '" + error.words() + "'";
+    } else if (isDetour(page.finalUrl()) && !isDetour(asked)) {
+      return "redirects to a login or a notice";
+    }
+    return Theme.isLackingIn(body, paging.theme())
+        ? "is a notice that looks nothing like the page before"
+        : null;
+  }
+
+  /** A page of search results repeats the words that were searched for. */
+  private static boolean repeats(Url asked, String words) {
+    return Objects.toString(asked.http().query(), "").toLowerCase(Locale.ROOT).contains(words);
+  }
+
+  private static boolean isDetour(Url url) {
+    return DETOUR.matcher(url.http().encodedPath()).find();
   }
 
   /** Fails a download that is a page, where a file of another kind was asked for. */

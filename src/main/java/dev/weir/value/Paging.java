@@ -14,6 +14,8 @@ import dev.weir.url.Url;
  * @param growth the score of the chain of links that led here; see {@link Growth}
  * @param depth how many links away from the first page it is; 0 unless its {@code next} has a
  *     {@code depth}
+ * @param theme a hash of the page before's first stylesheet, or 0; set only if it is {@link
+ *     #byParameter}
  */
 public record Paging(
     Kind kind,
@@ -22,7 +24,8 @@ public record Paging(
     long firstMatches,
     boolean required,
     int growth,
-    int depth) {
+    int depth,
+    int theme) {
   /** How the page was named. */
   public enum Kind {
     LINK,
@@ -31,13 +34,33 @@ public record Paging(
     FORM
   }
 
+  public Paging(
+      Kind kind,
+      String host,
+      long previousMatches,
+      long firstMatches,
+      boolean required,
+      int growth,
+      int depth) {
+    this(kind, host, previousMatches, firstMatches, required, growth, depth, 0);
+  }
+
+  /** Whether a page with no match is the usual end of the list. */
+  public boolean byParameter() {
+    return kind == Kind.COUNT || kind == Kind.CURSOR;
+  }
+
+  public Paging withTheme(int hash) {
+    return new Paging(kind, host, previousMatches, firstMatches, required, growth, depth, hash);
+  }
+
   /** Whether a URL is on the first page's host, with or without {@code www}. */
   public boolean isOnSite(Url url) {
     return Canonical.site(url.host()).equals(Canonical.site(host));
   }
 
   public Paging requiring(boolean match) {
-    return new Paging(kind, host, previousMatches, firstMatches, match, growth, depth);
+    return new Paging(kind, host, previousMatches, firstMatches, match, growth, depth, theme);
   }
 
   /** Whether this status is no failure, but the end of a list whose pages are counted up. */
@@ -46,6 +69,6 @@ public record Paging(
   }
 
   public Paging grownTo(int score) {
-    return new Paging(kind, host, previousMatches, firstMatches, required, score, depth);
+    return new Paging(kind, host, previousMatches, firstMatches, required, score, depth, theme);
   }
 }

@@ -35,6 +35,7 @@ class StandInsTest extends Scraping {
         "<script src=https://challenges.cloudflare.com/turnstile/v0/api.js></script><h1>Security check</h1>",
         "<script src=https://js.hcaptcha.com/1/api.js></script><p>Please confirm that you’re human.",
         "<div id=box></div><script>turnstile.render('#box', {sitekey: 'k'})</script>",
+        "<form><button class=g-recaptcha data-sitekey=k>Weiter</button></form>",
         "<form><img src=/captcha.png><input name=answer></form>",
         "<script>window._cf_chl_opt = {}</script>",
         "<script src=https://ct.captcha-delivery.com/c.js></script>",
@@ -102,7 +103,8 @@ class StandInsTest extends Scraping {
         "<div class=g-recaptcha data-size=invisible></div>",
         "<script src=/cdn-cgi/challenge-platform/scripts/jsd/main.js></script>",
         "<title>Error</title><h1>Page not found</h1>",
-        "<h1>Maintenance jobs</h1><ul></ul>"
+        "<h1>Ingénieur en maintenance</h1><ul></ul>",
+        "<h1>Jobs for maintenance engineers</h1><ul></ul>"
       })
   void anOrdinaryEmptyPageEndsTheList(String last) {
     page("/", "<li>a</li>" + CAPTCHA);
@@ -117,6 +119,13 @@ class StandInsTest extends Scraping {
       textBlock =
           """
           text/html        | <title>Shop</title><h1>Down for maintenance</h1> | true
+          text/html        | <title>Site en maintenance</title>               | true
+          text/html        | <title>Wartungsarbeiten</title>                  | true
+          text/html        | <h1>ただいまメンテナンス中です</h1>                  | true
+          application/json | {"code": 503}                                    | true
+          application/json | {"ok": false}                                    | true
+          application/json | {"status": "maintenance"}                        | true
+          application/json | {"status": 404}                                  | false
           text/plain       | Too Many Requests                                | true
           application/json | {"error": {"code": 17}}                          | true
           application/json | {"message": "API rate limit exceeded"}           | true
@@ -150,6 +159,45 @@ class StandInsTest extends Scraping {
     otherwise = peer -> peer.respond(status, "<p>");
     crawl("/?q=x", LIST);
     assertThat(weir.reasons()).isEqualTo(reason == null ? List.of() : List.of(reason));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          <h1>Palaamme pian</h1>                                        | true
+          <link rel=stylesheet href=/plain.css><h1>Palaamme pian</h1>   | true
+          <link href="/shop.css?v=2" rel="stylesheet"><p>Ei tuloksia    | false
+          <a href=/a></a><a href=/b></a><a href=/c></a><a href=/d></a><a href=/e></a>Ei tuloksia | false
+          <p>No more results                                            | false
+          <ul></ul>                                                     | false
+          """)
+  void aNoticeWithoutTheSitesThemeDoesNotEndAListInAnyLanguage(String last, boolean fails) {
+    page("/", "<link rel=stylesheet href=/shop.css?v=1><li>a</li><b>x</b>");
+    otherwise = peer -> peer.respond(200, last, "Content-Type: text/html");
+    crawl("/", LIST);
+    crawl("/", "{css: li, each: true, next: {param: after, css: b}}");
+    assertThat(weir.reasons())
+        .isEqualTo(fails ? List.of("check_failed", "check_failed") : List.of());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/users/sign_in, true", "/maintenance.html, true", "/catalog, false"})
+  void aRedirectToALoginOrANoticeDoesNotEndAList(String target, boolean fails) {
+    page("/", "<li>a");
+    route("/?page=2", peer -> peer.respond(302, "", "Location: " + target));
+    page(target, "<p>Tervetuloa");
+    crawl("/", LIST);
+    assertThat(weir.reasons()).isEqualTo(fails ? List.of("check_failed") : List.of());
+  }
+
+  @Test
+  void aSearchMayRepeatTheWordsOfAnError() {
+    otherwise = peer -> peer.respond(200, "<h1>Results for rate limit</h1>");
+    page("/?q=Rate+limit", "<li>a");
+    crawl("/?q=Rate+limit", LIST);
+    assertThat(weir.closing()).contains("'results':1,'failures':0");
   }
 
   @Test

@@ -146,14 +146,13 @@ public final class Challenge {
         || ((title.contains("bot") || title.contains("human")) && BOTS.matcher(title).find());
   }
 
-  /** An invisible captcha, or one that is bound to a button, asks nothing by itself. */
+  /** An invisible captcha, or one that is bound to a button outside a form, asks nothing. */
   private static boolean isWidget(Element element) {
     if (element.nameIs("iframe") || element.nameIs("img")) {
       String source = element.attr("src");
       return CAPTCHA.matcher(source).find() && !source.matches(".*(invisible|/aframe|/bframe).*");
     }
-    return !element.nameIs("button")
-        && !element.nameIs("input")
+    return (!element.normalName().matches("button|input") || element.closest("form") != null)
         && !(element.attributesSize() > 0 && element.attributes().html().contains("invisible"))
         && (WIDGET.matcher(element.className()).find()
             || (element.hasAttr("data-sitekey") && WIDGET_ID.matcher(element.id()).matches())

@@ -8,7 +8,6 @@ import dev.weir.event.Reason;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,16 +26,26 @@ public record ErrorPage(String words, boolean absent) {
           "(internal|server|database|fatal|unexpected|application) error|error (has )?occurred"
               + "|error establishing|something went wrong|bad gateway|gateway time-?out"
               + "|(temporarily|service|currently) unavailable|try again (later|in )|back (soon|shortly)"
-              + "|(for|under|undergoing|scheduled) maintenance|maintenance mode"
+              + "|be right back|technical (difficulties|problems)|connection refused"
+              + "|(down for|closed for|offline for|under|undergoing|scheduled) maintenance|maintenance mode"
               + "|too many (requests|connections)|rate.?limit|(quota|limit) exceeded|throttled"
               + "|access (is )?denied|(request|been) (was )?(blocked|rejected)"
               + "|(session|token|link) (has )?expired"
-              + "|^(\\d{3} )?(error|maintenance|forbidden|unauthorized)( \\d{3})?\\s*($|[.!|:-])");
+              + "|^(\\d{3} )?(error|maintenance|forbidden|unauthorized)( \\d{3})?\\s*($|[.!|:-])"
+              // "Under maintenance" in the other large languages of the web.
+              + "|wartungs(arbeiten|modus)|maintenance en cours|przerwa techniczna|prace (serwisowe|techniczne)"
+              + "|(^|(sit[eo]|sitio|web|est|está|estamos|siamo|actuellement|is) )"
+              + "(en maintenance|en mantenimiento|in manutenzione|em manutenção|in onderhoud)"
+              + "|технические работы|технічні роботи|bakım çalışması|bakımda|dalam pemeliharaan|đang bảo trì"
+              + "|メンテナンス中|[维維][护護]中|系[统統](繁忙|[维維][护護])|점검 ?중|(تحت|قيد) الصيانة|ปิดปรับปรุง");
   private static final Pattern ABSENCE =
       Pattern.compile(
           "(not|can't|couldn't|cannot) (be )?found|(not|doesn't) exist|^(error )?404\\b|no longer available"
               + "|out of (range|bounds)|(invalid|last|no such) page|end of (the )?(list|results)"
               + "|\\bno (more|results|data|records|items)\\b|\\bnothing\\b");
+
+  private static final Pattern BAD_STATUS =
+      Pattern.compile("(?i)error|fail(ed|ure)?|40[138]|429|50[0234]");
 
   /** Null if the page says no such thing. Ask only about one on which nothing was found. */
   public static @Nullable ErrorPage in(PageBody page) {
@@ -70,17 +79,18 @@ public record ErrorPage(String words, boolean absent) {
       }
       return null;
     }
-    String said =
-        Stream.of("error", "errors", "message", "detail", "msg")
-            .map(json::path)
-            .filter(value -> !value.isMissingNode())
-            .map(value -> value.isTextual() ? value.asText() : value.toString())
-            .collect(Collectors.joining(" "));
-    ErrorPage known = among(List.of(Notice.plain(said)));
+    ErrorPage known =
+        among(
+            Stream.of("error", "errors", "message", "detail", "msg", "status")
+                .map(json::path)
+                .map(value -> Notice.plain(value.isTextual() ? value.asText() : value.toString()))
+                .toList());
     boolean flagged =
         Stream.of("error", "errors").anyMatch(key -> json.hasNonNull(key) && isSet(json.get(key)))
-            || json.path("success").asText().equals("false")
-            || json.path("status").asText().matches("(?i)error|fail(ed|ure)?");
+            || Stream.of("success", "ok").anyMatch(key -> json.path(key).asText().equals("false"))
+            || Stream.of("status", "code", "statusCode", "status_code")
+                .anyMatch(key -> BAD_STATUS.matcher(json.path(key).asText()).matches())
+            || json.path("url").asText().contains("captcha");
     return known == null && flagged ? new ErrorPage("error", false) : known;
   }
 
