@@ -36,6 +36,8 @@ const show = (key, value) => new Promise(done => {
 // innerText joins 2 and a raised 31 to 231, and lacks the numbers of lists.
 function seen() {
   const page = frame.contentDocument, edits = [];
+  // Python's index of modules folds its packages, and a click opens each.
+  page.querySelectorAll("img.toggler").forEach(toggler => toggler.click());
   for (const element of page.body.querySelectorAll("*")) {
     const style = frame.contentWindow.getComputedStyle(element);
     if (/super|sub/.test(style.verticalAlign) || style.textDecorationLine.includes("line-through")) {
