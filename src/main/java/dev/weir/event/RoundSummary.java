@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What one round of a watch found.
  *
  * @param recipeChanged its query, steps or key differ from those of the last complete round
- * @param unseen why it is incomplete, where no failure record says so
+ * @param unseen what it could not see, where no failure record says so
  * @param vanished the fields that the query no longer finds, and that keep their old values
  */
 public record RoundSummary(

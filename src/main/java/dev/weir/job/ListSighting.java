@@ -6,6 +6,7 @@ import dev.weir.query.Take;
 import dev.weir.url.Canonical;
 import dev.weir.url.Url;
 import dev.weir.value.Link;
+import dev.weir.value.Paging;
 
 /**
  * What a watched job found on a page that leads to records: a list, or a page of a crawl.
@@ -14,11 +15,11 @@ import dev.weir.value.Link;
  * @param url where the page was found, after redirects
  * @param matches its items; 0 for a page that is a record itself
  * @param links its {@code next} links
- * @param first no {@code next} has led to it
+ * @param optional its query has {@code required: false}, so it may be empty or end anywhere
  * @param why says what is wrong with it, after its URL; empty if nothing is
  */
 public record ListSighting(
-    byte[] page, Url url, Kind kind, long matches, long links, boolean first, String why) {
+    byte[] page, Url url, Kind kind, long matches, long links, boolean optional, String why) {
   /** Stored by name. */
   public enum Kind {
     /** It gave what it has. */
@@ -27,16 +28,26 @@ public record ListSighting(
     UNREAD,
     /** It gave nothing, which hides records only if it had some before. */
     EMPTY,
+    /** It gave nothing, which is how a list with a {@code param}, a cursor or a form ends. */
+    END,
     /** A page of a crawl does not exist, so the pages that only it linked to were not reached. */
     DELETED
   }
 
-  /** Names a page from one round to the next. An edit of the query makes it another. */
+  /**
+   * Names a page from one round to the next, also through an edit of the query. A cursor or a form
+   * names its pages anew each time, so all those of a list count as one.
+   */
   public static byte[] key(Link link) {
-    return JobKeys.digest(
-        link.query(),
-        Canonical.withinSite(link.url()) + Canonical.route(link.url()),
-        link.request().toJson().without("timeout").toString());
+    Paging paging = link.paging();
+    String levelsBelow = Integer.toString(link.query().split("\"follow\":", -1).length);
+    return paging != null
+            && (paging.kind() == Paging.Kind.CURSOR || paging.kind() == Paging.Kind.FORM)
+        ? JobKeys.digest(levelsBelow, link.url().endpoint())
+        : JobKeys.digest(
+            levelsBelow,
+            Canonical.withinSite(link.url()) + Canonical.route(link.url()),
+            link.request().toJson().without("timeout").toString());
   }
 
   /** Whether each page of this query is one record, as in a crawl with no selector. */

@@ -31,6 +31,8 @@ public record WatchIdentity(String request, String kept, String query, boolean n
       Set.of("user-agent", "referer", "accept-encoding");
 
   /**
+   * The identity of a checked event.
+   *
    * @param queries the text of all the event's queries
    * @param key the watch's key field
    */

@@ -24,6 +24,7 @@ final class WatchedPage {
   private final Query query;
   private final @Nullable Paging paging;
   private final boolean isList;
+  private final boolean optional;
   private long matches;
   private long links;
   private boolean failed;
@@ -38,6 +39,8 @@ final class WatchedPage {
     query = Query.of(task.link().query());
     paging = task.link().paging();
     isList = query.root().alternatives().stream().anyMatch(n -> n.count() == QueryNode.Count.EACH);
+    optional =
+        query.root().alternatives().stream().anyMatch(n -> n.required() == QueryNode.Required.NO);
     // A streamed file that goes on after a restart has given items already.
     matches = task.checkpoint() == null ? 0 : 1;
   }
@@ -82,33 +85,42 @@ final class WatchedPage {
   }
 
   private @Nullable ListSighting sighting(boolean doubted, boolean oneRecord) {
-    boolean linked = paging == null || paging.kind() == Paging.Kind.LINK;
     if (doubted) {
       return sighting(Kind.UNREAD, "may not have loaded all its items");
     } else if (skipped != null) {
       return sighting(Kind.EMPTY, skipped);
     } else if (matches > 0) {
-      // A cursor or a form names its page anew in each round, so there is nothing to remember.
-      return linked ? sighting(Kind.READ, oneRecord ? 0 : matches, "") : null;
-    } else if (query.root().alternatives().stream()
-        .anyMatch(node -> node.required() == QueryNode.Required.NO)) {
+      return sighting(Kind.READ, oneRecord ? 0 : matches, "");
+    } else if (absent != 0) {
+      return ofAbsentPage(oneRecord);
+    } else if (optional) {
       return null;
     }
-    boolean own = task.number() == 0;
-    if (absent == 0) {
-      // An empty page is the usual end of a list of numbered pages.
-      return linked
-          ? sighting(
-              own ? Kind.UNREAD : Kind.EMPTY,
-              "has no match; add required: false if the list may be empty")
-          : null;
-    } else if ((paging != null && paging.endsAt(absent))
-        || (oneRecord && own && !query.leadsOn())) {
+    Kind kind = isLinked() ? (task.number() == 0 ? Kind.UNREAD : Kind.EMPTY) : Kind.END;
+    return sighting(kind, "has no match; add required: false if the list may be empty there");
+  }
+
+  /** A 410 is the site's own word that the page has gone for good. */
+  private @Nullable ListSighting ofAbsentPage(boolean oneRecord) {
+    String why = "gives " + absent;
+    if (oneRecord && (paging != null || !query.leadsOn())) {
+      return sighting(Kind.DELETED, why);
+    } else if (absent == 410) {
+      return null;
+    } else if (task.number() == 0) {
+      return sighting(Kind.UNREAD, why);
+    } else if (optional) {
       return null;
     }
-    boolean certain = own || !linked || (paging != null && paging.required());
-    return sighting(
-        certain ? Kind.UNREAD : oneRecord ? Kind.DELETED : Kind.EMPTY, "gives " + absent);
+    Kind kind =
+        paging != null && paging.endsAt(absent)
+            ? Kind.END
+            : !isLinked() || (paging != null && paging.required()) ? Kind.UNREAD : Kind.EMPTY;
+    return sighting(kind, why + "; add required: false if that ends the list");
+  }
+
+  private boolean isLinked() {
+    return paging == null || paging.kind() == Paging.Kind.LINK;
   }
 
   private ListSighting sighting(Kind kind, String why) {
@@ -122,7 +134,7 @@ final class WatchedPage {
         kind,
         items,
         links,
-        paging == null,
+        optional,
         why);
   }
 }

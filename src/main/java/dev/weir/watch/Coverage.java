@@ -18,6 +18,10 @@ import org.jspecify.annotations.Nullable;
  * Decides whether a round has looked in every place where its records were. The watch remembers the
  * pages that have led to records. If such a page now gives nothing, the round cannot say what has
  * become of them. A page that never gave any, such as a dead link, hides nothing.
+ *
+ * <p>Records do not remember their page. But one that has been seen since a page fell silent cannot
+ * depend on that page, so only the older ones are held back. The pages of one list are the
+ * exception: items move between them, so a gap there may hide any record.
  */
 public final class Coverage {
   private static final StoredFormat<Merge> MERGE = new StoredFormat<>(Merge.class);
@@ -29,7 +33,7 @@ public final class Coverage {
   private final WatchHead head;
 
   /**
-   * A known page that has been redirected to one that the round already has.
+   * A known page that has been redirected for the time being, to one that the round already has.
    *
    * @param targetPage the key of the target, if that may be a record which has replaced this one
    */
@@ -48,10 +52,15 @@ public final class Coverage {
     table.delete(jobKeys.key(Kind.MERGED, sighting.page()));
     switch (sighting.kind()) {
       case READ -> read(sighting, known);
-      case UNREAD -> unseen(sighting.url(), sighting.why());
-      case EMPTY -> {
-        if (known != null) {
-          unseen(sighting.url(), sighting.why());
+      case UNREAD -> {
+        if (state.unseen == null) {
+          state.unseen = shown(sighting.url(), sighting.why());
+        }
+      }
+      case EMPTY -> silent(sighting.page(), shown(sighting.url(), sighting.why()));
+      case END -> {
+        if (known != null && !state.lastPageWasShort) {
+          cut(shown(sighting.url(), sighting.why()), known.matches());
         }
       }
       case DELETED -> state.unsure |= known != null && known.linked() > 0;
@@ -76,7 +85,12 @@ public final class Coverage {
   public void merged(PageTask task) {
     Link link = task.link();
     byte[] page = ListSighting.key(link);
-    if (memory.page(page) != null) {
+    PageTask.Hop hop = task.hop();
+    if (memory.page(page) == null) {
+      return;
+    }
+    state.unsure = true;
+    if (hop != null && hop.temporary()) {
       Link target = new Link(task.url(), task.request(), link.query(), link.keep(), null);
       boolean oneRecord = ListSighting.isOneRecord(Query.of(link.query()));
       Merge merge = new Merge(link.url(), task.url(), oneRecord ? ListSighting.key(target) : null);
@@ -89,15 +103,21 @@ public final class Coverage {
    * another that it links to. Where several lead to a page that it does not, that is a notice in
    * their place.
    */
-  void judge(byte[] stored) {
+  void judge(byte[] page, byte[] stored) {
     Merge merge = MERGE.read(stored);
-    state.unsure = true;
     if (merge.targetPage() == null || memory.page(merge.targetPage()) == null) {
-      unseen(merge.page(), "redirects to " + UserObject.shorten(merge.target().shown()));
+      silent(
+          page, shown(merge.page(), "redirects to " + UserObject.shorten(merge.target().shown())));
       if (merge.targetPage() != null) {
         distrust(merge.target());
       }
     }
+  }
+
+  /** Holds back the missing records that no round after this one has seen. */
+  void hide(long round, String why) {
+    state.hiddenUpTo = Math.max(state.hiddenUpTo, round);
+    state.hiddenBy = state.hiddenBy == null ? why : state.hiddenBy;
   }
 
   /** Whether the page at this URL has answered that it does not exist. */
@@ -111,29 +131,48 @@ public final class Coverage {
   }
 
   private void read(ListSighting now, WatchMemory.@Nullable Page known) {
-    long linked = now.links() > 0 ? state.number : known == null ? 0 : known.linked();
-    // A list that has become shorter has a shorter page. This one only lacks the way on.
-    if (known != null
-        && now.links() == 0
-        && linked >= Math.max(1, head.swept)
-        && now.matches() >= known.matches()) {
-      state.unsure = true;
-      if (now.first()) {
-        state.unlinked = shown(now.url(), "has no next link any more");
-        state.unlinkedItems = now.matches();
-      }
-      if (now.matches() == 0) {
+    boolean oneRecord = now.matches() == 0;
+    long had = known == null ? 0 : known.matches();
+    state.lastPageWasShort = now.matches() < had;
+    long linked =
+        now.links() > 0
+            ? state.number
+            : known == null || state.edited || state.lastPageWasShort ? 0 : known.linked();
+    state.crawls |= oneRecord;
+    if (now.links() == 0 && linked > 0 && !now.optional()) {
+      if (oneRecord) {
+        hide(
+            linked,
+            shown(now.url(), "has lost all its links; add required: false if that may be so"));
         distrust(now.url());
+      } else if (linked >= head.swept) {
+        state.unsure = true;
+        cut(
+            shown(
+                now.url(),
+                "has no next link any more; add required: false if the list may end there"),
+            had);
       }
     }
     long seen = Math.max(state.number, known == null ? 0 : known.seen());
-    memory.put(now.page(), new WatchMemory.Page(seen, now.matches(), linked));
+    memory.put(now.page(), new WatchMemory.Page(seen, now.matches(), linked, 0));
   }
 
-  private void unseen(Url page, String why) {
-    if (state.unseen == null) {
-      state.unseen = shown(page, why);
+  private void silent(byte[] page, String why) {
+    WatchMemory.Page known = memory.page(page);
+    if (known != null) {
+      hide(known.seen(), why);
+      memory.put(
+          page, new WatchMemory.Page(known.seen(), known.matches(), known.linked(), state.number));
     }
+    // A memory from before pages were remembered cannot tell.
+    state.unsure |= head.swept == 0;
+  }
+
+  /** A list that has become shorter ends on a shorter page. This one ends on a full page. */
+  private void cut(String why, long pageSize) {
+    state.cutBy = why;
+    state.cutPageSize = pageSize;
   }
 
   private void distrust(Url page) {

@@ -80,7 +80,15 @@ public final class Round {
     if (known != null && !known.value().equals(result.value())) {
       state.census.addBefore(known.value(), result.value(), fields());
     }
-    boolean agrees = known != null && !differs && number > mark.settled();
+    String unread = known == null ? null : comparison().whyUnread(known, result);
+    if (unread != null) {
+      String why = "the record " + key.shown() + " " + unread;
+      state.unread = state.unread == null ? why : state.unread;
+      if (state.crawls) {
+        coverage.hide(mark.settled(), why);
+      }
+    }
+    boolean agrees = known != null && !differs && unread == null && number > mark.settled();
     if (agrees) {
       memory.takeUnconfirmed(record, mark);
     }
@@ -114,8 +122,11 @@ public final class Round {
 
   /** Ends the round. What a stopped round has not sent is not remembered, so the next finds it. */
   public RoundSummary close() {
+    String unseen = state.unseen != null ? state.unseen : state.unread;
     RoundSummary.Outcome outcome =
-        state.phase == RoundState.Phase.ENDED ? state.outcome : RoundSummary.Outcome.INCOMPLETE;
+        state.phase == RoundState.Phase.ENDED && unseen == null
+            ? state.outcome
+            : RoundSummary.Outcome.INCOMPLETE;
     RoundSummary summary =
         new RoundSummary(
             outcome,
@@ -123,7 +134,7 @@ public final class Round {
             state.changed,
             state.gone,
             state.recipeChanged,
-            state.unseen,
+            unseen,
             state.vanished.stream().limit(FIELDS_SHOWN).toList());
     if (!isOvertaken()) {
       // A busy list may have a doubt in every round. Two of them have settled the edit's losses.
@@ -146,7 +157,8 @@ public final class Round {
 
   Comparison comparison() {
     boolean hasSteps = !start.job().options().steps().isEmpty();
-    return new Comparison(fields(), start.ignore(), state.vanished, hasSteps, state.pagedValues);
+    return new Comparison(
+        fields(), start.ignore(), state.vanished, hasSteps, state.pagedValues, state.edited);
   }
 
   private FieldRules fields() {

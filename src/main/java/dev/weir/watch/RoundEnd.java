@@ -41,9 +41,10 @@ final class RoundEnd {
   void advance(boolean faultless) {
     switch (state.phase) {
       case LOADING -> {
-        if (visit(round.jobKeys.key(Kind.MERGED), (page, merge) -> round.coverage.judge(merge))) {
-          judgeSight();
-          state.phase = faultless && state.unseen == null ? Phase.COUNTING : Phase.REPORTING;
+        if (visit(round.jobKeys.key(Kind.MERGED), round.coverage::judge)) {
+          // After an edit, the user has said what the query should find.
+          state.vanished = state.edited ? List.of() : state.census.vanished(head.usual);
+          state.phase = afterLoading(faultless);
         }
       }
       case COUNTING -> {
@@ -53,7 +54,7 @@ final class RoundEnd {
         }
       }
       case REPORTING -> {
-        if (state.allUnseen || visit(round.jobKeys.key(Kind.DIFFERENCE), this::report)) {
+        if (visit(round.jobKeys.key(Kind.DIFFERENCE), this::report)) {
           state.phase = state.goneBefore > 0 ? Phase.SWEEPING : Phase.ENDED;
         }
       }
@@ -85,20 +86,13 @@ final class RoundEnd {
     return entries.isEmpty();
   }
 
-  /**
-   * After an edit, the user has said what the query should find, so no field counts as vanished.
-   */
-  private void judgeSight() {
+  private Phase afterLoading(boolean faultless) {
     // Every record of a join has a part of each file.
-    state.allUnseen = state.unseen != null && round.start.job().shape() == Job.Shape.JOIN;
-    if (!state.edited) {
-      state.vanished = state.census.vanished(head.usual);
-      if (state.unseen == null && state.census.looksLikeAnotherPage()) {
-        state.unseen =
-            "the query no longer finds what it found; add required: false if the page may be empty";
-        state.allUnseen = true;
-      }
+    if (round.start.job().shape() == Job.Shape.JOIN && state.hiddenBy != null) {
+      state.unseen = state.hiddenBy;
+      return Phase.ENDED;
     }
+    return faultless && state.unseen == null ? Phase.COUNTING : Phase.REPORTING;
   }
 
   private void count(byte[] record, byte[] stored) {
@@ -106,14 +100,21 @@ final class RoundEnd {
     if (mark.settled() == 0) {
       return;
     }
+    if (mark.seen() >= state.number) {
+      state.remembered++;
+      return;
+    }
+    boolean absent = isAbsent(record, mark);
+    if (!absent && mark.seen() <= state.hiddenUpTo) {
+      state.hidden++;
+      return;
+    }
     state.remembered++;
-    if (mark.seen() < state.number) {
-      state.missing++;
-      if (isSecondLook() && mark.seen() < head.doubted) {
-        state.missingTwice++;
-      } else if (state.absent > 0 && isAbsent(record, mark)) {
-        state.missingAbsent++;
-      }
+    state.missing++;
+    if (isSecondLook() && mark.seen() < head.doubted) {
+      state.missingTwice++;
+    } else if (absent) {
+      state.missingAbsent++;
     }
   }
 
@@ -123,15 +124,16 @@ final class RoundEnd {
   }
 
   private boolean isAbsent(byte[] record, Mark mark) {
-    Known known = memory.known(record, mark);
+    Known known = state.absent == 0 ? null : memory.known(record, mark);
     return known != null && round.coverage.isAbsent(known.url());
   }
 
   private void judgeLosses() {
-    if (state.unlinked != null && state.missing > state.unlinkedItems) {
-      state.unseen = state.unlinked;
+    if (state.cutBy != null && state.missing > state.cutPageSize) {
+      state.unseen = state.cutBy;
       return;
     }
+    state.unseen = state.hidden > 0 ? state.hiddenBy : null;
     boolean large = state.remembered > FEW && 2 * state.missing > state.remembered;
     state.absentAreGone = !large;
     long certain = state.missingTwice + (large ? 0 : state.missingAbsent);
@@ -152,9 +154,10 @@ final class RoundEnd {
     Mark mark = memory.mark(record);
     Result result = Round.HELD.read(stored);
     Known before = memory.known(record, mark);
-    if (mark.settled() >= state.number
-        || round.coverage.isDistrusted(result.finalUrl())
-        || (state.unseen != null && result.value().isNull())) {
+    if (mark.settled() >= state.number || (state.unseen != null && result.value().isNull())) {
+      return;
+    } else if (round.coverage.isDistrusted(result.finalUrl())) {
+      state.unread = state.unread == null ? state.hiddenBy : state.unread;
       return;
     }
     Comparison comparison = round.comparison();
@@ -186,8 +189,11 @@ final class RoundEnd {
 
   private void sweep(byte[] record, byte[] stored) {
     Mark mark = WatchMemory.MARK.read(stored);
-    if (mark.seen() < state.goneBefore
-        || (mark.seen() < state.number && state.absentAreGone && isAbsent(record, mark))) {
+    boolean lost = mark.seen() < state.goneBefore;
+    if (mark.seen() < state.number
+        && (isAbsent(record, mark)
+            ? lost || state.absentAreGone
+            : lost && mark.seen() > state.hiddenUpTo)) {
       Known before = memory.known(record, mark);
       memory.delete(record, mark);
       if (before != null) {
@@ -197,7 +203,8 @@ final class RoundEnd {
   }
 
   private void sweepPage(byte[] page, byte[] stored) {
-    if (WatchMemory.PAGE.read(stored).seen() < state.number) {
+    WatchMemory.Page known = WatchMemory.PAGE.read(stored);
+    if (Math.max(known.seen(), known.silent()) < state.number) {
       memory.deletePage(page);
     }
   }

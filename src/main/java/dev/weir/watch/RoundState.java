@@ -37,16 +37,25 @@ final class RoundState {
   FieldCensus census = new FieldCensus();
   List<String> vanished = List.of();
 
-  /** Why the round may have missed records although nothing failed; null if it cannot have. */
+  /** Why the round may have missed any record although nothing failed; null if it cannot have. */
   @Nullable String unseen;
 
-  /** None of its results can be trusted. */
-  boolean allUnseen;
+  /** Why it may have missed the records that were last seen up to a certain round. */
+  @Nullable String hiddenBy;
 
-  /** Names a first page that has lost its {@code next}, and counts the items on it. */
-  @Nullable String unlinked;
+  long hiddenUpTo;
 
-  long unlinkedItems;
+  /** Names the first result that could not be compared. */
+  @Nullable String unread;
+
+  /** Names a list that ends sooner than before, on a full page of so many items. */
+  @Nullable String cutBy;
+
+  long cutPageSize;
+  boolean lastPageWasShort;
+
+  /** Its records are pages that lead on to others. */
+  boolean crawls;
 
   /** A record may have slipped past it, so a missing one needs a second look. */
   boolean unsure;
@@ -71,6 +80,9 @@ final class RoundState {
   long missingAbsent;
 
   boolean absentAreGone;
+
+  /** The missing records that are held back for {@link #hiddenBy}. They are in no other count. */
+  long hidden;
 
   /** A record that no round from this one on has seen is gone. 0 if none is. */
   long goneBefore;

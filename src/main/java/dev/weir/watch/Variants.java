@@ -28,16 +28,23 @@ final class Variants {
 
   private final Table table;
   private final Schedules schedules;
+  private final Watches watches;
 
-  /** The event that has a variant. It is stored under the variant, and under its identity. */
-  private record Claim(WatchId watch, WatchIdentity identity, String id) {
+  /**
+   * The event that has a variant. It is stored under the variant, and under its identity.
+   *
+   * @param replaced the query that this event was taken for an edit of, if any
+   */
+  private record Claim(
+      WatchId watch, WatchIdentity identity, String id, @Nullable String replaced) {
     byte[] key() {
       return WatchKeys.under(withQuery(watch, identity), watch.digest());
     }
   }
 
-  Variants(Table table, Schedules schedules) {
-    this.table = table;
+  Variants(Watches watches, Schedules schedules) {
+    this.watches = watches;
+    table = watches.table;
     this.schedules = schedules;
   }
 
@@ -52,14 +59,14 @@ final class Variants {
     }
     WatchId watch = identity.named() ? asked : find(asked, identity, job);
     Claim old = claim(watch);
-    Claim claim = new Claim(watch, identity, job.id());
+    String before = old == null ? null : old.identity().query();
+    Claim claim =
+        new Claim(watch, identity, job.id(), identity.query().equals(before) ? null : before);
     if (!claim.equals(old)) {
       if (old != null) {
         table.delete(old.key());
       }
-      byte[] stored = FORMAT.write(claim);
-      table.put(claim.key(), stored);
-      table.put(WatchKeys.variant(watch), stored);
+      put(claim);
     }
     if (!identity.named()) {
       table.put(WatchKeys.sentAt(watch), Counter.write(job.timestamp()));
@@ -94,10 +101,18 @@ final class Variants {
     if (!same.isEmpty()) {
       return same.get(0).watch();
     }
-    List<Claim> edited =
-        claims(withRequest(first, identity)).stream()
-            .filter(claim -> !wasSentWith(claim, job))
-            .toList();
+    List<Claim> others = claims(withRequest(first, identity));
+    for (Claim claim : others) {
+      // That was no edit, but a new event which came first. It reports from its next round on.
+      if (identity.query().equals(claim.replaced())
+          && wasSentWith(claim, job)
+          && watches.abandonOpenRounds(claim.watch())) {
+        put(new Claim(unused(first), claim.identity(), claim.id(), null));
+        release(claim.watch());
+        return claim.watch();
+      }
+    }
+    List<Claim> edited = others.stream().filter(claim -> !wasSentWith(claim, job)).toList();
     if (edited.size() > 1) {
       edited = edited.stream().filter(claim -> claim.id().equals(job.id())).toList();
     }
@@ -140,6 +155,12 @@ final class Variants {
       }
     }
     return first.as(Long.toString(free));
+  }
+
+  private void put(Claim claim) {
+    byte[] stored = FORMAT.write(claim);
+    table.put(claim.key(), stored);
+    table.put(WatchKeys.variant(claim.watch()), stored);
   }
 
   private @Nullable Claim claim(WatchId watch) {

@@ -43,8 +43,9 @@ final class WatchMemory {
    * @param seen the newest round in which it did
    * @param matches how many items it had then
    * @param linked the newest round in which it had a {@code next} link, or 0
+   * @param silent the newest round in which it was still linked to, and gave nothing; or 0
    */
-  record Page(long seen, long matches, long linked) {}
+  record Page(long seen, long matches, long linked, long silent) {}
 
   WatchMemory(Table table, WatchId watch, long epoch) {
     this.table = table;

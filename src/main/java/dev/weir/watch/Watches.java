@@ -41,7 +41,7 @@ public final class Watches {
     this.out = out;
     this.millis = millis;
     schedules = new Schedules(this);
-    variants = new Variants(table, schedules);
+    variants = new Variants(this, schedules);
     forgetting = new Forgetting(table, this::publish);
   }
 
@@ -127,6 +127,18 @@ public final class Watches {
 
   boolean isOpen(WatchId watch) {
     return table.get(WatchKeys.openRounds(watch)) != null;
+  }
+
+  /** Keeps the open rounds from reporting anything more. Returns false if there is none. */
+  boolean abandonOpenRounds(WatchId watch) {
+    if (!isOpen(watch)) {
+      return false;
+    }
+    WatchMemory memory = new WatchMemory(table, watch, epoch(watch.name()));
+    WatchHead head = memory.head();
+    head.believed = head.rounds + 1;
+    memory.save(head);
+    return true;
   }
 
   private void countOpen(WatchId watch, int more) {

@@ -49,11 +49,17 @@ final class Shop {
     return (order.size() + PAGE_SIZE - 1) / PAGE_SIZE;
   }
 
+  boolean endsOnAFullPage() {
+    return order.size() % PAGE_SIZE == 0;
+  }
+
   /** Sells, adds, changes and reorders. A product that has gone never comes back. */
-  void edit() {
+  void edit(boolean endShort) {
     int lost = random.nextInt(6) == 0 ? 80 : 10;
     order.removeIf(sku -> random.nextInt(100) < lost);
-    for (int i = random.nextInt(12); i >= 0 || order.size() < FEWEST; i--) {
+    for (int i = random.nextInt(12);
+        i >= 0 || order.size() < FEWEST || (endShort && endsOnAFullPage());
+        i--) {
       boolean added = order.isEmpty() || random.nextBoolean();
       String sku = added ? "P" + latest.size() : order.get(random.nextInt(order.size()));
       ObjectNode product =

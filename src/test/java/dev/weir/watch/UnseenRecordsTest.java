@@ -59,8 +59,10 @@ class UnseenRecordsTest {
     rig.site.clear();
     assertUnseen(LIST, "gives 404");
 
+    String optional = LIST.replace("'each'", "'required': false, 'each'");
+    assertUnseen(optional, "gives 404");
     rig.site.put("/1", MAINTENANCE);
-    assertThat(rig.round(LIST.replace("'each'", "'required': false, 'each'"))).hasSize(8);
+    assertThat(rig.round(optional)).hasSize(8);
   }
 
   @Test
@@ -83,6 +85,56 @@ class UnseenRecordsTest {
     publish("A");
     rig.round(PAGED);
     assertThat(rig.changes).hasSize(5);
+  }
+
+  @Test
+  void aListThatEndsEarlyOnAFullPageIsBelievedOnlyIfItMayEndAnywhere() {
+    publish("AB", "CD", "EF", "GH");
+    rig.round(PAGED);
+    publish("AB", "CD");
+    assertUnseen(PAGED, "http://shop.test/2 has no next link any more");
+
+    String optional = PAGED.replace("'each'", "'required': false, 'each'");
+    assertThat(rig.round(optional)).isEmpty();
+    assertThat(rig.round(optional)).hasSize(4);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{'param': 'n'}", "{'param': 'n', 'jsonpath': '$.next'}"})
+  void aListThatIsPagedByAParameterDoesNotEndAfterAFullPageEither(String next) {
+    String event = watch("'jsonpath': '$.items', 'each': true, 'next': " + next);
+    String page = "{'items': [{'sku': %d1}, {'sku': %<d2}], 'next': %d}";
+    rig.site.put("/1", "{}");
+    rig.site.put("/1?", page.formatted(1, 2));
+    List.of(2, 3, 4).forEach(n -> rig.site.put("/1?n=" + n, page.formatted(n, n + 1)));
+    rig.round(event);
+    String third = rig.site.remove("/1?n=3");
+    assertUnseen(event, "n=3 has no match");
+
+    rig.site.put("/1?n=3", third.replace(", {'sku': 32}", ""));
+    rig.site.remove("/1?n=4");
+    rig.round(event);
+    assertThat(rig.round(event)).containsExactly("gone 32", "gone 41", "gone 42");
+  }
+
+  @Test
+  void aHubThatIsANoticeHidesOnlyWhatWasBehindIt() {
+    publishCrawl();
+    rig.site.put("/a", MAINTENANCE);
+    assertUnseen(CRAWL, "http://shop.test/a has lost all its links");
+
+    rig.site.put("/1", "<h1>Home</h1><a href=/a></a><a href=/b></a>");
+    assertThat(rig.round(CRAWL)).containsExactly("gone http://shop.test/c");
+  }
+
+  @Test
+  void pagesThatHaveMovedForGoodToOneNewPageAreBelieved() {
+    publishCrawl();
+    rig.permanent = true;
+    rig.site.put("/both", "<h1>Both</h1><a href=/1></a>");
+    List.of("/b", "/c").forEach(path -> rig.redirects.put(path, "/both"));
+
+    assertThat(rig.round(CRAWL)).singleElement().asString().startsWith("changed");
   }
 
   @Test
@@ -137,6 +189,11 @@ class UnseenRecordsTest {
 
     rig.site.put("/y", MAINTENANCE);
     assertUnseen(event, "http://shop.test/y has no match");
+    assertUnseen(event.replace("'css': 'p'", "'css': 'body p'"), "http://shop.test/y has no match");
+    rig.site.put("/x", "<p>D");
+    assertThat(rig.round(event))
+        .as("A was seen without that page")
+        .containsExactly("gone A", "new D");
     rig.site.put("/1", "<a href=/x></a>");
     assertThat(rig.round(event)).containsExactly("gone C");
   }
@@ -163,11 +220,11 @@ class UnseenRecordsTest {
 
     rig.site.put("/sorry", MAINTENANCE);
     List.of("/a", "/b").forEach(path -> rig.redirects.put(path, "/sorry"));
-    assertUnseen(CRAWL, "redirects to http://shop.test/sorry");
+    assertUnseen(CRAWL, "http://shop.test/sorry");
 
     rig.redirects.clear();
     rig.site.put("/1", MAINTENANCE);
-    assertUnseen(CRAWL, "has no next link");
+    assertUnseen(CRAWL, "has lost all its links");
   }
 
   @Test

@@ -131,6 +131,28 @@ class UnseenValuesTest {
   }
 
   @Test
+  void aNoticeInPlaceOfSomeRecordsPagesChangesNeitherThemNorTheOthers() {
+    String event = watch("{'css': 'a', 'each': true, 'follow': {" + FIELDS + "}}");
+    List.of("A", "B", "C", "D")
+        .forEach(p -> rig.site.put("/" + p, "<h2>" + p + "</h2><b>5</b><i>yes</i>"));
+    round(event, links("ABCD"));
+    rig.site.put("/A", "<h2>Back soon</h2>");
+    rig.site.put("/B", "<h2>B</h2><b>6</b><i>yes</i>");
+
+    assertThat(round(event, links("ABC")))
+        .containsExactly("changed http://shop.test/B", "gone http://shop.test/D");
+    assertThat(rig.last().unseen()).startsWith("the record http://shop.test/A has lost most");
+  }
+
+  @Test
+  void aFewRecordsMayLoseTheirLists() {
+    String event = PRODUCTS.replace("'css': 'i'", "'css': 'i', 'all': true");
+    round(event, shop(n -> n < 4 ? "<b>5</b><i>sale</i>" : "<b>5</b>"));
+
+    assertThat(round(event, shop(n -> "<b>5</b>"))).hasSize(4);
+  }
+
+  @Test
   void aFieldVanishesWithinAListToo() {
     String event = watch("{'css': 'li', 'all': true, " + FIELDS + "}");
     round(event, shop(n -> "<b>" + n + "</b><i>yes</i>"));
@@ -197,7 +219,8 @@ class UnseenValuesTest {
 
   @Test
   void whatAStepHasMadeOfANewProblemIsNoChange() {
-    Comparison afterSteps = new Comparison(FieldRules.NONE, List.of(), List.of(), true, false);
+    Comparison afterSteps =
+        new Comparison(FieldRules.NONE, List.of(), List.of(), true, false, false);
     Known before =
         new Known(
             Json.read("1"), "u", Json.read("{\"gross\": 12}"), Json.object(), null, List.of());

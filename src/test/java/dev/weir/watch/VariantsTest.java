@@ -147,6 +147,17 @@ class VariantsTest {
   }
 
   @Test
+  void aNewQueryInFrontOfAKnownOneDoesNotTakeItsMemory() {
+    String bold = event("").replace("'css': 'p'", "'css': 'b'");
+    rig.round(event(""));
+    rig.send(bold);
+    assertThat(rig.round(event(""))).isEmpty();
+
+    rig.send(bold);
+    assertThat(rig.round(event(""))).containsExactly("new bold");
+  }
+
+  @Test
   void allEventsOfARunAreSentTogether() {
     rig.beginRun();
     rig.round(event(""));

@@ -40,7 +40,7 @@ class WatchPropertyTest {
     for (int round = 0; round < ROUNDS; round++) {
       boolean calm = round == 0 || round >= ROUNDS - CALM_ROUNDS;
       if (round <= ROUNDS - CALM_ROUNDS) {
-        shop.edit();
+        shop.edit(calm);
       }
       shop.repair();
       boolean troubled = !calm && trouble(shop, rig, random);
@@ -52,7 +52,8 @@ class WatchPropertyTest {
       rig.changes.forEach(change -> apply(change, rebuilt, shop));
       if (!troubled) {
         assertThat(rebuilt).containsAllEntriesOf(shop.products());
-        assertThat(rig.last().outcome()).isNotEqualTo(Outcome.INCOMPLETE);
+        // A list that has lost pages and ends on a full one looks cut short.
+        assertThat(rig.last().outcome() != Outcome.INCOMPLETE || shop.endsOnAFullPage()).isTrue();
       }
       if (!troubled && rig.last().outcome() == Outcome.COMPLETE) {
         assertThat(rebuilt).isEqualTo(shop.products());

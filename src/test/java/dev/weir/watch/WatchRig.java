@@ -58,6 +58,8 @@ final class WatchRig {
   /** The paths that redirect: to a path of the site, or to a whole URL on another. */
   final Map<String, String> redirects = new HashMap<>();
 
+  boolean permanent;
+
   /** The paths that come from the browser as "may be incomplete". */
   final Set<String> doubted = new HashSet<>();
 
@@ -190,7 +192,7 @@ final class WatchRig {
     }
     PageTask next =
         task.redirected(
-            Url.of(task.url().http().resolve(target)), Request.GET, Cookies.NONE, false);
+            Url.of(task.url().http().resolve(target)), Request.GET, Cookies.NONE, !permanent);
     TaskOutput output = new TaskOutput(task, Cookies.NONE, limits);
     return PageKey.isCrawled(task.link(), task.placement())
         ? output.moved(next)

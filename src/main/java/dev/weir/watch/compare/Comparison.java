@@ -19,9 +19,15 @@ import org.jspecify.annotations.Nullable;
  * @param vanished the fields that the query no longer finds in any record
  * @param hasSteps steps have made the values, so the paths of problems do not lead into them
  * @param paged a value's list was read over several pages, between which its members can shift
+ * @param edited the query is new, so what it lacks may be meant
  */
 public record Comparison(
-    FieldRules rules, List<String> ignore, List<String> vanished, boolean hasSteps, boolean paged) {
+    FieldRules rules,
+    List<String> ignore,
+    List<String> vanished,
+    boolean hasSteps,
+    boolean paged,
+    boolean edited) {
   /** Null if there is nothing to report. {@code before} is null for a record that is new. */
   public @Nullable Difference between(@Nullable Known before, Result result) {
     JsonNode now = result.value();
@@ -30,9 +36,7 @@ public record Comparison(
           ? null
           : new Difference(now, result.sources(), List.of(), Set.of());
     }
-    boolean emptied =
-        Values.isBlank(now) && !Values.isBlank(before.value()) && !rules.optional().contains("");
-    if (emptied || !Set.copyOf(before.problems()).containsAll(stepProblems(result))) {
+    if (whyUnread(before, result) != null) {
       return null;
     }
     Mending mending = new Mending(before, result, vanished);
@@ -49,6 +53,44 @@ public record Comparison(
     }
     return new Difference(
         value, mending.sources.isEmpty() ? null : mending.sources, fields, doubts);
+  }
+
+  /** Why the result cannot be trusted as a whole, in words that follow its key; else null. */
+  public @Nullable String whyUnread(Known before, Result result) {
+    if (!Set.copyOf(before.problems()).containsAll(stepProblems(result))) {
+      return "has a new problem, from which its steps may have computed anything";
+    }
+    boolean lost =
+        Values.isBlank(result.value())
+            ? !Values.isBlank(before.value()) && !rules.optional().contains("")
+            : !edited && hasLostMost(before.value(), result);
+    // A problem of the whole value keeps the old one anyway, and says why.
+    return lost && result.problems().stream().noneMatch(problem -> problem.path().isEmpty())
+        ? "has lost most of its values, as on a maintenance page; give required: false to those that may go"
+        : null;
+  }
+
+  /** A notice in place of a page has a title of its own, and little else. */
+  private boolean hasLostMost(JsonNode before, Result result) {
+    if (rules.leaves().contains("")) {
+      return false;
+    }
+    int lost = 0;
+    int same = 0;
+    for (Map.Entry<String, JsonNode> field : result.value().properties()) {
+      String name = field.getKey();
+      JsonNode old = Values.field(before, name);
+      if (Values.isBlank(old)) {
+        continue;
+      } else if (Values.same(old, field.getValue())) {
+        same++;
+      } else if (Values.isBlank(field.getValue())
+          && !rules.optional().contains(name)
+          && result.problems().stream().noneMatch(problem -> problem.path().startsWith(name))) {
+        lost++;
+      }
+    }
+    return lost > same;
   }
 
   /** A step may have computed any field from the place of one of these. */

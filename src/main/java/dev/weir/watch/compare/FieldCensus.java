@@ -17,7 +17,7 @@ public final class FieldCensus {
   private static final int MOST_FIELDS = 1000;
   private static final int LONGEST_NAME = 200;
 
-  /** Fewer losses than this are no pattern. A list that was emptied counts as so many. */
+  /** Fewer losses than this are no pattern. */
   private static final int SEVERAL = 3;
 
   /** More losses than this are a pattern, however many records never had the field. */
@@ -26,10 +26,7 @@ public final class FieldCensus {
   @SuppressWarnings("FieldCanBeFinal") // Jackson sets it.
   private Map<String, Count> counts = new TreeMap<>();
 
-  /** The results that have a value, and those that have none where the memory has one. */
-  private long filled;
-
-  private long emptied;
+  private boolean hasResults;
 
   @JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
   private static final class Count {
@@ -38,18 +35,21 @@ public final class FieldCensus {
 
     long knownPlaces;
 
-    /** The weight of its values in the results, and in the memory of the records that differ. */
+    /** How often it has a value in the results, and in the memory of the records that differ. */
     long filled;
 
     long had;
+    boolean isList;
 
     /** A new theme may not have reached every page yet, so a few values may be left. */
     boolean isLost() {
       return places > 0 && filled * MANY < had;
     }
 
-    boolean wasUsual() {
-      return 2 * had > knownPlaces;
+    /** A list with no match is suspect even on a single page. */
+    boolean isPattern() {
+      boolean wasUsual = 2 * had > knownPlaces;
+      return isLost() && (had > MANY || (wasUsual && (isList || places >= SEVERAL)));
     }
   }
 
@@ -58,7 +58,7 @@ public final class FieldCensus {
     if (Values.isBlank(value)) {
       return;
     }
-    filled++;
+    hasResults = true;
     visit(
         value,
         "",
@@ -66,37 +66,36 @@ public final class FieldCensus {
         (count, field) -> {
           count.places++;
           count.knownPlaces += known ? 1 : 0;
-          count.filled += weight(field);
+          count.filled += Values.isBlank(field) ? 0 : 1;
         });
   }
 
   /** Counts the remembered value of a record whose result is not the same. */
   public void addBefore(JsonNode before, JsonNode now, FieldRules rules) {
-    if (Values.isBlank(now)) {
-      emptied += Values.isBlank(before) || rules.optional().contains("") ? 0 : 1;
-      return;
+    if (!Values.isBlank(now)) {
+      visit(
+          before,
+          "",
+          rules,
+          (count, field) -> {
+            count.had += Values.isBlank(field) ? 0 : 1;
+            count.isList |= field.isArray();
+          });
     }
-    visit(before, "", rules, (count, field) -> count.had += weight(field));
   }
 
   public boolean hasResults() {
-    return filled > 0;
+    return hasResults;
   }
 
   /**
    * The fields that the results no longer have, if so many values are lost that the query is the
-   * likely cause. One product's badge may go; the badges of all, or most fields of one page, do
-   * not.
+   * likely cause. One product's badge may go; the badges of all do not.
    *
    * @param usual what {@link #usual} gave in the round before
    */
   public List<String> vanished(List<String> usual) {
-    List<Count> lost = counts.values().stream().filter(Count::isLost).toList();
-    boolean pattern =
-        lost.stream()
-                .anyMatch(
-                    c -> c.had > MANY || (Math.max(c.had, c.places) >= SEVERAL && c.wasUsual()))
-            || (usualLosses() > 1 && usualLosses() >= remaining());
+    boolean pattern = counts.values().stream().anyMatch(Count::isPattern);
     return counts.entrySet().stream()
         .filter(entry -> entry.getValue().isLost() && (pattern || usual.contains(entry.getKey())))
         .map(Map.Entry::getKey)
@@ -113,23 +112,6 @@ public final class FieldCensus {
                     || vanished.contains(entry.getKey()))
         .map(Map.Entry::getKey)
         .toList();
-  }
-
-  /** Whether the results are empty, or the only one has lost most of its fields. */
-  public boolean looksLikeAnotherPage() {
-    return filled == 0 ? emptied > 0 : filled == 1 && usualLosses() > Math.max(1, remaining());
-  }
-
-  private static int weight(JsonNode field) {
-    return Values.isBlank(field) ? 0 : field.isArray() ? SEVERAL : 1;
-  }
-
-  private long usualLosses() {
-    return counts.values().stream().filter(count -> count.isLost() && count.wasUsual()).count();
-  }
-
-  private long remaining() {
-    return counts.values().stream().filter(count -> count.filled > 0 && !count.isLost()).count();
   }
 
   private void visit(
