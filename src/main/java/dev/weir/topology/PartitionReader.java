@@ -43,7 +43,9 @@ final class PartitionReader {
     this.partition = partition;
     this.input = input;
     position = stored != null ? stored : new Position(null, 0, 0, 0, List.of());
-    boolean version1 = position.topicId() == null && (stored != null || !input);
+    // Version 1 stored a position only for the input, and only after a record. One at zero with no
+    // id is from an instance that stopped before it had looked the ids up.
+    boolean version1 = stored == null ? !input : stored.topicId() == null && stored.next() > 0;
     OffsetAndMetadata committed =
         version1 || input ? consumer.committed(Set.of(partition)).get(partition) : null;
     if (version1 && committed != null) {

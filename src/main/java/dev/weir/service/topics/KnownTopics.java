@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.service.cluster.Cluster;
 import dev.weir.store.StoredFormat;
+import dev.weir.topology.TopicId;
 import dev.weir.topology.TopicNames;
 import java.time.Duration;
 import java.util.Arrays;
@@ -29,6 +30,11 @@ public record KnownTopics(Map<String, String> ids) {
 
   static final KnownTopics NONE = new KnownTopics(Map.of());
   private static final StoredFormat<KnownTopics> FORMAT = new StoredFormat<>(KnownTopics.class);
+
+  /** False if there is no record, or the cluster gives its topics no ids. */
+  boolean hasIds() {
+    return ids.values().stream().anyMatch(TopicId::isKnown);
+  }
 
   /** The status topic must exist. */
   static KnownTopics read(Cluster cluster, TopicNames names) {

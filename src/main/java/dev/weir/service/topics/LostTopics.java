@@ -104,6 +104,9 @@ public final class LostTopics {
     KnownTopics known =
         written.contains(names.status()) ? KnownTopics.read(cluster, names) : KnownTopics.NONE;
     Set<String> lost = lost(known.ids(), now);
+    if (!used && known.hasIds()) {
+      return lost; // The group's offsets are no sign then, since an operator may have moved them.
+    }
     Set<TopicPartition> read = readByTheGroup(partitions);
     if (used || !read.isEmpty()) {
       names.internal().stream().filter(name -> !now.containsKey(name)).forEach(lost::add);
@@ -170,8 +173,7 @@ public final class LostTopics {
   private List<TopicPartition> countersOf(
       Set<TopicPartition> read, KnownTopics known, Collection<Position> positions) {
     boolean all =
-        known.ids().values().stream().noneMatch(TopicId::isKnown)
-            && positions.stream().anyMatch(position -> position.topicId() != null);
+        !known.hasIds() && positions.stream().anyMatch(position -> position.topicId() != null);
     List<Store> counters =
         all ? List.of(Store.ADMITTED, Store.FETCHED, Store.CRAWLED) : List.of(Store.ADMITTED);
     return counters.stream()
