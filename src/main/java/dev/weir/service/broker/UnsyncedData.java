@@ -20,23 +20,25 @@ import java.util.stream.Stream;
 public record UnsyncedData(Path folder) {
   private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
 
-  /**
-   * Call it before the broker starts.
-   *
-   * @throws SetupException if the machine has gone down with unsynced data in the folder
-   */
+  /** Throws a {@link SetupException} if the machine has gone down with unsynced data here. */
+  public void check() throws IOException {
+    if (Files.exists(mark()) && !isOfThisBoot()) {
+      throw new SetupException(
+          "this run was killed, and the machine has restarted since or is another one. After a power cut or a crash of the system,"
+              + " going on would lose or repeat results, so use --restart. Otherwise delete "
+              + mark()
+              + " and use --resume");
+    }
+  }
+
+  /** Checks the folder, and marks it. Call it before the broker starts. */
   public void begin() throws IOException {
+    check();
     if (!Files.exists(mark())) {
       Path draft = Files.writeString(folder.resolve("unsynced.new"), boot());
       force(draft);
       Files.move(draft, mark());
       force(folder);
-    } else if (!isOfThisBoot()) {
-      throw new SetupException(
-          "the machine has restarted since this run was killed, and after a power cut or a crash of the system, going on would lose or repeat results;"
-              + " use --restart. If the machine was shut down in order, delete "
-              + mark()
-              + " and use --resume");
     }
   }
 
