@@ -87,7 +87,7 @@ final class SendCommand implements Callable<Integer> {
                   query.fill(entry.event(), extract);
                   addHeaders(entry.event(), added);
                   if (entry.event() instanceof RetryEvent retry) {
-                    retry.complete(usual, !added.isEmpty());
+                    retry.complete(usual, added.keySet());
                   }
                   if (batch != null) {
                     entry.event().put("id", batch);

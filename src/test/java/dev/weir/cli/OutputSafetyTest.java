@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.cli.run.StateFile;
 import dev.weir.event.Json;
 import dev.weir.fetch.RawServer;
 import java.io.IOException;
@@ -110,6 +111,29 @@ class OutputSafetyTest {
   }
 
   @Test
+  void aPageBehindACrawlsOwnLoginIsNotTriedAgainLoggedOut() throws Exception {
+    recipe("{css: form, submit: {user: ann}, follow: {css: a, each: true, follow: //h1}}");
+    try (RawServer club =
+        new RawServer(
+            peer -> {
+              RawServer.Received request = peer.request();
+              String page =
+                  "<form method=post></form><a href=/news></a><h1>"
+                      + (request.header("Cookie") == null ? "Log in" : "Members only");
+              peer.respond(
+                  request.target().matches(broken) ? 404 : 200, page, "Set-Cookie: member=1");
+            })) {
+      broken = "/news";
+      shell.run(1, "weir run " + club.url("/") + " --recipe r.yaml --failures f" + QUICK);
+      broken = "";
+      assertThat(shell.run(1, "weir run f -H 'Accept-Language: de'" + QUICK).err())
+          .contains("0 results", "run that crawl again");
+      assertThat(shell.run(0, "weir run f -H 'cookie: member=1'" + QUICK).out())
+          .contains("Members only");
+    }
+  }
+
+  @Test
   void aFieldThatNeverMatchesFailsTheRun() throws Exception {
     recipe("{css: p, each: true, fields: {name: b, price: i, note: {css: u, required: false}}}");
     assertThat(shell.run(1, "weir run list.html --recipe r.yaml").err())
@@ -151,6 +175,20 @@ class OutputSafetyTest {
                     "script -qec 'weir try page.html --css p --format csv' /dev/null < /dev/null")
                 .out())
         .contains("a<U+001B>[2J<U+009B><U+202E>");
+  }
+
+  /** The disk is a small tmpfs, which only this command's processes see. */
+  @Test
+  void aFullStateDiskIsNamedAndNoAdviceCostsTheMemory() throws Exception {
+    String onSmallDisk =
+        "mkdir -p disk && unshare -rm sh -c 'mount -t tmpfs -o size=256k none disk && %s'";
+    assumeTrue(shell.run(0, onSmallDisk.formatted("echo yes") + " || true").out().contains("yes"));
+    StateFile.open(folder.resolve("state")).close();
+    String fillAndRun =
+        "cp -r state disk && ! cat /dev/zero 2>&- > disk/filler"
+            + " && weir run list.html --css b --watch w --state disk/state";
+    assertThat(shell.run(3, onSmallDisk.formatted(fillAndRun)).err())
+        .isEqualTo("weir: cannot write to disk/state/watches.db: the disk is full\n");
   }
 
   /** A limit on the size of files stands in for a full disk. The pipe is not bound by it. */

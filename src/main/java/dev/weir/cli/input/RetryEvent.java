@@ -8,7 +8,9 @@ import dev.weir.job.Secrets;
 import dev.weir.query.Query;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +22,9 @@ public final class RetryEvent extends ObjectNode {
   private static final Set<String> AFTER_THE_GUARD =
       Set.of("robots", "connect", "tls", "timeout", "bad_response", "bad_document");
 
-  /** What makes a request another one. The cookies of a crawl's earlier pages cannot be given. */
+  /** What makes a request another one. Cookies count only as the session that a form began. */
   private static final Set<String> ESSENTIAL =
-      Set.of("headers", "body", "password", "submit", "fill");
+      Set.of("headers", "body", "password", "submit", "fill", "session");
 
   private final ObjectNode failure;
   private final boolean passedGuard;
@@ -55,6 +57,9 @@ public final class RetryEvent extends ObjectNode {
     if (lost) {
       return "this failure has no event, so it will fail again; put a corrected event in its place";
     }
+    if (omitted().contains("session")) {
+      return "this page and any like it need the session that a form of their crawl began; run that crawl again, or give -H 'Cookie: …'";
+    }
     return omitted().contains("cookies")
         ? "a failure record holds no cookies, so this page and any like it are loaded without those of the pages that led to them"
         : null;
@@ -71,9 +76,9 @@ public final class RetryEvent extends ObjectNode {
    * would pass for this one's.
    *
    * @param usual the command's own query
-   * @param hasHeaders whether the command has {@code --header}
+   * @param headers the names that the command gives with {@code --header}
    */
-  public void complete(@Nullable Query usual, boolean hasHeaders) {
+  public void complete(@Nullable Query usual, Set<String> headers) {
     List<String> lacking = new ArrayList<>(omitted());
     lacking.retainAll(ESSENTIAL);
     if (lacking.isEmpty() || lost) {
@@ -87,8 +92,12 @@ public final class RetryEvent extends ObjectNode {
     }
     List<String> back = secretsIn(this);
     lacking.removeAll(back);
-    if (hasHeaders || back.contains("headers")) {
+    if (!headers.isEmpty() || back.contains("headers")) {
       lacking.removeAll(List.of("headers", "password"));
+    }
+    Stream<String> own = at("/request/headers").propertyStream().map(Map.Entry::getKey);
+    if (Stream.concat(headers.stream(), own).anyMatch("Cookie"::equalsIgnoreCase)) {
+      lacking.remove("session");
     }
     if (!lacking.isEmpty()) {
       lacking.forEach(putArray(Failure.OMITTED)::add);

@@ -42,6 +42,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
@@ -147,10 +148,9 @@ public record Run(
     try {
       Engine engine = new Engine(cluster, settings, data, fetcher.join(), Meters.NONE);
       try {
-        boolean hasHeaders = !settings.work().headers().isEmpty();
+        Set<String> headers = settings.work().headers().keySet();
         CompletableFuture<Long> fed =
-            Feeder.start(
-                inputs, entry -> prepare(entry, hasHeaders), cluster, NAMES, engine, watch);
+            Feeder.start(inputs, entry -> prepare(entry, headers), cluster, NAMES, engine, watch);
         boolean complete = work(cluster, engine, fed, signal);
         if (complete && watch != null) {
           // No change may be remembered before it is safely written.
@@ -198,11 +198,11 @@ public record Run(
     return follow(cluster, engine, receiver, fed, signal);
   }
 
-  private void prepare(Entry entry, boolean hasHeaders) {
+  private void prepare(Entry entry, Set<String> headers) {
     hosts.add(entry.event());
     if (entry.event() instanceof RetryEvent retry) {
       outputs.retried().add(retry.failure());
-      retry.complete(defaults.query(), hasHeaders);
+      retry.complete(defaults.query(), headers);
     }
   }
 
