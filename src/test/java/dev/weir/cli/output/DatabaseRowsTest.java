@@ -231,6 +231,7 @@ class DatabaseRowsTest {
           try (Outputs outputs =
               new Outputs(new Outputs.Options(table, UNKNOWN, null), Terminal.STDERR, null)) {
             outputs.done(OutputsTest.json("{'id':'e','results':2,'pages':3}"));
+            outputs.done(OutputsTest.json("{'id':'older','results':50,'pages':1}"));
             outputs.result(OutputsTest.json("{'id':'e','url':'a','fetchedAt':'t','value':1}"));
             outputs.result(OutputsTest.json("{'id':'e','url':'b','fetchedAt':'t','value':2}"));
             outputs.checkpoint(Json.object());

@@ -7,13 +7,15 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,12 +26,21 @@ import org.jspecify.annotations.Nullable;
 record KeyTimes(Connection connection, TableTarget target) {
   private static final int KEYS_A_QUERY = 500;
 
+  /** PostgreSQL's index takes 2,700 bytes. */
+  private static final int LONGEST_KEY = 500;
+
+  /** A key and a time. The times are in UTC and of one length, so they sort as text. */
+  private record Stamp(String key, String fetched) {}
+
   /** Comes first. A {@code newTable} forgets the times of an earlier one with its name. */
   void prepare(SchemaChanges schema, boolean newTable) throws SQLException {
     if (schema.present("weir_keys").isEmpty()) {
+      String columns = "name %1$s, key %1$s, fetched %1$s NOT NULL, PRIMARY KEY (name, key)";
       schema.execute(
-          "CREATE TABLE IF NOT EXISTS weir_keys"
-              + " (name text, digest text, fetched text NOT NULL, PRIMARY KEY (name, digest))");
+          "CREATE TABLE IF NOT EXISTS weir_keys "
+              + (target.database() instanceof SqliteFile
+                  ? "(" + columns.formatted("text") + ") WITHOUT ROWID"
+                  : "(" + columns.formatted("text COLLATE \"C\"") + ")"));
     } else if (newTable) {
       try (PreparedStatement delete = prepared("DELETE FROM weir_keys WHERE name = ?")) {
         delete.executeUpdate();
@@ -40,66 +51,59 @@ record KeyTimes(Connection connection, TableTarget target) {
   /** The rows, one for each of these results, without those that are older than their key's. */
   List<SqlRow> newest(List<SqlRow> rows, List<JsonNode> results, ResultField key)
       throws SQLException {
-    List<@Nullable String> digests = new ArrayList<>();
-    results.forEach(result -> digests.add(digest(ResultField.of(result).get(key))));
-    Map<String, String> stored = read(digests.stream().filter(Objects::nonNull).toList());
-    Map<String, String> changed = new TreeMap<>();
-    List<SqlRow> newest = new ArrayList<>();
-    for (int i = 0; i < rows.size(); i++) {
-      String digest = digests.get(i);
-      // These times are in UTC and of one length, so they sort as text.
-      String fetched = results.get(i).path("fetchedAt").asText("");
-      if (digest == null || fetched.isEmpty()) {
-        newest.add(rows.get(i));
-      } else if (fetched.compareTo(stored.getOrDefault(digest, "")) >= 0) {
-        newest.add(rows.get(i));
-        stored.put(digest, fetched);
-        changed.put(digest, fetched);
+    List<@Nullable Stamp> stamps = new ArrayList<>();
+    results.forEach(result -> stamps.add(stamp(result, key)));
+    Map<String, String> latest = new TreeMap<>();
+    for (Stamp stamp : stamps) {
+      if (stamp != null) {
+        latest.merge(stamp.key(), stamp.fetched(), BinaryOperator.maxBy(String::compareTo));
       }
     }
-    write(changed);
-    return newest;
-  }
-
-  private static @Nullable String digest(@Nullable JsonNode key) {
-    Object identity = RowWriter.identity(key);
-    return identity == null
-        ? null
-        : Base64.getEncoder().encodeToString(JobKeys.digest(identity.toString()));
-  }
-
-  private Map<String, String> read(List<String> digests) throws SQLException {
-    Map<String, String> times = new HashMap<>();
-    for (int from = 0; from < digests.size(); from += KEYS_A_QUERY) {
-      List<String> some = digests.subList(from, Math.min(digests.size(), from + KEYS_A_QUERY));
-      try (PreparedStatement query =
-          prepared(
-              "SELECT digest, fetched FROM weir_keys WHERE name = ? AND digest IN (%s)"
-                  .formatted(String.join(",", Collections.nCopies(some.size(), "?"))))) {
-        for (int i = 0; i < some.size(); i++) {
-          query.setString(i + 2, some.get(i));
-        }
-        try (ResultSet found = query.executeQuery()) {
-          while (found.next()) {
-            times.put(found.getString(1), found.getString(2));
-          }
-        }
-      }
+    List<Stamp> offered =
+        latest.entrySet().stream().map(time -> new Stamp(time.getKey(), time.getValue())).toList();
+    Set<Stamp> taken = new HashSet<>();
+    for (int from = 0; from < offered.size(); from += KEYS_A_QUERY) {
+      store(offered.subList(from, Math.min(offered.size(), from + KEYS_A_QUERY)), taken);
     }
-    return times;
+    return IntStream.range(0, rows.size())
+        .filter(i -> stamps.get(i) == null || taken.contains(stamps.get(i)))
+        .mapToObj(rows::get)
+        .toList();
   }
 
-  private void write(Map<String, String> times) throws SQLException {
+  private static @Nullable Stamp stamp(JsonNode result, ResultField key) {
+    Object identity = RowWriter.identity(ResultField.of(result).get(key));
+    String fetched = result.path("fetchedAt").asText("");
+    if (identity == null || fetched.isEmpty()) {
+      return null;
+    }
+    // Keys that come in order stay together in the index, which a digest would spread them over.
+    String text = identity.toString();
+    boolean fits = text.length() <= LONGEST_KEY && SqlDatabase.isUnicode(text);
+    return new Stamp(fits ? text : "#" + HexFormat.of().formatHex(JobKeys.digest(text)), fetched);
+  }
+
+  /** Stores each time unless its key has a later one, and adds those stored to {@code taken}. */
+  private void store(List<Stamp> stamps, Set<Stamp> taken) throws SQLException {
     try (PreparedStatement upsert =
         prepared(
-            "INSERT INTO weir_keys (name, digest, fetched) VALUES (?, ?, ?)"
-                + " ON CONFLICT (name, digest) DO UPDATE SET fetched = excluded.fetched")) {
-      for (Map.Entry<String, String> time : times.entrySet()) {
-        upsert.setString(2, time.getKey());
-        upsert.setString(3, time.getValue());
-        upsert.addBatch();
+            """
+            INSERT INTO weir_keys (name, key, fetched)
+            SELECT ?, column1, column2 FROM (VALUES %s) AS offered WHERE true
+            ON CONFLICT (name, key) DO UPDATE SET fetched = excluded.fetched
+            WHERE excluded.fetched >= weir_keys.fetched RETURNING key, fetched
+            """
+                .formatted(String.join(",", Collections.nCopies(stamps.size(), "(?,?)"))))) {
+      int parameter = 2;
+      for (Stamp stamp : stamps) {
+        upsert.setString(parameter++, stamp.key());
+        upsert.setString(parameter++, stamp.fetched());
       }
-      upsert.executeBatch();
+      try (ResultSet stored = upsert.executeQuery()) {
+        while (stored.next()) {
+          taken.add(new Stamp(stored.getString(1), stored.getString(2)));
+        }
+      }
     }
   }
 

@@ -22,7 +22,7 @@ public final class SharedKeys {
   /** The different values that each recent load of a page has given, as hashes. */
   private final Map<List<Object>, Set<Integer>> loads = new LinkedHashMap<>();
 
-  private final Set<ResultField> sharedByEvents = new HashSet<>();
+  private boolean idIsShared;
 
   /** The refusal of such a key. */
   public static InputException refusal(String key, String furtherAdvice) {
@@ -33,18 +33,12 @@ public final class SharedKeys {
 
   /** Takes note of an event's closing record. */
   void done(JsonNode done) {
-    long results = done.path("results").asLong();
-    if (results > 1) {
-      sharedByEvents.add(ResultField.ID);
-    }
-    if (results > Math.max(1, done.path("pages").asLong())) {
-      sharedByEvents.add(ResultField.URL);
-    }
+    idIsShared |= done.path("results").asLong() > 1;
   }
 
   /** Throws if these results, or the records before them, show that the key is shared. */
   void check(ResultField key, List<JsonNode> results, TableTarget target) {
-    if (sharedByEvents.contains(key)
+    if ((idIsShared && key.equals(ResultField.ID))
         || (!key.isValue() && results.stream().anyMatch(result -> isShared(key, result)))) {
       throw refusal(String.valueOf(target.key()), ", with another --table if this one has rows");
     }
