@@ -2,12 +2,16 @@ package dev.weir.cli.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.cli.output.database.ResultField;
+import dev.weir.cli.output.database.ResultField.Part;
 import dev.weir.event.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,7 +35,7 @@ record CsvFile(Path path) implements ResultFile {
   @Override
   public long rows() throws IOException {
     if (!header().containsAll(List.of("id", "url"))) {
-      throw new IOException("it has no header");
+      throw new IOException("its first line lacks the columns id and url, separated by commas");
     }
     AtomicLong rows = new AtomicLong();
     eachRow(row -> rows.incrementAndGet());
@@ -58,22 +62,48 @@ record CsvFile(Path path) implements ResultFile {
                 .filter(name -> !header.contains(name) && !cell(row, names, name).isEmpty())
                 .forEach(header::add));
     List<String> shared = header.stream().filter(names::contains).toList();
-    KeyCounts known = new KeyCounts();
+    Map<String, ResultField> fields = new HashMap<>();
+    shared.forEach(name -> fields.put(name, field(name, retried)));
+    Overlap overlap = new Overlap(retried);
+    eachRow(row -> overlap.noteEarlier(byField(row, header, fields)));
+    more.eachRow(row -> overlap.noteFresh(byField(row, names, fields)));
     out.line(mark() + CsvLayout.line(header));
     eachRow(
         row -> {
-          known.increment(CsvLayout.line(cells(row, header, shared)));
           while (row.size() < header.size()) {
             row.add("");
           }
-          out.line(CsvLayout.line(row));
+          if (!overlap.isOutdated(byField(row, header, fields))) {
+            out.line(CsvLayout.line(row));
+          }
         });
     more.eachRow(
         row -> {
-          if (!known.contains(CsvLayout.line(cells(row, names, shared)))) {
+          if (!overlap.isInBoth(byField(row, names, fields))) {
             out.line(CsvLayout.line(cells(row, names, header)));
           }
         });
+  }
+
+  private static ResultField field(String column, Retried retried) {
+    if (List.of("id", "url", "problems").contains(column)) {
+      return new ResultField(Part.RESULT, column);
+    }
+    boolean kept = column.startsWith("keep.") || retried.keeps(column);
+    return new ResultField(kept ? Part.KEEP : Part.VALUE, column);
+  }
+
+  /** The cells that are not empty, of the columns that {@code fields} names. */
+  private static Map<ResultField, JsonNode> byField(
+      List<String> row, List<String> header, Map<String, ResultField> fields) {
+    Map<ResultField, JsonNode> cells = new HashMap<>();
+    for (int i = 0; i < Math.min(row.size(), header.size()); i++) {
+      ResultField field = fields.get(header.get(i));
+      if (field != null && !row.get(i).isEmpty()) {
+        cells.put(field, TextNode.valueOf(row.get(i)));
+      }
+    }
+    return cells;
   }
 
   /**
@@ -170,9 +200,6 @@ record CsvFile(Path path) implements ResultFile {
   }
 
   private CSVParser open() throws IOException {
-    int start = mark().length();
-    BufferedReader text = Files.newBufferedReader(path);
-    var unused = text.skip(start);
-    return READER.parse(text);
+    return READER.parse(ResultFile.open(path));
   }
 }

@@ -132,9 +132,10 @@ final class DatabaseSink implements ResultSink, EarlierOutput {
 
   @Override
   public void add(HeldRecords records, Retried retried) {
-    KnownRows known = new KnownRows();
-    table.keepRows(known::add);
-    commit(records, json -> !known.has(Json.read(json)));
+    Overlap overlap = new Overlap(retried);
+    records.eachResult(json -> overlap.noteFresh(Overlap.row(Json.read(json))));
+    table.keepRows(overlap::noteEarlier, overlap::isOutdated);
+    commit(records, json -> !overlap.isInBoth(Overlap.row(Json.read(json))));
   }
 
   /** One transaction. It ends the table's being stale, so a resumed run does not repeat it. */

@@ -1,15 +1,19 @@
 package dev.weir.cli.output;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.weir.cli.input.InputException;
 import dev.weir.cli.output.ResultSink.Checkpoint;
 import dev.weir.event.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A text file with an earlier run's results. Its next content is drafted in the run's folder. */
 final class EarlierFile implements EarlierOutput {
@@ -50,11 +54,23 @@ final class EarlierFile implements EarlierOutput {
   private void checkFormat() {
     try {
       content.rows();
-    } catch (IOException | UncheckedIOException e) {
-      throw new InputException(
-          "a run of failures adds to %s, which does not hold whole results as %s; give the --format that it has, or another --output"
-              .formatted(file, format));
+    } catch (IOException e) {
+      throw refusal(e);
+    } catch (UncheckedIOException e) {
+      throw refusal(e.getCause());
     }
+  }
+
+  private InputException refusal(IOException fault) {
+    String cause = fault.getMessage();
+    if (fault instanceof CharacterCodingException) {
+      cause = "it is not UTF-8 text";
+    } else if (fault instanceof JsonProcessingException) {
+      cause = "its JSON is broken or cut short";
+    }
+    return new InputException(
+        "a run of failures adds to %s, which is not %s as Weir writes it (%s); save it in that form, give the --format that it has, or choose another --output"
+            .formatted(file, format, cause));
   }
 
   @Override
@@ -68,12 +84,17 @@ final class EarlierFile implements EarlierOutput {
     state.save(checkpoint.outputs(), checkpoint.position());
   }
 
+  /** A file that a spreadsheet has saved in another form has about one result a line. */
   @Override
   public long rows() {
     try {
       return content.rows();
-    } catch (IOException | UncheckedIOException otherFormat) {
-      return 0;
+    } catch (IOException | UncheckedIOException otherForm) {
+      try (Stream<String> lines = Files.lines(file, ISO_8859_1)) {
+        return lines.count();
+      } catch (IOException | UncheckedIOException e) {
+        return 0;
+      }
     }
   }
 

@@ -19,7 +19,7 @@ interface EarlierOutput extends AutoCloseable {
 
   void replace(HeldRecords records);
 
-  /** Adds the results, apart from those that it holds already. */
+  /** Adds the results, and removes those that they make outdated, as {@link Overlap} decides. */
   void add(HeldRecords records, Retried retried);
 
   @Override

@@ -1,9 +1,11 @@
 package dev.weir.cli.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.cli.output.database.ResultField;
 import dev.weir.event.Json;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
@@ -52,11 +54,9 @@ final class HeldSink implements ResultSink {
     held.create();
     results = open(held.results(), RESULT_BYTES);
     failures = open(held.failures(), FAILURE_BYTES);
-    if (options.input() == Outputs.Input.PIPE) {
-      terminal.line(
-          "%s holds earlier results. The new ones wait in %s until the input ends."
-              .formatted(options.name(), held.results()));
-    }
+    terminal.line(
+        "%s has earlier results, and changes only when this run ends. The new ones grow in %s."
+            .formatted(options.name(), held.results()));
   }
 
   private OutputFile open(Path path, String length) {
@@ -105,7 +105,9 @@ final class HeldSink implements ResultSink {
 
   @Override
   public void pause() {
-    terminal.line(options.name() + " still holds what it held before.");
+    terminal.line(
+        "%s still holds what it held before. The new results so far are in %s."
+            .formatted(options.name(), held.results()));
   }
 
   @Override
@@ -133,11 +135,13 @@ final class HeldSink implements ResultSink {
 
   /** Adds the partial run's results, and its failures that are still open. Counts both runs. */
   private Tally takeUpPartial() {
-    KnownRows fresh = new KnownRows();
-    held.eachResult(json -> fresh.add(Json.read(json)));
+    Overlap overlap = new Overlap(retried);
+    held.eachResult(json -> overlap.noteFresh(Overlap.row(Json.read(json))));
+    partial.eachResult(json -> overlap.noteEarlier(Overlap.row(Json.read(json))));
     partial.eachResult(
         json -> {
-          if (!fresh.has(Json.read(json))) {
+          Map<ResultField, JsonNode> row = Overlap.row(Json.read(json));
+          if (!overlap.isOutdated(row) && !overlap.isInBoth(row)) {
             results.line(json);
           }
         });

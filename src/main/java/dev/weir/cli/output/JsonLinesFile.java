@@ -1,48 +1,54 @@
 package dev.weir.cli.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.cli.output.database.ResultField;
 import dev.weir.event.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.BiConsumer;
 
 /** Results or changes, one JSON object a line. */
 record JsonLinesFile(Path path) implements ResultFile {
   @Override
   public long rows() throws IOException {
-    return read(path, (line, record) -> {});
+    return read(path, (line, row) -> {});
   }
 
   @Override
   public void merge(Path added, Retried retried, OutputFile out) throws IOException {
-    KnownRows known = new KnownRows();
+    Overlap overlap = new Overlap(retried);
+    read(path, (line, row) -> overlap.noteEarlier(row));
+    read(added, (line, row) -> overlap.noteFresh(row));
     read(
         path,
-        (line, record) -> {
-          known.add(record);
-          out.line(line);
+        (line, row) -> {
+          if (!overlap.isOutdated(row)) {
+            out.line(line);
+          }
         });
     read(
         added,
-        (line, record) -> {
-          if (!known.has(record)) {
+        (line, row) -> {
+          if (!overlap.isInBoth(row)) {
             out.line(line);
           }
         });
   }
 
-  private static long read(Path file, BiConsumer<String, JsonNode> reader) throws IOException {
+  private static long read(Path file, BiConsumer<String, Map<ResultField, JsonNode>> reader)
+      throws IOException {
     long count = 0;
-    try (BufferedReader lines = Files.newBufferedReader(file)) {
+    try (BufferedReader lines = ResultFile.open(file)) {
       for (String line; (line = lines.readLine()) != null; ) {
         if (!line.isBlank()) {
           JsonNode record = Json.OWN.readTree(line);
           if (!record.isObject()) {
             throw new IOException("a line is no record");
           }
-          reader.accept(line, record.has("change") ? Json.read(ChangeRows.row(record)) : record);
+          reader.accept(
+              line, Overlap.row(record.has("change") ? Json.read(ChangeRows.row(record)) : record));
           count++;
         }
       }

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.cli.output.database.ResultField;
 import dev.weir.event.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -13,6 +15,7 @@ import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
@@ -35,23 +38,41 @@ record MapFile(Path path) implements ResultFile {
   @Override
   public void merge(Path added, Retried retried, OutputFile out) throws IOException {
     MapLayout both = new MapLayout(out, null, new Tally());
-    KeyCounts known = new KeyCounts();
+    MapFile more = new MapFile(added);
+    Overlap overlap = new Overlap(retried);
+    // An earlier false counts as a row, so that its answer cannot replace another event's.
+    answers((url, value) -> overlap.noteEarlier(row(url, value)));
+    more.answers(
+        (url, value) -> {
+          if (!isNoAnswer(value) || !retried.includesUrl(url)) {
+            overlap.noteFresh(row(url, value));
+          }
+        });
     answers(
         (url, value) -> {
-          boolean failed = value.isNull() || value.equals(BooleanNode.FALSE);
-          if (!failed || !retried.includesUrl(url)) {
-            known.increment(url + "\n" + value);
+          if (isNoAnswer(value)
+              ? !retried.includesUrl(url)
+              : !overlap.isOutdated(row(url, value))) {
             both.put(url, value.toString());
           }
         });
-    new MapFile(added)
-        .answers(
-            (url, value) -> {
-              if (!known.contains(url + "\n" + value)) {
-                both.put(url, value.toString());
-              }
-            });
+    more.answers(
+        (url, value) -> {
+          if (!overlap.isInBoth(row(url, value))) {
+            both.put(url, value.toString());
+          }
+        });
     both.finish();
+  }
+
+  /** Release 0.2.0 wrote null for some failures. */
+  private static boolean isNoAnswer(JsonNode value) {
+    return value.isNull() || value.equals(BooleanNode.FALSE);
+  }
+
+  /** A map has no ids, so the URL stands for both. */
+  private static Map<ResultField, JsonNode> row(String url, JsonNode value) {
+    return Map.of(ResultField.ID, TextNode.valueOf(url), ResultField.WHOLE_VALUE, value);
   }
 
   /** As {@link #read}, with the URL in place of a key such as URL#2. */
@@ -76,7 +97,7 @@ record MapFile(Path path) implements ResultFile {
       }
       for (String key = map.nextFieldName(); key != null; key = map.nextFieldName()) {
         if (map.currentTokenLocation().getLineNr() == 1) {
-          throw new IOException("it starts as JSON Lines does");
+          throw new IOException("it has keys on its first line, as JSON Lines does");
         }
         map.nextToken();
         reader.accept(key, VALUE.readTree(map));

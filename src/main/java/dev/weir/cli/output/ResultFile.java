@@ -1,7 +1,12 @@
 package dev.weir.cli.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.file.Path;
+import org.apache.commons.io.input.BOMInputStream;
 
 /** Reads back a file of results in one format. A file in another throws {@link IOException}. */
 interface ResultFile {
@@ -13,6 +18,12 @@ interface ResultFile {
     return expected;
   }
 
-  /** Writes this file's results, and then those of {@code added} that it does not have. */
+  /** Writes this file's results and then those of {@code added}, as {@link Overlap} decides. */
   void merge(Path added, Retried retried, OutputFile out) throws IOException;
+
+  /** Reads UTF-8, after the byte order mark if there is one. */
+  static BufferedReader open(Path file) throws IOException {
+    return new BufferedReader(
+        new InputStreamReader(BOMInputStream.builder().setPath(file).get(), UTF_8.newDecoder()));
+  }
 }

@@ -1,17 +1,37 @@
 package dev.weir.cli.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 
 /** The failure records that a run has found in its input. Any thread may use it. */
 public final class Retried {
   private final KeyCounts seen = new KeyCounts();
+  private final KeyCounts posted = new KeyCounts();
+  private final KeyCounts kept = new KeyCounts();
   private boolean any;
 
   /** Notes that the run tries this failure again. */
   public synchronized void add(JsonNode failure) {
     any = true;
     seen.increment(identity(failure));
-    seen.increment(Outputs.subject(failure));
+    JsonNode event = failure.path("event");
+    // The event's own keep, and those in its query.
+    event.findValues("keep").forEach(keep -> keep.fieldNames().forEachRemaining(kept::increment));
+    boolean posts = event.findValue("method") != null || event.findValue("submit") != null;
+    for (String name : List.of(failure.path("id").asText(), Outputs.subject(failure))) {
+      seen.increment(name);
+      if (posts) {
+        posted.increment(name);
+      }
+    }
+  }
+
+  /**
+   * Whether the run tries this id or URL again, in such a way that one URL is one page. That is not
+   * so with forms and POST requests, where all the pages of a list can share their URL.
+   */
+  synchronized boolean repeats(String idOrUrl) {
+    return seen.contains(idOrUrl) && !posted.contains(idOrUrl);
   }
 
   synchronized boolean any() {
@@ -20,6 +40,11 @@ public final class Retried {
 
   synchronized boolean includes(JsonNode failure) {
     return seen.contains(identity(failure));
+  }
+
+  /** Whether one of the events keeps a value under this name. */
+  synchronized boolean keeps(String name) {
+    return kept.contains(name);
   }
 
   synchronized boolean includesUrl(String url) {

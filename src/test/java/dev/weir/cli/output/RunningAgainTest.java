@@ -1,5 +1,6 @@
 package dev.weir.cli.output;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -116,7 +117,7 @@ class RunningAgainTest {
       case JSONL ->
           Files.readAllLines(file).stream().map(l -> Json.read(l).get("value").asText()).toList();
       case CSV, CSV_RAW ->
-          Files.readAllLines(file).stream().skip(1).map(line -> line.split(",")[2]).toList();
+          Files.readAllLines(file).stream().skip(1).map(line -> line.split(",", -1)[2]).toList();
       case MAP ->
           Json.read(Files.readString(file))
               .valueStream()
@@ -151,6 +152,86 @@ class RunningAgainTest {
     run(gives("a", 1).andThen(gives("b", 1)).andThen(fails(1)));
     run(retries(1).andThen(gives("a", 1)).andThen(gives("b", 1)).andThen(gives("c", 1)));
     assertThat(values()).containsExactly("a1", "b1", "c1");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aPageThatHasChangedSinceGetsItsNewRowsInPlaceOfTheOld(Kind given) throws Exception {
+    kind = given;
+    run(gives("a", 1, 2).andThen(gives("b", 1)).andThen(fails(1, 3)));
+    run(retries(1, 3).andThen(gives("a", 1, 3)).andThen(gives("B", 1)).andThen(gives("c", 1)));
+    assertThat(values()).containsExactly("a1", "a2", "a3", "B1", "c1");
+    run(retries(3).andThen(gives("A", 3)));
+    assertThat(values()).containsExactly("a1", "a2", "B1", "c1", "A3");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRetryThatGivesLessForAPageCostsNoRow(Kind given) throws Exception {
+    kind = given;
+    run(gives("a", 1, 2).andThen(gives("b", 1)));
+    run(retries(1, 2).andThen(gives("c", 1)).andThen(out -> out.result(result(2, "null"))));
+    assertThat(values()).contains("a1", "a2", "b1", "c1");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void thePagesOfAFormShareTheirUrlAndReplaceNothing(Kind given) throws Exception {
+    kind = given;
+    run(gives("a", 1));
+    byte[] posted = OutputsTest.json("{'id':'e','url':'u1','event':{'request':{'method':'POST'}}}");
+    run(gives("b", 1).andThen(out -> out.retried().add(Json.read(posted))));
+    assertThat(values()).containsExactly("a1", "b1");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"JSONL", "CSV", "TABLE"})
+  void aPageThatTwoListsLeadToKeepsARowForEach(Kind given) throws Exception {
+    kind = given;
+    columns = new Columns(null, List.of("list"));
+    String row = "{'id':'e','url':'u1','keep':{'list':'%s'},'value':'x'}";
+    byte[] list =
+        OutputsTest.json("{'id':'e','url':'b','event':{'extract':{'keep':{'list':'.'}}}}");
+    run(out -> out.result(OutputsTest.json(row.formatted("a"))));
+    run(
+        out -> {
+          out.retried().add(Json.read(list));
+          out.result(OutputsTest.json(row.formatted("b")));
+        });
+    assertThat(values()).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"JSONL", "CSV_RAW", "MAP"})
+  void aFileThatAWindowsEditorHasSavedIsAddedTo(Kind given) throws Exception {
+    kind = given;
+    run(gives("mon", 1).andThen(fails(2)));
+    Files.writeString(file, "\uFEFF" + String.join("\r\n", Files.readAllLines(file)));
+    run(retries(2).andThen(gives("mon", 2)));
+    assertThat(values()).containsExactly("mon1", "mon2");
+  }
+
+  @Test
+  void aCsvInAnotherFormIsNeitherAddedToNorLostToAFailedRun() throws Exception {
+    kind = Kind.CSV;
+    String saved = "id;url;value\r\n" + "e;u;1,5\r\n".repeat(5);
+    Files.writeString(file, saved);
+    run(gives("tue", 1).andThen(fails(2, 3)));
+    input = Outputs.Input.FAILURES;
+    assertThatThrownBy(() -> run(retries(9))).hasMessageContaining("separated by commas");
+    assertThat(file).hasContent(saved);
+    Files.writeString(file, "id,url,value\ne,u,Café", ISO_8859_1);
+    assertThatThrownBy(() -> run(retries(9))).hasMessageContaining("not UTF-8");
+  }
+
+  @Test
+  void aRunSaysWhereItsResultsWait() throws Exception {
+    run(gives("mon", 1));
+    assertThat(err.toString(UTF_8)).isEmpty();
+    run(Mode.NEW, false, gives("tue", 1).andThen(Outputs::flush));
+    Path held = dir.resolve("out.weir/held/results.jsonl");
+    assertThat(err.toString(UTF_8)).contains("changes only when this run ends", held.toString());
+    assertThat(held).content().contains("tue1");
   }
 
   @ParameterizedTest
@@ -217,10 +298,12 @@ class RunningAgainTest {
   void aTableKnowsItsRowsWhateverTheirTypes() throws Exception {
     kind = Kind.TABLE;
     String value =
-        "{'n':1.50,'big':12345678901234567890.1,'e':1e-7,'b':true,'j':{'zz':[2.0],'a':null},'t':'00123','x':'\\u0000','no':null}";
+        "{'RowId':7,'n':1.50,'big':12345678901234567890.1,'e':1e-7,'b':true,'j':{'zz':[2.0],'a':null},'t':'00123','x':'\\u0000','no':null}";
     run(out -> out.result(result(1, value)));
     run(retries(1).andThen(out -> out.result(result(1, value))));
     assertThat(db.rows("SELECT t FROM results")).containsExactly("00123");
+    run(retries(1).andThen(out -> out.result(result(1, value.replace("00123", "00124")))));
+    assertThat(db.rows("SELECT t FROM results")).containsExactly("00124");
   }
 
   @Test

@@ -179,6 +179,11 @@ public final class PostgresUrl extends SqlDatabase {
     return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().substring(0, 8);
   }
 
+  @Override
+  String rowAddress(Set<String> columns) {
+    return "ctid";
+  }
+
   /** The usual kind of index refuses a value of over 2,700 bytes, and a URL can be longer. */
   @Override
   String indexOn(String column) {

@@ -58,7 +58,8 @@ public record ResultField(Part part, String name) {
     return part == Part.RESULT ? name : part.prefix() + name;
   }
 
-  boolean isValue() {
+  /** Whether it is the value, or a field of it. */
+  public boolean isValue() {
     return part == Part.VALUE || equals(WHOLE_VALUE);
   }
 

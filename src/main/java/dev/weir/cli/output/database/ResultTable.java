@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * An open table of results, for one thread. All calls of {@link #write} up to a {@link #commit} are
@@ -111,12 +112,27 @@ public final class ResultTable implements AutoCloseable {
     }
   }
 
-  /** Lets a stale table's rows stay, from the next {@link #commit} on, and reads each of them. */
-  public void keepRows(Consumer<Map<ResultField, JsonNode>> reader) {
+  /**
+   * Lets a stale table's rows stay, from the next {@link #commit} on. It gives all of them to
+   * {@code reader}, and then deletes those that are {@code outdated}.
+   */
+  public void keepRows(
+      Consumer<Map<ResultField, JsonNode>> reader, Predicate<Map<ResultField, JsonNode>> outdated) {
     try {
       register.begin();
       notes = notes.withColumns(notes.columns(), notes.keyField());
-      new RowReader(connection, target, notes.columns()).each(reader);
+      String address = target.database().rowAddress(schema.check(notes.columns()));
+      RowReader rows = new RowReader(connection, target, notes.columns());
+      rows.each(address, (place, row) -> reader.accept(row));
+      List<String> places = new ArrayList<>();
+      rows.each(
+          address,
+          (place, row) -> {
+            if (outdated.test(row)) {
+              places.add(place);
+            }
+          });
+      new RowWriter(connection, target, notes.columns()).delete(address, places);
     } catch (SQLException e) {
       throw new DatabaseException(target, e);
     }

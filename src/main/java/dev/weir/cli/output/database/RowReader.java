@@ -14,7 +14,7 @@ import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /** Reads back what {@link RowWriter} wrote, within the connection's open transaction. */
 record RowReader(Connection connection, TableTarget target, List<SqlColumn> columns) {
@@ -27,9 +27,14 @@ record RowReader(Connection connection, TableTarget target, List<SqlColumn> colu
     }
   }
 
-  /** Gives each row's values that are not null, by the fields that they came from. */
-  void each(Consumer<Map<ResultField, JsonNode>> reader) throws SQLException {
-    String names = columns.stream().map(SqlColumn::quoted).collect(joining(", "));
+  /**
+   * Gives each row's {@link SqlDatabase#rowAddress address}, and its values that are not null, by
+   * the fields that they came from.
+   */
+  void each(String address, BiConsumer<String, Map<ResultField, JsonNode>> reader)
+      throws SQLException {
+    String names =
+        columns.stream().map(SqlColumn::quoted).collect(joining(", ", "", ", " + address));
     try (Statement query = connection.createStatement()) {
       query.setFetchSize(ROWS_AT_ONCE);
       try (ResultSet rows = query.executeQuery("SELECT " + names + " FROM " + target.quoted())) {
@@ -41,7 +46,7 @@ record RowReader(Connection connection, TableTarget target, List<SqlColumn> colu
               row.put(columns.get(i).field(), value(columns.get(i).type(), cell.toString()));
             }
           }
-          reader.accept(row);
+          reader.accept(rows.getString(columns.size() + 1), row);
         }
       }
     }

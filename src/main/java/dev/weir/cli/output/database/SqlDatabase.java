@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,9 @@ public abstract sealed class SqlDatabase permits SqliteFile, PostgresUrl {
 
   /** The nearest name that a column can have. */
   abstract String columnName(String wanted);
+
+  /** The hidden column that tells a row from all others, in a table with these columns. */
+  abstract String rowAddress(Set<String> columns);
 
   /** What follows the table's name in CREATE INDEX, for finding rows by this quoted column. */
   abstract String indexOn(String column);

@@ -14,7 +14,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
@@ -121,6 +123,15 @@ public final class SqliteFile extends SqlDatabase {
   @Override
   String columnName(String wanted) {
     return wanted;
+  }
+
+  /** A column with one of these names hides it under that name. With all three, no row is found. */
+  @Override
+  String rowAddress(Set<String> columns) {
+    return Stream.of("rowid", "_rowid_", "oid")
+        .filter(name -> columns.stream().noneMatch(name::equalsIgnoreCase))
+        .findFirst()
+        .orElse("NULL");
   }
 
   @Override
