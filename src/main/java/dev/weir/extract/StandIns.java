@@ -165,7 +165,7 @@ final class StandIns {
     } else if (binary && (look == PageFormat.JSON || body.size() == 0)) {
       return body.size() == 0 ? "an empty body" : "JSON";
     }
-    ErrorPage error = binary || look == PageFormat.HTML ? ErrorPage.in(body) : null;
+    ErrorPage error = binary || look == PageFormat.HTML ? ErrorPage.alone(body) : null;
     return error == null || isCrawled(page) ? null : "an error, '" + error.words() + "',";
   }
 

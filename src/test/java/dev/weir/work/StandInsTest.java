@@ -81,6 +81,20 @@ class StandInsTest extends Scraping {
     assertThat(weir.reasons()).containsExactly("challenge");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"Captcha", "Security check", "Are you human?", "A database error"})
+  void aShortArticleOnTheSubjectIsAnOrdinaryPage(String title) {
+    weir.files = folder.resolve("files");
+    String menu = "<a href=/a>a</a>".repeat(5);
+    String text = "<p>How we use the captcha.".repeat(20) + "<img src=/count?page=captcha>";
+    page("/", "<title>" + title + "</title>" + menu + "<h1>" + title + "</h1>" + text);
+    List.of("//h1", "//h2", "{as: file}").forEach(query -> crawl("/", query));
+    assertThat(weir.failures).isEmpty();
+    page("/test", menu + "<h1>Are you human?</h1><form method=post>2 + 3 = <input></form>");
+    crawl("/test", "//h2");
+    assertThat(weir.reasons()).containsExactly("challenge");
+  }
+
   @Test
   void aListThatIsOneValueStillFailsWholeBehindANextLink() {
     page("/", "<li>a</li><a href=/2></a>");

@@ -125,10 +125,18 @@ public final class Challenge {
             || (named
                 && DRAWN.matcher(source).find()
                 && page.wholeHtml().stream().noneMatch(Challenge::isOtherField));
-    if (matched ? alone && asks : alone || (named && asks)) {
+    if (alone && (asks || !matched)) {
       return "a captcha";
+    } else if (matched || (notice.hasMenu() && !hasTest(page, notice))) {
+      return null; // Words alone may be those of a short article on the subject.
     }
-    return !matched && headed ? "a check for robots" : null;
+    return named && asks ? "a captcha" : headed ? "a check for robots" : null;
+  }
+
+  private static boolean hasTest(PageBody page, Notice notice) {
+    return notice.elements().stream().anyMatch(one -> one.attr("method").equalsIgnoreCase("post"))
+        || page.wholeHtml().select("script[src], iframe[src]").stream()
+            .anyMatch(one -> CAPTCHA.matcher(one.attr("src")).find());
   }
 
   private static boolean isTitledSo(byte[] page) {
@@ -150,7 +158,9 @@ public final class Challenge {
   private static boolean isWidget(Element element) {
     if (element.nameIs("iframe") || element.nameIs("img")) {
       String source = element.attr("src");
-      return CAPTCHA.matcher(source).find() && !source.matches(".*(invisible|/aframe|/bframe).*");
+      return CAPTCHA.matcher(source).find()
+          && !source.matches(".*(invisible|/aframe|/bframe).*")
+          && (element.nameIs("iframe") || element.closest("form") != null);
     }
     return (!element.normalName().matches("button|input") || element.closest("form") != null)
         && !(element.attributesSize() > 0 && element.attributes().html().contains("invisible"))

@@ -60,6 +60,12 @@ public record ErrorPage(String words, boolean absent) {
     };
   }
 
+  /** As {@link #in}, for a page that may be the right one, and so must say little but the error. */
+  public static @Nullable ErrorPage alone(PageBody page) {
+    Notice notice = page.looksLike() == PageFormat.HTML ? Notice.of(page.wholeHtml()) : null;
+    return notice != null && notice.text().length() > LONGEST_MESSAGE ? null : in(page);
+  }
+
   private static @Nullable ErrorPage inHtml(PageBody page) {
     Notice notice = Notice.of(page.wholeHtml());
     if (notice == null) {

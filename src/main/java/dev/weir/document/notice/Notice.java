@@ -21,8 +21,10 @@ import org.jspecify.annotations.Nullable;
  * @param headings its title, each {@code h1}, and each {@code h2} outside forms
  * @param text all that it says outside links and forms
  * @param elements those outside the menus and the footer
+ * @param hasMenu it has the links of a site's ordinary page around it
  */
-record Notice(List<String> headings, String text, List<Element> elements) {
+record Notice(List<String> headings, String text, List<Element> elements, boolean hasMenu) {
+  private static final int FEWEST_IN_MENU = 5;
   private static final int LONGEST_TEXT = 1500;
   private static final Set<String> UNREAD =
       Set.of("script", "style", "template", "noscript", "svg", "nav", "footer", "aside", "dialog");
@@ -37,7 +39,11 @@ record Notice(List<String> headings, String text, List<Element> elements) {
     reader.traverse(page);
     return reader.length > LONGEST_TEXT
         ? null
-        : new Notice(reader.headings, plain(reader.text.toString()), reader.elements);
+        : new Notice(
+            reader.headings,
+            plain(reader.text.toString()),
+            reader.elements,
+            page.select("a[href]").size() >= FEWEST_IN_MENU);
   }
 
   static String plain(String text) {

@@ -15,9 +15,6 @@ import java.util.stream.IntStream;
 public final class Theme {
   private static final int HEAD = 64 * 1024;
 
-  /** A page with so many links has a menu, and may just be styled by another file. */
-  private static final int MENU = 5;
-
   private static final Pattern LINK = Pattern.compile("(?i)<link\\s[^<>]{0,1000}+>");
   private static final Pattern STYLESHEET = Pattern.compile("(?i)\\srel=[\"']?stylesheet");
 
@@ -39,9 +36,8 @@ public final class Theme {
       return false;
     }
     Notice notice = Notice.of(page.wholeHtml());
-    return notice != null
-        && !notice.text().isEmpty()
-        && page.wholeHtml().select("a[href]").size() < MENU;
+    // A page with a menu may just be styled by another file.
+    return notice != null && !notice.text().isEmpty() && !notice.hasMenu();
   }
 
   private static IntStream stylesheets(PageBody page) {
