@@ -1,6 +1,7 @@
 package dev.weir.job;
 
 import dev.weir.event.Request;
+import dev.weir.event.SecretSources;
 import dev.weir.query.Query;
 import dev.weir.url.Canonical;
 import dev.weir.url.Url;
@@ -28,7 +29,10 @@ public final class PageKey {
     return JobKeys.digest(
         scope,
         list == null ? link.query() : "",
-        name(job, link, list, url) + (Query.of(link.query()).renders() ? Canonical.route(url) : ""),
+        name(job, link, list, url)
+            // URLs that differ only in their secrets have the same text.
+            + String.join(" ", SecretSources.neededBy(url.template()))
+            + (Query.of(link.query()).renders() ? Canonical.route(url) : ""),
         request.method(),
         sent);
   }

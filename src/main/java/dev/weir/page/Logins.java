@@ -101,7 +101,7 @@ final class Logins implements Interceptor {
                       + login.key()
                       + ", so none may send its form; ask for the page behind it",
                   0))
-          : inSession(new Visit(request, chain, account, session, lapses, false));
+          : begin(new Visit(request, chain, account, session, lapses, false));
     }
     String trouble = account.trouble();
     if (trouble != null) {
@@ -138,6 +138,33 @@ final class Logins implements Interceptor {
     return thrown.getCause() instanceof PageLoad.Refusal refusal
         ? new PageLoad.Refusal(refusal.reason, "at the login, " + refusal.getMessage(), 0)
         : thrown;
+  }
+
+  /**
+   * A large answer to a POST for a file can neither wait for a check of its session, nor be asked
+   * for again. So the check comes first.
+   */
+  private CompletableFuture<Response> begin(Visit visit) {
+    FetchRequest request = visit.request();
+    Account account = visit.account();
+    if (request.request().isRepeatable()
+        || request.delivery() != FetchRequest.Delivery.DOWNLOAD
+        || visit.lapses() > 0
+        || account.witness == null) {
+      return inSession(visit);
+    }
+    return visit
+        .session()
+        .confirm(loginTry(account, visit.page())::isStillLoggedIn)
+        .exceptionallyCompose(thrown -> CompletableFuture.failedFuture(duringLogin(thrown)))
+        .thenCompose(
+            in -> {
+              if (in) {
+                return inSession(visit);
+              }
+              account.lapsed(visit.session());
+              return load(request, visit.chain(), 1);
+            });
   }
 
   private CompletableFuture<Response> inSession(Visit visit) {

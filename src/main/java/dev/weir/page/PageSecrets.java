@@ -2,6 +2,7 @@ package dev.weir.page;
 
 import dev.weir.event.FormData;
 import dev.weir.event.Request;
+import dev.weir.event.SecretSources;
 import dev.weir.fetch.http.Response;
 import dev.weir.job.Job;
 import dev.weir.job.PageTask;
@@ -18,7 +19,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 
 /**
@@ -138,9 +141,39 @@ final class PageSecrets {
     return new Redactor(page.task(), ofSettings(), ofJob());
   }
 
+  /**
+   * What may be put back into a link or a form. A site may write its tenant's name into a link to
+   * its CDN, so such a header's value goes wherever the site has put it.
+   */
+  private List<Secret> forLinkTo(Url url) {
+    List<Secret> headers = new ArrayList<>();
+    addHeaders("--header", settings.headers(), headers);
+    Link link = page.task().link();
+    Url from = Objects.requireNonNullElse(link.referrer(), link.url());
+    Stream.of(page.task().job().lineage().host(), from.host(), link.url().host())
+        .flatMap(host -> settings.site(host).headers().values().stream())
+        .forEach(header -> headers.addAll(header.secrets()));
+    List<Secret> names = headers.stream().filter(Secret::mayBeAName).toList();
+    noteSent(names);
+    return Stream.concat(sendTo(url).stream(), names.stream()).toList();
+  }
+
+  /** The source of a secret that the request needs and its host may not have, if there is one. */
+  Optional<String> missingFrom(Request request, Url url) {
+    FormData form = request.submitted();
+    if (url.template() == null && form == null) {
+      return Optional.empty();
+    }
+    Stream<FormData.Field> fields = form == null ? Stream.empty() : form.fields().stream();
+    return Stream.concat(Stream.ofNullable(url.template()), fields.map(FormData.Field::template))
+        .flatMap(template -> SecretSources.neededBy(template).stream())
+        .filter(source -> forLinkTo(url).stream().noneMatch(has -> has.source().equals(source)))
+        .findFirst();
+  }
+
   /** The URL as it is requested. */
   Url whole(Url url) {
-    return url.template() == null ? url : Redaction.undo(url, sendTo(url));
+    return url.template() == null ? url : Redaction.undo(url, forLinkTo(url));
   }
 
   /** The request as it is sent to this URL. */
@@ -148,7 +181,7 @@ final class PageSecrets {
     FormData form = request.submitted();
     return form == null || form.fields().stream().allMatch(field -> field.template() == null)
         ? request
-        : Redactor.sending(Redaction.undo(form, sendTo(url)), request);
+        : Redactor.sending(Redaction.undo(form, forLinkTo(url)), request);
   }
 
   /** The page with its URLs as they were requested, since its own links build on them. */

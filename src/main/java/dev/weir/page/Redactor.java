@@ -54,9 +54,9 @@ final class Redactor {
   }
 
   /**
-   * A job's cookie may as well be the id of the last product. It is a session if the URL has it
-   * under the cookie's own name, as in {@code sid=} for {@code forum_sid}, and the user did not
-   * name it.
+   * A job's cookie may as well be the id of the last product. It is a session if it is named like
+   * one, the URL has it under that name, as in {@code sid=} for {@code forum_sid}, and the user did
+   * not name it.
    */
   private Url withoutCookies(Url url) {
     String text = url.toString();
@@ -66,6 +66,7 @@ final class Redactor {
     if (sessions == null) {
       sessions =
           task.cookies().items().stream()
+              .filter(cookie -> Secret.isCredential(cookie.name()))
               .filter(cookie -> !Secret.inCookie("", "", cookie.value()).isEmpty())
               .filter(cookie -> !task.named().contains(cookie.value()))
               .toList();
@@ -73,7 +74,7 @@ final class Redactor {
     List<Secret> repeated =
         sessions.stream()
             .filter(cookie -> isParameter(cookie, text))
-            .map(cookie -> new Secret("cookie", cookie.value()))
+            .map(cookie -> new Secret("session", cookie.value()))
             .toList();
     return repeated.isEmpty()
         ? url

@@ -1,5 +1,6 @@
 package dev.weir.page;
 
+import dev.weir.event.Reason;
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
 import java.util.concurrent.CompletableFuture;
@@ -12,6 +13,14 @@ final class Refill implements Interceptor {
   @Override
   public CompletableFuture<Response> intercept(FetchRequest request, Chain chain) {
     PageSecrets secrets = chain.page().secrets;
+    String missing = secrets.missingFrom(request.request(), request.url()).orElse(null);
+    if (missing != null) {
+      // Without it, the request would be for another page.
+      String message =
+          "is not loaded: its link or form holds the secret of %s, which may not go to %s"
+              .formatted(missing, request.url().origin());
+      return CompletableFuture.failedFuture(new PageLoad.Refusal(Reason.CHECK_FAILED, message, 0));
+    }
     return chain.proceed(
         request.with(
             secrets.whole(request.url()),

@@ -8,7 +8,9 @@ import dev.weir.site.secret.Secret;
 import dev.weir.site.secret.SecretSearch;
 import dev.weir.url.Url;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Session {
   private final Login login;
+  private final Set<String> namesAtLogin = new HashSet<>();
   private Cookies cookies = Cookies.NONE;
   private List<Secret> passwords = List.of();
   private List<Secret> ofCookies = List.of();
@@ -60,17 +63,32 @@ final class Session {
       return;
     }
     List<Secret> before = Secret.inCookies(source(), cookies);
-    List<Secret> known = ofCookies;
     cookies = cookies.with(from.http(), lines);
-    // A cookie that only notes which page was asked for is no secret of the site's making.
-    ofCookies =
-        Secret.inCookies(source(), cookies).stream()
-            .filter(
-                cookie ->
-                    before.contains(cookie)
-                        ? known.contains(cookie)
-                        : !open || !new SecretSearch(List.of(cookie)).isIn(from.toString()))
-            .toList();
+    if (!open) {
+      cookies.items().forEach(cookie -> namesAtLogin.add(cookie.name()));
+    }
+    List<Secret> all = new ArrayList<>();
+    for (Cookies.Item cookie : cookies.items()) {
+      for (Secret secret : Secret.inCookie(source(), cookie.name(), cookie.value())) {
+        boolean isNew = !before.contains(secret);
+        if (isNew ? mayBeSession(cookie, secret, from) : ofCookies.contains(secret)) {
+          all.add(secret);
+        }
+      }
+    }
+    ofCookies = all;
+  }
+
+  /**
+   * Later pages also set cookies that note a product or a search. A link that holds such a value
+   * must keep it, and not get the cookie's next one.
+   */
+  private boolean mayBeSession(Cookies.Item cookie, Secret secret, Url from) {
+    return !open
+        || ((namesAtLogin.contains(cookie.name())
+                || cookie.httpOnly()
+                || Secret.isCredential(cookie.name()))
+            && !new SecretSearch(List.of(secret)).isIn(from.toString()));
   }
 
   private String source() {

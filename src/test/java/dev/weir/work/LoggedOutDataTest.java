@@ -2,9 +2,11 @@ package dev.weir.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -78,6 +80,22 @@ class LoggedOutDataTest extends Scraping {
     assertThat(weir.send(event).finish().reasons()).containsExactly("login_failed");
     assertThat(requested()).containsOnlyOnce("/api");
     assertThat(weir.send(event).finish().values()).containsExactly("7");
+  }
+
+  @Test
+  void aLargeAnswerToAPostIsNeverAStrangers(@TempDir Path folder) {
+    String pad = "x".repeat(3 << 20);
+    String member = "{\"n\": 7, \"member\": \"" + pad + "\"}";
+    weir.files = folder;
+    given("{css: .account}", JSON, member, "{\"n\": 0, \"pad\": \"" + pad + "\"}");
+    String post = "{url: '" + site.url("/api") + "', request: {body: x}, extract: ";
+
+    lapse();
+    assertThat(weir.send(post + "{jsonpath: $.n}}").finish().reasons())
+        .containsExactly("login_failed");
+    lapse();
+    weir.send(post + "{as: file}}").finish();
+    assertThat(weir.results.get(0).at("/value/bytes").asInt()).isEqualTo(member.length());
   }
 
   @Test

@@ -252,7 +252,8 @@ class RepeatedSecretsTest extends Cached {
         .finish();
 
     assertThat(shown("finalUrl"))
-        .containsExactlyInAnyOrder("/", "/b", "/c?t=1", "/d", "/e?item=lamp-0123456789abc");
+        .containsExactlyInAnyOrder(
+            "/", "/b", "/c?t=1", "/d?k=REDACTED", "/e?item=lamp-0123456789abc");
     assertThat(outputs()).doesNotContain("k3y", id);
   }
 

@@ -10,6 +10,7 @@ import dev.weir.url.Url;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,8 +35,14 @@ public final class Redaction {
   /** A shorter secret may be a user's name or a number that also chooses what the page shows. */
   private static final int SHORTEST_KEY = 12;
 
+  /** Such a secret may occur by chance within a longer word or number. */
+  private static final Pattern PLAIN = Pattern.compile("\\p{L}{1,11}|\\d{1,11}");
+
   /** Stands for a key or a session while its parameter is being removed. */
   private static final String KEY = Url.REDACTED + "-KEY";
+
+  /** What stands before a parameter's value, or before the session of ASP.NET. */
+  private static final Pattern PARAMETER = Pattern.compile("(?:[?&;]([^?&;/=]*+)=|/\\(S\\()$");
 
   /** A parameter of the path, as in Java's and ASP.NET's sessions. */
   private static final Pattern KEY_IN_PATH =
@@ -67,9 +74,19 @@ public final class Redaction {
     if (echo.start() <= path) {
       return echo.start() >= authority && echo.end() <= url.lastIndexOf('@', path);
     }
+    if (PLAIN.matcher(url).region(echo.start(), echo.end()).matches() && isInAWord(echo, url)) {
+      return false;
+    }
     return echo.end() - echo.start() >= SecretSearch.SHORTEST_IN_A_WORD
         || url.charAt(echo.start() - 1) == '='
         || url.regionMatches(true, echo.start() - 3, "%3D", 0, 3);
+  }
+
+  private static boolean isInAWord(SecretSearch.Echo echo, String url) {
+    String before = url.substring(Math.max(0, echo.start() - 7), echo.start());
+    return echo.spelling() == Spelling.PLAIN
+        && (SecretSearch.isWord(url, echo.end())
+            || (SecretSearch.isWord(url, echo.start() - 1) && !before.matches(".*%(25)*..")));
   }
 
   /** Puts back those secrets of the URL that are among these, and leaves the others out. */
@@ -120,15 +137,24 @@ public final class Redaction {
           .addObject()
           .put("source", echo.secret().source())
           .put("spelling", echo.spelling().name())
-          .put("key", inUrl && isKey(echo.secret().value()))
+          .put("key", inUrl && isKey(echo, text))
           .put("escapes", escapes(text.substring(echo.start(), echo.end()), spelled, inUrl));
       done = echo.end();
     }
     return parts.add(text.substring(done)).toString();
   }
 
-  private static boolean isKey(String secret) {
-    return secret.length() >= SHORTEST_KEY && !secret.contains("@");
+  /** Whether it is a whole parameter that only opens the page, and does not also choose it. */
+  private static boolean isKey(SecretSearch.Echo echo, String url) {
+    String value = echo.secret().value();
+    Matcher parameter = PARAMETER.matcher(url).region(0, echo.start());
+    return value.length() >= SHORTEST_KEY
+        && !value.contains("@")
+        && (echo.end() == url.length() || "&;/?#)".indexOf(url.charAt(echo.end())) >= 0)
+        && parameter.find()
+        && (parameter.group(1) == null
+            || Secret.isCredential(parameter.group(1))
+            || echo.secret().isCredential());
   }
 
   /** How often the site has percent-encoded the secret. */

@@ -47,6 +47,31 @@ public record Secret(String source, String value) {
   private static final Pattern TOKEN =
       Pattern.compile("(?!https?:|/[a-z]+\\b)(?:.{16,}|(?=.*\\d)(?=.*[A-Za-z]).{8,})");
 
+  private static final Pattern CREDENTIAL =
+      Pattern.compile(
+          "(?i)auth(?!or(?!i[sz]))|access(?![a-z])|key(?![a-z])|token|secret|sess|passw|credential|jwt|[cx]srf"
+              + "|(?<![a-z])sid(?![a-z])");
+
+  private static final Pattern WORDS = Pattern.compile("\\p{L}+(?:[ ._/-]\\p{L}+)*+|\\d+");
+
+  /**
+   * Whether a header, a cookie or a parameter is named like a credential. That never decides
+   * whether a value is kept secret, but only whether a URL is the same page without it.
+   */
+  public static boolean isCredential(String name) {
+    return CREDENTIAL.matcher(name).find();
+  }
+
+  /** The same for the name at the end of its source. */
+  boolean isCredential() {
+    return isCredential(source.substring(source.lastIndexOf('.') + 1));
+  }
+
+  /** Whether it may as well be the name or number of a shop, which the site's links are full of. */
+  public boolean mayBeAName() {
+    return !isCredential() && WORDS.matcher(value).matches();
+  }
+
   /** Whether the user's header holds a secret, and so is for one site only. */
   public static boolean isInHeader(String name, String value) {
     return !value.isEmpty() && !HARMLESS.matcher(name).matches();

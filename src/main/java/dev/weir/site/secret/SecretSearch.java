@@ -13,6 +13,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,9 @@ public final class SecretSearch {
 
   /** How many characters one byte may take when it is escaped several times. */
   private static final int MOST_ESCAPED = 24;
+
+  /** A message quotes 200 characters of a text, and marks the cut. */
+  private static final Pattern CUT_QUOTE = Pattern.compile("(?s)(.{1,200}?)(…|\\.{3})");
 
   private static final int CHUNK = 64 * 1024;
 
@@ -80,18 +85,39 @@ public final class SecretSearch {
   public boolean isIn(InputStream body) throws IOException {
     int overlap =
         MOST_ESCAPED * needles().stream().mapToInt(needle -> needle.text.length()).max().orElse(0);
-    String text = "";
+    StringBuilder text = new StringBuilder();
     for (byte[] chunk; overlap > 0 && (chunk = body.readNBytes(CHUNK + overlap)).length > 0; ) {
-      text = text.substring(Math.max(0, text.length() - overlap)) + new String(chunk, ISO_8859_1);
-      if (isIn(text)) {
+      text.delete(0, Math.max(0, text.length() - overlap)).append(new String(chunk, ISO_8859_1));
+      if (isIn(text.toString())) {
         return true;
       }
     }
     return false;
   }
 
-  /** The text with {@link Url#REDACTED} for each secret. */
-  public String redact(String text) {
+  /** The message with {@link Url#REDACTED} for each secret, also where a quote ends within one. */
+  public String redact(String message) {
+    return isEmpty()
+        ? message
+        : CUT_QUOTE
+            .matcher(withoutWhole(message))
+            .replaceAll(cut -> Matcher.quoteReplacement(withoutStart(cut.group(1)) + cut.group(2)));
+  }
+
+  /** The text without the start of a secret at its end. */
+  private String withoutStart(String text) {
+    Unescaped plain = new Unescaped(text.replaceFirst("%\\p{XDigit}?$", ""), false);
+    String end = plain.text();
+    for (int at = 0; at <= end.length() - SHORTEST_IN_A_WORD; at++) {
+      String rest = end.substring(at);
+      if (needles().stream().anyMatch(needle -> needle.text.startsWith(rest))) {
+        return text.substring(0, plain.origin(at)) + Url.REDACTED;
+      }
+    }
+    return text;
+  }
+
+  private String withoutWhole(String text) {
     StringBuilder clean = new StringBuilder(text);
     List<Echo> echoes = find(text);
     for (int i = echoes.size() - 1; i >= 0; i--) {
@@ -145,7 +171,7 @@ public final class SecretSearch {
     }
   }
 
-  private static boolean isWord(String text, int index) {
+  static boolean isWord(String text, int index) {
     return index >= 0 && index < text.length() && Character.isLetterOrDigit(text.charAt(index));
   }
 

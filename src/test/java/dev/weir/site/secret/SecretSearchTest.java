@@ -109,6 +109,17 @@ class SecretSearchTest {
   }
 
   @Test
+  void aQuoteThatEndsWithinASecretLosesItsStart() {
+    SecretSearch search = search("eyJhbGci/long+token");
+    String lead = "x".repeat(300);
+
+    assertThat(search.redact(lead + "=eyJhbGci/lo…\" is no date"))
+        .isEqualTo(lead + "=REDACTED…\" is no date");
+    assertThat(search.redact("k=eyJhbGci%2Flong%2...")).isEqualTo("k=REDACTED...");
+    assertThat(search.redact("$1 is ordinary…")).isEqualTo("$1 is ordinary…");
+  }
+
+  @Test
   void aShortSecretCountsAsAWholeWord() {
     assertThat(search("4711").redact("pin%3D4711, item 147110"))
         .isEqualTo("pin%3DREDACTED, item 147110");
