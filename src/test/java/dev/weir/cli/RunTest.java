@@ -253,7 +253,10 @@ class RunTest {
     Path unsynced = folder.resolve("out.jsonl.weir/data/unsynced");
     assertThat(unsynced).doesNotExist();
     Files.writeString(unsynced, "an earlier start of the machine");
+    String written = Files.readString(out) + "a line after the last checkpoint\n";
+    Files.writeString(out, written);
     assertThat(shell.run(2, command + " --resume").err()).contains("power cut");
+    assertThat(out).hasContent(written);
     Files.delete(unsynced);
 
     allowed.release(1000);

@@ -42,9 +42,10 @@ record HeldRecords(Path folder) {
     }
   }
 
+  /** Only the owner may read it, as the output that the records are meant for may be private. */
   void create() {
     try {
-      Files.createDirectories(folder);
+      RunState.closeToOthers(Files.createDirectories(folder));
     } catch (IOException e) {
       throw new OutputException(folder.toString(), e);
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.cli.input.InputException;
 import dev.weir.cli.output.database.TableTarget;
 import dev.weir.event.Json;
+import dev.weir.service.broker.UnsyncedData;
 import dev.weir.service.engine.DataFolder;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -98,7 +99,6 @@ public final class RunState implements AutoCloseable {
   }
 
   private static FileChannel createLock(Path dir) throws IOException {
-    boolean posix = dir.getFileSystem().supportedFileAttributeViews().contains("posix");
     try {
       Files.createDirectory(dir);
     } catch (FileAlreadyExistsException e) {
@@ -108,11 +108,15 @@ public final class RunState implements AutoCloseable {
             dir + " is in the way, and is not Weir's; move it, or choose another --output");
       }
     }
-    if (posix) {
-      // The broker's data holds request headers and cookies. The folder is still empty of them.
-      Files.setPosixFilePermissions(dir, PosixFilePermissions.fromString("rwx------"));
-    }
+    // The broker's data holds request headers and cookies. The folder is still empty of them.
+    closeToOthers(dir);
     return FileChannel.open(dir.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+  }
+
+  static void closeToOthers(Path folder) throws IOException {
+    if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+    }
   }
 
   private void begin(String output) throws IOException {
@@ -146,12 +150,18 @@ public final class RunState implements AutoCloseable {
               + output
               + ", or came from a pipe; give the same as before, or use --restart");
     }
+    new UnsyncedData(data()).check(); // Before any output is cut back.
     resumed = true;
   }
 
   /** The folder. Callers keep their own data in subfolders of it. */
   public Path dir() {
     return dir;
+  }
+
+  /** The subfolder for the data of the run's broker and engine. */
+  public Path data() {
+    return dir.resolve("data");
   }
 
   /** True if this goes on from an interrupted run, whose data is still in the folder. */

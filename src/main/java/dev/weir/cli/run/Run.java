@@ -82,7 +82,7 @@ public record Run(
   public int call() throws IOException {
     Summary summary = new Summary(outputs.tally());
     CompletableFuture<Boolean> signal = Exit.signal();
-    Path folder = state == null ? TemporaryFolders.create() : state.dir().resolve("data");
+    Path folder = state == null ? TemporaryFolders.create() : state.data();
     Exit.onBrokerFailure(folder);
     List<String> warnings = new ArrayList<>();
     boolean complete;

@@ -220,6 +220,8 @@ class RunningAgainTest {
     input = Outputs.Input.FAILURES;
     assertThatThrownBy(() -> run(retries(9))).hasMessageContaining("separated by commas");
     assertThat(file).hasContent(saved);
+    assertThat(Files.getPosixFilePermissions(dir.resolve("out.weir-partial")))
+        .isEqualTo(PosixFilePermissions.fromString("rwx------"));
     Files.writeString(file, "id,url,value\ne,u,Café", ISO_8859_1);
     assertThatThrownBy(() -> run(retries(9))).hasMessageContaining("not UTF-8");
   }
