@@ -130,6 +130,10 @@ public final class NumberReader {
         // In front, ¢ is also written for the colón and the cedi.
         && !MINOR.matcher(before).matches()
         && (before.isEmpty() || !MINOR.matcher(after).matches())
+        // A shop that writes 0.99¢ means 99 cents, and a power company does not.
+        && !(MINOR.matcher(after).matches()
+            && match.group("whole").matches("0?")
+            && part(match, "fraction").length() == 2)
         && !SCALED.matcher(after).matches()
         && isCurrency(before)
         && isCurrency(after);

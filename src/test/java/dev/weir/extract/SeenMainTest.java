@@ -33,6 +33,11 @@ class SeenMainTest {
       <main><p>PROSE</p><button role=tab>Mac</button><button role=tab>Linux</button><div role=tabpanel>brew</div><div role=tabpanel hidden>apt</div></main> ¦ PROSE Mac Linux brew apt
       <main><p>PROSE</p><div class=tab-content><div class='tab-pane active'>a</div><div class=tab-pane aria-hidden=true style=display:none>b</div></div></main> ¦ PROSE a b
       <main><p>PROSE</p><button aria-expanded=false aria-controls=a>How high did the river rise?</button><div id=a hidden>A metre.</div></main> ¦ PROSE How high did the river rise? A metre.
+      <main><p>PROSE</p><div class=tab>a</div><div class=tab hidden>b</div><div class=shopTabContent hidden>c</div><div id=tab-4 hidden>d</div><div data-tab=e hidden>e</div></main> ¦ PROSE a b c d e
+      <main><p>PROSE<span id=more style=display:none> And more.</span></main> ¦ PROSE And more.
+      <main><p>PROSE</p><button>Details</button><div hidden>Also: PROSE</div></main> ¦ PROSE Also: PROSE
+      <main><p>PROSE <b onclick="show('d')">Details</b></p><div id=d hidden>Also: PROSE</div></main> ¦ PROSE Details Also: PROSE
+      <main><div class='step active'>PROSE</div><div class='step hidden'>Then: PROSE</div><div class=other hidden>No: PROSE</div></main> ¦ PROSE Then: PROSE
       <main><h1>Flood</h1><aside class=topic><p>Abstract<p>PROSE</aside><p>PROSE<p>PROSE</main> ¦ Flood Abstract PROSE PROSE PROSE
       <main><section><p>PROSE<p>PROSE</p><aside class=sidebar><p>Aside: PROSE</aside><p>PROSE</section></main> ¦ PROSE PROSE Aside: PROSE PROSE
       <main><p>PROSE<p>PROSE</p><aside><p>Aside: PROSE</aside><p>PROSE</main> ¦ PROSE PROSE Aside: PROSE PROSE
@@ -43,6 +48,12 @@ class SeenMainTest {
       """)
   void itHasWhatAPersonReadsOrCanOpen(String html, String expected) {
     assertThat(main("text", html)).isEqualTo(expected);
+  }
+
+  @Test
+  void aLongStyleSelectorOnADeepPageEnds() {
+    String style = "<style>nav " + "div ".repeat(20) + "p{display:none}</style>";
+    assertThat(main("text", style + "<div>".repeat(60) + "<p>PROSE")).isEqualTo("PROSE");
   }
 
   @Test

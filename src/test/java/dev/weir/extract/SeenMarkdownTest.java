@@ -41,6 +41,14 @@ class SeenMarkdownTest {
       a<sup><a href=/n>1</a></sup> <a href=/m>m<sup>2</sup></a> ¦ a<sup>[1](@/n)</sup> [m<sup>2</sup>](@/m)
       2<span style='vertical-align: super'>8</span> $19<span class=cents>99</span> ¦ 2<sup>8</sup> $19<sup>99</sup>
       <del>20</del><ins>15</ins> ¦ ~~20~~15
+      1<span class=sr-only>+</span><span>1</span>⁄<span>2</span> and <span>3</span><span class=sr-only>/</span><span>4</span> ¦ 1+1⁄2 and 3/4
+      <div style=display:flex><span>Bags</span><span>61</span><span>$5</span></div> ¦ Bags 61 $5
+      <style>.r{display:grid}</style><p class=r><span>10</span><span>20</span> ¦ 10 20
+      <p class=flex><span>$</span><span>19</span><span>.99</span><sup>1</sup> ¦ $19.99<sup>1</sup>
+      <pre><span class=line>a</span><br><span class=line></span><br><span class=line>b</span></pre> ¦ ```⏎a⏎⏎b⏎```
+      <pre><span class=lineno>1 | </span>a⏎<span class=lineno>2.</span>b</pre> ¦ ```⏎a⏎b⏎```
+      <button>Buy</button><div hidden>Added to your basket</div> ¦ Buy
+      <p class=note>In stock<p class=note hidden>Sold out ¦ In stock
       <s>a b</s> <strike>c</strike> d <span class=line-through>e</span> ¦ ~~a b c~~ d ~~e~~
       <del>20€</del>15€ ¦ <del>20€</del>15€
       <q>a</q> <ruby>漢<rp>[</rp><rt>kan</rt><rp>]</rp></ruby> <bdo dir=rtl>321</bdo> a<wbr>b ¦ “a” 漢(kan) 123 ab

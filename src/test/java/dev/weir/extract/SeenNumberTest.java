@@ -109,6 +109,9 @@ class SeenNumberTest {
       en ¦ 75¢ ¦ 0.75
       en ¦ 3.5 ￠ ¦ 0.035
       en ¦ 5₥ ¦ 0.005
+      en ¦ 0.99¢ ¦ !not a number
+      en ¦ 12.75¢ ¦ 0.1275
+      en ¦ <span class=sr-only>-</span>5 ¦ -5
       en ¦ ¢75 ¦ !not a number
       en ¦ $1.99¢ ¦ !not a number
       en ¦ GH¢75 ¦ 75

@@ -19,6 +19,9 @@ class SeenTableTest {
       <span class=sortkey>Kafka, Franz</span>Franz Kafka ¦ Franz Kafka
       <span style=visibility:hidden>00</span>5 ¦ 5
       <img alt=Yes> ¦ Yes
+      <i class="fa fa-check"></i> ¦ ✓
+      <i class="bi bi-x-circle-fill"></i> ¦ ✗
+      <i class="fa fa-check" title=Included></i> ¦ Included
       <a href=/x><img src=/no.png alt=No></a> ¦ No
       <img alt=Germany> Germany ¦ Germany
       <svg><title>Yes</title></svg> ¦ Yes

@@ -100,7 +100,14 @@ final class Copier {
       return;
     }
     switch (Formulas.isScript(element) ? Sight.SHOWN : viewer.sightOf(look)) {
-      case SHOWN -> shown(look, frame.into, frame.setting);
+      case SHOWN -> {
+        if (frame.setting != Setting.CODE
+            && frame.look.setsChildrenApart()
+            && touchesWord(element, frame.into)) {
+          text(" ", frame);
+        }
+        shown(look, frame.into, frame.setting);
+      }
       case SPOKEN -> spoken(element, frame);
       case BLANK ->
           frame.into.appendChild(
@@ -109,9 +116,18 @@ final class Copier {
     }
   }
 
+  /** The pieces of a price, such as its sign and its cents, may stay together. */
+  private static boolean touchesWord(Element element, Element after) {
+    char first = Edges.first(element);
+    return Character.isLetterOrDigit(Edges.last(after))
+        && (Character.isLetterOrDigit(first)
+            || Character.getType(first) == Character.CURRENCY_SYMBOL);
+  }
+
   /**
    * A shop that sets a price in pieces writes it out once more for screen readers, or gives them
-   * the decimal point. Any other such text only labels what is beside it.
+   * the decimal point. A text that parts two digits, as the stroke of a fraction does, or that is a
+   * number's sign, says what the page draws. Any other only labels what is beside it.
    */
   private void spoken(Element element, Frame frame) {
     String text = Nodes.text(element, Deadline.current());
@@ -126,9 +142,17 @@ final class Copier {
       }
     } else if (afterDigit && (text.equals(".") || text.equals(","))) {
       text(text, frame);
+    } else if (isSign(text)
+        && (afterDigit || !text.equals("/"))
+        && Character.isDigit(Edges.first(element.nextSibling()))) {
+      text(text, frame);
     } else if (!text.isEmpty()) {
       frame.into.appendElement("span").attr("aria-label", text);
     }
+  }
+
+  private static boolean isSign(String text) {
+    return text.length() == 1 && "+-−–/⁄×:".contains(text);
   }
 
   private static boolean spellsOut(String spoken, String seen) {

@@ -22,6 +22,7 @@ final class Listings {
       Pattern.compile(
           "(?:^|\\s)(?:language|lang|highlight(?:-source)?)-(?!default|none|text)([\\w+#-]{1,30})(?!\\S)");
   private static final Pattern ROOM = Pattern.compile("(?:padding|margin)-right");
+  private static final Pattern RULED = Pattern.compile("\\s*+\\d++\\s*+[.|│]\\s*+");
   private static final Pattern LINE_LINK = Pattern.compile("#(?:[lLn]|line-?)?\\d++");
   private static final Set<String> LINES =
       Look.words("line code-line token-line cm-line ec-line view-line");
@@ -42,8 +43,11 @@ final class Listings {
     if (inCode) {
       boolean unselectable =
           look.get("user-select").equals("none") || look.classes().contains("select-none");
-      return (named || ((unselectable || isSetOff(element)) && element.hasText()))
-          && hasOnlyDigits(element);
+      boolean apart = named || ((unselectable || isSetOff(element)) && element.hasText());
+      return apart
+          && (hasOnlyDigits(element)
+              || (element.childNodeSize() == 1
+                  && RULED.matcher(element.childNode(0).nodeValue()).matches()));
     }
     return named ? standsBesideCode(element) : element.nameIs("td") && countsLines(element);
   }
@@ -66,9 +70,13 @@ final class Listings {
     };
   }
 
-  /** Whether it is a line of code that no line feed parts from the next. */
+  /** Whether it is a line of code that no line feed or {@code br} parts from the next. */
   static boolean isLine(Look look) {
-    return look.hasAny(LINES) && !Nodes.isText(look.element().nextSibling());
+    Node next = look.element().nextSibling();
+    Node before = look.element().previousSibling();
+    return look.hasAny(LINES)
+        && !Nodes.isText(next)
+        && Stream.of(before, next).noneMatch(near -> near != null && near.nameIs("br"));
   }
 
   /** Highlighters name it on the code, or on a wrapper close around it. Empty if they do not. */

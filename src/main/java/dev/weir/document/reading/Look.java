@@ -25,6 +25,8 @@ record Look(
   private static final Set<String> STRIKING =
       words("line-through text-decoration-line-through strike strikethrough a-text-strike");
   private static final Set<String> BLOCKS = words("block d-block");
+  private static final Set<String> ROWS =
+      words("flex inline-flex d-flex d-inline-flex grid d-grid");
   private static final Pattern CENTS =
       Pattern.compile("(?i)cents?(?![a-z])|fraction|decimal|minor|penn|(?<![a-z])sup");
 
@@ -53,7 +55,8 @@ record Look(
 
   /** A property's value, or an empty text. */
   String get(String property) {
-    return style.getOrDefault(property, "").replace(StyleSheet.IMPORTANT, "");
+    String value = style.get(property);
+    return value == null ? "" : value.replace(StyleSheet.IMPORTANT, "");
   }
 
   boolean is(String property, Pattern values) {
@@ -61,7 +64,7 @@ record Look(
   }
 
   boolean hasAny(Set<String> names) {
-    return !Collections.disjoint(names, classes);
+    return !classes.isEmpty() && !Collections.disjoint(names, classes);
   }
 
   boolean isStruck() {
@@ -74,6 +77,11 @@ record Look(
   /** Whether it gets lines of its own. A floating initial does not. */
   boolean isBlock() {
     return (get("display").equals("block") || hasAny(BLOCKS)) && !style.containsKey("float");
+  }
+
+  /** Whether each child is a box of its own, which needs no space to stand apart from the next. */
+  boolean setsChildrenApart() {
+    return get("display").endsWith("flex") || get("display").endsWith("grid") || hasAny(ROWS);
   }
 
   /** Whether it is styled or named as the cents of a price are. */

@@ -29,7 +29,7 @@ final class PageStyles {
   /** The values that can change a reading. Any other matters only where it overrides one. */
   private static final Pattern NOTABLE =
       Pattern.compile(
-          "display:(?:none|block)|visibility:[hc]|clip|(?:left|top|text-indent):-\\d{3}|height:1px|font-size:0(?![.\\d])"
+          "display:(?:none|block|(?:inline-)?(?:flex|grid))|visibility:[hc]|clip|(?:left|top|text-indent):-\\d{3}|height:1px|font-size:0(?![.\\d])"
               + "|vertical-align:(?:su|top|text-top)|text-decoration.*line-through"
               + "|white-space:(?:pre|break)|user-select:none|unicode-bidi");
 

@@ -32,6 +32,13 @@ final class Pictures {
   private static final Pattern CANDIDATE =
       Pattern.compile("[\\s,]*+(\\S++)(?:(?<!,)\\s++(\\d{1,6}(?:\\.\\d{1,6})?)[wx])?");
 
+  /** A tick or a cross, as the common sets of icons name them. */
+  private static final Pattern MARK =
+      Pattern.compile(
+          "(?<!\\S)(?:fa|bi|mdi|glyphicon|icon|lucide)-(?:circle-)?"
+              + "(?:(check|checkmark|tick|ok)|times|xmark|x|cross|close|remove)"
+              + "(?:-circle|-lg|-fill|-o)*+(?!\\S)");
+
   private Pictures() {}
 
   /** Empty if it has none. */
@@ -101,7 +108,12 @@ final class Pictures {
     } else if (icon.nameIs("progress") || icon.nameIs("meter")) {
       return icon.attr("value") + (icon.hasAttr("max") ? "/" + icon.attr("max") : "");
     }
-    return icon.hasAttr("aria-label") ? icon.attr("aria-label") : icon.attr("title");
+    String words = icon.hasAttr("aria-label") ? icon.attr("aria-label") : icon.attr("title");
+    if (!words.isEmpty() || !icon.hasAttr("class")) {
+      return words;
+    }
+    Matcher mark = MARK.matcher(icon.className());
+    return !mark.find() ? "" : mark.group(1) != null ? "✓" : "✗";
   }
 
   private static boolean isAddress(String text) {

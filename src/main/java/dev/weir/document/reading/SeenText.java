@@ -83,16 +83,9 @@ public record SeenText(String text, Figures all, Figures standing, Figures struc
         !before.className().isEmpty()
             && !element.className().isEmpty()
             && !before.className().equals(element.className());
-    return differ && hasDigitAtEdge(before, false) && hasDigitAtEdge(element, true);
-  }
-
-  private static boolean hasDigitAtEdge(Element element, boolean first) {
-    Node at = element;
-    while (at.childNodeSize() > 0 && !at.nameIs("sup") && !at.nameIs("sub") && !isStruck(at)) {
-      at = at.childNode(first ? 0 : at.childNodeSize() - 1);
-    }
-    String text = Nodes.isText(at) ? at.nodeValue() : "";
-    return !text.isEmpty() && Character.isDigit(text.charAt(first ? 0 : text.length() - 1));
+    return differ
+        && Character.isDigit(Edges.last(before))
+        && Character.isDigit(Edges.first(element));
   }
 
   /** Whether {@link #text} says all there is to say. */

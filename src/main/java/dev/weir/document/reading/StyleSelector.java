@@ -57,21 +57,30 @@ record StyleSelector(List<String> parts, @Nullable StyleSelector outer, boolean 
   }
 
   boolean matches(Element element) {
+    if (!hasParts(element)) {
+      return false;
+    } else if (outer == null) {
+      return true;
+    }
+    for (Element at = element.parent(); at != null; at = child ? null : at.parent()) {
+      if (outer.matches(at)) {
+        return true;
+      } else if (!outer.child && outer.hasParts(at)) {
+        // What none of this one's ancestors has, none of a higher one's has either.
+        return false;
+      }
+    }
+    return false;
+  }
+
+  private boolean hasParts(Element element) {
     Deadline.current().tick();
     for (String part : parts) {
       if (!has(element, part)) {
         return false;
       }
     }
-    if (outer == null) {
-      return true;
-    }
-    for (Element at = element.parent(); at != null; at = child ? null : at.parent()) {
-      if (outer.matches(at)) {
-        return true;
-      }
-    }
-    return false;
+    return true;
   }
 
   private static boolean has(Element element, String part) {
