@@ -42,10 +42,11 @@ final class ListPage {
     boolean known = compared && before != null && !found.isEmpty();
     // A site that is asked for a page past its last may give the last once more.
     repeats = known && hash == Objects.requireNonNull(before).previousMatches();
+    // Or it may give the first. A single value, though, can come up twice by chance.
     restarts =
         known
             && !repeats
-            && kind == Paging.Kind.FORM
+            && (kind == Paging.Kind.FORM || found.size() > 1)
             && hash == Objects.requireNonNull(before).firstMatches();
     matches = repeats || restarts ? List.of() : found;
     matched = !found.isEmpty();
@@ -78,7 +79,7 @@ final class ListPage {
       return null;
     }
     if (restarts) {
-      return "is cut short: the form has led back to the first page, as when a session ends. If the list goes round, add required: false";
+      return "is cut short: the list has led back to the first page, as when a session ends. If the list goes round, add required: false";
     }
     String nothing =
         node.selection().isSelf()
