@@ -211,7 +211,7 @@ public final class Admission {
     // A joined file with no headers of its own is one more page of the event.
     Map<String, String> headers =
         own && asked.headers().isEmpty() ? event.source().request().headers() : asked.headers();
-    Request inherited = new Request("GET", headers, null, null, null, asked.timeout());
+    Request inherited = new Request(asked.method(), headers, null, null, null, asked.timeout());
     return new Job.Lineage(file, origin, page.url().host(), own, inherited);
   }
 

@@ -68,7 +68,7 @@ public record Job(
    * @param file its index in {@link Job#files}; 0 without a join
    * @param origin the only origin that gets {@code request}'s headers
    * @param ownOrigin whether that is the origin of the event's own URL, which gets {@code --header}
-   * @param request the headers and the timeout
+   * @param request the headers and the timeout, and the method that the first page was asked with
    */
   public record Lineage(int file, String origin, String host, boolean ownOrigin, Request request) {}
 
