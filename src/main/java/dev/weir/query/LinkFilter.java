@@ -12,8 +12,8 @@ import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The patterns of {@code only} and {@code except}, in which {@code *} is any text. In a pattern
- * that names a host, a star there stays within the host. An empty {@code only} admits all.
+ * The patterns of {@code only} and {@code except}, in which {@code *} is any text. An empty {@code
+ * only} admits all.
  */
 public record LinkFilter(List<String> only, List<String> except) {
   static final LinkFilter NONE = new LinkFilter(List.of(), List.of());
@@ -50,8 +50,7 @@ public record LinkFilter(List<String> only, List<String> except) {
 
   /** Whether a pattern that names a host asks for this URL, so that {@code next} may go there. */
   boolean invites(Url url) {
-    return only.stream()
-        .anyMatch(pattern -> WITH_HOST.matcher(pattern).matches() && matches(pattern, url));
+    return only.stream().anyMatch(pattern -> namesHost(pattern, url) && matches(pattern, url));
   }
 
   /** Whether a redirect has led a link to where its {@code except} does not let it go. */
@@ -68,22 +67,38 @@ public record LinkFilter(List<String> only, List<String> except) {
         "/"
             + String.join("/", http.pathSegments())
             + (http.query() == null ? "" : "?" + http.query());
-    String whole = url.withoutCredentials().withoutFragment().shown();
-    String origin = whole.substring(0, whole.length() - encoded.length());
+    Matcher parts = WITH_HOST.matcher(pattern);
+    String wanted = pattern;
+    // A star in the host must not run on into the path, where any site can spell the rest.
+    if (parts.matches() && !parts.group(2).isEmpty()) {
+      if (!namesHost(pattern, url)) {
+        return false;
+      }
+      wanted = parts.group(1).toLowerCase(Locale.ROOT) + parts.group(2).replaceFirst("^(?!/)", "/");
+    }
+    String start = pattern.startsWith("/") ? "" : origin(url);
+    return matches(wanted, start + encoded)
+        || matches(wanted, start + decoded)
+        || (parts.matches() && encoded.equals("/") && matches(wanted, start));
+  }
+
+  private static boolean namesHost(String pattern, Url url) {
     Matcher parts = WITH_HOST.matcher(pattern);
     if (!parts.matches()) {
-      String start = pattern.startsWith("/") ? "" : origin;
-      return matches(pattern, start + encoded) || matches(pattern, start + decoded);
+      return false;
     }
-    // The two are matched apart, since any site can spell a host's name in its path.
     String site = parts.group(1).toLowerCase(Locale.ROOT);
-    String rest = parts.group(2).startsWith("/") ? parts.group(2) : "/" + parts.group(2);
     if (parts.group(2).isEmpty() && site.endsWith("*")) {
       // The star of https://example.org* means the path, and not example.org.evil.test.
       String name = site.replaceFirst("(?<=[a-z\\d\\]])\\*+$", "");
-      return matches(name, origin) || matches(name + ":*", origin);
+      return matches(name, origin(url)) || matches(name + ":*", origin(url));
     }
-    return matches(site, origin) && (matches(rest, encoded) || matches(rest, decoded));
+    return matches(site, origin(url));
+  }
+
+  private static String origin(Url url) {
+    String whole = url.withoutCredentials().shown();
+    return whole.substring(0, whole.indexOf('/', whole.indexOf("://") + "://".length()));
   }
 
   /** Taking each piece at its first place never needs a second try, so the time stays linear. */

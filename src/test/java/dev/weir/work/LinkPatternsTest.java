@@ -28,7 +28,7 @@ class LinkPatternsTest extends Scraping {
           http://docs.test*           | docs.test:PORT/a                      | true
           http://docs.test*           | docs.test.other.test:PORT/a           | false
           http://docs.test*           | docs.test@other.test:PORT/a           | false
-          http://*/docs/*             | other.test:PORT/x/docs/a              | false
+          http://*/docs/*             | other.test:PORT/x/docs/a              | true
           """)
   void onlyAPatternThatNamesAHostLeavesTheSite(String pattern, String link, boolean loads) {
     page("/start", "<a href='http://" + link.replace("PORT", "" + site.port()) + "'></a>");
@@ -54,6 +54,14 @@ class LinkPatternsTest extends Scraping {
     assertThat(weir.values()).containsExactlyInAnyOrder("'home'", "'open'");
     assertThat(weir.failures).isEmpty();
     assertThat(requested()).noneMatch(path -> path.startsWith("/private"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"http://*logout*", "http://*.php", "http://*/user/*"})
+  void aStarAfterTheSchemeIsAnyTextInExcept(String pattern) {
+    page("/", "<h1>home</h1><a href=/shop/user/logout.php></a>");
+    crawl("/", "{css: h1, each: true, next: {css: a, all: true, except: '" + pattern + "'}}");
+    assertThat(requested()).containsExactly("/");
   }
 
   @Test
