@@ -259,10 +259,13 @@ public final class Retries {
     PageTask task = page.task();
     boolean harmless = loaded && task.request().method().equals("GET") && !task.request().hasBody();
     Supplier<@Nullable String> good =
-        () ->
-            harmless && task.url().shown().length() <= LONGEST_GOOD_PAGE
-                ? task.url().shown()
-                : null;
+        () -> {
+          String url = task.url().shown();
+          // Without its secret, the URL would be another page's.
+          return harmless && url.length() <= LONGEST_GOOD_PAGE && !url.contains(Url.REDACTED)
+              ? url
+              : null;
+        };
     long start = Objects.requireNonNull(page.slot).startedAt();
     if (host(page, host -> host.answered(task.url().origin(), good, start))) {
       page.active.paceChanged();
