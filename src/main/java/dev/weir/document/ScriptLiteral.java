@@ -62,9 +62,25 @@ final class ScriptLiteral {
     /** How many characters were sound. */
     final int offset;
 
-    private Refused(String message, int offset) {
-      super(message, null, false, false);
+    private final String text;
+
+    private Refused(String why, String text, int offset) {
+      super(why, null, false, false);
+      this.text = text;
       this.offset = offset;
+    }
+
+    /** Counting the lines takes as long as the script is, so it waits until someone asks. */
+    @Override
+    public String getMessage() {
+      int line = 1;
+      for (int end = text.indexOf('\n');
+          end >= 0 && end < offset;
+          end = text.indexOf('\n', end + 1)) {
+        line++;
+      }
+      int column = offset - text.lastIndexOf('\n', offset - 1);
+      return "line " + line + ", column " + column + ": " + super.getMessage();
     }
   }
 
@@ -363,11 +379,6 @@ final class ScriptLiteral {
   }
 
   private Refused refused(String why) {
-    int line = 1;
-    for (int end = text.indexOf('\n'); end >= 0 && end < at; end = text.indexOf('\n', end + 1)) {
-      line++;
-    }
-    int column = at - text.lastIndexOf('\n', at - 1);
-    return new Refused("line " + line + ", column " + column + ": " + why, at);
+    return new Refused(why, text, at);
   }
 }

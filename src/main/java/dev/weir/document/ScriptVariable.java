@@ -94,7 +94,10 @@ public final class ScriptVariable {
       }
     }
     if (value == null) {
-      return theOnlyOne(ofTheName(all).stream().map(one -> read(one, heap)));
+      List<Assignment> unsure = ofTheName(all);
+      return unsure.isEmpty()
+          ? Matches.none()
+          : Matches.of(theOnlyOne(read(unsure.get(0), heap), unsure.stream().skip(1), heap));
     } else if (!(value instanceof Match.Value)) {
       return Matches.of(value);
     }
@@ -102,44 +105,40 @@ public final class ScriptVariable {
     certain.subList(last + 1, certain.size()).stream()
         .filter(one -> !one.members().isEmpty())
         .forEach(one -> set(json, one, heap));
-    // Any other assignment may fill a placeholder. Only a later one can replace a real value.
-    boolean open = isPlaceholder(value);
-    Stream<Match> others =
+    // Data from anywhere may fill a placeholder. Only a later assignment can replace a real value.
+    boolean open = isPlaceholder(json);
+    Stream<Assignment> others =
         all.subList(open ? 0 : all.indexOf(certain.get(last)), all.size()).stream()
-            .filter(one -> !one.certain() && one.members().isEmpty() && (open || one.global()))
-            .map(one -> read(one, heap))
-            .filter(one -> !open || isData(one));
-    return theOnlyOne(Stream.concat(Stream.of(value), others));
+            .filter(one -> !one.certain() && one.members().isEmpty())
+            .filter(one -> open ? isData(literal(one, heap)) : one.global());
+    return Matches.of(theOnlyOne(value, others, heap));
   }
 
-  /** Of assignments that may or may not run, the literal on which they agree. */
-  private Matches theOnlyOne(Stream<Match> values) {
-    Match chosen = null;
-    for (Iterator<Match> each = values.iterator(); each.hasNext(); ) {
-      Match value = each.next();
-      if (chosen == null || outranks(value, chosen)) {
-        chosen = value;
-      } else if (value instanceof Match.Value && !isPlaceholder(value) && !value.equals(chosen)) {
-        return Matches.of(
-            new Match.Unreadable(
-                "the scripts assign different values to "
-                    + name
-                    + ", and only running them tells which counts; all: true gives each"));
+  /**
+   * Of values that may or may not be assigned, the literal on which they agree. Data says more than
+   * what cannot be read, and that says more than a placeholder.
+   */
+  private Match theOnlyOne(Match first, Stream<Assignment> others, HeapShare heap) {
+    Match chosen = first;
+    for (Iterator<Assignment> each = others.iterator(); each.hasNext(); ) {
+      Assignment other = each.next();
+      JsonNode json = literal(other, heap);
+      JsonNode held = chosen instanceof Match.Value known ? known.json() : null;
+      if (held == null ? isData(json) : isPlaceholder(held) && (json == null || isData(json))) {
+        chosen = read(other, heap);
+      } else if (json != null && !isPlaceholder(json) && !json.equals(held)) {
+        return new Match.Unreadable(
+            "the scripts assign different values to "
+                + name
+                + ", and only running them tells which counts; all: true gives each");
       }
     }
-    return chosen == null ? Matches.none() : Matches.of(chosen);
-  }
-
-  /** Data says more than what cannot be read, and that says more than a placeholder. */
-  private static boolean outranks(Match value, Match other) {
-    return isPlaceholder(other)
-        ? isData(value) || value instanceof Match.Unreadable
-        : isData(value) && other instanceof Match.Unreadable;
+    return chosen;
   }
 
   /** A word or a number that may be assigned is mostly a handler's, such as an error message. */
-  private static boolean isData(Match value) {
-    return value instanceof Match.Value known && !known.json().isEmpty();
+  private static boolean isData(@Nullable JsonNode json) {
+    return json != null && !json.isEmpty();
   }
 
   private static boolean isNull(Match value) {
@@ -147,11 +146,10 @@ public final class ScriptVariable {
   }
 
   /** As in {@code var state = null}, which other code is to fill. */
-  private static boolean isPlaceholder(Match value) {
-    return value instanceof Match.Value known
-        && (known.json().isNull()
-            || (known.json().isContainerNode() && known.json().isEmpty())
-            || "".equals(known.json().textValue()));
+  private static boolean isPlaceholder(JsonNode json) {
+    return json.isNull()
+        || (json.isContainerNode() && json.isEmpty())
+        || "".equals(json.textValue());
   }
 
   /** A member that is set to something other than a literal no longer has its earlier value. */
@@ -163,10 +161,9 @@ public final class ScriptVariable {
     }
     if (holder instanceof ObjectNode object) {
       String key = keys.get(keys.size() - 1);
-      if (read(assignment, heap) instanceof Match.Value value) {
-        object.set(key, value.json());
-      } else if (object.has(key)) {
-        object.putNull(key);
+      JsonNode value = literal(assignment, heap);
+      if (value != null || object.has(key)) {
+        object.set(key, value);
       }
     }
   }
@@ -204,26 +201,36 @@ public final class ScriptVariable {
   }
 
   private Match read(Assignment assignment, HeapShare heap) {
+    try {
+      return new Match.Value(parse(assignment, heap));
+    } catch (ScriptLiteral.Refused e) {
+      return new Match.Unreadable("the value of " + name + " is not a literal: " + e.getMessage());
+    }
+  }
+
+  /** Null if the value is no literal. */
+  private static @Nullable JsonNode literal(Assignment assignment, HeapShare heap) {
+    try {
+      return parse(assignment, heap);
+    } catch (ScriptLiteral.Refused e) {
+      return null;
+    }
+  }
+
+  private static JsonNode parse(Assignment assignment, HeapShare heap) {
+    Deadline.current().check();
     String script = assignment.script();
     int start = assignment.start();
     return heap.buildBriefly(
         script.length() - start,
-        () -> {
-          try {
-            return new Match.Value(
-                ScriptLiteral.assigned(
-                    script,
-                    start,
-                    () -> {
-                      Deadline.current().check();
-                      heap.checkTree();
-                    }));
-          } catch (ScriptLiteral.Refused e) {
-            Deadline.current().check();
-            return new Match.Unreadable(
-                "the value of " + name + " is not a literal: " + e.getMessage());
-          }
-        });
+        () ->
+            ScriptLiteral.assigned(
+                script,
+                start,
+                () -> {
+                  Deadline.current().check();
+                  heap.checkTree();
+                }));
   }
 
   @Override

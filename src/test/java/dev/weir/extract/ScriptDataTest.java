@@ -44,6 +44,14 @@ class ScriptDataTest {
   }
 
   @Test
+  void manyCommentsOrAssignmentsStayWithinTheDeadline() {
+    String comments = "<script>" + "<!-- c -->".repeat(200_000) + "{\"a\": 1}</script>";
+    assertThat(shown("{css: script, jsonpath: $.a}", HTML, comments)).isEqualTo("1");
+    String calls = "<script>" + "if (x) { s = f() }".repeat(200_000) + "</script>";
+    assertThat(shown("{variable: s}", HTML, calls)).contains("not a literal: line 1, column 14");
+  }
+
+  @Test
   void parseReadsTheMarkupInAnAttributeOrATemplateOfAnHtmlPage() {
     String html =
         """
