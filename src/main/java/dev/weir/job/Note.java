@@ -104,7 +104,10 @@ public sealed interface Note {
   @JsonTypeName("saw")
   record Saw(Result result) implements Note {}
 
-  /** A failure of a watched job says that a page does not exist, and so hides no record. */
+  /**
+   * A failure of a watched job says that a page does not exist. It has the URL if the page was one
+   * record.
+   */
   @JsonTypeName("absent")
   record Absent(int status, @Nullable String url) implements Note {}
 

@@ -85,8 +85,14 @@ public final class TaskOutput {
   public void failure(Failure failure) {
     add(limits.failure(task.job().headers(), failure));
     if (isAbsent(failure) && task.job().watch() != null) {
-      note(new Note.Absent(failure.status(), failure.url()));
+      note(new Note.Absent(failure.status(), isOneRecord() ? failure.url() : null));
     }
+  }
+
+  /** The 404 of a list does not say that its items are gone. */
+  private boolean isOneRecord() {
+    Query query = task instanceof PageTask page ? Query.of(page.link().query()) : null;
+    return query != null && (!query.each() || ListSighting.isOneRecord(query));
   }
 
   /** Whether the failure says that its page does not exist. */

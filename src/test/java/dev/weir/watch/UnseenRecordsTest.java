@@ -187,6 +187,8 @@ class UnseenRecordsTest {
     rig.site.put("/x", "<p>A");
     assertThat(rig.round(event)).containsExactly("gone B");
 
+    rig.site.remove("/y");
+    assertUnseen(event, "http://shop.test/y gives 404");
     rig.site.put("/y", MAINTENANCE);
     assertUnseen(event, "http://shop.test/y has no match");
     assertUnseen(event.replace("'css': 'p'", "'css': 'body p'"), "http://shop.test/y has no match");
