@@ -38,6 +38,9 @@ class SeenMainTest {
       <main><p>PROSE</p><button>Details</button><div hidden>Also: PROSE</div></main> ¦ PROSE Also: PROSE
       <main><p>PROSE <b onclick="show('d')">Details</b></p><div id=d hidden>Also: PROSE</div></main> ¦ PROSE Details Also: PROSE
       <main><div class='step active'>PROSE</div><div class='step hidden'>Then: PROSE</div><div class=other hidden>No: PROSE</div></main> ¦ PROSE Then: PROSE
+      <main><p>PROSE</p><ul class='nav nav-tabs' role=tablist><li class=nav-item><button class=nav-link role=tab>npm</button></ul><div role=tabpanel>install</div></main> ¦ PROSE npm install
+      <main><p>PROSE<p>Press <button>Save</button> now.</p><button class=accordion>Shipping</button><div hidden>Two days.</div><button>Buy</button></main> ¦ PROSE Press Save now. Shipping Two days.
+      <main><div><p>PROSE</div><aside class=box--danger><p>Keep out.</aside></main> ¦ PROSE Keep out.
       <main><h1>Flood</h1><aside class=topic><p>Abstract<p>PROSE</aside><p>PROSE<p>PROSE</main> ¦ Flood Abstract PROSE PROSE PROSE
       <main><section><p>PROSE<p>PROSE</p><aside class=sidebar><p>Aside: PROSE</aside><p>PROSE</section></main> ¦ PROSE PROSE Aside: PROSE PROSE
       <main><p>PROSE<p>PROSE</p><aside><p>Aside: PROSE</aside><p>PROSE</main> ¦ PROSE PROSE Aside: PROSE PROSE
@@ -48,6 +51,26 @@ class SeenMainTest {
       """)
   void itHasWhatAPersonReadsOrCanOpen(String html, String expected) {
     assertThat(main("text", html)).isEqualTo(expected);
+  }
+
+  @Test
+  void productsWithinTheFormOfTheirFiltersAreContent() {
+    String product = "<div><img src=/a.jpg><h3>Battery</h3>$5</div>";
+    assertThat(
+            main(
+                "text",
+                "<main><h1>Parts</h1><p>PROSE</p><form>" + product.repeat(6) + "</form></main>"))
+        .isEqualTo("Parts PROSE" + " Battery $5".repeat(6));
+  }
+
+  @Test
+  void aLeadAboveTeasersIsNotAllOfThePage() {
+    String teaser = "<li><a href=/r>Twenty dinners that you will come back to again</a>";
+    String page =
+        "<meta property=og:type content=article><main><div><p>PROSE</div><ul>"
+            + teaser.repeat(20)
+            + "</ul></main>";
+    assertThat(main("text", page)).startsWith("PROSE Twenty dinners");
   }
 
   @Test

@@ -41,6 +41,12 @@ class SeenMarkdownTest {
       a<sup><a href=/n>1</a></sup> <a href=/m>m<sup>2</sup></a> ¦ a<sup>[1](@/n)</sup> [m<sup>2</sup>](@/m)
       2<span style='vertical-align: super'>8</span> $19<span class=cents>99</span> ¦ 2<sup>8</sup> $19<sup>99</sup>
       <del>20</del><ins>15</ins> ¦ ~~20~~15
+      10<span class=superscript>3</span> 10<span style=position:relative;top:-.5em>6</span> ¦ 10<sup>3</sup> 10<sup>6</sup>
+      <style>.no-js .lazy{display:none}</style><p class=no-js><img class=lazy data-src=/a.jpg> ¦ ![](@/a.jpg)
+      <img data-src=/a_{width}x.jpg src=/a_300x.jpg><img src=/spinner.gif file=/b.jpg> ¦ ![](@/a_300x.jpg)![](@/b.jpg)
+      <div style=visibility:hidden;animation-name:none><p>Fades in</div> ¦ Fades in
+      a<span style=position:absolute;left:-999px>b</span> ¦ a
+      <label>Python</label><label>Java</label>: ¦ Python Java:
       1<span class=sr-only>+</span><span>1</span>⁄<span>2</span> and <span>3</span><span class=sr-only>/</span><span>4</span> ¦ 1+1⁄2 and 3/4
       <div style=display:flex><span>Bags</span><span>61</span><span>$5</span></div> ¦ Bags 61 $5
       <style>.r{display:grid}</style><p class=r><span>10</span><span>20</span> ¦ 10 20

@@ -24,6 +24,11 @@ final class Core {
   /** A div or a cell with more prose than this holds a whole text, parted by line breaks. */
   private static final int LONGEST_PARAGRAPH = 4 * Survey.SENTENCE;
 
+  private static final int LEAST_PRODUCTS = 6;
+
+  /** A main landmark with this many times the text of its only sentence is a page of teasers. */
+  private static final int TEASERS = 4;
+
   private Core() {}
 
   static Box find(Survey survey, Genre genre) {
@@ -61,13 +66,15 @@ final class Core {
     // Some frameworks put a form around the whole page, and forums put one around the posts.
     boolean wraps =
         (box.hasHeadline || box.tag.equals("form")) && box.prose > WRAPPER_SHARE * pageProse;
+    // Shops put the form of their filters around the products, each with its heading.
+    boolean lists = box.tag.equals("form") && Math.min(box.headings, box.images) >= LEAST_PRODUCTS;
     // A post that a story quotes from a social network has the same class words as a share bar.
     boolean quotes =
         box.role == Role.FURNITURE
             && box.text > 0
             && box.quoteText == box.text
             && !box.tag.equals("aside");
-    return box.hasLandmark || wraps || quotes || box.isWovenIn();
+    return box.hasLandmark || wraps || lists || quotes || box.isWovenIn();
   }
 
   /** Whether the box lies in a dropped box of this role. */
@@ -89,7 +96,8 @@ final class Core {
     for (int i = 0; i < survey.size(); i = survey.kept(i + 1, survey.size())) {
       Box box = survey.at(i);
       if (box.role == Role.MAIN && box.text > (furniture ? 0 : core.text)) {
-        return box.holds(core) ? core : box;
+        boolean lead = core.prose < 2 * Survey.SENTENCE && box.text > TEASERS * core.text;
+        return box.holds(core) && !lead ? core : box;
       }
     }
     return furniture && survey.top().text > core.text ? survey.top() : core;

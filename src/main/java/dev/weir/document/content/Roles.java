@@ -17,7 +17,7 @@ final class Roles {
 
   /** Manuals set footnotes and warnings in an aside, and these belong to the text. */
   private static final Set<String> NOTES =
-      Tags.setOf("note footnote admonition callout warning caution tip");
+      Tags.setOf("note footnote admonition callout warning caution tip danger important hint");
 
   /** How far into an element its heading is looked for. The bound keeps the work linear. */
   private static final int OPENING_NODES = 16;
@@ -40,6 +40,9 @@ final class Roles {
       return Role.ARTICLE_BODY;
     } else if (FURNITURE_ROLES.contains(aria)) {
       return Role.FURNITURE;
+    } else if (aria.equals("tab") || aria.equals("tablist") || isInTabList(element)) {
+      // The names of tabs say what each holds, though their classes are those of a menu.
+      return Role.NONE;
     } else if (property.equals("comment")) {
       return Role.COMMENTS;
     } else if (property.equals("author") || property.startsWith("date")) {
@@ -71,6 +74,11 @@ final class Roles {
       case "figcaption" -> Role.CAPTION;
       default -> Role.NONE;
     };
+  }
+
+  private static boolean isInTabList(Element element) {
+    Element parent = element.parent();
+    return parent != null && parent.attr("role").equals("tablist");
   }
 
   /** Whether it stands among the paragraphs, and not in a column of its own. */

@@ -3,6 +3,7 @@ package dev.weir.document.content;
 import dev.weir.limit.Deadline;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
@@ -29,6 +30,8 @@ final class Survey {
 
   /** A button with more text than this asks a question, or names a section. */
   private static final int LONGEST_COMMAND = 20;
+
+  private static final Pattern FOLDING = Pattern.compile("(?i)accordion|collapsible|faq");
 
   private final List<Box> boxes = new ArrayList<>();
   private final Deadline deadline = Deadline.current();
@@ -165,8 +168,13 @@ final class Survey {
     private boolean isControl(Element element, Box parent) {
       String tag = element.normalName();
       if (tag.equals("button")) {
-        // The button of a folding section or of a tab holds its heading.
+        // The button of a folding section or of a tab holds its heading. Others stand in a
+        // sentence.
         return !parent.isHeading()
+            && !(parent.ownText > 0
+                && element.nextSibling() instanceof TextNode after
+                && !after.isBlank())
+            && !FOLDING.matcher(element.className()).find()
             && !element.attr("role").equals("tab")
             && !(element.hasAttr("aria-expanded") && element.text().length() > LONGEST_COMMAND);
       }

@@ -102,7 +102,7 @@ final class Copier {
     switch (Formulas.isScript(element) ? Sight.SHOWN : viewer.sightOf(look)) {
       case SHOWN -> {
         if (frame.setting != Setting.CODE
-            && frame.look.setsChildrenApart()
+            && (frame.look.setsChildrenApart() || element.nameIs("label"))
             && touchesWord(element, frame.into)) {
           text(" ", frame);
         }
@@ -233,9 +233,9 @@ final class Copier {
       marks.add("div");
     } else if (inline && !element.nameIs("sup") && !element.nameIs("sub")) {
       boolean cents = afterDigit && look.setsCentsApart() && isTwoDigits(element);
-      String align = look.get("vertical-align");
-      if (cents || align.equals("super") || align.equals("sub")) {
-        marks.add(align.equals("sub") ? "sub" : "sup");
+      boolean meetsDigit = afterDigit && Character.isDigit(Edges.first(element));
+      if (cents || look.isRaised(meetsDigit) || look.isLowered()) {
+        marks.add(look.isLowered() ? "sub" : "sup");
       }
     }
     if (look.isStruck() && !TABLE_FRAME.contains(look.tag()) && !element.is("ul, ol")) {

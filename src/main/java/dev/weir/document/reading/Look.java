@@ -24,6 +24,8 @@ record Look(
     boolean opens) {
   private static final Set<String> STRIKING =
       words("line-through text-decoration-line-through strike strikethrough a-text-strike");
+  private static final Set<String> RAISING = words("sup superscript align-super");
+  private static final Set<String> LOWERING = words("subscript align-sub");
   private static final Set<String> BLOCKS = words("block d-block");
   private static final Set<String> ROWS =
       words("flex inline-flex d-flex d-inline-flex grid d-grid");
@@ -82,6 +84,18 @@ record Look(
   /** Whether each child is a box of its own, which needs no space to stand apart from the next. */
   boolean setsChildrenApart() {
     return get("display").endsWith("flex") || get("display").endsWith("grid") || hasAny(ROWS);
+  }
+
+  /** Where it meets a digit, any lift makes a number an exponent, cents or a footnote. */
+  boolean isRaised(boolean meetsDigit) {
+    String align = get("vertical-align");
+    return align.equals("super")
+        || hasAny(RAISING)
+        || (meetsDigit && (align.endsWith("top") || get("top").startsWith("-")));
+  }
+
+  boolean isLowered() {
+    return get("vertical-align").equals("sub") || hasAny(LOWERING);
   }
 
   /** Whether it is styled or named as the cents of a price are. */

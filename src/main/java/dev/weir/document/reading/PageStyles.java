@@ -23,6 +23,9 @@ final class PageStyles {
   private static final Pattern OPENED =
       Pattern.compile("[.-](?:active|current|selected|open|opened|expanded)(?![\\w-])");
 
+  /** A page's first script takes this class away, so no person sees its rules at work. */
+  private static final Pattern WITHOUT_SCRIPTS = Pattern.compile("[.-]no-?js(?![\\w-])");
+
   private static final Pattern PART = Pattern.compile("[.#][\\w-]++");
   private static final Pattern LAST_COMPOUND = Pattern.compile("(?<![^\\s>+~])[^\\s>+~]++$");
 
@@ -64,6 +67,9 @@ final class PageStyles {
   }
 
   private void add(String text, Map<String, String> declared, HeapShare heap) {
+    if (text.contains("js") && WITHOUT_SCRIPTS.matcher(text).find()) {
+      return;
+    }
     heap.addValue(RULE_BYTES);
     StyleSelector selector = StyleSelector.of(text);
     if (selector != null) {

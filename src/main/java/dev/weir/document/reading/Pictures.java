@@ -25,7 +25,7 @@ final class Pictures {
       Pattern.compile("(?is)\\s*+(?:(?:data|about|javascript|vbscript):.*|#|true|false|)");
   private static final Pattern PLACEHOLDER =
       Pattern.compile(
-          "(?i)(?:blank|spacer|pixel|placeholder|lazy|loading|loader|transparent|gr[ae]y|1x1)"
+          "(?i)(?:blank|spacer|pixel|placeholder|lazy|loading|loader|spinner|transparent|gr[ae]y|1x1)"
               + "[^/]{0,20}\\.(?:gif|png|svg)$");
   private static final Pattern IMAGE_FILE =
       Pattern.compile("(?i)[^\\s{\\[\"]{1,2000}\\.(?:jpe?g|png|gif|webp|avif|svg)(?:\\?\\S*+)?");
@@ -45,7 +45,8 @@ final class Pictures {
   static String address(Element image) {
     String source = image.attr("src");
     for (String name : LAZY) {
-      if (isAddress(image.attr(name))) {
+      // A script has yet to fill in a pattern such as a_{width}x.jpg.
+      if (isAddress(image.attr(name)) && !image.attr(name).contains("{")) {
         return image.attr(name);
       }
     }
@@ -60,7 +61,7 @@ final class Pictures {
             .map(Pictures::largest);
     Stream<String> others =
         image.attributes().asList().stream()
-            .filter(attribute -> attribute.getKey().startsWith("data-"))
+            .filter(attribute -> !List.of("src", "alt", "title").contains(attribute.getKey()))
             .map(Attribute::getValue)
             .filter(value -> IMAGE_FILE.matcher(value).matches());
     return Stream.of(sets, others, Stream.of(source))

@@ -27,11 +27,11 @@ enum Sight {
               + " video audio datalist rp desc defs");
   private static final Set<String> HIDING =
       Look.words(
-          "hidden hide d-none is-hidden u-hidden ng-hide aok-hidden sortkey visible-xs"
+          "hidden hide d-none is-hidden u-hidden uk-hidden ng-hide aok-hidden sortkey visible-xs"
               + " visible-xs-inline visible-xs-block hidden-lg");
   private static final Set<String> SPEAKING =
       Look.words(
-          "sr-only visually-hidden visuallyhidden u-visually-hidden screen-reader-text"
+          "sr-only visually-hidden visually-hidden-focusable visuallyhidden u-visually-hidden screen-reader-text"
               + " screen-reader-only screenreader-only element-invisible offscreen a-offscreen"
               + " aok-offscreen show-for-sr is-sr-only govuk-visually-hidden assistive-text");
 
@@ -55,12 +55,13 @@ enum Sight {
               + ")");
 
   private static final List<String> WIDTHS = List.of("sm", "md", "lg", "xl");
-  private static final Pattern FAR_OFF = Pattern.compile("-\\d{4,}px|-\\d{3,}r?em");
+  private static final Pattern FAR_OFF = Pattern.compile("-(?:999|\\d{4,})px|-\\d{3,}r?em");
   private static final Pattern CLIPPED =
       Pattern.compile("rect\\((?:[01](?:px)?,?){4}\\)|inset\\((?:50|100)%\\)");
   private static final Pattern LIFTED = Pattern.compile("absolute|fixed");
   private static final Pattern INVISIBLE = Pattern.compile("hidden|collapse");
   private static final Pattern CLEAR = Pattern.compile(" ?opacity: ?0;? ?");
+  private static final Pattern MOVING = Pattern.compile("animation|translate");
   private static final Pattern ZERO = Pattern.compile("0[a-z%]*");
 
   static Sight of(Look look) {
@@ -121,6 +122,11 @@ enum Sight {
    */
   private static boolean isBlank(Look look) {
     boolean invisible = look.is("visibility", INVISIBLE) || look.classes().contains("invisible");
+    if (invisible
+        && !look.is("position", LIFTED)
+        && MOVING.matcher(look.element().attr("style")).find()) {
+      return false;
+    }
     // A custom element is invisible only until its script has defined it.
     if (!isLeaf(look) || look.tag().contains("-")) {
       return invisible && look.inline().containsKey("visibility");
