@@ -263,8 +263,8 @@ public record PageTask(
       event.putArray(Failure.OMITTED).add("password");
     }
     boolean hadCookies = root == null && !cookies.equals(Cookies.NONE);
-    if (hadCookies && job.keepsProxy()) {
-      // Without the session that the job's form began, a site may answer with its logged-out page.
+    if (hadCookies && (job.keepsProxy() || job.lineage().request().method().equals("POST"))) {
+      // Without the session that the job's form or POST began, a site may give its logged-out page.
       event.withArrayProperty(Failure.OMITTED).add("session");
     }
     return Secrets.strip(event, hadCookies);
