@@ -202,7 +202,7 @@ public final class Caching implements Interceptor, AutoCloseable {
       return CompletableFuture.failedFuture(
           new PageLoad.Refusal(
               Reason.NOT_CACHED,
-              "the cache has no response to this request, and --offline allows none to be made; load it once with --cache and the same headers and settings",
+              "the cache has no response to this request, and --offline allows none to be made; load it once with --cache and the same headers and settings. A page that repeats a secret is never stored",
               0));
     } else if (lookup.captures().storedTemporary) {
       return CompletableFuture.failedFuture(new Captures.DeadEnd());
@@ -226,7 +226,6 @@ public final class Caching implements Interceptor, AutoCloseable {
     if (!site.headers().equals(now.headers()) || !Objects.equals(site.login(), now.login())) {
       return CompletableFuture.completedFuture(response);
     } else if (failure == null || (byStatus && lookup.captures().robots) || endsList) {
-
       lookup
           .captures()
           .add(

@@ -86,7 +86,11 @@ public final class SecretSearch {
     int overlap =
         MOST_ESCAPED * needles().stream().mapToInt(needle -> needle.text.length()).max().orElse(0);
     StringBuilder text = new StringBuilder();
-    for (byte[] chunk; overlap > 0 && (chunk = body.readNBytes(CHUNK + overlap)).length > 0; ) {
+    while (overlap > 0) {
+      byte[] chunk = body.readNBytes(CHUNK + overlap);
+      if (chunk.length == 0) {
+        break;
+      }
       text.delete(0, Math.max(0, text.length() - overlap)).append(new String(chunk, ISO_8859_1));
       if (isIn(text.toString())) {
         return true;
