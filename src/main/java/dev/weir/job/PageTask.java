@@ -109,6 +109,11 @@ public record PageTask(
     return root == null ? link.url().shown() : root.named();
   }
 
+  /** Whether its job may have opened a session, by a form or by beginning with a POST. */
+  public boolean mayHaveLoggedIn() {
+    return job.keepsProxy() || job.lineage().request().method().equals("POST");
+  }
+
   public boolean pagedBy(Paging.Kind kind) {
     Paging paging = link.paging();
     return paging != null && paging.kind() == kind;
@@ -263,7 +268,7 @@ public record PageTask(
       event.putArray(Failure.OMITTED).add("password");
     }
     boolean hadCookies = root == null && !cookies.equals(Cookies.NONE);
-    if (hadCookies && (job.keepsProxy() || job.lineage().request().method().equals("POST"))) {
+    if (hadCookies && mayHaveLoggedIn()) {
       // Without the session that the job's form or POST began, a site may give its logged-out page.
       event.withArrayProperty(Failure.OMITTED).add("session");
     }

@@ -30,7 +30,7 @@ final class LogoutLinks {
   static boolean isOne(PageTask task, WorkSettings settings) {
     return task.pagedBy(Paging.Kind.LINK)
         && (settings.site(task.queue()).hasCredentials()
-            || task.job().keepsProxy()
+            || task.mayHaveLoggedIn()
             || OriginHeaders.hasSecrets(settings.headers())
             || OriginHeaders.hasSecrets(task.job().lineage().request().headers()))
         && logsOut(task.url().http());

@@ -201,7 +201,7 @@ final class PageSecrets {
     // Every visitor gets a session, but this one may have logged in.
     if (!all.isEmpty()
         || !allowedFor(response.url()).isEmpty()
-        || (task.job().keepsProxy() && task.root() == null)) {
+        || (task.mayHaveLoggedIn() && task.root() == null)) {
       all.addAll(Secret.inCookies("cookie", response.cookies()));
       Response.Redirect redirect = response.redirect();
       for (Url url :

@@ -66,7 +66,7 @@ class NoSecretRestsTest {
       assertThat(echoes.logins).hasValue(2);
       assertThat(shell.run(1, "weir tail --no-follow --bootstrap 127.0.0.1:" + port).out().lines())
           .map(line -> Json.read(line).get("finalUrl").asText())
-          .contains(site.url("/list"), site.url("/page11"));
+          .contains(site.url("/list"), site.url("/page11?state=REDACTED"));
       everything.addAll(records(cluster));
       second.process().destroyForcibly().waitFor();
       everything.addAll(files("data"));

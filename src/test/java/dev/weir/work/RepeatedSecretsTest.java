@@ -320,6 +320,26 @@ class RepeatedSecretsTest extends Cached {
   }
 
   @Test
+  void aCrawlThatBeganWithAPostKeepsItsSessionAndStoresItNowhere() throws IOException {
+    String id = "0123456789ABCDEF";
+    route(
+        "/enter",
+        peer ->
+            peer.respond(
+                200,
+                "<title>In</title><a href=/logout>x</a><a href=/me>x</a>",
+                "Set-Cookie: id=" + id));
+    page("/me", "<title>Me</title>" + id);
+    online();
+
+    weir.send("{url: '" + site.url("/enter") + "', request: {body: x}, extract: " + CRAWL + "}");
+
+    assertThat(weir.finish().values()).containsExactly("'In'", "'Me'");
+    assertThat(requested()).doesNotContain("/logout");
+    assertThat(storedText()).doesNotContain(id);
+  }
+
+  @Test
   void aCookieThatRepeatsItIsDropped() {
     weir.headers = Map.of("Zugang", KEY);
     otherwise =

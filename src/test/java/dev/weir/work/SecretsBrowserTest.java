@@ -29,8 +29,8 @@ class SecretsBrowserTest extends Rendered {
 
     assertThat(weir.values())
         .containsExactly(
-            "{'title':'A','at':'" + site.url("/") + "'}",
-            "{'title':'C','at':'" + site.url("/c") + "'}");
+            "{'title':'A','at':'" + site.url("/?k=REDACTED") + "'}",
+            "{'title':'C','at':'" + site.url("/c?k=REDACTED") + "'}");
     assertThat(weir.results.toString()).doesNotContain(KEY);
     assertThat(weir.internal).noneMatch(bytes -> new String(bytes, ISO_8859_1).contains(KEY));
   }

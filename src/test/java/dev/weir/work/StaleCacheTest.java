@@ -153,7 +153,12 @@ class StaleCacheTest extends Cached {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{css: h1, required: true}", "{jsonpath: $.n}"})
+  @ValueSource(
+      strings = {
+        "{css: h1, required: true}",
+        "{jsonpath: $.n}",
+        "{css: h1, blockedIf: {css: title}}"
+      })
   void aStoredPageThatTheQueryRefusesIsLoadedInFull(String recipe) throws IOException {
     AtomicReference<String> body = new AtomicReference<>("<title>Back soon</title>");
     route(

@@ -8,8 +8,8 @@ import org.jsoup.nodes.Entities;
 
 /**
  * A text with the escapes of URLs, forms, HTML, JSON and JavaScript undone, however they are mixed
- * and nested. So {@code a/b}, {@code a%252fb}, {@code a&#x2F;b} and {@code a\/b} all read the same.
- * The outcome has one character for each byte of UTF-8, and serves only for comparing.
+ * and nested. So {@code a/b}, {@code a%252fb}, <code>a&amp;#x2F;b</code> and {@code a\/b} all read
+ * the same. The outcome has one character for each byte of UTF-8, and serves only for comparing.
  *
  * <p>It takes linear time: each character goes on a stack, and an escape on top of the stack is at
  * once replaced by what it stands for, which may complete another.
