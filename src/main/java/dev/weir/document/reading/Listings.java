@@ -131,7 +131,10 @@ final class Listings {
 
   private static boolean hasRowPerLine(Element table) {
     Element cell = opening(table, "td");
-    Element code = cell == null ? null : cell.nextElementSibling();
+    if (cell == null) {
+      return false;
+    }
+    Element code = cell.nextElementSibling();
     return code != null
         && GUTTER.matcher(cell.className()).find()
         && standsBesideCode(cell)

@@ -44,23 +44,22 @@ final class MathMl {
       return "\\ldots ";
     }
     String name = element.normalName().substring(element.normalName().indexOf(':') + 1);
-    switch (name) {
-      case "annotation", "annotation-xml", "mphantom", "none", "mprescripts":
-        return "";
-      case "mspace":
-        return "\\ ";
-      case "mtext", "ms":
-        return "\\text{" + token(element) + "}";
-      case "mi":
+    return switch (name) {
+      case "annotation", "annotation-xml", "mphantom", "none", "mprescripts" -> "";
+      case "mspace" -> "\\ ";
+      case "mtext", "ms" -> "\\text{" + token(element) + "}";
+      case "mi" -> {
         String word = token(element);
-        return word.matches("[a-zA-Z]{2,}") ? "\\mathrm{" + word + "}" : word;
-      default:
-        if (element.firstElementChild() == null && !name.equals("mfenced")) {
-          return token(element);
-        }
-    }
-    List<String> parts = element.children().stream().map(child -> write(child, depth + 1)).toList();
-    return layout(name, element, parts);
+        yield word.matches("[a-zA-Z]{2,}") ? "\\mathrm{" + word + "}" : word;
+      }
+      default ->
+          element.firstElementChild() == null && !name.equals("mfenced")
+              ? token(element)
+              : layout(
+                  name,
+                  element,
+                  element.children().stream().map(child -> write(child, depth + 1)).toList());
+    };
   }
 
   private static String layout(String name, Element element, List<String> parts) {
