@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,7 @@ final class Dependencies {
           "(?i).*/(account|auth|auth/\\w+|current[-_]?user|me|profile|refresh|session|user|userinfo|whoami)(\\.json|/)?");
 
   private static final Pattern PAGED =
-      Pattern.compile("(?i)[/?&](offset|page|paged|skip|start)[/=]\\d");
+      Pattern.compile("(?i)[/?&](offset|page|paged|skip|start)[/=](\\d{1,18})");
 
   private static final Pattern DIGITS = Pattern.compile("\\d+(?=/?$)");
 
@@ -44,6 +45,9 @@ final class Dependencies {
   /** The endpoints that have given data, less a page number at their end. */
   private final Set<String> sources = new HashSet<>();
 
+  /** For each list, the highest page that has given data. */
+  private final Map<String, Long> lastPages = new HashMap<>();
+
   private String site;
 
   /**
@@ -54,6 +58,18 @@ final class Dependencies {
    * @param callers the scripts that were on the stack when it was asked for
    */
   private record Use(boolean heard, boolean async, List<Url> callers) {}
+
+  /** A numbered page of a list. The list is named by its request, less the number. */
+  private record ListPage(String list, long number) {
+    static @Nullable ListPage of(PageRequest request) {
+      Matcher paged = PAGED.matcher(request.identity);
+      if (!paged.find()) {
+        return null;
+      }
+      long number = Long.parseLong(paged.group(2));
+      return new ListPage(paged.replaceFirst(""), number);
+    }
+  }
 
   Dependencies(Visit visit) {
     this.visit = visit;
@@ -81,6 +97,10 @@ final class Dependencies {
 
   void gaveData(PageRequest request) {
     sources.add(source(request));
+    ListPage page = ListPage.of(request);
+    if (page != null) {
+      lastPages.merge(page.list(), page.number(), Math::max);
+    }
   }
 
   /** Another document takes the page's place. */
@@ -160,11 +180,12 @@ final class Dependencies {
         && use.callers().stream().allMatch(caller -> isThirdParty(caller, links - 1));
   }
 
-  /** Many lists end with a 404 for the page after their last. */
+  /** Many lists end with a 404 for the page after their last. One before that is a hole. */
   private boolean isPastTheEnd(PageRequest request) {
-    return request.failedWith(404, 410)
+    ListPage page = request.failedWith(404, 410) ? ListPage.of(request) : null;
+    return page != null
         && continuesData(request)
-        && PAGED.matcher(request.ask.url().shown()).find();
+        && page.number() > lastPages.getOrDefault(page.list(), -1L);
   }
 
   private boolean isTracker(Url url) {

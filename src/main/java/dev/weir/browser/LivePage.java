@@ -40,7 +40,8 @@ final class LivePage {
    * @param nextWork the time until a timer of the page fires; zero if the page is busy, and days if
    *     it has none
    * @param hasUnseenWork it has workers or frames, whose timers cannot be seen
-   * @param hasFollowUp it has set a short timer on getting data, and that has yet to fire
+   * @param hasFollowUp it has set a short timer on starting or on getting data, and that has yet to
+   *     fire
    * @param hasTallPane it has an element whose great height a script has set, as virtual lists do
    * @param errors how many its scripts have thrown
    * @param error the last of those

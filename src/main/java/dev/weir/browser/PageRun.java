@@ -103,7 +103,8 @@ final class PageRun {
     } else if (verdict.placeholder(answer) != null) {
       return Wait.PLACEHOLDER;
     }
-    return answer.extent() == Glance.Extent.ALL && !answer.hasGap() ? Wait.WHOLE : Wait.PART;
+    boolean isWhole = answer.extent() == Glance.Extent.ALL && !answer.hasGap();
+    return isWhole && !page.traffic.log.isToldToWait() ? Wait.WHOLE : Wait.PART;
   }
 
   private Rendering finish(Snapshot snapshot, Glance answer) {

@@ -45,6 +45,9 @@ final class RequestLog {
   /** By endpoint, since the last action. */
   private final Map<String, Streak> streaks = new HashMap<>();
 
+  /** By endpoint, the latest request, if the server was still at work on it. */
+  private final Map<String, PageRequest> unanswered = new HashMap<>();
+
   /** The first of the data that the page has got. */
   private final List<String> data = new ArrayList<>();
 
@@ -112,6 +115,13 @@ final class RequestLog {
       request.unusable("the answer was HTML, and no script");
       return;
     }
+    ApiAnswer answer =
+        request.purpose() == Purpose.DATA ? ApiAnswer.of(request, reply) : ApiAnswer.DATA;
+    if (answer == ApiAnswer.ERROR) {
+      answeredAt.putIfAbsent(request.identity, request.endedAt);
+      request.unusable("the answer had errors and no data");
+      return;
+    }
     for (PageRequest earlier : requests) {
       // A search box drops its request for "la" when it asks for "lamp".
       boolean superseded =
@@ -125,7 +135,12 @@ final class RequestLog {
     }
     if (reply.status() / 100 == 3 || request.ask.request().method().equals("OPTIONS")) {
       return;
+    } else if (answer == ApiAnswer.NOT_YET) {
+      // However often the page asks again, that is no heartbeat.
+      unanswered.put(request.endpoint(), request);
+      return;
     }
+    unanswered.remove(request.endpoint());
     answeredAt.putIfAbsent(request.identity, request.endedAt);
     if (request.purpose() == Purpose.DATA) {
       streaks.merge(
@@ -220,9 +235,18 @@ final class RequestLog {
                     && dependencies.byUse(each) == Influence.AWAITED);
   }
 
-  /** Whether the latest data came from a poll, or was not waited for. */
+  /** Whether the page has got no data since its latest poll, or did not wait for the latest. */
   boolean isPolling() {
-    return !gaveData.isEmpty() && !has(gaveData.get(gaveData.size() - 1), Influence.AWAITED);
+    return all()
+        .filter(request -> request.isPoll || gaveData.contains(request))
+        .reduce((earlier, later) -> later)
+        .filter(latest -> latest.isPoll || !has(latest, Influence.AWAITED))
+        .isPresent();
+  }
+
+  /** Whether a server is still at work on something that the page waits for. */
+  boolean isToldToWait() {
+    return unanswered.values().stream().anyMatch(request -> has(request, Influence.AWAITED));
   }
 
   /** Whether this text stands in the page's data, as far as that is kept. */

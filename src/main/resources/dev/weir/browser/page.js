@@ -19,7 +19,18 @@
   const { Promise, requestAnimationFrame, requestIdleCallback, setTimeout } = window;
   const now = performance.now.bind(performance);
 
-  const requests = watchRequests();
+  /** The time just after an event. A timer ends it, since on a busy machine a clock could do so mid-script. */
+  const aftermath = (millis) => {
+    let events = 0;
+    return { begin: () => (events++, setTimeout(() => events--, millis)), lasts: () => events > 0 };
+  };
+  const answering = aftermath(50);
+  const starting = aftermath(250);
+  let isParsed = false;
+  addEventListener("DOMContentLoaded", () => ((isParsed = true), starting.begin()));
+  addEventListener("load", starting.begin);
+
+  const requests = watchRequests(answering.begin);
 
   // What the page has ahead of it.
 
@@ -27,7 +38,7 @@
   const timers = new Map();
   const frames = new Set();
 
-  /** The short timers that were set on an answer, as for a pause between two requests. */
+  /** The short timers that were set at the start or on an answer, as for a pause before a request. */
   const followUps = new Set();
   let hasWorker = false;
   const watch = (name, trap) => (window[name] = new Proxy(window[name], trap));
@@ -40,7 +51,8 @@
       };
       const id = set(run, delay, ...rest);
       timers.set(id, () => due - now());
-      if (delay > 1000 && delay <= 5000 && requests.isAnswering()) followUps.add(id);
+      const follows = !isParsed || starting.lasts() || answering.lasts();
+      if (follows && delay >= 1000 && delay <= 5000) followUps.add(id);
       return id;
     },
   });
@@ -94,7 +106,7 @@
   const failed = (message) => {
     if (message && !IGNORED.test(message)) {
       errors.count++;
-      errors.onAnswer ||= requests.isAnswering();
+      errors.onAnswer ||= answering.lasts();
       errors.last = message.slice(0, 200);
     }
   };

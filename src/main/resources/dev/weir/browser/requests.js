@@ -1,14 +1,13 @@
 // Sees what the page does with each URL that it asks for: whether a script waits for the answer, and
-// which scripts have asked. Dependencies.java tells trackers from data by that.
-function watchRequests() {
+// which scripts have asked. Dependencies.java tells trackers from data by that. It calls onAnswer
+// just before the page handles an answer.
+function watchRequests(onAnswer) {
   const { Error, Proxy, Reflect, Request, TextDecoder, URL } = window;
   const { parse } = JSON;
   const MOST_URLS = 5000;
   const MOST_BODIES = 20;
   const ANSWER_EVENTS = ["load", "loadend", "progress", "readystatechange"];
   const { addEventListener } = EventTarget.prototype;
-  const now = performance.now.bind(performance);
-  let answeredAt = -Infinity;
 
   const uses = new Map();
   const changed = new Set();
@@ -90,7 +89,7 @@ function watchRequests() {
     note(url, { callers: callers(), unparsed: false, heard: isSync || isHeard(xhr) });
     if (!isHeard(xhr) && unheard.size < MOST_URLS) unheard.set(xhr, url);
     remember(xhr);
-    addEventListener.call(xhr, "readystatechange", () => (answeredAt = now()));
+    addEventListener.call(xhr, "readystatechange", onAnswer);
     return Reflect.apply(send, xhr, args);
   });
 
@@ -129,7 +128,7 @@ function watchRequests() {
   const expected = new WeakSet();
   const read = async (response) => {
     const responseText = await textOf(response);
-    answeredAt = now();
+    onAnswer();
     return { responseType: "", responseText, responseURL: response.url, status: response.status };
   };
   wrap(Response.prototype, "text", async (_, response) => {
@@ -189,8 +188,6 @@ function watchRequests() {
   return {
     /** The entries that have changed since the last call. */
     changes,
-    /** Whether the page is handling the answer to a request just now. */
-    isAnswering: () => now() - answeredAt < 50,
     /** Whether this error comes from reading a failed request as JSON. Weir judges that by its status. */
     explains: (error) => expected.has(error),
   };

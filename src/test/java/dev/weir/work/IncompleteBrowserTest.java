@@ -1,8 +1,10 @@
 package dev.weir.work;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.fetch.RawServer;
+import java.net.URLDecoder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,7 @@ class IncompleteBrowserTest extends Rendered {
       const xhr = (url, more) => { const x = Object.assign(new XMLHttpRequest(), more); x.open('GET', url); x.send(); return x };
       const script = (src, more) => document.head.appendChild(Object.assign(document.createElement('script'), {src}, more));
       const worker = code => new Worker(URL.createObjectURL(new Blob([code]))).onmessage = e => show(e.data);
+      const says = answer => get('/says?' + JSON.stringify(answer));
       const sleep = millis => new Promise(done => setTimeout(done, millis));
       """;
   private static final String CORS = "Access-Control-Allow-Origin: *";
@@ -50,6 +53,9 @@ class IncompleteBrowserTest extends Rendered {
             case "broken" -> peer.respond(200, "[\"re", "Content-Type: application/json");
             case "clock" -> peer.respond(200, "[" + clock.incrementAndGet() + "]");
             case "parts" -> peer.respond(path[2].equals("4") ? 500 : 200, "{}");
+            case "gap" -> peer.respond(path[2].equals("page=2") ? 404 : 200, DATA);
+            case "says" -> peer.respond(200, URLDecoder.decode(path[2], UTF_8));
+            case "empty" -> peer.respond(200, "");
             case "hang" -> peer.hang();
             case "slow" -> {
               Thread.sleep(Long.parseLong(path[2]));
@@ -135,6 +141,32 @@ class IncompleteBrowserTest extends Rendered {
   }
 
   @Test
+  void aPageGetsItsDataAfterAFirstPauseOrOnceItsServerIsDone() {
+    assertReal(
+        "",
+        "add('Soon')",
+        """
+        await sleep(4000); show(await get('/data'))
+        onload = () => setTimeout(show, 4000, ['real'])
+        for (let n = 0; n < 12; n++) { await says({status: 'pending'}); await sleep(500) } show(['real'])
+        for (let n = 0; n < 12; n++) { await says({id: 7, done: false}); await sleep(500) } show(['real'])
+        for (let n = 0; n < 12; n++) { await get('/status/202'); await sleep(500) } show(['real'])
+        """);
+  }
+
+  @Test
+  void whatGoesOnForEverBesideAnAnswerWithNoDataLeavesItClean() {
+    assertReal(
+        "",
+        "add('real')",
+        """
+        (function beat() { xhr('/empty', {onload: () => setTimeout(beat, 2500)}) })()
+        for (;;) { await says({status: 'ok', orders: [{status: 'pending'}]}); await sleep(1500) }
+        for (;;) await sleep(3000)
+        """);
+  }
+
+  @Test
   void aFailedRequestThatThePageWaitedForIsNoCleanSuccess() {
     assertNotClean(
         "add('Soon'); await get('/config')",
@@ -144,6 +176,8 @@ class IncompleteBrowserTest extends Rendered {
         quietly(fetch('/broken').then(r => r.text()).then(JSON.parse)) | not the JSON
         show((await get('/status/200')).items.sort()) | a script of the page failed
         show(['a', 'b']); for (const n of [1, 2, 3, 4]) await get('/parts?' + n) | answered 500
+        show(['a', 'b']); for (const n of [1, 2, 3]) await get('/gap?page=' + n) | answered 404
+        show(['a', 'b']); await says({errors: [{message: 'Timeout'}], data: null}) | errors and no data
         quietly(get('/status/401')) | answered 401
         quietly(get('/status/403')) | answered 403
         quietly(get('/status/404')) | answered 404
@@ -184,7 +218,7 @@ class IncompleteBrowserTest extends Rendered {
 
   @Test
   void aRequestThatIsStillOpenIsNoCleanSuccess() {
-    weir.timeout = Duration.ofSeconds(8);
+    weir.timeout = Duration.ofSeconds(12);
     assertNotClean(
         "add('Soon'); await get('/config')",
         """
@@ -192,6 +226,7 @@ class IncompleteBrowserTest extends Rendered {
         show(['Loading']); quietly(get('/hang')) | still waiting for
         new EventSource('/hang').onmessage = e => show([e.data]) | still waiting for
         for (let n = 0; ; n++) { await get('/clock?step=' + n); await sleep(200) } | the page was still
+        for (;;) { await says({status: 'queued'}); await sleep(200) } | the page was still
         """);
   }
 
@@ -224,6 +259,9 @@ class IncompleteBrowserTest extends Rendered {
         if ((await fetch('/me')).ok) add('member')
         for (let n = 1; (await fetch('/api?page=' + n)).ok; n++);
         await fetch('/html').then(r => r.text())
+        await get('/gap?page=1'); await fetch('/gap?page=2'); await get('/gap?page=3&list=other')
+        await says({errors: [{message: 'PersistedQueryNotFound'}]})
+        await says({errors: [{message: 'No session'}], data: {viewer: null}})
         setInterval(() => get('/status/200?' + Math.random()).then(() => {}), 300)
         setInterval(() => get('/clock?t=' + Date.now()).then(() => {}), 500)
         """);
@@ -239,7 +277,7 @@ class IncompleteBrowserTest extends Rendered {
 
   @Test
   void aTrackerThatHangsDoesNotCutThePageInHalf() {
-    weir.timeout = Duration.ofSeconds(8);
+    weir.timeout = Duration.ofSeconds(16);
     route("/tracker.js", RawServer.Peer::hang);
     page("/", "<li>a<li>b</li><script src=" + on("other.test", "/tracker.js") + "></script><li>c");
 
