@@ -30,7 +30,7 @@ class UnseenRecordsTest {
   private void publish(String... pages) {
     for (int i = 1; i <= pages.length; i++) {
       String next = i < pages.length ? "<a href=/" + (i + 1) + ">next</a>" : "";
-      rig.site.put("/" + i, "<div>" + pages[i - 1].replaceAll(".", "<p>$0</p>") + next);
+      rig.site.put("/" + i, "<div>" + pages[i - 1].replaceAll("[A-Z]", "<p>$0</p>") + next);
     }
   }
 

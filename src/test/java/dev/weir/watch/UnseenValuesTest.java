@@ -45,7 +45,7 @@ class UnseenValuesTest {
 
   private String links(String letters) {
     letters.chars().forEach(c -> rig.site.putIfAbsent("/" + (char) c, "<h1>" + (char) c + "</h1>"));
-    return letters.replaceAll(".", "<a href=/$0></a>");
+    return letters.replaceAll("[A-Z]", "<a href=/$0></a>");
   }
 
   private String value() {

@@ -82,7 +82,8 @@ public record Comparison(
       JsonNode old = Values.field(before, name);
       if (Values.isBlank(old)) {
         continue;
-      } else if (Values.same(old, field.getValue())) {
+      }
+      if (Values.same(old, field.getValue())) {
         same++;
       } else if (Values.isBlank(field.getValue())
           && !rules.optional().contains(name)
