@@ -46,6 +46,7 @@ class SeenMarkdownTest {
       <img data-src=/a_{width}x.jpg src=/a_300x.jpg><img src=/spinner.gif file=/b.jpg> ¦ ![](@/a_300x.jpg)![](@/b.jpg)
       <div style=visibility:hidden;animation-name:none><p>Fades in</div> ¦ Fades in
       a<span style=position:absolute;left:-999px>b</span> ¦ a
+      <a href=/s><i class=icon-x></i></a>a ¦ a
       <label>Python</label><label>Java</label>: ¦ Python Java:
       1<span class=sr-only>+</span><span>1</span>⁄<span>2</span> and <span>3</span><span class=sr-only>/</span><span>4</span> ¦ 1+1⁄2 and 3/4
       <div style=display:flex><span>Bags</span><span>61</span><span>$5</span></div> ¦ Bags 61 $5

@@ -114,7 +114,8 @@ final class Pictures {
       return words;
     }
     Matcher mark = MARK.matcher(icon.className());
-    return !mark.find() ? "" : mark.group(1) != null ? "✓" : "✗";
+    // Outside a table, a cross closes something or is a logo.
+    return !mark.find() || icon.closest("td, th") == null ? "" : mark.group(1) != null ? "✓" : "✗";
   }
 
   private static boolean isAddress(String text) {
