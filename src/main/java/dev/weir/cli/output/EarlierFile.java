@@ -57,7 +57,7 @@ final class EarlierFile implements EarlierOutput {
     } catch (IOException e) {
       throw refusal(e);
     } catch (UncheckedIOException e) {
-      throw refusal(e.getCause());
+      throw refusal(requireNonNull(e.getCause()));
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.weir.cli.output;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -43,7 +45,7 @@ final class FileSwap {
     } catch (IOException e) {
       throw new OutputException(file.toString(), e);
     } catch (UncheckedIOException e) {
-      throw new OutputException(file.toString(), e.getCause());
+      throw new OutputException(file.toString(), requireNonNull(e.getCause()));
     } finally {
       FileUtils.deleteQuietly(draft.toFile());
     }

@@ -18,7 +18,7 @@ class ExpectedFieldsTest {
     for (int i = 0; i < results; i++) {
       expected.count(OutputsTest.json("{'keep':{'k':null},'value':" + value + "}"), tally);
     }
-    return expected.faults(tally, List.of()).stream().map(line -> line.split(" ")[0]).toList();
+    return expected.faults(tally, List.of()).stream().map(line -> line.split(" ", -1)[0]).toList();
   }
 
   @ParameterizedTest
