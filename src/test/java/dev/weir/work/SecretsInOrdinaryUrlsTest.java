@@ -73,7 +73,7 @@ class SecretsInOrdinaryUrlsTest extends Scraping {
   @Test
   void aCookieThatNotesAProductIsNoSession() {
     MemberSite members = new MemberSite();
-    otherwise = members::handle;
+    otherwise = members;
     members.special.put("/start", peer -> peer.respond(200, links("/p1", "/p2", "/p3")));
     for (int i = 1; i <= 3; i++) {
       String sku = "SKU1000000" + i;
