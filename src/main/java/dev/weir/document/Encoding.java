@@ -3,6 +3,7 @@ package dev.weir.document;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.document.text.ByteSearch;
 import dev.weir.document.text.Charsets;
 import dev.weir.document.text.Damage;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,6 +34,8 @@ final class Encoding {
   private static final int SURELY_UTF_8 = 16;
 
   private static final int LONGEST_MARK = 4;
+
+  private static final ByteSearch CHARSET = new ByteSearch("charset", 'h', 's');
 
   private static final Pattern PARAMETER =
       Pattern.compile("(?i);\\s*charset\\s*=\\s*[\"']?([^\"';,]*)");
@@ -139,10 +141,7 @@ final class Encoding {
   }
 
   private static @Nullable Charset inMetaWithin(byte[] body, int length) {
-    int last =
-        new String(body, 0, Math.min(length, body.length), ISO_8859_1)
-            .toLowerCase(Locale.ROOT)
-            .lastIndexOf("charset");
+    int last = CHARSET.lastBefore(body, length);
     return last < 0 ? null : inMeta(body, last + 256);
   }
 
