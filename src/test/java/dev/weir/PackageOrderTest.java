@@ -13,35 +13,24 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class PackageOrderTest {
+  /** The layers from the top. A package imports only from those after it. */
   private static final List<String> ORDER =
       List.of(
           "cli",
-          "service",
-          "topology",
+          "output",
+          "input",
+          "kafka",
           "work",
           "page",
-          "runtime",
-          "cache",
-          "browser",
-          "site",
-          "robots",
-          "frontier",
-          "crawl",
-          "watch",
-          "join",
-          "admit",
-          "job",
-          "store",
+          "stage",
+          "recipe",
           "fetch",
-          "extract",
-          "query",
-          "select",
-          "value",
           "document",
           "limit",
           "step",
           "event",
           "url");
+
   private static final JavaClasses CODE =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -72,7 +61,7 @@ class PackageOrderTest {
   void kafkaStaysAboveTheLogic() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(packages(List.of("cli", "service", "topology")))
+        .resideOutsideOfPackages(packages(List.of("cli", "kafka")))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.kafka..", "kafka..")

@@ -1,10 +1,10 @@
 package dev.weir.cli;
 
 import dev.weir.cli.options.Size;
-import dev.weir.cli.output.Terminal;
 import dev.weir.cli.process.Exit;
 import dev.weir.event.Units;
 import dev.weir.event.UserObject;
+import dev.weir.output.terminal.Terminal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.weir.cli;
 
-import dev.weir.cli.input.InputException;
 import dev.weir.cli.options.ClusterOptions;
-import dev.weir.cli.output.Terminal;
 import dev.weir.event.Event;
 import dev.weir.event.Json;
-import dev.weir.service.client.EventSearch;
-import dev.weir.service.client.Sender;
-import dev.weir.service.cluster.Cluster;
+import dev.weir.input.InputException;
+import dev.weir.kafka.client.EventSearch;
+import dev.weir.kafka.client.Sender;
+import dev.weir.kafka.cluster.Cluster;
+import dev.weir.output.terminal.Terminal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -2,9 +2,9 @@ package dev.weir.cli;
 
 import dev.weir.cli.demo.DemoSite;
 import dev.weir.cli.demo.Rehearsal;
-import dev.weir.cli.output.Terminal;
 import dev.weir.cli.process.Exit;
 import dev.weir.event.Json;
+import dev.weir.output.terminal.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

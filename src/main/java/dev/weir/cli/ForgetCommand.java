@@ -1,13 +1,13 @@
 package dev.weir.cli;
 
-import dev.weir.cli.input.InputException;
 import dev.weir.cli.options.ClusterOptions;
-import dev.weir.cli.output.Terminal;
 import dev.weir.cli.run.StateFile;
 import dev.weir.event.Json;
 import dev.weir.event.WatchSpec;
-import dev.weir.service.client.Sender;
-import dev.weir.service.cluster.Cluster;
+import dev.weir.input.InputException;
+import dev.weir.kafka.client.Sender;
+import dev.weir.kafka.cluster.Cluster;
+import dev.weir.output.terminal.Terminal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

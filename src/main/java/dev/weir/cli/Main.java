@@ -1,16 +1,16 @@
 package dev.weir.cli;
 
-import dev.weir.cli.input.InputException;
-import dev.weir.cli.output.OutputException;
-import dev.weir.cli.output.Terminal;
-import dev.weir.cli.output.database.DatabaseException;
 import dev.weir.cli.process.BrokerFailure;
 import dev.weir.cli.process.ClusterException;
 import dev.weir.cli.process.Exit;
 import dev.weir.cli.process.Logs;
 import dev.weir.event.Fault;
 import dev.weir.fetch.Shortage;
-import dev.weir.service.cluster.SetupException;
+import dev.weir.input.InputException;
+import dev.weir.kafka.cluster.SetupException;
+import dev.weir.output.database.DatabaseException;
+import dev.weir.output.file.OutputException;
+import dev.weir.output.terminal.Terminal;
 import java.io.IOException;
 import java.util.Objects;
 import picocli.AutoComplete;

@@ -2,11 +2,11 @@ package dev.weir.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.cli.input.InputException;
-import dev.weir.cli.output.Destination;
-import dev.weir.cli.output.Outputs;
-import dev.weir.cli.output.Terminal;
-import dev.weir.service.client.Receiver;
+import dev.weir.input.InputException;
+import dev.weir.kafka.client.Receiver;
+import dev.weir.output.Destination;
+import dev.weir.output.Outputs;
+import dev.weir.output.terminal.Terminal;
 import java.time.Duration;
 
 /**

@@ -1,18 +1,18 @@
 package dev.weir.cli;
 
-import dev.weir.cli.input.InputException;
 import dev.weir.cli.options.ClusterOptions;
 import dev.weir.cli.options.DatabaseOptions;
 import dev.weir.cli.options.OutputOptions;
 import dev.weir.cli.options.QueryOptions;
-import dev.weir.cli.output.Columns;
-import dev.weir.cli.output.Destination;
-import dev.weir.cli.output.Outputs;
-import dev.weir.cli.output.Terminal;
 import dev.weir.cli.process.Exit;
-import dev.weir.job.OutgoingRecord.Channel;
-import dev.weir.query.Query;
-import dev.weir.service.client.Receiver;
+import dev.weir.input.InputException;
+import dev.weir.kafka.client.Receiver;
+import dev.weir.output.Destination;
+import dev.weir.output.Outputs;
+import dev.weir.output.format.Columns;
+import dev.weir.output.terminal.Terminal;
+import dev.weir.recipe.query.Query;
+import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -3,7 +3,7 @@ package dev.weir.cli;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
-import dev.weir.watch.WatchStatus;
+import dev.weir.stage.watch.WatchStatus;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;

@@ -1,6 +1,8 @@
 package dev.weir.document;
 
+import dev.weir.document.partial.EarlyStopGoal;
 import dev.weir.document.partial.GrowingTree;
+import dev.weir.document.tree.Nodes;
 import dev.weir.event.Fault;
 import dev.weir.limit.Deadline;
 import java.util.ArrayList;

@@ -1,6 +1,8 @@
 package dev.weir.document;
 
 import dev.weir.document.partial.GrowingTree;
+import dev.weir.document.text.BodyReader;
+import dev.weir.document.tree.Nodes;
 import java.util.Iterator;
 import java.util.Set;
 import org.jsoup.nodes.Document;

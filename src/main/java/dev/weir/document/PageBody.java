@@ -2,7 +2,13 @@ package dev.weir.document;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.document.partial.EarlyStopGoal;
 import dev.weir.document.partial.Projection;
+import dev.weir.document.text.Encoding;
+import dev.weir.document.text.PageFormat;
+import dev.weir.document.tree.FormOwners;
+import dev.weir.document.tree.MetaRefresh;
+import dev.weir.document.tree.Nodes;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
@@ -38,7 +44,7 @@ public final class PageBody {
    * @param goals if not empty, parsing may stop once all of these are settled
    * @param projection the nodes that must be built
    * @param links whether links are resolved, so that a late {@code <base>} matters
-   * @param watched whether a selector can run away within one element; see {@link WatchedElement}
+   * @param watched whether a selector can run away within one element; see {@code WatchedElement}
    * @param parser builds it
    */
   public record Needs(

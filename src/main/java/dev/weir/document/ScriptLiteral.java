@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * minifiers, {@code JSON.parse('…')}, and a JSONP call around the whole. Whatever would have to be
  * run or guessed is refused.
  */
-final class ScriptLiteral {
+public final class ScriptLiteral {
   private static final int LONGEST_NUMBER = 1000;
   private static final String NAME = "[\\p{L}_$][\\p{L}\\p{N}_$]*+";
   private static final Pattern WORD = Pattern.compile(NAME);
@@ -58,7 +58,7 @@ final class ScriptLiteral {
   private int values;
 
   /** The text is no literal. */
-  static final class Refused extends RuntimeException {
+  public static final class Refused extends RuntimeException {
     /** How many characters were sound. */
     final int offset;
 
@@ -123,7 +123,7 @@ final class ScriptLiteral {
    * Reads the literal that an assignment has at this place. Throws {@link Refused} if its
    * expression goes on.
    */
-  static JsonNode assigned(String text, int start, Runnable check) {
+  public static JsonNode assigned(String text, int start, Runnable check) {
     ScriptLiteral literal = new ScriptLiteral(text, check);
     literal.at = start;
     JsonNode value = literal.value(0);

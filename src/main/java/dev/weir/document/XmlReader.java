@@ -2,6 +2,7 @@ package dev.weir.document;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.document.tree.WatchedElement;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.Units;

@@ -17,6 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A checked URL event, apart from its {@link JobOptions}. */
 public record Event(EventPage source, ObjectNode keep, Map<String, EventPage> join) {
+  /**
+   * Under this key, an event without secrets lists what was removed from it. The list travels with
+   * the event, and stands beside it in the failure record. An event that comes in with the key
+   * still lacks those parts, and is refused.
+   */
+  public static final String OMITTED = "$omitted";
 
   /** The longest id, in characters. */
   public static final int MAX_ID = 4096;
@@ -95,11 +101,11 @@ public record Event(EventPage source, ObjectNode keep, Map<String, EventPage> jo
 
   /** Checks an event's keys and values. Its queries are compiled elsewhere. */
   public static Event parse(ObjectNode json) {
-    if (json.has(Failure.OMITTED)) {
+    if (json.has(OMITTED)) {
       throw Fault.invalid(
           "",
           "the failure record left out the request's "
-              + json.path(Failure.OMITTED)
+              + json.path(OMITTED)
                   .valueStream()
                   .map(JsonNode::asText)
                   .map(UserObject::shorten)

@@ -1,6 +1,6 @@
 package dev.weir.page;
 
-import dev.weir.site.Login;
+import dev.weir.page.site.Login;
 import dev.weir.url.Url;
 import java.time.Duration;
 import java.util.ArrayList;

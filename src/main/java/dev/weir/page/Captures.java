@@ -1,8 +1,8 @@
 package dev.weir.page;
 
-import dev.weir.cache.Capture;
 import dev.weir.fetch.http.Response;
-import dev.weir.job.PageTask;
+import dev.weir.page.cache.Capture;
+import dev.weir.stage.job.PageTask;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

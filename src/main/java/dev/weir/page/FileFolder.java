@@ -10,7 +10,7 @@ import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.body.ResponseBody;
 import dev.weir.fetch.http.Response;
-import dev.weir.job.JobKeys;
+import dev.weir.stage.store.JobKeys;
 import dev.weir.url.Url;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,7 +1,7 @@
 package dev.weir.page;
 
-import dev.weir.extract.Found;
-import dev.weir.value.Link;
+import dev.weir.recipe.extract.Found;
+import dev.weir.recipe.value.Link;
 import java.util.function.UnaryOperator;
 
 /** Reaches every link in what a query has found. */

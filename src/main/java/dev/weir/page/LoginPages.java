@@ -1,19 +1,19 @@
 package dev.weir.page;
 
 import dev.weir.document.HtmlReader;
-import dev.weir.document.PageFormat;
+import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
-import dev.weir.extract.Extractor;
-import dev.weir.extract.Found;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.http.Response;
-import dev.weir.site.Login;
-import dev.weir.site.Site;
-import dev.weir.value.Link;
-import dev.weir.value.Page;
+import dev.weir.page.site.Login;
+import dev.weir.page.site.Site;
+import dev.weir.recipe.extract.Extractor;
+import dev.weir.recipe.extract.Found;
+import dev.weir.recipe.value.Link;
+import dev.weir.recipe.value.Page;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,19 +1,19 @@
 package dev.weir.page;
 
 import dev.weir.event.Request;
-import dev.weir.extract.Found;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
-import dev.weir.job.PageTask;
-import dev.weir.runtime.Meters;
-import dev.weir.runtime.WorkSettings;
-import dev.weir.site.Login;
-import dev.weir.site.Site;
+import dev.weir.page.runtime.Meters;
+import dev.weir.page.runtime.WorkSettings;
+import dev.weir.page.site.Login;
+import dev.weir.page.site.Site;
+import dev.weir.recipe.extract.Found;
+import dev.weir.recipe.value.Link;
+import dev.weir.stage.job.PageTask;
 import dev.weir.url.Url;
-import dev.weir.value.Link;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

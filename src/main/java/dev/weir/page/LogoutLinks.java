@@ -1,8 +1,8 @@
 package dev.weir.page;
 
-import dev.weir.job.PageTask;
-import dev.weir.runtime.WorkSettings;
-import dev.weir.value.Paging;
+import dev.weir.page.runtime.WorkSettings;
+import dev.weir.recipe.value.Paging;
+import dev.weir.stage.job.PageTask;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 

@@ -2,12 +2,12 @@ package dev.weir.page;
 
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
-import dev.weir.frontier.pace.Dispatcher;
-import dev.weir.frontier.queue.ActiveTask;
-import dev.weir.job.RecordLimits;
-import dev.weir.job.TaskRecords;
-import dev.weir.runtime.Meters;
-import dev.weir.runtime.WorkSettings;
+import dev.weir.page.runtime.Meters;
+import dev.weir.page.runtime.WorkSettings;
+import dev.weir.stage.frontier.pace.Dispatcher;
+import dev.weir.stage.frontier.queue.ActiveTask;
+import dev.weir.stage.job.outgoing.RecordLimits;
+import dev.weir.stage.job.outgoing.TaskRecords;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;

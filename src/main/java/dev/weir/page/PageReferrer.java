@@ -2,9 +2,9 @@ package dev.weir.page;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.weir.extract.Found;
-import dev.weir.value.Link.ReferrerPolicy;
-import dev.weir.value.Page;
+import dev.weir.recipe.extract.Found;
+import dev.weir.recipe.value.Link.ReferrerPolicy;
+import dev.weir.recipe.value.Page;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;

@@ -1,17 +1,17 @@
 package dev.weir.page;
 
 import dev.weir.event.FormData;
-import dev.weir.event.Problem;
 import dev.weir.event.Request;
-import dev.weir.extract.Found;
+import dev.weir.event.answer.Problem;
 import dev.weir.fetch.http.Cookies;
-import dev.weir.job.PageTask;
-import dev.weir.site.secret.Redaction;
-import dev.weir.site.secret.Secret;
-import dev.weir.site.secret.SecretSearch;
+import dev.weir.page.site.secret.Redaction;
+import dev.weir.page.site.secret.Secret;
+import dev.weir.page.site.secret.SecretSearch;
+import dev.weir.recipe.extract.Found;
+import dev.weir.recipe.value.Draft;
+import dev.weir.stage.job.PageTask;
 import dev.weir.url.Canonical;
 import dev.weir.url.Url;
-import dev.weir.value.Draft;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package dev.weir.page;
 
 import dev.weir.event.Priority;
-import dev.weir.frontier.pace.PriorityTurns;
+import dev.weir.stage.frontier.pace.PriorityTurns;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

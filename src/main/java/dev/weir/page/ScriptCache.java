@@ -2,11 +2,11 @@ package dev.weir.page;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.weir.browser.Network.Ask;
-import dev.weir.browser.Network.Purpose;
-import dev.weir.browser.Network.Reply;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.limit.MemoryBudget;
+import dev.weir.page.browser.devtools.Network.Ask;
+import dev.weir.page.browser.devtools.Network.Purpose;
+import dev.weir.page.browser.devtools.Network.Reply;
 import dev.weir.url.Url;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.time.Duration;

@@ -2,10 +2,10 @@ package dev.weir.page;
 
 import dev.weir.fetch.http.Cookies;
 import dev.weir.fetch.net.Proxy;
-import dev.weir.site.Login;
-import dev.weir.site.Site;
-import dev.weir.site.secret.Secret;
-import dev.weir.site.secret.SecretSearch;
+import dev.weir.page.site.Login;
+import dev.weir.page.site.Site;
+import dev.weir.page.site.secret.Secret;
+import dev.weir.page.site.secret.SecretSearch;
 import dev.weir.url.Url;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,14 +1,14 @@
 package dev.weir.page;
 
-import dev.weir.cache.CookieStandIns;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
-import dev.weir.runtime.WorkSettings;
-import dev.weir.site.Setting;
-import dev.weir.site.Site;
-import dev.weir.site.secret.SecretSearch;
+import dev.weir.page.cache.CookieStandIns;
+import dev.weir.page.runtime.WorkSettings;
+import dev.weir.page.site.Setting;
+import dev.weir.page.site.Site;
+import dev.weir.page.site.secret.SecretSearch;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.util.List;
 import java.util.Map;

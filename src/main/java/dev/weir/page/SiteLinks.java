@@ -1,11 +1,11 @@
 package dev.weir.page;
 
-import dev.weir.extract.Found;
-import dev.weir.job.PageTask;
+import dev.weir.recipe.extract.Found;
+import dev.weir.recipe.value.Link;
+import dev.weir.recipe.value.Paging;
+import dev.weir.stage.job.PageTask;
 import dev.weir.url.Canonical;
 import dev.weir.url.Url;
-import dev.weir.value.Link;
-import dev.weir.value.Paging;
 import java.util.Objects;
 import okhttp3.HttpUrl;
 

@@ -1,15 +1,15 @@
 package dev.weir.page;
 
-import dev.weir.document.PageFormat;
+import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
-import dev.weir.extract.Extractor;
-import dev.weir.extract.Found;
 import dev.weir.fetch.http.Response;
-import dev.weir.job.PageTask;
-import dev.weir.job.StreamCheckpoint;
-import dev.weir.runtime.CrashGuard;
-import dev.weir.value.Page;
+import dev.weir.page.runtime.CrashGuard;
+import dev.weir.recipe.extract.Extractor;
+import dev.weir.recipe.extract.Found;
+import dev.weir.recipe.value.Page;
+import dev.weir.stage.job.PageTask;
+import dev.weir.stage.job.StreamCheckpoint;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,16 +1,16 @@
 package dev.weir.page;
 
-import dev.weir.event.Failure;
-import dev.weir.extract.Found;
-import dev.weir.job.ListSighting;
-import dev.weir.job.ListSighting.Kind;
-import dev.weir.job.Note;
-import dev.weir.job.PageTask;
-import dev.weir.job.Placement;
-import dev.weir.job.TaskOutput;
-import dev.weir.query.Query;
-import dev.weir.query.QueryNode;
-import dev.weir.value.Paging;
+import dev.weir.event.answer.Failure;
+import dev.weir.recipe.extract.Found;
+import dev.weir.recipe.query.Query;
+import dev.weir.recipe.query.QueryNode;
+import dev.weir.recipe.value.Paging;
+import dev.weir.stage.job.Note;
+import dev.weir.stage.job.PageTask;
+import dev.weir.stage.job.Placement;
+import dev.weir.stage.job.outgoing.TaskOutput;
+import dev.weir.stage.job.watched.ListSighting;
+import dev.weir.stage.job.watched.ListSighting.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.weir.work;
 
-import dev.weir.admit.Admission;
-import dev.weir.crawl.CrawlStage;
-import dev.weir.frontier.queue.FetchStage;
-import dev.weir.job.Job;
-import dev.weir.job.OutgoingRecord;
-import dev.weir.store.Table;
+import dev.weir.stage.admit.Admission;
+import dev.weir.stage.crawl.CrawlStage;
+import dev.weir.stage.frontier.queue.FetchStage;
+import dev.weir.stage.job.Job;
+import dev.weir.stage.job.outgoing.OutgoingRecord;
+import dev.weir.stage.store.Table;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

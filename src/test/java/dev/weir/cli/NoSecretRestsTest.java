@@ -6,9 +6,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.weir.event.Json;
 import dev.weir.fetch.RawServer;
-import dev.weir.service.client.Progress;
-import dev.weir.service.cluster.Cluster;
-import dev.weir.topology.TopicNames;
+import dev.weir.kafka.client.Progress;
+import dev.weir.kafka.cluster.Cluster;
+import dev.weir.kafka.topology.TopicNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package dev.weir.cli;
 
-import static dev.weir.service.cluster.Cluster.await;
+import static dev.weir.kafka.cluster.Cluster.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.service.cluster.Cluster;
+import dev.weir.kafka.cluster.Cluster;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.Schemas;
-import dev.weir.cli.output.database.SqliteFile;
 import dev.weir.fetch.RawServer;
-import dev.weir.watch.ChangingSite;
+import dev.weir.output.database.dialect.SqliteFile;
+import dev.weir.stage.watch.ChangingSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.fetch.RawServer;
-import dev.weir.service.client.Progress;
-import dev.weir.service.cluster.Cluster;
-import dev.weir.topology.TopicNames;
+import dev.weir.kafka.client.Progress;
+import dev.weir.kafka.cluster.Cluster;
+import dev.weir.kafka.topology.TopicNames;
 import dev.weir.work.MemberSite;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,6 @@
 package dev.weir.cluster;
 
-import dev.weir.service.broker.EmbeddedBroker;
+import dev.weir.kafka.broker.EmbeddedBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.weir.cluster;
 import static dev.weir.cluster.Deployment.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.service.broker.EmbeddedBroker;
+import dev.weir.kafka.broker.EmbeddedBroker;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

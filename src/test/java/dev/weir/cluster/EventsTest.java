@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
-import dev.weir.topology.TopicNames;
+import dev.weir.kafka.topology.TopicNames;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;

@@ -4,7 +4,7 @@ import static dev.weir.cluster.Deployment.eventually;
 import static dev.weir.cluster.Deployment.get;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.job.OutgoingRecord.Channel;
+import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

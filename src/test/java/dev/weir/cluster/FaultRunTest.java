@@ -3,7 +3,7 @@ package dev.weir.cluster;
 import static dev.weir.cluster.Deployment.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.topology.TopicNames;
+import dev.weir.kafka.topology.TopicNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -4,23 +4,23 @@ import static dev.weir.cluster.Deployment.eventually;
 import static dev.weir.cluster.Deployment.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.admit.Defaults;
-import dev.weir.browser.BrowserSettings;
 import dev.weir.event.Json;
 import dev.weir.fetch.http.FetchLimits;
 import dev.weir.fetch.http.FetchSettings;
 import dev.weir.fetch.http.Fetcher;
 import dev.weir.fetch.net.DnsResolver;
 import dev.weir.fetch.net.Proxies;
-import dev.weir.frontier.pace.Politeness;
-import dev.weir.frontier.queue.QueueSummary;
-import dev.weir.query.Query;
-import dev.weir.runtime.Meters;
-import dev.weir.runtime.WorkSettings;
-import dev.weir.service.engine.DataFolder;
-import dev.weir.service.engine.Engine;
-import dev.weir.service.engine.EngineSettings;
-import dev.weir.site.Sites;
+import dev.weir.kafka.engine.DataFolder;
+import dev.weir.kafka.engine.Engine;
+import dev.weir.kafka.engine.EngineSettings;
+import dev.weir.page.browser.devtools.BrowserSettings;
+import dev.weir.page.runtime.Meters;
+import dev.weir.page.runtime.WorkSettings;
+import dev.weir.page.site.Sites;
+import dev.weir.recipe.query.Query;
+import dev.weir.stage.admit.Defaults;
+import dev.weir.stage.frontier.pace.Politeness;
+import dev.weir.stage.frontier.queue.QueueSummary;
 import dev.weir.step.Steps;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ final class Instance implements AutoCloseable {
     Defaults defaults = new Defaults(title, Map.of(), Json.object(), Steps.NONE, false);
     Politeness politeness = new Politeness(64, PER_HOST, Duration.ZERO);
     Sites sites =
-        new Sites(dev.weir.site.Site.of(politeness, 0, true, agent, Proxies.of(List.of())));
+        new Sites(dev.weir.page.site.Site.of(politeness, 0, true, agent, Proxies.of(List.of())));
     WorkSettings work =
         new WorkSettings(
             politeness,

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.fail;
 
 import dev.weir.ChildJava;
 import dev.weir.cli.Main;
-import dev.weir.service.broker.EmbeddedBroker;
+import dev.weir.kafka.broker.EmbeddedBroker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -6,9 +6,9 @@ import static dev.weir.cluster.Deployment.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.frontier.pace.WaitReason;
-import dev.weir.frontier.queue.QueueSummary;
-import dev.weir.service.client.Status;
+import dev.weir.kafka.client.Status;
+import dev.weir.stage.frontier.pace.WaitReason;
+import dev.weir.stage.frontier.queue.QueueSummary;
 import java.util.Map;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.producer.KafkaProducer;

@@ -5,8 +5,8 @@ import static dev.weir.cluster.Deployment.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.service.cluster.SetupException;
-import dev.weir.service.topics.Topics;
+import dev.weir.kafka.cluster.SetupException;
+import dev.weir.kafka.topics.Topics;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

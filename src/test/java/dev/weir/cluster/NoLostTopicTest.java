@@ -2,10 +2,10 @@ package dev.weir.cluster;
 
 import static dev.weir.cluster.Deployment.eventually;
 
-import dev.weir.service.topics.LostTopics;
-import dev.weir.service.topics.Topics;
-import dev.weir.topology.Position;
-import dev.weir.topology.TopicNames.Store;
+import dev.weir.kafka.topics.LostTopics;
+import dev.weir.kafka.topics.Topics;
+import dev.weir.kafka.topology.Position;
+import dev.weir.kafka.topology.TopicNames.Store;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.weir.cluster;
 
 import static dev.weir.cluster.Deployment.get;
 
-import dev.weir.job.OutgoingRecord.Channel;
+import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

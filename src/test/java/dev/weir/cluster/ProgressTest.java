@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Schemas;
-import dev.weir.service.client.Status;
+import dev.weir.kafka.client.Status;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -2,8 +2,8 @@ package dev.weir.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.job.OutgoingRecord;
-import dev.weir.runtime.Meters;
+import dev.weir.page.runtime.Meters;
+import dev.weir.stage.job.outgoing.OutgoingRecord;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,12 +4,12 @@ import static dev.weir.cluster.Deployment.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.service.client.Receiver;
-import dev.weir.service.client.Status;
-import dev.weir.service.cluster.Offsets;
-import dev.weir.service.lag.Counters;
-import dev.weir.topology.Position;
-import dev.weir.topology.TopicNames.Store;
+import dev.weir.kafka.client.Receiver;
+import dev.weir.kafka.client.Status;
+import dev.weir.kafka.cluster.Offsets;
+import dev.weir.kafka.lag.Counters;
+import dev.weir.kafka.topology.Position;
+import dev.weir.kafka.topology.TopicNames.Store;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

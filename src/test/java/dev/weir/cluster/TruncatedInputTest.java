@@ -3,7 +3,7 @@ package dev.weir.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.service.broker.EmbeddedBroker;
+import dev.weir.kafka.broker.EmbeddedBroker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Fetcher;
-import dev.weir.robots.RobotsRules;
+import dev.weir.page.robots.RobotsRules;
 import dev.weir.url.Url;
 import java.io.IOException;
 import java.time.Duration;

@@ -3,7 +3,7 @@ package dev.weir.work;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.fetch.RawServer;
-import dev.weir.runtime.Meters;
+import dev.weir.page.runtime.Meters;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

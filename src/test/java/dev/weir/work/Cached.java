@@ -2,9 +2,9 @@ package dev.weir.work;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.weir.cache.CacheFolder;
-import dev.weir.cache.CacheSettings;
 import dev.weir.fetch.RawServer;
+import dev.weir.page.cache.CacheFolder;
+import dev.weir.page.cache.CacheSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.fetch.RawServer;
-import dev.weir.frontier.pace.Politeness;
+import dev.weir.stage.frontier.pace.Politeness;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.weir.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.frontier.pace.Politeness;
-import dev.weir.frontier.pace.WaitReason;
-import dev.weir.frontier.queue.QueueSummary;
+import dev.weir.stage.frontier.pace.Politeness;
+import dev.weir.stage.frontier.pace.WaitReason;
+import dev.weir.stage.frontier.queue.QueueSummary;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

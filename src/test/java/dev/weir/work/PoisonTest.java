@@ -2,9 +2,9 @@ package dev.weir.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.frontier.pace.Dispatcher;
-import dev.weir.runtime.Meters;
-import dev.weir.value.Page;
+import dev.weir.page.runtime.Meters;
+import dev.weir.recipe.value.Page;
+import dev.weir.stage.frontier.pace.Dispatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;

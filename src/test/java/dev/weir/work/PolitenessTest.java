@@ -3,7 +3,7 @@ package dev.weir.work;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.fetch.RawServer;
-import dev.weir.frontier.pace.Politeness;
+import dev.weir.stage.frontier.pace.Politeness;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;

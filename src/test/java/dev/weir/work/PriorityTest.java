@@ -2,7 +2,7 @@ package dev.weir.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.frontier.pace.Politeness;
+import dev.weir.stage.frontier.pace.Politeness;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;

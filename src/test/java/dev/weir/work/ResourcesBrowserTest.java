@@ -2,11 +2,11 @@ package dev.weir.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.cache.CacheFolder;
-import dev.weir.cache.CacheSettings;
 import dev.weir.fetch.RawServer;
 import dev.weir.fetch.http.Fetcher;
-import dev.weir.frontier.pace.Politeness;
+import dev.weir.page.cache.CacheFolder;
+import dev.weir.page.cache.CacheSettings;
+import dev.weir.stage.frontier.pace.Politeness;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

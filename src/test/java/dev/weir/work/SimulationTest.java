@@ -3,8 +3,8 @@ package dev.weir.work;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.frontier.pace.Politeness;
-import dev.weir.store.Tables;
+import dev.weir.stage.frontier.pace.Politeness;
+import dev.weir.stage.store.Tables;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;

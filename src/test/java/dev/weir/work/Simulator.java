@@ -3,14 +3,9 @@ package dev.weir.work;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.admit.Admission;
-import dev.weir.admit.Events;
-import dev.weir.browser.BrowserSettings;
-import dev.weir.crawl.CrawlStage;
 import dev.weir.document.HtmlReader;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
-import dev.weir.extract.Extractor;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.body.BodyBudget;
@@ -21,24 +16,29 @@ import dev.weir.fetch.http.Cookies;
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
 import dev.weir.fetch.net.Proxies;
-import dev.weir.frontier.pace.Dispatcher;
-import dev.weir.frontier.pace.Politeness;
-import dev.weir.frontier.queue.FetchStage;
-import dev.weir.frontier.queue.OutboxBudget;
-import dev.weir.frontier.queue.QueueSummary;
-import dev.weir.frontier.queue.StageResources;
-import dev.weir.job.OutgoingRecord;
-import dev.weir.job.PageTask;
-import dev.weir.job.TaskRecords;
 import dev.weir.page.PageLoader;
 import dev.weir.page.PageOutput;
 import dev.weir.page.Retries;
-import dev.weir.runtime.Meters;
-import dev.weir.runtime.WorkSettings;
-import dev.weir.site.Sites;
+import dev.weir.page.browser.devtools.BrowserSettings;
+import dev.weir.page.runtime.Meters;
+import dev.weir.page.runtime.WorkSettings;
+import dev.weir.page.site.Sites;
+import dev.weir.recipe.extract.Extractor;
+import dev.weir.recipe.value.Page;
+import dev.weir.stage.admit.Admission;
+import dev.weir.stage.admit.Events;
+import dev.weir.stage.crawl.CrawlStage;
+import dev.weir.stage.frontier.pace.Dispatcher;
+import dev.weir.stage.frontier.pace.Politeness;
+import dev.weir.stage.frontier.queue.FetchStage;
+import dev.weir.stage.frontier.queue.OutboxBudget;
+import dev.weir.stage.frontier.queue.QueueSummary;
+import dev.weir.stage.frontier.queue.StageResources;
+import dev.weir.stage.job.PageTask;
+import dev.weir.stage.job.outgoing.OutgoingRecord;
+import dev.weir.stage.job.outgoing.TaskRecords;
+import dev.weir.stage.store.MemoryTable;
 import dev.weir.step.Steps;
-import dev.weir.store.MemoryTable;
-import dev.weir.value.Page;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.nio.file.Path;
@@ -115,7 +115,8 @@ final class Simulator {
     }
     timers.clear();
     Sites sites =
-        new Sites(dev.weir.site.Site.of(politeness, retries, true, "test", Proxies.of(List.of())));
+        new Sites(
+            dev.weir.page.site.Site.of(politeness, retries, true, "test", Proxies.of(List.of())));
     WorkSettings settings =
         new WorkSettings(
             politeness,

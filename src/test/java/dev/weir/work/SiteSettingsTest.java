@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.fetch.Authority;
 import dev.weir.fetch.RawServer;
-import dev.weir.frontier.pace.Politeness;
+import dev.weir.stage.frontier.pace.Politeness;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

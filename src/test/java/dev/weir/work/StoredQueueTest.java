@@ -3,12 +3,12 @@ package dev.weir.work;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.weir.admit.Events;
 import dev.weir.event.Json;
-import dev.weir.frontier.queue.FetchStage;
-import dev.weir.job.Stored;
-import dev.weir.store.MemoryTable;
-import dev.weir.store.Tables;
+import dev.weir.stage.admit.Events;
+import dev.weir.stage.frontier.queue.FetchStage;
+import dev.weir.stage.job.Stored;
+import dev.weir.stage.store.MemoryTable;
+import dev.weir.stage.store.Tables;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

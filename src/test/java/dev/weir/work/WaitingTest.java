@@ -3,11 +3,11 @@ package dev.weir.work;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.weir.admit.Events;
-import dev.weir.frontier.pace.WaitReason;
-import dev.weir.frontier.queue.FetchStage;
-import dev.weir.job.OutgoingRecord;
-import dev.weir.store.MemoryTable;
+import dev.weir.stage.admit.Events;
+import dev.weir.stage.frontier.pace.WaitReason;
+import dev.weir.stage.frontier.queue.FetchStage;
+import dev.weir.stage.job.outgoing.OutgoingRecord;
+import dev.weir.stage.store.MemoryTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.weir.cli.options;
 
-import dev.weir.cli.input.InputException;
+import dev.weir.input.InputException;
 import dev.weir.url.Url;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -1,6 +1,6 @@
 package dev.weir.cli.options;
 
-import dev.weir.browser.BrowserSettings;
+import dev.weir.page.browser.devtools.BrowserSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.weir.cli.options;
 
-import dev.weir.cache.CacheFolder;
-import dev.weir.cache.CacheSettings;
-import dev.weir.cli.input.InputException;
+import dev.weir.input.InputException;
+import dev.weir.page.cache.CacheFolder;
+import dev.weir.page.cache.CacheSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,10 +1,10 @@
 package dev.weir.cli.options;
 
-import dev.weir.cli.input.InputException;
-import dev.weir.cli.input.PropertiesFile;
 import dev.weir.cli.process.ClusterException;
-import dev.weir.service.cluster.Cluster;
-import dev.weir.topology.TopicNames;
+import dev.weir.input.InputException;
+import dev.weir.input.settings.PropertiesFile;
+import dev.weir.kafka.cluster.Cluster;
+import dev.weir.kafka.topology.TopicNames;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;

@@ -1,9 +1,9 @@
 package dev.weir.cli.options;
 
-import dev.weir.cli.input.InputException;
 import dev.weir.fetch.OpenFiles;
 import dev.weir.fetch.http.FetchLimits;
-import dev.weir.topology.BoundedRocksDb;
+import dev.weir.input.InputException;
+import dev.weir.kafka.topology.BoundedRocksDb;
 import org.jspecify.annotations.Nullable;
 
 /**

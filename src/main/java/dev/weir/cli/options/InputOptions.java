@@ -1,7 +1,7 @@
 package dev.weir.cli.options;
 
-import dev.weir.cli.input.Inputs;
-import dev.weir.cli.output.Terminal;
+import dev.weir.input.source.Inputs;
+import dev.weir.output.terminal.Terminal;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,15 +1,15 @@
 package dev.weir.cli.options;
 
-import dev.weir.cli.input.InputException;
-import dev.weir.cli.output.Columns;
-import dev.weir.cli.output.Destination;
-import dev.weir.cli.output.OutputFormat;
-import dev.weir.cli.output.Outputs;
-import dev.weir.cli.output.database.PostgresUrl;
-import dev.weir.cli.output.database.SqlDatabase;
-import dev.weir.cli.output.database.SqliteFile;
-import dev.weir.job.OutgoingRecord.Channel;
-import dev.weir.query.Query;
+import dev.weir.input.InputException;
+import dev.weir.output.Destination;
+import dev.weir.output.Outputs;
+import dev.weir.output.database.dialect.PostgresUrl;
+import dev.weir.output.database.dialect.SqlDatabase;
+import dev.weir.output.database.dialect.SqliteFile;
+import dev.weir.output.format.Columns;
+import dev.weir.output.format.OutputFormat;
+import dev.weir.recipe.query.Query;
+import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Collection;

@@ -1,9 +1,9 @@
 package dev.weir.cli.options;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.cli.input.InputException;
 import dev.weir.event.Json;
 import dev.weir.event.WatchSpec;
+import dev.weir.input.InputException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

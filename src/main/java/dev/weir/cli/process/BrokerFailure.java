@@ -1,8 +1,8 @@
 package dev.weir.cli.process;
 
-import dev.weir.cli.output.OutputException;
 import dev.weir.fetch.OpenFiles;
 import dev.weir.fetch.Shortage;
+import dev.weir.output.file.OutputException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.logging.Handler;

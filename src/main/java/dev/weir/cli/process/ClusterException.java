@@ -1,6 +1,6 @@
 package dev.weir.cli.process;
 
-import dev.weir.service.cluster.Cluster;
+import dev.weir.kafka.cluster.Cluster;
 
 /** A fault of the cluster or of the engine on it, in the operator's words. */
 public final class ClusterException extends RuntimeException {

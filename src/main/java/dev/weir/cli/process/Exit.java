@@ -1,6 +1,6 @@
 package dev.weir.cli.process;
 
-import dev.weir.cli.output.Terminal;
+import dev.weir.output.terminal.Terminal;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.weir.cli.process;
 
-import dev.weir.cli.input.InputException;
-import dev.weir.cli.output.Terminal;
+import dev.weir.input.InputException;
+import dev.weir.output.terminal.Terminal;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -1,7 +1,7 @@
 package dev.weir.cli.process;
 
-import dev.weir.cli.input.InputException;
-import dev.weir.service.engine.DataFolder;
+import dev.weir.input.InputException;
+import dev.weir.kafka.engine.DataFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;

@@ -1,17 +1,17 @@
 package dev.weir.cli.run;
 
-import dev.weir.cli.input.Entry;
-import dev.weir.cli.input.EntryReader;
-import dev.weir.cli.input.InputException;
-import dev.weir.cli.input.Inputs;
 import dev.weir.cli.options.WatchOptions;
 import dev.weir.event.Units;
-import dev.weir.job.RecordLimits;
-import dev.weir.service.client.Sender;
-import dev.weir.service.client.WatchTopics;
-import dev.weir.service.cluster.Cluster;
-import dev.weir.service.engine.Engine;
-import dev.weir.topology.TopicNames;
+import dev.weir.input.Entry;
+import dev.weir.input.EntryReader;
+import dev.weir.input.InputException;
+import dev.weir.input.source.Inputs;
+import dev.weir.kafka.client.Sender;
+import dev.weir.kafka.client.WatchTopics;
+import dev.weir.kafka.cluster.Cluster;
+import dev.weir.kafka.engine.Engine;
+import dev.weir.kafka.topology.TopicNames;
+import dev.weir.stage.job.outgoing.RecordLimits;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;

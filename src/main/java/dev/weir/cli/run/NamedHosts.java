@@ -1,11 +1,11 @@
 package dev.weir.cli.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.admit.Defaults;
-import dev.weir.cli.input.RetryEvent;
 import dev.weir.event.Json;
-import dev.weir.job.PageTask;
-import dev.weir.query.Query;
+import dev.weir.input.RetryEvent;
+import dev.weir.recipe.query.Query;
+import dev.weir.stage.admit.Defaults;
+import dev.weir.stage.job.PageTask;
 import dev.weir.url.Url;
 import java.util.List;
 import java.util.Set;

@@ -1,11 +1,11 @@
 package dev.weir.cli.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.cli.input.Entry;
-import dev.weir.cli.input.InputException;
-import dev.weir.cli.output.RunState;
-import dev.weir.service.client.WatchTopics;
-import dev.weir.watch.WatchStatus;
+import dev.weir.input.Entry;
+import dev.weir.input.InputException;
+import dev.weir.kafka.client.WatchTopics;
+import dev.weir.output.file.RunState;
+import dev.weir.stage.watch.WatchStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,13 +1,13 @@
 package dev.weir.cli.run;
 
-import dev.weir.cli.input.InputException;
-import dev.weir.cli.output.OutputException;
-import dev.weir.cli.output.database.SqliteFile;
-import dev.weir.job.WatchCommand;
-import dev.weir.service.client.WatchTopics;
-import dev.weir.service.engine.DataFolder;
-import dev.weir.store.Table;
-import dev.weir.watch.WatchKeys;
+import dev.weir.input.InputException;
+import dev.weir.kafka.client.WatchTopics;
+import dev.weir.kafka.engine.DataFolder;
+import dev.weir.output.database.dialect.SqliteFile;
+import dev.weir.output.file.OutputException;
+import dev.weir.stage.job.WatchCommand;
+import dev.weir.stage.store.Table;
+import dev.weir.stage.watch.WatchKeys;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -1,11 +1,11 @@
 package dev.weir.cli.run;
 
-import dev.weir.extract.Extractor;
 import dev.weir.fetch.http.FetchSettings;
 import dev.weir.fetch.http.Fetcher;
 import dev.weir.fetch.net.DnsResolver;
-import dev.weir.service.broker.EmbeddedBroker;
-import dev.weir.service.engine.DataFolder;
+import dev.weir.kafka.broker.EmbeddedBroker;
+import dev.weir.kafka.engine.DataFolder;
+import dev.weir.recipe.extract.Extractor;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 

@@ -2,7 +2,7 @@ package dev.weir.document.notice;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.document.PageBody;
-import dev.weir.document.PageFormat;
+import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import java.util.List;

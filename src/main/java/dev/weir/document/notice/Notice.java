@@ -1,6 +1,6 @@
 package dev.weir.document.notice;
 
-import dev.weir.document.Nodes;
+import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.weir.document.notice;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.weir.document.PageBody;
-import dev.weir.document.PageFormat;
+import dev.weir.document.text.PageFormat;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 

@@ -1,5 +1,6 @@
 package dev.weir.document.reading;
 
+import dev.weir.document.reading.style.Look;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

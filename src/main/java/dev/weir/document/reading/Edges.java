@@ -1,6 +1,6 @@
 package dev.weir.document.reading;
 
-import dev.weir.document.Nodes;
+import dev.weir.document.tree.Nodes;
 import org.jsoup.nodes.Node;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package dev.weir.document.reading;
 
-import dev.weir.document.Nodes;
+import dev.weir.document.reading.style.Look;
+import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
 import java.util.Set;
 import java.util.regex.Matcher;

@@ -1,6 +1,6 @@
 package dev.weir.document.reading;
 
-import dev.weir.document.Nodes;
+import dev.weir.document.tree.Nodes;
 import java.util.BitSet;
 
 /** Gathers text as one line, with its white space collapsed, and notes its seams. */

@@ -1,6 +1,10 @@
 package dev.weir.document.reading;
 
-import dev.weir.document.Nodes;
+import dev.weir.document.reading.style.Folds;
+import dev.weir.document.reading.style.Look;
+import dev.weir.document.reading.style.PageStyles;
+import dev.weir.document.reading.style.Sight;
+import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import java.util.ArrayDeque;

@@ -1,5 +1,6 @@
 package dev.weir.document.reading;
 
+import dev.weir.document.reading.style.LeftOut;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;

@@ -3,8 +3,8 @@ package dev.weir.cli.demo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.cli.input.RecipeFile;
 import dev.weir.event.Json;
+import dev.weir.input.settings.RecipeFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.weir.cli.options;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.service.cluster.Cluster;
+import dev.weir.kafka.cluster.Cluster;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.Map;

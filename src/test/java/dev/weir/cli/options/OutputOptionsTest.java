@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.weir.cli.input.InputException;
-import dev.weir.cli.output.Columns;
-import dev.weir.cli.output.Destination;
-import dev.weir.cli.output.OutputFormat;
-import dev.weir.query.Query;
+import dev.weir.input.InputException;
+import dev.weir.output.Destination;
+import dev.weir.output.format.Columns;
+import dev.weir.output.format.OutputFormat;
+import dev.weir.recipe.query.Query;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -3,11 +3,11 @@ package dev.weir.cli.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.admit.Defaults;
-import dev.weir.cli.input.EntryReader;
-import dev.weir.cli.input.Inputs;
 import dev.weir.event.Json;
-import dev.weir.query.Query;
+import dev.weir.input.EntryReader;
+import dev.weir.input.source.Inputs;
+import dev.weir.recipe.query.Query;
+import dev.weir.stage.admit.Defaults;
 import dev.weir.step.Steps;
 import java.io.ByteArrayInputStream;
 import java.util.List;

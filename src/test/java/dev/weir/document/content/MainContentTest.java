@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.document.Nodes;
+import dev.weir.document.tree.Nodes;
 import dev.weir.event.Fault;
 import dev.weir.limit.Deadline;
 import org.jsoup.Jsoup;

@@ -3,7 +3,7 @@ package dev.weir.document.content;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.document.Nodes;
+import dev.weir.document.tree.Nodes;
 import dev.weir.event.Json;
 import dev.weir.limit.Deadline;
 import java.io.IOException;

@@ -1,5 +1,0 @@
-/** Loads a page in Chromium, which has no network and gets every response from its caller. */
-@NullMarked
-package dev.weir.browser;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Keeps responses on disk as WARC files, and says which requests each one may answer. */
-@NullMarked
-package dev.weir.cache;
-
-import org.jspecify.annotations.NullMarked;

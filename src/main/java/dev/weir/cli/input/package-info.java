@@ -1,5 +1,0 @@
-/** Turns arguments and files, as people save them, into events and recipes. */
-@NullMarked
-package dev.weir.cli.input;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Writes results as rows of a SQLite or PostgreSQL table, together with the reader's position. */
-@NullMarked
-package dev.weir.cli.output.database;
-
-import org.jspecify.annotations.NullMarked;

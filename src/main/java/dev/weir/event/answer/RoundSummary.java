@@ -1,0 +1,60 @@
+package dev.weir.event.answer;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one round of a watch found.
+ *
+ * @param recipeChanged its query, steps or key differ from those of the last complete round
+ * @param unseen what it could not see, where no failure record says so
+ * @param vanished the fields that the query no longer finds, and that keep their old values
+ */
+public record RoundSummary(
+    Outcome outcome,
+    long added,
+    long changed,
+    long gone,
+    boolean recipeChanged,
+    @Nullable String unseen,
+    List<String> vanished) {
+  /** How far a round can be trusted about missing records. Stored by name. */
+  public enum Outcome {
+    /** It saw every record, so the missing ones are gone. */
+    COMPLETE,
+    /** It had no fault, but has losses that the next round must confirm. */
+    DOUBTED,
+    /** A failure, a page that gave nothing, the page limit or a cancel may have hidden records. */
+    INCOMPLETE;
+
+    public String json() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** What a person should look into, or null. */
+  public @Nullable String warning() {
+    return vanished.isEmpty()
+        ? unseen
+        : "the query no longer finds "
+            + String.join(", ", vanished)
+            + ", so the old values stay; mend the recipe, or add required: false";
+  }
+
+  public ObjectNode toJson() {
+    ObjectNode json =
+        Json.object()
+            .put("outcome", outcome.json())
+            .put("new", added)
+            .put("changed", changed)
+            .put("gone", gone);
+    if (unseen != null) {
+      json.put("unseen", unseen);
+    }
+    vanished.forEach(field -> json.withArrayProperty("vanished").add(field));
+    return recipeChanged ? json.put("recipeChanged", true) : json;
+  }
+}

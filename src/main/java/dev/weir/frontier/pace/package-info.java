@@ -1,5 +1,0 @@
-/** Decides which request may start now: caps, delays, pauses and outages, on a given clock. */
-@NullMarked
-package dev.weir.frontier.pace;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The fetch stage: a durable queue for each host, and which of its tasks are in memory. */
-@NullMarked
-package dev.weir.frontier.queue;
-
-import org.jspecify.annotations.NullMarked;

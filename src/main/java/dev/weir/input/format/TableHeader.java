@@ -1,0 +1,179 @@
+package dev.weir.input.format;
+
+import dev.weir.event.UserObject;
+import dev.weir.input.InputException;
+import dev.weir.input.Template;
+import dev.weir.input.TextFile;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's header: the first row that holds the wanted columns, which also settles the delimiter.
+ *
+ * @param lines how many lines of the file end with the header; 0 for a bare column of URLs
+ */
+public record TableHeader(List<String> names, char delimiter, long lines) {
+  /** How far down a header is looked for. */
+  public static final int MAX_LINES = 100;
+
+  public static final String DELIMITERS = ",;\t|";
+
+  private static final Pattern SEP = Pattern.compile("(?i)\"?sep=(.)\"?[,;]*");
+  private static final Pattern QUOTED_CELL = Pattern.compile("(^|[,;\t|]) *\"");
+  private static final Pattern GUARDED_FORMULA = Pattern.compile("'+\\s*[-=+@]");
+
+  /** The options that name columns. */
+  public record Wanted(@Nullable Template template, @Nullable String id) {
+    List<String> urlColumns() {
+      return template == null ? List.of("url") : template.names();
+    }
+  }
+
+  /** Reads up to the first row of data. Null if the file is blank. */
+  static @Nullable TableHeader find(BufferedReader in, String name, Wanted wanted)
+      throws IOException {
+    String delimiters = DELIMITERS;
+    List<String> widest = List.of();
+    long widestLine = 0;
+    for (long line = 1; line <= MAX_LINES; line++) {
+      in.mark(TextFile.MAX_LINE + 2);
+      String first = in.readLine();
+      if (first == null) {
+        break;
+      }
+      Matcher sep = SEP.matcher(first);
+      if (sep.matches()) {
+        delimiters = sep.group(1);
+        continue;
+      }
+      if (Template.startsAsUrl(TextFile.trim(first.replace('"', ' ')))) {
+        if (widest.isEmpty()
+            && wanted.template() == null
+            && widest(first, delimiters).stream().filter(c -> !c.isEmpty()).count() == 1) {
+          in.reset();
+          return new TableHeader(List.of("url"), first.contains(";") ? ';' : ',', line - 1);
+        }
+        if (widest.isEmpty()) {
+          throw InputException.at(
+              name,
+              line,
+              "the data starts without a header; add a first row that names the columns: "
+                  + String.join(", ", wanted.urlColumns())
+                  + " and any others");
+        }
+        break;
+      }
+      String row = first;
+      for (String more;
+          line < MAX_LINES && endsInsideQuotes(row) && (more = in.readLine()) != null;
+          line++) {
+        row = String.join("\n", row, more);
+      }
+      Character delimiter = delimiter(row, wanted, delimiters);
+      if (delimiter != null) {
+        return new TableHeader(cells(row, delimiter), delimiter, line);
+      }
+      List<String> cells = widest(row, delimiters).stream().filter(c -> !c.isEmpty()).toList();
+      if (cells.size() > widest.size()) {
+        widest = cells;
+        widestLine = line;
+      }
+    }
+    if (widest.isEmpty() && in.read() < 0) {
+      return null;
+    }
+    List<String> found = widest;
+    String missing =
+        wanted.urlColumns().stream()
+            .filter(c -> matches(found, c).isEmpty())
+            .findFirst()
+            .orElse("url");
+    throw InputException.at(
+        name,
+        Math.max(1, widestLine),
+        "no column is named \""
+            + missing
+            + "\" among "
+            + UserObject.shorten(found.toString())
+            + "; "
+            + (wanted.template() == null
+                ? "name the column of URLs url, or build them with --url 'https://example.org/{COLUMN}'"
+                : "each {name} in --url must be a column of the header row"));
+  }
+
+  /** The delimiter under which this row is a header, if any. */
+  public static @Nullable Character delimiter(String row, Wanted wanted, String delimiters) {
+    Character best = null;
+    int most = 0;
+    for (int i = 0; i < delimiters.length(); i++) {
+      List<String> cells = cells(row, delimiters.charAt(i));
+      if (cells.size() > most
+          && wanted.urlColumns().stream().noneMatch(column -> matches(cells, column).isEmpty())
+          && cells.stream().noneMatch(Template::startsAsUrl)) {
+        best = delimiters.charAt(i);
+        most = cells.size();
+      }
+    }
+    // With a single column, a comma or semicolon in a row is part of its value.
+    return most == 1 ? Character.valueOf('\t') : best;
+  }
+
+  /** The columns with exactly this name; if there are none, those that match ignoring case. */
+  static List<Integer> matches(List<String> names, String name) {
+    boolean exact = names.contains(name);
+    return IntStream.range(0, names.size())
+        .filter(i -> exact ? names.get(i).equals(name) : names.get(i).equalsIgnoreCase(name))
+        .boxed()
+        .toList();
+  }
+
+  static CSVFormat format(char delimiter) {
+    return CSVFormat.RFC4180
+        .builder()
+        .setDelimiter(delimiter)
+        .setIgnoreSurroundingSpaces(true)
+        .get();
+  }
+
+  /** The cells' text, without stray spaces or the apostrophe that kept one from being a formula. */
+  static List<String> cells(CSVRecord record) {
+    return record.stream()
+        .map(TextFile::trim)
+        .map(
+            cell ->
+                cell.startsWith("'") && GUARDED_FORMULA.matcher(cell).lookingAt()
+                    ? cell.substring(1)
+                    : cell)
+        .toList();
+  }
+
+  private static List<String> cells(String row, char delimiter) {
+    try (CSVParser parser = CSVParser.parse(row, format(delimiter))) {
+      return parser.stream().findFirst().map(TableHeader::cells).orElse(List.of());
+    } catch (IOException | UncheckedIOException e) {
+      return List.of(); // Its quotes do not fit this delimiter.
+    }
+  }
+
+  private static List<String> widest(String row, String delimiters) {
+    return delimiters
+        .chars()
+        .mapToObj(d -> cells(row, (char) d))
+        .max(Comparator.comparingInt(List::size))
+        .orElseThrow();
+  }
+
+  private static boolean endsInsideQuotes(String row) {
+    return row.chars().filter(c -> c == '"').count() % 2 == 1 && QUOTED_CELL.matcher(row).find();
+  }
+}

@@ -1,0 +1,5 @@
+/** Reads recipes, the sites file and Kafka's properties files. */
+@NullMarked
+package dev.weir.input.settings;
+
+import org.jspecify.annotations.NullMarked;

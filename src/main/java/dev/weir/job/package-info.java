@@ -1,5 +1,0 @@
-/** Jobs and their tasks: the records that pass between stages, their keys and size limits. */
-@NullMarked
-package dev.weir.job;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,100 @@
+package dev.weir.kafka.client;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
+import dev.weir.kafka.cluster.Cluster;
+import dev.weir.kafka.cluster.Offsets;
+import dev.weir.kafka.topology.TopicNames;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.jspecify.annotations.Nullable;
+
+/** Produces events to the input topic. For one thread. */
+public final class Sender implements AutoCloseable {
+  /** The largest event that is sent. The service answers one far smaller with a failure. */
+  public static final int LARGEST = 1000 * 1000;
+
+  private final KafkaProducer<byte[], byte[]> producer;
+  private final String topic;
+  private final long held;
+  private volatile @Nullable Exception fault;
+
+  public Sender(Cluster cluster, TopicNames names) {
+    topic = names.urls();
+    try (Admin admin = cluster.admin()) {
+      Offsets offsets = new Offsets(admin);
+      held =
+          offsets.ends(offsets.existing(List.of(topic))).values().stream()
+              .mapToLong(Long::longValue)
+              .sum();
+    }
+    producer = cluster.producer();
+  }
+
+  /** How many records the topic had taken before this sender. */
+  public long held() {
+    return held;
+  }
+
+  /**
+   * Sends an event, and throws if an earlier one failed. An id is also the key, so that a cancel
+   * follows its event in one partition.
+   *
+   * @return false if the event is larger than {@link #LARGEST}, and was not sent
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback keeps the fault.
+  public boolean send(ObjectNode event) {
+    check();
+    String id = event.path(event.has("cancel") ? "cancel" : "id").asText("");
+    byte[] key = id.isEmpty() ? null : id.getBytes(StandardCharsets.UTF_8);
+    byte[] value = Json.bytes(event);
+    if (value.length + (key == null ? 0 : key.length) > LARGEST) {
+      return false;
+    }
+    try {
+      producer.send(
+          new ProducerRecord<>(topic, key, value),
+          (place, e) -> {
+            if (e != null) {
+              fault = e;
+            }
+          });
+    } catch (KafkaException e) {
+      throw named(e);
+    }
+    return true;
+  }
+
+  /** Waits until the cluster has every event. */
+  public void flush() {
+    producer.flush();
+    check();
+  }
+
+  private void check() {
+    Exception failed = fault;
+    if (failed != null) {
+      throw named(failed);
+    }
+  }
+
+  /** A producer that may not write names no topic, and blames the cluster if it may write none. */
+  private KafkaException named(Exception e) {
+    return e instanceof AuthorizationException || e.getCause() instanceof AuthorizationException
+        ? new TopicAuthorizationException(Set.of(topic))
+        : new KafkaException(e);
+  }
+
+  @Override
+  public void close() {
+    producer.close(Duration.ZERO);
+  }
+}

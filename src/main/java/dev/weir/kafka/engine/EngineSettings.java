@@ -1,0 +1,21 @@
+package dev.weir.kafka.engine;
+
+import dev.weir.kafka.topology.TopicNames;
+import dev.weir.page.runtime.WorkSettings;
+import dev.weir.stage.admit.Defaults;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an {@link Engine} runs.
+ *
+ * @param partitions for topics that do not exist yet
+ * @param maxResult null to take what the results topic allows
+ * @param service it waits out any outage and publishes its status; a single run does neither
+ */
+public record EngineSettings(
+    TopicNames names,
+    int partitions,
+    @Nullable Integer maxResult,
+    Defaults defaults,
+    WorkSettings work,
+    boolean service) {}

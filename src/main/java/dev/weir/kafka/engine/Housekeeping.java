@@ -1,0 +1,112 @@
+package dev.weir.kafka.engine;
+
+import dev.weir.kafka.cluster.BackgroundDuty;
+import dev.weir.kafka.cluster.Cluster;
+import dev.weir.kafka.cluster.Offsets;
+import dev.weir.kafka.topology.TopicNames;
+import dev.weir.stage.frontier.queue.QueueSummary;
+import dev.weir.work.Workers;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An instance's small duties: it deletes internal records that have been read and, in a service,
+ * checks its topics, publishes its status and measures the backlog.
+ */
+final class Housekeeping implements AutoCloseable {
+  private static final Duration PAUSE = Duration.ofSeconds(1);
+  private static final int ROUNDS_PER_LOOK = 3;
+  private static final int ROUNDS_PER_PURGE = 10;
+  private static final long CONTACT_NANOS = Duration.ofSeconds(15).toNanos();
+
+  private final TopicNames names;
+  private final Offsets offsets;
+  private final Runnable followTopics;
+  private final Workers workers;
+  private final @Nullable KafkaProducer<byte[], byte[]> status;
+  private final Runnable purge;
+  private final BackgroundDuty duty;
+  private Map<Integer, QueueSummary> published = Map.of();
+
+  private long round;
+  private volatile long backlog;
+  private volatile long contactAt = System.nanoTime();
+
+  Housekeeping(
+      Cluster cluster,
+      Admin admin,
+      TopicNames names,
+      Workers workers,
+      Runnable purge,
+      Runnable followTopics,
+      boolean service,
+      Consumer<Throwable> died) {
+    this.purge = purge;
+    this.names = names;
+    this.workers = workers;
+    offsets = new Offsets(admin);
+    this.followTopics = followTopics;
+    status = service ? cluster.producer() : null;
+    duty = new BackgroundDuty("housekeeping", cluster, PAUSE, this::step, this::last, died);
+  }
+
+  /** The unanswered events of the whole deployment, a few seconds ago. */
+  long backlog() {
+    return backlog;
+  }
+
+  /** Whether the cluster has answered lately. */
+  boolean inContact() {
+    return System.nanoTime() - contactAt < CONTACT_NANOS;
+  }
+
+  @Override
+  public void close() {
+    duty.close();
+  }
+
+  private void step() {
+    if (status != null) {
+      if (round % ROUNDS_PER_LOOK == 0) {
+        List<TopicPartition> inputs = offsets.partitions(List.of(names.urls()));
+        backlog = offsets.lag(offsets.committed(names.lagGroup(), inputs), inputs);
+        contactAt = System.nanoTime();
+        followTopics.run();
+      }
+      publish(status);
+    }
+    if (++round % ROUNDS_PER_PURGE == 0) {
+      purge.run();
+    }
+  }
+
+  private void last() {
+    if (status != null) {
+      status.close(Duration.ZERO);
+    }
+  }
+
+  /** Repeats every summary now and then, as a former owner's last record may overwrite it. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The next round makes up for a lost record.
+  private void publish(KafkaProducer<byte[], byte[]> producer) {
+    Map<Integer, QueueSummary> current = workers.summary();
+    current.forEach(
+        (partition, queues) -> {
+          if (!queues.equals(published.get(partition)) || round % 30 == 0) {
+            byte[] key = partition.toString().getBytes(StandardCharsets.UTF_8);
+            producer.send(
+                new ProducerRecord<>(names.status(), 0, key, QueueSummary.FORMAT.write(queues)));
+          }
+        });
+    published = new HashMap<>(current);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.weir.kafka.topology;
+
+import dev.weir.stage.frontier.queue.FetchStage;
+import dev.weir.work.Workers;
+import org.apache.kafka.streams.processor.api.Record;
+
+/** Stores each task, and on every tick sends what the fetcher and the extractors have finished. */
+final class FetchHandler implements Stage.Handler {
+  private final Stage stage;
+  private final FetchStage fetch;
+
+  FetchHandler(Stage stage, Workers workers) {
+    this.stage = stage;
+    fetch =
+        workers.open(
+            stage.partition(), stage.table(TopicNames.Store.QUEUES), stage::send, stage::answered);
+  }
+
+  @Override
+  public boolean process(Record<byte[], byte[]> record, long offset) {
+    if (record.value() == null || !fetch.accept(record.value())) {
+      stage.stray(offset);
+    }
+    return false;
+  }
+
+  @Override
+  public boolean tick() {
+    if (fetch.tick()) {
+      stage.stir();
+    }
+    return fetch.hasWork();
+  }
+
+  @Override
+  public void tidy() {
+    fetch.tidy();
+  }
+
+  @Override
+  public void close() {
+    fetch.close();
+  }
+}

@@ -1,0 +1,143 @@
+package dev.weir.kafka.topology;
+
+import static dev.weir.stage.job.outgoing.OutgoingRecord.Channel.CRAWL;
+import static dev.weir.stage.job.outgoing.OutgoingRecord.Channel.DONE;
+import static dev.weir.stage.job.outgoing.OutgoingRecord.Channel.FAILURES;
+import static dev.weir.stage.job.outgoing.OutgoingRecord.Channel.FRONTIER;
+import static dev.weir.stage.job.outgoing.OutgoingRecord.Channel.RESULTS;
+
+import dev.weir.kafka.topology.TopicNames.Store;
+import dev.weir.page.runtime.Meters;
+import dev.weir.stage.admit.Admission;
+import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
+import dev.weir.stage.job.outgoing.RecordLimits;
+import dev.weir.work.Workers;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.streams.AutoOffsetReset;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
+import org.apache.kafka.streams.state.StoreBuilder;
+import org.apache.kafka.streams.state.Stores;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The topology, for one stream thread.
+ *
+ * <pre>
+ * urls ─ admit ─▶ frontier ─▶ fetch, extract ─▶ results, failures
+ *                    ▲              │
+ *                    └─── crawl ◀───┘  crawl ─▶ results, failures, done, changes
+ *                                          and, for watches, urls and status
+ * </pre>
+ */
+public final class Pipeline {
+  private final Topology topology = new Topology();
+  private final ThreadState thread;
+  private final TopicNames names;
+
+  private Pipeline(ThreadState thread) {
+    this.thread = thread;
+    names = thread.names;
+  }
+
+  /**
+   * The application, not yet started.
+   *
+   * @param internalIds by topic name; it reads no record once one of these has changed
+   */
+  public static KafkaStreams create(
+      StreamsConfig config,
+      TopicNames names,
+      Map<String, String> internalIds,
+      Admin admin,
+      Admission admission,
+      Workers workers,
+      RecordLimits limits,
+      Meters meters) {
+    ThreadState thread = new ThreadState(names, internalIds, admin, limits, meters);
+    return new KafkaStreams(new Pipeline(thread).build(admission, workers, limits), config, thread);
+  }
+
+  /** The order of the stages numbers their tasks, and so names their state folders: keep it. */
+  private Topology build(Admission admission, Workers workers, RecordLimits limits) {
+    return this.stage(
+            "admit", names.urls(), Store.ADMITTED, stage -> new AdmitHandler(stage, admission))
+        .sends("admit", FRONTIER, CRAWL, FAILURES)
+        .stage(
+            "fetch",
+            names.topic(FRONTIER),
+            Store.FETCHED,
+            stage -> new FetchHandler(stage, workers))
+        .keeps("fetch", store(onDisk(Store.QUEUES)).withCachingEnabled())
+        .sends("fetch", RESULTS, FAILURES, CRAWL, FRONTIER)
+        .stage("crawl", names.topic(CRAWL), Store.CRAWLED, stage -> new CrawlHandler(stage, limits))
+        .keeps("crawl", store(onDisk(Store.JOBS)))
+        .sends("crawl", RESULTS, FAILURES, DONE, FRONTIER)
+        .sends("crawl", Channel.CHANGES, Channel.URLS, Channel.STATUS)
+        .topology;
+  }
+
+  private Pipeline stage(
+      String name, String topic, Store counts, Function<Stage, Stage.Handler> handlers) {
+    ByteArrayDeserializer bytes = new ByteArrayDeserializer();
+    topology.addSource(
+        (AutoOffsetReset) null, name + "-source", Pipeline::timestamp, bytes, bytes, topic);
+    topology.addProcessor(
+        name,
+        () -> new StageProcessor(c -> new Stage(c, thread, name, topic, counts, handlers)),
+        name + "-source");
+    return keeps(name, store(Stores.inMemoryKeyValueStore(counts.id())).withCachingEnabled());
+  }
+
+  /** A cache pays only for a store whose entries mostly change again before the next commit. */
+  private Pipeline keeps(String stage, StoreBuilder<?> store) {
+    topology.addStateStore(store, stage);
+    return this;
+  }
+
+  private static StoreBuilder<?> store(KeyValueBytesStoreSupplier supplier) {
+    return Stores.keyValueStoreBuilder(supplier, Serdes.Bytes(), Serdes.ByteArray());
+  }
+
+  private static KeyValueBytesStoreSupplier onDisk(Store store) {
+    return Stores.persistentKeyValueStore(store.id());
+  }
+
+  @SuppressWarnings("removal") // A partitioner has no other abstract method yet.
+  private Pipeline sends(String stage, Channel... channels) {
+    ByteArraySerializer bytes = new ByteArraySerializer();
+    for (Channel channel : channels) {
+      topology.addSink(
+          Stage.sink(stage, channel), names.topic(channel), bytes, bytes, Pipeline::route, stage);
+    }
+    return this;
+  }
+
+  /** By key, as Kafka's Java producer does it; with no key, to every partition. */
+  private static Optional<Set<Integer>> route(
+      String topic, byte @Nullable [] key, byte[] value, int partitions) {
+    return Optional.of(
+        key == null
+            ? IntStream.range(0, partitions).boxed().collect(Collectors.toSet())
+            : Set.of(Utils.toPositive(Utils.murmur2(key)) % partitions));
+  }
+
+  /** Streams dies of a negative time, and a broker refuses one from the future in a changelog. */
+  private static long timestamp(ConsumerRecord<Object, Object> record, long partitionTime) {
+    long now = System.currentTimeMillis();
+    return record.timestamp() < 0 ? now : Math.min(now, record.timestamp());
+  }
+}

@@ -1,0 +1,266 @@
+package dev.weir.kafka.topology;
+
+import dev.weir.event.Json;
+import dev.weir.event.Reason;
+import dev.weir.event.answer.Failure;
+import dev.weir.stage.job.Job;
+import dev.weir.stage.job.outgoing.OutgoingRecord;
+import dev.weir.stage.store.Counter;
+import dev.weir.stage.store.StorageException;
+import dev.weir.stage.store.Table;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.streams.errors.TaskCorruptedException;
+import org.apache.kafka.streams.processor.Cancellable;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every processor needs of Streams, from its {@code init} to its {@code close}: its place in
+ * its topic, its tables, sending records, counting jobs, and a tick that runs only while there is
+ * something to do.
+ */
+final class Stage {
+  private static final Duration TICK = Duration.ofMillis(2);
+  private static final Duration TIDY = Duration.ofSeconds(1);
+
+  /** A stage's logic, from one {@code init} of a Streams task to its {@code close}. */
+  interface Handler {
+    /** Returns whether the record began a job. */
+    boolean process(Record<byte[], byte[]> record, long offset);
+
+    /** Does a bounded amount of work, and says whether it wants another tick. */
+    default boolean tick() {
+      return false;
+    }
+
+    /** Runs once a second, even while there is no work. */
+    default void tidy() {}
+
+    default void close() {}
+  }
+
+  private final ProcessorContext<byte[], byte[]> context;
+  private final ThreadState thread;
+  private final Commits.Ticks ticks;
+  private final List<StoreTable> tables = new ArrayList<>();
+  private final Table counts;
+  private final byte[] positionKey;
+  private final PartitionReader reader;
+  private final Snapshots snapshots;
+  private final Map<Integer, Long> closedJobs = new HashMap<>();
+  private final Map<OutgoingRecord.Channel, String> sinks =
+      new EnumMap<>(OutgoingRecord.Channel.class);
+  private final Handler handler;
+  private final Cancellable tidying;
+  private @Nullable Position saved;
+  private @Nullable Cancellable ticking;
+
+  Stage(
+      ProcessorContext<byte[], byte[]> context,
+      ThreadState thread,
+      String name,
+      String topic,
+      TopicNames.Store counters,
+      Function<Stage, Handler> handlers) {
+    this.context = context;
+    this.thread = thread;
+    ticks = thread.commits.new Ticks();
+    for (OutgoingRecord.Channel channel : OutgoingRecord.Channel.values()) {
+      sinks.put(channel, sink(name, channel));
+    }
+    int partition = context.taskId().partition();
+    snapshots = new Snapshots(thread, partition, tables);
+    counts = table(counters);
+    positionKey = Position.key(counters, partition);
+    byte[] stored = counts.get(positionKey);
+    saved = stored == null ? null : Position.FORMAT.read(stored);
+    reader =
+        new PartitionReader(
+            thread.consumer(),
+            new TopicPartition(topic, partition),
+            counters == TopicNames.Store.ADMITTED,
+            saved);
+    handler = handlers.apply(this);
+    thread.consumer().add(reader);
+    tidying = context.schedule(TIDY, PunctuationType.WALL_CLOCK_TIME, time -> whole(this::tidy));
+    stir();
+    wake();
+  }
+
+  static String sink(String stage, OutgoingRecord.Channel channel) {
+    return stage + "-to-" + channel;
+  }
+
+  /** The key of an input partition in a counting store. */
+  static byte[] key(int partition) {
+    return ByteBuffer.allocate(4).putInt(partition).array();
+  }
+
+  /**
+   * Runs work that must commit whole or not at all. Streams answers a timeout or a corrupt task by
+   * rolling back the one task and committing the shared transaction, with the records that the task
+   * has already sent, which it then sends again. Any other exception aborts the transaction.
+   */
+  static void whole(Runnable work) {
+    try {
+      work.run();
+    } catch (StorageException e) {
+      RuntimeException cause = (RuntimeException) Objects.requireNonNull(e.getCause());
+      throw cause instanceof TimeoutException || cause instanceof TaskCorruptedException
+          ? new IllegalStateException("a stage was cut short between two records", cause)
+          : cause;
+    }
+  }
+
+  int partition() {
+    return reader.partition.partition();
+  }
+
+  /** See {@link Position#base}. */
+  long base() {
+    return reader.position().base();
+  }
+
+  Table table(TopicNames.Store store) {
+    StoreTable table = new StoreTable(context, store, thread.commits::written);
+    tables.add(table);
+    return table;
+  }
+
+  /** Handles a record, unless it has been handled before. A commit may follow at once. */
+  void process(Record<byte[], byte[]> record) {
+    long offset = context.recordMetadata().orElseThrow().offset();
+    if (!reader.isNew(offset)) {
+      return;
+    }
+    boolean beganJob = handler.process(record, offset);
+    reader.processed(offset, beganJob);
+    save();
+    changed();
+    wake();
+  }
+
+  /** Reports a record in an internal topic that names no job to fail. */
+  void stray(long offset) {
+    String message =
+        "offset %d of %s is not a record of Weir's, and was skipped; nothing else may write to that topic"
+            .formatted(offset, reader.partition);
+    String id = reader.partition + "-" + offset;
+    fail(new Failure(id, null, Reason.INVALID_EVENT, 0, message, 0, Json.object(), null));
+  }
+
+  void send(OutgoingRecord record) {
+    RecordHeaders headers = new RecordHeaders();
+    record.headers().forEach(header -> headers.add(header.key(), header.value()));
+    boolean deletes =
+        record.channel() == OutgoingRecord.Channel.STATUS && record.value().length == 0;
+    try {
+      context.forward(
+          new Record<>(
+              record.key(),
+              deletes ? null : record.value(),
+              context.currentSystemTimeMs(),
+              headers),
+          sinks.get(record.channel()));
+      thread.meters.sent(record);
+    } catch (RuntimeException e) {
+      throw new StorageException(e);
+    }
+    thread.commits.changed();
+    snapshots.worked();
+  }
+
+  /** The job has its last answer in this transaction. */
+  void answered(Job job) {
+    closedJobs.merge(job.partition(), 1L, Long::sum);
+    thread.commits.changed();
+  }
+
+  /** Work has changed the tables. */
+  void changed() {
+    thread.commits.changed();
+    snapshots.worked();
+    stir();
+  }
+
+  /** Work moved on, so the next tick should come soon. */
+  void stir() {
+    thread.idlePolling.stir();
+  }
+
+  void close() {
+    stopTicking();
+    tidying.cancel();
+    thread.consumer().remove(reader);
+    handler.close();
+  }
+
+  private void fail(Failure failure) {
+    send(thread.limits.failure(List.of(), failure));
+  }
+
+  private void wake() {
+    if (ticking == null) {
+      ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, time -> whole(this::tick));
+    }
+  }
+
+  private void tick() {
+    boolean more = handler.tick();
+    save();
+    if (ticks.due()) {
+      context.commit();
+    }
+    if (!more && !thread.commits.pending()) {
+      stopTicking();
+    }
+  }
+
+  private void stopTicking() {
+    ticks.end();
+    if (ticking != null) {
+      ticking.cancel();
+      ticking = null;
+    }
+  }
+
+  private void tidy() {
+    handler.tidy();
+    reader.passSkipped();
+    List<Position.Trim> trim = snapshots.take();
+    if (!trim.isEmpty()) {
+      reader.trim(trim);
+    }
+    save();
+    if (thread.commits.pending()) {
+      wake();
+    }
+  }
+
+  /** Puts what is only in memory into the transaction. */
+  private void save() {
+    reader.takeLosses().forEach(this::fail);
+    if (!reader.position().equals(saved)) {
+      saved = reader.position();
+      counts.put(positionKey, Position.FORMAT.write(saved));
+    }
+    closedJobs.forEach(
+        (partition, jobs) ->
+            counts.put(
+                key(partition), Counter.write(Counter.read(counts.get(key(partition))) + jobs)));
+    closedJobs.clear();
+  }
+}

@@ -1,0 +1,94 @@
+package dev.weir.kafka.topology;
+
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Knows the ids of the topics that the main consumer reads, which change when a topic is deleted
+ * and made again. The consumer would read on in the new topic at its old offset and say nothing.
+ * But it cannot fetch from there before it has new metadata, so the ids are looked up after each
+ * such update.
+ *
+ * <p>Only the input topic may change. Streams makes a missing changelog again by itself, and a
+ * stage that opened on it would answer old events again, so the changelogs' ids are looked up as
+ * well.
+ */
+final class TopicIds {
+  private final Admin admin;
+  private final Map<String, String> internal;
+  private final Set<String> topics;
+  private final AtomicLong updates = new AtomicLong(1);
+
+  // For the stream thread alone.
+  private Map<String, String> ids = Map.of();
+  private long knownAt;
+  private long askedAt;
+  private @Nullable KafkaFuture<Map<String, TopicDescription>> answer;
+
+  TopicIds(Admin admin, String input, Map<String, String> internal) {
+    this.admin = admin;
+    this.internal = internal;
+    topics = new HashSet<>(internal.keySet());
+    topics.add(input);
+  }
+
+  /** The consumer has new metadata, or a stage has opened. For any thread. */
+  void doubt() {
+    updates.incrementAndGet();
+  }
+
+  /**
+   * The ids, by topic name, as of all that the consumer has fetched; null if not known within the
+   * wait.
+   */
+  @Nullable Map<String, String> current(Duration wait) {
+    long wanted = updates.get();
+    while (knownAt < wanted) {
+      if (answer == null) {
+        askedAt = updates.get();
+        answer = admin.describeTopics(topics).allTopicNames();
+      }
+      if (wait.isZero() && !answer.isDone()) {
+        return null;
+      }
+      try {
+        ids =
+            answer.get(wait.toMillis(), TimeUnit.MILLISECONDS).values().stream()
+                .collect(
+                    Collectors.toMap(TopicDescription::name, topic -> topic.topicId().toString()));
+        checkInternal();
+        knownAt = askedAt;
+        answer = null;
+      } catch (ExecutionException e) {
+        answer = null;
+        return null;
+      } catch (TimeoutException e) {
+        return null;
+      } catch (InterruptedException e) {
+        throw new InterruptException(e);
+      }
+    }
+    return ids;
+  }
+
+  private void checkInternal() {
+    internal.forEach(
+        (topic, id) -> {
+          if (TopicId.differ(id, ids.get(topic))) {
+            throw new IllegalStateException("topic " + topic + " was deleted and made again");
+          }
+        });
+  }
+}

@@ -1,0 +1,169 @@
+package dev.weir.output;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
+import dev.weir.output.database.ResultTable;
+import dev.weir.output.database.TableClaim;
+import dev.weir.output.database.TableClaim.Start;
+import dev.weir.output.database.TableOwner;
+import dev.weir.output.file.HeldRecords;
+import dev.weir.output.file.ResultSink;
+import dev.weir.output.file.RunState;
+import dev.weir.output.format.Columns;
+import dev.weir.output.report.Tally;
+import dev.weir.output.rerun.EarlierOutput;
+import dev.weir.output.rerun.Overlap;
+import dev.weir.output.rerun.Retried;
+import dev.weir.output.terminal.Terminal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes results to a table. They wait in memory until the next checkpoint, and are committed with
+ * it. The checkpoint is stored in the database alone, so there is no second copy that a crash could
+ * leave behind or ahead. A run's folder holds only an id, which ties it to that checkpoint.
+ */
+final class DatabaseSink implements ResultSink, EarlierOutput {
+  private static final int BATCH_BYTES = 1 << 20;
+
+  private final ResultTable table;
+  private final Tally tally;
+  private final Terminal terminal;
+  private final Checkpoint restored;
+  private final @Nullable RunState state;
+  private final String source;
+  private final List<byte[]> batch = new ArrayList<>();
+  private long batchBytes;
+
+  /** A run must have a {@code state}, and a tail has none. */
+  DatabaseSink(
+      Destination.Database destination,
+      Columns columns,
+      Tally tally,
+      Terminal terminal,
+      @Nullable RunState state) {
+    this.tally = tally;
+    this.terminal = terminal;
+    this.state = state;
+    Start start = Start.NEW;
+    if (state == null) {
+      source = requireNonNull(destination.tailOf());
+    } else if (state.resumed()) {
+      source = state.outputs().path("run").asText();
+      start = Start.RESUMED;
+    } else {
+      source = UUID.randomUUID().toString();
+      start = state.mode() == RunState.Mode.RESUME ? Start.ONLY_IF_ABSENT : Start.NEW;
+    }
+    TableClaim claim = new TableClaim(new TableOwner(state == null, source), start);
+    table = ResultTable.open(destination.target(), claim, columns.byField());
+    restored =
+        Checkpoint.of(table.checkpoint().path("outputs"), table.checkpoint().path("position"));
+  }
+
+  static JsonNode storedPosition(Destination.Database destination) {
+    TableOwner tail = new TableOwner(true, requireNonNull(destination.tailOf()));
+    return ResultTable.peek(destination.target(), new TableClaim(tail, Start.NEW)).path("position");
+  }
+
+  @Override
+  public Checkpoint restored() {
+    return restored;
+  }
+
+  @Override
+  public void result(byte[] json, boolean matched) {
+    batch.add(json);
+    batchBytes += json.length;
+  }
+
+  @Override
+  public void done(JsonNode done) {
+    table.done(done);
+  }
+
+  /** Whether the table holds an earlier run's rows that the first result written would replace. */
+  boolean isStale() {
+    return table.isStale();
+  }
+
+  @Override
+  public boolean isFull() {
+    return batchBytes > BATCH_BYTES;
+  }
+
+  private void write() {
+    ResultTable.Written written = table.write(batch);
+    tally.add(Tally.MISFITS, written.misfits());
+    tally.add(Tally.KEYLESS, written.keyless());
+    tally.add(Tally.REPLACING, written.replacing());
+    batch.clear();
+    batchBytes = 0;
+    written.notices().forEach(notice -> terminal.line("weir: " + notice));
+  }
+
+  @Override
+  public void save(Supplier<Checkpoint> progress) {
+    write();
+    Checkpoint checkpoint = progress.get();
+    table.commit(
+        Json.object()
+            .setAll(Map.of("outputs", checkpoint.outputs(), "position", checkpoint.position())));
+    if (state != null && !state.outputs().has("run")) {
+      ObjectNode link = Json.object().put("run", source);
+      state.save(link.set("shape", checkpoint.outputs().path("shape")), Json.object());
+    }
+  }
+
+  /** Results since the last checkpoint are not written, as there is no position to go with them. */
+  @Override
+  public void finish() {
+    table.createIfAbsent();
+  }
+
+  @Override
+  public long rows() {
+    return table.rows();
+  }
+
+  @Override
+  public void replace(HeldRecords records) {
+    commit(records, json -> true);
+  }
+
+  @Override
+  public void add(HeldRecords records, Retried retried) {
+    Overlap overlap = new Overlap(retried);
+    records.eachResult(json -> overlap.noteFresh(Overlap.row(Json.read(json))));
+    table.keepRows(overlap::noteEarlier, overlap::isOutdated);
+    commit(records, json -> !overlap.isInBoth(Overlap.row(Json.read(json))));
+  }
+
+  /** One transaction. It ends the table's being stale, so a resumed run does not repeat it. */
+  private void commit(HeldRecords records, Predicate<byte[]> wanted) {
+    records.eachResult(
+        json -> {
+          if (wanted.test(json)) {
+            result(json, true);
+          }
+          if (isFull()) {
+            write();
+          }
+        });
+    write();
+    table.commit(table.checkpoint());
+  }
+
+  @Override
+  public void close() {
+    table.close();
+  }
+}

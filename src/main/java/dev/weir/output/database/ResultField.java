@@ -1,0 +1,70 @@
+package dev.weir.output.database;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** A place in a result that a column takes its values from. */
+public record ResultField(Part part, String name) {
+  public static final ResultField ID = new ResultField(Part.RESULT, "id");
+  public static final ResultField URL = new ResultField(Part.RESULT, "url");
+  public static final ResultField PROBLEMS = new ResultField(Part.RESULT, "problems");
+
+  /** The whole value, where it is not an object. */
+  public static final ResultField WHOLE_VALUE = new ResultField(Part.RESULT, "value");
+
+  /** The result itself, its {@code keep}, or its {@code value}. These names are stored. */
+  public enum Part {
+    RESULT,
+    KEEP,
+    VALUE;
+
+    /** What goes before a column's name if that name is taken. */
+    String prefix() {
+      return name().toLowerCase(Locale.ROOT) + ".";
+    }
+  }
+
+  /** Takes a result apart. Its value comes before its keep, and so has first pick of the names. */
+  public static Map<ResultField, JsonNode> of(JsonNode result) {
+    Map<ResultField, JsonNode> fields = new LinkedHashMap<>();
+    fields.put(ID, result.path("id"));
+    fields.put(URL, result.path("url"));
+    JsonNode value = result.path("value");
+    if (value.isObject() && !value.isEmpty()) {
+      value.forEachEntry((name, member) -> fields.put(new ResultField(Part.VALUE, name), member));
+    } else if (result.hasNonNull("value")) {
+      fields.put(WHOLE_VALUE, value);
+    }
+    result
+        .path("keep")
+        .forEachEntry((name, member) -> fields.put(new ResultField(Part.KEEP, name), member));
+    return fields;
+  }
+
+  static ResultField fromJson(JsonNode json) {
+    return new ResultField(Part.valueOf(json.path("part").asText()), json.path("field").asText());
+  }
+
+  ObjectNode toJson() {
+    return Json.object().put("part", part.name()).put("field", name);
+  }
+
+  /** As the user would write it, such as {@code value.price}. */
+  String path() {
+    return part == Part.RESULT ? name : part.prefix() + name;
+  }
+
+  /** Whether it is the value, or a field of it. */
+  public boolean isValue() {
+    return part == Part.VALUE || equals(WHOLE_VALUE);
+  }
+
+  /** Sorts columns as a CSV has them: id and url, what was kept, the value, and the problems. */
+  int rank() {
+    return equals(PROBLEMS) ? 3 : isValue() ? 2 : part == Part.KEEP ? 1 : 0;
+  }
+}

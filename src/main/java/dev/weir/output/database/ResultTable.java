@@ -1,0 +1,283 @@
+package dev.weir.output.database;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.event.Json;
+import dev.weir.input.InputException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * An open table of results, for one thread. All calls of {@link #write} up to a {@link #commit} are
+ * one transaction: after a crash the table has either the rows and the checkpoint that covers them,
+ * or neither. After an exception it can only be closed.
+ */
+public final class ResultTable implements AutoCloseable {
+  private final TableTarget target;
+  private final Map<ResultField, String> declared;
+  private final Connection connection;
+  private final SchemaChanges schema;
+  private final TableRegister register;
+  private final SharedKeys sharedKeys = new SharedKeys();
+  private TableNotes notes;
+
+  /**
+   * What the user should hear about a {@link #write}.
+   *
+   * @param misfits the rows with data that had no column
+   * @param keyless the rows that lack the key, in a table that has one
+   * @param replacing the rows that took the place of one with the same key
+   * @param notices a line for each change to the table that the user may not expect
+   */
+  public record Written(long misfits, long keyless, long replacing, List<String> notices) {}
+
+  /**
+   * Connects, and takes the table over. A refused claim changes nothing in the database.
+   *
+   * @param declared the columns that are known before the first result, with their names in a CSV
+   * @throws InputException if the table has another shape, or belongs to another command
+   * @throws DatabaseException if the database cannot be used now
+   */
+  public static ResultTable open(
+      TableTarget target, TableClaim claim, Map<ResultField, String> declared) {
+    return connect(target, claim, declared, true);
+  }
+
+  /** The {@link #checkpoint} that {@link #open} would find. The table's writer goes on. */
+  public static JsonNode peek(TableTarget target, TableClaim claim) {
+    try (ResultTable table = connect(target, claim, Map.of(), false)) {
+      return table.checkpoint();
+    }
+  }
+
+  private static ResultTable connect(
+      TableTarget target, TableClaim claim, Map<ResultField, String> declared, boolean commit) {
+    try {
+      Connection connection = target.database().connect();
+      try {
+        ResultTable table = new ResultTable(target, claim, declared, connection);
+        if (commit) {
+          table.register.commit(table.notes);
+        }
+        return table;
+      } catch (SQLException | RuntimeException e) {
+        connection.close();
+        throw e;
+      }
+    } catch (SQLException e) {
+      throw new DatabaseException(target, e);
+    }
+  }
+
+  private ResultTable(
+      TableTarget target,
+      TableClaim claim,
+      Map<ResultField, String> declared,
+      Connection connection)
+      throws SQLException {
+    this.target = target;
+    this.declared = declared;
+    this.connection = connection;
+    schema = new SchemaChanges(connection, target);
+    register = new TableRegister(connection, target);
+    TableNotes found = register.takeOver(schema);
+    boolean dropped =
+        found != null && !found.columns().isEmpty() && schema.present(target.table()).isEmpty();
+    notes = claim.grant(dropped ? null : found, target);
+    schema.check(notes.columns());
+  }
+
+  /** What this table's owner last gave to {@link #commit}; empty if it has given nothing. */
+  public JsonNode checkpoint() {
+    return notes.checkpoint();
+  }
+
+  /** Whether the table still has an earlier run's rows, which the first rows written replace. */
+  public boolean isStale() {
+    return notes.stale();
+  }
+
+  /** Counts the rows, in the transaction that the next {@link #commit} ends. */
+  public long rows() {
+    try {
+      register.begin();
+      return new RowReader(connection, target, notes.columns()).count();
+    } catch (SQLException e) {
+      throw new DatabaseException(target, e);
+    }
+  }
+
+  /**
+   * Lets a stale table's rows stay, from the next {@link #commit} on. It gives all of them to
+   * {@code reader}, and then deletes those that are {@code outdated}.
+   */
+  public void keepRows(
+      Consumer<Map<ResultField, JsonNode>> reader, Predicate<Map<ResultField, JsonNode>> outdated) {
+    try {
+      register.begin();
+      notes = notes.withColumns(notes.columns(), notes.keyField());
+      String address = target.database().rowAddress(schema.check(notes.columns()));
+      RowReader rows = new RowReader(connection, target, notes.columns());
+      rows.each(address, (place, row) -> reader.accept(row));
+      List<String> places = new ArrayList<>();
+      rows.each(
+          address,
+          (place, row) -> {
+            if (outdated.test(row)) {
+              places.add(place);
+            }
+          });
+      new RowWriter(connection, target, notes.columns()).delete(address, places);
+    } catch (SQLException e) {
+      throw new DatabaseException(target, e);
+    }
+  }
+
+  /** Takes note of an event's closing record, which may show that the key does not suit it. */
+  public void done(JsonNode done) {
+    sharedKeys.done(done);
+  }
+
+  /**
+   * Writes these results, in the transaction that the next {@link #commit} ends.
+   *
+   * @throws InputException if the key is one that the items of a page share
+   */
+  public Written write(List<byte[]> results) {
+    try {
+      register.begin();
+      // The table waits for the first result if only that can tell the value's columns.
+      boolean create =
+          notes.columns().isEmpty() && declared.keySet().stream().anyMatch(ResultField::isValue);
+      checkKey(List.of());
+      return results.isEmpty() && !create ? new Written(0, 0, 0, List.of()) : writeRows(results);
+    } catch (SQLException e) {
+      throw new DatabaseException(target, e);
+    }
+  }
+
+  /** Ends the transaction, with the checkpoint from which a later process would go on. */
+  public void commit(JsonNode checkpoint) {
+    notes = notes.withCheckpoint(checkpoint);
+    try {
+      register.commit(notes);
+    } catch (SQLException e) {
+      throw new DatabaseException(target, e);
+    }
+  }
+
+  /** Creates the table if no result has come to do so, so that a query finds it empty. */
+  public void createIfAbsent() {
+    if (notes.columns().isEmpty()) {
+      try {
+        register.begin();
+        writeRows(List.of());
+        register.commit(notes);
+      } catch (SQLException e) {
+        throw new DatabaseException(target, e);
+      }
+    }
+  }
+
+  private Written writeRows(List<byte[]> records) throws SQLException {
+    List<JsonNode> results = records.stream().map(Json::read).toList();
+    if (notes.stale()) {
+      clear();
+    }
+    List<SqlColumn> before = notes.columns();
+    ResultField settled = notes.keyField();
+    ColumnPlan plan =
+        new ColumnPlan(
+            target.database(),
+            settled == null ? target.keyFields() : List.of(settled),
+            before,
+            schema.pinned(),
+            schema.check(before));
+    ResultField keyBefore = plan.key();
+    // The problems come first, since no field may take their name or their room.
+    plan.declare(ResultField.PROBLEMS, "problems");
+    declared.forEach(plan::declare);
+    List<SqlRow> rows = results.stream().map(plan::place).toList();
+    if (plan.columns().stream().noneMatch(column -> column.field().isValue())) {
+      plan.declare(ResultField.WHOLE_VALUE, "value");
+    }
+    List<SqlColumn> columns = plan.columns();
+    schema.grow(before, columns);
+    // Once values have shown what --key means, a later page's field of that name does not change
+    // it.
+    ResultField key = plan.key();
+    boolean shown = columns.stream().anyMatch(column -> column.used() && column.field().isValue());
+    notes = notes.withColumns(columns, shown ? key : settled);
+
+    checkKey(results);
+    List<SqlColumn> keyColumns =
+        columns.stream().filter(column -> column.used() && column.field().equals(key)).toList();
+    for (SqlColumn column : keyColumns) {
+      if (!column.field().equals(keyBefore) || !before.contains(column)) {
+        schema.index(column);
+      }
+    }
+    if (!keyColumns.isEmpty() && !rows.isEmpty()) {
+      target.database().allowChanges(connection, target.table());
+    }
+    List<SqlRow> wanted = rows;
+    if (notes.owner().tail() && target.key() != null) {
+      KeyTimes times = new KeyTimes(connection, target);
+      times.prepare(schema, before.isEmpty());
+      wanted = key == null ? rows : times.newest(rows, results, key);
+    }
+    RowWriter.Counts counts = new RowWriter(connection, target, columns).write(wanted, keyColumns);
+
+    return new Written(
+        rows.stream().filter(SqlRow::misfit).count(),
+        target.key() == null ? 0 : counts.keyless(),
+        counts.replacing(),
+        secondColumns(before, columns));
+  }
+
+  private void checkKey(List<JsonNode> results) {
+    if (notes.keyField() != null) {
+      sharedKeys.check(notes.keyField(), results, target);
+    }
+  }
+
+  /**
+   * Removes an earlier run's rows. The table and all its columns stay, whatever fields the new
+   * results have, since the user's indexes, views, triggers and grants hang on them.
+   */
+  private void clear() throws SQLException {
+    schema.check(notes.columns());
+    target.database().allowChanges(connection, target.table());
+    schema.execute("DELETE FROM " + target.quoted());
+    notes = notes.withColumns(notes.columns().stream().map(SqlColumn::emptied).toList(), null);
+  }
+
+  private static List<String> secondColumns(List<SqlColumn> before, List<SqlColumn> after) {
+    List<String> notices = new ArrayList<>();
+    Map<ResultField, SqlColumn> first = new HashMap<>();
+    for (SqlColumn column : after) {
+      SqlColumn main = first.putIfAbsent(column.field(), column);
+      if (main != null && !before.contains(column)) {
+        notices.add(
+            "a value does not fit the column %s; such values go to the column %s"
+                .formatted(main.quoted(), column.quoted()));
+      }
+    }
+    return notices;
+  }
+
+  /** Closes the connection, which undoes whatever was not committed. */
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      throw new DatabaseException(target, e);
+    }
+  }
+}

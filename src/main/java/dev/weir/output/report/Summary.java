@@ -1,0 +1,158 @@
+package dev.weir.output.report;
+
+import dev.weir.kafka.monitor.ResidentMemory;
+import dev.weir.output.terminal.Terminal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+
+/** The closing lines of a run. Make it as the run starts: it times from then. */
+public final class Summary {
+  private static final int FIELDS_SHOWN = 100;
+
+  private final Tally tally;
+  private final long start = System.nanoTime();
+  private final long itemsBefore;
+
+  /** What the tally holds already, from an interrupted run, is left out of the rate. */
+  public Summary(Tally tally) {
+    this.tally = tally;
+    this.itemsBefore = tally.results() + tally.failures();
+  }
+
+  public void print(Terminal terminal) {
+    lines((System.nanoTime() - start) / 1e9, ResidentMemory.peak()).forEach(terminal::line);
+  }
+
+  /** The lines that a watch adds. */
+  public void printChanges(Terminal terminal) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "Changes: %s new, %s changed, %s gone"
+            .formatted(
+                number(tally.count("change.new")),
+                number(tally.count("change.changed")),
+                number(tally.count("change.gone"))));
+    note(
+        lines,
+        tally.count("change.recipe"),
+        "change",
+        " after the recipe, steps or key changed, which may be the cause");
+    note(
+        lines,
+        tally.count("round.incomplete"),
+        "incomplete round",
+        ", where nothing counts as gone");
+    note(
+        lines,
+        tally.count("round.doubted"),
+        "round",
+        " that the next run must confirm before anything counts as lost");
+    lines.forEach(terminal::line);
+  }
+
+  /** Says which of a finished run's checks have failed, and gives its exit code. */
+  public int judge(List<MinFill> minFills, ExpectedFields expected, Terminal terminal) {
+    List<String> faults = new ArrayList<>();
+    if (tally.nothingMatched()) {
+      faults.add("Nothing matched at all; weir try shows why on one page.");
+    } else {
+      faults.addAll(expected.faults(tally, minFills));
+    }
+    minFills.stream()
+        .map(least -> least.shortfall(tally))
+        .filter(Objects::nonNull)
+        .forEach(faults::add);
+    faults.forEach(terminal::line);
+    return faults.isEmpty() && tally.count(Tally.MISFITS) == 0 ? tally.exitCode() : 1;
+  }
+
+  public List<String> lines(double seconds, OptionalLong peakBytes) {
+    long items = tally.results() + tally.failures() - itemsBefore;
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        count(tally.results(), "result")
+            + ", "
+            + count(tally.failures(), "failure")
+            + " in "
+            + time(seconds)
+            + " ("
+            + rate(items / Math.max(seconds, 0.001))
+            + (peakBytes.isPresent()
+                ? ", peak memory " + number(peakBytes.getAsLong() >> 20) + " MB"
+                : "")
+            + ")");
+    tally.failuresByReason().entrySet().stream()
+        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+        .forEach(e -> note(lines, e.getValue(), "failure", ": " + e.getKey()));
+    note(lines, tally.empty(), "result", " where nothing matched");
+    note(lines, tally.count(Tally.EMPTY_JOBS), "event", " where \"each\" matched nothing");
+    List<Map.Entry<String, Long>> missing =
+        tally.missing().entrySet().stream()
+            .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+            .toList();
+    missing.stream()
+        .limit(FIELDS_SHOWN)
+        .forEach(
+            field ->
+                lines.add(
+                    "  "
+                        + field.getKey()
+                        + " is missing in "
+                        + number(field.getValue())
+                        + " of "
+                        + count(tally.results(), "result")));
+    note(lines, missing.size() - FIELDS_SHOWN, "more field", " missing in some results");
+    note(lines, tally.withProblems(), "result", " with problems");
+    note(lines, tally.truncated(), "event", " stopped at the page limit; --max-pages raises it");
+    note(lines, tally.cancelled(), "event", " cancelled");
+    tally
+        .unmatched()
+        .forEach((join, rows) -> note(lines, rows, "row", " of " + join + " matched no item"));
+    note(
+        lines,
+        tally.count(Tally.MISFITS),
+        "result",
+        " with data that fits no column; it is in the problems column");
+    note(lines, tally.count(Tally.KEYLESS), "result", " without the --key; each has its own row");
+    note(lines, tally.count(Tally.REPLACING), "result", " replaced a row with the same --key");
+    note(
+        lines,
+        tally.count(Tally.REPEATS),
+        "further answer",
+        " for a URL already in the map, under URL#2, URL#3 and so on");
+    return lines;
+  }
+
+  private static void note(List<String> lines, long count, String noun, String rest) {
+    if (count > 0) {
+      lines.add("  " + count(count, noun) + rest);
+    }
+  }
+
+  static String number(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+
+  static String count(long count, String noun) {
+    return number(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  static String rate(double perSecond) {
+    return String.format(Locale.ROOT, perSecond < 10 ? "%.1f/s" : "%,.0f/s", perSecond);
+  }
+
+  /** A span of time for people, such as 2m05s. */
+  public static String time(double seconds) {
+    long whole = Math.round(seconds);
+    if (whole < 60) {
+      return String.format(Locale.ROOT, seconds < 10 ? "%.1fs" : "%.0fs", seconds);
+    }
+    return whole < 3600
+        ? String.format(Locale.ROOT, "%dm%02ds", whole / 60, whole % 60)
+        : String.format(Locale.ROOT, "%dh%02dm", whole / 3600, whole / 60 % 60);
+  }
+}

@@ -1,0 +1,268 @@
+package dev.weir.page.browser;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Fault;
+import dev.weir.event.Json;
+import dev.weir.event.Reason;
+import dev.weir.page.browser.LivePage.Snapshot;
+import dev.weir.page.browser.Readiness.Seen;
+import dev.weir.page.browser.Readiness.Wait;
+import dev.weir.page.browser.devtools.RenderException;
+import dev.weir.page.browser.devtools.Tab;
+import dev.weir.page.browser.traffic.Visit;
+import dev.weir.recipe.extract.Glance;
+import dev.weir.recipe.query.Action;
+import dev.weir.recipe.select.Selection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Does a page's actions as a user would, with the mouse and the keyboard. Weir's own selectors find
+ * each target in the copy of the DOM, so none reaches the page. For the tab's thread alone.
+ */
+final class Actions {
+  /** One click or scroll can be lost, as while a page is replacing its button. */
+  private static final int FRUITLESS = 2;
+
+  /** In place of a target: there is none, or the page is the site's refusal. */
+  private static final int NOWHERE = -1;
+
+  private static final int REFUSED = -2;
+
+  /** The names of the optional actions that have found no target. */
+  final List<String> skipped = new ArrayList<>();
+
+  /** The first action that has used up its {@code repeat} while it still brought more. */
+  @Nullable Action cutShort;
+
+  private final LivePage page;
+  private final Tab tab;
+  private final Visit visit;
+  private final Readiness readiness;
+  private final Verdict verdict;
+
+  /** The page has loaded, so that its buttons work. */
+  private boolean loaded;
+
+  /** How much a page holds. It counts its elements only while the query finds no list. */
+  private record Progress(Glance glance, int elements) {
+    boolean passes(Progress before) {
+      return !glance.equals(before.glance) || elements > before.elements;
+    }
+  }
+
+  Actions(LivePage page, Readiness readiness, Verdict verdict) {
+    this.verdict = verdict;
+    this.page = page;
+    tab = page.tab;
+    visit = page.visit;
+    this.readiness = readiness;
+  }
+
+  List<Integer> locate(Selection selector, Snapshot snapshot) {
+    return visit.extractor().locate(selector, snapshot.page(), snapshot.dom());
+  }
+
+  /** Whether {@code blockedIf} matches, so that nothing is worth waiting for. */
+  boolean isRefusal(Snapshot snapshot) {
+    try {
+      visit.extractor().checkRefusal(snapshot.page(), snapshot.dom());
+      return false;
+    } catch (Fault fault) {
+      return fault.reason() == Reason.CHALLENGE;
+    }
+  }
+
+  /** Returns the page if it has turned out to be the site's refusal, and else null. */
+  @Nullable Snapshot perform(Action action) {
+    Seen<Integer> target = find(action, action.optional() ? Wait.OPTIONAL : Wait.NOTHING);
+    if (target.value() == REFUSED) {
+      return target.snapshot();
+    } else if (target.value() == NOWHERE) {
+      if (action.optional()) {
+        skipped.add(action.name());
+        return null;
+      }
+      String missing =
+          action.name()
+              + (locate(Objects.requireNonNull(action.target()), target.snapshot()).isEmpty()
+                  ? " matched nothing"
+                  : " matched only what is hidden or disabled");
+      verdict.explain(missing, target.snapshot());
+      throw new RenderException(
+          RenderException.Remedy.NONE, missing + "; if a page may lack it, add optional: true");
+    }
+    if (action.kind() != Action.Kind.WAIT_FOR) {
+      page.traffic.log.acting();
+      tab.confirms = true;
+    }
+    switch (action.kind()) {
+      case CLICK, SCROLL -> repeat(action, target);
+      case FILL -> fill(action, target);
+      case PRESS -> press(action, target);
+      case WAIT_FOR -> {}
+    }
+    return null;
+  }
+
+  /** Waits for an action's turn, and gives the place of its target. */
+  private Seen<Integer> find(Action action, Wait missing) {
+    Wait there = loaded ? Wait.BRIEF : Wait.WHOLE;
+    Seen<Integer> seen =
+        readiness.await(
+            snapshot -> place(action, snapshot),
+            place -> place >= 0 ? there : place == REFUSED ? Wait.PART : missing);
+    loaded = true;
+    return seen;
+  }
+
+  /** That of the first match that a user could act on. An action with no target is on the root. */
+  private int place(Action action, Snapshot snapshot) {
+    Selection target = action.target();
+    List<Integer> places = target == null ? List.of(0) : locate(target, snapshot);
+    if (places.isEmpty()) {
+      return isRefusal(snapshot) ? REFUSED : NOWHERE;
+    } else if (target == null || action.kind() == Action.Kind.WAIT_FOR) {
+      return 0;
+    }
+    ArrayNode arguments = arguments();
+    places.forEach(arguments.addArray()::add);
+    JsonNode usable = page.use("usable", arguments);
+    return usable == null ? NOWHERE : usable.asInt(NOWHERE);
+  }
+
+  /** Clicks or scrolls for as long as that adds something to the page. */
+  private void repeat(Action action, Seen<Integer> first) {
+    boolean scrolls = action.kind() == Action.Kind.SCROLL;
+    if (!scrolls && action.repeat() == 0) {
+      click(action, first);
+      return;
+    }
+    Progress start = progress(first.snapshot());
+    Seen<Integer> target = first;
+    int fruitless = 0;
+    for (int times = 1; target.value() >= 0; times++) {
+      Progress before = progress(target.snapshot());
+      page.traffic.log.acting();
+      if (scrolls) {
+        page.use("scroll", arguments());
+      } else {
+        click(action, target);
+      }
+      Seen<Progress> after =
+          readiness.await(this::progress, now -> now.passes(before) ? Wait.BRIEF : Wait.OPTIONAL);
+      Glance found = after.value().glance();
+      if (found.lacksItemsOf(start.glance()) || found.lacksItemsOf(before.glance())) {
+        throw new RenderException(
+            RenderException.Remedy.NONE,
+            action.name()
+                + " makes the page drop the items that it showed before; select its data with response, or its pages with next");
+      }
+      fruitless = after.value().passes(before) ? 0 : fruitless + 1;
+      if (fruitless > 0 && after.snapshot().errors() > target.snapshot().errors()) {
+        throw new RenderException(
+            RenderException.Remedy.RETRY,
+            action.name() + " added nothing, and " + Verdict.scriptError(after.snapshot()));
+      } else if (fruitless == FRUITLESS || (fruitless > 0 && times == action.repeat())) {
+        return;
+      }
+      int place = place(action, after.snapshot());
+      target = place >= 0 ? new Seen<>(place, after.snapshot()) : find(action, Wait.PART);
+      if (times == action.repeat()) {
+        cutShort = cutShort == null && target.value() >= 0 ? action : cutShort;
+        return;
+      }
+    }
+  }
+
+  /** Keys also move through forms and menus, so only a list that still grows is cut short. */
+  private void press(Action action, Seen<Integer> first) {
+    Snapshot before = first.snapshot();
+    press(action.text());
+    for (int times = 1; times < action.repeat(); times++) {
+      before = find(action, Wait.BRIEF).snapshot();
+      page.traffic.log.acting();
+      press(action.text());
+    }
+    if (action.repeat() > 0 && cutShort == null) {
+      int had = page.glance(before).size();
+      Seen<Glance> after =
+          readiness.await(page::glance, now -> now.size() > had ? Wait.BRIEF : Wait.OPTIONAL);
+      cutShort = after.value().hasList() && after.value().size() > had ? action : null;
+    }
+  }
+
+  private Progress progress(Snapshot snapshot) {
+    Glance glance = page.glance(snapshot);
+    return new Progress(glance, glance.hasList() ? 0 : snapshot.elements());
+  }
+
+  private void click(Action action, Seen<Integer> target) {
+    JsonNode aim = onTarget(action, target, "aim", "");
+    if (aim != null && aim.isObject()) {
+      ObjectNode mouse = (ObjectNode) aim;
+      tab.tell("Input.dispatchMouseEvent", mouse.put("type", "mouseMoved"));
+      mouse.put("button", "left").put("clickCount", 1);
+      tab.tell("Input.dispatchMouseEvent", mouse.put("type", "mousePressed"));
+      tab.call("Input.dispatchMouseEvent", mouse.put("type", "mouseReleased"));
+    }
+  }
+
+  private void fill(Action action, Seen<Integer> target) {
+    String text = action.textWith(visit.link().keep());
+    JsonNode outcome = onTarget(action, target, "fill", text);
+    if (outcome == null || outcome.asText().equals("done")) {
+      return;
+    } else if (!outcome.asText().equals("type")) {
+      throw new RenderException(
+          RenderException.Remedy.NONE,
+          action.name() + " matched an element that does not take this text");
+    } else if (text.isEmpty()) {
+      press("Delete");
+    } else {
+      // Many search boxes act only on a key's events.
+      ObjectNode key = Json.object().put("key", "Unidentified");
+      tab.call("Input.dispatchKeyEvent", key.put("type", "rawKeyDown"));
+      tab.call("Input.insertText", Json.object().put("text", text));
+      tab.call("Input.dispatchKeyEvent", key.put("type", "keyUp"));
+    }
+  }
+
+  /** Uses a tool on the target, and finds that again if the page has just replaced it. */
+  private @Nullable JsonNode onTarget(
+      Action action, Seen<Integer> first, String tool, String text) {
+    for (Seen<Integer> target = first; target.value() >= 0; target = find(action, Wait.OPTIONAL)) {
+      JsonNode outcome = page.use(tool, arguments().add(target.value()).add(text));
+      if (outcome == null || !outcome.asText().equals("gone")) {
+        return outcome;
+      }
+    }
+    if (!action.optional()) {
+      throw new RenderException(
+          RenderException.Remedy.RETRY,
+          "the target of " + action.name() + " has gone from the page");
+    }
+    return null;
+  }
+
+  private void press(String name) {
+    String text = name.equals("Enter") ? "\r" : name.equals("Space") ? " " : "";
+    ObjectNode key =
+        Json.object()
+            .put("key", name.equals("Space") ? " " : name)
+            .put("code", name)
+            .put("windowsVirtualKeyCode", Objects.requireNonNull(Action.KEY_CODES.get(name)));
+    tab.tell(
+        "Input.dispatchKeyEvent",
+        key.deepCopy().put("type", text.isEmpty() ? "rawKeyDown" : "keyDown").put("text", text));
+    tab.call("Input.dispatchKeyEvent", key.put("type", "keyUp"));
+  }
+
+  private static ArrayNode arguments() {
+    return Json.MAPPER.createArrayNode();
+  }
+}

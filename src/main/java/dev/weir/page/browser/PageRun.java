@@ -1,0 +1,162 @@
+package dev.weir.page.browser;
+
+import dev.weir.event.Units;
+import dev.weir.fetch.http.Cookies;
+import dev.weir.page.browser.LivePage.Snapshot;
+import dev.weir.page.browser.Readiness.Seen;
+import dev.weir.page.browser.Readiness.Wait;
+import dev.weir.page.browser.devtools.DevTools;
+import dev.weir.page.browser.devtools.RenderException;
+import dev.weir.page.browser.devtools.Tab;
+import dev.weir.page.browser.traffic.Influence;
+import dev.weir.page.browser.traffic.Visit;
+import dev.weir.recipe.extract.Glance;
+import dev.weir.recipe.query.Action;
+import dev.weir.recipe.select.Selection;
+import dev.weir.url.Canonical;
+import dev.weir.url.Url;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * One page in its tab, from the first request to the verdict: its actions, and then the last wait.
+ */
+final class PageRun {
+  private final LivePage page;
+  private final Tab tab;
+  private final Visit visit;
+  private final Readiness readiness;
+  private final Actions actions;
+  private final Verdict verdict;
+
+  /** Completes "The page …" if the time is over now. */
+  private Supplier<String> lateness = () -> "did not open";
+
+  private PageRun(LivePage page) {
+    this.page = page;
+    tab = page.tab;
+    visit = page.visit;
+    readiness = new Readiness(page);
+    verdict = new Verdict(page);
+    actions = new Actions(page, readiness, verdict);
+  }
+
+  static Rendering of(LivePage page) {
+    PageRun run = new PageRun(page);
+    try {
+      return run.run();
+    } catch (Tab.Late late) {
+      throw run.explain();
+    } catch (DevTools.Refused refused) {
+      throw new RenderException(
+          RenderException.Remedy.RETRY,
+          "the browser has refused a command: " + refused.getMessage());
+    } finally {
+      page.traffic.close();
+    }
+  }
+
+  private Rendering run() {
+    page.open();
+
+    for (Action action : visit.render().actions()) {
+      lateness =
+          () ->
+              "was still at "
+                  + action.name()
+                  + (action.kind() == Action.Kind.SCROLL && action.repeat() == 0
+                      ? "; if it has no end, add repeat"
+                      : "");
+      Snapshot refusal = actions.perform(action);
+      if (refusal != null) {
+        return finish(refusal, page.glance(refusal));
+      }
+    }
+    Selection waitFor = visit.render().waitFor();
+    if (waitFor != null) {
+      String missing = "render.waitFor '" + waitFor + "' matched nothing";
+      lateness = () -> "was not ready: " + missing;
+      Seen<Boolean> seen =
+          readiness.awaitLast(
+              snapshot ->
+                  actions.isRefusal(snapshot) || !actions.locate(waitFor, snapshot).isEmpty(),
+              there -> there ? Wait.WHOLE : Wait.NOTHING);
+      if (!seen.value()) {
+        verdict.explain(missing, seen.snapshot());
+        throw new RenderException(
+            RenderException.Remedy.NONE, "the page has come to rest, and " + missing);
+      }
+      return finish(seen.snapshot(), page.glance(seen.snapshot()));
+    }
+    lateness =
+        () ->
+            readiness.wasChanging()
+                ? "was still changing the query's answer; say when it is ready with render.waitFor"
+                : "was still busy, and " + Verdict.MATCHED_NOTHING;
+    Seen<Glance> seen = readiness.awaitLast(page::glance, this::waitAt);
+    return finish(seen.snapshot(), seen.value());
+  }
+
+  private Wait waitAt(Glance answer) {
+    if (answer.extent() == Glance.Extent.NONE) {
+      return Wait.NOTHING;
+    } else if (page.hasFollowUp() && !page.traffic.log.isPolling() && !verdict.showsData(answer)) {
+      return Wait.PLACEHOLDER;
+    } else if (page.traffic.log.failed(Influence.AWAITED).anyMatch(each -> !each.isHopeless())) {
+      return Wait.PART; // The page may try again.
+    } else if (verdict.placeholder(answer) != null) {
+      return Wait.PLACEHOLDER;
+    }
+    boolean isWhole = answer.extent() == Glance.Extent.ALL && !answer.hasGap();
+    return isWhole && !page.traffic.log.isToldToWait() ? Wait.WHOLE : Wait.PART;
+  }
+
+  private Rendering finish(Snapshot snapshot, Glance answer) {
+    Cookies cookies =
+        visit.query().leadsOn() ? cookies(snapshot.page().finalUrl()) : visit.cookies();
+    lateness = () -> "was ready too late to be checked";
+    String doubt = verdict.doubt(snapshot, answer, readiness.wasCutOff(), actions.cutShort);
+    return new Rendering(
+        snapshot.page(),
+        snapshot.dom(),
+        cookies,
+        doubt == null ? null : "may be incomplete: " + doubt,
+        actions.skipped);
+  }
+
+  /** Those of trackers would fill the jar that each further page is stored with. */
+  private Cookies cookies(Url url) {
+    Set<String> known =
+        visit.cookies().items().stream().map(Cookies.Item::domain).collect(Collectors.toSet());
+    String site = "." + Canonical.domain(url);
+    return Cookies.of(
+        tab.cookies().stream()
+            .filter(item -> known.contains(item.domain()) || ("." + item.domain()).endsWith(site))
+            .toList());
+  }
+
+  private RenderException explain() {
+    verdict.requireNoOutage();
+    long longAgo = System.nanoTime() - visit.timeout().toNanos() / 4;
+    String state =
+        page.traffic
+            .log
+            .open(Influence.UNKNOWN)
+            .filter(request -> request.begunAt < longAgo)
+            .findFirst()
+            .map(
+                request ->
+                    "was still waiting for "
+                        + request.shown()
+                        + "; if the data does not need it, name it in render.block")
+            .orElseGet(
+                () ->
+                    page.hangs()
+                        ? "had stopped responding, as it does in an endless loop"
+                        : lateness.get());
+    return new RenderException(
+        RenderException.Remedy.RETRY,
+        "after the timeout of " + Units.show(visit.timeout()) + ", the page " + state);
+  }
+}

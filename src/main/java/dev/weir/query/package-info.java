@@ -1,5 +1,0 @@
-/** The query language: its keys, their checks, and the compiled form. */
-@NullMarked
-package dev.weir.query;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,128 @@
+package dev.weir.recipe.extract;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.document.Match;
+import dev.weir.document.Matches;
+import dev.weir.document.text.PageFormat;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.recipe.query.Parse;
+import dev.weir.recipe.query.QueryNode;
+import dev.weir.recipe.query.Take;
+import dev.weir.recipe.select.CssSelector;
+import dev.weir.recipe.select.PageContext;
+import dev.weir.recipe.select.Pruning;
+import dev.weir.recipe.select.Selection;
+import dev.weir.recipe.value.Texts;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jsoup.nodes.Element;
+
+/**
+ * Finds the matches of a node, and readies each for what is taken from it: {@code parse}, {@code
+ * only}, {@code except} and {@code without}.
+ */
+final class Matching {
+  private final PageContext context;
+
+  /** Matches within a text that has been parsed, which are not to be parsed again. */
+  private final Set<Match> readAlready = Collections.newSetFromMap(new IdentityHashMap<>(0));
+
+  Matching(PageContext context) {
+    this.context = context;
+  }
+
+  /** The current node as the node reads it. */
+  Match start(QueryNode node, Match current, ObjectNode keep) {
+    PageFormat format = node.pageFormat();
+    return format != null
+            && current instanceof Match.Whole whole
+            && !selectsHtmlInFeed(node, whole, keep)
+        ? new Match.Whole(whole.body().as(format))
+        : current;
+  }
+
+  /** Then {@code parse: html} is meant for the matches, and the page stays XML. */
+  private boolean selectsHtmlInFeed(QueryNode node, Match.Whole page, ObjectNode keep) {
+    Parse parse = Objects.requireNonNull(node.parse());
+    if (parse.format() != PageFormat.HTML || page.body().format() != PageFormat.XML) {
+      return false;
+    }
+    try {
+      return node.selection().run(page, true, keep, context).toList().stream()
+          .anyMatch(
+              match ->
+                  match instanceof Match.Markup markup
+                      && !(markup.node() instanceof Element element
+                          && element.firstElementChild() != null)
+                      && Parse.hasMarkup(Texts.exact(match)));
+    } catch (Fault fault) {
+      if (fault.reason() != Reason.BAD_DOCUMENT) {
+        throw fault;
+      }
+      return false; // XML that is not well formed is what the key is mostly given for.
+    }
+  }
+
+  /**
+   * With {@code parse}, a selector that can find nothing in a current node that is only text looks
+   * in what the text spells.
+   */
+  Matches find(QueryNode node, Match from, boolean many, ObjectNode keep) {
+    Selection selection = node.selection();
+    // The first link that a filter admits need not be the first match.
+    boolean all =
+        many
+            || (!node.filter().isNone()
+                && selection.jsonpath() == null
+                && selection.finder() == null);
+    Parse parse = node.parse();
+    if (parse == null
+        || parse.onPage()
+        || !selection.needsMarkup()
+        || !Parse.hasText(from)
+        || (Texts.node(from) instanceof Element element
+            && (element.firstElementChild() != null
+                || selection.run(from, false, keep, context).next() != null))) {
+      return selection.run(from, all, keep, context);
+    }
+    Match parsed = parse.read(from, context.heap());
+    return parsed instanceof Match.Unreadable
+        ? Matches.of(parsed)
+        : selection
+            .run(parsed, all, keep, context)
+            .flatMap(
+                match -> {
+                  readAlready.add(match);
+                  return Matches.of(match);
+                });
+  }
+
+  boolean admits(QueryNode node, Match match) {
+    if (node.filter().isNone() || match instanceof Match.Unreadable) {
+      return true;
+    }
+    Take.Value link =
+        node.take() instanceof Take.Follow follow
+            ? follow.target().link()
+            : (Take.Value) node.take();
+    String text = Objects.requireNonNullElse(link.textIn(match), "");
+    return node.filter().admits(text.isEmpty() ? null : context.links().resolve(text, match), text);
+  }
+
+  /** Runs the work on the match as its node's keep and value see it. */
+  <T> T on(QueryNode node, Match match, Function<Match, T> work) {
+    Parse parse = node.parse();
+    Match read =
+        parse != null && parse.appliesTo(match, node.selection()) && !readAlready.remove(match)
+            ? parse.read(match, context.heap())
+            : match;
+    CssSelector without = node.selection().finder() == null ? node.selection().without() : null;
+    return without == null
+        ? work.apply(read)
+        : Pruning.during(without, read, () -> work.apply(read));
+  }
+}

@@ -1,0 +1,5 @@
+/** Runs a compiled query on a page, and gives its values and links. */
+@NullMarked
+package dev.weir.recipe.extract;
+
+import org.jspecify.annotations.NullMarked;

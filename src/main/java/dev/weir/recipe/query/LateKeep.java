@@ -1,0 +1,80 @@
+package dev.weir.recipe.query;
+
+import dev.weir.event.Fault;
+import dev.weir.recipe.select.xpath.XPath;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Checks the entries of {@code keep} that need other pages. Such an entry is filled in before its
+ * result leaves, or before the {@code follow} beside it is loaded, and nothing may read it sooner.
+ */
+final class LateKeep {
+  private static final Pattern READ =
+      Pattern.compile("\\$\\s*keep(?:\\s*\\?\\s*([\\p{L}_][\\p{L}\\p{N}_.-]*))?");
+
+  private LateKeep() {}
+
+  static void check(QueryNode root, String place) {
+    check(root, true, place);
+  }
+
+  /** With {@code onTheWay}, the node's value is a result's, and no fallback can replace it. */
+  private static void check(QueryNode node, boolean onTheWay, String place) {
+    boolean open =
+        onTheWay && (node.isList() ? node.fansOut() : node.count() != QueryNode.Count.ALL);
+    node.keep()
+        .forEach(
+            (name, entry) -> {
+              if (entry.leadsOn()) {
+                checkEntry(node, name, open, QueryCompiler.join(place, entry.path()));
+              }
+            });
+    node.choices().forEach(choice -> check(choice, open, place));
+    node.children().forEach(child -> check(child, false, place));
+    if (node.take() instanceof Take.Follow follow) {
+      check(follow.part(), open, place);
+    }
+  }
+
+  private static void checkEntry(QueryNode owner, String name, boolean onTheWay, String here) {
+    if (!onTheWay) {
+      throw Fault.invalid(
+          here,
+          "inside fields, keep, all or fallbacks, a keep takes values from its own page only; make this entry a field, or move the keep further out");
+    }
+    if (fills(owner, name)
+        || owner.fields().values().stream()
+            .flatMap(LateKeep::within)
+            .anyMatch(node -> fills(node, name) || reads(node, name))) {
+      throw Fault.invalid(
+          here,
+          "comes from another page, too late for the fields, url or request beside this keep; use it inside a follow beside the keep, or follow that page first");
+    }
+  }
+
+  /** A node and all within it, on any page. */
+  static Stream<QueryNode> within(QueryNode outer) {
+    return outer
+        .onPage()
+        .flatMap(
+            node ->
+                node.take() instanceof Take.Follow follow
+                    ? Stream.concat(Stream.of(node), within(follow.part()))
+                    : Stream.of(node));
+  }
+
+  private static boolean fills(QueryNode node, String name) {
+    return node.take() instanceof Take.Follow follow && follow.target().fills(name);
+  }
+
+  /** Any use of {@code $keep} but {@code $keep?other} may reach the entry. */
+  private static boolean reads(QueryNode node, String name) {
+    XPath xpath = node.selection().xpath();
+    return xpath != null
+        && xpath.readsKeep()
+        && READ.matcher(xpath.toString())
+            .results()
+            .anyMatch(read -> read.group(1) == null || read.group(1).equals(name));
+  }
+}

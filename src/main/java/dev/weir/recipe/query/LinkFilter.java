@@ -1,0 +1,118 @@
+package dev.weir.recipe.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.recipe.value.Link;
+import dev.weir.url.Url;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The patterns of {@code only} and {@code except}, in which {@code *} is any text. An empty {@code
+ * only} admits all.
+ */
+public record LinkFilter(List<String> only, List<String> except) {
+  static final LinkFilter NONE = new LinkFilter(List.of(), List.of());
+
+  /** A pattern that names a host, as its scheme and host, and the rest. */
+  private static final Pattern WITH_HOST = Pattern.compile("(?is)([a-z*\\d+.-]++://[^/?#]*+)(.*)");
+
+  static List<String> patterns(KeyValue value) {
+    JsonNode json = value.json();
+    List<JsonNode> patterns = json.isArray() ? json.valueStream().toList() : List.of(json);
+    value.require(!patterns.isEmpty(), "is empty; give a pattern or remove it");
+    for (JsonNode pattern : patterns) {
+      value.require(
+          pattern.isTextual()
+              && pattern.asText().matches("(?is)([/*]|[a-z][a-z*\\d+.-]*:|[a-z]+\\*).*"),
+          "takes patterns that start with /, * or a scheme, such as /docs/*, \"*.pdf\" or https://example.org/*");
+    }
+    return patterns.stream()
+        .map(pattern -> KeyValue.bounded(pattern.asText(), value.place()))
+        .toList();
+  }
+
+  public boolean isNone() {
+    return only.isEmpty() && except.isEmpty();
+  }
+
+  /** For a link that is no HTTP URL, {@code url} is null and its text counts. */
+  public boolean admits(@Nullable Url url, String text) {
+    Predicate<String> fits =
+        pattern -> url == null ? matches(pattern, text.strip()) : matches(pattern, url);
+    return (only.isEmpty() || (url != null && only.stream().anyMatch(fits)))
+        && except.stream().noneMatch(fits);
+  }
+
+  /** Whether a pattern that names a host asks for this URL, so that {@code next} may go there. */
+  boolean invites(Url url) {
+    return only.stream().anyMatch(pattern -> namesHost(pattern, url) && matches(pattern, url));
+  }
+
+  /** Whether a redirect has led a link to where its {@code except} does not let it go. */
+  public static boolean excepts(Link link, Url target) {
+    return link.except().stream().anyMatch(pattern -> matches(pattern, target));
+  }
+
+  /** A pattern may be written with percent escapes or without. */
+  private static boolean matches(String pattern, Url url) {
+    HttpUrl http = url.http();
+    String encoded =
+        http.encodedPath() + (http.encodedQuery() == null ? "" : "?" + http.encodedQuery());
+    String decoded =
+        "/"
+            + String.join("/", http.pathSegments())
+            + (http.query() == null ? "" : "?" + http.query());
+    Matcher parts = WITH_HOST.matcher(pattern);
+    String wanted = pattern;
+    // A star in the host must not run on into the path, where any site can spell the rest.
+    if (parts.matches() && !parts.group(2).isEmpty()) {
+      if (!namesHost(pattern, url)) {
+        return false;
+      }
+      wanted = parts.group(1).toLowerCase(Locale.ROOT) + parts.group(2).replaceFirst("^(?!/)", "/");
+    }
+    String start = pattern.startsWith("/") ? "" : origin(url);
+    return matches(wanted, start + encoded)
+        || matches(wanted, start + decoded)
+        || (parts.matches() && encoded.equals("/") && matches(wanted, start));
+  }
+
+  private static boolean namesHost(String pattern, Url url) {
+    Matcher parts = WITH_HOST.matcher(pattern);
+    if (!parts.matches()) {
+      return false;
+    }
+    String site = parts.group(1).toLowerCase(Locale.ROOT);
+    if (parts.group(2).isEmpty() && site.endsWith("*")) {
+      // The star of https://example.org* means the path, and not example.org.evil.test.
+      String name = site.replaceFirst("(?<=[a-z\\d\\]])\\*+$", "");
+      return matches(name, origin(url)) || matches(name + ":*", origin(url));
+    }
+    return matches(site, origin(url));
+  }
+
+  private static String origin(Url url) {
+    String whole = url.withoutCredentials().shown();
+    return whole.substring(0, whole.indexOf('/', whole.indexOf("://") + "://".length()));
+  }
+
+  /** Taking each piece at its first place never needs a second try, so the time stays linear. */
+  private static boolean matches(String pattern, String text) {
+    String[] pieces = pattern.split("\\*", -1);
+    if (pieces.length == 1 || !text.startsWith(pieces[0])) {
+      return text.equals(pattern);
+    }
+    int at = pieces[0].length();
+    for (int i = 1; i < pieces.length - 1 && at >= 0; i++) {
+      int found = text.indexOf(pieces[i], at);
+      at = found < 0 ? -1 : found + pieces[i].length();
+    }
+    String last = pieces[pieces.length - 1];
+    return at >= 0 && text.length() - last.length() >= at && text.endsWith(last);
+  }
+}

@@ -1,0 +1,159 @@
+package dev.weir.recipe.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
+import dev.weir.event.UserObject;
+import dev.weir.recipe.query.QueryCompiler.Level;
+import dev.weir.recipe.query.QueryCompiler.Role;
+import dev.weir.recipe.query.QueryCompiler.Spot;
+import dev.weir.recipe.select.CssSelector;
+import dev.weir.recipe.select.Finder;
+import dev.weir.recipe.select.JsonSelector;
+import dev.weir.recipe.select.Selection;
+import dev.weir.recipe.select.xpath.XPath;
+import dev.weir.recipe.value.DateReader;
+import dev.weir.recipe.value.Draft;
+import dev.weir.recipe.value.Drafts;
+import dev.weir.recipe.value.Locales;
+import dev.weir.recipe.value.NumberReader;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link QueryNode} while each {@link QueryKey} of it is applied. The fields start as a query
+ * with no keys.
+ */
+final class NodeBuilder {
+  /** These keys hold for a whole page, and for the further pages of its lists. */
+  private static final List<String> PAGE_KEYS =
+      List.of("parse", "charset", "accept", "blockedIf", "render");
+
+  final QueryCompiler compiler;
+  final Spot spot;
+  private final JsonNode source;
+
+  @Nullable XPath xpath;
+  @Nullable CssSelector css;
+  @Nullable Finder finder;
+  @Nullable CssSelector without;
+  @Nullable String attr;
+  @Nullable JsonSelector jsonpath;
+  QueryNode.Count count = QueryNode.Count.FIRST;
+  @Nullable Parse parse;
+  Map<String, QueryNode> keep = Map.of();
+  @Nullable Pager next;
+
+  /** What to take from each match; null for its {@link #value}. */
+  @Nullable Take take;
+
+  Take.As as;
+  String locale = "en";
+  @Nullable DateReader dates;
+  LinkFilter filter = LinkFilter.NONE;
+  Set<Integer> accept = Set.of();
+  @Nullable String url;
+  @Nullable JsonNode request;
+  @Nullable ObjectNode submit;
+  QueryNode.Required required = QueryNode.Required.BY_DEFAULT;
+  @Nullable String charset;
+  @Nullable QueryNode blockedIf;
+  @Nullable Render render;
+  private final List<Take.TextChange> textChanges = new ArrayList<>();
+
+  NodeBuilder(QueryCompiler compiler, JsonNode source, Spot spot) {
+    this.compiler = compiler;
+    this.source = source;
+    this.spot = spot;
+    as = spot.role() == Role.LINKS ? Take.As.LINK : Take.As.TEXT;
+  }
+
+  /**
+   * Adds a change to each match's text. It follows those before it, and comes before {@code as}
+   * converts the text.
+   */
+  void changeText(Take.TextChange change) {
+    textChanges.add(change);
+  }
+
+  /** Sets the way in which it selects, which must be its only one. */
+  void findBy(KeyValue key, Finder way) {
+    key.require(
+        xpath == null && css == null && finder == null,
+        "conflicts with the selector beside it; keep one, or move one into fields");
+    finder = way;
+  }
+
+  Take.Value value() {
+    Function<String, Draft> reader =
+        switch (as) {
+          case NUMBER -> NumberReader.of(locale, "")::read;
+          case DATE -> (dates != null ? dates : new DateReader(Locales.of(locale, ""), null))::read;
+          default -> Drafts::text;
+        };
+    return new Take.Value(as, List.copyOf(textChanges), reader);
+  }
+
+  /** Whether its one match is a whole page. */
+  boolean matchesPage() {
+    return spot.onPage() && selection().isSelf();
+  }
+
+  /** What this node, or one around it, says of its page. */
+  ObjectNode pageKeys() {
+    ObjectNode keys = Json.object().setAll(spot.pageKeys());
+    PAGE_KEYS.stream().filter(source::has).forEach(key -> keys.set(key, source.get(key)));
+    return keys;
+  }
+
+  /** Compiles an object of queries that run on each match. */
+  Map<String, QueryNode> children(KeyValue queries) {
+    Map<String, QueryNode> children = new LinkedHashMap<>();
+    queries
+        .object()
+        .forEachEntry(
+            (name, query) ->
+                children.put(
+                    name,
+                    compiler.compile(
+                        query,
+                        spot.into(
+                            queries.name() + "." + UserObject.shorten(name),
+                            Role.VALUE,
+                            matchesPage() ? Level.PAGE : Level.MATCH,
+                            pageKeys()))));
+    return children;
+  }
+
+  /** The node as a query of its own for further pages, with what it inherits. */
+  String standaloneText() {
+    return Json.object().<ObjectNode>setAll((ObjectNode) source).setAll(pageKeys()).toString();
+  }
+
+  QueryNode build(List<QueryNode> choices) {
+    return new QueryNode(
+        spot.path(),
+        choices,
+        parse,
+        selection(),
+        count,
+        keep,
+        take != null ? take : value(),
+        next,
+        required,
+        charset,
+        blockedIf,
+        accept,
+        render,
+        filter);
+  }
+
+  Selection selection() {
+    return new Selection(xpath, css, finder, attr, jsonpath, without);
+  }
+}

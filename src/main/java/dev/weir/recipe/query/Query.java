@@ -1,0 +1,348 @@
+package dev.weir.recipe.query;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.weir.document.text.Charsets;
+import dev.weir.event.Fault;
+import dev.weir.event.Json;
+import dev.weir.event.Reason;
+import dev.weir.limit.Deadline;
+import dev.weir.recipe.select.Finder;
+import dev.weir.recipe.select.TableRows;
+import dev.weir.recipe.value.Link;
+import dev.weir.recipe.value.Page;
+import dev.weir.recipe.value.Paging;
+import dev.weir.url.Url;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A checked and compiled query. Immutable and thread-safe. */
+public final class Query {
+  private static final int MAX_BYTES = 64 << 10;
+  private static final int MAX_JSON_DEPTH = 100;
+
+  /** Counted in steps of Saxon's compiler, so that a query is sound on every machine or on none. */
+  private static final long MAX_EFFORT = 1_000_000;
+
+  /** Weighed by a rough measure of the heap that the compiled form takes. */
+  private static final Cache<String, Query> COMPILED =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(16 << 20)
+          .weigher((String text, Query query) -> 4096 + 128 * text.length())
+          .build();
+
+  private final String text;
+  private final QueryNode root;
+  private final ParsePlan parsePlan;
+  private final boolean each;
+  private final boolean leadsOn;
+  private final @Nullable String obstacle;
+  private final List<QueryNode> blockedIf;
+  private final @Nullable String charset;
+  private final Set<Integer> accept;
+  private final boolean savesPage;
+  private final List<Finder.Responses> responses;
+  private final @Nullable Render render;
+
+  private Query(String text, QueryNode root) {
+    this.text = text;
+    this.root = root;
+    this.parsePlan = new ParsePlan(root);
+    this.each = root.fansOut();
+    this.leadsOn = root.leadsOn();
+    this.obstacle = Confinement.streamingObstacle(root);
+    this.blockedIf =
+        root.alternatives().stream()
+            .map(QueryNode::blockedIf)
+            .filter(Objects::nonNull)
+            .flatMap(test -> test.alternatives().stream())
+            .toList();
+    this.accept =
+        root.alternatives().stream()
+            .flatMap(node -> node.accept().stream())
+            .collect(Collectors.toUnmodifiableSet());
+    this.savesPage = root.onPage().anyMatch(node -> node.takes(Take.As.FILE));
+    this.responses =
+        root.onPage()
+            .map(node -> node.selection().finder())
+            .filter(Finder.Responses.class::isInstance)
+            .map(Finder.Responses.class::cast)
+            .toList();
+    this.render =
+        savesPage
+            ? Render.OFF
+            : root.alternatives().stream()
+                .map(QueryNode::render)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    this.charset =
+        root.alternatives().stream()
+            .map(QueryNode::charset)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null);
+  }
+
+  /**
+   * Checks the whole query, quickly whatever the input.
+   *
+   * @param place what messages call the query, such as {@code extract}
+   * @throws Fault that names the place of the first mistake, and the remedy
+   */
+  public static Query compile(JsonNode source, String place) {
+    String text = sizeAtLeast(source, 0, place) > MAX_BYTES ? null : source.toString();
+    if (text == null || text.getBytes(UTF_8).length > MAX_BYTES) {
+      throw Fault.invalid(
+          place, "the query is larger than the limit of 64KB; split it, or move data into keep");
+    }
+    Query query = COMPILED.getIfPresent(text);
+    if (query == null) {
+      query = build(text, place, QueryCompiler.Role.RESULT);
+      COMPILED.put(text, query);
+    }
+    return query;
+  }
+
+  /** The query whose {@link #text} this is, or that a {@link Link} carries. */
+  public static Query of(String text) {
+    Query query = COMPILED.getIfPresent(text);
+    return query != null
+        ? query
+        : COMPILED.get(text, absent -> build(absent, "extract", QueryCompiler.Role.RESULT));
+  }
+
+  /** Checks a query that only says whether a page matches, as a site's {@code blockedIf} does. */
+  public static Query test(JsonNode source, String place) {
+    return build(source.toString(), place, QueryCompiler.Role.TEST);
+  }
+
+  private static Query build(String text, String place, QueryCompiler.Role role) {
+    Deadline effort = Deadline.afterTicks(MAX_EFFORT);
+    try (effort) {
+      return new Query(text, QueryCompiler.compile(Json.read(text), place, role));
+    } catch (Fault e) {
+      throw e.reason() == Reason.INVALID_EVENT ? e : Fault.invalid(place, e.getMessage());
+    } catch (StackOverflowError e) {
+      throw Fault.invalid(place, "a selector nests too deeply; make it simpler");
+    }
+  }
+
+  private static long sizeAtLeast(JsonNode source, int depth, String place) {
+    if (depth > MAX_JSON_DEPTH) {
+      throw Fault.invalid(
+          place,
+          "the query nests deeper than the limit of "
+              + QueryCompiler.MAX_NESTING
+              + " levels; flatten it");
+    }
+    long size = 1L + (source.isTextual() ? source.textValue().length() : 0);
+    for (Iterator<JsonNode> members = source.iterator(); members.hasNext() && size <= MAX_BYTES; ) {
+      size += sizeAtLeast(members.next(), depth + 1, place);
+    }
+    return size;
+  }
+
+  /** The source as compact JSON. */
+  public String text() {
+    return text;
+  }
+
+  /** Whether this query, or one reached through its chain of {@code follow}, has {@code each}. */
+  public boolean each() {
+    return each;
+  }
+
+  /** Whether it has {@code follow} or {@code next} anywhere. */
+  public boolean leadsOn() {
+    return leadsOn;
+  }
+
+  /**
+   * Whether this very query, or one of its choices, has {@code each} and a {@code next} of links.
+   */
+  public boolean pagesByLink() {
+    return root.alternatives().stream()
+        .anyMatch(
+            node ->
+                node.count() == QueryNode.Count.EACH
+                    && node.next() != null
+                    && node.next().kind() == Paging.Kind.LINK);
+  }
+
+  /** The statuses that are read like a 200. */
+  public Set<Integer> accept() {
+    return accept;
+  }
+
+  /** How its own page is rendered, on a site with this setting. */
+  public Render render(Render ofSite) {
+    return render != null ? render : ofSite.on() || responses.isEmpty() ? ofSite : Render.USUAL;
+  }
+
+  /** Whether it asks for a browser for its own page, whatever the site. */
+  public boolean renders() {
+    return render(Render.OFF).on();
+  }
+
+  /** A quick guess at {@link #renders} from a query's text, which errs only toward true. */
+  public static boolean mayRender(String text) {
+    return text.contains("\"render\":") || text.contains("\"response\":");
+  }
+
+  /** A query's source, with {@code render: true} for each of its pages that does not say. */
+  public static JsonNode renderingAll(JsonNode source) {
+    return Inheritance.render(source);
+  }
+
+  /** Whether a {@code response} selects the body from this URL. */
+  public boolean readsResponse(Url url) {
+    return responses.stream().anyMatch(finder -> finder.wanted().test(url));
+  }
+
+  /** Whether it has {@code as: file} for its own page. */
+  public boolean savesPage() {
+    return savesPage;
+  }
+
+  /** Whether it has {@code as: file} for its own page or a later one. */
+  public boolean savesFiles() {
+    return LateKeep.within(root).anyMatch(node -> node.takes(Take.As.FILE));
+  }
+
+  /** Whether a value of its own page comes from the body, beside {@code as: file}. */
+  public boolean readsBody() {
+    return root.onPage()
+        .anyMatch(
+            node ->
+                !node.isList()
+                    && !node.selection().ignoresBody()
+                    && (!node.selection().isSelf()
+                        || (node.take() instanceof Take.Value && !node.takes(Take.As.FILE))));
+  }
+
+  /** Whether a page of its {@code next} may be at this URL. */
+  public boolean mayVisit(Url url, Paging paging) {
+    return paging.isOnSite(url)
+        || root.alternatives().stream()
+            .map(QueryNode::next)
+            .anyMatch(next -> next != null && next.mayVisit(url, paging));
+  }
+
+  /** The tests by which the page counts as refused. */
+  public List<QueryNode> blockedIf() {
+    return blockedIf;
+  }
+
+  /** A response's Content-Type, with the query's {@code charset} in place of its own. */
+  public @Nullable String typeOf(@Nullable String contentType) {
+    return charset == null ? contentType : Charsets.into(contentType, charset);
+  }
+
+  /** The same for a page. A browser has decoded a rendered one already. */
+  public @Nullable String typeOf(Page page) {
+    return page.loaded() != null ? page.contentType() : typeOf(page.contentType());
+  }
+
+  /**
+   * Whether it selects a {@code <meta http-equiv=refresh>} itself, and so wants the page that has
+   * one.
+   */
+  public boolean readsRefresh() {
+    return root.onPage()
+        .map(node -> node.selection().toString().toLowerCase(Locale.ROOT))
+        .anyMatch(selector -> selector.contains("http-equiv") && selector.contains("refresh"));
+  }
+
+  /** The keys of each result's value, where the query fixes them; else null. */
+  public @Nullable List<String> fieldNames() {
+    List<QueryNode> last = lastNodes();
+    return last.stream()
+            .anyMatch(node -> node.count() == QueryNode.Count.ALL || node.fields().isEmpty())
+        ? null
+        : last.stream().flatMap(node -> node.fields().keySet().stream()).distinct().toList();
+  }
+
+  /** Whether each result's value is a row of a {@code table}, whose keys only the page can tell. */
+  public boolean givesRows() {
+    return lastNodes().stream()
+        .allMatch(
+            node ->
+                node.selection().finder() instanceof TableRows
+                    && node.selection().jsonpath() == null
+                    && node.count() != QueryNode.Count.ALL
+                    && node.takes(Take.As.TEXT));
+  }
+
+  /** The nodes whose values are the results'. */
+  private List<QueryNode> lastNodes() {
+    return chain(root)
+        .filter(
+            node -> node.count() == QueryNode.Count.ALL || !(node.take() instanceof Take.Follow))
+        .toList();
+  }
+
+  /** The keys that the query adds to its results' keep. */
+  public List<String> keepNames() {
+    return chain(root)
+        .filter(node -> node.count() != QueryNode.Count.ALL)
+        .flatMap(node -> node.keep().keySet().stream())
+        .distinct()
+        .toList();
+  }
+
+  /** The nodes on the way to a result. */
+  private static Stream<QueryNode> chain(QueryNode node) {
+    if (node.isList()) {
+      return node.choices().stream().flatMap(Query::chain);
+    }
+    return node.take() instanceof Take.Follow follow && node.count() != QueryNode.Count.ALL
+        ? Stream.concat(Stream.of(node), chain(follow.part()))
+        : Stream.of(node);
+  }
+
+  /** Whether the query can run on XML item by item. */
+  public boolean streams() {
+    return obstacle == null;
+  }
+
+  /** For a query with {@code each} that cannot stream, how to rewrite it; else null. */
+  public @Nullable String whyNotStreamed() {
+    return each ? obstacle : null;
+  }
+
+  public QueryNode root() {
+    return root;
+  }
+
+  public ParsePlan parsePlan() {
+    return parsePlan;
+  }
+
+  /**
+   * Whether it may send a form, on its own page or a later one. A field named submit counts too.
+   */
+  public boolean maySubmit() {
+    return text.contains("\"submit\":");
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Query query && text.equals(query.text);
+  }
+
+  @Override
+  public int hashCode() {
+    return text.hashCode();
+  }
+}

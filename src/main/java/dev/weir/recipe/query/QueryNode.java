@@ -1,0 +1,109 @@
+package dev.weir.recipe.query;
+
+import dev.weir.document.text.PageFormat;
+import dev.weir.recipe.select.Selection;
+import dev.weir.recipe.value.Paging;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A compiled query, or a part of one: the small recursive type behind {@link Query}. A node with
+ * {@code choices} is a list of fallbacks, and has nothing else.
+ *
+ * @param path where it stands in the whole query, for hints
+ * @param filter drops the matches whose links are not wanted
+ */
+public record QueryNode(
+    String path,
+    List<QueryNode> choices,
+    @Nullable Parse parse,
+    Selection selection,
+    Count count,
+    Map<String, QueryNode> keep,
+    Take take,
+    @Nullable Pager next,
+    Required required,
+    @Nullable String charset,
+    @Nullable QueryNode blockedIf,
+    Set<Integer> accept,
+    @Nullable Render render,
+    LinkFilter filter) {
+
+  /** How many matches are used. */
+  public enum Count {
+    FIRST,
+    ALL,
+    EACH
+  }
+
+  /**
+   * What the key {@code required} says. Left out, it holds only for the page behind a "Next" link.
+   */
+  public enum Required {
+    BY_DEFAULT,
+    YES,
+    NO
+  }
+
+  public boolean isRequired() {
+    return required == Required.YES;
+  }
+
+  /** The format in which it reads its whole page, if it says. */
+  public @Nullable PageFormat pageFormat() {
+    return parse != null && parse.onPage() ? parse.format() : null;
+  }
+
+  boolean takes(Take.As as) {
+    return !isList() && take instanceof Take.Value value && value.as() == as;
+  }
+
+  public boolean isList() {
+    return !choices.isEmpty();
+  }
+
+  /** The choices of a list, else this node alone. */
+  public List<QueryNode> alternatives() {
+    return isList() ? choices : List.of(this);
+  }
+
+  public Map<String, QueryNode> fields() {
+    return take instanceof Take.Fields fields ? fields.parts() : Map.of();
+  }
+
+  /** The nodes that run on each of this one's matches. */
+  public List<QueryNode> children() {
+    return Stream.concat(keep.values().stream(), fields().values().stream()).toList();
+  }
+
+  /** This node and all within it that run on the same page. */
+  Stream<QueryNode> onPage() {
+    Stream<QueryNode> pager = Stream.ofNullable(next == null ? null : next.finder());
+    return Stream.concat(
+        Stream.of(this),
+        Stream.of(choices.stream(), children().stream(), pager, Stream.ofNullable(blockedIf))
+            .flatMap(s -> s)
+            .flatMap(QueryNode::onPage));
+  }
+
+  /** Whether it sends a form, as a link or to turn the page. */
+  boolean submits() {
+    return (take instanceof Take.Follow follow && follow.target().submit() != null)
+        || (next != null && next.kind() == Paging.Kind.FORM);
+  }
+
+  /** Whether it may need further pages. */
+  boolean leadsOn() {
+    return onPage().anyMatch(node -> node.next() != null || node.take() instanceof Take.Follow);
+  }
+
+  /** Whether this node, or one that its chain of {@code follow} reaches, has {@code each}. */
+  public boolean fansOut() {
+    return count == Count.EACH
+        || choices.stream().anyMatch(QueryNode::fansOut)
+        || (take instanceof Take.Follow follow && follow.part().fansOut());
+  }
+}

@@ -1,0 +1,184 @@
+package dev.weir.recipe.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.document.JsonText;
+import dev.weir.document.Match;
+import dev.weir.document.PageBody;
+import dev.weir.document.reading.Figures;
+import dev.weir.document.reading.Reading;
+import dev.weir.document.reading.SeenCopy;
+import dev.weir.document.text.Damage;
+import dev.weir.document.text.PageFormat;
+import dev.weir.document.tree.ElementJson;
+import dev.weir.event.Reason;
+import dev.weir.recipe.select.PageContext;
+import dev.weir.recipe.value.DateReader;
+import dev.weir.recipe.value.Draft;
+import dev.weir.recipe.value.Drafts;
+import dev.weir.recipe.value.LinkResolver;
+import dev.weir.recipe.value.SeenFigures;
+import dev.weir.recipe.value.Texts;
+import dev.weir.recipe.value.markdown.Markdown;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Node;
+import org.jsoup.nodes.TextNode;
+import org.jspecify.annotations.Nullable;
+
+/** What a query takes from each match. */
+public sealed interface Take {
+  /** An object of further queries. */
+  record Fields(Map<String, QueryNode> parts) implements Take {}
+
+  /**
+   * The answer of another page.
+   *
+   * @param query the text of {@code part}, which the page's link carries
+   */
+  record Follow(QueryNode part, String query, FollowTarget target) implements Take {}
+
+  /**
+   * One value, made from the match itself.
+   *
+   * @param reader converts the text, for a number or a date
+   */
+  record Value(As as, List<TextChange> changes, Function<String, Draft> reader) implements Take {
+    public Draft from(Match found, PageContext context) {
+      if (as == As.FILE) {
+        return new Draft.Known(Objects.requireNonNull(context.page().file()).get());
+      }
+      Match match = found;
+      if (match instanceof Match.Whole whole
+          && whole.body().format() == PageFormat.JSON
+          && changes.isEmpty()
+          && as != As.EXACT) {
+        match = new Match.Value(whole.body().json());
+      }
+      if (match instanceof Match.Value value && isTakenAsIs(value.json())) {
+        return unlessDamaged(value.json(), context);
+      }
+      if (as == As.JSON
+          && changes.isEmpty()
+          && Texts.node(match) instanceof Element element
+          && !element.nameIs("script")) {
+        return unlessDamaged(ElementJson.of(element), context);
+      }
+      if (as == As.DATE
+          && changes.isEmpty()
+          && Texts.node(match) instanceof Element time
+          && DateReader.STANDARD.read(time.attr("datetime")) instanceof Draft.Known date) {
+        return date; // Its text is often only "yesterday".
+      }
+      Figures figures =
+          as == As.NUMBER || as == As.DATE
+              ? SeenFigures.of(match, context.reading(), this::cut)
+              : null;
+      String whole =
+          figures != null
+              ? (as == As.DATE ? figures.spaced() : figures.text())
+              : as == As.MARKDOWN ? markdown(match, context) : textOf(match);
+      String text = cut(whole);
+      String damage = whole == null ? null : Damage.around(text, whole, context::charset);
+      if (damage != null) {
+        return new Draft.Broken(Reason.BAD_DOCUMENT, damage);
+      } else if (text == null) {
+        return Drafts.NULL;
+      } else if (as == As.NUMBER && figures != null && figures.hasSeamIn(text)) {
+        return SeenFigures.unsure(figures);
+      }
+      return switch (as) {
+        case TEXT, EXACT, HTML, MARKDOWN, FILE, NUMBER, DATE -> reader.apply(text);
+        case LINK -> context.links().absolute(text, match);
+        case JSON -> Drafts.of(JsonText.embedded(text, context.heap()));
+      };
+    }
+
+    private static String markdown(Match match, PageContext context) {
+      return Markdown.of(
+          seen(match, context),
+          context.heap(),
+          link -> {
+            if (link == null || link.strip().matches("(?is)(javascript|vbscript|data):.*")) {
+              return null;
+            }
+            // A damaged link stays as it is, so that the value becomes a problem.
+            return Damage.in(link, context::charset) != null
+                ? link
+                : context.links().absolute(link, match) instanceof Draft.Known url
+                    ? url.value().asText()
+                    : null;
+          });
+    }
+
+    /** The line feeds in HTML's text are only white space, but those in JSON's strings count. */
+    private static Node seen(Match match, PageContext context) {
+      if (Texts.node(match) instanceof Element element) {
+        return context.reading().copy(element, Reading.View.OPENED);
+      }
+      PageBody page = context.body();
+      return page != null && page.format() != PageFormat.HTML && page.format() != PageFormat.XML
+          ? SeenCopy.ofLines(Texts.exact(match), context.heap())
+          : new TextNode(Texts.exact(match));
+    }
+
+    private static Draft unlessDamaged(JsonNode json, PageContext context) {
+      String damage = Damage.in(json, context::charset);
+      return damage == null ? new Draft.Known(json) : new Draft.Broken(Reason.BAD_DOCUMENT, damage);
+    }
+
+    private boolean isTakenAsIs(JsonNode json) {
+      return json.isNull()
+          || (changes.isEmpty()
+              && switch (as) {
+                case TEXT, EXACT -> true;
+                case NUMBER -> json.isNumber();
+                case JSON -> !json.isTextual();
+                case HTML, LINK, MARKDOWN, DATE, FILE -> false;
+              });
+    }
+
+    private @Nullable String textOf(Match match) {
+      return switch (as) {
+        case TEXT, NUMBER, DATE, MARKDOWN, FILE -> Texts.plain(match);
+        case EXACT, JSON -> Texts.exact(match);
+        case HTML -> Texts.markup(match);
+        case LINK -> changes.isEmpty() ? LinkResolver.textOf(match) : Texts.plain(match);
+      };
+    }
+
+    /** The text of a match, or its link, before any conversion; null if it has none. */
+    public @Nullable String textIn(Match match) {
+      return cut(textOf(match));
+    }
+
+    private @Nullable String cut(@Nullable String whole) {
+      String text = whole;
+      for (TextChange change : changes) {
+        text = text == null ? null : change.apply(text);
+      }
+      return text;
+    }
+  }
+
+  /** Changes the text of a match, as {@code regex} does. */
+  interface TextChange {
+    /** Null makes the value null. */
+    @Nullable String apply(String text);
+  }
+
+  /** The values of the key {@code as}. */
+  enum As {
+    TEXT,
+    EXACT,
+    HTML,
+    JSON,
+    LINK,
+    NUMBER,
+    DATE,
+    MARKDOWN,
+    FILE
+  }
+}

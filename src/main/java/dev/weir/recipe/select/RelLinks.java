@@ -1,0 +1,79 @@
+package dev.weir.recipe.select;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.document.Match;
+import dev.weir.document.Matches;
+import dev.weir.document.text.PageFormat;
+import dev.weir.recipe.value.Texts;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jsoup.nodes.Element;
+
+/**
+ * The links with a {@code rel}: those of the {@code Link} header, or else those of the page's
+ * {@code link} and {@code a} elements.
+ */
+public record RelLinks(String rel) implements Finder {
+  /** A link of RFC 8288, with its parameters. A comma may stand in the address, and in quotes. */
+  private static final Pattern LINK = Pattern.compile("<([^<>]*+)>((?:\"[^\"]*+\"|[^,<\"])*+)");
+
+  private static final Pattern PARAMETER =
+      Pattern.compile(";\\s*+([\\w*-]++)\\s*+=\\s*+(?:\"([^\"]*+)\"|([^;]*+))");
+
+  @Override
+  public Input input() {
+    return Input.HEADERS;
+  }
+
+  @Override
+  public Matches find(Match from, PageContext context) {
+    // The page's <base> does not apply to its headers.
+    List<Match> links =
+        context.page().headers().apply("Link").stream()
+            .flatMap(line -> LINK.matcher(line).results())
+            .filter(link -> names(relOf(link.group(2))))
+            .map(link -> context.page().finalUrl().resolve(link.group(1)))
+            .filter(Objects::nonNull)
+            .<Match>map(url -> new Match.Value(TextNode.valueOf(url.shown())))
+            .toList();
+    boolean markup =
+        !(from instanceof Match.Whole whole)
+            || whole.body().format() == PageFormat.HTML
+            || whole.body().format() == PageFormat.XML;
+    if (!links.isEmpty() || !markup || !(Texts.node(from) instanceof Element root)) {
+      return Matches.of(links.iterator());
+    }
+    return Matches.of(
+        root.stream()
+            .filter(
+                element ->
+                    element.hasAttr("href")
+                        && names(element.attr("rel"))
+                        && element.normalName().matches("a|(.*:)?link"))
+            .map(element -> new Match.Attr(element, "href", element.attr("href")))
+            .toList()
+            .iterator());
+  }
+
+  private static String relOf(String parameters) {
+    return PARAMETER
+        .matcher(parameters)
+        .results()
+        .filter(found -> found.group(1).equalsIgnoreCase("rel"))
+        .map(found -> found.group(2) != null ? found.group(2) : found.group(3))
+        .findFirst()
+        .orElse("");
+  }
+
+  private boolean names(String relations) {
+    return !relations.isEmpty()
+        && Stream.of(relations.split("\\s+")).anyMatch(rel::equalsIgnoreCase);
+  }
+
+  @Override
+  public String toString() {
+    return "rel=" + rel;
+  }
+}

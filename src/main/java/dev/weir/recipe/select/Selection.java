@@ -1,0 +1,273 @@
+package dev.weir.recipe.select;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.document.JsonText;
+import dev.weir.document.Match;
+import dev.weir.document.Matches;
+import dev.weir.document.PageBody;
+import dev.weir.document.partial.Descent;
+import dev.weir.document.partial.ElementTest;
+import dev.weir.document.partial.Projection;
+import dev.weir.document.text.PageFormat;
+import dev.weir.document.tree.Nodes;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.event.UserObject;
+import dev.weir.recipe.select.xpath.XPath;
+import dev.weir.recipe.value.Texts;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jsoup.nodes.Attributes;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys of a query that select: {@code xpath} or {@code css}, then a {@link Finder}, then {@code
+ * attr}, then {@code jsonpath}.
+ *
+ * @param without is left out of what the finder reads or, with no finder, of what is taken from
+ *     each match
+ */
+public record Selection(
+    @Nullable XPath xpath,
+    @Nullable CssSelector css,
+    @Nullable Finder finder,
+    @Nullable String attr,
+    @Nullable JsonSelector jsonpath,
+    @Nullable CssSelector without) {
+
+  /** Whether the only match is the current node itself. */
+  public boolean isSelf() {
+    return xpath == null && css == null && finder == null && attr == null && jsonpath == null;
+  }
+
+  /** Whether it looks for nodes, which a plain text or JSON does not have. */
+  public boolean needsMarkup() {
+    return css != null
+        || (xpath != null && xpath.readsFocus())
+        || (finder != null && finder.input() == Finder.Input.MARKUP);
+  }
+
+  /** Whether it rests on the response's headers, status or URL, and needs no body. */
+  public boolean ignoresBody() {
+    return (xpath != null && !xpath.readsFocus())
+        || (finder != null && finder.input() == Finder.Input.HEADERS);
+  }
+
+  /** Whether it can run on a page of this format at all. */
+  public boolean suits(PageFormat format) {
+    return ignoresBody()
+        || (format != PageFormat.BINARY && (format != PageFormat.JSON || !needsMarkup()));
+  }
+
+  public @Nullable Descent descent() {
+    return finder != null
+        ? null
+        : xpath != null ? xpath.descent() : css != null ? css.descent() : null;
+  }
+
+  /**
+   * Notes what it reads of an HTML page when it starts from such nodes, and describes its matches.
+   */
+  public Set<ElementTest> project(Set<ElementTest> from, Projection.Builder page) {
+    Set<ElementTest> matches = from;
+    if (xpath != null) {
+      // From a JSON value, such an XPath starts at the document.
+      Set<ElementTest> start = xpath.searchesFromRoot() ? Projection.Builder.DOCUMENT : from;
+      matches = xpath.project(start, page);
+    } else if (css != null) {
+      matches = CssProjection.of(css.toString(), page);
+    }
+    if (without != null) {
+      CssProjection.of(without.toString(), page);
+    }
+    if (finder != null && finder.readsNodes()) {
+      page.readAll();
+    }
+    if (attr != null) {
+      page.readAttribute(attr);
+      page.readAttribute(attr.replaceFirst("^@+", ""));
+    } else if (jsonpath != null) {
+      page.readWhole(matches);
+    }
+    return finder == null && attr == null ? matches : Set.of();
+  }
+
+  /** The element of the first match on its {@link #descent}, in a tree that is still growing. */
+  public @Nullable Element firstElement(Document document, PageContext context) {
+    ObjectNode keep = context.page().link().keep();
+    Match first =
+        xpath != null && attr == null
+            ? xpath.firstNode(document, keep, context.session())
+            : run(new Match.Markup(document), false, keep, context).next();
+    if (first instanceof Match.Markup markup) {
+      return markup.node() instanceof Element element
+          ? element
+          : (Element) markup.node().parentNode();
+    }
+    return first instanceof Match.Attr attribute ? attribute.owner() : null;
+  }
+
+  /** With {@code many}, a JSON array stands for its members. */
+  public Matches run(Match from, boolean many, ObjectNode keep, PageContext context) {
+    if (!isSelf() && isSaved(from, context) && !suits(((Match.Whole) from).body().format())) {
+      return Matches.none();
+    }
+    Matches matches = start(from, many, keep, context);
+    if (without != null && xpath != null && finder == null && xpath.readsFocus()) {
+      matches = withTextPruned(matches, from, many, keep, context);
+    }
+    if (finder != null) {
+      Finder way = finder;
+      matches = matches.flatMap(match -> find(way, match, many, context));
+      if (many && jsonpath == null && way.givesJson()) {
+        matches =
+            matches.flatMap(
+                match ->
+                    match instanceof Match.Value value
+                        ? JsonSelector.members(value.json())
+                        : Matches.of(match));
+      }
+    }
+    if (attr != null) {
+      String name = attr;
+      matches = matches.flatMap(match -> attribute(match, name));
+    }
+    if (jsonpath != null) {
+      JsonSelector path = jsonpath;
+      matches = matches.flatMap(match -> json(match, path, many, context));
+    }
+    return matches;
+  }
+
+  /**
+   * A text that an XPath selects or computes has no elements left to leave out, so the XPath runs
+   * again without them.
+   */
+  private Matches withTextPruned(
+      Matches found, Match from, boolean many, ObjectNode keep, PageContext context) {
+    List<Match> all = found.toList();
+    if (all.isEmpty() || Texts.node(all.get(0)) instanceof Element) {
+      return Matches.of(all.iterator());
+    }
+    return Pruning.during(
+        without,
+        from,
+        () ->
+            Matches.of(
+                start(from, many, keep, context).toList().stream()
+                    .map(
+                        match ->
+                            Nodes.isText(Texts.node(match))
+                                ? new Match.Value(TextNode.valueOf(Texts.plain(match)))
+                                : match)
+                    .toList()
+                    .iterator()));
+  }
+
+  private Matches find(Finder way, Match from, boolean many, PageContext context) {
+    Match root = way.input() == Finder.Input.MARKUP ? markup(from) : from;
+    return Pruning.during(
+        without, root, () -> many ? way.find(root, context) : way.findOne(root, context));
+  }
+
+  private Matches start(Match from, boolean many, ObjectNode keep, PageContext context) {
+    if (xpath != null) {
+      // A table's row or a script's literal is JSON, but the page around it can still be searched.
+      PageBody page = context.body();
+      if (page != null
+          && page.treeIfParsed() != null
+          && from instanceof Match.Value value
+          && value.json().isContainerNode()
+          && xpath.searchesFromRoot()) {
+        return xpath.select(new Match.Markup(page.tree()), keep, context.session());
+      }
+      return xpath.select(xpath.readsFocus() ? markup(from) : from, keep, context.session());
+    }
+    if (css != null) {
+      if (!(markup(from) instanceof Match.Markup markup && markup.node() instanceof Element root)) {
+        return Matches.none();
+      }
+      return css.select(root, !many && finder == null && attr == null && jsonpath == null);
+    }
+    JsonNode json = many && isSelf() && !isSaved(from, context) ? jsonOf(from) : null;
+    return json != null ? JsonSelector.members(json) : Matches.of(from);
+  }
+
+  /** A page that is saved is one file, whatever it holds. */
+  private static boolean isSaved(Match from, PageContext context) {
+    return from instanceof Match.Whole && context.page().file() != null;
+  }
+
+  private static @Nullable JsonNode jsonOf(Match match) {
+    if (match instanceof Match.Whole whole && whole.body().format() == PageFormat.JSON) {
+      return whole.body().json();
+    }
+    return match instanceof Match.Value value ? value.json() : null;
+  }
+
+  private Match markup(Match from) {
+    boolean isJson =
+        from instanceof Match.Whole whole
+            ? whole.body().format() == PageFormat.JSON
+            : from instanceof Match.Value value && value.json().isContainerNode();
+    if (isJson) {
+      throw new Fault(
+          Reason.EXTRACT_ERROR,
+          "'"
+              + this
+              + "' looks for markup, but "
+              + (from instanceof Match.Whole ? "the page" : "the match")
+              + " is JSON; write {jsonpath: …}");
+    }
+    return from instanceof Match.Whole whole ? new Match.Markup(whole.body().tree()) : from;
+  }
+
+  private static Matches attribute(Match match, String name) {
+    if (match instanceof Match.Markup markup
+        && markup.node() instanceof Element element
+        && element.attributesSize() > 0) {
+      Attributes attributes = element.attributes();
+      String key =
+          !attributes.hasKey(name) && Nodes.isHtml(element) ? name.toLowerCase(Locale.ROOT) : name;
+      if (attributes.hasKey(key)) {
+        return Matches.of(new Match.Attr(element, key, attributes.get(key)));
+      } else if (name.startsWith("@")) {
+        // Vue has attributes such as @click. Any other @ is XPath's.
+        return attribute(match, name.substring(1));
+      }
+    }
+    return Matches.none();
+  }
+
+  private Matches json(Match match, JsonSelector path, boolean many, PageContext context) {
+    if (match instanceof Match.Whole whole) {
+      return path.select(whole.body().json(), many);
+    } else if (match instanceof Match.Unreadable) {
+      return Matches.of(match);
+    }
+    // A string is JSON text, unless it is itself a JSON value that "$" merely names.
+    boolean isValue =
+        match instanceof Match.Value value
+            && (!value.json().isTextual() || (path.isRoot() && xpath == null));
+    Match json = isValue ? match : JsonText.embedded(Texts.exact(match), context.heap());
+    return json instanceof Match.Value value ? path.select(value.json(), many) : Matches.of(json);
+  }
+
+  /** The selectors as the user wrote them. */
+  @Override
+  public String toString() {
+    return UserObject.shorten(
+        Stream.of(xpath, css, finder, attr == null ? null : "@" + attr, jsonpath)
+            .filter(Objects::nonNull)
+            .map(String::valueOf)
+            .collect(Collectors.joining(" ")));
+  }
+}

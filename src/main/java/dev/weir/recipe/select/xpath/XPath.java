@@ -1,0 +1,196 @@
+package dev.weir.recipe.select.xpath;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.document.Match;
+import dev.weir.document.Matches;
+import dev.weir.document.partial.Descent;
+import dev.weir.document.partial.ElementTest;
+import dev.weir.document.partial.Projection;
+import dev.weir.document.tree.Nodes;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.event.UserObject;
+import dev.weir.limit.Deadline;
+import java.util.Set;
+import java.util.function.Predicate;
+import net.sf.saxon.expr.AxisExpression;
+import net.sf.saxon.expr.Expression;
+import net.sf.saxon.expr.Operand;
+import net.sf.saxon.expr.RootExpression;
+import net.sf.saxon.expr.SlashExpression;
+import net.sf.saxon.expr.StaticProperty;
+import net.sf.saxon.om.AxisInfo;
+import net.sf.saxon.om.Item;
+import net.sf.saxon.om.SequenceIterator;
+import net.sf.saxon.sxpath.IndependentContext;
+import net.sf.saxon.trans.XPathException;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
+
+/** A compiled XPath, with what is known about where it looks. Immutable and thread-safe. */
+public final class XPath {
+  private final String text;
+  private final CompiledXPath compiled;
+
+  /** As written. Only read, under this object's lock, since Saxon caches facts in it. */
+  private final Expression syntax;
+
+  private final boolean readsFocus;
+  private final @Nullable Descent descent;
+
+  /** These two run on HTML, where case does not matter in a name. */
+  private final CompiledXPath onHtml;
+
+  private final CompiledXPath firstNode;
+  private @Nullable CompiledXPath startTag;
+
+  private XPath(String text) throws XPathException {
+    this.text = text;
+    compiled = new CompiledXPath(text, whole -> whole);
+    IndependentContext context = XPathSyntax.context();
+    context.setAllowUndeclaredVariables(true);
+    syntax = XPathSyntax.parse(text, context);
+    readsFocus = (syntax.getDependencies() & StaticProperty.DEPENDS_ON_FOCUS) != 0;
+    descent = DownwardPath.of(syntax);
+    onHtml = HtmlNames.differ(syntax) ? new CompiledXPath(text, HtmlNames::respell) : compiled;
+    firstNode =
+        descent != null && DownwardPath.isOfFirstNode(syntax)
+            ? new CompiledXPath(text, whole -> DownwardPath.path(HtmlNames.respell(whole)))
+            : onHtml;
+  }
+
+  /** Throws {@link Fault#invalid} at the place if the text is no XPath. */
+  public static XPath compile(String text, String place) {
+    try {
+      return new XPath(text);
+    } catch (XPathException | RuntimeException e) {
+      throw Fault.invalid(
+          place,
+          "'" + UserObject.shorten(text) + "' is not a usable XPath: " + cause(e) + remedy(text));
+    }
+  }
+
+  private static String remedy(String text) {
+    if (text.matches("(?s)\\$[.\\[].*")) {
+      return "; for JSONPath, write {jsonpath: …}";
+    }
+    return text.matches("(?s)[\\w-]*[.#][A-Za-z].*|[\\w-]+ [\\w.#-]+")
+        ? "; for a CSS selector, write {css: …}"
+        : "";
+  }
+
+  private static String cause(Exception e) {
+    return UserObject.shorten(String.valueOf(e.getMessage()).strip());
+  }
+
+  /** Runs from a node or an attribute. Any other match stands in as a lone text. */
+  public Matches select(Match from, ObjectNode keep, XPathSession session) {
+    TreeNode focus;
+    if (from instanceof Match.Markup markup) {
+      focus = session.wrap(markup.node(), null);
+    } else if (from instanceof Match.Attr attribute) {
+      focus = session.wrap(attribute.owner(), attribute.name());
+    } else {
+      String value = from instanceof Match.Value v && !v.json().isNull() ? v.json().asText() : "";
+      focus = session.wrap(Nodes.holding(value).childNode(0), null);
+    }
+    return run(
+        focus.tree.top instanceof Element top && Nodes.isHtml(top) ? onHtml : compiled,
+        focus,
+        keep,
+        session);
+  }
+
+  private Matches run(CompiledXPath chosen, TreeNode focus, ObjectNode keep, XPathSession session) {
+    return new Matches() {
+      private @Nullable SequenceIterator items;
+
+      @Override
+      public @Nullable Match next() {
+        try {
+          if (items == null) {
+            items = chosen.run(focus, keep, session);
+          }
+          Item item = items.next();
+          return item == null ? null : XPathValues.toMatch(item);
+        } catch (XPathException | RuntimeException e) {
+          Deadline.current().check();
+          throw new Fault(
+              Reason.EXTRACT_ERROR,
+              "the XPath '" + UserObject.shorten(text) + "' failed: " + cause(e));
+        }
+      }
+    };
+  }
+
+  /** Whether it looks at the page at all; {@code $url} does not. */
+  public boolean readsFocus() {
+    return readsFocus;
+  }
+
+  public boolean readsKeep() {
+    return compiled.usesKeep();
+  }
+
+  /** Whether it ignores the current node and searches the whole page. */
+  public synchronized boolean searchesFromRoot() {
+    return searchesFromRoot(syntax);
+  }
+
+  private static boolean searchesFromRoot(Expression expression) {
+    if (expression instanceof SlashExpression path
+        && path.getStart() instanceof RootExpression
+        && path.getStep() instanceof AxisExpression step
+        && step.getAxis() == AxisInfo.DESCENDANT_OR_SELF) {
+      return true;
+    }
+    for (Operand operand : expression.operands()) {
+      if (operand.hasSameFocus() && searchesFromRoot(operand.getChildExpression())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * The least depth of its matches below an item, when it starts at this depth; negative if it may
+   * read anything outside the item, apart from ancestors' attributes where those are allowed.
+   */
+  public synchronized int reach(int depth, boolean ancestors) {
+    return new XPathReach(ancestors).of(syntax, depth);
+  }
+
+  /** Notes what it reads when it starts from such nodes, and describes its matches. */
+  public synchronized Set<ElementTest> project(Set<ElementTest> from, Projection.Builder page) {
+    return new XPathProjection(page).of(syntax, from);
+  }
+
+  /** Its outline, if it runs plainly downward from the root. */
+  public @Nullable Descent descent() {
+    return descent;
+  }
+
+  /** The first node on its {@link #descent}. */
+  public @Nullable Match firstNode(Document document, ObjectNode keep, XPathSession session) {
+    return run(firstNode, session.wrap(document, null), keep, session).next();
+  }
+
+  /** For a descent that streams: tests whether a tree of bare start tags may hold a match. */
+  public synchronized Predicate<Document> startTagTest(ObjectNode keep, XPathSession session) {
+    if (startTag == null) {
+      try {
+        startTag = new CompiledXPath(text, DownwardPath::toStartTag);
+      } catch (XPathException e) {
+        throw new IllegalStateException("a looser form of a sound XPath is sound", e);
+      }
+    }
+    CompiledXPath test = startTag;
+    return document -> run(test, session.wrap(document, null), keep, session).next() != null;
+  }
+
+  @Override
+  public String toString() {
+    return text;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.weir.recipe.value;
+
+import dev.weir.document.Match;
+import dev.weir.document.reading.Figures;
+import dev.weir.document.reading.Reading;
+import dev.weir.document.reading.SeenText;
+import dev.weir.event.Reason;
+import dev.weir.event.UserObject;
+import java.util.function.Function;
+import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the text of a match that a number or a date is read from. */
+public final class SeenFigures {
+  private SeenFigures() {}
+
+  /**
+   * What is on the screen; or, if the value is not there, that with the text for screen readers.
+   *
+   * @param cut the query's {@code regex}, which gives null if it does not match
+   */
+  public static Figures of(Match match, Reading reading, Function<String, @Nullable String> cut) {
+    if (match instanceof Match.Value value && value.json() instanceof CellText cell) {
+      return current(cell.seen, cut);
+    }
+    if (!(Texts.node(match) instanceof Element element)) {
+      return Figures.of(Texts.plain(match));
+    }
+    Figures seen = current(reading.text(element, Reading.View.SCREEN), cut);
+    return element.firstElementChild() == null || hasDigit(cut.apply(seen.text()))
+        ? seen
+        : current(reading.text(element, Reading.View.SPOKEN), cut);
+  }
+
+  /**
+   * A struck price has been replaced by the one beside it. It counts only if there is no other, or
+   * if the regex picks it by the words around it, as {@code Was (\S+)} does.
+   */
+  private static Figures current(SeenText seen, Function<String, @Nullable String> cut) {
+    if (!seen.struck().hasDigit() || !hasDigit(cut.apply(seen.standing().text()))) {
+      return seen.all();
+    }
+    String found = cut.apply(seen.all().text());
+    boolean pickedByContext =
+        hasDigit(found)
+            && seen.struck().text().contains(found)
+            && !hasDigit(cut.apply(seen.struck().text()));
+    return pickedByContext ? seen.all() : seen.standing();
+  }
+
+  /** The problem of a number whose digits run across a seam. */
+  public static Draft unsure(Figures figures) {
+    return new Draft.Broken(
+        Reason.EXTRACT_ERROR,
+        "'"
+            + UserObject.shorten(figures.spaced())
+            + "' has digits in several elements, which need not be one number; leave one out with"
+            + " without, or join them with an XPath such as concat(text(), '.', sup)");
+  }
+
+  private static boolean hasDigit(@Nullable String text) {
+    return text != null && text.chars().anyMatch(Character::isDigit);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.weir.recipe.value.markdown;
+
+import java.util.regex.Pattern;
+
+/**
+ * Keeps a page's text from being read as Markdown. It escapes no more than it must, so the text
+ * stays readable.
+ */
+final class Escapes {
+  private static final Pattern INLINE =
+      Pattern.compile(
+          "[\\\\*`\\[\\]~]|<(?! )|&(?=#?\\w++;)|(?<![\\p{L}\\p{N}])_|_(?![\\p{L}\\p{N}])");
+
+  /**
+   * What would start a heading, a quote, a list, a rule, or the line under a heading or a table's
+   * head.
+   */
+  private static final Pattern LINE_START =
+      Pattern.compile("(?md)^(?:(\\d{1,9})([.)])(?= |$)|([#>]|[-+](?= |$)|[-=|:](?=[-=|: ]*+$)))");
+
+  private static final Pattern IN_ADDRESS = Pattern.compile("[\\\\()<>]|&(?=#?\\w++;)");
+
+  private static final Pattern IN_TEX = Pattern.compile("<(?=[a-zA-Z/!?])|](?=[(:])");
+
+  private Escapes() {}
+
+  static String inline(String text) {
+    return INLINE.matcher(text).replaceAll("\\\\$0");
+  }
+
+  static String lineStarts(String paragraph) {
+    return LINE_START.matcher(paragraph).replaceAll("$1\\\\$2$3");
+  }
+
+  static String address(String url) {
+    return "("
+        + IN_ADDRESS.matcher(url).replaceAll("\\\\$0").replaceAll("[\\s\\p{Cc}]", "%20")
+        + ")";
+  }
+
+  /**
+   * TeX has no escapes that Markdown knows. Spaces mean nothing to it, so they break up whatever a
+   * reader without formulas would take for a tag, a link or code.
+   */
+  static String tex(String source) {
+    return IN_TEX.matcher(source).replaceAll("$0 ").replace("`", "\\grave{}");
+  }
+
+  static String code(String text) {
+    String ticks = "`".repeat(longestBackticks(text) + 1);
+    String padding = text.startsWith("`") || text.endsWith("`") ? " " : "";
+    return ticks + padding + text + padding + ticks;
+  }
+
+  static int longestBackticks(String text) {
+    int longest = 0;
+    for (int at = 0, run = 0; at < text.length(); at++) {
+      run = text.charAt(at) == '`' ? run + 1 : 0;
+      longest = Math.max(longest, run);
+    }
+    return longest;
+  }
+}

@@ -1,5 +1,0 @@
-/** What page loads and steps have in common: settings, threads, metrics and the crash guard. */
-@NullMarked
-package dev.weir.runtime;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** XPath 3.1 by Saxon, on jsoup's nodes, with limits on its time and reach. */
-@NullMarked
-package dev.weir.select.xpath;
-
-import org.jspecify.annotations.NullMarked;

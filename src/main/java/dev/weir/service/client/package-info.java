@@ -1,5 +1,0 @@
-/** Uses a deployment from outside: sends events, and reads answers and the status. */
-@NullMarked
-package dev.weir.service.client;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** How to reach a Kafka cluster, and what its faults mean to an operator. */
-@NullMarked
-package dev.weir.service.cluster;
-
-import org.jspecify.annotations.NullMarked;

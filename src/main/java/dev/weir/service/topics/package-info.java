@@ -1,5 +1,0 @@
-/** Creates a deployment's topics, and checks those that exist. */
-@NullMarked
-package dev.weir.service.topics;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The settings of each site, as {@code --sites} gives them, with their secrets filled in. */
-@NullMarked
-package dev.weir.site;
-
-import org.jspecify.annotations.NullMarked;

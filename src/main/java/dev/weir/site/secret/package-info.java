@@ -1,5 +1,0 @@
-/** Says what a secret is, finds one that a site repeats, and takes it out of a text. */
-@NullMarked
-package dev.weir.site.secret;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,194 @@
+package dev.weir.stage.crawl;
+
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.stage.job.Cancel;
+import dev.weir.stage.job.CancelMarks;
+import dev.weir.stage.job.CrawlRecord;
+import dev.weir.stage.job.Job;
+import dev.weir.stage.job.Report;
+import dev.weir.stage.job.WatchCommand;
+import dev.weir.stage.job.outgoing.OutgoingRecord;
+import dev.weir.stage.job.outgoing.RecordLimits;
+import dev.weir.stage.store.DamagedValueException;
+import dev.weir.stage.store.JobKeys;
+import dev.weir.stage.store.StoredFormat;
+import dev.weir.stage.store.Table;
+import dev.weir.stage.store.Version1;
+import dev.weir.stage.watch.Watches;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The crawl stage of one partition. Work that is too long for one transaction, which is sending a
+ * join's results or a watch's changes, or deleting a large job, is stored as a chore and done a
+ * little at a time. For one thread.
+ */
+public final class CrawlStage {
+  private static final byte[] CHORES = {'c'};
+  private static final int DELETES_AT_ONCE = 2000;
+
+  private static final StoredFormat<Chore> CHORE = new StoredFormat<>(Chore.class, Version1::chore);
+
+  private final Table table;
+  private final CancelMarks cancels;
+  private final Watches watches;
+  private final RecordLimits limits;
+  private final Consumer<OutgoingRecord> out;
+  private final Consumer<Job> answered;
+  private final Deque<Chore> chores = new ArrayDeque<>();
+
+  /**
+   * With an empty {@code from}, sends a join's results or a round's changes. Else deletes a job's
+   * keys from there.
+   */
+  private record Chore(Job job, byte[] from) {
+    byte[] key() {
+      return ByteBuffer.allocate(13).put(CHORES).put(job.key()).array();
+    }
+  }
+
+  /**
+   * Goes on from what the table holds.
+   *
+   * @param answered told of each job as it gets its last answer
+   */
+  public CrawlStage(
+      Table table,
+      RecordLimits limits,
+      Consumer<OutgoingRecord> out,
+      Consumer<Job> answered,
+      LongSupplier millis) {
+    this.table = table;
+    this.limits = limits;
+    this.out = out;
+    this.answered = answered;
+    cancels = new CancelMarks(table, 'x', millis);
+    watches = new Watches(table, limits, out, millis);
+    table.scan(CHORES, Table.end(CHORES), (key, value) -> chores.add(CHORE.read(value)));
+  }
+
+  /** Takes a record of the crawl topic. Returns false if it is not one of Weir's. */
+  public boolean accept(byte[] record) {
+    CrawlRecord decoded;
+    try {
+      decoded = CrawlRecord.of(record);
+    } catch (DamagedValueException e) {
+      return false;
+    }
+    if (decoded instanceof Cancel cancel) {
+      cancels.add(cancel);
+      watches.cancel(cancel);
+    } else if (decoded instanceof WatchCommand.Repeat repeat) {
+      if (cancels.stops(repeat.job())) {
+        Fault fault = new Fault(Reason.CANCELLED, "the event was cancelled");
+        out.accept(limits.failure(repeat.job().headers(), repeat.job().failure(fault)));
+      } else {
+        watches.accept(repeat);
+      }
+      answered.accept(repeat.job());
+    } else if (decoded instanceof WatchCommand command) {
+      watches.accept(command);
+    } else {
+      accept((Report) decoded);
+    }
+    return true;
+  }
+
+  /**
+   * Deletes what has grown too old to matter, and sends the rounds that are due. Call it about once
+   * a second.
+   */
+  public void tidy() {
+    cancels.expire();
+    watches.tidy();
+  }
+
+  private void accept(Report report) {
+    JobLedger ledger = new JobLedger(report.job(), table, limits, out, watches.round(report.job()));
+    boolean hadChore =
+        ledger.state.joining && table.get(new Chore(report.job(), new byte[0]).key()) != null;
+    new ReportReader(report, ledger, table, limits).read();
+    JobLedger.Standing standing = ledger.settle();
+    if (standing == JobLedger.Standing.CLOSED) {
+      if (hadChore) {
+        dropJoinChore(report.job());
+      }
+      close(ledger);
+    } else if (standing == JobLedger.Standing.SENDING && !hadChore) {
+      add(new Chore(report.job(), new byte[0]));
+    }
+  }
+
+  /**
+   * The job, if this entry of the table says that it is sending the results of a join or the
+   * changes of a round; else null.
+   */
+  public static @Nullable Job joining(byte[] key, byte[] value) {
+    Chore chore = key[0] == CHORES[0] ? CHORE.read(value) : null;
+    return chore != null && chore.from().length == 0 ? chore.job() : null;
+  }
+
+  public boolean hasChores() {
+    return !chores.isEmpty() || watches.hasChores();
+  }
+
+  /** Does a few milliseconds of the next chore. Jobs are served round-robin. */
+  public void doChore() {
+    watches.doChore();
+    Chore chore = chores.poll();
+    if (chore == null) {
+      return;
+    }
+    if (chore.from().length > 0) {
+      table.delete(chore.key());
+      clear(chore.job(), chore.from());
+      return;
+    }
+    JobLedger ledger = new JobLedger(chore.job(), table, limits, out, watches.round(chore.job()));
+    // A job that is sending its results or changes has no task left to tell it of a cancel.
+    ledger.state.cancelled |= cancels.stops(chore.job());
+    ledger.guarded(ledger::sendSome);
+    JobLedger.Standing standing = ledger.settle();
+    if (standing == JobLedger.Standing.SENDING) {
+      chores.add(chore);
+      return;
+    }
+    table.delete(chore.key());
+    if (standing == JobLedger.Standing.CLOSED) {
+      close(ledger);
+    }
+  }
+
+  private void dropJoinChore(Job job) {
+    table.delete(new Chore(job, new byte[0]).key());
+    chores.removeIf(
+        c -> c.job().partition() == job.partition() && c.job().position() == job.position());
+  }
+
+  private void close(JobLedger ledger) {
+    answered.accept(ledger.job);
+    clear(ledger.job, ledger.jobKeys.prefix());
+  }
+
+  private void clear(Job job, byte[] from) {
+    List<byte[]> keys = new ArrayList<>();
+    byte[] end = Table.end(new JobKeys(job.key()).prefix());
+    table.scan(from, end, (key, value) -> keys.add(key) && keys.size() < DELETES_AT_ONCE);
+    keys.forEach(table::delete);
+    if (keys.size() == DELETES_AT_ONCE) {
+      add(new Chore(job, keys.get(keys.size() - 1)));
+    }
+  }
+
+  private void add(Chore chore) {
+    table.put(chore.key(), CHORE.write(chore));
+    chores.add(chore);
+  }
+}

@@ -1,0 +1,188 @@
+package dev.weir.stage.crawl;
+
+import dev.weir.event.Fault;
+import dev.weir.event.answer.Problem;
+import dev.weir.event.answer.Result;
+import dev.weir.fetch.http.Cookies;
+import dev.weir.recipe.value.Link;
+import dev.weir.stage.job.Job;
+import dev.weir.stage.job.Note;
+import dev.weir.stage.job.PagePart;
+import dev.weir.stage.job.Placement;
+import dev.weir.stage.job.outgoing.RecordLimits;
+import dev.weir.stage.store.Counter;
+import dev.weir.stage.store.JobKeys;
+import dev.weir.stage.store.JobKeys.Kind;
+import dev.weir.stage.store.StoredFormat;
+import dev.weir.stage.store.Table;
+import dev.weir.stage.store.Version1;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job's unfinished results, called drafts. A draft has a hole for each page that it still waits
+ * for. Each page's part has a key of its own, so that a page costs the same however large its
+ * result grows.
+ */
+public final class DraftStore {
+  /** Takes a finished result. With a fault, the row only names the result that failed. */
+  interface Receiver {
+    void accept(Note.Row row, long order, @Nullable Fault fault);
+  }
+
+  /** Takes a link that was held back until other pages had filled in its {@code keep}. */
+  interface Sender {
+    void accept(Link link, List<Problem> problems, Cookies cookies);
+  }
+
+  /**
+   * The first page's share of a result.
+   *
+   * @param order its place in its file, for a join
+   * @param held see {@link Note.Open}; the cookies are for that link
+   */
+  private record Head(
+      long order, Note.Row row, byte[] part, @Nullable Link held, @Nullable Cookies cookies) {}
+
+  /** A result's open holes, and about how large it has grown. */
+  private record Count(long holes, long bytes) {}
+
+  private static final StoredFormat<Head> HEAD =
+      new StoredFormat<>(Head.class, Version1::draftHead);
+  private static final StoredFormat<Count> COUNT =
+      new StoredFormat<>(Count.class, Version1::draftCount);
+
+  private final Table table;
+  private final JobKeys jobKeys;
+  private final RecordLimits limits;
+  private final Receiver receiver;
+  private final Sender sender;
+  private final boolean watched;
+
+  DraftStore(Table table, Job job, RecordLimits limits, Receiver receiver, Sender sender) {
+    this.table = table;
+    jobKeys = new JobKeys(job.key());
+    watched = job.watch() != null;
+    this.limits = limits;
+    this.receiver = receiver;
+    this.sender = sender;
+  }
+
+  void open(Note.Open open, long order, Cookies cookies) {
+    Head head =
+        new Head(
+            order, open.head(), open.part(), open.held(), open.held() == null ? null : cookies);
+    table.put(jobKeys.key(Kind.PART, open.draft(), 0), HEAD.write(head));
+    count(open.draft(), open.holes(), open.part().length);
+  }
+
+  /** False once the result has been sent, or has failed because it grew too large. */
+  boolean isOpen(Placement placement) {
+    return table.get(jobKeys.key(Kind.DRAFT, placement.draft())) != null;
+  }
+
+  /** Stores a page's part. A list's hole stays open until {@link #endList}. */
+  void fill(Note.Fill fill) {
+    Placement placement = fill.placement();
+    byte[] part = fill.part();
+    if (part == null) {
+      change(placement, 0, limits.draft() + 1L);
+    } else if (isOpen(placement)) {
+      table.put(jobKeys.key(Kind.PART, placement.hole(), placement.page()), part);
+      change(placement, fill.holes() - (placement.continuesList() ? 0 : 1), fill.size());
+    }
+  }
+
+  void endList(Placement list) {
+    change(list, -1, 0);
+  }
+
+  /**
+   * Candidates for a list's next page form a stack. Depth first is what puts the pages of a pager
+   * such as "2 3 … 10" in their natural order. With a {@code depth} they form a queue, so that each
+   * page is found by its shortest way.
+   */
+  void push(Placement list, Link link) {
+    long depth = depth(list);
+    if (link.goesByLevel() && table.get(headKey(list)) == null) {
+      table.put(headKey(list), Counter.write(0));
+    }
+
+    table.put(jobKeys.key(Kind.PUSHED, list.hole(), depth), RecordLimits.STORED_LINK.write(link));
+    setDepth(list, depth + 1);
+  }
+
+  @Nullable Link pop(Placement list) {
+    long depth = depth(list);
+    byte[] queued = table.get(headKey(list));
+    long head = Counter.read(queued);
+    if (depth == head) {
+      return null;
+    } else if (queued == null) {
+      setDepth(list, depth - 1);
+    } else {
+      table.put(headKey(list), Counter.write(head + 1));
+    }
+    return RecordLimits.STORED_LINK.read(
+        take(jobKeys.key(Kind.PUSHED, list.hole(), queued == null ? depth - 1 : head)));
+  }
+
+  /** How many candidates have been taken from the front. A stack has no such entry. */
+  private byte[] headKey(Placement list) {
+    return jobKeys.key(Kind.LIST, list.hole(), 0);
+  }
+
+  private long depth(Placement list) {
+    return Counter.read(table.get(jobKeys.key(Kind.LIST, list.hole())));
+  }
+
+  private void setDepth(Placement list, long depth) {
+    table.put(jobKeys.key(Kind.LIST, list.hole()), Counter.write(depth));
+  }
+
+  private void change(Placement placement, long holes, long bytes) {
+    byte[] stored = table.get(jobKeys.key(Kind.DRAFT, placement.draft()));
+    if (stored != null) {
+      Count before = COUNT.read(stored);
+      count(placement.draft(), before.holes() + holes, before.bytes() + bytes);
+    }
+  }
+
+  private void count(long draft, long holes, long bytes) {
+    byte[] key = jobKeys.key(Kind.DRAFT, draft);
+    boolean tooLarge = bytes > limits.draft();
+    if (holes > 0 && !tooLarge) {
+      table.put(key, COUNT.write(new Count(holes, bytes)));
+      return;
+    }
+    table.delete(key);
+    Head head = HEAD.read(take(jobKeys.key(Kind.PART, draft, 0)));
+    if (tooLarge) {
+      receiver.accept(head.row(), head.order(), limits.tooLarge(bytes));
+      return;
+    }
+    Result whole =
+        Assembly.complete(head.row().result(), PagePart.of(head.part()), this::takePart, watched);
+    Fault unmet = whole.failedCheck();
+    if (unmet != null) {
+      receiver.accept(new Note.Row(whole, head.row().retry()), head.order(), unmet);
+    } else if (head.held() != null) {
+      sender.accept(
+          head.held().with(whole.keep()), whole.problems(), Objects.requireNonNull(head.cookies()));
+    } else {
+      receiver.accept(new Note.Row(whole, head.row().retry()), head.order(), null);
+    }
+  }
+
+  private @Nullable PagePart takePart(long hole, int page) {
+    byte[] key = jobKeys.key(Kind.PART, hole, page);
+    return table.get(key) == null ? null : PagePart.of(take(key));
+  }
+
+  private byte[] take(byte[] key) {
+    byte[] value = Objects.requireNonNull(table.get(key));
+    table.delete(key);
+    return value;
+  }
+}

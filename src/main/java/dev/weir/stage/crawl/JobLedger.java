@@ -1,0 +1,265 @@
+package dev.weir.stage.crawl;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Fault;
+import dev.weir.event.Json;
+import dev.weir.event.Reason;
+import dev.weir.event.answer.Done;
+import dev.weir.event.answer.Failure;
+import dev.weir.event.answer.Result;
+import dev.weir.event.answer.RoundSummary;
+import dev.weir.stage.job.Job;
+import dev.weir.stage.job.Note;
+import dev.weir.stage.job.StepTask;
+import dev.weir.stage.job.Task;
+import dev.weir.stage.job.UnexpectedFault;
+import dev.weir.stage.job.outgoing.Gaps;
+import dev.weir.stage.job.outgoing.OutgoingRecord;
+import dev.weir.stage.job.outgoing.RecordLimits;
+import dev.weir.stage.join.Join;
+import dev.weir.stage.join.JoinRows;
+import dev.weir.stage.store.JobKeys;
+import dev.weir.stage.store.JobKeys.Kind;
+import dev.weir.stage.store.StoredFormat;
+import dev.weir.stage.store.Table;
+import dev.weir.stage.store.Version1;
+import dev.weir.stage.watch.Coverage;
+import dev.weir.stage.watch.Round;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts what one job has sent and what it still waits for. It is read from the table for each
+ * report or chore. Everything that the crawl stage sends for the job passes here to be counted.
+ */
+final class JobLedger {
+  private static final StoredFormat<Failure> FAILURE =
+      new StoredFormat<>(Failure.class, Version1::failure);
+
+  final Job job;
+  final JobKeys jobKeys;
+  final JobState state;
+
+  private final Table table;
+  private final RecordLimits limits;
+  private final Consumer<OutgoingRecord> out;
+  private final @Nullable Round round;
+  private @Nullable Join join;
+
+  /** What a job needs after a report or a chore. */
+  enum Standing {
+    WAITING,
+    SENDING,
+    CLOSED
+  }
+
+  JobLedger(
+      Job job,
+      Table table,
+      RecordLimits limits,
+      Consumer<OutgoingRecord> out,
+      @Nullable Round round) {
+    this.round = round;
+    this.job = job;
+    this.table = table;
+    this.limits = limits;
+    this.out = out;
+    jobKeys = new JobKeys(job.key());
+    state = JobState.read(job, table.get(jobKeys.key(Kind.STATE)));
+  }
+
+  /** The number for a task that is about to be sent. */
+  long newTask() {
+    return state.tasks++;
+  }
+
+  /** Sends a task, which the job then waits for. */
+  void send(Task task) {
+    out.accept(OutgoingRecord.of(task));
+    state.running++;
+  }
+
+  /** Takes a whole value, or the fault in its place. */
+  void deliver(Note.Row row, long order, @Nullable Fault fault) {
+    if (fault != null) {
+      fail(Failure.of(row.result(), fault, row.retry()));
+    } else if (job.shape() == Job.Shape.JOIN) {
+      if (fits(row.result(), () -> null)) {
+        addToJoin(JoinRows.of(job.files(), job.lineage().file(), row.result()), order);
+      }
+    } else {
+      answer(row.result(), row::retry);
+    }
+  }
+
+  void addToJoin(Note.JoinRow row, long order) {
+    join().add(job.lineage().file(), order, row);
+  }
+
+  /** Sends a failure; or keeps it, if it is one that fails a whole join. */
+  void fail(Failure failure) {
+    if (job.shape() == Job.Shape.JOIN && !state.joining) {
+      abort(failure);
+    } else {
+      count(limits.failure(job.headers(), failure));
+    }
+  }
+
+  /** Stops the job. Its first such failure is sent when its running tasks have ended. */
+  void abort(Failure failure) {
+    if (!state.stopped()) {
+      keep(Kind.FAILURE, failure.with(Json.object(), null));
+      state.failed = true;
+    }
+  }
+
+  /** Runs a step of the job's work. If that throws, this job fails and the stage goes on. */
+  void guarded(Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException | StackOverflowError | LinkageError | AssertionError e) {
+      abort(job.failure(UnexpectedFault.fault(e)));
+    }
+  }
+
+  void keep(Kind kind, Failure failure) {
+    table.put(jobKeys.key(kind), FAILURE.write(failure));
+  }
+
+  /** Shows the job's watch a result that has been sent. */
+  void saw(Result result) {
+    Fault fault = round == null ? null : round.see(result);
+    if (fault != null) {
+      count(limits.failure(job.headers(), Failure.of(result, fault, null)));
+    }
+  }
+
+  /** Tells the job's watch, if it has one, which pages it has or has not seen. */
+  void cover(Consumer<Coverage> news) {
+    if (round != null) {
+      news.accept(round.coverage);
+    }
+  }
+
+  /** Sends the next few results of a join or, after all results, the next few changes. */
+  void sendSome() {
+    if (state.joining && join().hasMore()) {
+      joinSome();
+    } else if (round != null && reporting()) {
+      round.reportSome(state.failures, state.truncated);
+    }
+  }
+
+  private boolean reporting() {
+    return round != null && state.running == 0 && !state.stopped() && round.hasMore();
+  }
+
+  private void joinSome() {
+    Supplier<@Nullable ObjectNode> retry = () -> kept(Kind.CANCELLED_FAILURE).event();
+    if (!state.stopped()) {
+      join()
+          .emit(
+              (result, fault) -> {
+                if (fault == null) {
+                  answer(result, retry);
+                } else {
+                  fail(Failure.of(result, fault, retry.get()));
+                }
+              });
+    }
+  }
+
+  /** Stores the counts, or closes the job if nothing is left to wait for. */
+  Standing settle() {
+    state.joining |= job.shape() == Job.Shape.JOIN && state.running == 0;
+    boolean sending = (state.joining && !state.stopped() && join().hasMore()) || reporting();
+    if (state.running == 0 && !sending) {
+      close();
+      return Standing.CLOSED;
+    }
+    table.put(jobKeys.key(Kind.STATE), state.toBytes());
+    if (join != null) {
+      join.save();
+    }
+    if (round != null) {
+      round.save();
+    }
+    return sending ? Standing.SENDING : Standing.WAITING;
+  }
+
+  private void close() {
+    RoundSummary summary = round == null ? null : round.close();
+    boolean answered = job.shape() == Job.Shape.NESTED && state.results + state.failures > 0;
+    if (state.failed && !state.cancelled && !answered) {
+      Failure whole = kept(Kind.CANCELLED_FAILURE);
+      fail(kept(Kind.FAILURE).with(whole.keep(), whole.event()));
+    }
+    if (job.shape() == Job.Shape.NESTED) {
+      if (state.results + state.failures == 0) {
+        fail(kept(Kind.CANCELLED_FAILURE));
+      }
+      return;
+    }
+    boolean joined = job.shape() == Job.Shape.JOIN && !state.stopped();
+    Done done =
+        new Done(
+            job.id(),
+            state.results,
+            state.failures,
+            state.pages,
+            state.truncated,
+            state.cancelled,
+            joined ? join().unmatched() : Map.of(),
+            state.missing(),
+            summary);
+    out.accept(limits.done(job, done));
+  }
+
+  private void answer(Result result, Supplier<@Nullable ObjectNode> retry) {
+    if (job.options().steps().isEmpty()) {
+      OutgoingRecord record = limits.result(job, result, retry);
+      count(record);
+      if (record.gaps() != null) {
+        saw(result);
+      }
+    } else if (fits(result, retry)) {
+      send(new StepTask(job, newTask(), result, retry.get()));
+    }
+  }
+
+  private boolean fits(Result result, Supplier<@Nullable ObjectNode> retry) {
+    Fault fault = limits.oversizedDraft(result, 0);
+    if (fault != null) {
+      fail(Failure.of(result, fault, retry.get()));
+    }
+    return fault == null;
+  }
+
+  private void count(OutgoingRecord record) {
+    Gaps gaps = record.gaps();
+    if (gaps != null) {
+      state.results++;
+      gaps.fields().forEach(field -> state.addMissing(field, 1));
+    } else {
+      state.failures++;
+    }
+    out.accept(record);
+  }
+
+  private Failure kept(Kind kind) {
+    byte[] stored = table.get(jobKeys.key(kind));
+    // Only a damaged report can have left it out.
+    return stored == null
+        ? job.failure(new Fault(Reason.CANCELLED, "the event was cancelled"))
+        : FAILURE.read(stored);
+  }
+
+  private Join join() {
+    if (join == null) {
+      join = new Join(table, jobKeys, job.files(), limits);
+    }
+    return join;
+  }
+}

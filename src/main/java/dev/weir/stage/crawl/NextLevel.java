@@ -1,0 +1,71 @@
+package dev.weir.stage.crawl;
+
+import dev.weir.event.answer.Problem;
+import dev.weir.fetch.http.Cookies;
+import dev.weir.recipe.value.Link;
+import dev.weir.stage.store.Counter;
+import dev.weir.stage.store.JobKeys;
+import dev.weir.stage.store.JobKeys.Kind;
+import dev.weir.stage.store.StoredFormat;
+import dev.weir.stage.store.Table;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Makes a crawl with a {@code depth} go level by level. Its links wait here until all of the job's
+ * running tasks have ended. A page is therefore always found by its shortest way first, however the
+ * timing falls.
+ */
+final class NextLevel {
+  /** A level is sent in pieces, one with each report, so that no transaction grows with it. */
+  private static final int AT_ONCE = 500;
+
+  private static final StoredFormat<Held> FORMAT = new StoredFormat<>(Held.class);
+
+  private final Table table;
+  private final JobKeys jobKeys;
+  private final JobState state;
+
+  private record Held(Link link, List<Problem> problems, Cookies cookies) {}
+
+  NextLevel(Table table, JobKeys jobKeys, JobState state) {
+    this.table = table;
+    this.jobKeys = jobKeys;
+    this.state = state;
+  }
+
+  /** Does nothing if a link to this page has been held before. */
+  void hold(byte[] page, Link link, List<Problem> problems, Cookies cookies) {
+    byte[] mark = jobKeys.key(Kind.HELD_PAGE, page);
+    if (table.get(mark) == null) {
+      table.put(mark, Counter.write(state.held));
+      table.put(
+          jobKeys.key(Kind.HELD_LINK, state.held++),
+          FORMAT.write(new Held(link, problems, cookies)));
+    }
+  }
+
+  /**
+   * Sends some links whose level has come. It never leaves the job with links held and no task
+   * running.
+   */
+  void release(DraftStore.Sender sender, int maxPages) {
+    for (int sent = 0;
+        state.released < state.held && !state.stopped() && (sent < AT_ONCE || state.running == 0);
+        sent++) {
+      if (state.truncated && state.pages >= maxPages) {
+        return;
+      }
+      if (state.released == state.levelEnd) {
+        if (state.running > 0) {
+          return;
+        }
+        state.levelEnd = state.held;
+      }
+      byte[] key = jobKeys.key(Kind.HELD_LINK, state.released++);
+      Held held = FORMAT.read(Objects.requireNonNull(table.get(key)));
+      table.delete(key);
+      sender.accept(held.link(), held.problems(), held.cookies());
+    }
+  }
+}

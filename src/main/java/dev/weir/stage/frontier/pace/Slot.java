@@ -1,0 +1,48 @@
+package dev.weir.stage.frontier.pace;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request's place in a {@link HostScheduler}. It counts against {@code --concurrency} and
+ * {@code --per-host} only while it is running.
+ */
+public final class Slot<T> {
+  enum State {
+    WAITING,
+    RUNNING,
+    BACKING_OFF,
+    OUT
+  }
+
+  final HostPace<T> pace;
+
+  /** Null for a resource of a rendered page. */
+  final @Nullable LanePace<T> lane;
+
+  final long serial;
+  private final T work;
+  State state = State.WAITING;
+  long dueAt;
+  long startedAt;
+  boolean startedTimingOut;
+
+  Slot(HostPace<T> pace, @Nullable LanePace<T> lane, long serial, T work) {
+    this.pace = pace;
+    this.lane = lane;
+    this.serial = serial;
+    this.work = work;
+  }
+
+  public T work() {
+    return work;
+  }
+
+  /** When it last began to run. */
+  public long startedAt() {
+    return startedAt;
+  }
+
+  public HostPace<T> host() {
+    return pace;
+  }
+}

@@ -1,0 +1,89 @@
+package dev.weir.stage.job;
+
+import dev.weir.event.Fault;
+import dev.weir.event.JobOptions;
+import dev.weir.event.Json;
+import dev.weir.event.Request;
+import dev.weir.event.answer.Failure;
+import dev.weir.stage.store.StoredFormat;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An admitted event, as all its pages carry it. Its place on the input topic identifies it; two
+ * events with one {@code id} are two jobs.
+ *
+ * @param position its offset, plus the offsets that the partition had used before the topic was
+ *     last deleted and created again, so that no two jobs of a partition ever share one
+ * @param timestamp of the event's record
+ * @param headers of the event's record, copied to all its outputs
+ * @param files the event's own page and the files that it joins, in that order
+ * @param lineage which of those this page descends from
+ * @param recipe the name of the event's recipe, if it has one
+ * @param canonicalUrls its pages are told apart by their {@link Canonical} URLs. False for a job
+ *     that an earlier release began, whose stored keys rest on whole URLs
+ * @param keepsProxy it may log in with a form of its own, so all its pages use one proxy of a pool
+ * @param watch for a round of a watch, the key of its records on the crawl topic, which brings them
+ *     to the partition that has the watch's memory
+ */
+public record Job(
+    int partition,
+    long position,
+    long timestamp,
+    String id,
+    List<Header> headers,
+    Shape shape,
+    JobOptions options,
+    List<JoinFile> files,
+    Lineage lineage,
+    @Nullable String recipe,
+    boolean canonicalUrls,
+    boolean keepsProxy,
+    @Nullable String watch) {
+
+  static final StoredFormat<Job> FORMAT = new StoredFormat<>(Job.class);
+
+  /** What a job gives, and so which stage closes it. Stored by name. */
+  public enum Shape {
+    /** One answer from one page. It never reaches the crawl stage. */
+    SINGLE,
+    /** One answer from several pages, or from one page that is watched. */
+    NESTED,
+    /** Any number of answers, and a {@code done}. */
+    EACH,
+    /** As {@link #EACH}, once all files are read. */
+    JOIN
+  }
+
+  /** A Kafka record header. */
+  public record Header(String key, byte @Nullable [] value) {}
+
+  /** A file of a join: the name of its list, and the field to match on. */
+  public record JoinFile(String name, String key) {}
+
+  /**
+   * What a page inherits from the URL that the event named.
+   *
+   * @param file its index in {@link Job#files}; 0 without a join
+   * @param origin the only origin that gets {@code request}'s headers
+   * @param ownOrigin whether that is the origin of the event's own URL, which gets {@code --header}
+   * @param request the headers and the timeout, and the method that the first page was asked with
+   */
+  public record Lineage(int file, String origin, String host, boolean ownOrigin, Request request) {}
+
+  /** The prefix of all that the crawl stage stores, and without a watch the key on its topic. */
+  public byte[] key() {
+    return ByteBuffer.allocate(12).putInt(partition).putLong(position).array();
+  }
+
+  /** How many pages the event itself names. They are the tasks with the first numbers. */
+  public int roots() {
+    return Math.max(1, files.size());
+  }
+
+  /** The failure of the job as a whole, where no page of it can be named. */
+  public Failure failure(Fault fault) {
+    return new Failure(id, null, fault.reason(), 0, fault.getMessage(), 0, Json.object(), null);
+  }
+}

@@ -1,0 +1,81 @@
+package dev.weir.stage.job.outgoing;
+
+import dev.weir.event.Reason;
+import dev.weir.stage.job.Cancel;
+import dev.weir.stage.job.CrawlRecord;
+import dev.weir.stage.job.Job;
+import dev.weir.stage.job.Task;
+import dev.weir.stage.job.WatchCommand;
+import dev.weir.stage.job.watched.WatchId;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record that a stage sends, already encoded and known to fit its topic.
+ *
+ * @param key null for a record that goes to every partition
+ * @param reason set on a failure, for the metrics
+ * @param gaps set on a result, for the counts of missing fields
+ */
+public record OutgoingRecord(
+    Channel channel,
+    byte @Nullable [] key,
+    byte[] value,
+    List<Job.Header> headers,
+    @Nullable Reason reason,
+    @Nullable Gaps gaps) {
+  /** Any record but a result. */
+  OutgoingRecord(
+      Channel channel,
+      byte @Nullable [] key,
+      byte[] value,
+      List<Job.Header> headers,
+      @Nullable Reason reason) {
+    this(channel, key, value, headers, reason, null);
+  }
+
+  /** The topics that stages write to. */
+  public enum Channel {
+    RESULTS,
+    FAILURES,
+    DONE,
+    FRONTIER,
+    CRAWL,
+    CHANGES,
+    /** The input topic, for the rounds of a schedule. */
+    URLS,
+    /** An empty value deletes its key there. */
+    STATUS
+  }
+
+  public static OutgoingRecord of(Task task) {
+    byte[] key = task.queue().getBytes(StandardCharsets.UTF_8);
+    return new OutgoingRecord(Channel.FRONTIER, key, task.toBytes(), List.of(), null);
+  }
+
+  public static List<OutgoingRecord> toAll(Cancel cancel) {
+    return List.of(
+        new OutgoingRecord(Channel.FRONTIER, null, cancel.toBytes(), List.of(), null),
+        new OutgoingRecord(Channel.CRAWL, null, CrawlRecord.FORMAT.write(cancel), List.of(), null));
+  }
+
+  public static OutgoingRecord report(Job job, byte[] report) {
+    String watch = job.watch();
+    byte[] key = watch == null ? job.key() : watch.getBytes(StandardCharsets.UTF_8);
+    return new OutgoingRecord(Channel.CRAWL, key, report, List.of(), null);
+  }
+
+  /** For the partition that has this watch or, without one, for every partition. */
+  public static OutgoingRecord command(@Nullable WatchId watch, WatchCommand command) {
+    byte[] key = watch == null ? null : watch.topicKey().getBytes(StandardCharsets.UTF_8);
+    return new OutgoingRecord(
+        Channel.CRAWL, key, CrawlRecord.FORMAT.write(command), List.of(), null);
+  }
+
+  /** A record whose size the caller has bounded. */
+  public static OutgoingRecord keyed(
+      Channel channel, String key, byte[] value, List<Job.Header> headers) {
+    return new OutgoingRecord(channel, key.getBytes(StandardCharsets.UTF_8), value, headers, null);
+  }
+}

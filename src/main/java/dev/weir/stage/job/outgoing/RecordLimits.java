@@ -1,0 +1,235 @@
+package dev.weir.stage.job.outgoing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Fault;
+import dev.weir.event.Json;
+import dev.weir.event.Reason;
+import dev.weir.event.Request;
+import dev.weir.event.Units;
+import dev.weir.event.UserObject;
+import dev.weir.event.answer.Done;
+import dev.weir.event.answer.Failure;
+import dev.weir.event.answer.Problem;
+import dev.weir.event.answer.Result;
+import dev.weir.recipe.value.Link;
+import dev.weir.stage.job.Job;
+import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
+import dev.weir.stage.store.StoredFormat;
+import dev.weir.stage.store.Version1;
+import java.nio.charset.StandardCharsets;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sizes that the topics take, and the only way to make a record for an output topic. A record
+ * that is too large would stop the Kafka client for good, so none may get that far.
+ *
+ * @param result the {@code max.message.bytes} of the results topic
+ * @param closing the smaller of that of the failures topic and the done topic
+ */
+public record RecordLimits(int result, int closing) {
+  /** An event, with its key and headers. */
+  public static final int EVENT = 256 * 1024;
+
+  /** A link's URL, request and keep. */
+  public static final int LINK = 512 * 1024;
+
+  /** The least that an output topic must take, so that a bare failure always fits. */
+  public static final int SMALLEST = 8 * 1024;
+
+  /** How the crawl stage stores a link, and so how it is measured. */
+  public static final StoredFormat<Link> STORED_LINK =
+      new StoredFormat<>(Link.class, Version1::link);
+
+  /** The limit for an unfinished result. It is higher, as its encoding is not the final one. */
+  public int draft() {
+    return 2 * result;
+  }
+
+  /** What the internal topics must take: a draft, with its job, link and cookies around it. */
+  public int internal() {
+    return draft() + 2 * 1024 * 1024;
+  }
+
+  /** The result, or the {@code too_large} failure that takes its place. */
+  public OutgoingRecord result(Job job, Result value, Supplier<@Nullable ObjectNode> retry) {
+    if (Json.isDeeperThan(Json.MAX_DEPTH, value.value())) {
+      Fault fault =
+          new Fault(
+              Reason.TOO_LARGE,
+              "the value nests deeper than the limit of "
+                  + Json.MAX_DEPTH
+                  + " levels; select a part of it");
+      return failure(job.headers(), Failure.of(value, fault, retry.get()));
+    }
+    OutgoingRecord out =
+        new OutgoingRecord(
+            Channel.RESULTS,
+            job.id().getBytes(StandardCharsets.UTF_8),
+            Json.bytes(value.toJson()),
+            job.headers(),
+            null,
+            Gaps.of(job, value.value()));
+    return fits(out, result)
+        ? out
+        : failure(job.headers(), Failure.of(value, tooLarge(out.value().length), retry.get()));
+  }
+
+  /** The fault, if the internal topics cannot carry an unsent result with so many bytes more. */
+  public @Nullable Fault oversizedDraft(Result value, int more) {
+    ObjectNode json = value.toJson();
+    if (mostBytes(json) + more <= draft()) {
+      return null;
+    }
+    long size = (long) Json.bytes(json).length + more;
+    return size > draft() ? tooLarge(size) : null;
+  }
+
+  /** A bound that is far quicker than writing the JSON: no character takes over six bytes. */
+  private static long mostBytes(JsonNode json) {
+    long size = 8 + 6L * json.asText().length();
+    for (Iterator<String> names = json.fieldNames(); names.hasNext(); ) {
+      size += 8 + 6L * names.next().length();
+    }
+    for (JsonNode member : json) {
+      size += mostBytes(member);
+    }
+    return size;
+  }
+
+  /**
+   * The fault, if the internal topics cannot carry this link. A form may take the room of a result
+   * as well, since ASP.NET puts a whole page's state in it.
+   */
+  public @Nullable Fault oversized(Link link, List<Problem> problems) {
+    long size = STORED_LINK.write(link).length;
+    if (link.request().submitted() == null) {
+      return pastLinkLimit(size, problems);
+    } else if (size > LINK + result) {
+      return new Fault(
+          Reason.TOO_LARGE,
+          "the form takes "
+              + Units.showSize(size)
+              + ", and the limit is "
+              + Units.showSize(LINK + result)
+              + "; --max-result raises it");
+    }
+    return pastLinkLimit(STORED_LINK.write(link.with(Request.GET)).length, problems);
+  }
+
+  /** For a link that shares its record with a draft, which leaves no extra room for a form. */
+  public static @Nullable Fault oversizedBesideDraft(Link link) {
+    return pastLinkLimit(STORED_LINK.write(link).length, List.of());
+  }
+
+  private static @Nullable Fault pastLinkLimit(long linkBytes, List<Problem> problems) {
+    long size = linkBytes;
+    for (Problem problem : problems) {
+      size += Json.bytes(problem.toJson()).length;
+    }
+    return size <= LINK
+        ? null
+        : new Fault(
+            Reason.TOO_LARGE,
+            "the link takes "
+                + Units.showSize(size)
+                + " with its request and keep, and the limit is "
+                + Units.showSize(LINK)
+                + "; put less in keep");
+  }
+
+  /** Says that a result of at least this size does not fit. */
+  public Fault tooLarge(long size) {
+    return new Fault(
+        Reason.TOO_LARGE,
+        "the result takes "
+            + Units.showSize(size)
+            + " or more, and the results topic holds records up to "
+            + Units.showSize(result)
+            + "; select less, split it with each, or raise --max-result");
+  }
+
+  /** Until the failure fits, this drops its event and keep, cuts its texts, and drops headers. */
+  public OutgoingRecord failure(List<Job.Header> headers, Failure failure) {
+    ObjectNode json = failure.toJson();
+    for (String shed : List.of("", "event", "keep")) {
+      json.remove(shed);
+      OutgoingRecord out = output(Channel.FAILURES, failure.id(), json, headers, failure.reason());
+      if (fits(out, closing)) {
+        return out;
+      }
+    }
+    json.put("message", UserObject.shorten(failure.message()));
+    json.put("url", failure.url() == null ? null : UserObject.shorten(failure.url()));
+    return squeezed(Channel.FAILURES, failure.id(), json, headers, failure.reason());
+  }
+
+  /** Until the change fits, this drops its larger parts and lists them, and then cuts its texts. */
+  public OutgoingRecord change(Job job, String key, ObjectNode json) {
+    for (String shed : List.of("", "before", "keep", "problems", "value", "fields")) {
+      if (json.remove(shed) != null) {
+        json.withArrayProperty("omitted").add(shed);
+      }
+      OutgoingRecord out = output(Channel.CHANGES, key, json, job.headers(), null);
+      if (fits(out, result)) {
+        return out;
+      }
+    }
+    for (String name : List.of("id", "key", "url", "source")) {
+      JsonNode text = json.path(name);
+      json.put(name, UserObject.shorten(text.isTextual() ? text.asText() : text.toString()));
+    }
+    return output(Channel.CHANGES, key, json, List.of(), null);
+  }
+
+  public OutgoingRecord done(Job job, Done done) {
+    return squeezed(Channel.DONE, job.id(), done.toJson(), job.headers(), null);
+  }
+
+  private OutgoingRecord squeezed(
+      Channel channel,
+      String id,
+      ObjectNode json,
+      List<Job.Header> headers,
+      @Nullable Reason reason) {
+    for (List<Job.Header> kept : List.of(headers, List.<Job.Header>of())) {
+      OutgoingRecord out = output(channel, id, json, kept, reason);
+      if (fits(out, closing)) {
+        return out;
+      }
+    }
+    json.put("id", UserObject.shorten(id)).remove(List.of("unmatched", "missing"));
+    return output(channel, UserObject.shorten(id), json, List.of(), reason);
+  }
+
+  private static OutgoingRecord output(
+      Channel channel,
+      String id,
+      ObjectNode json,
+      List<Job.Header> headers,
+      @Nullable Reason reason) {
+    return new OutgoingRecord(
+        channel, id.getBytes(StandardCharsets.UTF_8), Json.bytes(json), headers, reason);
+  }
+
+  /** Leaves room for the batch around the record, and for data that compression makes larger. */
+  private static boolean fits(OutgoingRecord out, int limit) {
+    return size(out.key(), out.value(), out.headers()) <= limit - 256 - limit / 1024;
+  }
+
+  public static long size(
+      byte @Nullable [] key, byte @Nullable [] value, List<Job.Header> headers) {
+    long size = length(key) + length(value);
+    for (Job.Header header : headers) {
+      size += 10 + header.key().getBytes(StandardCharsets.UTF_8).length + length(header.value());
+    }
+    return size;
+  }
+
+  private static long length(byte @Nullable [] bytes) {
+    return bytes == null ? 0 : bytes.length;
+  }
+}

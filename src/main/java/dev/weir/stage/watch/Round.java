@@ -1,0 +1,171 @@
+package dev.weir.stage.watch;
+
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.event.UserObject;
+import dev.weir.event.answer.Result;
+import dev.weir.event.answer.RoundSummary;
+import dev.weir.stage.job.WatchCommand;
+import dev.weir.stage.job.watched.FieldRules;
+import dev.weir.stage.store.JobKeys;
+import dev.weir.stage.store.JobKeys.Kind;
+import dev.weir.stage.store.StoredFormat;
+import dev.weir.stage.watch.compare.Comparison;
+import dev.weir.stage.watch.compare.Known;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job of a watch. While its pages load, it marks each record as seen and holds the results that
+ * differ from the memory. {@link RoundEnd} then reports them. It is read from the table for each
+ * report or chore, so call {@link #save} after a change.
+ */
+public final class Round {
+  static final StoredFormat<Result> HELD = new StoredFormat<>(Result.class);
+
+  /** The most fields that a summary names. */
+  private static final int FIELDS_SHOWN = 20;
+
+  public final Coverage coverage;
+  final Watches watches;
+  final WatchCommand.Start start;
+  final RoundState state;
+  final JobKeys jobKeys;
+  final WatchMemory memory;
+  final WatchHead head;
+  private final boolean forgotten;
+
+  Round(Watches watches, RoundState state) {
+    this.watches = watches;
+    this.state = state;
+    start = Objects.requireNonNull(state.start);
+    jobKeys = new JobKeys(start.job().key());
+    memory = new WatchMemory(watches.table, start.watch(), state.epoch);
+    head = memory.head();
+    forgotten = state.epoch != watches.epoch(start.watch().name());
+    coverage = new Coverage(this);
+  }
+
+  /** Takes a result. Returns the fault to report if its key is missing or repeated. */
+  public @Nullable Fault see(Result result) {
+    RecordKey key = RecordKey.of(result, start.key());
+    if (key == null) {
+      return new Fault(
+          Reason.CHECK_FAILED,
+          "the watch's key '%s' is missing in a result of %s, so that result is not compared"
+              .formatted(UserObject.shorten(String.valueOf(start.key())), result.url()));
+    } else if (isOvertaken()) {
+      return null;
+    }
+    long number = state.number;
+    byte[] record = key.digest();
+    byte[] held = WatchKeys.under(jobKeys.key(Kind.DIFFERENCE), record);
+    WatchMemory.Mark mark = memory.mark(record);
+    // A newer round may have replaced this round's mark.
+    if (mark.seen() == number
+        || mark.settled() == number
+        || (mark.seen() > number && watches.table.get(held) != null)) {
+      watches.table.delete(held);
+      return new Fault(
+          Reason.CHECK_FAILED,
+          "the watch's key '%s' occurs more than once in this round, so none of its results is compared; give the watch a key that tells them apart"
+              .formatted(key.shown()));
+    }
+    Known known = memory.known(record, mark);
+    boolean differs = comparison().between(known, result) != null;
+    if (differs) {
+      watches.table.put(held, HELD.write(result));
+    }
+    state.census.add(result.value(), known != null, fields());
+    if (known != null && !known.value().equals(result.value())) {
+      state.census.addBefore(known.value(), result.value(), fields());
+    }
+    String unread = known == null ? null : comparison().whyUnread(known, result);
+    if (unread != null) {
+      String why = "the record " + key.shown() + " " + unread;
+      state.unread = state.unread == null ? why : state.unread;
+      if (state.crawls) {
+        coverage.hide(mark.settled(), why);
+      }
+    }
+    boolean agrees = known != null && !differs && unread == null && number > mark.settled();
+    if (agrees) {
+      memory.takeUnconfirmed(record, mark);
+    }
+    memory.put(
+        record,
+        new WatchMemory.Mark(
+            Math.max(number, mark.seen()),
+            agrees ? number : mark.settled(),
+            agrees ? 0 : mark.unconfirmed()));
+    return null;
+  }
+
+  /** Whether changes may still have to be sent. */
+  public boolean hasMore() {
+    return state.phase != RoundState.Phase.ENDED && !isOvertaken();
+  }
+
+  /**
+   * Sends the next few changes. Call it only once the job has all its results.
+   *
+   * @param truncated the job stopped at its page limit
+   */
+  public void reportSome(long failures, boolean truncated) {
+    new RoundEnd(this).advance(failures == state.absent && !truncated);
+    memory.save(head);
+  }
+
+  public void save() {
+    watches.table.put(jobKeys.key(Kind.ROUND), RoundState.FORMAT.write(state));
+  }
+
+  /** Ends the round. What a stopped round has not sent is not remembered, so the next finds it. */
+  public RoundSummary close() {
+    String unseen = state.unseen != null ? state.unseen : state.unread;
+    RoundSummary.Outcome outcome =
+        state.phase == RoundState.Phase.ENDED && unseen == null
+            ? state.outcome
+            : RoundSummary.Outcome.INCOMPLETE;
+    RoundSummary summary =
+        new RoundSummary(
+            outcome,
+            state.added,
+            state.changed,
+            state.gone,
+            state.recipeChanged,
+            unseen,
+            state.vanished.stream().limit(FIELDS_SHOWN).toList());
+    if (!isOvertaken()) {
+      // A busy list may have a doubt in every round. Two of them have settled the edit's losses.
+      if (outcome == RoundSummary.Outcome.COMPLETE || (state.goneBefore > 1 && !state.edited)) {
+        head.recipe = start.recipe();
+      } else if (state.recipeChanged) {
+        head.recipe = "";
+      }
+      if (state.phase == RoundState.Phase.ENDED && state.census.hasResults()) {
+        head.lastRecipe = start.recipe();
+        head.usual = state.census.usual(state.vanished);
+      }
+      head.last = summary;
+      head.lastEndedAt = watches.millis.getAsLong();
+      memory.save(head);
+    }
+    watches.closed(start.watch());
+    return summary;
+  }
+
+  Comparison comparison() {
+    boolean hasSteps = !start.job().options().steps().isEmpty();
+    return new Comparison(
+        fields(), start.ignore(), state.vanished, hasSteps, state.pagedValues, state.edited);
+  }
+
+  private FieldRules fields() {
+    return Objects.requireNonNullElse(start.fields(), FieldRules.NONE);
+  }
+
+  private boolean isOvertaken() {
+    return forgotten || head.believed > state.number;
+  }
+}

@@ -1,0 +1,130 @@
+package dev.weir.stage.watch;
+
+import dev.weir.event.answer.Result;
+import dev.weir.stage.job.watched.WatchId;
+import dev.weir.stage.store.JobKeys;
+import dev.weir.stage.store.StoredFormat;
+import dev.weir.stage.store.Table;
+import dev.weir.stage.watch.compare.Known;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stored records of one watch. Each has a value, which is written only when it changes, and a
+ * small mark, which every round that sees the record writes. Records go by a digest of their key.
+ */
+final class WatchMemory {
+  static final StoredFormat<Mark> MARK = new StoredFormat<>(Mark.class);
+  static final StoredFormat<Page> PAGE = new StoredFormat<>(Page.class);
+  private static final StoredFormat<Known> KNOWN = new StoredFormat<>(Known.class);
+
+  private final Table table;
+  private final byte[] headKey;
+  private final byte[] values;
+  private final byte[] unconfirmed;
+
+  /** The prefixes of the marks and of the pages. */
+  final byte[] marks;
+
+  final byte[] pages;
+
+  /**
+   * The rounds that have met a record.
+   *
+   * @param seen the newest round that saw the record
+   * @param settled the newest round that the remembered value agrees with; 0 if there is no value
+   * @param unconfirmed if a result is stored that waits for a second look, the number of rounds
+   *     that had begun by then; else 0
+   */
+  record Mark(long seen, long settled, long unconfirmed) {}
+
+  /**
+   * A page that has led to records.
+   *
+   * @param seen the newest round in which it did
+   * @param matches how many items it had then
+   * @param linked the newest round in which it had a {@code next} link, or 0
+   * @param silent the newest round in which it was still linked to, and gave nothing; or 0
+   */
+  record Page(long seen, long matches, long linked, long silent) {}
+
+  WatchMemory(Table table, WatchId watch, long epoch) {
+    this.table = table;
+    byte[] source =
+        watch.variant() == null
+            ? JobKeys.digest(watch.url())
+            : JobKeys.digest(watch.url(), watch.variant());
+    byte[] prefix = WatchKeys.under(WatchKeys.memories(watch.name(), epoch), source);
+    headKey = WatchKeys.under(prefix, new byte[] {'h'});
+    marks = WatchKeys.under(prefix, new byte[] {'m'});
+    pages = WatchKeys.under(prefix, new byte[] {'p'});
+    unconfirmed = WatchKeys.under(prefix, new byte[] {'u'});
+    values = WatchKeys.under(prefix, new byte[] {'v'});
+  }
+
+  /** The watch whose head this entry is, or null. {@code memories} is the prefix of its epoch. */
+  static @Nullable WatchId headOf(byte[] memories, byte[] key, byte[] value) {
+    // A head's key has only the URL's digest and a letter after that, each behind a zero byte.
+    return key.length == memories.length + 19 ? WatchHead.FORMAT.read(value).watch : null;
+  }
+
+  WatchHead head() {
+    byte[] stored = table.get(headKey);
+    return stored == null ? new WatchHead() : WatchHead.FORMAT.read(stored);
+  }
+
+  void save(WatchHead head) {
+    table.put(headKey, WatchHead.FORMAT.write(head));
+  }
+
+  Mark mark(byte[] record) {
+    byte[] stored = table.get(WatchKeys.under(marks, record));
+    return stored == null ? new Mark(0, 0, 0) : MARK.read(stored);
+  }
+
+  void put(byte[] record, Mark mark) {
+    table.put(WatchKeys.under(marks, record), MARK.write(mark));
+  }
+
+  void put(byte[] record, Known known) {
+    table.put(WatchKeys.under(values, record), KNOWN.write(known));
+  }
+
+  @Nullable Known known(byte[] record, Mark mark) {
+    byte[] stored = mark.settled() == 0 ? null : table.get(WatchKeys.under(values, record));
+    return stored == null ? null : KNOWN.read(stored);
+  }
+
+  /** Takes a result in the form of {@link Round#HELD}. The record's mark must then say so. */
+  void putUnconfirmed(byte[] record, byte[] result) {
+    table.put(WatchKeys.under(unconfirmed, record), result);
+  }
+
+  @Nullable Result takeUnconfirmed(byte[] record, Mark mark) {
+    byte[] key = WatchKeys.under(unconfirmed, record);
+    byte[] stored = mark.unconfirmed() > 0 ? table.get(key) : null;
+    if (stored == null) {
+      return null;
+    }
+    table.delete(key);
+    return Round.HELD.read(stored);
+  }
+
+  @Nullable Page page(byte[] page) {
+    byte[] stored = table.get(WatchKeys.under(pages, page));
+    return stored == null ? null : PAGE.read(stored);
+  }
+
+  void put(byte[] key, Page page) {
+    table.put(WatchKeys.under(pages, key), PAGE.write(page));
+  }
+
+  void deletePage(byte[] page) {
+    table.delete(WatchKeys.under(pages, page));
+  }
+
+  void delete(byte[] record, Mark mark) {
+    takeUnconfirmed(record, mark);
+    table.delete(WatchKeys.under(marks, record));
+    table.delete(WatchKeys.under(values, record));
+  }
+}

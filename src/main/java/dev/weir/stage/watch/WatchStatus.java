@@ -1,0 +1,56 @@
+package dev.weir.stage.watch;
+
+import dev.weir.event.answer.RoundSummary;
+import dev.weir.stage.store.StoredFormat;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A watch as {@code weir status} shows it. Each has one key in the compacted status topic.
+ *
+ * @param variant null for the first of its name and URL
+ * @param id that of its schedule, or null if it has none
+ * @param nextAt when its next round is due, or 0
+ * @param lastEndedAt when {@code last} ended, or 0
+ */
+public record WatchStatus(
+    String name,
+    String url,
+    @Nullable String variant,
+    @Nullable String id,
+    long everyMillis,
+    long nextAt,
+    boolean running,
+    long records,
+    @Nullable RoundSummary last,
+    long lastEndedAt) {
+  public static final StoredFormat<WatchStatus> FORMAT = new StoredFormat<>(WatchStatus.class);
+
+  private static final int WARNINGS_SHOWN = 20;
+
+  /** The URL, with the variant if it is not the first. */
+  public String source() {
+    return variant == null ? url : url + " (variant " + variant + ")";
+  }
+
+  /** A line for each of the first few watches whose last round has something to look into. */
+  public static List<String> warnings(List<WatchStatus> watches) {
+    List<String> all = new ArrayList<>();
+    for (WatchStatus watch : watches) {
+      String warning = watch.last == null ? null : watch.last.warning();
+      if (warning != null) {
+        all.add("Watch %s of %s: %s".formatted(watch.name, watch.source(), warning));
+      }
+    }
+    if (all.size() > WARNINGS_SHOWN) {
+      int more = all.size() - WARNINGS_SHOWN;
+      all.subList(WARNINGS_SHOWN, all.size()).clear();
+      all.add("and " + more + " more such watches");
+    }
+    return all;
+  }
+
+  /** Tells these keys from the topic's others. */
+  public static final String KEY_PREFIX = "watch/";
+}

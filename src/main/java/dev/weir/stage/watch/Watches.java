@@ -1,0 +1,185 @@
+package dev.weir.stage.watch;
+
+import dev.weir.event.UserObject;
+import dev.weir.stage.job.Cancel;
+import dev.weir.stage.job.Job;
+import dev.weir.stage.job.WatchCommand;
+import dev.weir.stage.job.outgoing.OutgoingRecord;
+import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
+import dev.weir.stage.job.outgoing.RecordLimits;
+import dev.weir.stage.job.watched.WatchId;
+import dev.weir.stage.store.Counter;
+import dev.weir.stage.store.JobKeys;
+import dev.weir.stage.store.JobKeys.Kind;
+import dev.weir.stage.store.Table;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The watches of one partition of the crawl stage: their rounds, memories and schedules. All of it
+ * is in the stage's table, and so commits with the changes that it sends. For one thread.
+ */
+public final class Watches {
+  final Table table;
+  final RecordLimits limits;
+  final Consumer<OutgoingRecord> out;
+  final LongSupplier millis;
+  private final Schedules schedules;
+  private final Variants variants;
+  private final Forgetting forgetting;
+  private boolean moreDue;
+
+  /** Goes on from what the table holds. */
+  public Watches(
+      Table table, RecordLimits limits, Consumer<OutgoingRecord> out, LongSupplier millis) {
+    this.table = table;
+    this.limits = limits;
+    this.out = out;
+    this.millis = millis;
+    schedules = new Schedules(this);
+    variants = new Variants(this, schedules);
+    forgetting = new Forgetting(table, this::publish);
+  }
+
+  public void accept(WatchCommand command) {
+    if (command instanceof WatchCommand.Start start) {
+      begin(start.of(variants.choose(start.watch(), start.identity(), start.job())));
+    } else if (command instanceof WatchCommand.Repeat repeat) {
+      schedules.set(repeat.of(variants.choose(repeat.watch(), repeat.identity(), repeat.job())));
+    } else if (command instanceof WatchCommand.Refused refused) {
+      schedules.arrived(refused.watch());
+      schedules.sendOwed(refused.watch());
+    } else if (command instanceof WatchCommand.Forget forget) {
+      forgetting.forget(forget.name());
+    } else if (command instanceof WatchCommand.Restore restore) {
+      variants.beginRun();
+      restore.entries().stream()
+          .filter(saved -> WatchKeys.isMemory(saved.key()))
+          .forEach(saved -> table.put(saved.key(), saved.value()));
+    }
+  }
+
+  /** Deletes the schedules that the cancel stops. Their memories stay. */
+  public void cancel(Cancel cancel) {
+    schedules.cancel(cancel);
+  }
+
+  /** The job's round, or null if it has no watch. */
+  public @Nullable Round round(Job job) {
+    byte[] stored = job.watch() == null ? null : table.get(new JobKeys(job.key()).key(Kind.ROUND));
+    return stored == null ? null : new Round(this, RoundState.FORMAT.read(stored));
+  }
+
+  /** Sends some of the rounds that are due. Call it about once a second. */
+  public void tidy() {
+    moreDue = schedules.serveDue();
+  }
+
+  public boolean hasChores() {
+    return moreDue || forgetting.hasMore();
+  }
+
+  /** Does a few milliseconds of work, if there is any. */
+  public void doChore() {
+    if (moreDue) {
+      tidy();
+    }
+    if (forgetting.hasMore()) {
+      forgetting.deleteSome();
+    }
+  }
+
+  private void begin(WatchCommand.Start start) {
+    WatchId watch = start.watch();
+    RoundState state = new RoundState();
+    state.start = start;
+    state.epoch = epoch(watch.name());
+    Round round = new Round(this, state);
+    WatchHead head = round.head;
+    head.watch = watch;
+    if (head.recipe == null) {
+      head.recipe = start.recipe();
+    }
+    state.number = ++head.rounds;
+    state.recipeChanged = !start.recipe().equals(head.recipe);
+    state.edited = !start.recipe().equals(Objects.requireNonNullElse(head.lastRecipe, head.recipe));
+    round.memory.save(head);
+    round.save();
+    countOpen(watch, 1);
+    schedules.arrived(watch);
+    publish(watch);
+  }
+
+  void closed(WatchId watch) {
+    countOpen(watch, -1);
+    variants.answered(watch);
+    schedules.sendOwed(watch);
+    publish(watch);
+  }
+
+  long epoch(String name) {
+    return forgetting.epoch(name);
+  }
+
+  boolean isOpen(WatchId watch) {
+    return table.get(WatchKeys.openRounds(watch)) != null;
+  }
+
+  /** Keeps the open rounds from reporting anything more. Returns false if there is none. */
+  boolean abandonOpenRounds(WatchId watch) {
+    if (!isOpen(watch)) {
+      return false;
+    }
+    WatchMemory memory = new WatchMemory(table, watch, epoch(watch.name()));
+    WatchHead head = memory.head();
+    head.believed = head.rounds + 1;
+    memory.save(head);
+    return true;
+  }
+
+  private void countOpen(WatchId watch, int more) {
+    byte[] key = WatchKeys.openRounds(watch);
+    long open = Counter.read(table.get(key)) + more;
+    if (open > 0) {
+      table.put(key, Counter.write(open));
+    } else {
+      table.delete(key);
+    }
+  }
+
+  /**
+   * Sends the watch's state to the status topic. If nothing is left of it, deletes it there and
+   * frees its variant.
+   */
+  void publish(WatchId watch) {
+    WatchHead head = new WatchMemory(table, watch, epoch(watch.name())).head();
+    Schedules.Schedule schedule = schedules.get(watch.digest());
+    WatchStatus status =
+        new WatchStatus(
+            watch.name(),
+            UserObject.shorten(watch.url()),
+            watch.variant(),
+            schedule == null ? null : schedule.repeat().job().id(),
+            schedule == null ? 0 : schedule.repeat().everyMillis(),
+            schedule == null ? 0 : schedule.due(),
+            isOpen(watch),
+            head.records,
+            head.last,
+            head.lastEndedAt);
+    boolean nothingLeft = schedule == null && head.rounds == 0;
+    if (nothingLeft) {
+      variants.release(watch);
+    }
+    byte[] value = nothingLeft ? new byte[0] : WatchStatus.FORMAT.write(status);
+    out.accept(
+        OutgoingRecord.keyed(
+            Channel.STATUS,
+            WatchStatus.KEY_PREFIX + HexFormat.of().formatHex(watch.digest()),
+            value,
+            List.of()));
+  }
+}

@@ -1,0 +1,52 @@
+package dev.weir.stage.watch.compare;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.weir.recipe.value.Drafts;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** When a watch takes two values for the same, or one for nothing. */
+final class Values {
+  private static final Comparator<JsonNode> NUMBERS_BY_VALUE =
+      (a, b) ->
+          a.isNumber() && b.isNumber()
+              ? a.decimalValue().compareTo(b.decimalValue())
+              : a.equals(b) ? 0 : 1;
+
+  private Values() {}
+
+  static boolean same(JsonNode a, JsonNode b) {
+    return a.equals(NUMBERS_BY_VALUE, b);
+  }
+
+  /** A text that values share if they are the {@link #same}. */
+  static String identity(JsonNode value) {
+    if (value.isObject()) {
+      return value
+          .propertyStream()
+          .sorted(Map.Entry.comparingByKey())
+          .map(field -> field.getKey() + ":" + identity(field.getValue()))
+          .collect(Collectors.joining(",", "{", "}"));
+    } else if (value.isArray()) {
+      return value.valueStream().map(Values::identity).collect(Collectors.joining(",", "[", "]"));
+    }
+    return value.isNumber()
+        ? value.decimalValue().stripTrailingZeros().toString()
+        : value.toString();
+  }
+
+  /** Whether nothing in it, at any depth, has a value. */
+  static boolean isBlank(JsonNode value) {
+    return value.isContainerNode()
+        ? value.valueStream().allMatch(Values::isBlank)
+        : Drafts.isEmpty(value);
+  }
+
+  /** A field that is left out is the same as one that is null. */
+  static JsonNode field(JsonNode object, String name) {
+    return Objects.requireNonNullElse(object.get(name), NullNode.getInstance());
+  }
+}

@@ -1,7 +1,0 @@
-/**
- * Remembers the results of watched jobs, finds what has changed, and repeats events on a schedule.
- */
-@NullMarked
-package dev.weir.watch;
-
-import org.jspecify.annotations.NullMarked;
