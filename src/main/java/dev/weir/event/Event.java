@@ -28,7 +28,7 @@ public record Event(EventPage source, ObjectNode keep, Map<String, EventPage> jo
   public static final int MAX_ID = 4096;
 
   /** The most files that an event joins to its own. */
-  public static final int MAX_JOINED = 32;
+  private static final int MAX_JOINED = 32;
 
   private static final List<String> KEYS = EventKey.names(false);
   private static final ObjectReader READER =
@@ -105,9 +105,7 @@ public record Event(EventPage source, ObjectNode keep, Map<String, EventPage> jo
       throw Fault.invalid(
           "",
           "the failure record left out the request's "
-              + json.path(OMITTED)
-                  .valueStream()
-                  .map(JsonNode::asText)
+              + Json.texts(json.path(OMITTED)).stream()
                   .map(UserObject::shorten)
                   .collect(Collectors.joining(" and "))
               + "; put that back into its event, or give headers with -H");

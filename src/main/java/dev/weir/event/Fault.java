@@ -14,6 +14,10 @@ public final class Fault extends RuntimeException {
     return new Fault(Reason.INVALID_EVENT, place.isEmpty() ? message : place + ": " + message);
   }
 
+  public static Fault cancelled() {
+    return new Fault(Reason.CANCELLED, "the event was cancelled");
+  }
+
   public Reason reason() {
     return reason;
   }

@@ -58,6 +58,6 @@ public record JobOptions(ObjectNode json) {
 
   public List<String> steps() {
     JsonNode steps = get(EventKey.STEPS);
-    return steps.isEmpty() ? List.of() : steps.valueStream().map(JsonNode::asText).toList();
+    return steps.isEmpty() ? List.of() : Json.texts(steps);
   }
 }

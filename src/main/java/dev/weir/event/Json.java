@@ -1,5 +1,7 @@
 package dev.weir.event;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -10,10 +12,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.Uncheck;
 
 /** Weir's one way to read and write JSON: numbers stay exact, and nesting is bounded. */
 public final class Json {
@@ -89,30 +93,51 @@ public final class Json {
     return MAPPER.createObjectNode();
   }
 
+  public static ArrayNode array() {
+    return MAPPER.createArrayNode();
+  }
+
+  /** The members of a list, as texts. */
+  public static List<String> texts(JsonNode list) {
+    return list.valueStream().map(JsonNode::asText).toList();
+  }
+
+  /** The members of a list. Any other value stands for a list of one. */
+  public static List<JsonNode> oneOrMany(JsonNode value) {
+    return value.isArray() ? value.valueStream().toList() : List.of(value);
+  }
+
+  /**
+   * A text that two values share if they differ only in the order of keys, or as 1.0 does from 1.
+   */
+  public static String canonical(JsonNode value) {
+    if (value.isObject()) {
+      return value
+          .propertyStream()
+          .map(
+              entry -> entry.getKey().length() + ":" + entry.getKey() + canonical(entry.getValue()))
+          .sorted()
+          .collect(joining(",", "{", "}"));
+    } else if (value.isArray()) {
+      return value.valueStream().map(Json::canonical).collect(joining(",", "[", "]"));
+    }
+    return value.isNumber()
+        ? value.decimalValue().stripTrailingZeros().toString()
+        : value.toString();
+  }
+
   /** Reads JSON that is known to be well formed. */
   public static JsonNode read(byte[] json) {
-    try {
-      return OWN.readTree(json);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Uncheck.get(() -> OWN.readTree(json));
   }
 
   /** Reads JSON that is known to be well formed. */
   public static JsonNode read(String json) {
-    try {
-      return OWN.readTree(json);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Uncheck.get(() -> OWN.readTree(json));
   }
 
   /** Compact UTF-8. */
   public static byte[] bytes(JsonNode json) {
-    try {
-      return OWN.writeValueAsBytes(json);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Uncheck.get(() -> OWN.writeValueAsBytes(json));
   }
 }

@@ -82,10 +82,15 @@ public record Request(
     if (FRAMING.contains(name.toLowerCase(Locale.ROOT))) {
       throw Fault.invalid(place, "Weir sets " + name + " itself; remove it");
     }
-    if (value.chars().anyMatch(c -> (c < ' ' && c != '\t') || c == 0x7f)) {
+    if (!fitsHeader(value)) {
       throw Fault.invalid(
           place, "the value of " + name + " holds a line break or control character; remove it");
     }
+  }
+
+  /** Whether the text has no line break or other control character. */
+  public static boolean fitsHeader(String value) {
+    return value.chars().noneMatch(c -> (c < ' ' && c != '\t') || c == 0x7f);
   }
 
   private static Map<String, String> headers(UserObject keys) {
@@ -123,19 +128,11 @@ public record Request(
   }
 
   private static @Nullable Duration timeout(UserObject keys) {
-    JsonNode value = keys.any("timeout");
-    if (value == null) {
-      return null;
+    Duration timeout = keys.duration("timeout");
+    if (timeout != null && timeout.isZero()) {
+      throw Fault.invalid(keys.place("timeout"), "must be above zero, such as \"30s\"");
     }
-    try {
-      Duration timeout = Units.duration(value.asText());
-      if (timeout.isZero()) {
-        throw Fault.invalid(keys.place("timeout"), "must be above zero, such as \"30s\"");
-      }
-      return timeout;
-    } catch (IllegalArgumentException e) {
-      throw Fault.invalid(keys.place("timeout"), String.valueOf(e.getMessage()));
-    }
+    return timeout;
   }
 
   /** The value of an Authorization header for {@code user:password}. */

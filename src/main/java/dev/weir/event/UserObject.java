@@ -2,11 +2,13 @@ package dev.weir.event;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -49,27 +51,35 @@ public final class UserObject {
   }
 
   public @Nullable String text(String key) {
-    JsonNode value = any(key);
-    if (value != null && !value.isTextual()) {
-      throw Fault.invalid(place(key), "must be a string, not " + kind(value));
-    }
+    JsonNode value = typed(key, JsonNode::isTextual, "a string");
     return value == null ? null : value.textValue();
   }
 
   public boolean flag(String key) {
-    JsonNode value = any(key);
-    if (value != null && !value.isBoolean()) {
-      throw Fault.invalid(place(key), "must be true or false, not " + kind(value));
-    }
+    JsonNode value = typed(key, JsonNode::isBoolean, "true or false");
     return value != null && value.booleanValue();
   }
 
   public @Nullable ObjectNode object(String key) {
+    return (ObjectNode) typed(key, JsonNode::isObject, "an object");
+  }
+
+  private @Nullable JsonNode typed(String key, Predicate<JsonNode> fits, String wanted) {
     JsonNode value = any(key);
-    if (value != null && !value.isObject()) {
-      throw Fault.invalid(place(key), "must be an object, not " + kind(value));
+    if (value != null && !fits.test(value)) {
+      throw Fault.invalid(place(key), "must be " + wanted + ", not " + kind(value));
     }
-    return (ObjectNode) value;
+    return value;
+  }
+
+  /** A time such as {@code 30s}. */
+  public @Nullable Duration duration(String key) {
+    JsonNode value = any(key);
+    try {
+      return value == null ? null : Units.duration(value.asText());
+    } catch (IllegalArgumentException e) {
+      throw Fault.invalid(place(key), String.valueOf(e.getMessage()));
+    }
   }
 
   /** The key that an enum constant stands for: {@code MAX_PAGES} is {@code maxPages}. */

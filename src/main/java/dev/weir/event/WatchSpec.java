@@ -35,8 +35,7 @@ public record WatchSpec(
       throw Fault.invalid("watch.key", "must name a field");
     }
     String variant = keys.has("variant") ? name(keys.text("variant"), "watch.variant") : null;
-    return new WatchSpec(
-        name, key, ignored(keys.any("ignore")), interval(keys.any("every")), variant);
+    return new WatchSpec(name, key, ignored(keys.any("ignore")), interval(keys), variant);
   }
 
   /** The name of the watch that the object forgets, or null if it is an event. */
@@ -63,21 +62,14 @@ public record WatchSpec(
     } else if (!list.isArray() || !list.valueStream().allMatch(JsonNode::isTextual)) {
       throw Fault.invalid("watch.ignore", "must be a list of fields, such as [\"views\"]");
     }
-    return list.valueStream().map(JsonNode::asText).toList();
+    return Json.texts(list);
   }
 
-  private static @Nullable Duration interval(@Nullable JsonNode time) {
-    if (time == null) {
-      return null;
+  private static @Nullable Duration interval(UserObject keys) {
+    Duration every = keys.duration("every");
+    if (every != null && every.toSeconds() < 1) {
+      throw Fault.invalid("watch.every", "must be 1s or longer");
     }
-    try {
-      Duration every = Units.duration(time.asText());
-      if (every.toSeconds() < 1) {
-        throw Fault.invalid("watch.every", "must be 1s or longer");
-      }
-      return every;
-    } catch (IllegalArgumentException e) {
-      throw Fault.invalid("watch.every", String.valueOf(e.getMessage()));
-    }
+    return every;
   }
 }

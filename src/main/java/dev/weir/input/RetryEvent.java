@@ -105,19 +105,15 @@ public final class RetryEvent extends ObjectNode {
   }
 
   private List<String> omitted() {
-    return texts(failure.path("omitted"));
+    return Json.texts(failure.path("omitted"));
   }
 
   /** A {@code fill} keeps its key when it loses its text, so an empty one is not back yet. */
   private static List<String> secretsIn(ObjectNode event) {
     boolean blank = event.findValuesAsText("with").stream().allMatch(String::isEmpty);
-    return texts(Secrets.strip(event).path(Event.OMITTED)).stream()
+    return Json.texts(Secrets.strip(event).path(Event.OMITTED)).stream()
         .filter(name -> !(name.equals("fill") && blank))
         .toList();
-  }
-
-  private static List<String> texts(JsonNode list) {
-    return list.valueStream().map(JsonNode::asText).toList();
   }
 
   /** Whether the record had no event. */

@@ -1,5 +1,6 @@
 package dev.weir.url;
 
+import io.netty.util.NetUtil;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -31,13 +32,7 @@ final class NumericHost {
       }
       address = (address << bits) | value;
     }
-    return (address >> 24)
-        + "."
-        + ((address >> 16) & 255)
-        + "."
-        + ((address >> 8) & 255)
-        + "."
-        + (address & 255);
+    return NetUtil.intToIpAddress((int) address);
   }
 
   /** Decimal, octal or hexadecimal; -1 if it is none. */

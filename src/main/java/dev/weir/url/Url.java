@@ -36,8 +36,8 @@ public final class Url {
   private final @Nullable String shown;
   private final @Nullable String template;
 
-  private Url(String text, @Nullable HttpUrl http) {
-    this(text, http, null, null);
+  private Url(HttpUrl http) {
+    this(http.toString(), http, null, null);
   }
 
   private Url(
@@ -55,7 +55,7 @@ public final class Url {
     if (start.lookingAt()) {
       Url site = SITES.get(start.group(), root -> of(HttpUrl.parse(root)));
       HttpUrl page = site == null ? null : site.http().resolve(clean.substring(start.end() - 1));
-      return page == null ? null : new Url(page.toString(), page);
+      return page == null ? null : new Url(page);
     }
     return clean.regionMatches(true, 0, "file:", 0, 5)
         ? parseFile(clean.substring(5))
@@ -83,7 +83,7 @@ public final class Url {
 
   /** The {@code file} URL of a path. */
   public static Url of(Path file) {
-    return new Url(file.toAbsolutePath().normalize().toUri().toString(), null);
+    return new Url(file.toAbsolutePath().normalize().toUri().toString(), null, null, null);
   }
 
   /** Wraps a parsed HTTP URL. Returns null if its host ends in a number but is no address. */
@@ -95,8 +95,7 @@ public final class Url {
     if (host == null) {
       return null;
     }
-    HttpUrl normal = host.equals(http.host()) ? http : http.newBuilder().host(host).build();
-    return new Url(normal.toString(), normal);
+    return new Url(host.equals(http.host()) ? http : http.newBuilder().host(host).build());
   }
 
   /** Resolves a link on this page. Returns null unless the target is an HTTP or HTTPS URL. */
@@ -159,17 +158,14 @@ public final class Url {
 
   /** This URL with another query, which is already percent-encoded. */
   public Url withQuery(@Nullable String query) {
-    HttpUrl changed = http().newBuilder().encodedQuery(query).build();
-    return new Url(changed.toString(), changed);
+    return new Url(http().newBuilder().encodedQuery(query).build());
   }
 
   /** This URL without its fragment. */
   public Url withoutFragment() {
-    if (http == null || http.fragment() == null) {
-      return this;
-    }
-    HttpUrl bare = http.newBuilder().fragment(null).build();
-    return new Url(bare.toString(), bare);
+    return http == null || http.fragment() == null
+        ? this
+        : new Url(http.newBuilder().fragment(null).build());
   }
 
   /** The decoded {@code user:password} that the URL holds, or null. */
@@ -181,11 +177,9 @@ public final class Url {
 
   /** This URL without a user name and password. */
   public Url withoutCredentials() {
-    if (credentials() == null) {
-      return this;
-    }
-    HttpUrl bare = http().newBuilder().username("").password("").build();
-    return new Url(bare.toString(), bare);
+    return credentials() == null
+        ? this
+        : new Url(http().newBuilder().username("").password("").build());
   }
 
   /** The text for outputs and messages, which never hold a user name, a password or a session. */

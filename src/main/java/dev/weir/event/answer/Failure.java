@@ -25,6 +25,11 @@ public record Failure(
     ObjectNode keep,
     @Nullable ObjectNode event) {
 
+  /** A failure for which no page can be named, and no event would try again. */
+  public static Failure withoutPage(String id, Reason reason, String message) {
+    return new Failure(id, null, reason, 0, message, 0, Json.object(), null);
+  }
+
   public Failure with(ObjectNode newKeep, @Nullable ObjectNode newEvent) {
     return new Failure(id, url, reason, status, message, attempts, newKeep, newEvent);
   }

@@ -1,5 +1,6 @@
 package dev.weir.fetch.http;
 
+import dev.weir.event.Request;
 import dev.weir.fetch.net.AddressRange;
 import dev.weir.fetch.net.Tls;
 import java.util.List;
@@ -9,7 +10,7 @@ record CheckedSettings(FetchSettings settings, List<AddressRange> allowed, Tls t
 
   /** Throws an {@link IllegalArgumentException} that tells the user what to change. */
   static CheckedSettings of(FetchSettings settings) {
-    if (!RequestBytes.fitsHeader(settings.userAgent())) {
+    if (!Request.fitsHeader(settings.userAgent())) {
       throw new IllegalArgumentException(
           "--user-agent holds a line break or control character; remove it");
     }

@@ -2,6 +2,7 @@ package dev.weir.fetch.http;
 
 import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
 
+import dev.weir.event.Request;
 import dev.weir.url.Url;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -178,7 +179,7 @@ public final class Cookies {
   private static @Nullable Entry parse(HttpUrl url, String line) {
     int end = (line + ";").indexOf(';');
     int start = line.indexOf('=') + 1;
-    if (start == 0 || start > end || end > MAX_COOKIE || !RequestBytes.fitsHeader(line)) {
+    if (start == 0 || start > end || end > MAX_COOKIE || !Request.fitsHeader(line)) {
       return null;
     }
     Cookie scope = Cookie.parse(url, line.substring(0, start) + line.substring(end));

@@ -123,8 +123,7 @@ final class RequestBytes {
   private static String encode(ObjectNode form) {
     StringJoiner pairs = new StringJoiner("&");
     for (Map.Entry<String, JsonNode> field : form.properties()) {
-      for (JsonNode value :
-          field.getValue().isArray() ? field.getValue() : List.of(field.getValue())) {
+      for (JsonNode value : Json.oneOrMany(field.getValue())) {
         String text = value.isNull() ? "" : value.isBigDecimal() ? plain(value) : value.asText();
         pairs.add(URLEncoder.encode(field.getKey(), UTF_8) + "=" + URLEncoder.encode(text, UTF_8));
       }
@@ -137,10 +136,6 @@ final class RequestBytes {
     return Math.abs(number.decimalValue().scale()) < 40
         ? number.decimalValue().toPlainString()
         : number.asText();
-  }
-
-  static boolean fitsHeader(String value) {
-    return value.chars().noneMatch(c -> (c < ' ' && c != '\t') || c == 0x7f);
   }
 
   /** The header lines, one character for each byte. The user's headers replace Weir's. */

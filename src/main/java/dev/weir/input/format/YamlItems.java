@@ -14,7 +14,6 @@ import java.io.BufferedReader;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -114,7 +113,7 @@ public final class YamlItems implements Items {
     } else if (start instanceof ScalarEvent scalar) {
       node = scalar(scalar);
     } else if (start.is(Event.ID.SequenceStart)) {
-      ArrayNode list = Json.MAPPER.createArrayNode();
+      ArrayNode list = Json.array();
       for (Event e = parser.getEvent(); !e.is(Event.ID.SequenceEnd); e = parser.getEvent()) {
         list.add(read(e, depth + 1));
       }
@@ -147,7 +146,7 @@ public final class YamlItems implements Items {
       }
       JsonNode value = read(parser.getEvent(), depth + 1);
       if (key.isPlain() && key.getValue().equals("<<")) {
-        for (JsonNode merged : value.isArray() ? value : List.of(value)) {
+        for (JsonNode merged : Json.oneOrMany(value)) {
           if (!merged.isObject()) {
             throw wrong(e, "<< merges objects, not " + UserObject.kind(merged));
           }

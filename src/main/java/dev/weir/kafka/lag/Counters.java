@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -35,9 +34,7 @@ public final class Counters implements AutoCloseable {
   /** For one thread, apart from {@link #positions}. */
   public Counters(Cluster cluster, TopicNames names) {
     consumer = cluster.patientConsumer();
-    stores =
-        Stream.of(Store.ADMITTED, Store.FETCHED, Store.CRAWLED)
-            .collect(Collectors.toMap(names::changelog, store -> store));
+    stores = Store.COUNTING.stream().collect(Collectors.toMap(names::changelog, store -> store));
   }
 
   /** Counts that have been read up to the present. The caller closes them. */

@@ -174,8 +174,7 @@ public final class LostTopics {
       Set<TopicPartition> read, KnownTopics known, Collection<Position> positions) {
     boolean all =
         !known.hasIds() && positions.stream().anyMatch(position -> position.topicId() != null);
-    List<Store> counters =
-        all ? List.of(Store.ADMITTED, Store.FETCHED, Store.CRAWLED) : List.of(Store.ADMITTED);
+    List<Store> counters = all ? Store.COUNTING : List.of(Store.ADMITTED);
     return counters.stream()
         .flatMap(
             store ->

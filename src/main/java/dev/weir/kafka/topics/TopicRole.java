@@ -51,9 +51,7 @@ enum TopicRole {
     roles.put(names.status(), STATUS);
     roles.put(names.topic(Channel.FRONTIER), WORK);
     roles.put(names.topic(Channel.CRAWL), WORK);
-    roles.put(names.changelog(Store.ADMITTED), COUNTER);
-    roles.put(names.changelog(Store.FETCHED), COUNTER);
-    roles.put(names.changelog(Store.CRAWLED), COUNTER);
+    Store.COUNTING.forEach(store -> roles.put(names.changelog(store), COUNTER));
     roles.put(names.changelog(Store.QUEUES), STORE);
     roles.put(names.changelog(Store.JOBS), STORE);
     return roles;

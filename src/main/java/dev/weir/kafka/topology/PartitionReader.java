@@ -1,6 +1,5 @@
 package dev.weir.kafka.topology;
 
-import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.answer.Failure;
 import java.time.Duration;
@@ -176,7 +175,7 @@ final class PartitionReader {
             .formatted(what, from, to - 1, partition.partition(), partition.topic(), remedy);
     LOG.warn("{}", message);
     String id = (input ? "" : partition.topic() + "-") + partition.partition() + "-" + from;
-    losses.add(new Failure(id, null, Reason.EXPIRED, 0, message, 0, Json.object(), null));
+    losses.add(Failure.withoutPage(id, Reason.EXPIRED, message));
   }
 
   /** The position may jump only while Streams holds no record that is still to be processed. */

@@ -1,6 +1,5 @@
 package dev.weir.kafka.topology;
 
-import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.answer.Failure;
 import dev.weir.stage.job.Job;
@@ -158,8 +157,7 @@ final class Stage {
     String message =
         "offset %d of %s is not a record of Weir's, and was skipped; nothing else may write to that topic"
             .formatted(offset, reader.partition);
-    String id = reader.partition + "-" + offset;
-    fail(new Failure(id, null, Reason.INVALID_EVENT, 0, message, 0, Json.object(), null));
+    fail(Failure.withoutPage(reader.partition + "-" + offset, Reason.INVALID_EVENT, message));
   }
 
   void send(OutgoingRecord record) {

@@ -18,13 +18,16 @@ public record TopicNames(String prefix) {
     /** The same for the crawl stage. */
     CRAWLED;
 
+    /** The stores that hold a stage's position and its counts of jobs. */
+    public static final List<Store> COUNTING = List.of(ADMITTED, FETCHED, CRAWLED);
+
     String id() {
       return name().toLowerCase(Locale.ROOT);
     }
   }
 
   public String urls() {
-    return prefix + ".urls";
+    return topic(Channel.URLS);
   }
 
   public String topic(Channel channel) {
@@ -33,7 +36,7 @@ public record TopicNames(String prefix) {
 
   /** What each frontier partition holds, and the state of each watch, for {@code weir status}. */
   public String status() {
-    return prefix + ".status";
+    return topic(Channel.STATUS);
   }
 
   public String changelog(Store store) {

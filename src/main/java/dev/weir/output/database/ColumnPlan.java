@@ -82,8 +82,7 @@ final class ColumnPlan {
   /** Puts a result's values into columns. What has no room goes to its problems, as in a CSV. */
   SqlRow place(JsonNode result) {
     Map<String, JsonNode> cells = new HashMap<>();
-    ArrayNode problems =
-        result.get("problems") instanceof ArrayNode list ? list : Json.MAPPER.createArrayNode();
+    ArrayNode problems = result.get("problems") instanceof ArrayNode list ? list : Json.array();
     int reported = problems.size();
     ResultField.of(result)
         .forEach(

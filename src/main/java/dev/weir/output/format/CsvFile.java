@@ -156,7 +156,7 @@ public record CsvFile(Path path) implements ResultFile {
 
   private static ArrayNode problems(List<String> row) {
     String cell = row.get(row.size() - 1);
-    return cell.isEmpty() ? Json.MAPPER.createArrayNode() : (ArrayNode) Json.read(cell);
+    return cell.isEmpty() ? Json.array() : (ArrayNode) Json.read(cell);
   }
 
   /** Removes the data that had no column, and gives it by its place, such as [keep, sku]. */

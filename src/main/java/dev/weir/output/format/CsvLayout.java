@@ -54,8 +54,7 @@ public final class CsvLayout implements Layout {
     this.raw = format == OutputFormat.CSV_RAW;
     this.lateKeep = lateKeep;
     this.tally = tally;
-    this.columns =
-        columns.withFields(saved.path("fields").valueStream().map(JsonNode::asText).toList());
+    this.columns = columns.withFields(Json.texts(saved.path("fields")));
     headerWritten = file.length() > 0;
     if (!columns.fromFirstResult() && !lateKeep) {
       header();
@@ -112,8 +111,7 @@ public final class CsvLayout implements Layout {
   }
 
   private void row(JsonNode result) {
-    ArrayNode problems =
-        result.get("problems") instanceof ArrayNode list ? list : Json.MAPPER.createArrayNode();
+    ArrayNode problems = result.get("problems") instanceof ArrayNode list ? list : Json.array();
     int reported = problems.size();
     List<String> row = new ArrayList<>(List.of(text(result.path("id")), text(result.path("url"))));
     spread(result.path("keep"), "keep", columns.keep(), row, problems);

@@ -6,7 +6,6 @@ import dev.weir.event.Json;
 import dev.weir.output.database.ResultField;
 import dev.weir.output.file.KeyCounts;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,27 +78,11 @@ public final class Overlap {
                 field.part() + "." + field.name(), withValues || !field.isValue() ? value : null);
           }
         });
-    return canonical(cells);
+    // A database may give keys back in another order, and 1.0 as 1.
+    return Json.canonical(cells);
   }
 
   private static boolean isAbsent(@Nullable JsonNode value) {
     return value == null || value.isNull() || value.isMissingNode();
-  }
-
-  /** A database may give keys back in another order, and 1.0 as 1. */
-  private static String canonical(JsonNode value) {
-    if (value.isObject()) {
-      return value
-          .propertyStream()
-          .map(
-              entry -> entry.getKey().length() + ":" + entry.getKey() + canonical(entry.getValue()))
-          .sorted()
-          .collect(Collectors.joining(",", "{", "}"));
-    } else if (value.isArray()) {
-      return value.valueStream().map(Overlap::canonical).collect(Collectors.joining(",", "[", "]"));
-    }
-    return value.isNumber()
-        ? value.decimalValue().stripTrailingZeros().toString()
-        : value.toString();
   }
 }

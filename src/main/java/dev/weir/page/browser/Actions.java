@@ -129,7 +129,7 @@ final class Actions {
     } else if (target == null || action.kind() == Action.Kind.WAIT_FOR) {
       return 0;
     }
-    ArrayNode arguments = arguments();
+    ArrayNode arguments = Json.array();
     places.forEach(arguments.addArray()::add);
     JsonNode usable = page.use("usable", arguments);
     return usable == null ? NOWHERE : usable.asInt(NOWHERE);
@@ -149,7 +149,7 @@ final class Actions {
       Progress before = progress(target.snapshot());
       page.traffic.log.acting();
       if (scrolls) {
-        page.use("scroll", arguments());
+        page.use("scroll", Json.array());
       } else {
         click(action, target);
       }
@@ -236,7 +236,7 @@ final class Actions {
   private @Nullable JsonNode onTarget(
       Action action, Seen<Integer> first, String tool, String text) {
     for (Seen<Integer> target = first; target.value() >= 0; target = find(action, Wait.OPTIONAL)) {
-      JsonNode outcome = page.use(tool, arguments().add(target.value()).add(text));
+      JsonNode outcome = page.use(tool, Json.array().add(target.value()).add(text));
       if (outcome == null || !outcome.asText().equals("gone")) {
         return outcome;
       }
@@ -260,9 +260,5 @@ final class Actions {
         "Input.dispatchKeyEvent",
         key.deepCopy().put("type", text.isEmpty() ? "rawKeyDown" : "keyDown").put("text", text));
     tab.call("Input.dispatchKeyEvent", key.put("type", "keyUp"));
-  }
-
-  private static ArrayNode arguments() {
-    return Json.MAPPER.createArrayNode();
   }
 }

@@ -74,7 +74,7 @@ record BlindSpots(LivePage page, Snapshot snapshot, Glance answer) {
     if (!snapshot.hasTallPane() || !answer.hasList()) {
       return false;
     }
-    page.use("jump", Json.MAPPER.createArrayNode());
+    page.use("jump", Json.array());
     Snapshot after = page.look();
     return after != null && page.glance(after).lacksItemsOf(answer);
   }

@@ -98,7 +98,7 @@ final class LivePage {
   /** The page as it is once it has drawn a frame; null if it is about to be replaced by another. */
   @Nullable Snapshot look() {
     askedAt = System.nanoTime();
-    JsonNode state = use("look", Json.MAPPER.createArrayNode().add(maxBody));
+    JsonNode state = use("look", Json.array().add(maxBody));
     askedAt = 0;
     if (state == null) {
       return null;

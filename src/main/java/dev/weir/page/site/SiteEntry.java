@@ -6,7 +6,6 @@ import dev.weir.document.text.Charsets;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Request;
-import dev.weir.event.Units;
 import dev.weir.event.UserObject;
 import dev.weir.fetch.net.Proxies;
 import dev.weir.fetch.net.Proxy;
@@ -19,7 +18,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,7 +62,7 @@ final class SiteEntry {
   }
 
   Site over(Site base) {
-    Duration timeout = keys.has("timeout") ? duration("timeout") : base.timeout();
+    Duration timeout = keys.has("timeout") ? keys.duration("timeout") : base.timeout();
     require(timeout == null || !timeout.isZero(), "timeout", "must be above zero, such as 30s");
     JsonNode test = keys.any("blockedIf");
     JsonNode render = keys.any("render");
@@ -75,11 +73,11 @@ final class SiteEntry {
         "is not known; write one such as utf-8 or windows-1252");
     return new Site(
         keys.has("perHost") ? whole(keys.any("perHost"), "perHost", 1, 100_000) : base.perHost(),
-        keys.has("delay") ? duration("delay") : base.delay(),
+        Objects.requireNonNullElse(keys.duration("delay"), base.delay()),
         timeout,
         keys.has("retries") ? whole(keys.any("retries"), "retries", 0, 1000) : base.retries(),
         keys.has("retryStatus")
-            ? list("retryStatus")
+            ? list("retryStatus").stream()
                 .map(status -> whole(status, "retryStatus", 400, 599))
                 .collect(Collectors.toUnmodifiableSet())
             : base.retryStatus(),
@@ -128,23 +126,20 @@ final class SiteEntry {
 
   private Proxies proxies() {
     List<Proxy> pool = new ArrayList<>();
-    list("proxies")
-        .forEach(
-            item -> {
-              String at = keys.place("proxies[" + pool.size() + "]");
-              if (!item.isTextual() || item.asText().isBlank()) {
-                throw Fault.invalid(
-                    at,
-                    "must be a proxy's URL in quotes, such as \"http://proxy.example.org:3128\"");
-              }
-              try {
-                pool.add(
-                    Objects.requireNonNull(
-                        Proxy.parse(placeholders.fillUrl(item.asText(), at).text(), at)));
-              } catch (IllegalArgumentException e) {
-                throw Fault.invalid("", String.valueOf(e.getMessage()));
-              }
-            });
+    for (JsonNode item : list("proxies")) {
+      String at = keys.place("proxies[" + pool.size() + "]");
+      if (!item.isTextual() || item.asText().isBlank()) {
+        throw Fault.invalid(
+            at, "must be a proxy's URL in quotes, such as \"http://proxy.example.org:3128\"");
+      }
+      try {
+        pool.add(
+            Objects.requireNonNull(
+                Proxy.parse(placeholders.fillUrl(item.asText(), at).text(), at)));
+      } catch (IllegalArgumentException e) {
+        throw Fault.invalid("", String.valueOf(e.getMessage()));
+      }
+    }
     return Proxies.of(pool);
   }
 
@@ -160,18 +155,8 @@ final class SiteEntry {
     return Login.parse(source, key, keys.place("login"), placeholders);
   }
 
-  /** One value stands for a list of one. */
-  private Stream<JsonNode> list(String name) {
-    JsonNode value = Objects.requireNonNull(keys.any(name));
-    return value.isArray() ? value.valueStream() : Stream.of(value);
-  }
-
-  private Duration duration(String name) {
-    try {
-      return Units.duration(Objects.requireNonNull(keys.any(name)).asText());
-    } catch (IllegalArgumentException e) {
-      throw Fault.invalid(keys.place(name), String.valueOf(e.getMessage()));
-    }
+  private List<JsonNode> list(String name) {
+    return Json.oneOrMany(Objects.requireNonNull(keys.any(name)));
   }
 
   private int whole(@Nullable JsonNode value, String name, int least, int most) {

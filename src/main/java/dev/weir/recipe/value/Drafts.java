@@ -84,7 +84,7 @@ public final class Drafts {
       return object;
     }
     if (draft instanceof Draft.Items items) {
-      ArrayNode list = Json.MAPPER.createArrayNode();
+      ArrayNode list = Json.array();
       items
           .items()
           .forEach(item -> list.add(finish(item, path + "[" + list.size() + "]", url, problems)));

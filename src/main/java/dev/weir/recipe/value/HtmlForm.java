@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.document.text.Charsets;
 import dev.weir.document.tree.FormOwners;
 import dev.weir.event.FormData;
+import dev.weir.event.Json;
 import dev.weir.limit.Deadline;
 import dev.weir.url.PageCharset;
 import java.math.BigDecimal;
@@ -185,11 +186,7 @@ public final class HtmlForm {
     Map<String, List<String>> changes = new LinkedHashMap<>(postback);
     given.forEachEntry(
         (name, value) ->
-            changes.put(
-                name,
-                (value.isArray() ? value.valueStream() : Stream.of(value))
-                    .map(JsonNode::asText)
-                    .toList()));
+            changes.put(name, Json.oneOrMany(value).stream().map(JsonNode::asText).toList()));
     changes.keySet().removeAll(ticked);
     return data.with(changes);
   }

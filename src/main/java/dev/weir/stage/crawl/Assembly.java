@@ -80,7 +80,7 @@ public final class Assembly {
       return object;
     }
     if (draft instanceof Draft.Items items) {
-      return append(Json.MAPPER.createArrayNode(), part, items.items(), path);
+      return append(Json.array(), part, items.items(), path);
     }
     if (draft instanceof Draft.Paged paged) {
       return pages(part, paged, path);
@@ -153,7 +153,7 @@ public final class Assembly {
   }
 
   private ArrayNode pages(PagePart first, Draft.Paged paged, String path) {
-    ArrayNode list = append(Json.MAPPER.createArrayNode(), first, paged.items(), path);
+    ArrayNode list = append(Json.array(), first, paged.items(), path);
     long hole = first.firstHole() + paged.index();
     PagePart page;
     for (int number = 1; (page = take(hole, number, path)) != null; number++) {

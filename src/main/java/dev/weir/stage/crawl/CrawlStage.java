@@ -1,7 +1,7 @@
 package dev.weir.stage.crawl;
 
 import dev.weir.event.Fault;
-import dev.weir.event.Reason;
+import dev.weir.stage.CrawlContext;
 import dev.weir.stage.job.Cancel;
 import dev.weir.stage.job.CancelMarks;
 import dev.weir.stage.job.CrawlRecord;
@@ -39,8 +39,7 @@ public final class CrawlStage {
   private final Table table;
   private final CancelMarks cancels;
   private final Watches watches;
-  private final RecordLimits limits;
-  private final Consumer<OutgoingRecord> out;
+  private final CrawlContext context;
   private final Consumer<Job> answered;
   private final Deque<Chore> chores = new ArrayDeque<>();
 
@@ -49,6 +48,10 @@ public final class CrawlStage {
    * keys from there.
    */
   private record Chore(Job job, byte[] from) {
+    static Chore sending(Job job) {
+      return new Chore(job, new byte[0]);
+    }
+
     byte[] key() {
       return ByteBuffer.allocate(13).put(CHORES).put(job.key()).array();
     }
@@ -66,11 +69,10 @@ public final class CrawlStage {
       Consumer<Job> answered,
       LongSupplier millis) {
     this.table = table;
-    this.limits = limits;
-    this.out = out;
+    context = new CrawlContext(table, limits, out, millis);
     this.answered = answered;
     cancels = new CancelMarks(table, 'x', millis);
-    watches = new Watches(table, limits, out, millis);
+    watches = new Watches(context);
     table.scan(CHORES, Table.end(CHORES), (key, value) -> chores.add(CHORE.read(value)));
   }
 
@@ -87,8 +89,8 @@ public final class CrawlStage {
       watches.cancel(cancel);
     } else if (decoded instanceof WatchCommand.Repeat repeat) {
       if (cancels.stops(repeat.job())) {
-        Fault fault = new Fault(Reason.CANCELLED, "the event was cancelled");
-        out.accept(limits.failure(repeat.job().headers(), repeat.job().failure(fault)));
+        Job job = repeat.job();
+        context.send(context.limits().failure(job.headers(), job.failure(Fault.cancelled())));
       } else {
         watches.accept(repeat);
       }
@@ -111,10 +113,9 @@ public final class CrawlStage {
   }
 
   private void accept(Report report) {
-    JobLedger ledger = new JobLedger(report.job(), table, limits, out, watches.round(report.job()));
-    boolean hadChore =
-        ledger.state.joining && table.get(new Chore(report.job(), new byte[0]).key()) != null;
-    new ReportReader(report, ledger, table, limits).read();
+    JobLedger ledger = new JobLedger(report.job(), context, watches.round(report.job()));
+    boolean hadChore = ledger.state.joining && table.get(Chore.sending(report.job()).key()) != null;
+    new ReportReader(report, ledger, context).read();
     JobLedger.Standing standing = ledger.settle();
     if (standing == JobLedger.Standing.CLOSED) {
       if (hadChore) {
@@ -122,7 +123,7 @@ public final class CrawlStage {
       }
       close(ledger);
     } else if (standing == JobLedger.Standing.SENDING && !hadChore) {
-      add(new Chore(report.job(), new byte[0]));
+      add(Chore.sending(report.job()));
     }
   }
 
@@ -151,7 +152,7 @@ public final class CrawlStage {
       clear(chore.job(), chore.from());
       return;
     }
-    JobLedger ledger = new JobLedger(chore.job(), table, limits, out, watches.round(chore.job()));
+    JobLedger ledger = new JobLedger(chore.job(), context, watches.round(chore.job()));
     // A job that is sending its results or changes has no task left to tell it of a cancel.
     ledger.state.cancelled |= cancels.stops(chore.job());
     ledger.guarded(ledger::sendSome);
@@ -167,7 +168,7 @@ public final class CrawlStage {
   }
 
   private void dropJoinChore(Job job) {
-    table.delete(new Chore(job, new byte[0]).key());
+    table.delete(Chore.sending(job).key());
     chores.removeIf(
         c -> c.job().partition() == job.partition() && c.job().position() == job.position());
   }

@@ -5,12 +5,12 @@ import dev.weir.event.answer.Problem;
 import dev.weir.event.answer.Result;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.recipe.value.Link;
+import dev.weir.stage.CrawlContext;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.Note;
 import dev.weir.stage.job.PagePart;
 import dev.weir.stage.job.Placement;
 import dev.weir.stage.job.outgoing.RecordLimits;
-import dev.weir.stage.store.Counter;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.stage.store.JobKeys.Kind;
 import dev.weir.stage.store.StoredFormat;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * for. Each page's part has a key of its own, so that a page costs the same however large its
  * result grows.
  */
-public final class DraftStore {
+final class DraftStore {
   /** Takes a finished result. With a fault, the row only names the result that failed. */
   interface Receiver {
     void accept(Note.Row row, long order, @Nullable Fault fault);
@@ -60,11 +60,11 @@ public final class DraftStore {
   private final Sender sender;
   private final boolean watched;
 
-  DraftStore(Table table, Job job, RecordLimits limits, Receiver receiver, Sender sender) {
-    this.table = table;
+  DraftStore(CrawlContext context, Job job, Receiver receiver, Sender sender) {
+    table = context.table();
     jobKeys = new JobKeys(job.key());
     watched = job.watch() != null;
-    this.limits = limits;
+    limits = context.limits();
     this.receiver = receiver;
     this.sender = sender;
   }
@@ -98,53 +98,9 @@ public final class DraftStore {
     change(list, -1, 0);
   }
 
-  /**
-   * Candidates for a list's next page form a stack. Depth first is what puts the pages of a pager
-   * such as "2 3 … 10" in their natural order. With a {@code depth} they form a queue, so that each
-   * page is found by its shortest way.
-   */
-  void push(Placement list, Link link) {
-    long depth = depth(list);
-    if (link.goesByLevel() && table.get(headKey(list)) == null) {
-      table.put(headKey(list), Counter.write(0));
-    }
-
-    table.put(jobKeys.key(Kind.PUSHED, list.hole(), depth), RecordLimits.STORED_LINK.write(link));
-    setDepth(list, depth + 1);
-  }
-
-  @Nullable Link pop(Placement list) {
-    long depth = depth(list);
-    byte[] queued = table.get(headKey(list));
-    long head = Counter.read(queued);
-    if (depth == head) {
-      return null;
-    } else if (queued == null) {
-      setDepth(list, depth - 1);
-    } else {
-      table.put(headKey(list), Counter.write(head + 1));
-    }
-    return RecordLimits.STORED_LINK.read(
-        take(jobKeys.key(Kind.PUSHED, list.hole(), queued == null ? depth - 1 : head)));
-  }
-
-  /** How many candidates have been taken from the front. A stack has no such entry. */
-  private byte[] headKey(Placement list) {
-    return jobKeys.key(Kind.LIST, list.hole(), 0);
-  }
-
-  private long depth(Placement list) {
-    return Counter.read(table.get(jobKeys.key(Kind.LIST, list.hole())));
-  }
-
-  private void setDepth(Placement list, long depth) {
-    table.put(jobKeys.key(Kind.LIST, list.hole()), Counter.write(depth));
-  }
-
   private void change(Placement placement, long holes, long bytes) {
-    byte[] stored = table.get(jobKeys.key(Kind.DRAFT, placement.draft()));
-    if (stored != null) {
-      Count before = COUNT.read(stored);
+    Count before = table.get(jobKeys.key(Kind.DRAFT, placement.draft()), COUNT);
+    if (before != null) {
       count(placement.draft(), before.holes() + holes, before.bytes() + bytes);
     }
   }
@@ -157,7 +113,7 @@ public final class DraftStore {
       return;
     }
     table.delete(key);
-    Head head = HEAD.read(take(jobKeys.key(Kind.PART, draft, 0)));
+    Head head = HEAD.read(table.take(jobKeys.key(Kind.PART, draft, 0)));
     if (tooLarge) {
       receiver.accept(head.row(), head.order(), limits.tooLarge(bytes));
       return;
@@ -165,24 +121,16 @@ public final class DraftStore {
     Result whole =
         Assembly.complete(head.row().result(), PagePart.of(head.part()), this::takePart, watched);
     Fault unmet = whole.failedCheck();
-    if (unmet != null) {
-      receiver.accept(new Note.Row(whole, head.row().retry()), head.order(), unmet);
-    } else if (head.held() != null) {
+    if (unmet == null && head.held() != null) {
       sender.accept(
           head.held().with(whole.keep()), whole.problems(), Objects.requireNonNull(head.cookies()));
     } else {
-      receiver.accept(new Note.Row(whole, head.row().retry()), head.order(), null);
+      receiver.accept(new Note.Row(whole, head.row().retry()), head.order(), unmet);
     }
   }
 
   private @Nullable PagePart takePart(long hole, int page) {
     byte[] key = jobKeys.key(Kind.PART, hole, page);
-    return table.get(key) == null ? null : PagePart.of(take(key));
-  }
-
-  private byte[] take(byte[] key) {
-    byte[] value = Objects.requireNonNull(table.get(key));
-    table.delete(key);
-    return value;
+    return table.get(key) == null ? null : PagePart.of(table.take(key));
   }
 }

@@ -3,11 +3,11 @@ package dev.weir.stage.crawl;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
-import dev.weir.event.Reason;
 import dev.weir.event.answer.Done;
 import dev.weir.event.answer.Failure;
 import dev.weir.event.answer.Result;
 import dev.weir.event.answer.RoundSummary;
+import dev.weir.stage.CrawlContext;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.Note;
 import dev.weir.stage.job.StepTask;
@@ -44,7 +44,7 @@ final class JobLedger {
 
   private final Table table;
   private final RecordLimits limits;
-  private final Consumer<OutgoingRecord> out;
+  private final CrawlContext context;
   private final @Nullable Round round;
   private @Nullable Join join;
 
@@ -55,17 +55,12 @@ final class JobLedger {
     CLOSED
   }
 
-  JobLedger(
-      Job job,
-      Table table,
-      RecordLimits limits,
-      Consumer<OutgoingRecord> out,
-      @Nullable Round round) {
-    this.round = round;
+  JobLedger(Job job, CrawlContext context, @Nullable Round round) {
     this.job = job;
-    this.table = table;
-    this.limits = limits;
-    this.out = out;
+    this.context = context;
+    this.round = round;
+    table = context.table();
+    limits = context.limits();
     jobKeys = new JobKeys(job.key());
     state = JobState.read(job, table.get(jobKeys.key(Kind.STATE)));
   }
@@ -77,7 +72,7 @@ final class JobLedger {
 
   /** Sends a task, which the job then waits for. */
   void send(Task task) {
-    out.accept(OutgoingRecord.of(task));
+    context.send(OutgoingRecord.of(task));
     state.running++;
   }
 
@@ -214,7 +209,7 @@ final class JobLedger {
             joined ? join().unmatched() : Map.of(),
             state.missing(),
             summary);
-    out.accept(limits.done(job, done));
+    context.send(limits.done(job, done));
   }
 
   private void answer(Result result, Supplier<@Nullable ObjectNode> retry) {
@@ -245,15 +240,13 @@ final class JobLedger {
     } else {
       state.failures++;
     }
-    out.accept(record);
+    context.send(record);
   }
 
   private Failure kept(Kind kind) {
-    byte[] stored = table.get(jobKeys.key(kind));
+    Failure stored = table.get(jobKeys.key(kind), FAILURE);
     // Only a damaged report can have left it out.
-    return stored == null
-        ? job.failure(new Fault(Reason.CANCELLED, "the event was cancelled"))
-        : FAILURE.read(stored);
+    return stored == null ? job.failure(Fault.cancelled()) : stored;
   }
 
   private Join join() {

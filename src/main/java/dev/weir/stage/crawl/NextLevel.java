@@ -9,7 +9,6 @@ import dev.weir.stage.store.JobKeys.Kind;
 import dev.weir.stage.store.StoredFormat;
 import dev.weir.stage.store.Table;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * Makes a crawl with a {@code depth} go level by level. Its links wait here until all of the job's
@@ -62,9 +61,7 @@ final class NextLevel {
         }
         state.levelEnd = state.held;
       }
-      byte[] key = jobKeys.key(Kind.HELD_LINK, state.released++);
-      Held held = FORMAT.read(Objects.requireNonNull(table.get(key)));
-      table.delete(key);
+      Held held = FORMAT.read(table.take(jobKeys.key(Kind.HELD_LINK, state.released++)));
       sender.accept(held.link(), held.problems(), held.cookies());
     }
   }

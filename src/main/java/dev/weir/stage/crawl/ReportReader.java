@@ -6,6 +6,7 @@ import dev.weir.event.answer.Problem;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.recipe.value.Draft;
 import dev.weir.recipe.value.Link;
+import dev.weir.stage.CrawlContext;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.Note;
 import dev.weir.stage.job.PageKey;
@@ -15,7 +16,6 @@ import dev.weir.stage.job.Placement;
 import dev.weir.stage.job.Report;
 import dev.weir.stage.job.outgoing.RecordLimits;
 import dev.weir.stage.store.JobKeys.Kind;
-import dev.weir.stage.store.Table;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,15 +30,17 @@ final class ReportReader {
   private final SeenPages seenPages;
   private final DraftStore drafts;
   private final NextLevel nextLevel;
+  private final NextPageLinks nextPageLinks;
 
-  ReportReader(Report report, JobLedger ledger, Table table, RecordLimits limits) {
+  ReportReader(Report report, JobLedger ledger, CrawlContext context) {
     this.report = report;
     this.ledger = ledger;
-    this.limits = limits;
-    this.state = ledger.state;
-    this.seenPages = new SeenPages(table, ledger.jobKeys);
-    this.nextLevel = new NextLevel(table, ledger.jobKeys, state);
-    this.drafts = new DraftStore(table, ledger.job, limits, ledger::deliver, this::release);
+    limits = context.limits();
+    state = ledger.state;
+    seenPages = new SeenPages(context.table(), ledger.jobKeys);
+    nextLevel = new NextLevel(context.table(), ledger.jobKeys, state);
+    nextPageLinks = new NextPageLinks(context.table(), ledger.jobKeys);
+    drafts = new DraftStore(context, ledger.job, ledger::deliver, this::release);
   }
 
   void read() {
@@ -94,7 +96,7 @@ final class ReportReader {
       drafts.fill(fill);
     } else if (note instanceof Note.Push push) {
       if (drafts.isOpen(push.list()) && seenPages.isNew(key(push.link(), push.list()))) {
-        drafts.push(push.list(), push.link());
+        nextPageLinks.push(push.list(), push.link());
       }
     } else if (note instanceof Note.Advance advance) {
       advance(advance.list());
@@ -125,9 +127,7 @@ final class ReportReader {
     if (fault == null) {
       load(link, null, problems, cookies);
     } else {
-      ledger.fail(
-          pageTask(0, link, null, problems, cookies)
-              .failure(fault.reason(), fault.getMessage(), 0, 0));
+      fail(link, problems, cookies, fault);
     }
   }
 
@@ -144,9 +144,7 @@ final class ReportReader {
     if (seenPages.isNew(key)
         && !send(link, null, problems, cookies, key)
         && report.job().shape() == Job.Shape.NESTED) {
-      ledger.fail(
-          pageTask(0, link, null, problems, cookies)
-              .failure(Reason.PAGE_LIMIT, limitMessage(), 0, 0));
+      fail(link, problems, cookies, new Fault(Reason.PAGE_LIMIT, limitMessage()));
     }
   }
 
@@ -156,7 +154,7 @@ final class ReportReader {
       return;
     }
     Placement next = new Placement(list.draft(), list.hole(), list.page() + 1, false);
-    for (Link link; (link = drafts.pop(list)) != null; ) {
+    for (Link link; (link = nextPageLinks.pop(list)) != null; ) {
       byte[] key = key(link, list);
       if (seenPages.isNew(key)) {
         if (send(link, next, List.of(), report.cookies(), key)) {
@@ -208,17 +206,14 @@ final class ReportReader {
     if (key != null) {
       seenPages.add(key, number);
     }
-    ledger.send(pageTask(number, link, placement, problems, cookies));
+    ledger.send(PageTask.of(report.job(), number, link, null, placement, problems, cookies));
     return true;
   }
 
-  private PageTask pageTask(
-      long number,
-      Link link,
-      @Nullable Placement placement,
-      List<Problem> problems,
-      Cookies cookies) {
-    return PageTask.of(report.job(), number, link, null, placement, problems, cookies);
+  /** Sends the failure of a link that is not loaded. */
+  private void fail(Link link, List<Problem> problems, Cookies cookies, Fault fault) {
+    PageTask task = PageTask.of(report.job(), 0, link, null, null, problems, cookies);
+    ledger.fail(task.failure(fault.reason(), fault.getMessage(), 0, 0));
   }
 
   private byte[] key(Link link, @Nullable Placement list) {

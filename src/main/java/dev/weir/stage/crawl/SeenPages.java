@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SeenPages {
   private static final long NOBODY = -1;
+  private static final Claim UNCLAIMED = new Claim(NOBODY, 0);
   private static final StoredFormat<Claim> FORMAT =
       new StoredFormat<>(Claim.class, Version1::claim);
 
@@ -67,15 +68,13 @@ final class SeenPages {
       return null;
     }
     byte[] key = jobKeys.key(Kind.WAITING, page, claim.waiting() - 1);
-    PageTask next = (PageTask) FrontierRecord.FORMAT.read(Objects.requireNonNull(table.get(key)));
-    table.delete(key);
+    PageTask next = (PageTask) FrontierRecord.FORMAT.read(table.take(key));
     put(page, next.number(), claim.waiting() - 1);
     return next;
   }
 
   private Claim get(byte[] page) {
-    byte[] stored = table.get(jobKeys.key(Kind.SEEN, page));
-    return stored == null ? new Claim(NOBODY, 0) : FORMAT.read(stored);
+    return Objects.requireNonNullElse(table.get(jobKeys.key(Kind.SEEN, page), FORMAT), UNCLAIMED);
   }
 
   private void put(byte[] page, long task, long waiting) {

@@ -41,7 +41,7 @@ public final class CancelMarks {
     prefix = new byte[] {(byte) letter};
     expireFrom = prefix;
     expireAt = millis.getAsLong() + BETWEEN_EXPIRIES;
-    any = findAny();
+    any = table.hasPrefix(prefix);
   }
 
   public boolean isEmpty() {
@@ -73,11 +73,8 @@ public final class CancelMarks {
     if (!any || now < expireAt) {
       return;
     }
-    List<Map.Entry<byte[], byte[]>> marks = new ArrayList<>();
-    table.scan(
-        expireFrom,
-        Table.end(prefix),
-        (key, value) -> marks.add(Map.entry(key, value)) && marks.size() < DELETES_AT_ONCE);
+    List<Map.Entry<byte[], byte[]>> marks =
+        table.batch(expireFrom, prefix, DELETES_AT_ONCE, Long.MAX_VALUE);
     for (Map.Entry<byte[], byte[]> mark : marks) {
       if (FORMAT.read(mark.getValue()).at() < now - KEPT) {
         table.delete(mark.getKey());
@@ -87,25 +84,13 @@ public final class CancelMarks {
     if (marks.size() < DELETES_AT_ONCE) {
       expireFrom = prefix;
       expireAt = now + BETWEEN_EXPIRIES;
-      any = findAny();
+      any = table.hasPrefix(prefix);
     }
   }
 
-  private boolean findAny() {
-    boolean[] found = {false};
-    table.scan(
-        prefix,
-        Table.end(prefix),
-        (key, value) -> {
-          found[0] = true;
-          return false;
-        });
-    return found[0];
-  }
-
   private List<Cancel> cancels(String id) {
-    byte[] mark = table.get(key(id));
-    return mark == null ? List.of() : FORMAT.read(mark).cancels();
+    Mark mark = table.get(key(id), FORMAT);
+    return mark == null ? List.of() : mark.cancels();
   }
 
   private byte[] key(String id) {

@@ -2,7 +2,6 @@ package dev.weir.stage.job;
 
 import dev.weir.event.Fault;
 import dev.weir.event.JobOptions;
-import dev.weir.event.Json;
 import dev.weir.event.Request;
 import dev.weir.event.answer.Failure;
 import dev.weir.stage.store.StoredFormat;
@@ -84,6 +83,6 @@ public record Job(
 
   /** The failure of the job as a whole, where no page of it can be named. */
   public Failure failure(Fault fault) {
-    return new Failure(id, null, fault.reason(), 0, fault.getMessage(), 0, Json.object(), null);
+    return Failure.withoutPage(id, fault.reason(), fault.getMessage());
   }
 }

@@ -8,12 +8,10 @@ import dev.weir.event.Event;
 import dev.weir.event.EventKey;
 import dev.weir.event.Holds;
 import dev.weir.event.Json;
-import dev.weir.event.answer.Failure;
 import dev.weir.recipe.query.Action;
 import dev.weir.recipe.query.QueryKey;
 import dev.weir.recipe.query.Render;
 import dev.weir.url.Passwords;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -35,7 +33,7 @@ public final class Secrets {
   /**
    * A copy of the event with no header, body or password at any depth. A key that Weir does not
    * know may be a misspelt place for a secret, so it stays with a null value. What was removed is
-   * listed under {@link Failure#OMITTED}.
+   * listed under {@link Event#OMITTED}.
    */
   public static ObjectNode strip(JsonNode event) {
     return strip(event, false);
@@ -92,7 +90,7 @@ public final class Secrets {
 
   private JsonNode query(JsonNode query) {
     if (query.isArray()) {
-      return Json.MAPPER.createArrayNode().addAll(query.valueStream().map(this::query).toList());
+      return Json.array().addAll(query.valueStream().map(this::query).toList());
     }
     return query.isObject() ? copy(query, QUERY) : query;
   }
@@ -117,8 +115,7 @@ public final class Secrets {
       return render.isBoolean() ? render : NullNode.getInstance();
     }
     ObjectNode copy = render.<ObjectNode>deepCopy().retain(Render.KEYS);
-    JsonNode actions = copy.path("actions");
-    for (JsonNode action : actions.isArray() ? actions : List.of(actions)) {
+    for (JsonNode action : Json.oneOrMany(copy.path("actions"))) {
       if (action instanceof ObjectNode keys && keys.retain(Action.KEYS).has("with")) {
         keys.put("with", "");
         omitted.add("fill");

@@ -54,13 +54,9 @@ public final class Join {
     this.jobKeys = jobKeys;
     this.files = files;
     this.limits = limits;
-    byte[] stored = table.get(jobKeys.key(Kind.TALLY));
-    Progress progress =
-        stored == null
-            ? new Progress(jobKeys.key(Kind.MAIN_ROW), new long[files.size()])
-            : PROGRESS.read(stored);
-    cursor = progress.cursor();
-    left = progress.left();
+    Progress stored = table.get(jobKeys.key(Kind.TALLY), PROGRESS);
+    cursor = stored == null ? jobKeys.key(Kind.MAIN_ROW) : stored.cursor();
+    left = stored == null ? new long[files.size()] : stored.left();
   }
 
   public void save() {
@@ -84,16 +80,8 @@ public final class Join {
 
   /** Hands over some more main items with their matches, or with the fault that prevents that. */
   public void emit(BiConsumer<Result, @Nullable Fault> out) {
-    List<Map.Entry<byte[], byte[]>> items = new ArrayList<>();
-    long[] bytes = {0};
-    table.scan(
-        cursor,
-        Table.end(jobKeys.key(Kind.MAIN_ROW)),
-        (key, item) -> {
-          items.add(Map.entry(key, item));
-          bytes[0] += item.length;
-          return items.size() < 100 && bytes[0] < limits.result();
-        });
+    List<Map.Entry<byte[], byte[]>> items =
+        table.batch(cursor, jobKeys.key(Kind.MAIN_ROW), 100, limits.result());
     matchesRead = 0;
     for (Map.Entry<byte[], byte[]> item : items) {
       if (matchesRead >= limits.result()) {

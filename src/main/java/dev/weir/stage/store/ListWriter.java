@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Writes a {@link StoredFormat} value that ends in a list, an item at a time, so that its writer
@@ -42,11 +43,7 @@ public final class ListWriter<T> {
   }
 
   public void add(T item) {
-    try {
-      items.writeValue(generator, item);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Uncheck.run(() -> items.writeValue(generator, item));
   }
 
   /** The bytes written so far. */
@@ -56,11 +53,7 @@ public final class ListWriter<T> {
 
   /** Ends the list and the value. */
   public byte[] finish() {
-    try {
-      generator.close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Uncheck.run(generator::close);
     return bytes.toByteArray();
   }
 }

@@ -1,6 +1,10 @@
 package dev.weir.stage.store;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -12,11 +16,49 @@ public interface Table {
 
   void delete(byte[] key);
 
+  /** The value under this key, or null if there is none. */
+  default <T> @Nullable T get(byte[] key, StoredFormat<T> format) {
+    byte[] stored = get(key);
+    return stored == null ? null : format.read(stored);
+  }
+
+  /** Deletes an entry that is known to exist, and returns its value. */
+  default byte[] take(byte[] key) {
+    byte[] value = Objects.requireNonNull(get(key));
+    delete(key);
+    return value;
+  }
+
   /**
    * Shows the entries from {@code from} to {@code to}, both included, in unsigned byte order, until
    * the visitor returns false. The visitor must not change the table.
    */
   void scan(byte[] from, byte[] to, BiPredicate<byte[], byte[]> visitor);
+
+  /**
+   * The entries from a key to the end of a prefix, for work that is done a batch at a time. The
+   * batch ends with the entry that reaches either limit. The caller may change the table while it
+   * goes through them.
+   */
+  default List<Map.Entry<byte[], byte[]>> batch(
+      byte[] from, byte[] prefix, int mostEntries, long mostBytes) {
+    List<Map.Entry<byte[], byte[]>> entries = new ArrayList<>();
+    long[] bytes = {0};
+    scan(
+        from,
+        end(prefix),
+        (key, value) -> {
+          entries.add(Map.entry(key, value));
+          bytes[0] += value.length;
+          return entries.size() < mostEntries && bytes[0] < mostBytes;
+        });
+    return entries;
+  }
+
+  /** Whether any key starts with the prefix. */
+  default boolean hasPrefix(byte[] prefix) {
+    return !batch(prefix, prefix, 1, 0).isEmpty();
+  }
 
   /** A key beyond all that start with the prefix, where no such key goes on with 0xFF. */
   static byte[] end(byte[] prefix) {

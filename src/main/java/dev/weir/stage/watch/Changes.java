@@ -31,7 +31,7 @@ final class Changes {
   /** Reports a record that is new or has changed. Returns false if it is too large to remember. */
   boolean report(byte[] record, @Nullable Known before, Result result, Difference difference) {
     // The old values of fields with problems can make a record larger than any result.
-    if (round.watches.limits.oversizedDraft(result.with(difference.value(), List.of()), 0)
+    if (round.context.limits().oversizedDraft(result.with(difference.value(), List.of()), 0)
         != null) {
       return false;
     }
@@ -65,7 +65,7 @@ final class Changes {
   void gone(Known before) {
     state.gone++;
     round.head.records--;
-    String now = Result.time(Instant.ofEpochMilli(round.watches.millis.getAsLong()));
+    String now = Result.time(Instant.ofEpochMilli(round.context.now()));
     send(before, change("gone", before, now).putNull("value").set("before", before.value()));
   }
 
@@ -92,8 +92,8 @@ final class Changes {
       change.put("recipeChanged", true);
     }
     String key = round.start.watch().name() + "/" + new RecordKey(record.key(), false).shown();
-    OutgoingRecord out = round.watches.limits.change(round.start.job(), key, change);
+    OutgoingRecord out = round.context.limits().change(round.start.job(), key, change);
     bytes += out.value().length;
-    round.watches.out.accept(out);
+    round.context.send(out);
   }
 }

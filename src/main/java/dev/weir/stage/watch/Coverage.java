@@ -40,7 +40,7 @@ public final class Coverage {
   private record Merge(Url page, Url target, byte @Nullable [] targetPage) {}
 
   Coverage(Round round) {
-    table = round.watches.table;
+    table = round.context.table();
     jobKeys = round.jobKeys;
     state = round.state;
     memory = round.memory;

@@ -44,7 +44,7 @@ final class Forgetting {
   void forget(String name) {
     long epoch = epoch(name);
     byte[] prefix = WatchKeys.memories(name, epoch);
-    if (!WatchKeys.some(table, prefix, prefix).isEmpty()) {
+    if (table.hasPrefix(prefix)) {
       table.put(WatchKeys.epoch(name), Counter.write(epoch + 1));
       add(new Sweep(prefix, prefix));
     }

@@ -5,6 +5,7 @@ import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import dev.weir.event.answer.Result;
 import dev.weir.event.answer.RoundSummary;
+import dev.weir.stage.CrawlContext;
 import dev.weir.stage.job.WatchCommand;
 import dev.weir.stage.job.watched.FieldRules;
 import dev.weir.stage.store.JobKeys;
@@ -27,23 +28,43 @@ public final class Round {
   private static final int FIELDS_SHOWN = 20;
 
   public final Coverage coverage;
-  final Watches watches;
+  final CrawlContext context;
   final WatchCommand.Start start;
   final RoundState state;
   final JobKeys jobKeys;
   final WatchMemory memory;
   final WatchHead head;
+  private final Watches watches;
   private final boolean forgotten;
 
-  Round(Watches watches, RoundState state) {
+  Round(CrawlContext context, Watches watches, RoundState state) {
+    this.context = context;
     this.watches = watches;
     this.state = state;
     start = Objects.requireNonNull(state.start);
     jobKeys = new JobKeys(start.job().key());
-    memory = new WatchMemory(watches.table, start.watch(), state.epoch);
+    memory = new WatchMemory(context.table(), start.watch(), state.epoch);
     head = memory.head();
     forgotten = state.epoch != watches.epoch(start.watch().name());
     coverage = new Coverage(this);
+  }
+
+  /** Gives a new round the next number of its watch, and stores it. */
+  static void begin(CrawlContext context, Watches watches, WatchCommand.Start start) {
+    RoundState state = new RoundState();
+    state.start = start;
+    state.epoch = watches.epoch(start.watch().name());
+    Round round = new Round(context, watches, state);
+    WatchHead head = round.head;
+    head.watch = start.watch();
+    if (head.recipe == null) {
+      head.recipe = start.recipe();
+    }
+    state.number = ++head.rounds;
+    state.recipeChanged = !start.recipe().equals(head.recipe);
+    state.edited = !start.recipe().equals(Objects.requireNonNullElse(head.lastRecipe, head.recipe));
+    round.memory.save(head);
+    round.save();
   }
 
   /** Takes a result. Returns the fault to report if its key is missing or repeated. */
@@ -64,8 +85,8 @@ public final class Round {
     // A newer round may have replaced this round's mark.
     if (mark.seen() == number
         || mark.settled() == number
-        || (mark.seen() > number && watches.table.get(held) != null)) {
-      watches.table.delete(held);
+        || (mark.seen() > number && context.table().get(held) != null)) {
+      context.table().delete(held);
       return new Fault(
           Reason.CHECK_FAILED,
           "the watch's key '%s' occurs more than once in this round, so none of its results is compared; give the watch a key that tells them apart"
@@ -74,7 +95,7 @@ public final class Round {
     Known known = memory.known(record, mark);
     boolean differs = comparison().between(known, result) != null;
     if (differs) {
-      watches.table.put(held, HELD.write(result));
+      context.table().put(held, HELD.write(result));
     }
     state.census.add(result.value(), known != null, fields());
     if (known != null && !known.value().equals(result.value())) {
@@ -117,7 +138,7 @@ public final class Round {
   }
 
   public void save() {
-    watches.table.put(jobKeys.key(Kind.ROUND), RoundState.FORMAT.write(state));
+    context.table().put(jobKeys.key(Kind.ROUND), RoundState.FORMAT.write(state));
   }
 
   /** Ends the round. What a stopped round has not sent is not remembered, so the next finds it. */
@@ -148,7 +169,7 @@ public final class Round {
         head.usual = state.census.usual(state.vanished);
       }
       head.last = summary;
-      head.lastEndedAt = watches.millis.getAsLong();
+      head.lastEndedAt = context.now();
       memory.save(head);
     }
     watches.closed(start.watch());

@@ -76,9 +76,9 @@ final class RoundEnd {
   private boolean visit(byte[] prefix, BiConsumer<byte[], byte[]> visitor) {
     List<Map.Entry<byte[], byte[]>> entries =
         WatchKeys.some(
-            round.watches.table, Objects.requireNonNullElse(state.cursor, prefix), prefix);
+            round.context.table(), Objects.requireNonNullElse(state.cursor, prefix), prefix);
     state.cursor = null;
-    for (int i = 0; i < entries.size() && changes.bytes() < round.watches.limits.result(); i++) {
+    for (int i = 0; i < entries.size() && changes.bytes() < round.context.limits().result(); i++) {
       byte[] key = entries.get(i).getKey();
       visitor.accept(WatchKeys.digest(key), entries.get(i).getValue());
       state.cursor = Table.after(key);

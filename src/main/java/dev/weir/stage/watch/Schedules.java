@@ -2,6 +2,7 @@ package dev.weir.stage.watch;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
+import dev.weir.stage.CrawlContext;
 import dev.weir.stage.job.Cancel;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.WatchCommand;
@@ -26,7 +27,7 @@ final class Schedules {
    * A round that was sent and has not begun after this long is taken to have expired. The time
    * counts only while this partition is open, as admission may be catching up after an outage.
    */
-  private static final long PATIENCE = Duration.ofMinutes(10).toMillis();
+  private static final long START_TIMEOUT = Duration.ofMinutes(10).toMillis();
 
   private static final StoredFormat<Schedule> FORMAT = new StoredFormat<>(Schedule.class);
 
@@ -38,6 +39,7 @@ final class Schedules {
    */
   record Schedule(WatchCommand.Repeat repeat, long due, long sentAt, boolean owed) {}
 
+  private final CrawlContext context;
   private final Watches watches;
   private final Table table;
   private final long openedAt;
@@ -45,15 +47,15 @@ final class Schedules {
   /** No schedule is due before this. */
   private long earliest;
 
-  Schedules(Watches watches) {
+  Schedules(CrawlContext context, Watches watches) {
+    this.context = context;
     this.watches = watches;
-    table = watches.table;
-    openedAt = watches.millis.getAsLong();
+    table = context.table();
+    openedAt = context.now();
   }
 
   @Nullable Schedule get(byte[] watch) {
-    byte[] stored = table.get(WatchKeys.schedule(watch));
-    return stored == null ? null : FORMAT.read(stored);
+    return table.get(WatchKeys.schedule(watch), FORMAT);
   }
 
   /** Replaces the watch's schedule, and sends a first round as soon as none is open. */
@@ -64,7 +66,7 @@ final class Schedules {
       delete(old);
     }
     table.put(idKey(repeat), Counter.write(0));
-    turn(new Schedule(repeat, watches.millis.getAsLong(), old == null ? 0 : old.sentAt(), true));
+    turn(new Schedule(repeat, context.now(), old == null ? 0 : old.sentAt(), true));
   }
 
   void cancel(Cancel cancel) {
@@ -100,7 +102,7 @@ final class Schedules {
 
   /** Serves some schedules that are due, and says whether there may be more. */
   boolean serveDue() {
-    long now = watches.millis.getAsLong();
+    long now = context.now();
     if (now < earliest) {
       return false;
     }
@@ -110,7 +112,7 @@ final class Schedules {
     for (Map.Entry<byte[], byte[]> entry : some) {
       long due = Counter.read(entry.getValue());
       // A piece ends after a short time too, since events may be large.
-      if (due > now || watches.millis.getAsLong() > now + 50) {
+      if (due > now || context.now() > now + 50) {
         earliest = Math.min(earliest, due);
         return due <= now;
       }
@@ -125,16 +127,16 @@ final class Schedules {
   /** Sends a round unless one is open, and moves the schedule to its next time after now. */
   private void turn(Schedule schedule) {
     WatchCommand.Repeat repeat = schedule.repeat();
-    long now = watches.millis.getAsLong();
+    long now = context.now();
     boolean busy =
         watches.isOpen(repeat.watch())
-            || (schedule.sentAt() > 0 && now - Math.max(schedule.sentAt(), openedAt) < PATIENCE);
+            || (schedule.sentAt() > 0
+                && now - Math.max(schedule.sentAt(), openedAt) < START_TIMEOUT);
     if (!busy) {
       Job job = repeat.job();
       ObjectNode round = repeat.event().deepCopy();
       round.withObjectProperty("watch").put("variant", repeat.watch().label());
-      watches.out.accept(
-          OutgoingRecord.keyed(Channel.URLS, job.id(), Json.bytes(round), job.headers()));
+      context.send(OutgoingRecord.keyed(Channel.URLS, job.id(), Json.bytes(round), job.headers()));
     }
     long every = repeat.everyMillis();
     long due = schedule.due() + Math.max(0, Math.floorDiv(now - schedule.due(), every) + 1) * every;

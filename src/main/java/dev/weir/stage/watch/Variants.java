@@ -42,9 +42,9 @@ final class Variants {
     }
   }
 
-  Variants(Watches watches, Schedules schedules) {
+  Variants(Table table, Watches watches, Schedules schedules) {
+    this.table = table;
     this.watches = watches;
-    table = watches.table;
     this.schedules = schedules;
   }
 
@@ -164,8 +164,7 @@ final class Variants {
   }
 
   private @Nullable Claim claim(WatchId watch) {
-    byte[] stored = table.get(WatchKeys.variant(watch));
-    return stored == null ? null : FORMAT.read(stored);
+    return table.get(WatchKeys.variant(watch), FORMAT);
   }
 
   private List<Claim> claims(byte[] prefix) {

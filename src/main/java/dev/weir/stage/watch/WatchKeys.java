@@ -4,7 +4,6 @@ import dev.weir.stage.job.watched.WatchId;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.stage.store.Table;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -89,17 +88,7 @@ public final class WatchKeys {
 
   /** The first entries from a key to the end of a prefix, as many as suit one piece of a chore. */
   static List<Map.Entry<byte[], byte[]>> some(Table table, byte[] from, byte[] prefix) {
-    List<Map.Entry<byte[], byte[]>> entries = new ArrayList<>();
-    long[] bytes = {0};
-    table.scan(
-        from,
-        Table.end(prefix),
-        (key, value) -> {
-          entries.add(Map.entry(key, value));
-          bytes[0] += value.length;
-          return entries.size() < 500 && bytes[0] < 1 << 20;
-        });
-    return entries;
+    return table.batch(from, prefix, 500, 1 << 20);
   }
 
   private static byte[] number(long value) {

@@ -6,6 +6,7 @@ import dev.weir.stage.store.JobKeys;
 import dev.weir.stage.store.StoredFormat;
 import dev.weir.stage.store.Table;
 import dev.weir.stage.watch.compare.Known;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +36,9 @@ final class WatchMemory {
    * @param unconfirmed if a result is stored that waits for a second look, the number of rounds
    *     that had begun by then; else 0
    */
-  record Mark(long seen, long settled, long unconfirmed) {}
+  record Mark(long seen, long settled, long unconfirmed) {
+    static final Mark NONE = new Mark(0, 0, 0);
+  }
 
   /**
    * A page that has led to records.
@@ -68,8 +71,7 @@ final class WatchMemory {
   }
 
   WatchHead head() {
-    byte[] stored = table.get(headKey);
-    return stored == null ? new WatchHead() : WatchHead.FORMAT.read(stored);
+    return Objects.requireNonNullElseGet(table.get(headKey, WatchHead.FORMAT), WatchHead::new);
   }
 
   void save(WatchHead head) {
@@ -77,8 +79,7 @@ final class WatchMemory {
   }
 
   Mark mark(byte[] record) {
-    byte[] stored = table.get(WatchKeys.under(marks, record));
-    return stored == null ? new Mark(0, 0, 0) : MARK.read(stored);
+    return Objects.requireNonNullElse(table.get(WatchKeys.under(marks, record), MARK), Mark.NONE);
   }
 
   void put(byte[] record, Mark mark) {
@@ -90,8 +91,7 @@ final class WatchMemory {
   }
 
   @Nullable Known known(byte[] record, Mark mark) {
-    byte[] stored = mark.settled() == 0 ? null : table.get(WatchKeys.under(values, record));
-    return stored == null ? null : KNOWN.read(stored);
+    return mark.settled() == 0 ? null : table.get(WatchKeys.under(values, record), KNOWN);
   }
 
   /** Takes a result in the form of {@link Round#HELD}. The record's mark must then say so. */
@@ -101,17 +101,13 @@ final class WatchMemory {
 
   @Nullable Result takeUnconfirmed(byte[] record, Mark mark) {
     byte[] key = WatchKeys.under(unconfirmed, record);
-    byte[] stored = mark.unconfirmed() > 0 ? table.get(key) : null;
-    if (stored == null) {
-      return null;
-    }
-    table.delete(key);
-    return Round.HELD.read(stored);
+    return mark.unconfirmed() > 0 && table.get(key) != null
+        ? Round.HELD.read(table.take(key))
+        : null;
   }
 
   @Nullable Page page(byte[] page) {
-    byte[] stored = table.get(WatchKeys.under(pages, page));
-    return stored == null ? null : PAGE.read(stored);
+    return table.get(WatchKeys.under(pages, page), PAGE);
   }
 
   void put(byte[] key, Page page) {

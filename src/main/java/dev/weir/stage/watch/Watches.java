@@ -1,12 +1,12 @@
 package dev.weir.stage.watch;
 
 import dev.weir.event.UserObject;
+import dev.weir.stage.CrawlContext;
 import dev.weir.stage.job.Cancel;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.WatchCommand;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
-import dev.weir.stage.job.outgoing.RecordLimits;
 import dev.weir.stage.job.watched.WatchId;
 import dev.weir.stage.store.Counter;
 import dev.weir.stage.store.JobKeys;
@@ -14,9 +14,6 @@ import dev.weir.stage.store.JobKeys.Kind;
 import dev.weir.stage.store.Table;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,24 +21,19 @@ import org.jspecify.annotations.Nullable;
  * is in the stage's table, and so commits with the changes that it sends. For one thread.
  */
 public final class Watches {
-  final Table table;
-  final RecordLimits limits;
-  final Consumer<OutgoingRecord> out;
-  final LongSupplier millis;
+  private final CrawlContext context;
+  private final Table table;
   private final Schedules schedules;
   private final Variants variants;
   private final Forgetting forgetting;
   private boolean moreDue;
 
   /** Goes on from what the table holds. */
-  public Watches(
-      Table table, RecordLimits limits, Consumer<OutgoingRecord> out, LongSupplier millis) {
-    this.table = table;
-    this.limits = limits;
-    this.out = out;
-    this.millis = millis;
-    schedules = new Schedules(this);
-    variants = new Variants(this, schedules);
+  public Watches(CrawlContext context) {
+    this.context = context;
+    table = context.table();
+    schedules = new Schedules(context, this);
+    variants = new Variants(table, this, schedules);
     forgetting = new Forgetting(table, this::publish);
   }
 
@@ -70,8 +62,11 @@ public final class Watches {
 
   /** The job's round, or null if it has no watch. */
   public @Nullable Round round(Job job) {
-    byte[] stored = job.watch() == null ? null : table.get(new JobKeys(job.key()).key(Kind.ROUND));
-    return stored == null ? null : new Round(this, RoundState.FORMAT.read(stored));
+    RoundState state =
+        job.watch() == null
+            ? null
+            : table.get(new JobKeys(job.key()).key(Kind.ROUND), RoundState.FORMAT);
+    return state == null ? null : new Round(context, this, state);
   }
 
   /** Sends some of the rounds that are due. Call it about once a second. */
@@ -95,20 +90,7 @@ public final class Watches {
 
   private void begin(WatchCommand.Start start) {
     WatchId watch = start.watch();
-    RoundState state = new RoundState();
-    state.start = start;
-    state.epoch = epoch(watch.name());
-    Round round = new Round(this, state);
-    WatchHead head = round.head;
-    head.watch = watch;
-    if (head.recipe == null) {
-      head.recipe = start.recipe();
-    }
-    state.number = ++head.rounds;
-    state.recipeChanged = !start.recipe().equals(head.recipe);
-    state.edited = !start.recipe().equals(Objects.requireNonNullElse(head.lastRecipe, head.recipe));
-    round.memory.save(head);
-    round.save();
+    Round.begin(context, this, start);
     countOpen(watch, 1);
     schedules.arrived(watch);
     publish(watch);
@@ -175,7 +157,7 @@ public final class Watches {
       variants.release(watch);
     }
     byte[] value = nothingLeft ? new byte[0] : WatchStatus.FORMAT.write(status);
-    out.accept(
+    context.send(
         OutgoingRecord.keyed(
             Channel.STATUS,
             WatchStatus.KEY_PREFIX + HexFormat.of().formatHex(watch.digest()),

@@ -128,7 +128,7 @@ public final class Redaction {
   }
 
   private static String template(String text, List<SecretSearch.Echo> echoes, boolean inUrl) {
-    ArrayNode parts = Json.object().arrayNode();
+    ArrayNode parts = Json.array();
     int done = 0;
     for (SecretSearch.Echo echo : echoes) {
       String spelled = echo.spelling().of(echo.secret().value());

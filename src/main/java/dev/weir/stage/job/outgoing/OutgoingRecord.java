@@ -50,8 +50,7 @@ public record OutgoingRecord(
   }
 
   public static OutgoingRecord of(Task task) {
-    byte[] key = task.queue().getBytes(StandardCharsets.UTF_8);
-    return new OutgoingRecord(Channel.FRONTIER, key, task.toBytes(), List.of(), null);
+    return keyed(Channel.FRONTIER, task.queue(), task.toBytes(), List.of());
   }
 
   public static List<OutgoingRecord> toAll(Cancel cancel) {

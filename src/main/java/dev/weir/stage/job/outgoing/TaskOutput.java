@@ -1,6 +1,7 @@
 package dev.weir.stage.job.outgoing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.answer.Failure;
 import dev.weir.event.answer.Result;
@@ -72,7 +73,7 @@ public final class TaskOutput {
   }
 
   private static Failure cancellation(Task task) {
-    return task.failure(Reason.CANCELLED, "the event was cancelled", 0, 0);
+    return task.failure(Reason.CANCELLED, Fault.cancelled().getMessage(), 0, 0);
   }
 
   public void result(Result result, Supplier<@Nullable ObjectNode> retry) {

@@ -3,6 +3,7 @@ package dev.weir.stage.job.watched;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Event;
@@ -11,11 +12,11 @@ import dev.weir.event.Json;
 import dev.weir.event.Request;
 import dev.weir.stage.store.JobKeys;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Set;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,15 +100,8 @@ public record WatchIdentity(String request, String kept, String query, boolean n
 
   /** The order of an object's keys does not count. */
   private static String digest(JsonNode json) {
-    try {
-      String text =
-          Json.MAPPER
-              .writer()
-              .with(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
-              .writeValueAsString(json);
-      return HexFormat.of().formatHex(JobKeys.digest(text));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    ObjectWriter sorted = Json.MAPPER.writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED);
+    return HexFormat.of()
+        .formatHex(JobKeys.digest(Uncheck.get(() -> sorted.writeValueAsString(json))));
   }
 }

@@ -1,6 +1,7 @@
 package dev.weir.stage.watch.compare;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.event.Json;
 import dev.weir.event.answer.Problem;
 import dev.weir.event.answer.Result;
 import dev.weir.stage.job.watched.FieldRules;
@@ -134,6 +135,6 @@ public record Comparison(
 
   private static Map<String, Long> members(JsonNode list) {
     return list.valueStream()
-        .collect(Collectors.groupingBy(Values::identity, Collectors.counting()));
+        .collect(Collectors.groupingBy(Json::canonical, Collectors.counting()));
   }
 }

@@ -124,7 +124,7 @@ final class Mending {
   private JsonNode list(JsonNode before, JsonNode now, String path, String field) {
     Map<Object, Integer> byPage = index(before.size(), i -> oldSources.get(member(path, i)));
     Map<Object, Integer> byName = index(before.size(), i -> firstField(before.get(i)));
-    ArrayNode list = Json.MAPPER.createArrayNode();
+    ArrayNode list = Json.array();
     Set<Integer> unmatched = new HashSet<>();
     for (int i = 0; i < now.size(); i++) {
       String member = member(path, i);
@@ -168,7 +168,7 @@ final class Mending {
 
   private static @Nullable String firstField(JsonNode member) {
     JsonNode first = member.isObject() && !member.isEmpty() ? member.iterator().next() : null;
-    return first == null || Values.isBlank(first) ? null : Values.identity(first);
+    return first == null || Values.isBlank(first) ? null : Json.canonical(first);
   }
 
   private static Map<Object, Integer> index(int size, IntFunction<@Nullable Object> keyOf) {

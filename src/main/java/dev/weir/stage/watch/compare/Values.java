@@ -4,9 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.weir.recipe.value.Drafts;
 import java.util.Comparator;
-import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 
 /** When a watch takes two values for the same, or one for nothing. */
 final class Values {
@@ -20,22 +18,6 @@ final class Values {
 
   static boolean same(JsonNode a, JsonNode b) {
     return a.equals(NUMBERS_BY_VALUE, b);
-  }
-
-  /** A text that values share if they are the {@link #same}. */
-  static String identity(JsonNode value) {
-    if (value.isObject()) {
-      return value
-          .propertyStream()
-          .sorted(Map.Entry.comparingByKey())
-          .map(field -> field.getKey() + ":" + identity(field.getValue()))
-          .collect(Collectors.joining(",", "{", "}"));
-    } else if (value.isArray()) {
-      return value.valueStream().map(Values::identity).collect(Collectors.joining(",", "[", "]"));
-    }
-    return value.isNumber()
-        ? value.decimalValue().stripTrailingZeros().toString()
-        : value.toString();
   }
 
   /** Whether nothing in it, at any depth, has a value. */
