@@ -41,6 +41,12 @@ public record FetchFailure(
         reason, otherMessage, status, otherBlame, isRepeatable, retryAfter, byProxy);
   }
 
+  /** This failure, of a request that got this status or none, and may or may not be sent again. */
+  public FetchFailure ofRequest(int itsStatus, boolean isRepeatable) {
+    return new FetchFailure(
+        reason, message, itsStatus, blame, repeatable && isRepeatable, retryAfter, byProxy);
+  }
+
   /** Where the cause lies. */
   public enum Blame {
     /** With this page or request. Another attempt would end the same way. */

@@ -1,8 +1,6 @@
 package dev.weir.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.net.URLEncoder;
+import dev.weir.url.Percent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -51,7 +49,7 @@ public final class Template {
         return "";
       }
       filled |= !value.isEmpty();
-      url.append(URLEncoder.encode(value, UTF_8).replace("+", "%20")).append(literals.get(i + 1));
+      url.append(Percent.encode(value)).append(literals.get(i + 1));
     }
     return filled ? url.toString() : "";
   }

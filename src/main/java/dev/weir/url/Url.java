@@ -6,7 +6,6 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.netty.util.NetUtil;
 import java.net.URI;
-import java.net.URLDecoder;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -22,7 +21,6 @@ public final class Url {
 
   private static final Pattern FILE =
       Pattern.compile("(?i)(?://(?:localhost)?(?=/)|(?!//))([^?#]+)");
-  private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
 
   /** A scheme and a plain host, and then a path that cannot be taken for another host. */
   private static final Pattern SITE = Pattern.compile("https?://[\\w.:-]{1,260}+/(?![/\\\\])");
@@ -73,9 +71,8 @@ public final class Url {
     if (!parts.lookingAt()) {
       return null;
     }
-    String path = STRAY_PERCENT.matcher(parts.group(1)).replaceAll("%25").replace("+", "%2B");
     try {
-      return of(Path.of(URLDecoder.decode(path, UTF_8)));
+      return of(Path.of(Percent.decode(parts.group(1), UTF_8)));
     } catch (InvalidPathException e) {
       return null;
     }

@@ -74,10 +74,6 @@ final class Box {
     return index <= other.index && other.index < end;
   }
 
-  boolean isBlock() {
-    return block.index == index;
-  }
-
   /** Whether the markup says that the box is no part of the content. */
   boolean isSuspect() {
     return role == Role.FURNITURE || role == Role.COMMENTS;

@@ -4,7 +4,7 @@ import dev.weir.event.Reason;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.Shortage;
-import dev.weir.fetch.net.AddressGuard;
+import dev.weir.fetch.http.RouteFinder.Route;
 import dev.weir.fetch.net.HostLookup;
 import dev.weir.fetch.net.Proxy;
 import dev.weir.fetch.net.Sockets;
@@ -17,47 +17,34 @@ import io.netty.handler.ssl.SslHandler;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.Future;
 import java.net.Inet4Address;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens one connection: it looks up the name, asks the {@link AddressGuard}, tries each address,
- * and sets up the proxy's tunnel and TLS. The socket goes to the very address that the guard saw,
- * so a name cannot change in between. Owned by its event loop.
+ * Opens one connection: it tries each route that the {@link RouteFinder} gives, and sets up the
+ * proxy's tunnel and TLS. Owned by its event loop.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Each step reports to its listener.
 final class Dialer {
-  private static final int MAX_ROUTES = 8;
   private static final long NEXT_ADDRESS_MILLIS = 3000;
 
-  /** Where the socket goes, and the server behind it: the same without a proxy. */
-  private record Route(InetSocketAddress socket, InetSocketAddress server) {}
-
-  private final CheckedSettings checked;
   private final FetchLoop fetchLoop;
   private final Url url;
   private final ConnectionPool.Key key;
   private final Exchange exchange;
   private final @Nullable Proxy proxy;
+  private final RouteFinder finder;
   private final Deque<Route> routes = new ArrayDeque<>();
   private @Nullable SslContext tls;
   private @Nullable Connection attempt;
 
-  /** The look-up, or the connection to the proxy, that the dialer is waiting for now. */
-  private @Nullable HostLookup lookup;
-
+  /** The connection to the proxy that the dialer is waiting for now. */
   private @Nullable Future<?> reachingProxy;
 
   /** The last failure beyond the proxy. It shows that one of the proxy's addresses works. */
@@ -71,52 +58,26 @@ final class Dialer {
 
   private @Nullable Route latest;
 
-  /** Whether the proxy is given the server's name, rather than an address that the guard saw. */
-  private boolean byName;
-
-  private List<InetAddress> addresses = List.of();
-
-  Dialer(
-      CheckedSettings checked,
-      FetchLoop fetchLoop,
-      Url url,
-      ConnectionPool.Key key,
-      Exchange exchange) {
-    this.checked = checked;
+  Dialer(FetchLoop fetchLoop, Url url, ConnectionPool.Key key, Exchange exchange) {
     this.fetchLoop = fetchLoop;
     this.url = url;
     this.key = key;
     this.exchange = exchange;
     this.proxy = key.proxy();
-    byName = proxyTakesNames() && isSafeByName();
-  }
-
-  private boolean proxyTakesNames() {
-    return proxy != null && proxy.kind().resolves();
-  }
-
-  /**
-   * A proxy may find another address for a name than the guard saw. Under HTTPS that does no harm,
-   * since the server there must show the name's certificate before it gets the request.
-   */
-  private boolean isSafeByName() {
-    return key.tls()
-        || key.trusted()
-        || checked.settings().trustProxy()
-        || url.hasFixedAddress()
-        || url.host().endsWith(".localhost");
+    finder = new RouteFinder(fetchLoop, url, key, this::step, this::connect, exchange::fail);
   }
 
   void start() {
     if (!key.tls() && (proxy == null || proxy.kind() != Proxy.Kind.HTTPS)) {
-      findServer();
-      return;
+      finder.find();
+    } else {
+      withTls(finder::find);
     }
-    withTls(this::findServer);
   }
 
   private void withTls(Runnable next) {
-    checked
+    fetchLoop
+        .checked
         .tls()
         .context(wide)
         .whenCompleteAsync(
@@ -137,7 +98,7 @@ final class Dialer {
 
   /** What had not happened yet, for the message of a timeout. */
   String awaited() {
-    return awaited;
+    return finder.lookup() != null ? finder.awaited() : awaited;
   }
 
   /**
@@ -146,6 +107,7 @@ final class Dialer {
    */
   CompletableFuture<FetchFailure> overdue(FetchFailure timeout) {
     abandoned = true;
+    HostLookup lookup = finder.lookup();
     if (lookup != null) {
       return lookup.overdue(timeout);
     }
@@ -171,122 +133,9 @@ final class Dialer {
     }
   }
 
-  private void findServer() {
-    if (byName && key.trusted()) {
-      findProxy(unresolved());
-      return;
-    }
-    awaited = "the name " + key.host() + " was not resolved";
-    if (!proxyTakesNames()) {
-      lookUp(key.host(), HostLookup::insist, this::guard, exchange::fail);
-      return;
-    }
-    boolean trustProxy = checked.settings().trustProxy();
-    lookUp(
-        key.host(),
-        trustProxy ? HostLookup::glance : HostLookup::behindProxy,
-        this::guard,
-        failure -> {
-          if (failure.blame() == FetchFailure.Blame.WEIR) {
-            exchange.fail(failure);
-          } else if (trustProxy && !AddressGuard.isLocalName(url.host())) {
-            findProxy(unresolved());
-          } else {
-            exchange.fail(AddressGuard.unchecked(url.host(), failure));
-          }
-        });
-  }
-
-  private void guard(List<InetAddress> all) {
-    addresses = all;
-    List<InetAddress> blocked =
-        all.stream()
-            .filter(address -> !key.trusted() && !AddressGuard.allows(address, checked.allowed()))
-            .toList();
-    List<InetAddress> open =
-        all.stream()
-            .filter(
-                address -> !blocked.contains(address) && (proxy == null || proxy.takes(address)))
-            .toList();
-    // A proxy may pick any of the addresses, so there one bad address is enough.
-    if (!blocked.isEmpty() && (byName || open.isEmpty())) {
-      exchange.fail(AddressGuard.refusal(key.host(), blocked.get(0)));
-    } else if (byName) {
-      findProxy(unresolved());
-    } else if (open.isEmpty()) {
-      String message = key.host() + " has no IPv4 address, and SOCKS4 takes no other; use socks5";
-      exchange.fail(FetchFailures.lasting(Reason.CONNECT, message));
-    } else {
-      findProxy(sockets(open, key.port()));
-    }
-  }
-
-  private List<InetSocketAddress> unresolved() {
-    return List.of(InetSocketAddress.createUnresolved(key.host(), key.port()));
-  }
-
-  private void lookUp(
-      String host,
-      Function<HostLookup, CompletableFuture<HostLookup.Result>> how,
-      Consumer<List<InetAddress>> found,
-      Consumer<FetchFailure> failed) {
-    lookup = new HostLookup(fetchLoop.names(), host);
-    how.apply(lookup)
-        .whenComplete(
-            (result, error) ->
-                step(
-                    () -> {
-                      lookup = null;
-                      if (error != null) {
-                        exchange.fail(FetchFailures.unmade(error));
-                      } else if (result.failure() != null) {
-                        failed.accept(result.failure());
-                      } else {
-                        found.accept(result.addresses());
-                      }
-                    }));
-  }
-
-  private void findProxy(List<InetSocketAddress> servers) {
-    Proxy via = proxy;
-    if (via == null) {
-      servers.forEach(server -> routes.add(new Route(server, server)));
-      connect();
-      return;
-    }
-    awaited = "the name of " + via + " was not resolved";
-    lookUp(
-        via.host(),
-        HostLookup::insist,
-        found -> {
-          for (InetSocketAddress socket : sockets(found, via.port())) {
-            servers.forEach(server -> routes.add(new Route(socket, server)));
-          }
-          connect();
-        },
-        failure ->
-            exchange.fail(
-                failure.blame() == FetchFailure.Blame.WEIR
-                    ? failure
-                    : via.unreachable(failure.message())));
-  }
-
-  /** IPv4 and IPv6 take turns, so that a family that is down costs one attempt. */
-  private static List<InetSocketAddress> sockets(List<InetAddress> addresses, int port) {
-    Map<Boolean, List<InetAddress>> families =
-        addresses.stream()
-            .distinct()
-            .collect(Collectors.partitioningBy(Inet4Address.class::isInstance));
-    List<InetSocketAddress> sockets = new ArrayList<>();
-    for (int i = 0; i < addresses.size() && sockets.size() < MAX_ROUTES; i++) {
-      for (boolean four : new boolean[] {true, false}) {
-        List<InetAddress> family = families.getOrDefault(four, List.of());
-        if (i < family.size()) {
-          sockets.add(new InetSocketAddress(family.get(i), port));
-        }
-      }
-    }
-    return sockets;
+  private void connect(List<Route> found) {
+    routes.addAll(found);
+    connect();
   }
 
   private void connect() {
@@ -295,7 +144,7 @@ final class Dialer {
     String peer = proxy == null ? server() : proxy.toString();
     awaited = "no connection to " + peer + " was made";
     Channel channel = Sockets.socket();
-    boolean forwards = proxy != null && byName && proxy.forwards(url.http());
+    boolean forwards = proxy != null && finder.isByName() && proxy.forwards(url.http());
     Connection connection = new Connection(fetchLoop.pool(), key, channel, forwards);
     // The last address gets all the time that is left.
     long connectMillis =
@@ -303,13 +152,9 @@ final class Dialer {
     channel.config().setConnectTimeoutMillis((int) connectMillis);
     fetchLoop.loop().register(channel);
     attempt = connection;
-    if (proxy != null && proxy.kind() == Proxy.Kind.HTTPS) {
-      connection.stack(
-          Tls.handler(Objects.requireNonNull(tls), channel, proxy.host(), proxy.port()));
-    }
     Future<?> handshake =
         proxy != null && proxy.kind() == Proxy.Kind.HTTPS
-            ? channel.pipeline().get(SslHandler.class).handshakeFuture()
+            ? startTls(connection, proxy.host(), proxy.port())
             : channel.newSucceededFuture();
     ProxyHandler tunnel = proxy == null || forwards ? null : proxy.tunnel(route.socket());
     if (tunnel != null) {
@@ -360,14 +205,13 @@ final class Dialer {
    * server that merely cannot be reached is a passing failure, so no site can bring this about.
    */
   private void untunnelled(Connection connection, FetchFailure failure) {
-    if (byName || !proxyTakesNames() || failure.retry()) {
+    if (!finder.canFallBackToName() || failure.retry()) {
       next(connection, failure);
       return;
     }
     connection.close();
     routes.clear();
-    byName = true;
-    guard(addresses);
+    finder.fallBackToName();
   }
 
   private void secure(Connection connection) {
@@ -376,11 +220,8 @@ final class Dialer {
       return;
     }
     awaited = "the TLS handshake with " + server() + " did not end";
-    SslHandler handler =
-        Tls.handler(Objects.requireNonNull(tls), connection.channel(), url.host(), key.port());
-    connection.stack(handler);
     after(
-        handler.handshakeFuture(),
+        startTls(connection, url.host(), key.port()),
         () -> done(connection),
         error -> {
           if (wide || !Tls.mayLackSuite(error)) {
@@ -392,6 +233,12 @@ final class Dialer {
           routes.addFirst(Objects.requireNonNull(latest));
           withTls(this::connect);
         });
+  }
+
+  private Future<?> startTls(Connection connection, String host, int port) {
+    SslHandler handler = Tls.handler(Objects.requireNonNull(tls), connection.channel(), host, port);
+    connection.stack(handler);
+    return handler.handshakeFuture();
   }
 
   private void done(Connection connection) {

@@ -5,10 +5,8 @@ import dev.weir.event.Reason;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
-import dev.weir.fetch.body.BodyBudget;
 import dev.weir.fetch.body.BodyBuffer;
 import dev.weir.fetch.body.ReadDeadline;
-import dev.weir.fetch.body.ResponseBody;
 import dev.weir.url.Url;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.HttpContent;
@@ -17,11 +15,9 @@ import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.concurrent.Future;
 import java.time.Duration;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.UnaryOperator;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +27,7 @@ import org.jspecify.annotations.Nullable;
  * result completes whatever is thrown.
  */
 final class Exchange {
-  /** A body that is not a page is waited for only if it is this small and this quick. */
-  private static final int DRAIN_BYTES = 64 * 1024;
-
+  /** A body that is not a page is waited for only this long. */
   private static final long DRAIN_MILLIS = 200;
 
   /** The longest that finding the cause of a timeout may take. */
@@ -46,9 +40,7 @@ final class Exchange {
           FetchFailures.lasting(
               Reason.BAD_RESPONSE, "Weir failed on this request, perhaps for lack of memory"));
 
-  private final CheckedSettings checked;
   private final FetchLoop fetchLoop;
-  private final BodyBudget budget;
   private final FetchRequest fetch;
   private final Runnable onSent;
   private final CompletableFuture<Response> result;
@@ -60,35 +52,30 @@ final class Exchange {
   private Url url;
   private byte[] request = new byte[0];
   private boolean sent;
-  private long received;
   private @Nullable Future<?> timer;
   private @Nullable Dialer dialer;
   private @Nullable Connection connection;
 
-  /** Whether the body is a page, without which the request has failed. */
-  private boolean wanted = true;
-
   /** Null until the final response begins. */
   private @Nullable Framing framing;
 
+  private @Nullable IncomingBody body;
+
+  /** That of {@link #body}, or of a local file. */
   private @Nullable BodyBuffer buffer;
 
   Exchange(
-      CheckedSettings checked,
       FetchLoop fetchLoop,
-      BodyBudget budget,
       FetchRequest fetch,
       Runnable onSent,
       CompletableFuture<Response> result) {
-    this.checked = checked;
     this.fetchLoop = fetchLoop;
-    this.budget = budget;
     this.fetch = fetch;
     this.onSent = onSent;
     this.result = result;
     this.url = fetch.url();
     this.timeout =
-        Objects.requireNonNullElse(fetch.request().timeout(), checked.settings().timeout());
+        Objects.requireNonNullElse(fetch.request().timeout(), fetchLoop.settings().timeout());
   }
 
   Duration timeout() {
@@ -120,7 +107,7 @@ final class Exchange {
   private void openFile() {
     try {
       Response response =
-          LocalFile.open(fetch, checked.settings(), budget, opened -> buffer = opened);
+          LocalFile.open(fetch, fetchLoop.settings(), fetchLoop.budget, opened -> buffer = opened);
       end(false);
       deliver(response);
     } catch (FetchException e) {
@@ -139,11 +126,11 @@ final class Exchange {
   }
 
   private byte[] bytes(boolean forwarded) {
-    return RequestBytes.request(fetch, url, checked.settings().userAgent(), forwarded);
+    return RequestBytes.request(fetch, url, fetchLoop.settings().userAgent(), forwarded);
   }
 
   private void dial() {
-    dialer = new Dialer(checked, fetchLoop, url, key(), this);
+    dialer = new Dialer(fetchLoop, url, key(), this);
     dialer.start();
   }
 
@@ -159,12 +146,14 @@ final class Exchange {
   void received(HttpObject part) {
     try {
       take(part);
+    } catch (FetchException e) {
+      abort(e.failure());
     } catch (RuntimeException | Error e) {
-      guarded(() -> fail(Connection.broken(e, framing, received)));
+      guarded(() -> fail(breakage(e)));
     }
   }
 
-  private void take(HttpObject part) {
+  private void take(HttpObject part) throws FetchException {
     if (part.decoderResult().isFailure()) {
       broken(part.decoderResult().cause());
       return;
@@ -180,78 +169,40 @@ final class Exchange {
     }
   }
 
-  private void answered(Framing answer) {
+  private void answered(Framing answer) throws FetchException {
     framing = answer;
-    wanted =
-        fetch.statuses().isPage(answer.status())
-            && !Response.isSkipped(fetch, answer.response().headers());
-    buffer = new BodyBuffer(budget, answer.length());
-    if (isTooLarge(answer.length()) || answer.status() == 101) {
-      fail(FetchFailures.tooLarge(wanted ? checked.settings().maxBody() : DRAIN_BYTES));
-    } else if (!wanted && answer.length() != 0) {
+    body = new IncomingBody(fetch, answer, fetchLoop);
+    buffer = body.buffer;
+    body.checkAnnounced();
+    if (!body.wanted && answer.length() != 0) {
       setTimer(this::expire, DRAIN_MILLIS, TimeUnit.MILLISECONDS);
     }
   }
 
-  private boolean isTooLarge(long bytes) {
-    return wanted
-        ? fetch.delivery() == FetchRequest.Delivery.WHOLE
-            && bytes > ResponseBody.encodedLimit(checked.settings().maxBody())
-        : bytes > DRAIN_BYTES;
-  }
-
-  private void content(Framing answer, ByteBuf bytes, boolean last) {
-    received += bytes.readableBytes();
-    if (isTooLarge(received)) {
-      fail(FetchFailures.tooLarge(wanted ? checked.settings().maxBody() : DRAIN_BYTES));
-      return;
-    }
-    BodyBuffer body = Objects.requireNonNull(buffer);
-    boolean full;
-    try {
-      full = body.append(bytes);
-    } catch (FetchException e) {
-      fail(e.failure());
-      return;
-    }
+  private void content(Framing answer, ByteBuf bytes, boolean last) throws FetchException {
+    IncomingBody incoming = Objects.requireNonNull(body);
+    boolean full = incoming.append(bytes);
     if (last) {
-      body.end();
+      incoming.buffer.end();
       end(answer.keepsAlive());
-      handOver(answer, body, true);
-    } else if (full && fetch.delivery() != FetchRequest.Delivery.WHOLE) {
+      handOver(incoming, true);
+    } else if (full) {
       Objects.requireNonNull(connection).setReading(false);
       if (!delivered) {
-        stopTimer(); // From here on the reader enforces the timeout, since only it knows when it
-        // waits.
-        body.stream(
+        // From here on the reader enforces the timeout, since only it knows when it waits.
+        stopTimer();
+        incoming.buffer.stream(
             () -> fetchLoop.later(() -> guarded(this::resume)),
             () -> fetchLoop.later(() -> abort(FetchFailures.stopped())));
-        handOver(answer, body, false);
+        handOver(incoming, false);
       }
     }
   }
 
-  private void handOver(Framing answer, BodyBuffer body, boolean complete) {
+  private void handOver(IncomingBody incoming, boolean complete) {
     if (!delivered) {
-      // Servers also give a .gz file the coding gzip, which browsers then do not undo.
-      boolean archive =
-          fetch.delivery() == FetchRequest.Delivery.DOWNLOAD
-              && answer.codings().equals(List.of("gzip"))
-              && answer.response().headers().get("Content-Type", "").contains("gzip");
-      List<String> codings =
-          archive || (received == 0 && !answer.endsByClose()) ? List.of() : answer.codings();
       ReadDeadline deadline = new ReadDeadline(timeout, System.nanoTime() - started);
-      UnaryOperator<FetchFailure> explain = explanation(answer.status(), isRepeatable());
-      ResponseBody whole =
-          new ResponseBody(
-              body,
-              codings,
-              fetch.delivery() != FetchRequest.Delivery.DOWNLOAD,
-              complete,
-              checked.settings().maxBody(),
-              deadline,
-              explain);
-      deliver(new Response(fetch, url, answer.status(), answer.response().headers(), whole));
+      deliver(incoming.toResponse(url, complete, deadline));
     }
   }
 
@@ -272,9 +223,13 @@ final class Exchange {
             connection = null;
             dial(); // A new connection is never stale, so this happens once at most.
           } else {
-            fail(Connection.broken(error, framing, received));
+            fail(breakage(error));
           }
         });
+  }
+
+  private FetchFailure breakage(Throwable error) {
+    return Connection.broken(error, framing, body == null ? 0 : body.received());
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The timer covers a diagnosis that never comes.
@@ -326,13 +281,13 @@ final class Exchange {
       return;
     }
     FetchFailure explained =
-        explanation(framing == null ? 0 : framing.status(), !sent || isRepeatable()).apply(failure);
+        failure.ofRequest(framing == null ? 0 : framing.status(), !sent || isRepeatable());
     try {
       end(false);
     } finally {
-      if (buffer != null && framing != null && (delivered || !wanted)) {
-        buffer.fail(failure);
-        handOver(framing, buffer, true);
+      if (body != null && (delivered || !body.wanted)) {
+        body.buffer.fail(failure);
+        handOver(body, true);
       } else {
         if (buffer != null) {
           buffer.close();
@@ -341,19 +296,6 @@ final class Exchange {
         result.completeExceptionally(new FetchException(explained));
       }
     }
-  }
-
-  /** Adds to a failure what only the exchange knows. */
-  private static UnaryOperator<FetchFailure> explanation(int status, boolean repeatable) {
-    return failure ->
-        new FetchFailure(
-            failure.reason(),
-            failure.message(),
-            status,
-            failure.blame(),
-            failure.repeatable() && repeatable,
-            failure.retryAfter(),
-            failure.byProxy());
   }
 
   private void end(boolean reusable) {

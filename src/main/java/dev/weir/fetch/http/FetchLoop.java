@@ -2,7 +2,9 @@ package dev.weir.fetch.http;
 
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
+import dev.weir.fetch.body.BodyBudget;
 import dev.weir.fetch.net.DnsCache;
+import dev.weir.fetch.net.Resolver;
 import io.netty.channel.EventLoop;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -16,6 +18,9 @@ import java.util.concurrent.TimeUnit;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for a loop, whose thread is a daemon.
 final class FetchLoop {
+  final CheckedSettings checked;
+  final BodyBudget budget;
+
   private final EventLoop loop;
   private final DnsCache dnsCache;
   private final ConnectionPool pool;
@@ -25,12 +30,15 @@ final class FetchLoop {
   /** Starts the loop's thread, and completes {@code failure} if it ends without {@link #close}. */
   FetchLoop(
       EventLoop loop,
-      DnsCache dnsCache,
-      ConnectionPool pool,
+      CheckedSettings checked,
+      BodyBudget budget,
+      Resolver resolver,
       CompletableFuture<Throwable> failure) {
     this.loop = loop;
-    this.dnsCache = dnsCache;
-    this.pool = pool;
+    this.checked = checked;
+    this.budget = budget;
+    dnsCache = new DnsCache(resolver);
+    pool = new ConnectionPool(loop, checked.settings().limits().idle());
     loop.terminationFuture()
         .addListener(
             ended -> {
@@ -41,6 +49,10 @@ final class FetchLoop {
               abortAll();
             });
     loop.execute(() -> {});
+  }
+
+  FetchSettings settings() {
+    return checked.settings();
   }
 
   EventLoop loop() {

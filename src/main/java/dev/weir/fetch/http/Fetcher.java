@@ -3,7 +3,6 @@ package dev.weir.fetch.http;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.body.BodyBudget;
-import dev.weir.fetch.net.DnsCache;
 import dev.weir.fetch.net.Resolver;
 import dev.weir.fetch.net.Sockets;
 import io.netty.channel.EventLoop;
@@ -40,23 +39,17 @@ public final class Fetcher implements AutoCloseable {
     budget =
         new BodyBudget(
             settings.limits().bodyBytes(), settings.limits().bodyFiles(), settings.scratch());
-    fetchLoops =
-        CompletableFuture.supplyAsync(() -> openLoops(settings.limits().idle(), resolvers));
+    fetchLoops = CompletableFuture.supplyAsync(() -> openLoops(resolvers));
   }
 
-  private List<FetchLoop> openLoops(int idle, Function<EventLoop, Resolver> resolvers) {
+  private List<FetchLoop> openLoops(Function<EventLoop, Resolver> resolvers) {
     List<FetchLoop> opened = new ArrayList<>();
     EventLoopGroup loops = null;
     try {
       loops = Sockets.loops(FetchLimits.loops());
       for (EventExecutor executor : loops) {
         EventLoop loop = (EventLoop) executor;
-        opened.add(
-            new FetchLoop(
-                loop,
-                new DnsCache(resolvers.apply(loop)),
-                new ConnectionPool(loop, idle),
-                failure));
+        opened.add(new FetchLoop(loop, checked, budget, resolvers.apply(loop), failure));
       }
       return opened;
     } catch (RuntimeException | Error e) {
@@ -99,7 +92,7 @@ public final class Fetcher implements AutoCloseable {
             }
             FetchLoop fetchLoop =
                 ready.get(Math.floorMod(fetch.url().host().hashCode(), ready.size()));
-            Exchange exchange = new Exchange(checked, fetchLoop, budget, fetch, onSent, result);
+            Exchange exchange = new Exchange(fetchLoop, fetch, onSent, result);
             result.whenComplete(
                 (response, thrown) -> {
                   if (thrown != null && !(thrown instanceof FetchException)) {

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.event.Reason;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
+import dev.weir.url.Percent;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.proxy.HttpProxyHandler;
@@ -18,7 +19,6 @@ import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.net.URLDecoder;
 import java.net.UnknownHostException;
 import java.util.Base64;
 import java.util.Locale;
@@ -101,8 +101,7 @@ public record Proxy(
   /** Text becomes UTF-8, and a percent escape its byte, whatever charset that belongs to. */
   private static String bytes(@Nullable String written) {
     String raw = new String(Objects.requireNonNullElse(written, "").getBytes(UTF_8), ISO_8859_1);
-    return URLDecoder.decode(
-        raw.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), ISO_8859_1);
+    return Percent.decode(raw, ISO_8859_1);
   }
 
   /** Whether the request itself may go to the proxy, rather than through a tunnel. */
@@ -151,7 +150,7 @@ public record Proxy(
   }
 
   /** Connects and hangs up. Throws an {@link IllegalArgumentException} if no address takes it. */
-  public void probe() {
+  void probe() {
     String fault = "it has no address";
     try {
       for (InetAddress address : InetAddress.getAllByName(host)) {

@@ -20,7 +20,7 @@ import java.util.Objects;
  * @param ndots a name with this many dots is tried as it is before the search domains
  * @param timeout for one query to one server
  */
-public record ResolvConf(
+record ResolvConf(
     DnsServerAddressStreamProvider servers, List<String> search, int ndots, Duration timeout) {
   private static final Path FILE = Path.of("/etc/resolv.conf");
   private static final int LONGEST_NAME = 253;

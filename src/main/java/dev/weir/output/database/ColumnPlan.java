@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.weir.event.Json;
 import dev.weir.output.database.dialect.ColumnType;
 import dev.weir.output.database.dialect.SqlDatabase;
 import java.util.ArrayList;
@@ -82,17 +81,13 @@ final class ColumnPlan {
   /** Puts a result's values into columns. What has no room goes to its problems, as in a CSV. */
   SqlRow place(JsonNode result) {
     Map<String, JsonNode> cells = new HashMap<>();
-    ArrayNode problems = result.get("problems") instanceof ArrayNode list ? list : Json.array();
+    ArrayNode problems = ResultField.problems(result);
     int reported = problems.size();
     ResultField.of(result)
         .forEach(
             (field, value) -> {
               if (!put(field, value, cells)) {
-                problems
-                    .addObject()
-                    .put("path", field.path())
-                    .put("message", "fits no column")
-                    .set("value", value);
+                ResultField.addMisfit(problems, field.path(), value);
               }
             });
     if (!problems.isEmpty()) {

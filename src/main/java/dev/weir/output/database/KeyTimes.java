@@ -4,10 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.output.database.dialect.SqlDatabase;
 import dev.weir.output.database.dialect.SqliteFile;
 import dev.weir.stage.store.JobKeys;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -25,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Kafka keeps no order between partitions, so a tail with a backlog can read Monday's price after
  * Tuesday's. These times keep the older one from replacing the newer.
  */
-record KeyTimes(Connection connection, TableTarget target) {
+record KeyTimes(TableConnection sql) {
   private static final int KEYS_A_QUERY = 500;
 
   /** PostgreSQL's index takes 2,700 bytes. */
@@ -35,24 +31,21 @@ record KeyTimes(Connection connection, TableTarget target) {
   private record Stamp(String key, String fetched) {}
 
   /** Comes first. A {@code newTable} forgets the times of an earlier one with its name. */
-  void prepare(SchemaChanges schema, boolean newTable) throws SQLException {
+  void prepare(SchemaChanges schema, boolean newTable) {
     if (schema.present("weir_keys").isEmpty()) {
       String columns = "name %1$s, key %1$s, fetched %1$s NOT NULL, PRIMARY KEY (name, key)";
-      schema.execute(
+      sql.execute(
           "CREATE TABLE IF NOT EXISTS weir_keys "
-              + (target.database() instanceof SqliteFile
+              + (sql.database instanceof SqliteFile
                   ? "(" + columns.formatted("text") + ") WITHOUT ROWID"
                   : "(" + columns.formatted("text COLLATE \"C\"") + ")"));
     } else if (newTable) {
-      try (PreparedStatement delete = prepared("DELETE FROM weir_keys WHERE name = ?")) {
-        delete.executeUpdate();
-      }
+      sql.update("DELETE FROM weir_keys WHERE name = ?", List.of(table()));
     }
   }
 
   /** The rows, one for each of these results, without those that are older than their key's. */
-  List<SqlRow> newest(List<SqlRow> rows, List<JsonNode> results, ResultField key)
-      throws SQLException {
+  List<SqlRow> newest(List<SqlRow> rows, List<JsonNode> results, ResultField key) {
     List<@Nullable Stamp> stamps = new ArrayList<>();
     results.forEach(result -> stamps.add(stamp(result, key)));
     Map<String, String> latest = new TreeMap<>();
@@ -86,33 +79,22 @@ record KeyTimes(Connection connection, TableTarget target) {
   }
 
   /** Stores each time unless its key has a later one, and adds those stored to {@code taken}. */
-  private void store(List<Stamp> stamps, Set<Stamp> taken) throws SQLException {
-    try (PreparedStatement upsert =
-        prepared(
-            """
+  private void store(List<Stamp> stamps, Set<Stamp> taken) {
+    List<String> parameters = new ArrayList<>(List.of(table()));
+    stamps.forEach(stamp -> parameters.addAll(List.of(stamp.key(), stamp.fetched())));
+    sql.query(
+        """
             INSERT INTO weir_keys (name, key, fetched)
             SELECT ?, column1, column2 FROM (VALUES %s) AS offered WHERE true
             ON CONFLICT (name, key) DO UPDATE SET fetched = excluded.fetched
             WHERE excluded.fetched >= weir_keys.fetched RETURNING key, fetched
             """
-                .formatted(String.join(",", Collections.nCopies(stamps.size(), "(?,?)"))))) {
-      int parameter = 2;
-      for (Stamp stamp : stamps) {
-        upsert.setString(parameter++, stamp.key());
-        upsert.setString(parameter++, stamp.fetched());
-      }
-      try (ResultSet stored = upsert.executeQuery()) {
-        while (stored.next()) {
-          taken.add(new Stamp(stored.getString(1), stored.getString(2)));
-        }
-      }
-    }
+            .formatted(String.join(",", Collections.nCopies(stamps.size(), "(?,?)"))),
+        parameters,
+        row -> taken.add(new Stamp(row.getString(1), row.getString(2))));
   }
 
-  /** A statement whose first parameter is the table's name. */
-  private PreparedStatement prepared(String sql) throws SQLException {
-    PreparedStatement statement = connection.prepareStatement(sql);
-    statement.setString(1, target.database().canonical(target.table()));
-    return statement;
+  private String table() {
+    return sql.database.canonical(sql.target.table());
   }
 }

@@ -1,6 +1,7 @@
 package dev.weir.output.database;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import java.util.LinkedHashMap;
@@ -43,6 +44,18 @@ public record ResultField(Part part, String name) {
         .path("keep")
         .forEachEntry((name, member) -> fields.put(new ResultField(Part.KEEP, name), member));
     return fields;
+  }
+
+  /** A result's own list of problems, to add to; or a new list. */
+  public static ArrayNode problems(JsonNode result) {
+    return result.get("problems") instanceof ArrayNode list ? list : Json.array();
+  }
+
+  /**
+   * Keeps data that has no column, as a problem. Only a problem of this kind has a {@code value}.
+   */
+  public static void addMisfit(ArrayNode problems, String path, JsonNode value) {
+    problems.addObject().put("path", path).put("message", "fits no column").set("value", value);
   }
 
   static ResultField fromJson(JsonNode json) {

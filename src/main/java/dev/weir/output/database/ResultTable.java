@@ -3,8 +3,6 @@ package dev.weir.output.database;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Json;
 import dev.weir.input.InputException;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +18,7 @@ import java.util.function.Predicate;
 public final class ResultTable implements AutoCloseable {
   private final TableTarget target;
   private final Map<ResultField, String> declared;
-  private final Connection connection;
+  private final TableConnection sql;
   private final SchemaChanges schema;
   private final TableRegister register;
   private final SharedKeys sharedKeys = new SharedKeys();
@@ -57,34 +55,25 @@ public final class ResultTable implements AutoCloseable {
 
   private static ResultTable connect(
       TableTarget target, TableClaim claim, Map<ResultField, String> declared, boolean commit) {
+    TableConnection sql = new TableConnection(target);
     try {
-      Connection connection = target.database().connect();
-      try {
-        ResultTable table = new ResultTable(target, claim, declared, connection);
-        if (commit) {
-          table.register.commit(table.notes);
-        }
-        return table;
-      } catch (SQLException | RuntimeException e) {
-        connection.close();
-        throw e;
+      ResultTable table = new ResultTable(sql, claim, declared);
+      if (commit) {
+        table.register.commit(table.notes);
       }
-    } catch (SQLException e) {
-      throw new DatabaseException(target, e);
+      return table;
+    } catch (RuntimeException e) {
+      sql.close();
+      throw e;
     }
   }
 
-  private ResultTable(
-      TableTarget target,
-      TableClaim claim,
-      Map<ResultField, String> declared,
-      Connection connection)
-      throws SQLException {
-    this.target = target;
+  private ResultTable(TableConnection sql, TableClaim claim, Map<ResultField, String> declared) {
+    this.sql = sql;
+    target = sql.target;
     this.declared = declared;
-    this.connection = connection;
-    schema = new SchemaChanges(connection, target);
-    register = new TableRegister(connection, target);
+    schema = new SchemaChanges(sql);
+    register = new TableRegister(sql);
     TableNotes found = register.takeOver(schema);
     boolean dropped =
         found != null && !found.columns().isEmpty() && schema.present(target.table()).isEmpty();
@@ -104,12 +93,8 @@ public final class ResultTable implements AutoCloseable {
 
   /** Counts the rows, in the transaction that the next {@link #commit} ends. */
   public long rows() {
-    try {
-      register.begin();
-      return new RowReader(connection, target, notes.columns()).count();
-    } catch (SQLException e) {
-      throw new DatabaseException(target, e);
-    }
+    register.begin();
+    return new RowReader(sql, notes.columns()).count();
   }
 
   /**
@@ -118,24 +103,20 @@ public final class ResultTable implements AutoCloseable {
    */
   public void keepRows(
       Consumer<Map<ResultField, JsonNode>> reader, Predicate<Map<ResultField, JsonNode>> outdated) {
-    try {
-      register.begin();
-      notes = notes.withColumns(notes.columns(), notes.keyField());
-      String address = target.database().rowAddress(schema.check(notes.columns()));
-      RowReader rows = new RowReader(connection, target, notes.columns());
-      rows.each(address, (place, row) -> reader.accept(row));
-      List<String> places = new ArrayList<>();
-      rows.each(
-          address,
-          (place, row) -> {
-            if (outdated.test(row)) {
-              places.add(place);
-            }
-          });
-      new RowWriter(connection, target, notes.columns()).delete(address, places);
-    } catch (SQLException e) {
-      throw new DatabaseException(target, e);
-    }
+    register.begin();
+    notes = notes.withColumns(notes.columns(), notes.keyField());
+    String address = target.database().rowAddress(schema.check(notes.columns()));
+    RowReader rows = new RowReader(sql, notes.columns());
+    rows.each(address, (place, row) -> reader.accept(row));
+    List<String> places = new ArrayList<>();
+    rows.each(
+        address,
+        (place, row) -> {
+          if (outdated.test(row)) {
+            places.add(place);
+          }
+        });
+    new RowWriter(sql, notes.columns()).delete(address, places);
   }
 
   /** Takes note of an event's closing record, which may show that the key does not suit it. */
@@ -149,42 +130,30 @@ public final class ResultTable implements AutoCloseable {
    * @throws InputException if the key is one that the items of a page share
    */
   public Written write(List<byte[]> results) {
-    try {
-      register.begin();
-      // The table waits for the first result if only that can tell the value's columns.
-      boolean create =
-          notes.columns().isEmpty() && declared.keySet().stream().anyMatch(ResultField::isValue);
-      checkKey(List.of());
-      return results.isEmpty() && !create ? new Written(0, 0, 0, List.of()) : writeRows(results);
-    } catch (SQLException e) {
-      throw new DatabaseException(target, e);
-    }
+    register.begin();
+    // The table waits for the first result if only that can tell the value's columns.
+    boolean create =
+        notes.columns().isEmpty() && declared.keySet().stream().anyMatch(ResultField::isValue);
+    checkKey(List.of());
+    return results.isEmpty() && !create ? new Written(0, 0, 0, List.of()) : writeRows(results);
   }
 
   /** Ends the transaction, with the checkpoint from which a later process would go on. */
   public void commit(JsonNode checkpoint) {
     notes = notes.withCheckpoint(checkpoint);
-    try {
-      register.commit(notes);
-    } catch (SQLException e) {
-      throw new DatabaseException(target, e);
-    }
+    register.commit(notes);
   }
 
   /** Creates the table if no result has come to do so, so that a query finds it empty. */
   public void createIfAbsent() {
     if (notes.columns().isEmpty()) {
-      try {
-        register.begin();
-        writeRows(List.of());
-        register.commit(notes);
-      } catch (SQLException e) {
-        throw new DatabaseException(target, e);
-      }
+      register.begin();
+      writeRows(List.of());
+      register.commit(notes);
     }
   }
 
-  private Written writeRows(List<byte[]> records) throws SQLException {
+  private Written writeRows(List<byte[]> records) {
     List<JsonNode> results = records.stream().map(Json::read).toList();
     if (notes.stale()) {
       clear();
@@ -223,15 +192,15 @@ public final class ResultTable implements AutoCloseable {
       }
     }
     if (!keyColumns.isEmpty() && !rows.isEmpty()) {
-      target.database().allowChanges(connection, target.table());
+      sql.allowChanges();
     }
     List<SqlRow> wanted = rows;
     if (notes.owner().tail() && target.key() != null) {
-      KeyTimes times = new KeyTimes(connection, target);
+      KeyTimes times = new KeyTimes(sql);
       times.prepare(schema, before.isEmpty());
       wanted = key == null ? rows : times.newest(rows, results, key);
     }
-    RowWriter.Counts counts = new RowWriter(connection, target, columns).write(wanted, keyColumns);
+    RowWriter.Counts counts = new RowWriter(sql, columns).write(wanted, keyColumns);
 
     return new Written(
         rows.stream().filter(SqlRow::misfit).count(),
@@ -250,10 +219,10 @@ public final class ResultTable implements AutoCloseable {
    * Removes an earlier run's rows. The table and all its columns stay, whatever fields the new
    * results have, since the user's indexes, views, triggers and grants hang on them.
    */
-  private void clear() throws SQLException {
+  private void clear() {
     schema.check(notes.columns());
-    target.database().allowChanges(connection, target.table());
-    schema.execute("DELETE FROM " + target.quoted());
+    sql.allowChanges();
+    sql.execute("DELETE FROM " + target.quoted());
     notes = notes.withColumns(notes.columns().stream().map(SqlColumn::emptied).toList(), null);
   }
 
@@ -274,10 +243,6 @@ public final class ResultTable implements AutoCloseable {
   /** Closes the connection, which undoes whatever was not committed. */
   @Override
   public void close() {
-    try {
-      connection.close();
-    } catch (SQLException e) {
-      throw new DatabaseException(target, e);
-    }
+    sql.close();
   }
 }

@@ -3,13 +3,10 @@ package dev.weir.output.database;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Adds and replaces rows, within the connection's open transaction. A table has one writer at a
  * time, so it can look for a key first, and then UPDATE or INSERT.
  */
-record RowWriter(Connection connection, TableTarget target, List<SqlColumn> columns) {
+record RowWriter(TableConnection sql, List<SqlColumn> columns) {
   /** Even with 300 columns, both databases take that many parameters. */
   private static final int ROWS_A_STATEMENT = 100;
 
@@ -32,7 +29,7 @@ record RowWriter(Connection connection, TableTarget target, List<SqlColumn> colu
    *
    * @param keyColumns the columns of the key's field: one for each type of value that it has had
    */
-  Counts write(List<SqlRow> rows, List<SqlColumn> keyColumns) throws SQLException {
+  Counts write(List<SqlRow> rows, List<SqlColumn> keyColumns) {
     List<SqlRow> added = new ArrayList<>();
     int keyed = 0;
     for (SqlColumn key : keyColumns) {
@@ -47,7 +44,8 @@ record RowWriter(Connection connection, TableTarget target, List<SqlColumn> colu
       List<SqlRow> all = List.copyOf(latest.values());
       for (int from = 0; from < all.size(); from += ROWS_A_STATEMENT) {
         List<SqlRow> present = new ArrayList<>();
-        sort(all.subList(from, Math.min(all.size(), from + ROWS_A_STATEMENT)), key, present, added);
+        partition(
+            all.subList(from, Math.min(all.size(), from + ROWS_A_STATEMENT)), key, present, added);
         update(present, key);
       }
     }
@@ -59,20 +57,20 @@ record RowWriter(Connection connection, TableTarget target, List<SqlColumn> colu
   }
 
   /** Deletes the rows at these places, which are values of the {@code address} column. */
-  void delete(String address, List<String> places) throws SQLException {
+  void delete(String address, List<String> places) {
     if (places.isEmpty()) {
       return;
     }
-    target.database().allowChanges(connection, target.table());
-    try (PreparedStatement delete =
-        connection.prepareStatement(
-            "DELETE FROM %s WHERE %s = ?".formatted(target.quoted(), address))) {
-      for (String place : places) {
-        delete.setObject(1, place, Types.OTHER);
-        delete.addBatch();
-      }
-      delete.executeBatch();
-    }
+    sql.allowChanges();
+    sql.prepare(
+        "DELETE FROM %s WHERE %s = ?".formatted(sql.target.quoted(), address),
+        delete -> {
+          for (String place : places) {
+            delete.setObject(1, place, Types.OTHER);
+            delete.addBatch();
+          }
+          delete.executeBatch();
+        });
   }
 
   private static @Nullable Object identity(SqlRow row, SqlColumn key) {
@@ -88,28 +86,25 @@ record RowWriter(Connection connection, TableTarget target, List<SqlColumn> colu
   }
 
   /** Adds each row to {@code present} if its key is in the table, and else to {@code absent}. */
-  private void sort(List<SqlRow> rows, SqlColumn key, List<SqlRow> present, List<SqlRow> absent)
-      throws SQLException {
-    String placeholder = target.database().placeholder(key.type());
+  private void partition(
+      List<SqlRow> rows, SqlColumn key, List<SqlRow> present, List<SqlRow> absent) {
+    String placeholder = sql.database.placeholder(key.type());
     String numbered =
         IntStream.range(0, rows.size())
             .mapToObj(i -> "(" + i + ", " + placeholder + ")")
             .collect(joining(", "));
-    String sql =
+    String statement =
         "SELECT (SELECT 1 FROM %s AS stored WHERE stored.%s = given.column2 LIMIT 1) FROM (VALUES %s) AS given ORDER BY column1"
-            .formatted(target.quoted(), key.quoted(), numbered);
-    try (PreparedStatement query = connection.prepareStatement(sql)) {
-      bind(query, rows, List.of(key));
-      try (ResultSet found = query.executeQuery()) {
-        for (SqlRow row : rows) {
-          (found.next() && found.getObject(1) != null ? present : absent).add(row);
-        }
-      }
-    }
+            .formatted(sql.target.quoted(), key.quoted(), numbered);
+    Iterator<SqlRow> given = rows.iterator();
+    sql.query(
+        statement,
+        parameters(rows, List.of(key)),
+        found -> (found.getObject(1) != null ? present : absent).add(given.next()));
   }
 
   /** One statement for many rows, since PostgreSQL plans each statement anew. */
-  private void update(List<SqlRow> rows, SqlColumn key) throws SQLException {
+  private void update(List<SqlRow> rows, SqlColumn key) {
     if (rows.isEmpty()) {
       return;
     }
@@ -117,54 +112,48 @@ record RowWriter(Connection connection, TableTarget target, List<SqlColumn> colu
         IntStream.range(0, columns.size())
             .mapToObj(i -> columns.get(i).quoted() + " = given.column" + (i + 1))
             .collect(joining(", "));
-    String sql =
+    String statement =
         "UPDATE %s AS stored SET %s FROM (VALUES %s) AS given WHERE stored.%s = given.column%d"
             .formatted(
-                target.quoted(),
+                sql.target.quoted(),
                 assignments,
                 values(rows.size(), columns),
                 key.quoted(),
                 columns.indexOf(key) + 1);
-    try (PreparedStatement update = connection.prepareStatement(sql)) {
-      bind(update, rows, columns);
-      update.executeUpdate();
-    }
+    sql.update(statement, parameters(rows, columns));
   }
 
-  private void insert(List<SqlRow> rows) throws SQLException {
+  private void insert(List<SqlRow> rows) {
     String names = columns.stream().map(SqlColumn::quoted).collect(joining(", "));
-    String sql =
-        "INSERT INTO %s (%s) VALUES %s".formatted(target.quoted(), names, values(1, columns));
-    try (PreparedStatement insert = connection.prepareStatement(sql)) {
-      for (SqlRow row : rows) {
-        bind(insert, List.of(row), columns);
-        insert.addBatch();
-      }
-      insert.executeBatch();
-    }
+    String statement =
+        "INSERT INTO %s (%s) VALUES %s".formatted(sql.target.quoted(), names, values(1, columns));
+    sql.prepare(
+        statement,
+        insert -> {
+          for (SqlRow row : rows) {
+            TableConnection.bind(insert, parameters(List.of(row), columns)).addBatch();
+          }
+          insert.executeBatch();
+        });
   }
 
   /** Placeholders for these columns of so many rows, as they follow VALUES. */
   private String values(int rows, List<SqlColumn> wanted) {
     String row =
         wanted.stream()
-            .map(column -> target.database().placeholder(column.type()))
+            .map(column -> sql.database.placeholder(column.type()))
             .collect(joining(", ", "(", ")"));
     return String.join(", ", Collections.nCopies(rows, row));
   }
 
-  private void bind(PreparedStatement statement, List<SqlRow> rows, List<SqlColumn> wanted)
-      throws SQLException {
-    int parameter = 1;
+  private List<@Nullable Object> parameters(List<SqlRow> rows, List<SqlColumn> wanted) {
+    List<@Nullable Object> parameters = new ArrayList<>();
     for (SqlRow row : rows) {
       for (SqlColumn column : wanted) {
         JsonNode value = row.cells().get(column.name());
-        if (value == null) {
-          statement.setNull(parameter++, Types.VARCHAR);
-        } else {
-          statement.setObject(parameter++, target.database().parameter(column.type(), value));
-        }
+        parameters.add(value == null ? null : sql.database.parameter(column.type(), value));
       }
     }
+    return parameters;
   }
 }

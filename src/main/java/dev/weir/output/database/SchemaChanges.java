@@ -4,11 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.weir.input.InputException;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -17,22 +12,15 @@ import java.util.Set;
 import java.util.UUID;
 
 /** Reads and changes a table's columns, within the connection's open transaction. */
-record SchemaChanges(Connection connection, TableTarget target) {
+record SchemaChanges(TableConnection sql) {
   /** The type of each column that the table has now, by name. Empty if there is no such table. */
-  Map<String, String> present(String table) throws SQLException {
-    return columns(target.database().columnsQuery(), table);
+  Map<String, String> present(String table) {
+    return columns(sql.database.columnsQuery(), table);
   }
 
-  private Map<String, String> columns(String sql, String table) throws SQLException {
+  private Map<String, String> columns(String query, String table) {
     Map<String, String> types = new HashMap<>();
-    try (PreparedStatement query = connection.prepareStatement(sql)) {
-      query.setString(1, table);
-      try (ResultSet columns = query.executeQuery()) {
-        while (columns.next()) {
-          types.put(columns.getString(1), columns.getString(2));
-        }
-      }
-    }
+    sql.query(query, List.of(table), row -> types.put(row.getString(1), row.getString(2)));
     return types;
   }
 
@@ -40,18 +28,18 @@ record SchemaChanges(Connection connection, TableTarget target) {
    * Checks that the table is as Weir left it, and gives the names of all its columns. A column of
    * another type could round or cut values without an error.
    */
-  Set<String> check(List<SqlColumn> made) throws SQLException {
-    Map<String, String> present = present(target.table());
+  Set<String> check(List<SqlColumn> made) {
+    Map<String, String> present = present(sql.target.table());
     if (made.isEmpty() && !present.isEmpty()) {
       throw new InputException(
-          target.name() + " was not made by Weir, and stays as it is; choose another --table");
+          sql.target.name() + " was not made by Weir, and stays as it is; choose another --table");
     }
     for (SqlColumn column : made) {
       if (!sqlType(column).equals(present.get(column.name()))) {
         throw new InputException(
             "%s has another shape than Weir gave it: the column %s %s; put it back, or choose another --table"
                 .formatted(
-                    target.name(),
+                    sql.target.name(),
                     column.quoted(),
                     present.containsKey(column.name()) ? "has another type" : "is gone"));
       }
@@ -60,24 +48,25 @@ record SchemaChanges(Connection connection, TableTarget target) {
   }
 
   /** Takes the table from one set of columns to the next. Without any before, it creates it. */
-  void grow(List<SqlColumn> before, List<SqlColumn> after) throws SQLException {
+  void grow(List<SqlColumn> before, List<SqlColumn> after) {
     if (before.isEmpty()) {
-      execute(
+      sql.execute(
           after.stream()
               .sorted(Comparator.comparingInt(column -> column.field().rank()))
               .map(this::definition)
-              .collect(joining(", ", "CREATE TABLE " + target.quoted() + " (", ")")));
+              .collect(joining(", ", "CREATE TABLE " + sql.target.quoted() + " (", ")")));
       return;
     }
     Map<String, String> types = before.stream().collect(toMap(SqlColumn::name, this::sqlType));
-    String alter = "ALTER TABLE " + target.quoted();
+    String alter = "ALTER TABLE " + sql.target.quoted();
     for (SqlColumn column : after) {
       String type = types.get(column.name());
       if (type == null) {
-        execute(alter + " ADD COLUMN " + definition(column));
+        sql.execute(alter + " ADD COLUMN " + definition(column));
       } else if (!type.equals(sqlType(column))) {
         // Only a column that holds nothing but nulls changes its type.
-        execute(alter + " ALTER " + column.quoted() + " TYPE " + sqlType(column) + " USING NULL");
+        sql.execute(
+            alter + " ALTER " + column.quoted() + " TYPE " + sqlType(column) + " USING NULL");
       }
     }
   }
@@ -85,19 +74,19 @@ record SchemaChanges(Connection connection, TableTarget target) {
   /**
    * The columns that must keep their type, as for a view, a trigger or a constraint of the user's.
    */
-  Set<String> pinned() throws SQLException {
-    String sql = target.database().pinnedColumnsQuery();
-    return sql == null ? Set.of() : columns(sql, target.table()).keySet();
+  Set<String> pinned() {
+    String query = sql.database.pinnedColumnsQuery();
+    return query == null ? Set.of() : columns(query, sql.target.table()).keySet();
   }
 
   /** The index gets a random name, as an earlier one keeps its name if its table is renamed. */
-  void index(SqlColumn column) throws SQLException {
-    execute(
+  void index(SqlColumn column) {
+    sql.execute(
         "CREATE INDEX weir_key_%s ON %s %s"
             .formatted(
                 UUID.randomUUID().toString().replace("-", ""),
-                target.quoted(),
-                target.database().indexOn(column.quoted())));
+                sql.target.quoted(),
+                sql.database.indexOn(column.quoted())));
   }
 
   private String definition(SqlColumn column) {
@@ -105,12 +94,6 @@ record SchemaChanges(Connection connection, TableTarget target) {
   }
 
   private String sqlType(SqlColumn column) {
-    return target.database().sqlType(column.type());
-  }
-
-  void execute(String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    }
+    return sql.database.sqlType(column.type());
   }
 }

@@ -1,9 +1,8 @@
 package dev.weir.output.database;
 
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -16,15 +15,13 @@ import org.jspecify.annotations.Nullable;
  * that a crashed machine has left behind.
  */
 final class TableRegister {
-  private final Connection connection;
-  private final TableTarget target;
+  private final TableConnection sql;
   private final String name;
   private final String writer = UUID.randomUUID().toString();
 
-  TableRegister(Connection connection, TableTarget target) {
-    this.connection = connection;
-    this.target = target;
-    this.name = target.database().canonical(target.table());
+  TableRegister(TableConnection sql) {
+    this.sql = sql;
+    name = sql.database.canonical(sql.target.table());
   }
 
   /**
@@ -32,50 +29,43 @@ final class TableRegister {
    *
    * @return the last committed notes, or null if the table is new to Weir
    */
-  @Nullable TableNotes takeOver(SchemaChanges schema) throws SQLException {
-    target.database().begin(connection);
+  @Nullable TableNotes takeOver(SchemaChanges schema) {
+    sql.use(sql.database::begin);
     boolean absent = schema.present("weir_tables").isEmpty();
     // SQLite waits for a lock only in a transaction that starts with a write.
-    connection.setAutoCommit(false);
+    sql.use(jdbc -> jdbc.setAutoCommit(false));
     if (absent) {
-      schema.execute(
+      sql.execute(
           "CREATE TABLE IF NOT EXISTS weir_tables"
               + " (name text PRIMARY KEY, writer text NOT NULL, notes text)");
     }
-    update(
+    sql.update(
         "INSERT INTO weir_tables (name, writer) VALUES (?, ?)"
             + " ON CONFLICT (name) DO UPDATE SET writer = excluded.writer",
-        name,
-        writer);
-    try (PreparedStatement query =
-        connection.prepareStatement("SELECT notes FROM weir_tables WHERE name = ?")) {
-      query.setString(1, name);
-      try (ResultSet row = query.executeQuery()) {
-        String notes = row.next() ? row.getString(1) : null;
-        return notes == null ? null : TableNotes.parse(notes, target);
-      }
-    }
+        List.of(name, writer));
+    List<TableNotes> found = new ArrayList<>();
+    sql.query(
+        "SELECT notes FROM weir_tables WHERE name = ? AND notes IS NOT NULL",
+        List.of(name),
+        row -> found.add(TableNotes.parse(row.getString(1), sql.target)));
+    return found.isEmpty() ? null : found.get(0);
   }
 
   /** Starts a later transaction, unless another process has taken the table over. */
-  void begin() throws SQLException {
-    target.database().begin(connection);
-    String lock = "UPDATE weir_tables SET writer = writer WHERE name = ? AND writer = ?";
-    if (update(lock, name, writer) == 0) {
-      throw new DatabaseException(target, "another weir command has taken the table over");
-    }
+  void begin() {
+    sql.use(sql.database::begin);
+    sql.prepare(
+        "UPDATE weir_tables SET writer = writer WHERE name = ? AND writer = ?",
+        lock -> {
+          if (TableConnection.bind(lock, List.of(name, writer)).executeUpdate() == 0) {
+            throw new DatabaseException(
+                sql.target, "another weir command has taken the table over");
+          }
+        });
   }
 
-  void commit(TableNotes notes) throws SQLException {
-    update("UPDATE weir_tables SET notes = ? WHERE name = ?", notes.text(), name);
-    connection.commit();
-  }
-
-  private int update(String sql, String first, String second) throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      statement.setString(1, first);
-      statement.setString(2, second);
-      return statement.executeUpdate();
-    }
+  void commit(TableNotes notes) {
+    sql.update("UPDATE weir_tables SET notes = ? WHERE name = ?", List.of(notes.text(), name));
+    sql.use(Connection::commit);
   }
 }

@@ -20,6 +20,9 @@ import java.util.regex.Pattern;
  * terminal lands inside one. It uses streams, as an interrupt would close a channel.
  */
 public final class OutputFile implements AutoCloseable {
+  /** The most bytes of results that wait in memory for a first one with a value. */
+  public static final int MOST_WAITING = 16 << 20;
+
   private static final int BATCH = 64 << 10;
   private static final Pattern DESCRIPTOR = Pattern.compile("/dev/(stdout|stderr|fd/.*)|/proc/.*");
 
@@ -128,7 +131,7 @@ public final class OutputFile implements AutoCloseable {
         onTerminal ? Terminal.plainJson(new String(record, UTF_8)).getBytes(UTF_8) : record);
     batch.write('\n');
     length += record.length + 1;
-    if (batch.size() > ResultSink.MOST_WAITING) {
+    if (batch.size() > MOST_WAITING) {
       release();
     }
     if (batch.size() >= BATCH) {

@@ -11,8 +11,6 @@ import java.util.function.Supplier;
  * go. A file's checkpoint is in the run's folder, and a table's is in its database.
  */
 public interface ResultSink extends AutoCloseable {
-  /** The most bytes of results that wait in memory for a first one with a value. */
-  int MOST_WAITING = 16 << 20;
 
   /** The checkpoint that this process goes on from. It is empty after a fresh start. */
   Checkpoint restored();

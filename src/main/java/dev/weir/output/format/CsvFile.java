@@ -146,7 +146,7 @@ public record CsvFile(Path path) implements ResultFile {
             row.add(value == null ? "" : CsvLayout.cell(CsvLayout.text(value), raw));
           }
           misfits.forEach(
-              (place, value) -> CsvLayout.misfit(problems, String.join(".", place), value));
+              (place, value) -> ResultField.addMisfit(problems, String.join(".", place), value));
           left.addAndGet(misfits.isEmpty() ? 0 : 1);
           row.add(problems.isEmpty() ? "" : problems.toString());
           out.line(CsvLayout.line(row));

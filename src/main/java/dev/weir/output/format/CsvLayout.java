@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
+import dev.weir.output.database.ResultField;
 import dev.weir.output.file.OutputFile;
-import dev.weir.output.file.ResultSink;
 import dev.weir.output.report.Tally;
 import dev.weir.output.terminal.Terminal;
 import java.io.IOException;
@@ -77,7 +77,7 @@ public final class CsvLayout implements Layout {
     if (!headerWritten) {
       waitingBytes += json.length;
       if (columns.fromFirstResult()) {
-        if (!result.hasNonNull("value") && waitingBytes <= ResultSink.MOST_WAITING) {
+        if (!result.hasNonNull("value") && waitingBytes <= OutputFile.MOST_WAITING) {
           waiting.add(json);
           return;
         }
@@ -111,7 +111,7 @@ public final class CsvLayout implements Layout {
   }
 
   private void row(JsonNode result) {
-    ArrayNode problems = result.get("problems") instanceof ArrayNode list ? list : Json.array();
+    ArrayNode problems = ResultField.problems(result);
     int reported = problems.size();
     List<String> row = new ArrayList<>(List.of(text(result.path("id")), text(result.path("url"))));
     spread(result.path("keep"), "keep", columns.keep(), row, problems);
@@ -138,21 +138,16 @@ public final class CsvLayout implements Layout {
       row.addAll(Collections.nCopies(names.size(), ""));
     }
     if (!rest.isNull() && !rest.isMissingNode()) {
-      misfit(problems, path, rest);
+      ResultField.addMisfit(problems, path, rest);
     }
   }
 
-  /** Only a problem of this kind has a {@code value}. */
-  public static void misfit(ArrayNode problems, String path, JsonNode value) {
-    problems.addObject().put("path", path).put("message", "fits no column").set("value", value);
-  }
-
-  public static String text(JsonNode value) {
+  static String text(JsonNode value) {
     return value.isContainerNode() ? value.toString() : value.asText("");
   }
 
   /** The text as a cell, which unless {@code raw} no spreadsheet takes for a formula. */
-  public static String cell(String text, boolean raw) {
+  static String cell(String text, boolean raw) {
     String cell = text.replace('\0', '\uFFFD');
     boolean formula =
         !raw && FORMULA.matcher(cell).lookingAt() && !NEGATIVE.matcher(cell).matches();
@@ -160,7 +155,7 @@ public final class CsvLayout implements Layout {
   }
 
   /** A row, up to its closing line feed. */
-  public static String line(List<String> cells) {
+  static String line(List<String> cells) {
     StringBuilder line = new StringBuilder();
     try {
       for (int i = 0; i < cells.size(); i++) {

@@ -93,7 +93,7 @@ public record MapFile(Path path) implements ResultFile {
         });
   }
 
-  public void read(BiConsumer<String, JsonNode> reader) throws IOException {
+  void read(BiConsumer<String, JsonNode> reader) throws IOException {
     InputStream brace = new ByteArrayInputStream(new byte[] {'}'});
     try (JsonParser map =
         Json.OWN.createParser(new SequenceInputStream(Files.newInputStream(path), brace))) {

@@ -60,7 +60,7 @@ public final class MapLayout implements Layout {
     put(Failure.subject(failure), "false");
   }
 
-  public void put(String url, String value) {
+  void put(String url, String value) {
     String key = url;
     int count = keys.increment(url);
     if (count > 1) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Json;
 import dev.weir.output.file.OutputFile;
-import dev.weir.output.file.ResultSink;
 import dev.weir.output.terminal.ScreenTable;
 import dev.weir.output.terminal.ScreenTable.Cell;
 import dev.weir.output.terminal.Terminal;
@@ -49,7 +48,7 @@ public final class ScreenLayout implements Layout {
   public void result(byte[] json) {
     results.add(Json.read(json));
     bytes += json.length;
-    if (results.size() == ROWS_PER_TABLE || bytes > ResultSink.MOST_WAITING) {
+    if (results.size() == ROWS_PER_TABLE || bytes > OutputFile.MOST_WAITING) {
       print();
     }
   }

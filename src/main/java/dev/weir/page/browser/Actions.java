@@ -93,8 +93,7 @@ final class Actions {
                   ? " matched nothing"
                   : " matched only what is hidden or disabled");
       verdict.explain(missing, target.snapshot());
-      throw new RenderException(
-          RenderException.Remedy.NONE, missing + "; if a page may lack it, add optional: true");
+      throw RenderException.permanent(missing + "; if a page may lack it, add optional: true");
     }
     if (action.kind() != Action.Kind.WAIT_FOR) {
       page.traffic.log.acting();
@@ -157,15 +156,13 @@ final class Actions {
           readiness.await(this::progress, now -> now.passes(before) ? Wait.BRIEF : Wait.OPTIONAL);
       Glance found = after.value().glance();
       if (found.lacksItemsOf(start.glance()) || found.lacksItemsOf(before.glance())) {
-        throw new RenderException(
-            RenderException.Remedy.NONE,
+        throw RenderException.permanent(
             action.name()
                 + " makes the page drop the items that it showed before; select its data with response, or its pages with next");
       }
       fruitless = after.value().passes(before) ? 0 : fruitless + 1;
       if (fruitless > 0 && after.snapshot().errors() > target.snapshot().errors()) {
-        throw new RenderException(
-            RenderException.Remedy.RETRY,
+        throw RenderException.temporary(
             action.name() + " added nothing, and " + Verdict.scriptError(after.snapshot()));
       } else if (fruitless == FRUITLESS || (fruitless > 0 && times == action.repeat())) {
         return;
@@ -218,8 +215,7 @@ final class Actions {
     if (outcome == null || outcome.asText().equals("done")) {
       return;
     } else if (!outcome.asText().equals("type")) {
-      throw new RenderException(
-          RenderException.Remedy.NONE,
+      throw RenderException.permanent(
           action.name() + " matched an element that does not take this text");
     } else if (text.isEmpty()) {
       press("Delete");
@@ -242,9 +238,7 @@ final class Actions {
       }
     }
     if (!action.optional()) {
-      throw new RenderException(
-          RenderException.Remedy.RETRY,
-          "the target of " + action.name() + " has gone from the page");
+      throw RenderException.temporary("the target of " + action.name() + " has gone from the page");
     }
     return null;
   }

@@ -3,6 +3,7 @@ package dev.weir.page.browser;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.event.UserObject;
 import dev.weir.page.browser.LivePage.Snapshot;
@@ -41,24 +42,15 @@ record BlindSpots(LivePage page, Snapshot snapshot, Glance answer) {
   }
 
   private boolean hasValues(JsonNode frame) {
+    String script =
+        "document.documentElement.outerHTML.slice(0, " + page.maxBody / 2 + ").toWellFormed()";
     String markup;
     try {
-      JsonNode world =
-          page.tab.call(
-              "Page.createIsolatedWorld", Json.object().put("frameId", frame.path("id").asText()));
-      markup =
-          page.tab
-              .call(
-                  "Runtime.evaluate",
-                  Json.object()
-                      .put("contextId", world.path("executionContextId").asInt())
-                      .put(
-                          "expression",
-                          "document.documentElement.outerHTML.slice(0, "
-                              + page.maxBody / 2
-                              + ").toWellFormed()"))
-              .at("/result/value")
-              .asText();
+      ObjectNode target = Json.object().put("frameId", frame.path("id").asText());
+      int world =
+          page.tab.call("Page.createIsolatedWorld", target).path("executionContextId").asInt();
+      ObjectNode call = Json.object().put("contextId", world).put("expression", script);
+      markup = page.tab.call("Runtime.evaluate", call).at("/result/value").asText();
     } catch (DevTools.Refused gone) {
       return false;
     }

@@ -179,8 +179,7 @@ public final class Browser implements AutoCloseable {
       // JSON spells a character in up to six bytes, but a page of nothing else is no real one.
       browser = new DevTools(command.get(), 3 * maxBody + (1 << 20));
     } catch (IOException e) {
-      throw new RenderException(
-          RenderException.Remedy.RETRY, "the browser cannot be started: " + e.getMessage());
+      throw RenderException.temporary("the browser cannot be started: " + e.getMessage());
     }
     running = browser;
     try {
@@ -203,8 +202,7 @@ public final class Browser implements AutoCloseable {
 
   private static RenderException notStarted(String complaint) {
     return complaint.toLowerCase(Locale.ROOT).matches(".*(sandbox|namespace).*")
-        ? new RenderException(
-            RenderException.Remedy.NONE,
+        ? RenderException.permanent(
             "the browser cannot set up its sandbox, which needs user namespaces; allow those, or add --no-browser-sandbox if all pages are trusted. It says: "
                 + UserObject.shorten(complaint))
         : new RenderException(

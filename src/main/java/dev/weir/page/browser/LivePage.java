@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.DomReader;
 import dev.weir.event.Json;
-import dev.weir.event.Reason;
 import dev.weir.event.Units;
 import dev.weir.event.UserObject;
 import dev.weir.page.browser.devtools.BrowserHtml;
@@ -103,10 +102,7 @@ final class LivePage {
     if (state == null) {
       return null;
     } else if (state.has("tooLarge")) {
-      throw new RenderException(
-          Reason.TOO_LARGE,
-          0,
-          RenderException.Remedy.NONE,
+      throw RenderException.tooLarge(
           state.get("tooLarge").asText().equals("depth")
               ? "the page's DOM nests deeper than the limit of 1,000 levels"
               : "the page's DOM is larger than the limit of "
@@ -115,8 +111,7 @@ final class LivePage {
     }
     Url url = Url.parse(state.path("url").asText());
     if (url == null || url.isFile()) {
-      throw new RenderException(
-          RenderException.Remedy.NONE,
+      throw RenderException.permanent(
           "the page has sent the browser to " + UserObject.shorten(state.path("url").asText()));
     }
     traffic.log.report(state.path("requests"));
@@ -164,12 +159,9 @@ final class LivePage {
   @Nullable JsonNode use(String tool, ArrayNode arguments) {
     JsonNode reply;
     try {
-      JsonNode tools =
-          tab.call("Runtime.evaluate", Json.object().put("expression", "window.__weir"))
-              .path("result");
+      JsonNode tools = tab.evaluate("window.__weir");
       if (!tools.has("objectId")) {
-        throw new RenderException(
-            RenderException.Remedy.NONE, "the browser shows no document that scripts can run in");
+        throw RenderException.permanent("the browser shows no document that scripts can run in");
       }
       ObjectNode call =
           Json.object()
@@ -187,16 +179,10 @@ final class LivePage {
       return null;
     }
     if (reply.has("exceptionDetails")) {
-      throw new RenderException(
-          RenderException.Remedy.NONE,
+      String error = reply.at("/exceptionDetails/exception/description").asText();
+      throw RenderException.permanent(
           "the page's scripts keep Weir from reading it: "
-              + UserObject.shorten(
-                  reply
-                      .at("/exceptionDetails/exception/description")
-                      .asText()
-                      .lines()
-                      .findFirst()
-                      .orElse("")));
+              + UserObject.shorten(error.lines().findFirst().orElse("")));
     }
     return reply.path("result").path("value");
   }

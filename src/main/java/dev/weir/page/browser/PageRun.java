@@ -8,6 +8,7 @@ import dev.weir.page.browser.Readiness.Wait;
 import dev.weir.page.browser.devtools.DevTools;
 import dev.weir.page.browser.devtools.RenderException;
 import dev.weir.page.browser.devtools.Tab;
+import dev.weir.page.browser.devtools.TabInbox;
 import dev.weir.page.browser.traffic.Influence;
 import dev.weir.page.browser.traffic.Visit;
 import dev.weir.recipe.extract.Glance;
@@ -46,12 +47,10 @@ final class PageRun {
     PageRun run = new PageRun(page);
     try {
       return run.run();
-    } catch (Tab.Late late) {
+    } catch (TabInbox.Late late) {
       throw run.explain();
     } catch (DevTools.Refused refused) {
-      throw new RenderException(
-          RenderException.Remedy.RETRY,
-          "the browser has refused a command: " + refused.getMessage());
+      throw RenderException.temporary("the browser has refused a command: " + refused.getMessage());
     } finally {
       page.traffic.close();
     }
@@ -84,8 +83,7 @@ final class PageRun {
               there -> there ? Wait.WHOLE : Wait.NOTHING);
       if (!seen.value()) {
         verdict.explain(missing, seen.snapshot());
-        throw new RenderException(
-            RenderException.Remedy.NONE, "the page has come to rest, and " + missing);
+        throw RenderException.permanent("the page has come to rest, and " + missing);
       }
       return finish(seen.snapshot(), page.glance(seen.snapshot()));
     }
@@ -155,8 +153,7 @@ final class PageRun {
                     page.hangs()
                         ? "had stopped responding, as it does in an endless loop"
                         : lateness.get());
-    return new RenderException(
-        RenderException.Remedy.RETRY,
+    return RenderException.temporary(
         "after the timeout of " + Units.show(visit.timeout()) + ", the page " + state);
   }
 }

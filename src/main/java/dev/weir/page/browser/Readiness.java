@@ -101,7 +101,7 @@ final class Readiness {
     long movedAt = changedAt;
     long awaitedAt = changedAt;
     while (true) {
-      page.tab.waitWhile(this::isBusy, LONGEST_BLIND);
+      page.tab.inbox.waitWhile(this::isBusy, LONGEST_BLIND);
       long lookedAt = System.nanoTime();
       Snapshot snapshot = page.look();
       Duration pause = BETWEEN_LOOKS;
@@ -124,7 +124,7 @@ final class Readiness {
               snapshot.hasUnseenWork()
                   ? Math.min(busy(wait), busy(Wait.WHOLE))
                   : within(wait.idleMillis, 4);
-          pause = Duration.ofNanos(Math.max(movedAt, traffic.stirredAt()) + quiet - now);
+          pause = Duration.ofNanos(Math.max(movedAt, traffic.events.stirredAt()) + quiet - now);
           if (pause.isNegative() || pause.isZero()) {
             return seen;
           }
@@ -133,13 +133,13 @@ final class Readiness {
           return seen;
         }
       }
-      long stirredAt = traffic.stirredAt();
-      page.tab.waitWhile(() -> traffic.stirredAt() == stirredAt, pause);
+      long stirredAt = traffic.events.stirredAt();
+      page.tab.inbox.waitWhile(() -> traffic.events.stirredAt() == stirredAt, pause);
     }
   }
 
   private boolean isLastCall() {
-    return page.tab.timeLeft().toNanos() < Math.min(timeout / 4, TimeUnit.SECONDS.toNanos(3));
+    return page.tab.inbox.timeLeft().toNanos() < Math.min(timeout / 4, TimeUnit.SECONDS.toNanos(3));
   }
 
   /**
@@ -209,14 +209,14 @@ final class Readiness {
   }
 
   private boolean isBusy() {
-    return traffic.isDelivering() || log.all().anyMatch(this::isUnderWay);
+    return traffic.events.isDelivering() || log.all().anyMatch(this::isUnderWay);
   }
 
   /** Whether nothing was under way during the look, or is due before the wait would end anyway. */
   private boolean isIdle(Snapshot snapshot, long lookedAt, long readyAt) {
-    long horizon = Math.min(readyAt - System.nanoTime(), page.tab.timeLeft().toNanos());
+    long horizon = Math.min(readyAt - System.nanoTime(), page.tab.inbox.timeLeft().toNanos());
     return !isBusy()
-        && traffic.stirredAt() < lookedAt
+        && traffic.events.stirredAt() < lookedAt
         && snapshot.nextWork().toNanos() > Math.max(0, horizon);
   }
 

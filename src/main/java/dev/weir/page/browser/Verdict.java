@@ -37,7 +37,7 @@ final class Verdict {
   /** Why a page may not be whole, and what the user can do about it. */
   private record Doubt(RenderException cause, String advice) {
     Doubt(String cause, String advice) {
-      this(new RenderException(RenderException.Remedy.NONE, cause), advice);
+      this(RenderException.permanent(cause), advice);
     }
 
     RenderException asFailure(String ending) {
@@ -164,8 +164,7 @@ final class Verdict {
   }
 
   private static Doubt unfinished(String state, String advice) {
-    return new Doubt(
-        new RenderException(RenderException.Remedy.RETRY, "the page " + state), advice);
+    return new Doubt(RenderException.temporary("the page " + state), advice);
   }
 
   /** What has kept an action from having its effect. */

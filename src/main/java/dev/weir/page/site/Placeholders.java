@@ -2,8 +2,7 @@ package dev.weir.page.site;
 
 import dev.weir.event.Fault;
 import dev.weir.page.site.secret.Secret;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
+import dev.weir.url.Percent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,9 +49,7 @@ public record Placeholders(Map<String, String> environment, UnaryOperator<String
                   // A colon stays, since one secret may be both the name and the password.
                   return Matcher.quoteReplacement(
                       found.start() < encodeBefore
-                          ? URLEncoder.encode(secret, StandardCharsets.UTF_8)
-                              .replace("+", "%20")
-                              .replace("%3A", ":")
+                          ? Percent.encode(secret).replace("%3A", ":")
                           : secret);
                 });
     return new Setting(text, !secrets.isEmpty(), List.copyOf(secrets));

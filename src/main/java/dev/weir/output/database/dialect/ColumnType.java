@@ -1,11 +1,10 @@
 package dev.weir.output.database.dialect;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import dev.weir.event.Json;
-import java.io.UncheckedIOException;
+import org.apache.commons.io.function.Uncheck;
 
 /** The one kind of value that a column holds. These names are stored. */
 public enum ColumnType {
@@ -32,14 +31,10 @@ public enum ColumnType {
 
   /** A value of this type, as text. */
   public String text(JsonNode value) {
-    try {
-      return switch (this) {
-        case TEXT, NUMBER, BOOLEAN -> value.asText();
-        case JSON -> Json.OWN.writeValueAsString(value);
-        case ESCAPED -> ASCII.writeValueAsString(value);
-      };
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return switch (this) {
+      case TEXT, NUMBER, BOOLEAN -> value.asText();
+      case JSON -> Uncheck.get(() -> Json.OWN.writeValueAsString(value));
+      case ESCAPED -> Uncheck.get(() -> ASCII.writeValueAsString(value));
+    };
   }
 }

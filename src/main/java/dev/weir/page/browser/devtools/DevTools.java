@@ -68,9 +68,9 @@ public final class DevTools {
    *
    * @param session null for the browser itself
    */
-  @SuppressWarnings("FutureReturnValueIgnored")
-  public // Removing an entry cannot fail.
-  CompletableFuture<JsonNode> send(@Nullable String session, String method, ObjectNode parameters) {
+  @SuppressWarnings("FutureReturnValueIgnored") // Removing an entry cannot fail.
+  public CompletableFuture<JsonNode> send(
+      @Nullable String session, String method, ObjectNode parameters) {
     int id = ids.incrementAndGet();
     ObjectNode message = Json.object().put("id", id).put("method", method);
     message.set("params", parameters);

@@ -112,8 +112,7 @@ public final class Launch {
       if (works(AS_NOBODY, List.of("test", "-x", program))) {
         command.addAll(AS_NOBODY);
       } else if (settings.sandbox()) {
-        throw new RenderException(
-            RenderException.Remedy.NONE,
+        throw RenderException.permanent(
             "the browser's sandbox does not work as root, and setpriv cannot run "
                 + program
                 + " as user 65534; run Weir as another user, or add --no-browser-sandbox");
@@ -145,8 +144,7 @@ public final class Launch {
         .findFirst()
         .orElseThrow(
             () ->
-                new RenderException(
-                    RenderException.Remedy.NONE,
+                RenderException.permanent(
                     (named == null
                             ? "rendering needs a browser, and none was found"
                             : "--browser " + named + " is no program")

@@ -9,6 +9,8 @@ import dev.weir.event.Json;
 import dev.weir.event.Request;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.fetch.http.SameSite;
+import dev.weir.page.browser.devtools.Network.Purpose;
+import dev.weir.recipe.query.Render;
 import dev.weir.url.Url;
 import java.io.ByteArrayOutputStream;
 import java.util.Base64;
@@ -19,6 +21,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the requests, responses and cookies of the DevTools protocol into Weir's own, and back. */
 public final class Messages {
@@ -37,7 +40,7 @@ public final class Messages {
 
   private Messages() {}
 
-  public static Network.Ask ask(Network.Purpose purpose, Url url, JsonNode request, Set<Url> from) {
+  public static Network.Ask ask(Purpose purpose, Url url, JsonNode request, Set<Url> from) {
     Map<String, String> headers = new LinkedHashMap<>();
     Map<String, String> cookies = new LinkedHashMap<>();
     request
@@ -64,6 +67,27 @@ public final class Messages {
         new Request(request.path("method").asText(), headers, null, null, null, null, null, base64),
         Cookies.NONE.with(url.http(), List.copyOf(cookies.values())),
         from);
+  }
+
+  /**
+   * For a request of this DevTools type. Null for what is never loaded, such as beacons and
+   * prefetches.
+   */
+  public static @Nullable Purpose purposeOf(String type, boolean inMainFrame, Render render) {
+    return switch (type) {
+      case "Document" -> inMainFrame ? Purpose.PAGE : Purpose.FRAME;
+      case "Script" -> Purpose.SCRIPT;
+      case "Stylesheet" -> Purpose.STYLE;
+      case "XHR", "Fetch", "EventSource", "Preflight", "Other" -> Purpose.DATA;
+      case "Image" -> extra(Render.Extra.IMAGES, render);
+      case "Media", "TextTrack" -> extra(Render.Extra.MEDIA, render);
+      case "Font" -> extra(Render.Extra.FONTS, render);
+      default -> null;
+    };
+  }
+
+  private static @Nullable Purpose extra(Render.Extra kind, Render render) {
+    return render.load().contains(kind) ? Purpose.EXTRA : null;
   }
 
   /** Whether a request to another origin got an answer that allows no origin to read it. */

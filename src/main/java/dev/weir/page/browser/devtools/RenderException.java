@@ -28,6 +28,20 @@ public final class RenderException extends RuntimeException {
     this.remedy = remedy;
   }
 
+  /** A fault that another attempt would meet again. */
+  public static RenderException permanent(String message) {
+    return new RenderException(Remedy.NONE, message);
+  }
+
+  /** A fault that may pass. */
+  public static RenderException temporary(String message) {
+    return new RenderException(Remedy.RETRY, message);
+  }
+
+  public static RenderException tooLarge(String message) {
+    return new RenderException(Reason.TOO_LARGE, 0, Remedy.NONE, message);
+  }
+
   public Reason reason() {
     return reason;
   }

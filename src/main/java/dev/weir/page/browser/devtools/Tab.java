@@ -5,23 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
-import dev.weir.event.Reason;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.url.Url;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
+import io.netty.handler.codec.http.HttpHeaders;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.apache.commons.io.IOUtils;
@@ -35,19 +30,13 @@ import org.jspecify.annotations.Nullable;
  * <p>Starting a process costs more than a page does, so a tab is wiped and used again, but only for
  * the pages of one origin.
  */
-@SuppressWarnings("FutureReturnValueIgnored")
-public // Most commands need no reply; close() drops those.
-final class Tab implements AutoCloseable {
+@SuppressWarnings("FutureReturnValueIgnored") // Most commands need no reply; close() drops those.
+public final class Tab implements AutoCloseable {
   /**
    * {@code page.js} calls the function that {@code requests.js} declares. The page sees neither.
    */
   private static final String SCRIPT =
       "(() => {" + script("requests.js") + script("page.js") + "})()";
-
-  /** How soon a cancel, or the browser's death, is noticed. */
-  private static final long CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
-
-  private static final int MOST_WAITING_EVENTS = 20_000;
 
   /** What its pages leave in the process's memory ends with the tab. */
   private static final int MOST_PAGES = 100;
@@ -56,13 +45,11 @@ final class Tab implements AutoCloseable {
 
   public final DevTools browser;
   public final Url origin;
-  private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
+  public final TabInbox inbox;
   private final Map<Integer, CompletableFuture<JsonNode>> unanswered = new ConcurrentHashMap<>();
   private final CompletableFuture<JsonNode> context;
   private @Nullable String session;
   private String mainFrame = "";
-  private long deadline;
-  private BooleanSupplier cancelled = () -> false;
   private BiConsumer<String, JsonNode> listener = (method, event) -> {};
 
   /** Whether a dialog is answered with OK. */
@@ -77,20 +64,13 @@ final class Tab implements AutoCloseable {
   /** It has shown another origin or opened a window, whose state {@link #wipe} would not reach. */
   private boolean tainted;
 
-  private volatile boolean flooded;
   private volatile boolean crashed;
-
-  /** The time for the page is over. */
-  public static final class Late extends RuntimeException {
-    Late() {
-      super(null, null, false, false);
-    }
-  }
 
   /** For the pages of this URL's origin. */
   public Tab(DevTools browser, Url origin) {
     this.browser = browser;
     this.origin = origin;
+    inbox = new TabInbox(browser);
     context = browser.send(null, "Target.createBrowserContext", Json.object());
   }
 
@@ -103,8 +83,7 @@ final class Tab implements AutoCloseable {
    */
   public void begin(
       Duration timeout, BooleanSupplier isCancelled, BiConsumer<String, JsonNode> events) {
-    deadline = System.nanoTime() + timeout.toNanos();
-    cancelled = isCancelled;
+    inbox.begin(timeout, isCancelled);
     listener = events;
     confirms = false;
     if (session == null) {
@@ -113,14 +92,16 @@ final class Tab implements AutoCloseable {
   }
 
   private void attach() {
-    await(context);
+    inbox.await(context);
     send(null, "Browser.setDownloadBehavior", inContext().put("behavior", "deny"));
     mainFrame =
-        await(send(null, "Target.createTarget", inContext().put("url", "about:blank")))
+        inbox
+            .await(send(null, "Target.createTarget", inContext().put("url", "about:blank")))
             .path("targetId")
             .asText();
     session =
-        await(
+        inbox
+            .await(
                 send(
                     null,
                     "Target.attachToTarget",
@@ -155,12 +136,9 @@ final class Tab implements AutoCloseable {
     String refusal =
         call("Page.navigate", Json.object().put("url", url)).path("errorText").asText();
     if (!refusal.isEmpty()) {
-      throw new RenderException(
-          RenderException.Remedy.NONE, "the browser will not show the page: " + refusal);
+      throw RenderException.permanent("the browser will not show the page: " + refusal);
     }
-    while (!arrived) {
-      handleEvents(deadline);
-    }
+    inbox.waitUntil(() -> arrived);
   }
 
   /** Ends the page, and deletes all that it has stored. Returns whether the tab is as new. */
@@ -175,38 +153,33 @@ final class Tab implements AutoCloseable {
           () -> false,
           (method, event) -> {
             if (method.equals("Fetch.requestPaused")) {
-              String id = event.path("requestId").asText();
-              if (event.at("/request/url").asText().equals(blank)) {
-                fulfil(
-                    id,
-                    Network.Reply.of(
-                        200,
-                        new DefaultHttpHeaders().add("Content-Type", "text/html"),
-                        new byte[0]));
-              } else {
-                refuse(id);
-              }
+              serveOnly(blank, event);
             }
           });
       // From a blank document of the same origin, after whatever the page does as it is left.
       navigate(blank);
       JsonNode cleared =
-          call(
-              "Runtime.evaluate",
-              Json.object()
-                  .put(
-                      "expression",
-                      "localStorage.clear(); sessionStorage.clear(); name = ''; location.href"));
+          evaluate("localStorage.clear(); sessionStorage.clear(); name = ''; location.href");
       call(
           "Storage.clearDataForOrigin",
           Json.object()
               .put("origin", blank.substring(0, blank.lastIndexOf('/')))
               .put("storageTypes", "all"));
       call("Page.resetNavigationHistory", Json.object());
-      await(send(null, "Storage.clearCookies", inContext()));
-      return !tainted && cleared.at("/result/value").asText().equals(blank);
-    } catch (Late | RenderException | DevTools.Refused e) {
+      inbox.await(send(null, "Storage.clearCookies", inContext()));
+      return !tainted && cleared.path("value").asText().equals(blank);
+    } catch (TabInbox.Late | RenderException | DevTools.Refused e) {
       return false;
+    }
+  }
+
+  private void serveOnly(String blank, JsonNode paused) {
+    String id = paused.path("requestId").asText();
+    if (paused.at("/request/url").asText().equals(blank)) {
+      HttpHeaders headers = new DefaultHttpHeaders().add("Content-Type", "text/html");
+      fulfil(id, Network.Reply.of(200, headers, new byte[0]));
+    } else {
+      refuse(id);
     }
   }
 
@@ -216,7 +189,7 @@ final class Tab implements AutoCloseable {
         .whenComplete(
             (result, thrown) -> {
               if (thrown instanceof DevTools.Refused) {
-                post(() -> refuse(id));
+                inbox.post(() -> refuse(id));
               }
             });
   }
@@ -236,7 +209,8 @@ final class Tab implements AutoCloseable {
   }
 
   public List<Cookies.Item> cookies() {
-    return await(send(null, "Storage.getCookies", inContext()))
+    return inbox
+        .await(send(null, "Storage.getCookies", inContext()))
         .path("cookies")
         .valueStream()
         .map(Messages::cookie)
@@ -244,30 +218,17 @@ final class Tab implements AutoCloseable {
   }
 
   public JsonNode call(String method, ObjectNode parameters) {
-    return await(send(session, method, parameters));
+    return inbox.await(send(session, method, parameters));
+  }
+
+  /** Runs a script in the page, and describes its value. */
+  public JsonNode evaluate(String script) {
+    return call("Runtime.evaluate", Json.object().put("expression", script)).path("result");
   }
 
   /** As {@link #call}, with no wait for the reply. */
   public void tell(String method, ObjectNode parameters) {
     send(session, method, parameters);
-  }
-
-  /** Has the tab's own thread run this. For any thread. */
-  public void post(Runnable job) {
-    inbox.add(job);
-  }
-
-  /** Handles events while the condition holds, but no longer than this. */
-  public void waitWhile(BooleanSupplier condition, Duration longest) {
-    long end = System.nanoTime() + longest.toNanos();
-    while (condition.getAsBoolean() && System.nanoTime() < end) {
-      handleEvents(end);
-    }
-  }
-
-  /** The time until the page's timeout. */
-  public Duration timeLeft() {
-    return Duration.ofNanos(deadline - System.nanoTime());
   }
 
   private CompletableFuture<JsonNode> send(
@@ -279,65 +240,20 @@ final class Tab implements AutoCloseable {
     return reply;
   }
 
-  /** Returns once the events that came before the reply are handled too. */
-  private JsonNode await(CompletableFuture<JsonNode> reply) {
-    AtomicBoolean reached = new AtomicBoolean();
-    reply.whenComplete((result, thrown) -> post(() -> reached.set(true)));
-    while (!reached.get()) {
-      handleEvents(deadline);
-    }
-    try {
-      return reply.join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
-  }
-
-  private void handleEvents(long until) {
-    long now = System.nanoTime();
-    if (cancelled.getAsBoolean()) {
-      throw new CancellationException();
-    } else if (browser.hasEnded()) {
-      throw DevTools.died();
-    } else if (flooded) {
-      throw new RenderException(
-          RenderException.Remedy.NONE, "the page starts requests faster than they can be refused");
-    } else if (now >= deadline) {
-      throw new Late();
-    }
-    try {
-      Runnable job =
-          inbox.poll(Math.min(CHECK_NANOS, Math.min(until, deadline) - now), TimeUnit.NANOSECONDS);
-      if (job != null) {
-        job.run();
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new CancellationException();
-    }
-  }
-
   private void receive(JsonNode event) {
     crashed = crashed || event.path("method").asText().equals("Inspector.targetCrashed");
-    flooded = flooded || inbox.size() > MOST_WAITING_EVENTS;
-    if (!flooded) {
-      post(() -> handle(event.path("method").asText(), event.path("params")));
-    }
+    inbox.offer(() -> handle(event.path("method").asText(), event.path("params")));
   }
 
   private void handle(String method, JsonNode event) {
     switch (method) {
       case "Inspector.targetCrashed" ->
-          throw new RenderException(
-              RenderException.Remedy.RETRY,
+          throw RenderException.temporary(
               "the page has crashed, as it does when it takes too much memory");
       case "Target.detachedFromTarget" ->
-          throw new RenderException(RenderException.Remedy.RETRY, "the page has been closed");
+          throw RenderException.temporary("the page has been closed");
       case DevTools.TOO_LONG ->
-          throw new RenderException(
-              Reason.TOO_LARGE,
-              0,
-              RenderException.Remedy.NONE,
+          throw RenderException.tooLarge(
               "the page or one of its requests is too large; --max-body raises the limit");
       case "Page.javascriptDialogOpening" ->
           tell(

@@ -122,7 +122,7 @@ public final class PageRequest {
   /** A request that has failed already keeps its first cause. */
   void unusable(String cause) {
     if (failure == null) {
-      failure = new RenderException(RenderException.Remedy.NONE, cause);
+      failure = RenderException.permanent(cause);
       isUnusable = true;
     }
   }

@@ -98,13 +98,13 @@ public final class RequestLog {
     answeredAt.putIfAbsent(request.identity, request.endedAt);
     if (visit.loggedIn() && request.failedWith(401, 403)) {
       // The next attempt finds out whether the session has ended, and logs in again.
-      request.failure = new RenderException(RenderException.Remedy.RETRY, failure.getMessage());
+      request.failure = RenderException.temporary(failure.getMessage());
     }
   }
 
   /** The page has ended the request by itself. One that it ends late has outlasted its patience. */
   void abandoned(PageRequest request) {
-    failed(request, new RenderException(RenderException.Remedy.RETRY, GAVE_UP));
+    failed(request, RenderException.temporary(GAVE_UP));
     request.isStale |= request.endedAt - request.begunAt < IMPATIENT_NANOS;
   }
 

@@ -1,13 +1,11 @@
 package dev.weir.page.site.secret;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.weir.event.FormData;
 import dev.weir.event.Json;
+import dev.weir.url.Percent;
 import dev.weir.url.Url;
-import java.net.URLEncoder;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -172,9 +170,7 @@ public final class Redaction {
   }
 
   private static String escape(String text, int times) {
-    return times == 0
-        ? text
-        : escape(URLEncoder.encode(text, UTF_8).replace("+", "%20"), times - 1);
+    return times == 0 ? text : escape(Percent.encode(text), times - 1);
   }
 
   /** A parameter that only held a key goes too, so that the URL is the page's usual one. */
