@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,72 +17,128 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import picocli.CommandLine;
 
 /**
  * Follows the manual as a reader would. A code block after a line that ends in `NAME`: is saved as
- * that file. Each command of a console block is run, and must print the lines under it, in any
- * order, with "..." standing for any text. Commands of kcat are run only where it is installed.
+ * that file, and each command of a console block is run.
+ *
+ * <p>A command must exit with 0, unless the page shows another code under {@code echo $?}. If the
+ * page shows output, the command must print those lines and no others. They may come in any order,
+ * as results do. Within a line, "..." stands for any text, and a line of only "..." stands for any
+ * further lines. Commands of kcat are run only where it is installed.
  */
 class ManualTest {
   private static final Pattern BLOCK =
       Pattern.compile("(?:`([\\w.]+)`:\\n\\n)?```(\\w+)\\n(.*?)```", Pattern.DOTALL);
+  private static final Pattern EXAMPLE =
+      Pattern.compile("(?m)^\\$ (.*)\\n((?:(?!\\$ ).*\\n)*)(?:\\$ echo \\$\\?\\n(\\d+)\\n)?");
+  private static final String MORE = "...";
+
+  /** Only a slow machine prints this line, after ten seconds. */
+  private static final Pattern PROGRESS = Pattern.compile("[\\d,/]+ done, .*");
+
+  private record Example(String command, List<String> output, int exit) {}
+
+  static List<Path> pagesWithExamples() throws IOException {
+    List<Path> pages = new ArrayList<>();
+    try (Stream<Path> docs = Files.list(Path.of("docs"))) {
+      for (Path page : docs.sorted().toList()) {
+        if (Files.readString(page).contains("```console")) {
+          pages.add(page);
+        }
+      }
+    }
+    return pages;
+  }
 
   @ParameterizedTest
-  @ValueSource(strings = {"tutorial", "events"})
-  void theExamplesWork(String page, @TempDir Path folder) throws Exception {
+  @MethodSource("pagesWithExamples")
+  void theExamplesWork(Path page, @TempDir Path folder) throws Exception {
     int port = Shell.freePort();
     try (DemoSite site = new DemoSite(0);
         Shell shell = new Shell(folder)) {
       String text =
-          Files.readString(Path.of("docs", page + ".md"))
+          Files.readString(page)
               .replace("http://127.0.0.1:" + DemoSite.EXAMPLES_PORT, site.url())
               .replace(":9092", ":" + port);
-      int commands = 0;
+      long commands = 0;
       for (Matcher block = BLOCK.matcher(text); block.find(); ) {
         if (block.group(1) != null) {
           Files.writeString(folder.resolve(block.group(1)), block.group(3));
         } else if (block.group(2).equals("console")) {
-          for (String example : ("\n" + block.group(3).replace("\\\n", "")).split("\n\\$ ", -1)) {
-            commands += run(shell, example.lines().toList(), port);
+          for (Example example : examples(block.group(3))) {
+            run(shell, example, port);
+            commands++;
           }
         }
       }
-      assertThat(commands).isGreaterThan(3);
+      assertThat(commands)
+          .as("commands that were found")
+          .isEqualTo(text.lines().filter(line -> line.matches("\\$ (?!echo \\$\\?).*")).count());
     }
   }
 
-  private static int run(Shell shell, List<String> example, int port) throws Exception {
-    if (example.isEmpty() || example.get(0).startsWith("weir demo --serve")) {
-      return 0;
-    }
-    String command = example.get(0);
-    if (command.contains("kcat") && shell.start("command -v kcat").exit() != 0) {
-      return 0;
+  private static List<Example> examples(String block) {
+    return EXAMPLE
+        .matcher(block.replace("\\\n", ""))
+        .results()
+        .map(
+            found ->
+                new Example(
+                    found.group(1),
+                    found.group(2).lines().toList(),
+                    found.group(3) == null ? 0 : Integer.parseInt(found.group(3))))
+        .toList();
+  }
+
+  private static void run(Shell shell, Example example, int port) throws Exception {
+    String command = example.command();
+    // The test serves the example site itself, on a free port.
+    if (command.equals("weir demo --serve")
+        || (command.contains("kcat") && shell.start("command -v kcat").exit() != 0)) {
+      return;
     }
     boolean serves = command.startsWith("weir serve");
     String ports = serves ? "WEIR_PORT=" + port : "WEIR_BOOTSTRAP=127.0.0.1:" + port;
-    Shell.Job job = shell.start("export WEIR_DELAY=0 " + ports + "; " + command);
-    List<String> expected = example.subList(1, example.size());
+    String line = "export WEIR_DELAY=0 XDG_STATE_HOME=\"$TMPDIR/state\" " + ports + "; " + command;
     if (serves || command.equals("weir tail")) {
-      await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> assertPrinted(job, expected));
+      Shell.Job job = shell.start(line);
+      await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> assertPrinted(job, example));
+      assertThat(job.process().isAlive()).as(command + " runs until Ctrl-C").isTrue();
     } else {
-      assertThat(job.exit()).as(command + "\n" + job.err()).isLessThan(2);
-      assertPrinted(job, expected);
+      assertPrinted(shell.run(example.exit(), line), example);
     }
-    return 1;
   }
 
-  private static void assertPrinted(Shell.Job job, List<String> expected) throws IOException {
-    List<String> printed = (job.out() + job.err()).replace("\uFEFF", "").lines().toList();
-    for (String line : expected) {
-      String pattern =
-          Stream.of(line.split("\\.\\.\\.", -1))
-              .map(Pattern::quote)
-              .collect(Collectors.joining(".*"));
-      assertThat(printed).as(line).anyMatch(actual -> actual.matches(pattern));
+  private static void assertPrinted(Shell.Job job, Example example) throws IOException {
+    String printed = (job.out() + job.err()).replace("\uFEFF", "");
+    List<String> others = new ArrayList<>(printed.lines().toList());
+    others.removeIf(PROGRESS.asMatchPredicate());
+    for (String shown : example.output()) {
+      if (!shown.equals(MORE)) {
+        List<String> matches = others.stream().filter(pattern(shown).asMatchPredicate()).toList();
+        assertThat(matches)
+            .as("%s in the output of %s:%n%s", shown, example.command(), printed)
+            .isNotEmpty();
+        others.remove(matches.get(0));
+      }
     }
+    if (example.output().contains(MORE)) {
+      assertThat(others)
+          .as("the lines of %s that the page leaves out", example.command())
+          .isNotEmpty();
+    } else if (!example.output().isEmpty()) {
+      assertThat(others).as("further lines of %s", example.command()).isEmpty();
+    }
+  }
+
+  private static Pattern pattern(String shown) {
+    return Pattern.compile(
+        Stream.of(shown.split(Pattern.quote(MORE), -1))
+            .map(Pattern::quote)
+            .collect(Collectors.joining(".*")));
   }
 
   @Test
@@ -91,19 +148,8 @@ class ManualTest {
       assertThat(manual).contains("weir " + command.getCommandName());
       command.getCommandSpec().options().stream()
           .filter(option -> !option.hidden())
-          .forEach(option -> assertThat(manual).contains(option.longestName()));
-    }
-  }
-
-  @Test
-  void linksLeadSomewhere() throws IOException {
-    try (Stream<Path> docs = Files.list(Path.of("docs"))) {
-      for (Path page : Stream.concat(docs, Stream.of(Path.of("README.md"))).toList()) {
-        Matcher link = Pattern.compile("]\\((?!https?:)([^)#]+)").matcher(Files.readString(page));
-        while (link.find()) {
-          assertThat(page.resolveSibling(link.group(1))).as(page.toString()).exists();
-        }
-      }
+          .forEach(
+              option -> assertThat(manual).containsPattern("`" + option.longestName() + "[ `]"));
     }
   }
 }

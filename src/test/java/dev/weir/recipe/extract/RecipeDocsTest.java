@@ -13,6 +13,7 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.weir.event.EventKey;
 import dev.weir.event.Json;
+import dev.weir.event.Reason;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.query.QueryKey;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -52,9 +54,9 @@ class RecipeDocsTest {
   @Test
   void everyExampleCompilesAndFitsTheSchema() {
     assertThat(
-            Stream.of("recipes", "checks", "content")
+            Stream.of("tutorial", "scraping", "recipes", "rendering", "watching")
                 .flatMap(page -> examples("docs/" + page + ".md").stream()))
-        .hasSizeGreaterThan(5)
+        .hasSizeGreaterThan(15)
         .allSatisfy(
             example -> {
               assertThat(Query.compile(example, "recipe").text()).isEqualTo(example.toString());
@@ -65,7 +67,7 @@ class RecipeDocsTest {
   @Test
   void theExampleOfEmbeddedStateWorks() {
     String html = "<script>window.state = {\"user\": {\"name\": \"Ann\"}};</script>";
-    assertThat(value(examples("docs/recipes.md").get(1).toString(), HTML, html))
+    assertThat(value(examples("docs/scraping.md").get(2).toString(), HTML, html))
         .isEqualTo(json("{sku: null, user: 'Ann'}"));
   }
 
@@ -105,6 +107,14 @@ class RecipeDocsTest {
     }
     for (EventKey key : EventKey.values()) {
       assertThat(read("docs/events.md")).containsPattern("`" + key.json() + "[`:]");
+    }
+  }
+
+  @Test
+  void theManualNamesEveryReason() {
+    for (Reason reason : Reason.values()) {
+      assertThat(read("docs/events.md"))
+          .contains("| `" + reason.name().toLowerCase(Locale.ROOT) + "` |");
     }
   }
 }
