@@ -2,7 +2,6 @@ package dev.weir.document;
 
 import dev.weir.document.html.DirectParser;
 import dev.weir.document.html.IrregularPage;
-import dev.weir.document.partial.GrowingTree;
 import dev.weir.document.text.BodyReader;
 import dev.weir.document.text.Encoding;
 import dev.weir.document.tree.WatchedElement;
@@ -15,10 +14,12 @@ import java.nio.charset.Charset;
 import java.util.function.Supplier;
 import org.jsoup.nodes.Document;
 import org.jsoup.parser.Parser;
-import org.jsoup.parser.StreamParser;
 import org.jsoup.parser.Tag;
 
-/** Parses as much of an HTML page as a query needs: directly if it can, else with jsoup. */
+/**
+ * Parses an HTML page. The direct parser builds only as much as the query needs. A page that it
+ * cannot take goes to jsoup, which builds all of it.
+ */
 public final class HtmlReader {
   private final byte[] bytes;
   private final Charset charset;
@@ -74,12 +75,7 @@ public final class HtmlReader {
               deadline.check();
               heap.checkTree();
             });
-    return grow(parser);
-  }
-
-  private Document grow(GrowingTree tree) {
-    new EarlyStop(needs, tree, new LateTags(bytes, charset, tree::position)).parse();
-    return tree.document();
+    return parser.parse(needs.goals());
   }
 
   Document byJsoup() {
@@ -87,13 +83,7 @@ public final class HtmlReader {
     if (xhtml) {
       parser.tagSet().onNewTag(tag -> tag.set(Tag.SelfClose));
     }
-    BodyReader reader = new BodyReader(bytes, charset, heap);
-    if (needs.goals().isEmpty()) {
-      return parser.parseInput(new Preprocessed(reader), "");
-    }
-    try (StreamParser stream = new StreamParser(parser).parse(new Preprocessed(reader), "")) {
-      return grow(new JsoupStream(stream, reader));
-    }
+    return parser.parseInput(new Preprocessed(new BodyReader(bytes, charset, heap)), "");
   }
 
   /**

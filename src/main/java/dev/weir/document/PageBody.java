@@ -43,25 +43,20 @@ public final class PageBody {
    *
    * @param goals if not empty, parsing may stop once all of these are settled
    * @param projection the nodes that must be built
-   * @param links whether links are resolved, so that a late {@code <base>} matters
    * @param watched whether a selector can run away within one element; see {@code WatchedElement}
    * @param parser builds it
    */
   public record Needs(
-      List<EarlyStopGoal> goals,
-      Projection projection,
-      boolean links,
-      boolean watched,
-      HtmlParser parser) {
+      List<EarlyStopGoal> goals, Projection projection, boolean watched, HtmlParser parser) {
     /** Every node of the page. */
     public static Needs all(boolean watched, HtmlParser parser) {
-      return new Needs(List.of(), Projection.ALL, false, watched, parser);
+      return new Needs(List.of(), Projection.ALL, watched, parser);
     }
 
     /** For two queries on one tree. Only the whole page shows that a test does not match. */
     public Needs plus(Needs test) {
       return new Needs(
-          List.of(), projection.plus(test.projection), links, watched || test.watched, parser);
+          List.of(), projection.plus(test.projection), watched || test.watched, parser);
     }
   }
 

@@ -2,9 +2,10 @@ package dev.weir.document.html;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.document.partial.GrowingTree;
+import dev.weir.document.partial.EarlyStopGoal;
 import dev.weir.document.partial.Projection;
 import java.nio.charset.Charset;
+import java.util.List;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
@@ -16,9 +17,10 @@ import org.jspecify.annotations.Nullable;
  * stray end tags and formatting that carries over. A page that needs nodes moved, or anything rare,
  * makes it throw {@link IrregularPage}, and must go to jsoup. One thread only.
  */
-public final class DirectParser implements GrowingTree {
+public final class DirectParser {
   private static final int TOKENS_PER_CHECK = 128;
 
+  private final byte[] bytes;
   private final Tokenizer tokens;
   private final Runnable check;
   private final OpenElements tree;
@@ -39,6 +41,7 @@ public final class DirectParser implements GrowingTree {
   public DirectParser(
       byte[] bytes, int start, Charset charset, Projection projection, Runnable check) {
     Detours detours = new Detours(bytes.length);
+    this.bytes = bytes;
     this.tokens = new Tokenizer(new MarkupScanner(bytes, charset), start, detours);
     this.check = check;
     this.tree = new OpenElements(projection);
@@ -54,18 +57,27 @@ public final class DirectParser implements GrowingTree {
     return charset.equals(UTF_8) || charset.name().startsWith("windows-125");
   }
 
-  @Override
-  public Document document() {
+  /** Parses to the page's end or, if there are goals, until all of them are settled. */
+  public Document parse(List<EarlyStopGoal> goals) {
+    new EarlyStop(this, bytes).parse(goals);
+    return document();
+  }
+
+  /** The tree so far. */
+  Document document() {
     return tree.document;
   }
 
-  @Override
-  public int position() {
+  /** How many bytes have been parsed. */
+  int position() {
     return tokens.position();
   }
 
-  @Override
-  public @Nullable Element next() {
+  /**
+   * Parses on for a bit. Returns an element that is now complete, or else the document; null at the
+   * page's end.
+   */
+  @Nullable Element next() {
     Element ended = tree.takeEnded();
     for (; ended == null && step(); ended = tree.takeEnded()) {
       if (++count % TOKENS_PER_CHECK == 0) {
@@ -76,13 +88,13 @@ public final class DirectParser implements GrowingTree {
     return ended;
   }
 
-  @Override
-  public boolean isClosed(Element element) {
+  /** Whether the parser will append nothing further within this element. */
+  boolean isClosed(Element element) {
     return !tree.growsIn(element) && !outline.isUnfinishedHead(element);
   }
 
-  @Override
-  public boolean bodyStays() {
+  /** True only if it is too late for a {@code <frameset>} to remove the body. */
+  boolean bodyStays() {
     return bodyHasText;
   }
 

@@ -4,10 +4,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * whole tree, and a tree with further nodes does too. Immutable.
  */
 public final class Projection {
-  public static final Projection ALL = new Builder().readAll().build();
+  public static final Projection ALL =
+      new Projection(Map.of(ElementTest.ANY, Share.WHOLE), Set.of(), false);
 
   /** How much of an element is built. */
   public enum Share {
@@ -25,7 +24,11 @@ public final class Projection {
     NOTHING,
     /** The element, with the attributes that are read. */
     TAG,
-    WHOLE
+    WHOLE;
+
+    Share max(Share other) {
+      return compareTo(other) >= 0 ? this : other;
+    }
   }
 
   /** The attributes of a start tag. */
@@ -43,10 +46,10 @@ public final class Projection {
   private final boolean ancestors;
   private final List<String> attributes;
 
-  private Projection(Builder from) {
-    tests = Map.copyOf(from.tests);
-    attributes = List.copyOf(from.attributes);
-    ancestors = from.ancestors;
+  Projection(Map<ElementTest, Share> tests, Set<String> attributes, boolean ancestors) {
+    this.tests = Map.copyOf(tests);
+    this.attributes = List.copyOf(attributes);
+    this.ancestors = ancestors;
     all = tests.get(ElementTest.ANY) == Share.WHOLE;
     forAnyName = rulesFor(ElementTest.ANY_NAME);
     tests.keySet().forEach(test -> byName.computeIfAbsent(test.name(), this::rulesFor));
@@ -64,13 +67,11 @@ public final class Projection {
 
   /** What either of two queries can see. */
   public Projection plus(Projection other) {
-    Builder both = new Builder();
-    for (Projection one : List.of(this, other)) {
-      one.tests.forEach(both::keep);
-      both.attributes.addAll(one.attributes);
-      both.ancestors |= one.ancestors;
-    }
-    return both.build();
+    Map<ElementTest, Share> bothTests = new HashMap<>(tests);
+    other.tests.forEach((test, share) -> bothTests.merge(test, share, Share::max));
+    Set<String> bothAttributes = new HashSet<>(attributes);
+    bothAttributes.addAll(other.attributes);
+    return new Projection(bothTests, bothAttributes, ancestors || other.ancestors);
   }
 
   /** The names of those that are read, in lower case. */
@@ -97,57 +98,5 @@ public final class Projection {
       }
     }
     return Share.NOTHING;
-  }
-
-  /**
-   * Collects what the parts of a query read. Nodes are described by a set of tests, one of which
-   * each passes. Nodes that are built whole anyway need no description, so the set may be empty.
-   */
-  public static final class Builder {
-    /** Describes the document. To read it whole is the same as to read every element whole. */
-    public static final Set<ElementTest> DOCUMENT = Set.of(ElementTest.ANY);
-
-    private final Map<ElementTest, Share> tests = new HashMap<>();
-    private final Set<String> attributes = new HashSet<>();
-    private boolean ancestors;
-
-    /** Notes that such elements are looked for, and describes them. */
-    public Set<ElementTest> find(ElementTest test) {
-      keep(test, Share.TAG);
-      return Set.of(test);
-    }
-
-    /** Notes that an attribute of this name is read, on whatever is found. */
-    public void readAttribute(String name) {
-      if (ElementTest.isAscii(name)) {
-        attributes.add(name.toLowerCase(Locale.ROOT));
-      } else {
-        readAll();
-      }
-    }
-
-    /** Notes that attributes are also read on the ancestors of whatever is found. */
-    public void readAncestors() {
-      ancestors = true;
-    }
-
-    /** Notes that the content or any attribute of these nodes may be read. */
-    public void readWhole(Set<ElementTest> nodes) {
-      nodes.forEach(test -> keep(test.passesAll() ? ElementTest.ANY : test, Share.WHOLE));
-    }
-
-    /** For whatever may read any part of the page. */
-    public Builder readAll() {
-      readWhole(DOCUMENT);
-      return this;
-    }
-
-    private void keep(ElementTest test, Share share) {
-      tests.merge(test, share, BinaryOperator.maxBy(Comparator.naturalOrder()));
-    }
-
-    public Projection build() {
-      return new Projection(this);
-    }
   }
 }

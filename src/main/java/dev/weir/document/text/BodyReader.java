@@ -25,11 +25,6 @@ public final class BodyReader extends Reader {
     bytes.position(Encoding.afterMark(body));
   }
 
-  /** How many bytes have been decoded. */
-  public int position() {
-    return bytes.position();
-  }
-
   @Override
   public int read(char[] into, int offset, int length) {
     if (!bytes.hasRemaining()) {

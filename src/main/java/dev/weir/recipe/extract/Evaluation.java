@@ -11,7 +11,7 @@ import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.answer.Problem;
 import dev.weir.limit.Deadline;
-import dev.weir.recipe.query.FollowTarget;
+import dev.weir.recipe.link.FollowTarget;
 import dev.weir.recipe.query.Pager;
 import dev.weir.recipe.query.QueryNode;
 import dev.weir.recipe.query.Take;
@@ -151,7 +151,7 @@ final class Evaluation {
       return keep.holes().isEmpty()
           ? new Found.Onward(link, keep.problems())
           : new Found.Held(link, keep);
-    } catch (FollowTarget.Unmade e) {
+    } catch (FollowTarget.NoLink e) {
       if (keep.value() instanceof Draft.Kept kept) {
         resultKeep.remove(kept.keep().keySet());
       }
@@ -428,7 +428,7 @@ final class Evaluation {
     if (node.take() instanceof Take.Follow follow) {
       try {
         return new Draft.Hole(hole(List.of(link(node, follow, match, keep))));
-      } catch (FollowTarget.Unmade e) {
+      } catch (FollowTarget.NoLink e) {
         return new Draft.Broken(Reason.EXTRACT_ERROR, e.getMessage());
       }
     }
@@ -440,7 +440,7 @@ final class Evaluation {
 
   private Link link(QueryNode node, Take.Follow follow, Match match, ObjectNode keep) {
     if (match instanceof Match.Unreadable unreadable) {
-      throw new FollowTarget.Unmade(unreadable.message());
+      throw new FollowTarget.NoLink(unreadable.message());
     }
     Link link =
         follow

@@ -256,7 +256,7 @@ public final class Extractor {
         page,
         out,
         (context, sink) -> {
-          Streaming items = new Streaming(query.root(), context, sink);
+          Streaming items = new Streaming(query, context, sink);
           XmlReader.stream(in, query.typeOf(page), context.heap(), items);
           items.end();
         });

@@ -105,11 +105,11 @@ final class Matching {
     if (node.filter().isNone() || match instanceof Match.Unreadable) {
       return true;
     }
-    Take.Value link =
+    String link =
         node.take() instanceof Take.Follow follow
-            ? follow.target().link()
-            : (Take.Value) node.take();
-    String text = Objects.requireNonNullElse(link.textIn(match), "");
+            ? follow.target().linkText().apply(match)
+            : ((Take.Value) node.take()).textIn(match);
+    String text = Objects.requireNonNullElse(link, "");
     return node.filter().admits(text.isEmpty() ? null : context.links().resolve(text, match), text);
   }
 

@@ -6,6 +6,7 @@ import dev.weir.document.Match;
 import dev.weir.document.XmlReader;
 import dev.weir.document.partial.Descent;
 import dev.weir.event.Reason;
+import dev.weir.recipe.query.Query;
 import dev.weir.recipe.query.QueryNode;
 import dev.weir.recipe.select.CssSelector;
 import dev.weir.recipe.select.PageContext;
@@ -27,11 +28,11 @@ final class Streaming implements XmlReader.Items {
   private final Consumer<Found> out;
   private boolean matched;
 
-  Streaming(QueryNode root, PageContext context, Consumer<Found> out) {
+  Streaming(Query query, PageContext context, Consumer<Found> out) {
+    this.root = query.root();
     Selection selection = root.selection();
-    this.descent = requireNonNull(selection.descent());
+    this.descent = requireNonNull(query.parsePlan().descent());
     this.evaluation = new Evaluation(root, context, Evaluation.Observer.NONE);
-    this.root = root;
     this.context = context;
     this.out = out;
     if (selection.xpath() != null) {

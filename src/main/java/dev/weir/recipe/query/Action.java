@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
+import dev.weir.recipe.link.FollowTarget;
+import dev.weir.recipe.link.Templates;
 import dev.weir.recipe.select.Selection;
 import java.util.List;
 import java.util.Map;
@@ -133,7 +135,7 @@ public record Action(
   public String textWith(ObjectNode keep) {
     try {
       return Templates.fillJson(TextNode.valueOf(text), keep, false).asText();
-    } catch (FollowTarget.Unmade e) {
+    } catch (FollowTarget.NoLink e) {
       throw new Fault(Reason.RENDER_ERROR, name + ": " + e.getMessage());
     }
   }

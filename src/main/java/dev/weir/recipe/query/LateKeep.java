@@ -3,7 +3,6 @@ package dev.weir.recipe.query;
 import dev.weir.event.Fault;
 import dev.weir.recipe.select.xpath.XPath;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Checks the entries of {@code keep} that need other pages. Such an entry is filled in before its
@@ -45,23 +44,12 @@ final class LateKeep {
     }
     if (fills(owner, name)
         || owner.fields().values().stream()
-            .flatMap(LateKeep::within)
+            .flatMap(QueryNode::onAllPages)
             .anyMatch(node -> fills(node, name) || reads(node, name))) {
       throw Fault.invalid(
           here,
           "comes from another page, too late for the fields, url or request beside this keep; use it inside a follow beside the keep, or follow that page first");
     }
-  }
-
-  /** A node and all within it, on any page. */
-  static Stream<QueryNode> within(QueryNode outer) {
-    return outer
-        .onPage()
-        .flatMap(
-            node ->
-                node.take() instanceof Take.Follow follow
-                    ? Stream.concat(Stream.of(node), within(follow.part()))
-                    : Stream.of(node));
   }
 
   private static boolean fills(QueryNode node, String name) {

@@ -10,6 +10,7 @@ import dev.weir.recipe.query.QueryCompiler.Spot;
 import dev.weir.recipe.select.CssSelector;
 import dev.weir.recipe.select.Finder;
 import dev.weir.recipe.select.JsonSelector;
+import dev.weir.recipe.select.Reads;
 import dev.weir.recipe.select.Selection;
 import dev.weir.recipe.select.xpath.XPath;
 import dev.weir.recipe.value.DateReader;
@@ -18,6 +19,7 @@ import dev.weir.recipe.value.Drafts;
 import dev.weir.recipe.value.Locales;
 import dev.weir.recipe.value.NumberReader;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +66,7 @@ final class NodeBuilder {
   @Nullable String charset;
   @Nullable QueryNode blockedIf;
   @Nullable Render render;
+  final Set<Reads> reads = EnumSet.noneOf(Reads.class);
   private final List<Take.TextChange> textChanges = new ArrayList<>();
 
   NodeBuilder(QueryCompiler compiler, JsonNode source, Spot spot) {
@@ -136,6 +139,10 @@ final class NodeBuilder {
   }
 
   QueryNode build(List<QueryNode> choices) {
+    // The matches of fields only serve as places to start from, and a url replaces a match's link.
+    if (choices.isEmpty() && !(take instanceof Take.Fields) && url == null) {
+      reads.add(Reads.MATCH);
+    }
     return new QueryNode(
         spot.path(),
         choices,
@@ -150,7 +157,8 @@ final class NodeBuilder {
         blockedIf,
         accept,
         render,
-        filter);
+        filter,
+        Set.copyOf(reads));
   }
 
   Selection selection() {

@@ -10,6 +10,8 @@ import dev.weir.document.Match;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
+import dev.weir.recipe.link.FollowTarget;
+import dev.weir.recipe.link.PageParameter;
 import dev.weir.recipe.select.PageContext;
 import dev.weir.recipe.value.Drafts;
 import dev.weir.recipe.value.HtmlForm;
@@ -121,7 +123,7 @@ public record Pager(
     try {
       return List.of(
           FollowTarget.submitted(found, requireNonNull(submit), query, keep, context).with(paging));
-    } catch (FollowTarget.Unmade e) {
+    } catch (FollowTarget.NoLink e) {
       throw new Fault(Reason.EXTRACT_ERROR, "next: " + e.getMessage());
     }
   }

@@ -4,113 +4,132 @@ import dev.weir.document.HtmlParser;
 import dev.weir.document.PageBody;
 import dev.weir.document.partial.Descent;
 import dev.weir.document.partial.EarlyStopGoal;
+import dev.weir.document.partial.ElementTest;
 import dev.weir.document.partial.Projection;
-import dev.weir.recipe.select.CssSelector;
+import dev.weir.document.text.PageFormat;
 import dev.weir.recipe.select.PageContext;
+import dev.weir.recipe.select.Reads;
 import dev.weir.recipe.select.Selection;
-import dev.weir.recipe.select.xpath.XPath;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How much of an HTML page a query needs parsed: which nodes it can see, and whether its answer
- * rests on first matches alone, so that parsing may stop once those are settled. Immutable.
+ * The shortcuts that a query allows a parser, as its {@link QueryAnalysis} shows them: to leave out
+ * the nodes that it cannot see, to stop once its first matches are settled, and to stream XML item
+ * by item. Immutable.
  */
 public final class ParsePlan {
-  /** With {@code styled}, what counts within the match can depend on a later style element. */
-  private record Aim(
-      Selection selection, Descent descent, boolean readsRootAttributes, boolean styled) {
-    @Nullable Element settledBy(Document document, PageContext context) {
+  /** A selector of whose matches the query needs only the first. */
+  private record FirstMatch(
+      Selection selection, Descent descent, boolean needsLateTags, boolean readsStyles) {
+    EarlyStopGoal on(PageContext context) {
+      return new EarlyStopGoal(descent, needsLateTags, document -> find(document, context));
+    }
+
+    private @Nullable Element find(Document document, PageContext context) {
       Element first = selection.firstElement(document, context);
-      return styled && first != null && first.firstElementChild() != null ? null : first;
+      // A later style sheet may hide an element within the match.
+      return readsStyles && first != null && first.firstElementChild() != null ? null : first;
     }
   }
 
-  private final List<Aim> aims = new ArrayList<>();
   private final Projection projection;
-  private final boolean links;
-  private final boolean watched;
+
+  /** Empty if the query needs the page to its end. */
+  private final List<FirstMatch> firstMatches = new ArrayList<>();
+
+  private final boolean resolvesLinks;
+  private final boolean mayRunAway;
+  private final @Nullable Descent descent;
+  private final @Nullable String whyNotStreamed;
 
   ParsePlan(QueryNode root) {
-    projection = ProjectionPlan.of(root);
-    links = root.onPage().anyMatch(p -> p.take() instanceof Take.Follow || p.takes(Take.As.LINK));
-    watched = anyCss(root.onPage(), CssSelector::mayRunAway);
-    // A form's controls may stand anywhere on its page, and Markdown may read all of it.
-    if (!collect(root)
-        || root.onPage()
-            .anyMatch(
-                node ->
-                    node.submits()
-                        || node.takes(Take.As.MARKDOWN)
-                        || node.selection().without() != null
-                        || !node.filter().isNone())) {
-      aims.clear();
+    QueryAnalysis query = new QueryAnalysis(root);
+    query.footprint().buildWhole(Set.of(ElementTest.named("base"))); // Every page is asked for it.
+    projection = query.footprint().projection();
+    resolvesLinks = query.declares(Reads.BASE_URL);
+    if (query.declares(Reads.ANYTHING)
+        || query.declares(Reads.HTML_PAGE)
+        || !addFirstMatches(root)) {
+      firstMatches.clear();
     }
+    mayRunAway =
+        root.onPage()
+            .flatMap(node -> Stream.of(node.selection().css(), node.selection().without()))
+            .anyMatch(css -> css != null && css.mayRunAway());
+    descent = query.descent();
+    whyNotStreamed = whyNotStreamed(root, query);
   }
 
-  private static boolean anyCss(Stream<QueryNode> nodes, Predicate<CssSelector> test) {
-    return nodes
-        .flatMap(node -> Stream.of(node.selection().css(), node.selection().without()))
-        .anyMatch(css -> css != null && test.test(css));
-  }
-
-  /** Adds the aims of a node that runs on the whole page. False if it may need all of the page. */
-  private boolean collect(QueryNode node) {
+  /** For a node that runs on the whole page. False if it may need more than first matches. */
+  private boolean addFirstMatches(QueryNode node) {
     Selection selection = node.selection();
-    if (node.isList()) {
-      return node.choices().stream().allMatch(this::collect);
-    }
-    QueryNode test = node.blockedIf();
-    if ((test != null && !collect(test))
-        || node.count() != QueryNode.Count.FIRST
-        || selection.jsonpath() != null) {
+    if (node.count() != QueryNode.Count.FIRST
+        || node.reads().contains(Reads.LATER_MATCHES)
+        || !node.pageQueries().allMatch(this::addFirstMatches)) {
       return false;
+    } else if (selection.isSelf()) {
+      return !node.reads().contains(Reads.MATCH)
+          && Stream.concat(node.choices().stream(), node.children().stream())
+              .allMatch(this::addFirstMatches);
     }
-    if (selection.isSelf()) {
-      boolean takesPage =
-          node.take() instanceof Take.Value
-              || (node.take() instanceof Take.Follow follow && follow.target().url() == null);
-      return !takesPage && node.children().stream().allMatch(this::collect);
-    }
-    XPath xpath = selection.xpath();
-    if (selection.ignoresBody()) {
+    QueryAnalysis analysis = new QueryAnalysis(node);
+    Descent path = analysis.descent();
+    if (analysis.outsideReader() != null) {
+      return false;
+    } else if (selection.ignoresBody()) {
       return true;
-    }
-    Descent descent = selection.descent();
-    // A keep may be added to on the way here, and the search runs before any of that.
-    if (descent == null
-        || (xpath != null && xpath.readsKeep())
-        || Confinement.stray(node, false) != null) {
+    } else if (path == null || (selection.xpath() != null && selection.xpath().readsKeep())) {
+      // The search runs while the page is parsed, before the query has added anything to keep.
       return false;
     }
-    boolean narrowsRoot =
-        selection.attr() != null
-            && Stream.of(Descent.ANY, "html", "body").anyMatch(descent.names()::contains);
-    boolean looksUp =
-        anyCss(node.children().stream().flatMap(QueryNode::onPage), CssSelector::looksAround);
-    aims.add(
-        new Aim(
-            selection,
-            descent,
-            descent.readsRootAttributes() || narrowsRoot || looksUp,
-            node.onPage().anyMatch(ProjectionPlan::readsFigures)));
+    boolean needsLateTags = resolvesLinks || analysis.footprint().readsRootAttributes();
+    firstMatches.add(
+        new FirstMatch(selection, path, needsLateTags, analysis.declares(Reads.STYLES)));
     return true;
   }
 
+  private static @Nullable String whyNotStreamed(QueryNode root, QueryAnalysis query) {
+    Descent descent = query.descent();
+    QueryNode outsideReader = query.outsideReader();
+    if (root.isList()) {
+      return "a list of choices must see the whole file to choose; use one query, with a union such as //a | //b";
+    } else if (root.count() != QueryNode.Count.EACH) {
+      return "only a query with each: true of its own streams; select the repeating element with it";
+    } else if (root.pageFormat() != null && root.pageFormat() != PageFormat.XML) {
+      return "only XML streams; remove parse";
+    } else if (root.next() != null) {
+      return "next must see the whole page; remove it, and send one event per file";
+    } else if (descent == null || !descent.streams()) {
+      return "its selector must run plainly downward, as //item or /feed/entry[@lang='en'] do: no positions, no siblings, and no test of an ancestor's content";
+    } else if (outsideReader != null) {
+      return "%s ('%s') may read outside its item; stay inside with paths such as name or .//name, or read an ancestor's attribute with ../@id"
+          .formatted(
+              outsideReader.path().isEmpty() ? "the query" : outsideReader.path(),
+              outsideReader.selection());
+    }
+    return null;
+  }
+
+  /** What keeps the query from streaming and how to rewrite it, or null if it streams. */
+  @Nullable String whyNotStreamed() {
+    return whyNotStreamed;
+  }
+
+  /** The way to the items of a query that streams. */
+  public @Nullable Descent descent() {
+    return descent;
+  }
+
+  /** What the query asks of this page's tree. */
   public PageBody.Needs needs(PageContext context, HtmlParser parser) {
     List<EarlyStopGoal> goals = new ArrayList<>();
-    for (Aim aim : aims) {
-      goals.add(
-          new EarlyStopGoal(
-              aim.descent(),
-              aim.readsRootAttributes(),
-              document -> aim.settledBy(document, context)));
-    }
-    return new PageBody.Needs(goals, projection, links, watched, parser);
+    firstMatches.forEach(first -> goals.add(first.on(context)));
+    return new PageBody.Needs(goals, projection, mayRunAway, parser);
   }
 }

@@ -46,7 +46,6 @@ public final class Query {
   private final ParsePlan parsePlan;
   private final boolean each;
   private final boolean leadsOn;
-  private final @Nullable String obstacle;
   private final List<QueryNode> blockedIf;
   private final @Nullable String charset;
   private final Set<Integer> accept;
@@ -60,7 +59,6 @@ public final class Query {
     this.parsePlan = new ParsePlan(root);
     this.each = root.fansOut();
     this.leadsOn = root.leadsOn();
-    this.obstacle = Confinement.streamingObstacle(root);
     this.blockedIf =
         root.alternatives().stream()
             .map(QueryNode::blockedIf)
@@ -217,7 +215,7 @@ public final class Query {
 
   /** Whether it has {@code as: file} for its own page or a later one. */
   public boolean savesFiles() {
-    return LateKeep.within(root).anyMatch(node -> node.takes(Take.As.FILE));
+    return root.onAllPages().anyMatch(node -> node.takes(Take.As.FILE));
   }
 
   /** Whether a value of its own page comes from the body, beside {@code as: file}. */
@@ -313,12 +311,12 @@ public final class Query {
 
   /** Whether the query can run on XML item by item. */
   public boolean streams() {
-    return obstacle == null;
+    return parsePlan.whyNotStreamed() == null;
   }
 
   /** For a query with {@code each} that cannot stream, how to rewrite it; else null. */
   public @Nullable String whyNotStreamed() {
-    return each ? obstacle : null;
+    return each ? parsePlan.whyNotStreamed() : null;
   }
 
   public QueryNode root() {

@@ -1,10 +1,11 @@
 package dev.weir.recipe.query;
 
 import dev.weir.document.text.PageFormat;
+import dev.weir.recipe.select.Reads;
 import dev.weir.recipe.select.Selection;
-import dev.weir.recipe.value.Paging;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path where it stands in the whole query, for hints
  * @param filter drops the matches whose links are not wanted
+ * @param reads what its own keys read of the page, beyond what its selectors do
  */
 public record QueryNode(
     String path,
@@ -30,7 +32,8 @@ public record QueryNode(
     @Nullable QueryNode blockedIf,
     Set<Integer> accept,
     @Nullable Render render,
-    LinkFilter filter) {
+    LinkFilter filter,
+    Set<Reads> reads) {
 
   /** How many matches are used. */
   public enum Count {
@@ -79,20 +82,28 @@ public record QueryNode(
     return Stream.concat(keep.values().stream(), fields().values().stream()).toList();
   }
 
+  /** Its {@code blockedIf} and the selector of its {@code next}, which run on the whole page. */
+  Stream<QueryNode> pageQueries() {
+    return Stream.of(next == null ? null : next.finder(), blockedIf).filter(Objects::nonNull);
+  }
+
   /** This node and all within it that run on the same page. */
   Stream<QueryNode> onPage() {
-    Stream<QueryNode> pager = Stream.ofNullable(next == null ? null : next.finder());
     return Stream.concat(
         Stream.of(this),
-        Stream.of(choices.stream(), children().stream(), pager, Stream.ofNullable(blockedIf))
+        Stream.of(choices.stream(), children().stream(), pageQueries())
             .flatMap(s -> s)
             .flatMap(QueryNode::onPage));
   }
 
-  /** Whether it sends a form, as a link or to turn the page. */
-  boolean submits() {
-    return (take instanceof Take.Follow follow && follow.target().submit() != null)
-        || (next != null && next.kind() == Paging.Kind.FORM);
+  /** This node and all within it, on any page. */
+  Stream<QueryNode> onAllPages() {
+    return onPage()
+        .flatMap(
+            node ->
+                node.take() instanceof Take.Follow follow
+                    ? Stream.concat(Stream.of(node), follow.part().onAllPages())
+                    : Stream.of(node));
   }
 
   /** Whether it may need further pages. */

@@ -11,6 +11,7 @@ import dev.weir.document.text.Damage;
 import dev.weir.document.text.PageFormat;
 import dev.weir.document.tree.ElementJson;
 import dev.weir.event.Reason;
+import dev.weir.recipe.link.FollowTarget;
 import dev.weir.recipe.select.PageContext;
 import dev.weir.recipe.value.DateReader;
 import dev.weir.recipe.value.Draft;

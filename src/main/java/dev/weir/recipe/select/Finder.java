@@ -21,9 +21,7 @@ import org.jsoup.nodes.Element;
  * A way to select that is no selector language: {@code main}, {@code table}, {@code variable},
  * {@code header}, {@code response} or {@code rel}.
  */
-public sealed interface Finder
-    permits Finder.Main, Finder.Variable, Finder.Header, Finder.Responses, TableRows, RelLinks {
-
+public interface Finder {
   /** What it needs of a page. */
   enum Input {
     MARKUP,
@@ -34,9 +32,9 @@ public sealed interface Finder
 
   Input input();
 
-  /** Whether it may read any node of an HTML page. One that says no must read none. */
-  default boolean readsNodes() {
-    return true;
+  /** What it reads of a page. */
+  default Reads reads() {
+    return Reads.ANYTHING;
   }
 
   /**
@@ -57,6 +55,11 @@ public sealed interface Finder
 
   /** A copy of the page's main content. */
   record Main() implements Finder {
+    @Override
+    public Reads reads() {
+      return Reads.HTML_PAGE;
+    }
+
     @Override
     public Input input() {
       return Input.MARKUP;
@@ -84,6 +87,11 @@ public sealed interface Finder
 
   /** The literals that the scripts of a page, or a text that is a script, assign to a name. */
   record Variable(ScriptVariable name) implements Finder {
+    @Override
+    public Reads reads() {
+      return Reads.HTML_PAGE;
+    }
+
     @Override
     public Input input() {
       return Input.TEXT;
@@ -134,8 +142,8 @@ public sealed interface Finder
   /** The bodies that a rendered page has got from the URLs that {@code wanted} admits. */
   record Responses(String patterns, Predicate<Url> wanted) implements Finder {
     @Override
-    public boolean readsNodes() {
-      return false;
+    public Reads reads() {
+      return Reads.NOTHING;
     }
 
     @Override
@@ -166,8 +174,8 @@ public sealed interface Finder
   /** Each line of a response header. */
   record Header(String name) implements Finder {
     @Override
-    public boolean readsNodes() {
-      return false;
+    public Reads reads() {
+      return Reads.NOTHING;
     }
 
     @Override

@@ -7,9 +7,9 @@ import dev.weir.document.JsonText;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
 import dev.weir.document.PageBody;
-import dev.weir.document.partial.Descent;
 import dev.weir.document.partial.ElementTest;
-import dev.weir.document.partial.Projection;
+import dev.weir.document.partial.Footprint;
+import dev.weir.document.partial.NodeSet;
 import dev.weir.document.text.PageFormat;
 import dev.weir.document.tree.Nodes;
 import dev.weir.event.Fault;
@@ -67,40 +67,33 @@ public record Selection(
         || (format != PageFormat.BINARY && (format != PageFormat.JSON || !needsMarkup()));
   }
 
-  public @Nullable Descent descent() {
-    return finder != null
-        ? null
-        : xpath != null ? xpath.descent() : css != null ? css.descent() : null;
-  }
-
   /**
-   * Notes what it reads of an HTML page when it starts from such nodes, and describes its matches.
+   * Notes what it reads when it starts from these nodes, and describes its matches. What {@code
+   * without} and the finder read is left to the caller.
    */
-  public Set<ElementTest> project(Set<ElementTest> from, Projection.Builder page) {
-    Set<ElementTest> matches = from;
+  public NodeSet analyze(NodeSet from, Footprint footprint) {
+    NodeSet matches = from;
     if (xpath != null) {
       // From a JSON value, such an XPath starts at the document.
-      Set<ElementTest> start = xpath.searchesFromRoot() ? Projection.Builder.DOCUMENT : from;
-      matches = xpath.project(start, page);
+      Set<ElementTest> start = xpath.searchesFromRoot() ? Set.of(ElementTest.ANY) : from.elements();
+      matches = xpath.analyze(new NodeSet(start, from.depth(), from.descent()), footprint);
     } else if (css != null) {
-      matches = CssProjection.of(css.toString(), page);
+      matches = css.analyze(from, footprint);
     }
-    if (without != null) {
-      CssProjection.of(without.toString(), page);
-    }
-    if (finder != null && finder.readsNodes()) {
-      page.readAll();
+    if (finder != null) {
+      matches = finder.input() == Finder.Input.HEADERS ? NodeSet.VALUE : matches.withDescent(null);
     }
     if (attr != null) {
-      page.readAttribute(attr);
-      page.readAttribute(attr.replaceFirst("^@+", ""));
-    } else if (jsonpath != null) {
-      page.readWhole(matches);
+      footprint.readAttribute(matches, attr.replaceFirst("^@+", ""));
+      matches = footprint.readAttribute(matches, attr);
     }
-    return finder == null && attr == null ? matches : Set.of();
+    if (jsonpath != null) {
+      footprint.read(matches);
+    }
+    return matches;
   }
 
-  /** The element of the first match on its {@link #descent}, in a tree that is still growing. */
+  /** For a selector that is a descent: the element of its first match in a tree that is growing. */
   public @Nullable Element firstElement(Document document, PageContext context) {
     ObjectNode keep = context.page().link().keep();
     Match first =

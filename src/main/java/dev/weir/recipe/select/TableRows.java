@@ -36,6 +36,11 @@ public record TableRows() implements Finder {
   private static final int LONGEST_HEADER = 1000;
 
   @Override
+  public Reads reads() {
+    return Reads.HTML_PAGE;
+  }
+
+  @Override
   public Input input() {
     return Input.MARKUP;
   }

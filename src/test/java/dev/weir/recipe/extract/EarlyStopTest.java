@@ -188,6 +188,24 @@ class EarlyStopTest {
   }
 
   @ParameterizedTest
+  @CsvSource(
+      delimiter = '¦',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      {table: table} ¦ {'A':'1'}
+      {css: script, parse: json, fields: {h: //h1}} ¦ {'h':'late'}
+      """)
+  void waitsForWhatAFieldReadsBeyondItsMatch(String field, String expected) {
+    String html =
+        "<div><script>{}</script><table><tr><th>A<tr><td>1<span class=h>9</span></table></div>"
+            + "<p>filler".repeat(1000)
+            + "<h1>late</h1><style>.h {display: none}</style>";
+    assertThat(Pages.shown("{css: div, fields: {f: " + field + "}}", HTML, html))
+        .isEqualTo("{'f':" + expected + "}");
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"", "<table>stray</table>"})
   void waitsForATagThatChangesHowAnEarlierOneIsWritten(String start) {
     String html = start + "<p>x<svg><g></g></svg></p>" + "<br>".repeat(50) + "<svg><g/></svg>";

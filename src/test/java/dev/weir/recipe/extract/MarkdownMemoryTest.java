@@ -3,45 +3,25 @@ package dev.weir.recipe.extract;
 import static dev.weir.recipe.extract.Pages.HTML;
 import static dev.weir.recipe.extract.Pages.page;
 import static dev.weir.recipe.extract.Pages.run;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.ChildJava;
 import dev.weir.event.Fault;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class MarkdownMemoryTest {
   @Test
   void outputThatMultipliesItsPageIsTooLargeAndNeverEndsTheProcess() throws Exception {
-    List<String> flags =
-        List.of(
-            "-Xmx256m",
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+ExitOnOutOfMemoryError");
-    Process child =
-        new ProcessBuilder(ChildJava.command(flags, Multiplying.class))
-            .redirectErrorStream(true)
-            .start();
-    try {
-      assertThat(
-              new String(child.getInputStream().readAllBytes(), UTF_8)
-                  .lines()
-                  .filter(line -> !line.startsWith("Picked up")))
-          .containsExactly(
-              "quotes TOO_LARGE",
-              "items TOO_LARGE",
-              "link TOO_LARGE",
-              "base TOO_LARGE",
-              "padding TOO_LARGE",
-              "lines TOO_LARGE",
-              "keys TOO_LARGE",
-              "spans TOO_LARGE",
-              "code fits");
-    } finally {
-      child.destroy();
-    }
+    assertThat(SmallHeap.run(256, Multiplying.class))
+        .containsExactly(
+            "quotes TOO_LARGE",
+            "items TOO_LARGE",
+            "link TOO_LARGE",
+            "base TOO_LARGE",
+            "padding TOO_LARGE",
+            "lines TOO_LARGE",
+            "keys TOO_LARGE",
+            "spans TOO_LARGE",
+            "code fits");
   }
 
   /** Prints what becomes of each page. The euro sign makes every character take two bytes. */

@@ -11,7 +11,6 @@ import static dev.weir.recipe.extract.Pages.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.ChildJava;
 import dev.weir.document.HtmlReader;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
@@ -107,31 +106,9 @@ class RunawayTest {
 
   @Test
   void bigPagesTakeTurnsInASmallHeap() throws Exception {
-    List<String> flags =
-        List.of(
-            "-Xmx128m",
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+ExitOnOutOfMemoryError");
-    Process child =
-        new ProcessBuilder(ChildJava.command(flags, Crowd.class)).redirectErrorStream(true).start();
-    try {
-      assertThat(
-              new String(child.getInputStream().readAllBytes(), UTF_8)
-                  .lines()
-                  .filter(line -> !line.startsWith("Picked up")))
-          .containsExactly(
-              "40000",
-              "40000",
-              "40000",
-              "40000",
-              "TOO_LARGE",
-              "TOO_LARGE",
-              "TOO_LARGE",
-              "TOO_LARGE");
-    } finally {
-      child.destroy();
-    }
+    assertThat(SmallHeap.run(128, Crowd.class))
+        .containsExactly(
+            "40000", "40000", "40000", "40000", "TOO_LARGE", "TOO_LARGE", "TOO_LARGE", "TOO_LARGE");
   }
 
   /** Runs, all at once, pages whose trees fit one at a time, and pages whose trees never would. */

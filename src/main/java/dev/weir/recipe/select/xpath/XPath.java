@@ -1,20 +1,23 @@
 package dev.weir.recipe.select.xpath;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
-import dev.weir.document.partial.Descent;
-import dev.weir.document.partial.ElementTest;
-import dev.weir.document.partial.Projection;
+import dev.weir.document.partial.Footprint;
+import dev.weir.document.partial.NodeSet;
 import dev.weir.document.tree.Nodes;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import dev.weir.limit.Deadline;
-import java.util.Set;
 import java.util.function.Predicate;
 import net.sf.saxon.expr.AxisExpression;
+import net.sf.saxon.expr.ContextItemExpression;
 import net.sf.saxon.expr.Expression;
+import net.sf.saxon.expr.FilterExpression;
+import net.sf.saxon.expr.Literal;
 import net.sf.saxon.expr.Operand;
 import net.sf.saxon.expr.RootExpression;
 import net.sf.saxon.expr.SlashExpression;
@@ -24,6 +27,7 @@ import net.sf.saxon.om.Item;
 import net.sf.saxon.om.SequenceIterator;
 import net.sf.saxon.sxpath.IndependentContext;
 import net.sf.saxon.trans.XPathException;
+import net.sf.saxon.value.BooleanValue;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +41,6 @@ public final class XPath {
   private final Expression syntax;
 
   private final boolean readsFocus;
-  private final @Nullable Descent descent;
 
   /** These two run on HTML, where case does not matter in a name. */
   private final CompiledXPath onHtml;
@@ -52,11 +55,14 @@ public final class XPath {
     context.setAllowUndeclaredVariables(true);
     syntax = XPathSyntax.parse(text, context);
     readsFocus = (syntax.getDependencies() & StaticProperty.DEPENDS_ON_FOCUS) != 0;
-    descent = DownwardPath.of(syntax);
     onHtml = HtmlNames.differ(syntax) ? new CompiledXPath(text, HtmlNames::respell) : compiled;
+    boolean isCallOnDescent =
+        PathShapes.decidingPath(syntax) != null
+            && analyze(NodeSet.DOCUMENT, new Footprint()).descent() != null;
     firstNode =
-        descent != null && DownwardPath.isOfFirstNode(syntax)
-            ? new CompiledXPath(text, whole -> DownwardPath.path(HtmlNames.respell(whole)))
+        isCallOnDescent
+            ? new CompiledXPath(
+                text, whole -> requireNonNull(PathShapes.decidingPath(HtmlNames.respell(whole))))
             : onHtml;
   }
 
@@ -153,25 +159,12 @@ public final class XPath {
     return false;
   }
 
-  /**
-   * The least depth of its matches below an item, when it starts at this depth; negative if it may
-   * read anything outside the item, apart from ancestors' attributes where those are allowed.
-   */
-  public synchronized int reach(int depth, boolean ancestors) {
-    return new XPathReach(ancestors).of(syntax, depth);
+  /** Notes what it reads when it starts from these nodes, and describes its matches. */
+  public synchronized NodeSet analyze(NodeSet from, Footprint footprint) {
+    return XPathAnalysis.of(syntax, from, footprint);
   }
 
-  /** Notes what it reads when it starts from such nodes, and describes its matches. */
-  public synchronized Set<ElementTest> project(Set<ElementTest> from, Projection.Builder page) {
-    return new XPathProjection(page).of(syntax, from);
-  }
-
-  /** Its outline, if it runs plainly downward from the root. */
-  public @Nullable Descent descent() {
-    return descent;
-  }
-
-  /** The first node on its {@link #descent}. */
+  /** For a descent: the first node that it selects, or that decides its value. */
   public @Nullable Match firstNode(Document document, ObjectNode keep, XPathSession session) {
     return run(firstNode, session.wrap(document, null), keep, session).next();
   }
@@ -180,13 +173,29 @@ public final class XPath {
   public synchronized Predicate<Document> startTagTest(ObjectNode keep, XPathSession session) {
     if (startTag == null) {
       try {
-        startTag = new CompiledXPath(text, DownwardPath::toStartTag);
+        startTag = new CompiledXPath(text, XPath::toStartTagTest);
       } catch (XPathException e) {
         throw new IllegalStateException("a looser form of a sound XPath is sound", e);
       }
     }
     CompiledXPath test = startTag;
     return document -> run(test, session.wrap(document, null), keep, session).next() != null;
+  }
+
+  /** Drops the text step, and the predicates that need content, from a freshly parsed descent. */
+  private static Expression toStartTagTest(Expression path) {
+    if (path instanceof FilterExpression filter) {
+      toStartTagTest(filter.getBase());
+      if (!PathShapes.isAttribute(filter.getBase())
+          && XPathAnalysis.ofPredicate(filter.getFilter()).readsContent()) {
+        filter.setFilter(Literal.makeLiteral(BooleanValue.TRUE));
+      }
+      return path;
+    } else if (path instanceof SlashExpression slash && PathShapes.isText(slash.getStep())) {
+      slash.getRhs().setChildExpression(new ContextItemExpression());
+    }
+    path.operands().forEach(operand -> toStartTagTest(operand.getChildExpression()));
+    return path;
   }
 
   @Override

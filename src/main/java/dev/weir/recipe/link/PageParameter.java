@@ -1,4 +1,4 @@
-package dev.weir.recipe.query;
+package dev.weir.recipe.link;
 
 import static java.util.Objects.requireNonNull;
 
@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * or JSON body if there is one; else in the URL. In JSON, {@code variables.after} names a nested
  * key.
  */
-record PageParameter(String name, Link link) {
-  @Nullable JsonNode value() {
+public record PageParameter(String name, Link link) {
+  public @Nullable JsonNode value() {
     FormData submitted = submitted();
     if (submitted != null) {
       return TextNode.valueOf(submitted.value(name));
@@ -44,7 +44,7 @@ record PageParameter(String name, Link link) {
     return value == null ? null : JsonNodeFactory.instance.textNode(value);
   }
 
-  static String text(JsonNode value) {
+  public static String text(JsonNode value) {
     return value.isContainerNode() ? value.toString() : value.asText();
   }
 
@@ -52,7 +52,7 @@ record PageParameter(String name, Link link) {
    * The numbers that the parameter has in the page's links to other pages of the same list. It
    * searches the text, so that it finds them in HTML, in JSON and in the {@code Link} header alike.
    */
-  Stream<BigDecimal> linkedNumbers(PageContext context) {
+  public Stream<BigDecimal> linkedNumbers(PageContext context) {
     PageBody body = context.body();
     Url page = context.page().finalUrl();
     if (body == null || page.isFile() || link.request().hasBody()) {
@@ -92,7 +92,7 @@ record PageParameter(String name, Link link) {
   }
 
   /** The same request with another value. */
-  Link with(JsonNode value, String query, ObjectNode keep, Paging paging) {
+  public Link with(JsonNode value, String query, ObjectNode keep, Paging paging) {
     Request request = link.request();
     FormData submitted = submitted();
     if (submitted != null) {

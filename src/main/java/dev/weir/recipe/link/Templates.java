@@ -1,4 +1,4 @@
-package dev.weir.recipe.query;
+package dev.weir.recipe.link;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,7 +8,7 @@ import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Request;
 import dev.weir.event.UserObject;
-import dev.weir.recipe.query.FollowTarget.Unmade;
+import dev.weir.recipe.link.FollowTarget.NoLink;
 import java.net.URLEncoder;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Fills each {@code {name}} from {@code keep}, and turns {@code {{name}}} into {@code {name}}. A
- * name without a value throws {@link Unmade}.
+ * name without a value throws {@link NoLink}.
  */
-final class Templates {
+public final class Templates {
   private static final String NAME = "[\\p{L}_][\\p{L}\\p{N}_.-]*+";
   private static final Pattern PLACEHOLDER =
       Pattern.compile("\\{(\\{" + NAME + "\\})\\}|\\{(" + NAME + ")\\}");
@@ -41,7 +41,7 @@ final class Templates {
           String text = text(name, keep);
           // Even percent-encoded, these two would climb out of their place in the path.
           if (text.matches("\\.\\.?") && template.split("[?#]", 2)[0].contains("{" + name + "}")) {
-            throw new Unmade(
+            throw new NoLink(
                 "keep." + name + " is '" + text + "', which cannot stand in a URL's path");
           }
           return URLEncoder.encode(text, UTF_8).replace("+", "%20");
@@ -56,14 +56,14 @@ final class Templates {
     try {
       return Request.parse(filled, "request");
     } catch (Fault e) {
-      throw new Unmade(e.getMessage());
+      throw new NoLink(e.getMessage());
     }
   }
 
   /**
    * With {@code typed}, a string that is nothing but a placeholder becomes the kept value itself.
    */
-  static JsonNode fillJson(JsonNode template, ObjectNode keep, boolean typed) {
+  public static JsonNode fillJson(JsonNode template, ObjectNode keep, boolean typed) {
     if (template.isTextual()) {
       String only = typed ? onlyName(template.textValue()) : null;
       return only != null
@@ -98,7 +98,7 @@ final class Templates {
   private static String text(String name, ObjectNode keep) {
     JsonNode value = value(name, keep);
     if (value.isContainerNode()) {
-      throw new Unmade(
+      throw new NoLink(
           "{"
               + name
               + "} needs a string or a number, but keep."
@@ -111,7 +111,7 @@ final class Templates {
 
   private static JsonNode value(String name, ObjectNode keep) {
     if (!keep.hasNonNull(name)) {
-      throw new Unmade(
+      throw new NoLink(
           "{"
               + name
               + "} has no value: keep."

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SiblingCssTest {
+class SiblingSearchTest {
   private final Random random = new Random(4);
 
   private String pick(String choices) {

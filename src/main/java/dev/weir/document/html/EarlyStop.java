@@ -1,7 +1,6 @@
-package dev.weir.document;
+package dev.weir.document.html;
 
 import dev.weir.document.partial.EarlyStopGoal;
-import dev.weir.document.partial.GrowingTree;
 import dev.weir.document.tree.Nodes;
 import dev.weir.event.Fault;
 import dev.weir.limit.Deadline;
@@ -12,18 +11,22 @@ import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.parser.Parser;
 import org.jsoup.parser.Tag;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Parses HTML only until the rest of the page can no longer change a query's first matches.
+ * Runs the {@link DirectParser} only until the rest of the page can no longer change a query's
+ * first matches.
  *
- * <p>The parser mostly appends to open elements, so a closed match with nothing open before it is
- * final. These are the exceptions, and each has its rule here:
+ * <p>HTML mostly appends to open elements, so a closed match with nothing open before it is final.
+ * But the unread rest may be irregular, and a match must stay as it is in jsoup's tree of the whole
+ * page. These are the ways in which it could change, and each has its rule here:
  *
  * <ul>
  *   <li>Stray content in a table is put before the table, and in a template out of order.
  *   <li>A misnested end tag such as {@code </b>} regroups what the open {@code b} holds.
  *   <li>A {@code <frameset>} removes a body that has no text yet.
- *   <li>A second {@code <html>} or {@code <body>} adds attributes to the first.
+ *   <li>A second {@code <html>} or {@code <body>} adds attributes to the first, and a late {@code
+ *       <base>} changes links.
  *   <li>The head takes more children until the body starts.
  *   <li>After one {@code <path/>}, jsoup writes every empty {@code path} of the page that way.
  * </ul>
@@ -49,23 +52,26 @@ final class EarlyStop {
           "tt",
           "u");
 
-  private final PageBody.Needs needs;
-  private final LateTags lateTags;
-  private final GrowingTree tree;
+  private final DirectParser parser;
+  private final byte[] page;
 
-  EarlyStop(PageBody.Needs needs, GrowingTree tree, LateTags lateTags) {
-    this.tree = tree;
-    this.needs = needs;
-    this.lateTags = lateTags;
+  /**
+   * Where the page's last {@code html}, {@code body} or {@code base} tag is, once that is asked.
+   */
+  private @Nullable Integer lastLateTag;
+
+  EarlyStop(DirectParser parser, byte[] page) {
+    this.parser = parser;
+    this.page = page;
   }
 
   /** Parses until the goals are settled or the page ends. */
-  void parse() {
-    List<EarlyStopGoal> open = new ArrayList<>(needs.goals());
+  void parse(List<EarlyStopGoal> goals) {
+    List<EarlyStopGoal> open = new ArrayList<>(goals);
     boolean due = false;
     long seen = 0;
     long nextLook = 0;
-    for (Element element = tree.next(); element != null; element = tree.next()) {
+    for (Element element = parser.next(); element != null; element = parser.next()) {
       due = due || (!open.isEmpty() && open.get(0).descent().mayEndAt(element));
       if (++seen >= nextLook && due) {
         while (isSettled(open.get(0))) {
@@ -83,7 +89,7 @@ final class EarlyStop {
   private boolean isSettled(EarlyStopGoal goal) {
     Element match;
     try {
-      match = goal.first().find(tree.document());
+      match = goal.firstMatch().apply(parser.document());
     } catch (Fault e) {
       // A predicate may fail on half an element. If the fault is real, the whole tree raises it
       // too.
@@ -101,13 +107,35 @@ final class EarlyStop {
       }
       inHead |= at.nameIs("head") && Nodes.isSection(at);
     }
-    if (!tree.isClosed(outermost) || mayBeWrittenOtherwise(match)) {
+    if (!parser.isClosed(outermost) || mayBeWrittenOtherwise(match)) {
       return false;
     }
-    if (goal.readsRootAttributes() || needs.links()) {
-      return tree.bodyStays() && lateTags.arePast();
+    return goal.needsLateTags()
+        ? parser.bodyStays() && isPastLateTags()
+        : inHead || parser.bodyStays();
+  }
+
+  /** Searching the bytes for these tags costs a small part of parsing them. */
+  private boolean isPastLateTags() {
+    if (lastLateTag == null) {
+      int at = page.length - "<body".length();
+      while (at >= 0
+          && !(page[at] == '<'
+              && (spells(at, "body") || spells(at, "html") || spells(at, "base")))) {
+        at--;
+      }
+      lastLateTag = at;
     }
-    return inHead || tree.bodyStays();
+    return lastLateTag < parser.position();
+  }
+
+  private boolean spells(int bracket, String name) {
+    for (int i = 0; i < name.length(); i++) {
+      if ((page[bracket + 1 + i] | 0x20) != name.charAt(i)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Whether it holds an empty SVG or MathML element of a name that has not closed itself yet. */

@@ -1,4 +1,4 @@
-package dev.weir.recipe.query;
+package dev.weir.recipe.link;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -21,6 +21,7 @@ import dev.weir.url.PageCharset;
 import dev.weir.url.Url;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +29,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a {@code follow} goes: to the match's link or to {@code url}, with a GET or with {@code
  * request}; or wherever the matched form sends the values of {@code submit}.
+ *
+ * @param linkText gives the link of a match as it is written
  */
 public record FollowTarget(
-    Take.Value link,
+    Function<Match, @Nullable String> linkText,
     @Nullable String url,
     @Nullable JsonNode request,
     @Nullable ObjectNode submit) {
-  /** The link; or a {@link Unmade} that says why there is none. */
+  /** The link; or a {@link NoLink} that says why there is none. */
   public Link resolve(Match match, String query, ObjectNode keep, PageContext context) {
     if (submit != null) {
       return submitted(match, submit, query, keep, context);
@@ -49,9 +52,9 @@ public record FollowTarget(
       boolean replaces = asked.form() != null && asked.method().equals("GET");
       return new Link(replaces ? action.withQuery(null) : action, asked, query, keep, null);
     }
-    String text = url != null ? Templates.fillUrl(url, keep) : link.textIn(match);
+    String text = url != null ? Templates.fillUrl(url, keep) : linkText.apply(match);
     if (text == null) {
-      throw new Unmade("the match has no link to follow");
+      throw new NoLink("the match has no link to follow");
     }
     // The recipe's own text is in UTF-8, whatever the page is in.
     return new Link(
@@ -62,8 +65,8 @@ public record FollowTarget(
         null);
   }
 
-  /** What the matched form or button sends, with the values on top. Throws {@link Unmade}. */
-  static Link submitted(
+  /** What the matched form or button sends, with the values on top. Throws {@link NoLink}. */
+  public static Link submitted(
       Match match, ObjectNode values, String query, ObjectNode keep, PageContext context) {
     PageBody body = context.body();
     JsonNode given = Templates.fillJson(values, keep, true);
@@ -71,29 +74,29 @@ public record FollowTarget(
         .valueStream()
         .anyMatch(
             value -> value.isObject() || value.valueStream().anyMatch(JsonNode::isContainerNode))) {
-      throw new Unmade("submit takes strings, numbers or lists of them from keep, not nested data");
+      throw new NoLink("submit takes strings, numbers or lists of them from keep, not nested data");
     }
     if (body == null
         || !(match instanceof Match.Markup markup
             && markup.node() instanceof Element element
             && Nodes.isHtml(element))) {
-      throw new Unmade("submit needs an HTML form or its button, and the match is neither");
+      throw new NoLink("submit needs an HTML form or its button, and the match is neither");
     }
     HtmlForm form = HtmlForm.sentBy(element, body.as(PageFormat.HTML).forms(), given);
     if (form == null) {
-      throw new Unmade(
+      throw new NoLink(
           "submit needs a form, or a button that submits one, but the match is <"
               + UserObject.shorten(element.tagName())
               + ">");
     } else if (HtmlForm.isDisabled(element) || form.method().equals("dialog")) {
-      throw new Unmade("the button is disabled, or its form only closes a dialog");
+      throw new NoLink("the button is disabled, or its form only closes a dialog");
     }
     FormData data =
         withPasswords(
             form.filled(given, context.charset()), element, body.as(PageFormat.HTML).forms());
     if (data.fields().stream()
         .anyMatch(field -> Damage.in(field.name() + field.value(), context::charset) != null)) {
-      throw new Unmade(
+      throw new NoLink(
           "the form has bytes that are not "
               + context.charset().name()
               + "; if the page is in another charset, set charset");
@@ -139,11 +142,11 @@ public record FollowTarget(
   private static Url absolute(String text, Match match, PageContext context) {
     String damage = Damage.in(text, context::charset);
     if (damage != null) {
-      throw new Unmade(damage);
+      throw new NoLink(damage);
     }
     Url resolved = context.links().resolve(text, match);
     if (resolved == null) {
-      throw new Unmade(
+      throw new NoLink(
           "'"
               + UserObject.shorten(text)
               + "' is not an HTTP or HTTPS link, so it cannot be followed"
@@ -155,13 +158,13 @@ public record FollowTarget(
   }
 
   /** Whether a template takes this entry of keep. */
-  boolean fills(String name) {
+  public boolean fills(String name) {
     return Templates.names(url + " " + request + " " + submit, name);
   }
 
   /** A link that cannot be made. It fails one match, whereas a {@link Fault} fails the page. */
-  public static final class Unmade extends RuntimeException {
-    public Unmade(String message) {
+  public static final class NoLink extends RuntimeException {
+    public NoLink(String message) {
       super(message, null, false, false);
     }
 

@@ -1,14 +1,16 @@
 package dev.weir.recipe.select;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.weir.limit.Deadline;
-import java.util.ArrayList;
+import dev.weir.recipe.select.CssSyntax.Compound;
+import dev.weir.recipe.select.CssSyntax.Part;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.select.Evaluator;
@@ -20,34 +22,35 @@ import org.jspecify.annotations.Nullable;
  * A selector with {@code :nth-…} or {@code ~}, for which jsoup would walk an element's siblings
  * once per element. Here they are walked once per parent, and jsoup tests the rest. Immutable.
  */
-final class SiblingCss {
-  private static final Pattern TOKEN =
-      Pattern.compile(
-          "(?<combinator>\\s*+[>+~,]\\s*+|\\s++)"
-              + "|:nth-(?<last>last-)?(?<kind>child|of-type)\\(\\s*+"
-              + "(?:(?<parity>odd|even)|(?:(?<a>[+-]?\\d{0,9})n)?\\s*+(?<b>[+-]?\\s*+\\d{1,9})?)\\s*+\\)"
-              + "|.",
-          Pattern.DOTALL);
-
+final class SiblingSearch {
   private final List<Step> selectors;
 
-  /** A compound selector, and how it relates to the one on its left. A leading > means the root. */
-  private record Step(Evaluator rest, List<Nth> places, char combinator, @Nullable Step left) {}
-
-  private record Nth(boolean fromEnd, boolean ofType, int a, int b) {
-    static Nth of(Matcher token) {
-      boolean fromEnd = token.group("last") != null;
-      boolean ofType = token.group("kind").equals("of-type");
-      if (token.group("parity") != null) {
-        return new Nth(fromEnd, ofType, 2, token.group("parity").equals("odd") ? 1 : 0);
-      }
-      return new Nth(fromEnd, ofType, number(token.group("a")), number(token.group("b")));
+  /** A {@link Compound}, with its {@code :nth-…} parts apart from the rest. */
+  private record Step(Evaluator rest, List<Nth> places, char combinator, @Nullable Step left) {
+    static Step of(Compound compound) {
+      String rest =
+          compound.parts().stream().filter(part -> !isNth(part)).map(Part::text).collect(joining());
+      return new Step(
+          Selector.evaluatorOf(rest.isEmpty() ? "*" : rest),
+          compound.parts().stream().filter(SiblingSearch::isNth).map(Nth::of).toList(),
+          compound.combinator(),
+          compound.left() == null ? null : of(compound.left()));
     }
+  }
 
-    private static int number(@Nullable String text) {
-      return text == null
-          ? 0
-          : Integer.parseInt(text.matches("[+-]?") ? text + "1" : text.replaceAll("\\s", ""));
+  /** The places {@code an + b}. */
+  private record Nth(boolean fromEnd, boolean ofType, long a, long b) {
+    static Nth of(Part part) {
+      String written = part.value().strip().toLowerCase(Locale.ROOT);
+      String formula = written.replace("odd", "2n+1").replace("even", "2n");
+      int n = formula.indexOf('n');
+      String a = n < 0 ? "0" : formula.substring(0, n);
+      String b = formula.substring(n + 1);
+      return new Nth(
+          part.name().contains("last"),
+          part.name().endsWith("of-type"),
+          Long.parseLong(a.matches("[+-]?") ? a + "1" : a),
+          b.isEmpty() ? 0 : Long.parseLong(b));
     }
 
     boolean holds(int place) {
@@ -55,50 +58,32 @@ final class SiblingCss {
     }
   }
 
-  private SiblingCss(List<Step> selectors) {
+  private SiblingSearch(List<Step> selectors) {
     this.selectors = selectors;
   }
 
-  /**
-   * Splits a selector that jsoup has accepted. Null if jsoup is better left to run it.
-   *
-   * @param masked the text with a filler for each character of its strings and escapes
-   */
-  static @Nullable SiblingCss of(String text, String masked) {
-    if (masked.matches("(?is).*(:scope|:root|/\\*|&).*|(.*,)?\\s*[+~].*")) {
-      return null;
-    }
-    List<Step> selectors = new ArrayList<>();
-    List<Nth> places = new ArrayList<>();
-    StringBuilder rest = new StringBuilder();
-    Step left = null;
-    char before = ' ';
-    int depth = 0;
-    boolean counts = false;
-    for (Matcher token = TOKEN.matcher(masked + ","); token.find(); ) {
-      char first = token.group().isBlank() ? ' ' : token.group().strip().charAt(0);
-      if (depth == 0 && token.group("kind") != null) {
-        places.add(Nth.of(token));
-        counts = true;
-      } else if (depth == 0 && token.group("combinator") != null) {
-        if (!rest.isEmpty() || !places.isEmpty()) {
-          Evaluator plain = Selector.evaluatorOf(rest.isEmpty() ? "*" : rest.toString());
-          left = new Step(plain, List.copyOf(places), before, left);
-        }
-        rest.setLength(0);
-        places.clear();
-        counts |= first == '~';
-        before = first == ',' ? ' ' : first;
-        if (first == ',' && left != null) {
-          selectors.add(left);
-          left = null;
-        }
-      } else if (token.end() <= text.length()) {
-        depth += first == '(' || first == '[' ? 1 : first == ')' || first == ']' ? -1 : 0;
-        rest.append(text, token.start(), token.end());
-      }
-    }
-    return counts && depth == 0 ? new SiblingCss(selectors) : null;
+  /** For a selector that jsoup has accepted. Null if jsoup is better left to run it. */
+  static @Nullable SiblingSearch of(CssSyntax selector) {
+    List<Compound> alternatives = selector.alternatives();
+    // These depend on where a search starts, which jsoup's test of a single element does not know.
+    boolean needsStart =
+        selector.pseudoClasses().contains("scope")
+            || selector.pseudoClasses().contains("root")
+            || alternatives.stream().anyMatch(last -> last.leftmost().followsSibling());
+    return !needsStart && alternatives.stream().anyMatch(SiblingSearch::walksSiblings)
+        ? new SiblingSearch(alternatives.stream().map(Step::of).toList())
+        : null;
+  }
+
+  private static boolean walksSiblings(@Nullable Compound compound) {
+    return compound != null
+        && (compound.combinator() == '~'
+            || compound.parts().stream().anyMatch(SiblingSearch::isNth)
+            || walksSiblings(compound.left()));
+  }
+
+  private static boolean isNth(Part part) {
+    return part.kind() == CssSyntax.Kind.PLACE && part.name().startsWith("nth-");
   }
 
   /** The test for one search below an element, whose tree must not change meanwhile. */

@@ -1,0 +1,109 @@
+package dev.weir.recipe.query;
+
+import dev.weir.document.text.PageFormat;
+import dev.weir.event.Fault;
+import dev.weir.event.UserObject;
+import dev.weir.limit.Deadline;
+import dev.weir.limit.WatchedText;
+import dev.weir.recipe.query.QueryCompiler.Role;
+import dev.weir.recipe.select.Reads;
+import dev.weir.recipe.value.DateReader;
+import dev.weir.recipe.value.Locales;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/** The rules of the keys that say what is taken from each match. See {@link QueryKey}. */
+final class ValueKeys {
+  private ValueKeys() {}
+
+  static void as(KeyValue value, NodeBuilder node) {
+    value.conflictsWith(QueryKey.FIELDS, "move as into a field");
+    if (!value.json().asText().equals("link")) {
+      value.conflictsWith(QueryKey.FOLLOW, "move as inside the follow");
+    }
+    node.as =
+        value.choice(node.as == Take.As.LINK ? List.of(Take.As.LINK) : List.of(Take.As.values()));
+    if (node.as == Take.As.FILE) {
+      value.require(
+          node.matchesPage() && (node.spot.role() == Role.RESULT || node.spot.role() == Role.VALUE),
+          "file saves a whole page; to save what a match links to, write follow: {as: file}");
+      List.of(QueryKey.REGEX, QueryKey.WITHOUT, QueryKey.PARSE)
+          .forEach(other -> value.conflictsWith(other, "a file is saved as it is"));
+    }
+    // Styles decide which figures an element shows. An attribute, JSON or a header has none.
+    boolean styled = node.attr == null && node.jsonpath == null && !node.selection().ignoresBody();
+    node.reads.add(
+        switch (node.as) {
+          case TEXT, EXACT, HTML, JSON, FILE -> Reads.NOTHING;
+          case LINK -> Reads.BASE_URL;
+          case NUMBER, DATE -> styled ? Reads.STYLES : Reads.NOTHING;
+          // The buttons of tabs and the parts of a streamed article may stand anywhere.
+          case MARKDOWN -> Reads.HTML_PAGE;
+        });
+  }
+
+  static void locale(KeyValue value, NodeBuilder node) {
+    value.conflictsWith(QueryKey.FIELDS, "move locale into a field");
+    value.require(
+        node.as == Take.As.NUMBER || node.as == Take.As.DATE,
+        "locale is for numbers and dates; add as: number or as: date, or remove it");
+    Locales.of(value.text(), value.place());
+    node.locale = value.text();
+  }
+
+  static void format(KeyValue value, NodeBuilder node) {
+    value.require(node.as == Take.As.DATE, "format is for dates; add as: date, or remove it");
+    try {
+      node.dates = new DateReader(Locales.of(node.locale, ""), value.text());
+    } catch (IllegalArgumentException e) {
+      throw Fault.invalid(
+          value.place(),
+          "is not a pattern of java.time, such as dd/MM/yyyy HH:mm: " + e.getMessage());
+    }
+  }
+
+  static void regex(KeyValue value, NodeBuilder node) {
+    value.conflictsWith(QueryKey.FIELDS, "move regex into a field");
+    value.conflictsWith(
+        QueryKey.URL,
+        "url replaces the match's link; move regex into a keep entry, and name that in the url");
+    try {
+      Pattern regex = Pattern.compile(value.text());
+      node.changeText(
+          text -> {
+            Matcher found = regex.matcher(new WatchedText(text, Deadline.current()));
+            return found.find() ? found.group(Math.min(1, found.groupCount())) : null;
+          });
+    } catch (PatternSyntaxException e) {
+      throw Fault.invalid(
+          value.place(),
+          "'%s' is not a regular expression: %s"
+              .formatted(UserObject.shorten(e.getPattern()), e.getDescription()));
+    }
+  }
+
+  static void parse(KeyValue value, NodeBuilder node) {
+    PageFormat format =
+        value.choice(List.of(PageFormat.HTML, PageFormat.XML, PageFormat.JSON, PageFormat.TEXT));
+    node.parse =
+        new Parse(
+            format,
+            node.spot.onPage(),
+            value.standsBeside(QueryKey.FIELDS) || node.as == Take.As.MARKDOWN);
+  }
+
+  static void required(KeyValue value, NodeBuilder node) {
+    node.required = value.flag() ? QueryNode.Required.YES : QueryNode.Required.NO;
+  }
+
+  static void keep(KeyValue value, NodeBuilder node) {
+    node.keep = node.children(value);
+  }
+
+  static void fields(KeyValue value, NodeBuilder node) {
+    value.require(!value.object().isEmpty(), "is empty; name at least one field");
+    node.take = new Take.Fields(node.children(value));
+  }
+}
