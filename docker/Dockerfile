@@ -12,12 +12,13 @@ RUN mkdir -p /var/lib/weir && chown 10001:10001 /var/lib/weir
 COPY --from=build /build/target/lib /opt/weir/lib
 COPY --from=build /build/target/weir.jar /opt/weir/weir.jar
 COPY --from=build /build/target/THIRD-PARTY.txt /opt/weir/THIRD-PARTY.txt
+COPY --from=build /build/src/launcher /opt/weir/launcher
 COPY --from=build /build/weir /opt/weir/bin/weir
 RUN ln -s /opt/weir/bin/weir /usr/local/bin/weir
 
-# The first command makes the archive for quick starts, which the image then carries.
+# The image carries the class-data archive, which makes starts quicker.
 ENV XDG_CACHE_HOME=/opt/weir/cache
-RUN weir demo && test -s /opt/weir/cache/weir/*.jsa
+RUN WEIR_CDS=wait weir demo
 
 # The other half of the memory is for RocksDB, network buffers and the JVM itself.
 ENV JAVA_OPTS="-XX:MaxRAMPercentage=50 -XX:+UseG1GC"

@@ -31,6 +31,14 @@
       </excludes>
     </fileSet>
     <fileSet>
+      <directory>src/launcher</directory>
+      <outputDirectory>launcher</outputDirectory>
+      <excludes>
+        <exclude>build.sh</exclude>
+      </excludes>
+      <lineEnding>unix</lineEnding>
+    </fileSet>
+    <fileSet>
       <directory>${project.build.directory}/lib</directory>
       <outputDirectory>lib</outputDirectory>
     </fileSet>

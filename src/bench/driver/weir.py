@@ -26,7 +26,10 @@ def prepare(options: Options) -> None:
     page = options.scratch / "prepare.html"
     page.write_text("<title>Ready</title>")
     words = [str(word) for word in command(options, "try", page, "--xpath", "//title")]
-    done = subprocess.run(words, capture_output=True, text=True)
+    environment = process.environment()
+    if environment.get("WEIR_CDS") != "off":
+        environment["WEIR_CDS"] = "wait"
+    done = subprocess.run(words, capture_output=True, text=True, env=environment)
     if done.returncode:
         raise BenchError(f"Weir does not start:\n{done.stderr}")
 

@@ -2,17 +2,26 @@ package dev.weir.cli.launcher;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -22,12 +31,27 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs the real script in a package whose jar only reports how it was started. */
 @DisabledOnOs(OS.WINDOWS)
 class LauncherTest {
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  /** A class that the probe loads, and that the archive which comes with Java lacks. */
+  private static final String FROM_ARCHIVE =
+      "java.lang.ProcessEnvironment source: shared objects file";
+
   @TempDir Path dir;
+
+  /** With {@code GATE} set to its port, a rehearsal connects here and waits for its exit code. */
+  @AutoClose ServerSocket gate;
 
   public static final class Probe {
     private Probe() {}
 
     public static void main(String[] arguments) throws IOException {
+      String gate = System.getenv("GATE");
+      if (gate != null && List.of(arguments).contains("--rehearse")) {
+        try (Socket test = new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(gate))) {
+          System.exit(test.getInputStream().read());
+        }
+      }
       System.out.println(String.join("|", arguments));
       System.out.println(new String(System.in.readAllBytes(), UTF_8));
       System.exit(arguments[0].equals("demo") ? 0 : 1);
@@ -40,6 +64,7 @@ class LauncherTest {
   void unpack() throws IOException {
     Path bin = Files.createDirectories(dir.resolve("my weir/bin"));
     Files.copy(Path.of("weir"), bin.resolve("weir"));
+    PathUtils.copyDirectory(Path.of("src/launcher"), bin.resolveSibling("launcher"));
     Files.createSymbolicLink(dir.resolve("link"), Path.of("my weir/bin/weir"));
     String entry = Probe.class.getName().replace('.', '/') + ".class";
     Manifest manifest = new Manifest();
@@ -53,6 +78,40 @@ class LauncherTest {
     }
   }
 
+  @BeforeEach
+  void openGate() throws IOException {
+    gate = new ServerSocket(0, 9, InetAddress.getLoopbackAddress());
+  }
+
+  /** The lock is the last thing that a rehearsal deletes. */
+  @AfterEach
+  void awaitEndOfRehearsal() {
+    await().atMost(PATIENCE).until(() -> cached().stream().noneMatch(n -> n.endsWith(".lock")));
+  }
+
+  private List<String> cached() {
+    String[] names = dir.resolve("my cache/weir").toFile().list();
+    return names == null ? List.of() : List.of(names);
+  }
+
+  private void awaitOnlyCached(String suffix) {
+    await()
+        .atMost(PATIENCE)
+        .untilAsserted(() -> assertThat(cached()).singleElement().asString().endsWith(suffix));
+  }
+
+  /** The script that holds the lock, whose child is the rehearsal's JVM. */
+  private ProcessHandle rehearsal() throws IOException {
+    String lock = cached().stream().filter(n -> n.endsWith(".lock")).findAny().orElseThrow();
+    Path owner = Files.readSymbolicLink(dir.resolve("my cache/weir").resolve(lock));
+    return ProcessHandle.of(Long.parseLong(owner.toString())).orElseThrow();
+  }
+
+  private Ran runGated(String script) throws IOException, InterruptedException {
+    return run("export GATE=" + gate.getLocalPort() + "; " + script);
+  }
+
+  /** Returns once the script has ended, and no process holds its standard output. */
   private Ran run(String script) throws IOException, InterruptedException {
     Files.writeString(dir.resolve("script"), script);
     ProcessBuilder builder = new ProcessBuilder("sh", "script").directory(dir.toFile());
@@ -69,9 +128,79 @@ class LauncherTest {
   void argumentsInputAndExitCodePassThroughALinkUnderTheCLocale() throws Exception {
     assertThat(run("printf piped | LC_ALL=C sh link run 'é *' ''"))
         .isEqualTo(new Ran(1, "run|é *|\npiped\n", ""));
-    try (Stream<Path> cache = Files.list(dir.resolve("my cache/weir"))) {
-      assertThat(cache).singleElement().asString().endsWith(".jsa");
+    awaitOnlyCached(".jsa");
+  }
+
+  @Test
+  void noCommandAndNoPipeWaitsForTheOneRehearsal() throws Exception {
+    assertThat(runGated("sh link run 3>&1 2>&1 | cat").out()).isEqualTo("run\n\n");
+    try (Socket rehearsal = gate.accept()) {
+      ProcessHandle first = rehearsal();
+      assertThat(runGated("sh link try").out()).isEqualTo("try\n\n");
+      assertThat(rehearsal()).isEqualTo(first);
+      assertThat(cached()).noneMatch(name -> name.endsWith(".jsa"));
+      rehearsal.getOutputStream().write(0);
     }
+    awaitOnlyCached(".jsa");
+    assertThat(run("JAVA_OPTS=-Xlog:class+load sh link try").out()).contains(FROM_ARCHIVE);
+  }
+
+  @Test
+  void theRehearsalOutlivesCtrlCAndTheTerminal() throws Exception {
+    runGated("sh link run");
+    try (Socket rehearsal = gate.accept()) {
+      ProcessHandle script = rehearsal();
+      String ids =
+          Stream.concat(Stream.of(script), script.children())
+              .map(process -> "" + process.pid())
+              .collect(Collectors.joining(" "));
+      run("kill -INT " + ids + "; kill -HUP " + ids);
+      rehearsal.getOutputStream().write(0);
+    }
+    awaitOnlyCached(".jsa");
+  }
+
+  @Test
+  void aRehearsalThatIsStoppedLeavesNothing() throws Exception {
+    runGated("sh link run");
+    try (Socket rehearsal = gate.accept()) {
+      rehearsal().destroy();
+      assertThat(rehearsal.getInputStream().read()).as("the end of its JVM").isEqualTo(-1);
+    }
+    awaitEndOfRehearsal();
+    assertThat(cached()).isEmpty();
+  }
+
+  @Test
+  void aFailedRehearsalLeavesOnlyItsLogAndIsRepeatedOnRequest() throws Exception {
+    runGated("sh link run");
+    try (Socket rehearsal = gate.accept()) {
+      rehearsal.getOutputStream().write(3);
+    }
+    awaitOnlyCached(".log");
+    assertThat(run("sh link try")).isEqualTo(new Ran(1, "try\n\n", ""));
+    assertThat(cached()).singleElement().asString().endsWith(".log");
+
+    Ran waited = run("WEIR_CDS=wait JAVA_OPTS=-Xlog:class+load sh link try");
+    assertThat(waited.out()).contains(FROM_ARCHIVE);
+    assertThat(cached()).singleElement().asString().endsWith(".jsa");
+  }
+
+  @Test
+  void aNewBuildReplacesTheArchiveDespiteTheLockOfADeadProcess() throws Exception {
+    run("WEIR_CDS=wait sh link try");
+    String old = cached().get(0);
+    run("ln -s $$ 'my cache/weir/" + old.replaceAll("-.*", ".lock") + "'");
+    run("touch -t 202001010000 'my weir/weir.jar'; WEIR_CDS=wait sh link try");
+    assertThat(cached()).singleElement().asString().endsWith(".jsa").isNotEqualTo(old);
+  }
+
+  @Test
+  void aCacheThatCannotBeWrittenStopsOnlyThoseWhoWaitForIt() throws Exception {
+    assertThat(run("XDG_CACHE_HOME=script sh link try")).isEqualTo(new Ran(1, "try\n\n", ""));
+    Ran waited = run("XDG_CACHE_HOME=script WEIR_CDS=wait sh link try");
+    assertThat(waited.exit()).isEqualTo(3);
+    assertThat(waited.err()).contains("weir: the class-data archive could not be made");
   }
 
   @Test
@@ -91,7 +220,7 @@ class LauncherTest {
   @Test
   void flagsThatJavaTakesNeverKeepItFromStarting() throws Exception {
     Files.writeString(dir.resolve("flags"), "-XX:+UseG1GC -Xms8m");
-    run("sh link run");
+    run("WEIR_CDS=wait sh link run");
     for (String variable :
         List.of(
             "JAVA_TOOL_OPTIONS=-Xms16m",
