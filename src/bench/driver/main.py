@@ -7,7 +7,20 @@ import signal
 import sys
 from collections.abc import Callable
 
-from . import backlog, hanging, join, pages, quiet, render, soak, table, watch, weir, xml_stream
+from . import (
+    backlog,
+    hanging,
+    heap,
+    join,
+    pages,
+    quiet,
+    render,
+    soak,
+    table,
+    watch,
+    weir,
+    xml_stream,
+)
 from .options import PARTS, BenchError, Options, parse
 from .results import Results
 
@@ -25,6 +38,7 @@ RUNNERS: dict[str, Callable[[Options, Results], None]] = {
     "render-service": render.service,
     "hanging": hanging.run,
     "backlog": backlog.run,
+    "heap": heap.run,
     "soak": soak.run,
 }
 

@@ -9,24 +9,6 @@ from .results import Entry, Run, number
 Rows = dict[tuple[str, str], list[Run]]
 
 RATES = {"pages": "Pages/s", "xml": "Items/s", "render": "Pages/s"}
-TARGETS = {
-    ("pages", "web"): "1.3x",
-    ("pages", "web-short"): "0.7x",
-    ("pages", "fields"): "1.6x",
-    ("pages", "title"): "3.5x",
-    ("pages", "small"): "0.6x",
-    ("pages", "slow"): "0.9x",
-    ("start", "weir run"): "2/3 of the time of 0.1.0",
-    ("latency", "idle service"): "median under 100 ms",
-    ("xml", "700 MB"): "40,000/s; peak within 35 MB of the smaller file's",
-    ("join", "700 MB"): "2x the rate of 0.1.0",
-    ("watch", "1,000,000 records"): "5,000/s",
-    ("rewatch", "1,000,000 records"): "5,000/s",
-    ("schedules", "idle schedules"): "100,000 cost under 2% of a core more than none",
-    ("render", "one site"): "1.5x",
-    ("hanging", "100 silent hosts"): "80%",
-    ("hanging", "100 hosts that answer only robots.txt"): "80%",
-}
 
 
 def render(entries: list[Entry], parts: list[str], rounds: int) -> str:
@@ -61,12 +43,11 @@ def grid(part: str, rows: Rows) -> str:
             rates = [run.figures[rate] for run in runs]
             cells["Range"] = f"{number(min(rates))} to {number(max(rates))}"
             cells["To fastest peer"] = f"{median(rates) / max(peers):.2f}x" if peers else ""
-        cells["Target"] = TARGETS.get((part, case), "") if tool == "weir" else ""
         cells["Runs"] = str(len(runs))
         cells["Checks"] = "FAILED" if any(run.faults for run in runs) else "passed"
         lines.append(cells)
     columns = list(dict.fromkeys(name for line in lines for name, cell in line.items() if cell))
-    columns.sort(key=lambda name: {"Target": 1, "Runs": 2, "Checks": 3}.get(name, 0))
+    columns.sort(key=lambda name: {"Runs": 1, "Checks": 2}.get(name, 0))
     table = [columns, ["---"] * len(columns)]
     table += [[line.get(name, "") for name in columns] for line in lines]
     return "\n".join(f"| {' | '.join(row)} |" for row in table)

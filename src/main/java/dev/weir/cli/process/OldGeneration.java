@@ -2,8 +2,8 @@ package dev.weir.cli.process;
 
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
-import java.util.List;
 import java.util.Set;
+import java.util.function.LongSupplier;
 
 /**
  * Keeps the heap near the size of what is in use. On Java 25 the serial and the parallel collector
@@ -14,20 +14,35 @@ public final class OldGeneration {
   private static final Set<String> LAZY_POOLS = Set.of("Tenured Gen", "PS Old Gen");
   private static final long LEAST_GARBAGE = 64L << 20;
 
-  private final List<MemoryPoolMXBean> pools =
-      ManagementFactory.getMemoryPoolMXBeans().stream()
-          .filter(pool -> LAZY_POOLS.contains(pool.getName()))
-          .toList();
+  private final LongSupplier usedBytes;
+  private final Runnable collect;
   private long limit = 2 * LEAST_GARBAGE;
+
+  public OldGeneration() {
+    this(lazyPoolUsage(), System::gc);
+  }
+
+  OldGeneration(LongSupplier usedBytes, Runnable collect) {
+    this.usedBytes = usedBytes;
+    this.collect = collect;
+  }
 
   /** Collects if it has doubled since it last did. A call that does not collect is cheap. */
   public void trim() {
-    for (MemoryPoolMXBean pool : pools) {
-      if (pool.getUsage().getUsed() > limit) {
-        System.gc();
-        long live = pool.getUsage().getUsed();
-        limit = live + Math.max(live, LEAST_GARBAGE);
+    if (usedBytes.getAsLong() > limit) {
+      collect.run();
+      long live = usedBytes.getAsLong();
+      limit = live + Math.max(live, LEAST_GARBAGE);
+    }
+  }
+
+  /** Always zero under another collector, which needs no help. */
+  private static LongSupplier lazyPoolUsage() {
+    for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+      if (LAZY_POOLS.contains(pool.getName())) {
+        return () -> pool.getUsage().getUsed();
       }
     }
+    return () -> 0;
   }
 }

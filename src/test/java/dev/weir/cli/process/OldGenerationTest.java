@@ -1,37 +1,39 @@
 package dev.weir.cli.process;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.ChildJava;
-import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** When a collection is asked for. The benchmark's part {@code heap} measures a real heap. */
 class OldGenerationTest {
-  /** Lets 500 MB grow old and die, in a heap that has room for it all. Prints the peak in MB. */
-  public static final class Litter {
-    private Litter() {}
+  private long usedMb;
 
-    public static void main(String[] arguments) {
-      OldGeneration heap = new OldGeneration();
-      byte[][] recent = new byte[20][];
-      for (int i = 0; i < 500; i++) {
-        recent[i % recent.length] = new byte[1 << 20];
-        heap.trim();
-      }
-      ManagementFactory.getMemoryPoolMXBeans().stream()
-          .filter(pool -> pool.getName().equals("Tenured Gen"))
-          .forEach(pool -> System.out.print(pool.getPeakUsage().getUsed() >> 20));
-    }
+  @Test
+  void aSmallHeapIsCollectedAfterEach64MbOfGarbage() {
+    assertThat(sizesAtCollections(20)).containsExactly(129L, 85L, 85L);
   }
 
   @Test
-  void oldGarbageIsCollectedLongBeforeTheHeapIsFull() throws Exception {
-    List<String> flags = List.of("-XX:+UseSerialGC", "-Xms1g", "-Xmx1g", "-Xmn8m");
-    Process java = new ProcessBuilder(ChildJava.command(flags, Litter.class)).start();
-    String peak = new String(java.getInputStream().readAllBytes(), UTF_8);
-    assertThat(java.waitFor()).isZero();
-    assertThat(Integer.parseInt(peak)).isBetween(100, 150);
+  void aLargeHeapIsCollectedOnceItHasDoubled() {
+    assertThat(sizesAtCollections(1000)).containsExactly(129L, 259L, 519L);
+  }
+
+  /** Grows a heap by 1 MB at a time, of which at most this much is in use, to three collections. */
+  private List<Long> sizesAtCollections(long liveMb) {
+    List<Long> sizes = new ArrayList<>();
+    OldGeneration heap =
+        new OldGeneration(
+            () -> usedMb << 20,
+            () -> {
+              sizes.add(usedMb);
+              usedMb = Math.min(usedMb, liveMb);
+            });
+    while (sizes.size() < 3 && usedMb < 1000) {
+      usedMb++;
+      heap.trim();
+    }
+    return sizes;
   }
 }
