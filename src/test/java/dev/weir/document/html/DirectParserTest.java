@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -86,7 +87,8 @@ class DirectParserTest {
 
   @Test
   void agreesWithJsoupOnTagSoup() {
-    agreesOnMost(
+    agreesAndParsesAtLeast(
+        0.62,
         () -> {
           String[] tags = (pick(FAMILIES) + " " + pick(STRAYS) + " " + pick(STRAYS)).split(" ", -1);
           StringBuilder html = new StringBuilder();
@@ -109,7 +111,8 @@ class DirectParserTest {
 
   @Test
   void agreesWithJsoupOnBrokenTokens() {
-    agreesOnMost(
+    agreesAndParsesAtLeast(
+        0.39,
         () -> {
           String[] scraps = Stream.generate(() -> pick(SCRAPS)).limit(9).toArray(String[]::new);
           return pick("", "x", "x", "<p a='", "<script>", "<script><!--<script>")
@@ -120,7 +123,8 @@ class DirectParserTest {
         });
   }
 
-  private void agreesOnMost(Supplier<String> pages) {
+  /** A parser that left every page to jsoup would agree too, so this share must be its own. */
+  private void agreesAndParsesAtLeast(double share, Supplier<String> pages) {
     int parsed = 0;
     for (int round = 0; round < rounds; round++) {
       String html = pages.get();
@@ -132,7 +136,7 @@ class DirectParserTest {
         assertThat(e).hasMessageMatching(".+");
       }
     }
-    assertThat(parsed).isGreaterThan(rounds / 3);
+    assertThat((double) parsed / rounds).as("share parsed directly").isGreaterThan(share);
   }
 
   @ParameterizedTest
@@ -158,22 +162,26 @@ class DirectParserTest {
   /** Beyond limits of its own, jsoup drops and flattens. */
   @Test
   void agreesWithJsoupNearItsLimits() {
+    agreesAndParsesUpTo(497, n -> "<div>".repeat(n) + "x");
+    agreesAndParsesUpTo(23, n -> "<dd>" + "<span>".repeat(n) + "<dt>x");
+    agreesAndParsesUpTo(499, n -> "<p" + numbered(" a", n) + ">");
+    agreesAndParsesUpTo(10, n -> "<p" + numbered("><b a", n) + "><p>x");
+    agreesAndParsesUpTo(3, n -> "<p>" + "<b>".repeat(n) + "<p>x");
+    agreesAndParsesUpTo(
+        498, n -> "<p><b>" + "<table><td><object></table>".repeat(n) + "</object><p>x");
+  }
+
+  private static String numbered(String prefix, int count) {
+    return IntStream.range(0, count).mapToObj(i -> prefix + i).collect(Collectors.joining());
+  }
+
+  private static void agreesAndParsesUpTo(int size, IntFunction<String> pageOfSize) {
     for (int n = 0; n < 530; n += n == 30 ? 460 : 1) {
-      String numbered =
-          Stream.iterate(0, i -> i + 1).limit(n).map(i -> "@ a" + i).collect(Collectors.joining());
-      for (String html :
-          List.of(
-              "<div>".repeat(n) + "x",
-              "<dd>" + "<span>".repeat(n) + "<dt>x",
-              "<p" + numbered.replace("@", "") + ">",
-              "<p" + numbered.replace("@", "><b") + "><p>x",
-              "<p>" + "<b>".repeat(n) + "<p>x",
-              "<p><b>" + "<table><td><object></table>".repeat(n) + "</object><p>x")) {
-        try {
-          agrees(html.getBytes(UTF_8), UTF_8, html);
-        } catch (IrregularPage e) {
-          assertThat(n).isGreaterThan(3);
-        }
+      String html = pageOfSize.apply(n);
+      try {
+        agrees(html.getBytes(UTF_8), UTF_8, html);
+      } catch (IrregularPage e) {
+        assertThat(n).as(e.getMessage()).isGreaterThan(size);
       }
     }
   }
@@ -211,11 +219,15 @@ class DirectParserTest {
     assertThat(parse(html.getBytes(UTF_8), UTF_8).childrenSize()).isOne();
   }
 
-  /** Runs on every HTML file below {@code -Dweir.pages}, and prints why any went to jsoup. */
+  /**
+   * Runs on every HTML file below {@code -Dweir.pages}. Only {@code -Dweir.irregular} of them, by
+   * default none, may go to jsoup.
+   */
   @Test
   @EnabledIfSystemProperty(named = "weir.pages", matches = ".+")
   void agreesWithJsoupOnRealPages() throws IOException {
-    Map<String, Integer> outcomes = new TreeMap<>();
+    Map<Path, String> irregular = new TreeMap<>();
+    int parsed = 0;
     try (Stream<Path> files = Files.walk(Path.of(System.getProperty("weir.pages")))) {
       for (Path file :
           files
@@ -226,14 +238,14 @@ class DirectParserTest {
           byte[] bytes =
               (file.toString().endsWith(".gz") ? new GZIPInputStream(in) : in).readAllBytes();
           agrees(bytes, UTF_8, file.toString());
-          outcomes.merge("parsed directly", 1, Integer::sum);
+          parsed++;
         } catch (IrregularPage e) {
-          outcomes.merge(e.getMessage(), 1, Integer::sum);
+          irregular.put(file, e.getMessage());
         }
       }
     }
-    System.out.println(outcomes);
-    assertThat(outcomes).containsKey("parsed directly");
+    assertThat(parsed).isPositive();
+    assertThat(irregular).hasSizeLessThanOrEqualTo(Integer.getInteger("weir.irregular", 0));
   }
 
   private static void agrees(byte[] bytes, Charset charset, String label) {
