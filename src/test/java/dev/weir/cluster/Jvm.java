@@ -112,6 +112,11 @@ final class Jvm implements AutoCloseable {
     return process != null && process.isAlive();
   }
 
+  /** The processes that it has started, such as a browser. */
+  List<ProcessHandle> descendants() {
+    return process.descendants().toList();
+  }
+
   boolean diedByItself() {
     return !stopped && !alive();
   }
