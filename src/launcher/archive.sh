@@ -18,11 +18,11 @@ fi
 memory=$(cat /sys/fs/cgroup/memory.max 2>/dev/null) || memory=max
 [ "$memory" = max ] || [ "$memory" -ge 2000000000 ] || exit 0
 
-# Whoever reads a pipe of the user's must not wait for the rehearsal. A shell cannot close a file
-# beyond number 9, such as the pipe of --output >(gzip), so the work is left to a later command.
-for file in /dev/fd/??; do
-  [ ! -p "$file" ] || exit 0
-done
+# The rehearsal closes every file that it inherits, so that no reader of a pipe or taker of a lock
+# waits for it. Not every sh can close one beyond number 9, as that of --output >(gzip), but bash can.
+shell=$(command -v bash) || shell='sh'
+# shellcheck disable=SC2016
+close_files='for file in /dev/fd/*; do [ "${file##*/}" -le 2 ] || eval "exec ${file##*/}>&-"; done'
 
 # A background job of a script ignores Ctrl-C, and nohup lets it outlive the terminal.
-nohup nice -n 19 sh "$rehearse" "$@" </dev/null >/dev/null 2>&1 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&- &
+nohup nice -n 19 "$shell" -c "$close_files"'; exec "$@"' - sh "$rehearse" "$@" </dev/null >/dev/null 2>&1 &
