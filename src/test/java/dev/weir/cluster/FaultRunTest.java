@@ -14,11 +14,13 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -53,7 +55,9 @@ class FaultRunTest {
     kafkaLog.setLevel(usualLevel);
   }
 
+  /** The large run takes most of an hour, and each of its waits has a limit of its own. */
   @Test
+  @Timeout(value = 1, unit = TimeUnit.DAYS)
   void nothingIsLostDoubledOrStuckAndLagNeverUnderstates() throws IOException {
     rig.start(folder);
     if (rig.brokers.replicated()) {
