@@ -559,10 +559,12 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <executions>
               <execution>
-                <id>default-testCompile</id>
+                <id>testcontainers</id>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
                 <configuration>
                   <compileSourceRoots>
-                    <root>${project.basedir}/src/test/java</root>
                     <root>${project.basedir}/src/testcontainers/java</root>
                   </compileSourceRoots>
                 </configuration>

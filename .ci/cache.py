@@ -40,16 +40,10 @@ console.log(JSON.stringify(titles));
 
 
 def install(folder):
-    subprocess.run(["apt-get", "update", "-qq"], check=True)
-    missing = [program for program in ("nginx", "npm") if not shutil.which(program)]
-    if missing:
-        environment = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-        subprocess.run(["apt-get", "install", "-y", "-qq", *missing], env=environment, check=True)
-    # Unpacked and not installed, since many images leave /usr/share/doc out.
-    subprocess.run("apt-get download -qq postgresql-doc-15 && dpkg -x *.deb .", shell=True, cwd=folder, check=True)
     npm = ["npm", "install", "--silent", "--no-audit", "--ignore-scripts", "--prefix", folder, "warcio@2"]
     subprocess.run(npm, check=True)
-    return folder / "usr/share/doc/postgresql-doc-15/html"
+    # A copy, since some of its pages are edited.
+    return shutil.copytree(pathlib.Path(os.environ["CI_TOOLS"], "manuals/postgresql-doc-15/html"), folder / "html")
 
 
 @contextlib.contextmanager

@@ -18,7 +18,7 @@ import sys
 import tempfile
 import threading
 
-MANUALS = {"postgresql-doc-15": "postgresql-doc-15/html", "python3.11-doc": "python3.11/html"}
+MANUALS = ("postgresql-doc-15/html", "python3.11/html")
 RECIPE = "fields: {main: {main: true, as: markdown}, body: {css: body, as: markdown}}"
 TRICKY = re.compile(r'<(sup|sub|del|math)\b|class="(math|linenos)|<ol[^>]* (start|reversed)')
 SMALL = 150_000
@@ -90,20 +90,15 @@ class Site(http.server.SimpleHTTPRequestHandler):
 
 
 def install(folder):
-    # Unpacked and not installed, since many images leave /usr/share/doc out.
-    subprocess.run(["apt-get", "update", "-qq"], check=True)
-    subprocess.run(["apt-get", "download", "-qq", *MANUALS], cwd=folder, check=True)
-    for package in folder.glob("*.deb"):
-        subprocess.run(["dpkg", "-x", package, folder], check=True)
     subprocess.run(["npm", "install", "--silent", "--no-audit", "--ignore-scripts", "--prefix", folder, "markdown-it@14.1.0"], check=True)
-    root = folder / "usr/share/doc"
+    root = shutil.copytree(pathlib.Path(os.environ["CI_TOOLS"], "manuals"), folder / "manuals", symlinks=True)
     shutil.copy(folder / "node_modules/markdown-it/dist/markdown-it.js", root)
     (root / "reader.html").write_text(READER)
     return root
 
 
 def chosen(root):
-    for manual in MANUALS.values():
+    for manual in MANUALS:
         for i, page in enumerate(sorted((root / manual).rglob("*.html"))):
             small = page.stat().st_size < SMALL
             if "--all" in sys.argv or (small and (i % 25 == 0 or TRICKY.search(page.read_text()))):

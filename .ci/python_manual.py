@@ -4,6 +4,7 @@ import functools
 import html.parser
 import http.server
 import json
+import os
 import pathlib
 import re
 import subprocess
@@ -58,10 +59,7 @@ def parts_of(markdown):
 
 
 def main(folder):
-    # Unpacked and not installed, since many images leave /usr/share/doc out.
-    subprocess.run(["apt-get", "update", "-qq"], check=True)
-    subprocess.run("apt-get download -qq python3.11-doc && dpkg -x *.deb .", shell=True, cwd=folder, check=True)
-    manual = folder / "usr/share/doc/python3.11/html"
+    manual = pathlib.Path(os.environ["CI_TOOLS"], "manuals/python3.11/html")
     site = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Quiet, directory=manual))
     threading.Thread(target=site.serve_forever, daemon=True).start()
     (folder / "docs.yaml").write_text(RECIPE)

@@ -36,7 +36,7 @@ final class Broker {
         return (String) type.getConstructor().newInstance().get();
       }
       // It lives as long as the JVM, so its files go where the next run will clear them.
-      Path folder = Path.of("target", "test-broker");
+      Path folder = Path.of(System.getProperty("weir.broker.folder", "target/test-broker"));
       if (Files.exists(folder)) {
         PathUtils.deleteDirectory(folder);
       }
