@@ -17,10 +17,10 @@ class PackageOrderTest {
   private static final List<String> ORDER =
       List.of(
           "cli",
+          "app",
           "output",
           "input",
           "kafka",
-          "work",
           "page",
           "stage",
           "recipe",
@@ -61,7 +61,7 @@ class PackageOrderTest {
   void kafkaStaysAboveTheLogic() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(packages(List.of("cli", "kafka")))
+        .resideOutsideOfPackages(packages(List.of("app", "kafka")))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.kafka..", "kafka..")

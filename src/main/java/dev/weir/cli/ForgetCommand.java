@@ -1,14 +1,10 @@
 package dev.weir.cli;
 
+import dev.weir.app.client.Client;
+import dev.weir.app.run.StateFile;
 import dev.weir.cli.options.ClusterOptions;
-import dev.weir.cli.run.StateFile;
-import dev.weir.event.Json;
 import dev.weir.event.WatchSpec;
-import dev.weir.input.InputException;
-import dev.weir.kafka.client.Sender;
-import dev.weir.kafka.cluster.Cluster;
 import dev.weir.output.terminal.Terminal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -42,24 +38,13 @@ final class ForgetCommand implements Callable<Integer> {
   public Integer call() {
     WatchSpec.name(name, "NAME");
     if (state == null) {
-      return target.call(this::send);
-    } else if (!Files.exists(StateFile.file(state))) {
-      throw new InputException("--state " + state + " holds no watches");
+      new Client(target.settings()).forget(name);
+      Terminal.STDERR.line("Asked to forget " + name + ". A schedule goes on until weir cancel.");
+      return 0;
     }
-    try (StateFile memory = StateFile.open(state)) {
-      boolean known = memory.forget(name);
-      Terminal.STDERR.line(
-          known ? "Forgot " + name + "." : "weir: " + state + " has no watch named " + name);
-      return known ? 0 : 1;
-    }
-  }
-
-  private int send(Cluster cluster) {
-    try (Sender sender = new Sender(cluster, target.names())) {
-      sender.send(Json.object().put("forget", name));
-      sender.flush();
-    }
-    Terminal.STDERR.line("Asked to forget " + name + ". A schedule goes on until weir cancel.");
-    return 0;
+    boolean known = StateFile.forget(state, name);
+    Terminal.STDERR.line(
+        known ? "Forgot " + name + "." : "weir: " + state + " has no watch named " + name);
+    return known ? 0 : 1;
   }
 }

@@ -1,7 +1,8 @@
 package dev.weir.cli;
 
-import dev.weir.cli.process.BrokerFailure;
-import dev.weir.cli.process.ClusterException;
+import dev.weir.app.ClusterException;
+import dev.weir.app.Console;
+import dev.weir.app.engine.BrokerFailure;
 import dev.weir.cli.process.Exit;
 import dev.weir.cli.process.Logs;
 import dev.weir.event.Fault;
@@ -11,8 +12,11 @@ import dev.weir.kafka.cluster.SetupException;
 import dev.weir.output.database.DatabaseException;
 import dev.weir.output.file.OutputException;
 import dev.weir.output.terminal.Terminal;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.stream.Stream;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -43,6 +47,13 @@ public final class Main {
   private static final int CLOSED_PIPE = 141;
 
   private Main() {}
+
+  /**
+   * The process's own streams. Results go to the descriptor, since {@code System.out} hides errors.
+   */
+  static Console console() {
+    return new Console(System.in, new FileOutputStream(FileDescriptor.out), Terminal.STDERR);
+  }
 
   public static void main(String[] args) {
     Logs.start();
@@ -91,6 +102,11 @@ public final class Main {
 
   /** Says what happened, and returns the exit code. */
   static int failed(Throwable fault) {
+    // The message of such an error leaves out the details, so they go to the log.
+    Stream.iterate(fault, Objects::nonNull, Throwable::getCause)
+        .filter(ClusterException.class::isInstance)
+        .findFirst()
+        .ifPresent(Logs::fault);
     if (fault instanceof OutputException output && output.closedPipe()) {
       return CLOSED_PIPE;
     }

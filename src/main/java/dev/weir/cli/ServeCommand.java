@@ -1,38 +1,17 @@
 package dev.weir.cli;
 
+import dev.weir.app.serve.Service;
+import dev.weir.app.settings.ClusterSettings;
+import dev.weir.app.settings.ServeSettings;
 import dev.weir.cli.options.ClusterOptions;
-import dev.weir.cli.options.HandleBudget;
 import dev.weir.cli.options.QueryOptions;
 import dev.weir.cli.options.WorkOptions;
-import dev.weir.cli.process.ClusterException;
 import dev.weir.cli.process.Exit;
 import dev.weir.cli.process.Logs;
-import dev.weir.cli.run.WarmUp;
-import dev.weir.fetch.http.Fetcher;
-import dev.weir.input.InputException;
-import dev.weir.input.settings.SitesFile;
-import dev.weir.kafka.broker.EmbeddedBroker;
-import dev.weir.kafka.cluster.BackgroundDuty;
-import dev.weir.kafka.cluster.Cluster;
-import dev.weir.kafka.engine.DataFolder;
-import dev.weir.kafka.engine.Engine;
-import dev.weir.kafka.engine.EngineSettings;
-import dev.weir.kafka.monitor.Metrics;
-import dev.weir.kafka.monitor.Monitor;
-import dev.weir.kafka.topics.Replication;
-import dev.weir.kafka.topology.TopicNames;
 import dev.weir.output.terminal.Terminal;
-import dev.weir.stage.admit.Defaults;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
-import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -49,7 +28,6 @@ import picocli.CommandLine.Option;
       "      --recipes recipes --data /var/lib/weir --http-port 8080"
     })
 final class ServeCommand implements Callable<Integer> {
-  private static final int CLUSTER_PARTITIONS = 8;
   private static final String STOPPED = "Weir has stopped.";
 
   @Mixin ClusterOptions target;
@@ -58,13 +36,13 @@ final class ServeCommand implements Callable<Integer> {
       names = "--port",
       paramLabel = "PORT",
       description = "The embedded broker's, on loopback. Default: 9092.")
-  int port = ClusterOptions.PORT;
+  int port = ClusterSettings.PORT;
 
   @Option(
       names = "--data",
       paramLabel = "DIR",
       description = "Local state, one folder for each instance. Default: weir-data.")
-  Path data = Path.of("weir-data");
+  Path data = ServeSettings.DATA;
 
   @Option(
       names = "--partitions",
@@ -82,7 +60,7 @@ final class ServeCommand implements Callable<Integer> {
       names = "--http-host",
       paramLabel = "ADDRESS",
       description = "The address for --http-port. Default: 127.0.0.1.")
-  String httpHost = "127.0.0.1";
+  String httpHost = ServeSettings.HTTP_HOST;
 
   @Mixin QueryOptions query;
   @Mixin WorkOptions work;
@@ -91,75 +69,33 @@ final class ServeCommand implements Callable<Integer> {
   private volatile boolean started;
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // The action ends the process or does nothing.
   public Integer call() throws IOException {
-    work.check();
-    work.refuseCredentials();
-    if (partitions != null && (partitions < 1 || partitions > 1000)) {
-      throw new InputException("--partitions must be from 1 to 1000");
-    }
-    TopicNames names = target.names();
-    Cluster outside = target.named();
-    Defaults defaults = query.defaults(work.recipes(), work.steps());
-    Stream.concat(Stream.ofNullable(defaults.query()), defaults.recipes().values().stream())
-        .forEach(work::checkFiles);
-    int most = Objects.requireNonNullElse(partitions, outside == null ? 1 : CLUSTER_PARTITIONS);
-    work.fit(HandleBudget.engine(most, outside == null));
-    Exit.onBrokerFailure(data);
-    CompletableFuture<Boolean> signal = Exit.signal();
-    signal.thenRun(this::stopIfStarting);
-    try (DataFolder folder = new DataFolder(data)) {
-      if (work.log == null) {
-        Logs.to(folder.root().resolve("weir.log"), work.verbose);
-      }
-      CompletableFuture<Fetcher> warm = WarmUp.engine(folder, work.fetch(folder.root()));
-      EngineSettings settings =
-          new EngineSettings(
-              names,
-              most,
-              work.maxResult(),
-              defaults,
-              work.work(folder.root(), defaults.plugins(), task -> false),
-              true);
-      Metrics metrics = new Metrics(defaults.recipes());
-      try (Monitor monitor = httpPort == null ? null : new Monitor(httpHost, httpPort, metrics);
-          EmbeddedBroker broker =
-              outside != null
-                  ? null
-                  : new EmbeddedBroker(folder.broker(), port, EmbeddedBroker.SYNCED);
-          Fetcher fetcher = warm.join()) {
-        Cluster cluster = broker != null ? broker.cluster() : Objects.requireNonNull(outside);
-        try (Engine engine = new Engine(cluster, settings, folder, fetcher, metrics);
-            BackgroundDuty reload = watchSites(cluster, engine)) {
-          metrics.watch(
-              engine,
-              fetcher,
-              folder,
-              () -> reload == null || ((SitesFile) work.sites()).isSound());
-          started = true;
-          if (outside != null) {
-            Replication.warnIfSingle(outside, names);
-          }
-          serve(cluster, names, engine, monitor, signal);
-        } catch (KafkaException e) {
-          throw new ClusterException(cluster, e);
-        }
-      }
+    ServeSettings settings =
+        new ServeSettings(
+            work.settings(null),
+            query.settings(),
+            target.settings(),
+            port,
+            data,
+            partitions,
+            httpHost,
+            httpPort);
+    boolean logs = work.startLog();
+    try (Service service =
+        new Service(settings, Terminal.STDERR, folder -> starting(folder, logs), Exit::halt)) {
+      started = true;
+      service.await(Exit.signal(), this::announce);
     }
     Terminal.STDERR.line(STOPPED);
     return 0;
   }
 
-  private @Nullable BackgroundDuty watchSites(Cluster cluster, Engine engine) {
-    return work.sites() instanceof SitesFile file
-        ? new BackgroundDuty(
-            "reading sites",
-            cluster,
-            Duration.ofSeconds(1),
-            file::refresh,
-            () -> {},
-            engine.failure()::complete)
-        : null;
+  @SuppressWarnings("FutureReturnValueIgnored") // The action ends the process or does nothing.
+  private void starting(Path folder, boolean logs) {
+    Exit.signal().thenRun(this::stopIfStarting);
+    if (!logs) {
+      Logs.to(folder.resolve("weir.log"), work.verbose);
+    }
   }
 
   /** The wait for a cluster has no end, and until it is over there is no work to hand over. */
@@ -171,27 +107,15 @@ final class ServeCommand implements Callable<Integer> {
     }
   }
 
-  private void serve(
-      Cluster cluster,
-      TopicNames names,
-      Engine engine,
-      @Nullable Monitor monitor,
-      CompletableFuture<Boolean> signal) {
-    CompletableFuture<Object> stop = CompletableFuture.anyOf(signal, engine.failure());
-    String probes = "";
-    if (monitor != null) {
-      monitor.watch(engine);
-      probes = "; health and metrics are on http://" + httpHost + ":" + monitor.port();
-    }
-    while (!engine.ready() && !stop.isDone()) {
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
-    }
-    if (!stop.isDone()) {
-      Terminal.STDERR.line(
-          "Weir is ready for events on " + names.urls() + " at " + cluster + probes);
-    }
-    if (stop.join() instanceof Throwable fault) {
-      throw new ClusterException(cluster, fault);
-    }
+  private void announce(Service.Address address) {
+    String probes =
+        address.httpPort().isEmpty()
+            ? ""
+            : "; health and metrics are on http://"
+                + httpHost
+                + ":"
+                + address.httpPort().getAsInt();
+    Terminal.STDERR.line(
+        "Weir is ready for events on " + address.topic() + " at " + address.bootstrap() + probes);
   }
 }

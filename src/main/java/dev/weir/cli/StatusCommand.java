@@ -3,11 +3,11 @@ package dev.weir.cli;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.FormatMethod;
+import dev.weir.app.client.Client;
 import dev.weir.cli.options.ClusterOptions;
 import dev.weir.event.Json;
 import dev.weir.kafka.client.Progress;
 import dev.weir.kafka.client.Status;
-import dev.weir.kafka.client.WatchTopics;
 import dev.weir.output.report.Summary;
 import dev.weir.output.terminal.Terminal;
 import dev.weir.stage.frontier.pace.WaitReason;
@@ -43,20 +43,18 @@ final class StatusCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    return target.call(
-        cluster -> {
-          if (id != null) {
-            return show(id, Progress.read(cluster, target.names(), id));
-          }
-          Status status = Status.read(cluster, target.names());
-          List<WatchStatus> watches = new WatchTopics(cluster, target.names()).list();
-          ObjectNode object = toJson(status);
-          if (json && !watches.isEmpty()) {
-            object.set("watches", WatchList.toJson(watches));
-          }
-          print(json ? object.toString() : toText(status) + WatchList.toText(watches));
-          return 0;
-        });
+    Client client = new Client(target.settings());
+    if (id != null) {
+      return show(id, client.progress(id));
+    }
+    Status status = client.status();
+    List<WatchStatus> watches = client.watches();
+    ObjectNode object = toJson(status);
+    if (json && !watches.isEmpty()) {
+      object.set("watches", WatchList.toJson(watches));
+    }
+    print(json ? object.toString() : toText(status) + WatchList.toText(watches));
+    return 0;
   }
 
   private int show(String asked, Progress progress) {

@@ -1,32 +1,20 @@
 package dev.weir.cli;
 
+import dev.weir.app.client.Tail;
 import dev.weir.cli.options.ClusterOptions;
 import dev.weir.cli.options.DatabaseOptions;
 import dev.weir.cli.options.OutputOptions;
-import dev.weir.cli.options.QueryOptions;
 import dev.weir.cli.process.Exit;
-import dev.weir.input.InputException;
-import dev.weir.kafka.client.Receiver;
-import dev.weir.output.Destination;
-import dev.weir.output.Outputs;
-import dev.weir.output.format.Columns;
-import dev.weir.output.terminal.Terminal;
-import dev.weir.recipe.query.Query;
-import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Prints what a service has committed. It joins no group, so it disturbs no other reader. */
+/** Prints what a service has committed. */
 @Command(
     name = "tail",
     description =
@@ -89,74 +77,16 @@ final class TailCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    List<Query> queries = recipe == null ? List.of() : List.of(QueryOptions.compile(recipe));
-    if (changes && key != null) {
-      throw new InputException("--key and --changes conflict; each change gets a row of its own");
-    }
-    Channel main = changes ? Channel.CHANGES : Channel.RESULTS;
-    String source = target.names().topic(main) + (id == null ? "" : " with --id " + id);
-    Destination destination =
-        changes ? tables.changes(output, source) : tables.destination(output, key, source);
-    if (skipLost && !(destination instanceof Destination.Database)) {
-      throw new InputException("--skip-lost needs a database as --output");
-    }
-    Columns columns = OutputOptions.columns(queries, keep);
-    tables.checkKeyTellsItemsApart(destination, columns, queries);
-    Outputs.Options options =
-        changes
-            ? Outputs.Options.ofChanges(destination, columns, output.failures())
-            : new Outputs.Options(destination, columns, output.failures());
-    return target.call(
-        cluster -> {
-          try (Receiver receiver =
-                  new Receiver(
-                      cluster, target.names(), List.of(main, Channel.FAILURES, Channel.DONE));
-              Outputs outputs = open(options, receiver)) {
-            if (destination instanceof Destination.Database database) {
-              TailCheckpoints checkpoints =
-                  new TailCheckpoints(receiver, outputs, database.target().name(), skipLost);
-              checkpoints.start(fromEnd);
-              follow(receiver, outputs, checkpoints::commitIfDue);
-              checkpoints.commit();
-            } else {
-              if (fromEnd) {
-                receiver.skipToEnd();
-              }
-              follow(receiver, outputs, outputs::flush);
-            }
-            outputs.finish();
-            return noFollow ? outputs.tally().exitCode() : 0;
-          }
-        });
-  }
-
-  private Outputs open(Outputs.Options options, Receiver receiver) {
-    if (!skipLost && options.destination() instanceof Destination.Database database) {
-      TailCheckpoints.checkAhead(receiver, database);
-    }
-    return new Outputs(options, Terminal.STDERR, null);
-  }
-
-  private void follow(Receiver receiver, Outputs outputs, Runnable afterPoll) {
-    BiConsumer<Channel, byte[]> writer =
-        OutputOptions.writer(outputs)
-            .andThen(
-                (channel, json) -> {
-                  if (channel == Channel.DONE) {
-                    Terminal.STDERR.line("done: " + new String(json, StandardCharsets.UTF_8));
-                  }
-                });
-    if (id != null) {
-      receiver.only(id);
-    }
-    if (noFollow) {
-      receiver.drain(writer, afterPoll);
-      return;
-    }
-    CompletableFuture<Boolean> signal = Exit.signal();
-    while (!signal.isDone()) {
-      receiver.poll(Duration.ofMillis(200), writer);
-      afterPoll.run();
+    Tail.Selection selection = new Tail.Selection(changes, id, fromEnd, skipLost);
+    Tail.Settings settings =
+        new Tail.Settings(
+            target.settings(), selection, output.settings(tables.table), key, recipe, keep);
+    try (Tail tail = new Tail(settings, Main.console())) {
+      if (noFollow) {
+        return tail.drain().isComplete() ? 0 : 1;
+      }
+      tail.follow(Exit.signal());
+      return 0;
     }
   }
 }

@@ -11,6 +11,13 @@ public final class InputException extends RuntimeException {
     super(message, null, false, false);
   }
 
+  /** Throws one with this message unless the condition holds. */
+  public static void require(boolean condition, String message) {
+    if (!condition) {
+      throw new InputException(message);
+    }
+  }
+
   public static InputException at(String name, long line, String message) {
     return new InputException(name + ":" + line + ": " + message);
   }

@@ -1,4 +1,4 @@
-/** Runs the stages on Kafka Streams. Only this package and those above it use Kafka's classes. */
+/** Runs the stages on Kafka Streams. Only this package and {@code app} use Kafka's classes. */
 @NullMarked
 package dev.weir.kafka;
 

@@ -15,6 +15,7 @@ import dev.weir.output.format.OutputFormat;
 import dev.weir.output.report.Tally;
 import dev.weir.output.rerun.Retried;
 import dev.weir.output.terminal.Terminal;
+import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
@@ -49,10 +50,11 @@ public final class Outputs implements AutoCloseable {
       this(destination, columns, failures, false, Input.EVENTS);
     }
 
-    /** For the changes of results that have these columns. */
-    public static Options ofChanges(
-        Destination destination, Columns columns, @Nullable Path failures) {
-      return new Options(destination, ChangeRows.columns(columns), failures, true, Input.EVENTS);
+    /** For results that have these columns, or for their {@code changes}. */
+    public static Options of(
+        Destination destination, Columns columns, @Nullable Path failures, boolean changes) {
+      Columns written = changes ? ChangeRows.columns(columns) : columns;
+      return new Options(destination, written, failures, changes, Input.EVENTS);
     }
 
     /** For text. Without {@code output}, results go to standard output. */
@@ -160,6 +162,17 @@ public final class Outputs implements AutoCloseable {
   /** The failures that the input tries again. Tell it of each before the run ends. */
   public Retried retried() {
     return retried;
+  }
+
+  /** Takes a record of any topic, and ignores those of the internal ones. */
+  public void accept(Channel channel, byte[] json) {
+    switch (channel) {
+      case RESULTS -> result(json);
+      case FAILURES -> failure(json);
+      case DONE -> done(json);
+      case CHANGES -> change(json);
+      case FRONTIER, CRAWL, URLS, STATUS -> {}
+    }
   }
 
   public void result(byte[] json) {

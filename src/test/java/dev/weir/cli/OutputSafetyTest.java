@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.cli.run.StateFile;
+import dev.weir.app.run.StateFile;
 import dev.weir.event.Json;
 import dev.weir.fetch.RawServer;
 import java.io.IOException;

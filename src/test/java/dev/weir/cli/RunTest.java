@@ -5,12 +5,12 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.Schemas;
+import dev.weir.app.serve.Metrics;
 import dev.weir.event.Json;
 import dev.weir.fetch.RawServer;
 import dev.weir.kafka.ServedEngine;
 import dev.weir.kafka.broker.EmbeddedBroker;
 import dev.weir.kafka.client.Sender;
-import dev.weir.kafka.monitor.Metrics;
 import dev.weir.kafka.topology.TopicNames;
 import java.io.IOException;
 import java.nio.file.Files;

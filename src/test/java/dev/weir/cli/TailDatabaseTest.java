@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.weir.cli.options.OutputOptions;
+import dev.weir.app.client.Tail;
+import dev.weir.app.settings.ClusterSettings;
+import dev.weir.app.settings.OutputSettings;
 import dev.weir.event.Json;
 import dev.weir.kafka.broker.EmbeddedBroker;
 import dev.weir.kafka.client.Receiver;
@@ -132,18 +134,22 @@ class TailDatabaseTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void recordsThatExpireUnderARunningTailAreNoticed(boolean skipLost) throws SQLException {
-    try (Receiver receiver = new Receiver(broker.cluster(), new TopicNames(name));
-        Outputs outputs = outputs()) {
-      TailCheckpoints checkpoints = new TailCheckpoints(receiver, outputs, "the table", skipLost);
-      checkpoints.start(false);
+    Tail.Settings settings =
+        new Tail.Settings(
+            new ClusterSettings(broker.cluster().bootstrap(), null, name),
+            new Tail.Selection(false, null, false, skipLost),
+            new OutputSettings(db.table("results", null).database().name(), null, null, null),
+            null,
+            null,
+            List.of());
+    try (Tail tail = new Tail(settings, Main.console())) {
       produce(1, 2);
       new Offsets(admin).deleteBefore(Map.of(results, 1L));
-      receiver.drain(OutputOptions.writer(outputs));
       if (skipLost) {
-        checkpoints.commit();
+        tail.drain();
         assertThat(values()).containsExactly("2");
       } else {
-        assertThatThrownBy(checkpoints::commit).hasMessageContainingAll("expired", "--skip-lost");
+        assertThatThrownBy(tail::drain).hasMessageContainingAll("expired", "--skip-lost");
       }
     }
   }

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.app.serve.Metrics;
 import dev.weir.event.Json;
 import dev.weir.kafka.broker.EmbeddedBroker;
 import dev.weir.kafka.client.Receiver;
@@ -12,7 +13,6 @@ import dev.weir.kafka.client.Sender;
 import dev.weir.kafka.client.Status;
 import dev.weir.kafka.client.WatchTopics;
 import dev.weir.kafka.cluster.Cluster;
-import dev.weir.kafka.monitor.Metrics;
 import dev.weir.kafka.topics.Topics;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;

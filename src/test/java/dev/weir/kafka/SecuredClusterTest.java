@@ -7,12 +7,12 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpServer;
+import dev.weir.app.serve.Metrics;
 import dev.weir.event.Json;
 import dev.weir.kafka.client.Receiver;
 import dev.weir.kafka.client.Sender;
 import dev.weir.kafka.client.Status;
 import dev.weir.kafka.cluster.Cluster;
-import dev.weir.kafka.monitor.Metrics;
 import dev.weir.kafka.topics.Topics;
 import dev.weir.kafka.topology.TopicNames;
 import java.io.IOException;

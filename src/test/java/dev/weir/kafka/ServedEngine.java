@@ -1,90 +1,92 @@
 package dev.weir.kafka;
 
-import dev.weir.event.Json;
-import dev.weir.fetch.http.FetchLimits;
-import dev.weir.fetch.http.FetchSettings;
+import dev.weir.app.Closer;
+import dev.weir.app.engine.Instance;
+import dev.weir.app.engine.Setup;
+import dev.weir.app.engine.Wiring;
+import dev.weir.app.serve.Metrics;
+import dev.weir.app.settings.QuerySettings;
+import dev.weir.app.settings.ScrapeSettings;
+import dev.weir.app.settings.ScrapeSettings.Browser;
+import dev.weir.app.settings.ScrapeSettings.Cache;
+import dev.weir.app.settings.ScrapeSettings.Folders;
+import dev.weir.app.settings.ScrapeSettings.Limits;
+import dev.weir.app.settings.ScrapeSettings.Network;
+import dev.weir.app.settings.ScrapeSettings.Pace;
 import dev.weir.fetch.http.Fetcher;
-import dev.weir.fetch.net.DnsResolver;
-import dev.weir.fetch.net.Proxies;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.engine.DataFolder;
 import dev.weir.kafka.engine.Engine;
-import dev.weir.kafka.engine.EngineSettings;
-import dev.weir.kafka.monitor.Metrics;
 import dev.weir.kafka.topology.TopicNames;
-import dev.weir.page.browser.devtools.BrowserSettings;
-import dev.weir.page.runtime.WorkSettings;
-import dev.weir.page.site.Site;
-import dev.weir.page.site.Sites;
-import dev.weir.stage.admit.Defaults;
-import dev.weir.stage.frontier.pace.Politeness;
-import dev.weir.step.Steps;
+import dev.weir.page.runtime.Meters;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** An engine with its metrics, wired as {@code weir serve} does it, that may load from loopback. */
+/** An instance of the service inside the tests' JVM, which may load from loopback at full speed. */
 public final class ServedEngine implements AutoCloseable {
-  private static final Duration TIMEOUT = Duration.ofSeconds(30);
-  private static final int BODY = 1 << 20;
-
   public final Engine engine;
-  private final DataFolder data;
   public final Fetcher fetcher;
+  private final Closer parts = new Closer();
 
+  /** With one partition, no default query, and no wait for a host that stops answering. */
   public ServedEngine(Cluster cluster, TopicNames names, Path folder, Metrics metrics)
       throws IOException {
-    data = new DataFolder(folder);
-    fetcher =
-        new Fetcher(
-            new FetchSettings(
-                TIMEOUT,
-                BODY,
-                FetchLimits.ample(8),
-                "test",
-                List.of("127.0.0.1/32"),
-                false,
-                null,
-                folder),
-            DnsResolver::system);
-    Politeness politeness = new Politeness(8, 4, Duration.ZERO);
-    Sites sites = new Sites(Site.of(politeness, 0, true, "test", Proxies.of(List.of())));
-    WorkSettings work =
-        new WorkSettings(
-            politeness,
-            () -> sites,
-            Duration.ZERO,
-            Map.of(),
-            task -> false,
-            BODY,
-            TIMEOUT,
-            Steps.NONE,
-            TIMEOUT,
-            folder,
-            null,
-            null,
-            0,
-            null,
-            new BrowserSettings(null, 1, true, Duration.ofSeconds(30)));
-    Defaults defaults =
-        new Defaults(null, Map.of(), Json.object().put("maxPages", 10), Steps.NONE, false);
+    this(
+        cluster,
+        names,
+        1,
+        folder,
+        loopback(new Pace(8, 4, Duration.ZERO, 0, Duration.ZERO, true), Duration.ofSeconds(30)),
+        QuerySettings.NONE.withMaxPages(10),
+        metrics);
+  }
+
+  public ServedEngine(
+      Cluster cluster,
+      TopicNames names,
+      int partitions,
+      Path folder,
+      ScrapeSettings settings,
+      QuerySettings query,
+      Meters meters)
+      throws IOException {
+    Setup setup = Setup.of(settings);
+    Instance instance;
     try {
-      EngineSettings settings = new EngineSettings(names, 1, null, defaults, work, true);
-      engine = new Engine(cluster, settings, data, fetcher, metrics);
-    } catch (RuntimeException e) {
-      fetcher.close();
-      data.close();
+      DataFolder data = parts.add(new DataFolder(folder));
+      instance =
+          new Wiring(setup, setup.defaults(query), page -> false, meters, parts)
+              .service(data, cluster, 0, names, partitions);
+    } catch (IOException | RuntimeException e) {
+      parts.closeAfter(e);
       throw e;
     }
-    metrics.watch(engine, fetcher, data, () -> true);
+    engine = instance.engine();
+    fetcher = instance.fetcher();
+    if (meters instanceof Metrics metrics) {
+      metrics.watch(instance, () -> true);
+    }
+  }
+
+  /** Settings that allow loopback and use no proxy, with this timeout for everything. */
+  public static ScrapeSettings loopback(Pace pace, Duration timeout) {
+    return new ScrapeSettings(
+        pace,
+        new Limits(
+            timeout, timeout, timeout, Limits.DEFAULT.maxBody(), null, Limits.DEFAULT.maxFile()),
+        new Network(
+            Map.of(), Fetcher.USER_AGENT, List.of(""), false, List.of("127.0.0.0/8"), null, null),
+        Browser.DEFAULT,
+        Folders.NONE,
+        Cache.NONE,
+        null);
   }
 
   @Override
   public void close() {
-    engine.close();
-    fetcher.close();
-    data.close();
+    parts.close();
   }
 }

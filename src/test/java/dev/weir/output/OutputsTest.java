@@ -56,12 +56,12 @@ public class OutputsTest {
       outputs.result(json("{'value':1.10,'keep':{'value':null,'problems':[1]}}"));
       outputs.result(json("{'value':{'a':null,'b':[]},'keep':{'n':1}}"));
       outputs.done(json("{'results':2,'unmatched':{'albums':2}}"));
-      assertThat(outputs.tally().exitCode()).isZero();
+      assertThat(outputs.tally().isComplete()).isTrue();
       outputs.result(json("{'value':null,'problems':[{'path':''}]}"));
       outputs.failure(json("{'url':'http://a','reason':'dns','message':'no such host'}"));
       outputs.done(json("{'results':1,'truncated':true}"));
       outputs.finish();
-      assertThat(outputs.tally().exitCode()).isOne();
+      assertThat(outputs.tally().isComplete()).isFalse();
       assertThat(new Summary(outputs.tally()).lines(2, OptionalLong.of(200L << 20)))
           .containsExactly(
               "3 results, 1 failure in 2.0s (0.0/s, peak memory 200 MB)",

@@ -5,22 +5,30 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.Schemas;
+import dev.weir.app.Closer;
+import dev.weir.app.engine.DryRun;
+import dev.weir.app.engine.Setup;
+import dev.weir.app.engine.Wiring;
+import dev.weir.app.engine.Workers;
+import dev.weir.app.settings.ScrapeSettings;
+import dev.weir.app.settings.ScrapeSettings.Browser;
+import dev.weir.app.settings.ScrapeSettings.Cache;
+import dev.weir.app.settings.ScrapeSettings.Folders;
+import dev.weir.app.settings.ScrapeSettings.Limits;
+import dev.weir.app.settings.ScrapeSettings.Network;
+import dev.weir.app.settings.ScrapeSettings.Pace;
 import dev.weir.event.Json;
 import dev.weir.fetch.http.FetchLimits;
-import dev.weir.fetch.http.FetchSettings;
 import dev.weir.fetch.http.Fetcher;
 import dev.weir.fetch.net.Proxies;
 import dev.weir.fetch.net.StubResolver;
 import dev.weir.input.settings.RecipeFile;
-import dev.weir.page.browser.devtools.BrowserSettings;
 import dev.weir.page.cache.CacheSettings;
 import dev.weir.page.runtime.Meters;
-import dev.weir.page.runtime.WorkSettings;
 import dev.weir.page.site.Placeholders;
 import dev.weir.page.site.Site;
 import dev.weir.page.site.Sites;
 import dev.weir.recipe.query.Query;
-import dev.weir.stage.admit.Admission;
 import dev.weir.stage.admit.Defaults;
 import dev.weir.stage.frontier.pace.Politeness;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
@@ -81,9 +89,8 @@ public final class Scraper implements AutoCloseable {
   private final Path folder;
   private final Table queues = new MemoryTable();
   private final Table jobs = new MemoryTable();
+  private final Closer parts = new Closer();
   private volatile Sites sites;
-  private Fetcher fetcher;
-  private Workers work;
   private DryRun run;
 
   public Scraper(Path folder) {
@@ -132,7 +139,7 @@ public final class Scraper implements AutoCloseable {
   }
 
   public int inFlight() {
-    return work.inFlight();
+    return run.workers().inFlight();
   }
 
   /** The values of all results, as compact JSON with single quotes. */
@@ -151,51 +158,46 @@ public final class Scraper implements AutoCloseable {
 
   Workers work() {
     start();
-    return work;
+    return run.workers();
   }
 
   private void start() {
     if (run != null) {
       return;
     }
-    fetcher =
-        new Fetcher(
-            new FetchSettings(
-                timeout,
-                maxBody,
-                FetchLimits.ample(64),
-                Fetcher.USER_AGENT,
-                allowed,
-                true,
-                cacert,
-                folder),
-            loop -> new StubResolver(resolver));
     sites = sites == null ? new Sites(options()) : sites;
-    WorkSettings settings =
-        new WorkSettings(
-            politeness,
+    ScrapeSettings settings =
+        new ScrapeSettings(
+            new Pace(
+                politeness.concurrency(),
+                politeness.perHost(),
+                politeness.delay(),
+                retries,
+                outageWait,
+                !obeyRobots),
+            new Limits(timeout, Duration.ofSeconds(30), stepTimeout, maxBody, null, maxFile),
+            new Network(headers, Fetcher.USER_AGENT, proxies, true, allowed, cacert, null),
+            new Browser(browser, browserPages, true),
+            new Folders(files, null, null),
+            Cache.NONE,
+            null);
+    Setup setup =
+        new Setup(
+            settings,
             () -> sites,
-            outageWait,
-            headers,
-            task -> trusted,
-            maxBody,
-            Duration.ofSeconds(30),
-            steps,
-            stepTimeout,
-            folder,
-            null,
-            files,
-            maxFile,
             cache,
-            new BrowserSettings(browser, browserPages, true, timeout));
+            FetchLimits.ample(politeness.concurrency()),
+            loop -> new StubResolver(resolver));
+    Defaults defaults =
+        new Defaults(Query.of("\"//title\""), Map.of(), Json.object(), steps, renderAll);
+    Wiring wiring = new Wiring(setup, defaults, task -> trusted, meters, parts);
     try {
-      work = new Workers(settings, fetcher, limits, meters);
+      run =
+          wiring.dryRun(
+              folder, parts.add(setup.fetcher(folder)), limits, queues, jobs, this::record);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    Defaults defaults =
-        new Defaults(Query.of("\"//title\""), Map.of(), Json.object(), steps, renderAll);
-    run = new DryRun(new Admission(defaults, limits), work, queues, jobs, this::record);
   }
 
   private void record(OutgoingRecord record) {
@@ -219,10 +221,6 @@ public final class Scraper implements AutoCloseable {
 
   @Override
   public void close() {
-    if (run != null) {
-      run.close();
-      work.close();
-      fetcher.close();
-    }
+    parts.close();
   }
 }

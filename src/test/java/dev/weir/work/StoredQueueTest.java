@@ -23,6 +23,7 @@ class StoredQueueTest extends Scraping {
   private FetchStage open() {
     weir.allowed = List.of();
     return weir.work()
+        .stages()
         .open(
             1,
             table,

@@ -1,7 +1,6 @@
 package dev.weir.cli.options;
 
-import dev.weir.input.source.Inputs;
-import dev.weir.output.terminal.Terminal;
+import dev.weir.app.settings.InputSettings;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,12 +31,7 @@ public final class InputOptions {
   @Option(names = "--id", paramLabel = "COLUMN", description = "The column that holds each id.")
   @Nullable String idColumn;
 
-  public boolean namesIds() {
-    return idColumn != null;
-  }
-
-  public Inputs inputs() {
-    return new Inputs(inputs, loops, template, idColumn, System.in)
-        .warningTo(Terminal.STDERR::line);
+  public InputSettings settings() {
+    return new InputSettings(inputs, loops, template, idColumn);
   }
 }

@@ -2,11 +2,9 @@ package dev.weir.cli.process;
 
 import dev.weir.output.terminal.Terminal;
 import java.lang.reflect.Proxy;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
 
 /** How the process ends, by itself or on a signal. */
 public final class Exit {
@@ -14,6 +12,9 @@ public final class Exit {
   public static final int USAGE = 2;
 
   public static final int BROKEN = 3;
+
+  /** As a shell reports a process that Ctrl-C has ended. */
+  public static final int INTERRUPTED = 130;
 
   private static final Duration GRACE = Duration.ofSeconds(25);
   private static final CompletableFuture<Boolean> SIGNAL = new CompletableFuture<>();
@@ -55,26 +56,12 @@ public final class Exit {
     System.exit(code);
   }
 
-  /** When the broker halts the process, as on a full disk, says why and uses Weir's exit code. */
-  public static void onBrokerFailure(Path folder) {
-    BrokerFailure failure = BrokerFailure.watch();
-    brokerExits(
-        () -> {
-          try {
-            Terminal.STDERR.line("weir: " + failure.message(folder));
-          } finally {
-            Runtime.getRuntime().halt(BROKEN);
-          }
-        });
-  }
-
-  /** Keeps the broker from halting the process, once nothing depends on it any more. */
-  public static void ignoreBroker() {
-    brokerExits(() -> LockSupport.parkNanos(GRACE.toNanos()));
-  }
-
-  private static void brokerExits(Runnable action) {
-    org.apache.kafka.common.utils.internals.Exit.setExitProcedure((code, message) -> action.run());
-    org.apache.kafka.common.utils.internals.Exit.setHaltProcedure((code, message) -> action.run());
+  /** Says why and ends at once, as a crash would: for an embedded broker that has given up. */
+  public static void halt(String cause) {
+    try {
+      Terminal.STDERR.line("weir: " + cause);
+    } finally {
+      Runtime.getRuntime().halt(BROKEN);
+    }
   }
 }

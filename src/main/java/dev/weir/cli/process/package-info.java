@@ -1,4 +1,4 @@
-/** The process's own concerns: its log, signals, exit codes and temporary folders. */
+/** The process's own concerns: its log, signals and exit codes. */
 @NullMarked
 package dev.weir.cli.process;
 

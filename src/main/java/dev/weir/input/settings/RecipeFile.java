@@ -1,11 +1,13 @@
 package dev.weir.input.settings;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.event.Fault;
 import dev.weir.input.InputException;
 import dev.weir.input.TextFile;
 import dev.weir.input.format.JsonItems;
 import dev.weir.input.format.YamlItems;
 import dev.weir.input.source.FileSource;
+import dev.weir.recipe.query.Query;
 import java.io.BufferedReader;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -22,6 +24,27 @@ public final class RecipeFile {
   private static final Set<String> EXTENSIONS = Set.of("yaml", "yml", "json");
 
   private RecipeFile() {}
+
+  /** Throws an {@link InputException} that names the file, if it holds no valid query. */
+  public static Query compile(Path file) {
+    return compile(file.toString(), read(file));
+  }
+
+  /** The queries of a folder, by name. */
+  public static Map<String, Query> compileAll(Path folder) {
+    Map<String, Query> queries = new TreeMap<>();
+    readAll(folder)
+        .forEach((name, source) -> queries.put(name, compile(folder + "/" + name, source)));
+    return queries;
+  }
+
+  private static Query compile(String file, JsonNode source) {
+    try {
+      return Query.compile(source, "");
+    } catch (Fault fault) {
+      throw new InputException(file + ": " + fault.getMessage());
+    }
+  }
 
   public static JsonNode read(Path file) {
     try (InputStream in = new FileInputStream(file.toFile())) {

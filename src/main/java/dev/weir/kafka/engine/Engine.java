@@ -1,34 +1,27 @@
 package dev.weir.kafka.engine;
 
-import dev.weir.fetch.http.Fetcher;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.Offsets;
-import dev.weir.kafka.cluster.SetupException;
 import dev.weir.kafka.lag.LagReporter;
 import dev.weir.kafka.lag.Padding;
-import dev.weir.kafka.topics.LostTopics;
-import dev.weir.kafka.topics.Rights;
 import dev.weir.kafka.topics.Topics;
 import dev.weir.kafka.topology.Pipeline;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.kafka.topology.TopicNames.Store;
 import dev.weir.page.runtime.Meters;
 import dev.weir.stage.admit.Admission;
+import dev.weir.stage.frontier.queue.FetchStages;
 import dev.weir.stage.frontier.queue.QueueSummary;
 import dev.weir.stage.store.UnknownFormatException;
-import dev.weir.work.Workers;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.streams.KafkaStreams;
@@ -39,8 +32,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One instance of Weir on a cluster. If Streams stops, as it does after a long outage or when the
- * input topic grows, the engine checks the topics and starts it again.
+ * The pipeline on Kafka Streams, with its background duties. If Streams stops, as it does after a
+ * long outage or when the input topic grows, the engine checks the topics and starts it again.
  */
 public final class Engine implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
@@ -54,9 +47,9 @@ public final class Engine implements AutoCloseable {
   private final DataFolder data;
   private final Meters meters;
   private final Admin admin;
-  private final LostTopics lostTopics;
+  private final EngineTopics topics;
   private final Topics.Layout layout;
-  private final Workers workers;
+  private final FetchStages fetchStages;
   private final LagReporter lag;
   private final Housekeeping housekeeping;
   private final @Nullable Ownership ownership;
@@ -66,54 +59,25 @@ public final class Engine implements AutoCloseable {
   private int restarts;
   private long restartedAt = System.nanoTime();
 
-  /**
-   * Returns once the topics are ready; a service waits for that as long as it takes. The caller
-   * closes the fetcher and the folder, after this.
-   */
-  @SuppressWarnings("FutureReturnValueIgnored") // The actions only complete the failure.
-  public Engine(
-      Cluster cluster, EngineSettings settings, DataFolder data, Fetcher fetcher, Meters meters)
+  /** Starts it. The caller closes the fetchStages, the topics and the folder, after this. */
+  public Engine(EngineTopics topics, DataFolder data, FetchStages fetchStages, Meters meters)
       throws IOException {
-    this.cluster = cluster;
-    this.settings = settings;
+    this.topics = topics;
+    this.fetchStages = fetchStages;
+    cluster = topics.cluster;
+    settings = topics.settings;
     this.data = data;
     this.meters = meters;
-    admin = cluster.admin();
-    if (!settings.service()) {
-      // A new broker makes its offsets and transactions topics when first asked, so ask early.
-      admin.listConsumerGroupOffsets(settings.names().engineGroup());
-      admin.describeTransactions(List.of(settings.names().engineGroup()));
-    }
-    lostTopics = new LostTopics(cluster, admin, settings.names());
-    try {
-      layout = patiently(this::prepareTopics);
-    } catch (RuntimeException e) {
-      admin.close(Duration.ZERO);
-      throw e;
-    }
-    workers = new Workers(settings.work(), fetcher, layout.limits(), meters);
-    workers.failure().thenAccept(failure::complete);
+    admin = topics.admin;
+    layout = topics.layout();
     TopicNames names = settings.names();
     String id = data.instanceId();
     StreamsConfig config = config();
-    if (settings.service()) {
-      ownership =
-          new Ownership(
-              cluster,
-              admin,
-              names,
-              id,
-              StreamsSettings.session(config),
-              workers,
-              failure::complete);
-    } else {
-      ownership = null;
-      workers
-          .stuck()
-          .thenAccept(
-              cause ->
-                  failure.complete(new SetupException("the run cannot go on, because " + cause)));
-    }
+    Duration session = StreamsSettings.session(config);
+    ownership =
+        settings.service()
+            ? new Ownership(cluster, admin, names, id, session, fetchStages, failure::complete)
+            : null;
     start(config);
     String writer = names.engineGroup() + "-" + id;
     lag =
@@ -125,9 +89,9 @@ public final class Engine implements AutoCloseable {
             cluster,
             admin,
             names,
-            workers,
+            fetchStages,
             () -> purge.run(lag.positions()),
-            this::followTopics,
+            () -> topics.follow(failure::complete),
             settings.service(),
             failure::complete);
   }
@@ -155,30 +119,20 @@ public final class Engine implements AutoCloseable {
     return housekeeping.backlog();
   }
 
-  public int browserPages() {
-    return workers.browserPages();
-  }
-
-  public int inFlight() {
-    return workers.inFlight();
-  }
-
   /** What this instance's partitions hold. */
   public QueueSummary summary() {
-    return workers.summary().values().stream().reduce(QueueSummary.NONE, QueueSummary::plus);
+    return fetchStages.summary().values().stream().reduce(QueueSummary.NONE, QueueSummary::plus);
   }
 
   /** Commits, and leaves the group so that others take over at once. */
   @Override
   public void close() {
     stop(GroupMembershipOperation.LEAVE_GROUP, HAND_OVER);
-    workers.close();
     if (ownership != null) {
       ownership.close();
     }
     housekeeping.close();
     lag.close();
-    admin.close(Duration.ZERO);
   }
 
   /**
@@ -197,43 +151,6 @@ public final class Engine implements AutoCloseable {
     }
     if (last != null) {
       last.close(CloseOptions.timeout(wait).withGroupMembershipOperation(membership));
-    }
-  }
-
-  /** Nobody else reaches the broker of a run, so only a service can have lost a topic. */
-  private Topics.Layout prepareTopics() {
-    Topics topics = new Topics(admin, settings.names());
-    if (!settings.service()) {
-      return topics.prepare(settings.partitions(), settings.maxResult());
-    }
-    new Rights(settings.names()).checkGroups(admin);
-    lostTopics.checkAtStart();
-    Topics.Layout found = topics.prepare(settings.partitions(), settings.maxResult());
-    lostTopics.remember(found.ids());
-    return found;
-  }
-
-  private void followTopics() {
-    try {
-      lostTopics.checkAgainst(layout.ids());
-    } catch (SetupException e) {
-      failure.complete(e);
-      return;
-    }
-    new Topics(admin, settings.names()).followInput();
-  }
-
-  private Topics.Layout patiently(Supplier<Topics.Layout> preparation) {
-    for (int attempt = 0; ; attempt++) {
-      try {
-        return preparation.get();
-      } catch (RetriableException e) {
-        if (closed || (!settings.service() && attempt == 3)) {
-          throw e;
-        }
-        LOG.warn("Waiting for the cluster: {}", cluster.explain(e));
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(200));
-      }
     }
   }
 
@@ -260,7 +177,7 @@ public final class Engine implements AutoCloseable {
             layout.ids(),
             admin,
             admission,
-            workers,
+            fetchStages,
             layout.limits(),
             meters);
     next.setUncaughtExceptionHandler(
@@ -286,11 +203,7 @@ public final class Engine implements AutoCloseable {
     try {
       stopped.close();
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(250L << restarts));
-      patiently(
-          () -> {
-            lostTopics.checkAgainst(layout.ids());
-            return prepareTopics();
-          });
+      topics.prepareAgain();
       start(config());
     } catch (IOException | RuntimeException e) {
       failure.complete(e);

@@ -1,7 +1,6 @@
 package dev.weir.kafka.engine;
 
 import dev.weir.kafka.topology.TopicNames;
-import dev.weir.page.runtime.WorkSettings;
 import dev.weir.stage.admit.Defaults;
 import org.jspecify.annotations.Nullable;
 
@@ -17,5 +16,4 @@ public record EngineSettings(
     int partitions,
     @Nullable Integer maxResult,
     Defaults defaults,
-    WorkSettings work,
     boolean service) {}

@@ -4,8 +4,8 @@ import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.Offsets;
 import dev.weir.kafka.topology.TopicNames;
+import dev.weir.stage.frontier.queue.FetchStages;
 import dev.weir.stage.frontier.queue.QueueSummary;
-import dev.weir.work.Workers;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;
@@ -31,7 +31,7 @@ final class Housekeeping implements AutoCloseable {
   private final TopicNames names;
   private final Offsets offsets;
   private final Runnable followTopics;
-  private final Workers workers;
+  private final FetchStages fetchStages;
   private final @Nullable KafkaProducer<byte[], byte[]> status;
   private final Runnable purge;
   private final BackgroundDuty duty;
@@ -45,14 +45,14 @@ final class Housekeeping implements AutoCloseable {
       Cluster cluster,
       Admin admin,
       TopicNames names,
-      Workers workers,
+      FetchStages fetchStages,
       Runnable purge,
       Runnable followTopics,
       boolean service,
       Consumer<Throwable> died) {
     this.purge = purge;
     this.names = names;
-    this.workers = workers;
+    this.fetchStages = fetchStages;
     offsets = new Offsets(admin);
     this.followTopics = followTopics;
     status = service ? cluster.producer() : null;
@@ -98,7 +98,7 @@ final class Housekeeping implements AutoCloseable {
   /** Repeats every summary now and then, as a former owner's last record may overwrite it. */
   @SuppressWarnings("FutureReturnValueIgnored") // The next round makes up for a lost record.
   private void publish(KafkaProducer<byte[], byte[]> producer) {
-    Map<Integer, QueueSummary> current = workers.summary();
+    Map<Integer, QueueSummary> current = fetchStages.summary();
     current.forEach(
         (partition, queues) -> {
           if (!queues.equals(published.get(partition)) || round % 30 == 0) {

@@ -5,7 +5,7 @@ import static dev.weir.kafka.cluster.Cluster.await;
 import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.topology.TopicNames;
-import dev.weir.work.Workers;
+import dev.weir.stage.frontier.queue.FetchStages;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -26,7 +26,7 @@ final class Ownership implements AutoCloseable {
   private final Admin admin;
   private final String group;
   private final String instance;
-  private final Workers workers;
+  private final FetchStages fetchStages;
   private final long session;
   private final BackgroundDuty duty;
 
@@ -37,14 +37,14 @@ final class Ownership implements AutoCloseable {
       TopicNames names,
       String instance,
       Duration session,
-      Workers workers,
+      FetchStages fetchStages,
       Consumer<Throwable> died) {
     this.admin = admin;
     this.group = names.engineGroup();
     this.instance = instance;
-    this.workers = workers;
+    this.fetchStages = fetchStages;
     this.session = session.toNanos();
-    workers.ownUntil(System.nanoTime());
+    fetchStages.ownUntil(System.nanoTime());
     duty =
         new BackgroundDuty("checking its membership", cluster, PAUSE, this::step, () -> {}, died);
   }
@@ -53,7 +53,7 @@ final class Ownership implements AutoCloseable {
     long asked = System.nanoTime();
     if (isMember()) {
       // The rest of the session allows for the time since its last heartbeat.
-      workers.ownUntil(asked + session * 2 / 3);
+      fetchStages.ownUntil(asked + session * 2 / 3);
       // The duty adds its own pause, and interrupts this wait when it closes.
       long next = asked + Math.min(LONGEST_GAP.toNanos(), session / 6);
       LockSupport.parkNanos(next - PAUSE.toNanos() - System.nanoTime());

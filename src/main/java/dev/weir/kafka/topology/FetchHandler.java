@@ -1,7 +1,7 @@
 package dev.weir.kafka.topology;
 
 import dev.weir.stage.frontier.queue.FetchStage;
-import dev.weir.work.Workers;
+import dev.weir.stage.frontier.queue.FetchStages;
 import org.apache.kafka.streams.processor.api.Record;
 
 /** Stores each task, and on every tick sends what the fetcher and the extractors have finished. */
@@ -9,10 +9,10 @@ final class FetchHandler implements Stage.Handler {
   private final Stage stage;
   private final FetchStage fetch;
 
-  FetchHandler(Stage stage, Workers workers) {
+  FetchHandler(Stage stage, FetchStages fetchStages) {
     this.stage = stage;
     fetch =
-        workers.open(
+        fetchStages.open(
             stage.partition(), stage.table(TopicNames.Store.QUEUES), stage::send, stage::answered);
   }
 

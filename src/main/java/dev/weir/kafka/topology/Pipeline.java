@@ -9,9 +9,9 @@ import static dev.weir.stage.job.outgoing.OutgoingRecord.Channel.RESULTS;
 import dev.weir.kafka.topology.TopicNames.Store;
 import dev.weir.page.runtime.Meters;
 import dev.weir.stage.admit.Admission;
+import dev.weir.stage.frontier.queue.FetchStages;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import dev.weir.stage.job.outgoing.RecordLimits;
-import dev.weir.work.Workers;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -64,15 +64,16 @@ public final class Pipeline {
       Map<String, String> internalIds,
       Admin admin,
       Admission admission,
-      Workers workers,
+      FetchStages fetchStages,
       RecordLimits limits,
       Meters meters) {
     ThreadState thread = new ThreadState(names, internalIds, admin, limits, meters);
-    return new KafkaStreams(new Pipeline(thread).build(admission, workers, limits), config, thread);
+    return new KafkaStreams(
+        new Pipeline(thread).build(admission, fetchStages, limits), config, thread);
   }
 
   /** The order of the stages numbers their tasks, and so names their state folders: keep it. */
-  private Topology build(Admission admission, Workers workers, RecordLimits limits) {
+  private Topology build(Admission admission, FetchStages fetchStages, RecordLimits limits) {
     return this.stage(
             "admit", names.urls(), Store.ADMITTED, stage -> new AdmitHandler(stage, admission))
         .sends("admit", FRONTIER, CRAWL, FAILURES)
@@ -80,7 +81,7 @@ public final class Pipeline {
             "fetch",
             names.topic(FRONTIER),
             Store.FETCHED,
-            stage -> new FetchHandler(stage, workers))
+            stage -> new FetchHandler(stage, fetchStages))
         .keeps("fetch", store(onDisk(Store.QUEUES)).withCachingEnabled())
         .sends("fetch", RESULTS, FAILURES, CRAWL, FRONTIER)
         .stage("crawl", names.topic(CRAWL), Store.CRAWLED, stage -> new CrawlHandler(stage, limits))

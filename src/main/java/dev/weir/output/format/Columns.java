@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.output.database.ResultField;
 import dev.weir.output.database.ResultField.Part;
+import dev.weir.recipe.query.Query;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -12,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,17 @@ public record Columns(@Nullable List<String> fields, List<String> keep, boolean 
 
   public Columns(@Nullable List<String> fields, List<String> keep) {
     this(fields, keep, false);
+  }
+
+  /** A column for every field of these queries, and for all that they or the inputs keep. */
+  public static Columns of(Collection<Query> queries, List<String> keepNames) {
+    List<List<String>> fields =
+        queries.stream().map(Query::fieldNames).filter(Objects::nonNull).toList();
+    return new Columns(
+        fields.isEmpty() ? null : fields.stream().flatMap(List::stream).toList(),
+        Stream.concat(keepNames.stream(), queries.stream().flatMap(q -> q.keepNames().stream()))
+            .toList(),
+        queries.stream().anyMatch(Query::givesRows));
   }
 
   /** These columns, and one for each of these further fields. */

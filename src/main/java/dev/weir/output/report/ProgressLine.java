@@ -32,7 +32,6 @@ public final class ProgressLine implements AutoCloseable {
     this.terminal = terminal;
     this.nanos = nanos;
     this.gap = terminal.interactive() ? REDRAW : FIRST_LINE;
-    this.shown = nanos.getAsLong();
   }
 
   /**
@@ -43,6 +42,9 @@ public final class ProgressLine implements AutoCloseable {
    */
   public void update(long answered, OptionalLong total, Tally tally, @Nullable String paceNote) {
     long now = nanos.getAsLong();
+    if (samples.isEmpty()) {
+      shown = now;
+    }
     Sample sample = new Sample(now, answered, tally.results() + tally.failures());
     if (samples.isEmpty() || now - samples.getLast().time() >= SECOND) {
       samples.add(sample);

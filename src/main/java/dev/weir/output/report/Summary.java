@@ -1,7 +1,6 @@
 package dev.weir.output.report;
 
-import dev.weir.kafka.monitor.ResidentMemory;
-import dev.weir.output.terminal.Terminal;
+import dev.weir.limit.ResidentMemory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,12 +22,8 @@ public final class Summary {
     this.itemsBefore = tally.results() + tally.failures();
   }
 
-  public void print(Terminal terminal) {
-    lines((System.nanoTime() - start) / 1e9, ResidentMemory.peak()).forEach(terminal::line);
-  }
-
   /** The lines that a watch adds. */
-  public void printChanges(Terminal terminal) {
+  public List<String> changeLines() {
     List<String> lines = new ArrayList<>();
     lines.add(
         "Changes: %s new, %s changed, %s gone"
@@ -51,11 +46,11 @@ public final class Summary {
         tally.count("round.doubted"),
         "round",
         " that the next run must confirm before anything counts as lost");
-    lines.forEach(terminal::line);
+    return lines;
   }
 
-  /** Says which of a finished run's checks have failed, and gives its exit code. */
-  public int judge(List<MinFill> minFills, ExpectedFields expected, Terminal terminal) {
+  /** A line for each check that a finished run has failed. */
+  public List<String> faults(List<MinFill> minFills, ExpectedFields expected) {
     List<String> faults = new ArrayList<>();
     if (tally.nothingMatched()) {
       faults.add("Nothing matched at all; weir try shows why on one page.");
@@ -66,8 +61,11 @@ public final class Summary {
         .map(least -> least.shortfall(tally))
         .filter(Objects::nonNull)
         .forEach(faults::add);
-    faults.forEach(terminal::line);
-    return faults.isEmpty() && tally.count(Tally.MISFITS) == 0 ? tally.exitCode() : 1;
+    return faults;
+  }
+
+  public List<String> lines() {
+    return lines((System.nanoTime() - start) / 1e9, ResidentMemory.peak());
   }
 
   public List<String> lines(double seconds, OptionalLong peakBytes) {

@@ -91,9 +91,9 @@ public final class Tally {
     return results() == empty() && empty() + count(EMPTY_JOBS) > 0;
   }
 
-  /** 0 if the answers are complete, else 1. */
-  public int exitCode() {
-    return failures() + withProblems() + truncated() + cancelled() == 0 ? 0 : 1;
+  /** Whether nothing has failed, had a problem or been cut short. */
+  public boolean isComplete() {
+    return failures() + withProblems() + truncated() + cancelled() == 0;
   }
 
   long cancelled() {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.weir.app.serve.Metrics;
 import dev.weir.event.Json;
 import dev.weir.kafka.ServedEngine;
 import dev.weir.kafka.broker.EmbeddedBroker;
@@ -15,7 +16,6 @@ import dev.weir.kafka.client.Receiver;
 import dev.weir.kafka.client.Sender;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.SetupException;
-import dev.weir.kafka.monitor.Metrics;
 import dev.weir.kafka.topology.TopicNames;
 import java.io.IOException;
 import java.net.InetSocketAddress;

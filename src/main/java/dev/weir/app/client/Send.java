@@ -1,0 +1,133 @@
+package dev.weir.app.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.app.Console;
+import dev.weir.app.settings.ClusterSettings;
+import dev.weir.app.settings.InputSettings;
+import dev.weir.app.settings.QuerySettings;
+import dev.weir.app.settings.WatchSettings;
+import dev.weir.event.Event;
+import dev.weir.event.Json;
+import dev.weir.event.Units;
+import dev.weir.input.Entry;
+import dev.weir.input.EntryReader;
+import dev.weir.input.InputException;
+import dev.weir.input.RetryEvent;
+import dev.weir.input.source.Inputs;
+import dev.weir.kafka.client.Sender;
+import dev.weir.recipe.query.Query;
+import dev.weir.stage.job.outgoing.RecordLimits;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Sends an input as events to a service. */
+public final class Send {
+  /**
+   * What to send. An event's own query, watch and headers win over these.
+   *
+   * @param batch the id for every event; null to leave each its own
+   */
+  public record Settings(
+      InputSettings input,
+      QuerySettings query,
+      WatchSettings watch,
+      Map<String, String> headers,
+      @Nullable String batch,
+      ClusterSettings cluster) {
+    public Settings {
+      headers = Collections.unmodifiableMap(new LinkedHashMap<>(headers));
+      if (batch != null && input.idColumn() != null) {
+        throw new InputException(
+            "--batch and --id conflict; a column that tells the events apart comes back in keep");
+      } else if (batch != null && (batch.isEmpty() || batch.length() > Event.MAX_ID)) {
+        throw new InputException("--batch takes an id of 1 to " + Event.MAX_ID + " characters");
+      }
+    }
+  }
+
+  private final Settings settings;
+  private final @Nullable ObjectNode watch;
+  private final @Nullable Query query;
+  private final @Nullable JsonNode extract;
+
+  private Send(Settings settings) {
+    this.settings = settings;
+    watch = settings.watch().json();
+    InputException.require(
+        watch != null || settings.watch().key() == null, "--key needs --watch NAME");
+    query = settings.query().query();
+    extract = query == null ? null : Json.read(query.text());
+  }
+
+  /**
+   * Returns the number of events, once the cluster has them all. A file with a mistake sends
+   * nothing.
+   *
+   * @param sent told that number too, and also how many went before a pipe's entry was refused
+   */
+  public static long events(Settings settings, Console console, LongConsumer sent) {
+    Send send = new Send(settings);
+    Inputs inputs = settings.input().open(console);
+    inputs.summarize(entry -> {});
+    Client client = new Client(settings.cluster());
+    return client.call(() -> send.all(inputs, client, sent));
+  }
+
+  private long all(Inputs inputs, Client client, LongConsumer sent) {
+    try (Sender sender = new Sender(client.cluster, client.names);
+        EntryReader reader = inputs.open()) {
+      long count = 0;
+      try {
+        for (Entry entry; (entry = reader.next()) != null; count++) {
+          fill(entry.event());
+          entry(sender, entry);
+        }
+      } finally {
+        sender.flush();
+        sent.accept(count);
+      }
+      return count;
+    }
+  }
+
+  /** Sends one entry as it is, or throws an {@link InputException} that names its place. */
+  public static void entry(Sender sender, Entry entry) {
+    if (!sender.send(entry.event())) {
+      throw new InputException(
+          entry.place()
+              + ": the event is far over the limit of "
+              + Units.showSize(RecordLimits.EVENT));
+    }
+  }
+
+  private void fill(ObjectNode event) {
+    if (event.has("cancel") || event.has("forget")) {
+      return;
+    }
+    WatchSettings.fill(event, watch);
+    settings.query().fill(event, extract);
+    addHeaders(event, settings.headers());
+    if (event instanceof RetryEvent retry) {
+      retry.complete(query, settings.headers().keySet());
+    }
+    if (settings.batch() != null) {
+      event.put("id", settings.batch());
+    }
+  }
+
+  private static void addHeaders(ObjectNode event, Map<String, String> added) {
+    JsonNode request = event.path("request");
+    boolean fits =
+        request.isMissingNode()
+            || (request.isObject()
+                && (!request.has("headers") || request.get("headers").isObject()));
+    if (fits && !added.isEmpty()) {
+      ObjectNode own = event.withObjectProperty("request").withObjectProperty("headers");
+      added.forEach((name, value) -> own.putIfAbsent(name, own.textNode(value)));
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.weir.app.engine;
+
+import dev.weir.app.Closer;
+import dev.weir.app.ClusterException;
+import dev.weir.app.settings.ClusterSettings;
+import dev.weir.fetch.http.Fetcher;
+import dev.weir.kafka.broker.EmbeddedBroker;
+import dev.weir.kafka.cluster.Cluster;
+import dev.weir.kafka.cluster.SetupException;
+import dev.weir.kafka.engine.DataFolder;
+import dev.weir.kafka.engine.Engine;
+import dev.weir.kafka.engine.EngineSettings;
+import dev.weir.kafka.engine.EngineTopics;
+import dev.weir.kafka.topology.TopicNames;
+import dev.weir.page.runtime.Meters;
+import dev.weir.stage.admit.Defaults;
+import dev.weir.stage.job.PageTask;
+import dev.weir.stage.job.outgoing.OutgoingRecord;
+import dev.weir.stage.job.outgoing.RecordLimits;
+import dev.weir.stage.store.Table;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds the engine, for every use. Both kinds have the same stages and the same workers: an {@link
+ * Instance} runs them on Kafka, and a {@link DryRun} in memory.
+ *
+ * @param trusted the pages that the address guard lets pass
+ * @param parts gets all that is opened here, also if a later step fails
+ */
+public record Wiring(
+    Setup setup, Defaults defaults, Predicate<PageTask> trusted, Meters meters, Closer parts) {
+  /** A run's records never expire, so it can resume late. Small segments free the disk sooner. */
+  private static final Map<String, String> RUN_BROKER =
+      Map.of("log.retention.ms", "-1", "log.segment.bytes", "67108864");
+
+  /** Starts the instance of a single run: one partition, on an embedded broker of its own. */
+  public Instance run(DataFolder data) throws IOException {
+    CompletableFuture<Fetcher> fetcher = warmUp(data);
+    Cluster cluster = parts.add(new EmbeddedBroker(data.broker(), 0, RUN_BROKER)).cluster();
+    TopicNames names = new TopicNames(ClusterSettings.NAME);
+    return start(
+        cluster, new EngineSettings(names, 1, setup.maxResult(), defaults, false), data, fetcher);
+  }
+
+  /**
+   * Starts an instance of a service, and waits for its cluster as long as that takes.
+   *
+   * @param outside null for an embedded broker on {@code port}
+   */
+  public Instance service(
+      DataFolder data, @Nullable Cluster outside, int port, TopicNames names, int partitions)
+      throws IOException {
+    CompletableFuture<Fetcher> fetcher = warmUp(data);
+    Cluster cluster =
+        outside != null
+            ? outside
+            : parts.add(new EmbeddedBroker(data.broker(), port, EmbeddedBroker.SYNCED)).cluster();
+    return start(
+        cluster,
+        new EngineSettings(names, partitions, setup.maxResult(), defaults, true),
+        data,
+        fetcher);
+  }
+
+  /** Starts a dry run on these tables. Its listener sees every record, the internal ones too. */
+  public DryRun dryRun(
+      Path folder,
+      Fetcher fetcher,
+      RecordLimits limits,
+      Table queues,
+      Table jobs,
+      Consumer<OutgoingRecord> listener)
+      throws IOException {
+    return parts.add(
+        new DryRun(defaults, limits, workers(folder, fetcher, limits), queues, jobs, listener));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The actions only complete the failure.
+  private Instance start(
+      Cluster cluster, EngineSettings settings, DataFolder data, CompletableFuture<Fetcher> fetcher)
+      throws IOException {
+    try {
+      EngineTopics topics = parts.add(new EngineTopics(cluster, settings));
+      Workers workers = workers(data.root(), fetcher.join(), topics.layout().limits());
+      Engine engine = parts.add(new Engine(topics, data, workers.stages(), meters));
+      workers.failure().thenAccept(engine.failure()::complete);
+      if (!settings.service()) {
+        // A service waits out trouble on its own machine, but somebody is waiting for a run.
+        workers
+            .stuck()
+            .thenApply(cause -> new SetupException("the run cannot go on, because " + cause))
+            .thenAccept(engine.failure()::complete);
+      }
+      return new Instance(cluster, settings.names(), engine, workers, fetcher.join(), data);
+    } catch (KafkaException | CompletionException e) {
+      throw ClusterException.of(cluster, e);
+    }
+  }
+
+  private Workers workers(Path folder, Fetcher fetcher, RecordLimits limits) throws IOException {
+    return parts.add(
+        new Workers(setup.work(folder, defaults.plugins(), trusted), fetcher, limits, meters));
+  }
+
+  /** Makes the fetcher on another core, while the broker starts and the topics are prepared. */
+  private CompletableFuture<Fetcher> warmUp(DataFolder data) {
+    CompletableFuture<Fetcher> fetcher = WarmUp.engine(data, setup);
+    parts.add(() -> fetcher.thenAccept(Fetcher::close));
+    return fetcher;
+  }
+}

@@ -1,0 +1,235 @@
+package dev.weir.app.run;
+
+import dev.weir.app.Closer;
+import dev.weir.app.ClusterException;
+import dev.weir.app.Console;
+import dev.weir.app.engine.BrokerFailure;
+import dev.weir.app.engine.Instance;
+import dev.weir.app.engine.WarmUp;
+import dev.weir.app.engine.Wiring;
+import dev.weir.app.settings.RunSettings;
+import dev.weir.input.InputException;
+import dev.weir.kafka.broker.UnsyncedData;
+import dev.weir.kafka.client.Receiver;
+import dev.weir.kafka.client.WatchTopics;
+import dev.weir.kafka.engine.DataFolder;
+import dev.weir.output.Outputs;
+import dev.weir.output.file.OutputException;
+import dev.weir.output.file.RunState;
+import dev.weir.output.report.ExpectedFields;
+import dev.weir.output.report.ProgressLine;
+import dev.weir.output.report.Summary;
+import dev.weir.output.report.Tally;
+import dev.weir.page.runtime.Meters;
+import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Scrapes an input once, on an embedded broker of its own. A {@link Feeder} sends the events, and a
+ * {@link Collector} writes the answers. For one thread, and one call of {@link #scrape}.
+ */
+public final class Run implements AutoCloseable {
+  public enum Ending {
+    /** Every event has all its answers, and they pass every check. */
+    COMPLETE,
+    /**
+     * Every event is answered, but there was a failure, a problem, a page limit or a failed check.
+     */
+    FLAWED,
+    /** It was stopped, and can be resumed. */
+    PAUSED,
+    /** It was stopped for good. */
+    STOPPED
+  }
+
+  /**
+   * How a run went.
+   *
+   * @param report its summary and its failed checks, as lines for people
+   * @param changedInputs the files that no longer hold what the results are for
+   */
+  public record Outcome(
+      Ending ending, Tally tally, List<String> report, List<String> changedInputs) {}
+
+  /** Is told how far a run has come, a few times a second, on the run's thread. */
+  public interface Observer {
+    /** See {@link ProgressLine#update}. */
+    void progress(long answered, OptionalLong total, Tally tally, @Nullable String paceNote);
+  }
+
+  private final Closer files = new Closer();
+  private final Closer engineParts = new Closer();
+  private final RunPlan plan;
+  private final @Nullable RunState state;
+  private final @Nullable RunWatch watch;
+  private final Outputs outputs;
+  private final ExpectedFields expected;
+  private final List<String> watchWarnings = new ArrayList<>();
+
+  /** Where the broker and the engine keep their data, once they start. */
+  private @Nullable Path folder;
+
+  private boolean resumable;
+
+  /** Checks the settings and the input, and opens the outputs. It makes no request. */
+  public Run(RunSettings settings, Console console) throws IOException {
+    WarmUp.broker();
+    plan = RunPlan.of(settings, console);
+    expected = new ExpectedFields(plan.queries());
+    try {
+      watch =
+          settings.state() == null
+              ? null
+              : new RunWatch(files.add(StateFile.open(settings.state())));
+      state = plan.openState(settings.mode());
+      if (state != null) {
+        files.add(state);
+      }
+      if (watch != null) {
+        watch.claim(state);
+      }
+      outputs = files.add(new Outputs(plan.outputs(), console.out(), console.err(), state));
+    } catch (IOException | RuntimeException e) {
+      files.closeAfter(e);
+      throw e;
+    }
+    resumable = state != null;
+  }
+
+  /**
+   * Works until every event is answered, or until {@code stop} is done.
+   *
+   * @param brokerHalted told why, on another thread, if the broker gives up; the run cannot end
+   *     then
+   */
+  public Outcome scrape(Future<?> stop, Observer observer, Consumer<String> brokerHalted)
+      throws IOException {
+    Summary summary = new Summary(outputs.tally());
+    Path data = state == null ? TemporaryFolders.create() : state.data();
+    folder = data;
+    boolean answered;
+    try {
+      answered = answer(data, stop, observer, brokerHalted);
+    } catch (IOException | ClusterException e) {
+      if (OutputException.lackOfSpace(e) != null) {
+        throw new OutputException(data.toString(), new IOException(e));
+      }
+      throw e;
+    }
+    endOutputs(answered);
+    return outcome(answered, summary);
+  }
+
+  private boolean answer(
+      Path data, Future<?> stop, Observer observer, Consumer<String> brokerHalted)
+      throws IOException {
+    try (BrokerFailure broker = BrokerFailure.watch(data, brokerHalted)) {
+      DataFolder locked = engineParts.add(new DataFolder(data));
+      if (state != null) {
+        new UnsyncedData(locked.root()).begin();
+      }
+      Instance instance =
+          new Wiring(plan.setup(), plan.defaults(), plan.hosts(), Meters.NONE, engineParts)
+              .run(locked);
+      try {
+        return feedAndCollect(instance, stop, observer);
+      } catch (KafkaException | CompletionException e) {
+        throw ClusterException.of(instance.cluster(), e);
+      } finally {
+        // On a full disk, the last commit must not hide the run's own error.
+        broker.close();
+        instance.engine().closeStores();
+      }
+    }
+  }
+
+  private boolean feedAndCollect(Instance instance, Future<?> stop, Observer observer) {
+    Feeder feeder = engineParts.add(new Feeder(plan, instance, watch, outputs.retried()));
+    List<Channel> topics =
+        new ArrayList<>(List.of(Channel.RESULTS, Channel.FAILURES, Channel.DONE));
+    if (watch != null) {
+      topics.add(Channel.CHANGES);
+    }
+    Receiver receiver = engineParts.add(new Receiver(instance.cluster(), instance.names(), topics));
+    if (state != null && state.resumed() && !receiver.seek(outputs.position())) {
+      throw new InputException(
+          "the output or the interrupted run's data has lost records, as after a power cut or a restored backup; use --restart");
+    }
+    boolean answered =
+        new Collector(instance, receiver, outputs, expected)
+            .collect(feeder, plan.total(), stop, observer);
+    if (answered && watch != null) {
+      // No change may be remembered before it is safely written.
+      outputs.finish();
+      watchWarnings.addAll(watch.save(new WatchTopics(instance.cluster(), instance.names())));
+    }
+    return answered;
+  }
+
+  /** A stopped run can go on later, unless its input was a pipe. */
+  private void endOutputs(boolean answered) {
+    boolean pipe = plan.inputs().hasPipe();
+    if (answered) {
+      outputs.finish();
+    } else if (pipe) {
+      outputs.abandon();
+    } else {
+      outputs.pause();
+    }
+    if (state != null && (answered || pipe)) {
+      resumable = false;
+      state.forget();
+      outputs.tidy();
+    }
+  }
+
+  private Outcome outcome(boolean answered, Summary summary) {
+    Tally tally = outputs.tally();
+    List<String> report = new ArrayList<>(summary.lines());
+    if (watch != null) {
+      report.addAll(summary.changeLines());
+    }
+    Ending ending = resumable ? Ending.PAUSED : Ending.STOPPED;
+    if (answered) {
+      List<String> faults = new ArrayList<>(watchWarnings);
+      faults.addAll(summary.faults(plan.minFills(), expected));
+      report.addAll(faults);
+      boolean sound = faults.isEmpty() && tally.isComplete() && tally.count(Tally.MISFITS) == 0;
+      ending = sound ? Ending.COMPLETE : Ending.FLAWED;
+    }
+    return new Outcome(ending, tally, List.copyOf(report), plan.inputs().changed());
+  }
+
+  /** Stops the engine and the broker, and deletes their data unless the run can be resumed. */
+  @Override
+  public void close() {
+    try {
+      engineParts.close();
+    } finally {
+      closeBeforeExit();
+    }
+  }
+
+  /**
+   * As {@link #close}, but leaves the threads to end with the process, which saves seconds. Their
+   * data is either deleted or good after a kill -9.
+   */
+  public void closeBeforeExit() {
+    try (files) {
+      if (folder != null && resumable) {
+        new UnsyncedData(folder).sync();
+      } else if (folder != null) {
+        TemporaryFolders.delete(state == null ? folder : state.dir());
+      }
+    }
+  }
+}

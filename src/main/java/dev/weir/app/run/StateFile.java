@@ -1,0 +1,214 @@
+package dev.weir.app.run;
+
+import dev.weir.input.InputException;
+import dev.weir.kafka.client.WatchTopics;
+import dev.weir.kafka.engine.DataFolder;
+import dev.weir.output.database.dialect.SqliteFile;
+import dev.weir.output.file.OutputException;
+import dev.weir.stage.job.WatchCommand;
+import dev.weir.stage.store.Table;
+import dev.weir.stage.watch.WatchKeys;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What watches remember from one {@code weir run} to the next: a SQLite file in the --state folder,
+ * with the crawl stage's own entries. The folder is locked while this is open. For one thread at a
+ * time.
+ */
+public final class StateFile implements AutoCloseable {
+  private static final int VERSION = 1;
+
+  private final Path dir;
+  private final FileChannel lock;
+  private final Connection connection;
+
+  private StateFile(Path dir, FileChannel lock) throws SQLException {
+    this.dir = dir;
+    this.lock = lock;
+    connection = new SqliteFile(file(dir)).connect();
+  }
+
+  private static Path file(Path dir) {
+    return dir.resolve("watches.db");
+  }
+
+  /**
+   * Opens the folder's file, and creates both if they are missing.
+   *
+   * @throws InputException if another command has it, or it is not one that this version reads
+   */
+  public static StateFile open(Path dir) {
+    try {
+      Files.createDirectories(dir);
+      FileChannel lock =
+          FileChannel.open(
+              dir.resolve("watches.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      StateFile state = null;
+      try {
+        if (!DataFolder.tryLock(lock)) {
+          throw new InputException("another run is using --state " + dir + "; wait for it");
+        }
+        state = new StateFile(dir, lock);
+        state.prepare();
+        return state;
+      } catch (SQLException | RuntimeException e) {
+        if (state != null) {
+          state.close();
+        }
+        lock.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      throw OutputException.onOpening("--state " + dir, e);
+    } catch (SQLException e) {
+      if (new SqliteFile(file(dir)).isDamaged(e)) {
+        throw new InputException(
+            file(dir)
+                + " is damaged; put a backup in its place, or move it away, which forgets all that its watches have seen");
+      }
+      throw failed(dir, e);
+    }
+  }
+
+  private void prepare() throws SQLException {
+    try (Statement sql = connection.createStatement()) {
+      sql.execute("PRAGMA cache_size = -32768");
+      connection.setAutoCommit(false);
+      if (first("SELECT count(*) FROM sqlite_schema").equals("0")) {
+        sql.execute("CREATE TABLE memory (key BLOB PRIMARY KEY, value BLOB) WITHOUT ROWID");
+        sql.execute("CREATE TABLE owner AS SELECT '' AS run");
+        sql.execute("PRAGMA user_version = " + VERSION);
+      } else if (!first("PRAGMA user_version").equals("" + VERSION)) {
+        throw new InputException(file(dir) + " is not a file that this version of Weir reads");
+      }
+      connection.commit();
+    }
+  }
+
+  /** The token of the last command that began to use the memory. */
+  String owner() {
+    try {
+      return first("SELECT run FROM owner");
+    } catch (SQLException e) {
+      throw failed(dir, e);
+    }
+  }
+
+  /** Takes the memory over, so that no earlier run can be resumed. Returns the new token. */
+  String claim() {
+    String token = UUID.randomUUID().toString();
+    try (PreparedStatement sql = connection.prepareStatement("UPDATE owner SET run = ?")) {
+      sql.setString(1, token);
+      sql.executeUpdate();
+      connection.commit();
+      return token;
+    } catch (SQLException e) {
+      throw failed(dir, e);
+    }
+  }
+
+  /** Deletes what the watches of this name remember. Returns false if that was nothing. */
+  public static boolean forget(Path dir, String name) {
+    InputException.require(Files.exists(file(dir)), "--state " + dir + " holds no watches");
+    try (StateFile memory = open(dir)) {
+      return memory.forget(name);
+    }
+  }
+
+  private boolean forget(String name) {
+    byte[] prefix = WatchKeys.memories(name);
+    try (PreparedStatement sql =
+        connection.prepareStatement("DELETE FROM memory WHERE key BETWEEN ? AND ?")) {
+      sql.setBytes(1, prefix);
+      sql.setBytes(2, Table.end(prefix));
+      boolean any = sql.executeUpdate() > 0;
+      if (any) {
+        claim();
+      }
+      return any;
+    } catch (SQLException e) {
+      throw failed(dir, e);
+    }
+  }
+
+  /** Sends the whole memory to the run's crawl stage. */
+  void sendTo(WatchTopics topics) {
+    try (Statement sql = connection.createStatement();
+        ResultSet rows = sql.executeQuery("SELECT key, value FROM memory")) {
+      topics.restore(Stream.iterate(next(rows), Objects::nonNull, last -> next(rows)).iterator());
+    } catch (SQLException e) {
+      throw failed(dir, e);
+    }
+  }
+
+  /** Replaces the memory with the crawl stage's, in one transaction. */
+  void replaceFrom(WatchTopics topics) {
+    try (Statement clear = connection.createStatement();
+        PreparedStatement put = connection.prepareStatement("REPLACE INTO memory VALUES (?, ?)");
+        PreparedStatement delete =
+            connection.prepareStatement("DELETE FROM memory WHERE key = ?")) {
+      do {
+        clear.execute("DELETE FROM memory");
+      } while (!topics.replay((key, value) -> write(value == null ? delete : put, key, value)));
+      connection.commit();
+    } catch (SQLException e) {
+      throw failed(dir, e);
+    }
+  }
+
+  private void write(PreparedStatement sql, byte[] key, byte @Nullable [] value) {
+    try {
+      sql.setBytes(1, key);
+      if (value != null) {
+        sql.setBytes(2, value);
+      }
+      sql.executeUpdate();
+    } catch (SQLException e) {
+      throw failed(dir, e);
+    }
+  }
+
+  private WatchCommand.@Nullable Saved next(ResultSet rows) {
+    try {
+      return rows.next() ? new WatchCommand.Saved(rows.getBytes(1), rows.getBytes(2)) : null;
+    } catch (SQLException e) {
+      throw failed(dir, e);
+    }
+  }
+
+  private String first(String query) throws SQLException {
+    try (Statement sql = connection.createStatement();
+        ResultSet row = sql.executeQuery(query)) {
+      return row.next() ? row.getString(1) : "";
+    }
+  }
+
+  private static OutputException failed(Path dir, Exception e) {
+    String cause =
+        e instanceof SQLException sql ? new SqliteFile(file(dir)).explain(sql) : e.getMessage();
+    return new OutputException(file(dir).toString(), new IOException(cause, e));
+  }
+
+  /** Undoes whatever was not committed, and releases the folder. */
+  @Override
+  public void close() {
+    try (lock) {
+      connection.close();
+    } catch (IOException | SQLException e) {
+      throw failed(dir, e);
+    }
+  }
+}

@@ -1,0 +1,206 @@
+package dev.weir.app.serve;
+
+import dev.weir.app.engine.Instance;
+import dev.weir.event.Reason;
+import dev.weir.kafka.engine.Engine;
+import dev.weir.limit.ResidentMemory;
+import dev.weir.page.runtime.Meters;
+import dev.weir.recipe.query.Query;
+import dev.weir.recipe.value.Page;
+import dev.weir.stage.job.outgoing.Gaps;
+import dev.weir.stage.job.outgoing.OutgoingRecord;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.core.instrument.config.MeterFilter;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.File;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+
+/**
+ * A service's Prometheus metrics. No label holds a host or an id. Counters count records as they
+ * are sent, so those of a transaction that a crash undoes are counted too.
+ */
+public final class Metrics implements Meters {
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final Map<Reason, Counter> failures = new EnumMap<>(Reason.class);
+  private final Map<String, RecipeCounters> recipes = new HashMap<>();
+  private final Counter results;
+  private final Counter retries;
+  private final Counter logins;
+  private final Counter proxyFailures;
+  private final Timer fetches;
+  private final Timer extractions;
+  private final Timer renderings;
+  private final Counter browserRestarts;
+
+  /** A named recipe's results, and for each of its fields those that lack it. */
+  private record RecipeCounters(Counter results, Map<String, Counter> missing) {
+    void count(Gaps gaps) {
+      results.increment();
+      missing.forEach(
+          (field, counter) ->
+              counter.increment(gaps.whole() || gaps.fields().contains(field) ? 1 : 0));
+    }
+  }
+
+  /** Only the names in these recipes become labels, so no event or page can add one. */
+  public Metrics(Map<String, Query> named) {
+    registry
+        .config()
+        .meterFilter(
+            new MeterFilter() {
+              @Override
+              public Meter.Id map(Meter.Id id) {
+                return id.withName("weir." + id.getName());
+              }
+            });
+    results = Counter.builder("results").description("Results sent").register(registry);
+    retries = Counter.builder("retries").description("Requests tried again").register(registry);
+    logins = Counter.builder("logins").description("Login forms sent").register(registry);
+    proxyFailures =
+        Counter.builder("proxy.failures")
+            .description("Requests after which a proxy of a pool rests")
+            .register(registry);
+    for (Reason reason : Reason.values()) {
+      Counter.Builder counter = Counter.builder("failures").description("Failures sent");
+      failures.put(reason, counter.tag("reason", reason.json()).register(registry));
+    }
+    named.forEach(this::addRecipe);
+    fetches = timer("fetch", "From a request's start to its outcome");
+    extractions = timer("extract", "Parsing and querying one whole page");
+    renderings = timer("render", "One page's time in the browser");
+    browserRestarts =
+        Counter.builder("browser.restarts")
+            .description("Starts of the browser after it has died")
+            .register(registry);
+    gauge(
+        "resident.memory.bytes",
+        "Resident memory, native parts included",
+        () -> ResidentMemory.now().stream().asDoubleStream().findAny().orElse(Double.NaN));
+    new JvmMemoryMetrics().bindTo(registry);
+    new FileDescriptorMetrics().bindTo(registry);
+    new ProcessorMetrics().bindTo(registry);
+    new UptimeMetrics().bindTo(registry);
+  }
+
+  private void addRecipe(String name, Query query) {
+    Map<String, Counter> missing = new HashMap<>();
+    for (String field : Objects.requireNonNullElse(query.fieldNames(), List.of("value"))) {
+      missing.put(
+          field,
+          Counter.builder("missing.fields")
+              .description("Results that lack a field")
+              .tags("recipe", name, "field", field)
+              .register(registry));
+    }
+    Counter.Builder all = Counter.builder("recipe.results").description("Results of a recipe");
+    recipes.put(name, new RecipeCounters(all.tag("recipe", name).register(registry), missing));
+  }
+
+  /** Adds the gauges of a started engine. */
+  public void watch(Instance instance, BooleanSupplier sitesSound) {
+    Engine engine = instance.engine();
+    File data = instance.data().root().toFile();
+    gauge(
+        "sites.sound",
+        "0 while a change of --sites cannot be taken up",
+        () -> sitesSound.getAsBoolean() ? 1 : 0);
+    gauge("backlog", "Unanswered events of the whole deployment", engine::backlog);
+    gauge("in.flight", "Requests in flight", instance.workers()::inFlight);
+    gauge("browser.pages", "Pages open in the browser", instance.workers()::browserPages);
+    gauge("ready", "1 while /readyz passes", () -> engine.ready() ? 1 : 0);
+    gauge("queued", "Pages and step runs stored here", () -> engine.summary().waiting());
+    gauge("body.bytes", "Memory that response bodies hold", instance.fetcher()::bodyBytes);
+    gauge("disk.free.bytes", "Space left for --data", data::getUsableSpace);
+    gauge(
+        "oldest.event.age.seconds",
+        "Age of the oldest event with a page stored here",
+        () -> Math.max(0, System.currentTimeMillis() - engine.summary().oldest()) / 1000.0);
+  }
+
+  String scrape() {
+    return registry.scrape();
+  }
+
+  @Override
+  public void fetched(long nanos) {
+    fetches.record(nanos, TimeUnit.NANOSECONDS);
+  }
+
+  @Override
+  public void extracted(Page page, byte[] body, long nanos) {
+    extractions.record(nanos, TimeUnit.NANOSECONDS);
+  }
+
+  @Override
+  public void rendered(long nanos) {
+    renderings.record(nanos, TimeUnit.NANOSECONDS);
+  }
+
+  @Override
+  public void browserRestarted() {
+    browserRestarts.increment();
+  }
+
+  @Override
+  public void retried() {
+    retries.increment();
+  }
+
+  @Override
+  public void loginSent() {
+    logins.increment();
+  }
+
+  @Override
+  public void proxyFailed() {
+    proxyFailures.increment();
+  }
+
+  @Override
+  public void sent(OutgoingRecord record) {
+    Counter counter =
+        record.channel() == OutgoingRecord.Channel.RESULTS
+            ? results
+            : failures.get(record.reason());
+    if (counter != null) {
+      counter.increment();
+    }
+    Gaps gaps = record.gaps();
+    RecipeCounters recipe = gaps == null ? null : recipes.get(gaps.recipe());
+    if (gaps != null && recipe != null) {
+      recipe.count(gaps);
+    }
+  }
+
+  private Timer timer(String name, String description) {
+    return Timer.builder(name)
+        .description(description)
+        .serviceLevelObjectives(
+            LongStream.of(1, 3, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000)
+                .mapToObj(Duration::ofMillis)
+                .toArray(Duration[]::new))
+        .register(registry);
+  }
+
+  private void gauge(String name, String description, Supplier<Number> value) {
+    Gauge.builder(name, value).description(description).register(registry);
+  }
+}

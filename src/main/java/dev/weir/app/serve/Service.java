@@ -1,0 +1,140 @@
+package dev.weir.app.serve;
+
+import dev.weir.app.Closer;
+import dev.weir.app.ClusterException;
+import dev.weir.app.engine.BrokerFailure;
+import dev.weir.app.engine.HandleBudget;
+import dev.weir.app.engine.Instance;
+import dev.weir.app.engine.Setup;
+import dev.weir.app.engine.Wiring;
+import dev.weir.app.settings.ServeSettings;
+import dev.weir.input.settings.SitesFile;
+import dev.weir.kafka.cluster.BackgroundDuty;
+import dev.weir.kafka.cluster.Cluster;
+import dev.weir.kafka.engine.DataFolder;
+import dev.weir.kafka.engine.Engine;
+import dev.weir.kafka.topics.Replication;
+import dev.weir.kafka.topology.TopicNames;
+import dev.weir.output.terminal.Terminal;
+import dev.weir.stage.admit.Defaults;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/** One instance of the service: it answers the events on its input topic until it is closed. */
+public final class Service implements AutoCloseable {
+  /** Where a service that is ready takes events, and where it serves its metrics, if it does. */
+  public record Address(String topic, String bootstrap, OptionalInt httpPort) {}
+
+  private final Closer parts = new Closer();
+  private final Instance instance;
+  private final @Nullable Monitor monitor;
+  private final boolean embedded;
+
+  /**
+   * Checks the settings and starts. It waits for its cluster until the thread is interrupted.
+   *
+   * @param starting told of the data folder once the checks have passed and the folder is locked
+   * @param brokerHalted told why, on another thread, if the embedded broker gives up
+   */
+  public Service(
+      ServeSettings settings,
+      Terminal notices,
+      Consumer<Path> starting,
+      Consumer<String> brokerHalted)
+      throws IOException {
+    Setup setup = Setup.of(settings.scrape());
+    settings.check();
+    TopicNames names = settings.cluster().names();
+    Cluster outside = settings.cluster().named();
+    embedded = outside == null;
+    Defaults defaults = setup.defaults(settings.query());
+    Stream.concat(Stream.ofNullable(defaults.query()), defaults.recipes().values().stream())
+        .forEach(setup::checkFiles);
+    int partitions = settings.partitions(embedded);
+    Setup fitted = setup.fit(HandleBudget.engine(partitions, embedded), notices);
+    try {
+      parts.add(BrokerFailure.watch(settings.data(), brokerHalted));
+      DataFolder data = parts.add(new DataFolder(settings.data()));
+      starting.accept(data.root());
+      Metrics metrics = new Metrics(defaults.recipes());
+      Integer httpPort = settings.httpPort();
+      monitor =
+          httpPort == null ? null : parts.add(new Monitor(settings.httpHost(), httpPort, metrics));
+      instance =
+          new Wiring(fitted, defaults, page -> false, metrics, parts)
+              .service(data, outside, settings.port(), names, partitions);
+      metrics.watch(instance, followSites(setup));
+    } catch (IOException | RuntimeException e) {
+      parts.closeAfter(e);
+      throw e;
+    }
+  }
+
+  /** Takes up changes of the sites file. The result says whether the last one could be used. */
+  private BooleanSupplier followSites(Setup setup) {
+    if (!(setup.sites() instanceof SitesFile file)) {
+      return () -> true;
+    }
+    parts.add(
+        new BackgroundDuty(
+            "reading sites",
+            instance.cluster(),
+            Duration.ofSeconds(1),
+            file::refresh,
+            () -> {},
+            instance.engine().failure()::complete));
+    return file::isSound;
+  }
+
+  /**
+   * Waits until {@code stop} is done, and tells {@code ready} once the instance has its share of
+   * the work.
+   *
+   * @throws ClusterException if the engine stops for good
+   */
+  public void await(CompletableFuture<?> stop, Consumer<Address> ready) {
+    Engine engine = instance.engine();
+    Cluster cluster = instance.cluster();
+    if (!embedded) {
+      try {
+        Replication.warnIfSingle(cluster, instance.names());
+      } catch (KafkaException e) {
+        throw new ClusterException(cluster, e);
+      }
+    }
+    if (monitor != null) {
+      monitor.watch(engine);
+    }
+    CompletableFuture<Object> end = CompletableFuture.anyOf(stop, engine.failure());
+    while (!engine.ready() && !end.isDone()) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+    }
+    if (!end.isDone()) {
+      OptionalInt httpPort = monitor == null ? OptionalInt.empty() : OptionalInt.of(monitor.port());
+      ready.accept(new Address(instance.names().urls(), cluster.bootstrap(), httpPort));
+    }
+    if (end.join() instanceof Throwable fault) {
+      throw new ClusterException(cluster, fault);
+    }
+  }
+
+  /** Hands the work over to the other instances, and stops. */
+  @Override
+  public void close() {
+    try {
+      parts.close();
+    } catch (KafkaException e) {
+      throw new ClusterException(instance.cluster(), e);
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package dev.weir.app.settings;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.event.EventKey;
+import dev.weir.event.Json;
+import dev.weir.event.Priority;
+import dev.weir.input.InputException;
+import dev.weir.input.settings.RecipeFile;
+import dev.weir.recipe.query.Query;
+import dev.weir.stage.admit.Defaults;
+import dev.weir.step.Steps;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The query, steps, page limit and priority for events that name none. At most one of {@code
+ * xpath}, {@code css} and {@code recipe} may be given.
+ */
+public record QuerySettings(
+    @Nullable String xpath,
+    @Nullable String css,
+    @Nullable Path recipe,
+    boolean render,
+    List<String> steps,
+    @Nullable Integer maxPages,
+    @Nullable Priority priority) {
+  public static final QuerySettings NONE =
+      new QuerySettings(null, null, null, false, List.of(), null, null);
+
+  public QuerySettings {
+    steps = List.copyOf(steps);
+  }
+
+  public QuerySettings withMaxPages(int most) {
+    return new QuerySettings(xpath, css, recipe, render, steps, most, priority);
+  }
+
+  /** The compiled query, if one is given. */
+  public @Nullable Query query() {
+    List<String> given =
+        Stream.of(
+                xpath == null ? "" : "--xpath",
+                css == null ? "" : "--css",
+                recipe == null ? "" : "--recipe")
+            .filter(name -> !name.isEmpty())
+            .toList();
+    if (given.size() > 1) {
+      throw new InputException(String.join(" and ", given) + " conflict; give one of them");
+    } else if (recipe != null) {
+      return RecipeFile.compile(recipe);
+    } else if (css != null) {
+      return Query.compile(Json.object().put("css", css), "");
+    }
+    return xpath == null ? null : Query.compile(TextNode.valueOf(xpath), "--xpath");
+  }
+
+  public Defaults defaults(Map<String, Query> recipes, Steps plugins) {
+    plugins.check(steps, "--step");
+    return new Defaults(query(), recipes, options(), plugins, render);
+  }
+
+  /** Writes these settings into an event that a service will answer, where it has none itself. */
+  public void fill(ObjectNode event, @Nullable JsonNode query) {
+    if (query != null && !event.has("extract") && !event.has("recipe")) {
+      event.set("extract", query);
+    }
+    if (render) {
+      renderAll(event);
+    }
+    options().forEachEntry(event::putIfAbsent);
+  }
+
+  private static void renderAll(JsonNode event) {
+    if (!event.has("extract")) {
+      throw new InputException(
+          "--render cannot change a query that the service holds; add render: true to its recipe, or give the query here");
+    }
+    ((ObjectNode) event).set("extract", Query.renderingAll(event.get("extract")));
+    event.path("join").forEach(QuerySettings::renderAll);
+  }
+
+  /** The job options that were given, under the keys that an event has for them. */
+  private ObjectNode options() {
+    ObjectNode options = Json.object();
+    if (!steps.isEmpty()) {
+      steps.forEach(options.putArray(EventKey.STEPS.json())::add);
+    }
+    if (priority != null) {
+      options.put(EventKey.PRIORITY.json(), priority.json());
+    }
+    if (maxPages != null && maxPages < 1) {
+      throw new InputException("--max-pages must be 1 or more");
+    }
+    return maxPages == null ? options : options.put(EventKey.MAX_PAGES.json(), maxPages);
+  }
+}

@@ -1,0 +1,53 @@
+package dev.weir.app.settings;
+
+import dev.weir.input.InputException;
+import dev.weir.page.site.secret.Secret;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one instance of the service runs.
+ *
+ * @param cluster if it names none, the instance starts an embedded broker on {@code port}
+ * @param data a folder of this instance's own
+ * @param partitions for new topics; null for the default
+ * @param httpPort for health checks and metrics; null for none
+ */
+public record ServeSettings(
+    ScrapeSettings scrape,
+    QuerySettings query,
+    ClusterSettings cluster,
+    int port,
+    Path data,
+    @Nullable Integer partitions,
+    String httpHost,
+    @Nullable Integer httpPort) {
+  public static final Path DATA = Path.of("weir-data");
+  public static final String HTTP_HOST = "127.0.0.1";
+  private static final int CLUSTER_PARTITIONS = 8;
+
+  /**
+   * Refuses what is wrong for a service, which sends its headers to any host that an event names.
+   */
+  public void check() {
+    for (Map.Entry<String, String> header : scrape.network().headers().entrySet()) {
+      String name = header.getKey();
+      InputException.require(
+          !Secret.isInHeader(name, header.getValue()),
+          "--header "
+              + name
+              + " would go to every host that an event names; put it under its host in a --sites file, as in example.org: {headers: {"
+              + name
+              + ": \"${SECRET}\"}}");
+    }
+    InputException.require(
+        partitions == null || (partitions >= 1 && partitions <= 1000),
+        "--partitions must be from 1 to 1000");
+  }
+
+  public int partitions(boolean embedded) {
+    return Objects.requireNonNullElse(partitions, embedded ? 1 : CLUSTER_PARTITIONS);
+  }
+}
