@@ -40,8 +40,8 @@ public final class TextFile extends Reader {
   }
 
   /** For formats that hold a whole line in memory. JSON may be one line of any length. */
-  public void limitLines(boolean limit) {
-    limitLines = limit;
+  public void limitLines() {
+    limitLines = true;
   }
 
   /** A mark that is left makes the reader keep all that follows it, and move that at every read. */

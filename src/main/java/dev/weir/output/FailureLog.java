@@ -12,6 +12,7 @@ import dev.weir.output.file.FileSwap;
 import dev.weir.output.file.OutputFile;
 import dev.weir.output.terminal.Terminal;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ final class FailureLog implements AutoCloseable {
   private static final int SHOWN = 20;
 
   private final @Nullable Path path;
-  private final @Nullable OutputFile file;
+  private final OutputFile file;
   private final Terminal terminal;
   private long seen;
 
@@ -29,7 +30,10 @@ final class FailureLog implements AutoCloseable {
   FailureLog(@Nullable Path path, Terminal terminal) {
     this.path = path;
     this.terminal = terminal;
-    file = path == null ? null : OutputFile.open(path, terminal);
+    file =
+        path == null
+            ? new OutputFile(OutputStream.nullOutputStream(), "", false, false, terminal)
+            : OutputFile.open(path, terminal);
   }
 
   /**
@@ -67,9 +71,7 @@ final class FailureLog implements AutoCloseable {
 
   /** Cuts the file back to a checkpoint. An empty checkpoint empties it. */
   void restore(JsonNode saved) {
-    if (file != null) {
-      file.truncate(saved.path("failureBytes").asLong());
-    }
+    file.truncate(saved.path("failureBytes").asLong());
   }
 
   /**
@@ -77,7 +79,7 @@ final class FailureLog implements AutoCloseable {
    * rotated or changed for another, and is then added to.
    */
   void restoreOrAppend(JsonNode saved) {
-    if (file != null && path != null) {
+    if (path != null) {
       long length = path.toFile().length();
       boolean same = saved.path("failureFile").asText().equals(name(path));
       file.truncate(same ? Math.min(length, saved.path("failureBytes").asLong()) : length);
@@ -87,46 +89,38 @@ final class FailureLog implements AutoCloseable {
   /** Makes the file durable, and adds to a checkpoint what {@link #restore} needs. */
   void remember(ObjectNode saved) {
     sync();
-    saved.put("failureFile", name(path)).put("failureBytes", file == null ? 0 : file.length());
+    saved.put("failureFile", name(path)).put("failureBytes", file.length());
   }
 
   void add(byte[] json, JsonNode failure) {
-    if (file != null) {
+    if (path != null) {
       file.line(json);
     }
     if (++seen <= SHOWN) {
       String message = failure.path("message").asText("");
       terminal.line(
-          "failed: "
-              + UserObject.shorten(Failure.subject(failure))
-              + ": "
-              + (message.length() > 1000 ? UserObject.shorten(message) : message)
-              + " ("
-              + failure.path("reason").asText()
-              + ")");
+          "failed: %s: %s (%s)"
+              .formatted(
+                  UserObject.shorten(Failure.subject(failure)),
+                  message.length() > 1000 ? UserObject.shorten(message) : message,
+                  failure.path("reason").asText()));
     } else if (seen == SHOWN + 1) {
       terminal.line(
           "Further failures are only counted; "
-              + (file == null ? "--failures FILE would keep them all." : path + " has them all."));
+              + (path == null ? "--failures FILE would keep them all." : path + " has them all."));
     }
   }
 
   void flush() {
-    if (file != null) {
-      file.flush();
-    }
+    file.flush();
   }
 
   void sync() {
-    if (file != null) {
-      file.sync();
-    }
+    file.sync();
   }
 
   @Override
   public void close() {
-    if (file != null) {
-      file.close();
-    }
+    file.close();
   }
 }

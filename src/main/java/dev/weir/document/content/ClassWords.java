@@ -1,7 +1,9 @@
 package dev.weir.document.content;
 
 import dev.weir.limit.Deadline;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -9,27 +11,26 @@ import java.util.Set;
  * These words are English on sites in any language.
  */
 final class ClassWords {
-  private static final Set<String> FURNITURE =
-      Tags.setOf(
-          "nav navbar navigation navheader navfooter navbox navlinks subnav topnav sidenav menu"
-              + " menubar submenu breadcrumb breadcrumbs sidebar rail footer masthead banner topbar"
-              + " toolbar pagination pager paging cookie cookies consent gdpr share shares sharing"
-              + " sharebar social related relatedposts recommended recommendations popular trending"
-              + " newsletter subscribe subscription signup promo sponsor sponsored ad ads advert"
-              + " advertisement advertising popup modal skip bio tags editsection noprint"
-              + " nocontent cta");
-
-  private static final Set<String> COMMENTS = Tags.setOf("comment comments commentlist respond");
-
-  private static final Set<String> DOUBTFUL =
-      Tags.setOf(
-          "copyright print rating likes vote login search teaser more next prev previous categories"
-              + " actions buttons feedback");
-
-  private static final Set<String> BYLINES =
-      Tags.setOf("meta metadata author byline date dateline timestamp profile");
-  private static final Set<String> CAPTIONS =
-      Tags.setOf("caption credit credits gallery slideshow carousel");
+  private static final Map<String, Role> ROLES =
+      byWord(
+          Map.of(
+              Role.FURNITURE,
+              "nav navbar navigation navheader navfooter navbox navlinks subnav topnav sidenav menu"
+                  + " menubar submenu breadcrumb breadcrumbs sidebar rail footer masthead banner topbar"
+                  + " toolbar pagination pager paging cookie cookies consent gdpr share shares sharing"
+                  + " sharebar social related relatedposts recommended recommendations popular trending"
+                  + " newsletter subscribe subscription signup promo sponsor sponsored ad ads advert"
+                  + " advertisement advertising popup modal skip bio tags editsection noprint"
+                  + " nocontent cta",
+              Role.COMMENTS,
+              "comment comments commentlist respond",
+              Role.DOUBTFUL,
+              "copyright print rating likes vote login search teaser more next prev previous categories"
+                  + " actions buttons feedback",
+              Role.BYLINE,
+              "meta metadata author byline date dateline timestamp profile",
+              Role.CAPTION,
+              "caption credit credits gallery slideshow carousel"));
 
   /** A name such as "has-sidebar" or "tag-social" describes the content, and names no part. */
   private static final Set<String> QUALIFIERS = Tags.setOf("has with no not without is non");
@@ -39,6 +40,12 @@ final class ClassWords {
   private static final Set<String> BODIES = Tags.setOf("body content text");
 
   private ClassWords() {}
+
+  private static Map<String, Role> byWord(Map<Role, String> lists) {
+    Map<String, Role> roles = new HashMap<>();
+    lists.forEach((role, words) -> Tags.setOf(words).forEach(word -> roles.put(word, role)));
+    return roles;
+  }
 
   /** The strongest role that any of the names has. They have white space between them. */
   static Role roleOf(String names, Deadline deadline) {
@@ -68,19 +75,7 @@ final class ClassWords {
   }
 
   static Role stronger(Role one, Role other) {
-    return strength(other) > strength(one) ? other : one;
-  }
-
-  private static int strength(Role role) {
-    return switch (role) {
-      case NONE -> 0;
-      case DOUBTFUL, ASIDE, BYLINE, CAPTION -> 1;
-      case ARTICLE -> 2;
-      case ARTICLE_BODY -> 3;
-      case COMMENTS -> 4;
-      case FURNITURE -> 5;
-      case MAIN -> 6;
-    };
+    return other.strength > one.strength ? other : one;
   }
 
   private static Role roleOfName(String names, int from, int to, Deadline deadline) {
@@ -102,19 +97,9 @@ final class ClassWords {
       String word = names.substring(start, end).toLowerCase(Locale.ROOT);
       if (QUALIFIERS.contains(word) || (start == from && TAXONOMIES.contains(word))) {
         break;
-      } else if (COMMENTS.contains(word)) {
-        role = stronger(role, Role.COMMENTS);
-      } else if (FURNITURE.contains(word)) {
-        role = stronger(role, Role.FURNITURE);
-      } else if (DOUBTFUL.contains(word)) {
-        role = stronger(role, Role.DOUBTFUL);
-      } else if (BYLINES.contains(word)) {
-        role = stronger(role, Role.BYLINE);
-      } else if (CAPTIONS.contains(word)) {
-        role = stronger(role, Role.CAPTION);
-      } else if (end == to && WORKS.contains(previous) && BODIES.contains(word)) {
-        role = stronger(role, Role.ARTICLE_BODY);
       }
+      boolean namesBody = end == to && WORKS.contains(previous) && BODIES.contains(word);
+      role = stronger(role, ROLES.getOrDefault(word, namesBody ? Role.ARTICLE_BODY : Role.NONE));
       previous = word;
       start = end;
     }

@@ -2,7 +2,6 @@ package dev.weir.document.content;
 
 import dev.weir.document.reading.Reading;
 import dev.weir.document.reading.SeenCopy;
-import dev.weir.limit.HeapShare;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
@@ -59,11 +58,6 @@ public final class MainContent {
       copy.tagName("div");
     }
     return result.appendChild(copy);
-  }
-
-  /** For a page of which nothing else is read. */
-  public static @Nullable Element of(Element root) {
-    return of(root, new Reading(new HeapShare()));
   }
 
   private static Element top(Element copy) {

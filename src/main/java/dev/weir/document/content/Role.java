@@ -3,25 +3,32 @@ package dev.weir.document.content;
 /** What an element's tag and attributes say that it is for. Pages lie, so this is only a hint. */
 enum Role {
   /** The markup says nothing. */
-  NONE,
+  NONE(0),
   /** The page's main landmark. */
-  MAIN,
+  MAIN(6),
   /** A composition that stands on its own, such as a story, a post or a teaser. */
-  ARTICLE,
+  ARTICLE(2),
   /** The body of an article, without its headline and byline. */
-  ARTICLE_BODY,
+  ARTICLE_BODY(3),
   /** What readers wrote: clutter under an article, but the content of a thread. */
-  COMMENTS,
+  COMMENTS(4),
   /** What surrounds the content, such as a menu, a sidebar or a share bar. */
-  FURNITURE,
+  FURNITURE(5),
   /** Often furniture, but also a name for parts of the content, such as "search" or "next". */
-  DOUBTFUL,
+  DOUBTFUL(1),
   /**
    * A box among the paragraphs: in a story a pull quote or a teaser, elsewhere part of the text.
    */
-  ASIDE,
+  ASIDE(1),
   /** Who wrote a text and when. A story reads well without it, but a thread does not. */
-  BYLINE,
+  BYLINE(1),
   /** A picture's caption or credit, or the frame that holds both the picture and these. */
-  CAPTION
+  CAPTION(1);
+
+  /** Where an element's names give several roles, the strongest counts. */
+  final int strength;
+
+  Role(int strength) {
+    this.strength = strength;
+  }
 }

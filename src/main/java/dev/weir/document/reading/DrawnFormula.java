@@ -1,16 +1,16 @@
 package dev.weir.document.reading;
 
+import static dev.weir.document.reading.SeenCopy.outermost;
+
 import dev.weir.limit.Deadline;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
-import org.jsoup.select.NodeFilter.FilterResult;
 
 /**
  * Recovers the MathML of a formula that comes only as KaTeX or MathJax 3 draws it. The drawing's
@@ -40,7 +40,7 @@ final class DrawnFormula {
       return new Element(depth > DEEPEST ? "mtext" : name).text(glyphs(drawn));
     }
     List<Element> parts = new ArrayList<>();
-    List<Element> inner = nearest(drawn, DrawnFormula::isMathJaxNode);
+    List<Element> inner = outermost(drawn, DrawnFormula::isMathJaxNode);
     if (svg && inner.size() == 3 && (name.equals("msubsup") || name.equals("munderover"))) {
       inner.subList(1, 3).sort(Comparator.comparingDouble(DrawnFormula::height));
     }
@@ -86,7 +86,7 @@ final class DrawnFormula {
     StringBuilder text = new StringBuilder(token.text());
     boolean drawn = text.isEmpty();
     for (Element glyph :
-        nearest(token, inner -> inner.nameIs("mjx-c") || inner.hasAttr("data-c"))) {
+        outermost(token, inner -> inner.nameIs("mjx-c") || inner.hasAttr("data-c"))) {
       Matcher code =
           GLYPH.matcher(glyph.nameIs("mjx-c") ? glyph.className() : glyph.attr("data-c"));
       if (drawn && code.lookingAt()) {
@@ -103,10 +103,10 @@ final class DrawnFormula {
       return new Element("mo").text(drawn.text());
     }
     if (drawn.hasClass("mtable")) {
-      return matrix(nearest(drawn, inner -> inner.hasClass("vlist")), depth);
+      return matrix(outermost(drawn, inner -> inner.hasClass("vlist")), depth);
     }
     boolean stacked = drawn.hasClass("mfrac") || drawn.hasClass("msupsub");
-    List<Element> stacks = stacked ? nearest(drawn, inner -> inner.hasClass("vlist")) : List.of();
+    List<Element> stacks = stacked ? outermost(drawn, inner -> inner.hasClass("vlist")) : List.of();
     List<Element> parts = new ArrayList<>();
     for (Element part : (stacks.isEmpty() ? drawn : stacks.get(0)).children()) {
       if (part.hasText()) {
@@ -146,20 +146,5 @@ final class DrawnFormula {
       }
     }
     return table;
-  }
-
-  /** The descendants that pass a test, without those within them. */
-  private static List<Element> nearest(Element root, Predicate<Element> test) {
-    List<Element> found = new ArrayList<>();
-    root.filter(
-        (node, depth) -> {
-          Deadline.current().tick();
-          if (depth > 0 && node instanceof Element element && test.test(element)) {
-            found.add(element);
-            return FilterResult.SKIP_ENTIRELY;
-          }
-          return FilterResult.CONTINUE;
-        });
-    return found;
   }
 }

@@ -9,7 +9,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Attribute;
 import org.jsoup.nodes.Element;
-import org.jsoup.select.NodeFilter.FilterResult;
 
 /** Finds the address that an image shows once it has loaded, and the words that stand for icons. */
 final class Pictures {
@@ -94,14 +93,8 @@ final class Pictures {
     if (icon.nameIs("svg")) {
       for (String tag : List.of("text", "title")) {
         StringJoiner words = new StringJoiner(" ");
-        icon.filter(
-            (node, depth) -> {
-              if (!node.nameIs(tag)) {
-                return FilterResult.CONTINUE;
-              }
-              words.add(Nodes.text(node, Deadline.current()));
-              return FilterResult.SKIP_ENTIRELY;
-            });
+        SeenCopy.outermost(icon, inner -> inner.nameIs(tag))
+            .forEach(inner -> words.add(Nodes.text(inner, Deadline.current())));
         if (words.length() > 0) {
           return words.toString();
         }

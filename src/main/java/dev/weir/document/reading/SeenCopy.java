@@ -1,9 +1,14 @@
 package dev.weir.document.reading;
 
+import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
+import org.jsoup.select.NodeFilter.FilterResult;
 
 /**
  * A {@code div} around a copy of what a person sees. Whatever a page says with styles, classes and
@@ -45,6 +50,21 @@ public final class SeenCopy extends Element {
       into.appendText(text.substring(start, end.start())).appendElement("br");
     }
     into.appendText(text.substring(start));
+  }
+
+  /** The descendants that pass a test, without those within them. */
+  static List<Element> outermost(Element root, Predicate<Element> test) {
+    List<Element> found = new ArrayList<>();
+    root.filter(
+        (node, depth) -> {
+          Deadline.current().tick();
+          if (depth > 0 && node instanceof Element element && test.test(element)) {
+            found.add(element);
+            return FilterResult.SKIP_ENTIRELY;
+          }
+          return FilterResult.CONTINUE;
+        });
+    return found;
   }
 
   /** An element without its children. */

@@ -3,8 +3,9 @@ package dev.weir.document.reading;
 import dev.weir.document.reading.style.Look;
 import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
+import java.util.List;
 import java.util.Set;
-import java.util.StringJoiner;
+import java.util.function.Predicate;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.select.NodeFilter;
@@ -40,19 +41,10 @@ public record SeenText(String text, Figures all, Figures standing, Figures struc
 
   /** The words for the pictures, icons and boxes to tick in a part of a {@link SeenCopy}. */
   public static String label(Element copy) {
-    StringJoiner words = new StringJoiner(" ");
-    copy.filter(
-        (node, depth) -> {
-          Deadline.current().tick();
-          String label = node instanceof Element element ? labelOf(element) : "";
-          if (label.isBlank()) {
-            return NodeFilter.FilterResult.CONTINUE;
-          }
-          words.add(label);
-          return NodeFilter.FilterResult.SKIP_ENTIRELY;
-        });
+    Predicate<Element> labelled = element -> !labelOf(element).isBlank();
+    List<Element> parts = labelled.test(copy) ? List.of(copy) : SeenCopy.outermost(copy, labelled);
     Line line = new Line();
-    line.add(words.toString());
+    parts.forEach(part -> line.add(" " + labelOf(part)));
     return line.toString();
   }
 

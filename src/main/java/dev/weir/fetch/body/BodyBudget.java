@@ -119,10 +119,7 @@ public final class BodyBudget {
                 : FetchFailures.words(error);
     return FetchFailures.own(
         Reason.TOO_LARGE,
-        "a body cannot be stored in "
-            + scratch
-            + ": "
-            + why
-            + "; make room there, check its permissions, or lower --concurrency or --max-body");
+        "a body cannot be stored in %s: %s; make room there, check its permissions, or lower --concurrency or --max-body"
+            .formatted(scratch, why));
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.fetch.body;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.weir.event.Reason;
+import dev.weir.event.Units;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
@@ -36,7 +36,8 @@ public final class Decoding {
 
   private static final int MAX_LAYERS = 5;
   private static final int MAX_TRAILING = 1 << 20;
-  private static final int BUFFER = 16 * 1024;
+  private static final long MAX_STREAM = 100L << 30;
+  static final int BUFFER = 16 * 1024;
 
   /** 8 MB, the most that RFC 9659 lets a server ask for. */
   private static final int ZSTD_WINDOW_LOG = 23;
@@ -46,21 +47,15 @@ public final class Decoding {
   private final List<InputStream> decoders = new CopyOnWriteArrayList<>();
   private volatile boolean closed;
   private Layer top;
-  private long limit;
-  private Supplier<FetchFailure> overLimit;
+  private final long maxBody;
+  private boolean streaming;
   private volatile @Nullable FetchException failure;
 
-  /** No layer may give more than {@code limit} bytes, which also stops nested compression bombs. */
   Decoding(
-      BodyBuffer buffer,
-      ReadDeadline deadline,
-      UnaryOperator<FetchFailure> explain,
-      long limit,
-      Supplier<FetchFailure> overLimit) {
+      BodyBuffer buffer, ReadDeadline deadline, UnaryOperator<FetchFailure> explain, long maxBody) {
     this.buffer = buffer;
     this.explain = explain;
-    this.limit = limit;
-    this.overLimit = overLimit;
+    this.maxBody = maxBody;
     this.top =
         new Layer("", (into, offset, length) -> buffer.read(into, offset, length, deadline), null);
   }
@@ -73,9 +68,23 @@ public final class Decoding {
     return start.length >= 3 && start[0] == 0x1f && start[1] == (byte) 0x8b && start[2] == 8;
   }
 
-  void raiseLimit(long bytes, Supplier<FetchFailure> beyond) {
-    limit = bytes;
-    overLimit = beyond;
+  /** From now on, the limit is that of a stream, and no longer follows from {@code --max-body}. */
+  void stream() {
+    streaming = true;
+  }
+
+  /** Every layer is held to the limit, which also stops nested compression bombs. */
+  private void checkSize(long bytes) throws FetchException {
+    if (!streaming && bytes > ResponseBody.encodedLimit(maxBody)) {
+      throw fail(FetchFailures.tooLarge(maxBody));
+    } else if (bytes > MAX_STREAM) {
+      throw fail(
+          FetchFailures.lasting(
+              Reason.TOO_LARGE,
+              "the file is larger than the limit of "
+                  + Units.showSize(MAX_STREAM)
+                  + " for a stream"));
+    }
   }
 
   /**
@@ -102,24 +111,17 @@ public final class Decoding {
 
   private void push(String coding) throws FetchException {
     if (decoders.size() == MAX_LAYERS) {
-      throw fail(
-          FetchFailures.lasting(
-              Reason.BAD_RESPONSE,
-              "the body is compressed more than " + MAX_LAYERS + " times over"));
+      throw malformed("the body is compressed more than " + MAX_LAYERS + " times over");
     }
     InputStream decoder;
     try {
       decoder =
           switch (coding) {
-            case "gzip", "x-gzip" -> new Gunzip(top, BUFFER);
+            case "gzip", "x-gzip" -> new Gunzip(top);
             case "deflate" -> inflate(top);
             case "br" -> new BrotliInputStream(top);
             case "zstd" -> new ZstdInputStreamNoFinalizer(top).setLongMax(ZSTD_WINDOW_LOG);
-            default ->
-                throw fail(
-                    FetchFailures.lasting(
-                        Reason.BAD_RESPONSE,
-                        "the body's coding, " + coding + ", is not supported"));
+            default -> throw malformed("the body's coding, " + coding + ", is not supported");
           };
     } catch (IOException | RuntimeException e) {
       throw fail(corrupt(coding, e));
@@ -163,6 +165,10 @@ public final class Decoding {
       failure = new FetchException(explain.apply(cause));
     }
     return failure;
+  }
+
+  private FetchException malformed(String message) {
+    return fail(FetchFailures.lasting(Reason.BAD_RESPONSE, message));
   }
 
   private void check() throws FetchException {
@@ -256,8 +262,9 @@ public final class Decoding {
         if (below != null) {
           below.finish();
         }
-      } else if ((total += count) > limit) {
-        throw fail(overLimit.get());
+      } else {
+        total += count;
+        checkSize(total);
       }
       return count;
     }
@@ -268,9 +275,7 @@ public final class Decoding {
       long end = total + MAX_TRAILING;
       while (pull(sink, 0, sink.length) >= 0) {
         if (total > end) {
-          throw fail(
-              FetchFailures.lasting(
-                  Reason.BAD_RESPONSE, "the body goes on after the end of its compressed data"));
+          throw malformed("the body goes on after the end of its compressed data");
         }
       }
     }

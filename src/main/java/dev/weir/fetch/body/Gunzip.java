@@ -25,8 +25,8 @@ final class Gunzip extends InflaterInputStream {
 
   private boolean ended;
 
-  Gunzip(InputStream source, int buffer) throws IOException {
-    super(source, new Inflater(true), buffer);
+  Gunzip(InputStream source) throws IOException {
+    super(source, new Inflater(true), Decoding.BUFFER);
     try {
       beginMember(next());
     } catch (IOException e) {

@@ -1,7 +1,5 @@
 package dev.weir.fetch.body;
 
-import dev.weir.event.Reason;
-import dev.weir.event.Units;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
@@ -20,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ResponseBody implements AutoCloseable {
   private static final int HEAD = 1024;
-  private static final long MAX_STREAM = 100L << 30;
   private static final int MAX_ARRAY = Integer.MAX_VALUE - 16;
 
   private final BodyBuffer buffer;
@@ -161,14 +158,7 @@ public final class ResponseBody implements AutoCloseable {
     deadline.stream();
     Decoding pass = fromStart();
     taken = true;
-    pass.raiseLimit(
-        MAX_STREAM,
-        () ->
-            FetchFailures.lasting(
-                Reason.TOO_LARGE,
-                "the file is larger than the limit of "
-                    + Units.showSize(MAX_STREAM)
-                    + " for a stream"));
+    pass.stream();
     return new FilterInputStream(pass.output()) {
       @Override
       public void close() {
@@ -190,13 +180,7 @@ public final class ResponseBody implements AutoCloseable {
       pass.close();
     }
     taken = false;
-    pass =
-        new Decoding(
-            buffer,
-            deadline,
-            explain,
-            encodedLimit(maxBody),
-            () -> FetchFailures.tooLarge(maxBody));
+    pass = new Decoding(buffer, deadline, explain, maxBody);
     decoding = pass;
     pass.open(codings, unpacksFiles);
     return pass;

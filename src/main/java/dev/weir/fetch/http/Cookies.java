@@ -16,10 +16,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
 import okhttp3.Cookie;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
@@ -160,20 +160,17 @@ public final class Cookies {
     }
     next.removeIf(entry -> entry.scope().expiresAt() <= now);
     for (int size = next.stream().mapToInt(Entry::size).sum(); size > MAX_JAR; ) {
-      String largest =
-          Collections.max(
-                  next.stream()
-                      .collect(
-                          Collectors.groupingBy(
-                              entry -> entry.scope().domain(), Collectors.summingInt(Entry::size)))
-                      .entrySet(),
-                  Map.Entry.comparingByValue())
-              .getKey();
-      size -=
-          next.remove(next.stream().map(entry -> entry.scope().domain()).toList().indexOf(largest))
-              .size();
+      size -= evict(next).size();
     }
     return next.isEmpty() ? NONE : new Cookies(next);
+  }
+
+  /** Removes the oldest cookie of the domain that takes the most room. */
+  private static Entry evict(List<Entry> jar) {
+    Map<String, Integer> sizes = new HashMap<>();
+    jar.forEach(entry -> sizes.merge(entry.scope().domain(), entry.size(), Integer::sum));
+    String largest = Collections.max(sizes.entrySet(), Map.Entry.comparingByValue()).getKey();
+    return jar.remove(jar.stream().map(entry -> entry.scope().domain()).toList().indexOf(largest));
   }
 
   private static @Nullable Entry parse(HttpUrl url, String line) {

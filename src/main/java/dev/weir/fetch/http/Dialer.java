@@ -76,24 +76,19 @@ final class Dialer {
   }
 
   private void withTls(Runnable next) {
-    fetchLoop
-        .checked
-        .tls()
-        .context(wide)
-        .whenCompleteAsync(
-            (context, error) ->
-                step(
-                    () -> {
-                      tls = context;
-                      if (error == null) {
-                        next.run();
-                      } else {
-                        Shortage shortage = Shortage.of(error);
-                        exchange.fail(
-                            shortage == null ? Tls.failure(server(), error) : shortage.failure());
-                      }
-                    }),
-            fetchLoop.loop());
+    CompletableFuture<SslContext> loading = fetchLoop.checked.tls().context(wide);
+    loading.whenCompleteAsync(
+        (context, error) -> step(() -> loaded(context, error, next)), fetchLoop.loop());
+  }
+
+  private void loaded(SslContext context, @Nullable Throwable error, Runnable next) {
+    tls = context;
+    if (error == null) {
+      next.run();
+    } else {
+      Shortage shortage = Shortage.of(error);
+      exchange.fail(shortage == null ? Tls.failure(server(), error) : shortage.failure());
+    }
   }
 
   /** What had not happened yet, for the message of a timeout. */

@@ -48,6 +48,10 @@ public record FetchRequest(
     return new FetchRequest(url, request, cookies, trusted, other, documentsOnly, statuses, proxy);
   }
 
+  FetchRequest with(Statuses other) {
+    return new FetchRequest(url, request, cookies, trusted, delivery, documentsOnly, other, proxy);
+  }
+
   /** The URL that is asked for, which includes the form of a GET. */
   public Url target() {
     return RequestBytes.target(this);

@@ -113,11 +113,8 @@ public record Response(
     if (status == 407 && proxy != null && proxy.forwards(url.http())) {
       return failure(
               Reason.HTTP_STATUS,
-              proxy
-                  + " answered 407 "
-                  + name
-                  + "; check the user name and password in "
-                  + proxy.setting())
+              "%s answered 407 %s; check the user name and password in %s"
+                  .formatted(proxy, name, proxy.setting()))
           .ofProxy();
     }
     String hint = REDIRECTS.contains(status) ? ", but named no Location" : "";
@@ -126,21 +123,7 @@ public record Response(
 
   /** The same response, as the answer to a request with these statuses. */
   public Response judgedBy(FetchRequest.Statuses statuses) {
-    FetchRequest asked = request;
-    return new Response(
-        new FetchRequest(
-            asked.url(),
-            asked.request(),
-            asked.cookies(),
-            asked.trusted(),
-            asked.delivery(),
-            asked.documentsOnly(),
-            statuses,
-            asked.proxy()),
-        url,
-        status,
-        headers,
-        body);
+    return new Response(request.with(statuses), url, status, headers, body);
   }
 
   /**

@@ -171,13 +171,8 @@ public record Proxy(
   public FetchFailure unreachable(String why) {
     return FetchFailures.own(
             Reason.CONNECT,
-            "cannot connect to "
-                + this
-                + ": "
-                + why
-                + "; check "
-                + setting
-                + ", and that the proxy is running")
+            "cannot connect to %s: %s; check %s, and that the proxy is running"
+                .formatted(this, why, setting))
         .ofProxy();
   }
 

@@ -4,14 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.netty.resolver.dns.DnsServerAddressStreamProvider;
 import io.netty.resolver.dns.DnsServerAddressStreamProviders;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * The system's DNS settings. Netty finds the servers, but does not give out the rest.
@@ -26,14 +25,10 @@ record ResolvConf(
   private static final int LONGEST_NAME = 253;
 
   static ResolvConf system() {
-    try {
-      String text = Files.isReadable(FILE) ? Files.readString(FILE, ISO_8859_1) : "";
-      String options = Objects.requireNonNullElse(System.getenv("RES_OPTIONS"), "");
-      return parse(
-          text + "\noptions " + options, DnsServerAddressStreamProviders.platformDefault());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    String text =
+        Files.isReadable(FILE) ? Uncheck.get(() -> Files.readString(FILE, ISO_8859_1)) : "";
+    String options = Objects.requireNonNullElse(System.getenv("RES_OPTIONS"), "");
+    return parse(text + "\noptions " + options, DnsServerAddressStreamProviders.platformDefault());
   }
 
   /** As in glibc, the last line of a kind wins, and what makes no sense is skipped. */

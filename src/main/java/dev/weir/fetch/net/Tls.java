@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 public final class Tls {
   /** Netty offers only a few by default. Each provider leaves out those that it lacks. */
   private static final List<String> SUITES =
-      Stream.of(
+      Stream.concat(
               Stream.of(
                   "TLS_AES_128_GCM_SHA256",
                   "TLS_AES_256_GCM_SHA384",
@@ -56,7 +56,6 @@ public final class Tls {
                                   "AES_128_CBC_SHA",
                                   "AES_256_CBC_SHA")
                               .map(cipher -> "TLS_" + keys + "_WITH_" + cipher)))
-          .flatMap(suites -> suites)
           .toList();
 
   private static final int SESSIONS = 1024;

@@ -106,11 +106,8 @@ public final class TableItems implements Items {
       throw InputException.at(
           name,
           line,
-          "this row has "
-              + cells.size()
-              + " cells and the header has "
-              + names.size()
-              + "; name every column, and put quotes around a cell that holds the separator");
+          "this row has %s cells and the header has %s; name every column, and put quotes around a cell that holds the separator"
+              .formatted(cells.size(), names.size()));
     }
     Function<String, String> value = column -> cell(cells, requireNonNull(urlColumns.get(column)));
     Entry entry =

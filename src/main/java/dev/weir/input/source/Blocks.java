@@ -1,5 +1,6 @@
 package dev.weir.input.source;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -17,9 +18,9 @@ final class Blocks extends InputStream {
 
   private final InputStream in;
   private final Inspector inspector;
-  private byte[] block = new byte[0];
-  private int position;
+  private ByteArrayInputStream block = new ByteArrayInputStream(new byte[0]);
   private int count;
+  private boolean ended;
 
   Blocks(InputStream in, Inspector inspector) {
     this.in = in;
@@ -28,31 +29,23 @@ final class Blocks extends InputStream {
 
   @Override
   public int read() throws IOException {
-    return hasMore() ? block[position++] & 0xff : -1;
+    return current().read();
   }
 
   @Override
   public int read(byte[] into, int offset, int length) throws IOException {
-    if (length == 0) {
-      return 0;
-    } else if (!hasMore()) {
-      return -1;
-    }
-    int taken = Math.min(length, block.length - position);
-    System.arraycopy(block, position, into, offset, taken);
-    position += taken;
-    return taken;
+    return length == 0 ? 0 : current().read(into, offset, length);
   }
 
-  private boolean hasMore() throws IOException {
-    if (position == block.length && (count == 0 || block.length == SIZE)) {
+  private InputStream current() throws IOException {
+    if (block.available() == 0 && !ended) {
       byte[] next = in.readNBytes(SIZE);
       inspector.inspect(count, next);
       count++;
-      block = next;
-      position = 0;
+      ended = next.length < SIZE;
+      block = new ByteArrayInputStream(next);
     }
-    return position < block.length;
+    return block;
   }
 
   @Override

@@ -143,7 +143,7 @@ public record FileSource(
     if (extension.equals("json") || (list && !TABLES.contains(extension))) {
       return new JsonItems(in, name);
     }
-    text.limitLines(true);
+    text.limitLines();
     if (TABLES.contains(extension) || (mayBeTable() && wanted.template() != null)) {
       return new TableItems(in, name, wanted);
     }

@@ -118,11 +118,8 @@ public final class Inputs {
       } else if (sources.stream()
           .noneMatch(s -> s instanceof UrlSource url && url.uses(option.name()))) {
         throw new InputException(
-            "--for "
-                + option.name()
-                + " is not used; put {"
-                + option.name()
-                + "} in a URL argument");
+            "--for %s is not used; put {%s} in a URL argument"
+                .formatted(option.name(), option.name()));
       }
     }
     boolean table =

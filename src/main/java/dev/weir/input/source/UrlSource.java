@@ -26,12 +26,8 @@ final class UrlSource implements InputSource {
     for (String name : template.names()) {
       if (forOptions.stream().noneMatch(option -> option.name().equals(name))) {
         throw new InputException(
-            place
-                + ": nothing fills {"
-                + name
-                + "}; add --for "
-                + name
-                + "=VALUES, or write %7B and %7D for plain braces");
+            "%s: nothing fills {%s}; add --for %s=VALUES, or write %%7B and %%7D for plain braces"
+                .formatted(place, name, name));
       }
     }
     try {

@@ -32,7 +32,7 @@ public final class Counters implements AutoCloseable {
   public record Place(Store store, int partition) {}
 
   /** For one thread, apart from {@link #positions}. */
-  public Counters(Cluster cluster, TopicNames names) {
+  Counters(Cluster cluster, TopicNames names) {
     consumer = cluster.patientConsumer();
     stores = Store.COUNTING.stream().collect(Collectors.toMap(names::changelog, store -> store));
   }
@@ -53,7 +53,7 @@ public final class Counters implements AutoCloseable {
   }
 
   /** Finds the changelogs' partitions. Call it before the first read, and again now and then. */
-  public void look(Offsets offsets) {
+  void look(Offsets offsets) {
     List<TopicPartition> changelogs = offsets.partitions(stores.keySet());
     if (changelogs.size() != consumer.assignment().size()) {
       consumer.assign(changelogs);
@@ -63,7 +63,7 @@ public final class Counters implements AutoCloseable {
     }
   }
 
-  public void read(Duration wait) {
+  void read(Duration wait) {
     for (ConsumerRecord<byte[], byte[]> record : consumer.poll(wait)) {
       Store store = stores.get(record.topic());
       if (store == null || record.value() == null) {
@@ -85,7 +85,7 @@ public final class Counters implements AutoCloseable {
     }
   }
 
-  public boolean caughtUp() {
+  boolean caughtUp() {
     return start != null
         && start.entrySet().stream().allMatch(e -> consumer.position(e.getKey()) >= e.getValue());
   }

@@ -83,7 +83,7 @@ public record CsvFile(Path path) implements ResultFile {
     more.eachRow(
         row -> {
           if (!overlap.isInBoth(byField(row, names, fields))) {
-            out.line(CsvLayout.line(cells(row, names, header)));
+            out.line(CsvLayout.line(header.stream().map(name -> cell(row, names, name)).toList()));
           }
         });
   }
@@ -172,10 +172,6 @@ public record CsvFile(Path path) implements ResultFile {
     }
     problems.removeIf(problem -> problem.has("value"));
     return misfits;
-  }
-
-  private static List<String> cells(List<String> row, List<String> header, List<String> wanted) {
-    return wanted.stream().map(name -> cell(row, header, name)).toList();
   }
 
   private static String cell(List<String> row, List<String> header, String name) {

@@ -96,11 +96,8 @@ public final class NumberReader {
     if (text.length() > MAX_LENGTH || !match.matches() || !isWellFormed(match)) {
       return new Draft.Broken(
           Reason.EXTRACT_ERROR,
-          "'"
-              + UserObject.shorten(text)
-              + "' is not a number in the locale "
-              + name
-              + "; set locale, or cut the number out with regex");
+          "'%s' is not a number in the locale %s; set locale, or cut the number out with regex"
+              .formatted(UserObject.shorten(text), name));
     }
     String sign = part(match, "sign") + part(match, "late");
     BigDecimal number =

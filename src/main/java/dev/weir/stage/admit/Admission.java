@@ -151,11 +151,8 @@ public final class Admission {
   private static Fault oversized(long size) {
     return new Fault(
         Reason.TOO_LARGE,
-        "the event takes "
-            + Units.showSize(size)
-            + " with its key and headers, and the limit is "
-            + Units.showSize(RecordLimits.EVENT)
-            + "; put less in keep or request");
+        "the event takes %s with its key and headers, and the limit is %s; put less in keep or request"
+            .formatted(Units.showSize(size), Units.showSize(RecordLimits.EVENT)));
   }
 
   private Decision refusal(Input input, String id, @Nullable ObjectNode json, Fault fault) {

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.document.reading.Reading;
 import dev.weir.document.tree.Nodes;
 import dev.weir.event.Fault;
 import dev.weir.limit.Deadline;
+import dev.weir.limit.HeapShare;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
@@ -22,7 +24,7 @@ class MainContentTest {
       "<ul><li><a href=/a>First link</a><li><a href=/b>Second link</a><li><a href=/c>Third link</a></ul>";
 
   private static Element content(String html) {
-    return requireNonNull(MainContent.of(Jsoup.parse(html.replace("PROSE", PROSE))));
+    return requireNonNull(mainContent(Jsoup.parse(html.replace("PROSE", PROSE))));
   }
 
   private static String text(String html) {
@@ -251,8 +253,8 @@ class MainContentTest {
 
   @Test
   void givesNullOnlyWithoutText() {
-    assertThat(MainContent.of(Jsoup.parse("<title>A</title><p> <script>a()</script>"))).isNull();
-    assertThat(MainContent.of(new Document(""))).isNull();
+    assertThat(mainContent(Jsoup.parse("<title>A</title><p> <script>a()</script>"))).isNull();
+    assertThat(mainContent(new Document(""))).isNull();
     assertThat(text("Hi")).isEqualTo("Hi");
     assertThat(text("<nav><a href=/>Home</a></nav>")).isEqualTo("Home");
     assertThat(text("<div hidden><p>PROSE</div>")).isEqualTo("PROSE");
@@ -262,7 +264,7 @@ class MainContentTest {
   void searchesOnlyWithinAnElementAndLeavesThePageAlone() {
     Document page = Jsoup.parse("<p>" + PROSE + "<div id=a><p class=b>Short<nav>Menu</nav></div>");
     String before = page.outerHtml();
-    Element content = requireNonNull(MainContent.of(page.expectFirst("#a")));
+    Element content = requireNonNull(mainContent(page.expectFirst("#a")));
     content.select("p").attr("class", "changed");
     assertThat(content.text()).isEqualTo("Short");
     assertThat(content.parent()).isNull();
@@ -281,7 +283,7 @@ class MainContentTest {
     at.text(PROSE);
     Deadline deadline = Deadline.afterTicks(1_000_000);
     try (deadline) {
-      assertThat(Nodes.text(requireNonNull(MainContent.of(top)), deadline)).isEqualTo(PROSE);
+      assertThat(Nodes.text(requireNonNull(mainContent(top)), deadline)).isEqualTo(PROSE);
     }
   }
 
@@ -290,7 +292,11 @@ class MainContentTest {
     Document page = Jsoup.parse("<p>a".repeat(1_000));
     Deadline deadline = Deadline.afterTicks(100);
     try (deadline) {
-      assertThatThrownBy(() -> MainContent.of(page)).isInstanceOf(Fault.class);
+      assertThatThrownBy(() -> mainContent(page)).isInstanceOf(Fault.class);
     }
+  }
+
+  static Element mainContent(Element root) {
+    return MainContent.of(root, new Reading(new HeapShare()));
   }
 }

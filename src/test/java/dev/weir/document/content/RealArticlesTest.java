@@ -66,7 +66,7 @@ class RealArticlesTest {
 
   private static String mainText(Path page) throws IOException {
     try (InputStream in = new GZIPInputStream(Files.newInputStream(page))) {
-      Element content = MainContent.of(Jsoup.parse(in, "UTF-8", ""));
+      Element content = MainContentTest.mainContent(Jsoup.parse(in, "UTF-8", ""));
       return content == null ? "" : Nodes.text(content, Deadline.current());
     }
   }

@@ -130,11 +130,6 @@ public final class PostgresUrl extends SqlDatabase {
   }
 
   @Override
-  public String canonical(String table) {
-    return table;
-  }
-
-  @Override
   public String columnsQuery() {
     return "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute"
         + " WHERE attrelid = "
@@ -207,11 +202,6 @@ public final class PostgresUrl extends SqlDatabase {
   @Override
   public String placeholder(ColumnType type) {
     return "CAST(? AS " + sqlType(type) + ")";
-  }
-
-  @Override
-  public Object parameter(ColumnType type, JsonNode value) {
-    return type.text(value);
   }
 
   @Override

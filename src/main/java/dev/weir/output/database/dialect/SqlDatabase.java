@@ -10,7 +10,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A database that the user has named, and all that differs between SQLite and PostgreSQL. */
+/**
+ * A database that the user has named, and all that differs between SQLite and PostgreSQL. A method
+ * with a body gives the plain behaviour, which one of the two departs from.
+ */
 public abstract sealed class SqlDatabase permits SqliteFile, PostgresUrl {
   /** How long Weir waits for another program's lock before it gives up. */
   static final Duration LOCK_WAIT = Duration.ofSeconds(10);
@@ -30,34 +33,46 @@ public abstract sealed class SqlDatabase permits SqliteFile, PostgresUrl {
   public void allowChanges(Connection connection, String table) throws SQLException {}
 
   /** One spelling for all the names that mean this table. */
-  public abstract String canonical(String table);
+  public String canonical(String table) {
+    return table;
+  }
 
   /** SQL that takes a table's name and gives the name and the type of each of its columns. */
   public abstract String columnsQuery();
 
   /** The same for the columns whose type something of the user's relies on; null if none can. */
-  public abstract @Nullable String pinnedColumnsQuery();
+  public @Nullable String pinnedColumnsQuery() {
+    return null;
+  }
 
   /** The type of a column, as {@link #columnsQuery} spells it. */
   public abstract String sqlType(ColumnType type);
 
   /** The nearest name that a column can have. */
-  public abstract String columnName(String wanted);
+  public String columnName(String wanted) {
+    return wanted;
+  }
 
   /** The hidden column that tells a row from all others, in a table with these columns. */
   public abstract String rowAddress(Set<String> columns);
 
   /** What follows the table's name in CREATE INDEX, for finding rows by this quoted column. */
-  public abstract String indexOn(String column);
+  public String indexOn(String column) {
+    return "(" + column + ")";
+  }
 
   /** Whether the database would give this value back unchanged. */
   abstract boolean holds(JsonNode value);
 
   /** What stands for a value of this type in a statement. */
-  public abstract String placeholder(ColumnType type);
+  public String placeholder(ColumnType type) {
+    return "?";
+  }
 
   /** What JDBC is given for a value in a column of this type. */
-  public abstract Object parameter(ColumnType type, JsonNode value);
+  public Object parameter(ColumnType type, JsonNode value) {
+    return type.text(value);
+  }
 
   /** The cause of a fault, for the user. */
   public abstract String explain(SQLException fault);

@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 
@@ -111,18 +110,8 @@ public final class SqliteFile extends SqlDatabase {
   }
 
   @Override
-  public @Nullable String pinnedColumnsQuery() {
-    return null;
-  }
-
-  @Override
   public String sqlType(ColumnType type) {
     return "";
-  }
-
-  @Override
-  public String columnName(String wanted) {
-    return wanted;
   }
 
   /** A column with one of these names hides it under that name. With all three, no row is found. */
@@ -135,18 +124,8 @@ public final class SqliteFile extends SqlDatabase {
   }
 
   @Override
-  public String indexOn(String column) {
-    return "(" + column + ")";
-  }
-
-  @Override
   boolean holds(JsonNode value) {
     return everyLeaf(value, leaf -> !leaf.isTextual() || isUnicode(leaf.asText()));
-  }
-
-  @Override
-  public String placeholder(ColumnType type) {
-    return "?";
   }
 
   @Override

@@ -59,7 +59,7 @@ public record OutgoingRecord(
         new OutgoingRecord(Channel.CRAWL, null, CrawlRecord.FORMAT.write(cancel), List.of(), null));
   }
 
-  public static OutgoingRecord report(Job job, byte[] report) {
+  static OutgoingRecord report(Job job, byte[] report) {
     String watch = job.watch();
     byte[] key = watch == null ? job.key() : watch.getBytes(StandardCharsets.UTF_8);
     return new OutgoingRecord(Channel.CRAWL, key, report, List.of(), null);

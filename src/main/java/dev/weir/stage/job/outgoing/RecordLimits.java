@@ -111,11 +111,8 @@ public record RecordLimits(int result, int closing) {
     } else if (size > LINK + result) {
       return new Fault(
           Reason.TOO_LARGE,
-          "the form takes "
-              + Units.showSize(size)
-              + ", and the limit is "
-              + Units.showSize(LINK + result)
-              + "; --max-result raises it");
+          "the form takes %s, and the limit is %s; --max-result raises it"
+              .formatted(Units.showSize(size), Units.showSize(LINK + result)));
     }
     return pastLinkLimit(STORED_LINK.write(link.with(Request.GET)).length, problems);
   }
@@ -134,22 +131,16 @@ public record RecordLimits(int result, int closing) {
         ? null
         : new Fault(
             Reason.TOO_LARGE,
-            "the link takes "
-                + Units.showSize(size)
-                + " with its request and keep, and the limit is "
-                + Units.showSize(LINK)
-                + "; put less in keep");
+            "the link takes %s with its request and keep, and the limit is %s; put less in keep"
+                .formatted(Units.showSize(size), Units.showSize(LINK)));
   }
 
   /** Says that a result of at least this size does not fit. */
   public Fault tooLarge(long size) {
     return new Fault(
         Reason.TOO_LARGE,
-        "the result takes "
-            + Units.showSize(size)
-            + " or more, and the results topic holds records up to "
-            + Units.showSize(result)
-            + "; select less, split it with each, or raise --max-result");
+        "the result takes %s or more, and the results topic holds records up to %s; select less, split it with each, or raise --max-result"
+            .formatted(Units.showSize(size), Units.showSize(result)));
   }
 
   /** Until the failure fits, this drops its event and keep, cuts its texts, and drops headers. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *     the first, which users call {@link #FIRST}
  */
 public record WatchId(String name, String url, @Nullable String variant) {
-  public static final String FIRST = "1";
+  private static final String FIRST = "1";
 
   public WatchId {
     variant = FIRST.equals(variant) ? null : variant;
