@@ -1,8 +1,8 @@
 package dev.weir.event;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.url.Passwords;
 import dev.weir.url.Url;
+import dev.weir.url.UrlPasswords;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ public record EventPage(
       throw Fault.invalid(
           keys.place("url"),
           "'"
-              + UserObject.shorten(Passwords.remove(named))
+              + UserObject.shorten(UrlPasswords.remove(named))
               + "' is not a URL; write a whole one, such as https://example.org/page");
     }
     if (keys.has("extract") && keys.has("recipe")) {

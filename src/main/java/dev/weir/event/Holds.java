@@ -1,8 +1,8 @@
 package dev.weir.event;
 
 /**
- * What a key of an event or a query holds, which decides how secrets are removed from it before it
- * is shown.
+ * The kind of value that a key of an event or a query holds. It decides how secrets are removed
+ * before the event is shown in a failure.
  */
 public enum Holds {
   /** Nothing secret. It is shown as it is. */

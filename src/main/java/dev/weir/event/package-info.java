@@ -1,4 +1,7 @@
-/** What users send and receive, as immutable records, and its JSON. */
+/**
+ * The event that users send, checked and typed, and what all layers share for reading it: JSON,
+ * units, and faults with a message for the user.
+ */
 @NullMarked
 package dev.weir.event;
 

@@ -12,17 +12,17 @@ import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import org.slf4j.LoggerFactory;
 
-/** The failures that more than one part can meet, in the words that users read. */
+/** Makes the {@link FetchFailure}s that several classes need, with their messages for the user. */
 public final class FetchFailures {
   private FetchFailures() {}
 
   /** A fault that another attempt would meet again. */
-  public static FetchFailure lasting(Reason reason, String message) {
+  public static FetchFailure permanent(Reason reason, String message) {
     return new FetchFailure(reason, message, 0, FetchFailure.Blame.PAGE, true, null);
   }
 
   /** A fault that may pass. */
-  public static FetchFailure passing(Reason reason, String message) {
+  public static FetchFailure temporary(Reason reason, String message) {
     return new FetchFailure(reason, message, 0, FetchFailure.Blame.SERVER, true, null);
   }
 
@@ -32,7 +32,7 @@ public final class FetchFailures {
   }
 
   public static FetchFailure stopped() {
-    return passing(Reason.CANCELLED, "the download was stopped");
+    return temporary(Reason.CANCELLED, "the download was stopped");
   }
 
   public static FetchFailure noLoop() {
@@ -43,7 +43,7 @@ public final class FetchFailures {
    * A step of a request threw. Only a known shortage makes the page wait. Anything else may be a
    * bug that this page triggers every time, so waiting would never end.
    */
-  public static FetchFailure unmade(Throwable thrown) {
+  public static FetchFailure unexpected(Throwable thrown) {
     Throwable error =
         thrown instanceof CompletionException && thrown.getCause() != null
             ? thrown.getCause()
@@ -52,12 +52,12 @@ public final class FetchFailures {
     if (shortage != null) {
       return shortage.failure();
     } else if (error instanceof OutOfMemoryError) {
-      return passing(
+      return temporary(
           Reason.BAD_RESPONSE,
           "Weir ran out of memory during this request; give Java more, or lower --concurrency");
     }
     LoggerFactory.getLogger(FetchFailures.class).error("A request met a fault in Weir", error);
-    return lasting(
+    return permanent(
         Reason.BAD_RESPONSE,
         "Weir failed on this request ("
             + error.getClass().getSimpleName()
@@ -65,7 +65,7 @@ public final class FetchFailures {
   }
 
   public static FetchFailure timeout(String what, Duration limit) {
-    return passing(
+    return temporary(
         Reason.TIMEOUT,
         what
             + " within "
@@ -74,7 +74,7 @@ public final class FetchFailures {
   }
 
   public static FetchFailure tooLarge(long maxBody) {
-    return lasting(
+    return permanent(
         Reason.TOO_LARGE,
         "the document is larger than " + Units.showSize(maxBody) + "; raise --max-body to load it");
   }

@@ -6,8 +6,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that Weir's own machine has run out of. Java gives no error numbers, so each is known
- * by the system's words for it, which the launcher keeps in English.
+ * A resource that Weir's own machine has run out of, such as file handles. Java gives no error
+ * numbers, so each is recognised by the system's error text, which the launcher keeps in English.
  */
 public enum Shortage {
   SYSTEM_HANDLES(

@@ -1,4 +1,7 @@
-/** Turns arguments and files, as people save them, into events and recipes. */
+/**
+ * What all inputs share: an {@link Entry} is one event with its place in a file. {@code source}
+ * opens what the user names, and {@code format} parses it.
+ */
 @NullMarked
 package dev.weir.input;
 

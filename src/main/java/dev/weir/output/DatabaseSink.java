@@ -14,9 +14,8 @@ import dev.weir.output.file.ResultSink;
 import dev.weir.output.file.RunState;
 import dev.weir.output.format.Columns;
 import dev.weir.output.report.Tally;
-import dev.weir.output.rerun.EarlierOutput;
-import dev.weir.output.rerun.Overlap;
 import dev.weir.output.rerun.Retried;
+import dev.weir.output.rerun.RetryMerge;
 import dev.weir.output.terminal.Terminal;
 import java.util.ArrayList;
 import java.util.List;
@@ -141,10 +140,10 @@ final class DatabaseSink implements ResultSink, EarlierOutput {
 
   @Override
   public void add(HeldRecords records, Retried retried) {
-    Overlap overlap = new Overlap(retried);
-    records.eachResult(json -> overlap.noteFresh(Overlap.row(Json.read(json))));
-    table.keepRows(overlap::noteEarlier, overlap::isOutdated);
-    commit(records, json -> !overlap.isInBoth(Overlap.row(Json.read(json))));
+    RetryMerge merge = new RetryMerge(retried);
+    records.eachResult(json -> merge.noteFresh(RetryMerge.row(Json.read(json))));
+    table.keepRows(merge::noteEarlier, merge::isOutdated);
+    commit(records, json -> !merge.isInBoth(RetryMerge.row(Json.read(json))));
   }
 
   /** One transaction. It ends the table's being stale, so a resumed run does not repeat it. */

@@ -18,7 +18,6 @@ import dev.weir.output.format.MapFile;
 import dev.weir.output.format.OutputFormat;
 import dev.weir.output.format.ResultFile;
 import dev.weir.output.report.Tally;
-import dev.weir.output.rerun.EarlierOutput;
 import dev.weir.output.rerun.Retried;
 import dev.weir.output.terminal.Terminal;
 import java.io.IOException;

@@ -8,9 +8,8 @@ import dev.weir.output.file.OutputFile;
 import dev.weir.output.file.ResultSink;
 import dev.weir.output.file.RunState;
 import dev.weir.output.report.Tally;
-import dev.weir.output.rerun.EarlierOutput;
-import dev.weir.output.rerun.Overlap;
 import dev.weir.output.rerun.Retried;
+import dev.weir.output.rerun.RetryMerge;
 import dev.weir.output.terminal.Terminal;
 import java.nio.file.Path;
 import java.util.List;
@@ -144,13 +143,13 @@ final class HeldSink implements ResultSink {
 
   /** Adds the partial run's results, and its failures that are still open. Counts both runs. */
   private Tally takeUpPartial() {
-    Overlap overlap = new Overlap(retried);
-    held.eachResult(json -> overlap.noteFresh(Overlap.row(Json.read(json))));
-    partial.eachResult(json -> overlap.noteEarlier(Overlap.row(Json.read(json))));
+    RetryMerge merge = new RetryMerge(retried);
+    held.eachResult(json -> merge.noteFresh(RetryMerge.row(Json.read(json))));
+    partial.eachResult(json -> merge.noteEarlier(RetryMerge.row(Json.read(json))));
     partial.eachResult(
         json -> {
-          Map<ResultField, JsonNode> row = Overlap.row(Json.read(json));
-          if (!overlap.isOutdated(row) && !overlap.isInBoth(row)) {
+          Map<ResultField, JsonNode> row = RetryMerge.row(Json.read(json));
+          if (!merge.isOutdated(row) && !merge.isInBoth(row)) {
             results.line(json);
           }
         });

@@ -4,7 +4,6 @@ import dev.weir.output.file.OutputFile;
 import dev.weir.output.file.ResultSink;
 import dev.weir.output.file.RunState;
 import dev.weir.output.report.Tally;
-import dev.weir.output.rerun.EarlierOutput;
 import dev.weir.output.rerun.Retried;
 import dev.weir.output.terminal.Terminal;
 import java.io.FileOutputStream;
@@ -13,7 +12,10 @@ import java.nio.file.Path;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the sink for a destination. A run's results wait if the destination has earlier ones. */
+/**
+ * Opens the sink for a destination. If that has an earlier run's results, it opens a {@link
+ * HeldSink}.
+ */
 record SinkChoice(
     Outputs.Options options,
     @Nullable RunState state,

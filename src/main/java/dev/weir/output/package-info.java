@@ -1,4 +1,7 @@
-/** Writes results, failures and progress, and what an interrupted run needs to go on. */
+/**
+ * The sinks that take a command's results, and the log of its failures. {@link Outputs} is the
+ * entry point. The subpackages have the formats, files and databases.
+ */
 @NullMarked
 package dev.weir.output;
 

@@ -8,7 +8,8 @@ import java.util.regex.Pattern;
 
 /**
  * Recognises a crawler trap: a chain of links in which each URL is longer than the one before, as
- * when a relative link {@code shop/} leads to {@code /shop/shop/shop/}. A chain carries a score.
+ * when a relative link {@code shop/} leads to {@code /shop/shop/shop/}. Each longer link adds to
+ * the chain's score, and any other link resets it.
  */
 public final class Growth {
   /** The longest chain of links that grow. */

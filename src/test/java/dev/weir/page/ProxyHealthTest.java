@@ -33,7 +33,7 @@ class ProxyHealthTest {
 
   @Test
   void aSitesRefusalRestsItForThatHostAlone() {
-    health.failed(proxy, "a.test", FetchFailures.passing(Reason.CHALLENGE, "refused"), true);
+    health.failed(proxy, "a.test", FetchFailures.temporary(Reason.CHALLENGE, "refused"), true);
 
     assertThat(health.restLeft(proxy, "a.test")).isEqualTo(10 * SECOND);
     assertThat(health.restLeft(proxy, "b.test")).isZero();

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One visible element and the measures of what it holds. Amounts of text are in Latin letters, not
- * counting white space. The thread that made the {@link Survey} owns its boxes.
+ * counting white space. The thread that made the {@link PageBoxes} owns its boxes.
  */
 final class Box {
   /** The length of a few words. */
@@ -15,7 +15,9 @@ final class Box {
   final String tag;
   final @Nullable Box parent;
 
-  /** The place in the survey. The descendants follow, up to but not including {@link #end}. */
+  /**
+   * The place among the page's boxes. The descendants follow, up to but not including {@link #end}.
+   */
   final int index;
 
   int end;
@@ -76,7 +78,7 @@ final class Box {
 
   /** Whether the markup says that the box is no part of the content. */
   boolean isSuspect() {
-    return role == Role.FURNITURE || role == Role.COMMENTS;
+    return role == Role.BOILERPLATE || role == Role.COMMENTS;
   }
 
   /** Whether leaving the box out would tear a hole in a sentence or shift a table's columns. */
@@ -88,11 +90,11 @@ final class Box {
       Box rows = parent.parent;
       return rows != null && rows.parent != null && rows.parent.hasDataTable;
     }
-    return !Tags.BLOCKS.contains(tag) && text < PHRASE && parent.ownText > PHRASE;
+    return !TagSets.BLOCKS.contains(tag) && text < PHRASE && parent.ownText > PHRASE;
   }
 
   boolean isHeading() {
-    return Tags.HEADINGS.contains(tag);
+    return TagSets.HEADINGS.contains(tag);
   }
 
   double linkDensity() {

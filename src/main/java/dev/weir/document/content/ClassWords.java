@@ -14,7 +14,7 @@ final class ClassWords {
   private static final Map<String, Role> ROLES =
       byWord(
           Map.of(
-              Role.FURNITURE,
+              Role.BOILERPLATE,
               "nav navbar navigation navheader navfooter navbox navlinks subnav topnav sidenav menu"
                   + " menubar submenu breadcrumb breadcrumbs sidebar rail footer masthead banner topbar"
                   + " toolbar pagination pager paging cookie cookies consent gdpr share shares sharing"
@@ -33,17 +33,17 @@ final class ClassWords {
               "caption credit credits gallery slideshow carousel"));
 
   /** A name such as "has-sidebar" or "tag-social" describes the content, and names no part. */
-  private static final Set<String> QUALIFIERS = Tags.setOf("has with no not without is non");
+  private static final Set<String> QUALIFIERS = TagSets.setOf("has with no not without is non");
 
-  private static final Set<String> TAXONOMIES = Tags.setOf("tag category language lang");
-  private static final Set<String> WORKS = Tags.setOf("article entry post story");
-  private static final Set<String> BODIES = Tags.setOf("body content text");
+  private static final Set<String> TAXONOMIES = TagSets.setOf("tag category language lang");
+  private static final Set<String> WORKS = TagSets.setOf("article entry post story");
+  private static final Set<String> BODIES = TagSets.setOf("body content text");
 
   private ClassWords() {}
 
   private static Map<String, Role> byWord(Map<Role, String> lists) {
     Map<String, Role> roles = new HashMap<>();
-    lists.forEach((role, words) -> Tags.setOf(words).forEach(word -> roles.put(word, role)));
+    lists.forEach((role, words) -> TagSets.setOf(words).forEach(word -> roles.put(word, role)));
     return roles;
   }
 

@@ -22,34 +22,34 @@ final class Clutter {
   private static final int MENU_LINKS = 3;
 
   private static final Set<String> CONTAINERS =
-      Tags.setOf("div section ul ol header center article");
+      TagSets.setOf("div section ul ol header center article");
 
   /** What is quoted or laid out as a whole, so that no part of it can be missed. */
-  private static final Set<String> VERBATIM = Tags.setOf("pre blockquote");
+  private static final Set<String> VERBATIM = TagSets.setOf("pre blockquote");
 
   /** The texts of links that lead to the heading or the definition that they stand in. */
-  private static final Set<String> PERMALINK_SIGNS = Tags.setOf("¶ § # 🔗 ⚓ ∞ \uf0c1");
+  private static final Set<String> PERMALINK_SIGNS = TagSets.setOf("¶ § # 🔗 ⚓ ∞ \uf0c1");
 
   /** The most elements that a permalink is made of: the link, an icon and a wrapper. */
   private static final int PERMALINK_ELEMENTS = 3;
 
-  private final Survey survey;
+  private final PageBoxes page;
   private final Box content;
   private final boolean story;
 
   /** The last child of each box that was met and has text, by the place of the parent. */
   private final int[] previousChild;
 
-  private Clutter(Survey survey, Box content, Genre genre) {
-    this.survey = survey;
+  private Clutter(PageBoxes page, Box content, PageType type) {
+    this.page = page;
     this.content = content;
     // Many manuals declare their pages to be articles, and their code gives them away.
-    this.story = genre == Genre.ARTICLE && content.codeText == 0;
-    this.previousChild = new int[survey.size()];
+    this.story = type == PageType.ARTICLE && content.codeText == 0;
+    this.previousChild = new int[page.size()];
   }
 
-  static void drop(Survey survey, Box content, Genre genre) {
-    List<Box> clutter = new Clutter(survey, content, genre).find();
+  static void drop(PageBoxes page, Box content, PageType type) {
+    List<Box> clutter = new Clutter(page, content, type).find();
     if (clutter.stream().mapToInt(box -> box.text).sum() <= GREATEST_SHARE * content.text) {
       clutter.forEach(box -> box.dropped = true);
     }
@@ -60,7 +60,7 @@ final class Clutter {
     int linksStayUntil = content.linkDensity() > INDEX_DENSITY ? content.end : 0;
     int i = content.index + 1;
     while (i < content.end) {
-      Box box = survey.at(i);
+      Box box = page.at(i);
       int parent = box.parent == null ? 0 : box.parent.index;
       boolean out = box.dropped;
       if (!out && !isEssential(box)) {
@@ -68,7 +68,7 @@ final class Clutter {
         if (!out && i >= linksStayUntil && isLinkBlock(box)) {
           if (!story
               && previousChild[parent] > 0
-              && introduces(survey.at(previousChild[parent]), box)) {
+              && introduces(page.at(previousChild[parent]), box)) {
             linksStayUntil = box.end;
           } else {
             out = true;
@@ -121,7 +121,7 @@ final class Clutter {
       return previous.path == links.path && previous.headings > 0;
     }
     return previous.isHeading()
-        || (previous.tag.equals("p") && Tags.WRITING.contains(links.tag))
+        || (previous.tag.equals("p") && TagSets.WRITING.contains(links.tag))
         || (links.parent != null && links.parent.tag.equals("li"));
   }
 

@@ -5,11 +5,11 @@ import org.jspecify.annotations.Nullable;
 /** Finds the h1 that heads the content from outside, as above a byline and a story's body. */
 final class Headline {
   /** With more prose than this between them, the h1 heads something else. */
-  private static final int WIDEST_GAP = 12 * Survey.SENTENCE;
+  private static final int WIDEST_GAP = 12 * PageBoxes.SENTENCE;
 
   private Headline() {}
 
-  static @Nullable Box above(Box content, Survey survey) {
+  static @Nullable Box above(Box content, PageBoxes page) {
     if (content.hasHeadline) {
       return null;
     }
@@ -18,7 +18,7 @@ final class Headline {
     double gap = 0;
     int droppedEnd = 0;
     for (int i = 0; i < content.index; i++) {
-      Box box = survey.at(i);
+      Box box = page.at(i);
       boolean near = landmark != null && landmark.holds(box);
       if (box.dropped || (box.tag.equals("header") && !near && namesSite(box, landmark))) {
         droppedEnd = Math.max(droppedEnd, box.end);
@@ -28,13 +28,13 @@ final class Headline {
           && box.text > 0
           && !box.holds(content)
           && (near || i >= droppedEnd)) {
-        if (!linksHome(box, survey)) {
+        if (!linksHome(box, page)) {
           headline = box;
           gap = 0;
         }
         i = box.end - 1;
       } else if (i >= droppedEnd) {
-        gap += Survey.lineProse(box);
+        gap += PageBoxes.lineProse(box);
       }
     }
     return gap <= WIDEST_GAP ? headline : null;
@@ -59,9 +59,9 @@ final class Headline {
   }
 
   /** An h1 that links to the home page is the site's name. */
-  private static boolean linksHome(Box h1, Survey survey) {
+  private static boolean linksHome(Box h1, PageBoxes page) {
     for (int i = h1.index; i < h1.end; i++) {
-      String href = survey.at(i).element.attr("href");
+      String href = page.at(i).element.attr("href");
       int host = href.indexOf("//");
       int path = href.indexOf('/', host + 2);
       if (href.equals("/") || (host >= 0 && (path < 0 || path == href.length() - 1))) {

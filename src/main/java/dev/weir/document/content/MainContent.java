@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The main content of a page: its article, its documentation or the posts of its thread. */
 public final class MainContent {
   /** With less text than this in sight, the page may only be waiting for its script. */
-  private static final int NOTICE = Survey.SENTENCE / 4;
+  private static final int NOTICE = PageBoxes.SENTENCE / 4;
 
   private MainContent() {}
 
@@ -24,35 +24,35 @@ public final class MainContent {
   public static @Nullable Element of(Element root, Reading reading) {
     Element body = root instanceof Document page ? bodyOf(page) : root;
     Element top = top(reading.copy(body, Reading.View.OPENED));
-    Survey survey = new Survey(top);
-    if (survey.top().text < NOTICE) {
+    PageBoxes page = new PageBoxes(top);
+    if (page.top().text < NOTICE) {
       // Some pages hide everything until a script has run.
       Element all = top(reading.copy(body, Reading.View.ALL));
-      Survey withHidden = new Survey(all);
-      if (survey.top().text == 0 || (isNotice(top) && withHidden.top().prose > Survey.SENTENCE)) {
+      PageBoxes withHidden = new PageBoxes(all);
+      if (page.top().text == 0 || (isNotice(top) && withHidden.top().prose > PageBoxes.SENTENCE)) {
         top = all;
-        survey = withHidden;
+        page = withHidden;
       }
     }
-    if (survey.top().text == 0) {
+    if (page.top().text == 0) {
       return null;
     }
-    Genre genre = Genre.of(root);
-    Box content = Extent.around(Core.find(survey, genre), survey, genre);
+    PageType type = PageType.of(root);
+    Box content = ContentExpander.around(ProseCore.find(page, type), page, type);
     if (content.text == 0) {
       // The page is nothing but menus, so they are its content.
-      survey = new Survey(top);
-      content = survey.top();
+      page = new PageBoxes(top);
+      content = page.top();
     } else {
-      Clutter.drop(survey, content, genre);
+      Clutter.drop(page, content, type);
     }
     Element result = new SeenCopy();
     result.setBaseUri(root.baseUri());
-    Box headline = Headline.above(content, survey);
+    Box headline = Headline.above(content, page);
     if (headline != null) {
-      result.appendChild(Copy.of(headline, survey));
+      result.appendChild(BoxCopier.of(headline, page));
     }
-    Element copy = Copy.of(content, survey);
+    Element copy = BoxCopier.of(content, page);
     // A body, or the cell of a table that lays out the page, cannot stand in a div.
     if (content.tag.equals("body") || content.tag.equals("td")) {
       copy.tagName("div");

@@ -13,8 +13,8 @@ enum Role {
   /** What readers wrote: clutter under an article, but the content of a thread. */
   COMMENTS(4),
   /** What surrounds the content, such as a menu, a sidebar or a share bar. */
-  FURNITURE(5),
-  /** Often furniture, but also a name for parts of the content, such as "search" or "next". */
+  BOILERPLATE(5),
+  /** Often boilerplate, but also a name for parts of the content, such as "search" or "next". */
   DOUBTFUL(1),
   /**
    * A box among the paragraphs: in a story a pull quote or a teaser, elsewhere part of the text.

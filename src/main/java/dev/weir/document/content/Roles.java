@@ -10,14 +10,14 @@ import org.jsoup.nodes.Node;
 
 /** Reads an element's role from HTML5 and ARIA landmarks, schema.org properties and its names. */
 final class Roles {
-  private static final Set<String> FURNITURE_ROLES =
-      Tags.setOf(
+  private static final Set<String> BOILERPLATE_ROLES =
+      TagSets.setOf(
           "navigation banner complementary contentinfo search menu menubar toolbar dialog"
               + " alertdialog tooltip");
 
   /** Manuals set footnotes and warnings in an aside, and these belong to the text. */
   private static final Set<String> NOTES =
-      Tags.setOf("note footnote admonition callout warning caution tip danger important hint");
+      TagSets.setOf("note footnote admonition callout warning caution tip danger important hint");
 
   /** How far into an element its heading is looked for. The bound keeps the work linear. */
   private static final int OPENING_NODES = 16;
@@ -38,8 +38,8 @@ final class Roles {
       return Role.MAIN;
     } else if (property.contains("articleBody")) {
       return Role.ARTICLE_BODY;
-    } else if (FURNITURE_ROLES.contains(aria)) {
-      return Role.FURNITURE;
+    } else if (BOILERPLATE_ROLES.contains(aria)) {
+      return Role.BOILERPLATE;
     } else if (aria.equals("tab") || aria.equals("tablist") || isInTabList(element)) {
       // The names of tabs say what each holds, though their classes are those of a menu.
       return Role.NONE;
@@ -68,9 +68,9 @@ final class Roles {
     return switch (element.normalName()) {
       case "main" -> Role.MAIN;
       case "article" -> Role.ARTICLE;
-      case "nav", "footer", "search", "form", "dialog" -> Role.FURNITURE;
+      case "nav", "footer", "search", "form", "dialog" -> Role.BOILERPLATE;
       case "aside" ->
-          isNote(element) ? Role.NONE : standsInText(element) ? Role.ASIDE : Role.FURNITURE;
+          isNote(element) ? Role.NONE : standsInText(element) ? Role.ASIDE : Role.BOILERPLATE;
       case "figcaption" -> Role.CAPTION;
       default -> Role.NONE;
     };
@@ -84,7 +84,7 @@ final class Roles {
   /** Whether it stands among the paragraphs, and not in a column of its own. */
   private static boolean standsInText(Element aside) {
     return Stream.of(aside.previousElementSibling(), aside.nextElementSibling())
-        .anyMatch(near -> near != null && Tags.WRITING.contains(near.normalName()));
+        .anyMatch(near -> near != null && TagSets.WRITING.contains(near.normalName()));
   }
 
   private static boolean isNote(Element aside) {
@@ -98,7 +98,7 @@ final class Roles {
    */
   private static boolean isAnchor(Element element, String id) {
     String tag = element.normalName();
-    if (Tags.HEADINGS.contains(tag) || tag.equals("dt") || tag.equals("a")) {
+    if (TagSets.HEADINGS.contains(tag) || tag.equals("dt") || tag.equals("a")) {
       return true;
     }
     if (element.hasClass("section")
@@ -111,7 +111,7 @@ final class Roles {
     for (int i = 0; i < OPENING_NODES && at != null; i++, at = Nodes.next(at, element)) {
       if (at instanceof Element link && link.attr("href").equals("#" + id)) {
         Element around = link.parent();
-        return around != null && Tags.HEADINGS.contains(around.normalName());
+        return around != null && TagSets.HEADINGS.contains(around.normalName());
       }
     }
     return false;

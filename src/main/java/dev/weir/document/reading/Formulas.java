@@ -1,6 +1,6 @@
 package dev.weir.document.reading;
 
-import dev.weir.document.reading.style.Look;
+import dev.weir.document.reading.style.StyledElement;
 import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
 import java.util.Set;
@@ -18,15 +18,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class Formulas {
   /** KaTeX's and MediaWiki's, around the drawing and the MathML. */
-  private static final Set<String> WRAPPERS = Look.words("katex katex-display mwe-math-element");
+  private static final Set<String> WRAPPERS =
+      StyledElement.words("katex katex-display mwe-math-element");
 
   /** Sphinx, Pandoc, MkDocs and WordPress mark TeX that is still to be drawn, or its picture. */
   private static final Set<String> SOURCES =
-      Look.words("math arithmatex math-container latex tex mwe-math-fallback-image-inline");
+      StyledElement.words(
+          "math arithmatex math-container latex tex mwe-math-fallback-image-inline");
 
   /** What MathJax 2 puts before the script that holds the source. */
   private static final Set<String> DRAWINGS =
-      Look.words(
+      StyledElement.words(
           "MathJax MathJax_Preview MathJax_Display MathJax_CHTML MathJax_SVG MathJax_SVG_Display"
               + " MJXc-display MathJax_MathML");
 
@@ -39,12 +41,12 @@ final class Formulas {
   private Formulas() {}
 
   /** Whether it draws a formula that the script after it spells out. */
-  static boolean isDrawing(Look look) {
-    if (!look.hasAny(DRAWINGS)) {
+  static boolean isDrawing(StyledElement styled) {
+    if (!styled.hasAny(DRAWINGS)) {
       return false;
     }
-    Element next = look.element().nextElementSibling();
-    return look.classes().contains("MathJax_Preview") || (next != null && isScript(next));
+    Element next = styled.element().nextElementSibling();
+    return styled.classes().contains("MathJax_Preview") || (next != null && isScript(next));
   }
 
   static boolean isScript(Element element) {
@@ -52,20 +54,22 @@ final class Formulas {
   }
 
   /** The formula that the element stands for as a whole, or null. */
-  static @Nullable Element of(Look look) {
-    Element element = look.element();
-    if (element.nameIs("math") || look.tag().endsWith(":math")) {
+  static @Nullable Element of(StyledElement styled) {
+    Element element = styled.element();
+    if (element.nameIs("math") || styled.tag().endsWith(":math")) {
       return ofMathMl(element, false);
     } else if (isScript(element)) {
       boolean block = element.attr("type").contains("mode=display");
       return element.attr("type").startsWith("math/mml")
           ? within(Jsoup.parseBodyFragment(element.data()), block)
           : ofTex(element.data(), block);
-    } else if (element.nameIs("mjx-container") || look.hasAny(WRAPPERS) || look.hasAny(DRAWINGS)) {
-      boolean block = look.classes().contains("katex-display") || element.hasAttr("display");
+    } else if (element.nameIs("mjx-container")
+        || styled.hasAny(WRAPPERS)
+        || styled.hasAny(DRAWINGS)) {
+      boolean block = styled.classes().contains("katex-display") || element.hasAttr("display");
       Element formula = within(element, block);
       return formula != null ? formula : ofDrawing(element, block);
-    } else if (!look.hasAny(SOURCES)) {
+    } else if (!styled.hasAny(SOURCES)) {
       return null;
     } else if (element.nameIs("img")) {
       return element.attr("alt").isBlank() ? null : ofTex(element.attr("alt"), false);
@@ -74,8 +78,8 @@ final class Formulas {
   }
 
   /** Whether TeX may stand in its own text, beside such things as the equation's number. */
-  static boolean holdsSource(Look look) {
-    return look.hasAny(SOURCES);
+  static boolean holdsSource(StyledElement styled) {
+    return styled.hasAny(SOURCES);
   }
 
   /** The formula that a text spells between its delimiters, or null. */

@@ -1,6 +1,6 @@
 package dev.weir.document.reading;
 
-import dev.weir.document.reading.style.Look;
+import dev.weir.document.reading.style.StyledElement;
 import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
 import java.util.List;
@@ -20,7 +20,7 @@ final class MathMl {
 
   private static final Pattern SPECIAL = Pattern.compile("[{}$%&#_]");
   private static final Pattern INVISIBLE = Pattern.compile("[\u2061-\u2064\u200b]");
-  private static final Set<String> LARGE = Look.words("∑ ∏ ∐ ∫ ∮ ⋃ ⋂ lim max min");
+  private static final Set<String> LARGE = StyledElement.words("∑ ∏ ∐ ∫ ∮ ⋃ ⋂ lim max min");
   private static final Map<String, String> ACCENTS =
       Map.of(
           "^", "hat",

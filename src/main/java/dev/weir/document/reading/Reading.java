@@ -1,9 +1,9 @@
 package dev.weir.document.reading;
 
-import dev.weir.document.reading.style.Folds;
-import dev.weir.document.reading.style.Look;
+import dev.weir.document.reading.style.Collapsibles;
 import dev.weir.document.reading.style.PageStyles;
-import dev.weir.document.reading.style.Sight;
+import dev.weir.document.reading.style.StyledElement;
+import dev.weir.document.reading.style.Visibility;
 import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
@@ -43,8 +43,8 @@ public final class Reading {
 
   // By the root of the tree, since a query can also parse texts within its page.
   private final Map<Node, PageStyles> styles = new WeakHashMap<>();
-  private final Map<Node, Folds> folds = new WeakHashMap<>();
-  private final Map<Node, StreamedParts> streamed = new WeakHashMap<>();
+  private final Map<Node, Collapsibles> collapsibles = new WeakHashMap<>();
+  private final Map<Node, ReactStreaming> streamed = new WeakHashMap<>();
 
   public Reading(HeapShare heap) {
     this.heap = heap;
@@ -57,18 +57,18 @@ public final class Reading {
         return element;
       }
     }
-    return new Copier(new Viewer(element, view), heap).copy(element);
+    return new VisibleCopier(new Viewer(element, view), heap).copy(element);
   }
 
-  public SeenText text(Element element, View view) {
+  public VisibleText text(Element element, View view) {
     boolean bare =
         element.firstElementChild() == null
             && element.hasText()
             && !element.nameIs("bdo")
             && !element.attr("style").contains("-override");
     return bare
-        ? SeenText.of(Nodes.text(element, Deadline.current()))
-        : SeenText.of(copy(element, view));
+        ? VisibleText.of(Nodes.text(element, Deadline.current()))
+        : VisibleText.of(copy(element, view));
   }
 
   /** A view of the page that this element is in, for those who walk it by themselves. */
@@ -92,8 +92,8 @@ public final class Reading {
       List<Element> shown = new ArrayList<>();
       for (Node child : childrenOf(parent)) {
         if (child instanceof Element element) {
-          Sight sight = sightOf(lookOf(element));
-          if (sight == Sight.SHOWN || sight == Sight.BLANK) {
+          Visibility visibility = visibilityOf(styled(element));
+          if (visibility == Visibility.SHOWN || visibility == Visibility.BLANK) {
             shown.add(element);
           }
         }
@@ -102,41 +102,46 @@ public final class Reading {
     }
 
     /** The text of one of {@link #shownChildren}. */
-    public SeenText textOf(Element shown) {
-      return sightOf(lookOf(shown)) == Sight.BLANK ? SeenText.of("") : text(shown, view);
+    public VisibleText textOf(Element shown) {
+      return visibilityOf(styled(shown)) == Visibility.BLANK
+          ? VisibleText.of("")
+          : text(shown, view);
     }
 
-    Look lookOf(Element element) {
+    StyledElement styled(Element element) {
       return styles.computeIfAbsent(page, root -> new PageStyles(root, heap)).of(element);
     }
 
-    Sight sightOf(Look look) {
+    Visibility visibilityOf(StyledElement styled) {
       Deadline.current().tick();
-      Element element = look.element();
-      if (Copier.isXml(element)) {
-        return element.nameIs("script") || element.nameIs("style") ? Sight.NEVER : Sight.SHOWN;
+      Element element = styled.element();
+      if (VisibleCopier.isXml(element)) {
+        return element.nameIs("script") || element.nameIs("style")
+            ? Visibility.NEVER
+            : Visibility.SHOWN;
       } else if (element.nameIs("noscript")) {
-        return view == View.ALL || Pictures.isOnlyIn(element) ? Sight.SHOWN : Sight.NEVER;
-      } else if (opens() && StreamedParts.isPart(element)) {
-        return streamed().hasPlaceholder(element) ? Sight.NEVER : Sight.SHOWN;
+        return view == View.ALL || Images.isOnlyIn(element) ? Visibility.SHOWN : Visibility.NEVER;
+      } else if (opens() && ReactStreaming.isPart(element)) {
+        return streamed().hasPlaceholder(element) ? Visibility.NEVER : Visibility.SHOWN;
       }
-      Sight sight = Sight.of(look);
+      Visibility visibility = Visibility.of(styled);
       boolean shown =
-          switch (sight) {
+          switch (visibility) {
             case SHOWN, NEVER -> false;
-            case SPOKEN -> view == View.SPOKEN || isTablePart(element);
+            case SCREEN_READER_ONLY -> view == View.SPOKEN || isTablePart(element);
             case BLANK, HIDDEN ->
                 view == View.ALL
-                    || (opens() && folds.computeIfAbsent(page, Folds::new).opens(look));
+                    || (opens()
+                        && collapsibles.computeIfAbsent(page, Collapsibles::new).opens(styled));
           };
       // A table's head names its columns, also where the design has no room for it.
-      return shown || element.nameIs("thead") ? Sight.SHOWN : sight;
+      return shown || element.nameIs("thead") ? Visibility.SHOWN : visibility;
     }
 
     /** The children once shadow roots and streamed parts are in their places. */
     List<Node> childrenOf(Element parent) {
       List<Node> children = shadows.childrenOf(parent);
-      if (children.stream().noneMatch(StreamedParts::isPlaceholder)) {
+      if (children.stream().noneMatch(ReactStreaming::isPlaceholder)) {
         return children;
       }
       List<Node> placed = new ArrayList<>();
@@ -145,14 +150,14 @@ public final class Reading {
         List<Node> run = runs.pop();
         for (int at = 0; at < run.size(); at++) {
           Deadline.current().tick();
-          if (!StreamedParts.isPlaceholder(run.get(at))) {
+          if (!ReactStreaming.isPlaceholder(run.get(at))) {
             placed.add(run.get(at));
             continue;
           }
           Element part = opens() ? streamed().at(run.get(at)) : null;
           // A fallback is never a value, but it is all there is to read if its part never came.
           if (part != null || !opens()) {
-            runs.push(run.subList(StreamedParts.endOfFallback(run, at) + 1, run.size()));
+            runs.push(run.subList(ReactStreaming.endOfFallback(run, at) + 1, run.size()));
             runs.push(part == null ? List.of() : part.childNodes());
             break;
           }
@@ -165,8 +170,8 @@ public final class Reading {
       return view == View.OPENED || view == View.ALL;
     }
 
-    private StreamedParts streamed() {
-      return streamed.computeIfAbsent(page, StreamedParts::new);
+    private ReactStreaming streamed() {
+      return streamed.computeIfAbsent(page, ReactStreaming::new);
     }
   }
 

@@ -46,7 +46,7 @@ public final class SeenCopy extends Element {
   static void appendLines(String text, Element into, HeapShare heap) {
     int start = 0;
     for (Matcher end = LINE_END.matcher(text); end.find(); start = end.end()) {
-      heap.addValue(2 * Copier.NODE_BYTES);
+      heap.addValue(2 * VisibleCopier.NODE_BYTES);
       into.appendText(text.substring(start, end.start())).appendElement("br");
     }
     into.appendText(text.substring(start));

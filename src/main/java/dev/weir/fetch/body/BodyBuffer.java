@@ -241,7 +241,7 @@ public final class BodyBuffer {
       fault = FetchFailures.words(e);
     }
     throw new FetchException(
-        FetchFailures.passing(Reason.BAD_RESPONSE, "the file cannot be read: " + fault));
+        FetchFailures.temporary(Reason.BAD_RESPONSE, "the file cannot be read: " + fault));
   }
 
   void checkOpen() throws FetchException {

@@ -26,7 +26,7 @@ final class Gunzip extends InflaterInputStream {
   private boolean ended;
 
   Gunzip(InputStream source) throws IOException {
-    super(source, new Inflater(true), Decoding.BUFFER);
+    super(source, new Inflater(true), BodyDecoder.BUFFER);
     try {
       beginMember(next());
     } catch (IOException e) {

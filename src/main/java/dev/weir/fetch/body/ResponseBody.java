@@ -27,7 +27,7 @@ public final class ResponseBody implements AutoCloseable {
   private final long maxBody;
   private final ReadDeadline deadline;
   private final UnaryOperator<FetchFailure> explain;
-  private volatile @Nullable Decoding decoding;
+  private volatile @Nullable BodyDecoder decoding;
   private final CompletableFuture<@Nullable FetchFailure> closed = new CompletableFuture<>();
   private boolean taken;
 
@@ -112,7 +112,7 @@ public final class ResponseBody implements AutoCloseable {
 
   /** Consumes up to {@code count} decoded bytes, a megabyte at most, whatever the --max-body. */
   public byte[] prefix(int count) throws IOException {
-    Decoding pass = fromStart();
+    BodyDecoder pass = fromStart();
     taken = true;
     return pass.output().readNBytes(count);
   }
@@ -120,10 +120,10 @@ public final class ResponseBody implements AutoCloseable {
   /** The whole decoded body, within {@code --max-body} and the request's deadline. */
   public byte[] bytes() throws IOException {
     byte[] usual = inOneStep();
-    if (usual != null && usual.length <= maxBody && !Decoding.isGzip(usual)) {
+    if (usual != null && usual.length <= maxBody && !BodyDecoder.isGzip(usual)) {
       return usual;
     }
-    Decoding pass = fromStart();
+    BodyDecoder pass = fromStart();
     long length = pass.isPlain() ? buffer.length() : -1;
     if (length > maxBody) {
       throw new FetchException(explain.apply(FetchFailures.tooLarge(maxBody)));
@@ -156,7 +156,7 @@ public final class ResponseBody implements AutoCloseable {
    */
   public InputStream stream() throws IOException {
     deadline.stream();
-    Decoding pass = fromStart();
+    BodyDecoder pass = fromStart();
     taken = true;
     pass.stream();
     return new FilterInputStream(pass.output()) {
@@ -168,8 +168,8 @@ public final class ResponseBody implements AutoCloseable {
   }
 
   /** The present pass if it has consumed nothing, else a new one. */
-  private Decoding fromStart() throws FetchException {
-    Decoding pass = decoding;
+  private BodyDecoder fromStart() throws FetchException {
+    BodyDecoder pass = decoding;
     if (pass != null && !taken) {
       return pass;
     }
@@ -180,7 +180,7 @@ public final class ResponseBody implements AutoCloseable {
       pass.close();
     }
     taken = false;
-    pass = new Decoding(buffer, deadline, explain, maxBody);
+    pass = new BodyDecoder(buffer, deadline, explain, maxBody);
     decoding = pass;
     pass.open(codings, unpacksFiles);
     return pass;
@@ -190,7 +190,7 @@ public final class ResponseBody implements AutoCloseable {
   @Override
   public void close() {
     buffer.close();
-    Decoding pass = decoding;
+    BodyDecoder pass = decoding;
     if (pass != null) {
       pass.close();
     }

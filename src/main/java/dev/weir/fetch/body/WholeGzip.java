@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Unpacks the usual gzipped page in one call to libdeflate, which takes a third of the time of the
- * JDK's zlib but cannot stream. Whatever it declines goes through {@link Decoding}, which names the
- * fault if there is one.
+ * JDK's zlib but cannot stream. Whatever it declines goes through {@link BodyDecoder}, which names
+ * the fault if there is one.
  */
 final class WholeGzip {
   /** The most that DEFLATE can shrink anything. */

@@ -5,7 +5,7 @@ import dev.weir.fetch.net.AddressRange;
 import dev.weir.fetch.net.Tls;
 import java.util.List;
 
-/** The settings, read and checked. */
+/** The {@link FetchSettings}, with their address ranges parsed and their certificates loaded. */
 record CheckedSettings(FetchSettings settings, List<AddressRange> allowed, Tls tls) {
 
   /** Throws an {@link IllegalArgumentException} that tells the user what to change. */

@@ -147,16 +147,16 @@ final class Connection extends ChannelInboundHandlerAdapter {
   /** A response that broke off, or is not HTTP. The framing is null before its headers end. */
   static FetchFailure broken(Throwable error, @Nullable Framing framing, long received) {
     if (error instanceof TooLongFrameException) {
-      return FetchFailures.lasting(
+      return FetchFailures.permanent(
           Reason.BAD_RESPONSE,
           "the response's headers are larger than the limit of " + Units.showSize(MAX_HEADERS));
     }
     if (error instanceof Error) {
-      return FetchFailures.unmade(error);
+      return FetchFailures.unexpected(error);
     }
     String what;
     if (error.getCause() instanceof SSLException) {
-      return FetchFailures.passing(
+      return FetchFailures.temporary(
           Reason.TLS, "the TLS connection broke: " + FetchFailures.words(error));
     } else if (!(error instanceof IOException
         || error instanceof PrematureChannelClosureException)) {
@@ -174,12 +174,12 @@ final class Connection extends ChannelInboundHandlerAdapter {
               + (framing.length() < 0 ? "" : " of " + framing.length())
               + " bytes of the body";
     }
-    return FetchFailures.passing(Reason.BAD_RESPONSE, what);
+    return FetchFailures.temporary(Reason.BAD_RESPONSE, what);
   }
 
   private final class Decoder extends HttpResponseDecoder {
     /** Set while a chunked body arrives. */
-    private @Nullable Chunks chunks;
+    private @Nullable ChunkedDecoder chunks;
 
     private List<String> codings = List.of();
 
@@ -227,7 +227,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
       boolean chunked =
           !codings.isEmpty()
               && codings.get(codings.size() - 1).toLowerCase(Locale.ROOT).endsWith("chunked");
-      chunks = chunked ? new Chunks() : null;
+      chunks = chunked ? new ChunkedDecoder() : null;
       return chunks != null;
     }
 

@@ -164,10 +164,10 @@ final class Dialer {
                 handshake,
                 () -> tunnel(connection, tunnel),
                 error -> exchange.fail(Tls.failure(peer, error).ofProxy())),
-        error -> unconnected(connection, route, error));
+        error -> connectFailed(connection, route, error));
   }
 
-  private void unconnected(Connection connection, Route route, Throwable error) {
+  private void connectFailed(Connection connection, Route route, Throwable error) {
     Shortage shortage = Shortage.of(error);
     // A machine without an IPv6 address answers in the same words as one without ports.
     boolean noIpv6 =
@@ -178,7 +178,7 @@ final class Dialer {
       next(connection, refusal != null ? refusal : proxy.unreachable(reason(error)));
     } else {
       String message = "cannot connect to " + server() + ": " + reason(error);
-      next(connection, FetchFailures.passing(Reason.CONNECT, message));
+      next(connection, FetchFailures.temporary(Reason.CONNECT, message));
     }
   }
 
@@ -191,7 +191,7 @@ final class Dialer {
     after(
         tunnel.connectFuture(),
         () -> secure(connection),
-        error -> untunnelled(connection, Objects.requireNonNull(proxy).refused(server(), error)));
+        error -> tunnelFailed(connection, Objects.requireNonNull(proxy).refused(server(), error)));
   }
 
   /**
@@ -199,7 +199,7 @@ final class Dialer {
    * Asking it for the address with the name in Host is no way out, since it rewrites that header. A
    * server that merely cannot be reached is a passing failure, so no site can bring this about.
    */
-  private void untunnelled(Connection connection, FetchFailure failure) {
+  private void tunnelFailed(Connection connection, FetchFailure failure) {
     if (!finder.canFallBackToName() || failure.retry()) {
       next(connection, failure);
       return;

@@ -37,7 +37,7 @@ final class Exchange {
   @SuppressWarnings("StaticAssignmentOfThrowable")
   private static final FetchException LAST_RESORT =
       new FetchException(
-          FetchFailures.lasting(
+          FetchFailures.permanent(
               Reason.BAD_RESPONSE, "Weir failed on this request, perhaps for lack of memory"));
 
   private final FetchLoop fetchLoop;
@@ -245,7 +245,7 @@ final class Exchange {
         .overdue(late)
         .whenComplete(
             (failure, error) ->
-                guarded(() -> fail(error == null ? failure : FetchFailures.unmade(error))));
+                guarded(() -> fail(error == null ? failure : FetchFailures.unexpected(error))));
   }
 
   /** Runs a step, and ends the exchange if the step throws anything at all. */
@@ -256,8 +256,8 @@ final class Exchange {
       try {
         fail(
             thrown instanceof Fault
-                ? FetchFailures.lasting(Reason.INVALID_EVENT, String.valueOf(thrown.getMessage()))
-                : FetchFailures.unmade(thrown));
+                ? FetchFailures.permanent(Reason.INVALID_EVENT, String.valueOf(thrown.getMessage()))
+                : FetchFailures.unexpected(thrown));
       } catch (Throwable again) {
         if (buffer != null) {
           buffer.fail(LAST_RESORT.failure());

@@ -101,7 +101,7 @@ public final class Fetcher implements AutoCloseable {
                 });
             fetchLoop.start(exchange);
           } catch (RuntimeException | Error e) {
-            result.completeExceptionally(new FetchException(FetchFailures.unmade(e)));
+            result.completeExceptionally(new FetchException(FetchFailures.unexpected(e)));
           }
         });
   }

@@ -1,6 +1,6 @@
 package dev.weir.fetch.http;
 
-import dev.weir.fetch.body.Decoding;
+import dev.weir.fetch.body.BodyDecoder;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
@@ -44,7 +44,7 @@ record Framing(String method, HttpResponse response) {
       for (String line : response.headers().getAll(name)) {
         for (String word : line.split(",", -1)) {
           String coding = word.strip().toLowerCase(Locale.ROOT);
-          if (Decoding.isCoding(coding)) {
+          if (BodyDecoder.isCoding(coding)) {
             codings.add(coding);
           }
         }

@@ -43,7 +43,7 @@ final class LocalFile {
       throws FetchException {
     if (!fetch.trusted()) {
       throw new FetchException(
-          FetchFailures.lasting(
+          FetchFailures.permanent(
               Reason.BLOCKED_ADDRESS,
               "a file: URL is read only where the input of weir run or weir try names it"));
     }
@@ -53,7 +53,7 @@ final class LocalFile {
       if (!file.isRegularFile()) {
         // Opening a pipe could block for ever, and it could not be read again after a crash.
         throw new FetchException(
-            FetchFailures.lasting(
+            FetchFailures.permanent(
                 Reason.CONNECT,
                 path
                     + (file.isDirectory()
@@ -85,7 +85,7 @@ final class LocalFile {
       Shortage shortage = Shortage.of(e);
       throw new FetchException(
           shortage == null
-              ? FetchFailures.lasting(Reason.CONNECT, FetchFailures.unreadable(path, e))
+              ? FetchFailures.permanent(Reason.CONNECT, FetchFailures.unreadable(path, e))
               : shortage.failure());
     }
   }

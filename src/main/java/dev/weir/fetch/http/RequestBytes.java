@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.FormData;
 import dev.weir.event.Json;
 import dev.weir.event.Request;
-import dev.weir.fetch.body.Decoding;
+import dev.weir.fetch.body.BodyDecoder;
 import dev.weir.fetch.net.Proxy;
 import dev.weir.url.Url;
 import java.net.URLEncoder;
@@ -79,7 +79,7 @@ final class RequestBytes {
     // Some servers label a gzipped file as compressed for the transfer, if they may.
     head.preset(
         "Accept-Encoding",
-        fetch.delivery() == FetchRequest.Delivery.DOWNLOAD ? "identity" : Decoding.ACCEPTED);
+        fetch.delivery() == FetchRequest.Delivery.DOWNLOAD ? "identity" : BodyDecoder.ACCEPTED);
     String credentials = target.credentials();
     head.preset("Authorization", credentials == null ? null : Request.basic(credentials));
     if (proxy != null && forwarded) {

@@ -112,13 +112,13 @@ final class RouteFinder {
     }
     awaited = "the name " + key.host() + " was not resolved";
     if (!proxyTakesNames()) {
-      lookUp(key.host(), HostLookup::insist, this::guard, onFailure);
+      lookUp(key.host(), HostLookup::resolve, this::guard, onFailure);
       return;
     }
     boolean trustProxy = fetchLoop.settings().trustProxy();
     lookUp(
         key.host(),
-        trustProxy ? HostLookup::glance : HostLookup::behindProxy,
+        trustProxy ? HostLookup::resolveOptional : HostLookup::resolveBehindProxy,
         this::guard,
         failure -> {
           if (failure.blame() == FetchFailure.Blame.WEIR) {
@@ -151,7 +151,7 @@ final class RouteFinder {
       findProxy(unresolved());
     } else if (open.isEmpty()) {
       String message = key.host() + " has no IPv4 address, and SOCKS4 takes no other; use socks5";
-      onFailure.accept(FetchFailures.lasting(Reason.CONNECT, message));
+      onFailure.accept(FetchFailures.permanent(Reason.CONNECT, message));
     } else {
       findProxy(sockets(open, key.port()));
     }
@@ -174,7 +174,7 @@ final class RouteFinder {
                     () -> {
                       lookup = null;
                       if (error != null) {
-                        onFailure.accept(FetchFailures.unmade(error));
+                        onFailure.accept(FetchFailures.unexpected(error));
                       } else if (result.failure() != null) {
                         failed.accept(result.failure());
                       } else {
@@ -192,7 +192,7 @@ final class RouteFinder {
     awaited = "the name of " + via + " was not resolved";
     lookUp(
         via.host(),
-        HostLookup::insist,
+        HostLookup::resolve,
         found -> {
           List<Route> routes = new ArrayList<>();
           for (InetSocketAddress socket : sockets(found, via.port())) {

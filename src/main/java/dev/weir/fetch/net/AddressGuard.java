@@ -83,13 +83,13 @@ public final class AddressGuard {
             : lookup.message()
                 + ", so Weir cannot check that its address is public; pass --trust-proxy to leave that to the proxy";
     return lookup.retry()
-        ? FetchFailures.passing(Reason.BLOCKED_ADDRESS, message)
-        : FetchFailures.lasting(Reason.BLOCKED_ADDRESS, message);
+        ? FetchFailures.temporary(Reason.BLOCKED_ADDRESS, message)
+        : FetchFailures.permanent(Reason.BLOCKED_ADDRESS, message);
   }
 
   public static FetchFailure refusal(String host, InetAddress address) {
     String number = NetUtil.toAddressString(address);
-    return FetchFailures.lasting(
+    return FetchFailures.permanent(
         Reason.BLOCKED_ADDRESS,
         (host.equals(number) ? host : host + " is at " + number + ", which")
             + " is not a public address; pass --allow-network "

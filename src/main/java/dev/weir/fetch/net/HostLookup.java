@@ -20,7 +20,7 @@ public record HostLookup(DnsCache names, String host) {
    * A domain is blamed only if its name fails both before and after a control query that worked. An
    * outage that ends in between therefore costs the page nothing.
    */
-  public CompletableFuture<Result> insist() {
+  public CompletableFuture<Result> resolve() {
     return names
         .resolve(host, true)
         .thenCompose(
@@ -31,7 +31,7 @@ public record HostLookup(DnsCache names, String host) {
   }
 
   /** Takes even a recent failure as the answer, for a request that can do without addresses. */
-  public CompletableFuture<Result> glance() {
+  public CompletableFuture<Result> resolveOptional() {
     return names.resolve(host, false).thenApply(answer -> result(answer, null));
   }
 
@@ -39,8 +39,8 @@ public record HostLookup(DnsCache names, String host) {
    * For a network with a proxy, which may have no name server at all. A silent one is therefore an
    * outage only if it has worked before.
    */
-  public CompletableFuture<Result> behindProxy() {
-    return names.resolver().knowsOutside() ? insist() : glance();
+  public CompletableFuture<Result> resolveBehindProxy() {
+    return names.resolver().knowsOutside() ? resolve() : resolveOptional();
   }
 
   /** The failure of a request whose time ran out during the look-up. */
@@ -68,7 +68,8 @@ public record HostLookup(DnsCache names, String host) {
       return new Result(answer.addresses(), null);
     } else if (answer.isDefinite()) {
       return new Result(
-          List.of(), FetchFailures.lasting(Reason.DNS, "the host name " + host + " is not known"));
+          List.of(),
+          FetchFailures.permanent(Reason.DNS, "the host name " + host + " is not known"));
     }
     String what =
         switch (answer.kind()) {
@@ -81,7 +82,7 @@ public record HostLookup(DnsCache names, String host) {
             ? "; it serves only its own names, so use another one, or an http:// --proxy with --trust-proxy"
             : finding == Finding.WORKING ? ", though it answers for other names" : "";
     return new Result(
-        List.of(), FetchFailures.passing(Reason.DNS, "the name server " + what + why));
+        List.of(), FetchFailures.temporary(Reason.DNS, "the name server " + what + why));
   }
 
   /** Names no host, so that the warnings of one outage all read the same. */

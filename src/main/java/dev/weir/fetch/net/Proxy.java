@@ -181,14 +181,14 @@ public record Proxy(
     // Netty puts the protocol, the kind of authentication and both addresses first.
     String answer = FetchFailures.words(error).replaceFirst("^.* => [^,]*, ", "");
     if (answer.matches("status: (40[17]|IDENTD_AUTH).*|authStatus.*|unexpected authMethod.*")) {
-      return FetchFailures.lasting(
+      return FetchFailures.permanent(
               Reason.CONNECT, this + " wants a valid user name and password; check " + setting)
           .ofProxy();
     }
     String message = this + " did not connect to " + server + " (" + answer + ")";
     return answer.matches("status: (40[0-5]|501|FORBIDDEN).*")
-        ? FetchFailures.lasting(Reason.CONNECT, message).ofProxy()
-        : FetchFailures.passing(Reason.CONNECT, message);
+        ? FetchFailures.permanent(Reason.CONNECT, message).ofProxy()
+        : FetchFailures.temporary(Reason.CONNECT, message);
   }
 
   /** The same proxy may stand in several places of the settings. */

@@ -164,16 +164,16 @@ public final class Tls {
     String failed = "TLS with " + peer + " failed: ";
     for (Throwable cause = error; cause != null; cause = cause.getCause()) {
       if (cause instanceof NotSslRecordException) {
-        return FetchFailures.lasting(
+        return FetchFailures.permanent(
             Reason.TLS, failed + "it does not speak TLS on this port; try http://");
       }
       if (cause instanceof CertificateException) {
-        return FetchFailures.lasting(Reason.TLS, failed + distrust(FetchFailures.words(cause)));
+        return FetchFailures.permanent(Reason.TLS, failed + distrust(FetchFailures.words(cause)));
       }
     }
     String message = failed + FetchFailures.words(error);
     return error instanceof SSLException
-        ? FetchFailures.lasting(Reason.TLS, message)
-        : FetchFailures.passing(Reason.TLS, message);
+        ? FetchFailures.permanent(Reason.TLS, message)
+        : FetchFailures.temporary(Reason.TLS, message);
   }
 }

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** JSON values one after another. A list at the top is read item by item. */
-public final class JsonItems implements Items {
+public final class JsonItems implements EntryParser {
   static final ObjectReader STRICT =
       Json.MAPPER.reader().with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
   private static final ObjectReader ITEM =

@@ -2,8 +2,8 @@ package dev.weir.input.format;
 
 import dev.weir.event.UserObject;
 import dev.weir.input.InputException;
-import dev.weir.input.Template;
 import dev.weir.input.TextFile;
+import dev.weir.input.UrlTemplate;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,7 +33,7 @@ public record TableHeader(List<String> names, char delimiter, long lines) {
   private static final Pattern GUARDED_FORMULA = Pattern.compile("'+\\s*[-=+@]");
 
   /** The options that name columns. */
-  public record Wanted(@Nullable Template template, @Nullable String id) {
+  public record Wanted(@Nullable UrlTemplate template, @Nullable String id) {
     List<String> urlColumns() {
       return template == null ? List.of("url") : template.names();
     }
@@ -56,7 +56,7 @@ public record TableHeader(List<String> names, char delimiter, long lines) {
         delimiters = sep.group(1);
         continue;
       }
-      if (Template.startsAsUrl(TextFile.trim(first.replace('"', ' ')))) {
+      if (UrlTemplate.startsAsUrl(TextFile.trim(first.replace('"', ' ')))) {
         if (widest.isEmpty()
             && wanted.template() == null
             && widest(first, delimiters).stream().filter(c -> !c.isEmpty()).count() == 1) {
@@ -119,7 +119,7 @@ public record TableHeader(List<String> names, char delimiter, long lines) {
       List<String> cells = cells(row, delimiters.charAt(i));
       if (cells.size() > most
           && wanted.urlColumns().stream().noneMatch(column -> matches(cells, column).isEmpty())
-          && cells.stream().noneMatch(Template::startsAsUrl)) {
+          && cells.stream().noneMatch(UrlTemplate::startsAsUrl)) {
         best = delimiters.charAt(i);
         most = cells.size();
       }

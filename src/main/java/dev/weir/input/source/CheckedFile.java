@@ -43,12 +43,12 @@ final class CheckedFile implements InputSource {
   static CheckedFile read(FileSource file, Consumer<Entry> visitor, MessageDigest whole) {
     List<Object> stamp = stamp(requireNonNull(file.path()));
     LongStream.Builder checksums = LongStream.builder();
-    Blocks.Inspector note =
+    BlockInputStream.Inspector note =
         (number, block) -> {
           checksums.add(checksum(block));
           whole.update(block);
         };
-    try (EntryReader reader = file.read(new Blocks(file.bytes(), note))) {
+    try (EntryReader reader = file.read(new BlockInputStream(file.bytes(), note))) {
       for (Entry entry = reader.next(); entry != null; entry = reader.next()) {
         visitor.accept(entry);
       }
@@ -67,7 +67,7 @@ final class CheckedFile implements InputSource {
       throw changed();
     }
     return file.read(
-        new Blocks(
+        new BlockInputStream(
             file.bytes(),
             (number, block) -> {
               // An open file outlives its name, so at its end the name is checked as well.
@@ -86,7 +86,7 @@ final class CheckedFile implements InputSource {
     }
     try (InputStream in = Files.newInputStream(path)) {
       for (int number = 0; number < checksums.length; number++) {
-        if (!matches(number, in.readNBytes(Blocks.SIZE))) {
+        if (!matches(number, in.readNBytes(BlockInputStream.SIZE))) {
           return true;
         }
       }

@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.input.Entry;
 import dev.weir.input.EntryReader;
 import dev.weir.input.InputException;
-import dev.weir.input.Template;
 import dev.weir.input.TextFile;
-import dev.weir.input.format.Items;
+import dev.weir.input.UrlTemplate;
+import dev.weir.input.format.EntryParser;
 import dev.weir.input.format.JsonItems;
-import dev.weir.input.format.LineItems;
+import dev.weir.input.format.LineEntries;
+import dev.weir.input.format.TableEntries;
 import dev.weir.input.format.TableHeader;
-import dev.weir.input.format.TableItems;
 import dev.weir.input.format.YamlItems;
 import java.io.BufferedReader;
 import java.io.FileInputStream;
@@ -106,7 +106,7 @@ public record FileSource(
   /** The reader owns the stream. */
   EntryReader read(InputStream bytes) {
     return new EntryReader() {
-      private @Nullable Items items;
+      private @Nullable EntryParser items;
 
       @Override
       public @Nullable Entry next() {
@@ -131,7 +131,7 @@ public record FileSource(
     };
   }
 
-  private Items items(TextFile text) throws IOException {
+  private EntryParser items(TextFile text) throws IOException {
     String extension = extension(name);
     BufferedReader in = new BufferedReader(text);
     if (extension.equals("yaml") || extension.equals("yml")) {
@@ -145,7 +145,7 @@ public record FileSource(
     }
     text.limitLines();
     if (TABLES.contains(extension) || (mayBeTable() && wanted.template() != null)) {
-      return new TableItems(in, name, wanted);
+      return new TableEntries(in, name, wanted);
     }
     return byFirstLines(in);
   }
@@ -161,7 +161,7 @@ public record FileSource(
   }
 
   /** A pipe is judged by its first line alone, so that no line waits for a later one. */
-  private Items byFirstLines(BufferedReader in) throws IOException {
+  private EntryParser byFirstLines(BufferedReader in) throws IOException {
     in.mark(2 * TextFile.MAX_LINE + 4);
     String start = "";
     boolean table = false;
@@ -180,19 +180,19 @@ public record FileSource(
       table =
           line.startsWith("sep=")
               || TableHeader.delimiter(line, wanted, TableHeader.DELIMITERS) != null;
-      if (table || !isFile() || line.startsWith("{") || Template.startsAsUrl(line)) {
+      if (table || !isFile() || line.startsWith("{") || UrlTemplate.startsAsUrl(line)) {
         break;
       }
     }
     in.reset();
     TextFile.dropMark(in);
     if (start.startsWith("{")) {
-      return start.endsWith("}") ? new LineItems(in, name) : new JsonItems(in, name);
+      return start.endsWith("}") ? new LineEntries(in, name) : new JsonItems(in, name);
     } else if (YAML.matcher(start).lookingAt()) {
       return new YamlItems(in, name);
     }
     return table || (mayBeTable() && wanted.id() != null)
-        ? new TableItems(in, name, wanted)
-        : new LineItems(in, name);
+        ? new TableEntries(in, name, wanted)
+        : new LineEntries(in, name);
   }
 }

@@ -8,7 +8,7 @@ import dev.weir.input.Entry;
 import dev.weir.input.EntryReader;
 import dev.weir.input.InputException;
 import dev.weir.input.RetryEvent;
-import dev.weir.input.Template;
+import dev.weir.input.UrlTemplate;
 import dev.weir.input.format.TableHeader;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.url.Url;
@@ -58,14 +58,14 @@ public final class Inputs {
       InputStream stdin) {
     this.arguments =
         Json.bytes(Json.MAPPER.valueToTree(Arrays.asList(inputs, forSpecs, urlTemplate, idColumn)));
-    if (urlTemplate != null && !Template.startsAsUrl(urlTemplate)) {
+    if (urlTemplate != null && !UrlTemplate.startsAsUrl(urlTemplate)) {
       throw new InputException(
           "--url must start with https:// or http://, as in --url 'https://example.org/{sku}'");
     }
     // With no table to fill it from, --url is one more way to give the URL that --for fills.
     boolean forFillsUrl = urlTemplate != null && inputs.isEmpty() && !forSpecs.isEmpty();
     List<String> named = forFillsUrl ? List.of(requireNonNull(urlTemplate)) : inputs;
-    Template template = urlTemplate == null || forFillsUrl ? null : new Template(urlTemplate);
+    UrlTemplate template = urlTemplate == null || forFillsUrl ? null : new UrlTemplate(urlTemplate);
     if (named.isEmpty()) {
       throw new InputException("no input; name a URL, a file, or - for standard input");
     } else if (Collections.frequency(named, "-") > 1) {
@@ -74,7 +74,7 @@ public final class Inputs {
     List<ForOption> forOptions = forSpecs.stream().map(ForOption::parse).toList();
     for (String input : named) {
       sources.add(
-          Template.startsAsUrl(input.strip())
+          UrlTemplate.startsAsUrl(input.strip())
               ? new UrlSource(
                   input.strip(), forOptions, idColumn, "argument " + (sources.size() + 1))
               : source(FileSource.of(input, stdin, new TableHeader.Wanted(template, idColumn))));
@@ -109,7 +109,7 @@ public final class Inputs {
   }
 
   private void refuseUnused(
-      List<ForOption> forOptions, @Nullable Template template, @Nullable String id) {
+      List<ForOption> forOptions, @Nullable UrlTemplate template, @Nullable String id) {
     Set<String> names = new HashSet<>();
     for (ForOption option : forOptions) {
       if (!names.add(option.name())) {

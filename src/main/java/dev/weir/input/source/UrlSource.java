@@ -5,20 +5,20 @@ import dev.weir.event.Json;
 import dev.weir.input.Entry;
 import dev.weir.input.EntryReader;
 import dev.weir.input.InputException;
-import dev.weir.input.Template;
+import dev.weir.input.UrlTemplate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A URL argument, once for each combination of its --for values. The last varies fastest. */
 final class UrlSource implements InputSource {
-  private final Template template;
+  private final UrlTemplate template;
   private final List<ForOption> forOptions;
   private final @Nullable String idName;
   private final String place;
   private final long size;
 
   UrlSource(String url, List<ForOption> all, @Nullable String idName, String place) {
-    this.template = new Template(url);
+    this.template = new UrlTemplate(url);
     this.forOptions =
         all.stream().filter(option -> template.names().contains(option.name())).toList();
     this.idName = idName;

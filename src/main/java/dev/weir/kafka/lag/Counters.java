@@ -41,7 +41,7 @@ public final class Counters implements AutoCloseable {
   public static Counters now(Cluster cluster, TopicNames names, Offsets offsets) {
     Counters counters = new Counters(cluster, names);
     try {
-      counters.look(offsets);
+      counters.findPartitions(offsets);
       while (!counters.caughtUp()) {
         counters.read(Duration.ofMillis(200));
       }
@@ -53,7 +53,7 @@ public final class Counters implements AutoCloseable {
   }
 
   /** Finds the changelogs' partitions. Call it before the first read, and again now and then. */
-  void look(Offsets offsets) {
+  void findPartitions(Offsets offsets) {
     List<TopicPartition> changelogs = offsets.partitions(stores.keySet());
     if (changelogs.size() != consumer.assignment().size()) {
       consumer.assign(changelogs);

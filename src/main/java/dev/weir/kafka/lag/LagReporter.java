@@ -70,7 +70,7 @@ public final class LagReporter implements AutoCloseable {
 
   private void step() {
     if (Math.abs(System.currentTimeMillis() - lookedAt) > LOOK_MILLIS) {
-      counters.look(offsets);
+      counters.findPartitions(offsets);
       lookAtInput();
       lookedAt = System.currentTimeMillis();
     }

@@ -19,8 +19,9 @@ import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.GroupAuthorizationException;
 
 /**
- * Finds a missing right at start. Some are first used hours later, as for the first failure, and
- * some only by a background duty, whose loss would fill a disk or freeze the lag.
+ * Checks at the start that Weir's Kafka user has every ACL that it needs. Some are first used hours
+ * later, as for the first failure, and some only by a background task, without which a disk would
+ * fill or the lag freeze.
  */
 public record Rights(TopicNames names) {
   /** The topic must have been described with its authorized operations. */

@@ -40,12 +40,12 @@ import org.jspecify.annotations.Nullable;
  */
 record TopicAdmin(Admin admin, TopicNames names) {
   /** The cluster's answer to the question whether it would create a topic. */
-  sealed interface Verdict {}
+  sealed interface Validation {}
 
   /** It would, and these settings would be in effect. */
-  record Accepted(TopicSettings settings) implements Verdict {}
+  record Accepted(TopicSettings settings) implements Validation {}
 
-  record Refused(ApiException cause) implements Verdict {}
+  record Refused(ApiException cause) implements Validation {}
 
   /** Those of the topics that exist. */
   Map<String, TopicDescription> describe(Collection<String> topics) {
@@ -112,7 +112,7 @@ record TopicAdmin(Admin admin, TopicNames names) {
   }
 
   /** Asks whether the cluster would create a topic, and creates nothing. */
-  Verdict wouldCreate(NewTopic topic) {
+  Validation wouldCreate(NewTopic topic) {
     CreateTopicsResult answer =
         admin.createTopics(List.of(topic), new CreateTopicsOptions().validateOnly(true));
     ApiException refusal = awaitCreation(topic.name(), answer.all());

@@ -7,7 +7,7 @@ import static dev.weir.kafka.topics.TopicSettings.MAX_BYTES;
 import dev.weir.kafka.cluster.SetupException;
 import dev.weir.kafka.topics.TopicAdmin.Accepted;
 import dev.weir.kafka.topics.TopicAdmin.Refused;
-import dev.weir.kafka.topics.TopicAdmin.Verdict;
+import dev.weir.kafka.topics.TopicAdmin.Validation;
 import dev.weir.kafka.topics.TopicTuning.Preference;
 import dev.weir.stage.job.outgoing.RecordLimits;
 import java.util.ArrayList;
@@ -93,7 +93,7 @@ final class TopicCreator {
     Map<String, String> required = new TreeMap<>(plan.role().required());
     ApiException firstRefusal = null;
     for (Map<String, String> named : subsets(required)) {
-      Verdict verdict = admin.wouldCreate(plan.with(named));
+      Validation verdict = admin.wouldCreate(plan.with(named));
       if (verdict instanceof Accepted accepted) {
         TopicSettings inEffect =
             accepted.settings().orElse(named).orElse(TopicSettings.KAFKA_DEFAULTS);

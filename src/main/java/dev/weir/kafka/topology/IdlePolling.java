@@ -16,18 +16,18 @@ final class IdlePolling {
   private static final Duration STEP = Duration.ofMillis(2);
 
   /** For the stream thread alone. */
-  private long stirredAt = System.nanoTime();
+  private long activeAt = System.nanoTime();
 
   private boolean fetching;
 
   /** Something happened, so more may follow. */
-  void stir() {
-    stirredAt = System.nanoTime();
+  void markActive() {
+    activeAt = System.nanoTime();
   }
 
   /** How long the consumer should wait for records; null if it should not even ask for any yet. */
   @Nullable Duration pollFor(Duration asked, Consumer<?, ?> consumer) {
-    long quiet = System.nanoTime() - stirredAt;
+    long quiet = System.nanoTime() - activeAt;
     if (!fetching) {
       int paused = consumer.paused().size();
       boolean someRun = paused < consumer.assignment().size();

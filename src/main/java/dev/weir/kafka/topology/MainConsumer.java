@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MainConsumer extends KafkaConsumer<byte[], byte[]> {
   private static final Duration ID_WAIT = Duration.ofSeconds(1);
-  private static final Duration AFTER_DOUBT = Duration.ofMillis(20);
+  private static final Duration ID_RETRY = Duration.ofMillis(20);
 
   private final TopicIds ids;
   private final IdlePolling idlePolling;
@@ -50,7 +50,7 @@ final class MainConsumer extends KafkaConsumer<byte[], byte[]> {
 
     @Override
     public void onUpdate(ClusterResource cluster) {
-      ids.doubt();
+      ids.invalidate();
     }
   }
 
@@ -77,7 +77,7 @@ final class MainConsumer extends KafkaConsumer<byte[], byte[]> {
   void add(PartitionReader reader) {
     readers.put(reader.partition, reader);
     followed = null;
-    ids.doubt();
+    ids.invalidate();
   }
 
   void remove(PartitionReader reader) {
@@ -113,7 +113,7 @@ final class MainConsumer extends KafkaConsumer<byte[], byte[]> {
       if (current != null) {
         follow(current);
       } else if (!records.isEmpty()) {
-        LockSupport.parkNanos(AFTER_DOUBT.toNanos());
+        LockSupport.parkNanos(ID_RETRY.toNanos());
       }
       return ConsumerRecords.empty();
     }
@@ -145,7 +145,7 @@ final class MainConsumer extends KafkaConsumer<byte[], byte[]> {
 
   /** Whatever is left undone here, the next fetch throws the same exception again. */
   private void outOfRange(OffsetOutOfRangeException e) {
-    ids.doubt();
+    ids.invalidate();
     Map<String, String> current = ids.current(ID_WAIT);
     if (current == null || !follow(current)) {
       return;

@@ -17,8 +17,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One stage's place in one partition of its topic: which records are new to it, and which it will
- * never see. For the stream thread alone.
+ * Tracks a stage's {@link Position} in one partition, and moves the consumer there. It notices when
+ * the topic was recreated, and reports records that Kafka deleted unread. For the stream thread
+ * alone.
  */
 final class PartitionReader {
   private static final Logger LOG = LoggerFactory.getLogger(PartitionReader.class);
@@ -109,7 +110,7 @@ final class PartitionReader {
   boolean follow(String topicId) {
     if (reads(topicId)) {
       if (!TopicId.isKnown(position.topicId())) {
-        position = position.anew(topicId, position.next());
+        position = position.rebased(topicId, position.next());
       }
       return true;
     }
@@ -119,7 +120,7 @@ final class PartitionReader {
             "Topic {} was deleted and made again; Weir reads the new one from its start",
             partition.topic());
       }
-      position = position.anew(topicId, 0);
+      position = position.rebased(topicId, 0);
       seek();
     }
     return false;
@@ -164,7 +165,7 @@ final class PartitionReader {
             "Kafka has lost the last %d records or more".formatted(offset - end),
             "any that were written after that loss, below offset %d, were not read".formatted(end));
       }
-      position = position.at(offset, 0).anew(Objects.requireNonNull(position.topicId()), end);
+      position = position.at(offset, 0).rebased(Objects.requireNonNull(position.topicId()), end);
     }
     seek();
   }

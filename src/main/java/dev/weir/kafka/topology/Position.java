@@ -43,7 +43,7 @@ public record Position(@Nullable String topicId, long base, long next, long jobs
    * Goes on at an offset that may have been used before, without repeating any job's position. A
    * new id may mean a copy on another cluster, where the changelogs' offsets are others too.
    */
-  Position anew(String id, long offset) {
+  Position rebased(String id, long offset) {
     return new Position(
         id, base + next - offset, offset, jobs, id.equals(topicId) ? trim : List.of());
   }

@@ -27,9 +27,9 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What every processor needs of Streams, from its {@code init} to its {@code close}: its place in
- * its topic, its tables, sending records, counting jobs, and a tick that runs only while there is
- * something to do.
+ * Connects one stage's {@link Handler} to Streams, from a processor's {@code init} to its {@code
+ * close}. It keeps the position in the topic, opens the stores, sends records and counts answered
+ * jobs. A punctuator, the <i>tick</i>, runs only while there is work.
  */
 final class Stage {
   private static final Duration TICK = Duration.ofMillis(2);
@@ -53,12 +53,12 @@ final class Stage {
 
   private final ProcessorContext<byte[], byte[]> context;
   private final ThreadState thread;
-  private final Commits.Ticks ticks;
+  private final CommitPolicy.Ticks ticks;
   private final List<StoreTable> tables = new ArrayList<>();
   private final Table counts;
   private final byte[] positionKey;
   private final PartitionReader reader;
-  private final Snapshots snapshots;
+  private final StoreSnapshots snapshots;
   private final Map<Integer, Long> closedJobs = new HashMap<>();
   private final Map<OutgoingRecord.Channel, String> sinks =
       new EnumMap<>(OutgoingRecord.Channel.class);
@@ -81,7 +81,7 @@ final class Stage {
       sinks.put(channel, sink(name, channel));
     }
     int partition = context.taskId().partition();
-    snapshots = new Snapshots(thread, partition, tables);
+    snapshots = new StoreSnapshots(thread, partition, tables);
     counts = table(counters);
     positionKey = Position.key(counters, partition);
     byte[] stored = counts.get(positionKey);
@@ -94,7 +94,8 @@ final class Stage {
             saved);
     handler = handlers.apply(this);
     thread.consumer().add(reader);
-    tidying = context.schedule(TIDY, PunctuationType.WALL_CLOCK_TIME, time -> whole(this::tidy));
+    tidying =
+        context.schedule(TIDY, PunctuationType.WALL_CLOCK_TIME, time -> atomically(this::tidy));
     stir();
     wake();
   }
@@ -113,7 +114,7 @@ final class Stage {
    * rolling back the one task and committing the shared transaction, with the records that the task
    * has already sent, which it then sends again. Any other exception aborts the transaction.
    */
-  static void whole(Runnable work) {
+  static void atomically(Runnable work) {
     try {
       work.run();
     } catch (StorageException e) {
@@ -196,7 +197,7 @@ final class Stage {
 
   /** Work moved on, so the next tick should come soon. */
   void stir() {
-    thread.idlePolling.stir();
+    thread.idlePolling.markActive();
   }
 
   void close() {
@@ -212,7 +213,8 @@ final class Stage {
 
   private void wake() {
     if (ticking == null) {
-      ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, time -> whole(this::tick));
+      ticking =
+          context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, time -> atomically(this::tick));
     }
   }
 

@@ -23,12 +23,13 @@ final class StageProcessor implements Processor<byte[], byte[], byte[], byte[]> 
   @Override
   public void init(ProcessorContext<byte[], byte[]> context) {
     close();
-    Stage.whole(() -> stage = stages.apply(context));
+    Stage.atomically(() -> stage = stages.apply(context));
   }
 
   @Override
   public void process(Record<byte[], byte[]> record) {
-    Stage.whole(() -> Objects.requireNonNull(stage, "a record came before init").process(record));
+    Stage.atomically(
+        () -> Objects.requireNonNull(stage, "a record came before init").process(record));
   }
 
   @Override

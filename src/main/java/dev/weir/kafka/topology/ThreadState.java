@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * producer from here.
  */
 final class ThreadState extends DefaultKafkaClientSupplier {
-  final Commits commits = new Commits(System::nanoTime);
+  final CommitPolicy commits = new CommitPolicy(System::nanoTime);
   final IdlePolling idlePolling = new IdlePolling();
   final TopicNames names;
   final Admin admin;

@@ -16,14 +16,12 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows the ids of the topics that the main consumer reads, which change when a topic is deleted
- * and made again. The consumer would read on in the new topic at its old offset and say nothing.
- * But it cannot fetch from there before it has new metadata, so the ids are looked up after each
- * such update.
+ * Looks up the ids of the topics that the main consumer reads, to notice when one is deleted and
+ * created again. The consumer itself would silently read on at its old offset. It cannot do so
+ * before it has new metadata, so the ids are looked up after each metadata update.
  *
- * <p>Only the input topic may change. Streams makes a missing changelog again by itself, and a
- * stage that opened on it would answer old events again, so the changelogs' ids are looked up as
- * well.
+ * <p>Only the input topic may change. Streams recreates a missing changelog by itself, and a stage
+ * that opened on it would answer old events again, so the changelogs' ids are checked as well.
  */
 final class TopicIds {
   private final Admin admin;
@@ -45,7 +43,7 @@ final class TopicIds {
   }
 
   /** The consumer has new metadata, or a stage has opened. For any thread. */
-  void doubt() {
+  void invalidate() {
     updates.incrementAndGet();
   }
 

@@ -20,9 +20,9 @@ public final class ResultTable implements AutoCloseable {
   private final Map<ResultField, String> declared;
   private final TableConnection sql;
   private final SchemaChanges schema;
-  private final TableRegister register;
+  private final TableRegistry registry;
   private final SharedKeys sharedKeys = new SharedKeys();
-  private TableNotes notes;
+  private TableMetadata metadata;
 
   /**
    * What the user should hear about a {@link #write}.
@@ -59,7 +59,7 @@ public final class ResultTable implements AutoCloseable {
     try {
       ResultTable table = new ResultTable(sql, claim, declared);
       if (commit) {
-        table.register.commit(table.notes);
+        table.registry.commit(table.metadata);
       }
       return table;
     } catch (RuntimeException e) {
@@ -73,28 +73,28 @@ public final class ResultTable implements AutoCloseable {
     target = sql.target;
     this.declared = declared;
     schema = new SchemaChanges(sql);
-    register = new TableRegister(sql);
-    TableNotes found = register.takeOver(schema);
+    registry = new TableRegistry(sql);
+    TableMetadata found = registry.takeOver(schema);
     boolean dropped =
         found != null && !found.columns().isEmpty() && schema.present(target.table()).isEmpty();
-    notes = claim.grant(dropped ? null : found, target);
-    schema.check(notes.columns());
+    metadata = claim.grant(dropped ? null : found, target);
+    schema.check(metadata.columns());
   }
 
   /** What this table's owner last gave to {@link #commit}; empty if it has given nothing. */
   public JsonNode checkpoint() {
-    return notes.checkpoint();
+    return metadata.checkpoint();
   }
 
   /** Whether the table still has an earlier run's rows, which the first rows written replace. */
   public boolean isStale() {
-    return notes.stale();
+    return metadata.stale();
   }
 
   /** Counts the rows, in the transaction that the next {@link #commit} ends. */
   public long rows() {
-    register.begin();
-    return new RowReader(sql, notes.columns()).count();
+    registry.begin();
+    return new RowReader(sql, metadata.columns()).count();
   }
 
   /**
@@ -103,10 +103,10 @@ public final class ResultTable implements AutoCloseable {
    */
   public void keepRows(
       Consumer<Map<ResultField, JsonNode>> reader, Predicate<Map<ResultField, JsonNode>> outdated) {
-    register.begin();
-    notes = notes.withColumns(notes.columns(), notes.keyField());
-    String address = target.database().rowAddress(schema.check(notes.columns()));
-    RowReader rows = new RowReader(sql, notes.columns());
+    registry.begin();
+    metadata = metadata.withColumns(metadata.columns(), metadata.keyField());
+    String address = target.database().rowAddress(schema.check(metadata.columns()));
+    RowReader rows = new RowReader(sql, metadata.columns());
     rows.each(address, (place, row) -> reader.accept(row));
     List<String> places = new ArrayList<>();
     rows.each(
@@ -116,7 +116,7 @@ public final class ResultTable implements AutoCloseable {
             places.add(place);
           }
         });
-    new RowWriter(sql, notes.columns()).delete(address, places);
+    new RowWriter(sql, metadata.columns()).delete(address, places);
   }
 
   /** Takes note of an event's closing record, which may show that the key does not suit it. */
@@ -130,36 +130,36 @@ public final class ResultTable implements AutoCloseable {
    * @throws InputException if the key is one that the items of a page share
    */
   public Written write(List<byte[]> results) {
-    register.begin();
+    registry.begin();
     // The table waits for the first result if only that can tell the value's columns.
     boolean create =
-        notes.columns().isEmpty() && declared.keySet().stream().anyMatch(ResultField::isValue);
+        metadata.columns().isEmpty() && declared.keySet().stream().anyMatch(ResultField::isValue);
     checkKey(List.of());
     return results.isEmpty() && !create ? new Written(0, 0, 0, List.of()) : writeRows(results);
   }
 
   /** Ends the transaction, with the checkpoint from which a later process would go on. */
   public void commit(JsonNode checkpoint) {
-    notes = notes.withCheckpoint(checkpoint);
-    register.commit(notes);
+    metadata = metadata.withCheckpoint(checkpoint);
+    registry.commit(metadata);
   }
 
   /** Creates the table if no result has come to do so, so that a query finds it empty. */
   public void createIfAbsent() {
-    if (notes.columns().isEmpty()) {
-      register.begin();
+    if (metadata.columns().isEmpty()) {
+      registry.begin();
       writeRows(List.of());
-      register.commit(notes);
+      registry.commit(metadata);
     }
   }
 
   private Written writeRows(List<byte[]> records) {
     List<JsonNode> results = records.stream().map(Json::read).toList();
-    if (notes.stale()) {
+    if (metadata.stale()) {
       clear();
     }
-    List<SqlColumn> before = notes.columns();
-    ResultField settled = notes.keyField();
+    List<SqlColumn> before = metadata.columns();
+    ResultField settled = metadata.keyField();
     ColumnPlan plan =
         new ColumnPlan(
             target.database(),
@@ -181,7 +181,7 @@ public final class ResultTable implements AutoCloseable {
     // it.
     ResultField key = plan.key();
     boolean shown = columns.stream().anyMatch(column -> column.used() && column.field().isValue());
-    notes = notes.withColumns(columns, shown ? key : settled);
+    metadata = metadata.withColumns(columns, shown ? key : settled);
 
     checkKey(results);
     List<SqlColumn> keyColumns =
@@ -195,8 +195,8 @@ public final class ResultTable implements AutoCloseable {
       sql.allowChanges();
     }
     List<SqlRow> wanted = rows;
-    if (notes.owner().tail() && target.key() != null) {
-      KeyTimes times = new KeyTimes(sql);
+    if (metadata.owner().tail() && target.key() != null) {
+      KeyFetchTimes times = new KeyFetchTimes(sql);
       times.prepare(schema, before.isEmpty());
       wanted = key == null ? rows : times.newest(rows, results, key);
     }
@@ -210,8 +210,8 @@ public final class ResultTable implements AutoCloseable {
   }
 
   private void checkKey(List<JsonNode> results) {
-    if (notes.keyField() != null) {
-      sharedKeys.check(notes.keyField(), results, target);
+    if (metadata.keyField() != null) {
+      sharedKeys.check(metadata.keyField(), results, target);
     }
   }
 
@@ -220,10 +220,11 @@ public final class ResultTable implements AutoCloseable {
    * results have, since the user's indexes, views, triggers and grants hang on them.
    */
   private void clear() {
-    schema.check(notes.columns());
+    schema.check(metadata.columns());
     sql.allowChanges();
     sql.execute("DELETE FROM " + target.quoted());
-    notes = notes.withColumns(notes.columns().stream().map(SqlColumn::emptied).toList(), null);
+    metadata =
+        metadata.withColumns(metadata.columns().stream().map(SqlColumn::emptied).toList(), null);
   }
 
   private static List<String> secondColumns(List<SqlColumn> before, List<SqlColumn> after) {

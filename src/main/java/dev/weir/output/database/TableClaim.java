@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A command's wish to fill a table, and the rules for granting it.
+ * A command's request to write to a table. It is refused if the table belongs to another command.
  *
  * @param start what a run expects to find; always {@code NEW} for a tail, which goes on by itself
  */
@@ -25,12 +25,12 @@ public record TableClaim(TableOwner owner, Start start) {
   }
 
   /**
-   * The notes to go on with.
+   * The metadata to go on with.
    *
-   * @param found the stored notes; null if there are none, or if their table has been dropped
+   * @param found the stored metadata; null if there is none, or if its table has been dropped
    * @throws InputException if the table cannot take this command's results
    */
-  TableNotes grant(@Nullable TableNotes found, TableTarget target) {
+  TableMetadata grant(@Nullable TableMetadata found, TableTarget target) {
     String key = requireNonNullElse(target.key(), "");
     boolean own = found != null && found.owner().equals(owner);
     if (start == Start.RESUMED && !own) {
@@ -38,7 +38,7 @@ public record TableClaim(TableOwner owner, Start start) {
           target.name() + " was dropped or written by another command since; use --restart");
     }
     if (found == null || (found.columns().isEmpty() && !own && !hasTailPosition(found))) {
-      return new TableNotes(owner, key, null, List.of(), false, Json.object());
+      return new TableMetadata(owner, key, null, List.of(), false, Json.object());
     }
     if (!found.key().equals(key) && !found.columns().isEmpty()) {
       throw new InputException(
@@ -47,7 +47,7 @@ public record TableClaim(TableOwner owner, Start start) {
                   target.name(),
                   found.key().isEmpty() ? "without --key" : "with --key " + found.key()));
     } else if (own) {
-      return new TableNotes(
+      return new TableMetadata(
           owner, key, found.keyField(), found.columns(), found.stale(), found.checkpoint());
     } else if (found.owner().tail()) {
       throw new InputException(
@@ -62,11 +62,12 @@ public record TableClaim(TableOwner owner, Start start) {
               .formatted(target.name()));
     }
     boolean replaces = !owner.tail() && key.isEmpty() && !target.appends();
-    return new TableNotes(owner, key, found.keyField(), found.columns(), replaces, Json.object());
+    return new TableMetadata(
+        owner, key, found.keyField(), found.columns(), replaces, Json.object());
   }
 
   /** A tail that has had no result yet has no table, but it has a place to go on from. */
-  private static boolean hasTailPosition(TableNotes notes) {
-    return notes.owner().tail() && !notes.checkpoint().isEmpty();
+  private static boolean hasTailPosition(TableMetadata metadata) {
+    return metadata.owner().tail() && !metadata.checkpoint().isEmpty();
   }
 }

@@ -7,8 +7,8 @@ import dev.weir.event.Json;
 import dev.weir.output.database.ResultField;
 import dev.weir.output.database.ResultField.Part;
 import dev.weir.output.file.OutputFile;
-import dev.weir.output.rerun.Overlap;
 import dev.weir.output.rerun.Retried;
+import dev.weir.output.rerun.RetryMerge;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,22 +67,22 @@ public record CsvFile(Path path) implements ResultFile {
     List<String> shared = header.stream().filter(names::contains).toList();
     Map<String, ResultField> fields = new HashMap<>();
     shared.forEach(name -> fields.put(name, field(name, retried)));
-    Overlap overlap = new Overlap(retried);
-    eachRow(row -> overlap.noteEarlier(byField(row, header, fields)));
-    more.eachRow(row -> overlap.noteFresh(byField(row, names, fields)));
+    RetryMerge merge = new RetryMerge(retried);
+    eachRow(row -> merge.noteEarlier(byField(row, header, fields)));
+    more.eachRow(row -> merge.noteFresh(byField(row, names, fields)));
     out.line(mark() + CsvLayout.line(header));
     eachRow(
         row -> {
           while (row.size() < header.size()) {
             row.add("");
           }
-          if (!overlap.isOutdated(byField(row, header, fields))) {
+          if (!merge.isOutdated(byField(row, header, fields))) {
             out.line(CsvLayout.line(row));
           }
         });
     more.eachRow(
         row -> {
-          if (!overlap.isInBoth(byField(row, names, fields))) {
+          if (!merge.isInBoth(byField(row, names, fields))) {
             out.line(CsvLayout.line(header.stream().map(name -> cell(row, names, name)).toList()));
           }
         });

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Json;
 import dev.weir.output.database.ResultField;
 import dev.weir.output.file.OutputFile;
-import dev.weir.output.rerun.Overlap;
 import dev.weir.output.rerun.Retried;
+import dev.weir.output.rerun.RetryMerge;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,20 +21,20 @@ public record JsonLinesFile(Path path) implements ResultFile {
 
   @Override
   public void merge(Path added, Retried retried, OutputFile out) throws IOException {
-    Overlap overlap = new Overlap(retried);
-    read(path, (line, row) -> overlap.noteEarlier(row));
-    read(added, (line, row) -> overlap.noteFresh(row));
+    RetryMerge merge = new RetryMerge(retried);
+    read(path, (line, row) -> merge.noteEarlier(row));
+    read(added, (line, row) -> merge.noteFresh(row));
     read(
         path,
         (line, row) -> {
-          if (!overlap.isOutdated(row)) {
+          if (!merge.isOutdated(row)) {
             out.line(line);
           }
         });
     read(
         added,
         (line, row) -> {
-          if (!overlap.isInBoth(row)) {
+          if (!merge.isInBoth(row)) {
             out.line(line);
           }
         });
@@ -51,7 +51,8 @@ public record JsonLinesFile(Path path) implements ResultFile {
             throw new IOException("a line is no record");
           }
           reader.accept(
-              line, Overlap.row(record.has("change") ? Json.read(ChangeRows.row(record)) : record));
+              line,
+              RetryMerge.row(record.has("change") ? Json.read(ChangeRows.row(record)) : record));
           count++;
         }
       }

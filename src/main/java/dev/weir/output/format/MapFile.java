@@ -12,8 +12,8 @@ import dev.weir.output.database.ResultField;
 import dev.weir.output.file.KeyCounts;
 import dev.weir.output.file.OutputFile;
 import dev.weir.output.report.Tally;
-import dev.weir.output.rerun.Overlap;
 import dev.weir.output.rerun.Retried;
+import dev.weir.output.rerun.RetryMerge;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,26 +44,24 @@ public record MapFile(Path path) implements ResultFile {
   public void merge(Path added, Retried retried, OutputFile out) throws IOException {
     MapLayout both = new MapLayout(out, null, new Tally());
     MapFile more = new MapFile(added);
-    Overlap overlap = new Overlap(retried);
+    RetryMerge merge = new RetryMerge(retried);
     // An earlier false counts as a row, so that its answer cannot replace another event's.
-    answers((url, value) -> overlap.noteEarlier(row(url, value)));
+    answers((url, value) -> merge.noteEarlier(row(url, value)));
     more.answers(
         (url, value) -> {
           if (!isNoAnswer(value) || !retried.includesUrl(url)) {
-            overlap.noteFresh(row(url, value));
+            merge.noteFresh(row(url, value));
           }
         });
     answers(
         (url, value) -> {
-          if (isNoAnswer(value)
-              ? !retried.includesUrl(url)
-              : !overlap.isOutdated(row(url, value))) {
+          if (isNoAnswer(value) ? !retried.includesUrl(url) : !merge.isOutdated(row(url, value))) {
             both.put(url, value.toString());
           }
         });
     more.answers(
         (url, value) -> {
-          if (!overlap.isInBoth(row(url, value))) {
+          if (!merge.isInBoth(row(url, value))) {
             both.put(url, value.toString());
           }
         });

@@ -20,7 +20,7 @@ public interface ResultFile {
     return expected;
   }
 
-  /** Writes this file's results and then those of {@code added}, as {@code Overlap} decides. */
+  /** Writes this file's results and then those of {@code added}, as {@code RetryMerge} decides. */
   void merge(Path added, Retried retried, OutputFile out) throws IOException;
 
   /** Reads UTF-8, after the byte order mark if there is one. */

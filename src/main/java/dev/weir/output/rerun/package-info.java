@@ -1,4 +1,4 @@
-/** Decides which of an earlier run's rows a retry replaces. */
+/** Merges the results of a run that retries failures into the output of the earlier run. */
 @NullMarked
 package dev.weir.output.rerun;
 

@@ -7,7 +7,7 @@ import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.page.browser.LivePage.Snapshot;
-import dev.weir.page.browser.Readiness.Seen;
+import dev.weir.page.browser.Readiness.Observed;
 import dev.weir.page.browser.Readiness.Wait;
 import dev.weir.page.browser.devtools.RenderException;
 import dev.weir.page.browser.devtools.Tab;
@@ -43,7 +43,7 @@ final class Actions {
   private final Tab tab;
   private final Visit visit;
   private final Readiness readiness;
-  private final Verdict verdict;
+  private final CompletenessCheck check;
 
   /** The page has loaded, so that its buttons work. */
   private boolean loaded;
@@ -55,8 +55,8 @@ final class Actions {
     }
   }
 
-  Actions(LivePage page, Readiness readiness, Verdict verdict) {
-    this.verdict = verdict;
+  Actions(LivePage page, Readiness readiness, CompletenessCheck check) {
+    this.check = check;
     this.page = page;
     tab = page.tab;
     visit = page.visit;
@@ -79,7 +79,7 @@ final class Actions {
 
   /** Returns the page if it has turned out to be the site's refusal, and else null. */
   @Nullable Snapshot perform(Action action) {
-    Seen<Integer> target = find(action, action.optional() ? Wait.OPTIONAL : Wait.NOTHING);
+    Observed<Integer> target = find(action, action.optional() ? Wait.OPTIONAL : Wait.NOTHING);
     if (target.value() == REFUSED) {
       return target.snapshot();
     } else if (target.value() == NOWHERE) {
@@ -92,7 +92,7 @@ final class Actions {
               + (locate(Objects.requireNonNull(action.target()), target.snapshot()).isEmpty()
                   ? " matched nothing"
                   : " matched only what is hidden or disabled");
-      verdict.explain(missing, target.snapshot());
+      check.explain(missing, target.snapshot());
       throw RenderException.permanent(missing + "; if a page may lack it, add optional: true");
     }
     if (action.kind() != Action.Kind.WAIT_FOR) {
@@ -109,9 +109,9 @@ final class Actions {
   }
 
   /** Waits for an action's turn, and gives the place of its target. */
-  private Seen<Integer> find(Action action, Wait missing) {
+  private Observed<Integer> find(Action action, Wait missing) {
     Wait there = loaded ? Wait.BRIEF : Wait.WHOLE;
-    Seen<Integer> seen =
+    Observed<Integer> seen =
         readiness.await(
             snapshot -> place(action, snapshot),
             place -> place >= 0 ? there : place == REFUSED ? Wait.PART : missing);
@@ -135,14 +135,14 @@ final class Actions {
   }
 
   /** Clicks or scrolls for as long as that adds something to the page. */
-  private void repeat(Action action, Seen<Integer> first) {
+  private void repeat(Action action, Observed<Integer> first) {
     boolean scrolls = action.kind() == Action.Kind.SCROLL;
     if (!scrolls && action.repeat() == 0) {
       click(action, first);
       return;
     }
     Progress start = progress(first.snapshot());
-    Seen<Integer> target = first;
+    Observed<Integer> target = first;
     int fruitless = 0;
     for (int times = 1; target.value() >= 0; times++) {
       Progress before = progress(target.snapshot());
@@ -152,7 +152,7 @@ final class Actions {
       } else {
         click(action, target);
       }
-      Seen<Progress> after =
+      Observed<Progress> after =
           readiness.await(this::progress, now -> now.passes(before) ? Wait.BRIEF : Wait.OPTIONAL);
       Glance found = after.value().glance();
       if (found.lacksItemsOf(start.glance()) || found.lacksItemsOf(before.glance())) {
@@ -163,12 +163,14 @@ final class Actions {
       fruitless = after.value().passes(before) ? 0 : fruitless + 1;
       if (fruitless > 0 && after.snapshot().errors() > target.snapshot().errors()) {
         throw RenderException.temporary(
-            action.name() + " added nothing, and " + Verdict.scriptError(after.snapshot()));
+            action.name()
+                + " added nothing, and "
+                + CompletenessCheck.scriptError(after.snapshot()));
       } else if (fruitless == FRUITLESS || (fruitless > 0 && times == action.repeat())) {
         return;
       }
       int place = place(action, after.snapshot());
-      target = place >= 0 ? new Seen<>(place, after.snapshot()) : find(action, Wait.PART);
+      target = place >= 0 ? new Observed<>(place, after.snapshot()) : find(action, Wait.PART);
       if (times == action.repeat()) {
         cutShort = cutShort == null && target.value() >= 0 ? action : cutShort;
         return;
@@ -177,7 +179,7 @@ final class Actions {
   }
 
   /** Keys also move through forms and menus, so only a list that still grows is cut short. */
-  private void press(Action action, Seen<Integer> first) {
+  private void press(Action action, Observed<Integer> first) {
     Snapshot before = first.snapshot();
     press(action.text());
     for (int times = 1; times < action.repeat(); times++) {
@@ -187,7 +189,7 @@ final class Actions {
     }
     if (action.repeat() > 0 && cutShort == null) {
       int had = page.glance(before).size();
-      Seen<Glance> after =
+      Observed<Glance> after =
           readiness.await(page::glance, now -> now.size() > had ? Wait.BRIEF : Wait.OPTIONAL);
       cutShort = after.value().hasList() && after.value().size() > had ? action : null;
     }
@@ -198,7 +200,7 @@ final class Actions {
     return new Progress(glance, glance.hasList() ? 0 : snapshot.elements());
   }
 
-  private void click(Action action, Seen<Integer> target) {
+  private void click(Action action, Observed<Integer> target) {
     JsonNode aim = onTarget(action, target, "aim", "");
     if (aim != null && aim.isObject()) {
       ObjectNode mouse = (ObjectNode) aim;
@@ -209,7 +211,7 @@ final class Actions {
     }
   }
 
-  private void fill(Action action, Seen<Integer> target) {
+  private void fill(Action action, Observed<Integer> target) {
     String text = action.textWith(visit.link().keep());
     JsonNode outcome = onTarget(action, target, "fill", text);
     if (outcome == null || outcome.asText().equals("done")) {
@@ -230,8 +232,10 @@ final class Actions {
 
   /** Uses a tool on the target, and finds that again if the page has just replaced it. */
   private @Nullable JsonNode onTarget(
-      Action action, Seen<Integer> first, String tool, String text) {
-    for (Seen<Integer> target = first; target.value() >= 0; target = find(action, Wait.OPTIONAL)) {
+      Action action, Observed<Integer> first, String tool, String text) {
+    for (Observed<Integer> target = first;
+        target.value() >= 0;
+        target = find(action, Wait.OPTIONAL)) {
       JsonNode outcome = page.use(tool, Json.array().add(target.value()).add(text));
       if (outcome == null || !outcome.asText().equals("gone")) {
         return outcome;

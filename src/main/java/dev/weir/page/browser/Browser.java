@@ -4,7 +4,7 @@ import dev.weir.event.Json;
 import dev.weir.event.UserObject;
 import dev.weir.page.browser.devtools.BrowserSettings;
 import dev.weir.page.browser.devtools.DevTools;
-import dev.weir.page.browser.devtools.Launch;
+import dev.weir.page.browser.devtools.LaunchCommand;
 import dev.weir.page.browser.devtools.RenderException;
 import dev.weir.page.browser.devtools.Tab;
 import dev.weir.page.browser.traffic.Visit;
@@ -69,7 +69,7 @@ public final class Browser implements AutoCloseable {
       long maxBody,
       ScheduledExecutorService timer,
       Runnable onRestart) {
-    this(() -> Launch.of(settings, images), settings.pages(), maxBody, timer, onRestart);
+    this(() -> LaunchCommand.of(settings, images), settings.pages(), maxBody, timer, onRestart);
   }
 
   Browser(
@@ -196,19 +196,19 @@ public final class Browser implements AutoCloseable {
     } catch (ExecutionException | TimeoutException e) {
       browser.kill();
       running = null;
-      throw notStarted(browser.complaint());
+      throw notStarted(browser.startupError());
     }
   }
 
-  private static RenderException notStarted(String complaint) {
-    return complaint.toLowerCase(Locale.ROOT).matches(".*(sandbox|namespace).*")
+  private static RenderException notStarted(String startupError) {
+    return startupError.toLowerCase(Locale.ROOT).matches(".*(sandbox|namespace).*")
         ? RenderException.permanent(
             "the browser cannot set up its sandbox, which needs user namespaces; allow those, or add --no-browser-sandbox if all pages are trusted. It says: "
-                + UserObject.shorten(complaint))
+                + UserObject.shorten(startupError))
         : new RenderException(
             RenderException.Remedy.NEW_BROWSER,
             "the browser did not start; check that it runs, or name another with --browser"
-                + (complaint.isEmpty() ? "" : ". It says: " + UserObject.shorten(complaint)));
+                + (startupError.isEmpty() ? "" : ". It says: " + UserObject.shorten(startupError)));
   }
 
   private synchronized void stopIfIdleLater() {

@@ -175,7 +175,7 @@ final class LivePage {
           .add(Json.object().put("value", tool))
           .add(Json.object().set("value", arguments));
       reply = tab.call("Runtime.callFunctionOn", call);
-    } catch (DevTools.Refused replaced) {
+    } catch (DevTools.CommandFailed replaced) {
       return null;
     }
     if (reply.has("exceptionDetails")) {

@@ -3,13 +3,13 @@ package dev.weir.page.browser;
 import dev.weir.event.Units;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.page.browser.LivePage.Snapshot;
-import dev.weir.page.browser.Readiness.Seen;
+import dev.weir.page.browser.Readiness.Observed;
 import dev.weir.page.browser.Readiness.Wait;
 import dev.weir.page.browser.devtools.DevTools;
 import dev.weir.page.browser.devtools.RenderException;
 import dev.weir.page.browser.devtools.Tab;
 import dev.weir.page.browser.devtools.TabInbox;
-import dev.weir.page.browser.traffic.Influence;
+import dev.weir.page.browser.traffic.Relevance;
 import dev.weir.page.browser.traffic.Visit;
 import dev.weir.recipe.extract.Glance;
 import dev.weir.recipe.query.Action;
@@ -21,7 +21,8 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
- * One page in its tab, from the first request to the verdict: its actions, and then the last wait.
+ * Takes one page through its tab: opens it, does its actions, waits until it is ready, and checks
+ * it.
  */
 final class PageRun {
   private final LivePage page;
@@ -29,7 +30,7 @@ final class PageRun {
   private final Visit visit;
   private final Readiness readiness;
   private final Actions actions;
-  private final Verdict verdict;
+  private final CompletenessCheck check;
 
   /** Completes "The page …" if the time is over now. */
   private Supplier<String> lateness = () -> "did not open";
@@ -39,17 +40,17 @@ final class PageRun {
     tab = page.tab;
     visit = page.visit;
     readiness = new Readiness(page);
-    verdict = new Verdict(page);
-    actions = new Actions(page, readiness, verdict);
+    check = new CompletenessCheck(page);
+    actions = new Actions(page, readiness, check);
   }
 
   static Rendering of(LivePage page) {
     PageRun run = new PageRun(page);
     try {
       return run.run();
-    } catch (TabInbox.Late late) {
+    } catch (TabInbox.TimedOut late) {
       throw run.explain();
-    } catch (DevTools.Refused refused) {
+    } catch (DevTools.CommandFailed refused) {
       throw RenderException.temporary("the browser has refused a command: " + refused.getMessage());
     } finally {
       page.traffic.close();
@@ -76,13 +77,13 @@ final class PageRun {
     if (waitFor != null) {
       String missing = "render.waitFor '" + waitFor + "' matched nothing";
       lateness = () -> "was not ready: " + missing;
-      Seen<Boolean> seen =
+      Observed<Boolean> seen =
           readiness.awaitLast(
               snapshot ->
                   actions.isRefusal(snapshot) || !actions.locate(waitFor, snapshot).isEmpty(),
               there -> there ? Wait.WHOLE : Wait.NOTHING);
       if (!seen.value()) {
-        verdict.explain(missing, seen.snapshot());
+        check.explain(missing, seen.snapshot());
         throw RenderException.permanent("the page has come to rest, and " + missing);
       }
       return finish(seen.snapshot(), page.glance(seen.snapshot()));
@@ -91,19 +92,19 @@ final class PageRun {
         () ->
             readiness.wasChanging()
                 ? "was still changing the query's answer; say when it is ready with render.waitFor"
-                : "was still busy, and " + Verdict.MATCHED_NOTHING;
-    Seen<Glance> seen = readiness.awaitLast(page::glance, this::waitAt);
+                : "was still busy, and " + CompletenessCheck.MATCHED_NOTHING;
+    Observed<Glance> seen = readiness.awaitLast(page::glance, this::waitAt);
     return finish(seen.snapshot(), seen.value());
   }
 
   private Wait waitAt(Glance answer) {
     if (answer.extent() == Glance.Extent.NONE) {
       return Wait.NOTHING;
-    } else if (page.hasFollowUp() && !page.traffic.log.isPolling() && !verdict.showsData(answer)) {
+    } else if (page.hasFollowUp() && !page.traffic.log.isPolling() && !check.showsData(answer)) {
       return Wait.PLACEHOLDER;
-    } else if (page.traffic.log.failed(Influence.AWAITED).anyMatch(each -> !each.isHopeless())) {
+    } else if (page.traffic.log.failed(Relevance.AWAITED).anyMatch(each -> !each.failedUnsent())) {
       return Wait.PART; // The page may try again.
-    } else if (verdict.placeholder(answer) != null) {
+    } else if (check.placeholder(answer) != null) {
       return Wait.PLACEHOLDER;
     }
     boolean isWhole = answer.extent() == Glance.Extent.ALL && !answer.hasGap();
@@ -114,7 +115,7 @@ final class PageRun {
     Cookies cookies =
         visit.query().leadsOn() ? cookies(snapshot.page().finalUrl()) : visit.cookies();
     lateness = () -> "was ready too late to be checked";
-    String doubt = verdict.doubt(snapshot, answer, readiness.wasCutOff(), actions.cutShort);
+    String doubt = check.doubt(snapshot, answer, readiness.wasCutOff(), actions.cutShort);
     return new Rendering(
         snapshot.page(),
         snapshot.dom(),
@@ -135,12 +136,12 @@ final class PageRun {
   }
 
   private RenderException explain() {
-    verdict.requireNoOutage();
+    check.requireNoOutage();
     long longAgo = System.nanoTime() - visit.timeout().toNanos() / 4;
     String state =
         page.traffic
             .log
-            .open(Influence.UNKNOWN)
+            .open(Relevance.UNKNOWN)
             .filter(request -> request.begunAt < longAgo)
             .findFirst()
             .map(

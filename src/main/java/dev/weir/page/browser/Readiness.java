@@ -2,8 +2,8 @@ package dev.weir.page.browser;
 
 import dev.weir.page.browser.LivePage.Snapshot;
 import dev.weir.page.browser.devtools.Network.Purpose;
-import dev.weir.page.browser.traffic.Influence;
 import dev.weir.page.browser.traffic.PageRequest;
+import dev.weir.page.browser.traffic.Relevance;
 import dev.weir.page.browser.traffic.RequestLog;
 import dev.weir.page.browser.traffic.Traffic;
 import java.time.Duration;
@@ -13,10 +13,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /**
- * Waits until a page has what is wanted of it. That is so at once if the page is idle: no request
- * is under way, no timer is due soon, and the DOM holds still. Many real pages are never idle, so
- * it is also so once neither what is wanted nor a request that could change it has stirred for a
- * while. For the tab's thread alone.
+ * Waits until a page is ready for the next action, or for the query.
+ *
+ * <p>A page is ready at once if it is idle: no request is open, no timer is due soon, and the DOM
+ * does not change. Many real pages are never idle. Such a page is ready once the awaited value, and
+ * the requests that could change it, have been quiet for the time that a {@link Wait} gives. For
+ * the tab's thread alone.
  */
 final class Readiness {
   private static final Duration LONGEST_BLIND = Duration.ofMillis(250);
@@ -37,16 +39,19 @@ final class Readiness {
   private boolean cutOff;
 
   /** What was seen of a page, and the page at that moment. */
-  record Seen<T>(T value, Snapshot snapshot) {}
+  record Observed<T>(T value, Snapshot snapshot) {}
 
   /** How long to wait for more, by how much is there. */
   enum Wait {
     /** Between two actions, where the next wait will catch what this one misses. */
     BRIEF(0, 300, 10_000),
+    /** All that is wanted is there. */
     WHOLE(100, 2_000, 10_000),
     /** For what a page need not have. */
     OPTIONAL(500, 2_000, 10_000),
+    /** Some of it is there. */
     PART(500, 5_000, 15_000),
+    /** What is there looks like a placeholder, such as "Loading". */
     PLACEHOLDER(1_500, EVER, EVER),
     NOTHING(1_500, EVER, EVER);
 
@@ -86,17 +91,18 @@ final class Readiness {
    * @param wanted gives what is wanted of the page, which is compared with what it gave before
    * @param waits says how long to wait for more of that
    */
-  <T> Seen<T> await(Function<Snapshot, T> wanted, Function<T, Wait> waits) {
+  <T> Observed<T> await(Function<Snapshot, T> wanted, Function<T, Wait> waits) {
     return await(wanted, waits, false);
   }
 
   /** As {@link #await}, but shortly before the timeout it settles for what has held still. */
-  <T> Seen<T> awaitLast(Function<Snapshot, T> wanted, Function<T, Wait> waits) {
+  <T> Observed<T> awaitLast(Function<Snapshot, T> wanted, Function<T, Wait> waits) {
     return await(wanted, waits, true);
   }
 
-  private <T> Seen<T> await(Function<Snapshot, T> wanted, Function<T, Wait> waits, boolean last) {
-    Seen<T> seen = null;
+  private <T> Observed<T> await(
+      Function<Snapshot, T> wanted, Function<T, Wait> waits, boolean last) {
+    Observed<T> seen = null;
     changedAt = System.nanoTime();
     long movedAt = changedAt;
     long awaitedAt = changedAt;
@@ -110,7 +116,7 @@ final class Readiness {
         long now = System.nanoTime();
         movedAt = seen != null && snapshot.showsSameAs(seen.snapshot()) ? movedAt : now;
         changedAt = seen == null || value.equals(seen.value()) ? changedAt : now;
-        seen = new Seen<>(value, snapshot);
+        seen = new Observed<>(value, snapshot);
         Wait wait = waits.apply(value);
 
         long readyAt = progressAt(wait) + busy(wait);
@@ -124,7 +130,7 @@ final class Readiness {
               snapshot.hasUnseenWork()
                   ? Math.min(busy(wait), busy(Wait.WHOLE))
                   : within(wait.idleMillis, 4);
-          pause = Duration.ofNanos(Math.max(movedAt, traffic.events.stirredAt()) + quiet - now);
+          pause = Duration.ofNanos(Math.max(movedAt, traffic.events.activeAt()) + quiet - now);
           if (pause.isNegative() || pause.isZero()) {
             return seen;
           }
@@ -133,8 +139,8 @@ final class Readiness {
           return seen;
         }
       }
-      long stirredAt = traffic.events.stirredAt();
-      page.tab.inbox.waitWhile(() -> traffic.events.stirredAt() == stirredAt, pause);
+      long activeAt = traffic.events.activeAt();
+      page.tab.inbox.waitWhile(() -> traffic.events.activeAt() == activeAt, pause);
     }
   }
 
@@ -151,7 +157,7 @@ final class Readiness {
     return log.all()
         .filter(
             request ->
-                !request.isPoll && !request.isHopeless() && !givenUp.contains(request.endpoint()))
+                !request.isPoll && !request.failedUnsent() && !givenUp.contains(request.endpoint()))
         .filter(request -> Math.max(request.begunAt, request.endedAt) > changedAt)
         .mapToLong(
             request -> {
@@ -174,10 +180,10 @@ final class Readiness {
   private boolean awaitsRequest(Wait wait, long readyAt) {
     boolean awaits = false;
     for (PageRequest request : log.all().filter(this::isUnderWay).toList()) {
-      Influence influence = log.dependencies.of(request);
-      if (!isOverdue(request, influence, wait)) {
-        awaits |= request.begunAt < readyAt || influence == Influence.AWAITED;
-      } else if (influence == Influence.AWAITED || request.purpose() == Purpose.DATA) {
+      Relevance relevance = log.dependencies.of(request);
+      if (!isOverdue(request, relevance, wait)) {
+        awaits |= request.begunAt < readyAt || relevance == Relevance.AWAITED;
+      } else if (relevance == Relevance.AWAITED || request.purpose() == Purpose.DATA) {
         givenUp.add(request.endpoint());
       } else {
         traffic.abort(request);
@@ -187,10 +193,10 @@ final class Readiness {
     return awaits;
   }
 
-  private boolean isOverdue(PageRequest request, Influence influence, Wait wait) {
+  private boolean isOverdue(PageRequest request, Relevance relevance, Wait wait) {
     long now = System.nanoTime();
     long longest = within(wait.requestMillis, 2);
-    if (influence == Influence.AWAITED) {
+    if (relevance == Relevance.AWAITED) {
       // What the page depends on is not to blame for its wait for a slot.
       return !request.followsAction
           && request.purpose() != Purpose.PAGE
@@ -198,14 +204,14 @@ final class Readiness {
           && now - request.sentAt > longest;
     }
     boolean mayBlock =
-        request.purpose() == Purpose.STYLE || (influence == Influence.UNKNOWN && !request.isPoll);
+        request.purpose() == Purpose.STYLE || (relevance == Relevance.UNKNOWN && !request.isPoll);
     return now - request.begunAt > Math.min(mayBlock ? longest : longest / 2, timeout / 2);
   }
 
   private boolean isUnderWay(PageRequest request) {
     return request.isOpen()
         && !givenUp.contains(request.endpoint())
-        && (request.purpose() != Purpose.DATA || log.has(request, Influence.SLIGHT));
+        && (request.purpose() != Purpose.DATA || log.has(request, Relevance.SLIGHT));
   }
 
   private boolean isBusy() {
@@ -216,7 +222,7 @@ final class Readiness {
   private boolean isIdle(Snapshot snapshot, long lookedAt, long readyAt) {
     long horizon = Math.min(readyAt - System.nanoTime(), page.tab.inbox.timeLeft().toNanos());
     return !isBusy()
-        && traffic.events.stirredAt() < lookedAt
+        && traffic.events.activeAt() < lookedAt
         && snapshot.nextWork().toNanos() > Math.max(0, horizon);
   }
 

@@ -3,8 +3,8 @@ package dev.weir.page.site;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Fault;
 import dev.weir.event.UserObject;
-import dev.weir.url.Passwords;
 import dev.weir.url.Url;
+import dev.weir.url.UrlPasswords;
 import io.netty.util.NetUtil;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -80,7 +80,7 @@ public final class Sites {
             : null;
     if (url == null) {
       throw Fault.invalid(
-          UserObject.shorten(Passwords.remove(key)),
+          UserObject.shorten(UrlPasswords.remove(key)),
           "is not a host name; write example.org, \"*.example.org\" or \"*\", with no scheme, port or path");
     }
     return prefix + url.host();

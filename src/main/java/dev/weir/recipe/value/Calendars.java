@@ -45,7 +45,8 @@ final class Calendars {
       try {
         return named.equals("gregory") ? IsoChronology.INSTANCE : Chronology.ofLocale(locale);
       } catch (DateTimeException unknown) {
-        throw new UnsureDate("is in the calendar " + named + ", which Weir cannot read");
+        throw new AmbiguousDateException(
+            "is in the calendar " + named + ", which Weir cannot read");
       }
     } else if (text.contains("พ.ศ")
         || (BUDDHIST.contains(locale.getLanguage()) && BUDDHIST_YEAR.matcher(text).find())) {
@@ -59,8 +60,8 @@ final class Calendars {
   }
 
   /**
-   * Throws {@link UnsureDate} unless a date that has been read is likely to be in this Gregorian
-   * year.
+   * Throws {@link AmbiguousDateException} unless a date that has been read is likely to be in this
+   * Gregorian year.
    *
    * @param inNumbers its month is no word, which would have shown the calendar
    */
@@ -73,7 +74,7 @@ final class Calendars {
     }
   }
 
-  /** Throws {@link UnsureDate} if a year of two digits does not show its calendar. */
+  /** Throws {@link AmbiguousDateException} if a year of two digits does not show its calendar. */
   static void checkShortYear(Chronology calendar, Locale locale) {
     boolean named = locale.getUnicodeLocaleType("ca") != null;
     if (calendar.equals(IsoChronology.INSTANCE)
@@ -83,8 +84,8 @@ final class Calendars {
     }
   }
 
-  static UnsureDate otherCalendar() {
-    return new UnsureDate(
+  static AmbiguousDateException otherCalendar() {
+    return new AmbiguousDateException(
         "has a year that may be of another calendar; name the calendar in locale, as in"
             + " th-u-ca-buddhist, zh-TW-u-ca-roc or th-u-ca-gregory");
   }

@@ -102,7 +102,7 @@ final class DatePattern {
 
   /**
    * Null if the pattern leaves a part open, as {@code hh} does without AM or PM. Throws a {@link
-   * DateTimeException} if the text does not fit, or {@link UnsureDate}.
+   * DateTimeException} if the text does not fit, or {@link AmbiguousDateException}.
    */
   @Nullable TemporalAccessor read(String text) {
     Chronology calendar = Calendars.of(text, locale);
@@ -157,7 +157,7 @@ final class DatePattern {
     if (letters.matches("(?s).*(?<![yu])(yy|uu)(?![yu]).*") && (year < 2050 || !iso)) {
       Calendars.checkShortYear(calendar, locale);
       if (iso && year >= SHORT_BASE && year < FIRST_SURE) {
-        throw new UnsureDate(
+        throw new AmbiguousDateException(
             "has a year of two digits that may be " + year + " or " + (year + 100));
       }
     }
@@ -179,7 +179,8 @@ final class DatePattern {
     }
     List<ZoneOffset> valid = region.getRules().getValidOffsets(time);
     if (valid.size() != 1) {
-      throw new UnsureDate("lies in the hour in which the clocks of " + region + " change");
+      throw new AmbiguousDateException(
+          "lies in the hour in which the clocks of " + region + " change");
     }
     return time.atOffset(valid.get(0));
   }

@@ -64,7 +64,7 @@ public final class DateReader {
       date = format != null ? pattern.read(text) : withoutFormat(text);
     } catch (DateTimeException impossible) {
       date = null;
-    } catch (UnsureDate unsure) {
+    } catch (AmbiguousDateException unsure) {
       return problem(given, String.valueOf(unsure.getMessage()));
     }
     if (date == null) {
@@ -98,7 +98,7 @@ public final class DateReader {
     Matcher iso = ISO.matcher(text);
     Matcher span = SPAN.matcher(text);
     if (span.matches() && span.group(2).compareTo(span.group(1)) > 0) {
-      throw new UnsureDate("may be a span of time; cut out its start with regex");
+      throw new AmbiguousDateException("may be a span of time; cut out its start with regex");
     } else if (iso.matches()) {
       LocalDate day = day(iso);
       if (iso.group(4) == null) {

@@ -13,7 +13,7 @@ import java.util.Map;
 
 /**
  * A value as far as one page can tell it. A hole marks where another page's value will go. A part
- * with no hole and no fault in it is always one {@link Known}, however deep its JSON.
+ * with no hole and no fault in it is always one {@link RememberedRecord}, however deep its JSON.
  *
  * <p>Drafts are stored. One may have a node for each of 100,000 links, so the common nodes have
  * stored names of one letter.

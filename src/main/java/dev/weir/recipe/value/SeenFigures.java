@@ -3,7 +3,7 @@ package dev.weir.recipe.value;
 import dev.weir.document.Match;
 import dev.weir.document.reading.Figures;
 import dev.weir.document.reading.Reading;
-import dev.weir.document.reading.SeenText;
+import dev.weir.document.reading.VisibleText;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import java.util.function.Function;
@@ -36,7 +36,7 @@ public final class SeenFigures {
    * A struck price has been replaced by the one beside it. It counts only if there is no other, or
    * if the regex picks it by the words around it, as {@code Was (\S+)} does.
    */
-  private static Figures current(SeenText seen, Function<String, @Nullable String> cut) {
+  private static Figures current(VisibleText seen, Function<String, @Nullable String> cut) {
     if (!seen.struck().hasDigit() || !hasDigit(cut.apply(seen.standing().text()))) {
       return seen.all();
     }

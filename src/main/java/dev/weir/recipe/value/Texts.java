@@ -2,7 +2,7 @@ package dev.weir.recipe.value;
 
 import dev.weir.document.Match;
 import dev.weir.document.reading.SeenCopy;
-import dev.weir.document.reading.SeenText;
+import dev.weir.document.reading.VisibleText;
 import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
 import org.jsoup.nodes.Entities;
@@ -21,7 +21,7 @@ public final class Texts {
   public static String plain(Match match) {
     Node node = node(match);
     if (node instanceof SeenCopy copy) {
-      return SeenText.of(copy).text();
+      return VisibleText.of(copy).text();
     }
     return node != null ? Nodes.text(node, Deadline.current()) : exact(match);
   }

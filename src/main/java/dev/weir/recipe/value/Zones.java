@@ -45,8 +45,8 @@ final class Zones {
   private Zones() {}
 
   /**
-   * Throws {@link UnsureDate} for a name that is unknown or stands for several zones, and a {@link
-   * java.time.DateTimeException} for an offset that no zone has.
+   * Throws {@link AmbiguousDateException} for a name that is unknown or stands for several zones,
+   * and a {@link java.time.DateTimeException} for an offset that no zone has.
    */
   static ZoneOffset offsetOf(String written, Locale locale) {
     String zone = written.toUpperCase(Locale.ROOT);
@@ -61,7 +61,7 @@ final class Zones {
         locale.getLanguage().equals("en") && !SHARING_THOSE.contains(locale.getCountry());
     ZoneOffset named = UNIQUE.getOrDefault(zone, american ? AMERICAN.get(zone) : null);
     if (named == null) {
-      throw new UnsureDate(
+      throw new AmbiguousDateException(
           "has " + written + ", which names no single time zone; cut it off with regex");
     }
     return named;

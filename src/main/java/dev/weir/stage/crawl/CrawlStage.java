@@ -116,13 +116,13 @@ public final class CrawlStage {
     JobLedger ledger = new JobLedger(report.job(), context, watches.round(report.job()));
     boolean hadChore = ledger.state.joining && table.get(Chore.sending(report.job()).key()) != null;
     new ReportReader(report, ledger, context).read();
-    JobLedger.Standing standing = ledger.settle();
-    if (standing == JobLedger.Standing.CLOSED) {
+    JobLedger.Progress standing = ledger.settle();
+    if (standing == JobLedger.Progress.CLOSED) {
       if (hadChore) {
         dropJoinChore(report.job());
       }
       close(ledger);
-    } else if (standing == JobLedger.Standing.SENDING && !hadChore) {
+    } else if (standing == JobLedger.Progress.SENDING && !hadChore) {
       add(Chore.sending(report.job()));
     }
   }
@@ -156,13 +156,13 @@ public final class CrawlStage {
     // A job that is sending its results or changes has no task left to tell it of a cancel.
     ledger.state.cancelled |= cancels.stops(chore.job());
     ledger.guarded(ledger::sendSome);
-    JobLedger.Standing standing = ledger.settle();
-    if (standing == JobLedger.Standing.SENDING) {
+    JobLedger.Progress standing = ledger.settle();
+    if (standing == JobLedger.Progress.SENDING) {
       chores.add(chore);
       return;
     }
     table.delete(chore.key());
-    if (standing == JobLedger.Standing.CLOSED) {
+    if (standing == JobLedger.Progress.CLOSED) {
       close(ledger);
     }
   }

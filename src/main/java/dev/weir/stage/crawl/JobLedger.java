@@ -49,7 +49,7 @@ final class JobLedger {
   private @Nullable Join join;
 
   /** What a job needs after a report or a chore. */
-  enum Standing {
+  enum Progress {
     WAITING,
     SENDING,
     CLOSED
@@ -167,12 +167,12 @@ final class JobLedger {
   }
 
   /** Stores the counts, or closes the job if nothing is left to wait for. */
-  Standing settle() {
+  Progress settle() {
     state.joining |= job.shape() == Job.Shape.JOIN && state.running == 0;
     boolean sending = (state.joining && !state.stopped() && join().hasMore()) || reporting();
     if (state.running == 0 && !sending) {
       close();
-      return Standing.CLOSED;
+      return Progress.CLOSED;
     }
     table.put(jobKeys.key(Kind.STATE), state.toBytes());
     if (join != null) {
@@ -181,7 +181,7 @@ final class JobLedger {
     if (round != null) {
       round.save();
     }
-    return sending ? Standing.SENDING : Standing.WAITING;
+    return sending ? Progress.SENDING : Progress.WAITING;
   }
 
   private void close() {

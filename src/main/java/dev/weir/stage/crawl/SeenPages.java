@@ -11,10 +11,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pages that a job has seen. Each is claimed by the one task that may load it. A task that gets
- * its page keeps the claim, so no page is loaded twice. A task that is redirected passes the claim
- * to one that waits for it, so no page is lost when several redirect through one URL. A task holds
- * no claim while it waits for one.
+ * The pages that a job has seen, so that none is loaded twice. The first task to reach a page
+ * claims it. A task that is redirected to a claimed page waits. If the claim's task is itself
+ * redirected away, a waiting task gets the claim, so no page is lost when several redirect through
+ * one URL.
  */
 final class SeenPages {
   private static final long NOBODY = -1;

@@ -11,7 +11,7 @@ import dev.weir.event.Json;
 import dev.weir.recipe.query.Action;
 import dev.weir.recipe.query.QueryKey;
 import dev.weir.recipe.query.Render;
-import dev.weir.url.Passwords;
+import dev.weir.url.UrlPasswords;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -19,7 +19,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Makes an event fit for an output topic. It also works on events that are not valid. */
+/**
+ * Removes headers, bodies and passwords from an event, so that a failure record can show it. It
+ * also works on events that are not valid.
+ */
 public final class Secrets {
   private static final Map<String, Holds> EVENT =
       Stream.of(EventKey.values()).collect(Collectors.toMap(EventKey::json, EventKey::holds));
@@ -96,7 +99,7 @@ public final class Secrets {
   }
 
   private JsonNode url(String url) {
-    String shown = Passwords.remove(url);
+    String shown = UrlPasswords.remove(url);
     if (!shown.equals(url)) {
       omitted.add("password");
     }

@@ -16,12 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides whether a round has looked in every place where its records were. The watch remembers the
- * pages that have led to records. If such a page now gives nothing, the round cannot say what has
- * become of them. A page that never gave any, such as a dead link, hides nothing.
+ * pages that have led to records. If such a page now gives nothing, its records may be gone or
+ * merely unseen, so they are not reported as gone. A page that never gave any, such as a dead link,
+ * does not count.
  *
- * <p>Records do not remember their page. But one that has been seen since a page fell silent cannot
- * depend on that page, so only the older ones are held back. The pages of one list are the
- * exception: items move between them, so a gap there may hide any record.
+ * <p>Records do not remember their page. But a record that some round has seen since the page last
+ * gave anything cannot depend on that page, so only the older records are held back. The pages of
+ * one list are the exception: items move between them, so one missing page may hide any record.
  */
 public final class Coverage {
   private static final StoredFormat<Merge> MERGE = new StoredFormat<>(Merge.class);

@@ -12,7 +12,7 @@ import dev.weir.stage.store.JobKeys;
 import dev.weir.stage.store.JobKeys.Kind;
 import dev.weir.stage.store.StoredFormat;
 import dev.weir.stage.watch.compare.Comparison;
-import dev.weir.stage.watch.compare.Known;
+import dev.weir.stage.watch.compare.RememberedRecord;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +92,7 @@ public final class Round {
           "the watch's key '%s' occurs more than once in this round, so none of its results is compared; give the watch a key that tells them apart"
               .formatted(key.shown()));
     }
-    Known known = memory.known(record, mark);
+    RememberedRecord known = memory.known(record, mark);
     boolean differs = comparison().between(known, result) != null;
     if (differs) {
       context.table().put(held, HELD.write(result));

@@ -9,15 +9,15 @@ import dev.weir.stage.watch.RoundState.Phase;
 import dev.weir.stage.watch.WatchMemory.Mark;
 import dev.weir.stage.watch.compare.Comparison;
 import dev.weir.stage.watch.compare.Difference;
-import dev.weir.stage.watch.compare.Known;
+import dev.weir.stage.watch.compare.RememberedRecord;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 
 /**
- * The work after a round's last result, a piece at a time: judge what it could see, count the
- * records that it lacks, report those that differ, and then those that are gone.
+ * Finishes a round after its last result, a batch at a time. It counts the remembered records that
+ * the round lacks, reports those that are new or changed, and then those that are gone.
  */
 final class RoundEnd {
   /** A loss needs a second look if it is over half of more than this many records. */
@@ -27,14 +27,14 @@ final class RoundEnd {
   private final RoundState state;
   private final WatchMemory memory;
   private final WatchHead head;
-  private final Changes changes;
+  private final ChangeSender changes;
 
   RoundEnd(Round round) {
     this.round = round;
     state = round.state;
     memory = round.memory;
     head = round.head;
-    changes = new Changes(round);
+    changes = new ChangeSender(round);
   }
 
   /** With {@code faultless}, the job has had no failure but for pages that do not exist. */
@@ -75,7 +75,7 @@ final class RoundEnd {
   /** Shows the next entries under the prefix, by digest. Returns true once none is left. */
   private boolean visit(byte[] prefix, BiConsumer<byte[], byte[]> visitor) {
     List<Map.Entry<byte[], byte[]>> entries =
-        WatchKeys.some(
+        WatchKeys.batch(
             round.context.table(), Objects.requireNonNullElse(state.cursor, prefix), prefix);
     state.cursor = null;
     for (int i = 0; i < entries.size() && changes.bytes() < round.context.limits().result(); i++) {
@@ -124,7 +124,7 @@ final class RoundEnd {
   }
 
   private boolean isAbsent(byte[] record, Mark mark) {
-    Known known = state.absent == 0 ? null : memory.known(record, mark);
+    RememberedRecord known = state.absent == 0 ? null : memory.known(record, mark);
     return known != null && round.coverage.isAbsent(known.url());
   }
 
@@ -153,7 +153,7 @@ final class RoundEnd {
   private void report(byte[] record, byte[] stored) {
     Mark mark = memory.mark(record);
     Result result = Round.HELD.read(stored);
-    Known before = memory.known(record, mark);
+    RememberedRecord before = memory.known(record, mark);
     if (mark.settled() >= state.number || (state.unseen != null && result.value().isNull())) {
       return;
     } else if (round.coverage.isDistrusted(result.finalUrl())) {
@@ -194,7 +194,7 @@ final class RoundEnd {
         && (isAbsent(record, mark)
             ? lost || state.absentAreGone
             : lost && mark.seen() > state.hiddenUpTo)) {
-      Known before = memory.known(record, mark);
+      RememberedRecord before = memory.known(record, mark);
       memory.delete(record, mark);
       if (before != null) {
         changes.gone(before);

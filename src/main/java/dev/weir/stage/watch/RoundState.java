@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import dev.weir.event.answer.RoundSummary;
 import dev.weir.stage.job.WatchCommand;
 import dev.weir.stage.store.StoredFormat;
-import dev.weir.stage.watch.compare.FieldCensus;
+import dev.weir.stage.watch.compare.FieldCounts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ final class RoundState {
   /** The failures that were a 404 or a 410. */
   long absent;
 
-  FieldCensus census = new FieldCensus();
+  FieldCounts census = new FieldCounts();
   List<String> vanished = List.of();
 
   /** Why the round may have missed any record although nothing failed; null if it cannot have. */

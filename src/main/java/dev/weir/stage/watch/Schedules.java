@@ -71,7 +71,7 @@ final class Schedules {
 
   void cancel(Cancel cancel) {
     byte[] prefix = WatchKeys.withId(cancel.id());
-    List<Map.Entry<byte[], byte[]>> some = WatchKeys.some(table, prefix, prefix);
+    List<Map.Entry<byte[], byte[]>> some = WatchKeys.batch(table, prefix, prefix);
     while (!some.isEmpty()) {
       for (Map.Entry<byte[], byte[]> entry : some) {
         Schedule schedule = Objects.requireNonNull(get(WatchKeys.digest(entry.getKey())));
@@ -80,7 +80,7 @@ final class Schedules {
           watches.publish(schedule.repeat().watch());
         }
       }
-      some = WatchKeys.some(table, Table.after(some.get(some.size() - 1).getKey()), prefix);
+      some = WatchKeys.batch(table, Table.after(some.get(some.size() - 1).getKey()), prefix);
     }
   }
 
@@ -107,7 +107,7 @@ final class Schedules {
       return false;
     }
     List<Map.Entry<byte[], byte[]>> some =
-        WatchKeys.some(table, WatchKeys.due(earliest), WatchKeys.DUE);
+        WatchKeys.batch(table, WatchKeys.due(earliest), WatchKeys.DUE);
     earliest = Long.MAX_VALUE;
     for (Map.Entry<byte[], byte[]> entry : some) {
       long due = Counter.read(entry.getValue());

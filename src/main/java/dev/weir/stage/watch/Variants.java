@@ -168,7 +168,7 @@ final class Variants {
   }
 
   private List<Claim> claims(byte[] prefix) {
-    return WatchKeys.some(table, prefix, prefix).stream()
+    return WatchKeys.batch(table, prefix, prefix).stream()
         .map(entry -> FORMAT.read(entry.getValue()))
         .toList();
   }

@@ -87,7 +87,7 @@ public final class WatchKeys {
   }
 
   /** The first entries from a key to the end of a prefix, as many as suit one piece of a chore. */
-  static List<Map.Entry<byte[], byte[]>> some(Table table, byte[] from, byte[] prefix) {
+  static List<Map.Entry<byte[], byte[]>> batch(Table table, byte[] from, byte[] prefix) {
     return table.batch(from, prefix, 500, 1 << 20);
   }
 

@@ -5,18 +5,20 @@ import dev.weir.stage.job.watched.WatchId;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.stage.store.StoredFormat;
 import dev.weir.stage.store.Table;
-import dev.weir.stage.watch.compare.Known;
+import dev.weir.stage.watch.compare.RememberedRecord;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stored records of one watch. Each has a value, which is written only when it changes, and a
- * small mark, which every round that sees the record writes. Records go by a digest of their key.
+ * The stored records of one watch, by a digest of their key. Each has a value, which is written
+ * only when it changes, and a small {@link Mark}, which every round that sees the record writes.
+ * Rounds can overlap, so the mark also keeps a slower, older round from overwriting a newer value.
  */
 final class WatchMemory {
   static final StoredFormat<Mark> MARK = new StoredFormat<>(Mark.class);
   static final StoredFormat<Page> PAGE = new StoredFormat<>(Page.class);
-  private static final StoredFormat<Known> KNOWN = new StoredFormat<>(Known.class);
+  private static final StoredFormat<RememberedRecord> KNOWN =
+      new StoredFormat<>(RememberedRecord.class);
 
   private final Table table;
   private final byte[] headKey;
@@ -86,11 +88,11 @@ final class WatchMemory {
     table.put(WatchKeys.under(marks, record), MARK.write(mark));
   }
 
-  void put(byte[] record, Known known) {
+  void put(byte[] record, RememberedRecord known) {
     table.put(WatchKeys.under(values, record), KNOWN.write(known));
   }
 
-  @Nullable Known known(byte[] record, Mark mark) {
+  @Nullable RememberedRecord known(byte[] record, Mark mark) {
     return mark.settled() == 0 ? null : table.get(WatchKeys.under(values, record), KNOWN);
   }
 

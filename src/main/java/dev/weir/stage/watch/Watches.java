@@ -25,7 +25,7 @@ public final class Watches {
   private final Table table;
   private final Schedules schedules;
   private final Variants variants;
-  private final Forgetting forgetting;
+  private final MemoryEraser eraser;
   private boolean moreDue;
 
   /** Goes on from what the table holds. */
@@ -34,7 +34,7 @@ public final class Watches {
     table = context.table();
     schedules = new Schedules(context, this);
     variants = new Variants(table, this, schedules);
-    forgetting = new Forgetting(table, this::publish);
+    eraser = new MemoryEraser(table, this::publish);
   }
 
   public void accept(WatchCommand command) {
@@ -46,7 +46,7 @@ public final class Watches {
       schedules.arrived(refused.watch());
       schedules.sendOwed(refused.watch());
     } else if (command instanceof WatchCommand.Forget forget) {
-      forgetting.forget(forget.name());
+      eraser.forget(forget.name());
     } else if (command instanceof WatchCommand.Restore restore) {
       variants.beginRun();
       restore.entries().stream()
@@ -75,7 +75,7 @@ public final class Watches {
   }
 
   public boolean hasChores() {
-    return moreDue || forgetting.hasMore();
+    return moreDue || eraser.hasMore();
   }
 
   /** Does a few milliseconds of work, if there is any. */
@@ -83,8 +83,8 @@ public final class Watches {
     if (moreDue) {
       tidy();
     }
-    if (forgetting.hasMore()) {
-      forgetting.deleteSome();
+    if (eraser.hasMore()) {
+      eraser.deleteSome();
     }
   }
 
@@ -104,7 +104,7 @@ public final class Watches {
   }
 
   long epoch(String name) {
-    return forgetting.epoch(name);
+    return eraser.epoch(name);
   }
 
   boolean isOpen(WatchId watch) {

@@ -114,7 +114,7 @@ class ChangedInputTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {0, Blocks.SIZE})
+  @ValueSource(ints = {0, BlockInputStream.SIZE})
   void growingFromTheEdgeOfABlockIsAChange(int size) throws IOException {
     try (EntryReader cursor = surveyed("txt", "\n".repeat(size)).open()) {
       Files.writeString(file, "http://new.test/", StandardOpenOption.APPEND);

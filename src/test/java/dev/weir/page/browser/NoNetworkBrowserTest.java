@@ -11,7 +11,7 @@ import dev.weir.fetch.RawServer;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.page.browser.devtools.BrowserSettings;
 import dev.weir.page.browser.devtools.DevTools;
-import dev.weir.page.browser.devtools.Launch;
+import dev.weir.page.browser.devtools.LaunchCommand;
 import dev.weir.page.browser.devtools.Network;
 import dev.weir.page.browser.traffic.Visit;
 import dev.weir.recipe.extract.Extractor;
@@ -183,7 +183,8 @@ class NoNetworkBrowserTest {
 
   @Test
   void everyProbeArrivesWhenTheProtectionIsOff() throws IOException {
-    ProcessBuilder open = Launch.of(settings(), false, List.of("--allow-file-access-from-files"));
+    ProcessBuilder open =
+        LaunchCommand.of(settings(), false, List.of("--allow-file-access-from-files"));
     open.command().remove("--block-new-web-contents");
     Path saved = readable(".html", page);
     DevTools browser = new DevTools(open, 1 << 20);
@@ -247,7 +248,8 @@ class NoNetworkBrowserTest {
         new Browser(
             () -> {
               ProcessBuilder launch =
-                  Launch.of(settings(), namespace, namespace ? List.of() : Launch.NO_CONNECTIONS);
+                  LaunchCommand.of(
+                      settings(), namespace, namespace ? List.of() : LaunchCommand.NO_CONNECTIONS);
               launch.command().remove("--block-new-web-contents");
               return launch;
             },

@@ -13,7 +13,7 @@ import dev.weir.stage.job.Job;
 import dev.weir.stage.job.Secrets;
 import dev.weir.stage.job.Task;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
-import dev.weir.url.Passwords;
+import dev.weir.url.UrlPasswords;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -157,6 +157,6 @@ class AdmissionTest {
   @ParameterizedTest
   @ValueSource(strings = {"https://a.test:8443/@ann", "/users/@{name}", "/a?at=1:2&to=b@c.test"})
   void anAtSignThatIsNoPasswordStays(String url) {
-    assertThat(Passwords.remove(url)).isEqualTo(url);
+    assertThat(UrlPasswords.remove(url)).isEqualTo(url);
   }
 }

@@ -8,7 +8,7 @@ import dev.weir.event.answer.Problem;
 import dev.weir.event.answer.Result;
 import dev.weir.stage.job.watched.FieldRules;
 import dev.weir.stage.watch.compare.Comparison;
-import dev.weir.stage.watch.compare.Known;
+import dev.weir.stage.watch.compare.RememberedRecord;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -221,8 +221,8 @@ class UnseenValuesTest {
   void whatAStepHasMadeOfANewProblemIsNoChange() {
     Comparison afterSteps =
         new Comparison(FieldRules.NONE, List.of(), List.of(), true, false, false);
-    Known before =
-        new Known(
+    RememberedRecord before =
+        new RememberedRecord(
             Json.read("1"), "u", Json.read("{\"gross\": 12}"), Json.object(), null, List.of());
     Result result =
         new Result(

@@ -87,27 +87,29 @@ public final class PageStyles {
     }
   }
 
-  public Look of(Element element) {
-    List<String> classes = Look.classesOf(element);
+  public StyledElement of(Element element) {
+    List<String> classes = StyledElement.classesOf(element);
     String style = element.attr("style");
     Map<String, String> inline =
         style.isEmpty() ? Map.of() : StyleSheet.declarations(StyleSheet.withoutComments(style));
     if (count == 0) {
-      return new Look(element, classes, inline, inline, false);
+      return new StyledElement(element, classes, inline, inline, false);
     }
     List<String> keys = new ArrayList<>(List.of(element.normalName(), "#" + element.id()));
     classes.forEach(name -> keys.add("." + name));
     List<Rule> matching = new ArrayList<>();
     collect(notable, keys, element, matching);
     if (matching.isEmpty() && inline.isEmpty()) {
-      return new Look(element, classes, inline, inline, keys.stream().anyMatch(opened::contains));
+      return new StyledElement(
+          element, classes, inline, inline, keys.stream().anyMatch(opened::contains));
     }
     collect(overriding, keys, element, matching);
     matching.sort(Comparator.comparingLong(Rule::rank));
     Map<String, String> all = new HashMap<>();
     matching.forEach(rule -> override(all, rule.declared));
     override(all, inline);
-    return new Look(element, classes, inline, all, keys.stream().anyMatch(opened::contains));
+    return new StyledElement(
+        element, classes, inline, all, keys.stream().anyMatch(opened::contains));
   }
 
   private static boolean isNotable(Map.Entry<String, String> declared) {

@@ -39,12 +39,12 @@ public final class DevTools {
   private final AtomicInteger ids = new AtomicInteger();
   private final Map<Integer, CompletableFuture<JsonNode>> calls = new ConcurrentHashMap<>();
   private final Map<String, Consumer<JsonNode>> sessions = new ConcurrentHashMap<>();
-  private final CompletableFuture<String> complaint = new CompletableFuture<>();
+  private final CompletableFuture<String> startupError = new CompletableFuture<>();
   private volatile boolean ended;
 
   /** The browser has answered a command with an error. */
-  public static final class Refused extends RuntimeException {
-    Refused(String message) {
+  public static final class CommandFailed extends RuntimeException {
+    CommandFailed(String message) {
       super(message, null, false, false);
     }
   }
@@ -116,8 +116,8 @@ public final class DevTools {
   }
 
   /** The gravest line that the browser has logged. Call it once the browser has ended. */
-  public String complaint() {
-    return complaint.completeOnTimeout("", 2, TimeUnit.SECONDS).join();
+  public String startupError() {
+    return startupError.completeOnTimeout("", 2, TimeUnit.SECONDS).join();
   }
 
   /** Spares the shell around the browser, which deletes the profile. */
@@ -191,7 +191,8 @@ public final class DevTools {
     } else {
       CompletableFuture<JsonNode> call = calls.get(message.get("id").asInt());
       if (call != null && message.has("error")) {
-        call.completeExceptionally(new Refused(message.get("error").path("message").asText()));
+        call.completeExceptionally(
+            new CommandFailed(message.get("error").path("message").asText()));
       } else if (call != null) {
         call.complete(message.path("result"));
       }
@@ -222,7 +223,7 @@ public final class DevTools {
               .lines()
               .filter(line -> !line.isBlank())
               .toList();
-      complaint.complete(
+      startupError.complete(
           lines.stream()
               .filter(line -> line.contains("FATAL") || line.contains("sandbox"))
               .findFirst()
@@ -230,7 +231,7 @@ public final class DevTools {
               .replaceFirst("^\\[[^]]*] ", ""));
       log.transferTo(OutputStream.nullOutputStream());
     } catch (IOException e) {
-      complaint.complete("");
+      startupError.complete("");
     }
   }
 }

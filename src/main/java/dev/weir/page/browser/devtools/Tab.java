@@ -168,7 +168,7 @@ public final class Tab implements AutoCloseable {
       call("Page.resetNavigationHistory", Json.object());
       inbox.await(send(null, "Storage.clearCookies", inContext()));
       return !tainted && cleared.path("value").asText().equals(blank);
-    } catch (TabInbox.Late | RenderException | DevTools.Refused e) {
+    } catch (TabInbox.TimedOut | RenderException | DevTools.CommandFailed e) {
       return false;
     }
   }
@@ -185,10 +185,10 @@ public final class Tab implements AutoCloseable {
 
   /** Answers a request that the browser has paused. */
   public void fulfil(String id, Network.Reply reply) {
-    send(session, "Fetch.fulfillRequest", Messages.fulfil(id, reply))
+    send(session, "Fetch.fulfillRequest", ProtocolMessages.fulfil(id, reply))
         .whenComplete(
             (result, thrown) -> {
-              if (thrown instanceof DevTools.Refused) {
+              if (thrown instanceof DevTools.CommandFailed) {
                 inbox.post(() -> refuse(id));
               }
             });
@@ -203,7 +203,7 @@ public final class Tab implements AutoCloseable {
     // One at a time, since the browser refuses all if it refuses one.
     for (Cookies.Item cookie : cookies) {
       ObjectNode parameters = inContext();
-      parameters.putArray("cookies").add(Messages.cookie(cookie));
+      parameters.putArray("cookies").add(ProtocolMessages.cookie(cookie));
       send(null, "Storage.setCookies", parameters);
     }
   }
@@ -213,7 +213,7 @@ public final class Tab implements AutoCloseable {
         .await(send(null, "Storage.getCookies", inContext()))
         .path("cookies")
         .valueStream()
-        .map(Messages::cookie)
+        .map(ProtocolMessages::cookie)
         .toList();
   }
 

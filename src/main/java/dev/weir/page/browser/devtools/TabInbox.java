@@ -33,8 +33,8 @@ public final class TabInbox {
   private volatile boolean flooded;
 
   /** The time for the page is over. */
-  public static final class Late extends RuntimeException {
-    Late() {
+  public static final class TimedOut extends RuntimeException {
+    TimedOut() {
       super(null, null, false, false);
     }
   }
@@ -103,7 +103,7 @@ public final class TabInbox {
     } else if (flooded) {
       throw RenderException.permanent("the page starts requests faster than they can be refused");
     } else if (now >= deadline) {
-      throw new Late();
+      throw new TimedOut();
     }
     try {
       Runnable job =

@@ -118,12 +118,12 @@ public final class Dependencies {
   }
 
   /** How likely the request is to change the answer, by all that is known now. */
-  public Influence of(PageRequest request) {
-    Influence influence = byUse(request);
-    if (influence != Influence.AWAITED) {
-      return influence;
+  public Relevance of(PageRequest request) {
+    Relevance relevance = byUse(request);
+    if (relevance != Relevance.AWAITED) {
+      return relevance;
     } else if (isPastTheEnd(request)) {
-      return Influence.SLIGHT;
+      return Relevance.SLIGHT;
     }
     boolean isVisitor =
         request.failedWith(401, 403)
@@ -131,35 +131,35 @@ public final class Dependencies {
             && WHO_AM_I.matcher(request.endpoint()).matches();
     // Equal answers may be chance, so the failure of a request that is new still counts.
     boolean isPoll = request.isPoll && (request.isRepeat || request.failure == null);
-    return isVisitor || isPoll || request.isStale ? Influence.UNKNOWN : influence;
+    return isVisitor || isPoll || request.isStale ? Relevance.UNKNOWN : relevance;
   }
 
-  /** Its influence as long as it is neither a poll nor has an answer that explains itself. */
-  Influence byUse(PageRequest request) {
+  /** Its relevance as long as it is neither a poll nor has an answer that explains itself. */
+  Relevance byUse(PageRequest request) {
     Purpose purpose = request.purpose();
     if (purpose == Purpose.PAGE || visit.query().readsResponse(request.ask.url())) {
-      return Influence.AWAITED;
+      return Relevance.AWAITED;
     } else if (purpose == Purpose.STYLE || purpose == Purpose.EXTRA || isTracker(request.asked)) {
-      return Influence.NONE;
+      return Relevance.NONE;
     } else if (purpose == Purpose.FRAME) {
-      return isOwn(request) ? Influence.UNKNOWN : Influence.SLIGHT;
+      return isOwn(request) ? Relevance.UNKNOWN : Relevance.SLIGHT;
     }
     Use use = uses.get(request.asked);
     if (purpose == Purpose.DATA && use != null && !use.heard()) {
       // A page may ask for its data early, and look at the answer only later.
       boolean mayBeEarly = isOwn(request.asked) && request.ask.request().method().equals("GET");
       return !mayBeEarly
-          ? Influence.NONE
-          : request.wasRefused() ? Influence.SLIGHT : Influence.AWAITED;
+          ? Relevance.NONE
+          : request.wasRefused() ? Relevance.SLIGHT : Relevance.AWAITED;
     } else if (request.isInFrame && !request.ask.from().stream().allMatch(this::isOwn)) {
-      return Influence.SLIGHT;
+      return Relevance.SLIGHT;
     } else if (isOwn(request.ask.url()) || isOwn(request.asked)) {
-      return Influence.AWAITED;
+      return Relevance.AWAITED;
     } else if (isThirdParty(request.asked, LONGEST_CHAIN)) {
-      return Influence.SLIGHT;
+      return Relevance.SLIGHT;
     }
     boolean awaited = use == null ? !request.isInFrame : use.heard() && !use.async();
-    return awaited ? Influence.AWAITED : Influence.UNKNOWN;
+    return awaited ? Relevance.AWAITED : Relevance.UNKNOWN;
   }
 
   /** Whether it is another site's script that nobody waits for, or has been asked for by one. */

@@ -2,8 +2,8 @@ package dev.weir.page.browser.traffic;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Json;
-import dev.weir.page.browser.devtools.Messages;
 import dev.weir.page.browser.devtools.Network.Purpose;
+import dev.weir.page.browser.devtools.ProtocolMessages;
 import dev.weir.url.Url;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,7 +32,7 @@ public final class NetworkEvents {
   /** The requests for data that the page has begun, by their ids, until they are paused or end. */
   private final Map<String, JsonNode> announced = new HashMap<>();
 
-  private long stirredAt = System.nanoTime();
+  private long activeAt = System.nanoTime();
 
   private final Visit visit;
   private final RequestLog log;
@@ -58,12 +58,12 @@ public final class NetworkEvents {
     }
     inBrowser.remove(networkId);
     announced.remove(networkId);
-    stir();
+    markActive();
   }
 
   /** Weir is handing the outcome of the request to the browser. */
   void answered(String networkId) {
-    inBrowser.put(networkId, stir());
+    inBrowser.put(networkId, markActive());
   }
 
   void handle(String method, JsonNode event) {
@@ -72,9 +72,9 @@ public final class NetworkEvents {
       case "Network.requestWillBeSent" -> {
         String type = event.path("type").asText();
         PageRequest known = byNetworkId.get(id);
-        if (Messages.purposeOf(type, false, visit.render()) != null
+        if (ProtocolMessages.purposeOf(type, false, visit.render()) != null
             && (known == null || !known.isOpen())) {
-          inBrowser.put(id, stir());
+          inBrowser.put(id, markActive());
         }
         if (type.equals("Script")) {
           log.dependencies.initiated(Url.parse(event.at("/request/url").asText()), caller(event));
@@ -84,26 +84,26 @@ public final class NetworkEvents {
       }
       case "Network.loadingFinished", "Network.loadingFailed" -> {
         if (inBrowser.remove(id) != null) {
-          stir();
+          markActive();
         }
         PageRequest request = byNetworkId.get(id);
         JsonNode unpaused = announced.remove(id);
         if (request != null && event.has("errorText")) {
           failedInBrowser(request, event);
         } else if (unpaused != null && event.has("corsErrorStatus")) {
-          unsent(unpaused, Messages.REFUSED_BY_CORS);
+          unsent(unpaused, ProtocolMessages.REFUSED_BY_CORS);
         }
       }
       case "Network.webSocketCreated" -> socket(event);
-      case "Page.frameRequestedNavigation" -> inBrowser.put("navigation", stir());
+      case "Page.frameRequestedNavigation" -> inBrowser.put("navigation", markActive());
       case "Page.frameNavigated" -> inBrowser.remove("navigation");
       default -> {}
     }
   }
 
   /** When a request last began or ended. */
-  public long stirredAt() {
-    return stirredAt;
+  public long activeAt() {
+    return activeAt;
   }
 
   /** Whether the browser is still taking in a response, or about to make a request. */
@@ -113,9 +113,9 @@ public final class NetworkEvents {
     return !inBrowser.isEmpty();
   }
 
-  long stir() {
-    stirredAt = System.nanoTime();
-    return stirredAt;
+  long markActive() {
+    activeAt = System.nanoTime();
+    return activeAt;
   }
 
   private static @Nullable Url caller(JsonNode event) {
@@ -127,9 +127,9 @@ public final class NetworkEvents {
       stopLoading.accept(request);
       log.abandoned(request);
       request.isStale |= request.purpose() == Purpose.PAGE;
-      stir();
+      markActive();
     } else if (event.has("corsErrorStatus")) {
-      request.unusable(Messages.REFUSED_BY_CORS);
+      request.unusable(ProtocolMessages.REFUSED_BY_CORS);
     } else if (!event.path("canceled").asBoolean() && request.purpose() != Purpose.PAGE) {
       request.unusable("the browser refused the answer: " + event.path("errorText").asText());
     }
@@ -146,7 +146,7 @@ public final class NetworkEvents {
     Url url = Url.parse(sent.path("url").asText());
     if (url != null && !visit.render().blocks(url)) {
       PageRequest request =
-          new PageRequest(Messages.ask(Purpose.DATA, url, sent, Set.of()), url, false);
+          new PageRequest(ProtocolMessages.ask(Purpose.DATA, url, sent, Set.of()), url, false);
       log.begun(request);
       request.endedAt = request.begunAt;
       request.unusable(cause);

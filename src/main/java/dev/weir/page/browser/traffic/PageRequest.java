@@ -115,7 +115,7 @@ public final class PageRequest {
   }
 
   /** Whether it has failed before it was sent, as a WebSocket does. Trying again cannot help. */
-  public boolean isHopeless() {
+  public boolean failedUnsent() {
     return isUnusable && sentAt == 0;
   }
 

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every request of one page with its outcome. {@code Readiness} waits by it, and {@code Verdict}
- * judges by it. For the tab's thread alone.
+ * Every request of one rendered page, with its outcome. It tells {@code Readiness} what to wait
+ * for, and {@code CompletenessCheck} what has failed. For the tab's thread alone.
  */
 public final class RequestLog {
   /** A request that the page has been making again for this long is a poll. */
@@ -28,8 +28,8 @@ public final class RequestLog {
   /** So is one to an endpoint that has given the same answer this many times in a row. */
   private static final int SAME_ANSWERS = 3;
 
-  /** A page that ends a request this late has lost patience, and not just interest. */
-  private static final long IMPATIENT_NANOS = TimeUnit.SECONDS.toNanos(1);
+  /** A page that aborts a request this late has timed out. An earlier abort is a change of plan. */
+  private static final long TIMED_OUT_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private static final String GAVE_UP = "gave up waiting for the answer";
   private static final int MOST_REQUESTS = 2000;
@@ -102,10 +102,10 @@ public final class RequestLog {
     }
   }
 
-  /** The page has ended the request by itself. One that it ends late has outlasted its patience. */
+  /** The page has ended the request by itself. That counts as a failure only if it is late. */
   void abandoned(PageRequest request) {
     failed(request, RenderException.temporary(GAVE_UP));
-    request.isStale |= request.endedAt - request.begunAt < IMPATIENT_NANOS;
+    request.isStale |= request.endedAt - request.begunAt < TIMED_OUT_NANOS;
   }
 
   void succeeded(PageRequest request, Reply reply) {
@@ -207,13 +207,13 @@ public final class RequestLog {
     return requests.stream();
   }
 
-  /** Those with at least this influence that are open. */
-  public Stream<PageRequest> open(Influence least) {
+  /** Those with at least this relevance that are open. */
+  public Stream<PageRequest> open(Relevance least) {
     return all().filter(request -> request.isOpen() && has(request, least));
   }
 
-  /** Those with at least this influence that have failed. */
-  public Stream<PageRequest> failed(Influence least) {
+  /** Those with at least this relevance that have failed. */
+  public Stream<PageRequest> failed(Relevance least) {
     return all().filter(request -> request.failure != null && has(request, least));
   }
 
@@ -221,7 +221,7 @@ public final class RequestLog {
   public @Nullable PageRequest answeredWithPage() {
     return gavePage.stream()
         .filter(each -> !each.accepts("text/html") && !each.endpoint().endsWith(".html"))
-        .filter(each -> has(each, Influence.AWAITED))
+        .filter(each -> has(each, Relevance.AWAITED))
         .findFirst()
         .orElse(null);
   }
@@ -233,7 +233,7 @@ public final class RequestLog {
             each ->
                 each.endedAt > time
                     && each.failure == null
-                    && dependencies.byUse(each) == Influence.AWAITED);
+                    && dependencies.byUse(each) == Relevance.AWAITED);
   }
 
   /** Whether the page has got no data since its latest poll, or did not wait for the latest. */
@@ -241,13 +241,13 @@ public final class RequestLog {
     return all()
         .filter(request -> request.isPoll || gaveData.contains(request))
         .reduce((earlier, later) -> later)
-        .filter(latest -> latest.isPoll || !has(latest, Influence.AWAITED))
+        .filter(latest -> latest.isPoll || !has(latest, Relevance.AWAITED))
         .isPresent();
   }
 
   /** Whether a server is still at work on something that the page waits for. */
   public boolean isToldToWait() {
-    return unanswered.values().stream().anyMatch(request -> has(request, Influence.AWAITED));
+    return unanswered.values().stream().anyMatch(request -> has(request, Relevance.AWAITED));
   }
 
   /** Whether this text stands in the page's data, as far as that is kept. */
@@ -255,7 +255,7 @@ public final class RequestLog {
     return data.stream().anyMatch(body -> body.contains(text));
   }
 
-  public boolean has(PageRequest request, Influence least) {
+  public boolean has(PageRequest request, Relevance least) {
     return dependencies.of(request).isAtLeast(least);
   }
 }

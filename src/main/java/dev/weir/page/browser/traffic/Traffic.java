@@ -2,10 +2,10 @@ package dev.weir.page.browser.traffic;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Units;
-import dev.weir.page.browser.devtools.Messages;
 import dev.weir.page.browser.devtools.Network;
 import dev.weir.page.browser.devtools.Network.Purpose;
 import dev.weir.page.browser.devtools.Network.Reply;
+import dev.weir.page.browser.devtools.ProtocolMessages;
 import dev.weir.page.browser.devtools.RenderException;
 import dev.weir.page.browser.devtools.Tab;
 import dev.weir.recipe.value.Page;
@@ -79,7 +79,7 @@ public final class Traffic {
     loads.stream().filter(load -> load.request == request).forEach(load -> tab.refuse(load.id));
     drop(load -> load.request == request);
     log.failed(request, RenderException.temporary("no answer came"));
-    events.stir();
+    events.markActive();
   }
 
   public void handle(String method, JsonNode event) {
@@ -103,7 +103,7 @@ public final class Traffic {
     boolean isIcon =
         type.equals("Other") && event.at("/request/headers/Accept").asText().startsWith("image/");
     Purpose purpose =
-        Messages.purposeOf(isIcon ? "Image" : type, tab.isMainFrame(frame), visit.render());
+        ProtocolMessages.purposeOf(isIcon ? "Image" : type, tab.isMainFrame(frame), visit.render());
     Url url = Url.parse(event.at("/request/url").asText());
     if (purpose == Purpose.PAGE && document == null) {
       document = visit.document();
@@ -114,7 +114,7 @@ public final class Traffic {
     } else if (++requests > MOST_REQUESTS) {
       throw overBudget("made more than the limit of 1,000 requests");
     } else {
-      begin(event, Messages.ask(purpose, url, event.path("request"), frames.owners(frame)));
+      begin(event, ProtocolMessages.ask(purpose, url, event.path("request"), frames.owners(frame)));
     }
   }
 
@@ -164,8 +164,8 @@ public final class Traffic {
     } else if (reply != null) {
       log.succeeded(load.request, reply);
       // The browser tells only a worker's own session what it has kept from that worker.
-      if (load.networkId.isEmpty() && Messages.lacksCors(ask, reply)) {
-        load.request.unusable(Messages.REFUSED_BY_CORS);
+      if (load.networkId.isEmpty() && ProtocolMessages.lacksCors(ask, reply)) {
+        load.request.unusable(ProtocolMessages.REFUSED_BY_CORS);
       }
     }
     if (reply == null) {

@@ -54,37 +54,37 @@ public final class Redaction {
       return url;
     }
     String text = url.toString();
-    List<SecretSearch.Echo> echoes =
-        secrets.find(text).stream().filter(echo -> counts(echo, text)).toList();
-    if (echoes.isEmpty()) {
+    List<SecretSearch.Occurrence> hits =
+        secrets.find(text).stream().filter(hit -> counts(hit, text)).toList();
+    if (hits.isEmpty()) {
       return url;
     }
-    String template = template(text, echoes, true);
+    String template = template(text, hits, true);
     return Objects.requireNonNull(fillUrl(template, List.of())).withTemplate(template);
   }
 
   /**
    * The host stays as it is. A password such as "admin" counts only as a value, not as a folder.
    */
-  private static boolean counts(SecretSearch.Echo echo, String url) {
+  private static boolean counts(SecretSearch.Occurrence hit, String url) {
     int authority = url.indexOf("//") + 2;
     int path = url.indexOf('/', authority);
-    if (echo.start() <= path) {
-      return echo.start() >= authority && echo.end() <= url.lastIndexOf('@', path);
+    if (hit.start() <= path) {
+      return hit.start() >= authority && hit.end() <= url.lastIndexOf('@', path);
     }
-    if (PLAIN.matcher(url).region(echo.start(), echo.end()).matches() && isInAWord(echo, url)) {
+    if (PLAIN.matcher(url).region(hit.start(), hit.end()).matches() && isInAWord(hit, url)) {
       return false;
     }
-    return echo.end() - echo.start() >= SecretSearch.SHORTEST_IN_A_WORD
-        || url.charAt(echo.start() - 1) == '='
-        || url.regionMatches(true, echo.start() - 3, "%3D", 0, 3);
+    return hit.end() - hit.start() >= SecretSearch.SHORTEST_IN_A_WORD
+        || url.charAt(hit.start() - 1) == '='
+        || url.regionMatches(true, hit.start() - 3, "%3D", 0, 3);
   }
 
-  private static boolean isInAWord(SecretSearch.Echo echo, String url) {
-    String before = url.substring(Math.max(0, echo.start() - 7), echo.start());
-    return echo.spelling() == Spelling.PLAIN
-        && (SecretSearch.isWord(url, echo.end())
-            || (SecretSearch.isWord(url, echo.start() - 1) && !before.matches(".*%(25)*..")));
+  private static boolean isInAWord(SecretSearch.Occurrence hit, String url) {
+    String before = url.substring(Math.max(0, hit.start() - 7), hit.start());
+    return hit.encoding() == SecretEncoding.PLAIN
+        && (SecretSearch.isWord(url, hit.end())
+            || (SecretSearch.isWord(url, hit.start() - 1) && !before.matches(".*%(25)*..")));
   }
 
   /** Puts back those secrets of the URL that are among these, and leaves the others out. */
@@ -99,12 +99,12 @@ public final class Redaction {
   }
 
   private static FormData.Field of(FormData.Field field, SecretSearch secrets) {
-    List<SecretSearch.Echo> echoes =
+    List<SecretSearch.Occurrence> hits =
         field.template() == null ? secrets.find(field.value()) : List.of();
-    if (echoes.isEmpty()) {
+    if (hits.isEmpty()) {
       return field;
     }
-    String template = template(field.value(), echoes, false);
+    String template = template(field.value(), hits, false);
     return new FormData.Field(
         field.name(), fill(template, List.of()), field.file(), field.password(), template);
   }
@@ -125,34 +125,34 @@ public final class Redaction {
             .toList());
   }
 
-  private static String template(String text, List<SecretSearch.Echo> echoes, boolean inUrl) {
+  private static String template(String text, List<SecretSearch.Occurrence> hits, boolean inUrl) {
     ArrayNode parts = Json.array();
     int done = 0;
-    for (SecretSearch.Echo echo : echoes) {
-      String spelled = echo.spelling().of(echo.secret().value());
+    for (SecretSearch.Occurrence hit : hits) {
+      String spelled = hit.encoding().of(hit.secret().value());
       parts
-          .add(text.substring(done, echo.start()))
+          .add(text.substring(done, hit.start()))
           .addObject()
-          .put("source", echo.secret().source())
-          .put("spelling", echo.spelling().name())
-          .put("key", inUrl && isKey(echo, text))
-          .put("escapes", escapes(text.substring(echo.start(), echo.end()), spelled, inUrl));
-      done = echo.end();
+          .put("source", hit.secret().source())
+          .put("spelling", hit.encoding().name())
+          .put("key", inUrl && isKey(hit, text))
+          .put("escapes", escapes(text.substring(hit.start(), hit.end()), spelled, inUrl));
+      done = hit.end();
     }
     return parts.add(text.substring(done)).toString();
   }
 
   /** Whether it is a whole parameter that only opens the page, and does not also choose it. */
-  private static boolean isKey(SecretSearch.Echo echo, String url) {
-    String value = echo.secret().value();
-    Matcher parameter = PARAMETER.matcher(url).region(0, echo.start());
+  private static boolean isKey(SecretSearch.Occurrence hit, String url) {
+    String value = hit.secret().value();
+    Matcher parameter = PARAMETER.matcher(url).region(0, hit.start());
     return value.length() >= SHORTEST_KEY
         && !value.contains("@")
-        && (echo.end() == url.length() || "&;/?#)".indexOf(url.charAt(echo.end())) >= 0)
+        && (hit.end() == url.length() || "&;/?#)".indexOf(url.charAt(hit.end())) >= 0)
         && parameter.find()
         && (parameter.group(1) == null
             || Secret.isCredential(parameter.group(1))
-            || echo.secret().isCredential());
+            || hit.secret().isCredential());
   }
 
   /** How often the site has percent-encoded the secret. */
@@ -201,7 +201,8 @@ public final class Redaction {
                   .filter(secret -> secret.source().equals(part.path("source").asText()))
                   .findFirst()
                   .map(
-                      secret -> Spelling.valueOf(part.path("spelling").asText()).of(secret.value()))
+                      secret ->
+                          SecretEncoding.valueOf(part.path("spelling").asText()).of(secret.value()))
                   .map(spelled -> escape(spelled, part.path("escapes").asInt()))
                   .orElse(part.path("key").asBoolean() ? KEY : Url.REDACTED));
     }

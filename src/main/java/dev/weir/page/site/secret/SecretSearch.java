@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds secrets where a site repeats them, in any {@link Spelling} and under any escapes. Making
- * one costs nothing until it is used. Thread-safe.
+ * Finds secrets where a site repeats them, in any {@link SecretEncoding} and under any escapes.
+ * Making one costs nothing until it is used. Thread-safe.
  */
 public final class SecretSearch {
 
@@ -64,9 +64,9 @@ public final class SecretSearch {
   private volatile @Nullable List<Needle> needles;
 
   /** A place in a text that spells a secret. */
-  record Echo(int start, int end, Secret secret, Spelling spelling) {}
+  record Occurrence(int start, int end, Secret secret, SecretEncoding encoding) {}
 
-  private record Needle(String text, Secret secret, Spelling spelling) {}
+  private record Needle(String text, Secret secret, SecretEncoding encoding) {}
 
   /** Where two sources have the same value, the first counts. */
   public SecretSearch(Collection<Secret> secrets) {
@@ -110,7 +110,7 @@ public final class SecretSearch {
 
   /** The text without the start of a secret at its end. */
   private String withoutStart(String text) {
-    Unescaped plain = new Unescaped(text.replaceFirst("%\\p{XDigit}?$", ""), false);
+    UnescapedText plain = new UnescapedText(text.replaceFirst("%\\p{XDigit}?$", ""), false);
     String end = plain.text();
     for (int at = 0; at <= end.length() - SHORTEST_IN_A_WORD; at++) {
       String rest = end.substring(at);
@@ -123,30 +123,30 @@ public final class SecretSearch {
 
   private String withoutWhole(String text) {
     StringBuilder clean = new StringBuilder(text);
-    List<Echo> echoes = find(text);
-    for (int i = echoes.size() - 1; i >= 0; i--) {
-      clean.replace(echoes.get(i).start, echoes.get(i).end, Url.REDACTED);
+    List<Occurrence> hits = find(text);
+    for (int i = hits.size() - 1; i >= 0; i--) {
+      clean.replace(hits.get(i).start, hits.get(i).end, Url.REDACTED);
     }
-    return echoes.isEmpty() ? text : clean.toString();
+    return hits.isEmpty() ? text : clean.toString();
   }
 
   /** In their order, and none within another. */
-  List<Echo> find(String text) {
-    List<Echo> all = find(text, false);
-    all.sort(Comparator.comparingInt(Echo::start).thenComparingInt(echo -> -echo.end));
-    List<Echo> apart = new ArrayList<>();
-    for (Echo echo : all) {
-      if (apart.isEmpty() || apart.get(apart.size() - 1).end <= echo.start) {
-        apart.add(echo);
+  List<Occurrence> find(String text) {
+    List<Occurrence> all = find(text, false);
+    all.sort(Comparator.comparingInt(Occurrence::start).thenComparingInt(hit -> -hit.end));
+    List<Occurrence> apart = new ArrayList<>();
+    for (Occurrence hit : all) {
+      if (apart.isEmpty() || apart.get(apart.size() - 1).end <= hit.start) {
+        apart.add(hit);
       }
     }
     return apart;
   }
 
-  private List<Echo> find(String text, boolean bytes) {
-    List<Echo> found = new ArrayList<>();
+  private List<Occurrence> find(String text, boolean bytes) {
+    List<Occurrence> found = new ArrayList<>();
     if (!isEmpty()) {
-      Unescaped plain = new Unescaped(text, bytes);
+      UnescapedText plain = new UnescapedText(text, bytes);
       String unescaped = plain.text();
       collect(unescaped, plain::origin, found);
       // A secret may seem to form an escape with the text beside it, as after "100%".
@@ -157,7 +157,7 @@ public final class SecretSearch {
     return found;
   }
 
-  private void collect(String text, IntUnaryOperator origin, List<Echo> found) {
+  private void collect(String text, IntUnaryOperator origin, List<Occurrence> found) {
     for (Needle needle : needles()) {
       int length = needle.text.length();
       for (int at = text.indexOf(needle.text);
@@ -165,11 +165,11 @@ public final class SecretSearch {
           at = text.indexOf(needle.text, at + length)) {
         if (length >= SHORTEST_IN_A_WORD || !(isWord(text, at - 1) || isWord(text, at + length))) {
           found.add(
-              new Echo(
+              new Occurrence(
                   origin.applyAsInt(at),
                   origin.applyAsInt(at + length),
                   needle.secret,
-                  needle.spelling));
+                  needle.encoding));
         }
       }
     }
@@ -183,13 +183,13 @@ public final class SecretSearch {
     List<Needle> made = needles;
     if (made == null) {
       Map<String, Needle> all = new LinkedHashMap<>();
-      for (Spelling spelling : Spelling.values()) {
-        int shortest = spelling == Spelling.PLAIN ? SHORTEST : SHORTEST_BASE64;
+      for (SecretEncoding encoding : SecretEncoding.values()) {
+        int shortest = encoding == SecretEncoding.PLAIN ? SHORTEST : SHORTEST_BASE64;
         for (Secret secret : secrets) {
-          asBytes(spelling.of(secret.value()))
+          asBytes(encoding.of(secret.value()))
               .flatMap(bytes -> Stream.of(bytes, unescaped(bytes)))
               .filter(text -> text.length() >= shortest)
-              .forEach(text -> all.putIfAbsent(text, new Needle(text, secret, spelling)));
+              .forEach(text -> all.putIfAbsent(text, new Needle(text, secret, encoding)));
         }
       }
       made = List.copyOf(all.values());
@@ -200,7 +200,7 @@ public final class SecretSearch {
 
   /** A last backslash would have joined the character after the secret. */
   private static String unescaped(String bytes) {
-    String text = new Unescaped(bytes, true).text();
+    String text = new UnescapedText(bytes, true).text();
     return text.endsWith("\\") ? text.substring(0, text.length() - 1) : text;
   }
 

@@ -1,7 +1,7 @@
 package dev.weir.recipe.value.markdown;
 
-import dev.weir.document.reading.Scripts;
-import dev.weir.document.reading.SeenText;
+import dev.weir.document.reading.SuperscriptText;
+import dev.weir.document.reading.VisibleText;
 import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
 import org.jsoup.nodes.Element;
@@ -17,7 +17,7 @@ final class CodeBlock implements NodeFilter {
 
   private CodeBlock() {}
 
-  static String of(Element pre, Output output) {
+  static String of(Element pre, OutputBudget output) {
     CodeBlock block = new CodeBlock();
     pre.filter(block);
     output.reserve(block.text.length());
@@ -39,7 +39,7 @@ final class CodeBlock implements NodeFilter {
       return FilterResult.SKIP_ENTIRELY;
     } else if (node.nameIs("sup") || node.nameIs("sub")) {
       String script = Nodes.exactText(node, Deadline.current());
-      text.append(Scripts.write(last(), script, node.nameIs("sup")));
+      text.append(SuperscriptText.write(last(), script, node.nameIs("sup")));
       return FilterResult.SKIP_ENTIRELY;
     } else if (node.nameIs("math")) {
       text.append(node.attr("alttext"));
@@ -56,7 +56,7 @@ final class CodeBlock implements NodeFilter {
     } else if (node.nameIs("br")) {
       text.append('\n');
     } else {
-      atStrike |= SeenText.isStruck(node);
+      atStrike |= VisibleText.isStruck(node);
       endLine(node);
       text.append(node.nameIs("div") && isEmptyLine(node) ? "\n" : "");
     }
@@ -65,7 +65,7 @@ final class CodeBlock implements NodeFilter {
 
   @Override
   public FilterResult tail(Node node, int depth) {
-    atStrike |= SeenText.isStruck(node);
+    atStrike |= VisibleText.isStruck(node);
     endLine(node);
     return FilterResult.CONTINUE;
   }

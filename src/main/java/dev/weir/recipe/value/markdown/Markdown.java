@@ -1,7 +1,7 @@
 package dev.weir.recipe.value.markdown;
 
 import dev.weir.document.reading.SeenCopy;
-import dev.weir.document.reading.SeenText;
+import dev.weir.document.reading.VisibleText;
 import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
@@ -21,7 +21,7 @@ public final class Markdown {
   private static final int MOST_LEVELS = 32;
 
   private final UnaryOperator<@Nullable String> links;
-  private final Output output;
+  private final OutputBudget output;
   private final int level;
 
   /** Within a heading or a table's cell, where blocks run on in one line. */
@@ -31,7 +31,7 @@ public final class Markdown {
   private final Paragraph paragraph;
 
   private Markdown(
-      UnaryOperator<@Nullable String> links, Output output, int level, boolean oneLine) {
+      UnaryOperator<@Nullable String> links, OutputBudget output, int level, boolean oneLine) {
     this.links = links;
     this.output = output;
     this.level = level;
@@ -45,29 +45,29 @@ public final class Markdown {
    * @param links makes a link absolute, or gives null for one that is to be left out
    */
   public static String of(Node root, HeapShare heap, UnaryOperator<@Nullable String> links) {
-    Markdown writer = new Markdown(links, new Output(heap), 0, false);
-    return Block.join(writer.write(List.of(root), Style.PLAIN), false);
+    Markdown writer = new Markdown(links, new OutputBudget(heap), 0, false);
+    return Block.join(writer.write(List.of(root), InlineStyle.PLAIN), false);
   }
 
-  private List<Block> write(List<Node> nodes, Style style) {
+  private List<Block> write(List<Node> nodes, InlineStyle style) {
     nodes.forEach(node -> visit(node, style));
     endParagraph();
     return blocks;
   }
 
-  private void visit(Node node, Style style) {
+  private void visit(Node node, InlineStyle style) {
     Deadline.current().tick();
     if (Nodes.isText(node)) {
       paragraph.text(node.nodeValue(), style);
     } else if (node instanceof Element element && !inline(element, style)) {
       separate(element);
-      paragraph.text(!style.code() && SeenText.beginsOtherNumber(element) ? " " : "", style);
+      paragraph.text(!style.code() && VisibleText.beginsOtherNumber(element) ? " " : "", style);
       if (oneLine || !block(element, style)) {
-        Style inner = styleOf(element, style);
+        InlineStyle inner = styleOf(element, style);
         Numbering numbering = element.nameIs("ol") ? new Numbering(element) : null;
         for (Node child : element.childNodes()) {
           if (numbering != null && child.nameIs("li")) {
-            paragraph.text(" " + numbering.of(child) + ". ", Style.PLAIN);
+            paragraph.text(" " + numbering.of(child) + ". ", InlineStyle.PLAIN);
           }
           visit(child, inner);
         }
@@ -80,7 +80,7 @@ public final class Markdown {
   }
 
   /** Writes an element that has a form of its own within a line. Returns false for any other. */
-  private boolean inline(Element element, Style style) {
+  private boolean inline(Element element, InlineStyle style) {
     if (element.nameIs("br") && !oneLine) {
       if (!paragraph.lineBreak()) {
         endParagraph();
@@ -95,8 +95,8 @@ public final class Markdown {
     } else if (element.nameIs("input") && element.attr("type").equals("checkbox")) {
       // As the first thing in an item, it makes a task list.
       if (level > 0 && !oneLine && blocks.isEmpty() && paragraph.isEmpty()) {
-        paragraph.raw(SeenText.label(element), Style.PLAIN);
-        paragraph.text(" ", Style.PLAIN);
+        paragraph.raw(VisibleText.label(element), InlineStyle.PLAIN);
+        paragraph.text(" ", InlineStyle.PLAIN);
       }
     } else {
       return false;
@@ -104,7 +104,7 @@ public final class Markdown {
     return true;
   }
 
-  private void formula(Element math, Style style) {
+  private void formula(Element math, InlineStyle style) {
     String tex = Escapes.tex(math.attr("alttext"));
     if (tex.isEmpty()) {
       return;
@@ -117,7 +117,7 @@ public final class Markdown {
   }
 
   /** A link or a cell that shows only icons is written as the words for them. */
-  private void label(Element holder, Style style) {
+  private void label(Element holder, InlineStyle style) {
     for (Node at = holder; at != null; at = Nodes.next(at, holder)) {
       Deadline.current().tick();
       boolean written =
@@ -129,12 +129,12 @@ public final class Markdown {
         return;
       }
     }
-    paragraph.text(SeenText.label(holder), style);
+    paragraph.text(VisibleText.label(holder), style);
   }
 
   private void separate(Element element) {
     if (Nodes.isBlock(element) && oneLine) {
-      paragraph.text(" ", Style.PLAIN);
+      paragraph.text(" ", InlineStyle.PLAIN);
     } else if (Nodes.isBlock(element)) {
       endParagraph();
     }
@@ -156,7 +156,7 @@ public final class Markdown {
     add(kind, text);
   }
 
-  private Style styleOf(Element element, Style outer) {
+  private InlineStyle styleOf(Element element, InlineStyle outer) {
     if (!element.nameIs("a") || !element.hasAttr("href")) {
       return outer.within(element.normalName());
     }
@@ -166,7 +166,7 @@ public final class Markdown {
   }
 
   /** Writes an element that is a block with a form of its own. Returns false for any other. */
-  private boolean block(Element element, Style style) {
+  private boolean block(Element element, InlineStyle style) {
     String name = element.normalName();
     switch (name) {
       case "h1", "h2", "h3", "h4", "h5", "h6" -> {
@@ -196,7 +196,7 @@ public final class Markdown {
     return true;
   }
 
-  private boolean table(Element element, Style style) {
+  private boolean table(Element element, InlineStyle style) {
     MarkdownTable table = MarkdownTable.of(element);
     if (table != null) {
       table.titles().forEach(title -> visit(title, style));
@@ -205,13 +205,13 @@ public final class Markdown {
     return table != null;
   }
 
-  private String line(Element element, Style style) {
+  private String line(Element element, InlineStyle style) {
     Markdown line = new Markdown(links, output, level, true);
     line.label(element, style);
     return Block.join(line.write(element.childNodes(), style), false);
   }
 
-  private List<Block> nested(List<Node> nodes, Style style) {
+  private List<Block> nested(List<Node> nodes, InlineStyle style) {
     return new Markdown(links, output, level + 1, false).write(nodes, style);
   }
 }

@@ -17,7 +17,8 @@ final class MarkdownList {
   private MarkdownList() {}
 
   /** Whatever stands between two items, as a misplaced inner list does, belongs to the first. */
-  static List<Block> of(Element list, Output output, Function<List<Node>, List<Block>> blocks) {
+  static List<Block> of(
+      Element list, OutputBudget output, Function<List<Node>, List<Block>> blocks) {
     List<List<Node>> items = new ArrayList<>();
     for (Node child : list.childNodes()) {
       if (items.isEmpty() || child.nameIs("li")) {

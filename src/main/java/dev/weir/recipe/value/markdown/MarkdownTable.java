@@ -63,7 +63,7 @@ final class MarkdownTable {
         .toList();
   }
 
-  String write(Output output, Function<Element, String> line) {
+  String write(OutputBudget output, Function<Element, String> line) {
     int width = grid.width();
     output.reserve((long) "  |".length() * width * (grid.rows().size() + 3));
     List<String> lines =

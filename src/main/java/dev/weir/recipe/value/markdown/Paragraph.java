@@ -1,18 +1,20 @@
 package dev.weir.recipe.value.markdown;
 
 import dev.weir.document.tree.Nodes;
-import dev.weir.recipe.value.markdown.Marks.Run;
+import dev.weir.recipe.value.markdown.InlineMarkup.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Gathers the text of one block as runs with a style each, which {@link Marks} then writes. */
+/**
+ * Gathers the text of one block as runs with a style each, which {@link InlineMarkup} then writes.
+ */
 final class Paragraph {
   private static final String BREAK = "  \n";
   private static final Pattern OPEN_ENTITY = Pattern.compile("&#?\\w*$");
   private static final int LONGEST_ENTITY = 34;
 
-  private final Output output;
+  private final OutputBudget output;
   private final List<Run> runs = new ArrayList<>();
 
   /** What stands between the last run and the next, if that ever comes. */
@@ -21,14 +23,14 @@ final class Paragraph {
   /** Whether all of the gap is code. If not, it parts two code spans. */
   private boolean gapInCode;
 
-  private List<Style.Tag> openTags = List.of();
+  private List<InlineStyle.Tag> openTags = List.of();
   private boolean hasFormula;
 
-  Paragraph(Output output) {
+  Paragraph(OutputBudget output) {
     this.output = output;
   }
 
-  void text(String text, Style style) {
+  void text(String text, InlineStyle style) {
     output.reserve(text.length());
     for (int at = 0; at < text.length(); ) {
       int end = at;
@@ -46,18 +48,18 @@ final class Paragraph {
     }
   }
 
-  void image(String alt, String source, Style style) {
+  void image(String alt, String source, InlineStyle style) {
     String words = Escapes.inline(alt.strip().replaceAll("\\s+", " "));
     raw("![" + words + "]" + Escapes.address(source), style);
   }
 
-  void formula(String markdown, Style style) {
+  void formula(String markdown, InlineStyle style) {
     hasFormula = true;
     raw(markdown, style);
   }
 
   /** Adds what is Markdown already. */
-  void raw(String markdown, Style style) {
+  void raw(String markdown, InlineStyle style) {
     output.reserve(markdown.length());
     add(markdown, style.withCode(false), true);
   }
@@ -73,11 +75,11 @@ final class Paragraph {
     return first;
   }
 
-  private void add(String text, Style given, boolean raw) {
+  private void add(String text, InlineStyle given, boolean raw) {
     if (!openTags.equals(given.tags())) {
       changeTags(given.tags());
     }
-    Style style = given;
+    InlineStyle style = given;
     Run last = runs.isEmpty() ? null : runs.get(runs.size() - 1);
     if (last == null || !gap.isEmpty()) {
       writeGap(style);
@@ -91,16 +93,16 @@ final class Paragraph {
     append(text, style, raw);
   }
 
-  private void writeGap(Style next) {
+  private void writeGap(InlineStyle next) {
     if (!runs.isEmpty() && !gap.isEmpty()) {
       boolean breaks = gap.equals(BREAK);
-      Style shared = runs.get(runs.size() - 1).style().sharedWith(next);
+      InlineStyle shared = runs.get(runs.size() - 1).style().sharedWith(next);
       append(gap, shared.withCode(shared.code() && gapInCode && !breaks), breaks);
     }
     gap = "";
   }
 
-  private void changeTags(List<Style.Tag> tags) {
+  private void changeTags(List<InlineStyle.Tag> tags) {
     int shared = 0;
     while (shared < Math.min(tags.size(), openTags.size())
         && tags.get(shared).equals(openTags.get(shared))) {
@@ -109,7 +111,7 @@ final class Paragraph {
     for (int i = openTags.size() - 1; i >= shared; i--) {
       append("</" + openTags.get(i).name() + ">", openTags.get(i).around(), true);
     }
-    for (Style.Tag tag : tags.subList(shared, tags.size())) {
+    for (InlineStyle.Tag tag : tags.subList(shared, tags.size())) {
       output.reserve("<sup></sup>".length());
       writeGap(tag.around());
       append("<" + tag.name() + ">", tag.around(), true);
@@ -121,8 +123,8 @@ final class Paragraph {
    * Two code spans that touch would read as one with backticks inside, and two texts could spell an
    * entity together.
    */
-  private static boolean mustJoin(Run last, Style next) {
-    Style style = last.style();
+  private static boolean mustJoin(Run last, InlineStyle next) {
+    InlineStyle style = last.style();
     if (last.raw() || style.code() != next.code() || !style.isBeside(next)) {
       return false;
     }
@@ -133,7 +135,7 @@ final class Paragraph {
             .find();
   }
 
-  private void append(String text, Style style, boolean raw) {
+  private void append(String text, InlineStyle style, boolean raw) {
     Run last = runs.isEmpty() ? null : runs.get(runs.size() - 1);
     if (last != null && !raw && !last.raw() && last.style().equals(style)) {
       last.text().append(text);
@@ -148,7 +150,7 @@ final class Paragraph {
    */
   String take(boolean oneLine) {
     changeTags(List.of());
-    String text = runs.isEmpty() ? "" : new Marks(output, hasFormula).write(runs);
+    String text = runs.isEmpty() ? "" : new InlineMarkup(output, hasFormula).write(runs);
     runs.clear();
     gap = "";
     hasFormula = false;

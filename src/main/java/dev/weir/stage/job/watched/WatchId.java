@@ -5,7 +5,7 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One memory, with its schedule and its status.
+ * Names one watched event, which has its own memory, schedule and status.
  *
  * @param url that of the event, without a password
  * @param variant tells apart the events that share the name and URL, such as two searches. Null for

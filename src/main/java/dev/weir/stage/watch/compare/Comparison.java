@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The terms on which one round compares its results with the memory.
+ * Compares the results of one round with their remembered records.
  *
  * @param ignore the top-level fields whose changes do not count
  * @param vanished the fields that the query no longer finds in any record
@@ -30,7 +30,7 @@ public record Comparison(
     boolean paged,
     boolean edited) {
   /** Null if there is nothing to report. {@code before} is null for a record that is new. */
-  public @Nullable Difference between(@Nullable Known before, Result result) {
+  public @Nullable Difference between(@Nullable RememberedRecord before, Result result) {
     JsonNode now = result.value();
     if (before == null) {
       return now.isNull() && !result.problems().isEmpty()
@@ -40,30 +40,30 @@ public record Comparison(
     if (whyUnread(before, result) != null) {
       return null;
     }
-    Mending mending = new Mending(before, result, vanished);
+    CarryOver carried = new CarryOver(before, result, vanished);
     JsonNode old = before.value();
-    JsonNode value = mending.value;
+    JsonNode value = carried.value;
     boolean objects = old.isObject() && value.isObject();
     List<String> fields = objects ? fields(old, value) : List.of();
-    if (objects ? fields.isEmpty() : Values.same(old, value)) {
+    if (objects ? fields.isEmpty() : ValueRules.same(old, value)) {
       return null;
     }
-    Set<String> doubts = new HashSet<>(mending.unknown);
+    Set<String> doubts = new HashSet<>(carried.unknown);
     if (paged) {
       addShifts(old, value, "", doubts);
     }
     return new Difference(
-        value, mending.sources.isEmpty() ? null : mending.sources, fields, doubts);
+        value, carried.sources.isEmpty() ? null : carried.sources, fields, doubts);
   }
 
   /** Why the result cannot be trusted as a whole, in words that follow its key; else null. */
-  public @Nullable String whyUnread(Known before, Result result) {
+  public @Nullable String whyUnread(RememberedRecord before, Result result) {
     if (!Set.copyOf(before.problems()).containsAll(stepProblems(result))) {
       return "has a new problem, from which its steps may have computed anything";
     }
     boolean lost =
-        Values.isBlank(result.value())
-            ? !Values.isBlank(before.value()) && !rules.optional().contains("")
+        ValueRules.isBlank(result.value())
+            ? !ValueRules.isBlank(before.value()) && !rules.optional().contains("")
             : !edited && hasLostMost(before.value(), result);
     // A problem of the whole value keeps the old one anyway, and says why.
     return lost && result.problems().stream().noneMatch(problem -> problem.path().isEmpty())
@@ -80,13 +80,13 @@ public record Comparison(
     int same = 0;
     for (Map.Entry<String, JsonNode> field : result.value().properties()) {
       String name = field.getKey();
-      JsonNode old = Values.field(before, name);
-      if (Values.isBlank(old)) {
+      JsonNode old = ValueRules.field(before, name);
+      if (ValueRules.isBlank(old)) {
         continue;
       }
-      if (Values.same(old, field.getValue())) {
+      if (ValueRules.same(old, field.getValue())) {
         same++;
-      } else if (Values.isBlank(field.getValue())
+      } else if (ValueRules.isBlank(field.getValue())
           && !rules.optional().contains(name)
           && result.problems().stream().noneMatch(problem -> problem.path().startsWith(name))) {
         lost++;
@@ -106,7 +106,8 @@ public record Comparison(
     before.fieldNames().forEachRemaining(names::add);
     return names.stream()
         .filter(name -> !ignore.contains(name))
-        .filter(name -> !Values.same(Values.field(before, name), Values.field(now, name)))
+        .filter(
+            name -> !ValueRules.same(ValueRules.field(before, name), ValueRules.field(now, name)))
         .toList();
   }
 
@@ -128,7 +129,7 @@ public record Comparison(
     now.forEachEntry(
         (name, field) -> {
           if (!path.isEmpty() || !ignore.contains(name)) {
-            addShifts(Values.field(before, name), field, FieldRules.child(path, name), doubts);
+            addShifts(ValueRules.field(before, name), field, FieldRules.child(path, name), doubts);
           }
         });
   }

@@ -1,0 +1,29 @@
+package dev.weir.output;
+
+import dev.weir.output.file.HeldRecords;
+import dev.weir.output.file.ResultSink.Checkpoint;
+import dev.weir.output.rerun.Retried;
+import java.util.function.Supplier;
+
+/**
+ * A file or a table that holds an earlier run's results. It changes in one step or not at all, and
+ * a step that is repeated after a crash doubles nothing.
+ */
+interface EarlierOutput extends AutoCloseable {
+  /** The checkpoint that this process goes on from. */
+  Checkpoint restored();
+
+  /** Stores a checkpoint, and changes no result. */
+  void save(Supplier<Checkpoint> progress);
+
+  /** How many results it holds. */
+  long rows();
+
+  void replace(HeldRecords records);
+
+  /** Adds the results, and removes those that they make outdated, as {@code RetryMerge} decides. */
+  void add(HeldRecords records, Retried retried);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,73 @@
+package dev.weir.page.browser;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
+import dev.weir.event.UserObject;
+import dev.weir.page.browser.LivePage.Snapshot;
+import dev.weir.page.browser.devtools.DevTools;
+import dev.weir.recipe.extract.Glance;
+import dev.weir.recipe.value.Page;
+import dev.weir.url.Url;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks for what a person would see on a page, but its DOM does not hold: the content of frames,
+ * and the rest of a virtual list. For the tab's thread alone.
+ */
+record ContentOutsideDom(LivePage page, Snapshot snapshot, Glance answer) {
+  private static final int MOST_FRAMES = 20;
+
+  /** The address of a frame in which the query finds what it lacks on the page; or null. */
+  @Nullable String frameWithValues() {
+    if (answer.extent() == Glance.Extent.ALL || !snapshot.hasUnseenWork()) {
+      return null;
+    }
+    return within(page.tab.call("Page.getFrameTree", Json.object()).path("frameTree"))
+        .limit(MOST_FRAMES)
+        .filter(this::hasValues)
+        .map(frame -> UserObject.shorten(frame.path("url").asText().split("\\?", 2)[0]))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static Stream<JsonNode> within(JsonNode tree) {
+    return tree.path("childFrames")
+        .valueStream()
+        .flatMap(child -> Stream.concat(Stream.of(child.path("frame")), within(child)));
+  }
+
+  private boolean hasValues(JsonNode frame) {
+    String script =
+        "document.documentElement.outerHTML.slice(0, " + page.maxBody / 2 + ").toWellFormed()";
+    String markup;
+    try {
+      ObjectNode target = Json.object().put("frameId", frame.path("id").asText());
+      int world =
+          page.tab.call("Page.createIsolatedWorld", target).path("executionContextId").asInt();
+      ObjectNode call = Json.object().put("contextId", world).put("expression", script);
+      markup = page.tab.call("Runtime.evaluate", call).at("/result/value").asText();
+    } catch (DevTools.CommandFailed gone) {
+      return false;
+    }
+    Url url =
+        Objects.requireNonNullElse(
+            Url.parse(frame.path("url").asText()), snapshot.page().finalUrl());
+    Page content = new Page(page.visit.link(), url, "text/html; charset=utf-8");
+    return page.visit.extractor().glance(content, markup.getBytes(UTF_8)).fillsGapOf(answer);
+  }
+
+  /** Whether the answer's list loses items when the page is scrolled. */
+  boolean hasVirtualList() {
+    if (!snapshot.hasTallPane() || !answer.hasList()) {
+      return false;
+    }
+    page.use("jump", Json.array());
+    Snapshot after = page.look();
+    return after != null && page.glance(after).lacksItemsOf(answer);
+  }
+}
