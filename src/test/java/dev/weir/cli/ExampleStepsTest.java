@@ -10,7 +10,7 @@ import java.sql.ResultSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Builds examples/steps as docs/steps.md says, and runs it with the driver only in --plugins. */
+/** Builds examples/steps as docs/scraping.md says, and runs it with a driver only in --plugins. */
 class ExampleStepsTest {
   @Test
   void cleansThenStoresAndIsSafeToRepeat(@TempDir Path folder) throws Exception {
