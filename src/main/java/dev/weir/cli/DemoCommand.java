@@ -3,6 +3,7 @@ package dev.weir.cli;
 import dev.weir.cli.demo.DemoSite;
 import dev.weir.cli.demo.Rehearsal;
 import dev.weir.cli.process.Exit;
+import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.output.terminal.Terminal;
 import java.io.IOException;
@@ -54,7 +55,7 @@ final class DemoCommand implements Callable<Integer> {
       Path recipe = Files.createTempFile("weir-demo", ".json");
       try {
         Files.write(recipe, Json.bytes(DemoSite.authorsRecipe()));
-        return run(url, "--recipe", recipe.toString());
+        return run(url, Flag.RECIPE, recipe.toString());
       } finally {
         Files.delete(recipe);
       }
@@ -65,13 +66,13 @@ final class DemoCommand implements Callable<Integer> {
   private int rehearse(DemoSite site) throws IOException {
     Path events = Files.write(Path.of("rehearsal.jsonl"), Rehearsal.events(site.url(), rehearsed));
     int code =
-        run(events.toString(), "--output", "results.jsonl", "--per-host", "16", "--retries", "0");
+        run(events.toString(), "--output", "results.jsonl", Flag.PER_HOST, "16", Flag.RETRIES, "0");
     return code < Exit.USAGE ? 0 : code;
   }
 
   /** The user's settings and proxy are not for a site on loopback. */
   private static int run(String... arguments) {
-    List<String> line = new ArrayList<>(List.of("run", "--delay", "0", "--proxy", ""));
+    List<String> line = new ArrayList<>(List.of("run", Flag.DELAY, "0", Flag.PROXY, ""));
     line.addAll(List.of(arguments));
     return Main.commandLine("run")
         .setDefaultValueProvider(new PropertiesDefaultProvider(new Properties()))

@@ -6,6 +6,7 @@ import dev.weir.cli.options.InputOptions;
 import dev.weir.cli.options.QueryOptions;
 import dev.weir.cli.options.WatchOptions;
 import dev.weir.cli.options.WorkOptions;
+import dev.weir.event.Flag;
 import dev.weir.output.terminal.Terminal;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,7 @@ final class SendCommand implements Callable<Integer> {
   @Mixin WatchOptions watching;
 
   @Option(
-      names = {"-H", "--header"},
+      names = {"-H", Flag.HEADER},
       paramLabel = "'NAME: VALUE'",
       description = "Add a header to each event's request. Repeat it for several.")
   List<String> headers = new ArrayList<>();

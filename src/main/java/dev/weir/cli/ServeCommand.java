@@ -8,6 +8,7 @@ import dev.weir.cli.options.QueryOptions;
 import dev.weir.cli.options.WorkOptions;
 import dev.weir.cli.process.Exit;
 import dev.weir.cli.process.Logs;
+import dev.weir.event.Flag;
 import dev.weir.output.terminal.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,31 +34,31 @@ final class ServeCommand implements Callable<Integer> {
   @Mixin ClusterOptions target;
 
   @Option(
-      names = "--port",
+      names = Flag.PORT,
       paramLabel = "PORT",
       description = "The embedded broker's, on loopback. Default: 9092.")
   int port = ClusterSettings.PORT;
 
   @Option(
-      names = "--data",
+      names = Flag.DATA,
       paramLabel = "DIR",
       description = "Local state, one folder for each instance. Default: weir-data.")
   Path data = ServeSettings.DATA;
 
   @Option(
-      names = "--partitions",
+      names = Flag.PARTITIONS,
       paramLabel = "N",
       description = "For new topics; the most instances that share work. Default: 8; embedded, 1.")
   @Nullable Integer partitions;
 
   @Option(
-      names = "--http-port",
+      names = Flag.HTTP_PORT,
       paramLabel = "PORT",
       description = "Serve /healthz, /readyz and /metrics here. Default: off.")
   @Nullable Integer httpPort;
 
   @Option(
-      names = "--http-host",
+      names = Flag.HTTP_HOST,
       paramLabel = "ADDRESS",
       description = "The address for --http-port. Default: 127.0.0.1.")
   String httpHost = ServeSettings.HTTP_HOST;

@@ -5,6 +5,7 @@ import dev.weir.cli.options.ClusterOptions;
 import dev.weir.cli.options.DatabaseOptions;
 import dev.weir.cli.options.OutputOptions;
 import dev.weir.cli.process.Exit;
+import dev.weir.event.Flag;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +62,7 @@ final class TailCommand implements Callable<Integer> {
   boolean skipLost;
 
   @Option(
-      names = "--recipe",
+      names = Flag.RECIPE,
       paramLabel = "FILE",
       description = "The query whose fields are the CSV's columns.")
   @Nullable Path recipe;

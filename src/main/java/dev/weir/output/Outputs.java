@@ -16,8 +16,6 @@ import dev.weir.output.report.Tally;
 import dev.weir.output.rerun.Retried;
 import dev.weir.output.terminal.Terminal;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -92,11 +90,6 @@ public final class Outputs implements AutoCloseable {
   private final Retried retried = new Retried();
   private final @Nullable RunState state;
   private boolean finished;
-
-  /** Writes standard output through its descriptor, since {@code System.out} hides errors. */
-  public Outputs(Options options, Terminal terminal, @Nullable RunState state) {
-    this(options, new FileOutputStream(FileDescriptor.out), terminal, state);
-  }
 
   /**
    * Starts the outputs afresh, or takes them back to the checkpoint that this command goes on from.

@@ -128,7 +128,10 @@ class TailDatabaseTest {
   private Outputs outputs() {
     Destination table = new Destination.Database(db.table("results", null), results.topic());
     return new Outputs(
-        new Outputs.Options(table, new Columns(null, List.of()), null), Terminal.STDERR, null);
+        new Outputs.Options(table, new Columns(null, List.of()), null),
+        System.out,
+        Terminal.STDERR,
+        null);
   }
 
   @ParameterizedTest

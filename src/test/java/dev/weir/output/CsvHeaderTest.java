@@ -26,7 +26,10 @@ class CsvHeaderTest {
 
   private Outputs open(RunState state) {
     return new Outputs(
-        new Outputs.Options(OutputFormat.CSV_RAW, ROWS, dir.resolve("out"), null), terminal, state);
+        new Outputs.Options(OutputFormat.CSV_RAW, ROWS, dir.resolve("out"), null),
+        System.out,
+        terminal,
+        state);
   }
 
   private static void write(Outputs outputs, String value) {

@@ -58,6 +58,7 @@ class DatabaseRestartTest {
     Destination destination = new Destination.Database(table, tailOf);
     return new Outputs(
         new Outputs.Options(destination, new Columns(null, List.of()), dir.resolve("failed")),
+        System.out,
         terminal,
         state);
   }
@@ -281,7 +282,7 @@ class DatabaseRestartTest {
     run(Mode.NEW, "1");
     Outputs.Options text =
         new Outputs.Options(OutputFormat.CSV, new Columns(null, List.of()), file, null);
-    assertThatThrownBy(() -> new Outputs(text, terminal, null))
+    assertThatThrownBy(() -> new Outputs(text, System.out, terminal, null))
         .hasMessageContaining("is a SQLite database");
     assertThat(values()).containsExactly("1");
   }

@@ -46,7 +46,8 @@ class DatabaseRowsTest {
   private Tally write(Columns columns, String key, String... results) {
     Destination table = new Destination.Database(db.table("results", key), "weir.results");
     Terminal terminal = new Terminal(new PrintStream(err, true, UTF_8), false, 80);
-    try (Outputs outputs = new Outputs(new Outputs.Options(table, columns, null), terminal, null)) {
+    try (Outputs outputs =
+        new Outputs(new Outputs.Options(table, columns, null), System.out, terminal, null)) {
       Stream.of(results).map(OutputsTest::json).forEach(outputs::result);
       outputs.checkpoint(Json.object());
       outputs.finish();
@@ -233,7 +234,8 @@ class DatabaseRowsTest {
         key -> {
           Destination table = new Destination.Database(db.table(key, key), "weir.results");
           try (Outputs outputs =
-              new Outputs(new Outputs.Options(table, UNKNOWN, null), Terminal.STDERR, null)) {
+              new Outputs(
+                  new Outputs.Options(table, UNKNOWN, null), System.out, Terminal.STDERR, null)) {
             outputs.done(OutputsTest.json("{'id':'e','results':2,'pages':3}"));
             outputs.done(OutputsTest.json("{'id':'older','results':50,'pages':1}"));
             outputs.result(OutputsTest.json("{'id':'e','url':'a','fetchedAt':'t','value':1}"));

@@ -76,7 +76,7 @@ class RunningAgainTest {
             : new Destination.Text(OutputFormat.valueOf(kind.name()), file);
     Outputs.Options options = new Outputs.Options(destination, columns, null).reading(input);
     try (RunState state = state(mode);
-        Outputs outputs = new Outputs(options, terminal, state)) {
+        Outputs outputs = new Outputs(options, System.out, terminal, state)) {
       work.accept(outputs);
       outputs.checkpoint(Json.object().put("next", 1));
       if (ends) {
@@ -382,7 +382,7 @@ class RunningAgainTest {
         new Outputs.Options(OutputFormat.JSONL, columns, file, failures)
             .reading(Outputs.Input.PIPE);
     try (InputStream cat = Files.newInputStream(failures);
-        Outputs outputs = new Outputs(options, terminal, null)) {
+        Outputs outputs = new Outputs(options, System.out, terminal, null)) {
       outputs.finish();
       assertThat(failures).isEmptyFile();
       assertThat(cat).hasContent("yesterday");

@@ -3,6 +3,7 @@ package dev.weir.app.client;
 import dev.weir.app.ClusterException;
 import dev.weir.app.settings.ClusterSettings;
 import dev.weir.event.Event;
+import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.input.InputException;
 import dev.weir.kafka.client.EventSearch;
@@ -13,24 +14,18 @@ import dev.weir.kafka.client.WatchTopics;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.stage.watch.WatchStatus;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.Socket;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.utils.Utils;
 
 /** Asks and steers a service through its cluster. It holds nothing open, and is for any thread. */
 public final class Client {
-  private static final int CONNECT_MILLIS = 2000;
   private static final String BUSY_MILLIS = "45000";
 
   final Cluster cluster;
@@ -101,9 +96,10 @@ public final class Client {
 
   /** A fault of Kafka's as a {@link ClusterException}, and any other as it is. */
   RuntimeException explain(RuntimeException fault) {
-    if (fault instanceof TimeoutException && !listens(cluster)) {
+    if (fault instanceof TimeoutException && !cluster.listens()) {
       return new ClusterException(
-          "Kafka at " + cluster + " does not answer; start it or weir serve, or check --bootstrap",
+          "Kafka at %s does not answer; start it or weir serve, or check %s"
+              .formatted(cluster, Flag.BOOTSTRAP),
           fault);
     }
     return fault instanceof KafkaException ? new ClusterException(cluster, fault) : fault;
@@ -111,30 +107,12 @@ public final class Client {
 
   /** A broker that takes connections may only be busy, so it gets longer than an absent one. */
   static Cluster patient(Cluster cluster) {
-    if (!listens(cluster)) {
+    if (!cluster.listens()) {
       return cluster;
     }
     Map<String, String> settings = new HashMap<>(cluster.settings());
     settings.putIfAbsent(
         "request.timeout.ms", settings.getOrDefault("default.api.timeout.ms", BUSY_MILLIS));
     return new Cluster(cluster.bootstrap(), settings);
-  }
-
-  private static boolean listens(Cluster cluster) {
-    return Stream.of(cluster.bootstrap().split(",")).anyMatch(Client::listens);
-  }
-
-  private static boolean listens(String server) {
-    try (Socket socket = new Socket()) {
-      String host = Utils.getHost(server.strip());
-      Integer port = Utils.getPort(server.strip());
-      if (host == null || port == null) {
-        return false;
-      }
-      socket.connect(new InetSocketAddress(host, port), CONNECT_MILLIS);
-      return true;
-    } catch (IOException | IllegalArgumentException e) {
-      return false;
-    }
   }
 }

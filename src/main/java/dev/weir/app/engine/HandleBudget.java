@@ -1,5 +1,6 @@
 package dev.weir.app.engine;
 
+import dev.weir.event.Flag;
 import dev.weir.fetch.OpenFiles;
 import dev.weir.fetch.http.FetchLimits;
 import dev.weir.input.InputException;
@@ -54,15 +55,13 @@ public record HandleBudget(long limit, long reserved) {
   FetchLimits fit(int concurrency) {
     if (left() < FetchLimits.least(1)) {
       throw new InputException(
-          "the limit of open files is "
-              + limit
-              + ", and this command needs at least "
-              + roundUp(FetchLimits.least(1))
-              + ", or "
-              + roundUp(FetchLimits.wanted(concurrency))
-              + " for --concurrency "
-              + concurrency
-              + "; raise it with ulimit -n");
+          "the limit of open files is %s, and this command needs at least %s, or %s for %s %s; raise it with ulimit -n"
+              .formatted(
+                  limit,
+                  roundUp(FetchLimits.least(1)),
+                  roundUp(FetchLimits.wanted(concurrency)),
+                  Flag.CONCURRENCY,
+                  concurrency));
     }
     return FetchLimits.within(left(), concurrency);
   }
@@ -73,15 +72,12 @@ public record HandleBudget(long limit, long reserved) {
       return null;
     }
     int fitting = fit(concurrency).concurrency();
-    return "the limit of open files is "
-        + limit
-        + ", so Weir "
-        + (fitting < concurrency
-            ? "lowers --concurrency from " + concurrency + " to " + fitting + " and "
-            : "")
-        + "keeps fewer idle connections; ulimit -n "
-        + roundUp(FetchLimits.wanted(concurrency))
-        + " would be enough";
+    String lowering =
+        fitting < concurrency
+            ? "lowers %s from %s to %s and ".formatted(Flag.CONCURRENCY, concurrency, fitting)
+            : "";
+    return "the limit of open files is %s, so Weir %skeeps fewer idle connections; ulimit -n %s would be enough"
+        .formatted(limit, lowering, roundUp(FetchLimits.wanted(concurrency)));
   }
 
   /** The count varies by a few from start to start, and the advice must hold for the next one. */

@@ -5,6 +5,7 @@ import dev.weir.app.settings.ScrapeSettings;
 import dev.weir.app.settings.ScrapeSettings.Limits;
 import dev.weir.app.settings.ScrapeSettings.Network;
 import dev.weir.app.settings.ScrapeSettings.Pace;
+import dev.weir.event.Flag;
 import dev.weir.fetch.http.FetchLimits;
 import dev.weir.fetch.http.FetchSettings;
 import dev.weir.fetch.http.Fetcher;
@@ -75,7 +76,7 @@ public record Setup(
       try {
         FileFolder.prepare(files);
       } catch (IOException e) {
-        throw InputException.of("--files " + files, e);
+        throw InputException.of(Flag.FILES + " " + files, e);
       }
     }
     CacheSettings cache = settings.cache().resolve();
@@ -83,7 +84,7 @@ public record Setup(
       try {
         CacheFolder.prepare(cache);
       } catch (IOException e) {
-        throw InputException.of("--cache " + cache.folder(), e);
+        throw InputException.of(Flag.CACHE + " " + cache.folder(), e);
       }
     }
     return new Setup(settings, sites, cache, handles, DnsResolver::system);
@@ -132,7 +133,7 @@ public record Setup(
     try {
       return folder == null ? Steps.NONE : Steps.load(folder);
     } catch (IllegalArgumentException e) {
-      throw new InputException("--plugins: " + e.getMessage());
+      throw new InputException(Flag.PLUGINS + ": " + e.getMessage());
     }
   }
 
@@ -140,7 +141,7 @@ public record Setup(
   public void checkFiles(Query query) {
     InputException.require(
         settings.folders().files() != null || !query.savesFiles(),
-        "as: file needs a folder; add --files DIR");
+        "as: file needs a folder; add " + Flag.FILES + " DIR");
   }
 
   /** Refuses a proxy that takes no connection, for which a run's first page would wait. */

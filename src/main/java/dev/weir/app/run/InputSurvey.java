@@ -3,6 +3,7 @@ package dev.weir.app.run;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Event;
 import dev.weir.event.Fault;
+import dev.weir.event.Flag;
 import dev.weir.event.JobOptions;
 import dev.weir.event.Json;
 import dev.weir.input.Entry;
@@ -76,8 +77,7 @@ final class InputSurvey {
     if (!event.has("extract") && !event.has("recipe") && !event.has("cancel")) {
       if (usual == null) {
         throw new InputException(
-            entry.place()
-                + ": there is no query; say what to take with --xpath, --css or --recipe");
+            entry.place() + ": there is no query; say what to take with " + Flag.ANY_QUERY);
       }
       queries.putIfAbsent(usual.text(), usual);
     } else if (queries.size() < MOST_QUERIES) {

@@ -8,6 +8,7 @@ import dev.weir.app.engine.Wiring;
 import dev.weir.app.settings.OutputSettings;
 import dev.weir.app.settings.QuerySettings;
 import dev.weir.app.settings.ScrapeSettings;
+import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.fetch.http.Fetcher;
 import dev.weir.input.InputException;
@@ -72,7 +73,7 @@ public final class Try {
       Defaults defaults = setup.defaults(settings.query().withMaxPages(pages));
       Query query = defaults.query();
       if (query == null) {
-        throw new InputException("say what to take with --xpath, --css or --recipe");
+        throw new InputException("say what to take with " + Flag.ANY_QUERY);
       }
       setup.checkFiles(query);
 

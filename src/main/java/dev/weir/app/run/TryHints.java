@@ -2,6 +2,7 @@ package dev.weir.app.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.document.HtmlReader;
+import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.page.runtime.Meters;
@@ -88,12 +89,12 @@ final class TryHints implements Meters {
     }
     lines.replaceAll(line -> "hint: " + line);
     if (truncated && !onePage) {
-      lines.add("Stopped at the page limit; --max-pages raises it.");
+      lines.add("Stopped at the page limit; " + Flag.MAX_PAGES + " raises it.");
     }
     if (onePage && !links.isEmpty()) {
       lines.add(
-          "The query leads on to %d more %s, which --max-pages N would load:"
-              .formatted(links.size(), links.size() == 1 ? "page" : "pages"));
+          "The query leads on to %d more %s, which %s N would load:"
+              .formatted(links.size(), links.size() == 1 ? "page" : "pages", Flag.MAX_PAGES));
       links.stream().limit(LINKS_SHOWN).forEach(link -> lines.add("  " + link));
       if (links.size() > LINKS_SHOWN) {
         lines.add("  ...");

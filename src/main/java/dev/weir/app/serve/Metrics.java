@@ -1,6 +1,7 @@
 package dev.weir.app.serve;
 
 import dev.weir.app.engine.Instance;
+import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.kafka.engine.Engine;
 import dev.weir.limit.ResidentMemory;
@@ -71,25 +72,18 @@ public final class Metrics implements Meters {
                 return id.withName("weir." + id.getName());
               }
             });
-    results = Counter.builder("results").description("Results sent").register(registry);
-    retries = Counter.builder("retries").description("Requests tried again").register(registry);
-    logins = Counter.builder("logins").description("Login forms sent").register(registry);
-    proxyFailures =
-        Counter.builder("proxy.failures")
-            .description("Requests after which a proxy of a pool rests")
-            .register(registry);
+    results = counter("results", "Results sent");
+    retries = counter("retries", "Requests tried again");
+    logins = counter("logins", "Login forms sent");
+    proxyFailures = counter("proxy.failures", "Requests after which a proxy of a pool rests");
     for (Reason reason : Reason.values()) {
-      Counter.Builder counter = Counter.builder("failures").description("Failures sent");
-      failures.put(reason, counter.tag("reason", reason.json()).register(registry));
+      failures.put(reason, counter("failures", "Failures sent", "reason", reason.json()));
     }
     named.forEach(this::addRecipe);
     fetches = timer("fetch", "From a request's start to its outcome");
     extractions = timer("extract", "Parsing and querying one whole page");
     renderings = timer("render", "One page's time in the browser");
-    browserRestarts =
-        Counter.builder("browser.restarts")
-            .description("Starts of the browser after it has died")
-            .register(registry);
+    browserRestarts = counter("browser.restarts", "Starts of the browser after it has died");
     gauge(
         "resident.memory.bytes",
         "Resident memory, native parts included",
@@ -105,13 +99,10 @@ public final class Metrics implements Meters {
     for (String field : Objects.requireNonNullElse(query.fieldNames(), List.of("value"))) {
       missing.put(
           field,
-          Counter.builder("missing.fields")
-              .description("Results that lack a field")
-              .tags("recipe", name, "field", field)
-              .register(registry));
+          counter("missing.fields", "Results that lack a field", "recipe", name, "field", field));
     }
-    Counter.Builder all = Counter.builder("recipe.results").description("Results of a recipe");
-    recipes.put(name, new RecipeCounters(all.tag("recipe", name).register(registry), missing));
+    Counter all = counter("recipe.results", "Results of a recipe", "recipe", name);
+    recipes.put(name, new RecipeCounters(all, missing));
   }
 
   /** Adds the gauges of a started engine. */
@@ -120,7 +111,7 @@ public final class Metrics implements Meters {
     File data = instance.data().root().toFile();
     gauge(
         "sites.sound",
-        "0 while a change of --sites cannot be taken up",
+        "0 while a change of " + Flag.SITES + " cannot be taken up",
         () -> sitesSound.getAsBoolean() ? 1 : 0);
     gauge("backlog", "Unanswered events of the whole deployment", engine::backlog);
     gauge("in.flight", "Requests in flight", instance.workers()::inFlight);
@@ -128,7 +119,7 @@ public final class Metrics implements Meters {
     gauge("ready", "1 while /readyz passes", () -> engine.ready() ? 1 : 0);
     gauge("queued", "Pages and step runs stored here", () -> engine.summary().waiting());
     gauge("body.bytes", "Memory that response bodies hold", instance.fetcher()::bodyBytes);
-    gauge("disk.free.bytes", "Space left for --data", data::getUsableSpace);
+    gauge("disk.free.bytes", "Space left for " + Flag.DATA, data::getUsableSpace);
     gauge(
         "oldest.event.age.seconds",
         "Age of the oldest event with a page stored here",
@@ -188,6 +179,10 @@ public final class Metrics implements Meters {
     if (gaps != null && recipe != null) {
       recipe.count(gaps);
     }
+  }
+
+  private Counter counter(String name, String description, String... tags) {
+    return Counter.builder(name).description(description).tags(tags).register(registry);
   }
 
   private Timer timer(String name, String description) {

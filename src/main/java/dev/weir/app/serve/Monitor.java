@@ -2,6 +2,7 @@ package dev.weir.app.serve;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.weir.event.Flag;
 import dev.weir.kafka.cluster.SetupException;
 import dev.weir.kafka.engine.Engine;
 import java.io.IOException;
@@ -27,8 +28,8 @@ public final class Monitor implements AutoCloseable {
       server = HttpServer.create(new InetSocketAddress(host, port), 0);
     } catch (IOException | IllegalArgumentException e) {
       throw new SetupException(
-          "cannot listen on %s:%d (%s); check --http-host and --http-port"
-              .formatted(host, port, e.getMessage()),
+          "cannot listen on %s:%d (%s); check %s and %s"
+              .formatted(host, port, e.getMessage(), Flag.HTTP_HOST, Flag.HTTP_PORT),
           e);
     }
     server.createContext("/", this::answer);

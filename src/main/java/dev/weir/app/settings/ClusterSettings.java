@@ -1,5 +1,6 @@
 package dev.weir.app.settings;
 
+import dev.weir.event.Flag;
 import dev.weir.input.InputException;
 import dev.weir.input.settings.PropertiesFile;
 import dev.weir.kafka.cluster.Cluster;
@@ -23,7 +24,8 @@ public record ClusterSettings(@Nullable String bootstrap, @Nullable Path config,
 
   public TopicNames names() {
     if (!name.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,99}")) {
-      throw new InputException("--name may hold up to 100 letters, digits, dots, dashes and _");
+      throw new InputException(
+          Flag.NAME + " may hold up to 100 letters, digits, dots, dashes and _");
     }
     return new TopicNames(name);
   }
@@ -34,11 +36,11 @@ public record ClusterSettings(@Nullable String bootstrap, @Nullable Path config,
     String servers = bootstrap != null ? bootstrap : settings.get("bootstrap.servers");
     if (servers == null && config != null) {
       throw new InputException(
-          "--kafka-config needs --bootstrap, or bootstrap.servers in " + config);
+          Flag.KAFKA_CONFIG + " needs " + Flag.BOOTSTRAP + ", or bootstrap.servers in " + config);
     }
     if (servers != null
         && !Stream.of(servers.split(",")).allMatch(s -> s.strip().matches("|.+:\\d{1,5}"))) {
-      throw new InputException("--bootstrap needs HOST:PORT, such as localhost:9092");
+      throw new InputException(Flag.BOOTSTRAP + " needs HOST:PORT, such as localhost:9092");
     }
     return servers == null ? null : new Cluster(servers, settings);
   }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.event.EventKey;
+import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.event.Priority;
 import dev.weir.input.InputException;
@@ -44,9 +45,9 @@ public record QuerySettings(
   public @Nullable Query query() {
     List<String> given =
         Stream.of(
-                xpath == null ? "" : "--xpath",
-                css == null ? "" : "--css",
-                recipe == null ? "" : "--recipe")
+                xpath == null ? "" : Flag.XPATH,
+                css == null ? "" : Flag.CSS,
+                recipe == null ? "" : Flag.RECIPE)
             .filter(name -> !name.isEmpty())
             .toList();
     if (given.size() > 1) {
@@ -56,11 +57,11 @@ public record QuerySettings(
     } else if (css != null) {
       return Query.compile(Json.object().put("css", css), "");
     }
-    return xpath == null ? null : Query.compile(TextNode.valueOf(xpath), "--xpath");
+    return xpath == null ? null : Query.compile(TextNode.valueOf(xpath), Flag.XPATH);
   }
 
   public Defaults defaults(Map<String, Query> recipes, Steps plugins) {
-    plugins.check(steps, "--step");
+    plugins.check(steps, Flag.STEP);
     return new Defaults(query(), recipes, options(), plugins, render);
   }
 
@@ -78,7 +79,8 @@ public record QuerySettings(
   private static void renderAll(JsonNode event) {
     if (!event.has("extract")) {
       throw new InputException(
-          "--render cannot change a query that the service holds; add render: true to its recipe, or give the query here");
+          Flag.RENDER
+              + " cannot change a query that the service holds; add render: true to its recipe, or give the query here");
     }
     ((ObjectNode) event).set("extract", Query.renderingAll(event.get("extract")));
     event.path("join").forEach(QuerySettings::renderAll);
@@ -94,7 +96,7 @@ public record QuerySettings(
       options.put(EventKey.PRIORITY.json(), priority.json());
     }
     if (maxPages != null && maxPages < 1) {
-      throw new InputException("--max-pages must be 1 or more");
+      throw new InputException(Flag.MAX_PAGES + " must be 1 or more");
     }
     return maxPages == null ? options : options.put(EventKey.MAX_PAGES.json(), maxPages);
   }

@@ -2,6 +2,7 @@ package dev.weir.app.settings;
 
 import static dev.weir.input.InputException.require;
 
+import dev.weir.event.Flag;
 import dev.weir.event.Request;
 import dev.weir.fetch.http.Fetcher;
 import dev.weir.input.InputException;
@@ -49,6 +50,10 @@ public record ScrapeSettings(
     return new ScrapeSettings(other, limits, network, browser, folders, cache, baseUrl);
   }
 
+  static void requireUpTo(int most, int value, String setting) {
+    require(value >= 1 && value <= most, setting + " must be from 1 to " + most);
+  }
+
   /**
    * How hard sites are asked.
    *
@@ -65,9 +70,9 @@ public record ScrapeSettings(
     public static final Duration OUTAGE_WAIT = Duration.ofMinutes(10);
 
     public Pace {
-      require(concurrency >= 1 && concurrency <= 100_000, "--concurrency must be from 1 to 100000");
-      require(perHost >= 1 && perHost <= 100_000, "--per-host must be from 1 to 100000");
-      require(retries >= 0, "--retries must be 0 or more");
+      requireUpTo(100_000, concurrency, Flag.CONCURRENCY);
+      requireUpTo(100_000, perHost, Flag.PER_HOST);
+      require(retries >= 0, Flag.RETRIES + " must be 0 or more");
     }
 
     /** A try waits out no outage, unless told to, and needs no delay for a single page. */
@@ -100,14 +105,14 @@ public record ScrapeSettings(
             10 * GB);
 
     public Limits {
-      require(!timeout.isZero(), "--timeout must be above zero, such as 30s");
-      require(!extractTimeout.isZero(), "--extract-timeout must be above zero, such as 10s");
-      require(!stepTimeout.isZero(), "--step-timeout must be above zero, such as 60s");
-      require(maxBody >= 1 && maxBody <= GB, "--max-body must be from 1 byte to 1GB");
+      require(!timeout.isZero(), Flag.TIMEOUT + " must be above zero, such as 30s");
+      require(!extractTimeout.isZero(), Flag.EXTRACT_TIMEOUT + " must be above zero, such as 10s");
+      require(!stepTimeout.isZero(), Flag.STEP_TIMEOUT + " must be above zero, such as 60s");
+      require(maxBody >= 1 && maxBody <= GB, Flag.MAX_BODY + " must be from 1 byte to 1GB");
       require(
           maxResult == null || (maxResult >= RecordLimits.SMALLEST && maxResult <= 32 * MB),
-          "--max-result must be from 8KB to 32MB");
-      require(maxFile >= 1 && maxFile <= 100 * GB, "--max-file must be from 1 byte to 100GB");
+          Flag.MAX_RESULT + " must be from 8KB to 32MB");
+      require(maxFile >= 1 && maxFile <= 100 * GB, Flag.MAX_FILE + " must be from 1 byte to 100GB");
     }
   }
 
@@ -131,7 +136,7 @@ public record ScrapeSettings(
         new Network(Map.of(), Fetcher.USER_AGENT, List.of(), false, List.of(), null, null);
 
     public Network {
-      headers.forEach((name, value) -> Request.checkHeader("--header", name, value));
+      headers.forEach((name, value) -> Request.checkHeader(Flag.HEADER, name, value));
       headers = Collections.unmodifiableMap(new LinkedHashMap<>(headers));
       proxies = List.copyOf(proxies);
       allowNetworks = List.copyOf(allowNetworks);
@@ -149,7 +154,7 @@ public record ScrapeSettings(
     public static final Browser DEFAULT = new Browser(null, BrowserSettings.usualPages(), true);
 
     public Browser {
-      require(pages >= 1 && pages <= 256, "--browser-pages must be from 1 to 256");
+      requireUpTo(256, pages, Flag.BROWSER_PAGES);
     }
   }
 
@@ -172,20 +177,23 @@ public record ScrapeSettings(
       if (folder == null) {
         require(
             !offline && freshFor == null && size == null && keyFile == null,
-            "--offline, --cache-for, --cache-size and --cache-key need a cache; add --cache DIR");
+            "%s, %s, %s and %s need a cache; add %s DIR"
+                .formatted(
+                    Flag.OFFLINE, Flag.CACHE_FOR, Flag.CACHE_SIZE, Flag.CACHE_KEY, Flag.CACHE));
         return null;
       }
       require(
           !offline || freshFor == null,
-          "--offline uses responses of any age; leave out --cache-for");
-      require(size == null || size >= MB, "--cache-size must be 1MB or more");
+          Flag.OFFLINE + " uses responses of any age; leave out " + Flag.CACHE_FOR);
+      require(size == null || size >= MB, Flag.CACHE_SIZE + " must be 1MB or more");
       require(
           keyFile == null
               || !keyFile
                   .toAbsolutePath()
                   .normalize()
                   .startsWith(folder.toAbsolutePath().normalize()),
-          "--cache-key must lie outside --cache, or whoever has the cache could try out passwords");
+          "%s must lie outside %s, or whoever has the cache could try out passwords"
+              .formatted(Flag.CACHE_KEY, Flag.CACHE));
       return new CacheSettings(
           folder,
           size == null ? GB : size,

@@ -1,5 +1,6 @@
 package dev.weir.app.settings;
 
+import dev.weir.event.Flag;
 import dev.weir.input.InputException;
 import dev.weir.page.site.secret.Secret;
 import java.nio.file.Path;
@@ -36,15 +37,12 @@ public record ServeSettings(
       String name = header.getKey();
       InputException.require(
           !Secret.isInHeader(name, header.getValue()),
-          "--header "
-              + name
-              + " would go to every host that an event names; put it under its host in a --sites file, as in example.org: {headers: {"
-              + name
-              + ": \"${SECRET}\"}}");
+          "%1$s %2$s would go to every host that an event names; put it under its host in a %3$s file, as in example.org: {headers: {%2$s: \"${SECRET}\"}}"
+              .formatted(Flag.HEADER, name, Flag.SITES));
     }
-    InputException.require(
-        partitions == null || (partitions >= 1 && partitions <= 1000),
-        "--partitions must be from 1 to 1000");
+    if (partitions != null) {
+      ScrapeSettings.requireUpTo(1000, partitions, Flag.PARTITIONS);
+    }
   }
 
   public int partitions(boolean embedded) {

@@ -1,5 +1,6 @@
 package dev.weir.cli.options;
 
+import dev.weir.event.Flag;
 import dev.weir.input.InputException;
 import dev.weir.url.Url;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,7 @@ import picocli.CommandLine.Option;
 /** Where saved pages came from. */
 public final class BaseUrlOption {
   @Option(
-      names = "--base-url",
+      names = Flag.BASE_URL,
       paramLabel = "URL",
       description = "The address of a saved page, against which its links are resolved.")
   @Nullable String baseUrl;

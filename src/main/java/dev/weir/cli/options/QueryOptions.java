@@ -1,6 +1,7 @@
 package dev.weir.cli.options;
 
 import dev.weir.app.settings.QuerySettings;
+import dev.weir.event.Flag;
 import dev.weir.event.Priority;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,27 +18,27 @@ public final class QueryOptions {
   @Spec(Spec.Target.MIXEE)
   CommandSpec command;
 
-  @Option(names = "--xpath", paramLabel = "XPATH", description = "Take the first match.")
+  @Option(names = Flag.XPATH, paramLabel = "XPATH", description = "Take the first match.")
   @Nullable String xpath;
 
-  @Option(names = "--css", paramLabel = "SELECTOR", description = "Take the first match's text.")
+  @Option(names = Flag.CSS, paramLabel = "SELECTOR", description = "Take the first match's text.")
   @Nullable String css;
 
-  @Option(names = "--recipe", paramLabel = "FILE", description = "A query in YAML or JSON.")
+  @Option(names = Flag.RECIPE, paramLabel = "FILE", description = "A query in YAML or JSON.")
   @Nullable Path recipe;
 
-  @Option(names = "--render", description = "Load pages in a browser, which runs their scripts.")
+  @Option(names = Flag.RENDER, description = "Load pages in a browser, which runs their scripts.")
   boolean render;
 
   @Option(
-      names = "--step",
+      names = Flag.STEP,
       paramLabel = "NAME",
       split = ",",
       description = "A plug-in step to run on each result. Repeat it for several.")
   List<String> steps = new ArrayList<>();
 
   @Option(
-      names = "--max-pages",
+      names = Flag.MAX_PAGES,
       paramLabel = "N",
       description = "The most pages that one event may load. Default: 100000; 1 in try.")
   @Nullable Integer maxPages;
@@ -50,9 +51,9 @@ public final class QueryOptions {
 
   public QuerySettings settings() {
     return new QuerySettings(
-        chosen("--xpath", xpath),
-        chosen("--css", css),
-        chosen("--recipe", recipe),
+        chosen(Flag.XPATH, xpath),
+        chosen(Flag.CSS, css),
+        chosen(Flag.RECIPE, recipe),
         render,
         steps,
         maxPages,
@@ -62,7 +63,7 @@ public final class QueryOptions {
   /** A query on the command line wins over one of another kind in the environment. */
   private <T> @Nullable T chosen(String option, @Nullable T value) {
     Predicate<String> typed = command.commandLine().getParseResult()::hasMatchedOption;
-    return typed.test(option) || Stream.of("--xpath", "--css", "--recipe").noneMatch(typed)
+    return typed.test(option) || Stream.of(Flag.XPATH, Flag.CSS, Flag.RECIPE).noneMatch(typed)
         ? value
         : null;
   }

@@ -4,6 +4,7 @@ import com.yammer.metrics.core.Metric;
 import com.yammer.metrics.core.MetricName;
 import com.yammer.metrics.core.MetricsRegistryListener;
 import com.yammer.metrics.core.Stoppable;
+import dev.weir.event.Flag;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.SetupException;
 import java.io.IOException;
@@ -167,11 +168,8 @@ public final class EmbeddedBroker implements AutoCloseable {
       return new ServerSocket(port, 1, InetAddress.getByName(LOOPBACK));
     } catch (IOException | IllegalArgumentException e) {
       throw new SetupException(
-          "the broker cannot listen on port "
-              + port
-              + " ("
-              + e.getMessage()
-              + "); choose another --port",
+          "the broker cannot listen on port %s (%s); choose another %s"
+              .formatted(port, e.getMessage(), Flag.PORT),
           e);
     }
   }

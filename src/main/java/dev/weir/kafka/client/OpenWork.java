@@ -16,6 +16,7 @@ import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import dev.weir.stage.store.DamagedValueException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -67,8 +68,25 @@ final class OpenWork {
     needle = new String(bytes, 0, Math.min(bytes.length, 64), StandardCharsets.ISO_8859_1);
   }
 
-  /** Returns how many events have the id. Call it first. */
-  long readEvents() {
+  /** The outputs are counted last, so they are complete if no page was waiting. */
+  Progress read() {
+    long events = readEvents();
+    long waiting = countPages();
+    return new Progress(events, waiting, count(Channel.RESULTS), count(Channel.FAILURES));
+  }
+
+  private long count(Channel outputs) {
+    byte[] key = id.getBytes(StandardCharsets.UTF_8);
+    AtomicLong count = new AtomicLong();
+    scan.readAll(
+        names.topic(outputs),
+        partition -> 0,
+        record -> count.addAndGet(Arrays.equals(record.key(), key) ? 1 : 0));
+    return count.get();
+  }
+
+  /** Returns how many events have the id. */
+  private long readEvents() {
     AtomicLong events = new AtomicLong();
     String topicId = scan.offsets.describe(names.urls()).topicId().toString();
     scan.readAll(
@@ -91,7 +109,7 @@ final class OpenWork {
   }
 
   /** A job that has no page waiting, and is not answered, counts as one. */
-  long countPages() {
+  private long countPages() {
     readFrontier();
     pages.addAll(
         stored(

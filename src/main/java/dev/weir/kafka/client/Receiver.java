@@ -109,15 +109,8 @@ public final class Receiver implements AutoCloseable {
    * @return false if the topics no longer reach from there to where they did
    */
   public boolean seek(JsonNode position) {
-    Map<TopicPartition, Long> ends = offsets.ends(partitions);
-    Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions);
-    Map<TopicPartition, Long> places = parse(position);
-    places.forEach(consumer::seek);
-    return places.entrySet().stream()
-        .allMatch(
-            e ->
-                e.getValue() >= starts.getOrDefault(e.getKey(), 0L)
-                    && e.getValue() <= ends.getOrDefault(e.getKey(), 0L));
+    parse(position).forEach(consumer::seek);
+    return lossSince(bookmark().set("offsets", position)) == null;
   }
 
   /** The {@link #position} with the ids of the topics, for a reader that may outlive them. */

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Produces events to the input topic. For one thread. */
 public final class Sender implements AutoCloseable {
   /** The largest event that is sent. The service answers one far smaller with a failure. */
-  public static final int LARGEST = 1000 * 1000;
+  static final int LARGEST = 1000 * 1000;
 
   private final KafkaProducer<byte[], byte[]> producer;
   private final String topic;

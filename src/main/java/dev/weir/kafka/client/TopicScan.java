@@ -2,7 +2,10 @@ package dev.weir.kafka.client;
 
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.Offsets;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -65,6 +68,42 @@ final class TopicScan implements AutoCloseable {
           reader.accept(record);
           return true;
         });
+  }
+
+  /** The last value of each wanted key, unless that was a deletion. */
+  Collection<byte[]> latest(String topic, Predicate<String> wanted) {
+    Map<String, byte[]> latest = new HashMap<>();
+    readAll(
+        topic,
+        partition -> 0,
+        record -> {
+          String key = new String(record.key(), StandardCharsets.UTF_8);
+          if (wanted.test(key)) {
+            latest.compute(key, (same, before) -> record.value());
+          }
+        });
+    return latest.values();
+  }
+
+  /**
+   * The earliest time of the records at these offsets; {@link Long#MAX_VALUE} if there are none.
+   */
+  long oldestTimestamp(Map<TopicPartition, Long> from) {
+    consumer.assign(from.keySet());
+    from.forEach(consumer::seek);
+    Map<TopicPartition, Long> open = new HashMap<>(consumer.endOffsets(from.keySet()));
+    long oldest = Long.MAX_VALUE;
+    while (true) {
+      open.entrySet().removeIf(end -> consumer.position(end.getKey()) >= end.getValue());
+      if (open.isEmpty()) {
+        return oldest;
+      }
+      consumer.assign(open.keySet());
+      for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+        open.remove(new TopicPartition(record.topic(), record.partition()));
+        oldest = record.timestamp() < 0 ? oldest : Math.min(oldest, record.timestamp());
+      }
+    }
   }
 
   @Override

@@ -8,10 +8,8 @@ import dev.weir.stage.job.WatchCommand;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import dev.weir.stage.watch.WatchKeys;
 import dev.weir.stage.watch.WatchStatus;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -32,22 +30,12 @@ public record WatchTopics(Cluster cluster, TopicNames names) {
 
   /** Every watch that has a memory or a schedule, by name and URL. */
   public List<WatchStatus> list() {
-    Map<String, byte[]> latest = new HashMap<>();
     try (TopicScan scan = new TopicScan(cluster)) {
-      scan.readAll(
-          names.status(),
-          partition -> 0,
-          record -> {
-            String key = new String(record.key(), StandardCharsets.UTF_8);
-            if (key.startsWith(WatchStatus.KEY_PREFIX)) {
-              latest.compute(key, (same, before) -> record.value());
-            }
-          });
+      return scan.latest(names.status(), key -> key.startsWith(WatchStatus.KEY_PREFIX)).stream()
+          .map(WatchStatus.FORMAT::read)
+          .sorted(Comparator.comparing(WatchStatus::name).thenComparing(WatchStatus::source))
+          .toList();
     }
-    return latest.values().stream()
-        .map(WatchStatus.FORMAT::read)
-        .sorted(Comparator.comparing(WatchStatus::name).thenComparing(WatchStatus::source))
-        .toList();
   }
 
   /**

@@ -1,6 +1,9 @@
 package dev.weir.kafka.cluster;
 
+import dev.weir.event.Flag;
 import dev.weir.stage.store.UnknownFormatException;
+import java.io.IOException;
+import java.net.Socket;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -62,23 +65,14 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
   }
 
   private KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> more) {
-    Map<String, Object> config =
-        with(
-            Map.of(
-                "isolation.level",
-                "read_committed",
-                "enable.auto.commit",
-                false,
-                "allow.auto.create.topics",
-                false,
-                "auto.offset.reset",
-                "earliest",
-                "max.partition.fetch.bytes",
-                256 * 1024,
-                "max.poll.records",
-                2000,
-                "receive.buffer.bytes",
-                -1));
+    Map<String, Object> config = with(Map.of());
+    config.put("isolation.level", "read_committed");
+    config.put("enable.auto.commit", false);
+    config.put("allow.auto.create.topics", false);
+    config.put("auto.offset.reset", "earliest");
+    config.put("max.partition.fetch.bytes", 256 * 1024);
+    config.put("max.poll.records", 2000);
+    config.put("receive.buffer.bytes", -1);
     config.putAll(more);
     ByteArrayDeserializer bytes = new ByteArrayDeserializer();
     return create(() -> new KafkaConsumer<>(config, bytes, bytes));
@@ -89,24 +83,29 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
   }
 
   public KafkaProducer<byte[], byte[]> producer(Map<String, Object> more) {
-    Map<String, Object> config =
-        with(
-            Map.of(
-                "enable.idempotence",
-                true,
-                "acks",
-                "all",
-                "compression.type",
-                "lz4",
-                "batch.size",
-                128 * 1024,
-                "buffer.memory",
-                8 * 1024 * 1024,
-                "max.request.size",
-                4 * 1024 * 1024));
+    Map<String, Object> config = with(Map.of());
+    config.put("enable.idempotence", true);
+    config.put("acks", "all");
+    config.put("compression.type", "lz4");
+    config.put("batch.size", 128 * 1024);
+    config.put("buffer.memory", 8 * 1024 * 1024);
+    config.put("max.request.size", 4 * 1024 * 1024);
     config.putAll(more);
     ByteArraySerializer bytes = new ByteArraySerializer();
     return create(() -> new KafkaProducer<>(config, bytes, bytes));
+  }
+
+  /** Whether one of the bootstrap servers takes a connection. */
+  public boolean listens() {
+    for (String server : bootstrap.split(",", -1)) {
+      try (Socket socket = new Socket()) {
+        Security.connect(socket, server);
+        return true;
+      } catch (IOException | IllegalArgumentException e) {
+        // The next one may.
+      }
+    }
+    return false;
   }
 
   /** The user's settings, under those that Weir depends on. */
@@ -143,20 +142,19 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
         return String.valueOf(cause.getMessage());
       }
       if (cause instanceof SslAuthenticationException) {
-        return "TLS with Kafka at %s failed (%s); check the ssl.truststore and ssl.keystore settings in --kafka-config"
-            .formatted(bootstrap, root.getMessage());
+        return "TLS with Kafka at %s failed (%s); check the ssl.truststore and ssl.keystore settings in %s"
+            .formatted(bootstrap, root.getMessage(), Flag.KAFKA_CONFIG);
       }
       if (cause instanceof AuthenticationException) {
-        return "Kafka at %s refused the login (%s); check the sasl settings in --kafka-config"
-            .formatted(bootstrap, cause.getMessage());
+        return "Kafka at %s refused the login (%s); check the sasl settings in %s"
+            .formatted(bootstrap, cause.getMessage(), Flag.KAFKA_CONFIG);
       }
       if (cause instanceof AuthorizationException refusal) {
         return "Weir's Kafka user lacks " + right(refusal);
       }
       if (cause instanceof TimeoutException) {
-        return "Kafka at "
-            + bootstrap
-            + " does not answer; check --bootstrap, and that --kafka-config names its security.protocol";
+        return "Kafka at %s does not answer; check %s, and that %s names its security.protocol"
+            .formatted(bootstrap, Flag.BOOTSTRAP, Flag.KAFKA_CONFIG);
       }
     }
     if (root instanceof NoSuchFileException) {
@@ -167,7 +165,7 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
 
   private static String right(AuthorizationException refusal) {
     if (refusal instanceof TransactionalIdAuthorizationException) {
-      return "[WRITE] on the transactional ids that start with its --name; grant that";
+      return "[WRITE] on the transactional ids that start with its " + Flag.NAME + "; grant that";
     }
     String place = " (" + refusal.getMessage() + ")";
     if (refusal instanceof TopicAuthorizationException topics
@@ -183,7 +181,8 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
     try {
       return client.get();
     } catch (KafkaException e) {
-      throw new SetupException("--bootstrap or --kafka-config cannot be used: " + explain(e), e);
+      throw new SetupException(
+          Flag.BOOTSTRAP + " or " + Flag.KAFKA_CONFIG + " cannot be used: " + explain(e), e);
     }
   }
 

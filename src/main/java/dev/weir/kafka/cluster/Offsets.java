@@ -2,6 +2,7 @@ package dev.weir.kafka.cluster;
 
 import static dev.weir.kafka.cluster.Cluster.await;
 
+import dev.weir.event.Flag;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +34,8 @@ public record Offsets(Admin admin) {
       throw new SetupException(
           "the cluster has no topic "
               + topics.iterator().next()
-              + "; start weir serve on it first, or check --name",
+              + "; start weir serve on it first, or check "
+              + Flag.NAME,
           e);
     }
   }

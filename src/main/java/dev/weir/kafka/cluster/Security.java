@@ -1,5 +1,6 @@
 package dev.weir.kafka.cluster;
 
+import dev.weir.event.Flag;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -7,6 +8,7 @@ import java.net.Socket;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.security.JaasContext;
@@ -31,7 +33,8 @@ final class Security {
     if (!settings.containsKey(PROTOCOL)
         && settings.keySet().stream().anyMatch(key -> key.matches("(sasl|ssl)\\..*"))) {
       throw new SetupException(
-          "--kafka-config has sasl or ssl settings but no security.protocol, so Kafka would ignore"
+          Flag.KAFKA_CONFIG
+              + " has sasl or ssl settings but no security.protocol, so Kafka would ignore"
               + " them; add security.protocol=SASL_SSL, SSL or SASL_PLAINTEXT");
     }
     String protocol = settings.getOrDefault(PROTOCOL, "PLAINTEXT").toUpperCase(Locale.ROOT);
@@ -53,7 +56,8 @@ final class Security {
             : !mechanism.matches("[A-Z0-9_-]+");
     if (wrong) {
       throw new SetupException(
-          "--kafka-config needs a sasl.mechanism, in capitals and without quotes, such as PLAIN or"
+          Flag.KAFKA_CONFIG
+              + " needs a sasl.mechanism, in capitals and without quotes, such as PLAIN or"
               + " SCRAM-SHA-512");
     }
   }
@@ -61,7 +65,7 @@ final class Security {
   private static void checkLogin(@Nullable String jaas) {
     if (jaas == null) {
       if (System.getProperty("java.security.auth.login.config") == null) {
-        throw new SetupException("--kafka-config asks for SASL, but has no " + JAAS);
+        throw new SetupException(Flag.KAFKA_CONFIG + " asks for SASL, but has no " + JAAS);
       }
       return;
     }
@@ -70,7 +74,9 @@ final class Security {
     } catch (IllegalArgumentException | KafkaException e) {
       // Kafka's message quotes the word that it stumbled on, which may be part of the password.
       throw new SetupException(
-          "sasl.jaas.config in --kafka-config cannot be read; write it on one line, as: MODULE"
+          "sasl.jaas.config in "
+              + Flag.KAFKA_CONFIG
+              + " cannot be read; write it on one line, as: MODULE"
               + " required username=\"NAME\" password=\"SECRET\";");
     }
   }
@@ -82,12 +88,7 @@ final class Security {
   private static void checkPlain(String address) {
     int length;
     try (Socket socket = new Socket()) {
-      String host = Utils.getHost(address);
-      Integer port = Utils.getPort(address);
-      if (host == null || port == null) {
-        return;
-      }
-      socket.connect(new InetSocketAddress(host, port), TIMEOUT_MILLIS);
+      connect(socket, address);
       socket.setSoTimeout(TIMEOUT_MILLIS);
       socket.getOutputStream().write(GREETING);
       length = new DataInputStream(socket.getInputStream()).readInt();
@@ -97,11 +98,18 @@ final class Security {
     }
     if (length >>> 16 == TLS_ALERT) {
       throw new SetupException(
-          "Kafka at %s expects TLS; set security.protocol=SSL or SASL_SSL in --kafka-config"
-              .formatted(address));
+          "Kafka at %s expects TLS; set security.protocol=SSL or SASL_SSL in %s"
+              .formatted(address, Flag.KAFKA_CONFIG));
     }
     if (Integer.compareUnsigned(length, LARGEST_ANSWER) > 0) {
-      throw new SetupException("the server at " + address + " is not Kafka; check --bootstrap");
+      throw new SetupException(
+          "the server at " + address + " is not Kafka; check " + Flag.BOOTSTRAP);
     }
+  }
+
+  /** Throws an {@link IllegalArgumentException} unless the address is a host and a port. */
+  static void connect(Socket socket, String address) throws IOException {
+    int port = Objects.requireNonNullElse(Utils.getPort(address.strip()), -1);
+    socket.connect(new InetSocketAddress(Utils.getHost(address.strip()), port), TIMEOUT_MILLIS);
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.kafka.engine;
 
+import dev.weir.event.Flag;
 import dev.weir.kafka.cluster.SetupException;
 import dev.weir.kafka.topics.Topics;
 import java.io.IOException;
@@ -38,10 +39,11 @@ public final class DataFolder implements AutoCloseable {
           FileChannel.open(root.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
       if (!tryLock(lock)) {
         lock.close();
-        throw new SetupException("another Weir is using " + folder + "; give each its own --data");
+        throw new SetupException(
+            "another Weir is using " + folder + "; give each its own " + Flag.DATA);
       }
     } catch (IOException e) {
-      throw new SetupException("cannot write to " + folder + "; choose another --data", e);
+      throw new SetupException("cannot write to " + folder + "; choose another " + Flag.DATA, e);
     }
   }
 

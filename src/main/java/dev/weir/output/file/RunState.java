@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.input.InputException;
-import dev.weir.kafka.broker.UnsyncedData;
 import dev.weir.kafka.engine.DataFolder;
 import dev.weir.output.database.TableTarget;
 import java.io.FileOutputStream;

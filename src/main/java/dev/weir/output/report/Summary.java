@@ -1,5 +1,6 @@
 package dev.weir.output.report;
 
+import dev.weir.event.Flag;
 import dev.weir.limit.ResidentMemory;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,7 +106,11 @@ public final class Summary {
                         + count(tally.results(), "result")));
     note(lines, missing.size() - FIELDS_SHOWN, "more field", " missing in some results");
     note(lines, tally.withProblems(), "result", " with problems");
-    note(lines, tally.truncated(), "event", " stopped at the page limit; --max-pages raises it");
+    note(
+        lines,
+        tally.truncated(),
+        "event",
+        " stopped at the page limit; " + Flag.MAX_PAGES + " raises it");
     note(lines, tally.cancelled(), "event", " cancelled");
     tally
         .unmatched()

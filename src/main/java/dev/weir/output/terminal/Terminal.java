@@ -36,7 +36,7 @@ public final class Terminal {
   }
 
   /** Learns from the launcher's {@code weir.tty} and {@code weir.columns} what {@code err} is. */
-  public static Terminal of(PrintStream err) {
+  private static Terminal of(PrintStream err) {
     return new Terminal(
         err, Boolean.getBoolean("weir.tty"), Integer.getInteger("weir.columns", 80));
   }

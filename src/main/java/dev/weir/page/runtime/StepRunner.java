@@ -2,6 +2,7 @@ package dev.weir.page.runtime;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Fault;
+import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.event.Units;
 import dev.weir.event.answer.Result;
@@ -150,7 +151,9 @@ public final class StepRunner implements AutoCloseable {
                 task,
                 "the steps did not end within "
                     + Units.show(timeout)
-                    + "; raise --step-timeout to wait longer"));
+                    + "; raise "
+                    + Flag.STEP_TIMEOUT
+                    + " to wait longer"));
         countHung(1);
         thread.interrupt();
       }

@@ -38,6 +38,7 @@ class RunStateTest {
     return new Outputs(
         new Outputs.Options(
             format, new Columns(null, List.of()), dir.resolve(name), dir.resolve(name + ".failed")),
+        System.out,
         terminal,
         state);
   }

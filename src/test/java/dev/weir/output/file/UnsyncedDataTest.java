@@ -1,4 +1,4 @@
-package dev.weir.kafka.broker;
+package dev.weir.output.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package dev.weir.kafka.broker;
+package dev.weir.output.file;
 
 import dev.weir.kafka.cluster.SetupException;
 import java.io.IOException;
