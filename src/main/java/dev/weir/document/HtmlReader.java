@@ -59,7 +59,7 @@ public final class HtmlReader {
         () -> {
           Document document = parser.get();
           document.outputSettings().prettyPrint(false);
-          return needs.watched() ? WatchedElement.rebuild(document, heap) : document;
+          return needs.mayRunAway() ? WatchedElement.rebuild(document, heap) : document;
         });
   }
 

@@ -3,9 +3,18 @@ package dev.weir.document;
 import com.fasterxml.jackson.databind.JsonNode;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
+import org.jspecify.annotations.Nullable;
 
 /** One thing that a selector found, or starts from. */
 public sealed interface Match {
+  /** For a node, its element: itself, or the one whose attribute, text or comment it is. */
+  default @Nullable Element holder() {
+    if (this instanceof Markup markup) {
+      return markup.node() instanceof Element element ? element : markup.node().parentElement();
+    }
+    return this instanceof Attr attribute ? attribute.owner() : null;
+  }
+
   /** A whole page, perhaps not parsed yet. */
   record Whole(PageBody body) implements Match {}
 

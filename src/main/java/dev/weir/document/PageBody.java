@@ -43,20 +43,26 @@ public final class PageBody {
    *
    * @param goals if not empty, parsing may stop once all of these are settled
    * @param projection the nodes that must be built
-   * @param watched whether a selector can run away within one element; see {@code WatchedElement}
+   * @param mayRunAway whether a selector can run away within one element; see {@code
+   *     WatchedElement}
    * @param parser builds it
    */
   public record Needs(
-      List<EarlyStopGoal> goals, Projection projection, boolean watched, HtmlParser parser) {
+      List<EarlyStopGoal> goals, Projection projection, boolean mayRunAway, HtmlParser parser) {
     /** Every node of the page. */
-    public static Needs all(boolean watched, HtmlParser parser) {
-      return new Needs(List.of(), Projection.ALL, watched, parser);
+    public static Needs all(boolean mayRunAway, HtmlParser parser) {
+      return new Needs(List.of(), Projection.ALL, mayRunAway, parser);
+    }
+
+    /** The same, but with every node of the page. */
+    public Needs whole() {
+      return all(mayRunAway, parser);
     }
 
     /** For two queries on one tree. Only the whole page shows that a test does not match. */
     public Needs plus(Needs test) {
       return new Needs(
-          List.of(), projection.plus(test.projection), watched || test.watched, parser);
+          List.of(), projection.plus(test.projection), mayRunAway || test.mayRunAway, parser);
     }
   }
 

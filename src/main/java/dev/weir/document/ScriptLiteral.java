@@ -161,7 +161,7 @@ public final class ScriptLiteral {
     } else if (take('{')) {
       return object(depth);
     } else if (take('[')) {
-      ArrayNode list = Json.MAPPER.createArrayNode();
+      ArrayNode list = Json.array();
       while (hasMember(']', list.isEmpty())) {
         list.add(value(depth + 1));
       }

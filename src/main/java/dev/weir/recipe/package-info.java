@@ -1,6 +1,6 @@
 /**
  * The query language: {@code query} compiles a recipe, {@code extract} runs it on a page, {@code
- * select} finds its matches, and {@code value} converts them.
+ * select} finds its matches, {@code value} converts them, and {@code link} leads to further pages.
  */
 @NullMarked
 package dev.weir.recipe;

@@ -17,7 +17,7 @@ final class BodyRules {
   private final Formatting formatting;
 
   /** The form that the next {@code </form>} ends, though it may be closed already. */
-  private @Nullable Open form;
+  private @Nullable OpenElement form;
 
   BodyRules(Tokenizer tokens, OpenElements tree, Formatting formatting) {
     this.tokens = tokens;
@@ -74,7 +74,7 @@ final class BodyRules {
   private void block(MarkupName name, @Nullable RawAttributes attributes) {
     TagGroup group = name.group;
     if (group == TagGroup.LIST_ITEM || group == TagGroup.DEFINITION) {
-      Open last =
+      OpenElement last =
           tree.innermost(open -> open.group.special && !WITHIN_ITEM.contains(open.name.text));
       if (last.group == group) {
         IrregularPage.unless(
@@ -118,7 +118,7 @@ final class BodyRules {
     return form == null;
   }
 
-  Open openForm(MarkupName name, @Nullable RawAttributes attributes) {
+  OpenElement openForm(MarkupName name, @Nullable RawAttributes attributes) {
     form = tree.open(name, attributes);
     return form;
   }
@@ -128,7 +128,7 @@ final class BodyRules {
       case BLOCK, DIALOG, DEFINITION, PREFORMATTED, BUTTON, SELECT ->
           tree.close(tree.inScope(name.text));
       case PARAGRAPH -> {
-        Open open = paragraph();
+        OpenElement open = paragraph();
         tree.close(open != null ? open : tree.open(name, null));
       }
       case LIST_ITEM ->
@@ -137,7 +137,8 @@ final class BodyRules {
                   "li",
                   open -> open.group.boundsScope() || open.name.is("ul") || open.name.is("ol")));
       case HEADING -> {
-        Open open = tree.innermost(at -> at.group == TagGroup.HEADING || at.group.boundsScope());
+        OpenElement open =
+            tree.innermost(at -> at.group == TagGroup.HEADING || at.group.boundsScope());
         tree.close(open.group == TagGroup.HEADING ? open : null);
       }
       case FORM -> closeForm();
@@ -159,7 +160,7 @@ final class BodyRules {
   }
 
   /** Closes an element within which formatting started afresh. */
-  void closeAndResume(@Nullable Open open) {
+  void closeAndResume(@Nullable OpenElement open) {
     if (open != null) {
       tree.close(open);
       formatting.resume();
@@ -167,7 +168,7 @@ final class BodyRules {
   }
 
   private void closeForm() {
-    Open ending = mayOpenForm() ? null : form;
+    OpenElement ending = mayOpenForm() ? null : form;
     form = null;
     if (ending != null && tree.inScope("form") != null) {
       closeImplied("");
@@ -177,7 +178,7 @@ final class BodyRules {
     }
   }
 
-  private @Nullable Open paragraph() {
+  private @Nullable OpenElement paragraph() {
     return !tree.inParagraph()
         ? null
         : tree.find("p", open -> open.group.boundsScope() || open.group == TagGroup.BUTTON);
@@ -185,7 +186,7 @@ final class BodyRules {
 
   /** Closes the innermost elements whose end tags may be left out, up to one of a name. */
   private void closeImplied(String except) {
-    for (Open open = tree.current(); !open.name.is(except); open = tree.current()) {
+    for (OpenElement open = tree.current(); !open.name.is(except); open = tree.current()) {
       switch (open.group) {
         case PARAGRAPH, LIST_ITEM, DEFINITION, OPTION, RUBY_PART -> tree.close(open);
         default -> {

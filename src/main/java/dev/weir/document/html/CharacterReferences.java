@@ -13,7 +13,7 @@ final class CharacterReferences {
 
   private CharacterReferences() {}
 
-  static String replace(String text, boolean inAttribute, Detours detours) {
+  static String replace(String text, boolean inAttribute, JsoupCallLimit jsoupCalls) {
     int next = text.indexOf('&');
     if (next < 0) {
       return text;
@@ -38,7 +38,7 @@ final class CharacterReferences {
       }
     }
     if (unusual) {
-      detours.take();
+      jsoupCalls.take();
       return Parser.unescapeEntities(text, inAttribute);
     }
     return replaced.append(text, done, text.length()).toString();

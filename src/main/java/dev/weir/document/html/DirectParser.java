@@ -40,15 +40,15 @@ public final class DirectParser {
    */
   public DirectParser(
       byte[] bytes, int start, Charset charset, Projection projection, Runnable check) {
-    Detours detours = new Detours(bytes.length);
+    JsoupCallLimit jsoupCalls = new JsoupCallLimit(bytes.length);
     this.bytes = bytes;
-    this.tokens = new Tokenizer(new MarkupScanner(bytes, charset), start, detours);
+    this.tokens = new Tokenizer(new MarkupScanner(bytes, charset), start, jsoupCalls);
     this.check = check;
     this.tree = new OpenElements(projection);
     this.formatting = new Formatting(tree);
     this.outline = new PageOutline(tokens, tree);
     this.tables = new TableRules(tree, formatting, new BodyRules(tokens, tree, formatting));
-    this.svg = new SvgRules(tokens, tree, detours);
+    this.svg = new SvgRules(tokens, tree, jsoupCalls);
     this.noscript = new NoscriptRules(tokens, tree);
   }
 
@@ -134,7 +134,7 @@ public final class DirectParser {
   }
 
   private void appendText() {
-    Open parent = tree.current();
+    OpenElement parent = tree.current();
     parent.append(tokens.text(parent.whole));
   }
 

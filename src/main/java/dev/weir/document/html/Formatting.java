@@ -18,7 +18,7 @@ final class Formatting {
   private final OpenElements tree;
 
   /** Null marks a fresh start. */
-  private final List<@Nullable Open> list = new ArrayList<>();
+  private final List<@Nullable OpenElement> list = new ArrayList<>();
 
   Formatting(OpenElements tree) {
     this.tree = tree;
@@ -35,14 +35,14 @@ final class Formatting {
 
   void open(MarkupName name, @Nullable RawAttributes attributes) {
     reopen();
-    Open added = tree.open(name, attributes);
+    OpenElement added = tree.open(name, attributes);
     IrregularPage.unless(
         list.size() - first() < MOST && !hasThreeLike(added), "piled up formatting");
     add(added);
   }
 
   /** Attributes are decoded only if there are enough others to compare them with. */
-  private boolean hasThreeLike(Open added) {
+  private boolean hasThreeLike(OpenElement added) {
     int first = first();
     return list.size() - first >= 3
         && list.subList(first, list.size()).stream()
@@ -55,7 +55,7 @@ final class Formatting {
             >= 3;
   }
 
-  private static Attributes attributesOf(Open open) {
+  private static Attributes attributesOf(OpenElement open) {
     return open.attributes == null ? new Attributes() : open.attributes.all();
   }
 
@@ -66,7 +66,7 @@ final class Formatting {
       from--;
     }
     for (int i = from; i < list.size(); i++) {
-      Open closed = list.get(i);
+      OpenElement closed = list.get(i);
       if (closed != null) {
         list.set(i, tree.reopen(closed));
       }
@@ -77,7 +77,7 @@ final class Formatting {
   @SuppressWarnings("ReferenceEquality") // Each place on the stack is one object.
   boolean close(MarkupName name) {
     for (int i = list.size() - 1; i >= 0; i--) {
-      Open open = list.get(i);
+      OpenElement open = list.get(i);
       if (open == null) {
         break;
       } else if (open.name.is(name.text)) {
@@ -94,7 +94,7 @@ final class Formatting {
     return false;
   }
 
-  private void add(@Nullable Open open) {
+  private void add(@Nullable OpenElement open) {
     IrregularPage.unless(list.size() < MOST_IN_ALL, "piled up formatting");
     list.add(open);
   }
@@ -103,7 +103,7 @@ final class Formatting {
     return list.lastIndexOf(null) + 1;
   }
 
-  private static boolean isClosed(@Nullable Open open) {
+  private static boolean isClosed(@Nullable OpenElement open) {
     return open != null && open.closed;
   }
 }

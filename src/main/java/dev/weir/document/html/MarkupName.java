@@ -99,12 +99,12 @@ final class MarkupName {
   }
 
   /** Asks jsoup, which has the standard's lists. They hold only letters and digits. */
-  InSvg inSvg(Detours detours) {
+  InSvg inSvg(JsoupCallLimit jsoupCalls) {
     InSvg known = inSvg;
     if (known == null) {
       known = new InSvg(text, text);
       if (text.matches("[a-z][a-z\\d]*")) {
-        detours.take();
+        jsoupCalls.take();
         Element svg = Jsoup.parse("<svg " + text + "><" + text + ">").body().child(0);
         known =
             new InSvg(

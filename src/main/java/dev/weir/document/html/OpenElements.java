@@ -17,7 +17,7 @@ final class OpenElements {
 
   final Document document = new Document("");
   private final Projection projection;
-  private Open current;
+  private OpenElement current;
   private int depth;
   private int paragraphs;
   private int templates;
@@ -25,10 +25,10 @@ final class OpenElements {
 
   OpenElements(Projection projection) {
     this.projection = projection;
-    this.current = new Open(document, projection);
+    this.current = new OpenElement(document, projection);
   }
 
-  Open current() {
+  OpenElement current() {
     return current;
   }
 
@@ -48,30 +48,32 @@ final class OpenElements {
 
   /** How many elements are open within one. */
   @SuppressWarnings("ReferenceEquality") // Each place on the stack is one object.
-  int within(Open open) {
+  int within(OpenElement open) {
     int count = 0;
-    for (Open at = current; at != open && at != null; at = at.outer) {
+    for (OpenElement at = current; at != open && at != null; at = at.outer) {
       count++;
     }
     return count;
   }
 
-  Open open(MarkupName name, @Nullable RawAttributes attributes) {
+  OpenElement open(MarkupName name, @Nullable RawAttributes attributes) {
     return open(name, name.group, name.tag(), attributes);
   }
 
-  Open open(MarkupName name, TagGroup group, Tag tag, @Nullable RawAttributes attributes) {
+  OpenElement open(MarkupName name, TagGroup group, Tag tag, @Nullable RawAttributes attributes) {
     return push(
-        new Open(current, name, group, tag, attributes, projection.shareOf(name.text, attributes)));
+        new OpenElement(
+            current, name, group, tag, attributes, projection.shareOf(name.text, attributes)));
   }
 
   /** Opens a copy of an element that has been closed. */
-  Open reopen(Open closed) {
+  OpenElement reopen(OpenElement closed) {
     return push(
-        new Open(current, closed.name, closed.group, closed.tag, closed.attributes, closed.share));
+        new OpenElement(
+            current, closed.name, closed.group, closed.tag, closed.attributes, closed.share));
   }
 
-  private Open push(Open open) {
+  private OpenElement push(OpenElement open) {
     IrregularPage.unless(++depth < DEEPEST, "deep nesting");
     open.project(projection);
     count(open.group, 1);
@@ -81,7 +83,7 @@ final class OpenElements {
 
   /** Opens an element, and closes it again if it is void, as {@code br} is. */
   void start(MarkupName name, @Nullable RawAttributes attributes) {
-    Open open = open(name, attributes);
+    OpenElement open = open(name, attributes);
     if (open.tag.isEmpty()) {
       close(open);
     }
@@ -95,15 +97,18 @@ final class OpenElements {
 
   /** Adds such an element to one that has been closed. */
   void lateLeaf(
-      Open parent, MarkupName name, @Nullable RawAttributes attributes, @Nullable Node content) {
-    Open before = current;
+      OpenElement parent,
+      MarkupName name,
+      @Nullable RawAttributes attributes,
+      @Nullable Node content) {
+    OpenElement before = current;
     current = parent;
     leaf(name, attributes, content);
     current = before;
   }
 
   /** Closes an open element and all within it. Null stands for none. */
-  void close(@Nullable Open open) {
+  void close(@Nullable OpenElement open) {
     while (open != null && !open.closed) {
       remove(current);
     }
@@ -111,8 +116,8 @@ final class OpenElements {
 
   /** Closes an open element alone. */
   @SuppressWarnings("ReferenceEquality") // Each place on the stack is one object.
-  void remove(Open open) {
-    Open outer = open.outer;
+  void remove(OpenElement open) {
+    OpenElement outer = open.outer;
     if (outer == null) {
       throw new IllegalStateException("the document stays open");
     } else if (open == current) {
@@ -130,8 +135,8 @@ final class OpenElements {
   }
 
   /** The innermost open element that passes a test, else the document. */
-  Open innermost(Predicate<Open> test) {
-    Open at = current;
+  OpenElement innermost(Predicate<OpenElement> test) {
+    OpenElement at = current;
     while (at.outer != null && !test.test(at)) {
       at = at.outer;
     }
@@ -139,8 +144,8 @@ final class OpenElements {
   }
 
   /** The innermost open element of a name, unless it lies beyond one that the test stops at. */
-  @Nullable Open find(String name, Predicate<Open> stop) {
-    for (Open at = current; at.outer != null; at = at.outer) {
+  @Nullable OpenElement find(String name, Predicate<OpenElement> stop) {
+    for (OpenElement at = current; at.outer != null; at = at.outer) {
       if (at.name.is(name)) {
         return at;
       } else if (stop.test(at)) {
@@ -150,14 +155,14 @@ final class OpenElements {
     return null;
   }
 
-  @Nullable Open inScope(String name) {
+  @Nullable OpenElement inScope(String name) {
     return find(name, open -> open.group.boundsScope());
   }
 
   /** Whether what comes next would go into this element, or into one within it. */
   @SuppressWarnings("ReferenceEquality") // Nodes are equal only to themselves.
   boolean growsIn(Element element) {
-    Open at = current;
+    OpenElement at = current;
     while (at != null && at.element() != element) {
       at = at.parent;
     }

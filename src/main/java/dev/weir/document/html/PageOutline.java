@@ -27,10 +27,10 @@ final class PageOutline {
   private final Document document;
   private Phase phase = Phase.START;
 
-  private final Open top;
-  private @Nullable Open html;
+  private final OpenElement top;
+  private @Nullable OpenElement html;
 
-  private @Nullable Open head;
+  private @Nullable OpenElement head;
 
   PageOutline(Tokenizer tokens, OpenElements tree) {
     this.tokens = tokens;

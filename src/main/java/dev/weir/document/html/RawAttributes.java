@@ -74,7 +74,7 @@ final class RawAttributes implements Projection.Written {
   /** Of two attributes with one name, the first counts. */
   private void decode(int at, Attributes into) {
     MarkupName name = MarkupName.of(tokens.page, places[at], places[at + 1]);
-    String key = inSvg ? name.inSvg(tokens.detours).attribute() : name.text;
+    String key = inSvg ? name.inSvg(tokens.jsoupCalls).attribute() : name.text;
     if (!into.hasKey(key)) {
       int start = places[at + 2];
       into.add(key, start == NO_VALUE ? null : tokens.value(start, places[at + 3], true));

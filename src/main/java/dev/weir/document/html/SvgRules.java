@@ -11,15 +11,15 @@ final class SvgRules {
 
   private final Tokenizer tokens;
   private final OpenElements tree;
-  private final Detours detours;
+  private final JsoupCallLimit jsoupCalls;
 
   /** The page's own, as a tag remembers having closed itself, and is then written that way. */
   private final TagSet tags = TagSet.Html();
 
-  SvgRules(Tokenizer tokens, OpenElements tree, Detours detours) {
+  SvgRules(Tokenizer tokens, OpenElements tree, JsoupCallLimit jsoupCalls) {
     this.tokens = tokens;
     this.tree = tree;
-    this.detours = detours;
+    this.jsoupCalls = jsoupCalls;
   }
 
   boolean isOpen() {
@@ -27,13 +27,13 @@ final class SvgRules {
   }
 
   void start(MarkupName name) {
-    String spelled = name.inSvg(detours).element();
+    String spelled = name.inSvg(jsoupCalls).element();
     boolean holdsHtml = isOpen() && HOLD_HTML.contains(tree.current().name.text);
     if (spelled == null || holdsHtml || name.is("script") || name.is("font")) {
       throw new IrregularPage("HTML in a drawing");
     }
     Tag tag = tags.valueOf(spelled, Parser.NamespaceSvg);
-    Open open = tree.open(name, TagGroup.SVG, tag, tokens.attributes(true));
+    OpenElement open = tree.open(name, TagGroup.SVG, tag, tokens.attributes(true));
     if (tokens.selfClosing()) {
       tag.set(Tag.SeenSelfClose);
       tree.close(open);
@@ -41,7 +41,7 @@ final class SvgRules {
   }
 
   void end(MarkupName name) {
-    Open open = tree.find(name.text, at -> at.group != TagGroup.SVG);
+    OpenElement open = tree.find(name.text, at -> at.group != TagGroup.SVG);
     if (open != null && open.group == TagGroup.SVG) {
       tree.close(open);
     } else {

@@ -27,7 +27,7 @@ final class TableRules {
 
   void start(MarkupName name, @Nullable RawAttributes attributes) {
     if (isPart(name)) {
-      Open cell = cell();
+      OpenElement cell = cell();
       if (cell != null || isBetweenCells()) {
         body.closeAndResume(cell);
         startPart(name, attributes);
@@ -102,8 +102,8 @@ final class TableRules {
       body.end(name);
       return;
     }
-    Open cell = cell();
-    Open part = tree.find(name.text, open -> open.group == TagGroup.TABLE);
+    OpenElement cell = cell();
+    OpenElement part = tree.find(name.text, open -> open.group == TagGroup.TABLE);
     if (part != null) {
       body.closeAndResume(cell);
       tree.close(part);
@@ -120,8 +120,8 @@ final class TableRules {
   }
 
   /** The open cell or caption of the innermost table. */
-  private @Nullable Open cell() {
-    Open open =
+  private @Nullable OpenElement cell() {
+    OpenElement open =
         tree.innermost(
             at ->
                 at.group == TagGroup.CELL

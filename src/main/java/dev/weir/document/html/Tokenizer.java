@@ -27,14 +27,14 @@ final class Tokenizer {
   }
 
   final MarkupScanner page;
-  final Detours detours;
+  final JsoupCallLimit jsoupCalls;
   private int at;
   private boolean selfClosing;
   private int[] places = new int[8 * RawAttributes.PLACES];
 
-  Tokenizer(MarkupScanner page, int start, Detours detours) {
+  Tokenizer(MarkupScanner page, int start, JsoupCallLimit jsoupCalls) {
     this.page = page;
-    this.detours = detours;
+    this.jsoupCalls = jsoupCalls;
     this.at = start;
   }
 
@@ -205,7 +205,7 @@ final class Tokenizer {
   }
 
   String value(int start, int end, boolean inAttribute) {
-    return CharacterReferences.replace(plain(start, end), inAttribute, detours);
+    return CharacterReferences.replace(plain(start, end), inAttribute, jsoupCalls);
   }
 
   private String plain(int start, int end) {

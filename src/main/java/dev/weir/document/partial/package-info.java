@@ -1,4 +1,7 @@
-/** What lets a parser leave out the nodes that a query cannot see, and stop early. */
+/**
+ * Describes what a query can read of a page, so that a parser can leave out the other nodes, stop
+ * early, or stream.
+ */
 @NullMarked
 package dev.weir.document.partial;
 

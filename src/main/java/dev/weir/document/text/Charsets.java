@@ -58,7 +58,7 @@ public final class Charsets {
   /**
    * The charset of a label in the document. That could be read as ASCII, so it is not in UTF-16.
    */
-  public static @Nullable Charset declared(String label) {
+  static @Nullable Charset declared(String label) {
     Charset charset = named(label);
     return charset == null || new String(new byte[] {'<'}, charset).equals("<") ? charset : UTF_8;
   }

@@ -20,7 +20,7 @@ public final class Damage {
   public static final char UNDECODED = '\uFDD0';
 
   /** Stands for a character that XML forbids. */
-  public static final char FORBIDDEN = '\uFDD1';
+  static final char FORBIDDEN = '\uFDD1';
 
   /** Stands for an XML entity that nothing declares. */
   public static final char UNDECLARED = '\uFDD2';

@@ -16,11 +16,9 @@ import dev.weir.limit.HeapShare;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.select.PageContext;
 import dev.weir.recipe.select.Selection;
-import dev.weir.recipe.value.Drafts;
 import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.LinkResolver;
 import dev.weir.recipe.value.Page;
-import dev.weir.recipe.value.Texts;
 import dev.weir.url.Refresh;
 import dev.weir.url.Url;
 import java.io.IOException;
@@ -28,15 +26,10 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import org.jsoup.nodes.Document;
-import org.jsoup.nodes.Element;
-import org.jsoup.nodes.Node;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,8 +38,6 @@ import org.jspecify.annotations.Nullable;
  * too_large}. Bytes must come unpacked.
  */
 public final class Extractor {
-  private static final int MOST_LOCATED = 1000;
-
   private final Duration deadline;
   private final HtmlParser parser;
   private final @Nullable Query blockedIf;
@@ -83,44 +74,38 @@ public final class Extractor {
    * holds that turn while {@code out} runs. What {@code out} throws passes through. After a {@link
    * Fault}, whatever {@code out} has got is void.
    */
-  public void run(Page page, byte[] body, Consumer<Found> out) {
-    run(page, body, Evaluation.Observer.NONE, out);
-  }
-
-  private Query run(Page page, byte[] bytes, Evaluation.Observer observer, Consumer<Found> out) {
-    Query query = Query.of(page.link().query());
+  public void run(Page page, byte[] bytes, Consumer<Found> out) {
+    Query query = queryOf(page);
     guarded(
         page,
         out,
         (context, sink) -> {
-          PageBody.Needs needs = needs(query, context);
-          // An observer may look anywhere, as hints do for the cause of a miss.
-          PageBody body =
-              open(
-                  query,
-                  bytes,
-                  observer.equals(Evaluation.Observer.NONE)
-                      ? needs
-                      : PageBody.Needs.all(needs.watched(), needs.parser()),
-                  context);
+          PageBody body = open(query, bytes, needs(query, context), context);
           Url target = refresh(query, body, context);
           if (target != null) {
             sink.accept(new Found.Redirect(target));
-          } else if (observer.equals(Evaluation.Observer.NONE)
-              && !StandIns.areWanted(query, page)) {
-            StandIns.answer(query, body, context, sink);
           } else {
-            new Evaluation(query.root(), context, observer).run(new Match.Whole(body), sink);
+            SoftErrors.run(query, body, context, sink);
           }
         });
-    return query;
+  }
+
+  /** An observer may look anywhere, as hints do for the cause of a miss, so it gets all nodes. */
+  private PageBody observe(byte[] bytes, QueryObserver observer, PageContext context) {
+    Query query = queryOf(context.page());
+    PageBody body = open(query, bytes, needs(query, context).whole(), context);
+    if (refresh(query, body, context) == null) {
+      new Evaluation(query.root(), context, observer).run(new Match.Whole(body), found -> {});
+    }
+    return body;
   }
 
   /** Runs the page's query only to see how much of its answer is there. */
   public Glance glance(Page page, byte[] body) {
     Glance.Taker taker = new Glance.Taker();
     try {
-      return taker.at(run(page, body, taker, found -> {}).root());
+      inspect(page, context -> observe(body, taker, context));
+      return taker.at(queryOf(page).root());
     } catch (Fault fault) {
       return Glance.of(fault);
     }
@@ -131,38 +116,12 @@ public final class Extractor {
    * tags. An XPath that only tests, as {@code (count(//li) > 5)} does, gives the root if it holds.
    */
   public List<Integer> locate(Selection selector, Page page, byte[] bytes) {
-    List<Integer> places = new ArrayList<>();
-    guarded(
+    return inspect(
         page,
-        found -> {},
-        (context, sink) -> {
-          PageBody body =
-              new PageBody(
-                  bytes,
-                  page.contentType(),
-                  PageBody.Needs.all(true, parserOf(page)),
-                  context.heap());
-          context.readFrom(body);
-          Set<Element> holders = new HashSet<>();
-          for (Match match :
-              selector.run(new Match.Whole(body), true, page.link().keep(), context).toList()) {
-            Node node =
-                match instanceof Match.Attr attribute ? attribute.owner() : Texts.node(match);
-            if (node != null) {
-              holders.add(node instanceof Element element ? element : (Element) node.parentNode());
-            } else if (match instanceof Match.Value value && Drafts.isTruthy(value.json())) {
-              holders.add(body.tree().firstElementChild());
-            }
-          }
-          List<Element> all =
-              body.tree().stream().filter(element -> !(element instanceof Document)).toList();
-          for (int i = 0; i < all.size() && places.size() < MOST_LOCATED; i++) {
-            if (holders.contains(all.get(i))) {
-              places.add(i);
-            }
-          }
+        context -> {
+          PageBody.Needs all = PageBody.Needs.all(true, parserOf(page));
+          return ElementPlaces.of(selector, context.read(bytes, page.contentType(), all), context);
         });
-    return places;
   }
 
   private HtmlParser parserOf(Page page) {
@@ -171,34 +130,29 @@ public final class Extractor {
 
   /** Only looks for a refusal: what {@code blockedIf} matches, or a well-known challenge. */
   public void checkRefusal(Page page, byte[] bytes) {
+    Query query = queryOf(page);
     guarded(
         page,
         found -> {},
-        (context, sink) -> {
-          Query query = Query.of(page.link().query());
-          StandIns.checkChallenge(page, open(query, bytes, needs(query, context), context), false);
-        });
+        (context, sink) ->
+            SoftErrors.checkChallenge(
+                page, open(query, bytes, needs(query, context), context), false));
   }
 
   /** Whether a {@link Query#test} matches the page. */
   public boolean matches(Query test, Page page, byte[] bytes) {
-    AtomicBoolean matched = new AtomicBoolean();
-    guarded(
+    return inspect(
         page,
-        found -> {},
-        (context, sink) -> {
-          PageBody body =
-              new PageBody(
-                  bytes,
-                  Query.of(page.link().query()).typeOf(page),
-                  test.parsePlan().needs(context, parser),
-                  context.heap());
-          context.readFrom(body);
-          matched.set(
-              test.root().alternatives().stream()
-                  .anyMatch(one -> Refusals.matches(one, body, context)));
+        context -> {
+          PageBody.Needs needs = test.parsePlan().needs(context, parser);
+          PageBody body = context.read(bytes, queryOf(page).typeOf(page), needs);
+          return test.root().alternatives().stream()
+              .anyMatch(one -> BlockedIf.matches(one, body, context));
         });
-    return matched.get();
+  }
+
+  private static Query queryOf(Page page) {
+    return Query.of(page.link().query());
   }
 
   private PageBody.Needs needs(Query query, PageContext context) {
@@ -208,10 +162,9 @@ public final class Extractor {
   }
 
   private PageBody open(Query query, byte[] bytes, PageBody.Needs needs, PageContext context) {
-    PageBody body = new PageBody(bytes, query.typeOf(context.page()), needs, context.heap());
-    context.readFrom(body);
-    Refusals.check(blockedIf == null ? List.of() : blockedIf.root().alternatives(), body, context);
-    Refusals.check(query.blockedIf(), body, context);
+    PageBody body = context.read(bytes, query.typeOf(context.page()), needs);
+    BlockedIf.check(blockedIf == null ? List.of() : blockedIf.root().alternatives(), body, context);
+    BlockedIf.check(query.blockedIf(), body, context);
     return body;
   }
 
@@ -240,7 +193,10 @@ public final class Extractor {
 
   /** Whether {@link #stream} suits this page, judged by its first kilobyte. */
   public boolean canStream(Page page, byte[] head) {
-    return Query.of(page.link().query()).streams() && isXml(page, head);
+    Query query = queryOf(page);
+    return query.streams()
+        && (query.root().pageFormat() == PageFormat.XML
+            || PageFormat.of(page.contentType(), head) == PageFormat.XML);
   }
 
   /**
@@ -248,7 +204,7 @@ public final class Extractor {
    * end and does not close it. What {@code in} or {@code out} throws passes through.
    */
   public void stream(Page page, InputStream in, Consumer<Found> out) throws IOException {
-    Query query = Query.of(page.link().query());
+    Query query = queryOf(page);
     if (!query.streams()) {
       throw new IllegalArgumentException("the query does not stream; ask canStream first");
     }
@@ -256,16 +212,10 @@ public final class Extractor {
         page,
         out,
         (context, sink) -> {
-          Streaming items = new Streaming(query, context, sink);
+          StreamedItems items = new StreamedItems(query, context, sink);
           XmlReader.stream(in, query.typeOf(page), context.heap(), items);
           items.end();
         });
-  }
-
-  /** Whether the page is read as XML, judged by its first kilobyte. */
-  public static boolean isXml(Page page, byte[] head) {
-    PageFormat chosen = Query.of(page.link().query()).root().alternatives().get(0).pageFormat();
-    return (chosen != null ? chosen : PageFormat.of(page.contentType(), head)) == PageFormat.XML;
   }
 
   /** False for an image, an archive or other binary content. */
@@ -276,24 +226,15 @@ public final class Extractor {
   /** Hints for the query's author: which selectors matched nothing, or ignore their item. */
   public List<String> explain(Page page, byte[] body) {
     QueryHints hints = new QueryHints();
-    Query query = run(page, body, hints, found -> {});
-    List<String> lines = hints.about(query.root());
-    if (hints.missed()
-        && page.loaded() == null
-        && PageFormat.isSurelyHtml(page.contentType(), body)) {
-      guarded(
-          page,
-          found -> {},
-          (context, sink) -> {
-            PageBody.Needs whole = PageBody.Needs.all(false, parser);
-            lines.addAll(
-                QueryHints.aboutShell(
-                    new PageBody(body, query.typeOf(page), whole, context.heap()).tree()));
-          });
-    } else if (hints.missed() && page.loaded() != null) {
-      lines.addAll(QueryHints.aboutRequests(page.loaded()));
-    }
-    return lines;
+    return inspect(
+        page, context -> hints.about(queryOf(page).root(), page, observe(body, hints, context)));
+  }
+
+  /** Runs work that gives a value, and no findings, under the limits of a page. */
+  private <T> T inspect(Page page, Function<PageContext, T> work) {
+    List<T> value = new ArrayList<>(1);
+    guarded(page, found -> {}, (context, sink) -> value.add(work.apply(context)));
+    return value.get(0);
   }
 
   private interface Work<E extends Exception> {

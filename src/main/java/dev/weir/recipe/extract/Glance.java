@@ -124,7 +124,7 @@ public record Glance(
   }
 
   /** Watches a query run. */
-  static final class Taker implements Evaluation.Observer {
+  static final class Taker implements QueryObserver {
     private final Map<String, List<Draft>> values = new HashMap<>();
     private final Map<String, Boolean> matched = new HashMap<>();
 
@@ -179,7 +179,7 @@ public record Glance(
         return Stream.of(node);
       }
       QueryNode chosen = found.get(0);
-      QueryNode pager = chosen.next() == null || !withPager ? null : chosen.next().finder();
+      QueryNode pager = chosen.next() == null || !withPager ? null : chosen.next().selector();
       return Stream.concat(chosen.children().stream(), Stream.ofNullable(pager))
           .flatMap(part -> lacking(part, withPager));
     }

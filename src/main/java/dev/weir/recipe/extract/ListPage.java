@@ -1,24 +1,35 @@
 package dev.weir.recipe.extract;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.Match;
 import dev.weir.document.PageBody;
+import dev.weir.document.notice.Theme;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.event.answer.Problem;
 import dev.weir.recipe.query.Pager;
 import dev.weir.recipe.query.QueryNode;
 import dev.weir.recipe.select.PageContext;
 import dev.weir.recipe.value.Draft;
 import dev.weir.recipe.value.Drafts;
+import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.Page;
 import dev.weir.recipe.value.Paging;
+import dev.weir.url.Growth;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The matches of an {@code all} or an {@code each} on one page, and that page's place in a paged
- * list: whether it may be empty, and what the pages after it must know.
+ * list: whether it may be empty, and which pages come after it.
  */
 final class ListPage {
   private final QueryNode node;
+  private final PageContext context;
   private final Page page;
   private final @Nullable Paging before;
   private final long hash;
@@ -30,6 +41,7 @@ final class ListPage {
   /** {@code before} is null on the list's first page. */
   ListPage(QueryNode node, PageContext context, @Nullable Paging before, List<Match> found) {
     this.node = node;
+    this.context = context;
     this.page = context.page();
     this.before = before;
     Paging.Kind kind = node.next() == null ? null : node.next().kind();
@@ -53,7 +65,7 @@ final class ListPage {
   }
 
   /** Whether the page is, byte for byte, the one whose link led to it. */
-  boolean isCopy() {
+  private boolean isCopy() {
     return before != null && hash == before.previousMatches();
   }
 
@@ -92,8 +104,48 @@ final class ListPage {
             + " on this page of the list, which may be a captcha or an error page. If the list may end on an empty page, add required: false";
   }
 
+  /**
+   * The pages that come after this one in its list.
+   *
+   * @param first runs the selector of {@code next} for its first match
+   * @param value runs it for its value
+   */
+  List<Link> nextPages(
+      ObjectNode keep,
+      Function<QueryNode, @Nullable Match> first,
+      Function<QueryNode, Draft> value) {
+    Pager pager = node.next();
+    Paging paging = after();
+    if (pager == null || paging == null) {
+      return List.of();
+    }
+    PageBody body = context.body();
+    if (paging.byParameter() && body != null) {
+      paging = paging.withTheme(Theme.of(body));
+    }
+    QueryNode selector = pager.selector();
+    if (selector == null) {
+      return pager.byCount(context, paging, keep, node.required() != QueryNode.Required.NO);
+    } else if (paging.kind() == Paging.Kind.FORM) {
+      Match form = first.apply(selector);
+      return form == null ? List.of() : pager.byForm(form, paging, keep, context);
+    }
+    List<Problem> unread = new ArrayList<>();
+    JsonNode found = Drafts.finish(value.apply(selector), "", "", unread);
+    // Among all the links of a site, some are no URLs. But a list must not end because its one link
+    // cannot be read.
+    if (!unread.isEmpty()
+        && (paging.kind() == Paging.Kind.CURSOR
+            || (pager.isSingle() && unread.get(0).reason() == Reason.BAD_DOCUMENT))) {
+      throw new Fault(unread.get(0).reason(), "next: " + unread.get(0).message());
+    }
+    return paging.kind() == Paging.Kind.LINK
+        ? pager.byLinks(found, new Growth(page.finalUrl(), paging.growth(), isCopy()), paging, keep)
+        : pager.byCursor(found, page.link(), paging, keep);
+  }
+
   /** What the next pages must know; null if there are none. */
-  @Nullable Paging after() {
+  private @Nullable Paging after() {
     Pager pager = node.next();
     int depth =
         pager == null || pager.depth() == Pager.ANY_DEPTH

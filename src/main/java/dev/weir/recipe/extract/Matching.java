@@ -1,5 +1,6 @@
 package dev.weir.recipe.extract;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
@@ -13,26 +14,120 @@ import dev.weir.recipe.select.CssSelector;
 import dev.weir.recipe.select.PageContext;
 import dev.weir.recipe.select.Pruning;
 import dev.weir.recipe.select.Selection;
+import dev.weir.recipe.value.Draft;
+import dev.weir.recipe.value.Drafts;
+import dev.weir.recipe.value.Paging;
 import dev.weir.recipe.value.Texts;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the matches of a node, and readies each for what is taken from it: {@code parse}, {@code
  * only}, {@code except} and {@code without}.
  */
 final class Matching {
+  private final QueryNode root;
   private final PageContext context;
+  private final QueryObserver observer;
+  private boolean matched;
 
   /** Matches within a text that has been parsed, which are not to be parsed again. */
   private final Set<Match> readAlready = Collections.newSetFromMap(new IdentityHashMap<>(0));
 
-  Matching(PageContext context) {
+  Matching(QueryNode root, PageContext context, QueryObserver observer) {
+    this.root = root;
     this.context = context;
+    this.observer = observer;
+  }
+
+  /** Whether anything has been found in the page's body. */
+  boolean hasMatched() {
+    return matched;
+  }
+
+  /** Runs work whose matches do not count for {@link #hasMatched}. */
+  <T> T withoutCounting(Supplier<T> work) {
+    boolean before = matched;
+    T result = work.get();
+    matched = before;
+    return result;
+  }
+
+  /** A query with no selector matches every page, so there its value must tell. */
+  void took(Match match, Draft value) {
+    matched |=
+        match instanceof Match.Whole
+            && value instanceof Draft.Known whole
+            && Drafts.isTruthy(whole.value());
+  }
+
+  private void found(QueryNode node, @Nullable Match match) {
+    matched =
+        matched
+            || (!node.selection().ignoresBody()
+                && (match instanceof Match.Markup
+                    || match instanceof Match.Attr
+                    || (match instanceof Match.Value value && Drafts.isTruthy(value.json()))));
+  }
+
+  /**
+   * One broken block of JSON-LD does not hide a good one after it. But a table's first row is its
+   * first, and so is a variable's first value.
+   */
+  @Nullable Match first(QueryNode node, Match from, ObjectNode keep) {
+    Matches all = find(node, from, false, keep);
+    Matches matches =
+        node.filter().isNone()
+            ? all
+            : all.flatMap(one -> admits(node, one) ? Matches.of(one) : Matches.none());
+    Match first = matches.next();
+    Match match = first;
+    while (match instanceof Match.Unreadable && node.selection().finder() == null) {
+      match = matches.next();
+    }
+    observer.selected(node, from, first != null);
+    found(node, match);
+    return match != null ? match : first;
+  }
+
+  ListPage all(QueryNode node, Match from, ObjectNode keep) {
+    List<Match> matches = new ArrayList<>();
+    Matches found = find(node, from, true, keep);
+    for (Match match = found.next(); match != null; match = found.next()) {
+      // Nodes and JSON values are part of the tree; only what an XPath computes is new.
+      JsonNode made =
+          node.selection().xpath() != null && match instanceof Match.Value value
+              ? value.json()
+              : null;
+      context.heap().addValue(made == null ? 24 : Drafts.weight(made));
+      matches.add(match);
+      found(node, match);
+    }
+    observer.selected(node, from, !matches.isEmpty());
+    return new ListPage(node, context, pagedHere(node), matches);
+  }
+
+  /** How the node's list has led to this page; null on its first page. */
+  @SuppressWarnings("ReferenceEquality") // Only the root node is the one that paged to here.
+  @Nullable Paging pagedHere(QueryNode node) {
+    return node == root ? context.page().link().paging() : null;
+  }
+
+  /**
+   * A page whose links are all unwanted is still a page of its list, so they are dropped only here.
+   */
+  List<Match> admitted(QueryNode node, ListPage list) {
+    return node.filter().isNone()
+        ? list.matches()
+        : list.matches().stream().filter(match -> admits(node, match)).toList();
   }
 
   /** The current node as the node reads it. */
@@ -71,7 +166,7 @@ final class Matching {
    * With {@code parse}, a selector that can find nothing in a current node that is only text looks
    * in what the text spells.
    */
-  Matches find(QueryNode node, Match from, boolean many, ObjectNode keep) {
+  private Matches find(QueryNode node, Match from, boolean many, ObjectNode keep) {
     Selection selection = node.selection();
     // The first link that a filter admits need not be the first match.
     boolean all =
@@ -101,7 +196,7 @@ final class Matching {
                 });
   }
 
-  boolean admits(QueryNode node, Match match) {
+  private boolean admits(QueryNode node, Match match) {
     if (node.filter().isNone() || match instanceof Match.Unreadable) {
       return true;
     }

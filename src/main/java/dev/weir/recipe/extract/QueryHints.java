@@ -1,6 +1,8 @@
 package dev.weir.recipe.extract;
 
 import dev.weir.document.Match;
+import dev.weir.document.PageBody;
+import dev.weir.document.text.PageFormat;
 import dev.weir.document.tree.Nodes;
 import dev.weir.event.UserObject;
 import dev.weir.recipe.query.QueryNode;
@@ -28,14 +30,16 @@ import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 
 /** Watches a query run, and says what a user who is writing it would want to know. */
-final class QueryHints implements Evaluation.Observer {
+final class QueryHints implements QueryObserver {
   private static final Pattern ROW_AS_CHILD = Pattern.compile("(?i)(^|(?<!/)/|>\\s*)tr\\b");
   private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_:-]*");
 
   private static final int SHELL_TEXT = 200;
   private static final int REQUESTS_SHOWN = 5;
 
+  /** Whether a part has matched nothing, outside of any item. */
   private boolean missed;
+
   private final IdentityHashMap<QueryNode, Boolean> matched = new IdentityHashMap<>();
 
   private final IdentityHashMap<QueryNode, Match> firstStart = new IdentityHashMap<>();
@@ -101,13 +105,8 @@ final class QueryHints implements Evaluation.Observer {
     return name.substring(name.indexOf(':') + 1);
   }
 
-  /** Whether {@link #about} has found a part that matched nothing, outside of any item. */
-  boolean missed() {
-    return missed;
-  }
-
   /** Suggests a browser for a page that has scripts and hardly any text. */
-  static List<String> aboutShell(Document page) {
+  private static List<String> aboutShell(Document page) {
     boolean scripted = page.selectFirst("script[src], script:not([type*=json])") != null;
     page.select("noscript, template, header, nav, footer").remove();
     return scripted && page.body().text().length() < SHELL_TEXT
@@ -115,7 +114,7 @@ final class QueryHints implements Evaluation.Observer {
         : List.of();
   }
 
-  static List<String> aboutRequests(List<Page.Loaded> loaded) {
+  private static List<String> aboutRequests(List<Page.Loaded> loaded) {
     return loaded.stream()
         .map(one -> UserObject.shorten(one.url().endpoint()))
         .distinct()
@@ -124,9 +123,15 @@ final class QueryHints implements Evaluation.Observer {
         .toList();
   }
 
-  List<String> about(QueryNode root) {
+  /** Call it once, after the run. It may change the tree. */
+  List<String> about(QueryNode root, Page page, PageBody body) {
     List<String> hints = new ArrayList<>();
     collect(root, false, hints);
+    if (missed && page.loaded() != null) {
+      hints.addAll(aboutRequests(page.loaded()));
+    } else if (missed && PageFormat.isSurelyHtml(page.contentType(), body.bytes())) {
+      hints.addAll(aboutShell(body.tree()));
+    }
     return hints;
   }
 
@@ -166,9 +171,9 @@ final class QueryHints implements Evaluation.Observer {
                           && (inItem || !choice.selection().isSelf())
                           && !(choice.selection().finder() instanceof Finder.Main),
                       hints));
-      QueryNode finder = choice.next() == null ? null : choice.next().finder();
-      if (finder != null) {
-        collect(finder, false, hints);
+      QueryNode pager = choice.next() == null ? null : choice.next().selector();
+      if (pager != null) {
+        collect(pager, false, hints);
       }
     }
   }

@@ -1,7 +1,5 @@
 package dev.weir.recipe.link;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
@@ -9,7 +7,7 @@ import dev.weir.event.Json;
 import dev.weir.event.Request;
 import dev.weir.event.UserObject;
 import dev.weir.recipe.link.FollowTarget.NoLink;
-import java.net.URLEncoder;
+import dev.weir.url.Percent;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -44,7 +42,7 @@ public final class Templates {
             throw new NoLink(
                 "keep." + name + " is '" + text + "', which cannot stand in a URL's path");
           }
-          return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+          return Percent.encode(text);
         });
   }
 

@@ -13,7 +13,6 @@ import dev.weir.recipe.select.Reads;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The rules of the keys that say how a page is loaded, and which pages come after it. See {@link
@@ -30,7 +29,7 @@ final class FetchKeys {
   private FetchKeys() {}
 
   static void charset(KeyValue value, NodeBuilder node) {
-    value.require(node.spot.level() == Level.TOP, "charset" + NEEDS_TOP);
+    value.require(node.location.level() == Level.TOP, "charset" + NEEDS_TOP);
     value.require(
         Charsets.named(value.text()) != null,
         "unknown charset; write a label such as utf-8, windows-1251 or shift_jis");
@@ -38,9 +37,8 @@ final class FetchKeys {
   }
 
   static void accept(KeyValue value, NodeBuilder node) {
-    value.require(node.spot.level() == Level.TOP, "accept" + NEEDS_TOP);
-    List<JsonNode> statuses =
-        value.json().isArray() ? value.json().valueStream().toList() : List.of(value.json());
+    value.require(node.location.level() == Level.TOP, "accept" + NEEDS_TOP);
+    List<JsonNode> statuses = Json.oneOrMany(value.json());
     value.require(
         statuses.stream()
             .allMatch(status -> status.isInt() && status.asInt() >= 200 && status.asInt() <= 599),
@@ -49,15 +47,15 @@ final class FetchKeys {
   }
 
   static void render(KeyValue value, NodeBuilder node) {
-    value.require(node.spot.level() == Level.TOP, "render" + NEEDS_TOP);
+    value.require(node.location.level() == Level.TOP, "render" + NEEDS_TOP);
     node.render = Render.parse(value.json(), value.place());
   }
 
   static void blockedIf(KeyValue value, NodeBuilder node) {
-    value.require(node.spot.level() == Level.TOP, "blockedIf" + NEEDS_TOP);
+    value.require(node.location.level() == Level.TOP, "blockedIf" + NEEDS_TOP);
     node.blockedIf =
         node.compiler.compile(
-            value.json(), node.spot.into("blockedIf", Role.TEST, Level.PAGE, Json.object()));
+            value.json(), node.location.into("blockedIf", Role.TEST, Level.PAGE, Json.object()));
   }
 
   static void url(KeyValue value, NodeBuilder node) {
@@ -76,7 +74,7 @@ final class FetchKeys {
 
   static void submit(KeyValue value, NodeBuilder node) {
     value.require(
-        value.standsBeside(QueryKey.FOLLOW) || node.spot.role() == Role.FORM,
+        value.standsBeside(QueryKey.FOLLOW) || node.location.role() == Role.FORM,
         "submit belongs beside follow, or directly inside next and without param");
     value.require(
         node.css != null || node.xpath != null,
@@ -88,7 +86,7 @@ final class FetchKeys {
         .forEachEntry(
             (name, given) ->
                 value.require(
-                    (given.isArray() ? given.valueStream() : Stream.of(given))
+                    Json.oneOrMany(given).stream()
                         .allMatch(one -> one.isValueNode() && !one.isNull()),
                     "'"
                         + UserObject.shorten(name)
@@ -116,7 +114,7 @@ final class FetchKeys {
             || value.standsBeside(QueryKey.REGEX),
         "there is no link to follow; select one with css, xpath or jsonpath, or give a url");
     node.as = Take.As.LINK;
-    Role role = node.count == QueryNode.Count.ALL ? Role.VALUE : node.spot.role();
+    Role role = node.count == QueryNode.Count.ALL ? Role.VALUE : node.location.role();
     JsonNode query = value.json();
     JsonNode test = node.pageKeys().get("blockedIf");
     query = test == null ? query : Inheritance.blockedIf(query, test);
@@ -127,7 +125,7 @@ final class FetchKeys {
       query = Inheritance.required(query);
     }
     QueryNode page =
-        node.compiler.compile(query, node.spot.into("follow", role, Level.TOP, Json.object()));
+        node.compiler.compile(query, node.location.into("follow", role, Level.TOP, Json.object()));
     node.take =
         new Take.Follow(
             page,
@@ -136,13 +134,13 @@ final class FetchKeys {
   }
 
   static void next(KeyValue value, NodeBuilder node) {
-    value.require(node.spot.onPage(), "next" + NEEDS_PAGE);
+    value.require(node.location.onPage(), "next" + NEEDS_PAGE);
     value.require(
         node.count != QueryNode.Count.FIRST, "next needs all: true or each: true beside it");
     JsonNode next = value.json();
     Role role = next.has("param") ? Role.CURSOR : next.has("submit") ? Role.FORM : Role.LINKS;
-    QueryNode finder =
-        node.compiler.compile(next, node.spot.into("next", role, Level.PAGE, node.pageKeys()));
+    QueryNode selector =
+        node.compiler.compile(next, node.location.into("next", role, Level.PAGE, node.pageKeys()));
     boolean counts =
         role == Role.CURSOR
             && next.properties().stream()
@@ -150,7 +148,7 @@ final class FetchKeys {
     value.require(
         counts || !next.has("step"), "step counts a param up, so it takes no selector beside it");
     value.require(
-        counts || finder.isList() || !finder.selection().isSelf() || next.has("regex"),
+        counts || selector.isList() || !selector.selection().isSelf() || next.has("regex"),
         "selects nothing; give css, xpath or jsonpath, or param alone to count pages");
     value.require(
         !next.has("depth")
@@ -171,7 +169,7 @@ final class FetchKeys {
     node.next =
         new Pager(
             next.path("param").textValue(),
-            counts ? null : finder,
+            counts ? null : selector,
             role == Role.FORM ? (ObjectNode) next.get("submit") : null,
             node.standaloneText(),
             next.has("step") ? next.get("step").asLong() : null,
@@ -181,7 +179,7 @@ final class FetchKeys {
   /** The {@link #next} around it reads the name. */
   static void param(KeyValue value, NodeBuilder node) {
     value.require(
-        !value.text().isEmpty() && node.spot.role() == Role.CURSOR,
+        !value.text().isEmpty() && node.location.role() == Role.CURSOR,
         "param cannot be one of several choices; make it the whole of next");
   }
 
@@ -194,7 +192,7 @@ final class FetchKeys {
 
   static void depth(KeyValue value, NodeBuilder node) {
     value.require(
-        node.spot.path().endsWith("next"),
+        node.location.path().endsWith("next"),
         "depth cannot be one of several choices; join them in one selector, directly inside next");
     value.require(
         value.json().isInt() && value.json().asInt() >= 0, "must be a whole number, 0 or more");
@@ -202,7 +200,7 @@ final class FetchKeys {
 
   private static void requireLinks(KeyValue value, NodeBuilder node) {
     value.require(
-        value.standsBeside(QueryKey.FOLLOW) || node.spot.role() == Role.LINKS,
+        value.standsBeside(QueryKey.FOLLOW) || node.location.role() == Role.LINKS,
         value.name()
             + " chooses among links; put it beside follow, or inside a next without param or submit");
     List.of(QueryKey.URL, QueryKey.SUBMIT)

@@ -21,8 +21,7 @@ final class Inheritance {
       return eachChoice(query, choice -> blockedIf(choice, test));
     }
     JsonNode own = query.get("blockedIf");
-    return with(
-        query, "blockedIf", own == null ? test : Json.MAPPER.createArrayNode().add(own).add(test));
+    return with(query, "blockedIf", own == null ? test : Json.array().add(own).add(test));
   }
 
   /**
@@ -31,7 +30,7 @@ final class Inheritance {
    */
   static JsonNode required(JsonNode query) {
     if (query instanceof ArrayNode choices && !choices.isEmpty()) {
-      ArrayNode copy = Json.MAPPER.createArrayNode().addAll(choices);
+      ArrayNode copy = Json.array().addAll(choices);
       copy.set(copy.size() - 1, required(copy.get(copy.size() - 1)));
       return copy;
     }
@@ -66,7 +65,7 @@ final class Inheritance {
   }
 
   private static JsonNode eachChoice(JsonNode choices, UnaryOperator<JsonNode> change) {
-    return Json.MAPPER.createArrayNode().addAll(choices.valueStream().map(change).toList());
+    return Json.array().addAll(choices.valueStream().map(change).toList());
   }
 
   /** Whether the query, or one that its chain of {@code follow} reaches, has {@code each}. */

@@ -1,6 +1,7 @@
 package dev.weir.recipe.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.event.Json;
 import dev.weir.recipe.value.Link;
 import dev.weir.url.Url;
 import java.util.List;
@@ -22,8 +23,7 @@ public record LinkFilter(List<String> only, List<String> except) {
   private static final Pattern WITH_HOST = Pattern.compile("(?is)([a-z*\\d+.-]++://[^/?#]*+)(.*)");
 
   static List<String> patterns(KeyValue value) {
-    JsonNode json = value.json();
-    List<JsonNode> patterns = json.isArray() ? json.valueStream().toList() : List.of(json);
+    List<JsonNode> patterns = Json.oneOrMany(value.json());
     value.require(!patterns.isEmpty(), "is empty; give a pattern or remove it");
     for (JsonNode pattern : patterns) {
       value.require(

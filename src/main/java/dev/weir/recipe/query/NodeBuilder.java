@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.event.UserObject;
 import dev.weir.recipe.query.QueryCompiler.Level;
+import dev.weir.recipe.query.QueryCompiler.Location;
 import dev.weir.recipe.query.QueryCompiler.Role;
-import dev.weir.recipe.query.QueryCompiler.Spot;
 import dev.weir.recipe.select.CssSelector;
 import dev.weir.recipe.select.Finder;
 import dev.weir.recipe.select.JsonSelector;
@@ -37,7 +37,7 @@ final class NodeBuilder {
       List.of("parse", "charset", "accept", "blockedIf", "render");
 
   final QueryCompiler compiler;
-  final Spot spot;
+  final Location location;
   private final JsonNode source;
 
   @Nullable XPath xpath;
@@ -69,11 +69,11 @@ final class NodeBuilder {
   final Set<Reads> reads = EnumSet.noneOf(Reads.class);
   private final List<Take.TextChange> textChanges = new ArrayList<>();
 
-  NodeBuilder(QueryCompiler compiler, JsonNode source, Spot spot) {
+  NodeBuilder(QueryCompiler compiler, JsonNode source, Location location) {
     this.compiler = compiler;
     this.source = source;
-    this.spot = spot;
-    as = spot.role() == Role.LINKS ? Take.As.LINK : Take.As.TEXT;
+    this.location = location;
+    as = location.role() == Role.LINKS ? Take.As.LINK : Take.As.TEXT;
   }
 
   /**
@@ -104,12 +104,12 @@ final class NodeBuilder {
 
   /** Whether its one match is a whole page. */
   boolean matchesPage() {
-    return spot.onPage() && selection().isSelf();
+    return location.onPage() && selection().isSelf();
   }
 
   /** What this node, or one around it, says of its page. */
   ObjectNode pageKeys() {
-    ObjectNode keys = Json.object().setAll(spot.pageKeys());
+    ObjectNode keys = Json.object().setAll(location.pageKeys());
     PAGE_KEYS.stream().filter(source::has).forEach(key -> keys.set(key, source.get(key)));
     return keys;
   }
@@ -125,7 +125,7 @@ final class NodeBuilder {
                     name,
                     compiler.compile(
                         query,
-                        spot.into(
+                        location.into(
                             queries.name() + "." + UserObject.shorten(name),
                             Role.VALUE,
                             matchesPage() ? Level.PAGE : Level.MATCH,
@@ -144,7 +144,7 @@ final class NodeBuilder {
       reads.add(Reads.MATCH);
     }
     return new QueryNode(
-        spot.path(),
+        location.path(),
         choices,
         parse,
         selection(),

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.JsonNumbers;
 import dev.weir.document.Match;
 import dev.weir.event.Fault;
+import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
 import dev.weir.recipe.link.FollowTarget;
@@ -23,7 +24,6 @@ import dev.weir.url.Growth;
 import dev.weir.url.Url;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * A query's {@code next}.
  *
  * @param param the parameter to change; null if the pages are named by links
- * @param finder finds the links, the cursor or the form; null if the parameter counts up
+ * @param selector finds the links, the cursor or the form; null if the parameter counts up
  * @param submit the values for the form, if that is what leads on
  * @param query the text of the paged query, which further pages run
  * @param step by how much the parameter counts up, if the query says
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Pager(
     @Nullable String param,
-    @Nullable QueryNode finder,
+    @Nullable QueryNode selector,
     @Nullable ObjectNode submit,
     String query,
     @Nullable Long step,
@@ -50,7 +50,7 @@ public record Pager(
 
   public Paging.Kind kind() {
     if (param != null) {
-      return finder == null ? Paging.Kind.COUNT : Paging.Kind.CURSOR;
+      return selector == null ? Paging.Kind.COUNT : Paging.Kind.CURSOR;
     }
     return submit == null ? Paging.Kind.LINK : Paging.Kind.FORM;
   }
@@ -58,8 +58,8 @@ public record Pager(
   /** Whether a page names one next page, as a "Next" link or button does. */
   public boolean isSingle() {
     return param == null
-        && finder != null
-        && finder.alternatives().stream()
+        && selector != null
+        && selector.alternatives().stream()
             .allMatch(choice -> choice.count() == QueryNode.Count.FIRST);
   }
 
@@ -76,17 +76,17 @@ public record Pager(
     return hash;
   }
 
-  /** The pages among the absolute links that the finder gave. */
+  /** The pages among the absolute links that the selector gave. */
   public List<Link> byLinks(JsonNode links, Growth growth, Paging paging, ObjectNode keep) {
     if (links.asText().startsWith("javascript:") && links.asText().contains("PostBack")) {
       throw new Fault(
           Reason.EXTRACT_ERROR, "next: the link sends the page's form; add submit: {} inside next");
     }
     List<String> except =
-        requireNonNull(finder).alternatives().stream()
+        requireNonNull(selector).alternatives().stream()
             .flatMap(choice -> choice.filter().except().stream())
             .toList();
-    return (links.isArray() ? links.valueStream() : Stream.of(links))
+    return Json.oneOrMany(links).stream()
         .filter(JsonNode::isTextual)
         .map(link -> Url.of(HttpUrl.parse(link.textValue())))
         .filter(url -> url != null && mayVisit(url, paging))
@@ -107,10 +107,10 @@ public record Pager(
   /**
    * Whether a link may lead there: on the first page's site, or where {@code only} names a host.
    */
-  public boolean mayVisit(Url url, Paging paging) {
+  boolean mayVisit(Url url, Paging paging) {
     return paging.isOnSite(url)
-        || (finder != null
-            && finder.alternatives().stream().anyMatch(choice -> choice.filter().invites(url)));
+        || (selector != null
+            && selector.alternatives().stream().anyMatch(choice -> choice.filter().invites(url)));
   }
 
   /** The page that a form leads to, unless its button is disabled. */

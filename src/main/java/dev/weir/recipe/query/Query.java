@@ -1,7 +1,5 @@
 package dev.weir.recipe.query;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -16,20 +14,17 @@ import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.Page;
 import dev.weir.recipe.value.Paging;
 import dev.weir.url.Url;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A checked and compiled query. Immutable and thread-safe. */
 public final class Query {
-  private static final int MAX_BYTES = 64 << 10;
-  private static final int MAX_JSON_DEPTH = 100;
-
   /** Counted in steps of Saxon's compiler, so that a query is sound on every machine or on none. */
   private static final long MAX_EFFORT = 1_000_000;
 
@@ -76,20 +71,17 @@ public final class Query {
             .filter(Finder.Responses.class::isInstance)
             .map(Finder.Responses.class::cast)
             .toList();
-    this.render =
-        savesPage
-            ? Render.OFF
-            : root.alternatives().stream()
-                .map(QueryNode::render)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
-    this.charset =
-        root.alternatives().stream()
-            .map(QueryNode::charset)
-            .filter(Objects::nonNull)
-            .findFirst()
-            .orElse(null);
+    this.render = savesPage ? Render.OFF : firstGiven(QueryNode::render);
+    this.charset = firstGiven(QueryNode::charset);
+  }
+
+  /** A setting for the whole page, from the first choice that has it. */
+  private <T> @Nullable T firstGiven(Function<QueryNode, @Nullable T> setting) {
+    return root.alternatives().stream()
+        .map(setting)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
   }
 
   /**
@@ -99,11 +91,7 @@ public final class Query {
    * @throws Fault that names the place of the first mistake, and the remedy
    */
   public static Query compile(JsonNode source, String place) {
-    String text = sizeAtLeast(source, 0, place) > MAX_BYTES ? null : source.toString();
-    if (text == null || text.getBytes(UTF_8).length > MAX_BYTES) {
-      throw Fault.invalid(
-          place, "the query is larger than the limit of 64KB; split it, or move data into keep");
-    }
+    String text = QueryCompiler.textOf(source, place);
     Query query = COMPILED.getIfPresent(text);
     if (query == null) {
       query = build(text, place, QueryCompiler.Role.RESULT);
@@ -134,21 +122,6 @@ public final class Query {
     } catch (StackOverflowError e) {
       throw Fault.invalid(place, "a selector nests too deeply; make it simpler");
     }
-  }
-
-  private static long sizeAtLeast(JsonNode source, int depth, String place) {
-    if (depth > MAX_JSON_DEPTH) {
-      throw Fault.invalid(
-          place,
-          "the query nests deeper than the limit of "
-              + QueryCompiler.MAX_NESTING
-              + " levels; flatten it");
-    }
-    long size = 1L + (source.isTextual() ? source.textValue().length() : 0);
-    for (Iterator<JsonNode> members = source.iterator(); members.hasNext() && size <= MAX_BYTES; ) {
-      size += sizeAtLeast(members.next(), depth + 1, place);
-    }
-    return size;
   }
 
   /** The source as compact JSON. */

@@ -1,18 +1,24 @@
 package dev.weir.recipe.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.UserObject;
+import dev.weir.recipe.select.Reads;
 import dev.weir.recipe.select.xpath.XPath;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 
 /** Checks a whole query and turns it into {@link QueryNode}s. One instance compiles one query. */
 final class QueryCompiler {
-  static final int MAX_NESTING = 20;
-  static final int MAX_PARTS = 1000;
+  private static final int MAX_BYTES = 64 << 10;
+  private static final int MAX_JSON_DEPTH = 100;
+  private static final int MAX_NESTING = 20;
+  private static final int MAX_PARTS = 1000;
 
   /** What a node's value is for, which decides the keys that it may have. */
   enum Role {
@@ -39,9 +45,9 @@ final class QueryCompiler {
    *
    * @param pageKeys what the nodes around it say of its page, such as {@code parse}
    */
-  record Spot(String path, int depth, Role role, Level level, ObjectNode pageKeys) {
-    Spot into(String key, Role inner, Level innerLevel, ObjectNode innerPageKeys) {
-      return new Spot(join(path, key), depth + 1, inner, innerLevel, innerPageKeys);
+  record Location(String path, int depth, Role role, Level level, ObjectNode pageKeys) {
+    Location into(String key, Role inner, Level innerLevel, ObjectNode innerPageKeys) {
+      return new Location(join(path, key), depth + 1, inner, innerLevel, innerPageKeys);
     }
 
     boolean onPage() {
@@ -59,9 +65,35 @@ final class QueryCompiler {
   static QueryNode compile(JsonNode source, String place, Role role) {
     Level level = role == Role.TEST ? Level.PAGE : Level.TOP;
     QueryNode root =
-        new QueryCompiler(place).compile(source, new Spot("", 0, role, level, Json.object()));
-    LateKeep.check(root, place);
+        new QueryCompiler(place).compile(source, new Location("", 0, role, level, Json.object()));
+    KeepOrderCheck.check(root, place);
     return root;
+  }
+
+  /** The source as compact JSON. One that is far too large is refused before it is written out. */
+  static String textOf(JsonNode source, String place) {
+    String text = sizeAtLeast(source, 0, place) > MAX_BYTES ? null : source.toString();
+    if (text == null || text.getBytes(UTF_8).length > MAX_BYTES) {
+      throw Fault.invalid(
+          place, "the query is larger than the limit of 64KB; split it, or move data into keep");
+    }
+    return text;
+  }
+
+  private static long sizeAtLeast(JsonNode source, int depth, String place) {
+    if (depth > MAX_JSON_DEPTH) {
+      throw tooDeep(place);
+    }
+    long size = 1L + (source.isTextual() ? source.textValue().length() : 0);
+    for (Iterator<JsonNode> members = source.iterator(); members.hasNext() && size <= MAX_BYTES; ) {
+      size += sizeAtLeast(members.next(), depth + 1, place);
+    }
+    return size;
+  }
+
+  private static Fault tooDeep(String place) {
+    return Fault.invalid(
+        place, "the query nests deeper than the limit of " + MAX_NESTING + " levels; flatten it");
   }
 
   static String join(String outer, String inner) {
@@ -70,46 +102,43 @@ final class QueryCompiler {
         : outer + "." + inner;
   }
 
-  QueryNode compile(JsonNode source, Spot spot) {
-    String here = join(place, spot.path());
-    if (spot.depth() > MAX_NESTING) {
-      throw Fault.invalid(
-          here, "the query nests deeper than the limit of " + MAX_NESTING + " levels; flatten it");
+  QueryNode compile(JsonNode source, Location location) {
+    String here = join(place, location.path());
+    if (location.depth() > MAX_NESTING) {
+      throw tooDeep(here);
     }
     if (++parts > MAX_PARTS) {
       throw Fault.invalid(here, "the query has more than the limit of 1,000 parts; split it");
     }
-    NodeBuilder node = new NodeBuilder(this, source, spot);
+    NodeBuilder node = new NodeBuilder(this, source, location);
     if (source.isTextual()) {
       node.xpath = XPath.compile(KeyValue.bounded(source.textValue(), here), here);
       return node.build(List.of());
     }
     if (source.isArray()) {
-      return list(source, spot, here);
+      return list(source, location, here);
     }
     if (!source.isObject()) {
       throw Fault.invalid(
           here,
           "a query is an XPath, an object or a list of queries, not " + UserObject.kind(source));
     }
-    UserObject keys = KeyValue.keysOf(source, here, QueryKey.names(spot.role()));
+    UserObject keys = KeyValue.keysOf(source, here, QueryKey.names(location.role()));
     for (QueryKey key : QueryKey.values()) {
       if (keys.has(key.json())) {
         key.apply(new KeyValue(keys, key.json()), node);
       }
     }
-    if (spot.role() == Role.TEST && node.selection().isSelf() && !keys.has("regex")) {
+    if (location.role() == Role.TEST && node.selection().isSelf() && !keys.has("regex")) {
       throw Fault.invalid(here, "selects nothing; give css, xpath, jsonpath or regex");
     }
-    if (spot.role() == Role.TEST && keys.has("regex")) {
-      node.count =
-          QueryNode.Count
-              .ALL; // The regex may fit only a later match, so parsing must not stop at the first.
+    if (location.role() == Role.TEST && keys.has("regex")) {
+      node.reads.add(Reads.LATER_MATCHES); // The regex may fit only a later match.
     }
     return node.build(List.of());
   }
 
-  private QueryNode list(JsonNode source, Spot spot, String here) {
+  private QueryNode list(JsonNode source, Location location, String here) {
     if (source.isEmpty()) {
       throw Fault.invalid(here, "the list is empty; give at least one query");
     }
@@ -118,7 +147,8 @@ final class QueryCompiler {
       choices.addAll(
           compile(
                   source.get(i),
-                  spot.into("[" + i + "]", spot.role(), spot.level(), spot.pageKeys()))
+                  location.into(
+                      "[" + i + "]", location.role(), location.level(), location.pageKeys()))
               .alternatives());
     }
     if (choices.stream().map(QueryNode::fansOut).distinct().count() > 1) {
@@ -127,6 +157,6 @@ final class QueryCompiler {
     }
     return choices.size() == 1
         ? choices.get(0)
-        : new NodeBuilder(this, source, spot).build(choices);
+        : new NodeBuilder(this, source, location).build(choices);
   }
 }

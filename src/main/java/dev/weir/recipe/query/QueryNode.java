@@ -84,7 +84,7 @@ public record QueryNode(
 
   /** Its {@code blockedIf} and the selector of its {@code next}, which run on the whole page. */
   Stream<QueryNode> pageQueries() {
-    return Stream.of(next == null ? null : next.finder(), blockedIf).filter(Objects::nonNull);
+    return Stream.of(next == null ? null : next.selector(), blockedIf).filter(Objects::nonNull);
   }
 
   /** This node and all within it that run on the same page. */

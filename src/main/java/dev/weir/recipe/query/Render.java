@@ -2,6 +2,7 @@ package dev.weir.recipe.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Fault;
+import dev.weir.event.Json;
 import dev.weir.event.UserObject;
 import dev.weir.recipe.select.CssSelector;
 import dev.weir.recipe.select.Selection;
@@ -79,7 +80,7 @@ public record Render(
   private static Set<Extra> extras(KeyValue value) {
     List<String> names = List.of("images", "media", "fonts");
     Set<Extra> extras = EnumSet.noneOf(Extra.class);
-    for (JsonNode name : value.json().isArray() ? value.json() : List.of(value.json())) {
+    for (JsonNode name : Json.oneOrMany(value.json())) {
       value.require(
           names.contains(name.asText()),
           "unknown value; " + UserObject.remedy(name.asText(), names));

@@ -82,8 +82,9 @@ final class SelectorKeys {
 
   static void all(KeyValue value, NodeBuilder node) {
     if (value.flag()) {
-      value.require(node.spot.role() != Role.CURSOR, "a param takes one value; remove all");
-      value.require(node.spot.role() != Role.FORM, "one form leads to the next page; remove all");
+      value.require(node.location.role() != Role.CURSOR, "a param takes one value; remove all");
+      value.require(
+          node.location.role() != Role.FORM, "one form leads to the next page; remove all");
       node.count = QueryNode.Count.ALL;
     }
   }
@@ -94,7 +95,7 @@ final class SelectorKeys {
           node.count != QueryNode.Count.ALL,
           "conflicts with all; keep all for one list, or each for one result per match");
       value.require(
-          node.spot.role() == Role.RESULT,
+          node.location.role() == Role.RESULT,
           "each is not allowed inside fields, keep or all; use all: true for a list, or move each to the top");
       node.count = QueryNode.Count.EACH;
     }

@@ -27,7 +27,8 @@ final class ValueKeys {
         value.choice(node.as == Take.As.LINK ? List.of(Take.As.LINK) : List.of(Take.As.values()));
     if (node.as == Take.As.FILE) {
       value.require(
-          node.matchesPage() && (node.spot.role() == Role.RESULT || node.spot.role() == Role.VALUE),
+          node.matchesPage()
+              && (node.location.role() == Role.RESULT || node.location.role() == Role.VALUE),
           "file saves a whole page; to save what a match links to, write follow: {as: file}");
       List.of(QueryKey.REGEX, QueryKey.WITHOUT, QueryKey.PARSE)
           .forEach(other -> value.conflictsWith(other, "a file is saved as it is"));
@@ -90,7 +91,7 @@ final class ValueKeys {
     node.parse =
         new Parse(
             format,
-            node.spot.onPage(),
+            node.location.onPage(),
             value.standsBeside(QueryKey.FIELDS) || node.as == Take.As.MARKDOWN);
   }
 

@@ -1,5 +1,7 @@
 package dev.weir.recipe.select;
 
+import static org.jsoup.select.Selector.unescapeCssIdentifier;
+
 import dev.weir.document.partial.ElementTest;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -65,6 +67,7 @@ final class CssSyntax {
 
   private static final Pattern PLACE =
       Pattern.compile("(first|last|only|nth|nth-last)-(child|of-type)");
+  private static final Set<String> TAKE_SELECTORS = Set.of("is", "not", "has");
   private static final Pattern QUOTED =
       Pattern.compile("(?s)\\s*+([\"'])((?:\\\\.|(?!\\1)[^\\\\])*+)\\1\\s*+");
 
@@ -146,28 +149,26 @@ final class CssSyntax {
   }
 
   private Part pseudoClass(int start) {
-    String name = take(':') ? "::" : take(IDENTIFIER);
+    String written = take(':') ? "" : take(IDENTIFIER);
+    String name = written.isEmpty() ? forJsoup.substring(start) : unescapeCssIdentifier(written);
     pseudoClasses.add(name);
     Kind kind = PLACE.matcher(name).matches() ? Kind.PLACE : Kind.NEARBY;
     String argument = "";
-    if (Set.of("is", "not", "has").contains(name) && take('(')) {
+    if (TAKE_SELECTORS.contains(name) && take('(')) {
       int before = combinators.length();
       selectorList(",)");
       take(')');
       kind = combinators.length() > before ? Kind.ANYWHERE : Kind.NEARBY;
-    } else if (name.contains("\\")) {
-      kind = Kind.ANYWHERE; // The escapes may spell any pseudo-class.
+    } else if (source.startsWith("(", at)) {
+      String brackets = takeTo(endOfBrackets('(', ')'));
+      argument = brackets.endsWith(")") ? brackets.substring(1, brackets.length() - 1) : "";
     }
-    if (source.startsWith("(", at)) {
-      String written = takeTo(endOfBrackets('(', ')'));
-      argument = written.substring(1, Math.max(1, written.length() - 1));
-      if (written.endsWith(")") && (kind == Kind.PLACE || name.equals("contains"))) {
-        // jsoup refuses the spaces in :nth-child(2n + 1).
-        argument = kind == Kind.PLACE ? argument.replaceAll("\\s*([+-])\\s*", "$1") : argument;
-        forJsoup.setLength(start);
-        forJsoup.append(
-            kind == Kind.PLACE ? ":" + name + "(" + argument + ")" : contains(argument));
-      }
+    if (!argument.isEmpty() && kind == Kind.PLACE) {
+      // jsoup refuses the spaces in :nth-child(2n + 1).
+      argument = argument.replaceAll("\\s*([+-])\\s*", "$1");
+      forJsoup.replace(start, forJsoup.length(), ":" + name + "(" + argument + ")");
+    } else if (!argument.isEmpty() && name.equals("contains")) {
+      forJsoup.replace(start, forJsoup.length(), contains(argument));
     }
     return new Part(kind, name, argument, forJsoup.substring(start));
   }

@@ -145,7 +145,7 @@ public final class JsonSelector {
       }
       nodes = next;
     }
-    return Json.MAPPER.createArrayNode().addAll(nodes);
+    return Json.array().addAll(nodes);
   }
 
   /** An array's members; nothing for null; any other value itself. */

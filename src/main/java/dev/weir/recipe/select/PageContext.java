@@ -29,9 +29,10 @@ public final class PageContext {
   }
 
   /** Call this for a page that is loaded whole. */
-  public void readFrom(PageBody whole) {
-    body = whole;
-    links.readFrom(whole);
+  public PageBody read(byte[] bytes, @Nullable String contentType, PageBody.Needs needs) {
+    body = new PageBody(bytes, contentType, needs, heap);
+    links.readFrom(body);
+    return body;
   }
 
   /** Call this for a page that is streamed. */

@@ -100,12 +100,7 @@ public record Selection(
         xpath != null && attr == null
             ? xpath.firstNode(document, keep, context.session())
             : run(new Match.Markup(document), false, keep, context).next();
-    if (first instanceof Match.Markup markup) {
-      return markup.node() instanceof Element element
-          ? element
-          : (Element) markup.node().parentNode();
-    }
-    return first instanceof Match.Attr attribute ? attribute.owner() : null;
+    return first == null ? null : first.holder();
   }
 
   /** With {@code many}, a JSON array stands for its members. */

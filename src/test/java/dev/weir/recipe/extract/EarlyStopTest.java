@@ -94,6 +94,8 @@ class EarlyStopTest {
     "fields: {a: {css: 'b p'}, b: {xpath: ./*, all: true}}",
     "fields: {up: 'name(..)', id: ../@id}",
     "fields: {a: {css: '#a p'}}",
+    "fields: {ids: {xpath: ancestor::*/@id, all: true}, root: /html/@class}",
+    "fields: {a: {css: 'p + *'}, b: {without: b}}",
     "fields: {n: 'count(following-sibling::*)'}"
   };
 
@@ -203,6 +205,14 @@ class EarlyStopTest {
             + "<h1>late</h1><style>.h {display: none}</style>";
     assertThat(Pages.shown("{css: div, fields: {f: " + field + "}}", HTML, html))
         .isEqualTo("{'f':" + expected + "}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"../@id", "ancestor::*/@id", "ancestor::body/@*"})
+  void waitsForASecondBodyTagIfAFieldReadsItsAttributes(String field) {
+    String html = "<p>filler".repeat(100) + "<body id=late>";
+    assertThat(Pages.shown("{css: p, fields: {f: '" + field + "'}}", HTML, html))
+        .isEqualTo("{'f':'late'}");
   }
 
   @ParameterizedTest

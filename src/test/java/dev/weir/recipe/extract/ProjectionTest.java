@@ -167,7 +167,13 @@ class ProjectionTest {
     "?:not(.k)",
     "?:contains(y)",
     "?:has(?)",
-    "[abs:href]"
+    "[abs:href]",
+    "?:nth-child(odd)",
+    "?[href=/h]",
+    "[ id = A i ]",
+    "?[^cl]",
+    "*|?",
+    ".\\\\00006b"
   };
   private static final String[] TAKES = {
     "as: html",

@@ -11,8 +11,8 @@ import dev.weir.event.Json;
 import dev.weir.event.Request;
 import dev.weir.limit.HeapShare;
 import dev.weir.recipe.query.QueryCompiler.Level;
+import dev.weir.recipe.query.QueryCompiler.Location;
 import dev.weir.recipe.query.QueryCompiler.Role;
-import dev.weir.recipe.query.QueryCompiler.Spot;
 import dev.weir.recipe.select.CssSelector;
 import dev.weir.recipe.select.Finder;
 import dev.weir.recipe.select.PageContext;
@@ -87,7 +87,8 @@ class ParsePlanTest {
   }
 
   private static NodeBuilder node(Level level) {
-    return new NodeBuilder(null, Json.object(), new Spot("", 0, Role.VALUE, level, Json.object()));
+    return new NodeBuilder(
+        null, Json.object(), new Location("", 0, Role.VALUE, level, Json.object()));
   }
 
   private static PageBody.Needs needs(ParsePlan plan) {

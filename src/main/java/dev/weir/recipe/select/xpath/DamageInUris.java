@@ -1,8 +1,7 @@
 package dev.weir.recipe.select.xpath;
 
 import dev.weir.document.text.Damage;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
+import dev.weir.url.Percent;
 import net.sf.saxon.expr.Expression;
 import net.sf.saxon.expr.Operand;
 import net.sf.saxon.value.SequenceType;
@@ -37,7 +36,7 @@ final class DamageInUris {
     String text = encoded;
     for (char mark = Damage.UNDECODED; mark <= Damage.UNDECLARED; mark++) {
       String plain = String.valueOf(mark);
-      text = text.replace(URLEncoder.encode(plain, StandardCharsets.UTF_8), plain);
+      text = text.replace(Percent.encode(plain), plain);
     }
     return text;
   }

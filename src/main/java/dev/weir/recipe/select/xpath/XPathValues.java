@@ -100,7 +100,7 @@ final class XPathValues {
 
   private static JsonNode list(Iterable<? extends GroundedValue> members, int depth)
       throws XPathException {
-    ArrayNode list = Json.MAPPER.createArrayNode();
+    ArrayNode list = Json.array();
     for (GroundedValue member : members) {
       list.add(toJson(member, depth + 1));
     }

@@ -5,13 +5,13 @@ package dev.weir.document.html;
  * allocates up to 10 KB, which counts against the page's memory limit, so a page full of them is
  * left to jsoup.
  */
-final class Detours {
+final class JsoupCallLimit {
   private static final int FOR_ANY_PAGE = 256;
   private static final int BYTES_PER_FURTHER = 2048;
 
   private int left;
 
-  Detours(int pageBytes) {
+  JsoupCallLimit(int pageBytes) {
     this.left = FOR_ANY_PAGE + pageBytes / BYTES_PER_FURTHER;
   }
 

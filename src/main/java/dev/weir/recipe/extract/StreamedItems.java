@@ -19,7 +19,7 @@ import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 
 /** Runs a query on each item of an XML file, as the reader meets it. */
-final class Streaming implements XmlReader.Items {
+final class StreamedItems implements XmlReader.Items {
   private final QueryNode root;
   private final PageContext context;
   private final Descent descent;
@@ -28,11 +28,11 @@ final class Streaming implements XmlReader.Items {
   private final Consumer<Found> out;
   private boolean matched;
 
-  Streaming(Query query, PageContext context, Consumer<Found> out) {
+  StreamedItems(Query query, PageContext context, Consumer<Found> out) {
     this.root = query.root();
     Selection selection = root.selection();
     this.descent = requireNonNull(query.parsePlan().descent());
-    this.evaluation = new Evaluation(root, context, Evaluation.Observer.NONE);
+    this.evaluation = new Evaluation(root, context, QueryObserver.NONE);
     this.context = context;
     this.out = out;
     if (selection.xpath() != null) {

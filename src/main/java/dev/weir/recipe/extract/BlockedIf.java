@@ -16,8 +16,8 @@ import java.util.List;
  * Runs the {@code blockedIf} of a query or a site. It reads the page as what it is, since a refusal
  * seldom has the expected format.
  */
-final class Refusals {
-  private Refusals() {}
+final class BlockedIf {
+  private BlockedIf() {}
 
   /** Throws a {@code challenge} {@link Fault} if one of the tests matches. */
   static void check(List<QueryNode> tests, PageBody body, PageContext context) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * An element that has been opened, and its place on the stack. Its node is built only if the {@link
  * Projection} wants it, or something within it.
  */
-final class Open {
+final class OpenElement {
   final MarkupName name;
 
   /** In SVG, every element is {@link TagGroup#SVG}. */
@@ -31,10 +31,10 @@ final class Open {
   final boolean whole;
 
   /** In the tree. Null for the document. */
-  final @Nullable Open parent;
+  final @Nullable OpenElement parent;
 
   /** On the stack. That is the parent, unless the parent has been closed alone. */
-  @Nullable Open outer;
+  @Nullable OpenElement outer;
 
   boolean closed;
   private @Nullable Element element;
@@ -42,13 +42,13 @@ final class Open {
   /** The attributes that it gets if it is built only as an ancestor; null for none. */
   private @Nullable List<String> asAncestor;
 
-  Open(Document document, Projection projection) {
+  OpenElement(Document document, Projection projection) {
     this(null, MarkupName.HTML, TagGroup.HTML, document.tag(), null, projection.shareOfDocument());
     element = document;
   }
 
-  Open(
-      @Nullable Open parent,
+  OpenElement(
+      @Nullable OpenElement parent,
       MarkupName name,
       TagGroup group,
       Tag tag,

@@ -23,10 +23,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fails the pages that a site sends with a good status in place of what was asked for. Unlike
- * {@link Refusals}, it needs no help from the query. It fails a page by throwing a {@link Fault}.
+ * Fails soft errors: the pages that a site sends with a good status in place of what was asked for.
+ * Unlike {@link BlockedIf}, it needs no help from the query. It fails a page by throwing a {@link
+ * Fault}.
  */
-final class StandIns {
+final class SoftErrors {
   /** Files that are never text. */
   private static final String BINARY =
       "pdf|zip|gz|tgz|bz2|xz|zst|7z|rar|tar|jar|apk|exe|msi|dmg|iso|deb|rpm|whl|epub|docx|xlsx|pptx?"
@@ -40,25 +41,28 @@ final class StandIns {
       Pattern.compile("(?i)\\s*(image/(?!svg)|audio/|video/|application/(pdf|zip|gzip)).*");
 
   /** Sites of any language name these pages in English. */
-  private static final Pattern DETOUR =
+  private static final Pattern NOTICE_PATH =
       Pattern.compile(
           "(?i)(?<![a-z])(log[-_]?[io]n|sign[-_]?in|o?auth|sso|maintenance|unavailable|blocked|captcha|challenge|50[023])(?![a-z\\d])");
 
-  private StandIns() {}
+  private SoftErrors() {}
 
   /** The query has asked for the page of an error status, or has {@code accept: [200]} alone. */
-  static boolean areWanted(Query query, Page page) {
+  private static boolean areWanted(Query query, Page page) {
     return query.accept().contains(page.status())
         && (page.status() / 100 != 2 || query.accept().size() == 1);
   }
 
-  /** Runs the query, and fails a page that turns out to stand in for the real one. */
-  static void answer(Query query, PageBody body, PageContext context, Consumer<Found> out) {
+  /** Runs the query, and fails a page that turns out not to be the real one. */
+  static void run(Query query, PageBody body, PageContext context, Consumer<Found> out) {
     Page page = context.page();
-    if (page.file() != null) {
+    Evaluation evaluation = new Evaluation(query.root(), context, QueryObserver.NONE);
+    if (areWanted(query, page)) {
+      evaluation.run(new Match.Whole(body), out);
+      return;
+    } else if (page.file() != null) {
       checkFile(page, body);
     }
-    Evaluation evaluation = new Evaluation(query.root(), context, Evaluation.Observer.NONE);
     try {
       evaluation.run(new Match.Whole(body), out);
     } catch (Fault fault) {
@@ -120,7 +124,7 @@ final class StandIns {
       return null;
     } else if (error != null && !repeats(asked, error.words())) {
       return "says '" + error.words() + "'";
-    } else if (isDetour(page.finalUrl()) && !isDetour(asked)) {
+    } else if (isNotice(page.finalUrl()) && !isNotice(asked)) {
       return "redirects to a login or a notice";
     }
     return Theme.isLackingIn(body, paging.theme())
@@ -133,8 +137,8 @@ final class StandIns {
     return Objects.toString(asked.http().query(), "").toLowerCase(Locale.ROOT).contains(words);
   }
 
-  private static boolean isDetour(Url url) {
-    return DETOUR.matcher(url.http().encodedPath()).find();
+  private static boolean isNotice(Url url) {
+    return NOTICE_PATH.matcher(url.http().encodedPath()).find();
   }
 
   /** Fails a download that is a page, where a file of another kind was asked for. */
@@ -176,7 +180,7 @@ final class StandIns {
     Stream<String> inUrls =
         isCrawled(page)
             ? Stream.empty()
-            : Stream.of(page.link().url(), page.finalUrl()).flatMap(StandIns::names);
+            : Stream.of(page.link().url(), page.finalUrl()).flatMap(SoftErrors::names);
     return Stream.concat(page.headers().apply("Content-Disposition").stream(), inUrls)
         .map(FILE_NAME::matcher)
         .filter(Matcher::find)

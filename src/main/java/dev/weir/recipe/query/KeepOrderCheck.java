@@ -8,11 +8,11 @@ import java.util.regex.Pattern;
  * Checks the entries of {@code keep} that need other pages. Such an entry is filled in before its
  * result leaves, or before the {@code follow} beside it is loaded, and nothing may read it sooner.
  */
-final class LateKeep {
+final class KeepOrderCheck {
   private static final Pattern READ =
       Pattern.compile("\\$\\s*keep(?:\\s*\\?\\s*([\\p{L}_][\\p{L}\\p{N}_.-]*))?");
 
-  private LateKeep() {}
+  private KeepOrderCheck() {}
 
   static void check(QueryNode root, String place) {
     check(root, true, place);
