@@ -35,8 +35,7 @@ public final class DomReader implements HtmlParser {
   public Document parse(
       byte[] bytes, Charset charset, boolean xhtml, PageBody.Needs needs, HeapShare heap) {
     String markup = new String(bytes, UTF_8);
-    return new HtmlReader(bytes, UTF_8, false, needs, heap)
-        .build(() -> new Pass(markup, heap).read());
+    return HtmlReader.build(bytes, needs, heap, () -> new Pass(markup, heap).read());
   }
 
   private static final class Pass {

@@ -21,39 +21,46 @@ import org.jsoup.parser.Tag;
  * cannot take goes to jsoup, which builds all of it.
  */
 public final class HtmlReader {
-  private final byte[] bytes;
-  private final Charset charset;
-  private final boolean xhtml;
-  private final PageBody.Needs needs;
-  private final HeapShare heap;
-
-  HtmlReader(byte[] bytes, Charset charset, boolean xhtml, PageBody.Needs needs, HeapShare heap) {
-    this.bytes = bytes;
-    this.charset = charset;
-    this.xhtml = xhtml;
-    this.needs = needs;
-    this.heap = heap;
-  }
+  private HtmlReader() {}
 
   /** The {@link HtmlParser} that Weir uses. */
   public static Document read(
       byte[] bytes, Charset charset, boolean xhtml, PageBody.Needs needs, HeapShare heap) {
-    return new HtmlReader(bytes, charset, xhtml, needs, heap).read();
+    if (!xhtml && DirectParser.reads(charset)) {
+      try {
+        return build(bytes, needs, heap, () -> directly(bytes, charset, needs, heap));
+      } catch (IrregularPage e) {
+        Deadline.current().restart();
+      }
+    }
+    return byJsoup(bytes, charset, xhtml, needs, heap);
   }
 
-  private Document read() {
-    if (xhtml || !DirectParser.reads(charset)) {
-      return build(this::byJsoup);
-    }
-    try {
-      return build(this::directly);
-    } catch (IrregularPage e) {
-      Deadline.current().restart();
-      return build(this::byJsoup);
-    }
+  private static Document directly(
+      byte[] bytes, Charset charset, PageBody.Needs needs, HeapShare heap) {
+    Deadline deadline = Deadline.current();
+    Runnable check =
+        () -> {
+          deadline.check();
+          heap.checkTree();
+        };
+    return new DirectParser(bytes, Encoding.afterMark(bytes), charset, needs.projection(), check)
+        .parse(needs.goals());
   }
 
-  Document build(Supplier<Document> parser) {
+  static Document byJsoup(
+      byte[] bytes, Charset charset, boolean xhtml, PageBody.Needs needs, HeapShare heap) {
+    Parser parser = Parser.htmlParser();
+    if (xhtml) {
+      parser.tagSet().onNewTag(tag -> tag.set(Tag.SelfClose));
+    }
+    Reader text = new Preprocessed(new BodyReader(bytes, charset, heap));
+    return build(bytes, needs, heap, () -> parser.parseInput(text, ""));
+  }
+
+  /** Runs a parser within the page's share of the heap, and readies its tree for the query. */
+  static Document build(
+      byte[] bytes, PageBody.Needs needs, HeapShare heap, Supplier<Document> parser) {
     return heap.build(
         bytes.length,
         () -> {
@@ -61,29 +68,6 @@ public final class HtmlReader {
           document.outputSettings().prettyPrint(false);
           return needs.mayRunAway() ? WatchedElement.rebuild(document, heap) : document;
         });
-  }
-
-  private Document directly() {
-    Deadline deadline = Deadline.current();
-    DirectParser parser =
-        new DirectParser(
-            bytes,
-            Encoding.afterMark(bytes),
-            charset,
-            needs.projection(),
-            () -> {
-              deadline.check();
-              heap.checkTree();
-            });
-    return parser.parse(needs.goals());
-  }
-
-  Document byJsoup() {
-    Parser parser = Parser.htmlParser();
-    if (xhtml) {
-      parser.tagSet().onNewTag(tag -> tag.set(Tag.SelfClose));
-    }
-    return parser.parseInput(new Preprocessed(new BodyReader(bytes, charset, heap)), "");
   }
 
   /**

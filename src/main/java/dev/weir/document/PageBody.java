@@ -238,7 +238,8 @@ public final class PageBody {
    * see.
    */
   public List<String> refreshes() {
-    if (!mayRefresh()) {
+    // A browser has followed the refresh of a rendered page by itself.
+    if (format != PageFormat.HTML || isRendered()) {
       return List.of();
     }
     // In UTF-16 the bytes do not spell the attribute.
@@ -247,15 +248,11 @@ public final class PageBody {
     if (end == 0) {
       return List.of();
     }
-    Needs whole = Needs.all(false, needs.parser());
-
-    return MetaRefresh.in(
-        needs.parser().parse(Arrays.copyOf(bytes, end), ownCharset(), isXhtml(), whole, heap));
+    return MetaRefresh.in(parseAll(needs.parser(), Arrays.copyOf(bytes, end)));
   }
 
-  /** A browser has followed the refresh of a rendered page by itself. */
-  private boolean mayRefresh() {
-    return format == PageFormat.HTML && !isRendered();
+  private Document parseAll(HtmlParser parser, byte[] html) {
+    return parser.parse(html, ownCharset(), isXhtml(), Needs.all(false, parser), heap);
   }
 
   private boolean isRendered() {
@@ -271,14 +268,8 @@ public final class PageBody {
   /** The forms of this HTML page. */
   public FormOwners forms() {
     if (forms == null) {
-      Needs whole = Needs.all(false, needs.parser());
-      HtmlReader reader = new HtmlReader(bytes, ownCharset(), isXhtml(), whole, heap);
-      forms =
-          new FormOwners(
-              tree(),
-              isRendered()
-                  ? needs.parser().parse(bytes, ownCharset(), false, whole, heap)
-                  : reader.build(reader::byJsoup));
+      HtmlParser twin = isRendered() ? needs.parser() : HtmlReader::byJsoup;
+      forms = new FormOwners(tree(), parseAll(twin, bytes));
     }
     return forms;
   }

@@ -9,8 +9,6 @@ public final class WholeTree implements HtmlParser {
   @Override
   public Document parse(
       byte[] bytes, Charset charset, boolean xhtml, PageBody.Needs needs, HeapShare heap) {
-    PageBody.Needs all = PageBody.Needs.all(needs.mayRunAway(), this);
-    HtmlReader reader = new HtmlReader(bytes, charset, xhtml, all, heap);
-    return reader.build(reader::byJsoup);
+    return HtmlReader.byJsoup(bytes, charset, xhtml, needs, heap);
   }
 }

@@ -15,7 +15,8 @@ import java.util.stream.Stream;
  * Fault}. Rules run in this order, so each sees what those above it have done.
  *
  * <p>A key gets the whole page unless it declares less. Where that depends on its value, the key
- * declares the least here, and its rule adds to {@link NodeBuilder#reads}.
+ * declares the least here, and its rule adds to {@link NodeBuilder#reads}. Selectors and finders
+ * speak for themselves.
  *
  * <p>A new key needs a constant here, an entry in {@code schemas/query.schema.json} and a row in
  * {@code docs/recipes.md}. A test holds the three together.

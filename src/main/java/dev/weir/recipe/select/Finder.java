@@ -32,7 +32,7 @@ public interface Finder {
 
   Input input();
 
-  /** What it reads of a page. */
+  /** What it reads of a page. It gets all of it unless it declares less. */
   default Reads reads() {
     return Reads.ANYTHING;
   }
