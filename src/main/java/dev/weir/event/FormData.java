@@ -30,6 +30,10 @@ public record FormData(List<Field> fields, Encoding encoding, String charset) {
     public Field(String name, String value, boolean file) {
       this(name, value, file, false, null);
     }
+
+    public Field with(String otherValue, @Nullable String otherTemplate) {
+      return new Field(name, otherValue, file, password, otherTemplate);
+    }
   }
 
   /** A form's {@code enctype}. Stored by name. */

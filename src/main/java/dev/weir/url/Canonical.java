@@ -43,6 +43,12 @@ public final class Canonical {
     return url.isFile() ? url.toString() : url.origin() + rest(url.http());
   }
 
+  /** The same for a text, which stays as it is if it is no URL. */
+  public static String of(String text) {
+    Url url = Url.parse(text);
+    return url == null ? text : of(url);
+  }
+
   /** Also ignores the scheme and a {@code www}, for the crawl of one site. */
   public static String withinSite(Url url) {
     if (url.isFile()) {

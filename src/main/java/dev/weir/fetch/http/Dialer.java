@@ -56,8 +56,6 @@ final class Dialer {
   /** Set once a handshake has failed, and is tried again with more suites. */
   private boolean wide;
 
-  private @Nullable Route latest;
-
   Dialer(FetchLoop fetchLoop, Url url, ConnectionPool.Key key, Exchange exchange) {
     this.fetchLoop = fetchLoop;
     this.url = url;
@@ -135,7 +133,6 @@ final class Dialer {
 
   private void connect() {
     Route route = routes.remove();
-    latest = route;
     String peer = proxy == null ? server() : proxy.toString();
     awaited = "no connection to " + peer + " was made";
     Channel channel = Sockets.socket();
@@ -162,7 +159,7 @@ final class Dialer {
         () ->
             after(
                 handshake,
-                () -> tunnel(connection, tunnel),
+                () -> tunnel(connection, route, tunnel),
                 error -> exchange.fail(Tls.failure(peer, error).ofProxy())),
         error -> connectFailed(connection, route, error));
   }
@@ -182,15 +179,15 @@ final class Dialer {
     }
   }
 
-  private void tunnel(Connection connection, @Nullable ProxyHandler tunnel) {
+  private void tunnel(Connection connection, Route route, @Nullable ProxyHandler tunnel) {
     if (tunnel == null) {
-      secure(connection);
+      secure(connection, route);
       return;
     }
     awaited = proxy + " did not reach " + server();
     after(
         tunnel.connectFuture(),
-        () -> secure(connection),
+        () -> secure(connection, route),
         error -> tunnelFailed(connection, Objects.requireNonNull(proxy).refused(server(), error)));
   }
 
@@ -209,7 +206,7 @@ final class Dialer {
     finder.fallBackToName();
   }
 
-  private void secure(Connection connection) {
+  private void secure(Connection connection, Route route) {
     if (!key.tls()) {
       done(connection);
       return;
@@ -225,7 +222,7 @@ final class Dialer {
           }
           wide = true;
           connection.close();
-          routes.addFirst(Objects.requireNonNull(latest));
+          routes.addFirst(route);
           withTls(this::connect);
         });
   }

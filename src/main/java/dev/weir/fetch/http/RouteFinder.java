@@ -2,6 +2,7 @@ package dev.weir.fetch.http;
 
 import dev.weir.event.Reason;
 import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.FetchFailure.Blame;
 import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.net.AddressGuard;
 import dev.weir.fetch.net.HostLookup;
@@ -121,9 +122,7 @@ final class RouteFinder {
         trustProxy ? HostLookup::resolveOptional : HostLookup::resolveBehindProxy,
         this::guard,
         failure -> {
-          if (failure.blame() == FetchFailure.Blame.WEIR) {
-            onFailure.accept(failure);
-          } else if (trustProxy && !AddressGuard.isLocalName(url.host())) {
+          if (trustProxy && !AddressGuard.isLocalName(url.host())) {
             findProxy(unresolved());
           } else {
             onFailure.accept(AddressGuard.unchecked(url.host(), failure));
@@ -161,6 +160,7 @@ final class RouteFinder {
     return List.of(InetSocketAddress.createUnresolved(key.host(), key.port()));
   }
 
+  /** {@code failed} gets only the failures of the name. Those of this machine end the request. */
   private void lookUp(
       String host,
       Function<HostLookup, CompletableFuture<HostLookup.Result>> how,
@@ -175,10 +175,11 @@ final class RouteFinder {
                       lookup = null;
                       if (error != null) {
                         onFailure.accept(FetchFailures.unexpected(error));
-                      } else if (result.failure() != null) {
-                        failed.accept(result.failure());
-                      } else {
+                      } else if (result.failure() == null) {
                         found.accept(result.addresses());
+                      } else {
+                        (result.failure().blame() == Blame.WEIR ? onFailure : failed)
+                            .accept(result.failure());
                       }
                     }));
   }
@@ -200,11 +201,7 @@ final class RouteFinder {
           }
           onRoutes.accept(routes);
         },
-        failure ->
-            onFailure.accept(
-                failure.blame() == FetchFailure.Blame.WEIR
-                    ? failure
-                    : via.unreachable(failure.message())));
+        failure -> onFailure.accept(via.unreachable(failure.message())));
   }
 
   /** IPv4 and IPv6 take turns, so that a family that is down costs one attempt. */

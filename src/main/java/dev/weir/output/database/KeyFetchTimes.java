@@ -67,7 +67,7 @@ record KeyFetchTimes(TableConnection sql) {
   }
 
   private static @Nullable Stamp stamp(JsonNode result, ResultField key) {
-    Object identity = RowWriter.identity(ResultField.of(result).get(key));
+    Object identity = RowStore.identity(ResultField.of(result).get(key));
     String fetched = result.path("fetchedAt").asText("");
     if (identity == null || fetched.isEmpty()) {
       return null;

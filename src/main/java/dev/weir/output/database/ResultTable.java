@@ -94,7 +94,7 @@ public final class ResultTable implements AutoCloseable {
   /** Counts the rows, in the transaction that the next {@link #commit} ends. */
   public long rows() {
     registry.begin();
-    return new RowReader(sql, metadata.columns()).count();
+    return new RowStore(sql, metadata.columns()).count();
   }
 
   /**
@@ -106,7 +106,7 @@ public final class ResultTable implements AutoCloseable {
     registry.begin();
     metadata = metadata.withColumns(metadata.columns(), metadata.keyField());
     String address = target.database().rowAddress(schema.check(metadata.columns()));
-    RowReader rows = new RowReader(sql, metadata.columns());
+    RowStore rows = new RowStore(sql, metadata.columns());
     rows.each(address, (place, row) -> reader.accept(row));
     List<String> places = new ArrayList<>();
     rows.each(
@@ -116,7 +116,7 @@ public final class ResultTable implements AutoCloseable {
             places.add(place);
           }
         });
-    new RowWriter(sql, metadata.columns()).delete(address, places);
+    rows.delete(address, places);
   }
 
   /** Takes note of an event's closing record, which may show that the key does not suit it. */
@@ -200,7 +200,7 @@ public final class ResultTable implements AutoCloseable {
       times.prepare(schema, before.isEmpty());
       wanted = key == null ? rows : times.newest(rows, results, key);
     }
-    RowWriter.Counts counts = new RowWriter(sql, columns).write(wanted, keyColumns);
+    RowStore.Counts counts = new RowStore(sql, columns).write(wanted, keyColumns);
 
     return new Written(
         rows.stream().filter(SqlRow::misfit).count(),

@@ -25,7 +25,7 @@ final class CompletenessCheck {
   static final String MATCHED_NOTHING =
       "the query matched nothing. If that may be right, give a render.waitFor that such a page has too";
 
-  private static final String BLOCK = "if the data does not need it, name it in render.block";
+  static final String BLOCK = "if the data does not need it, name it in render.block";
   private static final String WAIT_FOR =
       "if the data is whole, say how to tell with render.waitFor";
 

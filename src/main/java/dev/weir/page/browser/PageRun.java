@@ -9,6 +9,7 @@ import dev.weir.page.browser.devtools.DevTools;
 import dev.weir.page.browser.devtools.RenderException;
 import dev.weir.page.browser.devtools.Tab;
 import dev.weir.page.browser.devtools.TabInbox;
+import dev.weir.page.browser.traffic.PageRequest;
 import dev.weir.page.browser.traffic.Relevance;
 import dev.weir.page.browser.traffic.Visit;
 import dev.weir.recipe.extract.Glance;
@@ -16,6 +17,7 @@ import dev.weir.recipe.query.Action;
 import dev.weir.recipe.select.Selection;
 import dev.weir.url.Canonical;
 import dev.weir.url.Url;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -138,22 +140,14 @@ final class PageRun {
   private RenderException explain() {
     check.requireNoOutage();
     long longAgo = System.nanoTime() - visit.timeout().toNanos() / 4;
+    Optional<PageRequest> slow =
+        page.traffic.log.open(Relevance.UNKNOWN).filter(each -> each.begunAt < longAgo).findFirst();
     String state =
-        page.traffic
-            .log
-            .open(Relevance.UNKNOWN)
-            .filter(request -> request.begunAt < longAgo)
-            .findFirst()
-            .map(
-                request ->
-                    "was still waiting for "
-                        + request.shown()
-                        + "; if the data does not need it, name it in render.block")
-            .orElseGet(
-                () ->
-                    page.hangs()
-                        ? "had stopped responding, as it does in an endless loop"
-                        : lateness.get());
+        slow.isPresent()
+            ? "was still waiting for " + slow.get().shown() + "; " + CompletenessCheck.BLOCK
+            : page.hangs()
+                ? "had stopped responding, as it does in an endless loop"
+                : lateness.get();
     return RenderException.temporary(
         "after the timeout of " + Units.show(visit.timeout()) + ", the page " + state);
   }

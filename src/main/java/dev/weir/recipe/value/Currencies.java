@@ -61,12 +61,8 @@ final class Currencies {
     return Stream.concat(
             known, Stream.of(EVERYDAY.getOrDefault(locale.getLanguage(), "").split(" ")))
         .filter(word -> !word.isEmpty())
-        .map(
-            word ->
-                Pattern.quote(
-                    word.replaceAll("\\p{Cf}", "")
-                        .replaceFirst("\\.$", "")
-                        .replaceAll("\\p{Zs}", " ")))
+        .map(word -> word.replaceAll("\\p{Cf}", "").replaceFirst("\\.$", ""))
+        .map(word -> Pattern.quote(word.replaceAll("\\p{Zs}", " ")))
         .distinct()
         .collect(Collectors.joining("|", "\\p{Sc}|(?iu:", ")\\.?"));
   }

@@ -13,7 +13,6 @@ import dev.weir.recipe.value.Drafts;
 import dev.weir.stage.job.PagePart;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.url.Canonical;
-import dev.weir.url.Url;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -117,8 +116,7 @@ public final class Assembly {
         && path.length() <= LONGEST_SOURCE_PATH
         && path.endsWith("]")
         && path.indexOf('[') == path.lastIndexOf('[')) {
-      Url url = Url.parse(page);
-      byte[] digest = JobKeys.digest(url == null ? page : Canonical.of(url));
+      byte[] digest = JobKeys.digest(Canonical.of(page));
       sources.putIfAbsent(path, ByteBuffer.wrap(digest).getLong());
     }
   }

@@ -65,24 +65,25 @@ public final class Secrets {
     object.forEachEntry(
         (key, value) -> {
           Holds holds = known.get(key);
-          JsonNode shown =
-              holds == null
-                  ? copy.nullNode()
-                  : switch (holds) {
-                    case PLAIN -> value;
-                    case URL -> url(value.asText());
-                    case FORM_VALUES -> formValues(value);
-                    case ACTIONS -> render(value);
-                    case REQUEST -> request(value);
-                    case QUERY -> query(value);
-                    case NAMED_QUERIES -> named(value, this::query);
-                    case NAMED_EVENTS -> named(value, file -> copy(file, EVENT));
-                  };
+          JsonNode shown = holds == null ? copy.nullNode() : redact(holds, value);
           if (holds != Holds.REQUEST || !shown.isEmpty()) {
             copy.set(key, shown);
           }
         });
     return copy;
+  }
+
+  private JsonNode redact(Holds holds, JsonNode value) {
+    return switch (holds) {
+      case PLAIN -> value;
+      case URL -> url(value.asText());
+      case FORM_VALUES -> formValues(value);
+      case ACTIONS -> render(value);
+      case REQUEST -> request(value);
+      case QUERY -> query(value);
+      case NAMED_QUERIES -> named(value, this::query);
+      case NAMED_EVENTS -> named(value, file -> copy(file, EVENT));
+    };
   }
 
   private static JsonNode named(JsonNode object, UnaryOperator<JsonNode> strip) {

@@ -185,7 +185,6 @@ public final class Coverage {
   }
 
   private byte[] key(Kind kind, String url) {
-    Url parsed = Url.parse(url);
-    return jobKeys.key(kind, JobKeys.digest(parsed == null ? url : Canonical.of(parsed)));
+    return jobKeys.key(kind, JobKeys.digest(Canonical.of(url)));
   }
 }

@@ -105,24 +105,15 @@ public final class Redaction {
       return field;
     }
     String template = template(field.value(), hits, false);
-    return new FormData.Field(
-        field.name(), fill(template, List.of()), field.file(), field.password(), template);
+    return field.with(fill(template, List.of()), template);
   }
 
   public static FormData undo(FormData form, List<Secret> secrets) {
-    return form.with(
-        form.fields().stream()
-            .map(
-                field ->
-                    field.template() == null
-                        ? field
-                        : new FormData.Field(
-                            field.name(),
-                            fill(field.template(), secrets),
-                            field.file(),
-                            field.password(),
-                            null))
-            .toList());
+    return form.with(form.fields().stream().map(field -> undo(field, secrets)).toList());
+  }
+
+  private static FormData.Field undo(FormData.Field field, List<Secret> secrets) {
+    return field.template() == null ? field : field.with(fill(field.template(), secrets), null);
   }
 
   private static String template(String text, List<SecretSearch.Occurrence> hits, boolean inUrl) {
@@ -192,20 +183,19 @@ public final class Redaction {
   }
 
   private static String fill(String template, List<Secret> secrets) {
-    StringBuilder text = new StringBuilder();
-    for (JsonNode part : Json.read(template)) {
-      text.append(
-          part.isTextual()
-              ? part.textValue()
-              : secrets.stream()
-                  .filter(secret -> secret.source().equals(part.path("source").asText()))
-                  .findFirst()
-                  .map(
-                      secret ->
-                          SecretEncoding.valueOf(part.path("spelling").asText()).of(secret.value()))
-                  .map(spelled -> escape(spelled, part.path("escapes").asInt()))
-                  .orElse(part.path("key").asBoolean() ? KEY : Url.REDACTED));
+    return Json.read(template)
+        .valueStream()
+        .map(part -> part.isTextual() ? part.textValue() : fill(part, secrets))
+        .collect(Collectors.joining());
+  }
+
+  private static String fill(JsonNode place, List<Secret> secrets) {
+    for (Secret secret : secrets) {
+      if (secret.source().equals(place.path("source").asText())) {
+        SecretEncoding encoding = SecretEncoding.valueOf(place.path("spelling").asText());
+        return escape(encoding.of(secret.value()), place.path("escapes").asInt());
+      }
     }
-    return text.toString();
+    return place.path("key").asBoolean() ? KEY : Url.REDACTED;
   }
 }

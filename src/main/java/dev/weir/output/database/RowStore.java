@@ -2,24 +2,35 @@ package dev.weir.output.database;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.event.Json;
+import dev.weir.output.database.dialect.ColumnType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds and replaces rows, within the connection's open transaction. A table has one writer at a
- * time, so it can look for a key first, and then UPDATE or INSERT.
+ * Reads, adds, replaces and deletes rows, within the connection's open transaction. A table has one
+ * writer at a time, so it can look for a key first, and then UPDATE or INSERT.
  */
-record RowWriter(TableConnection sql, List<SqlColumn> columns) {
+record RowStore(TableConnection sql, List<SqlColumn> columns) {
   /** Even with 300 columns, both databases take that many parameters. */
   private static final int ROWS_A_STATEMENT = 100;
+
+  private static final int ROWS_A_FETCH = 50;
 
   /** Of the rows written, how many had no key, and how many took the place of another. */
   record Counts(int keyless, int replacing) {}
@@ -155,5 +166,51 @@ record RowWriter(TableConnection sql, List<SqlColumn> columns) {
       }
     }
     return parameters;
+  }
+
+  long count() {
+    long[] count = {0};
+    sql.query(
+        "SELECT count(*) FROM " + sql.target.quoted(), List.of(), row -> count[0] = row.getLong(1));
+    return count[0];
+  }
+
+  /**
+   * Gives each row's {@link SqlDatabase#rowAddress address}, and its values that are not null, by
+   * the fields that they came from.
+   */
+  void each(String address, BiConsumer<String, Map<ResultField, JsonNode>> reader) {
+    String names =
+        columns.stream().map(SqlColumn::quoted).collect(joining(", ", "", ", " + address));
+    sql.prepare(
+        "SELECT " + names + " FROM " + sql.target.quoted(),
+        query -> {
+          query.setFetchSize(ROWS_A_FETCH);
+          TableConnection.read(
+              query, row -> reader.accept(row.getString(columns.size() + 1), cells(row)));
+        });
+  }
+
+  private Map<ResultField, JsonNode> cells(ResultSet row) throws SQLException {
+    Map<ResultField, JsonNode> values = new HashMap<>();
+    for (int i = 0; i < columns.size(); i++) {
+      Object cell = row.getObject(i + 1);
+      if (cell != null) {
+        values.put(columns.get(i).field(), value(columns.get(i).type(), cell.toString()));
+      }
+    }
+    return values;
+  }
+
+  private static JsonNode value(ColumnType type, String cell) {
+    try {
+      return switch (type) {
+        case TEXT -> TextNode.valueOf(cell);
+        case BOOLEAN -> BooleanNode.valueOf(cell.equals("true") || cell.equals("1"));
+        case NUMBER, JSON, ESCAPED -> Json.OWN.readTree(cell);
+      };
+    } catch (JsonProcessingException editedByTheUser) {
+      return TextNode.valueOf(cell);
+    }
   }
 }
