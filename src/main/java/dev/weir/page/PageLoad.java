@@ -1,418 +1,214 @@
 package dev.weir.page;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.weir.event.Reason;
-import dev.weir.event.Request;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
-import dev.weir.fetch.http.FetchRequest;
-import dev.weir.fetch.http.Response;
-import dev.weir.page.site.Site;
+import dev.weir.page.call.Caller;
+import dev.weir.page.call.Refusal;
+import dev.weir.page.call.Turns;
+import dev.weir.page.proxy.PageProxies;
+import dev.weir.page.read.PageOutput;
+import dev.weir.page.retry.HostMonitor;
+import dev.weir.page.retry.RetryPolicy;
+import dev.weir.page.retry.Tries;
 import dev.weir.recipe.query.Query;
-import dev.weir.recipe.query.Render;
-import dev.weir.recipe.value.Paging;
-import dev.weir.stage.frontier.pace.Slot;
+import dev.weir.stage.frontier.pace.HostHealth;
 import dev.weir.stage.frontier.queue.ActiveTask;
 import dev.weir.stage.job.DamagedTask;
-import dev.weir.stage.job.Job;
 import dev.weir.stage.job.PageTask;
 import dev.weir.stage.job.UnexpectedFault;
 import dev.weir.stage.job.outgoing.TaskOutput;
 import dev.weir.stage.job.outgoing.TaskRecords;
-import dev.weir.url.Growth;
 import dev.weir.url.Url;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The owner of one page, from its first request until its records are sent. Whatever happens on the
- * way, the page ends in {@link #finish}, once.
+ * The owner of one page, from its first request until its records are sent. It repeats the page's
+ * attempt as {@link RetryPolicy} decides. Whatever happens, the page ends in {@link #finish}, once.
  *
- * <p>It moves from thread to thread, with the futures that it waits for, and only one thread works
- * on it at a time. Each of its requests takes a slot of the host, which {@link Pacing} alone frees.
+ * <p>It has no thread of its own: it goes on in whichever thread completes the future that it waits
+ * for. So only one thread works on it at a time, and it must never block.
  */
-public final class PageLoad {
-  final ActiveTask active;
+final class PageLoad {
+  private final PageLoader.Parts parts;
+  private final ActiveTask active;
+  private final Turns turns;
+  private final PageProxies proxies;
+  private final HostMonitor.Host host;
+  private final PageRequests requests;
+  private Tries tries;
 
-  /** Those that have failed, and were not part of an outage. */
-  int attempts;
-
-  /** When it first failed since it came into memory. */
-  @Nullable Long firstFailure;
-
-  /** It has used up its attempts, and only waits to learn whether its host is down. */
-  boolean exhausted;
-
-  /**
-   * The wait before its next request, which then goes first at its host; null to join the end of
-   * the line.
-   */
-  @Nullable Duration nextWait;
-
-  /** The slot of its latest request. */
-  @Nullable Slot<Runnable> slot;
-
-  /** Tells the scheduler that that request is on the wire. */
-  Runnable onSent = () -> {};
-
-  /** The login that its requests belong to, if its site has one. */
-  @Nullable Session session;
-
-  /** The proxies that its requests have gone through. */
-  final ProxyRotation.Trials proxies = new ProxyRotation.Trials();
-
-  /**
-   * It is in the middle of something that its stored task cannot hold, so it must not leave memory.
-   */
-  boolean stays;
-
-  /** Its responses that wait to enter the cache; null if there is no cache. */
-  final @Nullable Captures captures;
-
-  final PageSecrets secrets;
-
-  /** Set if it is a request of a rendered page. */
-  final @Nullable BrowserRequest fromBrowser;
-
-  /** Gives up its place among the pages that need the browser, if it has one. */
-  Runnable leaveLine = () -> {};
-
-  /** One of its requests in the browser was answered from the cache. */
-  volatile boolean usedCache;
-
-  private final PageLoader loader;
-  private PageTask task;
-  private @Nullable Response response;
-
-  PageLoad(PageLoader loader, ActiveTask active) {
-    this(loader, active, null, null);
-  }
-
-  private PageLoad(
-      PageLoader loader,
-      ActiveTask active,
-      @Nullable BrowserRequest fromBrowser,
-      @Nullable PageLoad whole) {
-    this.loader = loader;
-    secrets =
-        whole == null ? new PageSecrets(loader.settings, this) : whole.secrets.sharedWith(this);
-    this.fromBrowser = fromBrowser;
+  PageLoad(PageLoader.Parts parts, ActiveTask active) {
+    this.parts = parts;
     this.active = active;
-    task = (PageTask) active.stored();
-    attempts = task.attempts();
-    captures = loader.caching == null ? null : loader.caching.captures(false);
+    PageTask task = (PageTask) active.stored();
+    tries = new Tries(task.attempts(), task.outages());
+    turns = new Turns(active, parts.dispatcher(), parts.broken());
+    proxies = parts.proxies().forPage(task.job());
+    host = parts.hosts().hostOf(turns);
+    requests =
+        new PageRequests(parts, active, new Caller(parts.settings(), task, turns, proxies), host);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The page's outcome goes to finish.
   void start() {
-    CompletableFuture.completedFuture(this)
-        .thenCompose(loader.retries::load)
-        .whenComplete(this::finish);
+    completedFuture(this).thenCompose(PageLoad::load).whenComplete(this::finish);
   }
 
-  /** Sends the page's request down the chain, and has the response read. */
-  CompletableFuture<TaskRecords> attempt() {
-    Paging paging = task.link().paging();
-    if (paging != null && Growth.isTrap(paging.growth())) {
-      String message =
-          "the URL has grown with each of the links that led to it, as in a crawler trap, so the crawl stops here";
-      return CompletableFuture.failedFuture(new Refusal(Reason.PAGE_LIMIT, message, 0));
-    }
-    if (loader.settings.files() == null && query().savesPage()) {
-      return CompletableFuture.failedFuture(
-          new Refusal(
-              Reason.INVALID_EVENT, "as: file needs a folder; start Weir with --files DIR", 0));
-    }
-    if (LogoutLinks.isOne(task, loader.settings)) {
-      return CompletableFuture.completedFuture(
-          new PageOutput(task, loader.limits).skip("is the link to log out"));
-    }
-    return captures == null || loader.settings.offline() ? load() : loadThrough(captures);
-  }
-
+  /** A page that may have caused an outage must not be the one to find out that it is over. */
   private CompletableFuture<TaskRecords> load() {
-    return loader.reader.inTurn(
-        this,
+    if (!tries.isSuspect() || parts.settings().offline() || !host.isDown()) {
+      return attempt();
+    }
+    return turns.atTurn(
         () ->
-            new Interceptor.Chain(loader.chain, this, captures)
-                .proceed(request())
-                .thenCompose(this::receive));
+            host.isDown() && host.probeTarget(requests.task()).isPresent()
+                ? probe().thenCompose(over -> host.isDown() ? defer() : attempt())
+                : attempt());
   }
 
-  /**
-   * Where the cache has misled the page, it loads once more without it, and that costs no attempt.
-   */
-  private CompletableFuture<TaskRecords> loadThrough(Captures cache) {
-    task = cache.begin(task);
-    int failed = attempts;
-    CompletableFuture<TaskRecords> outcome = load();
-    return outcome
-        .handle((records, thrown) -> cache.hasMisled(this, thrown))
-        .thenCompose(
-            misled -> {
-              if (!misled) {
-                return outcome;
-              }
-              attempts = failed;
-              usedCache = false;
-              cache.distrusts = true;
-              return loadThrough(cache);
+  private CompletableFuture<TaskRecords> attempt() {
+    return requests
+        .attempt()
+        .thenApply(
+            records -> {
+              proxies.worked();
+              host.stored();
+              return records;
+            })
+        .exceptionallyCompose(
+            thrown -> {
+              FetchFailure failure = active.isCancelled() ? null : FetchException.failureOf(thrown);
+              return failure == null ? failedFuture(thrown) : failed(failure);
             });
   }
 
-  /** A request that this page makes from the browser. */
-  PageLoad part(ActiveTask request, BrowserRequest how) {
-    PageLoad load = new PageLoad(loader, request, how, this);
-    load.session = session;
-    load.proxies.prefer(proxies);
-    if (load.captures != null && captures != null) {
-      load.captures.distrusts = captures.distrusts;
+  /**
+   * A failure of a proxy or of Weir's own machine costs no attempt. The policy decides on others.
+   */
+  private CompletableFuture<TaskRecords> failed(FetchFailure met) {
+    if (met.reason() == Reason.CHALLENGE) {
+      host.challenged(met);
     }
-    return load;
+    FetchFailure failure = proxies.failed(met);
+    if (failure == null) {
+      turns.pin(); // Its task does not say which proxies it has tried.
+      return retryAfter(Duration.ZERO);
+    }
+    if (host.waitsOut(failure)) {
+      return retryAfter(Duration.ZERO);
+    }
+    host.failed(requests.task(), tries, failure);
+    return decide(failure, false);
   }
 
-  /** Sends the request of a {@link BrowserRequest}, once. {@link #release} must follow. */
-  CompletableFuture<Response> send(Set<Integer> accepted) {
-    boolean isPage = !isResource();
-    return new Interceptor.Chain(
-            isPage ? loader.chain.subList(1, loader.chain.size()) : loader.resourceChain,
-            this,
-            captures)
-        .proceed(
-            FetchRequest.of(
-                task.url(),
-                task.request(),
-                task.cookies(),
-                FetchRequest.Delivery.WHOLE,
-                isPage,
-                new FetchRequest.Statuses(accepted, Set.of())));
+  /** With {@code atTurn}, the page has waited for its host, and could send a probe now. */
+  private CompletableFuture<TaskRecords> decide(FetchFailure failure, boolean atTurn) {
+    PageTask task = requests.task();
+    HostHealth health = host.health(task, failure);
+    int retries = parts.settings().site(task.queue()).retries();
+    RetryPolicy.Decision decision = RetryPolicy.decide(failure, tries, retries, health);
+    tries = decision.tries();
+    requests.hasTried(tries);
+    return switch (decision.next()) {
+      case RETRY -> retryAfter(RetryPolicy.backOff(tries, parts.jitter()));
+      case PROBE ->
+          atTurn
+              ? probe().thenCompose(over -> decide(failure, false))
+              : awaitProbe(failure, health);
+      case DEFER -> defer();
+      case FAIL -> failedFuture(new FetchException(failure));
+    };
   }
 
-  /** Whether it is a script, a style, a frame or data of a rendered page. */
-  boolean isResource() {
-    return fromBrowser != null && !fromBrowser.isPage();
+  private CompletableFuture<TaskRecords> retryAfter(Duration wait) {
+    parts.meters().retried();
+    turns.goFirstAfter(wait);
+    // It waits outside the chain, where it could hold up the pages that share its robots.txt.
+    CompletableFuture<TaskRecords> outcome = wait.isZero() ? load() : turns.atTurn(this::load);
+    turns.paceChanged();
+    return outcome;
   }
 
-  /** Lets go of its response. A body that is still arriving holds its slot until then. */
-  void release() {
-    if (response != null) {
-      response.close();
+  /** By the page's turn, another page's answer or probe has often made its own needless. */
+  private CompletableFuture<TaskRecords> awaitProbe(FetchFailure failure, HostHealth health) {
+    turns.pin(); // Its task does not hold the failure that waits for the verdict.
+    if (health.status() == HostHealth.Status.SILENT) {
+      turns.goLast();
     }
-    if (captures != null) {
-      captures.discard();
-    }
+    turns.paceChanged();
+    return turns.atTurn(() -> decide(failure, true));
   }
 
-  private CompletableFuture<TaskRecords> receive(Response last) {
-    if (captures == null || captures.unaskedSince == null) {
-      loader.retries.received(this, last);
-    }
-    FetchFailure failure = last.failure();
-    Response.Redirect redirect = last.redirect();
-    task = task.with(last.cookies()); // A refusal may set the cookie that the next attempt needs.
-    boolean mayBeRefusal =
-        failure != null && failure.reason() == Reason.HTTP_STATUS && hasBlockedIf();
-    if (mayBeRefusal || (failure == null && redirect == null && !last.isSkipped())) {
-      return loader.reader.read(this, last);
-    }
-    last.close();
-    if (failure != null) {
-      return CompletableFuture.failedFuture(new FetchException(failure));
-    }
-    TaskRecords records =
-        redirect == null
-            ? new PageOutput(task, loader.limits).skip("is no document")
-            : Redirects.leave(task, redacted(Redirects.next(task, redirect)), loader.limits);
-    return captures == null
-        ? CompletableFuture.completedFuture(records)
-        : captures.keepThen(last, records);
+  private CompletableFuture<Void> probe() {
+    PageTask task = requests.task();
+    Optional<Url> target = host.probeTarget(task);
+    return target.isEmpty()
+        ? completedFuture(null)
+        : requests.probe(target.get()).thenAccept(failure -> host.probed(task, failure));
+  }
+
+  private CompletableFuture<TaskRecords> defer() {
+    PageTask task = requests.task();
+    parts.meters().retried();
+    return completedFuture(new TaskOutput(task, task.cookies(), parts.limits()).handOn(task));
   }
 
   /** The one way in which a page ends. */
   private void finish(@Nullable TaskRecords records, @Nullable Throwable thrown) {
     try {
-      release();
+      requests.close();
       Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : thrown;
       if (!(cause instanceof CancellationException) && !active.isCancelled()) {
         active.finish(cause == null ? Objects.requireNonNull(records) : failure(cause));
       }
     } catch (Throwable e) {
-      loader.broken.accept(e);
+      parts.broken().accept(e);
     }
   }
 
   private TaskRecords failure(Throwable cause) {
     try {
       if (cause instanceof Refusal refusal) {
-        return failure(refusal.reason, refusal.getMessage(), refusal.status);
+        return failure(
+            refusal.reason(), refusal.getMessage(), refusal.status(), refusal.attempted());
       }
       if (cause instanceof FetchException e) {
+        FetchFailure failure = e.failure();
         return failure(
-            e.failure().reason(),
-            e.failure().message() + advice(e.failure()),
-            e.failure().status());
+            failure.reason(), failure.message() + advice(failure), failure.status(), false);
       }
-      attempts++;
-      Reason reason = response == null ? Reason.BAD_RESPONSE : Reason.EXTRACT_ERROR;
-      return failure(reason, UnexpectedFault.fault(cause).getMessage(), 0);
+      Reason reason = requests.hasResponse() ? Reason.EXTRACT_ERROR : Reason.BAD_RESPONSE;
+      return failure(reason, UnexpectedFault.fault(cause).getMessage(), 0, true);
     } catch (RuntimeException | StackOverflowError e) {
-      return TaskOutput.damaged(DamagedTask.of(task, e), loader.limits);
+      return TaskOutput.damaged(DamagedTask.of(requests.task(), e), parts.limits());
     }
   }
 
-  TaskRecords failure(Reason reason, String message, int status) {
-    PageOutput output = new PageOutput(task, loader.limits);
-    output.fail(reason, secrets.redactor().of(message), status, attempts);
-    return output.end();
+  /** With {@code uncounted}, the attempt that has failed is not among the tries yet. */
+  private TaskRecords failure(Reason reason, String message, int status, boolean uncounted) {
+    int attempts = tries.attempts() + (uncounted ? 1 : 0);
+    return new PageOutput(requests.task(), parts.limits())
+        .endWith(reason, requests.redactor().of(message), status, attempts);
   }
 
   /** A file that is too large to load whole may only need another query. */
   private String advice(FetchFailure failure) {
-    String rewrite = failure.reason() == Reason.TOO_LARGE ? query().whyNotStreamed() : null;
+    String rewrite =
+        failure.reason() == Reason.TOO_LARGE
+            ? Query.of(requests.task().link().query()).whyNotStreamed()
+            : null;
     return rewrite == null
         ? ""
         : ". If it is XML, it can stream at any size once the query allows: " + rewrite;
-  }
-
-  /** The task as it stands, with the redirects and the progress since it was stored. */
-  public PageTask task() {
-    return task;
-  }
-
-  void goOnAs(PageTask next) {
-    task = next;
-  }
-
-  /** Goes on where a redirect within its host leads. */
-  void follow(Response.Redirect redirect) {
-    task = redacted(Redirects.next(task, redirect));
-  }
-
-  /** The task after a redirect, without the secrets that the site has put into the target. */
-  PageTask redacted(PageTask moved) {
-    // The browser must learn the real target, and its requests are never stored.
-    return fromBrowser != null
-        ? moved
-        : new Redactor(task.with(moved.cookies()), secrets.ofSettings(), secrets.ofJob()).of(moved);
-  }
-
-  /** The request for the page, where its redirects have led so far. */
-  FetchRequest request() {
-    Query query = query();
-    boolean streams = task.job().shape() != Job.Shape.SINGLE && query.streams();
-    return FetchRequest.of(
-        task.url(),
-        task.request(),
-        task.cookies(),
-        query.savesPage()
-            ? FetchRequest.Delivery.DOWNLOAD
-            : streams ? FetchRequest.Delivery.STREAM_IF_LARGE : FetchRequest.Delivery.WHOLE,
-        task.pagedBy(Paging.Kind.LINK) && !query.savesPage(),
-        new FetchRequest.Statuses(query.accept(), site().retryStatus()));
-  }
-
-  /**
-   * Asks again for a page of the same origin that has loaded before, only to see whether it still
-   * does. It follows no redirect.
-   */
-  CompletableFuture<Response> probe(Url page) {
-    Request get = new Request("GET", task.request().headers(), null, null, null, null);
-    return new Interceptor.Chain(loader.probeChain, this, null)
-        .proceed(
-            FetchRequest.of(
-                page,
-                get,
-                task.cookies(),
-                FetchRequest.Delivery.STREAM_IF_LARGE,
-                true,
-                new FetchRequest.Statuses(Set.of(), site().retryStatus())));
-  }
-
-  /** Completes when its next request could start. That request then goes first at its host. */
-  CompletableFuture<Void> awaitTurn() {
-    return loader.pacing.takeTurn(this, false);
-  }
-
-  /**
-   * A future for a wait in which nothing is under way, so that the queue may put the page back in
-   * its store. A streamed file never allows that: its progress could be stored before the items
-   * that it counts.
-   */
-  <T> CompletableFuture<T> idle() {
-    return active.waitFor(
-        stays || exhausted || task.checkpoint() != null
-            ? null
-            : task.tried(attempts, task.deferred()));
-  }
-
-  /** Sees to it that the response is closed if the page is cancelled or ends. */
-  @SuppressWarnings("FutureReturnValueIgnored") // Only a cancel completes that future.
-  void hold(Response received) {
-    response = received;
-    active.waitFor(null).whenComplete((none, cancelled) -> received.close());
-  }
-
-  /** The settings that hold for its host at this moment. */
-  Site site() {
-    return loader.settings.site(task.queue());
-  }
-
-  /** Whether the address guard lets a request pass. robots.txt and probes count as redirects. */
-  boolean isTrusted(FetchRequest request) {
-    return (fromBrowser == null || fromBrowser.mayTrust())
-        && loader
-            .settings
-            .trusted()
-            .test(
-                request.url().equals(task.url())
-                    ? task
-                    : task.redirected(request.url(), request.request(), request.cookies(), false));
-  }
-
-  /** Whether this status is no failure, but the end of a list whose pages are counted up. */
-  boolean isPastList(int status) {
-    Paging paging = task.link().paging();
-    return paging != null && paging.endsAt(status);
-  }
-
-  boolean hasBlockedIf() {
-    return site().blockedIf() != null || !query().blockedIf().isEmpty();
-  }
-
-  /** Fails the page at its host's pace, so that a long queue is not used up in a moment. */
-  CompletableFuture<Response> refuseInTurn(Refusal refusal) {
-    return loader
-        .pacing
-        .takeTurn(this, true)
-        .thenCompose(turn -> CompletableFuture.failedFuture(refusal));
-  }
-
-  Render render() {
-    return query().render(site().render());
-  }
-
-  Query query() {
-    return Query.of(task.link().query());
-  }
-
-  /** Weir itself will not ask for the page. That is final, and is not counted as an attempt. */
-  static final class Refusal extends RuntimeException {
-    final Reason reason;
-    private final int status;
-
-    Refusal(Reason reason, String message, int status) {
-      super(message, null, false, false);
-      this.reason = reason;
-      this.status = status;
-    }
-
-    @Override
-    public String getMessage() {
-      return String.valueOf(super.getMessage());
-    }
   }
 }

@@ -1,105 +1,131 @@
 package dev.weir.page;
 
-import dev.weir.fetch.http.FetchRequest;
-import dev.weir.fetch.http.Response;
+import dev.weir.page.cache.MemoryStore;
+import dev.weir.page.call.Chain;
+import dev.weir.page.call.Interceptor;
+import dev.weir.page.chain.Caching;
+import dev.weir.page.chain.HttpsOnly;
+import dev.weir.page.chain.OriginHeaders;
+import dev.weir.page.chain.Pacing;
+import dev.weir.page.chain.RestoreSecrets;
+import dev.weir.page.chain.RobotsCheck;
+import dev.weir.page.chain.Sending;
+import dev.weir.page.chain.SiteHeaders;
+import dev.weir.page.login.Logins;
+import dev.weir.page.proxy.ProxyRotation;
+import dev.weir.page.read.PageReader;
+import dev.weir.page.retry.HostMonitor;
 import dev.weir.page.runtime.Meters;
 import dev.weir.page.runtime.WorkSettings;
 import dev.weir.stage.frontier.pace.Dispatcher;
 import dev.weir.stage.frontier.queue.ActiveTask;
 import dev.weir.stage.job.outgoing.RecordLimits;
-import dev.weir.stage.job.outgoing.TaskRecords;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Starts page loads, and holds the parts that they share. Thread-safe. */
+/** Puts the chains of interceptors together, and starts page loads. Thread-safe. */
 public final class PageLoader {
-  /** Makes one request, as {@link Fetcher#start} does. */
-  public interface Transport {
-    void start(FetchRequest request, Runnable onSent, CompletableFuture<Response> result);
-  }
-
-  /** Runs the page's query on a response, and gives the page's last records. */
-  public interface Reader {
-    CompletableFuture<TaskRecords> read(PageLoad page, Response response);
-
-    /** Makes an attempt at a page once this reader has room for its response. */
-    default CompletableFuture<TaskRecords> inTurn(
-        PageLoad page, Supplier<CompletableFuture<TaskRecords>> attempt) {
-      return attempt.get();
-    }
-  }
-
-  final WorkSettings settings;
-  final Retries retries;
-  final Pacing pacing;
-  final @Nullable Caching caching;
-  final Reader reader;
-  final RecordLimits limits;
-  final Consumer<Throwable> broken;
+  private final Parts parts;
 
   /**
-   * What a request passes, from the outside in. {@link Retries} repeats all of it, and the reading
-   * too.
-   */
-  final List<Interceptor> chain;
-
-  /** The same for a probe, which follows no redirect and has passed robots.txt before. */
-  final List<Interceptor> probeChain;
-
-  /**
-   * The same for what a rendered page loads. It has the page's session, and the browser follows its
-   * redirects.
-   */
-  final List<Interceptor> resourceChain;
-
-  /**
-   * Puts the chain together.
+   * What all page loads share.
    *
-   * @param caching null if there is no cache
+   * @param chain sends each call down the chain for its purpose
+   */
+  record Parts(
+      WorkSettings settings,
+      Dispatcher dispatcher,
+      Chain chain,
+      PageReader reader,
+      HostMonitor hosts,
+      ProxyRotation proxies,
+      Executor background,
+      RecordLimits limits,
+      Meters meters,
+      Random jitter,
+      Consumer<Throwable> broken) {}
+
+  /**
+   * Has no page yet.
+   *
+   * @param diskCache null if there is none
    * @param background runs short jobs that may block
+   * @param jitter varies the back-offs
    * @param broken told if a page can never end
    */
   public PageLoader(
       WorkSettings settings,
       Dispatcher dispatcher,
-      Retries retries,
-      @Nullable Caching caching,
-      Transport transport,
-      Reader reader,
+      @Nullable Caching diskCache,
+      Sending.Transport transport,
+      PageReader reader,
       Executor background,
       RecordLimits limits,
       Meters meters,
+      Random jitter,
       Consumer<Throwable> broken) {
-    this.settings = settings;
-    this.retries = retries;
-    this.caching = caching;
-    this.reader = reader;
-    this.limits = limits;
-    this.broken = broken;
-    pacing = new Pacing(dispatcher, broken);
-    Interceptor headers = new OriginHeaders(settings);
-    Interceptor robots = new RobotsCheck(settings, dispatcher, caching, background);
-    Interceptor site = new SiteHeaders(settings);
-    Interceptor sending = new Sending(transport, retries.proxies, meters);
-    List<Interceptor> toNetwork =
-        caching == null ? List.of(pacing, site, sending) : List.of(caching, pacing, site, sending);
-    List<Interceptor> toHost =
-        Stream.concat(Stream.of(new Refill(), robots), toNetwork.stream()).toList();
-    Interceptor logins = new Logins(settings, toHost, retries, background, meters);
-    chain =
-        Stream.concat(Stream.of(new Redirects(), logins, new HttpsOnly(), headers), toHost.stream())
-            .toList();
-    probeChain = List.of(headers, pacing, site, sending);
-    resourceChain = Stream.concat(Stream.of(new HttpsOnly(), headers), toNetwork.stream()).toList();
+    ProxyRotation proxies = new ProxyRotation(meters, dispatcher.clock());
+    Interceptor httpsOnly = new HttpsOnly();
+    Interceptor userHeaders = new OriginHeaders(settings);
+    Interceptor robots = new RobotsCheck(dispatcher, background);
+
+    // Each chain lists what a request passes, from the outside in.
+    Chain network =
+        Chain.of(
+            List.of(new Pacing(dispatcher), new SiteHeaders(settings)),
+            new Sending(transport, meters));
+    Chain cached = diskCache == null ? network : Chain.of(List.of(diskCache), network);
+    Chain allowed = Chain.of(List.of(new RestoreSecrets(), robots), cached);
+    Logins logins = new Logins(settings, allowed, proxies, dispatcher.clock(), background, meters);
+    Chain pages = Chain.of(List.of(logins, httpsOnly, userHeaders), allowed);
+    Chain resources = Chain.of(List.of(httpsOnly, userHeaders), cached);
+    Chain scripts =
+        diskCache != null
+            ? resources
+            : Chain.of(List.of(httpsOnly, userHeaders, memoryCache(settings, background)), network);
+    Chain probes = Chain.of(List.of(logins::inOpenSession, userHeaders), network);
+
+    Chain byPurpose =
+        call ->
+            switch (call.purpose()) {
+              case PAGE, NAVIGATION -> pages.proceed(call);
+              case RESOURCE -> resources.proceed(call);
+              case SCRIPT -> scripts.proceed(call);
+              case PROBE -> probes.proceed(call);
+              case LOGIN, ROBOTS -> throw new IllegalArgumentException("begins within a chain");
+            };
+    HostMonitor hosts = new HostMonitor(dispatcher, settings.outageWait());
+    parts =
+        new Parts(
+            settings,
+            dispatcher,
+            byPurpose,
+            reader,
+            hosts,
+            proxies,
+            background,
+            limits,
+            meters,
+            jitter,
+            broken);
+  }
+
+  private static Caching memoryCache(WorkSettings settings, Executor background) {
+    MemoryStore store = new MemoryStore(settings.maxBody(), settings.folder().resolve("bodies"));
+    return new Caching(store, false, Runnable::run, background, background);
   }
 
   /** Never blocks. */
   public void load(ActiveTask task) {
-    new PageLoad(this, task).start();
+    new PageLoad(parts, task).start();
+  }
+
+  /** Completes with the cause once trouble on Weir's own side has lasted for the outage wait. */
+  public CompletableFuture<String> stuck() {
+    return parts.hosts().stuck();
   }
 }

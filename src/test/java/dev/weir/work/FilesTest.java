@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.page.FileFolder;
+import dev.weir.page.read.FileFolder;
 import dev.weir.stage.frontier.pace.Politeness;
 import dev.weir.stage.store.JobKeys;
 import java.io.ByteArrayOutputStream;

@@ -8,10 +8,8 @@ import dev.weir.stage.frontier.queue.QueueSummary;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntSupplier;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -84,30 +82,32 @@ class OutageTest {
   }
 
   /**
-   * The request for one page hangs. The next three fail and begin an outage, and the fourth ends it
-   * after a second. New pages keep coming, so that this can happen again.
+   * The request for one page hangs, and the host is down from then on for {@code downMillis}. New
+   * pages keep coming, so that this can happen again.
    *
    * @return the places of that page's requests among all
    */
-  private List<Integer> hang(int outages, int hangMillis, int lastStatus) {
+  private List<Integer> hang(int outages, int hangMillis, int downMillis, int lastStatus) {
     List<Integer> tries = new ArrayList<>();
-    IntSupplier sinceHang =
-        () ->
-            tries.isEmpty() || tries.size() > outages
-                ? -1
-                : weir.requests.size() - tries.get(tries.size() - 1);
-    Map<Integer, Integer> millis = Map.of(0, hangMillis, 1, 100, 2, 200, 3, 300, 4, 1000, 5, 1000);
-    weir.slowness = () -> Duration.ofMillis(millis.getOrDefault(sinceHang.getAsInt(), 0));
+    weir.slowness =
+        () -> {
+          boolean hangs = tries.contains(weir.requests.size()) && tries.size() <= outages;
+          return Duration.ofMillis(hangs ? hangMillis : weir.now < until ? 100 : 0);
+        };
     weir.site =
         (host, path) -> {
           if (tries.size() <= outages && weir.failures.isEmpty()) {
             weir.send("http://a.test/0/more" + weir.requests.size());
           }
-          if (path.equals("/0/10")) {
-            tries.add(weir.requests.size());
-            return tries.size() <= outages ? 502 : lastStatus;
+          if (!path.equals("/0/10")) {
+            return weir.now < until ? 502 : 200;
           }
-          return Set.of(1, 2, 3).contains(sinceHang.getAsInt()) ? 502 : 200;
+          tries.add(weir.requests.size());
+          if (tries.size() > outages) {
+            return lastStatus;
+          }
+          until = weir.now + downMillis * (SECOND / 1000);
+          return 502;
         };
     weir.open();
     send(30);
@@ -116,19 +116,19 @@ class OutageTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"1, 200, 0", "4, 200, 0", "1, 502, 1"})
-  void aRequestThatFailsAfterItsOutageHasEndedCostsNoAttempt(int outages, int last, int failures) {
+  @CsvSource({"200, 0", "502, 1"})
+  void aRequestThatFailsAfterItsOutageHasEndedCostsNoAttempt(int last, int failures) {
     weir.retries = 0;
-    assertThat(hang(outages, 2000, last)).hasSize(outages + 1);
+    assertThat(hang(1, 2000, 1000, last)).hasSize(2);
     assertThat(weir.failures).hasSize(failures);
   }
 
-  /** It fails before the outage is known, during it or after its end, but never first. */
+  /** It fails before the outage is known or during it, but never first. */
   @ParameterizedTest
   @CsvSource({"2000, 0", "2000, 2", "600, 0", "600, 2", "170, 0", "170, 2"})
   void aPageThatHangsItsHostEveryTimeFailsAndNoOther(int hangMillis, int retries) {
     weir.retries = retries;
-    assertThat(hang(100, hangMillis, 200)).hasSizeLessThan(25);
+    assertThat(hang(100, hangMillis, hangMillis + 1000, 200)).hasSizeLessThan(25);
     assertThat(weir.failures).map(f -> f.get("url").asText()).containsExactly("http://a.test/0/10");
   }
 
@@ -194,6 +194,61 @@ class OutageTest {
     weir.pass(15);
     assertThat(weir.results).hasSize(100 - count);
     assertThat(weir.failures).hasSize(count).allMatch(f -> f.get("attempts").asInt() == 3);
+  }
+
+  /** Ids 10 to 69 give 500. Gives the time at which the condition first holds. */
+  private long withBrokenIds(int delayMillis, int latencyMillis, int pages, BooleanSupplier end) {
+    weir.politeness = new Politeness(16, 4, Duration.ofMillis(delayMillis));
+    weir.slowness = () -> Duration.ofMillis(latencyMillis);
+    weir.site = (host, path) -> path.matches("/0/[1-6].") ? 500 : 200;
+    long start = weir.now;
+    weir.open();
+    send(pages);
+    weir.until(end);
+    return weir.now - start;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 0", "0, 300", "250, 0", "250, 300", "5000, 0"})
+  void sixtyBrokenIdsHoldUpTheGoodPagesForLessThanTheirOwnRetriesTake(int delay, int latency) {
+    weir.outageWait = Duration.ZERO;
+    long retriesAlone = withBrokenIds(delay, latency, 70, () -> weir.failures.size() == 60);
+
+    weir = new Simulator(1);
+    long goodPages = withBrokenIds(delay, latency, 80, () -> weir.results.size() == 20);
+    weir.finish();
+
+    assertThat(goodPages).isLessThan(retriesAlone);
+    assertThat(weir.failures).hasSize(60).allMatch(f -> f.get("attempts").asInt() == 3);
+  }
+
+  @Test
+  void anOutageWithinARunOfBrokenIdsFailsNoGoodPage() {
+    weir.site =
+        (host, path) -> {
+          until = weir.requests.size() == 40 ? weir.now + 120 * SECOND : until;
+          return weir.now < until || path.matches("/0/[1-6].") ? 500 : 200;
+        };
+    weir.open();
+    send(100);
+    weir.pass(180);
+
+    assertThat(weir.results).hasSize(40);
+    assertThat(weir.failures).hasSize(60);
+  }
+
+  @Test
+  void aProbeWhosePageHasBrokenDoesNotStopTheHost() {
+    weir.site =
+        (host, path) -> {
+          boolean again = weir.requests.stream().filter(r -> r.path().equals(path)).count() > 1;
+          return again || path.matches("/0/1[0-5]") ? 500 : 200;
+        };
+    weir.open();
+    send(100);
+    weir.pass(15);
+
+    assertThat(weir.results).hasSize(94);
   }
 
   @ParameterizedTest

@@ -17,9 +17,9 @@ import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
 import dev.weir.fetch.net.Proxies;
 import dev.weir.page.PageLoader;
-import dev.weir.page.PageOutput;
-import dev.weir.page.Retries;
 import dev.weir.page.browser.devtools.BrowserSettings;
+import dev.weir.page.read.PageOutput;
+import dev.weir.page.read.PageReader;
 import dev.weir.page.runtime.Meters;
 import dev.weir.page.runtime.WorkSettings;
 import dev.weir.page.site.Sites;
@@ -83,6 +83,7 @@ final class Simulator {
   long unanswered;
   Politeness politeness = new Politeness(16, 4, Duration.ZERO);
   int retries = 2;
+  Duration outageWait = Duration.ofMinutes(10);
   long windowBytes = 1 << 20;
   int hosts = 1000;
   Duration retryAfter;
@@ -121,7 +122,7 @@ final class Simulator {
         new WorkSettings(
             politeness,
             () -> sites,
-            Duration.ofMinutes(10),
+            outageWait,
             Map.of(),
             task -> false,
             1 << 20,
@@ -137,23 +138,21 @@ final class Simulator {
     Consumer<Throwable> broken = crashes::add;
     Dispatcher dispatcher =
         new Dispatcher(politeness, () -> now, (job, wait) -> after(wait, job), () -> true, broken);
-    Retries policy =
-        new Retries(settings, dispatcher, Events.LIMITS, Meters.NONE, () -> now, random);
-    PageLoader.Reader extraction =
-        (page, response) ->
+    PageReader extraction =
+        page ->
             CompletableFuture.supplyAsync(
                 () -> extract(page.task()), job -> after(random.nextInt(1_000_000), job));
     PageLoader loader =
         new PageLoader(
             settings,
             dispatcher,
-            policy,
             null,
             this::request,
             extraction,
             Runnable::run,
             Events.LIMITS,
             Meters.NONE,
+            random,
             broken);
     // Each look at the clock takes a moment, so that ticks run out of time too.
     StageResources shared =

@@ -16,11 +16,11 @@ import dev.weir.input.InputException;
 import dev.weir.input.settings.RecipeFile;
 import dev.weir.input.settings.SitesFile;
 import dev.weir.output.terminal.Terminal;
-import dev.weir.page.FileFolder;
 import dev.weir.page.browser.devtools.BrowserSettings;
 import dev.weir.page.cache.CacheFolder;
 import dev.weir.page.cache.CacheSettings;
-import dev.weir.page.cache.ResponseCache;
+import dev.weir.page.cache.DiskStore;
+import dev.weir.page.read.FileFolder;
 import dev.weir.page.runtime.WorkSettings;
 import dev.weir.page.site.Site;
 import dev.weir.page.site.Sites;
@@ -112,7 +112,7 @@ public record Setup(
   public Setup fit(int reserved, Terminal notices) {
     int wanted = settings.pace().concurrency();
     HandleBudget budget =
-        HandleBudget.ofProcess(reserved + (cache == null ? 0 : ResponseCache.HANDLES), wanted);
+        HandleBudget.ofProcess(reserved + (cache == null ? 0 : DiskStore.HANDLES), wanted);
     FetchLimits fitted = budget.fit(wanted);
     String notice = budget.notice(wanted);
     if (notice != null) {

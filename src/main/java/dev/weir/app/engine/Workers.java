@@ -1,12 +1,12 @@
 package dev.weir.app.engine;
 
 import dev.weir.fetch.http.Fetcher;
-import dev.weir.page.Caching;
-import dev.weir.page.Extraction;
 import dev.weir.page.PageLoader;
-import dev.weir.page.Renderer;
-import dev.weir.page.Retries;
 import dev.weir.page.cache.CacheSettings;
+import dev.weir.page.cache.DiskStore;
+import dev.weir.page.chain.Caching;
+import dev.weir.page.read.Extraction;
+import dev.weir.page.render.Renderer;
 import dev.weir.page.runtime.CrashGuard;
 import dev.weir.page.runtime.Meters;
 import dev.weir.page.runtime.StepRunner;
@@ -28,7 +28,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** The threads, slots and memory budgets that all partitions of an instance share. */
 public final class Workers implements AutoCloseable {
@@ -37,9 +36,10 @@ public final class Workers implements AutoCloseable {
   private final ExecutorService background;
   private final CrashGuard crashGuard;
   private final Dispatcher dispatcher;
-  private final Retries retries;
+  private final PageLoader pages;
   private final Extraction extraction;
-  private final @Nullable Caching caching;
+  private final ExecutorService cacheFinding;
+  private final ExecutorService cacheOpening;
   private final Renderer renderer;
   private final StepRunner steps;
   private final FetchStages stages;
@@ -61,23 +61,31 @@ public final class Workers implements AutoCloseable {
             (job, nanos) -> timer.schedule(threads.watched(job), nanos, TimeUnit.NANOSECONDS),
             extraction::hasRoom,
             failure::complete);
-    retries = new Retries(settings, dispatcher, limits, meters, FetchStages::now, new Random());
     steps = new StepRunner(settings, crashGuard, limits, threads, timer);
     CacheSettings cache = settings.cache();
-    caching =
-        cache == null ? null : new Caching(settings, cache, fetcher.allowedNetworks(), threads);
+    cacheFinding = threads.pool("cache-find", 1);
+    cacheOpening = threads.pool("cache-open", 4);
+    Caching caching =
+        cache == null
+            ? null
+            : new Caching(
+                new DiskStore(cache, settings.maxBody(), fetcher.allowedNetworks()),
+                cache.offline(),
+                cacheFinding,
+                cacheOpening,
+                background);
     renderer = new Renderer(settings, dispatcher, extraction, meters, threads, timer);
-    PageLoader pages =
+    pages =
         new PageLoader(
             settings,
             dispatcher,
-            retries,
             caching,
             fetcher::start,
             renderer,
             background,
             limits,
             meters,
+            new Random(),
             failure::complete);
     Consumer<ActiveTask> runner =
         task -> {
@@ -110,7 +118,7 @@ public final class Workers implements AutoCloseable {
 
   /** Completes with the cause once trouble on Weir's own side has lasted for the outage wait. */
   public CompletableFuture<String> stuck() {
-    return retries.stuck();
+    return pages.stuck();
   }
 
   /** The fetch stages, which hand their tasks to these workers. */
@@ -134,9 +142,8 @@ public final class Workers implements AutoCloseable {
     renderer.close();
     extraction.close();
     steps.close();
-    if (caching != null) {
-      caching.close();
-    }
+    cacheFinding.shutdownNow();
+    cacheOpening.shutdownNow();
     background.shutdownNow();
     crashGuard.close();
   }

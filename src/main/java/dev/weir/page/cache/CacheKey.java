@@ -28,9 +28,10 @@ import okhttp3.HttpUrl;
  *
  * @param hash 64 hexadecimal digits
  * @param target the URL for the record, without whatever may be a credential
- * @param referrer the fingerprint of the Referer
+ * @param variant what the hash leaves out, and only some responses depend on: on disk the
+ *     fingerprint of the Referer, and in memory the cookies
  */
-public record CacheKey(String hash, String target, String referrer) {
+public record CacheKey(String hash, String target, String variant) {
   /** These need no key file. The list is part of the stored format. */
   private static final Set<String> PUBLIC = Set.of("accept", "accept-language", "user-agent");
 
@@ -93,7 +94,7 @@ public record CacheKey(String hash, String target, String referrer) {
    * session what was asked for, and then show it under one URL.
    */
   public CacheKey after(CacheKey first) {
-    return new CacheKey(digest(hash + first.hash), target, referrer);
+    return new CacheKey(digest(hash + first.hash), target, variant);
   }
 
   private static String digest(String text) {

@@ -25,10 +25,14 @@ final class Fingerprints {
 
   private final SecretKeySpec key;
 
+  /** With a key that lasts only as long as the process. */
+  Fingerprints() {
+    key = new SecretKeySpec(randomKey(), HMAC);
+  }
+
   /** Makes the file if it is missing. If that fails, the key lasts only as long as the process. */
   Fingerprints(Path file) {
-    byte[] bytes = new byte[32];
-    new SecureRandom().nextBytes(bytes);
+    byte[] bytes = randomKey();
     try {
       if (!Files.exists(file)) {
         create(file.toAbsolutePath(), HexFormat.of().formatHex(bytes));
@@ -45,6 +49,12 @@ final class Fingerprints {
           e.toString());
     }
     key = new SecretKeySpec(bytes, HMAC);
+  }
+
+  private static byte[] randomKey() {
+    byte[] bytes = new byte[32];
+    new SecureRandom().nextBytes(bytes);
+    return bytes;
   }
 
   /** A temporary file is its owner's alone, and the link fails if another process came first. */

@@ -25,8 +25,8 @@ import org.netpreserve.jwarc.WarcRevisit;
 import org.netpreserve.jwarc.WarcWriter;
 
 /**
- * One file of the cache, as it has been read. It holds a response record, which {@link Capture} has
- * written, and perhaps a revisit record for the latest 304.
+ * One file of the cache, as it has been read. It holds a response record, which {@link WarcCapture}
+ * has written, and perhaps a revisit record for the latest 304.
  *
  * @param start where the record's block begins in the file
  * @param confirmed when the server last sent the response, or said that it still holds

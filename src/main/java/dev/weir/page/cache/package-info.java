@@ -1,4 +1,7 @@
-/** Keeps responses on disk as WARC files, and says which requests each one may answer. */
+/**
+ * Stores responses, on disk or in memory, and says which requests each one may answer. The
+ * interceptor {@code Caching} uses it.
+ */
 @NullMarked
 package dev.weir.page.cache;
 

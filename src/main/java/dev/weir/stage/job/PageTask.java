@@ -1,5 +1,6 @@
 package dev.weir.stage.job;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Event;
@@ -26,11 +27,9 @@ import org.jspecify.annotations.Nullable;
  * @param hop set once it has been redirected
  * @param checkpoint set once some of its items are delivered
  * @param attempts those that had failed when it last left memory
- * @param deferred it failed during an outage of its host, and went to the end of the queue
- * @param outages how many outages of its host began with a failure of this page
- * @param caught how many outages began while its request was under way, and made that fail
- * @param onset set while it has failed at the start of trouble that is not known to be an outage
+ * @param outages how many outages of its host it has failed in
  */
+@JsonIgnoreProperties({"deferred", "caught", "onset"}) // Release 0.2.0 stored these about outages.
 @JsonTypeName("page")
 public record PageTask(
     Job job,
@@ -43,10 +42,7 @@ public record PageTask(
     @Nullable Hop hop,
     @Nullable StreamCheckpoint checkpoint,
     int attempts,
-    boolean deferred,
-    int outages,
-    int caught,
-    @Nullable Onset onset)
+    int outages)
     implements Task {
   /** A page that has not been asked for yet. */
   public static PageTask of(
@@ -57,8 +53,7 @@ public record PageTask(
       @Nullable Placement placement,
       List<Problem> problems,
       Cookies cookies) {
-    return new PageTask(
-        job, number, link, root, placement, problems, cookies, null, null, 0, false, 0, 0, null);
+    return new PageTask(job, number, link, root, placement, problems, cookies, null, null, 0, 0);
   }
 
   /**
@@ -77,14 +72,6 @@ public record PageTask(
    */
   public record Hop(
       Url url, Request request, int count, @Nullable Url referrer, boolean temporary) {}
-
-  /** How a failed request stood to the beginning of a run of failures at its host. */
-  public enum Onset {
-    /** It was the first to fail. */
-    FIRST,
-    /** It was under way when the first one failed. */
-    UNDER_WAY
-  }
 
   /** The page that the next request comes from, if any. */
   public @Nullable Url referrer() {
@@ -160,74 +147,17 @@ public record PageTask(
 
   private PageTask with(@Nullable Hop next, Cookies jar, int failed) {
     return new PageTask(
-        job,
-        number,
-        link,
-        root,
-        placement,
-        problems,
-        jar,
-        next,
-        checkpoint,
-        failed,
-        deferred,
-        outages,
-        caught,
-        onset);
+        job, number, link, root, placement, problems, jar, next, checkpoint, failed, outages);
   }
 
   public PageTask at(StreamCheckpoint reached) {
     return new PageTask(
-        job, number, link, root, placement, problems, cookies, hop, reached, attempts, deferred,
-        outages, caught, onset);
+        job, number, link, root, placement, problems, cookies, hop, reached, attempts, outages);
   }
 
-  public PageTask tried(int failed, boolean defer) {
+  public PageTask tried(int failed, int inOutages) {
     return new PageTask(
-        job,
-        number,
-        link,
-        root,
-        placement,
-        problems,
-        cookies,
-        hop,
-        checkpoint,
-        failed,
-        defer,
-        outages,
-        caught,
-        onset);
-  }
-
-  /** Its request has failed in this way, at the start of what may turn out to be an outage. */
-  public PageTask failedAt(Onset place) {
-    return onset == Onset.FIRST ? this : suspected(outages, caught, place);
-  }
-
-  /** Counts the failure that {@link #failedAt} has noted, if any, as part of an outage. */
-  public PageTask afterOutage() {
-    return onset == null
-        ? this
-        : suspected(onset == Onset.FIRST ? outages + 1 : outages, caught + 1, null);
-  }
-
-  private PageTask suspected(int caused, int met, @Nullable Onset place) {
-    return new PageTask(
-        job,
-        number,
-        link,
-        root,
-        placement,
-        problems,
-        cookies,
-        hop,
-        checkpoint,
-        attempts,
-        deferred,
-        caused,
-        met,
-        place);
+        job, number, link, root, placement, problems, cookies, hop, checkpoint, failed, inOutages);
   }
 
   @Override

@@ -7,7 +7,7 @@ import dev.weir.document.HtmlReader;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.fetch.http.Cookies;
-import dev.weir.page.PageOutput;
+import dev.weir.page.read.PageOutput;
 import dev.weir.recipe.extract.Extractor;
 import dev.weir.recipe.value.Page;
 import dev.weir.stage.admit.Events;

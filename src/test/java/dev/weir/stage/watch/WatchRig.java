@@ -11,7 +11,7 @@ import dev.weir.event.Reason;
 import dev.weir.event.Request;
 import dev.weir.event.answer.RoundSummary;
 import dev.weir.fetch.http.Cookies;
-import dev.weir.page.PageOutput;
+import dev.weir.page.read.PageOutput;
 import dev.weir.recipe.extract.Extractor;
 import dev.weir.recipe.value.Page;
 import dev.weir.stage.admit.Admission;

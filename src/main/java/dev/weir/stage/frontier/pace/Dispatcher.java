@@ -46,6 +46,11 @@ public final class Dispatcher {
     this.broken = broken;
   }
 
+  /** In nanoseconds since 1970. */
+  public LongSupplier clock() {
+    return clock;
+  }
+
   /** No request starts after this time, until the next call. */
   public void ownUntil(long time) {
     ownsUntil = time;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One host in a {@link HostScheduler}: its waiting work and its pace. Times are in nanoseconds. */
 public final class HostPace<T> {
-  private static final long NEVER = Long.MIN_VALUE / 4;
+  static final long NEVER = Long.MIN_VALUE / 4;
   private static final long LEAST_SLOWDOWN = Duration.ofMillis(250).toNanos();
   private static final long MOST_SLOWDOWN = Duration.ofSeconds(5).toNanos();
   private static final long NO_SLOWDOWN = Duration.ofMillis(5).toNanos();
@@ -25,7 +25,8 @@ public final class HostPace<T> {
   /** The requests of rendered pages for their scripts and data, which take no delay. */
   final Deque<Slot<T>> resources = new ArrayDeque<>(0);
 
-  final Availability availability = new Availability();
+  private final Breaker breaker = new Breaker();
+  private final OwnTrouble ownTrouble = new OwnTrouble();
 
   /** How many have it open: its queue, and the requests of rendered pages. */
   int users;
@@ -42,6 +43,9 @@ public final class HostPace<T> {
 
   /** The slot whose request is not sent yet. The host's delay starts once it is sent. */
   @Nullable Slot<T> connecting;
+
+  /** The slot that must have its answer before the host starts anything more. */
+  @Nullable Slot<T> alone;
 
   /** Its last request timed out, so it gets one slot until it answers. */
   boolean timingOut;
@@ -67,12 +71,22 @@ public final class HostPace<T> {
     this.limits = limits;
   }
 
+  /** Use it only within {@link HostScheduler#change}. */
+  public Breaker breaker() {
+    return breaker;
+  }
+
+  /** Use it only within {@link HostScheduler#change}. */
+  public OwnTrouble ownTrouble() {
+    return ownTrouble;
+  }
+
   boolean wantsSlot() {
     return (hasPage() || !resources.isEmpty()) && running < slots();
   }
 
   private boolean hasPage() {
-    return !waiting.isEmpty() && connecting == null;
+    return !waiting.isEmpty() && connecting == null && alone == null;
   }
 
   /** When the first of its waiting requests may start. */
@@ -92,11 +106,24 @@ public final class HostPace<T> {
       return resources.removeFirst();
     }
     started(now);
-    return waiting.take();
+    Slot<T> slot = waiting.take();
+    alone = slot.runsAlone || !breaker.isClosed() || ownTrouble.lasts() ? slot : null;
+    return slot;
   }
 
   long readyAt() {
-    return Math.max(Math.max(pausedUntil, availability.probeAt()), lastStart + gap());
+    return Math.max(pauseEnd(), lastStart + gap());
+  }
+
+  private long pauseEnd() {
+    return Math.max(pausedUntil, Math.max(breaker.readyAt(), ownTrouble.readyAt()));
+  }
+
+  /** What the host waits for, if it gets single requests to see whether that is over. */
+  private @Nullable WaitReason trouble() {
+    return ownTrouble.lasts()
+        ? WaitReason.OWN_TROUBLE
+        : breaker.isOpen() ? WaitReason.OUTAGE : null;
   }
 
   /** The least time between two requests. */
@@ -149,19 +176,23 @@ public final class HostPace<T> {
 
   /** Whether forgetting this host would change nothing. */
   boolean settled(long now) {
-    return readyAt() <= now && !timingOut && slowdown == 0 && availability.settled(now);
+    return readyAt() <= now
+        && !timingOut
+        && slowdown == 0
+        && !ownTrouble.lasts()
+        && breaker.settled(now);
   }
 
   HostState state(long now) {
-    long pauseEnd = Math.max(pausedUntil, availability.probeAt());
+    long pauseEnd = pauseEnd();
     boolean paused = pauseEnd > now;
     boolean delayed = lastStart + gap() > now;
     return new HostState(
         paused ? pauseEnd : 0,
-        paused ? Objects.requireNonNullElse(availability.why(), pausedFor) : null,
+        paused ? Objects.requireNonNullElse(trouble(), pausedFor) : null,
         slowdown,
-        availability.answering(),
-        availability.outageSince(),
+        breaker.answering(),
+        breaker.outageSince(),
         delayed ? lastStart : 0,
         delayed ? crawlDelay : 0);
   }
@@ -182,7 +213,7 @@ public final class HostPace<T> {
       }
     }
     slowdown = Math.max(slowdown, state.slowdown());
-    availability.restore(state);
+    breaker.restore(state);
   }
 
   /** How much work to hold in memory so that the host never runs dry between two refills. */
@@ -192,9 +223,9 @@ public final class HostPace<T> {
   }
 
   WaitReason why(long now) {
-    WaitReason probed = availability.why();
-    if (probed != null) {
-      return probed;
+    WaitReason trouble = trouble();
+    if (trouble != null) {
+      return trouble;
     }
     if (awaitsRobots) {
       return WaitReason.ROBOTS;
@@ -217,12 +248,12 @@ public final class HostPace<T> {
       return WaitReason.PER_HOST;
     }
     if (readyAt() <= now) {
-      return connecting == null ? WaitReason.CONCURRENCY : WaitReason.RESPONSES;
+      return connecting == null && alone == null ? WaitReason.CONCURRENCY : WaitReason.RESPONSES;
     }
     return limits.whyGap(crawlDelay, slowdown);
   }
 
   private int slots() {
-    return timingOut || availability.why() != null ? 1 : limits.perHost();
+    return timingOut ? 1 : limits.perHost();
   }
 }

@@ -86,9 +86,9 @@ public final class HostScheduler<T> {
     return pace.state(nanos.getAsLong());
   }
 
-  /** Reads or changes what is known of a host's outages. */
-  public <R> R availability(HostPace<T> pace, Function<Availability, R> use) {
-    R result = use.apply(pace.availability);
+  /** Reads or changes a host's {@link Breaker} or its {@link OwnTrouble}. */
+  public <R> R change(HostPace<T> pace, Function<HostPace<T>, R> use) {
+    R result = use.apply(pace);
     schedule(pace);
     return result;
   }
@@ -195,6 +195,7 @@ public final class HostScheduler<T> {
       case RUNNING -> {
         pace.running--;
         pace.connecting = slot.equals(pace.connecting) ? null : pace.connecting;
+        pace.alone = slot.equals(pace.alone) ? null : pace.alone;
         running--;
         runningTimingOut -= slot.startedTimingOut ? 1 : 0;
       }
@@ -243,6 +244,14 @@ public final class HostScheduler<T> {
       pace.connecting = null;
       pace.restartDelay(nanos.getAsLong());
       schedule(pace);
+    }
+  }
+
+  /** The slot has its answer, and runs on only for the body. Others may start beside it. */
+  public void streaming(Slot<T> slot) {
+    if (slot.equals(slot.pace.alone)) {
+      slot.pace.alone = null;
+      schedule(slot.pace);
     }
   }
 

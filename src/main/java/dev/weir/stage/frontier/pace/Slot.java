@@ -25,6 +25,7 @@ public final class Slot<T> {
   long dueAt;
   long startedAt;
   boolean startedTimingOut;
+  boolean runsAlone;
 
   Slot(HostPace<T> pace, @Nullable LanePace<T> lane, long serial, T work) {
     this.pace = pace;
@@ -35,6 +36,11 @@ public final class Slot<T> {
 
   public T work() {
     return work;
+  }
+
+  /** Once it runs, its host starts nothing more until it has its answer. Call it under the lock. */
+  public void runAlone() {
+    runsAlone = true;
   }
 
   /** When it last began to run. */

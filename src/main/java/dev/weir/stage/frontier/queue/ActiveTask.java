@@ -55,9 +55,9 @@ public final class ActiveTask {
    * A request that this task makes beside others, to any host. It has a wait of its own, which its
    * maker must {@link #cancel}. The queue does not know it, so it sends no records.
    */
-  public ActiveTask part(Task request, HostPace<Runnable> itsHost) {
+  public ActiveTask part(HostPace<Runnable> itsHost) {
     return new ActiveTask(
-        lane, new LanePace<>(lane.priority), itsHost, sequence, request, 0, outbox);
+        lane, new LanePace<>(lane.priority), itsHost, sequence, stored, 0, outbox);
   }
 
   public Task stored() {

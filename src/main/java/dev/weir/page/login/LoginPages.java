@@ -1,0 +1,159 @@
+package dev.weir.page.login;
+
+import dev.weir.document.HtmlReader;
+import dev.weir.document.text.PageFormat;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.event.Request;
+import dev.weir.fetch.FetchException;
+import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.http.Response;
+import dev.weir.page.call.Call;
+import dev.weir.page.call.Refusal;
+import dev.weir.page.site.Login;
+import dev.weir.page.site.Site;
+import dev.weir.recipe.extract.Extractor;
+import dev.weir.recipe.extract.Found;
+import dev.weir.recipe.value.Link;
+import dev.weir.recipe.value.Page;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import okhttp3.HttpUrl;
+
+/** Reads the pages of a site with a login. Parsing may block, so it runs on other threads. */
+final class LoginPages {
+  /** What a response says of its session. */
+  enum Standing {
+    IN,
+    OUT,
+    /** It redirects to another host, which may be where the site signs its users in. */
+    AWAY,
+    /** It is a binary file or has no body, or has failed for another cause. */
+    UNKNOWN,
+    /**
+     * It is JSON, XML or text that {@code loggedIn} has no test for. A stranger may get such too.
+     */
+    UNTESTED,
+    /** It is to be tested, but is still arriving and so cannot be read twice. */
+    TOO_LARGE
+  }
+
+  /** Sites say "not logged in" with each of these. */
+  private static final Set<Integer> DENIALS = Set.of(401, 403, 404);
+
+  private final Extractor extractor;
+  private final Executor threads;
+
+  LoginPages(Duration deadline, Executor threads) {
+    this.extractor = new Extractor(deadline, HtmlReader::read);
+    this.threads = threads;
+  }
+
+  /**
+   * Leaves the response open, unless it fails, as it does for a page that {@code blockedIf}
+   * matches.
+   */
+  CompletableFuture<Standing> judge(Call call, Login login, Response response) {
+    Response.Redirect redirect = response.redirect();
+    FetchFailure failure = response.failure();
+    if (redirect != null) {
+      HttpUrl target = redirect.target().http();
+      boolean toForm =
+          target.host().equals(login.url().http().host())
+              && target.encodedPath().equals(login.url().http().encodedPath());
+      return CompletableFuture.completedFuture(toForm ? Standing.OUT : Standing.AWAY);
+    } else if (failure == null
+        ? response.isSkipped()
+            || response.status() == 204
+            || response.request().request().method().equals("HEAD")
+        : failure.reason() != Reason.HTTP_STATUS || !DENIALS.contains(response.status())) {
+      return CompletableFuture.completedFuture(Standing.UNKNOWN);
+    }
+    return read(
+        response,
+        () -> {
+          Standing unread =
+              DENIALS.contains(response.status()) && response.status() != 404
+                  ? Standing.OUT
+                  : Standing.UNTESTED;
+          try {
+            byte[] head = response.body().head();
+            PageFormat look = PageFormat.of(null, head);
+            if (PageFormat.isSurelyHtml(response.contentType(), head)
+                || (look == PageFormat.JSON && login.testsJson())) {
+              return test(call, login, response);
+            }
+            return look == PageFormat.BINARY && unread != Standing.OUT ? Standing.UNKNOWN : unread;
+          } catch (IOException e) {
+            if (failure == null) {
+              throw e;
+            }
+            // The long body of an error is not kept.
+            return PageFormat.of(response.contentType(), new byte[0]) == PageFormat.HTML
+                ? Standing.OUT
+                : unread;
+          }
+        });
+  }
+
+  private Standing test(Call call, Login login, Response response) throws IOException {
+    if (!response.body().complete()) {
+      return Standing.TOO_LARGE;
+    }
+    Page page =
+        new Page(call.caller().link(), response.url(), call.site().typeOf(response.contentType()));
+    byte[] bytes = response.body().bytes();
+    if (extractor.matches(login.loggedIn(), page, bytes)) {
+      return Standing.IN;
+    }
+    extractor.blockedIf(call.site().blockedIf()).checkRefusal(page, bytes);
+    return Standing.OUT;
+  }
+
+  /**
+   * What the login form on this page sends: a {@link Found.Onward}, a {@link Found.Miss}, or
+   * anything else if there is no form.
+   */
+  CompletableFuture<Found> form(Site site, Login login, Response response) {
+    return read(
+        response,
+        () -> {
+          Link link =
+              new Link(response.url(), Request.GET, login.form().text(), login.values(), null);
+          List<Found> found = new ArrayList<>();
+          extractor
+              .blockedIf(site.blockedIf())
+              .run(
+                  new Page(link, response.url(), site.typeOf(response.contentType())),
+                  response.body().bytes(),
+                  found::add);
+          return found.get(0);
+        });
+  }
+
+  private <T> CompletableFuture<T> read(Response response, Callable<T> reading) {
+    return CompletableFuture.supplyAsync(
+        () -> {
+          try {
+            return reading.call();
+          } catch (Fault fault) {
+            response.close();
+            throw fault.reason() == Reason.CHALLENGE
+                ? new CompletionException(
+                    new FetchException(response.challenge(fault.getMessage())))
+                : new Refusal(fault.reason(), fault.getMessage(), response.status(), false);
+          } catch (Exception e) {
+            response.close();
+            throw new CompletionException(e);
+          }
+        },
+        threads);
+  }
+}

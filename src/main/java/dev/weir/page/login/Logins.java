@@ -1,0 +1,326 @@
+package dev.weir.page.login;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.weir.event.Reason;
+import dev.weir.fetch.FetchException;
+import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.http.FetchRequest;
+import dev.weir.fetch.http.Response;
+import dev.weir.fetch.net.Proxy;
+import dev.weir.page.call.Call;
+import dev.weir.page.call.Chain;
+import dev.weir.page.call.Fetched;
+import dev.weir.page.call.Interceptor;
+import dev.weir.page.call.Refusal;
+import dev.weir.page.call.Session;
+import dev.weir.page.call.Turns;
+import dev.weir.page.login.LoginPages.Standing;
+import dev.weir.page.proxy.ProxyRotation;
+import dev.weir.page.runtime.Meters;
+import dev.weir.page.runtime.WorkSettings;
+import dev.weir.page.site.Login;
+import dev.weir.url.Url;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.LongSupplier;
+
+/**
+ * Gives each page of a site with a login a session, and passes up only what was loaded while logged
+ * in. The first page that needs a session logs in, and the others wait for that.
+ */
+public final class Logins implements Interceptor {
+  /** A page can be unlucky more than once where sessions are short. */
+  private static final int MOST_SESSIONS = 5;
+
+  private final WorkSettings settings;
+  private final Chain loginChain;
+  private final ProxyRotation proxies;
+  private final LoginPages pages;
+  private final Meters meters;
+
+  /** A login whose settings or secrets change is a new account, with no session and no refusal. */
+  private final LoadingCache<Login, Account> accounts;
+
+  /**
+   * A page's request in one session. The page has found itself logged out {@code lapses} times
+   * before.
+   *
+   * @param confirmed the session has been checked just before this request
+   */
+  private record Visit(
+      Call call, Chain next, Account account, Session session, int lapses, boolean confirmed) {
+    FetchRequest request() {
+      return call.request();
+    }
+
+    boolean isRepeatable() {
+      return request().request().isRepeatable();
+    }
+
+    Visit afterCheck() {
+      return new Visit(call, next, account, session, lapses, true);
+    }
+  }
+
+  /** The requests of a login itself go down {@code loginChain}. */
+  public Logins(
+      WorkSettings settings,
+      Chain loginChain,
+      ProxyRotation proxies,
+      LongSupplier clock,
+      Executor background,
+      Meters meters) {
+    this.settings = settings;
+    this.loginChain = loginChain;
+    this.proxies = proxies;
+    this.meters = meters;
+    pages = new LoginPages(settings.extractTimeout(), background);
+    accounts =
+        Caffeine.newBuilder()
+            .maximumSize(10_000)
+            .executor(Runnable::run)
+            .build(login -> new Account(login, clock));
+  }
+
+  @Override
+  public CompletableFuture<Fetched> intercept(Call call, Chain next) {
+    return load(call, next, 0);
+  }
+
+  /** An interceptor that uses the site's session if it has one, and neither logs in nor checks. */
+  public CompletableFuture<Fetched> inOpenSession(Call call, Chain next) {
+    Login login = call.site().login();
+    return next.proceed(login == null ? call : call.in(accounts.get(login).session()));
+  }
+
+  /** The page has found itself logged out {@code lapses} times so far. */
+  private CompletableFuture<Fetched> load(Call call, Chain next, int lapses) {
+    Login login = call.site().login();
+    // The cache knows a page by its login's settings, and holds none that was logged out.
+    if (login == null || settings.offline()) {
+      return next.proceed(call.in(null));
+    }
+    Account account = accounts.get(login);
+    Session session = account.session();
+    List<Proxy> pool = call.caller().site(login.url()).proxies().of(login.url());
+    if (session != null && proxies.mustLeave(session.proxy(), pool, call.url().host())) {
+      account.lapsed(session);
+    } else if (session != null) {
+      Visit visit = new Visit(call.in(session), next, account, session, lapses, false);
+      if (!visit.isRepeatable() && account.isItsForm(call.url())) {
+        String message =
+            "all events share the login of "
+                + login.key()
+                + ", so none may send its form; ask for the page behind it";
+        return failedFuture(new Refusal(Reason.INVALID_EVENT, message));
+      }
+      return begin(visit);
+    }
+    Turns turns = call.caller().turns();
+    String trouble = account.trouble();
+    if (trouble != null) {
+      return turns.refuseInTurn(new Refusal(Reason.LOGIN_FAILED, trouble));
+    }
+    CompletableFuture<?> wait = account.await(turns);
+    return (wait != null ? wait : logIn(account, call))
+        .thenCompose(over -> load(call, next, lapses));
+  }
+
+  private CompletableFuture<Boolean> logIn(Account account, Call call) {
+    Session session = new Session(account.login);
+    call.caller().turns().pin();
+    return completedFuture(loginTry(account, call.in(session)))
+        .thenCompose(LoginTry::run)
+        .whenComplete(
+            (in, thrown) -> {
+              if (in != null) {
+                call.caller().proxies().worked();
+              }
+              account.tried(Boolean.TRUE.equals(in) ? session : null);
+            })
+        .exceptionallyCompose(thrown -> failedFuture(duringLogin(thrown)));
+  }
+
+  /** The page's own request has not been sent, so the page may try again even if it is a POST. */
+  private static Throwable duringLogin(Throwable thrown) {
+    FetchFailure failure = FetchException.failureOf(thrown);
+    if (failure != null) {
+      return new FetchException(
+          failure.with("at the login, " + failure.message(), failure.blame(), true));
+    }
+    Refusal refusal = Refusal.of(thrown);
+    return refusal == null
+        ? thrown
+        : new Refusal(refusal.reason(), "at the login, " + refusal.getMessage());
+  }
+
+  /**
+   * A large answer to a POST for a file can neither wait for a check of its session, nor be asked
+   * for again. So the check comes first.
+   */
+  private CompletableFuture<Fetched> begin(Visit visit) {
+    if (visit.isRepeatable()
+        || visit.request().delivery() != FetchRequest.Delivery.DOWNLOAD
+        || visit.lapses() > 0
+        || visit.account().witness() == null) {
+      return inSession(visit);
+    }
+    return checkSession(visit)
+        .exceptionallyCompose(thrown -> failedFuture(duringLogin(thrown)))
+        .thenCompose(
+            in -> {
+              if (in) {
+                return inSession(visit);
+              }
+              visit.account().lapsed(visit.session());
+              return load(visit.call(), visit.next(), 1);
+            });
+  }
+
+  private CompletableFuture<Fetched> inSession(Visit visit) {
+    Call call = visit.call();
+    Call sent =
+        visit.isRepeatable() || visit.request().delivery() == FetchRequest.Delivery.DOWNLOAD
+            ? call
+            : whole(call);
+    return LoginRedirects.follow(sent, visit.next(), url -> url.host().equals(call.url().host()))
+        .thenCompose(
+            last ->
+                LoginRedirects.afterAnswer(
+                    call,
+                    pages
+                        .judge(call, visit.account().login, last.response())
+                        .thenCompose(standing -> decide(visit, last, standing))));
+  }
+
+  private static Call whole(Call call) {
+    return call.with(call.request().with(FetchRequest.Delivery.WHOLE));
+  }
+
+  private CompletableFuture<Fetched> decide(Visit visit, Fetched last, Standing standing) {
+    Response response = last.response();
+    Account account = visit.account();
+    if (standing == Standing.IN && response.request().request().method().equals("GET")) {
+      account.witnessed(visit.call().secrets().redactor().of(response.url()));
+    }
+    if (standing == Standing.IN
+        || standing == Standing.UNKNOWN
+        || (standing == Standing.AWAY && account.witness() == null)) {
+      return accept(visit, last);
+    }
+    visit.call().caller().turns().pin();
+    if (standing == Standing.UNTESTED) {
+      return confirm(visit, last);
+    }
+    last.close();
+    if (standing == Standing.TOO_LARGE) {
+      return visit.isRepeatable()
+          ? load(whole(visit.call()), visit.next(), visit.lapses())
+          : failedFuture(loggedOut(response, true, false));
+    }
+    return hasLapsed(
+            visit, standing == Standing.OUT && visit.isRepeatable() && response.status() < 400)
+        .thenCompose(lapsed -> afterDoubt(visit, last, standing, lapsed));
+  }
+
+  private static CompletableFuture<Fetched> accept(Visit visit, Fetched last) {
+    visit.session().markUsed();
+    return completedFuture(last);
+  }
+
+  /**
+   * An answer that cannot be tested counts if its session still holds after it. Where no page can
+   * show that, it counts if a new login has come just before it.
+   */
+  private CompletableFuture<Fetched> confirm(Visit visit, Fetched last) {
+    // A body that is still arriving holds the slot that the check needs, so it is asked for again.
+    boolean arriving = !last.response().body().complete();
+    if (!last.wasAsked()
+        || visit.confirmed()
+        || (visit.account().witness() == null && visit.lapses() > 0)
+        || (arriving && !visit.isRepeatable())) {
+      return accept(visit, last);
+    } else if (arriving) {
+      last.close();
+    }
+    return checkSession(visit)
+        .whenComplete(
+            (in, thrown) -> {
+              visit.call().caller().turns().hold(last.response());
+              if (!Boolean.TRUE.equals(in)) {
+                last.close();
+              }
+            })
+        .thenCompose(
+            in -> {
+              if (!in) {
+                return afterDoubt(visit, last, Standing.UNTESTED, true);
+              }
+              return arriving ? inSession(visit.afterCheck()) : accept(visit, last);
+            });
+  }
+
+  private CompletableFuture<Boolean> checkSession(Visit visit) {
+    return visit.session().confirm(loginTry(visit.account(), visit.call())::isStillLoggedIn);
+  }
+
+  /** Goes on once it is known whether the session behind a doubtful answer has lapsed. */
+  private CompletableFuture<Fetched> afterDoubt(
+      Visit visit, Fetched last, Standing standing, boolean lapsed) {
+    Account account = visit.account();
+    if (lapsed) {
+      account.lapsed(visit.session());
+    } else {
+      visit.session().markUsed();
+    }
+    if (!lapsed && standing == Standing.AWAY) {
+      return completedFuture(last);
+    } else if (lapsed && visit.isRepeatable() && visit.lapses() + 1 < MOST_SESSIONS) {
+      return load(visit.call(), visit.next(), visit.lapses() + 1);
+    } else if (visit.lapses() > 0 || account.witness() == null) {
+      account.beWary();
+    }
+    return failedFuture(loggedOut(last.response(), lapsed, visit.isRepeatable()));
+  }
+
+  /**
+   * Some pages never match, such as an error page. So that each of those does not cost a login, a
+   * witness decides in doubt.
+   *
+   * @param plain the response is of the kind that a lapse usually gives
+   */
+  private CompletableFuture<Boolean> hasLapsed(Visit visit, boolean plain) {
+    Account account = visit.account();
+    Url witness = account.witness();
+    boolean firstSign = visit.lapses() == 0 && !account.isWary();
+    if (!visit.session().equals(account.session())) {
+      return completedFuture(true);
+    } else if (witness == null || (firstSign && plain)) {
+      return completedFuture(firstSign);
+    }
+    return loginTry(account, visit.call()).isLoggedInAt(witness).thenApply(in -> !in);
+  }
+
+  private static Exception loggedOut(Response response, boolean lapsed, boolean repeatable) {
+    FetchFailure failure = response.failure();
+    if (failure != null && !lapsed) {
+      return new FetchException(failure);
+    }
+    String why =
+        !lapsed
+            ? "loggedIn does not match this page, although the login works; choose a loggedIn that all HTML pages of the site have, and with a jsonpath all its JSON"
+            : repeatable
+                ? "the site ends each session at this page; if it is the link to log out, do not follow it"
+                : "the answer is not a logged-in page, and a POST or PATCH is not sent twice; check whether the site has acted on it";
+    return new Refusal(Reason.LOGIN_FAILED, why, response.status(), true);
+  }
+
+  private LoginTry loginTry(Account account, Call call) {
+    return new LoginTry(settings, account, pages, call, loginChain, meters);
+  }
+}

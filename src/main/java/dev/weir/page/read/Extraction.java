@@ -1,0 +1,338 @@
+package dev.weir.page.read;
+
+import dev.weir.document.HtmlReader;
+import dev.weir.document.text.PageFormat;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.event.Units;
+import dev.weir.event.answer.Result;
+import dev.weir.fetch.FetchException;
+import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.FetchFailures;
+import dev.weir.fetch.body.ResponseBody;
+import dev.weir.fetch.http.Response;
+import dev.weir.limit.MemoryBudget;
+import dev.weir.page.browser.Rendering;
+import dev.weir.page.cache.DiskStore;
+import dev.weir.page.call.Redactor;
+import dev.weir.page.call.Redirects;
+import dev.weir.page.chain.OriginHeaders;
+import dev.weir.page.runtime.CrashGuard;
+import dev.weir.page.runtime.Meters;
+import dev.weir.page.runtime.Threads;
+import dev.weir.page.runtime.WorkSettings;
+import dev.weir.page.site.Site;
+import dev.weir.recipe.extract.Extractor;
+import dev.weir.recipe.extract.Found;
+import dev.weir.recipe.query.LinkFilter;
+import dev.weir.recipe.query.Query;
+import dev.weir.recipe.value.Page;
+import dev.weir.recipe.value.Paging;
+import dev.weir.stage.job.Job;
+import dev.weir.stage.job.PageTask;
+import dev.weir.stage.job.outgoing.RecordLimits;
+import dev.weir.stage.job.outgoing.TaskRecords;
+import dev.weir.url.Url;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs each response's query on one bounded pool, so that one busy host can use every core and no
+ * page can stall a transaction. Bodies that are still arriving get a pool of their own, as they
+ * mostly wait for the network.
+ */
+public final class Extraction implements PageReader, AutoCloseable {
+  private static final int STREAMS = 16;
+  private static final int HEAD = 1024;
+  private static final int LARGEST_REFUSAL = 64 * 1024;
+
+  private final Extractor usual;
+  private final CrashGuard crashGuard;
+  private final RecordLimits limits;
+  private final Meters meters;
+  private final Runnable onRoom;
+  private final ExecutorService pages;
+  private final ExecutorService streams;
+  private final Semaphore largePages = new Semaphore(2);
+  private final AtomicInteger queued = new AtomicInteger();
+  private final int mostQueued;
+  private final boolean secretHeaders;
+  private final @Nullable Url baseUrl;
+  private final @Nullable FileFolder files;
+  private final long maxBody;
+
+  /** It runs {@code onRoom} whenever {@link #hasRoom} may have become true. */
+  public Extraction(
+      WorkSettings settings,
+      CrashGuard crashGuard,
+      RecordLimits limits,
+      Meters meters,
+      Threads threads,
+      Runnable onRoom) {
+    this.usual = new Extractor(settings.extractTimeout(), HtmlReader::read);
+    this.crashGuard = crashGuard;
+    this.limits = limits;
+    this.meters = meters;
+    this.onRoom = onRoom;
+    this.secretHeaders = OriginHeaders.hasSecrets(settings.headers());
+    this.baseUrl = settings.baseUrl();
+    this.files =
+        settings.files() == null ? null : new FileFolder(settings.files(), settings.maxFile());
+    this.maxBody = settings.maxBody();
+    long fit = MemoryBudget.PARSER_INPUT.bytes() / settings.maxBody();
+    int cores = Runtime.getRuntime().availableProcessors();
+    pages = threads.pool("extract", (int) Math.max(2, Math.min(Math.min(cores, fit), 128)));
+    streams = threads.pool("large-file", STREAMS);
+    mostQueued = Math.max(8 * cores, settings.politeness().concurrency() / 4);
+  }
+
+  /** False while so many pages wait here that no more should be requested. */
+  public boolean hasRoom() {
+    return queued.get() < mostQueued;
+  }
+
+  @Override
+  public CompletableFuture<TaskRecords> read(LoadedPage page) {
+    return read(page, null);
+  }
+
+  /** The same for a page that may have been through the browser, and then has a closed response. */
+  public CompletableFuture<TaskRecords> read(LoadedPage page, @Nullable Rendering rendering) {
+    Instant cached = page.fetched().cached().unaskedSince();
+    String fetchedAt = Result.time(cached != null ? cached : Instant.now());
+    if (rendering == null && !page.response().body().complete()) {
+      return CompletableFuture.supplyAsync(() -> extract(page, fetchedAt), streams);
+    }
+    queued.incrementAndGet();
+    return CompletableFuture.supplyAsync(
+        () -> {
+          if (queued.getAndDecrement() >= mostQueued) {
+            onRoom.run();
+          }
+          return rendering == null ? extract(page, fetchedAt) : extract(page, rendering, fetchedAt);
+        },
+        pages);
+  }
+
+  @Override
+  public void close() {
+    pages.shutdownNow();
+    streams.shutdownNow();
+  }
+
+  private TaskRecords extract(LoadedPage load, String fetchedAt) {
+    PageTask task = load.task();
+    Response response = load.response();
+    if (PageRedirects.isExcepted(task)) {
+      response.close();
+      return PageRedirects.excepted(task, load.secrets().redactor(), limits);
+    }
+    Url url = task.url().isFile() && baseUrl != null ? baseUrl : task.url();
+    Site site = load.site();
+    Extractor extractor = extractor(site);
+    Page page =
+        load.secrets()
+            .whole(
+                new Page(
+                    task.link(),
+                    url,
+                    site.typeOf(response.contentType()),
+                    response.status(),
+                    load.fetched().cached().replayed()
+                        ? name -> DiskStore.header(response, name)
+                        : response.headers()::getAll,
+                    null,
+                    null));
+    PageOutput output = new PageOutput(task, limits, task.cookies(), response.status(), fetchedAt);
+    Url refresh = null;
+    boolean skipped = false;
+    try (ResponseBody body = response.body()) {
+      FetchFailure error = response.failure();
+      load.fetched().copyBody();
+      if (load.isCancelled()) {
+        throw new CancellationException();
+      } else if (error != null) {
+        checkRefusal(extractor, page, body);
+        throw new FetchException(error);
+      } else if (files != null && load.query().savesPage()) {
+        try (FileFolder.Download download = files.download(response)) {
+          refresh =
+              whole(
+                  load,
+                  extractor,
+                  page.savedAs(download::keep),
+                  !body.complete(),
+                  () -> toQuery(page, download),
+                  output);
+        }
+      } else if (streams(load, page, body)) {
+        new StreamedFile(load, output, crashGuard).read(extractor, page);
+      } else if (task.checkpoint() != null) {
+        throw StreamedFile.changed();
+      } else if (task.pagedBy(Paging.Kind.LINK) && !Extractor.isDocument(page, body.head())) {
+        skipped = true;
+      } else {
+        refresh = whole(load, extractor, page, !body.complete(), body::bytes, output);
+      }
+      if (refresh != null) {
+        Redirects.checkLimit(task.redirects(), response);
+      }
+    } catch (Fault fault) {
+      return failed(load, fault);
+    } catch (IOException e) {
+      throw new CompletionException(e);
+    }
+    if (!output.hasFailed()) {
+      load.accept(refresh != null);
+    }
+    if (skipped) {
+      return output.skip("is no document");
+    }
+    load.awaitRoom();
+    return refresh == null
+        ? output.end()
+        : PageRedirects.leave(
+            task, load.secrets().redacted(task.refreshed(refresh, task.cookies())), limits);
+  }
+
+  private TaskRecords extract(LoadedPage load, Rendering rendering, String fetchedAt) {
+    PageTask task = load.task();
+    Page page = load.secrets().whole(rendering.page());
+    Redactor redactor = load.secrets().redactor();
+    PageTask moved =
+        load.secrets().redacted(task.refreshed(page.finalUrl(), redactor.of(rendering.cookies())));
+    if (PageRedirects.isByScript(task, moved, load.render())
+        || (load.render().actions().isEmpty()
+            && !moved.url().equals(task.url())
+            && LinkFilter.excepts(task.link(), moved.url()))) {
+      Redirects.checkLimit(task.redirects(), load.response());
+      load.accept(false);
+      return PageRedirects.leave(task, moved, limits);
+    }
+    boolean stayed = task.url().isFile() || moved.url().equals(task.url().withoutCredentials());
+    PageOutput output =
+        new PageOutput(stayed ? task : moved, limits, moved.cookies(), page.status(), fetchedAt);
+    output.doubt(rendering.doubt() == null ? null : redactor.of(rendering.doubt()));
+    rendering.skipped().forEach(meters::actionSkipped);
+    try {
+      whole(load, extractor(load.site()), page, false, rendering::dom, output);
+    } catch (Fault fault) {
+      return failed(load, fault);
+    } catch (IOException e) {
+      throw new CompletionException(e);
+    }
+    if (!output.hasFailed()) {
+      load.accept(false);
+    }
+    load.awaitRoom();
+    return output.end();
+  }
+
+  public Extractor extractor(Site site) {
+    return usual.blockedIf(site.blockedIf());
+  }
+
+  private TaskRecords failed(LoadedPage load, Fault fault) {
+    Response response = load.response();
+    if (fault.reason() == Reason.CHALLENGE) {
+      throw new CompletionException(new FetchException(response.challenge(fault.getMessage())));
+    }
+    String message = load.secrets().redactor().of(fault.getMessage());
+    return new PageOutput(load.task(), limits)
+        .endWith(fault.reason(), message, response.status(), load.task().attempts() + 1);
+  }
+
+  /** Throws a {@code challenge} {@link Fault} if an error page is one. */
+  private static void checkRefusal(Extractor extractor, Page page, ResponseBody body) {
+    try {
+      extractor.checkRefusal(page, body.bytes());
+    } catch (IOException tooLongToKeep) {
+      // Its status alone then says what went wrong.
+    }
+  }
+
+  private boolean streams(LoadedPage load, Page page, ResponseBody body) throws IOException {
+    PageTask task = load.task();
+    return task.job().shape() != Job.Shape.SINGLE && usual.canStream(page, body.head());
+  }
+
+  /**
+   * What the query gets of a saved file: all of it if it may be a refusal or a redirect, or if the
+   * query reads it; else only its start.
+   */
+  private byte[] toQuery(Page page, FileFolder.Download download) throws IOException {
+    byte[] head = download.start(HEAD);
+    boolean read = Query.of(page.link().query()).readsBody() && Extractor.isDocument(page, head);
+    if (read && download.size() > maxBody) {
+      throw new FetchException(FetchFailures.tooLarge(maxBody));
+    }
+    boolean mayBeNoFile =
+        download.size() <= LARGEST_REFUSAL
+            || (download.size() <= maxBody && PageFormat.isSurelyHtml(page.contentType(), head));
+    return read || mayBeNoFile ? download.start((int) download.size()) : head;
+  }
+
+  /** Returns where the page sends a browser on to, if it is only a redirect. */
+  private @Nullable Url whole(
+      LoadedPage load,
+      Extractor extractor,
+      Page page,
+      boolean arriving,
+      IOSupplier<byte[]> body,
+      PageOutput output)
+      throws IOException {
+    PageTask task = load.task();
+    if (arriving) {
+      largePages.acquireUninterruptibly();
+    }
+    try (CrashGuard.Watch watch = crashGuard.watch(task, CrashGuard.PAGE_TRIES)) {
+      // Loading a body can exhaust the heap too, but one that is still arriving mostly waits.
+      if (!arriving) {
+        watch.running();
+      }
+      byte[] bytes = body.get();
+      watch.running();
+      long start = System.nanoTime();
+      SiteLinks links =
+          new SiteLinks(
+              task,
+              secretHeaders
+                  || load.site().hasCredentials()
+                  || OriginHeaders.hasSecrets(task.job().lineage().request().headers()));
+      Redactor redactor = load.secrets().redactor();
+      PageReferrer referrer = new PageReferrer(page, bytes);
+      long most = MemoryBudget.PAGE_OUTPUT.bytes();
+      AtomicReference<@Nullable Url> refresh = new AtomicReference<>();
+      extractor.run(
+          page,
+          bytes,
+          found -> {
+            if (found instanceof Found.Redirect redirect) {
+              refresh.set(redirect.target());
+            }
+            output.accept(referrer.onto(redactor.of(links.atHome(found))));
+            if (output.bytes() > most) {
+              throw new Fault(
+                  Reason.TOO_LARGE,
+                  "the results of this one page take more than %s; select or keep less, or give Java a larger heap"
+                      .formatted(Units.showSize(most)));
+            }
+          });
+      meters.extracted(page, bytes, System.nanoTime() - start);
+      return refresh.get();
+    } finally {
+      if (arriving) {
+        largePages.release();
+      }
+    }
+  }
+}

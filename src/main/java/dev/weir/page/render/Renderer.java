@@ -1,0 +1,230 @@
+package dev.weir.page.render;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.weir.event.Fault;
+import dev.weir.fetch.FetchException;
+import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.http.Response;
+import dev.weir.page.browser.Browser;
+import dev.weir.page.browser.Rendering;
+import dev.weir.page.browser.devtools.BrowserHtml;
+import dev.weir.page.browser.devtools.Network.Reply;
+import dev.weir.page.browser.devtools.RenderException;
+import dev.weir.page.browser.traffic.Visit;
+import dev.weir.page.call.Turns;
+import dev.weir.page.chain.OriginHeaders;
+import dev.weir.page.read.Extraction;
+import dev.weir.page.read.LoadedPage;
+import dev.weir.page.read.PageReader;
+import dev.weir.page.runtime.Meters;
+import dev.weir.page.runtime.Threads;
+import dev.weir.page.runtime.WorkSettings;
+import dev.weir.page.site.Site;
+import dev.weir.recipe.query.Query;
+import dev.weir.recipe.query.Render;
+import dev.weir.stage.frontier.pace.Dispatcher;
+import dev.weir.stage.job.PageTask;
+import dev.weir.stage.job.outgoing.TaskRecords;
+import dev.weir.url.Url;
+import io.netty.handler.codec.http.HttpHeaders;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the pages that need a browser through it, between their response and their query. A page's
+ * document loads as that of any other page does, so the browser sees only those that have arrived.
+ */
+public final class Renderer implements PageReader, AutoCloseable {
+  /** For each page in the browser, this many may be loading, waiting or in it. */
+  private static final int AHEAD = 3;
+
+  /** How often the browser may die under a page before that counts against the page. */
+  private static final int MOST_BROWSERS = 3;
+
+  /** The browser cannot read files, so a saved page is shown as if it were from there. */
+  static final Url SAVED = Objects.requireNonNull(Url.parse("http://file.invalid/"));
+
+  private final WorkSettings settings;
+  private final Dispatcher dispatcher;
+  private final Extraction extraction;
+  private final Meters meters;
+  private final Browser usual;
+  private final Browser withImages;
+  private final RenderLine line;
+  private final ExecutorService tabs;
+  private final ExecutorService bodies;
+
+  /** The other pages go straight to {@code extraction}. */
+  public Renderer(
+      WorkSettings settings,
+      Dispatcher dispatcher,
+      Extraction extraction,
+      Meters meters,
+      Threads threads,
+      ScheduledExecutorService timer) {
+    this.settings = settings;
+    this.dispatcher = dispatcher;
+    this.extraction = extraction;
+    this.meters = meters;
+    int pages = settings.browser().pages();
+    usual =
+        new Browser(settings.browser(), false, settings.maxBody(), timer, meters::browserRestarted);
+    withImages =
+        new Browser(settings.browser(), true, settings.maxBody(), timer, meters::browserRestarted);
+    tabs = threads.pool("render", pages);
+    bodies = threads.pool("render-body", AHEAD * pages + 1);
+    line = new RenderLine(AHEAD * pages, bodies);
+  }
+
+  public int pagesOpen() {
+    return usual.pagesOpen() + withImages.pagesOpen();
+  }
+
+  @Override
+  public CompletableFuture<TaskRecords> inTurn(
+      PageTask task, Turns turns, Function<PageReader, CompletableFuture<TaskRecords>> attempt) {
+    if (!Query.of(task.link().query()).render(settings.site(task.queue()).render()).on()) {
+      return attempt.apply(this);
+    }
+    dispatcher.tell(scheduler -> scheduler.rendering(turns.host(), 1));
+    CompletableFuture<Void> turn = turns.idle();
+    RenderLine.Place place = line.join(task.queue(), task.job().options().priority(), turn);
+    return turn.thenCompose(now -> attempt.apply(page -> read(page, place::leave)))
+        .whenComplete(
+            (records, thrown) -> {
+              dispatcher.tell(scheduler -> scheduler.rendering(turns.host(), -1));
+              place.leave();
+            });
+  }
+
+  @Override
+  public CompletableFuture<TaskRecords> read(LoadedPage page) {
+    return read(page, () -> {});
+  }
+
+  private CompletableFuture<TaskRecords> read(LoadedPage page, Runnable leaveLine) {
+    if (!page.render().on() || page.response().failure() != null) {
+      return extraction.read(page);
+    }
+    return completedFuture(page)
+        .thenComposeAsync(
+            arrived -> {
+              Reply document = document(arrived);
+              if (document == null) {
+                leaveLine.run();
+                return extraction.read(page);
+              }
+              return CompletableFuture.supplyAsync(() -> render(page, document), tabs)
+                  .thenCompose(rendering -> extraction.read(page, rendering));
+            },
+            bodies);
+  }
+
+  /** Reads and closes a response that is HTML. Any other gives null, and stays as it was. */
+  private static @Nullable Reply document(LoadedPage page) {
+    Response response = page.response();
+    String type = page.query().typeOf(page.site().typeOf(response.contentType()));
+    try {
+      byte[] head = response.body().head();
+      if (!BrowserHtml.isHtml(type, head)) {
+        return null;
+      }
+      try (response) {
+        page.fetched().copyBody();
+        HttpHeaders headers = response.headers().copy().remove("Content-Disposition");
+        return BrowserHtml.of(Reply.of(response.status(), headers, response.body().bytes()), type);
+      }
+    } catch (IOException e) {
+      throw new CompletionException(e);
+    }
+  }
+
+  private Rendering render(LoadedPage page, Reply document) {
+    Response response = page.response();
+    for (int browsers = 1; ; browsers++) {
+      if (page.isCancelled()) {
+        throw new CancellationException();
+      }
+      long start = System.nanoTime();
+      try {
+        return (page.render().load().contains(Render.Extra.IMAGES) ? withImages : usual)
+            .render(visit(page, document));
+      } catch (Fault fault) {
+        throw failure(
+            new RenderException(fault.reason(), 0, RenderException.Remedy.NONE, fault.getMessage()),
+            response);
+      } catch (RenderException e) {
+        if (e.remedy() != RenderException.Remedy.NEW_BROWSER
+            || browsers == MOST_BROWSERS
+            || !response.request().request().isRepeatable()) {
+          throw failure(e, response);
+        }
+      } finally {
+        meters.rendered(System.nanoTime() - start);
+      }
+    }
+  }
+
+  private Visit visit(LoadedPage page, Reply document) {
+    Response response = page.response();
+    PageTask task = page.task();
+    Site site = page.site();
+    Url url =
+        response.url().isFile()
+            ? Objects.requireNonNullElse(settings.baseUrl(), SAVED)
+            : response.url();
+    Map<String, String> headers =
+        OriginHeaders.ofUser(settings, site, task.job().lineage(), task.request());
+    Duration timeout =
+        Stream.of(
+                task.request().timeout(), task.job().lineage().request().timeout(), site.timeout())
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(settings.browser().timeout());
+    return new Visit(
+        task.link(),
+        url,
+        document,
+        page.render(),
+        task.cookies(),
+        headers.getOrDefault("User-Agent", site.userAgent()),
+        timeout,
+        new Resources(page, url, settings, bodies),
+        extraction.extractor(site),
+        site.hasCredentials() || OriginHeaders.hasSecrets(headers),
+        page::isCancelled);
+  }
+
+  private static CompletionException failure(RenderException cause, Response document) {
+    return new CompletionException(
+        new FetchException(
+            new FetchFailure(
+                cause.reason(),
+                cause.getMessage(),
+                cause.status() != 0 ? cause.status() : document.status(),
+                cause.remedy() == RenderException.Remedy.NONE
+                    ? FetchFailure.Blame.PAGE
+                    : FetchFailure.Blame.BROWSER,
+                document.request().request().isRepeatable(),
+                null)));
+  }
+
+  @Override
+  public void close() {
+    usual.close();
+    withImages.close();
+    tabs.shutdownNow();
+    bodies.shutdownNow();
+  }
+}

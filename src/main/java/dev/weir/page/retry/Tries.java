@@ -1,0 +1,18 @@
+package dev.weir.page.retry;
+
+/**
+ * What a page has used up so far.
+ *
+ * @param attempts those that have failed, outside outages of its host
+ * @param outages how many outages it has failed in
+ */
+public record Tries(int attempts, int outages) {
+  /** A page that has failed in an outage may be its cause, and is therefore sent alone. */
+  public boolean isSuspect() {
+    return outages > 0;
+  }
+
+  Tries plusAttempt() {
+    return new Tries(attempts + 1, outages);
+  }
+}

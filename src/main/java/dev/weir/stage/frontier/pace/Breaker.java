@@ -1,0 +1,190 @@
+package dev.weir.stage.frontier.pace;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The circuit breaker of one host. It tells an outage from pages that are simply broken by means of
+ * a <em>probe</em>: a request for a page that has loaded before.
+ *
+ * <pre>
+ *          three new pages fail in a row            the probe fails
+ *   CLOSED -----------------------------> SUSPECT -----------------> OPEN
+ *      ^                                     |                        |
+ *      +------------- any answer ------------+------------------------+
+ * </pre>
+ *
+ * <p>Unless the breaker is closed, the host gets one request at a time. While it is open, there are
+ * growing gaps between them, and probes take turns with waiting pages, in case the probe's own page
+ * has broken. A host with no page that is safe to ask for again goes straight to {@code OPEN}.
+ *
+ * <p>Times are in nanoseconds. The {@link Dispatcher}'s lock guards it.
+ */
+public final class Breaker {
+  private static final int PAGES_IN_A_ROW = 3;
+  private static final long SHORTEST_GAP = Duration.ofMillis(250).toNanos();
+  private static final long LONGEST_GAP = Duration.ofSeconds(30).toNanos();
+  private static final long REMEMBERED = Duration.ofHours(1).toNanos();
+
+  private enum State {
+    CLOSED,
+    SUSPECT,
+    OPEN
+  }
+
+  /** What a request that has failed was for. */
+  public enum Failed {
+    /** A page that had not failed before. Three in a row make the host suspect. */
+    NEW_PAGE,
+    /** A page that had failed before, and so says little about its host. */
+    RETRY,
+    /** A page that had failed in an earlier outage, and may have brought the host down again. */
+    SUSPECT_PAGE,
+    PROBE
+  }
+
+  private final GoodPages goodPages = new GoodPages();
+  private State state = State.CLOSED;
+
+  /** The new pages that have failed since a page last got an answer. */
+  private int failedInARow;
+
+  private boolean probeFailedLast;
+
+  /** When the latest request that got an answer began. */
+  private long answeredAt = HostPace.NEVER;
+
+  /** When the first request failed, of those since the last answer. */
+  private long failingSince = HostPace.NEVER;
+
+  /** When the latest outage began, and when a request last failed in it. */
+  private long openedAt = HostPace.NEVER;
+
+  private long downAt = HostPace.NEVER;
+
+  /**
+   * The host has answered the request for a page, which began at {@code start}.
+   *
+   * @param goodPage gives that page's URL, if it has loaded and is safe to ask for again
+   */
+  public void answered(String origin, Supplier<@Nullable String> goodPage, long start) {
+    goodPages.answered(origin, goodPage, start);
+    if (start >= failingSince) {
+      failedInARow = 0;
+    }
+    probeAnswered(start);
+  }
+
+  /** The host has answered a probe that began at {@code start}. */
+  public void probeAnswered(long start) {
+    answeredAt = Math.max(answeredAt, start);
+    // A request that was under way when the failures began says nothing about the host since.
+    if (start >= failingSince) {
+      state = State.CLOSED;
+      failingSince = HostPace.NEVER;
+    }
+  }
+
+  /**
+   * A request that began at {@code start} has failed in a way that may be the host's fault. After
+   * an outage of {@code longestWait}, the host counts as one that has never answered.
+   */
+  public void failed(Failed request, String origin, long start, long now, Duration longestWait) {
+    boolean ofPastOutage = start <= downAt;
+    if (state != State.OPEN && (ofPastOutage || !goodPages.hasAnswered(origin))) {
+      return;
+    }
+    failingSince = failingSince == HostPace.NEVER ? now : failingSince;
+    probeFailedLast = request == Failed.PROBE;
+    boolean alarming =
+        request == Failed.NEW_PAGE ? ++failedInARow % PAGES_IN_A_ROW == 0 : request != Failed.RETRY;
+    if (state != State.OPEN && alarming) {
+      state = probeFailedLast || goodPage(origin) == null ? State.OPEN : State.SUSPECT;
+      openedAt = state == State.OPEN ? now : openedAt;
+    }
+    if (state == State.OPEN && now - openedAt >= longestWait.toNanos()) {
+      goodPages.forget();
+      state = State.CLOSED;
+      failedInARow = 0;
+    } else if (state == State.OPEN) {
+      downAt = now;
+    }
+  }
+
+  /**
+   * What a page of this origin should make of its failure.
+   *
+   * @param start when its last request began
+   * @param firstFailure when it began to fail
+   */
+  public HostHealth health(String origin, long start, long firstFailure) {
+    boolean canProbe = goodPage(origin) != null;
+    HostHealth.Status status;
+    if (canProbe && state != State.CLOSED && !probeFailedLast) {
+      status = HostHealth.Status.PROBE_DUE;
+    } else if (start <= downAt) {
+      status = start <= openedAt ? HostHealth.Status.WENT_DOWN : HostHealth.Status.WAS_DOWN;
+    } else if (canProbe && answeredAt < firstFailure) {
+      status = HostHealth.Status.SILENT;
+    } else {
+      status = HostHealth.Status.UP;
+    }
+    return new HostHealth(status, failedInARow >= PAGES_IN_A_ROW);
+  }
+
+  /** The page to probe this origin with, if there is one. */
+  public @Nullable String goodPage(String origin) {
+    return goodPages.of(origin);
+  }
+
+  public boolean isOpen() {
+    return state == State.OPEN;
+  }
+
+  boolean isClosed() {
+    return state == State.CLOSED;
+  }
+
+  /** When the host may get its next request. */
+  long readyAt() {
+    return isOpen() ? downAt + gap(downAt - openedAt) : HostPace.NEVER;
+  }
+
+  /** With gaps of an eighth of its age, an outage costs an eighth more time than it lasts. */
+  static long gap(long age) {
+    return Math.max(SHORTEST_GAP, Math.min(LONGEST_GAP, age / 8));
+  }
+
+  /** Whether forgetting all this would change nothing. */
+  boolean settled(long now) {
+    return !isOpen() && now - answeredAt > REMEMBERED;
+  }
+
+  List<HostState.Origin> answering() {
+    return goodPages.all();
+  }
+
+  /** 0 if there is no outage. */
+  long outageSince() {
+    return isOpen() ? openedAt : 0;
+  }
+
+  /**
+   * Another instance may have had the host since, so what is stored comes first. Nothing is stored
+   * for a queue that has run empty, as it does while its only page is on its way back to it.
+   */
+  void restore(HostState stored) {
+    if (stored.answering().isEmpty()) {
+      return;
+    }
+    goodPages.restore(stored.answering());
+    if (stored.outageSince() != 0) {
+      state = State.OPEN;
+      openedAt = stored.outageSince();
+    } else if (isOpen()) {
+      state = State.CLOSED;
+    }
+  }
+}
