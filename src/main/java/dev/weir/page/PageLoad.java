@@ -14,6 +14,7 @@ import dev.weir.page.read.PageOutput;
 import dev.weir.page.retry.HostMonitor;
 import dev.weir.page.retry.RetryPolicy;
 import dev.weir.page.retry.Tries;
+import dev.weir.page.runtime.WorkContext;
 import dev.weir.recipe.query.Query;
 import dev.weir.stage.frontier.pace.HostHealth;
 import dev.weir.stage.frontier.queue.ActiveTask;
@@ -26,6 +27,7 @@ import dev.weir.url.Url;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -39,7 +41,8 @@ import org.jspecify.annotations.Nullable;
  * for. So only one thread works on it at a time, and it must never block.
  */
 final class PageLoad {
-  private final PageLoader.Parts parts;
+  private final Random jitter;
+  private final WorkContext work;
   private final ActiveTask active;
   private final Turns turns;
   private final PageProxies proxies;
@@ -48,15 +51,16 @@ final class PageLoad {
   private Tries tries;
 
   PageLoad(PageLoader.Parts parts, ActiveTask active) {
-    this.parts = parts;
+    jitter = parts.jitter();
+    work = parts.work();
     this.active = active;
     PageTask task = (PageTask) active.stored();
     tries = new Tries(task.attempts(), task.outages());
-    turns = new Turns(active, parts.dispatcher(), parts.broken());
+    turns = new Turns(active, work);
     proxies = parts.proxies().forPage(task.job());
     host = parts.hosts().hostOf(turns);
     requests =
-        new PageRequests(parts, active, new Caller(parts.settings(), task, turns, proxies), host);
+        new PageRequests(parts, active, new Caller(work.settings(), task, turns, proxies), host);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The page's outcome goes to finish.
@@ -66,7 +70,7 @@ final class PageLoad {
 
   /** A page that may have caused an outage must not be the one to find out that it is over. */
   private CompletableFuture<TaskRecords> load() {
-    if (!tries.isSuspect() || parts.settings().offline() || !host.isDown()) {
+    if (!tries.isSuspect() || work.settings().offline() || !host.isDown()) {
       return attempt();
     }
     return turns.atTurn(
@@ -115,12 +119,12 @@ final class PageLoad {
   private CompletableFuture<TaskRecords> decide(FetchFailure failure, boolean atTurn) {
     PageTask task = requests.task();
     HostHealth health = host.health(task, failure);
-    int retries = parts.settings().site(task.queue()).retries();
+    int retries = work.settings().site(task.queue()).retries();
     RetryPolicy.Decision decision = RetryPolicy.decide(failure, tries, retries, health);
     tries = decision.tries();
     requests.hasTried(tries);
     return switch (decision.next()) {
-      case RETRY -> retryAfter(RetryPolicy.backOff(tries, parts.jitter()));
+      case RETRY -> retryAfter(RetryPolicy.backOff(tries, jitter));
       case PROBE ->
           atTurn
               ? probe().thenCompose(over -> decide(failure, false))
@@ -131,7 +135,7 @@ final class PageLoad {
   }
 
   private CompletableFuture<TaskRecords> retryAfter(Duration wait) {
-    parts.meters().retried();
+    work.meters().retried();
     turns.goFirstAfter(wait);
     // It waits outside the chain, where it could hold up the pages that share its robots.txt.
     CompletableFuture<TaskRecords> outcome = wait.isZero() ? load() : turns.atTurn(this::load);
@@ -159,8 +163,8 @@ final class PageLoad {
 
   private CompletableFuture<TaskRecords> defer() {
     PageTask task = requests.task();
-    parts.meters().retried();
-    return completedFuture(new TaskOutput(task, task.cookies(), parts.limits()).handOn(task));
+    work.meters().retried();
+    return completedFuture(new TaskOutput(task, task.cookies(), work.limits()).handOn(task));
   }
 
   /** The one way in which a page ends. */
@@ -172,7 +176,7 @@ final class PageLoad {
         active.finish(cause == null ? Objects.requireNonNull(records) : failure(cause));
       }
     } catch (Throwable e) {
-      parts.broken().accept(e);
+      work.fail(e);
     }
   }
 
@@ -190,14 +194,14 @@ final class PageLoad {
       Reason reason = requests.hasResponse() ? Reason.EXTRACT_ERROR : Reason.BAD_RESPONSE;
       return failure(reason, UnexpectedFault.fault(cause).getMessage(), 0, true);
     } catch (RuntimeException | StackOverflowError e) {
-      return TaskOutput.damaged(DamagedTask.of(requests.task(), e), parts.limits());
+      return TaskOutput.damaged(DamagedTask.of(requests.task(), e), work.limits());
     }
   }
 
   /** With {@code uncounted}, the attempt that has failed is not among the tries yet. */
   private TaskRecords failure(Reason reason, String message, int status, boolean uncounted) {
     int attempts = tries.attempts() + (uncounted ? 1 : 0);
-    return new PageOutput(requests.task(), parts.limits())
+    return new PageOutput(requests.task(), work.limits())
         .endWith(reason, requests.redactor().of(message), status, attempts);
   }
 

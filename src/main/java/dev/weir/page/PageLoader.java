@@ -15,16 +15,13 @@ import dev.weir.page.login.Logins;
 import dev.weir.page.proxy.ProxyRotation;
 import dev.weir.page.read.PageReader;
 import dev.weir.page.retry.HostMonitor;
-import dev.weir.page.runtime.Meters;
+import dev.weir.page.runtime.WorkContext;
 import dev.weir.page.runtime.WorkSettings;
 import dev.weir.stage.frontier.pace.Dispatcher;
 import dev.weir.stage.frontier.queue.ActiveTask;
-import dev.weir.stage.job.outgoing.RecordLimits;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the chains of interceptors together, and starts page loads. Thread-safe. */
@@ -35,58 +32,44 @@ public final class PageLoader {
    * What all page loads share.
    *
    * @param chain sends each call down the chain for its purpose
+   * @param jitter varies the back-offs
    */
   record Parts(
-      WorkSettings settings,
-      Dispatcher dispatcher,
+      WorkContext work,
       Chain chain,
       PageReader reader,
       HostMonitor hosts,
       ProxyRotation proxies,
-      Executor background,
-      RecordLimits limits,
-      Meters meters,
-      Random jitter,
-      Consumer<Throwable> broken) {}
+      Random jitter) {}
 
-  /**
-   * Has no page yet.
-   *
-   * @param diskCache null if there is none
-   * @param background runs short jobs that may block
-   * @param jitter varies the back-offs
-   * @param broken told if a page can never end
-   */
+  /** The {@code diskCache} is null if there is none. */
   public PageLoader(
-      WorkSettings settings,
-      Dispatcher dispatcher,
+      WorkContext work,
       @Nullable Caching diskCache,
       Sending.Transport transport,
       PageReader reader,
-      Executor background,
-      RecordLimits limits,
-      Meters meters,
-      Random jitter,
-      Consumer<Throwable> broken) {
-    ProxyRotation proxies = new ProxyRotation(meters, dispatcher.clock());
+      Random jitter) {
+    WorkSettings settings = work.settings();
+    Dispatcher dispatcher = work.dispatcher();
+    ProxyRotation proxies = new ProxyRotation(work.meters(), dispatcher.clock());
     Interceptor httpsOnly = new HttpsOnly();
     Interceptor userHeaders = new OriginHeaders(settings);
-    Interceptor robots = new RobotsCheck(dispatcher, background);
+    Interceptor robots = new RobotsCheck(dispatcher, work.background());
 
     // Each chain lists what a request passes, from the outside in.
     Chain network =
         Chain.of(
             List.of(new Pacing(dispatcher), new SiteHeaders(settings)),
-            new Sending(transport, meters));
+            new Sending(transport, work.meters()));
     Chain cached = diskCache == null ? network : Chain.of(List.of(diskCache), network);
     Chain allowed = Chain.of(List.of(new RestoreSecrets(), robots), cached);
-    Logins logins = new Logins(settings, allowed, proxies, dispatcher.clock(), background, meters);
+    Logins logins = new Logins(work, allowed, proxies);
     Chain pages = Chain.of(List.of(logins, httpsOnly, userHeaders), allowed);
     Chain resources = Chain.of(List.of(httpsOnly, userHeaders), cached);
     Chain scripts =
         diskCache != null
             ? resources
-            : Chain.of(List.of(httpsOnly, userHeaders, memoryCache(settings, background)), network);
+            : Chain.of(List.of(httpsOnly, userHeaders, memoryCache(work)), network);
     Chain probes = Chain.of(List.of(logins::inOpenSession, userHeaders), network);
 
     Chain byPurpose =
@@ -99,24 +82,13 @@ public final class PageLoader {
               case LOGIN, ROBOTS -> throw new IllegalArgumentException("begins within a chain");
             };
     HostMonitor hosts = new HostMonitor(dispatcher, settings.outageWait());
-    parts =
-        new Parts(
-            settings,
-            dispatcher,
-            byPurpose,
-            reader,
-            hosts,
-            proxies,
-            background,
-            limits,
-            meters,
-            jitter,
-            broken);
+    parts = new Parts(work, byPurpose, reader, hosts, proxies, jitter);
   }
 
-  private static Caching memoryCache(WorkSettings settings, Executor background) {
+  private static Caching memoryCache(WorkContext work) {
+    WorkSettings settings = work.settings();
     MemoryStore store = new MemoryStore(settings.maxBody(), settings.folder().resolve("bodies"));
-    return new Caching(store, false, Runnable::run, background, background);
+    return new Caching(store, false, Runnable::run, work.background(), work.background());
   }
 
   /** Never blocks. */

@@ -24,6 +24,7 @@ import dev.weir.page.read.PageReader;
 import dev.weir.page.read.PageRedirects;
 import dev.weir.page.retry.HostMonitor;
 import dev.weir.page.retry.Tries;
+import dev.weir.page.runtime.WorkContext;
 import dev.weir.page.site.Site;
 import dev.weir.recipe.query.LinkFilter;
 import dev.weir.recipe.query.Query;
@@ -48,6 +49,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PageRequests implements AutoCloseable {
   private final PageLoader.Parts parts;
+  private final WorkContext work;
   private final ActiveTask active;
   private final HostMonitor.Host host;
   private Caller caller;
@@ -60,10 +62,10 @@ final class PageRequests implements AutoCloseable {
   private @Nullable PageTask beforeStoredRedirect;
 
   private @Nullable Fetched last;
-  private @Nullable LoadedPage loaded;
 
   PageRequests(PageLoader.Parts parts, ActiveTask active, Caller caller, HostMonitor.Host host) {
     this.parts = parts;
+    work = parts.work();
     this.active = active;
     this.caller = caller;
     this.host = host;
@@ -84,23 +86,22 @@ final class PageRequests implements AutoCloseable {
   CompletableFuture<TaskRecords> attempt() {
     Paging paging = task.link().paging();
     if (PageRedirects.isExcepted(task)) {
-      return completedFuture(PageRedirects.excepted(task, redactor(), parts.limits()));
+      return completedFuture(PageRedirects.excepted(task, redactor(), work.limits()));
     } else if (paging != null && Growth.isTrap(paging.growth())) {
       String message =
           "the URL has grown with each of the links that led to it, as in a crawler trap, so the crawl stops here";
       return failedFuture(new Refusal(Reason.PAGE_LIMIT, message));
-    } else if (parts.settings().files() == null && query().savesPage()) {
+    } else if (work.settings().files() == null && query().savesPage()) {
       String message = "as: file needs a folder; start Weir with --files DIR";
       return failedFuture(new Refusal(Reason.INVALID_EVENT, message));
-    } else if (LogoutLinks.isOne(task, parts.settings())) {
-      return completedFuture(new PageOutput(task, parts.limits()).skip("is the link to log out"));
+    } else if (LogoutLinks.isOne(task, work.settings())) {
+      return completedFuture(new PageOutput(task, work.limits()).skip("is the link to log out"));
     }
     return load(caller.cache().isBypassed());
   }
 
   private CompletableFuture<TaskRecords> load(boolean bypassCache) {
     close();
-    loaded = null;
     caller = caller.at(task, new CacheUse(bypassCache));
     CompletableFuture<TaskRecords> outcome =
         parts
@@ -111,7 +112,7 @@ final class PageRequests implements AutoCloseable {
                 reader ->
                     Redirects.follow(call(), parts.chain(), this::follow)
                         .thenCompose(fetched -> receive(fetched, reader)));
-    return parts.settings().cache() == null
+    return work.settings().cache() == null
         ? outcome
         : outcome
             .handle((records, thrown) -> thrown)
@@ -125,7 +126,7 @@ final class PageRequests implements AutoCloseable {
   private CompletableFuture<TaskRecords> checkCache(
       CompletableFuture<TaskRecords> outcome, @Nullable Throwable thrown) {
     boolean replayed = caller.cache().hasReplayed();
-    boolean mayAsk = !parts.settings().offline() && !caller.cache().isBypassed();
+    boolean mayAsk = !work.settings().offline() && !caller.cache().isBypassed();
     FetchFailure failure = active.isCancelled() ? null : FetchException.failureOf(thrown);
     if (failure != null && replayed) {
       return mayAsk && failure.repeatable() && !caller.isPastList(failure.status())
@@ -134,7 +135,7 @@ final class PageRequests implements AutoCloseable {
     } else if (thrown != null) {
       return thrown.getCause() instanceof Caching.StaleRedirect ? loadWithoutCache() : outcome;
     }
-    boolean refused = loaded != null && !loaded.isAccepted();
+    boolean refused = !caller.cache().wasAccepted();
     boolean mayRepeat = task.checkpoint() == null && task.request().isRepeatable();
     return refused && mayAsk && mayRepeat && (replayed || beforeStoredRedirect != null)
         ? loadWithoutCache()
@@ -220,8 +221,7 @@ final class PageRequests implements AutoCloseable {
             ? !redirected && !response.isSkipped()
             : failure.reason() == Reason.HTTP_STATUS && LoadedPage.hasBlockedIf(site(), query());
     if (isRead) {
-      loaded = new LoadedPage(task, caller, fetched, active, parts.chain(), this::deliver);
-      return reader.read(loaded);
+      return reader.read(new LoadedPage(task, caller, fetched, parts.chain(), this::deliver));
     }
     response.close();
     if (failure != null) {
@@ -229,9 +229,10 @@ final class PageRequests implements AutoCloseable {
     }
     TaskRecords records =
         redirected
-            ? PageRedirects.leave(task, after(fetched), parts.limits())
-            : new PageOutput(task, parts.limits()).skip("is no document");
-    return fetched.keepOn(parts.background()).thenApply(kept -> records);
+            ? PageRedirects.leave(task, after(fetched), work.limits())
+            : new PageOutput(task, work.limits()).skip("is no document");
+    caller.cache().noteAccepted();
+    return fetched.keepOn(work.background()).thenApply(kept -> records);
   }
 
   /**

@@ -21,6 +21,8 @@ import dev.weir.page.browser.devtools.BrowserSettings;
 import dev.weir.page.read.PageOutput;
 import dev.weir.page.read.PageReader;
 import dev.weir.page.runtime.Meters;
+import dev.weir.page.runtime.Threads;
+import dev.weir.page.runtime.WorkContext;
 import dev.weir.page.runtime.WorkSettings;
 import dev.weir.page.site.Sites;
 import dev.weir.recipe.extract.Extractor;
@@ -144,16 +146,17 @@ final class Simulator {
                 () -> extract(page.task()), job -> after(random.nextInt(1_000_000), job));
     PageLoader loader =
         new PageLoader(
-            settings,
-            dispatcher,
+            new WorkContext(
+                settings,
+                dispatcher,
+                Events.LIMITS,
+                Meters.NONE,
+                new Threads(broken),
+                Runnable::run),
             null,
             this::request,
             extraction,
-            Runnable::run,
-            Events.LIMITS,
-            Meters.NONE,
-            random,
-            broken);
+            random);
     // Each look at the clock takes a moment, so that ticks run out of time too.
     StageResources shared =
         new StageResources(

@@ -11,6 +11,7 @@ import dev.weir.page.runtime.CrashGuard;
 import dev.weir.page.runtime.Meters;
 import dev.weir.page.runtime.StepRunner;
 import dev.weir.page.runtime.Threads;
+import dev.weir.page.runtime.WorkContext;
 import dev.weir.page.runtime.WorkSettings;
 import dev.weir.page.site.Site;
 import dev.weir.page.site.Sites;
@@ -53,15 +54,16 @@ public final class Workers implements AutoCloseable {
     timer = threads.timer();
     background = threads.pool("background", 4);
     crashGuard = new CrashGuard(settings.folder().resolve("running"));
-    extraction = new Extraction(settings, crashGuard, limits, meters, threads, this::startReady);
     dispatcher =
         new Dispatcher(
             settings.politeness(),
             FetchStages::now,
             (job, nanos) -> timer.schedule(threads.watched(job), nanos, TimeUnit.NANOSECONDS),
-            extraction::hasRoom,
+            this::hasRoom,
             failure::complete);
-    steps = new StepRunner(settings, crashGuard, limits, threads, timer);
+    WorkContext work = new WorkContext(settings, dispatcher, limits, meters, threads, background);
+    extraction = new Extraction(work, crashGuard);
+    steps = new StepRunner(work, crashGuard, timer);
     CacheSettings cache = settings.cache();
     cacheFinding = threads.pool("cache-find", 1);
     cacheOpening = threads.pool("cache-open", 4);
@@ -74,19 +76,8 @@ public final class Workers implements AutoCloseable {
                 cacheFinding,
                 cacheOpening,
                 background);
-    renderer = new Renderer(settings, dispatcher, extraction, meters, threads, timer);
-    pages =
-        new PageLoader(
-            settings,
-            dispatcher,
-            caching,
-            fetcher::start,
-            renderer,
-            background,
-            limits,
-            meters,
-            new Random(),
-            failure::complete);
+    renderer = new Renderer(work, extraction, timer);
+    pages = new PageLoader(work, caching, fetcher::start, renderer, new Random());
     Consumer<ActiveTask> runner =
         task -> {
           if (task.stored() instanceof StepTask) {
@@ -107,8 +98,8 @@ public final class Workers implements AutoCloseable {
     }
   }
 
-  private void startReady() {
-    dispatcher.startReady();
+  private boolean hasRoom() {
+    return extraction.hasRoom();
   }
 
   /** Completes with the cause if a worker thread has died, so that some task would never end. */

@@ -6,6 +6,7 @@ package dev.weir.page.call;
 public final class CacheUse {
   private final boolean bypassed;
   private volatile boolean replayed;
+  private volatile boolean accepted;
 
   /** With {@code bypassed}, the attempt uses no stored response, but may store new ones. */
   public CacheUse(boolean bypassed) {
@@ -23,5 +24,14 @@ public final class CacheUse {
   /** Whether some of the page's content has come from the cache. */
   public boolean hasReplayed() {
     return replayed;
+  }
+
+  public void noteAccepted() {
+    accepted = true;
+  }
+
+  /** Whether the response has turned out to be the page, and no refusal. */
+  public boolean wasAccepted() {
+    return accepted;
   }
 }

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.http.Response;
+import dev.weir.page.runtime.WorkContext;
 import dev.weir.stage.frontier.pace.Dispatcher;
 import dev.weir.stage.frontier.pace.HostPace;
 import dev.weir.stage.frontier.pace.HostScheduler;
@@ -24,11 +25,12 @@ import org.jspecify.annotations.Nullable;
  * frees a slot. Every wait of the page goes through here, so that the queue can end it, to cancel
  * the page or to move it out of memory. Only one thread works on a page at a time.
  */
-@SuppressWarnings("FutureReturnValueIgnored") // What goes wrong in the callbacks goes to broken.
+@SuppressWarnings(
+    "FutureReturnValueIgnored") // What goes wrong in the callbacks stops the instance.
 public final class Turns {
   private final ActiveTask active;
+  private final WorkContext work;
   private final Dispatcher dispatcher;
-  private final Consumer<Throwable> broken;
 
   /** What the queue may store in the page's place while it is idle; null if it must stay. */
   private @Nullable PageTask resumeAs;
@@ -42,11 +44,10 @@ public final class Turns {
   private @Nullable Slot<Runnable> latest;
   private @Nullable Response held;
 
-  /** {@code broken} is told if a slot can never be freed. */
-  public Turns(ActiveTask active, Dispatcher dispatcher, Consumer<Throwable> broken) {
+  public Turns(ActiveTask active, WorkContext work) {
     this.active = active;
-    this.dispatcher = dispatcher;
-    this.broken = broken;
+    this.work = work;
+    dispatcher = work.dispatcher();
   }
 
   /**
@@ -54,8 +55,7 @@ public final class Turns {
    * #close}d.
    */
   public Turns beside(String host) {
-    return new Turns(
-        active.part(dispatcher.ask(scheduler -> scheduler.open(host))), dispatcher, broken);
+    return new Turns(active.part(dispatcher.ask(scheduler -> scheduler.open(host))), work);
   }
 
   /** Ends the turns that {@link #beside} gave. */
@@ -70,6 +70,11 @@ public final class Turns {
 
   public boolean isCancelled() {
     return active.isCancelled();
+  }
+
+  /** Blocks while Kafka is behind. */
+  public void awaitRoom() {
+    active.awaitRoom();
   }
 
   public void cancel() {
@@ -169,7 +174,7 @@ public final class Turns {
 
   private <T> CompletableFuture<T> withSlot(
       boolean partOfPage,
-      Supplier<CompletableFuture<T>> work,
+      Supplier<CompletableFuture<T>> job,
       Consumer<@Nullable FetchFailure> bodyClosed) {
     CompletableFuture<Boolean> granted = idle();
     Slot<Runnable> slot = joinLine(partOfPage, () -> granted.complete(true));
@@ -178,7 +183,7 @@ public final class Turns {
         .thenCompose(
             now -> {
               latest = slot;
-              return work.get();
+              return job.get();
             })
         .whenComplete(
             (value, thrown) -> {
@@ -228,7 +233,7 @@ public final class Turns {
       dispatcher.tell(change);
       dispatcher.startReady();
     } catch (Throwable e) {
-      broken.accept(e);
+      work.fail(e);
     }
   }
 }

@@ -15,8 +15,7 @@ import dev.weir.page.call.Fetched;
 import dev.weir.page.call.PageSecrets;
 import dev.weir.page.call.Refusal;
 import dev.weir.page.chain.OriginHeaders;
-import dev.weir.page.runtime.Meters;
-import dev.weir.page.runtime.WorkSettings;
+import dev.weir.page.runtime.WorkContext;
 import dev.weir.page.site.Login;
 import dev.weir.page.site.Site;
 import dev.weir.recipe.extract.Found;
@@ -35,13 +34,7 @@ import org.jspecify.annotations.Nullable;
  * now shows a logged-in page. Its requests take the turns of the page that needs the login, but
  * nothing from that page's event.
  */
-record LoginTry(
-    WorkSettings settings,
-    Account account,
-    LoginPages pages,
-    Call call,
-    Chain chain,
-    Meters meters) {
+record LoginTry(WorkContext work, Account account, LoginPages pages, Call call, Chain chain) {
 
   /**
    * Whether the page's session is now logged in. It fails if the cause may pass, or is the whole
@@ -90,7 +83,7 @@ record LoginTry(
     }
     Objects.requireNonNull(call.session()).sentPasswords(passwords(form.link()));
     account.formSentTo(redacted(form.link().url()));
-    meters.loginSent();
+    work.meters().loginSent();
     return visit(form.link().url(), form.link().request(), page.url())
         .thenCompose(this::landed)
         .exceptionallyCompose(this::afterUnreadLanding)
@@ -219,13 +212,13 @@ record LoginTry(
 
   private CompletableFuture<Found> form(Response page) {
     return pages
-        .form(settings.site(page.url().host()), account.login, page)
+        .form(call.caller().site(page.url()), account.login, page)
         .whenComplete((found, thrown) -> page.close());
   }
 
   private CompletableFuture<Fetched> visit(Url url, Request request, @Nullable Url from) {
     Map<String, String> headers =
-        OriginHeaders.ofOptions(settings, settings.site(url.host()), false);
+        OriginHeaders.ofOptions(work.settings(), call.caller().site(url), false);
     FetchRequest fetch =
         FetchRequest.of(
             url,
@@ -242,12 +235,12 @@ record LoginTry(
   }
 
   private boolean mayGoTo(Url url) {
-    Site site = settings.site(url.host());
+    Site site = call.caller().site(url);
     return account.login.equals(site.login()) && !site.withholdsFrom(url);
   }
 
   private String leadsAway(Url target) {
-    return account.login.equals(settings.site(target.host()).login())
+    return account.login.equals(call.caller().site(target).login())
         ? "leads to plain HTTP, and secrets go over HTTPS only; add allowHttp: true to the site to allow that"
         : "leads to " + target.host() + ", and the login goes only to the hosts of its key";
   }

@@ -20,14 +20,11 @@ import dev.weir.page.call.Session;
 import dev.weir.page.call.Turns;
 import dev.weir.page.login.LoginPages.Standing;
 import dev.weir.page.proxy.ProxyRotation;
-import dev.weir.page.runtime.Meters;
-import dev.weir.page.runtime.WorkSettings;
+import dev.weir.page.runtime.WorkContext;
 import dev.weir.page.site.Login;
 import dev.weir.url.Url;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.function.LongSupplier;
 
 /**
  * Gives each page of a site with a login a session, and passes up only what was loaded while logged
@@ -37,11 +34,10 @@ public final class Logins implements Interceptor {
   /** A page can be unlucky more than once where sessions are short. */
   private static final int MOST_SESSIONS = 5;
 
-  private final WorkSettings settings;
+  private final WorkContext work;
   private final Chain loginChain;
   private final ProxyRotation proxies;
   private final LoginPages pages;
-  private final Meters meters;
 
   /** A login whose settings or secrets change is a new account, with no session and no refusal. */
   private final LoadingCache<Login, Account> accounts;
@@ -68,23 +64,16 @@ public final class Logins implements Interceptor {
   }
 
   /** The requests of a login itself go down {@code loginChain}. */
-  public Logins(
-      WorkSettings settings,
-      Chain loginChain,
-      ProxyRotation proxies,
-      LongSupplier clock,
-      Executor background,
-      Meters meters) {
-    this.settings = settings;
+  public Logins(WorkContext work, Chain loginChain, ProxyRotation proxies) {
+    this.work = work;
     this.loginChain = loginChain;
     this.proxies = proxies;
-    this.meters = meters;
-    pages = new LoginPages(settings.extractTimeout(), background);
+    pages = new LoginPages(work.settings().extractTimeout(), work.background());
     accounts =
         Caffeine.newBuilder()
             .maximumSize(10_000)
             .executor(Runnable::run)
-            .build(login -> new Account(login, clock));
+            .build(login -> new Account(login, work.dispatcher().clock()));
   }
 
   @Override
@@ -102,7 +91,7 @@ public final class Logins implements Interceptor {
   private CompletableFuture<Fetched> load(Call call, Chain next, int lapses) {
     Login login = call.site().login();
     // The cache knows a page by its login's settings, and holds none that was logged out.
-    if (login == null || settings.offline()) {
+    if (login == null || work.settings().offline()) {
       return next.proceed(call.in(null));
     }
     Account account = accounts.get(login);
@@ -321,6 +310,6 @@ public final class Logins implements Interceptor {
   }
 
   private LoginTry loginTry(Account account, Call call) {
-    return new LoginTry(settings, account, pages, call, loginChain, meters);
+    return new LoginTry(work, account, pages, call, loginChain);
   }
 }

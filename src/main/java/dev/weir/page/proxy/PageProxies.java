@@ -4,7 +4,6 @@ import dev.weir.event.Reason;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.net.Proxies;
 import dev.weir.fetch.net.Proxy;
-import dev.weir.page.runtime.Meters;
 import dev.weir.page.site.Site;
 import dev.weir.stage.job.Job;
 import dev.weir.url.Url;
@@ -25,8 +24,6 @@ public final class PageProxies {
   private static final int MOST_DOUBTS = 3;
 
   private final ProxyRotation rotation;
-  private final ProxyHealth health;
-  private final Meters meters;
   private final Job job;
 
   /** For a request from the browser: the proxy of its page, and the proxies of that page's site. */
@@ -42,15 +39,9 @@ public final class PageProxies {
   private record Choice(Proxy proxy, List<Proxy> pool, String host, boolean inSession) {}
 
   PageProxies(
-      ProxyRotation rotation,
-      ProxyHealth health,
-      Meters meters,
-      Job job,
-      @Nullable Proxy preferred,
-      @Nullable Proxies ofPage) {
+      ProxyRotation rotation, Job job, @Nullable Proxy preferred, @Nullable Proxies ofPage) {
+
     this.rotation = rotation;
-    this.health = health;
-    this.meters = meters;
     this.job = job;
     this.preferred = preferred;
     this.ofPage = ofPage;
@@ -58,8 +49,7 @@ public final class PageProxies {
 
   /** For a request that this page, whose site has these proxies, makes from the browser. */
   public PageProxies forBrowser(Proxies ofSite) {
-    return new PageProxies(
-        rotation, health, meters, job, latest == null ? null : latest.proxy(), ofSite);
+    return new PageProxies(rotation, job, latest == null ? null : latest.proxy(), ofSite);
   }
 
   /** Null if the request goes directly, which it never does for a site with proxies. */
@@ -89,7 +79,7 @@ public final class PageProxies {
   /** The latest request has ended with no fault that could be its proxy's. */
   public void worked() {
     if (latest != null) {
-      health.worked(latest.proxy(), latest.host());
+      rotation.health.worked(latest.proxy(), latest.host());
     }
   }
 
@@ -105,11 +95,11 @@ public final class PageProxies {
       }
       return failure;
     }
-    meters.proxyFailed();
+    rotation.meters.proxyFailed();
     // A page that is broken, or refused everywhere, must not make a login move from proxy to proxy.
     boolean counts =
         failure.status() == 0 || (failure.status() < 500 && !failed.contains(choice.proxy()));
-    if (health.failed(choice.proxy(), choice.host(), failure, counts)
+    if (rotation.health.failed(choice.proxy(), choice.host(), failure, counts)
         && failure.blame() == FetchFailure.Blame.WEIR) {
       LOG.warn("The other proxies take over: {}", failure.message());
     }

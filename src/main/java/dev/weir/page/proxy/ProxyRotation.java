@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Rotates each host's requests through its site's pool of proxies. Thread-safe. */
 public final class ProxyRotation {
-  private final ProxyHealth health;
-  private final Meters meters;
+  final ProxyHealth health;
+  final Meters meters;
 
   /**
    * Each host rotates by itself. With one count for all, two hosts that take turns would each keep
@@ -30,7 +30,7 @@ public final class ProxyRotation {
   }
 
   public PageProxies forPage(Job job) {
-    return new PageProxies(this, health, meters, job, null, null);
+    return new PageProxies(this, job, null, null);
   }
 
   /**

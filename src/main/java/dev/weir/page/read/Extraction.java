@@ -18,8 +18,7 @@ import dev.weir.page.call.Redactor;
 import dev.weir.page.call.Redirects;
 import dev.weir.page.chain.OriginHeaders;
 import dev.weir.page.runtime.CrashGuard;
-import dev.weir.page.runtime.Meters;
-import dev.weir.page.runtime.Threads;
+import dev.weir.page.runtime.WorkContext;
 import dev.weir.page.runtime.WorkSettings;
 import dev.weir.page.site.Site;
 import dev.weir.recipe.extract.Extractor;
@@ -30,7 +29,6 @@ import dev.weir.recipe.value.Page;
 import dev.weir.recipe.value.Paging;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.PageTask;
-import dev.weir.stage.job.outgoing.RecordLimits;
 import dev.weir.stage.job.outgoing.TaskRecords;
 import dev.weir.url.Url;
 import java.io.IOException;
@@ -57,41 +55,27 @@ public final class Extraction implements PageReader, AutoCloseable {
 
   private final Extractor usual;
   private final CrashGuard crashGuard;
-  private final RecordLimits limits;
-  private final Meters meters;
-  private final Runnable onRoom;
+  private final WorkContext work;
   private final ExecutorService pages;
   private final ExecutorService streams;
   private final Semaphore largePages = new Semaphore(2);
   private final AtomicInteger queued = new AtomicInteger();
   private final int mostQueued;
   private final boolean secretHeaders;
-  private final @Nullable Url baseUrl;
   private final @Nullable FileFolder files;
-  private final long maxBody;
 
-  /** It runs {@code onRoom} whenever {@link #hasRoom} may have become true. */
-  public Extraction(
-      WorkSettings settings,
-      CrashGuard crashGuard,
-      RecordLimits limits,
-      Meters meters,
-      Threads threads,
-      Runnable onRoom) {
+  public Extraction(WorkContext work, CrashGuard crashGuard) {
+    this.work = work;
+    WorkSettings settings = work.settings();
     this.usual = new Extractor(settings.extractTimeout(), HtmlReader::read);
     this.crashGuard = crashGuard;
-    this.limits = limits;
-    this.meters = meters;
-    this.onRoom = onRoom;
     this.secretHeaders = OriginHeaders.hasSecrets(settings.headers());
-    this.baseUrl = settings.baseUrl();
     this.files =
         settings.files() == null ? null : new FileFolder(settings.files(), settings.maxFile());
-    this.maxBody = settings.maxBody();
     long fit = MemoryBudget.PARSER_INPUT.bytes() / settings.maxBody();
     int cores = Runtime.getRuntime().availableProcessors();
-    pages = threads.pool("extract", (int) Math.max(2, Math.min(Math.min(cores, fit), 128)));
-    streams = threads.pool("large-file", STREAMS);
+    pages = work.threads().pool("extract", (int) Math.max(2, Math.min(Math.min(cores, fit), 128)));
+    streams = work.threads().pool("large-file", STREAMS);
     mostQueued = Math.max(8 * cores, settings.politeness().concurrency() / 4);
   }
 
@@ -116,7 +100,7 @@ public final class Extraction implements PageReader, AutoCloseable {
     return CompletableFuture.supplyAsync(
         () -> {
           if (queued.getAndDecrement() >= mostQueued) {
-            onRoom.run();
+            work.dispatcher().startReady();
           }
           return rendering == null ? extract(page, fetchedAt) : extract(page, rendering, fetchedAt);
         },
@@ -134,8 +118,9 @@ public final class Extraction implements PageReader, AutoCloseable {
     Response response = load.response();
     if (PageRedirects.isExcepted(task)) {
       response.close();
-      return PageRedirects.excepted(task, load.secrets().redactor(), limits);
+      return PageRedirects.excepted(task, load.secrets().redactor(), work.limits());
     }
+    Url baseUrl = work.settings().baseUrl();
     Url url = task.url().isFile() && baseUrl != null ? baseUrl : task.url();
     Site site = load.site();
     Extractor extractor = extractor(site);
@@ -152,7 +137,8 @@ public final class Extraction implements PageReader, AutoCloseable {
                         : response.headers()::getAll,
                     null,
                     null));
-    PageOutput output = new PageOutput(task, limits, task.cookies(), response.status(), fetchedAt);
+    PageOutput output =
+        new PageOutput(task, work.limits(), task.cookies(), response.status(), fetchedAt);
     Url refresh = null;
     boolean skipped = false;
     try (ResponseBody body = response.body()) {
@@ -201,7 +187,7 @@ public final class Extraction implements PageReader, AutoCloseable {
     return refresh == null
         ? output.end()
         : PageRedirects.leave(
-            task, load.secrets().redacted(task.refreshed(refresh, task.cookies())), limits);
+            task, load.secrets().redacted(task.refreshed(refresh, task.cookies())), work.limits());
   }
 
   private TaskRecords extract(LoadedPage load, Rendering rendering, String fetchedAt) {
@@ -216,13 +202,14 @@ public final class Extraction implements PageReader, AutoCloseable {
             && LinkFilter.excepts(task.link(), moved.url()))) {
       Redirects.checkLimit(task.redirects(), load.response());
       load.accept(false);
-      return PageRedirects.leave(task, moved, limits);
+      return PageRedirects.leave(task, moved, work.limits());
     }
     boolean stayed = task.url().isFile() || moved.url().equals(task.url().withoutCredentials());
     PageOutput output =
-        new PageOutput(stayed ? task : moved, limits, moved.cookies(), page.status(), fetchedAt);
+        new PageOutput(
+            stayed ? task : moved, work.limits(), moved.cookies(), page.status(), fetchedAt);
     output.doubt(rendering.doubt() == null ? null : redactor.of(rendering.doubt()));
-    rendering.skipped().forEach(meters::actionSkipped);
+    rendering.skipped().forEach(work.meters()::actionSkipped);
     try {
       whole(load, extractor(load.site()), page, false, rendering::dom, output);
     } catch (Fault fault) {
@@ -247,7 +234,7 @@ public final class Extraction implements PageReader, AutoCloseable {
       throw new CompletionException(new FetchException(response.challenge(fault.getMessage())));
     }
     String message = load.secrets().redactor().of(fault.getMessage());
-    return new PageOutput(load.task(), limits)
+    return new PageOutput(load.task(), work.limits())
         .endWith(fault.reason(), message, response.status(), load.task().attempts() + 1);
   }
 
@@ -270,6 +257,7 @@ public final class Extraction implements PageReader, AutoCloseable {
    * query reads it; else only its start.
    */
   private byte[] toQuery(Page page, FileFolder.Download download) throws IOException {
+    long maxBody = work.settings().maxBody();
     byte[] head = download.start(HEAD);
     boolean read = Query.of(page.link().query()).readsBody() && Extractor.isDocument(page, head);
     if (read && download.size() > maxBody) {
@@ -327,7 +315,7 @@ public final class Extraction implements PageReader, AutoCloseable {
                       .formatted(Units.showSize(most)));
             }
           });
-      meters.extracted(page, bytes, System.nanoTime() - start);
+      work.meters().extracted(page, bytes, System.nanoTime() - start);
       return refresh.get();
     } finally {
       if (arriving) {

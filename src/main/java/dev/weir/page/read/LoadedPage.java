@@ -8,66 +8,32 @@ import dev.weir.page.call.PageSecrets;
 import dev.weir.page.site.Site;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.query.Render;
-import dev.weir.stage.frontier.queue.ActiveTask;
 import dev.weir.stage.job.PageTask;
 import dev.weir.stage.job.StreamCheckpoint;
 import dev.weir.stage.job.outgoing.TaskRecords;
 import java.util.function.BiConsumer;
 
-/** A page whose response has arrived, as a {@link PageReader} sees it. For one thread at a time. */
-public final class LoadedPage {
-  private final PageTask task;
-  private final Caller caller;
-  private final Fetched fetched;
-  private final ActiveTask active;
-  private final Chain chain;
-  private final BiConsumer<TaskRecords, StreamCheckpoint> progress;
-  private boolean accepted;
-
-  /**
-   * The page's owner keeps the response, and closes it once the page has been read.
-   *
-   * @param chain takes the requests that the page makes in the browser
-   * @param progress takes the items of a streamed file, and how far they reach
-   */
-  public LoadedPage(
-      PageTask task,
-      Caller caller,
-      Fetched fetched,
-      ActiveTask active,
-      Chain chain,
-      BiConsumer<TaskRecords, StreamCheckpoint> progress) {
-    this.task = task;
-    this.caller = caller;
-    this.fetched = fetched;
-    this.active = active;
-    this.chain = chain;
-    this.progress = progress;
-  }
+/**
+ * A page whose response has arrived, as a {@link PageReader} sees it. The page's owner closes the
+ * response once it has been read.
+ *
+ * @param chain takes the requests that the page makes in the browser
+ * @param progress takes some items of a streamed file, and how far they reach
+ */
+public record LoadedPage(
+    PageTask task,
+    Caller caller,
+    Fetched fetched,
+    Chain chain,
+    BiConsumer<TaskRecords, StreamCheckpoint> progress) {
 
   /** Whether the site or the query can tell a refusal by its content. */
   public static boolean hasBlockedIf(Site site, Query query) {
     return site.blockedIf() != null || !query.blockedIf().isEmpty();
   }
 
-  public PageTask task() {
-    return task;
-  }
-
-  public Caller caller() {
-    return caller;
-  }
-
-  public Fetched fetched() {
-    return fetched;
-  }
-
   public Response response() {
     return fetched.response();
-  }
-
-  public Chain chain() {
-    return chain;
   }
 
   public Site site() {
@@ -87,7 +53,7 @@ public final class LoadedPage {
   }
 
   public boolean isCancelled() {
-    return active.isCancelled();
+    return caller.turns().isCancelled();
   }
 
   /**
@@ -97,21 +63,11 @@ public final class LoadedPage {
    */
   void accept(boolean refreshes) {
     fetched.keep(refreshes);
-    accepted = true;
-  }
-
-  public boolean isAccepted() {
-    return accepted;
+    caller.cache().noteAccepted();
   }
 
   /** Blocks while Kafka is behind. */
   void awaitRoom() {
-    active.awaitRoom();
-  }
-
-  /** Sends some items of a streamed file. It blocks while Kafka is behind. */
-  void deliver(TaskRecords items, StreamCheckpoint reached) {
-    awaitRoom();
-    progress.accept(items, reached);
+    caller.turns().awaitRoom();
   }
 }

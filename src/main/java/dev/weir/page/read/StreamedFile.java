@@ -131,7 +131,8 @@ final class StreamedFile extends InputStream {
       watch.close();
       StreamCheckpoint checkpoint =
           new StreamCheckpoint(found, output.ids(), bytes, checksum.getValue(), response.version());
-      load.deliver(output.take(), checkpoint);
+      load.awaitRoom();
+      load.progress().accept(output.take(), checkpoint);
       watch = crashGuard.watchStream(load.task(), delivered);
     }
     batchStart = System.nanoTime();

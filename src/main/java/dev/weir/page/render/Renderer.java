@@ -17,13 +17,10 @@ import dev.weir.page.chain.OriginHeaders;
 import dev.weir.page.read.Extraction;
 import dev.weir.page.read.LoadedPage;
 import dev.weir.page.read.PageReader;
-import dev.weir.page.runtime.Meters;
-import dev.weir.page.runtime.Threads;
-import dev.weir.page.runtime.WorkSettings;
+import dev.weir.page.runtime.WorkContext;
 import dev.weir.page.site.Site;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.query.Render;
-import dev.weir.stage.frontier.pace.Dispatcher;
 import dev.weir.stage.job.PageTask;
 import dev.weir.stage.job.outgoing.TaskRecords;
 import dev.weir.url.Url;
@@ -55,10 +52,8 @@ public final class Renderer implements PageReader, AutoCloseable {
   /** The browser cannot read files, so a saved page is shown as if it were from there. */
   static final Url SAVED = Objects.requireNonNull(Url.parse("http://file.invalid/"));
 
-  private final WorkSettings settings;
-  private final Dispatcher dispatcher;
+  private final WorkContext work;
   private final Extraction extraction;
-  private final Meters meters;
   private final Browser usual;
   private final Browser withImages;
   private final RenderLine line;
@@ -66,24 +61,26 @@ public final class Renderer implements PageReader, AutoCloseable {
   private final ExecutorService bodies;
 
   /** The other pages go straight to {@code extraction}. */
-  public Renderer(
-      WorkSettings settings,
-      Dispatcher dispatcher,
-      Extraction extraction,
-      Meters meters,
-      Threads threads,
-      ScheduledExecutorService timer) {
-    this.settings = settings;
-    this.dispatcher = dispatcher;
+  public Renderer(WorkContext work, Extraction extraction, ScheduledExecutorService timer) {
+    this.work = work;
     this.extraction = extraction;
-    this.meters = meters;
-    int pages = settings.browser().pages();
+    int pages = work.settings().browser().pages();
     usual =
-        new Browser(settings.browser(), false, settings.maxBody(), timer, meters::browserRestarted);
+        new Browser(
+            work.settings().browser(),
+            false,
+            work.settings().maxBody(),
+            timer,
+            work.meters()::browserRestarted);
     withImages =
-        new Browser(settings.browser(), true, settings.maxBody(), timer, meters::browserRestarted);
-    tabs = threads.pool("render", pages);
-    bodies = threads.pool("render-body", AHEAD * pages + 1);
+        new Browser(
+            work.settings().browser(),
+            true,
+            work.settings().maxBody(),
+            timer,
+            work.meters()::browserRestarted);
+    tabs = work.threads().pool("render", pages);
+    bodies = work.threads().pool("render-body", AHEAD * pages + 1);
     line = new RenderLine(AHEAD * pages, bodies);
   }
 
@@ -94,16 +91,16 @@ public final class Renderer implements PageReader, AutoCloseable {
   @Override
   public CompletableFuture<TaskRecords> inTurn(
       PageTask task, Turns turns, Function<PageReader, CompletableFuture<TaskRecords>> attempt) {
-    if (!Query.of(task.link().query()).render(settings.site(task.queue()).render()).on()) {
+    if (!Query.of(task.link().query()).render(work.settings().site(task.queue()).render()).on()) {
       return attempt.apply(this);
     }
-    dispatcher.tell(scheduler -> scheduler.rendering(turns.host(), 1));
+    work.dispatcher().tell(scheduler -> scheduler.rendering(turns.host(), 1));
     CompletableFuture<Void> turn = turns.idle();
     RenderLine.Place place = line.join(task.queue(), task.job().options().priority(), turn);
     return turn.thenCompose(now -> attempt.apply(page -> read(page, place::leave)))
         .whenComplete(
             (records, thrown) -> {
-              dispatcher.tell(scheduler -> scheduler.rendering(turns.host(), -1));
+              work.dispatcher().tell(scheduler -> scheduler.rendering(turns.host(), -1));
               place.leave();
             });
   }
@@ -171,7 +168,7 @@ public final class Renderer implements PageReader, AutoCloseable {
           throw failure(e, response);
         }
       } finally {
-        meters.rendered(System.nanoTime() - start);
+        work.meters().rendered(System.nanoTime() - start);
       }
     }
   }
@@ -182,16 +179,16 @@ public final class Renderer implements PageReader, AutoCloseable {
     Site site = page.site();
     Url url =
         response.url().isFile()
-            ? Objects.requireNonNullElse(settings.baseUrl(), SAVED)
+            ? Objects.requireNonNullElse(work.settings().baseUrl(), SAVED)
             : response.url();
     Map<String, String> headers =
-        OriginHeaders.ofUser(settings, site, task.job().lineage(), task.request());
+        OriginHeaders.ofUser(work.settings(), site, task.job().lineage(), task.request());
     Duration timeout =
         Stream.of(
                 task.request().timeout(), task.job().lineage().request().timeout(), site.timeout())
             .filter(Objects::nonNull)
             .findFirst()
-            .orElse(settings.browser().timeout());
+            .orElse(work.settings().browser().timeout());
     return new Visit(
         task.link(),
         url,
@@ -200,7 +197,7 @@ public final class Renderer implements PageReader, AutoCloseable {
         task.cookies(),
         headers.getOrDefault("User-Agent", site.userAgent()),
         timeout,
-        new Resources(page, url, settings, bodies),
+        new Resources(page, url, work.settings(), bodies),
         extraction.extractor(site),
         site.hasCredentials() || OriginHeaders.hasSecrets(headers),
         page::isCancelled);

@@ -10,7 +10,6 @@ import dev.weir.fetch.http.Cookies;
 import dev.weir.stage.frontier.queue.ActiveTask;
 import dev.weir.stage.job.DamagedTask;
 import dev.weir.stage.job.StepTask;
-import dev.weir.stage.job.outgoing.RecordLimits;
 import dev.weir.stage.job.outgoing.TaskOutput;
 import dev.weir.stage.job.outgoing.TaskRecords;
 import dev.weir.step.Steps;
@@ -32,25 +31,18 @@ public final class StepRunner implements AutoCloseable {
   private final Steps steps;
   private final Duration timeout;
   private final CrashGuard crashGuard;
-  private final RecordLimits limits;
-  private final Threads threads;
+  private final WorkContext work;
   private final ScheduledExecutorService timer;
   private final ThreadPoolExecutor pool;
   private int hung;
 
-  public StepRunner(
-      WorkSettings settings,
-      CrashGuard crashGuard,
-      RecordLimits limits,
-      Threads threads,
-      ScheduledExecutorService timer) {
-    steps = settings.steps();
-    timeout = settings.stepTimeout();
+  public StepRunner(WorkContext work, CrashGuard crashGuard, ScheduledExecutorService timer) {
+    this.work = work;
+    steps = work.settings().steps();
+    timeout = work.settings().stepTimeout();
     this.crashGuard = crashGuard;
-    this.limits = limits;
-    this.threads = threads;
     this.timer = timer;
-    pool = threads.pool("step", THREADS);
+    pool = work.threads().pool("step", THREADS);
   }
 
   public void submit(ActiveTask active) {
@@ -69,7 +61,7 @@ public final class StepRunner implements AutoCloseable {
     } catch (Fault fault) {
       records = failure(task, fault.getMessage());
     } catch (Throwable e) {
-      records = TaskOutput.damaged(DamagedTask.of(task, e), limits);
+      records = TaskOutput.damaged(DamagedTask.of(task, e), work.limits());
     }
     // A step may leave its thread interrupted, and its answer still has to be posted.
     Thread.interrupted();
@@ -88,7 +80,8 @@ public final class StepRunner implements AutoCloseable {
     try (CrashGuard.Watch watch = crashGuard.watch(task, CrashGuard.STEP_TRIES)) {
       TimeLimit limit = new TimeLimit(active, task, watch);
       Future<?> alarm =
-          timer.schedule(threads.watched(limit::expire), timeout.toNanos(), TimeUnit.NANOSECONDS);
+          timer.schedule(
+              work.threads().watched(limit::expire), timeout.toNanos(), TimeUnit.NANOSECONDS);
       try {
         watch.running();
         value = steps.apply(task.job().options().steps(), result.id(), result.value());
@@ -97,13 +90,13 @@ public final class StepRunner implements AutoCloseable {
         limit.end();
       }
     }
-    TaskOutput output = new TaskOutput(task, Cookies.NONE, limits);
+    TaskOutput output = new TaskOutput(task, Cookies.NONE, work.limits());
     output.result(result.with(value, result.problems()), task::retry);
     return output.end();
   }
 
   private TaskRecords failure(StepTask task, String message) {
-    TaskOutput output = new TaskOutput(task, Cookies.NONE, limits);
+    TaskOutput output = new TaskOutput(task, Cookies.NONE, work.limits());
     output.failure(task.failure(Reason.STEP_ERROR, message, 0, 1));
     return output.end();
   }
@@ -114,11 +107,9 @@ public final class StepRunner implements AutoCloseable {
     pool.setMaximumPoolSize(THREADS + Math.max(hung, hung - change));
     pool.setCorePoolSize(THREADS + hung);
     if (hung > MOST_HUNG) {
-      threads
-          .died()
-          .accept(
-              new IllegalStateException(
-                  hung + " steps have run out of time and ignore being interrupted"));
+      work.fail(
+          new IllegalStateException(
+              hung + " steps have run out of time and ignore being interrupted"));
     }
   }
 
