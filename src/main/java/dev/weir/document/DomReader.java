@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
-import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import java.nio.charset.Charset;
 import org.jsoup.nodes.Attributes;
@@ -52,10 +51,8 @@ public final class DomReader implements HtmlParser {
     }
 
     Document read() {
-      Deadline deadline = Deadline.current();
       for (int nodes = 0; at < markup.length(); nodes++) {
         if (nodes % 1024 == 0) {
-          deadline.check();
           heap.checkTree();
         }
         if (skip("<!--")) {

@@ -28,7 +28,12 @@ public final class HtmlReader {
       byte[] bytes, Charset charset, boolean xhtml, PageBody.Needs needs, HeapShare heap) {
     if (!xhtml && DirectParser.reads(charset)) {
       try {
-        return build(bytes, needs, heap, () -> directly(bytes, charset, needs, heap));
+        int start = Encoding.afterMark(bytes);
+        Supplier<Document> directly =
+            () ->
+                new DirectParser(bytes, start, charset, needs.projection(), heap::checkTree)
+                    .parse(needs.goals());
+        return build(bytes, needs, heap, directly);
       } catch (IrregularPage e) {
         Deadline.current().restart();
       }
@@ -36,29 +41,25 @@ public final class HtmlReader {
     return byJsoup(bytes, charset, xhtml, needs, heap);
   }
 
-  private static Document directly(
-      byte[] bytes, Charset charset, PageBody.Needs needs, HeapShare heap) {
-    Deadline deadline = Deadline.current();
-    Runnable check =
-        () -> {
-          deadline.check();
-          heap.checkTree();
-        };
-    return new DirectParser(bytes, Encoding.afterMark(bytes), charset, needs.projection(), check)
-        .parse(needs.goals());
-  }
-
   static Document byJsoup(
       byte[] bytes, Charset charset, boolean xhtml, PageBody.Needs needs, HeapShare heap) {
-    Parser parser = Parser.htmlParser();
-    if (xhtml) {
-      parser.tagSet().onNewTag(tag -> tag.set(Tag.SelfClose));
-    }
-    Reader text = new Preprocessed(new BodyReader(bytes, charset, heap));
-    return build(bytes, needs, heap, () -> parser.parseInput(text, ""));
+    return build(
+        bytes,
+        needs,
+        heap,
+        () -> {
+          Parser parser = Parser.htmlParser();
+          if (xhtml) {
+            parser.tagSet().onNewTag(tag -> tag.set(Tag.SelfClose));
+          }
+          return parser.parseInput(new Preprocessed(new BodyReader(bytes, charset, heap)), "");
+        });
   }
 
-  /** Runs a parser within the page's share of the heap, and readies its tree for the query. */
+  /**
+   * Runs a parser within the page's share of the heap, and readies its tree for the query. The
+   * parser may be run again, and must then start over.
+   */
   static Document build(
       byte[] bytes, PageBody.Needs needs, HeapShare heap, Supplier<Document> parser) {
     return heap.build(

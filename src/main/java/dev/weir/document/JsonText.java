@@ -18,7 +18,6 @@ import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
-import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -97,12 +96,7 @@ public final class JsonText {
   private static JsonNode asScript(String text, JsonProcessingException notJson, HeapShare heap)
       throws JsonProcessingException {
     try {
-      return ScriptLiteral.read(
-          text,
-          () -> {
-            Deadline.current().check();
-            heap.checkTree();
-          });
+      return ScriptLiteral.read(text, heap::checkTree);
     } catch (ScriptLiteral.Refused e) {
       JsonLocation at = notJson.getLocation();
       throw at != null && e.offset <= at.getCharOffset()

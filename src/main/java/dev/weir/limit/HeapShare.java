@@ -65,8 +65,9 @@ public final class HeapShare implements AutoCloseable {
     return tree;
   }
 
-  /** Called by the parser under {@link #build}. */
+  /** Called now and then by the parser under {@link #build}. It checks the deadline too. */
   public void checkTree() {
+    Deadline.current().check();
     long needed = kept + grown();
     if (needed <= share()) {
       return;

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 public final class DirectParser {
   private static final int TOKENS_PER_CHECK = 128;
 
-  private final byte[] bytes;
   private final Tokenizer tokens;
   private final Runnable check;
   private final OpenElements tree;
@@ -40,15 +39,13 @@ public final class DirectParser {
    */
   public DirectParser(
       byte[] bytes, int start, Charset charset, Projection projection, Runnable check) {
-    JsoupCallLimit jsoupCalls = new JsoupCallLimit(bytes.length);
-    this.bytes = bytes;
-    this.tokens = new Tokenizer(new MarkupScanner(bytes, charset), start, jsoupCalls);
+    this.tokens = new Tokenizer(new MarkupScanner(bytes, charset), start);
     this.check = check;
     this.tree = new OpenElements(projection);
     this.formatting = new Formatting(tree);
     this.outline = new PageOutline(tokens, tree);
     this.tables = new TableRules(tree, formatting, new BodyRules(tokens, tree, formatting));
-    this.svg = new SvgRules(tokens, tree, jsoupCalls);
+    this.svg = new SvgRules(tokens, tree);
     this.noscript = new NoscriptRules(tokens, tree);
   }
 
@@ -59,18 +56,13 @@ public final class DirectParser {
 
   /** Parses to the page's end or, if there are goals, until all of them are settled. */
   public Document parse(List<EarlyStopGoal> goals) {
-    new EarlyStop(this, bytes).parse(goals);
+    new EarlyStop(this, tokens).parse(goals);
     return document();
   }
 
   /** The tree so far. */
   Document document() {
     return tree.document;
-  }
-
-  /** How many bytes have been parsed. */
-  int position() {
-    return tokens.position();
   }
 
   /**

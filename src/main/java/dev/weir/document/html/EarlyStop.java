@@ -11,7 +11,6 @@ import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.parser.Parser;
 import org.jsoup.parser.Tag;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the {@link DirectParser} only until the rest of the page can no longer change a query's
@@ -33,36 +32,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class EarlyStop {
   /** While one of these is open, what it holds may still move or be overtaken. */
-  private static final Set<String> UNSTEADY =
-      Set.of(
-          "table",
-          "template",
-          "a",
-          "b",
-          "big",
-          "code",
-          "em",
-          "font",
-          "i",
-          "nobr",
-          "s",
-          "small",
-          "strike",
-          "strong",
-          "tt",
-          "u");
+  private static final Set<TagGroup> UNSTEADY =
+      Set.of(TagGroup.TABLE, TagGroup.TEMPLATE, TagGroup.ANCHOR, TagGroup.FORMATTING);
 
   private final DirectParser parser;
-  private final byte[] page;
+  private final Tokenizer tokens;
 
   /**
-   * Where the page's last {@code html}, {@code body} or {@code base} tag is, once that is asked.
+   * Where the next {@code html}, {@code body} or {@code base} tag was, when that was last asked.
    */
-  private @Nullable Integer lastLateTag;
+  private int lateTag = -1;
 
-  EarlyStop(DirectParser parser, byte[] page) {
+  EarlyStop(DirectParser parser, Tokenizer tokens) {
     this.parser = parser;
-    this.page = page;
+    this.tokens = tokens;
   }
 
   /** Parses until the goals are settled or the page ends. */
@@ -96,13 +79,13 @@ final class EarlyStop {
       Deadline.current().check();
       return false;
     }
-    if (match == null) {
+    if (match == null || (goal.needsStyles() && match.firstElementChild() != null)) {
       return false;
     }
     Element outermost = match;
     boolean inHead = false;
     for (Element at = match; at != null; at = at.parent()) {
-      if (UNSTEADY.contains(at.normalName()) || goal.descent().looksInto(at)) {
+      if (UNSTEADY.contains(TagGroup.of(at.normalName())) || goal.descent().looksInto(at)) {
         outermost = at;
       }
       inHead |= at.nameIs("head") && Nodes.isSection(at);
@@ -117,25 +100,17 @@ final class EarlyStop {
 
   /** Searching the bytes for these tags costs a small part of parsing them. */
   private boolean isPastLateTags() {
-    if (lastLateTag == null) {
-      int at = page.length - "<body".length();
-      while (at >= 0
-          && !(page[at] == '<'
-              && (spells(at, "body") || spells(at, "html") || spells(at, "base")))) {
-        at--;
-      }
-      lastLateTag = at;
-    }
-    return lastLateTag < parser.position();
-  }
-
-  private boolean spells(int bracket, String name) {
-    for (int i = 0; i < name.length(); i++) {
-      if ((page[bracket + 1 + i] | 0x20) != name.charAt(i)) {
-        return false;
+    MarkupScanner page = tokens.page;
+    if (lateTag < tokens.position()) {
+      lateTag = page.find('<', tokens.position());
+      while (lateTag < page.end()
+          && !page.spells(lateTag, "<body")
+          && !page.spells(lateTag, "<html")
+          && !page.spells(lateTag, "<base")) {
+        lateTag = page.find('<', lateTag + 1);
       }
     }
-    return true;
+    return lateTag == page.end();
   }
 
   /** Whether it holds an empty SVG or MathML element of a name that has not closed itself yet. */

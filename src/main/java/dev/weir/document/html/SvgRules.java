@@ -11,15 +11,13 @@ final class SvgRules {
 
   private final Tokenizer tokens;
   private final OpenElements tree;
-  private final JsoupCallLimit jsoupCalls;
 
   /** The page's own, as a tag remembers having closed itself, and is then written that way. */
   private final TagSet tags = TagSet.Html();
 
-  SvgRules(Tokenizer tokens, OpenElements tree, JsoupCallLimit jsoupCalls) {
+  SvgRules(Tokenizer tokens, OpenElements tree) {
     this.tokens = tokens;
     this.tree = tree;
-    this.jsoupCalls = jsoupCalls;
   }
 
   boolean isOpen() {
@@ -27,7 +25,7 @@ final class SvgRules {
   }
 
   void start(MarkupName name) {
-    String spelled = name.inSvg(jsoupCalls).element();
+    String spelled = name.inSvg(tokens.jsoupCalls).element();
     boolean holdsHtml = isOpen() && HOLD_HTML.contains(tree.current().name.text);
     if (spelled == null || holdsHtml || name.is("script") || name.is("font")) {
       throw new IrregularPage("HTML in a drawing");

@@ -32,9 +32,9 @@ final class Tokenizer {
   private boolean selfClosing;
   private int[] places = new int[8 * RawAttributes.PLACES];
 
-  Tokenizer(MarkupScanner page, int start, JsoupCallLimit jsoupCalls) {
+  Tokenizer(MarkupScanner page, int start) {
     this.page = page;
-    this.jsoupCalls = jsoupCalls;
+    this.jsoupCalls = new JsoupCallLimit(page.end());
     this.at = start;
   }
 

@@ -225,15 +225,7 @@ public final class ScriptVariable {
     String script = assignment.script();
     int start = assignment.start();
     return heap.buildBriefly(
-        script.length() - start,
-        () ->
-            ScriptLiteral.assigned(
-                script,
-                start,
-                () -> {
-                  Deadline.current().check();
-                  heap.checkTree();
-                }));
+        script.length() - start, () -> ScriptLiteral.assigned(script, start, heap::checkTree));
   }
 
   @Override

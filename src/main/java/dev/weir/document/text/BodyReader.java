@@ -1,6 +1,5 @@
 package dev.weir.document.text;
 
-import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import java.io.Reader;
 import java.nio.ByteBuffer;
@@ -16,7 +15,6 @@ public final class BodyReader extends Reader {
   private final ByteBuffer bytes;
   private final CharsetDecoder decoder;
   private final HeapShare heap;
-  private final Deadline deadline = Deadline.current();
 
   public BodyReader(byte[] body, Charset charset, HeapShare heap) {
     this.bytes = ByteBuffer.wrap(body);
@@ -30,7 +28,6 @@ public final class BodyReader extends Reader {
     if (!bytes.hasRemaining()) {
       return -1;
     }
-    deadline.check();
     heap.checkTree();
     CharBuffer chars = CharBuffer.wrap(into, offset, length);
     decoder.decode(bytes, chars, true);

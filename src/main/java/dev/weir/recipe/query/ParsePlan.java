@@ -13,9 +13,8 @@ import dev.weir.recipe.select.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jsoup.nodes.Document;
-import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,24 +23,10 @@ import org.jspecify.annotations.Nullable;
  * by item. Immutable.
  */
 public final class ParsePlan {
-  /** A selector of whose matches the query needs only the first. */
-  private record FirstMatch(
-      Selection selection, Descent descent, boolean needsLateTags, boolean readsStyles) {
-    EarlyStopGoal on(PageContext context) {
-      return new EarlyStopGoal(descent, needsLateTags, document -> find(document, context));
-    }
-
-    private @Nullable Element find(Document document, PageContext context) {
-      Element first = selection.firstElement(document, context);
-      // A later style sheet may hide an element within the match.
-      return readsStyles && first != null && first.firstElementChild() != null ? null : first;
-    }
-  }
-
   private final Projection projection;
 
-  /** Empty if the query needs the page to its end. */
-  private final List<FirstMatch> firstMatches = new ArrayList<>();
+  /** Each gives a goal for one page. Empty if the query needs the page to its end. */
+  private final List<Function<PageContext, EarlyStopGoal>> firstMatches = new ArrayList<>();
 
   private final boolean resolvesLinks;
   private final boolean mayRunAway;
@@ -89,8 +74,11 @@ public final class ParsePlan {
       return false;
     }
     boolean needsLateTags = resolvesLinks || analysis.footprint().readsRootAttributes();
+    boolean readsStyles = analysis.declares(Reads.STYLES);
     firstMatches.add(
-        new FirstMatch(selection, path, needsLateTags, analysis.declares(Reads.STYLES)));
+        context ->
+            new EarlyStopGoal(
+                path, needsLateTags, readsStyles, tree -> selection.firstElement(tree, context)));
     return true;
   }
 
@@ -129,7 +117,7 @@ public final class ParsePlan {
   /** What the query asks of this page's tree. */
   public PageBody.Needs needs(PageContext context, HtmlParser parser) {
     List<EarlyStopGoal> goals = new ArrayList<>();
-    firstMatches.forEach(first -> goals.add(first.on(context)));
+    firstMatches.forEach(first -> goals.add(first.apply(context)));
     return new PageBody.Needs(goals, projection, mayRunAway, parser);
   }
 }

@@ -19,7 +19,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,15 +54,8 @@ public final class Query {
     this.each = root.fansOut();
     this.leadsOn = root.leadsOn();
     this.blockedIf =
-        root.alternatives().stream()
-            .map(QueryNode::blockedIf)
-            .filter(Objects::nonNull)
-            .flatMap(test -> test.alternatives().stream())
-            .toList();
-    this.accept =
-        root.alternatives().stream()
-            .flatMap(node -> node.accept().stream())
-            .collect(Collectors.toUnmodifiableSet());
+        given(QueryNode::blockedIf).flatMap(test -> test.alternatives().stream()).toList();
+    this.accept = Set.copyOf(given(QueryNode::accept).flatMap(Set::stream).toList());
     this.savesPage = root.onPage().anyMatch(node -> node.takes(Take.As.FILE));
     this.responses =
         root.onPage()
@@ -71,17 +63,13 @@ public final class Query {
             .filter(Finder.Responses.class::isInstance)
             .map(Finder.Responses.class::cast)
             .toList();
-    this.render = savesPage ? Render.OFF : firstGiven(QueryNode::render);
-    this.charset = firstGiven(QueryNode::charset);
+    this.render = savesPage ? Render.OFF : given(QueryNode::render).findFirst().orElse(null);
+    this.charset = given(QueryNode::charset).findFirst().orElse(null);
   }
 
-  /** A setting for the whole page, from the first choice that has it. */
-  private <T> @Nullable T firstGiven(Function<QueryNode, @Nullable T> setting) {
-    return root.alternatives().stream()
-        .map(setting)
-        .filter(Objects::nonNull)
-        .findFirst()
-        .orElse(null);
+  /** The values of a key that holds for the whole page, from each choice that has it. */
+  private <T> Stream<T> given(Function<QueryNode, @Nullable T> key) {
+    return root.alternatives().stream().map(key).filter(Objects::nonNull);
   }
 
   /**
@@ -91,21 +79,19 @@ public final class Query {
    * @throws Fault that names the place of the first mistake, and the remedy
    */
   public static Query compile(JsonNode source, String place) {
-    String text = QueryCompiler.textOf(source, place);
-    Query query = COMPILED.getIfPresent(text);
-    if (query == null) {
-      query = build(text, place, QueryCompiler.Role.RESULT);
-      COMPILED.put(text, query);
-    }
-    return query;
+    return cached(QueryCompiler.textOf(source, place), place);
   }
 
   /** The query whose {@link #text} this is, or that a {@link Link} carries. */
   public static Query of(String text) {
+    return cached(text, "extract");
+  }
+
+  private static Query cached(String text, String place) {
     Query query = COMPILED.getIfPresent(text);
     return query != null
         ? query
-        : COMPILED.get(text, absent -> build(absent, "extract", QueryCompiler.Role.RESULT));
+        : COMPILED.get(text, absent -> build(absent, place, QueryCompiler.Role.RESULT));
   }
 
   /** Checks a query that only says whether a page matches, as a site's {@code blockedIf} does. */
@@ -178,7 +164,7 @@ public final class Query {
 
   /** Whether a {@code response} selects the body from this URL. */
   public boolean readsResponse(Url url) {
-    return responses.stream().anyMatch(finder -> finder.wanted().test(url));
+    return responses.stream().anyMatch(finder -> finder.wants(url));
   }
 
   /** Whether it has {@code as: file} for its own page. */
@@ -205,9 +191,7 @@ public final class Query {
   /** Whether a page of its {@code next} may be at this URL. */
   public boolean mayVisit(Url url, Paging paging) {
     return paging.isOnSite(url)
-        || root.alternatives().stream()
-            .map(QueryNode::next)
-            .anyMatch(next -> next != null && next.mayVisit(url, paging));
+        || given(QueryNode::next).anyMatch(next -> next.mayVisit(url, paging));
   }
 
   /** The tests by which the page counts as refused. */

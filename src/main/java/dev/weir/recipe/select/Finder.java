@@ -21,48 +21,63 @@ import org.jsoup.nodes.Element;
  * A way to select that is no selector language: {@code main}, {@code table}, {@code variable},
  * {@code header}, {@code response} or {@code rel}.
  */
-public interface Finder {
+public abstract class Finder {
   /** What it needs of a page. */
-  enum Input {
+  public enum Input {
     MARKUP,
     TEXT,
     /** Needs no body, but may read one, as {@link RelLinks} does. */
     HEADERS
   }
 
-  Input input();
+  private final String description;
+  private final Input input;
+  private final Reads reads;
 
-  /** What it reads of a page. It gets all of it unless it declares less. */
-  default Reads reads() {
-    return Reads.ANYTHING;
+  /** A finder gets the whole page, unless it declares less with the other constructor. */
+  protected Finder(String description, Input input) {
+    this(description, input, Reads.ANYTHING);
+  }
+
+  protected Finder(String description, Input input, Reads reads) {
+    this.description = description;
+    this.input = input;
+    this.reads = reads;
+  }
+
+  Input input() {
+    return input;
+  }
+
+  public Reads reads() {
+    return reads;
+  }
+
+  @Override
+  public String toString() {
+    return description;
   }
 
   /**
    * Whether its matches count as a JSON page does: a list stands for its members, and a string may
    * be parsed.
    */
-  default boolean givesJson() {
+  public boolean givesJson() {
     return false;
   }
 
   /** With {@link Input#MARKUP}, it never starts from a {@link Match.Whole}. */
-  Matches find(Match from, PageContext context);
+  public abstract Matches find(Match from, PageContext context);
 
   /** The matches for a query that takes only the first. */
-  default Matches findOne(Match from, PageContext context) {
+  public Matches findOne(Match from, PageContext context) {
     return find(from, context);
   }
 
   /** A copy of the page's main content. */
-  record Main() implements Finder {
-    @Override
-    public Reads reads() {
-      return Reads.HTML_PAGE;
-    }
-
-    @Override
-    public Input input() {
-      return Input.MARKUP;
+  public static final class Main extends Finder {
+    public Main() {
+      super("the main content", Input.MARKUP, Reads.HTML_PAGE);
     }
 
     @Override
@@ -78,23 +93,15 @@ public interface Finder {
       context.session().copied(content, root);
       return Matches.of(new Match.Markup(content));
     }
-
-    @Override
-    public String toString() {
-      return "the main content";
-    }
   }
 
   /** The literals that the scripts of a page, or a text that is a script, assign to a name. */
-  record Variable(ScriptVariable name) implements Finder {
-    @Override
-    public Reads reads() {
-      return Reads.HTML_PAGE;
-    }
+  public static final class Variable extends Finder {
+    private final ScriptVariable name;
 
-    @Override
-    public Input input() {
-      return Input.TEXT;
+    public Variable(ScriptVariable name) {
+      super("the variable " + name, Input.TEXT, Reads.HTML_PAGE);
+      this.name = name;
     }
 
     @Override
@@ -132,23 +139,19 @@ public interface Finder {
       return element.nameIs("script")
           && element.attr("type").matches("(?i)\\s*|module|.*(java|ecma|j)script.*");
     }
-
-    @Override
-    public String toString() {
-      return "the variable " + name;
-    }
   }
 
   /** The bodies that a rendered page has got from the URLs that {@code wanted} admits. */
-  record Responses(String patterns, Predicate<Url> wanted) implements Finder {
-    @Override
-    public Reads reads() {
-      return Reads.NOTHING;
+  public static final class Responses extends Finder {
+    private final Predicate<Url> wanted;
+
+    public Responses(String patterns, Predicate<Url> wanted) {
+      super("the responses from " + patterns, Input.HEADERS, Reads.NOTHING);
+      this.wanted = wanted;
     }
 
-    @Override
-    public Input input() {
-      return Input.HEADERS;
+    public boolean wants(Url url) {
+      return wanted.test(url);
     }
 
     @Override
@@ -164,23 +167,15 @@ public interface Finder {
               .map(loaded -> PageBody.value(loaded.body(), loaded.contentType(), context.heap()))
               .iterator());
     }
-
-    @Override
-    public String toString() {
-      return "the responses from " + patterns;
-    }
   }
 
   /** Each line of a response header. */
-  record Header(String name) implements Finder {
-    @Override
-    public Reads reads() {
-      return Reads.NOTHING;
-    }
+  public static final class Header extends Finder {
+    private final String name;
 
-    @Override
-    public Input input() {
-      return Input.HEADERS;
+    public Header(String name) {
+      super("the header " + name, Input.HEADERS, Reads.NOTHING);
+      this.name = name;
     }
 
     @Override
@@ -189,11 +184,6 @@ public interface Finder {
           context.page().headers().apply(name).stream()
               .map(value -> new Match.Value(TextNode.valueOf(value)))
               .iterator());
-    }
-
-    @Override
-    public String toString() {
-      return "the header " + name;
     }
   }
 }

@@ -15,16 +15,18 @@ import org.jsoup.nodes.Element;
  * The links with a {@code rel}: those of the {@code Link} header, or else those of the page's
  * {@code link} and {@code a} elements.
  */
-public record RelLinks(String rel) implements Finder {
+public final class RelLinks extends Finder {
   /** A link of RFC 8288, with its parameters. A comma may stand in the address, and in quotes. */
   private static final Pattern LINK = Pattern.compile("<([^<>]*+)>((?:\"[^\"]*+\"|[^,<\"])*+)");
 
   private static final Pattern PARAMETER =
       Pattern.compile(";\\s*+([\\w*-]++)\\s*+=\\s*+(?:\"([^\"]*+)\"|([^;]*+))");
 
-  @Override
-  public Input input() {
-    return Input.HEADERS;
+  private final String rel;
+
+  public RelLinks(String rel) {
+    super("rel=" + rel, Input.HEADERS);
+    this.rel = rel;
   }
 
   @Override
@@ -70,10 +72,5 @@ public record RelLinks(String rel) implements Finder {
   private boolean names(String relations) {
     return !relations.isEmpty()
         && Stream.of(relations.split("\\s+")).anyMatch(rel::equalsIgnoreCase);
-  }
-
-  @Override
-  public String toString() {
-    return "rel=" + rel;
   }
 }

@@ -31,18 +31,12 @@ import org.jspecify.annotations.Nullable;
  * The data rows of a table, each as an object with the headers as its keys. A row that does not fit
  * them is a problem.
  */
-public record TableRows() implements Finder {
+public final class TableRows extends Finder {
   /** Every row repeats its keys. */
   private static final int LONGEST_HEADER = 1000;
 
-  @Override
-  public Reads reads() {
-    return Reads.HTML_PAGE;
-  }
-
-  @Override
-  public Input input() {
-    return Input.MARKUP;
+  public TableRows() {
+    super("(its rows)", Input.MARKUP, Reads.HTML_PAGE);
   }
 
   /** The selector may match a wrapper around one table or several. */
@@ -207,10 +201,5 @@ public record TableRows() implements Finder {
         .distinct()
         .map(text)
         .filter(part -> !part.isEmpty());
-  }
-
-  @Override
-  public String toString() {
-    return "(its rows)";
   }
 }

@@ -26,10 +26,9 @@ import org.junit.jupiter.api.Test;
 /** A key or a finder gets a parser's shortcuts only by declaring what it reads. */
 class ParsePlanTest {
   /** Says nothing of what it reads. */
-  private record Silent() implements Finder {
-    @Override
-    public Input input() {
-      return Input.HEADERS;
+  private static final class Silent extends Finder {
+    Silent() {
+      super("silent", Input.HEADERS);
     }
 
     @Override

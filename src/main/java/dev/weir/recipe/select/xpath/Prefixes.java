@@ -18,22 +18,13 @@ final class Prefixes {
   private static final Map<NamespaceUri, String> PREFIXES = new ConcurrentHashMap<>();
 
   static {
-    Map.of(
-            "",
-            NamespaceUri.NULL,
-            "xml",
-            NamespaceUri.XML,
-            "xs",
-            NamespaceUri.SCHEMA,
-            "fn",
-            NamespaceUri.FN,
-            "math",
-            NamespaceUri.MATH,
-            "map",
-            NamespaceUri.MAP_FUNCTIONS,
-            "array",
-            NamespaceUri.ARRAY_FUNCTIONS)
-        .forEach(Prefixes::bind);
+    bind("", NamespaceUri.NULL);
+    bind("xml", NamespaceUri.XML);
+    bind("xs", NamespaceUri.SCHEMA);
+    bind("fn", NamespaceUri.FN);
+    bind("math", NamespaceUri.MATH);
+    bind("map", NamespaceUri.MAP_FUNCTIONS);
+    bind("array", NamespaceUri.ARRAY_FUNCTIONS);
   }
 
   private Prefixes() {}
