@@ -10,6 +10,8 @@ import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class PackageOrderTest {
@@ -58,6 +60,17 @@ class PackageOrderTest {
   }
 
   @Test
+  void noPackageHasMoreThanTwentyFiles() {
+    Map<String, Long> files =
+        CODE.stream()
+            .filter(JavaClass::isTopLevelClass)
+            .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
+
+    assertThat(files)
+        .allSatisfy((name, count) -> assertThat(count).as(name).isLessThanOrEqualTo(20));
+  }
+
+  @Test
   void kafkaStaysAboveTheLogic() {
     noClasses()
         .that()
@@ -79,15 +92,15 @@ class PackageOrderTest {
   }
 
   @Test
-  void onlyTheHtmlReaderKnowsTheDirectParserAndTheEarlyStop() {
+  void onlyTheHtmlReaderKnowsTheDirectParser() {
     noClasses()
         .that()
         .resideOutsideOfPackage("dev.weir.document.html")
         .and()
-        .haveNameNotMatching(".*\\.(HtmlReader|LateTags)")
+        .haveNameNotMatching(".*\\.HtmlReader")
         .should()
         .dependOnClassesThat()
-        .haveNameMatching("dev\\.weir\\.document\\.(html\\..*|EarlyStop)")
+        .haveNameMatching("dev\\.weir\\.document\\.html\\..*")
         .check(CODE);
   }
 
