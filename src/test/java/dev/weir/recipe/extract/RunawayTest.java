@@ -111,6 +111,26 @@ class RunawayTest {
             "40000", "40000", "40000", "40000", "TOO_LARGE", "TOO_LARGE", "TOO_LARGE", "TOO_LARGE");
   }
 
+  @Test
+  void aPageForJsoupStartsOverWhenItsTreeMustWait() throws Exception {
+    assertThat(SmallHeap.run(128, IrregularCrowd.class)).hasSize(4).containsOnly("30000");
+  }
+
+  /**
+   * Runs, all at once, pages that the direct parser refuses and whose trees outgrow their share.
+   */
+  static final class IrregularCrowd {
+    private IrregularCrowd() {}
+
+    public static void main(String[] args) {
+      String html =
+          "<table>stray</table>" + "<div a=1><p>x</p><a href=/x>y</a></div>".repeat(30_000);
+      for (int i = 0; i < 4; i++) {
+        new Thread(() -> System.out.println(value("count(//p)", HTML, html))).start();
+      }
+    }
+  }
+
   /** Runs, all at once, pages whose trees fit one at a time, and pages whose trees never would. */
   static final class Crowd {
     private Crowd() {}
