@@ -1,5 +1,6 @@
 package dev.weir.output;
 
+import static java.io.OutputStream.nullOutputStream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -282,7 +283,7 @@ class DatabaseRestartTest {
     run(Mode.NEW, "1");
     Outputs.Options text =
         new Outputs.Options(OutputFormat.CSV, new Columns(null, List.of()), file, null);
-    assertThatThrownBy(() -> new Outputs(text, System.out, terminal, null))
+    assertThatThrownBy(() -> new Outputs(text, nullOutputStream(), terminal, null))
         .hasMessageContaining("is a SQLite database");
     assertThat(values()).containsExactly("1");
   }

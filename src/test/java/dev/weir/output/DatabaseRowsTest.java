@@ -1,5 +1,6 @@
 package dev.weir.output;
 
+import static java.io.OutputStream.nullOutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -47,7 +48,8 @@ class DatabaseRowsTest {
     Destination table = new Destination.Database(db.table("results", key), "weir.results");
     Terminal terminal = new Terminal(new PrintStream(err, true, UTF_8), false, 80);
     try (Outputs outputs =
-        new Outputs(new Outputs.Options(table, columns, null), System.out, terminal, null)) {
+        new Outputs(
+            new Outputs.Options(table, columns, null), nullOutputStream(), terminal, null)) {
       Stream.of(results).map(OutputsTest::json).forEach(outputs::result);
       outputs.checkpoint(Json.object());
       outputs.finish();
@@ -235,7 +237,10 @@ class DatabaseRowsTest {
           Destination table = new Destination.Database(db.table(key, key), "weir.results");
           try (Outputs outputs =
               new Outputs(
-                  new Outputs.Options(table, UNKNOWN, null), System.out, Terminal.STDERR, null)) {
+                  new Outputs.Options(table, UNKNOWN, null),
+                  nullOutputStream(),
+                  Terminal.STDERR,
+                  null)) {
             outputs.done(OutputsTest.json("{'id':'e','results':2,'pages':3}"));
             outputs.done(OutputsTest.json("{'id':'older','results':50,'pages':1}"));
             outputs.result(OutputsTest.json("{'id':'e','url':'a','fetchedAt':'t','value':1}"));

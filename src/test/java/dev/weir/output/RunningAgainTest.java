@@ -1,5 +1,6 @@
 package dev.weir.output;
 
+import static java.io.OutputStream.nullOutputStream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -76,7 +77,7 @@ class RunningAgainTest {
             : new Destination.Text(OutputFormat.valueOf(kind.name()), file);
     Outputs.Options options = new Outputs.Options(destination, columns, null).reading(input);
     try (RunState state = state(mode);
-        Outputs outputs = new Outputs(options, System.out, terminal, state)) {
+        Outputs outputs = new Outputs(options, nullOutputStream(), terminal, state)) {
       work.accept(outputs);
       outputs.checkpoint(Json.object().put("next", 1));
       if (ends) {
@@ -382,7 +383,7 @@ class RunningAgainTest {
         new Outputs.Options(OutputFormat.JSONL, columns, file, failures)
             .reading(Outputs.Input.PIPE);
     try (InputStream cat = Files.newInputStream(failures);
-        Outputs outputs = new Outputs(options, System.out, terminal, null)) {
+        Outputs outputs = new Outputs(options, nullOutputStream(), terminal, null)) {
       outputs.finish();
       assertThat(failures).isEmptyFile();
       assertThat(cat).hasContent("yesterday");

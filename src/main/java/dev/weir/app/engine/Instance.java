@@ -6,7 +6,7 @@ import dev.weir.kafka.engine.DataFolder;
 import dev.weir.kafka.engine.Engine;
 import dev.weir.kafka.topology.TopicNames;
 
-/** A running engine on Kafka, with the parts that it is made of. A {@link Wiring} makes it. */
+/** A running engine on Kafka, with its parts. A {@link Wiring} makes it. */
 public record Instance(
     Cluster cluster,
     TopicNames names,

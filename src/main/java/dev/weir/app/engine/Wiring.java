@@ -29,11 +29,11 @@ import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the engine, for every use. Both kinds have the same stages and the same workers: an {@link
- * Instance} runs them on Kafka, and a {@link DryRun} in memory.
+ * Builds the engine, for every use. The stages and the workers are always the same: an {@link
+ * Instance} runs them on Kafka, and a {@link DryRun} runs them in memory.
  *
  * @param trusted the pages that the address guard lets pass
- * @param parts gets all that is opened here, also if a later step fails
+ * @param parts takes all that is opened here, so the caller can close it even after a failed start
  */
 public record Wiring(
     Setup setup, Defaults defaults, Predicate<PageTask> trusted, Meters meters, Closer parts) {
@@ -111,6 +111,7 @@ public record Wiring(
   }
 
   /** Makes the fetcher on another core, while the broker starts and the topics are prepared. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Closing does not wait for a start.
   private CompletableFuture<Fetcher> warmUp(DataFolder data) {
     CompletableFuture<Fetcher> fetcher = WarmUp.engine(data, setup);
     parts.add(() -> fetcher.thenAccept(Fetcher::close));

@@ -41,9 +41,7 @@ public final class Run implements AutoCloseable {
   public enum Ending {
     /** Every event has all its answers, and they pass every check. */
     COMPLETE,
-    /**
-     * Every event is answered, but there was a failure, a problem, a page limit or a failed check.
-     */
+    /** All are answered, but with a failure, a problem, a page limit or a failed check. */
     FLAWED,
     /** It was stopped, and can be resumed. */
     PAUSED,
@@ -108,71 +106,71 @@ public final class Run implements AutoCloseable {
   /**
    * Works until every event is answered, or until {@code stop} is done.
    *
-   * @param brokerHalted told why, on another thread, if the broker gives up; the run cannot end
-   *     then
+   * @param brokerHalted told why, on another thread, if the broker gives up for good
    */
   public Outcome scrape(Future<?> stop, Observer observer, Consumer<String> brokerHalted)
       throws IOException {
     Summary summary = new Summary(outputs.tally());
     Path data = state == null ? TemporaryFolders.create() : state.data();
     folder = data;
+    BrokerFailure brokerFailure = BrokerFailure.watch(data, brokerHalted);
+    Instance instance = null;
     boolean answered;
     try {
-      answered = answer(data, stop, observer, brokerHalted);
+      instance = start(data);
+      answered = feedAndCollect(instance, stop, observer);
     } catch (IOException | ClusterException e) {
       if (OutputException.lackOfSpace(e) != null) {
         throw new OutputException(data.toString(), new IOException(e));
       }
       throw e;
+    } finally {
+      // On a full disk, the last commit must not hide the run's own error.
+      brokerFailure.close();
+      if (instance != null) {
+        instance.engine().closeStores();
+      }
     }
     endOutputs(answered);
     return outcome(answered, summary);
   }
 
-  private boolean answer(
-      Path data, Future<?> stop, Observer observer, Consumer<String> brokerHalted)
-      throws IOException {
-    try (BrokerFailure broker = BrokerFailure.watch(data, brokerHalted)) {
-      DataFolder locked = engineParts.add(new DataFolder(data));
-      if (state != null) {
-        new UnsyncedData(locked.root()).begin();
-      }
-      Instance instance =
-          new Wiring(plan.setup(), plan.defaults(), plan.hosts(), Meters.NONE, engineParts)
-              .run(locked);
-      try {
-        return feedAndCollect(instance, stop, observer);
-      } catch (KafkaException | CompletionException e) {
-        throw ClusterException.of(instance.cluster(), e);
-      } finally {
-        // On a full disk, the last commit must not hide the run's own error.
-        broker.close();
-        instance.engine().closeStores();
-      }
+  private Instance start(Path data) throws IOException {
+    DataFolder locked = engineParts.add(new DataFolder(data));
+    if (state != null) {
+      new UnsyncedData(locked.root()).begin();
     }
+    return new Wiring(plan.setup(), plan.defaults(), plan.hosts(), Meters.NONE, engineParts)
+        .run(locked);
   }
 
   private boolean feedAndCollect(Instance instance, Future<?> stop, Observer observer) {
-    Feeder feeder = engineParts.add(new Feeder(plan, instance, watch, outputs.retried()));
-    List<Channel> topics =
-        new ArrayList<>(List.of(Channel.RESULTS, Channel.FAILURES, Channel.DONE));
-    if (watch != null) {
-      topics.add(Channel.CHANGES);
+    try {
+      Feeder feeder = engineParts.add(new Feeder(plan, instance, watch, outputs.retried()));
+      Receiver receiver =
+          engineParts.add(new Receiver(instance.cluster(), instance.names(), topics()));
+      if (state != null && state.resumed() && !receiver.seek(outputs.position())) {
+        throw new InputException(
+            "the output or the interrupted run's data has lost records, as after a power cut or a restored backup; use --restart");
+      }
+      boolean answered =
+          new Collector(instance, receiver, outputs, expected)
+              .collect(feeder, plan.total(), stop, observer);
+      if (answered && watch != null) {
+        // No change may be remembered before it is safely written.
+        outputs.finish();
+        watchWarnings.addAll(watch.save(new WatchTopics(instance.cluster(), instance.names())));
+      }
+      return answered;
+    } catch (KafkaException | CompletionException e) {
+      throw ClusterException.of(instance.cluster(), e);
     }
-    Receiver receiver = engineParts.add(new Receiver(instance.cluster(), instance.names(), topics));
-    if (state != null && state.resumed() && !receiver.seek(outputs.position())) {
-      throw new InputException(
-          "the output or the interrupted run's data has lost records, as after a power cut or a restored backup; use --restart");
-    }
-    boolean answered =
-        new Collector(instance, receiver, outputs, expected)
-            .collect(feeder, plan.total(), stop, observer);
-    if (answered && watch != null) {
-      // No change may be remembered before it is safely written.
-      outputs.finish();
-      watchWarnings.addAll(watch.save(new WatchTopics(instance.cluster(), instance.names())));
-    }
-    return answered;
+  }
+
+  private List<Channel> topics() {
+    return watch == null
+        ? List.of(Channel.RESULTS, Channel.FAILURES, Channel.DONE)
+        : List.of(Channel.RESULTS, Channel.FAILURES, Channel.DONE, Channel.CHANGES);
   }
 
   /** A stopped run can go on later, unless its input was a pipe. */

@@ -29,9 +29,7 @@ public record ServeSettings(
   public static final String HTTP_HOST = "127.0.0.1";
   private static final int CLUSTER_PARTITIONS = 8;
 
-  /**
-   * Refuses what is wrong for a service, which sends its headers to any host that an event names.
-   */
+  /** Refuses a wrong number of partitions, and a secret header, which any host would get. */
   public void check() {
     for (Map.Entry<String, String> header : scrape.network().headers().entrySet()) {
       String name = header.getKey();
