@@ -165,25 +165,10 @@ public record Request(
       ObjectNode all = out.putObject("headers");
       headers.forEach(all::put);
     }
-    if (body != null) {
-      out.put("body", body);
-    }
-    if (json != null) {
-      out.set("json", json);
-    }
-    if (form != null) {
-      out.set("form", form);
-    }
-    if (submitted != null) {
-      out.put("body", submitted.query());
-    }
-    if (base64 != null) {
-      out.put("body", base64);
-    }
-    if (timeout != null) {
-      out.put("timeout", Units.show(timeout));
-    }
-    return out;
+    out.put("body", submitted != null ? submitted.query() : base64 != null ? base64 : body);
+    out.set("json", json);
+    out.set("form", form);
+    return out.put("timeout", timeout == null ? null : Units.show(timeout)).removeNulls();
   }
 
   /** Leaves out headers and body, which may be secret. */

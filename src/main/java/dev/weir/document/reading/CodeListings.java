@@ -33,12 +33,15 @@ final class CodeListings {
   /** How far into an element its first line is looked for. The bound keeps the work linear. */
   private static final int OPENING_NODES = 12;
 
+  private static final int ALL_NODES = Integer.MAX_VALUE;
+
   private CodeListings() {}
 
   /** Whether it holds the numbers of lines of code, and nothing else. */
   static boolean isGutter(StyledElement styled, boolean inCode) {
     Element element = styled.element();
-    if (!inCode && !mayBeNumbers(element)) {
+    // A quick test comes first, since every element is asked.
+    if (!inCode && !hasOnlyDigits(element, OPENING_NODES)) {
       return false;
     }
     boolean named = !styled.classes().isEmpty() && GUTTER.matcher(element.className()).find();
@@ -47,7 +50,7 @@ final class CodeListings {
           styled.get("user-select").equals("none") || styled.classes().contains("select-none");
       boolean apart = named || ((unselectable || isSetOff(element)) && element.hasText());
       return apart
-          && (hasOnlyDigits(element)
+          && (hasOnlyDigits(element, ALL_NODES)
               || (element.childNodeSize() == 1
                   && RULED.matcher(element.childNode(0).nodeValue()).matches()));
     }
@@ -99,17 +102,6 @@ final class CodeListings {
         .orElse("");
   }
 
-  /** A quick test, since every element is asked: no letter stands near its start. */
-  private static boolean mayBeNumbers(Element element) {
-    Node at = element;
-    for (int i = 0; i < OPENING_NODES && at != null; i++, at = Nodes.next(at, element)) {
-      if (Nodes.isText(at) && !isDigits(at.nodeValue())) {
-        return false;
-      }
-    }
-    return true;
-  }
-
   private static boolean isDigits(String text) {
     return text.chars().allMatch(c -> Character.isDigit(c) || Nodes.isSpace((char) c) || c == ':');
   }
@@ -150,7 +142,7 @@ final class CodeListings {
     boolean beside =
         (next != null && (CODE.matcher(next.className()).find() || opening(next, "pre") != null))
             || (before != null && before.nameIs("pre"));
-    return beside && hasOnlyDigits(gutter);
+    return beside && hasOnlyDigits(gutter, ALL_NODES);
   }
 
   /** A cell with no class is a gutter if it counts from 1 beside a block of code. */
@@ -169,8 +161,9 @@ final class CodeListings {
     return null;
   }
 
-  private static boolean hasOnlyDigits(Element element) {
-    for (Node at = element; at != null; at = Nodes.next(at, element)) {
+  private static boolean hasOnlyDigits(Element element, int nodes) {
+    Node at = element;
+    for (int i = 0; i < nodes && at != null; i++, at = Nodes.next(at, element)) {
       Deadline.current().tick();
       if (Nodes.isText(at) && !isDigits(at.nodeValue())) {
         return false;

@@ -46,10 +46,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
           .setUseRfc9112TransferEncoding(false)
           .setStrictLineParsing(false);
 
+  final ConnectionPool.Key key;
+  final Channel channel;
+
+  /** Whether a proxy reads the requests and passes them on, with no tunnel. */
+  final boolean forwards;
+
   private final ConnectionPool pool;
-  private final ConnectionPool.Key key;
-  private final Channel channel;
-  private final boolean forwards;
   private final Decoder decoder = new Decoder();
   private @Nullable Exchange exchange;
   private boolean headOnly;
@@ -62,19 +65,6 @@ final class Connection extends ChannelInboundHandlerAdapter {
     this.channel = channel;
     this.forwards = forwards;
     channel.pipeline().addLast("connection", this);
-  }
-
-  ConnectionPool.Key key() {
-    return key;
-  }
-
-  Channel channel() {
-    return channel;
-  }
-
-  /** Whether a proxy reads the requests and passes them on, with no tunnel. */
-  boolean forwards() {
-    return forwards;
   }
 
   /** Adds a protocol on top of those that the socket already speaks. */

@@ -44,7 +44,7 @@ final class ConnectionPool {
   }
 
   void offer(Connection connection) {
-    byKey.computeIfAbsent(connection.key(), key -> new ArrayDeque<>(4)).addFirst(connection);
+    byKey.computeIfAbsent(connection.key, key -> new ArrayDeque<>(4)).addFirst(connection);
     idle.put(connection, System.nanoTime());
     if (idle.size() > capacity) {
       idle.keySet().iterator().next().close();
@@ -54,10 +54,10 @@ final class ConnectionPool {
 
   void remove(Connection connection) {
     if (idle.remove(connection) != null) {
-      Deque<Connection> connections = Objects.requireNonNull(byKey.get(connection.key()));
+      Deque<Connection> connections = Objects.requireNonNull(byKey.get(connection.key));
       connections.remove(connection);
       if (connections.isEmpty()) {
-        byKey.remove(connection.key());
+        byKey.remove(connection.key);
       }
     }
   }

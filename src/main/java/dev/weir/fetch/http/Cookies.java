@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * An immutable cookie jar with a browser's rules. Beyond its size, the domain that takes the most
  * room loses its oldest cookies.
  */
+@SuppressWarnings("EnumOrdinal") // The ordinal of SameSite is stored.
 public final class Cookies {
   public static final Cookies NONE = new Cookies(List.of());
 
@@ -111,7 +112,7 @@ public final class Cookies {
                 : scope.hostOnlyDomain(in.readUTF());
         scope = (flags & SECURE) == 0 ? scope : scope.secure();
         scope = (flags & FOR_SCRIPTS) == 0 ? scope.httpOnly() : scope;
-        SameSite sameSite = SameSite.ofCode((flags >> SAME_SITE_SHIFT) & 3);
+        SameSite sameSite = SameSite.values()[(flags >> SAME_SITE_SHIFT) & 3];
         scope = sameSite == SameSite.UNSET ? scope : scope.sameSite(sameSite.attribute());
         entries.add(new Entry(scope.build(), in.readUTF()));
       }
@@ -131,7 +132,7 @@ public final class Cookies {
             (scope.hostOnly() ? HOST_ONLY : 0)
                 | (scope.secure() ? SECURE : 0)
                 | (scope.httpOnly() ? 0 : FOR_SCRIPTS)
-                | (SameSite.of(scope.sameSite()).code << SAME_SITE_SHIFT));
+                | (SameSite.of(scope.sameSite()).ordinal() << SAME_SITE_SHIFT));
         out.writeUTF(scope.name());
         out.writeUTF(scope.path());
         out.writeLong(scope.expiresAt());

@@ -74,9 +74,9 @@ final class Dialer {
   }
 
   private void withTls(Runnable next) {
-    CompletableFuture<SslContext> loading = fetchLoop.checked.tls().context(wide);
+    CompletableFuture<SslContext> loading = fetchLoop.context.tls().context(wide);
     loading.whenCompleteAsync(
-        (context, error) -> step(() -> loaded(context, error, next)), fetchLoop.loop());
+        (context, error) -> step(() -> loaded(context, error, next)), fetchLoop.loop);
   }
 
   private void loaded(SslContext context, @Nullable Throwable error, Runnable next) {
@@ -113,9 +113,8 @@ final class Dialer {
     // An address before the last is given little time, so its failure shows nothing.
     boolean last = routes.isEmpty();
     connecting.addListener(done -> failure.complete(done.isSuccess() || !last ? timeout : silence));
-    fetchLoop
-        .loop()
-        .schedule(() -> failure.complete(silence), Proxy.PROBE_MILLIS, TimeUnit.MILLISECONDS);
+    fetchLoop.loop.schedule(
+        () -> failure.complete(silence), Proxy.PROBE_MILLIS, TimeUnit.MILLISECONDS);
     return failure;
   }
 
@@ -137,12 +136,12 @@ final class Dialer {
     awaited = "no connection to " + peer + " was made";
     Channel channel = Sockets.socket();
     boolean forwards = proxy != null && finder.isByName() && proxy.forwards(url.http());
-    Connection connection = new Connection(fetchLoop.pool(), key, channel, forwards);
+    Connection connection = new Connection(fetchLoop.pool, key, channel, forwards);
     // The last address gets all the time that is left.
     long connectMillis =
-        routes.isEmpty() ? 0 : Math.min(NEXT_ADDRESS_MILLIS, exchange.timeout().toMillis() / 3 + 1);
+        routes.isEmpty() ? 0 : Math.min(NEXT_ADDRESS_MILLIS, exchange.timeout.toMillis() / 3 + 1);
     channel.config().setConnectTimeoutMillis((int) connectMillis);
-    fetchLoop.loop().register(channel);
+    fetchLoop.loop.register(channel);
     attempt = connection;
     Future<?> handshake =
         proxy != null && proxy.kind() == Proxy.Kind.HTTPS
@@ -228,7 +227,7 @@ final class Dialer {
   }
 
   private Future<?> startTls(Connection connection, String host, int port) {
-    SslHandler handler = Tls.handler(Objects.requireNonNull(tls), connection.channel(), host, port);
+    SslHandler handler = Tls.handler(Objects.requireNonNull(tls), connection.channel, host, port);
     connection.stack(handler);
     return handler.handshakeFuture();
   }

@@ -40,11 +40,12 @@ final class Exchange {
           FetchFailures.permanent(
               Reason.BAD_RESPONSE, "Weir failed on this request, perhaps for lack of memory"));
 
+  final Duration timeout;
+
   private final FetchLoop fetchLoop;
   private final FetchRequest fetch;
   private final Runnable onSent;
   private final CompletableFuture<Response> result;
-  private final Duration timeout;
   private final long started = System.nanoTime();
 
   private boolean delivered;
@@ -75,15 +76,12 @@ final class Exchange {
     this.result = result;
     this.url = fetch.url();
     this.timeout =
-        Objects.requireNonNullElse(fetch.request().timeout(), fetchLoop.settings().timeout());
-  }
-
-  Duration timeout() {
-    return timeout;
+        Objects.requireNonNullElse(
+            fetch.request().timeout(), fetchLoop.context.settings().timeout());
   }
 
   void begin() {
-    if (result.isDone() || fetchLoop.loop().isShuttingDown()) {
+    if (result.isDone() || fetchLoop.loop.isShuttingDown()) {
       fail(fetchLoop.whyStopped());
     } else if (url.isFile()) {
       openFile();
@@ -91,8 +89,8 @@ final class Exchange {
       setTimer(this::expire, timeout.toNanos(), TimeUnit.NANOSECONDS);
       url = RequestBytes.target(fetch);
       request = bytes(false);
-      Connection idle = fetchLoop.pool().take(key());
-      if (idle != null && isRepeatable()) {
+      Connection idle = fetchLoop.pool.take(key());
+      if (idle != null && fetch.request().isRepeatable()) {
         send(idle);
         return;
       }
@@ -106,8 +104,7 @@ final class Exchange {
 
   private void openFile() {
     try {
-      Response response =
-          LocalFile.open(fetch, fetchLoop.settings(), fetchLoop.budget, opened -> buffer = opened);
+      Response response = LocalFile.open(fetch, fetchLoop.context, opened -> buffer = opened);
       end(false);
       deliver(response);
     } catch (FetchException e) {
@@ -121,12 +118,8 @@ final class Exchange {
         http.host(), http.port(), http.isHttps(), fetch.trusted(), fetch.proxy());
   }
 
-  private boolean isRepeatable() {
-    return fetch.request().isRepeatable();
-  }
-
   private byte[] bytes(boolean forwarded) {
-    return RequestBytes.request(fetch, url, fetchLoop.settings().userAgent(), forwarded);
+    return RequestBytes.request(fetch, url, fetchLoop.context.settings().userAgent(), forwarded);
   }
 
   private void dial() {
@@ -138,8 +131,7 @@ final class Exchange {
     dialer = null;
     connection = open;
     sent = true;
-    open.send(
-        this, open.forwards() ? bytes(true) : request, fetch.request().method().equals("HEAD"));
+    open.send(this, open.forwards ? bytes(true) : request, fetch.request().method().equals("HEAD"));
     onSent.run();
   }
 
@@ -171,7 +163,7 @@ final class Exchange {
 
   private void answered(Framing answer) throws FetchException {
     framing = answer;
-    body = new IncomingBody(fetch, answer, fetchLoop);
+    body = new IncomingBody(fetch, answer, fetchLoop.context);
     buffer = body.buffer;
     body.checkAnnounced();
     if (!body.wanted && answer.length() != 0) {
@@ -216,7 +208,7 @@ final class Exchange {
   void broken(Throwable error) {
     guarded(
         () -> {
-          if (fetchLoop.loop().isShuttingDown()) {
+          if (fetchLoop.loop.isShuttingDown()) {
             fail(fetchLoop.whyStopped());
           } else if (connection != null && connection.wasStale()) {
             connection.close();
@@ -281,7 +273,8 @@ final class Exchange {
       return;
     }
     FetchFailure explained =
-        failure.ofRequest(framing == null ? 0 : framing.status(), !sent || isRepeatable());
+        failure.ofRequest(
+            framing == null ? 0 : framing.status(), !sent || fetch.request().isRepeatable());
     try {
       end(false);
     } finally {
@@ -317,7 +310,7 @@ final class Exchange {
 
   private void setTimer(Runnable step, long delay, TimeUnit unit) {
     stopTimer();
-    timer = fetchLoop.loop().schedule(() -> guarded(step), delay, unit);
+    timer = fetchLoop.loop.schedule(() -> guarded(step), delay, unit);
   }
 
   private void stopTimer() {

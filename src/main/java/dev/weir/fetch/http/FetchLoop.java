@@ -2,7 +2,6 @@ package dev.weir.fetch.http;
 
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
-import dev.weir.fetch.body.BodyBudget;
 import dev.weir.fetch.net.DnsCache;
 import dev.weir.fetch.net.Resolver;
 import io.netty.channel.EventLoop;
@@ -18,27 +17,24 @@ import java.util.concurrent.TimeUnit;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for a loop, whose thread is a daemon.
 final class FetchLoop {
-  final CheckedSettings checked;
-  final BodyBudget budget;
+  final EventLoop loop;
+  final FetchContext context;
+  final DnsCache names;
+  final ConnectionPool pool;
 
-  private final EventLoop loop;
-  private final DnsCache dnsCache;
-  private final ConnectionPool pool;
   private final Set<Exchange> open = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
   /** Starts the loop's thread, and completes {@code failure} if it ends without {@link #close}. */
   FetchLoop(
       EventLoop loop,
-      CheckedSettings checked,
-      BodyBudget budget,
+      FetchContext context,
       Resolver resolver,
       CompletableFuture<Throwable> failure) {
     this.loop = loop;
-    this.checked = checked;
-    this.budget = budget;
-    dnsCache = new DnsCache(resolver);
-    pool = new ConnectionPool(loop, checked.settings().limits().idle());
+    this.context = context;
+    names = new DnsCache(resolver);
+    pool = new ConnectionPool(loop, context.settings().limits().idle());
     loop.terminationFuture()
         .addListener(
             ended -> {
@@ -49,22 +45,6 @@ final class FetchLoop {
               abortAll();
             });
     loop.execute(() -> {});
-  }
-
-  FetchSettings settings() {
-    return checked.settings();
-  }
-
-  EventLoop loop() {
-    return loop;
-  }
-
-  DnsCache names() {
-    return dnsCache;
-  }
-
-  ConnectionPool pool() {
-    return pool;
   }
 
   /** Any thread may call it. The exchange never completes within this method. */

@@ -2,7 +2,6 @@ package dev.weir.fetch.http;
 
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailures;
-import dev.weir.fetch.body.BodyBudget;
 import dev.weir.fetch.net.Resolver;
 import dev.weir.fetch.net.Sockets;
 import io.netty.channel.EventLoop;
@@ -22,8 +21,7 @@ import java.util.function.Function;
 public final class Fetcher implements AutoCloseable {
   public static final String USER_AGENT = "Weir/0.1 (web scraper)";
 
-  private final CheckedSettings checked;
-  private final BodyBudget budget;
+  private final FetchContext context;
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
   /** Netty takes some tenths of a second to load, which overlaps with the rest of the start. */
@@ -35,10 +33,7 @@ public final class Fetcher implements AutoCloseable {
    * @param resolvers makes the resolver of each event loop
    */
   public Fetcher(FetchSettings settings, Function<EventLoop, Resolver> resolvers) {
-    checked = CheckedSettings.of(settings);
-    budget =
-        new BodyBudget(
-            settings.limits().bodyBytes(), settings.limits().bodyFiles(), settings.scratch());
+    context = FetchContext.of(settings);
     fetchLoops = CompletableFuture.supplyAsync(() -> openLoops(resolvers));
   }
 
@@ -49,7 +44,7 @@ public final class Fetcher implements AutoCloseable {
       loops = Sockets.loops(FetchLimits.loops());
       for (EventExecutor executor : loops) {
         EventLoop loop = (EventLoop) executor;
-        opened.add(new FetchLoop(loop, checked, budget, resolvers.apply(loop), failure));
+        opened.add(new FetchLoop(loop, context, resolvers.apply(loop), failure));
       }
       return opened;
     } catch (RuntimeException | Error e) {
@@ -72,7 +67,7 @@ public final class Fetcher implements AutoCloseable {
 
   /** Throws what the constructor would, and starts nothing. */
   public static void check(FetchSettings settings) {
-    CheckedSettings.of(settings);
+    FetchContext.of(settings);
   }
 
   /**
@@ -108,12 +103,12 @@ public final class Fetcher implements AutoCloseable {
 
   /** The ranges of {@code --allow-network}. */
   public List<String> allowedNetworks() {
-    return checked.settings().allowNetworks();
+    return context.settings().allowNetworks();
   }
 
   /** The bytes of memory that bodies hold now. */
   public long bodyBytes() {
-    return budget.used();
+    return context.budget().used();
   }
 
   /** Ends every open request as {@code cancelled} and closes every socket, without waiting. */

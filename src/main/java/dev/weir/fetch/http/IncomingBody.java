@@ -28,14 +28,14 @@ final class IncomingBody {
   private final long maxBody;
   private long received;
 
-  IncomingBody(FetchRequest fetch, Framing framing, FetchLoop fetchLoop) {
+  IncomingBody(FetchRequest fetch, Framing framing, FetchContext context) {
     this.fetch = fetch;
     this.framing = framing;
-    maxBody = fetchLoop.settings().maxBody();
+    maxBody = context.settings().maxBody();
     wanted =
         fetch.statuses().isPage(framing.status())
             && !Response.isSkipped(fetch, framing.response().headers());
-    buffer = new BodyBuffer(fetchLoop.budget, framing.length());
+    buffer = new BodyBuffer(context.budget(), framing.length());
   }
 
   long received() {

@@ -4,7 +4,6 @@ import dev.weir.event.Reason;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.Shortage;
-import dev.weir.fetch.body.BodyBudget;
 import dev.weir.fetch.body.BodyBuffer;
 import dev.weir.fetch.body.ReadDeadline;
 import dev.weir.fetch.body.ResponseBody;
@@ -38,8 +37,7 @@ final class LocalFile {
   private LocalFile() {}
 
   /** Reads nothing yet. {@code opened} learns what to close if the request is cancelled. */
-  static Response open(
-      FetchRequest fetch, FetchSettings settings, BodyBudget budget, Consumer<BodyBuffer> opened)
+  static Response open(FetchRequest fetch, FetchContext context, Consumer<BodyBuffer> opened)
       throws FetchException {
     if (!fetch.trusted()) {
       throw new FetchException(
@@ -60,16 +58,17 @@ final class LocalFile {
                         ? " is a folder, not a file"
                         : " is not a regular file")));
       }
-      BodyBuffer buffer = BodyBuffer.of(budget, budget.open(path), 0, file.size());
+      BodyBuffer buffer =
+          BodyBuffer.of(context.budget(), context.budget().open(path), 0, file.size());
       opened.accept(buffer);
-      ReadDeadline deadline = new ReadDeadline(settings.timeout(), 0);
+      ReadDeadline deadline = new ReadDeadline(context.settings().timeout(), 0);
       ResponseBody body =
           new ResponseBody(
               buffer,
               List.of(),
               fetch.delivery() != FetchRequest.Delivery.DOWNLOAD,
               file.size() <= BodyBuffer.LARGE || fetch.delivery() == FetchRequest.Delivery.WHOLE,
-              settings.maxBody(),
+              context.settings().maxBody(),
               deadline,
               UnaryOperator.identity());
       String version = file.size() + " " + file.lastModifiedTime();

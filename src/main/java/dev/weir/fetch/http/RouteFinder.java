@@ -101,7 +101,7 @@ final class RouteFinder {
   private boolean isSafeByName() {
     return key.tls()
         || key.trusted()
-        || fetchLoop.settings().trustProxy()
+        || fetchLoop.context.settings().trustProxy()
         || url.hasFixedAddress()
         || url.host().endsWith(".localhost");
   }
@@ -116,7 +116,7 @@ final class RouteFinder {
       lookUp(key.host(), HostLookup::resolve, this::guard, onFailure);
       return;
     }
-    boolean trustProxy = fetchLoop.settings().trustProxy();
+    boolean trustProxy = fetchLoop.context.settings().trustProxy();
     lookUp(
         key.host(),
         trustProxy ? HostLookup::resolveOptional : HostLookup::resolveBehindProxy,
@@ -136,7 +136,7 @@ final class RouteFinder {
         all.stream()
             .filter(
                 address ->
-                    !key.trusted() && !AddressGuard.allows(address, fetchLoop.checked.allowed()))
+                    !key.trusted() && !AddressGuard.allows(address, fetchLoop.context.allowed()))
             .toList();
     List<InetAddress> open =
         all.stream()
@@ -166,7 +166,7 @@ final class RouteFinder {
       Function<HostLookup, CompletableFuture<HostLookup.Result>> how,
       Consumer<List<InetAddress>> found,
       Consumer<FetchFailure> failed) {
-    lookup = new HostLookup(fetchLoop.names(), host);
+    lookup = new HostLookup(fetchLoop.names, host);
     how.apply(lookup)
         .whenComplete(
             (result, error) ->

@@ -179,14 +179,10 @@ final class NameServerCheck {
   }
 
   private List<CompletableFuture<DnsAnswer>> askAll(Stream<@Nullable String> names) {
-    List<CompletableFuture<DnsAnswer>> queries = new ArrayList<>();
-    names.forEach(
-        name -> {
-          if (name != null && ResolvConf.fits(name)) {
-            queries.addAll(client.askAll(name));
-          }
-        });
-    return queries;
+    return names
+        .filter(name -> name != null && ResolvConf.fits(name))
+        .flatMap(name -> client.askAll(name).stream())
+        .toList();
   }
 
   private static @Nullable String madeUp(@Nullable String domain) {

@@ -135,12 +135,19 @@ public final class Tls {
 
   /** Whether a handshake failed in a way that other suites might mend. */
   public static boolean mayLackSuite(Throwable error) {
+    return peerFault(error) == null; // Some servers send an alert, and others only hang up.
+  }
+
+  /** What is wrong with the peer's protocol or certificate; null if the error shows neither. */
+  private static @Nullable String peerFault(Throwable error) {
     for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-      if (cause instanceof NotSslRecordException || cause instanceof CertificateException) {
-        return false;
+      if (cause instanceof NotSslRecordException) {
+        return "it does not speak TLS on this port; try http://";
+      } else if (cause instanceof CertificateException) {
+        return distrust(FetchFailures.words(cause));
       }
     }
-    return true; // Some servers send an alert, and others only hang up.
+    return null;
   }
 
   public static SslHandler handler(SslContext context, Channel channel, String host, int port) {
@@ -161,18 +168,10 @@ public final class Tls {
 
   /** Says why a handshake failed. Only a broken connection is worth another attempt. */
   public static FetchFailure failure(String peer, Throwable error) {
-    String failed = "TLS with " + peer + " failed: ";
-    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-      if (cause instanceof NotSslRecordException) {
-        return FetchFailures.permanent(
-            Reason.TLS, failed + "it does not speak TLS on this port; try http://");
-      }
-      if (cause instanceof CertificateException) {
-        return FetchFailures.permanent(Reason.TLS, failed + distrust(FetchFailures.words(cause)));
-      }
-    }
-    String message = failed + FetchFailures.words(error);
-    return error instanceof SSLException
+    String fault = peerFault(error);
+    String message =
+        "TLS with " + peer + " failed: " + (fault != null ? fault : FetchFailures.words(error));
+    return fault != null || error instanceof SSLException
         ? FetchFailures.permanent(Reason.TLS, message)
         : FetchFailures.temporary(Reason.TLS, message);
   }

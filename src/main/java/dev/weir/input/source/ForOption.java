@@ -71,11 +71,7 @@ record ForOption(String name, List<Run> runs) {
   }
 
   long size() {
-    long size = 0;
-    for (Run run : runs) {
-      size = Math.addExact(size, run.size());
-    }
-    return size;
+    return runs.stream().mapToLong(Run::size).reduce(0, Math::addExact);
   }
 
   JsonNode get(long index) {

@@ -6,7 +6,6 @@ import static dev.weir.kafka.topics.TopicSettings.SEGMENT_BYTES;
 
 import dev.weir.event.Units;
 import dev.weir.kafka.cluster.SetupException;
-import dev.weir.kafka.topology.TopicNames;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import dev.weir.stage.job.outgoing.RecordLimits;
 import java.util.HashMap;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * size. If the cluster will not raise a topic's limit, Weir lowers its own, unless the user chose
  * it with {@code --max-result}.
  */
-final class RecordSizes {
+record RecordSizes(TopicAdmin admin, @Nullable Integer maxResult, TopicWarning warning) {
   static final int DEFAULT_RESULT = 1024 * 1024;
   private static final int LARGEST_RESULT = 32 * 1024 * 1024;
   private static final int STEP = RecordLimits.SMALLEST;
@@ -29,24 +28,13 @@ final class RecordSizes {
   /** The size that a topic takes after an attempt to raise it, and why that is no more. */
   private record Capacity(int bytes, @Nullable ApiException refusal) {}
 
-  private final TopicAdmin admin;
-  private final TopicNames names;
-  private final @Nullable Integer maxResult;
-  private final TopicWarning warning;
-
-  RecordSizes(TopicAdmin admin, @Nullable Integer maxResult, TopicWarning warning) {
-    this.admin = admin;
-    this.names = admin.names();
-    this.maxResult = maxResult;
-    this.warning = warning;
-  }
-
   /** The result size to aim for, given the settings of the topics that exist. */
   int wanted(Map<String, TopicSettings> topics) {
     if (maxResult != null) {
       return maxResult;
     }
-    TopicSettings results = topics.getOrDefault(names.topic(Channel.RESULTS), TopicSettings.HIDDEN);
+    TopicSettings results =
+        topics.getOrDefault(admin.names().topic(Channel.RESULTS), TopicSettings.HIDDEN);
     return Math.min(LARGEST_RESULT, results.capacity().orElse(DEFAULT_RESULT));
   }
 
@@ -55,14 +43,15 @@ final class RecordSizes {
     int result = wanted(topics);
     int closing = 2 * DEFAULT_RESULT;
     for (Channel channel : List.of(Channel.FAILURES, Channel.DONE)) {
-      closing = Math.min(closing, capacity(entry(topics, names.topic(channel)), DEFAULT_RESULT));
+      closing =
+          Math.min(closing, capacity(entry(topics, admin.names().topic(channel)), DEFAULT_RESULT));
     }
     if (Math.min(result, closing) < RecordLimits.SMALLEST) {
       throw new SetupException(
           "the results, failures and done topics need %s of %d or more"
               .formatted(MAX_BYTES, RecordLimits.SMALLEST));
     }
-    for (var topic : TopicRole.all(names).entrySet()) {
+    for (var topic : TopicRole.all(admin.names()).entrySet()) {
       if (topic.getValue() == TopicRole.RESULTS || topic.getValue().carriesWork()) {
         result = fit(topic.getKey(), topic.getValue(), entry(topics, topic.getKey()), result);
       }

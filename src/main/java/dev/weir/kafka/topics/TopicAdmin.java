@@ -39,13 +39,13 @@ import org.jspecify.annotations.Nullable;
  * thrown as Kafka's {@link RetriableException}, so that the caller can start over.
  */
 record TopicAdmin(Admin admin, TopicNames names) {
-  /** The cluster's answer to the question whether it would create a topic. */
-  sealed interface Validation {}
-
-  /** It would, and these settings would be in effect. */
-  record Accepted(TopicSettings settings) implements Validation {}
-
-  record Refused(ApiException cause) implements Validation {}
+  /**
+   * The cluster's answer to the question whether it would create a topic.
+   *
+   * @param settings those that would be in effect
+   * @param refusal null if it would
+   */
+  record Validation(TopicSettings settings, @Nullable ApiException refusal) {}
 
   /** Those of the topics that exist. */
   Map<String, TopicDescription> describe(Collection<String> topics) {
@@ -116,14 +116,15 @@ record TopicAdmin(Admin admin, TopicNames names) {
     CreateTopicsResult answer =
         admin.createTopics(List.of(topic), new CreateTopicsOptions().validateOnly(true));
     ApiException refusal = awaitCreation(topic.name(), answer.all());
-    if (refusal != null) {
-      return new Refused(refusal);
-    }
     try {
-      return new Accepted(TopicSettings.of(await(answer.config(topic.name()))));
+      return new Validation(
+          refusal == null
+              ? TopicSettings.of(await(answer.config(topic.name())))
+              : TopicSettings.HIDDEN,
+          refusal);
     } catch (ApiException e) {
       // Not every cluster answers with the settings, and none does if the topic exists by now.
-      return new Accepted(TopicSettings.HIDDEN);
+      return new Validation(TopicSettings.HIDDEN, null);
     }
   }
 
@@ -139,19 +140,18 @@ record TopicAdmin(Admin admin, TopicNames names) {
 
   /** Returns once the topic has at least this many partitions. */
   void grow(String topic, int partitions) {
-    try {
-      await(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions))).all());
-    } catch (InvalidPartitionsException e) {
-      // Another instance was first, unless the cluster limits partitions with this same answer.
-      if (entry(describe(List.of(topic)), topic).partitions().size() < partitions) {
-        throw new UnknownTopicOrPartitionException(
-            "topic %s does not have %d partitions yet (%s)"
-                .formatted(topic, partitions, e.getMessage()));
-      }
-    } catch (RetriableException e) {
-      throw e;
-    } catch (ApiException e) {
-      throw wouldNot("raise to %d the partitions of".formatted(partitions), topic, e);
+    ApiException refusal =
+        refusalOf(
+            admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions))).all());
+    if (refusal != null && !(refusal instanceof InvalidPartitionsException)) {
+      throw wouldNot("raise to %d the partitions of".formatted(partitions), topic, refusal);
+    }
+    // Another instance was first, unless the cluster limits partitions with this same answer.
+    if (refusal != null
+        && entry(describe(List.of(topic)), topic).partitions().size() < partitions) {
+      throw new UnknownTopicOrPartitionException(
+          "topic %s does not have %d partitions yet (%s)"
+              .formatted(topic, partitions, refusal.getMessage()));
     }
     awaitPartitions(List.of(topic), partitions);
   }
@@ -180,8 +180,14 @@ record TopicAdmin(Admin admin, TopicNames names) {
             .map(setting -> new ConfigEntry(setting.getKey(), setting.getValue()))
             .map(setting -> new AlterConfigOp(setting, AlterConfigOp.OpType.SET))
             .toList();
+    return refusalOf(
+        admin.incrementalAlterConfigs(Map.of(resource(topic), changes), options).all());
+  }
+
+  /** Waits for an answer. Null if the request was granted. */
+  private static @Nullable ApiException refusalOf(KafkaFuture<Void> answer) {
     try {
-      await(admin.incrementalAlterConfigs(Map.of(resource(topic), changes), options).all());
+      await(answer);
       return null;
     } catch (RetriableException e) {
       throw e;
@@ -191,23 +197,17 @@ record TopicAdmin(Admin admin, TopicNames names) {
   }
 
   private static @Nullable ApiException awaitCreation(String topic, KafkaFuture<Void> done) {
-    try {
-      await(done);
-      return null;
-    } catch (TopicExistsException e) {
-      // Another instance was first.
-      return null;
-    } catch (PolicyViolationException | InvalidRequestException e) {
-      return e;
-    } catch (RetriableException e) {
-      throw e;
-    } catch (ApiException e) {
-      // The subclasses of this one are other faults, such as a missing right.
-      if (e.getClass() == InvalidConfigurationException.class) {
-        return e;
-      }
-      throw wouldNot("create", topic, e);
+    ApiException refusal = refusalOf(done);
+    if (refusal == null || refusal instanceof TopicExistsException) {
+      return null; // If it exists, another instance was first.
     }
+    // The subclasses of InvalidConfigurationException are other faults, such as a missing right.
+    if (refusal instanceof PolicyViolationException
+        || refusal instanceof InvalidRequestException
+        || refusal.getClass() == InvalidConfigurationException.class) {
+      return refusal;
+    }
+    throw wouldNot("create", topic, refusal);
   }
 
   private static ConfigResource resource(String topic) {

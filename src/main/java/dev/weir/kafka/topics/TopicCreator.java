@@ -5,8 +5,6 @@ import static dev.weir.kafka.topics.TopicSettings.DELETE_RETENTION_MS;
 import static dev.weir.kafka.topics.TopicSettings.MAX_BYTES;
 
 import dev.weir.kafka.cluster.SetupException;
-import dev.weir.kafka.topics.TopicAdmin.Accepted;
-import dev.weir.kafka.topics.TopicAdmin.Refused;
 import dev.weir.kafka.topics.TopicAdmin.Validation;
 import dev.weir.kafka.topics.TopicTuning.Preference;
 import dev.weir.stage.job.outgoing.RecordLimits;
@@ -28,8 +26,10 @@ import org.apache.kafka.common.errors.ApiException;
  * <p>It first asks for everything. Managed clusters refuse some settings, each in its own words, so
  * Weir does not read the refusal. It asks the cluster to validate the topic with the required
  * settings alone, and then adds the others one by one and keeps those that pass.
+ *
+ * @param result the size of the largest result, which the topics must carry
  */
-final class TopicCreator {
+record TopicCreator(TopicAdmin admin, int result, TopicWarning warning) {
   /** A topic to create. */
   record Plan(String name, TopicRole role, int partitions) {
     NewTopic with(Map<String, String> settings) {
@@ -39,17 +39,6 @@ final class TopicCreator {
 
   /** Settings that the cluster would take, and all that would then be in effect. */
   private record Offer(Map<String, String> named, TopicSettings inEffect) {}
-
-  private final TopicAdmin admin;
-  private final int result;
-  private final TopicWarning warning;
-
-  /** The topics are sized for results of up to {@code result} bytes. */
-  TopicCreator(TopicAdmin admin, int result, TopicWarning warning) {
-    this.admin = admin;
-    this.result = result;
-    this.warning = warning;
-  }
 
   /** Returns the settings that each topic was given. */
   Map<String, Map<String, String>> create(List<Plan> plans) {
@@ -93,15 +82,15 @@ final class TopicCreator {
     Map<String, String> required = new TreeMap<>(plan.role().required());
     ApiException firstRefusal = null;
     for (Map<String, String> named : subsets(required)) {
-      Validation verdict = admin.wouldCreate(plan.with(named));
-      if (verdict instanceof Accepted accepted) {
+      Validation answer = admin.wouldCreate(plan.with(named));
+      if (answer.refusal() == null) {
         TopicSettings inEffect =
-            accepted.settings().orElse(named).orElse(TopicSettings.KAFKA_DEFAULTS);
+            answer.settings().orElse(named).orElse(TopicSettings.KAFKA_DEFAULTS);
         if (plan.role().fault(inEffect) == null) {
           return new Offer(named, inEffect);
         }
-      } else if (firstRefusal == null && verdict instanceof Refused refused) {
-        firstRefusal = refused.cause();
+      } else if (firstRefusal == null) {
+        firstRefusal = answer.refusal();
       }
     }
     throw new SetupException(
@@ -153,8 +142,8 @@ final class TopicCreator {
   }
 
   private boolean accepts(Plan plan, Map<String, String> settings) {
-    return admin.wouldCreate(plan.with(settings)) instanceof Accepted accepted
-        && plan.role().fault(accepted.settings()) == null;
+    Validation answer = admin.wouldCreate(plan.with(settings));
+    return answer.refusal() == null && plan.role().fault(answer.settings()) == null;
   }
 
   private Map<String, String> everything(TopicRole role) {

@@ -10,6 +10,7 @@ import dev.weir.kafka.topology.TopicNames.Store;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import dev.weir.stage.job.outgoing.RecordLimits;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,16 +88,12 @@ enum TopicRole {
     };
   }
 
-  /** The settings that {@link #fault} needs to see, but that the cluster hides. */
-  List<String> unchecked(TopicSettings settings) {
-    return checked(settings).stream().filter(key -> settings.get(key) == null).toList();
-  }
-
-  /** Safe values for these of the settings that {@link #fault} checks. */
-  Map<String, String> neededFor(List<String> keys) {
-    Map<String, String> needed = new LinkedHashMap<>();
-    keys.forEach(key -> needed.put(key, required().getOrDefault(key, UNLIMITED)));
-    return needed;
+  /** Safe values for the settings that {@link #fault} needs to see, but that the cluster hides. */
+  Map<String, String> unchecked(TopicSettings settings) {
+    Map<String, String> safe = new LinkedHashMap<>();
+    checked(settings).forEach(key -> safe.put(key, required().getOrDefault(key, UNLIMITED)));
+    safe.keySet().removeAll(settings.values().keySet());
+    return safe;
   }
 
   /** What makes these settings unsafe and how to mend it, or null. Hidden settings pass. */
@@ -127,12 +124,13 @@ enum TopicRole {
 
   private List<String> checked(TopicSettings settings) {
     // Retention applies to a compacted topic only if its policy has "delete" as well.
-    boolean expires = this == WORK || (isChangelog() && settings.policy().contains("delete"));
-    if (this == STORE) {
-      return expires
-          ? List.of(POLICY, RETENTION_MS, RETENTION_BYTES, DELETE_RETENTION_MS)
-          : List.of(POLICY, DELETE_RETENTION_MS);
+    List<String> keys = new ArrayList<>(List.of(POLICY));
+    if (this == WORK || (isChangelog() && settings.policy().contains("delete"))) {
+      keys.addAll(List.of(RETENTION_MS, RETENTION_BYTES));
     }
-    return expires ? List.of(POLICY, RETENTION_MS, RETENTION_BYTES) : List.of(POLICY);
+    if (this == STORE) {
+      keys.add(DELETE_RETENTION_MS);
+    }
+    return keys;
   }
 }

@@ -126,7 +126,7 @@ public final class Topics {
         throw new SetupException("topic " + name + " " + fault);
       }
       settings.put(name, setHidden(name, role, entry(settings, name)));
-      role.unchecked(entry(settings, name)).forEach(warning::hidden);
+      role.unchecked(entry(settings, name)).keySet().forEach(warning::hidden);
     }
     return settings;
   }
@@ -136,7 +136,7 @@ public final class Topics {
    * refused, a setting passes only if Kafka's default for it is safe.
    */
   private TopicSettings setHidden(String name, TopicRole role, TopicSettings settings) {
-    Map<String, String> needed = role.neededFor(role.unchecked(settings));
+    Map<String, String> needed = role.unchecked(settings);
     ApiException refusal = needed.isEmpty() ? null : admin.alter(name, needed);
     if (refusal == null) {
       return settings.orElse(needed);

@@ -10,8 +10,6 @@ import dev.weir.page.browser.LivePage.Snapshot;
 import dev.weir.page.browser.Readiness.Observed;
 import dev.weir.page.browser.Readiness.Wait;
 import dev.weir.page.browser.devtools.RenderException;
-import dev.weir.page.browser.devtools.Tab;
-import dev.weir.page.browser.traffic.Visit;
 import dev.weir.recipe.extract.Glance;
 import dev.weir.recipe.query.Action;
 import dev.weir.recipe.select.Selection;
@@ -40,8 +38,6 @@ final class Actions {
   @Nullable Action cutShort;
 
   private final LivePage page;
-  private final Tab tab;
-  private final Visit visit;
   private final Readiness readiness;
   private final CompletenessCheck check;
 
@@ -58,19 +54,17 @@ final class Actions {
   Actions(LivePage page, Readiness readiness, CompletenessCheck check) {
     this.check = check;
     this.page = page;
-    tab = page.tab;
-    visit = page.visit;
     this.readiness = readiness;
   }
 
   List<Integer> locate(Selection selector, Snapshot snapshot) {
-    return visit.extractor().locate(selector, snapshot.page(), snapshot.dom());
+    return page.visit.extractor().locate(selector, snapshot.page(), snapshot.dom());
   }
 
   /** Whether {@code blockedIf} matches, so that nothing is worth waiting for. */
   boolean isRefusal(Snapshot snapshot) {
     try {
-      visit.extractor().checkRefusal(snapshot.page(), snapshot.dom());
+      page.visit.extractor().checkRefusal(snapshot.page(), snapshot.dom());
       return false;
     } catch (Fault fault) {
       return fault.reason() == Reason.CHALLENGE;
@@ -97,7 +91,7 @@ final class Actions {
     }
     if (action.kind() != Action.Kind.WAIT_FOR) {
       page.traffic.log.acting();
-      tab.confirms = true;
+      page.tab.confirms = true;
     }
     switch (action.kind()) {
       case CLICK, SCROLL -> repeat(action, target);
@@ -204,15 +198,15 @@ final class Actions {
     JsonNode aim = onTarget(action, target, "aim", "");
     if (aim != null && aim.isObject()) {
       ObjectNode mouse = (ObjectNode) aim;
-      tab.tell("Input.dispatchMouseEvent", mouse.put("type", "mouseMoved"));
+      page.tab.tell("Input.dispatchMouseEvent", mouse.put("type", "mouseMoved"));
       mouse.put("button", "left").put("clickCount", 1);
-      tab.tell("Input.dispatchMouseEvent", mouse.put("type", "mousePressed"));
-      tab.call("Input.dispatchMouseEvent", mouse.put("type", "mouseReleased"));
+      page.tab.tell("Input.dispatchMouseEvent", mouse.put("type", "mousePressed"));
+      page.tab.call("Input.dispatchMouseEvent", mouse.put("type", "mouseReleased"));
     }
   }
 
   private void fill(Action action, Observed<Integer> target) {
-    String text = action.textWith(visit.link().keep());
+    String text = action.textWith(page.visit.link().keep());
     JsonNode outcome = onTarget(action, target, "fill", text);
     if (outcome == null || outcome.asText().equals("done")) {
       return;
@@ -224,9 +218,9 @@ final class Actions {
     } else {
       // Many search boxes act only on a key's events.
       ObjectNode key = Json.object().put("key", "Unidentified");
-      tab.call("Input.dispatchKeyEvent", key.put("type", "rawKeyDown"));
-      tab.call("Input.insertText", Json.object().put("text", text));
-      tab.call("Input.dispatchKeyEvent", key.put("type", "keyUp"));
+      page.tab.call("Input.dispatchKeyEvent", key.put("type", "rawKeyDown"));
+      page.tab.call("Input.insertText", Json.object().put("text", text));
+      page.tab.call("Input.dispatchKeyEvent", key.put("type", "keyUp"));
     }
   }
 
@@ -254,9 +248,9 @@ final class Actions {
             .put("key", name.equals("Space") ? " " : name)
             .put("code", name)
             .put("windowsVirtualKeyCode", Objects.requireNonNull(Action.KEY_CODES.get(name)));
-    tab.tell(
+    page.tab.tell(
         "Input.dispatchKeyEvent",
         key.deepCopy().put("type", text.isEmpty() ? "rawKeyDown" : "keyDown").put("text", text));
-    tab.call("Input.dispatchKeyEvent", key.put("type", "keyUp"));
+    page.tab.call("Input.dispatchKeyEvent", key.put("type", "keyUp"));
   }
 }

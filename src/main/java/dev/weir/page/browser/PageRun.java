@@ -7,7 +7,6 @@ import dev.weir.page.browser.Readiness.Observed;
 import dev.weir.page.browser.Readiness.Wait;
 import dev.weir.page.browser.devtools.DevTools;
 import dev.weir.page.browser.devtools.RenderException;
-import dev.weir.page.browser.devtools.Tab;
 import dev.weir.page.browser.devtools.TabInbox;
 import dev.weir.page.browser.traffic.PageRequest;
 import dev.weir.page.browser.traffic.Relevance;
@@ -28,7 +27,6 @@ import java.util.stream.Collectors;
  */
 final class PageRun {
   private final LivePage page;
-  private final Tab tab;
   private final Visit visit;
   private final Readiness readiness;
   private final Actions actions;
@@ -39,7 +37,6 @@ final class PageRun {
 
   private PageRun(LivePage page) {
     this.page = page;
-    tab = page.tab;
     visit = page.visit;
     readiness = new Readiness(page);
     check = new CompletenessCheck(page);
@@ -132,7 +129,7 @@ final class PageRun {
         visit.cookies().items().stream().map(Cookies.Item::domain).collect(Collectors.toSet());
     String site = "." + Canonical.domain(url);
     return Cookies.of(
-        tab.cookies().stream()
+        page.tab.cookies().stream()
             .filter(item -> known.contains(item.domain()) || ("." + item.domain()).endsWith(site))
             .toList());
   }

@@ -29,7 +29,11 @@ import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /** A form of a page, with the button that sends it, as HTML's rules for submission see them. */
-public final class HtmlForm {
+public record HtmlForm(
+    Element form,
+    List<Element> controls,
+    @Nullable Element button,
+    Map<String, List<String>> postback) {
   private static final Set<String> INERT = Set.of("datalist", "template", "noscript");
   private static final String TARGET = "__EVENTTARGET";
 
@@ -37,22 +41,6 @@ public final class HtmlForm {
   private static final Pattern POSTBACK =
       Pattern.compile(
           "(?:__doPostBack|WebForm_PostBackOptions)\\(\\s*\\\\?(['\"])([^'\"\\\\]*)\\\\?\\1\\s*,\\s*\\\\?\\1([^'\"\\\\]*)");
-
-  private final Element form;
-  private final List<Element> controls;
-  private final @Nullable Element button;
-  private final Map<String, List<String>> postback;
-
-  private HtmlForm(
-      Element form,
-      List<Element> controls,
-      @Nullable Element button,
-      Map<String, List<String>> postback) {
-    this.form = form;
-    this.controls = controls;
-    this.button = button;
-    this.postback = postback;
-  }
 
   /**
    * The form that an element sends; null unless it is a form, a submit button or a postback link. A

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,9 +90,7 @@ final class JobPlanner {
   }
 
   private static List<EventPage> pages(Event event) {
-    List<EventPage> pages = new ArrayList<>(List.of(event.source()));
-    pages.addAll(event.join().values());
-    return pages;
+    return Stream.concat(Stream.of(event.source()), event.join().values().stream()).toList();
   }
 
   /** A watched job always passes the crawl stage, which has its memory. */

@@ -15,13 +15,11 @@ import dev.weir.stage.job.Task;
 import dev.weir.stage.job.UnexpectedFault;
 import dev.weir.stage.job.outgoing.Gaps;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
-import dev.weir.stage.job.outgoing.RecordLimits;
 import dev.weir.stage.join.Join;
 import dev.weir.stage.join.JoinRows;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.stage.store.JobKeys.Kind;
 import dev.weir.stage.store.StoredFormat;
-import dev.weir.stage.store.Table;
 import dev.weir.stage.store.Version1;
 import dev.weir.stage.watch.Coverage;
 import dev.weir.stage.watch.Round;
@@ -42,8 +40,6 @@ final class JobLedger {
   final JobKeys jobKeys;
   final JobState state;
 
-  private final Table table;
-  private final RecordLimits limits;
   private final CrawlContext context;
   private final @Nullable Round round;
   private @Nullable Join join;
@@ -59,10 +55,8 @@ final class JobLedger {
     this.job = job;
     this.context = context;
     this.round = round;
-    table = context.table();
-    limits = context.limits();
     jobKeys = new JobKeys(job.key());
-    state = JobState.read(job, table.get(jobKeys.key(Kind.STATE)));
+    state = JobState.read(job, context.table().get(jobKeys.key(Kind.STATE)));
   }
 
   /** The number for a task that is about to be sent. */
@@ -98,7 +92,7 @@ final class JobLedger {
     if (job.shape() == Job.Shape.JOIN && !state.joining) {
       abort(failure);
     } else {
-      count(limits.failure(job.headers(), failure));
+      count(context.limits().failure(job.headers(), failure));
     }
   }
 
@@ -120,14 +114,14 @@ final class JobLedger {
   }
 
   void keep(Kind kind, Failure failure) {
-    table.put(jobKeys.key(kind), FAILURE.write(failure));
+    context.table().put(jobKeys.key(kind), FAILURE.write(failure));
   }
 
   /** Shows the job's watch a result that has been sent. */
   void saw(Result result) {
     Fault fault = round == null ? null : round.see(result);
     if (fault != null) {
-      count(limits.failure(job.headers(), Failure.of(result, fault, null)));
+      count(context.limits().failure(job.headers(), Failure.of(result, fault, null)));
     }
   }
 
@@ -174,7 +168,7 @@ final class JobLedger {
       close();
       return Progress.CLOSED;
     }
-    table.put(jobKeys.key(Kind.STATE), state.toBytes());
+    context.table().put(jobKeys.key(Kind.STATE), state.toBytes());
     if (join != null) {
       join.save();
     }
@@ -209,12 +203,12 @@ final class JobLedger {
             joined ? join().unmatched() : Map.of(),
             state.missing(),
             summary);
-    context.send(limits.done(job, done));
+    context.send(context.limits().done(job, done));
   }
 
   private void answer(Result result, Supplier<@Nullable ObjectNode> retry) {
     if (job.options().steps().isEmpty()) {
-      OutgoingRecord record = limits.result(job, result, retry);
+      OutgoingRecord record = context.limits().result(job, result, retry);
       count(record);
       if (record.gaps() != null) {
         saw(result);
@@ -225,7 +219,7 @@ final class JobLedger {
   }
 
   private boolean fits(Result result, Supplier<@Nullable ObjectNode> retry) {
-    Fault fault = limits.oversizedDraft(result, 0);
+    Fault fault = context.limits().oversizedDraft(result, 0);
     if (fault != null) {
       fail(Failure.of(result, fault, retry.get()));
     }
@@ -244,14 +238,14 @@ final class JobLedger {
   }
 
   private Failure kept(Kind kind) {
-    Failure stored = table.get(jobKeys.key(kind), FAILURE);
+    Failure stored = context.table().get(jobKeys.key(kind), FAILURE);
     // Only a damaged report can have left it out.
     return stored == null ? job.failure(Fault.cancelled()) : stored;
   }
 
   private Join join() {
     if (join == null) {
-      join = new Join(table, jobKeys, job.files(), limits);
+      join = new Join(context.table(), jobKeys, job.files(), context.limits());
     }
     return join;
   }

@@ -15,23 +15,13 @@ import java.util.List;
  * running tasks have ended. A page is therefore always found by its shortest way first, however the
  * timing falls.
  */
-final class NextLevel {
+record NextLevel(Table table, JobKeys jobKeys, JobState state) {
   /** A level is sent in pieces, one with each report, so that no transaction grows with it. */
   private static final int AT_ONCE = 500;
 
   private static final StoredFormat<Held> FORMAT = new StoredFormat<>(Held.class);
 
-  private final Table table;
-  private final JobKeys jobKeys;
-  private final JobState state;
-
   private record Held(Link link, List<Problem> problems, Cookies cookies) {}
-
-  NextLevel(Table table, JobKeys jobKeys, JobState state) {
-    this.table = table;
-    this.jobKeys = jobKeys;
-    this.state = state;
-  }
 
   /** Does nothing if a link to this page has been held before. */
   void hold(byte[] page, Link link, List<Problem> problems, Cookies cookies) {

@@ -16,21 +16,13 @@ import org.jspecify.annotations.Nullable;
  * redirected away, a waiting task gets the claim, so no page is lost when several redirect through
  * one URL.
  */
-final class SeenPages {
+record SeenPages(Table table, JobKeys jobKeys) {
   private static final long NOBODY = -1;
   private static final Claim UNCLAIMED = new Claim(NOBODY, 0);
   private static final StoredFormat<Claim> FORMAT =
       new StoredFormat<>(Claim.class, Version1::claim);
 
-  private final Table table;
-  private final JobKeys jobKeys;
-
   private record Claim(long task, long waiting) {}
-
-  SeenPages(Table table, JobKeys jobKeys) {
-    this.table = table;
-    this.jobKeys = jobKeys;
-  }
 
   boolean isNew(byte[] page) {
     return table.get(jobKeys.key(Kind.SEEN, page)) == null;

@@ -20,15 +20,11 @@ import org.jspecify.annotations.Nullable;
  * sent together. Variants are numbered in the order of arrival. So what was stored before there
  * were variants is the first one, and no digest of a secret has to appear in an output.
  */
-final class Variants {
+record Variants(Table table, Watches watches, Schedules schedules) {
   /** An event that follows an unanswered one within this time was sent together with it. */
   private static final long TOGETHER_MILLIS = 5000;
 
   private static final StoredFormat<Claim> FORMAT = new StoredFormat<>(Claim.class);
-
-  private final Table table;
-  private final Schedules schedules;
-  private final Watches watches;
 
   /**
    * The event that has a variant. It is stored under the variant, and under its identity.
@@ -40,12 +36,6 @@ final class Variants {
     byte[] key() {
       return WatchKeys.under(withQuery(watch, identity), watch.digest());
     }
-  }
-
-  Variants(Table table, Watches watches, Schedules schedules) {
-    this.table = table;
-    this.watches = watches;
-    this.schedules = schedules;
   }
 
   /**

@@ -27,6 +27,9 @@ public record WatchStatus(
     long lastEndedAt) {
   public static final StoredFormat<WatchStatus> FORMAT = new StoredFormat<>(WatchStatus.class);
 
+  /** Tells these keys from the topic's others. */
+  public static final String KEY_PREFIX = "watch/";
+
   private static final int WARNINGS_SHOWN = 20;
 
   /** The URL, with the variant if it is not the first. */
@@ -50,7 +53,4 @@ public record WatchStatus(
     }
     return all;
   }
-
-  /** Tells these keys from the topic's others. */
-  public static final String KEY_PREFIX = "watch/";
 }

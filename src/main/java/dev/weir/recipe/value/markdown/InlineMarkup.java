@@ -11,8 +11,10 @@ import org.jspecify.annotations.Nullable;
  * Writes the runs of text in one paragraph with their links, emphasis and code spans. Markdown
  * allows a delimiter such as {@code *} only beside certain characters. Where it would show up as
  * text, emphasis is left out, and struck text gets HTML's tag.
+ *
+ * @param besideFormula the paragraph has one, so a dollar sign in its text could begin or end it
  */
-final class InlineMarkup {
+record InlineMarkup(OutputBudget output, boolean besideFormula) {
   private static final Pattern PUNCTUATION = Pattern.compile("[\\p{P}\\p{Punct}]");
 
   /** With {@code raw}, the text is Markdown already. */
@@ -40,16 +42,6 @@ final class InlineMarkup {
         case ITALIC -> !style.italic() ? "" : style.bold() ? "_" : "*";
       };
     }
-  }
-
-  private final OutputBudget output;
-
-  /** Then a dollar sign in the text could begin or end one. */
-  private final boolean besideFormula;
-
-  InlineMarkup(OutputBudget output, boolean besideFormula) {
-    this.output = output;
-    this.besideFormula = besideFormula;
   }
 
   String write(List<Run> runs) {

@@ -15,21 +15,13 @@ import org.jspecify.annotations.Nullable;
  * Writes a table as GitHub's Markdown does. That has no spans, so a cell's text stands in the first
  * of its places.
  */
-final class MarkdownTable {
+record MarkdownTable(Element table, TableGrid grid) {
   /** A cell holds one line, so a table with any of these only lays out the page. */
   private static final Set<String> LAYOUT =
       Set.of("table", "pre", "h1", "h2", "h3", "h4", "h5", "h6");
 
   /** One wide row above many short ones must not multiply the text. */
   private static final int MOST_PADDING = 1_000_000;
-
-  private final Element table;
-  private final TableGrid grid;
-
-  private MarkdownTable(Element table, TableGrid grid) {
-    this.table = table;
-    this.grid = grid;
-  }
 
   /** Null if the cells should be written as blocks, one after another. */
   static @Nullable MarkdownTable of(Element table) {

@@ -1,5 +1,7 @@
 package dev.weir.stage.job.outgoing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.event.Reason;
 import dev.weir.stage.job.Cancel;
 import dev.weir.stage.job.CrawlRecord;
@@ -7,7 +9,6 @@ import dev.weir.stage.job.Job;
 import dev.weir.stage.job.Task;
 import dev.weir.stage.job.WatchCommand;
 import dev.weir.stage.job.watched.WatchId;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,16 +26,6 @@ public record OutgoingRecord(
     List<Job.Header> headers,
     @Nullable Reason reason,
     @Nullable Gaps gaps) {
-  /** Any record but a result. */
-  OutgoingRecord(
-      Channel channel,
-      byte @Nullable [] key,
-      byte[] value,
-      List<Job.Header> headers,
-      @Nullable Reason reason) {
-    this(channel, key, value, headers, reason, null);
-  }
-
   /** The topics that stages write to. */
   public enum Channel {
     RESULTS,
@@ -55,26 +46,29 @@ public record OutgoingRecord(
 
   public static List<OutgoingRecord> toAll(Cancel cancel) {
     return List.of(
-        new OutgoingRecord(Channel.FRONTIER, null, cancel.toBytes(), List.of(), null),
-        new OutgoingRecord(Channel.CRAWL, null, CrawlRecord.FORMAT.write(cancel), List.of(), null));
+        internal(Channel.FRONTIER, null, cancel.toBytes()),
+        internal(Channel.CRAWL, null, CrawlRecord.FORMAT.write(cancel)));
   }
 
   static OutgoingRecord report(Job job, byte[] report) {
     String watch = job.watch();
-    byte[] key = watch == null ? job.key() : watch.getBytes(StandardCharsets.UTF_8);
-    return new OutgoingRecord(Channel.CRAWL, key, report, List.of(), null);
+    byte[] key = watch == null ? job.key() : watch.getBytes(UTF_8);
+    return internal(Channel.CRAWL, key, report);
   }
 
   /** For the partition that has this watch or, without one, for every partition. */
   public static OutgoingRecord command(@Nullable WatchId watch, WatchCommand command) {
-    byte[] key = watch == null ? null : watch.topicKey().getBytes(StandardCharsets.UTF_8);
-    return new OutgoingRecord(
-        Channel.CRAWL, key, CrawlRecord.FORMAT.write(command), List.of(), null);
+    byte[] key = watch == null ? null : watch.topicKey().getBytes(UTF_8);
+    return internal(Channel.CRAWL, key, CrawlRecord.FORMAT.write(command));
   }
 
   /** A record whose size the caller has bounded. */
   public static OutgoingRecord keyed(
       Channel channel, String key, byte[] value, List<Job.Header> headers) {
-    return new OutgoingRecord(channel, key.getBytes(StandardCharsets.UTF_8), value, headers, null);
+    return new OutgoingRecord(channel, key.getBytes(UTF_8), value, headers, null, null);
+  }
+
+  private static OutgoingRecord internal(Channel channel, byte @Nullable [] key, byte[] value) {
+    return new OutgoingRecord(channel, key, value, List.of(), null, null);
   }
 }

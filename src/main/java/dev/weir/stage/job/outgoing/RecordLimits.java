@@ -1,5 +1,7 @@
 package dev.weir.stage.job.outgoing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
@@ -17,7 +19,6 @@ import dev.weir.stage.job.Job;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import dev.weir.stage.store.StoredFormat;
 import dev.weir.stage.store.Version1;
-import java.nio.charset.StandardCharsets;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
@@ -68,7 +69,7 @@ public record RecordLimits(int result, int closing) {
     OutgoingRecord out =
         new OutgoingRecord(
             Channel.RESULTS,
-            job.id().getBytes(StandardCharsets.UTF_8),
+            job.id().getBytes(UTF_8),
             Json.bytes(value.toJson()),
             job.headers(),
             null,
@@ -202,8 +203,7 @@ public record RecordLimits(int result, int closing) {
       ObjectNode json,
       List<Job.Header> headers,
       @Nullable Reason reason) {
-    return new OutgoingRecord(
-        channel, id.getBytes(StandardCharsets.UTF_8), Json.bytes(json), headers, reason);
+    return new OutgoingRecord(channel, id.getBytes(UTF_8), Json.bytes(json), headers, reason, null);
   }
 
   /** Leaves room for the batch around the record, and for data that compression makes larger. */
@@ -215,7 +215,7 @@ public record RecordLimits(int result, int closing) {
       byte @Nullable [] key, byte @Nullable [] value, List<Job.Header> headers) {
     long size = length(key) + length(value);
     for (Job.Header header : headers) {
-      size += 10 + header.key().getBytes(StandardCharsets.UTF_8).length + length(header.value());
+      size += 10 + header.key().getBytes(UTF_8).length + length(header.value());
     }
     return size;
   }
