@@ -7,25 +7,14 @@ import java.util.BitSet;
  * A text to read a number or a date from. It knows its seams: the places where two digits meet, or
  * have only a space between them, because an element begins or ends there. In {@code
  * $19<sup>99</sup>} the seam is all that tells 19.99 from 1999.
+ *
+ * @param seams the index of the digit after each seam; never changed
  */
-public final class Figures {
-  private final String text;
-
-  /** The index of the digit after each seam. */
-  private final BitSet seams;
-
-  Figures(String text, BitSet seams) {
-    this.text = text;
-    this.seams = seams;
-  }
+public record Figures(String text, BitSet seams) {
 
   /** A text with no seam. */
   public static Figures of(String text) {
     return new Figures(text, new BitSet(0));
-  }
-
-  public String text() {
-    return text;
   }
 
   /** The text with a space at each seam. */

@@ -168,7 +168,7 @@ final class ListPage {
           case NO -> false;
         };
     return before == null
-        ? new Paging(pager.kind(), page.finalUrl().host(), hash, hash, required, 0, depth)
+        ? new Paging(pager.kind(), page.finalUrl().host(), hash, hash, required, 0, depth, 0)
         : new Paging(
             pager.kind(),
             before.host(),
@@ -176,6 +176,7 @@ final class ListPage {
             before.firstMatches(),
             required,
             before.growth(),
-            depth);
+            depth,
+            0);
   }
 }

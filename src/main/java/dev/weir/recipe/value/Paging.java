@@ -34,17 +34,6 @@ public record Paging(
     FORM
   }
 
-  public Paging(
-      Kind kind,
-      String host,
-      long previousMatches,
-      long firstMatches,
-      boolean required,
-      int growth,
-      int depth) {
-    this(kind, host, previousMatches, firstMatches, required, growth, depth, 0);
-  }
-
   /** Whether a page with no match is the usual end of the list. */
   public boolean byParameter() {
     return kind == Kind.COUNT || kind == Kind.CURSOR;

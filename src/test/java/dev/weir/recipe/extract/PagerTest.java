@@ -46,7 +46,7 @@ class PagerTest {
                 Request.GET,
                 query(query).text(),
                 (ObjectNode) json("{b: 7}"),
-                new Paging(Paging.Kind.LINK, "shop.test", 0, 0, false, 0, 0)));
+                new Paging(Paging.Kind.LINK, "shop.test", 0, 0, false, 0, 0, 0)));
   }
 
   @Test
