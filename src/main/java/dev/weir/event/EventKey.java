@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
  * three together.
  */
 public enum EventKey {
-  URL(Holds.URL, true),
-  EXTRACT(Holds.QUERY, true),
-  RECIPE(Holds.PLAIN, true),
-  REQUEST(Holds.REQUEST, true),
-  JOIN_KEY(Holds.PLAIN, true),
-  ID(Holds.PLAIN, false),
-  KEEP(Holds.PLAIN, false),
+  URL(ValueKind.URL, true),
+  EXTRACT(ValueKind.QUERY, true),
+  RECIPE(ValueKind.PLAIN, true),
+  REQUEST(ValueKind.REQUEST, true),
+  JOIN_KEY(ValueKind.PLAIN, true),
+  ID(ValueKind.PLAIN, false),
+  KEEP(ValueKind.PLAIN, false),
   MAX_PAGES("100000", "a whole number from 1 to " + Integer.MAX_VALUE) {
     @Override
     boolean accepts(JsonNode value) {
@@ -41,11 +41,11 @@ public enum EventKey {
     }
   },
   /** No option, because one failed page that is tried again is no round of the watch. */
-  WATCH(Holds.PLAIN, false),
-  JOIN(Holds.NAMED_EVENTS, false);
+  WATCH(ValueKind.PLAIN, false),
+  JOIN(ValueKind.NAMED_EVENTS, false);
 
   private final String json = UserObject.camelCase(name());
-  private final Holds holds;
+  private final ValueKind holds;
   private final boolean ofPage;
 
   /** For an option, its default as JSON, and what a message says that it must be. */
@@ -54,16 +54,16 @@ public enum EventKey {
   final String mustBe;
 
   /** A key that is no option. With {@code ofPage}, a file of a join may have it too. */
-  EventKey(Holds holds, boolean ofPage) {
+  EventKey(ValueKind holds, boolean ofPage) {
     this(holds, ofPage, null, "");
   }
 
   /** An option. */
   EventKey(String usual, String mustBe) {
-    this(Holds.PLAIN, false, usual, mustBe);
+    this(ValueKind.PLAIN, false, usual, mustBe);
   }
 
-  EventKey(Holds holds, boolean ofPage, @Nullable String usual, String mustBe) {
+  EventKey(ValueKind holds, boolean ofPage, @Nullable String usual, String mustBe) {
     this.holds = holds;
     this.ofPage = ofPage;
     this.usual = usual;
@@ -80,7 +80,7 @@ public enum EventKey {
     return json;
   }
 
-  public Holds holds() {
+  public ValueKind holds() {
     return holds;
   }
 

@@ -1,6 +1,6 @@
 package dev.weir.document.content;
 
-import dev.weir.document.reading.SeenCopy;
+import dev.weir.document.reading.VisibleCopy;
 import dev.weir.limit.Deadline;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
@@ -25,7 +25,7 @@ final class BoxCopier implements NodeFilter {
   }
 
   static Element of(Box box, PageBoxes page) {
-    Element copy = SeenCopy.shell(box.element);
+    Element copy = VisibleCopy.shell(box.element);
     NodeTraversor.filter(new BoxCopier(page, box, copy), box.element);
     return copy;
   }
@@ -46,7 +46,7 @@ final class BoxCopier implements NodeFilter {
         return FilterResult.SKIP_ENTIRELY;
       }
       next++;
-      Element copy = SeenCopy.shell(element);
+      Element copy = VisibleCopy.shell(element);
       open.appendChild(copy);
       open = copy;
     }

@@ -1,7 +1,7 @@
 package dev.weir.document.content;
 
 import dev.weir.document.reading.Reading;
-import dev.weir.document.reading.SeenCopy;
+import dev.weir.document.reading.VisibleCopy;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ public final class MainContent {
    * in the size of the page, and the work ticks the calling thread's deadline.
    *
    * @param root a whole HTML page, or an element to search within
-   * @return a {@link SeenCopy} of the content, or null if there is no text to read
+   * @return a {@link VisibleCopy} of the content, or null if there is no text to read
    */
   public static @Nullable Element of(Element root, Reading reading) {
     Element body = root instanceof Document page ? bodyOf(page) : root;
@@ -46,7 +46,7 @@ public final class MainContent {
     } else {
       Clutter.drop(page, content, type);
     }
-    Element result = new SeenCopy();
+    Element result = new VisibleCopy();
     result.setBaseUri(root.baseUri());
     Box headline = Headline.above(content, page);
     if (headline != null) {
@@ -61,7 +61,7 @@ public final class MainContent {
   }
 
   private static Element top(Element copy) {
-    return copy instanceof SeenCopy && copy.childNodeSize() == 1 && copy.childrenSize() == 1
+    return copy instanceof VisibleCopy && copy.childNodeSize() == 1 && copy.childrenSize() == 1
         ? copy.child(0)
         : copy;
   }

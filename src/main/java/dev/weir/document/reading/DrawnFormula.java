@@ -1,6 +1,6 @@
 package dev.weir.document.reading;
 
-import static dev.weir.document.reading.SeenCopy.outermost;
+import static dev.weir.document.reading.VisibleCopy.outermost;
 
 import dev.weir.limit.Deadline;
 import java.text.Normalizer;

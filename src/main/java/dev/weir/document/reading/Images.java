@@ -93,7 +93,7 @@ final class Images {
     if (icon.nameIs("svg")) {
       for (String tag : List.of("text", "title")) {
         StringJoiner words = new StringJoiner(" ");
-        SeenCopy.outermost(icon, inner -> inner.nameIs(tag))
+        VisibleCopy.outermost(icon, inner -> inner.nameIs(tag))
             .forEach(inner -> words.add(Nodes.text(inner, Deadline.current())));
         if (words.length() > 0) {
           return words.toString();

@@ -1,6 +1,6 @@
 package dev.weir.document.reading;
 
-import dev.weir.document.reading.style.LeftOut;
+import dev.weir.document.reading.style.OmittedElement;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -34,7 +34,7 @@ final class ReactStreaming {
     Map<String, Element> parts = new LinkedHashMap<>();
     Map<String, String> moves = new HashMap<>();
     Map<String, Integer> order = new HashMap<>();
-    LeftOut.visitAll(
+    OmittedElement.visitAll(
         page,
         element -> {
           if (element.nameIs("script") && !parts.isEmpty()) {

@@ -50,10 +50,10 @@ public final class Reading {
     this.heap = heap;
   }
 
-  /** A {@link SeenCopy} of the element; or the element itself, if it is part of one. */
+  /** A {@link VisibleCopy} of the element; or the element itself, if it is part of one. */
   public Element copy(Element element, View view) {
     for (Element at = element; at != null; at = at.parent()) {
-      if (at instanceof SeenCopy) {
+      if (at instanceof VisibleCopy) {
         return element;
       }
     }

@@ -63,8 +63,8 @@ final class TextLine {
         && Character.isDigit(text.charAt(text.length() - 2));
   }
 
-  Figures figures() {
-    return new Figures(text.toString(), seams);
+  NumericText figures() {
+    return new NumericText(text.toString(), seams);
   }
 
   @Override

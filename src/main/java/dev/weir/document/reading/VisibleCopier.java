@@ -17,7 +17,7 @@ import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
 import org.jsoup.parser.Parser;
 
-/** Makes one {@link SeenCopy}, without recursion. */
+/** Makes one {@link VisibleCopy}, without recursion. */
 final class VisibleCopier {
   static final int NODE_BYTES = 64;
   private static final Set<String> TABLE_FRAME = StyledElement.words("table thead tbody tfoot tr");
@@ -54,10 +54,10 @@ final class VisibleCopier {
         && !namespace.equals(Parser.NamespaceMathml);
   }
 
-  SeenCopy copy(Element root) {
-    SeenCopy copy = new SeenCopy();
+  VisibleCopy copy(Element root) {
+    VisibleCopy copy = new VisibleCopy();
     if (root instanceof Document && root.firstElementChild() == null) {
-      return SeenCopy.ofLines(Nodes.exactText(root, Deadline.current()), heap);
+      return VisibleCopy.ofLines(Nodes.exactText(root, Deadline.current()), heap);
     } else if (root instanceof Document) {
       open.push(
           new Frame(viewer.styled(root), root.childNodes().iterator(), copy, Setting.FLOWING));
@@ -88,7 +88,7 @@ final class VisibleCopier {
     if (formula != null) {
       frame.into.appendChild(formula);
     } else if (frame.setting == Setting.LINES) {
-      SeenCopy.appendLines(text, frame.into, heap);
+      VisibleCopy.appendLines(text, frame.into, heap);
     } else if (frame.setting == Setting.FLOWING || !TABLE_FRAME.contains(frame.styled.tag())) {
       frame.into.appendChild(new TextNode(text));
     }
@@ -114,7 +114,7 @@ final class VisibleCopier {
       case SCREEN_READER_ONLY -> spoken(element, frame);
       case BLANK ->
           frame.into.appendChild(
-              Nodes.isBlock(element) ? SeenCopy.shell(element) : new TextNode(" "));
+              Nodes.isBlock(element) ? VisibleCopy.shell(element) : new TextNode(" "));
       case HIDDEN, NEVER -> {}
     }
   }
@@ -172,7 +172,7 @@ final class VisibleCopier {
       afterDigit = false;
       return;
     }
-    Element copy = SeenCopy.shell(element);
+    Element copy = VisibleCopy.shell(element);
     parent.appendChild(copy);
     if (isXml(element)) {
       open.push(new Frame(styled, element.childNodes().iterator(), copy, around));

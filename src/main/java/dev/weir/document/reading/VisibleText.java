@@ -21,16 +21,16 @@ import org.jspecify.annotations.Nullable;
  * @param standing the same without what is struck out
  * @param struck only that
  */
-public record VisibleText(String text, Figures all, Figures standing, Figures struck) {
+public record VisibleText(String text, NumericText all, NumericText standing, NumericText struck) {
   private static final Set<String> STRIKING = StyledElement.words("del s strike");
-  private static final Figures NOTHING = Figures.of("");
+  private static final NumericText NOTHING = NumericText.of("");
 
   static VisibleText of(String text) {
-    Figures all = Figures.of(text);
+    NumericText all = NumericText.of(text);
     return new VisibleText(text, all, all, NOTHING);
   }
 
-  /** Reads a {@link SeenCopy}, or a part of one. */
+  /** Reads a {@link VisibleCopy}, or a part of one. */
   public static VisibleText of(Element copy) {
     Walk walk = new Walk();
     copy.filter(walk);
@@ -40,10 +40,11 @@ public record VisibleText(String text, Figures all, Figures standing, Figures st
         : new VisibleText(text, walk.all.figures(), walk.standing.figures(), walk.struck.figures());
   }
 
-  /** The words for the pictures, icons and boxes to tick in a part of a {@link SeenCopy}. */
+  /** The words for the pictures, icons and boxes to tick in a part of a {@link VisibleCopy}. */
   public static String label(Element copy) {
     Predicate<Element> labelled = element -> !labelOf(element).isBlank();
-    List<Element> parts = labelled.test(copy) ? List.of(copy) : SeenCopy.outermost(copy, labelled);
+    List<Element> parts =
+        labelled.test(copy) ? List.of(copy) : VisibleCopy.outermost(copy, labelled);
     TextLine line = new TextLine();
     parts.forEach(part -> line.add(" " + labelOf(part)));
     return line.toString();

@@ -1,7 +1,7 @@
 package dev.weir.document.text;
 
 import dev.weir.limit.Deadline;
-import dev.weir.limit.WatchedText;
+import dev.weir.limit.DeadlineText;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.CharBuffer;
@@ -203,7 +203,7 @@ public final class XmlRepair extends Reader {
       rest.append(buffer, at, end - at);
     }
     if (peek(0) < 0
-        && APPENDIX.matcher(new WatchedText(rest.toString(), Deadline.current())).matches()
+        && APPENDIX.matcher(new DeadlineText(rest.toString(), Deadline.current())).matches()
         && rest.indexOf("<" + root) < 0
         && rest.indexOf("</" + root) < 0) {
       return ' ';

@@ -16,8 +16,8 @@ import dev.weir.recipe.select.Pruning;
 import dev.weir.recipe.select.Selection;
 import dev.weir.recipe.value.Draft;
 import dev.weir.recipe.value.Drafts;
+import dev.weir.recipe.value.MatchText;
 import dev.weir.recipe.value.Paging;
-import dev.weir.recipe.value.Texts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -153,7 +153,7 @@ final class Matching {
                   match instanceof Match.Markup markup
                       && !(markup.node() instanceof Element element
                           && element.firstElementChild() != null)
-                      && Parse.hasMarkup(Texts.exact(match)));
+                      && Parse.hasMarkup(MatchText.exact(match)));
     } catch (Fault fault) {
       if (fault.reason() != Reason.BAD_DOCUMENT) {
         throw fault;
@@ -179,7 +179,7 @@ final class Matching {
         || parse.onPage()
         || !selection.needsMarkup()
         || !Parse.hasText(from)
-        || (Texts.node(from) instanceof Element element
+        || (MatchText.node(from) instanceof Element element
             && (element.firstElementChild() != null
                 || selection.run(from, false, keep, context).next() != null))) {
       return selection.run(from, all, keep, context);

@@ -12,8 +12,8 @@ import dev.weir.recipe.select.Selection;
 import dev.weir.recipe.select.xpath.XPath;
 import dev.weir.recipe.value.Draft;
 import dev.weir.recipe.value.Drafts;
+import dev.weir.recipe.value.MatchText;
 import dev.weir.recipe.value.Page;
-import dev.weir.recipe.value.Texts;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -57,7 +57,7 @@ final class QueryHints implements QueryObserver {
   public void took(QueryNode node, Match match, Draft value) {
     if (node.take() instanceof Take.Value take && !take.changes().isEmpty()) {
       if (value.equals(Drafts.NULL)) {
-        uncut.computeIfAbsent(node, n -> Optional.of(UserObject.shorten(Texts.plain(match))));
+        uncut.computeIfAbsent(node, n -> Optional.of(UserObject.shorten(MatchText.plain(match))));
       } else {
         uncut.put(node, Optional.empty());
       }
@@ -72,7 +72,7 @@ final class QueryHints implements QueryObserver {
     Node start =
         selection.xpath() == null && selection.css() == null
             ? null
-            : Texts.node(Objects.requireNonNull(firstStart.get(node)));
+            : MatchText.node(Objects.requireNonNull(firstStart.get(node)));
     if (start == null || !(start.root() instanceof Element page)) {
       return "";
     }

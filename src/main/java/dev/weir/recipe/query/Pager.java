@@ -17,8 +17,8 @@ import dev.weir.recipe.select.PageContext;
 import dev.weir.recipe.value.Drafts;
 import dev.weir.recipe.value.HtmlForm;
 import dev.weir.recipe.value.Link;
+import dev.weir.recipe.value.MatchText;
 import dev.weir.recipe.value.Paging;
-import dev.weir.recipe.value.Texts;
 import dev.weir.url.Canonical;
 import dev.weir.url.Growth;
 import dev.weir.url.Url;
@@ -67,7 +67,7 @@ public record Pager(
   public static long hash(List<Match> matches) {
     long hash = matches.size();
     for (Match match : matches) {
-      String text = Texts.markup(match);
+      String text = MatchText.markup(match);
       for (int i = 0; i < text.length(); i++) {
         hash = (hash ^ text.charAt(i)) * FNV_PRIME;
       }

@@ -6,7 +6,7 @@ import dev.weir.document.text.PageFormat;
 import dev.weir.document.tree.Nodes;
 import dev.weir.limit.HeapShare;
 import dev.weir.recipe.select.Selection;
-import dev.weir.recipe.value.Texts;
+import dev.weir.recipe.value.MatchText;
 import java.util.regex.Pattern;
 import org.jsoup.nodes.Comment;
 import org.jsoup.nodes.Element;
@@ -37,7 +37,7 @@ public record Parse(PageFormat format, boolean onPage, boolean looksInside) {
         && (fromJson
             ? looksInside || format == PageFormat.HTML || !by.needsMarkup()
             : (looksInside || format == PageFormat.HTML)
-                && (Texts.node(match) instanceof Comment
+                && (MatchText.node(match) instanceof Comment
                     || isInFeed(match)
                     || (format == PageFormat.HTML && carriesMarkup(match))));
   }
@@ -50,10 +50,10 @@ public record Parse(PageFormat format, boolean onPage, boolean looksInside) {
   /** Pages keep markup for later in attributes, such as a tooltip's, and in templates. */
   private static boolean carriesMarkup(Match match) {
     boolean template =
-        Texts.node(match) instanceof Element script
+        MatchText.node(match) instanceof Element script
             && script.nameIs("script")
             && script.attr("type").matches("(?i).*(html|template|tmpl|handlebars).*");
-    return (template || match instanceof Match.Attr) && hasMarkup(Texts.exact(match));
+    return (template || match instanceof Match.Attr) && hasMarkup(MatchText.exact(match));
   }
 
   public static boolean hasText(Match match) {
@@ -64,7 +64,7 @@ public record Parse(PageFormat format, boolean onPage, boolean looksInside) {
 
   /** Whether HTML is asked for, and the match lies in a page that was read as XML. */
   private boolean isInFeed(Match match) {
-    Node node = Texts.node(match);
+    Node node = MatchText.node(match);
     return format == PageFormat.HTML
         && node != null
         && node.root() instanceof Element root
@@ -79,8 +79,9 @@ public record Parse(PageFormat format, boolean onPage, boolean looksInside) {
   public Match read(Match match, HeapShare heap) {
     boolean hasElements =
         isMarkup()
-            && Texts.node(match) instanceof Element element
+            && MatchText.node(match) instanceof Element element
             && element.firstElementChild() != null;
-    return PageBody.embedded(hasElements ? Texts.markup(match) : Texts.exact(match), format, heap);
+    return PageBody.embedded(
+        hasElements ? MatchText.markup(match) : MatchText.exact(match), format, heap);
   }
 }

@@ -1,8 +1,8 @@
 package dev.weir.recipe.query;
 
 import dev.weir.event.Fault;
-import dev.weir.event.Holds;
 import dev.weir.event.UserObject;
+import dev.weir.event.ValueKind;
 import dev.weir.recipe.query.QueryCompiler.Role;
 import dev.weir.recipe.select.Reads;
 import java.util.List;
@@ -22,41 +22,41 @@ import java.util.stream.Stream;
  * {@code docs/recipes.md}. A test holds the three together.
  */
 public enum QueryKey {
-  XPATH(In.BOTH, Holds.PLAIN, Reads.NOTHING, SelectorKeys::xpath),
-  CSS(In.BOTH, Holds.PLAIN, Reads.NOTHING, SelectorKeys::css),
-  MAIN(In.QUERY, Holds.PLAIN, Reads.NOTHING, SelectorKeys::main),
-  TABLE(In.QUERY, Holds.PLAIN, Reads.NOTHING, SelectorKeys::table),
-  VARIABLE(In.BOTH, Holds.PLAIN, Reads.NOTHING, SelectorKeys::variable),
-  HEADER(In.BOTH, Holds.PLAIN, Reads.NOTHING, SelectorKeys::header),
-  RESPONSE(In.BOTH, Holds.PLAIN, Reads.NOTHING, SelectorKeys::response),
-  REL(In.NEXT, Holds.PLAIN, Reads.NOTHING, SelectorKeys::rel),
-  WITHOUT(In.QUERY, Holds.PLAIN, Reads.LATER_MATCHES, SelectorKeys::without),
-  ATTR(In.BOTH, Holds.PLAIN, Reads.NOTHING, SelectorKeys::attr),
-  JSONPATH(In.BOTH, Holds.PLAIN, Reads.LATER_MATCHES, SelectorKeys::jsonpath),
-  ALL(In.BOTH, Holds.PLAIN, Reads.NOTHING, SelectorKeys::all),
-  EACH(In.QUERY, Holds.PLAIN, Reads.NOTHING, SelectorKeys::each),
-  AS(In.BOTH, Holds.PLAIN, Reads.NOTHING, ValueKeys::as),
-  LOCALE(In.QUERY, Holds.PLAIN, Reads.NOTHING, ValueKeys::locale),
-  FORMAT(In.QUERY, Holds.PLAIN, Reads.NOTHING, ValueKeys::format),
-  REGEX(In.BOTH, Holds.PLAIN, Reads.NOTHING, ValueKeys::regex),
-  PARSE(In.QUERY, Holds.PLAIN, Reads.CURRENT_NODE, ValueKeys::parse),
-  CHARSET(In.QUERY, Holds.PLAIN, Reads.NOTHING, FetchKeys::charset),
-  ACCEPT(In.QUERY, Holds.PLAIN, Reads.NOTHING, FetchKeys::accept),
-  RENDER(In.QUERY, Holds.ACTIONS, Reads.NOTHING, FetchKeys::render),
-  BLOCKED_IF(In.QUERY, Holds.QUERY, Reads.NOTHING, FetchKeys::blockedIf),
-  REQUIRED(In.QUERY, Holds.PLAIN, Reads.NOTHING, ValueKeys::required),
-  KEEP(In.QUERY, Holds.NAMED_QUERIES, Reads.NOTHING, ValueKeys::keep),
-  FIELDS(In.QUERY, Holds.NAMED_QUERIES, Reads.NOTHING, ValueKeys::fields),
-  URL(In.QUERY, Holds.URL, Reads.NOTHING, FetchKeys::url),
-  REQUEST(In.QUERY, Holds.REQUEST, Reads.NOTHING, FetchKeys::request),
-  SUBMIT(In.BOTH, Holds.FORM_VALUES, FetchKeys::submit),
-  ONLY(In.BOTH, Holds.PLAIN, Reads.LATER_MATCHES, FetchKeys::only),
-  EXCEPT(In.BOTH, Holds.PLAIN, Reads.LATER_MATCHES, FetchKeys::except),
-  FOLLOW(In.QUERY, Holds.QUERY, Reads.BASE_URL, FetchKeys::follow),
-  NEXT(In.QUERY, Holds.QUERY, Reads.NOTHING, FetchKeys::next),
-  PARAM(In.NEXT, Holds.PLAIN, Reads.NOTHING, FetchKeys::param),
-  STEP(In.NEXT, Holds.PLAIN, Reads.NOTHING, FetchKeys::step),
-  DEPTH(In.NEXT, Holds.PLAIN, Reads.NOTHING, FetchKeys::depth);
+  XPATH(In.BOTH, ValueKind.PLAIN, Reads.NOTHING, SelectorKeys::xpath),
+  CSS(In.BOTH, ValueKind.PLAIN, Reads.NOTHING, SelectorKeys::css),
+  MAIN(In.QUERY, ValueKind.PLAIN, Reads.NOTHING, SelectorKeys::main),
+  TABLE(In.QUERY, ValueKind.PLAIN, Reads.NOTHING, SelectorKeys::table),
+  VARIABLE(In.BOTH, ValueKind.PLAIN, Reads.NOTHING, SelectorKeys::variable),
+  HEADER(In.BOTH, ValueKind.PLAIN, Reads.NOTHING, SelectorKeys::header),
+  RESPONSE(In.BOTH, ValueKind.PLAIN, Reads.NOTHING, SelectorKeys::response),
+  REL(In.NEXT, ValueKind.PLAIN, Reads.NOTHING, SelectorKeys::rel),
+  WITHOUT(In.QUERY, ValueKind.PLAIN, Reads.LATER_MATCHES, SelectorKeys::without),
+  ATTR(In.BOTH, ValueKind.PLAIN, Reads.NOTHING, SelectorKeys::attr),
+  JSONPATH(In.BOTH, ValueKind.PLAIN, Reads.LATER_MATCHES, SelectorKeys::jsonpath),
+  ALL(In.BOTH, ValueKind.PLAIN, Reads.NOTHING, SelectorKeys::all),
+  EACH(In.QUERY, ValueKind.PLAIN, Reads.NOTHING, SelectorKeys::each),
+  AS(In.BOTH, ValueKind.PLAIN, Reads.NOTHING, ValueKeys::as),
+  LOCALE(In.QUERY, ValueKind.PLAIN, Reads.NOTHING, ValueKeys::locale),
+  FORMAT(In.QUERY, ValueKind.PLAIN, Reads.NOTHING, ValueKeys::format),
+  REGEX(In.BOTH, ValueKind.PLAIN, Reads.NOTHING, ValueKeys::regex),
+  PARSE(In.QUERY, ValueKind.PLAIN, Reads.CURRENT_NODE, ValueKeys::parse),
+  CHARSET(In.QUERY, ValueKind.PLAIN, Reads.NOTHING, FetchKeys::charset),
+  ACCEPT(In.QUERY, ValueKind.PLAIN, Reads.NOTHING, FetchKeys::accept),
+  RENDER(In.QUERY, ValueKind.ACTIONS, Reads.NOTHING, FetchKeys::render),
+  BLOCKED_IF(In.QUERY, ValueKind.QUERY, Reads.NOTHING, FetchKeys::blockedIf),
+  REQUIRED(In.QUERY, ValueKind.PLAIN, Reads.NOTHING, ValueKeys::required),
+  KEEP(In.QUERY, ValueKind.NAMED_QUERIES, Reads.NOTHING, ValueKeys::keep),
+  FIELDS(In.QUERY, ValueKind.NAMED_QUERIES, Reads.NOTHING, ValueKeys::fields),
+  URL(In.QUERY, ValueKind.URL, Reads.NOTHING, FetchKeys::url),
+  REQUEST(In.QUERY, ValueKind.REQUEST, Reads.NOTHING, FetchKeys::request),
+  SUBMIT(In.BOTH, ValueKind.FORM_VALUES, FetchKeys::submit),
+  ONLY(In.BOTH, ValueKind.PLAIN, Reads.LATER_MATCHES, FetchKeys::only),
+  EXCEPT(In.BOTH, ValueKind.PLAIN, Reads.LATER_MATCHES, FetchKeys::except),
+  FOLLOW(In.QUERY, ValueKind.QUERY, Reads.BASE_URL, FetchKeys::follow),
+  NEXT(In.QUERY, ValueKind.QUERY, Reads.NOTHING, FetchKeys::next),
+  PARAM(In.NEXT, ValueKind.PLAIN, Reads.NOTHING, FetchKeys::param),
+  STEP(In.NEXT, ValueKind.PLAIN, Reads.NOTHING, FetchKeys::step),
+  DEPTH(In.NEXT, ValueKind.PLAIN, Reads.NOTHING, FetchKeys::depth);
 
   /**
    * Where a key may stand: in an ordinary query, in the query of a {@code next}, or in both. A
@@ -70,17 +70,17 @@ public enum QueryKey {
 
   private final String json = UserObject.camelCase(name());
   private final In in;
-  private final Holds holds;
+  private final ValueKind holds;
   private final Reads reads;
 
   @SuppressWarnings("ImmutableEnumChecker") // The rules are static methods.
   private final BiConsumer<KeyValue, NodeBuilder> rule;
 
-  QueryKey(In in, Holds holds, BiConsumer<KeyValue, NodeBuilder> rule) {
+  QueryKey(In in, ValueKind holds, BiConsumer<KeyValue, NodeBuilder> rule) {
     this(in, holds, Reads.ANYTHING, rule);
   }
 
-  QueryKey(In in, Holds holds, Reads reads, BiConsumer<KeyValue, NodeBuilder> rule) {
+  QueryKey(In in, ValueKind holds, Reads reads, BiConsumer<KeyValue, NodeBuilder> rule) {
     this.in = in;
     this.holds = holds;
     this.reads = reads;
@@ -97,7 +97,7 @@ public enum QueryKey {
     return json;
   }
 
-  public Holds holds() {
+  public ValueKind holds() {
     return holds;
   }
 

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.document.JsonText;
 import dev.weir.document.Match;
 import dev.weir.document.PageBody;
-import dev.weir.document.reading.Figures;
+import dev.weir.document.reading.NumericText;
 import dev.weir.document.reading.Reading;
-import dev.weir.document.reading.SeenCopy;
+import dev.weir.document.reading.VisibleCopy;
 import dev.weir.document.text.Damage;
 import dev.weir.document.text.PageFormat;
 import dev.weir.document.tree.ElementJson;
@@ -17,8 +17,8 @@ import dev.weir.recipe.value.DateReader;
 import dev.weir.recipe.value.Draft;
 import dev.weir.recipe.value.Drafts;
 import dev.weir.recipe.value.LinkResolver;
-import dev.weir.recipe.value.SeenFigures;
-import dev.weir.recipe.value.Texts;
+import dev.weir.recipe.value.MatchText;
+import dev.weir.recipe.value.NumericTexts;
 import dev.weir.recipe.value.markdown.Markdown;
 import java.util.List;
 import java.util.Map;
@@ -63,19 +63,19 @@ public sealed interface Take {
       }
       if (as == As.JSON
           && changes.isEmpty()
-          && Texts.node(match) instanceof Element element
+          && MatchText.node(match) instanceof Element element
           && !element.nameIs("script")) {
         return unlessDamaged(ElementJson.of(element), context);
       }
       if (as == As.DATE
           && changes.isEmpty()
-          && Texts.node(match) instanceof Element time
+          && MatchText.node(match) instanceof Element time
           && DateReader.STANDARD.read(time.attr("datetime")) instanceof Draft.Known date) {
         return date; // Its text is often only "yesterday".
       }
-      Figures figures =
+      NumericText figures =
           as == As.NUMBER || as == As.DATE
-              ? SeenFigures.of(match, context.reading(), this::cut)
+              ? NumericTexts.of(match, context.reading(), this::cut)
               : null;
       String whole =
           figures != null
@@ -88,7 +88,7 @@ public sealed interface Take {
       } else if (text == null) {
         return Drafts.NULL;
       } else if (as == As.NUMBER && figures != null && figures.hasSeamIn(text)) {
-        return SeenFigures.unsure(figures);
+        return NumericTexts.unsure(figures);
       }
       return switch (as) {
         case TEXT, EXACT, HTML, MARKDOWN, FILE, NUMBER, DATE -> reader.apply(text);
@@ -116,13 +116,13 @@ public sealed interface Take {
 
     /** The line feeds in HTML's text are only white space, but those in JSON's strings count. */
     private static Node seen(Match match, PageContext context) {
-      if (Texts.node(match) instanceof Element element) {
+      if (MatchText.node(match) instanceof Element element) {
         return context.reading().copy(element, Reading.View.OPENED);
       }
       PageBody page = context.body();
       return page != null && page.format() != PageFormat.HTML && page.format() != PageFormat.XML
-          ? SeenCopy.ofLines(Texts.exact(match), context.heap())
-          : new TextNode(Texts.exact(match));
+          ? VisibleCopy.ofLines(MatchText.exact(match), context.heap())
+          : new TextNode(MatchText.exact(match));
     }
 
     private static Draft unlessDamaged(JsonNode json, PageContext context) {
@@ -143,10 +143,10 @@ public sealed interface Take {
 
     private @Nullable String textOf(Match match) {
       return switch (as) {
-        case TEXT, NUMBER, DATE, MARKDOWN, FILE -> Texts.plain(match);
-        case EXACT, JSON -> Texts.exact(match);
-        case HTML -> Texts.markup(match);
-        case LINK -> changes.isEmpty() ? LinkResolver.textOf(match) : Texts.plain(match);
+        case TEXT, NUMBER, DATE, MARKDOWN, FILE -> MatchText.plain(match);
+        case EXACT, JSON -> MatchText.exact(match);
+        case HTML -> MatchText.markup(match);
+        case LINK -> changes.isEmpty() ? LinkResolver.textOf(match) : MatchText.plain(match);
       };
     }
 

@@ -4,7 +4,7 @@ import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
 import dev.weir.event.UserObject;
 import dev.weir.limit.Deadline;
-import dev.weir.limit.WatchedText;
+import dev.weir.limit.DeadlineText;
 import dev.weir.recipe.query.QueryCompiler.Role;
 import dev.weir.recipe.select.Reads;
 import dev.weir.recipe.value.DateReader;
@@ -74,7 +74,7 @@ final class ValueKeys {
       Pattern regex = Pattern.compile(value.text());
       node.changeText(
           text -> {
-            Matcher found = regex.matcher(new WatchedText(text, Deadline.current()));
+            Matcher found = regex.matcher(new DeadlineText(text, Deadline.current()));
             return found.find() ? found.group(Math.min(1, found.groupCount())) : null;
           });
     } catch (PatternSyntaxException e) {

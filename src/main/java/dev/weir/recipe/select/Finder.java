@@ -8,8 +8,8 @@ import dev.weir.document.content.MainContent;
 import dev.weir.document.script.ScriptVariable;
 import dev.weir.document.text.PageFormat;
 import dev.weir.document.tree.Nodes;
+import dev.weir.recipe.value.MatchText;
 import dev.weir.recipe.value.Page;
-import dev.weir.recipe.value.Texts;
 import dev.weir.url.Url;
 import java.util.List;
 import java.util.Objects;
@@ -82,7 +82,7 @@ public abstract class Finder {
 
     @Override
     public Matches find(Match from, PageContext context) {
-      if (!(Texts.node(from) instanceof Element root)) {
+      if (!(MatchText.node(from) instanceof Element root)) {
         return Matches.none();
       }
       Element content = MainContent.of(root, context.reading());
@@ -125,13 +125,14 @@ public abstract class Finder {
           && whole.body().format() != PageFormat.XML) {
         return List.of(whole.body().text());
       }
-      boolean page = Texts.node(from) instanceof Element root && root.firstElementChild() != null;
+      boolean page =
+          MatchText.node(from) instanceof Element root && root.firstElementChild() != null;
       Stream<Match> scripts =
           page
-              ? ((Element) Objects.requireNonNull(Texts.node(from)))
+              ? ((Element) Objects.requireNonNull(MatchText.node(from)))
                   .stream().filter(Variable::isCode).map(Match.Markup::new)
               : Stream.of(from);
-      return scripts.map(Texts::exact).toList();
+      return scripts.map(MatchText::exact).toList();
     }
 
     /** Pages also keep templates and data in script elements. */

@@ -1,10 +1,10 @@
 package dev.weir.recipe.select;
 
 import dev.weir.document.Match;
-import dev.weir.document.reading.style.LeftOut;
+import dev.weir.document.reading.style.OmittedElement;
 import dev.weir.document.text.PageFormat;
 import dev.weir.document.tree.Nodes;
-import dev.weir.recipe.value.Texts;
+import dev.weir.recipe.value.MatchText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -30,16 +30,16 @@ public final class Pruning {
         || (root instanceof Match.Whole whole
             && (whole.body().format() == PageFormat.JSON
                 || whole.body().format() == PageFormat.BINARY))
-        || !(Texts.node(root) instanceof Element top)) {
+        || !(MatchText.node(root) instanceof Element top)) {
       return work.get();
     }
-    List<LeftOut> gaps = new ArrayList<>();
+    List<OmittedElement> gaps = new ArrayList<>();
     for (Match match : without.select(top, false).toList()) {
-      Node gone = Objects.requireNonNull(Texts.node(match));
+      Node gone = Objects.requireNonNull(MatchText.node(match));
       if (!gone.equals(top)) {
         // A block has kept the words on its two sides apart.
-        LeftOut gap =
-            new LeftOut(
+        OmittedElement gap =
+            new OmittedElement(
                 gone, Nodes.isBlock(gone) && ((Element) gone).closest("pre") == null ? " " : "");
         gone.replaceWith(gap);
         gaps.add(gap);
@@ -48,7 +48,7 @@ public final class Pruning {
     try {
       return work.get();
     } finally {
-      gaps.forEach(LeftOut::restore);
+      gaps.forEach(OmittedElement::restore);
     }
   }
 }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
 import dev.weir.document.text.PageFormat;
-import dev.weir.recipe.value.Texts;
+import dev.weir.recipe.value.MatchText;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -44,7 +44,7 @@ public final class RelLinks extends Finder {
         !(from instanceof Match.Whole whole)
             || whole.body().format() == PageFormat.HTML
             || whole.body().format() == PageFormat.XML;
-    if (!links.isEmpty() || !markup || !(Texts.node(from) instanceof Element root)) {
+    if (!links.isEmpty() || !markup || !(MatchText.node(from) instanceof Element root)) {
       return Matches.of(links.iterator());
     }
     return Matches.of(

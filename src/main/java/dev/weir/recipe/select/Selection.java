@@ -16,7 +16,7 @@ import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import dev.weir.recipe.select.xpath.XPath;
-import dev.weir.recipe.value.Texts;
+import dev.weir.recipe.value.MatchText;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -142,7 +142,7 @@ public record Selection(
   private Matches withTextPruned(
       Matches found, Match from, boolean many, ObjectNode keep, PageContext context) {
     List<Match> all = found.toList();
-    if (all.isEmpty() || Texts.node(all.get(0)) instanceof Element) {
+    if (all.isEmpty() || MatchText.node(all.get(0)) instanceof Element) {
       return Matches.of(all.iterator());
     }
     return Pruning.during(
@@ -153,8 +153,8 @@ public record Selection(
                 start(from, many, keep, context).toList().stream()
                     .map(
                         match ->
-                            Nodes.isText(Texts.node(match))
-                                ? new Match.Value(TextNode.valueOf(Texts.plain(match)))
+                            Nodes.isText(MatchText.node(match))
+                                ? new Match.Value(TextNode.valueOf(MatchText.plain(match)))
                                 : match)
                     .toList()
                     .iterator()));
@@ -245,7 +245,7 @@ public record Selection(
     boolean isValue =
         match instanceof Match.Value value
             && (!value.json().isTextual() || (path.isRoot() && xpath == null));
-    Match json = isValue ? match : JsonText.embedded(Texts.exact(match), context.heap());
+    Match json = isValue ? match : JsonText.embedded(MatchText.exact(match), context.heap());
     return json instanceof Match.Value value ? path.select(value.json(), many) : Matches.of(json);
   }
 

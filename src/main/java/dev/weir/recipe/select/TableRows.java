@@ -10,7 +10,7 @@ import dev.weir.event.Json;
 import dev.weir.limit.Deadline;
 import dev.weir.recipe.value.CellText;
 import dev.weir.recipe.value.Drafts;
-import dev.weir.recipe.value.Texts;
+import dev.weir.recipe.value.MatchText;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -42,7 +42,7 @@ public final class TableRows extends Finder {
   /** The selector may match a wrapper around one table or several. */
   @Override
   public Matches find(Match from, PageContext context) {
-    if (!(Texts.node(from) instanceof Element root)) {
+    if (!(MatchText.node(from) instanceof Element root)) {
       return Matches.none();
     }
     Reading.Viewer viewer = context.reading().viewer(root);

@@ -49,7 +49,7 @@ public final class LinkResolver {
         && !value.json().isNumber()) {
       return null;
     }
-    String text = Texts.plain(match);
+    String text = MatchText.plain(match);
     // The words of an anchor with no href, such as a disabled "Next", name no page.
     return text.isBlank() || (anchor && Url.parse(text) == null) ? null : text;
   }

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.event.Event;
 import dev.weir.event.EventKey;
-import dev.weir.event.Holds;
 import dev.weir.event.Json;
+import dev.weir.event.ValueKind;
 import dev.weir.recipe.query.Action;
 import dev.weir.recipe.query.QueryKey;
 import dev.weir.recipe.query.Render;
@@ -24,9 +24,9 @@ import java.util.stream.Stream;
  * also works on events that are not valid.
  */
 public final class Secrets {
-  private static final Map<String, Holds> EVENT =
+  private static final Map<String, ValueKind> EVENT =
       Stream.of(EventKey.values()).collect(Collectors.toMap(EventKey::json, EventKey::holds));
-  private static final Map<String, Holds> QUERY =
+  private static final Map<String, ValueKind> QUERY =
       Stream.of(QueryKey.values()).collect(Collectors.toMap(QueryKey::json, QueryKey::holds));
 
   private final Set<String> omitted = new TreeSet<>();
@@ -60,20 +60,20 @@ public final class Secrets {
     return copy;
   }
 
-  private ObjectNode copy(JsonNode object, Map<String, Holds> known) {
+  private ObjectNode copy(JsonNode object, Map<String, ValueKind> known) {
     ObjectNode copy = Json.object();
     object.forEachEntry(
         (key, value) -> {
-          Holds holds = known.get(key);
+          ValueKind holds = known.get(key);
           JsonNode shown = holds == null ? copy.nullNode() : redact(holds, value);
-          if (holds != Holds.REQUEST || !shown.isEmpty()) {
+          if (holds != ValueKind.REQUEST || !shown.isEmpty()) {
             copy.set(key, shown);
           }
         });
     return copy;
   }
 
-  private JsonNode redact(Holds holds, JsonNode value) {
+  private JsonNode redact(ValueKind holds, JsonNode value) {
     return switch (holds) {
       case PLAIN -> value;
       case URL -> url(value.asText());

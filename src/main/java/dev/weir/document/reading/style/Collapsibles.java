@@ -51,7 +51,7 @@ public final class Collapsibles {
   private int headlines;
 
   public Collapsibles(Node page) {
-    LeftOut.visitAll(page, this::note);
+    OmittedElement.visitAll(page, this::note);
     controlled.remove("");
     pageText = lengthOf(page);
   }

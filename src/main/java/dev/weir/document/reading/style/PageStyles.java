@@ -48,7 +48,7 @@ public final class PageStyles {
   private int count;
 
   public PageStyles(Node page, HeapShare heap) {
-    LeftOut.visitAll(
+    OmittedElement.visitAll(
         page,
         element -> {
           if (element.nameIs("style") && StyleSheet.holds(element.attr("media"))) {

@@ -3,7 +3,7 @@ package dev.weir.recipe.select.xpath;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.limit.Deadline;
-import dev.weir.limit.WatchedText;
+import dev.weir.limit.DeadlineText;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -105,7 +105,7 @@ final class ScrapyFunctions {
   private static Matcher matcher(String text, String regex, String flags) {
     Pattern pattern =
         PATTERNS.get((flags.contains("i") ? "(?Ui)" : "(?U)") + regex, Pattern::compile);
-    return pattern.matcher(new WatchedText(text, Deadline.current()));
+    return pattern.matcher(new DeadlineText(text, Deadline.current()));
   }
 
   private static String text(Sequence argument) throws XPathException {

@@ -1,6 +1,6 @@
 package dev.weir.recipe.value.markdown;
 
-import dev.weir.document.reading.SeenCopy;
+import dev.weir.document.reading.VisibleCopy;
 import dev.weir.document.reading.VisibleText;
 import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
@@ -13,7 +13,7 @@ import org.jsoup.nodes.Node;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the blocks of a {@link SeenCopy}: headings, paragraphs, lists, quotes, code and tables.
+ * Writes the blocks of a {@link VisibleCopy}: headings, paragraphs, lists, quotes, code and tables.
  * {@link Paragraph} writes what is inside them.
  */
 public final class Markdown {
@@ -40,7 +40,7 @@ public final class Markdown {
   }
 
   /**
-   * Writes a text, or all or a part of a {@link SeenCopy}.
+   * Writes a text, or all or a part of a {@link VisibleCopy}.
    *
    * @param links makes a link absolute, or gives null for one that is to be left out
    */

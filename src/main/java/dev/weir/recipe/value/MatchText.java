@@ -1,7 +1,7 @@
 package dev.weir.recipe.value;
 
 import dev.weir.document.Match;
-import dev.weir.document.reading.SeenCopy;
+import dev.weir.document.reading.VisibleCopy;
 import dev.weir.document.reading.VisibleText;
 import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
@@ -11,8 +11,8 @@ import org.jsoup.nodes.TextNode;
 import org.jspecify.annotations.Nullable;
 
 /** The ways to read a match as text. */
-public final class Texts {
-  private Texts() {}
+public final class MatchText {
+  private MatchText() {}
 
   /**
    * Markup with its white space collapsed, the main content as it is seen; attributes and values as
@@ -20,7 +20,7 @@ public final class Texts {
    */
   public static String plain(Match match) {
     Node node = node(match);
-    if (node instanceof SeenCopy copy) {
+    if (node instanceof VisibleCopy copy) {
       return VisibleText.of(copy).text();
     }
     return node != null ? Nodes.text(node, Deadline.current()) : exact(match);

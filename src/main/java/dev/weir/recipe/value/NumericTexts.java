@@ -1,7 +1,7 @@
 package dev.weir.recipe.value;
 
 import dev.weir.document.Match;
-import dev.weir.document.reading.Figures;
+import dev.weir.document.reading.NumericText;
 import dev.weir.document.reading.Reading;
 import dev.weir.document.reading.VisibleText;
 import dev.weir.event.Reason;
@@ -11,22 +11,23 @@ import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the text of a match that a number or a date is read from. */
-public final class SeenFigures {
-  private SeenFigures() {}
+public final class NumericTexts {
+  private NumericTexts() {}
 
   /**
    * What is on the screen; or, if the value is not there, that with the text for screen readers.
    *
    * @param cut the query's {@code regex}, which gives null if it does not match
    */
-  public static Figures of(Match match, Reading reading, Function<String, @Nullable String> cut) {
+  public static NumericText of(
+      Match match, Reading reading, Function<String, @Nullable String> cut) {
     if (match instanceof Match.Value value && value.json() instanceof CellText cell) {
       return current(cell.seen, cut);
     }
-    if (!(Texts.node(match) instanceof Element element)) {
-      return Figures.of(Texts.plain(match));
+    if (!(MatchText.node(match) instanceof Element element)) {
+      return NumericText.of(MatchText.plain(match));
     }
-    Figures seen = current(reading.text(element, Reading.View.SCREEN), cut);
+    NumericText seen = current(reading.text(element, Reading.View.SCREEN), cut);
     return element.firstElementChild() == null || hasDigit(cut.apply(seen.text()))
         ? seen
         : current(reading.text(element, Reading.View.SPOKEN), cut);
@@ -36,7 +37,7 @@ public final class SeenFigures {
    * A struck price has been replaced by the one beside it. It counts only if there is no other, or
    * if the regex picks it by the words around it, as {@code Was (\S+)} does.
    */
-  private static Figures current(VisibleText seen, Function<String, @Nullable String> cut) {
+  private static NumericText current(VisibleText seen, Function<String, @Nullable String> cut) {
     if (!seen.struck().hasDigit() || !hasDigit(cut.apply(seen.standing().text()))) {
       return seen.all();
     }
@@ -49,7 +50,7 @@ public final class SeenFigures {
   }
 
   /** The problem of a number whose digits run across a seam. */
-  public static Draft unsure(Figures figures) {
+  public static Draft unsure(NumericText figures) {
     return new Draft.Broken(
         Reason.EXTRACT_ERROR,
         "'"

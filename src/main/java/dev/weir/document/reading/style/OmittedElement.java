@@ -11,10 +11,10 @@ import org.jsoup.select.NodeFilter.FilterResult;
  * Stands in a page for an element that a query leaves out. A {@code style} or a tab's button that
  * is left out still decides what the rest of the page shows.
  */
-public final class LeftOut extends TextNode {
+public final class OmittedElement extends TextNode {
   private final Node original;
 
-  public LeftOut(Node original, String text) {
+  public OmittedElement(Node original, String text) {
     super(text);
     this.original = original;
   }
@@ -29,7 +29,7 @@ public final class LeftOut extends TextNode {
     page.filter(
         (node, depth) -> {
           Deadline.current().tick();
-          if (node instanceof LeftOut gap) {
+          if (node instanceof OmittedElement gap) {
             visitAll(gap.original, visitor);
           }
           return node instanceof Element element && !visitor.test(element)

@@ -1,7 +1,7 @@
 package dev.weir.limit;
 
 /** Input for a regex. Each read ticks the deadline, which ends runaway backtracking. */
-public record WatchedText(String text, Deadline deadline) implements CharSequence {
+public record DeadlineText(String text, Deadline deadline) implements CharSequence {
   @Override
   public int length() {
     deadline.tick();

@@ -4,7 +4,7 @@ package dev.weir.event;
  * The kind of value that a key of an event or a query holds. It decides how secrets are removed
  * before the event is shown in a failure.
  */
-public enum Holds {
+public enum ValueKind {
   /** Nothing secret. It is shown as it is. */
   PLAIN,
   URL,

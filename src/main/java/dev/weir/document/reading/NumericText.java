@@ -10,11 +10,11 @@ import java.util.BitSet;
  *
  * @param seams the index of the digit after each seam; never changed
  */
-public record Figures(String text, BitSet seams) {
+public record NumericText(String text, BitSet seams) {
 
   /** A text with no seam. */
-  public static Figures of(String text) {
-    return new Figures(text, new BitSet(0));
+  public static NumericText of(String text) {
+    return new NumericText(text, new BitSet(0));
   }
 
   /** The text with a space at each seam. */

@@ -23,18 +23,18 @@ import org.jsoup.select.NodeFilter.FilterResult;
  *   <li>An icon is an empty element, with the words for it in {@code aria-label}.
  * </ul>
  */
-public final class SeenCopy extends Element {
+public final class VisibleCopy extends Element {
   private static final Pattern LINE_END = Pattern.compile("\\r\\n?|\\n");
   private static final Pattern LINED_UP =
       Pattern.compile("\\n[ \\t]++\\S|\\S(?:\\t| {3})[ \\t]*+\\S");
 
-  public SeenCopy() {
+  public VisibleCopy() {
     super("div");
   }
 
   /** A plain text with its lines. If spaces line it up, as in a table or in code, it is a block. */
-  public static SeenCopy ofLines(String text, HeapShare heap) {
-    SeenCopy copy = new SeenCopy();
+  public static VisibleCopy ofLines(String text, HeapShare heap) {
+    VisibleCopy copy = new VisibleCopy();
     if (LINED_UP.matcher(text.strip()).find()) {
       copy.appendElement("pre").appendText(text);
     } else {
