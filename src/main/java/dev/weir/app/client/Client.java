@@ -6,7 +6,6 @@ import dev.weir.event.Event;
 import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.input.InputException;
-import dev.weir.kafka.client.EventSearch;
 import dev.weir.kafka.client.Progress;
 import dev.weir.kafka.client.Sender;
 import dev.weir.kafka.client.Status;
@@ -64,7 +63,7 @@ public final class Client {
     return call(
         () -> {
           try {
-            return EventSearch.unknown(cluster, names, ids);
+            return Progress.unknownIds(cluster, names, ids);
           } catch (AuthorizationException mayOnlyWrite) {
             return Set.of();
           }

@@ -5,6 +5,7 @@ import dev.weir.app.ClusterException;
 import dev.weir.app.settings.ClusterSettings;
 import dev.weir.fetch.http.Fetcher;
 import dev.weir.kafka.broker.EmbeddedBroker;
+import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.SetupException;
 import dev.weir.kafka.engine.DataFolder;
@@ -13,6 +14,7 @@ import dev.weir.kafka.engine.EngineSettings;
 import dev.weir.kafka.engine.EngineTopics;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.page.runtime.Meters;
+import dev.weir.recipe.extract.Extractor;
 import dev.weir.stage.admit.Defaults;
 import dev.weir.stage.job.PageTask;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
@@ -63,11 +65,8 @@ public record Wiring(
         outside != null
             ? outside
             : parts.add(new EmbeddedBroker(data.broker(), port, EmbeddedBroker.SYNCED)).cluster();
-    return start(
-        cluster,
-        new EngineSettings(names, partitions, setup.maxResult(), defaults, true),
-        data,
-        fetcher);
+    var settings = new EngineSettings(names, partitions, setup.maxResult(), defaults, true);
+    return start(cluster, settings, data, fetcher);
   }
 
   /** Starts a dry run on these tables. Its listener sees every record, the internal ones too. */
@@ -110,11 +109,27 @@ public record Wiring(
         new Workers(setup.work(folder, defaults.plugins(), trusted), fetcher, limits, meters));
   }
 
-  /** Makes the fetcher on another core, while the broker starts and the topics are prepared. */
+  /** Loads the broker's classes on another core, for a caller that has its input to check first. */
+  public static void warmUpBroker() {
+    BackgroundDuty.once("warm-up", EmbeddedBroker::warmUp);
+  }
+
+  /** Loads the large libraries on another core, while the broker starts. */
   @SuppressWarnings("FutureReturnValueIgnored") // Closing does not wait for a start.
   private CompletableFuture<Fetcher> warmUp(DataFolder data) {
-    CompletableFuture<Fetcher> fetcher = WarmUp.engine(data, setup);
+    CompletableFuture<Fetcher> fetcher = new CompletableFuture<>();
     parts.add(() -> fetcher.thenAccept(Fetcher::close));
+    BackgroundDuty.once(
+        "warm-up",
+        () -> {
+          try {
+            data.loadRocksDb();
+            fetcher.complete(setup.fetcher(data.root()));
+            Extractor.warmUp();
+          } catch (IOException | RuntimeException | LinkageError e) {
+            fetcher.completeExceptionally(e);
+          }
+        });
     return fetcher;
   }
 }

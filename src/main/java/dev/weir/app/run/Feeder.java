@@ -8,6 +8,7 @@ import dev.weir.input.EntryReader;
 import dev.weir.input.RetryEvent;
 import dev.weir.kafka.client.Sender;
 import dev.weir.kafka.client.WatchTopics;
+import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.kafka.engine.Engine;
 import dev.weir.output.rerun.Retried;
 import java.time.Duration;
@@ -25,27 +26,20 @@ final class Feeder implements AutoCloseable {
 
   private final RunPlan plan;
   private final Instance instance;
-  private final @Nullable RunWatch watch;
+  private final @Nullable StateFile memory;
   private final Retried retried;
   private final ReadAhead readAhead;
   private final CompletableFuture<Long> fed;
   private volatile boolean closed;
 
   /** Starts feeding. {@code retried} is told of each failure record in the input. */
-  Feeder(RunPlan plan, Instance instance, @Nullable RunWatch watch, Retried retried) {
+  Feeder(RunPlan plan, Instance instance, @Nullable StateFile memory, Retried retried) {
     this.plan = plan;
     this.instance = instance;
-    this.watch = watch;
+    this.memory = memory;
     this.retried = retried;
     readAhead = new ReadAhead(System.nanoTime(), instance.engine().finished());
-    fed =
-        CompletableFuture.supplyAsync(
-            this::feed,
-            task -> {
-              Thread thread = new Thread(task, "weir-input");
-              thread.setDaemon(true);
-              thread.start();
-            });
+    fed = CompletableFuture.supplyAsync(this::feed, job -> BackgroundDuty.once("input", job));
   }
 
   /** The number of events once all are sent. Throws whatever has stopped that. */
@@ -57,8 +51,8 @@ final class Feeder implements AutoCloseable {
     try (Sender sender = new Sender(instance.cluster(), instance.names());
         EntryReader reader = plan.inputs().open()) {
       // Once an event has been sent, the broker has the whole memory, and may have changed it.
-      if (watch != null && sender.held() == 0) {
-        watch.memory().sendTo(new WatchTopics(instance.cluster(), instance.names()));
+      if (memory != null && sender.held() == 0) {
+        memory.sendTo(new WatchTopics(instance.cluster(), instance.names()));
       }
       long count = 0;
       for (Entry entry; !closed && (entry = reader.next()) != null; count++) {
@@ -82,7 +76,7 @@ final class Feeder implements AutoCloseable {
       retried.add(retry.failure());
       retry.complete(plan.defaults().query(), plan.setup().settings().network().headers().keySet());
     }
-    RunWatch.check(entry, watch != null);
+    InputSurvey.checkWatch(entry, memory != null);
     WatchSettings.fill(entry.event(), plan.watch());
   }
 

@@ -55,11 +55,25 @@ final class InputSurvey {
     summary =
         inputs.summarize(
             entry -> {
-              RunWatch.check(entry, watching);
+              checkWatch(entry, watching);
               note(entry);
             });
     if (defaults.query() != null && (queries.isEmpty() || summary.total().isEmpty())) {
       queries.put(defaults.query().text(), defaults.query());
+    }
+  }
+
+  /** Refuses what only a service, or only a run with --watch, can answer. */
+  static void checkWatch(Entry entry, boolean watching) {
+    ObjectNode event = entry.event();
+    if (event.path("watch").hasNonNull("every")) {
+      throw new InputException(
+          entry.place() + ": every needs a service; use weir send, or repeat the run from cron");
+    } else if (event.has("forget")) {
+      throw new InputException(entry.place() + ": use weir forget NAME --state DIR");
+    } else if (!watching && event.hasNonNull("watch")) {
+      throw new InputException(
+          entry.place() + ": the event has a watch; give --watch NAME and --state DIR");
     }
   }
 

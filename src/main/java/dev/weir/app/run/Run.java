@@ -5,7 +5,6 @@ import dev.weir.app.ClusterException;
 import dev.weir.app.Console;
 import dev.weir.app.engine.BrokerFailure;
 import dev.weir.app.engine.Instance;
-import dev.weir.app.engine.WarmUp;
 import dev.weir.app.engine.Wiring;
 import dev.weir.app.settings.RunSettings;
 import dev.weir.input.InputException;
@@ -22,6 +21,7 @@ import dev.weir.output.report.Summary;
 import dev.weir.output.report.Tally;
 import dev.weir.page.runtime.Meters;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
+import dev.weir.stage.watch.WatchStatus;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -68,7 +68,7 @@ public final class Run implements AutoCloseable {
   private final Closer engineParts = new Closer();
   private final RunPlan plan;
   private final @Nullable RunState state;
-  private final @Nullable RunWatch watch;
+  private final @Nullable StateFile memory;
   private final Outputs outputs;
   private final ExpectedFields expected;
   private final List<String> watchWarnings = new ArrayList<>();
@@ -80,20 +80,17 @@ public final class Run implements AutoCloseable {
 
   /** Checks the settings and the input, and opens the outputs. It makes no request. */
   public Run(RunSettings settings, Console console) throws IOException {
-    WarmUp.broker();
+    Wiring.warmUpBroker();
     plan = RunPlan.of(settings, console);
     expected = new ExpectedFields(plan.queries());
     try {
-      watch =
-          settings.state() == null
-              ? null
-              : new RunWatch(files.add(StateFile.open(settings.state())));
+      memory = settings.state() == null ? null : files.add(StateFile.open(settings.state()));
       state = plan.openState(settings.mode());
       if (state != null) {
         files.add(state);
       }
-      if (watch != null) {
-        watch.claim(state);
+      if (memory != null) {
+        memory.claimFor(state);
       }
       outputs = files.add(new Outputs(plan.outputs(), console.out(), console.err(), state));
     } catch (IOException | RuntimeException e) {
@@ -146,7 +143,7 @@ public final class Run implements AutoCloseable {
 
   private boolean feedAndCollect(Instance instance, Future<?> stop, Observer observer) {
     try {
-      Feeder feeder = engineParts.add(new Feeder(plan, instance, watch, outputs.retried()));
+      Feeder feeder = engineParts.add(new Feeder(plan, instance, memory, outputs.retried()));
       Receiver receiver =
           engineParts.add(new Receiver(instance.cluster(), instance.names(), topics()));
       if (state != null && state.resumed() && !receiver.seek(outputs.position())) {
@@ -156,10 +153,12 @@ public final class Run implements AutoCloseable {
       boolean answered =
           new Collector(instance, receiver, outputs, expected)
               .collect(feeder, plan.total(), stop, observer);
-      if (answered && watch != null) {
+      if (answered && memory != null) {
         // No change may be remembered before it is safely written.
         outputs.finish();
-        watchWarnings.addAll(watch.save(new WatchTopics(instance.cluster(), instance.names())));
+        WatchTopics watches = new WatchTopics(instance.cluster(), instance.names());
+        memory.replaceFrom(watches);
+        watchWarnings.addAll(WatchStatus.warnings(watches.list()));
       }
       return answered;
     } catch (KafkaException | CompletionException e) {
@@ -168,7 +167,7 @@ public final class Run implements AutoCloseable {
   }
 
   private List<Channel> topics() {
-    return watch == null
+    return memory == null
         ? List.of(Channel.RESULTS, Channel.FAILURES, Channel.DONE)
         : List.of(Channel.RESULTS, Channel.FAILURES, Channel.DONE, Channel.CHANGES);
   }
@@ -193,7 +192,7 @@ public final class Run implements AutoCloseable {
   private Outcome outcome(boolean answered, Summary summary) {
     Tally tally = outputs.tally();
     List<String> report = new ArrayList<>(summary.lines());
-    if (watch != null) {
+    if (memory != null) {
       report.addAll(summary.changeLines());
     }
     Ending ending = resumable ? Ending.PAUSED : Ending.STOPPED;

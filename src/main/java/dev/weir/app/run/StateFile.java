@@ -5,6 +5,7 @@ import dev.weir.kafka.client.WatchTopics;
 import dev.weir.kafka.engine.DataFolder;
 import dev.weir.output.database.dialect.SqliteFile;
 import dev.weir.output.file.OutputException;
+import dev.weir.output.file.RunState;
 import dev.weir.stage.job.WatchCommand;
 import dev.weir.stage.store.Table;
 import dev.weir.stage.watch.WatchKeys;
@@ -25,8 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What watches remember from one {@code weir run} to the next: a SQLite file in the --state folder,
- * with the crawl stage's own entries. The folder is locked while this is open. For one thread at a
- * time.
+ * with the crawl stage's own entries. A run's broker starts empty, so the memory is sent to it
+ * before the first event, and is saved from it once every change has been written out. The folder
+ * is locked while this is open. For one thread at a time.
  */
 public final class StateFile implements AutoCloseable {
   private static final int VERSION = 1;
@@ -98,8 +100,28 @@ public final class StateFile implements AutoCloseable {
     }
   }
 
+  /** Ties the run to the memory, so that resuming it cannot undo what a later run remembered. */
+  void claimFor(@Nullable RunState state) throws IOException {
+    if (state == null) {
+      claim();
+      return;
+    }
+    Path token = state.dir().resolve("watch-token");
+    if (!state.resumed()) {
+      Files.writeString(
+          token,
+          claim(),
+          StandardOpenOption.CREATE,
+          StandardOpenOption.WRITE,
+          StandardOpenOption.SYNC);
+    } else if (!Files.exists(token) || !Files.readString(token).equals(owner())) {
+      throw new InputException(
+          "the interrupted run had another --state, or another command has used it since; use --restart");
+    }
+  }
+
   /** The token of the last command that began to use the memory. */
-  String owner() {
+  private String owner() {
     try {
       return first("SELECT run FROM owner");
     } catch (SQLException e) {
@@ -108,7 +130,7 @@ public final class StateFile implements AutoCloseable {
   }
 
   /** Takes the memory over, so that no earlier run can be resumed. Returns the new token. */
-  String claim() {
+  private String claim() {
     String token = UUID.randomUUID().toString();
     try (PreparedStatement sql = connection.prepareStatement("UPDATE owner SET run = ?")) {
       sql.setString(1, token);
@@ -123,20 +145,15 @@ public final class StateFile implements AutoCloseable {
   /** Deletes what the watches of this name remember. Returns false if that was nothing. */
   public static boolean forget(Path dir, String name) {
     InputException.require(Files.exists(file(dir)), "--state " + dir + " holds no watches");
-    try (StateFile memory = open(dir)) {
-      return memory.forget(name);
-    }
-  }
-
-  private boolean forget(String name) {
     byte[] prefix = WatchKeys.memories(name);
-    try (PreparedStatement sql =
-        connection.prepareStatement("DELETE FROM memory WHERE key BETWEEN ? AND ?")) {
+    try (StateFile memory = open(dir);
+        PreparedStatement sql =
+            memory.connection.prepareStatement("DELETE FROM memory WHERE key BETWEEN ? AND ?")) {
       sql.setBytes(1, prefix);
       sql.setBytes(2, Table.end(prefix));
       boolean any = sql.executeUpdate() > 0;
       if (any) {
-        claim();
+        memory.claim();
       }
       return any;
     } catch (SQLException e) {

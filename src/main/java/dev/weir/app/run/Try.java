@@ -57,7 +57,7 @@ public final class Try {
   /** Returns once the page is answered, with its results and failures written out. */
   public static Outcome page(Settings settings, Console console) throws IOException {
     int pages = Objects.requireNonNullElse(settings.query().maxPages(), 1);
-    ScrapeSettings scrape = settings.scrape().with(settings.scrape().pace().forTry(pages));
+    ScrapeSettings scrape = settings.scrape().forTry(pages);
     Setup setup = Setup.of(scrape).fit(0, console.err());
     if (settings.output().database() != null) {
       throw new InputException("try writes to no database; use weir run for that");

@@ -46,8 +46,14 @@ public record ScrapeSettings(
           Cache.NONE,
           null);
 
-  public ScrapeSettings with(Pace other) {
-    return new ScrapeSettings(other, limits, network, browser, folders, cache, baseUrl);
+  /** A try waits out no outage, unless told to, and needs no delay for a single page. */
+  public ScrapeSettings forTry(int pages) {
+    Duration delay = pages == 1 ? Duration.ZERO : pace.delay();
+    Duration wait = Objects.requireNonNullElse(pace.outageWait(), Duration.ZERO);
+    Pace quick =
+        new Pace(
+            pace.concurrency(), pace.perHost(), delay, pace.retries(), wait, pace.ignoreRobots());
+    return new ScrapeSettings(quick, limits, network, browser, folders, cache, baseUrl);
   }
 
   static void requireUpTo(int most, int value, String setting) {
@@ -73,13 +79,6 @@ public record ScrapeSettings(
       requireUpTo(100_000, concurrency, Flag.CONCURRENCY);
       requireUpTo(100_000, perHost, Flag.PER_HOST);
       require(retries >= 0, Flag.RETRIES + " must be 0 or more");
-    }
-
-    /** A try waits out no outage, unless told to, and needs no delay for a single page. */
-    public Pace forTry(int pages) {
-      Duration wait = Objects.requireNonNullElse(outageWait, Duration.ZERO);
-      return new Pace(
-          concurrency, perHost, pages == 1 ? Duration.ZERO : delay, retries, wait, ignoreRobots);
     }
   }
 

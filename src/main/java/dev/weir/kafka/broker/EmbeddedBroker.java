@@ -42,14 +42,10 @@ public final class EmbeddedBroker implements AutoCloseable {
   /** Its only client is a loopback hop away, so waiting before a retry gains nothing. */
   private static final Map<String, String> CLIENT =
       Map.of(
-          "retry.backoff.ms",
-          "10",
-          "retry.backoff.max.ms",
-          "100",
-          "reconnect.backoff.ms",
-          "10",
-          "reconnect.backoff.max.ms",
-          "1000");
+          "retry.backoff.ms", "10",
+          "retry.backoff.max.ms", "100",
+          "reconnect.backoff.ms", "10",
+          "reconnect.backoff.max.ms", "1000");
 
   /** The session all but never ends: see {@link KafkaNode} for what a fenced broker can lose. */
   private static final String SETTINGS =

@@ -5,6 +5,7 @@ import dev.weir.kafka.topology.Position;
 import dev.weir.kafka.topology.TopicId;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.kafka.topology.TopicNames.Store;
+import dev.weir.stage.admit.Admission;
 import dev.weir.stage.crawl.CrawlStage;
 import dev.weir.stage.frontier.queue.FetchStage;
 import dev.weir.stage.job.CrawlRecord;
@@ -20,6 +21,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -93,7 +95,7 @@ final class OpenWork {
         names.urls(),
         partition -> 0,
         record -> {
-          if (id.equals(EventSearch.id(record))) {
+          if (id.equals(eventId(record))) {
             events.incrementAndGet();
             mayJoin |= holds(record.value(), "\"join\"") || holds(record.value(), "\"watch\"");
             Position admit = positions.get(new Counters.Place(Store.ADMITTED, record.partition()));
@@ -106,6 +108,13 @@ final class OpenWork {
         });
     mayJoin |= events.get() == 0;
     return events.get();
+  }
+
+  /** The id that the outputs of an input record have; null for a cancel. */
+  static @Nullable String eventId(ConsumerRecord<byte[], byte[]> record) {
+    return Admission.id(
+        new Admission.Input(
+            record.partition(), record.offset(), 0, 0, record.key(), record.value(), List.of()));
   }
 
   /** A job that has no page waiting, and is not answered, counts as one. */

@@ -3,7 +3,10 @@ package dev.weir.kafka.client;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.lag.Counters;
 import dev.weir.kafka.topology.TopicNames;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * How far the events with one id have come, as the cluster alone can tell it.
@@ -21,6 +24,23 @@ public record Progress(long events, long pagesWaiting, long results, long failur
         return new OpenWork(scan, names, counters.positions(), id).read();
       }
     }
+  }
+
+  /**
+   * The ids that no event on the input topic has. It reads the topic until it has found them all.
+   */
+  public static Set<String> unknownIds(Cluster cluster, TopicNames names, Collection<String> ids) {
+    Set<String> unknown = new LinkedHashSet<>(ids);
+    try (TopicScan scan = new TopicScan(cluster)) {
+      scan.read(
+          names.urls(),
+          partition -> 0,
+          record -> {
+            unknown.remove(OpenWork.eventId(record));
+            return !unknown.isEmpty();
+          });
+    }
+    return unknown;
   }
 
   public boolean isUnknown() {

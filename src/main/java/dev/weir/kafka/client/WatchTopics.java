@@ -13,15 +13,12 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the state of watches from a deployment's topics, and puts a saved memory back. */
@@ -74,12 +71,8 @@ public record WatchTopics(Cluster cluster, TopicNames names) {
         Future<RecordMetadata> sent =
             producer.send(new ProducerRecord<>(names.topic(Channel.CRAWL), 0, null, record));
         producer.flush();
-        sent.get();
+        Cluster.await(sent);
       } while (entries.hasNext());
-    } catch (ExecutionException e) {
-      throw new KafkaException(e.getCause());
-    } catch (InterruptedException e) {
-      throw new InterruptException(e);
     }
   }
 }

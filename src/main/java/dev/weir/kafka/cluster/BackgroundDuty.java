@@ -44,6 +44,13 @@ public final class BackgroundDuty implements AutoCloseable {
     thread.start();
   }
 
+  /** Runs a job once, on a thread of its own that does not keep the process alive. */
+  public static void once(String name, Runnable job) {
+    Thread thread = new Thread(job, "weir-" + name);
+    thread.setDaemon(true);
+    thread.start();
+  }
+
   private boolean attempt(Runnable step, @Nullable String duty, Cluster cluster) {
     try {
       step.run();

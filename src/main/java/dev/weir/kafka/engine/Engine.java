@@ -1,13 +1,11 @@
 package dev.weir.kafka.engine;
 
-import dev.weir.kafka.cluster.Cluster;
-import dev.weir.kafka.cluster.Offsets;
+import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.kafka.lag.LagReporter;
 import dev.weir.kafka.lag.Padding;
 import dev.weir.kafka.topics.Topics;
 import dev.weir.kafka.topology.Pipeline;
 import dev.weir.kafka.topology.TopicNames;
-import dev.weir.kafka.topology.TopicNames.Store;
 import dev.weir.page.runtime.Meters;
 import dev.weir.stage.admit.Admission;
 import dev.weir.stage.frontier.queue.FetchStages;
@@ -15,11 +13,9 @@ import dev.weir.stage.frontier.queue.QueueSummary;
 import dev.weir.stage.store.UnknownFormatException;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.streams.CloseOptions;
@@ -42,13 +38,10 @@ public final class Engine implements AutoCloseable {
   private static final Duration STABLE = Duration.ofMinutes(10);
   private static final int MOST_RESTARTS = 8;
 
-  private final Cluster cluster;
   private final EngineSettings settings;
   private final DataFolder data;
   private final Meters meters;
-  private final Admin admin;
   private final EngineTopics topics;
-  private final Topics.Layout layout;
   private final FetchStages fetchStages;
   private final LagReporter lag;
   private final Housekeeping housekeeping;
@@ -59,41 +52,29 @@ public final class Engine implements AutoCloseable {
   private int restarts;
   private long restartedAt = System.nanoTime();
 
-  /** Starts it. The caller closes the fetchStages, the topics and the folder, after this. */
+  /** Starts it. The caller closes the workers, the topics and the folder, after this. */
   public Engine(EngineTopics topics, DataFolder data, FetchStages fetchStages, Meters meters)
       throws IOException {
     this.topics = topics;
-    this.fetchStages = fetchStages;
-    cluster = topics.cluster;
-    settings = topics.settings;
     this.data = data;
+    this.fetchStages = fetchStages;
     this.meters = meters;
-    admin = topics.admin;
-    layout = topics.layout();
-    TopicNames names = settings.names();
+    settings = topics.settings;
     String id = data.instanceId();
-    StreamsConfig config = config();
+    StreamsConfig config = StreamsSettings.of(topics, data);
     Duration session = StreamsSettings.session(config);
     ownership =
         settings.service()
-            ? new Ownership(cluster, admin, names, id, session, fetchStages, failure::complete)
+            ? new Ownership(topics, id, session, fetchStages, failure::complete)
             : null;
     start(config);
+    TopicNames names = settings.names();
     String writer = names.engineGroup() + "-" + id;
-    lag =
-        new LagReporter(
-            cluster, admin, names, new Padding(cluster, writer + "-lag"), failure::complete);
-    Purge purge = new Purge(names, new Offsets(admin), new Padding(cluster, writer + "-purge"));
+    Padding padding = new Padding(topics.cluster, writer + "-lag");
+    lag = new LagReporter(topics.cluster, topics.admin, names, padding, failure::complete);
+    Purge purge = new Purge(topics, new Padding(topics.cluster, writer + "-purge"));
     housekeeping =
-        new Housekeeping(
-            cluster,
-            admin,
-            names,
-            fetchStages,
-            () -> purge.run(lag.positions()),
-            () -> topics.follow(failure::complete),
-            settings.service(),
-            failure::complete);
+        new Housekeeping(topics, fetchStages, () -> purge.run(lag.positions()), failure::complete);
   }
 
   /** Completes with the cause if the engine stops for good. */
@@ -154,37 +135,26 @@ public final class Engine implements AutoCloseable {
     }
   }
 
-  private StreamsConfig config() throws IOException {
-    return StreamsSettings.of(
-        cluster,
-        settings.names(),
-        layout.limits(),
-        data.stores(
-            Objects.requireNonNull(layout.ids().get(settings.names().changelog(Store.QUEUES)))),
-        data.instanceId());
-  }
-
   private synchronized void start(StreamsConfig config) throws IOException {
     if (closed) {
       return;
     }
     data.loadRocksDb();
+    Topics.Layout layout = topics.layout();
     Admission admission = new Admission(settings.defaults(), layout.limits());
     KafkaStreams next =
         Pipeline.create(
             config,
             settings.names(),
             layout.ids(),
-            admin,
+            topics.admin,
             admission,
             fetchStages,
             layout.limits(),
             meters);
     next.setUncaughtExceptionHandler(
         fault -> {
-          Thread restart = new Thread(() -> restart(next, fault), "weir-restart");
-          restart.setDaemon(true);
-          restart.start();
+          BackgroundDuty.once("restart", () -> restart(next, fault));
           return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
     streams = next;
@@ -199,12 +169,12 @@ public final class Engine implements AutoCloseable {
       failure.complete(fault);
       return;
     }
-    LOG.warn("Starting the pipeline again after: {}", cluster.explain(fault), fault);
+    LOG.warn("Starting the pipeline again after: {}", topics.cluster.explain(fault), fault);
     try {
       stopped.close();
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(250L << restarts));
       topics.prepareAgain();
-      start(config());
+      start(StreamsSettings.of(topics, data));
     } catch (IOException | RuntimeException e) {
       failure.complete(e);
     }

@@ -1,7 +1,6 @@
 package dev.weir.kafka.engine;
 
 import dev.weir.kafka.cluster.BackgroundDuty;
-import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.Offsets;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.stage.frontier.queue.FetchStages;
@@ -12,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -42,21 +40,14 @@ final class Housekeeping implements AutoCloseable {
   private volatile long contactAt = System.nanoTime();
 
   Housekeeping(
-      Cluster cluster,
-      Admin admin,
-      TopicNames names,
-      FetchStages fetchStages,
-      Runnable purge,
-      Runnable followTopics,
-      boolean service,
-      Consumer<Throwable> died) {
+      EngineTopics topics, FetchStages fetchStages, Runnable purge, Consumer<Throwable> died) {
     this.purge = purge;
-    this.names = names;
     this.fetchStages = fetchStages;
-    offsets = new Offsets(admin);
-    this.followTopics = followTopics;
-    status = service ? cluster.producer() : null;
-    duty = new BackgroundDuty("housekeeping", cluster, PAUSE, this::step, this::last, died);
+    names = topics.settings.names();
+    offsets = new Offsets(topics.admin);
+    followTopics = () -> topics.follow(died);
+    status = topics.settings.service() ? topics.cluster.producer() : null;
+    duty = new BackgroundDuty("housekeeping", topics.cluster, PAUSE, this::step, this::last, died);
   }
 
   /** The unanswered events of the whole deployment, a few seconds ago. */

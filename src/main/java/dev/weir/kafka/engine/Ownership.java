@@ -3,8 +3,6 @@ package dev.weir.kafka.engine;
 import static dev.weir.kafka.cluster.Cluster.await;
 
 import dev.weir.kafka.cluster.BackgroundDuty;
-import dev.weir.kafka.cluster.Cluster;
-import dev.weir.kafka.topology.TopicNames;
 import dev.weir.stage.frontier.queue.FetchStages;
 import java.time.Duration;
 import java.util.List;
@@ -32,21 +30,20 @@ final class Ownership implements AutoCloseable {
 
   /** {@code session} is how long the group waits before it reassigns a silent member's work. */
   Ownership(
-      Cluster cluster,
-      Admin admin,
-      TopicNames names,
+      EngineTopics topics,
       String instance,
       Duration session,
       FetchStages fetchStages,
       Consumer<Throwable> died) {
-    this.admin = admin;
-    this.group = names.engineGroup();
+    admin = topics.admin;
+    group = topics.settings.names().engineGroup();
     this.instance = instance;
     this.fetchStages = fetchStages;
     this.session = session.toNanos();
     fetchStages.ownUntil(System.nanoTime());
     duty =
-        new BackgroundDuty("checking its membership", cluster, PAUSE, this::step, () -> {}, died);
+        new BackgroundDuty(
+            "checking its membership", topics.cluster, PAUSE, this::step, () -> {}, died);
   }
 
   private void step() {

@@ -28,9 +28,9 @@ final class Purge {
   private final Map<TopicPartition, Long> purged = new HashMap<>();
   private final Map<TopicPartition, Long> movedAt = new HashMap<>();
 
-  Purge(TopicNames names, Offsets offsets, Padding padding) {
-    this.names = names;
-    this.offsets = offsets;
+  Purge(EngineTopics topics, Padding padding) {
+    names = topics.settings.names();
+    offsets = new Offsets(topics.admin);
     this.padding = padding;
   }
 

@@ -1,14 +1,16 @@
 package dev.weir.kafka.engine;
 
-import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.topology.BoundedRocksDb;
 import dev.weir.kafka.topology.TopicNames;
+import dev.weir.kafka.topology.TopicNames.Store;
 import dev.weir.limit.MemoryBudget;
 import dev.weir.stage.job.outgoing.RecordLimits;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.streams.StreamsConfig;
 
 /** The Kafka Streams settings. {@code --kafka-config} may change those that are only defaults. */
@@ -18,9 +20,13 @@ final class StreamsSettings {
 
   private StreamsSettings() {}
 
-  static StreamsConfig of(
-      Cluster cluster, TopicNames names, RecordLimits limits, Path stores, String id) {
-    Map<String, Object> config = cluster.with(fixed(names, limits, stores, id));
+  static StreamsConfig of(EngineTopics topics, DataFolder data) throws IOException {
+    TopicNames names = topics.settings.names();
+    RecordLimits limits = topics.layout().limits();
+    String identity = topics.layout().ids().get(names.changelog(Store.QUEUES));
+    Path stores = data.stores(Objects.requireNonNull(identity));
+    Map<String, Object> config =
+        topics.cluster.with(fixed(names, limits, stores, data.instanceId()));
     defaults(limits)
         .forEach(
             (key, value) -> {

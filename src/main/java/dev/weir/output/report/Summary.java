@@ -3,6 +3,7 @@ package dev.weir.output.report;
 import dev.weir.event.Flag;
 import dev.weir.limit.ResidentMemory;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -32,19 +33,15 @@ public final class Summary {
                 number(tally.count("change.new")),
                 number(tally.count("change.changed")),
                 number(tally.count("change.gone"))));
-    note(
+    tallied(
         lines,
-        tally.count("change.recipe"),
+        "change.recipe",
         "change",
         " after the recipe, steps or key changed, which may be the cause");
-    note(
+    tallied(lines, "round.incomplete", "incomplete round", ", where nothing counts as gone");
+    tallied(
         lines,
-        tally.count("round.incomplete"),
-        "incomplete round",
-        ", where nothing counts as gone");
-    note(
-        lines,
-        tally.count("round.doubted"),
+        "round.doubted",
         "round",
         " that the next run must confirm before anything counts as lost");
     return lines;
@@ -84,50 +81,50 @@ public final class Summary {
                 ? ", peak memory " + number(peakBytes.getAsLong() >> 20) + " MB"
                 : "")
             + ")");
-    tally.failuresByReason().entrySet().stream()
-        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+    mostFirst(tally.failuresByReason())
         .forEach(e -> note(lines, e.getValue(), "failure", ": " + e.getKey()));
-    note(lines, tally.empty(), "result", " where nothing matched");
-    note(lines, tally.count(Tally.EMPTY_JOBS), "event", " where \"each\" matched nothing");
-    List<Map.Entry<String, Long>> missing =
-        tally.missing().entrySet().stream()
-            .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-            .toList();
-    missing.stream()
-        .limit(FIELDS_SHOWN)
-        .forEach(
-            field ->
-                lines.add(
-                    "  "
-                        + field.getKey()
-                        + " is missing in "
-                        + number(field.getValue())
-                        + " of "
-                        + count(tally.results(), "result")));
+    tallied(lines, Tally.EMPTY, "result", " where nothing matched");
+    tallied(lines, Tally.EMPTY_JOBS, "event", " where \"each\" matched nothing");
+    List<Map.Entry<String, Long>> missing = mostFirst(tally.missing());
+    String all = count(tally.results(), "result");
+    for (var field : missing.subList(0, Math.min(FIELDS_SHOWN, missing.size()))) {
+      lines.add(
+          "  %s is missing in %s of %s".formatted(field.getKey(), number(field.getValue()), all));
+    }
     note(lines, missing.size() - FIELDS_SHOWN, "more field", " missing in some results");
-    note(lines, tally.withProblems(), "result", " with problems");
-    note(
+    tallied(lines, Tally.WITH_PROBLEMS, "result", " with problems");
+    tallied(
         lines,
-        tally.truncated(),
+        Tally.TRUNCATED,
         "event",
         " stopped at the page limit; " + Flag.MAX_PAGES + " raises it");
-    note(lines, tally.cancelled(), "event", " cancelled");
+    tallied(lines, Tally.CANCELLED, "event", " cancelled");
     tally
         .unmatched()
         .forEach((join, rows) -> note(lines, rows, "row", " of " + join + " matched no item"));
-    note(
+    tallied(
         lines,
-        tally.count(Tally.MISFITS),
+        Tally.MISFITS,
         "result",
         " with data that fits no column; it is in the problems column");
-    note(lines, tally.count(Tally.KEYLESS), "result", " without the --key; each has its own row");
-    note(lines, tally.count(Tally.REPLACING), "result", " replaced a row with the same --key");
-    note(
+    tallied(lines, Tally.KEYLESS, "result", " without the --key; each has its own row");
+    tallied(lines, Tally.REPLACING, "result", " replaced a row with the same --key");
+    tallied(
         lines,
-        tally.count(Tally.REPEATS),
+        Tally.REPEATS,
         "further answer",
         " for a URL already in the map, under URL#2, URL#3 and so on");
     return lines;
+  }
+
+  private static List<Map.Entry<String, Long>> mostFirst(Map<String, Long> counts) {
+    return counts.entrySet().stream()
+        .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+        .toList();
+  }
+
+  private void tallied(List<String> lines, String counter, String noun, String rest) {
+    note(lines, tally.count(counter), noun, rest);
   }
 
   private static void note(List<String> lines, long count, String noun, String rest) {

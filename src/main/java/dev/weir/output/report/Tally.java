@@ -35,6 +35,16 @@ public final class Tally {
   /** Results with a value. */
   public static final String MATCHED = "matched";
 
+  /** Results without problems that hold only nulls, empty texts and empty lists. */
+  static final String EMPTY = "empty";
+
+  static final String WITH_PROBLEMS = "withProblems";
+
+  /** Jobs that ended at their page limit. */
+  static final String TRUNCATED = "truncated";
+
+  static final String CANCELLED = "cancelled";
+
   private final Map<String, Long> counts = new HashMap<>();
   private final Map<String, Long> reasons = new TreeMap<>();
   private final Map<String, Long> unmatched = new TreeMap<>();
@@ -45,24 +55,8 @@ public final class Tally {
     return count("results");
   }
 
-  /**
-   * Results without problems whose value is null, or holds only nulls, empty texts and empty lists.
-   */
-  public long empty() {
-    return count("empty");
-  }
-
-  public long withProblems() {
-    return count("withProblems");
-  }
-
   public long failures() {
     return count("failures");
-  }
-
-  /** Jobs that ended at their page limit. */
-  public long truncated() {
-    return count("truncated");
   }
 
   public synchronized Map<String, Long> failuresByReason() {
@@ -70,7 +64,7 @@ public final class Tally {
   }
 
   /** By the join's name, its rows that matched no item. */
-  public synchronized Map<String, Long> unmatched() {
+  synchronized Map<String, Long> unmatched() {
     return new TreeMap<>(unmatched);
   }
 
@@ -88,16 +82,12 @@ public final class Tally {
 
   /** Whether pages were read, and the query found nothing on any of them. */
   boolean nothingMatched() {
-    return results() == empty() && empty() + count(EMPTY_JOBS) > 0;
+    return results() == count(EMPTY) && count(EMPTY) + count(EMPTY_JOBS) > 0;
   }
 
   /** Whether nothing has failed, had a problem or been cut short. */
   public boolean isComplete() {
-    return failures() + withProblems() + truncated() + cancelled() == 0;
-  }
-
-  long cancelled() {
-    return count("cancelled");
+    return failures() + count(WITH_PROBLEMS) + count(TRUNCATED) + count(CANCELLED) == 0;
   }
 
   public synchronized long count(String name) {
@@ -134,7 +124,7 @@ public final class Tally {
     add("results", 1);
     add(MATCHED, matched ? 1 : 0);
     if (problems || !matched) {
-      add(problems ? "withProblems" : "empty", 1);
+      add(problems ? WITH_PROBLEMS : EMPTY, 1);
     }
     return matched;
   }
@@ -202,8 +192,8 @@ public final class Tally {
     if (done.has("round")) {
       add("round." + done.path("round").path("outcome").asText(), 1);
     }
-    add("truncated", done.path("truncated").asBoolean() ? 1 : 0);
-    add("cancelled", done.path("cancelled").asBoolean() ? 1 : 0);
+    add(TRUNCATED, done.path("truncated").asBoolean() ? 1 : 0);
+    add(CANCELLED, done.path("cancelled").asBoolean() ? 1 : 0);
     add(CUT_JOBS, done.path("failures").asLong() > 0 ? 1 : 0);
     boolean nothing = done.path("results").asLong() + done.path("failures").asLong() == 0;
     add(EMPTY_JOBS, nothing && !done.path("cancelled").asBoolean() ? 1 : 0);
@@ -213,16 +203,11 @@ public final class Tally {
   public synchronized JsonNode toJson() {
     return Json.MAPPER.valueToTree(
         Map.of(
-            "counts",
-            counts,
-            "reasons",
-            reasons,
-            "unmatched",
-            unmatched,
-            "missing",
-            missing,
-            "filled",
-            filled));
+            "counts", counts,
+            "reasons", reasons,
+            "unmatched", unmatched,
+            "missing", missing,
+            "filled", filled));
   }
 
   public synchronized void restore(JsonNode json) {
