@@ -59,6 +59,11 @@ public record FetchFailure(
     BROWSER
   }
 
+  /** Whether the host has sent a body, and Weir had nowhere to put it. */
+  public boolean isOfDisk() {
+    return blame == Blame.WEIR && reason == Reason.TOO_LARGE;
+  }
+
   /** Whether the fault may pass and the request is safe to send again. */
   public boolean retry() {
     return blame != Blame.PAGE && repeatable;

@@ -7,7 +7,7 @@ import dev.weir.event.Reason;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.page.call.Caller;
-import dev.weir.page.call.Refusal;
+import dev.weir.page.call.PermanentFailure;
 import dev.weir.page.call.Turns;
 import dev.weir.page.proxy.PageProxies;
 import dev.weir.page.read.PageOutput;
@@ -48,14 +48,12 @@ final class PageLoad {
   private final PageProxies proxies;
   private final HostMonitor.Host host;
   private final PageRequests requests;
-  private Tries tries;
 
   PageLoad(PageLoader.Parts parts, ActiveTask active) {
     jitter = parts.jitter();
     work = parts.work();
     this.active = active;
     PageTask task = (PageTask) active.stored();
-    tries = new Tries(task.attempts(), task.outages());
     turns = new Turns(active, work);
     proxies = parts.proxies().forPage(task.job());
     host = parts.hosts().hostOf(turns);
@@ -70,13 +68,13 @@ final class PageLoad {
 
   /** A page that may have caused an outage must not be the one to find out that it is over. */
   private CompletableFuture<TaskRecords> load() {
-    if (!tries.isSuspect() || work.settings().offline() || !host.isDown()) {
+    if (requests.task().outages() == 0 || work.settings().offline() || !turns.isHostDown()) {
       return attempt();
     }
     return turns.atTurn(
         () ->
-            host.isDown() && host.probeTarget(requests.task()).isPresent()
-                ? probe().thenCompose(over -> host.isDown() ? defer() : attempt())
+            turns.isHostDown() && host.probeTarget(requests.task()).isPresent()
+                ? probe().thenCompose(over -> turns.isHostDown() ? defer() : attempt())
                 : attempt());
   }
 
@@ -86,7 +84,7 @@ final class PageLoad {
         .thenApply(
             records -> {
               proxies.worked();
-              host.stored();
+              host.diskWorks();
               return records;
             })
         .exceptionallyCompose(
@@ -111,7 +109,7 @@ final class PageLoad {
     if (host.waitsOut(failure)) {
       return retryAfter(Duration.ZERO);
     }
-    host.failed(requests.task(), tries, failure);
+    host.failed(requests.task(), failure);
     return decide(failure, false);
   }
 
@@ -120,11 +118,11 @@ final class PageLoad {
     PageTask task = requests.task();
     HostHealth health = host.health(task, failure);
     int retries = work.settings().site(task.queue()).retries();
+    Tries tries = new Tries(task.attempts(), task.outages());
     RetryPolicy.Decision decision = RetryPolicy.decide(failure, tries, retries, health);
-    tries = decision.tries();
-    requests.hasTried(tries);
+    requests.hasTried(decision.tries());
     return switch (decision.next()) {
-      case RETRY -> retryAfter(RetryPolicy.backOff(tries, jitter));
+      case RETRY -> retryAfter(RetryPolicy.backOff(decision.tries(), jitter));
       case PROBE ->
           atTurn
               ? probe().thenCompose(over -> decide(failure, false))
@@ -182,7 +180,7 @@ final class PageLoad {
 
   private TaskRecords failure(Throwable cause) {
     try {
-      if (cause instanceof Refusal refusal) {
+      if (cause instanceof PermanentFailure refusal) {
         return failure(
             refusal.reason(), refusal.getMessage(), refusal.status(), refusal.attempted());
       }
@@ -198,9 +196,9 @@ final class PageLoad {
     }
   }
 
-  /** With {@code uncounted}, the attempt that has failed is not among the tries yet. */
-  private TaskRecords failure(Reason reason, String message, int status, boolean uncounted) {
-    int attempts = tries.attempts() + (uncounted ? 1 : 0);
+  /** With {@code attempted}, one more attempt has failed than the task counts. */
+  private TaskRecords failure(Reason reason, String message, int status, boolean attempted) {
+    int attempts = requests.task().attempts() + (attempted ? 1 : 0);
     return new PageOutput(requests.task(), work.limits())
         .endWith(reason, requests.redactor().of(message), status, attempts);
   }

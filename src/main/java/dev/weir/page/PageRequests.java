@@ -13,9 +13,9 @@ import dev.weir.page.call.CacheUse;
 import dev.weir.page.call.Call;
 import dev.weir.page.call.Caller;
 import dev.weir.page.call.Fetched;
+import dev.weir.page.call.PermanentFailure;
 import dev.weir.page.call.Redactor;
 import dev.weir.page.call.Redirects;
-import dev.weir.page.call.Refusal;
 import dev.weir.page.chain.Caching;
 import dev.weir.page.login.LogoutLinks;
 import dev.weir.page.read.LoadedPage;
@@ -82,7 +82,10 @@ final class PageRequests implements AutoCloseable {
     goOnAs(task.tried(tries.attempts(), tries.outages()));
   }
 
-  /** Gives the page's last records, or fails with a {@link FetchException} or a {@link Refusal}. */
+  /**
+   * Gives the page's last records, or fails with a {@link FetchException} or a {@link
+   * PermanentFailure}.
+   */
   CompletableFuture<TaskRecords> attempt() {
     Paging paging = task.link().paging();
     if (PageRedirects.isExcepted(task)) {
@@ -90,10 +93,10 @@ final class PageRequests implements AutoCloseable {
     } else if (paging != null && Growth.isTrap(paging.growth())) {
       String message =
           "the URL has grown with each of the links that led to it, as in a crawler trap, so the crawl stops here";
-      return failedFuture(new Refusal(Reason.PAGE_LIMIT, message));
+      return failedFuture(new PermanentFailure(Reason.PAGE_LIMIT, message));
     } else if (work.settings().files() == null && query().savesPage()) {
       String message = "as: file needs a folder; start Weir with --files DIR";
-      return failedFuture(new Refusal(Reason.INVALID_EVENT, message));
+      return failedFuture(new PermanentFailure(Reason.INVALID_EVENT, message));
     } else if (LogoutLinks.isOne(task, work.settings())) {
       return completedFuture(new PageOutput(task, work.limits()).skip("is the link to log out"));
     }
@@ -131,7 +134,8 @@ final class PageRequests implements AutoCloseable {
     if (failure != null && replayed) {
       return mayAsk && failure.repeatable() && !caller.isPastList(failure.status())
           ? loadWithoutCache()
-          : failedFuture(new Refusal(failure.reason(), failure.message(), failure.status(), false));
+          : failedFuture(
+              new PermanentFailure(failure.reason(), failure.message(), failure.status(), false));
     } else if (thrown != null) {
       return thrown.getCause() instanceof Caching.StaleRedirect ? loadWithoutCache() : outcome;
     }

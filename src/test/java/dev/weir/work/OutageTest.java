@@ -7,7 +7,9 @@ import dev.weir.stage.frontier.pace.WaitReason;
 import dev.weir.stage.frontier.queue.QueueSummary;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
@@ -235,6 +237,49 @@ class OutageTest {
 
     assertThat(weir.results).hasSize(40);
     assertThat(weir.failures).hasSize(60);
+  }
+
+  /** The front server goes on sending the pages that it has sent. The first to fail look broken. */
+  @ParameterizedTest
+  @CsvSource({"100, 250, false", "300, 250, false", "2000, 0, false", "300, 0, true"})
+  void twoMinutesBehindACacheFailTwoPagesAtMost(int pages, int delayMillis, boolean restart) {
+    Set<String> cached = new HashSet<>();
+    weir.politeness = new Politeness(16, 4, Duration.ofMillis(delayMillis));
+    weir.site =
+        (host, path) -> {
+          if (weir.requests.size() == 11) {
+            from = weir.now;
+            until = from + 120 * SECOND;
+          }
+          if (weir.now >= until) {
+            cached.add(path);
+          }
+          return cached.contains(path) ? 200 : 502;
+        };
+    weir.open();
+    send(pages);
+    weir.pass(60);
+    if (restart) {
+      weir.open();
+    }
+    weir.finish();
+
+    assertThat(weir.results).hasSizeBetween(pages - 2, pages);
+    assertThat(requestsDuringOutage()).isLessThan(200);
+  }
+
+  /** A URL of over 500 characters is not kept as a probe. */
+  @Test
+  void brokenPagesOfAHostWithNoPageToProbeFailPromptly() {
+    weir.site = (host, path) -> path.matches("/0/1[0-2]") ? 500 : 200;
+    weir.open();
+    for (int i = 0; i < 50; i++) {
+      weir.send("http://a.test/0/" + i + "?" + "x".repeat(500));
+    }
+    weir.pass(20);
+
+    assertThat(weir.results).hasSize(47);
+    assertThat(weir.failures).hasSize(3);
   }
 
   @Test

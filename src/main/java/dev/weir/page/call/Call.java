@@ -72,7 +72,7 @@ public record Call(
   }
 
   /** A further request that this one needs first, in the same session. */
-  public Call beside(Purpose itsPurpose, FetchRequest itsRequest) {
+  public Call prerequisite(Purpose itsPurpose, FetchRequest itsRequest) {
     return new Call(itsRequest, itsPurpose, caller, session, List.of());
   }
 

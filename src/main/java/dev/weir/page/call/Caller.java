@@ -15,8 +15,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an interceptor may know of the page that makes a request. It gives no way to change the
- * page: what a request has met goes back up in a {@link Fetched} or an exception.
+ * What an interceptor may know of the page that makes a request, and the page's turns, proxies and
+ * use of the cache. The page's task is out of reach: what a request has met goes back up in a
+ * {@link Fetched} or an exception, and the page's owner decides what follows.
  */
 public final class Caller {
   private final WorkSettings settings;

@@ -9,7 +9,8 @@ import java.util.concurrent.CompletableFuture;
 @FunctionalInterface
 public interface Chain {
   /**
-   * The result fails with a {@code FetchException} or a {@link Refusal} if there is no response.
+   * The result fails with a {@code FetchException} or a {@link PermanentFailure} if there is no
+   * response.
    */
   CompletableFuture<Fetched> proceed(Call call);
 

@@ -54,11 +54,11 @@ public final class Turns {
    * The turns of a request that the page makes beside others, to any host. It must be {@link
    * #close}d.
    */
-  public Turns beside(String host) {
+  public Turns forRequestTo(String host) {
     return new Turns(active.part(dispatcher.ask(scheduler -> scheduler.open(host))), work);
   }
 
-  /** Ends the turns that {@link #beside} gave. */
+  /** Ends the turns that {@link #forRequestTo} gave. */
   public void close() {
     release();
     dispatcher.tell(scheduler -> scheduler.close(host()));
@@ -66,6 +66,10 @@ public final class Turns {
 
   public HostPace<Runnable> host() {
     return active.host();
+  }
+
+  public boolean isHostDown() {
+    return dispatcher.ask(scheduler -> host().breaker().isOpen());
   }
 
   public boolean isCancelled() {
@@ -149,7 +153,7 @@ public final class Turns {
   }
 
   /** Fails at the host's pace, so that a long queue is not used up in a moment. */
-  public CompletableFuture<Fetched> refuseInTurn(Refusal refusal) {
+  public CompletableFuture<Fetched> refuseInTurn(PermanentFailure refusal) {
     return withSlot(false, () -> failedFuture(refusal), noBody -> {});
   }
 

@@ -15,7 +15,7 @@ import dev.weir.page.call.Call;
 import dev.weir.page.call.Chain;
 import dev.weir.page.call.Fetched;
 import dev.weir.page.call.Interceptor;
-import dev.weir.page.call.Refusal;
+import dev.weir.page.call.PermanentFailure;
 import dev.weir.page.site.Site;
 import dev.weir.page.site.secret.Secret;
 import dev.weir.recipe.value.Link;
@@ -203,7 +203,9 @@ public final class Caching implements Interceptor {
               }
               Response stored = replay.response();
               call.caller().turns().hold(stored);
-              if (!lookup.isForRobots() && stored.redirect() == null) {
+              // The page's owner knows of the redirects that it follows itself.
+              boolean ownRedirect = stored.redirect() != null && call.caller().browser() == null;
+              if (!lookup.isForRobots() && !ownRedirect) {
                 call.caller().cache().noteReplay();
               }
               Fetched fetched =
@@ -221,7 +223,7 @@ public final class Caching implements Interceptor {
   private CompletableFuture<Fetched> load(Lookup lookup) {
     if (offline) {
       return failedFuture(
-          new Refusal(
+          new PermanentFailure(
               Reason.NOT_CACHED,
               "the cache has no response to this request, and --offline allows none to be made; load it once with --cache and the same headers and settings. A page that repeats a secret is never stored"));
     } else if (followsStoredTemporary(lookup.call())) {

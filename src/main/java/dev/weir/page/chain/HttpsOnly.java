@@ -9,7 +9,7 @@ import dev.weir.page.call.Call;
 import dev.weir.page.call.Chain;
 import dev.weir.page.call.Fetched;
 import dev.weir.page.call.Interceptor;
-import dev.weir.page.call.Refusal;
+import dev.weir.page.call.PermanentFailure;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -22,8 +22,8 @@ public final class HttpsOnly implements Interceptor {
     if (!call.site().withholdsFrom(call.url())) {
       return next.proceed(call);
     }
-    Refusal refusal =
-        new Refusal(
+    PermanentFailure refusal =
+        new PermanentFailure(
             Reason.CHECK_FAILED,
             "would be the logged-out page: the secrets of "
                 + call.url().host()

@@ -11,7 +11,7 @@ import dev.weir.page.call.Caller;
 import dev.weir.page.call.Chain;
 import dev.weir.page.call.Fetched;
 import dev.weir.page.call.Interceptor;
-import dev.weir.page.call.Refusal;
+import dev.weir.page.call.PermanentFailure;
 import dev.weir.page.runtime.WorkSettings;
 import dev.weir.page.site.Site;
 import dev.weir.page.site.secret.Secret;
@@ -60,7 +60,7 @@ public record OriginHeaders(WorkSettings settings) implements Interceptor {
                 + ", and credentials go only to "
                 + lineage.host()
                 + "; use the URL that it redirects to";
-        return failedFuture(new Refusal(Reason.CHECK_FAILED, message));
+        return failedFuture(new PermanentFailure(Reason.CHECK_FAILED, message));
       }
       keepHarmless(headers);
     } else if (!own.hasBody()) {

@@ -30,11 +30,6 @@ public record Pacing(Dispatcher dispatcher) implements Interceptor {
     return call.caller().turns().inSlot(call, learning, failure -> learn(call, null, failure));
   }
 
-  /** Whether the host has sent a body, and Weir had nowhere to put it. */
-  public static boolean isOfDisk(FetchFailure failure) {
-    return failure.blame() == FetchFailure.Blame.WEIR && failure.reason() == Reason.TOO_LARGE;
-  }
-
   private void learn(Call call, @Nullable Response response, @Nullable FetchFailure failure) {
     // The host has complained even if the query accepts that status.
     int status = response != null ? response.status() : failure != null ? failure.status() : 0;
@@ -59,7 +54,7 @@ public record Pacing(Dispatcher dispatcher) implements Interceptor {
   }
 
   private static boolean neverLeft(FetchFailure failure) {
-    return (failure.blame() == FetchFailure.Blame.WEIR && !isOfDisk(failure))
+    return (failure.blame() == FetchFailure.Blame.WEIR && !failure.isOfDisk())
         || failure.reason() == Reason.BLOCKED_ADDRESS;
   }
 }

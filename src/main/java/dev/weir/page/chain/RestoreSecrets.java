@@ -9,7 +9,7 @@ import dev.weir.page.call.Chain;
 import dev.weir.page.call.Fetched;
 import dev.weir.page.call.Interceptor;
 import dev.weir.page.call.PageSecrets;
-import dev.weir.page.call.Refusal;
+import dev.weir.page.call.PermanentFailure;
 import dev.weir.url.Url;
 import java.util.concurrent.CompletableFuture;
 
@@ -28,7 +28,7 @@ public final class RestoreSecrets implements Interceptor {
       String message =
           "is not loaded: its link or form holds the secret of %s, which may not go to %s"
               .formatted(missing, request.url().origin());
-      return failedFuture(new Refusal(Reason.CHECK_FAILED, message));
+      return failedFuture(new PermanentFailure(Reason.CHECK_FAILED, message));
     }
     Url url = secrets.whole(request.url());
     return next.proceed(

@@ -11,7 +11,7 @@ import dev.weir.page.call.Call;
 import dev.weir.page.call.Chain;
 import dev.weir.page.call.Fetched;
 import dev.weir.page.call.Interceptor;
-import dev.weir.page.call.Refusal;
+import dev.weir.page.call.PermanentFailure;
 import dev.weir.page.call.Turns;
 import dev.weir.page.robots.RobotsCache;
 import dev.weir.page.robots.RobotsRules;
@@ -61,9 +61,9 @@ public final class RobotsCheck implements Interceptor {
     }
     Turns turns = call.caller().turns();
     FetchFailure lasting = cache.lastingFailure(origin);
-    if (lasting != null && !inOutage(turns)) {
+    if (lasting != null && !turns.isHostDown()) {
       return turns.refuseInTurn(
-          new Refusal(lasting.reason(), lasting.message(), lasting.status(), false));
+          new PermanentFailure(lasting.reason(), lasting.message(), lasting.status(), false));
     }
     return await(call, site.userAgent(), next)
         .thenCompose(rules -> rules == null ? intercept(call, next) : obey(rules, call, next));
@@ -80,12 +80,12 @@ public final class RobotsCheck implements Interceptor {
         return next.proceed(call);
       }
     } catch (Fault tooCostly) {
-      return turns.refuseInTurn(new Refusal(tooCostly.reason(), tooCostly.getMessage()));
+      return turns.refuseInTurn(new PermanentFailure(tooCostly.reason(), tooCostly.getMessage()));
     }
     String message =
         RobotsRules.locate(call.url()).shown()
             + " disallows this page; --ignore-robots overrides it";
-    return failedFuture(new Refusal(Reason.ROBOTS, message));
+    return failedFuture(new PermanentFailure(Reason.ROBOTS, message));
   }
 
   /** Joins the pages that wait for the file, and loads it if no other page does. */
@@ -122,7 +122,7 @@ public final class RobotsCheck implements Interceptor {
     FetchFailure cause = turns.isCancelled() ? null : FetchException.failureOf(thrown);
     FetchFailure failure = cause == null ? null : closed(url, cause);
     Duration pause =
-        failure != null && failure.blame() == FetchFailure.Blame.SERVER && !inOutage(turns)
+        failure != null && failure.blame() == FetchFailure.Blame.SERVER && !turns.isHostDown()
             ? cache.failed(url.origin(), failure)
             : Duration.ZERO;
     List<CompletableFuture<@Nullable RobotsRules>> pages;
@@ -156,10 +156,5 @@ public final class RobotsCheck implements Interceptor {
               cause.repeatable(),
               cause.retryAfter());
     };
-  }
-
-  private boolean inOutage(Turns turns) {
-    return dispatcher.ask(
-        scheduler -> scheduler.change(turns.host(), pace -> pace.breaker().isOpen()));
   }
 }

@@ -13,8 +13,8 @@ import dev.weir.fetch.http.Response;
 import dev.weir.page.call.Call;
 import dev.weir.page.call.Chain;
 import dev.weir.page.call.Fetched;
+import dev.weir.page.call.PermanentFailure;
 import dev.weir.page.call.Redirects;
-import dev.weir.page.call.Refusal;
 import dev.weir.page.robots.RobotsRules;
 import java.io.IOException;
 import java.util.Map;
@@ -47,7 +47,7 @@ final class RobotsFile {
             FetchRequest.Delivery.STREAM_IF_LARGE,
             false,
             FetchRequest.Statuses.USUAL);
-    return Redirects.follow(call.beside(Call.Purpose.ROBOTS, request), chain, this::next)
+    return Redirects.follow(call.prerequisite(Call.Purpose.ROBOTS, request), chain, this::next)
         .thenCompose(this::rules)
         .exceptionallyCompose(
             thrown ->
@@ -96,7 +96,7 @@ final class RobotsFile {
 
   private boolean meansNoRules(Throwable thrown) {
     FetchFailure failure = FetchException.failureOf(thrown);
-    Refusal refusal = Refusal.of(thrown);
+    PermanentFailure refusal = PermanentFailure.of(thrown);
     // Offline, no request could break the rules of a file that is not in the cache.
     return (refusal != null && refusal.reason() == Reason.NOT_CACHED)
         || (redirected && failure != null && failure.reason() == Reason.BLOCKED_ADDRESS);

@@ -13,7 +13,7 @@ import dev.weir.page.call.Chain;
 import dev.weir.page.call.Fetched;
 import dev.weir.page.call.Interceptor;
 import dev.weir.page.call.PageSecrets;
-import dev.weir.page.call.Refusal;
+import dev.weir.page.call.PermanentFailure;
 import dev.weir.page.call.Session;
 import dev.weir.page.runtime.WorkSettings;
 import dev.weir.page.site.Setting;
@@ -41,7 +41,7 @@ public record SiteHeaders(WorkSettings settings) implements Interceptor {
     if (CookieStandIns.areIn(request.cookies())) {
       String message =
           "this job began with --offline, so its cookies are not the site's own; resume it with --offline, or start it afresh";
-      return failedFuture(new Refusal(Reason.NOT_CACHED, message));
+      return failedFuture(new PermanentFailure(Reason.NOT_CACHED, message));
     } else if (site.headers().isEmpty()
         && site.timeout() == null
         && site.login() == null
@@ -56,7 +56,7 @@ public record SiteHeaders(WorkSettings settings) implements Interceptor {
           "a Host header could lead the credentials of "
               + request.url().host()
               + " to another site; remove it";
-      return failedFuture(new Refusal(Reason.INVALID_EVENT, message));
+      return failedFuture(new PermanentFailure(Reason.INVALID_EVENT, message));
     }
     boolean withheld = site.withholdsFrom(request.url());
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

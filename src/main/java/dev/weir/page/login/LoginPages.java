@@ -9,7 +9,7 @@ import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.http.Response;
 import dev.weir.page.call.Call;
-import dev.weir.page.call.Refusal;
+import dev.weir.page.call.PermanentFailure;
 import dev.weir.page.site.Login;
 import dev.weir.page.site.Site;
 import dev.weir.recipe.extract.Extractor;
@@ -148,7 +148,8 @@ final class LoginPages {
             throw fault.reason() == Reason.CHALLENGE
                 ? new CompletionException(
                     new FetchException(response.challenge(fault.getMessage())))
-                : new Refusal(fault.reason(), fault.getMessage(), response.status(), false);
+                : new PermanentFailure(
+                    fault.reason(), fault.getMessage(), response.status(), false);
           } catch (Exception e) {
             response.close();
             throw new CompletionException(e);

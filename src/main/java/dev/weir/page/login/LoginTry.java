@@ -13,7 +13,7 @@ import dev.weir.page.call.Call;
 import dev.weir.page.call.Chain;
 import dev.weir.page.call.Fetched;
 import dev.weir.page.call.PageSecrets;
-import dev.weir.page.call.Refusal;
+import dev.weir.page.call.PermanentFailure;
 import dev.weir.page.chain.OriginHeaders;
 import dev.weir.page.runtime.WorkContext;
 import dev.weir.page.site.Login;
@@ -122,7 +122,7 @@ record LoginTry(WorkContext work, Account account, LoginPages pages, Call call, 
 
   /** robots.txt often disallows the page after the form, which says nothing of the login. */
   private CompletableFuture<Boolean> afterUnreadLanding(Throwable thrown) {
-    return Refusal.of(thrown) != null ? isLoggedInElsewhere() : failedFuture(thrown);
+    return PermanentFailure.of(thrown) != null ? isLoggedInElsewhere() : failedFuture(thrown);
   }
 
   /** The home page decides, and then the page that waits. */
@@ -194,7 +194,7 @@ record LoginTry(WorkContext work, Account account, LoginPages pages, Call call, 
               FetchFailure failure = FetchException.failureOf(thrown);
               boolean lasting =
                   failure == null
-                      ? Refusal.of(thrown) != null
+                      ? PermanentFailure.of(thrown) != null
                       : !failure.retry() && !failure.byProxy();
               return lasting ? completedFuture(false) : failedFuture(thrown);
             });
@@ -230,7 +230,7 @@ record LoginTry(WorkContext work, Account account, LoginPages pages, Call call, 
     if (from != null) {
       OriginHeaders.addReferrer(from.withoutCredentials(), null, fetch, headers);
     }
-    Call login = call.beside(Call.Purpose.LOGIN, fetch.with(request.withHeaders(headers)));
+    Call login = call.prerequisite(Call.Purpose.LOGIN, fetch.with(request.withHeaders(headers)));
     return LoginRedirects.follow(login, chain, this::mayGoTo);
   }
 

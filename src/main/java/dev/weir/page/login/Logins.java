@@ -15,7 +15,7 @@ import dev.weir.page.call.Call;
 import dev.weir.page.call.Chain;
 import dev.weir.page.call.Fetched;
 import dev.weir.page.call.Interceptor;
-import dev.weir.page.call.Refusal;
+import dev.weir.page.call.PermanentFailure;
 import dev.weir.page.call.Session;
 import dev.weir.page.call.Turns;
 import dev.weir.page.login.LoginPages.Standing;
@@ -106,14 +106,14 @@ public final class Logins implements Interceptor {
             "all events share the login of "
                 + login.key()
                 + ", so none may send its form; ask for the page behind it";
-        return failedFuture(new Refusal(Reason.INVALID_EVENT, message));
+        return failedFuture(new PermanentFailure(Reason.INVALID_EVENT, message));
       }
       return begin(visit);
     }
     Turns turns = call.caller().turns();
     String trouble = account.trouble();
     if (trouble != null) {
-      return turns.refuseInTurn(new Refusal(Reason.LOGIN_FAILED, trouble));
+      return turns.refuseInTurn(new PermanentFailure(Reason.LOGIN_FAILED, trouble));
     }
     CompletableFuture<?> wait = account.await(turns);
     return (wait != null ? wait : logIn(account, call))
@@ -142,10 +142,10 @@ public final class Logins implements Interceptor {
       return new FetchException(
           failure.with("at the login, " + failure.message(), failure.blame(), true));
     }
-    Refusal refusal = Refusal.of(thrown);
+    PermanentFailure refusal = PermanentFailure.of(thrown);
     return refusal == null
         ? thrown
-        : new Refusal(refusal.reason(), "at the login, " + refusal.getMessage());
+        : new PermanentFailure(refusal.reason(), "at the login, " + refusal.getMessage());
   }
 
   /**
@@ -306,7 +306,7 @@ public final class Logins implements Interceptor {
             : repeatable
                 ? "the site ends each session at this page; if it is the link to log out, do not follow it"
                 : "the answer is not a logged-in page, and a POST or PATCH is not sent twice; check whether the site has acted on it";
-    return new Refusal(Reason.LOGIN_FAILED, why, response.status(), true);
+    return new PermanentFailure(Reason.LOGIN_FAILED, why, response.status(), true);
   }
 
   private LoginTry loginTry(Account account, Call call) {

@@ -15,7 +15,7 @@ import dev.weir.page.browser.devtools.RenderException;
 import dev.weir.page.call.BrowserRequest;
 import dev.weir.page.call.Call;
 import dev.weir.page.call.Fetched;
-import dev.weir.page.call.Refusal;
+import dev.weir.page.call.PermanentFailure;
 import dev.weir.page.call.Turns;
 import dev.weir.page.chain.OriginHeaders;
 import dev.weir.page.read.LoadedPage;
@@ -134,7 +134,7 @@ final class Resources implements Network {
 
   @SuppressWarnings("FutureReturnValueIgnored") // The outcome goes to the result.
   private CompletableFuture<Reply> send(Ask ask, Runnable onSent) {
-    Turns turns = page.caller().turns().beside(ask.url().host());
+    Turns turns = page.caller().turns().forRequestTo(ask.url().host());
     CompletableFuture<Reply> result = new CompletableFuture<>();
     page.chain()
         .proceed(call(ask, turns, onSent))
@@ -263,7 +263,7 @@ final class Resources implements Network {
         return cause;
       } else if (cause instanceof FetchException e) {
         return explain(e.failure());
-      } else if (cause instanceof Refusal refusal) {
+      } else if (cause instanceof PermanentFailure refusal) {
         return new RenderException(
             refusal.reason(), 0, RenderException.Remedy.NONE, refusal.getMessage());
       }

@@ -5,7 +5,6 @@ import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailure.Blame;
 import dev.weir.fetch.http.Response;
 import dev.weir.page.call.Turns;
-import dev.weir.page.chain.Pacing;
 import dev.weir.stage.frontier.pace.Breaker;
 import dev.weir.stage.frontier.pace.Breaker.Failed;
 import dev.weir.stage.frontier.pace.Dispatcher;
@@ -92,7 +91,7 @@ public final class HostMonitor {
     }
 
     /** The page has been dealt with to its end, so the disk works. */
-    public void stored() {
+    public void diskWorks() {
       if (diskHasFailed && change(pace -> pace.ownTrouble().end())) {
         turns.paceChanged();
         dispatcher.startReady();
@@ -114,7 +113,7 @@ public final class HostMonitor {
       if (now >= due && warnAt.compareAndSet(due, now + BETWEEN_WARNINGS)) {
         LOG.warn("Pages are waiting, because {}", failure.message());
       }
-      boolean disk = Pacing.isOfDisk(failure);
+      boolean disk = failure.isOfDisk();
       if (disk) {
         diskHasFailed = true;
       }
@@ -125,16 +124,11 @@ public final class HostMonitor {
     }
 
     /** Takes note of any other failure of the page. */
-    public void failed(PageTask task, Tries tries, FetchFailure failure) {
+    public void failed(PageTask task, FetchFailure failure) {
       if (mayBeOutage(failure)) {
         failedStart = turns.startedAt().orElseGet(clock);
         firstFailure = Math.min(firstFailure, clock.getAsLong());
-        failed(
-            task,
-            tries.isSuspect()
-                ? Failed.SUSPECT_PAGE
-                : tries.attempts() == 0 ? Failed.NEW_PAGE : Failed.RETRY,
-            failedStart);
+        failed(task, kind(task, failure), failedStart);
       } else if (isAnswer(failure)) {
         answered(task, () -> null);
       } else {
@@ -157,10 +151,6 @@ public final class HostMonitor {
       return mayBeOutage(failure)
           ? change(pace -> pace.breaker().health(task.url().origin(), failedStart, firstFailure))
           : HostHealth.UP;
-    }
-
-    public boolean isDown() {
-      return change(pace -> pace.breaker().isOpen());
     }
 
     /** A page of this page's origin that has loaded before, if one is known. */
@@ -201,6 +191,15 @@ public final class HostMonitor {
     private <R> R change(Function<HostPace<Runnable>, R> use) {
       return dispatcher.ask(scheduler -> scheduler.change(turns.host(), use));
     }
+  }
+
+  private static Failed kind(PageTask task, FetchFailure failure) {
+    if (!failure.repeatable()) {
+      return Failed.POST;
+    } else if (task.outages() > 0) {
+      return Failed.PAGE_OF_OUTAGE;
+    }
+    return task.attempts() == 0 ? Failed.NEW_PAGE : Failed.RETRY;
   }
 
   private boolean mayBeOutage(FetchFailure failure) {

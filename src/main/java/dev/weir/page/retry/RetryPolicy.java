@@ -37,12 +37,12 @@ public final class RetryPolicy {
    */
   public static Decision decide(FetchFailure failure, Tries tries, int retries, HostHealth host) {
     Status status = host.status();
-    if (status == Status.PROBE_DUE) {
-      return new Decision(Next.PROBE, tries);
-    }
     // A 404 will not pass, and a POST that may have arrived is not sent twice.
     if (!failure.retry()) {
       return new Decision(Next.FAIL, tries.plusAttempt());
+    }
+    if (status == Status.PROBE_DUE) {
+      return new Decision(Next.PROBE, tries);
     }
     // An outage costs no attempt. Failing twice in one outage counts as once.
     if (status == Status.WENT_DOWN || status == Status.WAS_DOWN) {
@@ -53,8 +53,7 @@ public final class RetryPolicy {
     }
     // The retries of a run of broken pages must not hold up the good pages behind it.
     if (tries.attempts() < retries) {
-      boolean makesWay = host.pagesFailInARow() && tries.attempts() == 0;
-      return new Decision(makesWay ? Next.DEFER : Next.RETRY, tries.plusAttempt());
+      return new Decision(host.pagesFailInARow() ? Next.DEFER : Next.RETRY, tries.plusAttempt());
     }
     // A page fails for good only on a host that is up, as one that sends Retry-After is.
     return status == Status.SILENT && failure.retryAfter() == null

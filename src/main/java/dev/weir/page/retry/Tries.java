@@ -7,11 +7,6 @@ package dev.weir.page.retry;
  * @param outages how many outages it has failed in
  */
 public record Tries(int attempts, int outages) {
-  /** A page that has failed in an outage may be its cause, and is therefore sent alone. */
-  public boolean isSuspect() {
-    return outages > 0;
-  }
-
   Tries plusAttempt() {
     return new Tries(attempts + 1, outages);
   }

@@ -37,14 +37,14 @@ class RetryPolicyTest {
           503 Retry-After | 2 | 0 | SILENT    | false | FAIL  | 3 | 0
           503             | 0 | 0 | PROBE_DUE | true  | PROBE | 0 | 0
           503             | 0 | 0 | UP        | true  | DEFER | 1 | 0
-          503             | 1 | 0 | UP        | true  | RETRY | 2 | 0
+          503             | 2 | 0 | UP        | true  | FAIL  | 3 | 0
           503             | 2 | 0 | WENT_DOWN | true  | DEFER | 0 | 1
           503             | 0 | 3 | WENT_DOWN | false | DEFER | 0 | 4
           503             | 0 | 4 | WENT_DOWN | false | FAIL  | 1 | 4
           503             | 1 | 0 | WAS_DOWN  | true  | DEFER | 0 | 1
           503             | 0 | 4 | WAS_DOWN  | true  | DEFER | 0 | 4
           503 to a POST   | 0 | 0 | UP        | false | FAIL  | 1 | 0
-          503 to a POST   | 0 | 0 | PROBE_DUE | true  | PROBE | 0 | 0
+          503 to a POST   | 0 | 0 | PROBE_DUE | true  | FAIL  | 1 | 0
           503 to a POST   | 0 | 0 | WAS_DOWN  | true  | FAIL  | 1 | 0
           """)
   void decides(

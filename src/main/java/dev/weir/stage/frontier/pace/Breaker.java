@@ -17,13 +17,21 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * <p>Unless the breaker is closed, the host gets one request at a time. While it is open, there are
- * growing gaps between them, and probes take turns with waiting pages, in case the probe's own page
- * has broken. A host with no page that is safe to ask for again goes straight to {@code OPEN}.
+ * growing gaps between them, and probes take turns with new pages, in case the probe's own page has
+ * broken. A host with no page to probe with goes straight to {@code OPEN}.
  *
  * <p>Times are in nanoseconds. The {@link Dispatcher}'s lock guards it.
  */
 public final class Breaker {
   private static final int PAGES_IN_A_ROW = 3;
+
+  /**
+   * A CDN may go on serving the probe's page while the site behind it is down. So once this many
+   * new pages have failed in a row, probes prove nothing, and only another page can close the
+   * breaker.
+   */
+  private static final int MOST_BROKEN_PAGES = 64;
+
   private static final long SHORTEST_GAP = Duration.ofMillis(250).toNanos();
   private static final long LONGEST_GAP = Duration.ofSeconds(30).toNanos();
   private static final long REMEMBERED = Duration.ofHours(1).toNanos();
@@ -38,10 +46,12 @@ public final class Breaker {
   public enum Failed {
     /** A page that had not failed before. Three in a row make the host suspect. */
     NEW_PAGE,
+    /** A POST or PATCH. It cannot wait for a probe, so three in a row open the breaker. */
+    POST,
     /** A page that had failed before, and so says little about its host. */
     RETRY,
     /** A page that had failed in an earlier outage, and may have brought the host down again. */
-    SUSPECT_PAGE,
+    PAGE_OF_OUTAGE,
     PROBE
   }
 
@@ -59,10 +69,11 @@ public final class Breaker {
   /** When the first request failed, of those since the last answer. */
   private long failingSince = HostPace.NEVER;
 
-  /** When the latest outage began, and when a request last failed in it. */
+  /** When the latest outage began. */
   private long openedAt = HostPace.NEVER;
 
-  private long downAt = HostPace.NEVER;
+  /** When a request last failed in that outage. */
+  private long lastSeenDown = HostPace.NEVER;
 
   /**
    * The host has answered the request for a page, which began at {@code start}.
@@ -92,16 +103,18 @@ public final class Breaker {
    * an outage of {@code longestWait}, the host counts as one that has never answered.
    */
   public void failed(Failed request, String origin, long start, long now, Duration longestWait) {
-    boolean ofPastOutage = start <= downAt;
+    boolean ofPastOutage = start <= lastSeenDown;
     if (state != State.OPEN && (ofPastOutage || !goodPages.hasAnswered(origin))) {
       return;
     }
     failingSince = failingSince == HostPace.NEVER ? now : failingSince;
     probeFailedLast = request == Failed.PROBE;
-    boolean alarming =
-        request == Failed.NEW_PAGE ? ++failedInARow % PAGES_IN_A_ROW == 0 : request != Failed.RETRY;
-    if (state != State.OPEN && alarming) {
-      state = probeFailedLast || goodPage(origin) == null ? State.OPEN : State.SUSPECT;
+    boolean isNew = request == Failed.NEW_PAGE || request == Failed.POST;
+    if (isNew && ++failedInARow >= MOST_BROKEN_PAGES) {
+      goodPages.dropPages();
+    }
+    if (state != State.OPEN) {
+      state = after(request, goodPage(origin) != null);
       openedAt = state == State.OPEN ? now : openedAt;
     }
     if (state == State.OPEN && now - openedAt >= longestWait.toNanos()) {
@@ -109,8 +122,20 @@ public final class Breaker {
       state = State.CLOSED;
       failedInARow = 0;
     } else if (state == State.OPEN) {
-      downAt = now;
+      lastSeenDown = now;
     }
+  }
+
+  /** The state that follows a failure while the breaker is not open. */
+  private State after(Failed request, boolean canProbe) {
+    boolean third = failedInARow % PAGES_IN_A_ROW == 0;
+    return switch (request) {
+      case NEW_PAGE -> !third ? state : canProbe ? State.SUSPECT : State.OPEN;
+      case POST -> third ? State.OPEN : state;
+      case RETRY -> state;
+      case PAGE_OF_OUTAGE -> canProbe ? State.SUSPECT : state;
+      case PROBE -> State.OPEN;
+    };
   }
 
   /**
@@ -124,7 +149,7 @@ public final class Breaker {
     HostHealth.Status status;
     if (canProbe && state != State.CLOSED && !probeFailedLast) {
       status = HostHealth.Status.PROBE_DUE;
-    } else if (start <= downAt) {
+    } else if (start <= lastSeenDown) {
       status = start <= openedAt ? HostHealth.Status.WENT_DOWN : HostHealth.Status.WAS_DOWN;
     } else if (canProbe && answeredAt < firstFailure) {
       status = HostHealth.Status.SILENT;
@@ -149,7 +174,7 @@ public final class Breaker {
 
   /** When the host may get its next request. */
   long readyAt() {
-    return isOpen() ? downAt + gap(downAt - openedAt) : HostPace.NEVER;
+    return isOpen() ? lastSeenDown + gap(lastSeenDown - openedAt) : HostPace.NEVER;
   }
 
   /** With gaps of an eighth of its age, an outage costs an eighth more time than it lasts. */

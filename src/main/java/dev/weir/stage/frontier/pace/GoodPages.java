@@ -50,6 +50,11 @@ final class GoodPages {
     origins = stored;
   }
 
+  /** Keeps the origins, each of which gets a page again with its next answer. */
+  void dropPages() {
+    origins = origins.stream().map(known -> new HostState.Origin(known.name(), null)).toList();
+  }
+
   void forget() {
     origins = List.of();
   }

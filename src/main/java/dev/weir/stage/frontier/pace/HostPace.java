@@ -71,12 +71,12 @@ public final class HostPace<T> {
     this.limits = limits;
   }
 
-  /** Use it only within {@link HostScheduler#change}. */
+  /** The {@link Dispatcher} guards it. Change it only within {@link HostScheduler#change}. */
   public Breaker breaker() {
     return breaker;
   }
 
-  /** Use it only within {@link HostScheduler#change}. */
+  /** The {@link Dispatcher} guards it. Change it only within {@link HostScheduler#change}. */
   public OwnTrouble ownTrouble() {
     return ownTrouble;
   }

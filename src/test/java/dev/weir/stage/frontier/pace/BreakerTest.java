@@ -58,6 +58,16 @@ class BreakerTest {
   }
 
   @Test
+  void threeFailedPostsOpenItWithoutAProbe() {
+    breaker.answered(ORIGIN, () -> ORIGIN + "/good", 1);
+    fails(Failed.POST, 10);
+    fails(Failed.POST, 20);
+    fails(Failed.POST, 30);
+
+    assertThat(breaker.isOpen()).isTrue();
+  }
+
+  @Test
   void anAnswerToARequestFromBeforeTheFailuresDoesNotCloseIt() {
     threePagesFailAfter(null);
     breaker.answered(ORIGIN, () -> null, 5);
