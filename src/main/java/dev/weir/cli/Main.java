@@ -6,7 +6,7 @@ import dev.weir.app.engine.BrokerFailure;
 import dev.weir.cli.process.Exit;
 import dev.weir.cli.process.Logs;
 import dev.weir.event.Fault;
-import dev.weir.fetch.Shortage;
+import dev.weir.fetch.ExhaustedResource;
 import dev.weir.input.InputException;
 import dev.weir.kafka.cluster.SetupException;
 import dev.weir.output.database.DatabaseException;
@@ -114,7 +114,7 @@ public final class Main {
         fault instanceof InputException
             || fault instanceof Fault
             || fault instanceof SetupException;
-    String lack = BrokerFailure.lackOfHandles(Shortage.of(fault));
+    String lack = BrokerFailure.lackOfHandles(ExhaustedResource.of(fault));
     if (lack != null) {
       Logs.fault(fault);
       Terminal.STDERR.line("weir: " + lack);

@@ -27,7 +27,7 @@ public final class FetchFailures {
   }
 
   /** A fault on Weir's own side, not one host's. The page waits until it has passed. */
-  public static FetchFailure own(Reason reason, String message) {
+  public static FetchFailure local(Reason reason, String message) {
     return new FetchFailure(reason, message, 0, FetchFailure.Blame.WEIR, true, null);
   }
 
@@ -36,7 +36,7 @@ public final class FetchFailures {
   }
 
   public static FetchFailure noLoop() {
-    return own(Reason.CONNECT, "the thread that makes requests is not running; restart Weir");
+    return local(Reason.CONNECT, "the thread that makes requests is not running; restart Weir");
   }
 
   /**
@@ -48,7 +48,7 @@ public final class FetchFailures {
         thrown instanceof CompletionException && thrown.getCause() != null
             ? thrown.getCause()
             : thrown;
-    Shortage shortage = Shortage.of(error);
+    ExhaustedResource shortage = ExhaustedResource.of(error);
     if (shortage != null) {
       return shortage.failure();
     } else if (error instanceof OutOfMemoryError) {
@@ -86,11 +86,11 @@ public final class FetchFailures {
     return "cannot read "
         + path
         + ": "
-        + (error instanceof AccessDeniedException ? "permission denied" : words(error));
+        + (error instanceof AccessDeniedException ? "permission denied" : rootMessage(error));
   }
 
   /** The innermost cause's own words, on one line. */
-  public static String words(Throwable error) {
+  public static String rootMessage(Throwable error) {
     Throwable root = error;
     while (root.getCause() != null && root.getCause().getMessage() != null) {
       root = root.getCause();

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Event;
 import dev.weir.event.Json;
 import dev.weir.recipe.query.Query;
-import dev.weir.stage.job.Secrets;
+import dev.weir.stage.job.EventRedactor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +86,7 @@ public final class RetryEvent extends ObjectNode {
     }
     if (usual != null) {
       ObjectNode whole = Json.object().set("extract", Json.read(usual.text()));
-      if (Secrets.strip(whole).path("extract").equals(path("extract"))) {
+      if (EventRedactor.strip(whole).path("extract").equals(path("extract"))) {
         setAll(whole);
       }
     }
@@ -111,7 +111,7 @@ public final class RetryEvent extends ObjectNode {
   /** A {@code fill} keeps its key when it loses its text, so an empty one is not back yet. */
   private static List<String> secretsIn(ObjectNode event) {
     boolean blank = event.findValuesAsText("with").stream().allMatch(String::isEmpty);
-    return Json.texts(Secrets.strip(event).path(Event.OMITTED)).stream()
+    return Json.texts(EventRedactor.strip(event).path(Event.OMITTED)).stream()
         .filter(name -> !(name.equals("fill") && blank))
         .toList();
   }

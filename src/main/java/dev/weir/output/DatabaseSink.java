@@ -10,11 +10,10 @@ import dev.weir.output.database.TableClaim;
 import dev.weir.output.database.TableClaim.Start;
 import dev.weir.output.database.TableOwner;
 import dev.weir.output.file.HeldRecords;
-import dev.weir.output.file.ResultSink;
 import dev.weir.output.file.RunState;
 import dev.weir.output.format.Columns;
 import dev.weir.output.report.Tally;
-import dev.weir.output.rerun.Retried;
+import dev.weir.output.rerun.RetriedFailures;
 import dev.weir.output.rerun.RetryMerge;
 import dev.weir.output.terminal.Terminal;
 import java.util.ArrayList;
@@ -139,7 +138,7 @@ final class DatabaseSink implements ResultSink, EarlierOutput {
   }
 
   @Override
-  public void add(HeldRecords records, Retried retried) {
+  public void add(HeldRecords records, RetriedFailures retried) {
     RetryMerge merge = new RetryMerge(retried);
     records.eachResult(json -> merge.noteFresh(RetryMerge.row(Json.read(json))));
     table.keepRows(merge::noteEarlier, merge::isOutdated);

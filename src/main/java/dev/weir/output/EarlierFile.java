@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.weir.event.Json;
 import dev.weir.input.InputException;
+import dev.weir.output.ResultSink.Checkpoint;
 import dev.weir.output.file.FileSwap;
 import dev.weir.output.file.HeldRecords;
 import dev.weir.output.file.OutputFile;
-import dev.weir.output.file.ResultSink.Checkpoint;
 import dev.weir.output.file.RunState;
 import dev.weir.output.format.Columns;
 import dev.weir.output.format.CsvFile;
@@ -18,7 +18,7 @@ import dev.weir.output.format.MapFile;
 import dev.weir.output.format.OutputFormat;
 import dev.weir.output.format.ResultFile;
 import dev.weir.output.report.Tally;
-import dev.weir.output.rerun.Retried;
+import dev.weir.output.rerun.RetriedFailures;
 import dev.weir.output.terminal.Terminal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -117,7 +117,7 @@ final class EarlierFile implements EarlierOutput {
   }
 
   @Override
-  public void add(HeldRecords records, Retried retried) {
+  public void add(HeldRecords records, RetriedFailures retried) {
     checkFormat();
     FileSwap.replace(
         file,

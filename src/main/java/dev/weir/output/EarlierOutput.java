@@ -1,8 +1,8 @@
 package dev.weir.output;
 
+import dev.weir.output.ResultSink.Checkpoint;
 import dev.weir.output.file.HeldRecords;
-import dev.weir.output.file.ResultSink.Checkpoint;
-import dev.weir.output.rerun.Retried;
+import dev.weir.output.rerun.RetriedFailures;
 import java.util.function.Supplier;
 
 /**
@@ -22,7 +22,7 @@ interface EarlierOutput extends AutoCloseable {
   void replace(HeldRecords records);
 
   /** Adds the results, and removes those that they make outdated, as {@code RetryMerge} decides. */
-  void add(HeldRecords records, Retried retried);
+  void add(HeldRecords records, RetriedFailures retried);
 
   @Override
   void close();

@@ -5,10 +5,9 @@ import dev.weir.event.Json;
 import dev.weir.output.database.ResultField;
 import dev.weir.output.file.HeldRecords;
 import dev.weir.output.file.OutputFile;
-import dev.weir.output.file.ResultSink;
 import dev.weir.output.file.RunState;
 import dev.weir.output.report.Tally;
-import dev.weir.output.rerun.Retried;
+import dev.weir.output.rerun.RetriedFailures;
 import dev.weir.output.rerun.RetryMerge;
 import dev.weir.output.terminal.Terminal;
 import java.nio.file.Path;
@@ -38,7 +37,7 @@ final class HeldSink implements ResultSink {
   private final EarlierOutput earlier;
   private final Outputs.Options options;
   private final Tally tally;
-  private final Retried retried;
+  private final RetriedFailures retried;
   private final Terminal terminal;
   private final HeldRecords held;
   private final HeldRecords partial;
@@ -50,7 +49,7 @@ final class HeldSink implements ResultSink {
       Outputs.Options options,
       RunState state,
       Tally tally,
-      Retried retried,
+      RetriedFailures retried,
       Terminal terminal) {
     this.earlier = earlier;
     this.options = options;

@@ -3,11 +3,11 @@ package dev.weir.output;
 import dev.weir.event.UserObject;
 import dev.weir.input.InputException;
 import dev.weir.output.database.ResultField;
-import dev.weir.output.database.SharedKeys;
+import dev.weir.output.database.SharedKeyCheck;
 import dev.weir.output.format.Columns;
+import dev.weir.recipe.query.NodeOutput;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.query.QueryNode;
-import dev.weir.recipe.query.Take;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ public final class KeyCheck {
         database.target().keyFields().stream().filter(known::containsKey).findFirst().orElse(null);
     for (Query query : queries) {
       if (key != null && query.each() && isShared(key, query)) {
-        throw SharedKeys.refusal(String.valueOf(database.target().key()), "");
+        throw SharedKeyCheck.refusal(String.valueOf(database.target().key()), "");
       }
     }
   }
@@ -66,18 +66,19 @@ public final class KeyCheck {
     return query.alternatives().stream()
         .flatMap(
             node ->
-                node.take() instanceof Take.Follow follow && node.count() != QueryNode.Count.ALL
+                node.output() instanceof NodeOutput.Follow follow
+                        && node.count() != QueryNode.Count.ALL
                     ? lastNodes(follow.part())
                     : Stream.of(node));
   }
 
   /** False if the value may be an object from the page, such as a table's row or its JSON. */
   private static boolean namesItsFields(QueryNode node) {
-    return !(node.take() instanceof Take.Value value)
+    return !(node.output() instanceof NodeOutput.Value value)
         || (!node.selection().isSelf()
             && node.selection().jsonpath() == null
             && node.selection().finder() == null
-            && value.as() != Take.As.JSON
-            && value.as() != Take.As.FILE);
+            && value.as() != NodeOutput.As.JSON
+            && value.as() != NodeOutput.As.FILE);
   }
 }

@@ -7,13 +7,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.input.InputException;
 import dev.weir.output.database.DatabaseException;
-import dev.weir.output.file.ResultSink;
 import dev.weir.output.file.RunState;
 import dev.weir.output.format.ChangeRows;
 import dev.weir.output.format.Columns;
 import dev.weir.output.format.OutputFormat;
 import dev.weir.output.report.Tally;
-import dev.weir.output.rerun.Retried;
+import dev.weir.output.rerun.RetriedFailures;
 import dev.weir.output.terminal.Terminal;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import java.io.OutputStream;
@@ -87,7 +86,7 @@ public final class Outputs implements AutoCloseable {
   private final Tally tally = new Tally();
   private final FailureLog failures;
   private final ResultSink results;
-  private final Retried retried = new Retried();
+  private final RetriedFailures retried = new RetriedFailures();
   private final @Nullable RunState state;
   private boolean finished;
 
@@ -153,7 +152,7 @@ public final class Outputs implements AutoCloseable {
   }
 
   /** The failures that the input tries again. Tell it of each before the run ends. */
-  public Retried retried() {
+  public RetriedFailures retried() {
     return retried;
   }
 

@@ -1,10 +1,9 @@
 package dev.weir.output;
 
 import dev.weir.output.file.OutputFile;
-import dev.weir.output.file.ResultSink;
 import dev.weir.output.file.RunState;
 import dev.weir.output.report.Tally;
-import dev.weir.output.rerun.Retried;
+import dev.weir.output.rerun.RetriedFailures;
 import dev.weir.output.terminal.Terminal;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
@@ -20,7 +19,7 @@ record SinkChoice(
     Outputs.Options options,
     @Nullable RunState state,
     Tally tally,
-    Retried retried,
+    RetriedFailures retried,
     Terminal terminal) {
   ResultSink open(OutputStream stdout) {
     if (options.destination() instanceof Destination.Database database) {

@@ -6,7 +6,6 @@ import dev.weir.input.InputException;
 import dev.weir.output.file.FileSwap;
 import dev.weir.output.file.OutputException;
 import dev.weir.output.file.OutputFile;
-import dev.weir.output.file.ResultSink;
 import dev.weir.output.file.RunState;
 import dev.weir.output.format.CsvFile;
 import dev.weir.output.format.CsvLayout;

@@ -34,7 +34,7 @@ import dev.weir.stage.job.Job;
 import dev.weir.stage.job.PageTask;
 import dev.weir.stage.job.StreamCheckpoint;
 import dev.weir.stage.job.outgoing.TaskRecords;
-import dev.weir.url.Growth;
+import dev.weir.url.CrawlerTrap;
 import dev.weir.url.Url;
 import java.util.List;
 import java.util.Objects;
@@ -90,7 +90,7 @@ final class PageRequests implements AutoCloseable {
     Paging paging = task.link().paging();
     if (PageRedirects.isExcepted(task)) {
       return completedFuture(PageRedirects.excepted(task, redactor(), work.limits()));
-    } else if (paging != null && Growth.isTrap(paging.growth())) {
+    } else if (paging != null && CrawlerTrap.isTrap(paging.growth())) {
       String message =
           "the URL has grown with each of the links that led to it, as in a crawler trap, so the crawl stops here";
       return failedFuture(new PermanentFailure(Reason.PAGE_LIMIT, message));

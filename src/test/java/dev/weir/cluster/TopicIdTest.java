@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.kafka.client.Receiver;
 import dev.weir.kafka.client.Status;
 import dev.weir.kafka.cluster.Offsets;
-import dev.weir.kafka.lag.Counters;
+import dev.weir.kafka.lag.CommittedCounts;
 import dev.weir.kafka.topology.Position;
 import dev.weir.kafka.topology.TopicNames.Store;
 import java.io.IOException;
@@ -82,8 +82,9 @@ class TopicIdTest {
   }
 
   private Position admitted() {
-    try (Counters counters = Counters.now(weir.cluster(), weir.names, new Offsets(weir.admin))) {
-      return counters.positions().get(new Counters.Place(Store.ADMITTED, 0));
+    try (CommittedCounts counters =
+        CommittedCounts.now(weir.cluster(), weir.names, new Offsets(weir.admin))) {
+      return counters.positions().get(new CommittedCounts.Place(Store.ADMITTED, 0));
     }
   }
 

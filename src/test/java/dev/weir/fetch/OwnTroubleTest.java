@@ -71,9 +71,11 @@ class OwnTroubleTest extends Rig {
 
   @Test
   void aNameOrAValueCannotImitateAShortage() {
-    assertThat(Shortage.of(new FileSystemException("Too many open files", null, "Is a directory")))
+    assertThat(
+            ExhaustedResource.of(
+                new FileSystemException("Too many open files", null, "Is a directory")))
         .isNull();
-    assertThat(Shortage.of(new NumberFormatException("Too many open files"))).isNull();
+    assertThat(ExhaustedResource.of(new NumberFormatException("Too many open files"))).isNull();
   }
 
   @Test

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.fetch.Authority;
 import dev.weir.fetch.RawServer;
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -207,12 +207,12 @@ class BrowsingTest extends Scraping {
   void bothSchemesAreOneSiteOnlyInACrawl() {
     Url plain = Url.parse("http://shop.test/a");
     Url secure = Url.parse("https://www.shop.test/a");
-    assertThat(Canonical.withinSite(plain))
-        .isEqualTo(Canonical.withinSite(secure))
-        .isNotEqualTo(Canonical.withinSite(Url.parse("http://shop.test:81/a")));
-    assertThat(Canonical.of(plain)).isNotEqualTo(Canonical.of(secure));
-    assertThat(Canonical.of(Url.parse("http://a.test/?k=%CA%E9")))
-        .isNotEqualTo(Canonical.of(Url.parse("http://a.test/?k=%CA%EA")));
+    assertThat(CanonicalUrl.withinSite(plain))
+        .isEqualTo(CanonicalUrl.withinSite(secure))
+        .isNotEqualTo(CanonicalUrl.withinSite(Url.parse("http://shop.test:81/a")));
+    assertThat(CanonicalUrl.of(plain)).isNotEqualTo(CanonicalUrl.of(secure));
+    assertThat(CanonicalUrl.of(Url.parse("http://a.test/?k=%CA%E9")))
+        .isNotEqualTo(CanonicalUrl.of(Url.parse("http://a.test/?k=%CA%EA")));
   }
 
   @ParameterizedTest

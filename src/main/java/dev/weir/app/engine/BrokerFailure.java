@@ -1,7 +1,7 @@
 package dev.weir.app.engine;
 
+import dev.weir.fetch.ExhaustedResource;
 import dev.weir.fetch.OpenFiles;
-import dev.weir.fetch.Shortage;
 import dev.weir.output.file.OutputException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,7 +37,7 @@ public final class BrokerFailure extends Handler implements AutoCloseable {
 
   private final Path folder;
   private final Consumer<String> halted;
-  private volatile @Nullable Shortage shortage;
+  private volatile @Nullable ExhaustedResource shortage;
   private volatile String cause = "the embedded broker has stopped; is the disk full?";
 
   private BrokerFailure(Path folder, Consumer<String> halted) {
@@ -48,7 +48,7 @@ public final class BrokerFailure extends Handler implements AutoCloseable {
   /** Until it is closed, tells {@code halted} why the broker in this folder has given up. */
   public static BrokerFailure watch(Path folder, Consumer<String> halted) {
     // Loaded now, since a class may not load once the handles are gone.
-    var unused = List.of(Shortage.values(), OpenFiles.LIMIT);
+    var unused = List.of(ExhaustedResource.values(), OpenFiles.LIMIT);
     BrokerFailure failure = new BrokerFailure(folder, halted);
     for (Logger source : SOURCES) {
       source.setLevel(Level.WARNING);
@@ -73,20 +73,22 @@ public final class BrokerFailure extends Handler implements AutoCloseable {
   }
 
   /** Words a lack of file handles, with the limit. Null for any other shortage, or for none. */
-  public static @Nullable String lackOfHandles(@Nullable Shortage shortage) {
-    if (shortage == Shortage.HANDLES) {
+  public static @Nullable String lackOfHandles(@Nullable ExhaustedResource shortage) {
+    if (shortage == ExhaustedResource.HANDLES) {
       return "Weir has reached its limit of "
           + OpenFiles.LIMIT
           + " open files; raise it with ulimit -n";
     }
-    return shortage == Shortage.SYSTEM_HANDLES ? shortage.message() : null;
+    return shortage == ExhaustedResource.SYSTEM_HANDLES ? shortage.message() : null;
   }
 
   String message() {
-    Shortage seen = shortage;
+    ExhaustedResource seen = shortage;
     String lack =
         lackOfHandles(
-            seen == null && OpenFiles.count() >= OpenFiles.LIMIT ? Shortage.HANDLES : seen);
+            seen == null && OpenFiles.count() >= OpenFiles.LIMIT
+                ? ExhaustedResource.HANDLES
+                : seen);
     return lack == null
         ? "cannot write to " + folder + ": " + cause
         : "the embedded broker has stopped: " + lack;
@@ -95,7 +97,8 @@ public final class BrokerFailure extends Handler implements AutoCloseable {
   /** The broker lives through some such faults with a partition missing, so this warns at once. */
   @Override
   public synchronized void publish(LogRecord record) {
-    Shortage seen = record.getThrown() == null ? null : Shortage.of(record.getThrown());
+    ExhaustedResource seen =
+        record.getThrown() == null ? null : ExhaustedResource.of(record.getThrown());
     String full =
         record.getThrown() == null ? null : OutputException.lackOfSpace(record.getThrown());
     if (full != null) {

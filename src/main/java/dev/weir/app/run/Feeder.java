@@ -10,7 +10,7 @@ import dev.weir.kafka.client.Sender;
 import dev.weir.kafka.client.WatchTopics;
 import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.kafka.engine.Engine;
-import dev.weir.output.rerun.Retried;
+import dev.weir.output.rerun.RetriedFailures;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -27,13 +27,13 @@ final class Feeder implements AutoCloseable {
   private final RunPlan plan;
   private final Instance instance;
   private final @Nullable StateFile memory;
-  private final Retried retried;
+  private final RetriedFailures retried;
   private final ReadAhead readAhead;
   private final CompletableFuture<Long> fed;
   private volatile boolean closed;
 
   /** Starts feeding. {@code retried} is told of each failure record in the input. */
-  Feeder(RunPlan plan, Instance instance, @Nullable StateFile memory, Retried retried) {
+  Feeder(RunPlan plan, Instance instance, @Nullable StateFile memory, RetriedFailures retried) {
     this.plan = plan;
     this.instance = instance;
     this.memory = memory;

@@ -8,7 +8,7 @@ import dev.weir.limit.ResidentMemory;
 import dev.weir.page.runtime.Meters;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.value.Page;
-import dev.weir.stage.job.outgoing.Gaps;
+import dev.weir.stage.job.outgoing.MissingFields;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -53,7 +53,7 @@ public final class Metrics implements Meters {
 
   /** A named recipe's results, and for each of its fields those that lack it. */
   private record RecipeCounters(Counter results, Map<String, Counter> missing) {
-    void count(Gaps gaps) {
+    void count(MissingFields gaps) {
       results.increment();
       missing.forEach(
           (field, counter) ->
@@ -174,7 +174,7 @@ public final class Metrics implements Meters {
     if (counter != null) {
       counter.increment();
     }
-    Gaps gaps = record.gaps();
+    MissingFields gaps = record.gaps();
     RecipeCounters recipe = gaps == null ? null : recipes.get(gaps.recipe());
     if (gaps != null && recipe != null) {
       recipe.count(gaps);

@@ -13,7 +13,7 @@ import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.engine.DataFolder;
 import dev.weir.kafka.engine.Engine;
-import dev.weir.kafka.topics.Replication;
+import dev.weir.kafka.topics.ReplicaWarning;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.output.terminal.Terminal;
 import dev.weir.stage.admit.Defaults;
@@ -107,7 +107,7 @@ public final class Service implements AutoCloseable {
     Cluster cluster = instance.cluster();
     if (!embedded) {
       try {
-        Replication.warnIfSingle(cluster, instance.names());
+        ReplicaWarning.warnIfSingle(cluster, instance.names());
       } catch (KafkaException e) {
         throw new ClusterException(cluster, e);
       }

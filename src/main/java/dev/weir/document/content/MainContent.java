@@ -1,7 +1,7 @@
 package dev.weir.document.content;
 
-import dev.weir.document.reading.Reading;
 import dev.weir.document.reading.VisibleCopy;
+import dev.weir.document.reading.VisualReader;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
@@ -21,13 +21,13 @@ public final class MainContent {
    * @param root a whole HTML page, or an element to search within
    * @return a {@link VisibleCopy} of the content, or null if there is no text to read
    */
-  public static @Nullable Element of(Element root, Reading reading) {
+  public static @Nullable Element of(Element root, VisualReader reading) {
     Element body = root instanceof Document page ? bodyOf(page) : root;
-    Element top = top(reading.copy(body, Reading.View.OPENED));
+    Element top = top(reading.copy(body, VisualReader.View.OPENED));
     PageBoxes page = new PageBoxes(top);
     if (page.top().text < NOTICE) {
       // Some pages hide everything until a script has run.
-      Element all = top(reading.copy(body, Reading.View.ALL));
+      Element all = top(reading.copy(body, VisualReader.View.ALL));
       PageBoxes withHidden = new PageBoxes(all);
       if (page.top().text == 0 || (isNotice(top) && withHidden.top().prose > PageBoxes.SENTENCE)) {
         top = all;

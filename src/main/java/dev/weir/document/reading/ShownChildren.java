@@ -16,7 +16,8 @@ final class ShownChildren {
   private ShownChildren() {}
 
   /** The nodes to copy into {@code copy}, whose tag and attributes it may change to suit them. */
-  static List<Node> of(StyledElement styled, Element copy, Reading.Viewer viewer, boolean isRoot) {
+  static List<Node> of(
+      StyledElement styled, Element copy, VisualReader.Viewer viewer, boolean isRoot) {
     Element element = styled.element();
     switch (styled.tag()) {
       case "img", "amp-img" -> {

@@ -34,14 +34,14 @@ final class VisibleCopier {
   private record Frame(
       StyledElement styled, Iterator<Node> children, Element into, Setting setting) {}
 
-  private final Reading.Viewer viewer;
+  private final VisualReader.Viewer viewer;
   private final HeapShare heap;
   private final Deque<Frame> open = new ArrayDeque<>();
 
   /** Whether the text so far ends in a digit, on the same line. */
   private boolean afterDigit;
 
-  VisibleCopier(Reading.Viewer viewer, HeapShare heap) {
+  VisibleCopier(VisualReader.Viewer viewer, HeapShare heap) {
     this.viewer = viewer;
     this.heap = heap;
   }

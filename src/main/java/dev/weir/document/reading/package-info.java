@@ -1,6 +1,6 @@
 /**
  * Works out what a person sees of a page, for numbers, dates, tables, Markdown and the main
- * content. Start at {@link dev.weir.document.reading.Reading}.
+ * content. Start at {@link dev.weir.document.reading.VisualReader}.
  */
 @NullMarked
 package dev.weir.document.reading;

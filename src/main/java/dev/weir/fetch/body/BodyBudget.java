@@ -1,9 +1,9 @@
 package dev.weir.fetch.body;
 
 import dev.weir.event.Reason;
+import dev.weir.fetch.ExhaustedResource;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
-import dev.weir.fetch.Shortage;
 import io.netty.util.internal.PlatformDependent;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -106,7 +106,7 @@ public final class BodyBudget {
    * Says why a body could not be written to the scratch folder, which is never the page's fault.
    */
   FetchFailure unwritable(IOException error) {
-    Shortage shortage = Shortage.of(error);
+    ExhaustedResource shortage = ExhaustedResource.of(error);
     if (shortage != null) {
       return shortage.failure();
     }
@@ -116,8 +116,8 @@ public final class BodyBudget {
             ? "permission denied"
             : error instanceof FileSystemException system
                 ? Objects.requireNonNullElse(system.getReason(), "it is not a usable folder")
-                : FetchFailures.words(error);
-    return FetchFailures.own(
+                : FetchFailures.rootMessage(error);
+    return FetchFailures.local(
         Reason.TOO_LARGE,
         "a body cannot be stored in %s: %s; make room there, check its permissions, or lower --concurrency or --max-body"
             .formatted(scratch, why));

@@ -238,7 +238,7 @@ public final class BodyBuffer {
     } catch (ClosedChannelException e) {
       throw new FetchException(FetchFailures.stopped());
     } catch (IOException e) {
-      fault = FetchFailures.words(e);
+      fault = FetchFailures.rootMessage(e);
     }
     throw new FetchException(
         FetchFailures.temporary(Reason.BAD_RESPONSE, "the file cannot be read: " + fault));

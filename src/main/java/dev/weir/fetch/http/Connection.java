@@ -147,7 +147,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     String what;
     if (error.getCause() instanceof SSLException) {
       return FetchFailures.temporary(
-          Reason.TLS, "the TLS connection broke: " + FetchFailures.words(error));
+          Reason.TLS, "the TLS connection broke: " + FetchFailures.rootMessage(error));
     } else if (!(error instanceof IOException
         || error instanceof PrematureChannelClosureException)) {
       // The decoder's own words quote the server's bytes, which could echo a secret.

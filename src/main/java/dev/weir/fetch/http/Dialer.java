@@ -1,9 +1,9 @@
 package dev.weir.fetch.http;
 
 import dev.weir.event.Reason;
+import dev.weir.fetch.ExhaustedResource;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
-import dev.weir.fetch.Shortage;
 import dev.weir.fetch.http.RouteFinder.Route;
 import dev.weir.fetch.net.HostLookup;
 import dev.weir.fetch.net.Proxy;
@@ -84,7 +84,7 @@ final class Dialer {
     if (error == null) {
       next.run();
     } else {
-      Shortage shortage = Shortage.of(error);
+      ExhaustedResource shortage = ExhaustedResource.of(error);
       exchange.fail(shortage == null ? Tls.failure(server(), error) : shortage.failure());
     }
   }
@@ -164,10 +164,11 @@ final class Dialer {
   }
 
   private void connectFailed(Connection connection, Route route, Throwable error) {
-    Shortage shortage = Shortage.of(error);
+    ExhaustedResource shortage = ExhaustedResource.of(error);
     // A machine without an IPv6 address answers in the same words as one without ports.
     boolean noIpv6 =
-        shortage == Shortage.PORTS && !(route.socket().getAddress() instanceof Inet4Address);
+        shortage == ExhaustedResource.PORTS
+            && !(route.socket().getAddress() instanceof Inet4Address);
     if (shortage != null && !noIpv6) {
       exchange.fail(shortage.failure());
     } else if (proxy != null) {
@@ -251,7 +252,7 @@ final class Dialer {
 
   /** The system's words, without the address that Netty appends. */
   private static String reason(Throwable error) {
-    return FetchFailures.words(error).replaceFirst(": \\S*/\\S*$", "");
+    return FetchFailures.rootMessage(error).replaceFirst(": \\S*/\\S*$", "");
   }
 
   private String server() {

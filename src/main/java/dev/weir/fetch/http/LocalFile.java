@@ -1,9 +1,9 @@
 package dev.weir.fetch.http;
 
 import dev.weir.event.Reason;
+import dev.weir.fetch.ExhaustedResource;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailures;
-import dev.weir.fetch.Shortage;
 import dev.weir.fetch.body.BodyBuffer;
 import dev.weir.fetch.body.ReadDeadline;
 import dev.weir.fetch.body.ResponseBody;
@@ -81,7 +81,7 @@ final class LocalFile {
     } catch (FetchException e) {
       throw e;
     } catch (IOException e) {
-      Shortage shortage = Shortage.of(e);
+      ExhaustedResource shortage = ExhaustedResource.of(e);
       throw new FetchException(
           shortage == null
               ? FetchFailures.permanent(Reason.CONNECT, FetchFailures.unreadable(path, e))

@@ -2,7 +2,7 @@ package dev.weir.fetch.net;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.weir.fetch.Shortage;
+import dev.weir.fetch.ExhaustedResource;
 import dev.weir.fetch.net.DnsAnswer.Kind;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.AddressedEnvelope;
@@ -107,7 +107,7 @@ final class DnsClient {
           try {
             if (query.isSuccess()) {
               answer.complete(read(query.getNow().content(), type));
-            } else if (Shortage.of(query.cause()) == null) {
+            } else if (ExhaustedResource.of(query.cause()) == null) {
               answer.complete(DnsAnswer.of(Kind.SILENT));
             } else {
               answer.completeExceptionally(query.cause());

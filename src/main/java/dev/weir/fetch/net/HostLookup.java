@@ -94,7 +94,7 @@ public record HostLookup(DnsCache names, String host) {
           case REFUSING -> "refuses every name";
           default -> "does not answer";
         };
-    return FetchFailures.own(
+    return FetchFailures.local(
         Reason.DNS,
         "this machine's name server " + what + "; check the network and /etc/resolv.conf");
   }

@@ -158,7 +158,7 @@ public record Proxy(
           socket.connect(new InetSocketAddress(address, port), PROBE_MILLIS);
           return;
         } catch (IOException e) {
-          fault = FetchFailures.words(e);
+          fault = FetchFailures.rootMessage(e);
         }
       }
     } catch (UnknownHostException e) {
@@ -169,7 +169,7 @@ public record Proxy(
 
   /** No page can be loaded without the proxy, so its absence is no page's fault. */
   public FetchFailure unreachable(String why) {
-    return FetchFailures.own(
+    return FetchFailures.local(
             Reason.CONNECT,
             "cannot connect to %s: %s; check %s, and that the proxy is running"
                 .formatted(this, why, setting))
@@ -179,7 +179,7 @@ public record Proxy(
   /** The failure of a tunnel to the server that this proxy did not open. */
   public FetchFailure refused(String server, Throwable error) {
     // Netty puts the protocol, the kind of authentication and both addresses first.
-    String answer = FetchFailures.words(error).replaceFirst("^.* => [^,]*, ", "");
+    String answer = FetchFailures.rootMessage(error).replaceFirst("^.* => [^,]*, ", "");
     if (answer.matches("status: (40[17]|IDENTD_AUTH).*|authStatus.*|unexpected authMethod.*")) {
       return FetchFailures.permanent(
               Reason.CONNECT, this + " wants a valid user name and password; check " + setting)

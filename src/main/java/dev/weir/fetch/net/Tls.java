@@ -144,7 +144,7 @@ public final class Tls {
       if (cause instanceof NotSslRecordException) {
         return "it does not speak TLS on this port; try http://";
       } else if (cause instanceof CertificateException) {
-        return distrust(FetchFailures.words(cause));
+        return distrust(FetchFailures.rootMessage(cause));
       }
     }
     return null;
@@ -170,7 +170,10 @@ public final class Tls {
   public static FetchFailure failure(String peer, Throwable error) {
     String fault = peerFault(error);
     String message =
-        "TLS with " + peer + " failed: " + (fault != null ? fault : FetchFailures.words(error));
+        "TLS with "
+            + peer
+            + " failed: "
+            + (fault != null ? fault : FetchFailures.rootMessage(error));
     return fault != null || error instanceof SSLException
         ? FetchFailures.permanent(Reason.TLS, message)
         : FetchFailures.temporary(Reason.TLS, message);

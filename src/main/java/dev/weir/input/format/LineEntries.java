@@ -40,9 +40,9 @@ public final class LineEntries implements EntryParser {
   private Entry entry(String line, String place) {
     if (line.startsWith("{") || line.startsWith("\"")) {
       try {
-        return Entry.ofItem(JsonItems.STRICT.readTree(line), place);
+        return Entry.ofItem(JsonEntries.STRICT.readTree(line), place);
       } catch (JsonProcessingException e) {
-        throw JsonItems.wrong(name, number, e);
+        throw JsonEntries.wrong(name, number, e);
       }
     }
     // Most lines are bare URLs, and the searches below would double the cost of a long list.

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Fault;
 import dev.weir.input.InputException;
 import dev.weir.input.TextFile;
-import dev.weir.input.format.JsonItems;
-import dev.weir.input.format.YamlItems;
+import dev.weir.input.format.JsonEntries;
+import dev.weir.input.format.YamlEntries;
 import dev.weir.input.source.FileSource;
 import dev.weir.recipe.query.Query;
 import java.io.BufferedReader;
@@ -60,8 +60,8 @@ public final class RecipeFile {
       BufferedReader in = new BufferedReader(new TextFile(bytes, name));
       JsonNode query =
           FileSource.extension(name).equals("json")
-              ? JsonItems.whole(in, name)
-              : new YamlItems(in, name).whole();
+              ? JsonEntries.whole(in, name)
+              : new YamlEntries(in, name).whole();
       if (query == null || query.isNull() || query.isMissingNode()) {
         throw new InputException(
             name + ": the recipe is empty; write a query, such as xpath: //title");

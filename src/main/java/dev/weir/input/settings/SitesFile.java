@@ -6,8 +6,8 @@ import dev.weir.event.Json;
 import dev.weir.event.Units;
 import dev.weir.input.InputException;
 import dev.weir.input.TextFile;
-import dev.weir.input.format.JsonItems;
-import dev.weir.input.format.YamlItems;
+import dev.weir.input.format.JsonEntries;
+import dev.weir.input.format.YamlEntries;
 import dev.weir.input.source.FileSource;
 import dev.weir.page.site.Placeholders;
 import dev.weir.page.site.Site;
@@ -110,7 +110,7 @@ public final class SitesFile implements Supplier<Sites> {
       JsonNode source =
           FileSource.extension(name).equals("json")
               ? json(text, name)
-              : new YamlItems(
+              : new YamlEntries(
                       new BufferedReader(
                           new StringReader(BARE_WILDCARD.matcher(text).replaceAll("$1\"$2\":"))),
                       name)
@@ -134,7 +134,7 @@ public final class SitesFile implements Supplier<Sites> {
    */
   private static @Nullable JsonNode json(String text, String name) throws IOException {
     try {
-      return JsonItems.whole(new StringReader(text), name);
+      return JsonEntries.whole(new StringReader(text), name);
     } catch (InputException e) {
       throw new InputException(
           String.valueOf(e.getMessage())

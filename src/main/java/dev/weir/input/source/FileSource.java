@@ -8,11 +8,11 @@ import dev.weir.input.InputException;
 import dev.weir.input.TextFile;
 import dev.weir.input.UrlTemplate;
 import dev.weir.input.format.EntryParser;
-import dev.weir.input.format.JsonItems;
+import dev.weir.input.format.JsonEntries;
 import dev.weir.input.format.LineEntries;
 import dev.weir.input.format.TableEntries;
 import dev.weir.input.format.TableHeader;
-import dev.weir.input.format.YamlItems;
+import dev.weir.input.format.YamlEntries;
 import java.io.BufferedReader;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -135,13 +135,13 @@ public record FileSource(
     String extension = extension(name);
     BufferedReader in = new BufferedReader(text);
     if (extension.equals("yaml") || extension.equals("yml")) {
-      return new YamlItems(in, name);
+      return new YamlEntries(in, name);
     }
     // For tables too. If a later, long mark came before the first read, the reader would allocate
     // a buffer of that length.
     boolean list = startsAsList(in);
     if (extension.equals("json") || (list && !TABLES.contains(extension))) {
-      return new JsonItems(in, name);
+      return new JsonEntries(in, name);
     }
     text.limitLines();
     if (TABLES.contains(extension) || (mayBeTable() && wanted.template() != null)) {
@@ -187,9 +187,9 @@ public record FileSource(
     in.reset();
     TextFile.dropMark(in);
     if (start.startsWith("{")) {
-      return start.endsWith("}") ? new LineEntries(in, name) : new JsonItems(in, name);
+      return start.endsWith("}") ? new LineEntries(in, name) : new JsonEntries(in, name);
     } else if (YAML.matcher(start).lookingAt()) {
-      return new YamlItems(in, name);
+      return new YamlEntries(in, name);
     }
     return table || (mayBeTable() && wanted.id() != null)
         ? new TableEntries(in, name, wanted)

@@ -1,6 +1,6 @@
 package dev.weir.kafka.client;
 
-import dev.weir.kafka.lag.Counters;
+import dev.weir.kafka.lag.CommittedCounts;
 import dev.weir.kafka.topology.Position;
 import dev.weir.kafka.topology.TopicId;
 import dev.weir.kafka.topology.TopicNames;
@@ -44,7 +44,7 @@ final class OpenWork {
 
   private final TopicScan scan;
   private final TopicNames names;
-  private final Map<Counters.Place, Position> positions;
+  private final Map<CommittedCounts.Place, Position> positions;
   private final String id;
 
   /**
@@ -60,7 +60,8 @@ final class OpenWork {
 
   private boolean mayJoin;
 
-  OpenWork(TopicScan scan, TopicNames names, Map<Counters.Place, Position> positions, String id) {
+  OpenWork(
+      TopicScan scan, TopicNames names, Map<CommittedCounts.Place, Position> positions, String id) {
     this.scan = scan;
     this.names = names;
     this.positions = positions;
@@ -98,7 +99,8 @@ final class OpenWork {
           if (id.equals(eventId(record))) {
             events.incrementAndGet();
             mayJoin |= holds(record.value(), "\"join\"") || holds(record.value(), "\"watch\"");
-            Position admit = positions.get(new Counters.Place(Store.ADMITTED, record.partition()));
+            Position admit =
+                positions.get(new CommittedCounts.Place(Store.ADMITTED, record.partition()));
             boolean sameTopic = admit != null && !TopicId.differ(admit.topicId(), topicId);
             if (admit == null || !sameTopic || record.offset() >= admit.next()) {
               long base = admit == null ? 0 : admit.base() + (sameTopic ? 0 : admit.next());
@@ -190,7 +192,7 @@ final class OpenWork {
   }
 
   private long next(Store stage, int partition) {
-    Position position = positions.get(new Counters.Place(stage, partition));
+    Position position = positions.get(new CommittedCounts.Place(stage, partition));
     return position == null ? 0 : position.next();
   }
 }

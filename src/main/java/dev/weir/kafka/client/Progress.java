@@ -1,7 +1,7 @@
 package dev.weir.kafka.client;
 
 import dev.weir.kafka.cluster.Cluster;
-import dev.weir.kafka.lag.Counters;
+import dev.weir.kafka.lag.CommittedCounts;
 import dev.weir.kafka.topology.TopicNames;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -20,7 +20,7 @@ public record Progress(long events, long pagesWaiting, long results, long failur
   public static Progress read(Cluster cluster, TopicNames names, String id) {
     try (TopicScan scan = new TopicScan(cluster)) {
       scan.offsets.existing(List.of(names.urls()));
-      try (Counters counters = Counters.now(cluster, names, scan.offsets)) {
+      try (CommittedCounts counters = CommittedCounts.now(cluster, names, scan.offsets)) {
         return new OpenWork(scan, names, counters.positions(), id).read();
       }
     }

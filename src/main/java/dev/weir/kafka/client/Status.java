@@ -4,7 +4,7 @@ import static dev.weir.kafka.cluster.Cluster.await;
 
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.Offsets;
-import dev.weir.kafka.lag.Counters;
+import dev.weir.kafka.lag.CommittedCounts;
 import dev.weir.kafka.lag.LagReporter;
 import dev.weir.kafka.topics.KnownTopics;
 import dev.weir.kafka.topology.TopicNames;
@@ -49,7 +49,7 @@ public record Status(long lag, int instances, QueueSummary summary) {
   /** What the group would hold, had its offsets not expired while no instance ran. */
   private static Map<TopicPartition, OffsetAndMetadata> counted(
       Cluster cluster, Offsets offsets, TopicNames names) {
-    try (Counters counters = Counters.now(cluster, names, offsets)) {
+    try (CommittedCounts counters = CommittedCounts.now(cluster, names, offsets)) {
       return LagReporter.offsets(counters.lag(), offsets.describe(names.urls()));
     } catch (AuthorizationException | UnknownTopicOrPartitionException e) {
       // Every offset then counts as unanswered, which is too high but never too low.

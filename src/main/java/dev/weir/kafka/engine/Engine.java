@@ -2,7 +2,7 @@ package dev.weir.kafka.engine;
 
 import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.kafka.lag.LagReporter;
-import dev.weir.kafka.lag.Padding;
+import dev.weir.kafka.lag.OffsetPadding;
 import dev.weir.kafka.topics.Topics;
 import dev.weir.kafka.topology.Pipeline;
 import dev.weir.kafka.topology.TopicNames;
@@ -70,9 +70,9 @@ public final class Engine implements AutoCloseable {
     start(config);
     TopicNames names = settings.names();
     String writer = names.engineGroup() + "-" + id;
-    Padding padding = new Padding(topics.cluster, writer + "-lag");
+    OffsetPadding padding = new OffsetPadding(topics.cluster, writer + "-lag");
     lag = new LagReporter(topics.cluster, topics.admin, names, padding, failure::complete);
-    Purge purge = new Purge(topics, new Padding(topics.cluster, writer + "-purge"));
+    Purge purge = new Purge(topics, new OffsetPadding(topics.cluster, writer + "-purge"));
     housekeeping =
         new Housekeeping(topics, fetchStages, () -> purge.run(lag.positions()), failure::complete);
   }

@@ -2,8 +2,8 @@ package dev.weir.kafka.engine;
 
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.SetupException;
+import dev.weir.kafka.topics.AclCheck;
 import dev.weir.kafka.topics.LostTopics;
-import dev.weir.kafka.topics.Rights;
 import dev.weir.kafka.topics.Topics;
 import java.time.Duration;
 import java.util.List;
@@ -77,7 +77,7 @@ public final class EngineTopics implements AutoCloseable {
     if (!settings.service()) {
       return topics.prepare(settings.partitions(), settings.maxResult());
     }
-    new Rights(settings.names()).checkGroups(admin);
+    new AclCheck(settings.names()).checkGroups(admin);
     lostTopics.checkAtStart();
     Topics.Layout found = topics.prepare(settings.partitions(), settings.maxResult());
     lostTopics.remember(found.ids());

@@ -1,8 +1,8 @@
 package dev.weir.kafka.engine;
 
 import dev.weir.kafka.cluster.Offsets;
-import dev.weir.kafka.lag.Counters;
-import dev.weir.kafka.lag.Padding;
+import dev.weir.kafka.lag.CommittedCounts;
+import dev.weir.kafka.lag.OffsetPadding;
 import dev.weir.kafka.topology.Position;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.kafka.topology.TopicNames.Store;
@@ -24,17 +24,17 @@ final class Purge {
 
   private final TopicNames names;
   private final Offsets offsets;
-  private final Padding padding;
+  private final OffsetPadding padding;
   private final Map<TopicPartition, Long> purged = new HashMap<>();
   private final Map<TopicPartition, Long> movedAt = new HashMap<>();
 
-  Purge(EngineTopics topics, Padding padding) {
+  Purge(EngineTopics topics, OffsetPadding padding) {
     names = topics.settings.names();
     offsets = new Offsets(topics.admin);
     this.padding = padding;
   }
 
-  void run(Map<Counters.Place, Position> positions) {
+  void run(Map<CommittedCounts.Place, Position> positions) {
     Map<TopicPartition, Long> read = new HashMap<>();
     Map<TopicPartition, Long> trim = new HashMap<>();
     Map<String, String> ids = new HashMap<>();

@@ -33,8 +33,8 @@ public final class LagReporter implements AutoCloseable {
 
   private final TopicNames names;
   private final Offsets offsets;
-  private final Counters counters;
-  private final Padding padding;
+  private final CommittedCounts counters;
+  private final OffsetPadding padding;
   private final BackgroundDuty duty;
   private final Map<TopicPartition, Long> padded = new HashMap<>();
   private @Nullable TopicDescription input;
@@ -44,11 +44,15 @@ public final class LagReporter implements AutoCloseable {
   private volatile long finished;
 
   public LagReporter(
-      Cluster cluster, Admin admin, TopicNames names, Padding padding, Consumer<Throwable> died) {
+      Cluster cluster,
+      Admin admin,
+      TopicNames names,
+      OffsetPadding padding,
+      Consumer<Throwable> died) {
     this.names = names;
     this.padding = padding;
     offsets = new Offsets(admin);
-    counters = new Counters(cluster, names);
+    counters = new CommittedCounts(cluster, names);
     duty =
         new BackgroundDuty("lag reporting", cluster, Duration.ZERO, this::step, this::last, died);
   }
@@ -59,7 +63,7 @@ public final class LagReporter implements AutoCloseable {
   }
 
   /** Where every stage has committed. For any thread. */
-  public Map<Counters.Place, Position> positions() {
+  public Map<CommittedCounts.Place, Position> positions() {
     return counters.positions();
   }
 

@@ -3,7 +3,7 @@ package dev.weir.kafka.topics;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.Offsets;
 import dev.weir.kafka.cluster.SetupException;
-import dev.weir.kafka.lag.Counters;
+import dev.weir.kafka.lag.CommittedCounts;
 import dev.weir.kafka.topology.Position;
 import dev.weir.kafka.topology.TopicId;
 import dev.weir.kafka.topology.TopicNames;
@@ -112,7 +112,7 @@ public final class LostTopics {
       names.internal().stream().filter(name -> !now.containsKey(name)).forEach(lost::add);
     }
     if (now.keySet().containsAll(names.internal())) {
-      Map<Counters.Place, Position> positions = positions();
+      Map<CommittedCounts.Place, Position> positions = positions();
       positions.forEach(
           (place, position) -> {
             String source = names.source(place.store());
@@ -143,14 +143,14 @@ public final class LostTopics {
     return committed.keySet();
   }
 
-  private Map<Counters.Place, Position> positions() {
-    try (Counters counters = Counters.now(cluster, names, offsets)) {
+  private Map<CommittedCounts.Place, Position> positions() {
+    try (CommittedCounts counters = CommittedCounts.now(cluster, names, offsets)) {
       return counters.positions();
     }
   }
 
   /** The internal partitions in which a stage's position names an offset above zero. */
-  private Set<TopicPartition> namedBy(Map<Counters.Place, Position> positions) {
+  private Set<TopicPartition> namedBy(Map<CommittedCounts.Place, Position> positions) {
     Set<TopicPartition> named = new HashSet<>();
     positions.forEach(
         (place, position) -> {

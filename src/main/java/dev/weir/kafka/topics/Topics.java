@@ -116,7 +116,7 @@ public final class Topics {
       Map<String, TopicDescription> topics,
       Map<String, Map<String, String>> given,
       TopicWarning warning) {
-    topics.values().forEach(new Rights(names)::check);
+    topics.values().forEach(new AclCheck(names)::check);
     Map<String, TopicSettings> settings = admin.settings(topics.keySet());
     settings.replaceAll((name, shown) -> shown.orElse(given.getOrDefault(name, Map.of())));
     for (String name : topics.keySet()) {

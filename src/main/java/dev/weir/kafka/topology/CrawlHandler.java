@@ -26,7 +26,7 @@ final class CrawlHandler implements Stage.Handler {
   @Override
   public boolean process(Record<byte[], byte[]> record, long offset) {
     if (record.value() == null || !crawl.accept(record.value())) {
-      stage.stray(offset);
+      stage.reportForeignRecord(offset);
     }
     return false;
   }

@@ -19,7 +19,7 @@ final class FetchHandler implements Stage.Handler {
   @Override
   public boolean process(Record<byte[], byte[]> record, long offset) {
     if (record.value() == null || !fetch.accept(record.value())) {
-      stage.stray(offset);
+      stage.reportForeignRecord(offset);
     }
     return false;
   }
@@ -27,7 +27,7 @@ final class FetchHandler implements Stage.Handler {
   @Override
   public boolean tick() {
     if (fetch.tick()) {
-      stage.stir();
+      stage.markActive();
     }
     return fetch.hasWork();
   }

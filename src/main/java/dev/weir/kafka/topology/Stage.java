@@ -96,7 +96,7 @@ final class Stage {
     thread.consumer().add(reader);
     tidying =
         context.schedule(TIDY, PunctuationType.WALL_CLOCK_TIME, time -> atomically(this::tidy));
-    stir();
+    markActive();
     wake();
   }
 
@@ -154,7 +154,7 @@ final class Stage {
   }
 
   /** Reports a record in an internal topic that names no job to fail. */
-  void stray(long offset) {
+  void reportForeignRecord(long offset) {
     String message =
         "offset %d of %s is not a record of Weir's, and was skipped; nothing else may write to that topic"
             .formatted(offset, reader.partition);
@@ -192,11 +192,11 @@ final class Stage {
   void changed() {
     thread.commits.changed();
     snapshots.worked();
-    stir();
+    markActive();
   }
 
   /** Work moved on, so the next tick should come soon. */
-  void stir() {
+  void markActive() {
     thread.idlePolling.markActive();
   }
 

@@ -21,7 +21,7 @@ public final class ResultTable implements AutoCloseable {
   private final TableConnection sql;
   private final SchemaChanges schema;
   private final TableRegistry registry;
-  private final SharedKeys sharedKeys = new SharedKeys();
+  private final SharedKeyCheck sharedKeys = new SharedKeyCheck();
   private TableMetadata metadata;
 
   /**

@@ -7,7 +7,7 @@ import dev.weir.event.Json;
 import dev.weir.output.database.ResultField;
 import dev.weir.output.database.ResultField.Part;
 import dev.weir.output.file.OutputFile;
-import dev.weir.output.rerun.Retried;
+import dev.weir.output.rerun.RetriedFailures;
 import dev.weir.output.rerun.RetryMerge;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -55,7 +55,7 @@ public record CsvFile(Path path) implements ResultFile {
 
   /** Matches columns by their names. Those that only {@code added} fills go to the end. */
   @Override
-  public void merge(Path added, Retried retried, OutputFile out) throws IOException {
+  public void merge(Path added, RetriedFailures retried, OutputFile out) throws IOException {
     CsvFile more = new CsvFile(added);
     List<String> names = more.header();
     List<String> header = new ArrayList<>(header());
@@ -88,7 +88,7 @@ public record CsvFile(Path path) implements ResultFile {
         });
   }
 
-  private static ResultField field(String column, Retried retried) {
+  private static ResultField field(String column, RetriedFailures retried) {
     if (List.of("id", "url", "problems").contains(column)) {
       return new ResultField(Part.RESULT, column);
     }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Json;
 import dev.weir.output.database.ResultField;
 import dev.weir.output.file.OutputFile;
-import dev.weir.output.rerun.Retried;
+import dev.weir.output.rerun.RetriedFailures;
 import dev.weir.output.rerun.RetryMerge;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -20,7 +20,7 @@ public record JsonLinesFile(Path path) implements ResultFile {
   }
 
   @Override
-  public void merge(Path added, Retried retried, OutputFile out) throws IOException {
+  public void merge(Path added, RetriedFailures retried, OutputFile out) throws IOException {
     RetryMerge merge = new RetryMerge(retried);
     read(path, (line, row) -> merge.noteEarlier(row));
     read(added, (line, row) -> merge.noteFresh(row));

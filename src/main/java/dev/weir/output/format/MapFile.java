@@ -12,7 +12,7 @@ import dev.weir.output.database.ResultField;
 import dev.weir.output.file.KeyCounts;
 import dev.weir.output.file.OutputFile;
 import dev.weir.output.report.Tally;
-import dev.weir.output.rerun.Retried;
+import dev.weir.output.rerun.RetriedFailures;
 import dev.weir.output.rerun.RetryMerge;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -41,7 +41,7 @@ public record MapFile(Path path) implements ResultFile {
 
   /** A URL that was tried again loses the entry that marked its failure. */
   @Override
-  public void merge(Path added, Retried retried, OutputFile out) throws IOException {
+  public void merge(Path added, RetriedFailures retried, OutputFile out) throws IOException {
     MapLayout both = new MapLayout(out, null, new Tally());
     MapFile more = new MapFile(added);
     RetryMerge merge = new RetryMerge(retried);

@@ -3,7 +3,7 @@ package dev.weir.output.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.output.file.OutputFile;
-import dev.weir.output.rerun.Retried;
+import dev.weir.output.rerun.RetriedFailures;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -21,7 +21,7 @@ public interface ResultFile {
   }
 
   /** Writes this file's results and then those of {@code added}, as {@code RetryMerge} decides. */
-  void merge(Path added, Retried retried, OutputFile out) throws IOException;
+  void merge(Path added, RetriedFailures retried, OutputFile out) throws IOException;
 
   /** Reads UTF-8, after the byte order mark if there is one. */
   static BufferedReader open(Path file) throws IOException {

@@ -2,9 +2,9 @@ package dev.weir.output.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Json;
+import dev.weir.recipe.query.NodeOutput;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.query.QueryNode;
-import dev.weir.recipe.query.Take;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -59,7 +59,7 @@ public final class ExpectedFields {
     if (node.isList()) {
       return node.choices().stream().flatMap(ExpectedFields::parts);
     }
-    return node.take() instanceof Take.Follow follow
+    return node.output() instanceof NodeOutput.Follow follow
         ? Stream.concat(Stream.of(node), parts(follow.part()))
         : Stream.of(node);
   }

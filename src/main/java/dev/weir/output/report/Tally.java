@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Json;
-import dev.weir.stage.job.outgoing.Gaps;
+import dev.weir.stage.job.outgoing.MissingFields;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
@@ -135,16 +135,16 @@ public final class Tally {
     if (first != JsonToken.START_OBJECT) {
       Content content = skip(parser, first);
       if (content == Content.NONE) {
-        declared.forEach(field -> Gaps.count(missing, field, 1));
+        declared.forEach(field -> MissingFields.count(missing, field, 1));
       } else {
-        Gaps.count(filled, "value", 1);
+        MissingFields.count(filled, "value", 1);
       }
       return content == Content.VALUES;
     }
     boolean matched = false;
     for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
       Content content = skip(parser, parser.nextToken());
-      Gaps.count(content == Content.NONE ? missing : filled, field, 1);
+      MissingFields.count(content == Content.NONE ? missing : filled, field, 1);
       matched |= content == Content.VALUES;
     }
     return matched;

@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
  * <p>Pass every row to {@link #noteEarlier} or {@link #noteFresh} before asking about any.
  */
 public final class RetryMerge {
-  private final Retried retried;
+  private final RetriedFailures retried;
   private final KeyCounts earlierRows = new KeyCounts();
   private final KeyCounts earlierPages = new KeyCounts();
   private final KeyCounts freshRows = new KeyCounts();
   private final KeyCounts freshPages = new KeyCounts();
 
-  public RetryMerge(Retried retried) {
+  public RetryMerge(RetriedFailures retried) {
     this.retried = retried;
   }
 

@@ -10,7 +10,7 @@ import dev.weir.page.browser.LivePage.Snapshot;
 import dev.weir.page.browser.Readiness.Observed;
 import dev.weir.page.browser.Readiness.Wait;
 import dev.weir.page.browser.devtools.RenderException;
-import dev.weir.recipe.extract.Glance;
+import dev.weir.recipe.extract.AnswerSoFar;
 import dev.weir.recipe.query.Action;
 import dev.weir.recipe.select.Selection;
 import java.util.ArrayList;
@@ -45,9 +45,9 @@ final class Actions {
   private boolean loaded;
 
   /** How much a page holds. It counts its elements only while the query finds no list. */
-  private record Progress(Glance glance, int elements) {
+  private record Progress(AnswerSoFar answerSoFar, int elements) {
     boolean passes(Progress before) {
-      return !glance.equals(before.glance) || elements > before.elements;
+      return !answerSoFar.equals(before.answerSoFar) || elements > before.elements;
     }
   }
 
@@ -148,8 +148,8 @@ final class Actions {
       }
       Observed<Progress> after =
           readiness.await(this::progress, now -> now.passes(before) ? Wait.BRIEF : Wait.OPTIONAL);
-      Glance found = after.value().glance();
-      if (found.lacksItemsOf(start.glance()) || found.lacksItemsOf(before.glance())) {
+      AnswerSoFar found = after.value().answerSoFar();
+      if (found.lacksItemsOf(start.answerSoFar()) || found.lacksItemsOf(before.answerSoFar())) {
         throw RenderException.permanent(
             action.name()
                 + " makes the page drop the items that it showed before; select its data with response, or its pages with next");
@@ -182,16 +182,16 @@ final class Actions {
       press(action.text());
     }
     if (action.repeat() > 0 && cutShort == null) {
-      int had = page.glance(before).size();
-      Observed<Glance> after =
-          readiness.await(page::glance, now -> now.size() > had ? Wait.BRIEF : Wait.OPTIONAL);
+      int had = page.answerSoFar(before).size();
+      Observed<AnswerSoFar> after =
+          readiness.await(page::answerSoFar, now -> now.size() > had ? Wait.BRIEF : Wait.OPTIONAL);
       cutShort = after.value().hasList() && after.value().size() > had ? action : null;
     }
   }
 
   private Progress progress(Snapshot snapshot) {
-    Glance glance = page.glance(snapshot);
-    return new Progress(glance, glance.hasList() ? 0 : snapshot.elements());
+    AnswerSoFar answerSoFar = page.answerSoFar(snapshot);
+    return new Progress(answerSoFar, answerSoFar.hasList() ? 0 : snapshot.elements());
   }
 
   private void click(Action action, Observed<Integer> target) {

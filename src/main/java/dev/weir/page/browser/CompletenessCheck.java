@@ -7,7 +7,7 @@ import dev.weir.page.browser.devtools.RenderException;
 import dev.weir.page.browser.traffic.PageRequest;
 import dev.weir.page.browser.traffic.Relevance;
 import dev.weir.page.browser.traffic.RequestLog;
-import dev.weir.recipe.extract.Glance;
+import dev.weir.recipe.extract.AnswerSoFar;
 import dev.weir.recipe.query.Action;
 import java.util.Comparator;
 import java.util.Objects;
@@ -66,7 +66,7 @@ final class CompletenessCheck {
    *     answer
    */
   @Nullable String doubt(
-      Snapshot snapshot, Glance answer, boolean cutOff, @Nullable Action cutShort) {
+      Snapshot snapshot, AnswerSoFar answer, boolean cutOff, @Nullable Action cutShort) {
     requireNoOutage();
     Predicate<PageRequest> counts =
         request -> couldChange(answer, log.dependencies.of(request), request.begunAt);
@@ -85,7 +85,7 @@ final class CompletenessCheck {
             .or(() -> stillLoading(snapshot, answer, cutOff))
             .or(() -> Optional.ofNullable(cutShort).map(CompletenessCheck::repeatUsedUp))
             .or(() -> outOfSight(snapshot, answer));
-    if (doubt.isPresent() && answer.extent() == Glance.Extent.NONE && !vouched) {
+    if (doubt.isPresent() && answer.extent() == AnswerSoFar.Extent.NONE && !vouched) {
       String advice = doubt.get().advice();
       throw doubt
           .get()
@@ -121,13 +121,13 @@ final class CompletenessCheck {
   }
 
   /** A value that says "Loading", unless the page's data says so too. */
-  @Nullable String placeholder(Glance answer) {
+  @Nullable String placeholder(AnswerSoFar answer) {
     String text = answer.placeholder();
     return text == null || log.dataHolds(text) ? null : text;
   }
 
   /** Whether something of this relevance, which began at this time, could change the answer. */
-  private boolean couldChange(Glance answer, Relevance relevance, long begunAt) {
+  private boolean couldChange(AnswerSoFar answer, Relevance relevance, long begunAt) {
     return switch (relevance) {
       case AWAITED -> true;
       case UNKNOWN ->
@@ -138,7 +138,7 @@ final class CompletenessCheck {
   }
 
   /** Whether the answer is a list, or has a text that stands in the page's data. */
-  boolean showsData(Glance answer) {
+  boolean showsData(AnswerSoFar answer) {
     return answer.hasVariedList() || answer.texts().limit(20).anyMatch(log::dataHolds);
   }
 
@@ -195,7 +195,7 @@ final class CompletenessCheck {
                     WAIT_FOR));
   }
 
-  private Optional<Doubt> stillLoading(Snapshot snapshot, Glance answer, boolean cutOff) {
+  private Optional<Doubt> stillLoading(Snapshot snapshot, AnswerSoFar answer, boolean cutOff) {
     String text = vouched ? null : placeholder(answer);
     boolean isStatic =
         snapshot.nextWork().toDays() > 0
@@ -218,7 +218,7 @@ final class CompletenessCheck {
         "raise repeat");
   }
 
-  private Optional<Doubt> outOfSight(Snapshot snapshot, Glance answer) {
+  private Optional<Doubt> outOfSight(Snapshot snapshot, AnswerSoFar answer) {
     ContentOutsideDom outside = new ContentOutsideDom(page, snapshot, answer);
     String frame = outside.frameWithValues();
     if (frame != null) {

@@ -8,7 +8,7 @@ import dev.weir.event.Json;
 import dev.weir.event.UserObject;
 import dev.weir.page.browser.LivePage.Snapshot;
 import dev.weir.page.browser.devtools.DevTools;
-import dev.weir.recipe.extract.Glance;
+import dev.weir.recipe.extract.AnswerSoFar;
 import dev.weir.recipe.value.Page;
 import dev.weir.url.Url;
 import java.util.Objects;
@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  * Looks for what a person would see on a page, but its DOM does not hold: the content of frames,
  * and the rest of a virtual list. For the tab's thread alone.
  */
-record ContentOutsideDom(LivePage page, Snapshot snapshot, Glance answer) {
+record ContentOutsideDom(LivePage page, Snapshot snapshot, AnswerSoFar answer) {
   private static final int MOST_FRAMES = 20;
 
   /** The address of a frame in which the query finds what it lacks on the page; or null. */
   @Nullable String frameWithValues() {
-    if (answer.extent() == Glance.Extent.ALL || !snapshot.hasUnseenWork()) {
+    if (answer.extent() == AnswerSoFar.Extent.ALL || !snapshot.hasUnseenWork()) {
       return null;
     }
     return within(page.tab.call("Page.getFrameTree", Json.object()).path("frameTree"))
@@ -58,7 +58,7 @@ record ContentOutsideDom(LivePage page, Snapshot snapshot, Glance answer) {
         Objects.requireNonNullElse(
             Url.parse(frame.path("url").asText()), snapshot.page().finalUrl());
     Page content = new Page(page.visit.link(), url, "text/html; charset=utf-8");
-    return page.visit.extractor().glance(content, markup.getBytes(UTF_8)).fillsGapOf(answer);
+    return page.visit.extractor().answerSoFar(content, markup.getBytes(UTF_8)).fillsGapOf(answer);
   }
 
   /** Whether the answer's list loses items when the page is scrolled. */
@@ -68,6 +68,6 @@ record ContentOutsideDom(LivePage page, Snapshot snapshot, Glance answer) {
     }
     page.use("jump", Json.array());
     Snapshot after = page.look();
-    return after != null && page.glance(after).lacksItemsOf(answer);
+    return after != null && page.answerSoFar(after).lacksItemsOf(answer);
   }
 }

@@ -16,7 +16,7 @@ import dev.weir.page.browser.devtools.RenderException;
 import dev.weir.page.browser.devtools.Tab;
 import dev.weir.page.browser.traffic.Traffic;
 import dev.weir.page.browser.traffic.Visit;
-import dev.weir.recipe.extract.Glance;
+import dev.weir.recipe.extract.AnswerSoFar;
 import dev.weir.recipe.value.Page;
 import dev.weir.url.Url;
 import java.time.Duration;
@@ -148,8 +148,8 @@ final class LivePage {
     return last != null && last.hasFollowUp();
   }
 
-  Glance glance(Snapshot snapshot) {
-    return visit.extractor().glance(snapshot.page(), snapshot.dom());
+  AnswerSoFar answerSoFar(Snapshot snapshot) {
+    return visit.extractor().answerSoFar(snapshot.page(), snapshot.dom());
   }
 
   /**

@@ -11,10 +11,10 @@ import dev.weir.page.browser.devtools.TabInbox;
 import dev.weir.page.browser.traffic.PageRequest;
 import dev.weir.page.browser.traffic.Relevance;
 import dev.weir.page.browser.traffic.Visit;
-import dev.weir.recipe.extract.Glance;
+import dev.weir.recipe.extract.AnswerSoFar;
 import dev.weir.recipe.query.Action;
 import dev.weir.recipe.select.Selection;
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import java.util.Optional;
 import java.util.Set;
@@ -69,7 +69,7 @@ final class PageRun {
                       : "");
       Snapshot refusal = actions.perform(action);
       if (refusal != null) {
-        return finish(refusal, page.glance(refusal));
+        return finish(refusal, page.answerSoFar(refusal));
       }
     }
     Selection waitFor = visit.render().waitFor();
@@ -85,19 +85,19 @@ final class PageRun {
         check.explain(missing, seen.snapshot());
         throw RenderException.permanent("the page has come to rest, and " + missing);
       }
-      return finish(seen.snapshot(), page.glance(seen.snapshot()));
+      return finish(seen.snapshot(), page.answerSoFar(seen.snapshot()));
     }
     lateness =
         () ->
             readiness.wasChanging()
                 ? "was still changing the query's answer; say when it is ready with render.waitFor"
                 : "was still busy, and " + CompletenessCheck.MATCHED_NOTHING;
-    Observed<Glance> seen = readiness.awaitLast(page::glance, this::waitAt);
+    Observed<AnswerSoFar> seen = readiness.awaitLast(page::answerSoFar, this::waitAt);
     return finish(seen.snapshot(), seen.value());
   }
 
-  private Wait waitAt(Glance answer) {
-    if (answer.extent() == Glance.Extent.NONE) {
+  private Wait waitAt(AnswerSoFar answer) {
+    if (answer.extent() == AnswerSoFar.Extent.NONE) {
       return Wait.NOTHING;
     } else if (page.hasFollowUp() && !page.traffic.log.isPolling() && !check.showsData(answer)) {
       return Wait.PLACEHOLDER;
@@ -106,11 +106,11 @@ final class PageRun {
     } else if (check.placeholder(answer) != null) {
       return Wait.PLACEHOLDER;
     }
-    boolean isWhole = answer.extent() == Glance.Extent.ALL && !answer.hasGap();
+    boolean isWhole = answer.extent() == AnswerSoFar.Extent.ALL && !answer.hasGap();
     return isWhole && !page.traffic.log.isToldToWait() ? Wait.WHOLE : Wait.PART;
   }
 
-  private Rendering finish(Snapshot snapshot, Glance answer) {
+  private Rendering finish(Snapshot snapshot, AnswerSoFar answer) {
     Cookies cookies =
         visit.query().leadsOn() ? cookies(snapshot.page().finalUrl()) : visit.cookies();
     lateness = () -> "was ready too late to be checked";
@@ -127,7 +127,7 @@ final class PageRun {
   private Cookies cookies(Url url) {
     Set<String> known =
         visit.cookies().items().stream().map(Cookies.Item::domain).collect(Collectors.toSet());
-    String site = "." + Canonical.domain(url);
+    String site = "." + CanonicalUrl.domain(url);
     return Cookies.of(
         page.tab.cookies().stream()
             .filter(item -> known.contains(item.domain()) || ("." + item.domain()).endsWith(site))

@@ -8,7 +8,7 @@ import dev.weir.page.site.Site;
 import dev.weir.page.site.secret.Redaction;
 import dev.weir.page.site.secret.Secret;
 import dev.weir.page.site.secret.SecretSearch;
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -137,7 +137,7 @@ final class WarcCapture implements PendingEntry {
     Url target = Objects.requireNonNull(Url.parse(key.target()));
     WarcResponse.Builder record =
         new WarcResponse.Builder(
-                Canonical.withoutSession(Redaction.of(target, search(false))).toString())
+                CanonicalUrl.withoutSession(Redaction.of(target, search(false))).toString())
             .version(MessageVersion.WARC_1_1)
             .date(received)
             .addHeader(WarcEntry.FORMAT, CacheFolder.FORMAT)

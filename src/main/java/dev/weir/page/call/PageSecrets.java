@@ -12,7 +12,7 @@ import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.Page;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.PageTask;
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import java.util.ArrayList;
 import java.util.List;
@@ -128,7 +128,7 @@ public final class PageSecrets {
     } else if (!link.url().hidesPart()) {
       return List.of();
     }
-    HttpUrl whole = Canonical.withoutSession(link.url()).http();
+    HttpUrl whole = CanonicalUrl.withoutSession(link.url()).http();
     HttpUrl shown = HttpUrl.get(link.url().shown());
     return whole.queryParameterNames().stream()
         .filter(name -> !Objects.equals(whole.queryParameter(name), shown.queryParameter(name)))
@@ -212,7 +212,8 @@ public final class PageSecrets {
       Response.Redirect redirect = response.redirect();
       for (Url url :
           List.of(response.url(), redirect == null ? response.url() : redirect.target())) {
-        all.addAll(Secret.inHeader("url", "Cookie", String.join(";", Canonical.sessionsIn(url))));
+        all.addAll(
+            Secret.inHeader("url", "Cookie", String.join(";", CanonicalUrl.sessionsIn(url))));
       }
     }
     all.addAll(ofSettings());

@@ -10,7 +10,7 @@ import dev.weir.page.site.secret.SecretSearch;
 import dev.weir.recipe.extract.Found;
 import dev.weir.recipe.value.Draft;
 import dev.weir.stage.job.PageTask;
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,7 +49,7 @@ public final class Redactor {
         url.hidesPart() || url.template() != null
             ? Objects.requireNonNull(Url.parse(url.shown()))
             : url;
-    open = Canonical.withoutSession(withoutCookies(Redaction.of(open, unshown)));
+    open = CanonicalUrl.withoutSession(withoutCookies(Redaction.of(open, unshown)));
     return Redaction.of(url, unstored).shownAs(open.shown());
   }
 

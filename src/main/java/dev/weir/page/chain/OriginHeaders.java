@@ -17,7 +17,7 @@ import dev.weir.page.site.Site;
 import dev.weir.page.site.secret.Secret;
 import dev.weir.recipe.value.Link.ReferrerPolicy;
 import dev.weir.stage.job.Job;
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import java.time.Duration;
 import java.util.Locale;
@@ -112,7 +112,7 @@ public record OriginHeaders(WorkSettings settings) implements Interceptor {
     String now = caller.url().host();
     return caller.link().url().host().equals(own)
         && !now.equals(own)
-        && Canonical.site(now).equals(Canonical.site(own));
+        && CanonicalUrl.site(now).equals(CanonicalUrl.site(own));
   }
 
   public static void keepHarmless(Map<String, String> headers) {

@@ -16,7 +16,7 @@ import dev.weir.page.call.PageSecrets;
 import dev.weir.page.call.PermanentFailure;
 import dev.weir.page.call.Session;
 import dev.weir.page.runtime.WorkSettings;
-import dev.weir.page.site.Setting;
+import dev.weir.page.site.SettingValue;
 import dev.weir.page.site.Site;
 import dev.weir.page.site.secret.SecretSearch;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -111,7 +111,7 @@ public record SiteHeaders(WorkSettings settings) implements Interceptor {
 
   /** Whether a Set-Cookie line is for the login's session, or renews a cookie of the site's own. */
   private static boolean isOfSite(String line, Site site) {
-    Setting cookies = site.headers().get("Cookie");
+    SettingValue cookies = site.headers().get("Cookie");
     return site.login() != null
         || (cookies != null
             && Stream.of(cookies.text().split(";", -1))

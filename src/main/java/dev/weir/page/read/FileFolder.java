@@ -184,9 +184,9 @@ public record FileFolder(Path root, long maxFile) {
 
     private FetchException unwritable(IOException cause) {
       FetchFailure failure =
-          FetchFailures.own(
+          FetchFailures.local(
               Reason.TOO_LARGE,
-              "a file cannot be saved in " + root + ": " + FetchFailures.words(cause));
+              "a file cannot be saved in " + root + ": " + FetchFailures.rootMessage(cause));
       return new FetchException(
           failure.with(
               failure.message(), failure.blame(), response.request().request().isRepeatable()));

@@ -5,7 +5,7 @@ import dev.weir.recipe.extract.Found;
 import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.Paging;
 import dev.weir.stage.job.PageTask;
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import java.util.Objects;
 import okhttp3.HttpUrl;
@@ -40,7 +40,7 @@ record SiteLinks(PageTask task, boolean secrets) {
     String origin = task.job().lineage().origin();
     boolean losesHeaders =
         secrets && home.isOnOrUpgrades(origin) && !link.url().isOnOrUpgrades(origin);
-    boolean samePage = Canonical.withinSite(home).equals(Canonical.withinSite(link.url()));
+    boolean samePage = CanonicalUrl.withinSite(home).equals(CanonicalUrl.withinSite(link.url()));
     boolean downgrades = to.isHttps() && !home.http().isHttps();
     return samePage && !downgrades && (losesHeaders || !task.cookies().areSameFor(home, link.url()))
         ? link.with(home)

@@ -9,8 +9,8 @@ import dev.weir.stage.job.Note;
 import dev.weir.stage.job.PageTask;
 import dev.weir.stage.job.Placement;
 import dev.weir.stage.job.outgoing.TaskOutput;
-import dev.weir.stage.job.watched.ListSighting;
-import dev.weir.stage.job.watched.ListSighting.Kind;
+import dev.weir.stage.job.watched.ListObservation;
+import dev.weir.stage.job.watched.ListObservation.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -73,18 +73,18 @@ final class WatchedPage {
           : List.of();
     }
     List<Note> notes = new ArrayList<>();
-    boolean oneRecord = ListSighting.isOneRecord(query);
+    boolean oneRecord = ListObservation.isOneRecord(query);
     if (paging != null && (!oneRecord || paging.kind() != Paging.Kind.LINK)) {
       notes.add(new Note.Paged(false));
     }
-    ListSighting sighting = sighting(doubted, oneRecord);
+    ListObservation sighting = sighting(doubted, oneRecord);
     if (sighting != null) {
       notes.add(new Note.Listed(sighting));
     }
     return notes;
   }
 
-  private @Nullable ListSighting sighting(boolean doubted, boolean oneRecord) {
+  private @Nullable ListObservation sighting(boolean doubted, boolean oneRecord) {
     if (doubted) {
       return sighting(Kind.UNREAD, "may not have loaded all its items");
     } else if (skipped != null) {
@@ -101,7 +101,7 @@ final class WatchedPage {
   }
 
   /** A 410 is the site's own word that the page has gone for good. */
-  private @Nullable ListSighting ofAbsentPage(boolean oneRecord) {
+  private @Nullable ListObservation ofAbsentPage(boolean oneRecord) {
     String why = "gives " + absent;
     if (oneRecord && (paging != null || !query.leadsOn())) {
       return sighting(Kind.DELETED, why);
@@ -123,13 +123,13 @@ final class WatchedPage {
     return paging == null || paging.kind() == Paging.Kind.LINK;
   }
 
-  private ListSighting sighting(Kind kind, String why) {
+  private ListObservation sighting(Kind kind, String why) {
     return sighting(kind, 0, why);
   }
 
-  private ListSighting sighting(Kind kind, long items, String why) {
-    return new ListSighting(
-        ListSighting.key(task.link()),
+  private ListObservation sighting(Kind kind, long items, String why) {
+    return new ListObservation(
+        ListObservation.key(task.link()),
         task.url().withoutCredentials(),
         kind,
         items,

@@ -24,7 +24,7 @@ import dev.weir.page.site.Site;
 import dev.weir.recipe.value.Link;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.PageTask;
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import java.util.ArrayList;
@@ -88,7 +88,7 @@ final class Resources implements Network {
     if (!isPage && site.login() != null && !site.login().equals(page.site().login())) {
       return "its host has a login that the page's host lacks; put the login under a key that covers both";
     }
-    String domain = Canonical.domain(url);
+    String domain = CanonicalUrl.domain(url);
     boolean isLink = isPage && ask.request().method().equals("GET");
     boolean hasCredentials =
         site.hasCredentials()
@@ -96,7 +96,7 @@ final class Resources implements Network {
             || OriginHeaders.hasSecrets(usersHeaders(url));
     return !hasCredentials
             || isLink
-            || comesFrom(ask, from -> Canonical.domain(from).equals(domain))
+            || comesFrom(ask, from -> CanonicalUrl.domain(from).equals(domain))
         ? null
         : "that host gets your credentials, which only its own pages may use";
   }

@@ -37,7 +37,7 @@ public record Login(
 
   static Login parse(JsonNode source, String key, String place, Placeholders placeholders) {
     UserObject keys = new UserObject(source, place, KEYS);
-    Setting address =
+    SettingValue address =
         placeholders.fill(Objects.requireNonNullElse(keys.text("url"), ""), keys.place("url"));
     Url url = Url.parse(address.text());
     if (url == null || url.isFile()) {
@@ -75,7 +75,7 @@ public record Login(
             keys.place("submit"),
             "each value must be a string, a number, true or false. In YAML, put a space after each colon, and quotes around the value");
       }
-      Setting filled = placeholders.fill(value.asText(), at);
+      SettingValue filled = placeholders.fill(value.asText(), at);
       secrets.addAll(filled.secrets());
       fields.put(field.getKey(), filled.text());
       submit.put(field.getKey(), "{" + name + "}");

@@ -23,18 +23,18 @@ public record Placeholders(Map<String, String> environment, UnaryOperator<String
   private static final Pattern PLACEHOLDER =
       Pattern.compile("\\$\\$\\{|\\$\\{(?:([A-Za-z_]\\w*)\\}|file:([^}]+)\\})?");
 
-  Setting fill(String template, String place) {
+  SettingValue fill(String template, String place) {
     return fill(template, place, 0);
   }
 
   /** For a proxy's URL, where a user name or a password may hold any character. */
-  Setting fillUrl(String template, String place) {
+  SettingValue fillUrl(String template, String place) {
     String literal =
         PLACEHOLDER.matcher(template).replaceAll(found -> " ".repeat(found.group().length()));
     return fill(template, place, literal.lastIndexOf('@'));
   }
 
-  private Setting fill(String template, String place, int encodeBefore) {
+  private SettingValue fill(String template, String place, int encodeBefore) {
     List<Secret> secrets = new ArrayList<>();
     String text =
         PLACEHOLDER
@@ -52,7 +52,7 @@ public record Placeholders(Map<String, String> environment, UnaryOperator<String
                           ? Percent.encode(secret).replace("%3A", ":")
                           : secret);
                 });
-    return new Setting(text, !secrets.isEmpty(), List.copyOf(secrets));
+    return new SettingValue(text, !secrets.isEmpty(), List.copyOf(secrets));
   }
 
   private String secret(@Nullable String variable, @Nullable String file, String place) {

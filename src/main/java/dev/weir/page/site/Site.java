@@ -31,7 +31,7 @@ public record Site(
     Set<Integer> retryStatus,
     boolean ignoreRobots,
     String userAgent,
-    Map<String, Setting> headers,
+    Map<String, SettingValue> headers,
     Proxies proxies,
     @Nullable Query blockedIf,
     @Nullable String charset,
@@ -67,7 +67,7 @@ public record Site(
   /** Whether a page without these settings would be the logged-out one. */
   public boolean hasCredentials() {
     return login != null
-        || (!headers.isEmpty() && headers.values().stream().anyMatch(Setting::isSecret));
+        || (!headers.isEmpty() && headers.values().stream().anyMatch(SettingValue::isSecret));
   }
 
   /** Whether this URL of the site must go without its secret headers or its session. */

@@ -93,13 +93,13 @@ final class SiteEntry {
   }
 
   /** Each header is a setting of its own. */
-  private Map<String, Setting> headers(Map<String, Setting> base) {
-    Map<String, Setting> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private Map<String, SettingValue> headers(Map<String, SettingValue> base) {
+    Map<String, SettingValue> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     all.putAll(base);
     String agent = keys.text("userAgent");
     if (agent != null) {
       Request.checkHeader(keys.place("userAgent"), "User-Agent", agent);
-      all.put("User-Agent", new Setting(agent, false, List.of()));
+      all.put("User-Agent", new SettingValue(agent, false, List.of()));
     }
     Objects.requireNonNullElse(keys.object("headers"), Json.object())
         .forEachEntry(
@@ -112,9 +112,9 @@ final class SiteEntry {
                   value.isValueNode() && !value.isNull(),
                   at,
                   "must be a string. In YAML, put quotes around the value");
-              Setting filled = placeholders.fill(value.asText(), keys.place(at));
+              SettingValue filled = placeholders.fill(value.asText(), keys.place(at));
               Request.checkHeader(keys.place("headers"), name, filled.text());
-              Setting header = filled.asHeader(keys.place(at), name);
+              SettingValue header = filled.asHeader(keys.place(at), name);
               require(
                   !key.equals(Sites.ANY) || !header.isSecret(),
                   at,

@@ -7,8 +7,8 @@ import dev.weir.event.Reason;
 import dev.weir.event.answer.Problem;
 import dev.weir.limit.Deadline;
 import dev.weir.recipe.link.FollowTarget;
+import dev.weir.recipe.query.NodeOutput;
 import dev.weir.recipe.query.QueryNode;
-import dev.weir.recipe.query.Take;
 import dev.weir.recipe.select.PageContext;
 import dev.weir.recipe.value.Draft;
 import dev.weir.recipe.value.Drafts;
@@ -50,9 +50,10 @@ final class AnswerBuilder {
 
   private Found resultOf(QueryNode node, Match match, ObjectNode inherited) {
     resultKeep = keepOf(node, match, inherited);
-    if (!(node.take() instanceof Take.Follow follow) || Problem.failedCheck(problems) != null) {
+    if (!(node.output() instanceof NodeOutput.Follow follow)
+        || Problem.failedCheck(problems) != null) {
       return answer(
-          node.take() instanceof Take.Follow
+          node.output() instanceof NodeOutput.Follow
               ? Drafts.NULL
               : checked(node, take(node, match, resultKeep)));
     }
@@ -240,7 +241,7 @@ final class AnswerBuilder {
     if (match instanceof Match.Unreadable) {
       return Drafts.of(match);
     }
-    if (node.take() instanceof Take.Value value) {
+    if (node.output() instanceof NodeOutput.Value value) {
       Draft draft = value.from(match, context);
       observer.took(node, match, draft);
       matching.took(match, draft);
@@ -250,7 +251,7 @@ final class AnswerBuilder {
               draft instanceof Draft.Known known ? Drafts.weight(known.value()) : LINK_WEIGHT);
       return draft;
     }
-    if (node.take() instanceof Take.Follow follow) {
+    if (node.output() instanceof NodeOutput.Follow follow) {
       try {
         return new Draft.Hole(hole(List.of(link(node, follow, match, keep))));
       } catch (FollowTarget.NoLink e) {
@@ -263,7 +264,7 @@ final class AnswerBuilder {
     return Drafts.object(fields);
   }
 
-  private Link link(QueryNode node, Take.Follow follow, Match match, ObjectNode keep) {
+  private Link link(QueryNode node, NodeOutput.Follow follow, Match match, ObjectNode keep) {
     if (match instanceof Match.Unreadable unreadable) {
       throw new FollowTarget.NoLink(unreadable.message());
     }

@@ -5,8 +5,8 @@ import dev.weir.document.Matches;
 import dev.weir.document.PageBody;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
+import dev.weir.recipe.query.NodeOutput;
 import dev.weir.recipe.query.QueryNode;
-import dev.weir.recipe.query.Take;
 import dev.weir.recipe.select.PageContext;
 import dev.weir.recipe.value.Draft;
 import dev.weir.recipe.value.Drafts;
@@ -59,7 +59,7 @@ final class BlockedIf {
    * false, 0 or empty.
    */
   private static boolean counts(QueryNode test, Match match, PageContext context) {
-    Take.Value take = (Take.Value) test.take();
+    NodeOutput.Value take = (NodeOutput.Value) test.output();
     if (!(match instanceof Match.Value)) {
       return take.changes().isEmpty() || take.textIn(match) != null;
     }

@@ -101,13 +101,13 @@ public final class Extractor {
   }
 
   /** Runs the page's query only to see how much of its answer is there. */
-  public Glance glance(Page page, byte[] body) {
-    Glance.Taker taker = new Glance.Taker();
+  public AnswerSoFar answerSoFar(Page page, byte[] body) {
+    AnswerSoFar.Recorder recorder = new AnswerSoFar.Recorder();
     try {
-      inspect(page, context -> observe(body, taker, context));
-      return taker.at(queryOf(page).root());
+      inspect(page, context -> observe(body, recorder, context));
+      return recorder.at(queryOf(page).root());
     } catch (Fault fault) {
-      return Glance.of(fault);
+      return AnswerSoFar.of(fault);
     }
   }
 

@@ -16,7 +16,7 @@ import dev.weir.recipe.value.Drafts;
 import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.Page;
 import dev.weir.recipe.value.Paging;
-import dev.weir.url.Growth;
+import dev.weir.url.CrawlerTrap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -140,7 +140,8 @@ final class ListPage {
       throw new Fault(unread.get(0).reason(), "next: " + unread.get(0).message());
     }
     return paging.kind() == Paging.Kind.LINK
-        ? pager.byLinks(found, new Growth(page.finalUrl(), paging.growth(), isCopy()), paging, keep)
+        ? pager.byLinks(
+            found, new CrawlerTrap(page.finalUrl(), paging.growth(), isCopy()), paging, keep)
         : pager.byCursor(found, page.link(), paging, keep);
   }
 

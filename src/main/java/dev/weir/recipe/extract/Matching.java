@@ -7,9 +7,9 @@ import dev.weir.document.Matches;
 import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
+import dev.weir.recipe.query.NodeOutput;
 import dev.weir.recipe.query.Parse;
 import dev.weir.recipe.query.QueryNode;
-import dev.weir.recipe.query.Take;
 import dev.weir.recipe.select.CssSelector;
 import dev.weir.recipe.select.PageContext;
 import dev.weir.recipe.select.Pruning;
@@ -201,9 +201,9 @@ final class Matching {
       return true;
     }
     String link =
-        node.take() instanceof Take.Follow follow
+        node.output() instanceof NodeOutput.Follow follow
             ? follow.target().linkText().apply(match)
-            : ((Take.Value) node.take()).textIn(match);
+            : ((NodeOutput.Value) node.output()).textIn(match);
     String text = Objects.requireNonNullElse(link, "");
     return node.filter().admits(text.isEmpty() ? null : context.links().resolve(text, match), text);
   }

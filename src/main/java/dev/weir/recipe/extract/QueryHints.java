@@ -5,8 +5,8 @@ import dev.weir.document.PageBody;
 import dev.weir.document.text.PageFormat;
 import dev.weir.document.tree.Nodes;
 import dev.weir.event.UserObject;
+import dev.weir.recipe.query.NodeOutput;
 import dev.weir.recipe.query.QueryNode;
-import dev.weir.recipe.query.Take;
 import dev.weir.recipe.select.Finder;
 import dev.weir.recipe.select.Selection;
 import dev.weir.recipe.select.xpath.XPath;
@@ -55,7 +55,7 @@ final class QueryHints implements QueryObserver {
 
   @Override
   public void took(QueryNode node, Match match, Draft value) {
-    if (node.take() instanceof Take.Value take && !take.changes().isEmpty()) {
+    if (node.output() instanceof NodeOutput.Value take && !take.changes().isEmpty()) {
       if (value.equals(Drafts.NULL)) {
         uncut.computeIfAbsent(node, n -> Optional.of(UserObject.shorten(MatchText.plain(match))));
       } else {

@@ -13,7 +13,7 @@ import dev.weir.limit.Deadline;
 import dev.weir.recipe.select.PageContext;
 import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.Paging;
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import java.math.BigDecimal;
 import java.util.HashSet;
@@ -87,7 +87,7 @@ public record PageParameter(String name, Link link) {
   }
 
   private String withoutIt(Url url) {
-    return Canonical.withinSite(
+    return CanonicalUrl.withinSite(
         requireNonNull(Url.of(url.http().newBuilder().removeAllQueryParameters(name).build())));
   }
 

@@ -113,7 +113,7 @@ final class FetchKeys {
             || node.url != null
             || value.standsBeside(QueryKey.REGEX),
         "there is no link to follow; select one with css, xpath or jsonpath, or give a url");
-    node.as = Take.As.LINK;
+    node.as = NodeOutput.As.LINK;
     Role role = node.count == QueryNode.Count.ALL ? Role.VALUE : node.location.role();
     JsonNode query = value.json();
     JsonNode test = node.pageKeys().get("blockedIf");
@@ -126,8 +126,8 @@ final class FetchKeys {
     }
     QueryNode page =
         node.compiler.compile(query, node.location.into("follow", role, Level.TOP, Json.object()));
-    node.take =
-        new Take.Follow(
+    node.output =
+        new NodeOutput.Follow(
             page,
             query.toString(),
             new FollowTarget(node.value()::textIn, node.url, node.request, node.submit));
@@ -153,7 +153,7 @@ final class FetchKeys {
     value.require(
         !next.has("depth")
             || node.count != QueryNode.Count.EACH
-            || !(node.take instanceof Take.Follow follow)
+            || !(node.output instanceof NodeOutput.Follow follow)
             || follow
                 .part()
                 .onAllPages()

@@ -31,7 +31,7 @@ final class KeepOrderCheck {
             });
     node.choices().forEach(choice -> check(choice, open, place));
     node.children().forEach(child -> check(child, false, place));
-    if (node.take() instanceof Take.Follow follow) {
+    if (node.output() instanceof NodeOutput.Follow follow) {
       check(follow.part(), open, place);
     }
   }
@@ -53,7 +53,7 @@ final class KeepOrderCheck {
   }
 
   private static boolean fills(QueryNode node, String name) {
-    return node.take() instanceof Take.Follow follow && follow.target().fills(name);
+    return node.output() instanceof NodeOutput.Follow follow && follow.target().fills(name);
   }
 
   /** Any use of {@code $keep} but {@code $keep?other} may reach the entry. */

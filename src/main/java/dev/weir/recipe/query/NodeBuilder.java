@@ -52,9 +52,9 @@ final class NodeBuilder {
   @Nullable Pager next;
 
   /** What to take from each match; null for its {@link #value}. */
-  @Nullable Take take;
+  @Nullable NodeOutput output;
 
-  Take.As as;
+  NodeOutput.As as;
   String locale = "en";
   @Nullable DateReader dates;
   LinkFilter filter = LinkFilter.NONE;
@@ -67,20 +67,20 @@ final class NodeBuilder {
   @Nullable QueryNode blockedIf;
   @Nullable Render render;
   final Set<Reads> reads = EnumSet.noneOf(Reads.class);
-  private final List<Take.TextChange> textChanges = new ArrayList<>();
+  private final List<NodeOutput.TextChange> textChanges = new ArrayList<>();
 
   NodeBuilder(QueryCompiler compiler, JsonNode source, Location location) {
     this.compiler = compiler;
     this.source = source;
     this.location = location;
-    as = location.role() == Role.LINKS ? Take.As.LINK : Take.As.TEXT;
+    as = location.role() == Role.LINKS ? NodeOutput.As.LINK : NodeOutput.As.TEXT;
   }
 
   /**
    * Adds a change to each match's text. It follows those before it, and comes before {@code as}
    * converts the text.
    */
-  void changeText(Take.TextChange change) {
+  void changeText(NodeOutput.TextChange change) {
     textChanges.add(change);
   }
 
@@ -92,14 +92,14 @@ final class NodeBuilder {
     finder = way;
   }
 
-  Take.Value value() {
+  NodeOutput.Value value() {
     Function<String, Draft> reader =
         switch (as) {
           case NUMBER -> NumberReader.of(locale, "")::read;
           case DATE -> (dates != null ? dates : new DateReader(Locales.of(locale, ""), null))::read;
           default -> Drafts::text;
         };
-    return new Take.Value(as, List.copyOf(textChanges), reader);
+    return new NodeOutput.Value(as, List.copyOf(textChanges), reader);
   }
 
   /** Whether its one match is a whole page. */
@@ -140,7 +140,7 @@ final class NodeBuilder {
 
   QueryNode build(List<QueryNode> choices) {
     // The matches of fields only serve as places to start from, and a url replaces a match's link.
-    if (choices.isEmpty() && !(take instanceof Take.Fields) && url == null) {
+    if (choices.isEmpty() && !(output instanceof NodeOutput.Fields) && url == null) {
       reads.add(Reads.MATCH);
     }
     return new QueryNode(
@@ -150,7 +150,7 @@ final class NodeBuilder {
         selection(),
         count,
         keep,
-        take != null ? take : value(),
+        output != null ? output : value(),
         next,
         required,
         charset,

@@ -19,8 +19,8 @@ import dev.weir.recipe.value.HtmlForm;
 import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.MatchText;
 import dev.weir.recipe.value.Paging;
-import dev.weir.url.Canonical;
-import dev.weir.url.Growth;
+import dev.weir.url.CanonicalUrl;
+import dev.weir.url.CrawlerTrap;
 import dev.weir.url.Url;
 import java.math.BigDecimal;
 import java.util.List;
@@ -77,7 +77,7 @@ public record Pager(
   }
 
   /** The pages among the absolute links that the selector gave. */
-  public List<Link> byLinks(JsonNode links, Growth growth, Paging paging, ObjectNode keep) {
+  public List<Link> byLinks(JsonNode links, CrawlerTrap growth, Paging paging, ObjectNode keep) {
     if (links.asText().startsWith("javascript:") && links.asText().contains("PostBack")) {
       throw new Fault(
           Reason.EXTRACT_ERROR, "next: the link sends the page's form; add submit: {} inside next");
@@ -99,7 +99,7 @@ public record Pager(
 
   /** A fragment names a place on a page, unless it is the route of a rendered one. */
   private Url page(Url link) {
-    return Canonical.route(link).isEmpty() || !Query.of(query).renders()
+    return CanonicalUrl.route(link).isEmpty() || !Query.of(query).renders()
         ? link.withoutFragment()
         : link;
   }

@@ -56,7 +56,7 @@ public final class Query {
     this.blockedIf =
         given(QueryNode::blockedIf).flatMap(test -> test.alternatives().stream()).toList();
     this.accept = Set.copyOf(given(QueryNode::accept).flatMap(Set::stream).toList());
-    this.savesPage = root.onPage().anyMatch(node -> node.takes(Take.As.FILE));
+    this.savesPage = root.onPage().anyMatch(node -> node.takes(NodeOutput.As.FILE));
     this.responses =
         root.onPage()
             .map(node -> node.selection().finder())
@@ -174,7 +174,7 @@ public final class Query {
 
   /** Whether it has {@code as: file} for its own page or a later one. */
   public boolean savesFiles() {
-    return root.onAllPages().anyMatch(node -> node.takes(Take.As.FILE));
+    return root.onAllPages().anyMatch(node -> node.takes(NodeOutput.As.FILE));
   }
 
   /** Whether a value of its own page comes from the body, beside {@code as: file}. */
@@ -185,7 +185,8 @@ public final class Query {
                 !node.isList()
                     && !node.selection().ignoresBody()
                     && (!node.selection().isSelf()
-                        || (node.take() instanceof Take.Value && !node.takes(Take.As.FILE))));
+                        || (node.output() instanceof NodeOutput.Value
+                            && !node.takes(NodeOutput.As.FILE))));
   }
 
   /** Whether a page of its {@code next} may be at this URL. */
@@ -236,14 +237,16 @@ public final class Query {
                 node.selection().finder() instanceof TableRows
                     && node.selection().jsonpath() == null
                     && node.count() != QueryNode.Count.ALL
-                    && node.takes(Take.As.TEXT));
+                    && node.takes(NodeOutput.As.TEXT));
   }
 
   /** The nodes whose values are the results'. */
   private List<QueryNode> lastNodes() {
     return chain(root)
         .filter(
-            node -> node.count() == QueryNode.Count.ALL || !(node.take() instanceof Take.Follow))
+            node ->
+                node.count() == QueryNode.Count.ALL
+                    || !(node.output() instanceof NodeOutput.Follow))
         .toList();
   }
 
@@ -261,7 +264,7 @@ public final class Query {
     if (node.isList()) {
       return node.choices().stream().flatMap(Query::chain);
     }
-    return node.take() instanceof Take.Follow follow && node.count() != QueryNode.Count.ALL
+    return node.output() instanceof NodeOutput.Follow follow && node.count() != QueryNode.Count.ALL
         ? Stream.concat(Stream.of(node), chain(follow.part()))
         : Stream.of(node);
   }

@@ -25,7 +25,7 @@ public record QueryNode(
     Selection selection,
     Count count,
     Map<String, QueryNode> keep,
-    Take take,
+    NodeOutput output,
     @Nullable Pager next,
     Required required,
     @Nullable String charset,
@@ -60,8 +60,8 @@ public record QueryNode(
     return parse != null && parse.onPage() ? parse.format() : null;
   }
 
-  boolean takes(Take.As as) {
-    return !isList() && take instanceof Take.Value value && value.as() == as;
+  boolean takes(NodeOutput.As as) {
+    return !isList() && output instanceof NodeOutput.Value value && value.as() == as;
   }
 
   public boolean isList() {
@@ -74,7 +74,7 @@ public record QueryNode(
   }
 
   public Map<String, QueryNode> fields() {
-    return take instanceof Take.Fields fields ? fields.parts() : Map.of();
+    return output instanceof NodeOutput.Fields fields ? fields.parts() : Map.of();
   }
 
   /** The nodes that run on each of this one's matches. */
@@ -101,20 +101,21 @@ public record QueryNode(
     return onPage()
         .flatMap(
             node ->
-                node.take() instanceof Take.Follow follow
+                node.output() instanceof NodeOutput.Follow follow
                     ? Stream.concat(Stream.of(node), follow.part().onAllPages())
                     : Stream.of(node));
   }
 
   /** Whether it may need further pages. */
   boolean leadsOn() {
-    return onPage().anyMatch(node -> node.next() != null || node.take() instanceof Take.Follow);
+    return onPage()
+        .anyMatch(node -> node.next() != null || node.output() instanceof NodeOutput.Follow);
   }
 
   /** Whether this node, or one that its chain of {@code follow} reaches, has {@code each}. */
   public boolean fansOut() {
     return count == Count.EACH
         || choices.stream().anyMatch(QueryNode::fansOut)
-        || (take instanceof Take.Follow follow && follow.part().fansOut());
+        || (output instanceof NodeOutput.Follow follow && follow.part().fansOut());
   }
 }

@@ -24,8 +24,11 @@ final class ValueKeys {
       value.conflictsWith(QueryKey.FOLLOW, "move as inside the follow");
     }
     node.as =
-        value.choice(node.as == Take.As.LINK ? List.of(Take.As.LINK) : List.of(Take.As.values()));
-    if (node.as == Take.As.FILE) {
+        value.choice(
+            node.as == NodeOutput.As.LINK
+                ? List.of(NodeOutput.As.LINK)
+                : List.of(NodeOutput.As.values()));
+    if (node.as == NodeOutput.As.FILE) {
       value.require(
           node.matchesPage()
               && (node.location.role() == Role.RESULT || node.location.role() == Role.VALUE),
@@ -48,14 +51,14 @@ final class ValueKeys {
   static void locale(KeyValue value, NodeBuilder node) {
     value.conflictsWith(QueryKey.FIELDS, "move locale into a field");
     value.require(
-        node.as == Take.As.NUMBER || node.as == Take.As.DATE,
+        node.as == NodeOutput.As.NUMBER || node.as == NodeOutput.As.DATE,
         "locale is for numbers and dates; add as: number or as: date, or remove it");
     Locales.of(value.text(), value.place());
     node.locale = value.text();
   }
 
   static void format(KeyValue value, NodeBuilder node) {
-    value.require(node.as == Take.As.DATE, "format is for dates; add as: date, or remove it");
+    value.require(node.as == NodeOutput.As.DATE, "format is for dates; add as: date, or remove it");
     try {
       node.dates = new DateReader(Locales.of(node.locale, ""), value.text());
     } catch (IllegalArgumentException e) {
@@ -92,7 +95,7 @@ final class ValueKeys {
         new Parse(
             format,
             node.location.onPage(),
-            value.standsBeside(QueryKey.FIELDS) || node.as == Take.As.MARKDOWN);
+            value.standsBeside(QueryKey.FIELDS) || node.as == NodeOutput.As.MARKDOWN);
   }
 
   static void required(KeyValue value, NodeBuilder node) {
@@ -105,6 +108,6 @@ final class ValueKeys {
 
   static void fields(KeyValue value, NodeBuilder node) {
     value.require(!value.object().isEmpty(), "is empty; name at least one field");
-    node.take = new Take.Fields(node.children(value));
+    node.output = new NodeOutput.Fields(node.children(value));
   }
 }

@@ -3,7 +3,7 @@ package dev.weir.recipe.select;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.document.PageBody;
-import dev.weir.document.reading.Reading;
+import dev.weir.document.reading.VisualReader;
 import dev.weir.limit.HeapShare;
 import dev.weir.recipe.select.xpath.XPathSession;
 import dev.weir.recipe.value.LinkResolver;
@@ -18,7 +18,7 @@ public final class PageContext {
   private final XPathSession session;
   private final LinkResolver links;
   private @Nullable PageBody body;
-  private @Nullable Reading reading;
+  private @Nullable VisualReader reading;
   private Charset streamedAs = UTF_8;
 
   public PageContext(Page page, HeapShare heap) {
@@ -57,9 +57,9 @@ public final class PageContext {
     return heap;
   }
 
-  public Reading reading() {
+  public VisualReader reading() {
     if (reading == null) {
-      reading = new Reading(heap);
+      reading = new VisualReader(heap);
     }
     return reading;
   }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
-import dev.weir.document.reading.Reading;
+import dev.weir.document.reading.VisualReader;
 import dev.weir.document.tree.TableGrid;
 import dev.weir.event.Json;
 import dev.weir.limit.Deadline;
@@ -45,7 +45,7 @@ public final class TableRows extends Finder {
     if (!(MatchText.node(from) instanceof Element root)) {
       return Matches.none();
     }
-    Reading.Viewer viewer = context.reading().viewer(root);
+    VisualReader.Viewer viewer = context.reading().viewer(root);
     List<Element> tables = tables(root, viewer::shownChildren);
     List<Match> rows = new ArrayList<>();
     // Where all are hidden, a script shows the table once it has dressed it up.
@@ -76,7 +76,7 @@ public final class TableRows extends Finder {
     return tables;
   }
 
-  private static List<Match> rows(TableGrid grid, Reading.Viewer viewer, PageContext context) {
+  private static List<Match> rows(TableGrid grid, VisualReader.Viewer viewer, PageContext context) {
     // A second row with input fields filters the table, and names nothing.
     List<TableGrid.Row> header =
         IntStream.range(0, grid.headerRows())

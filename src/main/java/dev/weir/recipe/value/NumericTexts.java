@@ -2,8 +2,8 @@ package dev.weir.recipe.value;
 
 import dev.weir.document.Match;
 import dev.weir.document.reading.NumericText;
-import dev.weir.document.reading.Reading;
 import dev.weir.document.reading.VisibleText;
+import dev.weir.document.reading.VisualReader;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import java.util.function.Function;
@@ -20,17 +20,17 @@ public final class NumericTexts {
    * @param cut the query's {@code regex}, which gives null if it does not match
    */
   public static NumericText of(
-      Match match, Reading reading, Function<String, @Nullable String> cut) {
+      Match match, VisualReader reading, Function<String, @Nullable String> cut) {
     if (match instanceof Match.Value value && value.json() instanceof CellText cell) {
       return current(cell.seen, cut);
     }
     if (!(MatchText.node(match) instanceof Element element)) {
       return NumericText.of(MatchText.plain(match));
     }
-    NumericText seen = current(reading.text(element, Reading.View.SCREEN), cut);
+    NumericText seen = current(reading.text(element, VisualReader.View.SCREEN), cut);
     return element.firstElementChild() == null || hasDigit(cut.apply(seen.text()))
         ? seen
-        : current(reading.text(element, Reading.View.SPOKEN), cut);
+        : current(reading.text(element, VisualReader.View.SPOKEN), cut);
   }
 
   /**

@@ -1,6 +1,6 @@
 package dev.weir.recipe.value;
 
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 
 /**
@@ -11,7 +11,7 @@ import dev.weir.url.Url;
  *     bytes
  * @param firstMatches the same for the first page; read only for {@link Kind#FORM}
  * @param required the page must have a match
- * @param growth the score of the chain of links that led here; see {@link Growth}
+ * @param growth the score of the chain of links that led here; see {@link CrawlerTrap}
  * @param depth how many links away from the first page it is; 0 unless its {@code next} has a
  *     {@code depth}
  * @param theme a hash of the page before's first stylesheet, or 0; set only if it is {@link
@@ -45,7 +45,7 @@ public record Paging(
 
   /** Whether a URL is on the first page's host, with or without {@code www}. */
   public boolean isOnSite(Url url) {
-    return Canonical.site(url.host()).equals(Canonical.site(host));
+    return CanonicalUrl.site(url.host()).equals(CanonicalUrl.site(host));
   }
 
   public Paging requiring(boolean match) {

@@ -10,9 +10,9 @@ import dev.weir.event.WatchSpec;
 import dev.weir.event.answer.Failure;
 import dev.weir.recipe.query.Query;
 import dev.weir.stage.job.Cancel;
+import dev.weir.stage.job.EventRedactor;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.PageTask;
-import dev.weir.stage.job.Secrets;
 import dev.weir.stage.job.WatchCommand;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import dev.weir.stage.job.outgoing.RecordLimits;
@@ -156,7 +156,7 @@ public final class Admission {
   }
 
   private Decision refusal(Input input, String id, @Nullable ObjectNode json, Fault fault) {
-    ObjectNode event = json == null ? null : Secrets.strip(json).without("watch");
+    ObjectNode event = json == null ? null : EventRedactor.strip(json).without("watch");
     String url = event == null ? null : event.path("url").textValue();
     ObjectNode keep =
         event != null && event.get("keep") instanceof ObjectNode kept ? kept : Json.object();

@@ -15,9 +15,9 @@ import dev.weir.fetch.http.Cookies;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.value.Link;
 import dev.weir.stage.admit.Admission.Input;
+import dev.weir.stage.job.EventRedactor;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.PageTask;
-import dev.weir.stage.job.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +61,7 @@ final class JobPlanner {
     }
     ObjectNode retry = null;
     if (!files.isEmpty() || event.source().recipe() != null) {
-      retry = Secrets.strip(json).put("id", id).without("watch");
+      retry = EventRedactor.strip(json).put("id", id).without("watch");
     }
     List<PageTask> tasks = new ArrayList<>();
     for (int i = 0; i < pages.size(); i++) {

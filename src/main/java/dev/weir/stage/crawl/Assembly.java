@@ -12,7 +12,7 @@ import dev.weir.recipe.value.Draft;
 import dev.weir.recipe.value.Drafts;
 import dev.weir.stage.job.PagePart;
 import dev.weir.stage.store.JobKeys;
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -116,7 +116,7 @@ public final class Assembly {
         && path.length() <= LONGEST_SOURCE_PATH
         && path.endsWith("]")
         && path.indexOf('[') == path.lastIndexOf('[')) {
-      byte[] digest = JobKeys.digest(Canonical.of(page));
+      byte[] digest = JobKeys.digest(CanonicalUrl.of(page));
       sources.putIfAbsent(path, ByteBuffer.wrap(digest).getLong());
     }
   }

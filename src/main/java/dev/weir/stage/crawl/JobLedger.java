@@ -13,7 +13,7 @@ import dev.weir.stage.job.Note;
 import dev.weir.stage.job.StepTask;
 import dev.weir.stage.job.Task;
 import dev.weir.stage.job.UnexpectedFault;
-import dev.weir.stage.job.outgoing.Gaps;
+import dev.weir.stage.job.outgoing.MissingFields;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import dev.weir.stage.join.Join;
 import dev.weir.stage.join.JoinRows;
@@ -227,7 +227,7 @@ final class JobLedger {
   }
 
   private void count(OutgoingRecord record) {
-    Gaps gaps = record.gaps();
+    MissingFields gaps = record.gaps();
     if (gaps != null) {
       state.results++;
       gaps.fields().forEach(field -> state.addMissing(field, 1));

@@ -2,7 +2,7 @@ package dev.weir.stage.crawl;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import dev.weir.stage.job.Job;
-import dev.weir.stage.job.outgoing.Gaps;
+import dev.weir.stage.job.outgoing.MissingFields;
 import dev.weir.stage.store.StoredFormat;
 import dev.weir.stage.store.Version1;
 import java.util.Map;
@@ -65,7 +65,7 @@ final class JobState {
 
   void addMissing(String field, long count) {
     missing = missing == null ? new TreeMap<>() : missing;
-    Gaps.count(missing, field, count);
+    MissingFields.count(missing, field, count);
   }
 
   Map<String, Long> missing() {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param files the event's own page and the files that it joins, in that order
  * @param lineage which of those this page descends from
  * @param recipe the name of the event's recipe, if it has one
- * @param canonicalUrls its pages are told apart by their {@link Canonical} URLs. False for a job
+ * @param canonicalUrls its pages are told apart by their {@link CanonicalUrl} URLs. False for a job
  *     that an earlier release began, whose stored keys rest on whole URLs
  * @param keepsProxy it may log in with a form of its own, so all its pages use one proxy of a pool
  * @param watch for a round of a watch, the key of its records on the crawl topic, which brings them

@@ -7,7 +7,7 @@ import dev.weir.event.answer.Failure;
 import dev.weir.event.answer.Problem;
 import dev.weir.event.answer.Result;
 import dev.weir.recipe.value.Link;
-import dev.weir.stage.job.watched.ListSighting;
+import dev.weir.stage.job.watched.ListObservation;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -118,7 +118,7 @@ public sealed interface Note {
 
   /** What a watched job has found on a page that leads to records. */
   @JsonTypeName("listed")
-  record Listed(ListSighting sighting) implements Note {}
+  record Listed(ListObservation sighting) implements Note {}
 
   /** The task's last note. */
   @JsonTypeName("end")

@@ -6,7 +6,7 @@ import dev.weir.recipe.query.Query;
 import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.Paging;
 import dev.weir.stage.store.JobKeys;
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +33,7 @@ public final class PageKey {
         name(job, link, list, url)
             // URLs that differ only in their secrets have the same text.
             + String.join(" ", SecretSources.neededBy(url.template()))
-            + (Query.of(link.query()).renders() ? Canonical.route(url) : ""),
+            + (Query.of(link.query()).renders() ? CanonicalUrl.route(url) : ""),
         request.method(),
         sent);
   }
@@ -62,6 +62,6 @@ public final class PageKey {
     if (!job.canonicalUrls()) {
       return url.withoutFragment().toString();
     }
-    return isCrawled(link, list) ? Canonical.withinSite(url) : Canonical.of(url);
+    return isCrawled(link, list) ? CanonicalUrl.withinSite(url) : CanonicalUrl.of(url);
   }
 }

@@ -12,7 +12,7 @@ import dev.weir.event.answer.Problem;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.Paging;
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import java.util.List;
 import java.util.Objects;
@@ -168,7 +168,7 @@ public record PageTask(
   /** Whether the URL, as it is shown, would ask for another page. A session is not missed. */
   private static boolean lacksSecret(Url url) {
     return url.hidesPart()
-        ? !url.shown().equals(Canonical.withoutSession(url).withoutCredentials().toString())
+        ? !url.shown().equals(CanonicalUrl.withoutSession(url).withoutCredentials().toString())
             || url.shown().contains(Url.REDACTED)
         : url.template() != null && url.shown().contains(Url.REDACTED);
   }
@@ -203,6 +203,6 @@ public record PageTask(
       // Without the session that the job's form or POST began, a site may give its logged-out page.
       event.withArrayProperty(Event.OMITTED).add("session");
     }
-    return Secrets.strip(event, hadCookies);
+    return EventRedactor.strip(event, hadCookies);
   }
 }

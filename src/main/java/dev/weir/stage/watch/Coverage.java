@@ -4,13 +4,13 @@ import dev.weir.event.UserObject;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.value.Link;
 import dev.weir.stage.job.PageTask;
-import dev.weir.stage.job.watched.ListSighting;
+import dev.weir.stage.job.watched.ListObservation;
 import dev.weir.stage.store.Counter;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.stage.store.JobKeys.Kind;
 import dev.weir.stage.store.StoredFormat;
 import dev.weir.stage.store.Table;
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +48,7 @@ public final class Coverage {
     head = round.head;
   }
 
-  public void see(ListSighting sighting) {
+  public void see(ListObservation sighting) {
     WatchMemory.Page known = memory.page(sighting.page());
     table.delete(jobKeys.key(Kind.MERGED, sighting.page()));
     switch (sighting.kind()) {
@@ -85,7 +85,7 @@ public final class Coverage {
   /** The task was redirected to a page that another task has, and gives nothing if that loads. */
   public void merged(PageTask task) {
     Link link = task.link();
-    byte[] page = ListSighting.key(link);
+    byte[] page = ListObservation.key(link);
     PageTask.Hop hop = task.hop();
     if (memory.page(page) == null) {
       return;
@@ -93,8 +93,9 @@ public final class Coverage {
     state.unsure = true;
     if (hop != null && hop.temporary()) {
       Link target = new Link(task.url(), task.request(), link.query(), link.keep(), null);
-      boolean oneRecord = ListSighting.isOneRecord(Query.of(link.query()));
-      Merge merge = new Merge(link.url(), task.url(), oneRecord ? ListSighting.key(target) : null);
+      boolean oneRecord = ListObservation.isOneRecord(Query.of(link.query()));
+      Merge merge =
+          new Merge(link.url(), task.url(), oneRecord ? ListObservation.key(target) : null);
       table.put(jobKeys.key(Kind.MERGED, page), MERGE.write(merge));
     }
   }
@@ -131,7 +132,7 @@ public final class Coverage {
     return table.get(key(Kind.DISTRUSTED, url)) != null;
   }
 
-  private void read(ListSighting now, WatchMemory.@Nullable Page known) {
+  private void read(ListObservation now, WatchMemory.@Nullable Page known) {
     boolean oneRecord = now.matches() == 0;
     long had = known == null ? 0 : known.matches();
     state.lastPageWasShort = now.matches() < had;
@@ -185,6 +186,6 @@ public final class Coverage {
   }
 
   private byte[] key(Kind kind, String url) {
-    return jobKeys.key(kind, JobKeys.digest(Canonical.of(url)));
+    return jobKeys.key(kind, JobKeys.digest(CanonicalUrl.of(url)));
   }
 }

@@ -7,7 +7,7 @@ import dev.weir.event.UserObject;
 import dev.weir.event.answer.Result;
 import dev.weir.recipe.value.Drafts;
 import dev.weir.stage.store.JobKeys;
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -32,7 +32,7 @@ record RecordKey(JsonNode json, boolean isUrl) {
   byte[] digest() {
     Url url = isUrl ? Url.parse(json.asText()) : null;
     if (url != null) {
-      return JobKeys.digest(TextNode.valueOf(Canonical.of(url)).toString());
+      return JobKeys.digest(TextNode.valueOf(CanonicalUrl.of(url)).toString());
     }
     return JobKeys.digest(
         json.isNumber()

@@ -11,7 +11,7 @@ import dev.weir.kafka.client.Sender;
 import dev.weir.kafka.cluster.SetupException;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.recipe.query.Query;
-import dev.weir.stage.job.outgoing.Gaps;
+import dev.weir.stage.job.outgoing.MissingFields;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import java.io.IOException;
 import java.net.URI;
@@ -47,11 +47,11 @@ class MonitorTest {
 
   @Test
   void missingFieldsAreCountedForNamedRecipesAlone() {
-    for (Gaps gaps :
+    for (MissingFields gaps :
         List.of(
-            new Gaps("shop", false, List.of("price", "stray")),
-            new Gaps("shop", true, List.of()),
-            new Gaps(null, true, List.of()))) {
+            new MissingFields("shop", false, List.of("price", "stray")),
+            new MissingFields("shop", true, List.of()),
+            new MissingFields(null, true, List.of()))) {
       metrics.sent(
           new OutgoingRecord(
               OutgoingRecord.Channel.RESULTS, null, new byte[0], List.of(), null, gaps));

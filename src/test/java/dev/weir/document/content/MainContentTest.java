@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.document.reading.Reading;
+import dev.weir.document.reading.VisualReader;
 import dev.weir.document.tree.Nodes;
 import dev.weir.event.Fault;
 import dev.weir.limit.Deadline;
@@ -297,6 +297,6 @@ class MainContentTest {
   }
 
   static Element mainContent(Element root) {
-    return MainContent.of(root, new Reading(new HeapShare()));
+    return MainContent.of(root, new VisualReader(new HeapShare()));
   }
 }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.fetch.net.Proxies;
 import dev.weir.fetch.net.Proxy;
 import dev.weir.input.InputException;
-import dev.weir.page.site.Setting;
+import dev.weir.page.site.SettingValue;
 import dev.weir.page.site.Site;
 import dev.weir.page.site.Sites;
 import dev.weir.stage.frontier.pace.Politeness;
@@ -94,7 +94,7 @@ class SitesFileTest {
     Site shop = sites.of("shop.test");
 
     assertThat(shop.headers().values())
-        .extracting(Setting::text)
+        .extracting(SettingValue::text)
         .containsExactly("Bearer hunter2$1", "${KEY} $5");
     assertThat(shop.proxies().https())
         .extracting(Proxy::password)

@@ -81,7 +81,7 @@ class ParsePlanTest {
     NodeBuilder root = node(Level.TOP);
     root.css = CssSelector.compile("form", "css");
     root.count = each ? QueryNode.Count.EACH : QueryNode.Count.FIRST;
-    root.take = new Take.Fields(Map.of("field", field.build(List.of())));
+    root.output = new NodeOutput.Fields(Map.of("field", field.build(List.of())));
     return new ParsePlan(root.build(List.of()));
   }
 

@@ -8,9 +8,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.Schemas;
 import dev.weir.event.Event;
 import dev.weir.event.Json;
+import dev.weir.stage.job.EventRedactor;
 import dev.weir.stage.job.FrontierRecord;
 import dev.weir.stage.job.Job;
-import dev.weir.stage.job.Secrets;
 import dev.weir.stage.job.Task;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import dev.weir.url.UrlPasswords;
@@ -91,7 +91,8 @@ class AdmissionTest {
     String event =
         "{'extract':{'fields':{'request':{'fields':{'body':[{'request':%s,'follow':'.'}]}}}}}";
     assertThat(
-            Secrets.strip(Json.read(json(event.formatted("{'headers':{'A':'b'},'body':'c'}"))))
+            EventRedactor.strip(
+                    Json.read(json(event.formatted("{'headers':{'A':'b'},'body':'c'}"))))
                 .<ObjectNode>without(Event.OMITTED))
         .isEqualTo(Json.read(json(event.formatted("{'method':'POST'}"))));
   }

@@ -2,7 +2,7 @@ package dev.weir.page.browser.traffic;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.page.browser.devtools.Network.Purpose;
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -73,7 +73,7 @@ public final class Dependencies {
 
   Dependencies(Visit visit) {
     this.visit = visit;
-    site = Canonical.domain(visit.url());
+    site = CanonicalUrl.domain(visit.url());
   }
 
   /** Takes in one entry of {@code requests.js}. */
@@ -105,7 +105,7 @@ public final class Dependencies {
 
   /** Another document takes the page's place. */
   void replacedBy(Url document) {
-    site = Canonical.domain(document);
+    site = CanonicalUrl.domain(document);
   }
 
   /** Whether it is for the page's own site, or for more from where the page has got data. */
@@ -193,7 +193,7 @@ public final class Dependencies {
   }
 
   private boolean isOwn(Url url) {
-    return Canonical.domain(url).equals(site);
+    return CanonicalUrl.domain(url).equals(site);
   }
 
   private static String source(PageRequest request) {

@@ -1,6 +1,6 @@
 package dev.weir.page.browser.traffic;
 
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import java.util.Set;
 
@@ -29,6 +29,6 @@ final class Trackers {
   private Trackers() {}
 
   static boolean include(Url url) {
-    return DOMAINS.contains(Canonical.domain(url));
+    return DOMAINS.contains(CanonicalUrl.domain(url));
   }
 }

@@ -25,7 +25,7 @@ public record OutgoingRecord(
     byte[] value,
     List<Job.Header> headers,
     @Nullable Reason reason,
-    @Nullable Gaps gaps) {
+    @Nullable MissingFields gaps) {
   /** The topics that stages write to. */
   public enum Channel {
     RESULTS,

@@ -73,7 +73,7 @@ public record RecordLimits(int result, int closing) {
             Json.bytes(value.toJson()),
             job.headers(),
             null,
-            Gaps.of(job, value.value()));
+            MissingFields.of(job, value.value()));
     return fits(out, result)
         ? out
         : failure(job.headers(), Failure.of(value, tooLarge(out.value().length), retry.get()));

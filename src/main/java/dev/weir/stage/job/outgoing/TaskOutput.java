@@ -15,7 +15,7 @@ import dev.weir.stage.job.PageTask;
 import dev.weir.stage.job.Report;
 import dev.weir.stage.job.StepTask;
 import dev.weir.stage.job.Task;
-import dev.weir.stage.job.watched.ListSighting;
+import dev.weir.stage.job.watched.ListObservation;
 import dev.weir.stage.store.ListWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,7 +79,7 @@ public final class TaskOutput {
   public void result(Result result, Supplier<@Nullable ObjectNode> retry) {
     OutgoingRecord record = limits.result(task.job(), result, retry);
     add(record);
-    Gaps gaps = record.gaps();
+    MissingFields gaps = record.gaps();
     if (gaps != null && task.job().watch() != null) {
       note(new Note.Saw(result));
     }
@@ -88,7 +88,7 @@ public final class TaskOutput {
           gaps.whole() && task instanceof PageTask page
               ? Query.of(page.link().query()).fieldNames()
               : null;
-      (all != null ? all : gaps.fields()).forEach(field -> Gaps.count(missing, field, 1));
+      (all != null ? all : gaps.fields()).forEach(field -> MissingFields.count(missing, field, 1));
     }
   }
 
@@ -102,7 +102,7 @@ public final class TaskOutput {
   /** The 404 of a list does not say that its items are gone. */
   private boolean isOneRecord() {
     Query query = task instanceof PageTask page ? Query.of(page.link().query()) : null;
-    return query != null && (!query.each() || ListSighting.isOneRecord(query));
+    return query != null && (!query.each() || ListObservation.isOneRecord(query));
   }
 
   /** Whether the failure says that its page does not exist. */

@@ -1,8 +1,8 @@
 package dev.weir.stage.job.watched;
 
+import dev.weir.recipe.query.NodeOutput;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.query.QueryNode;
-import dev.weir.recipe.query.Take;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -35,12 +35,13 @@ public record FieldRules(List<String> optional, List<String> leaves) {
       return;
     }
     // Beside each, required is about the list of links, and not about the pages behind them.
-    boolean links = node.count() == QueryNode.Count.EACH && node.take() instanceof Take.Follow;
+    boolean links =
+        node.count() == QueryNode.Count.EACH && node.output() instanceof NodeOutput.Follow;
     if (node.required() == QueryNode.Required.NO && !links) {
       optional.add(field);
     }
     String member = node.count() == QueryNode.Count.ALL ? field + "[]" : field;
-    if (node.take() instanceof Take.Follow follow) {
+    if (node.output() instanceof NodeOutput.Follow follow) {
       add(follow.part(), member);
     } else if (node.fields().isEmpty()) {
       leaves.add(member);

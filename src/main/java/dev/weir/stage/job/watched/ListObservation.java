@@ -1,12 +1,12 @@
 package dev.weir.stage.job.watched;
 
+import dev.weir.recipe.query.NodeOutput;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.query.QueryNode;
-import dev.weir.recipe.query.Take;
 import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.Paging;
 import dev.weir.stage.store.JobKeys;
-import dev.weir.url.Canonical;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 
 /**
@@ -19,7 +19,7 @@ import dev.weir.url.Url;
  * @param optional its query has {@code required: false}, so it may be empty or end anywhere
  * @param why says what is wrong with it, after its URL; empty if nothing is
  */
-public record ListSighting(
+public record ListObservation(
     byte[] page, Url url, Kind kind, long matches, long links, boolean optional, String why) {
   /** Stored by name. */
   public enum Kind {
@@ -47,7 +47,7 @@ public record ListSighting(
         ? JobKeys.digest(levelsBelow, link.url().endpoint())
         : JobKeys.digest(
             levelsBelow,
-            Canonical.withinSite(link.url()) + Canonical.route(link.url()),
+            CanonicalUrl.withinSite(link.url()) + CanonicalUrl.route(link.url()),
             link.request().toJson().without("timeout").toString());
   }
 
@@ -58,6 +58,6 @@ public record ListSighting(
             node ->
                 node.count() == QueryNode.Count.EACH
                     && node.selection().isSelf()
-                    && !(node.take() instanceof Take.Follow));
+                    && !(node.output() instanceof NodeOutput.Follow));
   }
 }

@@ -10,11 +10,11 @@ import java.util.stream.Stream;
  * @param isSecret it goes only to its own hosts, and only over HTTPS
  * @param secrets the parts of it to look for in what the site answers
  */
-public record Setting(String text, boolean isSecret, List<Secret> secrets) {
+public record SettingValue(String text, boolean isSecret, List<Secret> secrets) {
   /** This text as a header's value, which is secret whether it was filled in or typed. */
-  Setting asHeader(String place, String name) {
+  SettingValue asHeader(String place, String name) {
     String value = text.strip();
-    return new Setting(
+    return new SettingValue(
         value,
         isSecret || Secret.isInHeader(name, value),
         Stream.concat(secrets.stream(), Secret.inHeader(place, name, value).stream()).toList());

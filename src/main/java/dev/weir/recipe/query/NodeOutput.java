@@ -5,8 +5,8 @@ import dev.weir.document.JsonText;
 import dev.weir.document.Match;
 import dev.weir.document.PageBody;
 import dev.weir.document.reading.NumericText;
-import dev.weir.document.reading.Reading;
 import dev.weir.document.reading.VisibleCopy;
+import dev.weir.document.reading.VisualReader;
 import dev.weir.document.text.Damage;
 import dev.weir.document.text.PageFormat;
 import dev.weir.document.tree.ElementJson;
@@ -30,23 +30,24 @@ import org.jsoup.nodes.TextNode;
 import org.jspecify.annotations.Nullable;
 
 /** What a query takes from each match. */
-public sealed interface Take {
+public sealed interface NodeOutput {
   /** An object of further queries. */
-  record Fields(Map<String, QueryNode> parts) implements Take {}
+  record Fields(Map<String, QueryNode> parts) implements NodeOutput {}
 
   /**
    * The answer of another page.
    *
    * @param query the text of {@code part}, which the page's link carries
    */
-  record Follow(QueryNode part, String query, FollowTarget target) implements Take {}
+  record Follow(QueryNode part, String query, FollowTarget target) implements NodeOutput {}
 
   /**
    * One value, made from the match itself.
    *
    * @param reader converts the text, for a number or a date
    */
-  record Value(As as, List<TextChange> changes, Function<String, Draft> reader) implements Take {
+  record Value(As as, List<TextChange> changes, Function<String, Draft> reader)
+      implements NodeOutput {
     public Draft from(Match found, PageContext context) {
       if (as == As.FILE) {
         return new Draft.Known(Objects.requireNonNull(context.page().file()).get());
@@ -117,7 +118,7 @@ public sealed interface Take {
     /** The line feeds in HTML's text are only white space, but those in JSON's strings count. */
     private static Node seen(Match match, PageContext context) {
       if (MatchText.node(match) instanceof Element element) {
-        return context.reading().copy(element, Reading.View.OPENED);
+        return context.reading().copy(element, VisualReader.View.OPENED);
       }
       PageBody page = context.body();
       return page != null && page.format() != PageFormat.HTML && page.format() != PageFormat.XML

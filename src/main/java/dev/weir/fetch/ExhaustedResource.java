@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A resource that Weir's own machine has run out of, such as file handles. Java gives no error
  * numbers, so each is recognised by the system's error text, which the launcher keeps in English.
  */
-public enum Shortage {
+public enum ExhaustedResource {
   SYSTEM_HANDLES(
       "too many open files in system",
       "this machine has no file handles left; raise fs.file-max, or stop other programs"),
@@ -28,7 +28,7 @@ public enum Shortage {
   private final String symptom;
   private final String message;
 
-  Shortage(String symptom, String message) {
+  ExhaustedResource(String symptom, String message) {
     this.symptom = "(?is).*(" + symptom + ").*";
     this.message = message;
   }
@@ -37,7 +37,7 @@ public enum Shortage {
    * The shortage behind an error, if there is one. Pass only errors of this machine's own calls: a
    * server's words, as in a proxy's refusal, could imitate one.
    */
-  public static @Nullable Shortage of(Throwable error) {
+  public static @Nullable ExhaustedResource of(Throwable error) {
     Throwable cause = error;
     for (int depth = 0; cause != null && depth < 20; depth++, cause = cause.getCause()) {
       // The reason leaves out the file's name, which could hold any words.
@@ -45,7 +45,7 @@ public enum Shortage {
           cause instanceof FileSystemException file ? file.getReason() : cause.getMessage();
       // An unchecked exception may quote the input that it was thrown for.
       if (!(cause instanceof RuntimeException)) {
-        for (Shortage shortage : values()) {
+        for (ExhaustedResource shortage : values()) {
           if (Objects.requireNonNullElse(words, "").matches(shortage.symptom)) {
             return shortage;
           }
@@ -61,6 +61,6 @@ public enum Shortage {
   }
 
   public FetchFailure failure() {
-    return FetchFailures.own(Reason.CONNECT, message);
+    return FetchFailures.local(Reason.CONNECT, message);
   }
 }

@@ -19,7 +19,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** What all stages of all instances have committed, from their counting stores' changelogs. */
-public final class Counters implements AutoCloseable {
+public final class CommittedCounts implements AutoCloseable {
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Map<String, Store> stores;
   private final Lag lag = new Lag();
@@ -32,14 +32,14 @@ public final class Counters implements AutoCloseable {
   public record Place(Store store, int partition) {}
 
   /** For one thread, apart from {@link #positions}. */
-  Counters(Cluster cluster, TopicNames names) {
+  CommittedCounts(Cluster cluster, TopicNames names) {
     consumer = cluster.patientConsumer();
     stores = Store.COUNTING.stream().collect(Collectors.toMap(names::changelog, store -> store));
   }
 
   /** Counts that have been read up to the present. The caller closes them. */
-  public static Counters now(Cluster cluster, TopicNames names, Offsets offsets) {
-    Counters counters = new Counters(cluster, names);
+  public static CommittedCounts now(Cluster cluster, TopicNames names, Offsets offsets) {
+    CommittedCounts counters = new CommittedCounts(cluster, names);
     try {
       counters.findPartitions(offsets);
       while (!counters.caughtUp()) {

@@ -13,7 +13,7 @@ import okhttp3.HttpUrl;
  * One text for all the URLs that name the same page. It only tells pages apart, and is never
  * requested. A mistake here drops a page without a word, so each rule must be nearly certain.
  */
-public final class Canonical {
+public final class CanonicalUrl {
   /** The parameters in which web frameworks carry a session when there may be no cookies. */
   private static final String SESSION =
       "jsessionid|phpsessid|aspsessionid[a-z]*|cfid|cftoken|oscsid|zenid";
@@ -33,7 +33,7 @@ public final class Canonical {
 
   private static final Pattern ESCAPE = Pattern.compile("%\\p{XDigit}{2}");
 
-  private Canonical() {}
+  private CanonicalUrl() {}
 
   /**
    * Leaves out the fragment and the parameters for tracking and sessions, and sorts the rest by

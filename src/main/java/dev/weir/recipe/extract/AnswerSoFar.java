@@ -2,8 +2,8 @@ package dev.weir.recipe.extract;
 
 import dev.weir.document.Match;
 import dev.weir.event.Fault;
+import dev.weir.recipe.query.NodeOutput;
 import dev.weir.recipe.query.QueryNode;
-import dev.weir.recipe.query.Take;
 import dev.weir.recipe.value.Draft;
 import dev.weir.recipe.value.Drafts;
 import dev.weir.recipe.value.Link;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param listed the paths of the parts that take a value for each item of a list
  * @param lacksField a part has no value, other than a pager or a field with {@code required: false}
  */
-public record Glance(
+public record AnswerSoFar(
     Extent extent, Map<String, List<Draft>> values, Set<String> listed, boolean lacksField) {
 
   /** How much of the answer is there. */
@@ -40,8 +40,8 @@ public record Glance(
    * A page that the query fails on, or that {@code blockedIf} matches, may yet turn into the real
    * one.
    */
-  static Glance of(Fault fault) {
-    return new Glance(
+  static AnswerSoFar of(Fault fault) {
+    return new AnswerSoFar(
         Extent.SOME,
         Map.of("", List.of(new Draft.Broken(fault.reason(), fault.getMessage()))),
         Set.of(),
@@ -80,14 +80,14 @@ public record Glance(
   }
 
   /** Whether it has a value for a part for which the other has none. */
-  public boolean fillsGapOf(Glance other) {
+  public boolean fillsGapOf(AnswerSoFar other) {
     return values.keySet().stream()
         .anyMatch(path -> hasValue(values, path) && !hasValue(other.values, path));
   }
 
   /** Its values that are texts. */
   public Stream<String> texts() {
-    return values.values().stream().flatMap(Glance::texts);
+    return values.values().stream().flatMap(AnswerSoFar::texts);
   }
 
   private static Stream<String> texts(List<Draft> taken) {
@@ -110,7 +110,7 @@ public record Glance(
    * Whether an earlier list has lost items, as when a page keeps only those in view. Most of its
    * fields must have lost values, since one of them may be a time that goes on.
    */
-  public boolean lacksItemsOf(Glance earlier) {
+  public boolean lacksItemsOf(AnswerSoFar earlier) {
     int votes = 0;
     for (String path : earlier.listed) {
       Set<Draft> lost = new HashSet<>(earlier.values.getOrDefault(path, List.of()));
@@ -124,7 +124,7 @@ public record Glance(
   }
 
   /** Watches a query run. */
-  static final class Taker implements QueryObserver {
+  static final class Recorder implements QueryObserver {
     private final Map<String, List<Draft>> values = new HashMap<>();
     private final Map<String, Boolean> matched = new HashMap<>();
 
@@ -145,7 +145,7 @@ public record Glance(
           .add(Drafts.text(link.url().toString()));
     }
 
-    Glance at(QueryNode root) {
+    AnswerSoFar at(QueryNode root) {
       List<QueryNode> lacking = lacking(root, true).toList();
       boolean any =
           root.alternatives().stream().anyMatch(this::hasFound)
@@ -157,7 +157,7 @@ public record Glance(
                       .anyMatch(QueryNode::isRequired)
               ? Extent.NONE
               : lacking.isEmpty() ? Extent.ALL : Extent.SOME;
-      return new Glance(
+      return new AnswerSoFar(
           extent,
           values,
           listed(root, false).collect(Collectors.toSet()),
@@ -185,7 +185,7 @@ public record Glance(
     }
 
     private boolean hasFound(QueryNode node) {
-      return node.take() instanceof Take.Fields
+      return node.output() instanceof NodeOutput.Fields
           ? matched.getOrDefault(node.path(), false)
           : hasValue(values, node.path());
     }

@@ -6,7 +6,7 @@ import dev.weir.output.file.KeyCounts;
 import java.util.List;
 
 /** The failure records that a run has found in its input. Any thread may use it. */
-public final class Retried {
+public final class RetriedFailures {
   private final KeyCounts seen = new KeyCounts();
   private final KeyCounts posted = new KeyCounts();
   private final KeyCounts kept = new KeyCounts();

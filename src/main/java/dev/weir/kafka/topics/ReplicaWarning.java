@@ -16,10 +16,10 @@ import org.slf4j.LoggerFactory;
  * broker is down, and some brokers then lose commits, as {@link KafkaNode} describes. A client
  * cannot ask a broker for its version, so the warning is given on every cluster.
  */
-public final class Replication {
-  private static final Logger LOG = LoggerFactory.getLogger(Replication.class);
+public final class ReplicaWarning {
+  private static final Logger LOG = LoggerFactory.getLogger(ReplicaWarning.class);
 
-  private Replication() {}
+  private ReplicaWarning() {}
 
   /** Call it once the topics exist. */
   public static void warnIfSingle(Cluster cluster, TopicNames names) {

@@ -14,7 +14,7 @@ import org.apache.kafka.common.TopicPartition;
  *
  * @param id a transactional id of this instance's own
  */
-public record Padding(Cluster cluster, String id) {
+public record OffsetPadding(Cluster cluster, String id) {
   /** Writes so many records to each partition, and returns the offset of each one's last. */
   public Map<TopicPartition, Long> write(Map<TopicPartition, Long> counts) {
     Map<TopicPartition, Long> last = new ConcurrentHashMap<>();

@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
  * @param recipe the name of its event's recipe, if that has one
  * @param whole the value itself is missing, and so every field that its query has
  */
-public record Gaps(@Nullable String recipe, boolean whole, List<String> fields) {
+public record MissingFields(@Nullable String recipe, boolean whole, List<String> fields) {
   /** The keys of a page's own JSON may all differ, so only this many are counted. */
   private static final int MOST_FIELDS = 1000;
 
   private static final int LONGEST_NAME = 200;
 
-  static Gaps of(Job job, JsonNode value) {
+  static MissingFields of(Job job, JsonNode value) {
     List<String> fields = new ArrayList<>(0);
     value.forEachEntry(
         (name, field) -> {
@@ -29,7 +29,7 @@ public record Gaps(@Nullable String recipe, boolean whole, List<String> fields) 
             fields.add(name);
           }
         });
-    return new Gaps(job.recipe(), Drafts.isEmpty(value), fields);
+    return new MissingFields(job.recipe(), Drafts.isEmpty(value), fields);
   }
 
   /** Adds to a field's count, unless too many others are counted already. */

@@ -23,7 +23,7 @@ import org.apache.kafka.common.errors.GroupAuthorizationException;
  * later, as for the first failure, and some only by a background task, without which a disk would
  * fill or the lag freeze.
  */
-public record Rights(TopicNames names) {
+public record AclCheck(TopicNames names) {
   /** The topic must have been described with its authorized operations. */
   void check(TopicDescription topic) {
     Set<AclOperation> granted = topic.authorizedOperations();

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** JSON values one after another. A list at the top is read item by item. */
-public final class JsonItems implements EntryParser {
+public final class JsonEntries implements EntryParser {
   static final ObjectReader STRICT =
       Json.MAPPER.reader().with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
   private static final ObjectReader ITEM =
@@ -31,7 +31,7 @@ public final class JsonItems implements EntryParser {
   private final JsonParser parser;
   private final String name;
 
-  public JsonItems(Reader in, String name) throws IOException {
+  public JsonEntries(Reader in, String name) throws IOException {
     this.parser = ITEM.createParser(in);
     this.name = name;
   }

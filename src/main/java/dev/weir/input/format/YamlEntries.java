@@ -32,7 +32,7 @@ import org.yaml.snakeyaml.reader.StreamReader;
  * YAML documents, with a list at the top read item by item. The trees are built from SnakeYAML's
  * events, since its own typing follows YAML 1.1, where 00123 is octal and "no" is false.
  */
-public final class YamlItems implements EntryParser {
+public final class YamlEntries implements EntryParser {
   /** The most values in one item, each alias counted in full. */
   private static final int MAX_VALUES = 1_000_000;
 
@@ -45,7 +45,7 @@ public final class YamlItems implements EntryParser {
   private final Map<String, Anchored> anchors = new HashMap<>();
   private long values;
 
-  public YamlItems(BufferedReader in, String name) {
+  public YamlEntries(BufferedReader in, String name) {
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
     this.parser = new ParserImpl(new StreamReader(new YamlLines(in, name)), options);

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * Removes headers, bodies and passwords from an event, so that a failure record can show it. It
  * also works on events that are not valid.
  */
-public final class Secrets {
+public final class EventRedactor {
   private static final Map<String, ValueKind> EVENT =
       Stream.of(EventKey.values()).collect(Collectors.toMap(EventKey::json, EventKey::holds));
   private static final Map<String, ValueKind> QUERY =
@@ -31,7 +31,7 @@ public final class Secrets {
 
   private final Set<String> omitted = new TreeSet<>();
 
-  private Secrets() {}
+  private EventRedactor() {}
 
   /**
    * A copy of the event with no header, body or password at any depth. A key that Weir does not
@@ -47,7 +47,7 @@ public final class Secrets {
    * it.
    */
   static ObjectNode strip(JsonNode event, boolean hadCookies) {
-    Secrets secrets = new Secrets();
+    EventRedactor secrets = new EventRedactor();
     ObjectNode copy = secrets.copy(event, EVENT);
     if (hadCookies) {
       secrets.omitted.add("cookies");

@@ -23,7 +23,7 @@ import org.jsoup.nodes.Node;
  * <p>What holds for a whole page, such as its style rules, is worked out once, on first use. The
  * page itself is never changed. Belongs to one thread.
  */
-public final class Reading {
+public final class VisualReader {
   /** How much of what is out of sight counts. */
   public enum View {
     /**
@@ -46,7 +46,7 @@ public final class Reading {
   private final Map<Node, Collapsibles> collapsibles = new WeakHashMap<>();
   private final Map<Node, ReactStreaming> streamed = new WeakHashMap<>();
 
-  public Reading(HeapShare heap) {
+  public VisualReader(HeapShare heap) {
     this.heap = heap;
   }
 

@@ -13,7 +13,7 @@ import java.util.Set;
  * Notices a --key that all the items of a page or an event have in common, so that each would
  * replace the one before. A tail does not know the queries, and can tell only from the records.
  */
-public final class SharedKeys {
+public final class SharedKeyCheck {
   private static final int RECENT_LOADS = 1000;
 
   /** A kept value can be an item's own, and a page may show one item twice. */

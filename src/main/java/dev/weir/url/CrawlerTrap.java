@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * when a relative link {@code shop/} leads to {@code /shop/shop/shop/}. Each longer link adds to
  * the chain's score, and any other link resets it.
  */
-public final class Growth {
+public final class CrawlerTrap {
   /** The longest chain of links that grow. */
   private static final int MOST = 32;
 
@@ -29,7 +29,7 @@ public final class Growth {
   private final List<String> words;
 
   /** For the links of a page, which the chain has reached with this score. */
-  public Growth(Url page, int score, boolean copy) {
+  public CrawlerTrap(Url page, int score, boolean copy) {
     this.copy = copy;
     String text = text(page);
     this.score = score;

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Pages that come with a 200 in place of the real one: challenges, errors and redirects. */
-class StandInsTest extends Scraping {
+class SoftErrorsTest extends Scraping {
   private static final String LIST = "{css: li, each: true, next: {param: page}}";
   private static final String JSON_LIST = "{jsonpath: $.items, each: true, next: {param: page}}";
   private static final String CAPTCHA = "<form><div class=g-recaptcha data-sitekey=k></div></form>";

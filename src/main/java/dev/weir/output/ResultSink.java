@@ -1,4 +1,4 @@
-package dev.weir.output.file;
+package dev.weir.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,7 +10,7 @@ import java.util.function.Supplier;
  * Takes the results for one {@code Destination}, and keeps the checkpoint that says how far they
  * go. A file's checkpoint is in the run's folder, and a table's is in its database.
  */
-public interface ResultSink extends AutoCloseable {
+interface ResultSink extends AutoCloseable {
 
   /** The checkpoint that this process goes on from. It is empty after a fresh start. */
   Checkpoint restored();
