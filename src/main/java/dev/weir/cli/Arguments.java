@@ -93,11 +93,8 @@ final class Arguments
       return Integer.parseInt(text.strip());
     } catch (NumberFormatException e) {
       throw new TypeConversionException(
-          "'"
-              + text
-              + "' is not a whole number up to "
-              + Integer.MAX_VALUE
-              + "; write only digits");
+          "'%s' is not a whole number up to %s; write only digits"
+              .formatted(text, Integer.MAX_VALUE));
     }
   }
 

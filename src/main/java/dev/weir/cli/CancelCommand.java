@@ -32,11 +32,8 @@ final class CancelCommand implements Callable<Integer> {
     }
     for (String id : unknown) {
       Terminal.STDERR.line(
-          "weir: no event on "
-              + target.settings().names().urls()
-              + " has the id "
-              + id
-              + ". The cancel was sent anyway, in case Kafka has deleted the event since.");
+          "weir: no event on %s has the id %s. The cancel was sent anyway, in case Kafka has deleted the event since."
+              .formatted(target.settings().names().urls(), id));
     }
     return unknown.isEmpty() ? 0 : 1;
   }

@@ -108,9 +108,8 @@ final class RunCommand implements Callable<Integer> {
     }
     for (String name : outcome.changedInputs()) {
       Terminal.STDERR.line(
-          "weir: "
-              + name
-              + " has changed during the run; the results are for what it held at the start");
+          "weir: %s has changed during the run; the results are for what it held at the start"
+              .formatted(name));
     }
     return switch (outcome.ending()) {
       case COMPLETE -> 0;

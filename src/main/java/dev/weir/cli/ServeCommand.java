@@ -112,10 +112,8 @@ final class ServeCommand implements Callable<Integer> {
     String probes =
         address.httpPort().isEmpty()
             ? ""
-            : "; health and metrics are on http://"
-                + httpHost
-                + ":"
-                + address.httpPort().getAsInt();
+            : "; health and metrics are on http://%s:%s"
+                .formatted(httpHost, address.httpPort().getAsInt());
     Terminal.STDERR.line(
         "Weir is ready for events on " + address.topic() + " at " + address.bootstrap() + probes);
   }

@@ -277,8 +277,7 @@ public final class PageBody {
   private Fault binary() {
     return new Fault(
         Reason.BAD_DOCUMENT,
-        "the page is binary"
-            + (contentType == null ? "" : " (" + UserObject.shorten(contentType) + ")")
-            + ", not HTML, XML, JSON or text; if that is wrong, set parse");
+        "the page is binary%s, not HTML, XML, JSON or text; if that is wrong, set parse"
+            .formatted(contentType == null ? "" : " (" + UserObject.shorten(contentType) + ")"));
   }
 }

@@ -223,9 +223,8 @@ public final class XmlReader {
     } else if (input.position() - itemStart > XmlInput.MAX_ITEM) {
       throw new Fault(
           Reason.TOO_LARGE,
-          "one item of the XML is larger than the limit of "
-              + Units.showSize(XmlInput.MAX_ITEM)
-              + "; select smaller elements");
+          "one item of the XML is larger than the limit of %s; select smaller elements"
+              .formatted(Units.showSize(XmlInput.MAX_ITEM)));
     } else {
       heap.checkItem();
     }

@@ -32,9 +32,8 @@ public record EventPage(
     if (url == null) {
       throw Fault.invalid(
           keys.place("url"),
-          "'"
-              + UserObject.shorten(UrlPasswords.remove(named))
-              + "' is not a URL; write a whole one, such as https://example.org/page");
+          "'%s' is not a URL; write a whole one, such as https://example.org/page"
+              .formatted(UserObject.shorten(UrlPasswords.remove(named))));
     }
     if (keys.has("extract") && keys.has("recipe")) {
       throw Fault.invalid(keys.place("recipe"), "conflicts with extract; keep one of them");

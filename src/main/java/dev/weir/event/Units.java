@@ -25,9 +25,8 @@ public final class Units {
           case "d" -> 86_400_000;
           default ->
               throw new IllegalArgumentException(
-                  "'"
-                      + UserObject.shorten(text)
-                      + "' is not a duration; write 250ms, 30s, 5m or 1h");
+                  "'%s' is not a duration; write 250ms, 30s, 5m or 1h"
+                      .formatted(UserObject.shorten(text)));
         };
     Duration duration = Duration.ofMillis(times(match, millis));
     if (duration.toDays() > 30) {

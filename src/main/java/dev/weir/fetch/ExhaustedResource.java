@@ -1,5 +1,6 @@
 package dev.weir.fetch;
 
+import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import java.nio.file.FileSystemException;
 import java.util.Objects;
@@ -15,15 +16,20 @@ public enum ExhaustedResource {
       "this machine has no file handles left; raise fs.file-max, or stop other programs"),
   HANDLES(
       "too many open files",
-      "Weir has reached its limit of open files; raise it with ulimit -n, or lower --concurrency"),
+      "Weir has reached its limit of open files; raise it with ulimit -n, or lower "
+          + Flag.CONCURRENCY),
   PORTS(
       "cannot assign requested address|can't assign requested address|address not available"
           + "|address already in use|address in use",
-      "this machine has no free port for a connection; lower --concurrency, or widen"
+      "this machine has no free port for a connection; lower "
+          + Flag.CONCURRENCY
+          + ", or widen"
           + " net.ipv4.ip_local_port_range"),
   BUFFERS(
       "no buffer space available|cannot allocate memory",
-      "this machine has no memory left for sockets; lower --concurrency, or give it more memory");
+      "this machine has no memory left for sockets; lower "
+          + Flag.CONCURRENCY
+          + ", or give it more memory");
 
   private final String symptom;
   private final String message;

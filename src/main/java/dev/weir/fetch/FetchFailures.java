@@ -1,5 +1,6 @@
 package dev.weir.fetch;
 
+import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.event.Units;
 import java.io.IOException;
@@ -54,39 +55,38 @@ public final class FetchFailures {
     } else if (error instanceof OutOfMemoryError) {
       return temporary(
           Reason.BAD_RESPONSE,
-          "Weir ran out of memory during this request; give Java more, or lower --concurrency");
+          "Weir ran out of memory during this request; give Java more, or lower "
+              + Flag.CONCURRENCY);
     }
     LoggerFactory.getLogger(FetchFailures.class).error("A request met a fault in Weir", error);
     return permanent(
         Reason.BAD_RESPONSE,
-        "Weir failed on this request ("
-            + error.getClass().getSimpleName()
-            + "); --log FILE records the details");
+        "Weir failed on this request (%s); %s FILE records the details"
+            .formatted(error.getClass().getSimpleName(), Flag.LOG));
   }
 
   public static FetchFailure timeout(String what, Duration limit) {
     return temporary(
         Reason.TIMEOUT,
-        what
-            + " within "
-            + Units.show(limit)
-            + "; raise --timeout or request.timeout to wait longer");
+        "%s within %s; raise %s or request.timeout to wait longer"
+            .formatted(what, Units.show(limit), Flag.TIMEOUT));
   }
 
   public static FetchFailure tooLarge(long maxBody) {
     return permanent(
         Reason.TOO_LARGE,
-        "the document is larger than " + Units.showSize(maxBody) + "; raise --max-body to load it");
+        "the document is larger than %s; raise %s to load it"
+            .formatted(Units.showSize(maxBody), Flag.MAX_BODY));
   }
 
   public static String unreadable(Path path, IOException error) {
     if (error instanceof NoSuchFileException) {
       return "there is no file " + path;
     }
-    return "cannot read "
-        + path
-        + ": "
-        + (error instanceof AccessDeniedException ? "permission denied" : rootMessage(error));
+    return "cannot read %s: %s"
+        .formatted(
+            path,
+            error instanceof AccessDeniedException ? "permission denied" : rootMessage(error));
   }
 
   /** The innermost cause's own words, on one line. */

@@ -93,9 +93,8 @@ public final class TextFile extends Reader {
         throw InputException.at(
             name,
             line,
-            "the line is longer than the limit of "
-                + MAX_LINE
-                + " characters; write one event a line");
+            "the line is longer than the limit of %s characters; write one event a line"
+                .formatted(MAX_LINE));
       }
       previous = c;
     }

@@ -69,9 +69,8 @@ public final class Deadline implements AutoCloseable {
     if (System.nanoTime() - end > 0) {
       throw new Fault(
           Reason.EXTRACT_ERROR,
-          "the query ran past its deadline of "
-              + Units.show(allowed)
-              + "; make its selectors or its regex more specific");
+          "the query ran past its deadline of %s; make its selectors or its regex more specific"
+              .formatted(Units.show(allowed)));
     }
   }
 

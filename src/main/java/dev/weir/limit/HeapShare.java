@@ -146,10 +146,8 @@ public final class HeapShare implements AutoCloseable {
   private static Fault tooLarge(String what, long limit) {
     return new Fault(
         Reason.TOO_LARGE,
-        what
-            + " needs more than its limit of "
-            + Units.showSize(limit)
-            + " of memory; select less, or raise -Xmx in JAVA_OPTS");
+        "%s needs more than its limit of %s of memory; select less, or raise -Xmx in JAVA_OPTS"
+            .formatted(what, Units.showSize(limit)));
   }
 
   /** Gives the share back. The next item of a stream may use this object again. */

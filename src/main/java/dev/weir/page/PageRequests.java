@@ -3,6 +3,7 @@ package dev.weir.page;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
 import dev.weir.fetch.FetchException;
@@ -95,7 +96,7 @@ final class PageRequests implements AutoCloseable {
           "the URL has grown with each of the links that led to it, as in a crawler trap, so the crawl stops here";
       return failedFuture(new PermanentFailure(Reason.PAGE_LIMIT, message));
     } else if (work.settings().files() == null && query().savesPage()) {
-      String message = "as: file needs a folder; start Weir with --files DIR";
+      String message = "as: file needs a folder; start Weir with " + Flag.FILES + " DIR";
       return failedFuture(new PermanentFailure(Reason.INVALID_EVENT, message));
     } else if (LogoutLinks.isOne(task, work.settings())) {
       return completedFuture(new PageOutput(task, work.limits()).skip("is the link to log out"));

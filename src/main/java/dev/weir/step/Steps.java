@@ -3,6 +3,7 @@ package dev.weir.step;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.weir.event.Fault;
+import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
@@ -94,7 +95,7 @@ public final class Steps {
         + UserObject.shorten(name)
         + "'; "
         + (byName.isEmpty()
-            ? "put its jar in the folder that --plugins names"
+            ? "put its jar in the folder that " + Flag.PLUGINS + " names"
             : UserObject.remedy(name, List.copyOf(byName.keySet())));
   }
 }

@@ -98,9 +98,8 @@ public final class Send {
   public static void entry(Sender sender, Entry entry) {
     if (!sender.send(entry.event())) {
       throw new InputException(
-          entry.place()
-              + ": the event is far over the limit of "
-              + Units.showSize(RecordLimits.EVENT));
+          "%s: the event is far over the limit of %s"
+              .formatted(entry.place(), Units.showSize(RecordLimits.EVENT)));
     }
   }
 

@@ -75,9 +75,8 @@ public final class BrokerFailure extends Handler implements AutoCloseable {
   /** Words a lack of file handles, with the limit. Null for any other shortage, or for none. */
   public static @Nullable String lackOfHandles(@Nullable ExhaustedResource shortage) {
     if (shortage == ExhaustedResource.HANDLES) {
-      return "Weir has reached its limit of "
-          + OpenFiles.LIMIT
-          + " open files; raise it with ulimit -n";
+      return "Weir has reached its limit of %s open files; raise it with ulimit -n"
+          .formatted(OpenFiles.LIMIT);
     }
     return shortage == ExhaustedResource.SYSTEM_HANDLES ? shortage.message() : null;
   }

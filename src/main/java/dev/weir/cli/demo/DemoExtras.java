@@ -81,9 +81,8 @@ final class DemoExtras {
             book ->
                 DemoResponse.of(
                     "image/svg+xml",
-                    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"300\" height=\"400\"><text x=\"20\" y=\"60\">"
-                        + book.title()
-                        + "</text></svg>"))
+                    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"300\" height=\"400\"><text x=\"20\" y=\"60\">%s</text></svg>"
+                        .formatted(book.title())))
         .findFirst()
         .orElseGet(DemoResponse::notFound);
   }

@@ -44,11 +44,8 @@ public final class DemoSite implements AutoCloseable {
       server = HttpServer.create(new InetSocketAddress("127.0.0.1", port), 1024);
     } catch (IOException | IllegalArgumentException e) {
       throw new InputException(
-          "cannot serve the example site on port "
-              + port
-              + ": "
-              + e.getMessage()
-              + "; choose another port");
+          "cannot serve the example site on port %s: %s; choose another port"
+              .formatted(port, e.getMessage()));
     }
     server.createContext("/", this::handle);
     server.setExecutor(workers);

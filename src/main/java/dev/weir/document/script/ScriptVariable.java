@@ -131,9 +131,8 @@ public final class ScriptVariable {
         chosen = read(other, heap);
       } else if (json != null && !isPlaceholder(json) && !json.equals(held)) {
         return new Match.Unreadable(
-            "the scripts assign different values to "
-                + name
-                + ", and only running them tells which counts; all: true gives each");
+            "the scripts assign different values to %s, and only running them tells which counts; all: true gives each"
+                .formatted(name));
       }
     }
     return chosen;

@@ -39,9 +39,8 @@ public record RoundSummary(
   public @Nullable String warning() {
     return vanished.isEmpty()
         ? unseen
-        : "the query no longer finds "
-            + String.join(", ", vanished)
-            + ", so the old values stay; mend the recipe, or add required: false";
+        : "the query no longer finds %s, so the old values stay; mend the recipe, or add required: false"
+            .formatted(String.join(", ", vanished));
   }
 
   public ObjectNode toJson() {

@@ -1,5 +1,6 @@
 package dev.weir.fetch.body;
 
+import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.fetch.ExhaustedResource;
 import dev.weir.fetch.FetchFailure;
@@ -119,7 +120,7 @@ public final class BodyBudget {
                 : FetchFailures.rootMessage(error);
     return FetchFailures.local(
         Reason.TOO_LARGE,
-        "a body cannot be stored in %s: %s; make room there, check its permissions, or lower --concurrency or --max-body"
-            .formatted(scratch, why));
+        "a body cannot be stored in %s: %s; make room there, check its permissions, or lower %s or %s"
+            .formatted(scratch, why, Flag.CONCURRENCY, Flag.MAX_BODY));
   }
 }

@@ -81,9 +81,8 @@ public final class BodyDecoder {
       throw fail(
           FetchFailures.permanent(
               Reason.TOO_LARGE,
-              "the file is larger than the limit of "
-                  + Units.showSize(MAX_STREAM)
-                  + " for a stream"));
+              "the file is larger than the limit of %s for a stream"
+                  .formatted(Units.showSize(MAX_STREAM))));
     }
   }
 

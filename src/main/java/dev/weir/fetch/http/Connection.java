@@ -159,10 +159,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
       what = "the connection ended before the server had answered";
     } else {
       what =
-          "the connection ended after "
-              + received
-              + (framing.length() < 0 ? "" : " of " + framing.length())
-              + " bytes of the body";
+          "the connection ended after %s%s bytes of the body"
+              .formatted(received, framing.length() < 0 ? "" : " of " + framing.length());
     }
     return FetchFailures.temporary(Reason.BAD_RESPONSE, what);
   }

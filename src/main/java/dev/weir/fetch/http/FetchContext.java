@@ -1,5 +1,6 @@
 package dev.weir.fetch.http;
 
+import dev.weir.event.Flag;
 import dev.weir.event.Request;
 import dev.weir.fetch.body.BodyBudget;
 import dev.weir.fetch.net.AddressRange;
@@ -14,7 +15,7 @@ record FetchContext(
   static FetchContext of(FetchSettings settings) {
     if (!Request.fitsHeader(settings.userAgent())) {
       throw new IllegalArgumentException(
-          "--user-agent holds a line break or control character; remove it");
+          Flag.USER_AGENT + " holds a line break or control character; remove it");
     }
     FetchLimits limits = settings.limits();
     return new FetchContext(

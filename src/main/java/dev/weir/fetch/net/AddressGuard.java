@@ -1,5 +1,6 @@
 package dev.weir.fetch.net;
 
+import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
@@ -78,10 +79,10 @@ public final class AddressGuard {
   public static FetchFailure unchecked(String host, FetchFailure lookup) {
     String message =
         isLocalName(host)
-            ? host
-                + " is a name on a private network, and its address cannot be checked against --allow-network"
-            : lookup.message()
-                + ", so Weir cannot check that its address is public; pass --trust-proxy to leave that to the proxy";
+            ? "%s is a name on a private network, and its address cannot be checked against %s"
+                .formatted(host, Flag.ALLOW_NETWORK)
+            : "%s, so Weir cannot check that its address is public; pass %s to leave that to the proxy"
+                .formatted(lookup.message(), Flag.TRUST_PROXY);
     return lookup.retry()
         ? FetchFailures.temporary(Reason.BLOCKED_ADDRESS, message)
         : FetchFailures.permanent(Reason.BLOCKED_ADDRESS, message);
@@ -91,9 +92,10 @@ public final class AddressGuard {
     String number = NetUtil.toAddressString(address);
     return FetchFailures.permanent(
         Reason.BLOCKED_ADDRESS,
-        (host.equals(number) ? host : host + " is at " + number + ", which")
-            + " is not a public address; pass --allow-network "
-            + number
-            + " to allow it");
+        "%s is not a public address; pass %s %s to allow it"
+            .formatted(
+                host.equals(number) ? host : host + " is at " + number + ", which",
+                Flag.ALLOW_NETWORK,
+                number));
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.fetch.net;
 
+import dev.weir.event.Flag;
 import io.netty.util.NetUtil;
 import java.util.Arrays;
 import java.util.regex.Matcher;
@@ -21,9 +22,8 @@ public record AddressRange(byte[] prefix, int bits) {
       }
     }
     throw new IllegalArgumentException(
-        "--allow-network: '"
-            + text
-            + "' is not an address or a range; write 10.0.0.0/8, 127.0.0.1 or fd00::/8");
+        "%s: '%s' is not an address or a range; write 10.0.0.0/8, 127.0.0.1 or fd00::/8"
+            .formatted(Flag.ALLOW_NETWORK, text));
   }
 
   boolean contains(byte[] address) {

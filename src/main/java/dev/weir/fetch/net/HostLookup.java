@@ -2,6 +2,7 @@ package dev.weir.fetch.net;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
@@ -79,7 +80,8 @@ public record HostLookup(DnsCache names, String host) {
         };
     String why =
         finding == Finding.RESTRICTED
-            ? "; it serves only its own names, so use another one, or an http:// --proxy with --trust-proxy"
+            ? "; it serves only its own names, so use another one, or an http:// %s with %s"
+                .formatted(Flag.PROXY, Flag.TRUST_PROXY)
             : finding == Finding.WORKING ? ", though it answers for other names" : "";
     return new Result(
         List.of(), FetchFailures.temporary(Reason.DNS, "the name server " + what + why));

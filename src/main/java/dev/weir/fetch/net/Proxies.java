@@ -1,5 +1,6 @@
 package dev.weir.fetch.net;
 
+import dev.weir.event.Flag;
 import dev.weir.url.Url;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
@@ -34,11 +35,11 @@ public record Proxies(List<Proxy> http, List<Proxy> https, List<String> direct) 
   public static Proxies of(List<String> options, Map<String, String> environment) {
     if (options.size() > 1 && options.stream().anyMatch(String::isBlank)) {
       throw new IllegalArgumentException(
-          "--proxy: an empty one means no proxy, so it cannot be part of a pool; remove it");
+          Flag.PROXY + ": an empty one means no proxy, so it cannot be part of a pool; remove it");
     } else if (!options.isEmpty()) {
       return of(
           options.stream()
-              .map(option -> Proxy.parse(option, "--proxy"))
+              .map(option -> Proxy.parse(option, Flag.PROXY))
               .filter(Objects::nonNull)
               .distinct()
               .toList());

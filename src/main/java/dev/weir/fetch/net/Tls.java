@@ -2,6 +2,7 @@ package dev.weir.fetch.net;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
@@ -71,7 +72,7 @@ public final class Tls {
   }
 
   private static List<X509Certificate> read(Path file) {
-    String notPem = "--cacert: " + file + " is not a file of PEM certificates";
+    String notPem = Flag.CACERT + ": " + file + " is not a file of PEM certificates";
     try {
       // Only the certificates: a file may hold a byte order mark, comments or a key as well.
       String pem =
@@ -90,7 +91,7 @@ public final class Tls {
       }
       return all;
     } catch (IOException e) {
-      throw new IllegalArgumentException("--cacert: " + FetchFailures.unreadable(file, e), e);
+      throw new IllegalArgumentException(Flag.CACERT + ": " + FetchFailures.unreadable(file, e), e);
     } catch (CertificateException e) {
       throw new IllegalArgumentException(notPem, e);
     }
@@ -159,7 +160,8 @@ public final class Tls {
   /** The JDK's verdict on a certificate, in plain words where its own are not. */
   private static String distrust(String words) {
     if (words.contains("certification path")) {
-      return "no trusted authority signed its certificate; if the site leaves out its intermediate certificate, or has an authority of its own, add that with --cacert";
+      return "no trusted authority signed its certificate; if the site leaves out its intermediate certificate, or has an authority of its own, add that with "
+          + Flag.CACERT;
     }
     return words.startsWith("NotAfter: ")
         ? "its certificate has expired (" + words.substring("NotAfter: ".length()) + ")"
@@ -170,10 +172,8 @@ public final class Tls {
   public static FetchFailure failure(String peer, Throwable error) {
     String fault = peerFault(error);
     String message =
-        "TLS with "
-            + peer
-            + " failed: "
-            + (fault != null ? fault : FetchFailures.rootMessage(error));
+        "TLS with %s failed: %s"
+            .formatted(peer, fault != null ? fault : FetchFailures.rootMessage(error));
     return fault != null || error instanceof SSLException
         ? FetchFailures.permanent(Reason.TLS, message)
         : FetchFailures.temporary(Reason.TLS, message);

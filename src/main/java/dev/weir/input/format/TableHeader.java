@@ -67,9 +67,8 @@ public record TableHeader(List<String> names, char delimiter, long lines) {
           throw InputException.at(
               name,
               line,
-              "the data starts without a header; add a first row that names the columns: "
-                  + String.join(", ", wanted.urlColumns())
-                  + " and any others");
+              "the data starts without a header; add a first row that names the columns: %s and any others"
+                  .formatted(String.join(", ", wanted.urlColumns())));
         }
         break;
       }

@@ -140,9 +140,8 @@ public final class YamlEntries implements EntryParser {
       if (!written.add(key.getValue())) {
         throw wrong(
             e,
-            "the key \""
-                + UserObject.shorten(key.getValue())
-                + "\" appears twice; remove one, or start a new item");
+            "the key \"%s\" appears twice; remove one, or start a new item"
+                .formatted(UserObject.shorten(key.getValue())));
       }
       JsonNode value = read(parser.getEvent(), depth + 1);
       if (key.isPlain() && key.getValue().equals("<<")) {
@@ -200,8 +199,7 @@ public final class YamlEntries implements EntryParser {
         marked.getProblemMark().getLine() + 1L,
         problem.contains("(TAB)")
             ? "YAML allows no tab here; use spaces"
-            : "not valid YAML: "
-                + problem
-                + "; check the indentation, and put quotes around text that holds @ * [ { # or \": \"");
+            : "not valid YAML: %s; check the indentation, and put quotes around text that holds @ * [ { # or \": \""
+                .formatted(problem));
   }
 }

@@ -102,10 +102,8 @@ final class CheckedFile implements InputSource {
 
   private InputException changed() {
     return new InputException(
-        name()
-            + (Files.exists(path) ? " has changed" : " was deleted or moved")
-            + " since Weir checked it, so not all of it was used; leave an input as it is until"
-            + " the command ends, or give Weir a copy");
+        "%s%s since Weir checked it, so not all of it was used; leave an input as it is until the command ends, or give Weir a copy"
+            .formatted(name(), Files.exists(path) ? " has changed" : " was deleted or moved"));
   }
 
   private static long checksum(byte[] block) {

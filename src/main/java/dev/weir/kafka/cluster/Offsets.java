@@ -32,10 +32,8 @@ public record Offsets(Admin admin) {
       return partitions(topics);
     } catch (UnknownTopicOrPartitionException e) {
       throw new SetupException(
-          "the cluster has no topic "
-              + topics.iterator().next()
-              + "; start weir serve on it first, or check "
-              + Flag.NAME,
+          "the cluster has no topic %s; start weir serve on it first, or check %s"
+              .formatted(topics.iterator().next(), Flag.NAME),
           e);
     }
   }

@@ -33,9 +33,8 @@ final class Security {
     if (!settings.containsKey(PROTOCOL)
         && settings.keySet().stream().anyMatch(key -> key.matches("(sasl|ssl)\\..*"))) {
       throw new SetupException(
-          Flag.KAFKA_CONFIG
-              + " has sasl or ssl settings but no security.protocol, so Kafka would ignore"
-              + " them; add security.protocol=SASL_SSL, SSL or SASL_PLAINTEXT");
+          "%s has sasl or ssl settings but no security.protocol, so Kafka would ignore them; add security.protocol=SASL_SSL, SSL or SASL_PLAINTEXT"
+              .formatted(Flag.KAFKA_CONFIG));
     }
     String protocol = settings.getOrDefault(PROTOCOL, "PLAINTEXT").toUpperCase(Locale.ROOT);
     String jaas = settings.get(JAAS);
@@ -56,9 +55,8 @@ final class Security {
             : !mechanism.matches("[A-Z0-9_-]+");
     if (wrong) {
       throw new SetupException(
-          Flag.KAFKA_CONFIG
-              + " needs a sasl.mechanism, in capitals and without quotes, such as PLAIN or"
-              + " SCRAM-SHA-512");
+          "%s needs a sasl.mechanism, in capitals and without quotes, such as PLAIN or SCRAM-SHA-512"
+              .formatted(Flag.KAFKA_CONFIG));
     }
   }
 
@@ -74,10 +72,8 @@ final class Security {
     } catch (IllegalArgumentException | KafkaException e) {
       // Kafka's message quotes the word that it stumbled on, which may be part of the password.
       throw new SetupException(
-          "sasl.jaas.config in "
-              + Flag.KAFKA_CONFIG
-              + " cannot be read; write it on one line, as: MODULE"
-              + " required username=\"NAME\" password=\"SECRET\";");
+          "sasl.jaas.config in %s cannot be read; write it on one line, as: MODULE required username=\"NAME\" password=\"SECRET\";"
+              .formatted(Flag.KAFKA_CONFIG));
     }
   }
 

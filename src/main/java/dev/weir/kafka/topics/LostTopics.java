@@ -1,5 +1,6 @@
 package dev.weir.kafka.topics;
 
+import dev.weir.event.Flag;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.Offsets;
 import dev.weir.kafka.cluster.SetupException;
@@ -69,7 +70,9 @@ public final class LostTopics {
     if (!lost.isEmpty()) {
       throw new SetupException(
           ("Weir's internal topic%s deleted or made again, so going on would lose or repeat answers;"
-                  + " start a new --name, and send the unanswered events and the schedules there."
+                  + " start a new "
+                  + Flag.NAME
+                  + ", and send the unanswered events and the schedules there."
                   + " To start afresh under this name, first delete %s, %s, %s.frontier, %<s.crawl and %s-*-changelog")
               .formatted(
                   lost.size() == 1

@@ -4,6 +4,7 @@ import static dev.weir.kafka.topics.TopicAdmin.entry;
 import static dev.weir.kafka.topics.TopicSettings.MAX_BYTES;
 import static dev.weir.kafka.topics.TopicSettings.SEGMENT_BYTES;
 
+import dev.weir.event.Flag;
 import dev.weir.event.Units;
 import dev.weir.kafka.cluster.SetupException;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
@@ -97,7 +98,10 @@ record RecordSizes(TopicAdmin admin, @Nullable Integer maxResult, TopicWarning w
               + "; results of %s need that".formatted(Units.showSize(result))
               + (fitting < RecordLimits.SMALLEST
                   ? ""
-                  : ", and the topic now allows a --max-result of " + Units.showSize(fitting)),
+                  : ", and the topic now allows a "
+                      + Flag.MAX_RESULT
+                      + " of "
+                      + Units.showSize(fitting)),
           refusal);
     }
     warning.limited(fitting, topic);

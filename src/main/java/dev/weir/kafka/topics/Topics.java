@@ -2,6 +2,7 @@ package dev.weir.kafka.topics;
 
 import static dev.weir.kafka.topics.TopicAdmin.entry;
 
+import dev.weir.event.Flag;
 import dev.weir.kafka.cluster.SetupException;
 import dev.weir.kafka.topics.TopicCreator.Plan;
 import dev.weir.kafka.topology.TopicNames;
@@ -183,7 +184,8 @@ public final class Topics {
       throw new SetupException(
           "topic %s has %d partitions and %s has %d, but they must match; Weir cannot follow"
                   .formatted(source, count(topics, source), changelog, count(topics, changelog))
-              + " a resized or recreated internal topic, so start a new --name");
+              + " a resized or recreated internal topic, so start a new "
+              + Flag.NAME);
     }
   }
 

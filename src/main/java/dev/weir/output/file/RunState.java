@@ -69,9 +69,8 @@ public final class RunState implements AutoCloseable {
         && output.toFile().length() > 0
         && !Files.exists(dir.resolve(CHECKPOINT))) {
       throw new InputException(
-          "nothing to resume: "
-              + output
-              + " exists, and no interrupted run belongs to it; leave out --resume for a new run");
+          "nothing to resume: %s exists, and no interrupted run belongs to it; leave out --resume for a new run"
+              .formatted(output));
     }
     return open(dir, output.toString(), mode, fingerprint);
   }
@@ -129,9 +128,8 @@ public final class RunState implements AutoCloseable {
     }
     if (mode == Mode.NEW) {
       throw new InputException(
-          "an interrupted run was writing "
-              + output
-              + "; add --resume to go on, or --restart to start over");
+          "an interrupted run was writing %s; add --resume to go on, or --restart to start over"
+              .formatted(output));
     }
     try {
       checkpoint = Json.MAPPER.readTree(Files.readAllBytes(dir.resolve(CHECKPOINT)));
@@ -140,14 +138,12 @@ public final class RunState implements AutoCloseable {
     }
     if (checkpoint.path("version").asInt() != VERSION) {
       throw new InputException(
-          "the checkpoint in "
-              + dir
-              + " is not one that this version of Weir reads; use --restart");
+          "the checkpoint in %s is not one that this version of Weir reads; use --restart"
+              .formatted(dir));
     } else if (!checkpoint.path("fingerprint").asText().equals(fingerprint)) {
       throw new InputException(
-          "the input or the query has changed since the run that was writing "
-              + output
-              + ", or came from a pipe; give the same as before, or use --restart");
+          "the input or the query has changed since the run that was writing %s, or came from a pipe; give the same as before, or use --restart"
+              .formatted(output));
     }
     new UnsyncedData(data()).check(); // Before any output is cut back.
     resumed = true;

@@ -29,10 +29,9 @@ public record MinFill(String field, BigDecimal percent) {
       throw new InputException("--min-fill needs a field and a share up to 100%, as in price=90%");
     } else if (fields != null && !fields.contains(parts.group(1))) {
       throw new InputException(
-          "--min-fill: the query has no field '"
-              + UserObject.shorten(parts.group(1))
-              + "'; "
-              + UserObject.remedy(parts.group(1), fields));
+          "--min-fill: the query has no field '%s'; %s"
+              .formatted(
+                  UserObject.shorten(parts.group(1)), UserObject.remedy(parts.group(1), fields)));
     }
     return new MinFill(parts.group(1), new BigDecimal(parts.group(2)));
   }

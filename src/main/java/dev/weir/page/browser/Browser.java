@@ -1,5 +1,6 @@
 package dev.weir.page.browser;
 
+import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.event.UserObject;
 import dev.weir.page.browser.devtools.BrowserSettings;
@@ -203,12 +204,16 @@ public final class Browser implements AutoCloseable {
   private static RenderException notStarted(String startupError) {
     return startupError.toLowerCase(Locale.ROOT).matches(".*(sandbox|namespace).*")
         ? RenderException.permanent(
-            "the browser cannot set up its sandbox, which needs user namespaces; allow those, or add --no-browser-sandbox if all pages are trusted. It says: "
-                + UserObject.shorten(startupError))
+            "the browser cannot set up its sandbox, which needs user namespaces; allow those, or add %s if all pages are trusted. It says: %s"
+                .formatted(Flag.NO_BROWSER_SANDBOX, UserObject.shorten(startupError)))
         : new RenderException(
             RenderException.Remedy.NEW_BROWSER,
-            "the browser did not start; check that it runs, or name another with --browser"
-                + (startupError.isEmpty() ? "" : ". It says: " + UserObject.shorten(startupError)));
+            "the browser did not start; check that it runs, or name another with %s%s"
+                .formatted(
+                    Flag.BROWSER,
+                    startupError.isEmpty()
+                        ? ""
+                        : ". It says: " + UserObject.shorten(startupError)));
   }
 
   private synchronized void stopIfIdleLater() {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.DomReader;
+import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.event.Units;
 import dev.weir.event.UserObject;
@@ -105,9 +106,8 @@ final class LivePage {
       throw RenderException.tooLarge(
           state.get("tooLarge").asText().equals("depth")
               ? "the page's DOM nests deeper than the limit of 1,000 levels"
-              : "the page's DOM is larger than the limit of "
-                  + Units.showSize(maxBody)
-                  + "; --max-body raises it");
+              : "the page's DOM is larger than the limit of %s; %s raises it"
+                  .formatted(Units.showSize(maxBody), Flag.MAX_BODY));
     }
     Url url = Url.parse(state.path("url").asText());
     if (url == null || url.isFile()) {

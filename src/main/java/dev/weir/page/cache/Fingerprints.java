@@ -2,6 +2,7 @@ package dev.weir.page.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.event.Flag;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -44,7 +45,8 @@ final class Fingerprints {
       bytes = stored;
     } catch (IOException e) {
       LOG.warn(
-          "The cache's key file {} cannot be used ({}), so the next start will not find pages that have credentials, cookies or a request body; name another with --cache-key",
+          "The cache's key file {} cannot be used ({}), so the next start will not find pages that have credentials, cookies or a request body; name another with "
+              + Flag.CACHE_KEY,
           file,
           e.toString());
     }

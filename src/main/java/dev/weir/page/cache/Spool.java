@@ -1,5 +1,6 @@
 package dev.weir.page.cache;
 
+import dev.weir.event.Flag;
 import dev.weir.stage.store.JobKeys;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -41,7 +42,7 @@ final class Spool implements AutoCloseable {
     try {
       size += count;
       if (size > folder.largestEntry()) {
-        throw new IOException("the response is larger than half of --cache-size");
+        throw new IOException("the response is larger than half of " + Flag.CACHE_SIZE);
       }
       digest.update(bytes, offset, count);
       if (file == null && size > IN_MEMORY) {

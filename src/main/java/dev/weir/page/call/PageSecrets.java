@@ -1,5 +1,6 @@
 package dev.weir.page.call;
 
+import dev.weir.event.Flag;
 import dev.weir.event.FormData;
 import dev.weir.event.Request;
 import dev.weir.event.SecretSources;
@@ -86,7 +87,7 @@ public final class PageSecrets {
     if (!settings.headers().isEmpty()
         && lineage.ownOrigin()
         && url.isOnOrUpgrades(lineage.origin())) {
-      addHeaders("--header", settings.headers(), all);
+      addHeaders(Flag.HEADER, settings.headers(), all);
     }
     return all;
   }
@@ -154,7 +155,7 @@ public final class PageSecrets {
    */
   private List<Secret> forLinkTo(Url url) {
     List<Secret> headers = new ArrayList<>();
-    addHeaders("--header", settings.headers(), headers);
+    addHeaders(Flag.HEADER, settings.headers(), headers);
     Link link = caller.link();
     Url from = Objects.requireNonNullElse(link.referrer(), link.url());
     Stream.of(task.job().lineage().host(), from.host(), link.url().host())

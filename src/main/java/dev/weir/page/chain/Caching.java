@@ -3,6 +3,7 @@ package dev.weir.page.chain;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.http.Cookies;
@@ -225,7 +226,11 @@ public final class Caching implements Interceptor {
       return failedFuture(
           new PermanentFailure(
               Reason.NOT_CACHED,
-              "the cache has no response to this request, and --offline allows none to be made; load it once with --cache and the same headers and settings. A page that repeats a secret is never stored"));
+              "the cache has no response to this request, and "
+                  + Flag.OFFLINE
+                  + " allows none to be made; load it once with "
+                  + Flag.CACHE
+                  + " and the same headers and settings. A page that repeats a secret is never stored"));
     } else if (followsStoredTemporary(lookup.call())) {
       return failedFuture(new StaleRedirect());
     }

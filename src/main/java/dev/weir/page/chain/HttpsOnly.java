@@ -25,9 +25,8 @@ public final class HttpsOnly implements Interceptor {
     PermanentFailure refusal =
         new PermanentFailure(
             Reason.CHECK_FAILED,
-            "would be the logged-out page: the secrets of "
-                + call.url().host()
-                + " go over HTTPS only; use https://, or add allowHttp: true to the site");
+            "would be the logged-out page: the secrets of %s go over HTTPS only; use https://, or add allowHttp: true to the site"
+                .formatted(call.url().host()));
     if (!call.request().request().method().equals("GET")) {
       return failedFuture(refusal);
     }

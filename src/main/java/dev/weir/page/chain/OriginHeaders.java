@@ -55,11 +55,8 @@ public record OriginHeaders(WorkSettings settings) implements Interceptor {
           && (hasSecrets(headers)
               || (settings.site(lineage.host()).hasCredentials() && !site.hasCredentials()))) {
         String message =
-            "would be the logged-out page: it redirects to "
-                + caller.url().host()
-                + ", and credentials go only to "
-                + lineage.host()
-                + "; use the URL that it redirects to";
+            "would be the logged-out page: it redirects to %s, and credentials go only to %s; use the URL that it redirects to"
+                .formatted(caller.url().host(), lineage.host());
         return failedFuture(new PermanentFailure(Reason.CHECK_FAILED, message));
       }
       keepHarmless(headers);

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.weir.event.Fault;
+import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
@@ -83,8 +84,8 @@ public final class RobotsCheck implements Interceptor {
       return turns.refuseInTurn(new PermanentFailure(tooCostly.reason(), tooCostly.getMessage()));
     }
     String message =
-        RobotsRules.locate(call.url()).shown()
-            + " disallows this page; --ignore-robots overrides it";
+        "%s disallows this page; %s overrides it"
+            .formatted(RobotsRules.locate(call.url()).shown(), Flag.IGNORE_ROBOTS);
     return failedFuture(new PermanentFailure(Reason.ROBOTS, message));
   }
 
@@ -149,8 +150,8 @@ public final class RobotsCheck implements Interceptor {
       default ->
           new FetchFailure(
               Reason.ROBOTS,
-              "%s cannot be read, so the site counts as closed (%s); --ignore-robots overrides that"
-                  .formatted(RobotsRules.locate(url).shown(), cause.message()),
+              "%s cannot be read, so the site counts as closed (%s); %s overrides that"
+                  .formatted(RobotsRules.locate(url).shown(), cause.message(), Flag.IGNORE_ROBOTS),
               cause.status(),
               cause.blame(),
               cause.repeatable(),

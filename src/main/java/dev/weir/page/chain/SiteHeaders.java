@@ -2,6 +2,7 @@ package dev.weir.page.chain;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
 import dev.weir.fetch.http.Cookies;
@@ -40,7 +41,8 @@ public record SiteHeaders(WorkSettings settings) implements Interceptor {
     Site site = call.site();
     if (CookieStandIns.areIn(request.cookies())) {
       String message =
-          "this job began with --offline, so its cookies are not the site's own; resume it with --offline, or start it afresh";
+          "this job began with %s, so its cookies are not the site's own; resume it with %s, or start it afresh"
+              .formatted(Flag.OFFLINE, Flag.OFFLINE);
       return failedFuture(new PermanentFailure(Reason.NOT_CACHED, message));
     } else if (site.headers().isEmpty()
         && site.timeout() == null
@@ -53,9 +55,8 @@ public record SiteHeaders(WorkSettings settings) implements Interceptor {
         && own.headers().keySet().stream().anyMatch("Host"::equalsIgnoreCase)) {
       // At a CDN, the header decides whose server gets the request.
       String message =
-          "a Host header could lead the credentials of "
-              + request.url().host()
-              + " to another site; remove it";
+          "a Host header could lead the credentials of %s to another site; remove it"
+              .formatted(request.url().host());
       return failedFuture(new PermanentFailure(Reason.INVALID_EVENT, message));
     }
     boolean withheld = site.withholdsFrom(request.url());

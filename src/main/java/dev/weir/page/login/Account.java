@@ -148,10 +148,8 @@ final class Account {
       Duration pause = FIRST_PAUSE.multipliedBy(1L << Math.min(pauses++, 10));
       pause(
           pause,
-          why
-              + ". So that the account is not locked, Weir tries again only after "
-              + pause.toMinutes()
-              + " minutes, or when the login's settings change");
+          "%s. So that the account is not locked, Weir tries again only after %s minutes, or when the login's settings change"
+              .formatted(why, pause.toMinutes()));
     }
   }
 

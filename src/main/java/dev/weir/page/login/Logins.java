@@ -103,9 +103,8 @@ public final class Logins implements Interceptor {
       Visit visit = new Visit(call.in(session), next, account, session, lapses, false);
       if (!visit.isRepeatable() && account.isItsForm(call.url())) {
         String message =
-            "all events share the login of "
-                + login.key()
-                + ", so none may send its form; ask for the page behind it";
+            "all events share the login of %s, so none may send its form; ask for the page behind it"
+                .formatted(login.key());
         return failedFuture(new PermanentFailure(Reason.INVALID_EVENT, message));
       }
       return begin(visit);

@@ -2,6 +2,7 @@ package dev.weir.page.read;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Fault;
+import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.Units;
@@ -98,7 +99,8 @@ public record FileFolder(Path root, long maxFile) {
     if (bytes > maxFile) {
       throw new Fault(
           Reason.TOO_LARGE,
-          "the file is larger than " + Units.showSize(maxFile) + "; raise --max-file to save it");
+          "the file is larger than %s; raise %s to save it"
+              .formatted(Units.showSize(maxFile), Flag.MAX_FILE));
     }
   }
 

@@ -146,9 +146,8 @@ public final class PageOutput {
     if (paging != null && paging.required()) {
       fail(
           Reason.CHECK_FAILED,
-          "is cut short: this page of the list "
-              + why
-              + ". If the list may end so, add required: false",
+          "is cut short: this page of the list %s. If the list may end so, add required: false"
+              .formatted(why),
           status,
           1);
     } else if (watched != null) {

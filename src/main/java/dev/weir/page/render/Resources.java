@@ -2,6 +2,7 @@ package dev.weir.page.render;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.weir.event.Flag;
 import dev.weir.event.Request;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
@@ -81,7 +82,7 @@ final class Resources implements Network {
   private @Nullable String refusal(Ask ask) {
     Url url = ask.url();
     if (url.host().equals(Renderer.SAVED.host())) {
-      return "a saved page cannot load the files beside it; give its address with --base-url";
+      return "a saved page cannot load the files beside it; give its address with " + Flag.BASE_URL;
     }
     Site site = settings.site(url.host());
     boolean isPage = ask.purpose() == Purpose.PAGE;

@@ -1,6 +1,7 @@
 package dev.weir.page.robots;
 
 import dev.weir.event.Fault;
+import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 
 /**
@@ -60,9 +61,8 @@ final class RobotsPath {
       if (stepsLeft < 0) {
         throw new Fault(
             Reason.ROBOTS,
-            "matching this URL to the wildcards of robots.txt takes more than the limit of "
-                + MILLION_STEPS
-                + " million steps; --ignore-robots skips it");
+            "matching this URL to the wildcards of robots.txt takes more than the limit of %s million steps; %s skips it"
+                .formatted(MILLION_STEPS, Flag.IGNORE_ROBOTS));
       }
     }
     return -1;

@@ -111,10 +111,8 @@ public final class CrashGuard implements AutoCloseable {
     if (count >= tries) {
       throw new Fault(
           Reason.EXTRACT_ERROR,
-          "Weir's process died "
-              + count
-              + " times while it worked on this page, so the page is not tried again; it may need"
-              + " more memory than Weir has");
+          "Weir's process died %s times while it worked on this page, so the page is not tried again; it may need more memory than Weir has"
+              .formatted(count));
     }
     return count > 0;
   }

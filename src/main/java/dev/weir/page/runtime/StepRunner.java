@@ -140,11 +140,8 @@ public final class StepRunner implements AutoCloseable {
         active.finish(
             failure(
                 task,
-                "the steps did not end within "
-                    + Units.show(timeout)
-                    + "; raise "
-                    + Flag.STEP_TIMEOUT
-                    + " to wait longer"));
+                "the steps did not end within %s; raise %s to wait longer"
+                    .formatted(Units.show(timeout), Flag.STEP_TIMEOUT)));
         countHung(1);
         thread.interrupt();
       }

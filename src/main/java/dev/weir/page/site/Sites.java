@@ -92,9 +92,8 @@ public final class Sites {
     if (!login.equals(home.login())) {
       throw Fault.invalid(
           place,
-          "is on "
-              + login.url().host()
-              + ", and the login goes only to the hosts of its key; put it under a key that covers both, such as \"*.example.org\"");
+          "is on %s, and the login goes only to the hosts of its key; put it under a key that covers both, such as \"*.example.org\""
+              .formatted(login.url().host()));
     } else if (home.withholdsFrom(login.url())) {
       throw Fault.invalid(
           place,

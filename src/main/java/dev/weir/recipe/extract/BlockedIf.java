@@ -4,6 +4,7 @@ import dev.weir.document.Match;
 import dev.weir.document.Matches;
 import dev.weir.document.PageBody;
 import dev.weir.event.Fault;
+import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.recipe.query.NodeOutput;
 import dev.weir.recipe.query.QueryNode;
@@ -26,9 +27,8 @@ final class BlockedIf {
         String by = test.selection().isSelf() ? "its regex" : "'" + test.selection() + "'";
         throw new Fault(
             Reason.CHALLENGE,
-            "the site has refused the request, as blockedIf found by "
-                + by
-                + "; try a longer --delay");
+            "the site has refused the request, as blockedIf found by %s; try a longer %s"
+                .formatted(by, Flag.DELAY));
       }
     }
   }

@@ -99,9 +99,8 @@ final class ListPage {
             : "'" + node.selection() + "' matches nothing";
     return node.isRequired()
         ? Drafts.unmet(nothing).message()
-        : "is cut short: "
-            + nothing
-            + " on this page of the list, which may be a captcha or an error page. If the list may end on an empty page, add required: false";
+        : "is cut short: %s on this page of the list, which may be a captcha or an error page. If the list may end on an empty page, add required: false"
+            .formatted(nothing);
   }
 
   /**

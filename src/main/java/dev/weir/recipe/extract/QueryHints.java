@@ -4,6 +4,7 @@ import dev.weir.document.Match;
 import dev.weir.document.PageBody;
 import dev.weir.document.text.PageFormat;
 import dev.weir.document.tree.Nodes;
+import dev.weir.event.Flag;
 import dev.weir.event.UserObject;
 import dev.weir.recipe.query.NodeOutput;
 import dev.weir.recipe.query.QueryNode;
@@ -110,7 +111,7 @@ final class QueryHints implements QueryObserver {
     boolean scripted = page.selectFirst("script[src], script:not([type*=json])") != null;
     page.select("noscript, template, header, nav, footer").remove();
     return scripted && page.body().text().length() < SHELL_TEXT
-        ? List.of("the page is nearly empty, and its scripts may fill it; try --render")
+        ? List.of("the page is nearly empty, and its scripts may fill it; try " + Flag.RENDER)
         : List.of();
   }
 
@@ -156,10 +157,8 @@ final class QueryHints implements QueryObserver {
       XPath xpath = choice.selection().xpath();
       if (inItem && choice.parse() == null && xpath != null && xpath.searchesFromRoot()) {
         hints.add(
-            name
-                + ": "
-                + choice.selection()
-                + " searches the whole page and ignores its item; write .// in place of // to search within the item");
+            "%s: %s searches the whole page and ignores its item; write .// in place of // to search within the item"
+                .formatted(name, choice.selection()));
       }
       choice
           .children()

@@ -7,6 +7,7 @@ import dev.weir.document.notice.ErrorPage;
 import dev.weir.document.notice.Theme;
 import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
+import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.query.QueryNode;
@@ -95,7 +96,8 @@ final class SoftErrors {
     if (what != null) {
       throw new Fault(
           Reason.CHALLENGE,
-          "the site has answered with " + what + " in place of the page; try a longer --delay");
+          "the site has answered with %s in place of the page; try a longer %s"
+              .formatted(what, Flag.DELAY));
     }
   }
 
@@ -109,9 +111,8 @@ final class SoftErrors {
     if (trouble != null) {
       throw new Fault(
           Reason.CHECK_FAILED,
-          "is cut short: this page of the list "
-              + trouble
-              + ". If the list may end so, add required: false");
+          "is cut short: this page of the list %s. If the list may end so, add required: false"
+              .formatted(trouble));
     }
   }
 

@@ -11,6 +11,7 @@ import dev.weir.document.text.PageFormat;
 import dev.weir.document.tree.FormOwners;
 import dev.weir.document.tree.Nodes;
 import dev.weir.event.Fault;
+import dev.weir.event.Flag;
 import dev.weir.event.FormData;
 import dev.weir.event.Request;
 import dev.weir.event.UserObject;
@@ -85,9 +86,8 @@ public record FollowTarget(
     HtmlForm form = HtmlForm.sentBy(element, body.as(PageFormat.HTML).forms(), given);
     if (form == null) {
       throw new NoLink(
-          "submit needs a form, or a button that submits one, but the match is <"
-              + UserObject.shorten(element.tagName())
-              + ">");
+          "submit needs a form, or a button that submits one, but the match is <%s>"
+              .formatted(UserObject.shorten(element.tagName())));
     } else if (HtmlForm.isDisabled(element) || form.method().equals("dialog")) {
       throw new NoLink("the button is disabled, or its form only closes a dialog");
     }
@@ -97,9 +97,8 @@ public record FollowTarget(
     if (data.fields().stream()
         .anyMatch(field -> Damage.in(field.name() + field.value(), context::charset) != null)) {
       throw new NoLink(
-          "the form has bytes that are not "
-              + context.charset().name()
-              + "; if the page is in another charset, set charset");
+          "the form has bytes that are not %s; if the page is in another charset, set charset"
+              .formatted(context.charset().name()));
     }
     Url action = action(form.action(), match, context);
     return form.method().equals("post")
@@ -151,7 +150,7 @@ public record FollowTarget(
               + UserObject.shorten(text)
               + "' is not an HTTP or HTTPS link, so it cannot be followed"
               + (context.page().finalUrl().isFile()
-                  ? "; for a saved page, give its address with --base-url"
+                  ? "; for a saved page, give its address with " + Flag.BASE_URL
                   : ""));
     }
     return resolved;

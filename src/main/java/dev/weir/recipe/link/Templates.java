@@ -97,12 +97,8 @@ public final class Templates {
     JsonNode value = value(name, keep);
     if (value.isContainerNode()) {
       throw new NoLink(
-          "{"
-              + name
-              + "} needs a string or a number, but keep."
-              + name
-              + " is "
-              + UserObject.kind(value));
+          "{%s} needs a string or a number, but keep.%s is %s"
+              .formatted(name, name, UserObject.kind(value)));
     }
     return value.asText();
   }
@@ -110,12 +106,8 @@ public final class Templates {
   private static JsonNode value(String name, ObjectNode keep) {
     if (!keep.hasNonNull(name)) {
       throw new NoLink(
-          "{"
-              + name
-              + "} has no value: keep."
-              + name
-              + " is "
-              + (keep.has(name) ? "null" : "missing"));
+          "{%s} has no value: keep.%s is %s"
+              .formatted(name, name, keep.has(name) ? "null" : "missing"));
     }
     return keep.get(name);
   }

@@ -88,9 +88,8 @@ final class FetchKeys {
                 value.require(
                     Json.oneOrMany(given).stream()
                         .allMatch(one -> one.isValueNode() && !one.isNull()),
-                    "'"
-                        + UserObject.shorten(name)
-                        + "' must be a string, a number, true, false or a list of them. In YAML, quote a value that starts with # or {"));
+                    "'%s' must be a string, a number, true, false or a list of them. In YAML, quote a value that starts with # or {"
+                        .formatted(UserObject.shorten(name))));
     node.submit = value.object();
   }
 

@@ -159,9 +159,8 @@ public record Pager(
     if (!number.matches("-?\\d{1,18}")) {
       throw new Fault(
           Reason.EXTRACT_ERROR,
-          "next cannot count up '"
-              + param
-              + "', whose value is not a whole number; for a cursor, add the selector that finds it");
+          "next cannot count up '%s', whose value is not a whole number; for a cursor, add the selector that finds it"
+              .formatted(param));
     }
     BigDecimal stride = BigDecimal.valueOf(step == null ? 1 : step);
     BigDecimal following = new BigDecimal(number).add(stride);

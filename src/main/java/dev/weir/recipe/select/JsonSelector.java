@@ -87,10 +87,9 @@ public final class JsonSelector {
     } catch (RuntimeException e) {
       throw Fault.invalid(
           place,
-          "'"
-              + UserObject.shorten(text)
-              + "' is not a JSONPath such as $.items[*].id: "
-              + UserObject.shorten(String.valueOf(e.getMessage())));
+          "'%s' is not a JSONPath such as $.items[*].id: %s"
+              .formatted(
+                  UserObject.shorten(text), UserObject.shorten(String.valueOf(e.getMessage()))));
     }
   }
 
@@ -107,10 +106,9 @@ public final class JsonSelector {
       Deadline.current().check();
       throw new Fault(
           Reason.EXTRACT_ERROR,
-          "the JSONPath '"
-              + UserObject.shorten(text)
-              + "' failed: "
-              + UserObject.shorten(String.valueOf(e.getMessage())));
+          "the JSONPath '%s' failed: %s"
+              .formatted(
+                  UserObject.shorten(text), UserObject.shorten(String.valueOf(e.getMessage()))));
     }
     if (found == null) {
       return Matches.none();

@@ -209,11 +209,8 @@ public record Selection(
     if (isJson) {
       throw new Fault(
           Reason.EXTRACT_ERROR,
-          "'"
-              + this
-              + "' looks for markup, but "
-              + (from instanceof Match.Whole ? "the page" : "the match")
-              + " is JSON; write {jsonpath: …}");
+          "'%s' looks for markup, but %s is JSON; write {jsonpath: …}"
+              .formatted(this, from instanceof Match.Whole ? "the page" : "the match"));
     }
     return from instanceof Match.Whole whole ? new Match.Markup(whole.body().tree()) : from;
   }

@@ -89,9 +89,8 @@ public final class DateReader {
     return text.matches("\\d{1,4}([-/.]) ?\\d{1,2}\\1 ?\\d{1,4}\\b.*")
             && !ISO.matcher(text).lookingAt()
         ? "is all numbers, whose order Weir does not guess; give a format, such as dd/MM/yyyy or MM/dd/yyyy"
-        : "is not a date in the locale "
-            + locale.toLanguageTag()
-            + "; set locale or format, or cut the date out with regex";
+        : "is not a date in the locale %s; set locale or format, or cut the date out with regex"
+            .formatted(locale.toLanguageTag());
   }
 
   private @Nullable TemporalAccessor withoutFormat(String text) {

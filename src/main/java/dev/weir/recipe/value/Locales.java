@@ -15,9 +15,8 @@ public final class Locales {
     if (!Arrays.asList(Locale.getISOLanguages()).contains(locale.getLanguage())) {
       throw Fault.invalid(
           place,
-          "'"
-              + UserObject.shorten(tag)
-              + "' is not a locale; write a language tag such as en, de or pt-BR");
+          "'%s' is not a locale; write a language tag such as en, de or pt-BR"
+              .formatted(UserObject.shorten(tag)));
     }
     return locale;
   }

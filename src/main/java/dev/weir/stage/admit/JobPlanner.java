@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.event.Event;
 import dev.weir.event.EventPage;
 import dev.weir.event.Fault;
+import dev.weir.event.Flag;
 import dev.weir.event.JobOptions;
 import dev.weir.event.Json;
 import dev.weir.event.Request;
@@ -134,7 +135,7 @@ final class JobPlanner {
     if (name == null) {
       throw Fault.invalid(
           page.place("extract"),
-          "is missing and there is no default query; add it, or give --xpath, --css or --recipe");
+          "is missing and there is no default query; add it, or give " + Flag.ANY_QUERY);
     }
     List<String> known = defaults.recipes().keySet().stream().sorted().toList();
     throw Fault.invalid(
@@ -143,7 +144,7 @@ final class JobPlanner {
             + UserObject.shorten(name)
             + "'; "
             + (known.isEmpty()
-                ? "load recipes with --recipes DIR"
+                ? "load recipes with " + Flag.RECIPES + " DIR"
                 : UserObject.remedy(name, known)));
   }
 

@@ -1,6 +1,7 @@
 package dev.weir.stage.crawl;
 
 import dev.weir.event.Fault;
+import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.event.answer.Problem;
 import dev.weir.fetch.http.Cookies;
@@ -226,8 +227,7 @@ final class ReportReader {
   }
 
   private String limitMessage() {
-    return "the event has reached its limit of "
-        + report.job().options().maxPages()
-        + " pages; raise maxPages or --max-pages";
+    return "the event has reached its limit of %s pages; raise maxPages or %s"
+        .formatted(report.job().options().maxPages(), Flag.MAX_PAGES);
   }
 }

@@ -4,8 +4,7 @@ package dev.weir.stage.store;
 public final class UnknownFormatException extends IllegalStateException {
   UnknownFormatException(String what) {
     super(
-        "an internal topic or store holds "
-            + what
-            + ", which this release does not know; run the release that wrote it, or a later one");
+        "an internal topic or store holds %s, which this release does not know; run the release that wrote it, or a later one"
+            .formatted(what));
   }
 }

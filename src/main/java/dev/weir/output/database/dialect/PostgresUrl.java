@@ -131,10 +131,8 @@ public final class PostgresUrl extends SqlDatabase {
 
   @Override
   public String columnsQuery() {
-    return "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute"
-        + " WHERE attrelid = "
-        + TABLE
-        + " AND attnum > 0 AND NOT attisdropped";
+    return "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = %s AND attnum > 0 AND NOT attisdropped"
+        .formatted(TABLE);
   }
 
   /** A plain index is rebuilt for any type. Views, triggers, constraints and the like are not. */

@@ -1,5 +1,6 @@
 package dev.weir.page.browser.devtools;
 
+import dev.weir.event.Flag;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -113,9 +114,8 @@ public final class LaunchCommand {
         command.addAll(AS_NOBODY);
       } else if (settings.sandbox()) {
         throw RenderException.permanent(
-            "the browser's sandbox does not work as root, and setpriv cannot run "
-                + program
-                + " as user 65534; run Weir as another user, or add --no-browser-sandbox");
+            "the browser's sandbox does not work as root, and setpriv cannot run %s as user 65534; run Weir as another user, or add %s"
+                .formatted(program, Flag.NO_BROWSER_SANDBOX));
       }
     }
     boolean unshares = namespace && works(command, NO_NETWORK, List.of("true"));
@@ -147,8 +147,10 @@ public final class LaunchCommand {
                 RenderException.permanent(
                     (named == null
                             ? "rendering needs a browser, and none was found"
-                            : "--browser " + named + " is no program")
-                        + "; install one with apt install chromium-headless-shell, or name Chromium or Chrome with --browser PATH"));
+                            : Flag.BROWSER + " " + named + " is no program")
+                        + "; install one with apt install chromium-headless-shell, or name Chromium or Chrome with "
+                        + Flag.BROWSER
+                        + " PATH"));
   }
 
   /** Whether the command of these parts succeeds. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.url.Url;
@@ -254,7 +255,8 @@ public final class Tab implements AutoCloseable {
           throw RenderException.temporary("the page has been closed");
       case DevTools.TOO_LONG ->
           throw RenderException.tooLarge(
-              "the page or one of its requests is too large; --max-body raises the limit");
+              "the page or one of its requests is too large; %s raises the limit"
+                  .formatted(Flag.MAX_BODY));
       case "Page.javascriptDialogOpening" ->
           tell(
               "Page.handleJavaScriptDialog",

@@ -151,10 +151,7 @@ final class XPathSyntax extends XPathParser {
       return call;
     }
     throw new XPathException(
-        "there is no function "
-            + name.getDisplayName()
-            + "() with "
-            + arguments.length
-            + " arguments");
+        "there is no function %s() with %s arguments"
+            .formatted(name.getDisplayName(), arguments.length));
   }
 }

@@ -1,13 +1,14 @@
 package dev.weir.stage.frontier.pace;
 
+import dev.weir.event.Flag;
 import java.util.Locale;
 
 /** What sets the pace of a host. Stored by name. */
 public enum WaitReason {
-  DELAY("--delay"),
+  DELAY(Flag.DELAY),
   CRAWL_DELAY("its robots.txt Crawl-delay"),
-  PER_HOST("--per-host"),
-  CONCURRENCY("--concurrency"),
+  PER_HOST(Flag.PER_HOST),
+  CONCURRENCY(Flag.CONCURRENCY),
   ROBOTS("its robots.txt, which has not loaded"),
   SLOWED("its 429 or 503 responses"),
   TIMEOUTS("its timeouts"),
@@ -17,7 +18,7 @@ public enum WaitReason {
   RESPONSES("its response time"),
   EXTRACTION("extraction"),
   STEPS("the steps"),
-  BROWSER("the browser; see --browser-pages");
+  BROWSER("the browser; see " + Flag.BROWSER_PAGES);
 
   private final String cause;
 

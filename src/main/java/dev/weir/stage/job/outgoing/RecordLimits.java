@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
+import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
@@ -61,9 +62,8 @@ public record RecordLimits(int result, int closing) {
       Fault fault =
           new Fault(
               Reason.TOO_LARGE,
-              "the value nests deeper than the limit of "
-                  + Json.MAX_DEPTH
-                  + " levels; select a part of it");
+              "the value nests deeper than the limit of %s levels; select a part of it"
+                  .formatted(Json.MAX_DEPTH));
       return failure(job.headers(), Failure.of(value, fault, retry.get()));
     }
     OutgoingRecord out =
@@ -112,8 +112,8 @@ public record RecordLimits(int result, int closing) {
     } else if (size > LINK + result) {
       return new Fault(
           Reason.TOO_LARGE,
-          "the form takes %s, and the limit is %s; --max-result raises it"
-              .formatted(Units.showSize(size), Units.showSize(LINK + result)));
+          "the form takes %s, and the limit is %s; %s raises it"
+              .formatted(Units.showSize(size), Units.showSize(LINK + result), Flag.MAX_RESULT));
     }
     return pastLinkLimit(STORED_LINK.write(link.with(Request.GET)).length, problems);
   }
@@ -140,8 +140,8 @@ public record RecordLimits(int result, int closing) {
   public Fault tooLarge(long size) {
     return new Fault(
         Reason.TOO_LARGE,
-        "the result takes %s or more, and the results topic holds records up to %s; select less, split it with each, or raise --max-result"
-            .formatted(Units.showSize(size), Units.showSize(result)));
+        "the result takes %s or more, and the results topic holds records up to %s; select less, split it with each, or raise %s"
+            .formatted(Units.showSize(size), Units.showSize(result), Flag.MAX_RESULT));
   }
 
   /** Until the failure fits, this drops its event and keep, cuts its texts, and drops headers. */
