@@ -175,7 +175,7 @@ public final class Outputs implements AutoCloseable {
     }
   }
 
-  public void change(byte[] json) {
+  void change(byte[] json) {
     JsonNode change = Json.read(json);
     tally.change(change);
     boolean lines =
@@ -192,7 +192,7 @@ public final class Outputs implements AutoCloseable {
   }
 
   /** Counts a closing record, which is not written. */
-  public void done(byte[] json) {
+  void done(byte[] json) {
     JsonNode done = Json.read(json);
     tally.done(done);
     results.done(done);

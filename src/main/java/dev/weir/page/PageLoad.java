@@ -47,7 +47,7 @@ final class PageLoad {
   private final Turns turns;
   private final PageProxies proxies;
   private final HostMonitor.Host host;
-  private final PageRequests requests;
+  private final PageAttempts attempts;
 
   PageLoad(PageLoader.Parts parts, ActiveTask active) {
     jitter = parts.jitter();
@@ -57,8 +57,8 @@ final class PageLoad {
     turns = new Turns(active, work);
     proxies = parts.proxies().forPage(task.job());
     host = parts.hosts().hostOf(turns);
-    requests =
-        new PageRequests(parts, active, new Caller(work.settings(), task, turns, proxies), host);
+    attempts =
+        new PageAttempts(parts, active, new Caller(work.settings(), task, turns, proxies), host);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The page's outcome goes to finish.
@@ -68,18 +68,18 @@ final class PageLoad {
 
   /** A page that may have caused an outage must not be the one to find out that it is over. */
   private CompletableFuture<TaskRecords> load() {
-    if (requests.task().outages() == 0 || work.settings().offline() || !turns.isHostDown()) {
+    if (attempts.task().outages() == 0 || work.settings().offline() || !turns.isHostDown()) {
       return attempt();
     }
     return turns.atTurn(
         () ->
-            turns.isHostDown() && host.probeTarget(requests.task()).isPresent()
+            turns.isHostDown() && host.probeTarget(attempts.task()).isPresent()
                 ? probe().thenCompose(over -> turns.isHostDown() ? defer() : attempt())
                 : attempt());
   }
 
   private CompletableFuture<TaskRecords> attempt() {
-    return requests
+    return attempts
         .attempt()
         .thenApply(
             records -> {
@@ -109,18 +109,18 @@ final class PageLoad {
     if (host.waitsOut(failure)) {
       return retryAfter(Duration.ZERO);
     }
-    host.failed(requests.task(), failure);
+    host.failed(attempts.task(), failure);
     return decide(failure, false);
   }
 
   /** With {@code atTurn}, the page has waited for its host, and could send a probe now. */
   private CompletableFuture<TaskRecords> decide(FetchFailure failure, boolean atTurn) {
-    PageTask task = requests.task();
+    PageTask task = attempts.task();
     HostHealth health = host.health(task, failure);
     int retries = work.settings().site(task.queue()).retries();
     Tries tries = new Tries(task.attempts(), task.outages());
     RetryPolicy.Decision decision = RetryPolicy.decide(failure, tries, retries, health);
-    requests.hasTried(decision.tries());
+    attempts.hasTried(decision.tries());
     return switch (decision.next()) {
       case RETRY -> retryAfter(RetryPolicy.backOff(decision.tries(), jitter));
       case PROBE ->
@@ -152,15 +152,15 @@ final class PageLoad {
   }
 
   private CompletableFuture<Void> probe() {
-    PageTask task = requests.task();
+    PageTask task = attempts.task();
     Optional<Url> target = host.probeTarget(task);
     return target.isEmpty()
         ? completedFuture(null)
-        : requests.probe(target.get()).thenAccept(failure -> host.probed(task, failure));
+        : attempts.probe(target.get()).thenAccept(failure -> host.probed(task, failure));
   }
 
   private CompletableFuture<TaskRecords> defer() {
-    PageTask task = requests.task();
+    PageTask task = attempts.task();
     work.meters().retried();
     return completedFuture(new TaskOutput(task, task.cookies(), work.limits()).handOn(task));
   }
@@ -168,7 +168,7 @@ final class PageLoad {
   /** The one way in which a page ends. */
   private void finish(@Nullable TaskRecords records, @Nullable Throwable thrown) {
     try {
-      requests.close();
+      attempts.close();
       Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : thrown;
       if (!(cause instanceof CancellationException) && !active.isCancelled()) {
         active.finish(cause == null ? Objects.requireNonNull(records) : failure(cause));
@@ -189,25 +189,25 @@ final class PageLoad {
         return failure(
             failure.reason(), failure.message() + advice(failure), failure.status(), false);
       }
-      Reason reason = requests.hasResponse() ? Reason.EXTRACT_ERROR : Reason.BAD_RESPONSE;
+      Reason reason = attempts.hasResponse() ? Reason.EXTRACT_ERROR : Reason.BAD_RESPONSE;
       return failure(reason, UnexpectedFault.fault(cause).getMessage(), 0, true);
     } catch (RuntimeException | StackOverflowError e) {
-      return TaskOutput.damaged(DamagedTask.of(requests.task(), e), work.limits());
+      return TaskOutput.damaged(DamagedTask.of(attempts.task(), e), work.limits());
     }
   }
 
   /** With {@code attempted}, one more attempt has failed than the task counts. */
   private TaskRecords failure(Reason reason, String message, int status, boolean attempted) {
-    int attempts = requests.task().attempts() + (attempted ? 1 : 0);
-    return new PageOutput(requests.task(), work.limits())
-        .endWith(reason, requests.redactor().of(message), status, attempts);
+    int failed = attempts.task().attempts() + (attempted ? 1 : 0);
+    return new PageOutput(attempts.task(), work.limits())
+        .endWith(reason, attempts.redactor().of(message), status, failed);
   }
 
   /** A file that is too large to load whole may only need another query. */
   private String advice(FetchFailure failure) {
     String rewrite =
         failure.reason() == Reason.TOO_LARGE
-            ? Query.of(requests.task().link().query()).whyNotStreamed()
+            ? Query.of(attempts.task().link().query()).whyNotStreamed()
             : null;
     return rewrite == null
         ? ""

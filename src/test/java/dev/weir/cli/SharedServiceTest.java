@@ -8,7 +8,7 @@ import dev.weir.fetch.RawServer;
 import dev.weir.kafka.client.Progress;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.topology.TopicNames;
-import dev.weir.work.MemberSite;
+import dev.weir.pipeline.MemberSite;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

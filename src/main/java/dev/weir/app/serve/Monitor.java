@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
  * Serves {@code /healthz}, {@code /readyz} and {@code /metrics}. An outage of the cluster makes an
  * instance unready but leaves it healthy, since restarting it would not help.
  */
-public final class Monitor implements AutoCloseable {
+final class Monitor implements AutoCloseable {
   private final HttpServer server;
   private final Metrics metrics;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private volatile @Nullable Engine engine;
 
-  public Monitor(String host, int port, Metrics metrics) {
+  Monitor(String host, int port, Metrics metrics) {
     this.metrics = metrics;
     try {
       server = HttpServer.create(new InetSocketAddress(host, port), 0);
@@ -37,11 +37,11 @@ public final class Monitor implements AutoCloseable {
     server.start();
   }
 
-  public int port() {
+  int port() {
     return server.getAddress().getPort();
   }
 
-  public void watch(Engine started) {
+  void watch(Engine started) {
     engine = started;
   }
 

@@ -20,8 +20,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How pages are fetched and worked on: what run, try and serve share. Start from {@link #DEFAULT}.
- * Each group refuses a value that cannot work, with an {@link InputException}.
+ * How pages are fetched and worked on: what run, try and serve share. Each group refuses a value
+ * that cannot work, with an {@link InputException}.
  *
  * @param baseUrl where a saved page counts as coming from
  */
@@ -35,16 +35,6 @@ public record ScrapeSettings(
     @Nullable Url baseUrl) {
   private static final long MB = 1L << 20;
   private static final long GB = 1L << 30;
-
-  public static final ScrapeSettings DEFAULT =
-      new ScrapeSettings(
-          Pace.DEFAULT,
-          Limits.DEFAULT,
-          Network.DEFAULT,
-          Browser.DEFAULT,
-          Folders.NONE,
-          Cache.NONE,
-          null);
 
   /** A try waits out no outage, unless told to, and needs no delay for a single page. */
   public ScrapeSettings forTry(int pages) {

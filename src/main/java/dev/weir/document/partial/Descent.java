@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param streams whether it needs no earlier siblings, and no content but the match's own
  */
 public record Descent(Set<String> names, Set<String> tested, End end, boolean streams) {
-  public static final Descent START = new Descent(Set.of(), Set.of(), End.ELEMENT, true);
+  static final Descent START = new Descent(Set.of(), Set.of(), End.ELEMENT, true);
 
   /** What the last step has arrived at. */
   public enum End {

@@ -46,7 +46,7 @@ public final class RecipeFile {
     }
   }
 
-  public static JsonNode read(Path file) {
+  static JsonNode read(Path file) {
     try (InputStream in = new FileInputStream(file.toFile())) {
       return read(in, file.toString());
     } catch (IOException e) {

@@ -21,7 +21,7 @@ public record UnsyncedData(Path folder) {
   private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
 
   /** Throws a {@link SetupException} if the machine has gone down with unsynced data here. */
-  public void check() throws IOException {
+  void check() throws IOException {
     if (Files.exists(mark()) && !isOfThisBoot()) {
       throw new SetupException(
           "this run was killed, and the machine has restarted since or is another one. After a power cut or a crash of the system,"

@@ -83,7 +83,7 @@ public record Columns(@Nullable List<String> fields, List<String> keep, boolean 
     return header;
   }
 
-  public static List<String> unique(List<String> names, String prefix, Set<String> taken) {
+  static List<String> unique(List<String> names, String prefix, Set<String> taken) {
     List<String> unique = new ArrayList<>();
     for (String name : names) {
       int prefixes = 0;

@@ -101,7 +101,7 @@ public final class PageSecrets {
   }
 
   /** What the job's event and recipe have given for this page. */
-  public List<Secret> ofJob() {
+  List<Secret> ofJob() {
     Link link = caller.link();
     List<Secret> all = new ArrayList<>(0);
     addHeaders("event", task.job().lineage().request().headers(), all);

@@ -30,7 +30,7 @@ public final class Redactor {
   private final SecretSearch unshown;
   private @Nullable List<Cookies.Item> sessions;
 
-  public Redactor(PageTask task, List<Secret> ofSettings, List<Secret> ofJob) {
+  Redactor(PageTask task, List<Secret> ofSettings, List<Secret> ofJob) {
     this.task = task;
     unstored = new SecretSearch(ofSettings);
     unshown = new SecretSearch(Stream.concat(ofSettings.stream(), ofJob.stream()).toList());
@@ -96,7 +96,7 @@ public final class Redactor {
   }
 
   /** The task after a redirect, as it may be stored. */
-  public PageTask of(PageTask moved) {
+  PageTask of(PageTask moved) {
     return moved.hop() == null ? moved : moved.ledTo(of(moved.url()), of(moved.request()));
   }
 

@@ -48,7 +48,7 @@ public record LoadedPage(
     return query().render(site().render());
   }
 
-  public PageSecrets secrets() {
+  PageSecrets secrets() {
     return caller.secrets(fetched.session());
   }
 

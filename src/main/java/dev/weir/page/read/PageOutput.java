@@ -175,17 +175,17 @@ public final class PageOutput {
     return draft instanceof Draft.Broken broken && broken.reason() == Reason.CHECK_FAILED;
   }
 
-  public long bytes() {
+  long bytes() {
     return out.bytes();
   }
 
   /** How many ids this page's drafts and holes have used, for a {@link StreamCheckpoint}. */
-  public long ids() {
+  long ids() {
     return ids;
   }
 
   /** Takes what is gathered so far; more will follow. */
-  public TaskRecords take() {
+  TaskRecords take() {
     return out.take();
   }
 

@@ -32,7 +32,7 @@ public final class CrashGuard implements AutoCloseable {
   public static final int PAGE_TRIES = 2;
 
   /** Steps block, so one is more often running when the process is killed for another reason. */
-  public static final int STEP_TRIES = 3;
+  static final int STEP_TRIES = 3;
 
   private static final long VERSION = 1;
   private static final int FIRST_CELL = 2;

@@ -87,7 +87,7 @@ public final class Version1 {
   }
 
   /** A value that is one number, or begins with the only one that matters. */
-  public JsonNode counter() {
+  JsonNode counter() {
     return numbers("value");
   }
 

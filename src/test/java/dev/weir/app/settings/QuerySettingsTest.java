@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.work.Scraper;
+import dev.weir.pipeline.Scraper;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -2,8 +2,8 @@ package dev.weir.stage.crawl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.pipeline.Scraper;
 import dev.weir.stage.store.Tables;
-import dev.weir.work.Scraper;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

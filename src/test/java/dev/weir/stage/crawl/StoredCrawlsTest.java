@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.pipeline.Scraper;
 import dev.weir.stage.job.FrontierRecord;
 import dev.weir.stage.job.Stored;
 import dev.weir.stage.store.Tables;
-import dev.weir.work.Scraper;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.List;

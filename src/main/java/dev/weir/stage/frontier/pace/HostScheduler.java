@@ -45,7 +45,7 @@ public final class HostScheduler<T> {
   private int running;
   private int runningTimingOut;
 
-  public HostScheduler(Politeness politeness, LongSupplier nanos) {
+  HostScheduler(Politeness politeness, LongSupplier nanos) {
     this.politeness = politeness;
     this.limits = politeness;
     this.nanos = nanos;
@@ -134,7 +134,7 @@ public final class HostScheduler<T> {
   }
 
   /** The next slot that may start, which from now on counts as running; null if there is none. */
-  public @Nullable Slot<T> next() {
+  @Nullable Slot<T> next() {
     long now = nanos.getAsLong();
     while (!backingOff.isEmpty() && backingOff.first().dueAt <= now) {
       Slot<T> due = backingOff.first();
@@ -175,7 +175,7 @@ public final class HostScheduler<T> {
   }
 
   /** When the next delay, pause or back-off ends; {@code Long.MAX_VALUE} if none is running. */
-  public long wakeAt() {
+  long wakeAt() {
     return Math.min(
         sleeping.isEmpty() ? Long.MAX_VALUE : sleeping.first().wakeAt,
         backingOff.isEmpty() ? Long.MAX_VALUE : backingOff.first().dueAt);
@@ -210,7 +210,7 @@ public final class HostScheduler<T> {
   }
 
   /** Puts a released slot back ahead of its lane's other work, after a wait. */
-  public void again(Slot<T> slot, Duration wait) {
+  void again(Slot<T> slot, Duration wait) {
     if (wait.isZero()) {
       slot.state = Slot.State.WAITING;
       slot.pace.waiting.add(slot, true);
@@ -326,7 +326,7 @@ public final class HostScheduler<T> {
     return pace.window();
   }
 
-  public WaitReason why(HostPace<T> pace) {
+  WaitReason why(HostPace<T> pace) {
     return pace.why(nanos.getAsLong());
   }
 

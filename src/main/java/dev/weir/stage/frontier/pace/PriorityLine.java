@@ -53,7 +53,7 @@ public final class PriorityLine<T> {
     return line(priority).size();
   }
 
-  public int size() {
+  int size() {
     int size = 0;
     for (Set<T> line : lines.values()) {
       size += line.size();

@@ -34,7 +34,7 @@ public final class Slot<T> {
     this.work = work;
   }
 
-  public T work() {
+  T work() {
     return work;
   }
 

@@ -7,7 +7,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Carries the records of running tasks from any thread to one partition's stream thread. */
-public final class Outbox {
+final class Outbox {
   private final Queue<Post> posts = new ConcurrentLinkedQueue<>();
   private final OutboxBudget budget;
   private volatile boolean closed;
