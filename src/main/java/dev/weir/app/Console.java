@@ -5,7 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 
 /**
- * The streams that a use has in place of the process's own. It closes none of them.
+ * The standard streams of one command. It closes none of them.
  *
  * @param in what the input named {@code -} reads
  * @param out where results go if the settings name no output

@@ -4,7 +4,7 @@ import dev.weir.document.html.DirectParser;
 import dev.weir.document.html.IrregularPage;
 import dev.weir.document.text.BodyReader;
 import dev.weir.document.text.Encoding;
-import dev.weir.document.tree.WatchedElement;
+import dev.weir.document.tree.DeadlineElement;
 import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import java.io.FilterReader;
@@ -67,7 +67,7 @@ public final class HtmlReader {
         () -> {
           Document document = parser.get();
           document.outputSettings().prettyPrint(false);
-          return needs.mayRunAway() ? WatchedElement.rebuild(document, heap) : document;
+          return needs.mayRunAway() ? DeadlineElement.rebuild(document, heap) : document;
         });
   }
 

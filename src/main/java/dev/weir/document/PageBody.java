@@ -44,7 +44,7 @@ public final class PageBody {
    * @param goals if not empty, parsing may stop once all of these are settled
    * @param projection the nodes that must be built
    * @param mayRunAway whether a selector can run away within one element; see {@code
-   *     WatchedElement}
+   *     DeadlineElement}
    * @param parser builds it
    */
   public record Needs(

@@ -2,7 +2,7 @@ package dev.weir.document;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.document.tree.WatchedElement;
+import dev.weir.document.tree.DeadlineElement;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.Units;
@@ -162,7 +162,7 @@ public final class XmlReader {
     count(1);
     Tag tag =
         tags.computeIfAbsent(reader.getLocalName(), n -> new Tag(name(n), Parser.NamespaceXml));
-    Element element = new WatchedElement(tag, attributes, deadline);
+    Element element = new DeadlineElement(tag, attributes, deadline);
     current.appendChild(element);
     current = element;
     if (kept == null && items != null && items.startsAt(element, document)) {

@@ -10,10 +10,10 @@ import dev.weir.event.Reason;
 import dev.weir.event.Request;
 import dev.weir.fetch.body.ResponseBody;
 import dev.weir.fetch.http.Cookies;
-import dev.weir.fetch.http.FetchLimits;
 import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.FetchSettings;
 import dev.weir.fetch.http.Fetcher;
+import dev.weir.fetch.http.FileHandleLimits;
 import dev.weir.fetch.http.Response;
 import dev.weir.fetch.net.Proxies;
 import dev.weir.fetch.net.Proxy;
@@ -111,7 +111,7 @@ public abstract class Rig {
     return new FetchSettings(
         timeout,
         maxBody,
-        new FetchLimits(8, 64, bodyFiles, bodyBudget),
+        new FileHandleLimits(8, 64, bodyFiles, bodyBudget),
         Fetcher.USER_AGENT,
         allowed,
         trustProxy,

@@ -18,8 +18,8 @@ import dev.weir.app.settings.ScrapeSettings.Limits;
 import dev.weir.app.settings.ScrapeSettings.Network;
 import dev.weir.app.settings.ScrapeSettings.Pace;
 import dev.weir.event.Json;
-import dev.weir.fetch.http.FetchLimits;
 import dev.weir.fetch.http.Fetcher;
+import dev.weir.fetch.http.FileHandleLimits;
 import dev.weir.fetch.net.Proxies;
 import dev.weir.fetch.net.StubResolver;
 import dev.weir.input.settings.RecipeFile;
@@ -186,7 +186,7 @@ public final class Scraper implements AutoCloseable {
             settings,
             () -> sites,
             cache,
-            FetchLimits.ample(politeness.concurrency()),
+            FileHandleLimits.ample(politeness.concurrency()),
             loop -> new StubResolver(resolver));
     Defaults defaults =
         new Defaults(Query.of("\"//title\""), Map.of(), Json.object(), steps, renderAll);

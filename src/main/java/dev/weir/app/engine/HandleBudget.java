@@ -2,7 +2,7 @@ package dev.weir.app.engine;
 
 import dev.weir.event.Flag;
 import dev.weir.fetch.OpenFiles;
-import dev.weir.fetch.http.FetchLimits;
+import dev.weir.fetch.http.FileHandleLimits;
 import dev.weir.input.InputException;
 import dev.weir.kafka.topology.BoundedRocksDb;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +39,7 @@ public record HandleBudget(long limit, long reserved) {
   /** The budget of this process. {@code engine} is 0 for a command that has none. */
   static HandleBudget ofProcess(int engine, int concurrency) {
     HandleBudget rough = new HandleBudget(OpenFiles.LIMIT, JARS_AT_MOST + FILES + engine);
-    if (rough.left() >= FetchLimits.wanted(concurrency)) {
+    if (rough.left() >= FileHandleLimits.wanted(concurrency)) {
       return rough;
     }
     // Java opens a jar when it first searches it, so searching in vain makes the count complete.
@@ -52,23 +52,23 @@ public record HandleBudget(long limit, long reserved) {
   }
 
   /** Throws an {@link InputException} if not even one request at a time fits. */
-  FetchLimits fit(int concurrency) {
-    if (left() < FetchLimits.least(1)) {
+  FileHandleLimits fit(int concurrency) {
+    if (left() < FileHandleLimits.least(1)) {
       throw new InputException(
           "the limit of open files is %s, and this command needs at least %s, or %s for %s %s; raise it with ulimit -n"
               .formatted(
                   limit,
-                  roundUp(FetchLimits.least(1)),
-                  roundUp(FetchLimits.wanted(concurrency)),
+                  roundUp(FileHandleLimits.least(1)),
+                  roundUp(FileHandleLimits.wanted(concurrency)),
                   Flag.CONCURRENCY,
                   concurrency));
     }
-    return FetchLimits.within(left(), concurrency);
+    return FileHandleLimits.within(left(), concurrency);
   }
 
   /** The line that tells the user what was lowered, if anything was. */
   @Nullable String notice(int concurrency) {
-    if (left() >= FetchLimits.wanted(concurrency)) {
+    if (left() >= FileHandleLimits.wanted(concurrency)) {
       return null;
     }
     int fitting = fit(concurrency).concurrency();
@@ -77,7 +77,7 @@ public record HandleBudget(long limit, long reserved) {
             ? "lowers %s from %s to %s and ".formatted(Flag.CONCURRENCY, concurrency, fitting)
             : "";
     return "the limit of open files is %s, so Weir %skeeps fewer idle connections; ulimit -n %s would be enough"
-        .formatted(limit, lowering, roundUp(FetchLimits.wanted(concurrency)));
+        .formatted(limit, lowering, roundUp(FileHandleLimits.wanted(concurrency)));
   }
 
   /** The count varies by a few from start to start, and the advice must hold for the next one. */

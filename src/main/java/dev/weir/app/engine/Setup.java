@@ -6,9 +6,9 @@ import dev.weir.app.settings.ScrapeSettings.Limits;
 import dev.weir.app.settings.ScrapeSettings.Network;
 import dev.weir.app.settings.ScrapeSettings.Pace;
 import dev.weir.event.Flag;
-import dev.weir.fetch.http.FetchLimits;
 import dev.weir.fetch.http.FetchSettings;
 import dev.weir.fetch.http.Fetcher;
+import dev.weir.fetch.http.FileHandleLimits;
 import dev.weir.fetch.net.DnsResolver;
 import dev.weir.fetch.net.Proxies;
 import dev.weir.fetch.net.Resolver;
@@ -54,7 +54,7 @@ public record Setup(
     ScrapeSettings settings,
     Supplier<Sites> sites,
     @Nullable CacheSettings cache,
-    FetchLimits handles,
+    FileHandleLimits handles,
     Function<EventLoop, Resolver> resolvers) {
 
   /**
@@ -63,7 +63,7 @@ public record Setup(
    * @throws InputException for a setting that cannot work
    */
   public static Setup of(ScrapeSettings settings) {
-    FetchLimits handles = FetchLimits.ample(settings.pace().concurrency());
+    FileHandleLimits handles = FileHandleLimits.ample(settings.pace().concurrency());
     Supplier<Sites> sites;
     try {
       Fetcher.check(fetchSettings(settings, handles, Path.of("")));
@@ -113,7 +113,7 @@ public record Setup(
     int wanted = settings.pace().concurrency();
     HandleBudget budget =
         HandleBudget.ofProcess(reserved + (cache == null ? 0 : DiskStore.HANDLES), wanted);
-    FetchLimits fitted = budget.fit(wanted);
+    FileHandleLimits fitted = budget.fit(wanted);
     String notice = budget.notice(wanted);
     if (notice != null) {
       notices.line("weir: " + notice);
@@ -165,7 +165,7 @@ public record Setup(
   }
 
   private static FetchSettings fetchSettings(
-      ScrapeSettings settings, FetchLimits handles, Path folder) {
+      ScrapeSettings settings, FileHandleLimits handles, Path folder) {
     Network network = settings.network();
     return new FetchSettings(
         settings.limits().timeout(),

@@ -17,7 +17,7 @@ record FetchContext(
       throw new IllegalArgumentException(
           Flag.USER_AGENT + " holds a line break or control character; remove it");
     }
-    FetchLimits limits = settings.limits();
+    FileHandleLimits limits = settings.limits();
     return new FetchContext(
         settings,
         settings.allowNetworks().stream().map(AddressRange::parse).toList(),

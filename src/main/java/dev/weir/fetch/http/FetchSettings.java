@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record FetchSettings(
     Duration timeout,
     long maxBody,
-    FetchLimits limits,
+    FileHandleLimits limits,
     String userAgent,
     List<String> allowNetworks,
     boolean trustProxy,

@@ -41,7 +41,7 @@ public final class Fetcher implements AutoCloseable {
     List<FetchLoop> opened = new ArrayList<>();
     EventLoopGroup loops = null;
     try {
-      loops = Sockets.loops(FetchLimits.loops());
+      loops = Sockets.loops(FileHandleLimits.loops());
       for (EventExecutor executor : loops) {
         EventLoop loop = (EventLoop) executor;
         opened.add(new FetchLoop(loop, context, resolvers.apply(loop), failure));

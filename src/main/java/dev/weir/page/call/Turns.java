@@ -21,9 +21,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One page's dealings with its host's scheduler and its queue. This is the only class that takes or
- * frees a slot. Every wait of the page goes through here, so that the queue can end it, to cancel
- * the page or to move it out of memory. Only one thread works on a page at a time.
+ * Gets one page its turns at its host. A turn is a slot of the host's scheduler, and this is the
+ * only class that takes or frees one. Every wait of the page goes through here, so that the queue
+ * can end it, to cancel the page or to move it out of memory. Only one thread works on a page at a
+ * time.
  */
 @SuppressWarnings(
     "FutureReturnValueIgnored") // What goes wrong in the callbacks stops the instance.

@@ -92,7 +92,7 @@ public final class HostMonitor {
 
     /** The page has been dealt with to its end, so the disk works. */
     public void diskWorks() {
-      if (diskHasFailed && change(pace -> pace.ownTrouble().end())) {
+      if (diskHasFailed && change(pace -> pace.localFaults().end())) {
         turns.paceChanged();
         dispatcher.startReady();
       }
@@ -117,7 +117,7 @@ public final class HostMonitor {
       if (disk) {
         diskHasFailed = true;
       }
-      if (change(pace -> pace.ownTrouble().failed(now, disk)).compareTo(outageWait) >= 0) {
+      if (change(pace -> pace.localFaults().failed(now, disk)).compareTo(outageWait) >= 0) {
         stuck.complete(failure.message());
       }
       return true;
@@ -132,7 +132,7 @@ public final class HostMonitor {
       } else if (isAnswer(failure)) {
         answered(task, () -> null);
       } else {
-        change(pace -> pace.ownTrouble().end());
+        change(pace -> pace.localFaults().end());
       }
     }
 
@@ -165,7 +165,7 @@ public final class HostMonitor {
           pace -> {
             // The clock is read under the lock, so that no request starts in between.
             pace.breaker().failed(request, origin, start, clock.getAsLong(), outageWait);
-            return pace.ownTrouble().end();
+            return pace.localFaults().end();
           });
     }
 
@@ -180,7 +180,7 @@ public final class HostMonitor {
               pace -> {
                 boolean wasOpen = pace.breaker().isOpen();
                 report.accept(pace.breaker());
-                pace.ownTrouble().answered(start);
+                pace.localFaults().answered(start);
                 return wasOpen && !pace.breaker().isOpen();
               });
       if (endsOutage) {

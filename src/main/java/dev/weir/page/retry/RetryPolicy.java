@@ -6,7 +6,13 @@ import dev.weir.stage.frontier.pace.HostHealth.Status;
 import java.time.Duration;
 import java.util.Random;
 
-/** Says what a page does after a failure, such as a 503. It only decides, and has no state. */
+/**
+ * Says what a page does after a failure, such as a 503. It only decides, and has no state.
+ *
+ * <p>By the time it is asked, {@code Pacing} has paused the host for a 429 or 503, a page with a
+ * pool of proxies has tried others at no cost, and the host's {@code Breaker} has counted the
+ * failure. {@code PageLoad} then does what the decision says.
+ */
 public final class RetryPolicy {
   /** A page that is caught in this many outages is taken for their cause. */
   static final int MOST_OUTAGES = 5;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.Match;
 import dev.weir.document.PageBody;
-import dev.weir.document.notice.Theme;
+import dev.weir.document.notice.StylesheetFingerprint;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.answer.Problem;
@@ -120,7 +120,7 @@ final class ListPage {
     }
     PageBody body = context.body();
     if (paging.byParameter() && body != null) {
-      paging = paging.withTheme(Theme.of(body));
+      paging = paging.withTheme(StylesheetFingerprint.of(body));
     }
     QueryNode selector = pager.selector();
     if (selector == null) {

@@ -4,7 +4,7 @@ import dev.weir.document.Match;
 import dev.weir.document.PageBody;
 import dev.weir.document.notice.Challenge;
 import dev.weir.document.notice.ErrorPage;
-import dev.weir.document.notice.Theme;
+import dev.weir.document.notice.StylesheetFingerprint;
 import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
 import dev.weir.event.Flag;
@@ -128,7 +128,7 @@ final class SoftErrors {
     } else if (isNotice(page.finalUrl()) && !isNotice(asked)) {
       return "redirects to a login or a notice";
     }
-    return Theme.isLackingIn(body, paging.theme())
+    return StylesheetFingerprint.isLackingIn(body, paging.theme())
         ? "is a notice that looks nothing like the page before"
         : null;
   }

@@ -74,6 +74,6 @@ final class Sandbox extends Configuration {
   public RegularExpression compileRegularExpression(
       UnicodeString regex, String flags, String language, List<String> warnings)
       throws XPathException {
-    return new WatchedRegex(regex, flags, language, warnings, this);
+    return new DeadlineRegex(regex, flags, language, warnings, this);
   }
 }

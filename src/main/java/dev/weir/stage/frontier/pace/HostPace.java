@@ -26,7 +26,7 @@ public final class HostPace<T> {
   final Deque<Slot<T>> resources = new ArrayDeque<>(0);
 
   private final Breaker breaker = new Breaker();
-  private final OwnTrouble ownTrouble = new OwnTrouble();
+  private final LocalFaults localFaults = new LocalFaults();
 
   /** How many have it open: its queue, and the requests of rendered pages. */
   int users;
@@ -77,8 +77,8 @@ public final class HostPace<T> {
   }
 
   /** The {@link Dispatcher} guards it. Change it only within {@link HostScheduler#change}. */
-  public OwnTrouble ownTrouble() {
-    return ownTrouble;
+  public LocalFaults localFaults() {
+    return localFaults;
   }
 
   boolean wantsSlot() {
@@ -107,7 +107,7 @@ public final class HostPace<T> {
     }
     started(now);
     Slot<T> slot = waiting.take();
-    alone = slot.runsAlone || !breaker.isClosed() || ownTrouble.lasts() ? slot : null;
+    alone = slot.runsAlone || !breaker.isClosed() || localFaults.lasts() ? slot : null;
     return slot;
   }
 
@@ -116,12 +116,12 @@ public final class HostPace<T> {
   }
 
   private long pauseEnd() {
-    return Math.max(pausedUntil, Math.max(breaker.readyAt(), ownTrouble.readyAt()));
+    return Math.max(pausedUntil, Math.max(breaker.readyAt(), localFaults.readyAt()));
   }
 
   /** What the host waits for, if it gets single requests to see whether that is over. */
   private @Nullable WaitReason trouble() {
-    return ownTrouble.lasts()
+    return localFaults.lasts()
         ? WaitReason.OWN_TROUBLE
         : breaker.isOpen() ? WaitReason.OUTAGE : null;
   }
@@ -179,7 +179,7 @@ public final class HostPace<T> {
     return readyAt() <= now
         && !timingOut
         && slowdown == 0
-        && !ownTrouble.lasts()
+        && !localFaults.lasts()
         && breaker.settled(now);
   }
 

@@ -86,7 +86,7 @@ public final class HostScheduler<T> {
     return pace.state(nanos.getAsLong());
   }
 
-  /** Reads or changes a host's {@link Breaker} or its {@link OwnTrouble}. */
+  /** Reads or changes a host's {@link Breaker} or its {@link LocalFaults}. */
   public <R> R change(HostPace<T> pace, Function<HostPace<T>, R> use) {
     R result = use.apply(pace);
     schedule(pace);
@@ -109,7 +109,7 @@ public final class HostScheduler<T> {
     }
   }
 
-  public Slot<T> add(HostPace<T> pace, LanePace<T> lane, T work) {
+  public Slot<T> add(HostPace<T> pace, LaneSlots<T> lane, T work) {
     Slot<T> slot = new Slot<>(pace, lane, serials++, work);
     pace.waiting.add(slot, false);
     if (lane.waiting.size() == 1) {
@@ -127,7 +127,7 @@ public final class HostScheduler<T> {
   }
 
   /** Adds work ahead of its lane's other work, after a wait. */
-  public Slot<T> addFirst(HostPace<T> pace, LanePace<T> lane, T work, Duration wait) {
+  public Slot<T> addFirst(HostPace<T> pace, LaneSlots<T> lane, T work, Duration wait) {
     Slot<T> slot = new Slot<>(pace, lane, serials++, work);
     again(slot, wait);
     return slot;

@@ -17,7 +17,7 @@ public final class Slot<T> {
   final HostPace<T> pace;
 
   /** Null for a resource of a rendered page. */
-  final @Nullable LanePace<T> lane;
+  final @Nullable LaneSlots<T> lane;
 
   final long serial;
   private final T work;
@@ -27,7 +27,7 @@ public final class Slot<T> {
   boolean startedTimingOut;
   boolean runsAlone;
 
-  Slot(HostPace<T> pace, @Nullable LanePace<T> lane, long serial, T work) {
+  Slot(HostPace<T> pace, @Nullable LaneSlots<T> lane, long serial, T work) {
     this.pace = pace;
     this.lane = lane;
     this.serial = serial;

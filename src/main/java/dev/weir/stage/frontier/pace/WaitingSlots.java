@@ -14,14 +14,14 @@ import java.util.Objects;
  */
 final class WaitingSlots<T> {
   /** Those in which a request waits. */
-  private final List<LanePace<T>> lanes = new ArrayList<>(1);
+  private final List<LaneSlots<T>> lanes = new ArrayList<>(1);
 
   private final PriorityTurns priorities = new PriorityTurns();
   private long turns;
   private boolean lastWasNew;
 
   void add(Slot<T> slot, boolean first) {
-    LanePace<T> lane = Objects.requireNonNull(slot.lane);
+    LaneSlots<T> lane = Objects.requireNonNull(slot.lane);
     Deque<Slot<T>> waiting = lane.waiting;
     if (waiting.isEmpty()) {
       lanes.add(lane);
@@ -34,7 +34,7 @@ final class WaitingSlots<T> {
   }
 
   void remove(Slot<T> slot) {
-    LanePace<T> lane = Objects.requireNonNull(slot.lane);
+    LaneSlots<T> lane = Objects.requireNonNull(slot.lane);
     lane.waiting.remove(slot);
     if (lane.waiting.isEmpty()) {
       lanes.remove(lane);
@@ -55,8 +55,8 @@ final class WaitingSlots<T> {
   Slot<T> take() {
     Priority level = Objects.requireNonNull(priorities.next(this::has));
     priorities.served(level, this::has);
-    LanePace<T> next = null;
-    for (LanePace<T> lane : lanes) {
+    LaneSlots<T> next = null;
+    for (LaneSlots<T> lane : lanes) {
       if (lane.priority == level && (next == null || rank(lane) < rank(next))) {
         next = lane;
       }
@@ -68,12 +68,12 @@ final class WaitingSlots<T> {
     return slot;
   }
 
-  private long rank(LanePace<T> lane) {
+  private long rank(LaneSlots<T> lane) {
     return lane.servedAt == 0 && lastWasNew ? Long.MAX_VALUE : lane.servedAt;
   }
 
   private boolean has(Priority priority) {
-    for (LanePace<T> lane : lanes) {
+    for (LaneSlots<T> lane : lanes) {
       if (lane.priority == priority) {
         return true;
       }

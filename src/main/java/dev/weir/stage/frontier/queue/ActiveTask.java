@@ -1,7 +1,7 @@
 package dev.weir.stage.frontier.queue;
 
 import dev.weir.stage.frontier.pace.HostPace;
-import dev.weir.stage.frontier.pace.LanePace;
+import dev.weir.stage.frontier.pace.LaneSlots;
 import dev.weir.stage.job.Task;
 import dev.weir.stage.job.outgoing.TaskRecords;
 import java.util.concurrent.CancellationException;
@@ -22,7 +22,7 @@ public final class ActiveTask {
   final int weight;
   private final Task stored;
   private final HostPace<Runnable> host;
-  private final LanePace<Runnable> pace;
+  private final LaneSlots<Runnable> pace;
   private final Outbox outbox;
   private volatile boolean cancelled;
   private volatile @Nullable Wait waiting;
@@ -36,7 +36,7 @@ public final class ActiveTask {
 
   private ActiveTask(
       Lane lane,
-      LanePace<Runnable> pace,
+      LaneSlots<Runnable> pace,
       HostPace<Runnable> host,
       long sequence,
       Task stored,
@@ -57,7 +57,7 @@ public final class ActiveTask {
    */
   public ActiveTask part(HostPace<Runnable> itsHost) {
     return new ActiveTask(
-        lane, new LanePace<>(lane.priority), itsHost, sequence, stored, 0, outbox);
+        lane, new LaneSlots<>(lane.priority), itsHost, sequence, stored, 0, outbox);
   }
 
   public Task stored() {
@@ -68,7 +68,7 @@ public final class ActiveTask {
     return host;
   }
 
-  public LanePace<Runnable> lane() {
+  public LaneSlots<Runnable> lane() {
     return pace;
   }
 

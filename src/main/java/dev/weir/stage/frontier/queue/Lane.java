@@ -1,7 +1,7 @@
 package dev.weir.stage.frontier.queue;
 
 import dev.weir.event.Priority;
-import dev.weir.stage.frontier.pace.LanePace;
+import dev.weir.stage.frontier.pace.LaneSlots;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
@@ -23,7 +23,7 @@ final class Lane {
   final long crawl;
 
   final NavigableMap<Long, ActiveTask> live = new TreeMap<>();
-  final LanePace<Runnable> pace;
+  final LaneSlots<Runnable> pace;
   long tail;
   long size;
 
@@ -47,7 +47,7 @@ final class Lane {
     this.queue = queue;
     priority = stored.priority();
     crawl = stored.crawl();
-    pace = new LanePace<>(priority);
+    pace = new LaneSlots<>(priority);
     loaded = stored.head();
     tail = stored.tail();
     size = stored.size();

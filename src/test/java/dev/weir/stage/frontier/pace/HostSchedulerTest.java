@@ -34,7 +34,7 @@ class HostSchedulerTest {
   }
 
   private HostPace<String> withRequests(HostPace<String> pace, String name, int requests) {
-    LanePace<String> lane = new LanePace<>(Priority.NORMAL);
+    LaneSlots<String> lane = new LaneSlots<>(Priority.NORMAL);
     for (int i = 0; i < requests; i++) {
       frontier.add(pace, lane, name);
     }
@@ -131,7 +131,7 @@ class HostSchedulerTest {
   void aRetryWaitsWithoutASlotAndThenGoesFirst() {
     given(1, 1, 0);
     HostPace<String> pace = frontier.open("a");
-    LanePace<String> lane = new LanePace<>(Priority.NORMAL);
+    LaneSlots<String> lane = new LaneSlots<>(Priority.NORMAL);
     List.of("first", "second", "third").forEach(work -> frontier.add(pace, lane, work));
     Slot<String> first = frontier.next();
     frontier.release(first);

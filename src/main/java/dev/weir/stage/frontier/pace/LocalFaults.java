@@ -6,7 +6,7 @@ import java.time.Duration;
  * Holds a host's requests back while they fail on Weir's own side, as when its name server is down
  * or its disk is full. Times are in nanoseconds. The {@link Dispatcher}'s lock guards it.
  */
-public final class OwnTrouble {
+public final class LocalFaults {
   private static final long SHORTEST_DISK_GAP = Duration.ofSeconds(1).toNanos();
 
   private long since = HostPace.NEVER;

@@ -15,8 +15,8 @@ import net.sf.saxon.z.IntIterator;
  * A regex of {@code matches}, {@code replace} or {@code tokenize} that ticks the deadline as it
  * reads.
  */
-final class WatchedRegex extends ARegularExpression {
-  WatchedRegex(
+final class DeadlineRegex extends ARegularExpression {
+  DeadlineRegex(
       UnicodeString regex,
       String flags,
       String language,

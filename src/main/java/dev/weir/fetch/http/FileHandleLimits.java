@@ -10,7 +10,7 @@ import dev.weir.limit.MemoryBudget;
  * @param bodyFiles the scratch files and local files of bodies that are arriving or not yet read
  * @param bodyBytes the memory for those bodies
  */
-public record FetchLimits(int concurrency, int idle, int bodyFiles, long bodyBytes) {
+public record FileHandleLimits(int concurrency, int idle, int bodyFiles, long bodyBytes) {
   private static final int MAX_LOOPS = 4;
   private static final int MIN_IDLE = 64;
 
@@ -18,8 +18,8 @@ public record FetchLimits(int concurrency, int idle, int bodyFiles, long bodyByt
   private static final int PER_LOOP = 5;
 
   /** For a process with handles to spare. */
-  public static FetchLimits ample(int concurrency) {
-    return new FetchLimits(
+  public static FileHandleLimits ample(int concurrency) {
+    return new FileHandleLimits(
         concurrency,
         Math.max(MIN_IDLE, concurrency),
         Integer.MAX_VALUE,
@@ -30,7 +30,7 @@ public record FetchLimits(int concurrency, int idle, int bodyFiles, long bodyByt
    * The limits that fit in so many handles. Idle connections go first, down to half as many as
    * there are requests, and then the concurrency, down to one.
    */
-  public static FetchLimits within(long handles, int concurrency) {
+  public static FileHandleLimits within(long handles, int concurrency) {
     int fitting = concurrency;
     while (fitting > 1 && least(fitting) > handles) {
       fitting--;
@@ -38,7 +38,7 @@ public record FetchLimits(int concurrency, int idle, int bodyFiles, long bodyByt
     long spare = handles - busy(fitting);
     int idle = (int) Math.max(1, Math.min(ample(fitting).idle(), spare / loops()));
     long files = bodyFiles(fitting) + Math.max(0, spare - (long) idle * loops());
-    return new FetchLimits(
+    return new FileHandleLimits(
         fitting, idle, (int) Math.min(files, Integer.MAX_VALUE), MemoryBudget.BODIES.bytes());
   }
 

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  * same theme as the pages before it. A notice from a proxy or a maintenance switch does not, in
  * whatever language it is written.
  */
-public final class Theme {
+public final class StylesheetFingerprint {
   private static final int HEAD = 64 * 1024;
 
   private static final Pattern LINK = Pattern.compile("(?i)<link\\s[^<>]{0,1000}+>");
@@ -21,7 +21,7 @@ public final class Theme {
   /** Without the query, which may differ from one page to the next. */
   private static final Pattern FILE = Pattern.compile("(?i)\\shref=[\"']?([^\"'\\s>?;]++)");
 
-  private Theme() {}
+  private StylesheetFingerprint() {}
 
   /** A hash of the page's first stylesheet, or 0 if it has none. */
   public static int of(PageBody page) {

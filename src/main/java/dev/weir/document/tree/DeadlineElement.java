@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  * An element that ticks the deadline whenever its children are looked at. jsoup offers no other way
  * into a selector such as {@code :has(:has(…))}, which can run away within a single match.
  */
-public final class WatchedElement extends Element {
+public final class DeadlineElement extends Element {
   private final Deadline deadline;
 
-  public WatchedElement(Tag tag, @Nullable Attributes attributes, Deadline deadline) {
+  public DeadlineElement(Tag tag, @Nullable Attributes attributes, Deadline deadline) {
     super(tag, null, attributes);
     this.deadline = deadline;
   }
@@ -29,7 +29,7 @@ public final class WatchedElement extends Element {
       if (at instanceof Element plain) {
         heap.checkTree();
         Element watched =
-            new WatchedElement(
+            new DeadlineElement(
                 plain.tag(), plain.attributesSize() == 0 ? null : plain.attributes(), deadline);
         List<Node> children = plain.childNodes();
         plain.empty().replaceWith(watched);
