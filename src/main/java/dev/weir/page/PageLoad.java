@@ -203,8 +203,11 @@ final class PageLoad {
         .endWith(reason, attempts.redactor().of(message), status, failed);
   }
 
-  /** A file that is too large to load whole may only need another query. */
   private String advice(FetchFailure failure) {
+    if (attempts.task().outages() >= RetryPolicy.MOST_OUTAGES) {
+      return "; its host has gone down each time, so this page may be the cause";
+    }
+    // A file that is too large to load whole may only need another query.
     String rewrite =
         failure.reason() == Reason.TOO_LARGE
             ? Query.of(attempts.task().link().query()).whyNotStreamed()

@@ -198,11 +198,12 @@ class OutageTest {
     assertThat(weir.failures).hasSize(count).allMatch(f -> f.get("attempts").asInt() == 3);
   }
 
-  /** Ids 10 to 69 give 500. Gives the time at which the condition first holds. */
-  private long withBrokenIds(int delayMillis, int latencyMillis, int pages, BooleanSupplier end) {
+  /** Ids 10 to 69 give the status. Gives the time at which the condition first holds. */
+  private long withBrokenIds(
+      int status, int delayMillis, int latencyMillis, int pages, BooleanSupplier end) {
     weir.politeness = new Politeness(16, 4, Duration.ofMillis(delayMillis));
     weir.slowness = () -> Duration.ofMillis(latencyMillis);
-    weir.site = (host, path) -> path.matches("/0/[1-6].") ? 500 : 200;
+    weir.site = (host, path) -> path.matches("/0/[1-6].") ? status : 200;
     long start = weir.now;
     weir.open();
     send(pages);
@@ -211,13 +212,23 @@ class OutageTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"0, 0", "0, 300", "250, 0", "250, 300", "5000, 0"})
-  void sixtyBrokenIdsHoldUpTheGoodPagesForLessThanTheirOwnRetriesTake(int delay, int latency) {
+  @CsvSource({
+    "500, 0, 0",
+    "500, 0, 300",
+    "500, 250, 0",
+    "500, 250, 300",
+    "500, 5000, 0",
+    "502, 0, 0",
+    "502, 250, 0",
+    "504, 250, 300"
+  })
+  void sixtyBrokenIdsHoldUpTheGoodPagesForLessThanTheirOwnRetriesTake(
+      int status, int delay, int latency) {
     weir.outageWait = Duration.ZERO;
-    long retriesAlone = withBrokenIds(delay, latency, 70, () -> weir.failures.size() == 60);
+    long retriesAlone = withBrokenIds(status, delay, latency, 70, () -> weir.failures.size() == 60);
 
     weir = new Simulator(1);
-    long goodPages = withBrokenIds(delay, latency, 80, () -> weir.results.size() == 20);
+    long goodPages = withBrokenIds(status, delay, latency, 80, () -> weir.results.size() == 20);
     weir.finish();
 
     assertThat(goodPages).isLessThan(retriesAlone);
@@ -239,10 +250,18 @@ class OutageTest {
     assertThat(weir.failures).hasSize(60);
   }
 
-  /** The front server goes on sending the pages that it has sent. The first to fail look broken. */
+  /** The front server goes on sending the pages that it has sent. */
   @ParameterizedTest
-  @CsvSource({"100, 250, false", "300, 250, false", "2000, 0, false", "300, 0, true"})
-  void twoMinutesBehindACacheFailTwoPagesAtMost(int pages, int delayMillis, boolean restart) {
+  @CsvSource({
+    "14, 250, false",
+    "30, 0, false",
+    "70, 250, true",
+    "100, 250, false",
+    "300, 250, false",
+    "2000, 0, false",
+    "300, 0, true"
+  })
+  void twoMinutesBehindACacheFailNoPage(int pages, int delayMillis, boolean restart) {
     Set<String> cached = new HashSet<>();
     weir.politeness = new Politeness(16, 4, Duration.ofMillis(delayMillis));
     weir.site =
@@ -264,8 +283,19 @@ class OutageTest {
     }
     weir.finish();
 
-    assertThat(weir.results).hasSizeBetween(pages - 2, pages);
+    assertThat(weir.results).hasSize(pages);
     assertThat(requestsDuringOutage()).isLessThan(200);
+  }
+
+  @Test
+  void aStaticFirstPageDoesNotHideAnOutageOfTheOthers() {
+    weir.politeness = new Politeness(16, 4, Duration.ofMillis(250));
+    outage(500, 120, 40);
+    Simulator.Site application = weir.site;
+    weir.site = (host, path) -> path.equals("/0/0") ? 200 : application.status(host, path);
+    weir.finish();
+
+    assertThat(weir.results).hasSize(40);
   }
 
   /** A URL of over 500 characters is not kept as a probe. */

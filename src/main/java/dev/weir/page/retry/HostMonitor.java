@@ -198,8 +198,10 @@ public final class HostMonitor {
       return Failed.POST;
     } else if (task.outages() > 0) {
       return Failed.PAGE_OF_OUTAGE;
+    } else if (task.attempts() == 0) {
+      return Failed.NEW_PAGE;
     }
-    return task.attempts() == 0 ? Failed.NEW_PAGE : Failed.RETRY;
+    return failure.status() == 500 ? Failed.RETRY_OF_BROKEN_PAGE : Failed.RETRY;
   }
 
   private boolean mayBeOutage(FetchFailure failure) {

@@ -15,7 +15,7 @@ import java.util.Random;
  */
 public final class RetryPolicy {
   /** A page that is caught in this many outages is taken for their cause. */
-  static final int MOST_OUTAGES = 5;
+  public static final int MOST_OUTAGES = 5;
 
   private static final long FIRST_BACK_OFF_MILLIS = 500;
   private static final long LONGEST_BACK_OFF_MILLIS = 30_000;
@@ -55,11 +55,15 @@ public final class RetryPolicy {
       int outages = status == Status.WENT_DOWN ? tries.outages() + 1 : Math.max(1, tries.outages());
       return outages < MOST_OUTAGES
           ? new Decision(Next.DEFER, new Tries(0, outages))
-          : new Decision(Next.FAIL, tries.plusAttempt());
+          : new Decision(Next.FAIL, new Tries(outages, outages));
     }
     // The retries of a run of broken pages must not hold up the good pages behind it.
     if (tries.attempts() < retries) {
       return new Decision(host.pagesFailInARow() ? Next.DEFER : Next.RETRY, tries.plusAttempt());
+    }
+    // Such a run may yet turn out to be an outage, unless the site itself reports its error.
+    if (host.pagesFailInARow() && failure.status() != 500) {
+      return new Decision(Next.DEFER, tries);
     }
     // A page fails for good only on a host that is up, as one that sends Retry-After is.
     return status == Status.SILENT && failure.retryAfter() == null

@@ -17,7 +17,7 @@ class RetryPolicyTest {
     return new FetchFailure(
         Reason.HTTP_STATUS,
         kind,
-        kind.equals("404") ? 404 : 503,
+        Integer.parseInt(kind.substring(0, 3)),
         kind.equals("404") ? FetchFailure.Blame.PAGE : FetchFailure.Blame.SERVER,
         !kind.endsWith("POST"),
         kind.endsWith("Retry-After") ? Duration.ofSeconds(5) : null);
@@ -37,10 +37,11 @@ class RetryPolicyTest {
           503 Retry-After | 2 | 0 | SILENT    | false | FAIL  | 3 | 0
           503             | 0 | 0 | PROBE_DUE | true  | PROBE | 0 | 0
           503             | 0 | 0 | UP        | true  | DEFER | 1 | 0
-          503             | 2 | 0 | UP        | true  | FAIL  | 3 | 0
+          503             | 2 | 0 | UP        | true  | DEFER | 2 | 0
+          500             | 2 | 0 | UP        | true  | FAIL  | 3 | 0
           503             | 2 | 0 | WENT_DOWN | true  | DEFER | 0 | 1
           503             | 0 | 3 | WENT_DOWN | false | DEFER | 0 | 4
-          503             | 0 | 4 | WENT_DOWN | false | FAIL  | 1 | 4
+          503             | 0 | 4 | WENT_DOWN | false | FAIL  | 5 | 5
           503             | 1 | 0 | WAS_DOWN  | true  | DEFER | 0 | 1
           503             | 0 | 4 | WAS_DOWN  | true  | DEFER | 0 | 4
           503 to a POST   | 0 | 0 | UP        | false | FAIL  | 1 | 0

@@ -20,16 +20,17 @@ import org.jspecify.annotations.Nullable;
  * growing gaps between them, and probes take turns with new pages, in case the probe's own page has
  * broken. A host with no page to probe with goes straight to {@code OPEN}.
  *
+ * <p>A front server may go on serving the probe's page while the site behind it is down. So a run
+ * of failures also opens the breaker once it is very long, or once its pages have come round the
+ * queue and fail again with no page loaded in between. Only another page can then close the
+ * breaker.
+ *
  * <p>Times are in nanoseconds. The {@link Dispatcher}'s lock guards it.
  */
 public final class Breaker {
   private static final int PAGES_IN_A_ROW = 3;
 
-  /**
-   * A CDN may go on serving the probe's page while the site behind it is down. So once this many
-   * new pages have failed in a row, probes prove nothing, and only another page can close the
-   * breaker.
-   */
+  /** So many new pages that fail in a row are an outage, whatever a probe says. */
   private static final int MOST_BROKEN_PAGES = 64;
 
   private static final long SHORTEST_GAP = Duration.ofMillis(250).toNanos();
@@ -48,8 +49,12 @@ public final class Breaker {
     NEW_PAGE,
     /** A POST or PATCH. It cannot wait for a probe, so three in a row open the breaker. */
     POST,
-    /** A page that had failed before, and so says little about its host. */
+    /** A page that had failed before. */
     RETRY,
+    /**
+     * The same with status 500, which shows that the site itself has run, and says nothing more.
+     */
+    RETRY_OF_BROKEN_PAGE,
     /** A page that had failed in an earlier outage, and may have brought the host down again. */
     PAGE_OF_OUTAGE,
     PROBE
@@ -60,6 +65,9 @@ public final class Breaker {
 
   /** The new pages that have failed since a page last got an answer. */
   private int failedInARow;
+
+  /** The retries that have failed since three of those pages did. */
+  private int retriedInARow;
 
   private boolean probeFailedLast;
 
@@ -83,7 +91,7 @@ public final class Breaker {
   public void answered(String origin, Supplier<@Nullable String> goodPage, long start) {
     goodPages.answered(origin, goodPage, start);
     if (start >= failingSince) {
-      failedInARow = 0;
+      endRun();
     }
     probeAnswered(start);
   }
@@ -109,21 +117,31 @@ public final class Breaker {
     }
     failingSince = failingSince == HostPace.NEVER ? now : failingSince;
     probeFailedLast = request == Failed.PROBE;
-    boolean isNew = request == Failed.NEW_PAGE || request == Failed.POST;
-    if (isNew && ++failedInARow >= MOST_BROKEN_PAGES) {
+    if (request == Failed.NEW_PAGE || request == Failed.POST) {
+      failedInARow++;
+    } else if (request == Failed.RETRY && failedInARow >= PAGES_IN_A_ROW) {
+      retriedInARow++;
+    }
+    boolean probesMislead = failedInARow >= MOST_BROKEN_PAGES || retriedInARow >= PAGES_IN_A_ROW;
+    if (probesMislead) {
       goodPages.dropPages();
     }
     if (state != State.OPEN) {
-      state = after(request, goodPage(origin) != null);
+      state = probesMislead ? State.OPEN : after(request, goodPage(origin) != null);
       openedAt = state == State.OPEN ? now : openedAt;
     }
     if (state == State.OPEN && now - openedAt >= longestWait.toNanos()) {
       goodPages.forget();
       state = State.CLOSED;
-      failedInARow = 0;
+      endRun();
     } else if (state == State.OPEN) {
       lastSeenDown = now;
     }
+  }
+
+  private void endRun() {
+    failedInARow = 0;
+    retriedInARow = 0;
   }
 
   /** The state that follows a failure while the breaker is not open. */
@@ -132,7 +150,7 @@ public final class Breaker {
     return switch (request) {
       case NEW_PAGE -> !third ? state : canProbe ? State.SUSPECT : State.OPEN;
       case POST -> third ? State.OPEN : state;
-      case RETRY -> state;
+      case RETRY, RETRY_OF_BROKEN_PAGE -> state;
       case PAGE_OF_OUTAGE -> canProbe ? State.SUSPECT : state;
       case PROBE -> State.OPEN;
     };

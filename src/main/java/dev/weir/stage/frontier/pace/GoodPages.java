@@ -9,12 +9,15 @@ import org.jspecify.annotations.Nullable;
 /** The origins of one host that have answered, each with a recent page to probe it with. */
 final class GoodPages {
   private static final int MOST_ORIGINS = 4;
-  private static final long RENEWED_AFTER = Duration.ofSeconds(10).toNanos();
+  private static final long RENEWED_AFTER = Duration.ofMillis(100).toNanos();
 
   private List<HostState.Origin> origins = List.of();
   private long renewedAt = HostPace.NEVER;
 
-  /** Most answers change nothing, so {@code page} is asked only when it is needed. */
+  /**
+   * The latest page is the likeliest to fail with the next ones, where a job's first page is often
+   * a static file. A fast host's page is renewed only so often.
+   */
   void answered(String origin, Supplier<@Nullable String> page, long now) {
     String known = of(origin);
     if (known == null || now - renewedAt > RENEWED_AFTER) {
