@@ -62,6 +62,24 @@ class LoginTest extends Scraping {
   }
 
   @ParameterizedTest
+  @ValueSource(ints = {429, 503})
+  void aRateLimitOnThePageAfterTheFormCostsNoFurtherLogin(int status) {
+    given();
+    AtomicInteger landings = new AtomicInteger();
+    members.special.put(
+        "/home",
+        peer ->
+            peer.respond(
+                landings.incrementAndGet() <= 2 ? status : 200,
+                "<b class=account>Ann</b>",
+                "Content-Type: text/html"));
+    List<String> titles = sendPages(3);
+
+    assertThat(weir.finish().values()).containsExactlyInAnyOrderElementsOf(titles);
+    assertThat(members.tries).hasValue(1);
+  }
+
+  @ParameterizedTest
   @ValueSource(ints = {302, 200, 401, 403, 404})
   void aLapsedSessionIsRenewedOnceAndNoLoggedOutPageIsAResult(int denial) {
     given();

@@ -36,6 +36,8 @@ import org.jspecify.annotations.Nullable;
  */
 record LoginTry(WorkContext work, Account account, LoginPages pages, Call call, Chain chain) {
 
+  private static final int LANDING_RETRIES = 5;
+
   /**
    * Whether the page's session is now logged in. It fails if the cause may pass, or is the whole
    * host's.
@@ -85,6 +87,7 @@ record LoginTry(WorkContext work, Account account, LoginPages pages, Call call, 
     account.formSentTo(redacted(form.link().url()));
     work.meters().loginSent();
     return visit(form.link().url(), form.link().request(), page.url())
+        .thenCompose(last -> pastRateLimit(last, LANDING_RETRIES))
         .thenCompose(this::landed)
         .exceptionallyCompose(this::afterUnreadLanding)
         .whenComplete(
@@ -149,6 +152,21 @@ record LoginTry(WorkContext work, Account account, LoginPages pages, Call call, 
       any = any.thenCompose(in -> in ? completedFuture(true) : isLoggedInAt(url));
     }
     return any;
+  }
+
+  /**
+   * A rate limit often meets the page after the form. Asking for that again, once the host's pause
+   * is over, spares the account another login.
+   */
+  private CompletableFuture<Fetched> pastRateLimit(Fetched last, int retries) {
+    Response landing = last.response();
+    boolean limited = landing.status() == 429 || landing.status() == 503;
+    if (!limited || retries == 0 || !landing.request().request().method().equals("GET")) {
+      return completedFuture(last);
+    }
+    last.close();
+    return visit(landing.url(), Request.GET, null)
+        .thenCompose(again -> pastRateLimit(again, retries - 1));
   }
 
   /** The page after the form decides, if it matches or shows the form again. */
