@@ -7,6 +7,7 @@ import dev.weir.input.TextFile;
 import dev.weir.input.format.JsonEntries;
 import dev.weir.input.format.YamlEntries;
 import dev.weir.input.source.FileSource;
+import dev.weir.recipe.Recipe;
 import dev.weir.recipe.query.Query;
 import java.io.BufferedReader;
 import java.io.FileInputStream;
@@ -27,7 +28,18 @@ public final class RecipeFile {
 
   /** Throws an {@link InputException} that names the file, if it holds no valid query. */
   public static Query compile(Path file) {
-    return compile(file.toString(), read(file));
+    return load(file).query();
+  }
+
+  /** The recipe in a file. Those that its output joins lie in the same folder. */
+  public static Recipe load(Path file) {
+    String name = String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "");
+    try {
+      return Recipe.compile(
+          name, read(file), other -> readAll(file.toAbsolutePath().resolveSibling(".")).get(other));
+    } catch (Fault fault) {
+      throw new InputException(file + ": " + fault.getMessage());
+    }
   }
 
   /** The queries of a folder, by name. */

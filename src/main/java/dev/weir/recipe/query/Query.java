@@ -10,6 +10,7 @@ import dev.weir.event.Reason;
 import dev.weir.limit.Deadline;
 import dev.weir.recipe.select.Finder;
 import dev.weir.recipe.select.TableRows;
+import dev.weir.recipe.type.ResultType;
 import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.Page;
 import dev.weir.recipe.value.Paging;
@@ -38,6 +39,7 @@ public final class Query {
   private final String text;
   private final QueryNode root;
   private final ParsePlan parsePlan;
+  private final ResultType type;
   private final boolean each;
   private final boolean leadsOn;
   private final List<QueryNode> blockedIf;
@@ -51,6 +53,7 @@ public final class Query {
     this.text = text;
     this.root = root;
     this.parsePlan = new ParsePlan(root);
+    this.type = QueryTypes.of(root);
     this.each = root.fansOut();
     this.leadsOn = root.leadsOn();
     this.blockedIf =
@@ -118,6 +121,16 @@ public final class Query {
   /** Whether this query, or one reached through its chain of {@code follow}, has {@code each}. */
   public boolean each() {
     return each;
+  }
+
+  /** Whether one page may give several results, which then have the same URL. */
+  public boolean sharesPages() {
+    return lastNodes().stream().anyMatch(node -> node.count() == QueryNode.Count.EACH);
+  }
+
+  /** The type of its results, as far as that is known before any page is loaded. */
+  public ResultType type() {
+    return type;
   }
 
   /** Whether it has {@code follow} or {@code next} anywhere. */

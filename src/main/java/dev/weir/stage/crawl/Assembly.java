@@ -57,6 +57,7 @@ public final class Assembly {
     Assembly assembly = new Assembly(parts, problems, head.keep(), watched);
     JsonNode value = assembly.value(first, first.draft(), "");
     return new Result(
+        head.resultId(),
         head.id(),
         head.url(),
         head.finalUrl(),
