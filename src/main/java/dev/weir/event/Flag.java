@@ -56,6 +56,7 @@ public final class Flag {
   // Kafka and the service
   public static final String BOOTSTRAP = "--bootstrap";
   public static final String KAFKA_CONFIG = "--kafka-config";
+  public static final String SCHEMA_REGISTRY = "--schema-registry";
   public static final String NAME = "--name";
   public static final String PORT = "--port";
   public static final String DATA = "--data";

@@ -13,6 +13,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -39,6 +40,10 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
   /** What a file made for one particular client may hold, and no client of Weir's may inherit. */
   private static final List<String> PER_CLIENT =
       List.of("group.id", "group.instance.id", "transactional.id", "client.id");
+
+  /** The keys of a schema registry's client, which Kafka's clients would hand on to plug-ins. */
+  private static final Pattern FOR_REGISTRY =
+      Pattern.compile("(schema\\.registry|basic\\.auth|bearer\\.auth)\\..*");
 
   /** Every command makes one before it talks to the cluster, so the settings are checked here. */
   public Admin admin() {
@@ -115,6 +120,7 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
     config.put("metric.reporters", "");
     config.putAll(settings);
     config.keySet().removeAll(PER_CLIENT);
+    config.keySet().removeIf(FOR_REGISTRY.asMatchPredicate());
     config.put("bootstrap.servers", bootstrap);
     config.putAll(fixed);
     return config;
