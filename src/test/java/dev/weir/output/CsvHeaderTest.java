@@ -7,6 +7,7 @@ import dev.weir.output.file.RunState;
 import dev.weir.output.format.Columns;
 import dev.weir.output.format.OutputFormat;
 import dev.weir.output.terminal.Terminal;
+import dev.weir.recipe.type.ResultType;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A CSV whose columns only the first result can tell, and the raw form of CSV. */
 class CsvHeaderTest {
-  private static final Columns ROWS = new Columns(null, List.of(), true);
+  private static final Columns ROWS = new Columns(ResultType.ANY, null, true);
 
   private final Terminal terminal =
       new Terminal(new PrintStream(OutputStream.nullOutputStream()), false, 80);

@@ -12,6 +12,7 @@ import dev.weir.output.file.RunState.Mode;
 import dev.weir.output.format.Columns;
 import dev.weir.output.format.OutputFormat;
 import dev.weir.output.terminal.Terminal;
+import dev.weir.recipe.type.ResultType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -326,7 +327,7 @@ class RunningAgainTest {
   @Test
   void aCsvFileGetsTheColumnsThatCameLate() throws Exception {
     kind = Kind.CSV_RAW;
-    columns = new Columns(null, List.of(), true);
+    columns = new Columns(ResultType.ANY, null, true);
     for (int run = 0; run < 2; run++) {
       run(
           out -> {

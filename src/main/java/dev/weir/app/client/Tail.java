@@ -13,6 +13,7 @@ import dev.weir.output.Outputs;
 import dev.weir.output.format.Columns;
 import dev.weir.output.report.Tally;
 import dev.weir.output.terminal.Terminal;
+import dev.weir.recipe.Recipe;
 import dev.weir.recipe.query.Query;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import java.nio.charset.StandardCharsets;
@@ -102,8 +103,8 @@ public final class Tail implements AutoCloseable {
   private static Outputs.Options outputs(Settings settings, Channel main) {
     Selection selection = settings.selection();
     OutputSettings output = settings.output();
-    List<Query> queries =
-        settings.recipe() == null ? List.of() : List.of(RecipeFile.compile(settings.recipe()));
+    Recipe recipe = settings.recipe() == null ? null : RecipeFile.load(settings.recipe());
+    List<Query> queries = recipe == null ? List.of() : List.of(recipe.query());
     if (selection.changes() && settings.key() != null) {
       throw new InputException("--key and --changes conflict; each change gets a row of its own");
     }
@@ -116,7 +117,8 @@ public final class Tail implements AutoCloseable {
     if (selection.skipLost() && !(destination instanceof Destination.Database)) {
       throw new InputException("--skip-lost needs a database as --output");
     }
-    Columns columns = Columns.of(queries, settings.keep());
+    Columns columns =
+        recipe == null ? new Columns(null, settings.keep()) : Columns.of(recipe, settings.keep());
     KeyCheck.requireDistinct(destination, columns, queries);
     return Outputs.Options.of(destination, columns, output.failureFile(), selection.changes());
   }

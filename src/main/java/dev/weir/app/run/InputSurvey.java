@@ -1,5 +1,6 @@
 package dev.weir.app.run;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Event;
 import dev.weir.event.Fault;
@@ -14,6 +15,9 @@ import dev.weir.input.source.Inputs;
 import dev.weir.output.Outputs;
 import dev.weir.output.format.Columns;
 import dev.weir.recipe.query.Query;
+import dev.weir.recipe.type.ResultType;
+import dev.weir.recipe.type.ValueType;
+import dev.weir.recipe.type.ValueType.Scalar;
 import dev.weir.stage.admit.Admission;
 import dev.weir.stage.admit.Defaults;
 import dev.weir.stage.job.outgoing.RecordLimits;
@@ -21,11 +25,13 @@ import dev.weir.stage.store.JobKeys;
 import dev.weir.url.Url;
 import java.util.Collection;
 import java.util.HexFormat;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a run learns about its queries and columns from reading its input ahead. */
@@ -38,6 +44,8 @@ final class InputSurvey {
   private final Admission admission;
   private final Map<String, Query> queries = new LinkedHashMap<>();
   private final Set<String> joined = new LinkedHashSet<>();
+  private final Set<ResultType> joinedTypes = new LinkedHashSet<>();
+  private final Map<String, ValueType> kept = new LinkedHashMap<>();
   private final InputSummary summary;
   private final boolean hasPipe;
   private boolean hasSteps;
@@ -84,6 +92,7 @@ final class InputSurvey {
     hasSteps |= event.has("steps");
     hasFailures |= event instanceof RetryEvent;
     firstUrl = firstUrl != null ? firstUrl : Url.parse(event.path("url").asText());
+    event.path("keep").forEachEntry(this::noteKept);
     if (event instanceof RetryEvent && !event.has("url")) {
       return;
     }
@@ -103,10 +112,47 @@ final class InputSurvey {
       }
     }
     event.path("join").fieldNames().forEachRemaining(joined::add);
+    if (!event.path("join").isEmpty() && joinedTypes.size() < MOST_QUERIES) {
+      noteJoin(event);
+    }
   }
 
+  /** A kept key is text if all its values are, as they are in a CSV. */
+  private void noteKept(String name, JsonNode value) {
+    if (!value.isNull()) {
+      kept.merge(name, value.isTextual() ? Scalar.TEXT : Scalar.JSON, ValueType::or);
+    }
+  }
+
+  private void noteJoin(ObjectNode json) {
+    try {
+      Event event = Event.parse(json);
+      Iterator<Query> each = admission.queries(event).iterator();
+      ResultType own = each.next().type();
+      Map<String, ResultType> files = new LinkedHashMap<>();
+      event.join().keySet().forEach(list -> files.put(list, each.next().type()));
+      joinedTypes.add(own.joined(files));
+    } catch (Fault fault) {
+      // The event gets its failure record later, and gives no result.
+    }
+  }
+
+  /**
+   * The columns, with their types. A step may return anything, so with steps nothing has a type. A
+   * pipe is taken to bring events for the queries that are known, but it may keep anything.
+   */
   Columns columns() {
-    Columns columns = Columns.of(queries.values(), summary.keepNames());
+    ResultType all =
+        Stream.concat(queries.values().stream().map(Query::type), joinedTypes.stream())
+            .reduce(ResultType::or)
+            .orElse(ResultType.ANY);
+    Map<String, ValueType> keep = new LinkedHashMap<>(all.keep());
+    kept.forEach((name, type) -> keep.merge(name, hasPipe ? Scalar.JSON : type, ValueType::or));
+    Columns columns =
+        Columns.of(queries.values(), new ResultType(all.value(), keep), summary.keepNames());
+    if (hasSteps || Math.max(queries.size(), joinedTypes.size()) >= MOST_QUERIES) {
+      columns = columns.withoutTypes();
+    }
     return columns.fields() == null ? columns : columns.withFields(joined);
   }
 

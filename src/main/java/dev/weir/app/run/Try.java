@@ -78,7 +78,7 @@ public final class Try {
       setup.checkFiles(query);
 
       Outputs outputs =
-          parts.add(new Outputs(outputs(settings, query), console.out(), console.err(), null));
+          parts.add(new Outputs(outputs(settings, query, defaults), console.out(), console.err(), null));
       TryHints hints =
           new TryHints(scrape.limits().extractTimeout(), settings.query().maxPages() == null);
       RecordLimits limits =
@@ -100,9 +100,10 @@ public final class Try {
     }
   }
 
-  private static Outputs.Options outputs(Settings settings, Query query) {
+  private static Outputs.Options outputs(Settings settings, Query query, Defaults defaults) {
     OutputSettings output = settings.output();
-    Columns columns = Columns.of(List.of(query), List.of());
+    Columns typed = Columns.of(List.of(query), List.of());
+    Columns columns = defaults.options().has("steps") ? typed.withoutTypes() : typed;
     boolean several =
         query.givesRows() || (columns.fields() != null && columns.fields().size() > 1);
     Destination destination =

@@ -50,7 +50,7 @@ public record CsvFile(Path path) implements ResultFile {
    */
   @Override
   public Columns columnsFor(Columns expected) throws IOException {
-    return new Columns(expected.fields(), expected.keep(), !header().contains("value"));
+    return new Columns(expected.type(), expected.fields(), !header().contains("value"));
   }
 
   /** Matches columns by their names. Those that only {@code added} fills go to the end. */
