@@ -27,7 +27,7 @@ import dev.weir.page.retry.HostMonitor;
 import dev.weir.page.retry.Tries;
 import dev.weir.page.runtime.WorkContext;
 import dev.weir.page.site.Site;
-import dev.weir.recipe.query.LinkFilter;
+import dev.weir.recipe.link.LinkFilter;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.value.Paging;
 import dev.weir.stage.frontier.queue.ActiveTask;

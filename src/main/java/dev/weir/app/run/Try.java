@@ -78,7 +78,8 @@ public final class Try {
       setup.checkFiles(query);
 
       Outputs outputs =
-          parts.add(new Outputs(outputs(settings, query, defaults), console.out(), console.err(), null));
+          parts.add(
+              new Outputs(outputs(settings, query, defaults), console.out(), console.err(), null));
       TryHints hints =
           new TryHints(scrape.limits().extractTimeout(), settings.query().maxPages() == null);
       RecordLimits limits =

@@ -42,10 +42,6 @@ public record NumericText(String text, BitSet seams) {
     return false;
   }
 
-  public boolean hasDigit() {
-    return text.chars().anyMatch(Character::isDigit);
-  }
-
   boolean hasSeam() {
     return !seams.isEmpty();
   }

@@ -23,7 +23,7 @@ import dev.weir.page.runtime.WorkSettings;
 import dev.weir.page.site.Site;
 import dev.weir.recipe.extract.Extractor;
 import dev.weir.recipe.extract.Found;
-import dev.weir.recipe.query.LinkFilter;
+import dev.weir.recipe.link.LinkFilter;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.value.Page;
 import dev.weir.recipe.value.Paging;

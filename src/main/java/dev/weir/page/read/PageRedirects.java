@@ -2,7 +2,7 @@ package dev.weir.page.read;
 
 import dev.weir.event.Reason;
 import dev.weir.page.call.Redactor;
-import dev.weir.recipe.query.LinkFilter;
+import dev.weir.recipe.link.LinkFilter;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.query.Render;
 import dev.weir.recipe.value.Paging;

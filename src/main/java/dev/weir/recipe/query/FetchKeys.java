@@ -7,6 +7,7 @@ import dev.weir.event.Json;
 import dev.weir.event.Request;
 import dev.weir.event.UserObject;
 import dev.weir.recipe.link.FollowTarget;
+import dev.weir.recipe.link.LinkFilter;
 import dev.weir.recipe.query.QueryCompiler.Level;
 import dev.weir.recipe.query.QueryCompiler.Role;
 import dev.weir.recipe.select.Reads;
@@ -95,12 +96,12 @@ final class FetchKeys {
 
   static void only(KeyValue value, NodeBuilder node) {
     requireLinks(value, node);
-    node.filter = new LinkFilter(LinkFilter.patterns(value), List.of());
+    node.filter = new LinkFilter(value.patterns(), List.of());
   }
 
   static void except(KeyValue value, NodeBuilder node) {
     requireLinks(value, node);
-    node.filter = new LinkFilter(node.filter.only(), LinkFilter.patterns(value));
+    node.filter = new LinkFilter(node.filter.only(), value.patterns());
   }
 
   static void follow(KeyValue value, NodeBuilder node) {

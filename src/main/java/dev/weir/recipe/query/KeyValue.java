@@ -3,6 +3,7 @@ package dev.weir.recipe.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
+import dev.weir.event.Json;
 import dev.weir.event.UserObject;
 import java.util.List;
 import java.util.Objects;
@@ -47,6 +48,19 @@ record KeyValue(UserObject query, String name) {
 
   String text() {
     return bounded(Objects.requireNonNull(query.text(name)), place());
+  }
+
+  /** One pattern for URLs, or a list of them. */
+  List<String> patterns() {
+    List<JsonNode> patterns = Json.oneOrMany(json());
+    require(!patterns.isEmpty(), "is empty; give a pattern or remove it");
+    for (JsonNode pattern : patterns) {
+      require(
+          pattern.isTextual()
+              && pattern.asText().matches("(?is)([/*]|[a-z][a-z*\\d+.-]*:|[a-z]+\\*).*"),
+          "takes patterns that start with /, * or a scheme, such as /docs/*, \"*.pdf\" or https://example.org/*");
+    }
+    return patterns.stream().map(pattern -> bounded(pattern.asText(), place())).toList();
   }
 
   /** The constant that the value names. */

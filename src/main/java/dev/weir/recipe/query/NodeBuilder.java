@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.event.UserObject;
+import dev.weir.recipe.link.LinkFilter;
 import dev.weir.recipe.query.QueryCompiler.Level;
 import dev.weir.recipe.query.QueryCompiler.Location;
 import dev.weir.recipe.query.QueryCompiler.Role;
@@ -13,11 +14,14 @@ import dev.weir.recipe.select.JsonSelector;
 import dev.weir.recipe.select.Reads;
 import dev.weir.recipe.select.Selection;
 import dev.weir.recipe.select.xpath.XPath;
-import dev.weir.recipe.value.DateReader;
+import dev.weir.recipe.value.BooleanReader;
 import dev.weir.recipe.value.Draft;
 import dev.weir.recipe.value.Drafts;
 import dev.weir.recipe.value.Locales;
 import dev.weir.recipe.value.NumberReader;
+import dev.weir.recipe.value.date.DateForm;
+import dev.weir.recipe.value.date.DateReader;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -56,7 +60,8 @@ final class NodeBuilder {
 
   NodeOutput.As as;
   String locale = "en";
-  @Nullable DateReader dates;
+  @Nullable String format;
+  @Nullable ZoneId zone;
   LinkFilter filter = LinkFilter.NONE;
   Set<Integer> accept = Set.of();
   @Nullable String url;
@@ -73,7 +78,7 @@ final class NodeBuilder {
     this.compiler = compiler;
     this.source = source;
     this.location = location;
-    as = location.role() == Role.LINKS ? NodeOutput.As.LINK : NodeOutput.As.TEXT;
+    as = location.role() == Role.LINKS ? NodeOutput.As.LINK : NodeOutput.As.PLAIN;
   }
 
   /**
@@ -93,13 +98,26 @@ final class NodeBuilder {
   }
 
   NodeOutput.Value value() {
+    DateReader dates = as.isDate() ? dates() : null;
     Function<String, Draft> reader =
         switch (as) {
           case NUMBER -> NumberReader.of(locale, "")::read;
-          case DATE -> (dates != null ? dates : new DateReader(Locales.of(locale, ""), null))::read;
-          default -> Drafts::text;
+          case INTEGER -> NumberReader.of(locale, "")::readInteger;
+          case BOOLEAN -> BooleanReader::read;
+          default -> dates != null ? dates::read : Drafts::text;
         };
-    return new NodeOutput.Value(as, List.copyOf(textChanges), reader);
+    return new NodeOutput.Value(as, List.copyOf(textChanges), reader, dates);
+  }
+
+  /** Throws an {@link IllegalArgumentException} if the format is no pattern. */
+  DateReader dates() {
+    DateForm.Kind kind =
+        switch (as) {
+          case DAY -> DateForm.Kind.DAY;
+          case TIMESTAMP -> DateForm.Kind.TIMESTAMP;
+          default -> DateForm.Kind.DATE;
+        };
+    return new DateReader(Locales.of(locale, ""), format, new DateForm(kind, zone));
   }
 
   /** Whether its one match is a whole page. */

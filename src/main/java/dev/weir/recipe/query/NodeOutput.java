@@ -13,12 +13,13 @@ import dev.weir.document.tree.ElementJson;
 import dev.weir.event.Reason;
 import dev.weir.recipe.link.FollowTarget;
 import dev.weir.recipe.select.PageContext;
-import dev.weir.recipe.value.DateReader;
 import dev.weir.recipe.value.Draft;
 import dev.weir.recipe.value.Drafts;
 import dev.weir.recipe.value.LinkResolver;
 import dev.weir.recipe.value.MatchText;
+import dev.weir.recipe.value.NumberReader;
 import dev.weir.recipe.value.NumericTexts;
+import dev.weir.recipe.value.date.DateReader;
 import dev.weir.recipe.value.markdown.Markdown;
 import java.util.List;
 import java.util.Map;
@@ -44,43 +45,60 @@ public sealed interface NodeOutput {
   /**
    * One value, made from the match itself.
    *
-   * @param reader converts the text, for a number or a date
+   * @param reader converts the text, for a number, a boolean or a date
+   * @param dates is that reader, for a date
    */
-  record Value(As as, List<TextChange> changes, Function<String, Draft> reader)
+  record Value(
+      As as, List<TextChange> changes, Function<String, Draft> reader, @Nullable DateReader dates)
       implements NodeOutput {
     public Draft from(Match found, PageContext context) {
       if (as == As.FILE) {
         return new Draft.Known(Objects.requireNonNull(context.page().file()).get());
+      } else if (!changes.isEmpty()) {
+        return fromText(found, context);
       }
       Match match = found;
       if (match instanceof Match.Whole whole
           && whole.body().format() == PageFormat.JSON
-          && changes.isEmpty()
           && as != As.EXACT) {
         match = new Match.Value(whole.body().json());
       }
       if (match instanceof Match.Value value && isTakenAsIs(value.json())) {
         return unlessDamaged(value.json(), context);
-      }
-      if (as == As.JSON
-          && changes.isEmpty()
+      } else if (as == As.INTEGER
+          && match instanceof Match.Value value
+          && value.json().isNumber()) {
+        // JSON writes its numbers in one way, whatever the locale.
+        return NumberReader.integer(value.json().decimalValue(), value.json().asText());
+      } else if (as == As.JSON
           && MatchText.node(match) instanceof Element element
           && !element.nameIs("script")) {
         return unlessDamaged(ElementJson.of(element), context);
       }
-      if (as == As.DATE
-          && changes.isEmpty()
-          && MatchText.node(match) instanceof Element time
-          && DateReader.STANDARD.read(time.attr("datetime")) instanceof Draft.Known date) {
-        return date; // Its text is often only "yesterday".
+      Draft stated =
+          dates != null && MatchText.node(match) instanceof Element time && time.hasAttr("datetime")
+              ? dates.readAttribute(time.attr("datetime"))
+              : null;
+      if (stated instanceof Draft.Known) {
+        return stated; // Its text is often only "yesterday".
+      }
+      Draft read = fromText(match, context);
+      return stated != null && read instanceof Draft.Broken ? stated : read;
+    }
+
+    private Draft fromText(Match match, PageContext context) {
+      if (match instanceof Match.Value value && value.json().isNull()) {
+        return Drafts.NULL;
       }
       NumericText figures =
-          as == As.NUMBER || as == As.DATE
-              ? NumericTexts.of(match, context.reading(), this::cut)
+          as.readsWhatIsSeen()
+              ? new NumericTexts(
+                      this::cut, as == As.BOOLEAN ? Character::isLetterOrDigit : Character::isDigit)
+                  .of(match, context.reading())
               : null;
       String whole =
           figures != null
-              ? (as == As.DATE ? figures.spaced() : figures.text())
+              ? (as.isNumber() ? figures.text() : figures.spaced())
               : as == As.MARKDOWN ? markdown(match, context) : textOf(match);
       String text = cut(whole);
       String damage = whole == null ? null : Damage.around(text, whole, context::charset);
@@ -88,13 +106,13 @@ public sealed interface NodeOutput {
         return new Draft.Broken(Reason.BAD_DOCUMENT, damage);
       } else if (text == null) {
         return Drafts.NULL;
-      } else if (as == As.NUMBER && figures != null && figures.hasSeamIn(text)) {
+      } else if (as.isNumber() && figures != null && figures.hasSeamIn(text)) {
         return NumericTexts.unsure(figures);
       }
       return switch (as) {
-        case TEXT, EXACT, HTML, MARKDOWN, FILE, NUMBER, DATE -> reader.apply(text);
         case LINK -> context.links().absolute(text, match);
         case JSON -> Drafts.of(JsonText.embedded(text, context.heap()));
+        default -> reader.apply(text);
       };
     }
 
@@ -132,22 +150,21 @@ public sealed interface NodeOutput {
     }
 
     private boolean isTakenAsIs(JsonNode json) {
-      return json.isNull()
-          || (changes.isEmpty()
-              && switch (as) {
-                case TEXT, EXACT -> true;
-                case NUMBER -> json.isNumber();
-                case JSON -> !json.isTextual();
-                case HTML, LINK, MARKDOWN, DATE, FILE -> false;
-              });
+      return switch (as) {
+        case PLAIN, EXACT -> true;
+        case NUMBER -> json.isNumber();
+        case JSON -> !json.isTextual();
+        default -> false;
+      };
     }
 
     private @Nullable String textOf(Match match) {
       return switch (as) {
-        case TEXT, NUMBER, DATE, MARKDOWN, FILE -> MatchText.plain(match);
+        case TEXT -> MatchText.spelledOut(match);
         case EXACT, JSON -> MatchText.exact(match);
         case HTML -> MatchText.markup(match);
         case LINK -> changes.isEmpty() ? LinkResolver.textOf(match) : MatchText.plain(match);
+        default -> MatchText.plain(match);
       };
     }
 
@@ -173,14 +190,33 @@ public sealed interface NodeOutput {
 
   /** The values of the key {@code as}. */
   enum As {
+    /** The key is left out: markup gives its text, and a JSON value stays as it is. */
+    PLAIN,
     TEXT,
     EXACT,
     HTML,
     JSON,
     LINK,
     NUMBER,
+    INTEGER,
+    BOOLEAN,
     DATE,
+    DAY,
+    TIMESTAMP,
     MARKDOWN,
-    FILE
+    FILE;
+
+    boolean isNumber() {
+      return this == NUMBER || this == INTEGER;
+    }
+
+    boolean isDate() {
+      return this == DATE || this == DAY || this == TIMESTAMP;
+    }
+
+    /** Whether it reads its value from what a person sees of an element. */
+    boolean readsWhatIsSeen() {
+      return isNumber() || isDate() || this == BOOLEAN;
+    }
   }
 }

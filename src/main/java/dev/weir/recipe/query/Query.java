@@ -250,7 +250,7 @@ public final class Query {
                 node.selection().finder() instanceof TableRows
                     && node.selection().jsonpath() == null
                     && node.count() != QueryNode.Count.ALL
-                    && node.takes(NodeOutput.As.TEXT));
+                    && node.takes(NodeOutput.As.PLAIN));
   }
 
   /** The nodes whose values are the results'. */

@@ -123,6 +123,11 @@ final class QueryCompiler {
           here,
           "a query is an XPath, an object or a list of queries, not " + UserObject.kind(source));
     }
+    if (source.has("output")) {
+      throw Fault.invalid(
+          join(here, "output"),
+          "belongs at the top of a recipe file under the service's --recipes; move it there, and let the event name that recipe");
+    }
     UserObject keys = KeyValue.keysOf(source, here, QueryKey.names(location.role()));
     for (QueryKey key : QueryKey.values()) {
       if (keys.has(key.json())) {

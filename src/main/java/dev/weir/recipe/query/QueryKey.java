@@ -38,6 +38,7 @@ public enum QueryKey {
   AS(In.BOTH, ValueKind.PLAIN, Reads.NOTHING, ValueKeys::as),
   LOCALE(In.QUERY, ValueKind.PLAIN, Reads.NOTHING, ValueKeys::locale),
   FORMAT(In.QUERY, ValueKind.PLAIN, Reads.NOTHING, ValueKeys::format),
+  ZONE(In.QUERY, ValueKind.PLAIN, Reads.NOTHING, ValueKeys::zone),
   REGEX(In.BOTH, ValueKind.PLAIN, Reads.NOTHING, ValueKeys::regex),
   PARSE(In.QUERY, ValueKind.PLAIN, Reads.CURRENT_NODE, ValueKeys::parse),
   CHARSET(In.QUERY, ValueKind.PLAIN, Reads.NOTHING, FetchKeys::charset),

@@ -1,6 +1,7 @@
 package dev.weir.recipe.query;
 
 import dev.weir.document.text.PageFormat;
+import dev.weir.recipe.link.LinkFilter;
 import dev.weir.recipe.select.Reads;
 import dev.weir.recipe.select.Selection;
 import java.util.List;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.UserObject;
+import dev.weir.recipe.link.LinkFilter;
 import dev.weir.recipe.select.CssSelector;
 import dev.weir.recipe.select.Selection;
 import dev.weir.recipe.select.xpath.XPath;
@@ -53,7 +54,7 @@ public record Render(
         true,
         keys.has("waitFor") ? selector(new KeyValue(keys, "waitFor")) : null,
         keys.has("actions") ? actions(new KeyValue(keys, "actions")) : List.of(),
-        keys.has("block") ? LinkFilter.patterns(new KeyValue(keys, "block")) : List.of(),
+        keys.has("block") ? new KeyValue(keys, "block").patterns() : List.of(),
         keys.has("load") ? extras(new KeyValue(keys, "load")) : Set.of());
   }
 

@@ -2,6 +2,7 @@ package dev.weir.recipe.query;
 
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.weir.document.script.ScriptVariable;
+import dev.weir.recipe.link.LinkFilter;
 import dev.weir.recipe.query.QueryCompiler.Role;
 import dev.weir.recipe.select.CssSelector;
 import dev.weir.recipe.select.Finder;
@@ -58,7 +59,7 @@ final class SelectorKeys {
     value.require(
         !node.pageKeys().path("render").equals(BooleanNode.FALSE),
         "reads what a rendered page has loaded; remove render: false");
-    List<String> patterns = LinkFilter.patterns(value);
+    List<String> patterns = value.patterns();
     LinkFilter filter = new LinkFilter(patterns, List.of());
     node.findBy(
         value, new Finder.Responses(String.join(", ", patterns), url -> filter.admits(url, "")));

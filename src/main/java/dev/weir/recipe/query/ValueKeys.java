@@ -7,12 +7,14 @@ import dev.weir.limit.Deadline;
 import dev.weir.limit.DeadlineText;
 import dev.weir.recipe.query.QueryCompiler.Role;
 import dev.weir.recipe.select.Reads;
-import dev.weir.recipe.value.DateReader;
 import dev.weir.recipe.value.Locales;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 
 /** The rules of the keys that say what is taken from each match. See {@link QueryKey}. */
 final class ValueKeys {
@@ -27,7 +29,14 @@ final class ValueKeys {
         value.choice(
             node.as == NodeOutput.As.LINK
                 ? List.of(NodeOutput.As.LINK)
-                : List.of(NodeOutput.As.values()));
+                : Stream.of(NodeOutput.As.values())
+                    .filter(as -> as != NodeOutput.As.PLAIN)
+                    .toList());
+    // To a test or a cursor, false means "no". The text "false" would mean the opposite.
+    if (node.as == NodeOutput.As.TEXT
+        && (node.location.role() == Role.TEST || node.location.role() == Role.CURSOR)) {
+      node.as = NodeOutput.As.PLAIN;
+    }
     if (node.as == NodeOutput.As.FILE) {
       value.require(
           node.matchesPage()
@@ -40,9 +49,10 @@ final class ValueKeys {
     boolean styled = node.attr == null && node.jsonpath == null && !node.selection().ignoresBody();
     node.reads.add(
         switch (node.as) {
-          case TEXT, EXACT, HTML, JSON, FILE -> Reads.NOTHING;
+          case PLAIN, TEXT, EXACT, HTML, JSON, FILE -> Reads.NOTHING;
           case LINK -> Reads.BASE_URL;
-          case NUMBER, DATE -> styled ? Reads.STYLES : Reads.NOTHING;
+          case NUMBER, INTEGER, BOOLEAN, DATE, DAY, TIMESTAMP ->
+              styled ? Reads.STYLES : Reads.NOTHING;
           // The buttons of tabs and the parts of a streamed article may stand anywhere.
           case MARKDOWN -> Reads.HTML_PAGE;
         });
@@ -51,20 +61,37 @@ final class ValueKeys {
   static void locale(KeyValue value, NodeBuilder node) {
     value.conflictsWith(QueryKey.FIELDS, "move locale into a field");
     value.require(
-        node.as == NodeOutput.As.NUMBER || node.as == NodeOutput.As.DATE,
-        "locale is for numbers and dates; add as: number or as: date, or remove it");
+        node.as.isNumber() || node.as.isDate(),
+        "locale is for numbers and dates; add as: number, integer, date, day or timestamp, or remove it");
     Locales.of(value.text(), value.place());
     node.locale = value.text();
   }
 
   static void format(KeyValue value, NodeBuilder node) {
-    value.require(node.as == NodeOutput.As.DATE, "format is for dates; add as: date, or remove it");
+    value.require(
+        node.as.isDate(), "format is for dates; add as: date, day or timestamp, or remove it");
+    node.format = value.text();
     try {
-      node.dates = new DateReader(Locales.of(node.locale, ""), value.text());
+      node.dates();
     } catch (IllegalArgumentException e) {
       throw Fault.invalid(
           value.place(),
-          "is not a pattern of java.time, such as dd/MM/yyyy HH:mm: " + e.getMessage());
+          "is not a pattern of java.time, such as dd/MM/yyyy HH:mm, nor epochSeconds or epochMillis: "
+              + e.getMessage());
+    }
+  }
+
+  static void zone(KeyValue value, NodeBuilder node) {
+    value.require(
+        node.as == NodeOutput.As.DAY || node.as == NodeOutput.As.TIMESTAMP,
+        "zone is for a time with no offset; add as: timestamp or as: day, or remove it");
+    try {
+      node.zone = ZoneId.of(value.text());
+    } catch (DateTimeException e) {
+      throw Fault.invalid(
+          value.place(),
+          "'%s' is not a time zone; write a name such as Europe/Berlin or UTC, or an offset such as +02:00"
+              .formatted(UserObject.shorten(value.text())));
     }
   }
 

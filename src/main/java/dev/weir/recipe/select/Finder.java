@@ -66,6 +66,11 @@ public abstract class Finder {
     return false;
   }
 
+  /** What its matches may be. */
+  MatchType type() {
+    return givesJson() ? MatchType.JSON : MatchType.TEXT;
+  }
+
   /** With {@link Input#MARKUP}, it never starts from a {@link Match.Whole}. */
   public abstract Matches find(Match from, PageContext context);
 

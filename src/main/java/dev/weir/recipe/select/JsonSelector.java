@@ -16,6 +16,7 @@ import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import dev.weir.limit.Deadline;
+import dev.weir.recipe.type.ValueType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -31,6 +32,13 @@ public final class JsonSelector {
   private static final int MAX_MATCHES = 1_000_000;
   private static final int MAX_BRACKETS = 64;
   private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"|'[^']*'");
+
+  /** A step to one member of an object: {@code .name} or {@code ['unit price']}. */
+  private static final String MEMBER =
+      "(?:\\.[\\p{L}\\p{N}_-]++|\\['[^'\\\\]*+']|\\[\"[^\"\\\\]*+\"])";
+
+  private static final Pattern ONE_MEMBER = Pattern.compile("\\$" + MEMBER);
+  private static final Pattern LENGTH = Pattern.compile("\\$" + MEMBER + "{0,20}\\.length\\(\\)");
   private static final Configuration CONFIGURATION =
       Configuration.builder()
           .jsonProvider(new WatchedProvider())
@@ -91,6 +99,14 @@ public final class JsonSelector {
               .formatted(
                   UserObject.shorten(text), UserObject.shorten(String.valueOf(e.getMessage()))));
     }
+  }
+
+  /** What it may select in such matches. */
+  MatchType type(MatchType from) {
+    if (from.kind() == MatchType.Kind.TABLE_ROW && ONE_MEMBER.matcher(text).matches()) {
+      return MatchType.TEXT;
+    }
+    return LENGTH.matcher(text).matches() ? MatchType.of(ValueType.Scalar.INTEGER) : MatchType.JSON;
   }
 
   boolean isRoot() {

@@ -16,9 +16,11 @@ import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import dev.weir.recipe.select.xpath.XPath;
+import dev.weir.recipe.type.ValueType;
 import dev.weir.recipe.value.MatchText;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -91,6 +93,29 @@ public record Selection(
       footprint.read(matches);
     }
     return matches;
+  }
+
+  /**
+   * What {@link #run} may give when it starts from such a match.
+   *
+   * @param kept the types of the values that are surely kept
+   */
+  public MatchType type(MatchType from, boolean many, Map<String, ValueType> kept) {
+    MatchType type = from;
+    if (attr != null) {
+      type = MatchType.TEXT;
+    } else if (finder != null) {
+      type = finder.type();
+    } else if (xpath != null) {
+      type = MatchType.of(xpath.type(kept));
+    } else if (css != null) {
+      type = MatchType.TEXT;
+    } else if (many && from.taken() instanceof ValueType.ListOf list) {
+      type = MatchType.of(list.item());
+    } else if (many && from.equals(MatchType.PAGE)) {
+      type = MatchType.JSON;
+    }
+    return jsonpath == null ? type : jsonpath.type(type);
   }
 
   /** For a selector that is a descent: the element of its first match in a tree that is growing. */

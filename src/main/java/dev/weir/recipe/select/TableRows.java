@@ -8,6 +8,7 @@ import dev.weir.document.reading.VisualReader;
 import dev.weir.document.tree.TableGrid;
 import dev.weir.event.Json;
 import dev.weir.limit.Deadline;
+import dev.weir.recipe.type.ValueType;
 import dev.weir.recipe.value.CellText;
 import dev.weir.recipe.value.Drafts;
 import dev.weir.recipe.value.MatchText;
@@ -37,6 +38,11 @@ public final class TableRows extends Finder {
 
   public TableRows() {
     super("(its rows)", Input.MARKUP, Reads.HTML_PAGE);
+  }
+
+  @Override
+  MatchType type() {
+    return new MatchType(ValueType.Scalar.JSON, MatchType.Kind.TABLE_ROW);
   }
 
   /** The selector may match a wrapper around one table or several. */

@@ -51,7 +51,7 @@ public sealed interface ValueType {
     } else if (this instanceof Fields one && other instanceof Fields two) {
       return new Fields(either(one.fields(), two.fields()));
     } else if (isNumeric() && other.isNumeric()) {
-      return this == Scalar.DOUBLE || other == Scalar.DOUBLE ? Scalar.DOUBLE : Scalar.NUMBER;
+      return Scalar.NUMBER; // A double would quietly round an exact number.
     }
     return isWrittenAsText() && other.isWrittenAsText() ? Scalar.TEXT : Scalar.JSON;
   }

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The ways to read a match as text. */
 public final class MatchText {
+  private static final int MOST_ZEROS = 400;
+
   private MatchText() {}
 
   /**
@@ -24,6 +26,15 @@ public final class MatchText {
       return VisibleText.of(copy).text();
     }
     return node != null ? Nodes.text(node, Deadline.current()) : exact(match);
+  }
+
+  /** The plain text, in which a JSON number such as 0.0000001 has no exponent. */
+  public static String spelledOut(Match match) {
+    return match instanceof Match.Value value
+            && value.json().isBigDecimal()
+            && Math.abs((long) value.json().decimalValue().scale()) <= MOST_ZEROS
+        ? value.json().decimalValue().toPlainString()
+        : plain(match);
   }
 
   public static String exact(Match match) {

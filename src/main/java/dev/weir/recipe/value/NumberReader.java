@@ -90,14 +90,45 @@ public final class NumberReader {
   }
 
   public Draft read(String text) {
+    return read(text, false);
+  }
+
+  /** Reads a whole number of 64 bits. */
+  public Draft readInteger(String text) {
+    return read(text, true);
+  }
+
+  /** The number, if it is whole and has at most 64 bits; else a problem that quotes the text. */
+  public static Draft integer(BigDecimal number, String text) {
+    try {
+      return new Draft.Known(JsonNumbers.json(BigDecimal.valueOf(number.longValueExact())));
+    } catch (ArithmeticException e) {
+      return problem(
+          text,
+          number.stripTrailingZeros().scale() > 0
+              ? "is not a whole number; use as: number"
+              : "is past the 64 bits of an integer; use as: number or as: text");
+    }
+  }
+
+  private static Draft problem(String text, String why) {
+    return new Draft.Broken(Reason.EXTRACT_ERROR, "'" + UserObject.shorten(text) + "' " + why);
+  }
+
+  private Draft read(String text, boolean whole) {
     Matcher match =
         pattern.matcher(
             SPACES.matcher(UNSEEN.matcher(text).replaceAll("").strip()).replaceAll(" "));
     if (text.length() > MAX_LENGTH || !match.matches() || !isWellFormed(match)) {
-      return new Draft.Broken(
-          Reason.EXTRACT_ERROR,
-          "'%s' is not a number in the locale %s; set locale, or cut the number out with regex"
-              .formatted(UserObject.shorten(text), name));
+      return problem(
+          text,
+          "is not a number in the locale %s; set locale, or cut the number out with regex"
+              .formatted(name));
+    } else if (whole && mayBeThousands(match)) {
+      return problem(
+          text,
+          "has a fraction in the locale %s, but may mean thousands; set locale, or use as: number"
+              .formatted(name));
     }
     String sign = part(match, "sign") + part(match, "late");
     BigDecimal number =
@@ -110,8 +141,15 @@ public final class NumberReader {
     if (MINOR.matcher(part(match, "after")).matches()) {
       number = number.scaleByPowerOfTen(part(match, "after").endsWith("₥") ? -3 : -2);
     }
-    return new Draft.Known(
-        JsonNumbers.json(sign.isEmpty() || sign.equals("+") ? number : number.negate()));
+    number = sign.isEmpty() || sign.equals("+") ? number : number.negate();
+    return whole ? integer(number, text) : new Draft.Known(JsonNumbers.json(number));
+  }
+
+  /** Where a whole number is expected, 1.000 is more likely a thousand than one. */
+  private static boolean mayBeThousands(Matcher match) {
+    return part(match, "fraction").length() == 3
+        && match.group("exponent") == null
+        && match.group("whole").matches("(?!0)\\p{Nd}{1,3}");
   }
 
   private boolean isWellFormed(Matcher match) {

@@ -7,45 +7,55 @@ import dev.weir.document.reading.VisualReader;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the text of a match that a number or a date is read from. */
+/** Chooses the text of a match that a number, a date or a boolean is read from. */
 public final class NumericTexts {
-  private NumericTexts() {}
+  private final Function<String, @Nullable String> cut;
+  private final IntPredicate telling;
+
+  /**
+   * For one query.
+   *
+   * @param cut the query's {@code regex}, which gives null if it does not match
+   * @param telling tests for a character that the value cannot do without, such as a digit
+   */
+  public NumericTexts(Function<String, @Nullable String> cut, IntPredicate telling) {
+    this.cut = cut;
+    this.telling = telling;
+  }
 
   /**
    * What is on the screen; or, if the value is not there, that with the text for screen readers.
-   *
-   * @param cut the query's {@code regex}, which gives null if it does not match
    */
-  public static NumericText of(
-      Match match, VisualReader reading, Function<String, @Nullable String> cut) {
+  public NumericText of(Match match, VisualReader reading) {
     if (match instanceof Match.Value value && value.json() instanceof CellText cell) {
-      return current(cell.seen, cut);
+      return current(cell.seen);
     }
     if (!(MatchText.node(match) instanceof Element element)) {
       return NumericText.of(MatchText.plain(match));
     }
-    NumericText seen = current(reading.text(element, VisualReader.View.SCREEN), cut);
-    return element.firstElementChild() == null || hasDigit(cut.apply(seen.text()))
+    NumericText seen = current(reading.text(element, VisualReader.View.SCREEN));
+    return element.firstElementChild() == null || tells(cut.apply(seen.text()))
         ? seen
-        : current(reading.text(element, VisualReader.View.SPOKEN), cut);
+        : current(reading.text(element, VisualReader.View.SPOKEN));
   }
 
   /**
    * A struck price has been replaced by the one beside it. It counts only if there is no other, or
    * if the regex picks it by the words around it, as {@code Was (\S+)} does.
    */
-  private static NumericText current(VisibleText seen, Function<String, @Nullable String> cut) {
-    if (!seen.struck().hasDigit() || !hasDigit(cut.apply(seen.standing().text()))) {
+  private NumericText current(VisibleText seen) {
+    if (!tells(seen.struck().text()) || !tells(cut.apply(seen.standing().text()))) {
       return seen.all();
     }
     String found = cut.apply(seen.all().text());
     boolean pickedByContext =
-        hasDigit(found)
+        tells(found)
             && seen.struck().text().contains(found)
-            && !hasDigit(cut.apply(seen.struck().text()));
+            && !tells(cut.apply(seen.struck().text()));
     return pickedByContext ? seen.all() : seen.standing();
   }
 
@@ -59,7 +69,7 @@ public final class NumericTexts {
             + " without, or join them with an XPath such as concat(text(), '.', sup)");
   }
 
-  private static boolean hasDigit(@Nullable String text) {
-    return text != null && text.chars().anyMatch(Character::isDigit);
+  private boolean tells(@Nullable String text) {
+    return text != null && text.chars().anyMatch(telling);
   }
 }

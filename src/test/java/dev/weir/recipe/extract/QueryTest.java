@@ -27,6 +27,12 @@ class QueryTest {
       {css: a, follow: ., as: number} ¦ extract.as: conflicts with follow
       {css: a, as: numbr} ¦ extract.as: unknown value; did you mean "number"?
       {css: a, locale: de} ¦ extract.locale: locale is for numbers
+      {as: boolean, locale: de} ¦ extract.locale: locale is for numbers
+      {as: integer, format: yyyy} ¦ extract.format: format is for dates
+      {as: date, zone: UTC} ¦ extract.zone: zone is for a time with no offset; add as: timestamp
+      {as: plain} ¦ extract.as: unknown value
+      {css: a, follow: {output: {topic: a}}} ¦ extract.follow.output: belongs at the top of a recipe file
+      [{output: {topic: a}}, //a] ¦ extract[0].output: belongs at the top of a recipe file
       {css: a, url: /b} ¦ extract.url: url belongs beside follow
       {css: a, all: yes please} ¦ extract.all: must be true or false
       {css: null} ¦ extract.css: has no value
@@ -50,6 +56,9 @@ class QueryTest {
       {all: true, keep: {a: {css: a, follow: .}}} ¦ extract.keep.a: inside fields, keep, all or fallbacks
       {keep: {a: {css: a, follow: .}}, url: "/{a}", follow: .} ¦ extract.keep.a: comes from another page
       {keep: {a: {css: a, follow: .}}, fields: {b: "$keep?a"}} ¦ extract.keep.a: comes from another page
+      {css: a, output: {topic: a}} ¦ extract.output: belongs at the top of a recipe file under the service's --recipes
+      {as: timestamp, zone: Berlin} ¦ extract.zone: 'Berlin' is not a time zone
+      {as: timestamp, format: epoch} ¦ nor epochSeconds or epochMillis
       div.price span ¦ write {css:
       $.items ¦ write {jsonpath:
       $other ¦ other

@@ -5,15 +5,19 @@ import static dev.weir.recipe.extract.Pages.json;
 import static dev.weir.recipe.extract.Pages.value;
 import static dev.weir.recipe.extract.Pages.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.weir.Schemas;
 import dev.weir.event.EventKey;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
+import dev.weir.recipe.OutputSpec;
+import dev.weir.recipe.Recipe;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.query.QueryKey;
 import java.io.IOException;
@@ -59,7 +63,8 @@ class RecipeDocsTest {
         .hasSizeGreaterThan(15)
         .allSatisfy(
             example -> {
-              assertThat(Query.compile(example, "recipe").text()).isEqualTo(example.toString());
+              assertThatNoException()
+                  .isThrownBy(() -> Recipe.compile("example", example, other -> null));
               assertThat(SCHEMA.validate(example.toString(), InputFormat.JSON)).isEmpty();
             });
   }
@@ -82,12 +87,38 @@ class RecipeDocsTest {
     assertThat(SCHEMA.validate(yaml(query).toString(), InputFormat.JSON)).isNotEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '¦',
+      textBlock =
+          """
+      {topic: shop.products} ¦ true
+      {topic: a, key: sku, format: avro, join: {stock: stock}} ¦ true
+      {key: sku} ¦ false
+      {topic: __consumer_offsets} ¦ false
+      {topic: a b} ¦ false
+      {topic: a, format: xml} ¦ false
+      {topic: a, partitions: 3} ¦ false
+      """)
+  void theSchemaTakesASoundOutputInAFileButNoneInAnEvent(String output, boolean sound) {
+    String recipe = yaml("{css: a, output: " + output + "}").toString();
+    assertThat(Schemas.violations("query", recipe).isEmpty()).isEqualTo(sound);
+
+    String event = "{\"url\": \"http://shop.test/\", \"extract\": %s}";
+    assertThat(Schemas.violations("event", event.formatted("{\"css\": \"a\"}"))).isEmpty();
+    assertThat(Schemas.violations("event", event.formatted(recipe))).isNotEmpty();
+  }
+
   @Test
   void theSchemaKnowsTheCompilersKeys() {
     JsonNode parts = Json.read(SOURCE).get("$defs");
     assertThat(parts.at("/options/properties").fieldNames())
         .toIterable()
-        .containsExactlyInAnyOrderElementsOf(QueryKey.names(false));
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.concat(QueryKey.names(false).stream(), Stream.of(OutputSpec.KEY)).toList());
+    assertThat(parts.at("/output/properties").fieldNames())
+        .toIterable()
+        .containsExactlyInAnyOrderElementsOf(OutputSpec.KEYS);
     assertThat(parts.at("/next/anyOf/2/properties").fieldNames())
         .toIterable()
         .containsExactlyInAnyOrderElementsOf(QueryKey.names(true));

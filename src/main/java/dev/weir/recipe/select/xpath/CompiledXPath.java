@@ -1,6 +1,8 @@
 package dev.weir.recipe.select.xpath;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.recipe.type.ValueType;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import net.sf.saxon.Controller;
 import net.sf.saxon.expr.Expression;
@@ -29,6 +31,7 @@ final class CompiledXPath {
   private static final Executable EXECUTABLE = executable();
 
   private final PullEvaluator evaluator;
+  private final Optional<ValueType> type;
   private final SlotManager slots;
   private final int urlSlot;
   private final int keepSlot;
@@ -66,6 +69,7 @@ final class CompiledXPath {
     expression.setRetainedStaticContext(retained);
     slots = context.getStackFrameMap();
     ExpressionTool.allocateSlots(expression, slots.getNumberOfVariables(), slots);
+    type = XPathTypes.of(expression);
     evaluator = expression.makeElaborator().elaborateForPull();
   }
 
@@ -76,6 +80,11 @@ final class CompiledXPath {
     executable.setFunctionLibrary((FunctionLibraryList) context.getFunctionLibrary());
     executable.setHostLanguage(HostLanguage.XPATH);
     return executable;
+  }
+
+  /** The type of its items; empty if it never has one. */
+  Optional<ValueType> type() {
+    return type;
   }
 
   boolean usesKeep() {

@@ -12,7 +12,12 @@ import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import dev.weir.limit.Deadline;
+import dev.weir.recipe.type.ValueType;
+import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import net.sf.saxon.expr.AxisExpression;
 import net.sf.saxon.expr.ContextItemExpression;
 import net.sf.saxon.expr.Expression;
@@ -34,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A compiled XPath, with what is known about where it looks. Immutable and thread-safe. */
 public final class XPath {
+  private static final Pattern KEPT_VALUE =
+      Pattern.compile("\\s*\\$keep\\s*\\?\\s*([\\p{L}_][\\p{L}\\p{N}_.-]*)\\s*");
+
   private final String text;
   private final CompiledXPath compiled;
 
@@ -128,6 +136,17 @@ public final class XPath {
         }
       }
     };
+  }
+
+  /** The type of its matches, where the values with these types have been kept. */
+  public ValueType type(Map<String, ValueType> kept) {
+    Matcher entry = KEPT_VALUE.matcher(text);
+    if (entry.matches()) {
+      return kept.getOrDefault(entry.group(1), ValueType.Scalar.JSON);
+    }
+    return Stream.concat(compiled.type().stream(), onHtml.type().stream())
+        .reduce(ValueType::or)
+        .orElse(ValueType.Scalar.TEXT);
   }
 
   /** Whether it looks at the page at all; {@code $url} does not. */

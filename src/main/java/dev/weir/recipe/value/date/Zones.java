@@ -1,4 +1,4 @@
-package dev.weir.recipe.value;
+package dev.weir.recipe.value.date;
 
 import java.time.ZoneOffset;
 import java.util.Locale;

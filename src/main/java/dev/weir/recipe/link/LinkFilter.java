@@ -1,7 +1,5 @@
-package dev.weir.recipe.query;
+package dev.weir.recipe.link;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.event.Json;
 import dev.weir.recipe.value.Link;
 import dev.weir.url.Url;
 import java.util.List;
@@ -17,24 +15,10 @@ import org.jspecify.annotations.Nullable;
  * only} admits all.
  */
 public record LinkFilter(List<String> only, List<String> except) {
-  static final LinkFilter NONE = new LinkFilter(List.of(), List.of());
+  public static final LinkFilter NONE = new LinkFilter(List.of(), List.of());
 
   /** A pattern that names a host, as its scheme and host, and the rest. */
   private static final Pattern WITH_HOST = Pattern.compile("(?is)([a-z*\\d+.-]++://[^/?#]*+)(.*)");
-
-  static List<String> patterns(KeyValue value) {
-    List<JsonNode> patterns = Json.oneOrMany(value.json());
-    value.require(!patterns.isEmpty(), "is empty; give a pattern or remove it");
-    for (JsonNode pattern : patterns) {
-      value.require(
-          pattern.isTextual()
-              && pattern.asText().matches("(?is)([/*]|[a-z][a-z*\\d+.-]*:|[a-z]+\\*).*"),
-          "takes patterns that start with /, * or a scheme, such as /docs/*, \"*.pdf\" or https://example.org/*");
-    }
-    return patterns.stream()
-        .map(pattern -> KeyValue.bounded(pattern.asText(), value.place()))
-        .toList();
-  }
 
   public boolean isNone() {
     return only.isEmpty() && except.isEmpty();
@@ -49,7 +33,7 @@ public record LinkFilter(List<String> only, List<String> except) {
   }
 
   /** Whether a pattern that names a host asks for this URL, so that {@code next} may go there. */
-  boolean invites(Url url) {
+  public boolean invites(Url url) {
     return only.stream().anyMatch(pattern -> namesHost(pattern, url) && matches(pattern, url));
   }
 

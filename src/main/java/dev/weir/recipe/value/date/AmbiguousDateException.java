@@ -1,4 +1,4 @@
-package dev.weir.recipe.value;
+package dev.weir.recipe.value.date;
 
 /** A text reads as a date, but may mean more than one. The message follows the quoted text. */
 final class AmbiguousDateException extends RuntimeException {

@@ -1,15 +1,15 @@
-package dev.weir.recipe.value;
+package dev.weir.recipe.value.date;
 
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
+import dev.weir.recipe.value.Draft;
+import dev.weir.recipe.value.Drafts;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.OffsetDateTime;
 import java.time.chrono.Chronology;
 import java.time.chrono.IsoChronology;
-import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -17,11 +17,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads dates into ISO 8601, and refuses whatever it would have to guess at. It keeps the page's
- * own offset. Thread-safe.
+ * Reads dates into a {@link DateForm}, and refuses whatever it would have to guess at. Thread-safe.
  */
 public final class DateReader {
   private static final int MAX_LENGTH = 200;
+  private static final String COMPACT = "uuuuMMdd'T'HHmmss[X]";
 
   /** With a space for the T, and a zone in any of its spellings. */
   private static final Pattern ISO =
@@ -36,46 +36,73 @@ public final class DateReader {
   private static final Pattern SPAN =
       Pattern.compile(".{10} (\\d\\d:\\d\\d) ?-(\\d\\d(?::\\d\\d)?)");
 
-  /** For the {@code datetime} attribute, which is never in the page's own format. */
-  public static final DateReader STANDARD = new DateReader(Locale.ENGLISH, null);
-
   private final Locale locale;
   private final @Nullable String format;
+  private final DateForm form;
+  private final @Nullable UnixTime unit;
   private final DatePattern pattern;
 
   /**
-   * Throws an {@link IllegalArgumentException} if the format is no pattern of {@code java.time}.
+   * Throws an {@link IllegalArgumentException} if the format is neither a pattern of {@code
+   * java.time} nor the name of a {@link UnixTime}.
    */
-  public DateReader(Locale locale, @Nullable String format) {
+  public DateReader(Locale locale, @Nullable String format, DateForm form) {
     this.locale = locale;
     this.format = format;
-    pattern = new DatePattern(format == null ? "uuuuMMdd'T'HHmmss[X]" : format, locale);
+    this.form = form;
+    unit = UnixTime.named(format);
+    pattern = new DatePattern(format == null || unit != null ? COMPACT : format, locale);
   }
 
   public Draft read(String given) {
-    String text =
-        given.length() > MAX_LENGTH
-            ? ""
-            : OTHER_DIGIT
-                .matcher(given.replaceAll("[\\s\\p{Zs}]+", " ").replace('−', '-').strip())
-                .replaceAll(digit -> "" + Character.digit(digit.group().codePointAt(0), 10));
-    TemporalAccessor date;
+    String text = tidy(given);
     try {
-      date = format != null ? pattern.read(text) : withoutFormat(text);
-    } catch (DateTimeException impossible) {
-      date = null;
+      TemporalAccessor date = parse(text);
+      return date == null ? problem(given, whyNot(text)) : written(date, given);
     } catch (AmbiguousDateException unsure) {
       return problem(given, String.valueOf(unsure.getMessage()));
     }
-    if (date == null) {
-      return problem(given, whyNot(text));
+  }
+
+  /**
+   * Reads a {@code datetime} attribute, which is never in the page's own locale or format. Null if
+   * it holds no date. A date that says too little for the form is a problem.
+   */
+  public @Nullable Draft readAttribute(String given) {
+    DateReader standard = new DateReader(Locale.ENGLISH, null, form);
+    try {
+      TemporalAccessor date = standard.parse(tidy(given));
+      return date == null ? null : written(date, given);
+    } catch (AmbiguousDateException unsure) {
+      return null;
     }
-    return Drafts.text(
-        date instanceof LocalDateTime
-            ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(date)
-            : date instanceof OffsetDateTime
-                ? DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(date)
-                : date.toString());
+  }
+
+  private static String tidy(String given) {
+    return given.length() > MAX_LENGTH
+        ? ""
+        : OTHER_DIGIT
+            .matcher(given.replaceAll("[\\s\\p{Zs}]+", " ").replace('−', '-').strip())
+            .replaceAll(digit -> "" + Character.digit(digit.group().codePointAt(0), 10));
+  }
+
+  /** Null if it is no date. Throws {@link AmbiguousDateException}. */
+  private @Nullable TemporalAccessor parse(String text) {
+    try {
+      return unit != null
+          ? unit.read(text)
+          : format != null ? pattern.read(text) : withoutFormat(text);
+    } catch (DateTimeException impossible) {
+      return null;
+    }
+  }
+
+  private Draft written(TemporalAccessor date, String given) {
+    try {
+      return Drafts.text(form.write(date));
+    } catch (AmbiguousDateException unsure) {
+      return problem(given, String.valueOf(unsure.getMessage()));
+    }
   }
 
   private static Draft problem(String given, String why) {
@@ -112,6 +139,8 @@ public final class DateReader {
       return pattern.read(text);
     } else if (text.matches("[12]\\d{3}-\\d\\d")) {
       return new DatePattern("uuuu-MM", locale).read(text);
+    } else if (form.kind() != DateForm.Kind.DATE && UnixTime.isCount(text)) {
+      return UnixTime.of(text).read(text);
     }
     return WrittenDate.in(locale).read(text);
   }

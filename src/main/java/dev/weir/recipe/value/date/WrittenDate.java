@@ -1,4 +1,4 @@
-package dev.weir.recipe.value;
+package dev.weir.recipe.value.date;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;

@@ -1,4 +1,4 @@
-package dev.weir.recipe.value;
+package dev.weir.recipe.value.date;
 
 import static java.time.temporal.ChronoField.DAY_OF_MONTH;
 import static java.time.temporal.ChronoField.ERA;
