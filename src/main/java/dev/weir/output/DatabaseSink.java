@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
+import dev.weir.output.database.ResultField;
 import dev.weir.output.database.ResultTable;
 import dev.weir.output.database.TableClaim;
+import dev.weir.output.database.TableClaim.Owner;
 import dev.weir.output.database.TableClaim.Start;
-import dev.weir.output.database.TableOwner;
+import dev.weir.output.database.TableTarget;
 import dev.weir.output.file.HeldRecords;
 import dev.weir.output.file.RunState;
 import dev.weir.output.format.Columns;
@@ -32,13 +34,15 @@ import org.jspecify.annotations.Nullable;
 final class DatabaseSink implements ResultSink, EarlierOutput {
   private static final int BATCH_BYTES = 1 << 20;
 
-  private final ResultTable table;
+  private final TableTarget target;
+  private final SharedKeyCheck sharedKeys = new SharedKeyCheck();
   private final Tally tally;
   private final Terminal terminal;
-  private final Checkpoint restored;
   private final @Nullable RunState state;
   private final String source;
   private final List<byte[]> batch = new ArrayList<>();
+  private ResultTable table;
+  private Checkpoint restored;
   private long batchBytes;
 
   /** A run must have a {@code state}, and a tail has none. */
@@ -51,6 +55,7 @@ final class DatabaseSink implements ResultSink, EarlierOutput {
     this.tally = tally;
     this.terminal = terminal;
     this.state = state;
+    target = destination.target();
     Start start = Start.NEW;
     if (state == null) {
       source = requireNonNull(destination.tailOf());
@@ -61,14 +66,25 @@ final class DatabaseSink implements ResultSink, EarlierOutput {
       source = UUID.randomUUID().toString();
       start = state.mode() == RunState.Mode.RESUME ? Start.ONLY_IF_ABSENT : Start.NEW;
     }
-    TableClaim claim = new TableClaim(new TableOwner(state == null, source), start);
-    table = ResultTable.open(destination.target(), claim, columns.byField());
-    restored =
-        Checkpoint.of(table.checkpoint().path("outputs"), table.checkpoint().path("position"));
+    TableClaim claim = new TableClaim(new Owner(state == null, source), start);
+    table = ResultTable.open(target, claim, columns.byField(), columns.type());
+    restored = stored(table);
+  }
+
+  private static Checkpoint stored(ResultTable table) {
+    return Checkpoint.of(table.checkpoint().path("outputs"), table.checkpoint().path("position"));
+  }
+
+  /** Drops the results that wait, connects again, and takes up what the database has committed. */
+  void reconnect() {
+    batch.clear();
+    batchBytes = 0;
+    table = table.reopen();
+    restored = stored(table);
   }
 
   static JsonNode storedPosition(Destination.Database destination) {
-    TableOwner tail = new TableOwner(true, requireNonNull(destination.tailOf()));
+    Owner tail = new Owner(true, requireNonNull(destination.tailOf()));
     return ResultTable.peek(destination.target(), new TableClaim(tail, Start.NEW)).path("position");
   }
 
@@ -85,7 +101,7 @@ final class DatabaseSink implements ResultSink, EarlierOutput {
 
   @Override
   public void done(JsonNode done) {
-    table.done(done);
+    sharedKeys.done(done);
   }
 
   /** Whether the table holds an earlier run's rows that the first result written would replace. */
@@ -99,13 +115,28 @@ final class DatabaseSink implements ResultSink, EarlierOutput {
   }
 
   private void write() {
-    ResultTable.Written written = table.write(batch);
-    tally.add(Tally.MISFITS, written.misfits());
-    tally.add(Tally.KEYLESS, written.keyless());
-    tally.add(Tally.REPLACING, written.replacing());
+    List<JsonNode> results = batch.stream().map(DatabaseSink::withId).toList();
+    ResultTable.Report written = table.write(results);
+    ResultField key = table.keyField();
+    if (key != null) {
+      sharedKeys.check(key, results, target);
+    }
+    tally.add(Tally.MISFITS, written.misfits);
+    tally.add(Tally.UNFIT, written.unfit);
+    tally.add(Tally.SET_ASIDE, written.setAside);
+    tally.add(Tally.KEYLESS, written.keyless);
+    tally.add(Tally.REPLACING, written.replacing);
     batch.clear();
     batchBytes = 0;
-    written.notices().forEach(notice -> terminal.line("weir: " + notice));
+    written.notices.forEach(notice -> terminal.line("weir: " + notice));
+  }
+
+  /** A change has no resultId, nor has a result that a release before 0.3.0 put on its topic. */
+  private static JsonNode withId(byte[] record) {
+    ObjectNode result = (ObjectNode) Json.read(record);
+    return result.hasNonNull("resultId")
+        ? result
+        : result.put("resultId", UUID.randomUUID().toString());
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.weir.output;
 import dev.weir.event.UserObject;
 import dev.weir.input.InputException;
 import dev.weir.output.database.ResultField;
-import dev.weir.output.database.SharedKeyCheck;
 import dev.weir.output.format.Columns;
 import dev.weir.recipe.query.NodeOutput;
 import dev.weir.recipe.query.Query;
@@ -20,6 +19,7 @@ public final class KeyCheck {
   /** Refuses a key that is none of these columns. For a caller that knows all the fields. */
   public static void requireKnown(Destination destination, Columns columns) {
     Map<ResultField, String> known = columns.byField();
+    known.put(ResultField.RESULT_ID, ResultField.RESULT_ID.name());
     if (destination instanceof Destination.Database database
         && database.target().key() != null
         && database.target().keyFields().stream().noneMatch(known::containsKey)) {

@@ -141,6 +141,19 @@ public final class Outputs implements AutoCloseable {
     }
   }
 
+  /**
+   * For a tail whose database has failed: connects again, and takes the failures and the counts
+   * back to what the database has committed. The caller reads on from the new {@link #position}.
+   */
+  public void reconnect() {
+    ((DatabaseSink) results).reconnect();
+    JsonNode saved = results.restored().outputs();
+    failures.flush();
+    failures.restoreOrAppend(saved);
+    tally.clear();
+    tally.restore(saved.path("tally"));
+  }
+
   /** The position in the checkpoint that this command goes on from; empty after a fresh start. */
   public ObjectNode position() {
     return results.restored().position().deepCopy();

@@ -258,16 +258,12 @@ class DatabaseRestartTest {
 
   @Test
   void aTableOfAnotherShapeIsRefusedAndLeftAsItIs() throws SQLException {
-    db.execute("CREATE TABLE results AS SELECT 7 AS value");
-    assertThatThrownBy(() -> run(Mode.NEW, "1")).hasMessageContaining("was not made by Weir");
-    assertThat(values()).containsExactly("7");
-    db.execute("DROP TABLE results");
     run(Mode.NEW, "1");
     db.execute("ALTER TABLE results DROP COLUMN url");
     assertThatThrownBy(() -> run(Mode.NEW, "2")).hasMessageContaining("column \"url\" is gone");
     db.execute("ALTER TABLE results ADD COLUMN url varchar(5)");
     assertThatThrownBy(() -> run(Mode.NEW, "2")).hasMessageContaining("has another type");
-    db.execute("UPDATE weir_tables SET notes = '{\"version\":2}'");
+    db.execute("UPDATE weir_tables SET notes = '{\"version\":99}'");
     assertThatThrownBy(() -> run(Mode.NEW, "2")).hasMessageContaining("another version of Weir");
     assertThat(values()).containsExactly("1");
   }

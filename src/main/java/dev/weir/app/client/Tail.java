@@ -1,5 +1,7 @@
 package dev.weir.app.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.app.Closer;
 import dev.weir.app.Console;
 import dev.weir.app.settings.ClusterSettings;
@@ -10,6 +12,7 @@ import dev.weir.kafka.client.Receiver;
 import dev.weir.output.Destination;
 import dev.weir.output.KeyCheck;
 import dev.weir.output.Outputs;
+import dev.weir.output.database.DatabaseException;
 import dev.weir.output.format.Columns;
 import dev.weir.output.report.Tally;
 import dev.weir.output.terminal.Terminal;
@@ -132,13 +135,16 @@ public final class Tail implements AutoCloseable {
         });
   }
 
-  /** Writes what is there and what comes until {@code stop} is done, and ends the outputs. */
+  /**
+   * Writes what is there and what comes until {@code stop} is done, and ends the outputs. It waits
+   * for a database that is down or locked.
+   */
   public Tally follow(Future<?> stop) {
     return client.call(
         () -> {
           while (!stop.isDone()) {
             receiver.poll(POLL, this::write);
-            afterPoll();
+            afterPollOrRecover(stop);
           }
           return finish();
         });
@@ -156,6 +162,14 @@ public final class Tail implements AutoCloseable {
       outputs.flush();
     } else {
       checkpoints.commitIfDue();
+    }
+  }
+
+  private void afterPollOrRecover(Future<?> stop) {
+    try {
+      afterPoll();
+    } catch (DatabaseException fault) {
+      requireNonNull(checkpoints).recover(fault, stop);
     }
   }
 

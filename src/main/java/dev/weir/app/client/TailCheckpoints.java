@@ -2,12 +2,22 @@ package dev.weir.app.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
 import dev.weir.input.InputException;
 import dev.weir.kafka.client.Receiver;
 import dev.weir.output.Destination;
 import dev.weir.output.Outputs;
+import dev.weir.output.database.DatabaseException;
 import dev.weir.output.terminal.Terminal;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a tail's position in its database table: finds the place to go on from, and commits the
@@ -16,6 +26,8 @@ import java.time.Duration;
  */
 final class TailCheckpoints {
   private static final long INTERVAL_NANOS = Duration.ofMillis(500).toNanos();
+  private static final Duration FIRST_WAIT = Duration.ofMillis(500);
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
   private final Receiver receiver;
   private final Outputs outputs;
@@ -24,6 +36,12 @@ final class TailCheckpoints {
   private final Terminal notices;
   private ObjectNode saved;
   private long savedAt;
+
+  /** How long to wait before the next try. Only a commit makes it short again. */
+  private Duration backOff = FIRST_WAIT;
+
+  /** The fault that the user was last told of, or null while the database works. */
+  private @Nullable String outage;
 
   TailCheckpoints(
       Receiver receiver, Outputs outputs, String table, boolean skipLost, Terminal notices) {
@@ -72,7 +90,7 @@ final class TailCheckpoints {
 
   void commit() {
     ObjectNode position = receiver.bookmark();
-    if (!position.equals(saved)) {
+    if (!isSame(position, saved)) {
       // The Kafka client passes over records that expire while it reads, and says nothing.
       String loss = receiver.lossSince(saved);
       if (loss != null) {
@@ -80,6 +98,73 @@ final class TailCheckpoints {
       }
       save(position);
     }
+  }
+
+  /**
+   * Waits until the database works again, and moves the receiver back to the position stored there.
+   * That alone says what was written: a commit's answer may have been lost, and a standby that has
+   * taken over may lack the last commits.
+   *
+   * @throws DatabaseException if waiting cannot mend it, or if {@code stop} comes first
+   */
+  void recover(DatabaseException first, Future<?> stop) {
+    DatabaseException fault = first;
+    while (fault.mayPass()) {
+      if (!String.valueOf(fault.getMessage()).equals(outage)) {
+        outage = fault.getMessage();
+        notices.line("weir: " + outage + "; trying again until it works, and losing nothing");
+      }
+      boolean stopped = waitFor(stop);
+      try {
+        outputs.reconnect();
+      } catch (DatabaseException again) {
+        fault = again;
+        if (stopped) {
+          break;
+        }
+        continue;
+      }
+      saved = outputs.position();
+      String loss = receiver.lossSince(saved);
+      if (loss != null) {
+        acceptOrRefuse(loss, skipLost);
+      }
+      if (isSame(receiver.bookmark(), saved)) {
+        endOutage();
+      }
+      receiver.resume(saved);
+      return;
+    }
+    throw fault;
+  }
+
+  /** A number that was read back from JSON may be an int where it was a long. */
+  private static boolean isSame(JsonNode position, JsonNode stored) {
+    return Json.canonical(position).equals(Json.canonical(stored));
+  }
+
+  /** Waits out the back-off, and says whether {@code stop} has cut that short. */
+  private boolean waitFor(Future<?> stop) {
+    Duration wait = backOff;
+    backOff = Collections.min(List.of(wait.multipliedBy(2), LONGEST_WAIT));
+    try {
+      stop.get(wait.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (TimeoutException e) {
+      return false;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException | CancellationException e) {
+      // However it has ended, it is done.
+    }
+    return true;
+  }
+
+  private void endOutage() {
+    if (outage != null) {
+      notices.line("Writing to " + table + " again.");
+    }
+    outage = null;
+    backOff = FIRST_WAIT;
   }
 
   private void acceptOrRefuse(String loss, boolean accepted) {
@@ -93,6 +178,7 @@ final class TailCheckpoints {
     outputs.checkpoint(position);
     saved = position;
     savedAt = System.nanoTime();
+    endOutage();
   }
 
   private static InputException refusal(String table, String loss) {

@@ -215,7 +215,9 @@ public final class StateFile implements AutoCloseable {
 
   private static OutputException failed(Path dir, Exception e) {
     String cause =
-        e instanceof SQLException sql ? new SqliteFile(file(dir)).explain(sql) : e.getMessage();
+        e instanceof SQLException sql
+            ? new SqliteFile(file(dir)).explain(sql).reason()
+            : e.getMessage();
     return new OutputException(file(dir).toString(), new IOException(cause, e));
   }
 

@@ -3,9 +3,10 @@ package dev.weir.output.database;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.weir.input.InputException;
 import dev.weir.output.database.dialect.ColumnType;
 import dev.weir.output.database.dialect.SqlDatabase;
+import dev.weir.recipe.type.ResultType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,15 +15,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which column each value goes to, and adds columns as results need them. It only plans:
  * {@link SchemaChanges} makes the table match.
  *
- * <p>A field's first value sets its column's type. A later value of another type gets a second
- * column, such as {@code price.text} beside {@code price}, so no value is ever converted.
+ * <p>Where the recipe gives a field's type, that is its column's, and a value that does not fit is
+ * a problem. If the table's column has values of another type, as after an edit of the recipe, the
+ * field gets a second column, such as {@code price.number} beside {@code price}.
+ *
+ * <p>Any other field's first value sets its column's type, and a later value of another type gets a
+ * second column. So no value is ever converted.
  */
 final class ColumnPlan {
   /** A PostgreSQL row must fit 8 KB, and a value can take 24 bytes of that even if it is moved. */
@@ -31,33 +35,37 @@ final class ColumnPlan {
   /** A longer name is more likely a page's text than a heading, and would be in every statement. */
   private static final int LONGEST_FIELD = 1000;
 
-  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cs}]");
-
+  private final SchemaChanges schema;
   private final SqlDatabase database;
+  private final ResultType results;
   private final List<ResultField> keyFields;
-  private final Set<String> pinned;
+  private final @Nullable ResultField keyAtStart;
   private final Map<String, SqlColumn> columns = new LinkedHashMap<>();
   private final Map<ResultField, List<String>> namesByField = new HashMap<>();
+
+  /** The column of each field that has its type from the recipe. */
+  private final Map<ResultField, String> typed = new HashMap<>();
+
+  private final Map<String, Boolean> pinned = new HashMap<>();
   private final Set<String> taken = new HashSet<>();
+  private final List<String> notices = new ArrayList<>();
 
   /**
    * Starts from the columns that Weir made before.
    *
    * @param keyFields what --key may mean, the likeliest first
-   * @param pinned the columns whose type must stay, since something of the user's relies on it
-   * @param present the names of all the table's columns, with any that the user has added
    */
   ColumnPlan(
-      SqlDatabase database,
-      List<ResultField> keyFields,
-      List<SqlColumn> made,
-      Set<String> pinned,
-      Set<String> present) {
-    this.database = database;
+      SchemaChanges schema, ResultType results, List<ResultField> keyFields, List<SqlColumn> made) {
+    this.schema = schema;
+    this.results = results;
     this.keyFields = keyFields;
-    this.pinned = pinned;
-    present.forEach(name -> taken.add(fold(name)));
-    made.forEach(this::add);
+    database = schema.sql().database;
+    schema.check(made).forEach(name -> taken.add(fold(name)));
+    for (SqlColumn column : made) {
+      add(column);
+    }
+    keyAtStart = key();
   }
 
   List<SqlColumn> columns() {
@@ -69,61 +77,150 @@ final class ColumnPlan {
     return keyFields.stream().filter(namesByField::containsKey).findFirst().orElse(null);
   }
 
-  /** Gives the field a column, under this name if it is free. False if there is no room. */
+  @Nullable ResultField keyAtStart() {
+    return keyAtStart;
+  }
+
+  /** A line for each second column that was added. */
+  List<String> notices() {
+    return notices;
+  }
+
+  /**
+   * Gives the field a column, under this name if it is free. False if there is no room.
+   *
+   * @throws InputException if it is the key, and the table has keys of another type
+   */
   boolean declare(ResultField field, String name) {
-    if (!namesByField.containsKey(field) && hasRoom(field)) {
-      ColumnType type = field.equals(ResultField.PROBLEMS) ? ColumnType.JSON : ColumnType.TEXT;
-      add(new SqlColumn(freeName(field, name), field, type, false));
+    ColumnType type = typed.containsKey(field) ? null : field.typeIn(results);
+    if (!namesByField.containsKey(field)) {
+      if (!hasRoom(field)) {
+        return false;
+      }
+      ColumnType first = field.equals(ResultField.PROBLEMS) ? ColumnType.JSON : ColumnType.TEXT;
+      add(
+          type == null
+              ? new SqlColumn(
+                  freeName(field, name), field, first, database.guessedType(first), false)
+              : new SqlColumn(freeName(field, name), field, type, database.sqlType(type), false));
     }
-    return namesByField.containsKey(field);
+    if (type != null) {
+      typed.put(field, typedColumn(field, type).name());
+    }
+    return true;
+  }
+
+  /** A column that has the field's values goes on being filled, if it can hold the new ones. */
+  private SqlColumn typedColumn(ResultField field, ColumnType type) {
+    List<SqlColumn> all = columnsOf(field);
+    List<SqlColumn> able = all.stream().filter(column -> column.type().includes(type)).toList();
+    SqlColumn filled = able.stream().filter(SqlColumn::used).findFirst().orElse(null);
+    SqlColumn main = all.get(0);
+    if (filled != null) {
+      return filled;
+    } else if (field.equals(keyAtStart) && all.stream().anyMatch(SqlColumn::used)) {
+      throw new InputException(
+          "the key %s of %s holds values of another type than the recipe now gives, so no result would replace its row; change the recipe back, or choose another --table"
+              .formatted(main.quoted(), schema.sql().target.name()));
+    } else if (main.type() == type || retype(main, type, database.sqlType(type))) {
+      return columnsOf(field).get(0);
+    } else if (!able.isEmpty() || !hasRoom(field)) {
+      return able.isEmpty() ? main : able.get(0);
+    }
+    return addSecond(main, type, database.sqlType(type), "the recipe's type");
   }
 
   /** Puts a result's values into columns. What has no room goes to its problems, as in a CSV. */
   SqlRow place(JsonNode result) {
-    Map<String, JsonNode> cells = new HashMap<>();
-    ArrayNode problems = ResultField.problems(result);
-    int reported = problems.size();
-    ResultField.of(result)
-        .forEach(
-            (field, value) -> {
-              if (!put(field, value, cells)) {
-                ResultField.addMisfit(problems, field.path(), value);
-              }
-            });
-    if (!problems.isEmpty()) {
-      put(ResultField.PROBLEMS, problems, cells);
+    SqlRow row = new SqlRow(result);
+    ResultField.of(result).forEach((field, value) -> put(field, value, row));
+    if (namesByField.containsKey(ResultField.RESULT_ID)) {
+      put(ResultField.RESULT_ID, ResultField.RESULT_ID.in(result), row);
     }
-    return new SqlRow(cells, problems.size() > reported);
+    if (!row.problems.isEmpty()) {
+      put(ResultField.PROBLEMS, row.problems, row);
+    }
+    return row;
   }
 
-  private boolean put(ResultField field, JsonNode value, Map<String, JsonNode> cells) {
+  private void put(ResultField field, JsonNode value, SqlRow row) {
     boolean declared = declare(field, field.name());
     if (value.isNull() || value.isMissingNode()) {
-      return true;
+      return;
     }
-    String column = declared ? columnFor(field, ColumnType.of(value, database)) : null;
+    SqlColumn own = columns.get(typed.get(field));
+    SqlColumn column = declared ? columnFor(field, value, own) : null;
     if (column != null) {
-      cells.put(column, value);
+      row.cells.put(column.name(), value);
+      if (!column.used()) {
+        columns.put(column.name(), column.withUsed(true));
+      }
+    } else if (own != null) {
+      row.unfit(field, value, own, database);
+    } else {
+      row.noColumn(field, value);
     }
-    return column != null;
   }
 
-  private @Nullable String columnFor(ResultField field, ColumnType type) {
-    List<String> names = requireNonNull(namesByField.get(field));
-    for (String name : names) {
-      SqlColumn column = requireNonNull(columns.get(name));
-      boolean open = !column.used() && name.equals(names.get(0)) && !pinned.contains(name);
-      if (column.type() == type || (open && type != ColumnType.ESCAPED)) {
-        columns.put(name, new SqlColumn(name, field, type, true));
-        return name;
+  /**
+   * With a column of its {@code own} type, a field may use its others, but never gets a new one.
+   */
+  private @Nullable SqlColumn columnFor(
+      ResultField field, JsonNode value, @Nullable SqlColumn own) {
+    ColumnType type = ColumnType.of(value, database);
+    if (own != null && takes(own, type, value)) {
+      return own;
+    }
+    List<SqlColumn> all = columnsOf(field);
+    SqlColumn main = all.get(0);
+    boolean guesses = own == null && type != ColumnType.ESCAPED;
+    if (guesses && !takes(main, type, value) && retype(main, type, database.guessedType(type))) {
+      return columns.get(main.name());
+    }
+    for (SqlColumn column : all) {
+      if (takes(column, type, value)) {
+        return column;
       }
     }
-    if (!hasRoom(field)) {
-      return null;
+    return own == null && hasRoom(field)
+        ? addSecond(main, type, database.guessedType(type), "a value")
+        : null;
+  }
+
+  private static boolean takes(SqlColumn column, ColumnType type, JsonNode value) {
+    return column.type() == type
+        || (type != ColumnType.ESCAPED
+            && type.includes(column.type())
+            && column.type().takes(value));
+  }
+
+  /** Changes the type of a column of nulls, unless something of the user's relies on it. */
+  private boolean retype(SqlColumn column, ColumnType type, String sqlType) {
+    // A SQLite column without a type takes anything, and so need not be made anew.
+    String now = column.sqlType().isEmpty() ? "" : sqlType;
+    if (column.used()
+        || (!now.equals(column.sqlType())
+            && pinned.computeIfAbsent(column.name(), schema::isPinned))) {
+      return false;
     }
-    String name = freeName(field, names.get(0) + "." + type.name().toLowerCase(Locale.ROOT));
-    add(new SqlColumn(name, field, type, true));
-    return name;
+    columns.put(column.name(), new SqlColumn(column.name(), column.field(), type, now, false));
+    return true;
+  }
+
+  private SqlColumn addSecond(SqlColumn main, ColumnType type, String sqlType, String cause) {
+    String name = freeName(main.field(), main.name() + "." + type.name().toLowerCase(Locale.ROOT));
+    SqlColumn second = new SqlColumn(name, main.field(), type, sqlType, false);
+    add(second);
+    notices.add(
+        "%s does not fit the column %s; such values go to the column %s"
+            .formatted(cause, main.quoted(), second.quoted()));
+    return second;
+  }
+
+  private List<SqlColumn> columnsOf(ResultField field) {
+    List<SqlColumn> all = new ArrayList<>();
+    requireNonNull(namesByField.get(field)).forEach(name -> all.add(columns.get(name)));
+    return all;
   }
 
   /** The key and the result's own fields, which are few, always have room. */
@@ -134,7 +231,7 @@ final class ColumnPlan {
   }
 
   private String freeName(ResultField field, String wanted) {
-    String name = UNPRINTABLE.matcher(wanted).replaceAll("\uFFFD");
+    String name = SqlDatabase.printable(wanted);
     while (name.isEmpty() || taken.contains(fold(database.columnName(name)))) {
       name = field.part().prefix() + name;
     }

@@ -1,6 +1,5 @@
 package dev.weir.output.database;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.output.database.dialect.SqlDatabase;
 import dev.weir.output.database.dialect.SqliteFile;
 import dev.weir.stage.store.JobKeys;
@@ -32,22 +31,20 @@ record KeyFetchTimes(TableConnection sql) {
 
   /** Comes first. A {@code newTable} forgets the times of an earlier one with its name. */
   void prepare(SchemaChanges schema, boolean newTable) {
-    if (schema.present("weir_keys").isEmpty()) {
-      String columns = "name %1$s, key %1$s, fetched %1$s NOT NULL, PRIMARY KEY (name, key)";
-      sql.execute(
-          "CREATE TABLE IF NOT EXISTS weir_keys "
-              + (sql.database instanceof SqliteFile
-                  ? "(" + columns.formatted("text") + ") WITHOUT ROWID"
-                  : "(" + columns.formatted("text COLLATE \"C\"") + ")"));
-    } else if (newTable) {
+    String columns = "name %1$s, key %1$s, fetched %1$s NOT NULL, PRIMARY KEY (name, key)";
+    String definition =
+        sql.database instanceof SqliteFile
+            ? "(" + columns.formatted("text") + ") WITHOUT ROWID"
+            : "(" + columns.formatted("text COLLATE \"C\"") + ")";
+    if (!schema.createOwn("weir_keys", definition) && newTable) {
       sql.update("DELETE FROM weir_keys WHERE name = ?", List.of(table()));
     }
   }
 
-  /** The rows, one for each of these results, without those that are older than their key's. */
-  List<SqlRow> newest(List<SqlRow> rows, List<JsonNode> results, ResultField key) {
+  /** The rows without those that are older than their key's. */
+  List<SqlRow> newest(List<SqlRow> rows, List<SqlColumn> keyColumns) {
     List<@Nullable Stamp> stamps = new ArrayList<>();
-    results.forEach(result -> stamps.add(stamp(result, key)));
+    rows.forEach(row -> stamps.add(stamp(row, keyColumns)));
     Map<String, String> latest = new TreeMap<>();
     for (Stamp stamp : stamps) {
       if (stamp != null) {
@@ -66,9 +63,15 @@ record KeyFetchTimes(TableConnection sql) {
         .toList();
   }
 
-  private static @Nullable Stamp stamp(JsonNode result, ResultField key) {
-    Object identity = RowStore.identity(ResultField.of(result).get(key));
-    String fetched = result.path("fetchedAt").asText("");
+  /** No two results have one resultId, so that key needs no times. */
+  private static @Nullable Stamp stamp(SqlRow row, List<SqlColumn> keyColumns) {
+    Object identity = null;
+    for (SqlColumn key : keyColumns) {
+      if (row.cells.containsKey(key.name()) && !key.field().equals(ResultField.RESULT_ID)) {
+        identity = RowStore.identity(row.cells.get(key.name()));
+      }
+    }
+    String fetched = row.result.path("fetchedAt").asText("");
     if (identity == null || fetched.isEmpty()) {
       return null;
     }

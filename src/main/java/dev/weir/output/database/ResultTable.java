@@ -1,84 +1,148 @@
 package dev.weir.output.database;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.event.Json;
 import dev.weir.input.InputException;
+import dev.weir.output.database.TableMetadata.Maker;
+import dev.weir.recipe.type.ResultType;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An open table of results, for one thread. All calls of {@link #write} up to a {@link #commit} are
  * one transaction: after a crash the table has either the rows and the checkpoint that covers them,
- * or neither. After an exception it can only be closed.
+ * or neither. After an exception it can only be closed, or {@link #reopen reopened}.
  */
 public final class ResultTable implements AutoCloseable {
   private final TableTarget target;
-  private final Map<ResultField, String> declared;
+  private final Map<ResultField, String> named;
+  private final ResultType type;
   private final TableConnection sql;
   private final SchemaChanges schema;
   private final TableRegistry registry;
-  private final SharedKeyCheck sharedKeys = new SharedKeyCheck();
+  private final Writer writer;
   private TableMetadata metadata;
 
-  /**
-   * What the user should hear about a {@link #write}.
-   *
-   * @param misfits the rows with data that had no column
-   * @param keyless the rows that lack the key, in a table that has one
-   * @param replacing the rows that took the place of one with the same key
-   * @param notices a line for each change to the table that the user may not expect
-   */
-  public record Written(long misfits, long keyless, long replacing, List<String> notices) {}
+  /** Turns results into rows, within the open transaction. */
+  sealed interface Writer permits WeirTable, UserTable {
+    /** Refuses a table that cannot take the expected results, and names the way out. */
+    void check(TableMetadata metadata);
+
+    /** Writes the results, adds to the report, and gives the metadata to commit with them. */
+    TableMetadata write(TableMetadata metadata, List<JsonNode> results, Report report);
+  }
+
+  /** What the user should hear about a {@link #write}. Each number counts rows. */
+  public static final class Report {
+    /** With data that had no column. */
+    public long misfits;
+
+    /** With a value that its column could not hold. */
+    public long unfit;
+
+    /** Refused by a user's table, and kept in {@code weir_problems}. */
+    public long setAside;
+
+    /** Without the key, in a table that has one. */
+    public long keyless;
+
+    /** In the place of one with the same key. */
+    public long replacing;
+
+    /** A line for each thing that the user may not expect. */
+    public final List<String> notices = new ArrayList<>();
+
+    void add(List<SqlRow> rows, RowStore.Counts counts) {
+      misfits += rows.stream().filter(SqlRow::lacksColumn).count();
+      unfit += rows.stream().filter(SqlRow::isUnfit).count();
+      keyless += counts.keyless();
+      replacing += counts.replacing();
+    }
+  }
 
   /**
-   * Connects, and takes the table over. A refused claim changes nothing in the database.
+   * Connects, and takes the table over. A refused claim changes no table of results.
    *
-   * @param declared the columns that are known before the first result, with their names in a CSV
-   * @throws InputException if the table has another shape, or belongs to another command
+   * @param named the columns that are known before the first result, with their names in a CSV
+   * @throws InputException if the table does not fit, or belongs to another command
    * @throws DatabaseException if the database cannot be used now
    */
   public static ResultTable open(
-      TableTarget target, TableClaim claim, Map<ResultField, String> declared) {
-    return connect(target, claim, declared, true);
+      TableTarget target, TableClaim claim, Map<ResultField, String> named, ResultType type) {
+    return connect(
+        target, sql -> new ResultTable(sql, new TableRegistry(sql), claim, named, type).start());
   }
 
   /** The {@link #checkpoint} that {@link #open} would find. The table's writer goes on. */
   public static JsonNode peek(TableTarget target, TableClaim claim) {
-    try (ResultTable table = connect(target, claim, Map.of(), false)) {
-      return table.checkpoint();
+    try (TableConnection sql = new TableConnection(target)) {
+      return new ResultTable(sql, new TableRegistry(sql), claim, Map.of(), ResultType.ANY)
+          .checkpoint();
     }
   }
 
+  /**
+   * Closes this one, and gives the same table on a new connection. Its {@link #checkpoint} says
+   * what was committed, which may include a commit that seemed to fail. It may be called until it
+   * works.
+   */
+  public ResultTable reopen() {
+    close();
+    TableClaim claim = new TableClaim(metadata.owner(), TableClaim.Start.NEW);
+    return connect(
+        target,
+        other -> {
+          ResultTable again = new ResultTable(other, registry.on(other), claim, named, type);
+          if (again.checkpoint().isEmpty()) {
+            throw new DatabaseException(target, "the table, or its row of weir_tables, is gone");
+          }
+          return again.start();
+        });
+  }
+
   private static ResultTable connect(
-      TableTarget target, TableClaim claim, Map<ResultField, String> declared, boolean commit) {
+      TableTarget target, Function<TableConnection, ResultTable> opener) {
     TableConnection sql = new TableConnection(target);
     try {
-      ResultTable table = new ResultTable(sql, claim, declared);
-      if (commit) {
-        table.registry.commit(table.metadata);
-      }
-      return table;
+      return opener.apply(sql);
     } catch (RuntimeException e) {
       sql.close();
       throw e;
     }
   }
 
-  private ResultTable(TableConnection sql, TableClaim claim, Map<ResultField, String> declared) {
+  private ResultTable(
+      TableConnection sql,
+      TableRegistry registry,
+      TableClaim claim,
+      Map<ResultField, String> named,
+      ResultType type) {
     this.sql = sql;
+    this.registry = registry;
+    this.named = named;
+    this.type = type;
     target = sql.target;
-    this.declared = declared;
     schema = new SchemaChanges(sql);
-    registry = new TableRegistry(sql);
     TableMetadata found = registry.takeOver(schema);
-    boolean dropped =
-        found != null && !found.columns().isEmpty() && schema.present(target.table()).isEmpty();
-    metadata = claim.grant(dropped ? null : found, target);
-    schema.check(metadata.columns());
+    Maker noted = found == null ? null : found.maker();
+    Maker maker = schema.maker(noted);
+    if (found != null && maker != noted) {
+      // A table in the place of Weir's may be a copy of it, whose rows must not come again.
+      boolean goesOn = maker != null && (noted == null || !new RowStore(sql, List.of()).isEmpty());
+      found = goesOn ? found.withMaker(Maker.USER) : null;
+    }
+    metadata = claim.grant(found, maker, target);
+    writer = maker == Maker.USER ? new UserTable(sql, type) : new WeirTable(sql, named, type);
+  }
+
+  private ResultTable start() {
+    writer.check(metadata);
+    registry.commit(metadata);
+    return this;
   }
 
   /** What this table's owner last gave to {@link #commit}; empty if it has given nothing. */
@@ -119,23 +183,22 @@ public final class ResultTable implements AutoCloseable {
     rows.delete(address, places);
   }
 
-  /** Takes note of an event's closing record, which may show that the key does not suit it. */
-  public void done(JsonNode done) {
-    sharedKeys.done(done);
+  /** The field that --key has come to mean, or null until a result has shown that. */
+  public @Nullable ResultField keyField() {
+    return metadata.keyField();
   }
 
-  /**
-   * Writes these results, in the transaction that the next {@link #commit} ends.
-   *
-   * @throws InputException if the key is one that the items of a page share
-   */
-  public Written write(List<byte[]> results) {
+  /** Writes these results, in the transaction that the next {@link #commit} ends. */
+  public Report write(List<JsonNode> results) {
     registry.begin();
-    // The table waits for the first result if only that can tell the value's columns.
+    Report report = new Report();
     boolean create =
-        metadata.columns().isEmpty() && declared.keySet().stream().anyMatch(ResultField::isValue);
-    checkKey(List.of());
-    return results.isEmpty() && !create ? new Written(0, 0, 0, List.of()) : writeRows(results);
+        metadata.maker() == null && writer instanceof WeirTable own && own.knowsColumns();
+    if (!results.isEmpty() || create) {
+      metadata = writer.write(metadata, results, report);
+    }
+    report.keyless = target.key() == null ? 0 : report.keyless;
+    return report;
   }
 
   /** Ends the transaction, with the checkpoint from which a later process would go on. */
@@ -146,99 +209,11 @@ public final class ResultTable implements AutoCloseable {
 
   /** Creates the table if no result has come to do so, so that a query finds it empty. */
   public void createIfAbsent() {
-    if (metadata.columns().isEmpty()) {
+    if (metadata.maker() == null) {
       registry.begin();
-      writeRows(List.of());
+      metadata = writer.write(metadata, List.of(), new Report());
       registry.commit(metadata);
     }
-  }
-
-  private Written writeRows(List<byte[]> records) {
-    List<JsonNode> results = records.stream().map(Json::read).toList();
-    if (metadata.stale()) {
-      clear();
-    }
-    List<SqlColumn> before = metadata.columns();
-    ResultField settled = metadata.keyField();
-    ColumnPlan plan =
-        new ColumnPlan(
-            target.database(),
-            settled == null ? target.keyFields() : List.of(settled),
-            before,
-            schema.pinned(),
-            schema.check(before));
-    ResultField keyBefore = plan.key();
-    // The problems come first, since no field may take their name or their room.
-    plan.declare(ResultField.PROBLEMS, "problems");
-    declared.forEach(plan::declare);
-    List<SqlRow> rows = results.stream().map(plan::place).toList();
-    if (plan.columns().stream().noneMatch(column -> column.field().isValue())) {
-      plan.declare(ResultField.WHOLE_VALUE, "value");
-    }
-    List<SqlColumn> columns = plan.columns();
-    schema.grow(before, columns);
-    // Once values have shown what --key means, a later page's field of that name does not change
-    // it.
-    ResultField key = plan.key();
-    boolean shown = columns.stream().anyMatch(column -> column.used() && column.field().isValue());
-    metadata = metadata.withColumns(columns, shown ? key : settled);
-
-    checkKey(results);
-    List<SqlColumn> keyColumns =
-        columns.stream().filter(column -> column.used() && column.field().equals(key)).toList();
-    for (SqlColumn column : keyColumns) {
-      if (!column.field().equals(keyBefore) || !before.contains(column)) {
-        schema.index(column);
-      }
-    }
-    if (!keyColumns.isEmpty() && !rows.isEmpty()) {
-      sql.allowChanges();
-    }
-    List<SqlRow> wanted = rows;
-    if (metadata.owner().tail() && target.key() != null) {
-      KeyFetchTimes times = new KeyFetchTimes(sql);
-      times.prepare(schema, before.isEmpty());
-      wanted = key == null ? rows : times.newest(rows, results, key);
-    }
-    RowStore.Counts counts = new RowStore(sql, columns).write(wanted, keyColumns);
-
-    return new Written(
-        rows.stream().filter(SqlRow::misfit).count(),
-        target.key() == null ? 0 : counts.keyless(),
-        counts.replacing(),
-        secondColumns(before, columns));
-  }
-
-  private void checkKey(List<JsonNode> results) {
-    if (metadata.keyField() != null) {
-      sharedKeys.check(metadata.keyField(), results, target);
-    }
-  }
-
-  /**
-   * Removes an earlier run's rows. The table and all its columns stay, whatever fields the new
-   * results have, since the user's indexes, views, triggers and grants hang on them.
-   */
-  private void clear() {
-    schema.check(metadata.columns());
-    sql.allowChanges();
-    sql.execute("DELETE FROM " + target.quoted());
-    metadata =
-        metadata.withColumns(metadata.columns().stream().map(SqlColumn::emptied).toList(), null);
-  }
-
-  private static List<String> secondColumns(List<SqlColumn> before, List<SqlColumn> after) {
-    List<String> notices = new ArrayList<>();
-    Map<ResultField, SqlColumn> first = new HashMap<>();
-    for (SqlColumn column : after) {
-      SqlColumn main = first.putIfAbsent(column.field(), column);
-      if (main != null && !before.contains(column)) {
-        notices.add(
-            "a value does not fit the column %s; such values go to the column %s"
-                .formatted(main.quoted(), column.quoted()));
-      }
-    }
-    return notices;
   }
 
   /** Closes the connection, which undoes whatever was not committed. */

@@ -1,5 +1,6 @@
 package dev.weir.output.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -7,10 +8,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.event.Json;
+import dev.weir.event.answer.Result;
 import dev.weir.output.database.dialect.ColumnType;
+import java.sql.Date;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -27,8 +33,10 @@ import org.jspecify.annotations.Nullable;
  * writer at a time, so it can look for a key first, and then UPDATE or INSERT.
  */
 record RowStore(TableConnection sql, List<SqlColumn> columns) {
-  /** Even with 300 columns, both databases take that many parameters. */
   private static final int ROWS_A_STATEMENT = 100;
+
+  /** Both databases take that many. */
+  private static final int MOST_PARAMETERS = 32_000;
 
   private static final int ROWS_A_FETCH = 50;
 
@@ -43,6 +51,7 @@ record RowStore(TableConnection sql, List<SqlColumn> columns) {
   Counts write(List<SqlRow> rows, List<SqlColumn> keyColumns) {
     List<SqlRow> added = new ArrayList<>();
     int keyed = 0;
+    int size = Math.min(ROWS_A_STATEMENT, MOST_PARAMETERS / columns.size());
     for (SqlColumn key : keyColumns) {
       Map<Object, SqlRow> latest = new LinkedHashMap<>();
       for (SqlRow row : rows) {
@@ -53,10 +62,9 @@ record RowStore(TableConnection sql, List<SqlColumn> columns) {
         }
       }
       List<SqlRow> all = List.copyOf(latest.values());
-      for (int from = 0; from < all.size(); from += ROWS_A_STATEMENT) {
+      for (int from = 0; from < all.size(); from += size) {
         List<SqlRow> present = new ArrayList<>();
-        partition(
-            all.subList(from, Math.min(all.size(), from + ROWS_A_STATEMENT)), key, present, added);
+        partition(all.subList(from, Math.min(all.size(), from + size)), key, present, added);
         update(present, key);
       }
     }
@@ -85,7 +93,7 @@ record RowStore(TableConnection sql, List<SqlColumn> columns) {
   }
 
   private static @Nullable Object identity(SqlRow row, SqlColumn key) {
-    return identity(row.cells().get(key.name()));
+    return identity(row.cells.get(key.name()));
   }
 
   /** What is equal for two rows with the same key. Null, "", [] and {} are no key. */
@@ -99,7 +107,7 @@ record RowStore(TableConnection sql, List<SqlColumn> columns) {
   /** Adds each row to {@code present} if its key is in the table, and else to {@code absent}. */
   private void partition(
       List<SqlRow> rows, SqlColumn key, List<SqlRow> present, List<SqlRow> absent) {
-    String placeholder = sql.database.placeholder(key.type());
+    String placeholder = sql.database.placeholder(key.sqlType());
     String numbered =
         IntStream.range(0, rows.size())
             .mapToObj(i -> "(" + i + ", " + placeholder + ")")
@@ -119,27 +127,42 @@ record RowStore(TableConnection sql, List<SqlColumn> columns) {
     if (rows.isEmpty()) {
       return;
     }
+    sql.update(updateOf(rows.size(), key), parameters(rows, columns));
+  }
+
+  private String updateOf(int rows, SqlColumn key) {
     String assignments =
         IntStream.range(0, columns.size())
             .mapToObj(i -> columns.get(i).quoted() + " = given.column" + (i + 1))
             .collect(joining(", "));
-    String statement =
-        "UPDATE %s AS stored SET %s FROM (VALUES %s) AS given WHERE stored.%s = given.column%d"
-            .formatted(
-                sql.target.quoted(),
-                assignments,
-                values(rows.size(), columns),
-                key.quoted(),
-                columns.indexOf(key) + 1);
-    sql.update(statement, parameters(rows, columns));
+    return "UPDATE%s %s AS stored SET %s FROM (VALUES %s) AS given WHERE stored.%s = given.column%d"
+        .formatted(
+            sql.database.onConflict(),
+            sql.target.quoted(),
+            assignments,
+            values(rows, columns),
+            key.quoted(),
+            columns.indexOf(key) + 1);
+  }
+
+  private String insertion() {
+    String names = columns.stream().map(SqlColumn::quoted).collect(joining(", "));
+    return "INSERT%s INTO %s (%s) VALUES %s"
+        .formatted(sql.database.onConflict(), sql.target.quoted(), names, values(1, columns));
+  }
+
+  /** Fails as {@link #write} would for a right that this role lacks, but writes nothing. */
+  void explain(List<SqlColumn> keyColumns) {
+    List<@Nullable Object> nulls = Collections.nCopies(columns.size(), null);
+    if (!columns.isEmpty()) {
+      sql.explain(insertion(), nulls);
+    }
+    keyColumns.forEach(key -> sql.explain(updateOf(1, key), nulls));
   }
 
   private void insert(List<SqlRow> rows) {
-    String names = columns.stream().map(SqlColumn::quoted).collect(joining(", "));
-    String statement =
-        "INSERT INTO %s (%s) VALUES %s".formatted(sql.target.quoted(), names, values(1, columns));
     sql.prepare(
-        statement,
+        insertion(),
         insert -> {
           for (SqlRow row : rows) {
             TableConnection.bind(insert, parameters(List.of(row), columns)).addBatch();
@@ -152,7 +175,7 @@ record RowStore(TableConnection sql, List<SqlColumn> columns) {
   private String values(int rows, List<SqlColumn> wanted) {
     String row =
         wanted.stream()
-            .map(column -> sql.database.placeholder(column.type()))
+            .map(column -> sql.database.placeholder(column.sqlType()))
             .collect(joining(", ", "(", ")"));
     return String.join(", ", Collections.nCopies(rows, row));
   }
@@ -161,11 +184,19 @@ record RowStore(TableConnection sql, List<SqlColumn> columns) {
     List<@Nullable Object> parameters = new ArrayList<>();
     for (SqlRow row : rows) {
       for (SqlColumn column : wanted) {
-        JsonNode value = row.cells().get(column.name());
-        parameters.add(value == null ? null : sql.database.parameter(column.type(), value));
+        JsonNode value = row.cells.get(column.name());
+        parameters.add(
+            value == null ? null : sql.database.parameter(column.type(), column.sqlType(), value));
       }
     }
     return parameters;
+  }
+
+  boolean isEmpty() {
+    boolean[] empty = {true};
+    sql.query(
+        "SELECT 1 FROM " + sql.target.quoted() + " LIMIT 1", List.of(), row -> empty[0] = false);
+    return empty[0];
   }
 
   long count() {
@@ -196,18 +227,40 @@ record RowStore(TableConnection sql, List<SqlColumn> columns) {
     for (int i = 0; i < columns.size(); i++) {
       Object cell = row.getObject(i + 1);
       if (cell != null) {
-        values.put(columns.get(i).field(), value(columns.get(i).type(), cell.toString()));
+        values.put(columns.get(i).field(), value(columns.get(i).type(), text(row, i + 1, cell)));
+      }
+    }
+    // A value that did not fit its column is among the problems.
+    for (JsonNode problem : values.getOrDefault(ResultField.PROBLEMS, Json.array())) {
+      for (SqlColumn column : columns) {
+        if (column.field().path().equals(problem.path("path").asText())) {
+          if (problem.has("escaped")) {
+            values.put(column.field(), value(ColumnType.ESCAPED, problem.get("escaped").asText()));
+          } else if (problem.has("value")) {
+            values.put(column.field(), problem.get("value"));
+          }
+        }
       }
     }
     return values;
   }
 
+  /** JDBC's old classes for days and times have another calendar, and the machine's time zone. */
+  private static String text(ResultSet row, int column, Object cell) throws SQLException {
+    if (cell instanceof Timestamp) {
+      return Result.time(row.getObject(column, OffsetDateTime.class).toInstant());
+    } else if (cell instanceof Date) {
+      return row.getObject(column, LocalDate.class).toString();
+    }
+    return cell instanceof byte[] digits ? new String(digits, UTF_8) : cell.toString();
+  }
+
   private static JsonNode value(ColumnType type, String cell) {
     try {
       return switch (type) {
-        case TEXT -> TextNode.valueOf(cell);
+        case TEXT, DAY, TIMESTAMP -> TextNode.valueOf(cell);
         case BOOLEAN -> BooleanNode.valueOf(cell.equals("true") || cell.equals("1"));
-        case NUMBER, JSON, ESCAPED -> Json.OWN.readTree(cell);
+        case NUMBER, INTEGER, DOUBLE, JSON, ESCAPED, ANY -> Json.OWN.readTree(cell);
       };
     } catch (JsonProcessingException editedByTheUser) {
       return TextNode.valueOf(cell);

@@ -4,24 +4,76 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.weir.input.InputException;
+import dev.weir.output.database.TableMetadata.Maker;
+import dev.weir.output.database.dialect.ColumnType;
+import dev.weir.output.database.dialect.PresentColumn;
+import dev.weir.output.database.dialect.SqlDatabase;
+import dev.weir.output.database.dialect.SqlFault;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and changes a table's columns, within the connection's open transaction. */
 record SchemaChanges(TableConnection sql) {
-  /** The type of each column that the table has now, by name. Empty if there is no such table. */
-  Map<String, String> present(String table) {
-    return columns(sql.database.columnsQuery(), table);
+  /** The columns that the table has now, in their order. Empty if there is no such table. */
+  Map<String, PresentColumn> present(String table) {
+    Map<String, PresentColumn> columns = new LinkedHashMap<>();
+    sql.query(
+        sql.database.columnsQuery(),
+        List.of(table),
+        row -> columns.put(row.getString(1), PresentColumn.of(row)));
+    return columns;
   }
 
-  private Map<String, String> columns(String query, String table) {
-    Map<String, String> types = new HashMap<>();
-    sql.query(query, List.of(table), row -> types.put(row.getString(1), row.getString(2)));
-    return types;
+  /**
+   * Who made the table that is there now, or null if there is none.
+   *
+   * @param noted the maker in the stored metadata, whose table may have been dropped since
+   */
+  @Nullable Maker maker(@Nullable Maker noted) {
+    Map<String, PresentColumn> present = present(sql.target.table());
+    if (present.isEmpty()) {
+      return null;
+    }
+    List<Boolean> marked = new ArrayList<>();
+    sql.query(
+        sql.database.tableQuery(),
+        List.of(sql.target.table()),
+        row -> marked.add(row.getBoolean(1)));
+    if (marked.isEmpty()) {
+      throw new InputException(
+          sql.target.name() + " is a view or the like; give a table as --table");
+    } else if (noted == Maker.WEIR_UNMARKED) {
+      PresentColumn first = present.values().iterator().next();
+      boolean same =
+          first.name().equals("id")
+              && first.sqlType().equals(sql.database.guessedType(ColumnType.TEXT));
+      return same ? noted : Maker.USER;
+    }
+    return noted == Maker.WEIR && marked.get(0) ? noted : Maker.USER;
+  }
+
+  /** Creates one of the tables in which Weir keeps its own records, unless it is there. */
+  boolean createOwn(String table, String definition) {
+    if (!present(table).isEmpty()) {
+      return false;
+    }
+    try {
+      sql.execute("CREATE TABLE IF NOT EXISTS " + table + " " + definition);
+      return true;
+    } catch (DatabaseException fault) {
+      if (fault.kind() != SqlFault.Kind.DENIED) {
+        throw fault;
+      }
+      throw new InputException(
+          "Weir needs the table %s beside %s, and this role may not create it; GRANT CREATE on the schema, or have it made as \"Databases\" in the manual shows"
+              .formatted(table, sql.target.name()));
+    }
   }
 
   /**
@@ -29,19 +81,20 @@ record SchemaChanges(TableConnection sql) {
    * another type could round or cut values without an error.
    */
   Set<String> check(List<SqlColumn> made) {
-    Map<String, String> present = present(sql.target.table());
+    Map<String, PresentColumn> present = present(sql.target.table());
     if (made.isEmpty() && !present.isEmpty()) {
       throw new InputException(
-          sql.target.name() + " was not made by Weir, and stays as it is; choose another --table");
+          sql.target.name() + " was made by another program just now; start again");
     }
     for (SqlColumn column : made) {
-      if (!sqlType(column).equals(present.get(column.name()))) {
+      PresentColumn now = present.get(column.name());
+      if (now == null || !now.sqlType().equals(column.sqlType())) {
         throw new InputException(
-            "%s has another shape than Weir gave it: the column %s %s; put it back, or choose another --table"
+            "%s has another shape than Weir gave it: the column %s %s; put it back, choose another --table, or delete its row of weir_tables to make it a table of your own"
                 .formatted(
                     sql.target.name(),
                     column.quoted(),
-                    present.containsKey(column.name()) ? "has another type" : "is gone"));
+                    now != null ? "has another type" : "is gone"));
       }
     }
     return present.keySet();
@@ -54,29 +107,35 @@ record SchemaChanges(TableConnection sql) {
           after.stream()
               .sorted(Comparator.comparingInt(column -> column.field().rank()))
               .map(this::definition)
-              .collect(joining(", ", "CREATE TABLE " + sql.target.quoted() + " (", ")")));
+              .collect(
+                  joining(
+                      ", ",
+                      "CREATE TABLE " + sql.target.quoted() + " (",
+                      ", CONSTRAINT " + SqlDatabase.MARK + " CHECK (1 = 1))")));
       return;
     }
-    Map<String, String> types = before.stream().collect(toMap(SqlColumn::name, this::sqlType));
+    Map<String, String> types = before.stream().collect(toMap(SqlColumn::name, SqlColumn::sqlType));
     String alter = "ALTER TABLE " + sql.target.quoted();
     for (SqlColumn column : after) {
       String type = types.get(column.name());
       if (type == null) {
         sql.execute(alter + " ADD COLUMN " + definition(column));
-      } else if (!type.equals(sqlType(column))) {
+      } else if (!type.equals(column.sqlType())) {
         // Only a column that holds nothing but nulls changes its type.
-        sql.execute(
-            alter + " ALTER " + column.quoted() + " TYPE " + sqlType(column) + " USING NULL");
+        sql.database
+            .retype(column.quoted(), column.sqlType())
+            .forEach(change -> sql.execute(alter + " " + change));
       }
     }
   }
 
   /**
-   * The columns that must keep their type, as for a view, a trigger or a constraint of the user's.
+   * Whether the column must keep its type, as for a view, a trigger or a constraint of the user's.
    */
-  Set<String> pinned() {
-    String query = sql.database.pinnedColumnsQuery();
-    return query == null ? Set.of() : columns(query, sql.target.table()).keySet();
+  boolean isPinned(String column) {
+    boolean[] pinned = {false};
+    sql.use(jdbc -> pinned[0] = sql.database.isPinned(jdbc, sql.target.table(), column));
+    return pinned[0];
   }
 
   /** The index gets a random name, as an earlier one keeps its name if its table is renamed. */
@@ -90,10 +149,6 @@ record SchemaChanges(TableConnection sql) {
   }
 
   private String definition(SqlColumn column) {
-    return (column.quoted() + " " + sqlType(column)).strip();
-  }
-
-  private String sqlType(SqlColumn column) {
-    return sql.database.sqlType(column.type());
+    return (column.quoted() + " " + column.sqlType()).strip();
   }
 }

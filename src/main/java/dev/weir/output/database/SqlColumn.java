@@ -5,25 +5,34 @@ import dev.weir.output.database.dialect.ColumnType;
 import dev.weir.output.database.dialect.SqlDatabase;
 
 /**
- * A column that Weir made.
+ * A column that Weir fills.
  *
- * @param used false while it holds only nulls, so that its first value can still set its type
+ * @param sqlType the type that Weir declared it with, or that it casts to for a user's column
+ * @param used false while it holds only nulls, so that its type can still change
  */
-record SqlColumn(String name, ResultField field, ColumnType type, boolean used) {
-  static SqlColumn fromJson(JsonNode json) {
+record SqlColumn(String name, ResultField field, ColumnType type, String sqlType, boolean used) {
+  /** Version 1 stored no {@code sqlType}, because first values set all its types. */
+  static SqlColumn fromJson(JsonNode json, SqlDatabase database) {
+    ColumnType type = ColumnType.valueOf(json.path("type").asText());
     return new SqlColumn(
         json.path("column").asText(),
         ResultField.fromJson(json),
-        ColumnType.valueOf(json.path("type").asText()),
+        type,
+        json.path("sqlType").asText(database.guessedType(type)),
         json.path("used").asBoolean());
   }
 
   JsonNode toJson() {
-    return field.toJson().put("column", name).put("type", type.name()).put("used", used);
+    return field
+        .toJson()
+        .put("column", name)
+        .put("type", type.name())
+        .put("sqlType", sqlType)
+        .put("used", used);
   }
 
-  SqlColumn emptied() {
-    return new SqlColumn(name, field, type, false);
+  SqlColumn withUsed(boolean now) {
+    return new SqlColumn(name, field, type, sqlType, now);
   }
 
   String quoted() {

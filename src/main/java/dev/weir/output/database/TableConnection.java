@@ -67,6 +67,11 @@ final class TableConnection implements AutoCloseable {
     prepare(sql, statement -> read(bind(statement, parameters), eachRow));
   }
 
+  /** Has the database check and plan a statement, without running it. */
+  void explain(String sql, List<?> parameters) {
+    query("EXPLAIN " + sql, parameters, step -> {});
+  }
+
   /** Comes before a transaction updates or deletes rows of the table. */
   void allowChanges() {
     use(jdbc -> database.allowChanges(jdbc, target.table()));

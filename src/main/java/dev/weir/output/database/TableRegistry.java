@@ -17,38 +17,63 @@ import org.jspecify.annotations.Nullable;
 final class TableRegistry {
   private final TableConnection sql;
   private final String name;
-  private final String writer = UUID.randomUUID().toString();
+  private final String writer;
+
+  /** The writer before this one. A standby that takes over may know of no later one. */
+  private String predecessor;
 
   TableRegistry(TableConnection sql) {
+    this(sql, UUID.randomUUID().toString(), "");
+  }
+
+  private TableRegistry(TableConnection sql, String writer, String predecessor) {
     this.sql = sql;
+    this.writer = writer;
+    this.predecessor = predecessor;
     name = sql.database.canonical(sql.target.table());
   }
 
+  /** The same writer on a new connection. It does not take the table back from a later one. */
+  TableRegistry on(TableConnection other) {
+    return new TableRegistry(other, writer, predecessor);
+  }
+
   /**
-   * Starts the first transaction, in which this process becomes the writer.
+   * Starts a connection's first transaction, in which this process becomes the writer. It waits for
+   * a transaction that an earlier connection has left open, so what it reads is final.
    *
    * @return the last committed metadata, or null if the table is new to Weir
    */
   @Nullable TableMetadata takeOver(SchemaChanges schema) {
     sql.use(sql.database::begin);
-    boolean absent = schema.present("weir_tables").isEmpty();
+    schema.createOwn("weir_tables", "(name text PRIMARY KEY, writer text NOT NULL, notes text)");
     // SQLite waits for a lock only in a transaction that starts with a write.
     sql.use(jdbc -> jdbc.setAutoCommit(false));
-    if (absent) {
-      sql.execute(
-          "CREATE TABLE IF NOT EXISTS weir_tables"
-              + " (name text PRIMARY KEY, writer text NOT NULL, notes text)");
-    }
     sql.update(
         "INSERT INTO weir_tables (name, writer) VALUES (?, ?)"
-            + " ON CONFLICT (name) DO UPDATE SET writer = excluded.writer",
+            + " ON CONFLICT (name) DO UPDATE SET writer = weir_tables.writer",
         List.of(name, writer));
     List<TableMetadata> found = new ArrayList<>();
     sql.query(
-        "SELECT notes FROM weir_tables WHERE name = ? AND notes IS NOT NULL",
+        "SELECT writer, notes FROM weir_tables WHERE name = ?",
         List.of(name),
-        row -> found.add(TableMetadata.parse(row.getString(1), sql.target)));
+        row -> {
+          String last = row.getString(1);
+          if (predecessor.isEmpty()) {
+            predecessor = last;
+          } else if (!last.equals(writer) && !last.equals(predecessor)) {
+            throw takenOver();
+          }
+          if (row.getString(2) != null) {
+            found.add(TableMetadata.parse(row.getString(2), sql.target));
+          }
+        });
+    sql.update("UPDATE weir_tables SET writer = ? WHERE name = ?", List.of(writer, name));
     return found.isEmpty() ? null : found.get(0);
+  }
+
+  private DatabaseException takenOver() {
+    return new DatabaseException(sql.target, "another weir command has taken the table over");
   }
 
   /** Starts a later transaction, unless another process has taken the table over. */
@@ -58,8 +83,7 @@ final class TableRegistry {
         "UPDATE weir_tables SET writer = writer WHERE name = ? AND writer = ?",
         lock -> {
           if (TableConnection.bind(lock, List.of(name, writer)).executeUpdate() == 0) {
-            throw new DatabaseException(
-                sql.target, "another weir command has taken the table over");
+            throw takenOver();
           }
         });
   }

@@ -103,10 +103,13 @@ public final class Summary {
         .unmatched()
         .forEach((join, rows) -> note(lines, rows, "row", " of " + join + " matched no item"));
     tallied(
+        lines, Tally.MISFITS, "result", " with data that fits no column; it is among the problems");
+    tallied(
         lines,
-        Tally.MISFITS,
+        Tally.UNFIT,
         "result",
-        " with data that fits no column; it is in the problems column");
+        " with a value that does not fit its column; it is among the problems");
+    tallied(lines, Tally.SET_ASIDE, "result", " refused by the table, and kept in weir_problems");
     tallied(lines, Tally.KEYLESS, "result", " without the --key; each has its own row");
     tallied(lines, Tally.REPLACING, "result", " replaced a row with the same --key");
     tallied(

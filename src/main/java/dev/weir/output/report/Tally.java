@@ -17,6 +17,12 @@ public final class Tally {
   /** Results with data that fit no column. */
   public static final String MISFITS = "misfits";
 
+  /** Results with a value that its column in a database could not hold. */
+  public static final String UNFIT = "unfit";
+
+  /** Results whose row a user's table refused. */
+  public static final String SET_ASIDE = "setAside";
+
   /** Results that lack the field named by --key. */
   public static final String KEYLESS = "keyless";
 
@@ -87,7 +93,8 @@ public final class Tally {
 
   /** Whether nothing has failed, had a problem or been cut short. */
   public boolean isComplete() {
-    return failures() + count(WITH_PROBLEMS) + count(TRUNCATED) + count(CANCELLED) == 0;
+    return failures() + count(WITH_PROBLEMS) + count(TRUNCATED) + count(CANCELLED) == 0
+        && count(UNFIT) + count(SET_ASIDE) == 0;
   }
 
   public synchronized long count(String name) {
@@ -208,6 +215,11 @@ public final class Tally {
             "unmatched", unmatched,
             "missing", missing,
             "filled", filled));
+  }
+
+  /** Forgets all, to count again from an earlier point. */
+  public synchronized void clear() {
+    List.of(counts, reasons, unmatched, missing, filled).forEach(Map::clear);
   }
 
   public synchronized void restore(JsonNode json) {

@@ -1,23 +1,20 @@
 package dev.weir.output.database.dialect;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.input.InputException;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
 
@@ -25,25 +22,13 @@ import org.postgresql.PGConnection;
 public final class PostgresUrl extends SqlDatabase {
   private static final Pattern ANY_DATABASE =
       Pattern.compile("(?i)\\s*(jdbc:|(postgres(ql)?|mysql|sqlite)[+\\w]*://)");
-  private static final Pattern UNSAFE =
-      Pattern.compile("SSL|GSS|(?i)channel binding|requireAuth|hostname .* verified");
   private static final Pattern USER = Pattern.compile("(?<=[?&])user=[^&:=]*(?=&|$)");
   private static final Pattern SECRET = Pattern.compile("(?i)@|(password|pwd)\\s*(=|%3d)");
-
-  /** PostgreSQL cuts longer names without an error, so two of them could become one. */
-  private static final int NAME_BYTES = 63;
-
-  private static final Set<String> SYSTEM_COLUMNS =
-      Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
 
   /** The most digits that the type numeric takes before the point, and after it. */
   private static final int WHOLE_DIGITS = 131_072;
 
   private static final int FRACTION_DIGITS = 16_383;
-
-  /** The table whose name is the statement's parameter. */
-  private static final String TABLE =
-      "to_regclass(quote_ident(current_schema()) || '.' || quote_ident(?))";
 
   private final String url;
   private final PostgresSettings settings;
@@ -72,7 +57,7 @@ public final class PostgresUrl extends SqlDatabase {
   /** There is no file to put it beside, so it goes into the working folder. */
   @Override
   public Path stateFolder(String table) {
-    return Path.of("postgresql-" + digest(url) + "." + table + ".weir");
+    return Path.of("postgresql-" + PostgresColumns.digest(url) + "." + table + ".weir");
   }
 
   @Override
@@ -94,7 +79,8 @@ public final class PostgresUrl extends SqlDatabase {
 
   /**
    * Each setting ends with the transaction, since a pooler then lends the connection to others.
-   * Scans are off because old statistics could make each key's look-up read the whole table.
+   * Scans are off because old statistics could make each key's look-up read the whole table. A
+   * transaction whose connection has silently died must end, or its lock would keep the next out.
    */
   @Override
   public void begin(Connection connection) throws SQLException {
@@ -102,6 +88,7 @@ public final class PostgresUrl extends SqlDatabase {
         connection.prepareStatement(
             "SELECT set_config('lock_timeout', ?, true), set_config('enable_seqscan', 'off', true),"
                 + " set_config('jit', 'off', true),"
+                + " set_config('idle_in_transaction_session_timeout', '2min', true),"
                 + " set_config('search_path', coalesce(?, current_setting('search_path')), true)")) {
       statement.setString(1, Long.toString(LOCK_WAIT.toMillis()));
       statement.setString(2, settings.searchPath());
@@ -115,7 +102,7 @@ public final class PostgresUrl extends SqlDatabase {
     try (PreparedStatement query =
             connection.prepareStatement(
                 "SELECT FROM pg_class WHERE oid = "
-                    + TABLE
+                    + PostgresColumns.TABLE
                     + " AND relreplident = 'd' AND pg_has_role(relowner, 'USAGE')"
                     + " AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = pg_class.oid AND indisprimary)"
                     + " AND EXISTS (SELECT FROM pg_publication WHERE pubupdate OR pubdelete)");
@@ -131,45 +118,51 @@ public final class PostgresUrl extends SqlDatabase {
 
   @Override
   public String columnsQuery() {
-    return "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = %s AND attnum > 0 AND NOT attisdropped"
-        .formatted(TABLE);
+    return PostgresColumns.QUERY;
   }
 
-  /** A plain index is rebuilt for any type. Views, triggers, constraints and the like are not. */
   @Override
-  public String pinnedColumnsQuery() {
-    return columnsQuery()
-        + " AND EXISTS (SELECT FROM pg_depend WHERE refclassid = 'pg_class'::regclass"
-        + " AND refobjid = attrelid AND refobjsubid = attnum AND objid NOT IN ("
-        + "SELECT indexrelid FROM pg_index WHERE indrelid = attrelid"
-        + " AND indexprs IS NULL AND indpred IS NULL AND NOT EXISTS ("
-        + "SELECT FROM pg_opclass c JOIN pg_am a ON a.oid = opcmethod WHERE c.oid = ANY (indclass)"
-        + " AND NOT (opcdefault AND amname IN ('btree', 'hash')))))";
+  public String tableQuery() {
+    return "SELECT EXISTS (SELECT FROM pg_constraint WHERE conrelid = pg_class.oid AND conname = '%s') FROM pg_class WHERE oid = %s AND relkind IN ('r', 'p')"
+        .formatted(MARK, PostgresColumns.TABLE);
+  }
+
+  @Override
+  public boolean isPinned(Connection connection, String table, String column) throws SQLException {
+    try (PreparedStatement query = connection.prepareStatement(PostgresColumns.PINNED_QUERY)) {
+      query.setString(1, table);
+      query.setString(2, column);
+      try (ResultSet pinned = query.executeQuery()) {
+        return pinned.next();
+      }
+    }
+  }
+
+  @Override
+  public List<String> retype(String quotedColumn, String sqlType) {
+    return List.of("ALTER " + quotedColumn + " TYPE " + sqlType + " USING NULL");
   }
 
   @Override
   public String sqlType(ColumnType type) {
-    return switch (type) {
-      case TEXT, ESCAPED -> "text";
-      case NUMBER -> "numeric";
-      case BOOLEAN -> "boolean";
-      case JSON -> "jsonb";
-    };
+    return PostgresColumns.sqlType(type);
+  }
+
+  @Override
+  public @Nullable Capacity capacity(String baseType) {
+    return PostgresColumns.capacity(baseType);
+  }
+
+  @Override
+  public void checkAtOnce(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("SET CONSTRAINTS ALL IMMEDIATE");
+    }
   }
 
   @Override
   public String columnName(String wanted) {
-    if (wanted.getBytes(UTF_8).length <= NAME_BYTES) {
-      return SYSTEM_COLUMNS.contains(wanted) ? wanted + "_" : wanted;
-    }
-    String end = "~" + digest(wanted);
-    CharBuffer start = CharBuffer.wrap(wanted);
-    UTF_8.newEncoder().encode(start, ByteBuffer.allocate(NAME_BYTES - end.length()), true);
-    return wanted.substring(0, start.position()) + end;
-  }
-
-  private static String digest(String text) {
-    return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().substring(0, 8);
+    return PostgresColumns.name(wanted);
   }
 
   @Override
@@ -184,7 +177,7 @@ public final class PostgresUrl extends SqlDatabase {
   }
 
   @Override
-  boolean holds(JsonNode value) {
+  public boolean holds(JsonNode value) {
     return everyLeaf(value, PostgresUrl::holdsLeaf);
   }
 
@@ -198,26 +191,12 @@ public final class PostgresUrl extends SqlDatabase {
   }
 
   @Override
-  public String placeholder(ColumnType type) {
-    return "CAST(? AS " + sqlType(type) + ")";
+  public String placeholder(String sqlType) {
+    return "CAST(? AS " + sqlType + ")";
   }
 
   @Override
-  public String explain(SQLException fault) {
-    // The fault of a batch quotes its statement with all the values. The next one has the cause.
-    SQLException cause = requireNonNullElse(fault.getNextException(), fault);
-    String state = String.valueOf(cause.getSQLState());
-    String message = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
-    if (state.equals("55P03")) {
-      return "another program has locked the table";
-    } else if (state.equals("53100")) {
-      return "the server's disk is full";
-    } else if (state.startsWith("08") && UNSAFE.matcher(message).find()) {
-      return "the connection lacks the protection that was asked for (" + message + ")";
-    } else if (state.startsWith("28") || state.equals("08004")) {
-      return "the login was refused; check PGPASSWORD and the user (" + message + ")";
-    }
-    boolean down = state.startsWith("08") || state.startsWith("57P");
-    return down ? "the server does not answer (" + message + ")" : message;
+  public SqlFault explain(SQLException fault) {
+    return PostgresFault.of(fault).explain();
   }
 }

@@ -6,8 +6,10 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,14 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class SqlDatabase permits SqliteFile, PostgresUrl {
   /** How long Weir waits for another program's lock before it gives up. */
   static final Duration LOCK_WAIT = Duration.ofSeconds(10);
+
+  /**
+   * The name of a constraint that checks nothing. Weir gives it to the tables that it makes, to
+   * tell them from a table that the user has made in their place. It survives a dump and a restore.
+   */
+  public static final String MARK = "made_by_weir";
+
+  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cs}]");
 
   /** What messages call the database. It holds no secret. */
   public abstract String name();
@@ -37,16 +47,40 @@ public abstract sealed class SqlDatabase permits SqliteFile, PostgresUrl {
     return table;
   }
 
-  /** SQL that takes a table's name and gives the name and the type of each of its columns. */
+  /** SQL that takes a table's name and gives a {@link PresentColumn} for each of its columns. */
   public abstract String columnsQuery();
 
-  /** The same for the columns whose type something of the user's relies on; null if none can. */
-  public @Nullable String pinnedColumnsQuery() {
-    return null;
+  /**
+   * SQL that takes a name and gives a row if a table has it, and not a view or the like. The row
+   * says whether the table has the constraint {@link #MARK}.
+   */
+  public abstract String tableQuery();
+
+  /** Whether something of the user's, such as a view, relies on this column's type. */
+  public abstract boolean isPinned(Connection connection, String table, String column)
+      throws SQLException;
+
+  /** The changes, each to follow ALTER TABLE, that give a column of nulls another type. */
+  public abstract List<String> retype(String quotedColumn, String sqlType);
+
+  /** The type of a column for a recipe's values, as {@link #columnsQuery} spells it. */
+  public abstract String sqlType(ColumnType type);
+
+  /** The same where a first value has set the type. */
+  public String guessedType(ColumnType type) {
+    return sqlType(type);
   }
 
-  /** The type of a column, as {@link #columnsQuery} spells it. */
-  public abstract String sqlType(ColumnType type);
+  /** What a column of this base type holds, or null if Weir cannot tell. */
+  public abstract @Nullable Capacity capacity(String baseType);
+
+  /** What follows INSERT and UPDATE, so that a conflict is an error whatever the table says. */
+  public String onConflict() {
+    return "";
+  }
+
+  /** Makes the transaction check each constraint at once, where the row at fault is known. */
+  public void checkAtOnce(Connection connection) throws SQLException {}
 
   /** The nearest name that a column can have. */
   public String columnName(String wanted) {
@@ -62,20 +96,24 @@ public abstract sealed class SqlDatabase permits SqliteFile, PostgresUrl {
   }
 
   /** Whether the database would give this value back unchanged. */
-  abstract boolean holds(JsonNode value);
+  public abstract boolean holds(JsonNode value);
 
-  /** What stands for a value of this type in a statement. */
-  public String placeholder(ColumnType type) {
+  /** What stands in a statement for a value in a column of this type. */
+  public String placeholder(String sqlType) {
     return "?";
   }
 
   /** What JDBC is given for a value in a column of this type. */
-  public Object parameter(ColumnType type, JsonNode value) {
+  public Object parameter(ColumnType type, String sqlType, JsonNode value) {
     return type.text(value);
   }
 
-  /** The cause of a fault, for the user. */
-  public abstract String explain(SQLException fault);
+  public abstract SqlFault explain(SQLException fault);
+
+  /** A name without the characters that a database or a terminal would stumble over. */
+  public static String printable(String name) {
+    return UNPRINTABLE.matcher(name).replaceAll("\uFFFD");
+  }
 
   /** Names come from pages, so none reaches a statement without passing through here. */
   public static String quote(String name) {

@@ -4,27 +4,28 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.input.InputException;
+import dev.weir.output.database.dialect.SqlFault.Kind;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Statement;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 
-/**
- * A SQLite database. Its columns are declared without a type, because SQLite converts values to a
- * declared type: it would turn the text 00123 into 123, or round a long number.
- */
+/** A SQLite database. */
 public final class SqliteFile extends SqlDatabase {
   private static final Pattern EXTENSION = Pattern.compile("(?is).*\\.(db|sqlite3?)");
   private static final byte[] HEADER = "SQLite format 3\0".getBytes(US_ASCII);
@@ -106,12 +107,57 @@ public final class SqliteFile extends SqlDatabase {
 
   @Override
   public String columnsQuery() {
-    return "SELECT name, type FROM pragma_table_xinfo(?)";
+    return SqliteColumns.QUERY;
+  }
+
+  @Override
+  public String tableQuery() {
+    return "SELECT instr(sql, 'CONSTRAINT %s ') > 0 FROM sqlite_master WHERE type = 'table' AND name = ? COLLATE NOCASE"
+        .formatted(MARK);
+  }
+
+  /** SQLite lists no dependencies, but it refuses to drop a column that has any. */
+  @Override
+  public boolean isPinned(Connection connection, String table, String column) throws SQLException {
+    Savepoint before = connection.setSavepoint();
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("ALTER TABLE " + quote(table) + " DROP COLUMN " + quote(column));
+      return false;
+    } catch (SQLException fault) {
+      if (code(fault) != SQLiteErrorCode.SQLITE_ERROR) {
+        throw fault;
+      }
+      return true;
+    } finally {
+      connection.rollback(before);
+    }
+  }
+
+  @Override
+  public List<String> retype(String quotedColumn, String sqlType) {
+    return List.of("DROP COLUMN " + quotedColumn, "ADD COLUMN " + quotedColumn + " " + sqlType);
   }
 
   @Override
   public String sqlType(ColumnType type) {
+    return SqliteColumns.sqlType(type);
+  }
+
+  /** A column without a type takes any value as it is, so its first value needs no new column. */
+  @Override
+  public String guessedType(ColumnType type) {
     return "";
+  }
+
+  @Override
+  public @Nullable Capacity capacity(String baseType) {
+    return SqliteColumns.capacity(baseType);
+  }
+
+  /** A table may say ON CONFLICT REPLACE or IGNORE, which would delete or drop a row unseen. */
+  @Override
+  public String onConflict() {
+    return " OR ABORT";
   }
 
   /** A column with one of these names hides it under that name. With all three, no row is found. */
@@ -124,39 +170,30 @@ public final class SqliteFile extends SqlDatabase {
   }
 
   @Override
-  boolean holds(JsonNode value) {
+  public boolean holds(JsonNode value) {
     return everyLeaf(value, leaf -> !leaf.isTextual() || isUnicode(leaf.asText()));
   }
 
   @Override
-  public Object parameter(ColumnType type, JsonNode value) {
-    return switch (type) {
-      case NUMBER -> number(value);
-      case BOOLEAN -> value.asBoolean() ? 1 : 0;
-      case TEXT, JSON, ESCAPED -> type.text(value);
-    };
-  }
-
-  /** SQLite's numbers have 64 bits. One that would lose a digit there is stored as its digits. */
-  private static Object number(JsonNode value) {
-    if (value.isIntegralNumber() && value.canConvertToLong()) {
-      return value.longValue();
-    }
-    BigDecimal exact = value.decimalValue();
-    double near = exact.doubleValue();
-    boolean same = Double.isFinite(near) && BigDecimal.valueOf(near).compareTo(exact) == 0;
-    return same ? (Object) near : exact.toString();
+  public Object parameter(ColumnType type, String sqlType, JsonNode value) {
+    return SqliteColumns.parameter(type, sqlType, value);
   }
 
   @Override
-  public String explain(SQLException fault) {
+  public SqlFault explain(SQLException fault) {
+    String message = String.valueOf(fault.getMessage());
     return switch (code(fault)) {
-      case SQLITE_BUSY, SQLITE_LOCKED -> "another program has locked the database";
-      case SQLITE_NOTADB -> "the file is not a SQLite database; choose another --output";
-      case SQLITE_FULL -> "the disk is full";
-      case SQLITE_READONLY -> "the database is read-only";
-      case SQLITE_CANTOPEN -> "the file cannot be opened; check its folder and its permissions";
-      default -> String.valueOf(fault.getMessage());
+      case SQLITE_BUSY, SQLITE_LOCKED ->
+          new SqlFault(Kind.PASSING, "another program has locked the database");
+      case SQLITE_FULL -> new SqlFault(Kind.PASSING, "the disk is full");
+      case SQLITE_CONSTRAINT, SQLITE_MISMATCH, SQLITE_TOOBIG -> new SqlFault(Kind.ROW, message);
+      case SQLITE_NOTADB ->
+          new SqlFault(Kind.LASTING, "the file is not a SQLite database; choose another --output");
+      case SQLITE_READONLY -> new SqlFault(Kind.LASTING, "the database is read-only");
+      case SQLITE_CANTOPEN ->
+          new SqlFault(
+              Kind.LASTING, "the file cannot be opened; check its folder and its permissions");
+      default -> new SqlFault(Kind.LASTING, message);
     };
   }
 

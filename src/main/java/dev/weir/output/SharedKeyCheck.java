@@ -1,8 +1,10 @@
-package dev.weir.output.database;
+package dev.weir.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.input.InputException;
+import dev.weir.output.database.ResultField;
 import dev.weir.output.database.ResultField.Part;
+import dev.weir.output.database.TableTarget;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,7 +15,7 @@ import java.util.Set;
  * Notices a --key that all the items of a page or an event have in common, so that each would
  * replace the one before. A tail does not know the queries, and can tell only from the records.
  */
-public final class SharedKeyCheck {
+final class SharedKeyCheck {
   private static final int RECENT_LOADS = 1000;
 
   /** A kept value can be an item's own, and a page may show one item twice. */
@@ -25,7 +27,7 @@ public final class SharedKeyCheck {
   private boolean idIsShared;
 
   /** The refusal of such a key. */
-  public static InputException refusal(String key, String furtherAdvice) {
+  static InputException refusal(String key, String furtherAdvice) {
     return new InputException(
         "--key %s is the same for many results of a query with each, so they would replace one another; use a field that tells them apart%s"
             .formatted(key, furtherAdvice));
@@ -39,7 +41,9 @@ public final class SharedKeyCheck {
   /** Throws if these results, or the records before them, show that the key is shared. */
   void check(ResultField key, List<JsonNode> results, TableTarget target) {
     if ((idIsShared && key.equals(ResultField.ID))
-        || (!key.isValue() && results.stream().anyMatch(result -> isShared(key, result)))) {
+        || (!key.isValue()
+            && !key.equals(ResultField.RESULT_ID)
+            && results.stream().anyMatch(result -> isShared(key, result)))) {
       throw refusal(String.valueOf(target.key()), ", with another --table if this one has rows");
     }
   }
