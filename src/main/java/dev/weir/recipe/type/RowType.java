@@ -128,7 +128,7 @@ public final class RowType {
         .forEachEntry(
             (name, kept) -> {
               if (!results.keep().containsKey(name)) {
-                otherKeep.set(name, kept);
+                otherKeep.set(TypeCheck.asText(name), check.fit(kept, Scalar.JSON, "keep", name));
               }
             });
     return new Row(cells.set(PROBLEMS, problems), otherKeep);

@@ -30,6 +30,8 @@ final class TypeCheck {
   /** UTF-8 cannot hold half a surrogate pair, and a NUL stops a sink that fills PostgreSQL. */
   private static final Pattern NO_TEXT = Pattern.compile("[\\x00\\p{Cs}]");
 
+  private static final int JSON_DIGITS_BEFORE = 131_072;
+  private static final int JSON_DIGITS_AFTER = 16_383;
   private static final ObjectWriter ASCII =
       Json.OWN.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
   private static final Instant FIRST = Instant.parse("0001-01-01T00:00:00Z");
@@ -95,7 +97,7 @@ final class TypeCheck {
     boolean finite = value.isNumber() && Double.isFinite(value.doubleValue());
     try {
       return switch (type) {
-        case JSON -> value;
+        case JSON -> isStorable(value) ? value : null;
         case TEXT -> value.isTextual() && isText(value.textValue()) ? value : null;
         case BOOLEAN -> value.isBoolean() ? value : null;
         case DOUBLE -> finite ? value : null;
@@ -107,6 +109,24 @@ final class TypeCheck {
     } catch (ArithmeticException | DateTimeException e) {
       return null;
     }
+  }
+
+  /** Whether PostgreSQL's jsonb takes it. A value that it refuses would stop a sink for good. */
+  private static boolean isStorable(JsonNode json) {
+    if (json.isBigDecimal()) {
+      BigDecimal number = json.decimalValue();
+      return number.scale() <= JSON_DIGITS_AFTER
+          && (long) number.precision() - number.scale() <= JSON_DIGITS_BEFORE;
+    } else if (json.isContainerNode()) {
+      // A stream would take many times the stack for each level.
+      for (JsonNode member : json) {
+        if (!isStorable(member)) {
+          return false;
+        }
+      }
+      return json.propertyStream().allMatch(field -> isText(field.getKey()));
+    }
+    return !json.isTextual() || isText(json.textValue());
   }
 
   private static boolean isText(String text) {
@@ -143,7 +163,8 @@ final class TypeCheck {
       return type instanceof ValueType.ListOf ? "a list" : "an object";
     }
     return switch (scalar) {
-      case TEXT, JSON -> "text that a table can hold";
+      case TEXT -> "text that a table can hold";
+      case JSON -> "JSON that a table can hold";
       case NUMBER ->
           "a number with up to %s digits before the point and %s after it"
               .formatted(RowType.PRECISION - RowType.SCALE, RowType.SCALE);
@@ -174,7 +195,8 @@ final class TypeCheck {
         .put("value", json);
   }
 
-  private static String asText(String text) {
+  /** The text with U+FFFD for each character that a table cannot hold. */
+  static String asText(String text) {
     return NO_TEXT.matcher(text).replaceAll("\uFFFD");
   }
 }
