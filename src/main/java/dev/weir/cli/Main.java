@@ -78,6 +78,7 @@ public final class Main {
       StatusCommand.class,
       CancelCommand.class,
       ForgetCommand.class,
+      SchemaCommand.class,
       DemoCommand.class
     };
     for (Class<?> command : commands) {

@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
  * Kafka Connect's schema of the rows that {@link RowType#toJson} writes, as its JsonConverter takes
  * it in {@code schema.content}.
  *
- * <p>Connect has no type for "any JSON", so such values are left out. Its own dates and timestamps
- * are numbers, so Weir's are strings here. Debezium's JDBC sink picks a column's type by the {@code
- * name} of its schema, which is how those strings still get typed columns.
+ * <p>Connect has no type for "any JSON", so such values are left out, and {@link ConnectGaps} names
+ * them. Its own dates and timestamps are numbers, so Weir's are strings here. Debezium's JDBC sink
+ * picks a column's type by the {@code name} of its schema, which is how those strings still get
+ * typed columns.
  */
 public final class ConnectRowSchema {
   private ConnectRowSchema() {}

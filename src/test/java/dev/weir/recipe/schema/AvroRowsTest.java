@@ -190,7 +190,8 @@ class AvroRowsTest {
 
     GenericRecord row = read(type, type, value.toString());
 
-    assertThat(List.copyOf((List<?>) row.get("n"))).isEqualTo(numbers.stream().map(n -> n.setScale(18)).toList());
+    assertThat(List.copyOf((List<?>) row.get("n")))
+        .isEqualTo(numbers.stream().map(n -> n.setScale(18)).toList());
     assertThat(List.copyOf((List<?>) row.get("t"))).isEqualTo(times);
     assertThat(List.copyOf((List<?>) row.get("d"))).isEqualTo(days);
   }
