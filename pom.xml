@@ -303,6 +303,25 @@
       <scope>runtime</scope>
     </dependency>
 
+    <!-- Apache's Parquet library, with stand-ins for the Hadoop classes that it names. It comes last,
+         so that Java searches its jars last. -->
+    <dependency>
+      <groupId>blue.strategic.parquet</groupId>
+      <artifactId>parquet-floor</artifactId>
+      <version>2.3</version>
+      <!-- Weir writes only Zstandard, and annotations are not needed at run time. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.airlift</groupId>
+          <artifactId>aircompressor</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>javax.annotation</groupId>
+          <artifactId>javax.annotation-api</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
     <!-- Tests -->
     <dependency>
       <groupId>com.squareup.okhttp3</groupId>

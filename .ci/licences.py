@@ -11,6 +11,7 @@ KNOWN = re.compile(
         apache[-\ ,a-z]*2(\.0)?(\ license)?
         | mit(\ license)?
         | bsd[-\ ][23]-clause(\ license)?
+        | eclipse\ distribution\ license\ -\ v\ 1\.0  # BSD with three clauses
         | go\ license
         | mozilla\ public\ license\ version\ 2\.0
     )""",

@@ -27,6 +27,7 @@ import picocli.CommandLine.Option;
       "  weir tail --changes",
       "  weir tail --id catalog --no-follow",
       "  weir tail --no-follow --format csv --recipe product.yaml --keep sku -o prices.csv",
+      "  weir tail --no-follow --output results.parquet",
       "  weir tail --output 'jdbc:postgresql://localhost/shop?user=weir' --key sku"
     })
 final class TailCommand implements Callable<Integer> {
@@ -64,7 +65,7 @@ final class TailCommand implements Callable<Integer> {
   @Option(
       names = Flag.RECIPE,
       paramLabel = "FILE",
-      description = "The query whose fields are the CSV's columns.")
+      description = "The query whose fields are the columns.")
   @Nullable Path recipe;
 
   @Option(
@@ -82,6 +83,9 @@ final class TailCommand implements Callable<Integer> {
     Tail.Settings settings =
         new Tail.Settings(
             target.settings(), selection, output.settings(tables.table), key, recipe, keep);
+    if (!noFollow) {
+      settings.output().requireGrowing();
+    }
     try (Tail tail = new Tail(settings, Main.console())) {
       if (noFollow) {
         return tail.drain().isComplete() ? 0 : 1;

@@ -12,6 +12,9 @@ public sealed interface Destination {
   /** Text in a format: to a file or, without one, to standard output. */
   record Text(OutputFormat format, @Nullable Path file) implements Destination {}
 
+  /** A Parquet file, which is written when the command ends. */
+  record Parquet(Path file) implements Destination {}
+
   /** A table for people to read, on a standard output that is a terminal of this width. */
   record Screen(int width) implements Destination {}
 

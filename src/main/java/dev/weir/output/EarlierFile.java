@@ -58,6 +58,7 @@ final class EarlierFile implements EarlierOutput {
           case JSONL -> new JsonLinesFile(file);
           case CSV, CSV_RAW -> new CsvFile(file);
           case MAP -> new MapFile(file);
+          case PARQUET -> throw new IllegalArgumentException("Parquet is not text");
         };
     if (options.input() == Outputs.Input.FAILURES) {
       checkFormat();
@@ -103,11 +104,15 @@ final class EarlierFile implements EarlierOutput {
     try {
       return content.rows();
     } catch (IOException | UncheckedIOException otherForm) {
-      try (Stream<String> lines = Files.lines(file, ISO_8859_1)) {
-        return lines.count();
-      } catch (IOException | UncheckedIOException e) {
-        return 0;
-      }
+      return lines(file);
+    }
+  }
+
+  static long lines(Path file) {
+    try (Stream<String> lines = Files.lines(file, ISO_8859_1)) {
+      return lines.count();
+    } catch (IOException | UncheckedIOException e) {
+      return 0;
     }
   }
 

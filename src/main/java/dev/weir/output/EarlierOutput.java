@@ -16,6 +16,11 @@ interface EarlierOutput extends AutoCloseable {
   /** Stores a checkpoint, and changes no result. */
   void save(Supplier<Checkpoint> progress);
 
+  /** True only for an output that must wait for the run's end although it has no results. */
+  default boolean isEmpty() {
+    return false;
+  }
+
   /** How many results it holds. */
   long rows();
 

@@ -29,6 +29,8 @@ import java.util.function.Supplier;
  *
  * <p>A run that tries the failures of a partial run again continues that one. The two are judged as
  * one run, so today's results are never added to yesterday's.
+ *
+ * <p>The records for a Parquet file always wait here, because that file is written in one go.
  */
 final class HeldSink implements ResultSink {
   private static final String RESULT_BYTES = "heldResultBytes";
@@ -61,9 +63,11 @@ final class HeldSink implements ResultSink {
     held.create();
     results = open(held.results(), RESULT_BYTES);
     failures = open(held.failures(), FAILURE_BYTES);
-    terminal.line(
-        "%s has earlier results, and changes only when this run ends. The new ones grow in %s."
-            .formatted(options.name(), held.results()));
+    if (!earlier.isEmpty()) {
+      terminal.line(
+          "%s has earlier results, and changes only when this run ends. The new ones grow in %s."
+              .formatted(options.name(), held.results()));
+    }
   }
 
   private OutputFile open(Path path, String length) {
@@ -113,14 +117,21 @@ final class HeldSink implements ResultSink {
   @Override
   public void pause() {
     terminal.line(
-        "%s still holds what it held before. The new results so far are in %s."
+        (earlier.isEmpty()
+                ? "%s is written when the run ends. The results so far are in %s."
+                : "%s still holds what it held before. The new results so far are in %s.")
             .formatted(options.name(), held.results()));
   }
 
   @Override
   public void finish() {
     flush();
-    if (continuesPartial()) {
+    if (earlier.isEmpty()) {
+      earlier.replace(held);
+      if (!retried.any()) {
+        partial.delete();
+      }
+    } else if (continuesPartial()) {
       Tally both = takeUpPartial();
       replaceOrLeave(both, both.failures() > 0);
     } else if (retried.any()) {

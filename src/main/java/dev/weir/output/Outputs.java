@@ -69,7 +69,7 @@ public final class Outputs implements AutoCloseable {
       String results =
           destination instanceof Destination.Text text
               ? text.format() + " " + (text.format().isCsv() ? columns.header() : "")
-              : "table";
+              : destination instanceof Destination.Parquet ? "parquet" : "table";
       return (changes ? "changes " : "") + results + " " + FailureLog.name(failures);
     }
 

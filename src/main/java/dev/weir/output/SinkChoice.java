@@ -26,6 +26,9 @@ record SinkChoice(
       DatabaseSink table = new DatabaseSink(database, options.columns(), tally, terminal, state);
       return state != null && table.isStale() ? hold(table, state) : table;
     }
+    if (options.destination() instanceof Destination.Parquet) {
+      return state == null ? new ParquetSink(options, tally, terminal) : holdParquet(state);
+    }
     Path path = options.destination().file();
     if (path == null) {
       boolean onTerminal =
@@ -42,12 +45,23 @@ record SinkChoice(
         : new TextSink(options, OutputFile.open(path, terminal), tally, state);
   }
 
-  /** An earlier run's changes go at once, unless this run may add to them. */
+  private ResultSink holdParquet(RunState run) {
+    ParquetOutput file = new ParquetOutput(options, run, tally, terminal);
+    if (!run.resumed() && dropsEarlierChanges() && !file.isEmpty()) {
+      file.clear();
+    }
+    return hold(file, run);
+  }
+
   private boolean mustWait(Path file, RunState run) {
     return run.resumed()
         ? HeldSink.wrote(run.outputs())
-        : file.toFile().length() > 0
-            && !(options.changes() && options.input() == Outputs.Input.EVENTS);
+        : file.toFile().length() > 0 && !dropsEarlierChanges();
+  }
+
+  /** An earlier run's changes go at once, unless this run may add to them. */
+  private boolean dropsEarlierChanges() {
+    return options.changes() && options.input() == Outputs.Input.EVENTS;
   }
 
   private ResultSink hold(EarlierOutput earlier, RunState run) {

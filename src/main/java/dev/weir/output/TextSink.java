@@ -74,6 +74,7 @@ final class TextSink implements ResultSink {
               restored.outputs(),
               tally);
       case MAP -> new MapLayout(file, text.file(), tally);
+      case PARQUET -> throw new IllegalArgumentException("Parquet is not text");
     };
   }
 

@@ -77,7 +77,7 @@ public class OutputsTest {
   }
 
   @ParameterizedTest
-  @EnumSource(OutputFormat.class)
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "PARQUET")
   void anEarlierFileStaysUntilTheFirstResult(OutputFormat format) throws IOException {
     Path file = Files.writeString(dir.resolve("out"), "yesterday".repeat(100));
     try (Outputs outputs = open(format, VALUE, file)) {

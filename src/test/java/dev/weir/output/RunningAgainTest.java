@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -38,6 +39,7 @@ class RunningAgainTest {
     CSV,
     CSV_RAW,
     MAP,
+    PARQUET,
     TABLE
   }
 
@@ -73,9 +75,11 @@ class RunningAgainTest {
 
   private void run(Mode mode, boolean ends, Consumer<Outputs> work) {
     Destination destination =
-        kind == Kind.TABLE
-            ? new Destination.Database(db.table("results", null), null)
-            : new Destination.Text(OutputFormat.valueOf(kind.name()), file);
+        switch (kind) {
+          case TABLE -> new Destination.Database(db.table("results", null), null);
+          case PARQUET -> new Destination.Parquet(file);
+          default -> new Destination.Text(OutputFormat.valueOf(kind.name()), file);
+        };
     Outputs.Options options = new Outputs.Options(destination, columns, null).reading(input);
     try (RunState state = state(mode);
         Outputs outputs = new Outputs(options, nullOutputStream(), terminal, state)) {
@@ -96,8 +100,7 @@ class RunningAgainTest {
 
   private static byte[] result(int page, String value) {
     return OutputsTest.json(
-        "{'id':'e','url':'u%d','fetchedAt':'%d','value':%s}"
-            .formatted(page, System.nanoTime(), value));
+        "{'id':'e','url':'u%d','fetchedAt':'%s','value':%s}".formatted(page, Instant.now(), value));
   }
 
   private static byte[] failure(int page) {
@@ -120,6 +123,8 @@ class RunningAgainTest {
   private List<String> values() throws IOException, SQLException {
     return switch (kind) {
       case TABLE -> db.rows("SELECT value FROM results");
+      case PARQUET ->
+          ParquetOutputTest.read(file).stream().map(r -> r.at("/value/value").asText()).toList();
       case JSONL ->
           Files.readAllLines(file).stream().map(l -> Json.read(l).get("value").asText()).toList();
       case CSV, CSV_RAW ->
@@ -191,7 +196,7 @@ class RunningAgainTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"JSONL", "CSV", "TABLE"})
+  @EnumSource(names = {"JSONL", "CSV", "PARQUET", "TABLE"})
   void aPageThatTwoListsLeadToKeepsARowForEach(Kind given) throws Exception {
     kind = given;
     columns = new Columns(null, List.of("list"));

@@ -29,7 +29,7 @@ class TerminalOutputTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "PARQUET")
   void aTerminalGetsNoControlCharacterAndAPipeGetsThemAll(OutputFormat format) {
     String shown = written(format, true);
     assertThat(shown.replace("\r\n", "")).matches("[ -~é\n]*");

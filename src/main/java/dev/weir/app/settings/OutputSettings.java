@@ -8,6 +8,7 @@ import dev.weir.output.database.TableTarget;
 import dev.weir.output.database.dialect.PostgresUrl;
 import dev.weir.output.database.dialect.SqlDatabase;
 import dev.weir.output.database.dialect.SqliteFile;
+import dev.weir.output.file.OutputFile;
 import dev.weir.output.format.OutputFormat;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -53,7 +54,7 @@ public record OutputSettings(
           (table != null ? "--table" : "--key")
               + " needs a database as --output, such as shop.db, and no --format");
     }
-    return text();
+    return isParquet() ? parquet() : text();
   }
 
   /** Where changes go. A table of them only grows. {@code tailOf} is as for results. */
@@ -73,7 +74,7 @@ public record OutputSettings(
     return output != null || format != null;
   }
 
-  /** The database that {@code output} names, or null if results are written as text. */
+  /** The database that {@code output} names, or null if results go to a file or the console. */
   public @Nullable SqlDatabase database() {
     if (output != null && PostgresUrl.isMeant(output)) {
       PostgresUrl url = new PostgresUrl(output);
@@ -87,11 +88,37 @@ public record OutputSettings(
         : null;
   }
 
-  /** Where results go if {@link #database} is null. */
+  /** Refuses an output that a command without an end would never get to write. */
+  public void requireGrowing() {
+    if (isParquet()) {
+      throw new InputException(
+          "a Parquet file is written at the end, and tail waits for more results; add --no-follow, or write JSON Lines or a database");
+    }
+  }
+
+  private boolean isParquet() {
+    return format == null
+        ? output != null
+            && output.toLowerCase(Locale.ROOT).endsWith(".parquet")
+            && database() == null
+        : format == OutputFormat.PARQUET;
+  }
+
+  private Destination parquet() {
+    if (output == null) {
+      throw new InputException("Parquet is not written to standard output; give --output FILE");
+    } else if (!OutputFile.isFile(path(output))) {
+      throw new InputException(
+          "Parquet needs a regular file as --output, and " + output + " is not");
+    }
+    return new Destination.Parquet(path(output));
+  }
+
+  /** Where results go that are neither for a database nor Parquet. */
   private Destination text() {
     if (output != null && format == null && OTHER_FORMAT.matcher(output).matches()) {
       throw new InputException(
-          "--output %s names a format that Weir does not write; end the name in .jsonl, .csv or .db, or give --format"
+          "--output %s names a format that Weir does not write; end the name in .jsonl, .csv, .parquet or .db, or give --format"
               .formatted(output));
     }
     boolean csv = output != null && isCsv(output);

@@ -17,7 +17,7 @@ public final class OutputOptions {
       paramLabel = "FORMAT",
       converter = FormatName.class,
       description =
-          "jsonl, csv, csv-raw or map. Default: by the extension of --output, else jsonl.")
+          "jsonl, csv, csv-raw, map or parquet. Default: by the extension of --output, else jsonl.")
   @Nullable OutputFormat format;
 
   @Option(

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -24,23 +25,24 @@ public final class FileSwap {
 
   /** {@code writer} fills an empty draft in {@code folder}. The file keeps its permissions. */
   public static void replace(Path file, Path folder, IOConsumer<Path> writer) {
+    swap(file, folder, writer, false);
+  }
+
+  /**
+   * As {@link #replace}, for a format of which a part is of no use. A lack of room is an error, and
+   * no reason to overwrite the file.
+   */
+  public static void replaceWhole(Path file, Path folder, IOConsumer<Path> writer) {
+    swap(file, folder, writer, true);
+  }
+
+  private static void swap(Path file, Path folder, IOConsumer<Path> writer, boolean whole) {
     Path draft = folder.resolve(file.getFileName() + ".weir-new");
     try {
-      Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND).close();
-      Path real = file.toRealPath();
-      // Only a copy has all of a file's permissions, its access control list included.
-      boolean room = Files.size(real) < folder.toFile().getUsableSpace() / 2;
-      if (room) {
-        Files.copy(
-            real, draft, StandardCopyOption.COPY_ATTRIBUTES, StandardCopyOption.REPLACE_EXISTING);
-      }
-      Files.write(draft, new byte[0]);
-      writer.accept(draft);
-      sync(draft);
-      if (room && rename(draft, real)) {
-        sync(real.resolveSibling("."));
+      if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+        update(file, draft, writer, whole);
       } else {
-        overwrite(real, draft);
+        create(file, draft, writer);
       }
     } catch (IOException e) {
       throw new OutputException(file.toString(), e);
@@ -48,6 +50,40 @@ public final class FileSwap {
       throw new OutputException(file.toString(), requireNonNull(e.getCause()));
     } finally {
       FileUtils.deleteQuietly(draft.toFile());
+    }
+  }
+
+  /** The name appears only with the whole content. */
+  private static void create(Path file, Path draft, IOConsumer<Path> writer) throws IOException {
+    // A file takes its group and its access control list from the folder in which it is made.
+    Path beside = file.resolveSibling(draft.getFileName());
+    Files.deleteIfExists(beside);
+    Files.move(Files.createFile(beside), draft, StandardCopyOption.REPLACE_EXISTING);
+    writer.accept(draft);
+    sync(draft);
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    sync(file.resolveSibling("."));
+  }
+
+  private static void update(Path file, Path draft, IOConsumer<Path> writer, boolean whole)
+      throws IOException {
+    // This also makes the file that a link names.
+    Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND).close();
+    Path real = file.toRealPath();
+    // Only a copy has all of a file's permissions, its access control list included.
+    boolean room =
+        whole || Files.size(real) < draft.resolveSibling(".").toFile().getUsableSpace() / 2;
+    if (room) {
+      Files.copy(
+          real, draft, StandardCopyOption.COPY_ATTRIBUTES, StandardCopyOption.REPLACE_EXISTING);
+    }
+    Files.write(draft, new byte[0]);
+    writer.accept(draft);
+    sync(draft);
+    if (room && rename(draft, real)) {
+      sync(real.resolveSibling("."));
+    } else {
+      overwrite(real, draft);
     }
   }
 

@@ -64,7 +64,7 @@ public final class RunState implements AutoCloseable {
       }
       return null;
     }
-    Path dir = output.resolveSibling(output.getFileName() + ".weir").toAbsolutePath();
+    Path dir = folderOf(output);
     if (mode == Mode.RESUME
         && output.toFile().length() > 0
         && !Files.exists(dir.resolve(CHECKPOINT))) {
@@ -79,6 +79,22 @@ public final class RunState implements AutoCloseable {
   public static RunState open(TableTarget target, Mode mode, String fingerprint) {
     Path dir = target.database().stateFolder(target.table()).toAbsolutePath();
     return open(dir, target.name(), mode, fingerprint);
+  }
+
+  /**
+   * Takes the folder of a regular file as scratch space, for a command that saves no checkpoint.
+   * Closing deletes it.
+   */
+  public static RunState borrow(Path output) {
+    if (Files.exists(folderOf(output).resolve(CHECKPOINT))) {
+      throw new InputException(
+          "an unfinished run is writing " + output + "; finish it, or choose another --output");
+    }
+    return open(folderOf(output), output.toString(), Mode.NEW, "");
+  }
+
+  private static Path folderOf(Path output) {
+    return output.resolveSibling(output.getFileName() + ".weir").toAbsolutePath();
   }
 
   private static RunState open(Path dir, String output, Mode mode, String fingerprint) {

@@ -42,6 +42,17 @@ class OutputSettingsTest {
     assertThat(destination(name)).isEqualTo(new Destination.Text(is, Path.of(name)));
   }
 
+  @Test
+  void parquetNeedsARegularFileAndACommandThatEnds() {
+    assertThat(destination("a.Parquet")).isEqualTo(new Destination.Parquet(Path.of("a.Parquet")));
+    assertThatThrownBy(new OutputSettings("a.parquet", null, null, null)::requireGrowing)
+        .hasMessageContaining("add --no-follow");
+    format = OutputFormat.PARQUET;
+    assertThat(destination("a.db")).isEqualTo(new Destination.Parquet(Path.of("a.db")));
+    assertThatThrownBy(() -> destination(null)).hasMessageContaining("give --output FILE");
+    assertThatThrownBy(() -> destination("/dev/stdout")).hasMessageContaining("a regular file");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {"a.db", "a.SQLite", "a.sqlite3", "jdbc:postgresql://db.test/shop?user=a@b"})
@@ -70,7 +81,7 @@ class OutputSettingsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"a.md", "a.XLSX", "a.tsv", "a.csv.gz", "a.parquet"})
+  @ValueSource(strings = {"a.md", "a.XLSX", "a.tsv", "a.csv.gz", "a.orc"})
   void theNameOfAnotherFormatIsRefused(String name) {
     assertThatThrownBy(() -> destination(name)).hasMessageContaining("or give --format");
     OutputSettings output = new OutputSettings(null, null, null, Path.of(name));

@@ -53,7 +53,7 @@ class RunStateTest {
   }
 
   @ParameterizedTest
-  @EnumSource(OutputFormat.class)
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "PARQUET")
   void aRunCutShortAnywhereEndsAsAnUnbrokenOne(OutputFormat format) throws IOException {
     int records = 60;
     JsonNode tally;
