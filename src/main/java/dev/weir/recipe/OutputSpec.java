@@ -34,6 +34,12 @@ public record OutputSpec(
 
   static OutputSpec parse(JsonNode source) {
     UserObject keys = new UserObject(source, KEY, KEYS);
+    for (String key : KEYS) {
+      // YAML reads "key: #sku" as no value, and that must not quietly mean the default.
+      if (source.path(key).isNull()) {
+        throw Fault.invalid(keys.place(key), "has no value; give one or remove the key");
+      }
+    }
     String topic = keys.text("topic");
     if (topic == null) {
       throw Fault.invalid(keys.place("topic"), "is missing; name the topic for the rows");

@@ -11,6 +11,7 @@ import dev.weir.recipe.query.Query;
 import dev.weir.recipe.type.ResultType;
 import dev.weir.recipe.type.RowType;
 import dev.weir.recipe.type.ValueType;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,7 @@ public record Recipe(
     StringBuilder text = new StringBuilder(query.text());
     Map<String, Query> joined = new LinkedHashMap<>();
     OutputSpec output = null;
-    if (source.hasNonNull(OutputSpec.KEY)) {
+    if (source.has(OutputSpec.KEY)) {
       output = OutputSpec.parse(source.get(OutputSpec.KEY));
       output.join().forEach((list, file) -> joined.put(list, joined(list, file, others)));
       text.append(source.get(OutputSpec.KEY));
@@ -50,8 +51,16 @@ public record Recipe(
     }
     String digest = UUID.nameUUIDFromBytes(text.toString().getBytes(UTF_8)).toString();
     Recipe recipe =
-        new Recipe(name, digest.replace("-", "").substring(0, 12), query, output, joined);
-    recipe.checkOutput();
+        new Recipe(
+            name,
+            digest.replace("-", "").substring(0, 12),
+            query,
+            output,
+            Collections.unmodifiableMap(joined));
+    joined.keySet().forEach(recipe::checkJoin);
+    if (output != null && output.key() != null) {
+      recipe.checkKey(output.key());
+    }
     return recipe;
   }
 
@@ -76,16 +85,24 @@ public record Recipe(
     if (source == null) {
       throw Fault.invalid(place, "no recipe beside it is named '" + UserObject.shorten(name) + "'");
     }
-    return query(source, place);
+    Query query = query(source, place);
+    if (!query.each()) {
+      throw Fault.invalid(place, "a join matches items; give that recipe each: true");
+    }
+    return query;
   }
 
-  private void checkOutput() {
-    String key = output == null ? null : output.key();
-    if (!joined.isEmpty() && !(query.each() && query.type().value() instanceof ValueType.Fields)) {
+  private void checkJoin(String list) {
+    if (!query.each() || !(query.type().value() instanceof ValueType.Fields item)) {
       throw Fault.invalid("output.join", "a join matches items; give the recipe each and fields");
-    } else if (key == null) {
-      return;
+    } else if (item.fields().containsKey(list)) {
+      throw Fault.invalid(
+          "output.join." + UserObject.shorten(list),
+          "the recipe has a field of this name; rename one");
     }
+  }
+
+  private void checkKey(String key) {
     RowType rows = new RowType(type());
     RowType.Column column = rows.column(key);
     if (column == null) {

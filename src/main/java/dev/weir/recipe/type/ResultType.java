@@ -5,7 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The type of a query's results.
@@ -18,6 +20,19 @@ public record ResultType(ValueType value, Map<String, ValueType> keep) {
 
   public ResultType {
     keep = Collections.unmodifiableMap(new LinkedHashMap<>(keep));
+  }
+
+  /** The order of the kept values counts, as that of fields does. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ResultType that
+        && value.equals(that.value)
+        && List.copyOf(keep.entrySet()).equals(List.copyOf(that.keep.entrySet()));
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * value.hashCode() + keep.hashCode();
   }
 
   /** The type for results of this type and of the other. */

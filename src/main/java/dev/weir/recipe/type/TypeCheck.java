@@ -1,8 +1,6 @@
 package dev.weir.recipe.type;
 
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.LongNode;
@@ -17,6 +15,7 @@ import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.YearMonth;
 import java.util.regex.Pattern;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +31,9 @@ final class TypeCheck {
 
   private static final int JSON_DIGITS_BEFORE = 131_072;
   private static final int JSON_DIGITS_AFTER = 16_383;
-  private static final ObjectWriter ASCII =
-      Json.OWN.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
+  private static final String TIME_SHAPE = "0000-00-00T00:00:00.000Z";
   private static final Instant FIRST = Instant.parse("0001-01-01T00:00:00Z");
-  private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999Z");
+  private static final Instant END = Instant.parse("+10000-01-01T00:00:00Z");
 
   private final ArrayNode problems = Json.array();
   private final String url;
@@ -104,7 +102,8 @@ final class TypeCheck {
         case NUMBER -> finite ? number(value) : null;
         case INTEGER -> finite ? LongNode.valueOf(value.decimalValue().longValueExact()) : null;
         case DAY -> value.asText().length() == 10 && day(value.asText()) ? value : null;
-        case TIMESTAMP -> timestamp(Instant.parse(value.asText()));
+        case TIMESTAMP ->
+            isWritten(value.asText()) ? value : timestamp(Instant.parse(value.asText()));
       };
     } catch (ArithmeticException | DateTimeException e) {
       return null;
@@ -154,8 +153,27 @@ final class TypeCheck {
     return LocalDate.parse(text).getYear() >= 1;
   }
 
+  /** Whether it has the form of a row already. Nearly all have, and parsing one is slow. */
+  private static boolean isWritten(String time) {
+    boolean fits = time.length() == TIME_SHAPE.length();
+    for (int i = 0; fits && i < time.length(); i++) {
+      char c = time.charAt(i);
+      fits = TIME_SHAPE.charAt(i) == (c >= '0' && c <= '9' ? '0' : c);
+    }
+    int year = fits ? Integer.parseInt(time, 0, 4, 10) : 0;
+    return year >= 1
+        && YearMonth.of(year, twoDigits(time, 5)).isValidDay(twoDigits(time, 8))
+        && twoDigits(time, 11) < 24
+        && twoDigits(time, 14) < 60
+        && twoDigits(time, 17) < 60;
+  }
+
+  private static int twoDigits(String text, int at) {
+    return Integer.parseInt(text, at, at + 2, 10);
+  }
+
   private static @Nullable JsonNode timestamp(Instant time) {
-    return time.isBefore(FIRST) || time.isAfter(LAST) ? null : TextNode.valueOf(Result.time(time));
+    return time.isBefore(FIRST) || !time.isBefore(END) ? null : TextNode.valueOf(Result.time(time));
   }
 
   private static String describe(ValueType type) {
@@ -181,7 +199,10 @@ final class TypeCheck {
   }
 
   private void misfit(String path, String message, JsonNode value) {
-    String json = Uncheck.get(() -> ASCII.writeValueAsString(value));
+    String json =
+        NO_TEXT
+            .matcher(Uncheck.get(() -> Json.OWN.writeValueAsString(value)))
+            .replaceAll(half -> "\\\\u%04X".formatted((int) half.group().charAt(0)));
     add(path, url, Reason.EXTRACT_ERROR.json(), message, json);
   }
 

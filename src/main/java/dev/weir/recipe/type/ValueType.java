@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.event.Json;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The type of a value, as far as a query tells it before any page is loaded. Any value may also be
@@ -39,6 +41,18 @@ public sealed interface ValueType {
   record Fields(Map<String, ValueType> fields) implements ValueType {
     public Fields {
       fields = Collections.unmodifiableMap(new LinkedHashMap<>(fields));
+    }
+
+    /** The order counts, since it decides the bytes of a row in Avro and Parquet. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Fields that
+          && List.copyOf(fields.entrySet()).equals(List.copyOf(that.fields.entrySet()));
+    }
+
+    @Override
+    public int hashCode() {
+      return fields.hashCode();
     }
   }
 
