@@ -25,11 +25,19 @@ import picocli.CommandLine.Option;
       "  weir send https://example.org/ --css h1",
       "  weir send urls.txt --css h1 --batch monday --priority low",
       "  weir send https://example.org/ --css h1 --watch news --every 6h --batch news",
+      "  weir send https://example.org/shop --recipe-name products",
       "  weir send urls.csv --id sku --recipe product.yaml --bootstrap kafka:9092"
     })
 final class SendCommand implements Callable<Integer> {
   @Mixin InputOptions input;
   @Mixin QueryOptions query;
+
+  @Option(
+      names = Flag.RECIPE_NAME,
+      paramLabel = "NAME",
+      description = "Use this recipe of the service's " + Flag.RECIPES + ".")
+  @Nullable String recipeName;
+
   @Mixin WatchOptions watching;
 
   @Option(
@@ -52,6 +60,7 @@ final class SendCommand implements Callable<Integer> {
         new Send.Settings(
             input.settings(),
             query.settings(),
+            recipeName,
             watching.settings(),
             WorkOptions.headers(headers),
             batch,

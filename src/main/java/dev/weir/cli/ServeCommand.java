@@ -34,6 +34,12 @@ final class ServeCommand implements Callable<Integer> {
   @Mixin ClusterOptions target;
 
   @Option(
+      names = Flag.SCHEMA_REGISTRY,
+      paramLabel = "URL",
+      description = "For recipes whose output is Avro.")
+  @Nullable String schemaRegistry;
+
+  @Option(
       names = Flag.PORT,
       paramLabel = "PORT",
       description = "The embedded broker's, on loopback. Default: 9092.")
@@ -76,6 +82,7 @@ final class ServeCommand implements Callable<Integer> {
             work.settings(null),
             query.settings(),
             target.settings(),
+            schemaRegistry,
             port,
             data,
             partitions,

@@ -43,6 +43,12 @@ final class TailCommand implements Callable<Integer> {
       description = "Print only the outputs of the events with this id.")
   @Nullable String id;
 
+  @Option(
+      names = Flag.RECIPE_NAME,
+      paramLabel = "NAME",
+      description = "Print only the outputs of the events that name this recipe.")
+  @Nullable String recipeName;
+
   @Mixin OutputOptions output;
   @Mixin DatabaseOptions tables;
 
@@ -79,7 +85,7 @@ final class TailCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Tail.Selection selection = new Tail.Selection(changes, id, fromEnd, skipLost);
+    Tail.Selection selection = new Tail.Selection(changes, id, recipeName, fromEnd, skipLost);
     Tail.Settings settings =
         new Tail.Settings(
             target.settings(), selection, output.settings(tables.table), key, recipe, keep);

@@ -35,9 +35,7 @@ public record EventPage(
           "'%s' is not a URL; write a whole one, such as https://example.org/page"
               .formatted(UserObject.shorten(UrlPasswords.remove(named))));
     }
-    if (keys.has("extract") && keys.has("recipe")) {
-      throw Fault.invalid(keys.place("recipe"), "conflicts with extract; keep one of them");
-    }
+
     JsonNode asked = keys.any("request");
     Request request = asked == null ? Request.GET : Request.parse(asked, keys.place("request"));
     String credentials = url.credentials();

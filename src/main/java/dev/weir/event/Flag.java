@@ -34,6 +34,7 @@ public final class Flag {
   public static final String XPATH = "--xpath";
   public static final String CSS = "--css";
   public static final String RECIPE = "--recipe";
+  public static final String RECIPE_NAME = "--recipe-name";
   public static final String RENDER = "--render";
   public static final String STEP = "--step";
   public static final String RECIPES = "--recipes";

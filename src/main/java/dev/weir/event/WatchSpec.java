@@ -38,6 +38,11 @@ public record WatchSpec(
     return new WatchSpec(name, key, ignored(keys.any("ignore")), interval(keys), variant);
   }
 
+  /** This watch, with a key for the case that it names none. */
+  public WatchSpec orKey(@Nullable String usual) {
+    return key != null ? this : new WatchSpec(name, usual, ignore, every, variant);
+  }
+
   /** The name of the watch that the object forgets, or null if it is an event. */
   public static @Nullable String forgets(ObjectNode json) {
     if (!json.has("forget")) {

@@ -176,7 +176,7 @@ public final class Outputs implements AutoCloseable {
       case FAILURES -> failure(json);
       case DONE -> done(json);
       case CHANGES -> change(json);
-      case FRONTIER, CRAWL, URLS, STATUS -> {}
+      case FRONTIER, CRAWL, URLS, STATUS, ROWS -> {}
     }
   }
 

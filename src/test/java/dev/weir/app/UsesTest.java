@@ -189,7 +189,8 @@ class UsesTest {
   void aServiceAnswersWhatAClientSends() throws Exception {
     ClusterSettings embedded = new ClusterSettings(null, null, "shop");
     ServeSettings settings =
-        new ServeSettings(SCRAPE, QuerySettings.NONE, embedded, 0, folder, null, "127.0.0.1", null);
+        new ServeSettings(
+            SCRAPE, QuerySettings.NONE, embedded, null, 0, folder, null, "127.0.0.1", null);
     Terminal notices = new Screen().console("").err();
     CompletableFuture<Boolean> stop = new CompletableFuture<>();
     CompletableFuture<Service.Address> ready = new CompletableFuture<>();
@@ -213,7 +214,8 @@ class UsesTest {
 
   private void useTheService(ClusterSettings cluster) {
     Send.Settings send =
-        new Send.Settings(input("-"), css("h1"), WatchSettings.NONE, Map.of(), "monday", cluster);
+        new Send.Settings(
+            input("-"), css("h1"), null, WatchSettings.NONE, Map.of(), "monday", cluster);
     String urls = url("/a") + "\n" + url("/missing");
     assertThat(Send.events(send, new Screen().console(urls), sent -> {})).isEqualTo(2);
 
@@ -225,7 +227,7 @@ class UsesTest {
     assertThat(client.cancel(List.of("monday", "sunday"))).containsExactly("sunday");
 
     Screen screen = new Screen();
-    Tail.Selection monday = new Tail.Selection(false, "monday", false, false);
+    Tail.Selection monday = new Tail.Selection(false, "monday", null, false, false);
     try (Tail tail =
         new Tail(
             new Tail.Settings(cluster, monday, OutputSettings.CONSOLE, null, null, List.of()),

@@ -140,7 +140,7 @@ class TailDatabaseTest {
     Tail.Settings settings =
         new Tail.Settings(
             new ClusterSettings(broker.cluster().bootstrap(), null, name),
-            new Tail.Selection(false, null, false, skipLost),
+            new Tail.Selection(false, null, null, false, skipLost),
             new OutputSettings(db.table("results", null).database().name(), null, null, null),
             null,
             null,

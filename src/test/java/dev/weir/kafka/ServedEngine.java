@@ -67,7 +67,7 @@ public final class ServedEngine implements AutoCloseable {
     engine = instance.engine();
     fetcher = instance.fetcher();
     if (meters instanceof Metrics metrics) {
-      metrics.watch(instance, () -> true);
+      metrics.watch(instance, () -> true, () -> true);
     }
   }
 

@@ -30,6 +30,7 @@ import dev.weir.page.site.Site;
 import dev.weir.page.site.Sites;
 import dev.weir.recipe.query.Query;
 import dev.weir.stage.admit.Defaults;
+import dev.weir.stage.admit.RecipeCatalog;
 import dev.weir.stage.frontier.pace.Politeness;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import dev.weir.stage.job.outgoing.RecordLimits;
@@ -189,7 +190,8 @@ public final class Scraper implements AutoCloseable {
             FileHandleLimits.ample(politeness.concurrency()),
             loop -> new StubResolver(resolver));
     Defaults defaults =
-        new Defaults(Query.of("\"//title\""), Map.of(), Json.object(), steps, renderAll);
+        new Defaults(
+            Query.of("\"//title\""), RecipeCatalog.of(List.of()), Json.object(), steps, renderAll);
     Wiring wiring = new Wiring(setup, defaults, task -> trusted, meters, parts);
     try {
       run =

@@ -8,6 +8,7 @@ import dev.weir.app.settings.InputSettings;
 import dev.weir.app.settings.QuerySettings;
 import dev.weir.app.settings.WatchSettings;
 import dev.weir.event.Event;
+import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.event.Units;
 import dev.weir.input.Entry;
@@ -29,11 +30,13 @@ public final class Send {
   /**
    * What to send. An event's own query, watch and headers win over these.
    *
+   * @param recipeName that of one of the service's recipes, for events with no query
    * @param batch the id for every event; null to leave each its own
    */
   public record Settings(
       InputSettings input,
       QuerySettings query,
+      @Nullable String recipeName,
       WatchSettings watch,
       Map<String, String> headers,
       @Nullable String batch,
@@ -59,7 +62,11 @@ public final class Send {
     watch = settings.watch().json();
     InputException.require(
         watch != null || settings.watch().key() == null, "--key needs --watch NAME");
-    query = settings.query().query();
+    query = settings.query().serviceQuery();
+    InputException.require(
+        query == null || settings.recipeName() == null,
+        Flag.RECIPE_NAME + " conflicts with " + Flag.ANY_QUERY + "; give one of them");
+
     extract = query == null ? null : Json.read(query.text());
   }
 
@@ -108,6 +115,9 @@ public final class Send {
       return;
     }
     WatchSettings.fill(event, watch);
+    if (settings.recipeName() != null && !event.has("extract") && !event.has("recipe")) {
+      event.put("recipe", settings.recipeName());
+    }
     settings.query().fill(event, extract);
     addHeaders(event, settings.headers());
     if (event instanceof RetryEvent retry) {

@@ -6,6 +6,7 @@ import dev.weir.app.Closer;
 import dev.weir.app.Console;
 import dev.weir.app.settings.ClusterSettings;
 import dev.weir.app.settings.OutputSettings;
+import dev.weir.event.Flag;
 import dev.weir.input.InputException;
 import dev.weir.input.settings.RecipeFile;
 import dev.weir.kafka.client.Receiver;
@@ -38,11 +39,16 @@ public final class Tail implements AutoCloseable {
    *
    * @param changes those that watches find, in place of the results
    * @param id only the outputs of the events with this id
+   * @param recipe only those of the events that name this recipe
    * @param fromEnd only what comes from now on
    * @param skipLost goes on filling a table although records after its position are gone
    */
   public record Selection(
-      boolean changes, @Nullable String id, boolean fromEnd, boolean skipLost) {}
+      boolean changes,
+      @Nullable String id,
+      @Nullable String recipe,
+      boolean fromEnd,
+      boolean skipLost) {}
 
   /**
    * What to read, and where to write it.
@@ -83,6 +89,9 @@ public final class Tail implements AutoCloseable {
       if (selection.id() != null) {
         receiver.only(selection.id());
       }
+      if (selection.recipe() != null) {
+        receiver.onlyRecipe(selection.recipe());
+      }
       if (table != null && !selection.skipLost()) {
         TailCheckpoints.checkAhead(receiver, table);
       }
@@ -114,7 +123,10 @@ public final class Tail implements AutoCloseable {
     // A table stores these words, to know the same tail again.
     String source =
         settings.cluster().names().topic(main)
-            + (selection.id() == null ? "" : " with --id " + selection.id());
+            + (selection.id() == null ? "" : " with --id " + selection.id())
+            + (selection.recipe() == null
+                ? ""
+                : " with " + Flag.RECIPE_NAME + " " + selection.recipe());
     Destination destination =
         selection.changes() ? output.forChanges(source) : output.forResults(settings.key(), source);
     if (selection.skipLost() && !(destination instanceof Destination.Database)) {

@@ -13,7 +13,7 @@ import dev.weir.fetch.net.DnsResolver;
 import dev.weir.fetch.net.Proxies;
 import dev.weir.fetch.net.Resolver;
 import dev.weir.input.InputException;
-import dev.weir.input.settings.RecipeFile;
+import dev.weir.input.settings.RecipeFolder;
 import dev.weir.input.settings.SitesFile;
 import dev.weir.output.terminal.Terminal;
 import dev.weir.page.browser.devtools.BrowserSettings;
@@ -24,8 +24,10 @@ import dev.weir.page.read.FileFolder;
 import dev.weir.page.runtime.WorkSettings;
 import dev.weir.page.site.Site;
 import dev.weir.page.site.Sites;
+import dev.weir.recipe.Recipe;
 import dev.weir.recipe.query.Query;
 import dev.weir.stage.admit.Defaults;
+import dev.weir.stage.admit.RecipeCatalog;
 import dev.weir.stage.frontier.pace.Politeness;
 import dev.weir.stage.job.PageTask;
 import dev.weir.step.Steps;
@@ -34,7 +36,6 @@ import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -123,9 +124,14 @@ public record Setup(
 
   /** Loads the recipes and the plug-ins, and compiles the query. */
   public Defaults defaults(QuerySettings query) {
-    Path recipes = settings.folders().recipes();
-    Map<String, Query> named = recipes == null ? Map.of() : RecipeFile.compileAll(recipes);
-    return query.defaults(named, plugins());
+    Path folder = settings.folders().recipes();
+    List<Recipe> recipes = folder == null ? List.of() : new RecipeFolder(folder).recipes();
+    return query.defaults(query.query(), RecipeCatalog.of(recipes), plugins());
+  }
+
+  /** The same for a service, which keeps its recipes up to date. */
+  public Defaults serviceDefaults(QuerySettings query, RecipeCatalog recipes) {
+    return query.defaults(query.serviceQuery(), recipes, plugins());
   }
 
   private Steps plugins() {

@@ -15,6 +15,7 @@ import dev.weir.kafka.engine.EngineTopics;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.page.runtime.Meters;
 import dev.weir.recipe.extract.Extractor;
+import dev.weir.stage.admit.Admission;
 import dev.weir.stage.admit.Defaults;
 import dev.weir.stage.job.PageTask;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
@@ -106,7 +107,12 @@ public record Wiring(
 
   private Workers workers(Path folder, Fetcher fetcher, RecordLimits limits) throws IOException {
     return parts.add(
-        new Workers(setup.work(folder, defaults.plugins(), trusted), fetcher, limits, meters));
+        new Workers(
+            setup.work(folder, defaults.plugins(), trusted),
+            new Admission(defaults, limits),
+            fetcher,
+            limits,
+            meters));
   }
 
   /** Loads the broker's classes on another core, for a caller that has its input to check first. */

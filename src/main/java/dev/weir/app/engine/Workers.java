@@ -15,12 +15,14 @@ import dev.weir.page.runtime.WorkContext;
 import dev.weir.page.runtime.WorkSettings;
 import dev.weir.page.site.Site;
 import dev.weir.page.site.Sites;
+import dev.weir.stage.admit.Admission;
 import dev.weir.stage.frontier.pace.Dispatcher;
 import dev.weir.stage.frontier.pace.HostLimits;
 import dev.weir.stage.frontier.pace.HostScheduler;
 import dev.weir.stage.frontier.queue.ActiveTask;
 import dev.weir.stage.frontier.queue.FetchStages;
 import dev.weir.stage.job.StepTask;
+import dev.weir.stage.job.WaitingEvent;
 import dev.weir.stage.job.outgoing.RecordLimits;
 import java.io.IOException;
 import java.util.Random;
@@ -47,7 +49,12 @@ public final class Workers implements AutoCloseable {
 
   /** The caller closes the fetcher, after this. */
   @SuppressWarnings("FutureReturnValueIgnored") // What goes wrong completes the failure.
-  Workers(WorkSettings settings, Fetcher fetcher, RecordLimits limits, Meters meters)
+  Workers(
+      WorkSettings settings,
+      Admission admission,
+      Fetcher fetcher,
+      RecordLimits limits,
+      Meters meters)
       throws IOException {
     fetcher.failure().thenAccept(failure::complete);
     Threads threads = new Threads(failure::complete);
@@ -78,10 +85,13 @@ public final class Workers implements AutoCloseable {
                 background);
     renderer = new Renderer(work, extraction, timer);
     pages = new PageLoader(work, caching, fetcher::start, renderer, new Random());
+    WaitingEvents events = new WaitingEvents(admission, background, timer);
     Consumer<ActiveTask> runner =
         task -> {
           if (task.stored() instanceof StepTask) {
             steps.submit(task);
+          } else if (task.stored() instanceof WaitingEvent) {
+            events.submit(task);
           } else {
             pages.load(task);
           }

@@ -58,7 +58,11 @@ final class NamedHosts implements Predicate<PageTask> {
     if (usual != null) {
       followed(Json.read(usual.text()), this::named);
     }
-    defaults.recipes().values().forEach(query -> followed(Json.read(query.text()), this::named));
+    defaults
+        .recipes()
+        .queries()
+        .values()
+        .forEach(query -> followed(Json.read(query.text()), this::named));
   }
 
   private static void urls(JsonNode event, Consumer<String> found) {

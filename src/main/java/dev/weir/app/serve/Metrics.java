@@ -24,10 +24,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.File;
 import java.time.Duration;
 import java.util.EnumMap;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -41,7 +38,7 @@ public final class Metrics implements Meters {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final Map<Reason, Counter> failures = new EnumMap<>(Reason.class);
-  private final Map<String, RecipeCounters> recipes = new HashMap<>();
+  private final RecipeMeters recipes = new RecipeMeters(registry);
   private final Counter results;
   private final Counter retries;
   private final Counter logins;
@@ -51,18 +48,9 @@ public final class Metrics implements Meters {
   private final Timer renderings;
   private final Counter browserRestarts;
 
-  /** A named recipe's results, and for each of its fields those that lack it. */
-  private record RecipeCounters(Counter results, Map<String, Counter> missing) {
-    void count(MissingFields gaps) {
-      results.increment();
-      missing.forEach(
-          (field, counter) ->
-              counter.increment(gaps.whole() || gaps.fields().contains(field) ? 1 : 0));
-    }
-  }
-
-  /** Only the names in these recipes become labels, so no event or page can add one. */
+  /** Only the names in the service's recipes become labels, so no event or page can add one. */
   public Metrics(Map<String, Query> named) {
+
     registry
         .config()
         .meterFilter(
@@ -79,7 +67,8 @@ public final class Metrics implements Meters {
     for (Reason reason : Reason.values()) {
       failures.put(reason, counter("failures", "Failures sent", "reason", reason.json()));
     }
-    named.forEach(this::addRecipe);
+
+    follow(named);
     fetches = timer("fetch", "From a request's start to its outcome");
     extractions = timer("extract", "Parsing and querying one whole page");
     renderings = timer("render", "One page's time in the browser");
@@ -94,25 +83,23 @@ public final class Metrics implements Meters {
     new UptimeMetrics().bindTo(registry);
   }
 
-  private void addRecipe(String name, Query query) {
-    Map<String, Counter> missing = new HashMap<>();
-    for (String field : Objects.requireNonNullElse(query.fieldNames(), List.of("value"))) {
-      missing.put(
-          field,
-          counter("missing.fields", "Results that lack a field", "recipe", name, "field", field));
-    }
-    Counter all = counter("recipe.results", "Results of a recipe", "recipe", name);
-    recipes.put(name, new RecipeCounters(all, missing));
+  /** Takes the recipes that are in use from now on. */
+  void follow(Map<String, Query> named) {
+    recipes.follow(named);
   }
 
   /** Adds the gauges of a started engine. */
-  public void watch(Instance instance, BooleanSupplier sitesSound) {
+  public void watch(Instance instance, BooleanSupplier sitesSound, BooleanSupplier recipesSound) {
     Engine engine = instance.engine();
     File data = instance.data().root().toFile();
     gauge(
         "sites.sound",
         "0 while a change of " + Flag.SITES + " cannot be taken up",
         () -> sitesSound.getAsBoolean() ? 1 : 0);
+    gauge(
+        "recipes.sound",
+        "0 while a file under " + Flag.RECIPES + " is not in use",
+        () -> recipesSound.getAsBoolean() ? 1 : 0);
     gauge("backlog", "Unanswered events of the whole deployment", engine::backlog);
     gauge("in.flight", "Requests in flight", instance.workers()::inFlight);
     gauge("browser.pages", "Pages open in the browser", instance.workers()::browserPages);
@@ -175,9 +162,8 @@ public final class Metrics implements Meters {
       counter.increment();
     }
     MissingFields gaps = record.gaps();
-    RecipeCounters recipe = gaps == null ? null : recipes.get(gaps.recipe());
-    if (gaps != null && recipe != null) {
-      recipe.count(gaps);
+    if (gaps != null) {
+      recipes.count(gaps);
     }
   }
 

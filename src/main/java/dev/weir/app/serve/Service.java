@@ -8,18 +8,25 @@ import dev.weir.app.engine.Instance;
 import dev.weir.app.engine.Setup;
 import dev.weir.app.engine.Wiring;
 import dev.weir.app.settings.ServeSettings;
+import dev.weir.input.InputException;
+import dev.weir.input.settings.RecipeFolder;
 import dev.weir.input.settings.SitesFile;
 import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.engine.DataFolder;
 import dev.weir.kafka.engine.Engine;
+import dev.weir.kafka.registry.SchemaRegistry;
+import dev.weir.kafka.topics.OutputTopics;
 import dev.weir.kafka.topics.ReplicaWarning;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.output.terminal.Terminal;
 import dev.weir.stage.admit.Defaults;
+import dev.weir.stage.admit.RecipeCatalog;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -57,27 +64,62 @@ public final class Service implements AutoCloseable {
     TopicNames names = settings.cluster().names();
     Cluster outside = settings.cluster().named();
     embedded = outside == null;
-    Defaults defaults = setup.defaults(settings.query());
-    Stream.concat(Stream.ofNullable(defaults.query()), defaults.recipes().values().stream())
-        .forEach(setup::checkFiles);
+    Metrics metrics = new Metrics(Map.of());
+    RecipeOutputs outputs = new RecipeOutputs(setup, names, registry(settings, outside));
+    Path folder = settings.scrape().folders().recipes();
+    RecipeReload recipes =
+        folder == null
+            ? null
+            : new RecipeReload(new RecipeFolder(folder), outputs, metrics::follow);
+    Defaults defaults =
+        setup.serviceDefaults(
+            settings.query(), recipes == null ? RecipeCatalog.of(List.of()) : recipes.catalog());
+    Stream.ofNullable(defaults.query()).forEach(setup::checkFiles);
     int partitions = settings.partitions(embedded);
     Setup fitted = setup.fit(HandleBudget.engine(partitions, embedded), notices);
     try {
       parts.add(BrokerFailure.watch(settings.data(), brokerHalted));
       DataFolder data = parts.add(new DataFolder(settings.data()));
       starting.accept(data.root());
-      Metrics metrics = new Metrics(defaults.recipes());
+
       Integer httpPort = settings.httpPort();
       monitor =
           httpPort == null ? null : parts.add(new Monitor(settings.httpHost(), httpPort, metrics));
       instance =
           new Wiring(fitted, defaults, page -> false, metrics, parts)
               .service(data, outside, settings.port(), names, partitions);
-      metrics.watch(instance, followSites(setup));
+      metrics.watch(instance, followSites(setup), followRecipes(recipes));
     } catch (IOException | RuntimeException e) {
       parts.closeAfter(e);
       throw e;
     }
+  }
+
+  private static @Nullable SchemaRegistry registry(
+      ServeSettings settings, @Nullable Cluster outside) {
+    try {
+      return SchemaRegistry.of(
+          settings.schemaRegistry(),
+          outside == null ? Map.of() : outside.settings(),
+          System.getenv());
+    } catch (IllegalArgumentException e) {
+      throw new InputException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** Takes up changes of the recipes. The result says whether all their files are in use. */
+  private BooleanSupplier followRecipes(@Nullable RecipeReload recipes) {
+    if (recipes == null) {
+      return () -> true;
+    }
+    OutputTopics topics = instance.engine().outputTopics();
+    try {
+      recipes.start(topics);
+    } catch (KafkaException e) {
+      throw new ClusterException(instance.cluster(), e);
+    }
+    everySecond("reading recipes", () -> recipes.refresh(topics, instance.cluster()));
+    return recipes::isSound;
   }
 
   /** Takes up changes of the sites file. The result says whether the last one could be used. */
@@ -85,15 +127,19 @@ public final class Service implements AutoCloseable {
     if (!(setup.sites() instanceof SitesFile file)) {
       return () -> true;
     }
+    everySecond("reading sites", file::refresh);
+    return file::isSound;
+  }
+
+  private void everySecond(String duty, Runnable step) {
     parts.add(
         new BackgroundDuty(
-            "reading sites",
+            duty,
             instance.cluster(),
             Duration.ofSeconds(1),
-            file::refresh,
+            step,
             () -> {},
             instance.engine().failure()::complete));
-    return file::isSound;
   }
 
   /**

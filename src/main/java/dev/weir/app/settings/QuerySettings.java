@@ -9,12 +9,14 @@ import dev.weir.event.Json;
 import dev.weir.event.Priority;
 import dev.weir.input.InputException;
 import dev.weir.input.settings.RecipeFile;
+import dev.weir.recipe.Recipe;
 import dev.weir.recipe.query.Query;
 import dev.weir.stage.admit.Defaults;
+import dev.weir.stage.admit.RecipeCatalog;
 import dev.weir.step.Steps;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +43,24 @@ public record QuerySettings(
     return new QuerySettings(xpath, css, recipe, render, steps, most, priority);
   }
 
-  /** The compiled query, if one is given. */
+  /** The compiled query, if one is given. A recipe's output is not written. */
   public @Nullable Query query() {
+    return query(Recipe::query);
+  }
+
+  /** The query for a service, whose user would miss the rows of an output. */
+  public @Nullable Query serviceQuery() {
+    return query(
+        file -> {
+          InputException.require(
+              file.output() == null,
+              "%s: output works only in a file under the service's %s; put it there, and name it in the events, as send does with %s"
+                  .formatted(recipe, Flag.RECIPES, Flag.RECIPE_NAME));
+          return file.query();
+        });
+  }
+
+  private @Nullable Query query(Function<Recipe, Query> ofFile) {
     List<String> given =
         Stream.of(
                 xpath == null ? "" : Flag.XPATH,
@@ -53,16 +71,16 @@ public record QuerySettings(
     if (given.size() > 1) {
       throw new InputException(String.join(" and ", given) + " conflict; give one of them");
     } else if (recipe != null) {
-      return RecipeFile.compile(recipe);
+      return ofFile.apply(RecipeFile.load(recipe));
     } else if (css != null) {
       return Query.compile(Json.object().put("css", css), "");
     }
     return xpath == null ? null : Query.compile(TextNode.valueOf(xpath), Flag.XPATH);
   }
 
-  public Defaults defaults(Map<String, Query> recipes, Steps plugins) {
+  public Defaults defaults(@Nullable Query query, RecipeCatalog recipes, Steps plugins) {
     plugins.check(steps, Flag.STEP);
-    return new Defaults(query(), recipes, options(), plugins, render);
+    return new Defaults(query, recipes, options(), plugins, render);
   }
 
   /** Writes these settings into an event that a service will answer, where it has none itself. */

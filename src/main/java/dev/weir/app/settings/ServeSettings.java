@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * How one instance of the service runs.
  *
  * @param cluster if it names none, the instance starts an embedded broker on {@code port}
+ * @param schemaRegistry its URL, for recipes that write Avro
  * @param data a folder of this instance's own
  * @param partitions for new topics; null for the default
  * @param httpPort for health checks and metrics; null for none
@@ -20,6 +21,7 @@ public record ServeSettings(
     ScrapeSettings scrape,
     QuerySettings query,
     ClusterSettings cluster,
+    @Nullable String schemaRegistry,
     int port,
     Path data,
     @Nullable Integer partitions,
@@ -38,6 +40,7 @@ public record ServeSettings(
           "%1$s %2$s would go to every host that an event names; put it under its host in a %3$s file, as in example.org: {headers: {%2$s: \"${SECRET}\"}}"
               .formatted(Flag.HEADER, name, Flag.SITES));
     }
+
     if (partitions != null) {
       ScrapeSettings.requireUpTo(1000, partitions, Flag.PARTITIONS);
     }

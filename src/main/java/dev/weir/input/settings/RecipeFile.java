@@ -13,16 +13,22 @@ import java.io.BufferedReader;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads queries from YAML or JSON files. Every method throws {@link InputException}. */
 public final class RecipeFile {
-  private static final Set<String> EXTENSIONS = Set.of("yaml", "yml", "json");
+  static final Set<String> EXTENSIONS = Set.of("yaml", "yml", "json");
 
   private RecipeFile() {}
 
@@ -33,26 +39,19 @@ public final class RecipeFile {
 
   /** The recipe in a file. Those that its output joins lie in the same folder. */
   public static Recipe load(Path file) {
-    String name = String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "");
-    try {
-      return Recipe.compile(
-          name, read(file), other -> readAll(file.toAbsolutePath().resolveSibling(".")).get(other));
-    } catch (Fault fault) {
-      throw new InputException(file + ": " + fault.getMessage());
-    }
+    Path folder = file.toAbsolutePath().resolveSibling(".");
+    return compile(
+        file,
+        read(file),
+        other -> {
+          List<Path> files = list(folder).get(other);
+          return files == null ? null : read(only(files));
+        });
   }
 
-  /** The queries of a folder, by name. */
-  public static Map<String, Query> compileAll(Path folder) {
-    Map<String, Query> queries = new TreeMap<>();
-    readAll(folder)
-        .forEach((name, source) -> queries.put(name, compile(folder + "/" + name, source)));
-    return queries;
-  }
-
-  private static Query compile(String file, JsonNode source) {
+  static Recipe compile(Path file, JsonNode source, Function<String, @Nullable JsonNode> others) {
     try {
-      return Query.compile(source, "");
+      return Recipe.compile(name(file), source, others);
     } catch (Fault fault) {
       throw new InputException(file + ": " + fault.getMessage());
     }
@@ -84,29 +83,48 @@ public final class RecipeFile {
     }
   }
 
-  /** A folder's .yaml, .yml and .json files, by name without the extension. Skips hidden ones. */
+  /** The sources of a folder's recipes, by name. */
   public static Map<String, JsonNode> readAll(Path dir) {
+    Map<String, JsonNode> recipes = new TreeMap<>();
+    list(dir).forEach((name, files) -> recipes.put(name, read(only(files))));
+    return recipes;
+  }
+
+  /** A folder's .yaml, .yml and .json files, by name without the extension. Skips hidden ones. */
+  static Map<String, List<Path>> list(Path dir) {
     if (!Files.isDirectory(dir)) {
       throw new InputException(dir + ": no such folder; name the folder that holds the recipes");
     }
-    Map<String, JsonNode> recipes = new TreeMap<>();
     try (Stream<Path> files = Files.list(dir)) {
-      for (Path file : files.sorted().toList()) {
-        String name = String.valueOf(file.getFileName());
-        if (name.startsWith(".")
-            || !EXTENSIONS.contains(FileSource.extension(name))
-            || Files.isDirectory(file)) {
-          continue;
-        }
-        String recipe = name.substring(0, name.lastIndexOf('.'));
-        if (recipes.put(recipe, read(file)) != null) {
-          throw new InputException(
-              file + ": another file is also the recipe \"" + recipe + "\"; rename one");
-        }
-      }
+      return files
+          .filter(RecipeFile::isRecipe)
+          .sorted()
+          .collect(Collectors.groupingBy(RecipeFile::name, TreeMap::new, Collectors.toList()));
     } catch (IOException e) {
       throw InputException.of(dir.toString(), e);
+    } catch (UncheckedIOException e) {
+      throw InputException.of(dir.toString(), Objects.requireNonNull(e.getCause()));
     }
-    return recipes;
+  }
+
+  /** The one file of a recipe's name. */
+  static Path only(List<Path> files) {
+    if (files.size() > 1) {
+      throw new InputException(
+          "%s: another file is also the recipe \"%s\"; rename one"
+              .formatted(files.get(1), name(files.get(1))));
+    }
+    return files.get(0);
+  }
+
+  private static boolean isRecipe(Path file) {
+    String name = String.valueOf(file.getFileName());
+    return !name.startsWith(".")
+        && EXTENSIONS.contains(FileSource.extension(name))
+        && !Files.isDirectory(file);
+  }
+
+  private static String name(Path file) {
+    return String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "");
   }
 }

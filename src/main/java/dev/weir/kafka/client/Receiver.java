@@ -34,6 +34,7 @@ public final class Receiver implements AutoCloseable {
 
   private @Nullable ObjectNode topicIds;
   private byte @Nullable [] wanted;
+  private @Nullable String wantedRecipe;
 
   /** Starts at the oldest results, failures and closing records. */
   public Receiver(Cluster cluster, TopicNames names) {
@@ -57,6 +58,11 @@ public final class Receiver implements AutoCloseable {
     wanted = id.getBytes(StandardCharsets.UTF_8);
   }
 
+  /** From now on, hands over only the records of events that name this recipe. */
+  public void onlyRecipe(String name) {
+    wantedRecipe = name;
+  }
+
   public void skipToEnd() {
     consumer.endOffsets(partitions).forEach(consumer::seek);
   }
@@ -68,7 +74,9 @@ public final class Receiver implements AutoCloseable {
       Channel channel = channels.get(record.topic());
       if (channel != null
           && record.value() != null
-          && (wanted == null || Arrays.equals(wanted, id(channel, record)))) {
+          && (wanted == null || Arrays.equals(wanted, id(channel, record)))
+          && (wantedRecipe == null
+              || wantedRecipe.equals(Json.read(record.value()).path("recipe").textValue()))) {
         reader.accept(channel, record.value());
       }
     }

@@ -3,6 +3,7 @@ package dev.weir.kafka.engine;
 import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.kafka.lag.LagReporter;
 import dev.weir.kafka.lag.OffsetPadding;
+import dev.weir.kafka.topics.OutputTopics;
 import dev.weir.kafka.topics.Topics;
 import dev.weir.kafka.topology.Pipeline;
 import dev.weir.kafka.topology.TopicNames;
@@ -90,6 +91,11 @@ public final class Engine implements AutoCloseable {
         && (!settings.service() || housekeeping.inContact());
   }
 
+  /** The topics of the recipes' outputs. */
+  public OutputTopics outputTopics() {
+    return topics.outputs();
+  }
+
   /** The input records that need nothing more, in the whole deployment. */
   public long finished() {
     return lag.finished();
@@ -151,7 +157,8 @@ public final class Engine implements AutoCloseable {
             admission,
             fetchStages,
             layout.limits(),
-            meters);
+            meters,
+            topics.outputs()::writing);
     next.setUncaughtExceptionHandler(
         fault -> {
           BackgroundDuty.once("restart", () -> restart(next, fault));

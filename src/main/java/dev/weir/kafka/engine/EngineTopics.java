@@ -4,6 +4,7 @@ import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.SetupException;
 import dev.weir.kafka.topics.AclCheck;
 import dev.weir.kafka.topics.LostTopics;
+import dev.weir.kafka.topics.OutputTopics;
 import dev.weir.kafka.topics.Topics;
 import java.time.Duration;
 import java.util.List;
@@ -25,6 +26,7 @@ public final class EngineTopics implements AutoCloseable {
   final Admin admin;
   private final LostTopics lostTopics;
   private final Topics.Layout layout;
+  private final OutputTopics outputs;
   private volatile boolean closed;
 
   /** Returns once the topics are ready. A service waits for that until it is interrupted. */
@@ -44,6 +46,13 @@ public final class EngineTopics implements AutoCloseable {
       admin.close(Duration.ZERO);
       throw e;
     }
+    outputs =
+        new OutputTopics(admin, settings.names(), settings.partitions(), layout.limits().result());
+  }
+
+  /** The topics of the recipes' outputs. */
+  public OutputTopics outputs() {
+    return outputs;
   }
 
   /** The topics as they were found at the start. */
@@ -60,6 +69,7 @@ public final class EngineTopics implements AutoCloseable {
       return;
     }
     new Topics(admin, settings.names()).followInput();
+    outputs.restoreWritten();
   }
 
   /** Makes the topics ready for a restart, provided that they are still the same ones. */

@@ -35,8 +35,8 @@ public record AclCheck(TopicNames names) {
     missing.removeAll(granted);
     if (!missing.isEmpty()) {
       throw new SetupException(
-          "Weir's Kafka user lacks %s on topic %s; grant that on the topics that start with %s"
-              .formatted(missing, topic.name(), names.prefix()));
+          "Weir's Kafka user lacks %s on topic %s; grant that on %s"
+              .formatted(missing, topic.name(), names.grantFor(topic.name())));
     }
   }
 

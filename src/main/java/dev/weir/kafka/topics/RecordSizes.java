@@ -83,7 +83,7 @@ record RecordSizes(TopicAdmin admin, @Nullable Integer maxResult, TopicWarning w
   }
 
   /** Returns the given result size, or a smaller one if that is all that the topic can carry. */
-  private int fit(String topic, TopicRole role, TopicSettings settings, int result) {
+  int fit(String topic, TopicRole role, TopicSettings settings, int result) {
     int needed = role.recordSize(result);
     Capacity capacity = raise(topic, settings, role.recordSize(DEFAULT_RESULT), needed);
     ApiException refusal = capacity.refusal();

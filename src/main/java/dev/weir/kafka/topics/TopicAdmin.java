@@ -61,8 +61,8 @@ record TopicAdmin(Admin admin, TopicNames names) {
         // It is missing from the answer.
       } catch (AuthorizationException e) {
         throw new SetupException(
-            "Kafka does not let Weir's user describe topic %s; grant it the topics that start with %s"
-                .formatted(name, names.prefix()),
+            "Kafka does not let Weir's user describe topic %s; grant it %s"
+                .formatted(name, names.grantFor(name)),
             e);
       }
     }

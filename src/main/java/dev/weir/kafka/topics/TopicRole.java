@@ -25,6 +25,10 @@ enum TopicRole {
   INPUT,
   /** Results, and the changes of watches. */
   RESULTS,
+  /** A recipe's rows, each with a key of its own. Their topic may have any cleanup policy. */
+  ROWS,
+  /** A recipe's rows that replace each other by key. A new topic for them is compacted. */
+  KEYED_ROWS,
   /** Failures and {@code done} records. */
   CLOSING,
   STATUS,
@@ -70,9 +74,9 @@ enum TopicRole {
   /** Settings that make a new topic safe whatever the cluster's defaults are. */
   Map<String, String> required() {
     return switch (this) {
-      case INPUT, RESULTS, CLOSING -> Map.of(POLICY, "delete");
+      case INPUT, RESULTS, ROWS, CLOSING -> Map.of(POLICY, "delete");
       case WORK -> Map.of(POLICY, "delete", RETENTION_MS, UNLIMITED, RETENTION_BYTES, UNLIMITED);
-      case STATUS, COUNTER -> Map.of(POLICY, "compact");
+      case STATUS, COUNTER, KEYED_ROWS -> Map.of(POLICY, "compact");
       case STORE ->
           Map.of(POLICY, "compact", DELETE_RETENTION_MS, "" + Topics.TOMBSTONES.toMillis());
     };
@@ -81,7 +85,7 @@ enum TopicRole {
   /** The largest record that it should take for results of this size, or 0 if any limit will do. */
   int recordSize(int result) {
     return switch (this) {
-      case RESULTS -> result;
+      case RESULTS, ROWS, KEYED_ROWS -> result;
       // The input topic takes oversized events, so that Weir can answer them with a failure.
       case INPUT, WORK, STORE -> new RecordLimits(result, result).internal();
       case CLOSING, STATUS, COUNTER -> 0;
@@ -123,6 +127,9 @@ enum TopicRole {
   }
 
   private List<String> checked(TopicSettings settings) {
+    if (this == ROWS || this == KEYED_ROWS) {
+      return List.of();
+    }
     // Retention applies to a compacted topic only if its policy has "delete" as well.
     List<String> keys = new ArrayList<>(List.of(POLICY));
     if (this == WORK || (isChangelog() && settings.policy().contains("delete"))) {

@@ -58,7 +58,7 @@ final class TopicTuning {
   static List<Preference> forNew(TopicRole role, int recordSize) {
     Preference segments = segmentBytes(role.carriesWork() ? Math.max(16 * MB, recordSize) : MB);
     return switch (role) {
-      case INPUT, RESULTS, CLOSING -> List.of();
+      case INPUT, RESULTS, ROWS, KEYED_ROWS, CLOSING -> List.of();
       case WORK -> List.of(segments, SHORT_SEGMENTS);
       case STATUS -> List.of(segments, SHORT_SEGMENTS, COMPACT_SOON);
       case COUNTER -> List.of(TRIMMABLE, segments, SHORT_SEGMENTS);

@@ -10,11 +10,13 @@ import dev.weir.kafka.topology.TopicNames.Store;
 import dev.weir.page.runtime.Meters;
 import dev.weir.stage.admit.Admission;
 import dev.weir.stage.frontier.queue.FetchStages;
+import dev.weir.stage.job.outgoing.OutgoingRecord;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import dev.weir.stage.job.outgoing.RecordLimits;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -23,6 +25,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.serialization.Serializer;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.KafkaStreams;
@@ -40,8 +43,10 @@ import org.jspecify.annotations.Nullable;
  * urls ─ admit ─▶ frontier ─▶ fetch, extract ─▶ results, failures
  *                    ▲              │
  *                    └─── crawl ◀───┘  crawl ─▶ results, failures, done, changes
- *                                          and, for watches, urls and status
+ *                                          and, for watches, urls, status and crawl
  * </pre>
+ *
+ * <p>Both stages that send results also send their rows, to the recipes' own topics.
  */
 public final class Pipeline {
   private final Topology topology = new Topology();
@@ -57,6 +62,7 @@ public final class Pipeline {
    * The application, not yet started.
    *
    * @param internalIds by topic name; it reads no record once one of these has changed
+   * @param rowTopics told of the topic of each row before it is sent
    */
   public static KafkaStreams create(
       StreamsConfig config,
@@ -66,8 +72,9 @@ public final class Pipeline {
       Admission admission,
       FetchStages fetchStages,
       RecordLimits limits,
-      Meters meters) {
-    ThreadState thread = new ThreadState(names, internalIds, admin, limits, meters);
+      Meters meters,
+      Consumer<String> rowTopics) {
+    ThreadState thread = new ThreadState(names, internalIds, admin, limits, meters, rowTopics);
     return new KafkaStreams(
         new Pipeline(thread).build(admission, fetchStages, limits), config, thread);
   }
@@ -83,11 +90,11 @@ public final class Pipeline {
             Store.FETCHED,
             stage -> new FetchHandler(stage, fetchStages))
         .keeps("fetch", store(onDisk(Store.QUEUES)).withCachingEnabled())
-        .sends("fetch", RESULTS, FAILURES, CRAWL, FRONTIER)
+        .sends("fetch", RESULTS, Channel.ROWS, FAILURES, CRAWL, FRONTIER)
         .stage("crawl", names.topic(CRAWL), Store.CRAWLED, stage -> new CrawlHandler(stage, limits))
         .keeps("crawl", store(onDisk(Store.JOBS)))
-        .sends("crawl", RESULTS, FAILURES, DONE, FRONTIER)
-        .sends("crawl", Channel.CHANGES, Channel.URLS, Channel.STATUS)
+        .sends("crawl", RESULTS, Channel.ROWS, FAILURES, DONE, FRONTIER)
+        .sends("crawl", Channel.CHANGES, Channel.URLS, Channel.STATUS, CRAWL)
         .topology;
   }
 
@@ -119,17 +126,27 @@ public final class Pipeline {
 
   @SuppressWarnings("removal") // A partitioner has no other abstract method yet.
   private Pipeline sends(String stage, Channel... channels) {
-    ByteArraySerializer bytes = new ByteArraySerializer();
+    ByteArraySerializer keys = new ByteArraySerializer();
+    Serializer<OutgoingRecord> values = Pipeline::value;
     for (Channel channel : channels) {
-      topology.addSink(
-          Stage.sink(stage, channel), names.topic(channel), bytes, bytes, Pipeline::route, stage);
+      String sink = Stage.sink(stage, channel);
+      if (channel == Channel.ROWS) {
+        topology.addSink(
+            sink, (key, row, context) -> row.topic(), keys, values, Pipeline::route, stage);
+      } else {
+        topology.addSink(sink, names.topic(channel), keys, values, Pipeline::route, stage);
+      }
     }
     return this;
   }
 
+  private static byte @Nullable [] value(String topic, OutgoingRecord record) {
+    return record.value().length == 0 ? null : record.value();
+  }
+
   /** By key, as Kafka's Java producer does it; with no key, to every partition. */
   private static Optional<Set<Integer>> route(
-      String topic, byte @Nullable [] key, byte[] value, int partitions) {
+      String topic, byte @Nullable [] key, OutgoingRecord value, int partitions) {
     return Optional.of(
         key == null
             ? IntStream.range(0, partitions).boxed().collect(Collectors.toSet())

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.header.internals.RecordHeaders;
@@ -51,7 +52,7 @@ final class Stage {
     default void close() {}
   }
 
-  private final ProcessorContext<byte[], byte[]> context;
+  private final ProcessorContext<byte[], OutgoingRecord> context;
   private final ThreadState thread;
   private final CommitPolicy.Ticks ticks;
   private final List<StoreTable> tables = new ArrayList<>();
@@ -68,7 +69,7 @@ final class Stage {
   private @Nullable Cancellable ticking;
 
   Stage(
-      ProcessorContext<byte[], byte[]> context,
+      ProcessorContext<byte[], OutgoingRecord> context,
       ThreadState thread,
       String name,
       String topic,
@@ -164,15 +165,12 @@ final class Stage {
   void send(OutgoingRecord record) {
     RecordHeaders headers = new RecordHeaders();
     record.headers().forEach(header -> headers.add(header.key(), header.value()));
-    boolean deletes =
-        record.channel() == OutgoingRecord.Channel.STATUS && record.value().length == 0;
+    if (record.topic() != null) {
+      thread.rowTopics.accept(record.topic());
+    }
     try {
       context.forward(
-          new Record<>(
-              record.key(),
-              deletes ? null : record.value(),
-              context.currentSystemTimeMs(),
-              headers),
+          new Record<>(record.key(), record, context.currentSystemTimeMs(), headers),
           sinks.get(record.channel()));
       thread.meters.sent(record);
     } catch (RuntimeException e) {
@@ -208,7 +206,7 @@ final class Stage {
   }
 
   private void fail(Failure failure) {
-    send(thread.limits.failure(List.of(), failure));
+    send(thread.limits.failure(List.of(), failure, UnaryOperator.identity()));
   }
 
   private void wake() {

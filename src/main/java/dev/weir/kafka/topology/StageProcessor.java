@@ -1,5 +1,6 @@
 package dev.weir.kafka.topology;
 
+import dev.weir.stage.job.outgoing.OutgoingRecord;
 import java.util.Objects;
 import java.util.function.Function;
 import org.apache.kafka.streams.processor.api.Processor;
@@ -12,16 +13,16 @@ import org.jspecify.annotations.Nullable;
  * start the same object again after it has rolled its stores back, and nothing in memory may
  * outlast that.
  */
-final class StageProcessor implements Processor<byte[], byte[], byte[], byte[]> {
-  private final Function<ProcessorContext<byte[], byte[]>, Stage> stages;
+final class StageProcessor implements Processor<byte[], byte[], byte[], OutgoingRecord> {
+  private final Function<ProcessorContext<byte[], OutgoingRecord>, Stage> stages;
   private @Nullable Stage stage;
 
-  StageProcessor(Function<ProcessorContext<byte[], byte[]>, Stage> stages) {
+  StageProcessor(Function<ProcessorContext<byte[], OutgoingRecord>, Stage> stages) {
     this.stages = stages;
   }
 
   @Override
-  public void init(ProcessorContext<byte[], byte[]> context) {
+  public void init(ProcessorContext<byte[], OutgoingRecord> context) {
     close();
     Stage.atomically(() -> stage = stages.apply(context));
   }

@@ -26,6 +26,10 @@ final class ThreadState extends DefaultKafkaClientSupplier {
   final Admin admin;
   final RecordLimits limits;
   final Meters meters;
+
+  /** Told of the topic of each row before it is sent. */
+  final java.util.function.Consumer<String> rowTopics;
+
   private final Map<String, String> internalIds;
   private volatile @Nullable MainConsumer consumer;
 
@@ -34,7 +38,9 @@ final class ThreadState extends DefaultKafkaClientSupplier {
       Map<String, String> internalIds,
       Admin admin,
       RecordLimits limits,
-      Meters meters) {
+      Meters meters,
+      java.util.function.Consumer<String> rowTopics) {
+    this.rowTopics = rowTopics;
     this.names = names;
     this.internalIds = internalIds;
     this.admin = admin;

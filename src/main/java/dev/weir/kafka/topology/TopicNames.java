@@ -60,6 +60,11 @@ public record TopicNames(String prefix) {
         .toList();
   }
 
+  /** What to grant a right on, if Weir lacks it for this topic. */
+  public String grantFor(String topic) {
+    return topic.startsWith(prefix) ? "the topics that start with " + prefix : "that topic";
+  }
+
   /** The group with no members whose lag is the number of unanswered events. */
   public String lagGroup() {
     return prefix;

@@ -6,6 +6,7 @@ import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.Units;
+import dev.weir.event.UserObject;
 import dev.weir.event.WatchSpec;
 import dev.weir.event.answer.Failure;
 import dev.weir.recipe.query.Query;
@@ -13,9 +14,11 @@ import dev.weir.stage.job.Cancel;
 import dev.weir.stage.job.EventRedactor;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.PageTask;
+import dev.weir.stage.job.WaitingEvent;
 import dev.weir.stage.job.WatchCommand;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import dev.weir.stage.job.outgoing.RecordLimits;
+import dev.weir.stage.job.outgoing.TaskRecords;
 import dev.weir.stage.job.watched.WatchId;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -25,8 +28,12 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a record of the input topic into a job's first tasks, a cancel or a failure. */
+/**
+ * Turns a record of the input topic into a job's first tasks, a cancel or a failure. Thread-safe.
+ */
 public final class Admission {
+  private final RecipeCatalog recipes;
+  private final EventQueries queries;
   private final JobPlanner planner;
   private final RecordLimits limits;
 
@@ -52,12 +59,41 @@ public final class Admission {
   public record Decision(boolean admitted, List<OutgoingRecord> records) {}
 
   public Admission(Defaults defaults, RecordLimits limits) {
+    recipes = defaults.recipes();
+    queries = new EventQueries(defaults);
     planner = new JobPlanner(defaults);
     this.limits = limits;
   }
 
   /** Never throws for anything that a producer can send. */
   public Decision admit(Input input) {
+    return Objects.requireNonNull(decide(input, false));
+  }
+
+  /**
+   * Admits an event that has waited, and gives the last records of its task; or null if it must
+   * wait on.
+   */
+  public @Nullable TaskRecords admitAgain(WaitingEvent waiting) {
+    Job job = waiting.job();
+    Input input =
+        new Input(
+            job.partition(),
+            waiting.offset(),
+            job.position(),
+            job.timestamp(),
+            waiting.key(),
+            waiting.value(),
+            job.headers());
+    Decision decision = decide(input, true);
+    if (decision == null) {
+      return null;
+    }
+    long bytes = decision.records().stream().mapToLong(record -> record.value().length).sum();
+    return new TaskRecords(decision.records(), bytes, true, !decision.admitted());
+  }
+
+  private @Nullable Decision decide(Input input, boolean isWaiting) {
     String id = defaultId(input);
     ObjectNode json = null;
     try {
@@ -84,7 +120,16 @@ public final class Admission {
         return new Decision(
             false, List.of(OutgoingRecord.command(null, new WatchCommand.Forget(forgotten))));
       }
-      return new Decision(true, begin(input, id, json));
+      Event event = Event.parse(json);
+      WatchSpec watch = WatchSpec.of(json);
+      try {
+        return new Decision(true, begin(input, id, json, event, watch));
+      } catch (RecipeCatalog.NotReady cause) {
+        return isWaiting
+            ? null
+            : new Decision(
+                true, List.of(OutgoingRecord.of(planner.hold(input, id, json, event, cause))));
+      }
     } catch (Fault fault) {
       return refusal(input, id, json, fault);
     } catch (RuntimeException | StackOverflowError e) {
@@ -112,19 +157,22 @@ public final class Admission {
 
   /** The queries of an event that is not yet sent: its own, then those of its join. */
   public List<Query> queries(Event event) {
-    return planner.queries(event);
+    return queries.of(event).queries();
   }
 
-  private List<OutgoingRecord> begin(Input input, String id, ObjectNode json) {
-    Event event = Event.parse(json);
-    WatchSpec spec = WatchSpec.of(json);
-    if (spec == null) {
-      return planner.plan(input, id, json, event, null).stream().map(OutgoingRecord::of).toList();
+  private List<OutgoingRecord> begin(
+      Input input, String id, ObjectNode json, Event event, @Nullable WatchSpec given) {
+    EventQueries.Chosen chosen = queries.of(event);
+    if (given == null) {
+      return planner.plan(input, id, json, event, chosen, null).stream()
+          .map(OutgoingRecord::of)
+          .toList();
     }
+    WatchSpec spec = given.orKey(chosen.watchKey());
     WatchId watch = WatchAdmission.id(spec, event.source());
-    List<PageTask> tasks = planner.plan(input, id, json, event, watch.topicKey());
+    List<PageTask> tasks = planner.plan(input, id, json, event, chosen, watch.topicKey());
     Job job = tasks.get(0).job();
-    WatchAdmission.check(spec, event, planner.query(event.source()), job.options());
+    WatchAdmission.check(spec, event, chosen.queries().get(0), job.options());
     if (spec.every() != null) {
       return List.of(
           WatchAdmission.repeat(
@@ -164,8 +212,16 @@ public final class Admission {
       event.put("id", id);
     }
     Failure failure = new Failure(id, url, fault.reason(), 0, fault.getMessage(), 0, keep, event);
-    OutgoingRecord answer = limits.failure(input.headers(), failure);
+    String recipe = json == null ? null : json.path("recipe").textValue();
+    OutgoingRecord answer =
+        limits.failure(input.headers(), failure, record -> label(record, recipe));
     OutgoingRecord notice = json == null ? null : WatchAdmission.refused(json);
     return new Decision(false, notice == null ? List.of(answer) : List.of(answer, notice));
+  }
+
+  private ObjectNode label(ObjectNode failure, @Nullable String recipe) {
+    return recipe == null
+        ? failure
+        : Job.label(failure, UserObject.shorten(recipe), recipes.version(recipe));
   }
 }

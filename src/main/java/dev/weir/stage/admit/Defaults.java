@@ -3,7 +3,6 @@ package dev.weir.stage.admit;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.recipe.query.Query;
 import dev.weir.step.Steps;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Defaults(
     @Nullable Query query,
-    Map<String, Query> recipes,
+    RecipeCatalog recipes,
     ObjectNode options,
     Steps plugins,
     boolean render) {}

@@ -1,15 +1,10 @@
 package dev.weir.stage.admit;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.event.Event;
 import dev.weir.event.EventPage;
 import dev.weir.event.Fault;
-import dev.weir.event.Flag;
 import dev.weir.event.JobOptions;
-import dev.weir.event.Json;
 import dev.weir.event.Request;
 import dev.weir.event.UserObject;
 import dev.weir.fetch.http.Cookies;
@@ -19,6 +14,7 @@ import dev.weir.stage.admit.Admission.Input;
 import dev.weir.stage.job.EventRedactor;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.PageTask;
+import dev.weir.stage.job.WaitingEvent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,34 +22,50 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Compiles the queries of an event, and makes its job and its first tasks. A mistake in the event
- * throws a {@link Fault}.
- */
+/** Makes the job of an event and its first tasks. A mistake in the event throws a {@link Fault}. */
 final class JobPlanner {
   private final Defaults defaults;
-  private final Cache<String, Query> compiled =
-      Caffeine.newBuilder().maximumSize(256).executor(Runnable::run).build();
-
-  private final Cache<Query, Query> rendered =
-      Caffeine.newBuilder().maximumSize(256).executor(Runnable::run).build();
 
   JobPlanner(Defaults defaults) {
     this.defaults = defaults;
   }
 
-  /** The queries of an event: its own, then those of its join. */
-  List<Query> queries(Event event) {
-    return pages(event).stream().map(this::query).toList();
+  /** The task of an event that has to wait for a recipe. */
+  WaitingEvent hold(
+      Input input, String id, ObjectNode json, Event event, RecipeCatalog.NotReady cause) {
+    Job job =
+        new Job(
+            input.partition(),
+            input.position(),
+            input.timestamp(),
+            id,
+            input.headers(),
+            cause.each ? Job.Shape.EACH : Job.Shape.SINGLE,
+            JobOptions.of(json, defaults.options()),
+            List.of(),
+            lineage(0, event.source(), event),
+            cause.recipe,
+            null,
+            null,
+            true,
+            false,
+            null);
+    return new WaitingEvent(job, input.offset(), input.key(), input.value());
   }
 
   /**
    * One task for each page that the event names. {@code watch} is the value of {@link Job#watch}.
    */
   List<PageTask> plan(
-      Input input, String id, ObjectNode json, Event event, @Nullable String watch) {
+      Input input,
+      String id,
+      ObjectNode json,
+      Event event,
+      EventQueries.Chosen chosen,
+      @Nullable String watch) {
+    RecipeCatalog.Ready recipe = chosen.recipe();
     List<EventPage> pages = pages(event);
-    List<Query> queries = queries(event);
+    List<Query> queries = chosen.queries();
     JobOptions options = JobOptions.of(json, defaults.options());
     defaults.plugins().check(options.steps(), "steps");
     List<Job.JoinFile> files = event.join().isEmpty() ? List.of() : joinFiles(event, queries);
@@ -79,6 +91,8 @@ final class JobPlanner {
               files,
               lineage(i, page, event),
               event.source().recipe(),
+              recipe == null ? null : recipe.recipe().version(),
+              recipe == null ? null : recipe.rows(),
               true,
               queries.get(i).maySubmit(),
               watch);
@@ -110,42 +124,6 @@ final class JobPlanner {
         own && asked.headers().isEmpty() ? event.source().request().headers() : asked.headers();
     Request inherited = new Request(asked.method(), headers, null, null, null, asked.timeout());
     return new Job.Lineage(file, origin, page.url().host(), own, inherited);
-  }
-
-  Query query(EventPage page) {
-    Query query = asWritten(page);
-    return defaults.render()
-        ? rendered.get(
-            query,
-            plain ->
-                Query.compile(Query.renderingAll(Json.read(plain.text())), page.place("extract")))
-        : query;
-  }
-
-  private Query asWritten(EventPage page) {
-    JsonNode extract = page.extract();
-    if (extract != null) {
-      return compiled.get(extract.toString(), t -> Query.compile(extract, page.place("extract")));
-    }
-    String name = page.recipe();
-    Query query = name == null ? defaults.query() : defaults.recipes().get(name);
-    if (query != null) {
-      return query;
-    }
-    if (name == null) {
-      throw Fault.invalid(
-          page.place("extract"),
-          "is missing and there is no default query; add it, or give " + Flag.ANY_QUERY);
-    }
-    List<String> known = defaults.recipes().keySet().stream().sorted().toList();
-    throw Fault.invalid(
-        page.place("recipe"),
-        "no recipe is named '"
-            + UserObject.shorten(name)
-            + "'; "
-            + (known.isEmpty()
-                ? "load recipes with " + Flag.RECIPES + " DIR"
-                : UserObject.remedy(name, known)));
   }
 
   private static List<Job.JoinFile> joinFiles(Event event, List<Query> queries) {

@@ -40,7 +40,7 @@ public final class CrawlStage {
   private final CancelMarks cancels;
   private final Watches watches;
   private final CrawlContext context;
-  private final Consumer<Job> answered;
+
   private final Deque<Chore> chores = new ArrayDeque<>();
 
   /**
@@ -69,8 +69,7 @@ public final class CrawlStage {
       Consumer<Job> answered,
       LongSupplier millis) {
     this.table = table;
-    context = new CrawlContext(table, limits, out, millis);
-    this.answered = answered;
+    context = new CrawlContext(table, limits, out, answered, millis);
     cancels = new CancelMarks(table, 'x', millis);
     watches = new Watches(context);
     table.scan(CHORES, Table.end(CHORES), (key, value) -> chores.add(CHORE.read(value)));
@@ -90,11 +89,11 @@ public final class CrawlStage {
     } else if (decoded instanceof WatchCommand.Repeat repeat) {
       if (cancels.stops(repeat.job())) {
         Job job = repeat.job();
-        context.send(context.limits().failure(job.headers(), job.failure(Fault.cancelled())));
+        context.send(context.limits().failure(job, job.failure(Fault.cancelled())));
       } else {
         watches.accept(repeat);
       }
-      answered.accept(repeat.job());
+      context.close(repeat.job(), null);
     } else if (decoded instanceof WatchCommand command) {
       watches.accept(command);
     } else {
@@ -174,7 +173,7 @@ public final class CrawlStage {
   }
 
   private void close(JobLedger ledger) {
-    answered.accept(ledger.job);
+
     clear(ledger.job, ledger.jobKeys.prefix());
   }
 

@@ -23,6 +23,7 @@ import dev.weir.stage.store.StoredFormat;
 import dev.weir.stage.store.Version1;
 import dev.weir.stage.watch.Coverage;
 import dev.weir.stage.watch.Round;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -92,7 +93,7 @@ final class JobLedger {
     if (job.shape() == Job.Shape.JOIN && !state.joining) {
       abort(failure);
     } else {
-      count(context.limits().failure(job.headers(), failure));
+      count(context.limits().failure(job, failure));
     }
   }
 
@@ -121,7 +122,7 @@ final class JobLedger {
   void saw(Result result) {
     Fault fault = round == null ? null : round.see(result);
     if (fault != null) {
-      count(context.limits().failure(job.headers(), Failure.of(result, fault, null)));
+      count(context.limits().failure(job, Failure.of(result, fault, null)));
     }
   }
 
@@ -185,32 +186,34 @@ final class JobLedger {
       Failure whole = kept(Kind.CANCELLED_FAILURE);
       fail(kept(Kind.FAILURE).with(whole.keep(), whole.event()));
     }
-    if (job.shape() == Job.Shape.NESTED) {
-      if (state.results + state.failures == 0) {
-        fail(kept(Kind.CANCELLED_FAILURE));
-      }
-      return;
+    if (job.shape() == Job.Shape.NESTED && state.results + state.failures == 0) {
+      fail(kept(Kind.CANCELLED_FAILURE));
     }
+    Done done = job.shape() == Job.Shape.NESTED ? null : done(summary);
+    if (round == null || summary == null || !round.closeAfterRows(summary, done)) {
+      context.close(job, done);
+    }
+  }
+
+  private Done done(@Nullable RoundSummary summary) {
     boolean joined = job.shape() == Job.Shape.JOIN && !state.stopped();
-    Done done =
-        new Done(
-            job.id(),
-            state.results,
-            state.failures,
-            state.pages,
-            state.truncated,
-            state.cancelled,
-            joined ? join().unmatched() : Map.of(),
-            state.missing(),
-            summary);
-    context.send(context.limits().done(job, done));
+    return new Done(
+        job.id(),
+        state.results,
+        state.failures,
+        state.pages,
+        state.truncated,
+        state.cancelled,
+        joined ? join().unmatched() : Map.of(),
+        state.missing(),
+        summary);
   }
 
   private void answer(Result result, Supplier<@Nullable ObjectNode> retry) {
     if (job.options().steps().isEmpty()) {
-      OutgoingRecord record = context.limits().result(job, result, retry);
-      count(record);
-      if (record.gaps() != null) {
+      List<OutgoingRecord> answer = context.limits().result(job, result, retry);
+      answer.forEach(this::count);
+      if (answer.get(0).gaps() != null) {
         saw(result);
       }
     } else if (fits(result, retry)) {
@@ -231,7 +234,7 @@ final class JobLedger {
     if (gaps != null) {
       state.results++;
       gaps.fields().forEach(field -> state.addMissing(field, 1));
-    } else {
+    } else if (record.channel() == OutgoingRecord.Channel.FAILURES) {
       state.failures++;
     }
     context.send(record);

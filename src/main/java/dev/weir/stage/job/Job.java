@@ -1,9 +1,11 @@
 package dev.weir.stage.job;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
 import dev.weir.event.JobOptions;
 import dev.weir.event.Request;
 import dev.weir.event.answer.Failure;
+import dev.weir.recipe.row.RowTopic;
 import dev.weir.stage.store.StoredFormat;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param files the event's own page and the files that it joins, in that order
  * @param lineage which of those this page descends from
  * @param recipe the name of the event's recipe, if it has one
+ * @param recipeVersion that of the recipe when the event was admitted
+ * @param rows set if the results also go to the recipe's own topic
  * @param canonicalUrls its pages are told apart by their {@link CanonicalUrl} URLs. False for a job
  *     that an earlier release began, whose stored keys rest on whole URLs
  * @param keepsProxy it may log in with a form of its own, so all its pages use one proxy of a pool
@@ -37,6 +41,8 @@ public record Job(
     List<JoinFile> files,
     Lineage lineage,
     @Nullable String recipe,
+    @Nullable String recipeVersion,
+    @Nullable RowTopic rows,
     boolean canonicalUrls,
     boolean keepsProxy,
     @Nullable String watch) {
@@ -79,6 +85,17 @@ public record Job(
   /** How many pages the event itself names. They are the tasks with the first numbers. */
   public int roots() {
     return Math.max(1, files.size());
+  }
+
+  /** Adds the recipe to one of the job's answers, if it has one. */
+  public ObjectNode label(ObjectNode answer) {
+    return recipe == null ? answer : label(answer, recipe, recipeVersion);
+  }
+
+  /** Adds a recipe to an answer. Its version is null if none was in use. */
+  public static ObjectNode label(ObjectNode answer, String recipe, @Nullable String version) {
+    answer.put("recipe", recipe);
+    return version == null ? answer : answer.put("recipeVersion", version);
   }
 
   /** The failure of the job as a whole, where no page of it can be named. */

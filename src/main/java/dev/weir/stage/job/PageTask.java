@@ -179,6 +179,9 @@ public record PageTask(
       return root.event();
     }
     ObjectNode event = Json.object().put("id", job.id()).put("url", named());
+    if (job.rows() != null) {
+      event.put("recipe", job.recipe()); // So that the page's rows still reach the recipe's topic.
+    }
     event.set("extract", Json.read(link.query()));
     if (!link.keep().isEmpty()) {
       event.set("keep", link.keep());

@@ -4,7 +4,8 @@ import dev.weir.event.Reason;
 import dev.weir.event.answer.Failure;
 
 /** A piece of a job that waits in a durable queue until it has run off the stream thread. */
-public sealed interface Task extends FrontierRecord permits PageTask, StepTask, DamagedTask {
+public sealed interface Task extends FrontierRecord
+    permits PageTask, StepTask, WaitingEvent, DamagedTask {
   Job job();
 
   /** Unique within the job. */

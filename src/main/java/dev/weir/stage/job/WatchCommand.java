@@ -2,6 +2,7 @@ package dev.weir.stage.job;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.answer.Done;
 import dev.weir.stage.job.watched.FieldRules;
 import dev.weir.stage.job.watched.WatchId;
 import dev.weir.stage.job.watched.WatchIdentity;
@@ -49,6 +50,48 @@ public sealed interface WatchCommand extends CrawlRecord {
   /** An event of this watch was refused, so its schedule must not wait for that round. */
   @JsonTypeName("refused")
   record Refused(WatchId watch) implements WatchCommand {}
+
+  /**
+   * Names one watch's memory as a source of a topic's rows.
+   *
+   * @param memory the digest of its {@link WatchId}
+   * @param era grows when the memory may have missed that records are gone: after a forget, and
+   *     after rounds that wrote to another topic or to none
+   */
+  record RowSource(String topic, byte[] memory, long era) {}
+
+  /**
+   * A round has seen a record, which has this row.
+   *
+   * @param record the digest of its key in the watch
+   * @param layout a digest of the job's {@code RowTopic}
+   * @param content a digest of all in the row that counts as a change; null if the round is not
+   *     sure of it, so that a row of the same layout stays
+   */
+  @JsonTypeName("row")
+  record RowSeen(
+      RowSource source,
+      byte[] record,
+      String key,
+      byte[] row,
+      List<Job.Header> headers,
+      byte[] layout,
+      byte @Nullable [] content)
+      implements WatchCommand {}
+
+  /** A round has found that a record is gone. */
+  @JsonTypeName("rowGone")
+  record RowGone(RowSource source, byte[] record, List<Job.Header> headers)
+      implements WatchCommand {}
+
+  /**
+   * Follows a round's last row, and closes its job, so that the lag counts the rows too.
+   *
+   * @param complete the round has seen every record
+   */
+  @JsonTypeName("rowsEnd")
+  record RowsEnd(RowSource source, Job job, boolean complete, @Nullable Done done)
+      implements WatchCommand {}
 
   /** Deletes what all watches of this name remember. It goes to every partition. */
   @JsonTypeName("forget")

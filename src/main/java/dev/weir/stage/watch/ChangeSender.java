@@ -60,10 +60,12 @@ final class ChangeSender {
         .problems()
         .forEach(problem -> change.withArrayProperty("problems").add(problem.toJson()));
     send(now, change);
+    round.rows.changed(record, now, result);
     return true;
   }
 
-  void gone(RememberedRecord before) {
+  void gone(byte[] record, RememberedRecord before) {
+    round.rows.gone(record);
     state.gone++;
     round.head.records--;
     String now = Result.time(Instant.ofEpochMilli(round.context.now()));

@@ -3,6 +3,7 @@ package dev.weir.stage.watch;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
+import dev.weir.event.answer.Done;
 import dev.weir.event.answer.Result;
 import dev.weir.event.answer.RoundSummary;
 import dev.weir.stage.CrawlContext;
@@ -34,6 +35,7 @@ public final class Round {
   final JobKeys jobKeys;
   final WatchMemory memory;
   final WatchHead head;
+  final RowSender rows;
   private final Watches watches;
   private final boolean forgotten;
 
@@ -47,6 +49,7 @@ public final class Round {
     head = memory.head();
     forgotten = state.epoch != watches.epoch(start.watch().name());
     coverage = new Coverage(this);
+    rows = new RowSender(this);
   }
 
   /** Gives a new round the next number of its watch, and stores it. */
@@ -61,6 +64,7 @@ public final class Round {
       head.recipe = start.recipe();
     }
     state.number = ++head.rounds;
+    round.rows.begin();
     state.recipeChanged = !start.recipe().equals(head.recipe);
     state.edited = !start.recipe().equals(Objects.requireNonNullElse(head.lastRecipe, head.recipe));
     round.memory.save(head);
@@ -112,6 +116,7 @@ public final class Round {
     boolean agrees = known != null && !differs && unread == null && number > mark.settled();
     if (agrees) {
       memory.takeUnconfirmed(record, mark);
+      rows.unchanged(record, Objects.requireNonNull(known), result);
     }
     memory.put(
         record,
@@ -174,6 +179,11 @@ public final class Round {
     }
     watches.closed(start.watch());
     return summary;
+  }
+
+  /** Leaves it to the partition with the job's rows to close the job. False if it has no rows. */
+  public boolean closeAfterRows(RoundSummary summary, @Nullable Done done) {
+    return rows.end(summary.outcome() == RoundSummary.Outcome.COMPLETE && !isOvertaken(), done);
   }
 
   Comparison comparison() {

@@ -137,9 +137,11 @@ final class RoundEnd {
     boolean large = state.remembered > FEW && 2 * state.missing > state.remembered;
     state.absentAreGone = !large;
     long certain = state.missingTwice + (large ? 0 : state.missingAbsent);
-    boolean believed = (!large && !state.unsure) || certain == state.missing;
+    boolean sure = !large && !state.unsure;
+    boolean believed = sure || certain == state.missing;
+    // An overlapping round may have added a record since the count, which has had no second look.
     // No round is older than 1, so that sweeps only the records whose own page does not exist.
-    state.goneBefore = believed ? state.number : isSecondLook() ? head.doubted : 1;
+    state.goneBefore = sure ? state.number : isSecondLook() ? head.doubted : 1;
     state.outcome = believed ? RoundSummary.Outcome.COMPLETE : RoundSummary.Outcome.DOUBTED;
     if (believed || head.doubted == 0 || isSecondLook()) {
       head.doubted = believed ? 0 : state.number;
@@ -178,9 +180,11 @@ final class RoundEnd {
       if (state.outcome == RoundSummary.Outcome.COMPLETE) {
         state.outcome = RoundSummary.Outcome.DOUBTED;
       }
-    } else if ((difference == null || !changes.report(record, before, result, difference))
-        && before == null) {
-      return;
+    } else if (difference == null || !changes.report(record, before, result, difference)) {
+      if (before == null) {
+        return;
+      }
+      round.rows.unchanged(record, before, result);
     }
     memory.put(
         record,
@@ -189,7 +193,8 @@ final class RoundEnd {
 
   private void sweep(byte[] record, byte[] stored) {
     Mark mark = WatchMemory.MARK.read(stored);
-    boolean lost = mark.seen() < state.goneBefore;
+    boolean neverReported = mark.settled() == 0 && state.outcome == RoundSummary.Outcome.COMPLETE;
+    boolean lost = mark.seen() < state.goneBefore || neverReported;
     if (mark.seen() < state.number
         && (isAbsent(record, mark)
             ? lost || state.absentAreGone
@@ -197,8 +202,12 @@ final class RoundEnd {
       RememberedRecord before = memory.known(record, mark);
       memory.delete(record, mark);
       if (before != null) {
-        changes.gone(before);
+        changes.gone(record, before);
       }
+    } else if (mark.seen() < state.number
+        && state.outcome == RoundSummary.Outcome.COMPLETE
+        && mark.seen() > state.hiddenUpTo) {
+      state.outcome = RoundSummary.Outcome.DOUBTED;
     }
   }
 

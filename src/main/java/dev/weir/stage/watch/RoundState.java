@@ -26,6 +26,10 @@ final class RoundState {
   WatchCommand.@Nullable Start start;
   long epoch;
   long number;
+
+  /** See {@link WatchCommand.RowSource#era}. */
+  long rowEra;
+
   boolean recipeChanged;
 
   /** The recipe is not that of the last round that had results. */

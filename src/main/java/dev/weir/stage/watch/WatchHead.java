@@ -40,6 +40,14 @@ final class WatchHead {
   /** The fields that most records had in that round. */
   List<String> usual = List.of();
 
+  /**
+   * The topic that the latest round's rows went to, and the first of the rounds in a row that did
+   * so.
+   */
+  @Nullable String rowTopic;
+
+  long rowTopicSince;
+
   @Nullable RoundSummary last;
   long lastEndedAt;
 }

@@ -26,6 +26,7 @@ public final class Watches {
   private final Schedules schedules;
   private final Variants variants;
   private final MemoryEraser eraser;
+  private final WatchedRows rows;
   private boolean moreDue;
 
   /** Goes on from what the table holds. */
@@ -35,6 +36,7 @@ public final class Watches {
     schedules = new Schedules(context, this);
     variants = new Variants(table, this, schedules);
     eraser = new MemoryEraser(table, this::publish);
+    rows = new WatchedRows(context);
   }
 
   public void accept(WatchCommand command) {
@@ -45,6 +47,12 @@ public final class Watches {
     } else if (command instanceof WatchCommand.Refused refused) {
       schedules.arrived(refused.watch());
       schedules.sendOwed(refused.watch());
+    } else if (command instanceof WatchCommand.RowSeen seen) {
+      rows.seen(seen);
+    } else if (command instanceof WatchCommand.RowGone gone) {
+      rows.gone(gone);
+    } else if (command instanceof WatchCommand.RowsEnd end) {
+      rows.end(end);
     } else if (command instanceof WatchCommand.Forget forget) {
       eraser.forget(forget.name());
     } else if (command instanceof WatchCommand.Restore restore) {
@@ -75,7 +83,7 @@ public final class Watches {
   }
 
   public boolean hasChores() {
-    return moreDue || eraser.hasMore();
+    return moreDue || eraser.hasMore() || rows.hasMore();
   }
 
   /** Does a few milliseconds of work, if there is any. */
@@ -85,6 +93,9 @@ public final class Watches {
     }
     if (eraser.hasMore()) {
       eraser.deleteSome();
+    }
+    if (rows.hasMore()) {
+      rows.sweepSome();
     }
   }
 

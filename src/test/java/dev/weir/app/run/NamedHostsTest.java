@@ -8,10 +8,10 @@ import dev.weir.input.EntryReader;
 import dev.weir.input.source.Inputs;
 import dev.weir.recipe.query.Query;
 import dev.weir.stage.admit.Defaults;
+import dev.weir.stage.admit.RecipeCatalog;
 import dev.weir.step.Steps;
 import java.io.ByteArrayInputStream;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -62,7 +62,13 @@ class NamedHostsTest {
     String recipe =
         "{\"fields\":{\"a\":{\"keep\":{\"id\":\"//b\"},\"url\":\"%s\",\"follow\":\"//h1\"}}}";
     Query query = Query.compile(Json.read(recipe.formatted(url)), "");
-    hosts.add(new Defaults(query, Map.of(), Json.object().put("maxPages", 1), Steps.NONE, false));
+    hosts.add(
+        new Defaults(
+            query,
+            RecipeCatalog.of(List.of()),
+            Json.object().put("maxPages", 1),
+            Steps.NONE,
+            false));
     assertThat(hosts.allows("api.test", false)).isEqualTo(named);
   }
 }

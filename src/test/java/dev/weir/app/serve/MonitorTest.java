@@ -54,7 +54,7 @@ class MonitorTest {
             new MissingFields(null, true, List.of()))) {
       metrics.sent(
           new OutgoingRecord(
-              OutgoingRecord.Channel.RESULTS, null, new byte[0], List.of(), null, gaps));
+              OutgoingRecord.Channel.RESULTS, null, new byte[0], List.of(), null, null, gaps));
     }
     assertThat(metrics.scrape().lines().filter(line -> line.contains("recipe=")))
         .containsExactlyInAnyOrder(

@@ -3,13 +3,13 @@ package dev.weir.stage.admit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.event.Json;
+import dev.weir.recipe.Recipe;
 import dev.weir.recipe.query.Query;
 import dev.weir.stage.job.FrontierRecord;
 import dev.weir.stage.job.Task;
 import dev.weir.stage.job.outgoing.RecordLimits;
 import dev.weir.step.Steps;
 import java.util.List;
-import java.util.Map;
 
 /** Admits events for tests of the later stages. */
 public final class Events {
@@ -18,7 +18,8 @@ public final class Events {
       new Admission(
           new Defaults(
               Query.of("\"//title\""),
-              Map.of("product", Query.of("\"//h1\"")),
+              RecipeCatalog.of(
+                  List.of(Recipe.compile("product", Json.read("\"//h1\""), name -> null))),
               Json.object(),
               Steps.NONE,
               false),

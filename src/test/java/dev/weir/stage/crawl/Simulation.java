@@ -102,7 +102,10 @@ final class Simulation {
       case FRONTIER -> frontier.add(record.value());
       case CRAWL -> taskReports.add(record.value());
       case RESULTS, FAILURES, DONE ->
-          outputs.add(((ObjectNode) Json.read(record.value())).without("fetchedAt").toString());
+          outputs.add(
+              ((ObjectNode) Json.read(record.value()))
+                  .without(List.of("fetchedAt", "resultId"))
+                  .toString());
       default -> throw new AssertionError("no simulated event writes to " + record.channel());
     }
   }

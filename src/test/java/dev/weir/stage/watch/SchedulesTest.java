@@ -6,10 +6,10 @@ import dev.weir.event.Json;
 import dev.weir.stage.admit.Admission;
 import dev.weir.stage.admit.Defaults;
 import dev.weir.stage.admit.Events;
+import dev.weir.stage.admit.RecipeCatalog;
 import dev.weir.step.Steps;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -80,7 +80,8 @@ class SchedulesTest {
   void aRefusedOrExpiredRoundDoesNotStallIt() {
     rig.admission =
         new Admission(
-            new Defaults(null, Map.of(), Json.object(), Steps.NONE, false), Events.LIMITS);
+            new Defaults(null, RecipeCatalog.of(List.of()), Json.object(), Steps.NONE, false),
+            Events.LIMITS);
     runTheOnlyRound();
     assertThat(rig.failures).hasSize(1);
     rig.pass(MINUTE);

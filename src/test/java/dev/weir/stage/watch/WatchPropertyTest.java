@@ -3,12 +3,15 @@ package dev.weir.stage.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Reason;
 import dev.weir.event.answer.RoundSummary.Outcome;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -21,10 +24,13 @@ class WatchPropertyTest {
   private static final int CALM_ROUNDS = 3;
   private static final String EVENT =
       """
-      {'url': 'http://shop.test/list0', 'watch': {'name': 'shop', 'key': 'sku'},
-       'extract': {'css': 'a.item', 'each': true, 'next': {'css': 'a.next'}, 'follow': {'fields':
+      {'url': 'http://shop.test/list0', 'watch': {'name': 'shop', 'key': 'sku'}, 'recipe': 'shop'}""";
+  private static final String RECIPE =
+      """
+      {'output': {'topic': 'shop', 'key': 'sku'},
+       'css': 'a.item', 'each': true, 'next': {'css': 'a.next'}, 'follow': {'fields':
          {'sku': '//h1', 'price': '//b', 'stock': {'css': 'a.stock', 'follow': '//i'},
-          'colours': {'css': 'a.colour', 'all': true, 'follow': '//i'}}}}}""";
+          'colours': {'css': 'a.colour', 'all': true, 'follow': '//i'}}}}""";
 
   static LongStream seeds() {
     return LongStream.range(0, Long.getLong("weir.seeds", 25));
@@ -35,6 +41,7 @@ class WatchPropertyTest {
   void theChangesRebuildTheSiteAndEachIsOneThatTheSiteMade(long seed) {
     Random random = new Random(seed);
     WatchRig rig = new WatchRig(seed);
+    rig.recipe("shop", RECIPE, "1");
     Shop shop = new Shop(rig, random);
     Map<String, JsonNode> rebuilt = new TreeMap<>();
     for (int round = 0; round < ROUNDS; round++) {
@@ -50,6 +57,9 @@ class WatchPropertyTest {
       rig.round(EVENT);
 
       rig.changes.forEach(change -> apply(change, rebuilt, shop));
+      assertThat(products(rig.rows.values())).isEqualTo(rebuilt);
+      assertThat(rig.rowLog).hasSameSizeAs(rig.changes);
+      rig.rowLog.clear();
       if (!troubled) {
         assertThat(rebuilt).containsAllEntriesOf(shop.products());
         // A list that has lost pages and ends on a full one looks cut short.
@@ -64,6 +74,14 @@ class WatchPropertyTest {
           .isEqualTo((long) rebuilt.size());
     }
     assertThat(rebuilt).isEqualTo(shop.products());
+  }
+
+  private static Map<String, JsonNode> products(Collection<JsonNode> rows) {
+    return rows.stream()
+        .collect(
+            Collectors.toMap(
+                row -> row.get("sku").asText(),
+                row -> row.<ObjectNode>deepCopy().retain("sku", "price", "stock", "colours")));
   }
 
   private static boolean trouble(Shop shop, WatchRig rig, Random random) {

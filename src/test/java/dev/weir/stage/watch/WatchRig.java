@@ -12,10 +12,14 @@ import dev.weir.event.Request;
 import dev.weir.event.answer.RoundSummary;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.page.read.PageOutput;
+import dev.weir.recipe.Recipe;
 import dev.weir.recipe.extract.Extractor;
+import dev.weir.recipe.row.RowTopic;
 import dev.weir.recipe.value.Page;
 import dev.weir.stage.admit.Admission;
+import dev.weir.stage.admit.Defaults;
 import dev.weir.stage.admit.Events;
+import dev.weir.stage.admit.RecipeCatalog;
 import dev.weir.stage.crawl.CrawlStage;
 import dev.weir.stage.job.CrawlRecord;
 import dev.weir.stage.job.FrontierRecord;
@@ -27,6 +31,7 @@ import dev.weir.stage.job.outgoing.RecordLimits;
 import dev.weir.stage.job.outgoing.TaskOutput;
 import dev.weir.stage.job.outgoing.TaskRecords;
 import dev.weir.stage.store.MemoryTable;
+import dev.weir.step.Steps;
 import dev.weir.url.Url;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -39,6 +44,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** Admission and the crawl stage on a site in memory and a fake clock. A seed orders the work. */
@@ -75,11 +81,18 @@ final class WatchRig {
   /** The rounds that schedules have sent, and that wait for admission. */
   final Deque<String> rounds = new ArrayDeque<>();
 
+  /** What the recipes' topics got, as "TOPIC KEY", with a minus before a tombstone. */
+  final List<String> rowLog = new ArrayList<>();
+
+  /** The same, once Kafka has compacted them. */
+  final Map<String, JsonNode> rows = new TreeMap<>();
+
   final List<PageTask> frontier = new ArrayList<>();
   Admission admission = Events.ADMISSION;
   RecordLimits limits = Events.LIMITS;
   long now = 1_700_000_000_000L;
   long unanswered;
+  String fetchedAt = "then";
 
   private final Deque<byte[]> crawlTopic = new ArrayDeque<>();
   private final Random random;
@@ -94,6 +107,20 @@ final class WatchRig {
   /** Starts the stage from its table alone, as a new process does. */
   void kill() {
     crawl = new CrawlStage(table, limits, this::route, job -> unanswered--, () -> now);
+  }
+
+  /**
+   * Gives the service this one recipe, in JSON with single quotes, with its topic under this id.
+   */
+  void recipe(String name, String source, String topicId) {
+    Recipe recipe = Recipe.compile(name, Json.read(source.replace('\'', '"')), other -> null);
+    RowTopic topic =
+        recipe.output() == null ? null : RowTopic.of(recipe.output(), recipe.type(), topicId, 0);
+    RecipeCatalog catalog =
+        new RecipeCatalog(Map.of(name, new RecipeCatalog.Ready(recipe, topic)), other -> false);
+    admission =
+        new Admission(new Defaults(null, catalog, Json.object(), Steps.NONE, false), limits);
+    fetchedAt = "2026-01-02T03:04:05.000Z";
   }
 
   /** Takes JSON with single quotes. */
@@ -170,7 +197,7 @@ final class WatchRig {
             + Objects.toString(task.request().body(), "")
             + task.job().lineage().request().headers().getOrDefault("X-User", "");
     String body = site.getOrDefault(path + "?" + asked, site.get(path));
-    PageOutput output = new PageOutput(task, limits, Cookies.NONE, 200, "then");
+    PageOutput output = new PageOutput(task, limits, Cookies.NONE, 200, fetchedAt);
     output.doubt(doubted.contains(path) ? "the page may be incomplete" : null);
     if (failing.containsKey(path)) {
       output.fail(failing.get(path), "refused", 503, 1);
@@ -227,6 +254,13 @@ final class WatchRig {
               new String(record.key(), UTF_8),
               (key, before) ->
                   record.value().length == 0 ? null : WatchStatus.FORMAT.read(record.value()));
+      case ROWS -> {
+        String key = record.topic() + " " + new String(record.key(), UTF_8);
+        assertThat(unanswered).as("the lag while a row is unsent").isPositive();
+        rowLog.add(record.value().length == 0 ? "-" + key : key);
+        rows.compute(
+            key, (k, old) -> record.value().length == 0 ? null : Json.read(record.value()));
+      }
       case RESULTS -> {}
     }
   }

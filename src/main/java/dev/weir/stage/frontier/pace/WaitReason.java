@@ -18,6 +18,7 @@ public enum WaitReason {
   RESPONSES("its response time"),
   EXTRACTION("extraction"),
   STEPS("the steps"),
+  RECIPE("its recipe, whose topic or schema is not ready; see the warning"),
   BROWSER("the browser; see " + Flag.BROWSER_PAGES);
 
   private final String cause;

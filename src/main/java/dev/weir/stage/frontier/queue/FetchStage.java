@@ -9,6 +9,7 @@ import dev.weir.stage.job.FrontierRecord;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.StepTask;
 import dev.weir.stage.job.Task;
+import dev.weir.stage.job.WaitingEvent;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import dev.weir.stage.job.outgoing.TaskOutput;
 import dev.weir.stage.job.outgoing.TaskRecords;
@@ -176,6 +177,8 @@ public final class FetchStage implements AutoCloseable {
   private WaitReason why(HostQueue queue) {
     if (StepTask.isQueue(queue.name)) {
       return WaitReason.STEPS;
+    } else if (WaitingEvent.isQueue(queue.name)) {
+      return WaitReason.RECIPE;
     }
     return queue.pace == null
         ? Objects.requireNonNullElse(queue.why(), WaitReason.CONCURRENCY)

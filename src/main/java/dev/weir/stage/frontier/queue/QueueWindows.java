@@ -8,6 +8,7 @@ import dev.weir.stage.frontier.pace.PriorityLine;
 import dev.weir.stage.job.FrontierRecord;
 import dev.weir.stage.job.StepTask;
 import dev.weir.stage.job.Task;
+import dev.weir.stage.job.WaitingEvent;
 import dev.weir.stage.store.Table;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -31,7 +32,9 @@ final class QueueWindows {
   /** What an active task costs in memory beyond its stored bytes. */
   private static final int TASK_OVERHEAD = 1500;
 
-  private static final int STEP_WINDOW = 32;
+  /** The window of a queue whose tasks load no page. */
+  private static final int FIXED_WINDOW = 32;
+
   private static final int READS_AT_ONCE = 2048;
 
   private final StageResources resources;
@@ -229,7 +232,9 @@ final class QueueWindows {
       return false;
     }
     int window =
-        StepTask.isQueue(queue.name) ? STEP_WINDOW : dispatcher.ask(s -> s.window(pace(queue)));
+        StepTask.isQueue(queue.name) || WaitingEvent.isQueue(queue.name)
+            ? FIXED_WINDOW
+            : dispatcher.ask(s -> s.window(pace(queue)));
     int peers = 0;
     int live = 0;
     for (Lane peer : queue.lanes) {

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * A record that a stage sends, already encoded and known to fit its topic.
  *
  * @param key null for a record that goes to every partition
+ * @param value if it is empty, the record is a tombstone, which deletes its key
+ * @param topic set on a row
  * @param reason set on a failure, for the metrics
  * @param gaps set on a result, for the counts of missing fields
  */
@@ -24,6 +26,7 @@ public record OutgoingRecord(
     byte @Nullable [] key,
     byte[] value,
     List<Job.Header> headers,
+    @Nullable String topic,
     @Nullable Reason reason,
     @Nullable MissingFields gaps) {
   /** The topics that stages write to. */
@@ -36,8 +39,9 @@ public record OutgoingRecord(
     CHANGES,
     /** The input topic, for the rounds of a schedule. */
     URLS,
-    /** An empty value deletes its key there. */
-    STATUS
+    STATUS,
+    /** The topics of the recipes' outputs. */
+    ROWS
   }
 
   public static OutgoingRecord of(Task task) {
@@ -62,13 +66,25 @@ public record OutgoingRecord(
     return internal(Channel.CRAWL, key, CrawlRecord.FORMAT.write(command));
   }
 
+  /** For the partition that has the watched rows of this topic. */
+  public static OutgoingRecord toRowsOf(String topic, WatchCommand command) {
+    return internal(
+        Channel.CRAWL, ("/rows/" + topic).getBytes(UTF_8), CrawlRecord.FORMAT.write(command));
+  }
+
+  /** A row whose size the caller has bounded. */
+  public static OutgoingRecord row(
+      String topic, String key, byte[] value, List<Job.Header> headers) {
+    return new OutgoingRecord(Channel.ROWS, key.getBytes(UTF_8), value, headers, topic, null, null);
+  }
+
   /** A record whose size the caller has bounded. */
   public static OutgoingRecord keyed(
       Channel channel, String key, byte[] value, List<Job.Header> headers) {
-    return new OutgoingRecord(channel, key.getBytes(UTF_8), value, headers, null, null);
+    return new OutgoingRecord(channel, key.getBytes(UTF_8), value, headers, null, null, null);
   }
 
   private static OutgoingRecord internal(Channel channel, byte @Nullable [] key, byte[] value) {
-    return new OutgoingRecord(channel, key, value, List.of(), null, null);
+    return new OutgoingRecord(channel, key, value, List.of(), null, null, null);
   }
 }

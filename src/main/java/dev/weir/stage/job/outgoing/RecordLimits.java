@@ -15,6 +15,8 @@ import dev.weir.event.answer.Done;
 import dev.weir.event.answer.Failure;
 import dev.weir.event.answer.Problem;
 import dev.weir.event.answer.Result;
+import dev.weir.recipe.row.RowTopic;
+import dev.weir.recipe.row.RowWriter;
 import dev.weir.recipe.value.Link;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
@@ -22,7 +24,9 @@ import dev.weir.stage.store.StoredFormat;
 import dev.weir.stage.store.Version1;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,27 +60,54 @@ public record RecordLimits(int result, int closing) {
     return draft() + 2 * 1024 * 1024;
   }
 
-  /** The result, or the {@code too_large} failure that takes its place. */
-  public OutgoingRecord result(Job job, Result value, Supplier<@Nullable ObjectNode> retry) {
-    if (Json.isDeeperThan(Json.MAX_DEPTH, value.value())) {
-      Fault fault =
-          new Fault(
-              Reason.TOO_LARGE,
-              "the value nests deeper than the limit of %s levels; select a part of it"
-                  .formatted(Json.MAX_DEPTH));
-      return failure(job.headers(), Failure.of(value, fault, retry.get()));
+  /**
+   * The result and its row, if it has one; or else the failure that takes their place. The rows of
+   * a watch are only checked here, and sent once the round has compared them.
+   */
+  public List<OutgoingRecord> result(Job job, Result value, Supplier<@Nullable ObjectNode> retry) {
+    try {
+      if (Json.isDeeperThan(Json.MAX_DEPTH, value.value())) {
+        throw new Fault(
+            Reason.TOO_LARGE,
+            "the value nests deeper than the limit of %s levels; select a part of it"
+                .formatted(Json.MAX_DEPTH));
+      }
+      ObjectNode json = job.label(value.toJson());
+      byte[] id = job.id().getBytes(UTF_8);
+      MissingFields gaps = MissingFields.of(job, value.value());
+      OutgoingRecord out =
+          fitting(
+              new OutgoingRecord(
+                  Channel.RESULTS, id, Json.bytes(json), job.headers(), null, null, gaps));
+      OutgoingRecord row = job.rows() == null ? null : row(job, json);
+      return row == null || job.watch() != null ? List.of(out) : List.of(out, row);
+    } catch (Fault fault) {
+      return List.of(failure(job, Failure.of(value, fault, retry.get())));
     }
-    OutgoingRecord out =
-        new OutgoingRecord(
-            Channel.RESULTS,
-            job.id().getBytes(UTF_8),
-            Json.bytes(value.toJson()),
-            job.headers(),
-            null,
-            MissingFields.of(job, value.value()));
-    return fits(out, result)
-        ? out
-        : failure(job.headers(), Failure.of(value, tooLarge(out.value().length), retry.get()));
+  }
+
+  /**
+   * The row of a result, for a job that has a topic for rows.
+   *
+   * @throws Fault if it lacks its key, or is too large
+   */
+  public OutgoingRecord row(Job job, JsonNode result) {
+    RowTopic topic = Objects.requireNonNull(job.rows());
+    RowWriter.Keyed row = RowWriter.of(topic).write(result);
+    return fitting(OutgoingRecord.row(topic.name(), row.key(), row.value(), job.headers()));
+  }
+
+  /** A row that an earlier job has made. It goes without this job's headers if those do not fit. */
+  public OutgoingRecord storedRow(String topic, String key, byte[] row, List<Job.Header> headers) {
+    OutgoingRecord out = OutgoingRecord.row(topic, key, row, headers);
+    return fits(out, result) ? out : OutgoingRecord.row(topic, key, row, List.of());
+  }
+
+  private OutgoingRecord fitting(OutgoingRecord out) {
+    if (!fits(out, result)) {
+      throw tooLarge(out.value().length);
+    }
+    return out;
   }
 
   /** The fault, if the internal topics cannot carry an unsent result with so many bytes more. */
@@ -144,9 +175,18 @@ public record RecordLimits(int result, int closing) {
             .formatted(Units.showSize(size), Units.showSize(result), Flag.MAX_RESULT));
   }
 
-  /** Until the failure fits, this drops its event and keep, cuts its texts, and drops headers. */
-  public OutgoingRecord failure(List<Job.Header> headers, Failure failure) {
-    ObjectNode json = failure.toJson();
+  public OutgoingRecord failure(Job job, Failure failure) {
+    return failure(job.headers(), failure, job::label);
+  }
+
+  /**
+   * Until the failure fits, this drops its event and keep, cuts its texts, and drops headers.
+   *
+   * @param label adds the event's recipe
+   */
+  public OutgoingRecord failure(
+      List<Job.Header> headers, Failure failure, UnaryOperator<ObjectNode> label) {
+    ObjectNode json = label.apply(failure.toJson());
     for (String shed : List.of("", "event", "keep")) {
       json.remove(shed);
       OutgoingRecord out = output(Channel.FAILURES, failure.id(), json, headers, failure.reason());
@@ -161,6 +201,7 @@ public record RecordLimits(int result, int closing) {
 
   /** Until the change fits, this drops its larger parts and lists them, and then cuts its texts. */
   public OutgoingRecord change(Job job, String key, ObjectNode json) {
+    job.label(json);
     for (String shed : List.of("", "before", "keep", "problems", "value", "fields")) {
       if (json.remove(shed) != null) {
         json.withArrayProperty("omitted").add(shed);
@@ -178,7 +219,7 @@ public record RecordLimits(int result, int closing) {
   }
 
   public OutgoingRecord done(Job job, Done done) {
-    return squeezed(Channel.DONE, job.id(), done.toJson(), job.headers(), null);
+    return squeezed(Channel.DONE, job.id(), job.label(done.toJson()), job.headers(), null);
   }
 
   private OutgoingRecord squeezed(
@@ -203,7 +244,8 @@ public record RecordLimits(int result, int closing) {
       ObjectNode json,
       List<Job.Header> headers,
       @Nullable Reason reason) {
-    return new OutgoingRecord(channel, id.getBytes(UTF_8), Json.bytes(json), headers, reason, null);
+    return new OutgoingRecord(
+        channel, id.getBytes(UTF_8), Json.bytes(json), headers, null, reason, null);
   }
 
   /** Leaves room for the batch around the record, and for data that compression makes larger. */

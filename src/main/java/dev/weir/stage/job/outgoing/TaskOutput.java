@@ -77,9 +77,9 @@ public final class TaskOutput {
   }
 
   public void result(Result result, Supplier<@Nullable ObjectNode> retry) {
-    OutgoingRecord record = limits.result(task.job(), result, retry);
-    add(record);
-    MissingFields gaps = record.gaps();
+    List<OutgoingRecord> answer = limits.result(task.job(), result, retry);
+    answer.forEach(this::add);
+    MissingFields gaps = answer.get(0).gaps();
     if (gaps != null && task.job().watch() != null) {
       note(new Note.Saw(result));
     }
@@ -93,7 +93,7 @@ public final class TaskOutput {
   }
 
   public void failure(Failure failure) {
-    add(limits.failure(task.job().headers(), failure));
+    add(limits.failure(task.job(), failure));
     if (isAbsent(failure) && task.job().watch() != null) {
       note(new Note.Absent(failure.status(), isOneRecord() ? failure.url() : null));
     }

@@ -1,0 +1,82 @@
+package dev.weir.app.serve;
+
+import dev.weir.app.engine.Setup;
+import dev.weir.event.Fault;
+import dev.weir.event.Flag;
+import dev.weir.kafka.registry.RegistryException;
+import dev.weir.kafka.registry.SchemaRegistry;
+import dev.weir.kafka.topics.OutputTopics;
+import dev.weir.kafka.topology.TopicNames;
+import dev.weir.recipe.OutputSpec;
+import dev.weir.recipe.Recipe;
+import dev.weir.recipe.row.RowTopic;
+import dev.weir.recipe.schema.AvroRows;
+import dev.weir.recipe.type.ResultType;
+import dev.weir.recipe.type.RowType;
+import java.util.Collection;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a recipe for a service, and makes its topic and its schema ready. For one thread. */
+final class RecipeOutputs {
+  private final Setup setup;
+  private final TopicNames names;
+  private final @Nullable SchemaRegistry registry;
+
+  RecipeOutputs(Setup setup, TopicNames names, @Nullable SchemaRegistry registry) {
+    this.setup = setup;
+    this.names = names;
+    this.registry = registry;
+  }
+
+  /**
+   * Refuses what the settings alone rule out, with a {@link Fault} or an {@link InputException}.
+   *
+   * @param others the recipes that are in use beside it
+   */
+  void check(Recipe recipe, Collection<Recipe> others) {
+    setup.checkFiles(recipe.query());
+    OutputSpec output = recipe.output();
+    if (output == null) {
+      return;
+    } else if (OutputTopics.isWeirs(output.topic(), names)) {
+      throw Fault.invalid(
+          "output.topic", output.topic() + " is one of Weir's own topics; choose another");
+    } else if (output.format() == OutputSpec.Format.AVRO && registry == null) {
+      throw Fault.invalid(
+          "output.format", "avro needs a schema registry; give " + Flag.SCHEMA_REGISTRY + " URL");
+    }
+    for (Recipe other : others) {
+      OutputSpec theirs = other.output();
+      if (theirs != null
+          && !other.name().equals(recipe.name())
+          && theirs.topic().equals(output.topic())
+          && theirs.format() != output.format()) {
+        throw Fault.invalid(
+            "output.format",
+            "the recipe %s writes another format to %s; use the same, or another topic"
+                .formatted(other.name(), output.topic()));
+      }
+    }
+  }
+
+  /**
+   * Makes the recipe's topic and registers its schema, and may block for seconds.
+   *
+   * @throws Fault if only a change of the recipe can help; otherwise the exceptions of Kafka and of
+   *     the registry
+   */
+  RowTopic prepare(Recipe recipe, OutputSpec output, OutputTopics topics) {
+    ResultType type = recipe.type();
+    String schema =
+        output.format() == OutputSpec.Format.AVRO ? new AvroRows(new RowType(type)).schema() : null;
+    String id = topics.prepare(output.topic(), output.key() != null);
+    try {
+      int schemaId =
+          schema == null ? 0 : Objects.requireNonNull(registry).register(output.topic(), schema);
+      return RowTopic.of(output, type, id, schemaId);
+    } catch (RegistryException e) {
+      throw e.kind() == RegistryException.Kind.REFUSED ? Fault.invalid("", e.getMessage()) : e;
+    }
+  }
+}

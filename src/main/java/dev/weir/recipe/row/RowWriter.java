@@ -1,0 +1,93 @@
+package dev.weir.recipe.row;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.weir.event.Fault;
+import dev.weir.event.Json;
+import dev.weir.event.Reason;
+import dev.weir.event.UserObject;
+import dev.weir.recipe.OutputSpec;
+import dev.weir.recipe.schema.AvroRows;
+import dev.weir.recipe.type.ResultType;
+import dev.weir.recipe.type.Row;
+import dev.weir.recipe.type.RowType;
+import dev.weir.recipe.value.Drafts;
+import java.math.BigDecimal;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Makes the Kafka key and value of a result's row. Thread-safe. */
+public final class RowWriter {
+  private static final LoadingCache<RowTopic, RowWriter> KNOWN =
+      Caffeine.newBuilder().maximumSize(256).executor(Runnable::run).build(RowWriter::new);
+
+  /** A number with a larger exponent is not written out in digits. */
+  private static final int PLAIN_SCALE = 100;
+
+  private final RowType rows;
+  private final RowType.Column key;
+  private final Function<Row, byte[]> encoder;
+
+  /** A row for Kafka. */
+  public record Keyed(String key, byte[] value) {}
+
+  private RowWriter(RowTopic topic) {
+    rows = new RowType(ResultType.of(Json.read(topic.type())));
+    String named = topic.key();
+    key = named == null ? rows.columns().get(0) : Objects.requireNonNull(rows.column(named));
+    if (topic.format() == OutputSpec.Format.AVRO) {
+      AvroRows avro = new AvroRows(rows);
+      encoder = row -> avro.encode(topic.schemaId(), row);
+    } else {
+      encoder = row -> Json.bytes(rows.toJson(row));
+    }
+  }
+
+  public static RowWriter of(RowTopic topic) {
+    return KNOWN.get(topic);
+  }
+
+  /** The names of the kept values that are columns. */
+  public Set<String> keptNames() {
+    return rows.results().keep().keySet();
+  }
+
+  /**
+   * The row for a result record.
+   *
+   * @throws Fault if the result lacks its key
+   */
+  public Keyed write(JsonNode result) {
+    Row row = rows.row(result);
+    JsonNode value = row.cells().path(key.name());
+    if (Drafts.isEmpty(value)) {
+      throw new Fault(
+          Reason.CHECK_FAILED,
+          "the output's key '%s' is missing in a result of %s%s"
+              .formatted(UserObject.shorten(key.name()), result.path("url").asText(), cause(row)));
+    }
+    return new Keyed(text(value), encoder.apply(row));
+  }
+
+  private String cause(Row row) {
+    String path = key.source() == RowType.Source.KEEP ? "keep." + key.field() : key.field();
+    return row.cells()
+        .path(RowType.PROBLEMS)
+        .valueStream()
+        .filter(problem -> problem.path("path").asText().equals(path))
+        .map(problem -> ": " + problem.path("message").asText())
+        .findFirst()
+        .orElse("");
+  }
+
+  /** The numbers 12 and 12.0 are one key. */
+  private static String text(JsonNode key) {
+    if (!key.isNumber()) {
+      return key.isContainerNode() ? key.toString() : key.asText();
+    }
+    BigDecimal number = key.decimalValue().stripTrailingZeros();
+    return Math.abs(number.scale()) < PLAIN_SCALE ? number.toPlainString() : number.toString();
+  }
+}
