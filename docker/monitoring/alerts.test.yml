@@ -200,3 +200,16 @@ tests:
         exp_alerts:
           - exp_labels: {job: weir, instance: a, severity: warning}
             exp_annotations: {summary: "An instance cannot take up a change of its sites file, and would not start again."}
+
+  - name: a recipe that stays out of use
+    interval: 1m
+    input_series:
+      - series: 'weir_recipes_sound{job="weir", instance="a"}'
+        values: '1 0 0 1 1 0x20'
+    alert_rule_test:
+      - {alertname: WeirRecipeBroken, eval_time: 8m, exp_alerts: []}
+      - alertname: WeirRecipeBroken
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {job: weir, instance: a, severity: warning}
+            exp_annotations: {summary: "An instance cannot take up the file of a recipe, and may not start again."}

@@ -101,6 +101,13 @@ groups:
         annotations:
           summary: An instance uses over 80% of its file handles.
 
+      - alert: WeirRecipeBroken
+        expr: weir_recipes_sound == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: An instance cannot take up the file of a recipe, and may not start again.
+
       - alert: WeirSitesBroken
         expr: weir_sites_sound == 0
         for: 5m

@@ -44,11 +44,19 @@ final class FaultRig implements AutoCloseable {
     // A topic cannot be created with more replicas than there are brokers known to be up.
     eventually()
         .until(() -> get(weir.admin.describeCluster().nodes()).size() == settings.brokers());
+    String recipes = Workload.writeRecipes(folder.resolve("recipes")).toString();
     for (int i = 0; i < INSTANCES; i++) {
       Path own = folder.resolve("instance-" + i);
       instances.add(
           Jvm.serve(
-              weir, own, settings.session(), settings.jvmFlags(), "--partitions", "" + PARTITIONS));
+              weir,
+              own,
+              settings.session(),
+              settings.jvmFlags(),
+              "--partitions",
+              "" + PARTITIONS,
+              "--recipes",
+              recipes));
     }
     startAll(instances);
     workload = new Workload(weir, site, PARTITIONS, settings.fileEvery());

@@ -3,8 +3,13 @@ package dev.weir.cluster;
 import static dev.weir.cluster.Deployment.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.event.Json;
 import dev.weir.kafka.topology.TopicNames;
+import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
+import dev.weir.stage.store.JobKeys;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +20,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
@@ -79,6 +85,10 @@ class FaultRunTest {
     awaitEmptyStores();
     // One more sample, for a record that was doubled after the lag had reached zero.
     rig.watch.during(Duration.ZERO);
+    assertThat(resultIds(Workload.ROWS, row -> true))
+        .as("the rows, against the results of recipes")
+        .isEqualTo(resultIds(rig.weir.names.topic(Channel.RESULTS), result -> result.has("recipe")))
+        .doesNotContain(0L);
     System.out.printf(
         "seed %d: %d events, %d brokers, %d faults and %d more during outages, %d drains,"
             + " %d records, %d lag samples, %d s; per-host peak %d of %d%n",
@@ -134,6 +144,25 @@ class FaultRunTest {
     rig.watch.until(
         "a lag of zero", () -> rig.workload.checklist.unanswered() == 0 && rig.weir.lag() == 0);
     log("drained");
+  }
+
+  /**
+   * The number of these records, and a sum of their ids' hashes, since all ids may not fit in
+   * memory.
+   */
+  private long[] resultIds(String topic, Predicate<JsonNode> counts) {
+    long[] digest = new long[2];
+    try (TopicReader reader = new TopicReader(rig.weir, List.of(topic))) {
+      reader.read(
+          record -> {
+            JsonNode json = Json.read(record.value());
+            if (counts.test(json)) {
+              digest[0]++;
+              digest[1] += ByteBuffer.wrap(JobKeys.digest(json.get("resultId").asText())).getLong();
+            }
+          });
+    }
+    return digest;
   }
 
   private void awaitEmptyStores() {

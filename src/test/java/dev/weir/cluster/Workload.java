@@ -6,7 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.cluster.Checklist.Expected;
+import dev.weir.event.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -21,6 +26,12 @@ final class Workload {
 
   /** Enough consecutive events to reach several hosts and every partition. */
   private static final int FEWEST = 16;
+
+  /** Some events name these recipes, whose rows all go to one topic. */
+  private static final Map<String, String> RECIPES =
+      Map.of("title", "{'xpath': '//title'}", "branches", Site.BRANCHES, "items", Site.ITEMS);
+
+  static final String ROWS = "rows";
 
   final Checklist checklist;
   private final Deployment weir;
@@ -45,6 +56,16 @@ final class Workload {
     this.partitions = partitions;
     this.fileEvery = fileEvery;
     checklist = new Checklist(partitions, this::expected);
+  }
+
+  static Path writeRecipes(Path folder) throws IOException {
+    Files.createDirectories(folder);
+    for (Map.Entry<String, String> recipe : RECIPES.entrySet()) {
+      ObjectNode source = (ObjectNode) Deployment.json(recipe.getValue());
+      source.putObject("output").put("topic", ROWS);
+      Files.writeString(folder.resolve(recipe.getKey() + ".json"), source.toString());
+    }
+    return folder;
   }
 
   int sent() {
@@ -106,17 +127,23 @@ final class Workload {
 
   private String event(int n, IntUnaryOperator hostOfPage) {
     return switch (shape(n)) {
-      case PAGE -> site.url(hostOfPage.applyAsInt(n), "/page/" + n);
-      case TREE -> crawl(n, Site.TREE).toString();
-      case BRANCHES -> crawl(n, Site.BRANCHES).toString();
-      case FILE ->
-          Deployment.event("" + n, site.url(n, "/items/" + n + "/" + ITEMS), Site.ITEMS).toString();
+      case PAGE -> {
+        String url = site.url(hostOfPage.applyAsInt(n), "/page/" + n);
+        yield n % 3 == 0 ? named(url, "title") : url;
+      }
+      case TREE -> Deployment.event("" + n, tree(n), Site.TREE).toString();
+      case BRANCHES -> named(tree(n), "branches");
+      case FILE -> named(site.url(n, "/items/" + n + "/" + ITEMS), "items");
       case JOIN -> site.join("" + n, JOINED_ITEMS).toString();
     };
   }
 
-  private ObjectNode crawl(int n, String query) {
-    return Deployment.event("" + n, site.url(n, "/tree/" + n + "/" + WIDTH + "/2"), query);
+  private String tree(int n) {
+    return site.url(n, "/tree/" + n + "/" + WIDTH + "/2");
+  }
+
+  private static String named(String url, String recipe) {
+    return Json.object().put("url", url).put("recipe", recipe).toString();
   }
 
   private Expected expected(int n) {
