@@ -15,6 +15,7 @@ from . import (
     pages,
     quiet,
     render,
+    rows,
     soak,
     table,
     watch,
@@ -26,6 +27,7 @@ from .results import Results
 
 RUNNERS: dict[str, Callable[[Options, Results], None]] = {
     "pages": pages.run,
+    "rows": rows.run,
     "start": quiet.start,
     "latency": quiet.latency,
     "idle": quiet.idle,

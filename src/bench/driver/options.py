@@ -8,7 +8,7 @@ from pathlib import Path
 BENCH = Path(__file__).resolve().parent.parent
 ROOT = BENCH.parent.parent
 PARTS = ["pages", "start", "latency", "idle", "xml", "join", "watch", "rewatch", "schedules"]
-PARTS += ["render", "render-service", "hanging", "backlog", "heap", "soak", "table"]
+PARTS += ["rows", "render", "render-service", "hanging", "backlog", "heap", "soak", "table"]
 WORKLOADS = ["web", "web-short", "fields", "title", "small", "slow"]
 TOOLS = ["weir", "php", "aiohttp", "scrapy"]
 
