@@ -40,22 +40,27 @@ public final class TestDatabase {
     }
   }
 
-  static boolean isPostgres() {
+  public static boolean isPostgres() {
     return POSTGRES != null;
+  }
+
+  /** What --output takes for it. */
+  public String output() {
+    return isPostgres() ? url : database.name();
   }
 
   public TableTarget table(String name, String key) {
     return new TableTarget(database, name, key);
   }
 
-  Connection connect() throws SQLException {
+  public Connection connect() throws SQLException {
     return DriverManager.getConnection(url, null, System.getenv("PGPASSWORD"));
   }
 
-  void execute(String sql) throws SQLException {
+  public void execute(String sql) throws SQLException {
     try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
-      statement.execute(sql);
+      statement.executeUpdate(sql);
     }
   }
 

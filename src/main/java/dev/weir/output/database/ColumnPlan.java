@@ -97,12 +97,11 @@ final class ColumnPlan {
       if (!hasRoom(field)) {
         return false;
       }
-      ColumnType first = field.equals(ResultField.PROBLEMS) ? ColumnType.JSON : ColumnType.TEXT;
-      add(
-          type == null
-              ? new SqlColumn(
-                  freeName(field, name), field, first, database.guessedType(first), false)
-              : new SqlColumn(freeName(field, name), field, type, database.sqlType(type), false));
+      ColumnType own = field.equals(ResultField.PROBLEMS) ? ColumnType.JSON : ColumnType.TEXT;
+      ColumnType first = type == null ? own : type;
+      boolean guessed = type == null && (field.isValue() || field.part() == ResultField.Part.KEEP);
+      String sqlType = guessed ? database.guessedType(first) : database.sqlType(first);
+      add(new SqlColumn(freeName(field, name), field, first, sqlType, false));
     }
     if (type != null) {
       typed.put(field, typedColumn(field, type).name());

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.output.database.ResultField.Part;
 import dev.weir.output.database.dialect.Capacity;
 import dev.weir.output.database.dialect.ColumnType;
+import dev.weir.output.database.dialect.PostgresColumns;
 import dev.weir.output.database.dialect.PresentColumn;
 import dev.weir.output.database.dialect.SqlDatabase;
 import dev.weir.recipe.type.ResultType;
@@ -15,10 +16,12 @@ import dev.weir.recipe.type.ValueType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -40,6 +43,7 @@ final class UserColumns {
   private final List<ResultField> declared;
   private final List<PresentColumn> free;
   private final Map<ResultField, Match> matches = new LinkedHashMap<>();
+  private final Set<ResultField> sought = new HashSet<>();
 
   /** A field's name in the recipe's rows, and so in {@link SqlSchema}'s table. */
   private final Map<ResultField, String> rowNames = new HashMap<>();
@@ -106,8 +110,10 @@ final class UserColumns {
 
   /** The field's column, which it takes now if it has none and one is free. */
   @Nullable Match match(ResultField field) {
-    match(field, names(field), UnaryOperator.identity());
-    match(field, names(field), UserColumns::fold);
+    if (sought.add(field)) {
+      match(field, names(field), UnaryOperator.identity());
+      match(field, names(field), UserColumns::fold);
+    }
     return matches.get(field);
   }
 
@@ -126,9 +132,12 @@ final class UserColumns {
       return;
     }
     for (String name : names) {
-      String wanted = spelling.apply(database.columnName(SqlDatabase.printable(name)));
+      String whole = spelling.apply(SqlDatabase.printable(name));
+      // A long name is cut in SqlSchema's table, also where that is loaded into SQLite.
+      String cut = spelling.apply(PostgresColumns.name(SqlDatabase.printable(name)));
       for (PresentColumn present : free) {
-        if (!wanted.isEmpty() && wanted.equals(spelling.apply(present.name()))) {
+        String given = spelling.apply(present.name());
+        if (!given.isEmpty() && (given.equals(whole) || given.equals(cut))) {
           Capacity capacity = database.capacity(present.baseType());
           ColumnType sent = capacity == null ? ColumnType.TEXT : capacity.type();
           SqlColumn column = new SqlColumn(present.name(), field, sent, present.sentAs(), true);

@@ -211,7 +211,8 @@ final class UserTable implements ResultTable.Writer {
             .formatted(match.present().quoted());
       }
     }
-    return valueHasColumn ? null : "none of the result's fields has a column";
+    boolean nothingFound = !row.result.hasNonNull("value") && !row.cells.isEmpty();
+    return valueHasColumn || nothingFound ? null : "none of the result's fields has a column";
   }
 
   /**

@@ -12,6 +12,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +98,8 @@ public enum ColumnType {
   }
 
   private static boolean isUsualTime(Instant time) {
-    return time.getNano() % 1_000_000 == 0 && isUsualYear(time.atOffset(ZoneOffset.UTC).getYear());
+    return time.get(ChronoField.NANO_OF_SECOND) % 1_000_000 == 0
+        && isUsualYear(time.atOffset(ZoneOffset.UTC).getYear());
   }
 
   private static boolean isUsualYear(int year) {

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Matcher;
@@ -123,7 +124,9 @@ public final class PostgresColumns {
             switch (whole.type()) {
               case NUMBER -> hasRoom(value.decimalValue().stripTrailingZeros(), digits, scale);
               case TIMESTAMP ->
-                  Instant.parse(value.asText()).getNano() % Math.pow(10, 9 - digits) == 0;
+                  Instant.parse(value.asText()).get(ChronoField.NANO_OF_SECOND)
+                          % Math.pow(10, 9 - digits)
+                      == 0;
               default -> value.asText().codePoints().count() <= digits;
             });
   }
