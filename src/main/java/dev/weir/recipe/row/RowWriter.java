@@ -1,5 +1,7 @@
 package dev.weir.recipe.row;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
@@ -25,6 +27,9 @@ public final class RowWriter {
 
   /** A number with a larger exponent is not written out in digits. */
   private static final int PLAIN_SCALE = 100;
+
+  /** PostgreSQL cannot index much more, and one longer key would stop a sink for good. */
+  private static final int MAX_KEY_BYTES = 2500;
 
   private final RowType rows;
   private final RowType.Column key;
@@ -57,7 +62,7 @@ public final class RowWriter {
   /**
    * The row for a result record.
    *
-   * @throws Fault if the result lacks its key
+   * @throws Fault if the result lacks its key, or the key is too long
    */
   public Keyed write(JsonNode result) {
     Row row = rows.row(result);
@@ -68,7 +73,15 @@ public final class RowWriter {
           "the output's key '%s' is missing in a result of %s%s"
               .formatted(UserObject.shorten(key.name()), result.path("url").asText(), cause(row)));
     }
-    return new Keyed(text(value), encoder.apply(row));
+    String text = text(value);
+    if (text.length() > MAX_KEY_BYTES / 3 && text.getBytes(UTF_8).length > MAX_KEY_BYTES) {
+      throw new Fault(
+          Reason.CHECK_FAILED,
+          "the output's key '%s' has over %s bytes in a result of %s; name a shorter field"
+              .formatted(
+                  UserObject.shorten(key.name()), MAX_KEY_BYTES, result.path("url").asText()));
+    }
+    return new Keyed(text, encoder.apply(row));
   }
 
   private String cause(Row row) {
