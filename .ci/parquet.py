@@ -76,7 +76,7 @@ class Site(http.server.BaseHTTPRequestHandler):
         if kind == "list":
             body = "<ul>" + "".join(map(item, range(n * ITEMS, (n + 1) * ITEMS))) + "</ul>"
         elif kind == "large":
-            body = json.dumps({"n": n, f"text{n % 50}": os.urandom(1 << 19).hex()})
+            body = json.dumps({"n": n, f"text{n % 50}": os.urandom(500_000).hex()})
         elif kind == "wide":
             rows = range(n * 50, n * 50 + 50)
             body = json.dumps([{f"c{c}": os.urandom(8).hex() for c in range(999)} for _ in rows])
@@ -131,7 +131,7 @@ def a_million_rows():
 
 def more_than_the_heap():
     assert start("large", 300, "jsonpath: $").wait() == 0
-    assert select("large", "count(DISTINCT n), sum(length(coalesce(*COLUMNS('^text'))))") == [(300, 300 << 20)]
+    assert select("large", "count(DISTINCT n), sum(length(coalesce(*COLUMNS('^text'))))") == [(300, 300_000_000)]
     assert start("wide", 200, "{jsonpath: '$[*]', each: true}").wait() == 0
     assert select("wide", "count(DISTINCT c0), count(DISTINCT c998)") == [(10000, 10000)]
 

@@ -10,19 +10,15 @@ import dev.weir.output.file.FileSwap;
 import dev.weir.output.file.HeldRecords;
 import dev.weir.output.file.OutputFile;
 import dev.weir.output.file.RunState;
-import dev.weir.output.format.Columns;
+import dev.weir.output.parquet.ParquetColumns;
 import dev.weir.output.parquet.ParquetFile;
 import dev.weir.output.parquet.ParquetLimits;
 import dev.weir.output.report.Tally;
 import dev.weir.output.rerun.RetriedFailures;
 import dev.weir.output.terminal.Terminal;
-import dev.weir.recipe.type.ResultType;
-import dev.weir.recipe.type.ValueType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.commons.io.function.IOFunction;
 
@@ -31,15 +27,11 @@ import org.apache.commons.io.function.IOFunction;
  * always held back, even if there is no earlier file. It is drafted in the command's folder.
  */
 final class ParquetOutput implements EarlierOutput {
-  /** A change has this among its kept values, and every row has a column for it anyway. */
-  private static final String FETCHED_AT = "fetchedAt";
-
   /** Results of more bytes than this take seconds to write. */
   private static final long MANY_BYTES = 50 << 20;
 
   private final Path file;
-  private final boolean changes;
-  private final Columns columns;
+  private final ParquetColumns columns;
   private final RunState state;
   private final Tally tally;
   private final Terminal terminal;
@@ -52,25 +44,17 @@ final class ParquetOutput implements EarlierOutput {
    */
   ParquetOutput(Outputs.Options options, RunState state, Tally tally, Terminal terminal) {
     file = requireNonNull(options.destination().file());
-    changes = options.changes();
-    columns = changes ? withoutKeptTime(options.columns()) : options.columns();
+    columns = new ParquetColumns(options.columns(), options.changes());
     this.state = state;
     this.tally = tally;
     this.terminal = terminal;
-    ParquetLimits.check(columns.type());
+    ParquetLimits.check(options.columns().type());
     if (Files.exists(file)) {
       OutputFile.open(file, terminal).close();
     }
     if (options.input() == Outputs.Input.FAILURES && !isEmpty()) {
       checkFormat();
     }
-  }
-
-  private static Columns withoutKeptTime(Columns all) {
-    Map<String, ValueType> keep = new LinkedHashMap<>(all.type().keep());
-    keep.remove(FETCHED_AT);
-    return new Columns(
-        new ResultType(all.type().value(), keep), all.fields(), all.fromFirstResult());
   }
 
   private void checkFormat() {
@@ -134,8 +118,8 @@ final class ParquetOutput implements EarlierOutput {
         records.eachResult(
             json -> {
               ObjectNode result = (ObjectNode) Json.read(json);
-              if (changes) {
-                result.withObjectProperty("keep").remove(FETCHED_AT);
+              if (columns.changes()) {
+                result.withObjectProperty("keep").remove(ParquetColumns.TIME_OF_CHANGE);
               }
               reader.accept(result);
             });

@@ -27,9 +27,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** When a Parquet file is written. {@link RunningAgainTest} has the rules for an earlier file. */
 class ParquetOutputTest {
-  private static final Consumer<Outputs> ONE_RESULT =
-      out -> out.result(json("{'id':'e','url':'u','value':{'a':1},'keep':{'sku':'007'}}"));
-
   private final Terminal terminal = new Terminal(new PrintStream(nullOutputStream()), false, 80);
   @TempDir Path dir;
   private Path file;
@@ -45,6 +42,10 @@ class ParquetOutputTest {
     List<JsonNode> results = new ArrayList<>();
     new ParquetFile(file).each(results::add);
     return results;
+  }
+
+  private void oneResult(Outputs out) {
+    out.result(json("{'id':'e','url':'u','value':{'a':1},'keep':{'sku':'007'}}"));
   }
 
   private Outputs open(RunState state) {
@@ -77,10 +78,10 @@ class ParquetOutputTest {
 
   @Test
   void theFileAppearsOnlyWhenTheRunEnds() throws IOException {
-    run(Mode.NEW, false, ONE_RESULT);
+    run(Mode.NEW, false, this::oneResult);
     assertThat(file).doesNotExist();
-    assertThatThrownBy(() -> tail(ONE_RESULT)).hasMessageContaining("an unfinished run");
-    run(Mode.RESUME, true, ONE_RESULT);
+    assertThatThrownBy(() -> tail(this::oneResult)).hasMessageContaining("an unfinished run");
+    run(Mode.RESUME, true, this::oneResult);
     assertThat(read(file)).map(row -> row.at("/keep/sku").asText()).containsExactly("007", "007");
     assertThat(dir.toFile().list()).containsExactly("out.parquet");
   }
@@ -105,7 +106,7 @@ class ParquetOutputTest {
   void noResultsMakeAFileWithNoRowsButSpareAnEarlierOne() throws IOException {
     run(Mode.NEW, true, out -> {});
     assertThat(read(file)).isEmpty();
-    tail(ONE_RESULT);
+    tail(this::oneResult);
     run(Mode.NEW, true, out -> {});
     tail(out -> {});
     assertThat(read(file)).hasSize(1);
@@ -132,7 +133,7 @@ class ParquetOutputTest {
   void failuresAreNotAddedToAnotherFormat() throws IOException {
     Files.writeString(file, "id,url\ne,u\n");
     input = Outputs.Input.FAILURES;
-    assertThatThrownBy(() -> run(Mode.NEW, true, ONE_RESULT))
+    assertThatThrownBy(() -> run(Mode.NEW, true, this::oneResult))
         .hasMessageContaining("not Parquet as Weir writes it");
     assertThat(file).hasContent("id,url\ne,u");
   }

@@ -1,14 +1,10 @@
 package dev.weir.output.parquet;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.output.format.Columns;
 import dev.weir.recipe.type.ResultType;
 import dev.weir.recipe.type.ValueType;
 import dev.weir.recipe.type.ValueType.Scalar;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -33,31 +29,17 @@ final class ColumnSurvey {
   private int columnsLeft = ParquetLimits.COLUMNS;
 
   /** The columns of the {@code earlier} file, which is added to, stay and come first. */
-  ColumnSurvey(Columns expected, @Nullable ResultType earlier) {
-    Map<String, ValueType> declared = declared(expected.type().value());
-    Map<String, ValueType> kept = new LinkedHashMap<>(expected.type().keep());
-    // For a kept value, JSON only says that nobody has looked, as with a table from a pipe.
-    kept.values().removeIf(Scalar.JSON::equals);
+  ColumnSurvey(ParquetColumns expected, @Nullable ResultType earlier) {
+    Map<String, ValueType> declared = expected.declaredFields();
+    Map<String, ValueType> kept = expected.declaredKeep();
     if (earlier != null) {
-      declared(earlier.value()).forEach((name, was) -> add(fields, name, declared.get(name), was));
+      ParquetColumns.fieldsOf(earlier.value())
+          .forEach((name, was) -> add(fields, name, declared.get(name), was));
       earlier.keep().forEach((name, was) -> add(keep, name, kept.get(name), was));
     }
     declared.forEach((name, type) -> add(fields, name, type, null));
     expected.keep().forEach(name -> add(keep, name, kept.get(name), null));
-    requireNonNullElse(expected.fields(), List.<String>of())
-        .forEach(name -> add(fields, name, null, null));
-  }
-
-  /** A value that is JSON, or lists of it, has fields that only the results can tell. */
-  private static Map<String, ValueType> declared(ValueType value) {
-    if (value instanceof ValueType.Fields record) {
-      return record.fields();
-    }
-    ValueType innermost = value;
-    while (innermost instanceof ValueType.ListOf list) {
-      innermost = list.item();
-    }
-    return innermost == Scalar.JSON ? Map.of() : Map.of(ResultRows.VALUE, value);
+    expected.fields().forEach(name -> add(fields, name, null, null));
   }
 
   /** A declared type gives way if the earlier rows have another, as those might not fit it. */

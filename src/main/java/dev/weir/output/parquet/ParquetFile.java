@@ -1,7 +1,6 @@
 package dev.weir.output.parquet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.output.format.Columns;
 import dev.weir.output.rerun.RetriedFailures;
 import dev.weir.output.rerun.RetryMerge;
 import dev.weir.recipe.type.Row;
@@ -41,7 +40,7 @@ public record ParquetFile(Path path) {
    *
    * @return how many results had data that fits no column
    */
-  public long write(Results results, Columns expected) throws IOException {
+  public long write(Results results, ParquetColumns expected) throws IOException {
     Results fresh = withFields(results);
     ColumnSurvey survey = new ColumnSurvey(expected, null);
     fresh.each(survey::note);
@@ -59,7 +58,7 @@ public record ParquetFile(Path path) {
    *
    * @return how many of the added results had data that fits no column
    */
-  public long merge(Results added, Columns expected, RetriedFailures retried, Path both)
+  public long merge(Results added, ParquetColumns expected, RetriedFailures retried, Path both)
       throws IOException {
     Results earlier = this::each;
     Results fresh = withFields(added);

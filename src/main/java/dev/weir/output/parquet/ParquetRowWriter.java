@@ -41,7 +41,7 @@ final class ParquetRowWriter implements Closeable {
   /** All columns share this for the pages that they are still filling. */
   private static final int OPEN_PAGE_BYTES = 16 << 20;
 
-  /** Four times what the footer needs in memory for one column of one group. */
+  /** The footer needs about 1 KB for each column of each group, and gets a quarter of the heap. */
   private static final int HEAP_PER_FOOTER_ENTRY = 4096;
 
   private final RowType rows;

@@ -55,10 +55,11 @@ final class RecordWriter {
   }
 
   private void field(JsonNode value, ValueType type, GroupType parent, int position) {
-    bytes += Long.BYTES;
     if (value.isNull()) {
+      bytes++;
       return;
     }
+    bytes += Long.BYTES;
     Type field = parent.getType(position);
     out.startField(field.getName(), position);
     if (type instanceof Scalar scalar) {

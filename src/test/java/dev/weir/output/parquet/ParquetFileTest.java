@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.input.InputException;
+import dev.weir.output.format.ChangeRows;
 import dev.weir.output.format.Columns;
 import dev.weir.output.rerun.RetriedFailures;
 import dev.weir.recipe.type.ResultType;
@@ -53,13 +54,17 @@ class ParquetFileTest {
   }
 
   private long write(String... values) throws IOException {
-    return file.write(results(Stream.of(values).map(ParquetFileTest::json).toList()), expected);
+    return file.write(
+        results(Stream.of(values).map(ParquetFileTest::json).toList()),
+        new ParquetColumns(expected, false));
   }
 
   private long add(String... values) throws IOException {
     Path both = dir.resolve("both");
     List<JsonNode> added = Stream.of(values).map(ParquetFileTest::json).toList();
-    long misfits = file.merge(results(added), expected, new RetriedFailures(), both);
+    long misfits =
+        file.merge(
+            results(added), new ParquetColumns(expected, false), new RetriedFailures(), both);
     Files.move(both, file.path(), StandardCopyOption.REPLACE_EXISTING);
     return misfits;
   }
@@ -125,6 +130,16 @@ class ParquetFileTest {
     assertThat(write(values)).isZero();
     assertThat(type().at("/value/x")).isEqualTo(json(type));
     assertValues(values);
+  }
+
+  @Test
+  void aRoundWithoutChangesHasTheColumnsOfAnyOther() throws IOException {
+    declare("{'value':{'price':'number'}}");
+    file.write(reader -> {}, new ParquetColumns(ChangeRows.columns(expected), true));
+    assertThat(type().get("keep"))
+        .isEqualTo(
+            json(
+                "{'watch':'text','change':'text','key':'json','fields':['text'],'before':'json','recipeChanged':'boolean'}"));
   }
 
   @Test
