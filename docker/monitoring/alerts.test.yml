@@ -212,4 +212,4 @@ tests:
         eval_time: 15m
         exp_alerts:
           - exp_labels: {job: weir, instance: a, severity: warning}
-            exp_annotations: {summary: "An instance cannot take up the file of a recipe, and may not start again."}
+            exp_annotations: {summary: "An instance cannot take up the file of a recipe."}

@@ -106,7 +106,7 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: An instance cannot take up the file of a recipe, and may not start again.
+          summary: An instance cannot take up the file of a recipe.
 
       - alert: WeirSitesBroken
         expr: weir_sites_sound == 0

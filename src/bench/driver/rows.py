@@ -61,9 +61,8 @@ def run(options: Options, results: Results) -> None:
         (recipes / f"{name}.json").write_text(json.dumps({"fields": answers.FIELDS} | output))
     with site.serve(options, HOSTS, 1000, tls=True) as web, registry() as schemas:
         paths = list(site.publish(web, options.pages))
-        urls.write_text(
-            "".join(f"{web.origins[n % HOSTS]}{paths[n % len(paths)]}?n={n}\n" for n in range(BATCH))
-        )
+        lines = (f"{web.origins[n % HOSTS]}{paths[n % len(paths)]}?n={n}\n" for n in range(BATCH))
+        urls.write_text("".join(lines))
         words = f"--concurrency {HOSTS * PER_HOST} --per-host {PER_HOST} --delay 0".split()
         words += ["--recipes", str(recipes), "--schema-registry", schemas]
         with weir.serve(options, *words, "--cacert", str(web.certificate)) as service:

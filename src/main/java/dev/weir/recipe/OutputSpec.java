@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code output} of a recipe: the topic that gets its results as flat rows.
+ * The {@code output} of a recipe: the topic that gets its results as flat rows. It is stored.
  *
  * @param key the column whose text is the Kafka key; null for the {@code resultId}
  * @param join the files that each of its events joins, as the name of their list and their recipe

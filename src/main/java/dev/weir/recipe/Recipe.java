@@ -64,6 +64,10 @@ public record Recipe(
     return recipe;
   }
 
+  public boolean writesAvro() {
+    return output != null && output.format() == OutputSpec.Format.AVRO;
+  }
+
   /** The type of its results, with the lists of the files that its output joins. */
   public ResultType type() {
     Map<String, ResultType> files = new LinkedHashMap<>();

@@ -125,7 +125,11 @@ public record Setup(
   /** Loads the recipes and the plug-ins, and compiles the query. */
   public Defaults defaults(QuerySettings query) {
     Path folder = settings.folders().recipes();
-    List<Recipe> recipes = folder == null ? List.of() : new RecipeFolder(folder).recipes();
+    List<Recipe> recipes =
+        folder == null
+            ? List.of()
+            : new RecipeFolder(folder)
+                .states().values().stream().map(RecipeFolder.State::require).toList();
     return query.defaults(query.query(), RecipeCatalog.of(recipes), plugins());
   }
 

@@ -13,6 +13,7 @@ import dev.weir.recipe.row.RowTopic;
 import dev.weir.recipe.schema.AvroRows;
 import dev.weir.recipe.type.ResultType;
 import dev.weir.recipe.type.RowType;
+import dev.weir.stage.admit.RecipeCatalog;
 import java.util.Collection;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,11 @@ final class RecipeOutputs {
     this.registry = registry;
   }
 
+  /** The registry's address, if there is one. */
+  @Nullable String registry() {
+    return registry == null ? null : registry.toString();
+  }
+
   /**
    * Refuses what the settings alone rule out, with a {@link Fault} or an {@link InputException}.
    *
@@ -42,7 +48,7 @@ final class RecipeOutputs {
     } else if (OutputTopics.isWeirs(output.topic(), names)) {
       throw Fault.invalid(
           "output.topic", output.topic() + " is one of Weir's own topics; choose another");
-    } else if (output.format() == OutputSpec.Format.AVRO && registry == null) {
+    } else if (recipe.writesAvro() && registry == null) {
       throw Fault.invalid(
           "output.format", "avro needs a schema registry; give " + Flag.SCHEMA_REGISTRY + " URL");
     }
@@ -66,15 +72,18 @@ final class RecipeOutputs {
    * @throws Fault if only a change of the recipe can help; otherwise the exceptions of Kafka and of
    *     the registry
    */
-  RowTopic prepare(Recipe recipe, OutputSpec output, OutputTopics topics) {
+  RecipeCatalog.Ready prepare(Recipe recipe, OutputTopics topics) {
+    OutputSpec output = recipe.output();
+    if (output == null) {
+      return new RecipeCatalog.Ready(recipe, null);
+    }
     ResultType type = recipe.type();
-    String schema =
-        output.format() == OutputSpec.Format.AVRO ? new AvroRows(new RowType(type)).schema() : null;
+    String schema = recipe.writesAvro() ? new AvroRows(new RowType(type)).schema() : null;
     String id = topics.prepare(output.topic(), output.key() != null);
     try {
       int schemaId =
           schema == null ? 0 : Objects.requireNonNull(registry).register(output.topic(), schema);
-      return RowTopic.of(output, type, id, schemaId);
+      return new RecipeCatalog.Ready(recipe, RowTopic.of(output, type, id, schemaId));
     } catch (RegistryException e) {
       throw e.kind() == RegistryException.Kind.REFUSED ? Fault.invalid("", e.getMessage()) : e;
     }

@@ -1,5 +1,6 @@
 package dev.weir.app.serve;
 
+import dev.weir.app.serve.RecipeVersions.Setback;
 import dev.weir.event.Fault;
 import dev.weir.input.InputException;
 import dev.weir.input.settings.RecipeFolder;
@@ -9,23 +10,21 @@ import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.SetupException;
 import dev.weir.kafka.registry.RegistryException;
 import dev.weir.kafka.topics.OutputTopics;
-import dev.weir.recipe.OutputSpec;
 import dev.weir.recipe.Recipe;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.row.RowTopic;
 import dev.weir.stage.admit.RecipeCatalog;
 import dev.weir.stage.admit.RecipeCatalog.Entry;
+import dev.weir.stage.admit.RecipeCatalog.Pending;
 import dev.weir.stage.admit.RecipeCatalog.Ready;
+import dev.weir.stage.admit.RecipeCatalog.Refused;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +34,11 @@ import org.slf4j.LoggerFactory;
 /**
  * Keeps a service's {@link RecipeCatalog} in step with its folder of recipes. A version comes into
  * use once it is sound and its output is ready. Until then the old version stays; where there is
- * none, events wait, or fail if the fault is the recipe's own. For one thread, apart from {@link
- * #isSound}.
+ * none, events wait, or fail if the fault is the recipe's own.
+ *
+ * <p>At the start, a fault ends the service instead, since somebody is there to mend it. That does
+ * not hold for a file that the instance was already holding back, so an unattended restart goes on.
+ * For one thread.
  */
 final class RecipeReload {
   private static final Logger LOG = LoggerFactory.getLogger(RecipeReload.class);
@@ -49,248 +51,212 @@ final class RecipeReload {
 
   private static final int ROUNDS_PER_TOPIC_CHECK = 3;
 
+  final RecipeCatalog catalog;
+  final RecipeVersions versions;
   private final RecipeFolder folder;
   private final RecipeOutputs outputs;
-  private final RecipeCatalog catalog;
-  private final Consumer<Map<String, Query>> meters;
-  private final Map<String, Entry> entries = new TreeMap<>();
+  private final Path data;
+  private final SavedRecipes saved;
 
-  /** Why each recipe's file is not in use, as it was last said. */
-  private final Map<String, Setback> setbacks = new HashMap<>();
-
-  private volatile boolean sound = true;
+  /** It is 0 during the start. */
   private long round;
 
-  /** With {@code passing}, waiting may mend it. */
-  private record Setback(State state, String message, boolean passing) {}
+  /** Set for the rest of a round, so that a registry that hangs costs one time-out. */
+  private @Nullable RegistryException registryDown;
 
   /**
-   * Checks the recipes, and puts those without an output to use.
-   *
-   * @param meters told of the queries in use, by name, just before events can name them
-   * @throws InputException if one cannot be used
+   * Checks what needs no cluster, or throws an {@link InputException}. Events wait for {@link
+   * #start}.
    */
-  RecipeReload(RecipeFolder folder, RecipeOutputs outputs, Consumer<Map<String, Query>> meters) {
-    this.meters = meters;
+  RecipeReload(
+      RecipeFolder folder, RecipeOutputs outputs, Path data, Consumer<Map<String, Query>> meters) {
     this.folder = folder;
     this.outputs = outputs;
-    for (Recipe recipe : folder.recipes()) {
-      try {
-        outputs.check(recipe, folder.recipes());
-      } catch (Fault fault) {
-        throw refusal(recipe, fault);
-      }
-      entries.put(
-          recipe.name(), recipe.output() == null ? new Ready(recipe, null) : pending(recipe));
-    }
+    this.data = data;
+    saved = SavedRecipes.read(data);
     catalog = new RecipeCatalog(Map.of(), folder::hasFile);
-    publish();
+    versions = new RecipeVersions(catalog, meters);
+    List<Recipe> checked = new ArrayList<>();
+    folder
+        .states()
+        .forEach(
+            (name, state) -> {
+              Entry entry = new Pending(false);
+              if (!saved.heldBack().contains(name)) {
+                Recipe recipe = state.require();
+                try {
+                  outputs.check(recipe, checked);
+                } catch (Fault fault) {
+                  throw refusal(name, fault.getMessage());
+                }
+                checked.add(recipe);
+                entry = recipe.output() == null ? new Ready(recipe, null) : pending(recipe);
+              }
+              versions.put(name, entry);
+            });
   }
 
-  RecipeCatalog catalog() {
-    return catalog;
-  }
-
-  /** False while a file holds a version that is not in use. For any thread. */
-  boolean isSound() {
-    return sound;
-  }
-
-  /**
-   * Makes the outputs ready when the service starts. What waiting cannot mend is thrown, since
-   * somebody is there to read it. The rest is left to {@link #refresh}.
-   */
-  void start(OutputTopics topics) {
-    boolean registryDown = false;
-    for (Recipe recipe : folder.recipes()) {
-      try {
-        if (!registryDown || !isAvro(recipe)) {
-          use(recipe, topics);
-        }
-      } catch (Fault fault) {
-        throw refusal(recipe, fault);
-      } catch (RegistryException e) {
-        if (e.kind() != RegistryException.Kind.UNAVAILABLE) {
-          throw refusal(recipe, e);
-        }
-        registryDown = true;
-      } catch (RetriableException e) {
-        return;
-      }
-    }
+  /** Makes the outputs ready. */
+  void start(OutputTopics topics, Cluster cluster) {
+    takeUp(folder.states(), topics, cluster);
   }
 
   /** Takes up what has changed. Call it once a second. */
   void refresh(OutputTopics topics, Cluster cluster) {
+    round++;
     Map<String, State> states;
     try {
       states = folder.refresh();
     } catch (InputException e) {
-      sound = false;
+      versions.doubt();
       throw new SetupException("the recipes stay as they are, because of " + e.getMessage(), e);
     }
-    boolean review = ++round % ROUNDS_PER_REVIEW == 0;
-    for (String name : List.copyOf(entries.keySet())) {
-      if (!states.containsKey(name) && entries.remove(name) instanceof Ready) {
-        LOG.info("The recipe {} is removed", name);
+    takeUp(states, topics, cluster);
+    if (round % ROUNDS_PER_TOPIC_CHECK == 0) {
+      renew(topics);
+    }
+  }
+
+  /** The recipes that need the registry come last, so that it holds up no other. */
+  private void takeUp(Map<String, State> states, OutputTopics topics, Cluster cluster) {
+    registryDown = null;
+    versions.retain(states.keySet());
+    states.entrySet().stream()
+        .sorted(
+            Comparator.comparing(
+                file -> file.getValue() instanceof Sound sound && sound.recipe().writesAvro()))
+        .forEach(file -> takeUp(file.getKey(), file.getValue(), topics, cluster));
+    versions.save(data, outputs.registry());
+  }
+
+  private void takeUp(String name, State state, OutputTopics topics, Cluster cluster) {
+    Setback last = versions.setback(name);
+    Ready old = versions.inUse(name);
+    if (state instanceof RecipeFolder.Broken broken) {
+      hold(
+          name,
+          new Setback(
+              state,
+              broken.message(),
+              new Refused("its file has a mistake, which the service's log names")),
+          false);
+    } else if (!(state instanceof Sound file)) {
+      versions.put(name, new Pending(false));
+    } else if (old != null && old.recipe().version().equals(file.recipe().version())) {
+      versions.settle(file.recipe(), true);
+    } else if (last == null || last.isPassing() || isReview() || !last.file().equals(state)) {
+      tryOut(file, topics, cluster);
+    }
+  }
+
+  private void tryOut(Sound file, OutputTopics topics, Cluster cluster) {
+    Recipe recipe = file.recipe();
+    String name = recipe.name();
+    try {
+      check(recipe);
+      use(recipe, topics);
+      versions.settle(recipe, round == 0);
+    } catch (Fault | InputException e) {
+      String why = String.valueOf(e.getMessage());
+      hold(name, new Setback(file, why, new Refused(why)), false);
+    } catch (RegistryException e) {
+      hold(
+          name,
+          new Setback(file, e.getMessage(), pending(recipe)),
+          e.kind() == RegistryException.Kind.UNAVAILABLE);
+    } catch (KafkaException | SetupException e) {
+      hold(
+          name,
+          new Setback(file, cluster.explain(e), pending(recipe)),
+          e instanceof RetriableException);
+    }
+  }
+
+  /** With {@code outage}, the registry or Kafka is merely down. */
+  private void hold(String name, Setback setback, boolean outage) {
+    if (round == 0) {
+      if (!outage && !saved.heldBack().contains(name)) {
+        throw refusal(name, setback.message());
+      }
+      Ready old = restore(name);
+      if (old != null
+          && setback.file() instanceof Sound file
+          && file.recipe().version().equals(old.recipe().version())) {
+        return;
       }
     }
-    setbacks.keySet().retainAll(states.keySet());
-    publish();
-    // A registry that hangs must hold up no other recipe, and costs one time-out a round.
-    List<String> names = new ArrayList<>(states.keySet());
-    names.sort(
-        Comparator.comparing(name -> states.get(name) instanceof Sound s && isAvro(s.recipe())));
-    Attempt attempt = new Attempt(topics, cluster, review);
-    names.forEach(name -> attempt.takeUp(name, Objects.requireNonNull(states.get(name))));
-    sound = setbacks.isEmpty();
-    if (round % ROUNDS_PER_TOPIC_CHECK == 0) {
-      attempt.renew();
+    versions.hold(name, setback);
+  }
+
+  /** Puts the version to use that the instance had before its restart, if that still works. */
+  private @Nullable Ready restore(String name) {
+    try {
+      Ready old = saved.find(name, outputs.registry());
+      if (old != null) {
+        check(old.recipe());
+        versions.put(name, old);
+      }
+      return old;
+    } catch (Fault | InputException e) {
+      return null;
     }
+  }
+
+  private void check(Recipe recipe) {
+    outputs.check(recipe, versions.inUse().stream().map(Ready::recipe).toList());
   }
 
   private void use(Recipe recipe, OutputTopics topics) {
-    OutputSpec output = recipe.output();
-    put(
-        recipe.name(),
-        new Ready(recipe, output == null ? null : outputs.prepare(recipe, output, topics)));
-  }
-
-  private void put(String name, Entry entry) {
-    entries.put(name, entry);
-    publish();
-  }
-
-  private void publish() {
-    if (!entries.equals(catalog.entries())) {
-      meters.accept(
-          inUse().stream()
-              .map(Ready::recipe)
-              .collect(Collectors.toMap(Recipe::name, Recipe::query)));
-      catalog.replace(entries);
+    if (registryDown != null && recipe.writesAvro()) {
+      throw registryDown;
+    }
+    try {
+      versions.put(recipe.name(), outputs.prepare(recipe, topics));
+    } catch (RegistryException e) {
+      registryDown = e.kind() == RegistryException.Kind.UNAVAILABLE ? e : null;
+      throw e;
     }
   }
 
-  private List<Ready> inUse() {
-    return entries.values().stream()
-        .filter(Ready.class::isInstance)
-        .map(Ready.class::cast)
-        .toList();
+  /** Follows a topic that was deleted or made anew, and a registry that has lost a schema. */
+  private void renew(OutputTopics topics) {
+    List<Ready> inUse = versions.inUse();
+    Map<String, String> ids =
+        topics.ids(
+            inUse.stream()
+                .map(Ready::rows)
+                .filter(Objects::nonNull)
+                .map(RowTopic::name)
+                .distinct()
+                .toList());
+    for (Ready ready : inUse) {
+      RowTopic rows = ready.rows();
+      String name = ready.recipe().name();
+      try {
+        if (rows != null && !rows.id().equals(ids.get(rows.name()))) {
+          use(ready.recipe(), topics);
+          LOG.warn(
+              "The topic {} was deleted, and the recipe {} now writes to a new one",
+              rows.name(),
+              name);
+        } else if (isReview() && ready.recipe().writesAvro()) {
+          use(ready.recipe(), topics);
+        }
+      } catch (RegistryException | Fault e) {
+        LOG.debug("The recipe {} keeps its schema's id: {}", name, e.getMessage());
+      }
+    }
+  }
+
+  private boolean isReview() {
+    return round % ROUNDS_PER_REVIEW == 0;
   }
 
   private static Entry pending(Recipe recipe) {
-    return new RecipeCatalog.Pending(recipe.query().each());
+    return new Pending(recipe.query().each());
   }
 
-  private static boolean isAvro(Recipe recipe) {
-    return recipe.output() != null && recipe.output().format() == OutputSpec.Format.AVRO;
-  }
-
-  private static InputException refusal(Recipe recipe, RuntimeException cause) {
-    return new InputException("the recipe " + recipe.name() + ": " + cause.getMessage());
-  }
-
-  /** The work of one refresh. */
-  private final class Attempt {
-    private final OutputTopics topics;
-    private final Cluster cluster;
-    private final boolean review;
-    private @Nullable RegistryException registryDown;
-
-    Attempt(OutputTopics topics, Cluster cluster, boolean review) {
-      this.topics = topics;
-      this.cluster = cluster;
-      this.review = review;
-    }
-
-    void takeUp(String name, State state) {
-      Setback last = setbacks.get(name);
-      if (state instanceof RecipeFolder.Broken broken) {
-        hold(
-            name,
-            new Setback(state, broken.message(), false),
-            new RecipeCatalog.Refused("its file has a mistake, which the service's log names"));
-      } else if (!(state instanceof Sound file)) {
-        put(name, new RecipeCatalog.Pending(false));
-      } else if (entries.get(name) instanceof Ready old
-          && old.recipe().version().equals(file.recipe().version())) {
-        if (setbacks.remove(name) != null) {
-          LOG.info("The recipe {} is back at version {}", name, old.recipe().version());
-        }
-      } else if (last == null || last.passing() || review || !last.state().equals(state)) {
-        tryOut(file);
-      }
-    }
-
-    private void tryOut(Sound file) {
-      Recipe recipe = file.recipe();
-      try {
-        outputs.check(recipe, inUse().stream().map(Ready::recipe).toList());
-        prepare(recipe);
-        setbacks.remove(recipe.name());
-        LOG.info("The recipe {} is in use, as version {}", recipe.name(), recipe.version());
-      } catch (Fault | InputException e) {
-        String why = String.valueOf(e.getMessage());
-        hold(recipe.name(), new Setback(file, why, false), new RecipeCatalog.Refused(why));
-      } catch (RegistryException e) {
-        hold(recipe.name(), new Setback(file, e.getMessage(), true), pending(recipe));
-      } catch (KafkaException | SetupException e) {
-        hold(recipe.name(), new Setback(file, cluster.explain(e), true), pending(recipe));
-      }
-    }
-
-    private void prepare(Recipe recipe) {
-      if (registryDown != null && isAvro(recipe)) {
-        throw registryDown;
-      }
-      try {
-        use(recipe, topics);
-      } catch (RegistryException e) {
-        registryDown = e.kind() == RegistryException.Kind.UNAVAILABLE ? e : null;
-        throw e;
-      }
-    }
-
-    /** Keeps the old version if there is one, and says so once for each cause. */
-    private void hold(String name, Setback setback, Entry withoutOld) {
-      Setback last = setbacks.put(name, setback);
-      String effect;
-      if (entries.get(name) instanceof Ready old) {
-        effect = "stays at the old version " + old.recipe().version();
-      } else {
-        put(name, withoutOld);
-        effect = setback.passing() ? "is not ready, so its events wait" : "cannot be used";
-      }
-      if (last == null || !last.message().equals(setback.message())) {
-        LOG.warn("The recipe {} {}: {}", name, effect, setback.message());
-      }
-    }
-
-    /** Follows a topic that was deleted or made anew, and a registry that has lost a schema. */
-    void renew() {
-      Map<Recipe, RowTopic> used = new LinkedHashMap<>();
-      inUse().stream()
-          .filter(ready -> ready.rows() != null)
-          .forEach(ready -> used.put(ready.recipe(), ready.rows()));
-      Map<String, String> ids =
-          topics.ids(used.values().stream().map(RowTopic::name).distinct().toList());
-      used.forEach(
-          (recipe, rows) -> {
-            boolean lost = !rows.id().equals(ids.get(rows.name()));
-            if (lost || (review && isAvro(recipe))) {
-              try {
-                prepare(recipe);
-                if (lost) {
-                  LOG.warn(
-                      "The topic {} was deleted, and the recipe {} now writes to a new one",
-                      rows.name(),
-                      recipe.name());
-                }
-              } catch (RegistryException | Fault e) {
-                LOG.debug("The recipe {} keeps its schema's id: {}", recipe.name(), e.getMessage());
-              }
-            }
-          });
-    }
+  private static InputException refusal(String name, String why) {
+    return new InputException("the recipe " + name + ": " + why);
   }
 }

@@ -70,10 +70,10 @@ public final class Service implements AutoCloseable {
     RecipeReload recipes =
         folder == null
             ? null
-            : new RecipeReload(new RecipeFolder(folder), outputs, metrics::follow);
+            : new RecipeReload(new RecipeFolder(folder), outputs, settings.data(), metrics::follow);
     Defaults defaults =
         setup.serviceDefaults(
-            settings.query(), recipes == null ? RecipeCatalog.of(List.of()) : recipes.catalog());
+            settings.query(), recipes == null ? RecipeCatalog.of(List.of()) : recipes.catalog);
     Stream.ofNullable(defaults.query()).forEach(setup::checkFiles);
     int partitions = settings.partitions(embedded);
     Setup fitted = setup.fit(HandleBudget.engine(partitions, embedded), notices);
@@ -113,13 +113,9 @@ public final class Service implements AutoCloseable {
       return () -> true;
     }
     OutputTopics topics = instance.engine().outputTopics();
-    try {
-      recipes.start(topics);
-    } catch (KafkaException e) {
-      throw new ClusterException(instance.cluster(), e);
-    }
+    recipes.start(topics, instance.cluster());
     everySecond("reading recipes", () -> recipes.refresh(topics, instance.cluster()));
-    return recipes::isSound;
+    return recipes.versions::isSound;
   }
 
   /** Takes up changes of the sites file. The result says whether the last one could be used. */

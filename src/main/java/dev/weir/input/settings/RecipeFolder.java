@@ -1,22 +1,22 @@
 package dev.weir.input.settings;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
 import dev.weir.event.Units;
 import dev.weir.input.InputException;
 import dev.weir.recipe.Recipe;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The folder of {@code --recipes}, and what its files held when they were last at rest. */
@@ -32,7 +32,16 @@ public final class RecipeFolder {
   private Map<String, State> states;
 
   /** What a recipe's file holds. */
-  public sealed interface State {}
+  public sealed interface State {
+    /** The recipe, or an {@link InputException} that says why there is none. */
+    default Recipe require() {
+      if (this instanceof Sound sound) {
+        return sound.recipe();
+      }
+      throw new InputException(
+          this instanceof Broken broken ? broken.message() : "the file is still being written");
+    }
+  }
 
   public record Sound(Recipe recipe) implements State {}
 
@@ -48,28 +57,21 @@ public final class RecipeFolder {
       if (fault != null) {
         throw new InputException(fault);
       }
-      return RecipeFile.read(new ByteArrayInputStream(bytes.array()), file.toString());
+      return RecipeFile.read(new ByteBufferBackedInputStream(bytes.duplicate()), file.toString());
     }
   }
 
-  /** Reads and checks all of it, or throws an {@link InputException}. */
+  /** Reads all of it, or throws an {@link InputException} if the folder cannot be listed. */
   public RecipeFolder(Path folder) {
     this.folder = folder;
     seen = look();
     settled = seen;
     states = compile(settled);
-    for (State state : states.values()) {
-      if (state instanceof Broken broken) {
-        throw new InputException(broken.message());
-      }
-    }
   }
 
-  /** The sound recipes of the last refresh. */
-  public List<Recipe> recipes() {
-    return states.values().stream()
-        .flatMap(state -> state instanceof Sound sound ? Stream.of(sound.recipe()) : Stream.empty())
-        .toList();
+  /** Each recipe's state by its name, without the files that are still arriving. */
+  public Map<String, State> states() {
+    return Collections.unmodifiableMap(states);
   }
 
   /**

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.recipe.type.ValueType.Scalar;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -101,6 +102,16 @@ public final class RowType {
       }
     }
     return columns.stream().filter(column -> column.name().equals(key)).findFirst().orElse(null);
+  }
+
+  /** The names of the columns that the earlier rows had with another type. */
+  public List<String> retypedSince(RowType earlier) {
+    Map<String, ValueType> before = new HashMap<>();
+    earlier.columns.forEach(column -> before.put(column.name(), column.type()));
+    return columns.stream()
+        .filter(now -> !now.type().agreesWith(before.getOrDefault(now.name(), now.type())))
+        .map(Column::name)
+        .toList();
   }
 
   /** The row for a result record. What does not fit is null in it, and one of its problems. */

@@ -77,6 +77,21 @@ public sealed interface ValueType {
     return all;
   }
 
+  /** Whether the two agree wherever both have a value. Either may have further fields. */
+  default boolean agreesWith(ValueType other) {
+    if (this instanceof ListOf one && other instanceof ListOf two) {
+      return one.item().agreesWith(two.item());
+    } else if (this instanceof Fields one && other instanceof Fields two) {
+      return one.fields().entrySet().stream()
+          .allMatch(
+              field ->
+                  field
+                      .getValue()
+                      .agreesWith(two.fields().getOrDefault(field.getKey(), field.getValue())));
+    }
+    return equals(other);
+  }
+
   private boolean isNumeric() {
     return this == Scalar.NUMBER || this == Scalar.DOUBLE || this == Scalar.INTEGER;
   }

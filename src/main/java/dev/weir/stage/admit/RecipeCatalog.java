@@ -45,10 +45,6 @@ public final class RecipeCatalog {
     return new RecipeCatalog(entries, name -> false);
   }
 
-  public Map<String, Entry> entries() {
-    return entries;
-  }
-
   public void replace(Map<String, Entry> present) {
     entries = Map.copyOf(present);
   }

@@ -148,10 +148,11 @@ class RecipeOutputTest {
   }
 
   @Test
-  void aBrokenEditKeepsTheOldVersionAndANewRecipeThatCannotBeUsedFailsItsEvents()
+  void aBrokenEditKeepsTheOldVersionAndABrokenNewRecipeFailsItsEventsAlsoAfterARestart()
       throws IOException {
     weir.edit("title", "css: 'b['", "stays at the old version");
     weir.edit("loop", "output: {topic: weir.urls}\ncss: b", "cannot be used");
+    weir.start();
     weir.send("kept", "/list", "'recipe': 'title'");
     weir.send("kept", "/list", "'recipe': 'loop'");
     weir.awaitLag(0);
@@ -200,13 +201,21 @@ class RecipeOutputTest {
     weir.registry.start();
     weir.awaitLag(0);
     weir.edit("avro", recipe.replace(", as: number", ""), "stays at the old version");
+    weir.start();
+    weir.send("old", "/list", "'recipe': 'avro'");
+    weir.awaitLag(0);
+    weir.edit("avro", recipe + "  text: {css: b}", "is in use");
+    weir.stop();
+    weir.write("avro", recipe.replace(", as: number", ""));
     assertThatThrownBy(weir::start)
         .isInstanceOf(InputException.class)
         .hasMessageContaining("price");
     weir.write("avro", recipe + "  text: {css: b}");
+    weir.registry.stop();
     weir.start();
     weir.send("added", "/list", "'recipe': 'avro'");
     weir.awaitLag(0);
+    weir.registry.start();
 
     assertThat(weir.registry.versions("avro")).hasSize(2);
     assertThat(weir.read("avro"))
@@ -217,7 +226,16 @@ class RecipeOutputTest {
                     + " "
                     + row.get("sku")
                     + (row.hasField("text") ? " " + row.get("text") : ""))
-        .containsExactlyInAnyOrder("waits A", "waits B", "added A 1.50", "added B soon");
+        .containsExactlyInAnyOrder(
+            "waits A", "waits B", "old A", "old B", "added A 1.50", "added B soon");
+  }
+
+  @Test
+  void aTypeThatChangesOnAJsonTopicIsNamed() throws IOException {
+    String recipe = "output: {topic: retyped}\n" + ITEMS;
+    weir.edit("retyped", recipe, "is in use");
+    weir.edit(
+        "retyped", recipe.replace(", as: number", ""), "changes the type of price on retyped");
   }
 
   @Test

@@ -35,7 +35,10 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Handler;
+import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import java.util.logging.StreamHandler;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -64,7 +67,7 @@ final class ServedRecipes implements AutoCloseable {
   private final Closer parts = new Closer();
   private final HttpServer site;
   private final KafkaProducer<byte[], byte[]> producer;
-  private final Logger logger = Logger.getLogger(RecipeReload.class.getName());
+  private final Logger logger = Logger.getLogger("dev.weir.app.serve");
   private Service service;
 
   ServedRecipes(Path folder) throws IOException {
@@ -79,8 +82,15 @@ final class ServedRecipes implements AutoCloseable {
     site.createContext("/", this::answer);
     site.start();
     parts.add(() -> site.stop(0));
-    logger.setFilter(line -> log.add(line.getMessage()));
-    parts.add(() -> logger.setFilter(null));
+    Handler lines =
+        new StreamHandler() {
+          @Override
+          public void publish(LogRecord line) {
+            log.add(line.getMessage());
+          }
+        };
+    logger.addHandler(lines);
+    parts.add(() -> logger.removeHandler(lines));
   }
 
   private void answer(HttpExchange exchange) throws IOException {
@@ -127,7 +137,7 @@ final class ServedRecipes implements AutoCloseable {
             log::add);
   }
 
-  private void stop() {
+  void stop() {
     if (service != null) {
       service.close();
       service = null;
