@@ -22,7 +22,6 @@ import java.util.Map;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
-import org.apache.avro.Schema.Type;
 import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
 import org.apache.commons.io.output.UnsynchronizedByteArrayOutputStream;
@@ -111,22 +110,22 @@ public final class AvroRows {
     } else {
       schema = scalar((Scalar) type);
     }
-    return Schema.createUnion(Schema.create(Type.NULL), schema);
+    return Schema.createUnion(Schema.create(Schema.Type.NULL), schema);
   }
 
   private static Schema scalar(Scalar type) {
     return switch (type) {
-      case TEXT -> Schema.create(Type.STRING);
+      case TEXT -> Schema.create(Schema.Type.STRING);
       case NUMBER ->
           LogicalTypes.decimal(RowType.PRECISION, RowType.SCALE)
-              .addToSchema(Schema.create(Type.BYTES));
-      case DOUBLE -> Schema.create(Type.DOUBLE);
-      case INTEGER -> Schema.create(Type.LONG);
-      case BOOLEAN -> Schema.create(Type.BOOLEAN);
-      case DAY -> LogicalTypes.date().addToSchema(Schema.create(Type.INT));
-      case TIMESTAMP -> LogicalTypes.timestampMillis().addToSchema(Schema.create(Type.LONG));
+              .addToSchema(Schema.create(Schema.Type.BYTES));
+      case DOUBLE -> Schema.create(Schema.Type.DOUBLE);
+      case INTEGER -> Schema.create(Schema.Type.LONG);
+      case BOOLEAN -> Schema.create(Schema.Type.BOOLEAN);
+      case DAY -> LogicalTypes.date().addToSchema(Schema.create(Schema.Type.INT));
+      case TIMESTAMP -> LogicalTypes.timestampMillis().addToSchema(Schema.create(Schema.Type.LONG));
       case JSON -> {
-        Schema text = Schema.create(Type.STRING);
+        Schema text = Schema.create(Schema.Type.STRING);
         text.addProp(SQL_TYPE, "JSON");
         yield text;
       }

@@ -85,7 +85,7 @@ final class ServedRecipes implements AutoCloseable {
     Handler lines =
         new StreamHandler() {
           @Override
-          public void publish(LogRecord line) {
+          public synchronized void publish(LogRecord line) {
             log.add(line.getMessage());
           }
         };
