@@ -15,6 +15,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.io.function.Uncheck;
@@ -139,5 +140,15 @@ public final class Json {
   /** Compact UTF-8. */
   public static byte[] bytes(JsonNode json) {
     return Uncheck.get(() -> OWN.writeValueAsBytes(json));
+  }
+
+  /** A value as the text of a key. The numbers 12 and 12.0 are one key. */
+  public static String keyText(JsonNode key) {
+    if (!key.isNumber()) {
+      return key.isContainerNode() ? key.toString() : key.asText();
+    }
+    BigDecimal number = key.decimalValue().stripTrailingZeros();
+    // A huge exponent is not written out in digits.
+    return Math.abs(number.scale()) < 100 ? number.toPlainString() : number.toString();
   }
 }

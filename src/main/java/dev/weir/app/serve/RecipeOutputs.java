@@ -17,9 +17,13 @@ import dev.weir.stage.admit.RecipeCatalog;
 import java.util.Collection;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Checks a recipe for a service, and makes its topic and its schema ready. For one thread. */
 final class RecipeOutputs {
+  private static final Logger LOG = LoggerFactory.getLogger(RecipeOutputs.class);
+
   private final Setup setup;
   private final TopicNames names;
   private final @Nullable SchemaRegistry registry;
@@ -69,10 +73,12 @@ final class RecipeOutputs {
   /**
    * Makes the recipe's topic and registers its schema, and may block for seconds.
    *
+   * @param old the version that has been in use
    * @throws Fault if only a change of the recipe can help; otherwise the exceptions of Kafka and of
    *     the registry
    */
-  RecipeCatalog.Ready prepare(Recipe recipe, OutputTopics topics) {
+  RecipeCatalog.Ready prepare(
+      Recipe recipe, RecipeCatalog.@Nullable Ready old, OutputTopics topics) {
     OutputSpec output = recipe.output();
     if (output == null) {
       return new RecipeCatalog.Ready(recipe, null);
@@ -80,12 +86,35 @@ final class RecipeOutputs {
     ResultType type = recipe.type();
     String schema = recipe.writesAvro() ? new AvroRows(new RowType(type)).schema() : null;
     String id = topics.prepare(output.topic(), output.key() != null);
+    RowTopic before = old == null ? null : old.rows();
+    checkTopic(output, before != null && before.id().equals(id) ? before : null, topics);
     try {
       int schemaId =
           schema == null ? 0 : Objects.requireNonNull(registry).register(output.topic(), schema);
       return new RecipeCatalog.Ready(recipe, RowTopic.of(output, type, id, schemaId));
     } catch (RegistryException e) {
       throw e.kind() == RegistryException.Kind.REFUSED ? Fault.invalid("", e.getMessage()) : e;
+    }
+  }
+
+  /** {@code before} is how the recipe's earlier version wrote to this very topic, if it did. */
+  private static void checkTopic(
+      OutputSpec output, @Nullable RowTopic before, OutputTopics topics) {
+    if (before != null && before.format() != output.format()) {
+      throw Fault.invalid(
+          "output.format",
+          "the readers of %s could not decode both formats; choose another topic, or delete this one"
+              .formatted(output.topic()));
+    }
+    boolean newKey = output.key() != null && (before == null || before.key() == null);
+    if (newKey && topics.expires(output.topic())) {
+      String risk =
+          "Kafka deletes the old rows of %s, and a watch sends only those that change; set cleanup.policy=compact on it"
+              .formatted(output.topic());
+      if (before != null) {
+        throw Fault.invalid("output.key", risk + ", or choose another topic");
+      }
+      LOG.warn("{} if it is to be a live copy", risk);
     }
   }
 }

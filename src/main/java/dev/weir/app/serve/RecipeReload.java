@@ -58,7 +58,7 @@ final class RecipeReload {
   private final Path data;
   private final SavedRecipes saved;
 
-  /** It is 0 during the start. */
+  private boolean starting = true;
   private long round;
 
   /** Set for the rest of a round, so that a registry that hangs costs one time-out. */
@@ -99,6 +99,7 @@ final class RecipeReload {
   /** Makes the outputs ready. */
   void start(OutputTopics topics, Cluster cluster) {
     takeUp(folder.states(), topics, cluster);
+    starting = false;
   }
 
   /** Takes up what has changed. Call it once a second. */
@@ -155,7 +156,7 @@ final class RecipeReload {
     try {
       check(recipe);
       use(recipe, topics);
-      versions.settle(recipe, round == 0);
+      versions.settle(recipe, starting);
     } catch (Fault | InputException e) {
       String why = String.valueOf(e.getMessage());
       hold(name, new Setback(file, why, new Refused(why)), false);
@@ -174,7 +175,7 @@ final class RecipeReload {
 
   /** With {@code outage}, the registry or Kafka is merely down. */
   private void hold(String name, Setback setback, boolean outage) {
-    if (round == 0) {
+    if (starting) {
       if (!outage && !saved.heldBack().contains(name)) {
         throw refusal(name, setback.message());
       }
@@ -191,13 +192,22 @@ final class RecipeReload {
   /** Puts the version to use that the instance had before its restart, if that still works. */
   private @Nullable Ready restore(String name) {
     try {
-      Ready old = saved.find(name, outputs.registry());
+      Ready old = lastUsed(name);
       if (old != null) {
         check(old.recipe());
         versions.put(name, old);
       }
       return old;
     } catch (Fault | InputException e) {
+      return null;
+    }
+  }
+
+  /** The version from before the restart, unless this release no longer compiles it. */
+  private @Nullable Ready lastUsed(String name) {
+    try {
+      return saved.find(name, outputs.registry());
+    } catch (Fault e) {
       return null;
     }
   }
@@ -211,7 +221,8 @@ final class RecipeReload {
       throw registryDown;
     }
     try {
-      versions.put(recipe.name(), outputs.prepare(recipe, topics));
+      Ready old = starting ? lastUsed(recipe.name()) : versions.inUse(recipe.name());
+      versions.put(recipe.name(), outputs.prepare(recipe, old, topics));
     } catch (RegistryException e) {
       registryDown = e.kind() == RegistryException.Kind.UNAVAILABLE ? e : null;
       throw e;

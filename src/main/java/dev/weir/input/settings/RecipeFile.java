@@ -83,13 +83,6 @@ public final class RecipeFile {
     }
   }
 
-  /** The sources of a folder's recipes, by name. */
-  public static Map<String, JsonNode> readAll(Path dir) {
-    Map<String, JsonNode> recipes = new TreeMap<>();
-    list(dir).forEach((name, files) -> recipes.put(name, read(only(files))));
-    return recipes;
-  }
-
   /** A folder's .yaml, .yml and .json files, by name without the extension. Skips hidden ones. */
   static Map<String, List<Path>> list(Path dir) {
     if (!Files.isDirectory(dir)) {

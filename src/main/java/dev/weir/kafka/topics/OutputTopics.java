@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.errors.InvalidTopicException;
 
 /**
  * Makes the topics of recipes' outputs ready, and makes them again if they are deleted. Each method
@@ -45,12 +46,25 @@ public final class OutputTopics {
   /**
    * Creates the topic or checks it, and returns its id.
    *
-   * @throws Fault if it belongs to another deployment
+   * @throws Fault if it belongs to another deployment, or Kafka refuses its name
    */
   public String prepare(String topic, boolean keyed) {
     refuseOtherDeployments(topic);
     roles.put(topic, keyed ? TopicRole.KEYED_ROWS : TopicRole.ROWS);
-    return prepare(topic);
+    try {
+      return prepare(topic);
+    } catch (SetupException e) {
+      throw e.getCause() instanceof InvalidTopicException name
+          ? Fault.invalid("output.topic", String.valueOf(name.getMessage()))
+          : e;
+    }
+  }
+
+  /** Whether Kafka deletes the topic's old records, and not only those that others replace. */
+  public boolean expires(String topic) {
+    TopicSettings settings = TopicAdmin.entry(admin.settings(List.of(topic)), topic);
+    return settings.policy().contains("delete")
+        && !TopicRole.UNLIMITED.equals(settings.get(TopicSettings.RETENTION_MS));
   }
 
   /** The ids of those of the topics that exist. */

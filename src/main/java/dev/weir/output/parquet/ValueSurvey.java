@@ -158,7 +158,7 @@ final class ValueSurvey {
       return switch (type) {
         case BOOLEAN -> value.isBoolean();
         case INTEGER -> value.isIntegralNumber() && value.canConvertToLong();
-        case NUMBER -> value.isNumber() && isDecimal(value.decimalValue());
+        case NUMBER -> value.isNumber() && RowType.isDecimal(value.decimalValue());
         case DOUBLE -> value.isNumber() && isDouble(value);
         case DAY -> dated && LocalDate.parse(text).toString().equals(text);
         case TIMESTAMP -> dated && Result.time(Instant.parse(text)).equals(text);
@@ -168,12 +168,6 @@ final class ValueSurvey {
     } catch (DateTimeException e) {
       return false;
     }
-  }
-
-  private static boolean isDecimal(BigDecimal number) {
-    BigDecimal bare = number.stripTrailingZeros();
-    return bare.scale() <= RowType.SCALE
-        && (long) bare.precision() - bare.scale() <= RowType.PRECISION - RowType.SCALE;
   }
 
   private static boolean isDouble(JsonNode number) {

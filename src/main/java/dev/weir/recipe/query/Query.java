@@ -272,6 +272,17 @@ public final class Query {
         .toList();
   }
 
+  /** Whether the other is this query, or one that it runs on a page on the way to a result. */
+  public boolean leadsTo(Query other) {
+    return equals(other)
+        || chain(root)
+            .filter(node -> node.count() != QueryNode.Count.ALL)
+            .anyMatch(
+                node ->
+                    node.output() instanceof NodeOutput.Follow follow
+                        && follow.query().equals(other.text));
+  }
+
   /** The nodes on the way to a result. */
   private static Stream<QueryNode> chain(QueryNode node) {
     if (node.isList()) {

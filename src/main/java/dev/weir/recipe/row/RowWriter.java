@@ -15,7 +15,6 @@ import dev.weir.recipe.type.ResultType;
 import dev.weir.recipe.type.Row;
 import dev.weir.recipe.type.RowType;
 import dev.weir.recipe.value.Drafts;
-import java.math.BigDecimal;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -24,9 +23,6 @@ import java.util.function.Function;
 public final class RowWriter {
   private static final LoadingCache<RowTopic, RowWriter> KNOWN =
       Caffeine.newBuilder().maximumSize(256).executor(Runnable::run).build(RowWriter::new);
-
-  /** A number with a larger exponent is not written out in digits. */
-  private static final int PLAIN_SCALE = 100;
 
   /** PostgreSQL cannot index much more, and one longer key would stop a sink for good. */
   private static final int MAX_KEY_BYTES = 2500;
@@ -73,7 +69,7 @@ public final class RowWriter {
           "the output's key '%s' is missing in a result of %s%s"
               .formatted(UserObject.shorten(key.name()), result.path("url").asText(), cause(row)));
     }
-    String text = text(value);
+    String text = Json.keyText(value);
     if (text.length() > MAX_KEY_BYTES / 3 && text.getBytes(UTF_8).length > MAX_KEY_BYTES) {
       throw new Fault(
           Reason.CHECK_FAILED,
@@ -93,14 +89,5 @@ public final class RowWriter {
         .map(problem -> ": " + problem.path("message").asText())
         .findFirst()
         .orElse("");
-  }
-
-  /** The numbers 12 and 12.0 are one key. */
-  private static String text(JsonNode key) {
-    if (!key.isNumber()) {
-      return key.isContainerNode() ? key.toString() : key.asText();
-    }
-    BigDecimal number = key.decimalValue().stripTrailingZeros();
-    return Math.abs(number.scale()) < PLAIN_SCALE ? number.toPlainString() : number.toString();
   }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.recipe.type.ValueType.Scalar;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -82,6 +83,12 @@ public final class RowType {
       name = (source == Source.KEEP ? "keep." : "value.") + name;
     }
     return name;
+  }
+
+  /** Whether a {@code NUMBER} in a row can hold all digits of this one. */
+  public static boolean isDecimal(BigDecimal number) {
+    BigDecimal bare = number.stripTrailingZeros();
+    return bare.scale() <= SCALE && (long) bare.precision() - bare.scale() <= PRECISION - SCALE;
   }
 
   public ResultType results() {

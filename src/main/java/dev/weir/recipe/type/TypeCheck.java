@@ -139,11 +139,10 @@ final class TypeCheck {
 
   private static @Nullable JsonNode number(JsonNode value) {
     BigDecimal number = value.decimalValue();
-    BigDecimal bare = number.stripTrailingZeros();
-    if (bare.scale() > RowType.SCALE
-        || bare.precision() - bare.scale() > RowType.PRECISION - RowType.SCALE) {
+    if (!RowType.isDecimal(number)) {
       return null;
     }
+    BigDecimal bare = number.stripTrailingZeros();
     return number.scale() >= 0 && number.scale() <= RowType.SCALE
         ? value
         : DecimalNode.valueOf(bare.setScale(Math.max(0, bare.scale())));

@@ -11,7 +11,6 @@ import dev.weir.event.Json;
 import dev.weir.recipe.OutputSpec;
 import dev.weir.recipe.Recipe;
 import dev.weir.recipe.query.Query;
-import dev.weir.recipe.type.ResultType;
 import dev.weir.recipe.type.RowType;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,7 +80,9 @@ final class EventQueries {
       Query own =
           compiled.get(extract.toString(), t -> Query.compile(extract, page.place("extract")));
       if (named != null && !isPartOf(named.recipe(), own)) {
-        throw Fault.invalid(page.place("recipe"), "conflicts with extract; keep one of them");
+        throw Fault.invalid(
+            page.place("recipe"),
+            "conflicts with extract, which is no part of the recipe as it is now; keep one of them");
       }
       return own;
     }
@@ -96,11 +97,12 @@ final class EventQueries {
 
   /**
    * The failure of a followed page has that page's part of the recipe as its {@code extract}. Its
-   * results may go to the recipe's topic if they fit the recipe's rows.
+   * results may go to the recipe's topic as long as that part has not been edited.
    */
-  private static boolean isPartOf(Recipe recipe, Query query) {
-    ResultType whole = recipe.type();
-    return recipe.output() != null && whole.or(query.type()).equals(whole);
+  private boolean isPartOf(Recipe recipe, Query query) {
+    Query whole = recipe.query();
+    return recipe.output() != null
+        && (defaults.render() ? renderingAll(whole) : whole).leadsTo(query);
   }
 
   /** The rows have a column for each joined file, so an event must join just those. */

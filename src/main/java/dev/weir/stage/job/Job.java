@@ -82,6 +82,11 @@ public record Job(
     return ByteBuffer.allocate(12).putInt(partition).putLong(position).array();
   }
 
+  /** Positions order the events of one partition; across partitions only timestamps can. */
+  public boolean precedes(Job other) {
+    return partition == other.partition ? position < other.position : timestamp < other.timestamp;
+  }
+
   /** How many pages the event itself names. They are the tasks with the first numbers. */
   public int roots() {
     return Math.max(1, files.size());

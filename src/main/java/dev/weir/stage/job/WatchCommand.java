@@ -55,10 +55,12 @@ public sealed interface WatchCommand extends CrawlRecord {
    * Names one watch's memory as a source of a topic's rows.
    *
    * @param memory the digest of its {@link WatchId}
+   * @param name the digest of the watch's name, as {@code url} is that of its URL
+   * @param sentAt when the round's event was produced
    * @param era grows when the memory may have missed that records are gone: after a forget, and
    *     after rounds that wrote to another topic or to none
    */
-  record RowSource(String topic, byte[] memory, long era) {}
+  record RowSource(String topic, byte[] memory, byte[] name, byte[] url, long era, long sentAt) {}
 
   /**
    * A round has seen a record, which has this row.

@@ -9,7 +9,6 @@ import dev.weir.recipe.value.Drafts;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
-import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
@@ -42,11 +41,6 @@ record RecordKey(JsonNode json, boolean isUrl) {
 
   /** For messages and Kafka keys. Equal keys give the same text, of a bounded length. */
   String shown() {
-    if (json.isNumber()) {
-      BigDecimal number = json.decimalValue().stripTrailingZeros();
-      return UserObject.shorten(
-          Math.abs(number.scale()) < 100 ? number.toPlainString() : number.toString());
-    }
-    return UserObject.shorten(json.isTextual() ? json.asText() : json.toString());
+    return UserObject.shorten(Json.keyText(json));
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.stage.watch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
@@ -13,8 +14,10 @@ import dev.weir.recipe.value.Drafts;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.WatchCommand;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
+import dev.weir.stage.job.watched.WatchId;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.stage.watch.compare.RememberedRecord;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +84,7 @@ final class RowSender {
 
   private void seen(
       RowTopic to, byte[] record, RememberedRecord known, Result result, boolean sure) {
-    OutgoingRecord row = row(result.with(known.value(), result.problems()));
+    OutgoingRecord row = row(result.with(value(known, result), result.problems()));
     // With its old values a row can be too large, or lack its key. The result's own was checked.
     row = row != null ? row : row(result);
     if (row == null) {
@@ -102,6 +105,18 @@ final class RowSender {
             source(to), record, key, row.value(), job.headers(), layout, sure ? content : null));
   }
 
+  /** The memory does not follow the ignored fields, so those are the result's own. */
+  private JsonNode value(RememberedRecord known, Result result) {
+    List<String> ignored = round.start.ignore();
+    if (ignored.isEmpty()
+        || !(known.value() instanceof ObjectNode old)
+        || !(result.value() instanceof ObjectNode now)) {
+      return known.value();
+    }
+    ObjectNode fresh = Json.object().<ObjectNode>setAll(now).retain(ignored);
+    return Json.object().<ObjectNode>setAll(old).remove(ignored).setAll(fresh);
+  }
+
   private @Nullable OutgoingRecord row(Result result) {
     try {
       return round.context.limits().row(job, result.toJson());
@@ -115,7 +130,14 @@ final class RowSender {
   }
 
   private WatchCommand.RowSource source(RowTopic to) {
-    return new WatchCommand.RowSource(to.name(), round.start.watch().digest(), round.state.rowEra);
+    WatchId watch = round.start.watch();
+    return new WatchCommand.RowSource(
+        to.name(),
+        watch.digest(),
+        JobKeys.digest(watch.name()),
+        JobKeys.digest(watch.url()),
+        round.state.rowEra,
+        job.timestamp());
   }
 
   private void send(RowTopic to, WatchCommand command) {

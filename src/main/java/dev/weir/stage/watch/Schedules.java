@@ -62,7 +62,9 @@ final class Schedules {
   void set(WatchCommand.Repeat repeat) {
     byte[] watch = repeat.watch().digest();
     Schedule old = get(watch);
-    if (old != null) {
+    if (old != null && repeat.job().precedes(old.repeat().job())) {
+      return; // Events that have waited for their recipe come in any order.
+    } else if (old != null) {
       delete(old);
     }
     table.put(idKey(repeat), Counter.write(0));

@@ -9,7 +9,6 @@ import dev.weir.stage.job.WatchCommand.RowSeen;
 import dev.weir.stage.job.WatchCommand.RowSource;
 import dev.weir.stage.job.WatchCommand.RowsEnd;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
-import dev.weir.stage.store.Counter;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.stage.store.StoredFormat;
 import dev.weir.stage.store.Table;
@@ -28,13 +27,12 @@ import org.jspecify.annotations.Nullable;
  * moves from one to the other. Those lists' memories lie in different partitions, and neither can
  * tell that the product is gone from the site. So all watches send their rows to one partition for
  * each topic, where each record is a <i>holder</i> of its key. A row is written when its holder has
- * changed, and a tombstone when the key has lost its last holder.
+ * changed, and a tombstone when the key has lost its last holder. A holder ends when its record is
+ * gone, and stops counting when {@link RowSources} finds that its watch has been given up.
  */
 final class WatchedRows {
-  /** By source and record: its {@link Holder}. By source alone: the last era that was swept. */
+  /** By source and record: its {@link Holder}. */
   private static final byte[] HOLDERS = {'k', 'h'};
-
-  private static final byte[] SWEPT = {'k', 'e'};
 
   /** By key and holder: the holder's row. By key alone: the holder whose row the topic has. */
   private static final byte[] ROWS = {'k', 'r'};
@@ -50,6 +48,7 @@ final class WatchedRows {
 
   private final CrawlContext context;
   private final Table table;
+  private final RowSources sources;
   private final Deque<Sweep> sweeps = new ArrayDeque<>();
 
   /** The digests are those of {@link RowSeen}. */
@@ -69,11 +68,13 @@ final class WatchedRows {
   WatchedRows(CrawlContext context) {
     this.context = context;
     table = context.table();
+    sources = new RowSources(table, context.millis());
     table.scan(SWEEPS, Table.end(SWEEPS), (key, value) -> sweeps.add(SWEEP.read(value)));
   }
 
   void seen(RowSeen seen) {
     RowSource source = seen.source();
+    sources.heard(source, false);
     byte[] holder = under(holders(source), seen.record());
     Holder before = table.get(holder, HOLDER);
     long era = Math.max(source.era(), before == null ? 0 : before.era());
@@ -87,7 +88,7 @@ final class WatchedRows {
       return;
     }
     if (before != null && !before.key().equals(seen.key())) {
-      release(source.topic(), holder, before, seen.headers());
+      release(source, holder, before, seen.headers());
     }
     byte[] key = JobKeys.digest(source.topic(), seen.key());
     table.put(holder, HOLDER.write(new Holder(seen.key(), seen.layout(), seen.content(), era)));
@@ -98,19 +99,25 @@ final class WatchedRows {
   }
 
   void gone(RowGone gone) {
+    sources.heard(gone.source(), false);
     byte[] holder = under(holders(gone.source()), gone.record());
     Holder before = table.get(holder, HOLDER);
     if (before != null) {
-      release(gone.source().topic(), holder, before, gone.headers());
+      release(gone.source(), holder, before, gone.headers());
     }
   }
 
   void end(RowsEnd end) {
-    if (end.complete() && end.source().era() > Counter.read(table.get(swept(end.source())))) {
+    sources.heard(end.source(), true);
+    if (end.complete() && !sources.isSwept(end.source())) {
       add(new Sweep(end, holders(end.source())));
     } else {
       context.close(end.job(), end.done());
     }
+  }
+
+  void forget(String name) {
+    sources.forget(name);
   }
 
   boolean hasMore() {
@@ -124,38 +131,59 @@ final class WatchedRows {
     List<Map.Entry<byte[], byte[]>> some = WatchKeys.batch(table, sweep.from(), holders(source));
     for (Map.Entry<byte[], byte[]> entry : some) {
       Holder holder = HOLDER.read(entry.getValue());
-      if (holder.era() < source.era()) {
-        release(source.topic(), entry.getKey(), holder, end.job().headers());
+      // The release of an earlier holder may have removed this one.
+      if (holder.era() < source.era() && table.get(entry.getKey()) != null) {
+        release(source, entry.getKey(), holder, end.job().headers());
       }
     }
     if (some.isEmpty()) {
       table.delete(sweep.key());
-      table.put(swept(source), Counter.write(source.era()));
+      sources.swept(source);
       context.close(end.job(), end.done());
     } else {
       add(new Sweep(end, Table.after(some.get(some.size() - 1).getKey())));
     }
   }
 
-  /** If the topic has this holder's row, it gets another holder's, or else a tombstone. */
-  private void release(String topic, byte[] holder, Holder held, List<Job.Header> headers) {
-    byte[] key = JobKeys.digest(topic, held.key());
+  /** If the topic is left with no holder's row, it gets another holder's, or else a tombstone. */
+  private void release(RowSource source, byte[] holder, Holder held, List<Job.Header> headers) {
+    byte[] key = JobKeys.digest(source.topic(), held.key());
     byte[] rows = under(ROWS, key);
     byte[] written = under(WRITTEN, key);
     table.delete(holder);
     table.delete(under(rows, holder));
-    if (!Arrays.equals(
-        Objects.requireNonNull(table.get(written, BYTES)).bytes(), under(rows, holder))) {
-      return;
-    }
-    List<Map.Entry<byte[], byte[]>> others = table.batch(rows, rows, 1, 0);
-    byte[] row = others.isEmpty() ? new byte[0] : BYTES.read(others.get(0).getValue()).bytes();
-    if (others.isEmpty()) {
+    byte[] heir = otherHolder(rows, source);
+    if (heir == null) {
       table.delete(written);
-    } else {
-      table.put(written, BYTES.write(new Bytes(others.get(0).getKey())));
+      context.send(context.limits().storedRow(source.topic(), held.key(), new byte[0], headers));
+    } else if (!hasRow(written)) {
+      table.put(written, BYTES.write(new Bytes(under(rows, heir))));
+      // A row of another layout is left to its holder's next round, which writes it anew.
+      if (Arrays.equals(Objects.requireNonNull(table.get(heir, HOLDER)).layout(), held.layout())) {
+        byte[] row = Objects.requireNonNull(table.get(under(rows, heir), BYTES)).bytes();
+        context.send(context.limits().storedRow(source.topic(), held.key(), row, headers));
+      }
     }
-    context.send(context.limits().storedRow(topic, held.key(), row, headers));
+  }
+
+  private boolean hasRow(byte[] written) {
+    return table.get(Objects.requireNonNull(table.get(written, BYTES)).bytes()) != null;
+  }
+
+  /** A holder of these rows that still counts, or null. It deletes the others that it meets. */
+  private byte @Nullable [] otherHolder(byte[] rows, RowSource source) {
+    for (List<Map.Entry<byte[], byte[]>> first;
+        !(first = table.batch(rows, rows, 1, 0)).isEmpty(); ) {
+      byte[] row = first.get(0).getKey();
+      byte[] holder = Arrays.copyOfRange(row, rows.length + 1, row.length);
+      byte[] memory = WatchKeys.digest(Arrays.copyOf(holder, holders(source).length));
+      if (!sources.isRetired(memory, source)) {
+        return holder;
+      }
+      table.delete(row);
+      table.delete(holder);
+    }
+    return null;
   }
 
   private void add(Sweep sweep) {
@@ -165,9 +193,5 @@ final class WatchedRows {
 
   private static byte[] holders(RowSource source) {
     return under(under(HOLDERS, JobKeys.digest(source.topic())), source.memory());
-  }
-
-  private static byte[] swept(RowSource source) {
-    return under(under(SWEPT, JobKeys.digest(source.topic())), source.memory());
   }
 }

@@ -55,6 +55,7 @@ public final class Watches {
       rows.end(end);
     } else if (command instanceof WatchCommand.Forget forget) {
       eraser.forget(forget.name());
+      rows.forget(forget.name());
     } else if (command instanceof WatchCommand.Restore restore) {
       variants.beginRun();
       restore.entries().stream()

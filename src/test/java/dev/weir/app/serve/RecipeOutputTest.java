@@ -137,14 +137,17 @@ class RecipeOutputTest {
     assertThat(weir.json("crawl", "old")).singleElement().matches(row -> !row.has("again"));
 
     weir.pages.put("/late", "<h1>Late</h1>");
-    weir.send(weir.json("weir.failures", "old").get(0).get("event"));
+    JsonNode retry = weir.json("weir.failures", "old").get(0).get("event");
+    weir.send(retry);
+    weir.awaitLag(0);
+    assertThat(weir.json("weir.failures", "old").get(1).get("message").asText())
+        .contains("no part of the recipe as it is now");
+    weir.edit("crawl", recipe.formatted(""), "is in use");
+    weir.send(retry);
     weir.awaitLag(0);
     assertThat(weir.json("crawl", "old"))
         .extracting(row -> row.get("name").asText())
         .containsExactlyInAnyOrder("Slow", "Late");
-    assertThat(weir.json("weir.results", "old"))
-        .extracting(result -> result.get("recipeVersion"))
-        .doesNotHaveDuplicates();
   }
 
   @Test
@@ -236,6 +239,16 @@ class RecipeOutputTest {
     weir.edit("retyped", recipe, "is in use");
     weir.edit(
         "retyped", recipe.replace(", as: number", ""), "changes the type of price on retyped");
+  }
+
+  @Test
+  void anEditThatWouldSpoilATopicForItsReadersIsRefused() throws IOException {
+    weir.edit("spoil", "output: {topic: a.spoil}\n" + ITEMS, "is in use");
+    weir.edit("spoil", "output: {topic: a.spoil, format: avro}\n" + ITEMS, "stays at the old");
+    weir.awaitLog("could not decode");
+    weir.edit("spoil", "output: {topic: a.spoil, key: sku}\n" + ITEMS, "stays at the old");
+    weir.awaitLog("cleanup.policy=compact");
+    weir.edit("clash", "output: {topic: a_spoil}\n" + ITEMS, "cannot be used");
   }
 
   @Test

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Json;
-import dev.weir.input.settings.RecipeFile;
+import dev.weir.input.settings.RecipeFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,8 +76,9 @@ class DemoSiteTest {
 
   @Test
   void everyExampleNamesItselfAndAPageThatExists() throws IOException {
-    Map<String, JsonNode> recipes = RecipeFile.readAll(Path.of("examples"));
-    assertThat(recipes).containsEntry("authors", DemoSite.authorsRecipe());
+    Map<String, RecipeFolder.State> recipes = new RecipeFolder(Path.of("examples")).states();
+    assertThat(recipes.get("authors").require().query().text())
+        .isEqualTo(DemoSite.authorsRecipe().toString());
     for (String name : recipes.keySet()) {
       String path = "examples/" + name + ".yaml";
       Matcher command =

@@ -82,9 +82,11 @@ class RecipeFileTest {
         dir.resolve("title.yml"), Files.writeString(data.resolve("title.yml"), "//title"));
     Files.writeString(dir.resolve("links.json"), "{\"css\": \"a\"}");
     Files.writeString(dir.resolve(".draft.yaml"), "[");
-    assertThat(RecipeFile.readAll(dir)).hasToString("{links={\"css\":\"a\"}, title=\"//title\"}");
+    assertThat(new RecipeFolder(dir).states().values())
+        .map(state -> state.require().name() + "=" + state.require().query().text())
+        .containsExactly("links={\"css\":\"a\"}", "title=\"//title\"");
     Files.writeString(dir.resolve("links.yaml"), "//a");
-    assertThatThrownBy(() -> RecipeFile.readAll(dir))
+    assertThatThrownBy(() -> new RecipeFolder(dir).states().get("links").require())
         .hasMessageContaining("also the recipe \"links\"");
   }
 }

@@ -77,6 +77,18 @@ class SchedulesTest {
   }
 
   @Test
+  void anOlderEventThatIsAdmittedLateDoesNotReplaceIt() {
+    rig.send(EVENT.replace("1m", "9h"));
+    rig.offset -= 2;
+    rig.send(EVENT.replace("1m", "1h"));
+    rig.finish();
+    assertThat(rig.status.values())
+        .singleElement()
+        .extracting(WatchStatus::everyMillis)
+        .isEqualTo(Duration.ofHours(9).toMillis());
+  }
+
+  @Test
   void aRefusedOrExpiredRoundDoesNotStallIt() {
     rig.admission =
         new Admission(

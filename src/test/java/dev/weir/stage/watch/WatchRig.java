@@ -92,12 +92,12 @@ final class WatchRig {
   RecordLimits limits = Events.LIMITS;
   long now = 1_700_000_000_000L;
   long unanswered;
+  long offset;
   String fetchedAt = "then";
 
   private final Deque<byte[]> crawlTopic = new ArrayDeque<>();
   private final Random random;
   private CrawlStage crawl;
-  private long offset;
 
   WatchRig(long seed) {
     random = new Random(seed);

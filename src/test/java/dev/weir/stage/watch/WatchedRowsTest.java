@@ -69,6 +69,35 @@ class WatchedRowsTest {
   }
 
   @Test
+  void aWatchThatWasReplacedOrForgottenBringsNoRowBack() {
+    round("/", "A=1 B=2", ", 'variant': 'old'");
+    round("/other", "B=2 C=3", "");
+    rig.now += 60_000;
+    round("/", "A=5 B=2 D=4", ", 'variant': 'new'");
+    assertThat(round("/", "B=2 D=4", ", 'variant': 'new'")).containsExactly("-t A");
+    rig.round("{'forget': 'w'}");
+    assertThat(round("/", "D=4", ", 'variant': 'new'")).containsExactly("-t B");
+    assertThat(round("/other", "B=2 C=3", "")).containsExactly("t B");
+  }
+
+  @Test
+  void aRowOfAnEarlierLayoutIsNotWrittenAgain() {
+    round("/new", "A=1 B=2", "");
+    rig.recipe("shop", KEYED, "made anew");
+    round("/sale", "A=1 C=3", "");
+    assertThat(round("/sale", "C=3", "")).isEmpty();
+    assertThat(round("/new", "A=1 B=2", "")).containsExactlyInAnyOrder("t A", "t B");
+  }
+
+  @Test
+  void aRowThatIsWrittenAnewHasThePresentValuesOfIgnoredFields() {
+    round("/", "A=1", ", 'ignore': ['price']");
+    rig.recipe("shop", KEYED, "made anew");
+    round("/", "A=2", ", 'ignore': ['price']");
+    assertThat(rig.rows.get("t A").get("price")).hasToString("2");
+  }
+
+  @Test
   void aValueThatCannotBeReadLeavesTheRowAlone() {
     round("A=1 B=2");
 
