@@ -108,7 +108,8 @@ public final class UserObject {
   public static String remedy(String word, List<String> known) {
     String typed = shorten(word).toLowerCase(Locale.ROOT);
     return known.stream()
-        .filter(k -> distance(typed, k) <= Math.max(1, (k.length() + 1) / 3))
+        .filter(
+            k -> distance(typed, k) <= Math.min(k.length() - 1, Math.max(1, (k.length() + 1) / 3)))
         .min(Comparator.comparingInt(k -> distance(typed, k)))
         .map(k -> "did you mean \"" + k + "\"?")
         .orElse("use one of " + String.join(", ", known));

@@ -119,7 +119,10 @@ final class ParquetOutput implements EarlierOutput {
             json -> {
               ObjectNode result = (ObjectNode) Json.read(json);
               if (columns.changes()) {
-                result.withObjectProperty("keep").remove(ParquetColumns.TIME_OF_CHANGE);
+                ObjectNode about = result.withObjectProperty("keep");
+                about.remove(ParquetColumns.TIME_OF_CHANGE);
+                String key = ParquetColumns.KEY_OF_CHANGE;
+                about.put(key, Json.keyText(about.path(key)));
               }
               reader.accept(result);
             });

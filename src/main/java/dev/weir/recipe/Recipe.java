@@ -68,6 +68,13 @@ public record Recipe(
     return output != null && output.format() == OutputSpec.Format.AVRO;
   }
 
+  /** The key for a watch that names none: that of the output, where URLs cannot serve. */
+  public @Nullable String watchKey() {
+    String key = output == null || !query.sharesPages() ? null : output.key();
+    RowType.Column column = key == null ? null : new RowType(type()).column(key);
+    return column == null || column.source() == RowType.Source.RESULT ? null : column.field();
+  }
+
   /** The type of its results, with the lists of the files that its output joins. */
   public ResultType type() {
     Map<String, ResultType> files = new LinkedHashMap<>();

@@ -144,7 +144,9 @@ class UpgradeTest {
   /** In the run that is not held up, the cancel races its event. */
   private static List<String> results(Path run) throws IOException {
     return Files.readAllLines(run.resolve("out.jsonl")).stream()
-        .map(line -> ((ObjectNode) Json.read(line)).without("fetchedAt").toString())
+        .map(
+            line ->
+                ((ObjectNode) Json.read(line)).without(List.of("fetchedAt", "resultId")).toString())
         .filter(line -> !line.contains("gone.test"))
         .sorted()
         .toList();

@@ -143,6 +143,11 @@ public final class Tail implements AutoCloseable {
     return client.call(
         () -> {
           receiver.drain(this::write, this::afterPoll);
+          if (!receiver.recipesInstead().isEmpty()) {
+            notices.line(
+                "weir: no answer that was read has that recipe, but some have "
+                    + String.join(", ", receiver.recipesInstead()));
+          }
           return finish();
         });
   }

@@ -2,7 +2,9 @@ package dev.weir.app.settings;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.input.InputException;
+import dev.weir.input.settings.RecipeFile;
 import dev.weir.output.file.RunState;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +47,12 @@ public record RunSettings(
       throw new InputException("--watch needs --state DIR, a folder to remember the results in");
     } else if (json == null && state != null) {
       throw new InputException("--state needs --watch NAME");
+    }
+    // A recipe from a pipe can be read only once.
+    Path recipe = query.recipe();
+    if (json != null && !json.has("key") && recipe != null && Files.isRegularFile(recipe)) {
+      String key = RecipeFile.load(recipe).watchKey();
+      return key == null ? json : json.put("key", key);
     }
     return json;
   }

@@ -15,6 +15,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -35,6 +38,7 @@ public final class Receiver implements AutoCloseable {
   private @Nullable ObjectNode topicIds;
   private byte @Nullable [] wanted;
   private @Nullable String wantedRecipe;
+  private final Set<String> recipes = new TreeSet<>();
 
   /** Starts at the oldest results, failures and closing records. */
   public Receiver(Cluster cluster, TopicNames names) {
@@ -75,12 +79,25 @@ public final class Receiver implements AutoCloseable {
       if (channel != null
           && record.value() != null
           && (wanted == null || Arrays.equals(wanted, id(channel, record)))
-          && (wantedRecipe == null
-              || wantedRecipe.equals(Json.read(record.value()).path("recipe").textValue()))) {
+          && (wantedRecipe == null || hasWantedRecipe(record.value()))) {
         reader.accept(channel, record.value());
       }
     }
     return !records.isEmpty();
+  }
+
+  private boolean hasWantedRecipe(byte[] record) {
+    String recipe = Json.read(record).path("recipe").textValue();
+    boolean isWanted = Objects.equals(wantedRecipe, recipe);
+    if (recipe != null && (isWanted || recipes.size() < 20)) {
+      recipes.add(recipe);
+    }
+    return isWanted;
+  }
+
+  /** Some of the recipes that records have named, if none has named that of {@link #onlyRecipe}. */
+  public Set<String> recipesInstead() {
+    return wantedRecipe == null || recipes.contains(wantedRecipe) ? Set.of() : recipes;
   }
 
   /** A change is keyed by its record, and every other output by its event's id. */

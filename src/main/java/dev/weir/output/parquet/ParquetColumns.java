@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /**
  * What is known of a file's columns before its results are read.
@@ -18,8 +17,8 @@ public record ParquetColumns(Columns columns, boolean changes) {
   /** A change has this among its kept values, and every row has a column for it anyway. */
   public static final String TIME_OF_CHANGE = "fetchedAt";
 
-  /** These stay JSON, so that each round's file has the same columns whatever has changed. */
-  private static final Set<String> JSON_IN_CHANGES = Set.of("key", "before");
+  /** A change's key is written as text, whatever its type. */
+  public static final String KEY_OF_CHANGE = "key";
 
   List<String> fields() {
     return Objects.requireNonNullElse(columns.fields(), List.of());
@@ -36,12 +35,12 @@ public record ParquetColumns(Columns columns, boolean changes) {
   /** For a kept value, JSON only says that nobody has looked, as with a table from a pipe. */
   Map<String, ValueType> declaredKeep() {
     Map<String, ValueType> types = new LinkedHashMap<>(columns.type().keep());
-    types
-        .entrySet()
-        .removeIf(
-            kept ->
-                kept.getValue() == Scalar.JSON
-                    && !(changes && JSON_IN_CHANGES.contains(kept.getKey())));
+    types.entrySet().removeIf(kept -> kept.getValue() == Scalar.JSON);
+    if (changes) {
+      // Each round's file has the same columns, whatever has changed.
+      types.put(KEY_OF_CHANGE, Scalar.TEXT);
+      types.put("before", Scalar.JSON);
+    }
     return types;
   }
 

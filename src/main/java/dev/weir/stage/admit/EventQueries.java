@@ -8,10 +8,8 @@ import dev.weir.event.EventPage;
 import dev.weir.event.Fault;
 import dev.weir.event.Flag;
 import dev.weir.event.Json;
-import dev.weir.recipe.OutputSpec;
 import dev.weir.recipe.Recipe;
 import dev.weir.recipe.query.Query;
-import dev.weir.recipe.type.RowType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,15 +32,9 @@ final class EventQueries {
    * @param recipe the one that it names for its own page
    */
   record Chosen(List<Query> queries, RecipeCatalog.@Nullable Ready recipe) {
-    /** The key for a watch that names none: that of the output, where URLs cannot serve. */
+
     @Nullable String watchKey() {
-      OutputSpec output = recipe == null ? null : recipe.recipe().output();
-      String key = output == null ? null : output.key();
-      if (recipe == null || key == null || !queries.get(0).sharesPages()) {
-        return null;
-      }
-      RowType.Column column = new RowType(recipe.recipe().type()).column(key);
-      return column == null || column.source() == RowType.Source.RESULT ? null : column.field();
+      return recipe == null ? null : recipe.recipe().watchKey();
     }
   }
 

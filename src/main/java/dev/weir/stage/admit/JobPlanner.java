@@ -74,7 +74,11 @@ final class JobPlanner {
     }
     ObjectNode retry = null;
     if (!files.isEmpty() || event.source().recipe() != null) {
-      retry = EventRedactor.strip(json).put("id", id).without("watch");
+      retry = EventRedactor.strip(json).put("id", id);
+      // A row that is written outside its watch would never get a tombstone.
+      if (recipe == null || recipe.rows() == null) {
+        retry.remove("watch");
+      }
     }
     List<PageTask> tasks = new ArrayList<>();
     for (int i = 0; i < pages.size(); i++) {

@@ -179,7 +179,7 @@ public record PageTask(
       return root.event();
     }
     ObjectNode event = Json.object().put("id", job.id()).put("url", named());
-    if (job.rows() != null) {
+    if (job.rows() != null && job.watch() == null) {
       event.put("recipe", job.recipe()); // So that the page's rows still reach the recipe's topic.
     }
     event.set("extract", Json.read(link.query()));

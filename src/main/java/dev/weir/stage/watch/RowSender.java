@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
+import dev.weir.event.Reason;
 import dev.weir.event.answer.Done;
+import dev.weir.event.answer.Problem;
 import dev.weir.event.answer.Result;
 import dev.weir.recipe.row.RowTopic;
 import dev.weir.recipe.row.RowWriter;
@@ -18,13 +20,14 @@ import dev.weir.stage.job.watched.WatchId;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.stage.watch.compare.RememberedRecord;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells {@link WatchedRows} of each record that a round has seen or lost, if the round's recipe has
- * an output. A row has the value that the watch remembers, so a field that the round could not read
- * keeps its old value there too.
+ * an output. A row has the value that the watch remembers, so a field whose page did not load keeps
+ * its old value there too.
  */
 final class RowSender {
   /** An era is the memory's epoch, and then the number of a round in so many bits. */
@@ -84,7 +87,10 @@ final class RowSender {
 
   private void seen(
       RowTopic to, byte[] record, RememberedRecord known, Result result, boolean sure) {
-    OutgoingRecord row = row(result.with(value(known, result), result.problems()));
+    JsonNode value = value(known, result);
+    // The memory does not follow the ignored fields.
+    OutgoingRecord row =
+        row(result.with(withFields(value, result, round.start.ignore()), result.problems()));
     // With its old values a row can be too large, or lack its key. The result's own was checked.
     row = row != null ? row : row(result);
     if (row == null) {
@@ -94,8 +100,7 @@ final class RowSender {
     ObjectNode kept =
         Json.object().<ObjectNode>setAll(result.keep()).retain(RowWriter.of(to).keptNames());
     byte[] content =
-        JobKeys.digest(
-            to.key() == null ? "" : key, Json.canonical(known.value()), Json.canonical(kept));
+        JobKeys.digest(to.key() == null ? "" : key, Json.canonical(value), Json.canonical(kept));
     byte[] layout =
         JobKeys.digest(
             to.id(), String.valueOf(to.key()), to.format().name(), "" + to.schemaId(), to.type());
@@ -105,16 +110,44 @@ final class RowSender {
             source(to), record, key, row.value(), job.headers(), layout, sure ? content : null));
   }
 
-  /** The memory does not follow the ignored fields, so those are the result's own. */
-  private JsonNode value(RememberedRecord known, Result result) {
-    List<String> ignored = round.start.ignore();
-    if (ignored.isEmpty()
-        || !(known.value() instanceof ObjectNode old)
-        || !(result.value() instanceof ObjectNode now)) {
+  /**
+   * The remembered value, with the result's own in place of what the page has but the query could
+   * not convert, such as "sold out" for a price. The old price would pass for the present one.
+   */
+  private static JsonNode value(RememberedRecord known, Result result) {
+    List<String> paths =
+        result.problems().stream()
+            .filter(problem -> problem.reason() == Reason.EXTRACT_ERROR)
+            .map(Problem::path)
+            .toList();
+    if (paths.isEmpty()) {
       return known.value();
+    } else if (!result.value().isObject()) {
+      return result.value();
     }
-    ObjectNode fresh = Json.object().<ObjectNode>setAll(now).retain(ignored);
-    return Json.object().<ObjectNode>setAll(old).remove(ignored).setAll(fresh);
+    List<String> fields =
+        result
+            .value()
+            .propertyStream()
+            .map(Map.Entry::getKey)
+            .filter(name -> paths.stream().anyMatch(path -> isIn(path, name)))
+            .toList();
+    return withFields(known.value(), result, fields);
+  }
+
+  private static boolean isIn(String path, String field) {
+    return path.equals(field) || path.startsWith(field + ".") || path.startsWith(field + "[");
+  }
+
+  /** The value, with these fields as the result has them. */
+  private static JsonNode withFields(JsonNode value, Result result, List<String> fields) {
+    if (fields.isEmpty()
+        || !(value instanceof ObjectNode old)
+        || !(result.value() instanceof ObjectNode now)) {
+      return value;
+    }
+    ObjectNode fresh = Json.object().<ObjectNode>setAll(now).retain(fields);
+    return Json.object().<ObjectNode>setAll(old).remove(fields).setAll(fresh);
   }
 
   private @Nullable OutgoingRecord row(Result result) {

@@ -139,7 +139,7 @@ class ParquetFileTest {
     assertThat(type().get("keep"))
         .isEqualTo(
             json(
-                "{'watch':'text','change':'text','key':'json','fields':['text'],'before':'json','recipeChanged':'boolean'}"));
+                "{'watch':'text','change':'text','key':'text','fields':['text'],'before':'json','recipeChanged':'boolean'}"));
   }
 
   @Test

@@ -108,6 +108,11 @@ class ConversionTest {
       day ¦ <p datetime=2024-03>5 March 2024 ¦ '2024-03-05'
       timestamp ¦ <p>Tue, 05 Mar 2024 10:00:00 GMT ¦ '2024-03-05T10:00:00.000Z'
       timestamp, zone: Asia/Tokyo ¦ <p>2024-03-05T10:00+01:00 ¦ '2024-03-05T09:00:00.000Z'
+      timestamp, zone: Asia/Shanghai ¦ <p>5 March 2024 10:00 CST ¦ '2024-03-05T02:00:00.000Z'
+      timestamp, zone: Asia/Manila ¦ <p>2024-03-05 10:00 PST ¦ '2024-03-05T02:00:00.000Z'
+      timestamp, zone: Europe/London ¦ <p>5 July 2024 10:00 BST ¦ '2024-07-05T09:00:00.000Z'
+      timestamp, zone: America/Chicago ¦ <p>5 July 2024 10:00 CST ¦ '2024-07-05T16:00:00.000Z'
+      timestamp, zone: Asia/Shanghai, format: 'dd/MM/yy HH:mm z' ¦ <p>05/03/24 10:00 CST ¦ ! cut it off
       timestamp ¦ <p>2024-03-05 10:00 ¦ ! has no offset; set zone
       timestamp, zone: Europe/Berlin ¦ <p>2024-07-05 10:00 ¦ '2024-07-05T08:00:00.000Z'
       timestamp, zone: '-03:30', format: 'dd/MM/yy HH.mm' ¦ <p>05/03/24 10.00 ¦ '2024-03-05T13:30:00.000Z'

@@ -3,6 +3,7 @@ package dev.weir.stage.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.event.Reason;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -98,12 +99,23 @@ class WatchedRowsTest {
   }
 
   @Test
-  void aValueThatCannotBeReadLeavesTheRowAlone() {
+  void aValueThatCannotBeConvertedIsNullAndAProblem() {
     round("A=1 B=2");
-
+    assertThat(round("A=soon B=2=")).containsExactly("t A");
+    assertThat(rig.rows.get("t A").get("price").isNull()).isTrue();
+    assertThat(rig.rows.get("t A").get("problems")).hasSize(1);
     assertThat(round("A=soon B=2=")).isEmpty();
-    assertThat(round("A=1 B=2=high")).containsExactly("t B");
+    assertThat(round("A=1 B=2=high")).containsExactlyInAnyOrder("t A", "t B");
     assertThat(rig.rows.get("t B").get("shelf").asText()).isEqualTo("high");
+  }
+
+  @Test
+  void aFailureOfARoundIsTriedAgainAsARound() {
+    rig.failing.put("/", Reason.TIMEOUT);
+    round("A=1");
+    rig.failing.clear();
+    rig.round(rig.failures.get(0).get("event").toString());
+    assertThat(round("B=2")).containsExactlyInAnyOrder("t B", "-t A");
   }
 
   @Test

@@ -127,6 +127,8 @@ public final class LaunchCommand {
     command.addAll(settings.sandbox() ? List.of() : List.of("--no-sandbox"));
     ProcessBuilder process = new ProcessBuilder(command).directory(new File("/"));
     process.environment().keySet().retainAll(INHERITED);
+    // Or the times that a page shows would depend on the machine that renders it.
+    process.environment().putIfAbsent("TZ", "UTC");
     return process;
   }
 

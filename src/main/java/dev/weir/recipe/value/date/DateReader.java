@@ -8,6 +8,7 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.chrono.Chronology;
 import java.time.chrono.IsoChronology;
 import java.time.temporal.TemporalAccessor;
@@ -55,9 +56,13 @@ public final class DateReader {
   }
 
   public Draft read(String given) {
-    String text = tidy(given);
+    ZoneId zone = form.zone();
+    String text = zone == null ? tidy(given) : Zones.withoutNameOf(zone, tidy(given));
+    if (format != null && format.contains("z") && !text.equals(tidy(given))) {
+      return problem(given, "has a name that several time zones share; cut it off with regex");
+    }
     try {
-      TemporalAccessor date = parse(text);
+      TemporalAccessor date = parse(format == null ? text : tidy(given));
       return date == null ? problem(given, whyNot(text)) : written(date, given);
     } catch (AmbiguousDateException unsure) {
       return problem(given, String.valueOf(unsure.getMessage()));

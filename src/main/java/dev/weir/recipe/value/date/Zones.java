@@ -1,9 +1,12 @@
 package dev.weir.recipe.value.date;
 
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TimeZone;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -65,6 +68,26 @@ final class Zones {
           "has " + written + ", which names no single time zone; cut it off with regex");
     }
     return named;
+  }
+
+  /**
+   * Cuts off a last word that is the given zone's own name for its time, where that name would
+   * otherwise be refused or be taken for another zone's, as CST in Shanghai.
+   */
+  static String withoutNameOf(ZoneId zone, String text) {
+    String name = text.substring(text.lastIndexOf(' ') + 1);
+    TimeZone local = TimeZone.getTimeZone(zone);
+    for (boolean summer : List.of(false, true)) {
+      if (name.equals(local.getDisplayName(summer, TimeZone.SHORT, Locale.ENGLISH))
+          && name.matches("[A-Z]+")
+          && !UNIQUE.containsKey(name)) {
+        int seconds = (local.getRawOffset() + (summer ? 3_600_000 : 0)) / 1000;
+        if (!ZoneOffset.ofTotalSeconds(seconds).equals(AMERICAN.get(name))) {
+          return text.substring(0, text.length() - name.length()).strip();
+        }
+      }
+    }
+    return text;
   }
 
   private static Map<String, ZoneOffset> table(String entries) {
