@@ -172,8 +172,11 @@ final class WatchedRows {
 
   /** A holder of these rows that still counts, or null. It deletes the others that it meets. */
   private byte @Nullable [] otherHolder(byte[] rows, RowSource source) {
-    for (List<Map.Entry<byte[], byte[]>> first;
-        !(first = table.batch(rows, rows, 1, 0)).isEmpty(); ) {
+    while (true) {
+      List<Map.Entry<byte[], byte[]>> first = table.batch(rows, rows, 1, 0);
+      if (first.isEmpty()) {
+        return null;
+      }
       byte[] row = first.get(0).getKey();
       byte[] holder = Arrays.copyOfRange(row, rows.length + 1, row.length);
       byte[] memory = WatchKeys.digest(Arrays.copyOf(holder, holders(source).length));
@@ -183,7 +186,6 @@ final class WatchedRows {
       table.delete(row);
       table.delete(holder);
     }
-    return null;
   }
 
   private void add(Sweep sweep) {
