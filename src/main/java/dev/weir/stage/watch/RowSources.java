@@ -46,7 +46,9 @@ record RowSources(Table table, LongSupplier millis) {
 
   void forget(String name) {
     byte[] digest = JobKeys.digest(name);
-    table.put(WatchKeys.under(FORGETS, digest), Counter.write(forgets(digest) + 1));
+    if (table.hasPrefix(SOURCES)) {
+      table.put(WatchKeys.under(FORGETS, digest), Counter.write(forgets(digest) + 1));
+    }
   }
 
   /**
