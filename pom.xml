@@ -12,7 +12,7 @@
 
   <properties>
     <!-- The longest tests and those that need Chromium, which -Dweir.leaveOut=none brings in. -->
-    <weir.leaveOut>FaultRunTest,CrashTest,ProgressTest,SharedServiceTest,RunWatchTest,OutputSafetyTest,ManualTest,LostTopicsTest,TailReconnectTest,RecipeOutputTest,*BrowserTest</weir.leaveOut>
+    <weir.leaveOut>FaultRunTest,CrashTest,ProgressTest,SharedServiceTest,RunWatchTest,OutputSafetyTest,ManualTest,LostTopicsTest,TailReconnectTest,RecipeOutputTest,RunRetryTest,*BrowserTest</weir.leaveOut>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>
@@ -176,6 +176,24 @@
       <groupId>com.squareup.okhttp3</groupId>
       <artifactId>okhttp-jvm</artifactId>
       <version>5.5.1</version>
+    </dependency>
+
+    <!-- The HTTP API -->
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-web</artifactId>
+      <version>5.2.3</version>
+      <!-- Weir serves no event bus, and a jar costs an open file. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.vertx</groupId>
+          <artifactId>vertx-bridge-common</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.vertx</groupId>
+          <artifactId>vertx-eventbus-bridge-common</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
 
     <!-- Extraction -->
@@ -396,6 +414,13 @@
         <targetPath>dev/weir/cli/demo</targetPath>
         <includes>
           <include>authors.yaml</include>
+        </includes>
+      </resource>
+      <resource>
+        <directory>schemas</directory>
+        <targetPath>dev/weir/web</targetPath>
+        <includes>
+          <include>openapi.json</include>
         </includes>
       </resource>
     </resources>

@@ -12,7 +12,7 @@ die() {
 # Folders are compared too, which catches a deleted or renamed source.
 stale() {
   [ ! -f target/weir.jar ] || [ ! -d target/lib ] || [ -e target/build.started ] ||
-    [ -n "$(find pom.xml src/main examples/authors.yaml -newer target/weir.jar 2>/dev/null)" ]
+    [ -n "$(find pom.xml src/main examples/authors.yaml schemas/openapi.json -newer target/weir.jar 2>/dev/null)" ]
 }
 
 stale || exit 0

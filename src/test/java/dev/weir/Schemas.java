@@ -2,6 +2,7 @@ package dev.weir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaLocation;
@@ -34,6 +35,14 @@ public final class Schemas {
 
   public static void check(String name, String json) {
     assertThat(violations(name, json)).as(json).isEmpty();
+  }
+
+  /** The same for a schema that is in no file of its own. */
+  public static void checkAgainst(JsonNode schema, String json) {
+    Schema loaded =
+        LOADED.computeIfAbsent(
+            schema.toString(), text -> REGISTRY.getSchema(text, InputFormat.JSON));
+    assertThat(loaded.validate(json, InputFormat.JSON)).as(json).isEmpty();
   }
 
   private static String text(String address) {

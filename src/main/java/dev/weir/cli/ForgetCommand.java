@@ -38,7 +38,9 @@ final class ForgetCommand implements Callable<Integer> {
   public Integer call() {
     WatchSpec.name(name, "NAME");
     if (state == null) {
-      new Client(target.settings()).forget(name);
+      try (Client client = new Client(target.settings())) {
+        client.forget(name);
+      }
       Terminal.STDERR.line("Asked to forget " + name + ". A schedule goes on until weir cancel.");
       return 0;
     }

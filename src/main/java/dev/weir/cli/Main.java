@@ -3,6 +3,11 @@ package dev.weir.cli;
 import dev.weir.app.ClusterException;
 import dev.weir.app.Console;
 import dev.weir.app.engine.BrokerFailure;
+import dev.weir.cli.jobs.CancelCommand;
+import dev.weir.cli.jobs.JobsCommand;
+import dev.weir.cli.jobs.PauseCommand;
+import dev.weir.cli.jobs.RetryCommand;
+import dev.weir.cli.jobs.StatusCommand;
 import dev.weir.cli.process.Exit;
 import dev.weir.cli.process.Logs;
 import dev.weir.event.Fault;
@@ -73,9 +78,14 @@ public final class Main {
       RunCommand.class,
       TryCommand.class,
       ServeCommand.class,
+      WebCommand.class,
       SendCommand.class,
       TailCommand.class,
       StatusCommand.class,
+      JobsCommand.class,
+      RetryCommand.class,
+      PauseCommand.Hold.class,
+      PauseCommand.Release.class,
       CancelCommand.class,
       ForgetCommand.class,
       SchemaCommand.class,

@@ -65,6 +65,11 @@ final class RunCommand implements Callable<Integer> {
   @Option(names = "--restart", description = "Forget an interrupted run, and start over.")
   boolean restart;
 
+  @Option(
+      names = "--retry",
+      description = "Load only what failed in the last run to the same --output, and add to that.")
+  boolean retry;
+
   @Mixin WorkOptions work;
 
   @Override
@@ -79,7 +84,8 @@ final class RunCommand implements Callable<Integer> {
             stateFolder,
             minFills,
             resume,
-            restart);
+            restart,
+            retry);
     work.startLog();
     Run run = new Run(settings, Main.console());
     Run.Outcome outcome;

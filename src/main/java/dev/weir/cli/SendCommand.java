@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.app.client.AnswerWait;
 import dev.weir.app.client.Send;
 import dev.weir.cli.options.ClusterOptions;
 import dev.weir.cli.options.InputOptions;
@@ -49,8 +50,13 @@ final class SendCommand implements Callable<Integer> {
   @Option(
       names = "--batch",
       paramLabel = "ID",
-      description = "Give every event this id, for status, tail and cancel.")
+      description = "Give every event this id, which makes them one job.")
   @Nullable String batch;
+
+  @Option(
+      names = "--wait",
+      description = "End when the events are answered, with the exit code of weir run.")
+  boolean wait;
 
   @Mixin ClusterOptions target;
 
@@ -65,8 +71,13 @@ final class SendCommand implements Callable<Integer> {
             WorkOptions.headers(headers),
             batch,
             target.settings());
-    Send.events(settings, Main.console(), this::report);
-    return 0;
+    if (!wait) {
+      Send.events(settings, Main.console(), this::report);
+      return 0;
+    }
+    AnswerWait.Outcome outcome = Send.andWait(settings, Main.console(), this::report);
+    outcome.report().forEach(Terminal.STDERR::line);
+    return outcome.complete() ? 0 : 1;
   }
 
   private void report(long sent) {

@@ -5,11 +5,14 @@ import dev.weir.app.settings.ClusterSettings;
 import dev.weir.app.settings.ServeSettings;
 import dev.weir.cli.options.ClusterOptions;
 import dev.weir.cli.options.QueryOptions;
+import dev.weir.cli.options.WebOptions;
 import dev.weir.cli.options.WorkOptions;
 import dev.weir.cli.process.Exit;
 import dev.weir.cli.process.Logs;
 import dev.weir.event.Flag;
 import dev.weir.output.terminal.Terminal;
+import dev.weir.web.WebServer;
+import dev.weir.web.WebSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -69,6 +72,7 @@ final class ServeCommand implements Callable<Integer> {
       description = "The address for --http-port. Default: 127.0.0.1.")
   String httpHost = ServeSettings.HTTP_HOST;
 
+  @Mixin WebOptions web;
   @Mixin QueryOptions query;
   @Mixin WorkOptions work;
 
@@ -88,10 +92,15 @@ final class ServeCommand implements Callable<Integer> {
             partitions,
             httpHost,
             httpPort);
+    WebSettings api = web.port == null ? null : web.settings();
     boolean logs = work.startLog();
     try (Service service =
-        new Service(settings, Terminal.STDERR, folder -> starting(folder, logs), Exit::halt)) {
+            new Service(settings, Terminal.STDERR, folder -> starting(folder, logs), Exit::halt);
+        WebServer server = api == null ? null : new WebServer(api, service.cluster())) {
       started = true;
+      if (server != null) {
+        WebCommand.announce(server);
+      }
       service.await(Exit.signal(), this::announce);
     }
     Terminal.STDERR.line(STOPPED);

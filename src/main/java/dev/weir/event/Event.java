@@ -75,7 +75,7 @@ public record Event(EventPage source, ObjectNode keep, Map<String, EventPage> jo
     }
   }
 
-  /** The id under this key, which is {@code id} or {@code cancel}, or null if there is none. */
+  /** The id under this key, such as {@code id} or {@code cancel}, or null if there is none. */
   public static @Nullable String id(ObjectNode json, String key) {
     JsonNode id = json.get(key);
     if (id == null || id.isNull()) {
@@ -88,15 +88,6 @@ public record Event(EventPage source, ObjectNode keep, Map<String, EventPage> jo
       throw Fault.invalid(key, "is longer than the limit of " + MAX_ID + " characters");
     }
     return id.asText();
-  }
-
-  /** The id that the object cancels, or null if it is an event. */
-  public static @Nullable String cancels(ObjectNode json) {
-    String id = id(json, "cancel");
-    if (json.has("cancel") && (id == null || json.size() > 1)) {
-      throw Fault.invalid("cancel", "stands alone and names an id, as in {\"cancel\": \"ID\"}");
-    }
-    return id;
   }
 
   /** Checks an event's keys and values. Its queries are compiled elsewhere. */

@@ -6,6 +6,11 @@ package dev.weir.event;
  * annotations take only those.
  */
 public final class Flag {
+  // The HTTP API
+  public static final String WEB_PORT = "--web-port";
+  public static final String WEB_HOST = "--web-host";
+  public static final String WEB_NAME = "--web-name";
+
   // Requests
   public static final String CONCURRENCY = "--concurrency";
   public static final String PER_HOST = "--per-host";

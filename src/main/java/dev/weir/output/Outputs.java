@@ -74,7 +74,7 @@ public final class Outputs implements AutoCloseable {
     }
 
     /** What messages call the place where results go. */
-    String name() {
+    public String name() {
       return destination instanceof Destination.Database database
           ? database.target().name()
           : String.valueOf(destination.file());
@@ -176,7 +176,7 @@ public final class Outputs implements AutoCloseable {
       case FAILURES -> failure(json);
       case DONE -> done(json);
       case CHANGES -> change(json);
-      case FRONTIER, CRAWL, URLS, STATUS, ROWS -> {}
+      case FRONTIER, CRAWL, URLS, STATUS, JOBS, ROWS -> {}
     }
   }
 

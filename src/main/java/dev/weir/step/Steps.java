@@ -59,6 +59,10 @@ public final class Steps {
     }
   }
 
+  public List<String> names() {
+    return List.copyOf(byName.keySet());
+  }
+
   /** Throws a {@link Fault} if one of the names is unknown. */
   public void check(List<String> names, String place) {
     for (String name : names) {

@@ -9,6 +9,8 @@ import com.sun.net.httpserver.HttpServer;
 import dev.weir.app.client.Client;
 import dev.weir.app.client.Send;
 import dev.weir.app.client.Tail;
+import dev.weir.app.jobs.JobCounts;
+import dev.weir.app.jobs.Jobs;
 import dev.weir.app.run.Run;
 import dev.weir.app.run.Try;
 import dev.weir.app.serve.Service;
@@ -21,11 +23,11 @@ import dev.weir.app.settings.ScrapeSettings;
 import dev.weir.app.settings.ScrapeSettings.Pace;
 import dev.weir.app.settings.ServeSettings;
 import dev.weir.app.settings.WatchSettings;
+import dev.weir.event.Control;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.input.InputException;
 import dev.weir.kafka.ServedEngine;
-import dev.weir.kafka.client.Progress;
 import dev.weir.kafka.cluster.SetupException;
 import dev.weir.output.terminal.Terminal;
 import java.io.ByteArrayInputStream;
@@ -179,6 +181,7 @@ class UsesTest {
             null,
             List.of(),
             resume,
+            false,
             false);
     try (Run run = new Run(settings, new Screen().console(""))) {
       return run.scrape(stop, (answered, total, tally, pace) -> {}, halts::add);
@@ -222,9 +225,12 @@ class UsesTest {
     Client client = new Client(cluster);
     await().atMost(PATIENCE).until(() -> client.status().lag() == 0);
     assertThat(client.status().instances()).isOne();
-    assertThat(client.progress("monday")).isEqualTo(new Progress(2, 0, 1, 1));
+    assertThat(JobCounts.read(client.cluster, "shop", "monday"))
+        .isEqualTo(new JobCounts(2, 0, 1, 1));
     assertThat(client.watches()).isEmpty();
-    assertThat(client.cancel(List.of("monday", "sunday"))).containsExactly("sunday");
+    assertThat(new Jobs(client).steer(Control.of(Control.Verb.CANCEL, "monday"))).isTrue();
+    assertThat(new Jobs(client).steer(Control.of(Control.Verb.CANCEL, "sunday"))).isFalse();
+    client.close();
 
     Screen screen = new Screen();
     Tail.Selection monday = new Tail.Selection(false, "monday", null, false, false);

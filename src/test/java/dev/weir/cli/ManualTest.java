@@ -27,7 +27,8 @@ import picocli.CommandLine;
  * <p>A command must exit with 0, unless the page shows another code under {@code echo $?}. If the
  * page shows output, the command must print those lines and no others. They may come in any order,
  * as results do. Within a line, "..." stands for any text, and a line of only "..." stands for any
- * further lines. Commands of kcat are run only where it is installed.
+ * further lines. A shell function holds for the rest of its page. Commands of kcat are run only
+ * where it is installed.
  */
 class ManualTest {
   private static final Pattern BLOCK =
@@ -57,19 +58,27 @@ class ManualTest {
   @MethodSource("pagesWithExamples")
   void theExamplesWork(Path page, @TempDir Path folder) throws Exception {
     int port = Shell.freePort();
+    int webPort = Shell.freePort();
     try (DemoSite site = new DemoSite(0);
         Shell shell = new Shell(folder)) {
       String text =
           Files.readString(page)
               .replace("http://127.0.0.1:" + DemoSite.EXAMPLES_PORT, site.url())
-              .replace(":9092", ":" + port);
+              .replace(":9092", ":" + port)
+              .replace("127.0.0.1:8080", "127.0.0.1:" + webPort);
+      StringBuilder preamble =
+          new StringBuilder("export WEIR_DELAY=0 XDG_STATE_HOME=\"$TMPDIR/state\"; ");
       long commands = 0;
       for (Matcher block = BLOCK.matcher(text); block.find(); ) {
         if (block.group(1) != null) {
           Files.writeString(folder.resolve(block.group(1)), block.group(3));
         } else if (block.group(2).equals("console")) {
           for (Example example : examples(block.group(3))) {
-            run(shell, example, port);
+            if (example.command().matches("\\w+\\(\\) \\{.*}")) {
+              preamble.append(example.command()).append("; ");
+            } else {
+              run(shell, preamble, example, port, webPort);
+            }
             commands++;
           }
         }
@@ -93,7 +102,8 @@ class ManualTest {
         .toList();
   }
 
-  private static void run(Shell shell, Example example, int port) throws Exception {
+  private static void run(
+      Shell shell, CharSequence preamble, Example example, int port, int webPort) throws Exception {
     String command = example.command();
     // The test serves the example site itself, on a free port.
     if (command.equals("weir demo --serve")
@@ -102,8 +112,10 @@ class ManualTest {
     }
     boolean serves = command.startsWith("weir serve");
     String ports = serves ? "WEIR_PORT=" + port : "WEIR_BOOTSTRAP=127.0.0.1:" + port;
-    String line = "export WEIR_DELAY=0 XDG_STATE_HOME=\"$TMPDIR/state\" " + ports + "; " + command;
-    if (serves || command.equals("weir tail")) {
+    boolean web = command.endsWith("weir web");
+    String line =
+        preamble + "export " + ports + (web ? " WEIR_WEB_PORT=" + webPort : "") + "; " + command;
+    if (serves || web || command.equals("weir tail")) {
       Shell.Job job = shell.start(line);
       await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> assertPrinted(job, example));
       assertThat(job.process().isAlive()).as(command + " runs until Ctrl-C").isTrue();

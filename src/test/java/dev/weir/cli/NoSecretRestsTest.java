@@ -4,11 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.weir.app.jobs.JobCounts;
 import dev.weir.event.Json;
 import dev.weir.fetch.RawServer;
-import dev.weir.kafka.client.Progress;
 import dev.weir.kafka.cluster.Cluster;
-import dev.weir.kafka.topology.TopicNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,7 +61,7 @@ class NoSecretRestsTest {
       Shell.Job second = serve(shell, port);
       await().atMost(PATIENCE).until(() -> progress(cluster).pagesWaiting() == 0);
 
-      assertThat(progress(cluster)).isEqualTo(new Progress(1, 0, EchoingSite.PAGES + 1, 1));
+      assertThat(progress(cluster)).isEqualTo(new JobCounts(1, 0, EchoingSite.PAGES + 1, 1));
       assertThat(echoes.logins).hasValue(2);
       assertThat(shell.run(1, "weir tail --no-follow --bootstrap 127.0.0.1:" + port).out().lines())
           .map(line -> Json.read(line).get("finalUrl").asText())
@@ -91,8 +90,8 @@ class NoSecretRestsTest {
     return job;
   }
 
-  private static Progress progress(Cluster cluster) {
-    return Progress.read(cluster, new TopicNames("weir"), "shop");
+  private static JobCounts progress(Cluster cluster) {
+    return JobCounts.read(cluster, "weir", "shop");
   }
 
   private List<String> files(String name) throws IOException {

@@ -162,7 +162,7 @@ class RunTest {
       sender.send(Json.object().put("cancel", "nosuchid"));
       sender.flush();
       assertThat(shell.run(1, "weir cancel known nosuchid --bootstrap " + broker.cluster()).err())
-          .contains("Asked to cancel known;", "no event on weir.urls has the id nosuchid");
+          .contains("Asked to cancel known;", "no job has the id nosuchid");
       assertThat(served.engine.failure()).isNotDone();
     }
   }

@@ -4,10 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.weir.app.jobs.JobCounts;
 import dev.weir.fetch.RawServer;
-import dev.weir.kafka.client.Progress;
 import dev.weir.kafka.cluster.Cluster;
-import dev.weir.kafka.topology.TopicNames;
 import dev.weir.pipeline.MemberSite;
 import java.io.IOException;
 import java.io.InputStream;
@@ -63,8 +62,8 @@ class SharedServiceTest {
     return new Cluster("127.0.0.1:" + port, Map.of());
   }
 
-  private Progress progress(String id) {
-    return Progress.read(cluster(), new TopicNames("weir"), id);
+  private JobCounts progress(String id) {
+    return JobCounts.read(cluster(), "weir", id);
   }
 
   private String metrics() throws IOException {
@@ -111,7 +110,7 @@ class SharedServiceTest {
       Files.writeString(sites, entry.formatted("0"));
       await().atMost(PATIENCE).until(() -> progress("shop").pagesWaiting() == 0);
 
-      assertThat(progress("shop")).isEqualTo(new Progress(1, 0, 29, 1));
+      assertThat(progress("shop")).isEqualTo(new JobCounts(1, 0, 29, 1));
       assertThat(members.tries).hasValue(2);
       assertThat(metrics()).contains("weir_sites_sound 1", "weir_logins_total 1");
       assertThat(other.requests())
@@ -150,17 +149,17 @@ class SharedServiceTest {
       client(0, "send --batch monday --for n=1..200 '" + site.url("/{n}") + "'");
       client(0, "send --batch now --priority high " + site.url("/urgent"));
       await().atMost(PATIENCE).until(() -> metrics().contains("weir_queued 201"));
-      assertThat(client(0, "status monday --json").strip())
-          .isEqualTo(
-              "{\"id\":\"monday\",\"events\":200,\"pagesWaiting\":200,\"results\":0,\"failures\":0}");
+      assertThat(client(0, "status monday --json"))
+          .startsWith("{\"id\":\"monday\",\"state\":\"running\"")
+          .contains("\"events\":200,\"pagesWaiting\":200,\"results\":0,", "\"failures\":0,");
 
       gate.release(201);
       await().atMost(PATIENCE).until(() -> progress("monday").pagesWaiting() == 0);
 
       assertThat(site.requests().get(1).target()).isEqualTo("/urgent");
-      assertThat(progress("monday")).isEqualTo(new Progress(200, 0, 199, 1));
+      assertThat(progress("monday")).isEqualTo(new JobCounts(200, 0, 199, 1));
       assertThat(client(0, "tail --id now --no-follow")).hasLineCount(1).contains("/urgent");
-      assertThat(client(1, "status tuesday")).contains("Events:         0");
+      assertThat(client(1, "status tuesday")).isEmpty();
     }
   }
 

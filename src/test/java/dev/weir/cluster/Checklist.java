@@ -44,12 +44,14 @@ final class Checklist {
   private final BitSet complete = new BitSet();
   private final Map<Integer, Missing> begun = new HashMap<>();
   private final long[] answered;
+  private final long[] others;
   private int sent;
   private long records;
 
   Checklist(int partitions, IntFunction<Expected> expected) {
     this.expected = expected;
     answered = new long[partitions];
+    others = new long[partitions];
   }
 
   /** From now on, the events below this number may have records. */
@@ -90,7 +92,12 @@ final class Checklist {
 
   /** How many events of an input partition have all their records. */
   long answered(int partition) {
-    return answered[partition];
+    return answered[partition] + others[partition];
+  }
+
+  /** Counts an offset that is no numbered event as answered. Call it before that is sent. */
+  void passOver(int partition) {
+    others[partition]++;
   }
 
   long unanswered() {

@@ -177,15 +177,13 @@ final class Deployment implements AutoCloseable {
     return get(admin.describeConsumerGroups(List.of(group)).all()).get(group).members().size();
   }
 
-  /**
-   * How many keys a store holds, by its changelog, apart from the cancels that it keeps for a day.
-   */
+  /** How many keys a store holds, by its changelog, apart from those that outlive their work. */
   int keys(TopicNames.Store store) {
     Set<String> keys = new HashSet<>();
     try (KafkaConsumer<byte[], byte[]> consumer = consumer()) {
       for (var record : read(consumer, ends(Set.of(names.changelog(store))))) {
         String key = record.partition() + Arrays.toString(record.key());
-        if (record.value() == null || (store == TopicNames.Store.JOBS && record.key()[0] == 'x')) {
+        if (record.value() == null || outlivesItsWork(store, record.key())) {
           keys.remove(key);
         } else {
           keys.add(key);
@@ -193,6 +191,13 @@ final class Deployment implements AutoCloseable {
       }
     }
     return keys.size();
+  }
+
+  /** Whether the key is that of a cancel, of a job's record, or of a list of closed failures. */
+  static boolean outlivesItsWork(TopicNames.Store store, byte[] key) {
+    return store == TopicNames.Store.QUEUES
+        ? key[0] == 'c'
+        : key[0] == 'x' || (key[0] == 'b' && (key[1] == 'r' || key[1] == 'x'));
   }
 
   /** How many committed records a topic still holds. */

@@ -92,6 +92,8 @@ class EventsTest extends Service {
     Answers answers = weir.finish();
     answers.assertEach("join", Site.joined("join", 3000));
     assertThat(answers.done("broken").get("results").asInt()).isZero();
+    // Its event is kept for a retry until then.
+    weir.send(Json.object().put("cancel", "broken"));
     eventually()
         .pollInterval(Duration.ofMillis(500))
         .untilAsserted(

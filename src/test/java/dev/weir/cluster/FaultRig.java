@@ -29,6 +29,7 @@ final class FaultRig implements AutoCloseable {
   Brokers brokers;
   Deployment weir;
   Workload workload;
+  SteeredJobs steered;
   Watch watch;
 
   FaultRig(FaultSettings settings) {
@@ -61,7 +62,8 @@ final class FaultRig implements AutoCloseable {
     startAll(instances);
     workload = new Workload(weir, site, PARTITIONS, settings.fileEvery());
     List<Jvm> processes = Stream.concat(brokers.nodes.stream(), instances.stream()).toList();
-    watch = new Watch(weir, workload.checklist, processes, settings);
+    steered = new SteeredJobs(weir, site, workload.checklist);
+    watch = new Watch(weir, workload.checklist, steered, processes, settings);
   }
 
   /** Whether every instance has started and has its share of the work. */
@@ -94,6 +96,7 @@ final class FaultRig implements AutoCloseable {
     instances.forEach(Jvm::close);
     if (watch != null) {
       watch.close();
+      steered.close();
     }
     if (weir != null) {
       weir.close();

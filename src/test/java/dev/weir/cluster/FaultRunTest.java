@@ -4,15 +4,19 @@ import static dev.weir.cluster.Deployment.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.app.jobs.JobStatus;
 import dev.weir.event.Json;
 import dev.weir.kafka.topology.TopicNames;
+import dev.weir.stage.job.BatchCommand;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
+import dev.weir.stage.job.progress.BatchRecord;
 import dev.weir.stage.store.JobKeys;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -75,6 +79,7 @@ class FaultRunTest {
     for (int i = 0; i < turns.size(); i++) {
       rig.workload.beginPortion((int) ((i + 1L) * settings.events() / turns.size()));
       awaitSomeAnswers();
+      assertDoneMeansAnswered();
       strikes.strike(turns.get(i).fault());
       if (turns.get(i).drain()) {
         drain();
@@ -83,6 +88,8 @@ class FaultRunTest {
     rig.workload.endPortion();
     drain();
     awaitEmptyStores();
+    awaitRightRecords();
+
     // One more sample, for a record that was doubled after the lag had reached zero.
     rig.watch.during(Duration.ZERO);
     assertThat(resultIds(Workload.ROWS, row -> true))
@@ -143,6 +150,8 @@ class FaultRunTest {
   private void drain() {
     rig.watch.until(
         "a lag of zero", () -> rig.workload.checklist.unanswered() == 0 && rig.weir.lag() == 0);
+    rig.watch.during(Duration.ZERO);
+    rig.steered.assertComplete();
     log("drained");
   }
 
@@ -165,6 +174,56 @@ class FaultRunTest {
     return digest;
   }
 
+  /** Asks about some of the latest events, while they are being answered. */
+  private void assertDoneMeansAnswered() {
+    int sent = rig.workload.sent();
+    for (int i = 0; i < 5 && sent > 0; i++) {
+      int n =
+          sent
+              - 1
+              - random.nextInt(Math.min(sent, 2 * (int) rig.workload.checklist.unanswered() + 1));
+      if (rig.steered
+          .status("" + n)
+          .filter(job -> job.state() == JobStatus.State.DONE)
+          .isPresent()) {
+        rig.watch.during(Duration.ZERO);
+        assertThat(rig.workload.checklist.isAnswered(n))
+            .as("job %d is done, and so has its answers", n)
+            .isTrue();
+      }
+    }
+  }
+
+  /** The checklist has seen that the topics hold just the expected answers. */
+  private void awaitRightRecords() {
+    BitSet right = new BitSet();
+    try (TopicReader records =
+        new TopicReader(rig.weir, List.of(rig.weir.names.topic(Channel.JOBS)))) {
+      eventually()
+          .untilAsserted(
+              () -> {
+                records.read(record -> noteRecord(record.key(), record.value(), right));
+                assertThat(right.nextClearBit(0))
+                    .as("the first job with a wrong record")
+                    .isEqualTo(rig.workload.sent());
+              });
+    }
+  }
+
+  private void noteRecord(byte[] key, byte[] value, BitSet right) {
+    BatchRecord job = key.length == BatchCommand.KEY_BYTES ? BatchRecord.FORMAT.read(value) : null;
+    if (job != null && job.batch.matches("\\d+")) {
+      int n = Integer.parseInt(job.batch);
+      right.set(
+          n,
+          job.events == 1
+              && job.open == 0
+              && job.pages == 0
+              && job.failures.isEmpty()
+              && job.results == rig.workload.expected(n).values().size());
+    }
+  }
+
   private void awaitEmptyStores() {
     for (TopicNames.Store store : List.of(TopicNames.Store.QUEUES, TopicNames.Store.JOBS)) {
       eventually()
@@ -181,7 +240,7 @@ class FaultRunTest {
       changelog.read(
           record -> {
             String key = record.partition() + ":" + HexFormat.of().formatHex(record.key());
-            if (record.value() == null) {
+            if (record.value() == null || Deployment.outlivesItsWork(store, record.key())) {
               keys.remove(key);
             } else {
               keys.add(key);

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -58,6 +59,10 @@ final class Site implements AutoCloseable {
   private final List<Gate> gates = new CopyOnWriteArrayList<>();
   private final Map<String, String> editions = new ConcurrentHashMap<>();
   private final Map<String, AtomicInteger> requests = new ConcurrentHashMap<>();
+
+  /** Paths that answer 404. */
+  final Set<String> broken = ConcurrentHashMap.newKeySet();
+
   private final AtomicInteger peak = new AtomicInteger();
   private final Duration latency;
   private final boolean counting;
@@ -226,7 +231,7 @@ final class Site implements AutoCloseable {
         exchange.sendResponseHeaders(502, -1);
         return;
       }
-      switch (parts.get(0)) {
+      switch (broken.contains(path) ? "" : parts.get(0)) {
         case "page" -> page(exchange, parts.get(1), "");
         case "large" -> large(exchange, Integer.parseInt(parts.get(1)));
         case "tree" -> page(exchange, parts.get(1), links(parts));

@@ -2,6 +2,8 @@ package dev.weir.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.app.jobs.JobStatus;
+import dev.weir.event.Control;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -78,7 +80,47 @@ final class Strikes {
       }
       case LOST_OFFSETS -> loseOffsets(inTurn(OffsetLoss.values(), losses++), victim);
       case HOST_OUTAGE -> takeHostDown(inTurn(SiteHost.Outage.values(), outages++));
+      case JOB_PAUSE -> pauseAJob(victim);
+      case JOB_RETRY -> retryAJob(victim);
     }
+  }
+
+  /** A host is paused too, and an instance loses its disk meanwhile. */
+  private void pauseAJob(Jvm victim) throws IOException {
+    SteeredJobs jobs = rig.steered;
+    String id = jobs.newId();
+    String host = rig.site.host(random.nextInt(FaultRig.HOSTS)).address.getHostString();
+    jobs.send(Control.of(Control.Verb.PAUSE, id).toJson());
+    jobs.send(new Control(Control.Verb.PAUSE, host, true, null).toJson());
+    jobs.sendEvents(id);
+    workload.sendMore();
+    strike(Fault.WIPE, victim);
+    watch.until("the instances to settle", rig::settled);
+    watch.during(Duration.ofSeconds(2));
+    watch.until(
+        "the job's record",
+        () -> jobs.status(id).filter(job -> job.state() == JobStatus.State.PAUSED).isPresent());
+    assertThat(jobs.answers(id, Answer.Kind.RESULTS)).as("results of a paused job").isEmpty();
+    jobs.send(Control.of(Control.Verb.RESUME, id).toJson());
+    jobs.send(new Control(Control.Verb.RESUME, host, true, null).toJson());
+  }
+
+  /** The retry is asked for twice, and an instance is killed while it runs. */
+  private void retryAJob(Jvm victim) throws IOException {
+    SteeredJobs jobs = rig.steered;
+    String id = jobs.newId();
+    jobs.breakSome(id);
+    jobs.sendEvents(id);
+    watch.until(
+        "the job to end",
+        () -> jobs.status(id).filter(job -> job.state() == JobStatus.State.DONE).isPresent());
+    watch.during(Duration.ZERO);
+    assertThat(jobs.answers(id, Answer.Kind.FAILURES)).hasSize(SteeredJobs.BROKEN);
+    rig.site.broken.clear();
+    jobs.send(Control.of(Control.Verb.RETRY, id).toJson());
+    jobs.send(Control.of(Control.Verb.RETRY, id).toJson());
+    watch.during(upTo(Duration.ofMillis(500)));
+    strike(Fault.KILL, victim);
   }
 
   /** The victim is a leader, and it stays away until answers have flowed without it. */
@@ -140,7 +182,8 @@ final class Strikes {
     gates.forEach(Site.Gate::open);
     workload.sendMore();
     watch.during(SHORTEST_OUTAGE);
-    List<Fault> others = rig.settings.kinds().stream().filter(k -> k != Fault.HOST_OUTAGE).toList();
+    List<Fault> others =
+        rig.settings.kinds().stream().filter(k -> k.compareTo(Fault.HOST_OUTAGE) < 0).toList();
     if (outages % 4 != 0 && !others.isEmpty()) {
       strike(
           others.get(Math.floorMod(rig.settings.seed() + duringOutages++, others.size())),

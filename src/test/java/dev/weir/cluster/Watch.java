@@ -23,12 +23,19 @@ import org.apache.kafka.common.errors.RetriableException;
 final class Watch implements AutoCloseable {
   private final Deployment weir;
   private final Checklist checklist;
+  private final SteeredJobs steered;
   private final List<Jvm> processes;
   private final FaultSettings settings;
   private final TopicReader outputs;
   private int samples;
 
-  Watch(Deployment weir, Checklist checklist, List<Jvm> processes, FaultSettings settings) {
+  Watch(
+      Deployment weir,
+      Checklist checklist,
+      SteeredJobs steered,
+      List<Jvm> processes,
+      FaultSettings settings) {
+    this.steered = steered;
     this.weir = weir;
     this.checklist = checklist;
     this.processes = processes;
@@ -93,7 +100,13 @@ final class Watch implements AutoCloseable {
    */
   private void sampleLag() {
     Map<TopicPartition, Long> committed = weir.committed();
-    outputs.read(record -> checklist.check(answer(record)));
+    outputs.read(
+        record -> {
+          Answer answer = answer(record);
+          if (!steered.take(answer)) {
+            checklist.check(answer);
+          }
+        });
     committed.forEach(
         (input, offset) -> {
           long answered = checklist.answered(input.partition());

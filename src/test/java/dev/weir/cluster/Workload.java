@@ -146,7 +146,7 @@ final class Workload {
     return Json.object().put("url", url).put("recipe", recipe).toString();
   }
 
-  private Expected expected(int n) {
+  Expected expected(int n) {
     String id = "" + n;
     return switch (shape(n)) {
       case PAGE -> new Expected(List.<JsonNode>of(TextNode.valueOf(id)), false);

@@ -29,6 +29,7 @@ import dev.weir.recipe.extract.Extractor;
 import dev.weir.recipe.value.Page;
 import dev.weir.stage.admit.Admission;
 import dev.weir.stage.admit.Events;
+import dev.weir.stage.batch.BatchNews;
 import dev.weir.stage.crawl.CrawlStage;
 import dev.weir.stage.frontier.pace.Dispatcher;
 import dev.weir.stage.frontier.pace.Politeness;
@@ -36,9 +37,13 @@ import dev.weir.stage.frontier.queue.FetchStage;
 import dev.weir.stage.frontier.queue.OutboxBudget;
 import dev.weir.stage.frontier.queue.QueueSummary;
 import dev.weir.stage.frontier.queue.StageResources;
+import dev.weir.stage.job.BatchCommand;
+import dev.weir.stage.job.Job;
 import dev.weir.stage.job.PageTask;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import dev.weir.stage.job.outgoing.TaskRecords;
+import dev.weir.stage.job.progress.BatchRecord;
+import dev.weir.stage.job.progress.ClosedFailures;
 import dev.weir.stage.store.MemoryTable;
 import dev.weir.step.Steps;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
@@ -47,11 +52,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -80,7 +89,13 @@ final class Simulator {
   final List<JsonNode> failures = new ArrayList<>();
   final List<JsonNode> done = new ArrayList<>();
   final List<Asked> requests = new ArrayList<>();
+
+  /** What the jobs topic has, by batch. */
+  final Map<String, BatchRecord> records = new HashMap<>();
+
+  final Set<String> closedFailures = new HashSet<>();
   final Random random;
+  Admission admission = Events.ADMISSION;
   long now = 1_700_000_000 * SECOND;
   long unanswered;
   Politeness politeness = new Politeness(16, 4, Duration.ZERO);
@@ -97,13 +112,18 @@ final class Simulator {
   /** A page {@code /N/...} has N links. */
   Function<String, String> hostOfLink = path -> "a.test";
 
+  /** The Content-Type of the pages that a crawl finds. */
+  String crawledType = "image/png";
+
   private final Deque<byte[]> frontierTopic = new ArrayDeque<>();
   private final Deque<byte[]> crawlTopic = new ArrayDeque<>();
   private final NavigableMap<Long, Runnable> timers = new TreeMap<>();
   private final List<Throwable> crashes = new ArrayList<>();
   private FetchStage partition;
   private CrawlStage crawl;
+  private final BatchNews news = new BatchNews(() -> now / 1_000_000);
   private long offset;
+  private long crawlOffset;
 
   record Asked(String host, String path, long time) {}
 
@@ -168,11 +188,10 @@ final class Simulator {
             () -> now += 1000,
             () -> windowBytes,
             () -> hosts);
-    partition = new FetchStage(shared, queues, this::route, job -> unanswered--, closed -> {});
+    partition =
+        new FetchStage(shared, queues, this::route, this::answered, news::ended, closed -> {});
 
-    crawl =
-        new CrawlStage(
-            jobs, Events.LIMITS, this::route, job -> unanswered--, () -> now / 1_000_000);
+    crawl = new CrawlStage(jobs, Events.LIMITS, this::route, this::answered, () -> now / 1_000_000);
   }
 
   void send(String event) {
@@ -181,12 +200,25 @@ final class Simulator {
 
   void sendAt(int inputPartition, long timestamp, String event) {
     Admission.Decision decision =
-        Events.ADMISSION.admit(
+        admission.admit(
             new Admission.Input(
                 inputPartition, offset, offset, timestamp, null, event.getBytes(UTF_8), List.of()));
     offset++;
     unanswered += decision.admitted() ? 1 : 0;
+    if (decision.batch() != null) {
+      decision.news().accept(news.of(decision.batch()));
+    }
     decision.records().forEach(this::route);
+    commit();
+  }
+
+  private void answered(Job job) {
+    unanswered -= job.retried() ? 0 : 1;
+    news.answered(job);
+  }
+
+  private void commit() {
+    news.take(key -> 0, (value, only) -> crawlTopic.add(value));
   }
 
   /** Stores all that has been sent, before any tick. */
@@ -212,7 +244,7 @@ final class Simulator {
       }
       case 1 -> {
         if (!crawlTopic.isEmpty()) {
-          crawl.accept(crawlTopic.remove());
+          crawl.accept(crawlTopic.remove(), crawlOffset++);
         } else if (crawl.hasChores()) {
           crawl.doChore();
         }
@@ -234,6 +266,7 @@ final class Simulator {
         }
       }
     }
+    commit();
   }
 
   /** Fails if the condition does not hold within two hours on the fake clock. */
@@ -297,7 +330,7 @@ final class Simulator {
   private Response response(FetchRequest fetch, int status) {
     HttpHeaders headers =
         new DefaultHttpHeaders()
-            .set("Content-Type", fetch.documentsOnly() ? "image/png" : "text/html");
+            .set("Content-Type", fetch.documentsOnly() ? crawledType : "text/html");
     if (status == 429 && retryAfter != null) {
       headers.set("Retry-After", retryAfter.toMillis() / 1000.0);
     }
@@ -335,8 +368,21 @@ final class Simulator {
     return output.end();
   }
 
+  private void publish(byte[] key, byte[] value) {
+    if (value.length == 0) {
+      records.keySet().removeIf(batch -> Arrays.equals(key, BatchCommand.key(batch)));
+    } else if (key.length == BatchCommand.KEY_BYTES) {
+      BatchRecord record = BatchRecord.FORMAT.read(value);
+      records.put(record.batch, record);
+    } else {
+      closedFailures.addAll(ClosedFailures.FORMAT.read(value).ids());
+    }
+  }
+
   private void route(OutgoingRecord record) {
+    news.sent(record);
     switch (record.channel()) {
+      case JOBS -> publish(record.key(), record.value());
       case FRONTIER -> frontierTopic.add(record.value());
       case CRAWL -> crawlTopic.add(record.value());
       case RESULTS -> results.add(Json.read(record.value()));

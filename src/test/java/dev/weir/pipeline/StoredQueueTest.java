@@ -29,7 +29,8 @@ class StoredQueueTest extends Scraping {
             table,
             out ->
                 answers.add(Json.read(out.value()).get("id").asText() + " " + out.reason().json()),
-            job -> {});
+            job -> {},
+            task -> {});
   }
 
   private void finish() {

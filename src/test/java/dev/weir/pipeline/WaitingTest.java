@@ -26,7 +26,7 @@ class WaitingTest extends Scraping {
   private final List<OutgoingRecord> answers = new ArrayList<>();
 
   private FetchStage open() {
-    return weir.work().stages().open(1, table, answers::add, job -> {});
+    return weir.work().stages().open(1, table, answers::add, job -> {}, task -> {});
   }
 
   private static void tickUntil(FetchStage stage, BooleanSupplier condition) {

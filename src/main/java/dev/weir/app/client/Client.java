@@ -1,100 +1,127 @@
 package dev.weir.app.client;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.app.ClusterException;
 import dev.weir.app.settings.ClusterSettings;
-import dev.weir.event.Event;
 import dev.weir.event.Flag;
 import dev.weir.event.Json;
-import dev.weir.input.InputException;
-import dev.weir.kafka.client.Progress;
-import dev.weir.kafka.client.Sender;
+import dev.weir.kafka.client.SharedSender;
 import dev.weir.kafka.client.Status;
+import dev.weir.kafka.client.TopicScan;
 import dev.weir.kafka.client.WatchTopics;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.topology.TopicNames;
+import dev.weir.stage.admit.InstanceOffer;
 import dev.weir.stage.watch.WatchStatus;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TimeoutException;
 
-/** Asks and steers a service through its cluster. It holds nothing open, and is for any thread. */
-public final class Client {
+/** The connection to a service's cluster, for any thread. It connects when it is first used. */
+public final class Client implements AutoCloseable {
   private static final String BUSY_MILLIS = "45000";
 
-  final Cluster cluster;
-  final TopicNames names;
+  public final Cluster cluster;
+  public final TopicNames names;
+  public final SharedSender sender;
+  private final Deque<TopicScan> idle = new ConcurrentLinkedDeque<>();
 
+  /** The last call has timed out, so the next first looks whether Kafka is there at all. */
+  private volatile boolean suspect;
+
+  /** For a command, which gives a busy broker time. */
   public Client(ClusterSettings settings) {
-    Cluster local = new Cluster("127.0.0.1:" + ClusterSettings.PORT, Map.of());
-    cluster = patient(Objects.requireNonNullElse(settings.named(), local));
-    names = settings.names();
+    this(patient(settings.namedOrLocal()), settings.names());
+  }
+
+  public Client(Cluster cluster, TopicNames names) {
+    this.cluster = cluster;
+    this.names = names;
+    sender = new SharedSender(cluster, names);
   }
 
   public Status status() {
-    return call(() -> Status.read(cluster, names));
-  }
-
-  /** How far the events with this id have come. */
-  public Progress progress(String id) {
-    return call(() -> Progress.read(cluster, names, id));
+    return scan(scan -> Status.read(scan, names));
   }
 
   /** Every watch that has a memory or a schedule. */
   public List<WatchStatus> watches() {
-    return call(new WatchTopics(cluster, names)::list);
+    return scan(scan -> WatchTopics.list(scan, names));
   }
 
-  /**
-   * Asks the service to stop every unfinished event with one of these ids.
-   *
-   * @return the ids that no event on the input topic has; they are cancelled all the same
-   */
-  public Set<String> cancel(List<String> ids) {
-    InputException.require(
-        ids.stream().allMatch(id -> id.length() <= Event.MAX_ID),
-        "an id has at most " + Event.MAX_ID + " characters");
-    command("cancel", ids);
-    return call(
-        () -> {
-          try {
-            return Progress.unknownIds(cluster, names, ids);
-          } catch (AuthorizationException mayOnlyWrite) {
-            return Set.of();
-          }
-        });
+  /** What each running instance has that events can name, the latest word last. */
+  public List<InstanceOffer> offers() {
+    return scan(scan -> Status.offers(scan, names));
   }
 
   /** Asks the service to empty the memory of a watch. */
   public void forget(String watch) {
-    command("forget", List.of(watch));
+    command(Json.object().put("forget", watch));
   }
 
-  private void command(String verb, List<String> subjects) {
-    try (Sender sender = new Sender(cluster, names)) {
-      subjects.forEach(subject -> sender.send(Json.object().put(verb, subject)));
-      sender.flush();
-    } catch (KafkaException e) {
-      throw explain(e);
-    }
+  /** Returns once the input topic has the control. */
+  public void command(ObjectNode control) {
+    scan(scan -> scan.requireTopic(names.urls()));
+    run(() -> sender.sendOne(null, control, Map.of()));
+  }
+
+  /** Reads topics, with Kafka clients that are kept for the next time. */
+  public <T> T scan(Function<TopicScan, T> reading) {
+    return call(
+        () -> {
+          TopicScan kept = idle.poll();
+          TopicScan scan = kept != null ? kept : new TopicScan(cluster);
+          try {
+            T read = reading.apply(scan);
+            idle.push(scan);
+            return read;
+          } catch (RuntimeException e) {
+            scan.close();
+            throw e;
+          }
+        });
+  }
+
+  /** As {@link #call}, for work that gives nothing. */
+  public void run(Runnable work) {
+    call(
+        () -> {
+          work.run();
+          return true;
+        });
   }
 
   /** Does work on the cluster, and puts Kafka's faults into plain words. */
-  <T> T call(Supplier<T> work) {
+  public <T> T call(Supplier<T> work) {
     try {
-      return work.get();
+      if (suspect && !cluster.listens()) {
+        throw new TimeoutException();
+      }
+      T result = work.get();
+      suspect = false;
+      return result;
     } catch (KafkaException e) {
       throw explain(e);
     }
   }
 
+  @Override
+  public void close() {
+    sender.close();
+    idle.forEach(TopicScan::close);
+  }
+
   /** A fault of Kafka's as a {@link ClusterException}, and any other as it is. */
-  RuntimeException explain(RuntimeException fault) {
+  public RuntimeException explain(RuntimeException fault) {
+    if (fault instanceof TimeoutException) {
+      suspect = true;
+    }
     if (fault instanceof TimeoutException && !cluster.listens()) {
       return new ClusterException(
           "Kafka at %s does not answer; start it or weir serve, or check %s"

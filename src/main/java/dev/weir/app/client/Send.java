@@ -7,6 +7,7 @@ import dev.weir.app.settings.ClusterSettings;
 import dev.weir.app.settings.InputSettings;
 import dev.weir.app.settings.QuerySettings;
 import dev.weir.app.settings.WatchSettings;
+import dev.weir.event.Control;
 import dev.weir.event.Event;
 import dev.weir.event.Flag;
 import dev.weir.event.Json;
@@ -22,7 +23,9 @@ import dev.weir.stage.job.outgoing.RecordLimits;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends an input as events to a service. */
@@ -78,20 +81,47 @@ public final class Send {
    */
   public static long events(Settings settings, Console console, LongConsumer sent) {
     Send send = new Send(settings);
-    Inputs inputs = settings.input().open(console);
-    inputs.summarize(entry -> {});
-    Client client = new Client(settings.cluster());
-    return client.call(() -> send.all(inputs, client, sent));
+    Inputs inputs = send.open(console);
+    try (Client client = new Client(settings.cluster())) {
+      return client.call(() -> send.all(inputs, client, event -> Map.of(), sent));
+    }
   }
 
-  private long all(Inputs inputs, Client client, LongConsumer sent) {
+  /** As {@link #events}, and then waits until all of them are answered. */
+  public static AnswerWait.Outcome andWait(Settings settings, Console console, LongConsumer sent) {
+    Send send = new Send(settings);
+    InputException.require(
+        settings.watch().every() == null,
+        "--wait and --every conflict, since a schedule never ends");
+    Inputs inputs = send.open(console);
+    try (Client client = new Client(settings.cluster());
+        AnswerWait answers = client.call(() -> new AnswerWait(client, console.err()))) {
+      return client.call(
+          () -> {
+            send.all(inputs, client, answers::expect, sent);
+            return answers.await(Stream.ofNullable(send.query).toList());
+          });
+    }
+  }
+
+  private Inputs open(Console console) {
+    Inputs inputs = settings.input().open(console);
+    inputs.summarize(entry -> {});
+    return inputs;
+  }
+
+  private long all(
+      Inputs inputs,
+      Client client,
+      Function<ObjectNode, Map<String, String>> headers,
+      LongConsumer sent) {
     try (Sender sender = new Sender(client.cluster, client.names);
         EntryReader reader = inputs.open()) {
       long count = 0;
       try {
         for (Entry entry; (entry = reader.next()) != null; count++) {
           fill(entry.event());
-          entry(sender, entry);
+          entry(sender, entry, headers.apply(entry.event()));
         }
       } finally {
         sender.flush();
@@ -102,8 +132,8 @@ public final class Send {
   }
 
   /** Sends one entry as it is, or throws an {@link InputException} that names its place. */
-  public static void entry(Sender sender, Entry entry) {
-    if (!sender.send(entry.event())) {
+  public static void entry(Sender sender, Entry entry, Map<String, String> headers) {
+    if (!sender.send(entry.event(), headers)) {
       throw new InputException(
           "%s: the event is far over the limit of %s"
               .formatted(entry.place(), Units.showSize(RecordLimits.EVENT)));
@@ -111,7 +141,7 @@ public final class Send {
   }
 
   private void fill(ObjectNode event) {
-    if (event.has("cancel") || event.has("forget")) {
+    if (Control.isOne(event)) {
       return;
     }
     WatchSettings.fill(event, watch);

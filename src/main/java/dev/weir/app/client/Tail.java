@@ -10,6 +10,7 @@ import dev.weir.event.Flag;
 import dev.weir.input.InputException;
 import dev.weir.input.settings.RecipeFile;
 import dev.weir.kafka.client.Receiver;
+import dev.weir.kafka.topology.TopicNames;
 import dev.weir.output.Destination;
 import dev.weir.output.KeyCheck;
 import dev.weir.output.Outputs;
@@ -41,14 +42,38 @@ public final class Tail implements AutoCloseable {
    * @param id only the outputs of the events with this id
    * @param recipe only those of the events that name this recipe
    * @param fromEnd only what comes from now on
-   * @param skipLost goes on filling a table although records after its position are gone
+   * @param skipLost goes on filling a table, or posting, although records after its position are
+   *     gone
    */
   public record Selection(
       boolean changes,
       @Nullable String id,
       @Nullable String recipe,
       boolean fromEnd,
-      boolean skipLost) {}
+      boolean skipLost) {
+    Channel channel() {
+      return changes ? Channel.CHANGES : Channel.RESULTS;
+    }
+
+    /**
+     * A table stores these words, and a webhook's group is named for them, to know the same tail
+     * again.
+     */
+    String source(TopicNames names) {
+      return names.topic(channel())
+          + (id == null ? "" : " with --id " + id)
+          + (recipe == null ? "" : " with " + Flag.RECIPE_NAME + " " + recipe);
+    }
+
+    void narrow(Receiver receiver) {
+      if (id != null) {
+        receiver.only(id);
+      }
+      if (recipe != null) {
+        receiver.onlyRecipe(recipe);
+      }
+    }
+  }
 
   /**
    * What to read, and where to write it.
@@ -75,23 +100,19 @@ public final class Tail implements AutoCloseable {
   /** Checks the settings, opens the outputs, and finds the place to start from. */
   public Tail(Settings settings, Console console) {
     Selection selection = settings.selection();
-    Channel main = selection.changes() ? Channel.CHANGES : Channel.RESULTS;
-    Outputs.Options options = outputs(settings, main);
+    Outputs.Options options = outputs(settings);
     Destination.Database table =
         options.destination() instanceof Destination.Database database ? database : null;
     notices = console.err();
-    client = new Client(settings.cluster());
+    client = parts.add(new Client(settings.cluster()));
     try {
       receiver =
           parts.add(
               new Receiver(
-                  client.cluster, client.names, List.of(main, Channel.FAILURES, Channel.DONE)));
-      if (selection.id() != null) {
-        receiver.only(selection.id());
-      }
-      if (selection.recipe() != null) {
-        receiver.onlyRecipe(selection.recipe());
-      }
+                  client.cluster,
+                  client.names,
+                  List.of(selection.channel(), Channel.FAILURES, Channel.DONE)));
+      selection.narrow(receiver);
       if (table != null && !selection.skipLost()) {
         TailCheckpoints.checkAhead(receiver, table);
       }
@@ -112,7 +133,7 @@ public final class Tail implements AutoCloseable {
     }
   }
 
-  private static Outputs.Options outputs(Settings settings, Channel main) {
+  private static Outputs.Options outputs(Settings settings) {
     Selection selection = settings.selection();
     OutputSettings output = settings.output();
     Recipe recipe = settings.recipe() == null ? null : RecipeFile.load(settings.recipe());
@@ -120,17 +141,11 @@ public final class Tail implements AutoCloseable {
     if (selection.changes() && settings.key() != null) {
       throw new InputException("--key and --changes conflict; each change gets a row of its own");
     }
-    // A table stores these words, to know the same tail again.
-    String source =
-        settings.cluster().names().topic(main)
-            + (selection.id() == null ? "" : " with --id " + selection.id())
-            + (selection.recipe() == null
-                ? ""
-                : " with " + Flag.RECIPE_NAME + " " + selection.recipe());
+    String source = selection.source(settings.cluster().names());
     Destination destination =
         selection.changes() ? output.forChanges(source) : output.forResults(settings.key(), source);
     if (selection.skipLost() && !(destination instanceof Destination.Database)) {
-      throw new InputException("--skip-lost needs a database as --output");
+      throw new InputException("--skip-lost needs --post, or a database as --output");
     }
     Columns columns =
         recipe == null ? new Columns(null, settings.keep()) : Columns.of(recipe, settings.keep());

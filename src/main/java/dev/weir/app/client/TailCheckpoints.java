@@ -10,13 +10,7 @@ import dev.weir.output.Outputs;
 import dev.weir.output.database.DatabaseException;
 import dev.weir.output.terminal.Terminal;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class TailCheckpoints {
   private static final long INTERVAL_NANOS = Duration.ofMillis(500).toNanos();
-  private static final Duration FIRST_WAIT = Duration.ofMillis(500);
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
   private final Receiver receiver;
   private final Outputs outputs;
@@ -37,8 +29,8 @@ final class TailCheckpoints {
   private ObjectNode saved;
   private long savedAt;
 
-  /** How long to wait before the next try. Only a commit makes it short again. */
-  private Duration backOff = FIRST_WAIT;
+  /** Only a commit makes it short again. */
+  private final BackOff backOff = new BackOff();
 
   /** The fault that the user was last told of, or null while the database works. */
   private @Nullable String outage;
@@ -114,7 +106,7 @@ final class TailCheckpoints {
         outage = fault.getMessage();
         notices.line("weir: " + outage + "; trying again until it works, and losing nothing");
       }
-      boolean stopped = waitFor(stop);
+      boolean stopped = backOff.waitFor(Duration.ZERO, stop);
       try {
         outputs.reconnect();
       } catch (DatabaseException again) {
@@ -143,28 +135,12 @@ final class TailCheckpoints {
     return Json.canonical(position).equals(Json.canonical(stored));
   }
 
-  /** Waits out the back-off, and says whether {@code stop} has cut that short. */
-  private boolean waitFor(Future<?> stop) {
-    Duration wait = backOff;
-    backOff = Collections.min(List.of(wait.multipliedBy(2), LONGEST_WAIT));
-    try {
-      stop.get(wait.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (TimeoutException e) {
-      return false;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    } catch (ExecutionException | CancellationException e) {
-      // However it has ended, it is done.
-    }
-    return true;
-  }
-
   private void endOutage() {
     if (outage != null) {
       notices.line("Writing to " + table + " again.");
     }
     outage = null;
-    backOff = FIRST_WAIT;
+    backOff.reset();
   }
 
   private void acceptOrRefuse(String loss, boolean accepted) {

@@ -42,7 +42,7 @@ public final class DryRun implements AutoCloseable {
     this.listener = listener;
     this.workers = workers;
     Consumer<Job> answered = job -> unanswered--;
-    fetch = workers.stages().open(0, queues, records::add, answered);
+    fetch = workers.stages().open(0, queues, records::add, answered, task -> {});
     crawl = new CrawlStage(jobs, limits, records::add, answered, System::currentTimeMillis);
   }
 
@@ -79,7 +79,7 @@ public final class DryRun implements AutoCloseable {
         if (record.channel() == OutgoingRecord.Channel.FRONTIER) {
           fetch.accept(record.value());
         } else if (record.channel() == OutgoingRecord.Channel.CRAWL) {
-          crawl.accept(record.value());
+          crawl.accept(record.value(), 0);
         }
       }
       fetch.tick();

@@ -20,6 +20,7 @@ import dev.weir.stage.admit.Defaults;
 import dev.weir.stage.job.PageTask;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import dev.weir.stage.job.outgoing.RecordLimits;
+import dev.weir.stage.job.progress.Batching;
 import dev.weir.stage.store.Table;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -45,12 +46,15 @@ public record Wiring(
       Map.of("log.retention.ms", "-1", "log.segment.bytes", "67108864");
 
   /** Starts the instance of a single run: one partition, on an embedded broker of its own. */
-  public Instance run(DataFolder data) throws IOException {
+  public Instance run(DataFolder data, Batching batching) throws IOException {
     CompletableFuture<Fetcher> fetcher = warmUp(data);
     Cluster cluster = parts.add(new EmbeddedBroker(data.broker(), 0, RUN_BROKER)).cluster();
     TopicNames names = new TopicNames(ClusterSettings.NAME);
     return start(
-        cluster, new EngineSettings(names, 1, setup.maxResult(), defaults, false), data, fetcher);
+        cluster,
+        new EngineSettings(names, 1, setup.maxResult(), defaults, batching, false),
+        data,
+        fetcher);
   }
 
   /**
@@ -66,7 +70,8 @@ public record Wiring(
         outside != null
             ? outside
             : parts.add(new EmbeddedBroker(data.broker(), port, EmbeddedBroker.SYNCED)).cluster();
-    var settings = new EngineSettings(names, partitions, setup.maxResult(), defaults, true);
+    var settings =
+        new EngineSettings(names, partitions, setup.maxResult(), defaults, Batching.BY_ID, true);
     return start(cluster, settings, data, fetcher);
   }
 

@@ -42,7 +42,7 @@ final class Collector {
   boolean collect(Feeder feeder, OptionalLong totalAhead, Future<?> stop, Run.Observer observer) {
     Engine engine = instance.engine();
     long idlePolls = 0;
-    while (engine.finished() < feeder.total().orElse(Long.MAX_VALUE)) {
+    while (!feeder.isAnswered()) {
       boolean any = receiver.poll(idlePolls < 5 ? BUSY_POLL : IDLE_POLL, this::write);
       idlePolls = any ? 0 : idlePolls + 1;
       outputs.flush();

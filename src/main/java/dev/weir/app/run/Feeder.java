@@ -12,6 +12,7 @@ import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.kafka.engine.Engine;
 import dev.weir.output.rerun.RetriedFailures;
 import java.time.Duration;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
@@ -29,22 +30,51 @@ final class Feeder implements AutoCloseable {
   private final @Nullable StateFile memory;
   private final RetriedFailures retried;
   private final ReadAhead readAhead;
+  private final boolean retrying;
   private final CompletableFuture<Long> fed;
   private volatile boolean closed;
 
   /** Starts feeding. {@code retried} is told of each failure record in the input. */
-  Feeder(RunPlan plan, Instance instance, @Nullable StateFile memory, RetriedFailures retried) {
+  Feeder(
+      RunPlan plan,
+      Instance instance,
+      @Nullable StateFile memory,
+      @Nullable RunRetry retry,
+      RetriedFailures retried) {
     this.plan = plan;
     this.instance = instance;
     this.memory = memory;
     this.retried = retried;
     readAhead = new ReadAhead(System.nanoTime(), instance.engine().finished());
-    fed = CompletableFuture.supplyAsync(this::feed, job -> BackgroundDuty.once("input", job));
+    retrying = retry != null && retry.isRetrying();
+    fed =
+        CompletableFuture.supplyAsync(
+            retry != null && retrying ? () -> feed(retry) : this::feed,
+            job -> BackgroundDuty.once("input", job));
   }
 
-  /** The number of events once all are sent. Throws whatever has stopped that. */
+  /** The number of events once all are sent, if that says how far a run has come. */
   OptionalLong total() {
-    return fed.isDone() ? OptionalLong.of(fed.join()) : OptionalLong.empty();
+    return fed.isDone() && !retrying ? OptionalLong.of(fed.join()) : OptionalLong.empty();
+  }
+
+  /** Whether all events are sent and answered. Throws whatever has stopped the sending. */
+  boolean isAnswered() {
+    long finished = instance.engine().finished();
+    // A retry sends some events again by itself.
+    return fed.isDone()
+        && finished >= fed.join()
+        && (!retrying || finished >= instance.engine().inputEnd());
+  }
+
+  private long feed(RunRetry retry) {
+    try (Sender sender = new Sender(instance.cluster(), instance.names())) {
+      if (sender.held() == 0) {
+        retry.sendTo(instance, sender);
+        sender.flush();
+      }
+      return 1;
+    }
   }
 
   private long feed() {
@@ -61,7 +91,7 @@ final class Feeder implements AutoCloseable {
           while (count % 256 == 0 && !closed && isTooFarAhead(count)) {
             LockSupport.parkNanos(PAUSE_NANOS);
           }
-          Send.entry(sender, entry);
+          Send.entry(sender, entry, Map.of());
         }
       }
       sender.flush();

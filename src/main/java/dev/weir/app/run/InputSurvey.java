@@ -2,6 +2,7 @@ package dev.weir.app.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Control;
 import dev.weir.event.Event;
 import dev.weir.event.Fault;
 import dev.weir.event.Flag;
@@ -79,6 +80,9 @@ final class InputSurvey {
           entry.place() + ": every needs a service; use weir send, or repeat the run from cron");
     } else if (event.has("forget")) {
       throw new InputException(entry.place() + ": use weir forget NAME --state DIR");
+    } else if (Control.isOne(event) && !event.has("cancel")) {
+      throw new InputException(
+          entry.place() + ": only a service takes a pause, a resume or a retry");
     } else if (!watching && event.hasNonNull("watch")) {
       throw new InputException(
           entry.place() + ": the event has a watch; give --watch NAME and --state DIR");

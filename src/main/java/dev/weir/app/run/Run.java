@@ -21,6 +21,7 @@ import dev.weir.output.report.Summary;
 import dev.weir.output.report.Tally;
 import dev.weir.page.runtime.Meters;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
+import dev.weir.stage.job.progress.Batching;
 import dev.weir.stage.watch.WatchStatus;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -69,6 +70,7 @@ public final class Run implements AutoCloseable {
   private final RunPlan plan;
   private final @Nullable RunState state;
   private final @Nullable StateFile memory;
+  private final @Nullable RunRetry retry;
   private final Outputs outputs;
   private final ExpectedFields expected;
   private final List<String> watchWarnings = new ArrayList<>();
@@ -85,14 +87,18 @@ public final class Run implements AutoCloseable {
     expected = new ExpectedFields(plan.queries());
     try {
       memory = settings.state() == null ? null : files.add(StateFile.open(settings.state()));
-      state = plan.openState(settings.mode());
+      state = plan.openState(settings.mode(), settings.retry());
       if (state != null) {
         files.add(state);
       }
       if (memory != null) {
         memory.claimFor(state);
       }
+      retry = state == null ? null : new RunRetry(plan, state, settings.retry());
       outputs = files.add(new Outputs(plan.outputs(), console.out(), console.err(), state));
+      if (retry != null) {
+        retry.begin(outputs.retried());
+      }
     } catch (IOException | RuntimeException e) {
       files.closeAfter(e);
       throw e;
@@ -113,9 +119,11 @@ public final class Run implements AutoCloseable {
     BrokerFailure brokerFailure = BrokerFailure.watch(data, brokerHalted);
     Instance instance = null;
     boolean answered;
+    List<String> report;
     try {
       instance = start(data);
       answered = feedAndCollect(instance, stop, observer);
+      report = answered ? finish(instance, summary) : summary.lines();
     } catch (IOException | ClusterException e) {
       if (OutputException.lackOfSpace(e) != null) {
         throw new OutputException(data.toString(), new IOException(e));
@@ -129,7 +137,7 @@ public final class Run implements AutoCloseable {
       }
     }
     endOutputs(answered);
-    return outcome(answered, summary);
+    return outcome(answered, summary, report);
   }
 
   private Instance start(Path data) throws IOException {
@@ -138,12 +146,12 @@ public final class Run implements AutoCloseable {
       new UnsyncedData(locked.root()).begin();
     }
     return new Wiring(plan.setup(), plan.defaults(), plan.hosts(), Meters.NONE, engineParts)
-        .run(locked);
+        .run(locked, retry == null ? Batching.NONE : retry.batching());
   }
 
   private boolean feedAndCollect(Instance instance, Future<?> stop, Observer observer) {
     try {
-      Feeder feeder = engineParts.add(new Feeder(plan, instance, memory, outputs.retried()));
+      Feeder feeder = engineParts.add(new Feeder(plan, instance, memory, retry, outputs.retried()));
       Receiver receiver =
           engineParts.add(new Receiver(instance.cluster(), instance.names(), topics()));
       if (state != null && state.resumed() && !receiver.seek(outputs.position())) {
@@ -152,7 +160,11 @@ public final class Run implements AutoCloseable {
       }
       boolean answered =
           new Collector(instance, receiver, outputs, expected)
-              .collect(feeder, plan.total(), stop, observer);
+              .collect(
+                  feeder,
+                  retry != null && retry.isRetrying() ? OptionalLong.empty() : plan.total(),
+                  stop,
+                  observer);
       if (answered && memory != null) {
         // No change may be remembered before it is safely written.
         outputs.finish();
@@ -166,6 +178,24 @@ public final class Run implements AutoCloseable {
     }
   }
 
+  /** Ends the outputs, and saves what a retry needs. Returns the summary of this run alone. */
+  private List<String> finish(Instance instance, Summary summary) throws IOException {
+    if (retry != null) {
+      retry.carryOver(outputs);
+    }
+    outputs.finish();
+    List<String> lines = summary.lines();
+    if (retry != null) {
+      retry.countEarlier(outputs.tally());
+      try {
+        retry.save(instance, outputs.tally());
+      } catch (KafkaException e) {
+        throw ClusterException.of(instance.cluster(), e);
+      }
+    }
+    return lines;
+  }
+
   private List<Channel> topics() {
     return memory == null
         ? List.of(Channel.RESULTS, Channel.FAILURES, Channel.DONE)
@@ -175,11 +205,9 @@ public final class Run implements AutoCloseable {
   /** A stopped run can go on later, unless its input was a pipe. */
   private void endOutputs(boolean answered) {
     boolean pipe = plan.inputs().hasPipe();
-    if (answered) {
-      outputs.finish();
-    } else if (pipe) {
+    if (!answered && pipe) {
       outputs.abandon();
-    } else {
+    } else if (!answered) {
       outputs.pause();
     }
     if (state != null && (answered || pipe)) {
@@ -189,9 +217,9 @@ public final class Run implements AutoCloseable {
     }
   }
 
-  private Outcome outcome(boolean answered, Summary summary) {
+  private Outcome outcome(boolean answered, Summary summary, List<String> lines) {
     Tally tally = outputs.tally();
-    List<String> report = new ArrayList<>(summary.lines());
+    List<String> report = new ArrayList<>(lines);
     if (memory != null) {
       report.addAll(summary.changeLines());
     }

@@ -11,6 +11,7 @@ import dev.weir.input.source.Inputs;
 import dev.weir.output.Destination;
 import dev.weir.output.KeyCheck;
 import dev.weir.output.Outputs;
+import dev.weir.output.file.OutputFile;
 import dev.weir.output.file.RunState;
 import dev.weir.output.report.MinFill;
 import dev.weir.recipe.query.Query;
@@ -53,6 +54,15 @@ record RunPlan(
       throw new InputException("--resume needs the --output FILE of the interrupted run");
     }
     Inputs inputs = settings.input().open(console);
+    if (settings.retry()) {
+      InputException.require(
+          watch == null, "--retry and --watch conflict; run the watch again instead");
+      InputException.require(
+          !inputs.hasPipe(), "--retry needs the run's input again, so it cannot be a pipe");
+      InputException.require(
+          destination instanceof Destination.Database || (file != null && OutputFile.isFile(file)),
+          "--retry needs the --output of the run that has failures");
+    }
     if (file != null) {
       inputs.refuseToOverwrite(file, "--output");
     }
@@ -67,7 +77,7 @@ record RunPlan(
     survey.queries().forEach(setup::checkFiles);
     Outputs.Options outputs =
         Outputs.Options.of(destination, survey.columns(), failures, watch != null)
-            .reading(survey.kind());
+            .reading(settings.retry() ? Outputs.Input.FAILURES : survey.kind());
     List<MinFill> minFills = checkFields(settings.minFills(), outputs, survey);
     setup.checkProxy(survey.firstUrl());
     return new RunPlan(
@@ -98,11 +108,12 @@ record RunPlan(
   }
 
   /** Takes the folder from which the run can be resumed. Null if its output allows for none. */
-  @Nullable RunState openState(RunState.Mode mode) {
+  @Nullable RunState openState(RunState.Mode mode, boolean retries) {
+    String work = retries ? fingerprint + " retry" : fingerprint;
     if (outputs.destination() instanceof Destination.Database database) {
-      return RunState.open(database.target(), mode, fingerprint);
+      return RunState.open(database.target(), mode, work);
     }
     Path file = outputs.destination().file();
-    return file == null ? null : RunState.open(file, mode, fingerprint);
+    return file == null ? null : RunState.open(file, mode, work);
   }
 }

@@ -165,7 +165,9 @@ public final class StateFile implements AutoCloseable {
   void sendTo(WatchTopics topics) {
     try (Statement sql = connection.createStatement();
         ResultSet rows = sql.executeQuery("SELECT key, value FROM memory")) {
-      topics.restore(Stream.iterate(next(rows), Objects::nonNull, last -> next(rows)).iterator());
+      topics.restore(
+          Stream.iterate(next(rows), Objects::nonNull, last -> next(rows)).iterator(),
+          WatchCommand.Restore::new);
     } catch (SQLException e) {
       throw failed(dir, e);
     }

@@ -8,6 +8,8 @@ import dev.weir.limit.ResidentMemory;
 import dev.weir.page.runtime.Meters;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.value.Page;
+import dev.weir.stage.admit.Defaults;
+import dev.weir.stage.admit.InstanceOffer;
 import dev.weir.stage.job.outgoing.MissingFields;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import io.micrometer.core.instrument.Counter;
@@ -86,6 +88,10 @@ public final class Metrics implements Meters {
   /** Takes the recipes that are in use from now on. */
   void follow(Map<String, Query> named) {
     recipes.follow(named);
+  }
+
+  InstanceOffer offer(Defaults defaults) {
+    return recipes.offer(defaults);
   }
 
   /** Adds the gauges of a started engine. */

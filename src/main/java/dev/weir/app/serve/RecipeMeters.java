@@ -1,13 +1,20 @@
 package dev.weir.app.serve;
 
+import dev.weir.recipe.OutputSpec;
+import dev.weir.recipe.Recipe;
 import dev.weir.recipe.query.Query;
+import dev.weir.stage.admit.Defaults;
+import dev.weir.stage.admit.InstanceOffer;
+import dev.weir.stage.admit.RecipeCatalog;
 import dev.weir.stage.job.outgoing.MissingFields;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -34,6 +41,42 @@ final class RecipeMeters {
               (field, counter) ->
                   counter.increment(gaps.whole() || gaps.fields().contains(field) ? 1 : 0));
     }
+  }
+
+  /** What events can name here, with the counts of each recipe. */
+  InstanceOffer offer(Defaults defaults) {
+    List<InstanceOffer.Offered> ready = new ArrayList<>();
+    List<String> waiting = new ArrayList<>();
+    defaults
+        .recipes()
+        .entries()
+        .forEach(
+            (name, entry) -> {
+              if (entry instanceof RecipeCatalog.Ready inUse) {
+                ready.add(offered(inUse.recipe()));
+              } else if (entry instanceof RecipeCatalog.Pending) {
+                waiting.add(name);
+              }
+            });
+    return new InstanceOffer(
+        0, ready, waiting, defaults.plugins().names(), defaults.query() != null);
+  }
+
+  private InstanceOffer.Offered offered(Recipe recipe) {
+    Counters counters = recipes.get(recipe.name());
+    Map<String, Long> missing = new TreeMap<>();
+    if (counters != null) {
+      counters.missing().forEach((field, counter) -> missing.put(field, (long) counter.count()));
+    }
+    OutputSpec output = recipe.output();
+    return new InstanceOffer.Offered(
+        recipe.name(),
+        recipe.version(),
+        recipe.query().each(),
+        recipe.type().toJson(),
+        output == null ? null : output.topic(),
+        counters == null ? 0 : (long) counters.results().count(),
+        missing);
   }
 
   /** Adds the counters of new recipes and fields, and removes those of the ones that are gone. */

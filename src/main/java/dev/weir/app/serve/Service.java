@@ -7,6 +7,7 @@ import dev.weir.app.engine.HandleBudget;
 import dev.weir.app.engine.Instance;
 import dev.weir.app.engine.Setup;
 import dev.weir.app.engine.Wiring;
+import dev.weir.app.settings.ClusterSettings;
 import dev.weir.app.settings.ServeSettings;
 import dev.weir.input.InputException;
 import dev.weir.input.settings.RecipeFolder;
@@ -46,6 +47,7 @@ public final class Service implements AutoCloseable {
   private final Instance instance;
   private final @Nullable Monitor monitor;
   private final boolean embedded;
+  private final ClusterSettings named;
 
   /**
    * Checks the settings and starts. It waits for its cluster until the thread is interrupted.
@@ -64,6 +66,7 @@ public final class Service implements AutoCloseable {
     TopicNames names = settings.cluster().names();
     Cluster outside = settings.cluster().named();
     embedded = outside == null;
+    named = settings.cluster();
     Metrics metrics = new Metrics(Map.of());
     RecipeOutputs outputs = new RecipeOutputs(setup, names, registry(settings, outside));
     Path folder = settings.scrape().folders().recipes();
@@ -89,6 +92,7 @@ public final class Service implements AutoCloseable {
           new Wiring(fitted, defaults, page -> false, metrics, parts)
               .service(data, outside, settings.port(), names, partitions);
       metrics.watch(instance, followSites(setup), followRecipes(recipes));
+      instance.engine().offer(() -> metrics.offer(defaults));
     } catch (IOException | RuntimeException e) {
       parts.closeAfter(e);
       throw e;
@@ -136,6 +140,11 @@ public final class Service implements AutoCloseable {
             step,
             () -> {},
             instance.engine().failure()::complete));
+  }
+
+  /** What a client needs to reach the service, also on an embedded broker. */
+  public ClusterSettings cluster() {
+    return new ClusterSettings(instance.cluster().bootstrap(), named.config(), named.name());
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.topology.TopicNames;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,13 @@ public record ClusterSettings(@Nullable String bootstrap, @Nullable Path config,
           Flag.NAME + " may hold up to 100 letters, digits, dots, dashes and _");
     }
     return new TopicNames(name);
+  }
+
+  /**
+   * The cluster that the settings name, or else the embedded broker of a service on this machine.
+   */
+  public Cluster namedOrLocal() {
+    return Objects.requireNonNullElse(named(), new Cluster("127.0.0.1:" + PORT, Map.of()));
   }
 
   /** The cluster that the settings name, or null if they name none. */

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param minFills the least share of results with a value in a field, such as {@code price=90%}
  * @param resume goes on with an interrupted run to the same output
  * @param restart forgets such a run
+ * @param retry loads what failed in the last finished run to the same output, and adds to that
  */
 public record RunSettings(
     ScrapeSettings scrape,
@@ -26,7 +27,8 @@ public record RunSettings(
     @Nullable Path state,
     List<String> minFills,
     boolean resume,
-    boolean restart) {
+    boolean restart,
+    boolean retry) {
   public RunSettings {
     minFills = List.copyOf(minFills);
   }

@@ -1,6 +1,7 @@
 package dev.weir.app.settings;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Control;
 import dev.weir.event.Json;
 import dev.weir.event.WatchSpec;
 import dev.weir.input.InputException;
@@ -48,7 +49,7 @@ public record WatchSettings(
 
   /** Writes the watch into an event, where that has no such setting itself. */
   public static void fill(ObjectNode event, @Nullable ObjectNode watch) {
-    if (watch == null || event.has("cancel") || event.has("forget")) {
+    if (watch == null || Control.isOne(event)) {
       return;
     } else if (event.get("watch") instanceof ObjectNode own) {
       watch.forEachEntry(own::putIfAbsent);

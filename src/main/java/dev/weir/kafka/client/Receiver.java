@@ -19,11 +19,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +75,11 @@ public final class Receiver implements AutoCloseable {
 
   /** Hands over the records that come within the wait, and says whether there were any. */
   public boolean poll(Duration wait, BiConsumer<Channel, byte[]> reader) {
+    return pollAnswers(wait, answer -> reader.accept(answer.channel(), answer.json()));
+  }
+
+  /** As {@link #poll}, for a reader that needs more than the value. */
+  public boolean pollAnswers(Duration wait, Consumer<Answer> reader) {
     ConsumerRecords<byte[], byte[]> records = consumer.poll(wait);
     for (ConsumerRecord<byte[], byte[]> record : records) {
       Channel channel = channels.get(record.topic());
@@ -80,7 +87,7 @@ public final class Receiver implements AutoCloseable {
           && record.value() != null
           && (wanted == null || Arrays.equals(wanted, id(channel, record)))
           && (wantedRecipe == null || hasWantedRecipe(record.value()))) {
-        reader.accept(channel, record.value());
+        reader.accept(new Answer(channel, record));
       }
     }
     return !records.isEmpty();
@@ -114,9 +121,14 @@ public final class Receiver implements AutoCloseable {
 
   /** Also runs {@code afterPoll} at each point where {@link #position} covers all handed over. */
   public void drain(BiConsumer<Channel, byte[]> reader, Runnable afterPoll) {
+    drainAnswers(answer -> reader.accept(answer.channel(), answer.json()), afterPoll);
+  }
+
+  /** As {@link #drain}, for a reader that needs more than the value. */
+  public void drainAnswers(Consumer<Answer> reader, Runnable afterPoll) {
     Map<TopicPartition, Long> ends = offsets.ends(partitions);
     while (ends.entrySet().stream().anyMatch(e -> consumer.position(e.getKey()) < e.getValue())) {
-      poll(Duration.ofMillis(5), reader);
+      pollAnswers(Duration.ofMillis(5), reader);
       afterPoll.run();
     }
   }
@@ -195,9 +207,40 @@ public final class Receiver implements AutoCloseable {
     return ids;
   }
 
-  /** Deletes the records before a {@link #position}, where nobody else reads them. */
+  /** The {@link #bookmark} that a consumer group keeps; empty if it has none. */
+  public ObjectNode bookmarkOf(String group) {
+    ObjectNode bookmark = Json.object();
+    offsets
+        .committed(group, partitions)
+        .forEach(
+            (partition, place) -> {
+              bookmark.withObjectProperty("topics").put(partition.topic(), place.metadata());
+              bookmark.withObjectProperty("offsets").put(partition.toString(), place.offset());
+            });
+    return bookmark;
+  }
+
+  /** Keeps a {@link #bookmark} as the offsets of a consumer group that has no members. */
+  public void keep(String group, JsonNode bookmark) {
+    Map<TopicPartition, OffsetAndMetadata> places = new HashMap<>();
+    parse(bookmark.path("offsets"))
+        .forEach(
+            (partition, offset) ->
+                places.put(
+                    partition,
+                    new OffsetAndMetadata(
+                        offset, bookmark.path("topics").path(partition.topic()).asText())));
+    Cluster.await(admin.alterConsumerGroupOffsets(group, places).all());
+  }
+
+  /**
+   * Deletes the records before a {@link #position}, where nobody else reads them. The failures
+   * stay, as a retry needs them.
+   */
   public void deleteBefore(JsonNode position) {
-    offsets.deleteBefore(parse(position));
+    Map<TopicPartition, Long> before = parse(position);
+    before.keySet().removeIf(partition -> channels.get(partition.topic()) == Channel.FAILURES);
+    offsets.deleteBefore(before);
   }
 
   private Map<TopicPartition, Long> parse(JsonNode position) {

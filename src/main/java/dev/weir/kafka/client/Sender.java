@@ -1,13 +1,16 @@
 package dev.weir.kafka.client;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Control;
 import dev.weir.event.Json;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.Offsets;
 import dev.weir.kafka.topology.TopicNames;
+import dev.weir.stage.job.outgoing.RecordLimits;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -45,32 +48,45 @@ public final class Sender implements AutoCloseable {
   }
 
   /**
-   * Sends an event, and throws if an earlier one failed. An id is also the key, so that a cancel
-   * follows its event in one partition.
+   * Sends an event, and throws if an earlier one failed.
    *
    * @return false if the event is larger than {@link #LARGEST}, and was not sent
    */
-  @SuppressWarnings("FutureReturnValueIgnored") // The callback keeps the fault.
   public boolean send(ObjectNode event) {
+    return send(event, Map.of());
+  }
+
+  /** The same, with some {@link ClientHeaders}. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback keeps the fault.
+  public boolean send(ObjectNode event, Map<String, String> headers) {
     check();
-    String id = event.path(event.has("cancel") ? "cancel" : "id").asText("");
-    byte[] key = id.isEmpty() ? null : id.getBytes(StandardCharsets.UTF_8);
-    byte[] value = Json.bytes(event);
-    if (value.length + (key == null ? 0 : key.length) > LARGEST) {
+    ProducerRecord<byte[], byte[]> record = record(topic, null, event, headers);
+    if (RecordLimits.size(record.key(), record.value(), List.of()) > LARGEST) {
       return false;
     }
     try {
       producer.send(
-          new ProducerRecord<>(topic, key, value),
+          record,
           (place, e) -> {
             if (e != null) {
               fault = e;
             }
           });
     } catch (KafkaException e) {
-      throw named(e);
+      throw named(topic, e);
     }
     return true;
+  }
+
+  /** An id is also the key, so that a control follows the id's events in one partition. */
+  static ProducerRecord<byte[], byte[]> record(
+      String topic, @Nullable Integer partition, ObjectNode event, Map<String, String> headers) {
+    String id = Control.subject(event);
+    byte[] key = id.isEmpty() ? null : id.getBytes(StandardCharsets.UTF_8);
+    var record = new ProducerRecord<>(topic, partition, key, Json.bytes(event));
+    headers.forEach(
+        (name, value) -> record.headers().add(name, value.getBytes(StandardCharsets.UTF_8)));
+    return record;
   }
 
   /** Waits until the cluster has every event. */
@@ -82,15 +98,16 @@ public final class Sender implements AutoCloseable {
   private void check() {
     Exception failed = fault;
     if (failed != null) {
-      throw named(failed);
+      throw named(topic, failed);
     }
   }
 
   /** A producer that may not write names no topic, and blames the cluster if it may write none. */
-  private KafkaException named(Exception e) {
-    return e instanceof AuthorizationException || e.getCause() instanceof AuthorizationException
-        ? new TopicAuthorizationException(Set.of(topic))
-        : new KafkaException(e);
+  static KafkaException named(String topic, Exception e) {
+    if (e instanceof AuthorizationException || e.getCause() instanceof AuthorizationException) {
+      return new TopicAuthorizationException(Set.of(topic));
+    }
+    return e instanceof KafkaException own ? own : new KafkaException(e);
   }
 
   @Override

@@ -6,19 +6,24 @@ import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.Offsets;
 import dev.weir.kafka.lag.CommittedCounts;
 import dev.weir.kafka.lag.LagReporter;
-import dev.weir.kafka.topics.KnownTopics;
 import dev.weir.kafka.topology.TopicNames;
+import dev.weir.stage.admit.InstanceOffer;
+import dev.weir.stage.frontier.pace.WaitReason;
 import dev.weir.stage.frontier.queue.QueueSummary;
-import dev.weir.stage.watch.WatchStatus;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A deployment as the cluster alone can tell it.
@@ -29,21 +34,71 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 public record Status(long lag, int instances, QueueSummary summary) {
   public static Status read(Cluster cluster, TopicNames names) {
     try (TopicScan scan = new TopicScan(cluster)) {
-      Offsets offsets = scan.offsets;
-      List<TopicPartition> inputs = offsets.existing(List.of(names.urls()));
-      Map<TopicPartition, OffsetAndMetadata> committed =
-          offsets.committed(names.lagGroup(), inputs);
-      if (committed.isEmpty()) {
-        committed = counted(cluster, offsets, names);
-      }
-      long lag = offsets.lag(committed, inputs);
-      QueueSummary summary = QueueSummary.NONE;
-      if (lag > 0) {
-        long unread = scan.oldestTimestamp(unread(inputs, committed));
-        summary = published(scan, names).plus(new QueueSummary(0, unread, List.of()));
-      }
-      return new Status(lag, instances(offsets.admin(), names), summary);
+      return read(scan, names);
     }
+  }
+
+  public static Status read(TopicScan scan, TopicNames names) {
+    List<TopicPartition> inputs = scan.offsets.existing(List.of(names.urls()));
+    Map<TopicPartition, OffsetAndMetadata> committed = committed(scan, names, inputs);
+    long lag = scan.offsets.lag(committed, inputs);
+    QueueSummary summary = published(scan, names);
+    if (lag == 0) {
+      summary = new QueueSummary(0, Long.MAX_VALUE, summary.paused(), List.of());
+    } else {
+      long unread = scan.oldestTimestamp(unread(inputs, committed));
+      summary = summary.plus(new QueueSummary(0, unread, List.of(), List.of()));
+    }
+    return new Status(lag, instances(scan.offsets.admin(), names), summary);
+  }
+
+  /** Null if no event is waiting. */
+  public @Nullable Long oldestAgeSeconds() {
+    long oldest = summary.oldest();
+    return oldest == Long.MAX_VALUE
+        ? null
+        : Math.max(0, System.currentTimeMillis() - oldest) / 1000;
+  }
+
+  /** The busiest hosts, and all that are paused. */
+  public List<QueueSummary.Host> hosts() {
+    Map<String, QueueSummary.Host> hosts = new LinkedHashMap<>();
+    Set<String> paused = new TreeSet<>(summary.paused());
+    for (QueueSummary.Host host : summary.busiest()) {
+      if (hosts.size() < QueueSummary.HOSTS || paused.contains(host.name())) {
+        String name = host.why() == WaitReason.STEPS ? "(steps)" : host.name();
+        hosts.put(host.name(), new QueueSummary.Host(name, host.waiting(), host.why()));
+      }
+    }
+    paused.forEach(
+        name -> hosts.putIfAbsent(name, new QueueSummary.Host(name, 0, WaitReason.HOST_PAUSED)));
+    return List.copyOf(hosts.values());
+  }
+
+  /** What each instance has lately said that events can name. */
+  public static List<InstanceOffer> offers(TopicScan scan, TopicNames names) {
+    long since = System.currentTimeMillis() - InstanceOffer.FRESH.toMillis();
+    return scan
+        .latest(names.status(), key -> key.startsWith(InstanceOffer.KEY_PREFIX))
+        .values()
+        .stream()
+        .map(InstanceOffer.FORMAT::read)
+        .filter(offer -> offer.at() > since)
+        .sorted(Comparator.comparingLong(InstanceOffer::at))
+        .toList();
+  }
+
+  /** In each input partition, an offset before which all records have been admitted. */
+  static Map<TopicPartition, Long> admitted(TopicScan scan, TopicNames names) {
+    List<TopicPartition> inputs = scan.offsets.existing(List.of(names.urls()));
+    return unread(inputs, committed(scan, names, inputs));
+  }
+
+  private static Map<TopicPartition, OffsetAndMetadata> committed(
+      TopicScan scan, TopicNames names, List<TopicPartition> inputs) {
+    Map<TopicPartition, OffsetAndMetadata> committed =
+        scan.offsets.committed(names.lagGroup(), inputs);
+    return committed.isEmpty() ? counted(scan.cluster, scan.offsets, names) : committed;
   }
 
   /** What the group would hold, had its offsets not expired while no instance ran. */
@@ -86,9 +141,8 @@ public record Status(long lag, int instances, QueueSummary summary) {
 
   private static QueueSummary published(TopicScan scan, TopicNames names) {
     return scan
-        .latest(
-            names.status(),
-            key -> !key.startsWith(WatchStatus.KEY_PREFIX) && !key.equals(KnownTopics.KEY))
+        .latest(names.status(), key -> key.chars().allMatch(Character::isDigit))
+        .values()
         .stream()
         .map(QueueSummary.FORMAT::read)
         .reduce(QueueSummary.NONE, QueueSummary::plus);

@@ -2,108 +2,182 @@ package dev.weir.kafka.client;
 
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.Offsets;
+import dev.weir.kafka.topology.Pipeline;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.Collection;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.IntToLongFunction;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 
-/** Reads what topics hold, outside any group. For one thread. */
-final class TopicScan implements AutoCloseable {
-  private static final Duration POLL = Duration.ofMillis(100);
+/** Reads what topics hold, outside any group. For one thread at a time. */
+public final class TopicScan implements AutoCloseable {
+  /** Longer than it takes Kafka to abort the transaction of an instance that has died. */
+  static final Duration PATIENCE = Duration.ofSeconds(45);
 
+  /** A poll that meets only a transaction's marker waits this long before it tells of that. */
+  private static final Duration POLL = Duration.ofMillis(2);
+
+  private static final int FIRST_STRIDE = 200;
+  private static final int LONGEST_STRIDE = 200_000;
+
+  final Cluster cluster;
   final Offsets offsets;
   private final KafkaConsumer<byte[], byte[]> consumer;
 
-  TopicScan(Cluster cluster) {
-    offsets = new Offsets(cluster.admin());
-    consumer = cluster.consumer();
-  }
-
-  /**
-   * Hands over a topic's committed records up to its present end, until the reader returns false.
-   *
-   * @param from gives each partition's first offset; one that is gone stands for the oldest
-   */
-  void read(
-      String topic, IntToLongFunction from, Predicate<ConsumerRecord<byte[], byte[]>> reader) {
-    List<TopicPartition> partitions = offsets.existing(List.of(topic));
-    Map<TopicPartition, Long> ends = offsets.ends(partitions);
-    consumer.assign(partitions);
-    consumer
-        .beginningOffsets(partitions)
-        .forEach(
-            (partition, oldest) ->
-                consumer.seek(
-                    partition, Math.max(oldest, from.applyAsLong(partition.partition()))));
-    while (ends.entrySet().stream()
-        .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-      for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
-        if (!reader.test(record)) {
-          return;
-        }
-      }
+  /** The offsets of a partition from {@code from} up to, but without, {@code to}. */
+  record Span(TopicPartition partition, long from, long to) {
+    Span after(long offset) {
+      return new Span(partition, Math.max(from, offset), to);
     }
   }
 
-  Map<TopicPartition, Long> starts(String topic) {
-    return consumer.beginningOffsets(offsets.existing(List.of(topic)));
+  public TopicScan(Cluster cluster) {
+    this.cluster = cluster;
+    offsets = new Offsets(cluster.admin());
+    consumer = cluster.briefConsumer();
+  }
+
+  /**
+   * Gives the topic's partitions, or throws. A producer might have the cluster create the topic.
+   */
+  public List<TopicPartition> requireTopic(String topic) {
+    return offsets.existing(List.of(topic));
+  }
+
+  /** All that a topic holds now, open transactions included. */
+  List<Span> whole(String topic) {
+    return whole(requireTopic(topic));
+  }
+
+  /** The same for the partition in which Weir puts this key. */
+  Span whole(String topic, byte[] key) {
+    int count = requireTopic(topic).size();
+    return whole(List.of(new TopicPartition(topic, Pipeline.partitionOf(key, count)))).get(0);
+  }
+
+  private List<Span> whole(List<TopicPartition> partitions) {
+    Map<TopicPartition, Long> starts = offsets.starts(partitions);
+    return offsets.ends(partitions).entrySet().stream()
+        .map(end -> new Span(end.getKey(), starts.getOrDefault(end.getKey(), 0L), end.getValue()))
+        .toList();
+  }
+
+  /**
+   * Hands over the committed records of the spans, until the reader returns false. It waits for
+   * open transactions to end, and throws if one holds it up for too long.
+   */
+  void read(List<Span> spans, Predicate<ConsumerRecord<byte[], byte[]>> reader) {
+    if (!tryRead(spans, PATIENCE, reader)) {
+      throw new TimeoutException("reading " + spans.get(0).partition().topic() + " is held up");
+    }
+  }
+
+  /** As {@link #read}, but returns false once it has got no further for this long. */
+  boolean tryRead(
+      List<Span> spans, Duration patience, Predicate<ConsumerRecord<byte[], byte[]>> reader) {
+    Map<TopicPartition, Long> ends = new HashMap<>();
+    spans.stream()
+        .filter(span -> span.from < span.to)
+        .forEach(span -> ends.put(span.partition, span.to));
+    if (ends.isEmpty()) {
+      return true;
+    }
+    consumer.assign(ends.keySet());
+    spans.stream()
+        .filter(span -> span.from < span.to)
+        .forEach(span -> consumer.seek(span.partition, span.from));
+    long left = Long.MAX_VALUE;
+    long movedAt = System.nanoTime();
+    while (left > 0 && System.nanoTime() - movedAt < patience.toNanos()) {
+      for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+        long end = ends.getOrDefault(new TopicPartition(record.topic(), record.partition()), 0L);
+        if (record.offset() < end && !reader.test(record)) {
+          return true;
+        }
+      }
+      long before = left;
+      left =
+          ends.entrySet().stream()
+              .mapToLong(end -> Math.max(0, end.getValue() - consumer.position(end.getKey())))
+              .sum();
+      movedAt = left == before ? movedAt : System.nanoTime();
+    }
+    return left == 0;
   }
 
   /** As {@link #read}, to the end. */
-  void readAll(
-      String topic, IntToLongFunction from, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
+  void readAll(List<Span> spans, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
     read(
-        topic,
-        from,
+        spans,
         record -> {
           reader.accept(record);
           return true;
         });
   }
 
+  /**
+   * Hands over the records with a wanted key, the newest first, until the reader returns false.
+   *
+   * @return whether it has come to the start of the span
+   */
+  boolean readBackwards(
+      Span span, Predicate<byte[]> wanted, Predicate<ConsumerRecord<byte[], byte[]>> reader) {
+    long to = span.to;
+    for (int stride = FIRST_STRIDE; to > span.from; stride = Math.min(4 * stride, LONGEST_STRIDE)) {
+      long from = Math.max(span.from, to - stride);
+      Deque<ConsumerRecord<byte[], byte[]>> found = new ArrayDeque<>();
+      readAll(
+          List.of(new Span(span.partition, from, to)),
+          record -> {
+            if (record.key() != null && wanted.test(record.key())) {
+              found.push(record);
+            }
+          });
+      if (!found.stream().allMatch(reader)) {
+        return false;
+      }
+      to = from;
+    }
+    return true;
+  }
+
   /** The last value of each wanted key, unless that was a deletion. */
-  Collection<byte[]> latest(String topic, Predicate<String> wanted) {
+  Map<String, byte[]> latest(String topic, Predicate<String> wanted) {
     Map<String, byte[]> latest = new HashMap<>();
     readAll(
-        topic,
-        partition -> 0,
+        whole(topic),
         record -> {
           String key = new String(record.key(), StandardCharsets.UTF_8);
           if (wanted.test(key)) {
             latest.compute(key, (same, before) -> record.value());
           }
         });
-    return latest.values();
+    return latest;
   }
 
-  /**
-   * The earliest time of the records at these offsets; {@link Long#MAX_VALUE} if there are none.
-   */
+  /** The earliest time of the first records at these offsets; the maximum if there are none. */
   long oldestTimestamp(Map<TopicPartition, Long> from) {
-    consumer.assign(from.keySet());
-    from.forEach(consumer::seek);
-    Map<TopicPartition, Long> open = new HashMap<>(consumer.endOffsets(from.keySet()));
-    long oldest = Long.MAX_VALUE;
-    while (true) {
-      open.entrySet().removeIf(end -> consumer.position(end.getKey()) >= end.getValue());
-      if (open.isEmpty()) {
-        return oldest;
-      }
-      consumer.assign(open.keySet());
-      for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
-        open.remove(new TopicPartition(record.topic(), record.partition()));
-        oldest = record.timestamp() < 0 ? oldest : Math.min(oldest, record.timestamp());
-      }
-    }
+    Map<TopicPartition, Long> ends = offsets.stableEnds(from.keySet());
+    long[] oldest = {Long.MAX_VALUE};
+    from.forEach(
+        (partition, offset) ->
+            read(
+                List.of(new Span(partition, offset, ends.getOrDefault(partition, 0L))),
+                record -> {
+                  oldest[0] =
+                      record.timestamp() < 0 ? oldest[0] : Math.min(oldest[0], record.timestamp());
+                  return false;
+                }));
+    return oldest[0];
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -28,11 +29,18 @@ public record WatchTopics(Cluster cluster, TopicNames names) {
   /** Every watch that has a memory or a schedule, by name and URL. */
   public List<WatchStatus> list() {
     try (TopicScan scan = new TopicScan(cluster)) {
-      return scan.latest(names.status(), key -> key.startsWith(WatchStatus.KEY_PREFIX)).stream()
-          .map(WatchStatus.FORMAT::read)
-          .sorted(Comparator.comparing(WatchStatus::name).thenComparing(WatchStatus::source))
-          .toList();
+      return list(scan, names);
     }
+  }
+
+  public static List<WatchStatus> list(TopicScan scan, TopicNames names) {
+    return scan
+        .latest(names.status(), key -> key.startsWith(WatchStatus.KEY_PREFIX))
+        .values()
+        .stream()
+        .map(WatchStatus.FORMAT::read)
+        .sorted(Comparator.comparing(WatchStatus::name).thenComparing(WatchStatus::source))
+        .toList();
   }
 
   /**
@@ -42,21 +50,27 @@ public record WatchTopics(Cluster cluster, TopicNames names) {
    */
   public boolean replay(BiConsumer<byte[], byte @Nullable []> reader) {
     try (TopicScan scan = new TopicScan(cluster)) {
-      Map<TopicPartition, Long> starts = scan.starts(names.changelog(Store.JOBS));
+      List<TopicPartition> partitions = scan.offsets.existing(List.of(names.changelog(Store.JOBS)));
+      Map<TopicPartition, Long> starts = scan.offsets.starts(partitions);
       scan.readAll(
-          names.changelog(Store.JOBS),
-          partition -> 0,
+          scan.whole(names.changelog(Store.JOBS)),
           record -> {
             if (WatchKeys.isMemory(record.key())) {
               reader.accept(record.key(), record.value());
             }
           });
-      return starts.equals(scan.starts(names.changelog(Store.JOBS)));
+      return starts.equals(scan.offsets.starts(partitions));
     }
   }
 
-  /** Sends a memory to a crawl stage of one partition, and returns once the topic has all of it. */
-  public void restore(Iterator<WatchCommand.Saved> entries) {
+  /**
+   * Sends saved entries to a crawl stage of one partition, and returns once the topic has them all.
+   *
+   * @param command makes the record for some of them
+   */
+  public void restore(
+      Iterator<WatchCommand.Saved> entries,
+      Function<List<WatchCommand.Saved>, CrawlRecord> command) {
     // One entry may be as large as the largest result, twice over.
     Map<String, Object> large = Map.of("max.request.size", 80 << 20, "buffer.memory", 80 << 20);
     try (KafkaProducer<byte[], byte[]> producer = cluster.producer(large)) {
@@ -67,7 +81,7 @@ public record WatchTopics(Cluster cluster, TopicNames names) {
           batch.add(entry);
           bytes += entry.key().length + entry.value().length;
         }
-        byte[] record = CrawlRecord.FORMAT.write(new WatchCommand.Restore(batch));
+        byte[] record = CrawlRecord.FORMAT.write(command.apply(batch));
         Future<RecordMetadata> sent =
             producer.send(new ProducerRecord<>(names.topic(Channel.CRAWL), 0, null, record));
         producer.flush();

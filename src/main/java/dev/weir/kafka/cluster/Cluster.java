@@ -69,6 +69,14 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
         settings.containsKey("request.timeout.ms") ? Map.of() : Map.of("fetch.max.wait.ms", 4000));
   }
 
+  /**
+   * A {@link #consumer} that jumps from place to place. A request that waits at a partition's end
+   * would hold up the next.
+   */
+  public KafkaConsumer<byte[], byte[]> briefConsumer() {
+    return consumer(Map.of("fetch.max.wait.ms", 3, "max.partition.fetch.bytes", 1024 * 1024));
+  }
+
   private KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> more) {
     Map<String, Object> config = with(Map.of());
     config.put("isolation.level", "read_committed");

@@ -11,10 +11,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
@@ -40,12 +42,34 @@ public record Offsets(Admin admin) {
 
   /** The end offsets, open transactions included. */
   public Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions) {
-    Map<TopicPartition, Long> ends = new HashMap<>();
+    return list(partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+  }
+
+  /** How far a reader gets without waiting for an open transaction. */
+  public Map<TopicPartition, Long> stableEnds(Collection<TopicPartition> partitions) {
+    return list(partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+  }
+
+  public Map<TopicPartition, Long> starts(Collection<TopicPartition> partitions) {
+    return list(partitions, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
+  }
+
+  /** The first offset whose record has this time or a later one; -1 if there is none. */
+  public long firstAt(TopicPartition partition, long millis) {
+    return list(
+            List.of(partition), OffsetSpec.forTimestamp(millis), IsolationLevel.READ_UNCOMMITTED)
+        .getOrDefault(partition, -1L);
+  }
+
+  private Map<TopicPartition, Long> list(
+      Collection<TopicPartition> partitions, OffsetSpec which, IsolationLevel level) {
+    Map<TopicPartition, Long> found = new HashMap<>();
     if (!partitions.isEmpty()) {
-      var asked = partitions.stream().collect(Collectors.toMap(p -> p, p -> OffsetSpec.latest()));
-      await(admin.listOffsets(asked).all()).forEach((p, info) -> ends.put(p, info.offset()));
+      var asked = partitions.stream().collect(Collectors.toMap(p -> p, p -> which));
+      await(admin.listOffsets(asked, new ListOffsetsOptions(level)).all())
+          .forEach((p, info) -> found.put(p, info.offset()));
     }
-    return ends;
+    return found;
   }
 
   public TopicDescription describe(String topic) {

@@ -1,22 +1,33 @@
 package dev.weir.kafka.engine;
 
 import dev.weir.kafka.cluster.BackgroundDuty;
+import dev.weir.kafka.cluster.Offsets;
+import dev.weir.kafka.lag.CommittedCounts;
 import dev.weir.kafka.lag.LagReporter;
 import dev.weir.kafka.lag.OffsetPadding;
 import dev.weir.kafka.topics.OutputTopics;
 import dev.weir.kafka.topics.Topics;
 import dev.weir.kafka.topology.Pipeline;
+import dev.weir.kafka.topology.Position;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.page.runtime.Meters;
 import dev.weir.stage.admit.Admission;
+import dev.weir.stage.admit.InstanceOffer;
 import dev.weir.stage.frontier.queue.FetchStages;
 import dev.weir.stage.frontier.queue.QueueSummary;
+import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import dev.weir.stage.store.UnknownFormatException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.streams.CloseOptions;
@@ -75,7 +86,8 @@ public final class Engine implements AutoCloseable {
     lag = new LagReporter(topics.cluster, topics.admin, names, padding, failure::complete);
     Purge purge = new Purge(topics, new OffsetPadding(topics.cluster, writer + "-purge"));
     housekeeping =
-        new Housekeeping(topics, fetchStages, () -> purge.run(lag.positions()), failure::complete);
+        new Housekeeping(
+            topics, id, fetchStages, () -> purge.run(lag.positions()), failure::complete);
   }
 
   /** Completes with the cause if the engine stops for good. */
@@ -101,6 +113,14 @@ public final class Engine implements AutoCloseable {
     return lag.finished();
   }
 
+  /** How many offsets the input topic has used, in all its partitions. */
+  public long inputEnd() {
+    Offsets offsets = new Offsets(topics.admin);
+    return offsets.ends(offsets.partitions(List.of(settings.names().urls()))).values().stream()
+        .mapToLong(Long::longValue)
+        .sum();
+  }
+
   /** The unanswered events of the whole deployment, as a service last measured them. */
   public long backlog() {
     return housekeeping.backlog();
@@ -109,6 +129,34 @@ public final class Engine implements AutoCloseable {
   /** What this instance's partitions hold. */
   public QueueSummary summary() {
     return fetchStages.summary().values().stream().reduce(QueueSummary.NONE, QueueSummary::plus);
+  }
+
+  /** From now on, tells the service's clients what this instance offers. */
+  public void offer(Supplier<InstanceOffer> offer) {
+    housekeeping.offer(offer);
+  }
+
+  /**
+   * Shows the entries under a prefix of the crawl stage's table. It is for a run whose events are
+   * all answered, and first waits until that stage has read all that was sent to it.
+   */
+  public void scanCrawlTable(byte[] prefix, BiConsumer<byte[], byte[]> reader) {
+    TopicNames names = settings.names();
+    Offsets offsets = new Offsets(topics.admin);
+    TopicPartition crawl = new TopicPartition(names.topic(Channel.CRAWL), 0);
+    CommittedCounts.Place stage = new CommittedCounts.Place(TopicNames.Store.CRAWLED, 0);
+    while (true) {
+      // The last offset is the marker of a transaction.
+      long end = offsets.ends(List.of(crawl)).getOrDefault(crawl, 0L) - 1;
+      Position position = lag.positions().get(stage);
+      if (position != null && position.next() >= end) {
+        break;
+      } else if (failure.isDone()) {
+        throw new KafkaException(failure.join());
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+    }
+    Pipeline.scan(Objects.requireNonNull(streams), TopicNames.Store.JOBS, prefix, reader);
   }
 
   /** Commits, and leaves the group so that others take over at once. */
@@ -147,7 +195,7 @@ public final class Engine implements AutoCloseable {
     }
     data.loadRocksDb();
     Topics.Layout layout = topics.layout();
-    Admission admission = new Admission(settings.defaults(), layout.limits());
+    Admission admission = new Admission(settings.defaults(), layout.limits(), settings.batching());
     KafkaStreams next =
         Pipeline.create(
             config,

@@ -2,6 +2,7 @@ package dev.weir.kafka.engine;
 
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.stage.admit.Defaults;
+import dev.weir.stage.job.progress.Batching;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,4 +17,5 @@ public record EngineSettings(
     int partitions,
     @Nullable Integer maxResult,
     Defaults defaults,
+    Batching batching,
     boolean service) {}

@@ -3,6 +3,7 @@ package dev.weir.kafka.engine;
 import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.kafka.cluster.Offsets;
 import dev.weir.kafka.topology.TopicNames;
+import dev.weir.stage.admit.InstanceOffer;
 import dev.weir.stage.frontier.queue.FetchStages;
 import dev.weir.stage.frontier.queue.QueueSummary;
 import java.nio.charset.StandardCharsets;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -35,13 +37,21 @@ final class Housekeeping implements AutoCloseable {
   private final BackgroundDuty duty;
   private Map<Integer, QueueSummary> published = Map.of();
 
+  private final byte[] offerKey;
+  private volatile @Nullable Supplier<InstanceOffer> offers;
+  private @Nullable InstanceOffer offered;
   private long round;
   private volatile long backlog;
   private volatile long contactAt = System.nanoTime();
 
   Housekeeping(
-      EngineTopics topics, FetchStages fetchStages, Runnable purge, Consumer<Throwable> died) {
+      EngineTopics topics,
+      String instance,
+      FetchStages fetchStages,
+      Runnable purge,
+      Consumer<Throwable> died) {
     this.purge = purge;
+    offerKey = (InstanceOffer.KEY_PREFIX + instance).getBytes(StandardCharsets.UTF_8);
     this.fetchStages = fetchStages;
     names = topics.settings.names();
     offsets = new Offsets(topics.admin);
@@ -53,6 +63,10 @@ final class Housekeeping implements AutoCloseable {
   /** The unanswered events of the whole deployment, a few seconds ago. */
   long backlog() {
     return backlog;
+  }
+
+  void offer(Supplier<InstanceOffer> present) {
+    offers = present;
   }
 
   /** Whether the cluster has answered lately. */
@@ -99,5 +113,12 @@ final class Housekeeping implements AutoCloseable {
           }
         });
     published = new HashMap<>(current);
+    Supplier<InstanceOffer> source = offers;
+    InstanceOffer offer = source == null ? null : source.get();
+    if (offer != null && (!offer.equals(offered) || round % 30 == 0)) {
+      byte[] value = InstanceOffer.FORMAT.write(offer.at(System.currentTimeMillis()));
+      producer.send(new ProducerRecord<>(names.status(), 0, offerKey, value));
+      offered = offer;
+    }
   }
 }

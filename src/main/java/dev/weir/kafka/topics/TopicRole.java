@@ -31,6 +31,7 @@ enum TopicRole {
   KEYED_ROWS,
   /** Failures and {@code done} records. */
   CLOSING,
+  /** The state of queues, watches and batches, of which only the latest counts. */
   STATUS,
   /** Work on its way between stages. */
   WORK,
@@ -54,6 +55,7 @@ enum TopicRole {
     roles.put(names.topic(Channel.DONE), CLOSING);
     roles.put(names.topic(Channel.CHANGES), RESULTS);
     roles.put(names.status(), STATUS);
+    roles.put(names.topic(Channel.JOBS), STATUS);
     roles.put(names.topic(Channel.FRONTIER), WORK);
     roles.put(names.topic(Channel.CRAWL), WORK);
     Store.COUNTING.forEach(store -> roles.put(names.changelog(store), COUNTER));

@@ -20,11 +20,15 @@ record AdmitHandler(Stage stage, Admission admission) implements Stage.Handler {
             new Admission.Input(
                 stage.partition(),
                 offset,
-                stage.base() + offset,
+                admission.position(stage.base() + offset),
                 record.timestamp(),
                 record.key(),
                 record.value(),
                 headers));
+    String batch = decision.batch();
+    if (batch != null) {
+      decision.news().accept(stage.news.of(batch));
+    }
     decision.records().forEach(stage::send);
     return decision.admitted();
   }

@@ -25,7 +25,7 @@ final class CrawlHandler implements Stage.Handler {
 
   @Override
   public boolean process(Record<byte[], byte[]> record, long offset) {
-    if (record.value() == null || !crawl.accept(record.value())) {
+    if (record.value() == null || !crawl.accept(record.value(), offset)) {
       stage.reportForeignRecord(offset);
     }
     return false;

@@ -13,7 +13,11 @@ final class FetchHandler implements Stage.Handler {
     this.stage = stage;
     fetch =
         fetchStages.open(
-            stage.partition(), stage.table(TopicNames.Store.QUEUES), stage::send, stage::answered);
+            stage.partition(),
+            stage.table(TopicNames.Store.QUEUES),
+            stage::send,
+            stage::answered,
+            stage.news::ended);
   }
 
   @Override

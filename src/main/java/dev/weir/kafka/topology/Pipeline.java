@@ -10,12 +10,16 @@ import dev.weir.kafka.topology.TopicNames.Store;
 import dev.weir.page.runtime.Meters;
 import dev.weir.stage.admit.Admission;
 import dev.weir.stage.frontier.queue.FetchStages;
+import dev.weir.stage.job.BatchCommand;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import dev.weir.stage.job.outgoing.RecordLimits;
+import dev.weir.stage.store.Table;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -26,12 +30,17 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.Serializer;
+import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.state.QueryableStoreTypes;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +52,7 @@ import org.jspecify.annotations.Nullable;
  * urls ─ admit ─▶ frontier ─▶ fetch, extract ─▶ results, failures
  *                    ▲              │
  *                    └─── crawl ◀───┘  crawl ─▶ results, failures, done, changes
- *                                          and, for watches, urls, status and crawl
+ *                                          and also urls, status, jobs and crawl
  * </pre>
  *
  * <p>Both stages that send results also send their rows, to the recipes' own topics.
@@ -79,6 +88,18 @@ public final class Pipeline {
         new Pipeline(thread).build(admission, fetchStages, limits), config, thread);
   }
 
+  /** Shows a local store's entries under a prefix, as {@code Table.end} bounds it. */
+  public static void scan(
+      KafkaStreams streams, Store store, byte[] prefix, BiConsumer<byte[], byte[]> reader) {
+    ReadOnlyKeyValueStore<Bytes, byte[]> table =
+        streams.store(
+            StoreQueryParameters.fromNameAndType(store.id(), QueryableStoreTypes.keyValueStore()));
+    try (KeyValueIterator<Bytes, byte[]> entries =
+        table.range(Bytes.wrap(prefix), Bytes.wrap(Table.end(prefix)))) {
+      entries.forEachRemaining(entry -> reader.accept(entry.key.get(), entry.value));
+    }
+  }
+
   /** The order of the stages numbers their tasks, and so names their state folders: keep it. */
   private Topology build(Admission admission, FetchStages fetchStages, RecordLimits limits) {
     return this.stage(
@@ -94,7 +115,7 @@ public final class Pipeline {
         .stage("crawl", names.topic(CRAWL), Store.CRAWLED, stage -> new CrawlHandler(stage, limits))
         .keeps("crawl", store(onDisk(Store.JOBS)))
         .sends("crawl", RESULTS, Channel.ROWS, FAILURES, DONE, FRONTIER)
-        .sends("crawl", Channel.CHANGES, Channel.URLS, Channel.STATUS, CRAWL)
+        .sends("crawl", Channel.CHANGES, Channel.URLS, Channel.STATUS, Channel.JOBS, CRAWL)
         .topology;
   }
 
@@ -150,7 +171,17 @@ public final class Pipeline {
     return Optional.of(
         key == null
             ? IntStream.range(0, partitions).boxed().collect(Collectors.toSet())
-            : Set.of(Utils.toPositive(Utils.murmur2(key)) % partitions));
+            : Set.of(
+                partitionOf(
+                    value.channel() == Channel.JOBS
+                        ? Arrays.copyOf(key, BatchCommand.KEY_BYTES)
+                        : key,
+                    partitions)));
+  }
+
+  /** The partition that Weir gives a record with this key. */
+  public static int partitionOf(byte[] key, int partitions) {
+    return Utils.toPositive(Utils.murmur2(key)) % partitions;
   }
 
   /** Streams dies of a negative time, and a broker refuses one from the future in a changelog. */

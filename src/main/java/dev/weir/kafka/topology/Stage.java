@@ -2,6 +2,7 @@ package dev.weir.kafka.topology;
 
 import dev.weir.event.Reason;
 import dev.weir.event.answer.Failure;
+import dev.weir.stage.batch.BatchNews;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import dev.weir.stage.store.Counter;
@@ -52,6 +53,9 @@ final class Stage {
     default void close() {}
   }
 
+  /** What this stage has done to batches in the open transaction. */
+  final BatchNews news;
+
   private final ProcessorContext<byte[], OutgoingRecord> context;
   private final ThreadState thread;
   private final CommitPolicy.Ticks ticks;
@@ -78,6 +82,7 @@ final class Stage {
     this.context = context;
     this.thread = thread;
     ticks = thread.commits.new Ticks();
+    news = new BatchNews(context::currentSystemTimeMs);
     for (OutgoingRecord.Channel channel : OutgoingRecord.Channel.values()) {
       sinks.put(channel, sink(name, channel));
     }
@@ -95,6 +100,7 @@ final class Stage {
             saved);
     handler = handlers.apply(this);
     thread.consumer().add(reader);
+    thread.news.add(news);
     tidying =
         context.schedule(TIDY, PunctuationType.WALL_CLOCK_TIME, time -> atomically(this::tidy));
     markActive();
@@ -176,13 +182,17 @@ final class Stage {
     } catch (RuntimeException e) {
       throw new StorageException(e);
     }
+    news.sent(record);
     thread.commits.changed();
     snapshots.worked();
   }
 
   /** The job has its last answer in this transaction. */
   void answered(Job job) {
-    closedJobs.merge(job.partition(), 1L, Long::sum);
+    if (!job.retried()) {
+      closedJobs.merge(job.partition(), 1L, Long::sum);
+    }
+    news.answered(job);
     thread.commits.changed();
   }
 
@@ -202,11 +212,12 @@ final class Stage {
     stopTicking();
     tidying.cancel();
     thread.consumer().remove(reader);
+    thread.news.remove(news);
     handler.close();
   }
 
   private void fail(Failure failure) {
-    send(thread.limits.failure(List.of(), failure, UnaryOperator.identity()));
+    send(thread.limits.failure(List.of(), null, failure, UnaryOperator.identity()));
   }
 
   private void wake() {

@@ -1,7 +1,11 @@
 package dev.weir.kafka.topology;
 
 import dev.weir.page.runtime.Meters;
+import dev.weir.stage.batch.BatchNews;
+import dev.weir.stage.job.outgoing.OutgoingRecord;
 import dev.weir.stage.job.outgoing.RecordLimits;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.clients.admin.Admin;
@@ -10,6 +14,7 @@ import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
@@ -29,6 +34,9 @@ final class ThreadState extends DefaultKafkaClientSupplier {
 
   /** Told of the topic of each row before it is sent. */
   final java.util.function.Consumer<String> rowTopics;
+
+  /** That of each open stage. A stage that is rolled back takes its own away. */
+  final List<BatchNews> news = new ArrayList<>();
 
   private final Map<String, String> internalIds;
   private volatile @Nullable MainConsumer consumer;
@@ -61,6 +69,8 @@ final class ThreadState extends DefaultKafkaClientSupplier {
    * Streams commits none while an instance only works off its stores, so one that woke from a long
    * pause could answer pages that the next owner has answered. Every transaction therefore gets
    * one.
+   *
+   * <p>That call is also the last of each transaction, and so the moment to add the batches' news.
    */
   @Override
   public Producer<byte[], byte[]> getProducer(Map<String, Object> config) {
@@ -68,10 +78,25 @@ final class ThreadState extends DefaultKafkaClientSupplier {
       @Override
       public void sendOffsetsToTransaction(
           Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
+        sendNews(this);
         super.sendOffsetsToTransaction(
             offsets.isEmpty() ? consumer().oneOffset(names.urls()) : offsets, group);
       }
     };
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A record that fails makes the commit fail.
+  private void sendNews(Producer<byte[], byte[]> producer) {
+    String topic = names.topic(OutgoingRecord.Channel.CRAWL);
+    for (BatchNews ofStage : news) {
+      if (!ofStage.isEmpty()) {
+        int partitions = producer.partitionsFor(topic).size();
+        ofStage.take(
+            key -> Pipeline.partitionOf(key, partitions),
+            (value, partition) ->
+                producer.send(new ProducerRecord<>(topic, partition, BatchNews.KEY, value)));
+      }
+    }
   }
 
   MainConsumer consumer() {

@@ -182,7 +182,12 @@ public final class RunState implements AutoCloseable {
 
   /** Where the records of a run stay that did too badly to replace its output. */
   public HeldRecords partial() {
-    return new HeldRecords(dir.resolveSibling(dir.getFileName() + "-partial"));
+    return new HeldRecords(sibling("-partial"));
+  }
+
+  /** A path beside the folder, for what outlives the run. */
+  public Path sibling(String suffix) {
+    return dir.resolveSibling(dir.getFileName() + suffix);
   }
 
   public Mode mode() {

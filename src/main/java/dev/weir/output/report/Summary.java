@@ -66,6 +66,11 @@ public final class Summary {
     return lines((System.nanoTime() - start) / 1e9, ResidentMemory.peak());
   }
 
+  /** For work that another process has done. */
+  public List<String> linesWithoutMemory() {
+    return lines((System.nanoTime() - start) / 1e9, OptionalLong.empty());
+  }
+
   public List<String> lines(double seconds, OptionalLong peakBytes) {
     long items = tally.results() + tally.failures() - itemsBefore;
     List<String> lines = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.weir.output.report;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.stage.job.outgoing.MissingFields;
 import java.io.IOException;
@@ -228,6 +229,14 @@ public final class Tally {
     addAll(json.path("unmatched"), unmatched);
     addAll(json.path("missing"), missing);
     addAll(json.path("filled"), filled);
+  }
+
+  /** As {@link #restore}, without the failures, which a retry has counted anew. */
+  public synchronized void restoreResults(JsonNode json) {
+    ObjectNode results = json.deepCopy();
+    results.remove("reasons");
+    results.withObjectProperty("counts").remove(List.of("failures", CUT_JOBS));
+    restore(results);
   }
 
   private static void addAll(JsonNode from, Map<String, Long> to) {

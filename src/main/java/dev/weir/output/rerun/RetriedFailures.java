@@ -8,9 +8,10 @@ import java.util.List;
 /** The failure records that a run has found in its input. Any thread may use it. */
 public final class RetriedFailures {
   private final KeyCounts seen = new KeyCounts();
-  private final KeyCounts posted = new KeyCounts();
+  private final KeyCounts ambiguous = new KeyCounts();
   private final KeyCounts kept = new KeyCounts();
   private boolean any;
+  private boolean exact;
 
   /** Notes that the run tries this failure again. */
   public synchronized void add(JsonNode failure) {
@@ -23,9 +24,25 @@ public final class RetriedFailures {
     for (String name : List.of(failure.path("id").asText(), Failure.subject(failure))) {
       seen.increment(name);
       if (posts) {
-        posted.increment(name);
+        ambiguous.increment(name);
       }
     }
+  }
+
+  /** As {@link #add}, for {@code --retry}, which never makes an earlier row outdated. */
+  public synchronized void addForExactRetry(JsonNode failure) {
+    add(failure);
+    ambiguous.increment(failure.path("id").asText());
+    ambiguous.increment(Failure.subject(failure));
+  }
+
+  /** Notes that the output has none of the run's results, even where two are alike. */
+  public synchronized void repeatNoResult() {
+    exact = true;
+  }
+
+  synchronized boolean mayRepeatResults() {
+    return !exact;
   }
 
   /**
@@ -33,7 +50,7 @@ public final class RetriedFailures {
    * so with forms and POST requests, where all the pages of a list can share their URL.
    */
   synchronized boolean repeats(String idOrUrl) {
-    return seen.contains(idOrUrl) && !posted.contains(idOrUrl);
+    return seen.contains(idOrUrl) && !ambiguous.contains(idOrUrl);
   }
 
   public synchronized boolean any() {

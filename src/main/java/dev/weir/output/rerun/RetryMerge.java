@@ -57,7 +57,9 @@ public final class RetryMerge {
 
   public boolean isInBoth(Map<ResultField, JsonNode> row) {
     String content = content(row);
-    return earlierRows.contains(content) && freshRows.contains(content);
+    return retried.mayRepeatResults()
+        && earlierRows.contains(content)
+        && freshRows.contains(content);
   }
 
   /** The id, the URL, the kept values, and the names of the fields that have a value. */

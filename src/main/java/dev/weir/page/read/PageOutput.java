@@ -18,11 +18,11 @@ import dev.weir.stage.crawl.Assembly;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.Note;
 import dev.weir.stage.job.PageKey;
-import dev.weir.stage.job.PagePart;
 import dev.weir.stage.job.PageTask;
-import dev.weir.stage.job.Placement;
 import dev.weir.stage.job.StepTask;
 import dev.weir.stage.job.StreamCheckpoint;
+import dev.weir.stage.job.draft.PagePart;
+import dev.weir.stage.job.draft.Placement;
 import dev.weir.stage.job.outgoing.RecordLimits;
 import dev.weir.stage.job.outgoing.TaskOutput;
 import dev.weir.stage.job.outgoing.TaskRecords;
@@ -46,6 +46,7 @@ public final class PageOutput {
   private final int status;
   private final String fetchedAt;
   private final @Nullable WatchedPage watched;
+  private final PageItems items;
   private long ids;
   private boolean foundAny;
   private boolean filled;
@@ -67,6 +68,7 @@ public final class PageOutput {
     this.status = status;
     this.fetchedAt = fetchedAt;
     watched = job.watch() == null ? null : new WatchedPage(task);
+    items = new PageItems(task);
     StreamCheckpoint checkpoint = task.checkpoint();
     ids = checkpoint == null ? 0 : checkpoint.ids();
     if (task.root() != null && job.shape() != Job.Shape.SINGLE) {
@@ -90,6 +92,9 @@ public final class PageOutput {
   }
 
   public void accept(Found found) {
+    if (!items.wants(found)) {
+      return;
+    }
     foundAny |= !(found instanceof Found.Next);
     if (watched != null) {
       watched.found(found);
@@ -191,7 +196,9 @@ public final class PageOutput {
 
   /** Takes the rest, and ends the page. */
   public TaskRecords end() {
-    if (doubt != null && !foundAny && !cutShort) {
+    if (items.isMissing() && !cutShort) {
+      fail(Reason.EXTRACT_ERROR, "the page no longer has the item that had failed", status, 1);
+    } else if (doubt != null && !foundAny && !cutShort) {
       // No result is left to carry the problem.
       fail(Reason.RENDER_ERROR, doubt, status, 1);
     }
@@ -245,7 +252,12 @@ public final class PageOutput {
     byte[] part = new PagePart(task.named(), firstHole, answer.value()).toBytes();
     if (fits(head, part.length)) {
       out.note(
-          new Note.Open(draft, new Note.Row(head, retry()), part, answer.holes().size(), held));
+          new Note.Open(
+              draft,
+              new Note.Row(head, retry(), items.again()),
+              part,
+              answer.holes().size(),
+              held));
       holes(draft, firstHole, answer, -1);
     }
   }
@@ -264,7 +276,7 @@ public final class PageOutput {
       } else if (join) {
         out.note(JoinRows.of(job.files(), job.lineage().file(), result));
       } else {
-        out.note(new Note.Row(result, retry()));
+        out.note(new Note.Row(result, retry(), null));
       }
     }
   }

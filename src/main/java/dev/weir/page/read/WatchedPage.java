@@ -7,7 +7,7 @@ import dev.weir.recipe.query.QueryNode;
 import dev.weir.recipe.value.Paging;
 import dev.weir.stage.job.Note;
 import dev.weir.stage.job.PageTask;
-import dev.weir.stage.job.Placement;
+import dev.weir.stage.job.draft.Placement;
 import dev.weir.stage.job.outgoing.TaskOutput;
 import dev.weir.stage.job.watched.ListObservation;
 import dev.weir.stage.job.watched.ListObservation.Kind;

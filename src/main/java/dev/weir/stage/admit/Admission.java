@@ -1,6 +1,7 @@
 package dev.weir.stage.admit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Control;
 import dev.weir.event.Event;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
@@ -10,7 +11,7 @@ import dev.weir.event.UserObject;
 import dev.weir.event.WatchSpec;
 import dev.weir.event.answer.Failure;
 import dev.weir.recipe.query.Query;
-import dev.weir.stage.job.Cancel;
+import dev.weir.stage.job.BatchCommand;
 import dev.weir.stage.job.EventRedactor;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.PageTask;
@@ -19,23 +20,28 @@ import dev.weir.stage.job.WatchCommand;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import dev.weir.stage.job.outgoing.RecordLimits;
 import dev.weir.stage.job.outgoing.TaskRecords;
+import dev.weir.stage.job.progress.BatchChange;
+import dev.weir.stage.job.progress.Batching;
 import dev.weir.stage.job.watched.WatchId;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a record of the input topic into a job's first tasks, a cancel or a failure. Thread-safe.
+ * Turns a record of the input topic into a job's first tasks, a command or a failure. Thread-safe.
  */
 public final class Admission {
-  private final RecipeCatalog recipes;
+  private final Defaults defaults;
   private final EventQueries queries;
   private final JobPlanner planner;
   private final RecordLimits limits;
+  private final Batching batching;
 
   /**
    * A record of the input topic.
@@ -55,19 +61,38 @@ public final class Admission {
    * What to send for an input.
    *
    * @param admitted whether a job began, which some later stage must count as answered
+   * @param news adds to the change of the input's {@code batch}, if it has one
    */
-  public record Decision(boolean admitted, List<OutgoingRecord> records) {}
+  public record Decision(
+      boolean admitted,
+      List<OutgoingRecord> records,
+      @Nullable String batch,
+      Consumer<BatchChange> news) {}
 
+  /** An event's id, and its batch if it has one. */
+  record Naming(String id, @Nullable String batch) {}
+
+  /** For events that belong to no batch. */
   public Admission(Defaults defaults, RecordLimits limits) {
-    recipes = defaults.recipes();
+    this(defaults, limits, Batching.NONE);
+  }
+
+  public Admission(Defaults defaults, RecordLimits limits, Batching batching) {
+    this.batching = batching;
+    this.defaults = defaults;
     queries = new EventQueries(defaults);
     planner = new JobPlanner(defaults);
     this.limits = limits;
   }
 
+  /** The {@link Job#position} of the input at this place of its partition. */
+  public long position(long place) {
+    return batching.firstPosition() + place;
+  }
+
   /** Never throws for anything that a producer can send. */
   public Decision admit(Input input) {
-    return Objects.requireNonNull(decide(input, false));
+    return Objects.requireNonNull(decide(input, null));
   }
 
   /**
@@ -85,7 +110,7 @@ public final class Admission {
             waiting.key(),
             waiting.value(),
             job.headers());
-    Decision decision = decide(input, true);
+    Decision decision = decide(input, job);
     if (decision == null) {
       return null;
     }
@@ -93,11 +118,11 @@ public final class Admission {
     return new TaskRecords(decision.records(), bytes, true, !decision.admitted());
   }
 
-  private @Nullable Decision decide(Input input, boolean isWaiting) {
-    String id = defaultId(input);
+  /** {@code waiting} stands in for the event if it has been admitted before. */
+  private @Nullable Decision decide(Input input, @Nullable Job waiting) {
+    Naming name = naming(input, null);
     ObjectNode json = null;
     try {
-
       long size = RecordLimits.size(input.key(), input.value(), input.headers());
       Fault oversized = size <= RecordLimits.EVENT ? null : oversized(size);
       try {
@@ -105,54 +130,137 @@ public final class Admission {
       } catch (Fault fault) {
         throw Objects.requireNonNullElse(oversized, fault);
       }
-      id = Objects.requireNonNullElse(Event.id(json, "id"), id);
+      name =
+          waiting == null
+              ? naming(input, Event.id(json, "id"))
+              : new Naming(waiting.id(), waiting.batch());
       if (oversized != null) {
         throw oversized;
       }
-      String cancelled = Event.cancels(json);
-      if (cancelled != null) {
-        Cancel cancel =
-            new Cancel(cancelled, input.partition(), input.position(), input.timestamp());
-        return new Decision(false, OutgoingRecord.toAll(cancel));
+      Control control = Control.parse(json);
+      if (control != null) {
+        return Controls.decide(control, input, batching);
       }
       String forgotten = WatchSpec.forgets(json);
       if (forgotten != null) {
-        return new Decision(
-            false, List.of(OutgoingRecord.command(null, new WatchCommand.Forget(forgotten))));
+        OutgoingRecord forget = OutgoingRecord.command(null, new WatchCommand.Forget(forgotten));
+        return new Decision(false, List.of(forget), null, change -> {});
       }
       Event event = Event.parse(json);
       WatchSpec watch = WatchSpec.of(json);
+      String round = watch == null ? null : WatchAdmission.id(watch, event.source()).topicKey();
       try {
-        return new Decision(true, begin(input, id, json, event, watch));
+        return ofEvent(input, name, true, begin(input, name, json, event, watch), round);
       } catch (RecipeCatalog.NotReady cause) {
-        return isWaiting
-            ? null
-            : new Decision(
-                true, List.of(OutgoingRecord.of(planner.hold(input, id, json, event, cause))));
+        if (waiting != null) {
+          return null;
+        }
+        OutgoingRecord held = OutgoingRecord.of(planner.hold(input, name, json, event, cause));
+        return ofEvent(input, name, true, List.of(held), round);
       }
     } catch (Fault fault) {
-      return refusal(input, id, json, fault);
+      return refusal(input, name, json, fault);
     } catch (RuntimeException | StackOverflowError e) {
       // The same record would come back after a restart, and stop every event behind it.
-      return refusal(input, id, json, Fault.invalid("", "Weir could not read the event: " + e));
+      return refusal(input, name, json, Fault.invalid("", "Weir could not read the event: " + e));
     }
   }
 
-  /** The id that an input's outputs have; null for a cancel or a forget. */
-  public static @Nullable String id(Input input) {
+  private static Decision ofEvent(
+      Input input,
+      Naming name,
+      boolean admitted,
+      List<OutgoingRecord> records,
+      @Nullable String round) {
+    return new Decision(
+        admitted,
+        records,
+        name.batch(),
+        change -> {
+          change.read.put(input.partition(), input.offset() + 1);
+          noteEvent(input, admitted, change);
+          if (round != null) {
+            change.rounds.add(round);
+          }
+        });
+  }
+
+  private static void noteEvent(Input input, boolean admitted, BatchChange change) {
+    change.events++;
+    change.open += admitted ? 1 : 0;
+    if (change.cancelled != null) {
+      change.cancelled = false;
+    }
+    String request = ClientHeaders.get(input.headers(), ClientHeaders.REQUEST);
+    if (request != null) {
+      change.requests.add(request);
+    }
+  }
+
+  private Naming naming(Input input, @Nullable String given) {
+    String chosen = given != null ? given : keyText(input.key());
+    String id = chosen != null ? chosen : defaultId(input.partition(), input.offset());
+    return new Naming(id, batching.of(id, chosen != null));
+  }
+
+  /** The id of an event to which its producer has given none. */
+  public static String defaultId(int partition, long offset) {
+    return partition + "-" + offset;
+  }
+
+  /** What a service will make of an input that it has yet to read; null if that has no batch. */
+  public static @Nullable BatchChange foresee(Input input) {
+    BatchChange change = new BatchChange();
+    change.from = input.timestamp();
+    change.to = input.timestamp();
+    String id = keyText(input.key());
     try {
       ObjectNode json = Event.read(input.value());
-      return json.has("cancel") || json.has("forget")
-          ? null
-          : Objects.requireNonNullElse(Event.id(json, "id"), defaultId(input));
+      String given = Event.id(json, "id");
+      id = given != null ? given : id;
+      Control control = Control.parse(json);
+      if (control != null && !control.ofHost()) {
+        change.batch = control.subject();
+        Controls.note(control, input.partition(), change);
+        return change;
+      } else if (Control.isOne(json)) {
+        return null;
+      }
     } catch (Fault fault) {
-      return defaultId(input);
+      // It will be refused, which is an answer too.
     }
+    if (id == null) {
+      return null;
+    }
+    change.batch = id;
+    noteEvent(input, true, change);
+    return change;
   }
 
-  private static String defaultId(Input input) {
-    return Objects.requireNonNullElse(
-        keyText(input.key()), input.partition() + "-" + input.offset());
+  /** Throws the {@link Fault} for which an event would be refused. */
+  public void check(ObjectNode json, Map<String, String> clientHeaders) {
+    List<Job.Header> headers =
+        clientHeaders.entrySet().stream()
+            .map(
+                header ->
+                    new Job.Header(
+                        header.getKey(), header.getValue().getBytes(StandardCharsets.UTF_8)))
+            .toList();
+    Input input = new Input(0, 0, 0, 0, null, Json.bytes(json), headers);
+    Naming name = naming(input, Event.id(json, "id"));
+    long size =
+        RecordLimits.size(name.id().getBytes(StandardCharsets.UTF_8), input.value(), List.of());
+    if (size + ClientHeaders.ROOM > RecordLimits.EVENT) {
+      throw oversized(size + ClientHeaders.ROOM);
+    }
+    Event event = Event.parse(json);
+    try {
+      begin(input, name, json, event, WatchSpec.of(json));
+    } catch (RecipeCatalog.NotReady cause) {
+      defaults
+          .plugins()
+          .check(planner.hold(input, name, json, event, cause).job().options().steps(), "steps");
+    }
   }
 
   /** The queries of an event that is not yet sent: its own, then those of its join. */
@@ -161,16 +269,16 @@ public final class Admission {
   }
 
   private List<OutgoingRecord> begin(
-      Input input, String id, ObjectNode json, Event event, @Nullable WatchSpec given) {
+      Input input, Naming name, ObjectNode json, Event event, @Nullable WatchSpec given) {
     EventQueries.Chosen chosen = queries.of(event);
     if (given == null) {
-      return planner.plan(input, id, json, event, chosen, null).stream()
+      return planner.plan(input, name, json, event, chosen, null).stream()
           .map(OutgoingRecord::of)
           .toList();
     }
     WatchSpec spec = given.orKey(chosen.watchKey());
     WatchId watch = WatchAdmission.id(spec, event.source());
-    List<PageTask> tasks = planner.plan(input, id, json, event, chosen, watch.topicKey());
+    List<PageTask> tasks = planner.plan(input, name, json, event, chosen, watch.topicKey());
     Job job = tasks.get(0).job();
     WatchAdmission.check(spec, event, chosen.queries().get(0), job.options());
     if (spec.every() != null) {
@@ -203,7 +311,8 @@ public final class Admission {
             .formatted(Units.showSize(size), Units.showSize(RecordLimits.EVENT)));
   }
 
-  private Decision refusal(Input input, String id, @Nullable ObjectNode json, Fault fault) {
+  private Decision refusal(Input input, Naming name, @Nullable ObjectNode json, Fault fault) {
+    String id = name.id();
     ObjectNode event = json == null ? null : EventRedactor.strip(json).without("watch");
     String url = event == null ? null : event.path("url").textValue();
     ObjectNode keep =
@@ -213,15 +322,31 @@ public final class Admission {
     }
     Failure failure = new Failure(id, url, fault.reason(), 0, fault.getMessage(), 0, keep, event);
     String recipe = json == null ? null : json.path("recipe").textValue();
+    List<Job.Header> headers = ClientHeaders.forAnswers(input.headers(), false);
     OutgoingRecord answer =
-        limits.failure(input.headers(), failure, record -> label(record, recipe));
+        limits.failure(headers, name.batch(), failure, record -> label(record, recipe));
+    List<OutgoingRecord> records = new ArrayList<>(List.of(answer));
     OutgoingRecord notice = json == null ? null : WatchAdmission.refused(json);
-    return new Decision(false, notice == null ? List.of(answer) : List.of(answer, notice));
+    if (notice != null) {
+      records.add(notice);
+    }
+    // What a service lacks, such as a recipe, may be there by the time of a retry.
+    BatchCommand.OpenFailure open = answer.asOpenFailure();
+    if (open != null
+        && json != null
+        && !Control.isOne(json)
+        && fault.reason() == Reason.INVALID_EVENT) {
+      var again = new BatchCommand.SentEvent(id, headers, Objects.requireNonNull(input.value()));
+      String batch = Objects.requireNonNull(name.batch());
+      records.add(
+          OutgoingRecord.of(new BatchCommand.Failed(batch, List.of(open), null, again, null)));
+    }
+    return ofEvent(input, name, false, records, null);
   }
 
   private ObjectNode label(ObjectNode failure, @Nullable String recipe) {
     return recipe == null
         ? failure
-        : Job.label(failure, UserObject.shorten(recipe), recipes.version(recipe));
+        : Job.label(failure, UserObject.shorten(recipe), defaults.recipes().version(recipe));
   }
 }

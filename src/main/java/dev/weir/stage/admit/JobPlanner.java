@@ -11,6 +11,7 @@ import dev.weir.fetch.http.Cookies;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.value.Link;
 import dev.weir.stage.admit.Admission.Input;
+import dev.weir.stage.admit.Admission.Naming;
 import dev.weir.stage.job.EventRedactor;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.PageTask;
@@ -32,14 +33,14 @@ final class JobPlanner {
 
   /** The task of an event that has to wait for a recipe. */
   WaitingEvent hold(
-      Input input, String id, ObjectNode json, Event event, RecipeCatalog.NotReady cause) {
+      Input input, Naming name, ObjectNode json, Event event, RecipeCatalog.NotReady cause) {
     Job job =
         new Job(
             input.partition(),
             input.position(),
             input.timestamp(),
-            id,
-            input.headers(),
+            name.id(),
+            ClientHeaders.forAnswers(input.headers(), cause.each),
             cause.each ? Job.Shape.EACH : Job.Shape.SINGLE,
             JobOptions.of(json, defaults.options()),
             List.of(),
@@ -49,7 +50,9 @@ final class JobPlanner {
             null,
             true,
             false,
-            null);
+            null,
+            name.batch(),
+            false);
     return new WaitingEvent(job, input.offset(), input.key(), input.value());
   }
 
@@ -58,7 +61,7 @@ final class JobPlanner {
    */
   List<PageTask> plan(
       Input input,
-      String id,
+      Naming name,
       ObjectNode json,
       Event event,
       EventQueries.Chosen chosen,
@@ -74,12 +77,16 @@ final class JobPlanner {
     }
     ObjectNode retry = null;
     if (!files.isEmpty() || event.source().recipe() != null) {
-      retry = EventRedactor.strip(json).put("id", id);
+      retry = EventRedactor.strip(json).put("id", name.id());
       // A row that is written outside its watch would never get a tombstone.
       if (recipe == null || recipe.rows() == null) {
         retry.remove("watch");
       }
     }
+    boolean schedules = json.path("watch").hasNonNull("every");
+    List<Job.Header> headers =
+        ClientHeaders.forAnswers(input.headers(), queries.get(0).each() && !schedules);
+    byte[] whole = files.isEmpty() || watch != null || name.batch() == null ? null : input.value();
     List<PageTask> tasks = new ArrayList<>();
     for (int i = 0; i < pages.size(); i++) {
       EventPage page = pages.get(i);
@@ -88,8 +95,8 @@ final class JobPlanner {
               input.partition(),
               input.position(),
               input.timestamp(),
-              id,
-              input.headers(),
+              name.id(),
+              headers,
               files.isEmpty() ? shape(queries.get(0), watch != null) : Job.Shape.JOIN,
               options,
               files,
@@ -99,10 +106,13 @@ final class JobPlanner {
               recipe == null ? null : recipe.rows(),
               true,
               queries.get(i).maySubmit(),
-              watch);
+              watch,
+              name.batch(),
+              false);
       Request request = page.request().withHeaders(Map.of());
       Link link = new Link(page.url(), request, queries.get(i).text(), event.keep(), null);
-      PageTask.Root root = new PageTask.Root(page.named(), i == 0 ? retry : null);
+      PageTask.Root root =
+          new PageTask.Root(page.named(), i == 0 ? retry : null, i == 0 ? whole : null);
       tasks.add(PageTask.of(job, i, link, root, null, List.of(), Cookies.NONE));
     }
     return tasks;

@@ -49,6 +49,11 @@ public final class RecipeCatalog {
     entries = Map.copyOf(present);
   }
 
+  /** All names and what they stand for, in the order of the names. */
+  public Map<String, Entry> entries() {
+    return new TreeMap<>(entries);
+  }
+
   /** The queries of the recipes in use, by name. */
   public Map<String, Query> queries() {
     Map<String, Query> queries = new TreeMap<>();

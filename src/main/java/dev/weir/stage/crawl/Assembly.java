@@ -10,7 +10,7 @@ import dev.weir.event.answer.Problem;
 import dev.weir.event.answer.Result;
 import dev.weir.recipe.value.Draft;
 import dev.weir.recipe.value.Drafts;
-import dev.weir.stage.job.PagePart;
+import dev.weir.stage.job.draft.PagePart;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.url.CanonicalUrl;
 import java.nio.ByteBuffer;

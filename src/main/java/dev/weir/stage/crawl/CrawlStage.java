@@ -2,6 +2,8 @@ package dev.weir.stage.crawl;
 
 import dev.weir.event.Fault;
 import dev.weir.stage.CrawlContext;
+import dev.weir.stage.batch.Batches;
+import dev.weir.stage.job.BatchCommand;
 import dev.weir.stage.job.Cancel;
 import dev.weir.stage.job.CancelMarks;
 import dev.weir.stage.job.CrawlRecord;
@@ -23,7 +25,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The crawl stage of one partition. Work that is too long for one transaction, which is sending a
@@ -39,6 +40,7 @@ public final class CrawlStage {
   private final Table table;
   private final CancelMarks cancels;
   private final Watches watches;
+  private final Batches batches;
   private final CrawlContext context;
 
   private final Deque<Chore> chores = new ArrayDeque<>();
@@ -72,11 +74,12 @@ public final class CrawlStage {
     context = new CrawlContext(table, limits, out, answered, millis);
     cancels = new CancelMarks(table, 'x', millis);
     watches = new Watches(context);
+    batches = new Batches(context, cancels);
     table.scan(CHORES, Table.end(CHORES), (key, value) -> chores.add(CHORE.read(value)));
   }
 
   /** Takes a record of the crawl topic. Returns false if it is not one of Weir's. */
-  public boolean accept(byte[] record) {
+  public boolean accept(byte[] record, long offset) {
     CrawlRecord decoded;
     try {
       decoded = CrawlRecord.of(record);
@@ -86,6 +89,9 @@ public final class CrawlStage {
     if (decoded instanceof Cancel cancel) {
       cancels.add(cancel);
       watches.cancel(cancel);
+      batches.cancel(cancel);
+    } else if (decoded instanceof BatchCommand command) {
+      batches.accept(command, offset);
     } else if (decoded instanceof WatchCommand.Repeat repeat) {
       if (cancels.stops(repeat.job())) {
         Job job = repeat.job();
@@ -109,6 +115,7 @@ public final class CrawlStage {
   public void tidy() {
     cancels.expire();
     watches.tidy();
+    batches.tidy();
   }
 
   private void accept(Report report) {
@@ -116,32 +123,24 @@ public final class CrawlStage {
     boolean hadChore = ledger.state.joining && table.get(Chore.sending(report.job()).key()) != null;
     new ReportReader(report, ledger, context).read();
     JobLedger.Progress standing = ledger.settle();
+    if (hadChore && ledger.state.dormant) {
+      dropJoinChore(report.job());
+    }
     if (standing == JobLedger.Progress.CLOSED) {
-      if (hadChore) {
-        dropJoinChore(report.job());
-      }
       close(ledger);
     } else if (standing == JobLedger.Progress.SENDING && !hadChore) {
       add(Chore.sending(report.job()));
     }
   }
 
-  /**
-   * The job, if this entry of the table says that it is sending the results of a join or the
-   * changes of a round; else null.
-   */
-  public static @Nullable Job joining(byte[] key, byte[] value) {
-    Chore chore = key[0] == CHORES[0] ? CHORE.read(value) : null;
-    return chore != null && chore.from().length == 0 ? chore.job() : null;
-  }
-
   public boolean hasChores() {
-    return !chores.isEmpty() || watches.hasChores();
+    return !chores.isEmpty() || watches.hasChores() || batches.hasChores();
   }
 
   /** Does a few milliseconds of the next chore. Jobs are served round-robin. */
   public void doChore() {
     watches.doChore();
+    batches.doChore();
     Chore chore = chores.poll();
     if (chore == null) {
       return;

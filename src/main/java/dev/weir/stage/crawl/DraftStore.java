@@ -8,8 +8,8 @@ import dev.weir.recipe.value.Link;
 import dev.weir.stage.CrawlContext;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.Note;
-import dev.weir.stage.job.PagePart;
-import dev.weir.stage.job.Placement;
+import dev.weir.stage.job.draft.PagePart;
+import dev.weir.stage.job.draft.Placement;
 import dev.weir.stage.job.outgoing.RecordLimits;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.stage.store.JobKeys.Kind;
@@ -125,7 +125,8 @@ final class DraftStore {
       sender.accept(
           head.held().with(whole.keep()), whole.problems(), Objects.requireNonNull(head.cookies()));
     } else {
-      receiver.accept(new Note.Row(whole, head.row().retry()), head.order(), unmet);
+      receiver.accept(
+          new Note.Row(whole, head.row().retry(), head.row().again()), head.order(), unmet);
     }
   }
 

@@ -8,8 +8,10 @@ import dev.weir.event.answer.Failure;
 import dev.weir.event.answer.Result;
 import dev.weir.event.answer.RoundSummary;
 import dev.weir.stage.CrawlContext;
+import dev.weir.stage.job.BatchCommand;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.Note;
+import dev.weir.stage.job.PageTask;
 import dev.weir.stage.job.StepTask;
 import dev.weir.stage.job.Task;
 import dev.weir.stage.job.UnexpectedFault;
@@ -25,6 +27,7 @@ import dev.weir.stage.watch.Coverage;
 import dev.weir.stage.watch.Round;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +39,8 @@ import org.jspecify.annotations.Nullable;
 final class JobLedger {
   private static final StoredFormat<Failure> FAILURE =
       new StoredFormat<>(Failure.class, Version1::failure);
+
+  private static final StoredFormat<Note> BEGIN = new StoredFormat<>(Note.class);
 
   final Job job;
   final JobKeys jobKeys;
@@ -49,6 +54,8 @@ final class JobLedger {
   enum Progress {
     WAITING,
     SENDING,
+    /** It is closed, but a retry may need its keys. */
+    DORMANT,
     CLOSED
   }
 
@@ -74,7 +81,7 @@ final class JobLedger {
   /** Takes a whole value, or the fault in its place. */
   void deliver(Note.Row row, long order, @Nullable Fault fault) {
     if (fault != null) {
-      fail(Failure.of(row.result(), fault, row.retry()));
+      fail(Failure.of(row.result(), fault, row.retry()), row.again(), null);
     } else if (job.shape() == Job.Shape.JOIN) {
       if (fits(row.result(), () -> null)) {
         addToJoin(JoinRows.of(job.files(), job.lineage().file(), row.result()), order);
@@ -90,10 +97,43 @@ final class JobLedger {
 
   /** Sends a failure; or keeps it, if it is one that fails a whole join. */
   void fail(Failure failure) {
+    fail(failure, null, null);
+  }
+
+  /** A retry would run the task {@code again}, or send the {@code event} again. */
+  private void fail(Failure failure, @Nullable PageTask again, byte @Nullable [] event) {
     if (job.shape() == Job.Shape.JOIN && !state.joining) {
       abort(failure);
     } else {
-      count(context.limits().failure(job, failure));
+      count(context.limits().failure(job, failure), again, event);
+    }
+  }
+
+  /** Takes a task back that the job's batch has kept. Null if it will never run. */
+  void unpark(@Nullable Task task) {
+    state.parked--;
+    if (task == null) {
+      return;
+    } else if (!state.dormant) {
+      // The batch counts each retried task as open, and the job will close only once.
+      context.answered().accept(job.asRetried());
+    }
+    state.dormant = false;
+    if (task instanceof PageTask page) {
+      state.pagesReported -= state.answered ? 1 : 0;
+      // The drafts of the page's other items may still use its old number.
+      send(page.again(page.job(), page.item() == null ? page.number() : newTask(), page.item()));
+    } else {
+      send(task);
+    }
+  }
+
+  /** Keeps what the event's own page has said of the job. */
+  void begin(Note.Begin begin) {
+    keep(Kind.CANCELLED_FAILURE, begin.cancelled());
+    byte[] event = begin.event();
+    if (event != null) {
+      context.table().put(jobKeys.key(Kind.EVENT), BEGIN.write(begin));
     }
   }
 
@@ -114,7 +154,7 @@ final class JobLedger {
     }
   }
 
-  void keep(Kind kind, Failure failure) {
+  private void keep(Kind kind, Failure failure) {
     context.table().put(jobKeys.key(kind), FAILURE.write(failure));
   }
 
@@ -166,8 +206,12 @@ final class JobLedger {
     state.joining |= job.shape() == Job.Shape.JOIN && state.running == 0;
     boolean sending = (state.joining && !state.stopped() && join().hasMore()) || reporting();
     if (state.running == 0 && !sending) {
-      close();
-      return Progress.CLOSED;
+      if (!state.dormant) {
+        close();
+      }
+      if (state.parked <= 0) {
+        return Progress.CLOSED;
+      }
     }
     context.table().put(jobKeys.key(Kind.STATE), state.toBytes());
     if (join != null) {
@@ -176,7 +220,7 @@ final class JobLedger {
     if (round != null) {
       round.save();
     }
-    return sending ? Progress.SENDING : Progress.WAITING;
+    return sending ? Progress.SENDING : state.dormant ? Progress.DORMANT : Progress.WAITING;
   }
 
   private void close() {
@@ -184,15 +228,23 @@ final class JobLedger {
     boolean answered = job.shape() == Job.Shape.NESTED && state.results + state.failures > 0;
     if (state.failed && !state.cancelled && !answered) {
       Failure whole = kept(Kind.CANCELLED_FAILURE);
-      fail(kept(Kind.FAILURE).with(whole.keep(), whole.event()));
+      Note stored =
+          state.results > 0 || state.answered
+              ? null
+              : context.table().get(jobKeys.key(Kind.EVENT), BEGIN);
+      fail(
+          kept(Kind.FAILURE).with(whole.keep(), whole.event()),
+          null,
+          stored instanceof Note.Begin begin ? begin.event() : null);
     }
     if (job.shape() == Job.Shape.NESTED && state.results + state.failures == 0) {
       fail(kept(Kind.CANCELLED_FAILURE));
     }
     Done done = job.shape() == Job.Shape.NESTED ? null : done(summary);
     if (round == null || summary == null || !round.closeAfterRows(summary, done)) {
-      context.close(job, done);
+      context.close(state.answered ? job.asRetried() : job, done);
     }
+    state.close();
   }
 
   private Done done(@Nullable RoundSummary summary) {
@@ -201,7 +253,7 @@ final class JobLedger {
         job.id(),
         state.results,
         state.failures,
-        state.pages,
+        state.pages - state.pagesReported,
         state.truncated,
         state.cancelled,
         joined ? join().unmatched() : Map.of(),
@@ -230,6 +282,10 @@ final class JobLedger {
   }
 
   private void count(OutgoingRecord record) {
+    count(record, null, null);
+  }
+
+  private void count(OutgoingRecord record, @Nullable PageTask again, byte @Nullable [] event) {
     MissingFields gaps = record.gaps();
     if (gaps != null) {
       state.results++;
@@ -238,6 +294,16 @@ final class JobLedger {
       state.failures++;
     }
     context.send(record);
+    BatchCommand.OpenFailure open = record.asOpenFailure();
+    if (open != null && (again != null || event != null || job.watch() != null)) {
+      state.parked += again == null ? 0 : 1;
+      BatchCommand.SentEvent whole =
+          event == null ? null : new BatchCommand.SentEvent(job.id(), job.headers(), event);
+      String batch = Objects.requireNonNull(job.batch());
+      context.send(
+          OutgoingRecord.of(
+              new BatchCommand.Failed(batch, List.of(open), again, whole, job.watch())));
+    }
   }
 
   private Failure kept(Kind kind) {

@@ -49,6 +49,18 @@ final class JobState {
   /** A join has all its rows. */
   boolean joining;
 
+  /** Tasks that the job's batch keeps for a retry. The job's keys stay while there are any. */
+  long parked;
+
+  /** It has been closed, so that a retry may have opened it again, but not for the lag. */
+  boolean answered;
+
+  /** It is closed, and only waits for a retry. */
+  boolean dormant;
+
+  /** The {@link #pages} that earlier closing records have counted, less those retried since. */
+  long pagesReported;
+
   private JobState() {}
 
   static JobState read(Job job, byte @Nullable [] stored) {
@@ -70,6 +82,16 @@ final class JobState {
 
   Map<String, Long> missing() {
     return missing == null ? Map.of() : new TreeMap<>(missing);
+  }
+
+  /** The job is closed. A retry counts its own answers. */
+  void close() {
+    answered = true;
+    dormant = true;
+    pagesReported = pages;
+    results = 0;
+    failures = 0;
+    missing = null;
   }
 
   /** The job only waits for its running tasks to end. */

@@ -1,7 +1,7 @@
 package dev.weir.stage.crawl;
 
 import dev.weir.recipe.value.Link;
-import dev.weir.stage.job.Placement;
+import dev.weir.stage.job.draft.Placement;
 import dev.weir.stage.job.outgoing.RecordLimits;
 import dev.weir.stage.store.Counter;
 import dev.weir.stage.store.JobKeys;

@@ -11,12 +11,11 @@ import dev.weir.stage.CrawlContext;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.Note;
 import dev.weir.stage.job.PageKey;
-import dev.weir.stage.job.PagePart;
 import dev.weir.stage.job.PageTask;
-import dev.weir.stage.job.Placement;
 import dev.weir.stage.job.Report;
+import dev.weir.stage.job.draft.PagePart;
+import dev.weir.stage.job.draft.Placement;
 import dev.weir.stage.job.outgoing.RecordLimits;
-import dev.weir.stage.store.JobKeys.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,7 +46,11 @@ final class ReportReader {
   void read() {
     for (Note note : report.notes()) {
       if (note instanceof Note.Begin begin) {
-        ledger.keep(Kind.CANCELLED_FAILURE, begin.cancelled());
+        ledger.begin(begin);
+      } else if (note instanceof Note.Parked) {
+        state.parked++;
+      } else if (note instanceof Note.Unparked unparked) {
+        ledger.unpark(unparked.task());
       } else if (note instanceof Note.Sent sent) {
         state.results += sent.results();
         state.failures += sent.failures();
@@ -172,7 +175,10 @@ final class ReportReader {
     Placement placement = pageTask.placement();
     byte[] key = PageKey.of(pageTask);
     // The event's own page always goes on, since it must still send the job's Note.Begin.
-    if ((!state.stopped() && seenPages.take(key, pageTask.number())) || pageTask.root() != null) {
+    // So does a page that is loaded for one of its items, which has been seen before.
+    if ((!state.stopped() && seenPages.take(key, pageTask.number()))
+        || pageTask.root() != null
+        || pageTask.item() != null) {
       ledger.send(pageTask);
       return;
     }

@@ -7,9 +7,10 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
  * crawl topics.
  *
  * @param position as {@link Job#position}
+ * @param lazy it is for one page, which is not worth a search of a large backlog
  */
 @JsonTypeName("cancel")
-public record Cancel(String id, int partition, long position, long timestamp)
+public record Cancel(String id, int partition, long position, long timestamp, boolean lazy)
     implements FrontierRecord, CrawlRecord {
   /** Positions order the records of one partition; across partitions only timestamps can. */
   public boolean stops(Job job) {

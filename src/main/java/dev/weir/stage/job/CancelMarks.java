@@ -58,7 +58,7 @@ public final class CancelMarks {
         cancels.add(earlier);
       }
     }
-    cancels.add(new Cancel(cancel.id(), cancel.partition(), cancel.position(), timestamp));
+    cancels.add(new Cancel(cancel.id(), cancel.partition(), cancel.position(), timestamp, false));
     table.put(key(cancel.id()), FORMAT.write(new Mark(millis.getAsLong(), cancels)));
     any = true;
   }

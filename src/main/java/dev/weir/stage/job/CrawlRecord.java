@@ -7,7 +7,7 @@ import dev.weir.stage.store.Version1;
 
 /** A record on the crawl topic. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
-public sealed interface CrawlRecord permits Report, Cancel, WatchCommand {
+public sealed interface CrawlRecord permits Report, Cancel, WatchCommand, BatchCommand {
   StoredFormat<CrawlRecord> FORMAT = new StoredFormat<>(CrawlRecord.class, Version1::report);
 
   /**

@@ -8,7 +8,7 @@ import dev.weir.stage.store.Version1;
 
 /** A record on the frontier topic. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
-public sealed interface FrontierRecord permits Task, Cancel {
+public sealed interface FrontierRecord permits Task, Cancel, Pause {
   StoredFormat<FrontierRecord> FORMAT = new StoredFormat<>(FrontierRecord.class, Version1::order);
 
   default byte[] toBytes() {

@@ -3,6 +3,7 @@ package dev.weir.stage.job;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
 import dev.weir.event.JobOptions;
+import dev.weir.event.Json;
 import dev.weir.event.Request;
 import dev.weir.event.answer.Failure;
 import dev.weir.recipe.row.RowTopic;
@@ -12,8 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An admitted event, as all its pages carry it. Its place on the input topic identifies it; two
- * events with one {@code id} are two jobs.
+ * An admitted event, as all its pages carry it. Its place on the input topic identifies it. All
+ * events with one {@code id}, which the manual calls a job, are a <i>batch</i> in the source.
  *
  * @param position its offset, plus the offsets that the partition had used before the topic was
  *     last deleted and created again, so that no two jobs of a partition ever share one
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * @param keepsProxy it may log in with a form of its own, so all its pages use one proxy of a pool
  * @param watch for a round of a watch, the key of its records on the crawl topic, which brings them
  *     to the partition that has the watch's memory
+ * @param batch the name of the record that counts its work, if there is one
+ * @param retried the lag has already counted it as answered
  */
 public record Job(
     int partition,
@@ -45,7 +48,9 @@ public record Job(
     @Nullable RowTopic rows,
     boolean canonicalUrls,
     boolean keepsProxy,
-    @Nullable String watch) {
+    @Nullable String watch,
+    @Nullable String batch,
+    boolean retried) {
 
   static final StoredFormat<Job> FORMAT = new StoredFormat<>(Job.class);
 
@@ -76,6 +81,51 @@ public record Job(
    * @param request the headers and the timeout, and the method that the first page was asked with
    */
   public record Lineage(int file, String origin, String host, boolean ownOrigin, Request request) {}
+
+  /** Stands in for a control record that the lag counts until its work is done. */
+  public static Job ofControl(int partition) {
+    JobOptions none = new JobOptions(Json.object());
+    Lineage nowhere = new Lineage(0, "", "", false, Request.GET);
+    return new Job(
+        partition,
+        0,
+        0,
+        "",
+        List.of(),
+        Shape.SINGLE,
+        none,
+        List.of(),
+        nowhere,
+        null,
+        null,
+        null,
+        true,
+        false,
+        null,
+        null,
+        false);
+  }
+
+  public Job asRetried() {
+    return new Job(
+        partition,
+        position,
+        timestamp,
+        id,
+        headers,
+        shape,
+        options,
+        files,
+        lineage,
+        recipe,
+        recipeVersion,
+        rows,
+        canonicalUrls,
+        keepsProxy,
+        watch,
+        batch,
+        true);
+  }
 
   /** The prefix of all that the crawl stage stores, and without a watch the key on its topic. */
   public byte[] key() {

@@ -7,6 +7,8 @@ import dev.weir.event.answer.Failure;
 import dev.weir.event.answer.Problem;
 import dev.weir.event.answer.Result;
 import dev.weir.recipe.value.Link;
+import dev.weir.stage.job.draft.PagePart;
+import dev.weir.stage.job.draft.Placement;
 import dev.weir.stage.job.watched.ListObservation;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +17,13 @@ import org.jspecify.annotations.Nullable;
 /** One thing that a task tells the crawl stage. A task's notes arrive in the order written. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
 public sealed interface Note {
-  /** From the event's own page: the failure to send if the job is cancelled. */
+  /**
+   * From the event's own page: the failure to send if the job is cancelled.
+   *
+   * @param event see {@link PageTask.Root#whole}
+   */
   @JsonTypeName("begin")
-  record Begin(Failure cancelled) implements Note {}
+  record Begin(Failure cancelled, byte @Nullable [] event) implements Note {}
 
   /** A page that must not be loaded again. */
   @JsonTypeName("seen")
@@ -69,9 +75,10 @@ public sealed interface Note {
    * a join's rows in this form.
    *
    * @param retry the event that would make it again
+   * @param again for a draft, the task that would
    */
   @JsonTypeName("row")
-  record Row(Result result, @Nullable ObjectNode retry) implements Note {}
+  record Row(Result result, @Nullable ObjectNode retry, @Nullable PageTask again) implements Note {}
 
   /**
    * A row of the task's file in a join, encoded as the crawl stage stores it.
@@ -119,6 +126,14 @@ public sealed interface Note {
   /** What a watched job has found on a page that leads to records. */
   @JsonTypeName("listed")
   record Listed(ListObservation sighting) implements Note {}
+
+  /** The task is kept for a retry, so the job's seen pages must outlive the job. */
+  @JsonTypeName("parked")
+  record Parked() implements Note {}
+
+  /** From the job's batch: a task that was kept is to run again or, with none, never will. */
+  @JsonTypeName("unparked")
+  record Unparked(@Nullable Task task) implements Note {}
 
   /** The task's last note. */
   @JsonTypeName("end")

@@ -5,6 +5,7 @@ import dev.weir.event.SecretSources;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.Paging;
+import dev.weir.stage.job.draft.Placement;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;

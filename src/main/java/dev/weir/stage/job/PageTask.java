@@ -12,6 +12,7 @@ import dev.weir.event.answer.Problem;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.Paging;
+import dev.weir.stage.job.draft.Placement;
 import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import java.util.List;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param checkpoint set once some of its items are delivered
  * @param attempts those that had failed when it last left memory
  * @param outages how many outages of its host it has failed in
+ * @param item set if a retry loads the page for one failed result; see {@code PageItems}
  */
 @JsonIgnoreProperties({"deferred", "caught", "onset"}) // Release 0.2.0 stored these about outages.
 @JsonTypeName("page")
@@ -42,7 +44,8 @@ public record PageTask(
     @Nullable Hop hop,
     @Nullable StreamCheckpoint checkpoint,
     int attempts,
-    int outages)
+    int outages,
+    @Nullable String item)
     implements Task {
   /** A page that has not been asked for yet. */
   public static PageTask of(
@@ -53,7 +56,8 @@ public record PageTask(
       @Nullable Placement placement,
       List<Problem> problems,
       Cookies cookies) {
-    return new PageTask(job, number, link, root, placement, problems, cookies, null, null, 0, 0);
+    return new PageTask(
+        job, number, link, root, placement, problems, cookies, null, null, 0, 0, null);
   }
 
   /**
@@ -61,8 +65,9 @@ public record PageTask(
    *
    * @param named the URL as the event spelled it
    * @param event the event without secrets, where the link alone cannot rebuild it
+   * @param whole for a join, which is retried as a whole, the event as it was produced
    */
-  public record Root(String named, @Nullable ObjectNode event) {}
+  public record Root(String named, @Nullable ObjectNode event, byte @Nullable [] whole) {}
 
   /**
    * Where the last of {@code count} redirects led.
@@ -147,17 +152,35 @@ public record PageTask(
 
   private PageTask with(@Nullable Hop next, Cookies jar, int failed) {
     return new PageTask(
-        job, number, link, root, placement, problems, jar, next, checkpoint, failed, outages);
+        job, number, link, root, placement, problems, jar, next, checkpoint, failed, outages, item);
   }
 
   public PageTask at(StreamCheckpoint reached) {
     return new PageTask(
-        job, number, link, root, placement, problems, cookies, hop, reached, attempts, outages);
+        job, number, link, root, placement, problems, cookies, hop, reached, attempts, outages,
+        item);
   }
 
   public PageTask tried(int failed, int inOutages) {
     return new PageTask(
-        job, number, link, root, placement, problems, cookies, hop, checkpoint, failed, inOutages);
+        job,
+        number,
+        link,
+        root,
+        placement,
+        problems,
+        cookies,
+        hop,
+        checkpoint,
+        failed,
+        inOutages,
+        item);
+  }
+
+  /** The page from its own URL and with all its attempts, but after the items that it has given. */
+  public PageTask again(Job as, long newNumber, @Nullable String onlyItem) {
+    return new PageTask(
+        as, newNumber, link, root, placement, problems, cookies, null, checkpoint, 0, 0, onlyItem);
   }
 
   @Override

@@ -33,7 +33,8 @@ public final class JobKeys {
     TALLY('t'),
     ROUND('u'),
     DIFFERENCE('v'),
-    WAITING('w');
+    WAITING('w'),
+    EVENT('x');
 
     private final byte letter;
 

@@ -1,5 +1,6 @@
 package dev.weir.stage.store;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -65,6 +66,15 @@ public interface Table {
     byte[] end = Arrays.copyOf(prefix, prefix.length + 1);
     end[prefix.length] = (byte) 0xFF;
     return end;
+  }
+
+  /** A key under a prefix. The zero byte between them lets {@link #end} bound a scan. */
+  static byte[] under(byte[] prefix, byte[] name) {
+    return ByteBuffer.allocate(prefix.length + 1 + name.length)
+        .put(prefix)
+        .put((byte) 0)
+        .put(name)
+        .array();
   }
 
   /** The least key that is greater than this one. */

@@ -74,11 +74,7 @@ public final class WatchKeys {
   }
 
   static byte[] under(byte[] prefix, byte[] name) {
-    return ByteBuffer.allocate(prefix.length + 1 + name.length)
-        .put(prefix)
-        .put((byte) 0)
-        .put(name)
-        .array();
+    return Table.under(prefix, name);
   }
 
   /** The digest that a key ends in. */

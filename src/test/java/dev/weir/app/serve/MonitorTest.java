@@ -54,7 +54,14 @@ class MonitorTest {
             new MissingFields(null, true, List.of()))) {
       metrics.sent(
           new OutgoingRecord(
-              OutgoingRecord.Channel.RESULTS, null, new byte[0], List.of(), null, null, gaps));
+              OutgoingRecord.Channel.RESULTS,
+              null,
+              new byte[0],
+              List.of(),
+              null,
+              null,
+              gaps,
+              null));
     }
     assertThat(metrics.scrape().lines().filter(line -> line.contains("recipe=")))
         .containsExactlyInAnyOrder(

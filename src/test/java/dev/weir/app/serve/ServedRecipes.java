@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.weir.app.Closer;
-import dev.weir.app.client.Client;
 import dev.weir.app.settings.ClusterSettings;
 import dev.weir.app.settings.QuerySettings;
 import dev.weir.app.settings.ScrapeSettings;
@@ -18,9 +17,11 @@ import dev.weir.app.settings.ServeSettings;
 import dev.weir.event.Json;
 import dev.weir.kafka.ServedEngine;
 import dev.weir.kafka.broker.EmbeddedBroker;
+import dev.weir.kafka.client.Status;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.Offsets;
 import dev.weir.kafka.registry.TestRegistry;
+import dev.weir.kafka.topology.TopicNames;
 import dev.weir.output.terminal.Terminal;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -31,7 +32,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -48,21 +48,23 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 
 /** A service in this JVM with a folder of recipes, and a site whose pages a test sets. */
-final class ServedRecipes implements AutoCloseable {
-  static final Duration PATIENCE = Duration.ofMinutes(2);
+public final class ServedRecipes implements AutoCloseable {
+  public static final Duration PATIENCE = Duration.ofMinutes(2);
 
   /** HTML by path. Any other path is a 404. */
-  final Map<String, String> pages = new ConcurrentHashMap<>();
+  public final Map<String, String> pages = new ConcurrentHashMap<>();
 
   /** A path in here answers only once its future is done. */
-  final Map<String, CompletableFuture<Void>> held = new ConcurrentHashMap<>();
+  public final Map<String, CompletableFuture<Void>> held = new ConcurrentHashMap<>();
 
-  final Set<String> requested = ConcurrentHashMap.newKeySet();
+  /** The path of each request. */
+  public final List<String> requested = new CopyOnWriteArrayList<>();
+
   final List<String> log = new CopyOnWriteArrayList<>();
   final TestRegistry registry = new TestRegistry();
-  final Path recipes;
-  final Cluster cluster;
-  final Admin admin;
+  public final Path recipes;
+  public final Cluster cluster;
+  public final Admin admin;
   private final Path folder;
   private final Closer parts = new Closer();
   private final HttpServer site;
@@ -70,7 +72,7 @@ final class ServedRecipes implements AutoCloseable {
   private final Logger logger = Logger.getLogger("dev.weir.app.serve");
   private Service service;
 
-  ServedRecipes(Path folder) throws IOException {
+  public ServedRecipes(Path folder) throws IOException {
     this.folder = folder;
     recipes = Files.createDirectory(folder.resolve("recipes"));
     parts.add(registry);
@@ -106,7 +108,7 @@ final class ServedRecipes implements AutoCloseable {
   }
 
   /** Stops the service if it runs, and starts it. */
-  void start() throws IOException {
+  public void start() throws IOException {
     stop();
     ScrapeSettings base =
         ServedEngine.loopback(new Pace(8, 4, Duration.ZERO, 0, Duration.ZERO, true), PATIENCE);
@@ -137,14 +139,14 @@ final class ServedRecipes implements AutoCloseable {
             log::add);
   }
 
-  void stop() {
+  public void stop() {
     if (service != null) {
       service.close();
       service = null;
     }
   }
 
-  void write(String name, String yaml) throws IOException {
+  public void write(String name, String yaml) throws IOException {
     Files.writeString(recipes.resolve(name + ".yaml"), yaml);
   }
 
@@ -161,34 +163,34 @@ final class ServedRecipes implements AutoCloseable {
         .untilAsserted(() -> assertThat(log).anyMatch(line -> line.contains(part)));
   }
 
-  String url(String path) {
+  public String url(String path) {
     return "http://127.0.0.1:" + site.getAddress().getPort() + path;
   }
 
   /** Sends an event for this path. {@code keys} is JSON in single quotes, without its braces. */
-  void send(String id, String path, String keys) {
+  public void send(String id, String path, String keys) {
     send(
         Json.read(
             "{'id': '%s', 'url': '%s', %s}".formatted(id, url(path), keys).replace('\'', '"')));
   }
 
-  void send(JsonNode event) {
+  public void send(JsonNode event) {
     ProducerRecord<byte[], byte[]> record =
         new ProducerRecord<>("weir.urls", new byte[] {1}, Json.bytes(event));
     record.headers().add("trace", "7".getBytes(UTF_8));
     Cluster.await(producer.send(record));
   }
 
-  long lag() {
-    return new Client(new ClusterSettings(cluster.bootstrap(), null, "weir")).status().lag();
+  public long lag() {
+    return Status.read(cluster, new TopicNames("weir")).lag();
   }
 
-  void awaitLag(long lag) {
+  public void awaitLag(long lag) {
     await().atMost(PATIENCE).until(() -> lag() == lag);
   }
 
   /** All committed records of a topic. */
-  List<ConsumerRecord<byte[], byte[]>> read(String topic) {
+  public List<ConsumerRecord<byte[], byte[]>> read(String topic) {
     List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
     try (KafkaConsumer<byte[], byte[]> consumer =
         new Cluster(cluster.bootstrap(), Map.of("fetch.max.wait.ms", "10")).consumer()) {
@@ -204,7 +206,7 @@ final class ServedRecipes implements AutoCloseable {
   }
 
   /** The committed JSON records of a topic that have this id. */
-  List<JsonNode> json(String topic, String id) {
+  public List<JsonNode> json(String topic, String id) {
     return read(topic).stream()
         .filter(record -> record.value() != null)
         .map(record -> Json.read(record.value()))

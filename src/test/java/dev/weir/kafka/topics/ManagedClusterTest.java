@@ -203,6 +203,7 @@ class ManagedClusterTest {
       create("frozen." + log, Map.of("retention.ms", "-1", "max.message.bytes", size));
     }
     create(names.status(), Map.of("cleanup.policy", "compact"));
+    create("frozen.jobs", Map.of("cleanup.policy", "compact"));
     for (TopicNames.Store store : TopicNames.Store.values()) {
       create(
           names.changelog(store), Map.of("cleanup.policy", "compact", "max.message.bytes", large));

@@ -14,16 +14,14 @@ import java.util.List;
 /** Admits events for tests of the later stages. */
 public final class Events {
   public static final RecordLimits LIMITS = new RecordLimits(1 << 20, 1 << 20);
-  public static final Admission ADMISSION =
-      new Admission(
-          new Defaults(
-              Query.of("\"//title\""),
-              RecipeCatalog.of(
-                  List.of(Recipe.compile("product", Json.read("\"//h1\""), name -> null))),
-              Json.object(),
-              Steps.NONE,
-              false),
-          LIMITS);
+  public static final Defaults DEFAULTS =
+      new Defaults(
+          Query.of("\"//title\""),
+          RecipeCatalog.of(List.of(Recipe.compile("product", Json.read("\"//h1\""), name -> null))),
+          Json.object(),
+          Steps.NONE,
+          false);
+  public static final Admission ADMISSION = new Admission(DEFAULTS, LIMITS);
 
   private Events() {}
 

@@ -70,7 +70,7 @@ final class Simulation {
                 ? TaskOutput.damaged(damaged, Events.LIMITS)
                 : load((PageTask) task));
       } else if (pick < frontier.size() + reports.size()) {
-        crawl.accept(reports.get(pick - frontier.size()).remove());
+        crawl.accept(reports.get(pick - frontier.size()).remove(), 0);
         reports.removeIf(Deque::isEmpty);
       } else {
         crawl.doChore();

@@ -114,7 +114,8 @@ class StoredFormatTest {
             new Note.Row(
                 new Result(
                     text.get(), text.get(), text.get(), i, text.get(), value, keep, problems),
-                i % 3 == 0 ? null : keep));
+                i % 3 == 0 ? null : keep,
+                null));
       }
       notes.forEach(writer::add);
       assertThat(CrawlRecord.FORMAT.read(writer.finish()))

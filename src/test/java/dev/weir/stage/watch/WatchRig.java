@@ -156,7 +156,7 @@ final class WatchRig {
   /** Lets the crawl stage do all that needs no page. */
   void settle() {
     while (!crawlTopic.isEmpty()) {
-      assertThat(crawl.accept(crawlTopic.remove())).isTrue();
+      assertThat(crawl.accept(crawlTopic.remove(), 0)).isTrue();
     }
     while (crawl.hasChores()) {
       crawl.doChore();
@@ -176,7 +176,7 @@ final class WatchRig {
     } else if (crawl.hasChores() && (pick == 1 || crawlTopic.isEmpty())) {
       crawl.doChore();
     } else if (!crawlTopic.isEmpty()) {
-      assertThat(crawl.accept(crawlTopic.remove())).isTrue();
+      assertThat(crawl.accept(crawlTopic.remove(), 0)).isTrue();
     } else {
       return false;
     }
@@ -245,6 +245,7 @@ final class WatchRig {
         }
       }
       case CRAWL -> crawlTopic.add(record.value());
+      case JOBS -> throw new AssertionError("its events belong to no batch");
       case CHANGES -> changes.add(checked("change", record));
       case FAILURES -> failures.add(checked("failure", record));
       case DONE -> done.add(checked("done", record));

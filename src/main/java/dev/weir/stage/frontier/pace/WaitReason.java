@@ -19,7 +19,8 @@ public enum WaitReason {
   EXTRACTION("extraction"),
   STEPS("the steps"),
   RECIPE("its recipe, whose topic or schema is not ready; see the warning"),
-  BROWSER("the browser; see " + Flag.BROWSER_PAGES);
+  BROWSER("the browser; see " + Flag.BROWSER_PAGES),
+  HOST_PAUSED("a pause, which weir resume --host ends");
 
   private final String cause;
 

@@ -1,12 +1,15 @@
 package dev.weir.stage.frontier.queue;
 
 import dev.weir.event.Priority;
+import dev.weir.fetch.http.Cookies;
 import dev.weir.stage.frontier.pace.HostLimits;
 import dev.weir.stage.frontier.pace.WaitReason;
 import dev.weir.stage.job.Cancel;
+import dev.weir.stage.job.CancelMarks;
 import dev.weir.stage.job.DamagedTask;
 import dev.weir.stage.job.FrontierRecord;
 import dev.weir.stage.job.Job;
+import dev.weir.stage.job.Pause;
 import dev.weir.stage.job.StepTask;
 import dev.weir.stage.job.Task;
 import dev.weir.stage.job.WaitingEvent;
@@ -17,6 +20,7 @@ import dev.weir.stage.store.DamagedValueException;
 import dev.weir.stage.store.Table;
 import java.time.Duration;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -38,11 +42,14 @@ public final class FetchStage implements AutoCloseable {
   private final Table table;
   private final Consumer<OutgoingRecord> out;
   private final Consumer<Job> answered;
+  private final Consumer<Task> ended;
   private final Consumer<FetchStage> closed;
   private final Outbox outbox;
   private final HostQueues queues;
   private final QueueWindows windows;
-  private final CancelSweep cancels;
+  private final CancelMarks cancels;
+  private final Pauses pauses;
+  private final TaskSweep sweep;
   private final Set<HostQueue> changed = new LinkedHashSet<>();
   private HostLimits.Source limits;
   private long summaryAt;
@@ -52,12 +59,14 @@ public final class FetchStage implements AutoCloseable {
    * Goes on from what the table holds.
    *
    * @param answered told of each job that gets its last answer here
+   * @param ended told of each task that leaves the partition
    */
   public FetchStage(
       StageResources resources,
       Table table,
       Consumer<OutgoingRecord> out,
       Consumer<Job> answered,
+      Consumer<Task> ended,
       Consumer<FetchStage> closed) {
     this.resources = resources;
     this.clock = resources.clock();
@@ -65,12 +74,18 @@ public final class FetchStage implements AutoCloseable {
     outbox = new Outbox(resources.outboxes());
     this.out = out;
     this.answered = answered;
+    this.ended = ended;
     this.closed = closed;
     limits = resources.hostLimits().get();
     resources.dispatcher().tell(scheduler -> scheduler.limit(limits));
-    queues = new HostQueues(table, resources.hosts(), host -> limits.of(host));
+    pauses = new Pauses(table);
+    queues = new HostQueues(table, resources.hosts(), host -> limits.of(host), pauses);
     windows = new QueueWindows(resources, table, queues, outbox, this::start);
-    cancels = new CancelSweep(table, () -> TimeUnit.NANOSECONDS.toMillis(clock.getAsLong()));
+    cancels = new CancelMarks(table, 'c', () -> TimeUnit.NANOSECONDS.toMillis(clock.getAsLong()));
+    sweep = new TaskSweep(table);
+    if (!cancels.isEmpty() || pauses.hasIds()) {
+      sweep.request();
+    }
     summaryAt = clock.getAsLong();
   }
 
@@ -83,11 +98,39 @@ public final class FetchStage implements AutoCloseable {
       return false;
     }
     if (decoded instanceof Cancel cancel) {
-      cancels.add(cancel);
+      accept(cancel);
+    } else if (decoded instanceof Pause pause) {
+      accept(pause);
     } else {
       accept((Task) decoded, record);
     }
     return true;
+  }
+
+  /** A cancel also ends its id's pause, or the id's later events would wait for nobody. */
+  private void accept(Cancel cancel) {
+    cancels.add(cancel);
+    accept(new Pause(cancel.id(), false, false));
+    if (!cancel.lazy() || summary.waiting() < TaskSweep.STEP) {
+      sweep.request();
+      return;
+    }
+    for (HostQueue queue : List.copyOf(queues.resident())) {
+      queue.live().stream()
+          .filter(active -> active.stored().job().id().equals(cancel.id()))
+          .forEach(active -> review(queue.taskKey(active.sequence), active.stored()));
+    }
+  }
+
+  private void accept(Pause pause) {
+    String name = pauses.set(pause);
+    if (name != null) {
+      windows.update(queues.get(name, false));
+      summary = queues.summary(this::why);
+      if (pause.on() && !pause.ofHost()) {
+        sweep.request();
+      }
+    }
   }
 
   private void accept(Task task, byte[] record) {
@@ -97,7 +140,8 @@ public final class FetchStage implements AutoCloseable {
       return;
     }
     followSettings();
-    HostQueue queue = queues.get(task.queue(), task.job().options().priority() == Priority.HIGH);
+    String name = Objects.requireNonNullElseGet(pauses.queueFor(task), task::queue);
+    HostQueue queue = queues.get(name, task.job().options().priority() == Priority.HIGH);
     Lane lane = queue.laneFor(task);
     lane.size++;
     long sequence = lane.tail++;
@@ -106,28 +150,23 @@ public final class FetchStage implements AutoCloseable {
     windows.update(queue);
   }
 
-  /** Whether this key of the table holds a task, as a {@link FrontierRecord}. */
-  public static boolean isTaskKey(byte[] key) {
-    return key[0] == HostQueue.TASKS[0];
-  }
-
   /** Whether {@link #tick} may have something to do before the next {@link #accept}. */
   public boolean hasWork() {
-    return queues.hasWork() || cancels.sweeping();
+    return queues.hasWork() || sweep.isRunning();
   }
 
   /** Sends finished work and refills the windows, for a bounded time. Says whether it did any. */
   public boolean tick() {
     followSettings();
-    boolean worked = cancels.sweeping();
+    boolean worked = sweep.isRunning();
     long start = clock.getAsLong();
     Outbox.Post post;
     while (clock.getAsLong() - start < TICK_NANOS && (post = outbox.poll()) != null) {
       receive(post);
       worked = true;
     }
-    while (cancels.sweeping() && clock.getAsLong() - start < 2 * TICK_NANOS) {
-      cancels.sweep(this::cancel);
+    while (sweep.isRunning() && clock.getAsLong() - start < 2 * TICK_NANOS) {
+      sweep.step(this::review);
     }
     changed.forEach(windows::update);
     changed.clear();
@@ -152,7 +191,9 @@ public final class FetchStage implements AutoCloseable {
 
   /** Deletes what has grown too old to matter. Call it about once a second. */
   public void tidy() {
-    cancels.expire();
+    if (!sweep.isRunning()) {
+      cancels.expire();
+    }
   }
 
   /** What the partition held a moment ago. For any thread. */
@@ -175,7 +216,9 @@ public final class FetchStage implements AutoCloseable {
   }
 
   private WaitReason why(HostQueue queue) {
-    if (StepTask.isQueue(queue.name)) {
+    if (queue.isHeld()) {
+      return WaitReason.HOST_PAUSED;
+    } else if (StepTask.isQueue(queue.name)) {
       return WaitReason.STEPS;
     } else if (WaitingEvent.isQueue(queue.name)) {
       return WaitReason.RECIPE;
@@ -186,9 +229,12 @@ public final class FetchStage implements AutoCloseable {
   }
 
   private void start(ActiveTask active) {
-    TaskRecords ending = ending(active.stored());
+    Task task = active.stored();
+    TaskRecords ending = ending(task);
     if (ending != null) {
       active.finish(ending);
+    } else if (Pauses.isOfId(active.lane.queue.name) || pauses.queueFor(task) != null) {
+      active.finish(new TaskOutput(task, Cookies.NONE, resources.limits()).handOn(task));
     } else {
       resources.runner().accept(active);
     }
@@ -221,25 +267,42 @@ public final class FetchStage implements AutoCloseable {
     }
   }
 
-  private void cancel(byte[] key, Task task) {
-    HostQueue queue = queues.get(HostQueue.nameInTaskKey(key), false);
+  /** Ends a stored task that is cancelled, and moves one that is paused, unless it is under way. */
+  private void review(byte[] key, Task task) {
+    String name = HostQueue.nameInTaskKey(key);
+    boolean cancelled = cancels.stops(task.job());
+    if (!cancelled && (Pauses.isOfId(name) || pauses.queueFor(task) == null)) {
+      return;
+    }
+    HostQueue queue = queues.get(name, false);
     long sequence = HostQueue.sequenceInTaskKey(key);
     Lane lane = Objects.requireNonNull(queue.lane(Lane.numberOf(sequence)));
     ActiveTask active = lane.live.get(sequence);
-    if (active != null) {
+    Task moved = cancelled || active == null ? task : active.suspend();
+    if (moved == null) {
+      return;
+    } else if (cancelled && active != null) {
       active.cancel();
     }
-    send(task, Objects.requireNonNull(ending(task)));
     remove(lane, sequence);
     if (queues.isResident(queue)) {
       changed.add(queue);
     } else {
       windows.update(queue);
     }
+    TaskRecords ending = ending(moved);
+    if (ending == null) {
+      accept(moved, moved.toBytes());
+    } else {
+      send(moved, ending);
+    }
   }
 
   private void send(Task task, TaskRecords records) {
     records.drain(out);
+    if (records.last()) {
+      ended.accept(task);
+    }
     if (records.answersEvent()) {
       answered.accept(task.job());
     }

@@ -4,6 +4,7 @@ import dev.weir.limit.MemoryBudget;
 import dev.weir.stage.frontier.pace.Dispatcher;
 import dev.weir.stage.frontier.pace.HostLimits;
 import dev.weir.stage.job.Job;
+import dev.weir.stage.job.Task;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import dev.weir.stage.job.outgoing.RecordLimits;
 import dev.weir.stage.store.Table;
@@ -60,10 +61,15 @@ public final class FetchStages {
    * Takes up a frontier partition from what its table holds.
    *
    * @param answered told of each job that gets its last answer here
+   * @param ended told of each task that leaves the partition
    */
   public FetchStage open(
-      int partition, Table table, Consumer<OutgoingRecord> out, Consumer<Job> answered) {
-    FetchStage stage = new FetchStage(resources, table, out, answered, partitions::remove);
+      int partition,
+      Table table,
+      Consumer<OutgoingRecord> out,
+      Consumer<Job> answered,
+      Consumer<Task> ended) {
+    FetchStage stage = new FetchStage(resources, table, out, answered, ended, partitions::remove);
     partitions.put(stage, partition);
     return stage;
   }

@@ -41,6 +41,7 @@ final class HostQueue {
   final String name;
 
   private final HostLimits.Source limits;
+  private final Pauses pauses;
 
   /** None is empty. */
   final List<Lane> lanes = new ArrayList<>(1);
@@ -63,8 +64,9 @@ final class HostQueue {
       @Nullable HostState host,
       List<Lane.Stored> otherLanes) {}
 
-  HostQueue(String name, byte @Nullable [] bytes, HostLimits.Source limits) {
+  HostQueue(String name, byte @Nullable [] bytes, HostLimits.Source limits, Pauses pauses) {
     this.name = name;
+    this.pauses = pauses;
     this.limits = limits;
     if (bytes != null) {
       Stored stored = FORMAT.read(bytes);
@@ -157,7 +159,12 @@ final class HostQueue {
   }
 
   private long readyAt() {
-    return host.readyAt(limits.of(name));
+    return isHeld() ? Long.MAX_VALUE : host.readyAt(limits.of(name));
+  }
+
+  /** Whether it has tasks, and a user has paused it. */
+  boolean isHeld() {
+    return !lanes.isEmpty() && pauses.holds(name);
   }
 
   /** What its host waited for when it was last saved. */

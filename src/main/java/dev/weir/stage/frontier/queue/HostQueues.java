@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ final class HostQueues {
   private final Table table;
   private final LongSupplier capacity;
   private final HostLimits.Source limits;
+  private final Pauses pauses;
   private Map<String, HostQueue> resident = new HashMap<>();
   private int mostResident;
 
@@ -35,7 +37,8 @@ final class HostQueues {
   /** From when the next round would find a queue that is not in memory and may start a task. */
   private long nextRound = NEVER;
 
-  HostQueues(Table table, LongSupplier capacity, HostLimits.Source limits) {
+  HostQueues(Table table, LongSupplier capacity, HostLimits.Source limits, Pauses pauses) {
+    this.pauses = pauses;
     this.table = table;
     this.capacity = capacity;
     this.limits = limits;
@@ -49,7 +52,7 @@ final class HostQueues {
   HostQueue get(String name, boolean urgent) {
     HostQueue queue = resident.get(name);
     if (queue == null) {
-      queue = new HostQueue(name, table.get(HostQueue.key(name)), limits);
+      queue = new HostQueue(name, table.get(HostQueue.key(name)), limits, pauses);
       // The last fifth is the scan's, or a stream of new hosts could keep it from ever moving on.
       // Urgent queues may go beyond the capacity, and others then leave to make up for it.
       if (resident.size() < capacity.getAsLong() * (urgent ? 6 : 4) / 5) {
@@ -144,7 +147,7 @@ final class HostQueues {
           }
           String name = HostQueue.nameInKey(key);
           if (!resident.containsKey(name)) {
-            HostQueue queue = new HostQueue(name, value, limits);
+            HostQueue queue = new HostQueue(name, value, limits, pauses);
             // A paused queue is worth having in memory only for the status.
             if (queue.isPaused(now) && resident.size() >= most / 2) {
               nextRound = Math.min(nextRound, queue.dueAt());
@@ -162,27 +165,39 @@ final class HostQueues {
     return resident.values();
   }
 
+  /** It lists the queues that are held up for long before the others, and then the largest. */
   QueueSummary summary(Function<HostQueue, WaitReason> why) {
-    Comparator<HostQueue> bySize = Comparator.comparingLong(HostQueue::size);
-    PriorityQueue<HostQueue> largest = new PriorityQueue<>(bySize);
+    Comparator<HostQueue> byWeight =
+        Comparator.<HostQueue, Boolean>comparing(queue -> queue.wakeAt != 0)
+            .thenComparingLong(HostQueue::size);
+    PriorityQueue<HostQueue> first = new PriorityQueue<>(byWeight);
+    PriorityQueue<HostQueue> largest =
+        new PriorityQueue<>(Comparator.comparingLong(HostQueue::size));
     long waiting = 0;
     long oldest = Long.MAX_VALUE;
     for (HostQueue queue : resident.values()) {
-      if (!queue.lanes.isEmpty()) {
-        waiting += queue.size();
-        oldest = Math.min(oldest, queue.oldest());
-        largest.add(queue);
-      }
-      if (largest.size() > QueueSummary.HOSTS) {
-        largest.remove();
+      waiting += queue.size();
+      oldest = Math.min(oldest, queue.oldest());
+      if (!queue.lanes.isEmpty() && !Pauses.isOfId(queue.name)) {
+        keepBest(first, queue, QueueSummary.HOSTS_LISTED);
+        keepBest(largest, queue, QueueSummary.HOSTS);
       }
     }
     return new QueueSummary(
         waiting,
         oldest,
-        largest.stream()
-            .sorted(bySize.reversed())
-            .map(b -> new QueueSummary.Host(b.name, b.size(), why.apply(b)))
+        pauses.hosts().stream().limit(QueueSummary.PAUSES_LISTED).toList(),
+        Stream.concat(largest.stream(), first.stream())
+            .distinct()
+            .map(queue -> new QueueSummary.Host(queue.name, queue.size(), why.apply(queue)))
+            .sorted(QueueSummary.LARGEST_FIRST)
             .toList());
+  }
+
+  private static void keepBest(PriorityQueue<HostQueue> best, HostQueue queue, int most) {
+    best.add(queue);
+    if (best.size() > most) {
+      best.remove();
+    }
   }
 }

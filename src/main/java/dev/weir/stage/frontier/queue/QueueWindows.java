@@ -35,6 +35,9 @@ final class QueueWindows {
   /** The window of a queue whose tasks load no page. */
   private static final int FIXED_WINDOW = 32;
 
+  /** The window of a resumed id, whose tasks only go back to their hosts. */
+  private static final int RESUMED_WINDOW = 500;
+
   private static final int READS_AT_ONCE = 2048;
 
   private final StageResources resources;
@@ -228,13 +231,15 @@ final class QueueWindows {
    */
   private boolean wantsMore(Lane lane) {
     HostQueue queue = lane.queue;
-    if (!lane.hasUnloaded() || queue.wakeAt != 0) {
+    if (!lane.hasUnloaded() || queue.wakeAt != 0 || queue.isHeld()) {
       return false;
     }
     int window =
         StepTask.isQueue(queue.name) || WaitingEvent.isQueue(queue.name)
             ? FIXED_WINDOW
-            : dispatcher.ask(s -> s.window(pace(queue)));
+            : Pauses.isOfId(queue.name)
+                ? RESUMED_WINDOW
+                : dispatcher.ask(s -> s.window(pace(queue)));
     int peers = 0;
     int live = 0;
     for (Lane peer : queue.lanes) {

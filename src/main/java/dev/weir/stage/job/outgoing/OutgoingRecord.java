@@ -3,9 +3,12 @@ package dev.weir.stage.job.outgoing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.event.Reason;
+import dev.weir.stage.job.BatchCommand;
 import dev.weir.stage.job.Cancel;
 import dev.weir.stage.job.CrawlRecord;
 import dev.weir.stage.job.Job;
+import dev.weir.stage.job.Pause;
+import dev.weir.stage.job.Report;
 import dev.weir.stage.job.Task;
 import dev.weir.stage.job.WatchCommand;
 import dev.weir.stage.job.watched.WatchId;
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param topic set on a row
  * @param reason set on a failure, for the metrics
  * @param gaps set on a result, for the counts of missing fields
+ * @param share set on an answer or a task that a batch's record counts
  */
 public record OutgoingRecord(
     Channel channel,
@@ -28,7 +32,21 @@ public record OutgoingRecord(
     List<Job.Header> headers,
     @Nullable String topic,
     @Nullable Reason reason,
-    @Nullable MissingFields gaps) {
+    @Nullable MissingFields gaps,
+    @Nullable Share share) {
+  /**
+   * What a record means to its batch.
+   *
+   * @param failureId set on a failure
+   * @param incomplete a result has problems, or a closing record is truncated
+   */
+  public record Share(String batch, @Nullable String failureId, boolean incomplete) {
+    static @Nullable Share of(Job job, boolean incomplete) {
+      String batch = job.batch();
+      return batch == null ? null : new Share(batch, null, incomplete);
+    }
+  }
+
   /** The topics that stages write to. */
   public enum Channel {
     RESULTS,
@@ -40,12 +58,48 @@ public record OutgoingRecord(
     /** The input topic, for the rounds of a schedule. */
     URLS,
     STATUS,
+    /** The records of batches. */
+    JOBS,
     /** The topics of the recipes' outputs. */
     ROWS
   }
 
   public static OutgoingRecord of(Task task) {
-    return keyed(Channel.FRONTIER, task.queue(), task.toBytes(), List.of());
+    byte[] queue = task.queue().getBytes(UTF_8);
+    return new OutgoingRecord(
+        Channel.FRONTIER,
+        queue,
+        task.toBytes(),
+        List.of(),
+        null,
+        null,
+        null,
+        Share.of(task.job(), false));
+  }
+
+  public static OutgoingRecord of(Pause pause) {
+    byte[] queue = pause.ofHost() ? pause.subject().getBytes(UTF_8) : null;
+    return internal(Channel.FRONTIER, queue, pause.toBytes());
+  }
+
+  public static OutgoingRecord of(BatchCommand.Failed failed) {
+    return internal(
+        Channel.CRAWL, BatchCommand.key(failed.batch()), CrawlRecord.FORMAT.write(failed));
+  }
+
+  public static OutgoingRecord of(Report report) {
+    return report(report.job(), CrawlRecord.FORMAT.write(report));
+  }
+
+  /** The key starts with a {@link BatchCommand#key}, which alone chooses its partition. */
+  public static OutgoingRecord ofJobs(byte[] key, byte[] value) {
+    return internal(Channel.JOBS, key, value);
+  }
+
+  /** This failure as its batch knows it; null if it is none, or has no batch. */
+  public BatchCommand.@Nullable OpenFailure asOpenFailure() {
+    String id = share == null ? null : share.failureId();
+    return id == null || reason == null ? null : new BatchCommand.OpenFailure(id, reason);
   }
 
   public static List<OutgoingRecord> toAll(Cancel cancel) {
@@ -75,16 +129,17 @@ public record OutgoingRecord(
   /** A row whose size the caller has bounded. */
   public static OutgoingRecord row(
       String topic, String key, byte[] value, List<Job.Header> headers) {
-    return new OutgoingRecord(Channel.ROWS, key.getBytes(UTF_8), value, headers, topic, null, null);
+    return new OutgoingRecord(
+        Channel.ROWS, key.getBytes(UTF_8), value, headers, topic, null, null, null);
   }
 
   /** A record whose size the caller has bounded. */
   public static OutgoingRecord keyed(
       Channel channel, String key, byte[] value, List<Job.Header> headers) {
-    return new OutgoingRecord(channel, key.getBytes(UTF_8), value, headers, null, null, null);
+    return new OutgoingRecord(channel, key.getBytes(UTF_8), value, headers, null, null, null, null);
   }
 
   private static OutgoingRecord internal(Channel channel, byte @Nullable [] key, byte[] value) {
-    return new OutgoingRecord(channel, key, value, List.of(), null, null, null);
+    return new OutgoingRecord(channel, key, value, List.of(), null, null, null, null);
   }
 }

@@ -15,11 +15,13 @@ import dev.weir.event.answer.Done;
 import dev.weir.event.answer.Failure;
 import dev.weir.event.answer.Problem;
 import dev.weir.event.answer.Result;
+import dev.weir.event.answer.ResultIds;
 import dev.weir.recipe.row.RowTopic;
 import dev.weir.recipe.row.RowWriter;
 import dev.weir.recipe.value.Link;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
+import dev.weir.stage.job.outgoing.OutgoingRecord.Share;
 import dev.weir.stage.store.StoredFormat;
 import dev.weir.stage.store.Version1;
 import java.util.Iterator;
@@ -78,7 +80,14 @@ public record RecordLimits(int result, int closing) {
       OutgoingRecord out =
           fitting(
               new OutgoingRecord(
-                  Channel.RESULTS, id, Json.bytes(json), job.headers(), null, null, gaps));
+                  Channel.RESULTS,
+                  id,
+                  Json.bytes(json),
+                  job.headers(),
+                  null,
+                  null,
+                  gaps,
+                  Share.of(job, !value.problems().isEmpty())));
       OutgoingRecord row = job.rows() == null ? null : row(job, json);
       return row == null || job.watch() != null ? List.of(out) : List.of(out, row);
     } catch (Fault fault) {
@@ -176,27 +185,36 @@ public record RecordLimits(int result, int closing) {
   }
 
   public OutgoingRecord failure(Job job, Failure failure) {
-    return failure(job.headers(), failure, job::label);
+    return failure(job.headers(), job.batch(), failure, job::label);
   }
 
   /**
    * Until the failure fits, this drops its event and keep, cuts its texts, and drops headers.
    *
+   * @param batch if there is one, the failure gets an id by which a retry can close it
    * @param label adds the event's recipe
    */
   public OutgoingRecord failure(
-      List<Job.Header> headers, Failure failure, UnaryOperator<ObjectNode> label) {
+      List<Job.Header> headers,
+      @Nullable String batch,
+      Failure failure,
+      UnaryOperator<ObjectNode> label) {
     ObjectNode json = label.apply(failure.toJson());
+    Share share = batch == null ? null : new Share(batch, ResultIds.next(), false);
+    if (share != null) {
+      json.put("failureId", share.failureId());
+    }
     for (String shed : List.of("", "event", "keep")) {
       json.remove(shed);
-      OutgoingRecord out = output(Channel.FAILURES, failure.id(), json, headers, failure.reason());
+      OutgoingRecord out =
+          output(Channel.FAILURES, failure.id(), json, headers, failure.reason(), share);
       if (fits(out, closing)) {
         return out;
       }
     }
     json.put("message", UserObject.shorten(failure.message()));
     json.put("url", failure.url() == null ? null : UserObject.shorten(failure.url()));
-    return squeezed(Channel.FAILURES, failure.id(), json, headers, failure.reason());
+    return squeezed(Channel.FAILURES, failure.id(), json, headers, failure.reason(), share);
   }
 
   /** Until the change fits, this drops its larger parts and lists them, and then cuts its texts. */
@@ -206,7 +224,7 @@ public record RecordLimits(int result, int closing) {
       if (json.remove(shed) != null) {
         json.withArrayProperty("omitted").add(shed);
       }
-      OutgoingRecord out = output(Channel.CHANGES, key, json, job.headers(), null);
+      OutgoingRecord out = output(Channel.CHANGES, key, json, job.headers(), null, null);
       if (fits(out, result)) {
         return out;
       }
@@ -215,11 +233,16 @@ public record RecordLimits(int result, int closing) {
       JsonNode text = json.path(name);
       json.put(name, UserObject.shorten(text.isTextual() ? text.asText() : text.toString()));
     }
-    return output(Channel.CHANGES, key, json, List.of(), null);
+    return output(Channel.CHANGES, key, json, List.of(), null, null);
   }
 
   public OutgoingRecord done(Job job, Done done) {
-    return squeezed(Channel.DONE, job.id(), job.label(done.toJson()), job.headers(), null);
+    ObjectNode json = job.label(done.toJson());
+    if (job.retried()) {
+      json.put("retry", true);
+    }
+    return squeezed(
+        Channel.DONE, job.id(), json, job.headers(), null, Share.of(job, done.truncated()));
   }
 
   private OutgoingRecord squeezed(
@@ -227,15 +250,16 @@ public record RecordLimits(int result, int closing) {
       String id,
       ObjectNode json,
       List<Job.Header> headers,
-      @Nullable Reason reason) {
+      @Nullable Reason reason,
+      @Nullable Share share) {
     for (List<Job.Header> kept : List.of(headers, List.<Job.Header>of())) {
-      OutgoingRecord out = output(channel, id, json, kept, reason);
+      OutgoingRecord out = output(channel, id, json, kept, reason, share);
       if (fits(out, closing)) {
         return out;
       }
     }
     json.put("id", UserObject.shorten(id)).remove(List.of("unmatched", "missing"));
-    return output(channel, UserObject.shorten(id), json, List.of(), reason);
+    return output(channel, UserObject.shorten(id), json, List.of(), reason, share);
   }
 
   private static OutgoingRecord output(
@@ -243,9 +267,10 @@ public record RecordLimits(int result, int closing) {
       String id,
       ObjectNode json,
       List<Job.Header> headers,
-      @Nullable Reason reason) {
+      @Nullable Reason reason,
+      @Nullable Share share) {
     return new OutgoingRecord(
-        channel, id.getBytes(UTF_8), Json.bytes(json), headers, null, reason, null);
+        channel, id.getBytes(UTF_8), Json.bytes(json), headers, null, reason, null, share);
   }
 
   /** Leaves room for the batch around the record, and for data that compression makes larger. */

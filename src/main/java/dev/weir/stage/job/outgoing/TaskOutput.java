@@ -7,6 +7,7 @@ import dev.weir.event.answer.Failure;
 import dev.weir.event.answer.Result;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.recipe.query.Query;
+import dev.weir.stage.job.BatchCommand;
 import dev.weir.stage.job.DamagedTask;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.Note;
@@ -42,6 +43,13 @@ public final class TaskOutput {
   private int notes;
   private long results;
   private long failures;
+
+  /** The failures that a retry of the task, or its watch's next round, would close. */
+  private final List<BatchCommand.OpenFailure> open = new ArrayList<>();
+
+  /** The task has given something that it would give again if it were retried. */
+  private boolean gave;
+
   private final Map<String, Long> missing = new TreeMap<>();
 
   /** The cookies go on to the pages that the task's notes lead to. */
@@ -115,6 +123,7 @@ public final class TaskOutput {
     if (single()) {
       return;
     }
+    gave |= note instanceof Note.Open || note instanceof Note.Row;
     if (report == null) {
       report = Report.start(task, cookies);
     }
@@ -131,6 +140,7 @@ public final class TaskOutput {
 
   /** Takes what is gathered so far; more will follow. */
   public TaskRecords take() {
+    gave = true;
     noteSent();
     return takeRecords(false, false);
   }
@@ -141,9 +151,13 @@ public final class TaskOutput {
   }
 
   private TaskRecords end(boolean cancelled) {
+    if (!cancelled) {
+      keepOpenFailures();
+    }
     noteSent();
     if (!(task instanceof StepTask) && task.number() == 0 && !single()) {
-      note(new Note.Begin(cancellation(task)));
+      PageTask.Root root = task instanceof PageTask page ? page.root() : null;
+      note(new Note.Begin(cancellation(task), root == null ? null : root.whole()));
     }
     note(new Note.End(cancelled));
     return takeRecords(true, single());
@@ -162,6 +176,22 @@ public final class TaskOutput {
     return takeRecords(true, false);
   }
 
+  private void keepOpenFailures() {
+    Job job = task.job();
+    String batch = job.batch();
+    if (batch == null || open.isEmpty()) {
+      return;
+    }
+    List<BatchCommand.OpenFailure> taken = List.copyOf(open);
+    open.clear();
+    if (job.watch() != null) {
+      add(OutgoingRecord.of(new BatchCommand.Failed(batch, taken, null, null, job.watch())));
+    } else if (!gave && (task instanceof PageTask || task instanceof StepTask)) {
+      add(OutgoingRecord.of(new BatchCommand.Failed(batch, taken, task, null, null)));
+      note(new Note.Parked());
+    }
+  }
+
   private boolean single() {
     return task.job().shape() == Job.Shape.SINGLE;
   }
@@ -171,6 +201,12 @@ public final class TaskOutput {
     bytes += record.value().length + RECORD_OVERHEAD;
     results += record.channel() == OutgoingRecord.Channel.RESULTS ? 1 : 0;
     failures += record.channel() == OutgoingRecord.Channel.FAILURES ? 1 : 0;
+    gave |= record.channel() == OutgoingRecord.Channel.RESULTS;
+    BatchCommand.OpenFailure failure = record.asOpenFailure();
+    if (failure != null && open.add(failure) && open.size() == BatchCommand.Failed.MOST) {
+      gave = true; // A retry could not close them all.
+      keepOpenFailures();
+    }
   }
 
   private void noteSent() {

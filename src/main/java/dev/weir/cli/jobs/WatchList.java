@@ -1,10 +1,7 @@
-package dev.weir.cli;
+package dev.weir.cli.jobs;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.event.Json;
+import dev.weir.app.jobs.ServiceJson;
 import dev.weir.stage.watch.WatchStatus;
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 
@@ -14,30 +11,6 @@ final class WatchList {
   private static final String ROW = "%n%-16s %9s  %-32s %-20s  %-10s %s";
 
   private WatchList() {}
-
-  static ArrayNode toJson(List<WatchStatus> watches) {
-    ArrayNode list = Json.MAPPER.createArrayNode();
-    for (WatchStatus watch : watches) {
-      ObjectNode json =
-          list.addObject()
-              .put("name", watch.name())
-              .put("url", watch.url())
-              .put("records", watch.records())
-              .put("running", watch.running());
-      if (watch.variant() != null) {
-        json.put("variant", watch.variant());
-      }
-      if (watch.last() != null) {
-        json.set("lastRound", watch.last().toJson().put("endedAt", time(watch.lastEndedAt())));
-      }
-      if (watch.id() != null) {
-        json.put("id", watch.id())
-            .put("everySeconds", watch.everyMillis() / 1000)
-            .put("nextRound", time(watch.nextAt()));
-      }
-    }
-    return list;
-  }
 
   /** Lines to add to the rest of the status; none without a watch. */
   static String toText(List<WatchStatus> watches) {
@@ -50,8 +23,9 @@ final class WatchList {
       String last =
           watch.last() == null
               ? "-"
-              : time(watch.lastEndedAt()) + " " + watch.last().outcome().json();
-      String next = watch.running() ? "running" : watch.id() == null ? "-" : time(watch.nextAt());
+              : ServiceJson.time(watch.lastEndedAt()) + " " + watch.last().outcome().json();
+      String next =
+          watch.running() ? "running" : watch.id() == null ? "-" : ServiceJson.time(watch.nextAt());
       text.append(
           ROW.formatted(
               plain(watch.name()),
@@ -72,9 +46,5 @@ final class WatchList {
   /** Any producer chooses names and ids, which must not steer the terminal. */
   private static String plain(String text) {
     return text.replaceAll("\\p{Cc}", "?");
-  }
-
-  private static String time(long millis) {
-    return Instant.ofEpochSecond(millis / 1000).toString();
   }
 }

@@ -1,4 +1,4 @@
-package dev.weir.stage.job;
+package dev.weir.stage.job.draft;
 
 /**
  * The place of a page's value inside a result that is still being put together.

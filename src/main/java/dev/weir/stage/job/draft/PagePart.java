@@ -1,4 +1,4 @@
-package dev.weir.stage.job;
+package dev.weir.stage.job.draft;
 
 import dev.weir.event.Reason;
 import dev.weir.recipe.value.Draft;

@@ -1,0 +1,92 @@
+package dev.weir.app.jobs;
+
+import dev.weir.app.ClusterException;
+import dev.weir.app.client.Client;
+import dev.weir.event.Control;
+import dev.weir.event.Event;
+import dev.weir.event.Fault;
+import dev.weir.kafka.client.BatchReader;
+import java.util.List;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a service's jobs, and steers them. For any thread. */
+public record Jobs(Client client) {
+  /** How many jobs a list has, unless the caller says otherwise. */
+  public static final int LISTED = 50;
+
+  public static final int MOST_LISTED = 10_000;
+
+  /** Null if no job has the id. */
+  public @Nullable JobStatus status(String id) {
+    BatchReader.Found found = find(id);
+    return found.record().exists() ? describe(List.of(found)).get(0) : null;
+  }
+
+  /** The jobs that have changed last, the latest first. */
+  public List<JobStatus> recent(int most) {
+    return describe(client.scan(scan -> new BatchReader(scan, client.names).recent(most)));
+  }
+
+  /**
+   * Sends a control to the service, whether or not a job has its id.
+   *
+   * @return false if it is known that no job has
+   */
+  public boolean steer(Control control) {
+    boolean known = control.ofHost() || mayExist(control.subject());
+    send(control);
+    return known;
+  }
+
+  /** As {@link #steer}, but gives null and sends nothing if no job has the id. */
+  public @Nullable JobStatus steerKnown(Control control) {
+    if (!find(control.subject()).record().exists()) {
+      return null;
+    }
+    send(control);
+    BatchReader.Found found = find(control.subject());
+    return describe(List.of(found)).get(0);
+  }
+
+  private void send(Control control) {
+    client.command(control.toJson());
+  }
+
+  private boolean mayExist(String id) {
+    try {
+      return find(id).record().exists();
+    } catch (ClusterException e) {
+      if (e.getCause() instanceof AuthorizationException) {
+        return true; // The user may only write.
+      }
+      throw e;
+    }
+  }
+
+  BatchReader.Found find(String id) {
+    return client.scan(scan -> new BatchReader(scan, client.names).read(id));
+  }
+
+  /** Throws a {@link Fault} for a text that no job can have as its id. */
+  public static String checkId(String id, String place) {
+    if (id.isEmpty() || id.length() > Event.MAX_ID) {
+      throw Fault.invalid(
+          place, "an id has at least 1 and at most " + Event.MAX_ID + " characters");
+    }
+    return id;
+  }
+
+  private List<JobStatus> describe(List<BatchReader.Found> jobs) {
+    JobWaits waits =
+        jobs.stream().allMatch(job -> job.record().isFinished())
+            ? null
+            : new JobWaits(client.status());
+    return jobs.stream()
+        .map(
+            job ->
+                JobStatus.of(
+                    job, waits == null || job.record().isFinished() ? List.of() : waits.of(job)))
+        .toList();
+  }
+}

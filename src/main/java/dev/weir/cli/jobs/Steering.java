@@ -1,0 +1,37 @@
+package dev.weir.cli.jobs;
+
+import dev.weir.app.client.Client;
+import dev.weir.app.jobs.Jobs;
+import dev.weir.cli.options.ClusterOptions;
+import dev.weir.event.Control;
+import dev.weir.output.terminal.Terminal;
+import java.util.List;
+
+/** Sends controls, and tells the user. */
+final class Steering {
+  private Steering() {}
+
+  /** Returns the exit code. */
+  static int send(ClusterOptions target, List<Control> controls) {
+    int code = 0;
+    try (Client client = new Client(target.settings())) {
+      for (Control control : controls) {
+        String verb = control.verb().json();
+        if (new Jobs(client).steer(control)) {
+          Terminal.STDERR.line(
+              "Asked to %s %s; weir status shows what is left.".formatted(verb, control.subject()));
+        } else {
+          Terminal.STDERR.line(
+              "weir: no job has the id %s. The %s was sent anyway, for events that have no job's record."
+                  .formatted(control.subject(), verb));
+          code = 1;
+        }
+      }
+    }
+    return code;
+  }
+
+  static List<Control> ofIds(Control.Verb verb, List<String> ids) {
+    return ids.stream().map(id -> Control.of(verb, Jobs.checkId(id, "ID"))).toList();
+  }
+}

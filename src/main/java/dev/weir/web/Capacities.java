@@ -1,0 +1,31 @@
+package dev.weir.web;
+
+import dev.weir.page.runtime.Threads;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
+
+/** The limits of one server, and the threads on which its requests wait for Kafka. */
+final class Capacities implements AutoCloseable {
+  static final int BODY = 8 << 20;
+  static final int WAITING_SCRAPES = 1000;
+  static final int OTHER_REQUESTS = 200;
+  static final Duration SCRAPE_WAIT = Duration.ofMinutes(2);
+  static final Duration BODY_WAIT = Duration.ofMinutes(1);
+
+  /** A request that has waited so long for a thread is refused, as Kafka must be hanging. */
+  static final Duration THREAD_WAIT = Duration.ofSeconds(15);
+
+  final Semaphore scrapes = new Semaphore(WAITING_SCRAPES);
+  final Semaphore others = new Semaphore(OTHER_REQUESTS);
+
+  /** For the bodies of all open requests. */
+  final Semaphore bodyBytes = new Semaphore(4 * BODY);
+
+  final ExecutorService threads = new Threads(HttpProblem::of).pool("web", 16);
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+  }
+}
