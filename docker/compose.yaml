@@ -62,6 +62,33 @@ services:
       start_period: 2m
     restart: unless-stopped
 
+  # The HTTP API. It starts with --profile web, once the file web-token is there.
+  web:
+    profiles: [web]
+    image: weir:0.3.0
+    pull_policy: never
+    command: [web]
+    depends_on: [weir]
+    ports:
+      - 127.0.0.1:8081:8080
+    environment:
+      WEIR_BOOTSTRAP: kafka:19092
+      WEIR_WEB_HOST: 0.0.0.0
+      WEIR_WEB_NAME: web
+      WEIR_WEB_TOKEN_FILE: /run/secrets/web-token
+    secrets: [web-token]
+    read_only: true
+    tmpfs:
+      - /tmp:exec,mode=1777,size=64m
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    mem_limit: 768m
+    healthcheck:
+      test: [CMD, bash, -c, "exec 3<>/dev/tcp/127.0.0.1/8080"]
+      interval: 5s
+      retries: 6
+    restart: unless-stopped
+
   prometheus:
     image: prom/prometheus:v3.5.0
     ports:
@@ -70,6 +97,10 @@ services:
       - ./monitoring:/etc/prometheus:ro
       - prometheus:/prometheus
     restart: unless-stopped
+
+secrets:
+  web-token:
+    file: ./web-token
 
 volumes:
   kafka:

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 
 from . import (
+    api,
     backlog,
     hanging,
     heap,
@@ -28,6 +29,8 @@ from .results import Results
 RUNNERS: dict[str, Callable[[Options, Results], None]] = {
     "pages": pages.run,
     "rows": rows.run,
+    "jobs": api.jobs,
+    "scrape": api.scrape,
     "start": quiet.start,
     "latency": quiet.latency,
     "idle": quiet.idle,

@@ -8,7 +8,8 @@ from pathlib import Path
 BENCH = Path(__file__).resolve().parent.parent
 ROOT = BENCH.parent.parent
 PARTS = ["pages", "start", "latency", "idle", "xml", "join", "watch", "rewatch", "schedules"]
-PARTS += ["rows", "render", "render-service", "hanging", "backlog", "heap", "soak", "table"]
+PARTS += ["rows", "jobs", "scrape", "render", "render-service", "hanging", "backlog", "heap"]
+PARTS += ["soak", "table"]
 WORKLOADS = ["web", "web-short", "fields", "title", "small", "slow"]
 TOOLS = ["weir", "php", "aiohttp", "scrapy"]
 
@@ -85,7 +86,7 @@ def parse() -> Options:
     add("--rendered", type=positive, default=400, help="render: pages in a run (default: 400)")
     add("--tabs", type=positive, default=8, help="render: pages open at once (default: 8)")
     add("--timeout", type=positive, default=30, help="hanging: Weir's, in seconds (default: 30)")
-    add("--events", type=positive, default=1_000_000, help="backlog (default: 1000000)")
+    add("--events", type=positive, default=1_000_000, help="backlog, jobs (default: 1000000)")
     add("--hosts", type=numbers, default=[1, 50_000], help="backlog (default: 1,50000)")
     add("--minutes", type=float, default=10, help="soak (default: 10)")
     add("--rest", type=int, default=0, help="soak: idle minutes after the load (default: 0)")
