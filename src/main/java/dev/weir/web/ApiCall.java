@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,17 +28,22 @@ import org.jspecify.annotations.Nullable;
 final class ApiCall {
   private final RoutingContext routing;
   private final Capacities capacities;
+  private final Capacities.Share share;
   private final Context loop = Vertx.currentContext();
   private final Promise<Void> over = Promise.promise();
   private volatile boolean isOver;
 
   /**
-   * Takes one of the {@code places} until the request is over. It may have only these parameters.
+   * Takes one of the share's places until the request is over. It may have only these parameters.
    */
   ApiCall(
-      RoutingContext routing, Capacities capacities, Semaphore places, List<String> parameters) {
+      RoutingContext routing,
+      Capacities capacities,
+      Capacities.Share share,
+      List<String> parameters) {
     this.routing = routing;
     this.capacities = capacities;
+    this.share = share;
     for (String name : routing.queryParams().names()) {
       if (!parameters.contains(name)) {
         throw Fault.invalid(
@@ -50,7 +54,7 @@ final class ApiCall {
                     : UserObject.remedy(name, parameters)));
       }
     }
-    if (!places.tryAcquire()) {
+    if (!share.places().tryAcquire()) {
       throw new HttpProblem(429, "this server has as many open requests as it takes; try again");
     }
     routing.addEndHandler(
@@ -58,7 +62,7 @@ final class ApiCall {
           isOver = true;
           over.tryComplete();
         });
-    whenOver(places::release);
+    whenOver(share.places()::release);
   }
 
   /** Runs once the response has ended, or the client has hung up. */
@@ -150,7 +154,7 @@ final class ApiCall {
               }
               return work.get();
             },
-            capacities.threads));
+            share.threads()));
   }
 
   /** Goes on in this request's event loop once the stage has completed. */

@@ -15,7 +15,6 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Router;
 import java.util.List;
-import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.io.IOUtils;
@@ -41,8 +40,20 @@ final class ApiRoutes {
     post("/v1/jobs", jobs::submit, "id");
     get("/v1/jobs", jobs::list, "limit");
     get("/v1/jobs/:id", jobs::show);
-    get("/v1/jobs/:id/results", call -> jobs.answers(call, false), "after", "limit", "format");
-    get("/v1/jobs/:id/failures", call -> jobs.answers(call, true), "after", "limit", "format");
+    get(
+        "/v1/jobs/:id/results",
+        call -> jobs.answers(call, false),
+        "after",
+        "limit",
+        "skipLost",
+        "format");
+    get(
+        "/v1/jobs/:id/failures",
+        call -> jobs.answers(call, true),
+        "after",
+        "limit",
+        "skipLost",
+        "format");
     post("/v1/jobs/:id/retry", call -> jobs.steer(call, Control.Verb.RETRY), "reason");
     post("/v1/jobs/:id/pause", call -> jobs.steer(call, Control.Verb.PAUSE));
     post("/v1/jobs/:id/resume", call -> jobs.steer(call, Control.Verb.RESUME));
@@ -70,7 +81,7 @@ final class ApiRoutes {
         .compose(body -> call.work(() -> scrapes.send(body)))
         .compose(
             sent -> {
-              call.whenOver(() -> capacities.threads.execute(sent::abandon));
+              call.whenOver(() -> capacities.scrapes.threads().execute(sent::abandon));
               return call.within(Capacities.SCRAPE_WAIT, call.on(sent.answer()), late);
             })
         .compose(
@@ -100,7 +111,7 @@ final class ApiRoutes {
   private void add(
       HttpMethod method,
       String path,
-      Semaphore places,
+      Capacities.Share share,
       Function<ApiCall, Future<Void>> route,
       String... parameters) {
     router
@@ -111,7 +122,7 @@ final class ApiRoutes {
                     .compose(
                         start ->
                             route.apply(
-                                new ApiCall(routing, capacities, places, List.of(parameters))))
+                                new ApiCall(routing, capacities, share, List.of(parameters))))
                     .onFailure(fault -> HttpProblem.of(fault).send(routing.request())));
   }
 

@@ -16,16 +16,22 @@ final class Capacities implements AutoCloseable {
   /** A request that has waited so long for a thread is refused, as Kafka must be hanging. */
   static final Duration THREAD_WAIT = Duration.ofSeconds(15);
 
-  final Semaphore scrapes = new Semaphore(WAITING_SCRAPES);
-  final Semaphore others = new Semaphore(OTHER_REQUESTS);
+  /** What one kind of request may use, so that slow reads cannot hold up the scrapes. */
+  record Share(Semaphore places, ExecutorService threads) {
+    Share(String name, int places) {
+      this(new Semaphore(places), new Threads(HttpProblem::of).pool(name, 16));
+    }
+  }
+
+  final Share scrapes = new Share("web-scrape", WAITING_SCRAPES);
+  final Share others = new Share("web", OTHER_REQUESTS);
 
   /** For the bodies of all open requests. */
   final Semaphore bodyBytes = new Semaphore(4 * BODY);
 
-  final ExecutorService threads = new Threads(HttpProblem::of).pool("web", 16);
-
   @Override
   public void close() {
-    threads.shutdownNow();
+    scrapes.threads().shutdownNow();
+    others.threads().shutdownNow();
   }
 }

@@ -23,7 +23,9 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import java.net.URLEncoder;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,16 +100,24 @@ final class JobRoutes {
     String after = call.parameter("after");
     int most = call.count("limit", ITEMS, MOST_ITEMS);
     OutputFormat format = format(call);
-    Future<JobAnswers> answers = call.work(() -> known(id, JobAnswers.of(client, id, failures)));
+    String skipLost = Objects.requireNonNullElse(call.parameter("skipLost"), "false");
+    if (!skipLost.matches("true|false")) {
+      throw Fault.invalid("skipLost", "must be true or false");
+    }
+    Future<JobAnswers> answers =
+        call.work(
+            () -> known(id, JobAnswers.of(client, id, failures, Boolean.parseBoolean(skipLost))));
     if (format == null) {
       return answers
           .compose(found -> call.work(() -> toJson(found.page(after, most))))
           .compose(page -> call.json(200, page));
     }
     return answers.compose(
-        found ->
-            call.work(() -> new Download(found, format))
-                .compose(file -> download(call, found, format, file)));
+        found -> {
+          Download file = new Download(found, format);
+          return repeat(() -> call.work(file::prepare))
+              .compose(ready -> download(call, found, format, file));
+        });
   }
 
   private static @Nullable OutputFormat format(ApiCall call) {
@@ -141,25 +151,37 @@ final class JobRoutes {
             "Content-Type", format.isCsv() ? "text/csv; charset=utf-8" : "application/x-ndjson")
         .putHeader("Content-Disposition", "attachment; filename=\"" + name + "\"")
         .putHeader("Weir-Job-State", answers.state().json());
+    return repeat(
+        () ->
+            call.work(() -> Optional.ofNullable(file.next()))
+                .compose(
+                    piece ->
+                        piece.isEmpty()
+                            ? call.response().end().map(true).otherwise(true)
+                            : call.response()
+                                .write(Buffer.buffer(piece.get()))
+                                .map(false)
+                                .otherwise(true)));
+  }
+
+  /** Takes one step after the other until one gives true, so that a hang-up ends the work. */
+  private static Future<Void> repeat(Supplier<Future<Boolean>> step) {
     Promise<Void> done = Promise.promise();
-    sendRest(call, file, done);
+    repeat(step, done);
     return done.future();
   }
 
-  /** Reads the next piece only once the client has taken the last. */
-  private static void sendRest(ApiCall call, Download file, Promise<Void> done) {
-    call.work(() -> Optional.ofNullable(file.next()))
-        .onFailure(done::fail)
-        .onSuccess(
-            piece -> {
-              if (piece.isEmpty()) {
-                call.response().end().onComplete(ended -> done.complete());
+  private static void repeat(Supplier<Future<Boolean>> step, Promise<Void> done) {
+    step.get()
+        .onComplete(
+            last -> {
+              if (last) {
+                done.complete();
               } else {
-                call.response()
-                    .write(Buffer.buffer(piece.get()))
-                    .onComplete(written -> sendRest(call, file, done), hungUp -> done.complete());
+                repeat(step, done);
               }
-            });
+            },
+            done::fail);
   }
 
   private static <T> T known(String id, @Nullable T found) {

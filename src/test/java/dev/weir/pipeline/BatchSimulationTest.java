@@ -238,4 +238,130 @@ class BatchSimulationTest {
     assertThat(weir.records.get("a").retryable).isEqualTo(Map.of(Reason.HTTP_STATUS, 2L));
     assertNothingOutlivesAWeek(weir);
   }
+
+  @Test
+  void aPausedJobSpendsNoAttemptsOnPagesThatWereUnderWay() {
+    Simulator weir = open(1);
+    weir.retries = 5;
+    weir.site = (host, path) -> 500;
+    weir.slowness = () -> Duration.ofSeconds(3);
+    weir.open();
+    send(weir, "{'id': 'a', 'url': 'http://a.test/0/x'}");
+    weir.until(() -> !weir.requests.isEmpty());
+
+    send(weir, "{'pause': 'a'}");
+    weir.pass(900);
+
+    assertThat(weir.requests).hasSize(1);
+    assertThat(weir.failures).isEmpty();
+  }
+
+  @Test
+  void aRetriedResultsPagesCountOnceAgainstThePageLimit() {
+    Simulator weir = open(1);
+    broken.add("/0/5/x/2");
+    send(
+        weir,
+        "{'id': 'a', 'maxPages': 6, 'url': 'http://a.test/5/x', 'extract': %s}"
+            .formatted(QUERIES.get(4)));
+    weir.finish();
+    send(weir, "{'retry': 'a'}");
+    weir.finish();
+    broken.clear();
+    send(weir, "{'retry': 'a'}");
+    weir.finish();
+
+    assertThat(weir.results).hasSize(5);
+    assertThat(weir.records.get("a").truncated).isFalse();
+  }
+
+  @Test
+  void noRetryGetsPastACancel() {
+    Simulator weir = open(1);
+    for (int i = 0; i < 1200; i++) {
+      broken.add("/0/" + i);
+      send(weir, "{'id': 'a', 'url': 'http://h%s.test/0/%s'}".formatted(i % 50, i));
+    }
+    weir.finish();
+
+    send(weir, "{'cancel': 'a'}");
+    send(weir, "{'retry': 'a'}");
+    weir.finish();
+
+    assertThat(weir.records.get("a").failures).isEqualTo(Map.of(Reason.HTTP_STATUS, 1200L));
+    assertThat(weir.unanswered).isZero();
+  }
+
+  @Test
+  void aLaterEventDoesNotHideThatOneWasCancelled() {
+    Simulator weir = open(1);
+    send(
+        weir, "{'id': 'a', 'url': 'http://a.test/200/x', 'extract': %s}".formatted(QUERIES.get(3)));
+    weir.until(() -> weir.results.size() > 3);
+    send(weir, "{'cancel': 'a'}");
+    send(weir, "{'id': 'a', 'url': 'http://a.test/0/y'}");
+    weir.finish();
+
+    assertThat(weir.records.get("a").cancelledEvents).isOne();
+  }
+
+  @Test
+  void anIdThatStaysInUseKeepsOnlyAWeekOfFailures() {
+    Simulator weir = open(1);
+    for (int turn = 0; turn < 10; turn++) {
+      broken.add("/0/9/%s/1".formatted(turn));
+      send(
+          weir,
+          "{'id': 'a', 'url': 'http://a.test/9/%s', 'extract': %s}"
+              .formatted(turn, QUERIES.get(3)));
+      weir.finish();
+      weir.age();
+      weir.finish();
+    }
+
+    // Each turn takes two days.
+    assertThat(weir.records.get("a").retryable).isEqualTo(Map.of(Reason.HTTP_STATUS, 3L));
+    assertThat(weir.records.get("a").failures).isEqualTo(Map.of(Reason.HTTP_STATUS, 10L));
+    assertNothingOutlivesAWeek(weir);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void theRecordMatchesTheTopicsAfterAnyMixOfControls(int seed) {
+    Simulator weir = open(100 + seed);
+    weir.hosts = seed % 2 == 0 ? 5 : 1000;
+    weir.site = (host, path) -> List.of(403, 500, 200, 200, 200, 200).get(weir.random.nextInt(6));
+    List<String> controls =
+        List.of(
+            "{'resume': 'a'}",
+            "{'resume': {'host': 'a.test'}}",
+            "{'pause': 'a'}",
+            "{'pause': {'host': 'a.test'}}",
+            "{'cancel': 'a'}",
+            "{'retry': 'a'}",
+            "{'retry': 'a'}");
+    weir.open();
+    sendJob(weir, "a");
+    for (int turn = 0; turn < 30; turn++) {
+      for (int steps = weir.random.nextInt(100); steps > 0; steps--) {
+        weir.step();
+      }
+      int choice = weir.random.nextInt(12);
+      if (choice < controls.size()) {
+        send(weir, controls.get(choice));
+      } else if (choice == controls.size()) {
+        weir.open();
+      } else {
+        send(
+            weir,
+            "{'id': 'a', 'url': 'http://a.test/8/%s', 'extract': %s}"
+                .formatted(turn, QUERIES.get(turn % QUERIES.size())));
+      }
+    }
+    controls.subList(0, 2).forEach(resume -> send(weir, resume));
+    weir.finish();
+
+    assertRecordMatchesTheTopics(weir, "a");
+    assertNothingOutlivesAWeek(weir);
+  }
 }

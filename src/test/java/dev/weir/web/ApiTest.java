@@ -22,6 +22,9 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.PartitionInfo;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -372,5 +375,40 @@ class ApiTest {
     assertThat(api.get("/v1/jobs/old/results?after=" + rest.get("next").asText()).problem(410))
         .contains("1 of the job's 2");
     api.get("/v1/jobs/old/results?format=csv").expect(410);
+    assertThat(api.get("/v1/jobs/old/results?skipLost=true").expect(200).get("next").isNull())
+        .isTrue();
+    assertThat(api.get("/v1/jobs/old/results?format=jsonl&skipLost=true").body().lines())
+        .hasSize(1);
+  }
+
+  @Test
+  void anOpenTransactionOfAnotherProducerHidesNoEventAndHoldsUpNoOtherJob() {
+    for (String id : List.of("grown", "idle")) {
+      api.post("/v1/jobs?id=" + id, page("/t")).expect(202);
+      done(id);
+    }
+    try (KafkaProducer<byte[], byte[]> other =
+        weir.cluster.producer(Map.of("transactional.id", "other"))) {
+      other.initTransactions();
+      other.beginTransaction();
+      for (PartitionInfo partition : other.partitionsFor("weir.urls")) {
+        Cluster.await(
+            other.send(
+                new ProducerRecord<>("weir.urls", partition.partition(), null, new byte[1])));
+      }
+      api.post("/v1/jobs?id=grown", page("/t")).expect(202);
+      api.post("/v1/jobs?id=hidden", page("/t"), "Idempotency-Key", "h").expect(202);
+
+      assertThat(twin.get("/v1/jobs/grown").expect(200).toString())
+          .contains("running", "open transaction");
+      assertThat(twin.get("/v1/jobs/grown/results").expect(200).get("next").isNull()).isFalse();
+      twin.post("/v1/jobs?id=hidden", page("/t"), "Idempotency-Key", "h").expect(503);
+      twin.post("/v1/jobs/hidden/resume", "").expect(202);
+      done("idle");
+      other.abortTransaction();
+    }
+
+    assertThat(done("grown").get("results").asInt()).isEqualTo(2);
+    assertThat(done("hidden").get("results").asInt()).isOne();
   }
 }

@@ -30,25 +30,34 @@ public final class Download {
   private final JobAnswers answers;
   private final ByteArrayOutputStream piece = new ByteArrayOutputStream();
   private final OutputFile file;
-  private final @Nullable CsvLayout csv;
+  private final OutputFormat format;
   private final Set<String> fields = new LinkedHashSet<>();
   private final Set<String> keep = new LinkedHashSet<>();
+  private @Nullable CsvLayout csv;
   private @Nullable String after;
   private boolean ended;
 
-  /** Reads the answers once, to find the columns and to be sure that none is gone. */
   public Download(JobAnswers answers, OutputFormat format) {
     this.answers = answers;
-    while (!ended) {
-      List<byte[]> some = read();
-      if (format.isCsv()) {
-        some.forEach(this::noteColumns);
-      }
+    this.format = format;
+    Terminal none = new Terminal(new PrintStream(OutputStream.nullOutputStream()), false, 0);
+    file = new OutputFile(piece, "the download", true, false, none);
+  }
+
+  /**
+   * Reads some of the answers ahead, to find the columns and to be sure that none is gone. Call it
+   * until it returns true, and only then {@link #next}.
+   */
+  public boolean prepare() {
+    List<byte[]> some = read();
+    if (format.isCsv()) {
+      some.forEach(this::noteColumns);
+    }
+    if (!ended) {
+      return false;
     }
     after = null;
     ended = false;
-    Terminal none = new Terminal(new PrintStream(OutputStream.nullOutputStream()), false, 0);
-    file = new OutputFile(piece, "the download", true, false, none);
     List<String> named =
         answers.areFailures() ? FAILURE_FIELDS : fields.isEmpty() ? null : List.copyOf(fields);
     Columns columns = new Columns(named, List.copyOf(keep));
@@ -56,6 +65,7 @@ public final class Download {
         format.isCsv()
             ? new CsvLayout(file, format, columns, false, Json.object(), new Tally())
             : null;
+    return true;
   }
 
   /** The next bytes of the file, or null after the last. */

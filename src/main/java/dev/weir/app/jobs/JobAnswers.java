@@ -24,11 +24,8 @@ public final class JobAnswers {
 
   private final Client client;
   private final BatchRecord job;
-  private final Channel channel;
-  private final Set<String> closed;
-
-  /** Closed failures included, since the topic has them. */
-  private final long total;
+  private final AnswerScan.Answers answers;
+  private final boolean skipLost;
 
   /**
    * Some answers, as JSON.
@@ -38,29 +35,47 @@ public final class JobAnswers {
    */
   public record AnswerPage(List<byte[]> items, @Nullable String next, boolean hasMore) {}
 
-  private JobAnswers(Client client, BatchRecord job, Channel channel) {
+  private JobAnswers(Client client, BatchRecord job, boolean failures, boolean skipLost) {
     this.client = client;
     this.job = job;
-    this.channel = channel;
-    if (channel == Channel.RESULTS) {
-      closed = Set.of();
-      total = job.results;
-    } else {
-      closed = client.scan(scan -> new BatchReader(scan, client.names).closedFailures(job));
-      total = job.closedFailures + job.failures.values().stream().mapToLong(Long::longValue).sum();
-    }
+    this.skipLost = skipLost;
+    answers =
+        failures
+            ? openFailures()
+            : new AnswerScan.Answers(
+                job.batch, Channel.RESULTS, job.startedAt, job.results, any -> true);
   }
 
-  /** Null if no job has the id. */
-  public static @Nullable JobAnswers of(Client client, String id, boolean failures) {
+  private AnswerScan.Answers openFailures() {
+    Set<String> closed =
+        client.scan(scan -> new BatchReader(scan, client.names).closedFailures(job));
+    // Once lists of closed failures have expired, nobody can tell whether an older one is open.
+    long since =
+        closed.size() < job.closedFailures
+            ? System.currentTimeMillis() - BatchRecord.KEPT.toMillis()
+            : job.startedAt;
+    return new AnswerScan.Answers(
+        job.batch,
+        Channel.FAILURES,
+        Math.max(since, job.startedAt),
+        job.closedFailures + job.failures.values().stream().mapToLong(Long::longValue).sum(),
+        failure ->
+            closed.isEmpty() || !closed.contains(Json.read(failure).path("failureId").asText()));
+  }
+
+  /**
+   * Null if no job has the id.
+   *
+   * @param skipLost passes over answers that are too old to be read
+   */
+  public static @Nullable JobAnswers of(
+      Client client, String id, boolean failures, boolean skipLost) {
     BatchRecord job = new Jobs(client).find(id).record();
-    return job.exists()
-        ? new JobAnswers(client, job, failures ? Channel.FAILURES : Channel.RESULTS)
-        : null;
+    return job.exists() ? new JobAnswers(client, job, failures, skipLost) : null;
   }
 
   public boolean areFailures() {
-    return channel == Channel.FAILURES;
+    return answers.channel() == Channel.FAILURES;
   }
 
   public JobStatus.State state() {
@@ -74,28 +89,28 @@ public final class JobAnswers {
    */
   public AnswerPage page(@Nullable String after, int most) {
     Cursor from = after == null ? Cursor.START : parse(after);
-    if (from.met() >= total) {
+    if (from.met() >= answers.total()) {
       return page(List.of(), from);
     }
     AnswerScan.Slice slice =
-        client.scan(
-            scan -> new AnswerScan(scan, client.names).read(job, channel, total, from, most));
-    if (slice.answers().isEmpty() && slice.atEnd()) {
+        client.scan(scan -> new AnswerScan(scan, client.names).read(answers, from, most));
+    if (slice.atEnd() && skipLost) {
+      return page(slice.answers(), new Cursor(answers.total(), slice.next().offsets()));
+    } else if (slice.atEnd() && slice.answers().isEmpty()) {
       throw new Refusal(
           Refusal.Kind.GONE,
-          "%s no longer has %s of the job's %s records; raise its retention.ms to keep them longer"
-              .formatted(client.names.topic(channel), total - from.met(), total));
+          "%s of the job's %s records in %s have expired; ?skipLost=true gives the others"
+              .formatted(
+                  answers.total() - slice.next().met(),
+                  answers.total(),
+                  client.names.topic(answers.channel())));
     }
-    return page(slice.answers().stream().filter(this::isOpen).toList(), slice.next());
+    return page(slice.answers(), slice.next());
   }
 
   private AnswerPage page(List<byte[]> items, Cursor next) {
-    boolean more = next.met() < total;
+    boolean more = next.met() < answers.total();
     return new AnswerPage(items, more || !job.isFinished() ? write(next) : null, more);
-  }
-
-  private boolean isOpen(byte[] answer) {
-    return closed.isEmpty() || !closed.contains(Json.read(answer).path("failureId").asText());
   }
 
   private static String write(Cursor cursor) {

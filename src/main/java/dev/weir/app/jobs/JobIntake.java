@@ -61,18 +61,18 @@ public record JobIntake(Client client, EventCheck check) {
   private boolean isNew(String id, String name, String mark) {
     BatchReader.Found job = new Jobs(client).find(id);
     List<String> earlier = job.record().requests;
-    if (earlier.contains(mark)) {
-      return false;
-    } else if (earlier.stream().anyMatch(other -> other.startsWith(name))) {
-      throw new Refusal(
-          Refusal.Kind.KEY_REUSED,
-          "this Idempotency-Key came with another body before; use a new key");
+    if (earlier.stream().noneMatch(other -> other.startsWith(name))) {
+      return true;
     } else if (!job.certain()) {
       throw new Refusal(
           Refusal.Kind.NOT_NOW,
           "an open transaction on %s hides whether this request came before; try again"
               .formatted(client.names.urls()));
+    } else if (!earlier.contains(mark)) {
+      throw new Refusal(
+          Refusal.Kind.KEY_REUSED,
+          "this Idempotency-Key came with another body before; use a new key");
     }
-    return true;
+    return false;
   }
 }

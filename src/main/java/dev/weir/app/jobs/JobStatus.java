@@ -32,6 +32,7 @@ public record JobStatus(
     long results,
     long withProblems,
     boolean truncated,
+    long cancelledEvents,
     Map<Reason, Long> reasons,
     Map<Reason, Long> retryable,
     long closedFailures,
@@ -76,6 +77,7 @@ public record JobStatus(
         record.results,
         record.incomplete,
         record.truncated,
+        record.cancelledEvents,
         record.failures,
         record.cancelled ? Map.of() : record.retryable,
         record.closedFailures,
@@ -115,6 +117,7 @@ public record JobStatus(
             .put("results", results)
             .put("withProblems", withProblems)
             .put("truncated", truncated)
+            .put("cancelledEvents", cancelledEvents)
             .put("failures", failures());
     ObjectNode byReason = json.putObject("reasons");
     reasons.forEach((reason, count) -> byReason.put(reason.json(), count));

@@ -50,8 +50,11 @@ final class JobWaits {
           new Wait("turn", null, others, "Further pages wait for their turns at other hosts."));
     }
     if (found.unread() > 0) {
-      waits.add(
-          new Wait("unread", null, found.unread(), "The service has yet to read these events."));
+      String message =
+          found.certain()
+              ? "The service has yet to read these events."
+              : "These events stand behind an open transaction on the input topic.";
+      waits.add(new Wait("unread", null, found.unread(), message));
     }
     if (job.retrying > 0) {
       waits.add(

@@ -24,6 +24,9 @@ final class JobText {
     lines.add("Last change:    " + time(job.updatedAt()));
     lines.add(
         format("Events:         %,d", job.events())
+            + (job.cancelledEvents() == 0
+                ? ""
+                : format(", of which %,d cancelled", job.cancelledEvents()))
             + (job.truncated() ? ", with some stopped at the page limit" : ""));
     lines.add(format("Pages waiting:  %,d", job.pagesWaiting()));
     job.waitingFor()

@@ -13,7 +13,6 @@ import dev.weir.stage.job.progress.BatchChange;
 import dev.weir.stage.job.progress.BatchRecord;
 import dev.weir.stage.job.progress.ClosedFailures;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -22,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -38,14 +38,11 @@ import org.jspecify.annotations.Nullable;
  * that was sent earlier lacks an answer.
  */
 public record BatchReader(TopicScan scan, TopicNames names) {
-  /** Any producer may hold a transaction open on the input topic for minutes. */
-  private static final Duration INPUT_PATIENCE = Duration.ofSeconds(2);
-
   /**
    * A batch as it stands.
    *
    * @param unread those of its events that no instance has admitted yet
-   * @param certain false if an open transaction hides some of the input topic
+   * @param certain false if some of those stand behind an open transaction, and may be aborted
    */
   public record Found(BatchRecord record, long unread, boolean certain) {}
 
@@ -158,21 +155,31 @@ public record BatchReader(TopicScan scan, TopicNames names) {
         scan.whole(names.urls()).stream()
             .map(span -> span.after(admitted.getOrDefault(span.partition(), 0L)))
             .toList();
-    boolean certain =
-        scan.tryRead(
-            input,
-            INPUT_PATIENCE,
-            event -> {
-              BatchChange change = Admission.foresee(inputOf(event));
-              BatchRecord record = change == null ? null : recordOf.apply(change.batch);
-              if (change != null && record != null && isUnread(record, event, input)) {
-                record.add(change);
-                unread.merge(change.batch, change.events, Long::sum);
-              }
-              return true;
-            });
+    Set<String> unsure = new HashSet<>();
+    Predicate<Admission.Input> wanted =
+        most == 1 && more == 0
+            ? Admission.mayName(records.keySet().iterator().next())
+            : any -> true;
+    BiConsumer<ConsumerRecord<byte[], byte[]>, Boolean> reader =
+        (event, sure) -> {
+          Admission.Input next = inputOf(event);
+          BatchChange change = wanted.test(next) ? Admission.foresee(next) : null;
+          BatchRecord record = change == null ? null : recordOf.apply(change.batch);
+          if (change != null && record != null && isUnread(record, event, input)) {
+            record.add(change);
+            unread.merge(change.batch, change.events, Long::sum);
+            if (!sure) {
+              unsure.add(change.batch);
+            }
+          }
+        };
+    scan.readWithoutWaiting(
+        input, event -> reader.accept(event, true), event -> reader.accept(event, false));
     return records.values().stream()
-        .map(record -> new Found(record, unread.getOrDefault(record.batch, 0L), certain))
+        .map(
+            record ->
+                new Found(
+                    record, unread.getOrDefault(record.batch, 0L), !unsure.contains(record.batch)))
         .toList();
   }
 

@@ -78,6 +78,8 @@ public final class SharedSender implements AutoCloseable {
         discard(producer); // After a refusal it would fail for good.
       }
       throw Sender.named(names.urls(), e);
+    } catch (IllegalStateException discardedMeanwhile) {
+      throw new KafkaException(discardedMeanwhile);
     }
   }
 

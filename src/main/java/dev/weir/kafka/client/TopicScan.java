@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 
@@ -31,19 +33,23 @@ public final class TopicScan implements AutoCloseable {
 
   final Cluster cluster;
   final Offsets offsets;
-  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final Map<IsolationLevel, KafkaConsumer<byte[], byte[]>> consumers =
+      new EnumMap<>(IsolationLevel.class);
 
   /** The offsets of a partition from {@code from} up to, but without, {@code to}. */
   record Span(TopicPartition partition, long from, long to) {
     Span after(long offset) {
       return new Span(partition, Math.max(from, offset), to);
     }
+
+    Span before(long offset) {
+      return new Span(partition, from, Math.min(to, offset));
+    }
   }
 
   public TopicScan(Cluster cluster) {
     this.cluster = cluster;
     offsets = new Offsets(cluster.admin());
-    consumer = cluster.briefConsumer();
   }
 
   /**
@@ -76,32 +82,51 @@ public final class TopicScan implements AutoCloseable {
    * open transactions to end, and throws if one holds it up for too long.
    */
   void read(List<Span> spans, Predicate<ConsumerRecord<byte[], byte[]>> reader) {
-    if (!tryRead(spans, PATIENCE, reader)) {
-      throw new TimeoutException("reading " + spans.get(0).partition().topic() + " is held up");
-    }
+    read(spans, IsolationLevel.READ_COMMITTED, reader);
   }
 
-  /** As {@link #read}, but returns false once it has got no further for this long. */
-  boolean tryRead(
-      List<Span> spans, Duration patience, Predicate<ConsumerRecord<byte[], byte[]>> reader) {
+  /**
+   * As {@link #readAll}, but waits for no transaction. What stands behind an open one goes to
+   * {@code unsure}, whether it is committed, open or aborted.
+   */
+  void readWithoutWaiting(
+      List<Span> spans,
+      Consumer<ConsumerRecord<byte[], byte[]>> sure,
+      Consumer<ConsumerRecord<byte[], byte[]>> unsure) {
+    List<Span> filled = spans.stream().filter(span -> span.from < span.to).toList();
+    Map<TopicPartition, Long> stable =
+        offsets.stableEnds(filled.stream().map(Span::partition).toList());
+    readAll(
+        filled.stream().map(span -> span.before(stable.getOrDefault(span.partition, 0L))).toList(),
+        sure);
+    read(
+        filled.stream().map(span -> span.after(stable.getOrDefault(span.partition, 0L))).toList(),
+        IsolationLevel.READ_UNCOMMITTED,
+        always(unsure));
+  }
+
+  private void read(
+      List<Span> spans, IsolationLevel level, Predicate<ConsumerRecord<byte[], byte[]>> reader) {
     Map<TopicPartition, Long> ends = new HashMap<>();
     spans.stream()
         .filter(span -> span.from < span.to)
         .forEach(span -> ends.put(span.partition, span.to));
     if (ends.isEmpty()) {
-      return true;
+      return;
     }
+    KafkaConsumer<byte[], byte[]> consumer =
+        consumers.computeIfAbsent(level, cluster::briefConsumer);
     consumer.assign(ends.keySet());
     spans.stream()
         .filter(span -> span.from < span.to)
         .forEach(span -> consumer.seek(span.partition, span.from));
     long left = Long.MAX_VALUE;
     long movedAt = System.nanoTime();
-    while (left > 0 && System.nanoTime() - movedAt < patience.toNanos()) {
+    while (left > 0 && System.nanoTime() - movedAt < PATIENCE.toNanos()) {
       for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
         long end = ends.getOrDefault(new TopicPartition(record.topic(), record.partition()), 0L);
         if (record.offset() < end && !reader.test(record)) {
-          return true;
+          return;
         }
       }
       long before = left;
@@ -111,17 +136,21 @@ public final class TopicScan implements AutoCloseable {
               .sum();
       movedAt = left == before ? movedAt : System.nanoTime();
     }
-    return left == 0;
+    if (left > 0) {
+      throw new TimeoutException("reading " + spans.get(0).partition().topic() + " is held up");
+    }
   }
 
   /** As {@link #read}, to the end. */
   void readAll(List<Span> spans, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
-    read(
-        spans,
-        record -> {
-          reader.accept(record);
-          return true;
-        });
+    read(spans, always(reader));
+  }
+
+  private static <T> Predicate<T> always(Consumer<T> reader) {
+    return record -> {
+      reader.accept(record);
+      return true;
+    };
   }
 
   /**
@@ -182,7 +211,7 @@ public final class TopicScan implements AutoCloseable {
 
   @Override
   public void close() {
-    consumer.close(CloseOptions.timeout(Duration.ZERO));
+    consumers.values().forEach(consumer -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
     offsets.admin().close(Duration.ZERO);
   }
 }

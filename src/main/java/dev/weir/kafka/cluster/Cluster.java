@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -73,8 +74,15 @@ public record Cluster(String bootstrap, Map<String, String> settings) {
    * A {@link #consumer} that jumps from place to place. A request that waits at a partition's end
    * would hold up the next.
    */
-  public KafkaConsumer<byte[], byte[]> briefConsumer() {
-    return consumer(Map.of("fetch.max.wait.ms", 3, "max.partition.fetch.bytes", 1024 * 1024));
+  public KafkaConsumer<byte[], byte[]> briefConsumer(IsolationLevel level) {
+    return consumer(
+        Map.of(
+            "fetch.max.wait.ms",
+            3,
+            "max.partition.fetch.bytes",
+            1024 * 1024,
+            "isolation.level",
+            level.toString()));
   }
 
   private KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> more) {

@@ -4,6 +4,7 @@ import dev.weir.recipe.extract.Found;
 import dev.weir.recipe.query.Query;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.PageTask;
+import dev.weir.stage.job.StreamCheckpoint;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.url.CanonicalUrl;
 import java.util.HashMap;
@@ -28,12 +29,16 @@ final class PageItems {
 
   private final PageTask task;
   private final Map<String, Integer> occurrences = new HashMap<>();
+  private final boolean metBefore;
   private @Nullable Boolean retryable;
   private @Nullable String present;
   private boolean met;
 
   PageItems(PageTask task) {
     this.task = task;
+    StreamCheckpoint checkpoint = task.checkpoint();
+    // Only the wanted item can have used an id.
+    metBefore = checkpoint != null && checkpoint.ids() > 0;
   }
 
   /** Takes the next thing that was found, and says whether the task wants it. */
@@ -43,7 +48,10 @@ final class PageItems {
             ? held.keep()
             : found instanceof Found.Answer own ? own : null;
     present = answer == null || answer.holes().isEmpty() || !isRetryable() ? null : name(answer);
-    boolean wanted = task.item() == null || ONLY.equals(task.item()) || task.item().equals(present);
+    boolean wanted =
+        task.item() == null
+            || ONLY.equals(task.item())
+            || (!metBefore && task.item().equals(present));
     met |= wanted;
     return wanted;
   }
@@ -55,7 +63,7 @@ final class PageItems {
 
   /** Whether the page lacks the item for which it was loaded. */
   boolean isMissing() {
-    return task.item() != null && !met;
+    return task.item() != null && !met && !metBefore;
   }
 
   private boolean isRetryable() {

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -208,6 +209,21 @@ public final class Admission {
     return partition + "-" + offset;
   }
 
+  /** A test that is far quicker than {@link #foresee}, and passes every input with this id. */
+  public static Predicate<Input> mayName(String id) {
+    String bytes = new String(id.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+    // JSON can spell a number in other ways, and any text with escapes.
+    boolean numeric = id.matches("-?\\d+");
+    return input -> {
+      String value =
+          input.value() == null ? "" : new String(input.value(), StandardCharsets.ISO_8859_1);
+      return numeric
+          || value.contains(bytes)
+          || value.indexOf('\\') >= 0
+          || id.equals(keyText(input.key()));
+    };
+  }
+
   /** What a service will make of an input that it has yet to read; null if that has no batch. */
   public static @Nullable BatchChange foresee(Input input) {
     BatchChange change = new BatchChange();
@@ -226,7 +242,7 @@ public final class Admission {
       } else if (Control.isOne(json)) {
         return null;
       }
-    } catch (Fault fault) {
+    } catch (RuntimeException | StackOverflowError e) {
       // It will be refused, which is an answer too.
     }
     if (id == null) {

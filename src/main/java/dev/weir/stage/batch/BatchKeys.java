@@ -56,8 +56,16 @@ public final class BatchKeys {
     return Table.under(prefix, name);
   }
 
-  /** The number that a key ends in. */
-  static long number(byte[] key) {
-    return ByteBuffer.wrap(key).getLong(key.length - 8);
+  /** The key of a failure, under a prefix from {@link #failures(String, String)}. */
+  static byte[] failure(byte[] prefix, long number, long time) {
+    return under(prefix, ByteBuffer.allocate(16).putLong(number).putLong(time).array());
+  }
+
+  static long number(byte[] failure) {
+    return ByteBuffer.wrap(failure).getLong(failure.length - 16);
+  }
+
+  static long time(byte[] failure) {
+    return ByteBuffer.wrap(failure).getLong(failure.length - 8);
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.stage.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.event.Reason;
 import dev.weir.stage.job.BatchCommand;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.Task;
@@ -67,6 +68,7 @@ public final class BatchNews {
       return;
     }
     BatchChange change = of(share.batch());
+    change.cancelledEvents += share.cancelled() || record.reason() == Reason.CANCELLED ? 1 : 0;
     switch (record.channel()) {
       case RESULTS -> {
         change.results++;

@@ -70,7 +70,7 @@ public final class Batches {
       // One open retry is enough to keep the lag above zero.
       answerRetry(record);
       record.owed = retry.partition();
-      if (record.retryable.isEmpty()) {
+      if (record.retryable.isEmpty() || record.cancelled) {
         record.retrying--;
       } else {
         failures.retry(record, retry.reason());
@@ -125,19 +125,21 @@ public final class Batches {
       return;
     }
     long before = now - BatchRecord.KEPT.toMillis();
-    failures.expire(before);
+    if (failures.expire(before)) {
+      return;
+    }
     List<Map.Entry<byte[], byte[]>> some =
         table.batch(expireFrom, BatchKeys.RECORDS, EXPIRIES_AT_ONCE, Long.MAX_VALUE);
     for (Map.Entry<byte[], byte[]> entry : some) {
       expireFrom = Table.after(entry.getKey());
       BatchRecord record = BatchRecord.FORMAT.read(entry.getValue());
-      if (record.updatedAt >= before
-          || record.paused
-          || !record.isFinished()
-          || record.batch.equals(Batching.RUN)) {
+      if (record.batch.equals(Batching.RUN)) {
         continue;
-      }
-      if (failures.drop(record)) {
+      } else if (record.updatedAt >= before || record.paused || !record.isFinished()) {
+        if (failures.dropOld(record)) {
+          store(record);
+        }
+      } else if (failures.drop(record)) {
         store(record); // It goes in the next pass.
       } else {
         table.delete(entry.getKey());

@@ -18,10 +18,12 @@ import dev.weir.stage.job.progress.ClosedFailures;
 import dev.weir.stage.store.Counter;
 import dev.weir.stage.store.StoredFormat;
 import dev.weir.stage.store.Table;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,12 +37,15 @@ import org.jspecify.annotations.Nullable;
 final class OpenFailures {
   static final StoredFormat<Failed> FAILED = new StoredFormat<>(Failed.class);
   private static final StoredFormat<Sweep> SWEEP = new StoredFormat<>(Sweep.class);
+  private static final long BETWEEN_EXPIRIES = Duration.ofDays(1).toMillis();
   private static final int AT_ONCE = 500;
   private static final int BYTES_AT_ONCE = 128 * 1024;
 
   private final CrawlContext context;
   private final Table table;
-  private final Deque<Sweep> sweeps = new ArrayDeque<>();
+
+  /** Batches take turns, and the sweeps of one run in the order in which they were asked for. */
+  private final Map<String, Deque<Sweep>> sweeps = new LinkedHashMap<>();
 
   /** No list of closed failures is older than this key. */
   private byte[] oldestClosed = BatchKeys.CLOSED;
@@ -52,7 +57,13 @@ final class OpenFailures {
     /** Closes it, as its watch has a new round. */
     CLOSE,
     /** Leaves it open for good. */
-    DROP
+    DROP,
+    /** The same, if it is older than {@link BatchRecord#KEPT}. */
+    EXPIRE;
+
+    boolean drops() {
+      return this == DROP || this == EXPIRE;
+    }
   }
 
   /** It takes the entries under the prefix that were stored before it, as their numbers tell. */
@@ -66,20 +77,24 @@ final class OpenFailures {
     byte[] key() {
       return BatchKeys.under(BatchKeys.under(BatchKeys.SWEEPS, BatchCommand.key(batch)), number);
     }
+
+    Sweep after(byte[] key) {
+      return new Sweep(batch, number, action, reason, prefix, Table.after(key));
+    }
   }
 
   OpenFailures(CrawlContext context) {
     this.context = context;
     table = context.table();
     table.scan(
-        BatchKeys.SWEEPS,
-        Table.end(BatchKeys.SWEEPS),
-        (key, value) -> sweeps.add(SWEEP.read(value)));
+        BatchKeys.SWEEPS, Table.end(BatchKeys.SWEEPS), (key, value) -> enqueue(SWEEP.read(value)));
   }
 
   void add(BatchRecord record, Failed failed) {
     byte[] prefix = BatchKeys.failures(record.batch, failed.watch());
-    table.put(BatchKeys.under(prefix, record.serial++), FAILED.write(failed));
+    table.put(BatchKeys.failure(prefix, record.serial++, context.now()), FAILED.write(failed));
+    record.dropAt =
+        record.dropAt != 0 ? record.dropAt : context.now() + BatchRecord.KEPT.toMillis();
     countRetryable(record, failed, 1);
   }
 
@@ -102,33 +117,62 @@ final class OpenFailures {
     }
   }
 
-  /** Returns false if there is nothing to drop. */
+  /** Stops the batch's retries, and drops all its failures. Returns false if it has none. */
   boolean drop(BatchRecord record) {
     byte[] prefix = BatchKeys.failures(record.batch);
-    boolean any = record.serial > 0 && table.hasPrefix(prefix);
-    if (any) {
-      begin(record, Action.DROP, null, prefix);
+    if (record.serial == 0 || !table.hasPrefix(prefix)) {
+      return false;
     }
-    return any;
+    for (Sweep sweep : List.copyOf(sweeps.getOrDefault(record.batch, new ArrayDeque<>()))) {
+      if (sweep.action() == Action.RETRY) {
+        end(record, sweep);
+      }
+    }
+    begin(record, Action.DROP, null, prefix);
+    return true;
+  }
+
+  /** Drops the old failures of a batch that stays in use. Returns false if it is not yet time. */
+  boolean dropOld(BatchRecord record) {
+    if (record.dropAt == 0 || context.now() < record.dropAt) {
+      return false;
+    }
+    byte[] prefix = BatchKeys.failures(record.batch);
+    record.dropAt = 0;
+    if (table.hasPrefix(prefix)) {
+      record.dropAt = context.now() + BETWEEN_EXPIRIES;
+      begin(record, Action.EXPIRE, null, prefix);
+    }
+    return true;
   }
 
   private void begin(BatchRecord record, Action action, @Nullable Reason reason, byte[] prefix) {
-    add(new Sweep(record.batch, record.serial++, action, reason, prefix, prefix));
+    Sweep sweep = new Sweep(record.batch, record.serial++, action, reason, prefix, prefix);
+    table.put(sweep.key(), SWEEP.write(sweep));
+    enqueue(sweep);
   }
 
-  private void add(Sweep sweep) {
-    table.put(sweep.key(), SWEEP.write(sweep));
-    sweeps.add(sweep);
+  private boolean enqueue(Sweep sweep) {
+    return sweeps.computeIfAbsent(sweep.batch(), batch -> new ArrayDeque<>()).add(sweep);
+  }
+
+  private void end(BatchRecord record, Sweep sweep) {
+    table.delete(sweep.key());
+    record.retrying -= sweep.action() == Action.RETRY ? 1 : 0;
+    sweeps.computeIfPresent(
+        record.batch, (batch, own) -> own.remove(sweep) && own.isEmpty() ? null : own);
   }
 
   /** The batch whose sweep is next; null if there is none. */
   @Nullable String next() {
-    return sweeps.isEmpty() ? null : sweeps.element().batch();
+    return sweeps.isEmpty() ? null : sweeps.keySet().iterator().next();
   }
 
   /** Goes on with the sweep of the {@link #next} batch. The caller saves its record. */
   void sweepSome(BatchRecord record) {
-    Sweep sweep = sweeps.remove();
+    Deque<Sweep> own = Objects.requireNonNull(sweeps.remove(record.batch));
+    sweeps.put(record.batch, own);
+    Sweep sweep = own.element();
     List<Map.Entry<byte[], byte[]>> some =
         table.batch(sweep.from(), sweep.prefix(), AT_ONCE, BYTES_AT_ONCE);
     List<String> closed = new ArrayList<>();
@@ -136,31 +180,30 @@ final class OpenFailures {
     for (Map.Entry<byte[], byte[]> entry : some) {
       if (BatchKeys.number(entry.getKey()) > sweep.number()) {
         // Only a drop spans several watches, each with numbers of its own.
-        ended |= sweep.action() != Action.DROP;
-        continue;
-      }
-      Failed failed = FAILED.read(entry.getValue());
-      if (sweep.reason() == null
-          || failed.failures().stream().anyMatch(one -> one.reason() == sweep.reason())) {
-        table.delete(entry.getKey());
-        take(record, failed, sweep.action(), closed);
+        ended |= !sweep.action().drops();
+      } else if (sweep.action() != Action.EXPIRE
+          || BatchKeys.time(entry.getKey()) <= context.now() - BatchRecord.KEPT.toMillis()) {
+        Failed failed = FAILED.read(entry.getValue());
+        if (sweep.reason() == null
+            || failed.failures().stream().anyMatch(one -> one.reason() == sweep.reason())) {
+          table.delete(entry.getKey());
+          take(record, failed, sweep.action(), closed);
+        }
       }
     }
     publish(record, closed);
     if (ended) {
-      table.delete(sweep.key());
-      record.retrying -= sweep.action() == Action.RETRY ? 1 : 0;
+      end(record, sweep);
     } else {
-      byte[] from = Table.after(some.get(some.size() - 1).getKey());
-      add(
-          new Sweep(
-              sweep.batch(), sweep.number(), sweep.action(), sweep.reason(), sweep.prefix(), from));
+      Sweep rest = own.remove().after(some.get(some.size() - 1).getKey());
+      table.put(rest.key(), SWEEP.write(rest));
+      own.push(rest);
     }
   }
 
   private void take(BatchRecord record, Failed failed, Action action, List<String> closed) {
     countRetryable(record, failed, -1);
-    if (action == Action.DROP) {
+    if (action.drops()) {
       letGo(failed);
       return;
     } else if (action == Action.RETRY) {
@@ -218,19 +261,21 @@ final class OpenFailures {
     }
   }
 
-  /** Deletes some of the lists of closed failures that are older than this time. */
-  void expire(long before) {
+  /** Deletes some lists of closed failures that are older than this. Says whether more may be. */
+  boolean expire(long before) {
     byte[] end = BatchKeys.under(BatchKeys.CLOSED, Math.max(0, before));
-    for (Map.Entry<byte[], byte[]> entry :
-        table.batch(oldestClosed, BatchKeys.CLOSED, AT_ONCE, Long.MAX_VALUE)) {
+    List<Map.Entry<byte[], byte[]>> some =
+        table.batch(oldestClosed, BatchKeys.CLOSED, AT_ONCE, Long.MAX_VALUE);
+    for (Map.Entry<byte[], byte[]> entry : some) {
       byte[] key = entry.getKey();
       if (Arrays.compareUnsigned(key, end) > 0) {
-        return;
+        return false;
       }
       table.delete(key);
       oldestClosed = key;
       context.send(
           OutgoingRecord.ofJobs(Arrays.copyOfRange(key, end.length + 1, key.length), new byte[0]));
     }
+    return some.size() == AT_ONCE;
   }
 }

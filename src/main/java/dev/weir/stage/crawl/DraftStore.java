@@ -26,9 +26,12 @@ import org.jspecify.annotations.Nullable;
  * result grows.
  */
 final class DraftStore {
-  /** Takes a finished result. With a fault, the row only names the result that failed. */
+  /**
+   * Takes a finished result, and the number of further pages that it has loaded. With a fault, the
+   * row only names the result that failed.
+   */
   interface Receiver {
-    void accept(Note.Row row, long order, @Nullable Fault fault);
+    void accept(Note.Row row, long order, long pages, @Nullable Fault fault);
   }
 
   /** Takes a link that was held back until other pages had filled in its {@code keep}. */
@@ -45,8 +48,8 @@ final class DraftStore {
   private record Head(
       long order, Note.Row row, byte[] part, @Nullable Link held, @Nullable Cookies cookies) {}
 
-  /** A result's open holes, and about how large it has grown. */
-  private record Count(long holes, long bytes) {}
+  /** A result's open holes, about how large it has grown, and the pages that it has asked for. */
+  private record Count(long holes, long bytes, long pages) {}
 
   private static final StoredFormat<Head> HEAD =
       new StoredFormat<>(Head.class, Version1::draftHead);
@@ -74,7 +77,7 @@ final class DraftStore {
         new Head(
             order, open.head(), open.part(), open.held(), open.held() == null ? null : cookies);
     table.put(jobKeys.key(Kind.PART, open.draft(), 0), HEAD.write(head));
-    count(open.draft(), open.holes(), open.part().length);
+    count(open.draft(), new Count(open.holes(), open.part().length, 0));
   }
 
   /** False once the result has been sent, or has failed because it grew too large. */
@@ -87,35 +90,41 @@ final class DraftStore {
     Placement placement = fill.placement();
     byte[] part = fill.part();
     if (part == null) {
-      change(placement, 0, limits.draft() + 1L);
+      change(placement, 0, limits.draft() + 1L, 0);
     } else if (isOpen(placement)) {
       table.put(jobKeys.key(Kind.PART, placement.hole(), placement.page()), part);
-      change(placement, fill.holes() - (placement.continuesList() ? 0 : 1), fill.size());
+      change(placement, fill.holes() - (placement.continuesList() ? 0 : 1), fill.size(), 0);
     }
   }
 
   void endList(Placement list) {
-    change(list, -1, 0);
+    change(list, -1, 0, 0);
   }
 
-  private void change(Placement placement, long holes, long bytes) {
+  void countPage(Placement placement) {
+    change(placement, 0, 0, 1);
+  }
+
+  private void change(Placement placement, long holes, long bytes, long pages) {
     Count before = table.get(jobKeys.key(Kind.DRAFT, placement.draft()), COUNT);
     if (before != null) {
-      count(placement.draft(), before.holes() + holes, before.bytes() + bytes);
+      count(
+          placement.draft(),
+          new Count(before.holes() + holes, before.bytes() + bytes, before.pages() + pages));
     }
   }
 
-  private void count(long draft, long holes, long bytes) {
+  private void count(long draft, Count count) {
     byte[] key = jobKeys.key(Kind.DRAFT, draft);
-    boolean tooLarge = bytes > limits.draft();
-    if (holes > 0 && !tooLarge) {
-      table.put(key, COUNT.write(new Count(holes, bytes)));
+    boolean tooLarge = count.bytes() > limits.draft();
+    if (count.holes() > 0 && !tooLarge) {
+      table.put(key, COUNT.write(count));
       return;
     }
     table.delete(key);
     Head head = HEAD.read(table.take(jobKeys.key(Kind.PART, draft, 0)));
     if (tooLarge) {
-      receiver.accept(head.row(), head.order(), limits.tooLarge(bytes));
+      receiver.accept(head.row(), head.order(), count.pages(), limits.tooLarge(count.bytes()));
       return;
     }
     Result whole =
@@ -126,7 +135,10 @@ final class DraftStore {
           head.held().with(whole.keep()), whole.problems(), Objects.requireNonNull(head.cookies()));
     } else {
       receiver.accept(
-          new Note.Row(whole, head.row().retry(), head.row().again()), head.order(), unmet);
+          new Note.Row(whole, head.row().retry(), head.row().again()),
+          head.order(),
+          count.pages(),
+          unmet);
     }
   }
 

@@ -78,9 +78,10 @@ final class JobLedger {
     state.running++;
   }
 
-  /** Takes a whole value, or the fault in its place. */
-  void deliver(Note.Row row, long order, @Nullable Fault fault) {
+  /** Takes a whole value for which so many further pages were loaded, or the fault in its place. */
+  void deliver(Note.Row row, long order, long pages, @Nullable Fault fault) {
     if (fault != null) {
+      state.pagesToRepeat += row.again() == null ? 0 : pages;
       fail(Failure.of(row.result(), fault, row.retry()), row.again(), null);
     } else if (job.shape() == Job.Shape.JOIN) {
       if (fits(row.result(), () -> null)) {
@@ -119,6 +120,8 @@ final class JobLedger {
       context.answered().accept(job.asRetried());
     }
     state.dormant = false;
+    state.pagesRepeated += state.pagesToRepeat;
+    state.pagesToRepeat = 0;
     if (task instanceof PageTask page) {
       state.pagesReported -= state.answered ? 1 : 0;
       // The drafts of the page's other items may still use its old number.

@@ -61,6 +61,12 @@ final class JobState {
   /** The {@link #pages} that earlier closing records have counted, less those retried since. */
   long pagesReported;
 
+  /** The pages of failed results, which a retry would load again. */
+  long pagesToRepeat;
+
+  /** Those of the {@link #pages} that a retry loads again, and that the page limit counts once. */
+  long pagesRepeated;
+
   private JobState() {}
 
   static JobState read(Job job, byte @Nullable [] stored) {

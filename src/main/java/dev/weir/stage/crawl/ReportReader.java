@@ -105,7 +105,7 @@ final class ReportReader {
     } else if (note instanceof Note.Advance advance) {
       advance(advance.list());
     } else if (note instanceof Note.Row row) {
-      ledger.deliver(row, nextPlace(), null);
+      ledger.deliver(row, nextPlace(), 0, null);
     } else if (note instanceof Note.JoinRow row) {
       ledger.addToJoin(row, nextPlace());
     } else if (note instanceof Note.Saw saw) {
@@ -204,7 +204,7 @@ final class ReportReader {
       List<Problem> problems,
       Cookies cookies,
       byte @Nullable [] key) {
-    if (state.pages >= report.job().options().maxPages()) {
+    if (state.pages - state.pagesRepeated >= report.job().options().maxPages()) {
       state.truncated = true;
       return false;
     }
@@ -212,6 +212,9 @@ final class ReportReader {
     long number = ledger.newTask();
     if (key != null) {
       seenPages.add(key, number);
+    }
+    if (placement != null && report.job().batch() != null) {
+      drafts.countPage(placement);
     }
     ledger.send(PageTask.of(report.job(), number, link, null, placement, problems, cookies));
     return true;

@@ -94,6 +94,11 @@ public final class ActiveTask {
     outbox.post(this, TaskRecords.NONE, null);
   }
 
+  /** Whether it is still in its window. For the stream thread. */
+  boolean isLive() {
+    return equals(lane.live.get(sequence));
+  }
+
   public boolean isCancelled() {
     return cancelled;
   }

@@ -51,6 +51,10 @@ public final class FetchStage implements AutoCloseable {
   private final Pauses pauses;
   private final TaskSweep sweep;
   private final Set<HostQueue> changed = new LinkedHashSet<>();
+
+  /** Tasks of paused ids that were under way, and must move before their next request. */
+  private final Set<ActiveTask> pausing = new LinkedHashSet<>();
+
   private HostLimits.Source limits;
   private long summaryAt;
   private volatile QueueSummary summary = QueueSummary.NONE;
@@ -168,6 +172,7 @@ public final class FetchStage implements AutoCloseable {
     while (sweep.isRunning() && clock.getAsLong() - start < 2 * TICK_NANOS) {
       sweep.step(this::review);
     }
+    reviewPausing();
     changed.forEach(windows::update);
     changed.clear();
     worked |= windows.fill(clock.getAsLong() + TICK_NANOS);
@@ -256,7 +261,7 @@ public final class FetchStage implements AutoCloseable {
   private void receive(Outbox.Post post) {
     ActiveTask active = post.task();
     HostQueue queue = active.lane.queue;
-    if (active.equals(active.lane.live.get(active.sequence))) {
+    if (active.isLive()) {
       send(active.stored(), post.records());
       if (post.progress() != null) {
         table.put(queue.taskKey(active.sequence), post.progress().toBytes());
@@ -280,6 +285,7 @@ public final class FetchStage implements AutoCloseable {
     ActiveTask active = lane.live.get(sequence);
     Task moved = cancelled || active == null ? task : active.suspend();
     if (moved == null) {
+      pausing.add(active);
       return;
     } else if (cancelled && active != null) {
       active.cancel();
@@ -295,6 +301,16 @@ public final class FetchStage implements AutoCloseable {
       accept(moved, moved.toBytes());
     } else {
       send(moved, ending);
+    }
+  }
+
+  private void reviewPausing() {
+    List<ActiveTask> underWay = List.copyOf(pausing);
+    pausing.clear();
+    for (ActiveTask active : underWay) {
+      if (active.isLive()) {
+        review(active.lane.queue.taskKey(active.sequence), active.stored());
+      }
     }
   }
 

@@ -148,14 +148,16 @@ final class HostQueue {
     return lanes.stream().flatMap(lane -> lane.live.values().stream()).toList();
   }
 
-  /** Whether its host may get no request for so long that its tasks should leave memory. */
+  /**
+   * Whether its pace, or a user, allows no request for so long that its tasks should leave memory.
+   */
   boolean isPaused(long now) {
     return readyAt() > now + LONG_PAUSE;
   }
 
   /** When a paused queue should load tasks again, to have one ready in time. */
   long dueAt() {
-    return readyAt() - LONG_PAUSE / 2;
+    return isHeld() ? Long.MAX_VALUE : readyAt() - LONG_PAUSE / 2;
   }
 
   private long readyAt() {

@@ -3,6 +3,7 @@ package dev.weir.stage.job.outgoing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.event.Reason;
+import dev.weir.event.answer.Done;
 import dev.weir.stage.job.BatchCommand;
 import dev.weir.stage.job.Cancel;
 import dev.weir.stage.job.CrawlRecord;
@@ -39,11 +40,18 @@ public record OutgoingRecord(
    *
    * @param failureId set on a failure
    * @param incomplete a result has problems, or a closing record is truncated
+   * @param cancelled it is the closing record of a cancelled event
    */
-  public record Share(String batch, @Nullable String failureId, boolean incomplete) {
+  public record Share(
+      String batch, @Nullable String failureId, boolean incomplete, boolean cancelled) {
     static @Nullable Share of(Job job, boolean incomplete) {
       String batch = job.batch();
-      return batch == null ? null : new Share(batch, null, incomplete);
+      return batch == null ? null : new Share(batch, null, incomplete, false);
+    }
+
+    static @Nullable Share of(Job job, Done done) {
+      String batch = job.batch();
+      return batch == null ? null : new Share(batch, null, done.truncated(), done.cancelled());
     }
   }
 

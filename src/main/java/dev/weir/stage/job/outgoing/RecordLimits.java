@@ -200,7 +200,7 @@ public record RecordLimits(int result, int closing) {
       Failure failure,
       UnaryOperator<ObjectNode> label) {
     ObjectNode json = label.apply(failure.toJson());
-    Share share = batch == null ? null : new Share(batch, ResultIds.next(), false);
+    Share share = batch == null ? null : new Share(batch, ResultIds.next(), false, false);
     if (share != null) {
       json.put("failureId", share.failureId());
     }
@@ -241,8 +241,7 @@ public record RecordLimits(int result, int closing) {
     if (job.retried()) {
       json.put("retry", true);
     }
-    return squeezed(
-        Channel.DONE, job.id(), json, job.headers(), null, Share.of(job, done.truncated()));
+    return squeezed(Channel.DONE, job.id(), json, job.headers(), null, Share.of(job, done));
   }
 
   private OutgoingRecord squeezed(

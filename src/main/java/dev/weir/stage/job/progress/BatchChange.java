@@ -35,6 +35,9 @@ public final class BatchChange {
   /** An event has reached its page limit. */
   public boolean truncated;
 
+  /** Events that a cancel has stopped. */
+  public long cancelledEvents;
+
   /** A pause or a resume. */
   public @Nullable Boolean paused;
 

@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 public final class BatchRecord {
   public static final StoredFormat<BatchRecord> FORMAT = new StoredFormat<>(BatchRecord.class);
 
-  /** How long a record outlives its batch's last change, unless that is paused or still runs. */
+  /**
+   * How long a failure can be retried, and how long a record outlives its batch's last change,
+   * unless that is paused or still runs.
+   */
   public static final Duration KEPT = Duration.ofDays(7);
 
   /** How many of the latest {@link #requests} are known. */
@@ -40,6 +43,7 @@ public final class BatchRecord {
   public boolean truncated;
   public boolean paused;
   public boolean cancelled;
+  public long cancelledEvents;
 
   /** The open failures. */
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -79,6 +83,9 @@ public final class BatchRecord {
   /** The input partition of a retry that the lag counts until the batch is finished. */
   public @Nullable Integer owed;
 
+  /** When to look for failures that are too old to keep; 0 while none is kept. */
+  public long dropAt;
+
   /** How many numbers have been given to the batch's stored entries. */
   public long serial;
 
@@ -97,6 +104,7 @@ public final class BatchRecord {
     results += change.results;
     incomplete += change.incomplete;
     truncated |= change.truncated;
+    cancelledEvents += change.cancelledEvents;
     change.failures.forEach((reason, more) -> BatchChange.add(failures, reason, more));
     change.queues.values().forEach(more -> pages += more);
     read.putAll(change.read);
