@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
-import dev.weir.app.client.AnswerWait;
-import dev.weir.app.client.Send;
+import dev.weir.app.jobs.AnswerWait;
+import dev.weir.app.jobs.Send;
 import dev.weir.cli.options.ClusterOptions;
 import dev.weir.cli.options.InputOptions;
 import dev.weir.cli.options.QueryOptions;
@@ -68,7 +68,7 @@ final class SendCommand implements Callable<Integer> {
             query.settings(),
             recipeName,
             watching.settings(),
-            WorkOptions.headers(headers),
+            WorkOptions.headers(Flag.HEADER, headers),
             batch,
             target.settings());
     if (!wait) {

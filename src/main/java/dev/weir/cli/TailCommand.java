@@ -102,6 +102,12 @@ final class TailCommand implements Callable<Integer> {
   List<String> postHeaders = new ArrayList<>();
 
   @Option(
+      names = Flag.CACERT,
+      paramLabel = "FILE",
+      description = "Also trust these PEM certificates for the webhook.")
+  @Nullable Path cacert;
+
+  @Option(
       names = "--skip-refused",
       description = "Pass over a record that the webhook answers with 400, 413 or 422.")
   boolean skipRefused;
@@ -143,7 +149,8 @@ final class TailCommand implements Callable<Integer> {
             target.settings(),
             selection,
             url,
-            WorkOptions.headers(postHeaders),
+            WorkOptions.headers("--post-header", postHeaders),
+            cacert,
             !noFollow,
             skipRefused);
     try (Post posting = new Post(settings, Terminal.STDERR)) {

@@ -107,7 +107,9 @@ final class FailureLog implements AutoCloseable {
     } else if (seen == SHOWN + 1) {
       terminal.line(
           "Further failures are only counted; "
-              + (path == null ? "--failures FILE would keep them all." : path + " has them all."));
+              + (path == null
+                  ? "--failures FILE, on run or tail, keeps them all."
+                  : path + " has them all."));
     }
   }
 

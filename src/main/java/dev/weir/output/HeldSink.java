@@ -192,7 +192,7 @@ final class HeldSink implements ResultSink {
     terminal.line(
         found
             ? ("The run gave under half as many results as %s has, so that still holds what it held"
-                    + " before. The new ones are in %s, and a run of the failures completes them.")
+                    + " before. The new ones are in %s, and --retry, or a run of the failures, completes them.")
                 .formatted(options.name(), partial.results())
             : "Nothing was found, so " + options.name() + " still holds what it held before.");
   }

@@ -7,10 +7,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.weir.app.client.Client;
-import dev.weir.app.client.Send;
 import dev.weir.app.client.Tail;
 import dev.weir.app.jobs.JobCounts;
 import dev.weir.app.jobs.Jobs;
+import dev.weir.app.jobs.Send;
 import dev.weir.app.run.Run;
 import dev.weir.app.run.Try;
 import dev.weir.app.serve.Service;

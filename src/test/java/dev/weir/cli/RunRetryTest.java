@@ -165,4 +165,21 @@ class RunRetryTest {
 
     assertThat(values("out.jsonl")).hasSize(16).doesNotHaveDuplicates().doesNotContain("old");
   }
+
+  @Test
+  void aRetryNeedsItsSitesFileAndAsksAgainForACachedPageThatLackedARequiredValue()
+      throws Exception {
+    Files.writeString(folder.resolve("sites.yaml"), "127.0.0.1: {delay: 0}");
+    Files.writeString(
+        folder.resolve("r.yaml"), "fields: {b: {css: 'a[href$=a]', follow: //h9, required: true}}");
+    String run =
+        "weir run %s --recipe r.yaml --cache c --cache-key k --cache-for 1h -o out.jsonl"
+            .formatted(site.url("/p"));
+    shell.run(1, run + " --sites sites.yaml");
+
+    assertThat(shell.run(2, run + " --retry").err()).contains("give --sites again");
+    shell.run(1, run + " --sites sites.yaml --retry");
+
+    assertThat(site.requests()).filteredOn(request -> request.target().equals("/pa")).hasSize(2);
+  }
 }

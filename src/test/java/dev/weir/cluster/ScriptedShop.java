@@ -78,6 +78,8 @@ final class ScriptedShop implements AutoCloseable {
     try (exchange) {
       if (path.startsWith("/shelf/")) {
         answer(exchange, "text/html", PAGE.formatted(name));
+      } else if (path.equals("/abroad")) {
+        answer(exchange, "text/html", PAGE.formatted("a").replace("/shop.js", url("/shop.js")));
       } else if (path.equals("/shop.js")) {
         answer(exchange, "text/javascript", SCRIPT);
       } else {

@@ -74,6 +74,18 @@ class ServeBrowserTest {
   }
 
   @Test
+  void aPausedHostGetsNoRequestFromAnotherHostsPage() throws IOException {
+    try (Jvm unused = serve().start().awaitReady()) {
+      weir.send(json("{'pause': {'host': '127.0.0.1'}}"));
+      weir.finish();
+      weir.send(event("abroad", shop.url("/abroad").replace("127.0.0.1", "localhost"), RENDERED));
+
+      assertThat(weir.finish().of("abroad").toString()).contains("its host is paused");
+      assertThat(shop.takeLog()).containsExactly("200 /abroad");
+    }
+  }
+
+  @Test
   void theCacheOutlivesAKillAndAsksOnlyWhatHasChanged() throws IOException {
     try (Jvm serve = cachingServe().start().awaitReady()) {
       loadBoth("first", "a 1");

@@ -249,6 +249,22 @@ class ApiTest {
   }
 
   @Test
+  void aScheduledJobNamesItsNextRoundUntilItIsCancelled() {
+    page("/hourly");
+    api.post(
+            "/v1/jobs?id=hourly",
+            "{'url': '%s', 'extract': '//h1', 'watch': {'name': 'h', 'every': '1h'}}"
+                .formatted(weir.url("/hourly")))
+        .expect(202);
+    awaitJob("hourly", job -> job.get("results").asInt() == 1 && job.has("nextRound"));
+
+    api.post("/v1/jobs/hourly/cancel", "").expect(202);
+
+    assertThat(awaitJob("hourly", job -> !job.has("nextRound")).get("results").asInt()).isOne();
+    assertThat(api.post("/v1/jobs/hourly/retry", "").expect(202).get("waitingFor")).isEmpty();
+  }
+
+  @Test
   void aJobIsKnownAndNotDoneWhileNoInstanceRuns() throws IOException {
     api.post("/v1/jobs?id=again", page("/first")).expect(202);
     done("again");
@@ -307,6 +323,8 @@ class ApiTest {
           {~'events': [~GOOD,~]~}                                           | the value is not valid JSON at line 4
           GOOD~~{'url':                                                     | line 3: the value is not valid JSON
           [GOOD]                                                            | the body is a list
+          GOODGOOD                                                          | the body has several values on one line; curl -d
+          http://a.test/1http://a.test/2                                    | the body looks like several URLs
           ~                                                                 | the body is empty
           """)
   void aMistakeNamesItsPlaceAndNothingIsSent(String body, String detail) {

@@ -11,6 +11,7 @@ import dev.weir.kafka.client.Receiver;
 import dev.weir.output.terminal.Terminal;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import dev.weir.stage.store.JobKeys;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
@@ -46,6 +47,7 @@ public final class Post implements AutoCloseable {
       Tail.Selection selection,
       String url,
       Map<String, String> headers,
+      @Nullable Path cacert,
       boolean follow,
       boolean skipRefused) {}
 
@@ -79,7 +81,7 @@ public final class Post implements AutoCloseable {
   public Post(Settings settings, Terminal notices) {
     this.settings = settings;
     this.notices = notices;
-    webhook = new Webhook(settings.url(), settings.headers());
+    webhook = new Webhook(settings.url(), settings.headers(), settings.cacert());
     Tail.Selection selection = settings.selection();
     client = parts.add(new Client(settings.cluster()));
     byte[] digest = JobKeys.digest(webhook.identity(), selection.source(client.names));

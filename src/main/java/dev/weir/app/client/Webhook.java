@@ -1,11 +1,14 @@
 package dev.weir.app.client;
 
 import dev.weir.event.Request;
+import dev.weir.fetch.net.Tls;
 import dev.weir.input.InputException;
 import dev.weir.url.Url;
+import io.netty.handler.ssl.JdkSslContext;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +16,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +27,7 @@ final class Webhook {
 
   private final Url url;
   private final HttpRequest.Builder template;
-  private final HttpClient http =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT).build();
+  private final HttpClient http;
 
   /**
    * Why a record was not taken.
@@ -44,12 +47,18 @@ final class Webhook {
   }
 
   /** Throws an {@link InputException} if the URL or a header cannot be used. */
-  Webhook(String address, Map<String, String> headers) {
+  Webhook(String address, Map<String, String> headers, @Nullable Path cacert) {
     Url given = Url.parse(address);
     if (given == null || given.isFile()) {
       throw new InputException("--post needs a whole URL, such as https://example.org/hook");
     }
     url = given.withoutCredentials().withoutFragment();
+    http =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(TIMEOUT)
+            .sslContext(trusting(cacert))
+            .build();
     try {
       template =
           HttpRequest.newBuilder(url.http().uri())
@@ -71,6 +80,14 @@ final class Webhook {
             throw new InputException("--post-header cannot set " + name + " to that value");
           }
         });
+  }
+
+  private static SSLContext trusting(@Nullable Path cacert) {
+    try {
+      return ((JdkSslContext) new Tls(cacert).context(true).join()).context();
+    } catch (IllegalArgumentException e) {
+      throw new InputException(String.valueOf(e.getMessage()));
+    }
   }
 
   /** What tells this receiver from others. */
@@ -96,11 +113,9 @@ final class Webhook {
       Thread.currentThread().interrupt();
       return miss(Miss.Kind.SETTINGS, "had not answered when Weir stopped waiting");
     } catch (ExecutionException e) {
-      return miss(
-          Miss.Kind.PASSING,
-          e.getCause() instanceof SSLException tls
-              ? "failed at TLS (" + tls.getMessage() + ")"
-              : "cannot be reached");
+      return e.getCause() instanceof SSLException tls
+          ? new Miss(Miss.Kind.PASSING, Tls.failure(toString(), tls).message(), Duration.ZERO)
+          : miss(Miss.Kind.PASSING, "cannot be reached");
     } finally {
       response.cancel(true);
     }

@@ -1,4 +1,4 @@
-/** The uses of a service that runs elsewhere: send, tail, status, cancel and forget. */
+/** The connection to a service that runs elsewhere, and the commands that read its answers. */
 @NullMarked
 package dev.weir.app.client;
 

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,13 @@ import org.jspecify.annotations.Nullable;
 public record JobRequest(@Nullable String id, Map<String, ObjectNode> events, String digest) {
   public static final int MOST_EVENTS = 10_000;
 
+  private static final String CURL =
+      "; curl -d drops the line ends of a file, and --data-binary keeps them";
+
+  /** A second URL after a slash or in a query may be meant, as in an archive's links. */
+  private static final Pattern JOINED_URLS =
+      Pattern.compile("https?://[^\\s?]{1,2000}?[^\\s/=?]https?://");
+
   /**
    * Reads {@code {"id", "events"}}, one event, or a line for each. A mistake throws a {@link
    * Fault}.
@@ -37,6 +45,13 @@ public record JobRequest(@Nullable String id, Map<String, ObjectNode> events, St
   public static JobRequest parse(byte[] body, @Nullable String givenId) {
     Map<String, ObjectNode> events = new LinkedHashMap<>();
     String id = givenId;
+    if (JOINED_URLS.matcher(new String(body, StandardCharsets.ISO_8859_1)).lookingAt()) {
+      throw Fault.invalid(
+          "",
+          "the body looks like several URLs on one line"
+              + CURL
+              + ". If it is one, send it as JSON");
+    }
     ObjectNode whole = wholeOrNull(body);
     if (whole == null) {
       readLines(body, events);
@@ -77,7 +92,9 @@ public record JobRequest(@Nullable String id, Map<String, ObjectNode> events, St
             "", "the body is a list; send it as {\"events\": […]}, or one event a line");
       } else if (first.strip().matches("(?s)\\{(\\s*\"(id|events)\".*[^}])?")
           || lines(body).count() == 1) {
-        throw notOneValue;
+        throw notOneValue.getMessage().endsWith("Trailing token")
+            ? Fault.invalid("", "the body has several values on one line" + CURL)
+            : notOneValue;
       }
       return null;
     }

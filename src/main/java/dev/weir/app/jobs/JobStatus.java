@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param reasons the open failures
  * @param retryable those of them that a retry would take up
  * @param closedFailures those that a retry, or a watch's next round, has closed
+ * @param nextRound when the first of its schedules is due
  */
 public record JobStatus(
     String id,
@@ -36,7 +37,8 @@ public record JobStatus(
     Map<Reason, Long> reasons,
     Map<Reason, Long> retryable,
     long closedFailures,
-    List<Wait> waitingFor) {
+    List<Wait> waitingFor,
+    @Nullable Instant nextRound) {
 
   /** A job that is cancelled is still running until its last page has stopped. */
   public enum State {
@@ -65,7 +67,7 @@ public record JobStatus(
    */
   public record Wait(String why, @Nullable String host, long pages, String message) {}
 
-  static JobStatus of(BatchReader.Found found, List<Wait> waits) {
+  static JobStatus of(BatchReader.Found found, List<Wait> waits, @Nullable Instant nextRound) {
     BatchRecord record = found.record();
     return new JobStatus(
         record.batch,
@@ -81,7 +83,8 @@ public record JobStatus(
         record.failures,
         record.cancelled ? Map.of() : record.retryable,
         record.closedFailures,
-        waits);
+        waits,
+        nextRound);
   }
 
   /** How many failures are open. */
@@ -122,6 +125,9 @@ public record JobStatus(
     ObjectNode byReason = json.putObject("reasons");
     reasons.forEach((reason, count) -> byReason.put(reason.json(), count));
     json.put("retryable", retryable(null)).put("closedFailures", closedFailures);
+    if (nextRound != null) {
+      json.put("nextRound", nextRound.toString());
+    }
     ArrayNode waits = json.putArray("waitingFor");
     for (Wait wait : waitingFor) {
       ObjectNode one = waits.addObject().put("why", wait.why());

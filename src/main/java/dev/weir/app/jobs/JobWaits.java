@@ -94,8 +94,15 @@ final class JobWaits {
           "An event waits for " + WaitReason.RECIPE.cause() + ".");
     }
     WaitReason why = limits.get(name);
-    return why == null
-        ? new Wait("turn", name, pages, "The pages wait for their turns at " + name + ".")
-        : new Wait(why.json(), name, pages, name + " is limited by " + why.cause() + ".");
+    if (why == null) {
+      return new Wait("turn", name, pages, "The pages wait for their turns at " + name + ".");
+    }
+    String state =
+        switch (why) {
+          case HOST_PAUSED -> "paused";
+          case OUTAGE -> "down, and Weir waits for it";
+          default -> "limited by " + why.cause();
+        };
+    return new Wait(why.json(), name, pages, name + " is " + state + ".");
   }
 }

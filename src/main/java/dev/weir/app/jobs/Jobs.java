@@ -6,7 +6,12 @@ import dev.weir.event.Control;
 import dev.weir.event.Event;
 import dev.weir.event.Fault;
 import dev.weir.kafka.client.BatchReader;
+import dev.weir.stage.watch.WatchStatus;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.jspecify.annotations.Nullable;
 
@@ -39,14 +44,19 @@ public record Jobs(Client client) {
     return known;
   }
 
-  /** As {@link #steer}, but gives null and sends nothing if no job has the id. */
+  /**
+   * As {@link #steer}, but sends nothing if no job has the id, or if a retry would find nothing.
+   *
+   * @return the job as it then stands; null if there is none
+   */
   public @Nullable JobStatus steerKnown(Control control) {
-    if (!find(control.subject()).record().exists()) {
-      return null;
+    JobStatus job = status(control.subject());
+    if (job == null
+        || (control.verb() == Control.Verb.RETRY && job.retryable(control.reason()) == 0)) {
+      return job;
     }
     send(control);
-    BatchReader.Found found = find(control.subject());
-    return describe(List.of(found)).get(0);
+    return status(control.subject());
   }
 
   private void send(Control control) {
@@ -82,11 +92,24 @@ public record Jobs(Client client) {
         jobs.stream().allMatch(job -> job.record().isFinished())
             ? null
             : new JobWaits(client.status());
+    Map<String, Instant> rounds = new HashMap<>();
+    if (jobs.stream().anyMatch(job -> job.record().watched)) {
+      for (WatchStatus watch : client.watches()) {
+        if (watch.id() != null) {
+          rounds.merge(
+              watch.id(),
+              Instant.ofEpochMilli(watch.nextAt()),
+              BinaryOperator.minBy(Instant::compareTo));
+        }
+      }
+    }
     return jobs.stream()
         .map(
             job ->
                 JobStatus.of(
-                    job, waits == null || job.record().isFinished() ? List.of() : waits.of(job)))
+                    job,
+                    waits == null || job.record().isFinished() ? List.of() : waits.of(job),
+                    rounds.get(job.record().batch)))
         .toList();
   }
 }

@@ -1,4 +1,4 @@
-/** Follows and steers the jobs of a service, for the commands and the HTTP API alike. */
+/** Sends, follows and steers the jobs of a service, for the commands and the HTTP API alike. */
 @NullMarked
 package dev.weir.app.jobs;
 

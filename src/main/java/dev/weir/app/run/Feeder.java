@@ -1,7 +1,7 @@
 package dev.weir.app.run;
 
-import dev.weir.app.client.Send;
 import dev.weir.app.engine.Instance;
+import dev.weir.app.jobs.Send;
 import dev.weir.app.settings.WatchSettings;
 import dev.weir.input.Entry;
 import dev.weir.input.EntryReader;

@@ -36,9 +36,11 @@ record RetryFile(Path path) {
    *
    * @param nextPosition beyond that of all its jobs
    * @param hadOutput its output was a file that was not empty
+   * @param hadSites it had a sites file, without whose logins a page may be a refusal
    * @param tally its counts, and those of the runs that it has retried
    */
-  record Head(String fingerprint, long nextPosition, boolean hadOutput, JsonNode tally) {}
+  record Head(
+      String fingerprint, long nextPosition, boolean hadOutput, boolean hadSites, JsonNode tally) {}
 
   /**
    * An entry of the table or, without a key, a failure record.

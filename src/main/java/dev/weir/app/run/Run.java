@@ -184,9 +184,9 @@ public final class Run implements AutoCloseable {
       retry.carryOver(outputs);
     }
     outputs.finish();
-    List<String> lines = summary.lines();
+    List<String> lines = new ArrayList<>(summary.lines());
     if (retry != null) {
-      retry.countEarlier(outputs.tally());
+      lines.addAll(retry.countEarlier(outputs.tally()));
       try {
         retry.save(instance, outputs.tally());
       } catch (KafkaException e) {

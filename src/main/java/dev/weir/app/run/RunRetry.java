@@ -2,6 +2,7 @@ package dev.weir.app.run;
 
 import dev.weir.app.engine.Instance;
 import dev.weir.event.Control;
+import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.input.InputException;
 import dev.weir.kafka.client.Receiver;
@@ -76,13 +77,21 @@ final class RunRetry {
     RetryFile.Head head = published.head();
     InputException.require(
         head.fingerprint().equals(plan.fingerprint()),
-        "the input or the query has changed since the run that wrote %s; give the same as before, or leave out --retry"
+        "the input or the query has changed since the last run to %s; give those of that run, or leave out --retry"
             .formatted(output));
     InputException.require(
         head.hadOutput() == hasOutput(),
         "%s is no longer as the run left it; put it back, or leave out --retry for a new run"
             .formatted(output));
+    InputException.require(
+        hasSites() || !head.hadSites(),
+        "the run that wrote %s had a sites file, whose logins and headers its pages may need; give %s again"
+            .formatted(output, Flag.SITES));
     published.read(parts -> parts.forEach(part -> {}));
+  }
+
+  private boolean hasSites() {
+    return plan.setup().settings().network().sites() != null;
   }
 
   private boolean hasOutput() {
@@ -149,11 +158,20 @@ final class RunRetry {
     }
   }
 
-  /** Adds the earlier runs' results, so that the checks judge the whole output. */
-  void countEarlier(Tally tally) {
-    if (earlier != null) {
-      tally.restoreResults(earlier.tally());
+  /**
+   * Adds the earlier runs' results, so that the checks judge the whole output. Returns a line for
+   * the summary if those leave it incomplete.
+   */
+  List<String> countEarlier(Tally tally) {
+    if (earlier == null) {
+      return List.of();
     }
+    tally.restoreResults(earlier.tally());
+    Tally before = new Tally();
+    before.restoreResults(earlier.tally());
+    return before.isComplete()
+        ? List.of()
+        : List.of("The earlier results have problems or were cut short, which no retry mends.");
   }
 
   /** For a run whose events are answered and whose outputs are finished. */
@@ -164,7 +182,7 @@ final class RunRetry {
     }
     long next = batching().firstPosition() + instance.engine().inputEnd();
     draft.write(
-        new RetryFile.Head(plan.fingerprint(), next, hasOutput(), tally.toJson()),
+        new RetryFile.Head(plan.fingerprint(), next, hasOutput(), hasSites(), tally.toJson()),
         out -> export(instance, out));
     Files.move(draft.path(), published.path(), StandardCopyOption.ATOMIC_MOVE);
   }

@@ -22,6 +22,10 @@ final class JobText {
     lines.add("State:          " + job.state().json());
     lines.add("Started:        " + time(job.startedAt()));
     lines.add("Last change:    " + time(job.updatedAt()));
+    Instant nextRound = job.nextRound();
+    if (nextRound != null) {
+      lines.add("Next round:     " + time(nextRound));
+    }
     lines.add(
         format("Events:         %,d", job.events())
             + (job.cancelledEvents() == 0
@@ -60,10 +64,18 @@ final class JobText {
               format("%,d", job.results()),
               format("%,d", job.failures()),
               time(job.updatedAt()),
-              job.waitingFor().isEmpty() ? "" : job.waitingFor().get(0).message());
+              waitOf(job));
       lines.add(Terminal.plain(row).stripTrailing());
     }
     return String.join(System.lineSeparator(), lines);
+  }
+
+  private static String waitOf(JobStatus job) {
+    Instant nextRound = job.nextRound();
+    if (!job.waitingFor().isEmpty()) {
+      return job.waitingFor().get(0).message();
+    }
+    return nextRound == null ? "" : "Its next round is at " + time(nextRound) + ".";
   }
 
   static String unknown(String id) {

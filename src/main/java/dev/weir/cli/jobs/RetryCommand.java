@@ -55,7 +55,8 @@ public final class RetryCommand implements Callable<Integer> {
       if (open > retried) {
         Terminal.STDERR.line(
             JobText.format(
-                "weir: %,d of the failures cannot be retried; docs/jobs.md says which those are",
+                "weir: %,d of the failures cannot be retried. No retry takes up those of a watch, of a cancelled job,"
+                    + " of an unreadable event or of one item among others, or those older than 7 days",
                 open - retried));
       }
       return open > 0 && retried == 0 ? 1 : 0;

@@ -73,7 +73,11 @@ public final class StatusCommand implements Callable<Integer> {
         .append(
             JobText.format("Oldest:     %s%n", age == null ? "none waiting" : Summary.time(age)))
         .append(JobText.format("Instances:  %d", status.instances()));
-    if (!status.hosts().isEmpty()) {
+    if (status.hosts().isEmpty() && status.lag() > 0 && status.instances() > 0) {
+      text.append(
+          JobText.format(
+              "%n%nNo host has a queue. weir jobs shows what each job waits for, such as a pause."));
+    } else if (!status.hosts().isEmpty()) {
       text.append(JobText.format("%n%n%12s  %-32s %s", "QUEUED", "HOST", "LIMITED BY"));
       for (QueueSummary.Host host : status.hosts()) {
         text.append(

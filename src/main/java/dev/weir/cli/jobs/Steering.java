@@ -21,9 +21,13 @@ final class Steering {
           Terminal.STDERR.line(
               "Asked to %s %s; weir status shows what is left.".formatted(verb, control.subject()));
         } else {
+          String effect =
+              control.verb() == Control.Verb.PAUSE
+                  ? "It is paused all the same, until weir resume. To pause a host, give --host."
+                  : "The %s was sent all the same, for events that have no job's record."
+                      .formatted(verb);
           Terminal.STDERR.line(
-              "weir: no job has the id %s. The %s was sent anyway, for events that have no job's record."
-                  .formatted(control.subject(), verb));
+              "weir: no job has the id %s. %s".formatted(control.subject(), effect));
           code = 1;
         }
       }

@@ -211,7 +211,14 @@ public final class WorkOptions {
             maxBody.bytes(),
             bytes(maxResult),
             maxFile.bytes()),
-        new Network(headers(headers), userAgent, proxies, trustProxy, allowNetworks, cacert, sites),
+        new Network(
+            headers(Flag.HEADER, headers),
+            userAgent,
+            proxies,
+            trustProxy,
+            allowNetworks,
+            cacert,
+            sites),
         new Browser(browser, browserPages, !noSandbox),
         new Folders(files, recipes, plugins),
         new Cache(cache, cacheFor, offline, bytes(cacheSize), cacheKey),
@@ -231,14 +238,14 @@ public final class WorkOptions {
   }
 
   /** Reads headers as curl spells them. No message quotes a value. */
-  public static Map<String, String> headers(List<String> lines) {
+  public static Map<String, String> headers(String option, List<String> lines) {
     Map<String, String> headers = new LinkedHashMap<>();
     for (String line : lines) {
       String[] parts = line.split(":", 2);
       InputException.require(
-          parts.length == 2, "--header needs a name and a value, as in 'Accept-Language: de'");
+          parts.length == 2, option + " needs a name and a value, as in 'Accept-Language: de'");
       String name = parts[0].strip();
-      Request.checkHeader(Flag.HEADER, name, parts[1]);
+      Request.checkHeader(option, name, parts[1]);
       String separator = name.equalsIgnoreCase("Cookie") ? "; " : ", ";
       headers.merge(name, parts[1].strip(), (first, next) -> first + separator + next);
     }

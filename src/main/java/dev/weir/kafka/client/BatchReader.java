@@ -1,5 +1,6 @@
 package dev.weir.kafka.client;
 
+import dev.weir.event.Reason;
 import dev.weir.kafka.client.TopicScan.Span;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.stage.admit.Admission;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -46,7 +48,8 @@ public record BatchReader(TopicScan scan, TopicNames names) {
    */
   public record Found(BatchRecord record, long unread, boolean certain) {}
 
-  private record News(long offset, BatchChange change) {}
+  /** A record of the crawl topic that changes a batch. */
+  private record News(long offset, String batch, Consumer<BatchRecord> change) {}
 
   /** Its record does not {@link BatchRecord#exists exist} if nothing is known of the batch. */
   public Found read(String batch) {
@@ -121,14 +124,36 @@ public record BatchReader(TopicScan scan, TopicNames names) {
     scan.readAll(
         crawl,
         record -> {
-          if (Arrays.equals(record.key(), BatchNews.KEY)
-              && CrawlRecord.of(record.value()) instanceof BatchCommand.News news) {
+          byte[] key = record.key();
+          boolean ofBatches =
+              key != null
+                  && (key.length == BatchCommand.KEY_BYTES || Arrays.equals(key, BatchNews.KEY));
+          CrawlRecord read = ofBatches ? CrawlRecord.of(record.value()) : null;
+          if (read instanceof BatchCommand.News news) {
             news.changes().stream()
                 .filter(change -> wanted.test(change.batch))
-                .forEach(change -> found.add(new News(record.offset(), change)));
+                .forEach(
+                    change ->
+                        found.add(
+                            new News(record.offset(), change.batch, batch -> add(batch, change))));
+          } else if (read instanceof BatchCommand.Failed failed && wanted.test(failed.batch())) {
+            Map<Reason, Long> counts = new HashMap<>();
+            failed.countIn(counts, 1);
+            found.add(
+                new News(
+                    record.offset(),
+                    failed.batch(),
+                    batch ->
+                        counts.forEach(
+                            (reason, more) -> BatchChange.add(batch.retryable, reason, more))));
           }
         });
     return found;
+  }
+
+  private static void add(BatchRecord record, BatchChange change) {
+    record.add(change);
+    change.queues.forEach((queue, count) -> record.queues.merge(queue, count, Long::sum));
   }
 
   /** Adds what the records lack, and begins records for so many {@code more} batches. */
@@ -144,10 +169,9 @@ public record BatchReader(TopicScan scan, TopicNames names) {
                 ? records.computeIfAbsent(batch, BatchRecord::of)
                 : records.get(batch);
     for (News one : news) {
-      BatchRecord record = recordOf.apply(one.change().batch);
+      BatchRecord record = recordOf.apply(one.batch());
       if (record != null && one.offset() >= record.folded) {
-        record.add(one.change());
-        one.change().queues.forEach((queue, count) -> record.queues.merge(queue, count, Long::sum));
+        one.change().accept(record);
       }
     }
     Map<String, Long> unread = new HashMap<>();

@@ -73,6 +73,11 @@ public final class Turns {
     return dispatcher.ask(scheduler -> host().breaker().isOpen());
   }
 
+  /** Whether a user has paused this host, and it is not the page's own. */
+  public boolean isPausedElsewhere(String host) {
+    return active.isPausedElsewhere(host);
+  }
+
   public boolean isCancelled() {
     return active.isCancelled();
   }

@@ -181,6 +181,7 @@ public final class Caching implements Interceptor {
     }
     return offline
         || (hit.isYoungerThan(hit.lifetime())
+            && hit.confirmed().toEpochMilli() >= lookup.call().caller().job().retriedAt()
             && ASKING.contains(request.request().method())
             && (!lookup.isForRobots() || hit.isYoungerThan(OLDEST_ROBOTS)));
   }

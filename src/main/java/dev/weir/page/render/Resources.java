@@ -84,6 +84,9 @@ final class Resources implements Network {
     if (url.host().equals(Renderer.SAVED.host())) {
       return "a saved page cannot load the files beside it; give its address with " + Flag.BASE_URL;
     }
+    if (page.caller().turns().isPausedElsewhere(url.host())) {
+      return "its host is paused";
+    }
     Site site = settings.site(url.host());
     boolean isPage = ask.purpose() == Purpose.PAGE;
     if (!isPage && site.login() != null && !site.login().equals(page.site().login())) {

@@ -52,7 +52,8 @@ final class JobPlanner {
             false,
             null,
             name.batch(),
-            false);
+            false,
+            0);
     return new WaitingEvent(job, input.offset(), input.key(), input.value());
   }
 
@@ -108,7 +109,8 @@ final class JobPlanner {
               queries.get(i).maySubmit(),
               watch,
               name.batch(),
-              false);
+              false,
+              0);
       Request request = page.request().withHeaders(Map.of());
       Link link = new Link(page.url(), request, queries.get(i).text(), event.keep(), null);
       PageTask.Root root =

@@ -45,7 +45,7 @@ public final class Batches {
     if (command instanceof BatchCommand.News news) {
       news.changes().forEach(change -> add(change, offset));
     } else if (command instanceof BatchCommand.Failed failed) {
-      keep(failed);
+      keep(failed, offset);
     } else if (command instanceof BatchCommand.Restore restore) {
       restore.entries().forEach(saved -> table.put(saved.key(), saved.value()));
     }
@@ -84,13 +84,14 @@ public final class Batches {
   }
 
   /** The news of the same transaction follows, and publishes the record. */
-  private void keep(BatchCommand.Failed failed) {
+  private void keep(BatchCommand.Failed failed, long offset) {
     Task task = failed.task();
     if (task != null && cancels.stops(task.job())) {
       failures.letGo(failed);
     } else {
       BatchRecord record = read(failed.batch());
       failures.add(record, failed);
+      record.folded = offset + 1;
       store(record);
     }
   }
@@ -135,7 +136,8 @@ public final class Batches {
       BatchRecord record = BatchRecord.FORMAT.read(entry.getValue());
       if (record.batch.equals(Batching.RUN)) {
         continue;
-      } else if (record.updatedAt >= before || record.paused || !record.isFinished()) {
+      }
+      if (record.updatedAt >= before || record.paused || !record.isFinished()) {
         if (failures.dropOld(record)) {
           store(record);
         }

@@ -95,7 +95,7 @@ final class OpenFailures {
     table.put(BatchKeys.failure(prefix, record.serial++, context.now()), FAILED.write(failed));
     record.dropAt =
         record.dropAt != 0 ? record.dropAt : context.now() + BatchRecord.KEPT.toMillis();
-    countRetryable(record, failed, 1);
+    failed.countIn(record.retryable, 1);
   }
 
   /** Tells a crawl that it need not keep its seen pages for this task. */
@@ -202,7 +202,7 @@ final class OpenFailures {
   }
 
   private void take(BatchRecord record, Failed failed, Action action, List<String> closed) {
-    countRetryable(record, failed, -1);
+    failed.countIn(record.retryable, -1);
     if (action.drops()) {
       letGo(failed);
       return;
@@ -235,19 +235,15 @@ final class OpenFailures {
               new StepTask(task.job().asRetried(), steps.number(), steps.result(), steps.retry())));
     } else {
       context.send(
-          OutgoingRecord.of(((PageTask) task).again(task.job().asRetried(), task.number(), null)));
+          OutgoingRecord.of(
+              ((PageTask) task)
+                  .again(task.job().asRetried().retriedAt(context.now()), task.number(), null)));
     }
   }
 
   private void unpark(Job job, @Nullable Task task) {
     context.send(
         OutgoingRecord.of(new Report(job, 0, Cookies.NONE, List.of(new Note.Unparked(task)))));
-  }
-
-  private static void countRetryable(BatchRecord record, Failed failed, long more) {
-    if (failed.watch() == null) {
-      failed.failures().forEach(one -> BatchChange.add(record.retryable, one.reason(), more));
-    }
   }
 
   private void publish(BatchRecord record, List<String> closed) {

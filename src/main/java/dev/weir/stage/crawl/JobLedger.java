@@ -125,7 +125,11 @@ final class JobLedger {
     if (task instanceof PageTask page) {
       state.pagesReported -= state.answered ? 1 : 0;
       // The drafts of the page's other items may still use its old number.
-      send(page.again(page.job(), page.item() == null ? page.number() : newTask(), page.item()));
+      send(
+          page.again(
+              page.job().retriedAt(context.now()),
+              page.item() == null ? page.number() : newTask(),
+              page.item()));
     } else {
       send(task);
     }

@@ -5,6 +5,7 @@ import dev.weir.event.Reason;
 import dev.weir.stage.job.progress.BatchChange;
 import dev.weir.stage.store.JobKeys;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A record of the crawl topic for the partition that keeps a batch's record. */
@@ -33,6 +34,13 @@ public sealed interface BatchCommand extends CrawlRecord {
       implements BatchCommand {
     /** The most failures in one record. */
     public static final int MOST = 1000;
+
+    /** Adds to the counts of the failures that a retry can take up. */
+    public void countIn(Map<Reason, Long> retryable, long more) {
+      if (watch == null) {
+        failures.forEach(one -> BatchChange.add(retryable, one.reason(), more));
+      }
+    }
   }
 
   /** A record of the failures topic, by its {@code failureId}. */

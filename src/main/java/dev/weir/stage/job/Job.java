@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  *     to the partition that has the watch's memory
  * @param batch the name of the record that counts its work, if there is one
  * @param retried the lag has already counted it as answered
+ * @param retriedAt when a retry sent its page again, or 0. The cache must confirm what is older
  */
 public record Job(
     int partition,
@@ -50,7 +51,8 @@ public record Job(
     boolean keepsProxy,
     @Nullable String watch,
     @Nullable String batch,
-    boolean retried) {
+    boolean retried,
+    long retriedAt) {
 
   static final StoredFormat<Job> FORMAT = new StoredFormat<>(Job.class);
 
@@ -103,10 +105,19 @@ public record Job(
         false,
         null,
         null,
-        false);
+        false,
+        0);
   }
 
   public Job asRetried() {
+    return with(true, retriedAt);
+  }
+
+  public Job retriedAt(long millis) {
+    return with(retried, millis);
+  }
+
+  private Job with(boolean isRetried, long millis) {
     return new Job(
         partition,
         position,
@@ -124,7 +135,8 @@ public record Job(
         keepsProxy,
         watch,
         batch,
-        true);
+        isRetried,
+        millis);
   }
 
   /** The prefix of all that the crawl stage stores, and without a watch the key on its topic. */

@@ -8,6 +8,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import dev.weir.app.Console;
+import dev.weir.app.jobs.AnswerWait;
+import dev.weir.app.jobs.Send;
 import dev.weir.app.serve.ServedRecipes;
 import dev.weir.app.settings.ClusterSettings;
 import dev.weir.app.settings.InputSettings;
@@ -100,7 +102,7 @@ class PostTest {
   private Post open(Tail.Selection selection, boolean follow, boolean skipRefused) {
     String url = "http://user:hunter2@127.0.0.1:" + hook.getAddress().getPort() + "/s3cret";
     return new Post(
-        new Post.Settings(cluster, selection, url, Map.of(), follow, skipRefused), notices);
+        new Post.Settings(cluster, selection, url, Map.of(), null, follow, skipRefused), notices);
   }
 
   private Post.Outcome post(Tail.Selection selection, boolean skipRefused) {

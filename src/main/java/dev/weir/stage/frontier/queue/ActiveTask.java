@@ -99,6 +99,11 @@ public final class ActiveTask {
     return equals(lane.live.get(sequence));
   }
 
+  /** Whether a user has paused this host, and it is not the task's own. */
+  public boolean isPausedElsewhere(String host) {
+    return !host.equals(lane.queue.name) && lane.queue.pauses.holdsHost(host);
+  }
+
   public boolean isCancelled() {
     return cancelled;
   }

@@ -41,7 +41,7 @@ final class HostQueue {
   final String name;
 
   private final HostLimits.Source limits;
-  private final Pauses pauses;
+  final Pauses pauses;
 
   /** None is empty. */
   final List<Lane> lanes = new ArrayList<>(1);

@@ -12,13 +12,13 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.NavigableSet;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.concurrent.ConcurrentSkipListSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The queues of a partition that users have paused. A host has a queue already. The tasks of a
  * paused id are moved to a queue of their own, and go back to their hosts when that is resumed. For
- * the stream thread alone.
+ * the stream thread alone, apart from {@link #holdsHost}.
  */
 final class Pauses {
   private static final byte[] KEYS = {'p'};
@@ -27,7 +27,7 @@ final class Pauses {
   private static final String OF_ID = "/paused/";
 
   private final Table table;
-  private final NavigableSet<String> hosts = new TreeSet<>();
+  private final NavigableSet<String> hosts = new ConcurrentSkipListSet<>();
   private final Set<String> ofIds = new HashSet<>();
 
   Pauses(Table table) {
@@ -62,6 +62,10 @@ final class Pauses {
 
   boolean holds(String queue) {
     return hosts.contains(queue) || ofIds.contains(queue);
+  }
+
+  boolean holdsHost(String host) {
+    return hosts.contains(host);
   }
 
   boolean hasIds() {

@@ -36,7 +36,7 @@ public record QueueSummary(long waiting, long oldest, List<String> paused, List<
     return new QueueSummary(
         waiting + other.waiting,
         Math.min(oldest, other.oldest),
-        Stream.concat(paused.stream(), other.paused.stream()).sorted().toList(),
+        Stream.concat(paused.stream(), other.paused.stream()).distinct().sorted().toList(),
         Stream.concat(busiest.stream(), other.busiest.stream()).sorted(LARGEST_FIRST).toList());
   }
 }

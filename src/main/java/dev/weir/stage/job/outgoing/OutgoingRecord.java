@@ -85,9 +85,9 @@ public record OutgoingRecord(
         Share.of(task.job(), false));
   }
 
+  /** For every partition, since a rendered page may ask any host. */
   public static OutgoingRecord of(Pause pause) {
-    byte[] queue = pause.ofHost() ? pause.subject().getBytes(UTF_8) : null;
-    return internal(Channel.FRONTIER, queue, pause.toBytes());
+    return internal(Channel.FRONTIER, null, pause.toBytes());
   }
 
   public static OutgoingRecord of(BatchCommand.Failed failed) {

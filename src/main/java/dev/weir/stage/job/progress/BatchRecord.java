@@ -41,6 +41,10 @@ public final class BatchRecord {
   public long results;
   public long incomplete;
   public boolean truncated;
+
+  /** It has had a round of a watch, and so may have a schedule. */
+  public boolean watched;
+
   public boolean paused;
   public boolean cancelled;
   public long cancelledEvents;
@@ -107,6 +111,7 @@ public final class BatchRecord {
     cancelledEvents += change.cancelledEvents;
     change.failures.forEach((reason, more) -> BatchChange.add(failures, reason, more));
     change.queues.values().forEach(more -> pages += more);
+    watched |= !change.rounds.isEmpty();
     read.putAll(change.read);
     retrying += change.retries.size();
     paused = Objects.requireNonNullElse(change.paused, paused);

@@ -1,10 +1,12 @@
-package dev.weir.app.client;
+package dev.weir.app.jobs;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.app.ClusterException;
+import dev.weir.app.client.Client;
 import dev.weir.event.Control;
 import dev.weir.kafka.client.Answer;
 import dev.weir.kafka.client.Receiver;
+import dev.weir.kafka.client.Status;
 import dev.weir.output.Outputs;
 import dev.weir.output.format.Columns;
 import dev.weir.output.format.OutputFormat;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Waits for the answers to the events that one command sends, and counts them as a run does. It
@@ -28,7 +31,7 @@ import java.util.stream.Stream;
  */
 public final class AnswerWait implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(250);
-  private static final Duration QUIET = Duration.ofSeconds(10);
+  private static final Duration QUIET = Duration.ofSeconds(5);
 
   private final String prefix = UUID.randomUUID() + ".";
   private final BitSet open = new BitSet();
@@ -38,7 +41,10 @@ public final class AnswerWait implements AutoCloseable {
   private final Outputs outputs;
   private final Summary summary;
   private int events;
-  private boolean warned;
+  private @Nullable String told;
+
+  /** The id of the latest event, whose job says why nothing comes. */
+  private @Nullable String latestId;
 
   /** How the events went, with the summary as lines for people. */
   public record Outcome(boolean complete, List<String> report) {}
@@ -60,6 +66,7 @@ public final class AnswerWait implements AutoCloseable {
     if (Control.isOne(event) || event.path("watch").hasNonNull("every")) {
       return Map.of();
     }
+    latestId = event.hasNonNull("id") ? event.get("id").asText() : latestId;
     open.set(events);
     return Map.of(ClientHeaders.REPLY, prefix + events++);
   }
@@ -72,7 +79,7 @@ public final class AnswerWait implements AutoCloseable {
       if (receiver.pollAnswers(POLL, answer -> take(answer, expected))) {
         heardAt = System.nanoTime();
       } else if (System.nanoTime() - heardAt > QUIET.toNanos()) {
-        warnIfNobodyWorks();
+        tellWhy();
         heardAt = System.nanoTime();
       }
     }
@@ -99,16 +106,31 @@ public final class AnswerWait implements AutoCloseable {
     }
   }
 
-  private void warnIfNobodyWorks() {
+  private void tellWhy() {
+    String why;
     try {
-      if (!warned && client.status().instances() == 0) {
-        warned = true;
-        terminal.line("weir: no instance of the service is running; waiting for one");
-      }
+      why = why();
     } catch (ClusterException e) {
-      warned = true;
-      terminal.line("weir: " + e.getMessage() + "; still waiting for the answers");
+      why = e.getMessage() + "; still waiting for the answers";
     }
+    if (why != null && !why.equals(told)) {
+      terminal.line("weir: " + why);
+    }
+    told = why;
+  }
+
+  private @Nullable String why() {
+    Status service = client.status();
+    if (service.instances() == 0) {
+      return "no instance of the service is running; waiting for one";
+    }
+    JobStatus job = latestId == null ? null : new Jobs(client).status(latestId);
+    if (job != null && !job.waitingFor().isEmpty()) {
+      return "still waiting. " + job.waitingFor().get(0).message();
+    }
+    return service.summary().paused().isEmpty()
+        ? null
+        : "still waiting; weir status lists the paused hosts";
   }
 
   @Override

@@ -1,8 +1,9 @@
-package dev.weir.app.client;
+package dev.weir.app.jobs;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.app.Console;
+import dev.weir.app.client.Client;
 import dev.weir.app.settings.ClusterSettings;
 import dev.weir.app.settings.InputSettings;
 import dev.weir.app.settings.QuerySettings;
