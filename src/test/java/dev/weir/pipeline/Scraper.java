@@ -110,7 +110,7 @@ public final class Scraper implements AutoCloseable {
 
   private Site options() {
     return Site.of(
-        politeness, retries, !obeyRobots, Fetcher.USER_AGENT, Proxies.of(proxies, Map.of()));
+        politeness, retries, !obeyRobots, Fetcher.USER_AGENT, Proxies.of(proxies, Map.of()), true);
   }
 
   /** Sends an event written in YAML, or a bare URL, whose query is then //title. */
@@ -177,7 +177,7 @@ public final class Scraper implements AutoCloseable {
                 outageWait,
                 !obeyRobots),
             new Limits(timeout, Duration.ofSeconds(30), stepTimeout, maxBody, null, maxFile),
-            new Network(headers, Fetcher.USER_AGENT, proxies, true, allowed, cacert, null),
+            new Network(headers, Fetcher.USER_AGENT, proxies, true, allowed, cacert, null, true),
             new Browser(browser, browserPages, true),
             new Folders(files, null, null),
             Cache.NONE,

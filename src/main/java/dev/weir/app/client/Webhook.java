@@ -84,7 +84,7 @@ final class Webhook {
 
   private static SSLContext trusting(@Nullable Path cacert) {
     try {
-      return ((JdkSslContext) new Tls(cacert).context(true).join()).context();
+      return ((JdkSslContext) new Tls(cacert).context(Tls.Offer.MORE_SUITES).join()).context();
     } catch (IllegalArgumentException e) {
       throw new InputException(String.valueOf(e.getMessage()));
     }

@@ -120,9 +120,10 @@ public record ScrapeSettings(
       boolean trustProxy,
       List<String> allowNetworks,
       @Nullable Path cacert,
-      @Nullable Path sites) {
+      @Nullable Path sites,
+      boolean http2) {
     public static final Network DEFAULT =
-        new Network(Map.of(), Fetcher.USER_AGENT, List.of(), false, List.of(), null, null);
+        new Network(Map.of(), Fetcher.USER_AGENT, List.of(), false, List.of(), null, null, true);
 
     public Network {
       headers.forEach((name, value) -> Request.checkHeader(Flag.HEADER, name, value));

@@ -1,5 +1,10 @@
 package dev.weir.fetch.http;
 
+import dev.weir.fetch.wire.Http1Connection;
+import dev.weir.fetch.wire.Connection;
+import dev.weir.fetch.wire.Http2Connection;
+import dev.weir.fetch.wire.ConnectionPool;
+import dev.weir.fetch.wire.Opening;
 import dev.weir.event.Reason;
 import dev.weir.fetch.ExhaustedResource;
 import dev.weir.fetch.FetchFailure;
@@ -42,7 +47,8 @@ final class Dialer {
   private final RouteFinder finder;
   private final Deque<Route> routes = new ArrayDeque<>();
   private @Nullable SslContext tls;
-  private @Nullable Connection attempt;
+  private @Nullable SslContext proxyTls;
+  private @Nullable Channel attempt;
 
   /** The connection to the proxy that the dialer is waiting for now. */
   private @Nullable Future<?> reachingProxy;
@@ -74,14 +80,19 @@ final class Dialer {
   }
 
   private void withTls(Runnable next) {
-    CompletableFuture<SslContext> loading = fetchLoop.context.tls().context(wide);
-    loading.whenCompleteAsync(
-        (context, error) -> step(() -> loaded(context, error, next)), fetchLoop.loop);
+    Tls.Offer plain = wide ? Tls.Offer.MORE_SUITES : Tls.Offer.HTTP1;
+    Tls source = fetchLoop.context.tls();
+    CompletableFuture<SslContext> server = source.context(key.http2() && !wide ? Tls.Offer.HTTP2 : plain);
+    CompletableFuture<SslContext> toProxy = proxy != null && proxy.kind() == Proxy.Kind.HTTPS ? source.context(plain) : server;
+    CompletableFuture.allOf(server, toProxy)
+        .whenCompleteAsync((both, error) -> step(() -> loaded(server, toProxy, error, next)), fetchLoop.loop);
   }
 
-  private void loaded(SslContext context, @Nullable Throwable error, Runnable next) {
-    tls = context;
+  private void loaded(
+      CompletableFuture<SslContext> server, CompletableFuture<SslContext> toProxy, @Nullable Throwable error, Runnable next) {
     if (error == null) {
+      tls = server.join();
+      proxyTls = toProxy.join();
       next.run();
     } else {
       ExhaustedResource shortage = ExhaustedResource.of(error);
@@ -135,21 +146,21 @@ final class Dialer {
     String peer = proxy == null ? server() : proxy.toString();
     awaited = "no connection to " + peer + " was made";
     Channel channel = Sockets.socket();
-    boolean forwards = proxy != null && finder.isByName() && proxy.forwards(url.http());
-    Connection connection = new Connection(fetchLoop.pool, key, channel, forwards);
+    
+    channel.pipeline().addLast(Opening.NAME, new Opening());
     // The last address gets all the time that is left.
     long connectMillis =
         routes.isEmpty() ? 0 : Math.min(NEXT_ADDRESS_MILLIS, exchange.timeout.toMillis() / 3 + 1);
     channel.config().setConnectTimeoutMillis((int) connectMillis);
     fetchLoop.loop.register(channel);
-    attempt = connection;
+    attempt = channel;
     Future<?> handshake =
         proxy != null && proxy.kind() == Proxy.Kind.HTTPS
-            ? startTls(connection, proxy.host(), proxy.port())
+            ? startTls(proxyTls, channel, proxy.host(), proxy.port())
             : channel.newSucceededFuture();
-    ProxyHandler tunnel = proxy == null || forwards ? null : proxy.tunnel(route.socket());
+    ProxyHandler tunnel = proxy == null || forwards() ? null : proxy.tunnel(route.socket());
     if (tunnel != null) {
-      connection.stack(tunnel);
+      Opening.stack(channel, tunnel);
     }
     Future<?> connecting = channel.connect(tunnel == null ? route.socket() : route.server());
     reachingProxy = proxy == null ? null : connecting;
@@ -158,12 +169,12 @@ final class Dialer {
         () ->
             after(
                 handshake,
-                () -> tunnel(connection, route, tunnel),
+                () -> tunnel(channel, route, tunnel),
                 error -> exchange.fail(Tls.failure(peer, error).ofProxy())),
-        error -> connectFailed(connection, route, error));
+        error -> connectFailed(channel, route, error));
   }
 
-  private void connectFailed(Connection connection, Route route, Throwable error) {
+  private void connectFailed(Channel channel, Route route, Throwable error) {
     ExhaustedResource shortage = ExhaustedResource.of(error);
     // A machine without an IPv6 address answers in the same words as one without ports.
     boolean noIpv6 =
@@ -172,23 +183,23 @@ final class Dialer {
     if (shortage != null && !noIpv6) {
       exchange.fail(shortage.failure());
     } else if (proxy != null) {
-      next(connection, refusal != null ? refusal : proxy.unreachable(reason(error)));
+      next(channel, refusal != null ? refusal : proxy.unreachable(reason(error)));
     } else {
       String message = "cannot connect to " + server() + ": " + reason(error);
-      next(connection, FetchFailures.temporary(Reason.CONNECT, message));
+      next(channel, FetchFailures.temporary(Reason.CONNECT, message));
     }
   }
 
-  private void tunnel(Connection connection, Route route, @Nullable ProxyHandler tunnel) {
+  private void tunnel(Channel channel, Route route, @Nullable ProxyHandler tunnel) {
     if (tunnel == null) {
-      secure(connection, route);
+      secure(channel, route);
       return;
     }
     awaited = proxy + " did not reach " + server();
     after(
         tunnel.connectFuture(),
-        () -> secure(connection, route),
-        error -> tunnelFailed(connection, Objects.requireNonNull(proxy).refused(server(), error)));
+        () -> secure(channel, route),
+        error -> tunnelFailed(channel, Objects.requireNonNull(proxy).refused(server(), error)));
   }
 
   /**
@@ -196,49 +207,57 @@ final class Dialer {
    * Asking it for the address with the name in Host is no way out, since it rewrites that header. A
    * server that merely cannot be reached is a passing failure, so no site can bring this about.
    */
-  private void tunnelFailed(Connection connection, FetchFailure failure) {
+  private void tunnelFailed(Channel channel, FetchFailure failure) {
     if (!finder.canFallBackToName() || failure.retry()) {
-      next(connection, failure);
+      next(channel, failure);
       return;
     }
-    connection.close();
+    channel.close();
     routes.clear();
     finder.fallBackToName();
   }
 
-  private void secure(Connection connection, Route route) {
+  private void secure(Channel channel, Route route) {
     if (!key.tls()) {
-      done(connection);
+      done(channel);
       return;
     }
     awaited = "the TLS handshake with " + server() + " did not end";
     after(
-        startTls(connection, url.host(), key.port()),
-        () -> done(connection),
+        startTls(tls, channel, url.host(), key.port()),
+        () -> done(channel),
         error -> {
           if (wide || !Tls.mayLackSuite(error)) {
-            next(connection, Tls.failure(server(), error));
+            next(channel, Tls.failure(server(), error));
             return;
           }
           wide = true;
-          connection.close();
+          channel.close();
           routes.addFirst(route);
           withTls(this::connect);
         });
   }
 
-  private Future<?> startTls(Connection connection, String host, int port) {
-    SslHandler handler = Tls.handler(Objects.requireNonNull(tls), connection.channel, host, port);
-    connection.stack(handler);
+  private static Future<?> startTls(@Nullable SslContext context, Channel channel, String host, int port) {
+    SslHandler handler = Tls.handler(Objects.requireNonNull(context), channel, host, port);
+    Opening.stack(channel, handler);
     return handler.handshakeFuture();
   }
 
-  private void done(Connection connection) {
+  private boolean forwards() {
+    return proxy != null && finder.isByName() && proxy.forwards(url.http());
+  }
+
+  private void done(Channel channel) {
+    boolean http2 = key.http2() && Opening.hasChosenHttp2(channel);
+    Connection connection =
+        http2 ? new Http2Connection(fetchLoop.pool, key, channel) : new Http1Connection(fetchLoop.pool, key, channel, forwards());
+    Opening.end(channel);
     attempt = null;
     exchange.send(connection);
   }
 
-  private void next(Connection failed, FetchFailure failure) {
+  private void next(Channel failed, FetchFailure failure) {
     failed.close();
     if (failure.blame() != FetchFailure.Blame.WEIR) {
       refusal = failure;

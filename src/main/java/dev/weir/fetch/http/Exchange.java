@@ -1,5 +1,12 @@
 package dev.weir.fetch.http;
 
+import dev.weir.fetch.wire.Framing;
+import dev.weir.fetch.wire.RequestMessage;
+import dev.weir.fetch.wire.Breakage;
+import dev.weir.fetch.wire.ConnectionPool;
+import dev.weir.fetch.wire.Connection;
+import dev.weir.fetch.wire.Http2Failure;
+import java.util.Set;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.fetch.FetchException;
@@ -26,9 +33,15 @@ import org.jspecify.annotations.Nullable;
  * FetchLoop}, or after that has ended. Every entry point goes through {@link #guarded}, so the
  * result completes whatever is thrown.
  */
-final class Exchange {
+final class Exchange implements Connection.Listener {
   /** A body that is not a page is waited for only this long. */
   private static final long DRAIN_MILLIS = 200;
+
+  /** A server that refuses so many streams in a row is asked over HTTP/1.1. */
+  private static final int MOST_REFUSALS = 3;
+
+  /** What a server may answer to HTTP/1.1 as such. */
+  private static final Set<Integer> NO_HTTP1 = Set.of(400, 403, 421, 426, 505);
 
   /** The longest that finding the cause of a timeout may take. */
   private static final long DIAGNOSIS_SECONDS = 12;
@@ -51,11 +64,17 @@ final class Exchange {
   private boolean delivered;
   private boolean ended;
   private Url url;
-  private byte[] request = new byte[0];
+  private @Nullable RequestMessage request;
+  private boolean http2;
+  private int refusals;
+
+  /** Set while HTTP/1.1 is on trial with the host: how HTTP/2 had failed. */
+  private @Nullable FetchFailure overHttp2;
+
   private boolean sent;
   private @Nullable Future<?> timer;
   private @Nullable Dialer dialer;
-  private @Nullable Connection connection;
+  private Connection.@Nullable Transfer transfer;
 
   /** Null until the final response begins. */
   private @Nullable Framing framing;
@@ -87,19 +106,27 @@ final class Exchange {
       openFile();
     } else {
       setTimer(this::expire, timeout.toNanos(), TimeUnit.NANOSECONDS);
-      url = RequestBytes.target(fetch);
-      request = bytes(false);
-      Connection idle = fetchLoop.pool.take(key());
-      if (idle != null && fetch.request().isRepeatable()) {
-        send(idle);
-        return;
+      url = RequestMaker.target(fetch);
+      request = message(false);
+      if (fetch.http2() && url.http().isHttps()) {
+        http2 = !fetchLoop.http1Hosts.contains(url.host());
+        overHttp2 = fetchLoop.http1Hosts.doubt(url.host());
       }
-      // An idle connection may be stale, and nobody could tell whether a POST on it had arrived.
-      if (idle != null) {
-        idle.close();
-      }
-      dial();
+      connect();
     }
+  }
+
+  private void connect() {
+    Connection open = fetchLoop.pool.find(key());
+    if (open != null && fetch.request().isRepeatable()) {
+      send(open);
+      return;
+    }
+    // An open connection may be stale, and nobody could tell whether a POST on it had arrived.
+    if (open != null && fetchLoop.pool.isIdle(open)) {
+      open.close();
+    }
+    dial();
   }
 
   private void openFile() {
@@ -115,11 +142,11 @@ final class Exchange {
   private ConnectionPool.Key key() {
     HttpUrl http = url.http();
     return new ConnectionPool.Key(
-        http.host(), http.port(), http.isHttps(), fetch.trusted(), fetch.proxy());
+        http.host(), http.port(), http.isHttps(), http2, fetch.trusted(), fetch.proxy());
   }
 
-  private byte[] bytes(boolean forwarded) {
-    return RequestBytes.request(fetch, url, fetchLoop.context.settings().userAgent(), forwarded);
+  private RequestMessage message(boolean forwarded) {
+    return RequestMaker.request(fetch, url, fetchLoop.context.settings().userAgent(), forwarded);
   }
 
   private void dial() {
@@ -129,13 +156,13 @@ final class Exchange {
 
   void send(Connection open) {
     dialer = null;
-    connection = open;
     sent = true;
-    open.send(this, open.forwards ? bytes(true) : request, fetch.request().method().equals("HEAD"));
+    transfer = open.send(this, open.forwards() ? message(true) : Objects.requireNonNull(request));
     onSent.run();
   }
 
-  void received(HttpObject part) {
+  @Override
+  public void received(HttpObject part) {
     try {
       take(part);
     } catch (FetchException e) {
@@ -162,6 +189,12 @@ final class Exchange {
   }
 
   private void answered(Framing answer) throws FetchException {
+    if (overHttp2 != null && NO_HTTP1.contains(answer.status())) {
+      fetchLoop.http1Hosts.remove(url.host());
+      throw new FetchException(overHttp2);
+    } else if (overHttp2 != null) {
+      fetchLoop.http1Hosts.add(url.host(), null);
+    }
     framing = answer;
     body = new IncomingBody(fetch, answer, fetchLoop.context);
     buffer = body.buffer;
@@ -179,7 +212,7 @@ final class Exchange {
       end(answer.keepsAlive());
       handOver(incoming, true);
     } else if (full) {
-      Objects.requireNonNull(connection).setReading(false);
+      Objects.requireNonNull(transfer).setReading(false);
       if (!delivered) {
         // From here on the reader enforces the timeout, since only it knows when it waits.
         stopTimer();
@@ -199,20 +232,21 @@ final class Exchange {
   }
 
   private void resume() {
-    if (connection != null) {
-      connection.setReading(true);
+    if (transfer != null) {
+      transfer.setReading(true);
     }
   }
 
-  /** The connection ended, or what it carried was not HTTP. */
-  void broken(Throwable error) {
+  @Override
+  public void broken(Throwable error) {
     guarded(
         () -> {
           if (fetchLoop.loop.isShuttingDown()) {
             fail(fetchLoop.whyStopped());
-          } else if (connection != null && connection.wasStale()) {
-            connection.close();
-            connection = null;
+          } else if (error instanceof Http2Failure stream) {
+            streamEnded(stream);
+          } else if (transfer != null && transfer.wasStale()) {
+            endTransfer(false);
             dial(); // A new connection is never stale, so this happens once at most.
           } else {
             fail(breakage(error));
@@ -220,15 +254,45 @@ final class Exchange {
         });
   }
 
+  /** Sends the request again at no cost to the page, where that is safe and may help. */
+  private void streamEnded(Http2Failure error) {
+    FetchFailure failure = breakage(error);
+    sent &= !error.unprocessed;
+    boolean mayRepeat = !delivered && (!sent || fetch.request().isRepeatable());
+    if (mayRepeat && (error.ofProtocol || error.unprocessed)) {
+      endTransfer(false);
+      if (buffer != null) {
+        buffer.close();
+      }
+      framing = null;
+      body = null;
+      buffer = null;
+      if (error.ofProtocol || ++refusals == MOST_REFUSALS) {
+        http2 = false;
+        overHttp2 = failure;
+      }
+      setTimer(this::expire, timeout.toNanos() - (System.nanoTime() - started), TimeUnit.NANOSECONDS);
+      connect();
+      return;
+    } else if (error.ofProtocol) {
+      fetchLoop.http1Hosts.add(url.host(), failure);
+    }
+    fail(failure);
+  }
+
   private FetchFailure breakage(Throwable error) {
-    return Connection.broken(error, framing, body == null ? 0 : body.received());
+    return Breakage.of(error, framing, body == null ? 0 : body.received());
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The timer covers a diagnosis that never comes.
   private void expire() {
     if (dialer == null) {
       String what = framing == null ? "the server did not answer" : ReadDeadline.UNFINISHED;
-      fail(FetchFailures.timeout(what, timeout));
+      FetchFailure failure = FetchFailures.timeout(what, timeout);
+      if (transfer != null && transfer.isMute()) {
+        fetchLoop.http1Hosts.add(url.host(), failure);
+      }
+      fail(failure);
       return;
     }
     FetchFailure late = FetchFailures.timeout(dialer.awaited(), timeout);
@@ -299,12 +363,14 @@ final class Exchange {
       dialer.abandon();
       dialer = null;
     }
-    Connection used = connection;
-    connection = null;
-    if (used != null && reusable) {
-      used.release();
-    } else if (used != null) {
-      used.close();
+    endTransfer(reusable);
+  }
+
+  private void endTransfer(boolean whole) {
+    Connection.Transfer used = transfer;
+    transfer = null;
+    if (used != null) {
+      used.end(whole);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.weir.fetch.http;
 
+import dev.weir.fetch.wire.ConnectionPool;
+import dev.weir.fetch.wire.Http1Hosts;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.net.DnsCache;
@@ -21,6 +23,7 @@ final class FetchLoop {
   final FetchContext context;
   final DnsCache names;
   final ConnectionPool pool;
+  final Http1Hosts http1Hosts = new Http1Hosts();
 
   private final Set<Exchange> open = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;

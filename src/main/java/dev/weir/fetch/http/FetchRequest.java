@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param delivery how the body is wanted
  * @param documentsOnly skip the body if its Content-Type says image, PDF, archive or the like
  * @param proxy null to connect directly
+ * @param http2 TLS may negotiate HTTP/2
  */
 public record FetchRequest(
     Url url,
@@ -23,7 +24,8 @@ public record FetchRequest(
     Delivery delivery,
     boolean documentsOnly,
     Statuses statuses,
-    @Nullable Proxy proxy) {
+    @Nullable Proxy proxy,
+    boolean http2) {
 
   /** A request as it enters the chain, which decides on trust and the proxy. */
   public static FetchRequest of(
@@ -33,11 +35,11 @@ public record FetchRequest(
       Delivery delivery,
       boolean documentsOnly,
       Statuses statuses) {
-    return new FetchRequest(url, request, cookies, false, delivery, documentsOnly, statuses, null);
+    return new FetchRequest(url, request, cookies, false, delivery, documentsOnly, statuses, null, true);
   }
 
   public FetchRequest with(Url target, Request other, Cookies jar) {
-    return new FetchRequest(target, other, jar, trusted, delivery, documentsOnly, statuses, proxy);
+    return new FetchRequest(target, other, jar, trusted, delivery, documentsOnly, statuses, proxy, http2);
   }
 
   public FetchRequest with(Request other) {
@@ -45,21 +47,25 @@ public record FetchRequest(
   }
 
   public FetchRequest with(Delivery other) {
-    return new FetchRequest(url, request, cookies, trusted, other, documentsOnly, statuses, proxy);
+    return new FetchRequest(url, request, cookies, trusted, other, documentsOnly, statuses, proxy, http2);
   }
 
   FetchRequest with(Statuses other) {
-    return new FetchRequest(url, request, cookies, trusted, delivery, documentsOnly, other, proxy);
+    return new FetchRequest(url, request, cookies, trusted, delivery, documentsOnly, other, proxy, http2);
   }
 
   /** The URL that is asked for, which includes the form of a GET. */
   public Url target() {
-    return RequestBytes.target(this);
+    return RequestMaker.target(this);
   }
 
   public FetchRequest via(@Nullable Proxy through, boolean isTrusted) {
     return new FetchRequest(
-        url, request, cookies, isTrusted, delivery, documentsOnly, statuses, through);
+        url, request, cookies, isTrusted, delivery, documentsOnly, statuses, through, http2);
+  }
+
+  public FetchRequest withoutHttp2() {
+    return new FetchRequest(url, request, cookies, trusted, delivery, documentsOnly, statuses, proxy, false);
   }
 
   /**

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /**
- * Makes single HTTP/1.1 requests on a few event loops. It follows no redirect and sets no pace: the
+ * Makes single HTTP requests on a few event loops. It follows no redirect and sets no pace: the
  * caller decides what may start. Thread-safe.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Results go to the consumer; nothing here waits.

@@ -1,5 +1,6 @@
 package dev.weir.fetch.http;
 
+import dev.weir.fetch.wire.Framing;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.body.BodyBuffer;

@@ -78,7 +78,7 @@ public record Response(
             ? !last.method().equals("HEAD")
             : status < 303 && last.method().equals("POST");
     Request next =
-        toGet || RequestBytes.formInQuery(last)
+        toGet || RequestMaker.formInQuery(last)
             ? new Request(
                 toGet ? "GET" : last.method(), last.headers(), null, null, null, last.timeout())
             : last;

@@ -1,5 +1,6 @@
 package dev.weir.fetch.http;
 
+import dev.weir.fetch.wire.ConnectionPool;
 import dev.weir.event.Reason;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailure.Blame;

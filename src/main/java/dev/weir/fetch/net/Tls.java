@@ -1,5 +1,6 @@
 package dev.weir.fetch.net;
 
+import java.util.EnumMap;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.weir.event.Flag;
@@ -8,6 +9,8 @@ import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.NotSslRecordException;
+import io.netty.handler.ssl.ApplicationProtocolConfig;
+import io.netty.handler.ssl.ApplicationProtocolNames;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
@@ -59,12 +62,29 @@ public final class Tls {
                               .map(cipher -> "TLS_" + keys + "_WITH_" + cipher)))
           .toList();
 
+  private static final ApplicationProtocolConfig EITHER_VERSION =
+      new ApplicationProtocolConfig(
+          ApplicationProtocolConfig.Protocol.ALPN,
+          ApplicationProtocolConfig.SelectorFailureBehavior.NO_ADVERTISE,
+          ApplicationProtocolConfig.SelectedListenerFailureBehavior.ACCEPT,
+          ApplicationProtocolNames.HTTP_2,
+          ApplicationProtocolNames.HTTP_1_1);
+
   private static final int SESSIONS = 1024;
   private static final Pattern PEM =
       Pattern.compile("-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----");
 
   private final List<X509Certificate> authorities;
-  private final Map<Boolean, CompletableFuture<SslContext>> contexts = new HashMap<>();
+  private final Map<Offer, CompletableFuture<SslContext>> contexts = new EnumMap<>(Offer.class);
+
+  /** What a handshake offers to the server. */
+  public enum Offer {
+    /** Either version, for the server to choose. */
+    HTTP2,
+    HTTP1,
+    /** HTTP/1.1 on the JDK's TLS, which is slower but has the DHE and SHA-2 CBC suites too. */
+    MORE_SUITES
+  }
 
   /** Trusts the JDK's authorities, and the certificates in the file as well. */
   public Tls(@Nullable Path cacert) {
@@ -97,25 +117,18 @@ public final class Tls {
     }
   }
 
-  /**
-   * Loads at the first call, off the event loops: the library and the trust store take a while.
-   *
-   * @param wide the JDK's TLS, which is slower than BoringSSL but has the DHE and SHA-2 CBC suites
-   *     too
-   */
-  public synchronized CompletableFuture<SslContext> context(boolean wide) {
+  /** Loads at the first call, off the event loops: the library and the trust store take a while. */
+  public synchronized CompletableFuture<SslContext> context(Offer offer) {
     return contexts.compute(
-        wide,
-        (key, known) ->
-            known != null && !known.isCompletedExceptionally()
-                ? known
-                : CompletableFuture.supplyAsync(() -> load(wide)));
+        offer,
+        (key, known) -> known != null && !known.isCompletedExceptionally() ? known : CompletableFuture.supplyAsync(() -> load(offer)));
   }
 
-  private SslContext load(boolean wide) {
+  private SslContext load(Offer offer) {
     SslContextBuilder builder =
         SslContextBuilder.forClient()
-            .sslProvider(wide ? SslProvider.JDK : null)
+            .sslProvider(offer == Offer.MORE_SUITES ? SslProvider.JDK : null)
+            .applicationProtocolConfig(offer == Offer.HTTP2 ? EITHER_VERSION : null)
             .ciphers(SUITES, SupportedCipherSuiteFilter.INSTANCE)
             .endpointIdentificationAlgorithm("HTTPS")
             .sessionCacheSize(SESSIONS);

@@ -37,11 +37,12 @@ public record Site(
     @Nullable String charset,
     Render render,
     @Nullable Login login,
-    boolean allowHttp) {
+    boolean allowHttp,
+    boolean http2) {
 
   /** What the options alone say. */
   public static Site of(
-      Politeness politeness, int retries, boolean ignoreRobots, String userAgent, Proxies proxies) {
+      Politeness politeness, int retries, boolean ignoreRobots, String userAgent, Proxies proxies, boolean http2) {
     return new Site(
         politeness.perHost(),
         politeness.delay(),
@@ -55,8 +56,7 @@ public record Site(
         null,
         null,
         Render.OFF,
-        null,
-        false);
+        null, false, http2);
   }
 
   /** A page's Content-Type, with the site's charset in place of its own. */

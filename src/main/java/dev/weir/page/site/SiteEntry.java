@@ -39,8 +39,7 @@ final class SiteEntry {
           "blockedIf",
           "charset",
           "render",
-          "login",
-          "allowHttp");
+          "login", "allowHttp", "http2");
 
   private final String key;
   private final UserObject keys;
@@ -89,7 +88,8 @@ final class SiteEntry {
         charset == null ? base.charset() : charset,
         render == null ? base.render() : Render.parse(render, keys.place("render")),
         keys.has("login") ? login() : base.login(),
-        keys.has("allowHttp") ? keys.flag("allowHttp") : base.allowHttp());
+        keys.has("allowHttp") ? keys.flag("allowHttp") : base.allowHttp(),
+ keys.has("http2") ? keys.flag("http2") : base.http2());
   }
 
   /** Each header is a setting of its own. */

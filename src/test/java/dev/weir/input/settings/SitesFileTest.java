@@ -29,7 +29,7 @@ class SitesFileTest {
           2,
           false,
           "Weir",
-          Proxies.of(List.of("usual.test"), Map.of()));
+          Proxies.of(List.of("usual.test"), Map.of()), true);
   private static final Map<String, String> ENVIRONMENT =
       Map.of(
           "KEY",

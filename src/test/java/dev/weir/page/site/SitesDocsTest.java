@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 /** Holds the schema and the manual against the code that reads a sites file. */
 class SitesDocsTest {
   private static final Site OPTIONS =
-      Site.of(new Politeness(1, 1, Duration.ZERO), 0, false, "Weir", Proxies.of(List.of()));
+      Site.of(new Politeness(1, 1, Duration.ZERO), 0, false, "Weir", Proxies.of(List.of()), true);
 
   @Test
   void theSchemaAndTheManualKnowEverySetting() throws IOException {

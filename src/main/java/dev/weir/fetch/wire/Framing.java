@@ -1,9 +1,10 @@
-package dev.weir.fetch.http;
+package dev.weir.fetch.wire;
 
 import dev.weir.fetch.body.BodyDecoder;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -12,13 +13,15 @@ import java.util.Locale;
  * What the headers of a response say about its body: how long it is, how it ends and how it is
  * packed.
  */
-record Framing(String method, HttpResponse response) {
-  int status() {
+public record Framing(String method, HttpResponse response) {
+  static final HttpVersion HTTP_2 = new HttpVersion("HTTP", 2, 0, true);
+
+  public int status() {
     return response.status().code();
   }
 
   /** The number of body bytes that will follow, or -1 if the server does not say. */
-  long length() {
+  public long length() {
     if (method.equals("HEAD") || status() == 204 || status() == 304) {
       return 0;
     }
@@ -28,16 +31,16 @@ record Framing(String method, HttpResponse response) {
   }
 
   /** Whether only the end of the connection marks the end of the body. */
-  boolean endsByClose() {
-    return length() < 0 && !HttpUtil.isTransferEncodingChunked(response);
+  public boolean endsByClose() {
+    return !response.protocolVersion().equals(HTTP_2) && length() < 0 && !HttpUtil.isTransferEncodingChunked(response);
   }
 
-  boolean keepsAlive() {
+  public boolean keepsAlive() {
     return status() != 101 && HttpUtil.isKeepAlive(response) && !endsByClose();
   }
 
   /** The codings of the body, in the order in which the server applied them. */
-  List<String> codings() {
+  public List<String> codings() {
     List<String> codings = new ArrayList<>();
     for (CharSequence name :
         List.of(HttpHeaderNames.CONTENT_ENCODING, HttpHeaderNames.TRANSFER_ENCODING)) {

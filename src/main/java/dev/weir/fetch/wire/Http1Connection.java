@@ -1,4 +1,4 @@
-package dev.weir.fetch.http;
+package dev.weir.fetch.wire;
 
 import dev.weir.event.Reason;
 import dev.weir.event.Units;
@@ -28,12 +28,11 @@ import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One socket, at the end of its pipeline. It serves one exchange at a time, and closes at any byte
+ * An HTTP/1.1 connection, at the end of its pipeline. It serves one exchange at a time, and closes at any byte
  * that nobody asked for, so that no request can get another's answer. Owned by its event loop.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Closing and writing report through the pipeline.
-final class Connection extends ChannelInboundHandlerAdapter {
-  static final int MAX_HEADERS = 64 * 1024;
+public final class Http1Connection extends ChannelInboundHandlerAdapter implements Connection, Connection.Transfer {
 
   private static final HttpDecoderConfig LENIENT =
       new HttpDecoderConfig()
@@ -46,64 +45,74 @@ final class Connection extends ChannelInboundHandlerAdapter {
           .setUseRfc9112TransferEncoding(false)
           .setStrictLineParsing(false);
 
-  final ConnectionPool.Key key;
-  final Channel channel;
-
-  /** Whether a proxy reads the requests and passes them on, with no tunnel. */
-  final boolean forwards;
-
+  private final ConnectionPool.Key key;
+  private final Channel channel;
+  private final boolean forwards;
   private final ConnectionPool pool;
   private final Decoder decoder = new Decoder();
-  private @Nullable Exchange exchange;
+  private @Nullable Listener listener;
   private boolean headOnly;
   private boolean answered;
   private int requests;
 
-  Connection(ConnectionPool pool, ConnectionPool.Key key, Channel channel, boolean forwards) {
+  public Http1Connection(ConnectionPool pool, ConnectionPool.Key key, Channel channel, boolean forwards) {
     this.pool = pool;
     this.key = key;
     this.channel = channel;
     this.forwards = forwards;
-    channel.pipeline().addLast("connection", this);
+    channel.pipeline().addLast(decoder, this);
   }
 
-  /** Adds a protocol on top of those that the socket already speaks. */
-  void stack(ChannelHandler protocol) {
-    channel.pipeline().addBefore("connection", null, protocol);
+  @Override
+  public ConnectionPool.Key key() {
+    return key;
   }
 
-  void send(Exchange sender, byte[] request, boolean head) {
-    if (requests++ == 0) {
-      stack(decoder);
-    }
-    exchange = sender;
-    headOnly = head;
+  @Override
+  public boolean forwards() {
+    return forwards;
+  }
+
+  @Override
+  public boolean hasRoom() {
+    return listener == null;
+  }
+
+  @Override
+  public Transfer send(Listener sender, RequestMessage request) {
+    pool.remove(this);
+    requests++;
+    listener = sender;
+    headOnly = request.method().equals("HEAD");
     answered = false;
-    channel.writeAndFlush(Unpooled.wrappedBuffer(request), channel.voidPromise());
+    channel.writeAndFlush(Unpooled.wrappedBuffer(request.toHttp1()), channel.voidPromise());
+    return this;
   }
 
-  /** Whether it came from the pool and sent nothing since, so the server had already closed it. */
-  boolean wasStale() {
+  @Override
+  public boolean wasStale() {
     return requests > 1 && !answered;
   }
 
-  void setReading(boolean reading) {
+  @Override
+  public void setReading(boolean reading) {
     channel.config().setAutoRead(reading);
   }
 
-  /** Returns to the pool after a whole response. */
-  void release() {
-    exchange = null;
-    if (channel.isActive() && !decoder.hasLeftovers()) {
+  @Override
+  public void end(boolean whole) {
+    listener = null;
+    if (whole && channel.isActive() && !decoder.hasLeftovers()) {
       setReading(true);
-      pool.offer(this);
+      pool.offer(this, true);
     } else {
       close();
     }
   }
 
-  void close() {
-    exchange = null;
+  @Override
+  public void close() {
+    listener = null;
     pool.remove(this);
     channel.close();
   }
@@ -111,8 +120,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
     try {
-      if (exchange != null && message instanceof HttpObject part) {
-        exchange.received(part);
+      if (listener != null && message instanceof HttpObject part) {
+        listener.received(part);
       } else {
         close();
       }
@@ -128,41 +137,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable error) {
-    if (exchange != null) {
-      exchange.broken(error);
+    if (listener != null) {
+      listener.broken(error);
     }
     close();
-  }
-
-  /** A response that broke off, or is not HTTP. The framing is null before its headers end. */
-  static FetchFailure broken(Throwable error, @Nullable Framing framing, long received) {
-    if (error instanceof TooLongFrameException) {
-      return FetchFailures.permanent(
-          Reason.BAD_RESPONSE,
-          "the response's headers are larger than the limit of " + Units.showSize(MAX_HEADERS));
-    }
-    if (error instanceof Error) {
-      return FetchFailures.unexpected(error);
-    }
-    String what;
-    if (error.getCause() instanceof SSLException) {
-      return FetchFailures.temporary(
-          Reason.TLS, "the TLS connection broke: " + FetchFailures.rootMessage(error));
-    } else if (!(error instanceof IOException
-        || error instanceof PrematureChannelClosureException)) {
-      // The decoder's own words quote the server's bytes, which could echo a secret.
-      what =
-          framing == null
-              ? "the server's answer is not valid HTTP"
-              : "the body is not framed as HTTP requires";
-    } else if (framing == null) {
-      what = "the connection ended before the server had answered";
-    } else {
-      what =
-          "the connection ended after %s%s bytes of the body"
-              .formatted(received, framing.length() < 0 ? "" : " of " + framing.length());
-    }
-    return FetchFailures.temporary(Reason.BAD_RESPONSE, what);
   }
 
   private final class Decoder extends HttpResponseDecoder {
@@ -177,7 +155,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object bytes) throws Exception {
-      if (exchange == null) {
+      if (listener == null) {
         ReferenceCountUtil.release(bytes);
         close();
       } else {

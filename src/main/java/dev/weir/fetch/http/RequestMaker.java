@@ -1,5 +1,6 @@
 package dev.weir.fetch.http;
 
+import dev.weir.fetch.wire.RequestMessage;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -22,11 +23,11 @@ import java.util.StringJoiner;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
-/** A request as the bytes that are sent. */
-final class RequestBytes {
+/** Makes the {@link RequestMessage} for a request. */
+final class RequestMaker {
   private static final String FORM = "application/x-www-form-urlencoded";
 
-  private RequestBytes() {}
+  private RequestMaker() {}
 
   /** Whether the form belongs in the query string, as it does for a browser's GET. */
   static boolean formInQuery(Request request) {
@@ -55,7 +56,7 @@ final class RequestBytes {
    *
    * @param forwarded whether a proxy reads it, which needs the whole URL and its own credentials
    */
-  static byte[] request(FetchRequest fetch, Url target, String userAgent, boolean forwarded) {
+  static RequestMessage request(FetchRequest fetch, Url target, String userAgent, boolean forwarded) {
     Request request = fetch.request();
     HttpUrl url = target.http();
     Proxy proxy = fetch.proxy();
@@ -65,14 +66,7 @@ final class RequestBytes {
     String query = url.encodedQuery();
 
     Head head = new Head(request.headers());
-    head.text.append(request.method()).append(' ');
-    if (forwarded) {
-      head.text.append("http://").append(authority);
-    }
-    head.text
-        .append(url.encodedPath())
-        .append(query == null ? "" : "?" + query)
-        .append(" HTTP/1.1\r\n");
+    
     head.preset("Host", authority);
     head.preset("User-Agent", userAgent);
     head.preset("Accept", "*/*");
@@ -91,11 +85,8 @@ final class RequestBytes {
     if (body.length > 0 || request.method().startsWith("P")) {
       head.line("Content-Length", Integer.toString(body.length));
     }
-    byte[] start = head.text.append("\r\n").toString().getBytes(ISO_8859_1);
-    if (body.length == 0) {
-      return start;
-    }
-    return ByteBuffer.allocate(start.length + body.length).put(start).put(body).array();
+    String path = url.encodedPath() + (query == null ? "" : "?" + query);
+    return new RequestMessage(request.method(), forwarded ? "http://" + authority + path : path, head.lines, body);
   }
 
   private static byte[] body(Request request, Head head) {
@@ -140,7 +131,7 @@ final class RequestBytes {
 
   /** The header lines, one character for each byte. The user's headers replace Weir's. */
   private static final class Head {
-    final StringBuilder text = new StringBuilder(256);
+    final List<Map.Entry<String, String>> lines = new ArrayList<>();
     private final List<Map.Entry<String, String>> own;
 
     Head(Map<String, String> headers) {
@@ -173,7 +164,7 @@ final class RequestBytes {
     /** An empty value leaves the header out, as in curl. */
     void line(String name, @Nullable String value) {
       if (value != null && !value.isEmpty()) {
-        text.append(name).append(": ").append(value).append("\r\n");
+        lines.add(Map.entry(name, value));
       }
     }
 

@@ -1,4 +1,4 @@
-package dev.weir.fetch.http;
+package dev.weir.fetch.wire;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
