@@ -10,8 +10,9 @@ ROOT = BENCH.parent.parent
 PARTS = ["pages", "start", "latency", "idle", "xml", "join", "watch", "rewatch", "schedules"]
 PARTS += ["rows", "jobs", "scrape", "render", "render-service", "hanging", "backlog", "heap"]
 PARTS += ["soak", "table"]
-WORKLOADS = ["web", "web-short", "fields", "title", "small", "slow"]
-TOOLS = ["weir", "php", "aiohttp", "scrapy"]
+WORKLOADS = ["turns", "late", "h2", "web", "web-short", "fields", "title", "small", "slow"]
+OURS = ["service", "weir"]
+TOOLS = [*OURS, "php", "aiohttp", "scrapy"]
 
 
 class BenchError(Exception):

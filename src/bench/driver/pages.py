@@ -9,10 +9,11 @@ from pathlib import Path
 from statistics import linear_regression
 
 from . import answers, process, programs, site, weir
-from .options import BENCH, Options
+from .options import BENCH, OURS, ROOT, Options
 from .results import Results, Run
 
 PER_HOST = 4
+DEFAULT_CONCURRENCY = 256
 
 
 @dataclass(frozen=True)
@@ -24,21 +25,33 @@ class Workload:
     pages: dict[str, str]
     """File names by their paths on the site."""
     certificate: Path | None = None
+    slots: int | None = None
+    """Set if there are fewer than the hosts would allow."""
 
     @property
     def concurrency(self) -> int:
-        return len(self.origins) * PER_HOST
+        return self.slots or len(self.origins) * PER_HOST
 
 
 def run(options: Options, results: Results) -> None:
-    peers = {tool: peer(options, tool) for tool in options.tools if tool != "weir"}
+    peers = {tool: peer(options, tool) for tool in options.tools if tool not in OURS}
     known = answers.expected(options.pages)
-    with site.serve(options, 1000) as plain, site.serve(options, 250, 1000, tls=True) as web:
+    with (
+        site.serve(options, 1000) as plain,
+        site.serve(options, 250, 1000, tls=True) as web,
+        site.serve(options, 250, 1250, tls=True, http2=True) as h2,
+    ):
         real = site.publish(plain, options.pages) if options.pages else {}
         if options.pages:
             site.publish(web, options.pages)
+            site.publish(h2, options.pages)
+        late = {f"/late{path}": name for path, name in real.items()}
+        usual = DEFAULT_CONCURRENCY
         few = plain.origins[:64]
         workloads = [
+            Workload("turns", "fields", 40_000, web.origins, real, web.certificate, usual),
+            Workload("late", "fields", 40_000, web.origins, late, web.certificate, usual),
+            Workload("h2", "fields", 40_000, h2.origins, real, h2.certificate, usual),
             Workload("web", "fields", 40_000, web.origins, real, web.certificate),
             Workload("web-short", "fields", 2_000, web.origins, real, web.certificate),
             Workload("fields", "fields", 40_000, few, real),
@@ -49,7 +62,8 @@ def run(options: Options, results: Results) -> None:
         chosen = [work for work in workloads if work.name in options.workloads]
         # Workloads and tools take turns, so that a slow spell of the machine hits them all.
         for _, work, tool in product(range(options.rounds), chosen, options.tools):
-            figures, outputs = Trial(options, work, peers.get(tool)).run()
+            trial = Trial(options, work, peers.get(tool))
+            figures, outputs = trial.serve() if tool == "service" else trial.run()
             done = Run("pages", work.name, tool, figures)
             answers.check(weir.records(*outputs), work.count, work.pages, known, done)
             results.add(done)
@@ -90,14 +104,36 @@ class Trial:
         figures["CPU ms/page"] = 1000 * usage.cpu_seconds / count
         return figures | {"Peak MB": usage.peak_mb, "Seconds": usage.seconds}, outputs
 
+    def serve(self) -> tuple[dict[str, float], list[Path]]:
+        """Times a service that has done the same work once before."""
+        scratch, count = self.options.scratch, self.work.count
+        output, seconds = weir.fresh_output(self.options), scratch / "seconds.txt"
+        java = [programs.jdk("java"), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+        java += ["-cp", f"{ROOT}/target/lib/*", str(BENCH / "Batch.java")]
+        with weir.serve(self.options, *self.settings(), query=False) as service:
+            probe = [*java, service.bootstrap, *self.inputs(1), output, seconds]
+            process.measure([probe], scratch / "probe.log")
+            os.sync()
+            cpu = process.cpu_seconds(service.child.pid)
+            process.measure([probe], scratch / "probe.log")
+            cpu = process.cpu_seconds(service.child.pid) - cpu
+            peak = process.memory_mb(service.child.pid, "VmHWM")
+        taken = float(seconds.read_text())
+        figures = {"Pages/s": count / taken, "CPU ms/page": 1000 * cpu / count}
+        return figures | {"Peak MB": peak, "Seconds": taken}, [output]
+
     def for_weir(self) -> tuple[list[process.Command], list[Path]]:
-        recipe, output = self.options.scratch / "recipe.json", weir.fresh_output(self.options)
+        output = weir.fresh_output(self.options)
+        words = ["run", *self.inputs(1), "--output", output, *self.settings()]
+        return [weir.command(self.options, *map(str, words))], [output]
+
+    def settings(self) -> list[str]:
+        recipe = self.options.scratch / "recipe.json"
         query = {"fields": answers.FIELDS} if self.work.query == "fields" else {"xpath": "//title"}
         recipe.write_text(json.dumps(query))
-        caps = f"--concurrency {self.work.concurrency} --per-host {PER_HOST} --delay 0".split()
-        words = ["run", *self.inputs(1), "--recipe", recipe, "--output", output, *caps]
-        words += ["--cacert", self.work.certificate] if self.work.certificate else []
-        return [weir.command(self.options, *map(str, words))], [output]
+        words = f"--concurrency {self.work.concurrency} --per-host {PER_HOST} --delay 0".split()
+        words += ["--cacert", str(self.work.certificate)] if self.work.certificate else []
+        return ["--recipe", str(recipe), *words]
 
     def for_peer(self, program: process.Command) -> tuple[list[process.Command], list[Path]]:
         inputs = self.inputs(min(len(os.sched_getaffinity(0)), len(self.work.origins)))
@@ -106,7 +142,7 @@ class Trial:
         commands: list[process.Command] = []
         for index, (urls, output) in enumerate(zip(inputs, outputs, strict=True)):
             output.unlink(missing_ok=True)
-            share = len(self.work.origins[index :: len(inputs)]) * PER_HOST
+            share = self.work.concurrency // len(inputs)
             commands.append([*trust, *program, urls, output, self.work.query, share, PER_HOST])
         return commands, outputs
 

@@ -41,6 +41,7 @@ http {{
     log_not_found off;
     location = /slow {{ echo_sleep 1; echo_exec /small.html; }}
     location = /brief {{ echo_sleep 0.1; echo_exec /small.html; }}
+    location ~ ^/late(/.*) {{ echo_sleep 0.05; echo_exec $1; }}
     location = /never {{ echo_sleep 3600; echo_exec /small.html; }}
     location = /moved {{ return 302 /small.html; }}
   }}
@@ -72,7 +73,9 @@ def free_port() -> int:
 
 
 @contextmanager
-def serve(options: Options, hosts: int, first: int = 0, tls: bool = False) -> Iterator[Site]:
+def serve(
+    options: Options, hosts: int, first: int = 0, tls: bool = False, http2: bool = False
+) -> Iterator[Site]:
     remedy = "on Debian: apt-get install nginx libnginx-mod-http-echo"
     nginx = programs.find("nginx", remedy)
     if not ECHO.exists():
@@ -84,7 +87,8 @@ def serve(options: Options, hosts: int, first: int = 0, tls: bool = False) -> It
     (www / "small.html").write_text(small_page())
     port = free_port()
     sockets = [f"{address(host)}:{port}" for host in range(first, first + hosts)]
-    listen = "\n    ".join(f"listen {name}{' ssl' if tls else ''};" for name in sockets)
+    protocols = " ssl http2" if http2 else " ssl" if tls else ""
+    listen = "\n    ".join(f"listen {name}{protocols};" for name in sockets)
     served = Site([f"{'https' if tls else 'http'}://{name}" for name in sockets], www)
     if tls:
         certify(served, range(first, first + hosts))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from statistics import median
 
-from .options import TOOLS
+from .options import OURS, TOOLS
 from .results import Entry, Run, number
 
 Rows = dict[tuple[str, str], list[Run]]
@@ -39,7 +39,7 @@ def grid(part: str, rows: Rows) -> str:
         cells = {"Case": case, "Tool": tool}
         cells |= {name: number(middle(runs, name)) for name in runs[-1].figures}
         if rate := RATES.get(part):
-            peers = [middle(r, rate) for (c, t), r in rows.items() if c == case and t != "weir"]
+            peers = [middle(r, rate) for (c, t), r in rows.items() if c == case and t not in OURS]
             rates = [run.figures[rate] for run in runs]
             cells["Range"] = f"{number(min(rates))} to {number(max(rates))}"
             cells["To fastest peer"] = f"{median(rates) / max(peers):.2f}x" if peers else ""

@@ -91,13 +91,13 @@ class Service:
 
 
 @contextmanager
-def serve(options: Options, *words: str, heap: str = "") -> Iterator[Service]:
-    """A ready service on an empty embedded broker, with //title as its default query."""
+def serve(options: Options, *words: str, heap: str = "", query: bool = True) -> Iterator[Service]:
+    """A ready service on an empty embedded broker. With `query`, //title is its default one."""
     data, log = options.scratch / "data", options.scratch / "serve.log"
     shutil.rmtree(data, ignore_errors=True)
     port, http_port = free_port(), free_port()
     places: process.Command = ["--port", port, "--http-port", http_port, "--data", data]
-    usual = ["--allow-network", "127.0.0.0/8", "--xpath", "//title"]
+    usual = ["--allow-network", "127.0.0.0/8", *(["--xpath", "//title"] if query else [])]
     line = command(options, "serve", *places, *usual, *words, heap=heap)
     with process.running(line, log) as child:
         service = Service(options, child, log, data, f"127.0.0.1:{port}", http_port)

@@ -1,5 +1,5 @@
 <?php
-// curl_multi with Dom\XPath: a few reused handles for each host, over kept-alive connections.
+// curl_multi with Dom\XPath: reused handles, over connections that stay open between turns.
 declare(strict_types=1);
 
 // The HTML5 parser of PHP 8.4 and later, which is quicker than DOMDocument's.
@@ -64,11 +64,8 @@ final class Host
     }
 }
 
-function start(CurlMultiHandle $multi, ?CurlHandle $handle, Host $host, ?string $url): int
+function start(CurlMultiHandle $multi, ?CurlHandle $handle, Host $host, string $url): void
 {
-    if ($url === null) {
-        return 0;
-    }
     if ($handle === null) {
         $handle = curl_init();
         curl_setopt_array($handle, [
@@ -76,13 +73,12 @@ function start(CurlMultiHandle $multi, ?CurlHandle $handle, Host $host, ?string 
             CURLOPT_FAILONERROR => true,
             CURLOPT_NOSIGNAL => true,
             CURLOPT_TIMEOUT => 30,
-            CURLOPT_PRIVATE => $host->origin,
             CURLOPT_ENCODING => '',
         ] + (getenv('SSL_CERT_FILE') ? [CURLOPT_CAINFO => getenv('SSL_CERT_FILE')] : []));
     }
     curl_setopt($handle, CURLOPT_URL, $url);
+    curl_setopt($handle, CURLOPT_PRIVATE, $host->origin);
     curl_multi_add_handle($multi, $handle);
-    return 1;
 }
 
 [, $input, $output, $query, $concurrency, $perHost] = $argv;
@@ -92,14 +88,24 @@ for ($lines = fopen($input, 'r'); ($line = fgets($lines)) !== false;) {
     ($hosts[$origin] ??= new Host($origin))->urls->enqueue(rtrim($line));
 }
 $multi = curl_multi_init();
-curl_multi_setopt($multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, (int) $concurrency);
-curl_multi_setopt($multi, CURLMOPT_MAXCONNECTS, (int) $concurrency);
-$active = 0;
+curl_multi_setopt($multi, CURLMOPT_MAXCONNECTS, count($hosts) * (int) $perHost);
+// A host stands in this line once for each request that it may start.
+$line = new SplQueue();
 foreach ($hosts as $host) {
-    $active += start($multi, null, $host, "$host->origin/robots.txt");
+    $line->enqueue($host);
 }
+$spare = [];
+$active = 0;
 $out = fopen($output, 'w');
-while ($active > 0) {
+while ($active > 0 || !$line->isEmpty()) {
+    while ($active < (int) $concurrency && !$line->isEmpty()) {
+        $host = $line->dequeue();
+        $url = $host->forbidden === null ? "$host->origin/robots.txt" : $host->next();
+        if ($url !== null) {
+            start($multi, array_pop($spare), $host, $url);
+            $active++;
+        }
+    }
     curl_multi_exec($multi, $running);
     $batch = '';
     $finished = 0;
@@ -116,15 +122,17 @@ while ($active > 0) {
         if ($host->forbidden === null) {
             $host->obey($body);
             for ($slot = 1; $slot < (int) $perHost; $slot++) {
-                $active += start($multi, null, $host, $host->next());
+                $line->enqueue($host);
             }
         } else {
             $batch .= json_encode(['url' => $url, 'value' => answer($body, $query)], JSON_THROW_ON_ERROR) . "\n";
         }
-        $active += start($multi, $handle, $host, $host->next()) - 1;
+        $line->enqueue($host);
+        $spare[] = $handle;
+        $active--;
     }
     fwrite($out, $batch);
-    if ($finished === 0) {
+    if ($finished === 0 && $active > 0) {
         curl_multi_select($multi, 0.1);
     }
 }
