@@ -122,6 +122,18 @@ class ConnectionsTest extends Rig {
   }
 
   @Test
+  void hostsThatTakeTurnsKeepTheirConnections() throws IOException {
+    RawServer server = serve(peer -> peer.respond(200, ""));
+    int hosts = 300;
+    for (int turn = 0; turn < 5 * hosts; turn++) {
+      name("h" + turn % hosts + ".test", "127.0.0.1");
+      text("http://h" + turn % hosts + ".test:" + server.port());
+    }
+
+    assertThat(server.connections()).isLessThanOrEqualTo(2 * hosts);
+  }
+
+  @Test
   void theNextAddressIsTriedAndTheNameIsRemembered() throws IOException {
     RawServer server =
         serve(peer -> peer.respond(200, peer.request().header("Host"), "Connection: close"));

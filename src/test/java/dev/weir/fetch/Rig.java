@@ -111,7 +111,7 @@ public abstract class Rig {
     return new FetchSettings(
         timeout,
         maxBody,
-        new FileHandleLimits(8, 64, bodyFiles, bodyBudget),
+        new FileHandleLimits(8, 4096, bodyFiles, bodyBudget),
         Fetcher.USER_AGENT,
         allowed,
         trustProxy,

@@ -37,7 +37,8 @@ final class FetchLoop {
     this.loop = loop;
     this.context = context;
     names = new DnsCache(resolver);
-    pool = new ConnectionPool(loop, context.settings().limits().idle());
+    FileHandleLimits limits = context.settings().limits();
+    pool = new ConnectionPool(loop, limits.usualIdle(), limits.idle());
     loop.terminationFuture()
         .addListener(
             ended -> {

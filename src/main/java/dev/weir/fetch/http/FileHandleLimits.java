@@ -6,13 +6,16 @@ import dev.weir.limit.MemoryBudget;
  * How many file handles a fetcher may hold for each purpose.
  *
  * @param concurrency the requests in flight, each with one socket; the caller keeps to it
- * @param idle the connections kept for later requests, on each event loop
+ * @param idle the most connections kept for later requests, on each event loop
  * @param bodyFiles the scratch files and local files of bodies that are arriving or not yet read
  * @param bodyBytes the memory for those bodies
  */
 public record FileHandleLimits(int concurrency, int idle, int bodyFiles, long bodyBytes) {
   private static final int MAX_LOOPS = 4;
   private static final int MIN_IDLE = 64;
+
+  /** How far the pools may grow in all, where hosts take turns and handles are plenty. */
+  private static final int MOST_IDLE = 4096;
 
   /** A loop's selector, wake-up, timer and DNS socket, and room for one body that is opening. */
   private static final int PER_LOOP = 5;
@@ -21,8 +24,7 @@ public record FileHandleLimits(int concurrency, int idle, int bodyFiles, long bo
   public static FileHandleLimits ample(int concurrency) {
     return new FileHandleLimits(
         concurrency,
-        Math.max(MIN_IDLE, concurrency),
-        Integer.MAX_VALUE,
+Math.max(usualIdle(concurrency), MOST_IDLE / loops()), Integer.MAX_VALUE,
         MemoryBudget.BODIES.bytes());
   }
 
@@ -36,7 +38,9 @@ public record FileHandleLimits(int concurrency, int idle, int bodyFiles, long bo
       fitting--;
     }
     long spare = handles - busy(fitting);
-    int idle = (int) Math.max(1, Math.min(ample(fitting).idle(), spare / loops()));
+    long usual = Math.max(1, Math.min(usualIdle(fitting), spare / loops()));
+    // Growth leaves most of the rest to others, such as the HTTP API.
+    int idle = (int) Math.min(ample(fitting).idle(), usual + Math.max(0, spare / loops() - usual) / 4);
     long files = bodyFiles(fitting) + Math.max(0, spare - (long) idle * loops());
     return new FileHandleLimits(
         fitting, idle, (int) Math.min(files, Integer.MAX_VALUE), MemoryBudget.BODIES.bytes());
@@ -49,7 +53,16 @@ public record FileHandleLimits(int concurrency, int idle, int bodyFiles, long bo
 
   /** The handles with which nothing is lowered. */
   public static int wanted(int concurrency) {
-    return busy(concurrency) + loops() * ample(concurrency).idle();
+    return busy(concurrency) + loops() * usualIdle(concurrency);
+  }
+
+  /** The idle connections that an event loop keeps before it has seen a need for more. */
+  int usualIdle() {
+    return Math.min(idle, usualIdle(concurrency));
+  }
+
+  private static int usualIdle(int concurrency) {
+    return Math.max(MIN_IDLE, concurrency);
   }
 
   private static int busy(int concurrency) {

@@ -12,8 +12,11 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connections that can take further requests. Idle ones are bounded in number and in age. Owned
- * by one event loop.
+ * The connections that can take further requests. Owned by one event loop.
+ *
+ * <p>Idle ones are bounded in age and in number. With more hosts than slots, each host waits for its
+ * turn, so the pool grows whenever it is asked for a connection that it has lately dropped. A crawl
+ * that never returns to a host leaves it small.
  */
 public final class ConnectionPool {
   private static final long IDLE_LIFE = TimeUnit.SECONDS.toNanos(20);
@@ -29,17 +32,24 @@ public final class ConnectionPool {
   private static final Deque<Connection> NONE = new ArrayDeque<>(0);
 
   private final EventLoop loop;
-  private final int capacity;
+  private final int least;
+  private final int most;
   private final Map<Key, Deque<Connection>> byKey = new HashMap<>();
 
   /** When each became idle, oldest first. */
   private final Map<Connection, Long> idle = new LinkedHashMap<>();
 
+  /** When a connection was last dropped for lack of room, oldest first. */
+  private final Map<Key, Long> dropped = new LinkedHashMap<>();
+
+  private int capacity;
   private boolean sweeping;
 
-  public ConnectionPool(EventLoop loop, int capacity) {
+  public ConnectionPool(EventLoop loop, int least, int most) {
     this.loop = loop;
-    this.capacity = capacity;
+    this.least = least;
+    this.most = most;
+    capacity = least;
   }
 
   /** The connection that was offered last, which is the least likely to have gone stale. */
@@ -48,6 +58,10 @@ public final class ConnectionPool {
       if (connection.hasRoom()) {
         return connection;
       }
+    }
+    Long at = dropped.get(key);
+    if (at != null && System.nanoTime() - at < IDLE_LIFE) {
+      capacity = Math.min(most, capacity + 1);
     }
     return null;
   }
@@ -61,9 +75,19 @@ public final class ConnectionPool {
     if (isIdle) {
       idle.put(connection, System.nanoTime());
       if (idle.size() > capacity) {
-        idle.keySet().iterator().next().close();
+        dropOldest();
       }
       sweepLater();
+    }
+  }
+
+  private void dropOldest() {
+    Connection oldest = idle.keySet().iterator().next();
+    oldest.close();
+    dropped.remove(oldest.key());
+    dropped.put(oldest.key(), System.nanoTime());
+    if (dropped.size() > most) {
+      dropped.remove(dropped.keySet().iterator().next());
     }
   }
 
@@ -94,7 +118,11 @@ public final class ConnectionPool {
         .takeWhile(entry -> now - entry.getValue() >= IDLE_LIFE)
         .map(Map.Entry::getKey)
         .toList()
-        .forEach(Connection::close);
+        .forEach(
+            connection -> {
+              connection.close();
+              capacity = Math.max(least, capacity - 1);
+            });
     sweepLater();
   }
 }
