@@ -27,7 +27,7 @@ http {
     root %(root)s;
     gzip on;
     # It sends GOAWAY after so many requests, while further ones are on their way.
-    keepalive_requests 20;
+    keepalive_requests 5;
     if ($server_protocol != "HTTP/2.0") { return 403; }
     location /cut { proxy_pass http://127.0.0.1:%(upstream)s; proxy_buffering off; gzip off; }
   }
@@ -88,7 +88,7 @@ def against_nginx(folder):
 
         results, said = weir(folder, "run", f"{site}/cut", "--xpath", "//title", exit=1)
         assert not results and "reset" in said, said
-    print(f"nginx: {len(paths)} pages through {len(paths) // 20} GOAWAYs, with no attempt lost")
+    print(f"nginx: {len(paths)} pages through {len(paths) // 5} GOAWAYs, with no attempt lost")
 
 
 def against_nghttpd(folder):

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from .options import OURS
 from .results import Run
 from .site import SMALL_TITLE
 from .weir import records
@@ -63,7 +64,7 @@ def check(
             if name == "links" or FIELDS[name] not in answers:
                 digest = hashlib.sha256(json.dumps(answer).encode()).hexdigest()[:8]
                 run.digests.setdefault(name, {})[page] = digest
-    if run.tool == "weir" or len(wrong) > PEER_ALLOWANCE * len(first):
+    if run.tool in OURS or len(wrong) > PEER_ALLOWANCE * len(first):
         run.faults += wrong.values()
     elif wrong:
         run.remarks.append(f"differs from the expected answers on {len(wrong)} pages")

@@ -1,13 +1,5 @@
 package dev.weir.fetch;
 
-import java.util.HexFormat;
-import java.net.InetSocketAddress;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CompletableFuture;
-import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.bootstrap.ServerBootstrap;
@@ -20,7 +12,6 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
-
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
@@ -30,7 +21,6 @@ import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
-
 import io.netty.handler.codec.http2.DefaultHttp2DataFrame;
 import io.netty.handler.codec.http2.DefaultHttp2Headers;
 import io.netty.handler.codec.http2.DefaultHttp2HeadersFrame;
@@ -46,12 +36,18 @@ import io.netty.handler.codec.http2.Http2ResetFrame;
 import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.handler.codec.http2.Http2StreamChannel;
 import io.netty.handler.codec.http2.Http2StreamFrame;
-
 import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.ApplicationProtocolNegotiationHandler;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
-
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import okhttp3.tls.HeldCertificate;
 
@@ -59,6 +55,7 @@ import okhttp3.tls.HeldCertificate;
  * A loopback server for {@code *.test} whose HTTP/2 frames a test writes. Over HTTP/1.1 it answers
  * "old", with {@link #http1Status}.
  */
+@SuppressWarnings("FutureReturnValueIgnored") // The client sees what has failed.
 final class Http2Server implements AutoCloseable {
   /** Answers one request, on the server's event loop. */
   interface Script {
@@ -66,7 +63,11 @@ final class Http2Server implements AutoCloseable {
   }
 
   /** A request that has arrived whole, and the means to answer it. */
-  record Stream(Http2Headers headers, StringBuilder body, Http2StreamChannel channel, CompletableFuture<Long> reset) {
+  record Stream(
+      Http2Headers headers,
+      StringBuilder body,
+      Http2StreamChannel channel,
+      CompletableFuture<Long> reset) {
     Stream head(int status, String... fields) {
       Http2Headers head = new DefaultHttp2Headers(false).status("" + status);
       for (int i = 0; i < fields.length; i += 2) {
@@ -81,21 +82,31 @@ final class Http2Server implements AutoCloseable {
     }
 
     void end(String text) {
-      var unused = data(text.getBytes(UTF_8), true);
+       data(text.getBytes(UTF_8), true);
     }
 
     void reset(Http2Error error) {
-      var unused = channel.writeAndFlush(new DefaultHttp2ResetFrame(error));
+       channel.writeAndFlush(new DefaultHttp2ResetFrame(error));
     }
 
     /** Writes bytes to the connection as they are. */
     void raw(String hex) {
-      var unused = channel.parent().pipeline().context(Http2FrameCodec.class).writeAndFlush(Unpooled.wrappedBuffer(HexFormat.of().parseHex(hex)));
+      
+          channel
+              .parent()
+              .pipeline()
+              .context(Http2FrameCodec.class)
+              .writeAndFlush(Unpooled.wrappedBuffer(HexFormat.of().parseHex(hex)));
     }
 
     /** Says that this stream and all later ones were not looked at. */
     void goAway() {
-      raw("000008" + "0700" + "00000000" + "%08x".formatted(Math.max(0, channel.stream().id() - 2)) + "00000000");
+      raw(
+          "000008"
+              + "0700"
+              + "00000000"
+              + "%08x".formatted(Math.max(0, channel.stream().id() - 2))
+              + "00000000");
     }
   }
 
@@ -103,6 +114,10 @@ final class Http2Server implements AutoCloseable {
   final AtomicInteger connections = new AtomicInteger();
   final AtomicInteger http1Requests = new AtomicInteger();
   volatile int http1Status = 200;
+
+  /** It hangs up on HTTP/1.1. */
+  volatile boolean onlyHttp2;
+
   volatile int mostStreams = 100;
 
   /** It agrees to HTTP/2, and then says nothing. */
@@ -114,7 +129,8 @@ final class Http2Server implements AutoCloseable {
 
   Http2Server(Script script) throws IOException {
     this.script = script;
-    HeldCertificate held = Authority.certificate("a.test").addSubjectAlternativeName("b.test").build();
+    HeldCertificate held =
+        Authority.certificate("a.test").addSubjectAlternativeName("b.test").build();
     SslContext tls =
         SslContextBuilder.forServer(held.keyPair().getPrivate(), held.certificate())
             .applicationProtocolConfig(
@@ -133,7 +149,9 @@ final class Http2Server implements AutoCloseable {
                 onOpen(
                     channel -> {
                       connections.incrementAndGet();
-                      channel.pipeline().addLast(tls.newHandler(channel.alloc()), new Negotiation());
+                      channel
+                          .pipeline()
+                          .addLast(tls.newHandler(channel.alloc()), new Negotiation());
                     }))
             .bind("127.0.0.1", 0)
             .syncUninterruptibly()
@@ -161,14 +179,19 @@ final class Http2Server implements AutoCloseable {
 
     @Override
     protected void configurePipeline(ChannelHandlerContext context, String protocol) {
-      if (!protocol.equals("h2")) {
+      if (onlyHttp2 && !protocol.equals("h2")) {
+         context.close();
+      } else if (!protocol.equals("h2")) {
         context.pipeline().addLast(new HttpServerCodec(), new Http1Answers());
       } else if (!mute) {
         context
             .pipeline()
             .addLast(
-                Http2FrameCodecBuilder.forServer().initialSettings(new Http2Settings().maxConcurrentStreams(mostStreams)).build(),
-                new Http2MultiplexHandler(onOpen(stream -> stream.pipeline().addLast(new Http2Answers()))));
+                Http2FrameCodecBuilder.forServer()
+                    .initialSettings(new Http2Settings().maxConcurrentStreams(mostStreams))
+                    .build(),
+                new Http2MultiplexHandler(
+                    onOpen(stream -> stream.pipeline().addLast(new Http2Answers()))));
       }
     }
   }
@@ -178,7 +201,10 @@ final class Http2Server implements AutoCloseable {
     protected void channelRead0(ChannelHandlerContext context, LastHttpContent last) {
       http1Requests.incrementAndGet();
       FullHttpResponse response =
-          new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(http1Status), Unpooled.copiedBuffer("old", UTF_8));
+          new DefaultFullHttpResponse(
+              HttpVersion.HTTP_1_1,
+              HttpResponseStatus.valueOf(http1Status),
+              Unpooled.copiedBuffer("old", UTF_8));
       HttpUtil.setContentLength(response, 3);
       context.writeAndFlush(response, context.voidPromise());
     }
@@ -188,10 +214,16 @@ final class Http2Server implements AutoCloseable {
     private Stream stream;
 
     @Override
-    protected void channelRead0(ChannelHandlerContext context, Http2StreamFrame frame) throws Exception {
+    protected void channelRead0(ChannelHandlerContext context, Http2StreamFrame frame)
+        throws Exception {
       boolean last = false;
       if (frame instanceof Http2HeadersFrame head) {
-        stream = new Stream(head.headers(), new StringBuilder(), (Http2StreamChannel) context.channel(), new CompletableFuture<>());
+        stream =
+            new Stream(
+                head.headers(),
+                new StringBuilder(),
+                (Http2StreamChannel) context.channel(),
+                new CompletableFuture<>());
         last = head.isEndStream();
       } else if (frame instanceof Http2DataFrame data) {
         stream.body().append(data.content().toString(UTF_8));
@@ -213,6 +245,6 @@ final class Http2Server implements AutoCloseable {
 
   @Override
   public void close() {
-    var unused = loop.shutdownGracefully(0, 0, TimeUnit.SECONDS);
+     loop.shutdownGracefully(0, 0, TimeUnit.SECONDS);
   }
 }

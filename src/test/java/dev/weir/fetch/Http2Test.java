@@ -1,24 +1,24 @@
 package dev.weir.fetch;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import dev.weir.event.Reason;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
-import java.io.IOException;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.ArrayList;
-import dev.weir.event.Request;
-import dev.weir.fetch.http.FetchRequest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.event.Reason;
+import dev.weir.event.Request;
+import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
 import io.netty.handler.codec.http2.Http2Error;
+import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class Http2Test extends Rig {
   private static final Request POST = request("{'body': 'q=1'}");
@@ -46,26 +46,40 @@ class Http2Test extends Rig {
   @Test
   void aRequestKeepsItsHeadersAndBodyAndLosesThoseOfTheConnection() throws IOException {
     Http2Server server =
-        start(stream -> stream.head(103).head(200, "content-encoding", "gzip").data(gzip("new".getBytes(UTF_8)), true));
+        start(
+            stream ->
+                stream
+                    .head(103)
+                    .head(200, "content-encoding", "gzip")
+                    .data(gzip("new".getBytes(UTF_8)), true));
     String large = "a".repeat(200_000);
 
-    assertThat(text(server.url("/a?b=1"), request("{'body': '%s', 'headers': {'X-Key': 'é', 'Connection': 'close'}}".formatted(large))))
+    assertThat(
+            text(
+                server.url("/a?b=1"),
+                request(
+                    "{'body': '%s', 'headers': {'X-Key': 'é', 'Connection': 'close'}}"
+                        .formatted(large))))
         .isEqualTo("new");
 
     Http2Server.Stream asked = server.streams.get(0);
     assertThat(asked.body().toString()).isEqualTo(large);
-    assertThat(asked.headers().scheme() + "://" + asked.headers().authority() + asked.headers().path()).isEqualTo(server.url("/a?b=1"));
+    assertThat(
+            asked.headers().scheme() + "://" + asked.headers().authority() + asked.headers().path())
+        .isEqualTo(server.url("/a?b=1"));
     assertThat(asked.headers().get("x-key")).hasToString("Ã©");
     assertThat(asked.headers().names()).map(String::valueOf).doesNotContain("connection", "host");
   }
 
   @Test
   void requestsShareAConnectionUpToTheServersLimitButNeverWithAnotherName() throws IOException {
-    Http2Server server = start(stream -> {
-      if (stream.headers().path().length() == 1) {
-        stream.head(200).end("new");
-      }
-    });
+    Http2Server server =
+        start(
+            stream -> {
+              if (stream.headers().path().length() == 1) {
+                stream.head(200).end("new");
+              }
+            });
     server.mostStreams = 3;
     text(server.url("/"));
 
@@ -86,14 +100,16 @@ class Http2Test extends Rig {
   void theSwitchKeepsToHttp1() throws IOException {
     Http2Server server = start(stream -> stream.head(200).end("new"));
 
-    try (Response response = start(fetcher(), plan(server.url("/"), Request.GET).withoutHttp2()).join()) {
+    try (Response response =
+        start(fetcher(), plan(server.url("/"), Request.GET).withoutHttp2()).join()) {
       assertThat(response.body().bytes()).asString(UTF_8).isEqualTo("old");
     }
   }
 
   @Test
   void aRefusedStreamOrAGoAwayIsSentAgainEvenIfItPosts() throws IOException {
-    assertThat(text(once(stream -> stream.reset(Http2Error.REFUSED_STREAM)).url("/"), POST)).isEqualTo("new");
+    assertThat(text(once(stream -> stream.reset(Http2Error.REFUSED_STREAM)).url("/"), POST))
+        .isEqualTo("new");
     assertThat(text(once(Http2Server.Stream::goAway).url("/"), POST)).isEqualTo("new");
   }
 
@@ -111,12 +127,14 @@ class Http2Test extends Rig {
 
   @Test
   void soDoesOneThatSendsNonsense() throws IOException {
-    assertThat(text(start(stream -> stream.raw("000001" + "0600" + "00000000" + "00")).url("/"))).isEqualTo("old");
+    assertThat(text(start(stream -> stream.raw("000001" + "0600" + "00000000" + "00")).url("/")))
+        .isEqualTo("old");
   }
 
   @Test
   void soDoesOneWhoseHeaderHasALineBreak() throws IOException {
-    assertThat(text(start(stream -> stream.head(200, "x", "a\r\nb").end("new")).url("/"))).isEqualTo("old");
+    assertThat(text(start(stream -> stream.head(200, "x", "a\r\nb").end("new")).url("/")))
+        .isEqualTo("old");
   }
 
   @Test
@@ -134,7 +152,11 @@ class Http2Test extends Rig {
   void aPostThatMayHaveArrivedIsNotSentAgain() throws IOException {
     Http2Server server = start(stream -> stream.reset(Http2Error.INTERNAL_ERROR));
 
-    assertFailure(fetch(FetchFailure.class, server.url("/"), POST), Reason.BAD_RESPONSE, false, "reset (INTERNAL_ERROR)");
+    assertFailure(
+        fetch(FetchFailure.class, server.url("/"), POST),
+        Reason.BAD_RESPONSE,
+        false,
+        "reset (INTERNAL_ERROR)");
 
     assertThat(server.streams).hasSize(1);
     assertThat(server.http1Requests).hasValue(0);
@@ -153,7 +175,10 @@ class Http2Test extends Rig {
   @ParameterizedTest
   @EnumSource(names = {"NO_ERROR", "CANCEL", "INTERNAL_ERROR"})
   void aResetWithinTheBodyIsNoResult(Http2Error error) throws IOException {
-    Http2Server server = start(stream -> stream.head(200).data(noise(10), false).addListener(sent -> stream.reset(error)));
+    Http2Server server =
+        start(
+            stream ->
+                stream.head(200).data(noise(10), false).addListener(sent -> stream.reset(error)));
 
     assertFailure(failure(server.url("/")), Reason.BAD_RESPONSE, true, "after 10 bytes");
   }
@@ -161,7 +186,13 @@ class Http2Test extends Rig {
   @Test
   void norIsAConnectionThatEndsThere() throws IOException {
     Http2Server server =
-        start(stream -> stream.head(200).data(noise(10), false).addListener(sent -> stream.channel().parent().pipeline().firstContext().close()));
+        start(
+            stream ->
+                stream
+                    .head(200)
+                    .data(noise(10), false)
+                    .addListener(
+                        sent -> stream.channel().parent().pipeline().firstContext().close()));
 
     assertFailure(failure(server.url("/")), Reason.BAD_RESPONSE, true, "after 10 bytes");
   }
@@ -187,7 +218,8 @@ class Http2Test extends Rig {
   void aLargeBodyWaitsForItsReaderAndHoldsUpNoOtherStream() throws IOException {
     byte[] file = noise(12 << 20);
     CompletableFuture<Void> sent = new CompletableFuture<>();
-    Http2Server server = once(stream -> stream.head(200).data(file, true).addListener(done -> sent.complete(null)));
+    Http2Server server =
+        once(stream -> stream.head(200).data(file, true).addListener(done -> sent.complete(null)));
     delivery = FetchRequest.Delivery.STREAM_IF_LARGE;
     bodyFiles = 0;
 
@@ -216,11 +248,13 @@ class Http2Test extends Rig {
   @Test
   void aConnectionOnWhichNothingComesIsNotUsedAgain() throws IOException {
     timeout = Duration.ofSeconds(2);
-    Http2Server server = start(stream -> {
-      if (stream.headers().path().length() == 1) {
-        stream.head(200).end("new");
-      }
-    });
+    Http2Server server =
+        start(
+            stream -> {
+              if (stream.headers().path().length() == 1) {
+                stream.head(200).end("new");
+              }
+            });
     text(server.url("/"));
 
     assertFailure(failure(server.url("/never")), Reason.TIMEOUT, true, "did not answer");
@@ -238,5 +272,48 @@ class Http2Test extends Rig {
     trusted = false;
 
     assertThat(failure(server.url("/")).reason()).isEqualTo(Reason.BLOCKED_ADDRESS);
+  }
+
+  @Test
+  void aHostThatHangsUpOnHttp1IsNotLeftThereEither() throws IOException {
+    Http2Server server = once(stream -> stream.reset(Http2Error.INTERNAL_ERROR));
+    server.onlyHttp2 = true;
+    fetch(FetchFailure.class, server.url("/"), POST);
+
+    assertThat(failure(server.url("/")).retry()).isTrue();
+
+    assertThat(text(server.url("/"))).isEqualTo("new");
+  }
+
+  @Test
+  void aHostThatHangsUpOnHttp2FallsBack() throws IOException {
+    assertThat(
+            text(
+                start(stream -> stream.channel().parent().pipeline().firstContext().close())
+                    .url("/")))
+        .isEqualTo("old");
+  }
+
+  @Test
+  void framesThatFollowAResetDoNotEndTheConnection() throws IOException {
+    maxBody = 1000;
+    Http2Server server = start(stream -> stream.head(200).data(noise(2 << 20), true));
+
+    for (int i = 0; i < 40; i++) {
+      assertThat(failure(server.url("/")).reason()).isEqualTo(Reason.TOO_LARGE);
+    }
+
+    assertThat(server.connections).hasValue(1);
+  }
+
+  @Test
+  void aVeryLongHeaderGoesOverHttp1() throws IOException {
+    Http2Server server = start(stream -> stream.head(200).end("new"));
+
+    assertThat(
+            text(server.url("/"), request("{'headers': {'X': '%s'}}".formatted("a".repeat(8001)))))
+        .isEqualTo("old");
+
+    assertThat(text(server.url("/"))).isEqualTo("new");
   }
 }

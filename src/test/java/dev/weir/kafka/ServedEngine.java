@@ -78,7 +78,14 @@ public final class ServedEngine implements AutoCloseable {
         new Limits(
             timeout, timeout, timeout, Limits.DEFAULT.maxBody(), null, Limits.DEFAULT.maxFile()),
         new Network(
-            Map.of(), Fetcher.USER_AGENT, List.of(""), false, List.of("127.0.0.0/8"), null, null, true),
+            Map.of(),
+            Fetcher.USER_AGENT,
+            List.of(""),
+            false,
+            List.of("127.0.0.0/8"),
+            null,
+            null,
+            true),
         Browser.DEFAULT,
         Folders.NONE,
         Cache.NONE,

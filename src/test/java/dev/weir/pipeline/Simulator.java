@@ -139,7 +139,8 @@ final class Simulator {
     timers.clear();
     Sites sites =
         new Sites(
-            dev.weir.page.site.Site.of(politeness, retries, true, "test", Proxies.of(List.of()), true));
+            dev.weir.page.site.Site.of(
+                politeness, retries, true, "test", Proxies.of(List.of()), true));
     WorkSettings settings =
         new WorkSettings(
             politeness,

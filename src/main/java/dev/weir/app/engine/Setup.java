@@ -98,7 +98,8 @@ public record Setup(
             pace.retries(),
             pace.ignoreRobots(),
             network.userAgent(),
-            Proxies.of(network.proxies(), System.getenv()), network.http2());
+            Proxies.of(network.proxies(), System.getenv()),
+            network.http2());
     Sites withoutFile = new Sites(usual);
     return network.sites() == null
         ? () -> withoutFile

@@ -121,7 +121,9 @@ public final class WorkOptions {
       description = "Leave names to the proxy, which must then refuse private addresses itself.")
   boolean trustProxy;
 
-  @Option(names = "--no-http2", description = "Keep to HTTP/1.1. Otherwise TLS negotiates the version.")
+  @Option(
+      names = "--no-http2",
+      description = "Keep to HTTP/1.1. Otherwise TLS negotiates the version.")
   boolean noHttp2;
 
   @Option(
@@ -220,7 +222,9 @@ public final class WorkOptions {
             proxies,
             trustProxy,
             allowNetworks,
-            cacert, sites, !noHttp2),
+            cacert,
+            sites,
+            !noHttp2),
         new Browser(browser, browserPages, !noSandbox),
         new Folders(files, recipes, plugins),
         new Cache(cache, cacheFor, offline, bytes(cacheSize), cacheKey),

@@ -1,10 +1,5 @@
 package dev.weir.fetch.http;
 
-import dev.weir.fetch.wire.Http1Connection;
-import dev.weir.fetch.wire.Connection;
-import dev.weir.fetch.wire.Http2Connection;
-import dev.weir.fetch.wire.ConnectionPool;
-import dev.weir.fetch.wire.Opening;
 import dev.weir.event.Reason;
 import dev.weir.fetch.ExhaustedResource;
 import dev.weir.fetch.FetchFailure;
@@ -14,6 +9,11 @@ import dev.weir.fetch.net.HostLookup;
 import dev.weir.fetch.net.Proxy;
 import dev.weir.fetch.net.Sockets;
 import dev.weir.fetch.net.Tls;
+import dev.weir.fetch.wire.Connection;
+import dev.weir.fetch.wire.ConnectionPool;
+import dev.weir.fetch.wire.Http1Connection;
+import dev.weir.fetch.wire.Http2Connection;
+import dev.weir.fetch.wire.Opening;
 import dev.weir.url.Url;
 import io.netty.channel.Channel;
 import io.netty.handler.proxy.ProxyHandler;
@@ -82,14 +82,20 @@ final class Dialer {
   private void withTls(Runnable next) {
     Tls.Offer plain = wide ? Tls.Offer.MORE_SUITES : Tls.Offer.HTTP1;
     Tls source = fetchLoop.context.tls();
-    CompletableFuture<SslContext> server = source.context(key.http2() && !wide ? Tls.Offer.HTTP2 : plain);
-    CompletableFuture<SslContext> toProxy = proxy != null && proxy.kind() == Proxy.Kind.HTTPS ? source.context(plain) : server;
+    CompletableFuture<SslContext> server =
+        source.context(key.http2() && !wide ? Tls.Offer.HTTP2 : plain);
+    CompletableFuture<SslContext> toProxy =
+        proxy != null && proxy.kind() == Proxy.Kind.HTTPS ? source.context(plain) : server;
     CompletableFuture.allOf(server, toProxy)
-        .whenCompleteAsync((both, error) -> step(() -> loaded(server, toProxy, error, next)), fetchLoop.loop);
+        .whenCompleteAsync(
+            (both, error) -> step(() -> loaded(server, toProxy, error, next)), fetchLoop.loop);
   }
 
   private void loaded(
-      CompletableFuture<SslContext> server, CompletableFuture<SslContext> toProxy, @Nullable Throwable error, Runnable next) {
+      CompletableFuture<SslContext> server,
+      CompletableFuture<SslContext> toProxy,
+      @Nullable Throwable error,
+      Runnable next) {
     if (error == null) {
       tls = server.join();
       proxyTls = toProxy.join();
@@ -146,7 +152,7 @@ final class Dialer {
     String peer = proxy == null ? server() : proxy.toString();
     awaited = "no connection to " + peer + " was made";
     Channel channel = Sockets.socket();
-    
+
     channel.pipeline().addLast(Opening.NAME, new Opening());
     // The last address gets all the time that is left.
     long connectMillis =
@@ -238,7 +244,8 @@ final class Dialer {
         });
   }
 
-  private static Future<?> startTls(@Nullable SslContext context, Channel channel, String host, int port) {
+  private static Future<?> startTls(
+      @Nullable SslContext context, Channel channel, String host, int port) {
     SslHandler handler = Tls.handler(Objects.requireNonNull(context), channel, host, port);
     Opening.stack(channel, handler);
     return handler.handshakeFuture();
@@ -251,7 +258,9 @@ final class Dialer {
   private void done(Channel channel) {
     boolean http2 = key.http2() && Opening.hasChosenHttp2(channel);
     Connection connection =
-        http2 ? new Http2Connection(fetchLoop.pool, key, channel) : new Http1Connection(fetchLoop.pool, key, channel, forwards());
+        http2
+            ? new Http2Connection(fetchLoop.pool, key, channel)
+            : new Http1Connection(fetchLoop.pool, key, channel, forwards());
     Opening.end(channel);
     attempt = null;
     exchange.send(connection);

@@ -1,12 +1,5 @@
 package dev.weir.fetch.http;
 
-import dev.weir.fetch.wire.Framing;
-import dev.weir.fetch.wire.RequestMessage;
-import dev.weir.fetch.wire.Breakage;
-import dev.weir.fetch.wire.ConnectionPool;
-import dev.weir.fetch.wire.Connection;
-import dev.weir.fetch.wire.Http2Failure;
-import java.util.Set;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.fetch.FetchException;
@@ -14,6 +7,12 @@ import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.body.BodyBuffer;
 import dev.weir.fetch.body.ReadDeadline;
+import dev.weir.fetch.wire.Breakage;
+import dev.weir.fetch.wire.Connection;
+import dev.weir.fetch.wire.ConnectionPool;
+import dev.weir.fetch.wire.Framing;
+import dev.weir.fetch.wire.Http2Failure;
+import dev.weir.fetch.wire.RequestMessage;
 import dev.weir.url.Url;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.HttpContent;
@@ -23,6 +22,7 @@ import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.concurrent.Future;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import okhttp3.HttpUrl;
@@ -108,7 +108,7 @@ final class Exchange implements Connection.Listener {
       setTimer(this::expire, timeout.toNanos(), TimeUnit.NANOSECONDS);
       url = RequestMaker.target(fetch);
       request = message(false);
-      if (fetch.http2() && url.http().isHttps()) {
+      if (fetch.http2() && url.http().isHttps() && request.suitsHttp2()) {
         http2 = !fetchLoop.http1Hosts.contains(url.host());
         overHttp2 = fetchLoop.http1Hosts.doubt(url.host());
       }
@@ -118,15 +118,14 @@ final class Exchange implements Connection.Listener {
 
   private void connect() {
     Connection open = fetchLoop.pool.find(key());
-    if (open != null && fetch.request().isRepeatable()) {
-      send(open);
-      return;
-    }
     // An open connection may be stale, and nobody could tell whether a POST on it had arrived.
-    if (open != null && fetchLoop.pool.isIdle(open)) {
-      open.close();
+    // A request that has twice been refused gets to be the first on its own.
+    if (open != null && fetch.request().isRepeatable() && (refusals < 2 || !http2)) {
+      send(open);
+    } else {
+      fetchLoop.pool.closeOneIdle(key());
+      dial();
     }
-    dial();
   }
 
   private void openFile() {
@@ -191,7 +190,9 @@ final class Exchange implements Connection.Listener {
   private void answered(Framing answer) throws FetchException {
     if (overHttp2 != null && NO_HTTP1.contains(answer.status())) {
       fetchLoop.http1Hosts.remove(url.host());
-      throw new FetchException(overHttp2);
+      if (fetch.request().isRepeatable()) {
+        throw new FetchException(overHttp2);
+      }
     } else if (overHttp2 != null) {
       fetchLoop.http1Hosts.add(url.host(), null);
     }
@@ -245,7 +246,7 @@ final class Exchange implements Connection.Listener {
             fail(fetchLoop.whyStopped());
           } else if (error instanceof Http2Failure stream) {
             streamEnded(stream);
-          } else if (transfer != null && transfer.wasStale()) {
+          } else if (transfer != null && transfer.wasStale() && fetch.request().isRepeatable()) {
             endTransfer(false);
             dial(); // A new connection is never stale, so this happens once at most.
           } else {
@@ -271,7 +272,8 @@ final class Exchange implements Connection.Listener {
         http2 = false;
         overHttp2 = failure;
       }
-      setTimer(this::expire, timeout.toNanos() - (System.nanoTime() - started), TimeUnit.NANOSECONDS);
+      setTimer(
+          this::expire, timeout.toNanos() - (System.nanoTime() - started), TimeUnit.NANOSECONDS);
       connect();
       return;
     } else if (error.ofProtocol) {
@@ -335,6 +337,9 @@ final class Exchange implements Connection.Listener {
   void fail(FetchFailure failure) {
     if (ended && delivered) {
       return;
+    }
+    if (overHttp2 != null && framing == null) {
+      fetchLoop.http1Hosts.remove(url.host()); // HTTP/1.1 has done no better.
     }
     FetchFailure explained =
         failure.ofRequest(

@@ -1,11 +1,11 @@
 package dev.weir.fetch.http;
 
-import dev.weir.fetch.wire.ConnectionPool;
-import dev.weir.fetch.wire.Http1Hosts;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.net.DnsCache;
 import dev.weir.fetch.net.Resolver;
+import dev.weir.fetch.wire.ConnectionPool;
+import dev.weir.fetch.wire.Http1Hosts;
 import io.netty.channel.EventLoop;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

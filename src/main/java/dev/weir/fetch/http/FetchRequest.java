@@ -35,11 +35,13 @@ public record FetchRequest(
       Delivery delivery,
       boolean documentsOnly,
       Statuses statuses) {
-    return new FetchRequest(url, request, cookies, false, delivery, documentsOnly, statuses, null, true);
+    return new FetchRequest(
+        url, request, cookies, false, delivery, documentsOnly, statuses, null, true);
   }
 
   public FetchRequest with(Url target, Request other, Cookies jar) {
-    return new FetchRequest(target, other, jar, trusted, delivery, documentsOnly, statuses, proxy, http2);
+    return new FetchRequest(
+        target, other, jar, trusted, delivery, documentsOnly, statuses, proxy, http2);
   }
 
   public FetchRequest with(Request other) {
@@ -47,11 +49,13 @@ public record FetchRequest(
   }
 
   public FetchRequest with(Delivery other) {
-    return new FetchRequest(url, request, cookies, trusted, other, documentsOnly, statuses, proxy, http2);
+    return new FetchRequest(
+        url, request, cookies, trusted, other, documentsOnly, statuses, proxy, http2);
   }
 
   FetchRequest with(Statuses other) {
-    return new FetchRequest(url, request, cookies, trusted, delivery, documentsOnly, other, proxy, http2);
+    return new FetchRequest(
+        url, request, cookies, trusted, delivery, documentsOnly, other, proxy, http2);
   }
 
   /** The URL that is asked for, which includes the form of a GET. */
@@ -65,7 +69,8 @@ public record FetchRequest(
   }
 
   public FetchRequest withoutHttp2() {
-    return new FetchRequest(url, request, cookies, trusted, delivery, documentsOnly, statuses, proxy, false);
+    return new FetchRequest(
+        url, request, cookies, trusted, delivery, documentsOnly, statuses, proxy, false);
   }
 
   /**

@@ -24,7 +24,8 @@ public record FileHandleLimits(int concurrency, int idle, int bodyFiles, long bo
   public static FileHandleLimits ample(int concurrency) {
     return new FileHandleLimits(
         concurrency,
-Math.max(usualIdle(concurrency), MOST_IDLE / loops()), Integer.MAX_VALUE,
+        Math.max(usualIdle(concurrency), MOST_IDLE / loops()),
+        Integer.MAX_VALUE,
         MemoryBudget.BODIES.bytes());
   }
 
@@ -40,7 +41,8 @@ Math.max(usualIdle(concurrency), MOST_IDLE / loops()), Integer.MAX_VALUE,
     long spare = handles - busy(fitting);
     long usual = Math.max(1, Math.min(usualIdle(fitting), spare / loops()));
     // Growth leaves most of the rest to others, such as the HTTP API.
-    int idle = (int) Math.min(ample(fitting).idle(), usual + Math.max(0, spare / loops() - usual) / 4);
+    int idle =
+        (int) Math.min(ample(fitting).idle(), usual + Math.max(0, spare / loops() - usual) / 4);
     long files = bodyFiles(fitting) + Math.max(0, spare - (long) idle * loops());
     return new FileHandleLimits(
         fitting, idle, (int) Math.min(files, Integer.MAX_VALUE), MemoryBudget.BODIES.bytes());

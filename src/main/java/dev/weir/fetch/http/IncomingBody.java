@@ -1,12 +1,12 @@
 package dev.weir.fetch.http;
 
-import dev.weir.fetch.wire.Framing;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.body.BodyBuffer;
 import dev.weir.fetch.body.ReadDeadline;
 import dev.weir.fetch.body.ResponseBody;
 import dev.weir.fetch.http.FetchRequest.Delivery;
+import dev.weir.fetch.wire.Framing;
 import dev.weir.url.Url;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.HttpHeaders;

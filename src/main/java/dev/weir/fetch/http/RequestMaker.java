@@ -1,6 +1,5 @@
 package dev.weir.fetch.http;
 
-import dev.weir.fetch.wire.RequestMessage;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,9 +10,9 @@ import dev.weir.event.Json;
 import dev.weir.event.Request;
 import dev.weir.fetch.body.BodyDecoder;
 import dev.weir.fetch.net.Proxy;
+import dev.weir.fetch.wire.RequestMessage;
 import dev.weir.url.Url;
 import java.net.URLEncoder;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Iterator;
@@ -56,7 +55,8 @@ final class RequestMaker {
    *
    * @param forwarded whether a proxy reads it, which needs the whole URL and its own credentials
    */
-  static RequestMessage request(FetchRequest fetch, Url target, String userAgent, boolean forwarded) {
+  static RequestMessage request(
+      FetchRequest fetch, Url target, String userAgent, boolean forwarded) {
     Request request = fetch.request();
     HttpUrl url = target.http();
     Proxy proxy = fetch.proxy();
@@ -66,7 +66,7 @@ final class RequestMaker {
     String query = url.encodedQuery();
 
     Head head = new Head(request.headers());
-    
+
     head.preset("Host", authority);
     head.preset("User-Agent", userAgent);
     head.preset("Accept", "*/*");
@@ -86,7 +86,8 @@ final class RequestMaker {
       head.line("Content-Length", Integer.toString(body.length));
     }
     String path = url.encodedPath() + (query == null ? "" : "?" + query);
-    return new RequestMessage(request.method(), forwarded ? "http://" + authority + path : path, head.lines, body);
+    return new RequestMessage(
+        request.method(), forwarded ? "http://" + authority + path : path, head.lines, body);
   }
 
   private static byte[] body(Request request, Head head) {

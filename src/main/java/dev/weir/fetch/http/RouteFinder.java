@@ -1,6 +1,5 @@
 package dev.weir.fetch.http;
 
-import dev.weir.fetch.wire.ConnectionPool;
 import dev.weir.event.Reason;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailure.Blame;
@@ -8,6 +7,7 @@ import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.net.AddressGuard;
 import dev.weir.fetch.net.HostLookup;
 import dev.weir.fetch.net.Proxy;
+import dev.weir.fetch.wire.ConnectionPool;
 import dev.weir.url.Url;
 import java.net.Inet4Address;
 import java.net.InetAddress;

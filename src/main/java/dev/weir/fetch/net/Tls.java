@@ -1,6 +1,5 @@
 package dev.weir.fetch.net;
 
-import java.util.EnumMap;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.weir.event.Flag;
@@ -8,9 +7,9 @@ import dev.weir.event.Reason;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
 import io.netty.channel.Channel;
-import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.ApplicationProtocolNames;
+import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
@@ -25,7 +24,7 @@ import java.security.KeyStore;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
-import java.util.HashMap;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -121,7 +120,10 @@ public final class Tls {
   public synchronized CompletableFuture<SslContext> context(Offer offer) {
     return contexts.compute(
         offer,
-        (key, known) -> known != null && !known.isCompletedExceptionally() ? known : CompletableFuture.supplyAsync(() -> load(offer)));
+        (key, known) ->
+            known != null && !known.isCompletedExceptionally()
+                ? known
+                : CompletableFuture.supplyAsync(() -> load(offer)));
   }
 
   private SslContext load(Offer offer) {

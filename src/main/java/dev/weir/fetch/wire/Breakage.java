@@ -1,14 +1,14 @@
 package dev.weir.fetch.wire;
 
-import dev.weir.event.Units;
 import dev.weir.event.Reason;
-import dev.weir.fetch.FetchFailures;
-import org.jspecify.annotations.Nullable;
+import dev.weir.event.Units;
 import dev.weir.fetch.FetchFailure;
-import java.io.IOException;
+import dev.weir.fetch.FetchFailures;
 import io.netty.handler.codec.PrematureChannelClosureException;
 import io.netty.handler.codec.TooLongFrameException;
+import java.io.IOException;
 import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /** Says what has become of a response that did not arrive whole. */
 public final class Breakage {
@@ -19,12 +19,14 @@ public final class Breakage {
     if (error instanceof TooLongFrameException) {
       return FetchFailures.permanent(
           Reason.BAD_RESPONSE,
-          "the response's headers are larger than the limit of " + Units.showSize(Connection.MAX_HEADERS));
+          "the response's headers are larger than the limit of "
+              + Units.showSize(Connection.MAX_HEADERS));
     }
     if (error instanceof Error) {
       return FetchFailures.unexpected(error);
     }
-    String ending = error instanceof Http2Failure stream ? stream.getMessage() : "the connection ended";
+    String ending =
+        error instanceof Http2Failure stream ? stream.getMessage() : "the connection ended";
     String what;
     if (error.getCause() instanceof SSLException) {
       return FetchFailures.temporary(
@@ -45,5 +47,4 @@ public final class Breakage {
     }
     return FetchFailures.temporary(Reason.BAD_RESPONSE, what);
   }
-
 }

@@ -1,6 +1,7 @@
 package dev.weir.fetch.wire;
 
 import io.netty.handler.codec.http.HttpObject;
+
 /** One socket to one host name, which the {@link ConnectionPool} keeps. Owned by its event loop. */
 public interface Connection {
   int MAX_HEADERS = 64 * 1024;

@@ -7,16 +7,15 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The connections that can take further requests. Owned by one event loop.
  *
- * <p>Idle ones are bounded in age and in number. With more hosts than slots, each host waits for its
- * turn, so the pool grows whenever it is asked for a connection that it has lately dropped. A crawl
- * that never returns to a host leaves it small.
+ * <p>Idle ones are bounded in age and in number. With more hosts than slots, each host waits for
+ * its turn, so the pool grows whenever it is asked for a connection that it has lately dropped. A
+ * crawl that never returns to a host leaves it small.
  */
 public final class ConnectionPool {
   private static final long IDLE_LIFE = TimeUnit.SECONDS.toNanos(20);
@@ -27,7 +26,8 @@ public final class ConnectionPool {
    * @param http2 TLS offers HTTP/2
    * @param trusted the guard never saw the address of such a connection
    */
-  public record Key(String host, int port, boolean tls, boolean http2, boolean trusted, @Nullable Proxy proxy) {}
+  public record Key(
+      String host, int port, boolean tls, boolean http2, boolean trusted, @Nullable Proxy proxy) {}
 
   private static final Deque<Connection> NONE = new ArrayDeque<>(0);
 
@@ -68,7 +68,8 @@ public final class ConnectionPool {
 
   /** An HTTP/2 connection is offered even while it is not {@code isIdle}. */
   void offer(Connection connection, boolean isIdle) {
-    Deque<Connection> connections = byKey.computeIfAbsent(connection.key(), key -> new ArrayDeque<>(4));
+    Deque<Connection> connections =
+        byKey.computeIfAbsent(connection.key(), key -> new ArrayDeque<>(4));
     connections.remove(connection);
     connections.addFirst(connection);
     idle.remove(connection);
@@ -91,8 +92,12 @@ public final class ConnectionPool {
     }
   }
 
-  public boolean isIdle(Connection connection) {
-    return idle.containsKey(connection);
+  /** Makes room for a connection that is opened although one may be idle. */
+  public void closeOneIdle(Key key) {
+    byKey.getOrDefault(key, NONE).stream()
+        .filter(idle::containsKey)
+        .findFirst()
+        .ifPresent(Connection::close);
   }
 
   void remove(Connection connection) {

@@ -32,7 +32,9 @@ public record Framing(String method, HttpResponse response) {
 
   /** Whether only the end of the connection marks the end of the body. */
   public boolean endsByClose() {
-    return !response.protocolVersion().equals(HTTP_2) && length() < 0 && !HttpUtil.isTransferEncodingChunked(response);
+    return !response.protocolVersion().equals(HTTP_2)
+        && length() < 0
+        && !HttpUtil.isTransferEncodingChunked(response);
   }
 
   public boolean keepsAlive() {

@@ -1,17 +1,10 @@
 package dev.weir.fetch.wire;
 
-import dev.weir.event.Reason;
-import dev.weir.event.Units;
-import dev.weir.fetch.FetchFailure;
-import dev.weir.fetch.FetchFailures;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.handler.codec.PrematureChannelClosureException;
-import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -20,19 +13,19 @@ import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
-import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.util.List;
 import java.util.Locale;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An HTTP/1.1 connection, at the end of its pipeline. It serves one exchange at a time, and closes at any byte
- * that nobody asked for, so that no request can get another's answer. Owned by its event loop.
+ * An HTTP/1.1 connection, at the end of its pipeline. It serves one exchange at a time, and closes
+ * at any byte that nobody asked for, so that no request can get another's answer. Owned by its
+ * event loop.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Closing and writing report through the pipeline.
-public final class Http1Connection extends ChannelInboundHandlerAdapter implements Connection, Connection.Transfer {
+public final class Http1Connection extends ChannelInboundHandlerAdapter
+    implements Connection, Connection.Transfer {
 
   private static final HttpDecoderConfig LENIENT =
       new HttpDecoderConfig()
@@ -55,7 +48,8 @@ public final class Http1Connection extends ChannelInboundHandlerAdapter implemen
   private boolean answered;
   private int requests;
 
-  public Http1Connection(ConnectionPool pool, ConnectionPool.Key key, Channel channel, boolean forwards) {
+  public Http1Connection(
+      ConnectionPool pool, ConnectionPool.Key key, Channel channel, boolean forwards) {
     this.pool = pool;
     this.key = key;
     this.channel = channel;

@@ -1,10 +1,11 @@
 package dev.weir.fetch.wire;
 
 import dev.weir.fetch.FetchFailure;
-import org.jspecify.annotations.Nullable;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
 /** The hosts with which HTTP/2 has lately not worked. Owned by one event loop. */
 public final class Http1Hosts {
   private static final long KEPT = TimeUnit.HOURS.toNanos(1);

@@ -1,11 +1,6 @@
 package dev.weir.fetch.wire;
 
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.channels.ClosedChannelException;
 import dev.weir.fetch.body.BodyBuffer;
-import java.io.IOException;
-import java.util.List;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -15,7 +10,6 @@ import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
 import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http2.AbstractHttp2ConnectionHandlerBuilder;
 import io.netty.handler.codec.http2.DefaultHttp2Connection;
@@ -33,6 +27,11 @@ import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.handler.codec.http2.Http2Stream;
 import io.netty.util.collection.IntObjectHashMap;
 import io.netty.util.collection.IntObjectMap;
+import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An HTTP/2 connection, which carries several exchanges at once. It gives each the same parts as
@@ -40,7 +39,9 @@ import io.netty.util.collection.IntObjectMap;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes its stream or the socket.
 public final class Http2Connection implements Connection {
-  /** What a stream that is held back may still receive. With that, its body still fits in memory. */
+  /**
+   * What a stream that is held back may still receive. With that, its body still fits in memory.
+   */
   private static final int STREAM_WINDOW = BodyBuffer.LARGE - 64 * 1024;
 
   /** It is refilled at once, so that a stream that is held back holds up no other. */
@@ -57,6 +58,9 @@ public final class Http2Connection implements Connection {
   /** Counts what has arrived, to tell a slow server from a dead connection. */
   private long frames;
 
+  /** It has carried a response. */
+  private boolean proven;
+
   /** It takes no further request, and closes after its last. */
   private boolean retired;
 
@@ -70,8 +74,12 @@ public final class Http2Connection implements Connection {
     codec = new Builder().create();
     context = channel.pipeline().addLast(codec).context(codec);
     try {
-      codec.decoder().flowController().incrementWindowSize(
-          codec.connection().connectionStream(), CONNECTION_WINDOW - Http2CodecUtil.DEFAULT_WINDOW_SIZE);
+      codec
+          .decoder()
+          .flowController()
+          .incrementWindowSize(
+              codec.connection().connectionStream(),
+              CONNECTION_WINDOW - Http2CodecUtil.DEFAULT_WINDOW_SIZE);
     } catch (Http2Exception e) {
       throw new IllegalStateException(e);
     }
@@ -110,7 +118,9 @@ public final class Http2Connection implements Connection {
               }
             });
     if (body.length > 0) {
-      codec.encoder().writeData(context, id, Unpooled.wrappedBuffer(body), 0, true, context.newPromise());
+      codec
+          .encoder()
+          .writeData(context, id, Unpooled.wrappedBuffer(body), 0, true, context.newPromise());
     }
     // Requests that start in the same turn of the loop then share one packet.
     context.executor().execute(context.channel()::flush);
@@ -136,10 +146,10 @@ public final class Http2Connection implements Connection {
   private Throwable ending(Stream stream) {
     if (stream.id > lastProcessed || goAwayCode != Http2Error.NO_ERROR.code()) {
       return Http2Failure.reset(goAwayCode, stream.id > lastProcessed, stream.answered);
-    } else if (fault != null && (frames > 0 || !(fault instanceof IOException))) {
+    } else if (fault != null && (proven || !(fault instanceof IOException))) {
       return fault;
     }
-    return frames == 0 ? Http2Failure.silence() : new ClosedChannelException();
+    return proven ? new ClosedChannelException() : Http2Failure.silence();
   }
 
   private final class Stream implements Transfer {
@@ -147,6 +157,7 @@ public final class Http2Connection implements Connection {
     private final Listener listener;
     private final String method;
     private final long framesAtStart = frames;
+    private final boolean reuses = proven;
     private boolean answered;
     private boolean reading = true;
 
@@ -170,6 +181,7 @@ public final class Http2Connection implements Connection {
           return;
         }
         answered = response.status().code() >= 200;
+        proven = true;
         long length = new Framing(method, response).length();
         owed = length < 0 ? null : length;
         listener.received(response);
@@ -218,7 +230,7 @@ public final class Http2Connection implements Connection {
 
     @Override
     public boolean wasStale() {
-      return framesAtStart > 0 && !answered;
+      return reuses && !answered;
     }
 
     @Override
@@ -265,7 +277,9 @@ public final class Http2Connection implements Connection {
   /** Null if the fields are not those of a response. */
   private static @Nullable HttpResponse toResponse(Http2Headers fields) {
     String status = String.valueOf(fields.status());
-    if (status.length() != 3 || !status.chars().allMatch(c -> c >= '0' && c <= '9') || status.charAt(0) == '0') {
+    if (status.length() != 3
+        || !status.chars().allMatch(c -> c >= '0' && c <= '9')
+        || status.charAt(0) == '0') {
       return null;
     }
     HttpResponse response =
@@ -297,7 +311,14 @@ public final class Http2Connection implements Connection {
 
     @Override
     public void onHeadersRead(
-        ChannelHandlerContext unused, int id, Http2Headers fields, int parent, short weight, boolean exclusive, int padding, boolean last) {
+        ChannelHandlerContext unused,
+        int id,
+        Http2Headers fields,
+        int parent,
+        short weight,
+        boolean exclusive,
+        int padding,
+        boolean last) {
       Stream stream = heard(id);
       if (stream != null) {
         stream.headers(fields, last);
@@ -305,7 +326,8 @@ public final class Http2Connection implements Connection {
     }
 
     @Override
-    public int onDataRead(ChannelHandlerContext unused, int id, ByteBuf bytes, int padding, boolean last) {
+    public int onDataRead(
+        ChannelHandlerContext unused, int id, ByteBuf bytes, int padding, boolean last) {
       Stream stream = heard(id);
       return stream == null ? bytes.readableBytes() + padding : stream.data(bytes, padding, last);
     }
@@ -337,7 +359,14 @@ public final class Http2Connection implements Connection {
 
     @Override
     protected void onStreamError(
-        ChannelHandlerContext at, boolean outbound, Throwable cause, Http2Exception.StreamException error) {
+        ChannelHandlerContext at,
+        boolean outbound,
+        Throwable cause,
+        Http2Exception.StreamException error) {
+      if (error.error() == Http2Error.STREAM_CLOSED
+          && connection().stream(error.streamId()) == null) {
+        return; // Frames that were on their way when Weir reset the stream need no further reset.
+      }
       Stream stream = streams.get(error.streamId());
       if (stream != null && !outbound) {
         stream.fail(Http2Failure.violation());
@@ -347,13 +376,19 @@ public final class Http2Connection implements Connection {
 
     @Override
     protected void onConnectionError(
-        ChannelHandlerContext at, boolean outbound, Throwable cause, @Nullable Http2Exception error) {
+        ChannelHandlerContext at,
+        boolean outbound,
+        Throwable cause,
+        @Nullable Http2Exception error) {
       broke(error == null ? cause : Http2Failure.violation());
     }
 
     @Override
     public void exceptionCaught(ChannelHandlerContext at, Throwable cause) {
-      broke(Http2CodecUtil.getEmbeddedHttp2Exception(cause) == null ? cause : Http2Failure.violation());
+      broke(
+          Http2CodecUtil.getEmbeddedHttp2Exception(cause) == null
+              ? cause
+              : Http2Failure.violation());
     }
 
     @Override
@@ -375,8 +410,11 @@ public final class Http2Connection implements Connection {
   private final class Builder extends AbstractHttp2ConnectionHandlerBuilder<Codec, Builder> {
     Codec create() {
       DefaultHttp2Connection state = new DefaultHttp2Connection(false);
-      state.local().flowController(
-          new DefaultHttp2LocalFlowController(state, DefaultHttp2LocalFlowController.DEFAULT_WINDOW_UPDATE_RATIO, true));
+      state
+          .local()
+          .flowController(
+              new DefaultHttp2LocalFlowController(
+                  state, DefaultHttp2LocalFlowController.DEFAULT_WINDOW_UPDATE_RATIO, true));
       state.addListener(
           new Http2ConnectionAdapter() {
             @Override
@@ -388,14 +426,19 @@ public final class Http2Connection implements Connection {
             }
           });
       return connection(state)
-          .initialSettings(new Http2Settings().pushEnabled(false).initialWindowSize(STREAM_WINDOW).maxHeaderListSize(MAX_HEADERS))
+          .initialSettings(
+              new Http2Settings()
+                  .pushEnabled(false)
+                  .initialWindowSize(STREAM_WINDOW)
+                  .maxHeaderListSize(MAX_HEADERS))
           .frameListener(new Frames())
           .gracefulShutdownTimeoutMillis(0)
           .build();
     }
 
     @Override
-    protected Codec build(Http2ConnectionDecoder decoder, Http2ConnectionEncoder encoder, Http2Settings settings) {
+    protected Codec build(
+        Http2ConnectionDecoder decoder, Http2ConnectionEncoder encoder, Http2Settings settings) {
       return new Codec(decoder, encoder, settings);
     }
   }

@@ -1,9 +1,9 @@
 package dev.weir.fetch.wire;
 
-import java.util.Objects;
-import java.io.IOException;
-import java.util.Set;
 import io.netty.handler.codec.http2.Http2Error;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.Set;
 
 /** Says that a stream has ended without its response. The message is the subject of a sentence. */
 public final class Http2Failure extends IOException {
@@ -35,7 +35,7 @@ public final class Http2Failure extends IOException {
     return new Http2Failure("the server broke the rules of HTTP/2", false, true);
   }
 
-  /** The connection ended before the server had sent any frame. */
+  /** The connection ended before the server had answered any request on it. */
   static Http2Failure silence() {
     return new Http2Failure("the connection ended", false, true);
   }
@@ -45,8 +45,10 @@ public final class Http2Failure extends IOException {
    * mostly means that a proxy has lost its upstream, which no other version would mend.
    */
   static Http2Failure reset(long code, boolean beyondGoAway, boolean answered) {
-    Http2Error error = Objects.requireNonNullElse(Http2Error.valueOf(code), Http2Error.INTERNAL_ERROR);
-    boolean refused = beyondGoAway || error == Http2Error.REFUSED_STREAM || error == Http2Error.HTTP_1_1_REQUIRED;
+    Http2Error error =
+        Objects.requireNonNullElse(Http2Error.valueOf(code), Http2Error.INTERNAL_ERROR);
+    boolean refused =
+        beyondGoAway || error == Http2Error.REFUSED_STREAM || error == Http2Error.HTTP_1_1_REQUIRED;
     return new Http2Failure(
         "the HTTP/2 stream was reset (" + error + ")",
         refused && !answered,

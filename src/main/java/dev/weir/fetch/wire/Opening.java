@@ -1,7 +1,5 @@
 package dev.weir.fetch.wire;
 
-import java.util.List;
-import java.util.Map;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
@@ -9,6 +7,8 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.ssl.ApplicationProtocolNames;
 import io.netty.handler.ssl.SslHandler;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Ends the pipeline of a socket that is being opened. An HTTP/2 server may speak first, so this

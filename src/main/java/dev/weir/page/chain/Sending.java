@@ -49,7 +49,10 @@ public record Sending(Transport transport, Meters meters) implements Chain {
         browser.onSent().run();
       }
       FetchRequest request = call.request().via(proxy(call), caller.isTrusted(call.request()));
-      transport.start(call.site().http2() ? request : request.withoutHttp2(), caller.turns().connecting(), result);
+      transport.start(
+          call.site().http2() ? request : request.withoutHttp2(),
+          caller.turns().connecting(),
+          result);
     }
     return fetched;
   }

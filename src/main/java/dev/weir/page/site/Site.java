@@ -42,7 +42,12 @@ public record Site(
 
   /** What the options alone say. */
   public static Site of(
-      Politeness politeness, int retries, boolean ignoreRobots, String userAgent, Proxies proxies, boolean http2) {
+      Politeness politeness,
+      int retries,
+      boolean ignoreRobots,
+      String userAgent,
+      Proxies proxies,
+      boolean http2) {
     return new Site(
         politeness.perHost(),
         politeness.delay(),
@@ -56,7 +61,9 @@ public record Site(
         null,
         null,
         Render.OFF,
-        null, false, http2);
+        null,
+        false,
+        http2);
   }
 
   /** A page's Content-Type, with the site's charset in place of its own. */

@@ -39,7 +39,9 @@ final class SiteEntry {
           "blockedIf",
           "charset",
           "render",
-          "login", "allowHttp", "http2");
+          "login",
+          "allowHttp",
+          "http2");
 
   private final String key;
   private final UserObject keys;
@@ -89,7 +91,7 @@ final class SiteEntry {
         render == null ? base.render() : Render.parse(render, keys.place("render")),
         keys.has("login") ? login() : base.login(),
         keys.has("allowHttp") ? keys.flag("allowHttp") : base.allowHttp(),
- keys.has("http2") ? keys.flag("http2") : base.http2());
+        keys.has("http2") ? keys.flag("http2") : base.http2());
   }
 
   /** Each header is a setting of its own. */

@@ -29,7 +29,8 @@ class SitesFileTest {
           2,
           false,
           "Weir",
-          Proxies.of(List.of("usual.test"), Map.of()), true);
+          Proxies.of(List.of("usual.test"), Map.of()),
+          true);
   private static final Map<String, String> ENVIRONMENT =
       Map.of(
           "KEY",
