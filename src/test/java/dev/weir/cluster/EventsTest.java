@@ -92,8 +92,10 @@ class EventsTest extends Service {
     Answers answers = weir.finish();
     answers.assertEach("join", Site.joined("join", 3000));
     assertThat(answers.done("broken").get("results").asInt()).isZero();
-    // Its event is kept for a retry until then.
-    weir.send(Json.object().put("cancel", "broken"));
+    // What has failed, here or in another test, is kept for a retry until its job is cancelled.
+    answers.ids().stream()
+        .filter(id -> !answers.of(id, Answer.Kind.FAILURES).isEmpty())
+        .forEach(id -> weir.send(Json.object().put("cancel", id)));
     eventually()
         .pollInterval(Duration.ofMillis(500))
         .untilAsserted(
