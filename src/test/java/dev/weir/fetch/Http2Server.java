@@ -82,21 +82,21 @@ final class Http2Server implements AutoCloseable {
     }
 
     void end(String text) {
-       data(text.getBytes(UTF_8), true);
+      data(text.getBytes(UTF_8), true);
     }
 
     void reset(Http2Error error) {
-       channel.writeAndFlush(new DefaultHttp2ResetFrame(error));
+      channel.writeAndFlush(new DefaultHttp2ResetFrame(error));
     }
 
     /** Writes bytes to the connection as they are. */
     void raw(String hex) {
-      
-          channel
-              .parent()
-              .pipeline()
-              .context(Http2FrameCodec.class)
-              .writeAndFlush(Unpooled.wrappedBuffer(HexFormat.of().parseHex(hex)));
+
+      channel
+          .parent()
+          .pipeline()
+          .context(Http2FrameCodec.class)
+          .writeAndFlush(Unpooled.wrappedBuffer(HexFormat.of().parseHex(hex)));
     }
 
     /** Says that this stream and all later ones were not looked at. */
@@ -180,7 +180,7 @@ final class Http2Server implements AutoCloseable {
     @Override
     protected void configurePipeline(ChannelHandlerContext context, String protocol) {
       if (onlyHttp2 && !protocol.equals("h2")) {
-         context.close();
+        context.close();
       } else if (!protocol.equals("h2")) {
         context.pipeline().addLast(new HttpServerCodec(), new Http1Answers());
       } else if (!mute) {
@@ -245,6 +245,6 @@ final class Http2Server implements AutoCloseable {
 
   @Override
   public void close() {
-     loop.shutdownGracefully(0, 0, TimeUnit.SECONDS);
+    loop.shutdownGracefully(0, 0, TimeUnit.SECONDS);
   }
 }
