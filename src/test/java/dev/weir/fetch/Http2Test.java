@@ -20,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@SuppressWarnings("FutureReturnValueIgnored") // The client sees what has failed.
 class Http2Test extends Rig {
   private static final Request POST = request("{'body': 'q=1'}");
 
