@@ -1,5 +1,8 @@
 package dev.weir.cluster;
 
+import dev.weir.app.client.Client;
+import dev.weir.app.jobs.Jobs;
+import dev.weir.stage.job.BatchCommand;
 import static dev.weir.cluster.Deployment.event;
 import static dev.weir.cluster.Deployment.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -166,6 +169,20 @@ class ProgressTest {
     assertThat(weir.answers.failure(weir.name + ".frontier-0-0").message())
         .contains("not a record of Weir's");
     assertThat(weir.answers.failure(weir.name + ".crawl-1-0").reason()).isEqualTo("invalid_event");
+  }
+
+  @Test
+  void aStrayRecordAmongTheJobsNewsDoesNotHideAJob() {
+    weir.send(event("one", site.url(0, "/tree/t/3/2"), Site.TREE));
+    weir.await(answers -> answers.count() == 1);
+    byte[] key = BatchCommand.key("one");
+    weir.send(new ProducerRecord<>(weir.name + ".crawl", key, "stray".getBytes(UTF_8)));
+    weir.send(new ProducerRecord<>(weir.name + ".crawl", key, null));
+    weir.await(answers -> answers.count() == 3);
+
+    try (Client client = new Client(weir.cluster(), weir.names)) {
+      assertThat(new Jobs(client).status("one")).isNotNull();
+    }
   }
 
   private void sendCrawls(String prefix, int count) {

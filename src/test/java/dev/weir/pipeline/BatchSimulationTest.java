@@ -364,4 +364,32 @@ class BatchSimulationTest {
     assertRecordMatchesTheTopics(weir, "a");
     assertNothingOutlivesAWeek(weir);
   }
+
+  @Test
+  void aRetriedCrawlWithADepthGoesAsFarAsACleanOne() {
+    Simulator weir = open(3);
+    weir.moreLinks =
+        Map.of(
+            "/0/start", List.of("/0/short", "/0/long"),
+            "/0/short", List.of("/0/hub"),
+            "/0/long", List.of("/0/longer"),
+            "/0/longer", List.of("/0/hub"),
+            "/0/hub", List.of("/0/leaf"),
+            "/0/leaf", List.of("/0/beyond"));
+    broken.add("/0/short");
+    String query = "{'xpath': '//title', 'each': true, 'next': {'css': 'a', 'all': true, 'depth': 3}}";
+    send(weir, "{'id': 'a', 'url': 'http://a.test/0/start', 'extract': %s}".formatted(query));
+    weir.finish();
+    assertThat(weir.results).hasSize(4);
+
+    broken.clear();
+    send(weir, "{'retry': 'a'}");
+    weir.finish();
+
+    assertThat(weir.results)
+        .extracting(result -> result.get("value").asText())
+        .containsExactlyInAnyOrder("/0/start", "/0/short", "/0/long", "/0/longer", "/0/hub", "/0/leaf");
+    assertRecordMatchesTheTopics(weir, "a");
+    assertNothingOutlivesAWeek(weir);
+  }
 }

@@ -112,6 +112,9 @@ final class Simulator {
   /** A page {@code /N/...} has N links. */
   Function<String, String> hostOfLink = path -> "a.test";
 
+  /** The paths that a page links to besides. */
+  Map<String, List<String>> moreLinks = Map.of();
+
   /** The Content-Type of the pages that a crawl finds. */
   String crawledType = "image/png";
 
@@ -361,6 +364,7 @@ final class Simulator {
           .append(i)
           .append("</a>");
     }
+    moreLinks.getOrDefault(path, List.of()).forEach(link -> html.append("<a href=" + link + ">x</a>"));
     PageOutput output = new PageOutput(task, Events.LIMITS, Cookies.NONE, 200, "then");
     EXTRACTOR.run(
         new Page(task.link(), task.url(), "text/html; charset=utf-8"),

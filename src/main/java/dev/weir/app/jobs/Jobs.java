@@ -51,12 +51,16 @@ public record Jobs(Client client) {
    */
   public @Nullable JobStatus steerKnown(Control control) {
     JobStatus job = status(control.subject());
-    if (job == null
-        || (control.verb() == Control.Verb.RETRY && job.retryable(control.reason()) == 0)) {
-      return job;
+    return job != null && steer(job, control) ? status(control.subject()) : job;
+  }
+
+  /** Sends a control for this job, unless it is a retry that would find nothing. Says which. */
+  public boolean steer(JobStatus job, Control control) {
+    boolean useful = control.verb() != Control.Verb.RETRY || job.retryable(control.reason()) > 0;
+    if (useful) {
+      send(control);
     }
-    send(control);
-    return status(control.subject());
+    return useful;
   }
 
   private void send(Control control) {

@@ -35,15 +35,15 @@ public final class RetryCommand implements Callable<Integer> {
   public Integer call() {
     Reason only = reason == null ? null : Reason.of(reason, "--reason");
     try (Client client = new Client(target.settings())) {
-      JobStatus job = new Jobs(client).status(Jobs.checkId(id, "ID"));
+      Jobs jobs = new Jobs(client);
+ JobStatus job = jobs.status(Jobs.checkId(id, "ID"));
       if (job == null) {
         Terminal.STDERR.line("weir: " + JobText.unknown(id));
         return 1;
       }
       long open = job.failures(only);
       long retried = job.retryable(only);
-      if (retried > 0) {
-        client.command(new Control(Control.Verb.RETRY, id, false, only).toJson());
+      if (jobs.steer(job, new Control(Control.Verb.RETRY, id, false, only))) {
         Terminal.STDERR.line(
             JobText.format(
                 "Asked to retry %,d of the failures of %s; weir status follows them.",
@@ -56,7 +56,8 @@ public final class RetryCommand implements Callable<Integer> {
         Terminal.STDERR.line(
             JobText.format(
                 "weir: %,d of the failures cannot be retried. No retry takes up those of a watch, of a cancelled job,"
-                    + " of an unreadable event or of one item among others, or those older than 7 days",
+                    + " of an unreadable event, of one item among others or of a page without a check behind the job's own form,"
+ + " or those older than 7 days",
                 open - retried));
       }
       return open > 0 && retried == 0 ? 1 : 0;

@@ -1,5 +1,7 @@
 package dev.weir.kafka.client;
 
+import dev.weir.stage.admit.UnreadEvents;
+import dev.weir.stage.store.DamagedValueException;
 import dev.weir.event.Reason;
 import dev.weir.kafka.client.TopicScan.Span;
 import dev.weir.kafka.topology.TopicNames;
@@ -124,11 +126,7 @@ public record BatchReader(TopicScan scan, TopicNames names) {
     scan.readAll(
         crawl,
         record -> {
-          byte[] key = record.key();
-          boolean ofBatches =
-              key != null
-                  && (key.length == BatchCommand.KEY_BYTES || Arrays.equals(key, BatchNews.KEY));
-          CrawlRecord read = ofBatches ? CrawlRecord.of(record.value()) : null;
+          CrawlRecord read = ofBatches(record);
           if (read instanceof BatchCommand.News news) {
             news.changes().stream()
                 .filter(change -> wanted.test(change.batch))
@@ -149,6 +147,21 @@ public record BatchReader(TopicScan scan, TopicNames names) {
           }
         });
     return found;
+  }
+
+  /** Null for a record about anything else. The crawl stage reports one that is not Weir's. */
+  private static @Nullable CrawlRecord ofBatches(ConsumerRecord<byte[], byte[]> record) {
+    byte[] key = record.key();
+    if (key == null
+        || record.value() == null
+        || (key.length != BatchCommand.KEY_BYTES && !Arrays.equals(key, BatchNews.KEY))) {
+      return null;
+    }
+    try {
+      return CrawlRecord.of(record.value());
+    } catch (DamagedValueException e) {
+      return null;
+    }
   }
 
   private static void add(BatchRecord record, BatchChange change) {
@@ -182,12 +195,12 @@ public record BatchReader(TopicScan scan, TopicNames names) {
     Set<String> unsure = new HashSet<>();
     Predicate<Admission.Input> wanted =
         most == 1 && more == 0
-            ? Admission.mayName(records.keySet().iterator().next())
+            ? UnreadEvents.mayName(records.keySet().iterator().next())
             : any -> true;
     BiConsumer<ConsumerRecord<byte[], byte[]>, Boolean> reader =
         (event, sure) -> {
           Admission.Input next = inputOf(event);
-          BatchChange change = wanted.test(next) ? Admission.foresee(next) : null;
+          BatchChange change = wanted.test(next) ? UnreadEvents.foresee(next) : null;
           BatchRecord record = change == null ? null : recordOf.apply(change.batch);
           if (change != null && record != null && isUnread(record, event, input)) {
             record.add(change);

@@ -43,6 +43,9 @@ final class PageItems {
 
   /** Takes the next thing that was found, and says whether the task wants it. */
   boolean wants(Found found) {
+    if (PageTask.LINKS.equals(task.item())) {
+      return found instanceof Found.Next;
+    }
     Found.Answer answer =
         found instanceof Found.Held held
             ? held.keep()
@@ -63,7 +66,7 @@ final class PageItems {
 
   /** Whether the page lacks the item for which it was loaded. */
   boolean isMissing() {
-    return task.item() != null && !met && !metBefore;
+    return task.item() != null && !PageTask.LINKS.equals(task.item()) && !met && !metBefore;
   }
 
   private boolean isRetryable() {
@@ -75,7 +78,7 @@ final class PageItems {
                   && job.watch() == null
                   && job.shape() != Job.Shape.JOIN
                   && task.placement() == null
-                  && task.checkpoint() == null
+                  && task.checkpoint() == null && task.isSafeToRetry()
                   && task.toBytes().length <= LARGEST_TASK);
     }
     return retryable && occurrences.size() < MOST_ITEMS;

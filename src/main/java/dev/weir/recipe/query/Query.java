@@ -311,6 +311,11 @@ public final class Query {
     return parsePlan;
   }
 
+  /** Whether its own page can fail a check: it has a {@code required} value or {@code blockedIf}. */
+  public boolean checksPage() {
+    return !blockedIf.isEmpty() || root.onPage().anyMatch(QueryNode::isRequired);
+  }
+
   /**
    * Whether it may send a form, on its own page or a later one. A field named submit counts too.
    */

@@ -186,7 +186,7 @@ public final class Admission {
         });
   }
 
-  private static void noteEvent(Input input, boolean admitted, BatchChange change) {
+  static void noteEvent(Input input, boolean admitted, BatchChange change) {
     change.events++;
     change.open += admitted ? 1 : 0;
     if (change.cancelled != null) {
@@ -207,50 +207,6 @@ public final class Admission {
   /** The id of an event to which its producer has given none. */
   public static String defaultId(int partition, long offset) {
     return partition + "-" + offset;
-  }
-
-  /** A test that is far quicker than {@link #foresee}, and passes every input with this id. */
-  public static Predicate<Input> mayName(String id) {
-    String bytes = new String(id.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
-    // JSON can spell a number in other ways, and any text with escapes.
-    boolean numeric = id.matches("-?\\d+");
-    return input -> {
-      String value =
-          input.value() == null ? "" : new String(input.value(), StandardCharsets.ISO_8859_1);
-      return numeric
-          || value.contains(bytes)
-          || value.indexOf('\\') >= 0
-          || id.equals(keyText(input.key()));
-    };
-  }
-
-  /** What a service will make of an input that it has yet to read; null if that has no batch. */
-  public static @Nullable BatchChange foresee(Input input) {
-    BatchChange change = new BatchChange();
-    change.from = input.timestamp();
-    change.to = input.timestamp();
-    String id = keyText(input.key());
-    try {
-      ObjectNode json = Event.read(input.value());
-      String given = Event.id(json, "id");
-      id = given != null ? given : id;
-      Control control = Control.parse(json);
-      if (control != null && !control.ofHost()) {
-        change.batch = control.subject();
-        Controls.note(control, input.partition(), change);
-        return change;
-      } else if (Control.isOne(json)) {
-        return null;
-      }
-    } catch (RuntimeException | StackOverflowError e) {
-      // It will be refused, which is an answer too.
-    }
-    if (id == null) {
-      return null;
-    }
-    change.batch = id;
-    noteEvent(input, true, change);
-    return change;
   }
 
   /** Throws the {@link Fault} for which an event would be refused. */
@@ -309,7 +265,7 @@ public final class Admission {
   }
 
   /** A key that is not text, such as a binary integer, is spelled in hex. */
-  private static @Nullable String keyText(byte @Nullable [] key) {
+  static @Nullable String keyText(byte @Nullable [] key) {
     if (key == null || key.length == 0) {
       return null;
     }

@@ -26,17 +26,17 @@ public final class BatchKeys {
   private BatchKeys() {}
 
   static byte[] record(String batch) {
-    return under(RECORDS, BatchCommand.key(batch));
+    return Table.under(RECORDS, BatchCommand.key(batch));
   }
 
   /** The prefix of the counts of the queues that have no room in the record. */
   static byte[] queues(String batch) {
-    return under(new byte[] {'b', 'q'}, BatchCommand.key(batch));
+    return Table.under(new byte[] {'b', 'q'}, BatchCommand.key(batch));
   }
 
   /** The prefix of all of a batch's open failures that can be closed. */
   static byte[] failures(String batch) {
-    return under(FAILURES, BatchCommand.key(batch));
+    return Table.under(FAILURES, BatchCommand.key(batch));
   }
 
   static boolean isFailure(byte[] key) {
@@ -45,20 +45,18 @@ public final class BatchKeys {
 
   /** The prefix of those of one watch or, with none, of those that a retry takes. */
   static byte[] failures(String batch, @Nullable String watch) {
-    return under(failures(batch), JobKeys.digest(Objects.requireNonNullElse(watch, "")));
+    return Table.under(failures(batch), JobKeys.digest(Objects.requireNonNullElse(watch, "")));
   }
 
   static byte[] under(byte[] prefix, long number) {
-    return under(prefix, ByteBuffer.allocate(8).putLong(number).array());
+    return Table.under(prefix, ByteBuffer.allocate(8).putLong(number).array());
   }
 
-  static byte[] under(byte[] prefix, byte[] name) {
-    return Table.under(prefix, name);
-  }
+
 
   /** The key of a failure, under a prefix from {@link #failures(String, String)}. */
   static byte[] failure(byte[] prefix, long number, long time) {
-    return under(prefix, ByteBuffer.allocate(16).putLong(number).putLong(time).array());
+    return Table.under(prefix, ByteBuffer.allocate(16).putLong(number).putLong(time).array());
   }
 
   static long number(byte[] failure) {

@@ -57,6 +57,6 @@ record BatchQueues(Table table, BatchRecord record) {
   }
 
   private byte[] key(String queue) {
-    return BatchKeys.under(BatchKeys.queues(record.batch), queue.getBytes(UTF_8));
+    return Table.under(BatchKeys.queues(record.batch), queue.getBytes(UTF_8));
   }
 }

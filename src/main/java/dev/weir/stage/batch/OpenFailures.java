@@ -75,7 +75,7 @@ final class OpenFailures {
       byte[] prefix,
       byte[] from) {
     byte[] key() {
-      return BatchKeys.under(BatchKeys.under(BatchKeys.SWEEPS, BatchCommand.key(batch)), number);
+      return BatchKeys.under(Table.under(BatchKeys.SWEEPS, BatchCommand.key(batch)), number);
     }
 
     Sweep after(byte[] key) {
@@ -252,7 +252,7 @@ final class OpenFailures {
       context.send(
           OutgoingRecord.ofJobs(key, ClosedFailures.FORMAT.write(new ClosedFailures(closed))));
       table.put(
-          BatchKeys.under(BatchKeys.under(BatchKeys.CLOSED, context.now()), key), Counter.write(0));
+          Table.under(BatchKeys.under(BatchKeys.CLOSED, context.now()), key), Counter.write(0));
       record.updatedAt = Math.max(record.updatedAt, context.now());
     }
   }

@@ -52,10 +52,10 @@ final class JobLedger {
 
   /** What a job needs after a report or a chore. */
   enum Progress {
+    /** For a report or, if it has been answered, for a retry. */
     WAITING,
     SENDING,
-    /** It is closed, but a retry may need its keys. */
-    DORMANT,
+
     CLOSED
   }
 
@@ -227,7 +227,7 @@ final class JobLedger {
     if (round != null) {
       round.save();
     }
-    return sending ? Progress.SENDING : state.dormant ? Progress.DORMANT : Progress.WAITING;
+    return sending ? Progress.SENDING : Progress.WAITING;
   }
 
   private void close() {

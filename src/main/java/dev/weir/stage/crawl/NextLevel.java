@@ -1,5 +1,6 @@
 package dev.weir.stage.crawl;
 
+import java.util.Objects;
 import dev.weir.event.answer.Problem;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.recipe.value.Link;
@@ -27,11 +28,28 @@ record NextLevel(Table table, JobKeys jobKeys, JobState state) {
   void hold(byte[] page, Link link, List<Problem> problems, Cookies cookies) {
     byte[] mark = jobKeys.key(Kind.HELD_PAGE, page);
     if (table.get(mark) == null) {
-      table.put(mark, Counter.write(state.held));
+      table.put(mark, Counter.write(depth(link)));
       table.put(
           jobKeys.key(Kind.HELD_LINK, state.held++),
           FORMAT.write(new Held(link, problems, cookies)));
     }
+  }
+
+  /**
+   * Whether a link is a shorter way to a page than any before, which it then records. Only a retry
+   * can find one, through a page that had failed.
+   */
+  boolean takeShortcut(byte[] page, Link link) {
+    byte[] mark = jobKeys.key(Kind.HELD_PAGE, page);
+    boolean shorter = depth(link) < Counter.read(table.get(mark));
+    if (shorter) {
+      table.put(mark, Counter.write(depth(link)));
+    }
+    return shorter;
+  }
+
+  private static int depth(Link link) {
+    return Objects.requireNonNull(link.paging()).depth();
   }
 
   /**

@@ -89,7 +89,9 @@ final class ReportReader {
         && load.placement() == null
         && load.link().goesByLevel()) {
       byte[] page = key(load.link(), null);
-      if (seenPages.isNew(page) && !state.truncated) {
+      if (report.job().retriedAt() != 0 && nextLevel.takeShortcut(page, load.link())) {
+        loadLinksAgain(load);
+      } else if (seenPages.isNew(page) && !state.truncated) {
         nextLevel.hold(page, load.link(), load.problems(), report.cookies());
       }
     } else if (note instanceof Note.Load load) {
@@ -238,5 +240,12 @@ final class ReportReader {
   private String limitMessage() {
     return "the event has reached its limit of %s pages; raise maxPages or %s"
         .formatted(report.job().options().maxPages(), Flag.MAX_PAGES);
+  }
+
+  /** The page is nearer than it seemed, so its links lead further within the crawl's depth. */
+  private void loadLinksAgain(Note.Load load) {
+    Job job = report.job();
+    PageTask task = PageTask.of(job, 0, load.link(), null, null, load.problems(), report.cookies());
+    ledger.send(task.again(job, ledger.newTask(), PageTask.LINKS));
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.stage.job;
 
+import dev.weir.recipe.query.Query;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -29,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * @param checkpoint set once some of its items are delivered
  * @param attempts those that had failed when it last left memory
  * @param outages how many outages of its host it has failed in
- * @param item set if a retry loads the page for one failed result; see {@code PageItems}
+ * @param item set if a retry loads the page for one failed result, or for its {@link #LINKS}; see
+ *     {@code PageItems}
  */
 @JsonIgnoreProperties({"deferred", "caught", "onset"}) // Release 0.2.0 stored these about outages.
 @JsonTypeName("page")
@@ -47,6 +49,9 @@ public record PageTask(
     int outages,
     @Nullable String item)
     implements Task {
+  /** The {@code item} of a page that is loaded again only to follow its {@code next} links. */
+  public static final String LINKS = "links";
+
   /** A page that has not been asked for yet. */
   public static PageTask of(
       Job job,
@@ -105,6 +110,22 @@ public record PageTask(
   /** Whether its job may have opened a session, by a form or by beginning with a POST. */
   public boolean mayHaveLoggedIn() {
     return job.keepsProxy() || job.lineage().request().method().equals("POST");
+  }
+
+  /** Whether its cookies may hold a session that its job has opened on an earlier page. */
+  private boolean mayNeedSession() {
+    return root == null && !cookies.equals(Cookies.NONE) && mayHaveLoggedIn();
+  }
+
+  /**
+   * Whether a retry can trust what the page gives. By then its job's session may have ended, and
+   * only a check would keep a logged-out page from becoming a result.
+   */
+  public boolean isSafeToRetry() {
+    Paging paging = link.paging();
+    return !mayNeedSession()
+        || (paging != null && paging.required())
+        || Query.of(link.query()).checksPage();
   }
 
   public boolean pagedBy(Paging.Kind kind) {
@@ -224,11 +245,10 @@ public record PageTask(
     if (lacksSecret(link.url())) {
       event.putArray(Event.OMITTED).add("password");
     }
-    boolean hadCookies = root == null && !cookies.equals(Cookies.NONE);
-    if (hadCookies && mayHaveLoggedIn()) {
+    if (mayNeedSession()) {
       // Without the session that the job's form or POST began, a site may give its logged-out page.
       event.withArrayProperty(Event.OMITTED).add("session");
     }
-    return EventRedactor.strip(event, hadCookies);
+    return EventRedactor.strip(event, root == null && !cookies.equals(Cookies.NONE));
   }
 }

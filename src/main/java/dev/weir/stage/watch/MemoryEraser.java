@@ -24,7 +24,7 @@ final class MemoryEraser {
 
   private record Sweep(byte[] prefix, byte[] from) {
     byte[] key() {
-      return WatchKeys.under(WatchKeys.FORGOTTEN, prefix);
+      return Table.under(WatchKeys.FORGOTTEN, prefix);
     }
   }
 

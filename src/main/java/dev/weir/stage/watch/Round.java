@@ -1,5 +1,6 @@
 package dev.weir.stage.watch;
 
+import dev.weir.stage.store.Table;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
@@ -84,7 +85,7 @@ public final class Round {
     }
     long number = state.number;
     byte[] record = key.digest();
-    byte[] held = WatchKeys.under(jobKeys.key(Kind.DIFFERENCE), record);
+    byte[] held = Table.under(jobKeys.key(Kind.DIFFERENCE), record);
     WatchMemory.Mark mark = memory.mark(record);
     // A newer round may have replaced this round's mark.
     if (mark.seen() == number

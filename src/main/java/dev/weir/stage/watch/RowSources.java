@@ -47,7 +47,7 @@ record RowSources(Table table, LongSupplier millis) {
   void forget(String name) {
     byte[] digest = JobKeys.digest(name);
     if (table.hasPrefix(SOURCES)) {
-      table.put(WatchKeys.under(FORGETS, digest), Counter.write(forgets(digest) + 1));
+      table.put(Table.under(FORGETS, digest), Counter.write(forgets(digest) + 1));
     }
   }
 
@@ -75,7 +75,7 @@ record RowSources(Table table, LongSupplier millis) {
   }
 
   private long forgets(byte[] name) {
-    return Counter.read(table.get(WatchKeys.under(FORGETS, name)));
+    return Counter.read(table.get(Table.under(FORGETS, name)));
   }
 
   private Source get(String topic, byte[] memory) {
@@ -87,6 +87,6 @@ record RowSources(Table table, LongSupplier millis) {
   }
 
   private static byte[] key(String topic, byte[] memory) {
-    return WatchKeys.under(WatchKeys.under(SOURCES, JobKeys.digest(topic)), memory);
+    return Table.under(Table.under(SOURCES, JobKeys.digest(topic)), memory);
   }
 }

@@ -162,10 +162,10 @@ final class Schedules {
   }
 
   private static byte[] dueKey(Schedule schedule) {
-    return WatchKeys.under(WatchKeys.due(schedule.due()), schedule.repeat().watch().digest());
+    return Table.under(WatchKeys.due(schedule.due()), schedule.repeat().watch().digest());
   }
 
   private static byte[] idKey(WatchCommand.Repeat repeat) {
-    return WatchKeys.under(WatchKeys.withId(repeat.job().id()), repeat.watch().digest());
+    return Table.under(WatchKeys.withId(repeat.job().id()), repeat.watch().digest());
   }
 }

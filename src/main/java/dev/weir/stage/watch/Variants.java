@@ -34,7 +34,7 @@ record Variants(Table table, Watches watches, Schedules schedules) {
   private record Claim(
       WatchId watch, WatchIdentity identity, String id, @Nullable String replaced) {
     byte[] key() {
-      return WatchKeys.under(withQuery(watch, identity), watch.digest());
+      return Table.under(withQuery(watch, identity), watch.digest());
     }
   }
 
@@ -164,12 +164,12 @@ record Variants(Table table, Watches watches, Schedules schedules) {
   }
 
   private static byte[] withRequest(WatchId watch, WatchIdentity identity) {
-    return WatchKeys.under(
+    return Table.under(
         WatchKeys.claims(watch.name()),
         JobKeys.digest(watch.url(), identity.request(), identity.kept()));
   }
 
   private static byte[] withQuery(WatchId watch, WatchIdentity identity) {
-    return WatchKeys.under(withRequest(watch, identity), JobKeys.digest(identity.query()));
+    return Table.under(withRequest(watch, identity), JobKeys.digest(identity.query()));
   }
 }

@@ -30,52 +30,50 @@ public final class WatchKeys {
 
   /** The prefix of all that the watches of this name remember. */
   public static byte[] memories(String name) {
-    return under(new byte[] {MEMORY}, JobKeys.digest(name));
+    return Table.under(new byte[] {MEMORY}, JobKeys.digest(name));
   }
 
   /** As {@link #memories(String)}, between two forgets. */
   static byte[] memories(String name, long epoch) {
-    return under(memories(name), number(epoch));
+    return Table.under(memories(name), number(epoch));
   }
 
   /** The prefix under which events find their variants. A schedule needs it after a forget. */
   static byte[] claims(String name) {
-    return under(memories(name), new byte[] {'c'});
+    return Table.under(memories(name), new byte[] {'c'});
   }
 
   static byte[] variant(WatchId watch) {
-    return under(under(memories(watch.name()), new byte[] {'v'}), watch.digest());
+    return Table.under(Table.under(memories(watch.name()), new byte[] {'v'}), watch.digest());
   }
 
   /** When the event was sent that the watch has yet to answer. */
   static byte[] sentAt(WatchId watch) {
-    return under(new byte[] {'t'}, watch.digest());
+    return Table.under(new byte[] {'t'}, watch.digest());
   }
 
   static byte[] epoch(String name) {
-    return under(new byte[] {'e'}, JobKeys.digest(name));
+    return Table.under(new byte[] {'e'}, JobKeys.digest(name));
   }
 
   static byte[] schedule(byte[] watch) {
-    return under(new byte[] {'s'}, watch);
+    return Table.under(new byte[] {'s'}, watch);
   }
 
   static byte[] due(long millis) {
-    return under(DUE, number(millis));
+    return Table.under(DUE, number(millis));
   }
 
   /** The prefix under which the schedules with this id are listed. */
   static byte[] withId(String id) {
-    return under(new byte[] {'i'}, JobKeys.digest(id));
+    return Table.under(new byte[] {'i'}, JobKeys.digest(id));
   }
 
   static byte[] openRounds(WatchId watch) {
-    return under(new byte[] {'o'}, watch.digest());
+    return Table.under(new byte[] {'o'}, watch.digest());
   }
 
-  static byte[] under(byte[] prefix, byte[] name) {
-    return Table.under(prefix, name);
-  }
+
 
   /** The digest that a key ends in. */
   static byte[] digest(byte[] key) {

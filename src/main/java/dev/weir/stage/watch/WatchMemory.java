@@ -58,12 +58,12 @@ final class WatchMemory {
         watch.variant() == null
             ? JobKeys.digest(watch.url())
             : JobKeys.digest(watch.url(), watch.variant());
-    byte[] prefix = WatchKeys.under(WatchKeys.memories(watch.name(), epoch), source);
-    headKey = WatchKeys.under(prefix, new byte[] {'h'});
-    marks = WatchKeys.under(prefix, new byte[] {'m'});
-    pages = WatchKeys.under(prefix, new byte[] {'p'});
-    unconfirmed = WatchKeys.under(prefix, new byte[] {'u'});
-    values = WatchKeys.under(prefix, new byte[] {'v'});
+    byte[] prefix = Table.under(WatchKeys.memories(watch.name(), epoch), source);
+    headKey = Table.under(prefix, new byte[] {'h'});
+    marks = Table.under(prefix, new byte[] {'m'});
+    pages = Table.under(prefix, new byte[] {'p'});
+    unconfirmed = Table.under(prefix, new byte[] {'u'});
+    values = Table.under(prefix, new byte[] {'v'});
   }
 
   /** The watch whose head this entry is, or null. {@code memories} is the prefix of its epoch. */
@@ -81,48 +81,48 @@ final class WatchMemory {
   }
 
   Mark mark(byte[] record) {
-    return Objects.requireNonNullElse(table.get(WatchKeys.under(marks, record), MARK), Mark.NONE);
+    return Objects.requireNonNullElse(table.get(Table.under(marks, record), MARK), Mark.NONE);
   }
 
   void put(byte[] record, Mark mark) {
-    table.put(WatchKeys.under(marks, record), MARK.write(mark));
+    table.put(Table.under(marks, record), MARK.write(mark));
   }
 
   void put(byte[] record, RememberedRecord known) {
-    table.put(WatchKeys.under(values, record), KNOWN.write(known));
+    table.put(Table.under(values, record), KNOWN.write(known));
   }
 
   @Nullable RememberedRecord known(byte[] record, Mark mark) {
-    return mark.settled() == 0 ? null : table.get(WatchKeys.under(values, record), KNOWN);
+    return mark.settled() == 0 ? null : table.get(Table.under(values, record), KNOWN);
   }
 
   /** Takes a result in the form of {@link Round#HELD}. The record's mark must then say so. */
   void putUnconfirmed(byte[] record, byte[] result) {
-    table.put(WatchKeys.under(unconfirmed, record), result);
+    table.put(Table.under(unconfirmed, record), result);
   }
 
   @Nullable Result takeUnconfirmed(byte[] record, Mark mark) {
-    byte[] key = WatchKeys.under(unconfirmed, record);
+    byte[] key = Table.under(unconfirmed, record);
     return mark.unconfirmed() > 0 && table.get(key) != null
         ? Round.HELD.read(table.take(key))
         : null;
   }
 
   @Nullable Page page(byte[] page) {
-    return table.get(WatchKeys.under(pages, page), PAGE);
+    return table.get(Table.under(pages, page), PAGE);
   }
 
   void put(byte[] key, Page page) {
-    table.put(WatchKeys.under(pages, key), PAGE.write(page));
+    table.put(Table.under(pages, key), PAGE.write(page));
   }
 
   void deletePage(byte[] page) {
-    table.delete(WatchKeys.under(pages, page));
+    table.delete(Table.under(pages, page));
   }
 
   void delete(byte[] record, Mark mark) {
     takeUnconfirmed(record, mark);
-    table.delete(WatchKeys.under(marks, record));
-    table.delete(WatchKeys.under(values, record));
+    table.delete(Table.under(marks, record));
+    table.delete(Table.under(values, record));
   }
 }

@@ -1,6 +1,6 @@
 package dev.weir.stage.watch;
 
-import static dev.weir.stage.watch.WatchKeys.under;
+import static dev.weir.stage.store.Table.under;
 
 import dev.weir.stage.CrawlContext;
 import dev.weir.stage.job.Job;
