@@ -14,16 +14,14 @@ public enum MemoryBudget {
   /** Response bodies, which lie outside the heap. Further ones go to disk. */
   BODIES(1 / 8.0, Long.MAX_VALUE),
   /**
-   * Bodies of the largest size that are being parsed. This sets the number of extraction threads.
+   * The bodies that are being parsed: this much for usual ones, and as much again for large ones.
    */
   PARSER_INPUT(1 / 8.0, Long.MAX_VALUE),
   /** The tasks that are in memory. Further ones wait in the stores. */
   TASKS(1 / 20.0, 64L << 20),
   /** The hosts that are in memory, at about a kilobyte each. */
   HOSTS(1 / 4.0, 1_000_000L << 10),
-  /** The cache of Kafka Streams, in front of the stores. */
-  STORE_CACHE(1 / 32.0, 32L << 20),
-  /** The scripts and styles that rendered pages share. */
+/** The scripts and styles that rendered pages share. */
   SCRIPTS(1 / 16.0, 256L << 20),
   /** The rules of robots.txt files. */
   ROBOTS(1 / 40.0, Long.MAX_VALUE);

@@ -1,5 +1,8 @@
 package dev.weir.cluster;
 
+import dev.weir.fetch.Authority;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import static dev.weir.cluster.Deployment.eventually;
 import static dev.weir.cluster.Deployment.get;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -46,6 +49,7 @@ final class FaultRig implements AutoCloseable {
     eventually()
         .until(() -> get(weir.admin.describeCluster().nodes()).size() == settings.brokers());
     String recipes = Workload.writeRecipes(folder.resolve("recipes")).toString();
+    String authority = Authority.pem(folder).toString();
     for (int i = 0; i < INSTANCES; i++) {
       Path own = folder.resolve("instance-" + i);
       instances.add(
@@ -57,7 +61,8 @@ final class FaultRig implements AutoCloseable {
               "--partitions",
               "" + PARTITIONS,
               "--recipes",
-              recipes));
+              recipes, "--cacert", authority));
+      Files.writeString(own.resolve(Jvm.KAFKA_CONFIG), "num.stream.threads=" + settings.threads(), StandardOpenOption.APPEND);
     }
     startAll(instances);
     workload = new Workload(weir, site, PARTITIONS, settings.fileEvery());
@@ -71,7 +76,7 @@ final class FaultRig implements AutoCloseable {
     ConsumerGroupDescription group = instances.stream().allMatch(Jvm::ready) ? group() : null;
     return group != null
         && group.groupState() == GroupState.STABLE
-        && group.members().size() == INSTANCES;
+        && group.members().size() == INSTANCES * settings.threads();
   }
 
   /** The instance that has a host's queue, unless the group is rebalancing. */

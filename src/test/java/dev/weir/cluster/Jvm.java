@@ -24,6 +24,9 @@ final class Jvm implements AutoCloseable {
   /** What a process prints once it has started. */
   static final String READY = " is ready";
 
+  /** The file of Kafka's settings, in the folder of a service. */
+  static final String KAFKA_CONFIG = "kafka.properties";
+
   private final Path folder;
   private final List<String> command = new ArrayList<>();
   private Process process;
@@ -44,7 +47,7 @@ final class Jvm implements AutoCloseable {
   static Jvm serve(
       Deployment deployment, Path folder, Duration session, List<String> flags, String... options)
       throws IOException {
-    Path config = Files.createDirectories(folder).resolve("kafka.properties");
+    Path config = Files.createDirectories(folder).resolve(KAFKA_CONFIG);
     Files.writeString(
         config,
         "session.timeout.ms=%d\ntransaction.timeout.ms=%d\n"

@@ -36,7 +36,7 @@ final class ScriptedShop implements AutoCloseable {
 
   ScriptedShop() {
     try {
-      host = new SiteHost("127.0.0.1", this::serve, threads);
+      host = new SiteHost("127.0.0.1", false, this::serve, threads);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -102,10 +102,10 @@ final class Site implements AutoCloseable {
 
   /** The latency comes before each response, and before each piece of a file. */
   Site(int hosts, Duration latency) {
-    this(hosts, latency, true);
+    this(hosts, latency, true, host -> false);
   }
 
-  private Site(int count, Duration latency, boolean counting) {
+  private Site(int count, Duration latency, boolean counting, IntPredicate http2) {
     this.latency = latency;
     this.counting = counting;
     for (int i = 0; i < count; i++) {
@@ -114,16 +114,16 @@ final class Site implements AutoCloseable {
       try {
         hosts.add(
             new SiteHost(
-                "127.0.0." + (i + 1), exchange -> serve(exchange, host, waiting), threads));
+                "127.0.0." + (i + 1), http2.test(i), exchange -> serve(exchange, host, waiting), threads));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
   }
 
-  /** A site for millions of pages. It keeps no count for each path, so has no {@link #requests}. */
+  /** A site for millions of pages. It keeps no count for each path, so has no {@link #requests}. Every second host speaks HTTP/2. */
   static Site uncounted(int hosts, Duration latency) {
-    return new Site(hosts, latency, false);
+    return new Site(hosts, latency, false, host -> host % 2 == 1);
   }
 
   /** Any number names a host, as the numbers wrap around. */
@@ -132,8 +132,7 @@ final class Site implements AutoCloseable {
   }
 
   String url(int host, String path) {
-    InetSocketAddress address = host(host).address;
-    return "http://" + address.getHostString() + ":" + address.getPort() + path;
+    return host(host).origin() + path;
   }
 
   /** The pattern is a regular expression for whole paths. */

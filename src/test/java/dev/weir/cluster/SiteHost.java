@@ -27,16 +27,24 @@ final class SiteHost implements AutoCloseable {
   final InetSocketAddress address;
   private final HttpHandler handler;
   private final ExecutorService threads;
+  private final boolean http2;
   private HttpServer server;
+  private Http2Front front;
   private ServerSocket resetting;
   private Future<?> resetter;
   private volatile boolean badGateway;
 
-  SiteHost(String ip, HttpHandler handler, ExecutorService threads) throws IOException {
+  /** With {@code http2} it speaks TLS, under a certificate of the tests' {@link Authority}. */
+  SiteHost(String ip, boolean http2, HttpHandler handler, ExecutorService threads) throws IOException {
+    this.http2 = http2;
     this.handler = handler;
     this.threads = threads;
     listen(new InetSocketAddress(ip, 0));
-    address = server.getAddress();
+    address = http2 ? new InetSocketAddress(ip, front.port()) : server.getAddress();
+  }
+
+  String origin() {
+    return (http2 ? "https://" : "http://") + address.getHostString() + ":" + address.getPort();
   }
 
   /** Fails every request from now until {@link #recover}. */
@@ -45,8 +53,7 @@ final class SiteHost implements AutoCloseable {
       badGateway = true;
       return;
     }
-    server.stop(0);
-    server = null;
+    stop();
     if (outage == Outage.RESET) {
       ServerSocket listener = new ServerSocket(address.getPort(), BACKLOG, address.getAddress());
       resetting = listener;
@@ -75,7 +82,7 @@ final class SiteHost implements AutoCloseable {
   @Override
   public void close() {
     if (server != null) {
-      server.stop(0);
+      stop();
     }
     if (resetting != null) {
       try {
@@ -87,10 +94,19 @@ final class SiteHost implements AutoCloseable {
   }
 
   private void listen(InetSocketAddress at) throws IOException {
-    server = HttpServer.create(at, BACKLOG);
+    server = HttpServer.create(http2 ? new InetSocketAddress(at.getAddress(), 0) : at, BACKLOG);
     server.createContext("/", handler);
     server.setExecutor(threads);
     server.start();
+    front = http2 ? new Http2Front(at, server.getAddress()) : null;
+  }
+
+  private void stop() {
+    if (front != null) {
+      front.close();
+    }
+    server.stop(0);
+    server = null;
   }
 
   /** Answers each request with a TCP reset, which the JDK's HTTP server cannot send. */

@@ -1,5 +1,6 @@
 package dev.weir.app.engine;
 
+import dev.weir.kafka.engine.EngineSettings;
 import dev.weir.event.Flag;
 import dev.weir.fetch.OpenFiles;
 import dev.weir.fetch.http.FileHandleLimits;
@@ -21,6 +22,9 @@ public record HandleBudget(long limit, long reserved) {
   /** The selectors of the engine's Kafka clients, and their sockets. */
   private static final int CLIENTS = 80;
 
+  /** The same for the three clients of each further stream thread. */
+  private static final int THREAD = 30;
+
   /** The embedded broker's selectors, its ends of the clients' sockets, and its own topics. */
   private static final int BROKER = 50;
 
@@ -33,7 +37,8 @@ public record HandleBudget(long limit, long reserved) {
   /** What an engine needs that may be given all of so many partitions. */
   public static int engine(int partitions, boolean embedded) {
     int partition = BoundedRocksDb.HANDLES_PER_PARTITION + (embedded ? SEGMENTS : 0);
-    return CLIENTS + (embedded ? BROKER : 0) + partitions * partition;
+    int threads = (EngineSettings.threadsFor(partitions) - 1) * THREAD;
+    return CLIENTS + threads + (embedded ? BROKER : 0) + partitions * partition;
   }
 
   /** The budget of this process. {@code engine} is 0 for a command that has none. */

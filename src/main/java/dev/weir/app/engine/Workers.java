@@ -133,7 +133,7 @@ public final class Workers implements AutoCloseable {
 
   /** Requests in flight. */
   public int inFlight() {
-    return dispatcher.ask(HostScheduler::running);
+    return dispatcher.scheduler().running();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.weir.fetch.body;
 
+import java.util.concurrent.atomic.AtomicLong;
 import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.fetch.ExhaustedResource;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
@@ -30,9 +32,9 @@ public final class BodyBudget {
   private final Semaphore files;
 
   /** Kept for good, since getting memory from the system costs more than filling it. */
-  private final Deque<ByteBuffer> spare = new ArrayDeque<>();
+  private final Deque<ByteBuffer> spare = new ConcurrentLinkedDeque<>();
 
-  private long used;
+  private final AtomicLong used = new AtomicLong();
 
   /** {@code files} is how many bodies may have an open file at once. */
   public BodyBudget(long budget, int files, Path scratch) {
@@ -42,23 +44,23 @@ public final class BodyBudget {
   }
 
   /** Null if the budget is used up. */
-  synchronized @Nullable ByteBuffer takeBlock() {
+  @Nullable ByteBuffer takeBlock() {
     // The sockets' buffers count against the same limit of Java's.
-    if (used + BodyMemory.BLOCK > Math.min(budget, PlatformDependent.maxDirectMemory() / 4)) {
+    long last = Math.min(budget, PlatformDependent.maxDirectMemory() / 4) - BodyMemory.BLOCK;
+    if (used.getAndUpdate(now -> now > last ? now : now + BodyMemory.BLOCK) > last) {
       return null;
     }
-    ByteBuffer block = spare.isEmpty() ? ByteBuffer.allocateDirect(BodyMemory.BLOCK) : spare.pop();
-    used += BodyMemory.BLOCK;
-    return block;
+    ByteBuffer block = spare.poll();
+    return block != null ? block : ByteBuffer.allocateDirect(BodyMemory.BLOCK);
   }
 
-  synchronized void giveBack(List<ByteBuffer> blocks) {
-    used -= (long) blocks.size() * BodyMemory.BLOCK;
+  void giveBack(List<ByteBuffer> blocks) {
     blocks.forEach(spare::push);
+    used.addAndGet(-(long) blocks.size() * BodyMemory.BLOCK);
   }
 
-  public synchronized long used() {
-    return used;
+  public long used() {
+    return used.get();
   }
 
   /** On Unix the JDK unlinks such a file as it opens it, so not even kill -9 leaves it behind. */

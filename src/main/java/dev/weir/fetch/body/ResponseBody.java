@@ -1,10 +1,13 @@
 package dev.weir.fetch.body;
 
+import java.io.ByteArrayInputStream;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
 import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.SequenceInputStream;
+import org.apache.commons.io.input.CloseShieldInputStream;
 import java.io.InputStream;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -17,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * when the response was returned can be read once; any other as often as needed.
  */
 public final class ResponseBody implements AutoCloseable {
+  /** Nearly all pages decode to fewer bytes than this. */
+  public static final int USUAL = 2 << 20;
+
   private static final int HEAD = 1024;
   private static final int MAX_ARRAY = Integer.MAX_VALUE - 16;
 
@@ -119,7 +125,12 @@ public final class ResponseBody implements AutoCloseable {
 
   /** The whole decoded body, within {@code --max-body} and the request's deadline. */
   public byte[] bytes() throws IOException {
-    byte[] usual = inOneStep();
+    return bytes(() -> {});
+  }
+
+  /** The same. {@code ifLarge} runs, and may block, before more than {@link #USUAL} is decoded. */
+  public byte[] bytes(Runnable ifLarge) throws IOException {
+    byte[] usual = inOneStep(ifLarge);
     if (usual != null && usual.length <= maxBody && !BodyDecoder.isGzip(usual)) {
       return usual;
     }
@@ -132,22 +143,29 @@ public final class ResponseBody implements AutoCloseable {
     InputStream in = pass.output();
     byte[] all;
     if (length < 0) {
-      all = in.readNBytes((int) maxBody);
+      all = in.readNBytes((int) Math.min(maxBody, USUAL));
+      if (all.length == USUAL) {
+        ifLarge.run();
+        all = new SequenceInputStream(new ByteArrayInputStream(all), CloseShieldInputStream.wrap(in)).readNBytes((int) maxBody);
+      }
     } else {
+      if (length > USUAL) {
+        ifLarge.run();
+      }
       all = new byte[(int) length];
       in.readNBytes(all, 0, all.length);
     }
-    if (in.read() >= 0) {
+if (in.read() >= 0) {
       throw pass.fail(FetchFailures.tooLarge(maxBody));
     }
     return all;
   }
 
   /** The body, if it lies in memory and is plain or simply gzipped, as nearly all are. */
-  private byte @Nullable [] inOneStep() throws FetchException {
+  private byte @Nullable [] inOneStep(Runnable ifLarge) throws FetchException {
     boolean gzipped = codings.equals(List.of("gzip"));
     byte[] raw = gzipped || codings.isEmpty() ? buffer.inMemory() : null;
-    return raw != null && gzipped ? WholeGzip.unpack(raw, maxBody) : raw;
+    return raw != null && gzipped ? WholeGzip.unpack(raw, maxBody, ifLarge) : raw;
   }
 
   /**

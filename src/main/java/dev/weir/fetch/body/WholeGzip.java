@@ -18,12 +18,16 @@ final class WholeGzip {
 
   private static final int SHORTEST = 18;
 
+  /** Making one costs a twentieth of unpacking a page. The library frees it with its thread. */
+  private static final ThreadLocal<LibdeflateDecompressor> INFLATERS =
+      ThreadLocal.withInitial(() -> new LibdeflateDecompressor());
+
   private WholeGzip() {}
 
   /**
    * Null unless the bytes are exactly one sound member, of at most {@code limit} bytes unpacked.
    */
-  static byte @Nullable [] unpack(byte[] packed, long limit) {
+  static byte @Nullable [] unpack(byte[] packed, long limit, Runnable ifLarge) {
     if (packed.length < SHORTEST) {
       return null;
     }
@@ -32,10 +36,13 @@ final class WholeGzip {
     if (length <= 0 || length > Math.min(limit, BEST_RATIO * packed.length)) {
       return null;
     }
+    if (length > ResponseBody.USUAL) {
+      ifLarge.run();
+    }
     byte[] content = new byte[length];
-    try (LibdeflateDecompressor inflater = new LibdeflateDecompressor()) {
+    try {
       DecompressionResult done =
-          inflater.gzipDecompressEx(packed, 0, packed.length, content, 0, length);
+          INFLATERS.get().gzipDecompressEx(packed, 0, packed.length, content, 0, length);
       return done.inputBytesConsumed() == packed.length ? content : null;
     } catch (LibdeflateException | LinkageError e) {
       // The second is for a platform that the library has no build for.

@@ -11,7 +11,7 @@ import dev.weir.limit.MemoryBudget;
  * @param bodyBytes the memory for those bodies
  */
 public record FileHandleLimits(int concurrency, int idle, int bodyFiles, long bodyBytes) {
-  private static final int MAX_LOOPS = 4;
+  private static final int MAX_LOOPS = 8;
   private static final int MIN_IDLE = 64;
 
   /** How far the pools may grow in all, where hosts take turns and handles are plenty. */

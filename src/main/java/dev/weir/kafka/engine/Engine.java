@@ -74,10 +74,9 @@ public final class Engine implements AutoCloseable {
     settings = topics.settings;
     String id = data.instanceId();
     StreamsConfig config = StreamsSettings.of(topics, data);
-    Duration session = StreamsSettings.session(config);
     ownership =
         settings.service()
-            ? new Ownership(topics, id, session, fetchStages, failure::complete)
+            ? new Ownership(topics, id, config, fetchStages, failure::complete)
             : null;
     start(config);
     TopicNames names = settings.names();

@@ -18,4 +18,18 @@ public record EngineSettings(
     @Nullable Integer maxResult,
     Defaults defaults,
     Batching batching,
-    boolean service) {}
+    boolean service) {
+  /** On small pages the stages take a third of all the work, and on usual ones far less. */
+  private static final int CORES_PER_THREAD = 4;
+
+  /** How many stream threads suit this machine. A run's one partition has work for only one. */
+  int threads() {
+    return service ? threadsFor(partitions) : 1;
+  }
+
+  /** The same for a service. Each partition has two busy stages at most. */
+  public static int threadsFor(int partitions) {
+    int cores = Runtime.getRuntime().availableProcessors();
+    return Math.max(1, Math.min(cores / CORES_PER_THREAD, 2 * partitions));
+  }
+}

@@ -1,5 +1,7 @@
 package dev.weir.kafka.engine;
 
+import java.util.stream.IntStream;
+import org.apache.kafka.streams.StreamsConfig;
 import static dev.weir.kafka.cluster.Cluster.await;
 
 import dev.weir.kafka.cluster.BackgroundDuty;
@@ -23,23 +25,26 @@ final class Ownership implements AutoCloseable {
 
   private final Admin admin;
   private final String group;
-  private final String instance;
+  private final List<String> threads;
   private final FetchStages fetchStages;
   private final long session;
   private final BackgroundDuty duty;
 
-  /** {@code session} is how long the group waits before it reassigns a silent member's work. */
   Ownership(
       EngineTopics topics,
       String instance,
-      Duration session,
+      StreamsConfig config,
       FetchStages fetchStages,
       Consumer<Throwable> died) {
     admin = topics.admin;
     group = topics.settings.names().engineGroup();
-    this.instance = instance;
+    // Streams numbers the group instance ids of its threads from 1.
+    threads =
+        IntStream.rangeClosed(1, config.getInt(StreamsConfig.NUM_STREAM_THREADS_CONFIG))
+            .mapToObj(number -> instance + "-" + number)
+            .toList();
     this.fetchStages = fetchStages;
-    this.session = session.toNanos();
+    session = StreamsSettings.session(config).toNanos();
     fetchStages.ownUntil(System.nanoTime());
     duty =
         new BackgroundDuty(
@@ -58,14 +63,14 @@ final class Ownership implements AutoCloseable {
   }
 
   /**
-   * An instance that was dropped closes its partitions before it joins again, so its name is
-   * enough.
+   * Each stream thread is a member of its own. One that was dropped closes its partitions before it joins again, so its name is enough.
    */
   private boolean isMember() {
     try {
       return await(admin.describeConsumerGroups(List.of(group)).all()).values().stream()
           .flatMap(description -> description.members().stream())
-          .anyMatch(member -> member.groupInstanceId().orElse("").startsWith(instance));
+          .map(member -> member.groupInstanceId().orElse(""))
+.toList().containsAll(threads);
     } catch (GroupIdNotFoundException | RetriableException e) {
       return false;
     }

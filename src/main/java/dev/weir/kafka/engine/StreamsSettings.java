@@ -35,6 +35,7 @@ final class StreamsSettings {
                 config.putIfAbsent(key, value);
               }
             });
+    config.putIfAbsent(StreamsConfig.NUM_STREAM_THREADS_CONFIG, topics.settings.threads());
     return new StreamsConfig(config);
   }
 
@@ -53,7 +54,6 @@ final class StreamsSettings {
     config.put("processing.guarantee", StreamsConfig.EXACTLY_ONCE_V2);
     config.put("group.protocol", "classic");
     config.put("enable.transactional.statestores", true);
-    config.put("num.stream.threads", 1);
     config.put("state.dir", stores.toString());
     config.put("rocksdb.config.setter", BoundedRocksDb.class);
     config.put("main.consumer.group.instance.id", id);
@@ -73,7 +73,6 @@ final class StreamsSettings {
     config.put("processing.exception.handler.global.enabled", true);
     // Each task reads one partition, so there is no other to wait for.
     config.put("max.task.idle.ms", -1);
-    config.put("statestore.cache.max.bytes", MemoryBudget.STORE_CACHE.bytes());
     config.put("statestore.uncommitted.max.bytes", 8 * MB);
     config.put("probing.rebalance.interval.ms", 60_000);
     config.put("consumer.session.timeout.ms", 10_000);

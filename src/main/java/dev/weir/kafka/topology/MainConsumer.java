@@ -34,6 +34,7 @@ final class MainConsumer extends KafkaConsumer<byte[], byte[]> {
 
   private final TopicIds ids;
   private final IdlePolling idlePolling;
+  private final Runnable polling;
   private final Map<TopicPartition, PartitionReader> readers = new HashMap<>();
 
   /** The ids that all readers are known to follow. */
@@ -54,10 +55,12 @@ final class MainConsumer extends KafkaConsumer<byte[], byte[]> {
     }
   }
 
-  MainConsumer(Map<String, Object> config, TopicIds ids, IdlePolling idlePolling) {
+  /** {@code polling} runs at the start of each poll. */
+  MainConsumer(Map<String, Object> config, TopicIds ids, IdlePolling idlePolling, Runnable polling) {
     super(withoutReset(config), new Listening(ids), new ByteArrayDeserializer());
     this.ids = ids;
     this.idlePolling = idlePolling;
+    this.polling = polling;
   }
 
   private static Map<String, Object> withoutReset(Map<String, Object> config) {
@@ -86,6 +89,7 @@ final class MainConsumer extends KafkaConsumer<byte[], byte[]> {
 
   @Override
   public ConsumerRecords<byte[], byte[]> poll(Duration asked) {
+    polling.run();
     Duration wait = idlePolling.pollFor(asked, this);
     try {
       return wait == null ? ConsumerRecords.empty() : checked(super.poll(wait));

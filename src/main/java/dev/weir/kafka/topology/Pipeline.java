@@ -46,7 +46,7 @@ import org.apache.kafka.streams.state.Stores;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The topology, for one stream thread.
+ * The topology.
  *
  * <pre>
  * urls ─ admit ─▶ frontier ─▶ fetch, extract ─▶ results, failures
@@ -59,12 +59,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pipeline {
   private final Topology topology = new Topology();
-  private final ThreadState thread;
   private final TopicNames names;
 
-  private Pipeline(ThreadState thread) {
-    this.thread = thread;
-    names = thread.names;
+  private Pipeline(TopicNames names) {
+    this.names = names;
   }
 
   /**
@@ -83,9 +81,12 @@ public final class Pipeline {
       RecordLimits limits,
       Meters meters,
       Consumer<String> rowTopics) {
-    ThreadState thread = new ThreadState(names, internalIds, admin, limits, meters, rowTopics);
     return new KafkaStreams(
-        new Pipeline(thread).build(admission, fetchStages, limits), config, thread);
+        new Pipeline(names).build(admission, fetchStages, limits),
+        config,
+        new StreamsClients(
+            consumer ->
+                new ThreadState(consumer, names, internalIds, admin, limits, meters, rowTopics)));
   }
 
   /** Shows a local store's entries under a prefix, as {@code Table.end} bounds it. */
@@ -110,7 +111,7 @@ public final class Pipeline {
             names.topic(FRONTIER),
             Store.FETCHED,
             stage -> new FetchHandler(stage, fetchStages))
-        .keeps("fetch", store(onDisk(Store.QUEUES)).withCachingEnabled())
+        .keeps("fetch", store(onDisk(Store.QUEUES)))
         .sends("fetch", RESULTS, Channel.ROWS, FAILURES, CRAWL, FRONTIER)
         .stage("crawl", names.topic(CRAWL), Store.CRAWLED, stage -> new CrawlHandler(stage, limits))
         .keeps("crawl", store(onDisk(Store.JOBS)))
@@ -126,12 +127,12 @@ public final class Pipeline {
         (AutoOffsetReset) null, name + "-source", Pipeline::timestamp, bytes, bytes, topic);
     topology.addProcessor(
         name,
-        () -> new StageProcessor(c -> new Stage(c, thread, name, topic, counts, handlers)),
+        () -> new StageProcessor(c -> new Stage(c, ThreadState.current(), name, topic, counts, handlers)),
         name + "-source");
-    return keeps(name, store(Stores.inMemoryKeyValueStore(counts.id())).withCachingEnabled());
+    return keeps(name, store(Stores.inMemoryKeyValueStore(counts.id())))
+        .keeps(name, CommitHook.builder(name));
   }
 
-  /** A cache pays only for a store whose entries mostly change again before the next commit. */
   private Pipeline keeps(String stage, StoreBuilder<?> store) {
     topology.addStateStore(store, stage);
     return this;

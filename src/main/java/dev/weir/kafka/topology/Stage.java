@@ -1,5 +1,6 @@
 package dev.weir.kafka.topology;
 
+import dev.weir.stage.store.BufferedTable;
 import dev.weir.event.Reason;
 import dev.weir.event.answer.Failure;
 import dev.weir.stage.batch.BatchNews;
@@ -59,7 +60,8 @@ final class Stage {
   private final ProcessorContext<byte[], OutgoingRecord> context;
   private final ThreadState thread;
   private final CommitPolicy.Ticks ticks;
-  private final List<StoreTable> tables = new ArrayList<>();
+  private final Map<TopicNames.Store, BufferedTable> tables = new EnumMap<>(TopicNames.Store.class);
+  private final CommitHook beforeCommit;
   private final Table counts;
   private final byte[] positionKey;
   private final PartitionReader reader;
@@ -94,12 +96,15 @@ final class Stage {
     saved = stored == null ? null : Position.FORMAT.read(stored);
     reader =
         new PartitionReader(
-            thread.consumer(),
+            thread.consumer,
             new TopicPartition(topic, partition),
             counters == TopicNames.Store.ADMITTED,
             saved);
     handler = handlers.apply(this);
-    thread.consumer().add(reader);
+    flush(); // After init, Streams takes writes again only once a record or a tick has come.
+    beforeCommit = CommitHook.of(context, name);
+    beforeCommit.runs(() -> atomically(this::flush));
+    thread.consumer.add(reader);
     thread.news.add(news);
     tidying =
         context.schedule(TIDY, PunctuationType.WALL_CLOCK_TIME, time -> atomically(this::tidy));
@@ -142,8 +147,8 @@ final class Stage {
   }
 
   Table table(TopicNames.Store store) {
-    StoreTable table = new StoreTable(context, store, thread.commits::written);
-    tables.add(table);
+    BufferedTable table = new BufferedTable(new StoreTable(context, store), thread.commits::written);
+    tables.put(store, table);
     return table;
   }
 
@@ -209,11 +214,16 @@ final class Stage {
   }
 
   void close() {
+    beforeCommit.runs(() -> {});
     stopTicking();
     tidying.cancel();
-    thread.consumer().remove(reader);
+    thread.consumer.remove(reader);
     thread.news.remove(news);
     handler.close();
+  }
+
+  private void flush() {
+    tables.values().forEach(BufferedTable::flush);
   }
 
   private void fail(Failure failure) {
@@ -263,8 +273,9 @@ final class Stage {
   private void save() {
     reader.takeLosses().forEach(this::fail);
     if (!reader.position().equals(saved)) {
-      saved = reader.position();
-      counts.put(positionKey, Position.FORMAT.write(saved));
+      Position position = reader.position();
+      saved = position;
+      counts.putLazily(positionKey, () -> Position.FORMAT.write(position));
     }
     closedJobs.forEach(
         (partition, jobs) ->

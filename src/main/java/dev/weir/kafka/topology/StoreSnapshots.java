@@ -35,12 +35,12 @@ final class StoreSnapshots {
 
   private final ThreadState thread;
   private final int partition;
-  private final List<StoreTable> tables;
+  private final Map<TopicNames.Store, ? extends Table> tables;
   private long dueAt = System.nanoTime() + INTERVAL;
   private int roundsLeft = ROUNDS_AFTER_WORK;
   private @Nullable KafkaFuture<Map<TopicPartition, ListOffsetsResultInfo>> ends;
 
-  StoreSnapshots(ThreadState thread, int partition, List<StoreTable> tables) {
+  StoreSnapshots(ThreadState thread, int partition, Map<TopicNames.Store, ? extends Table> tables) {
     this.thread = thread;
     this.partition = partition;
     this.tables = tables;
@@ -62,8 +62,8 @@ final class StoreSnapshots {
           thread
               .admin
               .listOffsets(
-                  tables.stream()
-                      .collect(Collectors.toMap(this::changelog, table -> OffsetSpec.latest())))
+                  tables.keySet().stream()
+                      .collect(Collectors.toMap(this::changelog, store -> OffsetSpec.latest())))
               .all();
     }
     if (ends == null || !ends.isDone()) {
@@ -73,12 +73,12 @@ final class StoreSnapshots {
         ends.toCompletionStage().toCompletableFuture().exceptionally(e -> Map.of()).join();
     ends = null;
     List<Position.Trim> trim = new ArrayList<>();
-    for (StoreTable table : tables) {
-      ListOffsetsResultInfo end = known.get(changelog(table));
+    tables.forEach((store, table) -> {
+      ListOffsetsResultInfo end = known.get(changelog(store));
       if (end != null && rewrite(table)) {
-        trim.add(new Position.Trim(table.name, end.offset()));
+        trim.add(new Position.Trim(store, end.offset()));
       }
-    }
+    });
     roundsLeft--;
     return trim;
   }
@@ -103,7 +103,7 @@ final class StoreSnapshots {
     return true;
   }
 
-  private TopicPartition changelog(StoreTable table) {
-    return new TopicPartition(thread.names.changelog(table.name), partition);
+  private TopicPartition changelog(TopicNames.Store store) {
+    return new TopicPartition(thread.names.changelog(store), partition);
   }
 }

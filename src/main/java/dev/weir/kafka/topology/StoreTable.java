@@ -15,13 +15,9 @@ import org.jspecify.annotations.Nullable;
  * StorageException}.
  */
 final class StoreTable implements Table {
-  final TopicNames.Store name;
   private final KeyValueStore<Bytes, byte[]> store;
-  private final Runnable written;
 
-  StoreTable(ProcessingContext context, TopicNames.Store name, Runnable written) {
-    this.name = name;
-    this.written = written;
+  StoreTable(ProcessingContext context, TopicNames.Store name) {
     store = context.getStateStore(name.id());
   }
 
@@ -51,7 +47,6 @@ final class StoreTable implements Table {
     } catch (RuntimeException e) {
       throw new StorageException(e);
     }
-    written.run();
   }
 
   @Override

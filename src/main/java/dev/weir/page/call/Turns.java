@@ -32,6 +32,7 @@ public final class Turns {
   private final ActiveTask active;
   private final WorkContext work;
   private final Dispatcher dispatcher;
+  private final HostScheduler<Runnable> scheduler;
 
   /** What the queue may store in the page's place while it is idle; null if it must stay. */
   private @Nullable PageTask resumeAs;
@@ -49,6 +50,7 @@ public final class Turns {
     this.active = active;
     this.work = work;
     dispatcher = work.dispatcher();
+    scheduler = dispatcher.scheduler();
   }
 
   /**
@@ -56,13 +58,13 @@ public final class Turns {
    * #close}d.
    */
   public Turns forRequestTo(String host) {
-    return new Turns(active.part(dispatcher.ask(scheduler -> scheduler.open(host))), work);
+    return new Turns(active.part(scheduler.open(host)), work);
   }
 
   /** Ends the turns that {@link #forRequestTo} gave. */
   public void close() {
     release();
-    dispatcher.tell(scheduler -> scheduler.close(host()));
+    scheduler.close(host());
   }
 
   public HostPace<Runnable> host() {
@@ -70,7 +72,7 @@ public final class Turns {
   }
 
   public boolean isHostDown() {
-    return dispatcher.ask(scheduler -> host().breaker().isOpen());
+    return scheduler.ask(host(), pace -> pace.breaker().isOpen());
   }
 
   /** Whether a user has paused this host, and it is not the page's own. */
@@ -151,7 +153,7 @@ public final class Turns {
     return withSlot(
             false,
             () -> {
-              dispatcher.tell(scheduler -> scheduler.refund(host()));
+              scheduler.refund(host());
               return completedFuture(then.get());
             },
             noBody -> {})
@@ -178,8 +180,8 @@ public final class Turns {
   /** Call it as the request begins. Run the result once the request is on the wire. */
   public Runnable connecting() {
     Slot<Runnable> slot = Objects.requireNonNull(latest);
-    boolean delayed = dispatcher.ask(scheduler -> scheduler.connecting(slot));
-    return delayed ? () -> change(scheduler -> scheduler.sent(slot)) : () -> {};
+    boolean delayed = scheduler.connecting(slot);
+    return delayed ? () -> change(() -> scheduler.sent(slot)) : () -> {};
   }
 
   private <T> CompletableFuture<T> withSlot(
@@ -205,7 +207,7 @@ public final class Turns {
                 result.completeExceptionally(thrown);
               }
               if (value instanceof Fetched fetched && !fetched.response().body().complete()) {
-                change(scheduler -> scheduler.streaming(slot));
+                change(() -> scheduler.streaming(slot));
                 fetched.response().body().closed().thenAccept(bodyClosed).thenRun(() -> free(slot));
               } else {
                 free(slot);
@@ -218,8 +220,8 @@ public final class Turns {
   private Slot<Runnable> joinLine(boolean partOfPage, Runnable grant) {
     Duration wait = nextWait;
     nextWait = Duration.ZERO;
-    return dispatcher.ask(
-        scheduler -> {
+    return scheduler.ask(host(), 
+        pace -> {
           if (partOfPage) {
             return scheduler.addResource(host(), grant);
           }
@@ -235,12 +237,12 @@ public final class Turns {
   }
 
   private void free(Slot<Runnable> slot) {
-    change(scheduler -> scheduler.release(slot));
+    change(() -> scheduler.release(slot));
   }
 
-  private void change(Consumer<HostScheduler<Runnable>> change) {
+  private void change(Runnable change) {
     try {
-      dispatcher.tell(change);
+      change.run();
       dispatcher.startReady();
     } catch (Throwable e) {
       work.fail(e);

@@ -1,5 +1,6 @@
 package dev.weir.page.chain;
 
+import dev.weir.stage.frontier.pace.HostScheduler;
 import dev.weir.event.Reason;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.http.Response;
@@ -34,8 +35,7 @@ public record Pacing(Dispatcher dispatcher) implements Interceptor {
     // The host has complained even if the query accepts that status.
     int status = response != null ? response.status() : failure != null ? failure.status() : 0;
     HostPace<Runnable> host = call.caller().turns().host();
-    dispatcher.tell(
-        scheduler -> {
+    HostScheduler<Runnable> scheduler = dispatcher.scheduler();
           if (status == 429 || status == 503) {
             scheduler.slowDown(host, response != null ? response.retryAfter() : null);
           } else if (call.purpose().isPartOfPage()) {
@@ -49,8 +49,7 @@ public record Pacing(Dispatcher dispatcher) implements Interceptor {
             scheduler.recover(host);
           } else if (failure != null && status == 0 && neverLeft(failure)) {
             scheduler.refund(host);
-          }
-        });
+    }
   }
 
   private static boolean neverLeft(FetchFailure failure) {

@@ -74,7 +74,7 @@ public final class RobotsCheck implements Interceptor {
     Turns turns = call.caller().turns();
     // A login may be on another host.
     if (call.url().host().equals(call.caller().url().host())) {
-      dispatcher.tell(scheduler -> scheduler.crawlDelay(turns.host(), rules.crawlDelay()));
+      dispatcher.scheduler().crawlDelay(turns.host(), rules.crawlDelay());
     }
     try {
       if (rules.allows(call.url())) {
@@ -106,7 +106,7 @@ public final class RobotsCheck implements Interceptor {
       }
       waiting.put(origin, new ArrayList<>(List.of(own)));
     }
-    dispatcher.tell(scheduler -> scheduler.awaitRobots(turns.host()));
+    dispatcher.scheduler().awaitRobots(turns.host());
     new RobotsFile(agent, parser)
         .load(call, next)
         .whenComplete((rules, thrown) -> loaded(call.url(), agent, turns, rules, thrown));
@@ -133,7 +133,7 @@ public final class RobotsCheck implements Interceptor {
       }
       pages = Objects.requireNonNull(waiting.remove(url.origin()));
     }
-    dispatcher.tell(scheduler -> scheduler.endRobots(turns.host(), pause));
+    dispatcher.scheduler().endRobots(turns.host(), pause);
     if (thrown != null) {
       pages.get(0).completeExceptionally(failure == null ? thrown : new FetchException(failure));
     }

@@ -40,7 +40,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +58,7 @@ public final class Extraction implements PageReader, AutoCloseable {
   private final WorkContext work;
   private final ExecutorService pages;
   private final ExecutorService streams;
-  private final Semaphore largePages = new Semaphore(2);
+  private final LargeBodies largeBodies;
   private final AtomicInteger queued = new AtomicInteger();
   private final int mostQueued;
   private final boolean secretHeaders;
@@ -72,7 +72,8 @@ public final class Extraction implements PageReader, AutoCloseable {
     this.secretHeaders = OriginHeaders.hasSecrets(settings.headers());
     this.files =
         settings.files() == null ? null : new FileFolder(settings.files(), settings.maxFile());
-    long fit = MemoryBudget.PARSER_INPUT.bytes() / settings.maxBody();
+    largeBodies = new LargeBodies(settings.maxBody());
+    long fit = MemoryBudget.PARSER_INPUT.bytes() / ResponseBody.USUAL;
     int cores = Runtime.getRuntime().availableProcessors();
     pages = work.threads().pool("extract", (int) Math.max(2, Math.min(Math.min(cores, fit), 128)));
     streams = work.threads().pool("large-file", STREAMS);
@@ -157,7 +158,7 @@ public final class Extraction implements PageReader, AutoCloseable {
                   extractor,
                   page.savedAs(download::keep),
                   !body.complete(),
-                  () -> toQuery(page, download),
+                  ifLarge -> toQuery(page, download, ifLarge),
                   output);
         }
       } else if (streams(load, page, body)) {
@@ -211,7 +212,7 @@ public final class Extraction implements PageReader, AutoCloseable {
     output.doubt(rendering.doubt() == null ? null : redactor.of(rendering.doubt()));
     rendering.skipped().forEach(work.meters()::actionSkipped);
     try {
-      whole(load, extractor(load.site()), page, false, rendering::dom, output);
+      whole(load, extractor(load.site()), page, false, ifLarge -> rendering.dom(), output);
     } catch (Fault fault) {
       return failed(load, fault);
     } catch (IOException e) {
@@ -256,7 +257,7 @@ public final class Extraction implements PageReader, AutoCloseable {
    * What the query gets of a saved file: all of it if it may be a refusal or a redirect, or if the
    * query reads it; else only its start.
    */
-  private byte[] toQuery(Page page, FileFolder.Download download) throws IOException {
+  private byte[] toQuery(Page page, FileFolder.Download download, Runnable ifLarge) throws IOException {
     long maxBody = work.settings().maxBody();
     byte[] head = download.start(HEAD);
     boolean read = Query.of(page.link().query()).readsBody() && Extractor.isDocument(page, head);
@@ -266,7 +267,12 @@ public final class Extraction implements PageReader, AutoCloseable {
     boolean mayBeNoFile =
         download.size() <= LARGEST_REFUSAL
             || (download.size() <= maxBody && PageFormat.isSurelyHtml(page.contentType(), head));
-    return read || mayBeNoFile ? download.start((int) download.size()) : head;
+    if (!read && !mayBeNoFile) {
+      return head;
+    } else if (download.size() > ResponseBody.USUAL) {
+      ifLarge.run();
+    }
+    return download.start((int) download.size());
   }
 
   /** Returns where the page sends a browser on to, if it is only a redirect. */
@@ -275,19 +281,17 @@ public final class Extraction implements PageReader, AutoCloseable {
       Extractor extractor,
       Page page,
       boolean arriving,
-      IOSupplier<byte[]> body,
+      IOFunction<Runnable, byte[]> body,
       PageOutput output)
       throws IOException {
     PageTask task = load.task();
-    if (arriving) {
-      largePages.acquireUninterruptibly();
-    }
-    try (CrashGuard.Watch watch = crashGuard.watch(task, CrashGuard.PAGE_TRIES)) {
+    try (LargeBodies.Turn turn = largeBodies.turn(arriving);
+ CrashGuard.Watch watch = crashGuard.watch(task, CrashGuard.PAGE_TRIES)) {
       // Loading a body can exhaust the heap too, but one that is still arriving mostly waits.
       if (!arriving) {
         watch.running();
       }
-      byte[] bytes = body.get();
+      byte[] bytes = body.apply(turn::take);
       watch.running();
       long start = System.nanoTime();
       SiteLinks links =
@@ -317,10 +321,6 @@ public final class Extraction implements PageReader, AutoCloseable {
           });
       work.meters().extracted(page, bytes, System.nanoTime() - start);
       return refresh.get();
-    } finally {
-      if (arriving) {
-        largePages.release();
-      }
     }
   }
 }

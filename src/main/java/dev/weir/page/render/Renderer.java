@@ -94,13 +94,13 @@ public final class Renderer implements PageReader, AutoCloseable {
     if (!Query.of(task.link().query()).render(work.settings().site(task.queue()).render()).on()) {
       return attempt.apply(this);
     }
-    work.dispatcher().tell(scheduler -> scheduler.rendering(turns.host(), 1));
+    work.dispatcher().scheduler().rendering(turns.host(), 1);
     CompletableFuture<Void> turn = turns.idle();
     RenderLine.Place place = line.join(task.queue(), task.job().options().priority(), turn);
     return turn.thenCompose(now -> attempt.apply(page -> read(page, place::leave)))
         .whenComplete(
             (records, thrown) -> {
-              work.dispatcher().tell(scheduler -> scheduler.rendering(turns.host(), -1));
+              work.dispatcher().scheduler().rendering(turns.host(), -1);
               place.leave();
             });
   }

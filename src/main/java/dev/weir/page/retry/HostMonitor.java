@@ -39,7 +39,7 @@ public final class HostMonitor {
   private final AtomicLong warnAt = new AtomicLong(Long.MIN_VALUE);
   private final CompletableFuture<String> stuck = new CompletableFuture<>();
 
-  /** Until a disk has failed, pages need not take the scheduler's lock to say that it works. */
+  /** Until a disk has failed, pages need not take their host's lock to say that it works. */
   private volatile boolean diskHasFailed;
 
   /** With an {@code outageWait} of zero, no failure is waited out. */
@@ -84,7 +84,7 @@ public final class HostMonitor {
           || (redirect != null && redirect.target().host().equals(task.queue()))) {
         return;
       }
-      dispatcher.tell(scheduler -> scheduler.responsive(turns.host()));
+      dispatcher.scheduler().responsive(turns.host());
       if (response.failure() == null) {
         answered(task, () -> redirect == null ? goodPage(task) : null);
       }
@@ -100,7 +100,7 @@ public final class HostMonitor {
 
     /** The site has sent a challenge in place of the page, which slows it down as a 429 does. */
     public void challenged(FetchFailure failure) {
-      dispatcher.tell(scheduler -> scheduler.slowDown(turns.host(), failure.retryAfter()));
+      dispatcher.scheduler().slowDown(turns.host(), failure.retryAfter());
     }
 
     /** Takes note of a failure on Weir's own side, and says whether the page waits for its end. */
@@ -189,7 +189,7 @@ public final class HostMonitor {
     }
 
     private <R> R change(Function<HostPace<Runnable>, R> use) {
-      return dispatcher.ask(scheduler -> scheduler.change(turns.host(), use));
+      return dispatcher.scheduler().ask(turns.host(), use);
     }
   }
 

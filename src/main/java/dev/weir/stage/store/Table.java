@@ -1,5 +1,6 @@
 package dev.weir.stage.store;
 
+import java.util.function.Supplier;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +15,19 @@ public interface Table {
   byte @Nullable [] get(byte[] key);
 
   void put(byte[] key, byte[] value);
+
+  /** As {@link #put}, for a key that the caller knows to be absent. */
+  default void insert(byte[] key, byte[] value) {
+    put(key, value);
+  }
+
+  /**
+   * As {@link #put}, for a value that changes often. The table asks for it when it needs it, so
+   * call this again after every change.
+   */
+  default void putLazily(byte[] key, Supplier<byte[]> value) {
+    put(key, value.get());
+  }
 
   void delete(byte[] key);
 

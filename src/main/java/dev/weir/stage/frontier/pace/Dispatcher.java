@@ -1,5 +1,6 @@
 package dev.weir.stage.frontier.pace;
 
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -9,8 +10,7 @@ import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts the {@link HostScheduler} behind a lock, and starts requests when it allows them. The thread
- * that frees a slot starts the next request, so a fast host never waits for the stream thread.
+ * Starts requests when the {@link HostScheduler} allows them. The thread that frees a slot starts the next request, so a fast host never waits for a stream thread. If another thread is doing that already, it leaves the work to that one.
  * Thread-safe.
  */
 public final class Dispatcher {
@@ -24,7 +24,7 @@ public final class Dispatcher {
   private final AtomicInteger calls = new AtomicInteger();
 
   private volatile long ownsUntil = Long.MAX_VALUE;
-  private long timerAt = Long.MAX_VALUE;
+  private final AtomicLong timerAt = new AtomicLong(Long.MAX_VALUE);
 
   /**
    * Starts with no host.
@@ -57,20 +57,11 @@ public final class Dispatcher {
     startReady();
   }
 
-  /**
-   * Reads or changes the scheduler. If the change may let a request start, call {@link
-   * #startReady}.
-   */
-  public synchronized <R> R ask(Function<HostScheduler<Runnable>, R> use) {
-    return use.apply(scheduler);
+  public HostScheduler<Runnable> scheduler() {
+    return scheduler;
   }
 
-  /** As {@link #ask}, with no result. */
-  public synchronized void tell(Consumer<HostScheduler<Runnable>> use) {
-    use.accept(scheduler);
-  }
-
-  public synchronized WaitReason why(HostPace<Runnable> host) {
+public WaitReason why(HostPace<Runnable> host) {
     WaitReason why = scheduler.why(host);
     return why == WaitReason.CONCURRENCY && !hasRoom.getAsBoolean() ? WaitReason.EXTRACTION : why;
   }
@@ -96,25 +87,22 @@ public final class Dispatcher {
     }
   }
 
-  private synchronized @Nullable Slot<Runnable> next() {
+  private @Nullable Slot<Runnable> next() {
     if (!hasRoom.getAsBoolean() || clock.getAsLong() >= ownsUntil) {
+      scheduler.refresh();
       return null;
     }
     Slot<Runnable> slot = scheduler.next();
-    if (slot == null && scheduler.wakeAt() < timerAt) {
-      long at = scheduler.wakeAt();
-      timerAt = at;
+    long at = slot == null ? scheduler.wakeAt() : Long.MAX_VALUE;
+    if (at < timerAt.get()) {
+      timerAt.set(at);
       timer.accept(() -> wake(at), at - clock.getAsLong());
     }
     return slot;
   }
 
   private void wake(long at) {
-    synchronized (this) {
-      if (timerAt == at) {
-        timerAt = Long.MAX_VALUE;
-      }
-    }
+    timerAt.compareAndSet(at, Long.MAX_VALUE);
     startReady();
   }
 }

@@ -7,7 +7,7 @@ import java.util.Deque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One host in a {@link HostScheduler}: its waiting work and its pace. Times are in nanoseconds. */
+/** One host in a {@link HostScheduler}: its waiting work and its pace. Times are in nanoseconds. Its lock guards it, with its lanes and slots. */
 public final class HostPace<T> {
   static final long NEVER = Long.MIN_VALUE / 4;
   private static final long LEAST_SLOWDOWN = Duration.ofMillis(250).toNanos();
@@ -18,6 +18,7 @@ public final class HostPace<T> {
   private static final int LONGEST_LOOKAHEAD = 2048;
   private static final int MOST_BACKING_OFF = 256;
 
+  final Object lock = new Object();
   final String host;
   final long serial;
   final WaitingSlots<T> waiting = new WaitingSlots<>();
@@ -28,7 +29,7 @@ public final class HostPace<T> {
   private final Breaker breaker = new Breaker();
   private final LocalFaults localFaults = new LocalFaults();
 
-  /** How many have it open: its queue, and the requests of rendered pages. */
+  /** How many have it open: its queue, and the requests of rendered pages. For {@link OpenHosts} alone. */
   int users;
 
   /** Its pages that wait for the browser, or are in it. */
@@ -50,7 +51,12 @@ public final class HostPace<T> {
   /** Its last request timed out, so it gets one slot until it answers. */
   boolean timingOut;
 
-  /** Its key among the scheduler's sleeping hosts. */
+  /** Where {@link HostLines} has last put it, and whether that has yet to move it. */
+  HostLines.@Nullable Place place;
+
+  boolean misplaced;
+
+  /** Its key among the sleeping hosts, for {@link HostLines} alone. */
   long wakeAt;
 
   long crawlDelay;
@@ -71,18 +77,20 @@ public final class HostPace<T> {
     this.limits = limits;
   }
 
-  /** The {@link Dispatcher} guards it. Change it only within {@link HostScheduler#change}. */
+  /** Use it only within {@link HostScheduler#ask}. */
   public Breaker breaker() {
     return breaker;
   }
 
-  /** The {@link Dispatcher} guards it. Change it only within {@link HostScheduler#change}. */
+  /** Use it only within {@link HostScheduler#ask}. */
   public LocalFaults localFaults() {
     return localFaults;
   }
 
-  boolean wantsSlot() {
-    return (hasPage() || !resources.isEmpty()) && running < slots();
+  /** Null unless it has a request that waits only for its time and a slot of the instance. */
+  HostLines.@Nullable Place wantedPlace() {
+    boolean wantsSlot = (hasPage() || !resources.isEmpty()) && running < slots();
+    return wantsSlot ? new HostLines.Place(timingOut, priority(), nextStart()) : null;
   }
 
   private boolean hasPage() {
@@ -90,11 +98,11 @@ public final class HostPace<T> {
   }
 
   /** When the first of its waiting requests may start. */
-  long nextStart() {
+  private long nextStart() {
     return resources.isEmpty() ? readyAt() : pausedUntil;
   }
 
-  Priority priority() {
+  private Priority priority() {
     return resources.isEmpty() ? waiting.highest() : Priority.HIGH;
   }
 

@@ -1,5 +1,7 @@
 package dev.weir.stage.frontier.pace;
 
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -13,176 +15,129 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which request of an instance may start now. Hosts are served round-robin within the
- * highest priority that each has waiting, and a host that must wait holds no slot meanwhile. Not
- * thread-safe: {@link Dispatcher} holds the lock.
+ * Decides which request of an instance may start now. Each host has a lock of its own, so pages of
+ * different hosts never wait for each other. After a change that may let a request start, call
+ * {@link Dispatcher#startReady}.
+ *
+ * <p>Thread-safe, but for three methods. The {@link Dispatcher} calls {@link #next}, {@link #refresh} and {@link #wakeAt} from one thread at a time.
  */
 public final class HostScheduler<T> {
-  /** For how many hosts with no work the pace is still remembered. */
-  private static final int REMEMBERED = 10_000;
-
-  /**
-   * A request to a host that keeps timing out holds its slot for the whole timeout. Such hosts
-   * therefore get extra slots only after the others have left them unused for this long.
-   */
-  private static final long QUIET_NANOS = Duration.ofSeconds(5).toNanos();
-
-  private final Politeness politeness;
   private final LongSupplier nanos;
-  private final PriorityLine<HostPace<T>> ready = new PriorityLine<>();
-  private final PriorityLine<HostPace<T>> readyTimingOut = new PriorityLine<>();
-  private final NavigableSet<HostPace<T>> sleeping =
-      new TreeSet<>(
-          Comparator.<HostPace<T>>comparingLong(p -> p.wakeAt).thenComparingLong(p -> p.serial));
+  private final OpenHosts<T> hosts;
+  private final HostLines<T> lines;
   private final NavigableSet<Slot<T>> backingOff =
-      new TreeSet<>(
+      new ConcurrentSkipListSet<>(
           Comparator.<Slot<T>>comparingLong(s -> s.dueAt).thenComparingLong(s -> s.serial));
-  private final Map<String, HostPace<T>> idle = new LinkedHashMap<>();
-  private final Map<String, HostPace<T>> opened = new HashMap<>();
-  private HostLimits.Source limits;
-  private long serials;
-  private long lendAt = Long.MIN_VALUE;
-  private int running;
-  private int runningTimingOut;
+  private final AtomicLong backOffs = new AtomicLong();
 
   HostScheduler(Politeness politeness, LongSupplier nanos) {
-    this.politeness = politeness;
-    this.limits = politeness;
     this.nanos = nanos;
+    hosts = new OpenHosts<>(politeness);
+    lines = new HostLines<>(politeness.concurrency());
   }
 
   /** Each call needs its {@link #close}. The host "" is the disk, with no delay. */
   public HostPace<T> open(String host) {
-    HostPace<T> pace = opened.computeIfAbsent(host, this::rememberedOrNew);
-    pace.users++;
-    return pace;
-  }
-
-  private HostPace<T> rememberedOrNew(String host) {
-    HostPace<T> pace = idle.remove(host);
-    if (pace == null) {
-      return new HostPace<>(host, serials++, limitsOf(host));
-    }
-    pace.limits = limitsOf(host);
-    return pace;
-  }
-
-  private HostLimits limitsOf(String host) {
-    return host.isEmpty()
-        ? new HostLimits(politeness.perHost(), Duration.ZERO, false)
-        : limits.of(host);
+    return hosts.open(host);
   }
 
   /** Opens a host's pace, and restores its stored pauses and outage. */
   public HostPace<T> open(String host, HostState stored) {
     HostPace<T> pace = open(host);
-    pace.restore(stored, nanos.getAsLong());
-    schedule(pace);
+    change(pace, () -> pace.restore(stored, nanos.getAsLong()));
     return pace;
-  }
-
-  /** What to store of a host's pace. */
-  public HostState state(HostPace<T> pace) {
-    return pace.state(nanos.getAsLong());
-  }
-
-  /** Reads or changes a host's {@link Breaker} or its {@link LocalFaults}. */
-  public <R> R change(HostPace<T> pace, Function<HostPace<T>, R> use) {
-    R result = use.apply(pace);
-    schedule(pace);
-    return result;
   }
 
   /** Closes a host that has no work. A pause or delay that still runs is remembered. */
   public void close(HostPace<T> pace) {
-    if (--pace.users > 0) {
-      return;
-    }
-    opened.remove(pace.host);
-    long now = nanos.getAsLong();
-    if (!pace.settled(now)) {
-      idle.put(pace.host, pace);
-    }
-    Iterator<HostPace<T>> oldest = idle.values().iterator();
-    while (oldest.hasNext() && (oldest.next().settled(now) || idle.size() > REMEMBERED)) {
-      oldest.remove();
+    hosts.close(pace, nanos.getAsLong());
+  }
+
+  /** Puts other settings in force, also for the hosts that are waiting. */
+  public void limit(HostLimits.Source changed) {
+    hosts.limit(changed, (pace, limits) -> change(pace, () -> pace.limits = limits));
+  }
+
+  /** Reads or changes a host in one step, as for its {@link Breaker} or its {@link LocalFaults}. */
+  public <R> R ask(HostPace<T> pace, Function<HostPace<T>, R> use) {
+    synchronized (pace.lock) {
+      R result = use.apply(pace);
+      lines.changed(pace);
+      return result;
     }
   }
 
-  public Slot<T> add(HostPace<T> pace, LaneSlots<T> lane, T work) {
-    Slot<T> slot = new Slot<>(pace, lane, serials++, work);
-    pace.waiting.add(slot, false);
-    if (lane.waiting.size() == 1) {
-      schedule(pace);
+  private void change(HostPace<T> pace, Runnable change) {
+    synchronized (pace.lock) {
+      change.run();
+      lines.changed(pace);
     }
+  }
+
+  /** What to store of a host's pace. */
+  public HostState state(HostPace<T> pace) {
+    return ask(pace, host -> host.state(nanos.getAsLong()));
+  }
+
+  public Slot<T> add(HostPace<T> pace, LaneSlots<T> lane, T work) {
+    Slot<T> slot = new Slot<>(pace, lane, work);
+    change(pace, () -> pace.waiting.add(slot, false));
     return slot;
   }
 
   /** Adds a request of a rendered page. It counts against the caps, but not the host's delay. */
   public Slot<T> addResource(HostPace<T> pace, T work) {
-    Slot<T> slot = new Slot<>(pace, null, serials++, work);
-    pace.resources.add(slot);
-    schedule(pace);
+    Slot<T> slot = new Slot<>(pace, null, work);
+    change(pace, () -> pace.resources.add(slot));
     return slot;
   }
 
   /** Adds work ahead of its lane's other work, after a wait. */
   public Slot<T> addFirst(HostPace<T> pace, LaneSlots<T> lane, T work, Duration wait) {
-    Slot<T> slot = new Slot<>(pace, lane, serials++, work);
-    again(slot, wait);
+    Slot<T> slot = new Slot<>(pace, lane, work);
+    change(pace, () -> again(slot, wait));
     return slot;
   }
 
   /** The next slot that may start, which from now on counts as running; null if there is none. */
   @Nullable Slot<T> next() {
     long now = nanos.getAsLong();
-    while (!backingOff.isEmpty() && backingOff.first().dueAt <= now) {
-      Slot<T> due = backingOff.first();
-      release(due);
-      again(due, Duration.ZERO);
+    for (Slot<T> first; (first = firstBackingOff()) != null && first.dueAt <= now; ) {
+      Slot<T> due = first;
+      change(due.pace, () -> endBackOff(due));
     }
-    while (!sleeping.isEmpty() && sleeping.first().wakeAt <= now) {
-      schedule(sleeping.first());
-    }
-    if (running >= politeness.concurrency()) {
-      return null;
-    }
-    PriorityLine<HostPace<T>> hosts = timingOutMayStart(now) ? readyTimingOut : ready;
-    HostPace<T> pace = hosts.first();
-    if (pace == null) {
-      return null;
-    }
-    hosts.served(pace);
-    Slot<T> slot = pace.start(now);
-    slot.state = Slot.State.RUNNING;
-    slot.startedTimingOut = pace.timingOut;
-    slot.startedAt = now;
-    running++;
-    runningTimingOut += pace.timingOut ? 1 : 0;
-    if (!pace.timingOut && running - runningTimingOut > politeness.concurrency() / 2) {
-      lendAt = now + QUIET_NANOS;
-    }
-    schedule(pace);
-    return slot;
+    return lines.next(now);
   }
 
-  /** Hosts that time out share an eighth of the slots, or half while others leave them free. */
-  private boolean timingOutMayStart(long now) {
-    int all = politeness.concurrency();
-    return !readyTimingOut.isEmpty()
-        && (runningTimingOut < Math.max(1, all / 8)
-            || (ready.isEmpty() && running < all / 2 && now >= lendAt));
+  /** Takes up the changes to hosts, for a caller that may start nothing just now. */
+  void refresh() {
+    lines.refresh(nanos.getAsLong());
   }
 
-  /** When the next delay, pause or back-off ends; {@code Long.MAX_VALUE} if none is running. */
+  /** When the first delay, pause or back-off ends that {@link #next} has seen; {@code Long.MAX_VALUE} if none is running. */
   long wakeAt() {
-    return Math.min(
-        sleeping.isEmpty() ? Long.MAX_VALUE : sleeping.first().wakeAt,
-        backingOff.isEmpty() ? Long.MAX_VALUE : backingOff.first().dueAt);
+    Slot<T> first = firstBackingOff();
+    return Math.min(lines.wakeAt(), first == null ? Long.MAX_VALUE : first.dueAt);
+  }
+
+  private @Nullable Slot<T> firstBackingOff() {
+    Iterator<Slot<T>> slots = backingOff.iterator();
+    return slots.hasNext() ? slots.next() : null;
+  }
+
+  private void endBackOff(Slot<T> slot) {
+    if (slot.state == Slot.State.BACKING_OFF) {
+      free(slot);
+      again(slot, Duration.ZERO);
+    }
   }
 
   /** Frees a slot, whether it waits, runs or backs off. Doing so twice is harmless. */
   public void release(Slot<T> slot) {
+    change(slot.pace, () -> free(slot));
+  }
+
+  private void free(Slot<T> slot) {
     HostPace<T> pace = slot.pace;
     switch (slot.state) {
       case WAITING -> {
@@ -196,8 +151,7 @@ public final class HostScheduler<T> {
         pace.running--;
         pace.connecting = slot.equals(pace.connecting) ? null : pace.connecting;
         pace.alone = slot.equals(pace.alone) ? null : pace.alone;
-        running--;
-        runningTimingOut -= slot.startedTimingOut ? 1 : 0;
+        lines.freed(slot);
       }
       case BACKING_OFF -> {
         backingOff.remove(slot);
@@ -206,18 +160,17 @@ public final class HostScheduler<T> {
       case OUT -> {}
     }
     slot.state = Slot.State.OUT;
-    schedule(pace);
   }
 
-  /** Puts a released slot back ahead of its lane's other work, after a wait. */
-  void again(Slot<T> slot, Duration wait) {
+  /** Puts a slot ahead of its lane's other work, after a wait. */
+  private void again(Slot<T> slot, Duration wait) {
     if (wait.isZero()) {
       slot.state = Slot.State.WAITING;
       slot.pace.waiting.add(slot, true);
-      schedule(slot.pace);
     } else {
       slot.state = Slot.State.BACKING_OFF;
       slot.dueAt = nanos.getAsLong() + wait.toNanos();
+      slot.serial = backOffs.incrementAndGet();
       slot.pace.backingOff++;
       backingOff.add(slot);
     }
@@ -229,131 +182,99 @@ public final class HostScheduler<T> {
    * does not count as part of the delay.
    */
   public boolean connecting(Slot<T> slot) {
-    if (slot.state != Slot.State.RUNNING || slot.lane == null || slot.pace.gap() == 0) {
-      return false;
-    }
-    slot.pace.connecting = slot;
-    schedule(slot.pace);
-    return true;
+    return ask(
+        slot.pace,
+        pace -> {
+          boolean delayed = slot.state == Slot.State.RUNNING && slot.lane != null && pace.gap() > 0;
+          pace.connecting = delayed ? slot : pace.connecting;
+          return delayed;
+        });
   }
 
   /** The slot's request is on the wire, and the host's delay counts from now. */
   public void sent(Slot<T> slot) {
     HostPace<T> pace = slot.pace;
-    if (slot.equals(pace.connecting)) {
-      pace.connecting = null;
-      pace.restartDelay(nanos.getAsLong());
-      schedule(pace);
-    }
+    change(
+        pace,
+        () -> {
+          if (slot.equals(pace.connecting)) {
+            pace.connecting = null;
+            pace.restartDelay(nanos.getAsLong());
+          }
+        });
   }
 
   /** The slot has its answer, and runs on only for the body. Others may start beside it. */
   public void streaming(Slot<T> slot) {
-    if (slot.equals(slot.pace.alone)) {
-      slot.pace.alone = null;
-      schedule(slot.pace);
-    }
+    HostPace<T> pace = slot.pace;
+    change(pace, () -> pace.alone = slot.equals(pace.alone) ? null : pace.alone);
   }
 
   /** The host has dealt with a page, so it does not hang, and gets all its slots back. */
   public void responsive(HostPace<T> pace) {
-    pace.timingOut = false;
-    schedule(pace);
+    change(pace, () -> pace.timingOut = false);
   }
 
   /** The host has answered without a complaint, which restores some of its pace. */
   public void recover(HostPace<T> pace) {
-    pace.recover();
-    schedule(pace);
+    change(pace, pace::recover);
   }
 
   public void timedOut(HostPace<T> pace) {
-    pace.timingOut = true;
-    schedule(pace);
+    change(pace, () -> pace.timingOut = true);
   }
 
   /** The host said 429 or 503. */
   public void slowDown(HostPace<T> pace, @Nullable Duration retryAfter) {
-    pace.slowDown(nanos.getAsLong(), retryAfter);
-    schedule(pace);
+    change(pace, () -> pace.slowDown(nanos.getAsLong(), retryAfter));
   }
 
   /** The slot that just started sent no request after all. */
   public void refund(HostPace<T> pace) {
-    pace.refund();
-    schedule(pace);
+    change(pace, pace::refund);
   }
 
   /** Notes that the host's pages wait for its robots.txt, for {@link #why}. */
   public void awaitRobots(HostPace<T> pace) {
-    pace.awaitsRobots = true;
+    change(pace, () -> pace.awaitsRobots = true);
   }
 
   /** Ends that wait. If the file could not be read, the host gets no request for a while. */
   public void endRobots(HostPace<T> pace, Duration pause) {
-    pace.awaitsRobots = false;
-    if (!pause.isZero()) {
-      pace.pause(nanos.getAsLong(), pause, WaitReason.ROBOTS);
-      schedule(pace);
-    }
+    change(
+        pace,
+        () -> {
+          pace.awaitsRobots = false;
+          if (!pause.isZero()) {
+            pace.pause(nanos.getAsLong(), pause, WaitReason.ROBOTS);
+          }
+        });
   }
 
   /** Counts the host's pages that wait for the browser or are in it, for {@link #why}. */
   public void rendering(HostPace<T> pace, int more) {
-    pace.rendering += more;
-  }
-
-  /** Puts other settings in force, also for the hosts that are waiting. */
-  public void limit(HostLimits.Source changed) {
-    if (!changed.equals(limits)) {
-      limits = changed;
-      for (HostPace<T> pace : opened.values()) {
-        pace.limits = limitsOf(pace.host);
-        schedule(pace);
-      }
-    }
+    change(pace, () -> pace.rendering += more);
   }
 
   public void crawlDelay(HostPace<T> pace, Duration delay) {
-    if (pace.crawlDelay != delay.toNanos()) {
-      pace.crawlDelay = delay.toNanos();
-      schedule(pace);
-    }
+    change(pace, () -> pace.crawlDelay = delay.toNanos());
   }
 
   /** How much unfinished work of this host is worth holding in memory. */
   public int window(HostPace<T> pace) {
-    return pace.window();
+    return ask(pace, HostPace::window);
   }
 
   WaitReason why(HostPace<T> pace) {
-    return pace.why(nanos.getAsLong());
+    return ask(pace, host -> host.why(nanos.getAsLong()));
   }
 
   public int running() {
-    return running;
+    return lines.running();
   }
 
   /** Whether slots would stay free even if every ready host started a request. */
   public boolean hasSpareSlots() {
-    return running + ready.size() < politeness.concurrency();
-  }
-
-  /** Files the host as ready, sleeping or neither. One that stays ready keeps its place. */
-  private void schedule(HostPace<T> pace) {
-    if (!sleeping.isEmpty()) {
-      sleeping.remove(pace);
-    }
-    (pace.timingOut ? ready : readyTimingOut).remove(pace);
-    PriorityLine<HostPace<T>> line = pace.timingOut ? readyTimingOut : ready;
-    if (!pace.wantsSlot()) {
-      line.remove(pace);
-    } else if (pace.nextStart() <= nanos.getAsLong()) {
-      line.add(pace, pace.priority());
-    } else {
-      line.remove(pace);
-      pace.wakeAt = pace.nextStart();
-      sleeping.add(pace);
-    }
+    return lines.hasSpareSlots();
   }
 }

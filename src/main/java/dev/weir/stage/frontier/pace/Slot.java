@@ -19,18 +19,20 @@ public final class Slot<T> {
   /** Null for a resource of a rendered page. */
   final @Nullable LaneSlots<T> lane;
 
-  final long serial;
   private final T work;
   State state = State.WAITING;
   long dueAt;
+
+  /** Orders the slots whose back-offs end at the same time. */
+  long serial;
+
   long startedAt;
   boolean startedTimingOut;
   boolean runsAlone;
 
-  Slot(HostPace<T> pace, @Nullable LaneSlots<T> lane, long serial, T work) {
+  Slot(HostPace<T> pace, @Nullable LaneSlots<T> lane, T work) {
     this.pace = pace;
     this.lane = lane;
-    this.serial = serial;
     this.work = work;
   }
 
@@ -38,7 +40,7 @@ public final class Slot<T> {
     return work;
   }
 
-  /** Once it runs, its host starts nothing more until it has its answer. Call it under the lock. */
+  /** Once it runs, its host starts nothing more until it has its answer. Call it under the host's lock. */
   public void runAlone() {
     runsAlone = true;
   }

@@ -81,7 +81,7 @@ public final class FetchStage implements AutoCloseable {
     this.ended = ended;
     this.closed = closed;
     limits = resources.hostLimits().get();
-    resources.dispatcher().tell(scheduler -> scheduler.limit(limits));
+    resources.dispatcher().scheduler().limit(limits);
     pauses = new Pauses(table);
     queues = new HostQueues(table, resources.hosts(), host -> limits.of(host), pauses);
     windows = new QueueWindows(resources, table, queues, outbox, this::start);
@@ -149,7 +149,7 @@ public final class FetchStage implements AutoCloseable {
     Lane lane = queue.laneFor(task);
     lane.size++;
     long sequence = lane.tail++;
-    table.put(queue.taskKey(sequence), record);
+    table.insert(queue.taskKey(sequence), record);
     windows.offer(lane, sequence, task, record.length);
     windows.update(queue);
   }
@@ -188,7 +188,7 @@ public final class FetchStage implements AutoCloseable {
     HostLimits.Source present = resources.hostLimits().get();
     if (!present.equals(limits)) {
       limits = present;
-      resources.dispatcher().tell(scheduler -> scheduler.limit(present));
+      resources.dispatcher().scheduler().limit(present);
       windows.reviewPauses();
       resources.dispatcher().startReady();
     }

@@ -76,7 +76,7 @@ final class HostQueues {
       forget(queue);
       return false;
     }
-    table.put(HostQueue.key(queue.name), queue.toBytes());
+    table.putLazily(HostQueue.key(queue.name), queue::toBytes);
     if (!isResident(queue)) {
       nextRound = Math.min(nextRound, queue.dueAt());
     }

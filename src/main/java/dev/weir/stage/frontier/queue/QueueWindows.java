@@ -205,7 +205,7 @@ final class QueueWindows {
 
   private HostPace<Runnable> pace(HostQueue queue) {
     if (queue.pace == null) {
-      queue.pace = dispatcher.ask(scheduler -> scheduler.open(queue.name, queue.host));
+      queue.pace = dispatcher.scheduler().open(queue.name, queue.host);
     }
     return queue.pace;
   }
@@ -213,7 +213,7 @@ final class QueueWindows {
   private void copyPace(HostQueue queue) {
     HostPace<Runnable> pace = queue.pace;
     if (pace != null) {
-      queue.host = dispatcher.ask(scheduler -> scheduler.state(pace));
+      queue.host = dispatcher.scheduler().state(pace);
     }
   }
 
@@ -221,7 +221,7 @@ final class QueueWindows {
     HostPace<Runnable> pace = queue.pace;
     queue.pace = null;
     if (pace != null) {
-      dispatcher.tell(scheduler -> scheduler.close(pace));
+      dispatcher.scheduler().close(pace);
     }
   }
 
@@ -239,7 +239,7 @@ final class QueueWindows {
             ? FIXED_WINDOW
             : Pauses.isOfId(queue.name)
                 ? RESUMED_WINDOW
-                : dispatcher.ask(s -> s.window(pace(queue)));
+                : dispatcher.scheduler().window(pace(queue));
     int peers = 0;
     int live = 0;
     for (Lane peer : queue.lanes) {
@@ -262,7 +262,7 @@ final class QueueWindows {
         || (weight < 3 * budget
             && lane.live.isEmpty()
             && (lane.priority == Priority.HIGH
-                || (!lane.queue.hasLive() && dispatcher.ask(HostScheduler::hasSpareSlots))));
+                || (!lane.queue.hasLive() && dispatcher.scheduler().hasSpareSlots())));
   }
 
   /** Reads past the gaps that ended tasks have left, but only so many in one call. */

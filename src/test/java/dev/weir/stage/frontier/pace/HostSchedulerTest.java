@@ -41,6 +41,11 @@ class HostSchedulerTest {
     return pace;
   }
 
+  private long wakeAt() {
+    frontier.refresh();
+    return frontier.wakeAt();
+  }
+
   private List<Slot<String>> startAll() {
     List<Slot<String>> started = new ArrayList<>();
     for (Slot<String> slot; (slot = frontier.next()) != null; ) {
@@ -90,8 +95,8 @@ class HostSchedulerTest {
     now += 100 * MS;
     assertThat(frontier.why(host("a", 1))).isEqualTo(WaitReason.DELAY);
     assertThat(startAll()).isEmpty();
-    assertThat(frontier.wakeAt() - now).isEqualTo(150 * MS);
-    now = frontier.wakeAt();
+    assertThat(wakeAt() - now).isEqualTo(150 * MS);
+    now = wakeAt();
     assertThat(startAll()).hasSize(1);
   }
 
@@ -102,11 +107,11 @@ class HostSchedulerTest {
     Slot<String> slot = frontier.next();
     frontier.slowDown(pace, Duration.ofSeconds(7));
     frontier.release(slot);
-    assertThat(frontier.wakeAt() - now).isEqualTo(7000 * MS);
+    assertThat(wakeAt() - now).isEqualTo(7000 * MS);
     List<Long> gaps = new ArrayList<>();
-    while (frontier.wakeAt() != Long.MAX_VALUE) {
-      gaps.add((frontier.wakeAt() - now) / MS);
-      now = frontier.wakeAt();
+    while (wakeAt() != Long.MAX_VALUE) {
+      gaps.add((wakeAt() - now) / MS);
+      now = wakeAt();
       slot = frontier.next();
       answered(pace);
       frontier.release(slot);
@@ -135,7 +140,7 @@ class HostSchedulerTest {
     List.of("first", "second", "third").forEach(work -> frontier.add(pace, lane, work));
     Slot<String> first = frontier.next();
     frontier.release(first);
-    frontier.again(first, Duration.ofSeconds(1));
+    frontier.addFirst(pace, lane, "first", Duration.ofSeconds(1));
     Slot<String> second = frontier.next();
     now += 1000 * MS;
     frontier.release(second);
@@ -163,8 +168,8 @@ class HostSchedulerTest {
         }
         assertThat(running).hasSizeLessThanOrEqualTo(6).hasSize(frontier.running());
         if (running.isEmpty()) {
-          assertThat(frontier.wakeAt()).as("seed " + seed).isLessThan(Long.MAX_VALUE);
-          now = frontier.wakeAt();
+          assertThat(wakeAt()).as("seed " + seed).isLessThan(Long.MAX_VALUE);
+          now = wakeAt();
           continue;
         }
         now += random.nextInt(8) * MS;
@@ -177,7 +182,7 @@ class HostSchedulerTest {
         }
         frontier.release(slot);
         if (fate < 3) {
-          frontier.again(slot, Duration.ofMillis(random.nextInt(50)));
+          frontier.addFirst(slot.host(), slot.lane, slot.work(), Duration.ofMillis(random.nextInt(50)));
         } else {
           left--;
         }
@@ -194,8 +199,8 @@ class HostSchedulerTest {
     now += 1000 * MS;
     assertThat(startAll()).isEmpty();
     frontier.sent(slow);
-    assertThat(frontier.wakeAt() - now).isEqualTo(250 * MS);
-    now = frontier.wakeAt();
+    assertThat(wakeAt() - now).isEqualTo(250 * MS);
+    now = wakeAt();
     Slot<String> neverSent = frontier.next();
     frontier.connecting(neverSent);
     now += 1000 * MS;
@@ -235,7 +240,7 @@ class HostSchedulerTest {
     now += 100 * MS;
     assertThat(frontier.next().work()).isEqualTo("DELAY");
     assertThat(frontier.next()).isNull();
-    assertThat(frontier.wakeAt()).isEqualTo(inAnHour);
+    assertThat(wakeAt()).isEqualTo(inAnHour);
   }
 
   @Test
@@ -248,6 +253,6 @@ class HostSchedulerTest {
     HostState stored = frontier.state(host);
     given(4, 4, 0);
     withRequests(frontier.open("a", stored), "a", 1);
-    assertThat(frontier.wakeAt()).isEqualTo(now + 60_000 * MS);
+    assertThat(wakeAt()).isEqualTo(now + 60_000 * MS);
   }
 }

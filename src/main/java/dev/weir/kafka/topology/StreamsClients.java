@@ -1,0 +1,49 @@
+package dev.weir.kafka.topology;
+
+import java.util.Map;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
+
+/** Gives each stream thread its main consumer and its producer. */
+final class StreamsClients extends DefaultKafkaClientSupplier {
+  private final Function<Map<String, Object>, ThreadState> threads;
+
+  /** {@code threads} makes a thread's state from the settings of its consumer. */
+  StreamsClients(Function<Map<String, Object>, ThreadState> threads) {
+    this.threads = threads;
+  }
+
+  @Override
+  public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
+    return threads.apply(config).consumer;
+  }
+
+  /**
+   * Kafka checks that a thread is still in the group only when its transaction commits offsets.
+   * Streams commits none while a thread only works off its stores, so one that woke from a long
+   * pause could answer pages that the next owner has answered. Every transaction therefore gets
+   * one.
+   *
+   * <p>That call is also the last of each transaction, and so the moment to add the batches' news.
+   */
+  @Override
+  public Producer<byte[], byte[]> getProducer(Map<String, Object> config) {
+    return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer()) {
+      @Override
+      public void sendOffsetsToTransaction(
+          Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
+        ThreadState thread = ThreadState.current();
+        thread.sendNews(this);
+        super.sendOffsetsToTransaction(
+            offsets.isEmpty() ? thread.consumer.oneOffset(thread.names.urls()) : offsets, group);
+      }
+    };
+  }
+}
