@@ -21,7 +21,7 @@ ENV XDG_CACHE_HOME=/opt/weir/cache
 RUN WEIR_CDS=wait weir demo
 
 # The other half of the memory is for RocksDB, network buffers and the JVM itself.
-ENV JAVA_OPTS="-XX:MaxRAMPercentage=50 -XX:+UseG1GC"
+ENV JAVA_OPTS="-XX:MaxRAMPercentage=50"
 ENV WEIR_DATA=/var/lib/weir/data
 ENV WEIR_HTTP_HOST=0.0.0.0
 ENV WEIR_HTTP_PORT=8080
@@ -45,7 +45,7 @@ COPY --from=weir /opt/java/openjdk /opt/java/openjdk
 COPY --from=weir /opt/weir /opt/weir
 ENV JAVA_HOME=/opt/java/openjdk
 ENV LANG=C.UTF-8
-ENV JAVA_OPTS="-XX:MaxRAMPercentage=25 -XX:+UseG1GC"
+ENV JAVA_OPTS="-XX:MaxRAMPercentage=25"
 ENV XDG_CACHE_HOME=/opt/weir/cache
 ENV WEIR_DATA=/var/lib/weir/data
 ENV WEIR_HTTP_HOST=0.0.0.0

@@ -11,7 +11,6 @@ from . import (
     api,
     backlog,
     hanging,
-    heap,
     join,
     pages,
     quiet,
@@ -43,7 +42,6 @@ RUNNERS: dict[str, Callable[[Options, Results], None]] = {
     "render-service": render.service,
     "hanging": hanging.run,
     "backlog": backlog.run,
-    "heap": heap.run,
     "soak": soak.run,
 }
 

@@ -8,7 +8,7 @@ from pathlib import Path
 BENCH = Path(__file__).resolve().parent.parent
 ROOT = BENCH.parent.parent
 PARTS = ["pages", "start", "latency", "idle", "xml", "join", "watch", "rewatch", "schedules"]
-PARTS += ["rows", "jobs", "scrape", "render", "render-service", "hanging", "backlog", "heap"]
+PARTS += ["rows", "jobs", "scrape", "render", "render-service", "hanging", "backlog"]
 PARTS += ["soak", "table"]
 WORKLOADS = ["turns", "late", "h2", "web", "web-short", "fields", "title", "small", "slow"]
 OURS = ["service", "weir"]

@@ -89,14 +89,9 @@ final class RunCommand implements Callable<Integer> {
     work.startLog();
     Run run = new Run(settings, Main.console());
     Run.Outcome outcome;
-    OldGeneration heap = new OldGeneration();
+    OldGeneration.watch();
     try (ProgressLine line = new ProgressLine(Terminal.STDERR)) {
-      Run.Observer observer =
-          (answered, total, tally, pace) -> {
-            heap.trim();
-            line.update(answered, total, tally, pace);
-          };
-      outcome = run.scrape(Exit.signal(), observer, Exit::halt);
+      outcome = run.scrape(Exit.signal(), line::update, Exit::halt);
     } finally {
       // The threads that still run would complain that their folder is gone.
       Logs.mute();

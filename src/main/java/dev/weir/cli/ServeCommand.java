@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.cli.process.OldGeneration;
 import dev.weir.app.serve.Service;
 import dev.weir.app.settings.ClusterSettings;
 import dev.weir.app.settings.ServeSettings;
@@ -94,6 +95,7 @@ final class ServeCommand implements Callable<Integer> {
             httpPort);
     WebSettings api = web.port == null ? null : web.settings();
     boolean logs = work.startLog();
+    OldGeneration.watch();
     try (Service service =
             new Service(settings, Terminal.STDERR, folder -> starting(folder, logs), Exit::halt);
         WebServer server = api == null ? null : new WebServer(api, service.cluster())) {

@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.cli.process.OldGeneration;
 import dev.weir.cli.options.ClusterOptions;
 import dev.weir.cli.options.WebOptions;
 import dev.weir.cli.process.Exit;
@@ -41,6 +42,7 @@ final class WebCommand implements Callable<Integer> {
     if (log != null) {
       Logs.to(log, false);
     }
+    OldGeneration.watch();
     CompletableFuture<?> stop = Exit.signal();
     try (WebServer server = new WebServer(web.settings(), target.settings())) {
       announce(server);

@@ -45,13 +45,14 @@ public final class PageBody {
    * @param projection the nodes that must be built
    * @param mayRunAway whether a selector can run away within one element; see {@code
    *     DeadlineElement}
+   * @param hasRefreshes the query is sure to parse the page to its end, and the projection has the tags of {@link MetaRefresh}
    * @param parser builds it
    */
   public record Needs(
-      List<EarlyStopGoal> goals, Projection projection, boolean mayRunAway, HtmlParser parser) {
+      List<EarlyStopGoal> goals, Projection projection, boolean mayRunAway, boolean hasRefreshes, HtmlParser parser) {
     /** Every node of the page. */
     public static Needs all(boolean mayRunAway, HtmlParser parser) {
-      return new Needs(List.of(), Projection.ALL, mayRunAway, parser);
+      return new Needs(List.of(), Projection.ALL, mayRunAway, false, parser);
     }
 
     /** The same, but with every node of the page. */
@@ -62,7 +63,7 @@ public final class PageBody {
     /** For two queries on one tree. Only the whole page shows that a test does not match. */
     public Needs plus(Needs test) {
       return new Needs(
-          List.of(), projection.plus(test.projection), mayRunAway || test.mayRunAway, parser);
+          List.of(), projection.plus(test.projection), mayRunAway || test.mayRunAway, hasRefreshes, parser);
     }
   }
 
@@ -241,6 +242,8 @@ public final class PageBody {
     // A browser has followed the refresh of a rendered page by itself.
     if (format != PageFormat.HTML || isRendered()) {
       return List.of();
+    } else if (needs.hasRefreshes()) {
+      return MetaRefresh.in(tree());
     }
     // In UTF-16 the bytes do not spell the attribute.
     boolean wide = ownCharset().name().startsWith("UTF-16");

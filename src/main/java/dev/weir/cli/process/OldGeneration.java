@@ -1,5 +1,7 @@
 package dev.weir.cli.process;
 
+import dev.weir.page.runtime.Threads;
+import java.util.concurrent.TimeUnit;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.util.Set;
@@ -8,7 +10,7 @@ import java.util.function.LongSupplier;
 /**
  * Keeps the heap near the size of what is in use. On Java 25 the serial and the parallel collector
  * let old garbage pile up until the heap is at its limit, which by default is a quarter of the
- * machine's memory. Older releases keep to the same bound this way. For one thread.
+ * machine's memory. Older releases keep to the same bound this way.
  */
 public final class OldGeneration {
   private static final Set<String> LAZY_POOLS = Set.of("Tenured Gen", "PS Old Gen");
@@ -18,8 +20,11 @@ public final class OldGeneration {
   private final Runnable collect;
   private long limit = 2 * LEAST_GARBAGE;
 
-  public OldGeneration() {
-    this(lazyPoolUsage(), System::gc);
+  /** Looks at the heap once a second, for as long as the process lives. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Trimming cannot fail.
+  public static void watch() {
+    OldGeneration heap = new OldGeneration(lazyPoolUsage(), System::gc);
+    new Threads(unused -> {}).timer().scheduleWithFixedDelay(heap::trim, 1, 1, TimeUnit.SECONDS);
   }
 
   OldGeneration(LongSupplier usedBytes, Runnable collect) {
@@ -28,7 +33,7 @@ public final class OldGeneration {
   }
 
   /** Collects if it has doubled since it last did. A call that does not collect is cheap. */
-  public void trim() {
+  void trim() {
     if (usedBytes.getAsLong() > limit) {
       collect.run();
       long live = usedBytes.getAsLong();

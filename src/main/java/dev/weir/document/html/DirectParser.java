@@ -56,7 +56,16 @@ public final class DirectParser {
 
   /** Parses to the page's end or, if there are goals, until all of them are settled. */
   public Document parse(List<EarlyStopGoal> goals) {
-    new EarlyStop(this, tokens).parse(goals);
+    if (goals.isEmpty()) {
+      while (step()) {
+        if (++count % TOKENS_PER_CHECK == 0) {
+          check.run();
+        }
+      }
+    } else {
+      tree.noteEnded();
+      new EarlyStop(this, tokens).parse(goals);
+    }
     return document();
   }
 

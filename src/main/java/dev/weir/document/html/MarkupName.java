@@ -34,6 +34,9 @@ final class MarkupName {
   /** The start of the name as the page wrote it, which is the whole of most names. */
   private final long firstEight;
 
+  /** That of the text, which would be two more reads from memory for each tag. */
+  private final int length;
+
   private volatile @Nullable Tag tag;
   private volatile @Nullable InSvg inSvg;
 
@@ -51,6 +54,7 @@ final class MarkupName {
   private MarkupName(String text, long firstEight) {
     this.firstEight = firstEight;
     this.text = text;
+    this.length = text.length();
     this.group = TagGroup.of(text);
   }
 
@@ -63,7 +67,7 @@ final class MarkupName {
     MarkupName name = RECENT[slot];
     if (name == null
         || name.firstEight != firstEight
-        || name.text.length() != length
+        || name.length != length
         || (length > 8 && !page.spells(start, name.text))) {
       name = new MarkupName(decode(page, start, end), firstEight);
       // What other bytes stand for depends on the page's charset.

@@ -1,5 +1,7 @@
 package dev.weir.document.html;
 
+import org.jspecify.annotations.Nullable;
+import java.nio.charset.StandardCharsets;
 import dev.weir.document.text.Damage;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -72,7 +74,24 @@ final class MarkupScanner {
    * as that borrows when 1 is taken off.
    */
   private static long zeros(long word) {
-    return (word - ONES) & ~word & (ONES << 7);
+    return below(word, 1);
+  }
+
+  /** The same for the first ASCII byte that is less than a limit. */
+  private static long below(long word, int limit) {
+    return (word - ONES * limit) & ~word & (ONES << 7);
+  }
+
+  /** The text between two places, if it is ASCII that stands for itself; else null. */
+  @Nullable String simpleText(int start, int end) {
+    for (int place = start; place < end; place += 8) {
+      long word = firstEight(place, end);
+      long odd = below(word, ' ') | zeros(word ^ ONES * '&') | (word & ONES << 7);
+      if (place + Long.numberOfTrailingZeros(odd) / 8 < Math.min(end, place + 8)) {
+        return null;
+      }
+    }
+    return new String(bytes, start, end - start, StandardCharsets.ISO_8859_1);
   }
 
   /** The first eight bytes between two places, or all if there are fewer. */
@@ -124,18 +143,33 @@ final class MarkupScanner {
   }
 
   int endOfTagName(int from) {
-    int place = from;
+    int place = findNameEnd(from);
     while (!endsName(at(place))) {
-      place++;
+      place = findNameEnd(place + 1);
     }
     return place;
   }
 
   /** The first character belongs to the name even if it is an equals sign. */
   int endOfAttributeName(int start) {
-    int place = start + 1;
-    while (!endsName(at(place)) && at(place) != '=') {
-      place++;
+    int place = findNameEnd(start + 1);
+    while (at(place) != '=' && !endsName(at(place))) {
+      place = findNameEnd(place + 1);
+    }
+    return place;
+  }
+
+  /** Passes over bytes that cannot end a name. It may stop at one that does not. */
+  private int findNameEnd(int from) {
+    int place = from;
+    for (; place <= bytes.length - 8; place += 8) {
+      long word = (long) EIGHT_BYTES.get(bytes, place);
+      // With their two lowest bits set, < = and > are all question marks.
+      long found =
+          below(word, ' ' + 1) | zeros(word ^ ONES * '/') | zeros((word | ONES * 3) ^ ONES * '?');
+      if (found != 0) {
+        return place + Long.numberOfTrailingZeros(found) / 8;
+      }
     }
     return place;
   }

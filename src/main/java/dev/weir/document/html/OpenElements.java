@@ -21,7 +21,8 @@ final class OpenElements {
   private int depth;
   private int paragraphs;
   private int templates;
-  private final Deque<Element> ended = new ArrayDeque<>();
+  private final Deque<Element> ended = new ArrayDeque<>(0);
+  private boolean notesEnded;
 
   OpenElements(Projection projection) {
     this.projection = projection;
@@ -129,7 +130,7 @@ final class OpenElements {
     depth--;
     count(open.group, -1);
     Element element = open.element();
-    if (element != null) {
+    if (notesEnded && element != null) {
       ended.add(element);
     }
   }
@@ -167,6 +168,11 @@ final class OpenElements {
       at = at.parent;
     }
     return at != null;
+  }
+
+  /** From now on, keeps the elements for {@link #takeEnded}. */
+  void noteEnded() {
+    notesEnded = true;
   }
 
   /** Takes the next element that has been built and has ended, if there is one. */

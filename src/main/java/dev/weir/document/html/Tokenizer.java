@@ -65,10 +65,12 @@ final class Tokenizer {
   /** Reads a text, and gives its node only if that is wanted. */
   @Nullable TextNode text(boolean wanted) {
     int start = at;
-    while (at < page.end() && !startsMarkup(at)) {
-      IrregularPage.unless(page.at(at) != 0, "a NUL");
-      at = page.findBracketOrNul(at + 1);
+    int end = page.findBracketOrNul(start);
+    while (end < page.end() && !startsMarkup(end)) {
+      IrregularPage.unless(page.at(end) != 0, "a NUL");
+      end = page.findBracketOrNul(end + 1);
     }
+    at = end;
     return wanted ? new TextNode(value(start, at, false)) : null;
   }
 
@@ -99,7 +101,11 @@ final class Tokenizer {
 
   MarkupName endTag() {
     MarkupName name = name(at + 2);
-    attributes(false);
+    if (page.at(at) == '>') {
+      at++;
+    } else {
+      attributes(false);
+    }
     return name;
   }
 
@@ -111,52 +117,57 @@ final class Tokenizer {
   /** Reads the rest of a tag. */
   @Nullable RawAttributes attributes(boolean inSvg) {
     int used = 0;
+    int place = at;
     for (int count = 0; count < MOST_ATTRIBUTES; count++) {
-      int start = page.afterSpaces(at);
+      int start = page.afterSpaces(place);
       int first = page.at(start);
-      selfClosing = first == '/' && page.at(start + 1) == '>';
-      at = start + (selfClosing ? 2 : 1);
-      if (first == '>' || selfClosing) {
+      if (first == '>' || (first == '/' && page.at(start + 1) == '>')) {
+        selfClosing = first == '/';
+        at = start + (selfClosing ? 2 : 1);
         return used == 0 ? null : new RawAttributes(this, Arrays.copyOf(places, used), inSvg);
-      } else if (first != '/') {
-        if (used == places.length) {
-          places = Arrays.copyOf(places, 2 * used);
-        }
-        at = page.endOfAttributeName(start);
-        places[used] = start;
-        places[used + 1] = at;
-        attributeValue(used + 2);
+      } else if (first == '/') {
+        place = start + 1;
+      } else {
+        place = attribute(start, used);
         used += RawAttributes.PLACES;
       }
     }
     throw new IrregularPage("too many attributes");
   }
 
-  /** Notes the start and the end of the value at this index of the places. */
-  private void attributeValue(int index) {
-    int start = RawAttributes.NO_VALUE;
-    int end = start;
-    int equals = page.afterSpaces(at);
+  /** Notes an attribute at this index of the places, and returns where it ends. */
+  private int attribute(int start, int index) {
+    if (index == places.length) {
+      places = Arrays.copyOf(places, 2 * index);
+    }
+    int nameEnd = page.endOfAttributeName(start);
+    int valueStart = RawAttributes.NO_VALUE;
+    int valueEnd = valueStart;
+    int end = nameEnd;
+    int equals = page.afterSpaces(nameEnd);
     if (page.at(equals) == '=') {
       int first = page.afterSpaces(equals + 1);
       int quote = page.at(first);
       if (quote == '"' || quote == '\'') {
-        start = first + 1;
-        end = page.find(quote, start);
-        at = end + 1;
+        valueStart = first + 1;
+        valueEnd = page.find(quote, valueStart);
+        end = valueEnd + 1;
       } else {
-        at = page.endOfUnquoted(first);
-        if (at > first) {
-          start = first;
-          end = at;
+        end = page.endOfUnquoted(first);
+        if (end > first) {
+          valueStart = first;
+          valueEnd = end;
         }
       }
     }
     places[index] = start;
-    places[index + 1] = end;
+    places[index + 1] = nameEnd;
+    places[index + 2] = valueStart;
+    places[index + 3] = valueEnd;
+    return end;
   }
 
-  /** Whether the last tag ended in a slash. */
+/** Whether the last tag ended in a slash. */
   boolean selfClosing() {
     return selfClosing;
   }
@@ -205,7 +216,8 @@ final class Tokenizer {
   }
 
   String value(int start, int end, boolean inAttribute) {
-    return CharacterReferences.replace(plain(start, end), inAttribute, jsoupCalls);
+    String simple = page.simpleText(start, end);
+    return simple != null ? simple : CharacterReferences.replace(plain(start, end), inAttribute, jsoupCalls);
   }
 
   private String plain(int start, int end) {

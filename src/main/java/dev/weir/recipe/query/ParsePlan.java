@@ -23,11 +23,14 @@ import org.jspecify.annotations.Nullable;
  * by item. Immutable.
  */
 public final class ParsePlan {
+  private static final ElementTest REFRESH = new ElementTest("meta", "http-equiv", "refresh");
+
   private final Projection projection;
 
   /** Each gives a goal for one page. Empty if the query needs the page to its end. */
   private final List<Function<PageContext, EarlyStopGoal>> firstMatches = new ArrayList<>();
 
+  private final boolean parsesToEnd;
   private final boolean resolvesLinks;
   private final boolean mayRunAway;
   private final @Nullable Descent descent;
@@ -35,14 +38,22 @@ public final class ParsePlan {
 
   ParsePlan(QueryNode root) {
     QueryAnalysis query = new QueryAnalysis(root);
-    query.footprint().buildWhole(Set.of(ElementTest.named("base"))); // Every page is asked for it.
-    projection = query.footprint().projection();
     resolvesLinks = query.declares(Reads.BASE_URL);
     if (query.declares(Reads.ANYTHING)
         || query.declares(Reads.HTML_PAGE)
         || !addFirstMatches(root)) {
       firstMatches.clear();
     }
+    parsesToEnd =
+        firstMatches.isEmpty()
+            && root.onPage().allMatch(node -> node.pageFormat() == null)
+            && root.onPage()
+                .map(QueryNode::selection)
+                .anyMatch(selection -> selection.xpath() != null || selection.css() != null);
+    // Every page is asked for these.
+    query.footprint().buildWhole(Set.of(ElementTest.named("base")));
+    query.footprint().buildWhole(parsesToEnd ? Set.of(REFRESH) : Set.of());
+    projection = query.footprint().projection();
     mayRunAway =
         root.onPage()
             .flatMap(node -> Stream.of(node.selection().css(), node.selection().without()))
@@ -118,6 +129,6 @@ public final class ParsePlan {
   public PageBody.Needs needs(PageContext context, HtmlParser parser) {
     List<EarlyStopGoal> goals = new ArrayList<>();
     firstMatches.forEach(first -> goals.add(first.apply(context)));
-    return new PageBody.Needs(goals, projection, mayRunAway, parser);
+    return new PageBody.Needs(goals, projection, mayRunAway, parsesToEnd, parser);
   }
 }
