@@ -97,6 +97,9 @@ public final class Url {
 
   /** Resolves a link on this page. Returns null unless the target is an HTTP or HTTPS URL. */
   public @Nullable Url resolve(String link) {
+    if (link.startsWith("https://") || link.startsWith("http://")) {
+      return parse(link);
+    }
     return of(http == null ? HttpUrl.parse(clean(link)) : http.resolve(clean(link)));
   }
 

@@ -10,13 +10,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
+import org.jsoup.parser.Tag;
 import org.jspecify.annotations.Nullable;
 
 /** Knows how highlighters lay out code: its lines, and the gutter with their numbers. */
 final class CodeListings {
   private static final Pattern GUTTER =
       Pattern.compile(
-          "(?i)(?<![a-z])(?:line[-_]?(?:nos?|nodiv|nums?|numbers?)|lnt?|gl|gutters?|blob-num"
+          "(?i)(?=[bcgl])(?<![a-z])(?:line[-_]?(?:nos?|nodiv|nums?|numbers?)|lnt?|gl|gutters?|blob-num"
               + "|crayon-nums)(?![a-z])");
   private static final Pattern CODE = Pattern.compile("(?i)code(?![a-z])|highlight");
   private static final Pattern LANGUAGE =
@@ -41,7 +42,7 @@ final class CodeListings {
   static boolean isGutter(StyledElement styled, boolean inCode) {
     Element element = styled.element();
     // A quick test comes first, since every element is asked.
-    if (!inCode && !hasOnlyDigits(element, OPENING_NODES)) {
+    if (!inCode && (element.tag().is(Tag.Data) || !hasOnlyDigits(element, OPENING_NODES))) {
       return false;
     }
     boolean named = !styled.classes().isEmpty() && GUTTER.matcher(element.className()).find();
@@ -103,7 +104,13 @@ final class CodeListings {
   }
 
   private static boolean isDigits(String text) {
-    return text.chars().allMatch(c -> Character.isDigit(c) || Nodes.isSpace((char) c) || c == ':');
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (!Nodes.isSpace(c) && !Character.isDigit(c) && c != ':') {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** With no class, a line's number has room beside it, or links to its line. */

@@ -26,6 +26,7 @@ final class Images {
       Pattern.compile(
           "(?i)(?:blank|spacer|pixel|placeholder|lazy|loading|loader|spinner|transparent|gr[ae]y|1x1)"
               + "[^/]{0,20}\\.(?:gif|png|svg)$");
+  private static final int LONGEST_PLACEHOLDER = 40;
   private static final Pattern IMAGE_FILE =
       Pattern.compile("(?i)[^\\s{\\[\"]{1,2000}\\.(?:jpe?g|png|gif|webp|avif|svg)(?:\\?\\S*+)?");
   private static final Pattern CANDIDATE =
@@ -116,7 +117,8 @@ final class Images {
   }
 
   private static boolean isLoaded(String source) {
-    return isAddress(source) && !PLACEHOLDER.matcher(source).find();
+    int end = source.length();
+    return isAddress(source) && !PLACEHOLDER.matcher(source).region(Math.max(0, end - LONGEST_PLACEHOLDER), end).find();
   }
 
   private static String largest(String set) {

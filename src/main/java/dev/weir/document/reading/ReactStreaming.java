@@ -37,7 +37,7 @@ final class ReactStreaming {
     OmittedElement.visitAll(
         page,
         element -> {
-          if (element.nameIs("script") && !parts.isEmpty()) {
+          if (element.nameIs("script") && !parts.isEmpty() && element.data().contains("$R")) {
             for (Matcher move = MOVE.matcher(element.data()); move.find(); ) {
               boolean partFirst = move.group(1).equals("S");
               moves.put(move.group(partFirst ? 2 : 3), move.group(partFirst ? 3 : 2));
@@ -62,6 +62,15 @@ final class ReactStreaming {
 
   static boolean isPlaceholder(Node node) {
     return node.nameIs("template") && PLACE.matcher(node.attr("id")).matches();
+  }
+
+  static boolean hasPlaceholder(List<Node> nodes) {
+    for (int i = 0; i < nodes.size(); i++) {
+      if (isPlaceholder(nodes.get(i))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   static boolean isPart(Element element) {

@@ -141,7 +141,7 @@ public final class VisualReader {
     /** The children once shadow roots and streamed parts are in their places. */
     List<Node> childrenOf(Element parent) {
       List<Node> children = shadows.childrenOf(parent);
-      if (children.stream().noneMatch(ReactStreaming::isPlaceholder)) {
+      if (!ReactStreaming.hasPlaceholder(children)) {
         return children;
       }
       List<Node> placed = new ArrayList<>();

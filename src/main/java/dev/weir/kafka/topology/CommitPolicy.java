@@ -45,6 +45,12 @@ final class CommitPolicy {
     changes++;
   }
 
+  /** The cores cannot keep up, so the instance is not quiet however few records pass. */
+  void saturated() {
+    changesNow = Math.max(changesNow, QUIET + 1);
+    lastChange = clock.getAsLong();
+  }
+
   /** A table was written to. */
   void written() {
     pending = true;

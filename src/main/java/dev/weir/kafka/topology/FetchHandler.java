@@ -33,6 +33,9 @@ final class FetchHandler implements Stage.Handler {
     if (fetch.tick()) {
       stage.markActive();
     }
+    if (fetch.isSaturated()) {
+      stage.saturated();
+    }
     return fetch.hasWork();
   }
 

@@ -208,6 +208,11 @@ final class Stage {
     markActive();
   }
 
+  /** See {@link CommitPolicy#saturated}. */
+  void saturated() {
+    thread.commits.saturated();
+  }
+
   /** Work moved on, so the next tick should come soon. */
   void markActive() {
     thread.idlePolling.markActive();

@@ -1,5 +1,6 @@
 package dev.weir.page.read;
 
+import dev.weir.document.text.ByteSearch;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.weir.page.call.FoundLinks;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class PageReferrer {
   private static final int LONGEST_HEAD = 64 * 1024;
+  private static final int LONGEST_TAG = 256;
+  private static final ByteSearch WORD = new ByteSearch("referrer", 'f', 'r');
   private static final Pattern META =
       Pattern.compile("(?i)<meta\\s[^<>]{0,200}referrer[^<>]{0,200}>");
 
@@ -53,8 +56,9 @@ final class PageReferrer {
       page.headers().apply("Referrer-Policy").stream()
           .flatMap(line -> Stream.of(line.split(",", -1)))
           .forEach(this::adopt);
-      Matcher tags =
-          META.matcher(new String(bytes, 0, Math.min(bytes.length, LONGEST_HEAD), ISO_8859_1));
+      int last = WORD.lastBefore(bytes, LONGEST_HEAD);
+      int end = last < 0 ? 0 : Math.min(bytes.length, last + LONGEST_TAG);
+      Matcher tags = META.matcher(new String(bytes, 0, end, ISO_8859_1));
       while (tags.find()) {
         for (Element tag : Jsoup.parse(tags.group()).getElementsByTag("meta")) {
           if (tag.attr("name").equalsIgnoreCase("referrer")) {

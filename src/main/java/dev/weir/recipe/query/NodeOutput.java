@@ -1,5 +1,6 @@
 package dev.weir.recipe.query;
 
+import java.util.regex.Pattern;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.document.JsonText;
 import dev.weir.document.Match;
@@ -116,12 +117,14 @@ public sealed interface NodeOutput {
       };
     }
 
+    private static final Pattern NO_PAGE = Pattern.compile("(?i)(?:javascript|vbscript|data):");
+
     private static String markdown(Match match, PageContext context) {
       return Markdown.of(
           seen(match, context),
           context.heap(),
           link -> {
-            if (link == null || link.strip().matches("(?is)(javascript|vbscript|data):.*")) {
+            if (link == null || NO_PAGE.matcher(link.strip()).lookingAt()) {
               return null;
             }
             // A damaged link stays as it is, so that the value becomes a problem.

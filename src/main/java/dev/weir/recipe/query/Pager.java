@@ -88,8 +88,8 @@ public record Pager(
             .toList();
     return Json.oneOrMany(links).stream()
         .filter(JsonNode::isTextual)
-        .map(link -> Url.of(HttpUrl.parse(link.textValue())))
-        .filter(url -> url != null && mayVisit(url, paging))
+        .map(link -> Url.parse(link.textValue()))
+.filter(url -> url != null && !url.isFile() && mayVisit(url, paging))
         .map(url -> page(requireNonNull(url)))
         .distinct()
         .map(url -> new Link(url, Request.GET, query, keep, paging.grownTo(growth.scoreOf(url))))

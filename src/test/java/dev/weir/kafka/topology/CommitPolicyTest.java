@@ -52,4 +52,17 @@ class CommitPolicyTest {
     millis += 200;
     assertThat(second.due()).isTrue();
   }
+
+  @Test
+  void aFewCostlyPagesThatKeepTheCoresBusyAreCommittedAtIntervals() {
+    int count = 0;
+    for (millis = 0; millis < 2000; millis += 10) {
+      if (millis % 50 == 0) {
+        commits.changed();
+      }
+      commits.saturated();
+      count += first.due() ? 1 : 0;
+    }
+    assertThat(count).isBetween(8, 10);
+  }
 }

@@ -1,5 +1,7 @@
 package dev.weir.document.reading.style;
 
+import org.jsoup.nodes.Document;
+import java.util.Collections;
 import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
@@ -45,9 +47,11 @@ public final class PageStyles {
   /** The classes and ids that a rule shows after a click, or on a condition that is not known. */
   private final Set<String> opened = new HashSet<>();
 
+  private final boolean quirks;
   private int count;
 
   public PageStyles(Node page, HeapShare heap) {
+    quirks = page instanceof Document whole && whole.quirksMode() == Document.QuirksMode.quirks;
     OmittedElement.visitAll(
         page,
         element -> {
@@ -99,9 +103,9 @@ public final class PageStyles {
     classes.forEach(name -> keys.add("." + name));
     List<Rule> matching = new ArrayList<>();
     collect(notable, keys, element, matching);
+    boolean opens = !opened.isEmpty() && !Collections.disjoint(opened, keys);
     if (matching.isEmpty() && inline.isEmpty()) {
-      return new StyledElement(
-          element, classes, inline, inline, keys.stream().anyMatch(opened::contains));
+      return new StyledElement(element, classes, inline, inline, opens);
     }
     collect(overriding, keys, element, matching);
     matching.sort(Comparator.comparingLong(Rule::rank));
@@ -109,18 +113,19 @@ public final class PageStyles {
     matching.forEach(rule -> override(all, rule.declared));
     override(all, inline);
     return new StyledElement(
-        element, classes, inline, all, keys.stream().anyMatch(opened::contains));
+        element, classes, inline, all, opens);
   }
 
   private static boolean isNotable(Map.Entry<String, String> declared) {
     return NOTABLE.matcher(declared.getKey() + ":" + declared.getValue()).lookingAt();
   }
 
-  private static void collect(
+  private void collect(
       Map<String, List<Rule>> rules, List<String> keys, Element element, List<Rule> into) {
     for (String key : keys) {
       for (Rule rule : rules.getOrDefault(key, List.of())) {
-        if (rule.selector.matches(element)) {
+        Deadline.current().tick();
+        if (rule.selector.matches(element, quirks)) {
           into.add(rule);
         }
       }

@@ -1,5 +1,6 @@
 package dev.weir.document.reading.style;
 
+import java.util.HashSet;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -48,7 +49,8 @@ public record StyledElement(
 
   /** The words of a list that has spaces between them. */
   public static Set<String> words(String list) {
-    return Set.of(list.split(" "));
+    // A HashSet tells far more quickly than Set.of that a word is absent.
+    return Collections.unmodifiableSet(new HashSet<>(List.of(list.split(" "))));
   }
 
   public String tag() {

@@ -20,25 +20,45 @@ final class Escapes {
 
   private static final Pattern IN_ADDRESS = Pattern.compile("[\\\\()<>]|&(?=#?\\w++;)");
 
+  private static final Pattern BLANK = Pattern.compile("[\\s\\p{Cc}]");
   private static final Pattern IN_TEX = Pattern.compile("<(?=[a-zA-Z/!?])|](?=[(:])");
 
   private Escapes() {}
 
   static String inline(String text) {
-    return INLINE.matcher(text).replaceAll("\\\\$0");
+    return hasAny(text, "\\*`[]~<&_") ? INLINE.matcher(text).replaceAll("\\\\$0") : text;
   }
 
   static String lineStarts(String paragraph) {
-    return LINE_START.matcher(paragraph).replaceAll("$1\\\\$2$3");
+    boolean plain = paragraph.indexOf('\n') < 0 && (paragraph.isEmpty() || paragraph.charAt(0) > '>' && paragraph.charAt(0) != '|');
+    return plain ? paragraph : LINE_START.matcher(paragraph).replaceAll("$1\\\\$2$3");
   }
 
   static String address(String url) {
-    return "("
-        + IN_ADDRESS.matcher(url).replaceAll("\\\\$0").replaceAll("[\\s\\p{Cc}]", "%20")
-        + ")";
+    String escaped = hasAny(url, "\\()<>&") ? IN_ADDRESS.matcher(url).replaceAll("\\\\$0") : url;
+    return "(" + (isPrintable(url) ? escaped : BLANK.matcher(escaped).replaceAll("%20")) + ")";
   }
 
-  /**
+  /** Most texts need no escape, and a pattern takes twenty times as long to find that out. */
+  private static boolean hasAny(String text, String characters) {
+    for (int i = 0; i < characters.length(); i++) {
+      if (text.indexOf(characters.charAt(i)) >= 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isPrintable(String url) {
+    for (int i = 0; i < url.length(); i++) {
+      if (url.charAt(i) <= ' ' || url.charAt(i) > '~') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+/**
    * TeX has no escapes that Markdown knows. Spaces mean nothing to it, so they break up whatever a
    * reader without formulas would take for a tag, a link or code.
    */

@@ -57,13 +57,18 @@ public final class Dispatcher {
     startReady();
   }
 
+  /** False while responses pile up. */
+  public boolean hasRoom() {
+    return hasRoom.getAsBoolean();
+  }
+
   public HostScheduler<Runnable> scheduler() {
     return scheduler;
   }
 
 public WaitReason why(HostPace<Runnable> host) {
     WaitReason why = scheduler.why(host);
-    return why == WaitReason.CONCURRENCY && !hasRoom.getAsBoolean() ? WaitReason.EXTRACTION : why;
+    return why == WaitReason.CONCURRENCY && !hasRoom() ? WaitReason.EXTRACTION : why;
   }
 
   /**
@@ -88,7 +93,7 @@ public WaitReason why(HostPace<Runnable> host) {
   }
 
   private @Nullable Slot<Runnable> next() {
-    if (!hasRoom.getAsBoolean() || clock.getAsLong() >= ownsUntil) {
+    if (!hasRoom() || clock.getAsLong() >= ownsUntil) {
       scheduler.refresh();
       return null;
     }

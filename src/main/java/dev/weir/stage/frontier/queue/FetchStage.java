@@ -159,6 +159,11 @@ public final class FetchStage implements AutoCloseable {
     return queues.hasWork() || sweep.isRunning();
   }
 
+  /** Whether responses pile up, since the instance cannot extract them as fast as they come. */
+  public boolean isSaturated() {
+    return !resources.dispatcher().hasRoom();
+  }
+
   /** Sends finished work and refills the windows, for a bounded time. Says whether it did any. */
   public boolean tick() {
     followSettings();
