@@ -21,12 +21,16 @@ final class TextLine {
         continue;
       }
       boolean seam = edge && Character.isDigit(c) && Character.isDigit(lastWritten());
-      text.append(gap && !text.isEmpty() ? " " : "");
-      seams.set(text.length(), seam || seams.get(text.length()));
+      if (gap && !text.isEmpty()) {
+        text.append(' ');
+      }
+      if (seam) {
+        seams.set(text.length());
+      }
       text.append(c);
       gap = false;
       // Marks that have no width, as for the direction of writing, keep no digits apart.
-      edge &= Character.getType(c) == Character.FORMAT;
+      edge = edge && Character.getType(c) == Character.FORMAT;
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.output.parquet;
 
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -24,6 +25,8 @@ final class RecordWriter {
   private final MessageType schema;
   private final RecordConsumer out;
   private long bytes;
+  private @Nullable String lastTime;
+  private long lastMillis;
 
   RecordWriter(ValueType.Fields record, MessageType schema, RecordConsumer out) {
     this.record = record;
@@ -98,8 +101,17 @@ final class RecordWriter {
       case INTEGER -> out.addLong(value.longValue());
       case BOOLEAN -> out.addBoolean(value.booleanValue());
       case DAY -> out.addInteger((int) LocalDate.parse(value.textValue()).toEpochDay());
-      case TIMESTAMP -> out.addLong(Instant.parse(value.textValue()).toEpochMilli());
+      case TIMESTAMP -> out.addLong(millis(value.textValue()));
     }
+  }
+
+  /** All rows of one page have the same time, and parsing it costs more than the rest of a row. */
+  private long millis(String time) {
+    if (!time.equals(lastTime)) {
+      lastMillis = Instant.parse(time).toEpochMilli();
+      lastTime = time;
+    }
+    return lastMillis;
   }
 
   private void binary(byte[] value) {

@@ -3,7 +3,7 @@ package dev.weir.page.cache;
 import dev.weir.event.Flag;
 import dev.weir.stage.store.JobKeys;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import org.apache.commons.io.output.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -26,7 +26,7 @@ final class Spool implements AutoCloseable {
 
   private final CacheFolder folder;
   private final MessageDigest digest = JobKeys.sha256();
-  private final ByteArrayOutputStream memory = new ByteArrayOutputStream(0);
+  private final ByteArrayOutputStream memory = new ByteArrayOutputStream();
   private @Nullable FileChannel file;
   private @Nullable IOException fault;
   private long size;
@@ -76,7 +76,7 @@ final class Spool implements AutoCloseable {
     ReadableByteChannel block =
         file != null
             ? file.position(0)
-            : Channels.newChannel(new ByteArrayInputStream(memory.toByteArray()));
+            : Channels.newChannel(memory.toInputStream());
     return record
         .blockDigest(new WarcDigest(digest))
         .body(MediaType.HTTP_RESPONSE, block, size)
