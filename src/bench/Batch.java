@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -28,13 +29,16 @@ final class Batch {
         Map.of("bootstrap.servers", args[0], "isolation.level", "read_committed");
     Map<String, Object> writing = Map.of("bootstrap.servers", args[0], "batch.size", 1 << 18);
     List<String> urls = Files.readAllLines(Path.of(args[1]));
-    List<TopicPartition> answers =
-        List.of(new TopicPartition("weir.results", 0), new TopicPartition("weir.failures", 0));
     ByteArrayDeserializer from = new ByteArrayDeserializer();
     ByteArraySerializer to = new ByteArraySerializer();
     try (var consumer = new KafkaConsumer<>(reading, from, from);
         var producer = new KafkaProducer<>(writing, to, to);
         OutputStream out = new BufferedOutputStream(Files.newOutputStream(Path.of(args[2])))) {
+      List<TopicPartition> answers =
+          Stream.of("weir.results", "weir.failures")
+              .flatMap(topic -> consumer.partitionsFor(topic).stream())
+              .map(part -> new TopicPartition(part.topic(), part.partition()))
+              .toList();
       consumer.assign(answers);
       consumer.endOffsets(answers).forEach(consumer::seek);
       producer.partitionsFor("weir.urls");

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from . import (
     api,
     backlog,
+    features,
     hanging,
     join,
     pages,
@@ -27,6 +28,7 @@ from .results import Results
 
 RUNNERS: dict[str, Callable[[Options, Results], None]] = {
     "pages": pages.run,
+    "features": features.run,
     "rows": rows.run,
     "jobs": api.jobs,
     "scrape": api.scrape,

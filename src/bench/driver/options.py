@@ -9,7 +9,7 @@ BENCH = Path(__file__).resolve().parent.parent
 ROOT = BENCH.parent.parent
 PARTS = ["pages", "start", "latency", "idle", "xml", "join", "watch", "rewatch", "schedules"]
 PARTS += ["rows", "jobs", "scrape", "render", "render-service", "hanging", "backlog"]
-PARTS += ["soak", "table"]
+PARTS += ["features", "soak", "table"]
 WORKLOADS = ["turns", "late", "h2", "web", "web-short", "fields", "title", "small", "slow"]
 OURS = ["service", "weir"]
 TOOLS = [*OURS, "php", "aiohttp", "scrapy"]
@@ -104,4 +104,6 @@ def parse() -> Options:
     real = set(args.workloads) - {"small", "slow"}
     if "pages" in args.parts and real and not args.pages:
         parser.error("all workloads but small and slow need --pages DIR")
+    if "features" in args.parts and not args.pages:
+        parser.error("features needs --pages DIR")
     return Options(**vars(args))

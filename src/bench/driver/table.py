@@ -32,7 +32,7 @@ def render(entries: list[Entry], parts: list[str], rounds: int) -> str:
 
 def grid(part: str, rows: Rows) -> str:
     cases = list(dict.fromkeys(case for case, _ in rows))
-    order = [*TOOLS, "lxml", "crawlee"]
+    order = [*TOOLS, "api", "lxml", "crawlee"]
     lines = []
     for case, tool in sorted(rows, key=lambda key: (cases.index(key[0]), order.index(key[1]))):
         runs = rows[case, tool]
