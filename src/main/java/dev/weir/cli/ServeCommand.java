@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import dev.weir.cli.process.OldGeneration;
 import dev.weir.app.serve.Service;
 import dev.weir.app.settings.ClusterSettings;
 import dev.weir.app.settings.ServeSettings;
@@ -10,6 +9,7 @@ import dev.weir.cli.options.WebOptions;
 import dev.weir.cli.options.WorkOptions;
 import dev.weir.cli.process.Exit;
 import dev.weir.cli.process.Logs;
+import dev.weir.cli.process.OldGeneration;
 import dev.weir.event.Flag;
 import dev.weir.output.terminal.Terminal;
 import dev.weir.web.WebServer;

@@ -1,10 +1,10 @@
 package dev.weir.cli;
 
-import dev.weir.cli.process.OldGeneration;
 import dev.weir.cli.options.ClusterOptions;
 import dev.weir.cli.options.WebOptions;
 import dev.weir.cli.process.Exit;
 import dev.weir.cli.process.Logs;
+import dev.weir.cli.process.OldGeneration;
 import dev.weir.output.terminal.Terminal;
 import dev.weir.web.WebServer;
 import java.nio.file.Path;

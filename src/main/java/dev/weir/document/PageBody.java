@@ -45,11 +45,16 @@ public final class PageBody {
    * @param projection the nodes that must be built
    * @param mayRunAway whether a selector can run away within one element; see {@code
    *     DeadlineElement}
-   * @param hasRefreshes the query is sure to parse the page to its end, and the projection has the tags of {@link MetaRefresh}
+   * @param hasRefreshes the query is sure to parse the page to its end, and the projection has the
+   *     tags of {@link MetaRefresh}
    * @param parser builds it
    */
   public record Needs(
-      List<EarlyStopGoal> goals, Projection projection, boolean mayRunAway, boolean hasRefreshes, HtmlParser parser) {
+      List<EarlyStopGoal> goals,
+      Projection projection,
+      boolean mayRunAway,
+      boolean hasRefreshes,
+      HtmlParser parser) {
     /** Every node of the page. */
     public static Needs all(boolean mayRunAway, HtmlParser parser) {
       return new Needs(List.of(), Projection.ALL, mayRunAway, false, parser);
@@ -63,7 +68,11 @@ public final class PageBody {
     /** For two queries on one tree. Only the whole page shows that a test does not match. */
     public Needs plus(Needs test) {
       return new Needs(
-          List.of(), projection.plus(test.projection), mayRunAway || test.mayRunAway, hasRefreshes, parser);
+          List.of(),
+          projection.plus(test.projection),
+          mayRunAway || test.mayRunAway,
+          hasRefreshes,
+          parser);
     }
   }
 

@@ -21,7 +21,7 @@ public enum MemoryBudget {
   TASKS(1 / 20.0, 64L << 20),
   /** The hosts that are in memory, at about a kilobyte each. */
   HOSTS(1 / 4.0, 1_000_000L << 10),
-/** The scripts and styles that rendered pages share. */
+  /** The scripts and styles that rendered pages share. */
   SCRIPTS(1 / 16.0, 256L << 20),
   /** The rules of robots.txt files. */
   ROBOTS(1 / 40.0, Long.MAX_VALUE);

@@ -1,15 +1,15 @@
 package dev.weir.cluster;
 
-import dev.weir.fetch.Authority;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import static dev.weir.cluster.Deployment.eventually;
 import static dev.weir.cluster.Deployment.get;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.fetch.Authority;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -61,8 +61,13 @@ final class FaultRig implements AutoCloseable {
               "--partitions",
               "" + PARTITIONS,
               "--recipes",
-              recipes, "--cacert", authority));
-      Files.writeString(own.resolve(Jvm.KAFKA_CONFIG), "num.stream.threads=" + settings.threads(), StandardOpenOption.APPEND);
+              recipes,
+              "--cacert",
+              authority));
+      Files.writeString(
+          own.resolve(Jvm.KAFKA_CONFIG),
+          "num.stream.threads=" + settings.threads(),
+          StandardOpenOption.APPEND);
     }
     startAll(instances);
     workload = new Workload(weir, site, PARTITIONS, settings.fileEvery());

@@ -96,14 +96,16 @@ class FaultRunTest {
         .as("the rows, against the results of recipes")
         .isEqualTo(resultIds(rig.weir.names.topic(Channel.RESULTS), result -> result.has("recipe")))
         .doesNotContain(0L);
-    assertThat(Http2Front.STREAMS).as("requests over HTTP/2").hasValueGreaterThan(settings.events() / 3);
+    assertThat(Http2Front.STREAMS)
+        .as("requests over HTTP/2")
+        .hasValueGreaterThan(settings.events() / 3);
     System.out.printf(
         "seed %d: %d events, %d brokers, %d threads, %d faults and %d more during outages, %d drains,"
             + " %d records, %d lag samples, %d s; per-host peak %d of %d%n",
         settings.seed(),
         rig.workload.sent(),
         settings.brokers(),
- settings.threads(),
+        settings.threads(),
         turns.size(),
         strikes.duringOutages(),
         settings.drains(),

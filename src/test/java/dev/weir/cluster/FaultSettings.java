@@ -33,7 +33,7 @@ record FaultSettings(
         kinds.isEmpty() ? List.of(Fault.values()) : kinds,
         Math.min(count, number("drains", Math.max(2, count / 4), 1)),
         number("brokers", 1, 1),
- number("threads", 1, 1),
+        number("threads", 1, 1),
         Long.parseLong(System.getProperty("faults.seed", "1")),
         Duration.ofSeconds(number("session", 3, 2)),
         Duration.ofSeconds(number("patience", (int) Deployment.PATIENCE.toSeconds(), 1)),

@@ -1,8 +1,5 @@
 package dev.weir.cluster;
 
-import java.net.InetSocketAddress;
-import java.util.Objects;
-import okhttp3.tls.HeldCertificate;
 import dev.weir.fetch.Authority;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -15,7 +12,10 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.net.PemKeyCertOptions;
+import java.net.InetSocketAddress;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import okhttp3.tls.HeldCertificate;
 
 /** A reverse proxy that offers a plain server's pages over TLS, with HTTP/2. */
 final class Http2Front implements AutoCloseable {

@@ -1,15 +1,15 @@
 package dev.weir.cluster;
 
-import dev.weir.app.client.Client;
-import dev.weir.app.jobs.Jobs;
-import dev.weir.stage.job.BatchCommand;
 import static dev.weir.cluster.Deployment.event;
 import static dev.weir.cluster.Deployment.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Schemas;
+import dev.weir.app.client.Client;
+import dev.weir.app.jobs.Jobs;
 import dev.weir.kafka.client.Status;
+import dev.weir.stage.job.BatchCommand;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

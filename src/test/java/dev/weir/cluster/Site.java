@@ -13,7 +13,6 @@ import dev.weir.event.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -114,14 +113,20 @@ final class Site implements AutoCloseable {
       try {
         hosts.add(
             new SiteHost(
-                "127.0.0." + (i + 1), http2.test(i), exchange -> serve(exchange, host, waiting), threads));
+                "127.0.0." + (i + 1),
+                http2.test(i),
+                exchange -> serve(exchange, host, waiting),
+                threads));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
   }
 
-  /** A site for millions of pages. It keeps no count for each path, so has no {@link #requests}. Every second host speaks HTTP/2. */
+  /**
+   * A site for millions of pages. It keeps no count for each path, so has no {@link #requests}.
+   * Every second host speaks HTTP/2.
+   */
   static Site uncounted(int hosts, Duration latency) {
     return new Site(hosts, latency, false, host -> host % 2 == 1);
   }

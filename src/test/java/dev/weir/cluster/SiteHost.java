@@ -35,7 +35,8 @@ final class SiteHost implements AutoCloseable {
   private volatile boolean badGateway;
 
   /** With {@code http2} it speaks TLS, under a certificate of the tests' {@link Authority}. */
-  SiteHost(String ip, boolean http2, HttpHandler handler, ExecutorService threads) throws IOException {
+  SiteHost(String ip, boolean http2, HttpHandler handler, ExecutorService threads)
+      throws IOException {
     this.http2 = http2;
     this.handler = handler;
     this.threads = threads;

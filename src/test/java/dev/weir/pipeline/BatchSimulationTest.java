@@ -377,7 +377,8 @@ class BatchSimulationTest {
             "/0/hub", List.of("/0/leaf"),
             "/0/leaf", List.of("/0/beyond"));
     broken.add("/0/short");
-    String query = "{'xpath': '//title', 'each': true, 'next': {'css': 'a', 'all': true, 'depth': 3}}";
+    String query =
+        "{'xpath': '//title', 'each': true, 'next': {'css': 'a', 'all': true, 'depth': 3}}";
     send(weir, "{'id': 'a', 'url': 'http://a.test/0/start', 'extract': %s}".formatted(query));
     weir.finish();
     assertThat(weir.results).hasSize(4);
@@ -388,7 +389,8 @@ class BatchSimulationTest {
 
     assertThat(weir.results)
         .extracting(result -> result.get("value").asText())
-        .containsExactlyInAnyOrder("/0/start", "/0/short", "/0/long", "/0/longer", "/0/hub", "/0/leaf");
+        .containsExactlyInAnyOrder(
+            "/0/start", "/0/short", "/0/long", "/0/longer", "/0/hub", "/0/leaf");
     assertRecordMatchesTheTopics(weir, "a");
     assertNothingOutlivesAWeek(weir);
   }

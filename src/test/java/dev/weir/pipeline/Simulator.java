@@ -364,7 +364,9 @@ final class Simulator {
           .append(i)
           .append("</a>");
     }
-    moreLinks.getOrDefault(path, List.of()).forEach(link -> html.append("<a href=" + link + ">x</a>"));
+    moreLinks
+        .getOrDefault(path, List.of())
+        .forEach(link -> html.append("<a href=" + link + ">x</a>"));
     PageOutput output = new PageOutput(task, Events.LIMITS, Cookies.NONE, 200, "then");
     EXTRACTOR.run(
         new Page(task.link(), task.url(), "text/html; charset=utf-8"),

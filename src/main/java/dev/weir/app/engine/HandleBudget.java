@@ -1,10 +1,10 @@
 package dev.weir.app.engine;
 
-import dev.weir.kafka.engine.EngineSettings;
 import dev.weir.event.Flag;
 import dev.weir.fetch.OpenFiles;
 import dev.weir.fetch.http.FileHandleLimits;
 import dev.weir.input.InputException;
+import dev.weir.kafka.engine.EngineSettings;
 import dev.weir.kafka.topology.BoundedRocksDb;
 import org.jspecify.annotations.Nullable;
 

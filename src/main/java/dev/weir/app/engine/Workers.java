@@ -18,7 +18,6 @@ import dev.weir.page.site.Sites;
 import dev.weir.stage.admit.Admission;
 import dev.weir.stage.frontier.pace.Dispatcher;
 import dev.weir.stage.frontier.pace.HostLimits;
-import dev.weir.stage.frontier.pace.HostScheduler;
 import dev.weir.stage.frontier.queue.ActiveTask;
 import dev.weir.stage.frontier.queue.FetchStages;
 import dev.weir.stage.job.StepTask;

@@ -36,7 +36,7 @@ public final class RetryCommand implements Callable<Integer> {
     Reason only = reason == null ? null : Reason.of(reason, "--reason");
     try (Client client = new Client(target.settings())) {
       Jobs jobs = new Jobs(client);
- JobStatus job = jobs.status(Jobs.checkId(id, "ID"));
+      JobStatus job = jobs.status(Jobs.checkId(id, "ID"));
       if (job == null) {
         Terminal.STDERR.line("weir: " + JobText.unknown(id));
         return 1;
@@ -57,7 +57,7 @@ public final class RetryCommand implements Callable<Integer> {
             JobText.format(
                 "weir: %,d of the failures cannot be retried. No retry takes up those of a watch, of a cancelled job,"
                     + " of an unreadable event, of one item among others or of a page without a check behind the job's own form,"
- + " or those older than 7 days",
+                    + " or those older than 7 days",
                 open - retried));
       }
       return open > 0 && retried == 0 ? 1 : 0;

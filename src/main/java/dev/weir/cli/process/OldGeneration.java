@@ -1,10 +1,10 @@
 package dev.weir.cli.process;
 
 import dev.weir.page.runtime.Threads;
-import java.util.concurrent.TimeUnit;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /**

@@ -1,13 +1,13 @@
 package dev.weir.document.html;
 
-import org.jspecify.annotations.Nullable;
-import java.nio.charset.StandardCharsets;
 import dev.weir.document.text.Damage;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Searches a page for HTML's delimiters without decoding it. A search that fails gives the end. */
 final class MarkupScanner {

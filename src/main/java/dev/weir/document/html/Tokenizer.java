@@ -167,7 +167,7 @@ final class Tokenizer {
     return end;
   }
 
-/** Whether the last tag ended in a slash. */
+  /** Whether the last tag ended in a slash. */
   boolean selfClosing() {
     return selfClosing;
   }
@@ -217,7 +217,9 @@ final class Tokenizer {
 
   String value(int start, int end, boolean inAttribute) {
     String simple = page.simpleText(start, end);
-    return simple != null ? simple : CharacterReferences.replace(plain(start, end), inAttribute, jsoupCalls);
+    return simple != null
+        ? simple
+        : CharacterReferences.replace(plain(start, end), inAttribute, jsoupCalls);
   }
 
   private String plain(int start, int end) {

@@ -118,7 +118,8 @@ final class Images {
 
   private static boolean isLoaded(String source) {
     int end = source.length();
-    return isAddress(source) && !PLACEHOLDER.matcher(source).region(Math.max(0, end - LONGEST_PLACEHOLDER), end).find();
+    return isAddress(source)
+        && !PLACEHOLDER.matcher(source).region(Math.max(0, end - LONGEST_PLACEHOLDER), end).find();
   }
 
   private static String largest(String set) {

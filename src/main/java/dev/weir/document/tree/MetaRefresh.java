@@ -13,8 +13,8 @@ import org.jsoup.nodes.Node;
 
 /**
  * Finds the meta tags that send a browser on. Few pages have one, and parsing every page to be sure
- * would undo the early stop. So for a query that may stop early, a search of the bytes first says how much, if any, is worth
- * parsing.
+ * would undo the early stop. So for a query that may stop early, a search of the bytes first says
+ * how much, if any, is worth parsing.
  */
 public final class MetaRefresh {
   private static final ByteSearch EQUIV = new ByteSearch("http-equiv", '-', 'q');

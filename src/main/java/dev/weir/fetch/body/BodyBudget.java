@@ -1,6 +1,5 @@
 package dev.weir.fetch.body;
 
-import java.util.concurrent.atomic.AtomicLong;
 import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.fetch.ExhaustedResource;
@@ -16,12 +15,12 @@ import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The memory that all bodies of a fetcher share, and the folder for the rest. Thread-safe. */

@@ -1,17 +1,17 @@
 package dev.weir.fetch.body;
 
-import java.io.ByteArrayInputStream;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
+import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
-import java.io.SequenceInputStream;
-import org.apache.commons.io.input.CloseShieldInputStream;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
+import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -146,7 +146,9 @@ public final class ResponseBody implements AutoCloseable {
       all = in.readNBytes((int) Math.min(maxBody, USUAL));
       if (all.length == USUAL) {
         ifLarge.run();
-        all = new SequenceInputStream(new ByteArrayInputStream(all), CloseShieldInputStream.wrap(in)).readNBytes((int) maxBody);
+        all =
+            new SequenceInputStream(new ByteArrayInputStream(all), CloseShieldInputStream.wrap(in))
+                .readNBytes((int) maxBody);
       }
     } else {
       if (length > USUAL) {
@@ -155,7 +157,7 @@ public final class ResponseBody implements AutoCloseable {
       all = new byte[(int) length];
       in.readNBytes(all, 0, all.length);
     }
-if (in.read() >= 0) {
+    if (in.read() >= 0) {
       throw pass.fail(FetchFailures.tooLarge(maxBody));
     }
     return all;

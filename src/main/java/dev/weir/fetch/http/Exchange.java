@@ -13,6 +13,7 @@ import dev.weir.fetch.wire.ConnectionPool;
 import dev.weir.fetch.wire.Framing;
 import dev.weir.fetch.wire.Http2Failure;
 import dev.weir.fetch.wire.RequestMessage;
+import dev.weir.fetch.wire.VersionChoice;
 import dev.weir.url.Url;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.HttpContent;
@@ -22,7 +23,6 @@ import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.concurrent.Future;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import okhttp3.HttpUrl;
@@ -36,12 +36,6 @@ import org.jspecify.annotations.Nullable;
 final class Exchange implements Connection.Listener {
   /** A body that is not a page is waited for only this long. */
   private static final long DRAIN_MILLIS = 200;
-
-  /** A server that refuses so many streams in a row is asked over HTTP/1.1. */
-  private static final int MOST_REFUSALS = 3;
-
-  /** What a server may answer to HTTP/1.1 as such. */
-  private static final Set<Integer> NO_HTTP1 = Set.of(400, 403, 421, 426, 505);
 
   /** The longest that finding the cause of a timeout may take. */
   private static final long DIAGNOSIS_SECONDS = 12;
@@ -57,6 +51,7 @@ final class Exchange implements Connection.Listener {
 
   private final FetchLoop fetchLoop;
   private final FetchRequest fetch;
+  private final VersionChoice version;
   private final Runnable onSent;
   private final CompletableFuture<Response> result;
   private final long started = System.nanoTime();
@@ -65,12 +60,6 @@ final class Exchange implements Connection.Listener {
   private boolean ended;
   private Url url;
   private @Nullable RequestMessage request;
-  private boolean http2;
-  private int refusals;
-
-  /** Set while HTTP/1.1 is on trial with the host: how HTTP/2 had failed. */
-  private @Nullable FetchFailure overHttp2;
-
   private boolean sent;
   private @Nullable Future<?> timer;
   private @Nullable Dialer dialer;
@@ -94,6 +83,7 @@ final class Exchange implements Connection.Listener {
     this.onSent = onSent;
     this.result = result;
     this.url = fetch.url();
+    this.version = new VersionChoice(fetchLoop.http1Hosts);
     this.timeout =
         Objects.requireNonNullElse(
             fetch.request().timeout(), fetchLoop.context.settings().timeout());
@@ -109,8 +99,7 @@ final class Exchange implements Connection.Listener {
       url = RequestMaker.target(fetch);
       request = message(false);
       if (fetch.http2() && url.http().isHttps() && request.suitsHttp2()) {
-        http2 = !fetchLoop.http1Hosts.contains(url.host());
-        overHttp2 = fetchLoop.http1Hosts.doubt(url.host());
+        version.allowHttp2(url.host());
       }
       connect();
     }
@@ -119,8 +108,7 @@ final class Exchange implements Connection.Listener {
   private void connect() {
     Connection open = fetchLoop.pool.find(key());
     // An open connection may be stale, and nobody could tell whether a POST on it had arrived.
-    // A request that has twice been refused gets to be the first on its own.
-    if (open != null && fetch.request().isRepeatable() && (refusals < 2 || !http2)) {
+    if (open != null && fetch.request().isRepeatable() && !version.needsNewConnection()) {
       send(open);
     } else {
       fetchLoop.pool.closeOneIdle(key());
@@ -141,7 +129,12 @@ final class Exchange implements Connection.Listener {
   private ConnectionPool.Key key() {
     HttpUrl http = url.http();
     return new ConnectionPool.Key(
-        http.host(), http.port(), http.isHttps(), http2, fetch.trusted(), fetch.proxy());
+        http.host(),
+        http.port(),
+        http.isHttps(),
+        version.offersHttp2(),
+        fetch.trusted(),
+        fetch.proxy());
   }
 
   private RequestMessage message(boolean forwarded) {
@@ -188,13 +181,9 @@ final class Exchange implements Connection.Listener {
   }
 
   private void answered(Framing answer) throws FetchException {
-    if (overHttp2 != null && NO_HTTP1.contains(answer.status())) {
-      fetchLoop.http1Hosts.remove(url.host());
-      if (fetch.request().isRepeatable()) {
-        throw new FetchException(overHttp2);
-      }
-    } else if (overHttp2 != null) {
-      fetchLoop.http1Hosts.add(url.host(), null);
+    FetchFailure overHttp2 = version.answered(answer.status());
+    if (overHttp2 != null && fetch.request().isRepeatable()) {
+      throw new FetchException(overHttp2);
     }
     framing = answer;
     body = new IncomingBody(fetch, answer, fetchLoop.context);
@@ -268,16 +257,13 @@ final class Exchange implements Connection.Listener {
       framing = null;
       body = null;
       buffer = null;
-      if (error.ofProtocol || ++refusals == MOST_REFUSALS) {
-        http2 = false;
-        overHttp2 = failure;
-      }
+      version.repeating(error, failure);
       setTimer(
           this::expire, timeout.toNanos() - (System.nanoTime() - started), TimeUnit.NANOSECONDS);
       connect();
       return;
     } else if (error.ofProtocol) {
-      fetchLoop.http1Hosts.add(url.host(), failure);
+      version.brokeHttp2(failure);
     }
     fail(failure);
   }
@@ -292,7 +278,7 @@ final class Exchange implements Connection.Listener {
       String what = framing == null ? "the server did not answer" : ReadDeadline.UNFINISHED;
       FetchFailure failure = FetchFailures.timeout(what, timeout);
       if (transfer != null && transfer.isMute()) {
-        fetchLoop.http1Hosts.add(url.host(), failure);
+        version.brokeHttp2(failure);
       }
       fail(failure);
       return;
@@ -338,8 +324,8 @@ final class Exchange implements Connection.Listener {
     if (ended && delivered) {
       return;
     }
-    if (overHttp2 != null && framing == null) {
-      fetchLoop.http1Hosts.remove(url.host()); // HTTP/1.1 has done no better.
+    if (framing == null) {
+      version.unanswered();
     }
     FetchFailure explained =
         failure.ofRequest(

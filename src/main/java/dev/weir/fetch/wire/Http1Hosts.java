@@ -17,7 +17,7 @@ public final class Http1Hosts {
   private final Map<String, Mark> hosts = new LinkedHashMap<>();
 
   /** {@code doubt} is the failure over HTTP/2, until HTTP/1.1 has been seen to work. */
-  public void add(String host, @Nullable FetchFailure doubt) {
+  void add(String host, @Nullable FetchFailure doubt) {
     hosts.remove(host);
     hosts.put(host, new Mark(System.nanoTime(), doubt));
     if (hosts.size() > MOST) {
@@ -25,16 +25,16 @@ public final class Http1Hosts {
     }
   }
 
-  public void remove(String host) {
+  void remove(String host) {
     hosts.remove(host);
   }
 
-  public boolean contains(String host) {
+  boolean contains(String host) {
     Mark mark = hosts.get(host);
     return mark != null && System.nanoTime() - mark.at() < KEPT;
   }
 
-  public @Nullable FetchFailure doubt(String host) {
+  @Nullable FetchFailure doubt(String host) {
     Mark mark = hosts.get(host);
     return mark != null && contains(host) ? mark.doubt() : null;
   }

@@ -1,12 +1,11 @@
 package dev.weir.kafka.client;
 
-import dev.weir.stage.admit.UnreadEvents;
-import dev.weir.stage.store.DamagedValueException;
 import dev.weir.event.Reason;
 import dev.weir.kafka.client.TopicScan.Span;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.stage.admit.Admission;
 import dev.weir.stage.admit.ClientHeaders;
+import dev.weir.stage.admit.UnreadEvents;
 import dev.weir.stage.batch.BatchNews;
 import dev.weir.stage.job.BatchCommand;
 import dev.weir.stage.job.CrawlRecord;
@@ -15,6 +14,7 @@ import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import dev.weir.stage.job.progress.BatchChange;
 import dev.weir.stage.job.progress.BatchRecord;
 import dev.weir.stage.job.progress.ClosedFailures;
+import dev.weir.stage.store.DamagedValueException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

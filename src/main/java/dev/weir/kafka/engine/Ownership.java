@@ -1,7 +1,5 @@
 package dev.weir.kafka.engine;
 
-import java.util.stream.IntStream;
-import org.apache.kafka.streams.StreamsConfig;
 import static dev.weir.kafka.cluster.Cluster.await;
 
 import dev.weir.kafka.cluster.BackgroundDuty;
@@ -10,9 +8,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.streams.StreamsConfig;
 
 /**
  * Lets requests start only while the cluster has lately confirmed that this instance is in the
@@ -63,14 +63,16 @@ final class Ownership implements AutoCloseable {
   }
 
   /**
-   * Each stream thread is a member of its own. One that was dropped closes its partitions before it joins again, so its name is enough.
+   * Each stream thread is a member of its own. One that was dropped closes its partitions before it
+   * joins again, so its name is enough.
    */
   private boolean isMember() {
     try {
       return await(admin.describeConsumerGroups(List.of(group)).all()).values().stream()
           .flatMap(description -> description.members().stream())
           .map(member -> member.groupInstanceId().orElse(""))
-.toList().containsAll(threads);
+          .toList()
+          .containsAll(threads);
     } catch (GroupIdNotFoundException | RetriableException e) {
       return false;
     }

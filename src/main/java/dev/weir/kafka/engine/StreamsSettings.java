@@ -3,7 +3,6 @@ package dev.weir.kafka.engine;
 import dev.weir.kafka.topology.BoundedRocksDb;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.kafka.topology.TopicNames.Store;
-import dev.weir.limit.MemoryBudget;
 import dev.weir.stage.job.outgoing.RecordLimits;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,11 +1,11 @@
 package dev.weir.kafka.topology;
 
-import org.apache.kafka.streams.processor.api.ProcessingContext;
-import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.common.utils.Time;
-import org.apache.kafka.streams.state.internals.AbstractStoreBuilder;
 import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.StateStoreContext;
+import org.apache.kafka.streams.processor.api.ProcessingContext;
+import org.apache.kafka.streams.state.StoreBuilder;
+import org.apache.kafka.streams.state.internals.AbstractStoreBuilder;
 import org.apache.kafka.streams.state.internals.CacheFlushListener;
 import org.apache.kafka.streams.state.internals.CachedStateStore;
 
@@ -24,7 +24,8 @@ final class CommitHook implements StateStore, CachedStateStore<Void, Void> {
 
   /** Makes the hook of each of a stage's tasks. */
   static StoreBuilder<CommitHook> builder(String stage) {
-    return new AbstractStoreBuilder<Void, Void, CommitHook>(nameFor(stage), null, null, Time.SYSTEM) {
+    return new AbstractStoreBuilder<Void, Void, CommitHook>(
+        nameFor(stage), null, null, Time.SYSTEM) {
       @Override
       public CommitHook build() {
         return new CommitHook(name());

@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.function.LongSupplier;
 
 /**
- * Decides when a stream thread commits. A commit makes answers visible, and costs milliseconds:
- * so it comes at once while the instance is quiet, at intervals under load, and not at all while
+ * Decides when a stream thread commits. A commit makes answers visible, and costs milliseconds: so
+ * it comes at once while the instance is quiet, at intervals under load, and not at all while
  * nothing changes. For one stream thread.
  *
  * <p>A low record count alone does not show that the instance is quiet, because slow commits let

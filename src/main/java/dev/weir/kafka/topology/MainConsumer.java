@@ -56,7 +56,8 @@ final class MainConsumer extends KafkaConsumer<byte[], byte[]> {
   }
 
   /** {@code polling} runs at the start of each poll. */
-  MainConsumer(Map<String, Object> config, TopicIds ids, IdlePolling idlePolling, Runnable polling) {
+  MainConsumer(
+      Map<String, Object> config, TopicIds ids, IdlePolling idlePolling, Runnable polling) {
     super(withoutReset(config), new Listening(ids), new ByteArrayDeserializer());
     this.ids = ids;
     this.idlePolling = idlePolling;

@@ -127,7 +127,9 @@ public final class Pipeline {
         (AutoOffsetReset) null, name + "-source", Pipeline::timestamp, bytes, bytes, topic);
     topology.addProcessor(
         name,
-        () -> new StageProcessor(c -> new Stage(c, ThreadState.current(), name, topic, counts, handlers)),
+        () ->
+            new StageProcessor(
+                c -> new Stage(c, ThreadState.current(), name, topic, counts, handlers)),
         name + "-source");
     return keeps(name, store(Stores.inMemoryKeyValueStore(counts.id())))
         .keeps(name, CommitHook.builder(name));

@@ -1,17 +1,16 @@
 package dev.weir.kafka.topology;
 
-import dev.weir.stage.store.BufferedTable;
 import dev.weir.event.Reason;
 import dev.weir.event.answer.Failure;
 import dev.weir.stage.batch.BatchNews;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
+import dev.weir.stage.store.BufferedTable;
 import dev.weir.stage.store.Counter;
 import dev.weir.stage.store.StorageException;
 import dev.weir.stage.store.Table;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -147,7 +146,8 @@ final class Stage {
   }
 
   Table table(TopicNames.Store store) {
-    BufferedTable table = new BufferedTable(new StoreTable(context, store), thread.commits::written);
+    BufferedTable table =
+        new BufferedTable(new StoreTable(context, store), thread.commits::written);
     tables.put(store, table);
     return table;
   }

@@ -73,12 +73,13 @@ final class StoreSnapshots {
         ends.toCompletionStage().toCompletableFuture().exceptionally(e -> Map.of()).join();
     ends = null;
     List<Position.Trim> trim = new ArrayList<>();
-    tables.forEach((store, table) -> {
-      ListOffsetsResultInfo end = known.get(changelog(store));
-      if (end != null && rewrite(table)) {
-        trim.add(new Position.Trim(store, end.offset()));
-      }
-    });
+    tables.forEach(
+        (store, table) -> {
+          ListOffsetsResultInfo end = known.get(changelog(store));
+          if (end != null && rewrite(table)) {
+            trim.add(new Position.Trim(store, end.offset()));
+          }
+        });
     roundsLeft--;
     return trim;
   }

@@ -2,8 +2,6 @@ package dev.weir.page.cache;
 
 import dev.weir.event.Flag;
 import dev.weir.stage.store.JobKeys;
-import java.io.ByteArrayInputStream;
-import org.apache.commons.io.output.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -11,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
+import org.apache.commons.io.output.ByteArrayOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.netpreserve.jwarc.MediaType;
 import org.netpreserve.jwarc.WarcDigest;
@@ -74,9 +73,7 @@ final class Spool implements AutoCloseable {
       throw fault;
     }
     ReadableByteChannel block =
-        file != null
-            ? file.position(0)
-            : Channels.newChannel(memory.toInputStream());
+        file != null ? file.position(0) : Channels.newChannel(memory.toInputStream());
     return record
         .blockDigest(new WarcDigest(digest))
         .body(MediaType.HTTP_RESPONSE, block, size)

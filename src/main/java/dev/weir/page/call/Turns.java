@@ -220,7 +220,8 @@ public final class Turns {
   private Slot<Runnable> joinLine(boolean partOfPage, Runnable grant) {
     Duration wait = nextWait;
     nextWait = Duration.ZERO;
-    return scheduler.ask(host(), 
+    return scheduler.ask(
+        host(),
         pace -> {
           if (partOfPage) {
             return scheduler.addResource(host(), grant);

@@ -1,6 +1,5 @@
 package dev.weir.page.chain;
 
-import dev.weir.stage.frontier.pace.HostScheduler;
 import dev.weir.event.Reason;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.http.Response;
@@ -10,6 +9,7 @@ import dev.weir.page.call.Fetched;
 import dev.weir.page.call.Interceptor;
 import dev.weir.stage.frontier.pace.Dispatcher;
 import dev.weir.stage.frontier.pace.HostPace;
+import dev.weir.stage.frontier.pace.HostScheduler;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -36,19 +36,19 @@ public record Pacing(Dispatcher dispatcher) implements Interceptor {
     int status = response != null ? response.status() : failure != null ? failure.status() : 0;
     HostPace<Runnable> host = call.caller().turns().host();
     HostScheduler<Runnable> scheduler = dispatcher.scheduler();
-          if (status == 429 || status == 503) {
-            scheduler.slowDown(host, response != null ? response.retryAfter() : null);
-          } else if (call.purpose().isPartOfPage()) {
-            return; // Only its pages tell how well a host is.
-          } else if (response != null) {
-            scheduler.recover(host);
-          } else if (failure != null && failure.reason() == Reason.TIMEOUT) {
-            scheduler.timedOut(host);
-          } else if (failure != null && status != 0 && failure.blame() == FetchFailure.Blame.PAGE) {
-            scheduler.responsive(host);
-            scheduler.recover(host);
-          } else if (failure != null && status == 0 && neverLeft(failure)) {
-            scheduler.refund(host);
+    if (status == 429 || status == 503) {
+      scheduler.slowDown(host, response != null ? response.retryAfter() : null);
+    } else if (call.purpose().isPartOfPage()) {
+      return; // Only its pages tell how well a host is.
+    } else if (response != null) {
+      scheduler.recover(host);
+    } else if (failure != null && failure.reason() == Reason.TIMEOUT) {
+      scheduler.timedOut(host);
+    } else if (failure != null && status != 0 && failure.blame() == FetchFailure.Blame.PAGE) {
+      scheduler.responsive(host);
+      scheduler.recover(host);
+    } else if (failure != null && status == 0 && neverLeft(failure)) {
+      scheduler.refund(host);
     }
   }
 

@@ -37,7 +37,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.io.function.IOFunction;
@@ -257,7 +256,8 @@ public final class Extraction implements PageReader, AutoCloseable {
    * What the query gets of a saved file: all of it if it may be a refusal or a redirect, or if the
    * query reads it; else only its start.
    */
-  private byte[] toQuery(Page page, FileFolder.Download download, Runnable ifLarge) throws IOException {
+  private byte[] toQuery(Page page, FileFolder.Download download, Runnable ifLarge)
+      throws IOException {
     long maxBody = work.settings().maxBody();
     byte[] head = download.start(HEAD);
     boolean read = Query.of(page.link().query()).readsBody() && Extractor.isDocument(page, head);
@@ -286,7 +286,7 @@ public final class Extraction implements PageReader, AutoCloseable {
       throws IOException {
     PageTask task = load.task();
     try (LargeBodies.Turn turn = largeBodies.turn(arriving);
- CrashGuard.Watch watch = crashGuard.watch(task, CrashGuard.PAGE_TRIES)) {
+        CrashGuard.Watch watch = crashGuard.watch(task, CrashGuard.PAGE_TRIES)) {
       // Loading a body can exhaust the heap too, but one that is still arriving mostly waits.
       if (!arriving) {
         watch.running();

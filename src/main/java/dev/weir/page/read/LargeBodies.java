@@ -1,7 +1,8 @@
 package dev.weir.page.read;
 
-import java.util.concurrent.Semaphore;
 import dev.weir.limit.MemoryBudget;
+import java.util.concurrent.Semaphore;
+
 /**
  * Bounds how many large bodies lie decoded in the heap at once, so that the number of extraction
  * threads need not allow for the largest body in each. Thread-safe.

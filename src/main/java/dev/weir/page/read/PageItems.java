@@ -78,7 +78,8 @@ final class PageItems {
                   && job.watch() == null
                   && job.shape() != Job.Shape.JOIN
                   && task.placement() == null
-                  && task.checkpoint() == null && task.isSafeToRetry()
+                  && task.checkpoint() == null
+                  && task.isSafeToRetry()
                   && task.toBytes().length <= LARGEST_TASK);
     }
     return retryable && occurrences.size() < MOST_ITEMS;

@@ -1,8 +1,8 @@
 package dev.weir.page.read;
 
-import dev.weir.document.text.ByteSearch;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.weir.document.text.ByteSearch;
 import dev.weir.page.call.FoundLinks;
 import dev.weir.recipe.extract.Found;
 import dev.weir.recipe.value.Link.ReferrerPolicy;

@@ -24,7 +24,6 @@ import dev.weir.url.CrawlerTrap;
 import dev.weir.url.Url;
 import java.math.BigDecimal;
 import java.util.List;
-import okhttp3.HttpUrl;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +88,7 @@ public record Pager(
     return Json.oneOrMany(links).stream()
         .filter(JsonNode::isTextual)
         .map(link -> Url.parse(link.textValue()))
-.filter(url -> url != null && !url.isFile() && mayVisit(url, paging))
+        .filter(url -> url != null && !url.isFile() && mayVisit(url, paging))
         .map(url -> page(requireNonNull(url)))
         .distinct()
         .map(url -> new Link(url, Request.GET, query, keep, paging.grownTo(growth.scoreOf(url))))

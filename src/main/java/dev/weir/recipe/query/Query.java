@@ -311,7 +311,9 @@ public final class Query {
     return parsePlan;
   }
 
-  /** Whether its own page can fail a check: it has a {@code required} value or {@code blockedIf}. */
+  /**
+   * Whether its own page can fail a check: it has a {@code required} value or {@code blockedIf}.
+   */
   public boolean checksPage() {
     return !blockedIf.isEmpty() || root.onPage().anyMatch(QueryNode::isRequired);
   }

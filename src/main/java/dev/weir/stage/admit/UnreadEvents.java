@@ -1,12 +1,13 @@
 package dev.weir.stage.admit;
 
-import java.nio.charset.StandardCharsets;
-import dev.weir.stage.job.progress.BatchChange;
-import dev.weir.event.Control;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.function.Predicate;
+import dev.weir.event.Control;
 import dev.weir.event.Event;
+import dev.weir.stage.job.progress.BatchChange;
+import java.nio.charset.StandardCharsets;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+
 /** Tells a client what a service will make of the inputs that it has yet to read. */
 public final class UnreadEvents {
   private UnreadEvents() {}
@@ -54,5 +55,4 @@ public final class UnreadEvents {
     Admission.noteEvent(input, true, change);
     return change;
   }
-
 }

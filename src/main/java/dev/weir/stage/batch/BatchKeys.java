@@ -52,8 +52,6 @@ public final class BatchKeys {
     return Table.under(prefix, ByteBuffer.allocate(8).putLong(number).array());
   }
 
-
-
   /** The key of a failure, under a prefix from {@link #failures(String, String)}. */
   static byte[] failure(byte[] prefix, long number, long time) {
     return Table.under(prefix, ByteBuffer.allocate(16).putLong(number).putLong(time).array());

@@ -1,6 +1,5 @@
 package dev.weir.stage.crawl;
 
-import java.util.Objects;
 import dev.weir.event.answer.Problem;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.recipe.value.Link;
@@ -10,6 +9,7 @@ import dev.weir.stage.store.JobKeys.Kind;
 import dev.weir.stage.store.StoredFormat;
 import dev.weir.stage.store.Table;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Makes a crawl with a {@code depth} go level by level. Its links wait here until all of the job's

@@ -1,6 +1,5 @@
 package dev.weir.stage.job;
 
-import dev.weir.recipe.query.Query;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,6 +10,7 @@ import dev.weir.event.Request;
 import dev.weir.event.answer.Failure;
 import dev.weir.event.answer.Problem;
 import dev.weir.fetch.http.Cookies;
+import dev.weir.recipe.query.Query;
 import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.Paging;
 import dev.weir.stage.job.draft.Placement;

@@ -1,11 +1,12 @@
 package dev.weir.stage.store;
 
-import java.util.function.Supplier;
-import java.util.function.BiPredicate;
-import org.jspecify.annotations.Nullable;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Keeps a table's changes in memory until they are {@link #flush}ed, which must happen before each
  * commit. A key that changes many times in one transaction is then written once, and an entry that

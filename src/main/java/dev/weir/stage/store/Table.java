@@ -1,6 +1,5 @@
 package dev.weir.stage.store;
 
-import java.util.function.Supplier;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Durable, sorted bytes. Changes commit together with the records that their stage sends. */

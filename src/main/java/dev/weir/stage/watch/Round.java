@@ -1,6 +1,5 @@
 package dev.weir.stage.watch;
 
-import dev.weir.stage.store.Table;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
@@ -13,6 +12,7 @@ import dev.weir.stage.job.watched.FieldRules;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.stage.store.JobKeys.Kind;
 import dev.weir.stage.store.StoredFormat;
+import dev.weir.stage.store.Table;
 import dev.weir.stage.watch.compare.Comparison;
 import dev.weir.stage.watch.compare.RememberedRecord;
 import java.util.Objects;

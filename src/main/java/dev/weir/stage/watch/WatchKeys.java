@@ -73,8 +73,6 @@ public final class WatchKeys {
     return Table.under(new byte[] {'o'}, watch.digest());
   }
 
-
-
   /** The digest that a key ends in. */
   static byte[] digest(byte[] key) {
     return Arrays.copyOfRange(key, key.length - 16, key.length);

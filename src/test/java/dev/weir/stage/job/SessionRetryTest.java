@@ -1,22 +1,24 @@
 package dev.weir.stage.job;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.weir.recipe.value.Link;
-import dev.weir.event.Json;
-import dev.weir.stage.job.outgoing.TaskOutput;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.weir.url.Url;
-import java.util.List;
-import dev.weir.stage.admit.Events;
-import dev.weir.fetch.http.Cookies;
-import dev.weir.event.Request;
-import dev.weir.stage.job.outgoing.OutgoingRecord;
-import java.util.ArrayList;
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.event.Json;
 import dev.weir.event.Reason;
-import dev.weir.stage.job.progress.Batching;
+import dev.weir.event.Request;
+import dev.weir.fetch.http.Cookies;
+import dev.weir.recipe.value.Link;
 import dev.weir.stage.admit.Admission;
+import dev.weir.stage.admit.Events;
+import dev.weir.stage.job.outgoing.OutgoingRecord;
+import dev.weir.stage.job.outgoing.TaskOutput;
+import dev.weir.stage.job.progress.Batching;
+import dev.weir.url.Url;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** A session that a job has opened with its own form may have ended by the time of a retry. */
 class SessionRetryTest {
   @ParameterizedTest

@@ -1,12 +1,14 @@
 package dev.weir.stage.store;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Test;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiPredicate;
-import java.util.ArrayList;
-import java.util.Random;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
+
 class BufferedTableTest {
   private final MemoryTable stored = new MemoryTable();
   private final List<String> writes = new ArrayList<>();
@@ -79,10 +81,13 @@ class BufferedTableTest {
     for (int seed = 0; seed < 50; seed++) {
       Random random = new Random(seed);
       MemoryTable plain = new MemoryTable();
-      stored.scan(bytes(0), bytes(100), (key, value) -> {
-        plain.put(key, value);
-        return true;
-      });
+      stored.scan(
+          bytes(0),
+          bytes(100),
+          (key, value) -> {
+            plain.put(key, value);
+            return true;
+          });
       for (int step = 0; step < 400; step++) {
         byte[] key = bytes(random.nextInt(6));
         byte[] value = bytes(random.nextInt(100));

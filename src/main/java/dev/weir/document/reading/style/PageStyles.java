@@ -1,11 +1,10 @@
 package dev.weir.document.reading.style;
 
-import org.jsoup.nodes.Document;
-import java.util.Collections;
 import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 
@@ -112,8 +112,7 @@ public final class PageStyles {
     Map<String, String> all = new HashMap<>();
     matching.forEach(rule -> override(all, rule.declared));
     override(all, inline);
-    return new StyledElement(
-        element, classes, inline, all, opens);
+    return new StyledElement(element, classes, inline, all, opens);
   }
 
   private static boolean isNotable(Map.Entry<String, String> declared) {

@@ -30,7 +30,9 @@ final class Escapes {
   }
 
   static String lineStarts(String paragraph) {
-    boolean plain = paragraph.indexOf('\n') < 0 && (paragraph.isEmpty() || paragraph.charAt(0) > '>' && paragraph.charAt(0) != '|');
+    boolean plain =
+        paragraph.indexOf('\n') < 0
+            && (paragraph.isEmpty() || paragraph.charAt(0) > '>' && paragraph.charAt(0) != '|');
     return plain ? paragraph : LINE_START.matcher(paragraph).replaceAll("$1\\\\$2$3");
   }
 
@@ -58,7 +60,7 @@ final class Escapes {
     return true;
   }
 
-/**
+  /**
    * TeX has no escapes that Markdown knows. Spaces mean nothing to it, so they break up whatever a
    * reader without formulas would take for a tag, a link or code.
    */

@@ -1,17 +1,17 @@
 package dev.weir.stage.frontier.pace;
 
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts requests when the {@link HostScheduler} allows them. The thread that frees a slot starts the next request, so a fast host never waits for a stream thread. If another thread is doing that already, it leaves the work to that one.
- * Thread-safe.
+ * Starts requests when the {@link HostScheduler} allows them. The thread that frees a slot starts
+ * the next request, so a fast host never waits for a stream thread. If another thread is doing that
+ * already, it leaves the work to that one. Thread-safe.
  */
 public final class Dispatcher {
   private final HostScheduler<Runnable> scheduler;
@@ -66,7 +66,7 @@ public final class Dispatcher {
     return scheduler;
   }
 
-public WaitReason why(HostPace<Runnable> host) {
+  public WaitReason why(HostPace<Runnable> host) {
     WaitReason why = scheduler.why(host);
     return why == WaitReason.CONCURRENCY && !hasRoom() ? WaitReason.EXTRACTION : why;
   }

@@ -1,15 +1,16 @@
 package dev.weir.stage.frontier.pace;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Comparator;
 import dev.weir.event.Priority;
 import java.time.Duration;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
+import java.util.Comparator;
 import java.util.NavigableSet;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The lines in which hosts wait for a slot of the instance. Hosts are served round-robin within the
  * highest priority that each has waiting, and one that must wait out a delay sleeps meanwhile.

@@ -7,7 +7,10 @@ import java.util.Deque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One host in a {@link HostScheduler}: its waiting work and its pace. Times are in nanoseconds. Its lock guards it, with its lanes and slots. */
+/**
+ * One host in a {@link HostScheduler}: its waiting work and its pace. Times are in nanoseconds. Its
+ * lock guards it, with its lanes and slots.
+ */
 public final class HostPace<T> {
   static final long NEVER = Long.MIN_VALUE / 4;
   private static final long LEAST_SLOWDOWN = Duration.ofMillis(250).toNanos();
@@ -29,7 +32,10 @@ public final class HostPace<T> {
   private final Breaker breaker = new Breaker();
   private final LocalFaults localFaults = new LocalFaults();
 
-  /** How many have it open: its queue, and the requests of rendered pages. For {@link OpenHosts} alone. */
+  /**
+   * How many have it open: its queue, and the requests of rendered pages. For {@link OpenHosts}
+   * alone.
+   */
   int users;
 
   /** Its pages that wait for the browser, or are in it. */

@@ -1,15 +1,11 @@
 package dev.weir.stage.frontier.pace;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.ConcurrentSkipListSet;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.NavigableSet;
-import java.util.TreeSet;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * different hosts never wait for each other. After a change that may let a request start, call
  * {@link Dispatcher#startReady}.
  *
- * <p>Thread-safe, but for three methods. The {@link Dispatcher} calls {@link #next}, {@link #refresh} and {@link #wakeAt} from one thread at a time.
+ * <p>Thread-safe, but for three methods. The {@link Dispatcher} calls {@link #next}, {@link
+ * #refresh} and {@link #wakeAt} from one thread at a time.
  */
 public final class HostScheduler<T> {
   private final LongSupplier nanos;
@@ -114,7 +111,10 @@ public final class HostScheduler<T> {
     lines.refresh(nanos.getAsLong());
   }
 
-  /** When the first delay, pause or back-off ends that {@link #next} has seen; {@code Long.MAX_VALUE} if none is running. */
+  /**
+   * When the first delay, pause or back-off ends that {@link #next} has seen; {@code
+   * Long.MAX_VALUE} if none is running.
+   */
   long wakeAt() {
     Slot<T> first = firstBackingOff();
     return Math.min(lines.wakeAt(), first == null ? Long.MAX_VALUE : first.dueAt);

@@ -1,11 +1,12 @@
 package dev.weir.stage.frontier.pace;
 
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.time.Duration;
-import java.util.Iterator;
-import java.util.HashMap;
 import java.util.function.BiConsumer;
+
 /**
  * The hosts that have work, and those without whose pace still matters. Its lock is taken when a
  * host's queue comes into memory or leaves it, and always before a host's own. Thread-safe.

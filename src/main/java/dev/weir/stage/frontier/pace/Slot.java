@@ -40,7 +40,10 @@ public final class Slot<T> {
     return work;
   }
 
-  /** Once it runs, its host starts nothing more until it has its answer. Call it under the host's lock. */
+  /**
+   * Once it runs, its host starts nothing more until it has its answer. Call it under the host's
+   * lock.
+   */
   public void runAlone() {
     runsAlone = true;
   }

@@ -3,7 +3,6 @@ package dev.weir.stage.frontier.queue;
 import dev.weir.event.Priority;
 import dev.weir.stage.frontier.pace.Dispatcher;
 import dev.weir.stage.frontier.pace.HostPace;
-import dev.weir.stage.frontier.pace.HostScheduler;
 import dev.weir.stage.frontier.pace.PriorityLine;
 import dev.weir.stage.job.FrontierRecord;
 import dev.weir.stage.job.StepTask;

@@ -186,7 +186,8 @@ public final class TaskOutput {
     open.clear();
     if (job.watch() != null) {
       add(OutgoingRecord.of(new BatchCommand.Failed(batch, taken, null, null, job.watch())));
-    } else if (!gave && (task instanceof PageTask page ? page.isSafeToRetry() : task instanceof StepTask)) {
+    } else if (!gave
+        && (task instanceof PageTask page ? page.isSafeToRetry() : task instanceof StepTask)) {
       add(OutgoingRecord.of(new BatchCommand.Failed(batch, taken, task, null, null)));
       note(new Note.Parked());
     }

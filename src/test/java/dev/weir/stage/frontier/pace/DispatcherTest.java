@@ -1,19 +1,20 @@
 package dev.weir.stage.frontier.pace;
 
-import java.util.concurrent.TimeUnit;
-import static org.awaitility.Awaitility.await;
-import java.time.Duration;
-import org.junit.jupiter.api.AfterEach;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.weir.event.Priority;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import dev.weir.event.Priority;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** The dispatcher on real threads. */
 class DispatcherTest {

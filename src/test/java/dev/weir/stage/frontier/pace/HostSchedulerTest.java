@@ -182,7 +182,8 @@ class HostSchedulerTest {
         }
         frontier.release(slot);
         if (fate < 3) {
-          frontier.addFirst(slot.host(), slot.lane, slot.work(), Duration.ofMillis(random.nextInt(50)));
+          frontier.addFirst(
+              slot.host(), slot.lane, slot.work(), Duration.ofMillis(random.nextInt(50)));
         } else {
           left--;
         }
