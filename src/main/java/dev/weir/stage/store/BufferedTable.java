@@ -22,6 +22,8 @@ public final class BufferedTable implements Table {
   private long bytes;
 
   private static final class Change {
+    final byte[] key;
+
     /** The stored table is known to lack the key. */
     final boolean isNew;
 
@@ -30,7 +32,8 @@ public final class BufferedTable implements Table {
 
     int bytes;
 
-    Change(boolean isNew) {
+    Change(byte[] key, boolean isNew) {
+      this.key = key;
       this.isNew = isNew;
     }
   }
@@ -89,20 +92,19 @@ public final class BufferedTable implements Table {
     if (changes.isEmpty()) {
       return;
     }
-    changes.forEach(
-        (key, change) -> {
-          if (change.value != null) {
-            stored.put(key.array(), change.value.get());
-          } else if (!change.isNew) {
-            stored.delete(key.array());
-          }
-        });
+    for (Change change : changes.values()) {
+      if (change.value != null) {
+        stored.put(change.key, change.value.get());
+      } else if (!change.isNew) {
+        stored.delete(change.key);
+      }
+    }
     changes = new LinkedHashMap<>();
     bytes = 0;
   }
 
   private void keep(byte[] key, @Nullable Supplier<byte[]> value, int length, boolean isNew) {
-    Change change = changes.computeIfAbsent(ByteBuffer.wrap(key), first -> new Change(isNew));
+    Change change = changes.computeIfAbsent(ByteBuffer.wrap(key), first -> new Change(key, isNew));
     bytes -= change.bytes;
     change.value = value;
     change.bytes = key.length + length + ENTRY_OVERHEAD;

@@ -29,6 +29,12 @@ public final class Coverage {
 
   private final Table table;
   private final JobKeys jobKeys;
+
+  /** Each of a page's records asks about that page, so its digest is kept. */
+  private @Nullable String lastUrl;
+
+  private byte[] lastDigest = {};
+
   private final RoundState state;
   private final WatchMemory memory;
   private final WatchHead head;
@@ -186,6 +192,10 @@ public final class Coverage {
   }
 
   private byte[] key(Kind kind, String url) {
-    return jobKeys.key(kind, JobKeys.digest(CanonicalUrl.of(url)));
+    if (!url.equals(lastUrl)) {
+      lastDigest = JobKeys.digest(CanonicalUrl.of(url));
+      lastUrl = url;
+    }
+    return jobKeys.key(kind, lastDigest);
   }
 }
