@@ -75,6 +75,7 @@ public final class HeapShare implements AutoCloseable {
     if (needed > BUDGET) {
       throw tooLarge("the document's tree", BUDGET);
     }
+    HeavyTurn.before(needed);
     long wanted = Math.min(BUDGET, needed + needed / 2);
     if (!SHARED.tryAcquire(kilobytes(wanted) - kilobytes(held))) {
       throw new Outgrown();
@@ -106,6 +107,7 @@ public final class HeapShare implements AutoCloseable {
     if (values > VALUE_BUDGET) {
       throw tooLarge("what the query takes from this page", VALUE_BUDGET);
     }
+    HeavyTurn.before(values);
   }
 
   private long share() {
@@ -121,6 +123,7 @@ public final class HeapShare implements AutoCloseable {
       return;
     }
     release();
+    HeavyTurn.before(bytes);
     long start = System.nanoTime();
     try {
       SHARED.acquire(kilobytes(bytes));

@@ -13,10 +13,9 @@ public enum MemoryBudget {
   PAGE_OUTPUT(1 / 6.0, 256L << 20),
   /** Response bodies, which lie outside the heap. Further ones go to disk. */
   BODIES(1 / 8.0, Long.MAX_VALUE),
-  /**
-   * The bodies that are being parsed: this much for usual ones, and as much again for large ones.
-   */
-  PARSER_INPUT(1 / 8.0, Long.MAX_VALUE),
+  /** Bodies of the largest size that are decoded while they arrive. */
+  ARRIVING_BODIES(1 / 16.0, Long.MAX_VALUE),
+
   /** The tasks that are in memory. Further ones wait in the stores. */
   TASKS(1 / 20.0, 64L << 20),
   /** The hosts that are in memory, at about a kilobyte each. */

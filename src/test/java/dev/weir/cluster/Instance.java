@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.app.settings.QuerySettings;
 import dev.weir.app.settings.ScrapeSettings.Pace;
 import dev.weir.kafka.ServedEngine;
+import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.engine.Engine;
 import dev.weir.page.runtime.Meters;
 import dev.weir.stage.frontier.queue.QueueSummary;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** The service inside the tests' JVM, with {@code //title} as its default query. */
 final class Instance implements AutoCloseable {
@@ -26,13 +28,17 @@ final class Instance implements AutoCloseable {
     this(deployment, folder, Meters.NONE);
   }
 
-  /** Returns once it is ready. */
   Instance(Deployment deployment, Path folder, Meters meters) throws IOException {
+    this(deployment, folder, meters, 1);
+  }
+
+  /** Returns once it is ready. */
+  Instance(Deployment deployment, Path folder, Meters meters, int threads) throws IOException {
     Pace pace = new Pace(64, PER_HOST, Duration.ZERO, 0, null, true);
     QuerySettings title = new QuerySettings("//title", null, null, false, List.of(), null, null);
     served =
         new ServedEngine(
-            deployment.cluster(),
+            new Cluster(deployment.bootstrap, Map.of("num.stream.threads", "" + threads)),
             deployment.names,
             PARTITIONS,
             folder,

@@ -9,6 +9,7 @@ import dev.weir.Schemas;
 import dev.weir.app.client.Client;
 import dev.weir.app.jobs.Jobs;
 import dev.weir.kafka.client.Status;
+import dev.weir.page.runtime.Meters;
 import dev.weir.stage.job.BatchCommand;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -118,6 +119,23 @@ class ProgressTest {
     weir.assertPages("done", 10);
     weir.assertPages("more", 40);
     assertThat(answers.ids()).hasSize(55);
+  }
+
+  @Test
+  void severalThreadsGoOnWhenTheInputTopicIsGone() throws IOException {
+    stop();
+    instance = new Instance(weir, folder, Meters.NONE, 4);
+    weir.sendPages(site, "old", 10);
+    weir.finish();
+
+    Deployment.get(weir.admin.deleteTopics(List.of(weir.names.urls())).all());
+    eventually()
+        .until(() -> Deployment.get(weir.admin.listTopics().names()).contains(weir.names.urls()));
+    weir.reconnect();
+    weir.sendPages(site, "new", 10);
+
+    weir.await(answers -> answers.count() == 20);
+    weir.assertPages("new", 10);
   }
 
   @Test

@@ -7,6 +7,7 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdOutputStream;
 import dev.weir.event.Reason;
 import dev.weir.fetch.body.ResponseBody;
+import dev.weir.limit.HeavyTurn;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -214,5 +215,16 @@ class DecodingTest extends Rig {
         Reason.BAD_RESPONSE,
         false,
         "limit of 8MB");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"gzip, 1", "zstd, -1", "zstd, 0", "zstd, 1", "identity, 1"})
+  void aBodyThatTurnsOutLargeComesWhole(String coding, int beyond) throws IOException {
+    byte[] page = new byte[HeavyTurn.LIGHT + beyond];
+    System.arraycopy(PAGE, 0, page, page.length - PAGE.length, PAGE.length);
+    byte[] packed =
+        coding.equals("gzip") ? gzip(page) : coding.equals("zstd") ? Zstd.compress(page) : page;
+
+    assertThat(body(coding, packed).bytes()).isEqualTo(page);
   }
 }

@@ -17,6 +17,7 @@ import dev.weir.fetch.http.Fetcher;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.engine.DataFolder;
 import dev.weir.kafka.engine.Engine;
+import dev.weir.kafka.engine.EngineSize;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.page.runtime.Meters;
 import java.io.IOException;
@@ -59,7 +60,8 @@ public final class ServedEngine implements AutoCloseable {
       DataFolder data = parts.add(new DataFolder(folder));
       instance =
           new Wiring(setup, setup.defaults(query), page -> false, meters, parts)
-              .service(data, cluster, 0, names, partitions);
+              .service(
+                  data, cluster, 0, names, EngineSize.ofService(partitions, cluster.settings()));
     } catch (IOException | RuntimeException e) {
       parts.closeAfter(e);
       throw e;

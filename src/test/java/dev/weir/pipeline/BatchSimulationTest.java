@@ -365,8 +365,8 @@ class BatchSimulationTest {
     assertNothingOutlivesAWeek(weir);
   }
 
-  @Test
-  void aRetriedCrawlWithADepthGoesAsFarAsACleanOne() {
+  /** A crawl that has reached the hub by the longer of two ways, as the shorter has failed. */
+  private Simulator crawlWithADetour() {
     Simulator weir = open(3);
     weir.moreLinks =
         Map.of(
@@ -384,6 +384,31 @@ class BatchSimulationTest {
     assertThat(weir.results).hasSize(4);
 
     broken.clear();
+    return weir;
+  }
+
+  @Test
+  void aPageThatIsLoadedOnlyForItsLinksSaysSoIfItFails() {
+    Simulator weir = crawlWithADetour();
+    broken.add("/0/hub");
+    weir.failures.clear();
+
+    send(weir, "{'retry': 'a'}");
+    weir.finish();
+    assertThat(weir.failures)
+        .singleElement()
+        .satisfies(failure -> assertThat(failure.get("message").asText()).startsWith("its links"));
+
+    broken.clear();
+    send(weir, "{'retry': 'a'}");
+    weir.finish();
+    assertThat(values(weir, "a")).hasSize(6).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aRetriedCrawlWithADepthGoesAsFarAsACleanOne() {
+    Simulator weir = crawlWithADetour();
+
     send(weir, "{'retry': 'a'}");
     weir.finish();
 

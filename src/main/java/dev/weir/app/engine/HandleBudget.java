@@ -4,7 +4,7 @@ import dev.weir.event.Flag;
 import dev.weir.fetch.OpenFiles;
 import dev.weir.fetch.http.FileHandleLimits;
 import dev.weir.input.InputException;
-import dev.weir.kafka.engine.EngineSettings;
+import dev.weir.kafka.engine.EngineSize;
 import dev.weir.kafka.topology.BoundedRocksDb;
 import org.jspecify.annotations.Nullable;
 
@@ -34,11 +34,11 @@ public record HandleBudget(long limit, long reserved) {
   /** More than Java and all the jars hold. */
   private static final int JARS_AT_MOST = 1000;
 
-  /** What an engine needs that may be given all of so many partitions. */
-  public static int engine(int partitions, boolean embedded) {
+  /** What an engine needs that may be given all the partitions. */
+  public static int engine(EngineSize size, boolean embedded) {
     int partition = BoundedRocksDb.HANDLES_PER_PARTITION + (embedded ? SEGMENTS : 0);
-    int threads = (EngineSettings.threadsFor(partitions) - 1) * THREAD;
-    return CLIENTS + threads + (embedded ? BROKER : 0) + partitions * partition;
+    int threads = (size.threads() - 1) * THREAD;
+    return CLIENTS + threads + (embedded ? BROKER : 0) + size.partitions() * partition;
   }
 
   /** The budget of this process. {@code engine} is 0 for a command that has none. */

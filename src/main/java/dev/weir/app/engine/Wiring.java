@@ -11,6 +11,7 @@ import dev.weir.kafka.cluster.SetupException;
 import dev.weir.kafka.engine.DataFolder;
 import dev.weir.kafka.engine.Engine;
 import dev.weir.kafka.engine.EngineSettings;
+import dev.weir.kafka.engine.EngineSize;
 import dev.weir.kafka.engine.EngineTopics;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.page.runtime.Meters;
@@ -52,7 +53,7 @@ public record Wiring(
     TopicNames names = new TopicNames(ClusterSettings.NAME);
     return start(
         cluster,
-        new EngineSettings(names, 1, setup.maxResult(), defaults, batching, false),
+        new EngineSettings(names, EngineSize.RUN, setup.maxResult(), defaults, batching, false),
         data,
         fetcher);
   }
@@ -63,7 +64,7 @@ public record Wiring(
    * @param outside null for an embedded broker on {@code port}
    */
   public Instance service(
-      DataFolder data, @Nullable Cluster outside, int port, TopicNames names, int partitions)
+      DataFolder data, @Nullable Cluster outside, int port, TopicNames names, EngineSize size)
       throws IOException {
     CompletableFuture<Fetcher> fetcher = warmUp(data);
     Cluster cluster =
@@ -71,7 +72,7 @@ public record Wiring(
             ? outside
             : parts.add(new EmbeddedBroker(data.broker(), port, EmbeddedBroker.SYNCED)).cluster();
     var settings =
-        new EngineSettings(names, partitions, setup.maxResult(), defaults, Batching.BY_ID, true);
+        new EngineSettings(names, size, setup.maxResult(), defaults, Batching.BY_ID, true);
     return start(cluster, settings, data, fetcher);
   }
 

@@ -8,6 +8,7 @@ import dev.weir.app.settings.OutputSettings;
 import dev.weir.app.settings.RunSettings;
 import dev.weir.input.InputException;
 import dev.weir.input.source.Inputs;
+import dev.weir.kafka.engine.EngineSize;
 import dev.weir.output.Destination;
 import dev.weir.output.KeyCheck;
 import dev.weir.output.Outputs;
@@ -43,7 +44,8 @@ record RunPlan(
 
   /** Refuses all that can be refused before any output is touched or any request is made. */
   static RunPlan of(RunSettings settings, Console console) {
-    Setup setup = Setup.of(settings.scrape()).fit(HandleBudget.engine(1, true), console.err());
+    Setup setup =
+        Setup.of(settings.scrape()).fit(HandleBudget.engine(EngineSize.RUN, true), console.err());
     boolean resumes = settings.mode() == RunState.Mode.RESUME;
     ObjectNode watch = settings.watchJson();
     OutputSettings output = settings.output();

@@ -9,6 +9,7 @@ import dev.weir.app.engine.Setup;
 import dev.weir.app.engine.Wiring;
 import dev.weir.app.settings.ClusterSettings;
 import dev.weir.app.settings.ServeSettings;
+import dev.weir.event.Flag;
 import dev.weir.input.InputException;
 import dev.weir.input.settings.RecipeFolder;
 import dev.weir.input.settings.SitesFile;
@@ -16,6 +17,7 @@ import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.engine.DataFolder;
 import dev.weir.kafka.engine.Engine;
+import dev.weir.kafka.engine.EngineSize;
 import dev.weir.kafka.registry.SchemaRegistry;
 import dev.weir.kafka.topics.OutputTopics;
 import dev.weir.kafka.topics.ReplicaWarning;
@@ -78,8 +80,8 @@ public final class Service implements AutoCloseable {
         setup.serviceDefaults(
             settings.query(), recipes == null ? RecipeCatalog.of(List.of()) : recipes.catalog);
     Stream.ofNullable(defaults.query()).forEach(setup::checkFiles);
-    int partitions = settings.partitions(embedded);
-    Setup fitted = setup.fit(HandleBudget.engine(partitions, embedded), notices);
+    EngineSize size = size(settings, outside);
+    Setup fitted = setup.fit(HandleBudget.engine(size, embedded), notices);
     try {
       parts.add(BrokerFailure.watch(settings.data(), brokerHalted));
       DataFolder data = parts.add(new DataFolder(settings.data()));
@@ -90,12 +92,21 @@ public final class Service implements AutoCloseable {
           httpPort == null ? null : parts.add(new Monitor(settings.httpHost(), httpPort, metrics));
       instance =
           new Wiring(fitted, defaults, page -> false, metrics, parts)
-              .service(data, outside, settings.port(), names, partitions);
+              .service(data, outside, settings.port(), names, size);
       metrics.watch(instance, followSites(setup), followRecipes(recipes));
       instance.engine().offer(() -> metrics.offer(defaults));
     } catch (IOException | RuntimeException e) {
       parts.closeAfter(e);
       throw e;
+    }
+  }
+
+  private static EngineSize size(ServeSettings settings, @Nullable Cluster outside) {
+    try {
+      return EngineSize.ofService(
+          settings.partitions(outside == null), outside == null ? Map.of() : outside.settings());
+    } catch (IllegalArgumentException e) {
+      throw new InputException(Flag.KAFKA_CONFIG + ": " + e.getMessage());
     }
   }
 

@@ -3,6 +3,7 @@ package dev.weir.fetch.body;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
+import dev.weir.limit.HeavyTurn;
 import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -20,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * when the response was returned can be read once; any other as often as needed.
  */
 public final class ResponseBody implements AutoCloseable {
-  /** Nearly all pages decode to fewer bytes than this. */
-  public static final int USUAL = 2 << 20;
 
   private static final int HEAD = 1024;
   private static final int MAX_ARRAY = Integer.MAX_VALUE - 16;
@@ -125,12 +124,7 @@ public final class ResponseBody implements AutoCloseable {
 
   /** The whole decoded body, within {@code --max-body} and the request's deadline. */
   public byte[] bytes() throws IOException {
-    return bytes(() -> {});
-  }
-
-  /** The same. {@code ifLarge} runs, and may block, before more than {@link #USUAL} is decoded. */
-  public byte[] bytes(Runnable ifLarge) throws IOException {
-    byte[] usual = inOneStep(ifLarge);
+    byte[] usual = inOneStep();
     if (usual != null && usual.length <= maxBody && !BodyDecoder.isGzip(usual)) {
       return usual;
     }
@@ -143,17 +137,15 @@ public final class ResponseBody implements AutoCloseable {
     InputStream in = pass.output();
     byte[] all;
     if (length < 0) {
-      all = in.readNBytes((int) Math.min(maxBody, USUAL));
-      if (all.length == USUAL) {
-        ifLarge.run();
+      all = in.readNBytes((int) Math.min(maxBody, HeavyTurn.LIGHT));
+      if (all.length == HeavyTurn.LIGHT) {
+        HeavyTurn.before(maxBody);
         all =
             new SequenceInputStream(new ByteArrayInputStream(all), CloseShieldInputStream.wrap(in))
                 .readNBytes((int) maxBody);
       }
     } else {
-      if (length > USUAL) {
-        ifLarge.run();
-      }
+      HeavyTurn.before(length);
       all = new byte[(int) length];
       in.readNBytes(all, 0, all.length);
     }
@@ -164,10 +156,10 @@ public final class ResponseBody implements AutoCloseable {
   }
 
   /** The body, if it lies in memory and is plain or simply gzipped, as nearly all are. */
-  private byte @Nullable [] inOneStep(Runnable ifLarge) throws FetchException {
+  private byte @Nullable [] inOneStep() throws FetchException {
     boolean gzipped = codings.equals(List.of("gzip"));
     byte[] raw = gzipped || codings.isEmpty() ? buffer.inMemory() : null;
-    return raw != null && gzipped ? WholeGzip.unpack(raw, maxBody, ifLarge) : raw;
+    return raw != null && gzipped ? WholeGzip.unpack(raw, maxBody) : raw;
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.weir.fetch.body;
 import com.fulcrumgenomics.jlibdeflate.DecompressionResult;
 import com.fulcrumgenomics.jlibdeflate.LibdeflateDecompressor;
 import com.fulcrumgenomics.jlibdeflate.LibdeflateException;
+import dev.weir.limit.HeavyTurn;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ final class WholeGzip {
   /**
    * Null unless the bytes are exactly one sound member, of at most {@code limit} bytes unpacked.
    */
-  static byte @Nullable [] unpack(byte[] packed, long limit, Runnable ifLarge) {
+  static byte @Nullable [] unpack(byte[] packed, long limit) {
     if (packed.length < SHORTEST) {
       return null;
     }
@@ -36,9 +37,7 @@ final class WholeGzip {
     if (length <= 0 || length > Math.min(limit, BEST_RATIO * packed.length)) {
       return null;
     }
-    if (length > ResponseBody.USUAL) {
-      ifLarge.run();
-    }
+    HeavyTurn.before(length);
     byte[] content = new byte[length];
     try {
       DecompressionResult done =

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -76,7 +77,8 @@ public final class Engine implements AutoCloseable {
     StreamsConfig config = StreamsSettings.of(topics, data);
     ownership =
         settings.service()
-            ? new Ownership(topics, id, config, fetchStages, failure::complete)
+            ? new Ownership(
+                topics, id, StreamsSettings.session(config), fetchStages, failure::complete)
             : null;
     start(config);
     TopicNames names = settings.names();
@@ -206,9 +208,13 @@ public final class Engine implements AutoCloseable {
             layout.limits(),
             meters,
             topics.outputs()::writing);
+    // Each stream thread reports the fault that stops them all.
+    AtomicBoolean stopping = new AtomicBoolean();
     next.setUncaughtExceptionHandler(
         fault -> {
-          BackgroundDuty.once("restart", () -> restart(next, fault));
+          if (!stopping.getAndSet(true) || isFinal(fault)) {
+            BackgroundDuty.once("restart", () -> restart(next, fault));
+          }
           return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
     streams = next;

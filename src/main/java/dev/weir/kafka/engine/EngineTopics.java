@@ -47,7 +47,8 @@ public final class EngineTopics implements AutoCloseable {
       throw e;
     }
     outputs =
-        new OutputTopics(admin, settings.names(), settings.partitions(), layout.limits().result());
+        new OutputTopics(
+            admin, settings.names(), settings.size().partitions(), layout.limits().result());
   }
 
   /** The topics of the recipes' outputs. */
@@ -85,11 +86,11 @@ public final class EngineTopics implements AutoCloseable {
   private Topics.Layout prepare() {
     Topics topics = new Topics(admin, settings.names());
     if (!settings.service()) {
-      return topics.prepare(settings.partitions(), settings.maxResult());
+      return topics.prepare(settings.size().partitions(), settings.maxResult());
     }
     new AclCheck(settings.names()).checkGroups(admin);
     lostTopics.checkAtStart();
-    Topics.Layout found = topics.prepare(settings.partitions(), settings.maxResult());
+    Topics.Layout found = topics.prepare(settings.size().partitions(), settings.maxResult());
     lostTopics.remember(found.ids());
     return found;
   }

@@ -82,10 +82,10 @@ final class Housekeeping implements AutoCloseable {
   private void step() {
     if (status != null) {
       if (round % ROUNDS_PER_LOOK == 0) {
+        followTopics.run(); // First, as all else fails while the input topic is missing.
         List<TopicPartition> inputs = offsets.partitions(List.of(names.urls()));
         backlog = offsets.lag(offsets.committed(names.lagGroup(), inputs), inputs);
         contactAt = System.nanoTime();
-        followTopics.run();
       }
       publish(status);
     }

@@ -12,7 +12,6 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.streams.StreamsConfig;
 
 /**
  * Lets requests start only while the cluster has lately confirmed that this instance is in the
@@ -30,21 +29,22 @@ final class Ownership implements AutoCloseable {
   private final long session;
   private final BackgroundDuty duty;
 
+  /** {@code session} is how long the group waits before it reassigns a silent member's work. */
   Ownership(
       EngineTopics topics,
       String instance,
-      StreamsConfig config,
+      Duration session,
       FetchStages fetchStages,
       Consumer<Throwable> died) {
     admin = topics.admin;
     group = topics.settings.names().engineGroup();
     // Streams numbers the group instance ids of its threads from 1.
     threads =
-        IntStream.rangeClosed(1, config.getInt(StreamsConfig.NUM_STREAM_THREADS_CONFIG))
+        IntStream.rangeClosed(1, topics.settings.size().threads())
             .mapToObj(number -> instance + "-" + number)
             .toList();
     this.fetchStages = fetchStages;
-    session = StreamsSettings.session(config).toNanos();
+    this.session = session.toNanos();
     fetchStages.ownUntil(System.nanoTime());
     duty =
         new BackgroundDuty(

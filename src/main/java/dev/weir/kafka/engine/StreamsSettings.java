@@ -34,7 +34,7 @@ final class StreamsSettings {
                 config.putIfAbsent(key, value);
               }
             });
-    config.putIfAbsent(StreamsConfig.NUM_STREAM_THREADS_CONFIG, topics.settings.threads());
+    config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, topics.settings.size().threads());
     return new StreamsConfig(config);
   }
 

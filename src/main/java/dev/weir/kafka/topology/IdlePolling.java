@@ -39,7 +39,11 @@ final class IdlePolling {
       }
       fetching = someRun;
     }
+    if (asked.isZero()) {
+      // Streams would spin for as long as a rebalance waits for another member.
+      return quiet < LONGEST.toNanos() ? asked : STEP.multipliedBy(5);
+    }
     long lull = fetching ? Math.min(LONGEST.toNanos(), quiet / 10) : 0;
-    return asked.isZero() ? asked : Duration.ofNanos(Math.max(asked.toNanos(), lull));
+    return Duration.ofNanos(Math.max(asked.toNanos(), lull));
   }
 }

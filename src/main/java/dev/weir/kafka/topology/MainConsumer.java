@@ -78,6 +78,15 @@ final class MainConsumer extends KafkaConsumer<byte[], byte[]> {
         .orElse(Map.of());
   }
 
+  /** See {@link TopicIds#inputIsGone}. With {@code lookAgain} it asks the cluster first. */
+  boolean inputIsGone(boolean lookAgain) {
+    if (lookAgain) {
+      ids.invalidate();
+    }
+    ids.current(lookAgain ? ID_WAIT : Duration.ZERO);
+    return ids.inputIsGone();
+  }
+
   void add(PartitionReader reader) {
     readers.put(reader.partition, reader);
     followed = null;

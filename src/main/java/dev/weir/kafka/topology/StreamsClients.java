@@ -1,5 +1,6 @@
 package dev.weir.kafka.topology;
 
+import java.time.Duration;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -8,6 +9,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 
@@ -41,8 +43,28 @@ final class StreamsClients extends DefaultKafkaClientSupplier {
           Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
         ThreadState thread = ThreadState.current();
         thread.sendNews(this);
-        super.sendOffsetsToTransaction(
-            offsets.isEmpty() ? thread.consumer.oneOffset(thread.names.urls()) : offsets, group);
+        String input = thread.names.urls();
+        Map<TopicPartition, OffsetAndMetadata> some =
+            offsets.isEmpty() ? thread.consumer.oneOffset(input) : offsets;
+        boolean ofInput = some.keySet().stream().anyMatch(read -> read.topic().equals(input));
+        giveUpIf(ofInput && thread.consumer.inputIsGone(false));
+        try {
+          super.sendOffsetsToTransaction(some, group);
+        } catch (TimeoutException e) {
+          giveUpIf(ofInput && thread.consumer.inputIsGone(true));
+          throw e;
+        }
+      }
+
+      /**
+       * A producer names a topic by the id that it knows, and would repeat the commit for ever. So
+       * the transaction is left to be aborted, and the pipeline starts again with new producers.
+       */
+      private void giveUpIf(boolean inputIsGone) {
+        if (inputIsGone) {
+          close(Duration.ZERO);
+          throw new IllegalStateException("the input topic was deleted");
+        }
       }
     };
   }

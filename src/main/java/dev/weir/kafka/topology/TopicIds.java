@@ -13,6 +13,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,18 +26,22 @@ import org.jspecify.annotations.Nullable;
  */
 final class TopicIds {
   private final Admin admin;
+  private final String input;
   private final Map<String, String> internal;
   private final Set<String> topics;
   private final AtomicLong updates = new AtomicLong(1);
 
   // For the stream thread alone.
   private Map<String, String> ids = Map.of();
+  private @Nullable String firstInputId;
+  private boolean inputIsGone;
   private long knownAt;
   private long askedAt;
   private @Nullable KafkaFuture<Map<String, TopicDescription>> answer;
 
   TopicIds(Admin admin, String input, Map<String, String> internal) {
     this.admin = admin;
+    this.input = input;
     this.internal = internal;
     topics = new HashSet<>(internal.keySet());
     topics.add(input);
@@ -67,9 +72,12 @@ final class TopicIds {
                 .collect(
                     Collectors.toMap(TopicDescription::name, topic -> topic.topicId().toString()));
         checkInternal();
+        firstInputId = firstInputId == null ? ids.get(input) : firstInputId;
+        inputIsGone = TopicId.differ(firstInputId, ids.get(input));
         knownAt = askedAt;
         answer = null;
       } catch (ExecutionException e) {
+        inputIsGone |= e.getCause() instanceof UnknownTopicOrPartitionException;
         answer = null;
         return null;
       } catch (TimeoutException e) {
@@ -79,6 +87,11 @@ final class TopicIds {
       }
     }
     return ids;
+  }
+
+  /** Whether the input topic that this thread began with was gone at the latest look-up. */
+  boolean inputIsGone() {
+    return inputIsGone;
   }
 
   private void checkInternal() {

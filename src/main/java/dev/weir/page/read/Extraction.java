@@ -11,6 +11,7 @@ import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.body.ResponseBody;
 import dev.weir.fetch.http.Response;
+import dev.weir.limit.HeavyTurn;
 import dev.weir.limit.MemoryBudget;
 import dev.weir.page.browser.Rendering;
 import dev.weir.page.cache.DiskStore;
@@ -37,9 +38,10 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +59,7 @@ public final class Extraction implements PageReader, AutoCloseable {
   private final WorkContext work;
   private final ExecutorService pages;
   private final ExecutorService streams;
-  private final LargeBodies largeBodies;
+  private final Semaphore arrivingPages;
   private final AtomicInteger queued = new AtomicInteger();
   private final int mostQueued;
   private final boolean secretHeaders;
@@ -71,10 +73,10 @@ public final class Extraction implements PageReader, AutoCloseable {
     this.secretHeaders = OriginHeaders.hasSecrets(settings.headers());
     this.files =
         settings.files() == null ? null : new FileFolder(settings.files(), settings.maxFile());
-    largeBodies = new LargeBodies(settings.maxBody());
-    long fit = MemoryBudget.PARSER_INPUT.bytes() / ResponseBody.USUAL;
+    long fit = MemoryBudget.ARRIVING_BODIES.bytes() / settings.maxBody();
+    arrivingPages = new Semaphore((int) Math.max(2, Math.min(fit, STREAMS)));
     int cores = Runtime.getRuntime().availableProcessors();
-    pages = work.threads().pool("extract", (int) Math.max(2, Math.min(Math.min(cores, fit), 128)));
+    pages = work.threads().pool("extract", Math.max(2, Math.min(cores, HeavyTurn.threads())));
     streams = work.threads().pool("large-file", STREAMS);
     mostQueued = Math.max(8 * cores, settings.politeness().concurrency() / 4);
   }
@@ -102,7 +104,11 @@ public final class Extraction implements PageReader, AutoCloseable {
           if (queued.getAndDecrement() >= mostQueued) {
             work.dispatcher().startReady();
           }
-          return rendering == null ? extract(page, fetchedAt) : extract(page, rendering, fetchedAt);
+          try (HeavyTurn turn = HeavyTurn.open()) {
+            return rendering == null
+                ? extract(page, fetchedAt)
+                : extract(page, rendering, fetchedAt);
+          }
         },
         pages);
   }
@@ -157,7 +163,7 @@ public final class Extraction implements PageReader, AutoCloseable {
                   extractor,
                   page.savedAs(download::keep),
                   !body.complete(),
-                  ifLarge -> toQuery(page, download, ifLarge),
+                  () -> toQuery(page, download),
                   output);
         }
       } else if (streams(load, page, body)) {
@@ -211,7 +217,7 @@ public final class Extraction implements PageReader, AutoCloseable {
     output.doubt(rendering.doubt() == null ? null : redactor.of(rendering.doubt()));
     rendering.skipped().forEach(work.meters()::actionSkipped);
     try {
-      whole(load, extractor(load.site()), page, false, ifLarge -> rendering.dom(), output);
+      whole(load, extractor(load.site()), page, false, rendering::dom, output);
     } catch (Fault fault) {
       return failed(load, fault);
     } catch (IOException e) {
@@ -256,8 +262,7 @@ public final class Extraction implements PageReader, AutoCloseable {
    * What the query gets of a saved file: all of it if it may be a refusal or a redirect, or if the
    * query reads it; else only its start.
    */
-  private byte[] toQuery(Page page, FileFolder.Download download, Runnable ifLarge)
-      throws IOException {
+  private byte[] toQuery(Page page, FileFolder.Download download) throws IOException {
     long maxBody = work.settings().maxBody();
     byte[] head = download.start(HEAD);
     boolean read = Query.of(page.link().query()).readsBody() && Extractor.isDocument(page, head);
@@ -269,9 +274,8 @@ public final class Extraction implements PageReader, AutoCloseable {
             || (download.size() <= maxBody && PageFormat.isSurelyHtml(page.contentType(), head));
     if (!read && !mayBeNoFile) {
       return head;
-    } else if (download.size() > ResponseBody.USUAL) {
-      ifLarge.run();
     }
+    HeavyTurn.before(download.size());
     return download.start((int) download.size());
   }
 
@@ -281,17 +285,19 @@ public final class Extraction implements PageReader, AutoCloseable {
       Extractor extractor,
       Page page,
       boolean arriving,
-      IOFunction<Runnable, byte[]> body,
+      IOSupplier<byte[]> body,
       PageOutput output)
       throws IOException {
     PageTask task = load.task();
-    try (LargeBodies.Turn turn = largeBodies.turn(arriving);
-        CrashGuard.Watch watch = crashGuard.watch(task, CrashGuard.PAGE_TRIES)) {
+    if (arriving) {
+      arrivingPages.acquireUninterruptibly();
+    }
+    try (CrashGuard.Watch watch = crashGuard.watch(task, CrashGuard.PAGE_TRIES)) {
       // Loading a body can exhaust the heap too, but one that is still arriving mostly waits.
       if (!arriving) {
         watch.running();
       }
-      byte[] bytes = body.apply(turn::take);
+      byte[] bytes = body.get();
       watch.running();
       long start = System.nanoTime();
       SiteLinks links =
@@ -312,6 +318,7 @@ public final class Extraction implements PageReader, AutoCloseable {
               refresh.set(redirect.target());
             }
             output.accept(referrer.onto(redactor.of(links.atHome(found))));
+            HeavyTurn.before(output.bytes());
             if (output.bytes() > most) {
               throw new Fault(
                   Reason.TOO_LARGE,
@@ -321,6 +328,10 @@ public final class Extraction implements PageReader, AutoCloseable {
           });
       work.meters().extracted(page, bytes, System.nanoTime() - start);
       return refresh.get();
+    } finally {
+      if (arriving) {
+        arrivingPages.release();
+      }
     }
   }
 }

@@ -43,9 +43,7 @@ final class PageItems {
 
   /** Takes the next thing that was found, and says whether the task wants it. */
   boolean wants(Found found) {
-    if (PageTask.LINKS.equals(task.item())) {
-      return found instanceof Found.Next;
-    }
+
     Found.Answer answer =
         found instanceof Found.Held held
             ? held.keep()
@@ -66,7 +64,7 @@ final class PageItems {
 
   /** Whether the page lacks the item for which it was loaded. */
   boolean isMissing() {
-    return task.item() != null && !PageTask.LINKS.equals(task.item()) && !met && !metBefore;
+    return task.item() != null && !task.isForLinks() && !met && !metBefore;
   }
 
   private boolean isRetryable() {

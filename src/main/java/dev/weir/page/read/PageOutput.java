@@ -92,7 +92,10 @@ public final class PageOutput {
   }
 
   public void accept(Found found) {
-    if (!items.wants(found)) {
+    if (task.isForLinks()) {
+      takeOnlyLinks(found);
+      return;
+    } else if (!items.wants(found)) {
       return;
     }
     foundAny |= !(found instanceof Found.Next);
@@ -118,10 +121,29 @@ public final class PageOutput {
     }
   }
 
+  /** The page's results were sent before. They now show only whether it is still that page. */
+  private void takeOnlyLinks(Found found) {
+    if (found instanceof Found.Next next) {
+      load(next.link(), null, task.problems());
+    } else if (found instanceof Found.Miss
+        || (found instanceof Found.Answer answer && failsCheck(answer.value()))) {
+      missed = true;
+    } else {
+      answered = true;
+    }
+  }
+
   /** A fault in place of the page, or of the rest of it. */
   public void fail(Reason reason, String message, int httpStatus, int attempts) {
     cutShort = true;
-    failed(failure(reason, message, httpStatus, attempts));
+    Failure failure = failure(reason, message, httpStatus, attempts);
+    if (!task.isForLinks()) {
+      failed(failure);
+    } else if (!TaskOutput.isAbsent(failure)) {
+      // The page's own answer stands, so this one must not read as a second.
+      String lost = "its links could not be followed again: " + failure.message();
+      failed(task.failure(reason, lost, httpStatus, attempts));
+    }
   }
 
   /** Ends the page with a fault in its place. */
@@ -196,7 +218,9 @@ public final class PageOutput {
 
   /** Takes the rest, and ends the page. */
   public TaskRecords end() {
-    if (items.isMissing() && !cutShort) {
+    if (task.isForLinks() && hasFailed() && !cutShort) {
+      fail(Reason.CHECK_FAILED, "has failed its checks", status, 1);
+    } else if (items.isMissing() && !cutShort) {
       fail(Reason.EXTRACT_ERROR, "the page no longer has the item that had failed", status, 1);
     } else if (doubt != null && !foundAny && !cutShort) {
       // No result is left to carry the problem.

@@ -312,10 +312,10 @@ public final class Query {
   }
 
   /**
-   * Whether its own page can fail a check: it has a {@code required} value or {@code blockedIf}.
+   * Whether a page of another kind fails: the query has {@code blockedIf}, or always needs a value.
    */
   public boolean checksPage() {
-    return !blockedIf.isEmpty() || root.onPage().anyMatch(QueryNode::isRequired);
+    return !blockedIf.isEmpty() || root.failsWithoutMatch();
   }
 
   /**

@@ -107,6 +107,14 @@ public record QueryNode(
                     : Stream.of(node));
   }
 
+  /** Whether it has a {@code required} that is tested even on a page where nothing matches. */
+  boolean failsWithoutMatch() {
+    return isRequired()
+        || (!isList()
+            && selection.isSelf()
+            && children().stream().anyMatch(QueryNode::failsWithoutMatch));
+  }
+
   /** Whether it may need further pages. */
   boolean leadsOn() {
     return onPage()

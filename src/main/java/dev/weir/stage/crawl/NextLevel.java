@@ -24,25 +24,26 @@ record NextLevel(Table table, JobKeys jobKeys, JobState state) {
 
   private record Held(Link link, List<Problem> problems, Cookies cookies) {}
 
-  /** Does nothing if a link to this page has been held before. */
+  /** Whether a link or a redirect has led to this page before. */
+  boolean knows(byte[] page) {
+    return table.get(jobKeys.key(Kind.HELD_PAGE, page)) != null;
+  }
+
   void hold(byte[] page, Link link, List<Problem> problems, Cookies cookies) {
-    byte[] mark = jobKeys.key(Kind.HELD_PAGE, page);
-    if (table.get(mark) == null) {
-      table.put(mark, Counter.write(depth(link)));
-      table.put(
-          jobKeys.key(Kind.HELD_LINK, state.held++),
-          FORMAT.write(new Held(link, problems, cookies)));
-    }
+    reach(page, link);
+    table.put(
+        jobKeys.key(Kind.HELD_LINK, state.held++), FORMAT.write(new Held(link, problems, cookies)));
   }
 
   /**
-   * Whether a link is a shorter way to a page than any before, which it then records. Only a retry
-   * can find one, through a page that had failed.
+   * Notes how deep a link or its redirect finds a page, and says whether that is a shorter way than
+   * was known. Only a retry can find one, through a page that had failed.
    */
-  boolean takeShortcut(byte[] page, Link link) {
+  boolean reach(byte[] page, Link link) {
     byte[] mark = jobKeys.key(Kind.HELD_PAGE, page);
-    boolean shorter = depth(link) < Counter.read(table.get(mark));
-    if (shorter) {
+    byte[] known = table.get(mark);
+    boolean shorter = known != null && depth(link) < Counter.read(known);
+    if (known == null || shorter) {
       table.put(mark, Counter.write(depth(link)));
     }
     return shorter;

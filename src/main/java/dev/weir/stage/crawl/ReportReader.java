@@ -88,12 +88,7 @@ final class ReportReader {
     } else if (note instanceof Note.Load load
         && load.placement() == null
         && load.link().goesByLevel()) {
-      byte[] page = key(load.link(), null);
-      if (report.job().retriedAt() != 0 && nextLevel.takeShortcut(page, load.link())) {
-        loadLinksAgain(load);
-      } else if (seenPages.isNew(page) && !state.truncated) {
-        nextLevel.hold(page, load.link(), load.problems(), report.cookies());
-      }
+      loadByLevel(load);
     } else if (note instanceof Note.Load load) {
       load(load.link(), load.placement(), load.problems(), report.cookies());
     } else if (note instanceof Note.Open open) {
@@ -176,6 +171,8 @@ final class ReportReader {
   private void moved(PageTask pageTask) {
     Placement placement = pageTask.placement();
     byte[] key = PageKey.of(pageTask);
+    boolean nearer =
+        placement == null && pageTask.link().goesByLevel() && nextLevel.reach(key, pageTask.link());
     // The event's own page always goes on, since it must still send the job's Note.Begin.
     // So does a page that is loaded for one of its items, which has been seen before.
     if ((!state.stopped() && seenPages.take(key, pageTask.number()))
@@ -188,6 +185,9 @@ final class ReportReader {
       return;
     }
     if (placement == null) {
+      if (nearer && report.job().retriedAt() != 0 && !state.truncated) {
+        loadLinksAgain(pageTask.link(), pageTask.cookies());
+      }
       seenPages.await(key, pageTask);
       ledger.cover(coverage -> coverage.merged(pageTask));
     } else {
@@ -242,10 +242,27 @@ final class ReportReader {
         .formatted(report.job().options().maxPages(), Flag.MAX_PAGES);
   }
 
+  private void loadByLevel(Note.Load load) {
+    byte[] page = key(load.link(), null);
+    if (state.truncated) {
+      return;
+    } else if (!nextLevel.knows(page)) {
+      if (seenPages.isNew(page)) {
+        nextLevel.hold(page, load.link(), load.problems(), report.cookies());
+      }
+    } else if (report.job().retriedAt() != 0 && nextLevel.reach(page, load.link())) {
+      if (seenPages.isNew(page)) {
+        load(load.link(), null, load.problems(), report.cookies());
+      } else {
+        loadLinksAgain(load.link(), report.cookies());
+      }
+    }
+  }
+
   /** The page is nearer than it seemed, so its links lead further within the crawl's depth. */
-  private void loadLinksAgain(Note.Load load) {
+  private void loadLinksAgain(Link link, Cookies cookies) {
     Job job = report.job();
-    PageTask task = PageTask.of(job, 0, load.link(), null, null, load.problems(), report.cookies());
+    PageTask task = PageTask.of(job, 0, link, null, null, List.of(), cookies);
     ledger.send(task.again(job, ledger.newTask(), PageTask.LINKS));
   }
 }

@@ -128,6 +128,10 @@ public record PageTask(
         || Query.of(link.query()).checksPage();
   }
 
+  public boolean isForLinks() {
+    return LINKS.equals(item);
+  }
+
   public boolean pagedBy(Paging.Kind kind) {
     Paging paging = link.paging();
     return paging != null && paging.kind() == kind;

@@ -226,13 +226,24 @@ class LauncherTest {
             "JAVA_TOOL_OPTIONS=-Xms16m",
             "JDK_JAVA_OPTIONS=-XX:InitialHeapSize=16384k",
             "_JAVA_OPTIONS=-Xmx24m",
+            "JAVA_OPTS=-mx100m",
             "JAVA_OPTS='-Xms64m -Xmn60m'",
             "JAVA_TOOL_OPTIONS='\"-XX:+UseG1GC\"'",
             "JAVA_TOOL_OPTIONS=-XX:VMOptionsFile=flags",
             "JDK_JAVA_OPTIONS=@flags")) {
-      Ran ran = run(variable + " sh link try");
-      assertThat(ran.out()).as(variable + "\n" + ran.err()).isEqualTo("try\n\n");
+      for (String command : List.of("try", "serve")) {
+        Ran ran = run(variable + " sh link " + command);
+        assertThat(ran.out()).as(variable + "\n" + ran.err()).isEqualTo(command + "\n\n");
+      }
     }
+  }
+
+  @Test
+  void aServiceStartsWithASmallHeapOnALargeMachine() throws Exception {
+    Ran ran =
+        run(
+            "WEIR_CDS=off JAVA_OPTS='-XX:MaxRAM=256g -Xmx8g -XX:+PrintCommandLineFlags' sh link serve");
+    assertThat(ran.err()).contains("InitialHeapSize=" + (128 << 20) + " ", "+UseParallelGC");
   }
 
   @Test

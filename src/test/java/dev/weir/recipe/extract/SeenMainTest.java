@@ -47,6 +47,8 @@ class SeenMainTest {
       <main><p>PROSE<p>PROSE</p><aside class=newsletter><p>PROSE</aside><p>PROSE</main> ¦ PROSE PROSE PROSE
       <main><p>PROSE 2<sup>31</sup>, <del>20</del><ins>15</ins>, <math><msqrt><mn>2</mn></msqrt></math></main> ¦ PROSE 2³¹, 20 15, $\\sqrt{2}$
       <style>.x{display:none}</style><main><p>PROSE<p class=x>PROSE<p><span aria-hidden=true>4.5</span></main> ¦ PROSE 4.5
+      <!doctype html><style>.top .x{display:none}</style><main class=Top><p>PROSE<p class=x>PROSE</main> ¦ PROSE PROSE
+      <style>.top .x{display:none}</style><main class=Top><p>PROSE<p class=x>PROSE</main> ¦ PROSE
       <x-page><template shadowrootmode=open><article><slot></slot><p>PROSE</article></template><h1>Flood</h1></x-page> ¦ Flood PROSE
       """)
   void itHasWhatAPersonReadsOrCanOpen(String html, String expected) {

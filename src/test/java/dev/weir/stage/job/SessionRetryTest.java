@@ -29,6 +29,8 @@ class SessionRetryTest {
           true  | sid=1 | "//h1"                          | false
           true  | sid=1 | {"css": "h1", "required": true} | true
           true  | sid=1 | {"css": "h1", "blockedIf": "//form"} | true
+          true  | sid=1 | {"fields": {"a": {"css": "h1", "required": true}}} | true
+          true  | sid=1 | {"css": "li", "each": true, "fields": {"a": {"css": "b", "required": true}}} | false
           true  |       | "//h1"                          | true
           false | sid=1 | "//h1"                          | true
           """)

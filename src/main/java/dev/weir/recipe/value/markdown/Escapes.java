@@ -32,7 +32,8 @@ final class Escapes {
   static String lineStarts(String paragraph) {
     boolean plain =
         paragraph.indexOf('\n') < 0
-            && (paragraph.isEmpty() || paragraph.charAt(0) > '>' && paragraph.charAt(0) != '|');
+            && !paragraph.isEmpty()
+            && Character.isLetter(paragraph.charAt(0));
     return plain ? paragraph : LINE_START.matcher(paragraph).replaceAll("$1\\\\$2$3");
   }
 

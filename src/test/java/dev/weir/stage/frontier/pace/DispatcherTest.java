@@ -17,6 +17,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** The dispatcher on real threads. */
+@SuppressWarnings("FutureReturnValueIgnored") // A step that fails leaves its request unended.
 class DispatcherTest {
   private static final int HOSTS = 12;
   private static final int AT_ONCE = 50;
@@ -69,7 +70,7 @@ class DispatcherTest {
           granted.complete(true);
         };
     LaneSlots<Runnable> lane = new LaneSlots<>(number % 7 == 0 ? Priority.HIGH : Priority.NORMAL);
-    Duration wait = Duration.ofNanos(number % 5 * 100_000);
+    Duration wait = Duration.ofNanos(number % 5 * 100_000L);
     scheduler.release(scheduler.addFirst(pace, lane, () -> {}, wait));
     Slot<Runnable> slot = scheduler.addFirst(pace, lane, grant, wait);
     granted.thenRunAsync(() -> end(number, slot), threads);

@@ -1,0 +1,63 @@
+package dev.weir.limit;
+
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets only a few threads at a time work on pages that take much of the heap, so that there can be
+ * a thread for each core. A page takes its turn as soon as its body, its tree or its results turn
+ * out large, and before any {@link HeapShare}. It keeps the turn to its end. Belongs to one thread.
+ */
+public final class HeavyTurn implements AutoCloseable {
+  /**
+   * The bytes that a page may have of its body, of its values and of its records without a turn.
+   */
+  public static final int LIGHT = 2 << 20;
+
+  private static final long HEAVY_PAGE = 128L << 20;
+
+  /** With its tree, and the copies that are made on the way. */
+  private static final long LIGHT_PAGE = 16L * LIGHT;
+
+  private static final Semaphore TURNS = new Semaphore(fitting(HEAVY_PAGE), true);
+  private static final ThreadLocal<@Nullable HeavyTurn> CURRENT = new ThreadLocal<>();
+
+  private boolean taken;
+
+  private HeavyTurn() {}
+
+  /** How many threads may work on pages, as long as each keeps to this. */
+  public static int threads() {
+    return fitting(LIGHT_PAGE);
+  }
+
+  private static int fitting(long page) {
+    return (int) Math.max(2, Math.min(Runtime.getRuntime().maxMemory() / page, 128));
+  }
+
+  /** Begins this thread's work on a page. */
+  public static HeavyTurn open() {
+    HeavyTurn turn = new HeavyTurn();
+    CURRENT.set(turn);
+    return turn;
+  }
+
+  /** Waits for a turn if so many bytes need one. It does nothing on a thread that has none open. */
+  public static void before(long bytes) {
+    HeavyTurn turn = bytes > LIGHT ? CURRENT.get() : null;
+    if (turn != null && !turn.taken) {
+      long start = System.nanoTime();
+      TURNS.acquireUninterruptibly();
+      turn.taken = true;
+      Deadline.current().excuseSince(start);
+    }
+  }
+
+  @Override
+  public void close() {
+    CURRENT.remove();
+    if (taken) {
+      TURNS.release();
+    }
+  }
+}
