@@ -1,14 +1,15 @@
 package dev.weir.limit;
 
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Lets only a few threads at a time work on pages that take much of the heap, so that there can be
  * a thread for each core. A page takes its turn as soon as its body, its tree or its results turn
- * out large, and before any {@link HeapShare}. It keeps the turn to its end. Belongs to one thread.
+ * out large, and before any {@link HeapShare}. It keeps the turn to its end.
  */
-public final class HeavyTurn implements AutoCloseable {
+public final class HeavyTurn {
   /**
    * The bytes that a page may have of its body, of its values and of its records without a turn.
    */
@@ -35,14 +36,21 @@ public final class HeavyTurn implements AutoCloseable {
     return (int) Math.max(2, Math.min(Runtime.getRuntime().maxMemory() / page, 128));
   }
 
-  /** Begins this thread's work on a page. */
-  public static HeavyTurn open() {
+  /** Runs all of this thread's work on one page, and then gives back the turn that it took. */
+  public static <T> T onPage(Supplier<T> work) {
     HeavyTurn turn = new HeavyTurn();
     CURRENT.set(turn);
-    return turn;
+    try {
+      return work.get();
+    } finally {
+      CURRENT.remove();
+      if (turn.taken) {
+        TURNS.release();
+      }
+    }
   }
 
-  /** Waits for a turn if so many bytes need one. It does nothing on a thread that has none open. */
+  /** Waits for a turn if so many bytes need one. It does nothing outside {@link #onPage}. */
   public static void before(long bytes) {
     HeavyTurn turn = bytes > LIGHT ? CURRENT.get() : null;
     if (turn != null && !turn.taken) {
@@ -50,14 +58,6 @@ public final class HeavyTurn implements AutoCloseable {
       TURNS.acquireUninterruptibly();
       turn.taken = true;
       Deadline.current().excuseSince(start);
-    }
-  }
-
-  @Override
-  public void close() {
-    CURRENT.remove();
-    if (taken) {
-      TURNS.release();
     }
   }
 }

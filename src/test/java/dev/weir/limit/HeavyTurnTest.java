@@ -37,11 +37,13 @@ class HeavyTurnTest {
   }
 
   private static void page(long values, AtomicInteger built, CompletableFuture<Void> end) {
-    try (HeavyTurn turn = HeavyTurn.open();
-        HeapShare heap = new HeapShare()) {
-      heap.addValue(values);
-      built.incrementAndGet();
-      end.join();
-    }
+    HeavyTurn.onPage(
+        () -> {
+          try (HeapShare heap = new HeapShare()) {
+            heap.addValue(values);
+            built.incrementAndGet();
+            return end.join();
+          }
+        });
   }
 }

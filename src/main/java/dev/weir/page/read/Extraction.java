@@ -104,11 +104,11 @@ public final class Extraction implements PageReader, AutoCloseable {
           if (queued.getAndDecrement() >= mostQueued) {
             work.dispatcher().startReady();
           }
-          try (HeavyTurn turn = HeavyTurn.open()) {
-            return rendering == null
-                ? extract(page, fetchedAt)
-                : extract(page, rendering, fetchedAt);
-          }
+          return HeavyTurn.onPage(
+              () ->
+                  rendering == null
+                      ? extract(page, fetchedAt)
+                      : extract(page, rendering, fetchedAt));
         },
         pages);
   }
