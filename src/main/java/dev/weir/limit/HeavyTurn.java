@@ -15,7 +15,7 @@ public final class HeavyTurn {
    */
   public static final int LIGHT = 2 << 20;
 
-  private static final long HEAVY_PAGE = 128L << 20;
+  private static final long HEAVY_PAGE = 192L << 20;
 
   /** With its tree, and the copies that are made on the way. */
   private static final long LIGHT_PAGE = 16L * LIGHT;
@@ -33,11 +33,14 @@ public final class HeavyTurn {
   }
 
   private static int fitting(long page) {
-    return (int) Math.max(2, Math.min(Runtime.getRuntime().maxMemory() / page, 128));
+    return (int) Math.max(1, Math.min(Runtime.getRuntime().maxMemory() / page, 128));
   }
 
   /** Runs all of this thread's work on one page, and then gives back the turn that it took. */
   public static <T> T onPage(Supplier<T> work) {
+    if (CURRENT.get() != null) {
+      return work.get();
+    }
     HeavyTurn turn = new HeavyTurn();
     CURRENT.set(turn);
     try {

@@ -14,7 +14,7 @@ public enum MemoryBudget {
   /** Response bodies, which lie outside the heap. Further ones go to disk. */
   BODIES(1 / 8.0, Long.MAX_VALUE),
   /** Bodies of the largest size that are decoded while they arrive. */
-  ARRIVING_BODIES(1 / 16.0, Long.MAX_VALUE),
+  ARRIVING_BODIES(1 / 7.0, Long.MAX_VALUE),
 
   /** The tasks that are in memory. Further ones wait in the stores. */
   TASKS(1 / 20.0, 64L << 20),

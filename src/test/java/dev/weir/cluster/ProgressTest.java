@@ -127,6 +127,7 @@ class ProgressTest {
     instance = new Instance(weir, folder, Meters.NONE, 4);
     weir.sendPages(site, "old", 10);
     weir.finish();
+    assertThat(Status.read(weir.cluster(), weir.names).instances()).isOne();
 
     Deployment.get(weir.admin.deleteTopics(List.of(weir.names.urls())).all());
     eventually()

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class HeavyTurnTest {
   @Test
   void heavyPagesWaitForEachOtherWhileLightOnesGoOn() throws InterruptedException {
-    int turns = (int) Math.max(2, Math.min(Runtime.getRuntime().maxMemory() >> 27, 128));
+    int turns = (int) Math.max(1, Math.min(Runtime.getRuntime().maxMemory() / (192 << 20), 128));
     AtomicInteger heavy = new AtomicInteger();
     CompletableFuture<Void> end = new CompletableFuture<>();
     List<Thread> pages = new ArrayList<>();

@@ -38,7 +38,8 @@ public final class BrokerFailure extends Handler implements AutoCloseable {
   private final Path folder;
   private final Consumer<String> halted;
   private volatile @Nullable ExhaustedResource shortage;
-  private volatile String cause = "the embedded broker has stopped; is the disk full?";
+  private volatile boolean outOfMemory;
+  private volatile String cause = "the embedded broker has stopped; is the disk or Java's heap full?";
 
   private BrokerFailure(Path folder, Consumer<String> halted) {
     this.folder = folder;
@@ -88,6 +89,9 @@ public final class BrokerFailure extends Handler implements AutoCloseable {
             seen == null && OpenFiles.count() >= OpenFiles.LIMIT
                 ? ExhaustedResource.HANDLES
                 : seen);
+    if (lack == null && outOfMemory) {
+      lack = "Java has run out of memory; raise -Xmx in JAVA_OPTS";
+    }
     return lack == null
         ? "cannot write to " + folder + ": " + cause
         : "the embedded broker has stopped: " + lack;
@@ -96,6 +100,11 @@ public final class BrokerFailure extends Handler implements AutoCloseable {
   /** The broker lives through some such faults with a partition missing, so this warns at once. */
   @Override
   public synchronized void publish(LogRecord record) {
+    for (Throwable thrown = record.getThrown(); thrown != null; thrown = thrown.getCause()) {
+      if (thrown instanceof OutOfMemoryError) {
+ outOfMemory = true;
+}
+    }
     ExhaustedResource seen =
         record.getThrown() == null ? null : ExhaustedResource.of(record.getThrown());
     String full =

@@ -129,11 +129,14 @@ public record Status(long lag, int instances, QueueSummary summary) {
 
   private static int instances(Admin admin, TopicNames names) {
     try {
-      return await(admin.describeConsumerGroups(List.of(names.engineGroup())).all())
+      // Each stream thread is a member, under its instance's id and a number.
+      return (int) await(admin.describeConsumerGroups(List.of(names.engineGroup())).all())
           .values()
           .stream()
-          .mapToInt(group -> group.members().size())
-          .sum();
+          .flatMap(group -> group.members().stream())
+          .map(member -> member.groupInstanceId().orElse(member.consumerId()).replaceFirst("-\\d+$", ""))
+          .distinct()
+          .count();
     } catch (GroupIdNotFoundException e) {
       return 0;
     }

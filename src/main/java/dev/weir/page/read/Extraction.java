@@ -1,5 +1,6 @@
 package dev.weir.page.read;
 
+import java.util.Optional;
 import dev.weir.document.HtmlReader;
 import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
@@ -74,7 +75,7 @@ public final class Extraction implements PageReader, AutoCloseable {
     this.files =
         settings.files() == null ? null : new FileFolder(settings.files(), settings.maxFile());
     long fit = MemoryBudget.ARRIVING_BODIES.bytes() / settings.maxBody();
-    arrivingPages = new Semaphore((int) Math.max(2, Math.min(fit, STREAMS)));
+    arrivingPages = new Semaphore((int) Math.max(1, Math.min(fit, STREAMS)));
     int cores = Runtime.getRuntime().availableProcessors();
     pages = work.threads().pool("extract", Math.max(2, Math.min(cores, HeavyTurn.threads())));
     streams = work.threads().pool("large-file", STREAMS);
@@ -297,8 +298,28 @@ public final class Extraction implements PageReader, AutoCloseable {
       if (!arriving) {
         watch.running();
       }
-      byte[] bytes = body.get();
+      byte[] bytes = decoded(body);
       watch.running();
+      // A body that was still arriving could not hold a turn until now.
+      return HeavyTurn.onPage(() -> query(load, extractor, page, bytes, output)).orElse(null);
+    } finally {
+      if (arriving) {
+        arrivingPages.release();
+      }
+    }
+  }
+
+  private static byte[] decoded(IOSupplier<byte[]> body) throws IOException {
+    try {
+      return body.get();
+    } catch (OutOfMemoryError e) {
+      throw new Fault(Reason.TOO_LARGE, "the body does not fit in memory; raise -Xmx in JAVA_OPTS");
+    }
+  }
+
+  private Optional<Url> query(LoadedPage load, Extractor extractor, Page page, byte[] bytes, PageOutput output) {
+ HeavyTurn.before(bytes.length);
+ PageTask task = load.task();
       long start = System.nanoTime();
       SiteLinks links =
           new SiteLinks(
@@ -327,11 +348,6 @@ public final class Extraction implements PageReader, AutoCloseable {
             }
           });
       work.meters().extracted(page, bytes, System.nanoTime() - start);
-      return refresh.get();
-    } finally {
-      if (arriving) {
-        arrivingPages.release();
-      }
-    }
-  }
+      return Optional.ofNullable(refresh.get());
+}
 }
