@@ -39,7 +39,8 @@ public final class BrokerFailure extends Handler implements AutoCloseable {
   private final Consumer<String> halted;
   private volatile @Nullable ExhaustedResource shortage;
   private volatile boolean outOfMemory;
-  private volatile String cause = "the embedded broker has stopped; is the disk or Java's heap full?";
+  private volatile String cause =
+      "the embedded broker has stopped; is the disk or Java's heap full?";
 
   private BrokerFailure(Path folder, Consumer<String> halted) {
     this.folder = folder;
@@ -102,8 +103,8 @@ public final class BrokerFailure extends Handler implements AutoCloseable {
   public synchronized void publish(LogRecord record) {
     for (Throwable thrown = record.getThrown(); thrown != null; thrown = thrown.getCause()) {
       if (thrown instanceof OutOfMemoryError) {
- outOfMemory = true;
-}
+        outOfMemory = true;
+      }
     }
     ExhaustedResource seen =
         record.getThrown() == null ? null : ExhaustedResource.of(record.getThrown());

@@ -130,13 +130,17 @@ public record Status(long lag, int instances, QueueSummary summary) {
   private static int instances(Admin admin, TopicNames names) {
     try {
       // Each stream thread is a member, under its instance's id and a number.
-      return (int) await(admin.describeConsumerGroups(List.of(names.engineGroup())).all())
-          .values()
-          .stream()
-          .flatMap(group -> group.members().stream())
-          .map(member -> member.groupInstanceId().orElse(member.consumerId()).replaceFirst("-\\d+$", ""))
-          .distinct()
-          .count();
+      return (int)
+          await(admin.describeConsumerGroups(List.of(names.engineGroup())).all()).values().stream()
+              .flatMap(group -> group.members().stream())
+              .map(
+                  member ->
+                      member
+                          .groupInstanceId()
+                          .orElse(member.consumerId())
+                          .replaceFirst("-\\d+$", ""))
+              .distinct()
+              .count();
     } catch (GroupIdNotFoundException e) {
       return 0;
     }

@@ -13,7 +13,7 @@ public record EngineSize(int partitions, int threads) {
   /** Nearly all of a run's work falls to one stage of its one partition. */
   public static final EngineSize RUN = new EngineSize(1, 1);
 
-  /** On small pages the stages take about a quarter of all the work, and on usual ones far less. */
+  /** On small pages the stages take a third of all the work, and on usual ones far less. */
   private static final int CORES_PER_THREAD = 4;
 
   /** For a service on this machine, unless its Kafka settings name a number of threads. */

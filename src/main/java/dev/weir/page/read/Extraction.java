@@ -1,6 +1,5 @@
 package dev.weir.page.read;
 
-import java.util.Optional;
 import dev.weir.document.HtmlReader;
 import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
@@ -35,6 +34,7 @@ import dev.weir.stage.job.outgoing.TaskRecords;
 import dev.weir.url.Url;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -317,37 +317,38 @@ public final class Extraction implements PageReader, AutoCloseable {
     }
   }
 
-  private Optional<Url> query(LoadedPage load, Extractor extractor, Page page, byte[] bytes, PageOutput output) {
- HeavyTurn.before(bytes.length);
- PageTask task = load.task();
-      long start = System.nanoTime();
-      SiteLinks links =
-          new SiteLinks(
-              task,
-              secretHeaders
-                  || load.site().hasCredentials()
-                  || OriginHeaders.hasSecrets(task.job().lineage().request().headers()));
-      Redactor redactor = load.secrets().redactor();
-      PageReferrer referrer = new PageReferrer(page, bytes);
-      long most = MemoryBudget.PAGE_OUTPUT.bytes();
-      AtomicReference<@Nullable Url> refresh = new AtomicReference<>();
-      extractor.run(
-          page,
-          bytes,
-          found -> {
-            if (found instanceof Found.Redirect redirect) {
-              refresh.set(redirect.target());
-            }
-            output.accept(referrer.onto(redactor.of(links.atHome(found))));
-            HeavyTurn.before(output.bytes());
-            if (output.bytes() > most) {
-              throw new Fault(
-                  Reason.TOO_LARGE,
-                  "the results of this one page take more than %s; select or keep less, or give Java a larger heap"
-                      .formatted(Units.showSize(most)));
-            }
-          });
-      work.meters().extracted(page, bytes, System.nanoTime() - start);
-      return Optional.ofNullable(refresh.get());
-}
+  private Optional<Url> query(
+      LoadedPage load, Extractor extractor, Page page, byte[] bytes, PageOutput output) {
+    HeavyTurn.before(bytes.length);
+    PageTask task = load.task();
+    long start = System.nanoTime();
+    SiteLinks links =
+        new SiteLinks(
+            task,
+            secretHeaders
+                || load.site().hasCredentials()
+                || OriginHeaders.hasSecrets(task.job().lineage().request().headers()));
+    Redactor redactor = load.secrets().redactor();
+    PageReferrer referrer = new PageReferrer(page, bytes);
+    long most = MemoryBudget.PAGE_OUTPUT.bytes();
+    AtomicReference<@Nullable Url> refresh = new AtomicReference<>();
+    extractor.run(
+        page,
+        bytes,
+        found -> {
+          if (found instanceof Found.Redirect redirect) {
+            refresh.set(redirect.target());
+          }
+          output.accept(referrer.onto(redactor.of(links.atHome(found))));
+          HeavyTurn.before(output.bytes());
+          if (output.bytes() > most) {
+            throw new Fault(
+                Reason.TOO_LARGE,
+                "the results of this one page take more than %s; select or keep less, or give Java a larger heap"
+                    .formatted(Units.showSize(most)));
+          }
+        });
+    work.meters().extracted(page, bytes, System.nanoTime() - start);
+    return Optional.ofNullable(refresh.get());
+  }
 }
