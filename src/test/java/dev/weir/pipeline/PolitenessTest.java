@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -265,18 +266,23 @@ class PolitenessTest extends Scraping {
     weir.maxBody = 1000;
     page("/good", "<title>t</title>");
     route("/big", peer -> peer.write("HTTP/1.1 200 OK\r\nContent-Length: 99999999\r\n\r\n"));
-    CountDownLatch allQueued = new CountDownLatch(1);
+    Semaphore nextIsQueued = new Semaphore(0);
     otherwise =
         peer -> {
-          allQueued.await();
+          nextIsQueued.acquire();
           peer.respond(500, "");
         };
     weir.send(site.url("/good")).answerAll();
     for (int i = 0; i < 4; i++) {
       weir.send(site.url("/bad" + i)).send(site.url("/big"));
     }
-    weir.until(() -> requested().contains("/bad0"));
-    allQueued.countDown();
+    // With no page waiting behind it, a failed page would rightly ask for a probe.
+    for (int i = 0; i < 4; i++) {
+      String bad = "/bad" + i;
+      AtomicInteger ticks = new AtomicInteger();
+      weir.until(() -> requested().contains(bad) && ticks.incrementAndGet() > 2);
+      nextIsQueued.release();
+    }
     weir.finish();
     assertThat(requested()).containsOnlyOnce("/good");
   }

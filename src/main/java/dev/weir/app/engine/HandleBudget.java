@@ -4,8 +4,8 @@ import dev.weir.event.Flag;
 import dev.weir.fetch.OpenFiles;
 import dev.weir.fetch.http.FileHandleLimits;
 import dev.weir.input.InputException;
+import dev.weir.kafka.engine.BoundedRocksDb;
 import dev.weir.kafka.engine.EngineSize;
-import dev.weir.kafka.topology.BoundedRocksDb;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,5 @@
 package dev.weir.kafka.engine;
 
-import dev.weir.kafka.topology.BoundedRocksDb;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.kafka.topology.TopicNames.Store;
 import dev.weir.stage.job.outgoing.RecordLimits;

@@ -1,4 +1,4 @@
-package dev.weir.kafka.topology;
+package dev.weir.kafka.engine;
 
 import dev.weir.fetch.OpenFiles;
 import java.util.Map;
