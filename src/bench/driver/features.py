@@ -140,8 +140,7 @@ class Trial:
         api.call(port, "/v1/jobs", {"id": job, "events": events})
         while api.call(port, f"/v1/jobs/{job}")["state"] != "done":
             time.sleep(min(0.5, (time.monotonic() - start) / 10))
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(download, timeout=300) as lines:
+        with weir.DIRECT.open(download, timeout=300) as lines:
             answered = sum(1 for _ in lines)
         return self.outcome("api", time.monotonic() - start, answered == self.results)
 

@@ -49,9 +49,11 @@ def records(*files: Path) -> Iterator[dict[str, Any]]:
             yield from (json.loads(line) for line in lines if line.endswith(b"\n"))
 
 
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
 def get(port: int, path: str) -> str:
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with direct.open(f"http://127.0.0.1:{port}{path}", timeout=60) as response:
+    with DIRECT.open(f"http://127.0.0.1:{port}{path}", timeout=60) as response:
         return str(response.read().decode())
 
 

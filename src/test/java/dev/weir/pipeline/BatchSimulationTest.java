@@ -378,7 +378,7 @@ class BatchSimulationTest {
             "/0/leaf", List.of("/0/beyond"));
     broken.add("/0/short");
     String query =
-        "{'xpath': '//title', 'each': true, 'next': {'css': 'a', 'all': true, 'depth': 3}}";
+        "{'xpath': '//title', 'each': true, 'required': true, 'next': {'css': 'a', 'all': true, 'depth': 3}}";
     send(weir, "{'id': 'a', 'url': 'http://a.test/0/start', 'extract': %s}".formatted(query));
     weir.finish();
     assertThat(weir.results).hasSize(4);
@@ -403,6 +403,21 @@ class BatchSimulationTest {
     send(weir, "{'retry': 'a'}");
     weir.finish();
     assertThat(values(weir, "a")).hasSize(6).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aPageThatIsLoadedOnlyForItsLinksMustStillPassItsChecks() {
+    Simulator weir = crawlWithADetour();
+    weir.untitled = Set.of("/0/hub");
+    weir.failures.clear();
+
+    send(weir, "{'retry': 'a'}");
+    weir.finish();
+
+    assertThat(weir.failures)
+        .extracting(failure -> failure.get("reason").asText() + " " + failure.get("url").asText())
+        .containsExactly("check_failed http://a.test/0/hub");
+    assertThat(values(weir, "a")).doesNotHaveDuplicates();
   }
 
   @Test

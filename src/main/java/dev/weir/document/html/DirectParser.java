@@ -58,9 +58,7 @@ public final class DirectParser {
   public Document parse(List<EarlyStopGoal> goals) {
     if (goals.isEmpty()) {
       while (step()) {
-        if (++count % TOKENS_PER_CHECK == 0) {
-          check.run();
-        }
+        checkIfDue();
       }
     } else {
       tree.noteEnded();
@@ -81,12 +79,20 @@ public final class DirectParser {
   @Nullable Element next() {
     Element ended = tree.takeEnded();
     for (; ended == null && step(); ended = tree.takeEnded()) {
-      if (++count % TOKENS_PER_CHECK == 0) {
-        check.run();
+      if (checkIfDue()) {
         return tree.document;
       }
     }
     return ended;
+  }
+
+  /** Counts a token, and says whether it was time for the check. */
+  private boolean checkIfDue() {
+    boolean due = ++count % TOKENS_PER_CHECK == 0;
+    if (due) {
+      check.run();
+    }
+    return due;
   }
 
   /** Whether the parser will append nothing further within this element. */

@@ -82,7 +82,7 @@ final class ReactStreaming {
     return byPlaceholder.get(placeholder);
   }
 
-  boolean hasPlaceholder(Element part) {
+  boolean isPlaced(Element part) {
     return placed.contains(part.id());
   }
 

@@ -122,7 +122,7 @@ public final class VisualReader {
       } else if (element.nameIs("noscript")) {
         return view == View.ALL || Images.isOnlyIn(element) ? Visibility.SHOWN : Visibility.NEVER;
       } else if (opens() && ReactStreaming.isPart(element)) {
-        return streamed().hasPlaceholder(element) ? Visibility.NEVER : Visibility.SHOWN;
+        return streamed().isPlaced(element) ? Visibility.NEVER : Visibility.SHOWN;
       }
       Visibility visibility = Visibility.of(styled);
       boolean shown =

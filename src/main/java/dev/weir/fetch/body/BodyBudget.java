@@ -50,7 +50,12 @@ public final class BodyBudget {
       return null;
     }
     ByteBuffer block = spare.poll();
-    return block != null ? block : ByteBuffer.allocateDirect(BodyMemory.BLOCK);
+    try {
+      return block != null ? block : ByteBuffer.allocateDirect(BodyMemory.BLOCK);
+    } catch (OutOfMemoryError e) {
+      used.addAndGet(-BodyMemory.BLOCK);
+      throw e;
+    }
   }
 
   void giveBack(List<ByteBuffer> blocks) {

@@ -1,5 +1,6 @@
 package dev.weir.kafka.client;
 
+import dev.weir.kafka.cluster.ThreadMembers;
 import static dev.weir.kafka.cluster.Cluster.await;
 
 import dev.weir.kafka.cluster.Cluster;
@@ -129,17 +130,11 @@ public record Status(long lag, int instances, QueueSummary summary) {
 
   private static int instances(Admin admin, TopicNames names) {
     try {
-      // Each stream thread is a member, under its instance's id and a number.
       return (int)
           await(admin.describeConsumerGroups(List.of(names.engineGroup())).all()).values().stream()
               .flatMap(group -> group.members().stream())
-              .map(
-                  member ->
-                      member
-                          .groupInstanceId()
-                          .orElse(member.consumerId())
-                          .replaceFirst("-\\d+$", ""))
-              .distinct()
+              .map(ThreadMembers::instanceOf)
+.distinct()
               .count();
     } catch (GroupIdNotFoundException e) {
       return 0;

@@ -1,5 +1,6 @@
 package dev.weir.kafka.engine;
 
+import dev.weir.kafka.cluster.ThreadMembers;
 import static dev.weir.kafka.cluster.Cluster.await;
 
 import dev.weir.kafka.cluster.BackgroundDuty;
@@ -38,12 +39,8 @@ final class Ownership implements AutoCloseable {
       Consumer<Throwable> died) {
     admin = topics.admin;
     group = topics.settings.names().engineGroup();
-    // Streams numbers the group instance ids of its threads from 1.
-    threads =
-        IntStream.rangeClosed(1, topics.settings.size().threads())
-            .mapToObj(number -> instance + "-" + number)
-            .toList();
-    this.fetchStages = fetchStages;
+    threads = ThreadMembers.of(instance, topics.settings.size().threads());
+this.fetchStages = fetchStages;
     this.session = session.toNanos();
     fetchStages.ownUntil(System.nanoTime());
     duty =

@@ -24,7 +24,7 @@ final class StreamsSettings {
     String identity = topics.layout().ids().get(names.changelog(Store.QUEUES));
     Path stores = data.stores(Objects.requireNonNull(identity));
     Map<String, Object> config =
-        topics.cluster.with(fixed(names, limits, stores, data.instanceId()));
+        topics.cluster.with(fixed(topics, stores, data.instanceId()));
     defaults(limits)
         .forEach(
             (key, value) -> {
@@ -33,7 +33,6 @@ final class StreamsSettings {
                 config.putIfAbsent(key, value);
               }
             });
-    config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, topics.settings.size().threads());
     return new StreamsConfig(config);
   }
 
@@ -45,10 +44,11 @@ final class StreamsSettings {
                 .strip()));
   }
 
-  private static Map<String, Object> fixed(
-      TopicNames names, RecordLimits limits, Path stores, String id) {
+  private static Map<String, Object> fixed(EngineTopics topics, Path stores, String id) {
+    RecordLimits limits = topics.layout().limits();
     Map<String, Object> config = new HashMap<>();
-    config.put("application.id", names.engineGroup());
+    config.put("application.id", topics.settings.names().engineGroup());
+ config.put("num.stream.threads", topics.settings.size().threads());
     config.put("processing.guarantee", StreamsConfig.EXACTLY_ONCE_V2);
     config.put("group.protocol", "classic");
     config.put("enable.transactional.statestores", true);

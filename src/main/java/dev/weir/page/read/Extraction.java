@@ -60,10 +60,9 @@ public final class Extraction implements PageReader, AutoCloseable {
   private final WorkContext work;
   private final ExecutorService pages;
   private final ExecutorService streams;
-  private final Semaphore arrivingPages;
+  private final WholePages wholePages;
   private final AtomicInteger queued = new AtomicInteger();
   private final int mostQueued;
-  private final boolean secretHeaders;
   private final @Nullable FileFolder files;
 
   public Extraction(WorkContext work, CrashGuard crashGuard) {
@@ -71,12 +70,10 @@ public final class Extraction implements PageReader, AutoCloseable {
     WorkSettings settings = work.settings();
     this.usual = new Extractor(settings.extractTimeout(), HtmlReader::read);
     this.crashGuard = crashGuard;
-    this.secretHeaders = OriginHeaders.hasSecrets(settings.headers());
     this.files =
         settings.files() == null ? null : new FileFolder(settings.files(), settings.maxFile());
-    long fit = MemoryBudget.ARRIVING_BODIES.bytes() / settings.maxBody();
-    arrivingPages = new Semaphore((int) Math.max(1, Math.min(fit, STREAMS)));
-    int cores = Runtime.getRuntime().availableProcessors();
+    wholePages = new WholePages(work, crashGuard, STREAMS);
+int cores = Runtime.getRuntime().availableProcessors();
     pages = work.threads().pool("extract", Math.max(2, Math.min(cores, HeavyTurn.threads())));
     streams = work.threads().pool("large-file", STREAMS);
     mostQueued = Math.max(8 * cores, settings.politeness().concurrency() / 4);
@@ -159,7 +156,7 @@ public final class Extraction implements PageReader, AutoCloseable {
       } else if (files != null && load.query().savesPage()) {
         try (FileFolder.Download download = files.download(response)) {
           refresh =
-              whole(
+              wholePages.read(
                   load,
                   extractor,
                   page.savedAs(download::keep),
@@ -174,7 +171,7 @@ public final class Extraction implements PageReader, AutoCloseable {
       } else if (task.pagedBy(Paging.Kind.LINK) && !Extractor.isDocument(page, body.head())) {
         skipped = true;
       } else {
-        refresh = whole(load, extractor, page, !body.complete(), body::bytes, output);
+        refresh = wholePages.read(load, extractor, page, !body.complete(), body::bytes, output);
       }
       if (refresh != null) {
         Redirects.checkLimit(task.redirects(), response);
@@ -218,7 +215,7 @@ public final class Extraction implements PageReader, AutoCloseable {
     output.doubt(rendering.doubt() == null ? null : redactor.of(rendering.doubt()));
     rendering.skipped().forEach(work.meters()::actionSkipped);
     try {
-      whole(load, extractor(load.site()), page, false, rendering::dom, output);
+      wholePages.read(load, extractor(load.site()), page, false, rendering::dom, output);
     } catch (Fault fault) {
       return failed(load, fault);
     } catch (IOException e) {
@@ -278,77 +275,5 @@ public final class Extraction implements PageReader, AutoCloseable {
     }
     HeavyTurn.before(download.size());
     return download.start((int) download.size());
-  }
-
-  /** Returns where the page sends a browser on to, if it is only a redirect. */
-  private @Nullable Url whole(
-      LoadedPage load,
-      Extractor extractor,
-      Page page,
-      boolean arriving,
-      IOSupplier<byte[]> body,
-      PageOutput output)
-      throws IOException {
-    PageTask task = load.task();
-    if (arriving) {
-      arrivingPages.acquireUninterruptibly();
-    }
-    try (CrashGuard.Watch watch = crashGuard.watch(task, CrashGuard.PAGE_TRIES)) {
-      // Loading a body can exhaust the heap too, but one that is still arriving mostly waits.
-      if (!arriving) {
-        watch.running();
-      }
-      byte[] bytes = decoded(body);
-      watch.running();
-      // A body that was still arriving could not hold a turn until now.
-      return HeavyTurn.onPage(() -> query(load, extractor, page, bytes, output)).orElse(null);
-    } finally {
-      if (arriving) {
-        arrivingPages.release();
-      }
-    }
-  }
-
-  private static byte[] decoded(IOSupplier<byte[]> body) throws IOException {
-    try {
-      return body.get();
-    } catch (OutOfMemoryError e) {
-      throw new Fault(Reason.TOO_LARGE, "the body does not fit in memory; raise -Xmx in JAVA_OPTS");
-    }
-  }
-
-  private Optional<Url> query(
-      LoadedPage load, Extractor extractor, Page page, byte[] bytes, PageOutput output) {
-    HeavyTurn.before(bytes.length);
-    PageTask task = load.task();
-    long start = System.nanoTime();
-    SiteLinks links =
-        new SiteLinks(
-            task,
-            secretHeaders
-                || load.site().hasCredentials()
-                || OriginHeaders.hasSecrets(task.job().lineage().request().headers()));
-    Redactor redactor = load.secrets().redactor();
-    PageReferrer referrer = new PageReferrer(page, bytes);
-    long most = MemoryBudget.PAGE_OUTPUT.bytes();
-    AtomicReference<@Nullable Url> refresh = new AtomicReference<>();
-    extractor.run(
-        page,
-        bytes,
-        found -> {
-          if (found instanceof Found.Redirect redirect) {
-            refresh.set(redirect.target());
-          }
-          output.accept(referrer.onto(redactor.of(links.atHome(found))));
-          HeavyTurn.before(output.bytes());
-          if (output.bytes() > most) {
-            throw new Fault(
-                Reason.TOO_LARGE,
-                "the results of this one page take more than %s; select or keep less, or give Java a larger heap"
-                    .formatted(Units.showSize(most)));
-          }
-        });
-    work.meters().extracted(page, bytes, System.nanoTime() - start);
-    return Optional.ofNullable(refresh.get());
   }
 }

@@ -1,5 +1,11 @@
 package dev.weir.page.read;
 
+import dev.weir.recipe.value.Drafts;
+import dev.weir.event.Reason;
+import dev.weir.stage.job.outgoing.TaskOutput;
+import dev.weir.event.answer.Failure;
+import dev.weir.event.Fault;
+import java.util.Optional;
 import dev.weir.recipe.extract.Found;
 import dev.weir.recipe.query.Query;
 import dev.weir.stage.job.Job;
@@ -14,9 +20,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names the results of a page that wait for further pages. If one of them fails, a retry loads the
- * page again, and must then give that result alone. An item is known by its links, since its place
- * and its text may have changed by then. For one thread at a time.
+ * Decides what a page gives when a retry loads it again, so that no result comes twice: the one
+ * result that had failed on a further page, or only its links. An item is known by its links, since
+ * its place and its text may have changed by then. For one thread at a time.
  */
 final class PageItems {
   /** The name of the answer of a query without {@code each}. */
@@ -33,6 +39,7 @@ final class PageItems {
   private @Nullable Boolean retryable;
   private @Nullable String present;
   private boolean met;
+  private boolean refused;
 
   PageItems(PageTask task) {
     this.task = task;
@@ -43,6 +50,9 @@ final class PageItems {
 
   /** Takes the next thing that was found, and says whether the task wants it. */
   boolean wants(Found found) {
+    if (task.isForLinks()) {
+      return wantsLink(found);
+    }
 
     Found.Answer answer =
         found instanceof Found.Held held
@@ -57,14 +67,49 @@ final class PageItems {
     return wanted;
   }
 
+  /** The page's results were sent before. They now show only whether it is still that page. */
+  private boolean wantsLink(Found found) {
+    if (found instanceof Found.Next) {
+      return true;
+    }
+    boolean fails =
+        found instanceof Found.Miss
+            || (found instanceof Found.Answer answer && Drafts.failsCheck(answer.value()));
+    refused |= fails;
+    met |= !fails;
+    return false;
+  }
+
   /** The task that would give the latest item again; null if there is none. */
   @Nullable PageTask again() {
     return present == null ? null : task.again(task.job(), task.number(), present);
   }
 
-  /** Whether the page lacks the item for which it was loaded. */
-  boolean isMissing() {
-    return task.item() != null && !task.isForLinks() && !met && !metBefore;
+  /** Whether all the results that were passed over have failed their checks. */
+  boolean hasOnlyRefused() {
+    return refused && !met;
+  }
+
+  /** Why the page, once it has ended, has not given what it was loaded for; null if it has. */
+  @Nullable Fault unmet() {
+    if (task.isForLinks()) {
+      return hasOnlyRefused() ? new Fault(Reason.CHECK_FAILED, "has failed its checks") : null;
+    }
+    return task.item() == null || met || metBefore
+        ? null
+        : new Fault(Reason.EXTRACT_ERROR, "the page no longer has the item that had failed");
+  }
+
+  /** The failure to report for one of the whole page, if any. */
+  Optional<Failure> reported(Failure failure) {
+    if (!task.isForLinks()) {
+      return Optional.of(failure);
+    }
+    // The page's own answer stands, so this one must not read as a second.
+    String lost = "its links could not be followed again: " + failure.message();
+    return TaskOutput.isAbsent(failure)
+        ? Optional.empty()
+        : Optional.of(task.failure(failure.reason(), lost, failure.status(), failure.attempts()));
   }
 
   private boolean isRetryable() {

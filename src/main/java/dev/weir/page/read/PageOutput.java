@@ -1,5 +1,6 @@
 package dev.weir.page.read;
 
+import dev.weir.recipe.value.Drafts;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
@@ -92,10 +93,7 @@ public final class PageOutput {
   }
 
   public void accept(Found found) {
-    if (task.isForLinks()) {
-      takeOnlyLinks(found);
-      return;
-    } else if (!items.wants(found)) {
+    if (!items.wants(found)) {
       return;
     }
     foundAny |= !(found instanceof Found.Next);
@@ -121,29 +119,10 @@ public final class PageOutput {
     }
   }
 
-  /** The page's results were sent before. They now show only whether it is still that page. */
-  private void takeOnlyLinks(Found found) {
-    if (found instanceof Found.Next next) {
-      load(next.link(), null, task.problems());
-    } else if (found instanceof Found.Miss
-        || (found instanceof Found.Answer answer && failsCheck(answer.value()))) {
-      missed = true;
-    } else {
-      answered = true;
-    }
-  }
-
   /** A fault in place of the page, or of the rest of it. */
   public void fail(Reason reason, String message, int httpStatus, int attempts) {
     cutShort = true;
-    Failure failure = failure(reason, message, httpStatus, attempts);
-    if (!task.isForLinks()) {
-      failed(failure);
-    } else if (!TaskOutput.isAbsent(failure)) {
-      // The page's own answer stands, so this one must not read as a second.
-      String lost = "its links could not be followed again: " + failure.message();
-      failed(task.failure(reason, lost, httpStatus, attempts));
-    }
+    items.reported(failure(reason, message, httpStatus, attempts)).ifPresent(this::failed);
   }
 
   /** Ends the page with a fault in its place. */
@@ -185,21 +164,7 @@ public final class PageOutput {
 
   /** Whether the page has failed as a whole. A few bad items among good ones are not enough. */
   boolean hasFailed() {
-    return cutShort || (!answered && (unfinished == null ? missed : failsCheck(unfinished)));
-  }
-
-  /** Whether a check has failed, whatever other pages may still add to the draft. */
-  private static boolean failsCheck(Draft draft) {
-    if (draft instanceof Draft.Fields fields) {
-      return fields.fields().values().stream().anyMatch(PageOutput::failsCheck);
-    }
-    if (draft instanceof Draft.Kept kept) {
-      return failsCheck(kept.value());
-    }
-    if (draft instanceof Draft.Required required) {
-      return failsCheck(required.value());
-    }
-    return draft instanceof Draft.Broken broken && broken.reason() == Reason.CHECK_FAILED;
+    return cutShort || items.hasOnlyRefused() || (!answered && (unfinished == null ? missed : Drafts.failsCheck(unfinished)));
   }
 
   long bytes() {
@@ -218,10 +183,9 @@ public final class PageOutput {
 
   /** Takes the rest, and ends the page. */
   public TaskRecords end() {
-    if (task.isForLinks() && hasFailed() && !cutShort) {
-      fail(Reason.CHECK_FAILED, "has failed its checks", status, 1);
-    } else if (items.isMissing() && !cutShort) {
-      fail(Reason.EXTRACT_ERROR, "the page no longer has the item that had failed", status, 1);
+    Fault unmet = cutShort ? null : items.unmet();
+    if (unmet != null) {
+      fail(unmet.reason(), unmet.getMessage(), status, 1);
     } else if (doubt != null && !foundAny && !cutShort) {
       // No result is left to carry the problem.
       fail(Reason.RENDER_ERROR, doubt, status, 1);

@@ -73,6 +73,20 @@ public final class Drafts {
         : value.isBoolean() ? value.booleanValue() : !isEmpty(value);
   }
 
+  /** Whether a check has failed, whatever other pages may still add to the draft. */
+  public static boolean failsCheck(Draft draft) {
+    if (draft instanceof Draft.Fields fields) {
+      return fields.fields().values().stream().anyMatch(Drafts::failsCheck);
+    }
+    if (draft instanceof Draft.Kept kept) {
+      return failsCheck(kept.value());
+    }
+    if (draft instanceof Draft.Required required) {
+      return failsCheck(required.value());
+    }
+    return draft instanceof Draft.Broken broken && broken.reason() == Reason.CHECK_FAILED;
+  }
+
   /** The value of a draft that has no holes. What is broken in it becomes null, and a problem. */
   public static JsonNode finish(Draft draft, String path, String url, List<Problem> problems) {
     if (draft instanceof Draft.Fields fields) {

@@ -114,7 +114,11 @@ public record PageTask(
 
   /** Whether its cookies may hold a session that its job has opened on an earlier page. */
   private boolean mayNeedSession() {
-    return root == null && !cookies.equals(Cookies.NONE) && mayHaveLoggedIn();
+    return hasEarlierCookies() && mayHaveLoggedIn();
+  }
+
+  private boolean hasEarlierCookies() {
+    return root == null && !cookies.equals(Cookies.NONE);
   }
 
   /**
@@ -253,6 +257,6 @@ public record PageTask(
       // Without the session that the job's form or POST began, a site may give its logged-out page.
       event.withArrayProperty(Event.OMITTED).add("session");
     }
-    return EventRedactor.strip(event, root == null && !cookies.equals(Cookies.NONE));
+    return EventRedactor.strip(event, hasEarlierCookies());
   }
 }

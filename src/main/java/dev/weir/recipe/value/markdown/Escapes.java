@@ -42,7 +42,7 @@ final class Escapes {
     return "(" + (isPrintable(url) ? escaped : BLANK.matcher(escaped).replaceAll("%20")) + ")";
   }
 
-  /** Most texts need no escape, and a pattern takes twenty times as long to find that out. */
+  /** Most texts need no escape, and a pattern is slow to find that out. */
   private static boolean hasAny(String text, String characters) {
     for (int i = 0; i < characters.length(); i++) {
       if (text.indexOf(characters.charAt(i)) >= 0) {

@@ -1,5 +1,6 @@
 package dev.weir.stage.frontier.pace;
 
+import java.util.function.LongSupplier;
 import dev.weir.event.Priority;
 import java.time.Duration;
 import java.util.Comparator;
@@ -26,6 +27,7 @@ final class HostLines<T> {
   private static final long QUIET_NANOS = Duration.ofSeconds(5).toNanos();
 
   private final int concurrency;
+  private final LongSupplier nanos;
   private final Queue<HostPace<T>> misplaced = new ConcurrentLinkedQueue<>();
   private final AtomicInteger running = new AtomicInteger();
   private final AtomicInteger runningTimingOut = new AtomicInteger();
@@ -41,7 +43,8 @@ final class HostLines<T> {
   /** All that decides where a host with a waiting request stands. */
   record Place(boolean timingOut, Priority priority, long startAt) {}
 
-  HostLines(int concurrency) {
+  HostLines(int concurrency, LongSupplier nanos) {
+ this.nanos = nanos;
     this.concurrency = concurrency;
   }
 
@@ -95,7 +98,8 @@ final class HostLines<T> {
       synchronized (pace.lock) {
         if (!pace.misplaced) {
           line.served(pace);
-          return start(pace, now);
+          // Read under the lock, so that no failure of the host lies between this time and the start.
+ return start(pace, nanos.getAsLong());
         }
       }
     }

@@ -30,7 +30,7 @@ public final class HostScheduler<T> {
   HostScheduler(Politeness politeness, LongSupplier nanos) {
     this.nanos = nanos;
     hosts = new OpenHosts<>(politeness);
-    lines = new HostLines<>(politeness.concurrency());
+    lines = new HostLines<>(politeness.concurrency(), nanos);
   }
 
   /** Each call needs its {@link #close}. The host "" is the disk, with no delay. */
@@ -65,15 +65,18 @@ public final class HostScheduler<T> {
   }
 
   private void change(HostPace<T> pace, Runnable change) {
+    ask(pace, host -> { change.run(); return host; });
+  }
+
+  private <R> R read(HostPace<T> pace, Function<HostPace<T>, R> use) {
     synchronized (pace.lock) {
-      change.run();
-      lines.changed(pace);
+      return use.apply(pace);
     }
   }
 
   /** What to store of a host's pace. */
   public HostState state(HostPace<T> pace) {
-    return ask(pace, host -> host.state(nanos.getAsLong()));
+    return read(pace, host -> host.state(nanos.getAsLong()));
   }
 
   public Slot<T> add(HostPace<T> pace, LaneSlots<T> lane, T work) {
@@ -262,11 +265,11 @@ public final class HostScheduler<T> {
 
   /** How much unfinished work of this host is worth holding in memory. */
   public int window(HostPace<T> pace) {
-    return ask(pace, HostPace::window);
+    return read(pace, HostPace::window);
   }
 
   WaitReason why(HostPace<T> pace) {
-    return ask(pace, host -> host.why(nanos.getAsLong()));
+    return read(pace, host -> host.why(nanos.getAsLong()));
   }
 
   public int running() {
