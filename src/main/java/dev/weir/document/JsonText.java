@@ -1,5 +1,6 @@
 package dev.weir.document;
 
+import dev.weir.document.text.JsonNumbers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonLocation;

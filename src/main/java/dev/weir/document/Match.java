@@ -1,5 +1,6 @@
 package dev.weir.document;
 
+import dev.weir.document.table.KeyedRows;
 import com.fasterxml.jackson.databind.JsonNode;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
@@ -13,6 +14,10 @@ public sealed interface Match {
       return markup.node() instanceof Element element ? element : markup.node().parentElement();
     }
     return this instanceof Attr attribute ? attribute.owner() : null;
+  }
+
+  static Match of(KeyedRows.Keyed row) {
+    return row.values() == null ? new Unreadable(row.ragged()) : new Value(row.values());
   }
 
   /** A whole page, perhaps not parsed yet. */

@@ -1,5 +1,12 @@
 package dev.weir.document;
 
+import dev.weir.document.pdf.PdfDocument;
+import dev.weir.document.table.SheetGrid;
+import java.io.ByteArrayInputStream;
+import org.apache.commons.io.function.Uncheck;
+import java.util.HashMap;
+import dev.weir.document.table.CsvGrid;
+import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.document.partial.EarlyStopGoal;
@@ -30,7 +37,9 @@ public final class PageBody {
   private final PageFormat format;
   private final HeapShare heap;
   private final Needs needs;
-  private final Map<PageFormat, PageBody> readings;
+  private final @Nullable String sheet;
+  private final Shared shared;
+  private @Nullable List<Match> rows;
   private @Nullable Document tree;
   private @Nullable JsonNode json;
   private @Nullable Charset charset;
@@ -76,29 +85,37 @@ public final class PageBody {
     }
   }
 
+  /** A way to read the bytes. */
+  private record Reading(PageFormat format, @Nullable String sheet) {}
+
+  /** What all readings of a page share. */
+  private static final class Shared {
+    final Map<Reading, PageBody> readings = new HashMap<>(4);
+    @Nullable String doubt;
+  }
+
   public PageBody(byte[] bytes, @Nullable String contentType, Needs needs, HeapShare heap) {
-    this(
-        bytes,
-        contentType,
-        PageFormat.of(contentType, bytes),
-        needs,
-        heap,
-        new EnumMap<>(PageFormat.class));
+    this(bytes, contentType, PageFormat.of(contentType, bytes), needs, heap);
+  }
+
+  public PageBody(byte[] bytes, @Nullable String contentType, PageFormat format, Needs needs, HeapShare heap) {
+    this(bytes, contentType, new Reading(format, null), needs, heap, new Shared());
   }
 
   private PageBody(
       byte[] bytes,
       @Nullable String contentType,
-      PageFormat format,
+      Reading reading,
       Needs needs,
       HeapShare heap,
-      Map<PageFormat, PageBody> readings) {
+      Shared shared) {
     this.bytes = bytes;
     this.contentType = contentType;
-    this.format = format;
+    this.format = reading.format();
+    this.sheet = reading.sheet();
     this.needs = needs;
     this.heap = heap;
-    this.readings = readings;
+    this.shared = shared;
   }
 
   /** A match's text, read as a document of its own; or why it is none. */
@@ -112,13 +129,17 @@ public final class PageBody {
                 text.getBytes(StandardCharsets.UTF_8), "text/plain; charset=utf-8", whole, heap)
             .as(format);
     try {
-      return heap.buildBriefly(text.length(), () -> new Match.Markup(body.tree()));
+      return heap.buildBriefly(text.length(), () -> format == PageFormat.CSV ? body.wholeTable() : new Match.Markup(body.tree()));
     } catch (Fault fault) {
       if (fault.reason() != Reason.BAD_DOCUMENT) {
         throw fault;
       }
       return new Match.Unreadable("the match's text cannot be parsed: " + fault.getMessage());
     }
+  }
+
+  private Match wholeTable() {
+    return PageRows.firstRagged(rows()).map(Match.class::cast).orElseGet(() -> new Match.Value(json()));
   }
 
   /** A body as one value: JSON as it is, and anything else as its text. */
@@ -175,10 +196,22 @@ public final class PageBody {
 
   /** The same bytes under another format. */
   public PageBody as(PageFormat other) {
-    return other == format
-        ? this
-        : readings.computeIfAbsent(
-            other, f -> new PageBody(bytes, contentType, f, needs, heap, readings));
+    return other == format ? this : as(new Reading(other, null));
+  }
+
+  /** The same bytes as a workbook, of which this sheet is read. */
+  public PageBody sheet(String name) {
+    return as(new Reading(PageFormat.XLSX, name));
+  }
+
+  private PageBody as(Reading reading) {
+    return shared.readings.computeIfAbsent(
+        reading, absent -> new PageBody(bytes, contentType, reading, needs, heap, shared));
+  }
+
+  /** What has been left out in reading the page so far; null if nothing has. */
+  public @Nullable String doubt() {
+    return shared.doubt;
   }
 
   /** The page as nodes. Plain text is a document with one text node. */
@@ -197,22 +230,49 @@ public final class PageBody {
     return switch (format) {
       case HTML -> needs.parser().parse(bytes, ownCharset(), isXhtml(), needs, heap);
       case XML -> heap.build(bytes.length, () -> XmlReader.whole(bytes, contentType, heap));
-      case TEXT, JSON -> heap.build(bytes.length, () -> Nodes.holding(text()));
+      case TEXT, JSON, CSV -> heap.build(bytes.length, () -> Nodes.holding(text()));
+      case XLSX -> Nodes.holding(json().toString());
+      case PDF -> pdf();
       case BINARY -> throw binary();
     };
   }
 
+  private Document pdf() {
+    PdfDocument pdf = PdfDocument.read(bytes, heap);
+    shared.doubt = pdf.missing();
+    return pdf.tree();
+  }
+
   /** The page as JSON, whatever it calls itself: many APIs answer as {@code text/html}. */
   public JsonNode json() {
-    if (format == PageFormat.BINARY) {
+    if (format == PageFormat.BINARY || format == PageFormat.PDF) {
       throw binary();
-    }
-    if (json == null) {
+    } else if (json == null && format.isTable()) {
+      json = PageRows.json(rows());
+      PageRows.firstRagged(rows()).ifPresent(row -> shared.doubt = row.message());
+    } else if (json == null) {
       json =
           heap.build(
               bytes.length, () -> JsonText.document(bytes, as(PageFormat.JSON).ownCharset(), heap));
     }
     return json;
+  }
+
+  /** For CSV or a workbook: its rows, including those that cannot be read. */
+  public List<Match> rows() {
+    if (rows == null) {
+      rows = Uncheck.get(this::readRows);
+    }
+    return rows;
+  }
+
+  private List<Match> readRows() throws IOException {
+    if (format == PageFormat.CSV) {
+      return PageRows.of(new CsvGrid(new ByteArrayInputStream(bytes), contentType), heap);
+    }
+    try (SheetGrid grid = SheetGrid.of(bytes, sheet, heap)) {
+      return PageRows.of(grid, heap);
+    }
   }
 
   /** The whole page as it is written. */
@@ -267,7 +327,7 @@ public final class PageBody {
     return parser.parse(html, ownCharset(), isXhtml(), Needs.all(false, parser), heap);
   }
 
-  private boolean isRendered() {
+  public boolean isRendered() {
     return needs.parser() instanceof DomReader;
   }
 
@@ -289,7 +349,7 @@ public final class PageBody {
   private Fault binary() {
     return new Fault(
         Reason.BAD_DOCUMENT,
-        "the page is binary%s, not HTML, XML, JSON or text; if that is wrong, set parse"
-            .formatted(contentType == null ? "" : " (" + UserObject.shorten(contentType) + ")"));
+        "the page is %s%s, which this query cannot read; if that is wrong, set parse"
+            .formatted(PageFormat.describe(bytes), contentType == null ? "" : " (" + UserObject.shorten(contentType) + ")"));
   }
 }

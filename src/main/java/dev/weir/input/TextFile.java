@@ -49,19 +49,6 @@ public final class TextFile extends Reader {
     in.mark(0);
   }
 
-  /** Trims white space, no-break spaces, and the byte order marks of concatenated files. */
-  public static String trim(String text) {
-    int start = 0;
-    int end = text.length();
-    while (start < end && isSpace(text.charAt(start))) {
-      start++;
-    }
-    while (start < end && isSpace(text.charAt(end - 1))) {
-      end--;
-    }
-    return text.substring(start, end);
-  }
-
   /** True for a line that opens or closes a Markdown code block, copied along with its content. */
   public static boolean isFence(String line) {
     return line.startsWith("```") && line.chars().skip(3).allMatch(Character::isLetter);
@@ -70,10 +57,6 @@ public final class TextFile extends Reader {
   /** True for a trimmed line of a list that holds no entry. */
   public static boolean isBlankOrComment(String line) {
     return line.isEmpty() || line.startsWith("#") || line.startsWith("// ") || isFence(line);
-  }
-
-  private static boolean isSpace(char c) {
-    return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == 0xFEFF || c == 0x200B;
   }
 
   @Override

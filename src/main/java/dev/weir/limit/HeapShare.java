@@ -83,6 +83,22 @@ public final class HeapShare implements AutoCloseable {
     held = wanted;
   }
 
+  /** Takes a share for what is known to stay in memory until {@link #close}. */
+  public void reserve(String what, long bytes) {
+    kept += bytes;
+    if (kept > BUDGET) {
+      throw tooLarge(what, BUDGET);
+    }
+    if (kept > share()) {
+      await(Math.min(BUDGET, kept + kept / 2));
+    }
+  }
+
+  /** The values so far have been handed on, as after each row of a stream. */
+  public void forgetValues() {
+    values = 0;
+  }
+
   /** Starts to measure an item of a stream. */
   public void startItem() {
     mark = THREADS.getCurrentThreadAllocatedBytes();

@@ -1,5 +1,6 @@
 package dev.weir.page;
 
+import dev.weir.page.call.SessionLapse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -101,7 +102,21 @@ final class PageAttempts implements AutoCloseable {
     } else if (LogoutLinks.isOne(task, work.settings())) {
       return completedFuture(new PageOutput(task, work.limits()).skip("is the link to log out"));
     }
-    return load(caller.cache().isBypassed());
+    return inSession(caller.cache().isBypassed(), 1);
+  }
+
+  /** A rendered page that has lost its session is loaded again, and that costs no attempt. */
+  private CompletableFuture<TaskRecords> inSession(boolean bypassCache, int sessions) {
+    return load(bypassCache)
+        .exceptionallyCompose(
+            thrown -> {
+              if (!SessionLapse.isCauseOf(thrown)) {
+                return failedFuture(thrown);
+              } else if (sessions < SessionLapse.MOST_SESSIONS && task.request().isRepeatable()) {
+                return inSession(true, sessions + 1);
+              }
+              return failedFuture(new PermanentFailure(Reason.LOGIN_FAILED, "the login's session ended before the page was ready", 0, true));
+            });
   }
 
   private CompletableFuture<TaskRecords> load(boolean bypassCache) {
@@ -159,7 +174,7 @@ final class PageAttempts implements AutoCloseable {
   /** The request for the page, where its redirects have led so far. */
   private Call call() {
     Query query = query();
-    boolean streams = task.job().shape() != Job.Shape.SINGLE && query.streams();
+    boolean streams = query.entry() != null || (task.job().shape() != Job.Shape.SINGLE && query.streams());
     FetchRequest request =
         FetchRequest.of(
             task.url(),

@@ -63,7 +63,7 @@ public final class PageLoader {
             new Sending(transport, work.meters()));
     Chain cached = diskCache == null ? network : Chain.of(List.of(diskCache), network);
     Chain allowed = Chain.of(List.of(new RestoreSecrets(), robots), cached);
-    Logins logins = new Logins(work, allowed, proxies);
+    Logins logins = new Logins(work, allowed, network, reader, proxies);
     Chain pages = Chain.of(List.of(logins, httpsOnly, userHeaders), allowed);
     Chain resources = Chain.of(List.of(httpsOnly, userHeaders), cached);
     Chain scripts =

@@ -56,7 +56,7 @@ public record ErrorPage(String words, boolean absent) {
           page.size() > LONGEST_MESSAGE
               ? null
               : among(List.of(Notice.plain(page.text().replaceAll("<[^>]*>", " "))));
-      case BINARY -> null;
+      case CSV, XLSX, PDF, BINARY -> null;
     };
   }
 

@@ -25,6 +25,9 @@ public final class Damage {
   /** Stands for an XML entity that nothing declares. */
   public static final char UNDECLARED = '\uFDD2';
 
+  /** Stands for the value of a workbook's formula that was never computed. */
+  public static final char UNCOMPUTED = '\uFDD3';
+
   private static final int QUOTED = 30;
 
   private Damage() {}
@@ -69,7 +72,7 @@ public final class Damage {
     if (damage == null || part == null) {
       return damage;
     }
-    for (char mark = UNDECODED; mark <= UNDECLARED; mark++) {
+    for (char mark = UNDECODED; mark <= UNCOMPUTED; mark++) {
       if (whole.contains(part + mark) || whole.contains(mark + part)) {
         return damage;
       }
@@ -79,7 +82,7 @@ public final class Damage {
 
   /** Why a text cannot be trusted, or null if it is sound. */
   public static @Nullable String in(String text, Supplier<Charset> charset) {
-    for (char mark = UNDECODED; mark <= UNDECLARED; mark++) {
+    for (char mark = UNDECODED; mark <= UNCOMPUTED; mark++) {
       int at = text.indexOf(mark);
       if (at >= 0) {
         return quote(text, at)
@@ -88,7 +91,8 @@ public final class Damage {
                   " has bytes that are not "
                       + charset.get().name()
                       + "; if the page is in another charset, set charset";
-              case FORBIDDEN -> " has a character that XML forbids";
+              case UNCOMPUTED -> " is a formula whose value the workbook does not hold; open and save it in a spreadsheet program";
+ case FORBIDDEN -> " has a character that XML forbids";
               default -> " has an entity that the XML does not declare";
             };
       }

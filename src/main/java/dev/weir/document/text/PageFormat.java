@@ -1,5 +1,7 @@
 package dev.weir.document.text;
 
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -19,9 +21,14 @@ public enum PageFormat {
   XML,
   JSON,
   TEXT,
+  CSV,
+  XLSX,
+  PDF,
   BINARY;
 
-  private static final int HEAD = 1024;
+  /** So many bytes tell a format. */
+  public static final int HEAD = 1024;
+
   private static final Set<String> FEEDS =
       Set.of("rss", "feed", "rdf:RDF", "urlset", "sitemapindex");
   private static final Pattern MEDIA =
@@ -40,6 +47,63 @@ public enum PageFormat {
       return JSON;
     }
     return MEDIA.matcher(type).matches() ? BINARY : sniff(head(bytes));
+  }
+
+  /** As {@link #of}, but a PDF and a ZIP file, which may be a workbook, are known whatever they are called. */
+  public static PageFormat toRead(@Nullable String contentType, byte[] bytes) {
+    return isZip(bytes) ? XLSX : startsWith(bytes, "%PDF-") ? PDF : of(contentType, bytes);
+  }
+
+  public static boolean isZip(byte[] bytes) {
+    return startsWith(bytes, "PK\3\4") || startsWith(bytes, "PK\5\6");
+  }
+
+  private static boolean startsWith(byte[] bytes, String start) {
+    return bytes.length >= start.length()
+        && bytes[0] == start.charAt(0)
+        && new String(bytes, 0, start.length(), ISO_8859_1).equals(start);
+  }
+
+  /** Whether a query sees a page of this format as JSON. */
+  public boolean givesJson() {
+    return this == JSON || isTable();
+  }
+
+  public boolean isTable() {
+    return this == CSV || this == XLSX;
+  }
+
+  /** For CSV, a workbook and a PDF: throws a {@link Fault} if the bytes are plainly something else. */
+  public void require(byte[] bytes) {
+    String head = head(bytes);
+    PageFormat look = toRead(null, bytes);
+    boolean fits =
+        switch (this) {
+          // A header may well start with a bracket, as in <TICKER>.
+          case CSV -> look == TEXT || (look == XML && !head.startsWith("<?xml"));
+          case PDF -> head.contains("%PDF-");
+          default -> look == this;
+        };
+    if (!fits) {
+      String wanted = this == CSV ? "CSV" : this == PDF ? "a PDF" : "an xlsx workbook";
+      throw new Fault(Reason.BAD_DOCUMENT, "the page is not %s; it is %s".formatted(wanted, describe(bytes)));
+    }
+  }
+
+  /** What the bytes look like, for a message. */
+  public static String describe(byte[] bytes) {
+    if (head(bytes).startsWith("\u00D0\u00CF\u0011\u00E0")) {
+      return "an Office file that is encrypted or in an old format such as xls";
+    }
+    return switch (toRead(null, bytes)) {
+      case HTML -> "an HTML page";
+      case XML -> "XML";
+      case JSON -> "JSON";
+      case XLSX -> "a ZIP file or a workbook";
+      case PDF -> "a PDF";
+      case BINARY -> "binary";
+      case TEXT, CSV -> bytes.length == 0 ? "empty" : "text";
+    };
   }
 
   /** Whether it is HTML, and not JSON, XML or a file that a server only calls so. */

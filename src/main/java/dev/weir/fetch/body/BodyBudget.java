@@ -113,6 +113,10 @@ public final class BodyBudget {
    * Says why a body could not be written to the scratch folder, which is never the page's fault.
    */
   FetchFailure unwritable(IOException error) {
+    return unwritable(scratch, error);
+  }
+
+  public static FetchFailure unwritable(Path scratch, IOException error) {
     ExhaustedResource shortage = ExhaustedResource.of(error);
     if (shortage != null) {
       return shortage.failure();

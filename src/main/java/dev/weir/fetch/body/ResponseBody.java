@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * may close. Every {@link IOException} is a {@link FetchException}. A body that was still arriving
  * when the response was returned can be read once; any other as often as needed.
  */
-public final class ResponseBody implements AutoCloseable {
+public final class ResponseBody implements PageBytes, AutoCloseable {
 
   private static final int HEAD = 1024;
   private static final int MAX_ARRAY = Integer.MAX_VALUE - 16;
@@ -66,7 +66,8 @@ public final class ResponseBody implements AutoCloseable {
   }
 
   /** Whether all bytes had arrived when the response was returned. If not, a read may block. */
-  public boolean complete() {
+  @Override
+public boolean complete() {
     return complete;
   }
 
@@ -111,7 +112,8 @@ public final class ResponseBody implements AutoCloseable {
   }
 
   /** Up to the first 1 KB of decoded bytes. They are not consumed. */
-  public byte[] head() throws IOException {
+  @Override
+public byte[] head() throws IOException {
     return fromStart().output().peek(HEAD);
   }
 
@@ -123,7 +125,8 @@ public final class ResponseBody implements AutoCloseable {
   }
 
   /** The whole decoded body, within {@code --max-body} and the request's deadline. */
-  public byte[] bytes() throws IOException {
+  @Override
+public byte[] bytes() throws IOException {
     byte[] usual = inOneStep();
     if (usual != null && usual.length <= maxBody && !BodyDecoder.isGzip(usual)) {
       return usual;
@@ -166,7 +169,8 @@ public final class ResponseBody implements AutoCloseable {
    * The decoded body, up to 100 GB. A read blocks until bytes arrive, for at most the timeout, and
    * the server is held back while nobody reads. Closing the stream closes the body.
    */
-  public InputStream stream() throws IOException {
+  @Override
+public InputStream stream() throws IOException {
     deadline.stream();
     BodyDecoder pass = fromStart();
     taken = true;

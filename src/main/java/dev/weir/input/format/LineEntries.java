@@ -1,5 +1,6 @@
 package dev.weir.input.format;
 
+import dev.weir.document.text.Spaces;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.weir.input.Entry;
 import dev.weir.input.InputException;
@@ -29,7 +30,7 @@ public final class LineEntries implements EntryParser {
   public @Nullable Entry next() throws IOException {
     for (String raw = in.readLine(); raw != null; raw = in.readLine()) {
       number++;
-      String line = TextFile.trim(raw);
+      String line = Spaces.trim(raw);
       if (!TextFile.isBlankOrComment(line)) {
         return entry(line, name + ":" + number);
       }
@@ -50,7 +51,7 @@ public final class LineEntries implements EntryParser {
       return Entry.ofUrl(line, place);
     }
     Matcher comment = COMMENT.matcher(line);
-    String url = comment.find() ? TextFile.trim(line.substring(0, comment.start())) : line;
+    String url = comment.find() ? Spaces.trim(line.substring(0, comment.start())) : line;
     if (UrlTemplate.startsAsUrl(url) && SECOND_VALUE.matcher(url).find()) {
       throw new InputException(
           place

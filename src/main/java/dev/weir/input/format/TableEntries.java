@@ -1,5 +1,6 @@
 package dev.weir.input.format;
 
+import dev.weir.document.table.CsvRecords;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -29,9 +30,8 @@ public final class TableEntries implements EntryParser {
   private final String name;
   private final @Nullable UrlTemplate template;
   private final TableHeader header;
-  private final CSVParser parser;
-  private final Iterator<CSVRecord> rows;
-  private final Map<String, Integer> urlColumns = new HashMap<>();
+  private final CsvRecords rows;
+private final Map<String, Integer> urlColumns = new HashMap<>();
   private final int idColumn;
 
   public TableEntries(BufferedReader in, String name, TableHeader.Wanted wanted)
@@ -41,9 +41,8 @@ public final class TableEntries implements EntryParser {
     this.name = name;
     this.template = wanted.template();
     this.header = found != null ? found : new TableHeader(wanted.urlColumns(), ',', 0);
-    this.parser = CSVParser.parse(in, TableHeader.format(header.delimiter()));
-    this.rows = parser.iterator();
-    Set<String> seen = new HashSet<>();
+    this.rows = new CsvRecords(in, header.delimiter());
+Set<String> seen = new HashSet<>();
     for (String column : header.names()) {
       if (found != null && !column.isEmpty() && !seen.add(column)) {
         throw twice(column);
@@ -78,25 +77,21 @@ public final class TableEntries implements EntryParser {
   @Override
   public @Nullable Entry next() throws IOException {
     while (true) {
-      long line = header.lines() + parser.getCurrentLineNumber() + 1;
       List<String> cells;
       try {
-        if (!rows.hasNext()) {
-          return null;
-        }
-        cells = TableHeader.cells(rows.next());
-      } catch (UncheckedIOException e) {
-        if (e.getCause() instanceof CSVException) {
-          throw InputException.at(
-              name,
-              line,
-              "a quoted cell does not end where it should; close its quote, and write a quote inside it as \"\"");
-        }
-        throw InputException.of(name, requireNonNull(e.getCause()));
+        cells = rows.next();
+      } catch (CsvRecords.BadQuote e) {
+        throw InputException.at(
+            name,
+            header.lines() + rows.line(),
+            e.getMessage() + "; close its quote, and write a quote inside it as \"\"");
+      }
+      if (cells == null) {
+        return null;
       }
       boolean fence = cells.size() == 1 && TextFile.isFence(cells.get(0));
       if (!fence && !cells.stream().allMatch(String::isEmpty)) {
-        return entry(cells, line);
+        return entry(cells, header.lines() + rows.line());
       }
     }
   }

@@ -1,5 +1,7 @@
 package dev.weir.input.format;
 
+import dev.weir.document.table.CsvRecords;
+import dev.weir.document.text.Spaces;
 import dev.weir.event.UserObject;
 import dev.weir.input.InputException;
 import dev.weir.input.TextFile;
@@ -26,13 +28,9 @@ public record TableHeader(List<String> names, char delimiter, long lines) {
   /** How far down a header is looked for. */
   public static final int MAX_LINES = 100;
 
-  public static final String DELIMITERS = ",;\t|";
-
-  private static final Pattern SEP = Pattern.compile("(?i)\"?sep=(.)\"?[,;]*");
   private static final Pattern QUOTED_CELL = Pattern.compile("(^|[,;\t|]) *\"");
-  private static final Pattern GUARDED_FORMULA = Pattern.compile("'+\\s*[-=+@]");
-
-  /** The options that name columns. */
+  
+/** The options that name columns. */
   public record Wanted(@Nullable UrlTemplate template, @Nullable String id) {
     List<String> urlColumns() {
       return template == null ? List.of("url") : template.names();
@@ -42,7 +40,7 @@ public record TableHeader(List<String> names, char delimiter, long lines) {
   /** Reads up to the first row of data. Null if the file is blank. */
   static @Nullable TableHeader find(BufferedReader in, String name, Wanted wanted)
       throws IOException {
-    String delimiters = DELIMITERS;
+    String delimiters = CsvRecords.DELIMITERS;
     List<String> widest = List.of();
     long widestLine = 0;
     for (long line = 1; line <= MAX_LINES; line++) {
@@ -51,12 +49,12 @@ public record TableHeader(List<String> names, char delimiter, long lines) {
       if (first == null) {
         break;
       }
-      Matcher sep = SEP.matcher(first);
-      if (sep.matches()) {
-        delimiters = sep.group(1);
+      String named = CsvRecords.delimiterNamedBy(first);
+      if (named != null) {
+        delimiters = named;
         continue;
       }
-      if (UrlTemplate.startsAsUrl(TextFile.trim(first.replace('"', ' ')))) {
+      if (UrlTemplate.startsAsUrl(Spaces.trim(first.replace('"', ' ')))) {
         if (widest.isEmpty()
             && wanted.template() == null
             && widest(first, delimiters).stream().filter(c -> !c.isEmpty()).count() == 1) {
@@ -136,32 +134,8 @@ public record TableHeader(List<String> names, char delimiter, long lines) {
         .toList();
   }
 
-  static CSVFormat format(char delimiter) {
-    return CSVFormat.RFC4180
-        .builder()
-        .setDelimiter(delimiter)
-        .setIgnoreSurroundingSpaces(true)
-        .get();
-  }
-
-  /** The cells' text, without stray spaces or the apostrophe that kept one from being a formula. */
-  static List<String> cells(CSVRecord record) {
-    return record.stream()
-        .map(TextFile::trim)
-        .map(
-            cell ->
-                cell.startsWith("'") && GUARDED_FORMULA.matcher(cell).lookingAt()
-                    ? cell.substring(1)
-                    : cell)
-        .toList();
-  }
-
   private static List<String> cells(String row, char delimiter) {
-    try (CSVParser parser = CSVParser.parse(row, format(delimiter))) {
-      return parser.stream().findFirst().map(TableHeader::cells).orElse(List.of());
-    } catch (IOException | UncheckedIOException e) {
-      return List.of(); // Its quotes do not fit this delimiter.
-    }
+    return CsvRecords.first(1, row, delimiter).stream().findFirst().orElse(List.of());
   }
 
   private static List<String> widest(String row, String delimiters) {

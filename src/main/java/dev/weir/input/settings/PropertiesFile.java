@@ -1,5 +1,6 @@
 package dev.weir.input.settings;
 
+import dev.weir.document.text.Spaces;
 import dev.weir.input.InputException;
 import dev.weir.input.TextFile;
 import java.io.FileInputStream;
@@ -26,7 +27,7 @@ public final class PropertiesFile {
     }
     Map<String, String> settings = new HashMap<>();
     properties.forEach(
-        (key, value) -> settings.put(key.toString(), TextFile.trim(value.toString())));
+        (key, value) -> settings.put(key.toString(), Spaces.trim(value.toString())));
     return settings;
   }
 }

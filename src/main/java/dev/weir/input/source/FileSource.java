@@ -1,5 +1,7 @@
 package dev.weir.input.source;
 
+import dev.weir.document.table.CsvRecords;
+import dev.weir.document.text.Spaces;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.input.Entry;
@@ -172,14 +174,14 @@ public record FileSource(
         break;
       }
       budget -= line.length() + 2;
-      line = TextFile.trim(line);
+      line = Spaces.trim(line);
       if (TextFile.isBlankOrComment(line)) {
         continue;
       }
       start = start.isEmpty() ? line : start;
       table =
           line.startsWith("sep=")
-              || TableHeader.delimiter(line, wanted, TableHeader.DELIMITERS) != null;
+              || TableHeader.delimiter(line, wanted, CsvRecords.DELIMITERS) != null;
       if (table || !isFile() || line.startsWith("{") || UrlTemplate.startsAsUrl(line)) {
         break;
       }

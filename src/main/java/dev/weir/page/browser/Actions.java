@@ -1,5 +1,6 @@
 package dev.weir.page.browser;
 
+import java.util.function.Function;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -44,6 +45,8 @@ final class Actions {
   /** The page has loaded, so that its buttons work. */
   private boolean loaded;
 
+  private boolean hasGathered;
+
   /** How much a page holds. It counts its elements only while the query finds no list. */
   private record Progress(AnswerSoFar answerSoFar, int elements) {
     boolean passes(Progress before) {
@@ -73,6 +76,10 @@ final class Actions {
 
   /** Returns the page if it has turned out to be the site's refusal, and else null. */
   @Nullable Snapshot perform(Action action) {
+    if (hasGathered && action.kind() != Action.Kind.WAIT_FOR) {
+      page.useEverywhere("forgetGathered"); // The action may change the list.
+      hasGathered = false;
+    }
     Observed<Integer> target = find(action, action.optional() ? Wait.OPTIONAL : Wait.NOTHING);
     if (target.value() == REFUSED) {
       return target.snapshot();
@@ -122,10 +129,15 @@ final class Actions {
     } else if (target == null || action.kind() == Action.Kind.WAIT_FOR) {
       return 0;
     }
-    ArrayNode arguments = Json.array();
-    places.forEach(arguments.addArray()::add);
-    JsonNode usable = page.use("usable", arguments);
-    return usable == null ? NOWHERE : usable.asInt(NOWHERE);
+    DomCopy copy = page.copy();
+    for (DomCopy.Part part : copy.parts) {
+      List<Integer> own = copy.within(part, places);
+      JsonNode first = own.isEmpty() ? null : page.use(part, "usable", Json.array().add(copy.own(own)));
+      if (first != null && first.asInt(NOWHERE) >= 0 && first.asInt() < own.size()) {
+        return own.get(first.asInt());
+      }
+    }
+    return NOWHERE;
   }
 
   /** Clicks or scrolls for as long as that adds something to the page. */
@@ -138,21 +150,21 @@ final class Actions {
     Progress start = progress(first.snapshot());
     Observed<Integer> target = first;
     int fruitless = 0;
+    boolean drops = false;
     for (int times = 1; target.value() >= 0; times++) {
       Progress before = progress(target.snapshot());
       page.traffic.log.acting();
       if (scrolls) {
-        page.use("scroll", Json.array());
+        page.useEverywhere("scroll");
       } else {
         click(action, target);
       }
       Observed<Progress> after =
           readiness.await(this::progress, now -> now.passes(before) ? Wait.BRIEF : Wait.OPTIONAL);
       AnswerSoFar found = after.value().answerSoFar();
-      if (found.lacksItemsOf(start.answerSoFar()) || found.lacksItemsOf(before.answerSoFar())) {
-        throw RenderException.permanent(
-            action.name()
-                + " makes the page drop the items that it showed before; select its data with response, or its pages with next");
+      drops |= found.lacksItemsOf(start.answerSoFar()) || found.lacksItemsOf(before.answerSoFar());
+      if (drops && !scrolls) {
+        throw dropsItems(action);
       }
       fruitless = after.value().passes(before) ? 0 : fruitless + 1;
       if (fruitless > 0 && after.snapshot().errors() > target.snapshot().errors()) {
@@ -161,15 +173,27 @@ final class Actions {
                 + " added nothing, and "
                 + CompletenessCheck.scriptError(after.snapshot()));
       } else if (fruitless == FRUITLESS || (fruitless > 0 && times == action.repeat())) {
-        return;
+        break;
       }
       int place = place(action, after.snapshot());
       target = place >= 0 ? new Observed<>(place, after.snapshot()) : find(action, Wait.PART);
       if (times == action.repeat()) {
         cutShort = cutShort == null && target.value() >= 0 ? action : cutShort;
-        return;
+        break;
       }
     }
+    if (drops) {
+      AnswerSoFar all = new ListGathering(page, readiness).run(action.equals(cutShort));
+      hasGathered = true;
+      if (all == null || all.lacksItemsOf(start.answerSoFar())) {
+        throw dropsItems(action);
+      }
+    }
+  }
+
+  private static RenderException dropsItems(Action action) {
+    return RenderException.permanent(
+        action.name() + " makes the page drop the items that it showed before; select its data with response, or its pages with next");
   }
 
   /** Keys also move through forms and menus, so only a list that still grows is cut short. */
@@ -195,7 +219,7 @@ final class Actions {
   }
 
   private void click(Action action, Observed<Integer> target) {
-    JsonNode aim = onTarget(action, target, "aim", "");
+    JsonNode aim = onTarget(action, target, this::aim);
     if (aim != null && aim.isObject()) {
       ObjectNode mouse = (ObjectNode) aim;
       page.tab.tell("Input.dispatchMouseEvent", mouse.put("type", "mouseMoved"));
@@ -205,9 +229,19 @@ final class Actions {
     }
   }
 
+  /** Where the element is in the window. One that the mouse cannot reach is clicked by a script. */
+  private @Nullable JsonNode aim(DomCopy.Target element) {
+    ArrayNode place = Json.array().add(element.place());
+    JsonNode point = page.use(element.part(), "aim", place);
+    for (DomCopy.Target frame = element.part().frame(); frame != null && point != null && point.isObject(); frame = frame.part().frame()) {
+      point = page.use(frame.part(), "through", Json.array().add(frame.place()).add(point));
+    }
+    return point != null && point.isNull() ? page.use(element.part(), "click", place) : point;
+  }
+
   private void fill(Action action, Observed<Integer> target) {
     String text = action.textWith(page.visit.link().keep());
-    JsonNode outcome = onTarget(action, target, "fill", text);
+    JsonNode outcome = onTarget(action, target, field -> page.use(field.part(), "fill", Json.array().add(field.place()).add(text)));
     if (outcome == null || outcome.asText().equals("done")) {
       return;
     } else if (!outcome.asText().equals("type")) {
@@ -226,11 +260,11 @@ final class Actions {
 
   /** Uses a tool on the target, and finds that again if the page has just replaced it. */
   private @Nullable JsonNode onTarget(
-      Action action, Observed<Integer> first, String tool, String text) {
+      Action action, Observed<Integer> first, Function<DomCopy.Target, @Nullable JsonNode> tool) {
     for (Observed<Integer> target = first;
         target.value() >= 0;
         target = find(action, Wait.OPTIONAL)) {
-      JsonNode outcome = page.use(tool, Json.array().add(target.value()).add(text));
+      JsonNode outcome = tool.apply(page.copy().at(target.value()));
       if (outcome == null || !outcome.asText().equals("gone")) {
         return outcome;
       }

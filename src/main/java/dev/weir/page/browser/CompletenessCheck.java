@@ -224,12 +224,12 @@ final class CompletenessCheck {
     if (frame != null) {
       return Optional.of(
           new Doubt(
-              "what the query lacks is in a frame, " + frame, "load the frame's URL instead"));
+              "what the query lacks is in a frame, " + frame, "add render: {frames: true}"));
     }
     return outside.hasVirtualList()
         ? Optional.of(
             new Doubt(
-                "the list holds only the items that are in view", "select its data with response"))
+                "the list holds only the items that are in view", "add the action scroll: end to gather them all"))
         : Optional.empty();
   }
 

@@ -24,7 +24,7 @@ record ContentOutsideDom(LivePage page, Snapshot snapshot, AnswerSoFar answer) {
 
   /** The address of a frame in which the query finds what it lacks on the page; or null. */
   @Nullable String frameWithValues() {
-    if (answer.extent() == AnswerSoFar.Extent.ALL || !snapshot.hasUnseenWork()) {
+    if (answer.extent() == AnswerSoFar.Extent.ALL || !snapshot.hasUnseenWork() || page.visit.render().frames()) {
       return null;
     }
     return within(page.tab.call("Page.getFrameTree", Json.object()).path("frameTree"))
@@ -66,7 +66,7 @@ record ContentOutsideDom(LivePage page, Snapshot snapshot, AnswerSoFar answer) {
     if (!snapshot.hasTallPane() || !answer.hasList()) {
       return false;
     }
-    page.use("jump", Json.array());
+    page.useEverywhere("jump");
     Snapshot after = page.look();
     return after != null && page.answerSoFar(after).lacksItemsOf(answer);
   }

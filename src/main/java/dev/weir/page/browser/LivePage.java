@@ -1,5 +1,6 @@
 package dev.weir.page.browser;
 
+import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -36,6 +37,7 @@ final class LivePage {
   final long maxBody;
   final long openedAt = System.nanoTime();
   private @Nullable Snapshot last;
+  private @Nullable DomCopy copy;
 
   /** When the look that is under way began; 0 if none is. */
   private long askedAt;
@@ -86,6 +88,9 @@ final class LivePage {
   void open() {
     tab.begin(visit.timeout(), visit.cancelled(), traffic::handle);
     tab.setCookies(visit.cookies().items());
+    if (visit.storage() != null) {
+      tab.setStorage(visit.storage());
+    }
     tab.call("Emulation.setUserAgentOverride", Json.object().put("userAgent", visit.userAgent()));
     tab.navigate(visit.url().shown());
   }
@@ -98,23 +103,24 @@ final class LivePage {
   /** The page as it is once it has drawn a frame; null if it is about to be replaced by another. */
   @Nullable Snapshot look() {
     askedAt = System.nanoTime();
-    JsonNode state = use("look", Json.array().add(maxBody));
+    DomCopy made =
+        unlessReplaced(
+            () -> {
+              PageTools tools = PageTools.ofPage(tab);
+              return new DomCopy(tools, tools.use("look", Json.array().add(maxBody).add(visit.render().frames())), maxBody);
+            });
     askedAt = 0;
-    if (state == null) {
+    if (made == null) {
       return null;
-    } else if (state.has("tooLarge")) {
-      throw RenderException.tooLarge(
-          state.get("tooLarge").asText().equals("depth")
-              ? "the page's DOM nests deeper than the limit of 1,000 levels"
-              : "the page's DOM is larger than the limit of %s; %s raises it"
-                  .formatted(Units.showSize(maxBody), Flag.MAX_BODY));
     }
+    copy = made;
+    JsonNode state = made.parts.get(0).state();
     Url url = Url.parse(state.path("url").asText());
     if (url == null || url.isFile()) {
       throw RenderException.permanent(
           "the page has sent the browser to " + UserObject.shorten(state.path("url").asText()));
     }
-    traffic.log.report(state.path("requests"));
+    made.all("requests").forEach(traffic.log::report);
     Network.Reply document = traffic.document();
     Page page =
         new Page(
@@ -129,17 +135,17 @@ final class LivePage {
         new Snapshot(
             page,
             state.hasNonNull("dom") || last == null
-                ? BrowserHtml.markDamage(state.path("dom").asText(), document).getBytes(UTF_8)
+                ? BrowserHtml.markDamage(made.markup(), document).getBytes(UTF_8)
                 : last.dom(),
-            state.path("elements").asInt(),
-            Duration.ofMillis(state.path("nextWork").asLong()),
+            made.elements(),
+            Duration.ofMillis(made.all("nextWork").mapToLong(JsonNode::asLong).min().orElseThrow()),
             state.path("hasUnseenWork").asBoolean(),
-            state.path("hasFollowUp").asBoolean(),
-            state.path("hasTallPane").asBoolean(),
+            made.all("hasFollowUp").anyMatch(JsonNode::asBoolean),
+            made.all("hasTallPane").anyMatch(JsonNode::asBoolean),
             state.at("/errors/count").asInt(),
             state.at("/errors/last").textValue(),
             state.at("/errors/onAnswer").asBoolean(),
-            state.path("invalidField").textValue());
+            made.all("invalidField").map(JsonNode::textValue).filter(Objects::nonNull).findFirst().orElse(null));
     return state.path("leaving").asBoolean() ? null : last;
   }
 
@@ -152,38 +158,30 @@ final class LivePage {
     return visit.extractor().answerSoFar(snapshot.page(), snapshot.dom());
   }
 
-  /**
-   * Calls a function of {@code page.js}. The arguments travel as data, never within a script. Null
-   * if the document was replaced meanwhile.
-   */
-  @Nullable JsonNode use(String tool, ArrayNode arguments) {
-    JsonNode reply;
-    try {
-      JsonNode tools = tab.evaluate("window.__weir");
-      if (!tools.has("objectId")) {
-        throw RenderException.permanent("the browser shows no document that scripts can run in");
+  /** The latest copy of the DOM, whose places the tools go by. */
+  DomCopy copy() {
+    return Objects.requireNonNull(copy);
+  }
+
+  /** Calls a function of {@code page.js}. Null if the document was replaced meanwhile. */
+  @Nullable JsonNode use(DomCopy.Part part, String tool, ArrayNode arguments) {
+    return unlessReplaced(() -> part.tools().use(tool, arguments));
+  }
+
+  /** Calls it in the page, and in each frame that is read and has scripts. */
+  void useEverywhere(String tool) {
+    for (DomCopy.Part part : copy().parts) {
+      if (part.frame() == null || part.state().path("runsScripts").asBoolean()) {
+        use(part, tool, Json.array());
       }
-      ObjectNode call =
-          Json.object()
-              .put("objectId", tools.get("objectId").asText())
-              .put(
-                  "functionDeclaration",
-                  "function (tool, values) { return this[tool](...values); }")
-              .put("awaitPromise", true)
-              .put("returnByValue", true);
-      call.putArray("arguments")
-          .add(Json.object().put("value", tool))
-          .add(Json.object().set("value", arguments));
-      reply = tab.call("Runtime.callFunctionOn", call);
+    }
+  }
+
+  private static <T> @Nullable T unlessReplaced(Supplier<T> work) {
+    try {
+      return work.get();
     } catch (DevTools.CommandFailed replaced) {
       return null;
     }
-    if (reply.has("exceptionDetails")) {
-      String error = reply.at("/exceptionDetails/exception/description").asText();
-      throw RenderException.permanent(
-          "the page's scripts keep Weir from reading it: "
-              + UserObject.shorten(error.lines().findFirst().orElse("")));
-    }
-    return reply.path("result").path("value");
   }
 }

@@ -63,12 +63,11 @@ public record CacheKey(String hash, String target, String variant) {
         });
     Login login = site.login();
     if (login != null) {
-      secret
-          .putArray("login")
-          .add(login.url().http().toString())
-          .add(login.form().text())
-          .add(login.values())
-          .add(login.loggedIn().text());
+      ArrayNode settings = secret.putArray("login").add(login.url().http().toString()).add(login.recipe().text()).add(login.values());
+      settings.add(login.loggedIn() == null ? "" : login.loggedIn().text());
+      if (!login.request().equals(Request.GET) || !login.headers().isEmpty()) {
+        settings.add(login.request().toJson()).add(login.headers().toString());
+      }
     }
     Stream.of(fetch.cookies().header(url.http(), null).split("; ", -1))
         .filter(pair -> !pair.isEmpty())

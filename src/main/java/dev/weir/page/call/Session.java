@@ -1,5 +1,6 @@
 package dev.weir.page.call;
 
+import java.util.function.LongSupplier;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.fetch.net.Proxy;
 import dev.weir.page.site.Login;
@@ -18,11 +19,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one login has given: its cookies, and the proxy that it was made through. It is never
+ * What one login has given: its cookies and tokens, and the proxy that it was made through. It is never
  * stored. Thread-safe.
  */
 public final class Session {
   private final Login login;
+  private final LongSupplier clock;
+  private final Denials denials;
+  private final Set<String> namesOfServer = new HashSet<>();
   private final Set<String> namesAtLogin = new HashSet<>();
   private Cookies cookies = Cookies.NONE;
   private List<Secret> passwords = List.of();
@@ -39,12 +43,72 @@ public final class Session {
   private volatile boolean open;
   private volatile boolean used;
 
-  public Session(Login login) {
+  private volatile SessionTokens tokens = SessionTokens.NONE;
+  private volatile boolean ended;
+
+  /** The clock is in nanoseconds. */
+  public Session(Login login, LongSupplier clock, Denials denials) {
     this.login = login;
+    this.clock = clock;
+    this.denials = denials;
+  }
+
+  public Login login() {
+    return login;
+  }
+
+  public SessionTokens tokens() {
+    return tokens;
+  }
+
+  public void got(SessionTokens given) {
+    tokens = given;
+  }
+
+  /** Whether no further page should begin in it. */
+  public boolean isOver() {
+    return ended || clock.getAsLong() >= tokens.renewAt();
+  }
+
+  /** Whether its token has run out, by the token's own word. */
+  public boolean hasExpired() {
+    return clock.getAsLong() >= tokens.expiresAt();
+  }
+
+  public void end() {
+    ended = true;
+  }
+
+  /** The site has said at this URL that it is not logged in. Returns whether that ends it. */
+  public synchronized boolean deniedAt(Url url) {
+    ended = ended || denials.add(url.endpoint());
+    return ended;
+  }
+
+  /** It has worked at this URL. Returns whether an earlier session was denied there. */
+  public boolean allowedAt(Url url) {
+    return denials.remove(url.endpoint());
+  }
+
+
+  /** Takes over the cookies that the scripts of its login have set. */
+  public synchronized void adopt(Url from, Cookies browsers) {
+    List<String> lines =
+        browsers.items().stream()
+            .filter(cookie -> !namesOfServer.contains(cookie.name()))
+            .filter(cookie -> ("." + from.host()).endsWith(cookie.domain().startsWith(".") ? cookie.domain() : "." + cookie.domain()))
+            .map(cookie -> cookie.name() + "=" + cookie.value() + "; Path=/" + (cookie.domain().startsWith(".") ? "; Domain=" + cookie.domain() : ""))
+            .toList();
+    store(from, lines);
+  }
+
+  /** The cookies that a rendered page's scripts may read. Only an app that has logged in by itself needs any. */
+  public synchronized List<Cookies.Item> cookiesForScripts() {
+    return login.renders() ? cookies.items().stream().filter(cookie -> !cookie.httpOnly()).toList() : List.of();
   }
 
   /** The session, if a request to this site belongs to it. */
-  static @Nullable Session at(Site site, @Nullable Session session) {
+  public static @Nullable Session at(Site site, @Nullable Session session) {
     return session != null && session.login.equals(site.login()) ? session : null;
   }
 
@@ -65,7 +129,11 @@ public final class Session {
     open = true;
   }
 
-  /** A page has loaded in it, so its login was of use. */
+  public boolean isOpen() {
+ return open;
+ }
+
+ /** A page has loaded in it, so its login was of use. */
   public void markUsed() {
     used = true;
   }
@@ -79,6 +147,13 @@ public final class Session {
   }
 
   public synchronized void setCookies(Url from, List<String> lines) {
+    if (!open) {
+      lines.forEach(line -> namesOfServer.add(line.split("=", 2)[0].strip()));
+    }
+    store(from, lines);
+  }
+
+  private void store(Url from, List<String> lines) {
     if (lines.isEmpty()) {
       return;
     }
@@ -115,9 +190,9 @@ public final class Session {
     return login.key() + ".login cookie";
   }
 
-  /** Takes note of the values that its form has sent as passwords. */
+  /** Takes note of the values that a form has sent as passwords. */
   public synchronized void sentPasswords(List<String> values) {
-    List<Secret> all = new ArrayList<>();
+    List<Secret> all = new ArrayList<>(passwords);
     values.forEach(
         value -> all.add(new Secret(login.key() + ".login password " + all.size(), value)));
     passwords = all;
@@ -125,7 +200,7 @@ public final class Session {
 
   /** What its login has sent and got, beyond what the sites file marks as secret. */
   public synchronized List<Secret> secrets() {
-    return Stream.concat(ofCookies.stream(), passwords.stream()).toList();
+    return Stream.of(ofCookies, passwords, tokens.secrets()).flatMap(List::stream).toList();
   }
 
   /**

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds the site's headers and timeout, and the cookies of its login. It comes after the wait for a
+ * Adds the site's headers and timeout, and the cookies and headers of its login. It comes after the wait for a
  * slot, so a request has the newest secrets. It also takes them out of the response, so that
  * nothing above it can store one.
  */
@@ -68,6 +68,10 @@ public record SiteHeaders(WorkSettings settings) implements Interceptor {
                 headers.put(name, value.text());
               }
             });
+    Session session = withheld ? null : call.sessionAt(site);
+    if (session != null) {
+      headers.putAll(session.tokens().headers());
+    }
     own.headers()
         .forEach(
             (name, value) ->
@@ -76,7 +80,6 @@ public record SiteHeaders(WorkSettings settings) implements Interceptor {
                     value,
                     (sites, events) ->
                         name.equalsIgnoreCase("Cookie") ? sites + "; " + events : events));
-    Session session = withheld ? null : call.sessionAt(site);
     call.secrets().sendTo(request.url());
     Request sent = own.with(headers, own.timeout() != null ? own.timeout() : site.timeout());
     Cookies cookies = session == null ? request.cookies() : session.cookies();
@@ -92,9 +95,8 @@ public record SiteHeaders(WorkSettings settings) implements Interceptor {
     List<String> lines = response.headers().getAll(HttpHeaderNames.SET_COOKIE);
     if (session != null) {
       // An event with credentials of its own could hand all others its identity.
-      if (call.request().request().headers().keySet().stream()
-          .noneMatch(name -> name.matches("(?i)cookie|authorization"))) {
-        session.setCookies(response.url(), lines);
+      if (!hasOtherCredentials(call, session)) {
+session.setCookies(response.url(), lines);
       }
       // The answer may repeat the cookies that it sets.
       secrets.noteSent(session.secrets());
@@ -108,6 +110,13 @@ public record SiteHeaders(WorkSettings settings) implements Interceptor {
     return fetched.with(
         new Response(asked, response.url(), response.status(), response.headers(), response.body()),
         shown.size() < lines.size());
+  }
+
+  private static boolean hasOtherCredentials(Call call, Session session) {
+    return session.isOpen()
+        && call.request().request().headers().entrySet().stream()
+            .filter(header -> header.getKey().matches("(?i)cookie|authorization"))
+            .anyMatch(header -> !new SecretSearch(session.tokens().secrets()).isIn(header.getValue()));
   }
 
   /** Whether a Set-Cookie line is for the login's session, or renews a cookie of the site's own. */

@@ -1,5 +1,6 @@
 package dev.weir.page.login;
 
+import dev.weir.page.call.Denials;
 import dev.weir.page.call.Session;
 import dev.weir.page.call.Turns;
 import dev.weir.page.site.Login;
@@ -33,7 +34,7 @@ final class Account {
 
   final Login login;
 
-  /** A page that has matched {@code loggedIn}, and so can show whether a session has lapsed. */
+  /** A page that loads or matches only while logged in, and so can show whether a session has lapsed. */
   private volatile @Nullable Url witness;
 
   /** The witness that the latest login has found, which is safer to load again than any page. */
@@ -43,6 +44,7 @@ final class Account {
   private volatile @Nullable Url action;
 
   private final LongSupplier clock;
+  private final Denials denials = new Denials();
   private @Nullable Session session;
 
   /** Null unless a page is logging in. */
@@ -79,11 +81,19 @@ final class Account {
                                     form.queryParameter(name), url.http().queryParameter(name))));
   }
 
+  /**
+   * Whether {@code loggedIn} can tell a session by what the server sends. If not, only the site's
+   * refusals can.
+   */
+  boolean hasTests() {
+    return login.testsJson() || (login.testsHtml() && !login.renders());
+  }
+
   @Nullable Url witness() {
     return witness;
   }
 
-  /** This page has just matched {@code loggedIn}. */
+  /** This page has just shown that it is one. */
   void witnessed(Url page) {
     witness = page;
   }
@@ -96,7 +106,14 @@ final class Account {
     action = url;
   }
 
+  Session newSession() {
+    return new Session(login, clock, denials);
+  }
+
   synchronized @Nullable Session session() {
+    if (session != null && session.isOver()) {
+      lapsed(session);
+    }
     return session;
   }
 
@@ -140,7 +157,7 @@ final class Account {
     pages.forEach(page -> page.complete(null));
   }
 
-  /** The form has been sent in vain. With {@code surely}, the site has refused its values. */
+  /** The password has been sent in vain. With {@code surely}, the site has refused its values. */
   synchronized void refused(String why, boolean surely) {
     strikes += surely ? STRIKES_OF_A_REFUSAL : 1;
     if (strikes >= MOST_STRIKES) {
@@ -160,6 +177,7 @@ final class Account {
 
   /** Ends a session, unless another page has done so. */
   synchronized void lapsed(Session ended) {
+    ended.end();
     if (ended.equals(session)) {
       session = null;
       unusedSessions = ended.wasUsed() ? 0 : unusedSessions + 1;

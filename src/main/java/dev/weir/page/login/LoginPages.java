@@ -1,5 +1,8 @@
 package dev.weir.page.login;
 
+import dev.weir.event.Json;
+import java.util.Objects;
+import dev.weir.recipe.query.Query;
 import dev.weir.document.HtmlReader;
 import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
@@ -38,7 +41,7 @@ final class LoginPages {
     /** It is a binary file or has no body, or has failed for another cause. */
     UNKNOWN,
     /**
-     * It is JSON, XML or text that {@code loggedIn} has no test for. A stranger may get such too.
+     * It is of a format that {@code loggedIn} has no test for. A stranger may get such too.
      */
     UNTESTED,
     /** It is to be tested, but is still arriving and so cannot be read twice. */
@@ -47,6 +50,8 @@ final class LoginPages {
 
   /** Sites say "not logged in" with each of these. */
   private static final Set<Integer> DENIALS = Set.of(401, 403, 404);
+
+  private static final Query ASKS_FOR_PASSWORD = Query.test(Json.object().put("css", Login.PASSWORD_FORM), "");
 
   private final Extractor extractor;
   private final Executor threads;
@@ -86,9 +91,15 @@ final class LoginPages {
           try {
             byte[] head = response.body().head();
             PageFormat look = PageFormat.of(null, head);
-            if (PageFormat.isSurelyHtml(response.contentType(), head)
-                || (look == PageFormat.JSON && login.testsJson())) {
-              return test(call, login, response);
+            boolean isHtml = PageFormat.isSurelyHtml(response.contentType(), head);
+            if (isHtml && login.givesToken() && isRendered(call)) {
+              return unread == Standing.OUT ? unread : Standing.UNKNOWN; // Its DOM is tested later.
+            } else if (isHtml && login.testsHtml()) {
+              return test(call, login, response, true);
+            } else if (look == PageFormat.JSON && login.testsJson()) {
+              return test(call, login, response, false);
+            } else if (isHtml && unread != Standing.OUT && !login.givesToken() && test(call, login, response, true) == Standing.OUT) {
+              return Standing.OUT;
             }
             return look == PageFormat.BINARY && unread != Standing.OUT ? Standing.UNKNOWN : unread;
           } catch (IOException e) {
@@ -103,39 +114,46 @@ final class LoginPages {
         });
   }
 
-  private Standing test(Call call, Login login, Response response) throws IOException {
+  private static boolean isRendered(Call call) {
+    return call.purpose() != Call.Purpose.LOGIN && Query.of(call.caller().link().query()).render(call.site().render()).on();
+  }
+
+  private Standing test(Call call, Login login, Response response, boolean isHtml) throws IOException {
     if (!response.body().complete()) {
       return Standing.TOO_LARGE;
     }
     Page page =
         new Page(call.caller().link(), response.url(), call.site().typeOf(response.contentType()));
     byte[] bytes = response.body().bytes();
-    if (extractor.matches(login.loggedIn(), page, bytes)) {
+    if (isHtml ? showsLoggedIn(login, page, bytes) : extractor.matches(Objects.requireNonNull(login.loggedIn()), page, bytes)) {
       return Standing.IN;
     }
     extractor.blockedIf(call.site().blockedIf()).checkRefusal(page, bytes);
     return Standing.OUT;
   }
 
-  /**
-   * What the login form on this page sends: a {@link Found.Onward}, a {@link Found.Miss}, or
-   * anything else if there is no form.
-   */
-  CompletableFuture<Found> form(Site site, Login login, Response response) {
+  /** What a step of the login's recipe finds in its response. */
+  CompletableFuture<Found> run(Site site, Link step, Response response) {
     return read(
         response,
         () -> {
-          Link link =
-              new Link(response.url(), Request.GET, login.form().text(), login.values(), null);
-          List<Found> found = new ArrayList<>();
-          extractor
-              .blockedIf(site.blockedIf())
-              .run(
-                  new Page(link, response.url(), site.typeOf(response.contentType())),
-                  response.body().bytes(),
-                  found::add);
-          return found.get(0);
+          Page page = new Page(step, response.url(), site.typeOf(response.contentType()), response.status(), response.headers()::getAll, null, null);
+          return run(site, page, response.body().bytes());
         });
+  }
+
+  /** The same on the caller's thread. It throws a {@link Fault} if the page gives nothing. */
+  Found run(Site site, Page page, byte[] bytes) {
+    List<Found> found = new ArrayList<>();
+    extractor.blockedIf(site.blockedIf()).run(page, bytes, found::add);
+    return found.stream().filter(one -> !(one instanceof Found.Doubt)).findFirst().orElseThrow();
+  }
+
+  /** Whether an HTML page is a logged-in one. With no test for that, any is that asks for no password. */
+  boolean showsLoggedIn(Login login, Page page, byte[] bytes) {
+    return login.testsHtml()
+        ? extractor.matches(Objects.requireNonNull(login.loggedIn()), page, bytes)
+        : !extractor.matches(ASKS_FOR_PASSWORD, page, bytes);
   }
 
   private <T> CompletableFuture<T> read(Response response, Callable<T> reading) {

@@ -1,5 +1,17 @@
 package dev.weir.page.login;
 
+import dev.weir.page.call.SessionTokens;
+import dev.weir.page.read.LoadedPage;
+import dev.weir.recipe.value.Page;
+import dev.weir.stage.job.PageTask;
+import dev.weir.fetch.FetchFailures;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.page.login.LoginPages.Standing;
+import dev.weir.page.call.Caller;
+import dev.weir.page.browser.Rendering;
+import dev.weir.recipe.query.Query;
+import dev.weir.fetch.http.WebStorage;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -30,133 +42,108 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One try at a login, as a browser would make it: load the form, send it, and see whether the site
- * now shows a logged-in page. Its requests take the turns of the page that needs the login, but
- * nothing from that page's event.
+ * One try at a login. It runs the login's recipe from page to page, and then sees whether the site has
+ * accepted it. One step runs at a time.
  */
-record LoginTry(WorkContext work, Account account, LoginPages pages, Call call, Chain chain) {
-
+final class LoginTry {
   private static final int LANDING_RETRIES = 5;
+  private static final int MOST_STEPS = 30;
+  private static final String STILL_ASKS = "the site still asks for a password after it was sent; check the password, or give loggedIn";
 
-  /**
-   * Whether the page's session is now logged in. It fails if the cause may pass, or is the whole
-   * host's.
-   */
+  private final LoginParts parts;
+  private final Account account;
+  private final Login login;
+  private final LoginRequests requests;
+  private final SessionCheck check;
+  private int steps;
+  private @Nullable WebStorage storage;
+
+  /** When the latest request left that may have held the password; null if none has. */
+  private volatile @Nullable Long submittedAt;
+
+  /** The step that has led to the present one. */
+  private @Nullable Link previous;
+
+  LoginTry(LoginParts parts, Account account, Call call) {
+    this.parts = parts;
+    this.account = account;
+    login = account.login;
+    check = parts.check(account, call);
+    requests = check.requests();
+  }
+
+  /** Whether the page's session is now logged in. It fails if the cause may pass, or is the whole host's. */
   CompletableFuture<Boolean> run() {
-    Login login = account.login;
-    return visit(login.url(), Request.GET, null)
-        .thenCompose(
-            last -> {
-              Response page = last.response();
-              Response.Redirect away = page.redirect();
-              FetchFailure failure = page.failure();
-              // Some sites show their form with a 401 or a 403.
-              if (away != null
-                  || (failure != null
-                      && (failure.retry()
-                          || failure.byProxy()
-                          || (page.status() != 401 && page.status() != 403)))) {
-                page.close();
-                return away != null
-                    ? broken("its url " + leadsAway(away.target()))
-                    : unloaded(Objects.requireNonNull(failure));
-              }
-              return form(page).thenCompose(found -> submit(found, page));
-            });
+    return load(new Link(login.url(), login.request(), login.recipe().text(), login.values(), null), null)
+        .thenApply(done -> true)
+        .exceptionallyCompose(this::afterTrouble);
   }
 
-  private CompletableFuture<Boolean> unloaded(FetchFailure failure) {
-    return failure.retry() || failure.byProxy()
-        ? failedFuture(new FetchException(failure))
-        : broken("its url does not load, as " + failure.message());
-  }
-
-  private CompletableFuture<Boolean> submit(Found found, Response page) {
-    if (!(found instanceof Found.Onward form)) {
-      FetchFailure failure = page.failure();
-      return failure != null
-          ? unloaded(failure)
-          : broken(
-              found instanceof Found.Miss
-                  ? "its form cannot be sent; check that form selects a form or its button, with an HTTP or HTTPS action"
-                  : "the page at its url has no such form; check url and form. A form that a script builds cannot be used");
-    } else if (!mayGoTo(form.link().url())) {
-      return broken("its form " + leadsAway(form.link().url()));
+  /** Tells the account, which limits how often a password is tried. */
+  private CompletableFuture<Boolean> afterTrouble(Throwable thrown) {
+    FetchFailure failure = FetchException.failureOf(thrown);
+    if (thrown.getCause() instanceof LoginFailed failed) {
+      String why = requests.redacted(String.valueOf(failed.getMessage()));
+      if (submittedAt == null) {
+        account.broken(why);
+      } else {
+        account.refused(why, true);
+      }
+      return completedFuture(false);
+    } else if (submittedAt == null) {
+      return failedFuture(thrown);
+    } else if (failure != null && !failure.byProxy() && failure.blame() != FetchFailure.Blame.WEIR) {
+      account.refused(sent() + ", but " + requests.redacted(failure.message()), failure.blame() == FetchFailure.Blame.PAGE);
+    } else if (failure == null && !requests.call().caller().turns().isCancelled()) {
+      account.refused(sent() + ", but Weir failed on the answer", false);
     }
-    Objects.requireNonNull(call.session()).sentPasswords(passwords(form.link()));
-    account.formSentTo(redacted(form.link().url()));
-    work.meters().loginSent();
-    return visit(form.link().url(), form.link().request(), page.url())
-        .thenCompose(last -> pastRateLimit(last, LANDING_RETRIES))
-        .thenCompose(this::landed)
-        .exceptionallyCompose(this::afterUnreadLanding)
-        .whenComplete(
-            (in, thrown) -> {
-              FetchFailure failure = FetchException.failureOf(thrown);
-              if (Boolean.FALSE.equals(in)) {
-                account.refused(
-                    "no page matches loggedIn after its form was sent; check the values of submit, loggedIn, and that robots.txt allows the form",
-                    true);
-              } else if (failure != null
-                  && !failure.byProxy()
-                  && failure.blame() != FetchFailure.Blame.WEIR) {
-                account.refused(
-                    "its form was sent, but " + call.secrets().redactor().of(failure.message()),
-                    failure.blame() == FetchFailure.Blame.PAGE);
-              } else if (failure == null
-                  && thrown != null
-                  && !call.caller().turns().isCancelled()) {
-                account.refused("its form was sent, but Weir failed on the answer", false);
-              }
-            });
+    return failedFuture(thrown);
   }
 
-  /** Where the form has no password input, any value after the user's name may be one. */
+  private String sent() {
+    return login.fields().isEmpty() ? "it was sent" : "its form was sent";
+  }
+
+  private void submitting() {
+    if (submittedAt == null) {
+      parts.work().meters().loginSent();
+    }
+    submittedAt = parts.work().dispatcher().clock().getAsLong();
+  }
+
+  private CompletableFuture<Void> load(Link step, @Nullable Url from) {
+    Query query = Query.of(step.query());
+    boolean isLast = !query.leadsOn() && !query.renders();
+    if (++steps > MOST_STEPS) {
+      return failedFuture(new LoginFailed("its pages lead on without end"));
+    } else if (!requests.mayGoTo(step.url())) {
+      return failedFuture(new LoginFailed("its form " + requests.leadsAway(step.url())));
+    }
+    List<String> passwords = from == null ? List.of() : passwords(step);
+    requests.session().sentPasswords(passwords);
+    if (isLast || !passwords.isEmpty() || !step.request().method().equals("GET")) {
+      account.formSentTo(requests.redacted(step.url()));
+      submitting();
+    }
+    CompletableFuture<Fetched> answer =
+        requests
+            .send(step.url(), step.request(), from, !isLast || !needsAnswer(query), query.accept())
+            .thenCompose(last -> pastRateLimit(last, submittedAt == null ? 0 : LANDING_RETRIES));
+    return isLast
+        ? answer.thenCompose(last -> land(step, last)).exceptionallyCompose(thrown -> afterUnreadLanding(query, thrown))
+        : answer.thenCompose(last -> read(step, last));
+  }
+
+  /** Where a form has no password input, any value after the user's name may be one. */
   private List<String> passwords(Link form) {
     List<String> marked = PageSecrets.passwords(form);
-    Collection<String> given = account.login.fields().values();
+    Collection<String> given = login.fields().values();
     return marked.isEmpty() ? given.stream().skip(given.size() > 1 ? 1 : 0).toList() : marked;
   }
 
-  /** A URL that is kept for later sessions must not hold this one. */
-  private Url redacted(Url url) {
-    return call.secrets().redactor().of(url);
-  }
-
-  /** robots.txt often disallows the page after the form, which says nothing of the login. */
-  private CompletableFuture<Boolean> afterUnreadLanding(Throwable thrown) {
-    return PermanentFailure.of(thrown) != null ? isLoggedInElsewhere() : failedFuture(thrown);
-  }
-
-  /** The home page decides, and then the page that waits. */
-  private CompletableFuture<Boolean> isLoggedInElsewhere() {
-    return call.request().request().method().equals("GET") && mayGoTo(call.url())
-        ? isLoggedInAtAny(root(), call.url())
-        : isLoggedInAt(root());
-  }
-
-  /** Whether the page's session still holds, by the pages that are likeliest to show it. */
-  CompletableFuture<Boolean> isStillLoggedIn() {
-    return account.witness() == null
-        ? isLoggedInAtAny(root(), account.login.url())
-        : isLoggedInAtAny(account.home(), account.witness());
-  }
-
-  private Url root() {
-    return Objects.requireNonNull(account.login.url().resolve("/"));
-  }
-
-  private CompletableFuture<Boolean> isLoggedInAtAny(@Nullable Url... urls) {
-    CompletableFuture<Boolean> any = completedFuture(false);
-    for (Url url : Stream.of(urls).filter(Objects::nonNull).distinct().toList()) {
-      any = any.thenCompose(in -> in ? completedFuture(true) : isLoggedInAt(url));
-    }
-    return any;
-  }
-
   /**
-   * A rate limit often meets the page after the form. Asking for that again, once the host's pause
-   * is over, spares the account another login.
+   * A rate limit often meets the page after the form. Asking for that again, once the host's pause is
+   * over, spares the account another login.
    */
   private CompletableFuture<Fetched> pastRateLimit(Fetched last, int retries) {
     Response landing = last.response();
@@ -165,106 +152,178 @@ record LoginTry(WorkContext work, Account account, LoginPages pages, Call call, 
       return completedFuture(last);
     }
     last.close();
-    return visit(landing.url(), Request.GET, null)
-        .thenCompose(again -> pastRateLimit(again, retries - 1));
+    return requests.get(landing.url()).thenCompose(again -> pastRateLimit(again, retries - 1));
+  }
+
+  /** Reads a page that has a form or a link to the next, or that is to be rendered. */
+  private CompletableFuture<Void> read(Link step, Fetched last) {
+    Response page = last.response();
+    Response.Redirect away = page.redirect();
+    FetchFailure failure = page.failure();
+    String name = steps == 1 ? "its url " : "its step " + steps + " ";
+    if (away != null) {
+      page.close();
+      return failedFuture(new LoginFailed(name + requests.leadsAway(away.target())));
+    } else if (failure != null && (failure.retry() || failure.byProxy())) {
+      page.close();
+      return failedFuture(new FetchException(failure));
+    }
+    // Some sites show their form with a 401 or a 403.
+    LoginFailed unloaded = failure == null ? null : new LoginFailed(name + "does not load, as " + failure.message());
+    if (unloaded != null && page.status() != 401 && page.status() != 403) {
+      page.close();
+      return failedFuture(unloaded);
+    } else if (Query.of(step.query()).renders()) {
+      return render(step, last);
+    }
+    return find(step, page)
+        .thenCompose(found -> unloaded == null || found instanceof Found.Onward ? goOn(step, page.url(), found) : failedFuture(unloaded));
+  }
+
+  private CompletableFuture<Found> find(Link step, Response page) {
+    return parts.pages().run(requests.site(page.url()), step, page).whenComplete((found, thrown) -> page.close());
+  }
+
+  private CompletableFuture<Void> goOn(Link step, Url page, Found found) {
+    if (found instanceof Found.Onward onward) {
+      previous = step;
+      return load(onward.link(), page);
+    } else if (found instanceof Found.Redirect refresh) {
+      return load(new Link(refresh.target(), Request.GET, step.query(), step.keep(), null), page);
+    } else if (found instanceof Found.Miss miss) {
+      return failedFuture(
+          new LoginFailed(
+              login.fields().isEmpty()
+                  ? "its step %d cannot go on: %s".formatted(steps, miss.message())
+                  : "its form cannot be sent; check that form selects a form or its button, with an HTTP or HTTPS action"));
+    }
+    return failedFuture(
+        new LoginFailed(
+            login.fields().isEmpty()
+                ? "the page of its step %d has nothing for '%s' to follow; check the selector, and what was sent before".formatted(steps, Query.of(step.query()).root().alternatives().get(0).selection())
+                : "the page at its url has no such form; check url and form. A form that a script builds needs an extract with render"));
+  }
+
+  private CompletableFuture<Void> render(Link step, Fetched document) {
+    Caller caller = requests.call().caller();
+    PageTask task = PageTask.of(caller.job(), 0, step, null, null, List.of(), Cookies.NONE);
+    BrowserTraffic traffic = new BrowserTraffic(requests, parts.network(), this::submitting);
+    return parts
+        .reader()
+        .renderLogin(new LoadedPage(task, caller, document, traffic, (items, reached) -> {}))
+        .exceptionallyCompose(thrown -> failedFuture(inBrowser(thrown, traffic.lastStatus())))
+        .thenComposeAsync(rendering -> rendered(step, rendering, traffic.lastStatus()), parts.work().background());
+  }
+
+  /** A page that waits in vain after the site has answered the password shows a refusal, however it ends. */
+  private Throwable inBrowser(Throwable thrown, int status) {
+    FetchFailure failure = FetchException.failureOf(thrown);
+    boolean isOutage = status == 429 || status >= 500;
+    return failure != null && !isOutage && (status != 0 || failure.blame() == FetchFailure.Blame.PAGE)
+        ? new LoginFailed("in the browser, " + failure.message())
+        : thrown;
+  }
+
+  private CompletableFuture<Void> rendered(Link step, Rendering rendering, int status) {
+    Page page = rendering.page();
+    requests.session().adopt(page.finalUrl(), rendering.cookies());
+    storage = rendering.storage();
+    Found found;
+    try {
+      found = parts.pages().run(requests.site(page.finalUrl()), page, rendering.dom());
+    } catch (Fault fault) {
+      throw new LoginFailed("in the browser, " + fault.getMessage());
+    }
+    if (Query.of(step.query()).leadsOn()) {
+      return goOn(step, page.finalUrl(), found);
+    } else if (status == 429 || status >= 500) {
+      return failedFuture(new FetchException(FetchFailures.temporary(Reason.HTTP_STATUS, "the site answered it with status " + status)));
+    } else if (submittedAt == null) {
+      throw new LoginFailed("its page has sent nothing; check that its actions fill in the form and send it");
+    }
+    takeTokens(found);
+    if ((login.testsHtml() || status < 400) && parts.pages().showsLoggedIn(login, page, rendering.dom())) {
+      return completedFuture(null);
+    }
+    throw new LoginFailed(
+        login.testsHtml()
+            ? "loggedIn does not match its page after the actions; check the password, the actions and loggedIn"
+            : status >= 400 ? "the site answered it with status " + status + "; check the password" : STILL_ASKS);
+  }
+
+  private boolean needsAnswer(Query query) {
+    return !login.headers().isEmpty() || query.checksPage();
+  }
+
+  /** The last page gives the tokens, and then has to show that they work. */
+  private CompletableFuture<Void> land(Link step, Fetched last) {
+    Response landing = last.response();
+    FetchFailure failure = landing.failure();
+    Query query = Query.of(step.query());
+    if (failure != null && (failure.blame() != FetchFailure.Blame.PAGE || failure.byProxy())) {
+      landing.close();
+      return failedFuture(new FetchException(failure));
+    } else if (failure != null && (needsAnswer(query) || login.loggedIn() == null)) {
+      landing.close();
+      return failedFuture(new LoginFailed(sent() + ", but " + failure.message() + "; check the password"));
+    }
+    CompletableFuture<@Nullable Found> answer =
+        needsAnswer(query) ? parts.pages().run(requests.site(landing.url()), step, landing).thenApply(found -> found) : completedFuture(null);
+    return answer
+        .thenAccept(this::takeTokens)
+        .thenCompose(taken -> account.hasTests() ? matchesLoggedIn(last) : asksAgain(landing).thenApply(asks -> !asks))
+        .whenComplete((in, thrown) -> landing.close())
+        .thenAccept(this::require);
+  }
+
+  private void require(boolean in) {
+    if (!in) {
+      throw new LoginFailed(
+          account.hasTests()
+              ? "no page matches loggedIn after " + sent() + "; check the values of submit, loggedIn, and that robots.txt allows the form"
+              : STILL_ASKS);
+    }
+  }
+
+  /** robots.txt often disallows the page after the form, which says nothing of the login. */
+  private CompletableFuture<Void> afterUnreadLanding(Query query, Throwable thrown) {
+    PermanentFailure refusal = PermanentFailure.of(thrown);
+    if (refusal == null) {
+      return failedFuture(thrown);
+    }
+    return needsAnswer(query) || !account.hasTests()
+        ? failedFuture(new LoginFailed("its last page cannot be read: " + refusal.getMessage()))
+        : check.isLoggedInElsewhere().thenAccept(this::require);
   }
 
   /** The page after the form decides, if it matches or shows the form again. */
-  private CompletableFuture<Boolean> landed(Fetched last) {
+  private CompletableFuture<Boolean> matchesLoggedIn(Fetched last) {
     Response landing = last.response();
-    return judge(landing)
+    return check
+        .judge(landing)
         .thenCompose(
             standing -> {
-              if (standing == LoginPages.Standing.IN) {
-                landing.close();
-                if (!last.redirects().isEmpty()
-                    && landing.request().request().method().equals("GET")) {
-                  account.witnessed(redacted(landing.url()));
-                }
-                return completedFuture(true);
+              if (standing != Standing.IN) {
+                return asksAgain(landing).thenCompose(asks -> asks ? completedFuture(false) : check.isLoggedInElsewhere());
+              } else if (!last.redirects().isEmpty() && landing.request().request().method().equals("GET")) {
+                account.witnessed(requests.redacted(landing.url()));
               }
-              return form(landing)
-                  .exceptionally(unreadable -> null)
-                  .thenCompose(
-                      again ->
-                          again instanceof Found.Onward
-                              ? completedFuture(false)
-                              : isLoggedInElsewhere());
+              return completedFuture(true);
             });
   }
 
-  /** Whether this page matches {@code loggedIn} in the page's session. */
-  CompletableFuture<Boolean> isLoggedInAt(Url url) {
-    return visit(url, Request.GET, null)
-        .thenCompose(
-            last ->
-                judge(last.response())
-                    .thenApply(
-                        standing -> {
-                          last.close();
-                          if (standing == LoginPages.Standing.IN) {
-                            account.witnessed(redacted(last.response().url()));
-                          }
-                          return standing == LoginPages.Standing.IN;
-                        }))
-        .exceptionallyCompose(
-            thrown -> {
-              FetchFailure failure = FetchException.failureOf(thrown);
-              boolean lasting =
-                  failure == null
-                      ? PermanentFailure.of(thrown) != null
-                      : !failure.retry() && !failure.byProxy();
-              return lasting ? completedFuture(false) : failedFuture(thrown);
-            });
-  }
-
-  /** Fails if the response is one that another try may not meet. */
-  private CompletableFuture<LoginPages.Standing> judge(Response response) {
-    FetchFailure failure = response.failure();
-    if (failure != null && (failure.blame() != FetchFailure.Blame.PAGE || failure.byProxy())) {
-      response.close();
-      return failedFuture(new FetchException(failure));
+  /** Whether the page has the form that has just been sent. It closes the response. */
+  private CompletableFuture<Boolean> asksAgain(Response landing) {
+    if (previous == null) {
+      landing.close();
+      return completedFuture(false);
     }
-    return pages.judge(call, account.login, response);
+    return find(previous, landing)
+        .handle((found, unreadable) -> found instanceof Found.Onward onward && (!login.fields().isEmpty() || !PageSecrets.passwords(onward.link()).isEmpty()));
   }
 
-  private CompletableFuture<Found> form(Response page) {
-    return pages
-        .form(call.caller().site(page.url()), account.login, page)
-        .whenComplete((found, thrown) -> page.close());
-  }
-
-  private CompletableFuture<Fetched> visit(Url url, Request request, @Nullable Url from) {
-    Map<String, String> headers =
-        OriginHeaders.ofOptions(work.settings(), call.caller().site(url), false);
-    FetchRequest fetch =
-        FetchRequest.of(
-            url,
-            request,
-            Cookies.NONE,
-            FetchRequest.Delivery.WHOLE,
-            true,
-            FetchRequest.Statuses.USUAL);
-    if (from != null) {
-      OriginHeaders.addReferrer(from.withoutCredentials(), null, fetch, headers);
-    }
-    Call login = call.prerequisite(Call.Purpose.LOGIN, fetch.with(request.withHeaders(headers)));
-    return LoginRedirects.follow(login, chain, this::mayGoTo);
-  }
-
-  private boolean mayGoTo(Url url) {
-    Site site = call.caller().site(url);
-    return account.login.equals(site.login()) && !site.withholdsFrom(url);
-  }
-
-  private String leadsAway(Url target) {
-    return account.login.equals(call.caller().site(target).login())
-        ? "leads to plain HTTP, and secrets go over HTTPS only; add allowHttp: true to the site to allow that"
-        : "leads to " + target.host() + ", and the login goes only to the hosts of its key";
-  }
-
-  private CompletableFuture<Boolean> broken(String why) {
-    account.broken(call.secrets().redactor().of(why));
-    return completedFuture(false);
+  private void takeTokens(@Nullable Found answer) {
+    Map<String, String> headers = LoginAnswer.headers(login, answer);
+    requests.session().got(SessionTokens.of(login.key() + ".login", headers, storage, Objects.requireNonNull(submittedAt)));
   }
 }

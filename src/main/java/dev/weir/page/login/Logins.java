@@ -1,5 +1,8 @@
 package dev.weir.page.login;
 
+import dev.weir.event.Request;
+import dev.weir.page.call.SessionLapse;
+import dev.weir.page.read.PageReader;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -31,11 +34,8 @@ import java.util.concurrent.CompletableFuture;
  * in. The first page that needs a session logs in, and the others wait for that.
  */
 public final class Logins implements Interceptor {
-  /** A page can be unlucky more than once where sessions are short. */
-  private static final int MOST_SESSIONS = 5;
-
   private final WorkContext work;
-  private final Chain loginChain;
+  private final LoginParts parts;
   private final ProxyRotation proxies;
   private final LoginPages pages;
 
@@ -63,12 +63,12 @@ public final class Logins implements Interceptor {
     }
   }
 
-  /** The requests of a login itself go down {@code loginChain}. */
-  public Logins(WorkContext work, Chain loginChain, ProxyRotation proxies) {
+  /** The requests of a login itself go down {@code loginChain}, and those of its scripts down {@code network}. */
+  public Logins(WorkContext work, Chain loginChain, Chain network, PageReader reader, ProxyRotation proxies) {
     this.work = work;
-    this.loginChain = loginChain;
     this.proxies = proxies;
     pages = new LoginPages(work.settings().extractTimeout(), work.background());
+    parts = new LoginParts(work, pages, loginChain, network, reader);
     accounts =
         Caffeine.newBuilder()
             .maximumSize(10_000)
@@ -109,6 +109,10 @@ public final class Logins implements Interceptor {
       }
       return begin(visit);
     }
+    if (call.purpose() == Call.Purpose.NAVIGATION && login.renders()) {
+      // The login needs a tab too, and every tab may hold a page that waits for it.
+      return failedFuture(new PermanentFailure(Reason.LOGIN_FAILED, "the login's session has ended"));
+    }
     Turns turns = call.caller().turns();
     String trouble = account.trouble();
     if (trouble != null) {
@@ -120,9 +124,9 @@ public final class Logins implements Interceptor {
   }
 
   private CompletableFuture<Boolean> logIn(Account account, Call call) {
-    Session session = new Session(account.login);
+    Session session = account.newSession();
     call.caller().turns().pin();
-    return completedFuture(loginTry(account, call.in(session)))
+    return completedFuture(new LoginTry(parts, account, call.in(session)))
         .thenCompose(LoginTry::run)
         .whenComplete(
             (in, thrown) -> {
@@ -196,7 +200,13 @@ public final class Logins implements Interceptor {
     if (standing == Standing.IN && response.request().request().method().equals("GET")) {
       account.witnessed(visit.call().secrets().redactor().of(response.url()));
     }
-    if (standing == Standing.IN
+    if (standing != Standing.IN && last.wasAsked() && visit.session().hasExpired()) {
+      last.close();
+      return afterDoubt(visit, last, standing, true);
+    } else if (standing == Standing.UNTESTED && !account.hasTests()) {
+      noteIfPrivate(visit, last);
+      return accept(visit, last);
+    } else if (standing == Standing.IN
         || standing == Standing.UNKNOWN
         || (standing == Standing.AWAY && account.witness() == null)) {
       return accept(visit, last);
@@ -209,11 +219,23 @@ public final class Logins implements Interceptor {
     if (standing == Standing.TOO_LARGE) {
       return visit.isRepeatable()
           ? load(whole(visit.call()), visit.next(), visit.lapses())
-          : failedFuture(loggedOut(response, true, false));
+          : failedFuture(loggedOut(visit, response, true));
+    }
+    if (standing == Standing.OUT && !account.hasTests() && account.witness() == null) {
+      return afterDoubt(visit, last, standing, visit.session().deniedAt(visit.call().url()));
     }
     return hasLapsed(
             visit, standing == Standing.OUT && visit.isRepeatable() && response.status() < 400)
         .thenCompose(lapsed -> afterDoubt(visit, last, standing, lapsed));
+  }
+
+  /** A page that was refused and now loads can show whether later sessions hold. */
+  private static void noteIfPrivate(Visit visit, Fetched last) {
+    Url url = visit.call().url();
+    boolean isPlain = visit.request().request().equals(Request.GET) && last.response().failure() == null;
+    if (last.wasAsked() && visit.session().allowedAt(url) && isPlain && visit.lapses() > 0 && visit.account().witness() == null) {
+      visit.account().witnessed(visit.call().secrets().redactor().of(url));
+    }
   }
 
   private static CompletableFuture<Fetched> accept(Visit visit, Fetched last) {
@@ -254,7 +276,7 @@ public final class Logins implements Interceptor {
   }
 
   private CompletableFuture<Boolean> checkSession(Visit visit) {
-    return visit.session().confirm(loginTry(visit.account(), visit.call())::isStillLoggedIn);
+    return visit.session().confirm(parts.check(visit.account(), visit.call())::isStillLoggedIn);
   }
 
   /** Goes on once it is known whether the session behind a doubtful answer has lapsed. */
@@ -268,12 +290,12 @@ public final class Logins implements Interceptor {
     }
     if (!lapsed && standing == Standing.AWAY) {
       return completedFuture(last);
-    } else if (lapsed && visit.isRepeatable() && visit.lapses() + 1 < MOST_SESSIONS) {
+    } else if (lapsed && visit.isRepeatable() && visit.lapses() + 1 < SessionLapse.MOST_SESSIONS) {
       return load(visit.call(), visit.next(), visit.lapses() + 1);
     } else if (visit.lapses() > 0 || account.witness() == null) {
       account.beWary();
     }
-    return failedFuture(loggedOut(last.response(), lapsed, visit.isRepeatable()));
+    return failedFuture(loggedOut(visit, last.response(), lapsed));
   }
 
   /**
@@ -291,24 +313,22 @@ public final class Logins implements Interceptor {
     } else if (witness == null || (firstSign && plain)) {
       return completedFuture(firstSign);
     }
-    return loginTry(account, visit.call()).isLoggedInAt(witness).thenApply(in -> !in);
+    return parts.check(account, visit.call()).isLoggedInAt(witness).thenApply(in -> !in);
   }
 
-  private static Exception loggedOut(Response response, boolean lapsed, boolean repeatable) {
+  private static Exception loggedOut(Visit visit, Response response, boolean lapsed) {
     FetchFailure failure = response.failure();
     if (failure != null && !lapsed) {
       return new FetchException(failure);
     }
+    boolean hasTest = visit.account().login.loggedIn() != null;
     String why =
         !lapsed
-            ? "loggedIn does not match this page, although the login works; choose a loggedIn that all HTML pages of the site have, and with a jsonpath all its JSON"
-            : repeatable
+            ? !hasTest ? "this page asks for a password, although the login works; give a loggedIn that all pages of the site match" : "loggedIn does not match this page, although the login works; choose a loggedIn that all HTML pages of the site have, and with a jsonpath all its JSON"
+            : visit.isRepeatable()
                 ? "the site ends each session at this page; if it is the link to log out, do not follow it"
                 : "the answer is not a logged-in page, and a POST or PATCH is not sent twice; check whether the site has acted on it";
     return new PermanentFailure(Reason.LOGIN_FAILED, why, response.status(), true);
   }
 
-  private LoginTry loginTry(Account account, Call call) {
-    return new LoginTry(work, account, pages, call, loginChain);
   }
-}

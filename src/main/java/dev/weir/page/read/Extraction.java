@@ -1,5 +1,9 @@
 package dev.weir.page.read;
 
+import dev.weir.document.zip.Archive;
+import java.util.Objects;
+import java.nio.file.Path;
+import dev.weir.fetch.body.PageBytes;
 import dev.weir.document.HtmlReader;
 import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
@@ -52,7 +56,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Extraction implements PageReader, AutoCloseable {
   private static final int STREAMS = 16;
-  private static final int HEAD = 1024;
   private static final int LARGEST_REFUSAL = 64 * 1024;
 
   private final Extractor usual;
@@ -61,6 +64,7 @@ public final class Extraction implements PageReader, AutoCloseable {
   private final ExecutorService pages;
   private final ExecutorService streams;
   private final WholePages wholePages;
+  private final Path scratch;
   private final AtomicInteger queued = new AtomicInteger();
   private final int mostQueued;
   private final @Nullable FileFolder files;
@@ -72,7 +76,9 @@ public final class Extraction implements PageReader, AutoCloseable {
     this.crashGuard = crashGuard;
     this.files =
         settings.files() == null ? null : new FileFolder(settings.files(), settings.maxFile());
-    wholePages = new WholePages(work, crashGuard, STREAMS);
+    scratch = settings.folder().resolve("unpacking");
+ ScratchCopies.clear(scratch);
+ wholePages = new WholePages(work, crashGuard, STREAMS);
 int cores = Runtime.getRuntime().availableProcessors();
     pages = work.threads().pool("extract", Math.max(2, Math.min(cores, HeavyTurn.threads())));
     streams = work.threads().pool("large-file", STREAMS);
@@ -164,14 +170,12 @@ int cores = Runtime.getRuntime().availableProcessors();
                   () -> toQuery(page, download),
                   output);
         }
-      } else if (streams(load, page, body)) {
-        new StreamedFile(load, output, crashGuard).read(extractor, page);
-      } else if (task.checkpoint() != null) {
-        throw StreamedFile.changed();
+      } else if (load.query().entry() != null) {
+        readEntry(load, extractor, page, output);
       } else if (task.pagedBy(Paging.Kind.LINK) && !Extractor.isDocument(page, body.head())) {
         skipped = true;
       } else {
-        refresh = wholePages.read(load, extractor, page, !body.complete(), body::bytes, output);
+        refresh = read(load, extractor, page, body, output);
       }
       if (refresh != null) {
         Redirects.checkLimit(task.redirects(), response);
@@ -212,7 +216,7 @@ int cores = Runtime.getRuntime().availableProcessors();
     PageOutput output =
         new PageOutput(
             stayed ? task : moved, work.limits(), moved.cookies(), page.status(), fetchedAt);
-    output.doubt(rendering.doubt() == null ? null : redactor.of(rendering.doubt()));
+    if (rendering.doubt() != null) { output.accept(new Found.Doubt(Reason.RENDER_ERROR, redactor.of(rendering.doubt()))); }
     rendering.skipped().forEach(work.meters()::actionSkipped);
     try {
       wholePages.read(load, extractor(load.site()), page, false, rendering::dom, output);
@@ -251,9 +255,33 @@ int cores = Runtime.getRuntime().availableProcessors();
     }
   }
 
-  private boolean streams(LoadedPage load, Page page, ResponseBody body) throws IOException {
+  /** Returns where the page sends a browser on to, if it is only a redirect. */
+  private @Nullable Url read(LoadedPage load, Extractor extractor, Page page, PageBytes body, PageOutput output) throws IOException {
     PageTask task = load.task();
-    return task.job().shape() != Job.Shape.SINGLE && usual.canStream(page, body.head());
+    PageFormat format = task.job().shape() == Job.Shape.SINGLE ? null : Extractor.streamedAs(page, body.head());
+    if (format != null) {
+      try (ScratchCopies copies = new ScratchCopies(scratch)) {
+        new StreamedFile(load, body, output, crashGuard).read(extractor, page, format, copies);
+      }
+      return null;
+    } else if (task.checkpoint() != null) {
+      throw StreamedFile.changed();
+    }
+    return wholePages.read(load, extractor, page, !body.complete(), body::bytes, output);
+  }
+
+  private void readEntry(LoadedPage load, Extractor extractor, Page page, PageOutput output) throws IOException {
+    ResponseBody body = load.response().body();
+    byte[] head = body.head();
+    if (!PageFormat.isZip(head)) {
+      checkRefusal(extractor, page, body);
+      throw new Fault(Reason.BAD_DOCUMENT, "the page is not a ZIP file; it is " + PageFormat.describe(head));
+    }
+    try (ScratchCopies copies = new ScratchCopies(scratch);
+        ArchiveEntry entry =
+            new ArchiveEntry(Archive.of(copies.copy(body.stream())), Objects.requireNonNull(load.query().entry()), work.settings().maxBody())) {
+      read(load, extractor, page.typed(load.site().typeOf(null)), entry, output);
+    }
   }
 
   /**
@@ -262,7 +290,7 @@ int cores = Runtime.getRuntime().availableProcessors();
    */
   private byte[] toQuery(Page page, FileFolder.Download download) throws IOException {
     long maxBody = work.settings().maxBody();
-    byte[] head = download.start(HEAD);
+    byte[] head = download.start(PageFormat.HEAD);
     boolean read = Query.of(page.link().query()).readsBody() && Extractor.isDocument(page, head);
     if (read && download.size() > maxBody) {
       throw new FetchException(FetchFailures.tooLarge(maxBody));

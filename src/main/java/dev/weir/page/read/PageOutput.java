@@ -57,7 +57,7 @@ public final class PageOutput {
   private @Nullable Draft unfinished;
   private @Nullable ObjectNode retry;
   private @Nullable StepTask stepRun;
-  private @Nullable String doubt;
+  private Found.@Nullable Doubt doubt;
 
   /** For a page that arrived with this status, and left the job with these cookies. */
   public PageOutput(
@@ -85,15 +85,11 @@ public final class PageOutput {
     }
   }
 
-  /**
-   * Says why the page may be incomplete, if it may be. Each of its values then has that problem.
-   */
-  public void doubt(@Nullable String why) {
-    doubt = why;
-  }
-
   public void accept(Found found) {
-    if (!items.wants(found)) {
+    if (found instanceof Found.Doubt why) {
+      doubt = why;
+      return;
+    } else if (!items.wants(found)) {
       return;
     }
     foundAny |= !(found instanceof Found.Next);
@@ -188,7 +184,7 @@ public final class PageOutput {
       fail(unmet.reason(), unmet.getMessage(), status, 1);
     } else if (doubt != null && !foundAny && !cutShort) {
       // No result is left to carry the problem.
-      fail(Reason.RENDER_ERROR, doubt, status, 1);
+      fail(doubt.reason(), doubt.message(), status, 1);
     }
     if (watched != null) {
       watched.notes(doubt != null).forEach(out::note);
@@ -298,7 +294,7 @@ public final class PageOutput {
     Note.Fill fill =
         Note.Fill.of(
             placement,
-            new PagePart(task.named(), firstHole, value, placement.whole() ? null : doubt),
+            new PagePart(task.named(), firstHole, value).doubted(placement.whole() ? null : doubt),
             holes);
     out.note(fill.size() > limits.draft() ? Note.Fill.tooLarge(placement) : fill);
     holes(placement.draft(), firstHole, answer, own);
@@ -416,7 +412,7 @@ public final class PageOutput {
     List<Problem> all = new ArrayList<>(task.problems());
     all.addAll(more);
     if (doubt != null) {
-      all.add(new Problem("", task.named(), Reason.RENDER_ERROR, doubt));
+      all.add(new Problem("", task.named(), doubt.reason(), doubt.message()));
     }
     return all;
   }

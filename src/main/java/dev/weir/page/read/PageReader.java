@@ -1,5 +1,6 @@
 package dev.weir.page.read;
 
+import dev.weir.page.browser.Rendering;
 import dev.weir.page.call.Turns;
 import dev.weir.stage.job.PageTask;
 import dev.weir.stage.job.outgoing.TaskRecords;
@@ -11,6 +12,11 @@ import java.util.function.Function;
 public interface PageReader {
   /** Gives the page's last records. */
   CompletableFuture<TaskRecords> read(LoadedPage page);
+
+  /** Takes a step of a login through the browser, and closes its response. */
+  default CompletableFuture<Rendering> renderLogin(LoadedPage step) {
+    throw new UnsupportedOperationException("this reader has no browser");
+  }
 
   /**
    * Makes an attempt at a page once there is room for its response, and hands it the reader to use.

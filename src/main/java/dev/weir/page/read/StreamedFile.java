@@ -1,5 +1,7 @@
 package dev.weir.page.read;
 
+import dev.weir.recipe.extract.FileCopier;
+import dev.weir.fetch.body.PageBytes;
 import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
@@ -47,15 +49,15 @@ final class StreamedFile extends InputStream {
   private long delivered;
   private long batchStart = System.nanoTime();
 
-  StreamedFile(LoadedPage load, PageOutput output, CrashGuard crashGuard) throws IOException {
+  StreamedFile(LoadedPage load, PageBytes body, PageOutput output, CrashGuard crashGuard) throws IOException {
     this.load = load;
     response = load.response();
     this.output = output;
     redactor = load.secrets().redactor();
     this.crashGuard = crashGuard;
-    arriving = !response.body().complete();
-    head = response.body().head();
-    in = response.body().stream();
+    arriving = !body.complete();
+    head = body.head();
+    in = body.stream();
     resumed = load.task().checkpoint();
     verified = resumed == null;
     delivered = resumed == null ? 0 : resumed.found();
@@ -73,11 +75,11 @@ final class StreamedFile extends InputStream {
   }
 
   /** Reads to the end, and leaves the last items in the output. */
-  void read(Extractor extractor, Page page) throws IOException {
+  void read(Extractor extractor, Page page, PageFormat format, FileCopier copier) throws IOException {
     try {
       checkRefusal(extractor, page);
       PageReferrer referrer = new PageReferrer(page, new byte[0]);
-      extractor.stream(page, this, item -> accept(referrer.onto(item)));
+      extractor.stream(page, format, this, copier, item -> accept(referrer.onto(item)));
       if (!verified) {
         throw changed();
       }

@@ -1,5 +1,14 @@
 package dev.weir.page.render;
 
+import dev.weir.event.Flag;
+import dev.weir.event.Reason;
+import dev.weir.fetch.http.Cookies;
+import dev.weir.page.call.Session;
+import dev.weir.page.call.PermanentFailure;
+import dev.weir.page.site.Login;
+import java.util.ArrayList;
+import java.util.List;
+import dev.weir.page.call.SessionLapse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.weir.event.Fault;
@@ -122,10 +131,25 @@ public final class Renderer implements PageReader, AutoCloseable {
                 leaveLine.run();
                 return extraction.read(page);
               }
-              return CompletableFuture.supplyAsync(() -> render(page, document), tabs)
+              return CompletableFuture.supplyAsync(() -> renderInSession(page, document), tabs)
                   .thenCompose(rendering -> extraction.read(page, rendering));
             },
             bodies);
+  }
+
+  @Override
+  public CompletableFuture<Rendering> renderLogin(LoadedPage step) {
+    return CompletableFuture.supplyAsync(
+        () -> {
+          try (Response response = step.response()) {
+            Reply document = document(step);
+            if (document == null) {
+              throw failure(RenderException.permanent("the page is not HTML"), response);
+            }
+            return render(step, document, new SessionWatch(step));
+          }
+        },
+        tabs);
   }
 
   /** Reads and closes a response that is HTML. Any other gives null, and stays as it was. */
@@ -147,7 +171,28 @@ public final class Renderer implements PageReader, AutoCloseable {
     }
   }
 
-  private Rendering render(LoadedPage page, Reply document) {
+  private Rendering renderInSession(LoadedPage page, Reply document) {
+    Login login = page.site().login();
+    SessionWatch watch = new SessionWatch(page);
+    if (login != null && login.renders() && work.settings().offline()) {
+      throw new PermanentFailure(
+          Reason.NOT_CACHED, "the page needs what its login stores in the browser, which no cache holds; load it without " + Flag.OFFLINE);
+    } else if (watch.isTooLate()) {
+      throw new SessionLapse();
+    }
+    Rendering rendering;
+    try {
+      rendering = render(page, document, watch);
+    } catch (CompletionException failure) {
+      watch.afterFailure();
+      throw failure;
+    }
+    watch.check(rendering, extraction.extractor(page.site()));
+    // The cookies of a session do not travel with the job, even those that scripts may read.
+    return login != null && login.renders() ? rendering.with(page.task().cookies()) : rendering;
+  }
+
+  private Rendering render(LoadedPage page, Reply document, SessionWatch watch) {
     Response response = page.response();
     for (int browsers = 1; ; browsers++) {
       if (page.isCancelled()) {
@@ -156,7 +201,7 @@ public final class Renderer implements PageReader, AutoCloseable {
       long start = System.nanoTime();
       try {
         return (page.render().load().contains(Render.Extra.IMAGES) ? withImages : usual)
-            .render(visit(page, document));
+            .render(visit(page, document, watch));
       } catch (Fault fault) {
         throw failure(
             new RenderException(fault.reason(), 0, RenderException.Remedy.NONE, fault.getMessage()),
@@ -173,7 +218,7 @@ public final class Renderer implements PageReader, AutoCloseable {
     }
   }
 
-  private Visit visit(LoadedPage page, Reply document) {
+  private Visit visit(LoadedPage page, Reply document, SessionWatch watch) {
     Response response = page.response();
     PageTask task = page.task();
     Site site = page.site();
@@ -189,15 +234,20 @@ public final class Renderer implements PageReader, AutoCloseable {
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(work.settings().browser().timeout());
+    Session session = site.withholdsFrom(url) ? null : Session.at(site, page.fetched().session());
+    List<Cookies.Item> cookies = new ArrayList<>(task.cookies().items());
+    cookies.addAll(session == null ? List.of() : session.cookiesForScripts());
     return new Visit(
         task.link(),
         url,
         document,
         page.render(),
-        task.cookies(),
+        Cookies.of(cookies),
+        session == null ? null : session.tokens().storage(),
+        session != null && !session.isOpen(),
         headers.getOrDefault("User-Agent", site.userAgent()),
         timeout,
-        new Resources(page, url, work.settings(), bodies),
+        new Resources(page, url, watch, work.settings(), bodies),
         extraction.extractor(site),
         site.hasCredentials() || OriginHeaders.hasSecrets(headers),
         page::isCancelled);

@@ -1,5 +1,6 @@
 package dev.weir.page.render;
 
+import dev.weir.page.call.Session;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.weir.event.Flag;
@@ -55,6 +56,7 @@ final class Resources implements Network {
   private final LoadedPage page;
   private final WorkSettings settings;
   private final Executor bodies;
+  private final SessionWatch watch;
 
   /** Where the page's document is from. */
   private final Url home;
@@ -62,7 +64,8 @@ final class Resources implements Network {
   private long decoded;
 
   /** The threads of {@code bodies} read the responses. */
-  Resources(LoadedPage page, Url home, WorkSettings settings, Executor bodies) {
+  Resources(LoadedPage page, Url home, SessionWatch watch, WorkSettings settings, Executor bodies) {
+ this.watch = watch;
 
     this.page = page;
     this.home = home;
@@ -218,13 +221,17 @@ final class Resources implements Network {
     }
     fetched.copyBody();
     byte[] body = response.status() / 100 == 3 ? new byte[0] : decode(response);
-    if (failure == null || failure.blame() == FetchFailure.Blame.PAGE) {
+    if (watch.answered(ask, fetched) && (failure == null || failure.blame() == FetchFailure.Blame.PAGE)) {
       // An error is stored only so that the page is the same offline.
       fetched.keep(failure != null);
     }
 
     List<Cookies.Item> standIns = new ArrayList<>(response.request().cookies().items());
     standIns.removeAll(ask.cookies().items());
+    Session session = Session.at(site, fetched.session());
+    if (session != null && fetched.hidCookies()) {
+      standIns.addAll(session.cookiesForScripts());
+    }
     Reply reply =
         new Reply(
             response.status(),

@@ -1,5 +1,6 @@
 package dev.weir.page.site;
 
+import java.util.function.BiFunction;
 import dev.weir.event.Fault;
 import dev.weir.page.site.secret.Secret;
 import dev.weir.url.Percent;
@@ -24,17 +25,20 @@ public record Placeholders(Map<String, String> environment, UnaryOperator<String
       Pattern.compile("\\$\\$\\{|\\$\\{(?:([A-Za-z_]\\w*)\\}|file:([^}]+)\\})?");
 
   SettingValue fill(String template, String place) {
-    return fill(template, place, 0);
+    return replace(template, place, (secret, at) -> secret);
   }
 
   /** For a proxy's URL, where a user name or a password may hold any character. */
   SettingValue fillUrl(String template, String place) {
     String literal =
         PLACEHOLDER.matcher(template).replaceAll(found -> " ".repeat(found.group().length()));
-    return fill(template, place, literal.lastIndexOf('@'));
+    int host = literal.lastIndexOf('@');
+    // A colon stays, since one secret may be both the name and the password.
+    return replace(template, place, (secret, at) -> at < host ? Percent.encode(secret).replace("%3A", ":") : secret);
   }
 
-  private SettingValue fill(String template, String place, int encodeBefore) {
+  /** {@code spelling} gives the text for each secret, by its place in the template. */
+ SettingValue replace(String template, String place, BiFunction<String, Integer, String> spelling) {
     List<Secret> secrets = new ArrayList<>();
     String text =
         PLACEHOLDER
@@ -46,12 +50,8 @@ public record Placeholders(Map<String, String> environment, UnaryOperator<String
                   }
                   String secret = secret(found.group(1), found.group(2), place);
                   secrets.add(new Secret(place + " $" + secrets.size(), secret.strip()));
-                  // A colon stays, since one secret may be both the name and the password.
-                  return Matcher.quoteReplacement(
-                      found.start() < encodeBefore
-                          ? Percent.encode(secret).replace("%3A", ":")
-                          : secret);
-                });
+                  return Matcher.quoteReplacement(spelling.apply(secret, found.start()));
+});
     return new SettingValue(text, !secrets.isEmpty(), List.copyOf(secrets));
   }
 

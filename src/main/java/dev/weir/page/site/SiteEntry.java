@@ -58,7 +58,7 @@ final class SiteEntry {
           require(
               name.equals("proxies") || !value.asText().contains("${"),
               name,
-              "takes no ${...}; a secret may stand in a value of headers, in proxies, and in the url and submit of login");
+              "takes no ${...}; a secret may stand in a value of headers, in proxies, and in what a login sends");
         });
   }
 
@@ -154,7 +154,7 @@ final class SiteEntry {
         !key.equals(Sites.ANY),
         "login",
         "would be for every host; move it under the name of its own host");
-    return Login.parse(source, key, keys.place("login"), placeholders);
+    return new LoginEntry(source, keys.place("login"), placeholders).read(key);
   }
 
   private List<JsonNode> list(String name) {

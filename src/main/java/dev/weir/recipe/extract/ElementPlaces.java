@@ -28,6 +28,10 @@ final class ElementPlaces {
       boolean isTrue = match instanceof Match.Value value && Drafts.isTruthy(value.json());
       holders.add(isTrue ? body.tree().firstElementChild() : match.holder());
     }
+    return of(holders, body);
+  }
+
+  static List<Integer> of(Set<Element> holders, PageBody body) {
     List<Element> all =
         body.tree().stream().filter(element -> !(element instanceof Document)).toList();
     return IntStream.range(0, all.size())

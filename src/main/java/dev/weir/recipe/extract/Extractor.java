@@ -1,5 +1,9 @@
 package dev.weir.recipe.extract;
 
+import java.util.Optional;
+import java.util.HashSet;
+import java.util.Set;
+import org.jsoup.nodes.Element;
 import dev.weir.document.DomReader;
 import dev.weir.document.HtmlParser;
 import dev.weir.document.HtmlReader;
@@ -85,7 +89,9 @@ public final class Extractor {
           if (target != null) {
             sink.accept(new Found.Redirect(target));
           } else {
-            SoftErrors.run(query, body, context, sink);
+            Doubts doubts = new Doubts(body, sink);
+            SoftErrors.run(query, body, context, doubts);
+            doubts.report();
           }
         });
   }
@@ -122,6 +128,19 @@ public final class Extractor {
           PageBody.Needs all = PageBody.Needs.all(true, parserOf(page));
           return ElementPlaces.of(selector, context.read(bytes, page.contentType(), all), context);
         });
+  }
+
+  /** The same for the items of the query's own lists. */
+  public List<Integer> locateItems(Page page, byte[] bytes) {
+    Set<Element> items = new HashSet<>();
+    QueryObserver observer =
+        new QueryObserver() {
+          @Override
+          public void listed(Match item) {
+            Optional.ofNullable(item.holder()).ifPresent(items::add);
+          }
+        };
+    return inspect(page, context -> ElementPlaces.of(items, observe(bytes, observer, context)));
   }
 
   private HtmlParser parserOf(Page page) {
@@ -176,7 +195,7 @@ public final class Extractor {
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(null);
-    if (first == null || context.page().link().url().isFile() || query.readsRefresh()) {
+    if (first == null || context.page().link().url().isFile() || query.entry() != null || query.readsRefresh()) {
       return null;
     }
     return first.target(
@@ -191,43 +210,37 @@ public final class Extractor {
         });
   }
 
-  /** Whether {@link #stream} suits this page, judged by its first kilobyte. */
-  public boolean canStream(Page page, byte[] head) {
+  /** The format in which {@link #stream} can read this page, by its first kilobyte; or else null. */
+  public static @Nullable PageFormat streamedAs(Page page, byte[] head) {
     Query query = queryOf(page);
-    return query.streams()
-        && (query.root().pageFormat() == PageFormat.XML
-            || PageFormat.of(page.contentType(), head) == PageFormat.XML);
+    if (!query.streams() && !query.parsePlan().takesRows()) {
+      return null;
+    }
+    PageFormat format = Objects.requireNonNullElseGet(query.root().pageFormat(), () -> PageFormat.toRead(page.contentType(), head));
+    boolean streams = format.isTable() ? query.parsePlan().takesRows() : format == PageFormat.XML && query.streams();
+    return streams ? format : null;
   }
 
   /**
    * Runs the page's query item by item in flat memory, in document order. Reads {@code in} to its
    * end and does not close it. What {@code in} or {@code out} throws passes through.
+   *
+   * @param format what {@link #streamedAs} has said
    */
-  public void stream(Page page, InputStream in, Consumer<Found> out) throws IOException {
-    Query query = queryOf(page);
-    if (!query.streams()) {
-      throw new IllegalArgumentException("the query does not stream; ask canStream first");
-    }
-    guarded(
-        page,
-        out,
-        (context, sink) -> {
-          StreamedItems items = new StreamedItems(query, context, sink);
-          XmlReader.stream(in, query.typeOf(page), context.heap(), items);
-          items.end();
-        });
+  public void stream(Page page, PageFormat format, InputStream in, FileCopier copier, Consumer<Found> out) throws IOException {
+    guarded(page, out, (context, sink) -> new StreamedItems(queryOf(page), context, sink).read(format, in, copier));
   }
 
   /** False for an image, an archive or other binary content. */
   public static boolean isDocument(Page page, byte[] head) {
-    return PageFormat.of(page.contentType(), head) != PageFormat.BINARY;
+    return PageFormat.of(page.contentType(), head) != PageFormat.BINARY || queryOf(page).opensFile();
   }
 
   /** Hints for the query's author: which selectors matched nothing, or ignore their item. */
   public List<String> explain(Page page, byte[] body) {
     QueryHints hints = new QueryHints();
     return inspect(
-        page, context -> hints.about(queryOf(page).root(), page, observe(body, hints, context)));
+        page, context -> hints.about(queryOf(page), page, observe(body, hints, context), context.heap()));
   }
 
   /** Runs work that gives a value, and no findings, under the limits of a page. */
@@ -257,6 +270,32 @@ public final class Extractor {
       throw new Fault(
           Reason.EXTRACT_ERROR,
           "the query " + lacking + " on this page; make its selectors or its regex simpler");
+    }
+  }
+
+  /** Says what has been left out of a page, before the first finding that may lack it. */
+  private static final class Doubts implements Consumer<Found> {
+    private final PageBody body;
+    private final Consumer<Found> out;
+    private boolean reported;
+
+    Doubts(PageBody body, Consumer<Found> out) {
+      this.body = body;
+      this.out = out;
+    }
+
+    void report() {
+      String doubt = body.doubt();
+      if (doubt != null && !reported) {
+        reported = true;
+        out.accept(new Found.Doubt(Reason.BAD_DOCUMENT, "may be incomplete: " + doubt));
+      }
+    }
+
+    @Override
+    public void accept(Found found) {
+      report();
+      out.accept(found);
     }
   }
 

@@ -40,6 +40,9 @@ public sealed interface Found {
   /** The page only sends a browser on, so whatever else was found on it is void. */
   record Redirect(Url target) implements Found {}
 
+  /** The page may lack a part, so each value that is found after this has a problem. */
+  record Doubt(Reason reason, String message) implements Found {}
+
   /** A further page for the same {@code each} query. */
   record Next(Link link) implements Found {}
 }

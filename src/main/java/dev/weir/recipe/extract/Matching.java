@@ -109,6 +109,7 @@ final class Matching {
               : null;
       context.heap().addValue(made == null ? 24 : Drafts.weight(made));
       matches.add(match);
+ observer.listed(match);
       found(node, match);
     }
     observer.selected(node, from, !matches.isEmpty());
@@ -132,11 +133,12 @@ final class Matching {
 
   /** The current node as the node reads it. */
   Match start(QueryNode node, Match current, ObjectNode keep) {
-    PageFormat format = node.pageFormat();
-    return format != null
+    Parse parse = node.parse();
+    return parse != null
+            && parse.onPage()
             && current instanceof Match.Whole whole
             && !selectsHtmlInFeed(node, whole, keep)
-        ? new Match.Whole(whole.body().as(format))
+        ? new Match.Whole(parse.of(whole.body()))
         : current;
   }
 

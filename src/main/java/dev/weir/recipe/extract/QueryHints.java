@@ -1,5 +1,7 @@
 package dev.weir.recipe.extract;
 
+import dev.weir.recipe.query.Query;
+import dev.weir.limit.HeapShare;
 import dev.weir.document.Match;
 import dev.weir.document.PageBody;
 import dev.weir.document.text.PageFormat;
@@ -125,9 +127,10 @@ final class QueryHints implements QueryObserver {
   }
 
   /** Call it once, after the run. It may change the tree. */
-  List<String> about(QueryNode root, Page page, PageBody body) {
+  List<String> about(Query query, Page page, PageBody body, HeapShare heap) {
     List<String> hints = new ArrayList<>();
-    collect(root, false, hints);
+    collect(query.root(), false, hints);
+ hints.addAll(SourceHints.about(query, page, body, !hints.isEmpty(), heap));
     if (missed && page.loaded() != null) {
       hints.addAll(aboutRequests(page.loaded()));
     } else if (missed && PageFormat.isSurelyHtml(page.contentType(), body.bytes())) {

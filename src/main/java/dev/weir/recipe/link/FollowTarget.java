@@ -158,7 +158,7 @@ public record FollowTarget(
 
   /** Whether a template takes this entry of keep. */
   public boolean fills(String name) {
-    return Templates.names(url + " " + request + " " + submit, name);
+    return Templates.names(url + " " + request + " " + submit).contains(name);
   }
 
   /** A link that cannot be made. It fails one match, whereas a {@link Fault} fails the page. */

@@ -1,5 +1,6 @@
 package dev.weir.recipe.link;
 
+import dev.weir.url.Wildcard;
 import dev.weir.recipe.value.Link;
 import dev.weir.url.Url;
 import java.util.List;
@@ -27,7 +28,7 @@ public record LinkFilter(List<String> only, List<String> except) {
   /** For a link that is no HTTP URL, {@code url} is null and its text counts. */
   public boolean admits(@Nullable Url url, String text) {
     Predicate<String> fits =
-        pattern -> url == null ? matches(pattern, text.strip()) : matches(pattern, url);
+        pattern -> url == null ? Wildcard.matches(pattern, text.strip()) : matches(pattern, url);
     return (only.isEmpty() || (url != null && only.stream().anyMatch(fits)))
         && except.stream().noneMatch(fits);
   }
@@ -61,9 +62,9 @@ public record LinkFilter(List<String> only, List<String> except) {
       wanted = parts.group(1).toLowerCase(Locale.ROOT) + parts.group(2).replaceFirst("^(?!/)", "/");
     }
     String start = pattern.startsWith("/") ? "" : origin(url);
-    return matches(wanted, start + encoded)
-        || matches(wanted, start + decoded)
-        || (parts.matches() && encoded.equals("/") && matches(wanted, start));
+    return Wildcard.matches(wanted, start + encoded)
+        || Wildcard.matches(wanted, start + decoded)
+        || (parts.matches() && encoded.equals("/") && Wildcard.matches(wanted, start));
   }
 
   private static boolean namesHost(String pattern, Url url) {
@@ -75,9 +76,9 @@ public record LinkFilter(List<String> only, List<String> except) {
     if (parts.group(2).isEmpty() && site.endsWith("*")) {
       // The star of https://example.org* means the path, and not example.org.evil.test.
       String name = site.replaceFirst("(?<=[a-z\\d\\]])\\*+$", "");
-      return matches(name, origin(url)) || matches(name + ":*", origin(url));
+      return Wildcard.matches(name, origin(url)) || Wildcard.matches(name + ":*", origin(url));
     }
-    return matches(site, origin(url));
+    return Wildcard.matches(site, origin(url));
   }
 
   private static String origin(Url url) {
@@ -85,18 +86,4 @@ public record LinkFilter(List<String> only, List<String> except) {
     return whole.substring(0, whole.indexOf('/', whole.indexOf("://") + "://".length()));
   }
 
-  /** Taking each piece at its first place never needs a second try, so the time stays linear. */
-  private static boolean matches(String pattern, String text) {
-    String[] pieces = pattern.split("\\*", -1);
-    if (pieces.length == 1 || !text.startsWith(pieces[0])) {
-      return text.equals(pattern);
-    }
-    int at = pieces[0].length();
-    for (int i = 1; i < pieces.length - 1 && at >= 0; i++) {
-      int found = text.indexOf(pieces[i], at);
-      at = found < 0 ? -1 : found + pieces[i].length();
-    }
-    String last = pieces[pieces.length - 1];
-    return at >= 0 && text.length() - last.length() >= at && text.endsWith(last);
   }
-}

@@ -1,5 +1,7 @@
 package dev.weir.recipe.link;
 
+import java.util.Objects;
+import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
@@ -24,8 +26,9 @@ public final class Templates {
 
   private Templates() {}
 
-  static boolean names(String template, String name) {
-    return PLACEHOLDER.matcher(template).results().anyMatch(found -> name.equals(found.group(2)));
+  /** The kept values that a template needs. */
+  public static List<String> names(String template) {
+    return PLACEHOLDER.matcher(template).results().map(found -> found.group(2)).filter(Objects::nonNull).toList();
   }
 
   static String fillUrl(String template, ObjectNode keep) {

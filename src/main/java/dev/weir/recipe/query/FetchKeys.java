@@ -37,6 +37,11 @@ final class FetchKeys {
     node.charset = value.text().strip();
   }
 
+  static void entry(KeyValue value, NodeBuilder node) {
+    value.require(node.location.level() == Level.TOP, "entry" + NEEDS_TOP);
+    node.entry = value.text();
+  }
+
   static void accept(KeyValue value, NodeBuilder node) {
     value.require(node.location.level() == Level.TOP, "accept" + NEEDS_TOP);
     List<JsonNode> statuses = Json.oneOrMany(value.json());

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 final class NodeBuilder {
   /** These keys hold for a whole page, and for the further pages of its lists. */
   private static final List<String> PAGE_KEYS =
-      List.of("parse", "charset", "accept", "blockedIf", "render");
+      List.of("parse", "sheet", "entry", "charset", "accept", "blockedIf", "render");
 
   final QueryCompiler compiler;
   final Location location;
@@ -69,6 +69,7 @@ final class NodeBuilder {
   @Nullable ObjectNode submit;
   QueryNode.Required required = QueryNode.Required.BY_DEFAULT;
   @Nullable String charset;
+  @Nullable String entry;
   @Nullable QueryNode blockedIf;
   @Nullable Render render;
   final Set<Reads> reads = EnumSet.noneOf(Reads.class);
@@ -172,6 +173,7 @@ final class NodeBuilder {
         next,
         required,
         charset,
+        entry,
         blockedIf,
         accept,
         render,

@@ -60,7 +60,7 @@ public sealed interface NodeOutput {
       }
       Match match = found;
       if (match instanceof Match.Whole whole
-          && whole.body().format() == PageFormat.JSON
+          && whole.body().format().givesJson()
           && as != As.EXACT) {
         match = new Match.Value(whole.body().json());
       }

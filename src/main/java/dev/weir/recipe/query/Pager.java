@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.document.JsonNumbers;
+import dev.weir.document.text.JsonNumbers;
 import dev.weir.document.Match;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;

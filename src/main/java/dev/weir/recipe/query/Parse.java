@@ -1,5 +1,6 @@
 package dev.weir.recipe.query;
 
+import org.jspecify.annotations.Nullable;
 import dev.weir.document.Match;
 import dev.weir.document.PageBody;
 import dev.weir.document.text.PageFormat;
@@ -17,11 +18,12 @@ import org.jsoup.nodes.Node;
  * node's own matches. On a whole page it is the page, and also the markup that the page carries as
  * text.
  *
+ * @param sheet the sheet of a workbook; null for its first
  * @param onPage the node runs on a whole page
  * @param looksInside the node has fields or writes Markdown, neither of which a plain text would
  *     serve
  */
-public record Parse(PageFormat format, boolean onPage, boolean looksInside) {
+public record Parse(PageFormat format, @Nullable String sheet, boolean onPage, boolean looksInside) {
   private static final Pattern MARKUP = Pattern.compile("<|&#?\\w++;");
 
   /**
@@ -40,6 +42,11 @@ public record Parse(PageFormat format, boolean onPage, boolean looksInside) {
                 && (MatchText.node(match) instanceof Comment
                     || isInFeed(match)
                     || (format == PageFormat.HTML && carriesMarkup(match))));
+  }
+
+  /** For a node on a whole page: the page in this format. */
+  public PageBody of(PageBody page) {
+    return sheet == null ? page.as(format) : page.sheet(sheet);
   }
 
   /** Whether a text has a tag or an entity in it. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The shortcuts that a query allows a parser, as its {@link QueryAnalysis} shows them: to leave out
- * the nodes that it cannot see, to stop once its first matches are settled, and to stream XML item
+ * the nodes that it cannot see, to stop once its first matches are settled, and to stream a file item
  * by item. Immutable.
  */
 public final class ParsePlan {
@@ -35,6 +35,7 @@ public final class ParsePlan {
   private final boolean mayRunAway;
   private final @Nullable Descent descent;
   private final @Nullable String whyNotStreamed;
+  private final boolean takesRows;
 
   ParsePlan(QueryNode root) {
     QueryAnalysis query = new QueryAnalysis(root);
@@ -60,6 +61,7 @@ public final class ParsePlan {
             .anyMatch(css -> css != null && css.mayRunAway());
     descent = query.descent();
     whyNotStreamed = whyNotStreamed(root, query);
+    takesRows = root.count() == QueryNode.Count.EACH && root.next() == null && root.selection().takesMembersAlone();
   }
 
   /** For a node that runs on the whole page. False if it may need more than first matches. */
@@ -96,14 +98,21 @@ public final class ParsePlan {
   private static @Nullable String whyNotStreamed(QueryNode root, QueryAnalysis query) {
     Descent descent = query.descent();
     QueryNode outsideReader = query.outsideReader();
+    PageFormat format = root.pageFormat();
     if (root.isList()) {
       return "a list of choices must see the whole file to choose; use one query, with a union such as //a | //b";
     } else if (root.count() != QueryNode.Count.EACH) {
       return "only a query with each: true of its own streams; select the repeating element with it";
-    } else if (root.pageFormat() != null && root.pageFormat() != PageFormat.XML) {
-      return "only XML streams; remove parse";
+    } else if (format != null && format != PageFormat.XML && !format.isTable()) {
+      return "no other format streams; remove parse";
     } else if (root.next() != null) {
       return "next must see the whole page; remove it, and send one event per file";
+    } else if (format != null && format.isTable()) {
+      return root.selection().takesMembersAlone()
+          ? null
+          : "its jsonpath must judge each row by itself, as $[?(@.Country == 'Peru')] does";
+    } else if (format == null && root.selection().takesMembersAlone()) {
+      return "for rows, add parse: csv or parse: xlsx";
     } else if (descent == null || !descent.streams()) {
       return "its selector must run plainly downward, as //item or /feed/entry[@lang='en'] do: no positions, no siblings, and no test of an ancestor's content";
     } else if (outsideReader != null) {
@@ -120,7 +129,12 @@ public final class ParsePlan {
     return whyNotStreamed;
   }
 
-  /** The way to the items of a query that streams. */
+  /** Whether the query could run on a table row by row. */
+  public boolean takesRows() {
+    return takesRows;
+  }
+
+  /** The way to the items of a query that streams XML. */
   public @Nullable Descent descent() {
     return descent;
   }

@@ -1,5 +1,6 @@
 package dev.weir.recipe.query;
 
+import dev.weir.document.text.PageFormat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -44,6 +45,7 @@ public final class Query {
   private final boolean leadsOn;
   private final List<QueryNode> blockedIf;
   private final @Nullable String charset;
+  private final @Nullable String entry;
   private final Set<Integer> accept;
   private final boolean savesPage;
   private final List<Finder.Responses> responses;
@@ -66,8 +68,12 @@ public final class Query {
             .filter(Finder.Responses.class::isInstance)
             .map(Finder.Responses.class::cast)
             .toList();
-    this.render = savesPage ? Render.OFF : given(QueryNode::render).findFirst().orElse(null);
+    this.render = savesPage || given(QueryNode::entry).findAny().isPresent() ? Render.OFF : given(QueryNode::render).findFirst().orElse(null);
     this.charset = given(QueryNode::charset).findFirst().orElse(null);
+    this.entry = given(QueryNode::entry).findFirst().orElse(null);
+    if (entry != null && (savesPage || given(QueryNode::entry).distinct().count() > 1)) {
+      throw new Fault(Reason.EXTRACT_ERROR, "a query reads one entry of a ZIP file, and cannot save it; give one entry, and no as: file");
+    }
   }
 
   /** The values of a key that holds for the whole page, from each choice that has it. */
@@ -150,6 +156,16 @@ public final class Query {
                     && node.next().kind() == Paging.Kind.LINK);
   }
 
+  /** The pattern for the entry to read, if its page is a ZIP file; else null. */
+  public @Nullable String entry() {
+    return entry;
+  }
+
+  /** Whether it asks for its own page to be read as a PDF or a workbook. */
+  public boolean opensFile() {
+    return root.onPage().map(QueryNode::pageFormat).anyMatch(format -> format == PageFormat.PDF || format == PageFormat.XLSX);
+  }
+
   /** The statuses that are read like a 200. */
   public Set<Integer> accept() {
     return accept;
@@ -163,6 +179,20 @@ public final class Query {
   /** Whether it asks for a browser for its own page, whatever the site. */
   public boolean renders() {
     return render(Render.OFF).on();
+  }
+
+  /** The same for its own page or a later one. */
+  public boolean rendersAnyPage() {
+    return root.onAllPages().anyMatch(node -> (node.render() != null && node.render().on()) || node.selection().finder() instanceof Finder.Responses);
+  }
+
+  /** Whether each of its pages is read whole, and gives either the one answer or the one next page. */
+  public boolean isOneChain() {
+    return !each
+        && !savesFiles()
+        && root.onAllPages().allMatch(node -> node.next() == null && node.entry() == null)
+        && root.onAllPages().filter(node -> node.output() instanceof NodeOutput.Follow).count()
+            == chain(root).filter(node -> node.output() instanceof NodeOutput.Follow && node.count() == QueryNode.Count.FIRST).count();
   }
 
   /** A quick guess at {@link #renders} from a query's text, which errs only toward true. */
@@ -242,13 +272,12 @@ public final class Query {
         : last.stream().flatMap(node -> node.fields().keySet().stream()).distinct().toList();
   }
 
-  /** Whether each result's value is a row of a {@code table}, whose keys only the page can tell. */
+  /** Whether each result's value is a row of a table, whose keys only the page can tell. */
   public boolean givesRows() {
     return lastNodes().stream()
         .allMatch(
             node ->
-                node.selection().finder() instanceof TableRows
-                    && node.selection().jsonpath() == null
+                node.selectsRows()
                     && node.count() != QueryNode.Count.ALL
                     && node.takes(NodeOutput.As.PLAIN));
   }
@@ -293,7 +322,7 @@ public final class Query {
         : Stream.of(node);
   }
 
-  /** Whether the query can run on XML item by item. */
+  /** Whether the query can run on a file item by item. */
   public boolean streams() {
     return parsePlan.whyNotStreamed() == null;
   }

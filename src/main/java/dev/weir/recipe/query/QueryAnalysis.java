@@ -88,7 +88,7 @@ final class QueryAnalysis {
     Parse parse = node.parse();
     return parse != null
         && !parse.onPage()
-        && parse.format() != PageFormat.JSON
+        && !parse.format().givesJson()
         && node.keep().isEmpty();
   }
 

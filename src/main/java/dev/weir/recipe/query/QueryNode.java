@@ -1,5 +1,7 @@
 package dev.weir.recipe.query;
 
+import dev.weir.recipe.select.JsonSelector;
+import dev.weir.recipe.select.TableRows;
 import dev.weir.document.text.PageFormat;
 import dev.weir.recipe.link.LinkFilter;
 import dev.weir.recipe.select.Reads;
@@ -30,6 +32,7 @@ public record QueryNode(
     @Nullable Pager next,
     Required required,
     @Nullable String charset,
+    @Nullable String entry,
     @Nullable QueryNode blockedIf,
     Set<Integer> accept,
     @Nullable Render render,
@@ -59,6 +62,15 @@ public record QueryNode(
   /** The format in which it reads its whole page, if it says. */
   public @Nullable PageFormat pageFormat() {
     return parse != null && parse.onPage() ? parse.format() : null;
+  }
+
+  /** Whether its matches are the rows of a {@code table}, a CSV file or a sheet. */
+  boolean selectsRows() {
+    PageFormat format = pageFormat();
+    JsonSelector path = selection.jsonpath();
+    return format != null && format.isTable()
+        ? count != Count.FIRST && (selection.isSelf() || (path != null && path.selectsRows()))
+        : selection.finder() instanceof TableRows && path == null;
   }
 
   boolean takes(NodeOutput.As as) {

@@ -59,15 +59,16 @@ final class QueryTypes {
   /** The node's matches, once {@code parse} has read them. */
   private static MatchType matches(QueryNode node, MatchType current, Map<String, ValueType> kept) {
     MatchType from = current;
-    if (node.pageFormat() != null && current.kind() == MatchType.Kind.PAGE) {
-      from = node.pageFormat() == PageFormat.JSON ? MatchType.PAGE : MatchType.PAGE_OF_TEXT;
+    PageFormat format = node.pageFormat();
+    if (format != null && current.isPage()) {
+      from = format == PageFormat.CSV ? MatchType.CSV_PAGE : format.givesJson() ? MatchType.PAGE : MatchType.PAGE_OF_TEXT;
     }
     MatchType found = node.selection().type(from, node.count() != QueryNode.Count.FIRST, kept);
     Parse parse = node.parse();
     if (parse == null || found.kind() != MatchType.Kind.OTHER) {
       return found;
     }
-    if (parse.format() == PageFormat.JSON) {
+    if (parse.format().givesJson()) {
       return parse.onPage() ? found : MatchType.JSON;
     }
     // As markup, a day is only a text.
@@ -81,7 +82,7 @@ final class QueryTypes {
     boolean cut = !value.changes().isEmpty();
     return switch (value.as()) {
       case PLAIN -> cut ? Scalar.TEXT : match.taken();
-      case EXACT -> cut || match.kind() == MatchType.Kind.PAGE ? Scalar.TEXT : match.taken();
+      case EXACT -> cut || match.isPage() ? Scalar.TEXT : match.taken();
       case TEXT, HTML, LINK, MARKDOWN, DATE -> Scalar.TEXT;
       case NUMBER -> Scalar.NUMBER;
       case INTEGER -> Scalar.INTEGER;

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param waitFor null to wait for the query's own answer
  * @param block patterns of the URLs that the page may not load
+ * @param frames the content of each frame stands inside its element
  * @param load what the page may load beside its scripts, styles, frames and data
  */
 public record Render(
@@ -27,10 +28,11 @@ public record Render(
     @Nullable Selection waitFor,
     List<Action> actions,
     List<String> block,
-    Set<Extra> load) {
-  public static final Render OFF = new Render(false, null, List.of(), List.of(), Set.of());
-  public static final Render USUAL = new Render(true, null, List.of(), List.of(), Set.of());
-  public static final List<String> KEYS = List.of("waitFor", "actions", "block", "load");
+    Set<Extra> load,
+ boolean frames) {
+  public static final Render OFF = new Render(false, null, List.of(), List.of(), Set.of(), false);
+  public static final Render USUAL = new Render(true, null, List.of(), List.of(), Set.of(), false);
+  public static final List<String> KEYS = List.of("waitFor", "actions", "block", "load", "frames");
 
   private static final int MOST_ACTIONS = 100;
 
@@ -55,7 +57,8 @@ public record Render(
         keys.has("waitFor") ? selector(new KeyValue(keys, "waitFor")) : null,
         keys.has("actions") ? actions(new KeyValue(keys, "actions")) : List.of(),
         keys.has("block") ? new KeyValue(keys, "block").patterns() : List.of(),
-        keys.has("load") ? extras(new KeyValue(keys, "load")) : Set.of());
+        keys.has("load") ? extras(new KeyValue(keys, "load")) : Set.of(),
+ keys.has("frames") && keys.flag("frames"));
   }
 
   /** CSS, or an XPath, which no CSS selector begins like. */

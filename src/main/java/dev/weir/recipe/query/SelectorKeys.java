@@ -1,5 +1,8 @@
 package dev.weir.recipe.query;
 
+import dev.weir.recipe.select.EmbeddedData;
+import dev.weir.event.Json;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.weir.document.script.ScriptVariable;
 import dev.weir.recipe.link.LinkFilter;
@@ -46,6 +49,20 @@ final class SelectorKeys {
         name != null,
         "must be a name, such as products or window.app.state; pick a part of its value with jsonpath");
     node.findBy(value, new Finder.Variable(Objects.requireNonNull(name)));
+  }
+
+  static void item(KeyValue value, NodeBuilder node) {
+    List<JsonNode> types = Json.oneOrMany(value.json());
+    value.require(
+        !types.isEmpty() && types.stream().allMatch(type -> type.isTextual() && type.asText().matches("\\S{1,200}")),
+        "must be a type of schema.org, such as Product, or a list of them");
+    node.findBy(value, new EmbeddedData.Items(types.stream().map(JsonNode::asText).toList()));
+  }
+
+  static void appData(KeyValue value, NodeBuilder node) {
+    if (value.flag()) {
+      node.findBy(value, new EmbeddedData.App());
+    }
   }
 
   static void header(KeyValue value, NodeBuilder node) {

@@ -42,7 +42,7 @@ final class ValueKeys {
           node.matchesPage()
               && (node.location.role() == Role.RESULT || node.location.role() == Role.VALUE),
           "file saves a whole page; to save what a match links to, write follow: {as: file}");
-      List.of(QueryKey.REGEX, QueryKey.WITHOUT, QueryKey.PARSE)
+      List.of(QueryKey.REGEX, QueryKey.WITHOUT, QueryKey.PARSE, QueryKey.SHEET, QueryKey.ENTRY)
           .forEach(other -> value.conflictsWith(other, "a file is saved as it is"));
     }
     // Styles decide which figures an element shows. An attribute, JSON or a header has none.
@@ -116,13 +116,24 @@ final class ValueKeys {
   }
 
   static void parse(KeyValue value, NodeBuilder node) {
-    PageFormat format =
-        value.choice(List.of(PageFormat.HTML, PageFormat.XML, PageFormat.JSON, PageFormat.TEXT));
+    PageFormat format = value.choice(Stream.of(PageFormat.values()).filter(one -> one != PageFormat.BINARY).toList());
+    value.require(
+        node.location.onPage() || (format != PageFormat.XLSX && format != PageFormat.PDF),
+        "reads a whole file; to read what a match links to, move it inside a follow");
     node.parse =
         new Parse(
             format,
+            null,
             node.location.onPage(),
             value.standsBeside(QueryKey.FIELDS) || node.as == NodeOutput.As.MARKDOWN);
+  }
+
+  static void sheet(KeyValue value, NodeBuilder node) {
+    value.require(
+        node.location.onPage() && (node.parse == null || node.parse.format() == PageFormat.XLSX),
+        "is for a page that is a workbook; put it beside parse: xlsx, at the top of the query or of a follow");
+    // YAML reads a sheet named 2024 as a number.
+    node.parse = new Parse(PageFormat.XLSX, value.json().isNumber() ? value.json().asText() : value.text(), true, false);
   }
 
   static void required(KeyValue value, NodeBuilder node) {

@@ -19,7 +19,7 @@ import org.jsoup.nodes.Element;
 
 /**
  * A way to select that is no selector language: {@code main}, {@code table}, {@code variable},
- * {@code header}, {@code response} or {@code rel}.
+ * {@code item}, {@code appData}, {@code header}, {@code response} or {@code rel}.
  */
 public abstract class Finder {
   /** What it needs of a page. */

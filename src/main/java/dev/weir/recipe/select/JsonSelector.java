@@ -8,7 +8,7 @@ import com.jayway.jsonpath.internal.Path;
 import com.jayway.jsonpath.internal.path.PathCompiler;
 import com.jayway.jsonpath.spi.json.JacksonJsonNodeJsonProvider;
 import com.jayway.jsonpath.spi.mapper.JacksonMappingProvider;
-import dev.weir.document.JsonNumbers;
+import dev.weir.document.text.JsonNumbers;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
 import dev.weir.event.Fault;
@@ -38,6 +38,7 @@ public final class JsonSelector {
       "(?:\\.[\\p{L}\\p{N}_-]++|\\['[^'\\\\]*+']|\\[\"[^\"\\\\]*+\"])";
 
   private static final Pattern ONE_MEMBER = Pattern.compile("\\$" + MEMBER);
+  private static final Pattern PER_MEMBER = Pattern.compile("\\$(?:\\.\\*|\\[\\*]|\\[\\?)[^$]*(?<!\\))");
   private static final Pattern LENGTH = Pattern.compile("\\$" + MEMBER + "{0,20}\\.length\\(\\)");
   private static final Configuration CONFIGURATION =
       Configuration.builder()
@@ -47,6 +48,9 @@ public final class JsonSelector {
 
   private final String text;
 
+  /** Set if the path only names one member. Fields mostly do, and the library is slow to run that. */
+  private final @Nullable String member;
+
   /** The library runs these, and a slice stands between each two. */
   private final List<String> parts = new ArrayList<>();
 
@@ -55,6 +59,10 @@ public final class JsonSelector {
 
   private JsonSelector(String source) {
     text = source.strip();
+    member =
+        !ONE_MEMBER.matcher(text).matches()
+            ? null
+            : text.startsWith("$.") ? text.substring(2) : text.substring(3, text.length() - 2);
     String masked = QUOTED.matcher(text).replaceAll(found -> "_".repeat(found.group().length()));
     int done = 0;
     for (Matcher slice = JsonSlice.BRACKET.matcher(masked); slice.find(); ) {
@@ -106,7 +114,20 @@ public final class JsonSelector {
     if (from.kind() == MatchType.Kind.TABLE_ROW && ONE_MEMBER.matcher(text).matches()) {
       return MatchType.TEXT;
     }
+    if (from.kind() == MatchType.Kind.CSV_PAGE && selectsRows()) {
+      return MatchType.TABLE_ROW;
+    }
     return LENGTH.matcher(text).matches() ? MatchType.of(ValueType.Scalar.INTEGER) : MatchType.JSON;
+  }
+
+  /** Whether its matches in a list are members of that list. */
+  public boolean selectsRows() {
+    return text.equals("$[*]") || text.equals("$.*") || (text.startsWith("$[?(") && text.indexOf(")]") == text.length() - 2);
+  }
+
+  /** Whether it gives the same on a list as on each of its members in a list of one. */
+  boolean takesMembersAlone() {
+    return isRoot() || PER_MEMBER.matcher(QUOTED.matcher(text).replaceAll("''")).matches();
   }
 
   boolean isRoot() {
@@ -117,7 +138,7 @@ public final class JsonSelector {
   Matches select(JsonNode json, boolean many) {
     JsonNode found;
     try {
-      found = slices.isEmpty() ? read(0, json, json) : sliced(json);
+      found = member != null ? json.get(member) : slices.isEmpty() ? read(0, json, json) : sliced(json);
     } catch (RuntimeException e) {
       Deadline.current().check();
       throw new Fault(

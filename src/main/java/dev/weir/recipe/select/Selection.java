@@ -50,6 +50,11 @@ public record Selection(
     return xpath == null && css == null && finder == null && attr == null && jsonpath == null;
   }
 
+  /** Whether it takes each member of a list, or leaves it, by that member alone. */
+  public boolean takesMembersAlone() {
+    return xpath == null && css == null && finder == null && attr == null && (jsonpath == null || jsonpath.takesMembersAlone());
+  }
+
   /** Whether it looks for nodes, which a plain text or JSON does not have. */
   public boolean needsMarkup() {
     return css != null
@@ -66,7 +71,7 @@ public record Selection(
   /** Whether it can run on a page of this format at all. */
   public boolean suits(PageFormat format) {
     return ignoresBody()
-        || (format != PageFormat.BINARY && (format != PageFormat.JSON || !needsMarkup()));
+        || (format != PageFormat.BINARY && (!format.givesJson() || !needsMarkup()));
   }
 
   /**
@@ -112,6 +117,8 @@ public record Selection(
       type = MatchType.TEXT;
     } else if (many && from.taken() instanceof ValueType.ListOf list) {
       type = MatchType.of(list.item());
+    } else if (many && from.equals(MatchType.CSV_PAGE) && jsonpath == null) {
+      type = MatchType.TABLE_ROW;
     } else if (many && from.equals(MatchType.PAGE)) {
       type = MatchType.JSON;
     }
@@ -210,6 +217,9 @@ public record Selection(
       }
       return css.select(root, !many && finder == null && attr == null && jsonpath == null);
     }
+    if (many && isSelf() && from instanceof Match.Whole whole && whole.body().format().isTable()) {
+      return Matches.of(whole.body().rows().iterator());
+    }
     JsonNode json = many && isSelf() && !isSaved(from, context) ? jsonOf(from) : null;
     return json != null ? JsonSelector.members(json) : Matches.of(from);
   }
@@ -229,7 +239,7 @@ public record Selection(
   private Match markup(Match from) {
     boolean isJson =
         from instanceof Match.Whole whole
-            ? whole.body().format() == PageFormat.JSON
+            ? whole.body().format().givesJson()
             : from instanceof Match.Value value && value.json().isContainerNode();
     if (isJson) {
       throw new Fault(

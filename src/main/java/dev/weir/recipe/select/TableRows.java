@@ -1,5 +1,6 @@
 package dev.weir.recipe.select;
 
+import dev.weir.document.table.ColumnKeys;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.document.Match;
@@ -33,16 +34,13 @@ import org.jspecify.annotations.Nullable;
  * them is a problem.
  */
 public final class TableRows extends Finder {
-  /** Every row repeats its keys. */
-  private static final int LONGEST_HEADER = 1000;
-
   public TableRows() {
     super("(its rows)", Input.MARKUP, Reads.HTML_PAGE);
   }
 
   @Override
   MatchType type() {
-    return new MatchType(ValueType.Scalar.JSON, MatchType.Kind.TABLE_ROW);
+    return MatchType.TABLE_ROW;
   }
 
   /** The selector may match a wrapper around one table or several. */
@@ -179,23 +177,17 @@ public final class TableRows extends Finder {
         .orElse(0);
   }
 
-  /** A column with no header has its number, and a name that is taken gets one. */
   private static List<String> keys(
       List<TableGrid.Row> header, int width, Function<@Nullable Element, String> text) {
-    Set<String> keys = new LinkedHashSet<>();
-    for (int column = 0; column < width; column++) {
-      String stacked = stack(header, column, text).collect(Collectors.joining(" "));
-      String name = stacked.isEmpty() ? Integer.toString(column + 1) : stacked;
-      for (int copy = 1; !keys.add(copy == 1 ? name : name + " " + copy); copy++) {
-        Deadline.current().tick();
-      }
-    }
-    return List.copyOf(keys);
+    ColumnKeys keys = new ColumnKeys();
+    return IntStream.range(0, width)
+        .mapToObj(column -> keys.of(column, stack(header, column, text).collect(Collectors.joining(" "))))
+        .toList();
   }
 
   private static boolean isTooLong(
       List<TableGrid.Row> header, int column, Function<@Nullable Element, String> text) {
-    return stack(header, column, text).mapToLong(String::length).sum() > LONGEST_HEADER;
+    return stack(header, column, text).mapToLong(String::length).sum() > ColumnKeys.LONGEST_HEADER;
   }
 
   /** The texts above a column. */

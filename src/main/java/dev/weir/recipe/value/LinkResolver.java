@@ -88,6 +88,10 @@ public final class LinkResolver {
     if (node != null && node.root() instanceof Element root && !Nodes.isHtml(root)) {
       return xmlBase(node);
     }
+    Element frame = body != null && body.isRendered() ? frameAround(node) : null;
+    if (frame != null) {
+      return Objects.requireNonNullElse(page.resolve(frame.attr("xml:base")), page);
+    }
     Document html = body == null || base != null ? null : body.as(PageFormat.HTML).treeIfParsed();
     if (html != null) {
       base = htmlBase(html);
@@ -95,12 +99,24 @@ public final class LinkResolver {
     return base == null ? page : base;
   }
 
+  /** The root element of the innermost frame of a rendered page that holds this node, if any. */
+  private static @Nullable Element frameAround(@Nullable Node node) {
+    for (Node at = node; at != null; at = at.parentNode()) {
+      Node parent = at.parentNode();
+      if (at instanceof Element root && parent != null && (parent.nameIs("iframe") || parent.nameIs("frame"))) {
+        return root;
+      }
+    }
+    return null;
+  }
+
   private Url htmlBase(Document html) {
     for (Node at = html; at != null; at = Nodes.next(at, html)) {
       if (at instanceof Element element
           && element.nameIs("base")
           && element.hasAttr("href")
-          && Nodes.isHtml(element)) {
+          && Nodes.isHtml(element)
+          && frameAround(element) == null) {
         return Objects.requireNonNullElse(page.resolve(element.attr("href")), page);
       }
     }

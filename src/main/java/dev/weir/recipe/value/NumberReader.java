@@ -2,7 +2,7 @@ package dev.weir.recipe.value;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.weir.document.JsonNumbers;
+import dev.weir.document.text.JsonNumbers;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import java.math.BigDecimal;

@@ -40,6 +40,10 @@ public record Page(
     return new Page(asked, found, contentType, status, headers, file, loaded);
   }
 
+  public Page typed(@Nullable String type) {
+    return new Page(link, finalUrl, type, status, headers, file, loaded);
+  }
+
   public Page savedAs(Supplier<JsonNode> saved) {
     return new Page(link, finalUrl, contentType, status, headers, saved, loaded);
   }

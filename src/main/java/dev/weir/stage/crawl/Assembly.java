@@ -1,5 +1,6 @@
 package dev.weir.stage.crawl;
 
+import java.util.Objects;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
@@ -125,7 +126,7 @@ public final class Assembly {
   private @Nullable PagePart take(long hole, int number, String path) {
     PagePart page = parts.take(hole, number);
     if (page != null && page.doubt() != null) {
-      problems.add(new Problem(path, page.url(), Reason.RENDER_ERROR, page.doubt()));
+      problems.add(new Problem(path, page.url(), Objects.requireNonNullElse(page.doubtedFor(), Reason.RENDER_ERROR), page.doubt()));
     }
     return page;
   }

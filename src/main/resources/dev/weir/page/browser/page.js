@@ -1,21 +1,8 @@
 // Runs in each document before the page's own scripts. It copies the DOM for Weir, says whether the
 // page has work ahead, and helps with actions. Elements are named by their place in the last copy.
 (() => {
-  if (window !== top) return;
-
-  // Pages replace built-ins, and a form's fields hide the form's own properties.
-  const getter = (type, name) => {
-    const get = Object.getOwnPropertyDescriptor(type.prototype, name)?.get;
-    return (node) => get?.call(node);
-  };
-  const firstChild = getter(Node, "firstChild");
-  const nextSibling = getter(Node, "nextSibling");
-  const nodeType = getter(Node, "nodeType");
-  const parentElement = getter(Node, "parentElement");
-  const localName = getter(Element, "localName");
-  const attributes = getter(Element, "attributes");
-  const shadowRoot = getter(Element, "shadowRoot");
-  const root = getter(Document, "documentElement");
+  const { copy, root, parentElement, scrolls } = domCopier();
+  const lists = virtualLists(copy, parentElement, scrolls);
   const { Promise, requestAnimationFrame, requestIdleCallback, setTimeout } = window;
   const now = performance.now.bind(performance);
 
@@ -128,90 +115,14 @@
     });
   const isIdle = () => new Promise((done) => requestIdleCallback((idle) => done(!idle.didTimeout), { timeout: 250 }));
 
-  // The copy of the DOM, in the markup that DomReader reads.
-
-  const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
-  const UNSHOWN = /^(iframe|noembed|noframes|noscript)$/;
-  const DEEPEST = 1000;
+  /** From the last copy. */
   let elements = [];
+  let tallPanes = [];
   let lastCopy = null;
 
-  /** A virtual list stands in for the items that it leaves out with a height that a script sets. */
-  const TALL = /(height|padding(-bottom)?): *(\d{4,}|[\d.]+e)|padding:[^;]* \d{4,}/;
-  let tallPanes = [];
-
-  const escape = (text) => text.replace(/[&<]/g, (c) => (c === "&" ? "&amp;" : "&lt;"));
-  const attribute = (name, value) => ` ${name}="${escape(value).replace(/"/g, "&quot;")}"`;
-
-  /** What a control holds now. Its attributes say only what it began with. */
-  const liveState = (element, name) => {
-    if (name === "option") return ["selected", element.selected ? "" : null];
-    if (name !== "input" || /^(password|file|hidden|submit|button|image|reset)$/.test(element.type)) {
-      return [];
-    }
-    if (/^(checkbox|radio)$/.test(element.type)) return ["checked", element.checked ? "" : null];
-    return element.value === element.defaultValue ? [] : ["value", element.value];
-  };
-
-  const closedRoots = new WeakMap();
-  Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
-    apply(attach, host, args) {
-      const shadow = Reflect.apply(attach, host, args);
-      closedRoots.set(host, shadow);
-      return shadow;
-    },
-  });
-
-  /** As they are shown: a shadow root stands for its host's children, and a slot for what fills it. */
-  const children = (element, name) => {
-    const slotted = name === "slot" && element.assignedNodes ? element.assignedNodes() : [];
-    if (slotted.length > 0 || UNSHOWN.test(name)) return slotted;
-    const shadow = shadowRoot(element) ?? closedRoots.get(element);
-    const parent = shadow ?? (name === "template" ? element.content : null) ?? element;
-    const all = [];
-    for (let child = firstChild(parent); child; child = nextSibling(child)) all.push(child);
-    return all;
-  };
-
-  const copy = (limit) => {
-    let markup = "";
-    elements = [];
-    tallPanes = [];
-    const write = (node, depth) => {
-      if (markup.length > limit) throw "size";
-      if (depth > DEEPEST) throw "depth";
-      const type = nodeType(node);
-      if (type === Node.TEXT_NODE || type === Node.CDATA_SECTION_NODE) markup += escape(node.data);
-      if (type === Node.COMMENT_NODE) markup += `<!--${node.data.replace(/-->/g, "-- >")}-->`;
-      if (type !== Node.ELEMENT_NODE) return;
-      elements.push(node);
-      const name = localName(node);
-      const [live, state] = liveState(node, name);
-      const own = attributes(node);
-      markup += "<" + name;
-      for (let i = 0; i < own.length; i++) {
-        if (own[i].name !== live) markup += attribute(own[i].name, own[i].value);
-        if (own[i].name === "style" && TALL.test(own[i].value)) tallPanes.push(node);
-      }
-      if (typeof state === "string") markup += attribute(live, state);
-      if (VOID.test(name)) {
-        markup += "/>";
-        return;
-      }
-      markup += ">";
-      if (name === "script" || name === "style") {
-        markup += node.textContent.split(`</${name}>`).join(`<\\/${name}>`);
-      } else if (name === "textarea") {
-        markup += escape(node.value ?? "");
-      } else {
-        children(node, name).forEach((child) => write(child, depth + 1));
-      }
-      markup += `</${name}>`;
-    };
-    if (root(document)) write(root(document), 0);
-    if (markup.length > limit) throw "size";
-    return markup.toWellFormed();
-  };
+  /** In a sandboxed frame no timer ever fires. */
+  let runsScripts = false;
+  setTimeout(() => (runsScripts = true));
 
   // Actions.
 
@@ -219,6 +130,8 @@
     element?.isConnected &&
     element.checkVisibility({ visibilityProperty: true }) &&
     !element.matches(":disabled, [aria-disabled=true]");
+
+  const isAt = (element, x, y) => element.contains(element.getRootNode().elementFromPoint(x, y));
 
   /** A selector may match the text within a button, or an icon. */
   const isWithinDisabled = (element) =>
@@ -233,47 +146,71 @@
     return "done";
   };
 
-  const scrolls = (element) =>
-    element.scrollHeight > element.clientHeight && /auto|scroll/.test(getComputedStyle(element).overflowY);
-
   /** For each pane, where its last sweep began and how high it was then. */
   const sweeps = new WeakMap();
 
   const tools = {
-    /** The DOM is left out if it has not changed since the last look. */
-    async look(limit) {
+    /** The page as it is once it has drawn a frame. */
+    async look(limit, withFrames) {
       await frame();
       const idle = await isIdle();
+      const state = tools.read(limit, withFrames);
+      return idle ? state : { ...state, nextWork: 0 };
+    },
+
+    /** Without frames, the DOM is left out if it has not changed since the last time. */
+    read(limit, withFrames) {
       const state = {
         url: location.href,
-        nextWork: idle ? nextWork() : 0,
+        nextWork: nextWork(),
         leaving: isLeaving(),
         hasUnseenWork: hasWorker || window.length > 0,
         hasFollowUp: [...followUps].some((id) => timers.has(id)),
         requests: requests.changes(),
         errors,
         invalidField,
+        runsScripts,
       };
       try {
-        const markup = copy(limit);
-        const dom = markup === lastCopy ? null : markup;
-        lastCopy = markup;
-        return { ...state, dom, elements: elements.length, hasTallPane: tallPanes.length > 0 };
+        const made = copy(root(document), limit, lists.itemsOf);
+        ({ elements, tallPanes } = made);
+        const dom = made.markup === lastCopy && !withFrames ? null : made.markup;
+        lastCopy = made.markup;
+        const frames = withFrames ? made.frames : [];
+        // A lazy frame would load only once it is scrolled to.
+        const lazy = frames.map(({ place }) => elements[place]).filter((element) => element.loading === "lazy");
+        lazy.forEach((element) => (element.loading = "eager"));
+        return { ...state, dom, frames, elements: elements.length, hasTallPane: tallPanes.length > 0 };
       } catch (e) {
         if (e === "size" || e === "depth") return { ...state, tooLarge: e };
         throw e;
       }
     },
 
-    /** Scrolls to the end of each tall pane, and gives a list in it the time to follow. */
+    element: (at) => elements[at],
+
+    storage: () => ({ origin: location.origin, local: { ...localStorage }, session: { ...sessionStorage } }),
+
+    /** Scrolls to the far end of each tall pane, and gives a list in it the time to follow. */
     async jump() {
-      tallPanes.forEach((pane) => pane.scrollIntoView({ block: "end", behavior: "instant" }));
+      for (const pane of tallPanes) {
+        const before = pane.getBoundingClientRect().top;
+        pane.scrollIntoView({ block: "end", behavior: "instant" });
+        const hasMoved = before - pane.getBoundingClientRect().top > 100;
+        if (!hasMoved && before < 0) pane.scrollIntoView({ block: "start", behavior: "instant" });
+      }
       await frame();
       await new Promise((done) => setTimeout(done, 150));
     },
 
-    /** The first of these elements that a user could act on, or -1. */
-    usable: (places) => places.find((at) => isUsable(elements[at]) && !isWithinDisabled(elements[at])) ?? -1,
+    /** The next step in gathering the lists that these elements are in. */
+    gather: (places, isSettled, isBounded) =>
+      lists.step(places.map((at) => elements[at]).filter(Boolean), isSettled, isBounded),
+    endGathering: lists.end,
+    forgetGathered: lists.forget,
+
+    /** Which of these elements is the first that a user could act on, or -1. */
+    usable: (places) => places.findIndex((at) => isUsable(elements[at]) && !isWithinDisabled(elements[at])),
 
     /** Where to click. An element that is covered, as by a banner, is clicked from here. */
     aim(at) {
@@ -285,9 +222,22 @@
       if (opener?.getAttribute("target") === "_blank") opener.setAttribute("target", "_self");
       const box = element.getClientRects()[0];
       const [x, y] = box ? [box.left + box.width / 2, box.top + box.height / 2] : [-1, -1];
-      if (element.contains(element.getRootNode().elementFromPoint(x, y))) return { x, y };
-      element.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, composed: true }));
+      return isAt(element, x, y) ? { x, y } : tools.click(at);
+    },
+
+    click(at) {
+      elements[at]?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, composed: true }));
       return "done";
+    },
+
+    /** Where a point within this frame element is in the window; null if it is covered there. */
+    through(at, point) {
+      const element = elements[at];
+      const box = element.getBoundingClientRect();
+      const { paddingLeft, paddingTop } = getComputedStyle(element);
+      const x = box.left + element.clientLeft + parseFloat(paddingLeft) + point.x;
+      const y = box.top + element.clientTop + parseFloat(paddingTop) + point.y;
+      return isAt(element, x, y) && Math.abs(box.width - element.offsetWidth) < 1 ? { x, y } : null;
     },
 
     /** Sets a control that takes no typing. Any other is readied for it. */
@@ -316,7 +266,7 @@
      * moved down by as much as the pane has grown, so each sweep begins so much lower than the last.
      */
     async scroll() {
-      const panes = [document.scrollingElement, ...elements.filter(scrolls)].filter(Boolean);
+      const panes = [document.scrollingElement, ...elements.filter((element) => element && scrolls(element))].filter(Boolean);
       const move = (pane, top) => pane.scrollTo({ top, behavior: "instant" });
       // A throttled handler may have dropped the last step of the sweep before.
       panes.forEach((pane) => move(pane, pane.scrollTop - 1));

@@ -235,7 +235,7 @@ class NoNetworkBrowserTest {
                 new DefaultHttpHeaders().add("Content-Type", "text/html"),
                 page.getBytes(UTF_8)),
             Render.USUAL,
-            Cookies.NONE,
+            Cookies.NONE, null, false,
             "test",
             Duration.ofSeconds(60),
             (ask, onSent) ->

@@ -1,5 +1,6 @@
 package dev.weir.recipe.extract;
 
+import dev.weir.document.text.PageFormat;
 import static dev.weir.recipe.extract.Pages.EXTRACTOR;
 import static dev.weir.recipe.extract.Pages.XML;
 import static dev.weir.recipe.extract.Pages.assertFault;
@@ -68,7 +69,7 @@ class XmlTest {
   void readsAFeedStreamedAndWhole(String query, String expected) throws IOException {
     Page page = page(query, XML);
     assertThat(values(run(page, FEED))).isEqualTo(json(expected));
-    assertThat(EXTRACTOR.canStream(page, FEED.getBytes(UTF_8))).isTrue();
+    assertThat(Extractor.streamedAs(page, FEED.getBytes(UTF_8))).isEqualTo(PageFormat.XML);
     assertThat(values(stream(page, FEED))).isEqualTo(json(expected));
   }
 
@@ -99,7 +100,7 @@ class XmlTest {
         "line 3, column 7",
         () ->
             EXTRACTOR.stream(
-                page("{xpath: //i, each: true}", XML), new ByteArrayInputStream(xml), found::add));
+                page("{xpath: //i, each: true}", XML), PageFormat.XML, new ByteArrayInputStream(xml), Pages.NO_COPIES, found::add));
     assertThat(values(found)).isEqualTo(json("['1']"));
   }
 
@@ -180,13 +181,13 @@ class XmlTest {
                 throw cut;
               }
             });
-    assertThatThrownBy(() -> EXTRACTOR.stream(page, failing, found -> {})).isSameAs(cut);
+    assertThatThrownBy(() -> EXTRACTOR.stream(page, PageFormat.XML, failing, Pages.NO_COPIES, found -> {})).isSameAs(cut);
     Error full = new OutOfMemoryError("the caller's");
     assertThatThrownBy(
             () ->
                 EXTRACTOR.stream(
                     page,
-                    new ByteArrayInputStream("<i/>".getBytes(UTF_8)),
+                    PageFormat.XML, new ByteArrayInputStream("<i/>".getBytes(UTF_8)), Pages.NO_COPIES,
                     found -> {
                       throw full;
                     }))
@@ -202,8 +203,8 @@ class XmlTest {
     new Extractor(Duration.ofMillis(400), HtmlReader::read)
         .stream(
             page,
-            new ByteArrayInputStream(xml.getBytes(UTF_8)),
-            item -> {
+            PageFormat.XML, new ByteArrayInputStream(xml.getBytes(UTF_8)), Pages.NO_COPIES,
+ item -> {
               org.awaitility.Awaitility.await()
                   .pollDelay(Duration.ofMillis(found.isEmpty() ? 500 : 0))
                   .until(() -> true);

@@ -1,5 +1,6 @@
 package dev.weir.stage.watch;
 
+import dev.weir.recipe.extract.Found;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -198,7 +199,7 @@ final class WatchRig {
             + task.job().lineage().request().headers().getOrDefault("X-User", "");
     String body = site.getOrDefault(path + "?" + asked, site.get(path));
     PageOutput output = new PageOutput(task, limits, Cookies.NONE, 200, fetchedAt);
-    output.doubt(doubted.contains(path) ? "the page may be incomplete" : null);
+    if (doubted.contains(path)) { output.accept(new Found.Doubt(Reason.RENDER_ERROR, "the page may be incomplete")); }
     if (failing.containsKey(path)) {
       output.fail(failing.get(path), "refused", 503, 1);
     } else if (body == null) {

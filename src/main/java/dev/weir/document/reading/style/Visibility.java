@@ -65,7 +65,9 @@ public enum Visibility {
   private static final Pattern ZERO = Pattern.compile("0[a-z%]*");
 
   public static Visibility of(StyledElement styled) {
-    if (UNSHOWN.contains(styled.tag())
+    // Only a rendered page has elements within a frame's own.
+ boolean isReadFrame = styled.tag().equals("iframe") && !isLeaf(styled);
+ if ((UNSHOWN.contains(styled.tag()) && !isReadFrame)
         || (styled.tag().equals("object") && styled.element().hasAttr("data"))) {
       return NEVER;
     } else if (!isDisplayed(styled)) {

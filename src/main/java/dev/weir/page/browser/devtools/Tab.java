@@ -1,5 +1,6 @@
 package dev.weir.page.browser.devtools;
 
+import dev.weir.fetch.http.WebStorage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -34,10 +35,10 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // Most commands need no reply; close() drops those.
 public final class Tab implements AutoCloseable {
   /**
-   * {@code page.js} calls the function that {@code requests.js} declares. The page sees neither.
+   * {@code page.js} calls the functions that the others declare. The page sees none of them.
    */
   private static final String SCRIPT =
-      "(() => {" + script("requests.js") + script("page.js") + "})()";
+      "(() => {" + script("requests.js") + script("dom.js") + script("lists.js") + script("page.js") + "})()";
 
   /** What its pages leave in the process's memory ends with the tab. */
   private static final int MOST_PAGES = 100;
@@ -56,6 +57,7 @@ public final class Tab implements AutoCloseable {
   /** Whether a dialog is answered with OK. */
   public boolean confirms;
 
+  private @Nullable JsonNode storageScript;
   private int pages;
   private int commands;
 
@@ -157,6 +159,10 @@ public final class Tab implements AutoCloseable {
               serveOnly(blank, event);
             }
           });
+      if (storageScript != null) {
+        call("Page.removeScriptToEvaluateOnNewDocument", Json.object().set("identifier", storageScript));
+        storageScript = null;
+      }
       // From a blank document of the same origin, after whatever the page does as it is left.
       navigate(blank);
       JsonNode cleared =
@@ -207,6 +213,20 @@ public final class Tab implements AutoCloseable {
       parameters.putArray("cookies").add(ProtocolMessages.cookie(cookie));
       send(null, "Storage.setCookies", parameters);
     }
+  }
+
+  /** Fills the storage of the next documents of its origin, until {@link #wipe}. */
+  public void setStorage(WebStorage storage) {
+    String script =
+        """
+        (({origin, local, session}) => {
+          if (location.origin !== origin) return;
+          for (const [store, items] of [[localStorage, local], [sessionStorage, session]]) {
+            for (const [key, value] of Object.entries(items)) store.getItem(key) ?? store.setItem(key, value);
+          }
+        })(%s)"""
+            .formatted(storage.json());
+    storageScript = call("Page.addScriptToEvaluateOnNewDocument", Json.object().put("source", script)).get("identifier");
   }
 
   public List<Cookies.Item> cookies() {

@@ -142,7 +142,7 @@ public final class Dependencies {
     } else if (purpose == Purpose.STYLE || purpose == Purpose.EXTRA || isTracker(request.asked)) {
       return Relevance.NONE;
     } else if (purpose == Purpose.FRAME) {
-      return isOwn(request) ? Relevance.UNKNOWN : Relevance.SLIGHT;
+      return visit.render().frames() ? Relevance.AWAITED : isOwn(request) ? Relevance.UNKNOWN : Relevance.SLIGHT;
     }
     Use use = uses.get(request.asked);
     if (purpose == Purpose.DATA && use != null && !use.heard()) {
@@ -152,7 +152,10 @@ public final class Dependencies {
           ? Relevance.NONE
           : request.wasRefused() ? Relevance.SLIGHT : Relevance.AWAITED;
     } else if (request.isInFrame && !request.ask.from().stream().allMatch(this::isOwn)) {
-      return Relevance.SLIGHT;
+      // To a frame that is read, its own site is what the page's is to the page.
+      String domain = CanonicalUrl.domain(request.asked);
+      boolean isNeeded = (use != null && use.heard()) || request.ask.from().stream().anyMatch(from -> CanonicalUrl.domain(from).equals(domain));
+      return visit.render().frames() && isNeeded ? Relevance.AWAITED : Relevance.SLIGHT;
     } else if (isOwn(request.ask.url()) || isOwn(request.asked)) {
       return Relevance.AWAITED;
     } else if (isThirdParty(request.asked, LONGEST_CHAIN)) {

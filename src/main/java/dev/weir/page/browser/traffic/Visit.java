@@ -1,5 +1,7 @@
 package dev.weir.page.browser.traffic;
 
+import org.jspecify.annotations.Nullable;
+import dev.weir.fetch.http.WebStorage;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.page.browser.devtools.Network;
 import dev.weir.recipe.extract.Extractor;
@@ -15,6 +17,8 @@ import java.util.function.BooleanSupplier;
  *
  * @param url where the browser takes the document to be from
  * @param document the response for that URL, which has been loaded already
+ * @param storage what the browser's storage starts with
+ * @param logsIn the page is a step of a login, whose cookies and storage are wanted
  * @param extractor runs the query on the page while it changes
  * @param loggedIn the page has credentials, so a 401 or 403 from its site is no usual answer
  * @param cancelled is asked often
@@ -25,6 +29,8 @@ public record Visit(
     Network.Reply document,
     Render render,
     Cookies cookies,
+ @Nullable WebStorage storage,
+ boolean logsIn,
     String userAgent,
     Duration timeout,
     Network network,

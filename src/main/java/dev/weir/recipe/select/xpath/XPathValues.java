@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.document.JsonNumbers;
+import dev.weir.document.text.JsonNumbers;
 import dev.weir.document.Match;
 import dev.weir.event.Json;
 import dev.weir.limit.Deadline;

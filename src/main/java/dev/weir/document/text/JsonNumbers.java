@@ -1,4 +1,4 @@
-package dev.weir.document;
+package dev.weir.document.text;
 
 import com.fasterxml.jackson.databind.node.BigIntegerNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;

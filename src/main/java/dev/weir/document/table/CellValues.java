@@ -1,0 +1,115 @@
+package dev.weir.document.table;
+
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import java.util.regex.Matcher;
+import java.util.Locale;
+import java.time.LocalTime;
+import dev.weir.document.text.Damage;
+import java.time.LocalDateTime;
+import dev.weir.document.text.JsonNumbers;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import java.util.HashMap;
+import java.time.format.DateTimeFormatter;
+import dev.weir.document.text.Spaces;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.util.Map;
+import java.math.MathContext;
+import org.dhatim.fastexcel.reader.Cell;
+
+/** Turns a workbook's cells into JSON. A cell's number format says whether it is a date. */
+final class CellValues {
+  /** The digits that spreadsheets show. What follows is the noise of binary fractions. */
+  private static final MathContext SHOWN = new MathContext(15);
+
+  /** The serial number of the day after the year 9999. */
+  private static final int LAST_DAY = 2_958_466;
+
+  /** Quoted and escaped text, colours, conditions and locales. */
+  private static final Pattern LITERAL =
+      Pattern.compile("(?i)\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+])[^]]*]|general|am/pm|e[-+]");
+
+  private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
+
+  private enum Meaning {
+    NUMBER,
+    /** A whole number with leading zeros, such as a postcode. */
+    CODE,
+    DAY,
+    DAY_AND_TIME,
+    TIME,
+    DURATION
+  }
+
+  private final Map<Integer, Meaning> meanings = new HashMap<>();
+
+  JsonNode of(@Nullable Cell cell) {
+    Object value = cell == null ? null : cell.getValue();
+    if (cell == null || value == null) {
+      boolean uncomputed = cell != null && cell.getFormula() != null && !isEmptyText(cell);
+      return uncomputed ? TextNode.valueOf("=" + Damage.UNCOMPUTED) : NullNode.instance;
+    } else if (value instanceof Boolean truth) {
+      return BooleanNode.valueOf(truth);
+    } else if (value instanceof BigDecimal number) {
+      return number(cell, number);
+    }
+    String text = Spaces.trim(unescaped(value.toString()));
+    return text.isEmpty() ? NullNode.instance : TextNode.valueOf(text);
+  }
+
+  /**
+   * A formula that gives "" has an empty value, and so has one that a script wrote and nothing has
+   * computed. Only the first kind can have an empty text in it.
+   */
+  private static boolean isEmptyText(Cell cell) {
+    return cell.getRawValue() != null && cell.getFormula().contains("\"\"");
+  }
+
+  private static String unescaped(String text) {
+    return !text.contains("_x")
+        ? text
+        : ESCAPE.matcher(text).replaceAll(code -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
+  }
+
+  private JsonNode number(Cell cell, BigDecimal number) {
+    Integer id = cell.getDataFormatId();
+    Meaning meaning = id == null ? Meaning.NUMBER : meanings.computeIfAbsent(id, absent -> meaning(id, cell.getDataFormatString()));
+    double days = meaning == Meaning.NUMBER ? 0 : number.doubleValue();
+    if (meaning == Meaning.CODE && days >= 0 && days < 1e15 && days == Math.rint(days)) {
+      String digits = Long.toString((long) days);
+      return TextNode.valueOf("0".repeat(Math.max(0, cell.getDataFormatString().length() - digits.length())) + digits);
+    } else if (meaning == Meaning.NUMBER || meaning == Meaning.CODE || Math.abs(days) >= LAST_DAY) {
+      return JsonNumbers.json(number.scale() > 0 ? number.round(SHOWN) : number);
+    } else if (meaning == Meaning.DURATION || (meaning == Meaning.TIME && days < 2)) {
+      long seconds = Math.round(Math.abs(days) * 86_400);
+      return TextNode.valueOf(
+          String.format(Locale.ROOT, "%s%02d:%02d:%02d", days < 0 ? "-" : "", seconds / 3600, seconds / 60 % 60, seconds % 60));
+    }
+    // Only LibreOffice has days before 1900, and it counts no 29 February in that year.
+    LocalDateTime time = days < 0 && cell.asDate().getYear() < 1900 ? cell.asDate().minusDays(1) : cell.asDate();
+    boolean isDay = meaning == Meaning.DAY && time.toLocalTime().equals(LocalTime.MIDNIGHT);
+    return TextNode.valueOf(time.format(isDay ? DateTimeFormatter.ISO_LOCAL_DATE : DateTimeFormatter.ISO_LOCAL_DATE_TIME));
+  }
+
+  private static Meaning meaning(int id, @Nullable String format) {
+    if (format == null) {
+      // Built-in formats of East Asian and Thai locales, which a workbook does not spell out.
+      boolean isTime = (id >= 32 && id <= 33) || (id >= 75 && id <= 76) || (id >= 78 && id <= 80);
+      boolean isDay = (id >= 27 && id <= 36) || (id >= 50 && id <= 58) || (id >= 71 && id <= 81);
+      return isTime ? Meaning.TIME : isDay ? Meaning.DAY : Meaning.NUMBER;
+    } else if (format.matches("0{2,30}")) {
+      return Meaning.CODE;
+    }
+    String letters = LITERAL.matcher(format).replaceAll("").split(";", 2)[0].toLowerCase(Locale.ROOT);
+    boolean hasTime = letters.contains("h") || letters.contains("s");
+    if (letters.contains("[")) {
+      return Meaning.DURATION;
+    } else if (letters.contains("y") || letters.contains("d") || (letters.contains("m") && !hasTime)) {
+      return hasTime ? Meaning.DAY_AND_TIME : Meaning.DAY;
+    }
+    return hasTime ? Meaning.TIME : Meaning.NUMBER;
+  }
+}

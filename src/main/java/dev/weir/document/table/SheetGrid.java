@@ -1,0 +1,142 @@
+package dev.weir.document.table;
+
+import dev.weir.event.Reason;
+import java.io.ByteArrayInputStream;
+import org.apache.commons.io.IOUtils;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Objects;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import dev.weir.document.text.PageFormat;
+import dev.weir.event.UserObject;
+import java.io.InputStream;
+import dev.weir.event.Fault;
+import java.nio.file.Path;
+import dev.weir.limit.HeapShare;
+import org.apache.commons.io.function.IOSupplier;
+import dev.weir.document.zip.Archive;
+import java.util.Iterator;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import org.dhatim.fastexcel.reader.ReadableWorkbook;
+import org.dhatim.fastexcel.reader.ReadingOptions;
+import org.dhatim.fastexcel.reader.Row;
+import org.dhatim.fastexcel.reader.Sheet;
+import org.dhatim.fastexcel.reader.SheetVisibility;
+import org.apache.commons.io.function.IOFunction;
+
+/** One sheet of an xlsx workbook. Only the texts that its sheets share are held in memory. */
+public final class SheetGrid implements Grid, AutoCloseable {
+  private final ReadableWorkbook workbook;
+  private final Iterator<Row> rows;
+  private final CellValues values = new CellValues();
+  private @Nullable Row afterGap;
+  private long number;
+
+  private SheetGrid(Archive parts, IOFunction<ReadingOptions, ReadableWorkbook> library, @Nullable String sheet, HeapShare heap) {
+    boolean styled;
+    try (parts) {
+      styled = check(parts, heap);
+    }
+    workbook = guarded(() -> library.apply(new ReadingOptions(styled, false)));
+    try {
+      Sheet chosen = choose(sheet);
+      rows = guarded(() -> chosen.openStream().iterator());
+    } catch (Fault fault) {
+      close();
+      throw fault;
+    }
+  }
+
+  /** With no name, it reads the first sheet that is not hidden. */
+  public static SheetGrid of(byte[] bytes, @Nullable String sheet, HeapShare heap) {
+    PageFormat.XLSX.require(bytes);
+    return new SheetGrid(Archive.of(bytes), options -> new ReadableWorkbook(new ByteArrayInputStream(bytes), options), sheet, heap);
+  }
+
+  public static SheetGrid of(Path file, @Nullable String sheet, HeapShare heap) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      PageFormat.XLSX.require(in.readNBytes(PageFormat.HEAD));
+    }
+    return new SheetGrid(Archive.of(file), options -> new ReadableWorkbook(file.toFile(), options), sheet, heap);
+  }
+
+  /** The library checks neither sizes nor checksums. Returns whether the workbook has styles. */
+  private static boolean check(Archive parts, HeapShare heap) {
+    List<String> names = parts.names();
+    if (names.stream().noneMatch(name -> name.matches("(?i)xl/workbook[^/]*\\.xml"))) {
+      throw new Fault(
+          Reason.BAD_DOCUMENT,
+          "the page is a ZIP file, and no xlsx workbook; name what to read with entry. It has " + Archive.list(names));
+    }
+    long held = 0;
+    for (String name : names) {
+      boolean isSheet = name.matches("(?i)xl/worksheets/.*");
+      boolean isHeld = name.matches("(?i)(xl/)?[^/]*\\.xml|xl/_rels/.*") && !name.endsWith("calcChain.xml");
+      long size = isSheet || isHeld ? parts.verify(name) : 0;
+      held += isHeld ? size : 0;
+    }
+    heap.reserve("the table of the workbook's texts", 2 * held);
+    return names.stream().anyMatch(name -> name.matches("(?i)xl/styles[^/]*\\.xml"));
+  }
+
+  private Sheet choose(@Nullable String name) {
+    List<Sheet> sheets = workbook.getSheets().toList();
+    return sheets.stream()
+        .filter(
+            sheet -> name == null ? sheet.getVisibility() == SheetVisibility.VISIBLE : name.strip().equalsIgnoreCase(Objects.toString(sheet.getName(), "").strip()))
+        .findFirst()
+        .orElseThrow(
+            () -> new Fault(
+                Reason.BAD_DOCUMENT,
+                "the workbook has no such sheet; it has " + Archive.list(sheetNames())));
+  }
+
+  public List<String> sheetNames() {
+    return workbook.getSheets().map(sheet -> String.valueOf(sheet.getName())).toList();
+  }
+
+  @Override
+  public @Nullable Line next() {
+    Row row = afterGap != null ? afterGap : guarded(() -> rows.hasNext()) ? rows.next() : null;
+    if (row == null) {
+      return null;
+    } else if (afterGap == null && row.getRowNum() > number + 1) {
+      afterGap = row;
+      return new Line(++number, List.of());
+    } else if (row.getCellCount() > MOST_COLUMNS) {
+      throw broken("a row has more than 16,384 cells");
+    }
+    afterGap = null;
+    number = row.getRowNum();
+    List<JsonNode> cells = new ArrayList<>(row.getCellCount());
+    guarded(() -> cells.addAll(row.stream().map(values::of).toList()));
+    return new Line(number, cells);
+  }
+
+  @Override
+  public boolean countsCells() {
+    return false;
+  }
+
+  /** The library throws whatever it meets in a damaged part, and believes any address or index. */
+  private static <T> T guarded(IOSupplier<T> reading) {
+    try {
+      return reading.get();
+    } catch (IOException | RuntimeException e) {
+      throw broken(UserObject.shorten(String.valueOf(e.getMessage()).lines().findFirst().orElse("")));
+    } catch (OutOfMemoryError e) {
+      throw new Fault(Reason.TOO_LARGE, "a row or a text of the workbook does not fit in memory");
+    }
+  }
+
+  private static Fault broken(String why) {
+    return new Fault(Reason.BAD_DOCUMENT, "the workbook cannot be read: " + why);
+  }
+
+  @Override
+  public void close() {
+    IOUtils.closeQuietly(workbook);
+  }
+}

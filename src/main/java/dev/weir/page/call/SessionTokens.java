@@ -1,0 +1,97 @@
+package dev.weir.page.call;
+
+import dev.weir.event.Json;
+import java.time.Instant;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.util.Comparator;
+import java.util.Base64;
+import java.util.ArrayList;
+import java.util.regex.MatchResult;
+import java.util.stream.Stream;
+import dev.weir.page.site.secret.Secret;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import dev.weir.fetch.http.WebStorage;
+import java.util.Optional;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.Map;
+/**
+ * What a login has given beside cookies. Times are in nanoseconds.
+ *
+ * @param storage that of the browser, after a login that was rendered
+ * @param renewAt from then on, no page begins in the session
+ * @param expiresAt from then on, an answer may be that for a stranger
+ */
+public record SessionTokens(
+    Map<String, String> headers, @Nullable WebStorage storage, List<Secret> secrets, long renewAt, long expiresAt) {
+  static final SessionTokens NONE = new SessionTokens(Map.of(), null, List.of(), Long.MAX_VALUE, Long.MAX_VALUE);
+
+  private static final Pattern JWT = Pattern.compile("eyJ[\\w-]++\\.(eyJ[\\w-]++)\\.");
+
+  /** Storage also holds settings and whole JSON texts, of which only the tokens are secret. */
+  private static final Pattern TOKEN = Pattern.compile("(?<![\\w.~+/=-])(?=[a-zA-Z_.~+/=-]*+\\d)[\\w.~+/=-]{16,}+");
+
+  private static final int MOST_IN_STORAGE = 100;
+  private static final Duration LONGEST_MARGIN = Duration.ofMinutes(1);
+
+  /**
+   * @param source what the secrets are called
+   * @param askedAt when the request left that may have made the tokens
+   */
+  public static SessionTokens of(String source, Map<String, String> headers, @Nullable WebStorage storage, long askedAt) {
+    List<Secret> secrets = new ArrayList<>();
+    headers.forEach((name, value) -> secrets.addAll(Secret.inHeader(source + ".headers." + name, name, value)));
+    List<Map.Entry<String, JsonNode>> stored = storage == null ? List.of() : storage.items().toList();
+    stored.stream()
+        .sorted(Comparator.comparing(item -> !Secret.isCredential(item.getKey())))
+        .flatMap(SessionTokens::tokensIn)
+        .limit(MOST_IN_STORAGE)
+        .forEach(token -> secrets.add(new Secret(source + " storage token " + secrets.size(), token)));
+    Duration life =
+        Stream.concat(headers.values().stream(), stored.stream().map(item -> item.getValue().asText()))
+            .flatMap(text -> JWT.matcher(text).results())
+            .flatMap(token -> lifeOf(token.group(1)).stream())
+            .min(Comparator.naturalOrder())
+            .orElse(null);
+    if (life == null) {
+      return new SessionTokens(headers, storage, secrets, Long.MAX_VALUE, Long.MAX_VALUE);
+    }
+    long expiresAt = askedAt + life.toNanos();
+    return new SessionTokens(headers, storage, secrets, expiresAt - Math.min(life.toNanos() / 5, LONGEST_MARGIN.toNanos()), expiresAt);
+  }
+
+  private static Stream<String> tokensIn(Map.Entry<String, JsonNode> item) {
+    String text = item.getValue().asText();
+    return Secret.isCredential(item.getKey()) && text.matches("[^\\s\"{}]{8,}")
+        ? Stream.of(text)
+        : TOKEN.matcher(text).results().map(MatchResult::group);
+  }
+
+  /**
+   * How long a JSON Web Token is sure to hold. Many sites answer one that has run out as they do a
+   * stranger, with a 200 and an empty list.
+   */
+  private static Optional<Duration> lifeOf(String encodedClaims) {
+    JsonNode claims;
+    try {
+      claims = Json.MAPPER.readTree(Base64.getUrlDecoder().decode(encodedClaims));
+    } catch (IOException | IllegalArgumentException noToken) {
+      return Optional.empty();
+    }
+    long end = claims.path("exp").asLong();
+    long byOwnClock = end - Instant.now().getEpochSecond();
+    long granted = claims.has("iat") ? end - claims.get("iat").asLong() : byOwnClock;
+    // The site's clock may differ, and it may hand out a token that it made earlier.
+    long seconds = byOwnClock > 1 && byOwnClock < granted - 1 ? byOwnClock : granted;
+    // Its times are cut to whole seconds.
+    return seconds > 1 && seconds < Duration.ofDays(365).toSeconds() ? Optional.of(Duration.ofSeconds(seconds - 1)) : Optional.empty();
+  }
+
+  /** Leaves out the values. */
+  @Override
+  public String toString() {
+    return "(hidden)";
+  }
+}

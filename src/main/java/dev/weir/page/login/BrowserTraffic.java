@@ -1,0 +1,68 @@
+package dev.weir.page.login;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import dev.weir.page.site.secret.SecretSearch;
+import dev.weir.fetch.http.FetchRequest;
+import java.util.Objects;
+import dev.weir.page.call.PermanentFailure;
+import dev.weir.event.Reason;
+import dev.weir.page.chain.OriginHeaders;
+import java.util.Map;
+import dev.weir.event.Request;
+import dev.weir.page.call.Chain;
+import dev.weir.page.call.Call;
+import java.util.concurrent.CompletableFuture;
+import dev.weir.page.call.Fetched;
+/**
+ * Sends the requests of a login's rendered page. They pass no cache, and nothing that may be a password
+ * goes to another site. Thread-safe.
+ */
+final class BrowserTraffic implements Chain {
+  private final LoginRequests requests;
+  private final Chain network;
+  private final Runnable onSubmit;
+  private volatile int lastStatus;
+
+  /** {@code onSubmit} runs for each request that may hold the password. */
+  BrowserTraffic(LoginRequests requests, Chain network, Runnable onSubmit) {
+    this.requests = requests;
+    this.network = network;
+    this.onSubmit = onSubmit;
+  }
+
+  /** The status of the answer to the latest such request; 0 if there is none. */
+  int lastStatus() {
+    return lastStatus;
+  }
+
+  @Override
+  public CompletableFuture<Fetched> proceed(Call call) {
+    Request own = call.request().request();
+    SecretSearch secrets = new SecretSearch(requests.call().secrets().ofSettings());
+    Map<String, String> browsers = Objects.requireNonNull(call.caller().browser()).headers();
+    boolean showsSecret = secrets.isIn(call.url().toString()) || browsers.values().stream().anyMatch(secrets::isIn);
+    boolean submits = own.hasBody() || own.method().equals("POST") || showsSecret;
+    boolean isHome = requests.mayGoTo(call.url());
+    if (!isHome && (submits || call.purpose() == Call.Purpose.NAVIGATION)) {
+      return failedFuture(new PermanentFailure(Reason.LOGIN_FAILED, "it " + requests.leadsAway(call.url())));
+    } else if (isHome) {
+      requests.session().adopt(call.url(), call.request().cookies());
+    }
+    Map<String, String> headers = OriginHeaders.ofOptions(requests.settings(), call.site(), false);
+    headers.putAll(browsers);
+    FetchRequest request = call.request().with(own.withHeaders(headers));
+    if (submits) {
+      lastStatus = 0;
+      onSubmit.run();
+    }
+    CompletableFuture<Fetched> answer =
+        call.purpose() == Call.Purpose.NAVIGATION
+            ? requests.chain().proceed(call.prerequisite(Call.Purpose.LOGIN, request))
+            : network.proceed(call.with(request));
+    return answer.thenApply(
+        fetched -> {
+          lastStatus = submits ? fetched.response().status() : lastStatus;
+          return fetched;
+        });
+  }
+}

@@ -1,0 +1,3 @@
+import { products } from "../../../next/products.js";
+
+export default defineEventHandler(() => products);
