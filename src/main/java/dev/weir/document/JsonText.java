@@ -1,6 +1,5 @@
 package dev.weir.document;
 
-import dev.weir.document.text.JsonNumbers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonLocation;
@@ -15,6 +14,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ValueNode;
 import dev.weir.document.text.BodyReader;
 import dev.weir.document.text.Encoding;
+import dev.weir.document.text.JsonNumbers;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;

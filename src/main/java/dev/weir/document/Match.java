@@ -1,7 +1,7 @@
 package dev.weir.document;
 
-import dev.weir.document.table.KeyedRows;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.document.table.KeyedRows;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jspecify.annotations.Nullable;

@@ -1,16 +1,12 @@
 package dev.weir.document;
 
-import dev.weir.document.pdf.PdfDocument;
-import dev.weir.document.table.SheetGrid;
-import java.io.ByteArrayInputStream;
-import org.apache.commons.io.function.Uncheck;
-import java.util.HashMap;
-import dev.weir.document.table.CsvGrid;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.document.partial.EarlyStopGoal;
 import dev.weir.document.partial.Projection;
+import dev.weir.document.pdf.PdfDocument;
+import dev.weir.document.table.CsvGrid;
+import dev.weir.document.table.SheetGrid;
 import dev.weir.document.text.Encoding;
 import dev.weir.document.text.PageFormat;
 import dev.weir.document.tree.FormOwners;
@@ -20,13 +16,16 @@ import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
 import dev.weir.limit.HeapShare;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32C;
+import org.apache.commons.io.function.Uncheck;
 import org.jsoup.nodes.Document;
 import org.jspecify.annotations.Nullable;
 
@@ -98,7 +97,8 @@ public final class PageBody {
     this(bytes, contentType, PageFormat.of(contentType, bytes), needs, heap);
   }
 
-  public PageBody(byte[] bytes, @Nullable String contentType, PageFormat format, Needs needs, HeapShare heap) {
+  public PageBody(
+      byte[] bytes, @Nullable String contentType, PageFormat format, Needs needs, HeapShare heap) {
     this(bytes, contentType, new Reading(format, null), needs, heap, new Shared());
   }
 
@@ -129,7 +129,9 @@ public final class PageBody {
                 text.getBytes(StandardCharsets.UTF_8), "text/plain; charset=utf-8", whole, heap)
             .as(format);
     try {
-      return heap.buildBriefly(text.length(), () -> format == PageFormat.CSV ? body.wholeTable() : new Match.Markup(body.tree()));
+      return heap.buildBriefly(
+          text.length(),
+          () -> format == PageFormat.CSV ? body.wholeTable() : new Match.Markup(body.tree()));
     } catch (Fault fault) {
       if (fault.reason() != Reason.BAD_DOCUMENT) {
         throw fault;
@@ -139,7 +141,9 @@ public final class PageBody {
   }
 
   private Match wholeTable() {
-    return PageRows.firstRagged(rows()).map(Match.class::cast).orElseGet(() -> new Match.Value(json()));
+    return PageRows.firstRagged(rows())
+        .map(Match.class::cast)
+        .orElseGet(() -> new Match.Value(json()));
   }
 
   /** A body as one value: JSON as it is, and anything else as its text. */
@@ -350,6 +354,8 @@ public final class PageBody {
     return new Fault(
         Reason.BAD_DOCUMENT,
         "the page is %s%s, which this query cannot read; if that is wrong, set parse"
-            .formatted(PageFormat.describe(bytes), contentType == null ? "" : " (" + UserObject.shorten(contentType) + ")"));
+            .formatted(
+                PageFormat.describe(bytes),
+                contentType == null ? "" : " (" + UserObject.shorten(contentType) + ")"));
   }
 }

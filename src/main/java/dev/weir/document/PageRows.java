@@ -1,16 +1,17 @@
 package dev.weir.document;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
-import dev.weir.limit.Deadline;
-import dev.weir.event.Json;
-import dev.weir.document.table.KeyedRows;
-import java.util.Optional;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.io.IOException;
-import java.util.List;
 import dev.weir.document.table.Grid;
+import dev.weir.document.table.KeyedRows;
+import dev.weir.event.Json;
+import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
 /** The rows of a CSV file or of a sheet that is read whole. */
 final class PageRows {
   private PageRows() {}
@@ -34,11 +35,16 @@ final class PageRows {
   /** The rows that can be read. */
   static ArrayNode json(List<Match> rows) {
     ArrayNode all = Json.array();
-    rows.stream().filter(Match.Value.class::isInstance).forEach(row -> all.add(((Match.Value) row).json()));
+    rows.stream()
+        .filter(Match.Value.class::isInstance)
+        .forEach(row -> all.add(((Match.Value) row).json()));
     return all;
   }
 
   static Optional<Match.Unreadable> firstRagged(List<Match> rows) {
-    return rows.stream().filter(Match.Unreadable.class::isInstance).map(Match.Unreadable.class::cast).findFirst();
+    return rows.stream()
+        .filter(Match.Unreadable.class::isInstance)
+        .map(Match.Unreadable.class::cast)
+        .findFirst();
   }
 }

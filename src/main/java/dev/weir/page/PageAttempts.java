@@ -1,6 +1,5 @@
 package dev.weir.page;
 
-import dev.weir.page.call.SessionLapse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -18,6 +17,7 @@ import dev.weir.page.call.Fetched;
 import dev.weir.page.call.PermanentFailure;
 import dev.weir.page.call.Redactor;
 import dev.weir.page.call.Redirects;
+import dev.weir.page.call.SessionLapse;
 import dev.weir.page.chain.Caching;
 import dev.weir.page.login.LogoutLinks;
 import dev.weir.page.read.LoadedPage;
@@ -115,7 +115,12 @@ final class PageAttempts implements AutoCloseable {
               } else if (sessions < SessionLapse.MOST_SESSIONS && task.request().isRepeatable()) {
                 return inSession(true, sessions + 1);
               }
-              return failedFuture(new PermanentFailure(Reason.LOGIN_FAILED, "the login's session ended before the page was ready", 0, true));
+              return failedFuture(
+                  new PermanentFailure(
+                      Reason.LOGIN_FAILED,
+                      "the login's session ended before the page was ready",
+                      0,
+                      true));
             });
   }
 
@@ -174,7 +179,8 @@ final class PageAttempts implements AutoCloseable {
   /** The request for the page, where its redirects have led so far. */
   private Call call() {
     Query query = query();
-    boolean streams = query.entry() != null || (task.job().shape() != Job.Shape.SINGLE && query.streams());
+    boolean streams =
+        query.entry() != null || (task.job().shape() != Job.Shape.SINGLE && query.streams());
     FetchRequest request =
         FetchRequest.of(
             task.url(),

@@ -214,6 +214,7 @@ final class PageLoad {
             : null;
     return rewrite == null
         ? ""
-        : ". If it is XML, CSV or a workbook, it can stream at any size once the query allows: " + rewrite;
+        : ". If it is XML, CSV or a workbook, it can stream at any size once the query allows: "
+            + rewrite;
   }
 }

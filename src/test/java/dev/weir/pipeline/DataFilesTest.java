@@ -1,17 +1,18 @@
 package dev.weir.pipeline;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.stream.Collectors;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.IntStream;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
 import static dev.weir.recipe.extract.TestFiles.lines;
 import static dev.weir.recipe.extract.TestFiles.pdf;
 import static dev.weir.recipe.extract.TestFiles.row;
 import static dev.weir.recipe.extract.TestFiles.workbook;
 import static dev.weir.recipe.extract.TestFiles.zip;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** CSV files, workbooks, PDFs and ZIP files, among the rest of the engine. */
 class DataFilesTest extends Scraping {
@@ -32,7 +33,17 @@ class DataFilesTest extends Scraping {
   void anEntryOfAnyFormatIsReadAndLeavesNothingOnDisk() {
     file(
         "/all.zip",
-        zip("data/People.CSV", CSV, "__MACOSX/data/._People.CSV", "x", "a.xml", "<r><i>7</i></r>", "a.xlsx", workbook("", "0", row("n") + row("x")), "a.pdf", pdf(lines("Text"))));
+        zip(
+            "data/People.CSV",
+            CSV,
+            "__MACOSX/data/._People.CSV",
+            "x",
+            "a.xml",
+            "<r><i>7</i></r>",
+            "a.xlsx",
+            workbook("", "0", row("n") + row("x")),
+            "a.pdf",
+            pdf(lines("Text"))));
 
     crawl("/all.zip", "{entry: '*.csv', parse: csv, each: true, jsonpath: '$[*].name'}");
     crawl("/all.zip", "{entry: a.xml, xpath: //i, each: true}");
@@ -50,16 +61,28 @@ class DataFilesTest extends Scraping {
     flipped[45] ^= 4;
     byte[] locked = good.clone();
     locked[new String(good, ISO_8859_1).indexOf("PK\1\2") + 8] |= 1;
-    Map.of("/good", good, "/flipped", flipped, "/locked", locked, "/bomb", zip("a.csv", new byte[90 << 20])).forEach(this::file);
+    Map.of(
+            "/good",
+            good,
+            "/flipped",
+            flipped,
+            "/locked",
+            locked,
+            "/bomb",
+            zip("a.csv", new byte[90 << 20]))
+        .forEach(this::file);
     page("/login", "<!doctype html><h1>Log in</h1>");
     String rows = "{parse: csv, each: true, entry: '%s'}";
 
-    assertThat(failure("/good", rows.formatted("*.csv"))).contains("bad_document", "choose one of 'a.csv', 'b.csv'");
-    assertThat(failure("/good", rows.formatted("c.csv"))).contains("no entry", "it has 'a.csv', 'b.csv'");
+    assertThat(failure("/good", rows.formatted("*.csv")))
+        .contains("bad_document", "choose one of 'a.csv', 'b.csv'");
+    assertThat(failure("/good", rows.formatted("c.csv")))
+        .contains("no entry", "it has 'a.csv', 'b.csv'");
     assertThat(failure("/flipped", rows.formatted("a.csv"))).contains("damaged");
     assertThat(failure("/locked", rows.formatted("a.csv"))).contains("encrypted");
     assertThat(failure("/bomb", rows.formatted("a.csv"))).contains("too_large", "unpacks to more");
-    assertThat(failure("/login", rows.formatted("a.csv"))).contains("not a ZIP file; it is an HTML page");
+    assertThat(failure("/login", rows.formatted("a.csv")))
+        .contains("not a ZIP file; it is an HTML page");
     assertThat(weir.results).isEmpty();
   }
 
@@ -67,12 +90,17 @@ class DataFilesTest extends Scraping {
   void rowsStreamPastTheLargestBodyAndNothingElseDoes() {
     weir.maxBody = 1 << 20;
     weir.checkSchemas = false;
-    String big = "id,text\n" + IntStream.range(0, 3000).mapToObj(i -> i + "," + "x".repeat(600) + "\n").collect(Collectors.joining());
+    String big =
+        "id,text\n"
+            + IntStream.range(0, 3000)
+                .mapToObj(i -> i + "," + "x".repeat(600) + "\n")
+                .collect(Collectors.joining());
     file("/big.csv", big.getBytes(UTF_8));
     file("/big.zip", zip("big.csv", big));
 
     assertThat(failure("/big.csv", "{each: true}")).contains("too_large", "add parse: csv");
-    assertThat(failure("/big.zip", "{entry: big.csv, parse: csv, all: true}")).contains("too_large", "--max-body");
+    assertThat(failure("/big.zip", "{entry: big.csv, parse: csv, all: true}"))
+        .contains("too_large", "--max-body");
     assertThat(crawl("/big.csv", "{parse: csv, each: true}").results).hasSize(3000);
     assertThat(crawl("/big.zip", "{entry: '*', parse: csv, each: true}").results).hasSize(6000);
   }
@@ -93,7 +121,8 @@ class DataFilesTest extends Scraping {
 
     assertThat(weir.values())
         .containsExactly(
-            "{'id':'1','name':'Bach','works':[],'born':[{'by':'1','in':'1685'}]}", "{'id':'2','name':'Satie','works':[{'by':2,'title':'Gnossiennes'}],'born':[]}");
+            "{'id':'1','name':'Bach','works':[],'born':[{'by':'1','in':'1685'}]}",
+            "{'id':'2','name':'Satie','works':[{'by':2,'title':'Gnossiennes'}],'born':[]}");
   }
 
   @Test
@@ -104,8 +133,14 @@ class DataFilesTest extends Scraping {
     crawl("/scan.pdf", "{css: p}");
     crawl("/", "{fields: {text: {css: a, follow: //body}}}");
 
-    assertThat(weir.results).hasSize(2).allSatisfy(result -> assertThat(result.get("problems").toString()).contains("bad_document", "has no text"));
-    assertThat(failure("/scan.pdf", "{css: p, each: true}")).contains("bad_document", "has no text");
+    assertThat(weir.results)
+        .hasSize(2)
+        .allSatisfy(
+            result ->
+                assertThat(result.get("problems").toString())
+                    .contains("bad_document", "has no text"));
+    assertThat(failure("/scan.pdf", "{css: p, each: true}"))
+        .contains("bad_document", "has no text");
   }
 
   @Test

@@ -1,14 +1,17 @@
 package dev.weir.pipeline;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Map;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Logins whose form a script builds, and rendered pages in the session of a token. */
 class LoginBrowserTest extends Rendered {
-  private static final String ACTIONS = "extract: {render: {actions: [{fill: '#pw', with: '${PASSWORD}'}, {click: button}]}}";
+  private static final String ACTIONS =
+      "extract: {render: {actions: [{fill: '#pw', with: '${PASSWORD}'}, {click: button}]}}";
   private static final String FORM =
       """
       document.body.insertAdjacentHTML('beforeend', '<form><input id=pw type=password><button>Go</button></form>');
@@ -30,17 +33,27 @@ class LoginBrowserTest extends Rendered {
   private void given(String login, String password, String stores, String loads) {
     otherwise = api;
     weir.environment = Map.of("PASSWORD", password);
-    weir.sites("shop.test: {allowHttp: true, login: {%s}}".formatted(login.replace("URL", on("shop.test", ""))));
+    weir.sites(
+        "shop.test: {allowHttp: true, login: {%s}}"
+            .formatted(login.replace("URL", on("shop.test", ""))));
     app("/login", "", FORM.formatted("/session", stores));
-    app("/list", "", LIST.formatted(loads.isEmpty() ? "{}" : "{Authorization: 'Bearer ' + " + loads + "}"));
+    app(
+        "/list",
+        "",
+        LIST.formatted(loads.isEmpty() ? "{}" : "{Authorization: 'Bearer ' + " + loads + "}"));
   }
 
   private void given(String more, String password) {
-    given("url: URL/login, " + ACTIONS + more, password, "localStorage.token = token", "localStorage.token");
+    given(
+        "url: URL/login, " + ACTIONS + more,
+        password,
+        "localStorage.token = token",
+        "localStorage.token");
   }
 
   private Scraper list() {
-    return weir.send(on("shop.test", "/list"), Scraper.yaml("{render: true, " + ITEMS + "}")).finish();
+    return weir.send(on("shop.test", "/list"), Scraper.yaml("{render: true, " + ITEMS + "}"))
+        .finish();
   }
 
   private void assertListed(int times) {
@@ -54,7 +67,11 @@ class LoginBrowserTest extends Rendered {
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '`',
-      value = {"localStorage.token = token | localStorage.token", "sessionStorage.t = token | sessionStorage.t", "document.cookie = 't=' + token | document.cookie.slice(2)"})
+      value = {
+        "localStorage.token = token | localStorage.token",
+        "sessionStorage.t = token | sessionStorage.t",
+        "document.cookie = 't=' + token | document.cookie.slice(2)"
+      })
   void whatTheLoginsScriptsStoreReachesEachPageAndA401RenewsIt(String stores, String loads) {
     given("url: URL/login, " + ACTIONS, TokenSite.PASSWORD, stores, loads);
     list();
@@ -70,7 +87,9 @@ class LoginBrowserTest extends Rendered {
   void theHeadersOfALoginByApiReachARenderedPage() {
     given(
         "url: URL/session, request: {json: {password: '${PASSWORD}'}}, extract: {fields: {t: {jsonpath: $.token}}}, headers: {Authorization: 'Bearer {t}'}",
-        TokenSite.PASSWORD, "", "");
+        TokenSite.PASSWORD,
+        "",
+        "");
     list();
     api.tokens.clear();
     list();

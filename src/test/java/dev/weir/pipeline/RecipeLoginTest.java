@@ -1,21 +1,23 @@
 package dev.weir.pipeline;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import dev.weir.page.cache.CacheSettings;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.Stream;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import java.util.List;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.awaitility.Awaitility.await;
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.weir.page.cache.CacheSettings;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Logins that are recipes: tokens, and forms in several steps. */
 class RecipeLoginTest extends Scraping {
   private static final String BY_TOKEN =
@@ -26,11 +28,14 @@ class RecipeLoginTest extends Scraping {
   private void given(String path, String login, String password) {
     otherwise = api;
     weir.environment = Map.of("PASSWORD", password);
-    weir.sites("shop.test: {allowHttp: true, login: {url: '%s', %s}}".formatted(on("shop.test", path), login));
+    weir.sites(
+        "shop.test: {allowHttp: true, login: {url: '%s', %s}}"
+            .formatted(on("shop.test", path), login));
   }
 
   private List<String> sendPages(String start, int count) {
-    IntStream.range(0, count).forEach(i -> weir.send(on("shop.test", start + i), Scraper.yaml("{jsonpath: $}")));
+    IntStream.range(0, count)
+        .forEach(i -> weir.send(on("shop.test", start + i), Scraper.yaml("{jsonpath: $}")));
     return IntStream.range(0, count).mapToObj(i -> "['" + start + i + "']").toList();
   }
 
@@ -81,7 +86,11 @@ class RecipeLoginTest extends Scraping {
   void aWrongPasswordIsTriedTwice(boolean byStatus) {
     given("/session", BY_TOKEN, "s3cret but wrong");
     if (!byStatus) {
-      route("/session", peer -> peer.respond(200, "{\"error\": \"s3cret but wrong\"}", "Content-Type: application/json"));
+      route(
+          "/session",
+          peer ->
+              peer.respond(
+                  200, "{\"error\": \"s3cret but wrong\"}", "Content-Type: application/json"));
     }
 
     sendPages("/p", 20);
@@ -94,12 +103,24 @@ class RecipeLoginTest extends Scraping {
 
   @Test
   void aTokenGoesToNoOtherHostAndIntoNoLinkOrCache() throws IOException {
-    weir.cache = new CacheSettings(folder.resolve("cache"), 1 << 30, Duration.ZERO, false, folder.resolve("key"));
+    weir.cache =
+        new CacheSettings(
+            folder.resolve("cache"), 1 << 30, Duration.ZERO, false, folder.resolve("key"));
     given("/session", BY_TOKEN, TokenSite.PASSWORD);
-    route("/list", peer -> peer.respond(200, "[\"/p?t=%s\", \"%s\"]".formatted(api.tokens.iterator().next(), on("cdn.test", "/open")), "Content-Type: application/json"));
+    route(
+        "/list",
+        peer ->
+            peer.respond(
+                200,
+                "[\"/p?t=%s\", \"%s\"]"
+                    .formatted(api.tokens.iterator().next(), on("cdn.test", "/open")),
+                "Content-Type: application/json"));
     route("/open", peer -> peer.respond(200, "[1]", "Content-Type: application/json"));
 
-    weir.send(on("shop.test", "/list"), Scraper.yaml("{jsonpath: '$[*]', each: true, follow: {jsonpath: '$.length()'}}")).finish();
+    weir.send(
+            on("shop.test", "/list"),
+            Scraper.yaml("{jsonpath: '$[*]', each: true, follow: {jsonpath: '$.length()'}}"))
+        .finish();
 
     assertThat(weir.values()).containsExactly("1", "1");
     assertThat(requested()).contains("/p?t=member-token-1");
@@ -112,24 +133,39 @@ class RecipeLoginTest extends Scraping {
 
   private void twoStepForm(String action) {
     String html = "Content-Type: text/html";
-    String second = "<form method=post action='%s'><input type=hidden name=ticket value=t1><input type=password name=pw></form>".formatted(action);
+    String second =
+        "<form method=post action='%s'><input type=hidden name=ticket value=t1><input type=password name=pw></form>"
+            .formatted(action);
     page("/in", "<form method=post action=/who><input name=user></form>");
-    route("/who", peer -> peer.respond(200, peer.request().body().equals("user=ann") ? second : "Unknown", html));
+    route(
+        "/who",
+        peer ->
+            peer.respond(200, peer.request().body().equals("user=ann") ? second : "Unknown", html));
     route(
         "/check",
         peer -> {
           if (peer.request().body().equals("ticket=t1&pw=s3cret")) {
-            peer.respond(200, "Welcome", html, "Set-Cookie: id=member-token-" + api.tries.incrementAndGet());
+            peer.respond(
+                200, "Welcome", html, "Set-Cookie: id=member-token-" + api.tries.incrementAndGet());
             api.tokens.add("id=member-token-" + api.tries);
           } else {
             peer.respond(200, second, html);
           }
         });
-    route("/p", peer -> peer.respond(200, api.tokens.contains("" + peer.request().header("Cookie")) ? "<title>Mine</title>" : second, html));
+    route(
+        "/p",
+        peer ->
+            peer.respond(
+                200,
+                api.tokens.contains("" + peer.request().header("Cookie"))
+                    ? "<title>Mine</title>"
+                    : second,
+                html));
   }
 
   private static String steps(String user) {
-    return "extract: {css: form, submit: {user: %s}, follow: {css: form, submit: {pw: '${PASSWORD}'}, follow: //title}}".formatted(user);
+    return "extract: {css: form, submit: {user: %s}, follow: {css: form, submit: {pw: '${PASSWORD}'}, follow: //title}}"
+        .formatted(user);
   }
 
   @Test
@@ -146,8 +182,13 @@ class RecipeLoginTest extends Scraping {
   }
 
   @ParameterizedTest
-  @CsvSource({"ann,wrong,/check,still asks for a password,2", "bob,s3cret,/check,step 2 has nothing,0", "ann,s3cret,http://other.test/check,leads to other.test,0"})
-  void aStepThatFailsIsNamedAndTriedTwice(String user, String password, String action, String message, int sent) {
+  @CsvSource({
+    "ann,wrong,/check,still asks for a password,2",
+    "bob,s3cret,/check,step 2 has nothing,0",
+    "ann,s3cret,http://other.test/check,leads to other.test,0"
+  })
+  void aStepThatFailsIsNamedAndTriedTwice(
+      String user, String password, String action, String message, int sent) {
     given("/in", steps(user), password);
     twoStepForm(action);
 
@@ -170,6 +211,8 @@ class RecipeLoginTest extends Scraping {
         "extract: {fields: {token: //p}}, headers: {X-Key: '{tokn}'} => {tokn} must be a field"
       })
   void mistakesAreNamedBeforeAnyRequest(String login, String message) {
-    assertThatThrownBy(() -> given("/in", login, "s3cret")).hasMessageContaining(message).hasMessageNotContaining("s3cret");
+    assertThatThrownBy(() -> given("/in", login, "s3cret"))
+        .hasMessageContaining(message)
+        .hasMessageNotContaining("s3cret");
   }
 }

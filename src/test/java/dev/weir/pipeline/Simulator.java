@@ -116,7 +116,7 @@ final class Simulator {
   Map<String, List<String>> moreLinks = Map.of();
 
   /** The paths of the pages that have no title. */
- Set<String> untitled = Set.of();
+  Set<String> untitled = Set.of();
 
   /** The Content-Type of the pages that a crawl finds. */
   String crawledType = "image/png";
@@ -357,7 +357,8 @@ final class Simulator {
 
   private TaskRecords extract(PageTask task) {
     String path = task.url().http().encodedPath();
-    StringBuilder html = new StringBuilder(untitled.contains(path) ? "" : "<title>" + path + "</title>");
+    StringBuilder html =
+        new StringBuilder(untitled.contains(path) ? "" : "<title>" + path + "</title>");
     for (int i = Integer.parseInt(task.url().http().pathSegments().get(0)); i > 0; i--) {
       String link = "/0" + path + "/" + i;
       html.append("<a href='http://")

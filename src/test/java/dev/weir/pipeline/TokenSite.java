@@ -1,21 +1,23 @@
 package dev.weir.pipeline;
 
-import dev.weir.event.Json;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.Base64;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.event.Json;
+import dev.weir.fetch.RawServer;
+import java.io.IOException;
 import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.Map;
-import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import dev.weir.fetch.RawServer;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
+
 /** An API that gives a token for a password at {@code /session}, and wants it everywhere else. */
 final class TokenSite implements RawServer.Handler {
   static final String PASSWORD = "s3cret \"{x}\" pass";
@@ -40,10 +42,13 @@ final class TokenSite implements RawServer.Handler {
   @Override
   public void handle(RawServer.Peer peer) throws IOException {
     String path = peer.request().target();
-    String token = Objects.toString(peer.request().header("Authorization"), "").replace("Bearer ", "");
+    String token =
+        Objects.toString(peer.request().header("Authorization"), "").replace("Bearer ", "");
     if (path.equals("/session")) {
       logIn(peer);
-    } else if (!tokens.contains(token) || path.startsWith("/forbidden") || !Instant.now().isBefore(ends.get(token))) {
+    } else if (!tokens.contains(token)
+        || path.startsWith("/forbidden")
+        || !Instant.now().isBefore(ends.get(token))) {
       peer.respond(seconds == 0 ? 401 : 200, "[]", JSON);
     } else {
       if (answers.incrementAndGet() % answersPerToken == 0) {
@@ -60,16 +65,24 @@ final class TokenSite implements RawServer.Handler {
       return;
     }
     long now = Instant.now().getEpochSecond();
-    String claims = Base64.getUrlEncoder().withoutPadding().encodeToString("{\"iat\":%d,\"exp\":%d}".formatted(now, now + seconds).getBytes(UTF_8));
-    String token = (seconds == 0 ? "" : "eyJhbGciOiJIUzI1NiJ9." + claims + ".") + "member-token-" + number;
+    String claims =
+        Base64.getUrlEncoder()
+            .withoutPadding()
+            .encodeToString(
+                "{\"iat\":%d,\"exp\":%d}".formatted(now, now + seconds).getBytes(UTF_8));
+    String token =
+        (seconds == 0 ? "" : "eyJhbGciOiJIUzI1NiJ9." + claims + ".") + "member-token-" + number;
     ends.put(token, seconds == 0 ? Instant.MAX : Instant.ofEpochSecond(now + seconds));
     tokens.add(token);
     peer.respond(200, "{\"token\":\"" + token + "\"}", JSON);
   }
 
   static void assertNothingSecretLeft(Scraper weir) {
-    Stream<String> outputs = Stream.of(weir.results, weir.failures).flatMap(List::stream).map(JsonNode::toString);
-    assertThat(Stream.concat(outputs, weir.internal.stream().map(bytes -> new String(bytes, ISO_8859_1))))
+    Stream<String> outputs =
+        Stream.of(weir.results, weir.failures).flatMap(List::stream).map(JsonNode::toString);
+    assertThat(
+            Stream.concat(
+                outputs, weir.internal.stream().map(bytes -> new String(bytes, ISO_8859_1))))
         .isNotEmpty()
         .noneMatch(text -> text.contains("s3cret") || text.contains("member-token"));
   }

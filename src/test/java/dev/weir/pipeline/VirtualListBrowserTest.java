@@ -1,11 +1,13 @@
 package dev.weir.pipeline;
 
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** {@code scroll: end} on lists that keep only what is in view. */
 class VirtualListBrowserTest extends Rendered {
   private static final String SCROLL = "render: {actions: [{scroll: end}]}, ";
@@ -25,14 +27,20 @@ class VirtualListBrowserTest extends Rendered {
       addEventListener('scroll', %s, true);
       draw();""";
 
-  private static final String REPLACES = "list.replaceChildren(...shown().map(n => place(item(n), n)))";
+  private static final String REPLACES =
+      "list.replaceChildren(...shown().map(n => place(item(n), n)))";
 
   private static String rows(int count) {
-    return IntStream.range(0, count).mapToObj(n -> "'row " + n / 2 + "'").collect(Collectors.joining(",", "[", "]"));
+    return IntStream.range(0, count)
+        .mapToObj(n -> "'row " + n / 2 + "'")
+        .collect(Collectors.joining(",", "[", "]"));
   }
 
   private void list(String path, String draw, String onScroll) {
-    app(path, "<nav><a href=/a>a</a><a href=/b>b</a></nav>", LIST.formatted("document.scrollingElement", 120, draw, onScroll));
+    app(
+        path,
+        "<nav><a href=/a>a</a><a href=/b>b</a></nav>",
+        LIST.formatted("document.scrollingElement", 120, draw, onScroll));
   }
 
   @ParameterizedTest
@@ -50,7 +58,10 @@ class VirtualListBrowserTest extends Rendered {
 
   @Test
   void aListThatDrawsLateIsWaitedFor() {
-    list("/", REPLACES, "() => { list.replaceChildren(...shown().map(n => place(Object.assign(item(n), {textContent: '...'}), n))); clearTimeout(window.t); window.t = setTimeout(draw, 120) }");
+    list(
+        "/",
+        REPLACES,
+        "() => { list.replaceChildren(...shown().map(n => place(Object.assign(item(n), {textContent: '...'}), n))); clearTimeout(window.t); window.t = setTimeout(draw, 120) }");
 
     assertThat(value(SCROLL + ITEMS)).isEqualTo(rows(120));
   }
@@ -58,11 +69,15 @@ class VirtualListBrowserTest extends Rendered {
   @Test
   void aShortListInAPaneOfAFrameIsAProblemWithoutScrollAndWholeWithIt() {
     page("/", "<iframe src=/frame height=400></iframe>");
-    app("/frame", "<div id=box style='height: 200px; overflow: auto'></div>", "box.append(list);" + LIST.formatted("box", 18, REPLACES, "draw"));
+    app(
+        "/frame",
+        "<div id=box style='height: 200px; overflow: auto'></div>",
+        "box.append(list);" + LIST.formatted("box", 18, REPLACES, "draw"));
 
     assertThat(problem("render: {frames: true}, " + ITEMS)).contains("scroll: end");
     weir.results.clear();
-    assertThat(value("render: {frames: true, actions: [{scroll: end}]}, " + ITEMS)).isEqualTo(rows(18));
+    assertThat(value("render: {frames: true, actions: [{scroll: end}]}, " + ITEMS))
+        .isEqualTo(rows(18));
   }
 
   @Test
@@ -74,8 +89,12 @@ class VirtualListBrowserTest extends Rendered {
 
   @Test
   void whatWasGatheredDoesNotOutliveALaterAction() {
-    list("/", REPLACES, "draw, true); addEventListener('click', () => { list.style.height = ''; list.replaceChildren(); add('x', 'y'); list.replaceChildren = () => {} }");
+    list(
+        "/",
+        REPLACES,
+        "draw, true); addEventListener('click', () => { list.style.height = ''; list.replaceChildren(); add('x', 'y'); list.replaceChildren = () => {} }");
 
-    assertThat(value("render: {actions: [{scroll: end}, {click: body}]}, " + ITEMS)).isEqualTo("['x','y']");
+    assertThat(value("render: {actions: [{scroll: end}, {click: body}]}, " + ITEMS))
+        .isEqualTo("['x','y']");
   }
 }

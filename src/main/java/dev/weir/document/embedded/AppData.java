@@ -1,21 +1,23 @@
 package dev.weir.document.embedded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.weir.document.JsonText;
-import java.util.Base64;
-import java.math.BigDecimal;
-import dev.weir.document.text.JsonNumbers;
-import java.io.ByteArrayOutputStream;
-import dev.weir.event.Reason;
-import com.fasterxml.jackson.databind.node.TextNode;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import dev.weir.event.Fault;
-import java.util.List;
-import dev.weir.limit.HeapShare;
-import org.jsoup.nodes.Element;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.document.JsonText;
 import dev.weir.document.Match;
+import dev.weir.document.text.JsonNumbers;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.limit.HeapShare;
+import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
+
 /** The data that Next.js or Nuxt has put into a page for its scripts, as plain JSON. */
 public final class AppData {
   private static final String PUSH = "self.__next_f.push(";
@@ -29,7 +31,9 @@ public final class AppData {
     List<Element> scripts = root.getElementsByTag("script");
     return scripts.stream().anyMatch(AppData::isNuxt)
         ? "Nuxt"
-        : scripts.stream().anyMatch(script -> isPagesRouter(script) || isAppRouter(script)) ? "Next.js" : null;
+        : scripts.stream().anyMatch(script -> isPagesRouter(script) || isAppRouter(script))
+            ? "Next.js"
+            : null;
   }
 
   /** The data of each app at or below this element. */
@@ -41,7 +45,8 @@ public final class AppData {
         JsonNode data = json(script.data(), heap);
         found.add(
             data.path("isFallback").asBoolean()
-                ? new Match.Unreadable("Next.js has not built this page yet, and has sent a placeholder; load it again")
+                ? new Match.Unreadable(
+                    "Next.js has not built this page yet, and has sent a placeholder; load it again")
                 : new Match.Value(data));
       } else if (isNuxt(script)) {
         found.add(nuxt(script, heap));
@@ -57,7 +62,9 @@ public final class AppData {
 
   /** The data in a {@code _payload.json} of Nuxt's, which has so many bytes. */
   public static List<Match> inPayload(JsonNode json, long size) {
-    return NuxtPayload.isOne(json) ? List.of(new Match.Value(NuxtPayload.read(json, size))) : List.of();
+    return NuxtPayload.isOne(json)
+        ? List.of(new Match.Value(NuxtPayload.read(json, size)))
+        : List.of();
   }
 
   private static boolean isPagesRouter(Element script) {
@@ -82,7 +89,8 @@ public final class AppData {
   }
 
   private static byte[] chunk(String call, HeapShare heap) {
-    JsonNode chunk = json(call.substring(PUSH.length(), Math.max(PUSH.length(), call.lastIndexOf(')'))), heap);
+    JsonNode chunk =
+        json(call.substring(PUSH.length(), Math.max(PUSH.length(), call.lastIndexOf(')'))), heap);
     String text = chunk.path(1).asText();
     try {
       return switch (chunk.path(0).asInt()) {
@@ -108,6 +116,8 @@ public final class AppData {
 
   /** A JavaScript BigInt. */
   static JsonNode wholeNumber(String digits) {
-    return digits.matches("-?\\d{1,400}") ? JsonNumbers.json(new BigDecimal(digits)) : TextNode.valueOf(digits);
+    return digits.matches("-?\\d{1,400}")
+        ? JsonNumbers.json(new BigDecimal(digits))
+        : TextNode.valueOf(digits);
   }
 }

@@ -1,17 +1,18 @@
 package dev.weir.document.embedded;
 
-import dev.weir.event.Json;
-import java.util.Collections;
-import dev.weir.event.Fault;
-import dev.weir.event.Reason;
-import dev.weir.limit.Deadline;
-import java.util.Set;
-import java.util.IdentityHashMap;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.function.UnaryOperator;
-import java.util.function.Supplier;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Fault;
+import dev.weir.event.Json;
+import dev.weir.event.Reason;
+import dev.weir.limit.Deadline;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
 /**
  * Resolves the references within some data. A value that is named twice is built once, but counts
  * twice, since it will be written out twice. For one thread.
@@ -104,9 +105,13 @@ final class Expansion {
     deepest = Math.max(deepest, open.size() + height);
     if (size > allowed) {
       throw new Fault(
-          Reason.TOO_LARGE, "%s has references that expand past the limit of %d times its size".formatted(data, MOST_GROWTH));
+          Reason.TOO_LARGE,
+          "%s has references that expand past the limit of %d times its size"
+              .formatted(data, MOST_GROWTH));
     } else if (deepest > MOST_LEVELS) {
-      throw new Fault(Reason.TOO_LARGE, "%s nests deeper than the limit of %d levels".formatted(data, MOST_LEVELS));
+      throw new Fault(
+          Reason.TOO_LARGE,
+          "%s nests deeper than the limit of %d levels".formatted(data, MOST_LEVELS));
     }
   }
 }

@@ -1,24 +1,26 @@
 package dev.weir.document.embedded;
 
-import dev.weir.limit.Deadline;
-import com.fasterxml.jackson.databind.node.NullNode;
-import dev.weir.document.Match;
-import dev.weir.document.JsonText;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import dev.weir.event.Json;
-import com.fasterxml.jackson.databind.node.TextNode;
-import dev.weir.event.Reason;
-import java.util.HashMap;
-import java.util.regex.Matcher;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.IntNode;
-import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.regex.Pattern;
-import dev.weir.event.Fault;
-import dev.weir.limit.HeapShare;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.document.JsonText;
+import dev.weir.document.Match;
+import dev.weir.event.Fault;
+import dev.weir.event.Json;
+import dev.weir.event.Reason;
+import dev.weir.limit.Deadline;
+import dev.weir.limit.HeapShare;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /**
  * The data of Next.js's App Router, in React's Flight format. It is a series of rows such as {@code
  * 1a:["$","div",null,{}]}, and a string such as {@code "$1a:props"} refers to a row or to a part of
@@ -66,19 +68,25 @@ final class FlightRows {
     if (COUNTED.indexOf(tag) >= 0) {
       int comma = bytes.indexOf(',', colon);
       String length = comma < 0 ? "" : bytes.substring(colon + 2, comma);
-      if (!length.matches("[0-9a-f]{1,7}") || comma + Integer.parseInt(length, 16) >= stream.length) {
+      if (!length.matches("[0-9a-f]{1,7}")
+          || comma + Integer.parseInt(length, 16) >= stream.length) {
         throw cutShort();
       }
       int end = comma + 1 + Integer.parseInt(length, 16);
       String text = new String(stream, comma + 1, end - comma - 1, UTF_8);
-      rows.put(id, tag == 'T' ? TextNode.valueOf(text.startsWith("$") ? "$" + text : text) : NullNode.instance);
+      rows.put(
+          id,
+          tag == 'T'
+              ? TextNode.valueOf(text.startsWith("$") ? "$" + text : text)
+              : NullNode.instance);
       return end;
     }
     int end = bytes.indexOf('\n', colon);
     if (end < 0) {
       throw cutShort();
     } else if ((tag < 'A' || tag > 'Z') && "#rx".indexOf(tag) < 0) {
-      if (!(JsonText.embedded(new String(stream, colon + 1, end - colon - 1, UTF_8), heap) instanceof Match.Value value)) {
+      if (!(JsonText.embedded(new String(stream, colon + 1, end - colon - 1, UTF_8), heap)
+          instanceof Match.Value value)) {
         throw new Fault(Reason.BAD_DOCUMENT, NAME + " has a row that is not JSON");
       }
       rows.put(id, value.json());
@@ -134,7 +142,11 @@ final class FlightRows {
   /** An element is written as a list, and a path names its parts as those of an object. */
   private static JsonNode member(JsonNode of, String key) {
     JsonNode member =
-        !of.isArray() ? of.get(key) : key.equals("props") ? of.get(PROPS) : key.matches("\\d{1,9}") ? of.get(Integer.parseInt(key)) : null;
+        !of.isArray()
+            ? of.get(key)
+            : key.equals("props")
+                ? of.get(PROPS)
+                : key.matches("\\d{1,9}") ? of.get(Integer.parseInt(key)) : null;
     if (member == null) {
       throw new Fault(Reason.BAD_DOCUMENT, NAME + " refers to a value that it does not have");
     }
@@ -143,7 +155,11 @@ final class FlightRows {
 
   private static JsonNode map(JsonNode pairs) {
     ObjectNode object = Json.object();
-    pairs.forEach(pair -> object.set(pair.path(0).isContainerNode() ? pair.get(0).toString() : pair.path(0).asText(), pair.get(1)));
+    pairs.forEach(
+        pair ->
+            object.set(
+                pair.path(0).isContainerNode() ? pair.get(0).toString() : pair.path(0).asText(),
+                pair.get(1)));
     return object;
   }
 

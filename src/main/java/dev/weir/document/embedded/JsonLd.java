@@ -1,20 +1,21 @@
 package dev.weir.document.embedded;
 
-import dev.weir.document.JsonText;
-import dev.weir.event.Json;
-import org.jsoup.parser.Parser;
-import com.fasterxml.jackson.databind.node.TextNode;
-import java.util.HashMap;
-import java.util.regex.Matcher;
-import dev.weir.document.Match;
-import java.util.Locale;
-import java.util.ArrayList;
-import java.util.regex.Pattern;
-import java.util.List;
-import dev.weir.limit.HeapShare;
-import java.util.Map;
-import org.jsoup.nodes.Element;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.document.JsonText;
+import dev.weir.document.Match;
+import dev.weir.event.Json;
+import dev.weir.limit.HeapShare;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jsoup.nodes.Element;
+import org.jsoup.parser.Parser;
+
 /** The JSON-LD of a page. For one thread. */
 final class JsonLd {
   /** A page's graph links everything to everything, so references are followed only so far. */
@@ -34,7 +35,8 @@ final class JsonLd {
     long length = 0;
     for (Element script : root.getElementsByTag("script")) {
       String text = script.data();
-      if (script.attr("type").strip().toLowerCase(Locale.ROOT).startsWith("application/ld+json") && !text.isBlank()) {
+      if (script.attr("type").strip().toLowerCase(Locale.ROOT).startsWith("application/ld+json")
+          && !text.isBlank()) {
         length += text.length();
         if (JsonText.embedded(text, heap) instanceof Match.Value value) {
           blocks.add(value.json());
@@ -49,7 +51,10 @@ final class JsonLd {
 
   private void index(JsonNode json) {
     if (json.path("@id").isTextual() && !isReference(json)) {
-      byId.merge(json.get("@id").textValue(), json, (one, other) -> other.size() > one.size() ? other : one);
+      byId.merge(
+          json.get("@id").textValue(),
+          json,
+          (one, other) -> other.size() > one.size() ? other : one);
     }
     json.forEach(this::index);
   }
@@ -65,7 +70,8 @@ final class JsonLd {
   }
 
   private JsonNode resolve(JsonNode json, int hops) {
-    JsonNode named = hops < MOST_HOPS && isReference(json) ? byId.get(json.get("@id").asText()) : null;
+    JsonNode named =
+        hops < MOST_HOPS && isReference(json) ? byId.get(json.get("@id").asText()) : null;
     if (named != null && !expansion.isOpen(named)) {
       return resolve(named, hops + 1);
     } else if (!json.isContainerNode()) {
@@ -75,13 +81,21 @@ final class JsonLd {
     }
     return expansion.within(
         json,
-        () -> json.isObject() ? expansion.object(json, member -> resolve(member, hops)) : Expansion.list(json, member -> resolve(member, hops)));
+        () ->
+            json.isObject()
+                ? expansion.object(json, member -> resolve(member, hops))
+                : Expansion.list(json, member -> resolve(member, hops)));
   }
 
   /** Templates escape these texts as they do the page's, and search engines undo that. */
   private static JsonNode unescaped(JsonNode text) {
     return text.textValue().indexOf('&') < 0
         ? text
-        : TextNode.valueOf(ENTITY.matcher(text.textValue()).replaceAll(entity -> Matcher.quoteReplacement(Parser.unescapeEntities(entity.group(), true))));
+        : TextNode.valueOf(
+            ENTITY
+                .matcher(text.textValue())
+                .replaceAll(
+                    entity ->
+                        Matcher.quoteReplacement(Parser.unescapeEntities(entity.group(), true))));
   }
 }

@@ -1,29 +1,31 @@
 package dev.weir.document.embedded;
 
-import java.util.stream.Stream;
-import java.util.Deque;
-import java.util.stream.Collectors;
-import dev.weir.event.Json;
-import java.util.ArrayDeque;
-import com.fasterxml.jackson.databind.node.TextNode;
-import java.util.Objects;
-import java.util.ArrayList;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.weir.document.tree.Nodes;
-import dev.weir.limit.Deadline;
-import java.util.HashSet;
-import org.jspecify.annotations.Nullable;
-import java.util.function.BiFunction;
 import com.fasterxml.jackson.databind.JsonNode;
-import org.jsoup.nodes.Element;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.document.tree.Nodes;
+import dev.weir.event.Json;
+import dev.weir.limit.Deadline;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
+
 /** Reads the microdata of a page into the shape of JSON-LD. For one thread. */
 final class Microdata {
   private static final Set<String> WITH_HREF = Set.of("a", "area", "link");
-  private static final Set<String> WITH_SRC = Set.of("audio", "embed", "iframe", "img", "source", "track", "video");
+  private static final Set<String> WITH_SRC =
+      Set.of("audio", "embed", "iframe", "img", "source", "track", "video");
 
   private final Element root;
   private final BiFunction<String, Element, String> links;
@@ -58,7 +60,10 @@ final class Microdata {
     }
     for (Element property : properties(item)) {
       for (String name : words(property.attr("itemprop"))) {
-        add(json, SchemaItems.shortName(name), isItem(property) ? read(property) : expansion.leaf(TextNode.valueOf(text(property))));
+        add(
+            json,
+            SchemaItems.shortName(name),
+            isItem(property) ? read(property) : expansion.leaf(TextNode.valueOf(text(property))));
       }
     }
     return json;
@@ -67,7 +72,10 @@ final class Microdata {
   /** Those of an item within this one are its own. */
   private List<Element> properties(Element item) {
     Deque<Element> waiting = new ArrayDeque<>(item.children());
-    words(item.attr("itemref")).stream().map(this::byId).filter(Objects::nonNull).forEach(waiting::add);
+    words(item.attr("itemref")).stream()
+        .map(this::byId)
+        .filter(Objects::nonNull)
+        .forEach(waiting::add);
     Set<Element> seen = new HashSet<>(Set.of(item));
     List<Element> properties = new ArrayList<>();
     while (!waiting.isEmpty()) {
@@ -78,7 +86,9 @@ final class Microdata {
       } else if (next.hasAttr("itemprop")) {
         properties.add(next);
       }
-      for (Element child = next.lastElementChild(); child != null && !isItem(next); child = child.previousElementSibling()) {
+      for (Element child = next.lastElementChild();
+          child != null && !isItem(next);
+          child = child.previousElementSibling()) {
         waiting.push(child);
       }
     }
@@ -87,15 +97,24 @@ final class Microdata {
 
   private @Nullable Element byId(String id) {
     if (byId == null) {
-      byId = ((Element) root.root()).stream().filter(element -> element.hasAttr("id")).collect(Collectors.toMap(Element::id, element -> element, (first, later) -> first));
+      byId =
+          root.root().stream()
+              .filter(element -> element.hasAttr("id"))
+              .collect(Collectors.toMap(Element::id, element -> element, (first, later) -> first));
     }
     return byId.get(id);
   }
 
   private String text(Element property) {
     String tag = property.normalName();
-    String link = WITH_HREF.contains(tag) ? "href" : WITH_SRC.contains(tag) ? "src" : tag.equals("object") ? "data" : "";
-    String stated = tag.equals("time") ? "datetime" : tag.equals("data") || tag.equals("meter") ? "value" : "content";
+    String link =
+        WITH_HREF.contains(tag)
+            ? "href"
+            : WITH_SRC.contains(tag) ? "src" : tag.equals("object") ? "data" : "";
+    String stated =
+        tag.equals("time")
+            ? "datetime"
+            : tag.equals("data") || tag.equals("meter") ? "value" : "content";
     // A name on a link is meant to be its text, and search engines read it so.
     boolean isName = tag.equals("a") && property.attr("itemprop").matches("name|headline");
     if (property.hasAttr("content") || property.hasAttr(stated)) {
@@ -112,7 +131,9 @@ final class Microdata {
     if (before instanceof ArrayNode list) {
       list.add(value);
     } else {
-      item.set(name, before == null || before.equals(value) ? value : Json.array().add(before).add(value));
+      item.set(
+          name,
+          before == null || before.equals(value) ? value : Json.array().add(before).add(value));
     }
   }
 

@@ -1,17 +1,18 @@
 package dev.weir.document.embedded;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
-import com.fasterxml.jackson.databind.node.NullNode;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.databind.node.TextNode;
-import com.fasterxml.jackson.databind.node.IntNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.event.Fault;
-import java.util.function.UnaryOperator;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
 /**
  * Nuxt's data, in the format of the devalue library: a list of all values, in which an object or a
  * list holds only the indexes of its members. The first value is the whole.
@@ -46,10 +47,13 @@ final class NuxtPayload {
     if (!index.isInt() || (index.intValue() >= 0 && !values.has(index.intValue()))) {
       throw new Fault(Reason.BAD_DOCUMENT, NAME + " refers to a value that it does not have");
     } else if (index.intValue() < 0) {
-      return expansion.leaf(index.intValue() == NEGATIVE_ZERO ? IntNode.valueOf(0) : NullNode.instance);
+      return expansion.leaf(
+          index.intValue() == NEGATIVE_ZERO ? IntNode.valueOf(0) : NullNode.instance);
     }
     JsonNode value = values.get(index.intValue());
-    return value.isContainerNode() ? expansion.once(value, () -> container(value)) : expansion.leaf(value);
+    return value.isContainerNode()
+        ? expansion.once(value, () -> container(value))
+        : expansion.leaf(value);
   }
 
   private JsonNode container(JsonNode value) {
@@ -59,7 +63,9 @@ final class NuxtPayload {
     List<JsonNode> rest = value.valueStream().skip(1).toList();
     if (value.path(0).asInt() == SPARSE) {
       // Its length, and then the place and the index of each member.
-      return Expansion.list(IntStream.range(1, value.size() / 2).mapToObj(i -> value.path(2 * i + 1)).toList(), this::at);
+      return Expansion.list(
+          IntStream.range(1, value.size() / 2).mapToObj(i -> value.path(2 * i + 1)).toList(),
+          this::at);
     } else if (!value.path(0).isTextual()) {
       return Expansion.list(value, this::at);
     }
@@ -71,7 +77,10 @@ final class NuxtPayload {
       case "BigInt" -> AppData.wholeNumber(first.asText());
       case "EmptyRef", "EmptyShallowRef" -> falsy(at(first).asText());
       // Wrappers such as Reactive and Ref hold an index. A date or a URL holds its text.
-      default -> first.isInt() ? at(first) : first.isContainerNode() ? NullNode.instance : expansion.leaf(first);
+      default ->
+          first.isInt()
+              ? at(first)
+              : first.isContainerNode() ? NullNode.instance : expansion.leaf(first);
     };
   }
 

@@ -1,25 +1,27 @@
 package dev.weir.document.embedded;
 
-import java.util.ArrayList;
-import dev.weir.event.Json;
-import java.util.Map;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.function.ObjIntConsumer;
-import dev.weir.limit.HeapShare;
-import java.util.function.BiFunction;
-import java.util.stream.Stream;
-import org.jsoup.nodes.Element;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.document.Match;
+import dev.weir.event.Json;
+import dev.weir.limit.HeapShare;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jsoup.nodes.Element;
+
 /** The schema.org items of a page, from its JSON-LD and its microdata. For one thread. */
 public final class SchemaItems {
-  private static final Pattern VOCABULARY = Pattern.compile("(?i)^(https?://(www\\.)?schema\\.org/|schema:)");
+  private static final Pattern VOCABULARY =
+      Pattern.compile("(?i)^(https?://(www\\.)?schema\\.org/|schema:)");
 
   /** What tells one item from another of its type. */
   private static final List<String> IDENTITY = List.of("sku", "name", "headline");
@@ -31,8 +33,12 @@ public final class SchemaItems {
   /** An item, and how many other items hold it. */
   private record Placed(JsonNode item, int depth) {}
 
-  /** For those at or below an element. {@code links} makes a link absolute, and {@code length} is the page's size. */
-  public SchemaItems(Element root, BiFunction<String, Element, String> links, long length, HeapShare heap) {
+  /**
+   * For those at or below an element. {@code links} makes a link absolute, and {@code length} is
+   * the page's size.
+   */
+  public SchemaItems(
+      Element root, BiFunction<String, Element, String> links, long length, HeapShare heap) {
     this.root = root;
     jsonLd = new JsonLd(root, heap);
     microdata = new Microdata(root, links, length);
@@ -46,50 +52,68 @@ public final class SchemaItems {
   /** The types of the items that no other holds. */
   public List<String> outerTypes() {
     List<JsonNode> outer = new ArrayList<>();
-    jsonLd.blocks.forEach(block -> collect(block, 0, type -> true, (item, depth) -> outer.add(item)));
+    jsonLd.blocks.forEach(
+        block -> collect(block, 0, type -> true, (item, depth) -> outer.add(item)));
     return Stream.concat(
             outer.stream().flatMap(SchemaItems::types),
-            root.stream().filter(element -> !element.hasAttr("itemprop")).flatMap(element -> Microdata.types(element).stream()))
+            root.stream()
+                .filter(element -> !element.hasAttr("itemprop"))
+                .flatMap(element -> Microdata.types(element).stream()))
         .map(SchemaItems::shortName)
         .distinct()
         .toList();
   }
 
   /**
-   * The items of these types, the outer ones first. One within another of them is only a part of that.
-   * Last comes an unreadable match for each block of JSON-LD that is broken and names such a type.
+   * The items of these types, the outer ones first. One within another of them is only a part of
+   * that. Last comes an unreadable match for each block of JSON-LD that is broken and names such a
+   * type.
    */
   public List<Match> of(List<String> wanted) {
-    Predicate<String> isWanted = type -> wanted.stream().anyMatch(shortName(type)::equalsIgnoreCase);
+    Predicate<String> isWanted =
+        type -> wanted.stream().anyMatch(shortName(type)::equalsIgnoreCase);
     List<Placed> found = new ArrayList<>();
     Set<JsonNode> known = new HashSet<>();
     for (JsonNode block : jsonLd.blocks) {
       collect(
-          block, 0, isWanted,
+          block,
+          0,
+          isWanted,
           (item, depth) -> {
-            // Pages repeat whole blocks, and an item with an id may be spelled out in several places.
+            // Pages repeat whole blocks, and an item with an id may be spelled out in several
+            // places.
             if (!JsonLd.isReference(item) && (known.add(item) || (depth > 0 && !item.has("@id")))) {
               found.add(new Placed(jsonLd.resolved(item), depth));
             }
           });
     }
-    Map<String, List<JsonNode>> inJsonLd = found.stream().map(Placed::item).collect(Collectors.groupingBy(SchemaItems::label));
+    Map<String, List<JsonNode>> inJsonLd =
+        found.stream().map(Placed::item).collect(Collectors.groupingBy(SchemaItems::label));
     collect(
-        root, 0, isWanted,
+        root,
+        0,
+        isWanted,
         (item, depth) -> {
-          if (inJsonLd.getOrDefault(label(item), List.of()).stream().noneMatch(other -> isSame(item, other))) {
+          if (inJsonLd.getOrDefault(label(item), List.of()).stream()
+              .noneMatch(other -> isSame(item, other))) {
             found.add(new Placed(item, depth));
           }
         });
     return Stream.concat(
-            found.stream().sorted(Comparator.comparingInt(Placed::depth)).<Match>map(placed -> new Match.Value(placed.item())),
+            found.stream()
+                .sorted(Comparator.comparingInt(Placed::depth))
+                .<Match>map(placed -> new Match.Value(placed.item())),
             jsonLd.broken.stream()
                 .filter(text -> wanted.stream().anyMatch(type -> text.contains(type + "\"")))
-                .map(text -> new Match.Unreadable("the page has JSON-LD for such an item that is not well-formed JSON")))
+                .map(
+                    text ->
+                        new Match.Unreadable(
+                            "the page has JSON-LD for such an item that is not well-formed JSON")))
         .toList();
   }
 
-  private static void collect(JsonNode json, int depth, Predicate<String> isWanted, ObjIntConsumer<JsonNode> out) {
+  private static void collect(
+      JsonNode json, int depth, Predicate<String> isWanted, ObjIntConsumer<JsonNode> out) {
     if (types(json).anyMatch(isWanted)) {
       out.accept(json, depth);
     } else {
@@ -97,17 +121,24 @@ public final class SchemaItems {
     }
   }
 
-  private void collect(Element element, int depth, Predicate<String> isWanted, ObjIntConsumer<JsonNode> out) {
+  private void collect(
+      Element element, int depth, Predicate<String> isWanted, ObjIntConsumer<JsonNode> out) {
     if (Microdata.types(element).stream().anyMatch(isWanted)) {
       // One that is no property of the items around it stands by itself.
       out.accept(microdata.read(element), element.hasAttr("itemprop") ? depth : 0);
     } else {
-      element.children().forEach(child -> collect(child, Microdata.isItem(element) ? depth + 1 : depth, isWanted, out));
+      element
+          .children()
+          .forEach(
+              child ->
+                  collect(child, Microdata.isItem(element) ? depth + 1 : depth, isWanted, out));
     }
   }
 
   private static Stream<String> types(JsonNode json) {
-    return json.has("@type") ? Json.oneOrMany(json.get("@type")).stream().map(JsonNode::asText) : Stream.empty();
+    return json.has("@type")
+        ? Json.oneOrMany(json.get("@type")).stream().map(JsonNode::asText)
+        : Stream.empty();
   }
 
   private static String label(JsonNode item) {
@@ -117,6 +148,8 @@ public final class SchemaItems {
   /** Whether microdata describes what the JSON-LD does too. */
   private static boolean isSame(JsonNode one, JsonNode other) {
     List<String> shared = IDENTITY.stream().filter(key -> one.has(key) && other.has(key)).toList();
-    return !shared.isEmpty() && shared.stream().allMatch(key -> one.get(key).asText().strip().equals(other.get(key).asText().strip()));
+    return !shared.isEmpty()
+        && shared.stream()
+            .allMatch(key -> one.get(key).asText().strip().equals(other.get(key).asText().strip()));
   }
 }

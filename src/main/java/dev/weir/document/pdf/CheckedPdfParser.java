@@ -1,35 +1,36 @@
 package dev.weir.document.pdf;
 
-import dev.weir.event.Reason;
-import java.util.zip.InflaterInputStream;
-import java.util.List;
-import dev.weir.limit.Deadline;
-import dev.weir.event.Units;
-import dev.weir.limit.MemoryBudget;
-import java.io.ByteArrayOutputStream;
-import java.io.ByteArrayInputStream;
-import java.io.InputStream;
-import java.io.IOException;
 import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.event.Units;
+import dev.weir.limit.Deadline;
+import dev.weir.limit.MemoryBudget;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.List;
+import java.util.zip.InflaterInputStream;
+import org.apache.commons.io.output.ThresholdingOutputStream;
+import org.apache.pdfbox.cos.COSArray;
 import org.apache.pdfbox.cos.COSBase;
 import org.apache.pdfbox.cos.COSDictionary;
-import org.apache.pdfbox.cos.COSArray;
 import org.apache.pdfbox.cos.COSName;
 import org.apache.pdfbox.cos.COSObject;
 import org.apache.pdfbox.cos.COSStream;
 import org.apache.pdfbox.filter.FilterFactory;
 import org.apache.pdfbox.io.RandomAccessReadBuffer;
 import org.apache.pdfbox.pdfparser.PDFParser;
-import org.apache.commons.io.output.ThresholdingOutputStream;
-import java.io.EOFException;
 
 /**
  * PDFBox's parser, with a check of each stream before its use. The library would unpack any amount
  * into memory, and passes over damage in silence.
  */
 final class CheckedPdfParser extends PDFParser {
-  private static final int LARGEST_STREAM = (int) Math.min(256L << 20, MemoryBudget.TREES.bytes() / 4);
+  private static final int LARGEST_STREAM =
+      (int) Math.min(256L << 20, MemoryBudget.TREES.bytes() / 4);
 
   CheckedPdfParser(byte[] bytes) throws IOException {
     super(new RandomAccessReadBuffer(bytes));
@@ -41,7 +42,8 @@ final class CheckedPdfParser extends PDFParser {
     try {
       COSBase object = super.dereferenceCOSObject(reference);
       // Images are never decoded.
-      if (object instanceof COSStream stream && !COSName.IMAGE.equals(stream.getCOSName(COSName.SUBTYPE))) {
+      if (object instanceof COSStream stream
+          && !COSName.IMAGE.equals(stream.getCOSName(COSName.SUBTYPE))) {
         check(stream);
       }
       return object;
@@ -62,14 +64,22 @@ final class CheckedPdfParser extends PDFParser {
 
   private static void check(COSStream stream) throws IOException {
     COSBase named = stream.getFilters();
-    List<? extends COSBase> filters = named instanceof COSArray list ? list.toList() : named == null ? List.of() : List.of(named);
+    List<? extends COSBase> filters =
+        named instanceof COSArray list ? list.toList() : named == null ? List.of() : List.of(named);
     try (InputStream raw = stream.createRawInputStream()) {
       InputStream in = raw;
       for (int i = 0; i < filters.size() && filters.get(i) instanceof COSName filter; i++) {
         ByteArrayOutputStream decoded = new ByteArrayOutputStream();
         OutputStream kept = i < filters.size() - 1 ? decoded : OutputStream.nullOutputStream();
-        OutputStream out = new ThresholdingOutputStream(LARGEST_STREAM, full -> { throw tooLarge(); }, limit -> kept);
-        if (filter.equals(COSName.FLATE_DECODE) || filter.equals(COSName.FLATE_DECODE_ABBREVIATION)) {
+        OutputStream out =
+            new ThresholdingOutputStream(
+                LARGEST_STREAM,
+                full -> {
+                  throw tooLarge();
+                },
+                limit -> kept);
+        if (filter.equals(COSName.FLATE_DECODE)
+            || filter.equals(COSName.FLATE_DECODE_ABBREVIATION)) {
           inflate(in, out);
         } else {
           FilterFactory.INSTANCE.getFilter(filter).decode(in, out, stream, i);
@@ -88,6 +98,8 @@ final class CheckedPdfParser extends PDFParser {
   }
 
   private static Fault tooLarge() {
-    return new Fault(Reason.TOO_LARGE, "a part of the PDF unpacks to more than the limit of " + Units.showSize(LARGEST_STREAM));
+    return new Fault(
+        Reason.TOO_LARGE,
+        "a part of the PDF unpacks to more than the limit of " + Units.showSize(LARGEST_STREAM));
   }
 }

@@ -1,25 +1,27 @@
 package dev.weir.document.pdf;
 
-import java.util.List;
-import dev.weir.event.UserObject;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import org.jsoup.nodes.Element;
-import dev.weir.event.Reason;
+
 import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.event.UserObject;
 import dev.weir.limit.HeapShare;
-import org.jsoup.nodes.Document;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 import org.apache.pdfbox.cos.COSName;
 import org.apache.pdfbox.cos.COSObject;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
 import org.apache.pdfbox.pdmodel.encryption.InvalidPasswordException;
 import org.apache.pdfbox.pdmodel.font.FontMappers;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A PDF as an HTML document: its title, and a {@code page} element for each page, with its paragraphs.
+ * A PDF as an HTML document: its title, and a {@code page} element for each page, with its
+ * paragraphs.
  *
  * @param missing what a person reads in the file and the tree lacks; null if there is nothing
  */
@@ -43,7 +45,8 @@ public record PdfDocument(Document tree, @Nullable String missing) {
       return read(pdf, heap);
     } catch (InvalidPasswordException | NoClassDefFoundError e) {
       // The classes that are left out are those for certificates.
-      throw new Fault(Reason.BAD_DOCUMENT, "the PDF is encrypted, and Weir takes no password for it");
+      throw new Fault(
+          Reason.BAD_DOCUMENT, "the PDF is encrypted, and Weir takes no password for it");
     } catch (IOException | RuntimeException | StackOverflowError e) {
       throw e instanceof Fault fault ? fault : broken(e);
     }
@@ -69,15 +72,22 @@ public record PdfDocument(Document tree, @Nullable String missing) {
     String missing = null;
     int number = 0;
     for (PDPage page : pdf.getPages()) {
-      if (page.getCOSObject().getItem(COSName.CONTENTS) instanceof COSObject content && content.getObject() == null) {
+      if (page.getCOSObject().getItem(COSName.CONTENTS) instanceof COSObject content
+          && content.getObject() == null) {
         throw broken(new IOException("the content of a page is missing"));
       }
-      Element element = tree.body().appendElement("page").attr("number", Integer.toString(++number));
+      Element element =
+          tree.body().appendElement("page").attr("number", Integer.toString(++number));
       List<String> paragraphs = TextLineBox.paragraphs(lines.of(page));
       paragraphs.forEach(text -> element.appendElement("p").appendText(text));
-      heap.reserve("the PDF's text", 1024 + paragraphs.stream().mapToLong(text -> 256 + 2L * text.length()).sum());
+      heap.reserve(
+          "the PDF's text",
+          1024 + paragraphs.stream().mapToLong(text -> 256 + 2L * text.length()).sum());
       String lack = lines.whatIsMissing(page);
-      missing = missing == null && lack != null ? "page %d of the PDF %s".formatted(number, lack) : missing;
+      missing =
+          missing == null && lack != null
+              ? "page %d of the PDF %s".formatted(number, lack)
+              : missing;
     }
     if (number < pdf.getNumberOfPages()) {
       throw broken(new IOException("some of its pages are missing"));
@@ -87,7 +97,8 @@ public record PdfDocument(Document tree, @Nullable String missing) {
   }
 
   static Fault broken(Throwable cause) {
-    String why = cause instanceof IOException ? String.valueOf(cause.getMessage()) : "it is damaged";
+    String why =
+        cause instanceof IOException ? String.valueOf(cause.getMessage()) : "it is damaged";
     return new Fault(Reason.BAD_DOCUMENT, "the PDF cannot be read: " + UserObject.shorten(why));
   }
 }

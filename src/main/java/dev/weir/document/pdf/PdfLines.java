@@ -1,15 +1,16 @@
 package dev.weir.document.pdf;
 
+import dev.weir.event.Fault;
 import dev.weir.event.Reason;
+import dev.weir.limit.Deadline;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.ArrayList;
-import dev.weir.limit.Deadline;
-import dev.weir.event.Fault;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
-import java.io.IOException;
+import java.util.Set;
+import org.apache.commons.io.function.IORunnable;
+import org.apache.commons.io.output.NullWriter;
 import org.apache.pdfbox.contentstream.operator.Operator;
 import org.apache.pdfbox.cos.COSBase;
 import org.apache.pdfbox.cos.COSName;
@@ -21,8 +22,7 @@ import org.apache.pdfbox.text.PDFTextStripper;
 import org.apache.pdfbox.text.TextPosition;
 import org.apache.pdfbox.util.Matrix;
 import org.apache.pdfbox.util.Vector;
-import org.apache.commons.io.function.IORunnable;
-import org.apache.commons.io.output.NullWriter;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the lines of a PDF's pages, in the order in which they are drawn. For one thread. */
 final class PdfLines extends PDFTextStripper {
@@ -72,7 +72,9 @@ final class PdfLines extends PDFTextStripper {
     if (letters <= FEW_LETTERS && imageArea > area / 2) {
       return "is a picture with no text, as a scan is";
     }
-    return unnamedLetters > letters / 5 ? "has a font that does not say which letters it draws" : null;
+    return unnamedLetters > letters / 5
+        ? "has a font that does not say which letters it draws"
+        : null;
   }
 
   @Override
@@ -105,7 +107,8 @@ final class PdfLines extends PDFTextStripper {
     if (!openForms.add(form.getCOSObject())) {
       throw new Fault(Reason.BAD_DOCUMENT, "the PDF cannot be read: a part of a page holds itself");
     } else if (++forms > MOST_FORMS) {
-      throw new Fault(Reason.TOO_LARGE, "a page of the PDF has more than the limit of 50,000 parts");
+      throw new Fault(
+          Reason.TOO_LARGE, "a page of the PDF has more than the limit of 50,000 parts");
     }
     try {
       drawing.run();
@@ -117,7 +120,8 @@ final class PdfLines extends PDFTextStripper {
   @Override
   protected void showGlyph(Matrix place, PDFont font, int code, Vector advance) throws IOException {
     if (++letters > MOST_LETTERS) {
-      throw new Fault(Reason.TOO_LARGE, "a page of the PDF has more than the limit of 100,000 letters");
+      throw new Fault(
+          Reason.TOO_LARGE, "a page of the PDF has more than the limit of 100,000 letters");
     }
     unnamedLetters += font.toUnicode(code) == null ? 1 : 0;
     super.showGlyph(place, font, code, advance);
@@ -132,7 +136,10 @@ final class PdfLines extends PDFTextStripper {
     if (first == null || last == null) {
       first = start;
       firstWord =
-          places.stream().takeWhile(place -> !place.getUnicode().isBlank()).mapToDouble(TextPosition::getWidthDirAdj).sum();
+          places.stream()
+              .takeWhile(place -> !place.getUnicode().isBlank())
+              .mapToDouble(TextPosition::getWidthDirAdj)
+              .sum();
     } else {
       boolean isCell = Math.abs(start.getXDirAdj() - end(last)) > CELL_GAP * size(start);
       text.append(isCell ? '\t' : ' ');
@@ -144,7 +151,16 @@ final class PdfLines extends PDFTextStripper {
   @Override
   protected void writeLineSeparator() {
     if (first != null && last != null) {
-      lines.add(new TextLineBox(text.toString(), first.getXDirAdj(), end(last), firstWord, size(first), size(last), afterBreak));
+      lines.add(
+          new TextLineBox(
+              text.toString(),
+              first.getXDirAdj(),
+              end(last),
+              firstWord,
+              size(first),
+              size(last),
+              last.getUnicode().isBlank(),
+              afterBreak));
       afterBreak = false;
     }
     text.setLength(0);

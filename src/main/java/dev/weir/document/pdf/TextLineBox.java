@@ -1,17 +1,26 @@
 package dev.weir.document.pdf;
 
-import java.util.StringJoiner;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
+
 /**
  * A line of a PDF's page. All measures are in points.
  *
  * @param text has a tab between the cells of a table's row
  * @param firstWord the width of that word
+ * @param endsInSpace some programs draw the space at which they have wrapped a line
  * @param afterBreak a gap or an indent sets it off from the line before
  */
 record TextLineBox(
-    String text, double left, double right, double firstWord, double firstSize, double lastSize, boolean afterBreak) {
+    String text,
+    double left,
+    double right,
+    double firstWord,
+    double firstSize,
+    double lastSize,
+    boolean endsInSpace,
+    boolean afterBreak) {
 
   /** Joins lines into paragraphs, which a PDF does not mark. */
   static List<String> paragraphs(List<TextLineBox> lines) {
@@ -31,10 +40,16 @@ record TextLineBox(
     double left = block.get(0).left;
     // Prose fills a column. What is narrower than any is a list or an address.
     double margin = blockRight - left < (pageRight - left) / 4 ? pageRight : blockRight;
+    boolean marksWraps = block.stream().anyMatch(TextLineBox::endsInSpace);
     StringJoiner paragraph = new StringJoiner("\n");
     for (int i = 0; i < block.size(); i++) {
-      paragraph.add(block.get(i).text);
-      if (i == block.size() - 1 || !block.get(i).wrapsTo(block.get(i + 1), margin)) {
+      TextLineBox line = block.get(i);
+      paragraph.add(line.text);
+      boolean endsSentence =
+          !line.endsInSpace && ".!?:".indexOf(line.text.charAt(line.text.length() - 1)) >= 0;
+      if (i == block.size() - 1
+          || (marksWraps && endsSentence)
+          || !line.wrapsTo(block.get(i + 1), margin)) {
         paragraphs.add(paragraph.toString());
         paragraph = new StringJoiner("\n");
       }
@@ -43,7 +58,8 @@ record TextLineBox(
 
   /** A line is wrapped only if the next word would not have fitted. */
   private boolean wrapsTo(TextLineBox next, double margin) {
-    boolean resized = Math.abs(firstSize - next.firstSize) > 1 && Math.abs(lastSize - next.firstSize) > 1;
+    boolean resized =
+        Math.abs(firstSize - next.firstSize) > 1 && Math.abs(lastSize - next.firstSize) > 1;
     return !resized
         && text.indexOf('\t') < 0
         && next.text.indexOf('\t') < 0

@@ -1,24 +1,24 @@
 package dev.weir.document.table;
 
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import java.util.regex.Matcher;
-import java.util.Locale;
-import java.time.LocalTime;
-import dev.weir.document.text.Damage;
-import java.time.LocalDateTime;
-import dev.weir.document.text.JsonNumbers;
-import com.fasterxml.jackson.databind.node.TextNode;
-import com.fasterxml.jackson.databind.node.NullNode;
-import java.util.HashMap;
-import java.time.format.DateTimeFormatter;
-import dev.weir.document.text.Spaces;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.document.text.Damage;
+import dev.weir.document.text.JsonNumbers;
+import dev.weir.document.text.Spaces;
 import java.math.BigDecimal;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Map;
 import java.math.MathContext;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.dhatim.fastexcel.reader.Cell;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a workbook's cells into JSON. A cell's number format says whether it is a date. */
 final class CellValues {
@@ -71,27 +71,45 @@ final class CellValues {
   private static String unescaped(String text) {
     return !text.contains("_x")
         ? text
-        : ESCAPE.matcher(text).replaceAll(code -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
+        : ESCAPE
+            .matcher(text)
+            .replaceAll(
+                code ->
+                    Matcher.quoteReplacement(
+                        Character.toString(Integer.parseInt(code.group(1), 16))));
   }
 
   private JsonNode number(Cell cell, BigDecimal number) {
     Integer id = cell.getDataFormatId();
-    Meaning meaning = id == null ? Meaning.NUMBER : meanings.computeIfAbsent(id, absent -> meaning(id, cell.getDataFormatString()));
+    Meaning meaning =
+        id == null
+            ? Meaning.NUMBER
+            : meanings.computeIfAbsent(id, absent -> meaning(id, cell.getDataFormatString()));
     double days = meaning == Meaning.NUMBER ? 0 : number.doubleValue();
     if (meaning == Meaning.CODE && days >= 0 && days < 1e15 && days == Math.rint(days)) {
       String digits = Long.toString((long) days);
-      return TextNode.valueOf("0".repeat(Math.max(0, cell.getDataFormatString().length() - digits.length())) + digits);
+      return TextNode.valueOf(
+          "0".repeat(Math.max(0, cell.getDataFormatString().length() - digits.length())) + digits);
     } else if (meaning == Meaning.NUMBER || meaning == Meaning.CODE || Math.abs(days) >= LAST_DAY) {
       return JsonNumbers.json(number.scale() > 0 ? number.round(SHOWN) : number);
     } else if (meaning == Meaning.DURATION || (meaning == Meaning.TIME && days < 2)) {
       long seconds = Math.round(Math.abs(days) * 86_400);
       return TextNode.valueOf(
-          String.format(Locale.ROOT, "%s%02d:%02d:%02d", days < 0 ? "-" : "", seconds / 3600, seconds / 60 % 60, seconds % 60));
+          String.format(
+              Locale.ROOT,
+              "%s%02d:%02d:%02d",
+              days < 0 ? "-" : "",
+              seconds / 3600,
+              seconds / 60 % 60,
+              seconds % 60));
     }
     // Only LibreOffice has days before 1900, and it counts no 29 February in that year.
-    LocalDateTime time = days < 0 && cell.asDate().getYear() < 1900 ? cell.asDate().minusDays(1) : cell.asDate();
+    LocalDateTime time =
+        days < 0 && cell.asDate().getYear() < 1900 ? cell.asDate().minusDays(1) : cell.asDate();
     boolean isDay = meaning == Meaning.DAY && time.toLocalTime().equals(LocalTime.MIDNIGHT);
-    return TextNode.valueOf(time.format(isDay ? DateTimeFormatter.ISO_LOCAL_DATE : DateTimeFormatter.ISO_LOCAL_DATE_TIME));
+    return TextNode.valueOf(
+        time.format(
+            isDay ? DateTimeFormatter.ISO_LOCAL_DATE : DateTimeFormatter.ISO_LOCAL_DATE_TIME));
   }
 
   private static Meaning meaning(int id, @Nullable String format) {
@@ -103,11 +121,14 @@ final class CellValues {
     } else if (format.matches("0{2,30}")) {
       return Meaning.CODE;
     }
-    String letters = LITERAL.matcher(format).replaceAll("").split(";", 2)[0].toLowerCase(Locale.ROOT);
+    String letters =
+        LITERAL.matcher(format).replaceAll("").split(";", 2)[0].toLowerCase(Locale.ROOT);
     boolean hasTime = letters.contains("h") || letters.contains("s");
     if (letters.contains("[")) {
       return Meaning.DURATION;
-    } else if (letters.contains("y") || letters.contains("d") || (letters.contains("m") && !hasTime)) {
+    } else if (letters.contains("y")
+        || letters.contains("d")
+        || (letters.contains("m") && !hasTime)) {
       return hasTime ? Meaning.DAY_AND_TIME : Meaning.DAY;
     }
     return hasTime ? Meaning.TIME : Meaning.NUMBER;

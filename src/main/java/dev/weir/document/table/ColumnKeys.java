@@ -2,8 +2,9 @@ package dev.weir.document.table;
 
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Set;
 import java.util.Map;
+import java.util.Set;
+
 /** Gives each column of a table a key of its own. */
 public final class ColumnKeys {
   /** Every row repeats its keys. */

@@ -1,27 +1,27 @@
 package dev.weir.document.table;
 
-import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
-import dev.weir.event.Units;
-import java.io.ByteArrayInputStream;
-import org.apache.commons.io.input.CloseShieldInputStream;
-import java.util.stream.Collectors;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.document.text.Damage;
 import dev.weir.document.text.Encoding;
-import java.io.SequenceInputStream;
 import dev.weir.document.text.PageFormat;
-import java.util.List;
-import java.util.Arrays;
-import java.io.InputStreamReader;
+import dev.weir.event.Fault;
 import dev.weir.event.Reason;
-import java.io.Reader;
-import org.jspecify.annotations.Nullable;
+import dev.weir.event.Units;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.SequenceInputStream;
 import java.nio.charset.Charset;
-import dev.weir.event.Fault;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.commons.io.input.CloseShieldInputStream;
 import org.apache.commons.io.input.ProxyReader;
+import org.jspecify.annotations.Nullable;
 
 /** A page that is CSV, with any of the usual separators. */
 public final class CsvGrid implements Grid {
@@ -47,7 +47,8 @@ public final class CsvGrid implements Grid {
     int text = Encoding.afterMark(start);
     InputStream all =
         new SequenceInputStream(
-            new ByteArrayInputStream(start, text, start.length - text), CloseShieldInputStream.wrap(bytes));
+            new ByteArrayInputStream(start, text, start.length - text),
+            CloseShieldInputStream.wrap(bytes));
     records =
         new CsvRecords(
             new RowLimit(new InputStreamReader(all, Damage.decoder(charset))),
@@ -99,7 +100,8 @@ public final class CsvGrid implements Grid {
       texts = records.next();
     } catch (CsvRecords.BadQuote e) {
       throw new Fault(
-          Reason.BAD_DOCUMENT, "the page is not well-formed CSV: line %d: %s".formatted(records.line(), e.getMessage()));
+          Reason.BAD_DOCUMENT,
+          "the page is not well-formed CSV: line %d: %s".formatted(records.line(), e.getMessage()));
     }
     if (texts == null) {
       return null;
@@ -121,7 +123,8 @@ public final class CsvGrid implements Grid {
   }
 
   private Fault tooLarge(String what) {
-    return new Fault(Reason.TOO_LARGE, "the row on line %d of the CSV %s".formatted(records.line(), what));
+    return new Fault(
+        Reason.TOO_LARGE, "the row on line %d of the CSV %s".formatted(records.line(), what));
   }
 
   /** A quote that is never closed would make one cell of the whole file. */
@@ -134,7 +137,9 @@ public final class CsvGrid implements Grid {
     protected void afterRead(int count) {
       charactersOfRow += count;
       if (charactersOfRow > LONGEST_ROW) {
-        throw tooLarge("is longer than the limit of %s; it may have a quote that is never closed".formatted(Units.showSize(LONGEST_ROW)));
+        throw tooLarge(
+            "is longer than the limit of %s; it may have a quote that is never closed"
+                .formatted(Units.showSize(LONGEST_ROW)));
       }
     }
   }

@@ -1,22 +1,24 @@
 package dev.weir.document.table;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import java.util.regex.Matcher;
-import java.io.UncheckedIOException;
-import org.apache.commons.csv.CSVException;
+
 import dev.weir.document.text.Spaces;
-import org.apache.commons.csv.CSVFormat;
+import java.io.IOException;
+import java.io.Reader;
 import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVException;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
-import java.io.Reader;
-import java.io.IOException;
-import java.util.Iterator;
-import java.util.regex.Pattern;
-import java.util.List;
-import org.apache.commons.csv.CSVParser;
+
 /** Splits CSV into records and cells, for Weir's input files and for pages alike. */
 public final class CsvRecords {
   /** The separators that a file may have without saying so. */
@@ -88,6 +90,8 @@ public final class CsvRecords {
   /** Without stray spaces, or the apostrophe that kept the cell from being a formula. */
   private static String clean(String written) {
     String cell = Spaces.trim(written);
-    return cell.startsWith("'") && GUARDED_FORMULA.matcher(cell).lookingAt() ? cell.substring(1) : cell;
+    return cell.startsWith("'") && GUARDED_FORMULA.matcher(cell).lookingAt()
+        ? cell.substring(1)
+        : cell;
   }
 }

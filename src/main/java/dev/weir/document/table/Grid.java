@@ -1,9 +1,10 @@
 package dev.weir.document.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** The cells of a CSV file or of a sheet, row by row. For one thread. */
 public interface Grid {
   /** As many as Excel has. */
@@ -17,7 +18,9 @@ public interface Grid {
    */
   record Line(long number, List<JsonNode> cells) {
     boolean isFilled(int column) {
-      return column < cells.size() && !cells.get(column).isNull() && !"".equals(cells.get(column).textValue());
+      return column < cells.size()
+          && !cells.get(column).isNull()
+          && !"".equals(cells.get(column).textValue());
     }
 
     int filled() {
@@ -32,6 +35,8 @@ public interface Grid {
   /** Null at the end. Blank rows are given too. */
   @Nullable Line next() throws IOException;
 
-  /** Whether each row must have as many cells as the header. In a sheet, a cell has its own address. */
+  /**
+   * Whether each row must have as many cells as the header. In a sheet, a cell has its own address.
+   */
   boolean countsCells();
 }

@@ -1,23 +1,26 @@
 package dev.weir.document.table;
 
-import org.jspecify.annotations.Nullable;
-import java.util.EnumMap;
-import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.BitSet;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Finds where a table starts among the first rows of a file, below its titles and notes, and whether
- * it has a header.
+ * Finds where a table starts among the first rows of a file, below its titles and notes, and
+ * whether it has a header.
  */
 final class HeaderSearch {
   /** A blank row ends the notes only this near the top. */
   private static final int MOST_NOTES = 30;
 
   private static final Pattern YEAR = Pattern.compile("(18|19|20)\\d\\d");
-  private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d.*|\\d{1,4}([./-])\\d\\d?\\1\\d{1,4}\\b.*");
-  private static final Pattern NUMBER = Pattern.compile("[-+]?\\p{Sc}?\\d[\\d., ]*+(E-?\\d+|%|\\p{Sc})?");
+  private static final Pattern DATE =
+      Pattern.compile("\\d{4}-\\d\\d.*|\\d{1,4}([./-])\\d\\d?\\1\\d{1,4}\\b.*");
+  private static final Pattern NUMBER =
+      Pattern.compile("[-+]?\\p{Sc}?\\d[\\d., ]*+(E-?\\d+|%|\\p{Sc})?");
 
   private enum Kind {
     EMPTY,
@@ -42,15 +45,19 @@ final class HeaderSearch {
     this.afterBlank = afterBlank;
   }
 
-  /** The index of the table's first row: the first that fills most of the columns in use below it. */
+  /**
+   * The index of the table's first row: the first that fills most of the columns in use below it.
+   */
   int start() {
     for (int index = 0; index < rows.size(); index++) {
       Grid.Line row = rows.get(index);
       BitSet used = usedFrom(index + 1);
       long named = used.stream().filter(row::isFilled).count();
       // Tools leave the corner above a column of row names empty.
-      boolean lacksCorner = named == 1 && used.cardinality() == 2 && !row.isFilled(used.nextSetBit(0));
-      if ((2 * named > used.cardinality() || lacksCorner || used.isEmpty()) && !isNote(index, used)) {
+      boolean lacksCorner =
+          named == 1 && used.cardinality() == 2 && !row.isFilled(used.nextSetBit(0));
+      if ((2 * named > used.cardinality() || lacksCorner || used.isEmpty())
+          && !isNote(index, used)) {
         return index;
       }
     }
@@ -87,7 +94,9 @@ final class HeaderSearch {
     }
     int width = rows.get(next).filled();
     return rows.subList(index, next).stream().allMatch(note -> note.filled() < width)
-        || (row.filled() <= width && !hasColumnOfValues(index + 1, next) && (!isWords(row) || typedColumns(next, Kind.WORD) > 0));
+        || (row.filled() <= width
+            && !hasColumnOfValues(index + 1, next)
+            && (!isWords(row) || typedColumns(next, Kind.WORD) > 0));
   }
 
   /** Whether the row names the columns, and is not like the rows below it. */
@@ -96,7 +105,10 @@ final class HeaderSearch {
     return alike == 0 || typedColumns(index, Kind.WORD) > alike || countsUp(rows.get(index));
   }
 
-  /** In how many of the columns of numbers or dates below it the row has this kind; for null, the column's own. */
+  /**
+   * In how many of the columns of numbers or dates below it the row has this kind; for null, the
+   * column's own.
+   */
   private long typedColumns(int index, @Nullable Kind wanted) {
     Grid.Line row = rows.get(index);
     return IntStream.range(0, row.cells().size())
@@ -112,7 +124,9 @@ final class HeaderSearch {
   private boolean hasColumnOfValues(int from, int to) {
     return to - from > 1
         && IntStream.range(0, rows.get(from).cells().size())
-            .anyMatch(column -> rows.subList(from, to).stream().allMatch(row -> kind(row, column).isValue()));
+            .anyMatch(
+                column ->
+                    rows.subList(from, to).stream().allMatch(row -> kind(row, column).isValue()));
   }
 
   /** Columns may be numbered, as weeks are. */
@@ -124,7 +138,8 @@ final class HeaderSearch {
             .toList();
     int first = numbers.indexOf("0") == 0 ? 0 : 1;
     return numbers.size() > 2
-        && IntStream.range(0, numbers.size()).allMatch(i -> numbers.get(i).equals(Integer.toString(first + i)));
+        && IntStream.range(0, numbers.size())
+            .allMatch(i -> numbers.get(i).equals(Integer.toString(first + i)));
   }
 
   private Kind usualKind(int from, int column) {
@@ -155,6 +170,8 @@ final class HeaderSearch {
     if (YEAR.matcher(text).matches()) {
       return Kind.YEAR;
     }
-    return DATE.matcher(text).matches() ? Kind.DATE : NUMBER.matcher(text).matches() ? Kind.NUMBER : Kind.WORD;
+    return DATE.matcher(text).matches()
+        ? Kind.DATE
+        : NUMBER.matcher(text).matches() ? Kind.NUMBER : Kind.WORD;
   }
 }

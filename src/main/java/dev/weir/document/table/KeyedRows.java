@@ -1,21 +1,24 @@
 package dev.weir.document.table;
 
-import org.jspecify.annotations.Nullable;
-import java.util.BitSet;
-import java.util.regex.Pattern;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import dev.weir.event.Reason;
-import java.util.List;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
-import java.util.stream.IntStream;
-import java.util.Deque;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Reason;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.io.IOException;
-/** The data rows of a {@link Grid}, each as an object with the headers as its keys. For one thread. */
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The data rows of a {@link Grid}, each as an object with the headers as its keys. For one thread.
+ */
 public final class KeyedRows {
   /** The header is looked for among so many rows, or fewer if they are large. */
   private static final int SAMPLED_ROWS = 200;
@@ -64,7 +67,8 @@ public final class KeyedRows {
     BitSet afterBlank = new BitSet();
     long size = 0;
     try {
-      for (Grid.Line line; sample.size() < SAMPLED_ROWS && size < SAMPLED_SIZE && (line = grid.next()) != null; ) {
+      for (Grid.Line line;
+          sample.size() < SAMPLED_ROWS && size < SAMPLED_SIZE && (line = grid.next()) != null; ) {
         if (line.filled() == 0) {
           afterBlank.set(sample.size());
         } else {
@@ -97,7 +101,8 @@ public final class KeyedRows {
     List<JsonNode> cells = line.cells();
     if (grid.countsCells()
         && cells.size() != width
-        && (cells.size() < columns.length() || IntStream.range(width, cells.size()).anyMatch(line::isFilled))) {
+        && (cells.size() < columns.length()
+            || IntStream.range(width, cells.size()).anyMatch(line::isFilled))) {
       return new Keyed(
           null,
           "the row on line %d is ragged: it has %d cells, and the table has %d columns"
@@ -116,7 +121,8 @@ public final class KeyedRows {
     for (int next = keys.size(); next <= column; next++) {
       String name = next < header.size() ? header.get(next).asText("") : "";
       if (name.length() > ColumnKeys.LONGEST_HEADER) {
-        throw new Fault(Reason.TOO_LARGE, "the table has a header longer than the limit of 1,000 characters");
+        throw new Fault(
+            Reason.TOO_LARGE, "the table has a header longer than the limit of 1,000 characters");
       }
       keys.add(unique.of(next, SPACES.matcher(name).replaceAll(" ")));
     }

@@ -1,30 +1,30 @@
 package dev.weir.document.table;
 
-import dev.weir.event.Reason;
-import java.io.ByteArrayInputStream;
-import org.apache.commons.io.IOUtils;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Objects;
-import java.nio.file.Files;
-import java.util.ArrayList;
 import dev.weir.document.text.PageFormat;
-import dev.weir.event.UserObject;
-import java.io.InputStream;
-import dev.weir.event.Fault;
-import java.nio.file.Path;
-import dev.weir.limit.HeapShare;
-import org.apache.commons.io.function.IOSupplier;
 import dev.weir.document.zip.Archive;
-import java.util.Iterator;
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.event.UserObject;
+import dev.weir.limit.HeapShare;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.io.function.IOSupplier;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
-import org.apache.commons.io.function.IOFunction;
+import org.jspecify.annotations.Nullable;
 
 /** One sheet of an xlsx workbook. Only the texts that its sheets share are held in memory. */
 public final class SheetGrid implements Grid, AutoCloseable {
@@ -34,7 +34,11 @@ public final class SheetGrid implements Grid, AutoCloseable {
   private @Nullable Row afterGap;
   private long number;
 
-  private SheetGrid(Archive parts, IOFunction<ReadingOptions, ReadableWorkbook> library, @Nullable String sheet, HeapShare heap) {
+  private SheetGrid(
+      Archive parts,
+      IOFunction<ReadingOptions, ReadableWorkbook> library,
+      @Nullable String sheet,
+      HeapShare heap) {
     boolean styled;
     try (parts) {
       styled = check(parts, heap);
@@ -52,14 +56,19 @@ public final class SheetGrid implements Grid, AutoCloseable {
   /** With no name, it reads the first sheet that is not hidden. */
   public static SheetGrid of(byte[] bytes, @Nullable String sheet, HeapShare heap) {
     PageFormat.XLSX.require(bytes);
-    return new SheetGrid(Archive.of(bytes), options -> new ReadableWorkbook(new ByteArrayInputStream(bytes), options), sheet, heap);
+    return new SheetGrid(
+        Archive.of(bytes),
+        options -> new ReadableWorkbook(new ByteArrayInputStream(bytes), options),
+        sheet,
+        heap);
   }
 
   public static SheetGrid of(Path file, @Nullable String sheet, HeapShare heap) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
       PageFormat.XLSX.require(in.readNBytes(PageFormat.HEAD));
     }
-    return new SheetGrid(Archive.of(file), options -> new ReadableWorkbook(file.toFile(), options), sheet, heap);
+    return new SheetGrid(
+        Archive.of(file), options -> new ReadableWorkbook(file.toFile(), options), sheet, heap);
   }
 
   /** The library checks neither sizes nor checksums. Returns whether the workbook has styles. */
@@ -68,12 +77,14 @@ public final class SheetGrid implements Grid, AutoCloseable {
     if (names.stream().noneMatch(name -> name.matches("(?i)xl/workbook[^/]*\\.xml"))) {
       throw new Fault(
           Reason.BAD_DOCUMENT,
-          "the page is a ZIP file, and no xlsx workbook; name what to read with entry. It has " + Archive.list(names));
+          "the page is a ZIP file, and no xlsx workbook; name what to read with entry. It has "
+              + Archive.list(names));
     }
     long held = 0;
     for (String name : names) {
       boolean isSheet = name.matches("(?i)xl/worksheets/.*");
-      boolean isHeld = name.matches("(?i)(xl/)?[^/]*\\.xml|xl/_rels/.*") && !name.endsWith("calcChain.xml");
+      boolean isHeld =
+          name.matches("(?i)(xl/)?[^/]*\\.xml|xl/_rels/.*") && !name.endsWith("calcChain.xml");
       long size = isSheet || isHeld ? parts.verify(name) : 0;
       held += isHeld ? size : 0;
     }
@@ -85,12 +96,16 @@ public final class SheetGrid implements Grid, AutoCloseable {
     List<Sheet> sheets = workbook.getSheets().toList();
     return sheets.stream()
         .filter(
-            sheet -> name == null ? sheet.getVisibility() == SheetVisibility.VISIBLE : name.strip().equalsIgnoreCase(Objects.toString(sheet.getName(), "").strip()))
+            sheet ->
+                name == null
+                    ? sheet.getVisibility() == SheetVisibility.VISIBLE
+                    : name.strip().equalsIgnoreCase(Objects.toString(sheet.getName(), "").strip()))
         .findFirst()
         .orElseThrow(
-            () -> new Fault(
-                Reason.BAD_DOCUMENT,
-                "the workbook has no such sheet; it has " + Archive.list(sheetNames())));
+            () ->
+                new Fault(
+                    Reason.BAD_DOCUMENT,
+                    "the workbook has no such sheet; it has " + Archive.list(sheetNames())));
   }
 
   public List<String> sheetNames() {
@@ -125,7 +140,8 @@ public final class SheetGrid implements Grid, AutoCloseable {
     try {
       return reading.get();
     } catch (IOException | RuntimeException e) {
-      throw broken(UserObject.shorten(String.valueOf(e.getMessage()).lines().findFirst().orElse("")));
+      throw broken(
+          UserObject.shorten(String.valueOf(e.getMessage()).lines().findFirst().orElse("")));
     } catch (OutOfMemoryError e) {
       throw new Fault(Reason.TOO_LARGE, "a row or a text of the workbook does not fit in memory");
     }

@@ -21,6 +21,11 @@ final class CharsetGuess {
   private static final Pattern REPEATED_SIGN = Pattern.compile("([•·–—…»«])\\1++");
   private static final Pattern TWO_OR_RARE =
       Pattern.compile("\\P{ASCII}{2}|[‚ƒˆ‰‹‡˜Ÿ\\x80-\\x9F\\uFFFD]");
+
+  /** Accents that stand side by side within German, Portuguese, French and Nordic words. */
+  private static final Pattern USUAL_PAIR =
+      Pattern.compile("(?<=[A-Za-z])(?:[äöü]ß|ç[ãõ]|éé|ää|öö)");
+
   private static final Pattern THREE = Pattern.compile("\\P{ASCII}{3}");
   private static final MojibusterEncodingDetector DETECTOR =
       Uncheck.get(MojibusterEncodingDetector::new);
@@ -53,6 +58,10 @@ final class CharsetGuess {
     }
     // No-break spaces and a row of one sign say nothing about the script.
     String text = REPEATED_SIGN.matcher(asWestern.replace('\u00A0', ' ')).replaceAll("$1");
+    String single = USUAL_PAIR.matcher(text).replaceAll("");
+    if (single.length() < text.length() && !TWO_OR_RARE.matcher(single).find()) {
+      return WESTERN;
+    }
     boolean wide = !guess.canEncode() || guess.newEncoder().maxBytesPerChar() > 1;
     // Western text has its accents and signs one or two at a time, and other scripts do not.
     boolean western =

@@ -91,8 +91,9 @@ public final class Damage {
                   " has bytes that are not "
                       + charset.get().name()
                       + "; if the page is in another charset, set charset";
-              case UNCOMPUTED -> " is a formula whose value the workbook does not hold; open and save it in a spreadsheet program";
- case FORBIDDEN -> " has a character that XML forbids";
+              case UNCOMPUTED ->
+                  " is a formula whose value the workbook does not hold; open and save it in a spreadsheet program";
+              case FORBIDDEN -> " has a character that XML forbids";
               default -> " has an entity that the XML does not declare";
             };
       }

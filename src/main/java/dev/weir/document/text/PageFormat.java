@@ -1,12 +1,12 @@
 package dev.weir.document.text;
 
-import dev.weir.event.Fault;
-import dev.weir.event.Reason;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.weir.event.Fault;
 import dev.weir.event.Json;
+import dev.weir.event.Reason;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Set;
@@ -49,7 +49,10 @@ public enum PageFormat {
     return MEDIA.matcher(type).matches() ? BINARY : sniff(head(bytes));
   }
 
-  /** As {@link #of}, but a PDF and a ZIP file, which may be a workbook, are known whatever they are called. */
+  /**
+   * As {@link #of}, but a PDF and a ZIP file, which may be a workbook, are known whatever they are
+   * called.
+   */
   public static PageFormat toRead(@Nullable String contentType, byte[] bytes) {
     return isZip(bytes) ? XLSX : startsWith(bytes, "%PDF-") ? PDF : of(contentType, bytes);
   }
@@ -73,7 +76,9 @@ public enum PageFormat {
     return this == CSV || this == XLSX;
   }
 
-  /** For CSV, a workbook and a PDF: throws a {@link Fault} if the bytes are plainly something else. */
+  /**
+   * For CSV, a workbook and a PDF: throws a {@link Fault} if the bytes are plainly something else.
+   */
   public void require(byte[] bytes) {
     String head = head(bytes);
     PageFormat look = toRead(null, bytes);
@@ -86,7 +91,8 @@ public enum PageFormat {
         };
     if (!fits) {
       String wanted = this == CSV ? "CSV" : this == PDF ? "a PDF" : "an xlsx workbook";
-      throw new Fault(Reason.BAD_DOCUMENT, "the page is not %s; it is %s".formatted(wanted, describe(bytes)));
+      throw new Fault(
+          Reason.BAD_DOCUMENT, "the page is not %s; it is %s".formatted(wanted, describe(bytes)));
     }
   }
 

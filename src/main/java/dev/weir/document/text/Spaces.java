@@ -18,6 +18,7 @@ public final class Spaces {
   }
 
   private static boolean isSpace(char c) {
-    return (c <= ' ' || c > '~') && (Character.isWhitespace(c) || Character.isSpaceChar(c) || c == 0xFEFF || c == 0x200B);
+    return (c <= ' ' || c > '~')
+        && (Character.isWhitespace(c) || Character.isSpaceChar(c) || c == 0xFEFF || c == 0x200B);
   }
 }

@@ -1,30 +1,30 @@
 package dev.weir.document.zip;
 
-import java.util.Collections;
-import java.util.Locale;
-import org.apache.commons.io.IOUtils;
-import dev.weir.url.Wildcard;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import dev.weir.event.Reason;
-import dev.weir.event.UserObject;
-import dev.weir.event.Units;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Set;
-import java.nio.ByteBuffer;
-import java.io.InputStream;
-import java.util.List;
 import dev.weir.event.Fault;
+import dev.weir.event.Reason;
+import dev.weir.event.Units;
+import dev.weir.event.UserObject;
+import dev.weir.url.Wildcard;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
-import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
-import org.apache.commons.io.channels.FilterSeekableByteChannel;
-import java.nio.channels.SeekableByteChannel;
-import java.util.zip.CRC32;
 import org.apache.commons.compress.archivers.zip.ZipMethod;
+import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.channels.FilterSeekableByteChannel;
 
 /** A ZIP file. What is wrong with it is a {@link Fault}. For one thread. */
 public final class Archive implements AutoCloseable {
@@ -38,7 +38,9 @@ public final class Archive implements AutoCloseable {
 
   private static final int NAMES_SHOWN = 10;
   private static final Set<Integer> METHODS =
-      Stream.of(ZipMethod.STORED, ZipMethod.DEFLATED, ZipMethod.ENHANCED_DEFLATED, ZipMethod.BZIP2).map(ZipMethod::getCode).collect(Collectors.toSet());
+      Stream.of(ZipMethod.STORED, ZipMethod.DEFLATED, ZipMethod.ENHANCED_DEFLATED, ZipMethod.BZIP2)
+          .map(ZipMethod::getCode)
+          .collect(Collectors.toSet());
 
   private final ZipFile zip;
   private final long allowed;
@@ -48,7 +50,11 @@ public final class Archive implements AutoCloseable {
   private Archive(SeekableByteChannel file) {
     try {
       allowed = GRACE + MOST_EXPANSION * file.size();
-      zip = ZipFile.builder().setSeekableByteChannel(new DirectoryLimit(file)).setIgnoreLocalFileHeader(true).get();
+      zip =
+          ZipFile.builder()
+              .setSeekableByteChannel(new DirectoryLimit(file))
+              .setIgnoreLocalFileHeader(true)
+              .get();
       listed = true;
     } catch (IOException | RuntimeException e) {
       IOUtils.closeQuietly(file);
@@ -72,7 +78,10 @@ public final class Archive implements AutoCloseable {
         .toList();
   }
 
-  /** The one entry that has this path or, failing that, whose path or name fits the pattern in any case. */
+  /**
+   * The one entry that has this path or, failing that, whose path or name fits the pattern in any
+   * case.
+   */
   public String find(String pattern) {
     List<String> names = names();
     String wanted = pattern.toLowerCase(Locale.ROOT);
@@ -81,15 +90,18 @@ public final class Archive implements AutoCloseable {
             ? pattern::equals
             : name -> {
               String path = name.toLowerCase(Locale.ROOT);
-              return Wildcard.matches(wanted, path) || Wildcard.matches(wanted, path.substring(path.lastIndexOf('/') + 1));
+              return Wildcard.matches(wanted, path)
+                  || Wildcard.matches(wanted, path.substring(path.lastIndexOf('/') + 1));
             };
     List<String> found = names.stream().filter(fits).toList();
     if (found.size() != 1) {
       throw new Fault(
           Reason.BAD_DOCUMENT,
           found.isEmpty()
-              ? "no entry of the ZIP file fits '%s'; it has %s".formatted(UserObject.shorten(pattern), list(names))
-              : "several entries of the ZIP file fit '%s'; choose one of %s".formatted(UserObject.shorten(pattern), list(found)));
+              ? "no entry of the ZIP file fits '%s'; it has %s"
+                  .formatted(UserObject.shorten(pattern), list(names))
+              : "several entries of the ZIP file fit '%s'; choose one of %s"
+                  .formatted(UserObject.shorten(pattern), list(found)));
     }
     return found.get(0);
   }
@@ -98,7 +110,10 @@ public final class Archive implements AutoCloseable {
   public static String list(List<String> names) {
     return names.isEmpty()
         ? "none"
-        : names.stream().limit(NAMES_SHOWN).map(name -> "'" + UserObject.shorten(name) + "'").collect(Collectors.joining(", "))
+        : names.stream()
+                .limit(NAMES_SHOWN)
+                .map(name -> "'" + UserObject.shorten(name) + "'")
+                .collect(Collectors.joining(", "))
             + (names.size() > NAMES_SHOWN ? " and " + (names.size() - NAMES_SHOWN) + " more" : "");
   }
 
@@ -106,11 +121,13 @@ public final class Archive implements AutoCloseable {
   public long verify(String name) {
     ZipArchiveEntry entry = zip.getEntry(name);
     if (entry.getGeneralPurposeBit().usesEncryption()) {
-      throw new Fault(Reason.BAD_DOCUMENT, "the ZIP file is encrypted, and Weir takes no password for it");
+      throw new Fault(
+          Reason.BAD_DOCUMENT, "the ZIP file is encrypted, and Weir takes no password for it");
     } else if (entry.getSize() > allowed - unpacked) {
       throw new Fault(
           Reason.TOO_LARGE,
-          "the file unpacks to more than the limit of %s plus %d times its size".formatted(Units.showSize(GRACE), MOST_EXPANSION));
+          "the file unpacks to more than the limit of %s plus %d times its size"
+              .formatted(Units.showSize(GRACE), MOST_EXPANSION));
     }
     CRC32 checksum = new CRC32();
     byte[] buffer = new byte[1 << 16];
@@ -134,7 +151,9 @@ public final class Archive implements AutoCloseable {
     ZipArchiveEntry entry = zip.getEntry(name);
     if (!METHODS.contains(entry.getMethod())) {
       throw new Fault(
-          Reason.BAD_DOCUMENT, "the ZIP file is packed by method %d, and Weir unpacks only Deflate, Deflate64 and bzip2".formatted(entry.getMethod()));
+          Reason.BAD_DOCUMENT,
+          "the ZIP file is packed by method %d, and Weir unpacks only Deflate, Deflate64 and bzip2"
+              .formatted(entry.getMethod()));
     }
     return zip.getInputStream(entry);
   }
@@ -161,7 +180,9 @@ public final class Archive implements AutoCloseable {
       read += into.remaining();
       if (!listed && read > LARGEST_DIRECTORY) {
         throw new Fault(
-            Reason.TOO_LARGE, "the ZIP file's list of entries is larger than the limit of " + Units.showSize(LARGEST_DIRECTORY));
+            Reason.TOO_LARGE,
+            "the ZIP file's list of entries is larger than the limit of "
+                + Units.showSize(LARGEST_DIRECTORY));
       }
       return super.read(into);
     }

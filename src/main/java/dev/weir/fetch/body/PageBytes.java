@@ -1,7 +1,8 @@
 package dev.weir.fetch.body;
 
-import java.io.InputStream;
 import java.io.IOException;
+import java.io.InputStream;
+
 /** The bytes that a query reads: the body of a response, or a file within it. */
 public interface PageBytes {
   /** Whether all have arrived. If not, a read may block. */

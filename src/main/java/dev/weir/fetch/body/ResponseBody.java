@@ -67,7 +67,7 @@ public final class ResponseBody implements PageBytes, AutoCloseable {
 
   /** Whether all bytes had arrived when the response was returned. If not, a read may block. */
   @Override
-public boolean complete() {
+  public boolean complete() {
     return complete;
   }
 
@@ -113,7 +113,7 @@ public boolean complete() {
 
   /** Up to the first 1 KB of decoded bytes. They are not consumed. */
   @Override
-public byte[] head() throws IOException {
+  public byte[] head() throws IOException {
     return fromStart().output().peek(HEAD);
   }
 
@@ -126,7 +126,7 @@ public byte[] head() throws IOException {
 
   /** The whole decoded body, within {@code --max-body} and the request's deadline. */
   @Override
-public byte[] bytes() throws IOException {
+  public byte[] bytes() throws IOException {
     byte[] usual = inOneStep();
     if (usual != null && usual.length <= maxBody && !BodyDecoder.isGzip(usual)) {
       return usual;
@@ -170,7 +170,7 @@ public byte[] bytes() throws IOException {
    * the server is held back while nobody reads. Closing the stream closes the body.
    */
   @Override
-public InputStream stream() throws IOException {
+  public InputStream stream() throws IOException {
     deadline.stream();
     BodyDecoder pass = fromStart();
     taken = true;

@@ -1,7 +1,7 @@
 package dev.weir.input.format;
 
-import dev.weir.document.text.Spaces;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.weir.document.text.Spaces;
 import dev.weir.input.Entry;
 import dev.weir.input.InputException;
 import dev.weir.input.TextFile;

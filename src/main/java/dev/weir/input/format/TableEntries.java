@@ -1,9 +1,9 @@
 package dev.weir.input.format;
 
-import dev.weir.document.table.CsvRecords;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.document.table.CsvRecords;
 import dev.weir.event.Json;
 import dev.weir.event.UserObject;
 import dev.weir.input.Entry;
@@ -12,17 +12,12 @@ import dev.weir.input.TextFile;
 import dev.weir.input.UrlTemplate;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import org.apache.commons.csv.CSVException;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a CSV or TSV file. Only rows without data are skipped. */
@@ -31,7 +26,7 @@ public final class TableEntries implements EntryParser {
   private final @Nullable UrlTemplate template;
   private final TableHeader header;
   private final CsvRecords rows;
-private final Map<String, Integer> urlColumns = new HashMap<>();
+  private final Map<String, Integer> urlColumns = new HashMap<>();
   private final int idColumn;
 
   public TableEntries(BufferedReader in, String name, TableHeader.Wanted wanted)
@@ -42,7 +37,7 @@ private final Map<String, Integer> urlColumns = new HashMap<>();
     this.template = wanted.template();
     this.header = found != null ? found : new TableHeader(wanted.urlColumns(), ',', 0);
     this.rows = new CsvRecords(in, header.delimiter());
-Set<String> seen = new HashSet<>();
+    Set<String> seen = new HashSet<>();
     for (String column : header.names()) {
       if (found != null && !column.isEmpty() && !seen.add(column)) {
         throw twice(column);

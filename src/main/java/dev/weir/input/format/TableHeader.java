@@ -8,15 +8,10 @@ import dev.weir.input.TextFile;
 import dev.weir.input.UrlTemplate;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +24,8 @@ public record TableHeader(List<String> names, char delimiter, long lines) {
   public static final int MAX_LINES = 100;
 
   private static final Pattern QUOTED_CELL = Pattern.compile("(^|[,;\t|]) *\"");
-  
-/** The options that name columns. */
+
+  /** The options that name columns. */
   public record Wanted(@Nullable UrlTemplate template, @Nullable String id) {
     List<String> urlColumns() {
       return template == null ? List.of("url") : template.names();

@@ -1,9 +1,9 @@
 package dev.weir.input.source;
 
-import dev.weir.document.table.CsvRecords;
-import dev.weir.document.text.Spaces;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.document.table.CsvRecords;
+import dev.weir.document.text.Spaces;
 import dev.weir.input.Entry;
 import dev.weir.input.EntryReader;
 import dev.weir.input.InputException;

@@ -1,10 +1,10 @@
 package dev.weir.kafka.client;
 
-import dev.weir.kafka.cluster.ThreadMembers;
 import static dev.weir.kafka.cluster.Cluster.await;
 
 import dev.weir.kafka.cluster.Cluster;
 import dev.weir.kafka.cluster.Offsets;
+import dev.weir.kafka.cluster.ThreadMembers;
 import dev.weir.kafka.lag.CommittedCounts;
 import dev.weir.kafka.lag.LagReporter;
 import dev.weir.kafka.topology.TopicNames;
@@ -134,7 +134,7 @@ public record Status(long lag, int instances, QueueSummary summary) {
           await(admin.describeConsumerGroups(List.of(names.engineGroup())).all()).values().stream()
               .flatMap(group -> group.members().stream())
               .map(ThreadMembers::instanceOf)
-.distinct()
+              .distinct()
               .count();
     } catch (GroupIdNotFoundException e) {
       return 0;

@@ -1,15 +1,14 @@
 package dev.weir.kafka.engine;
 
-import dev.weir.kafka.cluster.ThreadMembers;
 import static dev.weir.kafka.cluster.Cluster.await;
 
 import dev.weir.kafka.cluster.BackgroundDuty;
+import dev.weir.kafka.cluster.ThreadMembers;
 import dev.weir.stage.frontier.queue.FetchStages;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.RetriableException;
@@ -40,7 +39,7 @@ final class Ownership implements AutoCloseable {
     admin = topics.admin;
     group = topics.settings.names().engineGroup();
     threads = ThreadMembers.of(instance, topics.settings.size().threads());
-this.fetchStages = fetchStages;
+    this.fetchStages = fetchStages;
     this.session = session.toNanos();
     fetchStages.ownUntil(System.nanoTime());
     duty =

@@ -23,8 +23,7 @@ final class StreamsSettings {
     RecordLimits limits = topics.layout().limits();
     String identity = topics.layout().ids().get(names.changelog(Store.QUEUES));
     Path stores = data.stores(Objects.requireNonNull(identity));
-    Map<String, Object> config =
-        topics.cluster.with(fixed(topics, stores, data.instanceId()));
+    Map<String, Object> config = topics.cluster.with(fixed(topics, stores, data.instanceId()));
     defaults(limits)
         .forEach(
             (key, value) -> {
@@ -48,7 +47,7 @@ final class StreamsSettings {
     RecordLimits limits = topics.layout().limits();
     Map<String, Object> config = new HashMap<>();
     config.put("application.id", topics.settings.names().engineGroup());
- config.put("num.stream.threads", topics.settings.size().threads());
+    config.put("num.stream.threads", topics.settings.size().threads());
     config.put("processing.guarantee", StreamsConfig.EXACTLY_ONCE_V2);
     config.put("group.protocol", "classic");
     config.put("enable.transactional.statestores", true);

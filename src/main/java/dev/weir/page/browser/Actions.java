@@ -1,6 +1,5 @@
 package dev.weir.page.browser;
 
-import java.util.function.Function;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,6 +16,7 @@ import dev.weir.recipe.select.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,7 +132,8 @@ final class Actions {
     DomCopy copy = page.copy();
     for (DomCopy.Part part : copy.parts) {
       List<Integer> own = copy.within(part, places);
-      JsonNode first = own.isEmpty() ? null : page.use(part, "usable", Json.array().add(copy.own(own)));
+      JsonNode first =
+          own.isEmpty() ? null : page.use(part, "usable", Json.array().add(copy.own(own)));
       if (first != null && first.asInt(NOWHERE) >= 0 && first.asInt() < own.size()) {
         return own.get(first.asInt());
       }
@@ -193,7 +194,8 @@ final class Actions {
 
   private static RenderException dropsItems(Action action) {
     return RenderException.permanent(
-        action.name() + " makes the page drop the items that it showed before; select its data with response, or its pages with next");
+        action.name()
+            + " makes the page drop the items that it showed before; select its data with response, or its pages with next");
   }
 
   /** Keys also move through forms and menus, so only a list that still grows is cut short. */
@@ -233,7 +235,9 @@ final class Actions {
   private @Nullable JsonNode aim(DomCopy.Target element) {
     ArrayNode place = Json.array().add(element.place());
     JsonNode point = page.use(element.part(), "aim", place);
-    for (DomCopy.Target frame = element.part().frame(); frame != null && point != null && point.isObject(); frame = frame.part().frame()) {
+    for (DomCopy.Target frame = element.part().frame();
+        frame != null && point != null && point.isObject();
+        frame = frame.part().frame()) {
       point = page.use(frame.part(), "through", Json.array().add(frame.place()).add(point));
     }
     return point != null && point.isNull() ? page.use(element.part(), "click", place) : point;
@@ -241,7 +245,11 @@ final class Actions {
 
   private void fill(Action action, Observed<Integer> target) {
     String text = action.textWith(page.visit.link().keep());
-    JsonNode outcome = onTarget(action, target, field -> page.use(field.part(), "fill", Json.array().add(field.place()).add(text)));
+    JsonNode outcome =
+        onTarget(
+            action,
+            target,
+            field -> page.use(field.part(), "fill", Json.array().add(field.place()).add(text)));
     if (outcome == null || outcome.asText().equals("done")) {
       return;
     } else if (!outcome.asText().equals("type")) {

@@ -223,13 +223,13 @@ final class CompletenessCheck {
     String frame = outside.frameWithValues();
     if (frame != null) {
       return Optional.of(
-          new Doubt(
-              "what the query lacks is in a frame, " + frame, "add render: {frames: true}"));
+          new Doubt("what the query lacks is in a frame, " + frame, "add render: {frames: true}"));
     }
     return outside.hasVirtualList()
         ? Optional.of(
             new Doubt(
-                "the list holds only the items that are in view", "add the action scroll: end to gather them all"))
+                "the list holds only the items that are in view",
+                "add the action scroll: end to gather them all"))
         : Optional.empty();
   }
 

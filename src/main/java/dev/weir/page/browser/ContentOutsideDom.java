@@ -24,7 +24,9 @@ record ContentOutsideDom(LivePage page, Snapshot snapshot, AnswerSoFar answer) {
 
   /** The address of a frame in which the query finds what it lacks on the page; or null. */
   @Nullable String frameWithValues() {
-    if (answer.extent() == AnswerSoFar.Extent.ALL || !snapshot.hasUnseenWork() || page.visit.render().frames()) {
+    if (answer.extent() == AnswerSoFar.Extent.ALL
+        || !snapshot.hasUnseenWork()
+        || page.visit.render().frames()) {
       return null;
     }
     return within(page.tab.call("Page.getFrameTree", Json.object()).path("frameTree"))

@@ -1,22 +1,23 @@
 package dev.weir.page.browser;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.event.Units;
 import dev.weir.page.browser.devtools.RenderException;
-import java.util.TreeMap;
-import java.util.Map;
-import java.util.Objects;
 import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import java.util.NavigableMap;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
- * One copy of a page's DOM, in which each frame that is read stands inside its element. It finds the
- * document that has the element at each place of the copy. For the tab's thread alone.
+ * One copy of a page's DOM, in which each frame that is read stands inside its element. It finds
+ * the document that has the element at each place of the copy. For the tab's thread alone.
  */
 final class DomCopy {
   private static final int MOST_FRAMES = 100;
@@ -56,9 +57,11 @@ final class DomCopy {
       throw RenderException.tooLarge("the page's DOM nests deeper than the limit of 1,000 levels");
     } else if (state.has("tooLarge") || markup.length() + own.length() > maxBody) {
       throw RenderException.tooLarge(
-          "the page's DOM is larger than the limit of %s; %s raises it".formatted(Units.showSize(maxBody), Flag.MAX_BODY));
+          "the page's DOM is larger than the limit of %s; %s raises it"
+              .formatted(Units.showSize(maxBody), Flag.MAX_BODY));
     } else if (parts.size() > MOST_FRAMES + 1) {
-      throw RenderException.tooLarge("the page has more than the limit of 100 frames; leave some out with render.block");
+      throw RenderException.tooLarge(
+          "the page has more than the limit of 100 frames; leave some out with render.block");
     }
     int written = 0;
     int placed = 0;
@@ -70,7 +73,8 @@ final class DomCopy {
       written = offset;
       placed = place + 1;
       PageTools tools = part.tools().ofFrame(place);
-      JsonNode inner = tools == null ? null : tools.use("read", Json.array().add(maxBody).add(true));
+      JsonNode inner =
+          tools == null ? null : tools.use("read", Json.array().add(maxBody).add(true));
       // The browser shows a page of its own in a frame that has not loaded.
       if (tools != null && inner != null && !inner.path("url").asText().startsWith("chrome")) {
         add(new Part(tools, inner, new Target(part, place)));

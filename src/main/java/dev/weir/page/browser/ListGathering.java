@@ -1,27 +1,29 @@
 package dev.weir.page.browser;
 
-import dev.weir.page.browser.Readiness.Wait;
-import java.util.HashSet;
-import java.util.Set;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import dev.weir.page.browser.traffic.Relevance;
-import dev.weir.recipe.select.CssSelector;
-import dev.weir.event.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.recipe.extract.Extractor;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.weir.recipe.extract.AnswerSoFar;
-import dev.weir.recipe.select.Selection;
-import dev.weir.page.browser.Readiness.Observed;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import dev.weir.event.Json;
 import dev.weir.page.browser.LivePage.Snapshot;
+import dev.weir.page.browser.Readiness.Observed;
+import dev.weir.page.browser.Readiness.Wait;
+import dev.weir.page.browser.traffic.Relevance;
+import dev.weir.recipe.extract.AnswerSoFar;
+import dev.weir.recipe.extract.Extractor;
+import dev.weir.recipe.select.CssSelector;
+import dev.weir.recipe.select.Selection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Takes a virtual list through from its top, a screen at a time, while {@code lists.js} copies its
  * items. The page's DOM then reads as if they were all there. For the tab's thread alone.
  */
 record ListGathering(LivePage page, Readiness readiness) {
   /** The rows of a {@code table} are values, which do not say where they stood. */
-  private static final Selection ROWS = new Selection(null, CssSelector.compile("tr", ""), null, null, null, null);
+  private static final Selection ROWS =
+      new Selection(null, CssSelector.compile("tr", ""), null, null, null, null);
 
   /**
    * Gives the answer with all items, or null if some were missed.
@@ -36,7 +38,8 @@ record ListGathering(LivePage page, Readiness readiness) {
           snapshot == null
               || page.traffic.log.open(Relevance.AWAITED).findAny().isPresent()
               || page.answerSoFar(snapshot).placeholder() != null;
-      outcome = step(snapshot == null || mustWait ? settled().snapshot() : snapshot, mustWait, isBounded);
+      outcome =
+          step(snapshot == null || mustWait ? settled().snapshot() : snapshot, mustWait, isBounded);
     }
     boolean isWhole = true;
     for (DomCopy.Part part : page.copy().parts) {
@@ -46,7 +49,9 @@ record ListGathering(LivePage page, Readiness readiness) {
   }
 
   private Observed<AnswerSoFar> settled() {
-    return readiness.await(page::answerSoFar, answer -> answer.hasList() && answer.placeholder() == null ? Wait.BRIEF : Wait.OPTIONAL);
+    return readiness.await(
+        page::answerSoFar,
+        answer -> answer.hasList() && answer.placeholder() == null ? Wait.BRIEF : Wait.OPTIONAL);
   }
 
   private String step(Snapshot snapshot, boolean isSettled, boolean isBounded) {
@@ -58,7 +63,8 @@ record ListGathering(LivePage page, Readiness readiness) {
     for (DomCopy.Part part : copy.parts) {
       List<Integer> own = copy.within(part, items);
       if (!own.isEmpty() || items.isEmpty()) {
-        JsonNode outcome = page.use(part, "gather", Json.array().add(copy.own(own)).add(isSettled).add(isBounded));
+        JsonNode outcome =
+            page.use(part, "gather", Json.array().add(copy.own(own)).add(isSettled).add(isBounded));
         outcomes.add(outcome == null ? "end" : outcome.asText());
       }
     }

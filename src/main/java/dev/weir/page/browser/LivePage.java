@@ -1,15 +1,11 @@
 package dev.weir.page.browser;
 
-import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.DomReader;
-import dev.weir.event.Flag;
 import dev.weir.event.Json;
-import dev.weir.event.Units;
 import dev.weir.event.UserObject;
 import dev.weir.page.browser.devtools.BrowserHtml;
 import dev.weir.page.browser.devtools.DevTools;
@@ -24,6 +20,7 @@ import dev.weir.url.Url;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,7 +104,10 @@ final class LivePage {
         unlessReplaced(
             () -> {
               PageTools tools = PageTools.ofPage(tab);
-              return new DomCopy(tools, tools.use("look", Json.array().add(maxBody).add(visit.render().frames())), maxBody);
+              return new DomCopy(
+                  tools,
+                  tools.use("look", Json.array().add(maxBody).add(visit.render().frames())),
+                  maxBody);
             });
     askedAt = 0;
     if (made == null) {
@@ -145,7 +145,11 @@ final class LivePage {
             state.at("/errors/count").asInt(),
             state.at("/errors/last").textValue(),
             state.at("/errors/onAnswer").asBoolean(),
-            made.all("invalidField").map(JsonNode::textValue).filter(Objects::nonNull).findFirst().orElse(null));
+            made.all("invalidField")
+                .map(JsonNode::textValue)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null));
     return state.path("leaving").asBoolean() ? null : last;
   }
 

@@ -1,10 +1,10 @@
 package dev.weir.page.browser;
 
-import dev.weir.fetch.http.WebStorage;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Json;
 import dev.weir.event.Units;
 import dev.weir.fetch.http.Cookies;
+import dev.weir.fetch.http.WebStorage;
 import dev.weir.page.browser.LivePage.Snapshot;
 import dev.weir.page.browser.Readiness.Observed;
 import dev.weir.page.browser.Readiness.Wait;
@@ -115,11 +115,18 @@ final class PageRun {
 
   private Rendering finish(Snapshot snapshot, AnswerSoFar answer) {
     Cookies cookies =
-        visit.query().leadsOn() || visit.logsIn() ? cookies(snapshot.page().finalUrl()) : visit.cookies();
+        visit.query().leadsOn() || visit.logsIn()
+            ? cookies(snapshot.page().finalUrl())
+            : visit.cookies();
     lateness = () -> "was ready too late to be checked";
-    // Whether a login has worked has its own tests, and apps meet refusals while they are logged out.
-    String doubt = visit.logsIn() ? null : check.doubt(snapshot, answer, readiness.wasCutOff(), actions.cutShort);
-    JsonNode storage = visit.logsIn() ? page.use(page.copy().parts.get(0), "storage", Json.array()) : null;
+    // Whether a login has worked has its own tests, and apps meet refusals while they are logged
+    // out.
+    String doubt =
+        visit.logsIn()
+            ? null
+            : check.doubt(snapshot, answer, readiness.wasCutOff(), actions.cutShort);
+    JsonNode storage =
+        visit.logsIn() ? page.use(page.copy().parts.get(0), "storage", Json.array()) : null;
     return new Rendering(
         snapshot.page(),
         snapshot.dom(),

@@ -1,7 +1,7 @@
 package dev.weir.page.browser;
 
-import dev.weir.fetch.http.WebStorage;
 import dev.weir.fetch.http.Cookies;
+import dev.weir.fetch.http.WebStorage;
 import dev.weir.recipe.value.Page;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never changed or compared.
 public record Rendering(
-    Page page, byte[] dom, Cookies cookies, @Nullable WebStorage storage, @Nullable String doubt, List<String> skipped) {
+    Page page,
+    byte[] dom,
+    Cookies cookies,
+    @Nullable WebStorage storage,
+    @Nullable String doubt,
+    List<String> skipped) {
   public Rendering with(Cookies other) {
     return new Rendering(page, dom, other, storage, doubt, skipped);
   }

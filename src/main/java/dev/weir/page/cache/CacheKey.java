@@ -63,7 +63,12 @@ public record CacheKey(String hash, String target, String variant) {
         });
     Login login = site.login();
     if (login != null) {
-      ArrayNode settings = secret.putArray("login").add(login.url().http().toString()).add(login.recipe().text()).add(login.values());
+      ArrayNode settings =
+          secret
+              .putArray("login")
+              .add(login.url().http().toString())
+              .add(login.recipe().text())
+              .add(login.values());
       settings.add(login.loggedIn() == null ? "" : login.loggedIn().text());
       if (!login.request().equals(Request.GET) || !login.headers().isEmpty()) {
         settings.add(login.request().toJson()).add(login.headers().toString());

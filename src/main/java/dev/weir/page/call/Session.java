@@ -1,6 +1,5 @@
 package dev.weir.page.call;
 
-import java.util.function.LongSupplier;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.fetch.net.Proxy;
 import dev.weir.page.site.Login;
@@ -13,14 +12,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one login has given: its cookies and tokens, and the proxy that it was made through. It is never
- * stored. Thread-safe.
+ * What one login has given: its cookies and tokens, and the proxy that it was made through. It is
+ * never stored. Thread-safe.
  */
 public final class Session {
   private final Login login;
@@ -90,21 +90,37 @@ public final class Session {
     return denials.remove(url.endpoint());
   }
 
-
   /** Takes over the cookies that the scripts of its login have set. */
   public synchronized void adopt(Url from, Cookies browsers) {
     List<String> lines =
         browsers.items().stream()
             .filter(cookie -> !namesOfServer.contains(cookie.name()))
-            .filter(cookie -> ("." + from.host()).endsWith(cookie.domain().startsWith(".") ? cookie.domain() : "." + cookie.domain()))
-            .map(cookie -> cookie.name() + "=" + cookie.value() + "; Path=/" + (cookie.domain().startsWith(".") ? "; Domain=" + cookie.domain() : ""))
+            .filter(
+                cookie ->
+                    ("." + from.host())
+                        .endsWith(
+                            cookie.domain().startsWith(".")
+                                ? cookie.domain()
+                                : "." + cookie.domain()))
+            .map(
+                cookie ->
+                    cookie.name()
+                        + "="
+                        + cookie.value()
+                        + "; Path=/"
+                        + (cookie.domain().startsWith(".") ? "; Domain=" + cookie.domain() : ""))
             .toList();
     store(from, lines);
   }
 
-  /** The cookies that a rendered page's scripts may read. Only an app that has logged in by itself needs any. */
+  /**
+   * The cookies that a rendered page's scripts may read. Only an app that has logged in by itself
+   * needs any.
+   */
   public synchronized List<Cookies.Item> cookiesForScripts() {
-    return login.renders() ? cookies.items().stream().filter(cookie -> !cookie.httpOnly()).toList() : List.of();
+    return login.renders()
+        ? cookies.items().stream().filter(cookie -> !cookie.httpOnly()).toList()
+        : List.of();
   }
 
   /** The session, if a request to this site belongs to it. */
@@ -130,10 +146,10 @@ public final class Session {
   }
 
   public boolean isOpen() {
- return open;
- }
+    return open;
+  }
 
- /** A page has loaded in it, so its login was of use. */
+  /** A page has loaded in it, so its login was of use. */
   public void markUsed() {
     used = true;
   }

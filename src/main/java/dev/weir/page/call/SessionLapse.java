@@ -1,6 +1,7 @@
 package dev.weir.page.call;
 
 import java.util.concurrent.CompletionException;
+
 /** A rendered page has lost its session while it was loading. It is loaded again in a new one. */
 public final class SessionLapse extends RuntimeException {
   /** A page can be unlucky more than once where sessions are short. */
@@ -11,6 +12,7 @@ public final class SessionLapse extends RuntimeException {
   }
 
   public static boolean isCauseOf(Throwable thrown) {
-    return (thrown instanceof CompletionException ? thrown.getCause() : thrown) instanceof SessionLapse;
+    return (thrown instanceof CompletionException ? thrown.getCause() : thrown)
+        instanceof SessionLapse;
   }
 }

@@ -1,22 +1,23 @@
 package dev.weir.page.call;
 
-import dev.weir.event.Json;
-import java.time.Instant;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.Comparator;
-import java.util.Base64;
-import java.util.ArrayList;
-import java.util.regex.MatchResult;
-import java.util.stream.Stream;
-import dev.weir.page.site.secret.Secret;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.time.Duration;
+import dev.weir.event.Json;
 import dev.weir.fetch.http.WebStorage;
-import java.util.Optional;
+import dev.weir.page.site.secret.Secret;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a login has given beside cookies. Times are in nanoseconds.
  *
@@ -25,32 +26,45 @@ import java.util.Map;
  * @param expiresAt from then on, an answer may be that for a stranger
  */
 public record SessionTokens(
-    Map<String, String> headers, @Nullable WebStorage storage, List<Secret> secrets, long renewAt, long expiresAt) {
-  static final SessionTokens NONE = new SessionTokens(Map.of(), null, List.of(), Long.MAX_VALUE, Long.MAX_VALUE);
+    Map<String, String> headers,
+    @Nullable WebStorage storage,
+    List<Secret> secrets,
+    long renewAt,
+    long expiresAt) {
+  static final SessionTokens NONE =
+      new SessionTokens(Map.of(), null, List.of(), Long.MAX_VALUE, Long.MAX_VALUE);
 
   private static final Pattern JWT = Pattern.compile("eyJ[\\w-]++\\.(eyJ[\\w-]++)\\.");
 
   /** Storage also holds settings and whole JSON texts, of which only the tokens are secret. */
-  private static final Pattern TOKEN = Pattern.compile("(?<![\\w.~+/=-])(?=[a-zA-Z_.~+/=-]*+\\d)[\\w.~+/=-]{16,}+");
+  private static final Pattern TOKEN =
+      Pattern.compile("(?<![\\w.~+/=-])(?=[a-zA-Z_.~+/=-]*+\\d)[\\w.~+/=-]{16,}+");
 
   private static final int MOST_IN_STORAGE = 100;
   private static final Duration LONGEST_MARGIN = Duration.ofMinutes(1);
 
   /**
+   * Finds the secrets among them, and how long they hold.
+   *
    * @param source what the secrets are called
    * @param askedAt when the request left that may have made the tokens
    */
-  public static SessionTokens of(String source, Map<String, String> headers, @Nullable WebStorage storage, long askedAt) {
+  public static SessionTokens of(
+      String source, Map<String, String> headers, @Nullable WebStorage storage, long askedAt) {
     List<Secret> secrets = new ArrayList<>();
-    headers.forEach((name, value) -> secrets.addAll(Secret.inHeader(source + ".headers." + name, name, value)));
-    List<Map.Entry<String, JsonNode>> stored = storage == null ? List.of() : storage.items().toList();
+    headers.forEach(
+        (name, value) -> secrets.addAll(Secret.inHeader(source + ".headers." + name, name, value)));
+    List<Map.Entry<String, JsonNode>> stored =
+        storage == null ? List.of() : storage.items().toList();
     stored.stream()
         .sorted(Comparator.comparing(item -> !Secret.isCredential(item.getKey())))
         .flatMap(SessionTokens::tokensIn)
         .limit(MOST_IN_STORAGE)
-        .forEach(token -> secrets.add(new Secret(source + " storage token " + secrets.size(), token)));
+        .forEach(
+            token -> secrets.add(new Secret(source + " storage token " + secrets.size(), token)));
     Duration life =
-        Stream.concat(headers.values().stream(), stored.stream().map(item -> item.getValue().asText()))
+        Stream.concat(
+                headers.values().stream(), stored.stream().map(item -> item.getValue().asText()))
             .flatMap(text -> JWT.matcher(text).results())
             .flatMap(token -> lifeOf(token.group(1)).stream())
             .min(Comparator.naturalOrder())
@@ -59,7 +73,12 @@ public record SessionTokens(
       return new SessionTokens(headers, storage, secrets, Long.MAX_VALUE, Long.MAX_VALUE);
     }
     long expiresAt = askedAt + life.toNanos();
-    return new SessionTokens(headers, storage, secrets, expiresAt - Math.min(life.toNanos() / 5, LONGEST_MARGIN.toNanos()), expiresAt);
+    return new SessionTokens(
+        headers,
+        storage,
+        secrets,
+        expiresAt - Math.min(life.toNanos() / 5, LONGEST_MARGIN.toNanos()),
+        expiresAt);
   }
 
   private static Stream<String> tokensIn(Map.Entry<String, JsonNode> item) {
@@ -86,7 +105,9 @@ public record SessionTokens(
     // The site's clock may differ, and it may hand out a token that it made earlier.
     long seconds = byOwnClock > 1 && byOwnClock < granted - 1 ? byOwnClock : granted;
     // Its times are cut to whole seconds.
-    return seconds > 1 && seconds < Duration.ofDays(365).toSeconds() ? Optional.of(Duration.ofSeconds(seconds - 1)) : Optional.empty();
+    return seconds > 1 && seconds < Duration.ofDays(365).toSeconds()
+        ? Optional.of(Duration.ofSeconds(seconds - 1))
+        : Optional.empty();
   }
 
   /** Leaves out the values. */

@@ -29,9 +29,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds the site's headers and timeout, and the cookies and headers of its login. It comes after the wait for a
- * slot, so a request has the newest secrets. It also takes them out of the response, so that
- * nothing above it can store one.
+ * Adds the site's headers and timeout, and the cookies and headers of its login. It comes after the
+ * wait for a slot, so a request has the newest secrets. It also takes them out of the response, so
+ * that nothing above it can store one.
  */
 public record SiteHeaders(WorkSettings settings) implements Interceptor {
 
@@ -96,7 +96,7 @@ public record SiteHeaders(WorkSettings settings) implements Interceptor {
     if (session != null) {
       // An event with credentials of its own could hand all others its identity.
       if (!hasOtherCredentials(call, session)) {
-session.setCookies(response.url(), lines);
+        session.setCookies(response.url(), lines);
       }
       // The answer may repeat the cookies that it sets.
       secrets.noteSent(session.secrets());
@@ -116,7 +116,8 @@ session.setCookies(response.url(), lines);
     return session.isOpen()
         && call.request().request().headers().entrySet().stream()
             .filter(header -> header.getKey().matches("(?i)cookie|authorization"))
-            .anyMatch(header -> !new SecretSearch(session.tokens().secrets()).isIn(header.getValue()));
+            .anyMatch(
+                header -> !new SecretSearch(session.tokens().secrets()).isIn(header.getValue()));
   }
 
   /** Whether a Set-Cookie line is for the login's session, or renews a cookie of the site's own. */

@@ -34,7 +34,10 @@ final class Account {
 
   final Login login;
 
-  /** A page that loads or matches only while logged in, and so can show whether a session has lapsed. */
+  /**
+   * A page that loads or matches only while logged in, and so can show whether a session has
+   * lapsed.
+   */
   private volatile @Nullable Url witness;
 
   /** The witness that the latest login has found, which is safer to load again than any page. */

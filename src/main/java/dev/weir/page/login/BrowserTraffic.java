@@ -1,21 +1,23 @@
 package dev.weir.page.login;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
-import dev.weir.page.site.secret.SecretSearch;
-import dev.weir.fetch.http.FetchRequest;
-import java.util.Objects;
-import dev.weir.page.call.PermanentFailure;
+
 import dev.weir.event.Reason;
-import dev.weir.page.chain.OriginHeaders;
-import java.util.Map;
 import dev.weir.event.Request;
-import dev.weir.page.call.Chain;
+import dev.weir.fetch.http.FetchRequest;
 import dev.weir.page.call.Call;
-import java.util.concurrent.CompletableFuture;
+import dev.weir.page.call.Chain;
 import dev.weir.page.call.Fetched;
+import dev.weir.page.call.PermanentFailure;
+import dev.weir.page.chain.OriginHeaders;
+import dev.weir.page.site.secret.SecretSearch;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+
 /**
- * Sends the requests of a login's rendered page. They pass no cache, and nothing that may be a password
- * goes to another site. Thread-safe.
+ * Sends the requests of a login's rendered page. They pass no cache, and nothing that may be a
+ * password goes to another site. Thread-safe.
  */
 final class BrowserTraffic implements Chain {
   private final LoginRequests requests;
@@ -40,11 +42,13 @@ final class BrowserTraffic implements Chain {
     Request own = call.request().request();
     SecretSearch secrets = new SecretSearch(requests.call().secrets().ofSettings());
     Map<String, String> browsers = Objects.requireNonNull(call.caller().browser()).headers();
-    boolean showsSecret = secrets.isIn(call.url().toString()) || browsers.values().stream().anyMatch(secrets::isIn);
+    boolean showsSecret =
+        secrets.isIn(call.url().toString()) || browsers.values().stream().anyMatch(secrets::isIn);
     boolean submits = own.hasBody() || own.method().equals("POST") || showsSecret;
     boolean isHome = requests.mayGoTo(call.url());
     if (!isHome && (submits || call.purpose() == Call.Purpose.NAVIGATION)) {
-      return failedFuture(new PermanentFailure(Reason.LOGIN_FAILED, "it " + requests.leadsAway(call.url())));
+      return failedFuture(
+          new PermanentFailure(Reason.LOGIN_FAILED, "it " + requests.leadsAway(call.url())));
     } else if (isHome) {
       requests.session().adopt(call.url(), call.request().cookies());
     }

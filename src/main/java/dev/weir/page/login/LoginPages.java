@@ -1,13 +1,10 @@
 package dev.weir.page.login;
 
-import dev.weir.event.Json;
-import java.util.Objects;
-import dev.weir.recipe.query.Query;
 import dev.weir.document.HtmlReader;
 import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
+import dev.weir.event.Json;
 import dev.weir.event.Reason;
-import dev.weir.event.Request;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.http.Response;
@@ -17,12 +14,14 @@ import dev.weir.page.site.Login;
 import dev.weir.page.site.Site;
 import dev.weir.recipe.extract.Extractor;
 import dev.weir.recipe.extract.Found;
+import dev.weir.recipe.query.Query;
 import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.Page;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -40,9 +39,7 @@ final class LoginPages {
     AWAY,
     /** It is a binary file or has no body, or has failed for another cause. */
     UNKNOWN,
-    /**
-     * It is of a format that {@code loggedIn} has no test for. A stranger may get such too.
-     */
+    /** It is of a format that {@code loggedIn} has no test for. A stranger may get such too. */
     UNTESTED,
     /** It is to be tested, but is still arriving and so cannot be read twice. */
     TOO_LARGE
@@ -51,7 +48,8 @@ final class LoginPages {
   /** Sites say "not logged in" with each of these. */
   private static final Set<Integer> DENIALS = Set.of(401, 403, 404);
 
-  private static final Query ASKS_FOR_PASSWORD = Query.test(Json.object().put("css", Login.PASSWORD_FORM), "");
+  private static final Query ASKS_FOR_PASSWORD =
+      Query.test(Json.object().put("css", Login.PASSWORD_FORM), "");
 
   private final Extractor extractor;
   private final Executor threads;
@@ -98,7 +96,10 @@ final class LoginPages {
               return test(call, login, response, true);
             } else if (look == PageFormat.JSON && login.testsJson()) {
               return test(call, login, response, false);
-            } else if (isHtml && unread != Standing.OUT && !login.givesToken() && test(call, login, response, true) == Standing.OUT) {
+            } else if (isHtml
+                && unread != Standing.OUT
+                && !login.givesToken()
+                && test(call, login, response, true) == Standing.OUT) {
               return Standing.OUT;
             }
             return look == PageFormat.BINARY && unread != Standing.OUT ? Standing.UNKNOWN : unread;
@@ -115,17 +116,21 @@ final class LoginPages {
   }
 
   private static boolean isRendered(Call call) {
-    return call.purpose() != Call.Purpose.LOGIN && Query.of(call.caller().link().query()).render(call.site().render()).on();
+    return call.purpose() != Call.Purpose.LOGIN
+        && Query.of(call.caller().link().query()).render(call.site().render()).on();
   }
 
-  private Standing test(Call call, Login login, Response response, boolean isHtml) throws IOException {
+  private Standing test(Call call, Login login, Response response, boolean isHtml)
+      throws IOException {
     if (!response.body().complete()) {
       return Standing.TOO_LARGE;
     }
     Page page =
         new Page(call.caller().link(), response.url(), call.site().typeOf(response.contentType()));
     byte[] bytes = response.body().bytes();
-    if (isHtml ? showsLoggedIn(login, page, bytes) : extractor.matches(Objects.requireNonNull(login.loggedIn()), page, bytes)) {
+    if (isHtml
+        ? showsLoggedIn(login, page, bytes)
+        : extractor.matches(Objects.requireNonNull(login.loggedIn()), page, bytes)) {
       return Standing.IN;
     }
     extractor.blockedIf(call.site().blockedIf()).checkRefusal(page, bytes);
@@ -137,7 +142,15 @@ final class LoginPages {
     return read(
         response,
         () -> {
-          Page page = new Page(step, response.url(), site.typeOf(response.contentType()), response.status(), response.headers()::getAll, null, null);
+          Page page =
+              new Page(
+                  step,
+                  response.url(),
+                  site.typeOf(response.contentType()),
+                  response.status(),
+                  response.headers()::getAll,
+                  null,
+                  null);
           return run(site, page, response.body().bytes());
         });
   }
@@ -149,7 +162,10 @@ final class LoginPages {
     return found.stream().filter(one -> !(one instanceof Found.Doubt)).findFirst().orElseThrow();
   }
 
-  /** Whether an HTML page is a logged-in one. With no test for that, any is that asks for no password. */
+  /**
+   * Whether an HTML page is a logged-in one. With no test for that, any is that asks for no
+   * password.
+   */
   boolean showsLoggedIn(Login login, Page page, byte[] bytes) {
     return login.testsHtml()
         ? extractor.matches(Objects.requireNonNull(login.loggedIn()), page, bytes)

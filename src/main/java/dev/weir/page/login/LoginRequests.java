@@ -1,25 +1,26 @@
 package dev.weir.page.login;
 
-import dev.weir.page.chain.OriginHeaders;
+import dev.weir.event.Request;
 import dev.weir.fetch.http.Cookies;
-import java.util.Objects;
 import dev.weir.fetch.http.FetchRequest;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.weir.page.call.Fetched;
-import dev.weir.page.call.Session;
-import dev.weir.page.runtime.WorkSettings;
 import dev.weir.page.call.Call;
 import dev.weir.page.call.Chain;
-import dev.weir.url.Url;
+import dev.weir.page.call.Fetched;
+import dev.weir.page.call.Session;
+import dev.weir.page.chain.OriginHeaders;
+import dev.weir.page.runtime.WorkSettings;
 import dev.weir.page.site.Login;
 import dev.weir.page.site.Site;
-import dev.weir.event.Request;
+import dev.weir.url.Url;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Makes the requests of a login, and of the checks of its session. They take the turns of the page that
- * needs the login, but nothing from that page's event.
+ * Makes the requests of a login, and of the checks of its session. They take the turns of the page
+ * that needs the login, but nothing from that page's event.
  *
  * @param call that page's own, in the session
  */
@@ -37,15 +38,25 @@ record LoginRequests(WorkSettings settings, Login login, Call call, Chain chain)
     return send(url, Request.GET, null, true, Set.of());
   }
 
-  CompletableFuture<Fetched> send(Url url, Request request, @Nullable Url from, boolean documentsOnly, Set<Integer> accept) {
+  CompletableFuture<Fetched> send(
+      Url url, Request request, @Nullable Url from, boolean documentsOnly, Set<Integer> accept) {
     Map<String, String> headers = OriginHeaders.ofOptions(settings, site(url), false);
     headers.putAll(request.headers());
     FetchRequest fetch =
-        FetchRequest.of(url, request, Cookies.NONE, FetchRequest.Delivery.WHOLE, documentsOnly, new FetchRequest.Statuses(accept, Set.of()));
+        FetchRequest.of(
+            url,
+            request,
+            Cookies.NONE,
+            FetchRequest.Delivery.WHOLE,
+            documentsOnly,
+            new FetchRequest.Statuses(accept, Set.of()));
     if (from != null) {
       OriginHeaders.addReferrer(from.withoutCredentials(), null, fetch, headers);
     }
-    return LoginRedirects.follow(call.prerequisite(Call.Purpose.LOGIN, fetch.with(request.withHeaders(headers))), chain, this::mayGoTo);
+    return LoginRedirects.follow(
+        call.prerequisite(Call.Purpose.LOGIN, fetch.with(request.withHeaders(headers))),
+        chain,
+        this::mayGoTo);
   }
 
   boolean mayGoTo(Url url) {

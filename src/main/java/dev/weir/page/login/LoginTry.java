@@ -1,54 +1,49 @@
 package dev.weir.page.login;
 
-import dev.weir.page.call.SessionTokens;
-import dev.weir.page.read.LoadedPage;
-import dev.weir.recipe.value.Page;
-import dev.weir.stage.job.PageTask;
-import dev.weir.fetch.FetchFailures;
-import dev.weir.event.Fault;
-import dev.weir.event.Reason;
-import dev.weir.page.login.LoginPages.Standing;
-import dev.weir.page.call.Caller;
-import dev.weir.page.browser.Rendering;
-import dev.weir.recipe.query.Query;
-import dev.weir.fetch.http.WebStorage;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.weir.event.Fault;
+import dev.weir.event.Reason;
 import dev.weir.event.Request;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.http.Cookies;
-import dev.weir.fetch.http.FetchRequest;
 import dev.weir.fetch.http.Response;
+import dev.weir.fetch.http.WebStorage;
+import dev.weir.page.browser.Rendering;
 import dev.weir.page.call.Call;
-import dev.weir.page.call.Chain;
+import dev.weir.page.call.Caller;
 import dev.weir.page.call.Fetched;
 import dev.weir.page.call.PageSecrets;
 import dev.weir.page.call.PermanentFailure;
-import dev.weir.page.chain.OriginHeaders;
-import dev.weir.page.runtime.WorkContext;
+import dev.weir.page.call.SessionTokens;
+import dev.weir.page.login.LoginPages.Standing;
+import dev.weir.page.read.LoadedPage;
 import dev.weir.page.site.Login;
-import dev.weir.page.site.Site;
 import dev.weir.recipe.extract.Found;
+import dev.weir.recipe.query.Query;
 import dev.weir.recipe.value.Link;
+import dev.weir.recipe.value.Page;
+import dev.weir.stage.job.PageTask;
 import dev.weir.url.Url;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One try at a login. It runs the login's recipe from page to page, and then sees whether the site has
- * accepted it. One step runs at a time.
+ * One try at a login. It runs the login's recipe from page to page, and then sees whether the site
+ * has accepted it. One step runs at a time.
  */
 final class LoginTry {
   private static final int LANDING_RETRIES = 5;
   private static final int MOST_STEPS = 30;
-  private static final String STILL_ASKS = "the site still asks for a password after it was sent; check the password, or give loggedIn";
+  private static final String STILL_ASKS =
+      "the site still asks for a password after it was sent; check the password, or give loggedIn";
 
   private final LoginParts parts;
   private final Account account;
@@ -72,9 +67,14 @@ final class LoginTry {
     requests = check.requests();
   }
 
-  /** Whether the page's session is now logged in. It fails if the cause may pass, or is the whole host's. */
+  /**
+   * Whether the page's session is now logged in. It fails if the cause may pass, or is the whole
+   * host's.
+   */
   CompletableFuture<Boolean> run() {
-    return load(new Link(login.url(), login.request(), login.recipe().text(), login.values(), null), null)
+    return load(
+            new Link(login.url(), login.request(), login.recipe().text(), login.values(), null),
+            null)
         .thenApply(done -> true)
         .exceptionallyCompose(this::afterTrouble);
   }
@@ -92,8 +92,12 @@ final class LoginTry {
       return completedFuture(false);
     } else if (submittedAt == null) {
       return failedFuture(thrown);
-    } else if (failure != null && !failure.byProxy() && failure.blame() != FetchFailure.Blame.WEIR) {
-      account.refused(sent() + ", but " + requests.redacted(failure.message()), failure.blame() == FetchFailure.Blame.PAGE);
+    } else if (failure != null
+        && !failure.byProxy()
+        && failure.blame() != FetchFailure.Blame.WEIR) {
+      account.refused(
+          sent() + ", but " + requests.redacted(failure.message()),
+          failure.blame() == FetchFailure.Blame.PAGE);
     } else if (failure == null && !requests.call().caller().turns().isCancelled()) {
       account.refused(sent() + ", but Weir failed on the answer", false);
     }
@@ -130,7 +134,9 @@ final class LoginTry {
             .send(step.url(), step.request(), from, !isLast || !needsAnswer(query), query.accept())
             .thenCompose(last -> pastRateLimit(last, submittedAt == null ? 0 : LANDING_RETRIES));
     return isLast
-        ? answer.thenCompose(last -> land(step, last)).exceptionallyCompose(thrown -> afterUnreadLanding(query, thrown))
+        ? answer
+            .thenCompose(last -> land(step, last))
+            .exceptionallyCompose(thrown -> afterUnreadLanding(query, thrown))
         : answer.thenCompose(last -> read(step, last));
   }
 
@@ -142,8 +148,8 @@ final class LoginTry {
   }
 
   /**
-   * A rate limit often meets the page after the form. Asking for that again, once the host's pause is
-   * over, spares the account another login.
+   * A rate limit often meets the page after the form. Asking for that again, once the host's pause
+   * is over, spares the account another login.
    */
   private CompletableFuture<Fetched> pastRateLimit(Fetched last, int retries) {
     Response landing = last.response();
@@ -169,7 +175,8 @@ final class LoginTry {
       return failedFuture(new FetchException(failure));
     }
     // Some sites show their form with a 401 or a 403.
-    LoginFailed unloaded = failure == null ? null : new LoginFailed(name + "does not load, as " + failure.message());
+    LoginFailed unloaded =
+        failure == null ? null : new LoginFailed(name + "does not load, as " + failure.message());
     if (unloaded != null && page.status() != 401 && page.status() != 403) {
       page.close();
       return failedFuture(unloaded);
@@ -177,11 +184,18 @@ final class LoginTry {
       return render(step, last);
     }
     return find(step, page)
-        .thenCompose(found -> unloaded == null || found instanceof Found.Onward ? goOn(step, page.url(), found) : failedFuture(unloaded));
+        .thenCompose(
+            found ->
+                unloaded == null || found instanceof Found.Onward
+                    ? goOn(step, page.url(), found)
+                    : failedFuture(unloaded));
   }
 
   private CompletableFuture<Found> find(Link step, Response page) {
-    return parts.pages().run(requests.site(page.url()), step, page).whenComplete((found, thrown) -> page.close());
+    return parts
+        .pages()
+        .run(requests.site(page.url()), step, page)
+        .whenComplete((found, thrown) -> page.close());
   }
 
   private CompletableFuture<Void> goOn(Link step, Url page, Found found) {
@@ -200,7 +214,9 @@ final class LoginTry {
     return failedFuture(
         new LoginFailed(
             login.fields().isEmpty()
-                ? "the page of its step %d has nothing for '%s' to follow; check the selector, and what was sent before".formatted(steps, Query.of(step.query()).root().alternatives().get(0).selection())
+                ? "the page of its step %d has nothing for '%s' to follow; check the selector, and what was sent before"
+                    .formatted(
+                        steps, Query.of(step.query()).root().alternatives().get(0).selection())
                 : "the page at its url has no such form; check url and form. A form that a script builds needs an extract with render"));
   }
 
@@ -212,14 +228,21 @@ final class LoginTry {
         .reader()
         .renderLogin(new LoadedPage(task, caller, document, traffic, (items, reached) -> {}))
         .exceptionallyCompose(thrown -> failedFuture(inBrowser(thrown, traffic.lastStatus())))
-        .thenComposeAsync(rendering -> rendered(step, rendering, traffic.lastStatus()), parts.work().background());
+        .thenComposeAsync(
+            rendering -> rendered(step, rendering, traffic.lastStatus()),
+            parts.work().background());
   }
 
-  /** A page that waits in vain after the site has answered the password shows a refusal, however it ends. */
+  /**
+   * A page that waits in vain after the site has answered the password shows a refusal, however it
+   * ends.
+   */
   private Throwable inBrowser(Throwable thrown, int status) {
     FetchFailure failure = FetchException.failureOf(thrown);
     boolean isOutage = status == 429 || status >= 500;
-    return failure != null && !isOutage && (status != 0 || failure.blame() == FetchFailure.Blame.PAGE)
+    return failure != null
+            && !isOutage
+            && (status != 0 || failure.blame() == FetchFailure.Blame.PAGE)
         ? new LoginFailed("in the browser, " + failure.message())
         : thrown;
   }
@@ -237,18 +260,25 @@ final class LoginTry {
     if (Query.of(step.query()).leadsOn()) {
       return goOn(step, page.finalUrl(), found);
     } else if (status == 429 || status >= 500) {
-      return failedFuture(new FetchException(FetchFailures.temporary(Reason.HTTP_STATUS, "the site answered it with status " + status)));
+      return failedFuture(
+          new FetchException(
+              FetchFailures.temporary(
+                  Reason.HTTP_STATUS, "the site answered it with status " + status)));
     } else if (submittedAt == null) {
-      throw new LoginFailed("its page has sent nothing; check that its actions fill in the form and send it");
+      throw new LoginFailed(
+          "its page has sent nothing; check that its actions fill in the form and send it");
     }
     takeTokens(found);
-    if ((login.testsHtml() || status < 400) && parts.pages().showsLoggedIn(login, page, rendering.dom())) {
+    if ((login.testsHtml() || status < 400)
+        && parts.pages().showsLoggedIn(login, page, rendering.dom())) {
       return completedFuture(null);
     }
     throw new LoginFailed(
         login.testsHtml()
             ? "loggedIn does not match its page after the actions; check the password, the actions and loggedIn"
-            : status >= 400 ? "the site answered it with status " + status + "; check the password" : STILL_ASKS);
+            : status >= 400
+                ? "the site answered it with status " + status + "; check the password"
+                : STILL_ASKS);
   }
 
   private boolean needsAnswer(Query query) {
@@ -265,13 +295,23 @@ final class LoginTry {
       return failedFuture(new FetchException(failure));
     } else if (failure != null && (needsAnswer(query) || login.loggedIn() == null)) {
       landing.close();
-      return failedFuture(new LoginFailed(sent() + ", but " + failure.message() + "; check the password"));
+      return failedFuture(
+          new LoginFailed(sent() + ", but " + failure.message() + "; check the password"));
     }
     CompletableFuture<@Nullable Found> answer =
-        needsAnswer(query) ? parts.pages().run(requests.site(landing.url()), step, landing).thenApply(found -> found) : completedFuture(null);
+        needsAnswer(query)
+            ? parts
+                .pages()
+                .run(requests.site(landing.url()), step, landing)
+                .thenApply(found -> found)
+            : completedFuture(null);
     return answer
         .thenAccept(this::takeTokens)
-        .thenCompose(taken -> account.hasTests() ? matchesLoggedIn(last) : asksAgain(landing).thenApply(asks -> !asks))
+        .thenCompose(
+            taken ->
+                account.hasTests()
+                    ? matchesLoggedIn(last)
+                    : asksAgain(landing).thenApply(asks -> !asks))
         .whenComplete((in, thrown) -> landing.close())
         .thenAccept(this::require);
   }
@@ -280,7 +320,9 @@ final class LoginTry {
     if (!in) {
       throw new LoginFailed(
           account.hasTests()
-              ? "no page matches loggedIn after " + sent() + "; check the values of submit, loggedIn, and that robots.txt allows the form"
+              ? "no page matches loggedIn after "
+                  + sent()
+                  + "; check the values of submit, loggedIn, and that robots.txt allows the form"
               : STILL_ASKS);
     }
   }
@@ -304,8 +346,11 @@ final class LoginTry {
         .thenCompose(
             standing -> {
               if (standing != Standing.IN) {
-                return asksAgain(landing).thenCompose(asks -> asks ? completedFuture(false) : check.isLoggedInElsewhere());
-              } else if (!last.redirects().isEmpty() && landing.request().request().method().equals("GET")) {
+                return asksAgain(landing)
+                    .thenCompose(
+                        asks -> asks ? completedFuture(false) : check.isLoggedInElsewhere());
+              } else if (!last.redirects().isEmpty()
+                  && landing.request().request().method().equals("GET")) {
                 account.witnessed(requests.redacted(landing.url()));
               }
               return completedFuture(true);
@@ -319,11 +364,19 @@ final class LoginTry {
       return completedFuture(false);
     }
     return find(previous, landing)
-        .handle((found, unreadable) -> found instanceof Found.Onward onward && (!login.fields().isEmpty() || !PageSecrets.passwords(onward.link()).isEmpty()));
+        .handle(
+            (found, unreadable) ->
+                found instanceof Found.Onward onward
+                    && (!login.fields().isEmpty()
+                        || !PageSecrets.passwords(onward.link()).isEmpty()));
   }
 
   private void takeTokens(@Nullable Found answer) {
     Map<String, String> headers = LoginAnswer.headers(login, answer);
-    requests.session().got(SessionTokens.of(login.key() + ".login", headers, storage, Objects.requireNonNull(submittedAt)));
+    requests
+        .session()
+        .got(
+            SessionTokens.of(
+                login.key() + ".login", headers, storage, Objects.requireNonNull(submittedAt)));
   }
 }

@@ -1,14 +1,12 @@
 package dev.weir.page.login;
 
-import dev.weir.event.Request;
-import dev.weir.page.call.SessionLapse;
-import dev.weir.page.read.PageReader;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.weir.event.Reason;
+import dev.weir.event.Request;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.http.FetchRequest;
@@ -20,9 +18,11 @@ import dev.weir.page.call.Fetched;
 import dev.weir.page.call.Interceptor;
 import dev.weir.page.call.PermanentFailure;
 import dev.weir.page.call.Session;
+import dev.weir.page.call.SessionLapse;
 import dev.weir.page.call.Turns;
 import dev.weir.page.login.LoginPages.Standing;
 import dev.weir.page.proxy.ProxyRotation;
+import dev.weir.page.read.PageReader;
 import dev.weir.page.runtime.WorkContext;
 import dev.weir.page.site.Login;
 import dev.weir.url.Url;
@@ -63,8 +63,12 @@ public final class Logins implements Interceptor {
     }
   }
 
-  /** The requests of a login itself go down {@code loginChain}, and those of its scripts down {@code network}. */
-  public Logins(WorkContext work, Chain loginChain, Chain network, PageReader reader, ProxyRotation proxies) {
+  /**
+   * The requests of a login itself go down {@code loginChain}, and those of its scripts down {@code
+   * network}.
+   */
+  public Logins(
+      WorkContext work, Chain loginChain, Chain network, PageReader reader, ProxyRotation proxies) {
     this.work = work;
     this.proxies = proxies;
     pages = new LoginPages(work.settings().extractTimeout(), work.background());
@@ -111,7 +115,8 @@ public final class Logins implements Interceptor {
     }
     if (call.purpose() == Call.Purpose.NAVIGATION && login.renders()) {
       // The login needs a tab too, and every tab may hold a page that waits for it.
-      return failedFuture(new PermanentFailure(Reason.LOGIN_FAILED, "the login's session has ended"));
+      return failedFuture(
+          new PermanentFailure(Reason.LOGIN_FAILED, "the login's session has ended"));
     }
     Turns turns = call.caller().turns();
     String trouble = account.trouble();
@@ -232,8 +237,13 @@ public final class Logins implements Interceptor {
   /** A page that was refused and now loads can show whether later sessions hold. */
   private static void noteIfPrivate(Visit visit, Fetched last) {
     Url url = visit.call().url();
-    boolean isPlain = visit.request().request().equals(Request.GET) && last.response().failure() == null;
-    if (last.wasAsked() && visit.session().allowedAt(url) && isPlain && visit.lapses() > 0 && visit.account().witness() == null) {
+    boolean isPlain =
+        visit.request().request().equals(Request.GET) && last.response().failure() == null;
+    if (last.wasAsked()
+        && visit.session().allowedAt(url)
+        && isPlain
+        && visit.lapses() > 0
+        && visit.account().witness() == null) {
       visit.account().witnessed(visit.call().secrets().redactor().of(url));
     }
   }
@@ -324,11 +334,12 @@ public final class Logins implements Interceptor {
     boolean hasTest = visit.account().login.loggedIn() != null;
     String why =
         !lapsed
-            ? !hasTest ? "this page asks for a password, although the login works; give a loggedIn that all pages of the site match" : "loggedIn does not match this page, although the login works; choose a loggedIn that all HTML pages of the site have, and with a jsonpath all its JSON"
+            ? !hasTest
+                ? "this page asks for a password, although the login works; give a loggedIn that all pages of the site match"
+                : "loggedIn does not match this page, although the login works; choose a loggedIn that all HTML pages of the site have, and with a jsonpath all its JSON"
             : visit.isRepeatable()
                 ? "the site ends each session at this page; if it is the link to log out, do not follow it"
                 : "the answer is not a logged-in page, and a POST or PATCH is not sent twice; check whether the site has acted on it";
     return new PermanentFailure(Reason.LOGIN_FAILED, why, response.status(), true);
   }
-
-  }
+}

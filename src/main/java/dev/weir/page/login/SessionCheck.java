@@ -1,19 +1,21 @@
 package dev.weir.page.login;
 
-import java.util.Objects;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import java.util.stream.Stream;
-import dev.weir.page.call.PermanentFailure;
 import static java.util.concurrent.CompletableFuture.failedFuture;
-import dev.weir.fetch.FetchFailure;
+
 import dev.weir.fetch.FetchException;
-import dev.weir.page.call.Call;
-import org.jspecify.annotations.Nullable;
-import dev.weir.page.login.LoginPages.Standing;
-import java.util.concurrent.CompletableFuture;
-import dev.weir.page.call.Fetched;
-import dev.weir.url.Url;
+import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.http.Response;
+import dev.weir.page.call.Call;
+import dev.weir.page.call.Fetched;
+import dev.weir.page.call.PermanentFailure;
+import dev.weir.page.login.LoginPages.Standing;
+import dev.weir.url.Url;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Asks the site whether a session is logged in. */
 record SessionCheck(Account account, LoginPages pages, LoginRequests requests) {
   /** Whether it still holds, by the pages that are likeliest to show it. */
@@ -23,7 +25,10 @@ record SessionCheck(Account account, LoginPages pages, LoginRequests requests) {
         : isLoggedInAtAny(account.home(), account.witness());
   }
 
-  /** After a login whose last page does not tell: the home page decides, and then the page that waits. */
+  /**
+   * After a login whose last page does not tell: the home page decides, and then the page that
+   * waits.
+   */
   CompletableFuture<Boolean> isLoggedInElsewhere() {
     Call waiting = requests.call();
     return waiting.request().request().method().equals("GET") && requests.mayGoTo(waiting.url())
@@ -47,11 +52,15 @@ record SessionCheck(Account account, LoginPages pages, LoginRequests requests) {
   CompletableFuture<Boolean> isLoggedInAt(Url url) {
     return requests
         .get(url)
-        .thenCompose(last -> judge(last.response()).thenApply(standing -> isIn(last, standing, url)))
+        .thenCompose(
+            last -> judge(last.response()).thenApply(standing -> isIn(last, standing, url)))
         .exceptionallyCompose(
             thrown -> {
               FetchFailure failure = FetchException.failureOf(thrown);
-              boolean lasting = failure == null ? PermanentFailure.of(thrown) != null : !failure.retry() && !failure.byProxy();
+              boolean lasting =
+                  failure == null
+                      ? PermanentFailure.of(thrown) != null
+                      : !failure.retry() && !failure.byProxy();
               return lasting ? completedFuture(false) : failedFuture(thrown);
             });
   }
@@ -61,9 +70,13 @@ record SessionCheck(Account account, LoginPages pages, LoginRequests requests) {
     if (standing == Standing.IN) {
       account.witnessed(requests.redacted(last.response().url()));
     }
-    // A witness that no test covers has been refused to an earlier session, so that it loads is enough.
+    // A witness that no test covers has been refused to an earlier session, so that it loads is
+    // enough.
     return standing == Standing.IN
-        || (standing == Standing.UNTESTED && last.response().failure() == null && !account.hasTests() && asked.equals(account.witness()));
+        || (standing == Standing.UNTESTED
+            && last.response().failure() == null
+            && !account.hasTests()
+            && asked.equals(account.witness()));
   }
 
   /** Fails if the response is one that another try may not meet. */
@@ -73,6 +86,9 @@ record SessionCheck(Account account, LoginPages pages, LoginRequests requests) {
       response.close();
       return failedFuture(new FetchException(failure));
     }
-    return pages.judge(requests.call().prerequisite(Call.Purpose.LOGIN, response.request()), account.login, response);
+    return pages.judge(
+        requests.call().prerequisite(Call.Purpose.LOGIN, response.request()),
+        account.login,
+        response);
   }
 }

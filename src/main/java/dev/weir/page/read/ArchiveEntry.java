@@ -1,15 +1,16 @@
 package dev.weir.page.read;
 
-import dev.weir.fetch.FetchFailures;
-import dev.weir.event.Fault;
-import dev.weir.limit.HeavyTurn;
-import dev.weir.fetch.FetchException;
-import org.apache.commons.io.IOUtils;
 import dev.weir.document.text.PageFormat;
 import dev.weir.document.zip.Archive;
+import dev.weir.event.Fault;
+import dev.weir.fetch.FetchException;
+import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.body.PageBytes;
+import dev.weir.limit.HeavyTurn;
 import java.io.IOException;
 import java.io.InputStream;
+import org.apache.commons.io.IOUtils;
+
 /** The entry of a ZIP file that a query names. It is known to be whole. For one thread. */
 final class ArchiveEntry implements PageBytes, AutoCloseable {
   private final Archive archive;

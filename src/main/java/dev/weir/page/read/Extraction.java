@@ -1,27 +1,22 @@
 package dev.weir.page.read;
 
-import dev.weir.document.zip.Archive;
-import java.util.Objects;
-import java.nio.file.Path;
-import dev.weir.fetch.body.PageBytes;
 import dev.weir.document.HtmlReader;
 import dev.weir.document.text.PageFormat;
+import dev.weir.document.zip.Archive;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
-import dev.weir.event.Units;
 import dev.weir.event.answer.Result;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
+import dev.weir.fetch.body.PageBytes;
 import dev.weir.fetch.body.ResponseBody;
 import dev.weir.fetch.http.Response;
 import dev.weir.limit.HeavyTurn;
-import dev.weir.limit.MemoryBudget;
 import dev.weir.page.browser.Rendering;
 import dev.weir.page.cache.DiskStore;
 import dev.weir.page.call.Redactor;
 import dev.weir.page.call.Redirects;
-import dev.weir.page.chain.OriginHeaders;
 import dev.weir.page.runtime.CrashGuard;
 import dev.weir.page.runtime.WorkContext;
 import dev.weir.page.runtime.WorkSettings;
@@ -37,16 +32,14 @@ import dev.weir.stage.job.PageTask;
 import dev.weir.stage.job.outgoing.TaskRecords;
 import dev.weir.url.Url;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,9 +70,9 @@ public final class Extraction implements PageReader, AutoCloseable {
     this.files =
         settings.files() == null ? null : new FileFolder(settings.files(), settings.maxFile());
     scratch = settings.folder().resolve("unpacking");
- ScratchCopies.clear(scratch);
- wholePages = new WholePages(work, crashGuard, STREAMS);
-int cores = Runtime.getRuntime().availableProcessors();
+    ScratchCopies.clear(scratch);
+    wholePages = new WholePages(work, crashGuard, STREAMS);
+    int cores = Runtime.getRuntime().availableProcessors();
     pages = work.threads().pool("extract", Math.max(2, Math.min(cores, HeavyTurn.threads())));
     streams = work.threads().pool("large-file", STREAMS);
     mostQueued = Math.max(8 * cores, settings.politeness().concurrency() / 4);
@@ -216,7 +209,9 @@ int cores = Runtime.getRuntime().availableProcessors();
     PageOutput output =
         new PageOutput(
             stayed ? task : moved, work.limits(), moved.cookies(), page.status(), fetchedAt);
-    if (rendering.doubt() != null) { output.accept(new Found.Doubt(Reason.RENDER_ERROR, redactor.of(rendering.doubt()))); }
+    if (rendering.doubt() != null) {
+      output.accept(new Found.Doubt(Reason.RENDER_ERROR, redactor.of(rendering.doubt())));
+    }
     rendering.skipped().forEach(work.meters()::actionSkipped);
     try {
       wholePages.read(load, extractor(load.site()), page, false, rendering::dom, output);
@@ -256,9 +251,12 @@ int cores = Runtime.getRuntime().availableProcessors();
   }
 
   /** Returns where the page sends a browser on to, if it is only a redirect. */
-  private @Nullable Url read(LoadedPage load, Extractor extractor, Page page, PageBytes body, PageOutput output) throws IOException {
+  private @Nullable Url read(
+      LoadedPage load, Extractor extractor, Page page, PageBytes body, PageOutput output)
+      throws IOException {
     PageTask task = load.task();
-    PageFormat format = task.job().shape() == Job.Shape.SINGLE ? null : Extractor.streamedAs(page, body.head());
+    PageFormat format =
+        task.job().shape() == Job.Shape.SINGLE ? null : Extractor.streamedAs(page, body.head());
     if (format != null) {
       try (ScratchCopies copies = new ScratchCopies(scratch)) {
         new StreamedFile(load, body, output, crashGuard).read(extractor, page, format, copies);
@@ -270,16 +268,21 @@ int cores = Runtime.getRuntime().availableProcessors();
     return wholePages.read(load, extractor, page, !body.complete(), body::bytes, output);
   }
 
-  private void readEntry(LoadedPage load, Extractor extractor, Page page, PageOutput output) throws IOException {
+  private void readEntry(LoadedPage load, Extractor extractor, Page page, PageOutput output)
+      throws IOException {
     ResponseBody body = load.response().body();
     byte[] head = body.head();
     if (!PageFormat.isZip(head)) {
       checkRefusal(extractor, page, body);
-      throw new Fault(Reason.BAD_DOCUMENT, "the page is not a ZIP file; it is " + PageFormat.describe(head));
+      throw new Fault(
+          Reason.BAD_DOCUMENT, "the page is not a ZIP file; it is " + PageFormat.describe(head));
     }
     try (ScratchCopies copies = new ScratchCopies(scratch);
         ArchiveEntry entry =
-            new ArchiveEntry(Archive.of(copies.copy(body.stream())), Objects.requireNonNull(load.query().entry()), work.settings().maxBody())) {
+            new ArchiveEntry(
+                Archive.of(copies.copy(body.stream())),
+                Objects.requireNonNull(load.query().entry()),
+                work.settings().maxBody())) {
       read(load, extractor, page.typed(load.site().typeOf(null)), entry, output);
     }
   }

@@ -1,22 +1,22 @@
 package dev.weir.page.read;
 
-import dev.weir.recipe.value.Drafts;
-import dev.weir.event.Reason;
-import dev.weir.stage.job.outgoing.TaskOutput;
-import dev.weir.event.answer.Failure;
 import dev.weir.event.Fault;
-import java.util.Optional;
+import dev.weir.event.Reason;
+import dev.weir.event.answer.Failure;
 import dev.weir.recipe.extract.Found;
 import dev.weir.recipe.query.Query;
+import dev.weir.recipe.value.Drafts;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.PageTask;
 import dev.weir.stage.job.StreamCheckpoint;
+import dev.weir.stage.job.outgoing.TaskOutput;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.url.CanonicalUrl;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,5 @@
 package dev.weir.page.read;
 
-import dev.weir.recipe.value.Drafts;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
@@ -13,6 +12,7 @@ import dev.weir.event.answer.Result;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.recipe.extract.Found;
 import dev.weir.recipe.value.Draft;
+import dev.weir.recipe.value.Drafts;
 import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.Paging;
 import dev.weir.stage.crawl.Assembly;
@@ -160,7 +160,9 @@ public final class PageOutput {
 
   /** Whether the page has failed as a whole. A few bad items among good ones are not enough. */
   boolean hasFailed() {
-    return cutShort || items.hasOnlyRefused() || (!answered && (unfinished == null ? missed : Drafts.failsCheck(unfinished)));
+    return cutShort
+        || items.hasOnlyRefused()
+        || (!answered && (unfinished == null ? missed : Drafts.failsCheck(unfinished)));
   }
 
   long bytes() {

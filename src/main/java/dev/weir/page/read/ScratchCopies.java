@@ -1,17 +1,17 @@
 package dev.weir.page.read;
 
-import java.util.ArrayList;
-import org.apache.commons.io.IOUtils;
 import dev.weir.fetch.FetchException;
-import java.nio.file.Files;
 import dev.weir.fetch.body.BodyBudget;
-import java.io.OutputStream;
-import java.io.InputStream;
-import java.io.IOException;
-import java.nio.file.Path;
 import dev.weir.recipe.extract.FileCopier;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
 
 /** The copies on disk that one page needs while it is read. For one thread. */
 final class ScratchCopies implements FileCopier, AutoCloseable {

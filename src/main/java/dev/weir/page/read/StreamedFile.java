@@ -1,14 +1,14 @@
 package dev.weir.page.read;
 
-import dev.weir.recipe.extract.FileCopier;
-import dev.weir.fetch.body.PageBytes;
 import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
+import dev.weir.fetch.body.PageBytes;
 import dev.weir.fetch.http.Response;
 import dev.weir.page.call.Redactor;
 import dev.weir.page.runtime.CrashGuard;
 import dev.weir.recipe.extract.Extractor;
+import dev.weir.recipe.extract.FileCopier;
 import dev.weir.recipe.extract.Found;
 import dev.weir.recipe.value.Page;
 import dev.weir.stage.job.StreamCheckpoint;
@@ -49,7 +49,8 @@ final class StreamedFile extends InputStream {
   private long delivered;
   private long batchStart = System.nanoTime();
 
-  StreamedFile(LoadedPage load, PageBytes body, PageOutput output, CrashGuard crashGuard) throws IOException {
+  StreamedFile(LoadedPage load, PageBytes body, PageOutput output, CrashGuard crashGuard)
+      throws IOException {
     this.load = load;
     response = load.response();
     this.output = output;
@@ -75,7 +76,8 @@ final class StreamedFile extends InputStream {
   }
 
   /** Reads to the end, and leaves the last items in the output. */
-  void read(Extractor extractor, Page page, PageFormat format, FileCopier copier) throws IOException {
+  void read(Extractor extractor, Page page, PageFormat format, FileCopier copier)
+      throws IOException {
     try {
       checkRefusal(extractor, page);
       PageReferrer referrer = new PageReferrer(page, new byte[0]);

@@ -1,25 +1,26 @@
 package dev.weir.page.read;
 
-import dev.weir.limit.MemoryBudget;
-import dev.weir.page.runtime.WorkContext;
-import dev.weir.recipe.value.Page;
-import dev.weir.page.call.Redactor;
-import dev.weir.limit.HeavyTurn;
-import java.io.IOException;
-import java.util.concurrent.atomic.AtomicReference;
 import dev.weir.event.Fault;
-import java.util.concurrent.Semaphore;
-import dev.weir.stage.job.PageTask;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.weir.url.Url;
-import dev.weir.page.chain.OriginHeaders;
-import dev.weir.recipe.extract.Found;
-import dev.weir.recipe.extract.Extractor;
-import org.apache.commons.io.function.IOSupplier;
-import dev.weir.event.Units;
-import dev.weir.page.runtime.CrashGuard;
 import dev.weir.event.Reason;
+import dev.weir.event.Units;
+import dev.weir.limit.HeavyTurn;
+import dev.weir.limit.MemoryBudget;
+import dev.weir.page.call.Redactor;
+import dev.weir.page.chain.OriginHeaders;
+import dev.weir.page.runtime.CrashGuard;
+import dev.weir.page.runtime.WorkContext;
+import dev.weir.recipe.extract.Extractor;
+import dev.weir.recipe.extract.Found;
+import dev.weir.recipe.value.Page;
+import dev.weir.stage.job.PageTask;
+import dev.weir.url.Url;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
+
 /** Runs a query on a page that is held whole, within the limits of memory. Thread-safe. */
 final class WholePages {
   private final WorkContext work;

@@ -1,19 +1,13 @@
 package dev.weir.page.render;
 
-import dev.weir.event.Flag;
-import dev.weir.event.Reason;
-import dev.weir.fetch.http.Cookies;
-import dev.weir.page.call.Session;
-import dev.weir.page.call.PermanentFailure;
-import dev.weir.page.site.Login;
-import java.util.ArrayList;
-import java.util.List;
-import dev.weir.page.call.SessionLapse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.weir.event.Fault;
+import dev.weir.event.Flag;
+import dev.weir.event.Reason;
 import dev.weir.fetch.FetchException;
 import dev.weir.fetch.FetchFailure;
+import dev.weir.fetch.http.Cookies;
 import dev.weir.fetch.http.Response;
 import dev.weir.page.browser.Browser;
 import dev.weir.page.browser.Rendering;
@@ -21,12 +15,16 @@ import dev.weir.page.browser.devtools.BrowserHtml;
 import dev.weir.page.browser.devtools.Network.Reply;
 import dev.weir.page.browser.devtools.RenderException;
 import dev.weir.page.browser.traffic.Visit;
+import dev.weir.page.call.PermanentFailure;
+import dev.weir.page.call.Session;
+import dev.weir.page.call.SessionLapse;
 import dev.weir.page.call.Turns;
 import dev.weir.page.chain.OriginHeaders;
 import dev.weir.page.read.Extraction;
 import dev.weir.page.read.LoadedPage;
 import dev.weir.page.read.PageReader;
 import dev.weir.page.runtime.WorkContext;
+import dev.weir.page.site.Login;
 import dev.weir.page.site.Site;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.query.Render;
@@ -36,6 +34,8 @@ import dev.weir.url.Url;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
@@ -176,7 +176,9 @@ public final class Renderer implements PageReader, AutoCloseable {
     SessionWatch watch = new SessionWatch(page);
     if (login != null && login.renders() && work.settings().offline()) {
       throw new PermanentFailure(
-          Reason.NOT_CACHED, "the page needs what its login stores in the browser, which no cache holds; load it without " + Flag.OFFLINE);
+          Reason.NOT_CACHED,
+          "the page needs what its login stores in the browser, which no cache holds; load it without "
+              + Flag.OFFLINE);
     } else if (watch.isTooLate()) {
       throw new SessionLapse();
     }

@@ -1,6 +1,5 @@
 package dev.weir.page.render;
 
-import dev.weir.page.call.Session;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.weir.event.Flag;
@@ -18,6 +17,7 @@ import dev.weir.page.call.BrowserRequest;
 import dev.weir.page.call.Call;
 import dev.weir.page.call.Fetched;
 import dev.weir.page.call.PermanentFailure;
+import dev.weir.page.call.Session;
 import dev.weir.page.call.Turns;
 import dev.weir.page.chain.OriginHeaders;
 import dev.weir.page.read.LoadedPage;
@@ -65,7 +65,7 @@ final class Resources implements Network {
 
   /** The threads of {@code bodies} read the responses. */
   Resources(LoadedPage page, Url home, SessionWatch watch, WorkSettings settings, Executor bodies) {
- this.watch = watch;
+    this.watch = watch;
 
     this.page = page;
     this.home = home;
@@ -221,7 +221,8 @@ final class Resources implements Network {
     }
     fetched.copyBody();
     byte[] body = response.status() / 100 == 3 ? new byte[0] : decode(response);
-    if (watch.answered(ask, fetched) && (failure == null || failure.blame() == FetchFailure.Blame.PAGE)) {
+    if (watch.answered(ask, fetched)
+        && (failure == null || failure.blame() == FetchFailure.Blame.PAGE)) {
       // An error is stored only so that the page is the same offline.
       fetched.keep(failure != null);
     }

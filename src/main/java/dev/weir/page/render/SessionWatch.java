@@ -1,20 +1,21 @@
 package dev.weir.page.render;
 
-import dev.weir.page.call.SessionLapse;
 import dev.weir.event.Reason;
-import dev.weir.url.Url;
+import dev.weir.page.browser.Rendering;
+import dev.weir.page.browser.devtools.Network;
+import dev.weir.page.call.Fetched;
 import dev.weir.page.call.PermanentFailure;
+import dev.weir.page.call.Session;
+import dev.weir.page.call.SessionLapse;
+import dev.weir.page.read.LoadedPage;
+import dev.weir.recipe.extract.Extractor;
+import dev.weir.url.Url;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import dev.weir.page.browser.Rendering;
-import dev.weir.recipe.extract.Extractor;
-import dev.weir.page.read.LoadedPage;
-import dev.weir.page.call.Fetched;
-import dev.weir.page.call.Session;
-import dev.weir.page.browser.devtools.Network;
+
 /**
- * Sees whether a rendered page keeps its session. An app's server sends the same HTML to everyone, so
- * only the page's own requests and its DOM can tell. Thread-safe.
+ * Sees whether a rendered page keeps its session. An app's server sends the same HTML to everyone,
+ * so only the page's own requests and its DOM can tell. Thread-safe.
  */
 final class SessionWatch {
   private final LoadedPage page;
@@ -25,7 +26,8 @@ final class SessionWatch {
     this.page = page;
     Session own = Session.at(page.site(), page.fetched().session());
     // A login that is under way has its own tests.
-    boolean isWatched = own != null && own.isOpen() && (own.login().givesToken() || own.login().loggedIn() == null);
+    boolean isWatched =
+        own != null && own.isOpen() && (own.login().givesToken() || own.login().loggedIn() == null);
     session = isWatched ? own : null;
   }
 
@@ -34,12 +36,17 @@ final class SessionWatch {
     return session != null && session.isOver();
   }
 
-  /** Notes the answer to one of the page's requests. Returns false if it may be one for a stranger. */
+  /**
+   * Notes the answer to one of the page's requests. Returns false if it may be one for a stranger.
+   */
   boolean answered(Network.Ask ask, Fetched fetched) {
-    if (session == null || !fetched.wasAsked() || Session.at(page.caller().site(ask.url()), session) == null) {
+    if (session == null
+        || !fetched.wasAsked()
+        || Session.at(page.caller().site(ask.url()), session) == null) {
       return true;
     }
-    boolean isData = ask.purpose() == Network.Purpose.DATA || ask.purpose() == Network.Purpose.FRAME;
+    boolean isData =
+        ask.purpose() == Network.Purpose.DATA || ask.purpose() == Network.Purpose.FRAME;
     int status = fetched.response().status();
     if (isData && (session.hasExpired() || (status == 401 && session.deniedAt(ask.url())))) {
       lapsed = true;
@@ -64,7 +71,8 @@ final class SessionWatch {
       return;
     }
     Url url = page.task().url();
-    if (extractor.matches(Objects.requireNonNull(session.login().loggedIn()), rendering.page(), rendering.dom())) {
+    if (extractor.matches(
+        Objects.requireNonNull(session.login().loggedIn()), rendering.page(), rendering.dom())) {
       session.allowedAt(url);
     } else if (session.deniedAt(url)) {
       throw new SessionLapse();

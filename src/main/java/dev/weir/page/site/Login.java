@@ -1,31 +1,24 @@
 package dev.weir.page.site;
 
-import org.jspecify.annotations.Nullable;
-import dev.weir.recipe.query.QueryNode;
-import dev.weir.event.Request;
-import java.util.stream.Stream;
-import dev.weir.recipe.select.Selection;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import dev.weir.event.Fault;
-import dev.weir.event.Json;
-import dev.weir.event.UserObject;
+import dev.weir.event.Request;
 import dev.weir.page.site.secret.Secret;
 import dev.weir.recipe.query.Query;
+import dev.weir.recipe.query.QueryNode;
+import dev.weir.recipe.select.Selection;
 import dev.weir.url.Url;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to log in to the hosts of one key. Two equal ones are the same account.
  *
  * @param key of the sites file, for messages
- * @param recipe runs on the answer to {@code request} at {@code url}, with {@code values} as its keep.
- *     The secrets travel there, so that none is part of a query's text or is read as a template
+ * @param recipe runs on the answer to {@code request} at {@code url}, with {@code values} as its
+ *     keep. The secrets travel there, so that none is part of a query's text or is read as a
+ *     template
  * @param headers templates for the session's headers, which the recipe's answer fills in
  * @param fields the values of the short form by the names of their fields, in the file's order
  * @param secrets what is known to be secret before a form shows which value is the password
@@ -49,7 +42,10 @@ public record Login(
     return recipe.rendersAnyPage();
   }
 
-  /** Whether its session is more than cookies. The HTML that an app's server sends then says nothing of it. */
+  /**
+   * Whether its session is more than cookies. The HTML that an app's server sends then says nothing
+   * of it.
+   */
   public boolean givesToken() {
     return !headers.isEmpty() || renders();
   }
@@ -60,11 +56,14 @@ public record Login(
   }
 
   public boolean testsHtml() {
-    return tests().anyMatch(test -> test.jsonpath() == null || test.needsMarkup() || test.finder() != null);
+    return tests()
+        .anyMatch(test -> test.jsonpath() == null || test.needsMarkup() || test.finder() != null);
   }
 
   private Stream<Selection> tests() {
-    return loggedIn == null ? Stream.empty() : loggedIn.root().alternatives().stream().map(QueryNode::selection);
+    return loggedIn == null
+        ? Stream.empty()
+        : loggedIn.root().alternatives().stream().map(QueryNode::selection);
   }
 
   /** Leaves out the values and the URL, which may be secret. */

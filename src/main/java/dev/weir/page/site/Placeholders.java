@@ -1,6 +1,5 @@
 package dev.weir.page.site;
 
-import java.util.function.BiFunction;
 import dev.weir.event.Fault;
 import dev.weir.page.site.secret.Secret;
 import dev.weir.url.Percent;
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,11 +34,15 @@ public record Placeholders(Map<String, String> environment, UnaryOperator<String
         PLACEHOLDER.matcher(template).replaceAll(found -> " ".repeat(found.group().length()));
     int host = literal.lastIndexOf('@');
     // A colon stays, since one secret may be both the name and the password.
-    return replace(template, place, (secret, at) -> at < host ? Percent.encode(secret).replace("%3A", ":") : secret);
+    return replace(
+        template,
+        place,
+        (secret, at) -> at < host ? Percent.encode(secret).replace("%3A", ":") : secret);
   }
 
   /** {@code spelling} gives the text for each secret, by its place in the template. */
- SettingValue replace(String template, String place, BiFunction<String, Integer, String> spelling) {
+  SettingValue replace(
+      String template, String place, BiFunction<String, Integer, String> spelling) {
     List<Secret> secrets = new ArrayList<>();
     String text =
         PLACEHOLDER
@@ -51,7 +55,7 @@ public record Placeholders(Map<String, String> environment, UnaryOperator<String
                   String secret = secret(found.group(1), found.group(2), place);
                   secrets.add(new Secret(place + " $" + secrets.size(), secret.strip()));
                   return Matcher.quoteReplacement(spelling.apply(secret, found.start()));
-});
+                });
     return new SettingValue(text, !secrets.isEmpty(), List.copyOf(secrets));
   }
 

@@ -1,15 +1,10 @@
 package dev.weir.recipe.extract;
 
-import java.util.Optional;
-import java.util.HashSet;
-import java.util.Set;
-import org.jsoup.nodes.Element;
 import dev.weir.document.DomReader;
 import dev.weir.document.HtmlParser;
 import dev.weir.document.HtmlReader;
 import dev.weir.document.Match;
 import dev.weir.document.PageBody;
-import dev.weir.document.XmlReader;
 import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
@@ -30,10 +25,14 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -195,7 +194,10 @@ public final class Extractor {
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(null);
-    if (first == null || context.page().link().url().isFile() || query.entry() != null || query.readsRefresh()) {
+    if (first == null
+        || context.page().link().url().isFile()
+        || query.entry() != null
+        || query.readsRefresh()) {
       return null;
     }
     return first.target(
@@ -210,14 +212,21 @@ public final class Extractor {
         });
   }
 
-  /** The format in which {@link #stream} can read this page, by its first kilobyte; or else null. */
+  /**
+   * The format in which {@link #stream} can read this page, by its first kilobyte; or else null.
+   */
   public static @Nullable PageFormat streamedAs(Page page, byte[] head) {
     Query query = queryOf(page);
     if (!query.streams() && !query.parsePlan().takesRows()) {
       return null;
     }
-    PageFormat format = Objects.requireNonNullElseGet(query.root().pageFormat(), () -> PageFormat.toRead(page.contentType(), head));
-    boolean streams = format.isTable() ? query.parsePlan().takesRows() : format == PageFormat.XML && query.streams();
+    PageFormat format =
+        Objects.requireNonNullElseGet(
+            query.root().pageFormat(), () -> PageFormat.toRead(page.contentType(), head));
+    boolean streams =
+        format.isTable()
+            ? query.parsePlan().takesRows()
+            : format == PageFormat.XML && query.streams();
     return streams ? format : null;
   }
 
@@ -227,20 +236,28 @@ public final class Extractor {
    *
    * @param format what {@link #streamedAs} has said
    */
-  public void stream(Page page, PageFormat format, InputStream in, FileCopier copier, Consumer<Found> out) throws IOException {
-    guarded(page, out, (context, sink) -> new StreamedItems(queryOf(page), context, sink).read(format, in, copier));
+  public void stream(
+      Page page, PageFormat format, InputStream in, FileCopier copier, Consumer<Found> out)
+      throws IOException {
+    guarded(
+        page,
+        out,
+        (context, sink) ->
+            new StreamedItems(queryOf(page), context, sink).read(format, in, copier));
   }
 
   /** False for an image, an archive or other binary content. */
   public static boolean isDocument(Page page, byte[] head) {
-    return PageFormat.of(page.contentType(), head) != PageFormat.BINARY || queryOf(page).opensFile();
+    return PageFormat.of(page.contentType(), head) != PageFormat.BINARY
+        || queryOf(page).opensFile();
   }
 
   /** Hints for the query's author: which selectors matched nothing, or ignore their item. */
   public List<String> explain(Page page, byte[] body) {
     QueryHints hints = new QueryHints();
     return inspect(
-        page, context -> hints.about(queryOf(page), page, observe(body, hints, context), context.heap()));
+        page,
+        context -> hints.about(queryOf(page), page, observe(body, hints, context), context.heap()));
   }
 
   /** Runs work that gives a value, and no findings, under the limits of a page. */

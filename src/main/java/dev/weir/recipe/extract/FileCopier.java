@@ -1,8 +1,9 @@
 package dev.weir.recipe.extract;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.io.InputStream;
+import java.nio.file.Path;
+
 /** Puts a file on disk, for a format that cannot be read from its start to its end. */
 @FunctionalInterface
 public interface FileCopier {

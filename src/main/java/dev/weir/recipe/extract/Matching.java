@@ -109,7 +109,7 @@ final class Matching {
               : null;
       context.heap().addValue(made == null ? 24 : Drafts.weight(made));
       matches.add(match);
- observer.listed(match);
+      observer.listed(match);
       found(node, match);
     }
     observer.selected(node, from, !matches.isEmpty());

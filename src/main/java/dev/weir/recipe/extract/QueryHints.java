@@ -1,14 +1,14 @@
 package dev.weir.recipe.extract;
 
-import dev.weir.recipe.query.Query;
-import dev.weir.limit.HeapShare;
 import dev.weir.document.Match;
 import dev.weir.document.PageBody;
 import dev.weir.document.text.PageFormat;
 import dev.weir.document.tree.Nodes;
 import dev.weir.event.Flag;
 import dev.weir.event.UserObject;
+import dev.weir.limit.HeapShare;
 import dev.weir.recipe.query.NodeOutput;
+import dev.weir.recipe.query.Query;
 import dev.weir.recipe.query.QueryNode;
 import dev.weir.recipe.select.Finder;
 import dev.weir.recipe.select.Selection;
@@ -130,7 +130,7 @@ final class QueryHints implements QueryObserver {
   List<String> about(Query query, Page page, PageBody body, HeapShare heap) {
     List<String> hints = new ArrayList<>();
     collect(query.root(), false, hints);
- hints.addAll(SourceHints.about(query, page, body, !hints.isEmpty(), heap));
+    hints.addAll(SourceHints.about(query, page, body, !hints.isEmpty(), heap));
     if (missed && page.loaded() != null) {
       hints.addAll(aboutRequests(page.loaded()));
     } else if (missed && PageFormat.isSurelyHtml(page.contentType(), body.bytes())) {

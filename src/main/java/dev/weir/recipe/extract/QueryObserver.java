@@ -12,7 +12,7 @@ interface QueryObserver {
   default void selected(QueryNode node, Match from, boolean matched) {}
 
   /** A match of an {@code all} or an {@code each}. */
- default void listed(Match item) {}
+  default void listed(Match item) {}
 
   default void took(QueryNode node, Match match, Draft value) {}
 

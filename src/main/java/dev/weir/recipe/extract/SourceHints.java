@@ -1,20 +1,21 @@
 package dev.weir.recipe.extract;
 
-import java.util.ArrayList;
-import dev.weir.document.text.PageFormat;
-import dev.weir.document.table.SheetGrid;
-import dev.weir.event.UserObject;
-import dev.weir.document.embedded.SchemaItems;
+import dev.weir.document.PageBody;
 import dev.weir.document.embedded.AppData;
-import org.jsoup.nodes.Document;
-import java.util.Objects;
+import dev.weir.document.embedded.SchemaItems;
+import dev.weir.document.table.SheetGrid;
+import dev.weir.document.text.PageFormat;
 import dev.weir.document.zip.Archive;
-import java.util.List;
-import java.util.regex.Pattern;
-import dev.weir.recipe.value.Page;
+import dev.weir.event.UserObject;
 import dev.weir.limit.HeapShare;
 import dev.weir.recipe.query.Query;
-import dev.weir.document.PageBody;
+import dev.weir.recipe.value.Page;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jsoup.nodes.Document;
+
 /** Says where else a page has its data, for a query that does not look there. */
 final class SourceHints {
   private static final int MOST_SHOWN = 8;
@@ -29,21 +30,30 @@ final class SourceHints {
     if (body.format() == PageFormat.XLSX) {
       return query.text().contains("\"sheet\":") ? List.of() : aboutSheets(body, heap);
     } else if (isCsv(page, body)) {
-      return query.text().contains("\"parse\":") ? List.of() : List.of("the page is CSV; parse: csv reads its rows, and each: true gives a result for each");
+      return query.text().contains("\"parse\":")
+          ? List.of()
+          : List.of(
+              "the page is CSV; parse: csv reads its rows, and each: true gives a result for each");
     }
     boolean isWanted = missed || BY_HAND.matcher(query.text()).find();
-    return isWanted && PageFormat.isSurelyHtml(page.contentType(), body.bytes()) ? aboutHtml(query, body, heap) : List.of();
+    return isWanted && PageFormat.isSurelyHtml(page.contentType(), body.bytes())
+        ? aboutHtml(query, body, heap)
+        : List.of();
   }
 
   private static boolean isCsv(Page page, PageBody body) {
     String type = Objects.toString(page.contentType(), "");
     return body.looksLike() == PageFormat.TEXT
-        && (type.matches("(?i).*(csv|tab-separated).*") || page.finalUrl().shown().matches("(?i)[^?]*\\.[ct]sv(\\.gz)?(\\?.*)?"));
+        && (type.matches("(?i).*(csv|tab-separated).*")
+            || page.finalUrl().shown().matches("(?i)[^?]*\\.[ct]sv(\\.gz)?(\\?.*)?"));
   }
 
   private static List<String> aboutSheets(PageBody body, HeapShare heap) {
     try (SheetGrid grid = SheetGrid.of(body.bytes(), null, heap)) {
-      return grid.sheetNames().size() < 2 ? List.of() : List.of("sheet would choose among the workbook's sheets: " + Archive.list(grid.sheetNames()));
+      return grid.sheetNames().size() < 2
+          ? List.of()
+          : List.of(
+              "sheet would choose among the workbook's sheets: " + Archive.list(grid.sheetNames()));
     }
   }
 
@@ -54,13 +64,18 @@ final class SourceHints {
     if (!types.isEmpty()) {
       hints.add(
           "the page has schema.org data, which item would select by its type: "
-              + UserObject.shorten(String.join(", ", types.subList(0, Math.min(MOST_SHOWN, types.size())))));
+              + UserObject.shorten(
+                  String.join(", ", types.subList(0, Math.min(MOST_SHOWN, types.size())))));
     }
     String framework = AppData.frameworkOf(tree);
     if (framework != null && !query.text().contains("\"appData\":")) {
-      hints.add("the page has the data of a " + framework + " app, which appData: true would select with no browser");
+      hints.add(
+          "the page has the data of a "
+              + framework
+              + " app, which appData: true would select with no browser");
     }
-    if (tree.select("iframe[src], iframe[srcdoc], frame[src]").stream().anyMatch(frame -> frame.childrenSize() == 0 && frame.closest("noscript") == null)) {
+    if (tree.select("iframe[src], iframe[srcdoc], frame[src]").stream()
+        .anyMatch(frame -> frame.childrenSize() == 0 && frame.closest("noscript") == null)) {
       hints.add("the page has frames, whose content render: {frames: true} would add");
     }
     return hints;

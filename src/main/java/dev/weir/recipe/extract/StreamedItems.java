@@ -1,30 +1,32 @@
 package dev.weir.recipe.extract;
 
-import dev.weir.limit.Deadline;
 import static java.util.Objects.requireNonNull;
-import dev.weir.recipe.select.Selection;
-import dev.weir.document.table.CsvGrid;
-import java.util.List;
-import dev.weir.document.table.KeyedRows;
-import dev.weir.event.Json;
-import dev.weir.recipe.query.Parse;
-import dev.weir.recipe.select.CssSelector;
-import dev.weir.event.Reason;
-import dev.weir.document.table.SheetGrid;
-import org.jsoup.nodes.Document;
+
 import dev.weir.document.Match;
 import dev.weir.document.XmlReader;
-import java.nio.charset.Charset;
-import java.io.IOException;
-import java.util.function.Predicate;
-import java.io.InputStream;
-import dev.weir.recipe.query.Query;
-import dev.weir.recipe.select.PageContext;
-import dev.weir.document.text.PageFormat;
-import dev.weir.document.table.Grid;
 import dev.weir.document.partial.Descent;
-import org.jsoup.nodes.Element;
+import dev.weir.document.table.CsvGrid;
+import dev.weir.document.table.Grid;
+import dev.weir.document.table.KeyedRows;
+import dev.weir.document.table.SheetGrid;
+import dev.weir.document.text.PageFormat;
+import dev.weir.event.Json;
+import dev.weir.event.Reason;
+import dev.weir.limit.Deadline;
+import dev.weir.recipe.query.Parse;
+import dev.weir.recipe.query.Query;
+import dev.weir.recipe.select.CssSelector;
+import dev.weir.recipe.select.PageContext;
+import dev.weir.recipe.select.Selection;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+
 /** Runs a query on each item of a file, as its reader meets it. */
 final class StreamedItems {
   private final Query query;
@@ -49,7 +51,8 @@ final class StreamedItems {
       takeRows(grid);
     } else if (format == PageFormat.XLSX) {
       Parse parse = query.root().parse();
-      try (SheetGrid grid = SheetGrid.of(copier.copy(in), parse == null ? null : parse.sheet(), context.heap())) {
+      try (SheetGrid grid =
+          SheetGrid.of(copier.copy(in), parse == null ? null : parse.sheet(), context.heap())) {
         takeRows(grid);
       }
     } else {

@@ -1,8 +1,8 @@
 package dev.weir.recipe.link;
 
-import dev.weir.url.Wildcard;
 import dev.weir.recipe.value.Link;
 import dev.weir.url.Url;
+import dev.weir.url.Wildcard;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
@@ -85,5 +85,4 @@ public record LinkFilter(List<String> only, List<String> except) {
     String whole = url.withoutCredentials().shown();
     return whole.substring(0, whole.indexOf('/', whole.indexOf("://") + "://".length()));
   }
-
-  }
+}

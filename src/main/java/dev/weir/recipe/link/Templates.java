@@ -1,7 +1,5 @@
 package dev.weir.recipe.link;
 
-import java.util.Objects;
-import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
@@ -10,6 +8,8 @@ import dev.weir.event.Request;
 import dev.weir.event.UserObject;
 import dev.weir.recipe.link.FollowTarget.NoLink;
 import dev.weir.url.Percent;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,7 +28,12 @@ public final class Templates {
 
   /** The kept values that a template needs. */
   public static List<String> names(String template) {
-    return PLACEHOLDER.matcher(template).results().map(found -> found.group(2)).filter(Objects::nonNull).toList();
+    return PLACEHOLDER
+        .matcher(template)
+        .results()
+        .map(found -> found.group(2))
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   static String fillUrl(String template, ObjectNode keep) {

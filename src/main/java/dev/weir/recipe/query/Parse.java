@@ -1,6 +1,5 @@
 package dev.weir.recipe.query;
 
-import org.jspecify.annotations.Nullable;
 import dev.weir.document.Match;
 import dev.weir.document.PageBody;
 import dev.weir.document.text.PageFormat;
@@ -12,6 +11,7 @@ import java.util.regex.Pattern;
 import org.jsoup.nodes.Comment;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the key {@code parse} reads in its format. Within a match, that is the text of each of the
@@ -23,7 +23,8 @@ import org.jsoup.nodes.Node;
  * @param looksInside the node has fields or writes Markdown, neither of which a plain text would
  *     serve
  */
-public record Parse(PageFormat format, @Nullable String sheet, boolean onPage, boolean looksInside) {
+public record Parse(
+    PageFormat format, @Nullable String sheet, boolean onPage, boolean looksInside) {
   private static final Pattern MARKUP = Pattern.compile("<|&#?\\w++;");
 
   /**

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The shortcuts that a query allows a parser, as its {@link QueryAnalysis} shows them: to leave out
- * the nodes that it cannot see, to stop once its first matches are settled, and to stream a file item
- * by item. Immutable.
+ * the nodes that it cannot see, to stop once its first matches are settled, and to stream a file
+ * item by item. Immutable.
  */
 public final class ParsePlan {
   private static final ElementTest REFRESH = new ElementTest("meta", "http-equiv", "refresh");
@@ -61,7 +61,10 @@ public final class ParsePlan {
             .anyMatch(css -> css != null && css.mayRunAway());
     descent = query.descent();
     whyNotStreamed = whyNotStreamed(root, query);
-    takesRows = root.count() == QueryNode.Count.EACH && root.next() == null && root.selection().takesMembersAlone();
+    takesRows =
+        root.count() == QueryNode.Count.EACH
+            && root.next() == null
+            && root.selection().takesMembersAlone();
   }
 
   /** For a node that runs on the whole page. False if it may need more than first matches. */

@@ -1,16 +1,15 @@
 package dev.weir.recipe.query;
 
-import dev.weir.document.text.PageFormat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.document.text.Charsets;
+import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.limit.Deadline;
 import dev.weir.recipe.select.Finder;
-import dev.weir.recipe.select.TableRows;
 import dev.weir.recipe.type.ResultType;
 import dev.weir.recipe.value.Link;
 import dev.weir.recipe.value.Page;
@@ -68,11 +67,16 @@ public final class Query {
             .filter(Finder.Responses.class::isInstance)
             .map(Finder.Responses.class::cast)
             .toList();
-    this.render = savesPage || given(QueryNode::entry).findAny().isPresent() ? Render.OFF : given(QueryNode::render).findFirst().orElse(null);
+    this.render =
+        savesPage || given(QueryNode::entry).findAny().isPresent()
+            ? Render.OFF
+            : given(QueryNode::render).findFirst().orElse(null);
     this.charset = given(QueryNode::charset).findFirst().orElse(null);
     this.entry = given(QueryNode::entry).findFirst().orElse(null);
     if (entry != null && (savesPage || given(QueryNode::entry).distinct().count() > 1)) {
-      throw new Fault(Reason.EXTRACT_ERROR, "a query reads one entry of a ZIP file, and cannot save it; give one entry, and no as: file");
+      throw new Fault(
+          Reason.EXTRACT_ERROR,
+          "a query reads one entry of a ZIP file, and cannot save it; give one entry, and no as: file");
     }
   }
 
@@ -163,7 +167,9 @@ public final class Query {
 
   /** Whether it asks for its own page to be read as a PDF or a workbook. */
   public boolean opensFile() {
-    return root.onPage().map(QueryNode::pageFormat).anyMatch(format -> format == PageFormat.PDF || format == PageFormat.XLSX);
+    return root.onPage()
+        .map(QueryNode::pageFormat)
+        .anyMatch(format -> format == PageFormat.PDF || format == PageFormat.XLSX);
   }
 
   /** The statuses that are read like a 200. */
@@ -183,16 +189,27 @@ public final class Query {
 
   /** The same for its own page or a later one. */
   public boolean rendersAnyPage() {
-    return root.onAllPages().anyMatch(node -> (node.render() != null && node.render().on()) || node.selection().finder() instanceof Finder.Responses);
+    return root.onAllPages()
+        .anyMatch(
+            node ->
+                (node.render() != null && node.render().on())
+                    || node.selection().finder() instanceof Finder.Responses);
   }
 
-  /** Whether each of its pages is read whole, and gives either the one answer or the one next page. */
+  /**
+   * Whether each of its pages is read whole, and gives either the one answer or the one next page.
+   */
   public boolean isOneChain() {
     return !each
         && !savesFiles()
         && root.onAllPages().allMatch(node -> node.next() == null && node.entry() == null)
         && root.onAllPages().filter(node -> node.output() instanceof NodeOutput.Follow).count()
-            == chain(root).filter(node -> node.output() instanceof NodeOutput.Follow && node.count() == QueryNode.Count.FIRST).count();
+            == chain(root)
+                .filter(
+                    node ->
+                        node.output() instanceof NodeOutput.Follow
+                            && node.count() == QueryNode.Count.FIRST)
+                .count();
   }
 
   /** A quick guess at {@link #renders} from a query's text, which errs only toward true. */

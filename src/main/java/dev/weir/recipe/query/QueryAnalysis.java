@@ -4,7 +4,6 @@ import dev.weir.document.partial.Descent;
 import dev.weir.document.partial.ElementTest;
 import dev.weir.document.partial.Footprint;
 import dev.weir.document.partial.NodeSet;
-import dev.weir.document.text.PageFormat;
 import dev.weir.recipe.select.Reads;
 import dev.weir.recipe.select.Selection;
 import java.util.EnumSet;
@@ -86,10 +85,7 @@ final class QueryAnalysis {
   /** Then a field's {@code //} searches the parsed text. From JSON, it would search the page. */
   private static boolean givesFieldsOwnDocument(QueryNode node) {
     Parse parse = node.parse();
-    return parse != null
-        && !parse.onPage()
-        && !parse.format().givesJson()
-        && node.keep().isEmpty();
+    return parse != null && !parse.onPage() && !parse.format().givesJson() && node.keep().isEmpty();
   }
 
   Footprint footprint() {

@@ -1,11 +1,11 @@
 package dev.weir.recipe.query;
 
-import dev.weir.recipe.select.JsonSelector;
-import dev.weir.recipe.select.TableRows;
 import dev.weir.document.text.PageFormat;
 import dev.weir.recipe.link.LinkFilter;
+import dev.weir.recipe.select.JsonSelector;
 import dev.weir.recipe.select.Reads;
 import dev.weir.recipe.select.Selection;
+import dev.weir.recipe.select.TableRows;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -68,9 +68,10 @@ public record QueryNode(
   boolean selectsRows() {
     PageFormat format = pageFormat();
     JsonSelector path = selection.jsonpath();
-    return format != null && format.isTable()
-        ? count != Count.FIRST && (selection.isSelf() || (path != null && path.selectsRows()))
-        : selection.finder() instanceof TableRows && path == null;
+    if (format != null && format.isTable()) {
+      return count != Count.FIRST && (selection.isSelf() || (path != null && path.selectsRows()));
+    }
+    return selection.finder() instanceof TableRows && path == null;
   }
 
   boolean takes(NodeOutput.As as) {

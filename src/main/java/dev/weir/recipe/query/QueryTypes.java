@@ -61,7 +61,10 @@ final class QueryTypes {
     MatchType from = current;
     PageFormat format = node.pageFormat();
     if (format != null && current.isPage()) {
-      from = format == PageFormat.CSV ? MatchType.CSV_PAGE : format.givesJson() ? MatchType.PAGE : MatchType.PAGE_OF_TEXT;
+      from =
+          format == PageFormat.CSV
+              ? MatchType.CSV_PAGE
+              : format.givesJson() ? MatchType.PAGE : MatchType.PAGE_OF_TEXT;
     }
     MatchType found = node.selection().type(from, node.count() != QueryNode.Count.FIRST, kept);
     Parse parse = node.parse();

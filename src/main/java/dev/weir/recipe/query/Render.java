@@ -29,7 +29,7 @@ public record Render(
     List<Action> actions,
     List<String> block,
     Set<Extra> load,
- boolean frames) {
+    boolean frames) {
   public static final Render OFF = new Render(false, null, List.of(), List.of(), Set.of(), false);
   public static final Render USUAL = new Render(true, null, List.of(), List.of(), Set.of(), false);
   public static final List<String> KEYS = List.of("waitFor", "actions", "block", "load", "frames");
@@ -58,7 +58,7 @@ public record Render(
         keys.has("actions") ? actions(new KeyValue(keys, "actions")) : List.of(),
         keys.has("block") ? new KeyValue(keys, "block").patterns() : List.of(),
         keys.has("load") ? extras(new KeyValue(keys, "load")) : Set.of(),
- keys.has("frames") && keys.flag("frames"));
+        keys.has("frames") && keys.flag("frames"));
   }
 
   /** CSS, or an XPath, which no CSS selector begins like. */

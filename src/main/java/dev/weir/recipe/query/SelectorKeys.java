@@ -1,13 +1,13 @@
 package dev.weir.recipe.query;
 
-import dev.weir.recipe.select.EmbeddedData;
-import dev.weir.event.Json;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.weir.document.script.ScriptVariable;
+import dev.weir.event.Json;
 import dev.weir.recipe.link.LinkFilter;
 import dev.weir.recipe.query.QueryCompiler.Role;
 import dev.weir.recipe.select.CssSelector;
+import dev.weir.recipe.select.EmbeddedData;
 import dev.weir.recipe.select.Finder;
 import dev.weir.recipe.select.JsonSelector;
 import dev.weir.recipe.select.RelLinks;
@@ -54,7 +54,9 @@ final class SelectorKeys {
   static void item(KeyValue value, NodeBuilder node) {
     List<JsonNode> types = Json.oneOrMany(value.json());
     value.require(
-        !types.isEmpty() && types.stream().allMatch(type -> type.isTextual() && type.asText().matches("\\S{1,200}")),
+        !types.isEmpty()
+            && types.stream()
+                .allMatch(type -> type.isTextual() && type.asText().matches("\\S{1,200}")),
         "must be a type of schema.org, such as Product, or a list of them");
     node.findBy(value, new EmbeddedData.Items(types.stream().map(JsonNode::asText).toList()));
   }

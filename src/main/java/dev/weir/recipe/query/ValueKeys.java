@@ -116,7 +116,9 @@ final class ValueKeys {
   }
 
   static void parse(KeyValue value, NodeBuilder node) {
-    PageFormat format = value.choice(Stream.of(PageFormat.values()).filter(one -> one != PageFormat.BINARY).toList());
+    PageFormat format =
+        value.choice(
+            Stream.of(PageFormat.values()).filter(one -> one != PageFormat.BINARY).toList());
     value.require(
         node.location.onPage() || (format != PageFormat.XLSX && format != PageFormat.PDF),
         "reads a whole file; to read what a match links to, move it inside a follow");
@@ -133,7 +135,12 @@ final class ValueKeys {
         node.location.onPage() && (node.parse == null || node.parse.format() == PageFormat.XLSX),
         "is for a page that is a workbook; put it beside parse: xlsx, at the top of the query or of a follow");
     // YAML reads a sheet named 2024 as a number.
-    node.parse = new Parse(PageFormat.XLSX, value.json().isNumber() ? value.json().asText() : value.text(), true, false);
+    node.parse =
+        new Parse(
+            PageFormat.XLSX,
+            value.json().isNumber() ? value.json().asText() : value.text(),
+            true,
+            false);
   }
 
   static void required(KeyValue value, NodeBuilder node) {

@@ -1,15 +1,16 @@
 package dev.weir.recipe.select;
 
-import dev.weir.stage.admit.Admission.Input;
-import dev.weir.recipe.value.MatchText;
-import dev.weir.document.text.PageFormat;
-import dev.weir.document.embedded.AppData;
-import dev.weir.recipe.value.Draft;
-import dev.weir.document.embedded.SchemaItems;
-import org.jsoup.nodes.Element;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
+import dev.weir.document.embedded.AppData;
+import dev.weir.document.embedded.SchemaItems;
+import dev.weir.document.text.PageFormat;
+import dev.weir.recipe.value.Draft;
+import dev.weir.recipe.value.MatchText;
+import dev.weir.stage.admit.Admission.Input;
 import java.util.List;
+import org.jsoup.nodes.Element;
+
 /** The finders for the data that a page carries for machines. */
 public final class EmbeddedData {
   private EmbeddedData() {}
@@ -36,7 +37,10 @@ public final class EmbeddedData {
       SchemaItems items =
           new SchemaItems(
               root,
-              (link, at) -> context.links().absolute(link, new Match.Markup(at)) instanceof Draft.Known url ? url.value().asText() : link,
+              (link, at) ->
+                  context.links().absolute(link, new Match.Markup(at)) instanceof Draft.Known url
+                      ? url.value().asText()
+                      : link,
               context.body() == null ? 0 : context.body().size(),
               context.heap());
       return Matches.of(items.of(types).iterator());
@@ -59,7 +63,9 @@ public final class EmbeddedData {
       if (from instanceof Match.Whole whole && whole.body().format() == PageFormat.JSON) {
         return Matches.of(AppData.inPayload(whole.body().json(), whole.body().size()).iterator());
       }
-      return MatchText.node(from) instanceof Element root ? Matches.of(AppData.in(root, context.heap()).iterator()) : Matches.none();
+      return MatchText.node(from) instanceof Element root
+          ? Matches.of(AppData.in(root, context.heap()).iterator())
+          : Matches.none();
     }
   }
 }

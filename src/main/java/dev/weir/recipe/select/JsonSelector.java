@@ -8,9 +8,9 @@ import com.jayway.jsonpath.internal.Path;
 import com.jayway.jsonpath.internal.path.PathCompiler;
 import com.jayway.jsonpath.spi.json.JacksonJsonNodeJsonProvider;
 import com.jayway.jsonpath.spi.mapper.JacksonMappingProvider;
-import dev.weir.document.text.JsonNumbers;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
+import dev.weir.document.text.JsonNumbers;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
@@ -38,7 +38,8 @@ public final class JsonSelector {
       "(?:\\.[\\p{L}\\p{N}_-]++|\\['[^'\\\\]*+']|\\[\"[^\"\\\\]*+\"])";
 
   private static final Pattern ONE_MEMBER = Pattern.compile("\\$" + MEMBER);
-  private static final Pattern PER_MEMBER = Pattern.compile("\\$(?:\\.\\*|\\[\\*]|\\[\\?)[^$]*(?<!\\))");
+  private static final Pattern PER_MEMBER =
+      Pattern.compile("\\$(?:\\.\\*|\\[\\*]|\\[\\?)[^$]*(?<!\\))");
   private static final Pattern LENGTH = Pattern.compile("\\$" + MEMBER + "{0,20}\\.length\\(\\)");
   private static final Configuration CONFIGURATION =
       Configuration.builder()
@@ -48,7 +49,9 @@ public final class JsonSelector {
 
   private final String text;
 
-  /** Set if the path only names one member. Fields mostly do, and the library is slow to run that. */
+  /**
+   * Set if the path only names one member. Fields mostly do, and the library is slow to run that.
+   */
   private final @Nullable String member;
 
   /** The library runs these, and a slice stands between each two. */
@@ -122,7 +125,9 @@ public final class JsonSelector {
 
   /** Whether its matches in a list are members of that list. */
   public boolean selectsRows() {
-    return text.equals("$[*]") || text.equals("$.*") || (text.startsWith("$[?(") && text.indexOf(")]") == text.length() - 2);
+    return text.equals("$[*]")
+        || text.equals("$.*")
+        || (text.startsWith("$[?(") && text.indexOf(")]") == text.length() - 2);
   }
 
   /** Whether it gives the same on a list as on each of its members in a list of one. */
@@ -138,7 +143,8 @@ public final class JsonSelector {
   Matches select(JsonNode json, boolean many) {
     JsonNode found;
     try {
-      found = member != null ? json.get(member) : slices.isEmpty() ? read(0, json, json) : sliced(json);
+      found =
+          member != null ? json.get(member) : slices.isEmpty() ? read(0, json, json) : sliced(json);
     } catch (RuntimeException e) {
       Deadline.current().check();
       throw new Fault(

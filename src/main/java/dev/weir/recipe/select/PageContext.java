@@ -1,10 +1,10 @@
 package dev.weir.recipe.select;
 
-import dev.weir.document.text.PageFormat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.document.PageBody;
 import dev.weir.document.reading.VisualReader;
+import dev.weir.document.text.PageFormat;
 import dev.weir.limit.HeapShare;
 import dev.weir.recipe.select.xpath.XPathSession;
 import dev.weir.recipe.value.LinkResolver;
@@ -32,7 +32,10 @@ public final class PageContext {
   /** Call this for a page that is loaded whole. */
   public PageBody read(byte[] bytes, @Nullable String contentType, PageBody.Needs needs) {
     // A crawl that saves every file does not look into those that its selectors are not meant for.
-    PageFormat format = page.file() == null ? PageFormat.toRead(contentType, bytes) : PageFormat.of(contentType, bytes);
+    PageFormat format =
+        page.file() == null
+            ? PageFormat.toRead(contentType, bytes)
+            : PageFormat.of(contentType, bytes);
     body = new PageBody(bytes, contentType, format, needs, heap);
     links.readFrom(body);
     return body;

@@ -28,8 +28,7 @@ public final class Pruning {
   public static <T> T during(@Nullable CssSelector without, Match root, Supplier<T> work) {
     if (without == null
         || (root instanceof Match.Whole whole
-            && (whole.body().format().givesJson()
-                || whole.body().format() == PageFormat.BINARY))
+            && (whole.body().format().givesJson() || whole.body().format() == PageFormat.BINARY))
         || !(MatchText.node(root) instanceof Element top)) {
       return work.get();
     }

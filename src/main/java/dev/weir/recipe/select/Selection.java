@@ -52,7 +52,11 @@ public record Selection(
 
   /** Whether it takes each member of a list, or leaves it, by that member alone. */
   public boolean takesMembersAlone() {
-    return xpath == null && css == null && finder == null && attr == null && (jsonpath == null || jsonpath.takesMembersAlone());
+    return xpath == null
+        && css == null
+        && finder == null
+        && attr == null
+        && (jsonpath == null || jsonpath.takesMembersAlone());
   }
 
   /** Whether it looks for nodes, which a plain text or JSON does not have. */

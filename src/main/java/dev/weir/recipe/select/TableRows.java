@@ -1,15 +1,13 @@
 package dev.weir.recipe.select;
 
-import dev.weir.document.table.ColumnKeys;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.document.Match;
 import dev.weir.document.Matches;
 import dev.weir.document.reading.VisualReader;
+import dev.weir.document.table.ColumnKeys;
 import dev.weir.document.tree.TableGrid;
 import dev.weir.event.Json;
-import dev.weir.limit.Deadline;
-import dev.weir.recipe.type.ValueType;
 import dev.weir.recipe.value.CellText;
 import dev.weir.recipe.value.Drafts;
 import dev.weir.recipe.value.MatchText;
@@ -17,7 +15,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -181,7 +178,8 @@ public final class TableRows extends Finder {
       List<TableGrid.Row> header, int width, Function<@Nullable Element, String> text) {
     ColumnKeys keys = new ColumnKeys();
     return IntStream.range(0, width)
-        .mapToObj(column -> keys.of(column, stack(header, column, text).collect(Collectors.joining(" "))))
+        .mapToObj(
+            column -> keys.of(column, stack(header, column, text).collect(Collectors.joining(" "))))
         .toList();
   }
 

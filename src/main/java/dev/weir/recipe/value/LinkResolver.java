@@ -103,7 +103,9 @@ public final class LinkResolver {
   private static @Nullable Element frameAround(@Nullable Node node) {
     for (Node at = node; at != null; at = at.parentNode()) {
       Node parent = at.parentNode();
-      if (at instanceof Element root && parent != null && (parent.nameIs("iframe") || parent.nameIs("frame"))) {
+      if (at instanceof Element root
+          && parent != null
+          && (parent.nameIs("iframe") || parent.nameIs("frame"))) {
         return root;
       }
     }

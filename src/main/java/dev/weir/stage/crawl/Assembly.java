@@ -1,6 +1,5 @@
 package dev.weir.stage.crawl;
 
-import java.util.Objects;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
@@ -18,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -126,7 +126,12 @@ public final class Assembly {
   private @Nullable PagePart take(long hole, int number, String path) {
     PagePart page = parts.take(hole, number);
     if (page != null && page.doubt() != null) {
-      problems.add(new Problem(path, page.url(), Objects.requireNonNullElse(page.doubtedFor(), Reason.RENDER_ERROR), page.doubt()));
+      problems.add(
+          new Problem(
+              path,
+              page.url(),
+              Objects.requireNonNullElse(page.doubtedFor(), Reason.RENDER_ERROR),
+              page.doubt()));
     }
     return page;
   }

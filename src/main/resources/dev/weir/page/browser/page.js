@@ -266,7 +266,9 @@
      * moved down by as much as the pane has grown, so each sweep begins so much lower than the last.
      */
     async scroll() {
-      const panes = [document.scrollingElement, ...elements.filter((element) => element && scrolls(element))].filter(Boolean);
+      const panes = [document.scrollingElement, ...elements.filter((element) => element && scrolls(element))].filter(
+        Boolean,
+      );
       const move = (pane, top) => pane.scrollTo({ top, behavior: "instant" });
       // A throttled handler may have dropped the last step of the sweep before.
       panes.forEach((pane) => move(pane, pane.scrollTop - 1));

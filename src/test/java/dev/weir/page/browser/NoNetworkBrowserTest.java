@@ -235,7 +235,9 @@ class NoNetworkBrowserTest {
                 new DefaultHttpHeaders().add("Content-Type", "text/html"),
                 page.getBytes(UTF_8)),
             Render.USUAL,
-            Cookies.NONE, null, false,
+            Cookies.NONE,
+            null,
+            false,
             "test",
             Duration.ofSeconds(60),
             (ask, onSent) ->

@@ -1,36 +1,33 @@
 package dev.weir.recipe.extract;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.weir.recipe.value.Page;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import dev.weir.document.text.PageFormat;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.io.ByteArrayInputStream;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.weir.recipe.type.ValueType;
-import dev.weir.event.Reason;
-import java.util.ArrayList;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
+import static dev.weir.recipe.extract.Pages.HTML;
 import static dev.weir.recipe.extract.Pages.assertFault;
-import static dev.weir.recipe.extract.Pages.read;
 import static dev.weir.recipe.extract.Pages.fuzz;
 import static dev.weir.recipe.extract.Pages.page;
+import static dev.weir.recipe.extract.Pages.read;
 import static dev.weir.recipe.extract.Pages.shown;
-import static dev.weir.recipe.extract.Pages.HTML;
-import static dev.weir.recipe.extract.TestFiles.row;
-import static dev.weir.recipe.extract.TestFiles.workbook;
-import static dev.weir.recipe.extract.TestFiles.pdf;
-import static dev.weir.recipe.extract.TestFiles.lines;
-import static dev.weir.recipe.extract.TestFiles.zip;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.document.text.PageFormat;
+import dev.weir.event.Reason;
+import dev.weir.recipe.type.ValueType;
+import dev.weir.recipe.value.Page;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Pages that are CSV. */
 class CsvPageTest {
   private static final String EACH = "{parse: csv, each: true}";
-  private static final String ROWS = "{'Name':'Café, crème','Price':'1.5'} {'Name':'Größe','Price':'20'}";
+  private static final String ROWS =
+      "{'Name':'Café, crème','Price':'1.5'} {'Name':'Größe','Price':'20'}";
 
   /** It must read the same whole and as a stream. */
   private static String rows(String query, byte[] file) throws IOException {
@@ -38,7 +35,8 @@ class CsvPageTest {
     List<Found> streamed = new ArrayList<>();
     Page page = page(query, "text/csv");
     assertThat(Extractor.streamedAs(page, file)).isEqualTo(PageFormat.CSV);
-    Pages.EXTRACTOR.stream(page, PageFormat.CSV, new ByteArrayInputStream(file), Pages.NO_COPIES, streamed::add);
+    Pages.EXTRACTOR.stream(
+        page, PageFormat.CSV, new ByteArrayInputStream(file), Pages.NO_COPIES, streamed::add);
     assertThat(shown(streamed)).isEqualTo(whole);
     return whole;
   }
@@ -72,7 +70,10 @@ class CsvPageTest {
   @ParameterizedTest
   @ValueSource(strings = {"UTF-16", "x-UTF-16LE-BOM", "windows-1252"})
   void soDoCharsets(String charset) throws IOException {
-    assertThat(rows(EACH, "Name;Price\nCafé, crème;1.5\nGröße;20\n".getBytes(charset))).isEqualTo(ROWS);
+    assertThat(rows(EACH, "Name;Price\nCafé, crème;1.5\nGröße;20\n".getBytes(charset)))
+        .isEqualTo(ROWS);
+    assertThat(rows(EACH, "a;b\ngrößer;ação\n".getBytes(charset)))
+        .isEqualTo("{'a':'größer','b':'ação'}");
   }
 
   @ParameterizedTest
@@ -89,7 +90,7 @@ class CsvPageTest {
         "<TICKER>,<CLOSE>/ABC,7 => {'<TICKER>':'ABC','<CLOSE>':'7'}",
         "Name;Preis, netto/Lampe;1,5 => {'Name':'Lampe','Preis, netto':'1,5'}",
         "a,b/x,1/y,2//z,none/w,3/v,4 => {'a':'x','b':'1'} {'a':'y','b':'2'} {'a':'z','b':'none'} {'a':'w','b':'3'} {'a':'v','b':'4'}",
- "a,b => ``"
+        "a,b => ``"
       })
   void keysComeFromTheHeaderIfThereIsOne(String file, String expected) throws IOException {
     assertThat(rows(file.replace('/', '\n'))).isEqualTo(expected);
@@ -113,29 +114,47 @@ class CsvPageTest {
     String query =
         "{parse: csv, jsonpath: \"$[?(@.Land == 'Peru')]\", each: true, fields: {land: {jsonpath: $.Land}, price: {jsonpath: \"$['Unit price']\", as: number, locale: de}}}";
 
-    assertThat(rows(query, "Land;Unit price\nPeru;1.299,50 €\nChad;2\n".getBytes(UTF_8))).isEqualTo("{'land':'Peru','price':1299.5}");
+    assertThat(rows(query, "Land;Unit price\nPeru;1.299,50 €\nChad;2\n".getBytes(UTF_8)))
+        .isEqualTo("{'land':'Peru','price':1299.5}");
     assertThat(Pages.query(query).type().value())
-        .isEqualTo(new ValueType.Fields(Map.of("land", ValueType.Scalar.TEXT, "price", ValueType.Scalar.NUMBER)));
-    assertThat(Pages.query("{parse: csv, jsonpath: '$[2:]', each: true}").whyNotStreamed()).contains("each row by itself");
+        .isEqualTo(
+            new ValueType.Fields(
+                Map.of("land", ValueType.Scalar.TEXT, "price", ValueType.Scalar.NUMBER)));
+    assertThat(Pages.query("{parse: csv, jsonpath: '$[2:]', each: true}").whyNotStreamed())
+        .contains("each row by itself");
   }
 
   @Test
   void aTextWithinAPageCanBeCsv() {
-    assertThat(shown("{fields: {rows: {css: p, fields: {all: {xpath: ., parse: csv}}}}}", HTML, "<p>a,b\nx,y</p>"))
+    assertThat(
+            shown(
+                "{fields: {rows: {css: p, fields: {all: {xpath: ., parse: csv}}}}}",
+                HTML,
+                "<p>a,b\nx,y</p>"))
         .isEqualTo("{'rows':{'all':[{'a':'x','b':'y'}]}}");
   }
 
   @Test
   void whatIsNoCsvOrPassesALimitFails() {
-    assertFault(Reason.BAD_DOCUMENT, "not CSV; it is an HTML page", () -> rows("<!doctype html><p>Log in, please\n<p>or, not"));
-    assertFault(Reason.BAD_DOCUMENT, "not CSV; it is JSON", () -> rows("{\"error\": 1,\n\"why\": 2}"));
+    assertFault(
+        Reason.BAD_DOCUMENT,
+        "not CSV; it is an HTML page",
+        () -> rows("<!doctype html><p>Log in, please\n<p>or, not"));
+    assertFault(
+        Reason.BAD_DOCUMENT, "not CSV; it is JSON", () -> rows("{\"error\": 1,\n\"why\": 2}"));
     assertFault(Reason.BAD_DOCUMENT, "line 3: a quoted cell", () -> rows("a,b\nx,y\n\"z,1\n"));
-    assertFault(Reason.TOO_LARGE, "never closed", () -> rows("a,b\n\"" + "x,y\n".repeat(1_100_000)));
+    assertFault(
+        Reason.TOO_LARGE, "never closed", () -> rows("a,b\n\"" + "x,y\n".repeat(1_100_000)));
     assertFault(Reason.TOO_LARGE, "16,384 cells", () -> rows("a,b\n" + ",".repeat(20_000)));
   }
 
   @Test
   void damagedFilesNeverCrash() {
-    fuzz(EACH, "text/csv", "sep=,\nTitle\n\nName,2020,Price\n\"a, b\",1,2024-01-02\nc,2,3\n".getBytes(UTF_8), ",;\t|\"\n\r 1a#:\u00e9", 1500);
+    fuzz(
+        EACH,
+        "text/csv",
+        "sep=,\nTitle\n\nName,2020,Price\n\"a, b\",1,2024-01-02\nc,2,3\n".getBytes(UTF_8),
+        ",;\t|\"\n\r 1a#:\u00e9",
+        1500);
   }
 }

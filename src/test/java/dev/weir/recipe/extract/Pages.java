@@ -1,8 +1,6 @@
 package dev.weir.recipe.extract;
 
-import java.util.Random;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import dev.weir.document.text.PageFormat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,6 +13,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.weir.document.HtmlReader;
 import dev.weir.document.PageBody;
 import dev.weir.document.WholeTree;
+import dev.weir.document.text.PageFormat;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
@@ -34,12 +33,16 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Collectors;
 import org.jsoup.nodes.Document;
 
 /** Runs queries, written in YAML, on pages written in line. */
 public final class Pages {
-  public static final FileCopier NO_COPIES = in -> { throw new AssertionError("only a workbook is copied"); };
+  public static final FileCopier NO_COPIES =
+      in -> {
+        throw new AssertionError("only a workbook is copied");
+      };
 
   static final String URL = "http://shop.test/forum/77";
   public static final String HTML = "text/html; charset=utf-8";
@@ -107,7 +110,8 @@ public final class Pages {
 
   static List<Found> stream(Page page, String xml) throws IOException {
     List<Found> found = new ArrayList<>();
-    EXTRACTOR.stream(page, PageFormat.XML, new ByteArrayInputStream(xml.getBytes(UTF_8)), NO_COPIES, found::add);
+    EXTRACTOR.stream(
+        page, PageFormat.XML, new ByteArrayInputStream(xml.getBytes(UTF_8)), NO_COPIES, found::add);
     return found;
   }
 
@@ -158,8 +162,10 @@ public final class Pages {
         .hasMessageContaining(message);
   }
 
-
-  /** All that a query finds in a file, with single quotes, and with each problem in place of its value. */
+  /**
+   * All that a query finds in a file, with single quotes, and with each problem in place of its
+   * value.
+   */
   static String read(String query, String type, byte[] file) {
     return shown(run(EXTRACTOR, page(query, type), file));
   }
@@ -174,10 +180,14 @@ public final class Pages {
     }
     List<Problem> problems = new ArrayList<>();
     String value = Drafts.finish(answer.value(), "", URL, problems).toString().replace('"', '\'');
-    return value + problems.stream().map(problem -> "!" + problem.message()).collect(Collectors.joining());
+    return value
+        + problems.stream().map(problem -> "!" + problem.message()).collect(Collectors.joining());
   }
 
-  /** Damages a file in many seeded ways. Each must give an answer or a {@link Fault} that blames the file. */
+  /**
+   * Damages a file in many seeded ways. Each must give an answer or a {@link Fault} that blames the
+   * file.
+   */
   static void fuzz(String query, String type, byte[] file, String alphabet, int rounds) {
     Random random = new Random(file.length);
     int answers = 0;
@@ -185,7 +195,11 @@ public final class Pages {
       StringBuilder text = new StringBuilder(new String(file, ISO_8859_1));
       for (int edits = random.nextInt(4); edits > 0 && text.length() > 0; edits--) {
         int at = random.nextInt(text.length());
-        String letter = String.valueOf(alphabet.isEmpty() ? (char) random.nextInt(256) : alphabet.charAt(random.nextInt(alphabet.length())));
+        String letter =
+            String.valueOf(
+                alphabet.isEmpty()
+                    ? (char) random.nextInt(256)
+                    : alphabet.charAt(random.nextInt(alphabet.length())));
         switch (random.nextInt(4)) {
           case 0 -> text.insert(at, letter);
           case 1 -> text.delete(at, at + 1 + random.nextInt(8));
@@ -195,7 +209,9 @@ public final class Pages {
       try {
         answers += run(EXTRACTOR, page(query, type), text.toString().getBytes(ISO_8859_1)).size();
       } catch (Fault fault) {
-        assertThat(fault.reason()).as("%s: %s", text, fault.getMessage()).isIn(Reason.BAD_DOCUMENT, Reason.TOO_LARGE);
+        assertThat(fault.reason())
+            .as("%s: %s", text, fault.getMessage())
+            .isIn(Reason.BAD_DOCUMENT, Reason.TOO_LARGE);
       }
     }
     assertThat(answers).isPositive();

@@ -1,60 +1,65 @@
 package dev.weir.recipe.extract;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.ByteArrayOutputStream;
-import java.util.Arrays;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.IntStream;
-import dev.weir.event.Reason;
-import java.io.IOException;
 import static dev.weir.recipe.extract.Pages.assertFault;
-import static dev.weir.recipe.extract.Pages.read;
 import static dev.weir.recipe.extract.Pages.fuzz;
-import static dev.weir.recipe.extract.Pages.page;
-import static dev.weir.recipe.extract.Pages.shown;
-import static dev.weir.recipe.extract.Pages.HTML;
-import static dev.weir.recipe.extract.TestFiles.row;
-import static dev.weir.recipe.extract.TestFiles.workbook;
-import static dev.weir.recipe.extract.TestFiles.pdf;
+import static dev.weir.recipe.extract.Pages.read;
 import static dev.weir.recipe.extract.TestFiles.lines;
-import static dev.weir.recipe.extract.TestFiles.zip;
+import static dev.weir.recipe.extract.TestFiles.pdf;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.event.Reason;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.pdfbox.Loader;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.encryption.AccessPermission;
 import org.apache.pdfbox.pdmodel.encryption.StandardProtectionPolicy;
+import org.junit.jupiter.api.Test;
 
 /** Pages that are PDFs. */
 class PdfTest {
   private static final String TYPE = "application/pdf";
   private static final String PARAGRAPHS = "{css: p, all: true}";
   private static final String SCAN = "q 600 0 0 800 0 0 cm /I Do Q";
-  private static final String LONG = "The river runs over the weir, and then on through the meadows to the";
+  private static final String LONG =
+      "The river runs over the weir, and then on through the meadows to the";
 
   @Test
   void linesBecomeParagraphsWithinPages() {
     byte[] file = pdf(lines(LONG, "mill.", LONG, "sea.", "", "Caf\u00e9"), lines("Second"));
 
-    assertThat(read(PARAGRAPHS, TYPE, file)).isEqualTo("['%s mill.','%s sea.','Café','Second']".formatted(LONG, LONG));
-    assertThat(read("{fields: {title: //title, last: '//page[@number=2]', pages: 'count(//page)'}}", "text/html", file))
+    assertThat(read(PARAGRAPHS, TYPE, file))
+        .isEqualTo("['%s mill.','%s sea.','Café','Second']".formatted(LONG, LONG));
+    assertThat(
+            read(
+                "{fields: {title: //title, last: '//page[@number=2]', pages: 'count(//page)'}}",
+                "text/html",
+                file))
         .isEqualTo("{'title':'Report','last':'Second','pages':2}");
-    assertThat(read("{css: 'page:last-child', as: markdown, parse: pdf}", TYPE, file)).isEqualTo("'Second'");
+    assertThat(read("{css: 'page:last-child', as: markdown, parse: pdf}", TYPE, file))
+        .isEqualTo("'Second'");
   }
 
   @Test
   void eachRowOfATableIsAParagraphWithTabs() {
-    String table = "BT /F 12 Tf 50 700 Td (Lamp) Tj 200 0 Td (7) Tj -200 -14 Td (Desk) Tj 200 0 Td (90) Tj ET";
+    String table =
+        "BT /F 12 Tf 50 700 Td (Lamp) Tj 200 0 Td (7) Tj -200 -14 Td (Desk) Tj 200 0 Td (90) Tj ET";
 
-    assertThat(read("{css: p, all: true, as: exact}", TYPE, pdf(table))).isEqualTo("['Lamp\\t7','Desk\\t90']");
+    assertThat(read("{css: p, all: true, as: exact}", TYPE, pdf(table)))
+        .isEqualTo("['Lamp\\t7','Desk\\t90']");
   }
 
   @Test
   void aScanIsADoubtAndABlankPageIsNone() {
-    assertThat(read(PARAGRAPHS, TYPE, pdf(SCAN))).isEqualTo("?may be incomplete: the PDF has no text, as a scan has none []");
-    assertThat(read(PARAGRAPHS, TYPE, pdf(lines("One"), SCAN))).contains("page 2 of the PDF is a picture", "['One']");
+    assertThat(read(PARAGRAPHS, TYPE, pdf(SCAN)))
+        .isEqualTo("?may be incomplete: the PDF has no text, as a scan has none []");
+    assertThat(read(PARAGRAPHS, TYPE, pdf(lines("One"), SCAN)))
+        .contains("page 2 of the PDF is a picture", "['One']");
     assertThat(read(PARAGRAPHS, TYPE, pdf(lines("One"), ""))).isEqualTo("['One']");
   }
 
@@ -70,7 +75,8 @@ class PdfTest {
   @Test
   void onlyAPasswordToOpenItKeepsItShut() throws IOException {
     assertThat(read(PARAGRAPHS, TYPE, encrypted(""))).isEqualTo("['Open']");
-    assertFault(Reason.BAD_DOCUMENT, "is encrypted", () -> read(PARAGRAPHS, TYPE, encrypted("secret")));
+    assertFault(
+        Reason.BAD_DOCUMENT, "is encrypted", () -> read(PARAGRAPHS, TYPE, encrypted("secret")));
   }
 
   @Test
@@ -79,17 +85,30 @@ class PdfTest {
     byte[] flipped = file.clone();
     flipped[new String(file, ISO_8859_1).lastIndexOf("\nendstream") - 20] ^= 1;
 
-    assertFault(Reason.BAD_DOCUMENT, "cut short", () -> read(PARAGRAPHS, TYPE, Arrays.copyOf(file, file.length - 400)));
+    assertFault(
+        Reason.BAD_DOCUMENT,
+        "cut short",
+        () -> read(PARAGRAPHS, TYPE, Arrays.copyOf(file, file.length - 400)));
     assertFault(Reason.BAD_DOCUMENT, "cannot be read", () -> read(PARAGRAPHS, TYPE, flipped));
-    assertFault(Reason.BAD_DOCUMENT, "not a PDF; it is an HTML page", () -> read("{parse: pdf}", TYPE, "<html>Gone".getBytes(UTF_8)));
+    assertFault(
+        Reason.BAD_DOCUMENT,
+        "not a PDF; it is an HTML page",
+        () -> read("{parse: pdf}", TYPE, "<html>Gone".getBytes(UTF_8)));
   }
 
   @Test
   void partsThatLoopOrMultiplyFail() {
-    List<String> doubling = IntStream.range(1, 40).mapToObj(i -> i == 39 ? "" : "/X%d Do /X%d Do".formatted(i, i)).toList();
+    List<String> doubling =
+        IntStream.range(1, 40)
+            .mapToObj(i -> i == 39 ? "" : "/X%d Do /X%d Do".formatted(i, i))
+            .toList();
 
-    assertFault(Reason.BAD_DOCUMENT, "holds itself", () -> read(PARAGRAPHS, TYPE, pdf(List.of("/X0 Do"), "/X0 Do")));
-    assertFault(Reason.TOO_LARGE, "50,000 parts", () -> read(PARAGRAPHS, TYPE, pdf(doubling, "/X0 Do")));
+    assertFault(
+        Reason.BAD_DOCUMENT,
+        "holds itself",
+        () -> read(PARAGRAPHS, TYPE, pdf(List.of("/X0 Do"), "/X0 Do")));
+    assertFault(
+        Reason.TOO_LARGE, "50,000 parts", () -> read(PARAGRAPHS, TYPE, pdf(doubling, "/X0 Do")));
   }
 
   @Test

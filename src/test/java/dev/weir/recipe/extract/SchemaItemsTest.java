@@ -1,23 +1,18 @@
 package dev.weir.recipe.extract;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.List;
-import java.util.stream.Collectors;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.IntStream;
-import dev.weir.event.Reason;
-import org.junit.jupiter.api.Test;
+import static dev.weir.recipe.extract.Pages.HTML;
 import static dev.weir.recipe.extract.Pages.assertFault;
-import static dev.weir.recipe.extract.Pages.read;
 import static dev.weir.recipe.extract.Pages.fuzz;
 import static dev.weir.recipe.extract.Pages.page;
 import static dev.weir.recipe.extract.Pages.shown;
-import static dev.weir.recipe.extract.Pages.HTML;
-import static dev.weir.recipe.extract.TestFiles.row;
-import static dev.weir.recipe.extract.TestFiles.workbook;
-import static dev.weir.recipe.extract.TestFiles.pdf;
-import static dev.weir.recipe.extract.TestFiles.lines;
-import static dev.weir.recipe.extract.TestFiles.zip;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.event.Reason;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** The key {@code item}. */
 class SchemaItemsTest {
@@ -45,22 +40,30 @@ class SchemaItemsTest {
 
     assertThat(shown("{item: Product}", HTML, MICRODATA)).isEqualTo(json);
     assertThat(shown("{item: Product}", HTML, script(json.replace("&", "&amp;")))).isEqualTo(json);
-    assertThat(shown("{item: Product, all: true}", HTML, script(json) + MICRODATA + script(json))).isEqualTo("[" + json + "]");
-    assertThat(shown("{item: Offer, fields: {price: {jsonpath: $.price, as: number}}}", HTML, MICRODATA)).isEqualTo("{'price':24.5}");
+    assertThat(shown("{item: Product, all: true}", HTML, script(json) + MICRODATA + script(json)))
+        .isEqualTo("[" + json + "]");
+    assertThat(
+            shown(
+                "{item: Offer, fields: {price: {jsonpath: $.price, as: number}}}", HTML, MICRODATA))
+        .isEqualTo("{'price':24.5}");
   }
 
   @Test
   void outerItemsComeFirstAndTheirPartsAreNoItems() {
-    String list = "{'@type':'ItemList','itemListElement':[{'@type':'ListItem','item':{'@type':'schema:Product','name':'Listed'}}]}";
-    String own = "{'@graph':[{'@type':['Thing','https://schema.org/Product'],'name':'Own','isSimilarTo':{'@type':'Product','name':'Part'}}]}";
+    String list =
+        "{'@type':'ItemList','itemListElement':[{'@type':'ListItem','item':{'@type':'schema:Product','name':'Listed'}}]}";
+    String own =
+        "{'@graph':[{'@type':['Thing','https://schema.org/Product'],'name':'Own','isSimilarTo':{'@type':'Product','name':'Part'}}]}";
 
     assertThat(names(script(list) + script(own))).isEqualTo("['Own','Listed']");
-    assertThat(shown("{item: [Recipe, ItemList], jsonpath: \"$['@type']\"}", HTML, script(list))).isEqualTo("'ItemList'");
+    assertThat(shown("{item: [Recipe, ItemList], jsonpath: \"$['@type']\"}", HTML, script(list)))
+        .isEqualTo("'ItemList'");
   }
 
   @Test
   void referencesAreFilledInUnlessTheyLeadBack() {
-    String graph = "[{'@type':'Article','@id':'#a','author':{'@id':'#p'}},{'@type':'Person','@id':'#p','name':'Ann','subjectOf':{'@id':'#a'}}]";
+    String graph =
+        "[{'@type':'Article','@id':'#a','author':{'@id':'#p'}},{'@type':'Person','@id':'#p','name':'Ann','subjectOf':{'@id':'#a'}}]";
 
     assertThat(shown("{item: Article, jsonpath: $.author}", HTML, script(graph)))
         .isEqualTo("{'@type':'Person','@id':'#p','name':'Ann','subjectOf':{'@id':'#a'}}");
@@ -71,35 +74,56 @@ class SchemaItemsTest {
     String good = script("{'@type':'Product','name':'Lamp'}");
 
     assertThat(names(script("{'@type':'WebSite',,") + good)).isEqualTo("['Lamp']");
-    assertThat(names(script("{'@type':'Product',,") + good)).startsWith("['Lamp',null] ! the page has JSON-LD");
+    assertThat(names(script("{'@type':'Product',,") + good))
+        .startsWith("['Lamp',null] ! the page has JSON-LD");
   }
 
   @Test
   void referencesThatLoopOrMultiplyFail() {
-    String loop = "<div itemscope itemtype=Product itemref=a></div><p id=a itemprop=x itemscope itemref=b></p><p id=b itemprop=x itemscope itemref=a></p>";
+    String loop =
+        "<div itemscope itemtype=Product itemref=a></div><p id=a itemprop=x itemscope itemref=b></p><p id=b itemprop=x itemscope itemref=a></p>";
     String doubling =
-        IntStream.range(0, 40).mapToObj(i -> "<p id=p%d itemprop='x y' itemscope itemref=p%d></p>".formatted(i, i + 1)).collect(Collectors.joining());
+        IntStream.range(0, 40)
+            .mapToObj(
+                i -> "<p id=p%d itemprop='x y' itemscope itemref=p%d></p>".formatted(i, i + 1))
+            .collect(Collectors.joining());
     String wide =
         IntStream.range(0, 4)
-            .mapToObj(i -> "{'@type':'%s','@id':'%d','x':[%s1]}".formatted(i == 0 ? "Product" : "T", i, "{'@id':'%d'},".formatted(i + 1).repeat(300)))
+            .mapToObj(
+                i ->
+                    "{'@type':'%s','@id':'%d','x':[%s1]}"
+                        .formatted(
+                            i == 0 ? "Product" : "T",
+                            i,
+                            "{'@id':'%d'},".formatted(i + 1).repeat(300)))
             .collect(Collectors.joining(",", "[", "]"));
 
     assertFault(Reason.BAD_DOCUMENT, "form a loop", () -> names(loop));
-    assertFault(Reason.TOO_LARGE, "expand past", () -> names("<div itemscope itemtype=Product itemref=p0></div>" + doubling));
+    assertFault(
+        Reason.TOO_LARGE,
+        "expand past",
+        () -> names("<div itemscope itemtype=Product itemref=p0></div>" + doubling));
     assertFault(Reason.TOO_LARGE, "expand past", () -> names(script(wide)));
   }
 
   @Test
   void aQueryThatMissesOrReadsMicrodataByHandGetsAHint() {
     for (String query : List.of("{css: .price}", "{css: '[itemprop=name]'}")) {
-      assertThat(Pages.EXTRACTOR.explain(page(query, HTML), MICRODATA.getBytes(UTF_8))).anyMatch(hint -> hint.endsWith("by its type: Product"));
+      assertThat(Pages.EXTRACTOR.explain(page(query, HTML), MICRODATA.getBytes(UTF_8)))
+          .anyMatch(hint -> hint.endsWith("by its type: Product"));
     }
     assertThat(Pages.EXTRACTOR.explain(page("//h1", HTML), MICRODATA.getBytes(UTF_8))).isEmpty();
   }
 
   @Test
   void damagedPagesNeverCrash() {
-    String graph = "[{'@type':'Product','@id':'a','x':[{'@id':'b'}],'y':{'@id':'c','z':{'@id':'b'}}},{'@id':'b','y':{'@id':'c'},'w':{'@id':'a'}}]";
-    fuzz("{item: Product, all: true}", HTML, (MICRODATA + script(graph)).getBytes(UTF_8), "abc[]{}\",: <>", 1000);
+    String graph =
+        "[{'@type':'Product','@id':'a','x':[{'@id':'b'}],'y':{'@id':'c','z':{'@id':'b'}}},{'@id':'b','y':{'@id':'c'},'w':{'@id':'a'}}]";
+    fuzz(
+        "{item: Product, all: true}",
+        HTML,
+        (MICRODATA + script(graph)).getBytes(UTF_8),
+        "abc[]{}\",: <>",
+        1000);
   }
 }

@@ -1,32 +1,30 @@
 package dev.weir.recipe.extract;
 
-import java.util.HexFormat;
-import java.nio.file.Files;
-import dev.weir.recipe.value.Page;
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import java.util.List;
-import dev.weir.document.text.PageFormat;
-import java.io.ByteArrayInputStream;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.weir.event.Reason;
-import java.util.ArrayList;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
 import static dev.weir.recipe.extract.Pages.assertFault;
-import static dev.weir.recipe.extract.Pages.read;
 import static dev.weir.recipe.extract.Pages.fuzz;
 import static dev.weir.recipe.extract.Pages.page;
+import static dev.weir.recipe.extract.Pages.read;
 import static dev.weir.recipe.extract.Pages.shown;
-import static dev.weir.recipe.extract.Pages.HTML;
 import static dev.weir.recipe.extract.TestFiles.row;
 import static dev.weir.recipe.extract.TestFiles.workbook;
-import static dev.weir.recipe.extract.TestFiles.pdf;
-import static dev.weir.recipe.extract.TestFiles.lines;
 import static dev.weir.recipe.extract.TestFiles.zip;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.document.text.PageFormat;
+import dev.weir.event.Reason;
+import dev.weir.recipe.value.Page;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Pages that are xlsx workbooks. */
 class WorkbookTest {
@@ -34,7 +32,8 @@ class WorkbookTest {
   private static final String EACH = "{each: true}";
 
   private static String cell(String properties, String format, String cell) {
-    return read("{jsonpath: '$[0].v'}", TYPE, workbook(properties, format, row("k", "v") + row("x", cell)));
+    return read(
+        "{jsonpath: '$[0].v'}", TYPE, workbook(properties, format, row("k", "v") + row("x", cell)));
   }
 
   @ParameterizedTest
@@ -64,13 +63,15 @@ class WorkbookTest {
 
   @Test
   void cellsOfEveryOtherKindKeepTheirMeaning() {
-    assertThat(cell("<workbookPr date1904='1'/>", "#id14", "<c s='1'><v>43894</v></c>")).isEqualTo("'2024-03-05'");
+    assertThat(cell("<workbookPr date1904='1'/>", "#id14", "<c s='1'><v>43894</v></c>"))
+        .isEqualTo("'2024-03-05'");
     assertThat(cell("", "0", "<c t='b'><v>1</v></c>")).isEqualTo("true");
     assertThat(cell("", "0", "<c t='s'><v>0</v></c>")).isEqualTo("'Shared\\rtext'");
     assertThat(cell("", "0", "<c t='e'><f>1/0</f><v>#DIV/0!</v></c>")).isEqualTo("'#DIV/0!'");
     assertThat(cell("", "0", "<c><f>1+1</f><v>2</v></c>")).isEqualTo("2");
     assertThat(cell("", "0", "<c t='str'><f>IF(1,\"\",2)</f><v></v></c>")).isEqualTo("null");
-    assertThat(cell("", "0", "<c><f>1+1</f><v></v></c>")).contains("null!", "a formula whose value the workbook does not hold");
+    assertThat(cell("", "0", "<c><f>1+1</f><v></v></c>"))
+        .contains("null!", "a formula whose value the workbook does not hold");
   }
 
   @Test
@@ -78,26 +79,52 @@ class WorkbookTest {
     String text = "<c r='%s' t='inlineStr'><is><t>%s</t></is></c>";
     byte[] file =
         workbook(
-            "", "0",
-            "<row r='1'>" + text.formatted("A1", "Prices") + "</row><row r='4'>" + text.formatted("B4", "Name") + text.formatted("C4", "Price")
-                + "</row><row r='5'>" + text.formatted("B5", "Lamp") + "<c r='C5'><v>7</v></c></row><row r='6'>" + text.formatted("B6", "Desk") + "</row>");
+            "",
+            "0",
+            "<row r='1'>"
+                + text.formatted("A1", "Prices")
+                + "</row><row r='4'>"
+                + text.formatted("B4", "Name")
+                + text.formatted("C4", "Price")
+                + "</row><row r='5'>"
+                + text.formatted("B5", "Lamp")
+                + "<c r='C5'><v>7</v></c></row><row r='6'>"
+                + text.formatted("B6", "Desk")
+                + "</row>");
     Page page = page(EACH, TYPE);
     List<Found> streamed = new ArrayList<>();
 
     assertThat(Extractor.streamedAs(page, file)).isEqualTo(PageFormat.XLSX);
-    Pages.EXTRACTOR.stream(page, PageFormat.XLSX, new ByteArrayInputStream(file), in -> Files.write(folder.resolve("copy"), in.readAllBytes()), streamed::add);
+    Pages.EXTRACTOR.stream(
+        page,
+        PageFormat.XLSX,
+        new ByteArrayInputStream(file),
+        in -> Files.write(folder.resolve("copy"), in.readAllBytes()),
+        streamed::add);
 
-    assertThat(read(EACH, TYPE, file)).isEqualTo(shown(streamed)).isEqualTo("{'Name':'Lamp','Price':7} {'Name':'Desk','Price':null}");
+    assertThat(read(EACH, TYPE, file))
+        .isEqualTo(shown(streamed))
+        .isEqualTo("{'Name':'Lamp','Price':7} {'Name':'Desk','Price':null}");
   }
 
   @Test
   void sheetsAreChosenByName() {
     byte[] file = workbook("", "0", row("a") + row("first"));
 
-    assertThat(read("{fields: {a: {parse: xlsx}, b: {sheet: 2024}, c: {sheet: old}}}", "text/html", file))
+    assertThat(
+            read(
+                "{fields: {a: {parse: xlsx}, b: {sheet: 2024}, c: {sheet: old}}}",
+                "text/html",
+                file))
         .isEqualTo("{'a':[{'a':'first'}],'b':[{'year':'last'}],'c':[{'hidden':'x'}]}");
-    assertFault(Reason.BAD_DOCUMENT, "no such sheet; it has 'Old', 'Main', '2024'", () -> read("{sheet: New}", TYPE, file));
-    assertThat(Pages.EXTRACTOR.explain(page("{all: true}", TYPE), file)).singleElement().asString().contains("'Main', '2024'");
+    assertFault(
+        Reason.BAD_DOCUMENT,
+        "no such sheet; it has 'Old', 'Main', '2024'",
+        () -> read("{sheet: New}", TYPE, file));
+    assertThat(Pages.EXTRACTOR.explain(page("{all: true}", TYPE), file))
+        .singleElement()
+        .asString()
+        .contains("'Main', '2024'");
   }
 
   @Test
@@ -105,11 +132,26 @@ class WorkbookTest {
     byte[] file = workbook("", "0", row("a") + row("b"));
     byte[] office = HexFormat.of().parseHex("d0cf11e0a1b11ae10000");
 
-    assertFault(Reason.BAD_DOCUMENT, "damaged or cut short", () -> read(EACH, TYPE, Arrays.copyOf(file, file.length - 30)));
-    assertFault(Reason.BAD_DOCUMENT, "encrypted or in an old format", () -> read("{parse: xlsx}", TYPE, office));
-    assertFault(Reason.BAD_DOCUMENT, "with entry. It has 'a.csv'", () -> read(EACH, TYPE, zip("a.csv", "a")));
-    assertFault(Reason.BAD_DOCUMENT, "cannot be read", () -> read(EACH, TYPE, workbook("", "0", "<row><c></row>")));
-    assertFault(Reason.TOO_LARGE, "unpacks to more than", () -> read(EACH, TYPE, workbook("", "0", " ".repeat(90 << 20))));
+    assertFault(
+        Reason.BAD_DOCUMENT,
+        "damaged or cut short",
+        () -> read(EACH, TYPE, Arrays.copyOf(file, file.length - 30)));
+    assertFault(
+        Reason.BAD_DOCUMENT,
+        "encrypted or in an old format",
+        () -> read("{parse: xlsx}", TYPE, office));
+    assertFault(
+        Reason.BAD_DOCUMENT,
+        "with entry. It has 'a.csv'",
+        () -> read(EACH, TYPE, zip("a.csv", "a")));
+    assertFault(
+        Reason.BAD_DOCUMENT,
+        "cannot be read",
+        () -> read(EACH, TYPE, workbook("", "0", "<row><c></row>")));
+    assertFault(
+        Reason.TOO_LARGE,
+        "unpacks to more than",
+        () -> read(EACH, TYPE, workbook("", "0", " ".repeat(90 << 20))));
   }
 
   @Test

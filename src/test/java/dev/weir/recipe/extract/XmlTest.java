@@ -1,6 +1,5 @@
 package dev.weir.recipe.extract;
 
-import dev.weir.document.text.PageFormat;
 import static dev.weir.recipe.extract.Pages.EXTRACTOR;
 import static dev.weir.recipe.extract.Pages.XML;
 import static dev.weir.recipe.extract.Pages.assertFault;
@@ -17,6 +16,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.document.HtmlReader;
+import dev.weir.document.text.PageFormat;
 import dev.weir.event.Reason;
 import dev.weir.recipe.value.Page;
 import java.io.ByteArrayInputStream;
@@ -100,7 +100,11 @@ class XmlTest {
         "line 3, column 7",
         () ->
             EXTRACTOR.stream(
-                page("{xpath: //i, each: true}", XML), PageFormat.XML, new ByteArrayInputStream(xml), Pages.NO_COPIES, found::add));
+                page("{xpath: //i, each: true}", XML),
+                PageFormat.XML,
+                new ByteArrayInputStream(xml),
+                Pages.NO_COPIES,
+                found::add));
     assertThat(values(found)).isEqualTo(json("['1']"));
   }
 
@@ -181,13 +185,17 @@ class XmlTest {
                 throw cut;
               }
             });
-    assertThatThrownBy(() -> EXTRACTOR.stream(page, PageFormat.XML, failing, Pages.NO_COPIES, found -> {})).isSameAs(cut);
+    assertThatThrownBy(
+            () -> EXTRACTOR.stream(page, PageFormat.XML, failing, Pages.NO_COPIES, found -> {}))
+        .isSameAs(cut);
     Error full = new OutOfMemoryError("the caller's");
     assertThatThrownBy(
             () ->
                 EXTRACTOR.stream(
                     page,
-                    PageFormat.XML, new ByteArrayInputStream("<i/>".getBytes(UTF_8)), Pages.NO_COPIES,
+                    PageFormat.XML,
+                    new ByteArrayInputStream("<i/>".getBytes(UTF_8)),
+                    Pages.NO_COPIES,
                     found -> {
                       throw full;
                     }))
@@ -203,8 +211,10 @@ class XmlTest {
     new Extractor(Duration.ofMillis(400), HtmlReader::read)
         .stream(
             page,
-            PageFormat.XML, new ByteArrayInputStream(xml.getBytes(UTF_8)), Pages.NO_COPIES,
- item -> {
+            PageFormat.XML,
+            new ByteArrayInputStream(xml.getBytes(UTF_8)),
+            Pages.NO_COPIES,
+            item -> {
               org.awaitility.Awaitility.await()
                   .pollDelay(Duration.ofMillis(found.isEmpty() ? 500 : 0))
                   .until(() -> true);

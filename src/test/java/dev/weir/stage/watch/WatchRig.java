@@ -1,6 +1,5 @@
 package dev.weir.stage.watch;
 
-import dev.weir.recipe.extract.Found;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +14,7 @@ import dev.weir.fetch.http.Cookies;
 import dev.weir.page.read.PageOutput;
 import dev.weir.recipe.Recipe;
 import dev.weir.recipe.extract.Extractor;
+import dev.weir.recipe.extract.Found;
 import dev.weir.recipe.row.RowTopic;
 import dev.weir.recipe.value.Page;
 import dev.weir.stage.admit.Admission;
@@ -199,7 +199,9 @@ final class WatchRig {
             + task.job().lineage().request().headers().getOrDefault("X-User", "");
     String body = site.getOrDefault(path + "?" + asked, site.get(path));
     PageOutput output = new PageOutput(task, limits, Cookies.NONE, 200, fetchedAt);
-    if (doubted.contains(path)) { output.accept(new Found.Doubt(Reason.RENDER_ERROR, "the page may be incomplete")); }
+    if (doubted.contains(path)) {
+      output.accept(new Found.Doubt(Reason.RENDER_ERROR, "the page may be incomplete"));
+    }
     if (failing.containsKey(path)) {
       output.fail(failing.get(path), "refused", 503, 1);
     } else if (body == null) {

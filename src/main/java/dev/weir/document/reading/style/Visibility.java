@@ -66,8 +66,8 @@ public enum Visibility {
 
   public static Visibility of(StyledElement styled) {
     // Only a rendered page has elements within a frame's own.
- boolean isReadFrame = styled.tag().equals("iframe") && !isLeaf(styled);
- if ((UNSHOWN.contains(styled.tag()) && !isReadFrame)
+    boolean isReadFrame = styled.tag().equals("iframe") && !isLeaf(styled);
+    if ((UNSHOWN.contains(styled.tag()) && !isReadFrame)
         || (styled.tag().equals("object") && styled.element().hasAttr("data"))) {
       return NEVER;
     } else if (!isDisplayed(styled)) {

@@ -1,6 +1,5 @@
 package dev.weir.page.browser.devtools;
 
-import dev.weir.fetch.http.WebStorage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.fetch.http.Cookies;
+import dev.weir.fetch.http.WebStorage;
 import dev.weir.url.Url;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -34,11 +34,14 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Most commands need no reply; close() drops those.
 public final class Tab implements AutoCloseable {
-  /**
-   * {@code page.js} calls the functions that the others declare. The page sees none of them.
-   */
+  /** {@code page.js} calls the functions that the others declare. The page sees none of them. */
   private static final String SCRIPT =
-      "(() => {" + script("requests.js") + script("dom.js") + script("lists.js") + script("page.js") + "})()";
+      "(() => {"
+          + script("requests.js")
+          + script("dom.js")
+          + script("lists.js")
+          + script("page.js")
+          + "})()";
 
   /** What its pages leave in the process's memory ends with the tab. */
   private static final int MOST_PAGES = 100;
@@ -160,7 +163,9 @@ public final class Tab implements AutoCloseable {
             }
           });
       if (storageScript != null) {
-        call("Page.removeScriptToEvaluateOnNewDocument", Json.object().set("identifier", storageScript));
+        call(
+            "Page.removeScriptToEvaluateOnNewDocument",
+            Json.object().set("identifier", storageScript));
         storageScript = null;
       }
       // From a blank document of the same origin, after whatever the page does as it is left.
@@ -226,7 +231,9 @@ public final class Tab implements AutoCloseable {
           }
         })(%s)"""
             .formatted(storage.json());
-    storageScript = call("Page.addScriptToEvaluateOnNewDocument", Json.object().put("source", script)).get("identifier");
+    storageScript =
+        call("Page.addScriptToEvaluateOnNewDocument", Json.object().put("source", script))
+            .get("identifier");
   }
 
   public List<Cookies.Item> cookies() {

@@ -142,7 +142,9 @@ public final class Dependencies {
     } else if (purpose == Purpose.STYLE || purpose == Purpose.EXTRA || isTracker(request.asked)) {
       return Relevance.NONE;
     } else if (purpose == Purpose.FRAME) {
-      return visit.render().frames() ? Relevance.AWAITED : isOwn(request) ? Relevance.UNKNOWN : Relevance.SLIGHT;
+      return visit.render().frames()
+          ? Relevance.AWAITED
+          : isOwn(request) ? Relevance.UNKNOWN : Relevance.SLIGHT;
     }
     Use use = uses.get(request.asked);
     if (purpose == Purpose.DATA && use != null && !use.heard()) {
@@ -154,7 +156,10 @@ public final class Dependencies {
     } else if (request.isInFrame && !request.ask.from().stream().allMatch(this::isOwn)) {
       // To a frame that is read, its own site is what the page's is to the page.
       String domain = CanonicalUrl.domain(request.asked);
-      boolean isNeeded = (use != null && use.heard()) || request.ask.from().stream().anyMatch(from -> CanonicalUrl.domain(from).equals(domain));
+      boolean isNeeded =
+          (use != null && use.heard())
+              || request.ask.from().stream()
+                  .anyMatch(from -> CanonicalUrl.domain(from).equals(domain));
       return visit.render().frames() && isNeeded ? Relevance.AWAITED : Relevance.SLIGHT;
     } else if (isOwn(request.ask.url()) || isOwn(request.asked)) {
       return Relevance.AWAITED;

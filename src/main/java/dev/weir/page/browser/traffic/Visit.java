@@ -1,8 +1,7 @@
 package dev.weir.page.browser.traffic;
 
-import org.jspecify.annotations.Nullable;
-import dev.weir.fetch.http.WebStorage;
 import dev.weir.fetch.http.Cookies;
+import dev.weir.fetch.http.WebStorage;
 import dev.weir.page.browser.devtools.Network;
 import dev.weir.recipe.extract.Extractor;
 import dev.weir.recipe.query.Query;
@@ -11,6 +10,7 @@ import dev.weir.recipe.value.Link;
 import dev.weir.url.Url;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A page to render.
@@ -29,8 +29,8 @@ public record Visit(
     Network.Reply document,
     Render render,
     Cookies cookies,
- @Nullable WebStorage storage,
- boolean logsIn,
+    @Nullable WebStorage storage,
+    boolean logsIn,
     String userAgent,
     Duration timeout,
     Network network,

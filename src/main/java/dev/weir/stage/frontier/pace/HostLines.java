@@ -1,6 +1,5 @@
 package dev.weir.stage.frontier.pace;
 
-import java.util.function.LongSupplier;
 import dev.weir.event.Priority;
 import java.time.Duration;
 import java.util.Comparator;
@@ -10,6 +9,7 @@ import java.util.Queue;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +44,7 @@ final class HostLines<T> {
   record Place(boolean timingOut, Priority priority, long startAt) {}
 
   HostLines(int concurrency, LongSupplier nanos) {
- this.nanos = nanos;
+    this.nanos = nanos;
     this.concurrency = concurrency;
   }
 
@@ -98,8 +98,9 @@ final class HostLines<T> {
       synchronized (pace.lock) {
         if (!pace.misplaced) {
           line.served(pace);
-          // Read under the lock, so that no failure of the host lies between this time and the start.
- return start(pace, nanos.getAsLong());
+          // Read under the lock, so that no failure of the host lies between this time and the
+          // start.
+          return start(pace, nanos.getAsLong());
         }
       }
     }

@@ -65,7 +65,12 @@ public final class HostScheduler<T> {
   }
 
   private void change(HostPace<T> pace, Runnable change) {
-    ask(pace, host -> { change.run(); return host; });
+    ask(
+        pace,
+        host -> {
+          change.run();
+          return host;
+        });
   }
 
   private <R> R read(HostPace<T> pace, Function<HostPace<T>, R> use) {

@@ -1,7 +1,7 @@
 package dev.weir.stage.job.draft;
 
-import dev.weir.recipe.extract.Found;
 import dev.weir.event.Reason;
+import dev.weir.recipe.extract.Found;
 import dev.weir.recipe.value.Draft;
 import dev.weir.stage.store.StoredFormat;
 import dev.weir.stage.store.Version1;
@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param doubt says why the page may be incomplete, if it may be
  * @param doubtedFor the reason of that problem; where it is left out, {@code render_error}
  */
-public record PagePart(String url, long firstHole, Draft draft, @Nullable String doubt, @Nullable Reason doubtedFor) {
+public record PagePart(
+    String url, long firstHole, Draft draft, @Nullable String doubt, @Nullable Reason doubtedFor) {
   private static final StoredFormat<PagePart> FORMAT =
       new StoredFormat<>(PagePart.class, Version1::part);
 
