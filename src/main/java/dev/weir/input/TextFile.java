@@ -1,5 +1,7 @@
 package dev.weir.input;
 
+import dev.weir.document.text.PastedText;
+import dev.weir.document.table.CsvRecords;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
@@ -49,14 +51,9 @@ public final class TextFile extends Reader {
     in.mark(0);
   }
 
-  /** True for a line that opens or closes a Markdown code block, copied along with its content. */
-  public static boolean isFence(String line) {
-    return line.startsWith("```") && line.chars().skip(3).allMatch(Character::isLetter);
-  }
-
   /** True for a trimmed line of a list that holds no entry. */
   public static boolean isBlankOrComment(String line) {
-    return line.isEmpty() || line.startsWith("#") || line.startsWith("// ") || isFence(line);
+    return line.isEmpty() || line.startsWith("#") || line.startsWith("// ") || PastedText.isFence(line);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.weir.document.pdf;
 
+import dev.weir.event.Units;
+import dev.weir.limit.MemoryBudget;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.limit.Deadline;
@@ -13,6 +15,8 @@ import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.output.NullWriter;
 import org.apache.pdfbox.contentstream.operator.Operator;
 import org.apache.pdfbox.cos.COSBase;
+import org.apache.pdfbox.contentstream.PDContentStream;
+import org.apache.pdfbox.io.RandomAccessRead;
 import org.apache.pdfbox.cos.COSName;
 import org.apache.pdfbox.pdmodel.PDPage;
 import org.apache.pdfbox.pdmodel.font.PDFont;
@@ -31,6 +35,11 @@ final class PdfLines extends PDFTextStripper {
   /** Forms can draw each other, so a small file could ask for any number. */
   private static final int MOST_FORMS = 50_000;
 
+  /** PDFBox holds the operands of an operator, at up to fifteen times their size as text. */
+  private static final long LARGEST_CONTENT = MemoryBudget.TREES.bytes() / 16;
+
+  private static final int MOST_SAVED_STATES = 10_000;
+
   /** A gap of so many times the font's size parts the cells of a table. */
   private static final double CELL_GAP = 1.5;
 
@@ -38,6 +47,7 @@ final class PdfLines extends PDFTextStripper {
   private static final int FEW_LETTERS = 20;
 
   private final Set<COSBase> openForms = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<COSBase> checkedForms = Collections.newSetFromMap(new IdentityHashMap<>());
   private final List<TextLineBox> lines = new ArrayList<>();
   private final StringBuilder text = new StringBuilder();
   private @Nullable TextPosition first;
@@ -60,10 +70,24 @@ final class PdfLines extends PDFTextStripper {
     forms = 0;
     imageArea = 0;
     if (page.hasContents()) {
+      checkSize(page);
       processPage(page);
     }
     writeLineSeparator();
     return List.copyOf(lines);
+  }
+
+  private static void checkSize(PDContentStream drawing) throws IOException {
+    try (RandomAccessRead content = drawing.getContentsForStreamParsing()) {
+      byte[] buffer = new byte[8192];
+      long size = 0;
+      for (int count; (count = content.read(buffer)) > 0; ) {
+        size += count;
+        if (size > LARGEST_CONTENT) {
+          throw new Fault(Reason.TOO_LARGE, "a page of the PDF is drawn by more than the limit of %s; raise -Xmx in JAVA_OPTS".formatted(Units.showSize(LARGEST_CONTENT)));
+        }
+      }
+    }
   }
 
   /** Why the text of the page that was read last is not all that a person reads there; or null. */
@@ -80,6 +104,9 @@ final class PdfLines extends PDFTextStripper {
   @Override
   protected void processOperator(Operator operator, List<COSBase> operands) throws IOException {
     Deadline.current().tick();
+    if (getGraphicsStackSize() > MOST_SAVED_STATES) {
+      throw new Fault(Reason.TOO_LARGE, "a page of the PDF nests deeper than the limit of 10,000 levels");
+    }
     boolean drawsImage =
         operator.getName().equals("BI")
             || (operator.getName().equals("Do")
@@ -111,6 +138,9 @@ final class PdfLines extends PDFTextStripper {
           Reason.TOO_LARGE, "a page of the PDF has more than the limit of 50,000 parts");
     }
     try {
+      if (checkedForms.add(form.getCOSObject())) {
+        checkSize(form);
+      }
       drawing.run();
     } finally {
       openForms.remove(form.getCOSObject());

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.document.text.Damage;
 import dev.weir.document.text.JsonNumbers;
-import dev.weir.document.text.Spaces;
+import dev.weir.document.text.PastedText;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.LocalDateTime;
@@ -56,7 +56,7 @@ final class CellValues {
     } else if (value instanceof BigDecimal number) {
       return number(cell, number);
     }
-    String text = Spaces.trim(unescaped(value.toString()));
+    String text = PastedText.trim(unescaped(value.toString()));
     return text.isEmpty() ? NullNode.instance : TextNode.valueOf(text);
   }
 

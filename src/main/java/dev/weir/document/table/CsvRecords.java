@@ -2,7 +2,7 @@ package dev.weir.document.table;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.document.text.Spaces;
+import dev.weir.document.text.PastedText;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
@@ -79,7 +79,7 @@ public final class CsvRecords {
     }
     String[] cells = records.next().values();
     Arrays.setAll(cells, i -> clean(cells[i]));
-    return Arrays.asList(cells);
+    return cells.length == 1 && PastedText.isFence(cells[0]) ? List.of("") : Arrays.asList(cells);
   }
 
   /** The line on which the latest record began. */
@@ -89,7 +89,7 @@ public final class CsvRecords {
 
   /** Without stray spaces, or the apostrophe that kept the cell from being a formula. */
   private static String clean(String written) {
-    String cell = Spaces.trim(written);
+    String cell = PastedText.trim(written);
     return cell.startsWith("'") && GUARDED_FORMULA.matcher(cell).lookingAt()
         ? cell.substring(1)
         : cell;

@@ -84,9 +84,8 @@ public enum PageFormat {
     PageFormat look = toRead(null, bytes);
     boolean fits =
         switch (this) {
-          // A header may well start with a bracket, as in <TICKER>.
-          case CSV -> look == TEXT || (look == XML && !head.startsWith("<?xml"));
-          case PDF -> head.contains("%PDF-");
+          case CSV -> mayBeCsv(look, head);
+case PDF -> head.contains("%PDF-");
           default -> look == this;
         };
     if (!fits) {
@@ -94,6 +93,16 @@ public enum PageFormat {
       throw new Fault(
           Reason.BAD_DOCUMENT, "the page is not %s; it is %s".formatted(wanted, describe(bytes)));
     }
+  }
+
+  /** A header may start with a bracket, as in {@code <TICKER>}, and a cell may hold a stray control character. */
+  private static boolean mayBeCsv(PageFormat look, String head) {
+    return switch (look) {
+      case TEXT -> !head.isEmpty();
+      case XML -> !head.startsWith("<?xml");
+      case BINARY -> head.chars().filter(c -> c < '\t').count() <= 2;
+      default -> false;
+    };
   }
 
   /** What the bytes look like, for a message. */
@@ -108,7 +117,7 @@ public enum PageFormat {
       case XLSX -> "a ZIP file or a workbook";
       case PDF -> "a PDF";
       case BINARY -> "binary";
-      case TEXT, CSV -> bytes.length == 0 ? "empty" : "text";
+      case TEXT, CSV -> head(bytes).isEmpty() ? "empty" : "text";
     };
   }
 

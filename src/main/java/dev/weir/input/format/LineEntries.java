@@ -1,7 +1,7 @@
 package dev.weir.input.format;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.weir.document.text.Spaces;
+import dev.weir.document.text.PastedText;
 import dev.weir.input.Entry;
 import dev.weir.input.InputException;
 import dev.weir.input.TextFile;
@@ -30,7 +30,7 @@ public final class LineEntries implements EntryParser {
   public @Nullable Entry next() throws IOException {
     for (String raw = in.readLine(); raw != null; raw = in.readLine()) {
       number++;
-      String line = Spaces.trim(raw);
+      String line = PastedText.trim(raw);
       if (!TextFile.isBlankOrComment(line)) {
         return entry(line, name + ":" + number);
       }
@@ -51,7 +51,7 @@ public final class LineEntries implements EntryParser {
       return Entry.ofUrl(line, place);
     }
     Matcher comment = COMMENT.matcher(line);
-    String url = comment.find() ? Spaces.trim(line.substring(0, comment.start())) : line;
+    String url = comment.find() ? PastedText.trim(line.substring(0, comment.start())) : line;
     if (UrlTemplate.startsAsUrl(url) && SECOND_VALUE.matcher(url).find()) {
       throw new InputException(
           place

@@ -84,9 +84,8 @@ public final class TableEntries implements EntryParser {
       if (cells == null) {
         return null;
       }
-      boolean fence = cells.size() == 1 && TextFile.isFence(cells.get(0));
-      if (!fence && !cells.stream().allMatch(String::isEmpty)) {
-        return entry(cells, header.lines() + rows.line());
+      if (!cells.stream().allMatch(String::isEmpty)) {
+return entry(cells, header.lines() + rows.line());
       }
     }
   }

@@ -1,7 +1,7 @@
 package dev.weir.input.format;
 
 import dev.weir.document.table.CsvRecords;
-import dev.weir.document.text.Spaces;
+import dev.weir.document.text.PastedText;
 import dev.weir.event.UserObject;
 import dev.weir.input.InputException;
 import dev.weir.input.TextFile;
@@ -49,7 +49,7 @@ public record TableHeader(List<String> names, char delimiter, long lines) {
         delimiters = named;
         continue;
       }
-      if (UrlTemplate.startsAsUrl(Spaces.trim(first.replace('"', ' ')))) {
+      if (UrlTemplate.startsAsUrl(PastedText.trim(first.replace('"', ' ')))) {
         if (widest.isEmpty()
             && wanted.template() == null
             && widest(first, delimiters).stream().filter(c -> !c.isEmpty()).count() == 1) {

@@ -1,5 +1,6 @@
 package dev.weir.input.format;
 
+import dev.weir.document.text.PastedText;
 import dev.weir.input.InputException;
 import dev.weir.input.TextFile;
 import java.io.BufferedReader;
@@ -45,7 +46,7 @@ final class YamlLines extends Reader {
       throw InputException.at(
           name, number, "YAML does not take the no-break space here as a space; type a plain one");
     }
-    line = new StringReader(TextFile.isFence(text) ? "\n" : text + "\n");
+    line = new StringReader(PastedText.isFence(text) ? "\n" : text + "\n");
     return line.read(buffer, offset, length);
   }
 

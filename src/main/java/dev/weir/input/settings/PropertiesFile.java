@@ -1,6 +1,6 @@
 package dev.weir.input.settings;
 
-import dev.weir.document.text.Spaces;
+import dev.weir.document.text.PastedText;
 import dev.weir.input.InputException;
 import dev.weir.input.TextFile;
 import java.io.FileInputStream;
@@ -26,7 +26,7 @@ public final class PropertiesFile {
       throw new InputException(file + ": a backslash starts an escape here; write it twice");
     }
     Map<String, String> settings = new HashMap<>();
-    properties.forEach((key, value) -> settings.put(key.toString(), Spaces.trim(value.toString())));
+    properties.forEach((key, value) -> settings.put(key.toString(), PastedText.trim(value.toString())));
     return settings;
   }
 }

@@ -3,7 +3,7 @@ package dev.weir.input.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.document.table.CsvRecords;
-import dev.weir.document.text.Spaces;
+import dev.weir.document.text.PastedText;
 import dev.weir.input.Entry;
 import dev.weir.input.EntryReader;
 import dev.weir.input.InputException;
@@ -40,7 +40,7 @@ public record FileSource(
   private static final Pattern YAML = Pattern.compile("---|- +\\S|(id|url|extract|recipe): ");
   private static final Pattern EXTENSION = Pattern.compile("\\.([^./\\\\]+)$");
   private static final Pattern PAGE_NAME =
-      Pattern.compile("(?i)\\.(x?html?|xml|rss|atom)(\\.gz)?$");
+      Pattern.compile("(?i)\\.(x?html?|xml|rss|atom|pdf|zip)(\\.gz)?$");
   private static final Pattern MARKUP = Pattern.compile("\uFEFF?\\s*<([!?]|[\\w-]+[\\s>])");
   private static final Set<String> TABLES = Set.of("csv", "tsv", "tab");
   private static final Set<String> EVENTS = Set.of("json", "jsonl", "ndjson", "yaml", "yml");
@@ -61,7 +61,7 @@ public record FileSource(
     } else if (Files.isDirectory(path)) {
       throw new InputException(argument + ": this is a folder; name the files in it");
     } else if (WORKBOOKS.contains(extension(argument))) {
-      throw new InputException(argument + ": this is a workbook; save the sheet as \"CSV UTF-8\"");
+      throw new InputException(argument + ": this is a workbook; for a list of URLs, save the sheet as \"CSV UTF-8\". To read its rows, name it as " + path.toAbsolutePath().toUri());
     }
     return new FileSource(argument, path, Files.isRegularFile(path), stdin, wanted);
   }
@@ -72,7 +72,7 @@ public record FileSource(
   }
 
   /**
-   * Whether it is a saved page or feed to scrape, and not a list of them. No list starts with a
+   * Whether it is a saved page, feed, PDF or ZIP file to scrape, and not a list of them. No list starts with a
    * tag.
    */
   boolean isPage() {
@@ -174,7 +174,7 @@ public record FileSource(
         break;
       }
       budget -= line.length() + 2;
-      line = Spaces.trim(line);
+      line = PastedText.trim(line);
       if (TextFile.isBlankOrComment(line)) {
         continue;
       }

@@ -139,7 +139,7 @@ class SitesFileTest {
       '*': {headers: {K: '${KEY}'}}                    | *.headers.K: would send a credential to every host
       '*': {headers: {Authorization: hunter2}}         | would send a credential to every host
       '*': {login: {}}                                 | *.login: would be for every host
-      a.test: {login: {url: 'https://a.test/', submit: {p: hunter2}}}                  | a.test.login.loggedIn: is missing
+      a.test: {login: {url: 'https://a.test/', loggedIn: //b}}                         | a.test.login.submit: is missing
       a.test: {login: {url: 'https://b.test/', submit: {p: hunter2}, loggedIn: //b}}   | a.test.login.url: is on b.test
       a.test: {login: {url: 'http://a.test/', submit: {p: '${KEY}'}, loggedIn: //b}}   | add allowHttp: true
       ` `                                              | the file is empty

@@ -59,6 +59,7 @@ class CsvPageTest {
         "Source,Shop\nUpdated,2024-03-05\n\nName,Price\n\"Café, crème\",1.5\nGröße,20\n",
         "Updated:,2024-03-05\nName,Price\n\"Café, crème\",1.5\nGröße,20\n",
         "# Made by hand, with care, in March\nName,Price\n\"Café, crème\",1.5\nGröße,20\n",
+        "```csv\nName,Price\n\"Café, crème\",1.5\nGröße,20\n```\n",
         "Name,Price,\n\"Café, crème\",1.5,\nGröße,20,\n",
         ",Name,Price\n,\"Café, crème\",1.5\n,Größe,20\n",
         "Name,Price\n\n\"Café, crème\",1.5\n\uFEFFName,Price\nGröße,20\n"
@@ -142,6 +143,7 @@ class CsvPageTest {
         () -> rows("<!doctype html><p>Log in, please\n<p>or, not"));
     assertFault(
         Reason.BAD_DOCUMENT, "not CSV; it is JSON", () -> rows("{\"error\": 1,\n\"why\": 2}"));
+    assertFault(Reason.BAD_DOCUMENT, "not CSV; it is empty", () -> rows(""));
     assertFault(Reason.BAD_DOCUMENT, "line 3: a quoted cell", () -> rows("a,b\nx,y\n\"z,1\n"));
     assertFault(
         Reason.TOO_LARGE, "never closed", () -> rows("a,b\n\"" + "x,y\n".repeat(1_100_000)));

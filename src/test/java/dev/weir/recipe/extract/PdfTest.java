@@ -112,6 +112,11 @@ class PdfTest {
   }
 
   @Test
+  void statesThatAreSavedWithoutEndFail() {
+    assertFault(Reason.TOO_LARGE, "10,000 levels", () -> read(PARAGRAPHS, TYPE, pdf("q ".repeat(20_000))));
+  }
+
+  @Test
   void damagedFilesNeverCrash() {
     fuzz(PARAGRAPHS, TYPE, pdf(List.of(lines("Form")), lines("One"), "/X0 Do"), "", 400);
   }

@@ -73,7 +73,7 @@ class RecipeDocsTest {
   void theExampleOfEmbeddedStateWorks() {
     String html = "<script>window.state = {\"user\": {\"name\": \"Ann\"}};</script>";
     assertThat(value(examples("docs/scraping.md").get(2).toString(), HTML, html))
-        .isEqualTo(json("{sku: null, user: 'Ann'}"));
+        .isEqualTo(json("{sku: null, stock: null, user: 'Ann'}"));
   }
 
   @Test

@@ -1,8 +1,8 @@
 package dev.weir.document.text;
 
-/** The stray spaces around what people type. */
-public final class Spaces {
-  private Spaces() {}
+/** What comes along with a text that people type or copy. */
+public final class PastedText {
+  private PastedText() {}
 
   /** Trims white space, no-break spaces, and the byte order marks of concatenated files. */
   public static String trim(String text) {
@@ -15,6 +15,11 @@ public final class Spaces {
       end--;
     }
     return text.substring(start, end);
+  }
+
+  /** True for a line that opens or closes a Markdown code block, copied along with its content. */
+  public static boolean isFence(String line) {
+    return line.startsWith("```") && line.chars().skip(3).allMatch(Character::isLetter);
   }
 
   private static boolean isSpace(char c) {
