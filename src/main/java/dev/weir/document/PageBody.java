@@ -213,6 +213,10 @@ public final class PageBody {
         reading, absent -> new PageBody(bytes, contentType, reading, needs, heap, shared));
   }
 
+  public void doubt(String why) {
+    shared.doubt = why;
+  }
+
   /** What has been left out in reading the page so far; null if nothing has. */
   public @Nullable String doubt() {
     return shared.doubt;

@@ -18,6 +18,7 @@ class LoginBrowserTest extends Rendered {
       document.forms[0].onsubmit = async e => {
         e.preventDefault();
         const answer = await fetch('%s', {method: 'POST', body: JSON.stringify({password: pw.value})});
+        await fetch('/statistics', {method: 'POST', body: 'tried'});
         if (!answer.ok) return;
         const token = (await answer.json()).token;
         %s;

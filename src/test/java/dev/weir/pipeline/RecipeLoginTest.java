@@ -131,6 +131,54 @@ class RecipeLoginTest extends Scraping {
     }
   }
 
+  @Test
+  void noMessageQuotesAnAnswerThatCannotBeRead() {
+    given("/session", BY_TOKEN, "s3cret");
+    route("/session", peer -> peer.respond(200, "membertoken12345", "Content-Type: text/plain"));
+
+    sendPages("/p", 1);
+
+    assertThat(weir.finish().failures.get(0).toString()).contains("does not suit its answer, which is text").doesNotContain("membertoken");
+  }
+
+  @Test
+  void a403CostsNoLogin() {
+    given("/session", BY_TOKEN, TokenSite.PASSWORD);
+    route("/p0", peer -> peer.respond(403, "{}", "Content-Type: application/json"));
+
+    sendPages("/p", 2);
+
+    assertThat(weir.finish().reasons()).containsExactly("http_status");
+    assertThat(api.tries).hasValue(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '`',
+      value = {
+        "/check => request: {form: {pw: '${PASSWORD}'}} => <input type=password>",
+        "/check => request: {form: {pw: '${PASSWORD}'}} => Try again",
+        "/check?pw=${PASSWORD} => extract: {css: a.home, follow: //title} => Try again",
+        "/in => extract: {css: form, submit: {pw: '${PASSWORD}'}, follow: //title} => Try again",
+        "/in => extract: {css: form, submit: {pw: '${PASSWORD}'}, follow: //title} => BACK"
+      })
+  void withNoTestAWrongPasswordIsStillTriedOnlyTwice(String path, String login, String answer) {
+    given(path, login, "s3cret");
+    otherwise = peer -> peer.respond(302, "", "Location: /in");
+    page("/in", "<form method=post action=/check><input name=pw" + (path.equals("/in") ? "" : " type=password") + "></form>");
+    for (String check : List.of("/check", "/check?pw=s3cret")) {
+      route(check, peer -> peer.respond(answer.equals("BACK") ? 303 : 200, answer, "Content-Type: text/html", "Location: /in"));
+    }
+
+    for (int i = 0; i < 8; i++) {
+      weir.send(on("shop.test", "/private" + i)).finish();
+    }
+
+    assertThat(weir.reasons()).hasSize(8).containsOnly("login_failed");
+    assertThat(requested()).filteredOn(asked -> asked.startsWith("/check")).hasSize(2);
+  }
+
   private void twoStepForm(String action) {
     String html = "Content-Type: text/html";
     String second =

@@ -1,5 +1,6 @@
 package dev.weir.document.embedded;
 
+import java.util.function.Consumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -36,8 +37,8 @@ public final class AppData {
             : null;
   }
 
-  /** The data of each app at or below this element. */
-  public static List<Match> in(Element root, HeapShare heap) {
+  /** The data of each app at or below this element. {@code doubts} is told what that lacks. */
+  public static List<Match> in(Element root, HeapShare heap, Consumer<String> doubts) {
     List<Match> found = new ArrayList<>();
     ByteArrayOutputStream flight = new ByteArrayOutputStream();
     for (Element script : root.getElementsByTag("script")) {
@@ -55,7 +56,7 @@ public final class AppData {
       }
     }
     if (flight.size() > 0) {
-      found.add(new Match.Value(FlightRows.read(flight.toByteArray(), heap)));
+      found.add(new Match.Value(FlightRows.read(flight.toByteArray(), heap, doubts)));
     }
     return found;
   }

@@ -1,5 +1,8 @@
 package dev.weir.document.embedded;
 
+import java.util.function.Consumer;
+import java.util.Set;
+import java.util.HashSet;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -36,16 +39,20 @@ final class FlightRows {
   private static final String IGNORED = "HDWNJ";
 
   private static final Pattern REFERENCE = Pattern.compile("(?s)\\$([L@QW]?)([0-9a-f]+)(:.*)?");
+  private static final String LEFT_TO_BROWSER = "BAILOUT_TO_CLIENT_SIDE_RENDERING";
   private static final int PROPS = 3;
 
   private final Map<String, JsonNode> rows = new HashMap<>();
+  private final Set<String> errors = new HashSet<>();
   private final Expansion expansion;
+  private boolean metError;
 
   private FlightRows(long length) {
     expansion = new Expansion(NAME, length);
   }
 
-  static JsonNode read(byte[] stream, HeapShare heap) {
+  /** {@code doubts} is told of a part that has failed on the server. */
+ static JsonNode read(byte[] stream, HeapShare heap, Consumer<String> doubts) {
     FlightRows flight = new FlightRows(stream.length);
     heap.reserve(NAME, 8L * stream.length);
     // One character for each byte, so that places in the two agree.
@@ -53,7 +60,11 @@ final class FlightRows {
     for (int at = 0; at < stream.length; ) {
       at = flight.readRow(stream, bytes, at, heap);
     }
-    return flight.resolve(flight.row("0"));
+    JsonNode whole = flight.resolve(flight.row("0"));
+    if (flight.metError) {
+      doubts.accept("a part of " + NAME + " has failed on the server");
+    }
+    return whole;
   }
 
   /** Returns where the next row starts. */
@@ -92,6 +103,9 @@ final class FlightRows {
       rows.put(id, value.json());
     } else if (IGNORED.indexOf(tag) < 0) {
       rows.put(id, NullNode.instance); // The code of a component, or an error.
+      if (tag == 'E' && !bytes.substring(colon, end).contains(LEFT_TO_BROWSER)) {
+        errors.add(id);
+      }
     }
     return end + 1;
   }
@@ -165,6 +179,7 @@ final class FlightRows {
 
   private JsonNode row(String id) {
     JsonNode row = rows.get(id);
+ metError |= errors.contains(id);
     if (row == null) {
       throw cutShort();
     }

@@ -1,5 +1,7 @@
 package dev.weir.document.embedded;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.IdentityHashMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.document.JsonText;
@@ -21,6 +23,7 @@ final class JsonLd {
   /** A page's graph links everything to everything, so references are followed only so far. */
   private static final int MOST_HOPS = 3;
 
+  private static final List<String> IDENTITY = List.of("@type", "sku", "name", "headline");
   private static final Pattern ENTITY = Pattern.compile("&#?\\w{1,32};");
 
   final List<JsonNode> blocks = new ArrayList<>();
@@ -28,7 +31,14 @@ final class JsonLd {
   /** The texts of the blocks that are not JSON. */
   final List<String> broken = new ArrayList<>();
 
-  private final Map<String, JsonNode> byId = new HashMap<>();
+  private final Map<String, ObjectNode> byId = new HashMap<>();
+
+  /** For each further description of an item, the first. */
+  private final IdentityHashMap<JsonNode, JsonNode> wholes = new IdentityHashMap<>();
+
+  /** For each first description, the same with what the further ones add. */
+  private final IdentityHashMap<JsonNode, ObjectNode> additions = new IdentityHashMap<>();
+
   private final Expansion expansion;
 
   JsonLd(Element root, HeapShare heap) {
@@ -49,14 +59,23 @@ final class JsonLd {
     expansion = new Expansion("the page's JSON-LD", length);
   }
 
+  /** Plug-ins each describe their part of an item under its id. But some templates give one id to all items. */
   private void index(JsonNode json) {
-    if (json.path("@id").isTextual() && !isReference(json)) {
-      byId.merge(
-          json.get("@id").textValue(),
-          json,
-          (one, other) -> other.size() > one.size() ? other : one);
+    json.valueStream().toList().forEach(this::index);
+    if (json instanceof ObjectNode part && part.path("@id").isTextual() && !isReference(part)) {
+      ObjectNode whole = byId.get(part.get("@id").textValue());
+      if (whole == null) {
+        byId.put(part.get("@id").textValue(), part);
+      } else if (IDENTITY.stream().noneMatch(key -> part.has(key) && whole.has(key) && !part.get(key).equals(whole.get(key)))) {
+        wholes.put(part, whole);
+ part.forEachEntry(additions.computeIfAbsent(whole, first -> Json.object().setAll(whole))::putIfAbsent);
+      }
     }
-    json.forEach(this::index);
+  }
+
+  /** The first description of the same item. */
+  JsonNode first(JsonNode item) {
+    return wholes.getOrDefault(item, item);
   }
 
   /** Whether it only names an item that is described elsewhere. */
@@ -83,7 +102,7 @@ final class JsonLd {
         json,
         () ->
             json.isObject()
-                ? expansion.object(json, member -> resolve(member, hops))
+                ? expansion.object(additions.containsKey(json) ? additions.get(json) : json, member -> resolve(member, hops))
                 : Expansion.list(json, member -> resolve(member, hops)));
   }
 

@@ -58,12 +58,14 @@ final class Microdata {
     if (item.hasAttr("itemid")) {
       json.put("@id", links.apply(item.attr("itemid"), item));
     }
+    Set<List<String>> said = new HashSet<>();
     for (Element property : properties(item)) {
       for (String name : words(property.attr("itemprop"))) {
-        add(
-            json,
-            SchemaItems.shortName(name),
-            isItem(property) ? read(property) : expansion.leaf(TextNode.valueOf(text(property))));
+        JsonNode value = isItem(property) ? read(property) : expansion.leaf(TextNode.valueOf(text(property)));
+        // Pages say the same twice, as for two widths of screen.
+        if (value.isObject() || said.add(List.of(name, value.asText()))) {
+          add(json, SchemaItems.shortName(name), value);
+        }
       }
     }
     return json;
@@ -125,7 +127,7 @@ final class Microdata {
         : Nodes.text(property, Deadline.current());
   }
 
-  /** A property that comes again becomes a list, unless it only repeats its value. */
+  /** A property that comes again becomes a list. */
   private static void add(ObjectNode item, String name, JsonNode value) {
     JsonNode before = item.get(name);
     if (before instanceof ArrayNode list) {
@@ -133,7 +135,7 @@ final class Microdata {
     } else {
       item.set(
           name,
-          before == null || before.equals(value) ? value : Json.array().add(before).add(value));
+          before == null ? value : Json.array().add(before).add(value));
     }
   }
 

@@ -23,9 +23,6 @@ public final class SchemaItems {
   private static final Pattern VOCABULARY =
       Pattern.compile("(?i)^(https?://(www\\.)?schema\\.org/|schema:)");
 
-  /** What tells one item from another of its type. */
-  private static final List<String> IDENTITY = List.of("sku", "name", "headline");
-
   private final Element root;
   private final JsonLd jsonLd;
   private final Microdata microdata;
@@ -82,20 +79,15 @@ public final class SchemaItems {
           (item, depth) -> {
             // Pages repeat whole blocks, and an item with an id may be spelled out in several
             // places.
-            if (!JsonLd.isReference(item) && (known.add(item) || (depth > 0 && !item.has("@id")))) {
-              found.add(new Placed(jsonLd.resolved(item), depth));
+            JsonNode first = jsonLd.first(item);
+            if (!JsonLd.isReference(item) && (known.add(first) || (depth > 0 && !item.has("@id")))) {
+              found.add(new Placed(jsonLd.resolved(first), depth));
             }
           });
     }
-    Map<String, List<JsonNode>> inJsonLd =
-        found.stream().map(Placed::item).collect(Collectors.groupingBy(SchemaItems::label));
-    collect(
-        root,
-        0,
-        isWanted,
-        (item, depth) -> {
-          if (inJsonLd.getOrDefault(label(item), List.of()).stream()
-              .noneMatch(other -> isSame(item, other))) {
+    Predicate<JsonNode> isInJsonLd = among(found.stream().map(Placed::item).toList());
+    collect(root, 0, isWanted, (item, depth) -> {
+          if (!isInJsonLd.test(item)) {
             found.add(new Placed(item, depth));
           }
         });
@@ -145,11 +137,23 @@ public final class SchemaItems {
     return item.path(item.has("name") ? "name" : "headline").asText().strip();
   }
 
-  /** Whether microdata describes what the JSON-LD does too. */
-  private static boolean isSame(JsonNode one, JsonNode other) {
-    List<String> shared = IDENTITY.stream().filter(key -> one.has(key) && other.has(key)).toList();
-    return !shared.isEmpty()
-        && shared.stream()
-            .allMatch(key -> one.get(key).asText().strip().equals(other.get(key).asText().strip()));
+  /** Tests whether an item is one of these: by its sku if both have one, and else by its name. */
+  private static Predicate<JsonNode> among(List<JsonNode> items) {
+    Set<String> skus = new HashSet<>();
+    Set<String> labels = new HashSet<>();
+    Set<String> labelsWithoutSku = new HashSet<>();
+    for (JsonNode item : items) {
+      labels.add(label(item));
+      if (sku(item).isEmpty()) {
+        labelsWithoutSku.add(label(item));
+      } else {
+        skus.add(sku(item));
+      }
+    }
+    return item -> skus.contains(sku(item)) || (!label(item).isEmpty() && (sku(item).isEmpty() ? labels : labelsWithoutSku).contains(label(item)));
+  }
+
+  private static String sku(JsonNode item) {
+    return item.path("sku").asText().strip();
   }
 }

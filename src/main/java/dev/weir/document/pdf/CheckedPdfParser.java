@@ -1,5 +1,7 @@
 package dev.weir.document.pdf;
 
+import java.util.zip.Inflater;
+import java.nio.ByteBuffer;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.Units;
@@ -31,6 +33,9 @@ import org.apache.pdfbox.pdfparser.PDFParser;
 final class CheckedPdfParser extends PDFParser {
   private static final int LARGEST_STREAM =
       (int) Math.min(256L << 20, MemoryBudget.TREES.bytes() / 4);
+
+  private static final int ZLIB_HEADER = 2;
+  private static final int FLUSHED = 0xFFFF;
 
   CheckedPdfParser(byte[] bytes) throws IOException {
     super(new RandomAccessReadBuffer(bytes));
@@ -80,7 +85,7 @@ final class CheckedPdfParser extends PDFParser {
                 limit -> kept);
         if (filter.equals(COSName.FLATE_DECODE)
             || filter.equals(COSName.FLATE_DECODE_ABBREVIATION)) {
-          inflate(in, out);
+          inflate(in.readAllBytes(), out);
         } else {
           FilterFactory.INSTANCE.getFilter(filter).decode(in, out, stream, i);
         }
@@ -89,11 +94,30 @@ final class CheckedPdfParser extends PDFParser {
     }
   }
 
-  private static void inflate(InputStream in, OutputStream out) throws IOException {
-    try (InputStream inflating = new InflaterInputStream(in)) {
+  private static void inflate(byte[] packed, OutputStream out) throws IOException {
+    try (InputStream inflating = new InflaterInputStream(new ByteArrayInputStream(packed))) {
       inflating.transferTo(out);
     } catch (EOFException e) {
-      // Many programs leave out the checksum, and some write empty streams.
+      if (!lacksOnlyItsEnd(packed)) {
+        throw new IOException("a part of it is cut short", e);
+      }
+    }
+  }
+
+  /** Many programs leave out the checksum, some only flush the last block, and some write empty streams. */
+  private static boolean lacksOnlyItsEnd(byte[] packed) {
+    int end = packed.length;
+    if (end <= ZLIB_HEADER || (end > 4 && ByteBuffer.wrap(packed).getInt(end - 4) == FLUSHED)) {
+      return true;
+    }
+    Inflater bare = new Inflater(true);
+    try {
+      new InflaterInputStream(new ByteArrayInputStream(packed, ZLIB_HEADER, end), bare).transferTo(OutputStream.nullOutputStream());
+      return true;
+    } catch (IOException cutShort) {
+      return false;
+    } finally {
+      bare.end();
     }
   }
 

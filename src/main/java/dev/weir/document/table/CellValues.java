@@ -1,5 +1,6 @@
 package dev.weir.document.table;
 
+import java.time.Duration;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.NullNode;
@@ -46,11 +47,19 @@ final class CellValues {
 
   private final Map<Integer, Meaning> meanings = new HashMap<>();
 
+  private final boolean awaitsComputing;
+
+  /** With {@code awaitsComputing}, the workbook asks whoever opens it to compute its formulas. */
+  CellValues(boolean awaitsComputing) {
+    this.awaitsComputing = awaitsComputing;
+  }
+
   JsonNode of(@Nullable Cell cell) {
     Object value = cell == null ? null : cell.getValue();
-    if (cell == null || value == null) {
-      boolean uncomputed = cell != null && cell.getFormula() != null && !isEmptyText(cell);
-      return uncomputed ? TextNode.valueOf("=" + Damage.UNCOMPUTED) : NullNode.instance;
+    if (cell != null && cell.getFormula() != null && !isComputed(cell)) {
+      return TextNode.valueOf("=" + Damage.UNCOMPUTED);
+    } else if (cell == null || value == null) {
+      return NullNode.instance;
     } else if (value instanceof Boolean truth) {
       return BooleanNode.valueOf(truth);
     } else if (value instanceof BigDecimal number) {
@@ -60,12 +69,10 @@ final class CellValues {
     return text.isEmpty() ? NullNode.instance : TextNode.valueOf(text);
   }
 
-  /**
-   * A formula that gives "" has an empty value, and so has one that a script wrote and nothing has
-   * computed. Only the first kind can have an empty text in it.
-   */
-  private static boolean isEmptyText(Cell cell) {
-    return cell.getRawValue() != null && cell.getFormula().contains("\"\"");
+  /** Programs that cannot compute a formula write no value for it, an empty one, or 0. */
+  private boolean isComputed(Cell formula) {
+    String raw = formula.getRawValue();
+    return raw != null && !(awaitsComputing && (raw.isEmpty() || raw.equals("0")));
   }
 
   private static String unescaped(String text) {
@@ -87,21 +94,14 @@ final class CellValues {
             : meanings.computeIfAbsent(id, absent -> meaning(id, cell.getDataFormatString()));
     double days = meaning == Meaning.NUMBER ? 0 : number.doubleValue();
     if (meaning == Meaning.CODE && days >= 0 && days < 1e15 && days == Math.rint(days)) {
-      String digits = Long.toString((long) days);
-      return TextNode.valueOf(
-          "0".repeat(Math.max(0, cell.getDataFormatString().length() - digits.length())) + digits);
-    } else if (meaning == Meaning.NUMBER || meaning == Meaning.CODE || Math.abs(days) >= LAST_DAY) {
+      return TextNode.valueOf(code((long) days, cell.getDataFormatString()));
+} else if (meaning == Meaning.NUMBER || meaning == Meaning.CODE || Math.abs(days) >= LAST_DAY) {
       return JsonNumbers.json(number.scale() > 0 ? number.round(SHOWN) : number);
     } else if (meaning == Meaning.DURATION || (meaning == Meaning.TIME && days < 2)) {
-      long seconds = Math.round(Math.abs(days) * 86_400);
+      Duration span = Duration.ofMillis(Math.round(Math.abs(days) * 86_400_000));
+      String fraction = span.toMillisPart() == 0 ? "" : BigDecimal.valueOf(span.toMillisPart(), 3).stripTrailingZeros().toPlainString().substring(1);
       return TextNode.valueOf(
-          String.format(
-              Locale.ROOT,
-              "%s%02d:%02d:%02d",
-              days < 0 ? "-" : "",
-              seconds / 3600,
-              seconds / 60 % 60,
-              seconds % 60));
+          String.format(Locale.ROOT, "%s%02d:%02d:%02d%s", days < 0 ? "-" : "", span.toHours(), span.toMinutesPart(), span.toSecondsPart(), fraction));
     }
     // Only LibreOffice has days before 1900, and it counts no 29 February in that year.
     LocalDateTime time =
@@ -112,13 +112,26 @@ final class CellValues {
             isDay ? DateTimeFormatter.ISO_LOCAL_DATE : DateTimeFormatter.ISO_LOCAL_DATE_TIME));
   }
 
+  /** Puts the digits into the format's zeros, from the right. */
+  private static String code(long number, String format) {
+    char[] places = format.replace("\\", "").toCharArray();
+    long rest = number;
+    for (int i = places.length - 1; i >= 0; i--) {
+      if (places[i] == '0') {
+        places[i] = Character.forDigit((int) (rest % 10), 10);
+        rest /= 10;
+      }
+    }
+    return (rest == 0 ? "" : Long.toString(rest)) + String.valueOf(places);
+  }
+
   private static Meaning meaning(int id, @Nullable String format) {
     if (format == null) {
       // Built-in formats of East Asian and Thai locales, which a workbook does not spell out.
       boolean isTime = (id >= 32 && id <= 33) || (id >= 75 && id <= 76) || (id >= 78 && id <= 80);
       boolean isDay = (id >= 27 && id <= 36) || (id >= 50 && id <= 58) || (id >= 71 && id <= 81);
       return isTime ? Meaning.TIME : isDay ? Meaning.DAY : Meaning.NUMBER;
-    } else if (format.matches("0{2,30}")) {
+    } else if (format.length() < 64 && format.replace("\\", "").matches("\\(?00[0() -]*")) {
       return Meaning.CODE;
     }
     String letters =

@@ -40,7 +40,10 @@ final class HeaderSearch {
   /** The rows that come straight after a blank one. */
   private final BitSet afterBlank;
 
-  HeaderSearch(List<Grid.Line> rows, BitSet afterBlank) {
+  private final boolean countsCells;
+
+ HeaderSearch(List<Grid.Line> rows, BitSet afterBlank, boolean countsCells) {
+ this.countsCells = countsCells;
     this.rows = rows;
     this.afterBlank = afterBlank;
   }
@@ -58,10 +61,34 @@ final class HeaderSearch {
           named == 1 && used.cardinality() == 2 && !row.isFilled(used.nextSetBit(0));
       if ((2 * named > used.cardinality() || lacksCorner || used.isEmpty())
           && !isNote(index, used)) {
-        return index;
+        return withRowsAbove(index);
       }
     }
     return 0;
+  }
+
+  /**
+   * Rows that fill fewer columns may belong to the table too. In doubt they do, since a note that is
+   * taken for a row can be seen, and a row that is left out cannot.
+   */
+  private int withRowsAbove(int start) {
+    int index = start;
+    for (; index > 0 && !afterBlank.get(index) && !isSureHeader(index) && !isLabelled(rows.get(index - 1)); index--) {
+      Grid.Line above = rows.get(index - 1);
+      boolean isAsWide = !countsCells || above.cells().size() == rows.get(index).cells().size();
+      // A single column of decimal commas looks like two columns below a title.
+      boolean mayBeOneColumn = countsCells && above.cells().size() == 1 && !isHeader(index);
+      if (!(above.filled() > 1 && isAsWide) && !mayBeOneColumn) {
+        break;
+      }
+    }
+    return index;
+  }
+
+  /** Such as "Source:" or a comment. */
+  private static boolean isLabelled(Grid.Line row) {
+    String first = row.cells().get(0).asText("");
+    return first.endsWith(":") || first.startsWith("# ");
   }
 
   /** The columns that are in use from a row on. One row among several does not make a column. */
@@ -93,16 +120,18 @@ final class HeaderSearch {
       return false;
     }
     int width = rows.get(next).filled();
-    return rows.subList(index, next).stream().allMatch(note -> note.filled() < width)
-        || (row.filled() <= width
-            && !hasColumnOfValues(index + 1, next)
-            && (!isWords(row) || typedColumns(next, Kind.WORD) > 0));
+    List<Grid.Line> block = rows.subList(index, next);
+    return block.stream().allMatch(note -> note.filled() < width)
+        || (row.filled() <= width && isSureHeader(next) && block.stream().noneMatch(note -> fitsTable(note, next)));
   }
 
   /** Whether the row names the columns, and is not like the rows below it. */
   boolean isHeader(int index) {
-    long alike = typedColumns(index, null);
-    return alike == 0 || typedColumns(index, Kind.WORD) > alike || countsUp(rows.get(index));
+    return typedColumns(index, null) == 0 || isSureHeader(index) || countsUp(rows.get(index));
+  }
+
+  private boolean isSureHeader(int index) {
+    return typedColumns(index, Kind.WORD) > typedColumns(index, null);
   }
 
   /**
@@ -120,13 +149,11 @@ final class HeaderSearch {
         .count();
   }
 
-  /** Whether some rows are a table of their own, and no list of notes. */
-  private boolean hasColumnOfValues(int from, int to) {
-    return to - from > 1
-        && IntStream.range(0, rows.get(from).cells().size())
-            .anyMatch(
-                column ->
-                    rows.subList(from, to).stream().allMatch(row -> kind(row, column).isValue()));
+  /** Whether a row is the header at this index once more, or has a value like those below that. */
+  private boolean fitsTable(Grid.Line row, int header) {
+    return row.cells().equals(rows.get(header).cells())
+        || IntStream.range(0, row.cells().size())
+            .anyMatch(column -> kind(row, column).isValue() && kind(row, column) == usualKind(header + 1, column));
   }
 
   /** Columns may be numbered, as weeks are. */

@@ -46,7 +46,7 @@ public final class KeyedRows {
   public KeyedRows(Grid grid) throws IOException {
     this.grid = grid;
     List<Grid.Line> sample = new ArrayList<>();
-    HeaderSearch search = new HeaderSearch(sample, readSample(sample));
+    HeaderSearch search = new HeaderSearch(sample, readSample(sample), grid.countsCells());
     if (sample.isEmpty()) {
       return;
     }

@@ -1,5 +1,7 @@
 package dev.weir.document.table;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.regex.Pattern;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.document.text.PageFormat;
 import dev.weir.document.zip.Archive;
@@ -28,9 +30,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One sheet of an xlsx workbook. Only the texts that its sheets share are held in memory. */
 public final class SheetGrid implements Grid, AutoCloseable {
+  private static final String MAIN_PART = "(?i)xl/workbook[^/]*\\.xml";
+  private static final Pattern COMPUTE_ON_LOAD = Pattern.compile("fullCalcOnLoad=.(1|true)");
+
   private final ReadableWorkbook workbook;
   private final Iterator<Row> rows;
-  private final CellValues values = new CellValues();
+  private final CellValues values;
   private @Nullable Row afterGap;
   private long number;
 
@@ -42,6 +47,7 @@ public final class SheetGrid implements Grid, AutoCloseable {
     boolean styled;
     try (parts) {
       styled = check(parts, heap);
+ values = new CellValues(guarded(() -> awaitsComputing(parts)));
     }
     workbook = guarded(() -> library.apply(new ReadingOptions(styled, false)));
     try {
@@ -74,7 +80,7 @@ public final class SheetGrid implements Grid, AutoCloseable {
   /** The library checks neither sizes nor checksums. Returns whether the workbook has styles. */
   private static boolean check(Archive parts, HeapShare heap) {
     List<String> names = parts.names();
-    if (names.stream().noneMatch(name -> name.matches("(?i)xl/workbook[^/]*\\.xml"))) {
+    if (names.stream().noneMatch(name -> name.matches(MAIN_PART))) {
       throw new Fault(
           Reason.BAD_DOCUMENT,
           "the page is a ZIP file, and no xlsx workbook; name what to read with entry. It has "
@@ -82,14 +88,20 @@ public final class SheetGrid implements Grid, AutoCloseable {
     }
     long held = 0;
     for (String name : names) {
-      boolean isSheet = name.matches("(?i)xl/worksheets/.*");
-      boolean isHeld =
+            boolean isHeld =
           name.matches("(?i)(xl/)?[^/]*\\.xml|xl/_rels/.*") && !name.endsWith("calcChain.xml");
-      long size = isSheet || isHeld ? parts.verify(name) : 0;
+      long size = parts.verify(name);
       held += isHeld ? size : 0;
     }
     heap.reserve("the table of the workbook's texts", 2 * held);
     return names.stream().anyMatch(name -> name.matches("(?i)xl/styles[^/]*\\.xml"));
+  }
+
+  private static boolean awaitsComputing(Archive parts) throws IOException {
+    String main = parts.names().stream().filter(name -> name.matches(MAIN_PART)).findFirst().orElseThrow();
+    try (InputStream in = parts.open(main)) {
+      return COMPUTE_ON_LOAD.matcher(new String(in.readAllBytes(), ISO_8859_1)).find();
+    }
   }
 
   private Sheet choose(@Nullable String name) {

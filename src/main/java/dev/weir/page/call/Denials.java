@@ -1,5 +1,7 @@
 package dev.weir.page.call;
 
+import java.util.function.LongSupplier;
+import java.time.Duration;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.concurrent.ConcurrentMap;
 
@@ -18,13 +20,37 @@ public final class Denials {
           .<String, Integer>build()
           .asMap();
 
-  /** Returns whether a new session may still help there. */
-  boolean add(String place) {
-    return counts.merge(place, 1, Integer::sum) <= MOST_IN_A_ROW;
+  private final Duration pause;
+  private final LongSupplier clock;
+
+  /** No session is ended before then, since the last new one has not helped. */
+  private long pausedUntil = Long.MIN_VALUE;
+
+  /**
+   * The clock is in nanoseconds.
+   *
+   * @param pause above zero for a login that nothing shows to have worked. Its password may be wrong, and
+   *     must then be tried only twice
+   */
+  public Denials(Duration pause, LongSupplier clock) {
+    this.pause = pause;
+    this.clock = clock;
   }
 
-  /** Returns whether the place had denied a session. */
-  boolean remove(String place) {
-    return counts.remove(place) != null;
+  /** Returns whether to log in again. With {@code isSure}, another page has shown that the session has ended. */
+  synchronized boolean add(String place, boolean isSure) {
+    boolean mayHelp = counts.merge(place, 1, Integer::sum) <= MOST_IN_A_ROW || isSure;
+    if (!mayHelp || clock.getAsLong() < pausedUntil) {
+      return false;
+    }
+    pausedUntil = clock.getAsLong() + pause.toNanos();
+    return true;
+  }
+
+  /** The place has loaded. Returns whether it had denied a session. */
+  synchronized boolean remove(String place) {
+    boolean wasDenied = counts.remove(place) != null;
+    pausedUntil = wasDenied ? Long.MIN_VALUE : pausedUntil;
+    return wasDenied;
   }
 }

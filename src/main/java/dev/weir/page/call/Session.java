@@ -79,9 +79,12 @@ public final class Session {
     ended = true;
   }
 
-  /** The site has said at this URL that it is not logged in. Returns whether that ends it. */
-  public synchronized boolean deniedAt(Url url) {
-    ended = ended || denials.add(url.endpoint());
+  /** The site has said at this URL that it is not logged in. Returns whether that ends it.
+   *
+   * @param isSure another page has shown the same
+   */
+  public synchronized boolean deniedAt(Url url, boolean isSure) {
+    ended = ended || denials.add(url.endpoint(), isSure);
     return ended;
   }
 

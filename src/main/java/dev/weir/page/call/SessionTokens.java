@@ -36,9 +36,11 @@ public record SessionTokens(
 
   private static final Pattern JWT = Pattern.compile("eyJ[\\w-]++\\.(eyJ[\\w-]++)\\.");
 
-  /** Storage also holds settings and whole JSON texts, of which only the tokens are secret. */
-  private static final Pattern TOKEN =
-      Pattern.compile("(?<![\\w.~+/=-])(?=[a-zA-Z_.~+/=-]*+\\d)[\\w.~+/=-]{16,}+");
+  /** Storage also holds settings and ids, which links must keep. Under any name, only what is longer than an id is secret. */
+  private static final Pattern LONG_TOKEN = Pattern.compile("(?<![\\w.~+/=-])(?=[a-zA-Z_.~+/=-]*+\\d)[\\w.~+/=-]{40,}+");
+
+  /** A key and its text, or a member of the JSON in such a text. */
+  private static final Pattern NAMED = Pattern.compile("\"([^\"\\\\]{1,200}+)\\\\*+\": ?\\\\*+\"([^\\s\"\\\\{}]{8,}+)\\\\*+\"");
 
   private static final int MOST_IN_STORAGE = 100;
   private static final Duration LONGEST_MARGIN = Duration.ofMinutes(1);
@@ -47,13 +49,19 @@ public record SessionTokens(
    * Finds the secrets among them, and how long they hold.
    *
    * @param source what the secrets are called
+   * @param filledIn the values within the headers that the site has given
    * @param askedAt when the request left that may have made the tokens
    */
   public static SessionTokens of(
-      String source, Map<String, String> headers, @Nullable WebStorage storage, long askedAt) {
+      String source, Map<String, String> headers, List<String> filledIn, @Nullable WebStorage storage, long askedAt) {
     List<Secret> secrets = new ArrayList<>();
     headers.forEach(
         (name, value) -> secrets.addAll(Secret.inHeader(source + ".headers." + name, name, value)));
+    for (String value : filledIn) {
+      if (secrets.stream().noneMatch(known -> known.value().equals(value))) {
+        secrets.addAll(Secret.inCookie(source + " token", Integer.toString(secrets.size()), value));
+      }
+    }
     List<Map.Entry<String, JsonNode>> stored =
         storage == null ? List.of() : storage.items().toList();
     stored.stream()
@@ -83,9 +91,12 @@ public record SessionTokens(
 
   private static Stream<String> tokensIn(Map.Entry<String, JsonNode> item) {
     String text = item.getValue().asText();
-    return Secret.isCredential(item.getKey()) && text.matches("[^\\s\"{}]{8,}")
-        ? Stream.of(text)
-        : TOKEN.matcher(text).results().map(MatchResult::group);
+    return Stream.concat(
+            NAMED.matcher("\"%s\":\"%s\" %s".formatted(item.getKey(), text.replaceAll("^\"|\"$", ""), text)).results()
+                .filter(named -> Secret.isCredential(named.group(1)))
+                .map(named -> named.group(2)),
+            LONG_TOKEN.matcher(text).results().map(MatchResult::group))
+        .distinct();
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.weir.page.login;
 
+import okhttp3.HttpUrl;
 import dev.weir.page.call.Denials;
 import dev.weir.page.call.Session;
 import dev.weir.page.call.Turns;
@@ -47,7 +48,7 @@ final class Account {
   private volatile @Nullable Url action;
 
   private final LongSupplier clock;
-  private final Denials denials = new Denials();
+  private final Denials denials;
   private @Nullable Session session;
 
   /** Null unless a page is logging in. */
@@ -63,6 +64,7 @@ final class Account {
   Account(Login login, LongSupplier clock) {
     this.login = login;
     this.clock = clock;
+ denials = new Denials(login.loggedIn() != null || !login.headers().isEmpty() ? Duration.ZERO : FIRST_PAUSE, clock);
   }
 
   /**
@@ -70,18 +72,16 @@ final class Account {
    * parameters.
    */
   boolean isItsForm(Url url) {
-    return Stream.of(login.url(), action)
-        .filter(Objects::nonNull)
-        .map(Url::http)
-        .anyMatch(
-            form ->
-                form.host().equals(url.http().host())
-                    && form.encodedPath().equals(url.http().encodedPath())
-                    && form.queryParameterNames().stream()
-                        .allMatch(
-                            name ->
-                                Objects.equals(
-                                    form.queryParameter(name), url.http().queryParameter(name))));
+    return isAt(login.url(), url) || (action != null && isAt(action, url));
+  }
+
+  /** Whether a URL is that of a page, whatever its further parameters. */
+  static boolean isAt(Url page, Url url) {
+    HttpUrl known = page.http();
+    return known.host().equals(url.http().host())
+        && known.encodedPath().equals(url.http().encodedPath())
+        && known.queryParameterNames().stream()
+            .allMatch(name -> Objects.equals(known.queryParameter(name), url.http().queryParameter(name)));
   }
 
   /**

@@ -25,6 +25,9 @@ final class BrowserTraffic implements Chain {
   private final Runnable onSubmit;
   private volatile int lastStatus;
 
+  /** A request has been seen to hold a secret. Other POSTs, such as those for statistics, then say nothing. */
+  private volatile boolean sawPassword;
+
   /** {@code onSubmit} runs for each request that may hold the password. */
   BrowserTraffic(LoginRequests requests, Chain network, Runnable onSubmit) {
     this.requests = requests;
@@ -55,7 +58,10 @@ final class BrowserTraffic implements Chain {
     Map<String, String> headers = OriginHeaders.ofOptions(requests.settings(), call.site(), false);
     headers.putAll(browsers);
     FetchRequest request = call.request().with(own.withHeaders(headers));
-    if (submits) {
+    boolean holdsPassword = requests.holdsPassword(call.url(), request.request());
+    boolean tries = holdsPassword || (!sawPassword && own.method().equals("POST"));
+    sawPassword = sawPassword || holdsPassword;
+    if (tries) {
       lastStatus = 0;
       onSubmit.run();
     }
@@ -65,7 +71,9 @@ final class BrowserTraffic implements Chain {
             : network.proceed(call.with(request));
     return answer.thenApply(
         fetched -> {
-          lastStatus = submits ? fetched.response().status() : lastStatus;
+          if (tries && (holdsPassword || !sawPassword)) {
+            lastStatus = fetched.response().status();
+          }
           return fetched;
         });
   }

@@ -1,5 +1,7 @@
 package dev.weir.page.login;
 
+import dev.weir.fetch.http.WebStorage;
+import dev.weir.page.call.SessionTokens;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -17,7 +19,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a session's headers from the answer of a login's recipe. No message quotes the answer. */
+/** Makes a session's tokens from the answer of a login's recipe. No message quotes the answer. */
 final class LoginAnswer {
   private LoginAnswer() {}
 
@@ -25,7 +27,7 @@ final class LoginAnswer {
    * {@code found} is null if nothing needs the answer. It throws {@link LoginFailed} if that lacks
    * a value.
    */
-  static Map<String, String> headers(Login login, @Nullable Found found) {
+  static SessionTokens tokens(Login login, @Nullable Found found, @Nullable WebStorage storage, long askedAt) {
     ObjectNode named = Json.object();
     if (found instanceof Found.Answer answer) {
       List<Problem> problems = new ArrayList<>(answer.problems());
@@ -44,7 +46,8 @@ final class LoginAnswer {
     }
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     login.headers().forEach((name, template) -> headers.put(name, filled(template, named)));
-    return headers;
+    List<String> values = login.headers().values().stream().flatMap(template -> Templates.names(template).stream()).map(name -> named.get(name).asText()).toList();
+    return SessionTokens.of(login.key() + ".login", headers, values, storage, askedAt);
   }
 
   private static String filled(String template, ObjectNode named) {

@@ -49,7 +49,7 @@ final class LoginPages {
   private static final Set<Integer> DENIALS = Set.of(401, 403, 404);
 
   private static final Query ASKS_FOR_PASSWORD =
-      Query.test(Json.object().put("css", Login.PASSWORD_FORM), "");
+      Query.test(Json.object().put("css", "input[type=password]"), "");
 
   private final Extractor extractor;
   private final Executor threads;
@@ -67,11 +67,7 @@ final class LoginPages {
     Response.Redirect redirect = response.redirect();
     FetchFailure failure = response.failure();
     if (redirect != null) {
-      HttpUrl target = redirect.target().http();
-      boolean toForm =
-          target.host().equals(login.url().http().host())
-              && target.encodedPath().equals(login.url().http().encodedPath());
-      return CompletableFuture.completedFuture(toForm ? Standing.OUT : Standing.AWAY);
+      return CompletableFuture.completedFuture(Account.isAt(login.url(), redirect.target()) ? Standing.OUT : Standing.AWAY);
     } else if (failure == null
         ? response.isSkipped()
             || response.status() == 204
@@ -158,7 +154,14 @@ final class LoginPages {
   /** The same on the caller's thread. It throws a {@link Fault} if the page gives nothing. */
   Found run(Site site, Page page, byte[] bytes) {
     List<Found> found = new ArrayList<>();
-    extractor.blockedIf(site.blockedIf()).run(page, bytes, found::add);
+    try {
+      extractor.blockedIf(site.blockedIf()).run(page, bytes, found::add);
+    } catch (Fault fault) {
+      // A parser's message quotes the page, which may hold a token that nothing knows of yet.
+      throw fault.reason() == Reason.CHALLENGE
+          ? fault
+          : new Fault(fault.reason(), "the login's query does not suit its answer, which is " + PageFormat.describe(bytes));
+    }
     return found.stream().filter(one -> !(one instanceof Found.Doubt)).findFirst().orElseThrow();
   }
 

@@ -1,5 +1,8 @@
 package dev.weir.page.login;
 
+import java.util.Base64;
+import dev.weir.page.site.secret.SecretSearch;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.event.Request;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.fetch.http.FetchRequest;
@@ -68,6 +71,12 @@ record LoginRequests(WorkSettings settings, Login login, Call call, Chain chain)
     return login.equals(site(target).login())
         ? "leads to plain HTTP, and secrets go over HTTPS only; add allowHttp: true to the site to allow that"
         : "leads to " + target.host() + ", and the login goes only to the hosts of its key";
+  }
+
+  /** Whether the request holds one of the secrets that the sites file gives the login. */
+  boolean holdsPassword(Url url, Request request) {
+    String body = request.base64() == null ? "" : new String(Base64.getDecoder().decode(request.base64()), UTF_8);
+    return new SecretSearch(login.secrets()).isIn(url + " " + request.headers().values() + " " + body);
   }
 
   /** A URL that is kept for later sessions must not hold this one. */

@@ -72,11 +72,13 @@ final class LoginTry {
    * host's.
    */
   CompletableFuture<Boolean> run() {
-    return load(
-            new Link(login.url(), login.request(), login.recipe().text(), login.values(), null),
-            null)
+    return load(firstStep(), null)
         .thenApply(done -> true)
         .exceptionallyCompose(this::afterTrouble);
+  }
+
+  private Link firstStep() {
+    return new Link(login.url(), login.request(), login.recipe().text(), login.values(), null);
   }
 
   /** Tells the account, which limits how often a password is tried. */
@@ -125,7 +127,9 @@ final class LoginTry {
     }
     List<String> passwords = from == null ? List.of() : passwords(step);
     requests.session().sentPasswords(passwords);
-    if (isLast || !passwords.isEmpty() || !step.request().method().equals("GET")) {
+    // In the short form, the URL may hold a key that only opens the page with the form.
+    boolean holdsPassword = !passwords.isEmpty() || (login.fields().isEmpty() && requests.holdsPassword(step.url(), step.request()));
+    if (isLast || holdsPassword || !step.request().method().equals("GET")) {
       account.formSentTo(requests.redacted(step.url()));
       submitting();
     }
@@ -204,11 +208,11 @@ final class LoginTry {
       return load(onward.link(), page);
     } else if (found instanceof Found.Redirect refresh) {
       return load(new Link(refresh.target(), Request.GET, step.query(), step.keep(), null), page);
-    } else if (found instanceof Found.Miss miss) {
+    } else if (found instanceof Found.Miss) {
       return failedFuture(
           new LoginFailed(
               login.fields().isEmpty()
-                  ? "its step %d cannot go on: %s".formatted(steps, miss.message())
+                  ? "its step %d cannot go on; check that it selects a form or a link, and that each {name} has a value".formatted(steps)
                   : "its form cannot be sent; check that form selects a form or its button, with an HTTP or HTTPS action"));
     }
     return failedFuture(
@@ -239,9 +243,8 @@ final class LoginTry {
    */
   private Throwable inBrowser(Throwable thrown, int status) {
     FetchFailure failure = FetchException.failureOf(thrown);
-    boolean isOutage = status == 429 || status >= 500;
     return failure != null
-            && !isOutage
+            && !isOutage(status)
             && (status != 0 || failure.blame() == FetchFailure.Blame.PAGE)
         ? new LoginFailed("in the browser, " + failure.message())
         : thrown;
@@ -259,7 +262,7 @@ final class LoginTry {
     }
     if (Query.of(step.query()).leadsOn()) {
       return goOn(step, page.finalUrl(), found);
-    } else if (status == 429 || status >= 500) {
+    } else if (isOutage(status)) {
       return failedFuture(
           new FetchException(
               FetchFailures.temporary(
@@ -279,6 +282,10 @@ final class LoginTry {
             : status >= 400
                 ? "the site answered it with status " + status + "; check the password"
                 : STILL_ASKS);
+  }
+
+  private static boolean isOutage(int status) {
+    return status == 429 || status >= 500;
   }
 
   private boolean needsAnswer(Query query) {
@@ -311,7 +318,7 @@ final class LoginTry {
             taken ->
                 account.hasTests()
                     ? matchesLoggedIn(last)
-                    : asksAgain(landing).thenApply(asks -> !asks))
+                    : seemsLoggedIn(last))
         .whenComplete((in, thrown) -> landing.close())
         .thenAccept(this::require);
   }
@@ -357,6 +364,22 @@ final class LoginTry {
             });
   }
 
+  /** With no test, a token is proof enough. Else the page must ask for no password, and not be the first step again. */
+  private CompletableFuture<Boolean> seemsLoggedIn(Fetched last) {
+    Response landing = last.response();
+    boolean isBack = !last.redirects().isEmpty() && Account.isAt(login.url(), landing.url());
+    if (!login.headers().isEmpty()) {
+      return completedFuture(true);
+    }
+    return check
+        .judge(landing)
+        .thenCompose(
+            standing ->
+                standing == Standing.OUT || !isBack
+                    ? completedFuture(standing != Standing.OUT)
+                    : find(firstStep(), landing).handle((found, unreadable) -> !(found instanceof Found.Onward)));
+  }
+
   /** Whether the page has the form that has just been sent. It closes the response. */
   private CompletableFuture<Boolean> asksAgain(Response landing) {
     if (previous == null) {
@@ -372,11 +395,6 @@ final class LoginTry {
   }
 
   private void takeTokens(@Nullable Found answer) {
-    Map<String, String> headers = LoginAnswer.headers(login, answer);
-    requests
-        .session()
-        .got(
-            SessionTokens.of(
-                login.key() + ".login", headers, storage, Objects.requireNonNull(submittedAt)));
+    requests.session().got(LoginAnswer.tokens(login, answer, storage, Objects.requireNonNull(submittedAt)));
   }
 }

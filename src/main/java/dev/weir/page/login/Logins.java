@@ -192,11 +192,31 @@ public final class Logins implements Interceptor {
                     call,
                     pages
                         .judge(call, visit.account().login, last.response())
-                        .thenCompose(standing -> decide(visit, last, standing))));
+                        .thenCompose(standing -> decide(visit, last, byItsWay(visit, last, standing)))));
   }
 
   private static Call whole(Call call) {
     return call.with(call.request().with(FetchRequest.Delivery.WHOLE));
+  }
+
+  /** Where no test can tell, a redirect to the login's first page is the sign, and a 403 is only that page's. */
+  private static Standing byItsWay(Visit visit, Fetched last, Standing standing) {
+    Login login = visit.account().login;
+    if (visit.account().hasTests()) {
+      return standing;
+    } else if (!login.renders() && Account.isAt(login.url(), last.response().url()) && !Account.isAt(login.url(), visit.call().url())) {
+      return Standing.OUT;
+    }
+    return last.response().status() == 403 ? Standing.UNKNOWN : standing;
+  }
+
+  /** With no test, a refusal ends the session, unless a witness shows that it holds. */
+  private CompletableFuture<Boolean> isDenied(Visit visit) {
+    Url witness = visit.account().witness();
+    Url url = visit.call().url();
+    return witness == null || visit.session().isOver()
+        ? completedFuture(visit.session().deniedAt(url, false))
+        : parts.check(visit.account(), visit.call()).isLoggedInAt(witness).thenApply(in -> !in && visit.session().deniedAt(url, true));
   }
 
   private CompletableFuture<Fetched> decide(Visit visit, Fetched last, Standing standing) {
@@ -226,8 +246,8 @@ public final class Logins implements Interceptor {
           ? load(whole(visit.call()), visit.next(), visit.lapses())
           : failedFuture(loggedOut(visit, response, true));
     }
-    if (standing == Standing.OUT && !account.hasTests() && account.witness() == null) {
-      return afterDoubt(visit, last, standing, visit.session().deniedAt(visit.call().url()));
+    if (standing == Standing.OUT && !account.hasTests()) {
+      return isDenied(visit).thenCompose(lapsed -> afterDoubt(visit, last, standing, lapsed));
     }
     return hasLapsed(
             visit, standing == Standing.OUT && visit.isRepeatable() && response.status() < 400)
@@ -239,9 +259,7 @@ public final class Logins implements Interceptor {
     Url url = visit.call().url();
     boolean isPlain =
         visit.request().request().equals(Request.GET) && last.response().failure() == null;
-    if (last.wasAsked()
-        && visit.session().allowedAt(url)
-        && isPlain
+    if (last.wasAsked() && isPlain && visit.session().allowedAt(url)
         && visit.lapses() > 0
         && visit.account().witness() == null) {
       visit.account().witnessed(visit.call().secrets().redactor().of(url));
@@ -328,14 +346,14 @@ public final class Logins implements Interceptor {
 
   private static Exception loggedOut(Visit visit, Response response, boolean lapsed) {
     FetchFailure failure = response.failure();
-    if (failure != null && !lapsed) {
+    if (failure != null && (!lapsed || (!visit.account().hasTests() && visit.isRepeatable()))) {
       return new FetchException(failure);
     }
     boolean hasTest = visit.account().login.loggedIn() != null;
     String why =
         !lapsed
             ? !hasTest
-                ? "this page asks for a password, although the login works; give a loggedIn that all pages of the site match"
+                ? "the site asks for a login at this page, and a new one has not helped; check the password, or give loggedIn"
                 : "loggedIn does not match this page, although the login works; choose a loggedIn that all HTML pages of the site have, and with a jsonpath all its JSON"
             : visit.isRepeatable()
                 ? "the site ends each session at this page; if it is the link to log out, do not follow it"

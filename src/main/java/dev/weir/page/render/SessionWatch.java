@@ -48,7 +48,7 @@ final class SessionWatch {
     boolean isData =
         ask.purpose() == Network.Purpose.DATA || ask.purpose() == Network.Purpose.FRAME;
     int status = fetched.response().status();
-    if (isData && (session.hasExpired() || (status == 401 && session.deniedAt(ask.url())))) {
+    if (isData && (session.hasExpired() || (status == 401 && session.deniedAt(ask.url(), false)))) {
       lapsed = true;
     } else if (isData && status < 300) {
       session.allowedAt(ask.url());
@@ -74,7 +74,7 @@ final class SessionWatch {
     if (extractor.matches(
         Objects.requireNonNull(session.login().loggedIn()), rendering.page(), rendering.dom())) {
       session.allowedAt(url);
-    } else if (session.deniedAt(url)) {
+    } else if (session.deniedAt(url, false)) {
       throw new SessionLapse();
     } else {
       throw new PermanentFailure(

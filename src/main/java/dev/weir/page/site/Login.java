@@ -34,9 +34,6 @@ public record Login(
     Map<String, String> fields,
     List<Secret> secrets) {
 
-  /** Selects the forms that ask for a password. */
-  public static final String PASSWORD_FORM = "form:has(input[type=password])";
-
   /** Whether a step of it needs the browser. */
   public boolean renders() {
     return recipe.rendersAnyPage();

@@ -54,6 +54,11 @@ public final class EmbeddedData {
     }
 
     @Override
+    boolean sharesParts() {
+      return true;
+    }
+
+    @Override
     public boolean givesJson() {
       return true;
     }
@@ -64,7 +69,7 @@ public final class EmbeddedData {
         return Matches.of(AppData.inPayload(whole.body().json(), whole.body().size()).iterator());
       }
       return MatchText.node(from) instanceof Element root
-          ? Matches.of(AppData.in(root, context.heap()).iterator())
+          ? Matches.of(AppData.in(root, context.heap(), context::doubt).iterator())
           : Matches.none();
     }
   }

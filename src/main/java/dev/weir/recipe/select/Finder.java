@@ -66,6 +66,11 @@ public abstract class Finder {
     return false;
   }
 
+  /** Whether one object may stand in several places of a match, as when two components get the same list. */
+  boolean sharesParts() {
+    return false;
+  }
+
   /** What its matches may be. */
   MatchType type() {
     return givesJson() ? MatchType.JSON : MatchType.TEXT;

@@ -50,6 +50,13 @@ public final class PageContext {
     return body == null ? streamedAs : body.charset();
   }
 
+  /** Notes that something has been left out in reading the page. */
+  void doubt(String why) {
+    if (body != null) {
+      body.doubt(why);
+    }
+  }
+
   /** Null if the page is streamed. */
   public @Nullable PageBody body() {
     return body;

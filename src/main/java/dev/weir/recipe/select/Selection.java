@@ -1,5 +1,7 @@
 package dev.weir.recipe.select;
 
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -167,6 +169,12 @@ public record Selection(
     if (jsonpath != null) {
       JsonSelector path = jsonpath;
       matches = matches.flatMap(match -> json(match, path, many, context));
+      if (finder != null && finder.sharesParts() && path.toString().contains("..")) {
+        Set<JsonNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        matches =
+            matches.flatMap(
+                match -> match instanceof Match.Value value && value.json().isContainerNode() && !seen.add(value.json()) ? Matches.none() : Matches.of(match));
+      }
     }
     return matches;
   }

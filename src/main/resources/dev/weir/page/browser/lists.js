@@ -44,7 +44,8 @@ function virtualLists(copy, parentElement, scrolls) {
       .map((node) => {
         const link = node.querySelector("[href], [src]") ?? node;
         const text = node.textContent.trim() + (link.getAttribute("href") ?? link.getAttribute("src") ?? "");
-        return { node, text, isMatch: holders.has(node), ...boxIn(pane, node) };
+        const drawn = text === "" && node.querySelector("input, select, textarea, svg, canvas") ? node.innerHTML : text;
+        return { node, text: drawn, isMatch: holders.has(node), ...boxIn(pane, node) };
       })
       .filter((item) => item.text !== "" && item.height > 0 && item.top > start - 5000)
       .map((item) => ({ ...item, ...copyOf(item.node) }));

@@ -91,7 +91,11 @@ class CsvPageTest {
         "<TICKER>,<CLOSE>/ABC,7 => {'<TICKER>':'ABC','<CLOSE>':'7'}",
         "Name;Preis, netto/Lampe;1,5 => {'Name':'Lampe','Preis, netto':'1,5'}",
         "a,b/x,1/y,2//z,none/w,3/v,4 => {'a':'x','b':'1'} {'a':'y','b':'2'} {'a':'z','b':'none'} {'a':'w','b':'3'} {'a':'v','b':'4'}",
-        "a,b => ``"
+        "a,b/x,1/y,//a,b/z,3 => {'a':'x','b':'1'} {'a':'y','b':''} {'a':'z','b':'3'}",
+ "a,b/x,1//y,none/z,3/w,4 => {'a':'x','b':'1'} {'a':'y','b':'none'} {'a':'z','b':'3'} {'a':'w','b':'4'}",
+ "a,b,,,/p,q,r,s,t/u,v,w,x,y => {'a':'p','b':'q','3':'r','4':'s','5':'t'} {'a':'u','b':'v','3':'w','4':'x','5':'y'}",
+ "p,1,,/q,2,x,y/r,3,x,y => {'1':'p','2':'1','3':'','4':''} {'1':'q','2':'2','3':'x','4':'y'} {'1':'r','2':'3','3':'x','4':'y'}",
+ "a,b => ``"
       })
   void keysComeFromTheHeaderIfThereIsOne(String file, String expected) throws IOException {
     assertThat(rows(file.replace('/', '\n'))).isEqualTo(expected);
@@ -105,6 +109,7 @@ class CsvPageTest {
         .isEqualTo(
             "{'a':'x','b':'1'} null!the row on line 3 is ragged: it has 1 cells, and the table has 2 columns"
                 + " null!the row on line 4 is ragged: it has 3 cells, and the table has 2 columns {'a':'x','b':'4'}");
+    assertThat(rows("Price\n1,5\n2,75\n")).startsWith("null!the row on line 2 is ragged");
     assertThat(read("{parse: csv, jsonpath: '$[*].b', all: true}", "text/csv", file))
         .startsWith("?may be incomplete: the row on line 3 is ragged")
         .endsWith("['1','4']");
@@ -117,10 +122,7 @@ class CsvPageTest {
 
     assertThat(rows(query, "Land;Unit price\nPeru;1.299,50 €\nChad;2\n".getBytes(UTF_8)))
         .isEqualTo("{'land':'Peru','price':1299.5}");
-    assertThat(Pages.query(query).type().value())
-        .isEqualTo(
-            new ValueType.Fields(
-                Map.of("land", ValueType.Scalar.TEXT, "price", ValueType.Scalar.NUMBER)));
+assertThat(Pages.query(query).type().value()).hasToString("Fields[fields={land=TEXT, price=NUMBER}]");
     assertThat(Pages.query("{parse: csv, jsonpath: '$[2:]', each: true}").whyNotStreamed())
         .contains("each row by itself");
   }

@@ -96,6 +96,23 @@ class PdfTest {
         () -> read("{parse: pdf}", TYPE, "<html>Gone".getBytes(UTF_8)));
   }
 
+  /** The last stream without its last bytes, in a file whose offsets still hold. */
+  private static byte[] lacking(int bytes) {
+    String file = new String(pdf(lines(LONG, "mill.")), ISO_8859_1);
+    int end = file.lastIndexOf("\nendstream");
+    int start = file.lastIndexOf("/Length ") + "/Length ".length();
+    int length = Integer.parseInt(file.substring(start, file.indexOf('>', start)));
+    return (file.substring(0, start) + String.format("%" + Integer.toString(length).length() + "d", length - bytes)
+            + file.substring(file.indexOf('>', start), end - bytes) + "\nendstream" + " ".repeat(bytes) + file.substring(end + "\nendstream".length()))
+        .getBytes(ISO_8859_1);
+  }
+
+  @Test
+  void aStreamMayLackItsChecksumButNoMore() {
+    assertThat(read(PARAGRAPHS, TYPE, lacking(4))).endsWith("mill.']");
+    assertFault(Reason.BAD_DOCUMENT, "cut short", () -> read(PARAGRAPHS, TYPE, lacking(15)));
+  }
+
   @Test
   void partsThatLoopOrMultiplyFail() {
     List<String> doubling =

@@ -61,6 +61,15 @@ class SchemaItemsTest {
   }
 
   @Test
+  void oneItemInSeveralDescriptionsIsOne() {
+    String parts = script("{'@type':'Product','@id':'#p','name':'Cup, blue','sku':'C1'}") + script("{'@type':'Product','@id':'#p','color':'blue'}");
+    String microdata = "<p itemscope itemtype=https://schema.org/Product><b itemprop=name>Cup</b><i itemprop=sku>C1</i></p>";
+
+    assertThat(shown("{item: Product, all: true}", HTML, parts + microdata)).isEqualTo("[{'@type':'Product','@id':'#p','name':'Cup, blue','sku':'C1','color':'blue'}]");
+    assertThat(names(parts + script("{'@type':'Product','@id':'#p','name':'Mug'}"))).isEqualTo("['Cup, blue','Mug']");
+  }
+
+  @Test
   void referencesAreFilledInUnlessTheyLeadBack() {
     String graph =
         "[{'@type':'Article','@id':'#a','author':{'@id':'#p'}},{'@type':'Person','@id':'#p','name':'Ann','subjectOf':{'@id':'#a'}}]";
