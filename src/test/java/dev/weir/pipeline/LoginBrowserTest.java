@@ -85,6 +85,15 @@ class LoginBrowserTest extends Rendered {
   }
 
   @Test
+  void aPlainRequestGetsTheTokenThatTheAppSendsToItsApi() {
+    given("url: URL/login, " + ACTIONS, TokenSite.PASSWORD, "await fetch('/me', {headers: {Authorization: 'Bearer ' + token}})", "");
+
+    weir.send(on("shop.test", "/items"), Scraper.yaml("{jsonpath: $}")).finish();
+
+    assertThat(weir.values()).containsExactly("['/items']");
+  }
+
+  @Test
   void theHeadersOfALoginByApiReachARenderedPage() {
     given(
         "url: URL/session, request: {json: {password: '${PASSWORD}'}}, extract: {fields: {t: {jsonpath: $.token}}}, headers: {Authorization: 'Bearer {t}'}",

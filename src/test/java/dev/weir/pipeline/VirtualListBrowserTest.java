@@ -81,6 +81,25 @@ class VirtualListBrowserTest extends Rendered {
   }
 
   @Test
+  void aListThatOpensAtItsEndIsAProblemWithoutScrollAndWholeWithIt() {
+    list("/", REPLACES, "draw, true); document.body.style.height = '6100px'; scrollTo(0, 9000); (() => {})(0");
+
+    assertThat(problem("render: true, " + ITEMS)).contains("scroll: end");
+    weir.results.clear();
+    assertThat(value(SCROLL + ITEMS)).isEqualTo(rows(120));
+  }
+
+  @Test
+  void aListThatDropsItemsSidewaysIsAProblem() {
+    app(
+        "/",
+        "<div id=box style='overflow: auto'></div>",
+        "box.append(list); list.style.width = '9000px'; (box.onscroll = () => { list.replaceChildren(); add(...[1, 2, 3].map(n => n + box.scrollLeft)) })()");
+
+    assertThat(problem(SCROLL + ITEMS)).contains("only the columns that are in view");
+  }
+
+  @Test
   void itemsThatTheListNeverShowsAreNoSuccess() {
     list("/", REPLACES.replace("shown()", "shown().filter(n => n < 50 || n > 55)"), "draw");
 

@@ -133,8 +133,8 @@ public final class SchemaItems {
         : Stream.empty();
   }
 
-  private static String label(JsonNode item) {
-    return item.path(item.has("name") ? "name" : "headline").asText().strip();
+  private static List<String> labels(JsonNode item) {
+    return Stream.of("name", "headline").map(key -> item.path(key).asText().strip()).filter(label -> !label.isEmpty()).toList();
   }
 
   /** Tests whether an item is one of these: by its sku if both have one, and else by its name. */
@@ -143,14 +143,14 @@ public final class SchemaItems {
     Set<String> labels = new HashSet<>();
     Set<String> labelsWithoutSku = new HashSet<>();
     for (JsonNode item : items) {
-      labels.add(label(item));
+      labels.addAll(labels(item));
       if (sku(item).isEmpty()) {
-        labelsWithoutSku.add(label(item));
+        labelsWithoutSku.addAll(labels(item));
       } else {
         skus.add(sku(item));
       }
     }
-    return item -> skus.contains(sku(item)) || (!label(item).isEmpty() && (sku(item).isEmpty() ? labels : labelsWithoutSku).contains(label(item)));
+    return item -> skus.contains(sku(item)) || labels(item).stream().anyMatch((sku(item).isEmpty() ? labels : labelsWithoutSku)::contains);
   }
 
   private static String sku(JsonNode item) {

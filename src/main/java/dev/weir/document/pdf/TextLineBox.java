@@ -41,19 +41,23 @@ record TextLineBox(
     // Prose fills a column. What is narrower than any is a list or an address.
     double margin = blockRight - left < (pageRight - left) / 4 ? pageRight : blockRight;
     boolean marksWraps = block.stream().anyMatch(TextLineBox::endsInSpace);
-    StringJoiner paragraph = new StringJoiner("\n");
+    StringBuilder paragraph = new StringBuilder();
     for (int i = 0; i < block.size(); i++) {
       TextLineBox line = block.get(i);
-      paragraph.add(line.text);
-      boolean endsSentence =
-          !line.endsInSpace && ".!?:".indexOf(line.text.charAt(line.text.length() - 1)) >= 0;
-      if (i == block.size() - 1
-          || (marksWraps && endsSentence)
-          || !line.wrapsTo(block.get(i + 1), margin)) {
+      paragraph.append(line.text);
+      boolean endsSentence = !line.endsInSpace && ".!?:".indexOf(line.text.charAt(line.text.length() - 1)) >= 0;
+      if (i == block.size() - 1 || (marksWraps && endsSentence) || !line.wrapsTo(block.get(i + 1), margin)) {
         paragraphs.add(paragraph.toString());
-        paragraph = new StringJoiner("\n");
+        paragraph.setLength(0);
+      } else if (!line.endsInHyphen()) {
+        paragraph.append('\n');
       }
     }
+  }
+
+  /** The word goes on in the next line. Nothing says whether the hyphen belongs to it, so that stays. */
+  private boolean endsInHyphen() {
+    return text.length() > 1 && text.endsWith("-") && Character.isLetter(text.charAt(text.length() - 2));
   }
 
   /** A line is wrapped only if the next word would not have fitted. */

@@ -75,7 +75,7 @@ final class HeaderSearch {
     int index = start;
     for (; index > 0 && !afterBlank.get(index) && !isSureHeader(index) && !isLabelled(rows.get(index - 1)); index--) {
       Grid.Line above = rows.get(index - 1);
-      boolean isAsWide = !countsCells || above.cells().size() == rows.get(index).cells().size();
+      boolean isAsWide = !countsCells || IntStream.range(above.cells().size(), rows.get(index).cells().size()).noneMatch(rows.get(index)::isFilled);
       // A single column of decimal commas looks like two columns below a title.
       boolean mayBeOneColumn = countsCells && above.cells().size() == 1 && !isHeader(index);
       if (!(above.filled() > 1 && isAsWide) && !mayBeOneColumn) {
@@ -115,6 +115,26 @@ final class HeaderSearch {
     } else if ((first.startsWith("# ") && !isFull) || (first.endsWith(":") && !isWords(row))) {
       return true;
     }
+    return standsAboveFullHeader(index, used) || standsAboveBlankAndHeader(index);
+  }
+
+  /** Several rows of notes may be spread over the cells above a header that names every column. */
+  private boolean standsAboveFullHeader(int index, BitSet used) {
+    int full = index;
+    while (full < Math.min(MOST_NOTES, rows.size() - 1) && rows.get(full).filled() < used.cardinality()) {
+      full++;
+    }
+    int header = full;
+    return header > index
+        && (header > 1 || rows.get(index).filled() < used.cardinality() - 1)
+        && rows.get(header).filled() >= used.cardinality()
+        && isWords(rows.get(header))
+        && isSureHeader(header)
+        && rows.subList(index, header).stream().noneMatch(note -> fitsTable(note, header));
+  }
+
+  private boolean standsAboveBlankAndHeader(int index) {
+    Grid.Line row = rows.get(index);
     int next = afterBlank.nextSetBit(index + 1);
     if (next < 0 || next > MOST_NOTES || next >= rows.size() - 1 || !isWords(rows.get(next))) {
       return false;

@@ -1,5 +1,6 @@
 package dev.weir.document.table;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -37,6 +38,9 @@ public final class KeyedRows {
   private List<JsonNode> header = List.of();
   private int width;
 
+  /** The fewest cells that a row may have. Some files leave out the empty ones at the end of a row. */
+  private int fewestCells;
+
   /** A fault among the first rows, which comes after the good ones. */
   private @Nullable Fault fault;
 
@@ -60,6 +64,8 @@ public final class KeyedRows {
       columns.clear(width, Grid.MOST_COLUMNS);
     }
     IntStream.range(0, width).filter(first::isFilled).forEach(columns::set);
+    long shortRows = readAhead.stream().filter(row -> row.cells().size() > 1 && row.cells().size() < columns.length()).count();
+    fewestCells = shortRows > 1 && 5 * shortRows >= readAhead.size() ? 2 : columns.length();
   }
 
   /** Adds the rows that are not blank, and returns which of them come after a blank one. */
@@ -101,7 +107,7 @@ public final class KeyedRows {
     List<JsonNode> cells = line.cells();
     if (grid.countsCells()
         && cells.size() != width
-        && (cells.size() < columns.length()
+        && (cells.size() < fewestCells
             || IntStream.range(width, cells.size()).anyMatch(line::isFilled))) {
       return new Keyed(
           null,
@@ -111,7 +117,7 @@ public final class KeyedRows {
     ObjectNode values = Json.object();
     for (int column = 0; column < Math.max(columns.length(), cells.size()); column++) {
       if (columns.get(column) || line.isFilled(column)) {
-        values.set(key(column), column < cells.size() ? cells.get(column) : NullNode.instance);
+        values.set(key(column), column < cells.size() ? cells.get(column) : grid.countsCells() ? TextNode.valueOf("") : NullNode.instance);
       }
     }
     return new Keyed(values, "");

@@ -26,6 +26,9 @@ final class CharsetGuess {
   private static final Pattern USUAL_PAIR =
       Pattern.compile("(?<=[A-Za-z])(?:[äöü]ß|ç[ãõ]|éé|ää|öö)");
 
+  /** However many of these a text has, they say nothing for another charset's letters. */
+  private static final String SIGNS = "®©™°£€§";
+
   private static final Pattern THREE = Pattern.compile("\\P{ASCII}{3}");
   private static final MojibusterEncodingDetector DETECTOR =
       Uncheck.get(MojibusterEncodingDetector::new);
@@ -52,7 +55,9 @@ final class CharsetGuess {
    */
   private static Charset ifBorneOut(Charset guess, byte[] body) {
     String asWestern = new String(body, WESTERN);
-    if (asWestern.chars().filter(c -> c > 127).limit(LITTLE_EVIDENCE + 1).count()
+    if (asWestern.chars().allMatch(c -> c <= 127 || SIGNS.indexOf(c) >= 0) && !TWO_OR_RARE.matcher(asWestern).find() && !guess.name().startsWith("UTF")) {
+      return WESTERN;
+    } else if (asWestern.chars().filter(c -> c > 127).limit(LITTLE_EVIDENCE + 1).count()
         > LITTLE_EVIDENCE) {
       return guess;
     }

@@ -183,13 +183,19 @@ final class Actions {
         break;
       }
     }
-    if (drops) {
+    if (drops || (scrolls && isVirtual())) {
       AnswerSoFar all = new ListGathering(page, readiness).run(action.equals(cutShort));
       hasGathered = true;
       if (all == null || all.lacksItemsOf(start.answerSoFar())) {
         throw dropsItems(action);
       }
     }
+  }
+
+  /** A list that opens at its end, as a chat does, has dropped nothing on the way there. */
+  private boolean isVirtual() {
+    Snapshot now = page.look();
+    return now != null && new ContentOutsideDom(page, now, page.answerSoFar(now)).hasVirtualList();
   }
 
   private static RenderException dropsItems(Action action) {

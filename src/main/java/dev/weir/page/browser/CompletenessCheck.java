@@ -225,11 +225,13 @@ final class CompletenessCheck {
       return Optional.of(
           new Doubt("what the query lacks is in a frame, " + frame, "add render: {frames: true}"));
     }
-    return outside.hasVirtualList()
-        ? Optional.of(
-            new Doubt(
-                "the list holds only the items that are in view",
-                "add the action scroll: end to gather them all"))
+    boolean isTall = outside.hasVirtualList();
+    if (outside.hasVirtualColumns()) {
+      return Optional.of(
+          new Doubt("the list holds only the columns that are in view, and scroll does not go sideways", "select its data with response"));
+    }
+    return isTall
+        ? Optional.of(new Doubt("the list holds only the items that are in view", "add the action scroll: end to gather them all"))
         : Optional.empty();
   }
 

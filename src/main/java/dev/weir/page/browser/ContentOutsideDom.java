@@ -63,13 +63,31 @@ record ContentOutsideDom(LivePage page, Snapshot snapshot, AnswerSoFar answer) {
     return page.visit.extractor().answerSoFar(content, markup.getBytes(UTF_8)).fillsGapOf(answer);
   }
 
-  /** Whether the answer's list loses items when the page is scrolled. */
+  /** Whether the answer changes when a pane is scrolled sideways. It drops what has been gathered. */
+  boolean hasVirtualColumns() {
+    if (!answer.hasList() || page.copy().all("hasWidePane").noneMatch(JsonNode::asBoolean)) {
+      return false;
+    }
+    page.useEverywhere("forgetGathered");
+    Snapshot before = page.look();
+    page.useEverywhere("jumpSideways");
+    Snapshot after = page.look();
+    if (before == null || after == null) {
+      return false;
+    }
+    AnswerSoFar left = page.answerSoFar(before);
+    AnswerSoFar right = page.answerSoFar(after);
+    return right.lacksItemsOf(left) || right.fillsGapOf(left);
+  }
+
+  /** Whether the answer's list loses or gains items when the page is scrolled. */
   boolean hasVirtualList() {
     if (!snapshot.hasTallPane() || !answer.hasList()) {
       return false;
     }
     page.useEverywhere("jump");
     Snapshot after = page.look();
-    return after != null && page.answerSoFar(after).lacksItemsOf(answer);
+    AnswerSoFar moved = after == null ? answer : page.answerSoFar(after);
+    return moved.lacksItemsOf(answer) || moved.size() > answer.size();
   }
 }

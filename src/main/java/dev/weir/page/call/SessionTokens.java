@@ -1,5 +1,6 @@
 package dev.weir.page.call;
 
+import dev.weir.url.Url;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Json;
 import dev.weir.fetch.http.WebStorage;
@@ -21,18 +22,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a login has given beside cookies. Times are in nanoseconds.
  *
- * @param storage that of the browser, after a login that was rendered
  * @param renewAt from then on, no page begins in the session
  * @param expiresAt from then on, an answer may be that for a stranger
  */
 public record SessionTokens(
     Map<String, String> headers,
-    @Nullable WebStorage storage,
+    OfApp app,
     List<Secret> secrets,
     long renewAt,
     long expiresAt) {
   static final SessionTokens NONE =
-      new SessionTokens(Map.of(), null, List.of(), Long.MAX_VALUE, Long.MAX_VALUE);
+      new SessionTokens(Map.of(), OfApp.NONE, List.of(), Long.MAX_VALUE, Long.MAX_VALUE);
 
   private static final Pattern JWT = Pattern.compile("eyJ[\\w-]++\\.(eyJ[\\w-]++)\\.");
 
@@ -46,6 +46,21 @@ public record SessionTokens(
   private static final Duration LONGEST_MARGIN = Duration.ofMinutes(1);
 
   /**
+   * What the scripts of a rendered login have made of its answer.
+   *
+   * @param authorizations by origin, the Authorization header that they send
+   */
+  public record OfApp(@Nullable WebStorage storage, Map<String, String> authorizations) {
+    public static final OfApp NONE = new OfApp(null, Map.of());
+  }
+
+  /** For a request that Weir makes by itself, which an API must take for one of its app's. */
+  public Map<String, String> headersFor(Url url) {
+    String authorization = app.authorizations().get(url.origin());
+    return headers.isEmpty() && authorization != null ? Map.of("Authorization", authorization) : headers;
+  }
+
+  /**
    * Finds the secrets among them, and how long they hold.
    *
    * @param source what the secrets are called
@@ -53,7 +68,7 @@ public record SessionTokens(
    * @param askedAt when the request left that may have made the tokens
    */
   public static SessionTokens of(
-      String source, Map<String, String> headers, List<String> filledIn, @Nullable WebStorage storage, long askedAt) {
+      String source, Map<String, String> headers, List<String> filledIn, OfApp app, long askedAt) {
     List<Secret> secrets = new ArrayList<>();
     headers.forEach(
         (name, value) -> secrets.addAll(Secret.inHeader(source + ".headers." + name, name, value)));
@@ -62,6 +77,8 @@ public record SessionTokens(
         secrets.addAll(Secret.inCookie(source + " token", Integer.toString(secrets.size()), value));
       }
     }
+    app.authorizations().values().forEach(value -> secrets.addAll(Secret.inHeader(source + " app token " + secrets.size(), "Authorization", value)));
+ WebStorage storage = app.storage();
     List<Map.Entry<String, JsonNode>> stored =
         storage == null ? List.of() : storage.items().toList();
     stored.stream()
@@ -71,19 +88,17 @@ public record SessionTokens(
         .forEach(
             token -> secrets.add(new Secret(source + " storage token " + secrets.size(), token)));
     Duration life =
-        Stream.concat(
-                headers.values().stream(), stored.stream().map(item -> item.getValue().asText()))
+        Stream.of(headers.values().stream(), app.authorizations().values().stream(), stored.stream().map(item -> item.getValue().asText())).flatMap(texts -> texts)
             .flatMap(text -> JWT.matcher(text).results())
             .flatMap(token -> lifeOf(token.group(1)).stream())
             .min(Comparator.naturalOrder())
             .orElse(null);
     if (life == null) {
-      return new SessionTokens(headers, storage, secrets, Long.MAX_VALUE, Long.MAX_VALUE);
+      return new SessionTokens(headers, app, secrets, Long.MAX_VALUE, Long.MAX_VALUE);
     }
     long expiresAt = askedAt + life.toNanos();
     return new SessionTokens(
-        headers,
-        storage,
+        headers, app,
         secrets,
         expiresAt - Math.min(life.toNanos() / 5, LONGEST_MARGIN.toNanos()),
         expiresAt);

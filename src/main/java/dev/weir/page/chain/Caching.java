@@ -231,7 +231,7 @@ public final class Caching implements Interceptor {
                   + Flag.OFFLINE
                   + " allows none to be made; load it once with "
                   + Flag.CACHE
-                  + " and the same headers and settings. A page that repeats a secret is never stored"));
+                  + " and the same headers and settings. A page that says no-store or repeats a secret is never stored"));
     } else if (followsStoredTemporary(lookup.call())) {
       return failedFuture(new StaleRedirect());
     }

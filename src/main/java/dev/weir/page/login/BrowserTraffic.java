@@ -1,5 +1,6 @@
 package dev.weir.page.login;
 
+import java.util.concurrent.ConcurrentHashMap;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.weir.event.Reason;
@@ -23,6 +24,7 @@ final class BrowserTraffic implements Chain {
   private final LoginRequests requests;
   private final Chain network;
   private final Runnable onSubmit;
+  private final Map<String, String> authorizations = new ConcurrentHashMap<>();
   private volatile int lastStatus;
 
   /** A request has been seen to hold a secret. Other POSTs, such as those for statistics, then say nothing. */
@@ -38,6 +40,11 @@ final class BrowserTraffic implements Chain {
   /** The status of the answer to the latest such request; 0 if there is none. */
   int lastStatus() {
     return lastStatus;
+  }
+
+  /** By origin, the latest Authorization header that the page's scripts have sent once it was logged in. */
+  Map<String, String> authorizations() {
+    return Map.copyOf(authorizations);
   }
 
   @Override
@@ -61,6 +68,9 @@ final class BrowserTraffic implements Chain {
     boolean holdsPassword = requests.holdsPassword(call.url(), request.request());
     boolean tries = holdsPassword || (!sawPassword && own.method().equals("POST"));
     sawPassword = sawPassword || holdsPassword;
+    if (isHome && lastStatus != 0 && !holdsPassword && headers.containsKey("Authorization")) {
+      authorizations.put(call.url().origin(), headers.get("Authorization"));
+    }
     if (tries) {
       lastStatus = 0;
       onSubmit.run();

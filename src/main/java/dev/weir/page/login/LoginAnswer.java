@@ -27,7 +27,7 @@ final class LoginAnswer {
    * {@code found} is null if nothing needs the answer. It throws {@link LoginFailed} if that lacks
    * a value.
    */
-  static SessionTokens tokens(Login login, @Nullable Found found, @Nullable WebStorage storage, long askedAt) {
+  static SessionTokens tokens(Login login, @Nullable Found found, SessionTokens.OfApp app, long askedAt) {
     ObjectNode named = Json.object();
     if (found instanceof Found.Answer answer) {
       List<Problem> problems = new ArrayList<>(answer.problems());
@@ -47,7 +47,7 @@ final class LoginAnswer {
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     login.headers().forEach((name, template) -> headers.put(name, filled(template, named)));
     List<String> values = login.headers().values().stream().flatMap(template -> Templates.names(template).stream()).map(name -> named.get(name).asText()).toList();
-    return SessionTokens.of(login.key() + ".login", headers, values, storage, askedAt);
+    return SessionTokens.of(login.key() + ".login", headers, values, app, askedAt);
   }
 
   private static String filled(String template, ObjectNode named) {

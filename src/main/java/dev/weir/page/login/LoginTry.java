@@ -51,7 +51,7 @@ final class LoginTry {
   private final LoginRequests requests;
   private final SessionCheck check;
   private int steps;
-  private @Nullable WebStorage storage;
+  private SessionTokens.OfApp app = SessionTokens.OfApp.NONE;
 
   /** When the latest request left that may have held the password; null if none has. */
   private volatile @Nullable Long submittedAt;
@@ -233,7 +233,7 @@ final class LoginTry {
         .renderLogin(new LoadedPage(task, caller, document, traffic, (items, reached) -> {}))
         .exceptionallyCompose(thrown -> failedFuture(inBrowser(thrown, traffic.lastStatus())))
         .thenComposeAsync(
-            rendering -> rendered(step, rendering, traffic.lastStatus()),
+            rendering -> rendered(step, rendering, traffic),
             parts.work().background());
   }
 
@@ -246,14 +246,15 @@ final class LoginTry {
     return failure != null
             && !isOutage(status)
             && (status != 0 || failure.blame() == FetchFailure.Blame.PAGE)
-        ? new LoginFailed("in the browser, " + failure.message())
+        ? new LoginFailed(status >= 400 ? refusedWith(status) : "in the browser, " + failure.message())
         : thrown;
   }
 
-  private CompletableFuture<Void> rendered(Link step, Rendering rendering, int status) {
+  private CompletableFuture<Void> rendered(Link step, Rendering rendering, BrowserTraffic traffic) {
+ int status = traffic.lastStatus();
     Page page = rendering.page();
     requests.session().adopt(page.finalUrl(), rendering.cookies());
-    storage = rendering.storage();
+    app = new SessionTokens.OfApp(rendering.storage(), traffic.authorizations());
     Found found;
     try {
       found = parts.pages().run(requests.site(page.finalUrl()), page, rendering.dom());
@@ -280,8 +281,12 @@ final class LoginTry {
         login.testsHtml()
             ? "loggedIn does not match its page after the actions; check the password, the actions and loggedIn"
             : status >= 400
-                ? "the site answered it with status " + status + "; check the password"
+                ? refusedWith(status)
                 : STILL_ASKS);
+  }
+
+  private static String refusedWith(int status) {
+    return "the site answered it with status " + status + "; check the password";
   }
 
   private static boolean isOutage(int status) {
@@ -395,6 +400,6 @@ final class LoginTry {
   }
 
   private void takeTokens(@Nullable Found answer) {
-    requests.session().got(LoginAnswer.tokens(login, answer, storage, Objects.requireNonNull(submittedAt)));
+    requests.session().got(LoginAnswer.tokens(login, answer, app, Objects.requireNonNull(submittedAt)));
   }
 }

@@ -245,7 +245,7 @@ public final class Renderer implements PageReader, AutoCloseable {
         document,
         page.render(),
         Cookies.of(cookies),
-        session == null ? null : session.tokens().storage(),
+        session == null ? null : session.tokens().app().storage(),
         session != null && !session.isOpen(),
         headers.getOrDefault("User-Agent", site.userAgent()),
         timeout,

@@ -27,6 +27,10 @@ function domCopier() {
   const isTall = (element, style) =>
     TALL.test(style) || (HIGH.test(style) && parentElement(element) !== null && scrolls(parentElement(element)));
 
+  const WIDE = /(width|padding(-right)?): *\d{3}/;
+  const scrollsSideways = (element) =>
+    element?.scrollWidth > element?.clientWidth + 50 && /auto|scroll/.test(getComputedStyle(element).overflowX);
+
   const escape = (text) => text.replace(/[&<]/g, (c) => (c === "&" ? "&amp;" : "&lt;"));
   const attribute = (name, value) => ` ${name}="${escape(value).replace(/"/g, "&quot;")}"`;
 
@@ -65,6 +69,7 @@ function domCopier() {
     let markup = "";
     const elements = [];
     const tallPanes = [];
+    const widePanes = [];
     const frames = [];
     const write = (node, depth) => {
       if (markup.length > limit) throw "size";
@@ -80,7 +85,9 @@ function domCopier() {
       markup += "<" + name;
       for (let i = 0; i < own.length; i++) {
         if (own[i].name !== live) markup += attribute(own[i].name, own[i].value);
-        if (own[i].name === "style" && isTall(node, own[i].value)) tallPanes.push(node);
+        if (own[i].name !== "style") continue;
+        if (isTall(node, own[i].value)) tallPanes.push(node);
+        if (WIDE.test(own[i].value) && scrollsSideways(parentElement(node))) widePanes.push(parentElement(node));
       }
       if (typeof state === "string") markup += attribute(live, state);
       if (VOID.test(name)) {
@@ -108,7 +115,7 @@ function domCopier() {
     };
     if (top) write(top, 0);
     if (markup.length > limit) throw "size";
-    return { markup: markup.toWellFormed(), elements, tallPanes, frames };
+    return { markup: markup.toWellFormed(), elements, tallPanes, widePanes: [...new Set(widePanes)], frames };
   };
 
   return { copy, root, parentElement, scrolls };

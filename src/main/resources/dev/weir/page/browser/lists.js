@@ -32,7 +32,18 @@ function virtualLists(copy, parentElement, scrolls) {
     return { top: box.top - origin + pane.scrollTop, left: box.left, height: box.height, width: box.width };
   };
 
-  const isPinned = (element) => /sticky|fixed/.test(getComputedStyle(element).position);
+  const isPinned = (element) => getComputedStyle(element).position === "fixed";
+
+  /** A heading that sticks to the pane's edge counts where it would be if it did not. */
+  const placeIn = (pane, element) => {
+    if (getComputedStyle(element).position !== "sticky") return boxIn(pane, element);
+    const style = element.style.cssText;
+    element.style.setProperty("position", "static", "important");
+    const box = boxIn(pane, element);
+    element.style.cssText = style;
+    return { ...box, isSticky: true };
+  };
+
   const copyOf = (element) => copy(element, Infinity, () => null);
 
   /** Without the spacers that stand for missing items, and the spare elements that wait off the screen. */
@@ -45,7 +56,7 @@ function virtualLists(copy, parentElement, scrolls) {
         const link = node.querySelector("[href], [src]") ?? node;
         const text = node.textContent.trim() + (link.getAttribute("href") ?? link.getAttribute("src") ?? "");
         const drawn = text === "" && node.querySelector("input, select, textarea, svg, canvas") ? node.innerHTML : text;
-        return { node, text: drawn, isMatch: holders.has(node), ...boxIn(pane, node) };
+        return { node, text: drawn, isMatch: holders.has(node), ...placeIn(pane, node) };
       })
       .filter((item) => item.text !== "" && item.height > 0 && item.top > start - 5000)
       .map((item) => ({ ...item, ...copyOf(item.node) }));
@@ -62,7 +73,8 @@ function virtualLists(copy, parentElement, scrolls) {
     recent.forEach((old) => (old.isThere = false));
     const replace = (item, test) => {
       const old = recent.find((old) => !old.isThere && test(old));
-      return old && Object.assign(old, item, { isThere: true });
+      const stays = old?.isSticky && old.text === item.text;
+      return old && Object.assign(old, stays ? {} : item, { isThere: true });
     };
     // Items move once the list has measured those above them.
     const hasMoved = (old, item) =>

@@ -113,11 +113,17 @@
       requestAnimationFrame(() => setTimeout(done));
       setTimeout(done, 500);
     });
+  /** Gives a list the time to follow its pane. */
+  const redrawn = async () => {
+    await frame();
+    await new Promise((done) => setTimeout(done, 150));
+  };
   const isIdle = () => new Promise((done) => requestIdleCallback((idle) => done(!idle.didTimeout), { timeout: 250 }));
 
   /** From the last copy. */
   let elements = [];
   let tallPanes = [];
+  let widePanes = [];
   let lastCopy = null;
 
   /** In a sandboxed frame no timer ever fires. */
@@ -173,14 +179,15 @@
       };
       try {
         const made = copy(root(document), limit, lists.itemsOf);
-        ({ elements, tallPanes } = made);
+        ({ elements, tallPanes, widePanes } = made);
         const dom = made.markup === lastCopy && !withFrames ? null : made.markup;
         lastCopy = made.markup;
         const frames = withFrames ? made.frames : [];
         // A lazy frame would load only once it is scrolled to.
         const lazy = frames.map(({ place }) => elements[place]).filter((element) => element.loading === "lazy");
         lazy.forEach((element) => (element.loading = "eager"));
-        return { ...state, dom, frames, elements: elements.length, hasTallPane: tallPanes.length > 0 };
+        const panes = { hasTallPane: tallPanes.length > 0, hasWidePane: widePanes.length > 0 };
+        return { ...state, ...panes, dom, frames, elements: elements.length };
       } catch (e) {
         if (e === "size" || e === "depth") return { ...state, tooLarge: e };
         throw e;
@@ -191,16 +198,22 @@
 
     storage: () => ({ origin: location.origin, local: { ...localStorage }, session: { ...sessionStorage } }),
 
-    /** Scrolls to the far end of each tall pane, and gives a list in it the time to follow. */
+    /** Scrolls the tall panes to their end, or to their start if they are at their end. */
     async jump() {
-      for (const pane of tallPanes) {
-        const before = pane.getBoundingClientRect().top;
-        pane.scrollIntoView({ block: "end", behavior: "instant" });
-        const hasMoved = before - pane.getBoundingClientRect().top > 100;
-        if (!hasMoved && before < 0) pane.scrollIntoView({ block: "start", behavior: "instant" });
+      const tops = () => tallPanes.map((pane) => pane.getBoundingClientRect().top);
+      const before = tops();
+      tallPanes.forEach((pane) => pane.scrollIntoView({ block: "end", behavior: "instant" }));
+      if (tops().every((top, i) => before[i] - top < 100)) {
+        tallPanes.filter((_, i) => before[i] < 0).forEach((pane) => pane.scrollIntoView({ behavior: "instant" }));
       }
-      await frame();
-      await new Promise((done) => setTimeout(done, 150));
+      await redrawn();
+    },
+
+    async jumpSideways() {
+      widePanes.forEach((pane) =>
+        pane.scrollTo({ left: pane.scrollLeft > 0 ? 0 : pane.scrollWidth, behavior: "instant" }),
+      );
+      await redrawn();
     },
 
     /** The next step in gathering the lists that these elements are in. */

@@ -23,12 +23,12 @@ class SessionTokensTest {
         .put("persist:root", "{\"app\":\"{\\\"jwt\\\":\\\"third-one\\\"}\"}")
         .put("t", "a1".repeat(20));
 
-    assertThat(secrets(SessionTokens.of("site", Map.of(), List.of(), new WebStorage(json), 0)))
+    assertThat(secrets(SessionTokens.of("site", Map.of(), List.of(), new SessionTokens.OfApp(new WebStorage(json), Map.of()), 0)))
         .containsExactlyInAnyOrder("first-one", "second-one", "third-one", "a1".repeat(20));
   }
 
   @Test
   void aTokenIsSecretByItselfWhateverStandsAroundItInItsHeader() {
-    assertThat(secrets(SessionTokens.of("site", Map.of("X-Auth", "ann:tok9f8e7d6c"), List.of("tok9f8e7d6c"), null, 0))).contains("tok9f8e7d6c");
+    assertThat(secrets(SessionTokens.of("site", Map.of("X-Auth", "ann:tok9f8e7d6c"), List.of("tok9f8e7d6c"), SessionTokens.OfApp.NONE, 0))).contains("tok9f8e7d6c");
   }
 }

@@ -95,10 +95,17 @@ class CsvPageTest {
  "a,b/x,1//y,none/z,3/w,4 => {'a':'x','b':'1'} {'a':'y','b':'none'} {'a':'z','b':'3'} {'a':'w','b':'4'}",
  "a,b,,,/p,q,r,s,t/u,v,w,x,y => {'a':'p','b':'q','3':'r','4':'s','5':'t'} {'a':'u','b':'v','3':'w','4':'x','5':'y'}",
  "p,1,,/q,2,x,y/r,3,x,y => {'1':'p','2':'1','3':'','4':''} {'1':'q','2':'2','3':'x','4':'y'} {'1':'r','2':'3','3':'x','4':'y'}",
+ "a,b,c/p,q,r/s,t/u,v => {'a':'p','b':'q','c':'r'} {'a':'s','b':'t','c':''} {'a':'u','b':'v','c':''}",
+ "See,the,/notes,,here/a,b,c/p,1,2/q,3,4 => {'a':'p','b':'1','c':'2'} {'a':'q','b':'3','c':'4'}",
  "a,b => ``"
       })
   void keysComeFromTheHeaderIfThereIsOne(String file, String expected) throws IOException {
     assertThat(rows(file.replace('/', '\n'))).isEqualTo(expected);
+  }
+
+  @Test
+  void signsAloneAreWestern() throws IOException {
+    assertThat(rows(EACH, ("Index\n" + "Microcap® Index\n".repeat(20)).getBytes("windows-1252"))).startsWith("{'Index':'Microcap® Index'}");
   }
 
   @Test

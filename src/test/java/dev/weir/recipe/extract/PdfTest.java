@@ -46,6 +46,11 @@ class PdfTest {
   }
 
   @Test
+  void exactTextKeepsParagraphsApartAndAWordAcrossLinesTogether() {
+    assertThat(read("{css: page, as: exact}", TYPE, pdf(lines(LONG + " well-", "known mill.", "Next")))).isEqualTo("'" + LONG + " well-known mill.\\nNext\\n'");
+  }
+
+  @Test
   void eachRowOfATableIsAParagraphWithTabs() {
     String table =
         "BT /F 12 Tf 50 700 Td (Lamp) Tj 200 0 Td (7) Tj -200 -14 Td (Desk) Tj 200 0 Td (90) Tj ET";
