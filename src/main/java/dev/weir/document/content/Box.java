@@ -11,6 +11,9 @@ final class Box {
   /** The length of a few words. */
   private static final int PHRASE = 30;
 
+  /** A row with more text than this lays out a page, and its cells are no columns of values. */
+  private static final int LONGEST_ROW = 200;
+
   final Element element;
   final String tag;
   final @Nullable Box parent;
@@ -25,6 +28,9 @@ final class Box {
 
   /** The nearest box, this one included, that starts a line of its own. */
   Box block = this;
+
+  /** The widest {@link #isIndivisible indivisible} box around this box, or else the box itself. */
+  Box whole = this;
 
   boolean inLink;
   boolean inCode;
@@ -42,6 +48,9 @@ final class Box {
   int lineText;
 
   int lineLinkText;
+
+  /** The characters on this block's own lines, or null if there are none. */
+  @Nullable StringBuilder line;
 
   // The rest are totals over this box and its descendants that are not dropped.
   int text;
@@ -91,6 +100,11 @@ final class Box {
       return rows != null && rows.parent != null && rows.parent.hasDataTable;
     }
     return !TagSets.BLOCKS.contains(tag) && text < PHRASE && parent.ownText > PHRASE;
+  }
+
+  /** Whether no line can be missed from this box without changing what the others say. */
+  boolean isIndivisible() {
+    return tag.equals("pre") || tag.equals("blockquote") || (tag.equals("table") && hasDataTable) || (tag.equals("tr") && text < LONGEST_ROW);
   }
 
   boolean isHeading() {

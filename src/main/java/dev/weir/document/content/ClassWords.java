@@ -107,7 +107,7 @@ final class ClassWords {
   }
 
   /** A word ends at anything but a letter, and before a capital that follows a small letter. */
-  private static int endOfWord(String names, int start, int limit) {
+  static int endOfWord(String names, int start, int limit) {
     int end = start + 1;
     while (end < limit
         && Character.isLetter(names.charAt(end))

@@ -1,5 +1,6 @@
 package dev.weir.document.content;
 
+import dev.weir.document.content.Declarations.PageType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -6,10 +6,16 @@ import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
-/** The main content of a page: its article, its documentation or the posts of its thread. */
+/** The main content of a page: its article, documentation, posts, product or list of items. */
 public final class MainContent {
   /** With less text than this in sight, the page may only be waiting for its script. */
   private static final int NOTICE = PageBoxes.SENTENCE / 4;
+
+  /** With less text than this in sight, the page may be only the frame that a script fills. */
+  private static final int FRAME = 4 * PageBoxes.SENTENCE;
+
+  /** This much prose out of sight, in a frame without a sentence, is the content. */
+  private static final int HIDDEN_CONTENT = 12 * PageBoxes.SENTENCE;
 
   private MainContent() {}
 
@@ -22,42 +28,41 @@ public final class MainContent {
    * @return a {@link VisibleCopy} of the content, or null if there is no text to read
    */
   public static @Nullable Element of(Element root, VisualReader reading) {
-    Element body = root instanceof Document page ? bodyOf(page) : root;
-    Element top = top(reading.copy(body, VisualReader.View.OPENED));
-    PageBoxes page = new PageBoxes(top);
-    if (page.top().text < NOTICE) {
-      // Some pages hide everything until a script has run.
-      Element all = top(reading.copy(body, VisualReader.View.ALL));
-      PageBoxes withHidden = new PageBoxes(all);
-      if (page.top().text == 0 || (isNotice(top) && withHidden.top().prose > PageBoxes.SENTENCE)) {
-        top = all;
-        page = withHidden;
-      }
-    }
+    PageBoxes page = boxesOf(root, reading);
     if (page.top().text == 0) {
       return null;
     }
-    PageType type = PageType.of(root);
-    Box content = ContentExpander.around(ProseCore.find(page, type), page, type);
-    if (content.text == 0) {
-      // The page is nothing but menus, so they are its content.
-      page = new PageBoxes(top);
-      content = page.top();
-    } else {
-      Clutter.drop(page, content, type);
+    Draft draft = new Draft(page, new Declarations(root));
+    if (draft.needsCorrecting()) {
+      draft.correct(LineModel.shipped());
     }
     Element result = new VisibleCopy();
     result.setBaseUri(root.baseUri());
-    Box headline = Headline.above(content, page);
-    if (headline != null) {
-      result.appendChild(BoxCopier.of(headline, page));
+    if (draft.headline != null) {
+      result.appendChild(BoxCopier.of(draft.headline, page));
     }
+    Box content = draft.content;
     Element copy = BoxCopier.of(content, page);
     // A body, or the cell of a table that lays out the page, cannot stand in a div.
     if (content.tag.equals("body") || content.tag.equals("td")) {
       copy.tagName("div");
     }
     return result.appendChild(copy);
+  }
+
+  /** Measures what is in sight, or all of a page that hides its content until a script has run. */
+  static PageBoxes boxesOf(Element root, VisualReader reading) {
+    Element body = root instanceof Document page ? bodyOf(page) : root;
+    Element top = top(reading.copy(body, VisualReader.View.OPENED));
+    PageBoxes page = new PageBoxes(top);
+    int inSight = page.top().text;
+    if (inSight >= FRAME) {
+      return page;
+    }
+    PageBoxes all = new PageBoxes(top(reading.copy(body, VisualReader.View.ALL)));
+    boolean notice = inSight < NOTICE && isNotice(top) && all.top().prose > PageBoxes.SENTENCE;
+    boolean frame = all.top().prose > HIDDEN_CONTENT && page.top().prose < PageBoxes.SENTENCE;
+    return inSight == 0 || notice || frame ? all : page;
   }
 
   private static Element top(Element copy) {

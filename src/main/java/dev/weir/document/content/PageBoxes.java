@@ -65,6 +65,14 @@ final class PageBoxes {
     return index;
   }
 
+  /** Takes back all that was dropped. */
+  void restore() {
+    for (int i = 0; i < size(); i++) {
+      at(i).dropped = false;
+    }
+    total();
+  }
+
   /** Works out every box's totals anew, without what was dropped. */
   void total() {
     for (int i = 0; i < size(); i++) {
@@ -129,6 +137,14 @@ final class PageBoxes {
     return weight;
   }
 
+  private static void append(String text, int weight, Box block) {
+    if (block.line != null) {
+      block.line.append(weight == 0 ? " " : text);
+    } else if (weight > 0) {
+      block.line = new StringBuilder(text);
+    }
+  }
+
   private final class Walk implements NodeFilter {
     private @Nullable Box open;
 
@@ -145,11 +161,15 @@ final class PageBoxes {
         if (parent != null) {
           describe(box, parent);
         }
+        if (parent != null && box.tag.equals("br")) {
+          append(" ", 0, parent.block);
+        }
         boxes.add(box);
         open = box;
       } else if (node instanceof TextNode text && parent != null) {
         int weight = weigh(text.getWholeText());
         parent.ownText += weight;
+        append(text.getWholeText(), weight, parent.block);
         parent.block.lineText += weight;
         parent.block.lineLinkText += parent.inLink ? weight : 0;
       }

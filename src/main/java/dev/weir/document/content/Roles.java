@@ -38,7 +38,7 @@ final class Roles {
       return Role.MAIN;
     } else if (property.contains("articleBody")) {
       return Role.ARTICLE_BODY;
-    } else if (BOILERPLATE_ROLES.contains(aria)) {
+    } else if (BOILERPLATE_ROLES.contains(aria) || isOverlay(element)) {
       return Role.BOILERPLATE;
     } else if (aria.equals("tab") || aria.equals("tablist") || isInTabList(element)) {
       // The names of tabs say what each holds, though their classes are those of a menu.
@@ -74,6 +74,11 @@ final class Roles {
       case "figcaption" -> Role.CAPTION;
       default -> Role.NONE;
     };
+  }
+
+  /** Tailwind's classes for a layer that covers the whole window, as a dialog does. */
+  private static boolean isOverlay(Element element) {
+    return element.hasClass("inset-0") && element.hasClass("fixed");
   }
 
   private static boolean isInTabList(Element element) {
