@@ -104,7 +104,10 @@ final class Box {
 
   /** Whether no line can be missed from this box without changing what the others say. */
   boolean isIndivisible() {
-    return tag.equals("pre") || tag.equals("blockquote") || (tag.equals("table") && hasDataTable) || (tag.equals("tr") && text < LONGEST_ROW);
+    return tag.equals("pre")
+        || tag.equals("blockquote")
+        || (tag.equals("table") && hasDataTable)
+        || (tag.equals("tr") && text < LONGEST_ROW);
   }
 
   boolean isHeading() {

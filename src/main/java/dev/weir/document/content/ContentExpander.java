@@ -1,6 +1,7 @@
 package dev.weir.document.content;
 
 import dev.weir.document.content.Declarations.PageType;
+
 /**
  * Widens the box that {@link ProseCore} has found to the one that holds all of the content: the
  * other sections of a manual's page, the other posts of a thread, or the rest of a story that

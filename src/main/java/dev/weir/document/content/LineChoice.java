@@ -1,5 +1,7 @@
 package dev.weir.document.content;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.document.content.Declarations.PageType;
 import dev.weir.limit.Deadline;
 import java.util.HashMap;
@@ -22,6 +24,9 @@ final class LineChoice {
 
   /** A little under a half, since a lost line is worse for a reader than a stray one. */
   private static final double SHARE_OF_BEST = 0.47;
+
+  /** The rules seldom miss a part of a story, so the chance of a line they left out counts less. */
+  private static final double STORY_TRUST = 0.8;
 
   /** How many limits are tried on other pages. */
   private static final int STEPS = 20;
@@ -77,18 +82,22 @@ final class LineChoice {
     for (int i = 0; i < lines.size(); i++) {
       deadline.tick();
       Line line = lines.get(i);
-      double template = templates.get(line.box.path).value();
+      double template = requireNonNull(templates.get(line.box.path)).value();
       double chance = own[i] + TEMPLATE_WEIGHT * (template - own[i]);
       // A short reply or a late item stays with the others of its kind.
       if (line.drafted) {
-chance = Math.max(chance, template);
-}
-      wholes.computeIfAbsent(line.box.whole, whole -> new Mean()).add(isSpecification(line) ? 1 : chance, line);
+        chance = Math.max(chance, template);
+      } else if (declared.type == PageType.ARTICLE) {
+        chance *= STORY_TRUST;
+      }
+      wholes
+          .computeIfAbsent(line.box.whole, whole -> new Mean())
+          .add(isSpecification(line) ? 1 : chance, line);
     }
     double limit = declared.product && !declared.list ? PRODUCT_LIMIT : bestLimit(wholes.values());
     for (int i = 0; i < lines.size(); i++) {
       Line line = lines.get(i);
-      chosen[i] = !isBarred(line) && wholes.get(line.box.whole).value() > limit;
+      chosen[i] = !isBarred(line) && requireNonNull(wholes.get(line.box.whole)).value() > limit;
     }
   }
 
@@ -127,7 +136,8 @@ chance = Math.max(chance, template);
   }
 
   private static boolean isWriting(Line line) {
-    return line.drafted && (line.box.tag.equals("li") || (line.box.tag.equals("p") && line.endsSentence));
+    return line.drafted
+        && (line.box.tag.equals("li") || (line.box.tag.equals("p") && line.endsSentence));
   }
 
   /**
@@ -161,7 +171,9 @@ chance = Math.max(chance, template);
       boolean heads = line.box.isHeading() && i + 1 < lines.size() && chosen[i + 1];
       boolean signs = declared.type == PageType.THREAD && features.namesUser(line);
       chosen[i] |= line.drafted && (heads || signs || line.box.tag.equals("h1"));
-      if (declared.product && declared.type != PageType.ARTICLE && line.box.index == features.headline.index) {
+      if (declared.product
+          && declared.type != PageType.ARTICLE
+          && line.box.index == features.headline.index) {
         chosen[i] = true;
         keepPriceBelow(i);
       }

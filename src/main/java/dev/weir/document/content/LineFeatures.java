@@ -99,8 +99,14 @@ final class LineFeatures {
 
     static Sum of(Line line) {
       int text = line.box.lineText;
-      return new Sum(1, text, line.box.lineLinkText, line.drafted ? text : 0,
-          line.endsSentence ? text : 0, line.hasPrice ? 1 : 0, line.inDescription * text);
+      return new Sum(
+          1,
+          text,
+          line.box.lineLinkText,
+          line.drafted ? text : 0,
+          line.endsSentence ? text : 0,
+          line.hasPrice ? 1 : 0,
+          line.inDescription * text);
     }
 
     Sum plus(Sum other) {
@@ -112,9 +118,13 @@ final class LineFeatures {
     }
 
     private Sum add(Sum other, int sign) {
-      return new Sum(lines + sign * other.lines, text + sign * other.text,
-          links + sign * other.links, drafted + sign * other.drafted,
-          sentences + sign * other.sentences, prices + sign * other.prices,
+      return new Sum(
+          lines + sign * other.lines,
+          text + sign * other.text,
+          links + sign * other.links,
+          drafted + sign * other.drafted,
+          sentences + sign * other.sentences,
+          prices + sign * other.prices,
           described + sign * other.described);
     }
   }
@@ -190,10 +200,12 @@ final class LineFeatures {
       place.group = wrapped ? above.group : parent.index;
       place.item = isItem ? i : above.item;
       place.siblings = isItem ? alike : above.siblings;
-      place.section = parent.index == 0 || parent.text > SECTION_SHARE * page.top().text ? i : above.section;
+      place.section =
+          parent.index == 0 || parent.text > SECTION_SHARE * page.top().text ? i : above.section;
       place.withHeadline = box.holds(headline) ? i : above.withHeadline;
       place.withCore = box.holds(core) ? i : above.withCore;
-      place.roles = above.roles | (box.isSuspect() && box.holds(core) ? 0 : 1 << ROLES.indexOf(box.role));
+      place.roles =
+          above.roles | (box.isSuspect() && box.holds(core) ? 0 : 1 << ROLES.indexOf(box.role));
       place.tags = above.tags | (TAGS.contains(box.tag) ? 1 << TAGS.indexOf(box.tag) : 0);
       place.ownTopics = topics | (wrapped ? above.ownTopics : 0);
       place.topics = outer ? 0 : topics | above.topics;
@@ -332,7 +344,10 @@ final class LineFeatures {
     put("headline", "shared", share(page.at(place.withHeadline).text, all.text));
     put("core", "holds", core.holds(box));
     put("core", "shared", share(core.text, page.at(place.withCore).text));
-    put("core", "text", share(here.text - before[box.index < core.index ? core.index : core.end].text, all.text));
+    put(
+        "core",
+        "text",
+        share(here.text - before[box.index < core.index ? core.index : core.end].text, all.text));
   }
 
   /** A topic is 2 if the line or its box names it, and 1 if its heading or an ancestor does. */
@@ -345,8 +360,14 @@ final class LineFeatures {
     }
     for (Topic topic : TOPICS) {
       int bit = topic.bit();
-      put("class", topic.name(), (place.ownTopics & bit) != 0 ? 2 : (place.topics & bit) != 0 ? 1 : 0);
-      put("words", topic.name(), (line.topics & bit) != 0 ? 2 : (headingTopics[number] & bit) != 0 ? 1 : 0);
+      put(
+          "class",
+          topic.name(),
+          (place.ownTopics & bit) != 0 ? 2 : (place.topics & bit) != 0 ? 1 : 0);
+      put(
+          "words",
+          topic.name(),
+          (line.topics & bit) != 0 ? 2 : (headingTopics[number] & bit) != 0 ? 1 : 0);
     }
   }
 

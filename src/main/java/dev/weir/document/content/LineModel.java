@@ -35,7 +35,8 @@ final class LineModel {
 
   LineModel(String text) {
     List<String> names = LineFeatures.names();
-    List<String> nodes = text.lines().filter(line -> !line.isBlank() && !line.startsWith("#")).toList();
+    List<String> nodes =
+        text.lines().filter(line -> !line.isBlank() && !line.startsWith("#")).toList();
     features = new int[nodes.size()];
     values = new float[nodes.size()];
     ends = new int[nodes.size()];

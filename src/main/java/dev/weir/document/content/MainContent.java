@@ -32,7 +32,7 @@ public final class MainContent {
     if (page.top().text == 0) {
       return null;
     }
-    Draft draft = new Draft(page, new Declarations(root));
+    ContentDraft draft = new ContentDraft(page, new Declarations(root));
     if (draft.needsCorrecting()) {
       draft.correct(LineModel.shipped());
     }

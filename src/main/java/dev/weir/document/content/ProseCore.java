@@ -1,6 +1,7 @@
 package dev.weir.document.content;
 
 import dev.weir.document.content.Declarations.PageType;
+
 /** Finds the box with the densest prose, and marks the boilerplate around it as dropped. */
 final class ProseCore {
   /** The share of a container's prose that counts for its parent, so that the closest box wins. */

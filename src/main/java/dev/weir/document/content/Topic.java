@@ -33,7 +33,8 @@ enum Topic {
   TEXT("content body text prose rte richtext rich wysiwyg markdown entry article"),
   TITLE("title heading headline name subtitle"),
   USER("user username author avatar member poster profile byline by"),
-  STANDING("signature sig badge badges rank stats joined posts messages reputation reactions likes"),
+  STANDING(
+      "signature sig badge badges rank stats joined posts messages reputation reactions likes"),
   TIME("date time posted published updated ago edited"),
   QUOTE("quote blockquote wrote said"),
   QUESTION("faq faqs question questions accordion"),

@@ -25,7 +25,8 @@ import org.jsoup.nodes.Document;
 /** A gzipped UTF-8 page and its main content. A page that is held out is never trained on. */
 record LabelledPage(Path file, String kind, String site, String text, boolean heldOut) {
   private static final int HELD_OUT_OF_A_KIND = 20;
-  private static final Pattern CANONICAL = Pattern.compile("<(?:link|meta)[^>]*(?:canonical|og:url)[^>]*>");
+  private static final Pattern CANONICAL =
+      Pattern.compile("<(?:link|meta)[^>]*(?:canonical|og:url)[^>]*>");
   private static final Pattern HOST = Pattern.compile("//(?:www\\.)?([\\w.-]+)");
 
   Document parse() throws IOException {
@@ -38,7 +39,13 @@ record LabelledPage(Path file, String kind, String site, String text, boolean he
     for (String line : Files.readAllLines(folder.resolve("articles.jsonl"))) {
       JsonNode label = Json.read(line);
       String name = label.get("page").asText();
-      pages.add(new LabelledPage(folder.resolve(name), "news", name, label.get("text").asText(), pages.size() % 2 == 1));
+      pages.add(
+          new LabelledPage(
+              folder.resolve(name),
+              "news",
+              name,
+              label.get("text").asText(),
+              pages.size() % 2 == 1));
     }
     return pages;
   }
@@ -61,13 +68,16 @@ record LabelledPage(Path file, String kind, String site, String text, boolean he
         (site, labels) -> {
           Map<String, Integer> withSite = new HashMap<>(held);
           labels.forEach(label -> withSite.merge(label.get("kind").asText(), 1, Integer::sum));
-          boolean heldOut = withSite.values().stream().allMatch(count -> count <= HELD_OUT_OF_A_KIND);
+          boolean heldOut =
+              withSite.values().stream().allMatch(count -> count <= HELD_OUT_OF_A_KIND);
           if (heldOut) {
             held.putAll(withSite);
           }
           for (JsonNode label : labels) {
             Path file = folder.resolve(label.get("page").asText());
-            pages.add(new LabelledPage(file, label.get("kind").asText(), site, label.get("text").asText(), heldOut));
+            pages.add(
+                new LabelledPage(
+                    file, label.get("kind").asText(), site, label.get("text").asText(), heldOut));
           }
         });
     return pages;

@@ -61,7 +61,8 @@ final class LineLabels {
   }
 
   /** Marks the runs that start in a line, unless they are so few that they match by chance. */
-  private static void match(List<String> all, int from, int to, Map<List<String>, Integer> runs, boolean[] found) {
+  private static void match(
+      List<String> all, int from, int to, Map<List<String>, Integer> runs, boolean[] found) {
     List<Integer> matches = new ArrayList<>();
     for (int at = from; at < to && at + RUN <= all.size(); at++) {
       if (runs.getOrDefault(all.subList(at, at + RUN), 0) > 0) {

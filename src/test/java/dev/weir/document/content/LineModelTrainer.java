@@ -26,7 +26,8 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
  */
 @EnabledIfSystemProperty(named = "weir.train", matches = "true")
 class LineModelTrainer {
-  private static final Path MODEL = Path.of("src/main/resources/dev/weir/document/content/line-model.txt");
+  private static final Path MODEL =
+      Path.of("src/main/resources/dev/weir/document/content/line-model.txt");
   private static final String HEADER =
       """
       # Written by LineModelTrainer. LineModel explains the format, and LineFeatures the names.
@@ -35,7 +36,8 @@ class LineModelTrainer {
       """;
 
   /** The kinds whose labels often stop after the first posts, items or sections. */
-  private static final Set<String> CUT_SHORT = Set.of("forum", "documentation", "listing", "collection");
+  private static final Set<String> CUT_SHORT =
+      Set.of("forum", "documentation", "listing", "collection");
 
   /** Lighter lines are sampled, and those that are drawn get this weight. */
   private static final double LEAST_WEIGHT = 0.002;
@@ -51,7 +53,8 @@ class LineModelTrainer {
     List<LabelledPage> pages = LabelledPage.kinds(Path.of(System.getProperty("weir.kinds")));
     pages.addAll(LabelledPage.articles(Path.of(System.getProperty("weir.pages"))));
     pages.removeIf(page -> page.heldOut() || page.text().isBlank());
-    Map<String, Long> sizes = pages.stream().collect(groupingBy(page -> page.site() + page.kind(), counting()));
+    Map<String, Long> sizes =
+        pages.stream().collect(groupingBy(page -> page.site() + page.kind(), counting()));
     for (LabelledPage page : pages) {
       // Articles are the commonest pages, and many pages of one site teach little more than one.
       double weight = page.kind().equals("article") ? 2 : 1;
@@ -63,16 +66,21 @@ class LineModelTrainer {
   private void add(LabelledPage page, double pageWeight) throws IOException {
     Document document = page.parse();
     PageBoxes boxes = MainContent.boxesOf(document, new VisualReader(new HeapShare()));
-    LineFeatures features = new Draft(boxes, new Declarations(document)).features();
+    LineFeatures features = new ContentDraft(boxes, new Declarations(document)).features();
     List<Line> lines = features.lines;
     double[] labels = LineLabels.of(lines, page.text());
     int[] words = lines.stream().mapToInt(line -> LineLabels.words(line.text).size()).toArray();
-    boolean[] skipped = CUT_SHORT.contains(page.kind()) ? cutOff(lines, labels, words) : new boolean[words.length];
+    boolean[] skipped =
+        CUT_SHORT.contains(page.kind()) ? cutOff(lines, labels, words) : new boolean[words.length];
     double size = LineLabels.words(page.text()).size() + Arrays.stream(words).sum() / 2.0;
     for (int i = 0; i < words.length; i++) {
       double weight = 2 * pageWeight * words[i] / size;
       if (!skipped[i] && random.nextDouble() * LEAST_WEIGHT < weight) {
-        examples.add(new Example(Arrays.copyOf(features.of(i), names.size()), labels[i], Math.max(weight, LEAST_WEIGHT)));
+        examples.add(
+            new Example(
+                Arrays.copyOf(features.of(i), names.size()),
+                labels[i],
+                Math.max(weight, LEAST_WEIGHT)));
       }
     }
   }

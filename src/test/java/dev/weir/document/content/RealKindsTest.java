@@ -16,8 +16,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Runs on the {@link LabelledPage#kinds folder} that {@code -Dweir.kinds} names, and prints the mean
- * F1 of the words for each kind of page.
+ * Runs on the {@link LabelledPage#kinds folder} that {@code -Dweir.kinds} names, and prints the
+ * mean F1 of the words for each kind of page.
  */
 @EnabledIfSystemProperty(named = "weir.kinds", matches = ".+")
 class RealKindsTest {
@@ -31,13 +31,19 @@ class RealKindsTest {
       if (page.heldOut() == heldOut) {
         Element content = MainContentTest.mainContent(page.parse());
         String found = content == null ? "" : Nodes.text(content, Deadline.current());
-        kinds.computeIfAbsent(page.kind(), kind -> new DoubleSummaryStatistics())
+        kinds
+            .computeIfAbsent(page.kind(), kind -> new DoubleSummaryStatistics())
             .accept(f1(LineLabels.words(found), LineLabels.words(page.text())));
       }
     }
     String part = heldOut ? "held out" : "development";
-    kinds.forEach((kind, scores) -> System.out.printf("%s, %s: F1 %.3f%n", part, kind, scores.getAverage()));
-    assertThat(kinds.values().stream().mapToDouble(DoubleSummaryStatistics::getAverage).average().orElse(0))
+    kinds.forEach(
+        (kind, scores) -> System.out.printf("%s, %s: F1 %.3f%n", part, kind, scores.getAverage()));
+    assertThat(
+            kinds.values().stream()
+                .mapToDouble(DoubleSummaryStatistics::getAverage)
+                .average()
+                .orElse(0))
         .isGreaterThanOrEqualTo(FLOOR);
   }
 

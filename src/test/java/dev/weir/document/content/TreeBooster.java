@@ -70,7 +70,8 @@ final class TreeBooster {
 
   /** Round numbers that are spread evenly over the values above the least one. */
   private float[] limitsOf(int feature) {
-    double[] values = examples.stream().mapToDouble(example -> example.features()[feature]).sorted().toArray();
+    double[] values =
+        examples.stream().mapToDouble(example -> example.features()[feature]).sorted().toArray();
     double[] above = Arrays.stream(values).filter(value -> value > values[0]).toArray();
     double[] chosen =
         IntStream.range(0, above.length == 0 ? 0 : MOST_LIMITS)

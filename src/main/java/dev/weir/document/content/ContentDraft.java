@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The content as the rules find it, which a {@link LineModel} can then correct line by line. */
-final class Draft {
+final class ContentDraft {
   /** The model has learned from whole pages, and cannot judge one with fewer lines than this. */
   private static final int LEAST_LINES = 30;
 
@@ -23,7 +23,7 @@ final class Draft {
   /** By the place of a box, whether the rules have put it into the content. */
   private final boolean[] drafted;
 
-  Draft(PageBoxes page, Declarations declared) {
+  ContentDraft(PageBoxes page, Declarations declared) {
     this.page = page;
     this.declared = declared;
     this.core = ProseCore.find(page, declared.type);
@@ -118,7 +118,10 @@ final class Draft {
       // The model judges only text, so a picture goes with the text around it.
       return drafted[parent.index]
           ? drafted[box.index]
-          : !box.isSuspect() && (parent.text == 0 || 2 * chosenText[parent.index] > parent.text || chosen[box.block.index]);
+          : !box.isSuspect()
+              && (parent.text == 0
+                  || 2 * chosenText[parent.index] > parent.text
+                  || chosen[box.block.index]);
     }
     // What is left is a block that was not chosen, or some of the words in a block's line.
     return chosen[box.block.index] && (drafted[box.index] || !drafted[box.block.index]);
