@@ -1,9 +1,8 @@
 package dev.weir.input;
 
-import dev.weir.document.text.PastedText;
-import dev.weir.document.table.CsvRecords;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.document.text.PastedText;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -53,7 +52,10 @@ public final class TextFile extends Reader {
 
   /** True for a trimmed line of a list that holds no entry. */
   public static boolean isBlankOrComment(String line) {
-    return line.isEmpty() || line.startsWith("#") || line.startsWith("// ") || PastedText.isFence(line);
+    return line.isEmpty()
+        || line.startsWith("#")
+        || line.startsWith("// ")
+        || PastedText.isFence(line);
   }
 
   @Override

@@ -86,7 +86,11 @@ class LoginBrowserTest extends Rendered {
 
   @Test
   void aPlainRequestGetsTheTokenThatTheAppSendsToItsApi() {
-    given("url: URL/login, " + ACTIONS, TokenSite.PASSWORD, "await fetch('/me', {headers: {Authorization: 'Bearer ' + token}})", "");
+    given(
+        "url: URL/login, " + ACTIONS,
+        TokenSite.PASSWORD,
+        "await fetch('/me', {headers: {Authorization: 'Bearer ' + token}})",
+        "");
 
     weir.send(on("shop.test", "/items"), Scraper.yaml("{jsonpath: $}")).finish();
 

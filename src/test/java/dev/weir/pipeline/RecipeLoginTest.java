@@ -138,7 +138,9 @@ class RecipeLoginTest extends Scraping {
 
     sendPages("/p", 1);
 
-    assertThat(weir.finish().failures.get(0).toString()).contains("does not suit its answer, which is text").doesNotContain("membertoken");
+    assertThat(weir.finish().failures.get(0).toString())
+        .contains("does not suit its answer, which is text")
+        .doesNotContain("membertoken");
   }
 
   @Test
@@ -166,9 +168,20 @@ class RecipeLoginTest extends Scraping {
   void withNoTestAWrongPasswordIsStillTriedOnlyTwice(String path, String login, String answer) {
     given(path, login, "s3cret");
     otherwise = peer -> peer.respond(302, "", "Location: /in");
-    page("/in", "<form method=post action=/check><input name=pw" + (path.equals("/in") ? "" : " type=password") + "></form>");
+    page(
+        "/in",
+        "<form method=post action=/check><input name=pw"
+            + (path.equals("/in") ? "" : " type=password")
+            + "></form>");
     for (String check : List.of("/check", "/check?pw=s3cret")) {
-      route(check, peer -> peer.respond(answer.equals("BACK") ? 303 : 200, answer, "Content-Type: text/html", "Location: /in"));
+      route(
+          check,
+          peer ->
+              peer.respond(
+                  answer.equals("BACK") ? 303 : 200,
+                  answer,
+                  "Content-Type: text/html",
+                  "Location: /in"));
     }
 
     for (int i = 0; i < 8; i++) {

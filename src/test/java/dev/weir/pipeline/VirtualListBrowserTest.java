@@ -36,11 +36,11 @@ class VirtualListBrowserTest extends Rendered {
         .collect(Collectors.joining(",", "[", "]"));
   }
 
-  private void list(String path, String draw, String onScroll) {
+  private void list(String draw, String onScroll, String more) {
     app(
-        path,
+        "/",
         "<nav><a href=/a>a</a><a href=/b>b</a></nav>",
-        LIST.formatted("document.scrollingElement", 120, draw, onScroll));
+        LIST.formatted("document.scrollingElement", 120, draw, onScroll) + more);
   }
 
   @ParameterizedTest
@@ -51,7 +51,7 @@ class VirtualListBrowserTest extends Rendered {
         "shown().forEach(n => { while (list.children.length < 19) add(''); place(list.children[n % 19], n).textContent = text(n) })"
       })
   void itemsAreGatheredHoweverTheListDrawsThem(String draw) {
-    list("/", draw, "draw");
+    list(draw, "draw", "");
 
     assertThat(value(SCROLL + ITEMS)).isEqualTo(rows(120));
   }
@@ -59,9 +59,9 @@ class VirtualListBrowserTest extends Rendered {
   @Test
   void aListThatDrawsLateIsWaitedFor() {
     list(
-        "/",
         REPLACES,
-        "() => { list.replaceChildren(...shown().map(n => place(Object.assign(item(n), {textContent: '...'}), n))); clearTimeout(window.t); window.t = setTimeout(draw, 120) }");
+        "() => { list.replaceChildren(...shown().map(n => place(Object.assign(item(n), {textContent: '...'}), n))); clearTimeout(window.t); window.t = setTimeout(draw, 120) }",
+        "");
 
     assertThat(value(SCROLL + ITEMS)).isEqualTo(rows(120));
   }
@@ -82,7 +82,7 @@ class VirtualListBrowserTest extends Rendered {
 
   @Test
   void aListThatOpensAtItsEndIsAProblemWithoutScrollAndWholeWithIt() {
-    list("/", REPLACES, "draw, true); document.body.style.height = '6100px'; scrollTo(0, 9000); (() => {})(0");
+    list(REPLACES, "draw", "document.body.style.height = '6100px'; scrollTo(0, 9000)");
 
     assertThat(problem("render: true, " + ITEMS)).contains("scroll: end");
     weir.results.clear();
@@ -101,7 +101,7 @@ class VirtualListBrowserTest extends Rendered {
 
   @Test
   void itemsThatTheListNeverShowsAreNoSuccess() {
-    list("/", REPLACES.replace("shown()", "shown().filter(n => n < 50 || n > 55)"), "draw");
+    list(REPLACES.replace("shown()", "shown().filter(n => n < 50 || n > 55)"), "draw", "");
 
     assertThat(failure(SCROLL + ITEMS)).contains("drop the items");
   }
@@ -109,9 +109,9 @@ class VirtualListBrowserTest extends Rendered {
   @Test
   void whatWasGatheredDoesNotOutliveALaterAction() {
     list(
-        "/",
         REPLACES,
-        "draw, true); addEventListener('click', () => { list.style.height = ''; list.replaceChildren(); add('x', 'y'); list.replaceChildren = () => {} }");
+        "draw",
+        "addEventListener('click', () => { list.style.height = ''; list.replaceChildren(); add('x', 'y'); list.replaceChildren = () => {} })");
 
     assertThat(value("render: {actions: [{scroll: end}, {click: body}]}, " + ITEMS))
         .isEqualTo("['x','y']");

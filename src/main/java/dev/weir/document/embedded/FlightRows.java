@@ -1,8 +1,5 @@
 package dev.weir.document.embedded;
 
-import java.util.function.Consumer;
-import java.util.Set;
-import java.util.HashSet;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,8 +16,11 @@ import dev.weir.event.Reason;
 import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -52,7 +52,7 @@ final class FlightRows {
   }
 
   /** {@code doubts} is told of a part that has failed on the server. */
- static JsonNode read(byte[] stream, HeapShare heap, Consumer<String> doubts) {
+  static JsonNode read(byte[] stream, HeapShare heap, Consumer<String> doubts) {
     FlightRows flight = new FlightRows(stream.length);
     heap.reserve(NAME, 8L * stream.length);
     // One character for each byte, so that places in the two agree.
@@ -179,7 +179,7 @@ final class FlightRows {
 
   private JsonNode row(String id) {
     JsonNode row = rows.get(id);
- metError |= errors.contains(id);
+    metError |= errors.contains(id);
     if (row == null) {
       throw cutShort();
     }

@@ -1,8 +1,7 @@
 package dev.weir.document.embedded;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.IdentityHashMap;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.document.JsonText;
 import dev.weir.document.Match;
@@ -10,6 +9,7 @@ import dev.weir.event.Json;
 import dev.weir.limit.HeapShare;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -59,16 +59,22 @@ final class JsonLd {
     expansion = new Expansion("the page's JSON-LD", length);
   }
 
-  /** Plug-ins each describe their part of an item under its id. But some templates give one id to all items. */
+  /**
+   * Plug-ins each describe their part of an item under its id. But some templates give one id to
+   * all items.
+   */
   private void index(JsonNode json) {
     json.valueStream().toList().forEach(this::index);
     if (json instanceof ObjectNode part && part.path("@id").isTextual() && !isReference(part)) {
       ObjectNode whole = byId.get(part.get("@id").textValue());
       if (whole == null) {
         byId.put(part.get("@id").textValue(), part);
-      } else if (IDENTITY.stream().noneMatch(key -> part.has(key) && whole.has(key) && !part.get(key).equals(whole.get(key)))) {
+      } else if (IDENTITY.stream()
+          .noneMatch(
+              key -> part.has(key) && whole.has(key) && !part.get(key).equals(whole.get(key)))) {
         wholes.put(part, whole);
- part.forEachEntry(additions.computeIfAbsent(whole, first -> Json.object().setAll(whole))::putIfAbsent);
+        part.forEachEntry(
+            additions.computeIfAbsent(whole, first -> Json.object().setAll(whole))::putIfAbsent);
       }
     }
   }
@@ -102,7 +108,9 @@ final class JsonLd {
         json,
         () ->
             json.isObject()
-                ? expansion.object(additions.containsKey(json) ? additions.get(json) : json, member -> resolve(member, hops))
+                ? expansion.object(
+                    additions.containsKey(json) ? additions.get(json) : json,
+                    member -> resolve(member, hops))
                 : Expansion.list(json, member -> resolve(member, hops)));
   }
 

@@ -61,7 +61,8 @@ final class Microdata {
     Set<List<String>> said = new HashSet<>();
     for (Element property : properties(item)) {
       for (String name : words(property.attr("itemprop"))) {
-        JsonNode value = isItem(property) ? read(property) : expansion.leaf(TextNode.valueOf(text(property)));
+        JsonNode value =
+            isItem(property) ? read(property) : expansion.leaf(TextNode.valueOf(text(property)));
         // Pages say the same twice, as for two widths of screen.
         if (value.isObject() || said.add(List.of(name, value.asText()))) {
           add(json, SchemaItems.shortName(name), value);
@@ -133,9 +134,7 @@ final class Microdata {
     if (before instanceof ArrayNode list) {
       list.add(value);
     } else {
-      item.set(
-          name,
-          before == null ? value : Json.array().add(before).add(value));
+      item.set(name, before == null ? value : Json.array().add(before).add(value));
     }
   }
 

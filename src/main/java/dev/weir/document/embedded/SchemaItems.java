@@ -8,13 +8,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 
@@ -80,13 +78,18 @@ public final class SchemaItems {
             // Pages repeat whole blocks, and an item with an id may be spelled out in several
             // places.
             JsonNode first = jsonLd.first(item);
-            if (!JsonLd.isReference(item) && (known.add(first) || (depth > 0 && !item.has("@id")))) {
+            if (!JsonLd.isReference(item)
+                && (known.add(first) || (depth > 0 && !item.has("@id")))) {
               found.add(new Placed(jsonLd.resolved(first), depth));
             }
           });
     }
     Predicate<JsonNode> isInJsonLd = among(found.stream().map(Placed::item).toList());
-    collect(root, 0, isWanted, (item, depth) -> {
+    collect(
+        root,
+        0,
+        isWanted,
+        (item, depth) -> {
           if (!isInJsonLd.test(item)) {
             found.add(new Placed(item, depth));
           }
@@ -134,7 +137,10 @@ public final class SchemaItems {
   }
 
   private static List<String> labels(JsonNode item) {
-    return Stream.of("name", "headline").map(key -> item.path(key).asText().strip()).filter(label -> !label.isEmpty()).toList();
+    return Stream.of("name", "headline")
+        .map(key -> item.path(key).asText().strip())
+        .filter(label -> !label.isEmpty())
+        .toList();
   }
 
   /** Tests whether an item is one of these: by its sku if both have one, and else by its name. */
@@ -150,7 +156,10 @@ public final class SchemaItems {
         skus.add(sku(item));
       }
     }
-    return item -> skus.contains(sku(item)) || labels(item).stream().anyMatch((sku(item).isEmpty() ? labels : labelsWithoutSku)::contains);
+    return item ->
+        skus.contains(sku(item))
+            || labels(item).stream()
+                .anyMatch((sku(item).isEmpty() ? labels : labelsWithoutSku)::contains);
   }
 
   private static String sku(JsonNode item) {

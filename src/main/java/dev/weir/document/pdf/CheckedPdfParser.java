@@ -1,7 +1,5 @@
 package dev.weir.document.pdf;
 
-import java.util.zip.Inflater;
-import java.nio.ByteBuffer;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
 import dev.weir.event.Units;
@@ -13,7 +11,9 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 import org.apache.commons.io.output.ThresholdingOutputStream;
 import org.apache.pdfbox.cos.COSArray;
@@ -104,7 +104,10 @@ final class CheckedPdfParser extends PDFParser {
     }
   }
 
-  /** Many programs leave out the checksum, some only flush the last block, and some write empty streams. */
+  /**
+   * Many programs leave out the checksum, some only flush the last block, and some write empty
+   * streams.
+   */
   private static boolean lacksOnlyItsEnd(byte[] packed) {
     int end = packed.length;
     if (end <= ZLIB_HEADER || (end > 4 && ByteBuffer.wrap(packed).getInt(end - 4) == FLUSHED)) {
@@ -112,7 +115,8 @@ final class CheckedPdfParser extends PDFParser {
     }
     Inflater bare = new Inflater(true);
     try {
-      new InflaterInputStream(new ByteArrayInputStream(packed, ZLIB_HEADER, end), bare).transferTo(OutputStream.nullOutputStream());
+      new InflaterInputStream(new ByteArrayInputStream(packed, ZLIB_HEADER, end), bare)
+          .transferTo(OutputStream.nullOutputStream());
       return true;
     } catch (IOException cutShort) {
       return false;

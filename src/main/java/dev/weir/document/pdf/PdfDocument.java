@@ -1,6 +1,5 @@
 package dev.weir.document.pdf;
 
-import org.jsoup.nodes.TextNode;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.weir.document.text.PageFormat;
@@ -18,6 +17,7 @@ import org.apache.pdfbox.pdmodel.encryption.InvalidPasswordException;
 import org.apache.pdfbox.pdmodel.font.FontMappers;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
+import org.jsoup.nodes.TextNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,7 +80,8 @@ public record PdfDocument(Document tree, @Nullable String missing) {
       Element element =
           tree.body().appendElement("page").attr("number", Integer.toString(++number));
       List<String> paragraphs = TextLineBox.paragraphs(lines.of(page));
-      paragraphs.forEach(text -> element.appendElement("p").appendText(text).after(new TextNode("\n")));
+      paragraphs.forEach(
+          text -> element.appendElement("p").appendText(text).after(new TextNode("\n")));
       heap.reserve(
           "the PDF's text",
           1024 + paragraphs.stream().mapToLong(text -> 256 + 2L * text.length()).sum());

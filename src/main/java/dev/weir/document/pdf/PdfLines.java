@@ -1,10 +1,10 @@
 package dev.weir.document.pdf;
 
-import dev.weir.event.Units;
-import dev.weir.limit.MemoryBudget;
 import dev.weir.event.Fault;
 import dev.weir.event.Reason;
+import dev.weir.event.Units;
 import dev.weir.limit.Deadline;
+import dev.weir.limit.MemoryBudget;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Set;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.output.NullWriter;
+import org.apache.pdfbox.contentstream.PDContentStream;
 import org.apache.pdfbox.contentstream.operator.Operator;
 import org.apache.pdfbox.cos.COSBase;
-import org.apache.pdfbox.contentstream.PDContentStream;
-import org.apache.pdfbox.io.RandomAccessRead;
 import org.apache.pdfbox.cos.COSName;
+import org.apache.pdfbox.io.RandomAccessRead;
 import org.apache.pdfbox.pdmodel.PDPage;
 import org.apache.pdfbox.pdmodel.font.PDFont;
 import org.apache.pdfbox.pdmodel.graphics.form.PDFormXObject;
@@ -84,7 +84,10 @@ final class PdfLines extends PDFTextStripper {
       for (int count; (count = content.read(buffer)) > 0; ) {
         size += count;
         if (size > LARGEST_CONTENT) {
-          throw new Fault(Reason.TOO_LARGE, "a page of the PDF is drawn by more than the limit of %s; raise -Xmx in JAVA_OPTS".formatted(Units.showSize(LARGEST_CONTENT)));
+          throw new Fault(
+              Reason.TOO_LARGE,
+              "a page of the PDF is drawn by more than the limit of %s; raise -Xmx in JAVA_OPTS"
+                  .formatted(Units.showSize(LARGEST_CONTENT)));
         }
       }
     }
@@ -105,7 +108,8 @@ final class PdfLines extends PDFTextStripper {
   protected void processOperator(Operator operator, List<COSBase> operands) throws IOException {
     Deadline.current().tick();
     if (getGraphicsStackSize() > MOST_SAVED_STATES) {
-      throw new Fault(Reason.TOO_LARGE, "a page of the PDF nests deeper than the limit of 10,000 levels");
+      throw new Fault(
+          Reason.TOO_LARGE, "a page of the PDF nests deeper than the limit of 10,000 levels");
     }
     boolean drawsImage =
         operator.getName().equals("BI")

@@ -2,7 +2,6 @@ package dev.weir.document.pdf;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 
 /**
  * A line of a PDF's page. All measures are in points.
@@ -45,8 +44,11 @@ record TextLineBox(
     for (int i = 0; i < block.size(); i++) {
       TextLineBox line = block.get(i);
       paragraph.append(line.text);
-      boolean endsSentence = !line.endsInSpace && ".!?:".indexOf(line.text.charAt(line.text.length() - 1)) >= 0;
-      if (i == block.size() - 1 || (marksWraps && endsSentence) || !line.wrapsTo(block.get(i + 1), margin)) {
+      boolean endsSentence =
+          !line.endsInSpace && ".!?:".indexOf(line.text.charAt(line.text.length() - 1)) >= 0;
+      if (i == block.size() - 1
+          || (marksWraps && endsSentence)
+          || !line.wrapsTo(block.get(i + 1), margin)) {
         paragraphs.add(paragraph.toString());
         paragraph.setLength(0);
       } else if (!line.endsInHyphen()) {
@@ -55,9 +57,14 @@ record TextLineBox(
     }
   }
 
-  /** The word goes on in the next line. Nothing says whether the hyphen belongs to it, so that stays. */
+  /**
+   * The word goes on in the next line. Nothing says whether the hyphen belongs to it, so that
+   * stays.
+   */
   private boolean endsInHyphen() {
-    return text.length() > 1 && text.endsWith("-") && Character.isLetter(text.charAt(text.length() - 2));
+    return text.length() > 1
+        && text.endsWith("-")
+        && Character.isLetter(text.charAt(text.length() - 2));
   }
 
   /** A line is wrapped only if the next word would not have fitted. */

@@ -1,6 +1,5 @@
 package dev.weir.document.table;
 
-import java.time.Duration;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.NullNode;
@@ -10,6 +9,7 @@ import dev.weir.document.text.JsonNumbers;
 import dev.weir.document.text.PastedText;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
@@ -95,13 +95,26 @@ final class CellValues {
     double days = meaning == Meaning.NUMBER ? 0 : number.doubleValue();
     if (meaning == Meaning.CODE && days >= 0 && days < 1e15 && days == Math.rint(days)) {
       return TextNode.valueOf(code((long) days, cell.getDataFormatString()));
-} else if (meaning == Meaning.NUMBER || meaning == Meaning.CODE || Math.abs(days) >= LAST_DAY) {
+    } else if (meaning == Meaning.NUMBER || meaning == Meaning.CODE || Math.abs(days) >= LAST_DAY) {
       return JsonNumbers.json(number.scale() > 0 ? number.round(SHOWN) : number);
     } else if (meaning == Meaning.DURATION || (meaning == Meaning.TIME && days < 2)) {
       Duration span = Duration.ofMillis(Math.round(Math.abs(days) * 86_400_000));
-      String fraction = span.toMillisPart() == 0 ? "" : BigDecimal.valueOf(span.toMillisPart(), 3).stripTrailingZeros().toPlainString().substring(1);
+      String fraction =
+          span.toMillisPart() == 0
+              ? ""
+              : BigDecimal.valueOf(span.toMillisPart(), 3)
+                  .stripTrailingZeros()
+                  .toPlainString()
+                  .substring(1);
       return TextNode.valueOf(
-          String.format(Locale.ROOT, "%s%02d:%02d:%02d%s", days < 0 ? "-" : "", span.toHours(), span.toMinutesPart(), span.toSecondsPart(), fraction));
+          String.format(
+              Locale.ROOT,
+              "%s%02d:%02d:%02d%s",
+              days < 0 ? "-" : "",
+              span.toHours(),
+              span.toMinutesPart(),
+              span.toSecondsPart(),
+              fraction));
     }
     // Only LibreOffice has days before 1900, and it counts no 29 February in that year.
     LocalDateTime time =

@@ -42,8 +42,8 @@ final class HeaderSearch {
 
   private final boolean countsCells;
 
- HeaderSearch(List<Grid.Line> rows, BitSet afterBlank, boolean countsCells) {
- this.countsCells = countsCells;
+  HeaderSearch(List<Grid.Line> rows, BitSet afterBlank, boolean countsCells) {
+    this.countsCells = countsCells;
     this.rows = rows;
     this.afterBlank = afterBlank;
   }
@@ -68,14 +68,22 @@ final class HeaderSearch {
   }
 
   /**
-   * Rows that fill fewer columns may belong to the table too. In doubt they do, since a note that is
-   * taken for a row can be seen, and a row that is left out cannot.
+   * Rows that fill fewer columns may belong to the table too. In doubt they do, since a note that
+   * is taken for a row can be seen, and a row that is left out cannot.
    */
   private int withRowsAbove(int start) {
     int index = start;
-    for (; index > 0 && !afterBlank.get(index) && !isSureHeader(index) && !isLabelled(rows.get(index - 1)); index--) {
+    for (;
+        index > 0
+            && !afterBlank.get(index)
+            && !isSureHeader(index)
+            && !isLabelled(rows.get(index - 1));
+        index--) {
       Grid.Line above = rows.get(index - 1);
-      boolean isAsWide = !countsCells || IntStream.range(above.cells().size(), rows.get(index).cells().size()).noneMatch(rows.get(index)::isFilled);
+      boolean isAsWide =
+          !countsCells
+              || IntStream.range(above.cells().size(), rows.get(index).cells().size())
+                  .noneMatch(rows.get(index)::isFilled);
       // A single column of decimal commas looks like two columns below a title.
       boolean mayBeOneColumn = countsCells && above.cells().size() == 1 && !isHeader(index);
       if (!(above.filled() > 1 && isAsWide) && !mayBeOneColumn) {
@@ -121,7 +129,8 @@ final class HeaderSearch {
   /** Several rows of notes may be spread over the cells above a header that names every column. */
   private boolean standsAboveFullHeader(int index, BitSet used) {
     int full = index;
-    while (full < Math.min(MOST_NOTES, rows.size() - 1) && rows.get(full).filled() < used.cardinality()) {
+    while (full < Math.min(MOST_NOTES, rows.size() - 1)
+        && rows.get(full).filled() < used.cardinality()) {
       full++;
     }
     int header = full;
@@ -142,7 +151,9 @@ final class HeaderSearch {
     int width = rows.get(next).filled();
     List<Grid.Line> block = rows.subList(index, next);
     return block.stream().allMatch(note -> note.filled() < width)
-        || (row.filled() <= width && isSureHeader(next) && block.stream().noneMatch(note -> fitsTable(note, next)));
+        || (row.filled() <= width
+            && isSureHeader(next)
+            && block.stream().noneMatch(note -> fitsTable(note, next)));
   }
 
   /** Whether the row names the columns, and is not like the rows below it. */
@@ -173,7 +184,10 @@ final class HeaderSearch {
   private boolean fitsTable(Grid.Line row, int header) {
     return row.cells().equals(rows.get(header).cells())
         || IntStream.range(0, row.cells().size())
-            .anyMatch(column -> kind(row, column).isValue() && kind(row, column) == usualKind(header + 1, column));
+            .anyMatch(
+                column ->
+                    kind(row, column).isValue()
+                        && kind(row, column) == usualKind(header + 1, column));
   }
 
   /** Columns may be numbered, as weeks are. */

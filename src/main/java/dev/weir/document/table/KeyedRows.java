@@ -1,9 +1,9 @@
 package dev.weir.document.table;
 
-import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
@@ -38,7 +38,9 @@ public final class KeyedRows {
   private List<JsonNode> header = List.of();
   private int width;
 
-  /** The fewest cells that a row may have. Some files leave out the empty ones at the end of a row. */
+  /**
+   * The fewest cells that a row may have. Some files leave out the empty ones at the end of a row.
+   */
   private int fewestCells;
 
   /** A fault among the first rows, which comes after the good ones. */
@@ -64,7 +66,10 @@ public final class KeyedRows {
       columns.clear(width, Grid.MOST_COLUMNS);
     }
     IntStream.range(0, width).filter(first::isFilled).forEach(columns::set);
-    long shortRows = readAhead.stream().filter(row -> row.cells().size() > 1 && row.cells().size() < columns.length()).count();
+    long shortRows =
+        readAhead.stream()
+            .filter(row -> row.cells().size() > 1 && row.cells().size() < columns.length())
+            .count();
     fewestCells = shortRows > 1 && 5 * shortRows >= readAhead.size() ? 2 : columns.length();
   }
 
@@ -117,7 +122,11 @@ public final class KeyedRows {
     ObjectNode values = Json.object();
     for (int column = 0; column < Math.max(columns.length(), cells.size()); column++) {
       if (columns.get(column) || line.isFilled(column)) {
-        values.set(key(column), column < cells.size() ? cells.get(column) : grid.countsCells() ? TextNode.valueOf("") : NullNode.instance);
+        values.set(
+            key(column),
+            column < cells.size()
+                ? cells.get(column)
+                : grid.countsCells() ? TextNode.valueOf("") : NullNode.instance);
       }
     }
     return new Keyed(values, "");

@@ -1,7 +1,7 @@
 package dev.weir.document.table;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.regex.Pattern;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.document.text.PageFormat;
 import dev.weir.document.zip.Archive;
@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.IOSupplier;
@@ -47,7 +48,7 @@ public final class SheetGrid implements Grid, AutoCloseable {
     boolean styled;
     try (parts) {
       styled = check(parts, heap);
- values = new CellValues(guarded(() -> awaitsComputing(parts)));
+      values = new CellValues(guarded(() -> awaitsComputing(parts)));
     }
     workbook = guarded(() -> library.apply(new ReadingOptions(styled, false)));
     try {
@@ -88,7 +89,7 @@ public final class SheetGrid implements Grid, AutoCloseable {
     }
     long held = 0;
     for (String name : names) {
-            boolean isHeld =
+      boolean isHeld =
           name.matches("(?i)(xl/)?[^/]*\\.xml|xl/_rels/.*") && !name.endsWith("calcChain.xml");
       long size = parts.verify(name);
       held += isHeld ? size : 0;
@@ -98,7 +99,8 @@ public final class SheetGrid implements Grid, AutoCloseable {
   }
 
   private static boolean awaitsComputing(Archive parts) throws IOException {
-    String main = parts.names().stream().filter(name -> name.matches(MAIN_PART)).findFirst().orElseThrow();
+    String main =
+        parts.names().stream().filter(name -> name.matches(MAIN_PART)).findFirst().orElseThrow();
     try (InputStream in = parts.open(main)) {
       return COMPUTE_ON_LOAD.matcher(new String(in.readAllBytes(), ISO_8859_1)).find();
     }

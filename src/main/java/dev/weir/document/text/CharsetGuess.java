@@ -55,7 +55,9 @@ final class CharsetGuess {
    */
   private static Charset ifBorneOut(Charset guess, byte[] body) {
     String asWestern = new String(body, WESTERN);
-    if (asWestern.chars().allMatch(c -> c <= 127 || SIGNS.indexOf(c) >= 0) && !TWO_OR_RARE.matcher(asWestern).find() && !guess.name().startsWith("UTF")) {
+    if (asWestern.chars().allMatch(c -> c <= 127 || SIGNS.indexOf(c) >= 0)
+        && !TWO_OR_RARE.matcher(asWestern).find()
+        && !guess.name().startsWith("UTF")) {
       return WESTERN;
     } else if (asWestern.chars().filter(c -> c > 127).limit(LITTLE_EVIDENCE + 1).count()
         > LITTLE_EVIDENCE) {

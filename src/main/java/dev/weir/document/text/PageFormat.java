@@ -85,7 +85,7 @@ public enum PageFormat {
     boolean fits =
         switch (this) {
           case CSV -> mayBeCsv(look, head);
-case PDF -> head.contains("%PDF-");
+          case PDF -> head.contains("%PDF-");
           default -> look == this;
         };
     if (!fits) {
@@ -95,7 +95,10 @@ case PDF -> head.contains("%PDF-");
     }
   }
 
-  /** A header may start with a bracket, as in {@code <TICKER>}, and a cell may hold a stray control character. */
+  /**
+   * A header may start with a bracket, as in {@code <TICKER>}, and a cell may hold a stray control
+   * character.
+   */
   private static boolean mayBeCsv(PageFormat look, String head) {
     return switch (look) {
       case TEXT -> !head.isEmpty();

@@ -85,7 +85,7 @@ public final class TableEntries implements EntryParser {
         return null;
       }
       if (!cells.stream().allMatch(String::isEmpty)) {
-return entry(cells, header.lines() + rows.line());
+        return entry(cells, header.lines() + rows.line());
       }
     }
   }

@@ -2,7 +2,6 @@ package dev.weir.input.format;
 
 import dev.weir.document.text.PastedText;
 import dev.weir.input.InputException;
-import dev.weir.input.TextFile;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;

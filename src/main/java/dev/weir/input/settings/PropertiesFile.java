@@ -26,7 +26,8 @@ public final class PropertiesFile {
       throw new InputException(file + ": a backslash starts an escape here; write it twice");
     }
     Map<String, String> settings = new HashMap<>();
-    properties.forEach((key, value) -> settings.put(key.toString(), PastedText.trim(value.toString())));
+    properties.forEach(
+        (key, value) -> settings.put(key.toString(), PastedText.trim(value.toString())));
     return settings;
   }
 }

@@ -61,7 +61,10 @@ public record FileSource(
     } else if (Files.isDirectory(path)) {
       throw new InputException(argument + ": this is a folder; name the files in it");
     } else if (WORKBOOKS.contains(extension(argument))) {
-      throw new InputException(argument + ": this is a workbook; for a list of URLs, save the sheet as \"CSV UTF-8\". To read its rows, name it as " + path.toAbsolutePath().toUri());
+      throw new InputException(
+          argument
+              + ": this is a workbook; for a list of URLs, save the sheet as \"CSV UTF-8\". To read its rows, name it as "
+              + path.toAbsolutePath().toUri());
     }
     return new FileSource(argument, path, Files.isRegularFile(path), stdin, wanted);
   }
@@ -72,8 +75,8 @@ public record FileSource(
   }
 
   /**
-   * Whether it is a saved page, feed, PDF or ZIP file to scrape, and not a list of them. No list starts with a
-   * tag.
+   * Whether it is a saved page, feed, PDF or ZIP file to scrape, and not a list of them. No list
+   * starts with a tag.
    */
   boolean isPage() {
     if (!isFile || TABLES.contains(extension(name)) || EVENTS.contains(extension(name))) {

@@ -228,10 +228,15 @@ final class CompletenessCheck {
     boolean isTall = outside.hasVirtualList();
     if (outside.hasVirtualColumns()) {
       return Optional.of(
-          new Doubt("the list holds only the columns that are in view, and scroll does not go sideways", "select its data with response"));
+          new Doubt(
+              "the list holds only the columns that are in view, and scroll does not go sideways",
+              "select its data with response"));
     }
     return isTall
-        ? Optional.of(new Doubt("the list holds only the items that are in view", "add the action scroll: end to gather them all"))
+        ? Optional.of(
+            new Doubt(
+                "the list holds only the items that are in view",
+                "add the action scroll: end to gather them all"))
         : Optional.empty();
   }
 

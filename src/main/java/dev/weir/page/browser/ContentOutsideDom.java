@@ -63,7 +63,9 @@ record ContentOutsideDom(LivePage page, Snapshot snapshot, AnswerSoFar answer) {
     return page.visit.extractor().answerSoFar(content, markup.getBytes(UTF_8)).fillsGapOf(answer);
   }
 
-  /** Whether the answer changes when a pane is scrolled sideways. It drops what has been gathered. */
+  /**
+   * Whether the answer changes when a pane is scrolled sideways. It drops what has been gathered.
+   */
   boolean hasVirtualColumns() {
     if (!answer.hasList() || page.copy().all("hasWidePane").noneMatch(JsonNode::asBoolean)) {
       return false;

@@ -1,9 +1,9 @@
 package dev.weir.page.call;
 
-import java.util.function.LongSupplier;
-import java.time.Duration;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import java.time.Duration;
 import java.util.concurrent.ConcurrentMap;
+import java.util.function.LongSupplier;
 
 /**
  * The places of one account that have said "not logged in", and have not loaded since. A new
@@ -29,15 +29,18 @@ public final class Denials {
   /**
    * The clock is in nanoseconds.
    *
-   * @param pause above zero for a login that nothing shows to have worked. Its password may be wrong, and
-   *     must then be tried only twice
+   * @param pause above zero for a login that nothing shows to have worked. Its password may be
+   *     wrong, and must then be tried only twice
    */
   public Denials(Duration pause, LongSupplier clock) {
     this.pause = pause;
     this.clock = clock;
   }
 
-  /** Returns whether to log in again. With {@code isSure}, another page has shown that the session has ended. */
+  /**
+   * Returns whether to log in again. With {@code isSure}, another page has shown that the session
+   * has ended.
+   */
   synchronized boolean add(String place, boolean isSure) {
     boolean mayHelp = counts.merge(place, 1, Integer::sum) <= MOST_IN_A_ROW || isSure;
     if (!mayHelp || clock.getAsLong() < pausedUntil) {

@@ -79,7 +79,8 @@ public final class Session {
     ended = true;
   }
 
-  /** The site has said at this URL that it is not logged in. Returns whether that ends it.
+  /**
+   * The site has said at this URL that it is not logged in. Returns whether that ends it.
    *
    * @param isSure another page has shown the same
    */

@@ -1,10 +1,10 @@
 package dev.weir.page.call;
 
-import dev.weir.url.Url;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Json;
 import dev.weir.fetch.http.WebStorage;
 import dev.weir.page.site.secret.Secret;
+import dev.weir.url.Url;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,21 +26,22 @@ import org.jspecify.annotations.Nullable;
  * @param expiresAt from then on, an answer may be that for a stranger
  */
 public record SessionTokens(
-    Map<String, String> headers,
-    OfApp app,
-    List<Secret> secrets,
-    long renewAt,
-    long expiresAt) {
+    Map<String, String> headers, OfApp app, List<Secret> secrets, long renewAt, long expiresAt) {
   static final SessionTokens NONE =
       new SessionTokens(Map.of(), OfApp.NONE, List.of(), Long.MAX_VALUE, Long.MAX_VALUE);
 
   private static final Pattern JWT = Pattern.compile("eyJ[\\w-]++\\.(eyJ[\\w-]++)\\.");
 
-  /** Storage also holds settings and ids, which links must keep. Under any name, only what is longer than an id is secret. */
-  private static final Pattern LONG_TOKEN = Pattern.compile("(?<![\\w.~+/=-])(?=[a-zA-Z_.~+/=-]*+\\d)[\\w.~+/=-]{40,}+");
+  /**
+   * Storage also holds settings and ids, which links must keep. Under any name, only what is longer
+   * than an id is secret.
+   */
+  private static final Pattern LONG_TOKEN =
+      Pattern.compile("(?<![\\w.~+/=-])(?=[a-zA-Z_.~+/=-]*+\\d)[\\w.~+/=-]{40,}+");
 
   /** A key and its text, or a member of the JSON in such a text. */
-  private static final Pattern NAMED = Pattern.compile("\"([^\"\\\\]{1,200}+)\\\\*+\": ?\\\\*+\"([^\\s\"\\\\{}]{8,}+)\\\\*+\"");
+  private static final Pattern NAMED =
+      Pattern.compile("\"([^\"\\\\]{1,200}+)\\\\*+\": ?\\\\*+\"([^\\s\"\\\\{}]{8,}+)\\\\*+\"");
 
   private static final int MOST_IN_STORAGE = 100;
   private static final Duration LONGEST_MARGIN = Duration.ofMinutes(1);
@@ -57,7 +58,9 @@ public record SessionTokens(
   /** For a request that Weir makes by itself, which an API must take for one of its app's. */
   public Map<String, String> headersFor(Url url) {
     String authorization = app.authorizations().get(url.origin());
-    return headers.isEmpty() && authorization != null ? Map.of("Authorization", authorization) : headers;
+    return headers.isEmpty() && authorization != null
+        ? Map.of("Authorization", authorization)
+        : headers;
   }
 
   /**
@@ -77,8 +80,14 @@ public record SessionTokens(
         secrets.addAll(Secret.inCookie(source + " token", Integer.toString(secrets.size()), value));
       }
     }
-    app.authorizations().values().forEach(value -> secrets.addAll(Secret.inHeader(source + " app token " + secrets.size(), "Authorization", value)));
- WebStorage storage = app.storage();
+    app.authorizations()
+        .values()
+        .forEach(
+            value ->
+                secrets.addAll(
+                    Secret.inHeader(
+                        source + " app token " + secrets.size(), "Authorization", value)));
+    WebStorage storage = app.storage();
     List<Map.Entry<String, JsonNode>> stored =
         storage == null ? List.of() : storage.items().toList();
     stored.stream()
@@ -88,7 +97,11 @@ public record SessionTokens(
         .forEach(
             token -> secrets.add(new Secret(source + " storage token " + secrets.size(), token)));
     Duration life =
-        Stream.of(headers.values().stream(), app.authorizations().values().stream(), stored.stream().map(item -> item.getValue().asText())).flatMap(texts -> texts)
+        Stream.of(
+                headers.values().stream(),
+                app.authorizations().values().stream(),
+                stored.stream().map(item -> item.getValue().asText()))
+            .flatMap(texts -> texts)
             .flatMap(text -> JWT.matcher(text).results())
             .flatMap(token -> lifeOf(token.group(1)).stream())
             .min(Comparator.naturalOrder())
@@ -98,7 +111,8 @@ public record SessionTokens(
     }
     long expiresAt = askedAt + life.toNanos();
     return new SessionTokens(
-        headers, app,
+        headers,
+        app,
         secrets,
         expiresAt - Math.min(life.toNanos() / 5, LONGEST_MARGIN.toNanos()),
         expiresAt);
@@ -107,7 +121,11 @@ public record SessionTokens(
   private static Stream<String> tokensIn(Map.Entry<String, JsonNode> item) {
     String text = item.getValue().asText();
     return Stream.concat(
-            NAMED.matcher("\"%s\":\"%s\" %s".formatted(item.getKey(), text.replaceAll("^\"|\"$", ""), text)).results()
+            NAMED
+                .matcher(
+                    "\"%s\":\"%s\" %s"
+                        .formatted(item.getKey(), text.replaceAll("^\"|\"$", ""), text))
+                .results()
                 .filter(named -> Secret.isCredential(named.group(1)))
                 .map(named -> named.group(2)),
             LONG_TOKEN.matcher(text).results().map(MatchResult::group))

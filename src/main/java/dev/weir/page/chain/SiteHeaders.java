@@ -70,7 +70,10 @@ public record SiteHeaders(WorkSettings settings) implements Interceptor {
             });
     Session session = withheld ? null : call.sessionAt(site);
     if (session != null) {
-      headers.putAll(call.caller().browser() == null ? session.tokens().headersFor(request.url()) : session.tokens().headers());
+      headers.putAll(
+          call.caller().browser() == null
+              ? session.tokens().headersFor(request.url())
+              : session.tokens().headers());
     }
     own.headers()
         .forEach(

@@ -1,6 +1,5 @@
 package dev.weir.page.login;
 
-import okhttp3.HttpUrl;
 import dev.weir.page.call.Denials;
 import dev.weir.page.call.Session;
 import dev.weir.page.call.Turns;
@@ -12,7 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
+import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,7 +63,10 @@ final class Account {
   Account(Login login, LongSupplier clock) {
     this.login = login;
     this.clock = clock;
- denials = new Denials(login.loggedIn() != null || !login.headers().isEmpty() ? Duration.ZERO : FIRST_PAUSE, clock);
+    denials =
+        new Denials(
+            login.loggedIn() != null || !login.headers().isEmpty() ? Duration.ZERO : FIRST_PAUSE,
+            clock);
   }
 
   /**
@@ -81,7 +83,9 @@ final class Account {
     return known.host().equals(url.http().host())
         && known.encodedPath().equals(url.http().encodedPath())
         && known.queryParameterNames().stream()
-            .allMatch(name -> Objects.equals(known.queryParameter(name), url.http().queryParameter(name)));
+            .allMatch(
+                name ->
+                    Objects.equals(known.queryParameter(name), url.http().queryParameter(name)));
   }
 
   /**
@@ -89,7 +93,7 @@ final class Account {
    * refusals can.
    */
   boolean hasTests() {
-    return login.testsJson() || (login.testsHtml() && !login.renders());
+    return login.testsJson() || (login.testsHtml() && !login.givesToken());
   }
 
   @Nullable Url witness() {

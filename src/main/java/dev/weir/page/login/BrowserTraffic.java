@@ -1,6 +1,5 @@
 package dev.weir.page.login;
 
-import java.util.concurrent.ConcurrentHashMap;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.weir.event.Reason;
@@ -15,6 +14,7 @@ import dev.weir.page.site.secret.SecretSearch;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Sends the requests of a login's rendered page. They pass no cache, and nothing that may be a
@@ -27,7 +27,10 @@ final class BrowserTraffic implements Chain {
   private final Map<String, String> authorizations = new ConcurrentHashMap<>();
   private volatile int lastStatus;
 
-  /** A request has been seen to hold a secret. Other POSTs, such as those for statistics, then say nothing. */
+  /**
+   * A request has been seen to hold a secret. Other POSTs, such as those for statistics, then say
+   * nothing.
+   */
   private volatile boolean sawPassword;
 
   /** {@code onSubmit} runs for each request that may hold the password. */
@@ -42,7 +45,10 @@ final class BrowserTraffic implements Chain {
     return lastStatus;
   }
 
-  /** By origin, the latest Authorization header that the page's scripts have sent once it was logged in. */
+  /**
+   * By origin, the latest Authorization header that the page's scripts have sent once it was logged
+   * in.
+   */
   Map<String, String> authorizations() {
     return Map.copyOf(authorizations);
   }

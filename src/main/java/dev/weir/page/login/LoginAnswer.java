@@ -1,7 +1,5 @@
 package dev.weir.page.login;
 
-import dev.weir.fetch.http.WebStorage;
-import dev.weir.page.call.SessionTokens;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -9,6 +7,7 @@ import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
 import dev.weir.event.answer.Problem;
+import dev.weir.page.call.SessionTokens;
 import dev.weir.page.site.Login;
 import dev.weir.recipe.extract.Found;
 import dev.weir.recipe.link.Templates;
@@ -27,7 +26,8 @@ final class LoginAnswer {
    * {@code found} is null if nothing needs the answer. It throws {@link LoginFailed} if that lacks
    * a value.
    */
-  static SessionTokens tokens(Login login, @Nullable Found found, SessionTokens.OfApp app, long askedAt) {
+  static SessionTokens tokens(
+      Login login, @Nullable Found found, SessionTokens.OfApp app, long askedAt) {
     ObjectNode named = Json.object();
     if (found instanceof Found.Answer answer) {
       List<Problem> problems = new ArrayList<>(answer.problems());
@@ -46,7 +46,11 @@ final class LoginAnswer {
     }
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     login.headers().forEach((name, template) -> headers.put(name, filled(template, named)));
-    List<String> values = login.headers().values().stream().flatMap(template -> Templates.names(template).stream()).map(name -> named.get(name).asText()).toList();
+    List<String> values =
+        login.headers().values().stream()
+            .flatMap(template -> Templates.names(template).stream())
+            .map(name -> named.get(name).asText())
+            .toList();
     return SessionTokens.of(login.key() + ".login", headers, values, app, askedAt);
   }
 

@@ -27,7 +27,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
-import okhttp3.HttpUrl;
 
 /** Reads the pages of a site with a login. Parsing may block, so it runs on other threads. */
 final class LoginPages {
@@ -67,7 +66,8 @@ final class LoginPages {
     Response.Redirect redirect = response.redirect();
     FetchFailure failure = response.failure();
     if (redirect != null) {
-      return CompletableFuture.completedFuture(Account.isAt(login.url(), redirect.target()) ? Standing.OUT : Standing.AWAY);
+      return CompletableFuture.completedFuture(
+          Account.isAt(login.url(), redirect.target()) ? Standing.OUT : Standing.AWAY);
     } else if (failure == null
         ? response.isSkipped()
             || response.status() == 204
@@ -160,7 +160,9 @@ final class LoginPages {
       // A parser's message quotes the page, which may hold a token that nothing knows of yet.
       throw fault.reason() == Reason.CHALLENGE
           ? fault
-          : new Fault(fault.reason(), "the login's query does not suit its answer, which is " + PageFormat.describe(bytes));
+          : new Fault(
+              fault.reason(),
+              "the login's query does not suit its answer, which is " + PageFormat.describe(bytes));
     }
     return found.stream().filter(one -> !(one instanceof Found.Doubt)).findFirst().orElseThrow();
   }

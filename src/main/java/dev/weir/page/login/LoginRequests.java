@@ -1,8 +1,7 @@
 package dev.weir.page.login;
 
-import java.util.Base64;
-import dev.weir.page.site.secret.SecretSearch;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.event.Request;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.fetch.http.FetchRequest;
@@ -14,7 +13,9 @@ import dev.weir.page.chain.OriginHeaders;
 import dev.weir.page.runtime.WorkSettings;
 import dev.weir.page.site.Login;
 import dev.weir.page.site.Site;
+import dev.weir.page.site.secret.SecretSearch;
 import dev.weir.url.Url;
+import java.util.Base64;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -75,8 +76,12 @@ record LoginRequests(WorkSettings settings, Login login, Call call, Chain chain)
 
   /** Whether the request holds one of the secrets that the sites file gives the login. */
   boolean holdsPassword(Url url, Request request) {
-    String body = request.base64() == null ? "" : new String(Base64.getDecoder().decode(request.base64()), UTF_8);
-    return new SecretSearch(login.secrets()).isIn(url + " " + request.headers().values() + " " + body);
+    String body =
+        request.base64() == null
+            ? ""
+            : new String(Base64.getDecoder().decode(request.base64()), UTF_8);
+    return new SecretSearch(login.secrets())
+        .isIn(url + " " + request.headers().values() + " " + body);
   }
 
   /** A URL that is kept for later sessions must not hold this one. */

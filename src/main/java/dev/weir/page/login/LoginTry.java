@@ -11,15 +11,12 @@ import dev.weir.fetch.FetchFailure;
 import dev.weir.fetch.FetchFailures;
 import dev.weir.fetch.http.Cookies;
 import dev.weir.fetch.http.Response;
-import dev.weir.fetch.http.WebStorage;
 import dev.weir.page.browser.Rendering;
 import dev.weir.page.call.Call;
 import dev.weir.page.call.Caller;
 import dev.weir.page.call.Fetched;
 import dev.weir.page.call.PageSecrets;
-import dev.weir.page.call.PermanentFailure;
 import dev.weir.page.call.SessionTokens;
-import dev.weir.page.login.LoginPages.Standing;
 import dev.weir.page.read.LoadedPage;
 import dev.weir.page.site.Login;
 import dev.weir.recipe.extract.Found;
@@ -30,7 +27,6 @@ import dev.weir.stage.job.PageTask;
 import dev.weir.url.Url;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +38,6 @@ import org.jspecify.annotations.Nullable;
 final class LoginTry {
   private static final int LANDING_RETRIES = 5;
   private static final int MOST_STEPS = 30;
-  private static final String STILL_ASKS =
-      "the site still asks for a password after it was sent; check the password, or give loggedIn";
 
   private final LoginParts parts;
   private final Account account;
@@ -72,13 +66,9 @@ final class LoginTry {
    * host's.
    */
   CompletableFuture<Boolean> run() {
-    return load(firstStep(), null)
+    return load(login.firstStep(), null)
         .thenApply(done -> true)
         .exceptionallyCompose(this::afterTrouble);
-  }
-
-  private Link firstStep() {
-    return new Link(login.url(), login.request(), login.recipe().text(), login.values(), null);
   }
 
   /** Tells the account, which limits how often a password is tried. */
@@ -98,16 +88,12 @@ final class LoginTry {
         && !failure.byProxy()
         && failure.blame() != FetchFailure.Blame.WEIR) {
       account.refused(
-          sent() + ", but " + requests.redacted(failure.message()),
+          LoginLanding.sent(login) + ", but " + requests.redacted(failure.message()),
           failure.blame() == FetchFailure.Blame.PAGE);
     } else if (failure == null && !requests.call().caller().turns().isCancelled()) {
-      account.refused(sent() + ", but Weir failed on the answer", false);
+      account.refused(LoginLanding.sent(login) + ", but Weir failed on the answer", false);
     }
     return failedFuture(thrown);
-  }
-
-  private String sent() {
-    return login.fields().isEmpty() ? "it was sent" : "its form was sent";
   }
 
   private void submitting() {
@@ -128,20 +114,20 @@ final class LoginTry {
     List<String> passwords = from == null ? List.of() : passwords(step);
     requests.session().sentPasswords(passwords);
     // In the short form, the URL may hold a key that only opens the page with the form.
-    boolean holdsPassword = !passwords.isEmpty() || (login.fields().isEmpty() && requests.holdsPassword(step.url(), step.request()));
+    boolean holdsPassword =
+        !passwords.isEmpty()
+            || (login.fields().isEmpty() && requests.holdsPassword(step.url(), step.request()));
     if (isLast || holdsPassword || !step.request().method().equals("GET")) {
       account.formSentTo(requests.redacted(step.url()));
       submitting();
     }
+    LoginLanding landing = new LoginLanding(check, step, previous, this::takeTokens);
     CompletableFuture<Fetched> answer =
         requests
-            .send(step.url(), step.request(), from, !isLast || !needsAnswer(query), query.accept())
+            .send(
+                step.url(), step.request(), from, !isLast || !landing.needsAnswer(), query.accept())
             .thenCompose(last -> pastRateLimit(last, submittedAt == null ? 0 : LANDING_RETRIES));
-    return isLast
-        ? answer
-            .thenCompose(last -> land(step, last))
-            .exceptionallyCompose(thrown -> afterUnreadLanding(query, thrown))
-        : answer.thenCompose(last -> read(step, last));
+    return isLast ? landing.judge(answer) : answer.thenCompose(last -> read(step, last));
   }
 
   /** Where a form has no password input, any value after the user's name may be one. */
@@ -187,19 +173,13 @@ final class LoginTry {
     } else if (Query.of(step.query()).renders()) {
       return render(step, last);
     }
-    return find(step, page)
+    return check
+        .find(step, page)
         .thenCompose(
             found ->
                 unloaded == null || found instanceof Found.Onward
                     ? goOn(step, page.url(), found)
                     : failedFuture(unloaded));
-  }
-
-  private CompletableFuture<Found> find(Link step, Response page) {
-    return parts
-        .pages()
-        .run(requests.site(page.url()), step, page)
-        .whenComplete((found, thrown) -> page.close());
   }
 
   private CompletableFuture<Void> goOn(Link step, Url page, Found found) {
@@ -212,7 +192,8 @@ final class LoginTry {
       return failedFuture(
           new LoginFailed(
               login.fields().isEmpty()
-                  ? "its step %d cannot go on; check that it selects a form or a link, and that each {name} has a value".formatted(steps)
+                  ? "its step %d cannot go on; check that it selects a form or a link, and that each {name} has a value"
+                      .formatted(steps)
                   : "its form cannot be sent; check that form selects a form or its button, with an HTTP or HTTPS action"));
     }
     return failedFuture(
@@ -233,8 +214,7 @@ final class LoginTry {
         .renderLogin(new LoadedPage(task, caller, document, traffic, (items, reached) -> {}))
         .exceptionallyCompose(thrown -> failedFuture(inBrowser(thrown, traffic.lastStatus())))
         .thenComposeAsync(
-            rendering -> rendered(step, rendering, traffic),
-            parts.work().background());
+            rendering -> rendered(step, rendering, traffic), parts.work().background());
   }
 
   /**
@@ -246,12 +226,13 @@ final class LoginTry {
     return failure != null
             && !isOutage(status)
             && (status != 0 || failure.blame() == FetchFailure.Blame.PAGE)
-        ? new LoginFailed(status >= 400 ? refusedWith(status) : "in the browser, " + failure.message())
+        ? new LoginFailed(
+            status >= 400 ? refusedWith(status) : "in the browser, " + failure.message())
         : thrown;
   }
 
   private CompletableFuture<Void> rendered(Link step, Rendering rendering, BrowserTraffic traffic) {
- int status = traffic.lastStatus();
+    int status = traffic.lastStatus();
     Page page = rendering.page();
     requests.session().adopt(page.finalUrl(), rendering.cookies());
     app = new SessionTokens.OfApp(rendering.storage(), traffic.authorizations());
@@ -280,9 +261,7 @@ final class LoginTry {
     throw new LoginFailed(
         login.testsHtml()
             ? "loggedIn does not match its page after the actions; check the password, the actions and loggedIn"
-            : status >= 400
-                ? refusedWith(status)
-                : STILL_ASKS);
+            : status >= 400 ? refusedWith(status) : LoginLanding.STILL_ASKS);
   }
 
   private static String refusedWith(int status) {
@@ -293,113 +272,9 @@ final class LoginTry {
     return status == 429 || status >= 500;
   }
 
-  private boolean needsAnswer(Query query) {
-    return !login.headers().isEmpty() || query.checksPage();
-  }
-
-  /** The last page gives the tokens, and then has to show that they work. */
-  private CompletableFuture<Void> land(Link step, Fetched last) {
-    Response landing = last.response();
-    FetchFailure failure = landing.failure();
-    Query query = Query.of(step.query());
-    if (failure != null && (failure.blame() != FetchFailure.Blame.PAGE || failure.byProxy())) {
-      landing.close();
-      return failedFuture(new FetchException(failure));
-    } else if (failure != null && (needsAnswer(query) || login.loggedIn() == null)) {
-      landing.close();
-      return failedFuture(
-          new LoginFailed(sent() + ", but " + failure.message() + "; check the password"));
-    }
-    CompletableFuture<@Nullable Found> answer =
-        needsAnswer(query)
-            ? parts
-                .pages()
-                .run(requests.site(landing.url()), step, landing)
-                .thenApply(found -> found)
-            : completedFuture(null);
-    return answer
-        .thenAccept(this::takeTokens)
-        .thenCompose(
-            taken ->
-                account.hasTests()
-                    ? matchesLoggedIn(last)
-                    : seemsLoggedIn(last))
-        .whenComplete((in, thrown) -> landing.close())
-        .thenAccept(this::require);
-  }
-
-  private void require(boolean in) {
-    if (!in) {
-      throw new LoginFailed(
-          account.hasTests()
-              ? "no page matches loggedIn after "
-                  + sent()
-                  + "; check the values of submit, loggedIn, and that robots.txt allows the form"
-              : STILL_ASKS);
-    }
-  }
-
-  /** robots.txt often disallows the page after the form, which says nothing of the login. */
-  private CompletableFuture<Void> afterUnreadLanding(Query query, Throwable thrown) {
-    PermanentFailure refusal = PermanentFailure.of(thrown);
-    if (refusal == null) {
-      return failedFuture(thrown);
-    }
-    return needsAnswer(query) || !account.hasTests()
-        ? failedFuture(new LoginFailed("its last page cannot be read: " + refusal.getMessage()))
-        : check.isLoggedInElsewhere().thenAccept(this::require);
-  }
-
-  /** The page after the form decides, if it matches or shows the form again. */
-  private CompletableFuture<Boolean> matchesLoggedIn(Fetched last) {
-    Response landing = last.response();
-    return check
-        .judge(landing)
-        .thenCompose(
-            standing -> {
-              if (standing != Standing.IN) {
-                return asksAgain(landing)
-                    .thenCompose(
-                        asks -> asks ? completedFuture(false) : check.isLoggedInElsewhere());
-              } else if (!last.redirects().isEmpty()
-                  && landing.request().request().method().equals("GET")) {
-                account.witnessed(requests.redacted(landing.url()));
-              }
-              return completedFuture(true);
-            });
-  }
-
-  /** With no test, a token is proof enough. Else the page must ask for no password, and not be the first step again. */
-  private CompletableFuture<Boolean> seemsLoggedIn(Fetched last) {
-    Response landing = last.response();
-    boolean isBack = !last.redirects().isEmpty() && Account.isAt(login.url(), landing.url());
-    if (!login.headers().isEmpty()) {
-      return completedFuture(true);
-    }
-    return check
-        .judge(landing)
-        .thenCompose(
-            standing ->
-                standing == Standing.OUT || !isBack
-                    ? completedFuture(standing != Standing.OUT)
-                    : find(firstStep(), landing).handle((found, unreadable) -> !(found instanceof Found.Onward)));
-  }
-
-  /** Whether the page has the form that has just been sent. It closes the response. */
-  private CompletableFuture<Boolean> asksAgain(Response landing) {
-    if (previous == null) {
-      landing.close();
-      return completedFuture(false);
-    }
-    return find(previous, landing)
-        .handle(
-            (found, unreadable) ->
-                found instanceof Found.Onward onward
-                    && (!login.fields().isEmpty()
-                        || !PageSecrets.passwords(onward.link()).isEmpty()));
-  }
-
   private void takeTokens(@Nullable Found answer) {
-    requests.session().got(LoginAnswer.tokens(login, answer, app, Objects.requireNonNull(submittedAt)));
+    requests
+        .session()
+        .got(LoginAnswer.tokens(login, answer, app, Objects.requireNonNull(submittedAt)));
   }
 }

@@ -192,19 +192,25 @@ public final class Logins implements Interceptor {
                     call,
                     pages
                         .judge(call, visit.account().login, last.response())
-                        .thenCompose(standing -> decide(visit, last, byItsWay(visit, last, standing)))));
+                        .thenCompose(
+                            standing -> decide(visit, last, byItsWay(visit, last, standing)))));
   }
 
   private static Call whole(Call call) {
     return call.with(call.request().with(FetchRequest.Delivery.WHOLE));
   }
 
-  /** Where no test can tell, a redirect to the login's first page is the sign, and a 403 is only that page's. */
+  /**
+   * Where no test can tell, a redirect to the login's first page is the sign, and a 403 is only
+   * that page's.
+   */
   private static Standing byItsWay(Visit visit, Fetched last, Standing standing) {
     Login login = visit.account().login;
     if (visit.account().hasTests()) {
       return standing;
-    } else if (!login.renders() && Account.isAt(login.url(), last.response().url()) && !Account.isAt(login.url(), visit.call().url())) {
+    } else if (!login.renders()
+        && Account.isAt(login.url(), last.response().url())
+        && !Account.isAt(login.url(), visit.call().url())) {
       return Standing.OUT;
     }
     return last.response().status() == 403 ? Standing.UNKNOWN : standing;
@@ -216,7 +222,10 @@ public final class Logins implements Interceptor {
     Url url = visit.call().url();
     return witness == null || visit.session().isOver()
         ? completedFuture(visit.session().deniedAt(url, false))
-        : parts.check(visit.account(), visit.call()).isLoggedInAt(witness).thenApply(in -> !in && visit.session().deniedAt(url, true));
+        : parts
+            .check(visit.account(), visit.call())
+            .isLoggedInAt(witness)
+            .thenApply(in -> !in && visit.session().deniedAt(url, true));
   }
 
   private CompletableFuture<Fetched> decide(Visit visit, Fetched last, Standing standing) {
@@ -259,7 +268,9 @@ public final class Logins implements Interceptor {
     Url url = visit.call().url();
     boolean isPlain =
         visit.request().request().equals(Request.GET) && last.response().failure() == null;
-    if (last.wasAsked() && isPlain && visit.session().allowedAt(url)
+    if (last.wasAsked()
+        && isPlain
+        && visit.session().allowedAt(url)
         && visit.lapses() > 0
         && visit.account().witness() == null) {
       visit.account().witnessed(visit.call().secrets().redactor().of(url));

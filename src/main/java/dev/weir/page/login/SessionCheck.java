@@ -10,6 +10,8 @@ import dev.weir.page.call.Call;
 import dev.weir.page.call.Fetched;
 import dev.weir.page.call.PermanentFailure;
 import dev.weir.page.login.LoginPages.Standing;
+import dev.weir.recipe.extract.Found;
+import dev.weir.recipe.value.Link;
 import dev.weir.url.Url;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -77,6 +79,13 @@ record SessionCheck(Account account, LoginPages pages, LoginRequests requests) {
             && last.response().failure() == null
             && !account.hasTests()
             && asked.equals(account.witness()));
+  }
+
+  /** What a step of the login finds in this response, which it closes. */
+  CompletableFuture<Found> find(Link step, Response page) {
+    return pages
+        .run(requests.site(page.url()), step, page)
+        .whenComplete((found, thrown) -> page.close());
   }
 
   /** Fails if the response is one that another try may not meet. */

@@ -6,6 +6,7 @@ import dev.weir.page.site.secret.Secret;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.query.QueryNode;
 import dev.weir.recipe.select.Selection;
+import dev.weir.recipe.value.Link;
 import dev.weir.url.Url;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,10 @@ public record Login(
     @Nullable Query loggedIn,
     Map<String, String> fields,
     List<Secret> secrets) {
+
+  public Link firstStep() {
+    return new Link(url, request, recipe.text(), values, null);
+  }
 
   /** Whether a step of it needs the browser. */
   public boolean renders() {

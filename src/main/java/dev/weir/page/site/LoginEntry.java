@@ -29,7 +29,8 @@ final class LoginEntry {
   /** The keys of a recipe whose texts are sent to the site, and are templates. */
   private static final Set<String> SENT = Set.of("submit", "request", "url", "with");
 
-  private static final Pattern PASSWORD = Pattern.compile("(?i)(passw(or)?d|pwd|secret|token|api_?key)(?![a-z_])");
+  private static final Pattern PASSWORD =
+      Pattern.compile("(?i)(passw(or)?d|pwd|secret|token|api_?key)(?![a-z_])");
 
   private static final String USUAL_FORM = "form:has(input[type=password])";
 
@@ -132,9 +133,7 @@ final class LoginEntry {
   private ObjectNode formSelector() {
     JsonNode form = keys.any("form");
     if (form == null || form.isTextual()) {
-      return form == null
-          ? Json.object().put("css", USUAL_FORM)
-          : Json.object().set("xpath", form);
+      return form == null ? Json.object().put("css", USUAL_FORM) : Json.object().set("xpath", form);
     }
     UserObject selector = new UserObject(form, keys.place("form"), List.of("css", "xpath"));
     if (!selector.has("css") && !selector.has("xpath")) {

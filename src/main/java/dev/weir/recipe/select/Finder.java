@@ -66,7 +66,10 @@ public abstract class Finder {
     return false;
   }
 
-  /** Whether one object may stand in several places of a match, as when two components get the same list. */
+  /**
+   * Whether one object may stand in several places of a match, as when two components get the same
+   * list.
+   */
   boolean sharesParts() {
     return false;
   }

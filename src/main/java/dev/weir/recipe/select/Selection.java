@@ -1,7 +1,5 @@
 package dev.weir.recipe.select;
 
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -20,6 +18,8 @@ import dev.weir.event.UserObject;
 import dev.weir.recipe.select.xpath.XPath;
 import dev.weir.recipe.type.ValueType;
 import dev.weir.recipe.value.MatchText;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -173,7 +173,12 @@ public record Selection(
         Set<JsonNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         matches =
             matches.flatMap(
-                match -> match instanceof Match.Value value && value.json().isContainerNode() && !seen.add(value.json()) ? Matches.none() : Matches.of(match));
+                match ->
+                    match instanceof Match.Value value
+                            && value.json().isContainerNode()
+                            && !seen.add(value.json())
+                        ? Matches.none()
+                        : Matches.of(match));
       }
     }
     return matches;

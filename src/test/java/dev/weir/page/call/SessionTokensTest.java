@@ -1,13 +1,15 @@
 package dev.weir.page.call;
 
-import dev.weir.fetch.http.WebStorage;
-import org.junit.jupiter.api.Test;
-import dev.weir.page.site.secret.Secret;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.weir.event.Json;
-import java.util.Map;
-import java.util.List;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
+import dev.weir.fetch.http.WebStorage;
+import dev.weir.page.site.secret.Secret;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 class SessionTokensTest {
   private static List<String> secrets(SessionTokens tokens) {
     return tokens.secrets().stream().map(Secret::value).toList();
@@ -23,12 +25,27 @@ class SessionTokensTest {
         .put("persist:root", "{\"app\":\"{\\\"jwt\\\":\\\"third-one\\\"}\"}")
         .put("t", "a1".repeat(20));
 
-    assertThat(secrets(SessionTokens.of("site", Map.of(), List.of(), new SessionTokens.OfApp(new WebStorage(json), Map.of()), 0)))
+    assertThat(
+            secrets(
+                SessionTokens.of(
+                    "site",
+                    Map.of(),
+                    List.of(),
+                    new SessionTokens.OfApp(new WebStorage(json), Map.of()),
+                    0)))
         .containsExactlyInAnyOrder("first-one", "second-one", "third-one", "a1".repeat(20));
   }
 
   @Test
   void aTokenIsSecretByItselfWhateverStandsAroundItInItsHeader() {
-    assertThat(secrets(SessionTokens.of("site", Map.of("X-Auth", "ann:tok9f8e7d6c"), List.of("tok9f8e7d6c"), SessionTokens.OfApp.NONE, 0))).contains("tok9f8e7d6c");
+    assertThat(
+            secrets(
+                SessionTokens.of(
+                    "site",
+                    Map.of("X-Auth", "ann:tok9f8e7d6c"),
+                    List.of("tok9f8e7d6c"),
+                    SessionTokens.OfApp.NONE,
+                    0)))
+        .contains("tok9f8e7d6c");
   }
 }

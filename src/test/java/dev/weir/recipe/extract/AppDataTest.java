@@ -4,8 +4,8 @@ import static dev.weir.recipe.extract.Pages.HTML;
 import static dev.weir.recipe.extract.Pages.assertFault;
 import static dev.weir.recipe.extract.Pages.fuzz;
 import static dev.weir.recipe.extract.Pages.page;
-import static dev.weir.recipe.extract.Pages.shown;
 import static dev.weir.recipe.extract.Pages.read;
+import static dev.weir.recipe.extract.Pages.shown;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -79,11 +79,18 @@ class AppDataTest {
 
   @Test
   void aListThatTwoComponentsGetCountsOnceAndAFailedPartIsADoubt() {
-    String twice = "0:[{'items':[{'n':1},{'n':1}]},{'items':'$0:0:items'},'$L1']\n1:E{'digest':'%s'}\n";
+    String twice =
+        "0:[{'items':[{'n':1},{'n':1}]},{'items':'$0:0:items'},'$L1']\n1:E{'digest':'%s'}\n";
     String query = "{appData: true, jsonpath: '$..items[*]', each: true}";
 
-    assertThat(read(query, HTML, next(twice.formatted("BAILOUT_TO_CLIENT_SIDE_RENDERING")).getBytes(UTF_8))).isEqualTo("{'n':1} {'n':1}");
-    assertThat(read(query, HTML, next(twice.formatted("123")).getBytes(UTF_8))).startsWith("?may be incomplete: a part of");
+    assertThat(
+            read(
+                query,
+                HTML,
+                next(twice.formatted("BAILOUT_TO_CLIENT_SIDE_RENDERING")).getBytes(UTF_8)))
+        .isEqualTo("{'n':1} {'n':1}");
+    assertThat(read(query, HTML, next(twice.formatted("123")).getBytes(UTF_8)))
+        .startsWith("?may be incomplete: a part of");
   }
 
   @Test

@@ -11,13 +11,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.document.text.PageFormat;
 import dev.weir.event.Reason;
-import dev.weir.recipe.type.ValueType;
 import dev.weir.recipe.value.Page;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -92,12 +90,12 @@ class CsvPageTest {
         "Name;Preis, netto/Lampe;1,5 => {'Name':'Lampe','Preis, netto':'1,5'}",
         "a,b/x,1/y,2//z,none/w,3/v,4 => {'a':'x','b':'1'} {'a':'y','b':'2'} {'a':'z','b':'none'} {'a':'w','b':'3'} {'a':'v','b':'4'}",
         "a,b/x,1/y,//a,b/z,3 => {'a':'x','b':'1'} {'a':'y','b':''} {'a':'z','b':'3'}",
- "a,b/x,1//y,none/z,3/w,4 => {'a':'x','b':'1'} {'a':'y','b':'none'} {'a':'z','b':'3'} {'a':'w','b':'4'}",
- "a,b,,,/p,q,r,s,t/u,v,w,x,y => {'a':'p','b':'q','3':'r','4':'s','5':'t'} {'a':'u','b':'v','3':'w','4':'x','5':'y'}",
- "p,1,,/q,2,x,y/r,3,x,y => {'1':'p','2':'1','3':'','4':''} {'1':'q','2':'2','3':'x','4':'y'} {'1':'r','2':'3','3':'x','4':'y'}",
- "a,b,c/p,q,r/s,t/u,v => {'a':'p','b':'q','c':'r'} {'a':'s','b':'t','c':''} {'a':'u','b':'v','c':''}",
- "See,the,/notes,,here/a,b,c/p,1,2/q,3,4 => {'a':'p','b':'1','c':'2'} {'a':'q','b':'3','c':'4'}",
- "a,b => ``"
+        "a,b/x,1//y,none/z,3/w,4 => {'a':'x','b':'1'} {'a':'y','b':'none'} {'a':'z','b':'3'} {'a':'w','b':'4'}",
+        "a,b,,,/p,q,r,s,t/u,v,w,x,y => {'a':'p','b':'q','3':'r','4':'s','5':'t'} {'a':'u','b':'v','3':'w','4':'x','5':'y'}",
+        "p,1,,/q,2,x,y/r,3,x,y => {'1':'p','2':'1','3':'','4':''} {'1':'q','2':'2','3':'x','4':'y'} {'1':'r','2':'3','3':'x','4':'y'}",
+        "a,b,c/p,q,r/s,t/u,v => {'a':'p','b':'q','c':'r'} {'a':'s','b':'t','c':''} {'a':'u','b':'v','c':''}",
+        "See,the,/notes,,here/a,b,c/p,1,2/q,3,4 => {'a':'p','b':'1','c':'2'} {'a':'q','b':'3','c':'4'}",
+        "a,b => ``"
       })
   void keysComeFromTheHeaderIfThereIsOne(String file, String expected) throws IOException {
     assertThat(rows(file.replace('/', '\n'))).isEqualTo(expected);
@@ -105,7 +103,8 @@ class CsvPageTest {
 
   @Test
   void signsAloneAreWestern() throws IOException {
-    assertThat(rows(EACH, ("Index\n" + "Microcap® Index\n".repeat(20)).getBytes("windows-1252"))).startsWith("{'Index':'Microcap® Index'}");
+    assertThat(rows(EACH, ("Index\n" + "Microcap® Index\n".repeat(20)).getBytes("windows-1252")))
+        .startsWith("{'Index':'Microcap® Index'}");
   }
 
   @Test
@@ -129,7 +128,8 @@ class CsvPageTest {
 
     assertThat(rows(query, "Land;Unit price\nPeru;1.299,50 €\nChad;2\n".getBytes(UTF_8)))
         .isEqualTo("{'land':'Peru','price':1299.5}");
-assertThat(Pages.query(query).type().value()).hasToString("Fields[fields={land=TEXT, price=NUMBER}]");
+    assertThat(Pages.query(query).type().value())
+        .hasToString("Fields[fields={land=TEXT, price=NUMBER}]");
     assertThat(Pages.query("{parse: csv, jsonpath: '$[2:]', each: true}").whyNotStreamed())
         .contains("each row by itself");
   }

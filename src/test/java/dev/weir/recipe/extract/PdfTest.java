@@ -47,7 +47,10 @@ class PdfTest {
 
   @Test
   void exactTextKeepsParagraphsApartAndAWordAcrossLinesTogether() {
-    assertThat(read("{css: page, as: exact}", TYPE, pdf(lines(LONG + " well-", "known mill.", "Next")))).isEqualTo("'" + LONG + " well-known mill.\\nNext\\n'");
+    assertThat(
+            read(
+                "{css: page, as: exact}", TYPE, pdf(lines(LONG + " well-", "known mill.", "Next"))))
+        .isEqualTo("'" + LONG + " well-known mill.\\nNext\\n'");
   }
 
   @Test
@@ -107,8 +110,12 @@ class PdfTest {
     int end = file.lastIndexOf("\nendstream");
     int start = file.lastIndexOf("/Length ") + "/Length ".length();
     int length = Integer.parseInt(file.substring(start, file.indexOf('>', start)));
-    return (file.substring(0, start) + String.format("%" + Integer.toString(length).length() + "d", length - bytes)
-            + file.substring(file.indexOf('>', start), end - bytes) + "\nendstream" + " ".repeat(bytes) + file.substring(end + "\nendstream".length()))
+    return (file.substring(0, start)
+            + String.format("%" + Integer.toString(length).length() + "d", length - bytes)
+            + file.substring(file.indexOf('>', start), end - bytes)
+            + "\nendstream"
+            + " ".repeat(bytes)
+            + file.substring(end + "\nendstream".length()))
         .getBytes(ISO_8859_1);
   }
 
@@ -135,7 +142,8 @@ class PdfTest {
 
   @Test
   void statesThatAreSavedWithoutEndFail() {
-    assertFault(Reason.TOO_LARGE, "10,000 levels", () -> read(PARAGRAPHS, TYPE, pdf("q ".repeat(20_000))));
+    assertFault(
+        Reason.TOO_LARGE, "10,000 levels", () -> read(PARAGRAPHS, TYPE, pdf("q ".repeat(20_000))));
   }
 
   @Test

@@ -62,11 +62,16 @@ class SchemaItemsTest {
 
   @Test
   void oneItemInSeveralDescriptionsIsOne() {
-    String parts = script("{'@type':'Product','@id':'#p','name':'Cup, blue','sku':'C1'}") + script("{'@type':'Product','@id':'#p','color':'blue'}");
-    String microdata = "<p itemscope itemtype=https://schema.org/Product><b itemprop=name>Cup</b><i itemprop=sku>C1</i></p>";
+    String parts =
+        script("{'@type':'Product','@id':'#p','name':'Cup, blue','sku':'C1'}")
+            + script("{'@type':'Product','@id':'#p','color':'blue'}");
+    String microdata =
+        "<p itemscope itemtype=https://schema.org/Product><b itemprop=name>Cup</b><i itemprop=sku>C1</i></p>";
 
-    assertThat(shown("{item: Product, all: true}", HTML, parts + microdata)).isEqualTo("[{'@type':'Product','@id':'#p','name':'Cup, blue','sku':'C1','color':'blue'}]");
-    assertThat(names(parts + script("{'@type':'Product','@id':'#p','name':'Mug'}"))).isEqualTo("['Cup, blue','Mug']");
+    assertThat(shown("{item: Product, all: true}", HTML, parts + microdata))
+        .isEqualTo("[{'@type':'Product','@id':'#p','name':'Cup, blue','sku':'C1','color':'blue'}]");
+    assertThat(names(parts + script("{'@type':'Product','@id':'#p','name':'Mug'}")))
+        .isEqualTo("['Cup, blue','Mug']");
   }
 
   @Test

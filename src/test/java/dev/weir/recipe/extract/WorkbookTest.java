@@ -47,8 +47,8 @@ class WorkbookTest {
         "#,##0.00\\ &quot;days&quot;;[Red]0 | 45356 | 45356",
         "[$USD]\\ 0.0E+00 | 3 | 3",
         "00000 | 501 | '00501'",
- "00000\\-0000 | 5011234 | '00501-1234'",
- "mm:ss.00 | 0.000965856481481481 | '00:01:23.45'",
+        "00000\\-0000 | 5011234 | '00501-1234'",
+        "mm:ss.00 | 0.000965856481481481 | '00:01:23.45'",
         "#id14 | 45356 | '2024-03-05'",
         "#id31 | 45356 | '2024-03-05'",
         "[$-407]dd\\.mm\\.yyyy | 45356.5 | '2024-03-05T12:00:00'",
@@ -73,7 +73,12 @@ class WorkbookTest {
     assertThat(cell("", "0", "<c><f>1+1</f><v>2</v></c>")).isEqualTo("2");
     assertThat(cell("", "0", "<c t='str'><f>IF(1,\"\",2)</f><v></v></c>")).isEqualTo("null");
     for (String value : List.of("", "<v></v>", "<v>0</v>")) {
-      assertThat(cell("<calcPr fullCalcOnLoad='1'/>", "0", "<c><f>IF(A2=\"\",1,2)</f>" + value + "</c>")).contains("null!", "a formula whose value the workbook does not hold");
+      assertThat(
+              cell(
+                  "<calcPr fullCalcOnLoad='1'/>",
+                  "0",
+                  "<c><f>IF(A2=\"\",1,2)</f>" + value + "</c>"))
+          .contains("null!", "a formula whose value the workbook does not hold");
     }
   }
 
