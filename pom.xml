@@ -12,7 +12,7 @@
 
   <properties>
     <!-- The longest tests and those that need Chromium, which -Dweir.leaveOut=none brings in. -->
-    <weir.leaveOut>FaultRunTest,CrashTest,ProgressTest,SharedServiceTest,RunWatchTest,OutputSafetyTest,ManualTest,LostTopicsTest,TailReconnectTest,RecipeOutputTest,RunRetryTest,*BrowserTest</weir.leaveOut>
+    <weir.leaveOut>FaultRunTest,CrashTest,ProgressTest,SharedServiceTest,RunWatchTest,OutputSafetyTest,ManualTest,LostTopicsTest,TailReconnectTest,RecipeOutputTest,RunRetryTest,UpgradeTest,UsageTest,*BrowserTest</weir.leaveOut>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>

@@ -99,7 +99,7 @@ public record TableHeader(List<String> names, char delimiter, long lines) {
             + UserObject.shorten(found.toString())
             + "; "
             + (wanted.template() == null
-                ? "name the column of URLs url, or build them with --url 'https://example.org/{COLUMN}'"
+                ? "name the column of URLs url, or build them with --url 'https://example.org/{COLUMN}'. To read the rows themselves, name the file as a file: URL"
                 : "each {name} in --url must be a column of the header row"));
   }
 
