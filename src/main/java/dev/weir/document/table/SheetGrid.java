@@ -91,7 +91,8 @@ public final class SheetGrid implements Grid, AutoCloseable {
     for (String name : names) {
       boolean isHeld =
           name.matches("(?i)(xl/)?[^/]*\\.xml|xl/_rels/.*") && !name.endsWith("calcChain.xml");
-      long size = parts.verify(name);
+      boolean isSheet = name.matches("(?i)xl/worksheets/.*\\.xml");
+      long size = isSheet ? parts.verify(name, new PhoneticGuard()) : parts.verify(name);
       held += isHeld ? size : 0;
     }
     heap.reserve("the table of the workbook's texts", 2 * held);

@@ -7,6 +7,7 @@ import dev.weir.event.UserObject;
 import dev.weir.url.Wildcard;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
@@ -119,6 +120,11 @@ public final class Archive implements AutoCloseable {
 
   /** Unpacks an entry once, to see that it is whole and within the limit. Returns its size. */
   public long verify(String name) {
+    return verify(name, OutputStream.nullOutputStream());
+  }
+
+  /** Verifies an entry, and writes what it unpacks to {@code copy}. */
+  public long verify(String name, OutputStream copy) {
     ZipArchiveEntry entry = zip.getEntry(name);
     if (entry.getGeneralPurposeBit().usesEncryption()) {
       throw new Fault(
@@ -135,6 +141,7 @@ public final class Archive implements AutoCloseable {
     try (InputStream in = open(name)) {
       for (int count; size <= entry.getSize() && (count = in.read(buffer)) >= 0; size += count) {
         checksum.update(buffer, 0, count);
+        copy.write(buffer, 0, count);
       }
     } catch (IOException | RuntimeException e) {
       throw e instanceof Fault fault ? fault : broken();

@@ -78,7 +78,7 @@ public final class TestFiles {
         "xl/styles.xml",
         "<styleSheet>" + style + "</styleSheet>",
         "xl/sharedStrings.xml",
-        "<sst><si><r><t>Sha</t></r><r><t>red_x000D_text</t></r></si></sst>",
+        "<sst><si><r><t>Sha</t></r><r><t>red_x000D_text</t></r><rPh sb='0' eb='1'><t>guide</t></rPh></si></sst>",
         "xl/worksheets/sheet1.xml",
         sheet(row("hidden") + row("x")),
         "xl/worksheets/sheet2.xml",

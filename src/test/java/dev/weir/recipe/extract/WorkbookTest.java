@@ -136,6 +136,15 @@ class WorkbookTest {
   }
 
   @Test
+  void aPhoneticGuideIsNeverPartOfTheText() {
+    String guided = "<c t='inlineStr'><is><t>東京</t><rPh sb='0' eb='2'><t>トウキョウ</t></rPh></is></c>";
+
+    assertFault(Reason.BAD_DOCUMENT, "phonetic guides", () -> cell("", "0", guided));
+    assertThat(cell("", "0", "<c t='s'><v>0</v></c>")).doesNotContain("guide");
+    assertThat(cell("", "0", "MorPh>")).isEqualTo("'MorPh>'");
+  }
+
+  @Test
   void whatIsNoSoundWorkbookFails() {
     byte[] file = workbook("", "0", row("a") + row("b"));
     byte[] office = HexFormat.of().parseHex("d0cf11e0a1b11ae10000");
