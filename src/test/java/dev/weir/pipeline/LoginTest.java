@@ -1,9 +1,7 @@
 package dev.weir.pipeline;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.fetch.RawServer;
 import dev.weir.stage.frontier.pace.Politeness;
 import java.time.Duration;
@@ -41,13 +39,7 @@ class LoginTest extends Scraping {
   }
 
   private void assertNothingSecretLeft() {
-    Stream<String> outputs =
-        Stream.of(weir.results, weir.failures).flatMap(List::stream).map(JsonNode::toString);
-    assertThat(
-            Stream.concat(
-                outputs, weir.internal.stream().map(bytes -> new String(bytes, ISO_8859_1))))
-        .isNotEmpty()
-        .noneMatch(text -> text.contains("s3cret") || text.contains("member-session"));
+    weir.assertNoRecordHolds("s3cret", "member-session");
   }
 
   @Test

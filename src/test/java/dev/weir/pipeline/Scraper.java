@@ -1,5 +1,6 @@
 package dev.weir.pipeline;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -49,6 +50,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * The engine without a broker, on real sockets. Every name resolves to 127.0.0.1, and every output
@@ -219,6 +221,16 @@ public final class Scraper implements AutoCloseable {
       Schemas.check(schema, new String(record.value(), UTF_8));
     }
     return Json.read(record.value());
+  }
+
+  /** Looks through the results, the failures and the internal records. */
+  void assertNoRecordHolds(String... secrets) {
+    Stream<String> outputs =
+        Stream.of(results, failures).flatMap(List::stream).map(JsonNode::toString);
+    assertThat(
+            Stream.concat(outputs, internal.stream().map(bytes -> new String(bytes, ISO_8859_1))))
+        .isNotEmpty()
+        .noneMatch(text -> Stream.of(secrets).anyMatch(text::contains));
   }
 
   @Override

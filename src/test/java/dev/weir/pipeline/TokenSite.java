@@ -1,22 +1,17 @@
 package dev.weir.pipeline;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.event.Json;
 import dev.weir.fetch.RawServer;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Base64;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 
 /** An API that gives a token for a password at {@code /session}, and wants it everywhere else. */
 final class TokenSite implements RawServer.Handler {
@@ -78,12 +73,6 @@ final class TokenSite implements RawServer.Handler {
   }
 
   static void assertNothingSecretLeft(Scraper weir) {
-    Stream<String> outputs =
-        Stream.of(weir.results, weir.failures).flatMap(List::stream).map(JsonNode::toString);
-    assertThat(
-            Stream.concat(
-                outputs, weir.internal.stream().map(bytes -> new String(bytes, ISO_8859_1))))
-        .isNotEmpty()
-        .noneMatch(text -> text.contains("s3cret") || text.contains("member-token"));
+    weir.assertNoRecordHolds("s3cret", "member-token");
   }
 }
