@@ -26,6 +26,7 @@ class PackageOrderTest {
           "kafka",
           "page",
           "stage",
+          "learn",
           "recipe",
           "fetch",
           "document",

@@ -142,6 +142,17 @@ public final class Extractor {
     return inspect(page, context -> ElementPlaces.of(items, observe(bytes, observer, context)));
   }
 
+  /** Parses the whole page, for a caller that will try many queries on it. */
+  public OpenPage parse(Page page, byte[] bytes) {
+    return inspect(
+        page,
+        context ->
+            new OpenPage(
+                context,
+                context.read(
+                    bytes, queryOf(page).typeOf(page), PageBody.Needs.all(true, parserOf(page)))));
+  }
+
   private HtmlParser parserOf(Page page) {
     return page.loaded() == null ? parser : new DomReader();
   }

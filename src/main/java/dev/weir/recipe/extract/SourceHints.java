@@ -41,7 +41,8 @@ final class SourceHints {
         : List.of();
   }
 
-  private static boolean isCsv(Page page, PageBody body) {
+  /** Whether a page that is read as plain text calls itself CSV. */
+  static boolean isCsv(Page page, PageBody body) {
     String type = Objects.toString(page.contentType(), "");
     return body.looksLike() == PageFormat.TEXT
         && (type.matches("(?i).*(csv|tab-separated).*")
@@ -57,10 +58,14 @@ final class SourceHints {
     }
   }
 
+  static List<String> itemTypes(PageBody body, HeapShare heap) {
+    return new SchemaItems(body.tree(), (link, at) -> link, body.size(), heap).outerTypes();
+  }
+
   private static List<String> aboutHtml(Query query, PageBody body, HeapShare heap) {
     List<String> hints = new ArrayList<>();
     Document tree = body.tree();
-    List<String> types = new SchemaItems(tree, (link, at) -> link, body.size(), heap).outerTypes();
+    List<String> types = itemTypes(body, heap);
     if (!types.isEmpty()) {
       hints.add(
           "the page has schema.org data, which item would select by its type: "

@@ -7,7 +7,6 @@ import dev.weir.document.embedded.SchemaItems;
 import dev.weir.document.text.PageFormat;
 import dev.weir.recipe.value.Draft;
 import dev.weir.recipe.value.MatchText;
-import dev.weir.stage.admit.Admission.Input;
 import java.util.List;
 import org.jsoup.nodes.Element;
 
