@@ -7,6 +7,7 @@ import dev.weir.document.partial.NodeSet;
 import dev.weir.event.Fault;
 import dev.weir.event.UserObject;
 import dev.weir.limit.Deadline;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 import org.jsoup.select.Evaluator;
@@ -63,16 +64,21 @@ public final class CssSelector {
 
   /** The matches below an element, in document order; with {@code firstOnly}, no more than one. */
   public Matches select(Element root, boolean firstOnly) {
+    return Matches.of(
+        among(root.stream(), root, firstOnly).stream().<Match>map(Match.Markup::new).iterator());
+  }
+
+  /** Those of these elements below {@code root} that match. */
+  public List<Element> among(Stream<Element> elements, Element root, boolean firstOnly) {
     Deadline deadline = Deadline.current();
     Runnable step = syntax.pseudoClasses().isEmpty() ? deadline::tick : deadline::check;
-    Stream<Element> candidates = root.stream().peek(element -> step.run());
+    Stream<Element> candidates = elements.peek(element -> step.run());
     try {
-      Stream<Match> found =
-          (bySiblings == null
-                  ? EvaluatorInternals.stream(evaluator, root, candidates)
-                  : candidates.filter(bySiblings.below(root)))
-              .map(Match.Markup::new);
-      return Matches.of((firstOnly ? found.limit(1) : found).toList().iterator());
+      Stream<Element> found =
+          bySiblings == null
+              ? EvaluatorInternals.stream(evaluator, root, candidates)
+              : candidates.filter(bySiblings.below(root));
+      return (firstOnly ? found.limit(1) : found).toList();
     } finally {
       // Starting a search drops what the evaluator remembers on this thread, which pins the tree.
       EvaluatorInternals.stream(evaluator, root, Stream.empty()).close();

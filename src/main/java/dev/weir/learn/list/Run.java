@@ -1,0 +1,120 @@
+package dev.weir.learn.list;
+
+import dev.weir.learn.outline.Part;
+import dev.weir.learn.outline.Records;
+import dev.weir.learn.outline.Shape;
+import java.util.List;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+import org.jsoup.nodes.Element;
+
+/** Like elements that may be the items of a list, with their measures. */
+final class Run {
+  private static final Set<String> PROSE =
+      Set.of("p", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6", "figure");
+
+  final List<Part> items;
+
+  /** How many siblings after each item belong to its record. */
+  final int followers;
+
+  /** How like the usual item the items are on average, up to 1. */
+  final double likeness;
+
+  /** How many elements the items are children of. */
+  final int parents;
+
+  Run(List<Part> parts) {
+    items = withoutHeaderRows(parts);
+    followers = Records.followerTags(items).size();
+    Shape usual = Shape.usual(items.stream().map(Part::shape).toList());
+    likeness = items.stream().mapToDouble(item -> item.shape().likeness(usual)).average().orElse(0);
+    parents = (int) items.stream().map(Part::parent).distinct().count();
+  }
+
+  int size() {
+    return items.size();
+  }
+
+  String tag() {
+    return items.get(0).tag();
+  }
+
+  /** A measure of one item, with the siblings that belong to it. */
+  int measure(Part item, ToIntFunction<Part> measure) {
+    int sum = 0;
+    for (int distance = 0; distance <= followers; distance++) {
+      Part part = item.sibling(distance);
+      sum += part == null ? 0 : measure.applyAsInt(part);
+    }
+    return sum;
+  }
+
+  double total(ToIntFunction<Part> measure) {
+    return items.stream().mapToDouble(item -> measure(item, measure)).sum();
+  }
+
+  int median(ToIntFunction<Part> measure) {
+    return items.stream().mapToInt(item -> measure(item, measure)).sorted().toArray()[size() / 2];
+  }
+
+  /** Whether the items are the paragraphs or sections of a text. */
+  boolean isProse() {
+    boolean linked =
+        2 * items.stream().filter(item -> 3 * item.linkText() > item.text()).count() > size();
+    return !linked && (PROSE.contains(tag()) || median(Part::values) < 2);
+  }
+
+  /** Whether each item is a label and its value, and so all of them describe one thing. */
+  boolean isProperties() {
+    boolean pairs =
+        tag().equals("tr") ? median(row -> row.children().size()) == 2 : tag().equals("dt");
+    long labelled =
+        items.stream()
+            .map(
+                item ->
+                    tag().equals("tr") && !item.children().isEmpty()
+                        ? item.children().get(0)
+                        : item)
+            .filter(label -> label.links() == 0)
+            .count();
+    return pairs && 2 * labelled > size() && !hasHeaderRow();
+  }
+
+  /** Whether the items are the cells of table rows, and not cards that a table lays out. */
+  boolean isCells() {
+    return (tag().equals("td")
+            || tag().equals("th")
+            || items.get(0).element().attr("role").endsWith("cell"))
+        && (likeness < 0.9 || median(Part::values) < 3);
+  }
+
+  /** Whether the items are the rows of a table that names its columns. */
+  boolean hasHeaderRow() {
+    Element table = tag().equals("tr") ? items.get(0).element().closest("table") : null;
+    Element first = table == null ? null : table.selectFirst("tr");
+    return first != null && first.childrenSize() > 1 && isHeaderRow(first);
+  }
+
+  private static List<Part> withoutHeaderRows(List<Part> parts) {
+    if (!parts.get(0).tag().equals("tr")) {
+      return parts;
+    }
+    int width =
+        parts.stream().mapToInt(row -> row.children().size()).sorted().toArray()[parts.size() / 2];
+    List<Part> rows =
+        parts.stream()
+            .filter(row -> !isHeaderRow(row.element()))
+            // A single cell across a wide table names a section or holds an advert.
+            .filter(row -> row.children().size() > 1 || width == 1)
+            .toList();
+    return rows.isEmpty() ? parts : rows;
+  }
+
+  private static boolean isHeaderRow(Element row) {
+    Element group = row.parent();
+    return (group != null && (group.nameIs("thead") || group.nameIs("tfoot")))
+        || row.children().stream()
+            .noneMatch(cell -> cell.nameIs("td") && (cell.hasText() || cell.childrenSize() > 0));
+  }
+}

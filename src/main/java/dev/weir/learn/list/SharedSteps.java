@@ -1,0 +1,67 @@
+package dev.weir.learn.list;
+
+import dev.weir.learn.outline.Spread;
+import dev.weir.learn.selector.CssSteps;
+import dev.weir.learn.selector.CssSteps.Step;
+import dev.weir.learn.selector.Names;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jsoup.nodes.Element;
+
+/** The simple selectors that several elements have in common, judged by a sample of them. */
+final class SharedSteps {
+  private static final int SAMPLE = 12;
+  private static final int MOST_INNER_ELEMENTS = 60;
+
+  /** Of several classes that all items have, one with such a word is the least likely to vary. */
+  private static final Set<String> ITEM_WORDS =
+      Set.of(
+          "item", "product", "result", "post", "card", "entry", "tile", "listing", "row",
+          "article");
+
+  private SharedSteps() {}
+
+  /** Those that match each of the elements, cheapest first. */
+  static List<Step> of(List<Element> elements) {
+    return shared(elements, CssSteps::of).stream()
+        .map(SharedSteps::favourItemWords)
+        .sorted(Comparator.comparingDouble(Step::cost))
+        .toList();
+  }
+
+  /** Those that match something within each of the elements, cheapest first. */
+  static List<Step> within(List<Element> elements) {
+    return shared(
+            elements,
+            outer ->
+                outer.stream()
+                    .skip(1)
+                    .limit(MOST_INNER_ELEMENTS)
+                    .flatMap(inner -> CssSteps.of(inner).stream())
+                    .toList())
+        .stream()
+        .sorted(Comparator.comparingDouble(Step::cost))
+        .toList();
+  }
+
+  private static Set<Step> shared(List<Element> elements, Function<Element, List<Step>> steps) {
+    Set<Step> shared = new LinkedHashSet<>(steps.apply(elements.get(0)));
+    for (Element element : Spread.of(elements, SAMPLE)) {
+      shared.retainAll(new HashSet<>(steps.apply(element)));
+    }
+    return shared;
+  }
+
+  private static Step favourItemWords(Step step) {
+    List<String> words = Names.words(step.css());
+    boolean namesItem =
+        step.css().contains(".")
+            && !words.isEmpty()
+            && ITEM_WORDS.contains(words.get(words.size() - 1));
+    return namesItem ? new Step(step.css(), step.xpath(), step.cost() - 0.08) : step;
+  }
+}
