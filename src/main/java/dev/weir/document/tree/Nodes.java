@@ -129,13 +129,14 @@ public final class Nodes {
     return collapse(text.toString());
   }
 
-  private static boolean isUnseen(Element element) {
+  /** Whether it is a script or a style, which is no part of the text around it. */
+  public static boolean isUnseen(Element element) {
     return UNSEEN.contains(element.normalName())
         && !element.tag().namespace().equals(Parser.NamespaceXml);
   }
 
   /** Trims, and turns each run of white space into one space. */
-  static String collapse(String text) {
+  public static String collapse(String text) {
     char[] chars = text.toCharArray();
     int length = 0;
     boolean gap = false;

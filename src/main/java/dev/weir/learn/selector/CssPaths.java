@@ -4,6 +4,7 @@ import dev.weir.event.Json;
 import dev.weir.learn.selector.CssSteps.Step;
 import dev.weir.limit.Deadline;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,14 +24,21 @@ public final class CssPaths {
   /** A longer chain of children is the kind of path that a browser's "Copy selector" gives. */
   private static final int LONGEST_CHAIN = 5;
 
-  /** An ancestor with a name, so many levels above the target. The scope itself has no text. */
-  private record Anchor(String css, double cost, int level) {}
+  private static final Step SCOPE = new Step("", ".", 0.6);
 
-  private final Map<String, Double> costs = new LinkedHashMap<>();
+  /** An ancestor with a name, or the scope, so many levels above the target. */
+  private record Anchor(Step step, int level) {
+    double costWith(double own) {
+      return 0.5 + (step.cost() + own) / 2 + 0.04 * level;
+    }
+  }
+
+  private final Map<String, Step> paths = new LinkedHashMap<>();
 
   /** The target and its ancestors within the scope, from the target upward. */
   private final List<Element> line = new ArrayList<>();
 
+  private final List<Position> positions;
   private final List<Step> own;
   private final List<Anchor> anchors = new ArrayList<>();
   private final boolean inItem;
@@ -42,37 +50,47 @@ public final class CssPaths {
     for (; at != null && !at.equals(scope) && line.size() < LEVELS; at = at.parent()) {
       line.add(at);
     }
+    positions = line.stream().limit(LONGEST_CHAIN).map(Position::of).toList();
     for (int level = 1, named = 0; level < line.size() && named < ANCHORS; level++) {
       List<Step> steps = names(line.get(level));
       for (Step step : steps) {
-        anchors.add(new Anchor(step.css() + " ", step.cost(), level));
+        anchors.add(new Anchor(step, level));
       }
       named += steps.isEmpty() || steps.get(0).cost() > CssSteps.TELLING ? 0 : 1;
     }
+    addByNames();
+    addBySibling();
+    anchors.forEach(this::addChains);
     if (inItem && scope.equals(at)) {
-      anchors.add(new Anchor("", 0.6, line.size()));
+      addChains(new Anchor(SCOPE, line.size()));
     }
+    addByOnePosition();
   }
 
   /** Cheapest first. For the scope itself, that is the query with no selector. */
   public static List<Candidate> to(Element target, Element scope) {
-    if (target.equals(scope)) {
-      return List.of(new Candidate(Json.object(), 1));
-    }
-    CssPaths paths = new CssPaths(target, scope);
-    paths.addByNames();
-    paths.addBySibling();
-    paths.anchors.forEach(paths::addChains);
-    paths.addByOnePosition();
-    return paths.costs.entrySet().stream()
-        .map(entry -> Candidate.of("css", entry.getKey(), entry.getValue()))
-        .sorted(Candidate.CHEAPEST_FIRST)
-        .toList();
+    return target.equals(scope)
+        ? List.of(new Candidate(Json.object(), 1))
+        : both(target, scope).stream()
+            .map(path -> Candidate.of("css", path.css(), path.cost()))
+            .toList();
   }
 
-  /** The best two ways to name an ancestor. A class on the body tells nothing about a place. */
-  private static List<Step> names(Element element) {
-    return element.nameIs("html") || element.nameIs("body")
+  /** The same selectors, each also as an XPath, which can go on to a text or join another XPath. */
+  public static List<Step> both(Element target, Element scope) {
+    return target.equals(scope)
+        ? List.of(new Step("", ".", 1))
+        : new CssPaths(target, scope)
+            .paths.values().stream()
+                .sorted(
+                    Comparator.comparingDouble(Step::cost)
+                        .thenComparingInt(path -> path.css().length()))
+                .toList();
+  }
+
+  /** The best two ways to name an element. A class on the body tells nothing about a place. */
+  public static List<Step> names(Element element) {
+    return element.nameIs("html") || element.nameIs("body") || element instanceof Document
         ? List.of()
         : CssSteps.of(element).stream()
             .filter(step -> step.cost() < 2.5 && !step.css().matches("[\\w|-]+\\..*"))
@@ -80,55 +98,49 @@ public final class CssPaths {
             .toList();
   }
 
-  private void add(String css, double cost) {
-    costs.merge(css, cost, Math::min);
-  }
-
-  private static double joined(Anchor anchor, double own) {
-    return 0.5 + (anchor.cost() + own) / 2 + 0.04 * anchor.level();
+  private void add(Step path, double cost) {
+    String start = path.xpath().startsWith(".") ? "" : inItem ? ".//" : "//";
+    paths.merge(
+        path.css(),
+        new Step(path.css(), start + path.xpath(), cost),
+        (one, other) -> one.cost() <= other.cost() ? one : other);
   }
 
   private void addByNames() {
     for (Step step : own) {
       // An item is small, so a tag alone says more there.
-      add(
-          step.css(),
-          inItem && step.cost() <= 3 ? Math.min(step.cost(), 1 + step.cost() / 2) : step.cost());
+      boolean discount = inItem && step.cost() <= CssSteps.BARE_TAG;
+      add(step, discount ? Math.min(step.cost(), 1 + step.cost() / 2) : step.cost());
       for (Anchor anchor : anchors) {
-        if (!anchor.css().isEmpty()) {
-          add(anchor.css() + step.css(), joined(anchor, step.cost()));
-        }
+        add(anchor.step().then(' ', step), anchor.costWith(step.cost()));
       }
     }
     Step best = own.get(0);
     for (Anchor near : anchors.subList(0, Math.min(2, anchors.size()))) {
       for (Anchor far : anchors) {
-        if (far.level() > near.level() && !far.css().isEmpty()) {
+        if (far.level() > near.level()) {
           add(
-              far.css() + near.css() + best.css(),
-              joined(near, best.cost()) + 0.3 + far.cost() / 5);
+              far.step().then(' ', near.step()).then(' ', best),
+              near.costWith(best.cost()) + 0.3 + far.step().cost() / 5);
         }
       }
     }
-    if (line.size() > 1 && CssSteps.tag(line.get(1)).cost() > CssSteps.TELLING) {
-      add(CssSteps.tag(line.get(1)).css() + " > " + best.css(), best.cost() + 0.5);
+    if (line.size() > 1) {
+      add(CssSteps.tag(line.get(1)).then('>', best), best.cost() + 0.5);
     }
   }
 
-  /**
-   * By the element before the target or before one of its near ancestors, as an icon or a heading.
-   */
+  /** By the element before the target or before a near ancestor, such as an icon or a heading. */
   private void addBySibling() {
+    Step best = own.get(0);
     for (int level = 0; level < Math.min(3, line.size()); level++) {
       Element before = line.get(level).previousElementSibling();
-      if (before != null) {
-        String rest =
+      for (Step step : before == null ? List.<Step>of() : names(before)) {
+        add(
             level == 0
-                ? own.get(0).css()
-                : CssSteps.tag(line.get(level)).css() + " " + own.get(0).css();
-        for (Step step : names(before)) {
-          add(step.css() + " + " + rest, 0.9 + (step.cost() + own.get(0).cost()) / 2 + 0.3 * level);
-        }
+                ? step.then('+', best)
+                : step.then('+', CssSteps.tag(line.get(level))).then(' ', best),
+            0.9 + (step.cost() + best.cost()) / 2 + 0.3 * level);
       }
     }
   }
@@ -138,75 +150,76 @@ public final class CssPaths {
     if (anchor.level() > LONGEST_CHAIN) {
       return;
     }
-    StringBuilder plain = new StringBuilder(anchor.css());
-    StringBuilder placed = new StringBuilder(anchor.css());
-    double positions = 0;
+    Step plain = anchor.step();
+    Step placed = anchor.step();
+    double extra = 0;
     for (int level = anchor.level() - 1; level >= 0; level--) {
-      Element element = line.get(level);
-      String step = "> " + (level == 0 ? own.get(0) : CssSteps.tag(element)).css();
-      String position = position(element);
-      plain.append(step).append(' ');
-      placed.append(step).append(position).append(' ');
-      positions += costOf(position);
+      Step step = level == 0 ? own.get(0) : CssSteps.tag(line.get(level));
+      plain = plain.then('>', step);
+      placed = placed.then('>', positions.get(level).on(step));
+      extra += positions.get(level).cost();
     }
-    double cost = joined(anchor, own.get(0).cost()) + 0.15 * anchor.level();
-    add(plain.toString().strip(), cost);
-    add(placed.toString().strip(), cost + positions);
+    double cost = anchor.costWith(own.get(0).cost()) + 0.15 * anchor.level();
+    add(plain, cost);
+    add(placed, cost + extra);
   }
 
   /** With one position, on the target or on a near ancestor, and any depth around it. */
   private void addByOnePosition() {
-    for (int level = 0; level < Math.min(LONGEST_CHAIN, line.size()); level++) {
-      Element element = line.get(level);
-      String position = position(element);
-      if (position.isEmpty()) {
+    Step best = own.get(0);
+    for (int level = 0; level < positions.size(); level++) {
+      Position position = positions.get(level);
+      if (position.cost() == 0) {
         continue;
       }
-      Step step = CssSteps.of(element).get(0);
-      String below = level == 0 ? "" : " " + own.get(0).css();
-      double cost = level == 0 ? step.cost() : 0.3 + (step.cost() + own.get(0).cost()) / 2;
-      List<String> positions =
-          element.nextElementSibling() == null
-              ? List.of(position, ":last-child")
-              : List.of(position);
-      for (String one : positions) {
-        String rest = step.css() + one + below;
-        double extra = costOf(one) + (one.equals(position) ? 0 : 0.1);
-        add(rest, (inItem ? cost / 2 : cost + 0.5) + extra);
+      Step step = CssSteps.of(line.get(level)).get(0);
+      double cost = level == 0 ? step.cost() : 0.3 + (step.cost() + best.cost()) / 2;
+      boolean last = line.get(level).nextElementSibling() == null;
+      for (Position one : last ? List.of(position, Position.LAST) : List.of(position)) {
+        Step path = level == 0 ? one.on(step) : one.on(step).then(' ', best);
+        add(path, (inItem ? cost / 2 : cost + 0.5) + one.cost());
         for (Anchor anchor : anchors) {
-          if (anchor.level() > level && !anchor.css().isEmpty()) {
-            add(anchor.css() + rest, joined(anchor, cost) + extra);
+          if (anchor.level() > level) {
+            add(anchor.step().then(' ', path), anchor.costWith(cost) + one.cost());
           }
         }
       }
     }
   }
 
-  private static double costOf(String position) {
-    return position.isEmpty() ? 0 : position.startsWith(":first") ? POSITION / 3 : POSITION;
-  }
+  /** An element's place among its siblings, as CSS and as an XPath predicate. */
+  private record Position(String css, String xpath, double cost) {
+    static final Position ALONE = new Position("", "", 0);
+    static final Position LAST =
+        new Position(":last-child", "[not(following-sibling::*)]", POSITION + 0.1);
 
-  /** Empty if no sibling has the element's tag. Cells count as columns, whatever their tags. */
-  private static String position(Element element) {
-    boolean isCell = element.nameIs("td") || element.nameIs("th");
-    int before = 0;
-    boolean alone = true;
-    for (Element at = element.firstElementSibling(); at != null; at = at.nextElementSibling()) {
-      Deadline.current().tick();
-      if (at.equals(element)) {
-        if (!alone) {
-          break;
-        }
-        before = -1;
-      } else if (isCell || at.tagName().equals(element.tagName())) {
-        alone = false;
-        if (before < 0) {
-          break;
-        }
-        before++;
+    /** It counts the siblings with the element's tag, but all the cells of a row. */
+    static Position of(Element element) {
+      boolean isCell = element.nameIs("td") || element.nameIs("th");
+      int like = 0;
+      int place = 0;
+      for (Element at = element.firstElementSibling();
+          at != null && (place == 0 || like == 1);
+          at = at.nextElementSibling()) {
+        Deadline.current().tick();
+        like += isCell || at.tagName().equals(element.tagName()) ? 1 : 0;
+        place = at.equals(element) ? like : place;
       }
+      String kind = isCell ? "child" : "of-type";
+      String before = "preceding-sibling::" + (isCell ? "*" : CssSteps.tag(element).xpath());
+      if (place > 1) {
+        return new Position(
+            ":nth-%s(%d)".formatted(kind, place),
+            "[count(%s)=%d]".formatted(before, place - 1),
+            POSITION);
+      }
+      return like == 1
+          ? ALONE
+          : new Position(":first-" + kind, "[not(" + before + ")]", POSITION / 3);
     }
-    String kind = isCell ? "child" : "of-type";
-    return alone ? "" : before <= 0 ? ":first-" + kind : ":nth-%s(%d)".formatted(kind, before + 1);
+
+    Step on(Step step) {
+      return new Step(step.css() + css, step.xpath() + xpath, step.cost());
+    }
   }
 }

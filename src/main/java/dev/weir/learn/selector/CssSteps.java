@@ -20,12 +20,20 @@ public final class CssSteps {
    * @param xpath the same test as a step of an XPath
    * @param cost as for a {@link Candidate}
    */
-  public record Step(String css, String xpath, double cost) {}
+  public record Step(String css, String xpath, double cost) {
+    /** This selector, a combinator (a space, {@code >} or {@code +}) and the next one. */
+    Step then(char combinator, Step next) {
+      String axis =
+          combinator == ' ' ? "//" : combinator == '>' ? "/" : "/following-sibling::*[1]/self::";
+      String sign = combinator == ' ' ? " " : " " + combinator + " ";
+      return new Step((css + sign + next.css).stripLeading(), xpath + axis + next.xpath, next.cost);
+    }
+  }
 
   /** A step that costs no more than this says what its element is. */
   public static final double TELLING = 2;
 
-  private static final double BARE_TAG = 3;
+  static final double BARE_TAG = 3;
   private static final int MOST_CLASSES = 8;
   private static final int MOST_ATTRIBUTES = 40;
 

@@ -108,7 +108,7 @@ public final class Names {
     long crumbs =
         words.stream().filter(word -> !word.matches(".*[aeiouy].*") || word.length() < 3).count();
     boolean innerDigit = part.matches(".*\\d\\p{Alpha}.*") && !part.matches("(?i)h\\d\\p{Alpha}+");
-    return (words.size() >= 3 && crumbs * 3 >= words.size() * 2)
+    return (words.size() >= 3 && crumbs * 3 >= words.size() * 2L)
         || (innerDigit && crumbs * 2 >= words.size())
         || words.stream().anyMatch(word -> word.matches(".*[^aeiouy\\d]{6}.*"))
         || (part.length() <= 7
