@@ -2,21 +2,17 @@ package dev.weir.input.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
+import dev.weir.document.text.YamlScalars;
 import dev.weir.event.Json;
 import dev.weir.event.UserObject;
 import dev.weir.input.Entry;
 import dev.weir.input.InputException;
 import java.io.BufferedReader;
-import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -35,8 +31,6 @@ import org.yaml.snakeyaml.reader.StreamReader;
 public final class YamlEntries implements EntryParser {
   /** The most values in one item, each alias counted in full. */
   private static final int MAX_VALUES = 1_000_000;
-
-  private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d{0,99})(\\.\\d{1,99})?");
 
   private record Anchored(JsonNode node, long values) {}
 
@@ -165,19 +159,7 @@ public final class YamlEntries implements EntryParser {
       throw wrong(
           scalar, "YAML reads a value that starts with ! as a tag; put the value in quotes");
     }
-    if (!scalar.isPlain() || (tag != null && tag.endsWith(":str"))) {
-      return TextNode.valueOf(text);
-    }
-    return switch (text) {
-      case "", "~", "null", "Null", "NULL" -> NullNode.getInstance();
-      case "true", "True", "TRUE" -> BooleanNode.TRUE;
-      case "false", "False", "FALSE" -> BooleanNode.FALSE;
-      // A number only if it would be written again just as it was typed.
-      default ->
-          NUMBER.matcher(text).matches() && new BigDecimal(text).toString().equals(text)
-              ? Json.read(text)
-              : TextNode.valueOf(text);
-    };
+    return YamlScalars.value(scalar);
   }
 
   private static int line(Event event) {

@@ -1,0 +1,56 @@
+package dev.weir.learn.text;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Changes queries in the text of a user's recipe. Only the keys that differ are touched, so the
+ * comments, the order, the quotes and the line breaks stay.
+ */
+public final class RecipeEditor {
+  private RecipeEditor() {}
+
+  /**
+   * A copy of the recipe with each pointer's query replaced. A change within another is made after
+   * it.
+   */
+  public static JsonNode changed(JsonNode recipe, Map<JsonPointer, JsonNode> changes) {
+    JsonNode result = recipe.deepCopy();
+    List<Map.Entry<JsonPointer, JsonNode>> outerFirst =
+        changes.entrySet().stream()
+            .sorted(Comparator.comparingInt(change -> change.getKey().length()))
+            .toList();
+    for (Map.Entry<JsonPointer, JsonNode> change : outerFirst) {
+      JsonPointer at = change.getKey();
+      JsonNode query = change.getValue().deepCopy();
+      if (at.matches()) {
+        result = query;
+      } else if (result.at(at.head()) instanceof ArrayNode list) {
+        list.set(at.last().getMatchingIndex(), query);
+      } else {
+        ((ObjectNode) result.at(at.head())).set(at.last().getMatchingProperty(), query);
+      }
+    }
+    return result;
+  }
+
+  /**
+   * The text, edited to say {@code wanted}. Empty if its layout is so unusual that the edited text
+   * does not read back as that.
+   *
+   * @param text a recipe that {@code reader} can read
+   * @param reader reads a recipe as Weir does, and gives nothing for one that it refuses
+   */
+  public static Optional<String> edit(
+      String text, Syntax syntax, JsonNode wanted, Function<String, Optional<JsonNode>> reader) {
+    String edited = SpanEditor.edit(text, syntax, wanted);
+    return reader.apply(edited).filter(wanted::equals).map(same -> edited);
+  }
+}
