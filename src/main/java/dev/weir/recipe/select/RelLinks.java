@@ -5,6 +5,8 @@ import dev.weir.document.Match;
 import dev.weir.document.Matches;
 import dev.weir.document.text.PageFormat;
 import dev.weir.recipe.value.MatchText;
+import dev.weir.recipe.value.Page;
+import dev.weir.url.Url;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -31,13 +33,8 @@ public final class RelLinks extends Finder {
 
   @Override
   public Matches find(Match from, PageContext context) {
-    // The page's <base> does not apply to its headers.
     List<Match> links =
-        context.page().headers().apply("Link").stream()
-            .flatMap(line -> LINK.matcher(line).results())
-            .filter(link -> names(relOf(link.group(2))))
-            .map(link -> context.page().finalUrl().resolve(link.group(1)))
-            .filter(Objects::nonNull)
+        inHeader(context.page(), rel).stream()
             .<Match>map(url -> new Match.Value(TextNode.valueOf(url.shown())))
             .toList();
     boolean markup =
@@ -52,11 +49,23 @@ public final class RelLinks extends Finder {
             .filter(
                 element ->
                     element.hasAttr("href")
-                        && names(element.attr("rel"))
+                        && names(element.attr("rel"), rel)
                         && element.normalName().matches("a|(.*:)?link"))
             .map(element -> new Match.Attr(element, "href", element.attr("href")))
             .toList()
             .iterator());
+  }
+
+  /**
+   * The links of the {@code Link} header alone, to which the page's {@code <base>} does not apply.
+   */
+  public static List<Url> inHeader(Page page, String rel) {
+    return page.headers().apply("Link").stream()
+        .flatMap(line -> LINK.matcher(line).results())
+        .filter(link -> names(relOf(link.group(2)), rel))
+        .map(link -> page.finalUrl().resolve(link.group(1)))
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   private static String relOf(String parameters) {
@@ -69,7 +78,7 @@ public final class RelLinks extends Finder {
         .orElse("");
   }
 
-  private boolean names(String relations) {
+  private static boolean names(String relations, String rel) {
     return !relations.isEmpty()
         && Stream.of(relations.split("\\s+")).anyMatch(rel::equalsIgnoreCase);
   }

@@ -1,0 +1,140 @@
+package dev.weir.learn.next;
+
+import dev.weir.learn.next.Cue.Source;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jsoup.nodes.Element;
+
+/** Reads the markup of one link for signs that it leads to the next page, or that it does not. */
+final class LinkCues {
+  private static final List<String> LABELS =
+      List.of("aria-label", "title", "alt", "data-original-title");
+  private static final Pattern FILE_NAME = Pattern.compile("[^/?#]{1,60}(?=\\.\\w{3,4}(?:[?#]|$))");
+  private static final Pattern SPACE = Pattern.compile("\\s+");
+  private static final int MAX_SOURCE_LENGTH = 500;
+
+  private static final int REL_POINTS = 4;
+  private static final int NEXT_NAME_POINTS = 3;
+  private static final int OTHER_NAME_POINTS = 2;
+
+  private final Element link;
+  private final boolean rightToLeft;
+  private final List<Cue> cues = new ArrayList<>();
+  private final Set<Wording> wordings = EnumSet.noneOf(Wording.class);
+  private final Set<NameHint> hints = EnumSet.noneOf(NameHint.class);
+
+  LinkCues(Element link, Surroundings around) {
+    this.link = link;
+    rightToLeft = around.isRightToLeft(link);
+    readRel();
+    if (link.nameIs("a") && Surroundings.isSmall(link)) {
+      readLabel(Source.TEXT, link, "", Surroundings.labelOf(link));
+      List<Element> wrapped = Surroundings.withWrappers(link);
+      for (Element part : Stream.concat(wrapped.stream(), link.stream().skip(1)).toList()) {
+        if (!around.hintsOf(part).isEmpty()) {
+          NameHint.namesOf(part).forEach(name -> readName(Source.NAME, part, "", name));
+        }
+        LABELS.forEach(name -> readLabel(Source.LABEL, part, name, part.attr(name)));
+        readFileName(part);
+      }
+    }
+  }
+
+  /**
+   * The signs for the link, strongest first; none if other signs outweigh them.
+   *
+   * @param step how its URL differs from the page's
+   */
+  List<Cue> cues(UrlStep step) {
+    int strongestLabel = wordings.stream().mapToInt(Wording::points).max().orElse(0);
+    boolean worded = strongestLabel >= Wording.MORE_RESULTS.points();
+    List<Cue> kept = cues;
+    if (!worded && wordings.stream().anyMatch(Wording::isContrary)) {
+      kept = despiteWording(step);
+    } else if (!worded && step != UrlStep.NEXT_NUMBER && hints.contains(NameHint.BACK)) {
+      kept = List.of();
+    } else if (hints.contains(NameHint.END)) {
+      kept = cues.stream().filter(Cue::isClear).toList();
+    }
+    return kept.stream().sorted(Comparator.comparingInt(Cue::points).reversed()).toList();
+  }
+
+  /** Blogs call their older posts "previous", and then only the URL or a name tells the truth. */
+  private List<Cue> despiteWording(UrlStep step) {
+    boolean older = hints.contains(NameHint.OLDER) && step.points() >= UrlStep.NUMBERED.points();
+    if (step == UrlStep.NEXT_NUMBER && !wordings.contains(Wording.ELSEWHERE)) {
+      Cue text = new Cue(Source.TEXT, link, "", Surroundings.labelOf(link), Wording.MORE.points());
+      return Stream.concat(cues.stream(), Stream.of(text)).toList();
+    }
+    return cues.stream()
+        .filter(
+            cue ->
+                cue.source() == Source.REL
+                    ? step == UrlStep.NEXT_NUMBER
+                    : older && cue.source() == Source.NAME)
+        .toList();
+  }
+
+  /** Whether it claims to lead back in time, which on some sites is down in page numbers. */
+  boolean saysOlder() {
+    return wordings.contains(Wording.OLDER);
+  }
+
+  boolean isEmpty() {
+    return cues.isEmpty() && !wordings.contains(Wording.BACK);
+  }
+
+  private void readRel() {
+    List<String> relations = List.of(SPACE.split(link.attr("rel").toLowerCase(Locale.ROOT), -1));
+    if (relations.contains("next")) {
+      // In a page's head, a link to the next article has that article's headline as its title.
+      boolean headline =
+          link.nameIs("link")
+              && Wording.of(link.attr("title"), false).points() < Wording.MORE.points()
+              && !link.attr("title").isEmpty();
+      cues.add(new Cue(Source.REL, link, "rel", "next", headline ? OTHER_NAME_POINTS : REL_POINTS));
+    } else if (relations.contains("prev")) {
+      hints.add(NameHint.BACK);
+    }
+  }
+
+  private void readLabel(Source source, Element holder, String attribute, String label) {
+    Wording wording = Wording.of(label, rightToLeft);
+    wordings.add(wording);
+    if (wording.points() > 0) {
+      cues.add(new Cue(source, holder, attribute, label, wording.points()));
+    }
+  }
+
+  private void readFileName(Element part) {
+    String attribute = part.nameIs("use") ? (part.hasAttr("href") ? "href" : "xlink:href") : "src";
+    String address = part.attr(attribute);
+    if (address.isEmpty() || address.length() > MAX_SOURCE_LENGTH) {
+      return;
+    }
+    Matcher file = FILE_NAME.matcher(address);
+    if (address.contains("#")) {
+      readName(Source.IMAGE_FILE, part, attribute, address.substring(address.indexOf('#') + 1));
+    } else if (file.find()) {
+      readName(Source.IMAGE_FILE, part, attribute, file.group());
+    }
+  }
+
+  private void readName(Source source, Element holder, String attribute, String name) {
+    Set<NameHint> found = NameHint.in(name);
+    hints.addAll(found);
+    if (found.contains(NameHint.NEXT)) {
+      cues.add(new Cue(source, holder, attribute, name, NEXT_NAME_POINTS));
+    } else if (found.contains(NameHint.MORE)
+        || found.contains(rightToLeft ? NameHint.LEFT_ARROW : NameHint.RIGHT_ARROW)) {
+      cues.add(new Cue(source, holder, attribute, name, OTHER_NAME_POINTS));
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package dev.weir.learn.next;
+
+import dev.weir.learn.next.UrlParts.Position;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** How a link's URL differs from the URL of its page. */
+enum UrlStep {
+  /** Only the page number differs, and it is one higher. */
+  NEXT_NUMBER(4),
+  /** An offset is higher, or a number of unknown meaning is one step higher. */
+  RISES(3),
+  /** It names a page number, which cannot be compared with the page's own. */
+  NUMBERED(2),
+  /** The same path with another query, which may hold a cursor. */
+  OTHER_QUERY(1),
+  UNCLEAR(0),
+  /** The page number is higher by more than one. */
+  JUMPS(-1),
+  /** It looks like the address of another article or section. */
+  UNRELATED(-3),
+  FALLS(-4),
+  SAME(-10);
+
+  /** The names of parameters that say where a list goes on, with no page number. */
+  private static final Pattern CURSOR =
+      Pattern.compile(".*(cursor|after|before|from|token|continue|marker|offset|max|next|page).*");
+
+  /** Lists show at least this many items a page, where an offset counts them. */
+  private static final int MIN_PAGE_SIZE = 5;
+
+  private final int points;
+
+  UrlStep(int points) {
+    this.points = points;
+  }
+
+  /** How strongly it speaks for a link to the next page; see {@link Lead#ENOUGH}. */
+  int points() {
+    return points;
+  }
+
+  /** What a URL shows by itself, when the page's own is not known. */
+  static UrlStep to(UrlParts link) {
+    if (link.position() != null || hasCursor(link)) {
+      return NUMBERED;
+    }
+    return link.mayCount() ? UNCLEAR : UNRELATED;
+  }
+
+  static UrlStep between(UrlParts page, UrlParts link) {
+    Position from = page.position();
+    Position to = link.position();
+    boolean samePath = page.path().equals(link.path());
+    List<String> changed =
+        link.parameters().keySet().stream()
+            .filter(name -> !link.parameters().get(name).equals(page.parameters().get(name)))
+            .toList();
+    if (to != null) {
+      // A pager may spell out parameters that the page left to their defaults.
+      boolean adds =
+          changed.stream().noneMatch(page.parameters()::containsKey)
+              && link.parameters().keySet().containsAll(page.parameters().keySet());
+      boolean sameList = samePath && (changed.isEmpty() || adds);
+      return from == null && !sameList ? NUMBERED : ofPositions(from, to, sameList);
+    } else if (samePath && changed.isEmpty()) {
+      return from == null ? SAME : FALLS;
+    } else if (samePath) {
+      UrlStep step =
+          changed.size() > 1
+              ? UNCLEAR
+              : ofTokens(valueOf(page, changed.get(0)), valueOf(link, changed.get(0)));
+      return step != UNCLEAR ? step : hasCursor(link) ? NUMBERED : OTHER_QUERY;
+    }
+    UrlStep step = ofTokens(page.path(), link.path());
+    return step != UNCLEAR ? step : to(link);
+  }
+
+  private static UrlStep ofPositions(@Nullable Position from, Position to, boolean sameList) {
+    if (from != null && from.isOffset() != to.isOffset()) {
+      return NUMBERED;
+    }
+    long first = to.isOffset() ? 0 : 1;
+    long rise = to.number() - (from == null ? first : from.number());
+    if (from == null && rise == 0 && !to.isOffset()) {
+      // Some sites count from 0, so that "page=1" is their second page.
+      return OTHER_QUERY;
+    } else if (rise <= 0) {
+      return rise < 0 ? FALLS : sameList ? SAME : UNCLEAR;
+    } else if (!sameList) {
+      return NUMBERED;
+    } else if (to.isOffset() || isPageSize(rise, to.number())) {
+      return RISES;
+    }
+    return rise == 1 ? NEXT_NUMBER : JUMPS;
+  }
+
+  /** Compares texts that may differ by one number, such as "list-2" and "list-3". */
+  private static UrlStep ofTokens(List<String> page, List<String> link) {
+    int shorter = Math.min(page.size(), link.size());
+    int head = 0;
+    while (head < shorter && page.get(head).equals(link.get(head))) {
+      head++;
+    }
+    int tail = 0;
+    while (head + tail < shorter
+        && page.get(page.size() - 1 - tail).equals(link.get(link.size() - 1 - tail))) {
+      tail++;
+    }
+    List<String> before = page.subList(head, page.size() - tail);
+    List<String> after = link.subList(head, link.size() - tail);
+    // The number may come with a word of its own, as in "list-part-2".
+    if (after.isEmpty() || before.size() > 1 || after.size() > 2 - before.size()) {
+      return UNCLEAR;
+    }
+    String last = after.get(after.size() - 1);
+    if (!UrlParts.isNumber(last) || !before.stream().allMatch(UrlParts::isNumber)) {
+      return UNCLEAR;
+    }
+    long number = Long.parseLong(last);
+    if (before.isEmpty()) {
+      return number == 2 || isPageSize(number, number) ? RISES : UNCLEAR;
+    }
+    long rise = number - Long.parseLong(before.get(0));
+    return rise == 1 || isPageSize(rise, number) ? RISES : UNCLEAR;
+  }
+
+  private static boolean isPageSize(long rise, long offset) {
+    return rise >= MIN_PAGE_SIZE && (rise % 5 == 0 || rise % 12 == 0) && offset % rise == 0;
+  }
+
+  private static boolean hasCursor(UrlParts link) {
+    return link.parameters().keySet().stream().anyMatch(CURSOR.asMatchPredicate());
+  }
+
+  private static List<String> valueOf(UrlParts url, String name) {
+    return UrlParts.tokens(url.parameters().getOrDefault(name, ""));
+  }
+}
