@@ -9,7 +9,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jsoup.nodes.Attribute;
 import org.jsoup.nodes.Element;
@@ -23,7 +25,7 @@ public final class Spots {
   private static final Set<String> IGNORED_ATTRIBUTES =
       Set.of("style", "d", "xmlns", "nonce", "integrity");
 
-  private record OfPage(List<Spot> spots) {}
+  private record Known(Map<Match, List<Spot>> byScope) {}
 
   private final Scope scope;
   private final List<Spot> spots = new ArrayList<>();
@@ -37,9 +39,11 @@ public final class Spots {
 
   /** Those in the markup, each element after what it holds, and then those in JSON. */
   public static List<Spot> in(Scope scope) {
-    return scope.match() instanceof Match.Whole
-        ? scope.page().once(OfPage.class, page -> new OfPage(find(scope))).spots()
-        : find(scope);
+    return scope
+        .page()
+        .once(Known.class, page -> new Known(new HashMap<>()))
+        .byScope()
+        .computeIfAbsent(scope.match(), unknown -> find(scope));
   }
 
   private static List<Spot> find(Scope scope) {

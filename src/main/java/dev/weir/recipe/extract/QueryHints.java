@@ -2,6 +2,7 @@ package dev.weir.recipe.extract;
 
 import dev.weir.document.Match;
 import dev.weir.document.PageBody;
+import dev.weir.document.notice.AppShell;
 import dev.weir.document.text.PageFormat;
 import dev.weir.document.tree.Nodes;
 import dev.weir.event.Flag;
@@ -37,7 +38,6 @@ final class QueryHints implements QueryObserver {
   private static final Pattern ROW_AS_CHILD = Pattern.compile("(?i)(^|(?<!/)/|>\\s*)tr\\b");
   private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_:-]*");
 
-  private static final int SHELL_TEXT = 200;
   private static final int REQUESTS_SHOWN = 5;
 
   /** Whether a part has matched nothing, outside of any item. */
@@ -110,9 +110,7 @@ final class QueryHints implements QueryObserver {
 
   /** Suggests a browser for a page that has scripts and hardly any text. */
   private static List<String> aboutShell(Document page) {
-    boolean scripted = page.selectFirst("script[src], script:not([type*=json])") != null;
-    page.select("noscript, template, header, nav, footer").remove();
-    return scripted && page.body().text().length() < SHELL_TEXT
+    return AppShell.isShell(page)
         ? List.of("the page is nearly empty, and its scripts may fill it; try " + Flag.RENDER)
         : List.of();
   }

@@ -1,0 +1,93 @@
+package dev.weir.learn;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.document.Match;
+import dev.weir.learn.example.Example;
+import dev.weir.learn.example.Learning;
+import dev.weir.learn.example.RecipeLearner;
+import dev.weir.learn.next.NextLink;
+import dev.weir.learn.outline.Spread;
+import dev.weir.learn.page.Sample;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Writes a recipe for a page, or for examples of its results. Runs under the caller's deadline. */
+public final class Learner {
+  /** Examples beyond these only check the recipe, unless it gets them wrong. */
+  private static final int STUDIED = 12;
+
+  private static final int ROUNDS = 4;
+
+  /** How many results a page should give. */
+  public enum Shape {
+    GUESS,
+    EACH,
+    ONE
+  }
+
+  private Learner() {}
+
+  /** The page's main list with its Next link; or else its schema.org item, or its article. */
+  public static Learned fromPage(Sample page) {
+    return TestRun.nothing(page);
+  }
+
+  /** Each example is one result, and its scope is a whole page. */
+  public static Learned fromExamples(List<Example> examples, Shape shape) {
+    List<Sample> pages = examples.stream().map(one -> one.scope().page()).distinct().toList();
+    List<Example> studied = new ArrayList<>(Spread.of(examples, STUDIED));
+    for (int round = 1; ; round++) {
+      Learning learning =
+          switch (shape) {
+            case GUESS -> RecipeLearner.either(studied);
+            case EACH -> RecipeLearner.each(studied);
+            case ONE -> RecipeLearner.one(studied);
+          };
+      JsonNode query = learning.query();
+      if (query == null) {
+        return new Learned(null, Map.of(), learning.notes(), false);
+      }
+      TestRun run =
+          new TestRun(
+              query instanceof ObjectNode keys && keys.has("each") ? paged(keys, pages) : query,
+              pages);
+      List<Example> missed = examples.stream().filter(one -> !run.gives(one)).toList();
+      List<Example> unstudied =
+          missed.stream().filter(one -> !studied.contains(one)).limit(STUDIED).toList();
+      if (unstudied.isEmpty() || round == ROUNDS) {
+        List<String> notes = new ArrayList<>(learning.notes());
+        missed.stream()
+            .limit(STUDIED)
+            .forEach(
+                one ->
+                    notes.add(
+                        "the recipe does not give %s in %s".formatted(one.wanted(), one.origin())));
+        return run.learned(notes, learning.complete() && missed.isEmpty());
+      }
+      studied.addAll(unstudied);
+    }
+  }
+
+  /** A list's query, with the first Next link that one of the pages has. */
+  private static ObjectNode paged(ObjectNode list, List<Sample> pages) {
+    ObjectNode selector = list.deepCopy().without(List.of("each", "fields"));
+    ObjectNode recipe = list.deepCopy().without("fields");
+    pages.stream()
+        .limit(3)
+        .map(
+            page ->
+                NextLink.find(
+                    page,
+                    page.whole().matches(selector).stream()
+                        .map(Match::holder)
+                        .filter(Objects::nonNull)
+                        .toList()))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .ifPresent(next -> recipe.set("next", next));
+    return recipe.setAll(list);
+  }
+}
