@@ -11,7 +11,7 @@ import org.jsoup.nodes.Attribute;
 import org.jsoup.nodes.Element;
 
 /** Finds the address that an image shows once it has loaded, and the words that stand for icons. */
-final class Images {
+public final class Images {
   /** Where the usual lazy loaders keep the address, while {@code src} holds a placeholder. */
   private static final List<String> LAZY =
       List.of(
@@ -42,7 +42,7 @@ final class Images {
   private Images() {}
 
   /** Empty if it has none. */
-  static String address(Element image) {
+  public static String address(Element image) {
     String source = image.attr("src");
     for (String name : LAZY) {
       // A script has yet to fill in a pattern such as a_{width}x.jpg.
@@ -72,7 +72,7 @@ final class Images {
   }
 
   /** Whether it is a dot that counts visitors or holds a gap open. */
-  static boolean isTrackingPixel(Element image) {
+  public static boolean isTrackingPixel(Element image) {
     return image.attr("width").matches("[01]")
         && image.attr("height").matches("[01]")
         && address(image).equals(image.attr("src"));

@@ -39,6 +39,7 @@ final class LikeParts {
     while (!families.isEmpty()) {
       List<Part> children =
           families.remove().stream()
+              .filter(member -> !member.tag().equals("pre"))
               .flatMap(member -> member.children().stream())
               .filter(child -> child.values() > 0 || child.links() > 0 || child.isHidden())
               .toList();

@@ -15,7 +15,7 @@ public final class Lists {
 
   /** The page's lists, the main one first. Menus and paragraphs are among them, but score low. */
   public static List<ItemList> find(Sample page) {
-    return new Ranking(new Outline(page.tree())).ranked.stream().map(Ranking.Ranked::list).toList();
+    return Ranking.of(page).ranked.stream().map(Ranking.Ranked::list).toList();
   }
 
   /**
@@ -27,12 +27,10 @@ public final class Lists {
     Map<Element, Ranking.Ranked> byMember = new IdentityHashMap<>();
     for (Ranking.Ranked ranked : ranking.ranked) {
       for (Part item : ranked.run().items) {
-        for (int distance = 0; distance <= ranked.run().followers; distance++) {
-          Part member = item.sibling(distance);
-          if (member != null) {
-            byMember.putIfAbsent(member.element(), ranked);
-          }
-        }
+        ranked
+            .run()
+            .recordOf(item)
+            .forEach(member -> byMember.putIfAbsent(member.element(), ranked));
       }
     }
     List<ItemList> lists = new ArrayList<>();

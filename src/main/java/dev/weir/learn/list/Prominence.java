@@ -38,9 +38,16 @@ final class Prominence {
     return shares[part.order()];
   }
 
+  /** An item's own class, such as "promo" or "social", only says what it is about. */
+  double ofItem(Part item) {
+    Part parent = item.parent();
+    return of(item.isHidden() || parent == null ? item : parent);
+  }
+
   /** A wrapper of most of the page may be named after the sidebar that it also holds. */
   private static boolean isAside(Part part, int pageText) {
     return LANDMARKS.contains(part.tag())
-        || (2 * part.text() < pageText && PageHints.isBoilerplate(part.element()));
+        ? part.text() < 0.9 * pageText
+        : 2 * part.text() < pageText && PageHints.isBoilerplate(part.element());
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.learn.list;
 
 import dev.weir.learn.outline.Outline;
 import dev.weir.learn.outline.Part;
+import dev.weir.learn.page.Sample;
 import dev.weir.limit.Deadline;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -56,15 +57,17 @@ final class Ranking {
             .toList();
   }
 
+  static Ranking of(Sample page) {
+    return page.once(Ranking.class, sample -> new Ranking(new Outline(sample.tree())));
+  }
+
   private Ranked rank(Run run) {
     double score = 0;
     for (Part item : run.items) {
       Deadline.current().tick();
       int text = Math.min(run.measure(item, Part::text), AMPLE_TEXT);
       int values = Math.min(run.measure(item, Part::values), AMPLE_VALUES);
-      // An item's own class, such as "promo" or "social", says what it is about.
-      Part place = item.isHidden() ? item : Objects.requireNonNull(item.parent());
-      score += Math.sqrt(text + 1) * values * prominence.of(place);
+      score += Math.sqrt(text + 1) * values * prominence.ofItem(item);
     }
     boolean groups = run.total(part -> listedText[part.order()]) > GROUPING * run.total(Part::text);
     boolean doubtful = groups || run.isProse() || run.isProperties();
@@ -80,13 +83,9 @@ final class Ranking {
     List<Run> inOrder = new ArrayList<>(runs);
     inOrder.sort(Comparator.comparingInt(run -> run.items.get(0).order()));
     for (Run run : inOrder) {
-      if (run.items.stream().filter(following::contains).count() < 0.8 * run.size()) {
+      if (run.share(following::contains) < 0.8) {
         kept.add(run);
-        for (int distance = 1; distance <= run.followers; distance++) {
-          for (Part item : run.items) {
-            following.add(item.sibling(distance));
-          }
-        }
+        run.items.forEach(item -> run.recordOf(item).stream().skip(1).forEach(following::add));
       }
     }
     return kept;

@@ -4,9 +4,11 @@ import dev.weir.learn.outline.Part;
 import dev.weir.learn.outline.Records;
 import dev.weir.learn.outline.Shape;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
-import org.jsoup.nodes.Element;
+import java.util.stream.IntStream;
 
 /** Like elements that may be the items of a list, with their measures. */
 final class Run {
@@ -24,8 +26,12 @@ final class Run {
   /** How many elements the items are children of. */
   final int parents;
 
+  private final boolean headed;
+
   Run(List<Part> parts) {
-    items = withoutHeaderRows(parts);
+    boolean areRows = parts.get(0).tag().equals("tr");
+    items = areRows ? DataRows.among(parts) : parts;
+    headed = areRows && (DataRows.isPlainHeader(parts) || DataRows.standsUnderHeader(items.get(0)));
     followers = Records.followerTags(items).size();
     Shape usual = Shape.usual(items.stream().map(Part::shape).toList());
     likeness = items.stream().mapToDouble(item -> item.shape().likeness(usual)).average().orElse(0);
@@ -40,14 +46,23 @@ final class Run {
     return items.get(0).tag();
   }
 
+  /** An item and the siblings that belong to it. */
+  List<Part> recordOf(Part item) {
+    return IntStream.rangeClosed(0, followers)
+        .mapToObj(item::sibling)
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  double share(Predicate<Part> test) {
+    return (double) items.stream().filter(test).count() / size();
+  }
+
   /** A measure of one item, with the siblings that belong to it. */
   int measure(Part item, ToIntFunction<Part> measure) {
-    int sum = 0;
-    for (int distance = 0; distance <= followers; distance++) {
-      Part part = item.sibling(distance);
-      sum += part == null ? 0 : measure.applyAsInt(part);
-    }
-    return sum;
+    return followers == 0
+        ? measure.applyAsInt(item)
+        : recordOf(item).stream().mapToInt(measure).sum();
   }
 
   double total(ToIntFunction<Part> measure) {
@@ -60,8 +75,7 @@ final class Run {
 
   /** Whether the items are the paragraphs or sections of a text. */
   boolean isProse() {
-    boolean linked =
-        2 * items.stream().filter(item -> 3 * item.linkText() > item.text()).count() > size();
+    boolean linked = share(item -> 3 * item.linkText() > item.text()) > 0.5;
     return !linked && (PROSE.contains(tag()) || median(Part::values) < 2);
   }
 
@@ -91,30 +105,6 @@ final class Run {
 
   /** Whether the items are the rows of a table that names its columns. */
   boolean hasHeaderRow() {
-    Element table = tag().equals("tr") ? items.get(0).element().closest("table") : null;
-    Element first = table == null ? null : table.selectFirst("tr");
-    return first != null && first.childrenSize() > 1 && isHeaderRow(first);
-  }
-
-  private static List<Part> withoutHeaderRows(List<Part> parts) {
-    if (!parts.get(0).tag().equals("tr")) {
-      return parts;
-    }
-    int width =
-        parts.stream().mapToInt(row -> row.children().size()).sorted().toArray()[parts.size() / 2];
-    List<Part> rows =
-        parts.stream()
-            .filter(row -> !isHeaderRow(row.element()))
-            // A single cell across a wide table names a section or holds an advert.
-            .filter(row -> row.children().size() > 1 || width == 1)
-            .toList();
-    return rows.isEmpty() ? parts : rows;
-  }
-
-  private static boolean isHeaderRow(Element row) {
-    Element group = row.parent();
-    return (group != null && (group.nameIs("thead") || group.nameIs("tfoot")))
-        || row.children().stream()
-            .noneMatch(cell -> cell.nameIs("td") && (cell.hasText() || cell.childrenSize() > 0));
+    return headed;
   }
 }

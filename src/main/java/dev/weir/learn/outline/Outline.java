@@ -6,6 +6,7 @@ import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,9 @@ public final class Outline {
     Deadline deadline = Deadline.current();
     try (HeapShare heap = new HeapShare()) {
       PageStyles styles = new PageStyles(root, heap);
+      // A page may hide all of its content until a script has run.
+      Element landmark = root.selectFirst("main, h1");
+      Set<Element> frames = landmark == null ? Set.of() : new HashSet<>(landmark.parents());
       add(root, null, false);
       for (Node at = Nodes.next(root, root); at != null; at = Nodes.next(at, root)) {
         deadline.tick();
@@ -35,7 +39,12 @@ public final class Outline {
         if (parent != null && at instanceof Element element) {
           Visibility visibility = visibilityOf(element, styles);
           if (visibility != Visibility.NEVER) {
-            add(element, parent, visibility != Visibility.SHOWN);
+            add(
+                element,
+                parent,
+                visibility != Visibility.SHOWN
+                    && !frames.contains(element)
+                    && !element.nameIs("body"));
           }
         }
       }

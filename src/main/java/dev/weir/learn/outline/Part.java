@@ -109,6 +109,7 @@ public final class Part {
     return values;
   }
 
+  /** How many links to other pages it has. */
   public int links() {
     return links;
   }
@@ -141,8 +142,11 @@ public final class Part {
     }
     boolean runningText = ownText > 60 && 2 * ownText > text;
     values += (ownText > 0 || element.nameIs("img") ? 1 : 0) - (runningText ? inline : 0);
+    if (element.nameIs("pre")) {
+      values = Math.min(values, 1);
+    }
     if (isLink()) {
-      links++;
+      links += element.attr("href").startsWith("#") ? 0 : 1;
       linkText = text;
     }
   }

@@ -1,0 +1,97 @@
+package dev.weir.learn.column;
+
+import dev.weir.learn.outline.Part;
+import dev.weir.learn.outline.Spread;
+import dev.weir.learn.selector.Names;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jsoup.nodes.Element;
+
+/** Reads what the markup calls a column: its {@code itemprop}, its test id or its classes. */
+final class ClassNames {
+  private static final List<String> NAMING_ATTRIBUTES =
+      List.of("itemprop", "data-label", "data-field", "data-testid", "data-test", "data-qa");
+
+  /** These words say how a value is wrapped or shown, and not what it is. */
+  private static final Set<String> FILLERS =
+      Set.of(
+          ("wrap wrapper container inner outer item items card tile box block row col column cell"
+                  + " list grid link links anchor text txt value val label info details detail meta data"
+                  + " content contents body main primary secondary left right top bottom header footer"
+                  + " section element component module root js ui is has the of typography small large"
+                  + " medium bold light dark muted desktop mobile default base span div field view views"
+                  + " style styles styled icon btn button line clamp ellipsis truncate flex inline mui"
+                  + "  url smalltext yellow gray grey blue red green white black responsive fluid lazy nowrap entry result hidden regular caption heading")
+              .split(" "));
+
+  private static final int MOST_WORDS = 3;
+
+  private ClassNames() {}
+
+  /** The words of its best name, such as "author" for {@code post-author-link}; or none. */
+  static List<String> of(Column column, Items items) {
+    Set<String> ofItem = new HashSet<>();
+    namesOf(items.parts().get(column.values.firstKey()).element())
+        .forEach(name -> ofItem.addAll(Names.words(name)));
+    for (Part part : wrappers(column, items)) {
+      for (String name : namesOf(part.element())) {
+        // In a name such as "card__author--bold", the middle part is the element's.
+        String own =
+            name.replaceFirst("^.*[^_]__(?=\\p{L})", "").replaceFirst("(?<=.)--[\\w-]*$", "");
+        List<String> words =
+            Names.words(own).stream()
+                .filter(word -> word.length() > 2 || word.equals("id"))
+                .filter(word -> !FILLERS.contains(word) && !Character.isDigit(word.charAt(0)))
+                .dropWhile(ofItem::contains)
+                .distinct()
+                .toList();
+        if (!words.isEmpty() && isShared(name, part, column, items)) {
+          return words.subList(Math.max(0, words.size() - MOST_WORDS), words.size());
+        }
+      }
+    }
+    return List.of();
+  }
+
+  /** All words in the names of its element, and of the wrappers that hold nothing else. */
+  static Set<String> wordsAround(Column column, Items items) {
+    return wrappers(column, items).stream()
+        .flatMap(part -> namesOf(part.element()).stream())
+        .flatMap(name -> Names.words(name).stream())
+        .collect(Collectors.toSet());
+  }
+
+  /** A class that only some items have there says something about their value. */
+  private static boolean isShared(String name, Part named, Column column, Items items) {
+    return Spread.of(List.copyOf(column.values.keySet()), 6).stream()
+        .allMatch(
+            item ->
+                items.lineUp(Objects.requireNonNull(column.slot.cells.get(item)), item).stream()
+                    .anyMatch(
+                        part ->
+                            part.tag().equals(named.tag())
+                                && namesOf(part.element()).contains(name)));
+  }
+
+  private static List<Part> wrappers(Column column, Items items) {
+    Part cell = column.example();
+    int item = column.values.firstKey();
+    int own =
+        column.slot.repeats.getOrDefault(item, List.of(cell)).stream().mapToInt(Part::values).sum();
+    return items.lineUp(cell, item).stream()
+        .takeWhile(part -> part.values() <= own + 1 && !part.equals(items.parts().get(item)))
+        .toList();
+  }
+
+  private static List<String> namesOf(Element element) {
+    return Stream.concat(
+            NAMING_ATTRIBUTES.stream().map(element::attr), element.classNames().stream().limit(8))
+        .map(name -> Objects.requireNonNullElse(Names.stem(name), name).replaceFirst("[-_]+$", ""))
+        .filter(name -> !name.isEmpty() && Names.kind(name) == Names.Kind.MEANING)
+        .toList();
+  }
+}

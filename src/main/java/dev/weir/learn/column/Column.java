@@ -1,0 +1,77 @@
+package dev.weir.learn.column;
+
+import dev.weir.learn.outline.Part;
+import java.util.HashSet;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.function.Predicate;
+
+/** A value that the items of a list have in the same place. It may become a field. */
+final class Column {
+  /** What the column takes from its elements. */
+  enum Reading {
+    TEXT,
+    /** The text without that of the children. */
+    OWN_TEXT,
+    /** The text that follows the element, which is its label. */
+    TEXT_AFTER,
+    /** The texts of all the elements of a slot that repeats. */
+    LIST,
+    LINK,
+    IMAGE,
+    RATING
+  }
+
+  final Slot slot;
+  final Reading reading;
+
+  /** The attribute that holds the value, or empty. */
+  final String attribute;
+
+  /** By the index of the item, before any conversion. None is empty. */
+  final NavigableMap<Integer, String> values;
+
+  /** The header or the label that the page gives it, or empty. */
+  String label = "";
+
+  /** Whether it is a whole column of a table that has a header. */
+  boolean headed;
+
+  /**
+   * What it is for the item, such as {@code title} or {@code price}; empty if that is not known.
+   */
+  String role = "";
+
+  Column(Slot slot, Reading reading, String attribute, NavigableMap<Integer, String> values) {
+    this.slot = slot;
+    this.reading = reading;
+    this.attribute = attribute;
+    this.values = values;
+    values.values().removeIf(String::isEmpty);
+  }
+
+  static Column ofAttribute(Slot slot, Reading reading, String name) {
+    return new Column(slot, reading, name, slot.texts(element -> element.attr(name).strip()));
+  }
+
+  boolean isText() {
+    return reading == Reading.TEXT || reading == Reading.OWN_TEXT || reading == Reading.TEXT_AFTER;
+  }
+
+  boolean usually(Predicate<String> test) {
+    return Texts.usually(values.values(), test);
+  }
+
+  int distinct() {
+    return new HashSet<>(values.values()).size();
+  }
+
+  double meanLength() {
+    return values.values().stream().mapToInt(String::length).average().orElse(0);
+  }
+
+  /** The element of a usual item: the first one that has a value. */
+  Part example() {
+    return Objects.requireNonNull(slot.cells.get(values.firstKey()));
+  }
+}

@@ -1,0 +1,105 @@
+package dev.weir.learn.column;
+
+import dev.weir.document.tree.TableGrid;
+import dev.weir.learn.outline.Part;
+import dev.weir.limit.Deadline;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jsoup.nodes.Element;
+
+/** Aligns table rows by the table's own columns, which its header names. */
+final class TableColumns {
+  private TableColumns() {}
+
+  /** Each has its header as its label. Empty unless the items are rows under a header. */
+  static List<Slot> of(Items items) {
+    Map<Element, Integer> rows = new HashMap<>();
+    Set<Element> tables = new LinkedHashSet<>();
+    for (int item = 0; item < items.size(); item++) {
+      Element row = items.parts().get(item).element();
+      Element table = row.nameIs("tr") ? row.closest("table") : null;
+      if (table == null) {
+        return List.of();
+      }
+      rows.put(row, item);
+      tables.add(table);
+    }
+    List<Slot> slots = new ArrayList<>();
+    try {
+      for (Element table : tables) {
+        TableGrid grid = new TableGrid(table, Element::children);
+        if (slots.isEmpty()) {
+          slots.addAll(headed(grid, rows.keySet()));
+        }
+        grid.rows().forEach(row -> fill(slots, row, rows, items));
+      }
+    } catch (TableGrid.TooLarge e) {
+      return List.of();
+    }
+    return slots.stream().filter(slot -> !slot.cells.isEmpty()).toList();
+  }
+
+  private static List<Slot> headed(TableGrid grid, Set<Element> itemRows) {
+    List<TableGrid.Row> header = grid.rows().subList(0, grid.headerRows());
+    if (header.isEmpty() && grid.rows().size() > 1 && isHeaderOfPlainCells(grid, itemRows)) {
+      header = grid.rows().subList(0, 1);
+    }
+    List<Slot> slots = new ArrayList<>();
+    for (int column = 0; column < grid.width() && !header.isEmpty(); column++) {
+      Set<Element> above = new LinkedHashSet<>();
+      for (TableGrid.Row row : header) {
+        if (column < row.cells().size()
+            && row.cells().get(column) != null
+            && !row.spans(grid.width())) {
+          above.add(row.cells().get(column));
+        }
+      }
+      Slot slot = new Slot();
+      slot.label =
+          above.stream().map(TableColumns::headerText).collect(Collectors.joining(" ")).strip();
+      slots.add(slot);
+    }
+    return slots.stream().allMatch(slot -> slot.label.isEmpty()) ? List.of() : slots;
+  }
+
+  /** Older pages set their header in {@code td} cells. */
+  private static boolean isHeaderOfPlainCells(TableGrid grid, Set<Element> itemRows) {
+    TableGrid.Row first = grid.rows().get(0);
+    return first.reach() > 1
+        && first.cells().stream()
+            .allMatch(
+                cell ->
+                    cell != null
+                        && !itemRows.contains(cell.parent())
+                        && Texts.of(cell).length() < 40);
+  }
+
+  /** Without its footnote marks and the options of a filter. */
+  private static String headerText(Element cell) {
+    Element copy = cell.clone();
+    copy.select("select, sup:has(a), [role=tooltip], .sr-only").remove();
+    String text = Texts.of(copy);
+    return text.isEmpty() ? cell.attr("title") : text;
+  }
+
+  /** A cell that reaches in from another row or column is not this item's own. */
+  private static void fill(
+      List<Slot> slots, TableGrid.Row row, Map<Element, Integer> rows, Items items) {
+    Element previous = null;
+    for (int column = 0; column < Math.min(slots.size(), row.cells().size()); column++) {
+      Deadline.current().tick();
+      Element cell = row.cells().get(column);
+      Integer item = cell == null || cell.equals(previous) ? null : rows.get(cell.parent());
+      Part part = cell == null ? null : items.outline().partOf(cell);
+      if (item != null && part != null) {
+        slots.get(column).cells.putIfAbsent(item, part);
+      }
+      previous = cell;
+    }
+  }
+}
