@@ -27,6 +27,8 @@ public final class CacheFolder {
   /** Each format has a folder of its own, so a release never reads what it does not know. */
   static final String FORMAT = "1";
 
+  private static final String LAST_GOOD = ".good.warc";
+
   private static final Logger LOG = LoggerFactory.getLogger(CacheFolder.class);
   private static final long BETWEEN_WARNINGS = TimeUnit.MINUTES.toNanos(1);
 
@@ -74,7 +76,7 @@ public final class CacheFolder {
             throw new IOException(
                 "it holds several responses, and the cache needs a file for each");
           } else if (hash.matches("[0-9a-f]{64}")) {
-            put(path, hash);
+            put(path, path.toString().endsWith(LAST_GOOD) ? lastGood(hash) : path(hash));
           }
         } catch (IOException | RuntimeException e) {
           trouble(path, e);
@@ -85,6 +87,17 @@ public final class CacheFolder {
 
   Path path(String hash) {
     return root.resolve(hash.substring(0, 2)).resolve(hash + ".warc");
+  }
+
+  /** Where a response's {@link LastGoodCopy} lies, if it has one. */
+  Path lastGood(String hash) {
+    return path(hash).resolveSibling(hash + LAST_GOOD);
+  }
+
+  /** The copy counts as used whenever its page is, so that it does not make room before that. */
+  void touchLastGood(String hash) {
+    // Most pages have none, and this call then only returns false.
+    boolean unused = lastGood(hash).toFile().setLastModified(System.currentTimeMillis());
   }
 
   /** A name for a file that is being written. */
@@ -98,8 +111,7 @@ public final class CacheFolder {
     return limit.bytes() / 2;
   }
 
-  void put(Path whole, String hash) throws IOException {
-    Path path = path(hash);
+  void put(Path whole, Path path) throws IOException {
     long size = Files.size(whole);
     Files.createDirectories(path.getParent());
     Files.move(whole, path, StandardCopyOption.ATOMIC_MOVE);

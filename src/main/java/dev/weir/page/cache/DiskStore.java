@@ -41,7 +41,7 @@ public final class DiskStore implements ResponseStore {
   final CacheFolder folder;
   final CookieStandIns standIns;
   final List<String> allowed;
-  private final CacheSettings settings;
+  final CacheSettings settings;
   private final long maxBody;
   private final BodyBudget files;
   private final Semaphore open = new Semaphore(MOST_OPEN);
@@ -63,7 +63,10 @@ public final class DiskStore implements ResponseStore {
 
   @Override
   public @Nullable CacheHit find(CacheKey key) {
-    Path path = folder.path(key.hash());
+    Path path = pathToRead(key);
+    if (!settings.offline()) {
+      folder.touchLastGood(key.hash());
+    }
     try (FileChannel file = FileChannel.open(path)) {
       WarcEntry entry = WarcEntry.read(file);
       boolean fits =
@@ -75,6 +78,13 @@ public final class DiskStore implements ResponseStore {
       folder.trouble(path, e);
       return null;
     }
+  }
+
+  private Path pathToRead(CacheKey key) {
+    boolean earlier =
+        settings.lastGood() == CacheSettings.LastGood.READ
+            && Files.exists(folder.lastGood(key.hash()));
+    return earlier ? folder.lastGood(key.hash()) : folder.path(key.hash());
   }
 
   private CacheHit hit(CacheKey key, WarcEntry entry) {
@@ -114,7 +124,7 @@ public final class DiskStore implements ResponseStore {
 
   private @Nullable Replay read(
       CacheHit hit, FetchRequest request, @Nullable HttpHeaders notModified) {
-    Path path = folder.path(hit.key().hash());
+    Path path = pathToRead(hit.key());
     FileChannel file = null;
     try {
       file = files.open(path);
@@ -166,7 +176,7 @@ public final class DiskStore implements ResponseStore {
     }
   }
 
-  /** The body in a file that this process has just written. */
+  /** The body in one of the cache's files. Its checksum is not checked. */
   ResponseBody bodyOf(Path path, FetchRequest request) throws IOException {
     FileChannel file = files.open(path);
     try {

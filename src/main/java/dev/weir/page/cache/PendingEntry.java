@@ -8,6 +8,9 @@ public interface PendingEntry extends AutoCloseable {
   /** Copies a body that has arrived whole. Call it before the body is closed. It blocks. */
   void copyBody();
 
+  /** Says what the query has made of the page. Call it before {@link #keep}. */
+  default void wasRead(PageReading reading) {}
+
   /**
    * Stores the response if it may be stored, and else deletes the one that it supersedes. It
    * blocks, and never throws.

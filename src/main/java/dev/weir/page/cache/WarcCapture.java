@@ -19,6 +19,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.netpreserve.jwarc.MessageVersion;
 import org.netpreserve.jwarc.WarcResponse;
 import org.netpreserve.jwarc.WarcTruncationReason;
@@ -38,6 +39,7 @@ final class WarcCapture implements PendingEntry {
   private final String headText;
   private final Spool spool;
   private boolean begun;
+  private @Nullable PageReading reading;
 
   WarcCapture(
       DiskStore cache,
@@ -77,7 +79,13 @@ final class WarcCapture implements PendingEntry {
   }
 
   @Override
+  public void wasRead(PageReading now) {
+    reading = now;
+  }
+
+  @Override
   public void keep(boolean offlineOnly) {
+    keepLastGood();
     Path path = cache.folder.path(key.hash());
     try {
       if (!mayBeStored() || !store(offlineOnly)) {
@@ -86,6 +94,18 @@ final class WarcCapture implements PendingEntry {
     } catch (IOException | RuntimeException e) {
       cache.folder.trouble(path, e);
       cache.folder.delete(path);
+    }
+  }
+
+  private void keepLastGood() {
+    LastGoodCopy copy = new LastGoodCopy(cache, key, response.request());
+    boolean isPage = reading != null || response.redirect() != null;
+    if (isPage && cache.settings.lastGood() == CacheSettings.LastGood.KEEP) {
+      copy.keep();
+    } else if (response.redirect() != null) {
+      copy.keepIfFirst();
+    } else if (reading != null && reading.hasGap()) {
+      copy.keepIfBetterThan(reading);
     }
   }
 
@@ -126,7 +146,7 @@ final class WarcCapture implements PendingEntry {
           }
         }
       }
-      cache.folder.put(partial, key.hash());
+      cache.folder.put(partial, cache.folder.path(key.hash()));
       return true;
     } finally {
       cache.folder.delete(partial);
@@ -161,6 +181,9 @@ final class WarcCapture implements PendingEntry {
     boolean bySession = site.login() != null && head.lists("Vary", "cookie");
     if (offlineOnly || hidCookies || bySession || head.withholds()) {
       record.addHeader(WarcEntry.OFFLINE_ONLY, "true");
+    }
+    if (reading != null && reading.rendered() && !reading.filled().isEmpty()) {
+      record.addHeader(WarcEntry.FILLED, String.join(" ", reading.filled()));
     }
     cache.allowed.forEach(network -> record.addHeader(WarcEntry.ALLOWED, network));
     if (response.request().trusted()) {

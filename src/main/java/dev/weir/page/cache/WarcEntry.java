@@ -42,6 +42,9 @@ record WarcEntry(WarcResponse record, StoredHead head, long start, long length, 
   static final String UNGUARDED = "Weir-Unguarded";
   static final String ALLOWED = "Weir-Allowed-Network";
 
+  /** For a rendered page, the digests of the fields that its query has filled. */
+  static final String FILLED = "Weir-Filled";
+
   /** Says that the key tells by which redirect the page was reached, if by any. 0.2.0's do not. */
   static final String KEYED_BY_ROUTE = "Weir-Keyed-By-Route";
 

@@ -142,6 +142,7 @@ public final class Extraction implements PageReader, AutoCloseable {
                     null));
     PageOutput output =
         new PageOutput(task, work.limits(), task.cookies(), response.status(), fetchedAt);
+    FieldsForCache fields = new FieldsForCache(load, extractor, page, output);
     Url refresh = null;
     boolean skipped = false;
     try (ResponseBody body = response.body()) {
@@ -179,6 +180,7 @@ public final class Extraction implements PageReader, AutoCloseable {
       throw new CompletionException(e);
     }
     if (!output.hasFailed()) {
+      fields.tellCache();
       load.accept(refresh != null);
     }
     if (skipped) {
@@ -213,14 +215,17 @@ public final class Extraction implements PageReader, AutoCloseable {
       output.accept(new Found.Doubt(Reason.RENDER_ERROR, redactor.of(rendering.doubt())));
     }
     rendering.skipped().forEach(work.meters()::actionSkipped);
+    Extractor extractor = extractor(load.site());
+    FieldsForCache fields = new FieldsForCache(load, extractor, page, output);
     try {
-      wholePages.read(load, extractor(load.site()), page, false, rendering::dom, output);
+      wholePages.read(load, extractor, page, false, rendering::dom, output);
     } catch (Fault fault) {
       return failed(load, fault);
     } catch (IOException e) {
       throw new CompletionException(e);
     }
     if (!output.hasFailed()) {
+      fields.tellCache();
       load.accept(false);
     }
     load.awaitRoom();

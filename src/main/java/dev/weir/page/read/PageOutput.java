@@ -10,7 +10,9 @@ import dev.weir.event.answer.Failure;
 import dev.weir.event.answer.Problem;
 import dev.weir.event.answer.Result;
 import dev.weir.fetch.http.Cookies;
+import dev.weir.recipe.extract.FilledFields;
 import dev.weir.recipe.extract.Found;
+import dev.weir.recipe.query.Query;
 import dev.weir.recipe.value.Draft;
 import dev.weir.recipe.value.Drafts;
 import dev.weir.recipe.value.Link;
@@ -48,6 +50,7 @@ public final class PageOutput {
   private final String fetchedAt;
   private final @Nullable WatchedPage watched;
   private final PageItems items;
+  private @Nullable FilledFields fields;
   private long ids;
   private boolean foundAny;
   private boolean filled;
@@ -85,7 +88,16 @@ public final class PageOutput {
     }
   }
 
+  /** From now on, notes which fields of the page have a value. */
+  FilledFields noteFields(Query query) {
+    fields = new FilledFields(query);
+    return fields;
+  }
+
   public void accept(Found found) {
+    if (fields != null) {
+      fields.accept(found);
+    }
     if (found instanceof Found.Doubt why) {
       doubt = why;
       return;
