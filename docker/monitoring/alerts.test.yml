@@ -186,7 +186,11 @@ tests:
         eval_time: 295m
         exp_alerts:
           - exp_labels: {job: weir, recipe: shop, field: price, severity: warning}
-            exp_annotations: {summary: "Far more results of shop lack price than before."}
+            exp_annotations:
+              summary: "Far more results of shop lack price than before."
+              description: >-
+                If the site has changed, this proposes a mended recipe, given a PAGE that lacks the field, and as OLD a saved
+                copy of it or earlier results: weir repair 'shop.yaml' PAGE --before OLD
 
   - name: a sites file that stays broken
     interval: 1m

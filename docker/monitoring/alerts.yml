@@ -66,6 +66,9 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Far more results of {{ $labels.recipe }} lack {{ $labels.field }} than before."
+          description: >-
+            If the site has changed, this proposes a mended recipe, given a PAGE that lacks the field, and as OLD a saved
+            copy of it or earlier results: weir repair '{{ reReplaceAll "[^\\pL\\pN ._-]" "?" $labels.recipe }}.yaml' PAGE --before OLD
 
       # Most losses are found at a start, before the first scrape, so no increase shows.
       - alert: WeirEventsExpired

@@ -67,13 +67,16 @@ public final class Run implements AutoCloseable {
 
   private final Closer files = new Closer();
   private final Closer engineParts = new Closer();
+  private final RunSettings settings;
   private final RunPlan plan;
   private final @Nullable RunState state;
   private final @Nullable StateFile memory;
   private final @Nullable RunRetry retry;
   private final Outputs outputs;
   private final ExpectedFields expected;
-  private final List<String> watchWarnings = new ArrayList<>();
+
+  /** The run's watches, once their rounds have ended. */
+  private List<WatchStatus> watched = List.of();
 
   /** Where the broker and the engine keep their data, once they start. */
   private @Nullable Path folder;
@@ -83,6 +86,7 @@ public final class Run implements AutoCloseable {
   /** Checks the settings and the input, and opens the outputs. It makes no request. */
   public Run(RunSettings settings, Console console) throws IOException {
     Wiring.warmUpBroker();
+    this.settings = settings;
     plan = RunPlan.of(settings, console);
     expected = new ExpectedFields(plan.queries());
     try {
@@ -170,7 +174,7 @@ public final class Run implements AutoCloseable {
         outputs.finish();
         WatchTopics watches = new WatchTopics(instance.cluster(), instance.names());
         memory.replaceFrom(watches);
-        watchWarnings.addAll(WatchStatus.warnings(watches.list()));
+        watched = watches.list();
       }
       return answered;
     } catch (KafkaException | CompletionException e) {
@@ -225,9 +229,10 @@ public final class Run implements AutoCloseable {
     }
     Ending ending = resumable ? Ending.PAUSED : Ending.STOPPED;
     if (answered) {
-      List<String> faults = new ArrayList<>(watchWarnings);
+      List<String> faults = new ArrayList<>(WatchStatus.warnings(watched));
       faults.addAll(summary.faults(plan.minFills(), expected));
       report.addAll(faults);
+      report.addAll(RunRepair.lines(settings, plan, watched, expected, tally));
       boolean sound = faults.isEmpty() && tally.isComplete() && tally.count(Tally.MISFITS) == 0;
       ending = sound ? Ending.COMPLETE : Ending.FLAWED;
     }

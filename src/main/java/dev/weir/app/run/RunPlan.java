@@ -17,6 +17,7 @@ import dev.weir.output.file.RunState;
 import dev.weir.output.report.MinFill;
 import dev.weir.recipe.query.Query;
 import dev.weir.stage.admit.Defaults;
+import dev.weir.url.Url;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * What a run will do, from its settings and a first reading of its input.
  *
  * @param total the number of events, if it is known ahead
+ * @param firstUrl that of the first event, if it is known ahead
  * @param watch the value for each event's {@code watch}
  * @param fingerprint must be the same for a run to resume another
  */
@@ -39,6 +41,7 @@ record RunPlan(
     Outputs.Options outputs,
     List<MinFill> minFills,
     Collection<Query> queries,
+    @Nullable Url firstUrl,
     @Nullable ObjectNode watch,
     String fingerprint) {
 
@@ -91,6 +94,7 @@ record RunPlan(
         outputs,
         minFills,
         survey.queries(),
+        survey.firstUrl(),
         watch,
         survey.fingerprint(watch));
   }

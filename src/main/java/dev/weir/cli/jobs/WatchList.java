@@ -1,9 +1,12 @@
 package dev.weir.cli.jobs;
 
 import dev.weir.app.jobs.ServiceJson;
+import dev.weir.output.report.RepairAdvice;
 import dev.weir.stage.watch.WatchStatus;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The watches in the output of {@code weir status}. */
 final class WatchList {
@@ -38,7 +41,9 @@ final class WatchList {
     if (watches.size() > SHOWN) {
       text.append("%nand %s more; --json lists them all".formatted(watches.size() - SHOWN));
     }
-    WatchStatus.warnings(watches)
+    List<String> broken = WatchStatus.brokenPages(watches, field -> Optional.empty());
+    Stream.concat(
+            WatchStatus.warnings(watches).stream(), RepairAdvice.UNKNOWN.lines(broken).stream())
         .forEach(line -> text.append(System.lineSeparator()).append(plain(line)));
     return text.toString();
   }

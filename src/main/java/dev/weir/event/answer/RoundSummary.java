@@ -35,6 +35,15 @@ public record RoundSummary(
     }
   }
 
+  /** How {@code unseen} goes on after the URL of a list in which nothing matches. */
+  public static final String NO_MATCH = "has no match";
+
+  /** The page of a list that the query no longer finds, or null. */
+  public @Nullable String unmatchedPage() {
+    int end = unseen == null ? -1 : unseen.indexOf(" " + NO_MATCH);
+    return unseen == null || end < 0 ? null : unseen.substring(0, end);
+  }
+
   /** What a person should look into, or null. */
   public @Nullable String warning() {
     return vanished.isEmpty()

@@ -80,6 +80,9 @@ public final class ExpectedFields {
           boolean matched = values.stream().anyMatch(ExpectedFields::holdsValue);
           if (!values.isEmpty()) {
             tally.add((matched ? "matched " : "empty ") + path, 1);
+            if (!matched) {
+              tally.noteLack(name(path), result.path("url").asText());
+            }
           }
           return matched;
         });
@@ -101,12 +104,28 @@ public final class ExpectedFields {
         : !node.asText("").isEmpty();
   }
 
+  private static String name(List<String> path) {
+    return String.join(".", path).replaceFirst("^value\\.", "");
+  }
+
   /** A line for each field that never matched, unless a {@code --min-fill} judges it. */
   List<String> faults(Tally tally, List<MinFill> minFills) {
-    List<String> faults = new ArrayList<>();
+    return List.copyOf(faultsByField(tally, minFills).values());
+  }
+
+  /** The fields that never matched, or that fall short of their {@code --min-fill}. */
+  public List<String> faultyFields(Tally tally, List<MinFill> minFills) {
+    return Stream.concat(
+            faultsByField(tally, minFills).keySet().stream(),
+            minFills.stream().filter(least -> least.shortfall(tally) != null).map(MinFill::field))
+        .toList();
+  }
+
+  private Map<String, String> faultsByField(Tally tally, List<MinFill> minFills) {
+    Map<String, String> faults = new LinkedHashMap<>();
     List<String> reported = List.of("");
     for (List<String> path : unmatched) {
-      String name = String.join(".", path).replaceFirst("^value\\.", "");
+      String name = name(path);
       long empty = tally.count("empty " + path);
       boolean inReported = path.stream().limit(reported.size()).toList().equals(reported);
       if (empty >= MANY
@@ -114,7 +133,8 @@ public final class ExpectedFields {
           && !inReported
           && minFills.stream().noneMatch(least -> least.field().equals(name))) {
         reported = path;
-        faults.add(
+        faults.put(
+            name,
             "%s matched in none of %s; mend its selector, or give it required: false."
                 .formatted(name, Summary.count(empty, "result")));
       }

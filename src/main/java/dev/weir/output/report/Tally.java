@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** What a run has given so far. The thread that writes the outputs counts; any thread may read. */
@@ -58,6 +59,9 @@ public final class Tally {
   private final Map<String, Long> missing = new TreeMap<>();
   private final Map<String, Long> filled = new HashMap<>();
 
+  /** For each field, the URL of the first result that lacked it. A resumed run starts anew. */
+  private final Map<String, String> lackedAt = new HashMap<>();
+
   public long results() {
     return count("results");
   }
@@ -76,7 +80,7 @@ public final class Tally {
   }
 
   /** For each top-level field, the results that lack it. */
-  synchronized Map<String, Long> missing() {
+  public synchronized Map<String, Long> missing() {
     return new TreeMap<>(missing);
   }
 
@@ -87,8 +91,18 @@ public final class Tally {
     return filled.getOrDefault(field, 0L);
   }
 
+  synchronized void noteLack(String field, String url) {
+    lackedAt.putIfAbsent(field, url);
+  }
+
+  /** The URL of a result that lacked the field, such as {@code offers[].price}, or its parent. */
+  public synchronized Optional<String> pageLacking(String field) {
+    return Optional.ofNullable(
+        lackedAt.getOrDefault(field, lackedAt.get(field.replaceFirst("[.\\[].*", ""))));
+  }
+
   /** Whether pages were read, and the query found nothing on any of them. */
-  boolean nothingMatched() {
+  public boolean nothingMatched() {
     return results() == count(EMPTY) && count(EMPTY) + count(EMPTY_JOBS) > 0;
   }
 
@@ -115,6 +129,7 @@ public final class Tally {
   public synchronized boolean result(byte[] json, List<String> declared) {
     boolean matched = false;
     boolean problems = false;
+    int lacked = missing.size();
     try (JsonParser parser = Json.OWN.createParser(json)) {
       parser.nextToken();
       for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
@@ -128,6 +143,10 @@ public final class Tally {
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+    if (missing.size() > lacked) {
+      String url = Json.read(json).path("url").asText();
+      missing.keySet().forEach(field -> noteLack(field, url));
     }
     add("results", 1);
     add(MATCHED, matched ? 1 : 0);

@@ -1,6 +1,7 @@
 package dev.weir.page.read;
 
 import dev.weir.event.answer.Failure;
+import dev.weir.event.answer.RoundSummary;
 import dev.weir.recipe.extract.Found;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.query.QueryNode;
@@ -97,7 +98,8 @@ final class WatchedPage {
       return null;
     }
     Kind kind = isLinked() ? (task.number() == 0 ? Kind.UNREAD : Kind.EMPTY) : Kind.END;
-    return sighting(kind, "has no match; add required: false if the list may be empty there");
+    return sighting(
+        kind, RoundSummary.NO_MATCH + "; add required: false if the list may be empty there");
   }
 
   /** A 410 is the site's own word that the page has gone for good. */

@@ -143,6 +143,15 @@ public final class Query {
     return type;
   }
 
+  /** The queries of all its {@code follow} keys, at any depth. */
+  public List<Query> followed() {
+    return root.onAllPages()
+        .map(QueryNode::output)
+        .filter(NodeOutput.Follow.class::isInstance)
+        .map(follow -> of(((NodeOutput.Follow) follow).query()))
+        .toList();
+  }
+
   /** Whether it has {@code follow} or {@code next} anywhere. */
   public boolean leadsOn() {
     return leadsOn;

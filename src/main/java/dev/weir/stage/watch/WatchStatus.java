@@ -4,6 +4,8 @@ import dev.weir.event.answer.RoundSummary;
 import dev.weir.stage.store.StoredFormat;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,26 @@ public record WatchStatus(
   /** The URL, with the variant if it is not the first. */
   public String source() {
     return variant == null ? url : url + " (variant " + variant + ")";
+  }
+
+  /**
+   * For each watch whose last round has lost a field or a list, a page that shows it.
+   *
+   * @param lacking gives a page that lacks a field, if one is known. The watch's own URL may only
+   *     lead to such pages
+   */
+  public static List<String> brokenPages(
+      List<WatchStatus> watches, Function<String, Optional<String>> lacking) {
+    List<String> pages = new ArrayList<>();
+    for (WatchStatus watch : watches) {
+      RoundSummary last = watch.last;
+      if (last != null && !last.vanished().isEmpty()) {
+        pages.add(lacking.apply(last.vanished().get(0)).orElse(watch.url));
+      } else if (last != null && last.unmatchedPage() != null) {
+        pages.add(last.unmatchedPage());
+      }
+    }
+    return pages;
   }
 
   /** A line for each of the first few watches whose last round has something to look into. */
