@@ -40,6 +40,7 @@ import picocli.CommandLine.ScopeType;
     footer = {
       "%nExamples:",
       "  weir demo",
+      "  weir learn https://example.org/shop -o shop.yaml",
       "  weir try https://example.org/ --css h1",
       "  weir run urls.csv --xpath //title --format csv --output titles.csv",
       "%nEvery option can also be set in the environment: --per-host is WEIR_PER_HOST.",
@@ -77,6 +78,7 @@ public final class Main {
     Class<?>[] commands = {
       RunCommand.class,
       TryCommand.class,
+      LearnCommand.class,
       ServeCommand.class,
       WebCommand.class,
       SendCommand.class,

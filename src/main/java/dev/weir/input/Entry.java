@@ -5,8 +5,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.event.UserObject;
 
-/** One event, and where the user wrote it, such as {@code urls.csv:12}. */
-public record Entry(ObjectNode event, String place) {
+/**
+ * One event.
+ *
+ * @param place where the user wrote it, such as {@code urls.csv:12}
+ * @param isRow it is a table's row, whose other cells are in the event's {@code keep}
+ */
+public record Entry(ObjectNode event, String place, boolean isRow) {
+  public Entry(ObjectNode event, String place) {
+    this(event, place, false);
+  }
+
   public static Entry ofUrl(String url, String place) {
     return new Entry(Json.object().put("url", url), place);
   }

@@ -5,7 +5,6 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.event.UserObject;
 import dev.weir.event.answer.Failure;
 import dev.weir.input.InputException;
 import dev.weir.output.file.FileSwap;
@@ -97,13 +96,7 @@ final class FailureLog implements AutoCloseable {
       file.line(json);
     }
     if (++seen <= SHOWN) {
-      String message = failure.path("message").asText("");
-      terminal.line(
-          "failed: %s: %s (%s)"
-              .formatted(
-                  UserObject.shorten(Failure.subject(failure)),
-                  message.length() > 1000 ? UserObject.shorten(message) : message,
-                  failure.path("reason").asText()));
+      terminal.line(Failure.line(failure));
     } else if (seen == SHOWN + 1) {
       terminal.line(
           "Further failures are only counted; "

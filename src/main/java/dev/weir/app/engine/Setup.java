@@ -123,6 +123,10 @@ public record Setup(
     return new Setup(settings, sites, cache, fitted, resolvers);
   }
 
+  public Setup with(CacheSettings otherCache) {
+    return new Setup(settings, sites, otherCache, handles, resolvers);
+  }
+
   /** Loads the recipes and the plug-ins, and compiles the query. */
   public Defaults defaults(QuerySettings query) {
     Path folder = settings.folders().recipes();

@@ -9,6 +9,7 @@ import dev.weir.output.file.RunState;
 import dev.weir.stage.job.WatchCommand;
 import dev.weir.stage.store.Table;
 import dev.weir.stage.watch.WatchKeys;
+import dev.weir.stage.watch.compare.RememberedRecord;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -20,7 +21,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -156,6 +159,20 @@ public final class StateFile implements AutoCloseable {
         memory.claim();
       }
       return any;
+    } catch (SQLException e) {
+      throw failed(dir, e);
+    }
+  }
+
+  /** Shows each record that the folder's watches remember, in no useful order. */
+  public static void readRecords(Path dir, Consumer<RememberedRecord> reader) {
+    InputException.require(Files.exists(file(dir)), dir + " is a folder that holds no watches");
+    try (StateFile memory = open(dir);
+        Statement sql = memory.connection.createStatement();
+        ResultSet rows = sql.executeQuery("SELECT key, value FROM memory")) {
+      while (rows.next()) {
+        Optional.ofNullable(WatchKeys.record(rows.getBytes(1), rows.getBytes(2))).ifPresent(reader);
+      }
     } catch (SQLException e) {
       throw failed(dir, e);
     }

@@ -4,13 +4,11 @@ import dev.weir.app.Closer;
 import dev.weir.app.Console;
 import dev.weir.app.engine.DryRun;
 import dev.weir.app.engine.Setup;
-import dev.weir.app.engine.Wiring;
 import dev.weir.app.settings.OutputSettings;
 import dev.weir.app.settings.QuerySettings;
 import dev.weir.app.settings.ScrapeSettings;
 import dev.weir.event.Flag;
 import dev.weir.event.Json;
-import dev.weir.fetch.http.Fetcher;
 import dev.weir.input.InputException;
 import dev.weir.output.Destination;
 import dev.weir.output.Outputs;
@@ -19,22 +17,14 @@ import dev.weir.output.report.Tally;
 import dev.weir.recipe.query.Query;
 import dev.weir.stage.admit.Defaults;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
-import dev.weir.stage.job.outgoing.RecordLimits;
-import dev.weir.stage.store.MemoryTable;
-import dev.weir.url.Url;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** Runs the engine's own stages on one page with no broker, and explains what the query missed. */
 public final class Try {
-  private static final int USUAL_RESULT = 1024 * 1024;
-
   /**
    * What to try.
    *
@@ -62,14 +52,9 @@ public final class Try {
     if (settings.output().database() != null) {
       throw new InputException("try writes to no database; use weir run for that");
     }
-    String url = url(settings.page());
+    String url = DryRunStart.url(settings.page());
     try (Closer parts = new Closer()) {
-      Path folder = TemporaryFolders.create();
-      parts.add(() -> TemporaryFolders.delete(folder));
-      // Another core makes the fetcher, while this one compiles the query.
-      CompletableFuture<Fetcher> fetcher =
-          CompletableFuture.supplyAsync(() -> setup.fetcher(folder));
-      parts.add(() -> fetcher.join().close());
+      DryRunStart start = new DryRunStart(setup, parts);
       Defaults defaults = setup.defaults(settings.query().withMaxPages(pages));
       Query query = defaults.query();
       if (query == null) {
@@ -82,18 +67,12 @@ public final class Try {
               new Outputs(outputs(settings, query, defaults), console.out(), console.err(), null));
       TryHints hints =
           new TryHints(scrape.limits().extractTimeout(), settings.query().maxPages() == null);
-      RecordLimits limits =
-          new RecordLimits(
-              Objects.requireNonNullElse(setup.maxResult(), USUAL_RESULT), USUAL_RESULT);
       Consumer<OutgoingRecord> listener =
           record -> {
             outputs.accept(record.channel(), record.value());
             hints.sent(record);
           };
-      DryRun run =
-          new Wiring(setup, defaults, NamedHosts.of(setup, defaults), hints, parts)
-              .dryRun(
-                  folder, fetcher.join(), limits, new MemoryTable(), new MemoryTable(), listener);
+      DryRun run = start.run(defaults, hints, listener);
       run.send(Json.bytes(Json.object().put("url", url)));
       run.finish();
       outputs.finish();
@@ -112,16 +91,5 @@ public final class Try {
             ? new Destination.Screen(settings.tableWidth().getAsInt())
             : output.forResults(null, null);
     return new Outputs.Options(destination, columns, output.failureFile());
-  }
-
-  private static String url(String page) {
-    if (Url.parse(page) != null) {
-      return page;
-    }
-    if (!Files.isRegularFile(Path.of(page))) {
-      throw new InputException(
-          page + " is neither a file nor a whole URL, such as https://example.org/page");
-    }
-    return Url.of(Path.of(page)).toString();
   }
 }

@@ -6,6 +6,7 @@ import dev.weir.event.Event;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
+import dev.weir.event.UserObject;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +66,16 @@ public record Failure(
       }
     }
     return json;
+  }
+
+  /** A failure record as one line for people. */
+  public static String line(JsonNode failure) {
+    String message = failure.path("message").asText("");
+    return "failed: %s: %s (%s)"
+        .formatted(
+            UserObject.shorten(subject(failure)),
+            message.length() > 1000 ? UserObject.shorten(message) : message,
+            failure.path("reason").asText());
   }
 
   /** The page that a result or a failure is about or, for an event that named none, its id. */

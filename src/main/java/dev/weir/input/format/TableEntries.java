@@ -121,7 +121,7 @@ public final class TableEntries implements EntryParser {
     if (!keep.isEmpty()) {
       entry.event().set("keep", keep);
     }
-    return entry;
+    return new Entry(entry.event(), entry.place(), true);
   }
 
   private static String cell(List<String> cells, int column) {

@@ -39,10 +39,15 @@ public final class RecipeFile {
 
   /** The recipe in a file. Those that its output joins lie in the same folder. */
   public static Recipe load(Path file) {
+    return load(file, read(file));
+  }
+
+  /** The same for a file that has been read already. */
+  public static Recipe load(Path file, JsonNode source) {
     Path folder = file.toAbsolutePath().resolveSibling(".");
     return compile(
         file,
-        read(file),
+        source,
         other -> {
           List<Path> files = list(folder).get(other);
           return files == null ? null : read(only(files));

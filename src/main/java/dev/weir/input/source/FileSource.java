@@ -46,7 +46,8 @@ public record FileSource(
   private static final Set<String> EVENTS = Set.of("json", "jsonl", "ndjson", "yaml", "yml");
   private static final Set<String> WORKBOOKS = Set.of("xlsx", "xls", "xlsm", "ods", "numbers");
 
-  static FileSource of(String argument, InputStream stdin, TableHeader.Wanted wanted) {
+  /** The file with this name, or standard input for {@code -}. */
+  public static FileSource of(String argument, InputStream stdin, TableHeader.Wanted wanted) {
     if (argument.equals("-")) {
       return new FileSource("stdin", null, false, stdin, wanted);
     }
@@ -78,7 +79,7 @@ public record FileSource(
    * Whether it is a saved page, feed, PDF or ZIP file to scrape, and not a list of them. No list
    * starts with a tag.
    */
-  boolean isPage() {
+  public boolean isPage() {
     if (!isFile || TABLES.contains(extension(name)) || EVENTS.contains(extension(name))) {
       return false;
     }

@@ -30,8 +30,8 @@ final class Splices {
     return result.append(text, copied, text.length()).toString();
   }
 
-  String between(int start, int end) {
-    return text.substring(start, end);
+  String between(int from, int to) {
+    return text.substring(from, to);
   }
 
   /** The text's own kind of line break, and as many spaces as lead up to this position. */

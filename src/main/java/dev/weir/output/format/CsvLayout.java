@@ -154,6 +154,11 @@ public final class CsvLayout implements Layout {
     return formula ? "'" + cell : cell;
   }
 
+  /** The text of a cell that was kept from passing for a formula. */
+  public static String unguarded(String cell) {
+    return cell.startsWith("'") && FORMULA.matcher(cell).lookingAt() ? cell.substring(1) : cell;
+  }
+
   /** A row, up to its closing line feed. */
   static String line(List<String> cells) {
     StringBuilder line = new StringBuilder();

@@ -36,6 +36,11 @@ public final class Redactor {
     unshown = new SecretSearch(Stream.concat(ofSettings.stream(), ofJob.stream()).toList());
   }
 
+  /** Those that no output may show. */
+  public SecretSearch secrets() {
+    return unshown;
+  }
+
   public String of(String message) {
     return unshown.redact(message);
   }

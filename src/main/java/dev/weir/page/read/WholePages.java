@@ -106,6 +106,7 @@ final class WholePages {
           }
         });
     work.meters().extracted(page, bytes, System.nanoTime() - start);
+    work.meters().held(page, bytes, redactor.secrets());
     return Optional.ofNullable(refresh.get());
   }
 }

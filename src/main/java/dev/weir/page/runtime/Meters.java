@@ -1,5 +1,6 @@
 package dev.weir.page.runtime;
 
+import dev.weir.page.site.secret.SecretSearch;
 import dev.weir.recipe.value.Page;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 
@@ -11,6 +12,9 @@ public interface Meters {
 
   /** A whole page has been queried. */
   default void extracted(Page page, byte[] body, long nanos) {}
+
+  /** The same moment, with the secrets that nothing said about the page may repeat. */
+  default void held(Page page, byte[] body, SecretSearch secrets) {}
 
   /** A page has left the browser, ready or not. */
   default void rendered(long nanos) {}

@@ -57,7 +57,6 @@ public final class FilledFields implements Consumer<Found> {
     if (draft instanceof Draft.Known known) {
       add(node, path, known.value());
     } else if (draft instanceof Draft.Fields object) {
-      filled.add(path);
       eachField(
           node,
           (name, part) ->
@@ -81,7 +80,6 @@ public final class FilledFields implements Consumer<Found> {
     } else if (value.isArray()) {
       value.forEach(item -> add(node, path, item));
     } else {
-      filled.add(path);
       eachField(node, (name, part) -> add(part, path + "." + name, value.path(name)));
     }
   }

@@ -3,10 +3,12 @@ package dev.weir.stage.watch;
 import dev.weir.stage.job.watched.WatchId;
 import dev.weir.stage.store.JobKeys;
 import dev.weir.stage.store.Table;
+import dev.weir.stage.watch.compare.RememberedRecord;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The keys that watches have in the crawl stage's table. A zero byte stands before each digest, so
@@ -26,6 +28,11 @@ public final class WatchKeys {
   /** Whether the entry belongs to what a watch remembers between its rounds. */
   public static boolean isMemory(byte[] key) {
     return key.length > 0 && key[0] == MEMORY;
+  }
+
+  /** The record that an entry of the memory holds, or null if it holds something else. */
+  public static @Nullable RememberedRecord record(byte[] key, byte[] value) {
+    return WatchMemory.recordOf(key, value);
   }
 
   /** The prefix of all that the watches of this name remember. */

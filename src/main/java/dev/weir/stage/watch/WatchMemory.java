@@ -72,6 +72,13 @@ final class WatchMemory {
     return key.length == memories.length + 19 ? WatchHead.FORMAT.read(value).watch : null;
   }
 
+  /** The record that this entry of any watch's memory holds, or null if it holds something else. */
+  static @Nullable RememberedRecord recordOf(byte[] key, byte[] value) {
+    // Before the letter, the key has a digest of the name, the epoch and a digest of the URL.
+    int letter = 1 + 17 + 9 + 17 + 1;
+    return key.length == letter + 18 && key[letter] == 'v' ? KNOWN.read(value) : null;
+  }
+
   WatchHead head() {
     return Objects.requireNonNullElseGet(table.get(headKey, WatchHead.FORMAT), WatchHead::new);
   }

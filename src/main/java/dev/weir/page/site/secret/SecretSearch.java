@@ -77,6 +77,11 @@ public final class SecretSearch {
     return secrets.isEmpty();
   }
 
+  /** Whether the text repeats a secret that is more than a name, which any selector might hold. */
+  public boolean isPlainlyIn(String text) {
+    return find(text).stream().anyMatch(hit -> !hit.secret.mayBeAName());
+  }
+
   /** For a text with one character for each byte, such as a header. */
   public boolean isIn(String bytes) {
     return !find(bytes, true).isEmpty();
