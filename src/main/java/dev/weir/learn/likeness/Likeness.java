@@ -1,0 +1,111 @@
+package dev.weir.learn.likeness;
+
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Gives a place points for each way in which it is like the place that a field came from, as Similo
+ * does for the elements of a test script. No single sign is enough: a shared class, label or name
+ * gives 2 or 3 points, and a place on an unchanged page gets about 10.
+ */
+public final class Likeness {
+  private final Profile old;
+  private final Set<String> field;
+
+  /** For the field with this name, whose value stood in the place {@code old}. */
+  public Likeness(String field, Profile old) {
+    this.old = old;
+    this.field = Words.of(field);
+  }
+
+  public double of(Profile place) {
+    return tag(place)
+        + names(place)
+        + label(place)
+        + fieldName(place)
+        + setting(place)
+        + standing(place);
+  }
+
+  /** Whether the place goes by the field's whole name, as {@code <meta name=author>} does. */
+  public boolean isNamed(Profile place) {
+    return Words.share(field, place.names()) == 1 || Words.share(field, place.label().words()) == 1;
+  }
+
+  private double tag(Profile place) {
+    double points = old.attribute().isEmpty() == place.attribute().isEmpty() ? 0 : -0.7;
+    if (!old.attribute().isEmpty() && old.attribute().equals(place.attribute())) {
+      points += 0.5;
+    }
+    if (old.tag().isEmpty() || !old.tag().equals(place.tag())) {
+      return points;
+    }
+    return points
+        + switch (place.tag()) {
+          case "h1" -> 2;
+          case "h2", "h3", "h4", "time", "img", "title", "address" -> 1.2;
+          default -> 0.4;
+        };
+  }
+
+  private double names(Profile place) {
+    double own = 3 * Words.overlap(old.names(), place.names());
+    double movedUp = 1.5 * Words.share(old.names(), place.context());
+    double movedDown = 1.5 * Words.share(old.context(), place.names());
+    return Math.max(own, Math.max(movedUp, old.names().isEmpty() ? movedDown : 0))
+        + Words.overlap(old.context(), place.context());
+  }
+
+  private double label(Profile place) {
+    Profile.Label before = old.label();
+    Profile.Label now = place.label();
+    double overlap = Words.overlap(before.words(), now.words());
+    if (overlap == 1) {
+      return before.marked() || now.marked() ? 3.5 : 2;
+    } else if (before.marked() && now.marked()) {
+      return overlap == 0 ? -2.5 : 2 * overlap - 0.5;
+    }
+    return before.marked() ? 2 * Words.overlap(before.words(), place.names()) : 0;
+  }
+
+  private double fieldName(Profile place) {
+    boolean isHeading =
+        place.tag().equals("h1") && (field.contains(Words.TITLE) || field.equals(Set.of("name")));
+    double own =
+        Math.max(Words.overlap(field, place.names()), Words.overlap(field, place.label().words()));
+    return isHeading ? 2 : Math.max(2 * own, Words.share(field, place.context()));
+  }
+
+  private double setting(Profile place) {
+    Profile.Setting before = old.setting();
+    Profile.Setting now = place.setting();
+    if (before == null || now == null) {
+      return 0;
+    }
+    boolean samePath = before.tagPath() == now.tagPath();
+    return (samePath ? 1 : 0)
+        + (samePath && before.position() == now.position() ? 0.7 : 0)
+        + (before.fullPath() == now.fullPath() ? 1.3 : 0)
+        + (!before.after().isEmpty() && before.after().equals(now.after()) ? 1.2 : 0);
+  }
+
+  /** Takes points from a place that shows another kind of value, or that of another record. */
+  private double standing(Profile place) {
+    boolean wasFormer = old.isFormer() || field.contains(Words.FORMER);
+    double points = wasFormer == place.isFormer() ? (wasFormer ? 2 : 0) : (wasFormer ? -4 : -8);
+    if (field.contains(Words.SALE)
+        && Stream.of(place.names(), place.context(), place.label().words())
+            .noneMatch(words -> words.contains(Words.SALE))) {
+      points -= 3;
+    }
+    if (place.region() != old.region() && !field.contains(Words.RELATED)) {
+      points -=
+          switch (place.region()) {
+            case MARGIN -> 1;
+            case RELATED -> 5;
+            case MAIN, STRUCK_OUT -> 0;
+          };
+    }
+    return points;
+  }
+}

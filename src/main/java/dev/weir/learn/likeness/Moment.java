@@ -1,0 +1,75 @@
+package dev.weir.learn.likeness;
+
+import dev.weir.recipe.value.Draft;
+import dev.weir.recipe.value.date.DateForm;
+import dev.weir.recipe.value.date.DateReader;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The date in a text, read so that two spellings of it can be compared.
+ *
+ * @param time the hour and minute as written, or empty
+ * @param instant null unless the text gives a time with its offset
+ */
+record Moment(String day, String time, @Nullable Instant instant) {
+  private static final int LONGEST = 60;
+  private static final Pattern YEAR = Pattern.compile("(?<!\\d)(?:19|20)\\d\\d(?!\\d)");
+
+  /**
+   * Cuts a day out of a text that the reader refuses whole, such as "Posted 5 May 2024 at noon".
+   */
+  private static final Pattern DAY =
+      Pattern.compile(
+          "\\d{4}-\\d\\d-\\d\\d|\\d{4}年\\d\\d?月\\d\\d?日|\\d\\d?\\.? \\p{L}{3,}\\.? \\d{4}"
+              + "|\\p{L}{3,}\\.? \\d\\d?(?:st|nd|rd|th)?,? \\d{4}");
+
+  static @Nullable Moment in(String text, List<String> locales) {
+    if (text.length() < 8 || text.length() > LONGEST || !YEAR.matcher(text).find()) {
+      return null;
+    }
+    Moment whole = read(text, locales);
+    Matcher day = DAY.matcher(text);
+    return whole != null || !day.find() ? whole : read(day.group(), locales);
+  }
+
+  private static @Nullable Moment read(String text, List<String> locales) {
+    for (String locale : List.of(locales.get(0), "en")) {
+      DateReader reader =
+          new DateReader(
+              Locale.forLanguageTag(locale), null, new DateForm(DateForm.Kind.DATE, null));
+      if (reader.read(text) instanceof Draft.Known known && known.value().asText().length() >= 10) {
+        String iso = known.value().asText();
+        String time = iso.length() >= 16 ? iso.substring(11, 16) : "";
+        return new Moment(iso.substring(0, 10), time, instant(iso));
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable Instant instant(String iso) {
+    try {
+      return OffsetDateTime.parse(iso).toInstant().truncatedTo(ChronoUnit.MINUTES);
+    } catch (DateTimeParseException noOffset) {
+      return null;
+    }
+  }
+
+  Sameness compare(Moment other) {
+    if (instant != null && other.instant != null) {
+      return instant.equals(other.instant) ? Sameness.RESPELLED : onSameDay(other);
+    }
+    return day.equals(other.day) && time.equals(other.time) ? Sameness.RESPELLED : onSameDay(other);
+  }
+
+  private Sameness onSameDay(Moment other) {
+    return day.equals(other.day) ? Sameness.NEAR : Sameness.OTHER;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.weir.learn.repair;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.document.Match;
+import dev.weir.learn.history.History;
+import dev.weir.learn.history.Queries;
+import dev.weir.learn.history.Reading;
+import dev.weir.learn.history.Trace;
+import dev.weir.learn.page.Sample;
+import dev.weir.learn.page.Scope;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * The part of a recipe that is meant for the given page, with its history.
+ *
+ * @param fit how well it fits; this compares only the parts of one recipe
+ */
+record PartChoice(RecipePart part, History history, double fit) {
+  /** The best of the recipe's parts. Of two that fit equally, that is the outer one. */
+  static PartChoice of(JsonNode recipe, Sample page, Before before) {
+    return RecipePart.of(recipe, before).stream()
+        .map(
+            part ->
+                before instanceof Before.Copy copy
+                    ? onCopy(part, page, copy.page())
+                    : EarlierResults.choice(part, page))
+        .reduce((best, other) -> other.fit > best.fit ? other : best)
+        .orElseThrow();
+  }
+
+  private static PartChoice onCopy(RecipePart part, Sample page, Sample copy) {
+    Trace trace = new Trace.Seen(copy.whole());
+    History history = new History(List.of(new History.Row(page.whole(), trace)), List.of(trace));
+    return new PartChoice(part, history, fit(part.query(), copy.whole()));
+  }
+
+  /** A point for each query that finds something in the scope, less half for each that does not. */
+  static double fit(JsonNode query, Scope scope) {
+    if (query.isArray()) {
+      return query.valueStream().mapToDouble(choice -> fit(choice, scope)).max().orElse(0);
+    } else if (Mender.isValue(query)) {
+      boolean selects =
+          !Queries.selector(query).isEmpty() || !(scope.match() instanceof Match.Whole);
+      return !selects ? 0 : Reading.of(scope, Queries.value(query)).isFilled() ? 1 : -0.5;
+    }
+    List<Scope> matches = History.matches(scope, query);
+    Collection<JsonNode> parts = Queries.parts(query).values();
+    if (matches.isEmpty()) {
+      return -0.5 * (1 + parts.size());
+    }
+    return (Queries.selector(query).isEmpty() ? 0 : Math.min(2, matches.size()))
+        + (query.has("next") && NextMender.read(scope.page(), query.get("next")).isFilled() ? 1 : 0)
+        + parts.stream().mapToDouble(part -> fit(part, matches.get(0))).sum();
+  }
+}
