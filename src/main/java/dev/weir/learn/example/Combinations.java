@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * templates, or into one selector, where a list's members stand in several places.
  */
 record Combinations(List<Example> examples, List<Trial> trials, ToDoubleFunction<Trial> doubt) {
+  /** A query that costs less rests on a name or a label. */
+  static final double TELLING = 3;
+
   private static final int MOST_PARTS = 4;
   private static final int MOST_WEIGHED = 60;
 
@@ -52,7 +55,8 @@ record Combinations(List<Example> examples, List<Trial> trials, ToDoubleFunction
         sound.stream()
             .filter(
                 trial ->
-                    !trial.verdicts().contains(Verdict.PARTIAL) && trial.way().query().cost() < 3)
+                    !trial.verdicts().contains(Verdict.PARTIAL)
+                        && trial.way().query().cost() < TELLING)
             .toList();
     List<Trial> parts = cover(whole);
     if (parts.isEmpty()) {

@@ -46,7 +46,10 @@ final class Cuts {
     String after =
         text.substring(
             start + part.length(), Math.min(text.length(), start + part.length() + PROSE));
-    double cost = CUT + Math.min(1.5, (text.length() - part.length()) / (double) PROSE / 2);
+    double cost =
+        CUT
+            + Math.min(1.5, (text.length() - part.length()) / (double) PROSE / 2)
+            + (hasLines(spot) ? 1.5 : 0);
     List<Candidate> cuts = new ArrayList<>(without(part, spot));
     for (Side left : left(before)) {
       for (Side right : right(after)) {
@@ -85,6 +88,12 @@ final class Cuts {
         .map(String::strip)
         .filter(words -> words.codePoints().filter(Character::isLetter).count() > 1)
         .toList();
+  }
+
+  /** The words on the lines around a value are mostly other values. */
+  private static boolean hasLines(Spot spot) {
+    return spot.match() instanceof Match.Markup markup
+        && markup.node().nodeStream().skip(1).anyMatch(Nodes::isBlock);
   }
 
   private static int placeOf(String part, String text) {

@@ -2,6 +2,7 @@ package dev.weir.learn.example;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.document.Match;
 import dev.weir.event.Json;
 import dev.weir.learn.example.Ways.Way;
 import dev.weir.learn.outline.Spread;
@@ -11,8 +12,12 @@ import dev.weir.learn.selector.Names;
 import dev.weir.recipe.value.Drafts;
 import dev.weir.recipe.value.MatchText;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,7 +29,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.jsoup.nodes.Element;
 
 /**
  * Learns the query for one value, or for one list of plain values. It writes the queries that may
@@ -32,7 +37,8 @@ import java.util.stream.Stream;
  * only narrow the choice. If no one query serves, {@link Combinations} joins several.
  */
 public final class FieldLearner {
-  private static final int MOST_TRIED = 700;
+  private static final int MOST_TRIED = 400;
+  private static final int JOIN_EVERY = 50;
   private static final int EXAMPLES_SEARCHED = 4;
   private static final int MEMBERS_SEARCHED = 5;
 
@@ -43,6 +49,8 @@ public final class FieldLearner {
   private static final Pattern CODE =
       Pattern.compile(
           "id|sku|isbn|ean|gtin|upc|mpn|zip|postcode|postal|code|phone|tel|version|ref|name|title|model");
+
+  private static final Pattern UNIT = Pattern.compile("\\d ?(\\p{L}{2,12})");
 
   private final String name;
   private final List<String> nameWords;
@@ -88,22 +96,29 @@ public final class FieldLearner {
       return Learning.failed(List.of(name + " is left out: no example has a value for it"));
     }
     Trial best = null;
+    Combinations.Joined joined = null;
     double bestCost = Double.POSITIVE_INFINITY;
-    for (Way way : guesses(allowed)) {
-      if (way.query().cost() >= bestCost) {
-        break;
+    Iterator<Way> ways = guesses(allowed).iterator();
+    for (boolean more = true; more; ) {
+      Way way = ways.hasNext() ? ways.next() : null;
+      more =
+          way != null
+              && way.query().cost()
+                  < (joined == null ? bestCost : Math.min(bestCost, joined.cost()));
+      if (way != null && more) {
+        Trial trial = Trial.of(way, examples);
+        trials.add(trial);
+        double cost = way.query().cost() + trial.misfit();
+        cost += cost < bestCost ? doubt(trial) : 0;
+        if (cost < bestCost) {
+          best = trial;
+          bestCost = cost;
+        }
       }
-      Trial trial = Trial.of(way, examples);
-      trials.add(trial);
-      double cost = way.query().cost() + trial.misfit();
-      cost += cost < bestCost ? doubt(trial) : 0;
-      if (cost < bestCost) {
-        best = trial;
-        bestCost = cost;
+      if (!more || trials.size() % JOIN_EVERY == 0) {
+        joined = new Combinations(examples, trials, this::doubt).cheaperThan(bestCost);
       }
     }
-    Combinations.Joined joined =
-        new Combinations(examples, trials, this::doubt).cheaperThan(bestCost);
     if (joined != null) {
       return learned(joined.query(), joined.cost(), joined.first());
     }
@@ -116,45 +131,72 @@ public final class FieldLearner {
     Set<String> shared = sharedWords();
     boolean wantsXPaths = many || !allowed.test(Json.object());
     Map<JsonNode, Way> ways = new LinkedHashMap<>();
-    for (Example example : Spread.of(examples, EXAMPLES_SEARCHED)) {
+    Map<String, Set<Example>> proposers = new HashMap<>();
+    List<Example> searched =
+        Spread.of(
+            examples.stream().filter(one -> !one.wanted().isEmpty()).toList(), EXAMPLES_SEARCHED);
+    for (Example example : searched) {
       for (Wanted member : Spread.of(example.wanted().members(), MEMBERS_SEARCHED)) {
         Example one = example.with(member);
-        Ways.guesses(one, Find.all(one), shared, wantsXPaths)
-            .filter(way -> allowed.test(way.query().query()))
-            .map(way -> new Way(way.spot(), adapted(way.query())))
-            .forEach(
-                way ->
-                    ways.merge(
-                        way.query().query(),
-                        way,
-                        (a, b) -> a.query().cost() <= b.query().cost() ? a : b));
+        for (Way way : Ways.guesses(one, Find.all(one), shared, wantsXPaths).toList()) {
+          if (allowed.test(way.query().query())) {
+            proposers
+                .computeIfAbsent(
+                    selector(way), none -> Collections.newSetFromMap(new IdentityHashMap<>()))
+                .add(example);
+            ways.merge(
+                way.query().query(), way, (a, b) -> a.query().cost() <= b.query().cost() ? a : b);
+          }
+        }
       }
     }
+    // What only one example suggests seldom holds for the others, unless it is one of the best.
     return ways.values().stream()
+        .filter(
+            way ->
+                way.query().cost() < Combinations.TELLING
+                    || proposers.getOrDefault(selector(way), Set.of()).size()
+                        >= Math.min(2, searched.size()))
+        .map(way -> new Way(way.spot(), adapted(way)))
         .sorted(Comparator.comparingDouble(way -> way.query().cost()))
         .limit(MOST_TRIED)
         .toList();
   }
 
-  /** A selector that has a word of the field's name is more likely to be meant. */
-  private Candidate adapted(Candidate guess) {
+  private static String selector(Way way) {
+    JsonNode query = way.query().query();
+    return query.path("css").asText()
+        + query.path("xpath").asText()
+        + query.path("jsonpath").asText();
+  }
+
+  /**
+   * A selector that has a word of the field's name is more likely to be meant. And a list's member
+   * is more likely the link than the cell that holds just that link here, and two elsewhere.
+   */
+  private Candidate adapted(Way way) {
+    ObjectNode query = way.query().query();
     String selector =
-        guess
-            .query()
+        query
             .valueStream()
             .map(JsonNode::asText)
             .collect(Collectors.joining(" "))
             .toLowerCase(Locale.ROOT);
     boolean named =
-        nameWords.stream().anyMatch(word -> word.length() > 3 && selector.contains(word))
-            && !selector.startsWith("title");
-    ObjectNode query = many ? guess.query().deepCopy().put("all", true) : guess.query();
-    return new Candidate(query, guess.cost() - (named ? 0.25 : 0));
+        !selector.startsWith("title")
+            && nameWords.stream().anyMatch(word -> word.length() > 3 && selector.contains(word));
+    boolean holds =
+        many
+            && way.spot().match() instanceof Match.Markup markup
+            && markup.node() instanceof Element box
+            && !box.nameIs("a")
+            && box.selectFirst("a, li") != null;
+    return new Candidate(
+        many ? query.deepCopy().put("all", true) : query,
+        way.query().cost() - (named ? 0.25 : 0) + (holds ? 0.6 : 0));
   }
 
-  /**
-   * A word that stands in all of several different values, as "mpg" does, belongs to the template.
-   */
+  /** A unit that stands in all of several different values belongs to the template. */
   private Set<String> sharedWords() {
     List<String> texts =
         examples.stream()
@@ -164,8 +206,9 @@ public final class FieldLearner {
             .toList();
     return texts.size() < 2
         ? Set.of()
-        : Stream.of(texts.get(0).split("[\\s\\d]+"))
-            .filter(word -> word.matches("\\P{L}?\\p{L}{2,}\\P{L}?"))
+        : UNIT.matcher(texts.get(0))
+            .results()
+            .map(unit -> unit.group(1))
             .filter(word -> texts.stream().allMatch(text -> text.contains(word)))
             .limit(2)
             .collect(Collectors.toCollection(LinkedHashSet::new));

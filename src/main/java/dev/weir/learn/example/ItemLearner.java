@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jsoup.nodes.Element;
@@ -35,9 +36,8 @@ final class ItemLearner {
    *
    * @param items those on the first example's page
    * @param own the item of that example
-   * @param inside whether every field that was learned lies within the items
    */
-  record Listed(Learning learning, List<Scope> items, @Nullable Scope own, boolean inside) {}
+  record Listed(Learning learning, List<Scope> items, Scope own) {}
 
   private final String path;
   private final List<Example> rows;
@@ -47,7 +47,11 @@ final class ItemLearner {
   private final List<Example> placed = new ArrayList<>();
   private int outside;
 
-  private ItemLearner(String path, List<Example> rows, Enclosure list) {
+  /** How many of the first example's values its item must hold. */
+  private final int least;
+
+  private ItemLearner(String path, List<Example> rows, Enclosure list, int least) {
+    this.least = least;
     this.path = path;
     this.rows = rows;
     this.list = list;
@@ -57,7 +61,19 @@ final class ItemLearner {
    * @param rows each is one item, in the scope that holds its list
    * @param count the key {@code each} or {@code all}
    */
-  static Listed learn(String path, List<Example> rows, String count) {
+  static Learning learn(String path, List<Example> rows, String count) {
+    return best(path, rows, count, false)
+        .map(Listed::learning)
+        .orElseGet(() -> unlisted(path, rows));
+  }
+
+  /** A list with {@code each}, if one of its items holds all the values of the first example. */
+  static Optional<Listed> guess(List<Example> rows) {
+    return best("", rows, "each", true);
+  }
+
+  private static Optional<Listed> best(
+      String path, List<Example> rows, String count, boolean whole) {
     Example first = rows.get(0);
     List<Enclosure> lists = new ArrayList<>();
     Set<Object> seen = new HashSet<>();
@@ -68,18 +84,17 @@ final class ItemLearner {
             .filter(some -> !some.isEmpty())
             .sorted(Comparator.comparingInt(List::size))
             .toList();
-    for (List<Find> some : finds.subList(0, Math.min(3, finds.size()))) {
+    for (List<Find> some : finds.subList(0, Math.min(whole ? 1 : 3, finds.size()))) {
       for (int i = 0; i < some.size() && i < 6 && lists.size() < MOST_LISTS; i++) {
         lists.addAll(Enclosure.around(some.get(i).spot(), first.scope(), seen));
       }
     }
     return lists.stream()
-        .map(list -> new ItemLearner(path, rows, list).learn(count))
+        .map(list -> new ItemLearner(path, rows, list, whole ? finds.size() : 1).learn(count))
         .filter(Objects::nonNull)
         .min(
             Comparator.comparingInt((Listed one) -> -one.learning().spots().size())
-                .thenComparingDouble(one -> one.learning().cost()))
-        .orElseGet(() -> new Listed(unlisted(path, rows), List.of(), null, false));
+                .thenComparingDouble(one -> one.learning().cost()));
   }
 
   private static Learning unlisted(String path, List<Example> rows) {
@@ -141,8 +156,7 @@ final class ItemLearner {
     return new Listed(
         inner.with(query, cost),
         Objects.requireNonNull(itemsByPage.get(rows.get(0).scope())),
-        placed.get(0).scope(),
-        outside == 0);
+        placed.get(0).scope());
   }
 
   /** The item that has most of an example's values, among those that no other example has taken. */
@@ -166,7 +180,7 @@ final class ItemLearner {
         most = held;
       }
     }
-    return best;
+    return placed.isEmpty() && most < 0.9 * least - 0.01 ? null : best;
   }
 
   /** A field may also be the same for a whole page, as the name of its category is. */

@@ -11,10 +11,8 @@ import dev.weir.limit.Deadline;
 import dev.weir.recipe.value.Drafts;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -36,36 +34,35 @@ public final class RecipeLearner {
 
   /** A recipe with {@code each}. */
   public static Learning each(List<Example> examples) {
-    return ItemLearner.learn("", examples, "each").learning();
+    return ItemLearner.learn("", examples, "each");
   }
 
   /** Whichever of the two the examples suggest. */
   public static Learning either(List<Example> examples) {
-    Set<Scope> pages = examples.stream().map(Example::scope).collect(Collectors.toSet());
-    Learning one = one(examples);
-    if (pages.size() < examples.size()) {
+    long pages = examples.stream().map(Example::scope).distinct().count();
+    if (pages < examples.size()) {
       Learning each = each(examples);
-      return each.query() != null ? each : one;
-    } else if (one.complete()
-        && pages.size() > 1
-        && (one.spots().size() == 1 || one.cost() <= CONVINCING)) {
+      return each.query() != null ? each : one(examples);
+    }
+    Learning one = one(examples);
+    if (one.complete() && pages > 1 && (one.spots().size() == 1 || one.cost() <= CONVINCING)) {
       return one;
     }
-    Listed listed = ItemLearner.learn("", examples, "each");
-    Learning each = listed.learning();
-    boolean isList =
-        listed.inside()
-            && each.spots().size() >= one.spots().size()
-            && repeats(listed)
-            && !isTableOfFacts(listed, examples.get(0))
-            && !standsOut(one, listed);
-    return isList ? each : one;
+    return ItemLearner.guess(examples)
+        .filter(listed -> listed.learning().spots().size() >= one.spots().size())
+        .filter(
+            listed ->
+                repeats(listed)
+                    && !isTableOfFacts(listed, examples.get(0))
+                    && !standsOut(one, listed))
+        .map(Listed::learning)
+        .orElse(one);
   }
 
   /** Whether most of the items give a value, and not all the same one. */
   private static boolean repeats(Listed listed) {
     JsonNode query = Objects.requireNonNull(listed.learning().query());
-    Scope own = Objects.requireNonNull(listed.own());
+    Scope own = listed.own();
     List<JsonNode> results = own.page().results(query);
     long filled = results.stream().filter(RecipeLearner::isMostlyFilled).distinct().count();
     int least = listed.learning().spots().size() > 1 ? 2 : MANY;
@@ -80,7 +77,7 @@ public final class RecipeLearner {
 
   /** In "Weight: 2 kg" and "Colour: red", the rows are alike, but each is another field. */
   private static boolean isTableOfFacts(Listed listed, Example example) {
-    Element item = Objects.requireNonNull(listed.own()).element();
+    Element item = listed.own().element();
     List<Spot> spots = listed.learning().spots();
     if (item == null
         || (item.nameIs("tr") && TableColumns.rowsAround(item, example.scope()) != null)) {
@@ -129,7 +126,7 @@ public final class RecipeLearner {
 
   /** Whether the values also stand by themselves, as a product does above a strip of its kind. */
   private static boolean standsOut(Learning one, Listed listed) {
-    Element item = Objects.requireNonNull(listed.own()).element();
+    Element item = listed.own().element();
     return one.cost() <= CONVINCING
         && one.spots().stream()
             .map(Spot::element)

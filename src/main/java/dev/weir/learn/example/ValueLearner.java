@@ -40,7 +40,7 @@ final class ValueLearner {
     }
     List<Example> rows =
         filled.stream().flatMap(one -> one.wanted().members().stream().map(one::with)).toList();
-    return ItemLearner.learn(path, rows, "all").learning();
+    return ItemLearner.learn(path, rows, "all");
   }
 
   /** An example that does not name a field says nothing about it. */

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
@@ -60,14 +61,10 @@ public final class Ways {
   }
 
   private static boolean repeats(Candidate selector, List<String> own) {
-    String value = String.join("", own);
-    return value.length() > 2
-        && selector
-            .query()
-            .propertyStream()
-            .filter(key -> !key.getKey().equals("attr"))
-            .map(key -> Names.words(key.getValue().asText()))
-            .anyMatch(words -> Collections.indexOfSubList(words, own) >= 0);
+    String text = selector.query().path(selector.query().has("css") ? "css" : "xpath").asText();
+    return String.join("", own).length() > 2
+        && text.toLowerCase(Locale.ROOT).contains(own.get(0))
+        && Collections.indexOfSubList(Names.words(text), own) >= 0;
   }
 
   /** {@code as: link} reads {@code href} and {@code src} by itself. */

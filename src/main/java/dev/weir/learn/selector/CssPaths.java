@@ -187,11 +187,14 @@ public final class CssPaths {
     }
   }
 
-  /** An element's place among its siblings, as CSS and as an XPath predicate. */
+  /**
+   * An element's place among its siblings.
+   *
+   * @param xpath a whole step, which takes the place of another step's tag
+   */
   private record Position(String css, String xpath, double cost) {
     static final Position ALONE = new Position("", "", 0);
-    static final Position LAST =
-        new Position(":last-child", "[not(following-sibling::*)]", POSITION + 0.1);
+    static final Position LAST = new Position(":last-child", "*[last()]", POSITION + 0.1);
 
     /** It counts the siblings with the element's tag, but all the cells of a row. */
     static Position of(Element element) {
@@ -206,20 +209,18 @@ public final class CssPaths {
         place = at.equals(element) ? like : place;
       }
       String kind = isCell ? "child" : "of-type";
-      String before = "preceding-sibling::" + (isCell ? "*" : CssSteps.tag(element).xpath());
+      String xpath = (isCell ? "*" : CssSteps.tag(element).xpath()) + "[" + place + "]";
       if (place > 1) {
-        return new Position(
-            ":nth-%s(%d)".formatted(kind, place),
-            "[count(%s)=%d]".formatted(before, place - 1),
-            POSITION);
+        return new Position(":nth-%s(%d)".formatted(kind, place), xpath, POSITION);
       }
-      return like == 1
-          ? ALONE
-          : new Position(":first-" + kind, "[not(" + before + ")]", POSITION / 3);
+      return like == 1 ? ALONE : new Position(":first-" + kind, xpath, POSITION / 3);
     }
 
     Step on(Step step) {
-      return new Step(step.css() + css, step.xpath() + xpath, step.cost());
+      return css.isEmpty()
+          ? step
+          : new Step(
+              step.css() + css, xpath + step.xpath().replaceFirst("^[^\\[]*", ""), step.cost());
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.weir.learn.selector;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -55,10 +57,20 @@ public final class Names {
   private static final Pattern HASHED =
       Pattern.compile("(.*?[\\p{L}]{3}[\\w-]*?)(?:_{1,3}|-{1,2}|-sc-)[\\w]{5,10}(?:-\\d+)?");
 
+  /** A page repeats its few names thousands of times. */
+  private static final Cache<String, Kind> KINDS =
+      Caffeine.newBuilder().maximumSize(10_000).executor(Runnable::run).build();
+
   private Names() {}
 
   public static Kind kind(String name) {
-    if (name.isEmpty() || name.length() > LONGEST || MADE_BY_TOOL.matcher(name).matches()) {
+    return name.isEmpty() || name.length() > LONGEST
+        ? Kind.GENERATED
+        : KINDS.get(name, Names::judge);
+  }
+
+  private static Kind judge(String name) {
+    if (MADE_BY_TOOL.matcher(name).matches()) {
       return Kind.GENERATED;
     } else if (LOOKS.matcher(name).matches()) {
       return Kind.LOOKS;
@@ -76,7 +88,7 @@ public final class Names {
 
   /** For a generated name, the start that a person chose, if there is one. */
   public static @Nullable String stem(String name) {
-    if (name.length() > LONGEST) {
+    if (name.length() > LONGEST || kind(name) != Kind.GENERATED) {
       return null;
     }
     String stem = name.replaceFirst("(?<=[-_])\\d+$", "");
@@ -85,9 +97,7 @@ public final class Names {
       stem = name.substring(0, hashed.end(1) + 1);
     }
     String words = stem.replaceFirst("[-_]+$", "");
-    return words.length() > 3 && kind(words) == Kind.MEANING && kind(name) == Kind.GENERATED
-        ? stem
-        : null;
+    return words.length() > 3 && kind(words) == Kind.MEANING ? stem : null;
   }
 
   /** The words of a name such as {@code productTitle} or {@code unit_price}, in lower case. */

@@ -29,7 +29,7 @@ public final class Labels {
   /** How many siblings may stand between a label and its value, as other members of a list do. */
   private static final int FARTHEST = 12;
 
-  private static final Set<String> LABEL_TAGS = Set.of("th", "dt", "label", "legend", "caption");
+  private static final Set<String> LABEL_TAGS = Set.of("th", "dt", "label", "legend");
   private static final Pattern EMPHASIS = Pattern.compile("b|strong|h[2-6]");
   private static final Pattern LABEL_CLASS =
       Pattern.compile("(?i)label|lbl|key|term|caption|head|title|name");
@@ -95,7 +95,7 @@ public final class Labels {
       if (text == null) {
         break;
       } else if (text.codePoints().anyMatch(Character::isLetter)) {
-        Label label = new Label(at, text, cost(at, text));
+        Label label = new Label(at, text, cost(at, text, node));
         if (passed == 0 || label.isSure()) {
           labels.add(label);
         }
@@ -123,20 +123,31 @@ public final class Labels {
     return text.length() > LONGEST ? null : text;
   }
 
-  private static double cost(Node node, String text) {
-    double digits = text.chars().filter(Character::isDigit).count() > 2 ? 1.2 : 0;
-    if (endsLikeLabel(text) || LABEL_TAGS.contains(node.normalName())) {
-      return 1.5 + digits;
-    } else if (node instanceof Element element && !element.nameIs("a") && !element.nameIs("h1")) {
-      Element inner = element.firstElementChild();
-      boolean stressed =
-          EMPHASIS.matcher(element.normalName()).matches()
-              || (inner != null && EMPHASIS.matcher(inner.normalName()).matches());
-      boolean named = LABEL_CLASS.matcher(element.className()).find();
-      boolean opensRow = element.nameIs("td") && element.previousElementSibling() == null;
-      return (stressed || named || opensRow ? 2.2 : 3.2) + digits;
+  private static double cost(Node label, String text, Node value) {
+    // Digits, or the words of the page's title, are more likely this record's than the template's.
+    Document page = label.ownerDocument();
+    boolean isOwn = page != null && text.length() > 3 && page.title().startsWith(text);
+    double doubt = isOwn ? 2.5 : Math.min(3, text.chars().filter(Character::isDigit).count()) * 0.7;
+    if (endsLikeLabel(text) || LABEL_TAGS.contains(label.normalName())) {
+      return 1.5 + (text.matches("\\D+[ -]\\d{1,2}\\W*") ? 0.2 : doubt);
     }
-    return (node instanceof Element ? 4.5 : 2.8) + digits;
+    if (!(label instanceof Element element)) {
+      return (text.length() > 25 ? 4.5 : 2.9) + doubt;
+    }
+    if (element.nameIs("a") || element.nameIs("h1")) {
+      return 4.5 + doubt;
+    }
+    Element inner = element.firstElementChild();
+    boolean stressed =
+        EMPHASIS.matcher(element.normalName()).matches()
+            || (inner != null && EMPHASIS.matcher(inner.normalName()).matches());
+    boolean isTwin =
+        element.nameIs(value.normalName()) && element.className().equals(value.attr("class"));
+    boolean named = !isTwin && LABEL_CLASS.matcher(element.className()).find();
+    boolean opensRow =
+        element.previousElementSibling() == null
+            && (element.nameIs("td") || (value.nextSibling() == null && !element.nameIs("li")));
+    return (stressed || named || opensRow ? 2.2 : isTwin ? 4.2 : 3.2) + doubt;
   }
 
   static boolean endsLikeLabel(String text) {

@@ -94,7 +94,7 @@ record NodeSpot(Scope scope, Element root, Match match, CharSequence source, int
                 ? new Candidate(Json.object(), path.cost())
                 : Candidate.of("css", path.css(), path.cost()));
         // Only a list joins selectors, and CSS cannot join an XPath.
-        if (many || !root.equals(scope.element())) {
+        if ((many && path.cost() < 4) || !root.equals(scope.element())) {
           found.add(Candidate.of("xpath", path.xpath(), path.cost() + 0.1));
         }
       }
@@ -104,11 +104,13 @@ record NodeSpot(Scope scope, Element root, Match match, CharSequence source, int
       }
     } else {
       for (Candidate step : textSteps(node)) {
-        paths.forEach(
-            path ->
-                found.add(
-                    Candidate.of(
-                        "xpath", path.xpath() + "/" + xpath(step), path.cost() + step.cost())));
+        paths.stream()
+            .limit(12)
+            .forEach(
+                path ->
+                    found.add(
+                        Candidate.of(
+                            "xpath", path.xpath() + "/" + xpath(step), path.cost() + step.cost())));
       }
     }
     found.addAll(Labels.to(node, root, many));
