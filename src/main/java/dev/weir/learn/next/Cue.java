@@ -10,7 +10,7 @@ import org.jsoup.nodes.Element;
  * @param points how strongly it speaks for the link; see {@link Lead#ENOUGH}
  */
 record Cue(Source source, Element holder, String attribute, String text, int points) {
-  /** The kinds of signs, with the ones that make the best selectors first. */
+  /** The kinds of signs. */
   enum Source {
     REL,
     NAME,

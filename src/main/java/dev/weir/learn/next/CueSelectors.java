@@ -19,10 +19,14 @@ final class CueSelectors {
   /** What a sign such as "»" costs more, so that the link after the current number wins over it. */
   private static final double UNCLEAR = 6;
 
+  /** A link that people see is better kept than one in the head, which may run past the end. */
+  private static final double IN_HEAD = 5.9;
+
   /** Where a label goes on with the numbers or the name of this one page. */
   private static final Pattern VARYING = Pattern.compile("[\\p{Nd}(]");
 
   private static final Pattern XML_SPACE = Pattern.compile("[ \\t\\r\\n]+");
+  private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_-]+");
   private static final int MIN_PREFIX = 3;
 
   private final Element link;
@@ -34,34 +38,48 @@ final class CueSelectors {
   }
 
   Stream<Candidate> of(Cue cue) {
-    double cost = cue.source().ordinal() + 1 + (cue.isClear() ? 0 : UNCLEAR);
-    // An icon's name says less than a word does.
-    boolean icon =
-        cue.source() == Cue.Source.NAME && !NameHint.in(cue.text()).contains(NameHint.NEXT);
+    double cost = costOf(cue);
     return switch (cue.source()) {
       case REL -> byRel();
-      case NAME -> byName(cue).flatMap(step -> scoped(cue, step, icon ? cost + 2.6 : cost));
+      case NAME -> byName(cue).flatMap(step -> scoped(cue, step, cost));
       case LABEL -> byLabel(cue).flatMap(step -> scoped(cue, step, cost));
-      case TEXT -> byText(cost);
+      case TEXT -> byText(cue, cost);
       case IMAGE_FILE -> scoped(cue, test(cue, "*=", cue.text()), cost);
     };
+  }
+
+  /**
+   * An icon's name, or a title that only hints at the next page, says less than the link's text.
+   */
+  private static double costOf(Cue cue) {
+    double bySource =
+        switch (cue.source()) {
+          case REL -> 0;
+          case NAME -> NameHint.in(cue.text()).contains(NameHint.NEXT) ? 2 : 4.6;
+          case LABEL -> cue.points() >= Wording.NEXT.points() ? 3 : 4.6;
+          case TEXT -> 4;
+          case IMAGE_FILE -> 4.7;
+        };
+    return bySource + (cue.isClear() ? 0 : UNCLEAR);
   }
 
   private Stream<Candidate> byRel() {
     String operator = link.attr("rel").equalsIgnoreCase("next") ? "=" : "~=";
     if (link.nameIs("link")) {
-      return Stream.of(Candidate.of("css", "link[rel" + operator + "next]", 2.9));
+      return Stream.of(Candidate.of("css", "link[rel" + operator + "next]", IN_HEAD));
     }
     String selector = "a[rel" + operator + "next]" + guard.css();
     return Stream.concat(
-        Stream.of(Candidate.of("css", selector, 0)), new PagerScopes(link).css(selector, 1));
+        Stream.of(Candidate.of("css", selector, 0)), PagerScopes.optional(link).css(selector, 1));
   }
 
   private Stream<String> byName(Cue cue) {
     String name = cue.text();
     Element holder = cue.holder();
     String stem = Names.stem(name);
-    if (stem == null && Names.kind(name) == Names.Kind.GENERATED) {
+    if (stem == null
+        && Names.kind(name) == Names.Kind.GENERATED
+        && !PLAIN_NAME.matcher(name).matches()) {
       return Stream.empty();
     }
     String tag = CssSteps.tag(holder).css();
@@ -78,7 +96,12 @@ final class CueSelectors {
               } else if (Literals.isCssName(name) && !attribute.startsWith("data-")) {
                 return tag + (attribute.equals("id") ? "#" : ".") + name;
               }
-              return tag + "[" + attribute + "~=" + Literals.css(name) + "]";
+              return tag
+                  + "["
+                  + attribute
+                  + (attribute.equals("class") ? "~=" : "=")
+                  + Literals.css(name)
+                  + "]";
             });
   }
 
@@ -108,15 +131,15 @@ final class CueSelectors {
   /** The link, from a step that selects the link itself, its wrapper or something in it. */
   private Stream<Candidate> scoped(Cue cue, String step, double cost) {
     if (cue.holder().equals(link)) {
-      return new PagerScopes(link).css(step + guard.css(), cost);
+      return PagerScopes.optional(link).css(step + guard.css(), cost);
     } else if (Surroundings.withWrappers(link).contains(cue.holder())) {
-      return new PagerScopes(cue.holder()).css(step + " a" + guard.css(), cost + 0.1);
+      return PagerScopes.optional(cue.holder()).css(step + " a" + guard.css(), cost + 0.1);
     }
-    return new PagerScopes(link).css("a:has(" + step + ")" + guard.css(), cost + 0.7);
+    return PagerScopes.optional(link).css("a:has(" + step + ")" + guard.css(), cost + 0.7);
   }
 
   /** The whole text must agree, since a headline on a later page may also have the word "next". */
-  private Stream<Candidate> byText(double cost) {
+  private Stream<Candidate> byText(Cue cue, double cost) {
     String text =
         XML_SPACE.matcher(Nodes.exactText(link, Deadline.current())).replaceAll(" ").trim();
     if (text.isEmpty() || text.length() > Wording.MAX_LENGTH) {
@@ -136,6 +159,8 @@ final class CueSelectors {
     } else {
       test = "normalize-space()=" + Literals.xpath(text);
     }
-    return new PagerScopes(link).xpath(start -> start + "a[" + test + "]" + guard.xpath(), cost);
+    boolean telling = cue.points() > Wording.MORE.points();
+    return (telling ? PagerScopes.optional(link) : PagerScopes.needed(link))
+        .xpath(start -> start + "a[" + test + "]" + guard.xpath(), cost);
   }
 }

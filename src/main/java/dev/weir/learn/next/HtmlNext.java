@@ -27,6 +27,9 @@ final class HtmlNext {
   private static final int MOST_LINKS = 6;
   private static final int MOST_SELECTORS = 24;
 
+  private static final int MOST_COMPARED = 50;
+  private static final int MAX_SPAN = 2000;
+
   private final Sample page;
   private final PageAddress address;
   private final Surroundings around;
@@ -49,14 +52,15 @@ final class HtmlNext {
                         Collectors.toList()));
     Nearness nearness = new Nearness(items);
     Comparator<List<Lead>> best =
-        Comparator.<List<Lead>>comparingInt(
-                leads -> items.isEmpty() ? 0 : Math.min(points(leads), SURE) / SURE)
+        Comparator.<List<Lead>>comparingInt(leads -> points(leads) >= SURE ? 1 : 0)
             .thenComparingInt(
                 leads -> leads.stream().mapToInt(lead -> nearness.of(lead.link())).max().orElse(0))
             .thenComparingInt(HtmlNext::points)
             .thenComparingInt(HtmlNext::span);
     return byTarget.values().stream()
-        .filter(leads -> points(leads) >= Lead.ENOUGH)
+        .filter(
+            leads -> points(leads) >= leads.get(0).needed() && !enclosesOtherList(leads, nearness))
+        .limit(MOST_COMPARED)
         .sorted(best.reversed())
         .limit(MOST_TARGETS)
         .map(this::selectorFor)
@@ -80,7 +84,19 @@ final class HtmlNext {
     return parent == null ? 0 : (int) parent.stream().limit(MAX_SPAN).count();
   }
 
-  private static final int MAX_SPAN = 2000;
+  /** Whether the links stand above and below a list that has none of the items. */
+  private static boolean enclosesOtherList(List<Lead> leads, Nearness nearness) {
+    Element link = leads.get(0).link();
+    Element parent = link.parent();
+    return parent != null
+        && link.nameIs("a")
+        && nearness.isApartFrom(parent)
+        && leads.stream()
+            .skip(1)
+            .limit(MOST_LINKS)
+            .map(Lead::link)
+            .anyMatch(twin -> parent.equals(twin.parent()) && twin.text().equals(link.text()));
+  }
 
   private @Nullable ObjectNode selectorFor(List<Lead> leads) {
     Url target = leads.get(0).target();
@@ -91,7 +107,7 @@ final class HtmlNext {
         .map(Candidate::query)
         .distinct()
         .limit(MOST_SELECTORS)
-        .filter(query -> leadsTo(target, query))
+        .filter(query -> !RunSelectors.startsTooOften(query, page) && leadsTo(target, query))
         .findFirst()
         .orElse(null);
   }

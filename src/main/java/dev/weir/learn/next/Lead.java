@@ -16,10 +16,16 @@ record Lead(
     Element link, Url target, UrlStep step, List<Cue> cues, @Nullable Node current, int points) {
   /**
    * The points that a link needs. The word "Next" has 4, so it is enough inside a pager or with a
-   * URL that has a page number. A lone arrow has 2, so it needs both, or a URL with the very next
-   * number.
+   * URL that could name a page. The word "More" has 2, so it needs much from its URL.
    */
   static final int ENOUGH = 5;
+
+  /** An arrow to a numbered page needs a point less, so "»" is taken where nothing better is. */
+  int needed() {
+    boolean arrow =
+        !cues.isEmpty() && cues.get(0).text().codePoints().noneMatch(Character::isLetter);
+    return arrow && step.isNumbered() ? ENOUGH - 1 : ENOUGH;
+  }
 
   Lead plus(int more) {
     return new Lead(link, target, step, cues, current, points + more);

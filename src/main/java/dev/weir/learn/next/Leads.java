@@ -9,7 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
@@ -18,11 +18,17 @@ import org.jspecify.annotations.Nullable;
 /** Weighs every link of an HTML page as a way to the next page. */
 final class Leads {
   private static final int AFTER_CURRENT_POINTS = 4;
-  private static final int WIDGET_POINTS = -4;
+  private static final int WIDGET_POINTS = -5;
   private static final int SKIPS_PAGES_POINTS = -4;
 
   /** A page has few pagers. A label that leads to more pages than this belongs to its items. */
   private static final int MAX_TARGETS_OF_LABEL = 3;
+
+  private static final int MAX_PAGE_SIZE = 200;
+
+  /** The days of a calendar are a run of numbers too. */
+  private static final Pattern DAY =
+      Pattern.compile("(?:19|20)\\d\\d[/-]\\d\\d?[/-]\\d\\d?/?(?:$|&)|[?&]day=");
 
   private final PageAddress address;
   private final Surroundings around;
@@ -54,7 +60,9 @@ final class Leads {
     Node current = runs.currentBefore(link);
     Integer number = link.nameIs("a") || current != null ? NumberRuns.numberOf(link) : null;
     Url target = markup.isEmpty() && number == null ? null : address.targetOf(link);
-    if (target == null || around.isDisabled(link)) {
+    // Some sites name a next page in the head of their last page too.
+    boolean pastEnd = link.nameIs("link") && runs.endAtCurrent();
+    if (target == null || pastEnd || around.isDisabled(link)) {
       return null;
     }
     UrlStep step = address.stepTo(target);
@@ -62,8 +70,8 @@ final class Leads {
       step = UrlStep.NUMBERED;
     }
     List<Cue> cues = markup.cues(step);
-    int points = pointsOf(cues);
-    if (number != null && current != null && holds(target, number)) {
+    int points = pointsOf(cues, step);
+    if (number != null && current != null && (around.isInPager(link) || holds(target, number))) {
       // The run shows where the page stands, whatever its own URL seems to say.
       step = step.points() < 0 && step != UrlStep.SAME ? UrlStep.UNCLEAR : step;
       points = Math.max(points, AFTER_CURRENT_POINTS) + 1;
@@ -84,9 +92,12 @@ final class Leads {
   }
 
   /** The strongest cue counts in full, and a clear one of another kind adds a point. */
-  private static int pointsOf(List<Cue> cues) {
+  private static int pointsOf(List<Cue> cues, UrlStep step) {
+    int strongest = cues.isEmpty() ? 0 : cues.get(0).points();
+    // "See more" leads to another list just as often with the class "see-more" as without it.
+    boolean vague = step == UrlStep.MAY_COUNT && strongest < Wording.NEXT.points();
     long kinds = cues.stream().filter(Cue::isClear).map(Cue::source).distinct().count();
-    return cues.isEmpty() ? 0 : cues.get(0).points() + (kinds > 1 ? 1 : 0);
+    return strongest + (kinds > 1 && !vague ? 1 : 0);
   }
 
   private int pointsOfPlace(Element link, Url target, UrlStep step) {
@@ -94,6 +105,10 @@ final class Leads {
     if (around.isIn(link, NameHint.WIDGET)
         && step != UrlStep.NEXT_NUMBER
         && UrlParts.of(target).position() == null) {
+      return points + WIDGET_POINTS;
+    } else if (around.isIn(link, NameHint.BREADCRUMB)
+        && step != UrlStep.NEXT_NUMBER
+        && step != UrlStep.RISES) {
       return points + WIDGET_POINTS;
     }
     return points
@@ -105,13 +120,11 @@ final class Leads {
   private static boolean holds(Url target, int number) {
     UrlParts parts = UrlParts.of(target);
     return parts.position() != null
-        || Stream.concat(
-                parts.path().stream(),
-                parts.parameters().values().stream()
-                    .flatMap(value -> UrlParts.tokens(value).stream()))
-            .filter(UrlParts::isNumber)
-            .mapToLong(Long::parseLong)
-            .anyMatch(found -> found == number || found == number - 1 || isOffset(found, number));
+        || (!DAY.matcher(target.toString()).find()
+            && parts
+                .numbers()
+                .anyMatch(
+                    found -> found == number || found == number - 1 || isOffset(found, number)));
   }
 
   private static boolean isOffset(long offset, int page) {
@@ -120,8 +133,6 @@ final class Leads {
         && offset % (page - 1) == 0
         && offset / (page - 1) <= MAX_PAGE_SIZE;
   }
-
-  private static final int MAX_PAGE_SIZE = 200;
 
   private static List<Lead> withoutRepeated(List<Lead> leads) {
     Map<String, Set<Url>> targets = new HashMap<>();
@@ -133,9 +144,8 @@ final class Leads {
   }
 
   private static String signOf(Lead lead) {
-    return lead.cues().isEmpty()
-        ? "after current: " + (lead.current() != null)
-        : lead.cues().get(0).text();
+    String sign = lead.cues().isEmpty() ? "" : lead.cues().get(0).text();
+    return (lead.step() == UrlStep.NEXT_NUMBER) + " " + sign;
   }
 
   /** In some pagers "Next" leads to the next ten numbers, and so past the page after this one. */

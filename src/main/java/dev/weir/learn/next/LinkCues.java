@@ -25,6 +25,7 @@ final class LinkCues {
   private static final int OTHER_NAME_POINTS = 2;
 
   private final Element link;
+  private final Surroundings around;
   private final boolean rightToLeft;
   private final List<Cue> cues = new ArrayList<>();
   private final Set<Wording> wordings = EnumSet.noneOf(Wording.class);
@@ -32,6 +33,7 @@ final class LinkCues {
 
   LinkCues(Element link, Surroundings around) {
     this.link = link;
+    this.around = around;
     rightToLeft = around.isRightToLeft(link);
     readRel();
     if (link.nameIs("a") && Surroundings.isSmall(link)) {
@@ -66,20 +68,23 @@ final class LinkCues {
     return kept.stream().sorted(Comparator.comparingInt(Cue::points).reversed()).toList();
   }
 
-  /** Blogs call their older posts "previous", and then only the URL or a name tells the truth. */
+  /**
+   * Blogs call their older posts "previous", and "next post" is also the plural in many languages.
+   * Then only the URL or a name tells the truth.
+   */
   private List<Cue> despiteWording(UrlStep step) {
-    boolean older = hints.contains(NameHint.OLDER) && step.points() >= UrlStep.NUMBERED.points();
-    if (step == UrlStep.NEXT_NUMBER && !wordings.contains(Wording.ELSEWHERE)) {
-      Cue text = new Cue(Source.TEXT, link, "", Surroundings.labelOf(link), Wording.MORE.points());
-      return Stream.concat(cues.stream(), Stream.of(text)).toList();
+    if (wordings.contains(Wording.END)) {
+      return List.of();
     }
-    return cues.stream()
-        .filter(
-            cue ->
-                cue.source() == Source.REL
-                    ? step == UrlStep.NEXT_NUMBER
-                    : older && cue.source() == Source.NAME)
-        .toList();
+    boolean numbered = step.isNumbered();
+    if (step == UrlStep.NEXT_NUMBER || (numbered && wordings.contains(Wording.NEXT_ITEM))) {
+      Cue text = new Cue(Source.TEXT, link, "", Surroundings.labelOf(link), Wording.MORE.points());
+      return Stream.concat(cues.stream(), Stream.of(text).filter(cue -> !cue.text().isEmpty()))
+          .toList();
+    }
+    return (numbered || step == UrlStep.CURSOR) && hints.contains(NameHint.OLDER)
+        ? cues.stream().filter(cue -> cue.source() == Source.NAME).toList()
+        : List.of();
   }
 
   /** Whether it claims to lead back in time, which on some sites is down in page numbers. */
@@ -88,7 +93,7 @@ final class LinkCues {
   }
 
   boolean isEmpty() {
-    return cues.isEmpty() && !wordings.contains(Wording.BACK);
+    return cues.isEmpty() && wordings.stream().noneMatch(Wording::isContrary);
   }
 
   private void readRel() {
@@ -128,7 +133,8 @@ final class LinkCues {
   }
 
   private void readName(Source source, Element holder, String attribute, String name) {
-    Set<NameHint> found = NameHint.in(name);
+    // An image that is called "right" is an arrow, but such a class only places its element.
+    Set<NameHint> found = around.hintsIn(source == Source.IMAGE_FILE ? "arrow " + name : name);
     hints.addAll(found);
     if (found.contains(NameHint.NEXT)) {
       cues.add(new Cue(source, holder, attribute, name, NEXT_NAME_POINTS));

@@ -14,8 +14,7 @@ import org.jsoup.nodes.Element;
  */
 enum NameHint {
   NEXT(
-      "next(?! (?:js|link|image|level|gen|day|step))|nxt|forward|older|suivant|siguiente|weiter|volgende"
-          + "|next(?:page|posts|posts?link|link|btn|button|arrow)|(?:page|pager|pg|btn|nav|go|arrow)next"),
+      "\\w{0,8}next(?! ?(?:js|image|level|gen|day|step|cloud))\\w{0,10}|nxt|forward|fwd|older|suivant|siguiente|weiter|volgende"),
   /** Unlike {@link #NEXT}, it is never the name of a link to newer posts. */
   OLDER("older"),
   MORE(
@@ -24,7 +23,7 @@ enum NameHint {
       "(?:chevron|angle|arrow|arr|caret|triangle) ?(?:\\w+ )?(?:right|r)|right ?(?:arrow|chevron)"),
   LEFT_ARROW(
       "(?:chevron|angle|arrow|arr|caret|triangle) ?(?:\\w+ )?(?:left|l)|left ?(?:arrow|chevron)"),
-  BACK("prev\\w*|\\w*prev|back|backward|newer"),
+  BACK("prev(?!iew|ent)\\w*|\\w*prev|back|backward|newer"),
   END("last|first|end|lastpage|double|angles|chevrons|fast|step forward"),
   PAGER(
       "pagin\\w+|\\w*pager\\w?|\\w*paging|\\w+pagination|pages|pg|pgs|pagenavi\\w*|nav links|page ?bar|multipage"
@@ -34,13 +33,15 @@ enum NameHint {
   WIDGET(
       "\\w*carousel|\\w*slider|slideshow|swiper|slick|owl|lightbox|\\w*calendar|datepicker|wizard"
           + "|(?:post|article|product|entry|image) nav(?:igation)?|adjacent|nav single"),
+  /** A forum may offer the pages of the board above the thread there. */
+  BREADCRUMB("breadcrumbs?"),
   SIDEBAR("sidebar|widget"),
   DISABLED("disabled?|unavailable|deactivated"),
   CURRENT(
-      "(?<!not |non |un |in )(?:current\\w*|curr?|curpage|active\\w*|selected|sel|act|on|now|here|this ?(?:page|class))");
+      "(?<!not |non |un |in )(?:current\\w*|curr?|curpage|active\\w*|selected|aktiv|aktuell|actif|activo|attivo|actual|atual|courant|sel|act|on|now|here|this ?(?:page|class))");
 
   static final List<String> NAMING_ATTRIBUTES =
-      List.of("class", "id", "data-testid", "data-test", "data-role");
+      List.of("class", "id", "data-testid", "data-test", "data-id", "data-role");
 
   private static final int MAX_LENGTH = 400;
   private static final Pattern SPACE = Pattern.compile("\\s+");
@@ -51,13 +52,7 @@ enum NameHint {
     this.words = Pattern.compile("(?<![^ ])(?:" + words + ")(?![^ ])");
   }
 
-  /** The hints in the element's classes, id and like names. */
-  static Set<NameHint> of(Element element) {
-    Set<NameHint> hints = EnumSet.noneOf(NameHint.class);
-    namesOf(element).forEach(name -> hints.addAll(in(name)));
-    return hints;
-  }
-
+  /** The element's classes, id and like names. */
   static Stream<String> namesOf(Element element) {
     return NAMING_ATTRIBUTES.stream()
         .map(element::attr)

@@ -4,7 +4,6 @@ import dev.weir.limit.Deadline;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jsoup.nodes.Element;
 
@@ -13,7 +12,7 @@ final class Nearness {
   private final Set<Element> items = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** The depth of each element that holds the list's first item. */
-  private final Map<Element, Integer> depths = new IdentityHashMap<>();
+  private final IdentityHashMap<Element, Integer> depths = new IdentityHashMap<>();
 
   Nearness(List<Element> items) {
     this.items.addAll(items);
@@ -21,6 +20,11 @@ final class Nearness {
     for (int i = 0; i < ancestors.size(); i++) {
       depths.put(ancestors.get(i), ancestors.size() - i);
     }
+  }
+
+  /** Whether there are items, and the element does not hold them. */
+  boolean isApartFrom(Element element) {
+    return !items.isEmpty() && !depths.containsKey(element);
   }
 
   /**

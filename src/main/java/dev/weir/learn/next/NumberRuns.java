@@ -3,7 +3,6 @@ package dev.weir.learn.next;
 import dev.weir.learn.next.Vocabulary.Kind;
 import dev.weir.limit.Deadline;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,7 +27,9 @@ final class NumberRuns {
       Pattern.compile("(?<!\\p{Nd})(\\p{Nd}{1,7}+)[^\\p{L}\\p{Nd}]*+$");
 
   private static final Set<Kind> BESIDE_NUMBER = Set.of(Kind.PAGE, Kind.FILLER);
-  private static final Set<String> EMPHASES = Set.of("b", "strong", "em");
+
+  /** The tags that set the current number apart. */
+  static final Set<String> EMPHASES = Set.of("b", "strong", "em", "u", "font");
 
   /**
    * @param last the same as {@code first}, unless the label is a range such as "11-20"
@@ -36,7 +37,8 @@ final class NumberRuns {
   private record Numbered(Node node, int first, int last) {}
 
   private final Surroundings around;
-  private final Map<Element, Node> currentBefore = new IdentityHashMap<>();
+  private final IdentityHashMap<Element, Node> currentBefore = new IdentityHashMap<>();
+  private boolean pastFirstPage;
 
   NumberRuns(Document tree, Surroundings around) {
     this.around = around;
@@ -46,6 +48,11 @@ final class NumberRuns {
   /** The text or the element that shows the current page, if this link has the number after it. */
   @Nullable Node currentBefore(Element link) {
     return currentBefore.get(link);
+  }
+
+  /** Whether numbered links lead up to the current page, and none follows it. */
+  boolean endAtCurrent() {
+    return pastFirstPage && currentBefore.isEmpty();
   }
 
   /** The page number that a link shows, or null if it shows anything else. */
@@ -67,21 +74,23 @@ final class NumberRuns {
         node, first, found.group(2) == null ? first : Integer.parseInt(found.group(2)));
   }
 
-  private boolean isCurrent(Element link) {
+  /** Whether it only looks like a link, or is the option that a select box shows. */
+  private static boolean isInert(Element link) {
     if (link.nameIs("option")) {
       return link.hasAttr("selected");
     }
     String href = link.attr("href").strip();
-    return href.isEmpty()
-        || href.startsWith("#")
-        || href.startsWith("javascript:")
-        || Stream.concat(Surroundings.withWrappers(link).stream(), link.stream())
-            .anyMatch(
-                part ->
-                    isAriaCurrent(part)
-                        || EMPHASES.contains(part.normalName())
-                        || around.hintsOf(part).contains(NameHint.CURRENT)
-                        || around.hintsOf(part).contains(NameHint.DISABLED));
+    return href.isEmpty() || href.startsWith("#") || href.startsWith("javascript:");
+  }
+
+  private boolean isMarked(Element link) {
+    return Stream.concat(Surroundings.withWrappers(link).stream(), link.stream())
+        .anyMatch(
+            part ->
+                isAriaCurrent(part)
+                    || EMPHASES.contains(part.normalName())
+                    || around.hintsOf(part).contains(NameHint.CURRENT)
+                    || around.hintsOf(part).contains(NameHint.DISABLED));
   }
 
   static boolean isAriaCurrent(Element element) {
@@ -92,6 +101,10 @@ final class NumberRuns {
   /** Reads the page in order, and remembers the number that it has just seen. */
   private final class Walk implements NodeFilter {
     private @Nullable Numbered current;
+    private boolean currentIsLink;
+
+    /** The last number, if it was a link. */
+    private @Nullable Numbered linked;
 
     @Override
     public FilterResult head(Node node, int depth) {
@@ -108,31 +121,43 @@ final class NumberRuns {
     private void readText(TextNode node) {
       String text = node.isBlank() ? "" : node.text().strip();
       if (text.length() > Wording.MAX_LENGTH) {
-        current = null;
+        see(null);
         return;
       }
       Numbered whole = read(node, text);
       Matcher last = LAST_NUMBER.matcher(text);
       // A text with no number, such as "|" or a screen reader's "(current)", does not end the run.
       if (whole != null) {
-        current = whole;
+        see(whole);
       } else if (last.find()) {
-        current = read(node, last.group(1));
+        see(read(node, last.group(1)));
       }
     }
 
     private void readLink(Element link) {
       Numbered numbered = read(link, Surroundings.labelOf(link));
-      if (numbered == null) {
-        current = null;
-      } else if (isCurrent(link)) {
-        current = numbered;
-      } else {
-        if (current != null && numbered.first() == current.last() + 1 && numberOf(link) != null) {
-          currentBefore.put(link, current.node());
-        }
-        current = null;
+      if (numbered == null || isInert(link)) {
+        see(numbered);
+        return;
       }
+      // Where all the links are bold, or all "active", that marks none of them as current.
+      boolean marked = isMarked(link);
+      if (current != null
+          && numbered.first() == current.last() + 1
+          && !(marked && currentIsLink)
+          && numberOf(link) != null) {
+        currentBefore.put(link, current.node());
+      }
+      see(marked ? numbered : null);
+      currentIsLink = marked;
+      linked = numbered;
+    }
+
+    private void see(@Nullable Numbered number) {
+      pastFirstPage |= number != null && linked != null && number.first() == linked.last() + 1;
+      current = number;
+      currentIsLink = false;
+      linked = null;
     }
   }
 }

@@ -41,7 +41,7 @@ final class PageAddress {
   }
 
   private static @Nullable Url declaredIn(Document tree) {
-    return tree.head().select("link[rel=canonical], meta[property=og:url]").stream()
+    return tree.select("link[rel=canonical], meta[property=og:url]").stream()
         .map(element -> Url.parse(element.attr(element.nameIs("link") ? "href" : "content")))
         .filter(url -> url != null && !url.isFile())
         .findFirst()
@@ -74,7 +74,7 @@ final class PageAddress {
     }
     UrlStep step = UrlStep.between(parts, link);
     boolean counted = step == UrlStep.NEXT_NUMBER || step == UrlStep.JUMPS;
-    return counted && !exact ? UrlStep.NUMBERED : step;
+    return counted && !exact ? UrlStep.to(link) : step;
   }
 
   boolean isOnOtherSite(Url target) {

@@ -19,14 +19,26 @@ final class PagerScopes {
 
   /** Names of a single cell, and names that another page of the list may not have. */
   private static final Pattern UNFIT =
-      Pattern.compile("(?i)\\d|item|next|prev|last|first|active|current");
+      Pattern.compile("(?i)\\d|item|next|prev|older|last|first|active|current");
 
   private static final int MOST = 4;
 
   private final List<Step> scopes = new ArrayList<>();
 
-  /** Finds the scopes above this part of a pager. */
-  PagerScopes(Element part) {
+  private final double unscoped;
+
+  /** The scopes for a selector that says "next" by itself, and so may also stand alone. */
+  static PagerScopes optional(Element part) {
+    return new PagerScopes(part, UNSCOPED);
+  }
+
+  /** The scopes for a selector such as {@code .active + a}, which could match in any menu. */
+  static PagerScopes needed(Element part) {
+    return new PagerScopes(part, 4 * UNSCOPED);
+  }
+
+  private PagerScopes(Element part, double unscoped) {
+    this.unscoped = unscoped;
     double distance = 0;
     for (Element ancestor : Surroundings.above(part)) {
       boolean holdsPager = distance == 0 && !ancestor.id().isEmpty();
@@ -57,7 +69,7 @@ final class PagerScopes {
         scopes.stream()
             .limit(MOST)
             .map(scope -> Candidate.of("css", scope.css() + " " + selector, cost + scope.cost())),
-        Stream.of(Candidate.of("css", selector, cost + UNSCOPED)));
+        Stream.of(Candidate.of("css", selector, cost + unscoped)));
   }
 
   /** The same for an XPath, which {@code path} makes from a start such as {@code //nav//}. */
@@ -69,6 +81,6 @@ final class PagerScopes {
                 scope ->
                     Candidate.of(
                         "xpath", path.apply("//" + scope.xpath() + "//"), cost + scope.cost())),
-        Stream.of(Candidate.of("xpath", path.apply("//"), cost + UNSCOPED)));
+        Stream.of(Candidate.of("xpath", path.apply("//"), cost + unscoped)));
   }
 }

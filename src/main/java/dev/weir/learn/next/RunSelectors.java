@@ -1,5 +1,8 @@
 package dev.weir.learn.next;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.event.Json;
+import dev.weir.learn.page.Sample;
 import dev.weir.learn.selector.Candidate;
 import dev.weir.learn.selector.CssSteps;
 import dev.weir.learn.selector.CssSteps.Step;
@@ -17,10 +20,15 @@ import org.jsoup.nodes.Node;
 final class RunSelectors {
   private static final double MARKED = 6;
   private static final double UNMARKED = 6.8;
-  private static final double BY_URL = 12;
+  private static final double BY_URL = 9;
 
   /** The part of a URL that names a page number, such as {@code ?page=} or {@code /page/}. */
   private static final String KEY = "([?&/_-])([A-Za-z_]{1,30}[=/_-]?)%d(?!\\d)";
+
+  private static final String ONWARD = "/following-sibling::";
+
+  /** A page shows its own number once in each of its pagers. */
+  private static final int MOST_CURRENT = 8;
 
   private final Element link;
   private final Node current;
@@ -36,7 +44,7 @@ final class RunSelectors {
     this.linkCell = linkCell;
     this.current = current;
     this.currentCell = currentCell;
-    scopes = new PagerScopes(linkCell);
+    scopes = PagerScopes.needed(linkCell);
   }
 
   /** Nothing if the two stand too far apart to be in one pager. */
@@ -66,7 +74,19 @@ final class RunSelectors {
     String own =
         "replace(concat('%s1', $url), '.*%s(\\d+).*', '$1')"
             .formatted(key.group(1) + key.group(2), before);
-    return new PagerScopes(link).xpath(start -> start + "a[. = " + own + " + 1]", BY_URL);
+    return PagerScopes.needed(link).xpath(start -> start + "a[. = " + own + " + 1]", BY_URL);
+  }
+
+  /**
+   * Whether the query takes too many things for the current number. It would search the siblings of
+   * each, which takes quadratic time.
+   */
+  static boolean startsTooOften(ObjectNode query, Sample page) {
+    String path = query.path("xpath").asText();
+    int onward = path.lastIndexOf(ONWARD);
+    return onward > 0
+        && page.whole().matches(Json.object().put("xpath", path.substring(0, onward))).size()
+            > MOST_CURRENT;
   }
 
   private Stream<Candidate> all() {
@@ -76,9 +96,11 @@ final class RunSelectors {
           .map(query -> query.with("attr", "value"));
     }
     if (!(currentCell instanceof Element cell)) {
-      // A text before or after the numbers, such as "of 9", may have a digit too.
-      return Stream.of("[matches(., '\\d\\P{L}*$')][last()]", "[matches(., '\\d\\P{L}*$')][1]")
-          .flatMap(test -> scopes.xpath(start -> start + "text()" + test + following(), UNMARKED));
+      // Texts such as "Pages (9):" before the numbers and "of 9" after them have digits too.
+      String numbers = "text()[matches(., '\\d\\P{L}*$')]";
+      return Stream.concat(
+          scopes.xpath(start -> start + numbers + "[last()]" + following(), UNMARKED),
+          scopes.xpath(start -> start + numbers + "[1]" + following(), UNMARKED + 1));
     }
     List<Element> chain =
         Stream.concat(
@@ -150,7 +172,8 @@ final class RunSelectors {
       if (href.isEmpty()) {
         tests.add("[.//@href='']");
       }
-      cell.select("b, strong, em").stream()
+      cell.stream()
+          .filter(part -> NumberRuns.EMPHASES.contains(part.normalName()))
           .limit(1)
           .forEach(bold -> tests.add(bold.equals(cell) ? "" : "[.//" + bold.normalName() + "]"));
       cell.classNames().stream()
@@ -167,7 +190,7 @@ final class RunSelectors {
   /** From the current number's cell to the link. */
   private String following() {
     return linkCell.equals(link)
-        ? "/following-sibling::a[1]"
-        : "/following-sibling::" + CssSteps.tag(linkCell).xpath() + "[.//a][1]//a";
+        ? ONWARD + "a[1]"
+        : ONWARD + CssSteps.tag(linkCell).xpath() + "[.//a][1]//a";
   }
 }

@@ -1,16 +1,17 @@
 package dev.weir.learn.next;
 
-import dev.weir.document.tree.Nodes;
 import dev.weir.learn.page.Sample;
-import dev.weir.limit.Deadline;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
+import org.jsoup.nodes.TextNode;
 
 /**
  * What stands in and around the links of one page. It remembers what it has read of each element.
@@ -24,8 +25,9 @@ final class Surroundings {
 
   private static final Set<String> RIGHT_TO_LEFT = Set.of("ar", "fa", "he", "iw", "ur", "ps", "yi");
 
-  private final Map<Element, Set<NameHint>> hints = new IdentityHashMap<>();
-  private final Map<Element, Boolean> directions = new IdentityHashMap<>();
+  private final IdentityHashMap<Element, Set<NameHint>> hints = new IdentityHashMap<>();
+  private final Map<String, Set<NameHint>> hintsByName = new HashMap<>();
+  private final IdentityHashMap<Element, Boolean> directions = new IdentityHashMap<>();
   private final boolean rightToLeftLanguage;
 
   Surroundings(Sample page) {
@@ -35,7 +37,16 @@ final class Surroundings {
   }
 
   Set<NameHint> hintsOf(Element element) {
-    return hints.computeIfAbsent(element, NameHint::of);
+    return hints.computeIfAbsent(
+        element,
+        named ->
+            NameHint.namesOf(named)
+                .flatMap(name -> hintsIn(name).stream())
+                .collect(Collectors.toSet()));
+  }
+
+  Set<NameHint> hintsIn(String name) {
+    return hintsByName.computeIfAbsent(name, NameHint::in);
   }
 
   /** Whether the link, or an element that holds nothing else, has such a name. */
@@ -105,8 +116,15 @@ final class Surroundings {
     return element.nodeStream().limit(MAX_NODES + 1L).count() <= MAX_NODES;
   }
 
-  /** The text of a small element, as a query gives it; else empty. */
+  /** The text of a small element, with a space where a tag divides it; else empty. */
   static String labelOf(Element element) {
-    return isSmall(element) ? Nodes.text(element, Deadline.current()) : "";
+    if (!isSmall(element)) {
+      return "";
+    }
+    return element
+        .nodeStream(TextNode.class)
+        .map(text -> text.text().strip())
+        .filter(text -> !text.isEmpty())
+        .collect(Collectors.joining(" "));
   }
 }

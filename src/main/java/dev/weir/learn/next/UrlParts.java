@@ -9,8 +9,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,7 @@ record UrlParts(List<String> path, Map<String, String> parameters, @Nullable Pos
   private static final Pattern SESSION = Pattern.compile("s|sid|.*session.*");
   private static final Pattern TOKEN = Pattern.compile("\\p{L}++|\\d++");
   private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
+  private static final Pattern RANGE = Pattern.compile("([1-9]\\d{0,6})-(\\d{1,7})");
   private static final Pattern SEPARATOR = Pattern.compile("[^a-z\\d]");
 
   /** A higher {@code p} is the id of a post or a product. */
@@ -59,11 +62,19 @@ record UrlParts(List<String> path, Map<String, String> parameters, @Nullable Pos
       Position named = positionIn(name, value);
       if (named != null) {
         position = position == null || position.isOffset() ? named : position;
-      } else if (!SESSION.matcher(name).matches() || isNumber(value)) {
+      } else if (!name.isEmpty() && (!SESSION.matcher(name).matches() || isNumber(value))) {
         parameters.put(name, value);
       }
     }
-    List<String> path = tokens(String.join("/", http.pathSegments()));
+    List<String> path = new ArrayList<>();
+    for (String segment : http.pathSegments()) {
+      Position range = position == null ? rangeIn(segment) : null;
+      if (range != null) {
+        position = range;
+      } else {
+        path.addAll(tokens(segment));
+      }
+    }
     for (int i = path.size() - 1; i > 0 && position == null; i--) {
       boolean offset = OFFSET_IN_PATH.matcher(path.get(i - 1)).matches();
       if (isNumber(path.get(i)) && (offset || PAGE_IN_PATH.matcher(path.get(i - 1)).matches())) {
@@ -76,8 +87,25 @@ record UrlParts(List<String> path, Map<String, String> parameters, @Nullable Pos
     return new UrlParts(path, parameters, position);
   }
 
+  /** Reads the numbers of a page's first and last item, as in {@code /news/11-20/}. */
+  private static @Nullable Position rangeIn(String segment) {
+    Matcher range = RANGE.matcher(segment);
+    if (!range.matches()) {
+      return null;
+    }
+    long offset = Long.parseLong(range.group(1)) - 1;
+    return isPageSize(Long.parseLong(range.group(2)) - offset, offset)
+        ? new Position(offset, true)
+        : null;
+  }
+
+  /** Whether a list could have pages of this size, one of which starts at this offset. */
+  static boolean isPageSize(long size, long offset) {
+    return size > 0 && (size % 5 == 0 || size % 12 == 0) && offset % size == 0;
+  }
+
   /** The place in a list that a parameter of a query names, if any. */
-  static @Nullable Position positionIn(String name, String value) {
+  private static @Nullable Position positionIn(String name, String value) {
     if (!isNumber(value)) {
       return null;
     }
@@ -95,20 +123,27 @@ record UrlParts(List<String> path, Map<String, String> parameters, @Nullable Pos
     return NUMBER.matcher(text).matches();
   }
 
-  /** The words and numbers of a text, in a list that may be changed. */
+  /** The words and numbers of a text. */
   static List<String> tokens(String text) {
     return TOKEN
         .matcher(text.toLowerCase(Locale.ROOT))
         .results()
         .map(MatchResult::group)
         .filter(OPTIONAL.asMatchPredicate().negate())
-        .collect(Collectors.toCollection(ArrayList::new));
+        .toList();
   }
 
-  /** Whether anything in it could tell one page of a list from another. */
-  boolean mayCount() {
-    return position != null
-        || !parameters.isEmpty()
-        || (!path.isEmpty() && isNumber(path.get(path.size() - 1)));
+  /** The number at the end of its path, if any. */
+  @Nullable Long lastNumber() {
+    String last = path.isEmpty() ? "" : path.get(path.size() - 1);
+    return isNumber(last) ? Long.valueOf(last) : null;
+  }
+
+  /** The numbers in its path and its query, apart from the position. */
+  LongStream numbers() {
+    return Stream.concat(
+            path.stream(), parameters.values().stream().flatMap(value -> tokens(value).stream()))
+        .filter(UrlParts::isNumber)
+        .mapToLong(Long::parseLong);
   }
 }

@@ -1,7 +1,11 @@
 package dev.weir.learn.next;
 
+import static dev.weir.learn.next.UrlParts.isPageSize;
+
 import dev.weir.learn.next.UrlParts.Position;
+import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -11,11 +15,17 @@ enum UrlStep {
   NEXT_NUMBER(4),
   /** An offset is higher, or a number of unknown meaning is one step higher. */
   RISES(3),
+  /** It names page 2, so a link that points forward stands on the first page. */
+  SECOND_PAGE(3),
   /** It names a page number, which cannot be compared with the page's own. */
   NUMBERED(2),
-  /** The same path with another query, which may hold a cursor. */
-  OTHER_QUERY(1),
+  /** It has a parameter such as {@code after}. */
+  CURSOR(2),
+  /** Its query, or a small number at the end of its path, could name a page. */
+  MAY_COUNT(1),
   UNCLEAR(0),
+  /** Its only numbers stand among words, and may be part of a name. */
+  INNER_NUMBER(-1),
   /** The page number is higher by more than one. */
   JUMPS(-1),
   /** It looks like the address of another article or section. */
@@ -24,11 +34,16 @@ enum UrlStep {
   SAME(-10);
 
   /** The names of parameters that say where a list goes on, with no page number. */
-  private static final Pattern CURSOR =
+  private static final Pattern CURSOR_NAME =
       Pattern.compile(".*(cursor|after|before|from|token|continue|marker|offset|max|next|page).*");
 
-  /** Lists show at least this many items a page, where an offset counts them. */
-  private static final int MIN_PAGE_SIZE = 5;
+  /** The names of parameters that count other things than pages. */
+  private static final Pattern OTHER_COUNT =
+      Pattern.compile(
+          "(?:.*[_-])?(?:id|month|year|week|day|date)|p|(?:product|item|article|news)id");
+
+  /** A higher number in a path is a year or an id. */
+  private static final int MAX_PAGE = 999;
 
   private final int points;
 
@@ -41,12 +56,25 @@ enum UrlStep {
     return points;
   }
 
-  /** What a URL shows by itself, when the page's own is not known. */
+  /** Whether the link has a page number or an offset, and nothing says that it is a wrong one. */
+  boolean isNumbered() {
+    return this == NEXT_NUMBER || this == SECOND_PAGE || this == NUMBERED;
+  }
+
+  /** What a URL shows by itself, when it cannot be compared with the page's own. */
   static UrlStep to(UrlParts link) {
-    if (link.position() != null || hasCursor(link)) {
-      return NUMBERED;
+    Position position = link.position();
+    Long last = link.lastNumber();
+    if (position != null) {
+      return position.equals(new Position(2, false)) ? SECOND_PAGE : NUMBERED;
+    } else if (hasCursor(link)) {
+      return CURSOR;
+    } else if (!link.parameters().isEmpty()) {
+      return namesOtherThing(link, link.parameters().keySet()) ? UNCLEAR : MAY_COUNT;
+    } else if (last != null) {
+      return last <= MAX_PAGE ? MAY_COUNT : UNCLEAR;
     }
-    return link.mayCount() ? UNCLEAR : UNRELATED;
+    return link.numbers().max().orElse(Long.MAX_VALUE) <= MAX_PAGE ? INNER_NUMBER : UNRELATED;
   }
 
   static UrlStep between(UrlParts page, UrlParts link) {
@@ -55,7 +83,8 @@ enum UrlStep {
     boolean samePath = page.path().equals(link.path());
     List<String> changed =
         link.parameters().keySet().stream()
-            .filter(name -> !link.parameters().get(name).equals(page.parameters().get(name)))
+            .filter(
+                name -> !Objects.equals(link.parameters().get(name), page.parameters().get(name)))
             .toList();
     if (to != null) {
       // A pager may spell out parameters that the page left to their defaults.
@@ -67,14 +96,22 @@ enum UrlStep {
     } else if (samePath && changed.isEmpty()) {
       return from == null ? SAME : FALLS;
     } else if (samePath) {
-      UrlStep step =
-          changed.size() > 1
-              ? UNCLEAR
-              : ofTokens(valueOf(page, changed.get(0)), valueOf(link, changed.get(0)));
-      return step != UNCLEAR ? step : hasCursor(link) ? NUMBERED : OTHER_QUERY;
+      return ofQueries(page, link, changed);
     }
     UrlStep step = ofTokens(page.path(), link.path());
     return step != UNCLEAR ? step : to(link);
+  }
+
+  private static UrlStep ofQueries(UrlParts page, UrlParts link, List<String> changed) {
+    String name = changed.get(0);
+    if (hasCursor(link)) {
+      return CURSOR;
+    } else if (namesOtherThing(link, changed)) {
+      return UNRELATED;
+    }
+    boolean rises =
+        changed.size() == 1 && ofTokens(valueOf(page, name), valueOf(link, name)) == RISES;
+    return rises ? RISES : MAY_COUNT;
   }
 
   private static UrlStep ofPositions(@Nullable Position from, Position to, boolean sameList) {
@@ -85,7 +122,7 @@ enum UrlStep {
     long rise = to.number() - (from == null ? first : from.number());
     if (from == null && rise == 0 && !to.isOffset()) {
       // Some sites count from 0, so that "page=1" is their second page.
-      return OTHER_QUERY;
+      return MAY_COUNT;
     } else if (rise <= 0) {
       return rise < 0 ? FALLS : sameList ? SAME : UNCLEAR;
     } else if (!sameList) {
@@ -126,12 +163,14 @@ enum UrlStep {
     return rise == 1 || isPageSize(rise, number) ? RISES : UNCLEAR;
   }
 
-  private static boolean isPageSize(long rise, long offset) {
-    return rise >= MIN_PAGE_SIZE && (rise % 5 == 0 || rise % 12 == 0) && offset % rise == 0;
+  /** Forums link to their next thread with "view=next". */
+  private static boolean namesOtherThing(UrlParts link, Collection<String> parameters) {
+    return parameters.stream().allMatch(OTHER_COUNT.asMatchPredicate())
+        || parameters.stream().anyMatch(name -> valueOf(link, name).contains("next"));
   }
 
   private static boolean hasCursor(UrlParts link) {
-    return link.parameters().keySet().stream().anyMatch(CURSOR.asMatchPredicate());
+    return link.parameters().keySet().stream().anyMatch(CURSOR_NAME.asMatchPredicate());
   }
 
   private static List<String> valueOf(UrlParts url, String name) {

@@ -27,8 +27,12 @@ enum Wording {
   NONE(0),
   /** "Previous" or "Newer". */
   BACK(0),
-  /** "Last", "Next month" or "Read more". */
-  ELSEWHERE(0);
+  /** "Next article" or "Next month". */
+  NEXT_ITEM(0),
+  /** "Read more" or "Previous article". */
+  OTHER_ITEM(0),
+  /** "Last" or "First". */
+  END(0);
 
   /** A longer text is no label of a pager. */
   static final int MAX_LENGTH = 80;
@@ -58,7 +62,7 @@ enum Wording {
   }
 
   boolean isContrary() {
-    return this == BACK || this == ELSEWHERE;
+    return this == BACK || this == NEXT_ITEM || this == OTHER_ITEM || this == END;
   }
 
   static Wording of(String label, boolean rightToLeft) {
@@ -72,10 +76,12 @@ enum Wording {
     boolean known = !kinds.contains(Kind.UNKNOWN);
     boolean page = kinds.contains(Kind.PAGE);
     boolean many = page || kinds.contains(Kind.BATCH);
-    if (kinds.contains(Kind.END) || (kinds.contains(Kind.SINGLE) && !page)) {
-      return ELSEWHERE;
+    if (kinds.contains(Kind.END)) {
+      return END;
+    } else if (kinds.contains(Kind.SINGLE) && !page) {
+      return kinds.contains(Kind.NEXT) || kinds.contains(Kind.OLDER) ? NEXT_ITEM : OTHER_ITEM;
     } else if (kinds.contains(Kind.PREVIOUS)) {
-      return known ? BACK : ELSEWHERE;
+      return known ? BACK : OTHER_ITEM;
     } else if (kinds.contains(Kind.OLDER)) {
       return known ? OLDER : MORE;
     } else if (kinds.contains(Kind.NEXT)) {
@@ -85,6 +91,11 @@ enum Wording {
       return page ? MORE_RESULTS : LOOSE_NEXT;
     } else if (kinds.contains(Kind.MORE)) {
       return !known ? LOOSE_NEXT : many ? MORE_RESULTS : MORE;
+    }
+    if (known
+        && NameHint.in(label).contains(rightToLeft ? NameHint.LEFT_ARROW : NameHint.RIGHT_ARROW)) {
+      // An icon font draws the text "chevron_right" as an arrow.
+      return ARROW;
     }
     return known || label.length() > MAX_UNKNOWN_LENGTH || DIGIT.matcher(label).find()
         ? NONE
@@ -101,7 +112,7 @@ enum Wording {
     } else if (consistsOf(arrows, MIRRORED_BACK + (rightToLeft ? RIGHT : LEFT))) {
       return BACK;
     }
-    return arrows.contains("|") ? ELSEWHERE : NONE;
+    return arrows.contains("|") ? END : NONE;
   }
 
   private static boolean consistsOf(String text, String signs) {
