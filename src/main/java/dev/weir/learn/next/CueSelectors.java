@@ -1,6 +1,7 @@
 package dev.weir.learn.next;
 
 import dev.weir.document.tree.Nodes;
+import dev.weir.learn.next.LinkCues.Cue;
 import dev.weir.learn.selector.Candidate;
 import dev.weir.learn.selector.CssSteps;
 import dev.weir.learn.selector.Literals;

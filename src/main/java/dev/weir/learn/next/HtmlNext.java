@@ -2,6 +2,7 @@ package dev.weir.learn.next;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.Match;
+import dev.weir.learn.next.LinkCues.Cue;
 import dev.weir.learn.page.Sample;
 import dev.weir.learn.selector.Candidate;
 import dev.weir.limit.Deadline;

@@ -1,5 +1,6 @@
 package dev.weir.learn.next;
 
+import dev.weir.learn.next.LinkCues.Cue;
 import dev.weir.url.Url;
 import java.util.List;
 import org.jsoup.nodes.Element;

@@ -1,5 +1,6 @@
 package dev.weir.learn.next;
 
+import dev.weir.learn.next.LinkCues.Cue;
 import dev.weir.limit.Deadline;
 import dev.weir.url.Url;
 import java.util.ArrayList;

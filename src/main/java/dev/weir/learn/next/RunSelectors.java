@@ -31,7 +31,6 @@ final class RunSelectors {
   private static final int MOST_CURRENT = 8;
 
   private final Element link;
-  private final Node current;
 
   /** The children of their common parent that hold the current number and the link. */
   private final Node currentCell;
@@ -39,10 +38,10 @@ final class RunSelectors {
   private final Element linkCell;
   private final PagerScopes scopes;
 
-  private RunSelectors(Element link, Element linkCell, Node current, Node currentCell) {
+  private RunSelectors(Element link, Element linkCell, Node currentCell) {
     this.link = link;
     this.linkCell = linkCell;
-    this.current = current;
+
     this.currentCell = currentCell;
     scopes = PagerScopes.needed(linkCell);
   }
@@ -55,7 +54,7 @@ final class RunSelectors {
         Stream.iterate(current, Objects::nonNull, Node::parentNode).limit(5).toList()) {
       for (Element linkCell : linkCells) {
         if (Objects.equals(cell.parentNode(), linkCell.parentNode())) {
-          return new RunSelectors(link, linkCell, current, cell).all();
+          return new RunSelectors(link, linkCell, cell).all();
         }
       }
     }
@@ -102,15 +101,9 @@ final class RunSelectors {
           scopes.xpath(start -> start + numbers + "[last()]" + following(), UNMARKED),
           scopes.xpath(start -> start + numbers + "[1]" + following(), UNMARKED + 1));
     }
-    List<Element> chain =
-        Stream.concat(
-                Stream.iterate(current, node -> !cell.equals(node), Node::parentNode)
-                    .filter(Element.class::isInstance)
-                    .map(Element.class::cast),
-                Stream.of(cell))
-            .toList();
+    List<Element> parts = Surroundings.isSmall(cell) ? cell.stream().toList() : List.of(cell);
     Stream<Candidate> marked =
-        chain.stream().flatMap(part -> marksOf(part).flatMap(mark -> byMark(cell, part, mark)));
+        parts.stream().flatMap(part -> marksOf(part).flatMap(mark -> byMark(cell, part, mark)));
     return Stream.concat(marked, byShape(cell));
   }
 
