@@ -19,7 +19,7 @@ record DisabledGuard(String css, String xpath) {
   static DisabledGuard of(Element link, PageAddress address, Surroundings around) {
     List<Element> wrapped = Surroundings.withWrappers(link);
     Element pager = wrapped.get(wrapped.size() - 1).parent();
-    Element first = pager == null ? null : pager.selectFirst("a[href]");
+    Element first = pager == null ? null : Surroundings.firstLinkIn(pager);
     if (first == null || address.targetOf(first) == null || !around.isDisabled(first)) {
       return NONE;
     } else if (first.attr("aria-disabled").equals("true")) {

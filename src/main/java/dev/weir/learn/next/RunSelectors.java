@@ -149,7 +149,7 @@ final class RunSelectors {
             : label.codePoints().anyMatch(Character::isLetter)
                 ? "[matches(., '\\d')]"
                 : "[matches(., '^\\P{L}*\\d\\P{L}*$')]";
-    Element anchor = cell.selectFirst("a[href]");
+    Element anchor = Surroundings.firstLinkIn(cell);
     List<String> tests = new ArrayList<>();
     if (anchor == null) {
       tests.add(

@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.TextNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What stands in and around the links of one page. It remembers what it has read of each element.
@@ -109,6 +110,14 @@ final class Surroundings {
       chain.add(parent);
     }
     return chain;
+  }
+
+  /** The element itself if it is a link, or else the first link in it. */
+  static @Nullable Element firstLinkIn(Element element) {
+    return element.stream()
+        .filter(part -> part.nameIs("a") && part.hasAttr("href"))
+        .findFirst()
+        .orElse(null);
   }
 
   /** Whether the element is small enough to be one link or one number of a pager. */

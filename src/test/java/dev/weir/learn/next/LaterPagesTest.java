@@ -159,6 +159,13 @@ class LaterPagesTest {
   }
 
   @Test
+  void takesTheLinkAfterTheBoldLink() {
+    assertLearns(
+        "//*[has-class('pages')]//a[.//b][. > 0]/following-sibling::a[1]",
+        numbers("<p class=pages>*</p>", "<a href=@>%</a>", "<a href=@><b>%</b></a>"));
+  }
+
+  @Test
   void takesTheLinkAfterABareNumber() {
     assertLearns(
         "//*[@id='pages']//text()[matches(., '\\d\\P{L}*$')][last()]/following-sibling::a[1]",
