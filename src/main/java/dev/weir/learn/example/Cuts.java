@@ -175,7 +175,7 @@ final class Cuts {
     }
     return Stream.of(element.firstElementChild(), element.lastElementChild())
         .filter(child -> child != null && !Nodes.text(child, Deadline.current()).contains(part))
-        .map(child -> Candidate.of("without", CssSteps.of(child).get(0).css(), 0.65))
+        .map(child -> Candidate.of("without", CssSteps.of(child).get(0).css(), 0.55))
         .toList();
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.learn.example;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.learn.page.Scope;
 
 /**
@@ -10,6 +11,11 @@ import dev.weir.learn.page.Scope;
 public record Example(Scope scope, Wanted wanted, String origin) {
   Example with(Wanted other) {
     return new Example(scope, other, origin);
+  }
+
+  boolean isGivenBy(JsonNode query) {
+    JsonNode value = scope.value(query);
+    return value != null && Trial.judge(wanted, value).serves();
   }
 
   Example in(Scope other) {

@@ -1,14 +1,11 @@
 package dev.weir.learn.example;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.learn.outline.Spread;
 import dev.weir.learn.page.Scope;
-import dev.weir.learn.spot.Spot;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jsoup.nodes.Element;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +40,7 @@ final class ItemLearner {
   private final List<Example> rows;
   private final Enclosure list;
   private final Map<Scope, List<Scope>> itemsByPage = new LinkedHashMap<>();
-  private final Map<Scope, Scope> pageByItem = new HashMap<>();
+  private final Set<Scope> taken = new HashSet<>();
   private final List<Example> placed = new ArrayList<>();
   private int outside;
 
@@ -133,16 +130,11 @@ final class ItemLearner {
       if (item == null) {
         return null;
       }
-      pageByItem.put(item, row.scope());
+      taken.add(item);
       placed.add(row.in(item));
     }
     List<Scope> others =
-        Spread.of(
-            itemsByPage.values().stream()
-                .flatMap(List::stream)
-                .filter(item -> !pageByItem.containsKey(item))
-                .toList(),
-            MOST_OTHERS);
+        Spread.of(pageItems().filter(item -> !taken.contains(item)).toList(), MOST_OTHERS);
     boolean objects = rows.stream().allMatch(row -> row.wanted().value().isObject());
     Learning inner =
         objects
@@ -172,7 +164,7 @@ final class ItemLearner {
     for (int i = 0; i < items.size() && most < values.size(); i++) {
       Scope item = items.get(i);
       double held =
-          pageByItem.containsKey(item)
+          taken.contains(item)
               ? 0
               : values.stream().mapToDouble(value -> value.presence(item)).sum();
       if (held > most) {
@@ -190,45 +182,31 @@ final class ItemLearner {
       return within;
     }
     List<Example> onPage =
-        examples.stream().map(one -> one.in(one.scope().page().whole())).distinct().toList();
+        examples.stream().map(one -> one.in(one.scope().page().whole())).toList();
+    if (onPage.stream().anyMatch(Mismatch::isAbsent)) {
+      return Learning.failed(Mismatch.explain(name, onPage));
+    }
+    Example elsewhere = examples.stream().filter(Mismatch::isAbsent).findFirst().orElse(null);
+    if (elsewhere == null) {
+      return within;
+    }
     Learning around = FieldLearner.learnXPath(name, onPage);
     JsonNode query = around.query();
-    if (query == null
-        || !examples.stream()
-            .allMatch(
-                one ->
-                    Trial.judge(
-                            one.wanted(),
-                            Objects.requireNonNullElse(one.scope().value(query), NullNode.instance))
-                        .serves())) {
-      // The page as a whole has the nearest texts, for a value that is nowhere on it.
-      boolean absent =
-          onPage.stream()
-              .anyMatch(
-                  one ->
-                      one.wanted().members().stream()
-                          .anyMatch(member -> Find.all(one.with(member)).isEmpty()));
-      return absent ? around : within;
-    } else if (around.spots().stream().anyMatch(this::isInAnItem)) {
-      return Learning.failed(
-          List.of(
-              "%s is left out: its examples contradict the others. %s stands in another item of %s"
-                  .formatted(name, examples.get(0).wanted(), examples.get(0).origin())));
+    if (query != null
+        && examples.stream().allMatch(one -> one.isGivenBy(query))
+        && around.spots().stream()
+            .noneMatch(spot -> pageItems().anyMatch(item -> spot.isIn(item.element())))) {
+      outside++;
+      return around;
     }
-    outside++;
-    return around;
+    return Learning.failed(
+        List.of(
+            "%s is left out: the values of %s contradict each other, since %s stands in another item than the rest"
+                .formatted(name, elsewhere.origin(), elsewhere.wanted())));
   }
 
-  private boolean isInAnItem(Spot spot) {
-    Element element = spot.element();
-    Set<Element> items =
-        itemsByPage.values().stream()
-            .flatMap(List::stream)
-            .map(Scope::element)
-            .filter(Objects::nonNull)
-            .collect(Collectors.toSet());
-    return element != null
-        && (items.contains(element) || element.parents().stream().anyMatch(items::contains));
+  private Stream<Scope> pageItems() {
+    return itemsByPage.values().stream().flatMap(List::stream);
   }
 
   /** The items' selector and the query within an item as one query, or null if they cannot be. */

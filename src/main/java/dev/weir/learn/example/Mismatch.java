@@ -32,7 +32,7 @@ final class Mismatch {
     List<String> lines = new ArrayList<>();
     for (Example example : examples) {
       for (Wanted member : example.wanted().members()) {
-        if (lines.size() < MOST_NAMED && Find.all(example.with(member)).isEmpty()) {
+        if (lines.size() < MOST_NAMED && isAbsent(example.with(member))) {
           lines.add(
               "%s is left out: %s is not in %s%s"
                   .formatted(name, member, example.origin(), advice(example.with(member))));
@@ -40,6 +40,12 @@ final class Mismatch {
       }
     }
     return lines.isEmpty() ? List.of(name + " is left out: " + contradiction(examples)) : lines;
+  }
+
+  /** Whether a value of the example is nowhere in its scope. */
+  static boolean isAbsent(Example example) {
+    return example.wanted().members().stream()
+        .anyMatch(member -> Find.all(example.with(member)).isEmpty());
   }
 
   /** Names the examples that the best query for another one gets wrong. */
@@ -58,8 +64,8 @@ final class Mismatch {
       }
       List<String> wrong = new ArrayList<>();
       for (Example other : examples) {
-        JsonNode value = other.scope().value(query);
-        if (value == null || !Trial.judge(other.wanted(), value).serves()) {
+        if (!other.isGivenBy(query)) {
+          JsonNode value = other.scope().value(query);
           String gives = value == null || Drafts.isEmpty(value) ? "nothing" : Wanted.show(value);
           wrong.add("%s has %s there, and not %s".formatted(other.origin(), gives, other.wanted()));
         }
@@ -110,12 +116,15 @@ final class Mismatch {
                     + (shape(text).equals(shape(wanted)) && wanted.matches(".*\\d.*") ? ALIKE : 0));
       }
     }
-    return likeness.entrySet().stream()
+    List<String> near = new ArrayList<>();
+    likeness.entrySet().stream()
         .filter(text -> text.getValue() >= ALIKE)
         .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
+        .map(Map.Entry::getKey)
+        .filter(text -> near.stream().noneMatch(text::contains))
         .limit(NEAREST)
-        .map(text -> Wanted.show(TextNode.valueOf(text.getKey())))
-        .toList();
+        .forEachOrdered(near::add);
+    return near.stream().map(text -> Wanted.show(TextNode.valueOf(text))).toList();
   }
 
   /** A price that has changed shares no digits with the old one, but has its shape. */

@@ -80,15 +80,20 @@ final class Readings {
         || (BOOLEANS.contains(folded) && BOOLEANS.contains(seen.toLowerCase(Locale.ROOT)));
   }
 
-  /** 1 if an item holds the value, a little less if only within a longer text, and else 0. */
+  /**
+   * 1 if an item holds the value, a little less if only within a longer text or beside it, else 0.
+   */
   double presence(Scope item) {
-    return Spots.in(item).stream()
-        .filter(this::mayRead)
-        .limit(20)
-        .flatMap(spot -> of(spot).stream())
-        .mapToDouble(reading -> reading.query().has("regex") && digits == null ? 0.9 : 1)
-        .max()
-        .orElse(0);
+    double most = 0;
+    for (Spot spot : Spots.in(item).stream().filter(this::mayRead).limit(20).toList()) {
+      boolean beside = spot.element() != null && !spot.isIn(item.element());
+      for (Candidate reading : of(spot)) {
+        most =
+            Math.max(
+                most, beside ? 0.9 : reading.query().has("regex") && digits == null ? 0.95 : 1);
+      }
+    }
+    return most;
   }
 
   /** Those that the engine has confirmed, cheapest first. */

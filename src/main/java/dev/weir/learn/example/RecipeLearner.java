@@ -128,10 +128,6 @@ public final class RecipeLearner {
   private static boolean standsOut(Learning one, Listed listed) {
     Element item = listed.own().element();
     return one.cost() <= CONVINCING
-        && one.spots().stream()
-            .map(Spot::element)
-            .allMatch(
-                element ->
-                    element != null && !element.equals(item) && !element.parents().contains(item));
+        && one.spots().stream().allMatch(spot -> spot.element() != null && !spot.isIn(item));
   }
 }

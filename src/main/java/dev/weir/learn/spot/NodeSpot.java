@@ -57,7 +57,12 @@ record NodeSpot(Scope scope, Element root, Match match, CharSequence source, int
   @Override
   public double cost() {
     double cost = element().nameIs("script") ? 1.5 : 0;
-    if (match instanceof Match.Attr attribute) {
+    if (match instanceof Match.Markup markup
+        && markup.node().equals(root)
+        && root.firstElementChild() != null) {
+      // The whole of a page or of an item holds more on another day.
+      cost += root instanceof Document ? 4 : 1.6;
+    } else if (match instanceof Match.Attr attribute) {
       String name = attribute.name();
       cost += VALUE_ATTRIBUTES.contains(name) ? 0.25 : name.startsWith("data-") ? 0.4 : 0.7;
     }
@@ -203,8 +208,8 @@ record NodeSpot(Scope scope, Element root, Match match, CharSequence source, int
     }
     String filled = "text()[normalize-space()]";
     List<Candidate> steps = new ArrayList<>();
-    steps.add(Candidate.of("xpath", filled, 0.5));
-    steps.add(Candidate.of("xpath", filled + "[" + (before + 1) + "]", before == 0 ? 0.7 : 1.8));
+    steps.add(Candidate.of("xpath", filled, 0.6));
+    steps.add(Candidate.of("xpath", filled + "[" + (before + 1) + "]", before == 0 ? 0.75 : 1.8));
     if (after == 0 && before > 0) {
       steps.add(Candidate.of("xpath", filled + "[last()]", 1.5));
     }

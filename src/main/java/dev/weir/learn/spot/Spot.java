@@ -3,6 +3,8 @@ package dev.weir.learn.spot;
 import dev.weir.document.Match;
 import dev.weir.learn.selector.Candidate;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,12 @@ public sealed interface Spot permits NodeSpot, JsonSpot {
 
   /** Its element, or null in JSON. */
   @Nullable Element element();
+
+  /** Whether it lies within this element. */
+  default boolean isIn(@Nullable Element box) {
+    return Stream.iterate(element(), Objects::nonNull, Element::parent)
+        .anyMatch(at -> at.equals(box));
+  }
 
   /** The queries that may select it, in no order and not yet tried. */
   List<Candidate> selectors();

@@ -3,7 +3,7 @@ package dev.weir.learn.spot;
 import dev.weir.document.Match;
 import dev.weir.document.tree.Nodes;
 import dev.weir.learn.page.Scope;
-import dev.weir.learn.selector.CssSteps;
+import dev.weir.learn.selector.Names;
 import dev.weir.limit.Deadline;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -65,13 +65,19 @@ public final class Spots {
    */
   private static List<Element> rest(Element item) {
     List<Element> rest = new ArrayList<>();
-    String look = CssSteps.of(item).get(0).css();
     for (Element at = item.nextElementSibling();
-        at != null && rest.size() < 3 && !CssSteps.of(at).get(0).css().equals(look);
+        at != null && rest.size() < 3 && !isLike(at, item);
         at = at.nextElementSibling()) {
       rest.add(at);
     }
     return rest;
+  }
+
+  private static boolean isLike(Element one, Element other) {
+    List<String> names = one.classNames().stream().filter(Names::isStable).toList();
+    List<String> others = other.classNames().stream().filter(Names::isStable).toList();
+    return one.tag().equals(other.tag())
+        && (names.equals(others) || !Collections.disjoint(names, others));
   }
 
   private void walk(Element root) {
