@@ -2,11 +2,9 @@ package dev.weir.learn;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.notice.AppShell;
 import dev.weir.document.text.PageFormat;
 import dev.weir.event.Flag;
-import dev.weir.event.Json;
 import dev.weir.learn.example.Example;
 import dev.weir.learn.example.Wanted;
 import dev.weir.learn.page.Sample;
@@ -22,15 +20,8 @@ final class TestRun {
   private final Map<Sample, List<JsonNode>> results = new LinkedHashMap<>();
 
   TestRun(JsonNode query, List<Sample> pages) {
-    recipe = readable(query, pages.get(0));
+    recipe = pages.get(0).withFormat(query);
     pages.forEach(page -> results.put(page, page.results(recipe)));
-  }
-
-  /** Weir takes CSV for plain text unless the recipe says otherwise. */
-  private static JsonNode readable(JsonNode query, Sample page) {
-    return page.format() == PageFormat.CSV && query instanceof ObjectNode keys
-        ? Json.object().put("parse", "csv").setAll(keys)
-        : query;
   }
 
   static Learned nothing(Sample page) {

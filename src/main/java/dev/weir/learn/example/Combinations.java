@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Combinations(List<Example> examples, List<Trial> trials, ToDoubleFunction<Trial> doubt) {
   /** A query that costs less rests on a name or a label. */
-  static final double TELLING = 3;
+  private static final double TELLING = 3;
 
   private static final int MOST_PARTS = 4;
   private static final int MOST_WEIGHED = 60;

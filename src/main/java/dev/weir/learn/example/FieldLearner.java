@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 
 /**
@@ -150,16 +151,22 @@ public final class FieldLearner {
         }
       }
     }
-    // What only one example suggests seldom holds for the others, unless it is one of the best.
-    return ways.values().stream()
-        .filter(
-            way ->
-                way.query().cost() < Combinations.TELLING
-                    || proposers.getOrDefault(selector(way), Set.of()).size()
-                        >= Math.min(2, searched.size()))
-        .map(way -> new Way(way.spot(), adapted(way)))
-        .sorted(Comparator.comparingDouble(way -> way.query().cost()))
-        .limit(MOST_TRIED)
+    // What all the examples suggest is likely to hold for all. Of the rest, only the best are
+    // tried.
+    Map<Boolean, List<Way>> byConsent =
+        ways.values().stream()
+            .map(way -> new Way(way.spot(), adapted(way)))
+            .sorted(Way.CHEAPEST_FIRST)
+            .collect(
+                Collectors.partitioningBy(
+                    way ->
+                        proposers.getOrDefault(selector(way), Set.of()).size() == searched.size()));
+    return Stream.of(true, false)
+        .flatMap(
+            all ->
+                byConsent.getOrDefault(all, List.of()).stream()
+                    .limit(all ? MOST_TRIED : MOST_TRIED / 3))
+        .sorted(Way.CHEAPEST_FIRST)
         .toList();
   }
 

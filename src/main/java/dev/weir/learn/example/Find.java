@@ -20,7 +20,7 @@ import org.jsoup.nodes.Element;
  *     spot holds. Each has been tried on it, and the cheapest is first
  */
 public record Find(Spot spot, List<Candidate> readings) {
-  private static final int MOST = 16;
+  private static final int MOST = 20;
 
   /** Only a text with a number or a date in it needs the engine, to see whether it reads it. */
   private static final int MOST_TRIED = 200;
@@ -56,7 +56,7 @@ public record Find(Spot spot, List<Candidate> readings) {
   /** A quick guess at the cost of its selectors. */
   private double vagueness() {
     Element element = spot.element();
-    return element == null ? 0 : CssSteps.of(element).get(0).cost() / 4;
+    return element == null ? 0 : CssSteps.of(element).get(0).cost() / 6;
   }
 
   /** Each of these selectors of the spot with each of its readings. */

@@ -21,14 +21,17 @@ public final class Ways {
   private static final int MOST_TRIED = 400;
 
   /** A query, and the spot that it was written for. */
-  public record Way(Spot spot, Candidate query) {}
+  public record Way(Spot spot, Candidate query) {
+    static final Comparator<Way> CHEAPEST_FIRST =
+        Comparator.comparingDouble(way -> way.query.cost());
+  }
 
   private Ways() {}
 
   /** Those that do give a value which is no list, cheapest first. Each is tried when it is read. */
   public static Stream<Way> of(Example example) {
     return guesses(example, Find.all(example), Set.of(), false)
-        .sorted(Comparator.comparing(Way::query, Candidate.CHEAPEST_FIRST))
+        .sorted(Way.CHEAPEST_FIRST)
         .limit(MOST_TRIED)
         .filter(
             way -> {

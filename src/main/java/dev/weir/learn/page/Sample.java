@@ -1,6 +1,7 @@
 package dev.weir.learn.page;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.HtmlReader;
 import dev.weir.document.Match;
 import dev.weir.document.text.PageFormat;
@@ -119,10 +120,21 @@ public final class Sample {
    * @throws Fault if the recipe is invalid or fails on the page
    */
   public List<JsonNode> results(JsonNode recipe) {
-    Link link = new Link(url(), Request.GET, Query.compile(recipe, "").text(), Json.object(), null);
+    Link link =
+        new Link(
+            url(), Request.GET, Query.compile(withFormat(recipe), "").text(), Json.object(), null);
     List<Found> found = new ArrayList<>();
     ENGINE.run(page.at(link, url()), bytes, found::add);
     return values(found, new ArrayList<>());
+  }
+
+  /**
+   * The recipe with {@code parse: csv} if it needs that, as CSV is otherwise read as plain text.
+   */
+  public JsonNode withFormat(JsonNode recipe) {
+    return format() == PageFormat.CSV && recipe instanceof ObjectNode keys
+        ? Json.object().put("parse", "csv").setAll(keys)
+        : recipe;
   }
 
   static List<JsonNode> values(List<Found> found, List<Problem> problems) {

@@ -24,7 +24,7 @@ public final class CssPaths {
   /** A longer chain of children is the kind of path that a browser's "Copy selector" gives. */
   private static final int LONGEST_CHAIN = 5;
 
-  private static final Step SCOPE = new Step("", ".", 0.6);
+  private static final Step SCOPE = new Step("", ".", 1);
 
   /** An ancestor with a name, or the scope, so many levels above the target. */
   private record Anchor(Step step, int level) {
