@@ -6,6 +6,8 @@ import dev.weir.document.Match;
 import dev.weir.learn.example.Example;
 import dev.weir.learn.example.Learning;
 import dev.weir.learn.example.RecipeLearner;
+import dev.weir.learn.list.ItemRecipe;
+import dev.weir.learn.list.ListRecipe;
 import dev.weir.learn.next.NextLink;
 import dev.weir.learn.outline.Spread;
 import dev.weir.learn.page.Sample;
@@ -32,7 +34,11 @@ public final class Learner {
 
   /** The page's main list with its Next link; or else its schema.org item, or its article. */
   public static Learned fromPage(Sample page) {
-    return TestRun.nothing(page);
+    ObjectNode list = ListRecipe.of(page, NextLink.find(page) != null);
+    ObjectNode recipe = list != null ? paged(list, List.of(page)) : ItemRecipe.of(page);
+    return recipe == null
+        ? TestRun.nothing(page)
+        : new TestRun(recipe, List.of(page)).learned(List.of(), true);
   }
 
   /** Each example is one result, and its scope is a whole page. */
