@@ -26,6 +26,8 @@ final class NumberRuns {
   private static final Pattern LAST_NUMBER =
       Pattern.compile("(?<!\\p{Nd})(\\p{Nd}{1,7}+)[^\\p{L}\\p{Nd}]*+$");
 
+  private static final Pattern THOUSANDS = Pattern.compile("(?<=\\d)[,.](?=\\d{3}(?!\\d))");
+
   private static final Set<Kind> BESIDE_NUMBER = Set.of(Kind.PAGE, Kind.FILLER);
 
   /** The tags that set the current number apart. */
@@ -65,7 +67,7 @@ final class NumberRuns {
   }
 
   private static @Nullable Numbered read(Node node, String label) {
-    Matcher found = NUMBER.matcher(label);
+    Matcher found = NUMBER.matcher(THOUSANDS.matcher(label).replaceAll(""));
     if (!found.matches()) {
       return null;
     }

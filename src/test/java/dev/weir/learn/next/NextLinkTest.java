@@ -150,6 +150,7 @@ class NextLinkTest {
         "<div class=carousel><a class=next href=?slide=2>Next</a></div>",
         "<a href=?month=6&year=2024>Next</a>",
         "<table><tr><td>1<td><a href=/2024/05/02/>2</a></table>",
+        "<link rel=next href=?page=1098><a href=?page=1096>1,096</a><b>1,097</b>",
         "<a href=?view=next>next »</a>",
         "<a href=/a?p=5>More</a><a href=/b?p=6>More</a><a href=/c?p=2>More</a><a href=/d?p=8>More</a>",
         "<p class=pager><a href=?page=9>Last »</a>",
