@@ -8,7 +8,10 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A URL with {@code {name}} places, whose values stay text: they are percent-encoded. */
+/**
+ * A URL with {@code {name}} places, whose values stay text: they are percent-encoded, unless one is
+ * the whole URL.
+ */
 public final class UrlTemplate {
   /** Braces around quotes are JSON in a query string, not a place. */
   private static final Pattern PLACE = Pattern.compile("\\{([^{}\"]+)}");
@@ -33,6 +36,11 @@ public final class UrlTemplate {
     return URL.matcher(text).lookingAt();
   }
 
+  /** Whether it is only one place, such as {@code {link}}. */
+  public static boolean isOnePlace(String text) {
+    return PLACE.matcher(text).matches();
+  }
+
   public List<String> names() {
     return names;
   }
@@ -42,6 +50,11 @@ public final class UrlTemplate {
    * path is empty or a dot segment), the empty string, which the engine answers as a failure.
    */
   public String fill(Function<String, String> values) {
+    if (literals.equals(List.of("", ""))) {
+      // Such a column has often been scraped, so it may not name a file of this machine.
+      String whole = values.apply(names.get(0)).strip();
+      return whole.matches("(?is)https?://.*") ? whole : "";
+    }
     StringBuilder url = new StringBuilder(literals.get(0));
     boolean filled = names.isEmpty();
     for (int i = 0; i < names.size(); i++) {

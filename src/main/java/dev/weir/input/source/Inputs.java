@@ -58,9 +58,11 @@ public final class Inputs {
       InputStream stdin) {
     this.arguments =
         Json.bytes(Json.MAPPER.valueToTree(Arrays.asList(inputs, forSpecs, urlTemplate, idColumn)));
-    if (urlTemplate != null && !UrlTemplate.startsAsUrl(urlTemplate)) {
+    if (urlTemplate != null
+        && !UrlTemplate.startsAsUrl(urlTemplate)
+        && !UrlTemplate.isOnePlace(urlTemplate)) {
       throw new InputException(
-          "--url must start with https:// or http://, as in --url 'https://example.org/{sku}'");
+          "--url must start with https:// or http://, as in --url 'https://example.org/{sku}', or be one column, as in --url '{link}'");
     }
     // With no table to fill it from, --url is one more way to give the URL that --for fills.
     boolean forFillsUrl = urlTemplate != null && inputs.isEmpty() && !forSpecs.isEmpty();

@@ -196,8 +196,7 @@ public final class FieldLearner {
         many
             && way.spot().match() instanceof Match.Markup markup
             && markup.node() instanceof Element box
-            && !box.nameIs("a")
-            && box.selectFirst("a, li") != null;
+            && box.stream().skip(1).anyMatch(inner -> inner.nameIs("a") || inner.nameIs("li"));
     return new Candidate(
         many ? query.deepCopy().put("all", true) : query,
         way.query().cost() - (named ? 0.25 : 0) + (holds ? 0.6 : 0));

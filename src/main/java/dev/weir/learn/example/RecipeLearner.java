@@ -116,7 +116,7 @@ public final class RecipeLearner {
             && (first.nameIs("dt")
                 || first.nameIs("th")
                 || (item.childrenSize() <= 2
-                    && first.selectFirst("a, h1, h2, h3, h4") == null
+                    && first.stream().noneMatch(inner -> inner.normalName().matches("a|h[1-4]"))
                     && (first.nameIs("td") || first.className().matches("(?i).*(label|key).*"))));
     Matcher colon = Pattern.compile("^\\D{1,30}?[:：]").matcher(text);
     return first != null && isPair

@@ -51,7 +51,7 @@ public final class Names {
   private static final Pattern MADE_BY_TOOL =
       Pattern.compile(
           "(?:css|sc|jsx|jss|svelte|emotion|astro|ember|yui|ext-gen|radix|mw[A-Z])[-_\\d].*|mw[A-Z][\\w-]{1,2}"
-              + "|.*\\d{3}.*|_.*\\d.*|:.*");
+              + "|.*(?!(?<=-)[1-9]00$)\\d{3}.*|_.*\\d.*|:.*|.*_.*__(?=.*\\p{Upper}|.*\\d)[\\w-]{5}");
 
   /** A bundler's hash after a name that a person chose, as in {@code Card_title__a1B2c}. */
   private static final Pattern HASHED =
@@ -114,15 +114,11 @@ public final class Names {
     if (part.length() < 5 || !part.chars().allMatch(c -> c < 128)) {
       return false;
     }
-    List<String> words = words(part);
+    List<String> words = words(part.replaceFirst("^[hH]\\d", ""));
     long crumbs =
         words.stream().filter(word -> !word.matches(".*[aeiouy].*") || word.length() < 3).count();
-    boolean innerDigit = part.matches(".*\\d\\p{Alpha}.*") && !part.matches("(?i)h\\d\\p{Alpha}+");
     return (words.size() >= 3 && crumbs * 3 >= words.size() * 2L)
-        || (innerDigit && crumbs * 2 >= words.size())
-        || words.stream().anyMatch(word -> word.matches(".*[^aeiouy\\d]{6}.*"))
-        || (part.length() <= 7
-            && words.size() > 1
-            && part.matches("\\p{Lower}{1,3}(?:\\p{Upper}+\\p{Lower}{0,3}){2,}"));
+        || (words.size() > 1 && part.matches(".*\\d\\p{Alpha}.*") && crumbs * 2 >= words.size())
+        || part.matches("\\p{Upper}{2,}\\p{Lower}{1,3}\\p{Upper}+");
   }
 }
