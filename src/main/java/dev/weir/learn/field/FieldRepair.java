@@ -8,6 +8,7 @@ import dev.weir.learn.likeness.OldValue;
 import dev.weir.learn.likeness.Profile;
 import dev.weir.learn.likeness.Sameness;
 import dev.weir.learn.likeness.Survey;
+import dev.weir.learn.likeness.TextShape;
 import dev.weir.learn.page.Sample;
 import dev.weir.learn.selector.Candidate;
 import java.util.List;
@@ -19,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 /** Decides whether a query for one value is broken, and what should take its place. */
 public final class FieldRepair {
   /** The points that a query needs if it gives the old value, and if it gives another. */
-  private static final double ENOUGH_WITH_VALUE = 4.5;
+  private static final double ENOUGH_WITH_VALUE = 5;
 
   private static final double ENOUGH = 6;
 
   /** Earlier results show nothing of a place's surroundings, so there are fewer points to win. */
-  private static final double WITHOUT_COPY = 1;
+  private static final double WITHOUT_COPY = 1.5;
 
   /** A field that is gone from an unchanged template is more likely absent than moved. */
   private static final double SAME_TEMPLATE = 1.5;
@@ -33,6 +34,9 @@ public final class FieldRepair {
   private static final double MARGIN = 1.5;
 
   private static final double OVER_CURRENT = 2.5;
+
+  /** A query that gives something, but has fewer points than these, may have hit anything. */
+  private static final double UNLIKE = 2.5;
 
   /** For giving what another field gives, if the two used to differ. */
   private static final double TAKEN = 4;
@@ -70,9 +74,8 @@ public final class FieldRepair {
             .map(option -> isTaken(option, others) ? option.less(TAKEN) : option)
             .sorted(Judge.Option.BEST_FIRST)
             .toList();
-    Judge.Option best =
-        options.stream().filter(option -> !belongsElsewhere(option)).findFirst().orElse(null);
-    String doubt = best == null ? absence() : doubt(best, options);
+    Judge.Option best = best(options);
+    String doubt = best == null ? absence() : doubt(best, options, others);
     if (best != null && doubt == null && (isLost() || beatsCurrent(best))) {
       return verdict(Verdict.Kind.MENDED, best.query(), best.readings(), "");
     } else if (!isLost()) {
@@ -84,6 +87,22 @@ public final class FieldRepair {
         past.query,
         now,
         String.valueOf(doubt));
+  }
+
+  /** The whole old value, if it is still there, goes before a text that is only near to it. */
+  private Judge.@Nullable Option best(List<Judge.Option> options) {
+    List<Judge.Option> free = options.stream().filter(option -> !belongsElsewhere(option)).toList();
+    if (free.isEmpty()) {
+      return null;
+    }
+    Judge.Option top = free.get(0);
+    return free.stream()
+        .filter(option -> option.kept() > top.kept() && option.score() >= ENOUGH_WITH_VALUE)
+        .filter(
+            option ->
+                restoresColumn(option) || agree(option.readings(), top.readings(), Sameness.NEAR))
+        .findFirst()
+        .orElse(top);
   }
 
   private boolean isUnchanged() {
@@ -113,16 +132,25 @@ public final class FieldRepair {
   }
 
   /** Why the best option is not good enough, or null if it is. */
-  private @Nullable String doubt(Judge.Option best, List<Judge.Option> options) {
+  private @Nullable String doubt(
+      Judge.Option best, List<Judge.Option> options, List<Verdict> others) {
+    boolean isRestUnchanged =
+        past.copy != null
+            ? isOnSameTemplate()
+            : !others.isEmpty()
+                && others.stream().allMatch(other -> other.kind() == Verdict.Kind.WORKS);
     boolean keepsValue = best.kept() >= 0.5;
     double needed =
         keepsValue ? ENOUGH_WITH_VALUE : ENOUGH - (past.copy == null ? WITHOUT_COPY : 0);
-    if (best.score() < needed + (!keepsValue && isOnSameTemplate() ? SAME_TEMPLATE : 0)) {
+    boolean saleEnded = !keepsValue && search().judge().likeness().lacksSale(best.place());
+    if (saleEnded || best.score() < needed + (!keepsValue && isRestUnchanged ? SAME_TEMPLATE : 0)) {
       return absence();
     }
     return options.stream()
         .filter(rival -> !keepsValue && rival.score() > best.score() - MARGIN)
-        .filter(rival -> !agree(best.readings(), rival.readings(), Sameness.NEAR))
+        .filter(
+            rival ->
+                !agree(best.readings(), rival.readings(), Sameness.NEAR) && !isInside(best, rival))
         .findFirst()
         .map(
             rival ->
@@ -143,19 +171,36 @@ public final class FieldRepair {
     if (current == null || agree(current.readings(), best.readings(), Sameness.EXACT)) {
       return false;
     }
-    return best.score() >= current.score() + OVER_CURRENT
-        || (best.kept() == 1 && current.kept() < 1 && isInside(best, current));
+    // With no copy to compare it with, an element that fits its selector is taken at its word.
+    boolean mayYield = past.copy != null || best.kept() >= 0.5 || current.score() < UNLIKE;
+    return (restoresColumn(best) && current.kept() <= 0.2)
+        || (mayYield && best.score() >= current.score() + OVER_CURRENT)
+        || (best.kept() == 1
+            && current.kept() < 1
+            && isInside(best, current)
+            // Another figure beside the old value may be the new price.
+            && digits(best) == digits(current));
   }
 
-  /** Whether the old value has an element of its own, within one that has gained other text. */
+  /** Prices may all change at once, but the names in the surviving rows of a list do not. */
+  private boolean restoresColumn(Judge.Option option) {
+    return option.kept() >= 0.8
+        && past.rows.stream().filter(FieldPast.Row::wasFilled).count() >= 3
+        && past.examples.stream().noneMatch(one -> TextShape.of(one.reading().text()).isFigure());
+  }
+
+  /** Whether one option's element lies within the other's. */
   private static boolean isInside(Judge.Option inner, Judge.Option outer) {
     Match part = inner.readings().get(0).match();
     Match whole = outer.readings().get(0).match();
     return part instanceof Match.Markup markup
         && markup.node() instanceof Element element
         && whole != null
-        && element.parents().contains(whole.holder())
-        && inner.score() > outer.score() - OVER_CURRENT;
+        && element.parents().contains(whole.holder());
+  }
+
+  private static long digits(Judge.Option option) {
+    return option.readings().get(0).text().chars().filter(Character::isDigit).count();
   }
 
   /**
@@ -177,7 +222,8 @@ public final class FieldRepair {
       return option.kept() < 0.5 || isOnSameTemplate();
     }
     boolean isClear =
-        search().judge().isNamed(option.place()) || example.reading().text().length() >= 20;
+        search().judge().likeness().isNamed(option.place())
+            || example.reading().text().length() >= 20;
     return isOnSameTemplate() && !(option.kept() >= 0.5 && isClear);
   }
 

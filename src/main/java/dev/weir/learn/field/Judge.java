@@ -5,6 +5,7 @@ import dev.weir.document.Match;
 import dev.weir.learn.history.Queries;
 import dev.weir.learn.history.Reading;
 import dev.weir.learn.likeness.Likeness;
+import dev.weir.learn.likeness.OldValue;
 import dev.weir.learn.likeness.Profile;
 import dev.weir.learn.likeness.Sameness;
 import dev.weir.learn.likeness.TextShape;
@@ -31,8 +32,8 @@ final class Judge {
   private static final double WRONG_ROWS = 5;
 
   private static final double CONSTANT_COLUMN = 4;
-  private static final double ONE_OF_MANY = 1.5;
-  private static final double PER_COST = 0.6;
+  private static final double ONE_OF_MANY = 2;
+  private static final double PER_COST = 0.8;
 
   /**
    * A query that has been tried.
@@ -69,7 +70,7 @@ final class Judge {
             .map(TextShape::of)
             .distinct()
             .toList();
-    rarity = Math.min(1, past.rows.stream().mapToDouble(FieldPast.Row::rarity).sum());
+    rarity = Math.min(OldValue.RAREST, past.rows.stream().mapToDouble(FieldPast.Row::rarity).sum());
     witnesses = new Witnesses(past);
   }
 
@@ -89,8 +90,8 @@ final class Judge {
         + witnesses.votes(index, text);
   }
 
-  boolean isNamed(Profile place) {
-    return likenesses.get(0).isNamed(place);
+  Likeness likeness() {
+    return likenesses.get(0);
   }
 
   /** Null if the query gives nothing in any row. */
@@ -117,7 +118,7 @@ final class Judge {
             + OLD_VALUE * rarity * overOldValues(readings, Sameness::weight)
             - WRONG_ROWS * wrongRows(readings)
             - (isNowConstant(readings) ? CONSTANT_COLUMN : 0)
-            - PER_COST * Math.max(0, candidate.cost() - 1);
+            - PER_COST * (candidate.cost() - 1);
     double kept = overOldValues(readings, sameness -> sameness.isSame() ? 1 : 0);
     return new Option(candidate.query(), readings, first, kept, score);
   }
@@ -161,7 +162,7 @@ final class Judge {
 
   private double shape(String text) {
     TextShape shape = TextShape.of(text);
-    double points = shapes.stream().mapToDouble(shape::likeness).max().orElse(0);
+    double points = shapes.stream().mapToDouble(old -> old.likeness(shape)).max().orElse(0);
     // Beside follow, earlier results hold the other page's values, which tell nothing of the link.
     return Queries.isLink(past.query) ? Math.max(0, points) : points;
   }

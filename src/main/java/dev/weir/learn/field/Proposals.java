@@ -11,12 +11,14 @@ import dev.weir.learn.history.Queries;
 import dev.weir.learn.history.Reading;
 import dev.weir.learn.likeness.OldValue;
 import dev.weir.learn.likeness.Profile;
+import dev.weir.learn.likeness.Words;
 import dev.weir.learn.outline.Spread;
 import dev.weir.learn.page.Scope;
 import dev.weir.learn.selector.Candidate;
 import dev.weir.learn.spot.Spot;
 import dev.weir.learn.spot.Spots;
 import dev.weir.limit.Deadline;
+import dev.weir.recipe.value.MatchText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -38,7 +40,14 @@ final class Proposals {
   /** Learning looks for a value's own text, and longer ones seldom stay the same. */
   private static final int LONGEST_WAY = 1000;
 
-  private static final double ALSO_MATCHES_OTHERS = 0.4;
+  /** A value within a longer text is often a mention of it, and not the field itself. */
+  private static final double NEW_CUT = 1.2;
+
+  private static final double ALSO_MATCHES_OTHERS = 0.9;
+
+  /** A selector with a word of the field's name is the one that a person would choose. */
+  private static final double HAS_FIELD_NAME = 0.5;
+
   private static final Set<String> LINK_ATTRIBUTES = Set.of("href", "src");
   private static final Set<String> NAMING_ATTRIBUTES =
       Set.of("class", "id", "name", "property", "itemprop", "rel", "type", "role", "for");
@@ -83,10 +92,15 @@ final class Proposals {
       selectors(row.now(), spot).forEach(selector -> add(row, selector.plus(spot.cost())));
     }
     if (conversions.takesText()) {
-      judge.witnesses.queries().forEach(witness -> add(row, witness));
+      judge.witnesses.queries().forEach(witness -> add(row, checked(row.now(), witness)));
       Reading old = row.old();
       if (old != null && old.isFilled()) {
-        ways(row.now(), old).map(Ways.Way::query).limit(WAYS).forEach(way -> add(row, way));
+        ways(row.now(), old)
+            .map(Ways.Way::query)
+            .limit(WAYS)
+            .forEach(
+                way ->
+                    add(row, checked(row.now(), way).plus(way.query().has("regex") ? NEW_CUT : 0)));
       }
     }
   }
@@ -134,17 +148,40 @@ final class Proposals {
   /** The best selectors whose first match is the spot. A list gets several, for its other items. */
   private List<Candidate> selectors(Scope scope, Spot spot) {
     List<Candidate> hits = new ArrayList<>();
-    List<Candidate> all = spot.selectors().stream().sorted(Candidate.CHEAPEST_FIRST).toList();
-    int wanted = past.rows.size() > 1 ? 4 : 2;
+    List<Candidate> all =
+        spot.selectors().stream().map(this::byName).sorted(Candidate.CHEAPEST_FIRST).toList();
+    int wanted = past.rows.size() > 1 ? 4 : 1;
+    int sure = 0;
     for (int i = 0;
-        i < all.size() && hits.size() < wanted && (i < SELECTORS_TRIED || hits.isEmpty());
+        i < all.size() && sure < wanted && (i < SELECTORS_TRIED || hits.isEmpty());
         i++) {
       List<Match> matches = scope.matches(all.get(i).query());
       if (!matches.isEmpty() && matches.get(0).equals(spot.match())) {
-        hits.add(all.get(i).plus(matches.size() > 1 ? ALSO_MATCHES_OTHERS : 0));
+        boolean isSure = areAlike(matches);
+
+        hits.add(all.get(i).plus(isSure ? 0 : ALSO_MATCHES_OTHERS));
+        sure += isSure ? 1 : 0;
       }
     }
-    return hits;
+    return hits.stream().sorted(Candidate.CHEAPEST_FIRST).limit(wanted).toList();
+  }
+
+  private static Candidate checked(Scope scope, Candidate query) {
+    return query.plus(
+        areAlike(scope.matches(Queries.selector(query.query()))) ? 0 : ALSO_MATCHES_OTHERS);
+  }
+
+  /** Whether it does not matter which of them comes first. */
+  private static boolean areAlike(List<Match> matches) {
+    return matches.size() < 2
+        || (matches.size() <= 3
+            && matches.stream().map(MatchText::spelledOut).distinct().count() == 1);
+  }
+
+  private Candidate byName(Candidate selector) {
+    Set<String> words = Words.of(selector.query().path("css").asText());
+    double saving = HAS_FIELD_NAME * Words.share(Words.of(past.name), words);
+    return selector.plus(-Math.min(saving, Math.max(0, selector.cost() - 1) / 2));
   }
 
   /** {@code as: link} finds an {@code href} or a {@code src} by itself. */

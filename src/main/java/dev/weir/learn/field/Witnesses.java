@@ -5,11 +5,13 @@ import dev.weir.learn.example.Ways;
 import dev.weir.learn.history.Reading;
 import dev.weir.learn.history.Trace;
 import dev.weir.learn.likeness.OldValue;
+import dev.weir.learn.likeness.Sameness;
 import dev.weir.learn.selector.Candidate;
 import dev.weir.learn.spot.Spot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * The other queries that gave a field's value on the old copy, such as a meta tag or a label. A
@@ -18,10 +20,18 @@ import java.util.Optional;
 final class Witnesses {
   private static final int MOST = 8;
 
-  /** A costlier query rests on a position or a bare tag, and may now match anything. */
+  /** A costlier query is too likely to have given the old value by chance. */
   private static final double HIGHEST_COST = 2.7;
 
+  /** A bare tag, or a position. After a redesign, these may match anything. */
+  private static final Pattern VAGUE =
+      Pattern.compile("(?!h1|title|time)\\w+|.*:(?:first|last|nth)-.*");
+
   private static final double FIRST_VOTE = 2.5;
+
+  /** More for a value that has changed, since the witness then does not repeat a fixed text. */
+  private static final double NEW_VALUE = 3.3;
+
   private static final double FURTHER_VOTE = 1;
   private static final int MOST_VOTES = 3;
 
@@ -29,25 +39,28 @@ final class Witnesses {
   private record Witness(Candidate way, Spot spot, List<Optional<OldValue>> says) {}
 
   private final List<Witness> witnesses = new ArrayList<>();
+  private final FieldPast past;
   private final double trust;
 
   Witnesses(FieldPast past) {
+    this.past = past;
     FieldPast.Example first = past.examples.get(0);
     // A short value, such as 1, stands in many places by chance.
     trust =
         Math.min(
             1,
             past.examples.size()
-                * 2
+                * 1.5
                 * new OldValue(first.reading().text(), List.of("en")).rarity());
     if (first.trace() instanceof Trace.Seen seen) {
       Proposals.ways(seen.scope(), first.reading())
           .takeWhile(way -> way.query().cost() <= HIGHEST_COST && witnesses.size() < MOST)
-          .forEachOrdered(way -> add(way, past));
+          .filter(way -> !VAGUE.matcher(way.query().query().path("css").asText()).matches())
+          .forEachOrdered(this::add);
     }
   }
 
-  private void add(Ways.Way way, FieldPast past) {
+  private void add(Ways.Way way) {
     ObjectNode query = way.query().query();
     List<Optional<OldValue>> says =
         past.rows.stream()
@@ -79,6 +92,10 @@ final class Witnesses {
             .distinct()
             .limit(MOST_VOTES)
             .count();
-    return votes == 0 ? 0 : trust * (FIRST_VOTE + FURTHER_VOTE * (votes - 1));
+    if (votes == 0) {
+      return 0;
+    }
+    boolean isNew = past.rows.get(row).compare(text) == Sameness.OTHER;
+    return trust * (FIRST_VOTE + FURTHER_VOTE * (votes - 1) + (isNew ? NEW_VALUE : 0));
   }
 }

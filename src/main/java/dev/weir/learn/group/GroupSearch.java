@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 public final class GroupSearch {
   private static final int SAMPLE = 40;
   private static final double OLD_RECORDS = 6;
-  private static final double FEW_OTHERS = 2;
+  private static final double FEW_OTHERS = 3;
   private static final double MAIN_LIST = 2.5;
   private static final double SAME_SIZE = 1;
 
@@ -198,11 +198,15 @@ public final class GroupSearch {
 
   private double score(Group group, Held held, Held fullest) {
     int size = group.members().size();
+    // A few old records, or those in a sidebar of "recently viewed" ones, prove little.
+    boolean isAside = group.place().region().compareTo(oldPlace.region()) > 0;
+    double trust = Math.min(isAside ? 0.3 : 1, held.members() / (0.4 * Math.min(old.size(), 20)));
     double points =
-        likeness.of(group.place()) + values(group) + (isMainList(group) ? MAIN_LIST : 0);
+        likeness.of(group.place())
+            + values(group)
+            + (isMainList(group) ? (1 - trust) * MAIN_LIST : 0);
     if (held.texts() > 0) {
-      // A few old records in a list of "recently viewed" ones prove little.
-      double trust = Math.min(1, held.members() / (0.4 * Math.min(old.size(), 20)));
+
       double share =
           Math.min(1, held.texts() / Math.max(1, fullest.texts())) / 2
               + Math.min(1, held.members() / Math.max(1, fullest.members())) / 2;
@@ -232,7 +236,7 @@ public final class GroupSearch {
     TextShape shape = TextShape.of(reading.text());
     double points =
         oldValues.stream()
-            .mapToDouble(old -> shape.likeness(TextShape.of(old.text())))
+            .mapToDouble(old -> TextShape.of(old.text()).likeness(shape))
             .max()
             .orElse(0);
     return reading.isAddress() ? Math.max(0, points) : points;

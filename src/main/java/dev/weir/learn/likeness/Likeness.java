@@ -9,6 +9,9 @@ import java.util.stream.Stream;
  * gives 2 or 3 points, and a place on an unchanged page gets about 10.
  */
 public final class Likeness {
+  private static final Set<String> PRESENT_PRICE =
+      Set.of("price", "product", "current", "final", "now", Words.SALE);
+
   private final Profile old;
   private final Set<String> field;
 
@@ -32,8 +35,16 @@ public final class Likeness {
     return Words.share(field, place.names()) == 1 || Words.share(field, place.label().words()) == 1;
   }
 
+  /** Whether the field is for a reduced price, and nothing marks the place as one. */
+  public boolean lacksSale(Profile place) {
+    return field.contains(Words.SALE)
+        && Stream.of(place.names(), place.context(), place.label().words())
+            .noneMatch(words -> words.contains(Words.SALE));
+  }
+
   private double tag(Profile place) {
-    double points = old.attribute().isEmpty() == place.attribute().isEmpty() ? 0 : -0.7;
+    // What a page shows and what it says to machines often differ in wording.
+    double points = old.isShown() == place.isShown() ? 0 : old.isShown() ? -1.5 : -0.7;
     if (!old.attribute().isEmpty() && old.attribute().equals(place.attribute())) {
       points += 0.5;
     }
@@ -63,17 +74,21 @@ public final class Likeness {
     if (overlap == 1) {
       return before.marked() || now.marked() ? 3.5 : 2;
     } else if (before.marked() && now.marked()) {
-      return overlap == 0 ? -2.5 : 2 * overlap - 0.5;
+      return overlap == 0 ? -2.5 : 3.5 * overlap - 1.2;
     }
     return before.marked() ? 2 * Words.overlap(before.words(), place.names()) : 0;
   }
 
   private double fieldName(Profile place) {
-    boolean isHeading =
-        place.tag().equals("h1") && (field.contains(Words.TITLE) || field.equals(Set.of("name")));
+    boolean isTitle = field.contains(Words.TITLE) || field.equals(Words.NAME);
+    double heading = isTitle && place.tag().matches("h[1-4]") ? 1 : 0;
     double own =
         Math.max(Words.overlap(field, place.names()), Words.overlap(field, place.label().words()));
-    return isHeading ? 2 : Math.max(2 * own, Words.share(field, place.context()));
+    if (place.label().marked() && place.label().words().equals(field) && !old.label().marked()) {
+      return 4.5; // With an old label to compare, these points have been given already.
+    }
+    return heading * (place.tag().equals("h1") ? 3.5 : 1)
+        + Math.max(2 * own, Words.share(field, place.context())) / (1 + heading);
   }
 
   private double setting(Profile place) {
@@ -84,20 +99,21 @@ public final class Likeness {
     }
     boolean samePath = before.tagPath() == now.tagPath();
     return (samePath ? 1 : 0)
+        + (samePath && before.onlyOnPath() && now.onlyOnPath() ? 1.5 : 0)
         + (samePath && before.position() == now.position() ? 0.7 : 0)
-        + (before.fullPath() == now.fullPath() ? 1.3 : 0)
+        + (before.fullPath() == now.fullPath() ? 2 : 0)
         + (!before.after().isEmpty() && before.after().equals(now.after()) ? 1.2 : 0);
   }
 
   /** Takes points from a place that shows another kind of value, or that of another record. */
   private double standing(Profile place) {
     boolean wasFormer = old.isFormer() || field.contains(Words.FORMER);
-    double points = wasFormer == place.isFormer() ? (wasFormer ? 2 : 0) : (wasFormer ? -4 : -8);
-    if (field.contains(Words.SALE)
-        && Stream.of(place.names(), place.context(), place.label().words())
-            .noneMatch(words -> words.contains(Words.SALE))) {
-      points -= 3;
+    double points = wasFormer && place.isFormer() ? 2 : 0;
+    if (wasFormer != place.isFormer()) {
+      // A style sheet may strike a place out, but hardly one that is called just "price".
+      points -= wasFormer && !PRESENT_PRICE.containsAll(place.names()) ? 4 : 12;
     }
+    points -= lacksSale(place) ? 3 : 0;
     if (place.region() != old.region() && !field.contains(Words.RELATED)) {
       points -=
           switch (place.region()) {

@@ -28,8 +28,11 @@ record Moment(String day, String time, @Nullable Instant instant) {
    */
   private static final Pattern DAY =
       Pattern.compile(
-          "\\d{4}-\\d\\d-\\d\\d|\\d{4}年\\d\\d?月\\d\\d?日|\\d\\d?\\.? \\p{L}{3,}\\.? \\d{4}"
+          "(\\d{4})[-./年](\\d\\d?)[-./月](\\d\\d?)|\\d\\d?\\.? \\p{L}{3,}\\.? \\d{4}"
               + "|\\p{L}{3,}\\.? \\d\\d?(?:st|nd|rd|th)?,? \\d{4}");
+
+  private static final Pattern TIME =
+      Pattern.compile("(?i)(\\d\\d?)[:時](\\d\\d)(?: ?([ap])\\.?m)?");
 
   static @Nullable Moment in(String text, List<String> locales) {
     if (text.length() < 8 || text.length() > LONGEST || !YEAR.matcher(text).find()) {
@@ -37,7 +40,23 @@ record Moment(String day, String time, @Nullable Instant instant) {
     }
     Moment whole = read(text, locales);
     Matcher day = DAY.matcher(text);
-    return whole != null || !day.find() ? whole : read(day.group(), locales);
+    if (whole != null || !day.find()) {
+      return whole;
+    }
+    String iso = "%s-%2s-%2s".formatted(day.group(1), day.group(2), day.group(3)).replace(' ', '0');
+    Moment cut = read(day.group(1) != null ? iso : day.group(), locales);
+    return cut == null ? null : new Moment(cut.day, timeIn(text.substring(day.end())), null);
+  }
+
+  private static String timeIn(String text) {
+    Matcher time = TIME.matcher(text);
+    if (!time.find()) {
+      return "";
+    }
+    int hour = Integer.parseInt(time.group(1));
+    String half = time.group(3);
+    hour = half == null ? hour : hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0);
+    return String.format(Locale.ROOT, "%02d:%s", hour, time.group(2));
   }
 
   private static @Nullable Moment read(String text, List<String> locales) {
@@ -62,14 +81,20 @@ record Moment(String day, String time, @Nullable Instant instant) {
     }
   }
 
-  Sameness compare(Moment other) {
-    if (instant != null && other.instant != null) {
-      return instant.equals(other.instant) ? Sameness.RESPELLED : onSameDay(other);
-    }
-    return day.equals(other.day) && time.equals(other.time) ? Sameness.RESPELLED : onSameDay(other);
+  /** A time with no offset, and another on its day with the same odd minutes, are one instant. */
+  private boolean isInOtherZone(Moment other) {
+    return (instant == null) != (other.instant == null)
+        && day.equals(other.day)
+        && time.matches("..:(?!00|30)..")
+        && other.time.endsWith(time.substring(2));
   }
 
-  private Sameness onSameDay(Moment other) {
+  Sameness compare(Moment other) {
+    if ((instant != null && instant.equals(other.instant))
+        || (day.equals(other.day) && time.equals(other.time))
+        || isInOtherZone(other)) {
+      return Sameness.RESPELLED;
+    }
     return day.equals(other.day) ? Sameness.NEAR : Sameness.OTHER;
   }
 }

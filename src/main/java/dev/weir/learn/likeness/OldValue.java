@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An earlier value, prepared so that all the texts of a page can be compared with it quickly. */
 public final class OldValue {
+  /** The {@link #rarity} of a whole sentence. */
+  public static final double RAREST = 1.4;
+
   private static final Pattern NOT_WORD = Pattern.compile("[^\\p{L}\\p{N}]+");
   private static final Pattern FIGURE =
       Pattern.compile("-?\\d(?:[\\d.,’]|\\p{Zs}(?=\\d{3}))*(?<=\\d)");
@@ -66,10 +69,10 @@ public final class OldValue {
     return path.substring(path.lastIndexOf('/') + 1);
   }
 
-  /** From 0.2 to 1: how unlikely it is that a page shows this value by chance. */
+  /** How unlikely it is that a page shows this value by chance: 0.2 for "no", and 1 for a name. */
   public double rarity() {
     double size = key.codePoints().mapToDouble(OldValue::information).sum();
-    return Math.max(0.2, Math.min(1, size / 12));
+    return size <= 10 ? Math.max(0.2, size / 10) : Math.min(RAREST, 1 + (size - 10) / 100);
   }
 
   private static double information(int character) {
@@ -135,13 +138,16 @@ public final class OldValue {
     int shorter = Math.min(key.length(), now.length());
     int longer = Math.max(key.length(), now.length());
     boolean isClose =
-        2 * shorter >= longer || (shorter == key.length() && longer - shorter <= AFFIX);
+        (shorter >= 2 * AFFIX ? 3 : 2) * shorter >= longer
+            || (shorter == key.length() && longer - shorter <= AFFIX);
     if (shorter < 4 || !isClose) {
       return Sameness.OTHER;
-    } else if (now.contains(key) || key.contains(now)) {
-      return Sameness.NEAR;
     }
-    return words.size() >= 4 && Words.overlap(words, words(other)) >= 0.75
+    double overlap = words.size() < 4 ? 0 : Words.overlap(words, words(other));
+    if (words.size() >= 15 && overlap >= 0.85) {
+      return Sameness.EDITED;
+    }
+    return overlap >= 0.75 || now.contains(key) || key.contains(now)
         ? Sameness.NEAR
         : Sameness.OTHER;
   }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What can be seen of a place on a page, apart from its value. A text is empty where it is unknown.
  *
- * @param tag the element's tag; empty for a JSON value
+ * @param tag the element's tag
  * @param attribute the attribute that holds the value, if one does
  * @param names the words of its own id, classes and {@code itemprop}, or of its JSON key
  * @param context the same words of its nearest ancestors
@@ -29,6 +29,8 @@ public record Profile(
     Set<String> context,
     Label label,
     @Nullable Setting setting) {
+  /** Stands for the tag of a JSON value. */
+  static final String JSON = "#json";
 
   /**
    * The text before the place.
@@ -45,6 +47,7 @@ public record Profile(
    * @param signature equal for the elements that one line of a template has made
    * @param peers how many elements of the page have that signature
    * @param tagPath a hash of the tags from the root down to it
+   * @param onlyOnPath whether no other element of the page has those tags above it
    * @param fullPath a hash of those tags with their positions
    * @param position its index among the children of its parent
    * @param after the words of the text that follows it
@@ -53,6 +56,7 @@ public record Profile(
       int signature,
       int peers,
       int tagPath,
+      boolean onlyOnPath,
       int fullPath,
       int position,
       Set<String> after,
@@ -108,6 +112,11 @@ public record Profile(
         && setting.signature() == other.setting.signature()
         && attribute.equals(other.attribute)
         && (!(label.marked() || other.label.marked()) || label.equals(other.label));
+  }
+
+  /** Whether its value is the text of an element, and not an attribute or a part of JSON. */
+  boolean isShown() {
+    return attribute.isEmpty() && !tag.equals(JSON);
   }
 
   /** Whether the place shows a value that no longer holds, such as the price before a sale. */

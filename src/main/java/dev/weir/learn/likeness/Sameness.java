@@ -4,7 +4,9 @@ package dev.weir.learn.likeness;
 public enum Sameness {
   OTHER(0),
   /** The value with a few words more or less, or another time on the same day. */
-  NEAR(0.55),
+  NEAR(0.45),
+  /** A long text that has most of its old words. */
+  EDITED(0.65),
   /** The same but for case and punctuation, or the same number, instant or address. */
   RESPELLED(0.85),
   EXACT(1);

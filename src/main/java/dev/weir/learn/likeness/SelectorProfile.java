@@ -75,7 +75,7 @@ final class SelectorProfile {
     int last = Math.max(0, keys.size() - 1);
     Set<String> own = keys.isEmpty() ? Set.of() : Words.of(keys.get(last));
     Set<String> above = Words.of(String.join(" ", keys.subList(Math.max(0, last - 2), last)));
-    return new Profile("", "", own, above, new Profile.Label(own, false), null);
+    return new Profile(Profile.JSON, "", own, above, new Profile.Label(own, false), null);
   }
 
   private static Set<String> names(String steps) {

@@ -14,7 +14,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringTokenizer;
-import java.util.stream.Collectors;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
@@ -47,6 +46,9 @@ public final class Survey {
     Profile.Region region = Profile.Region.MAIN;
     Profile.Label label = Profile.Label.NONE;
     Set<String> after = Set.of();
+
+    /** For a {@code th}, the words of its last text. */
+    Set<String> header = Set.of();
   }
 
   private final Entry outside = new Entry();
@@ -57,6 +59,7 @@ public final class Survey {
   private final Map<Integer, Integer> peers = new HashMap<>();
 
   private final Map<String, Set<String>> wordsByName = new HashMap<>();
+  private final Set<String> templateNames = new HashSet<>();
   private final Set<Set<String>> markedLabels = new HashSet<>();
 
   /** An element around the page's heading is no margin, even if its class is "with-related". */
@@ -76,9 +79,10 @@ public final class Survey {
 
   /** Whether the two pages use much the same classes and ids, so that no redesign lies between. */
   public boolean sharesTemplate(Survey other) {
-    Set<String> own = stableNames();
-    Set<String> others = other.stableNames();
-    return Math.max(Words.share(own, others), Words.share(others, own)) >= SAME_TEMPLATE;
+    return (Words.share(templateNames, other.templateNames)
+                + Words.share(other.templateNames, templateNames))
+            / 2
+        >= SAME_TEMPLATE;
   }
 
   /** Equal for the elements that one line of a template has made. */
@@ -128,6 +132,7 @@ public final class Survey {
             signature,
             peers.getOrDefault(signature, 1),
             placed.tagPath,
+            byTagPath.getOrDefault(placed.tagPath, List.of()).size() == 1,
             placed.fullPath,
             placed.position,
             entry.after,
@@ -136,13 +141,6 @@ public final class Survey {
 
   private Entry entry(@Nullable Node node) {
     return entries.getOrDefault(node, outside);
-  }
-
-  private Set<String> stableNames() {
-    return wordsByName.entrySet().stream()
-        .filter(name -> !name.getValue().isEmpty())
-        .map(Map.Entry::getKey)
-        .collect(Collectors.toSet());
   }
 
   private final class Walk implements NodeVisitor {
@@ -164,6 +162,9 @@ public final class Survey {
     @Override
     public void tail(Node node, int depth) {
       Optional.ofNullable(entries.get(node)).ifPresent(ended::add);
+      if (node.nameIs("th") && lastText.marked()) {
+        entry(node).header = lastText.words();
+      }
     }
 
     private void read(TextNode node) {
@@ -210,10 +211,32 @@ public final class Survey {
       entry.position = previous == null ? 0 : entry(previous).position + 1;
       entry.fullPath = Objects.hash(parent.fullPath, tag, entry.position);
       entry.region = Collections.max(List.of(parent.region, region(element, entry.names)));
+      noteColumn(element, entry.position);
       entry.label = tag.equals("meta") ? Profile.Label.NONE : lastText;
       peers.merge(entry.signature, 1, Integer::sum);
       byTagPath.computeIfAbsent(entry.tagPath, absent -> new ArrayList<>()).add(element);
       return entry;
+    }
+
+    /** The label of a table's cell is the header of its column, and not the cell before it. */
+    private void noteColumn(Element cell, int column) {
+      Element row = cell.parent();
+      Element section = row == null ? null : row.parent();
+      Element first = cell.nameIs("td") && section != null ? firstRow(section) : null;
+      if (first != null
+          && !first.equals(row)
+          && column < first.childrenSize()
+          && first.childrenSize() > 1
+          && first.child(column).nameIs("th")
+          && first.child(first.childrenSize() - 1).nameIs("th")) {
+        Set<String> words = entry(first.child(column)).header;
+        lastText = new Profile.Label(words, !words.isEmpty());
+      }
+    }
+
+    private @Nullable Element firstRow(Element section) {
+      Element head = section.previousElementSibling();
+      return (head != null && head.nameIs("thead") ? head : section).firstElementChild();
     }
 
     private void addNames(Element element, Entry entry) {
@@ -230,7 +253,10 @@ public final class Survey {
           words.addAll(own);
           // A made-up id differs from record to record, but a made-up class is part of the
           // template.
-          entry.ownSignature += own.isEmpty() && attribute.equals("id") ? 0 : name.hashCode();
+          if (!own.isEmpty() || !attribute.equals("id")) {
+            entry.ownSignature += name.hashCode();
+            templateNames.add(name);
+          }
         }
       }
       entry.names = words.isEmpty() ? Set.of() : words;

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 public record TextShape(String pattern, int length) {
   private static final Pattern NUMBER = Pattern.compile("\\p{Nd}++(?:[.,]\\p{Nd}++)*+");
   private static final Pattern WORDS = Pattern.compile("\\p{L}[\\p{L}\\p{M} .,'’&-]*+");
-  private static final Pattern ADDRESS = Pattern.compile("(?:https?:|file:|\\.{0,2}/)\\S*");
+  private static final Pattern ADDRESS = Pattern.compile("(?:https?:|file:|www\\.|\\.{0,2}/)\\S*");
   private static final Pattern FOLDER =
       Pattern.compile("(?:\\w+:)?+(?://[^/]*+)?+[./]*+(\\p{Alpha}*+)[/?]");
 
@@ -32,19 +32,31 @@ public record TextShape(String pattern, int length) {
     return new TextShape(pattern.replace(" ", "").replaceAll("\\p{Sc}", "\\$"), text.length());
   }
 
-  /** Points from -3 for a value of another kind, to 2.5 for a rare pattern that both have. */
+  /**
+   * Points for a new value: about -3 if it is of another kind, and up to 3.5 for a pattern like
+   * this.
+   */
   public double likeness(TextShape other) {
     double ratio = (Math.min(length, other.length) + 4.0) / (Math.max(length, other.length) + 4.0);
     if (isLink() || other.isLink()) {
       return pattern.equals(other.pattern) ? 2 : isLink() == other.isLink() ? 0 : -2;
     } else if (pattern.equals(other.pattern) && !pattern.equals("a")) {
-      return (pattern.equals("9") ? 0.5 : 1.5) + ratio;
+      return (pattern.equals("9") ? 0.5 : pattern.length() < 5 ? 1.5 : 2.5) + ratio;
+    } else if (pattern.contains("@") != other.pattern.contains("@")) {
+      return -2;
     } else if (isFigure() != other.isFigure()) {
       return pattern.equals("a") || other.pattern.equals("a") ? -3 : -1;
     } else if (isFigure()) {
       return pattern.contains("$") && other.pattern.contains("$") ? 1.5 : ratio - 1;
     }
-    return Math.min(1, 8 * ratio - 2.5);
+    // A text with a label of its own, such as "Size: large", is likely to be a whole row.
+    return Math.min(1, 8 * ratio - 2.5)
+        + (length > 2 * LONGEST_PATTERN ? ratio : 0)
+        - (!hasLabel() && other.hasLabel() ? 2 : 0);
+  }
+
+  private boolean hasLabel() {
+    return pattern.startsWith("a:");
   }
 
   private boolean isLink() {
@@ -52,7 +64,7 @@ public record TextShape(String pattern, int length) {
   }
 
   /** Whether it is a number, a price, a measure or a date rather than a name or a sentence. */
-  private boolean isFigure() {
+  public boolean isFigure() {
     return pattern.contains("9") && (!pattern.contains("a") || length <= 12);
   }
 }

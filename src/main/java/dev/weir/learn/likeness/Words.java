@@ -21,6 +21,9 @@ public final class Words {
 
   static final String TITLE = "title";
 
+  /** Alone, this word means much the same as a title. Beside "author" or "brand" it does not. */
+  static final Set<String> NAME = Set.of("name");
+
   private static final int LONGEST_TEXT = 300;
 
   /** Sites swap these for each other. The first of each group stands for all. */
@@ -42,7 +45,8 @@ public final class Words {
           "died death",
           SALE + " discount discounted special promo deal saving savings reduced",
           FORMER + " old was previous strike strikethrough struck crossed",
-          RELATED + " recommended recommendations similar popular trending upsell upsells recent");
+          RELATED
+              + " recommended recommendations similar popular trending upsell upsells recent teaser");
 
   private static final Set<String> EMPTY_WORDS =
       Set.of(
@@ -89,7 +93,10 @@ public final class Words {
 
   /** From 0 to 1. A lost word counts for more than an added one, as redesigns lengthen names. */
   static double overlap(Set<String> before, Set<String> now) {
-    return (2 * share(before, now) + share(now, before)) / 3;
+    boolean isRenamed =
+        (before.equals(NAME) && now.contains(TITLE))
+            || (now.equals(NAME) && before.contains(TITLE));
+    return isRenamed ? 0.7 : (2 * share(before, now) + share(now, before)) / 3;
   }
 
   static String start(String text) {

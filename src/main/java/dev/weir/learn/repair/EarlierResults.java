@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sorts out the earlier results of one part of a recipe: which are of this page, and of others. */
 final class EarlierResults {
+  /** The fit of results that have the page's own URL. Others get at most 1 for their values. */
+  static final double SAME_URL = 2;
+
   /** A page that shows this share of a result's values is taken to be that result's page. */
   private static final double OWN_PAGE = 0.5;
 
@@ -91,7 +94,7 @@ final class EarlierResults {
     distinct.values().stream().filter(value -> !isBlank(value)).forEach(rows::add);
     Trace trace = new Trace.Stored(rows, isTyped());
     double evidence = rows.valueStream().mapToDouble(texts::shareOf).max().orElse(0);
-    return choice(trace, List.of(trace), own.isEmpty() ? evidence : 2);
+    return choice(trace, List.of(trace), own.isEmpty() ? evidence : SAME_URL);
   }
 
   private PartChoice ofPages() {
@@ -105,14 +108,19 @@ final class EarlierResults {
     List<JsonNode> pages =
         Spread.of(List.copyOf(rounds.values()), MOST_PAGES).stream().map(this::merged).toList();
     JsonNode own = rounds.containsKey(page) ? merged(rounds.get(page)) : null;
-    double evidence = 2;
+    double evidence = SAME_URL;
     if (own == null) {
       // Of two results that fit equally, the later one counts.
       JsonNode likeliest =
           pages.stream()
               .reduce((best, other) -> texts.shareOf(other) >= texts.shareOf(best) ? other : best)
               .orElse(NullNode.instance);
-      evidence = texts.shareOf(likeliest);
+      double share = texts.shareOf(likeliest);
+      // A list shows the names of many results, and is the page of none.
+      evidence =
+          share
+              / Math.max(
+                  1, pages.stream().distinct().filter(one -> texts.shareOf(one) >= share).count());
       boolean isOnlyOne =
           pages.size() == 1 && (page.url().isFile() || results.get(0).url() == null);
       own = evidence >= OWN_PAGE || isOnlyOne ? likeliest : null;

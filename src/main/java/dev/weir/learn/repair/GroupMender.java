@@ -10,7 +10,6 @@ import dev.weir.learn.history.Reading;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * Mends a query whose matches are the items of a list, or the box around some fields. It tries the
@@ -47,13 +46,11 @@ final class GroupMender {
 
   Outcome mend() {
     History items = history.items(query, query);
-    if (!history.rows().stream().allMatch(row -> row.then() != null)
-        ? items.traces().isEmpty()
-        : hadNone()) {
+    if (items.traces().isEmpty() || hadNone()) {
       return Outcome.of(at, query, verdict(Verdict.Kind.EMPTY_BEFORE, Queries.keys(query), items));
     }
     Trial current = items.rows().isEmpty() ? null : trial(Queries.keys(query), items, 0);
-    if (current != null && current.served() >= 0.75 && survivors(items) >= 0.5) {
+    if (current != null && isSound(current)) {
       return finish(Verdict.Kind.WORKS, current);
     }
     GroupSearch search = new GroupSearch(at.name(), query, history);
@@ -74,9 +71,20 @@ final class GroupMender {
     return Outcome.of(at, query, broken.because("nothing on the page is enough like it"));
   }
 
+  /** Whether it needs no rival: it has most of the old records, or as many new ones that work. */
+  private boolean isSound(Trial current) {
+    History items = current.items();
+    long working =
+        current.outcome().findings().stream().filter(one -> one.is(Verdict.Kind.WORKS)).count();
+    return current.served() >= 0.75
+        && (survivors(items) >= 0.5
+            || (working >= 2 && 2 * items.rows().size() >= items.traces().size()));
+  }
+
+  /** Whether these very records had no match before, whatever other records had. */
   private boolean hadNone() {
     return history.rows().stream()
-        .allMatch(row -> Objects.requireNonNull(row.then()).items(query).isEmpty());
+        .allMatch(row -> row.then() != null && row.then().items(query).isEmpty());
   }
 
   private boolean beats(Trial best, Trial current, GroupSearch search) {

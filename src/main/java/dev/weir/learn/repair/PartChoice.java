@@ -2,6 +2,7 @@ package dev.weir.learn.repair;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.document.Match;
+import dev.weir.learn.field.Verdict;
 import dev.weir.learn.history.History;
 import dev.weir.learn.history.Queries;
 import dev.weir.learn.history.Reading;
@@ -19,14 +20,35 @@ import java.util.List;
 record PartChoice(RecipePart part, History history, double fit) {
   /** The best of the recipe's parts. Of two that fit equally, that is the outer one. */
   static PartChoice of(JsonNode recipe, Sample page, Before before) {
-    return RecipePart.of(recipe, before).stream()
-        .map(
-            part ->
-                before instanceof Before.Copy copy
-                    ? onCopy(part, page, copy.page())
-                    : EarlierResults.choice(part, page))
+    List<PartChoice> choices =
+        RecipePart.of(recipe, before).stream()
+            .map(
+                part ->
+                    before instanceof Before.Copy copy
+                        ? onCopy(part, page, copy.page())
+                        : EarlierResults.choice(part, page))
+            .toList();
+    boolean isClear =
+        before instanceof Before.Copy
+            || choices.size() == 1
+            || choices.stream().anyMatch(choice -> choice.fit >= EarlierResults.SAME_URL);
+    return choices.stream()
+        .map(choice -> isClear ? choice : choice.tried())
         .reduce((best, other) -> other.fit > best.fit ? other : best)
         .orElseThrow();
+  }
+
+  Outcome mend() {
+    return Mender.mend(Position.top(part.path(), part.query()), part.query(), history);
+  }
+
+  /** With points for how many of its queries can be made to work on the page. */
+  private PartChoice tried() {
+    List<Verdict> verdicts = mend().findings().stream().map(Finding::verdict).toList();
+    double good = verdicts.stream().filter(Verdict::givesValue).count();
+    double bad = verdicts.stream().filter(one -> one.kind() == Verdict.Kind.BROKEN).count();
+    return new PartChoice(
+        part, history, fit + 2 * good / Math.max(1, good + bad) + Math.min(good, 4) / 2);
   }
 
   private static PartChoice onCopy(RecipePart part, Sample page, Sample copy) {

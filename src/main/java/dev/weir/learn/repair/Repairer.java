@@ -31,8 +31,7 @@ public final class Repairer {
   public static Repair repair(JsonNode recipe, Sample page, Before before) {
     PartChoice choice = PartChoice.of(recipe, page, before);
     RecipePart part = choice.part();
-    Outcome outcome =
-        Mender.mend(Position.top(part.path(), part.query()), part.query(), choice.history());
+    Outcome outcome = choice.mend();
     List<Finding> findings = confirmed(recipe, part.path(), outcome.findings(), page);
     JsonNode mended = apply(recipe, findings);
     Map<JsonPointer, JsonNode> changes = new LinkedHashMap<>();
