@@ -201,9 +201,11 @@ final class Alignment {
     Part first = kind.first();
     boolean named =
         kind.classes().stream().anyMatch(name -> Names.kind(name) == Names.Kind.MEANING);
-    return varies
-        && all.stream().allMatch(part -> part.values() <= 1)
-        && (first.isLink() || first.tag().equals("li") || first.tag().equals("img") || named);
+    boolean listed = first.isLink() || first.tag().equals("li") || first.tag().equals("img");
+    // Two or three in every item are more likely different things, such as a year and a town.
+    boolean many = all.size() > 4 * kind.members().size();
+    return all.stream().allMatch(part -> part.values() <= 1)
+        && (varies ? listed || named : listed && many);
   }
 
   /** How an element starts, which tells unnamed wrappers apart where some are missing. */

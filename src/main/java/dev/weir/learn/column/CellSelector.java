@@ -2,8 +2,10 @@ package dev.weir.learn.column;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.Match;
+import dev.weir.document.reading.Images;
 import dev.weir.event.Json;
 import dev.weir.learn.column.Column.Reading;
+import dev.weir.learn.guess.Texts;
 import dev.weir.learn.outline.Part;
 import dev.weir.learn.outline.Spread;
 import dev.weir.learn.selector.Candidate;
@@ -11,7 +13,9 @@ import dev.weir.learn.selector.CssPaths;
 import dev.weir.learn.selector.CssSteps;
 import dev.weir.learn.selector.CssSteps.Step;
 import dev.weir.learn.selector.Literals;
+import dev.weir.learn.selector.Names;
 import dev.weir.recipe.value.MatchText;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,11 +49,19 @@ final class CellSelector {
   }
 
   /** The selector's keys, or null if none is right on all items. */
-  static @Nullable ObjectNode of(Column column, Items items) {
+  static @Nullable ObjectNode of(Column column, String name, Items items) {
+    List<String> words = Names.words(name);
     CellSelector search = new CellSelector(column, items);
     Spread.of(List.copyOf(column.values.keySet()), EXAMPLES).forEach(search::propose);
     return search.costs.entrySet().stream()
         .map(entry -> new Candidate(entry.getKey(), entry.getValue()))
+        // Of an element's classes, the one that has the field's name is the least likely to go.
+        .map(
+            one ->
+                one.plus(
+                    Collections.disjoint(Names.words(one.query().path("css").asText()), words)
+                        ? 0.06
+                        : 0))
         .sorted(Candidate.CHEAPEST_FIRST)
         .limit(MOST_TRIED)
         .map(Candidate::query)
@@ -64,6 +76,9 @@ final class CellSelector {
     List<Part> line = items.lineUp(cell, item);
     Part root = line.get(line.size() - 1);
     int distance = root.position() - items.parts().get(item).position();
+    if (distance < 0) {
+      return; // The cell spans down from an earlier row, which proposes the selectors.
+    }
     String start =
         distance == 0
             ? "."
@@ -102,14 +117,17 @@ final class CellSelector {
     String tag = line.get(0).tag();
     if (line.size() > 1 && tag.equals("img")) {
       add("css", tag, 1.25);
-    }
-    for (Part outer : line.subList(Math.min(1, line.size() - 1), line.size() - 1)) {
-      Step step = CssSteps.of(outer.element()).get(0);
-      if (tag.equals("a") && outer.links() == 1 && outer.values() == 1) {
-        add(
-            "css",
-            outer.tag().matches("h[1-6]") ? outer.tag() + " a" : step.css() + " a",
-            outer.tag().matches("h[1-6]") ? 1.3 : step.cost() + 0.25);
+    } else if (line.size() > 1 && tag.equals("a")) {
+      add("css", tag, line.get(line.size() - 1).links() == 1 ? 1.35 : 2.5);
+      for (Part outer : line.subList(1, line.size() - 1)) {
+        Step step = CssSteps.of(outer.element()).get(0);
+        if (outer.tag().matches("h[1-6]")) {
+          add("css", outer.tag() + " a", 1.3);
+        } else if (outer.links() == 1) {
+          add("css", step.css() + " a", step.cost() + 0.25);
+        } else if (outer.equals(line.get(1))) {
+          add("css", step.css() + " > a", step.cost() + 0.5);
+        }
       }
     }
   }
@@ -145,8 +163,16 @@ final class CellSelector {
       Element cell = line.get(line.size() - 2).element();
       String position = ":nth-child(" + (cell.elementSiblingIndex() + 1) + ")";
       String below = line.size() == 2 ? "" : " " + CssSteps.tag(line.get(0).element()).css();
-      add("css", cell.normalName() + position + below, 1.85);
+      add("css", cell.normalName() + position + below, column.label.isEmpty() ? 2.8 : 1.85);
       add("css", "> " + position + below, 3);
+      // Where cells on the left span several rows, only the positions from the right are fixed.
+      int fromEnd = line.get(line.size() - 1).element().childrenSize() - cell.elementSiblingIndex();
+      add("css", "> :nth-last-child(" + fromEnd + ")" + below, 3.2);
+      add(
+          "xpath",
+          "(preceding-sibling::tr[*[%1$d]][1] | .)[*[%1$d]][last()]/*[last() - %2$d]%3$s"
+              .formatted(fromEnd, fromEnd - 1, below.replace(" ", "//")),
+          4);
     }
   }
 
@@ -227,7 +253,9 @@ final class CellSelector {
     }
     // Another element may do, such as the picture's link to the same page, but not by coincidence.
     String given =
-        column.attribute.isEmpty() ? Texts.of(first) : first.attr(column.attribute).strip();
+        column.reading == Reading.IMAGE
+            ? Images.address(first)
+            : column.attribute.isEmpty() ? Texts.of(first) : first.attr(column.attribute).strip();
     return value == null
         ? given.isEmpty()
         : given.equals(value) && !column.headed && column.reading != Reading.OWN_TEXT;

@@ -3,7 +3,6 @@ package dev.weir.learn.column;
 import dev.weir.learn.outline.Part;
 import dev.weir.learn.outline.Spread;
 import dev.weir.learn.selector.Names;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -25,7 +24,7 @@ final class ClassNames {
                   + " section element component module root js ui is has the of typography small large"
                   + " medium bold light dark muted desktop mobile default base span div field view views"
                   + " style styles styled icon btn button line clamp ellipsis truncate flex inline mui"
-                  + "  url smalltext yellow gray grey blue red green white black responsive fluid lazy nowrap entry result hidden regular caption heading")
+                  + "  url smalltext yellow gray grey blue red green white black whitespace transition font with letter spacing unstyled full aspect ratio responsive fluid lazy nowrap entry result hidden size mini normal notranslate metadata caption heading")
               .split(" "));
 
   private static final int MOST_WORDS = 3;
@@ -34,16 +33,17 @@ final class ClassNames {
 
   /** The words of its best name, such as "author" for {@code post-author-link}; or none. */
   static List<String> of(Column column, Items items) {
-    Set<String> ofItem = new HashSet<>();
-    namesOf(items.parts().get(column.values.firstKey()).element())
-        .forEach(name -> ofItem.addAll(Names.words(name)));
+    List<String> ofItem = wordsOf(items.parts().get(column.values.firstKey()));
     for (Part part : wrappers(column, items)) {
       for (String name : namesOf(part.element())) {
         // In a name such as "card__author--bold", the middle part is the element's.
         String own =
             name.replaceFirst("^.*[^_]__(?=\\p{L})", "").replaceFirst("(?<=.)--[\\w-]*$", "");
         List<String> words =
-            Names.words(own).stream()
+            Stream.of(own.split("[-_]+"))
+                .map(Names::words)
+                .filter(ClassNames::areWords)
+                .flatMap(List::stream)
                 .filter(word -> word.length() > 2 || word.equals("id"))
                 .filter(word -> !FILLERS.contains(word) && !Character.isDigit(word.charAt(0)))
                 .dropWhile(ofItem::contains)
@@ -60,9 +60,18 @@ final class ClassNames {
   /** All words in the names of its element, and of the wrappers that hold nothing else. */
   static Set<String> wordsAround(Column column, Items items) {
     return wrappers(column, items).stream()
-        .flatMap(part -> namesOf(part.element()).stream())
-        .flatMap(name -> Names.words(name).stream())
+        .flatMap(part -> wordsOf(part).stream())
         .collect(Collectors.toSet());
+  }
+
+  static List<String> wordsOf(Part part) {
+    return namesOf(part.element()).stream().flatMap(name -> Names.words(name).stream()).toList();
+  }
+
+  /** A hash such as {@code beFvka} falls into crumbs, which makes a worse name than none. */
+  private static boolean areWords(List<String> pieces) {
+    return pieces.size() < 2
+        || pieces.stream().allMatch(piece -> piece.matches("id|by|at|\\d\\d?|(?=.*[aeiouy]).{3,}"));
   }
 
   /** A class that only some items have there says something about their value. */

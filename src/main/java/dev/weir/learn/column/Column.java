@@ -1,10 +1,14 @@
 package dev.weir.learn.column;
 
+import dev.weir.learn.guess.Texts;
 import dev.weir.learn.outline.Part;
 import java.util.HashSet;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A value that the items of a list have in the same place. It may become a field. */
 final class Column {
@@ -42,6 +46,9 @@ final class Column {
    */
   String role = "";
 
+  /** If it was joined from columns that different items have, those; or else none. */
+  List<Column> halves = List.of();
+
   Column(Slot slot, Reading reading, String attribute, NavigableMap<Integer, String> values) {
     this.slot = slot;
     this.reading = reading;
@@ -52,6 +59,22 @@ final class Column {
 
   static Column ofAttribute(Slot slot, Reading reading, String name) {
     return new Column(slot, reading, name, slot.texts(element -> element.attr(name).strip()));
+  }
+
+  /** One column of this and another, which no item has both of. */
+  Column plus(Column other) {
+    Slot places = new Slot();
+    NavigableMap<Integer, String> all = new TreeMap<>();
+    for (Column half : List.of(this, other)) {
+      half.values.keySet().forEach(item -> places.cells.put(item, half.slot.cells.get(item)));
+      all.putAll(half.values);
+    }
+    Column both = new Column(places, reading, attribute, all);
+    both.label = label;
+    both.halves =
+        Stream.concat(halves.isEmpty() ? Stream.of(this) : halves.stream(), Stream.of(other))
+            .toList();
+    return both;
   }
 
   boolean isText() {

@@ -1,15 +1,14 @@
 package dev.weir.learn.column;
 
 import dev.weir.learn.column.Column.Reading;
+import dev.weir.learn.guess.Texts;
 import dev.weir.learn.outline.Part;
 import dev.weir.limit.Deadline;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Set;
-import java.util.TreeMap;
 
 /**
  * Drops the columns that tell nothing, and orders the others by how much a user would miss them.
@@ -21,10 +20,10 @@ final class ColumnChoice {
   private ColumnChoice() {}
 
   /** Those that are worth a field, in the order of the page. */
-  static List<Column> useful(List<Column> proposed, int items) {
+  static List<Column> useful(List<Column> proposed, Items items) {
     List<Column> columns =
-        joined(proposed).stream()
-            .filter(column -> column.headed || tellsSomething(column, items))
+        joined(proposed, items).stream()
+            .filter(column -> column.headed || tellsSomething(column, items.size()))
             .toList();
     List<Column> kept = new ArrayList<>();
     for (Column column : columns) {
@@ -48,29 +47,24 @@ final class ColumnChoice {
   }
 
   /** Joins the columns of one element that items have under different wrappers, as a price is. */
-  private static List<Column> joined(List<Column> columns) {
+  private static List<Column> joined(List<Column> columns, Items items) {
     List<Column> joined = new ArrayList<>();
     for (Column column : columns) {
       Column same =
-          joined.stream().filter(earlier -> areOne(earlier, column)).findFirst().orElse(null);
+          joined.stream()
+              .filter(earlier -> areOne(earlier, column, items))
+              .findFirst()
+              .orElse(null);
       if (same == null) {
         joined.add(column);
       } else {
-        Slot slot = new Slot();
-        NavigableMap<Integer, String> values = new TreeMap<>();
-        for (Column half : List.of(same, column)) {
-          half.values.keySet().forEach(item -> slot.cells.put(item, half.slot.cells.get(item)));
-          values.putAll(half.values);
-        }
-        Column both = new Column(slot, same.reading, same.attribute, values);
-        both.label = same.label;
-        joined.set(joined.indexOf(same), both);
+        joined.set(joined.indexOf(same), same.plus(column));
       }
     }
     return joined;
   }
 
-  private static boolean areOne(Column one, Column other) {
+  private static boolean areOne(Column one, Column other, Items items) {
     Deadline.current().tick();
     Part first = one.example();
     Part second = other.example();
@@ -81,7 +75,8 @@ final class ColumnChoice {
         && first.tag().equals(second.tag())
         && first.classes().equals(second.classes())
         && (!first.classes().isEmpty() || !Set.of("div", "span", "td").contains(first.tag()))
-        && Collections.disjoint(one.values.keySet(), other.values.keySet());
+        && Collections.disjoint(one.values.keySet(), other.values.keySet())
+        && ColumnRoles.isOld(one, items) == ColumnRoles.isOld(other, items);
   }
 
   private static boolean tellsSomething(Column column, int items) {

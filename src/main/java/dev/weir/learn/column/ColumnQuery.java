@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
+import dev.weir.learn.guess.FieldTypes;
 import dev.weir.learn.page.Scope;
 import java.util.Collection;
 import java.util.Collections;
@@ -24,16 +25,32 @@ final class ColumnQuery {
       Pattern.compile(
           "(\\D{0,24}?)(\\d+(?:[.,]\\d+)*)((?: out of \\d+| of \\d+| ?/ ?\\d+)?\\D{0,24})");
 
+  private static final int LONGEST_COUNT = 80;
+
   private static final String FIRST_NUMBER = "\\d+(?:[.,]\\d+)*";
 
   private ColumnQuery() {}
 
   /** Null if no query is right on all items. */
   static @Nullable JsonNode of(Column column, String name, Items items) {
-    ObjectNode query = CellSelector.of(column, items);
-    if (query == null) {
-      return null;
+    ObjectNode selector = CellSelector.of(column, name, items);
+    if (selector != null) {
+      return with(selector, column, name, items);
     }
+    ArrayNode fallbacks = Json.array();
+    for (Column half : column.halves) {
+      half.role = column.role;
+      JsonNode query = of(half, name, items);
+      if (query == null) {
+        return null;
+      }
+      fallbacks.addAll(Json.oneOrMany(query));
+    }
+    return fallbacks.isEmpty() ? null : fallbacks;
+  }
+
+  private static @Nullable JsonNode with(
+      ObjectNode query, Column column, String name, Items items) {
     List<Scope> scopes = items.scopes();
     JsonNode whole =
         switch (column.reading) {
@@ -42,7 +59,7 @@ final class ColumnQuery {
           case LIST -> query.put("all", true);
           case RATING ->
               column.attribute.equals("class")
-                  ? query.put("attr", "class").put("regex", "([^\\s_-]+(?:[_-]\\d)?)$")
+                  ? query.put("attr", "class").put("regex", AttributeColumns.RATING_IN_CLASS)
                   : text(query.put("attr", column.attribute), column, name, scopes);
           case OWN_TEXT -> text(query.put("without", "*"), column, name, scopes);
           case TEXT, TEXT_AFTER ->
@@ -55,7 +72,7 @@ final class ColumnQuery {
     if (whole.isEmpty()) {
       return Json.object().put("xpath", ".");
     }
-    return Conversions.works(whole, scopes) ? whole : null;
+    return FieldTypes.works(whole, scopes) ? whole : null;
   }
 
   /** The words around the number in all values, such as "comments", or empty. */
@@ -63,7 +80,7 @@ final class ColumnQuery {
     Set<String> units = new HashSet<>();
     for (String value : column.values.values()) {
       Matcher count = COUNT.matcher(value);
-      if (!count.matches()) {
+      if (value.length() > LONGEST_COUNT || !count.matches()) {
         return "";
       }
       units.add((count.group(1) + "#" + count.group(3)).toLowerCase(Locale.ROOT));
@@ -74,7 +91,7 @@ final class ColumnQuery {
     // A letter that touches the number scales it, as in "5k", or makes it a code.
     return same
             && !longest.matches(
-                "(?s).*(?:\\p{Alpha}-?#|#\\p{Alpha}|# ?(?:k|m|bn|[mb]illion|ago)\\b|ago).*")
+                "(?s).*(?:\\p{Alpha}[-:]?#|#\\p{Alpha}|# ?(?:k|m|bn|[mb]illion|ago)\\b|ago).*")
         ? longest
         : "";
   }
@@ -84,7 +101,7 @@ final class ColumnQuery {
    */
   private static JsonNode image(ObjectNode selector, Column column) {
     ArrayNode choices = Json.array();
-    for (String name : ColumnSearch.addressAttributes(column.slot)) {
+    for (String name : AttributeColumns.addressAttributes(column.slot)) {
       ObjectNode choice = selector.deepCopy();
       if (!name.equals("src")) {
         choice.put("attr", name);
@@ -99,10 +116,8 @@ final class ColumnQuery {
 
   private static ObjectNode text(ObjectNode query, Column column, String name, List<Scope> items) {
     Collection<String> texts = column.values.values();
-    String label = Labels.leading(column.values.firstEntry().getValue());
-    if (!label.isEmpty()
-        && texts.stream().allMatch(text -> Labels.leading(text).equals(label))
-        && texts.size() > 1) {
+    String label = column.label;
+    if (!label.isEmpty() && texts.stream().allMatch(text -> Labels.leading(text).equals(label))) {
       query.put("regex", "[:：]\\s*(.+)");
       texts =
           texts.stream()
@@ -111,18 +126,18 @@ final class ColumnQuery {
               .toList();
     }
     if (column.example().element().hasAttr("datetime")) {
-      return Objects.requireNonNullElse(Conversions.asDate(query, items), query);
+      return Objects.requireNonNullElse(FieldTypes.asDate(query, items), query);
     }
     ObjectNode typed =
-        column.role.equals("title") ? query : Conversions.typed(query, name, texts, items);
+        column.role.equals("title") ? query : FieldTypes.typed(query, name, texts, items);
     if (typed.has("as")
         || column.role.equals("title")
         || unitOf(column).length() < 2
-        || Conversions.isCode(name)) {
+        || FieldTypes.isCode(name)) {
       return typed;
     }
     boolean signed = texts.stream().anyMatch(text -> text.matches(".*[-−]\\d.*"));
     ObjectNode number = query.deepCopy().put("regex", (signed ? "[-−]?" : "") + FIRST_NUMBER);
-    return Objects.requireNonNullElse(Conversions.inSomeLocale(number, "number", items), query);
+    return Objects.requireNonNullElse(FieldTypes.inSomeLocale(number, "number", items), query);
   }
 }

@@ -2,9 +2,11 @@ package dev.weir.learn.column;
 
 import dev.weir.document.reading.VisibleText;
 import dev.weir.learn.column.Column.Reading;
+import dev.weir.learn.guess.Texts;
 import dev.weir.learn.outline.Part;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +16,7 @@ final class ColumnRoles {
   private static final Set<String> TITLE_WORDS =
       Set.of("title", "name", "headline", "heading", "subject");
   private static final Set<String> PERSON_WORDS =
-      Set.of("author", "user", "username", "poster", "member", "avatar", "byline");
+      Set.of("author", "user", "username", "poster", "member", "avatar", "byline", "profile");
   private static final Set<String> OLD_WORDS =
       Set.of("old", "was", "original", "compare", "strike", "rrp", "before");
 
@@ -34,7 +36,9 @@ final class ColumnRoles {
   /** Each role goes to one column at most. */
   static void assign(List<Column> columns, Items items) {
     ColumnRoles roles = new ColumnRoles(columns, items);
-    roles.give("old_price", column -> roles.isPrice(column) && roles.isOld(column) ? 1 : 0);
+    if (columns.stream().anyMatch(column -> roles.isPrice(column) && !isOld(column, items))) {
+      roles.give("old_price", column -> roles.isPrice(column) && isOld(column, items) ? 1 : 0);
+    }
     roles.give(
         "price",
         column ->
@@ -80,9 +84,11 @@ final class ColumnRoles {
     return column.isText() && column.usually(Texts::hasPrice);
   }
 
-  private boolean isOld(Column column) {
-    return line(column).stream().anyMatch(part -> VisibleText.isStruck(part.element()))
-        || !Collections.disjoint(words(column), OLD_WORDS);
+  /** Whether it is marked as the price before a reduction. */
+  static boolean isOld(Column column, Items items) {
+    return items.lineUp(column.example(), column.values.firstKey()).stream()
+            .anyMatch(part -> VisibleText.isStruck(part.element()))
+        || !Collections.disjoint(ClassNames.wordsAround(column, items), OLD_WORDS);
   }
 
   static boolean isDate(Column column) {
@@ -94,9 +100,12 @@ final class ColumnRoles {
     if (!column.isText()
         || filled(column) < 0.6
         || !column.usually(text -> text.codePoints().anyMatch(Character::isLetter))
-        || (!column.label.isEmpty() && !column.headed)
+        || isDate(column)
         || isOfPerson(column)) {
       return 0;
+    }
+    if (!column.label.isEmpty() && !column.headed) {
+      return TITLE_WORDS.contains(column.label.toLowerCase(Locale.ROOT)) ? 5 * variety(column) : 0;
     }
     List<Part> line = line(column);
     double marks =
@@ -110,7 +119,17 @@ final class ColumnRoles {
     if (marks == 0 && (length > DESCRIPTION || !ClassNames.of(column, items).isEmpty())) {
       return 0;
     }
-    return length > LONGEST_TITLE ? 0 : variety(column) * (marks + Math.min(length, 30) / 20);
+    if (length > LONGEST_TITLE || (marks < 2 && variety(column) < 0.6)) {
+      return 0;
+    }
+    // Texts that differ only in a number, as "12 reviews" and "7 reviews" do, seldom name an item.
+    boolean counts =
+        column.values.values().stream()
+                .map(text -> text.replaceAll("[\\d.,]", ""))
+                .distinct()
+                .count()
+            == 1;
+    return variety(column) * (marks + Math.min(length, 30) / 20) * (counts ? 0.3 : 1);
   }
 
   private double asLink(Column column, @Nullable Column title) {
@@ -137,8 +156,13 @@ final class ColumnRoles {
             || items.lineUp(second, item).contains(first));
   }
 
+  /** Whether it stands in a small part of the item that is about who wrote it. */
   private boolean isOfPerson(Column column) {
-    return !Collections.disjoint(words(column), PERSON_WORDS);
+    List<Part> line = line(column);
+    int itemText = line.get(line.size() - 1).text();
+    return line.stream()
+        .takeWhile(part -> 2 * part.text() < itemText)
+        .anyMatch(part -> !Collections.disjoint(ClassNames.wordsOf(part), PERSON_WORDS));
   }
 
   private Set<String> words(Column column) {

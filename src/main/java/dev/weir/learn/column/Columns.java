@@ -4,45 +4,71 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.learn.column.Column.Reading;
+import dev.weir.learn.guess.FieldNames;
+import dev.weir.learn.guess.Texts;
 import dev.weir.learn.outline.Outline;
 import dev.weir.learn.outline.Part;
-import dev.weir.learn.outline.Records;
 import dev.weir.learn.outline.Spread;
 import dev.weir.learn.page.Scope;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the {@code fields} for the items of a list on an HTML page. */
 public final class Columns {
   /** Of a longer list, so many items are aligned and checked. */
-  public static final int MOST_ITEMS = 1000;
+  private static final int MOST_ITEMS = 1000;
+
+  /** Of large items, fewer are taken, so that they hold so many values in all. */
+  private static final int MOST_VALUES = 20_000;
 
   private static final int MOST_FIELDS = 12;
   private static final int MOST_LINKS = 3;
   private static final int MOST_IMAGES = 2;
 
-  /** The markup's own word for one of these is often the more exact: "salary" for a price. */
-  private static final Set<String> LOOSE_ROLES = Set.of("date", "description");
+  /** The markup's words that say more than "date" or "description" does. */
+  private static final Set<String> EXACT_WORDS =
+      Set.of(
+          "published",
+          "updated",
+          "created",
+          "modified",
+          "deadline",
+          "summary",
+          "excerpt",
+          "abstract",
+          "message",
+          "comment",
+          "quote",
+          "address");
 
   private final Items items;
   private final List<Column> columns;
+  private final Set<List<@Nullable JsonNode>> numbers = new HashSet<>();
 
   private Columns(Items items) {
     this.items = items;
-    columns = ColumnChoice.useful(ColumnSearch.in(items), items.size());
+    columns = ColumnChoice.useful(ColumnSearch.in(items), items);
     ColumnRoles.assign(columns, items);
   }
 
-  /** The fields by their names. Empty if the items have no value that a query can take. */
-  public static ObjectNode of(List<Part> parts, Outline outline, Scope page) {
-    int followers = Records.followerTags(parts).size();
-    return new Columns(new Items(page, outline, Spread.of(parts, MOST_ITEMS), followers)).fields();
+  /**
+   * The fields by their names. Empty if the items have no value that a query can take.
+   *
+   * @param followers how many siblings after each item belong to its record
+   */
+  public static ObjectNode of(List<Part> parts, int followers, Outline outline, Scope page) {
+    double values = parts.stream().mapToInt(Part::values).average().orElse(0);
+    int most = (int) Math.max(2, Math.min(MOST_ITEMS, MOST_VALUES / Math.max(1, values)));
+    return new Columns(new Items(page, outline, Spread.of(parts, most), followers)).fields();
   }
 
   private ObjectNode fields() {
@@ -54,7 +80,7 @@ public final class Columns {
     for (Column column : byWorth) {
       if (column.headed || (hasRoom(column, queries.keySet()) && tries++ < 3 * MOST_FIELDS)) {
         JsonNode query = ColumnQuery.of(column, String.join(" ", wishes(column)), items);
-        if (query != null) {
+        if (query != null && !repeatsNumbers(column, query)) {
           queries.put(column, query);
         }
       }
@@ -74,8 +100,16 @@ public final class Columns {
     return fields;
   }
 
+  /** A page may write one price twice in different words, once for screen readers. */
+  private boolean repeatsNumbers(Column column, JsonNode query) {
+    return query.path("as").asText().equals("number")
+        && column.label.isEmpty()
+        && column.distinct() > 2
+        && !numbers.add(items.scopes().stream().map(item -> item.value(query)).toList());
+  }
+
   /** A further link is kept only beside a field with its words, such as the author's name. */
-  private static boolean isWantedLink(Column link, Set<Column> taken) {
+  private boolean isWantedLink(Column link, Set<Column> taken) {
     return !link.role.isEmpty()
         || link.usually(address -> address.startsWith("mailto:") || address.startsWith("tel:"))
         || (!link.label.isEmpty() && link.slot.mostly(cell -> cell.element().closest("td") != null))
@@ -84,10 +118,11 @@ public final class Columns {
                 text ->
                     text.slot.equals(link.slot)
                         && text.role.isEmpty()
+                        && !wishes(text).get(0).equals("text")
                         && text.usually(words -> !words.matches(".*\\d.*")));
   }
 
-  private static boolean hasRoom(Column column, Set<Column> taken) {
+  private boolean hasRoom(Column column, Set<Column> taken) {
     long alike = taken.stream().filter(other -> other.reading == column.reading).count();
     return taken.stream().filter(other -> !other.headed).count() < MOST_FIELDS
         && (column.reading != Reading.LINK || (alike < MOST_LINKS && isWantedLink(column, taken)))
@@ -100,10 +135,13 @@ public final class Columns {
     if (column.reading == Reading.LINK || column.reading == Reading.IMAGE) {
       return List.of(column.role.isEmpty() ? addressName(column, marked) : column.role);
     }
+    if (column.reading == Reading.LIST && marked.matches("tag|author|topic|genre|label|keyword")) {
+      return List.of(marked + "s");
+    }
     String unit =
         FieldNames.plain(
             ColumnQuery.unitOf(column).replace("#", " ").replaceAll("(?:out )?of \\d+|\\d", ""));
-    boolean markedFirst = LOOSE_ROLES.contains(column.role) && !marked.contains("_");
+    boolean markedFirst = !column.role.equals("title") && EXACT_WORDS.contains(marked);
     List<String> wishes =
         Stream.of(
                 column.label,
@@ -146,6 +184,10 @@ public final class Columns {
       return "price";
     } else if (ColumnRoles.isDate(column)) {
       return "date";
+    }
+    Element cell = column.example().element();
+    if (cell.nameIs("td")) {
+      return "column " + (cell.elementSiblingIndex() + 1);
     }
     return column.usually(text -> text.matches("\\W?" + Texts.NUMBER + "\\W?")) ? "number" : "text";
   }

@@ -1,5 +1,6 @@
 package dev.weir.learn.column;
 
+import dev.weir.learn.guess.Texts;
 import dev.weir.learn.outline.Part;
 import dev.weir.learn.outline.Spread;
 import java.util.Collections;
@@ -47,7 +48,9 @@ final class Labels {
         return label;
       }
     }
-    return part.text() > LONGEST_LABELLED ? "" : leading(Texts.of(part.element()));
+    // All headlines of a page may start alike, as in "Review: …".
+    boolean isHeadline = part.linkText() == part.text() || part.tag().matches("h[1-6]");
+    return part.text() > LONGEST_LABELLED || isHeadline ? "" : leading(Texts.of(part.element()));
   }
 
   /** The words that stand alone beside the value in all items, as "votes" does; or empty. */

@@ -1,5 +1,6 @@
 package dev.weir.learn.column;
 
+import dev.weir.document.reading.VisibleText;
 import dev.weir.learn.outline.Part;
 import java.util.List;
 import java.util.NavigableMap;
@@ -33,6 +34,10 @@ final class Slot {
 
   boolean mostly(Predicate<Part> test) {
     return share(test) > 0.5;
+  }
+
+  boolean isStruck() {
+    return mostly(cell -> VisibleText.isStruck(cell.element()));
   }
 
   NavigableMap<Integer, String> texts(Function<Element, String> reader) {

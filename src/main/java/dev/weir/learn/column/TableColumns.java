@@ -1,6 +1,7 @@
 package dev.weir.learn.column;
 
 import dev.weir.document.tree.TableGrid;
+import dev.weir.learn.guess.Texts;
 import dev.weir.learn.outline.Part;
 import dev.weir.limit.Deadline;
 import java.util.ArrayList;
@@ -9,11 +10,15 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jsoup.nodes.Element;
 
 /** Aligns table rows by the table's own columns, which its header names. */
 final class TableColumns {
+  private static final int MOST_COLUMNS = 100;
+  private static final int LONGEST_PLAIN_HEADER = 40;
+
   private TableColumns() {}
 
   /** Each has its header as its label. Empty unless the items are rows under a header. */
@@ -45,12 +50,14 @@ final class TableColumns {
   }
 
   private static List<Slot> headed(TableGrid grid, Set<Element> itemRows) {
-    List<TableGrid.Row> header = grid.rows().subList(0, grid.headerRows());
-    if (header.isEmpty() && grid.rows().size() > 1 && isHeaderOfPlainCells(grid, itemRows)) {
-      header = grid.rows().subList(0, 1);
-    }
+    List<TableGrid.Row> header =
+        grid.headerRows() > 0
+            ? grid.rows().subList(0, grid.headerRows())
+            : plainHeader(grid, itemRows);
     List<Slot> slots = new ArrayList<>();
-    for (int column = 0; column < grid.width() && !header.isEmpty(); column++) {
+    for (int column = 0;
+        column < Math.min(MOST_COLUMNS, grid.width()) && !header.isEmpty();
+        column++) {
       Set<Element> above = new LinkedHashSet<>();
       for (TableGrid.Row row : header) {
         if (column < row.cells().size()
@@ -67,16 +74,18 @@ final class TableColumns {
     return slots.stream().allMatch(slot -> slot.label.isEmpty()) ? List.of() : slots;
   }
 
-  /** Older pages set their header in {@code td} cells. */
-  private static boolean isHeaderOfPlainCells(TableGrid grid, Set<Element> itemRows) {
-    TableGrid.Row first = grid.rows().get(0);
-    return first.reach() > 1
-        && first.cells().stream()
-            .allMatch(
-                cell ->
-                    cell != null
-                        && !itemRows.contains(cell.parent())
-                        && Texts.of(cell).length() < 40);
+  /** Older pages set their header in {@code td} cells, perhaps below the table's title. */
+  private static List<TableGrid.Row> plainHeader(TableGrid grid, Set<Element> itemRows) {
+    Predicate<Element> isHeading =
+        cell ->
+            cell != null
+                && !itemRows.contains(cell.parent())
+                && Texts.of(cell).length() < LONGEST_PLAIN_HEADER;
+    return grid.rows().stream()
+        .filter(row -> row.reach() > 1)
+        .limit(1)
+        .filter(row -> row.cells().stream().allMatch(isHeading))
+        .toList();
   }
 
   /** Without its footnote marks and the options of a filter. */
@@ -87,17 +96,20 @@ final class TableColumns {
     return text.isEmpty() ? cell.attr("title") : text;
   }
 
-  /** A cell that reaches in from another row or column is not this item's own. */
+  /** A cell that spans rows is a value of each, and one that spans columns only of the first. */
   private static void fill(
       List<Slot> slots, TableGrid.Row row, Map<Element, Integer> rows, Items items) {
+    Element own = row.cells().get(row.reach() - 1);
+    Integer item = own == null ? null : rows.get(own.parent());
     Element previous = null;
-    for (int column = 0; column < Math.min(slots.size(), row.cells().size()); column++) {
+    for (int column = 0;
+        item != null && column < Math.min(slots.size(), row.cells().size());
+        column++) {
       Deadline.current().tick();
       Element cell = row.cells().get(column);
-      Integer item = cell == null || cell.equals(previous) ? null : rows.get(cell.parent());
-      Part part = cell == null ? null : items.outline().partOf(cell);
-      if (item != null && part != null) {
-        slots.get(column).cells.putIfAbsent(item, part);
+      Part part = cell == null || cell.equals(previous) ? null : items.outline().partOf(cell);
+      if (part != null && !part.isHidden()) {
+        slots.get(column).cells.put(item, part);
       }
       previous = cell;
     }

@@ -48,6 +48,7 @@ final class DataRows {
     Part first = rows.get(0);
     List<Part> cells = first.children();
     if (rows.size() < 4
+        || standsUnderHeader(first)
         || cells.size() < 2
         || cells.stream().anyMatch(cell -> cell.text() > LONGEST_HEADER || hasDigit(cell))) {
       return false;

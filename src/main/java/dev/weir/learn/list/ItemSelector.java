@@ -7,6 +7,7 @@ import dev.weir.learn.outline.Spread;
 import dev.weir.learn.page.Scope;
 import dev.weir.learn.selector.Candidate;
 import dev.weir.learn.selector.CssSteps;
+import dev.weir.learn.selector.CssSteps.Step;
 import dev.weir.limit.Deadline;
 import dev.weir.recipe.select.CssSelector;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,6 +36,7 @@ public final class ItemSelector {
   private static final int MOST_FILTERS = 40;
   private static final int STRAYS_OF_A_RUN = 6;
   private static final int SAMPLE = 30;
+  private static final double FEW = 0.2;
 
   /** A pseudo-class that all items pass. */
   private record Filter(String css, double cost, CssSelector test) {}
@@ -47,6 +50,8 @@ public final class ItemSelector {
   private final Map<Element, Map<String, Boolean>> passed = new HashMap<>();
   private final Set<String> proposed = new HashSet<>();
   private int runs;
+  private @Nullable Candidate nearest;
+  private int fewestStrays = Integer.MAX_VALUE;
 
   private ItemSelector(List<Element> items, Scope scope, Element root) {
     this.items = items;
@@ -59,6 +64,13 @@ public final class ItemSelector {
   public static @Nullable Candidate of(List<Element> items, Scope scope) {
     Element root = scope.element();
     return items.isEmpty() || root == null ? null : new ItemSelector(items, scope, root).search();
+  }
+
+  /** As {@link #of}, or else the query that matches the fewest other elements, if those are few. */
+  static @Nullable Candidate orNearly(List<Element> items, Scope page) {
+    ItemSelector selector = new ItemSelector(items, page, Objects.requireNonNull(page.element()));
+    Candidate exact = selector.search();
+    return exact != null || selector.fewestStrays > FEW * items.size() ? exact : selector.nearest;
   }
 
   private @Nullable Candidate search() {
@@ -100,7 +112,11 @@ public final class ItemSelector {
         return null;
       } else if (others.isEmpty()) {
         return candidate;
-      } else if (!addStrays(Spread.of(others, STRAYS_OF_A_RUN))) {
+      } else if (others.size() < fewestStrays) {
+        nearest = candidate;
+        fewestStrays = others.size();
+      }
+      if (!addStrays(Spread.of(others, STRAYS_OF_A_RUN))) {
         return null;
       }
     }
@@ -120,11 +136,11 @@ public final class ItemSelector {
       SharedSteps.within(items).stream()
           .filter(step -> !step.css().matches("\\w+\\..*"))
           .limit(MOST_FILTERS)
-          .forEach(step -> addFilter(":has(" + step.css() + ")", 0.6 + step.cost() / 3));
+          .forEach(step -> addFilter(":has(" + step.css() + ")", costOfHas(step)));
       items.get(0).children().stream()
           .limit(SAMPLE)
           .map(CssSteps::tag)
-          .forEach(step -> addFilter(":has(> " + step.css() + ")", 0.65 + step.cost() / 3));
+          .forEach(step -> addFilter(":has(> " + step.css() + ")", costOfHas(step) + 0.05));
     }
     List<Element> fresh = found.stream().filter(stray -> !strays.contains(stray)).toList();
     for (Element stray : fresh) {
@@ -133,6 +149,12 @@ public final class ItemSelector {
           .forEach(step -> addFilter(":not(" + step.css() + ")", 0.6 + step.cost() / 4));
     }
     return strays.addAll(fresh);
+  }
+
+  /** All items of any page have a link, but a line break or a picture only by chance. */
+  private static double costOfHas(Step step) {
+    boolean byChance = step.cost() > CssSteps.TELLING && !step.css().matches("a|h[1-6]");
+    return 0.6 + step.cost() / 3 + (byChance ? 0.6 : 0);
   }
 
   private void addFilter(String css, double cost) {

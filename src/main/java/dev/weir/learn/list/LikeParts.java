@@ -39,8 +39,11 @@ final class LikeParts {
     while (!families.isEmpty()) {
       List<Part> children =
           families.remove().stream()
-              .filter(member -> !member.tag().equals("pre"))
-              .flatMap(member -> member.children().stream())
+              // Code is no list, but a server's index of files is a pre with links.
+              .flatMap(
+                  member ->
+                      member.children().stream()
+                          .filter(child -> child.isLink() || !member.tag().equals("pre")))
               .filter(child -> child.values() > 0 || child.links() > 0 || child.isHidden())
               .toList();
       for (List<Part> family : group(children, LikeParts::areKin)) {
@@ -62,7 +65,12 @@ final class LikeParts {
       return false;
     }
     boolean shareName = !Collections.disjoint(one.classes(), other.classes());
+    boolean differByState =
+        shareName
+            && (one.classes().containsAll(other.classes())
+                || other.classes().containsAll(one.classes()));
     return one.classes().equals(other.classes())
+        || differByState
         || one.shape().likeness(other.shape()) >= (shareName ? ALIKE_IF_NAMED_ALIKE : ALIKE);
   }
 

@@ -5,18 +5,24 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.Match;
 import dev.weir.event.Json;
 import dev.weir.learn.column.Columns;
-import dev.weir.learn.column.DataFields;
+import dev.weir.learn.guess.DataFields;
+import dev.weir.learn.outline.Outline;
+import dev.weir.learn.outline.Part;
 import dev.weir.learn.page.Sample;
 import dev.weir.learn.page.Scope;
 import dev.weir.learn.selector.Candidate;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the recipe that gives a result for each item of a page's main list. */
 public final class ListRecipe {
   /** So many of the best lists are tried, in case one has no selector or no column. */
   private static final int MOST_TRIED = 4;
+
+  private static final int MOST_WRAPPERS = 3;
 
   private static final Pattern CSV = Pattern.compile("(?i)[/.](?:csv|tsv|tab-separated-values)\\b");
 
@@ -46,19 +52,60 @@ public final class ListRecipe {
   private static @Nullable ObjectNode ofHtml(Sample page, boolean paged) {
     Ranking ranking = Ranking.of(page);
     for (Ranking.Ranked list : ranking.ranked.stream().limit(MOST_TRIED).toList()) {
-      if (!paged && !MainList.isMain(list, ranking)) {
+      boolean isRival = 2 * list.score() >= ranking.ranked.get(0).score();
+      if (!isRival || (!paged && !MainList.isMain(list, ranking))) {
         return null;
       }
-      Candidate selector = ItemSelector.of(list.list().items(), page.whole());
-      ObjectNode recipe =
-          selector == null
-              ? null
-              : each(selector.query(), Columns.of(list.run().items, ranking.outline, page.whole()));
+      ObjectNode recipe = ofRun(list.run(), ranking.outline, page.whole());
       if (recipe != null) {
         return recipe;
       }
     }
     return null;
+  }
+
+  private static @Nullable ObjectNode ofRun(Run run, Outline outline, Scope page) {
+    Candidate best = selectorOf(run, page);
+    if (best == null) {
+      return null;
+    }
+    List<Part> items =
+        page.matches(best.query()).stream()
+            .map(Match::holder)
+            .filter(Objects::nonNull)
+            .map(outline::partOf)
+            .filter(Objects::nonNull)
+            .toList();
+    return each(best.query(), Columns.of(items, run.followers, outline, page));
+  }
+
+  /** An item such as {@code .col-4} may only wrap one with a better name, such as {@code .book}. */
+  private static @Nullable Candidate selectorOf(Run run, Scope page) {
+    Candidate best = ItemSelector.orNearly(elements(run.items), page);
+    List<Part> inner = run.items;
+    for (int level = 0; level < MOST_WRAPPERS && run.followers == 0; level++) {
+      if (!inner.stream().allMatch(ListRecipe::isWrapper)) {
+        break;
+      }
+      inner = inner.stream().map(wrapper -> wrapper.children().get(0)).toList();
+      double limit = best == null ? Double.MAX_VALUE : best.cost() - 0.2;
+      if (SharedSteps.of(elements(inner)).stream().anyMatch(step -> step.cost() < limit)) {
+        Candidate selector = ItemSelector.of(elements(inner), page);
+        best = selector != null && selector.cost() < limit ? selector : best;
+      }
+    }
+    return best;
+  }
+
+  private static boolean isWrapper(Part part) {
+    return part.children().size() == 1
+        && part.ownText() == 0
+        && !part.isLink()
+        && part.values() > 1;
+  }
+
+  private static List<Element> elements(List<Part> parts) {
+    return parts.stream().map(Part::element).toList();
   }
 
   private static @Nullable ObjectNode ofXml(Sample page, boolean paged) {

@@ -4,7 +4,7 @@ import dev.weir.learn.outline.Outline;
 import dev.weir.learn.outline.Part;
 import dev.weir.learn.page.Sample;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jsoup.nodes.Element;
@@ -24,7 +24,7 @@ public final class Lists {
    */
   public static List<ItemList> around(Element element) {
     Ranking ranking = new Ranking(new Outline(element));
-    Map<Element, Ranking.Ranked> byMember = new IdentityHashMap<>();
+    Map<Element, Ranking.Ranked> byMember = new HashMap<>();
     for (Ranking.Ranked ranked : ranking.ranked) {
       for (Part item : ranked.run().items) {
         ranked

@@ -22,6 +22,8 @@ final class MainList {
   /** An item without a link that has more characters than this is a section of a text. */
   private static final int LONGEST_RECORD = 300;
 
+  private static final double ALIKE = 0.9;
+
   private final Run run;
   private final Prominence prominence;
   private final double listed;
@@ -65,7 +67,10 @@ final class MainList {
       } else if (isHeading && part.order() < start) {
         introduction = 0;
       } else if (prominence.of(part) == 1) {
-        int paragraph = part.ownText() > PARAGRAPH && !part.isLink() ? part.ownText() : 0;
+        int paragraph =
+            part.ownText() > PARAGRAPH && !part.isLink() && !part.tag().equals("pre")
+                ? part.ownText()
+                : 0;
         outside += part.ownText();
         prose += paragraph;
         introduction += part.order() < start ? paragraph : 0;
@@ -74,32 +79,36 @@ final class MainList {
   }
 
   private boolean isMainOf(Subject subject) {
-    boolean isLong = run.size() >= LONG_LIST;
-    boolean asides = run.share(item -> prominence.ofItem(item) < 1) > 0.5;
-    boolean isTable = run.hasHeaderRow();
-    boolean areLinks = run.share(item -> run.measure(item, Part::links) > 0) >= 0.8;
-    boolean areTeasers = areLinks && run.total(Part::linkText) >= 0.07 * listed;
-    int values = run.median(Part::values);
     // Where one item holds the page's heading, the items are the page's own sections.
-    if (headingsInside == 1
-        || (asides && (values < 4 || listed < 2 * outside || subject == Subject.ARTICLE))) {
+    if (headingsInside == 1 || isAside(subject)) {
       return false;
-    } else if (subject == Subject.ARTICLE || subject == Subject.PRODUCT) {
-      // Many sites declare this on all of their pages.
-      return (areTeasers || isTable)
+    }
+    int values = run.median(Part::values);
+    boolean isLong = run.size() >= LONG_LIST;
+    boolean isAmple = isLong && values > 3;
+    boolean linked = run.share(item -> run.measure(item, Part::links) > 0) >= 0.8;
+    boolean areTeasers = linked && run.total(Part::linkText) >= 0.07 * listed;
+    boolean arePosts = linked && run.likeness >= ALIKE && values >= 6;
+    if (subject == Subject.ARTICLE || subject == Subject.PRODUCT) {
+      // Many sites declare this on all of their pages, so a list may still outweigh it.
+      return (areTeasers || run.hasHeaderRow())
           && values > 1
-          && listed > prose
-          && listed > 8 * introduction
+          && listed > Math.max(prose, 8 * introduction)
           && (isLong || listed > 2 * outside);
-    } else if (areTeasers || isTable || (areLinks && run.likeness >= 0.9 && values >= 6)) {
+    } else if (areTeasers || arePosts || run.hasHeaderRow()) {
       // Shops set a long text for search engines below their lists.
-      boolean likely = subject == Subject.LIST || (isLong && values > 3);
+      boolean likely = subject == Subject.LIST || isAmple;
       return listed > introduction / (likely ? 2 : 1) && listed > prose / (likely ? 6 : 1);
     }
-    return run.likeness >= 0.9
-        && values >= 2
+    return run.likeness >= ALIKE
+        && values > 1
         && run.median(Part::text) <= LONGEST_RECORD
-        && listed > 2 * introduction
-        && (isLong && values > 3 ? listed > prose / 1.5 : listed > outside);
+        && listed > Math.max(2 * introduction, isAmple ? prose / 1.5 : outside);
+  }
+
+  /** Records that are most of the page count, even in what is named like a sidebar. */
+  private boolean isAside(Subject subject) {
+    return run.share(item -> prominence.ofItem(item) < 1) > 0.5
+        && (run.median(Part::values) < 4 || listed < 2 * outside || subject == Subject.ARTICLE);
   }
 }

@@ -118,7 +118,7 @@ final class Ranking {
       return perParent >= 2
           && run.likeness >= 0.8
           && !run.isProperties()
-          && (values >= 3 || linked);
+          && (values >= 3 || linked || run.hasHeaderRow());
     }
     return run.likeness >= (perParent < 3 ? 0.9 : 0.8)
         && perParent >= 1.5

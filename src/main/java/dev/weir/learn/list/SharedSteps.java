@@ -27,8 +27,9 @@ final class SharedSteps {
 
   /** Those that match each of the elements, cheapest first. */
   static List<Step> of(List<Element> elements) {
+    List<String> classes = List.copyOf(elements.get(0).classNames());
     return shared(elements, CssSteps::of).stream()
-        .map(SharedSteps::favourItemWords)
+        .map(step -> ranked(step, classes))
         .sorted(Comparator.comparingDouble(Step::cost))
         .toList();
   }
@@ -56,12 +57,15 @@ final class SharedSteps {
     return shared;
   }
 
-  private static Step favourItemWords(Step step) {
-    List<String> words = Names.words(step.css());
-    boolean namesItem =
-        step.css().contains(".")
-            && !words.isEmpty()
-            && ITEM_WORDS.contains(words.get(words.size() - 1));
-    return namesItem ? new Step(step.css(), step.xpath(), step.cost() - 0.08) : step;
+  /** The class that says what an element is usually comes before those that say how it is. */
+  private static Step ranked(Step step, List<String> classes) {
+    String name = step.css().substring(step.css().lastIndexOf('.') + 1);
+    List<String> words = Names.words(name);
+    if (!classes.contains(name) || words.isEmpty()) {
+      return step;
+    }
+    double late = 0.03 * Math.min(3, classes.indexOf(name));
+    double apt = ITEM_WORDS.contains(words.get(words.size() - 1)) ? 0.08 : 0;
+    return new Step(step.css(), step.xpath(), step.cost() + late - apt);
   }
 }

@@ -6,8 +6,8 @@ import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
 import dev.weir.limit.HeapShare;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,7 +21,7 @@ public final class Outline {
       Set.of("select", "textarea", "noscript", "br", "wbr", "source");
 
   private final List<Part> parts = new ArrayList<>();
-  private final Map<Element, Part> byElement = new IdentityHashMap<>();
+  private final Map<Element, Part> byElement = new HashMap<>();
 
   /** Outlines the whole page that this element is in. */
   public Outline(Element any) {
@@ -29,7 +29,7 @@ public final class Outline {
     Deadline deadline = Deadline.current();
     try (HeapShare heap = new HeapShare()) {
       PageStyles styles = new PageStyles(root, heap);
-      // A page may hide all of its content until a script has run.
+      // A page may hide all of its content until a script has run, or hold it in a noscript.
       Element landmark = root.selectFirst("main, h1");
       Set<Element> frames = landmark == null ? Set.of() : new HashSet<>(landmark.parents());
       add(root, null, false);
@@ -37,14 +37,12 @@ public final class Outline {
         deadline.tick();
         Part parent = at instanceof Element ? byElement.get(at.parentElement()) : null;
         if (parent != null && at instanceof Element element) {
-          Visibility visibility = visibilityOf(element, styles);
+          Visibility visibility =
+              frames.contains(element) || element.nameIs("body")
+                  ? Visibility.SHOWN
+                  : visibilityOf(element, styles);
           if (visibility != Visibility.NEVER) {
-            add(
-                element,
-                parent,
-                visibility != Visibility.SHOWN
-                    && !frames.contains(element)
-                    && !element.nameIs("body"));
+            add(element, parent, visibility != Visibility.SHOWN);
           }
         }
       }

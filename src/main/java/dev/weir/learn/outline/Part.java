@@ -114,6 +114,11 @@ public final class Part {
     return links;
   }
 
+  /** Whether a child stands on lines of its own. */
+  public boolean hasBlocks() {
+    return children.stream().anyMatch(child -> Nodes.isBlock(child.element));
+  }
+
   public boolean isLink() {
     return element.nameIs("a") && element.hasAttr("href");
   }

@@ -1,4 +1,4 @@
-package dev.weir.learn.column;
+package dev.weir.learn.guess;
 
 import java.text.Normalizer;
 import java.util.HashMap;
@@ -25,7 +25,7 @@ public final class FieldNames {
   private final Map<String, Integer> uses = new HashMap<>();
 
   /** In snake case, so "Größe (cm)" gives {@code grosse_cm}. Empty if there is no word in it. */
-  static String plain(String words) {
+  public static String plain(String words) {
     String start = words.substring(0, Math.min(words.length(), MOST_READ));
     String spelled =
         start.strip().equals("#") ? "number" : start.replace("%", " percent ").replace("ß", "ss");

@@ -1,4 +1,4 @@
-package dev.weir.learn.column;
+package dev.weir.learn.guess;
 
 import dev.weir.document.tree.Nodes;
 import dev.weir.limit.Deadline;
@@ -9,15 +9,15 @@ import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
 
 /** Reads an element's text as a query does, and tells what kind of value a text looks like. */
-final class Texts {
+public final class Texts {
   /** A number with any of the usual separators. */
-  static final String NUMBER = "[-+−]?\\d(?:[\\d.,'’ \\u00a0\\u202f]*\\d)?";
+  public static final String NUMBER = "[-+−]?\\d(?:[\\d.,'’ \\u00a0\\u202f]*\\d)?";
 
   private static final String CURRENCY =
       "(?:[A-Z]{0,3}\\p{Sc}|USD|EUR|GBP|CHF|kr\\.?|zł|Kč|Ft|lei|TL|Rs\\.?|Rp|руб\\.?|р\\.|грн\\.?|円|元|원)";
 
   /** An amount of money. */
-  static final Pattern PRICE =
+  public static final Pattern PRICE =
       Pattern.compile(CURRENCY + " ?" + NUMBER + "|" + NUMBER + " ?" + CURRENCY);
 
   private static final Pattern DATE =
@@ -31,35 +31,39 @@ final class Texts {
 
   private Texts() {}
 
-  static String of(Element element) {
+  public static String of(Element element) {
     return Nodes.text(element, Deadline.current());
   }
 
-  static boolean isPrice(String text) {
+  public static boolean isPrice(String text) {
     return text.length() <= LONGEST_VALUE && PRICE.matcher(text).matches();
   }
 
   /** Whether it is a price or a date and nothing more, so that its pieces belong together. */
-  static boolean isOneValue(String text) {
+  public static boolean isOneValue(String text) {
     return isPrice(text) || DATE.matcher(text).matches();
   }
 
-  static boolean hasPrice(String text) {
+  public static boolean arePrices(String text) {
+    return hasPrice(text) && !saysSomething(PRICE.matcher(text).replaceAll(""));
+  }
+
+  public static boolean hasPrice(String text) {
     return text.length() <= LONGEST_VALUE && PRICE.matcher(text).find();
   }
 
-  static boolean hasDate(String text) {
+  public static boolean hasDate(String text) {
     return text.length() <= LONGEST_VALUE
         && (DATE.matcher(text).find() || AGO.matcher(text).matches());
   }
 
   /** Whether it is more than punctuation. */
-  static boolean saysSomething(String text) {
+  public static boolean saysSomething(String text) {
     return text.codePoints().anyMatch(c -> Character.isLetterOrDigit(c) || c == '★' || c == '✓');
   }
 
   /** Whether at least two thirds of the texts that are not empty pass the test, and one does. */
-  static boolean usually(Collection<String> texts, Predicate<String> test) {
+  public static boolean usually(Collection<String> texts, Predicate<String> test) {
     List<String> filled = texts.stream().filter(text -> !text.isEmpty()).toList();
     return !filled.isEmpty() && 3 * filled.stream().filter(test).count() >= 2L * filled.size();
   }

@@ -1,4 +1,4 @@
-package dev.weir.learn.column;
+package dev.weir.learn.guess;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -26,6 +26,9 @@ import org.jsoup.nodes.Element;
 
 /** Writes the {@code fields} for records that name their own values: JSON, rows and XML. */
 public final class DataFields {
+  /** Of a longer list, so many records are read and checked. */
+  private static final int MOST_RECORDS = 1000;
+
   private static final int DEEPEST = 3;
   private static final int MOST_PLACES = 1000;
 
@@ -44,7 +47,7 @@ public final class DataFields {
   private final List<Scope> records;
 
   private DataFields(List<Scope> all) {
-    records = Spread.of(all, Columns.MOST_ITEMS);
+    records = Spread.of(all, MOST_RECORDS);
   }
 
   /** The records are JSON objects, or else XML elements. */
@@ -159,7 +162,7 @@ public final class DataFields {
       String name = String.join(" ", path.subList(wrapped ? 1 : 0, path.size()));
       ObjectNode query = Json.object().put(language, place.selector());
       query = repeated.contains(place) ? query.put("all", true) : typed(query, name, found);
-      if (found.isEmpty() || Conversions.works(query, records)) {
+      if (found.isEmpty() || FieldTypes.works(query, records)) {
         chosen.put(place, Map.entry(names.take(List.of(name)), query));
       }
     }
@@ -180,13 +183,16 @@ public final class DataFields {
     } else if (found.stream().allMatch(JsonNode::isNumber)) {
       // A price of 12 on this page may be 12.5 on the next, so only an id counts as whole.
       boolean whole =
-          Conversions.isCode(name)
+          FieldTypes.isCode(name)
               && found.stream()
                   .allMatch(number -> number.isIntegralNumber() && number.canConvertToLong());
       return query.put("as", whole ? "integer" : "number");
     }
+    if (query.path("xpath").asText().endsWith("@href")) {
+      return query.put("as", "link");
+    }
     List<String> texts = found.stream().map(JsonNode::asText).toList();
-    ObjectNode typed = Conversions.typed(query, name, texts, records);
+    ObjectNode typed = FieldTypes.typed(query, name, texts, records);
     boolean isJson = records.get(0).page().format() == PageFormat.JSON;
     if (typed.has("as")
         && !(isJson

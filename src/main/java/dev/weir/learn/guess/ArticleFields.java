@@ -1,4 +1,4 @@
-package dev.weir.learn.column;
+package dev.weir.learn.guess;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -53,7 +53,8 @@ public final class ArticleFields {
                 meta("name=date"),
                 css("article time"),
                 css("time[pubdate]")))
-        .map(query -> Conversions.asDate(query, List.of(page)))
+        .filter(query -> !page.matches(query).isEmpty())
+        .map(query -> FieldTypes.asDate(query, List.of(page)))
         .filter(Objects::nonNull)
         .findFirst()
         .ifPresent(query -> fields.set("date", query));

@@ -1,4 +1,4 @@
-package dev.weir.learn.column;
+package dev.weir.learn.guess;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -124,7 +124,7 @@ public final class SchemaFields {
     }
     // Schema.org writes numbers with a point, whatever the page's language.
     boolean isAmount =
-        !Conversions.isCode(name) && (value.isNumber() || name.matches(".*(?:price|rating|count)"));
+        !FieldTypes.isCode(name) && (value.isNumber() || name.matches(".*(?:price|rating|count)"));
     String as =
         value.isBoolean()
             ? "boolean"
@@ -132,7 +132,6 @@ public final class SchemaFields {
                 ? "number"
                 : name.equals("image") ? "link" : Texts.hasDate(text) ? "date" : "text";
     return Objects.requireNonNullElse(
-        Conversions.checked(query.deepCopy().put("as", as), List.of(item)),
-        query.put("as", "text"));
+        FieldTypes.checked(query.deepCopy().put("as", as), List.of(item)), query.put("as", "text"));
   }
 }

@@ -1,7 +1,8 @@
-package dev.weir.learn.column;
+package dev.weir.learn.guess;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.learn.outline.Spread;
 import dev.weir.learn.page.Scope;
 import dev.weir.learn.selector.Names;
 import java.util.Collection;
@@ -13,12 +14,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the {@code as} of a field, by what its texts look like and what the engine can read. */
-public final class Conversions {
-  /** The last word of a class such as "star-rating Three" or "stars-4". */
-  static final Pattern RATING_IN_CLASS =
-      Pattern.compile("(?i)(one|two|three|four|five|zero|\\d+(?:[._-]\\d)?)$");
+public final class FieldTypes {
+  /** What tables write where they have no number. */
+  private static final Pattern NOTHING = Pattern.compile("(?i)[-–—?]{1,2}|n/?a");
 
   private static final int LONGEST_NUMBER = 45;
+  private static final int SAMPLE = 8;
 
   /** These are written in digits, but nobody adds them up, and a leading zero matters. */
   private static final Set<String> CODES =
@@ -30,10 +31,15 @@ public final class Conversions {
       List.of("d/M/yyyy", "M/d/yyyy", "d-M-yyyy", "M-d-yyyy", "d.M.yyyy", "yyyy/M/d", "yyyy.M.d");
 
   /** These cut a day out of a text such as "Posted on 5 March 2024 by Ann". */
-  private static final List<String> DAYS_IN_TEXT =
-      List.of("\\d+[-./]\\d+[-./]\\d+", "\\d+\\.? \\S+ \\d{4}", "\\S+ \\d+, \\d{4}");
+  public static final List<String> DAYS_IN_TEXT =
+      List.of(
+          "\\d{4}-\\d\\d-\\d\\d",
+          "\\p{L}+\\.? \\d{1,2}(?:st|nd|rd|th)?,? \\d{4}",
+          "\\d{1,2}\\S{0,2} (?:de )?\\p{L}+\\.?,? (?:de )?\\d{4}",
+          "\\d+[./-]\\d+[./-]\\d+",
+          "\\d+年\\d+月\\d+日");
 
-  private Conversions() {}
+  private FieldTypes() {}
 
   /**
    * The query with the conversion that fits, or as it is if some item would then have a problem.
@@ -51,25 +57,34 @@ public final class Conversions {
     } else if (Texts.usually(texts, Texts::hasDate)) {
       typed = asDate(query, items);
       typed = typed == null ? asDateInText(query, texts, items) : typed;
-    } else if (!isCode(name) && texts.stream().allMatch(Conversions::isAmount)) {
+    } else if (!isCode(name)
+        && Texts.usually(texts, FieldTypes::isAmount)
+        && texts.stream().allMatch(text -> isAmount(text) || NOTHING.matcher(text).matches())) {
       typed = inSomeLocale(query, "number", items);
+      if (typed == null && !query.has("regex")) {
+        // A cell that is empty or has a dash then gives null, and no problem.
+        typed = inSomeLocale(query.deepCopy().put("regex", ".*\\d.*"), "number", items);
+      }
     }
     return typed == null ? query : typed;
   }
 
-  static boolean isCode(String name) {
+  public static boolean isCode(String name) {
     return !Collections.disjoint(Names.words(name), CODES);
   }
 
   private static boolean isAmount(String text) {
-    return text.length() <= LONGEST_NUMBER
-        && (Texts.hasPrice(text)
-            || text.matches("[^\\d]{0,4}" + Texts.NUMBER + "[^\\d]{0,8}")
-                && !text.matches("0\\d.*|\\+.* .*|\\d{12,}"));
+    if (text.length() > LONGEST_NUMBER) {
+      return false;
+    }
+    // A leading zero or a great length marks a code or a phone number.
+    boolean isCode = text.matches("0\\d.*|\\+.* .*|\\d{12,}");
+    return Texts.hasPrice(text)
+        || (!isCode && text.matches("\\D{0,4}" + Texts.NUMBER + "\\D{0,8}"));
   }
 
   /** Null unless all items convert. Where the day and the month could be swapped, none does. */
-  static @Nullable ObjectNode asDate(ObjectNode query, List<Scope> items) {
+  public static @Nullable ObjectNode asDate(ObjectNode query, List<Scope> items) {
     ObjectNode date = inSomeLocale(query, "date", items);
     if (date != null) {
       return date;
@@ -100,7 +115,7 @@ public final class Conversions {
   }
 
   /** In the first of the page's locales in which all items convert, or null. */
-  static @Nullable ObjectNode inSomeLocale(ObjectNode query, String as, List<Scope> items) {
+  public static @Nullable ObjectNode inSomeLocale(ObjectNode query, String as, List<Scope> items) {
     ObjectNode plain = query.deepCopy().put("as", as);
     for (String locale : items.get(0).page().locales()) {
       ObjectNode local = checked(plain.deepCopy().put("locale", locale), items);
@@ -109,8 +124,9 @@ public final class Conversions {
         boolean needless =
             locale.startsWith("en") || (as.equals("date") && isInDigits(query, items));
         return needless
-                && items.stream()
+                && Spread.of(items, SAMPLE).stream()
                     .allMatch(item -> Objects.equals(item.value(plain), item.value(local)))
+                && (locale.equals("en") || works(plain, items))
             ? plain
             : local;
       }
@@ -128,7 +144,7 @@ public final class Conversions {
     return works(query, items) ? query : null;
   }
 
-  static boolean works(JsonNode query, List<Scope> items) {
+  public static boolean works(JsonNode query, List<Scope> items) {
     boolean any = false;
     for (Scope item : items) {
       JsonNode value = item.value(query);
