@@ -55,7 +55,7 @@ final class DemoCommand implements Callable<Integer> {
       Path recipe = Files.createTempFile("weir-demo", ".json");
       try {
         Files.write(recipe, Json.bytes(DemoSite.authorsRecipe()));
-        return run(url, Flag.RECIPE, recipe.toString());
+        return weir("run", url, Flag.RECIPE, recipe.toString());
       } finally {
         Files.delete(recipe);
       }
@@ -66,15 +66,26 @@ final class DemoCommand implements Callable<Integer> {
   private int rehearse(DemoSite site) throws IOException {
     Path events = Files.write(Path.of("rehearsal.jsonl"), Rehearsal.events(site.url(), rehearsed));
     int code =
-        run(events.toString(), "--output", "results.jsonl", Flag.PER_HOST, "16", Flag.RETRIES, "0");
+        weir(
+            "run",
+            events.toString(),
+            "--output",
+            "results.jsonl",
+            Flag.PER_HOST,
+            "16",
+            Flag.RETRIES,
+            "0");
+    for (List<String> command : Rehearsal.learning(site.url())) {
+      code = Math.max(code, weir(command.toArray(String[]::new)));
+    }
     return code < Exit.USAGE ? 0 : code;
   }
 
   /** The user's settings and proxy are not for a site on loopback. */
-  private static int run(String... arguments) {
-    List<String> line = new ArrayList<>(List.of("run", Flag.DELAY, "0", Flag.PROXY, ""));
-    line.addAll(List.of(arguments));
-    return Main.commandLine("run")
+  private static int weir(String... arguments) {
+    List<String> line = new ArrayList<>(List.of(arguments));
+    line.addAll(List.of(Flag.DELAY, "0", Flag.PROXY, ""));
+    return Main.commandLine(arguments[0])
         .setDefaultValueProvider(new PropertiesDefaultProvider(new Properties()))
         .execute(line.toArray(String[]::new));
   }

@@ -79,6 +79,7 @@ public final class Main {
       RunCommand.class,
       TryCommand.class,
       LearnCommand.class,
+      RepairCommand.class,
       ServeCommand.class,
       WebCommand.class,
       SendCommand.class,

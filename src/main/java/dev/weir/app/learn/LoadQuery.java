@@ -5,10 +5,10 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
+import dev.weir.learn.selector.Literals;
 import dev.weir.recipe.query.Render;
 import dev.weir.url.Url;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +39,15 @@ record LoadQuery(
   /** A page on which nothing matches is searched most thoroughly for a challenge. */
   private static final String NEVER = "\\A(?!)";
 
+  private static final String TEXTS =
+      "//body//text()[normalize-space()][not(parent::script | parent::style | parent::noscript)]";
+  private static final String TEXT = "normalize-space(string-join(" + TEXTS + ", ' '))";
+
   /** It grows in steps of a tenth, so that clocks and banners do not keep a page from settling. */
-  private static final String AMOUNT_OF_TEXT =
-      "ceiling(10 * math:log(1 + count(//body//text()[normalize-space()][not(parent::script | parent::style | parent::noscript)])))";
+  private static final String AMOUNT_OF_TEXT = "ceiling(10 * math:log(1 + count(" + TEXTS + ")))";
+
+  /** While its answer says that it is loading, a page that is at work is waited for. */
+  static final String NO_EXAMPLE_YET = "Loading the examples...";
 
   private static final int MOST_AWAITED = 20;
   private static final int LONGEST_AWAITED = 40;
@@ -55,7 +61,7 @@ record LoadQuery(
             .flatMap(LoadQuery::texts)
             .map(text -> text.strip().replaceAll("(?U)\\s+", " "))
             .filter(text -> !text.contains("/") && text.codePoints().anyMatch(Character::isLetter))
-            .map(text -> text.substring(0, Math.min(text.length(), LONGEST_AWAITED)))
+            .map(text -> text.replaceFirst("(?s)^(.{" + LONGEST_AWAITED + "}).+", "$1"))
             .limit(MOST_AWAITED)
             .toList();
     return new LoadQuery(keys, List.of(), awaited, true, false);
@@ -113,11 +119,13 @@ record LoadQuery(
     ObjectNode fields = query.putObject("fields").put("text", AMOUNT_OF_TEXT);
     // This finds the "Loading" of a page that shows nothing else. On any other page it is missing,
     // and a page with a missing field is given longer to settle.
-    fields.putObject("short").put("css", "body").put("regex", "^.{1,60}$");
+    fields.put("short", "translate(" + TEXT + "[string-length() <= 60], '0123456789', '')");
     if (!awaited.isEmpty()) {
-      String any =
-          awaited.stream().map(Pattern::quote).collect(Collectors.joining("|", "(?iu)", ""));
-      fields.putObject("example").put("css", "body").put("regex", any).put("required", true);
+      String texts = awaited.stream().map(Literals::xpath).collect(Collectors.joining(", "));
+      fields.put(
+          "example",
+          "let $text := lower-case(%s) return if (some $one in (%s) satisfies contains($text, lower-case($one))) then 'there' else '%s'"
+              .formatted(TEXT, texts, NO_EXAMPLE_YET));
     }
     for (JsonNode patterns : responses) {
       fields.putObject("response" + fields.size()).put("regex", NEVER).set("response", patterns);
@@ -134,14 +142,14 @@ record LoadQuery(
 
   /** Null if the failure is the page's own. */
   @Nullable Fallback after(String reason, Url url) {
-    boolean notReady =
-        reason.equals(Reason.RENDER_ERROR.json()) || reason.equals(Reason.CHECK_FAILED.json());
+    // A page that is no HTML does not go through the browser, and has no <body> to measure.
+    boolean unread =
+        reason.equals(Reason.BAD_DOCUMENT.json()) || reason.equals(Reason.EXTRACT_ERROR.json());
     ObjectNode fewer = keys.deepCopy();
-    if (reason.equals(Reason.BAD_DOCUMENT.json()) && readsBody) {
-      return new Fallback(new LoadQuery(keys, responses, List.of(), false, follows), null);
-    } else if (notReady && !awaited.isEmpty()) {
-      return new Fallback(new LoadQuery(keys, responses, List.of(), readsBody, follows), null);
-    } else if (notReady && fewer.get("render") instanceof ObjectNode render) {
+    if (unread && readsBody) {
+      return new Fallback(new LoadQuery(keys, responses, awaited, false, follows), null);
+    } else if (reason.equals(Reason.RENDER_ERROR.json())
+        && fewer.get("render") instanceof ObjectNode render) {
       LoadQuery next = new LoadQuery(fewer, responses, awaited, readsBody, follows);
       // A saved page has had its actions already.
       if (url.isFile() && render.remove("actions") != null) {

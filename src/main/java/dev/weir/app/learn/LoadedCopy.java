@@ -36,12 +36,16 @@ final class LoadedCopy {
     body = new Body(page, bytes, secrets);
   }
 
-  /** Takes the result of the {@link LoadQuery}, whose problems say what the page may lack. */
+  /**
+   * Takes the result of the {@link LoadQuery}, whose problems say what the page may lack. They are
+   * only notes, since that query is more wary than a recipe, which knows what it needs.
+   */
   void answered(JsonNode result) {
     fetchedAt = result.path("fetchedAt").asText();
     for (JsonNode problem : result.path("problems")) {
-      if (problem.path("path").asText().isEmpty()) {
-        doubt(name() + " " + problem.path("message").asText());
+      String message = problem.path("message").asText();
+      if (problem.path("path").asText().isEmpty() && !message.contains(LoadQuery.NO_EXAMPLE_YET)) {
+        notes.add(name() + " " + message);
       }
     }
   }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The work on which the launcher trains Java's ahead-of-time cache. Java remembers the classes that
@@ -67,6 +68,17 @@ public final class Rehearsal {
       events.add(event(site + PATH + "?page=" + n, queries.get(n % queries.size())));
     }
     return events.stream().map(ObjectNode::toString).toList();
+  }
+
+  /** Commands that learn a recipe in both ways and repair it. They write to the working folder. */
+  public static List<List<String>> learning(String site) {
+    String shop = site + "/shop";
+    return Stream.of(
+            "learn " + shop + " -o shop.yaml",
+            "learn " + site + PATH + " --example author=/authors --example price=7.50 -o page.yaml",
+            "repair shop.yaml " + site + PATH + " --before " + shop + " -o mended.yaml")
+        .map(command -> List.of(command.split(" ")))
+        .toList();
   }
 
   private static ObjectNode event(String url, JsonNode query) {
