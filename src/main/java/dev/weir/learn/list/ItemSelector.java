@@ -70,7 +70,7 @@ public final class ItemSelector {
   static @Nullable Candidate orNearly(List<Element> items, Scope page) {
     ItemSelector selector = new ItemSelector(items, page, Objects.requireNonNull(page.element()));
     Candidate exact = selector.search();
-    return exact != null || selector.fewestStrays > FEW * items.size() ? exact : selector.nearest;
+    return exact != null ? exact : selector.nearest;
   }
 
   private @Nullable Candidate search() {
@@ -112,7 +112,7 @@ public final class ItemSelector {
         return null;
       } else if (others.isEmpty()) {
         return candidate;
-      } else if (others.size() < fewestStrays) {
+      } else if (others.size() < fewestStrays && areTolerable(others.size(), path)) {
         nearest = candidate;
         fewestStrays = others.size();
       }
@@ -121,6 +121,11 @@ public final class ItemSelector {
       }
     }
     return null;
+  }
+
+  /** Strays that have the items' own class are more of their kind, so there may be more of them. */
+  private boolean areTolerable(int count, Path path) {
+    return count <= (path.own().cost() <= CssSteps.TELLING ? 1 : FEW) * items.size();
   }
 
   /** False if none is new. Each suggests filters that set it apart from the items. */

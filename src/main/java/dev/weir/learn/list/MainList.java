@@ -14,7 +14,7 @@ final class MainList {
   private static final int FEWEST_ITEMS = 3;
 
   /** A list with this many items is seldom an extra. */
-  private static final int LONG_LIST = 10;
+  private static final int LONG_LIST = 8;
 
   /** An element with more characters than this directly in it is a paragraph. */
   private static final int PARAGRAPH = 80;
@@ -80,7 +80,7 @@ final class MainList {
 
   private boolean isMainOf(Subject subject) {
     // Where one item holds the page's heading, the items are the page's own sections.
-    if (headingsInside == 1 || isAside(subject)) {
+    if ((headingsInside == 1 && run.size() < LONG_LIST) || isAside(subject)) {
       return false;
     }
     int values = run.median(Part::values);
@@ -89,16 +89,21 @@ final class MainList {
     boolean linked = run.share(item -> run.measure(item, Part::links) > 0) >= 0.8;
     boolean areTeasers = linked && run.total(Part::linkText) >= 0.07 * listed;
     boolean arePosts = linked && run.likeness >= ALIKE && values >= 6;
+    // Related items come after a page's own text, and a listing's items before it.
+    boolean comesFirst = listed > 8 * introduction;
     if (subject == Subject.ARTICLE || subject == Subject.PRODUCT) {
       // Many sites declare this on all of their pages, so a list may still outweigh it.
       return (areTeasers || run.hasHeaderRow())
           && values > 1
-          && listed > Math.max(prose, 8 * introduction)
+          && comesFirst
+          && listed > prose / (isAmple && areTeasers ? 1.5 : 1)
           && (isLong || listed > 2 * outside);
     } else if (areTeasers || arePosts || run.hasHeaderRow()) {
       // Shops set a long text for search engines below their lists.
       boolean likely = subject == Subject.LIST || isAmple;
-      return listed > introduction / (likely ? 2 : 1) && listed > prose / (likely ? 6 : 1);
+      return likely
+          ? listed > introduction / 2 && listed > prose / (comesFirst ? 8 : 4)
+          : listed > prose;
     }
     return run.likeness >= ALIKE
         && values > 1
@@ -106,9 +111,12 @@ final class MainList {
         && listed > Math.max(2 * introduction, isAmple ? prose / 1.5 : outside);
   }
 
-  /** Records that are most of the page count, even in what is named like a sidebar. */
+  /** Many records count even in what is named like a sidebar, if little else stands beside them. */
   private boolean isAside(Subject subject) {
     return run.share(item -> prominence.ofItem(item) < 1) > 0.5
-        && (run.median(Part::values) < 4 || listed < 2 * outside || subject == Subject.ARTICLE);
+        && (run.median(Part::values) < 4
+            || listed < (run.size() >= LONG_LIST ? 0.5 : 2) * outside
+            || subject == Subject.ARTICLE
+            || subject == Subject.PRODUCT);
   }
 }

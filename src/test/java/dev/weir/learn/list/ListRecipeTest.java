@@ -207,6 +207,15 @@ class ListRecipeTest {
     assertThat(ListRecipe.of(page, true).get("css").asText()).isEqualTo(".teaser");
   }
 
+  @Test
+  void takesCardsThatComeBeforeALongerText() {
+    String cards =
+        times(
+            8,
+            "<div class=card><a href=/{n}><img src={n}.jpg>{thing} in oak</a><i>{n} kg</i><b>${n}</b></div>");
+    assertThat(rows("<h1>Furniture</h1><div>" + cards + "</div>" + PROSE)).hasSize(8);
+  }
+
   private static List<String> rows(String html) {
     return Pages.rows(Samples.html(html));
   }
