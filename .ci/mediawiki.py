@@ -12,12 +12,11 @@ from node_apps import free_port, serving
 
 MEDIAWIKI = "/usr/share/mediawiki"
 WEIR = pathlib.Path("weir").resolve()
-SYLLABLES = ["Al", "Bre", "Cor", "Dun", "El", "Fen", "Gar", "Hol", "Ives", "Kin", "Lud", "Mar", "Nor", "Ot", "Pen"]
-ENDINGS = ["bury", "by", "caster", "dale", "ford", "gate", "ham", "ley", "minster", "mouth", "stead", "ton", "wick", "worth"]
-# More than the 200 that a category's page lists.
+STARTS = ["Al", "Bre", "Cor", "Dun", "El", "Fen", "Gar"]
+ENDINGS = ["bury", "by", "caster", "dale", "ford", "gate", "ham"]
 TOWNS = {
     name: (["Wessex", "Mercia", "Kent"][n % 3], 1200 + 371 * n, f"{ENDINGS[n % 7].title()} Water" if n % 4 else None)
-    for n, name in enumerate(start + end for start in SYLLABLES for end in ENDINGS)
+    for n, name in enumerate(start + end for start in STARTS for end in ENDINGS)
 }
 TABLE = """{| class="infobox"
 |+ {{PAGENAME}}
@@ -49,7 +48,7 @@ class Wiki:
             *("--scriptpath", "", "--pass", "a long password", "--skins", "Vector,MinervaNeue", "Towns", "Admin"),
         )
         self.set("$wgJobRunRate = 0; $wgParserCacheType = CACHE_NONE; $wgCachePages = false;")
-        self.set(f"$wgCacheDirectory = '{folder}/cache'; $wgDefaultSkin = 'vector';")
+        self.set(f"$wgCacheDirectory = '{folder}/cache'; $wgDefaultSkin = 'vector'; $wgCategoryPagingLimit = 20;")
 
     def maintain(self, script, *arguments, text=None):
         command = ["php", f"{MEDIAWIKI}/maintenance/{script}.php", *arguments]
@@ -78,6 +77,8 @@ class Wiki:
 def weir(folder, *arguments, code=0):
     done = subprocess.run([WEIR, *arguments], cwd=folder, capture_output=True, text=True, check=False)
     print("$ weir", *arguments, "\n" + done.stdout + done.stderr)
+    if "-o" in arguments:
+        print((folder / arguments[arguments.index("-o") + 1]).read_text())
     assert done.returncode == code, f"the exit code is {done.returncode}"
 
 
