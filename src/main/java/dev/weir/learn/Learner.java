@@ -23,6 +23,9 @@ public final class Learner {
 
   private static final int ROUNDS = 4;
 
+  private static final String NO_LIST =
+      "The page has no main list. To take another list, name a value of one item with --example.";
+
   /** How many results a page should give. */
   public enum Shape {
     GUESS,
@@ -38,7 +41,8 @@ public final class Learner {
     ObjectNode recipe = list != null ? paged(list, List.of(page)) : ItemRecipe.of(page);
     return recipe == null
         ? TestRun.nothing(page)
-        : new TestRun(recipe, List.of(page)).learned(List.of(), true);
+        : new TestRun(recipe, List.of(page))
+            .learned(list == null ? List.of(NO_LIST) : List.of(), true);
   }
 
   /** Each example is one result, and its scope is a whole page. */

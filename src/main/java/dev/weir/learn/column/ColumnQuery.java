@@ -27,7 +27,8 @@ final class ColumnQuery {
 
   private static final int LONGEST_COUNT = 80;
 
-  private static final String FIRST_NUMBER = "\\d+(?:[.,]\\d+)*";
+  /** It takes the k of "1.2k" too, which is then a problem and does not pass as 1.2. */
+  private static final String FIRST_NUMBER = "\\d+(?:[.,]\\d+)*[kKM]?";
 
   private ColumnQuery() {}
 

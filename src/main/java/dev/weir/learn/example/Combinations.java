@@ -103,7 +103,7 @@ record Combinations(List<Example> examples, List<Trial> trials, ToDoubleFunction
       }
     }
     List<Trial> parts = new ArrayList<>();
-    Map<Trial, Double> costs = new IdentityHashMap<>();
+    IdentityHashMap<Trial, Double> costs = new IdentityHashMap<>();
     while (!open.isEmpty()) {
       Trial best =
           choices.stream()

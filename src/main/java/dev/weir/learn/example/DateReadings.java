@@ -2,6 +2,7 @@ package dev.weir.learn.example;
 
 import dev.weir.document.Match;
 import dev.weir.event.Json;
+import dev.weir.learn.guess.FieldTypes;
 import dev.weir.learn.page.Sample;
 import dev.weir.learn.selector.Candidate;
 import dev.weir.learn.spot.Spot;
@@ -17,15 +18,6 @@ final class DateReadings {
   private static final Pattern ISO =
       Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)(T\\d\\d:\\d\\d\\S*)?");
   private static final int LONGEST = 160;
-
-  /** A date among other words. */
-  private static final List<String> SHAPES =
-      List.of(
-          "\\d{4}-\\d\\d-\\d\\d",
-          "\\p{L}+\\.? \\d{1,2}(?:st|nd|rd|th)?,? \\d{4}",
-          "\\d{1,2}\\S{0,2} (?:de )?\\p{L}+\\.?,? (?:de )?\\d{4}",
-          "\\d+[./-]\\d+[./-]\\d+",
-          "\\d+年\\d+月\\d+日");
 
   private static final Pattern NUMERIC = Pattern.compile("(\\d{1,4})([./-])\\d{1,2}\\2(\\d{1,4})");
 
@@ -71,7 +63,7 @@ final class DateReadings {
     String text = spot.length() > LONGEST ? "" : spot.text();
     List<Candidate> guesses = new ArrayList<>();
     add(new Candidate(Json.object(), dated(spot) ? -0.1 : 0), text, guesses);
-    for (String shape : SHAPES) {
+    for (String shape : FieldTypes.DAYS_IN_TEXT) {
       Matcher date = Pattern.compile(shape).matcher(text);
       if (date.find() && !date.group().equals(text)) {
         add(Candidate.of("regex", shape, 0.6), date.group(), guesses);

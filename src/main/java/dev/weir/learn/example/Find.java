@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 
@@ -44,7 +43,7 @@ public record Find(Spot spot, List<Candidate> readings) {
         finds.add(new Find(spot, tried));
       }
     }
-    Map<Find, Double> costs = new IdentityHashMap<>();
+    IdentityHashMap<Find, Double> costs = new IdentityHashMap<>();
     finds.forEach(find -> costs.put(find, find.cost() + find.vagueness()));
     return finds.stream().sorted(Comparator.comparing(costs::get)).limit(MOST).toList();
   }

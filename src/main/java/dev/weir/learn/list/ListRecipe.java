@@ -13,7 +13,6 @@ import dev.weir.learn.page.Scope;
 import dev.weir.learn.selector.Candidate;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +22,6 @@ public final class ListRecipe {
   private static final int MOST_TRIED = 4;
 
   private static final int MOST_WRAPPERS = 3;
-
-  private static final Pattern CSV = Pattern.compile("(?i)[/.](?:csv|tsv|tab-separated-values)\\b");
 
   private ListRecipe() {}
 
@@ -41,11 +38,7 @@ public final class ListRecipe {
       case JSON -> ofData(DataLists.inJson(page.json(), paged), page);
       case XLSX -> ofRows("xlsx", page);
       case CSV -> ofRows("csv", page);
-      case TEXT ->
-          CSV.matcher(page.page().contentType() + " " + page.url()).find()
-              ? ofRows("csv", page)
-              : null;
-      case PDF, BINARY -> null;
+      case TEXT, PDF, BINARY -> null;
     };
   }
 

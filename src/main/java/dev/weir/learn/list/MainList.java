@@ -22,6 +22,9 @@ final class MainList {
   /** An item without a link that has more characters than this is a section of a text. */
   private static final int LONGEST_RECORD = 300;
 
+  /** An item with this many values is more than a paragraph with its heading. */
+  private static final int RICH = 6;
+
   private static final double ALIKE = 0.9;
 
   private final Run run;
@@ -88,7 +91,7 @@ final class MainList {
     boolean isAmple = isLong && values > 3;
     boolean linked = run.share(item -> run.measure(item, Part::links) > 0) >= 0.8;
     boolean areTeasers = linked && run.total(Part::linkText) >= 0.07 * listed;
-    boolean arePosts = linked && run.likeness >= ALIKE && values >= 6;
+    boolean arePosts = linked && run.likeness >= ALIKE && values >= RICH;
     // Related items come after a page's own text, and a listing's items before it.
     boolean comesFirst = listed > 8 * introduction;
     if (subject == Subject.ARTICLE || subject == Subject.PRODUCT) {
@@ -98,6 +101,11 @@ final class MainList {
           && comesFirst
           && listed > prose / (isAmple && areTeasers ? 1.5 : 1)
           && (isLong || listed > 2 * outside);
+    } else if (values >= RICH
+        && run.likeness >= 0.85
+        && (isLong || values >= 2 * RICH || subject == Subject.LIST)) {
+      // The page claims to be no article, so any amount of text may stand beside such records.
+      return true;
     } else if (areTeasers || arePosts || run.hasHeaderRow()) {
       // Shops set a long text for search engines below their lists.
       boolean likely = subject == Subject.LIST || isAmple;

@@ -145,7 +145,7 @@ public record JsonSpot(
   private List<Path> steps(boolean many) {
     if (key != null) {
       Path named = new Path(Literals.member(key), 0.08);
-      boolean isId = key.matches(".*\\d.*") && !Names.isStable(key) || key.matches("\\d+");
+      boolean isId = (key.matches(".*\\d.*") && !Names.isStable(key)) || key.matches("\\d+");
       return isId ? List.of(new Path(named.text(), 2), new Path(".*", 0.6)) : List.of(named);
     }
     List<Path> steps = new ArrayList<>();
