@@ -144,7 +144,7 @@ public final class Mend {
     if (sample == null) {
       return failed(page);
     }
-    Before results = EarlierFile.results(before, source.recipe().query(), sample, console.in());
+    Before results = BeforeOption.results(before, source.recipe().query(), sample, console.in());
     if (results == null) {
       return byCopy(page, sample, PageLoads.load(setup, DryRunStart.url(before), load), List.of());
     }

@@ -2,8 +2,7 @@ package dev.weir.learn.text;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.learn.history.Queries;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -22,21 +21,13 @@ public final class RecipeEditor {
    * it.
    */
   public static JsonNode changed(JsonNode recipe, Map<JsonPointer, JsonNode> changes) {
-    JsonNode result = recipe.deepCopy();
+    JsonNode result = recipe;
     List<Map.Entry<JsonPointer, JsonNode>> outerFirst =
         changes.entrySet().stream()
             .sorted(Comparator.comparingInt(change -> change.getKey().length()))
             .toList();
     for (Map.Entry<JsonPointer, JsonNode> change : outerFirst) {
-      JsonPointer at = change.getKey();
-      JsonNode query = change.getValue().deepCopy();
-      if (at.matches()) {
-        result = query;
-      } else if (result.at(at.head()) instanceof ArrayNode list) {
-        list.set(at.last().getMatchingIndex(), query);
-      } else {
-        ((ObjectNode) result.at(at.head())).set(at.last().getMatchingProperty(), query);
-      }
+      result = Queries.replace(result, change.getKey(), change.getValue());
     }
     return result;
   }

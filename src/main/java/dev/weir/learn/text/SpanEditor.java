@@ -95,19 +95,19 @@ final class SpanEditor {
       written.add(group.isMap() ? TextNode.valueOf(entry.name()) : read(entry.value(), known));
     }
     List<JsonNode> parts = group.isMap() ? keysToWrite(group, wanted) : Json.oneOrMany(wanted);
-    List<Integer> targets = Alignment.of(written, parts, !group.isMap());
+    List<Integer> targets = EntryPairing.of(written, parts, !group.isMap());
 
     GroupLayout layout = new GroupLayout(text, syntax, group);
     List<Span.Entry> staying = new ArrayList<>();
     for (int i = 0; i < entries.size(); i++) {
-      if (targets.get(i) != Alignment.NONE) {
+      if (targets.get(i) != EntryPairing.NONE) {
         staying.add(entries.get(i));
         makeEntry(layout, entries.get(i), parts.get(targets.get(i)), wanted);
       }
     }
     int lastStaying = entries.indexOf(staying.get(staying.size() - 1));
     for (int i = 0; i < entries.size(); i++) {
-      if (targets.get(i) == Alignment.NONE) {
+      if (targets.get(i) == EntryPairing.NONE) {
         layout.remove(entries.get(i), i > lastStaying);
       }
     }

@@ -1,5 +1,6 @@
 package dev.weir.output.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -14,6 +15,21 @@ class RepairAdviceTest {
         .containsExactly(
             "If the site has changed, this proposes a mended recipe:",
             "  weir repair './-my shop.yaml' 'https://example.org/it'\\''s?a=$(b)&c' --cache '~pages'");
+  }
+
+  @Test
+  void thePageToRepairIsTheFirstThatLackedTheField() {
+    Tally tally = new Tally();
+    for (String result :
+        List.of(
+            "'url':'a','value':{'offers':[1]}",
+            "'url':'b','value':{'offers':[]}",
+            "'url':'c','value':{'offers':[]}")) {
+      tally.result(("{" + result + "}").replace('\'', '"').getBytes(UTF_8), List.of());
+    }
+
+    assertThat(tally.pageLacking("offers[].price")).hasValue("b");
+    assertThat(tally.pageLacking("name")).isEmpty();
   }
 
   @Test

@@ -56,8 +56,10 @@ class UnseenRecordsTest {
     rig.round(LIST);
     rig.site.put("/1", MAINTENANCE);
     assertUnseen(LIST, "http://shop.test/1 has no match");
+    assertThat(rig.last().unmatchedPage()).isEqualTo("http://shop.test/1");
     rig.site.clear();
     assertUnseen(LIST, "gives 404");
+    assertThat(rig.last().unmatchedPage()).isNull();
 
     String optional = LIST.replace("'each'", "'required': false, 'each'");
     assertUnseen(optional, "gives 404");

@@ -10,6 +10,7 @@ import dev.weir.stage.job.watched.FieldRules;
 import dev.weir.stage.watch.compare.Comparison;
 import dev.weir.stage.watch.compare.RememberedRecord;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -65,6 +66,8 @@ class UnseenValuesTest {
         .singleElement()
         .asString()
         .contains("no longer finds price, stock");
+    assertThat(WatchStatus.brokenPages(List.copyOf(rig.status.values()), Optional::of))
+        .containsExactly("price");
 
     assertThat(round(PRODUCTS, shop(n -> "<b>5</b><i>yes</i>"))).isEmpty();
     assertThat(rig.last().warning()).isNull();

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Decides which of the written entries of a map or list becomes which of the wanted ones. */
-final class Alignment {
+final class EntryPairing {
   /** Stands for an entry that goes. */
   static final int NONE = -1;
 
-  private Alignment() {}
+  private EntryPairing() {}
 
   /**
    * For each written entry, the index of the wanted one. Equal ones are paired first. An entry that

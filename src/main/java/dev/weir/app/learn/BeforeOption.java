@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * What {@code --before} names, if that is earlier results and not a page. Every method throws
  * {@link InputException}.
  */
-final class EarlierFile {
+final class BeforeOption {
   /** The latest of a long run's results are enough, of the page at hand and of all others each. */
   private static final int MOST_RESULTS = 10_000;
 
@@ -33,7 +33,7 @@ final class EarlierFile {
   private final Deque<Before.Result> own = new ArrayDeque<>();
   private final Deque<Before.Result> others = new ArrayDeque<>();
 
-  private EarlierFile(Set<String> pageUrls) {
+  private BeforeOption(Set<String> pageUrls) {
     this.pageUrls = pageUrls;
   }
 
@@ -48,8 +48,8 @@ final class EarlierFile {
     if (Url.parse(name) != null) {
       return null;
     }
-    EarlierFile earlier =
-        new EarlierFile(Set.copyOf(List.of(page.url().shown(), page.page().link().url().shown())));
+    BeforeOption earlier =
+        new BeforeOption(Set.copyOf(List.of(page.url().shown(), page.page().link().url().shown())));
     if (new File(name).isDirectory()) {
       // Watches with other recipes may share the folder.
       StateFile.readRecords(
