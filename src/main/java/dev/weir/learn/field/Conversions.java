@@ -72,7 +72,7 @@ final class Conversions {
     if (!learned.isEmpty()) {
       variants.add(Queries.keys(base).remove(LEARNED).setAll(learned));
     }
-    variants.addAll(variants(base, MatchText.spelledOut(match), row));
+    variants.addAll(variants(base, MatchText.spelledOut(match)));
     Candidate best = null;
     double leastDoubt = Double.MAX_VALUE;
     for (int i = 0; i < variants.size() && leastDoubt > 0; i++) {
@@ -103,7 +103,7 @@ final class Conversions {
   }
 
   /** The conversion as it was, and then those that differ from it more and more. */
-  private List<ObjectNode> variants(ObjectNode base, String text, FieldPast.Row row) {
+  private List<ObjectNode> variants(ObjectNode base, String text) {
     List<ObjectNode> cuts = new ArrayList<>(List.of(base, Queries.keys(base).without("regex")));
     String as = base.path("as").asText();
     if (NUMBERS.contains(as)
@@ -116,7 +116,7 @@ final class Conversions {
       variants.add(cut);
       if (NUMBERS.contains(as) || DATES.contains(as)) {
         ObjectNode plain = Queries.keys(cut).remove(List.of("locale", "format"));
-        for (String locale : row.now().page().locales()) {
+        for (String locale : past.locales) {
           variants.add(
               locale.matches("en(-.*)?") ? plain : Queries.keys(plain).put("locale", locale));
         }

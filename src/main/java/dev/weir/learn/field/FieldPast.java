@@ -64,6 +64,9 @@ final class FieldPast {
   final String name;
   final ObjectNode query;
 
+/** Those in which to read numbers and dates. */
+final List<String> locales;
+
   /** Enough of the rows to judge a query by, those that had a value first. */
   final List<Row> rows;
 
@@ -78,6 +81,7 @@ final class FieldPast {
   FieldPast(String name, ObjectNode query, History history) {
     this.name = name;
     this.query = query;
+locales = history.rows().get(0).now().page().locales();
     List<Row> all = history.rows().stream().map(this::row).toList();
     Map<Boolean, List<Row>> byValue =
         all.stream().collect(Collectors.partitioningBy(Row::wasFilled));
@@ -98,13 +102,25 @@ final class FieldPast {
   private Row row(History.Row row) {
     Trace then = row.then();
     Reading old = then == null ? null : then.read(query);
-    List<String> locales = row.now().page().locales();
+    
     Stream<String> texts =
         old == null || !old.isFilled()
             ? Stream.empty()
             : Stream.of(old.text(), Queries.isLink(query) ? old.text() : old.source());
     return new Row(
         row.now(), then, old, texts.distinct().map(text -> new OldValue(text, locales)).toList());
+  }
+
+  /** The number of rows that had a value. */
+  int filledRows() {
+    return (int) rows.stream().filter(Row::wasFilled).count();
+  }
+
+  /** The old values to show: those of the rows, or else those of other records. */
+  List<Reading> values() {
+    return filledRows() > 0 || expected() == 0
+        ? rows.stream().flatMap(row -> Stream.ofNullable(row.old())).toList()
+        : examples.stream().map(Example::reading).toList();
   }
 
   /** The number of rows in which the query should give a value. */

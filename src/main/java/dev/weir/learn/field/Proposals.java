@@ -67,9 +67,9 @@ final class Proposals {
 
   static Collection<Candidate> of(FieldPast past, Judge judge) {
     Proposals proposals = new Proposals(past, judge);
-    long filled = past.rows.stream().filter(FieldPast.Row::wasFilled).count();
+    int filled = past.filledRows();
     List<Integer> rows =
-        IntStream.range(0, filled > 0 ? (int) filled : past.rows.size()).boxed().toList();
+        IntStream.range(0, filled > 0 ? filled : past.rows.size()).boxed().toList();
     Spread.of(rows, past.fill < 1 && filled == 0 ? 3 * PROBED_ROWS : PROBED_ROWS)
         .forEach(proposals::probe);
     return proposals.found.values();

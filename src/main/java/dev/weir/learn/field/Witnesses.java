@@ -51,7 +51,7 @@ final class Witnesses {
             1,
             past.examples.size()
                 * 1.5
-                * new OldValue(first.reading().text(), List.of("en")).rarity());
+                * new OldValue(first.reading().text(), past.locales).rarity());
     if (first.trace() instanceof Trace.Seen seen) {
       Proposals.ways(seen.scope(), first.reading())
           .takeWhile(way -> way.query().cost() <= HIGHEST_COST && witnesses.size() < MOST)
@@ -68,7 +68,7 @@ final class Witnesses {
                 row ->
                     Optional.of(Reading.of(row.now(), query))
                         .filter(Reading::isFilled)
-                        .map(reading -> new OldValue(reading.text(), row.now().page().locales())))
+                        .map(reading -> new OldValue(reading.text(), past.locales)))
             .toList();
     if (says.stream().anyMatch(Optional::isPresent)
         && past.examples.stream()

@@ -21,7 +21,7 @@ public final class Survivors {
   /** Longer texts are not compared. */
   public static final int LONGEST_TEXT = 300;
 
-  private static final int MOST_RECORDS = 2000;
+  
   private static final int MOST_NODES = 400;
 
   /** One short word, or two numbers, are the least by which to know a record. */
@@ -35,7 +35,7 @@ public final class Survivors {
 
   /** The records come oldest first. */
   public Survivors(List<Trace> old) {
-    records = old.subList(Math.max(0, old.size() - MOST_RECORDS), old.size());
+    records = old;
     keys = records.stream().map(record -> keys(record.content())).toList();
     keys.forEach(own -> own.forEach(key -> holders.merge(key, 1, Integer::sum)));
   }
@@ -58,7 +58,7 @@ public final class Survivors {
   /** For the index of each item that is an old record, the fullest and latest trace of it. */
   public Map<Integer, Trace> among(List<Match> items) {
     Map<String, List<Integer>> places = new HashMap<>();
-    for (int i = 0; i < Math.min(items.size(), MOST_RECORDS) && !records.isEmpty(); i++) {
+    for (int i = 0; i < items.size() && !records.isEmpty(); i++) {
       for (String key : keys(items.get(i))) {
         places.computeIfAbsent(key, absent -> new ArrayList<>()).add(i);
       }
