@@ -64,8 +64,8 @@ final class FieldPast {
   final String name;
   final ObjectNode query;
 
-/** Those in which to read numbers and dates. */
-final List<String> locales;
+  /** Those in which to read numbers and dates. */
+  final List<String> locales;
 
   /** Enough of the rows to judge a query by, those that had a value first. */
   final List<Row> rows;
@@ -81,7 +81,7 @@ final List<String> locales;
   FieldPast(String name, ObjectNode query, History history) {
     this.name = name;
     this.query = query;
-locales = history.rows().get(0).now().page().locales();
+    locales = history.rows().get(0).now().page().locales();
     List<Row> all = history.rows().stream().map(this::row).toList();
     Map<Boolean, List<Row>> byValue =
         all.stream().collect(Collectors.partitioningBy(Row::wasFilled));
@@ -102,7 +102,7 @@ locales = history.rows().get(0).now().page().locales();
   private Row row(History.Row row) {
     Trace then = row.then();
     Reading old = then == null ? null : then.read(query);
-    
+
     Stream<String> texts =
         old == null || !old.isFilled()
             ? Stream.empty()

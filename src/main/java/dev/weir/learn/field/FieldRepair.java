@@ -1,12 +1,13 @@
 package dev.weir.learn.field;
 
-import dev.weir.learn.history.History;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.learn.history.History;
 import dev.weir.learn.history.Reading;
 import dev.weir.learn.likeness.Sameness;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Decides whether a query for one value is broken, and what should take its place. */
 public final class FieldRepair {
   private final FieldPast past;
@@ -40,7 +41,8 @@ public final class FieldRepair {
       return asItIs(Verdict.Kind.WORKS);
     }
     boolean isOptional = past.fill < 0.5 && past.filledRows() == 0;
-    return asItIs(isOptional ? Verdict.Kind.OFTEN_EMPTY : Verdict.Kind.BROKEN).because(choice.doubt());
+    return asItIs(isOptional ? Verdict.Kind.OFTEN_EMPTY : Verdict.Kind.BROKEN)
+        .because(choice.doubt());
   }
 
   private boolean isUnchanged() {

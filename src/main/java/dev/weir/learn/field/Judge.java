@@ -137,7 +137,7 @@ final class Judge {
 
   /** From 0 to 1: how far the rows with a value are from those that should have one. */
   private double wrongRows(List<Reading> readings) {
-    long filled = readings.stream().filter(Reading::isFilled).count();
+    double filled = readings.stream().filter(Reading::isFilled).count();
     double expected = past.expected();
     return readings.size() == 1 ? 0 : Math.abs(filled - expected) / Math.max(filled, expected);
   }

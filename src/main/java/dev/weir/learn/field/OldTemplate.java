@@ -1,12 +1,13 @@
 package dev.weir.learn.field;
 
+import dev.weir.learn.history.Reading;
 import dev.weir.learn.likeness.Likeness;
 import dev.weir.learn.likeness.OldValue;
 import dev.weir.learn.likeness.Profile;
-import dev.weir.learn.history.Reading;
 import dev.weir.learn.likeness.Sameness;
-import dev.weir.learn.page.Sample;
 import dev.weir.learn.likeness.Survey;
+import dev.weir.learn.page.Sample;
+
 /** What the old copy shows about the places that a field should not move to. */
 final class OldTemplate {
   /** A value of this length is the field's own wherever it stands. */
@@ -19,7 +20,9 @@ final class OldTemplate {
   OldTemplate(FieldPast past, Likeness likeness) {
     this.past = past;
     this.likeness = likeness;
-    isUnchanged = past.copy != null && Survey.of(past.copy).sharesTemplate(Survey.of(past.rows.get(0).now().page()));
+    isUnchanged =
+        past.copy != null
+            && Survey.of(past.copy).sharesTemplate(Survey.of(past.rows.get(0).now().page()));
   }
 
   /** Whether the page still has the copy's template. Without a copy, there is no telling. */
@@ -53,6 +56,7 @@ final class OldTemplate {
   /** For a value in JSON, only running its query on the copy can tell. */
   private boolean hadPlace(Sample copy, Profile place) {
     return place.setting() == null
-        || (Survey.of(copy).hasCounterpart(place) && past.places().stream().noneMatch(place::isCounterpartOf));
+        || (Survey.of(copy).hasCounterpart(place)
+            && past.places().stream().noneMatch(place::isCounterpartOf));
   }
 }

@@ -1,16 +1,16 @@
 package dev.weir.learn.field;
 
-import dev.weir.learn.selector.Candidate;
-import org.jsoup.nodes.Element;
-import java.util.List;
 import dev.weir.document.Match;
-import org.jspecify.annotations.Nullable;
-import dev.weir.learn.likeness.OldValue;
-import picocli.CommandLine.Option;
 import dev.weir.learn.history.Reading;
+import dev.weir.learn.likeness.OldValue;
 import dev.weir.learn.likeness.Sameness;
-import java.util.stream.Stream;
 import dev.weir.learn.likeness.TextShape;
+import dev.weir.learn.selector.Candidate;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
+
 /** The queries that may take the place of a field's old one, and the rules for choosing one. */
 final class Successors {
   /** The {@link Judge}'s points that a query needs if it gives the old value. */
@@ -19,8 +19,11 @@ final class Successors {
   /** Those that it needs if it gives another. */
   private static final double ENOUGH = 6;
 
-  /** Earlier results show nothing of a place's surroundings, so there are fewer points to win. */
-  private static final double ENOUGH_WITHOUT_COPY = 4.5;
+  /**
+   * Less will do where there are fewer points to win, as earlier results show nothing of a place's
+   * surroundings; and where a chance likeness is rare, as in all the small items of a list.
+   */
+  private static final double LESS = 4.5;
 
   /** A field that is gone from an unchanged template is more likely absent than moved. */
   private static final double SAME_TEMPLATE = 1.5;
@@ -56,7 +59,8 @@ final class Successors {
     template = new OldTemplate(past, judge.likeness());
     current = judge.judge(new Candidate(past.query, 1));
     // In a list of new rows, a column that looks as it did has no rival worth the search.
-    boolean isSound = !isLost && current != null && past.filledRows() == 0 && current.score() >= enough();
+    boolean isSound =
+        !isLost && current != null && past.filledRows() == 0 && current.score() >= enough();
     options =
         isSound
             ? List.of()
@@ -76,8 +80,11 @@ final class Successors {
     List<Judge.Option> ranked = withTaken(others);
     Judge.Option best = best(ranked);
     boolean keepsValue = best != null && best.kept() >= 0.5;
-    double needed = keepsValue ? ENOUGH_WITH_VALUE : enough() + (isRestUnchanged(others) ? SAME_TEMPLATE : 0);
-    if (best == null || best.score() < needed || (!keepsValue && judge.likeness().lacksSale(best.place()))) {
+    double needed =
+        keepsValue ? ENOUGH_WITH_VALUE : enough() + (isRestUnchanged(others) ? SAME_TEMPLATE : 0);
+    if (best == null
+        || best.score() < needed
+        || (!keepsValue && judge.likeness().lacksSale(best.place()))) {
       return new Choice(
           null,
           template.isUnchanged()
@@ -87,7 +94,12 @@ final class Successors {
     Judge.Option rival = keepsValue ? null : rival(best, ranked);
     return rival == null
         ? new Choice(best, "it could as well be " + Shown.first(best.readings()))
-        : new Choice(null, Shown.first(best.readings()) + " and " + Shown.first(rival.readings()) + " are equally likely");
+        : new Choice(
+            null,
+            Shown.first(best.readings())
+                + " and "
+                + Shown.first(rival.readings())
+                + " are equally likely");
   }
 
   /** Whether the old query, which still gives something, evidently gives another thing now. */
@@ -98,7 +110,11 @@ final class Successors {
     // With no copy to compare it with, an element that fits its selector is taken at its word.
     boolean mayYield = past.copy != null || best.kept() >= 0.5 || current.score() < UNLIKE;
     // If the text that an element has gained has a figure, that may be the new price.
-    boolean hasGainedText = best.kept() == 1 && current.kept() < 1 && isInside(best, current) && digits(best) == digits(current);
+    boolean hasGainedText =
+        best.kept() == 1
+            && current.kept() < 1
+            && isInside(best, current)
+            && digits(best) == digits(current);
     return (mayYield && best.score() >= current.score() + OVER_CURRENT)
         || (restoresColumn(best) && current.kept() <= 0.2)
         || hasGainedText;
@@ -106,17 +122,21 @@ final class Successors {
 
   /** Whether a redesign has left the old query on an element that is nothing like its old one. */
   boolean currentIsAstray() {
-    return current != null && past.copy != null && current.score() < UNLIKE && !template.isUnchanged();
+    return current != null
+        && past.copy != null
+        && current.score() < UNLIKE
+        && !template.isUnchanged();
   }
 
   private double enough() {
-    return past.copy == null ? ENOUGH_WITHOUT_COPY : ENOUGH;
+    return past.copy == null || (past.rows.size() >= 3 && !template.isUnchanged()) ? LESS : ENOUGH;
   }
 
   private boolean isRestUnchanged(List<Verdict> others) {
     return past.copy != null
         ? template.isUnchanged()
-        : !others.isEmpty() && others.stream().allMatch(other -> other.kind() == Verdict.Kind.WORKS);
+        : !others.isEmpty()
+            && others.stream().allMatch(other -> other.kind() == Verdict.Kind.WORKS);
   }
 
   /** The options, of which those that give another field's values have lost points. */
@@ -128,21 +148,28 @@ final class Successors {
             .map(other -> past.read(other.query()))
             .toList();
     return options.stream()
-        .map(option -> taken.stream().anyMatch(theirs -> agree(option.readings(), theirs, Sameness.EXACT)) ? option.less(TAKEN) : option)
+        .map(
+            option ->
+                taken.stream().anyMatch(theirs -> agree(option.readings(), theirs, Sameness.EXACT))
+                    ? option.less(TAKEN)
+                    : option)
         .sorted(Judge.Option.BEST_FIRST)
         .toList();
   }
 
   /** The whole old value, if it is still there, goes before a text that is only near to it. */
   private Judge.@Nullable Option best(List<Judge.Option> ranked) {
-    List<Judge.Option> free = ranked.stream().filter(option -> !template.usesOtherwise(option)).toList();
+    List<Judge.Option> free =
+        ranked.stream().filter(option -> !template.usesOtherwise(option)).toList();
     if (free.isEmpty()) {
       return null;
     }
     Judge.Option top = free.get(0);
     return free.stream()
         .filter(option -> option.kept() > top.kept() && option.score() >= ENOUGH_WITH_VALUE)
-        .filter(option -> restoresColumn(option) || agree(option.readings(), top.readings(), Sameness.NEAR))
+        .filter(
+            option ->
+                restoresColumn(option) || agree(option.readings(), top.readings(), Sameness.NEAR))
         .findFirst()
         .orElse(top);
   }
@@ -171,7 +198,11 @@ final class Successors {
       if (!text.isEmpty()) {
         boolean agrees =
             text.equals(other.get(i).text())
-                || (least != Sameness.EXACT && new OldValue(text, past.locales).compare(other.get(i).text()).compareTo(least) >= 0);
+                || (least != Sameness.EXACT
+                    && new OldValue(text, past.locales)
+                            .compare(other.get(i).text())
+                            .compareTo(least)
+                        >= 0);
         balance += agrees ? 1 : -1;
       }
     }

@@ -20,13 +20,11 @@ import dev.weir.learn.page.Sample;
 import dev.weir.learn.page.Scope;
 import dev.weir.learn.selector.Candidate;
 import dev.weir.learn.spot.Spots;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
@@ -44,8 +42,17 @@ public final class GroupSearch {
   private static final double MAIN_LIST = 2.5;
   private static final double SAME_SIZE = 1;
 
-  /** A selector, with the points of its group. */
-  public record Choice(Candidate selector, double score) {}
+  /** Against a single match, which is more likely the box around the list than its one item. */
+  private static final double WHOLE_LIST = 3;
+
+  /**
+   * A group's selector and points.
+   *
+   * @param selector is slow, and gives null if no selector matches just that group
+   */
+  public record Choice(Supplier<@Nullable Candidate> selector, double score) {}
+
+  private record Found(Group group, Held held) {}
 
   /**
    * What a group has of the old records.
@@ -65,8 +72,7 @@ public final class GroupSearch {
   private final Likeness likeness;
   private final List<Reading> oldValues;
   private final List<ItemList> lists;
-  private final Map<Group, Held> groups = new IdentityHashMap<>();
-  private final List<Group> inOrder = new ArrayList<>();
+  private final List<Found> groups;
 
   /** For the query of the field with this name, which had matches before. */
   public GroupSearch(String name, JsonNode query, History history) {
@@ -97,34 +103,28 @@ public final class GroupSearch {
             : List.of();
     boolean isTop = many && name.isEmpty() && scope.element() instanceof Document;
     lists = isTop ? Lists.find(scope.page()) : List.of();
-    propose().filter(group -> !group.members().isEmpty()).forEach(this::add);
+    groups =
+        propose()
+            .filter(group -> !group.members().isEmpty())
+            .map(group -> new Found(group, held(group)))
+            .toList();
   }
 
-  private void add(Group group) {
-    groups.put(group, held(group));
-    inOrder.add(group);
-  }
-
-  /** The best few, best first. For a box, the last is no selector at all. */
+  /** The best few, best first. For a box, one of them is to have no selector at all. */
   public List<Choice> best(int most) {
-    Map<Group, Double> scores = new IdentityHashMap<>();
     Held fullest = fullest();
-    groups.forEach((group, held) -> scores.put(group, score(group, held, fullest)));
-    Set<JsonNode> written = new HashSet<>();
     Stream<Choice> choices =
-        inOrder.stream()
-            .filter(group -> !stoodBeside(group.place()))
-            .sorted(Comparator.comparing(scores::get).reversed())
-            .limit(3L * most)
-            .flatMap(
-                group ->
-                    Stream.ofNullable(group.selector().get())
-                        .map(selector -> new Choice(selector, scores.getOrDefault(group, 0.0))))
-            .filter(choice -> written.add(choice.selector().query()))
+        groups.stream()
+            .filter(found -> !many || !stoodBeside(found.group().place()))
+            .map(
+                found ->
+                    new Choice(
+                        found.group().selector(), score(found.group(), found.held(), fullest)))
+            .sorted(Comparator.comparingDouble(Choice::score).reversed())
             .limit(most);
     boolean mayDropBox = !many && query.has("fields") && !query.has("follow");
     Choice noBox =
-        new Choice(new Candidate(Json.object(), 1), fullest.texts() > 0 ? OLD_RECORDS : 0);
+        new Choice(() -> new Candidate(Json.object(), 1), fullest.texts() > 0 ? OLD_RECORDS : 0);
     return Stream.concat(choices, mayDropBox ? Stream.of(noBox) : Stream.empty()).toList();
   }
 
@@ -192,8 +192,8 @@ public final class GroupSearch {
 
   private Held fullest() {
     return new Held(
-        groups.values().stream().mapToDouble(Held::texts).max().orElse(0),
-        groups.values().stream().mapToDouble(Held::members).max().orElse(0));
+        groups.stream().map(Found::held).mapToDouble(Held::texts).max().orElse(0),
+        groups.stream().map(Found::held).mapToDouble(Held::members).max().orElse(0));
   }
 
   private double score(Group group, Held held, Held fullest) {
@@ -211,6 +211,9 @@ public final class GroupSearch {
           Math.min(1, held.texts() / Math.max(1, fullest.texts())) / 2
               + Math.min(1, held.members() / Math.max(1, fullest.members())) / 2;
       points += trust * (OLD_RECORDS * share + FEW_OTHERS * held.members() / size);
+    }
+    if (size == 1 && old.size() >= 3 && held.texts() != 1) {
+      points -= WHOLE_LIST;
     }
     return points + SAME_SIZE * Math.min(size, old.size()) / Math.max(size, old.size());
   }
@@ -258,7 +261,6 @@ public final class GroupSearch {
         && oldPlace.setting() != null
         && !place.isCounterpartOf(oldPlace)
         && Survey.of(copy).hasCounterpart(place)
-        && Survey.of(copy).sharesTemplate(Survey.of(scope.page()))
-        && many;
+        && Survey.of(copy).sharesTemplate(Survey.of(scope.page()));
   }
 }

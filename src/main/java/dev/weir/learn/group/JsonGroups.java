@@ -40,7 +40,7 @@ final class JsonGroups {
 
   private final Scope scope;
   private final boolean many;
-  private final Map<JsonSpot, Path> pathOf = new IdentityHashMap<>();
+  private final IdentityHashMap<JsonSpot, Path> pathOf = new IdentityHashMap<>();
   private final List<Path> paths = new ArrayList<>();
 
   JsonGroups(Scope scope, boolean many, Predicate<String> isAnchor) {
@@ -81,7 +81,8 @@ final class JsonGroups {
     Map<Path, Double> scores = new LinkedHashMap<>();
     for (Path path : paths) {
       JsonNode value = path.first.value();
-      if ((path.inList || !many) && (ofObjects ? value.isObject() : value.isValueNode())) {
+      if ((many ? path.inList : path.first.parent() != null || scope.json() == null)
+          && (ofObjects ? value.isObject() : value.isValueNode())) {
         scores.put(path, Math.min(path.anchors, 10) + likeness.applyAsDouble(place(path)));
       }
     }

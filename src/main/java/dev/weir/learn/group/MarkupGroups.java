@@ -97,7 +97,7 @@ final class MarkupGroups {
       Deadline.current().tick();
       if (!element.equals(root)
           && !Nodes.isSection(element)
-          && element.parent() != scope.page().tree()) {
+          && !(element.parent() instanceof Document)) {
         scores.put(element, likeness.applyAsDouble(survey.profile(element, "")));
       }
     }
@@ -126,9 +126,16 @@ final class MarkupGroups {
   }
 
   private void add(List<Element> elements) {
+    List<Element> data = elements.stream().filter(element -> !isHeaderRow(element)).toList();
     if (!elements.isEmpty()) {
-      found.add(elements);
+      found.add(2 * data.size() > elements.size() ? data : elements);
     }
+  }
+
+  /** Whether it is a row of a table that has only headers, or one cell across all columns. */
+  private static boolean isHeaderRow(Element row) {
+    return row.nameIs("tr")
+        && (row.childrenSize() < 2 || row.children().stream().noneMatch(cell -> cell.nameIs("td")));
   }
 
   /** The groups so far. With an {@code attribute}, their members are that attribute of each. */

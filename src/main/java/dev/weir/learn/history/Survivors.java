@@ -21,7 +21,6 @@ public final class Survivors {
   /** Longer texts are not compared. */
   public static final int LONGEST_TEXT = 300;
 
-  
   private static final int MOST_NODES = 400;
 
   /** One short word, or two numbers, are the least by which to know a record. */

@@ -87,7 +87,7 @@ public final class Likeness {
     if (place.label().marked() && place.label().words().equals(field) && !old.label().marked()) {
       return 4.5; // With an old label to compare, these points have been given already.
     }
-    return heading * (place.tag().equals("h1") ? 3.5 : 1)
+    return heading * (place.tag().equals("h1") ? 3.5 : 1.5)
         + Math.max(2 * own, Words.share(field, place.context())) / (1 + heading);
   }
 

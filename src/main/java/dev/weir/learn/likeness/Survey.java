@@ -52,7 +52,7 @@ public final class Survey {
   }
 
   private final Entry outside = new Entry();
-  private final Map<Node, Entry> entries = new IdentityHashMap<>();
+  private final IdentityHashMap<Node, Entry> entries = new IdentityHashMap<>();
   private final Map<Integer, List<Element>> byTagPath = new HashMap<>();
 
   /** The number of elements with each signature. */

@@ -7,9 +7,12 @@ import dev.weir.learn.group.GroupSearch;
 import dev.weir.learn.history.History;
 import dev.weir.learn.history.Queries;
 import dev.weir.learn.history.Reading;
+import dev.weir.learn.selector.Candidate;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Mends a query whose matches are the items of a list, or the box around some fields. It tries the
@@ -17,12 +20,17 @@ import java.util.List;
  * best.
  */
 final class GroupMender {
-  private static final int TRIALS = 4;
+  private static final int TRIALS = 6;
 
   /** The points for fields that all give their values, to which a group adds its own. */
   private static final double ALL_FIELDS = 6;
 
   private static final double ENOUGH = 7.5;
+  private static final double LEAST_SERVED = 0.4;
+
+  /** A box matters only for its fields, so its own points count for this much. */
+  private static final double BOX = 0.15;
+
   private static final double OVER_CURRENT = 3;
   private static final double PER_COST = 0.5;
 
@@ -54,14 +62,7 @@ final class GroupMender {
       return finish(Verdict.Kind.WORKS, current);
     }
     GroupSearch search = new GroupSearch(at.name(), query, history);
-    Trial best =
-        search.best(TRIALS).stream()
-            .map(this::trial)
-            .filter(
-                trial ->
-                    trial.served() >= 0.4 && trial.score() >= (Queries.isList(query) ? ENOUGH : 0))
-            .max(Comparator.comparingDouble(Trial::score))
-            .orElse(null);
+    Trial best = best(search);
     if (best != null && (current == null || beats(best, current, search))) {
       return finish(Verdict.Kind.MENDED, best);
     } else if (current != null && (current.served() > 0 || !Queries.parts(query).isEmpty())) {
@@ -95,11 +96,27 @@ final class GroupMender {
         : best.served() >= current.served() + 0.3;
   }
 
-  private Trial trial(GroupSearch.Choice choice) {
-    ObjectNode selected = Queries.withSelector(query, choice.selector().query());
-    double points = choice.score() - PER_COST * Math.max(0, choice.selector().cost() - 1);
-    return trial(
-        selected, history.items(query, selected), Queries.isList(query) ? points : points / 6);
+  private @Nullable Trial best(GroupSearch search) {
+    boolean isList = Queries.isList(query);
+    Set<JsonNode> tried = new HashSet<>();
+    Trial best = null;
+    for (GroupSearch.Choice choice : search.best(TRIALS)) {
+      double points = isList ? choice.score() : BOX * choice.score();
+      double needed = best != null ? best.score() : isList ? ENOUGH : 0;
+      Candidate selector = points + weight() > needed ? choice.selector().get() : null;
+      if (selector != null && tried.add(selector.query())) {
+        ObjectNode selected = Queries.withSelector(query, selector.query());
+        double cost = (isList ? PER_COST : BOX * PER_COST) * Math.max(0, selector.cost() - 1);
+        Trial trial = trial(selected, history.items(query, selected), points - cost);
+        best = trial.served() >= LEAST_SERVED && trial.score() > needed ? trial : best;
+      }
+    }
+    return best;
+  }
+
+  /** Almost any element gives some value, so that says less than fields that give theirs. */
+  private double weight() {
+    return Queries.takesValue(query) ? ALL_FIELDS / 2 : ALL_FIELDS;
   }
 
   private Trial trial(ObjectNode selected, History items, double points) {
@@ -116,8 +133,8 @@ final class GroupMender {
                 .mapToDouble(GroupMender::worth)
                 .average()
                 .orElse(items.rows().isEmpty() ? 0 : 1);
-    double weight = Queries.takesValue(query) ? ALL_FIELDS / 2 : ALL_FIELDS;
-    return new Trial(selected, items, outcome, served, weight * served + points);
+
+    return new Trial(selected, items, outcome, served, weight() * served + points);
   }
 
   /** A field counts the more the less it has to change. */

@@ -137,6 +137,15 @@ class FieldRepairTest {
   }
 
   @Test
+  void namesASelectorThatARedesignLeftOnAnUnlikeElement() {
+    fromCopy(
+            "fields: {price: {css: b}}",
+            "<p class=buy><b>$24.50</b>",
+            "<footer class=end><b>Follow us</b></footer>")
+        .isUnchanged(false);
+  }
+
+  @Test
   void mendsAConversionThatNowFails() {
     bothWays(SHOP, LAMP, "<html lang=de><h1>Desk lamp</h1><p class=price>1.019,90 €")
         .forEach(

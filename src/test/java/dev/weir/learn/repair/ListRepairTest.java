@@ -136,6 +136,17 @@ class ListRepairTest {
   }
 
   @Test
+  void leavesTheHeadersOutOfMendedRows() {
+    String recipe = "{css: '.goods tr:has(td)', each: true, fields: {name: {css: a}}}";
+    String rows =
+        "<tr><th><a>Name</a><th>Price"
+            + items("<tr><td><a>%s</a><td>%s", "Desk lamp|24.50", "Oak chair|80.00");
+
+    bothWays(recipe, "<table class=goods>" + rows, "<table class=range>" + rows)
+        .forEach(mended -> mended.gives("name: Desk lamp", "name: Oak chair"));
+  }
+
+  @Test
   void mendsATableThatBecameCards() {
     String recipe =
         "{table: table, each: true, fields: {name: {jsonpath: $.Name}, price: {jsonpath: $.Price, as: number}}}";
