@@ -1,5 +1,6 @@
 package dev.weir.document.content;
 
+import dev.weir.document.content.Roles.Role;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package dev.weir.document.content;
 
 import dev.weir.document.content.Declarations.PageType;
+import dev.weir.document.content.Roles.Role;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package dev.weir.document.content;
 
 import dev.weir.document.content.Declarations.PageType;
+import dev.weir.document.content.Roles.Role;
 
 /**
  * Widens the box that {@link ProseCore} has found to the one that holds all of the content: the

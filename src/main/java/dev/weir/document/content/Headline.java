@@ -1,5 +1,6 @@
 package dev.weir.document.content;
 
+import dev.weir.document.content.Roles.Role;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the h1 that heads the content from outside, as above a byline and a story's body. */

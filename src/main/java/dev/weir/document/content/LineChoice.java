@@ -3,6 +3,7 @@ package dev.weir.document.content;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.document.content.Declarations.PageType;
+import dev.weir.document.content.Roles.Role;
 import dev.weir.limit.Deadline;
 import java.util.HashMap;
 import java.util.List;

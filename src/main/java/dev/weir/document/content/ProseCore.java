@@ -1,6 +1,7 @@
 package dev.weir.document.content;
 
 import dev.weir.document.content.Declarations.PageType;
+import dev.weir.document.content.Roles.Role;
 
 /** Finds the box with the densest prose, and marks the boilerplate around it as dropped. */
 final class ProseCore {

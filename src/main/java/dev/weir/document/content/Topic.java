@@ -1,5 +1,6 @@
 package dev.weir.document.content;
 
+import dev.weir.document.content.Roles.Role;
 import dev.weir.limit.Deadline;
 import java.util.HashMap;
 import java.util.Locale;

@@ -41,13 +41,13 @@ final class Alignment {
   private Alignment() {}
 
   /** In the order in which they usually stand. */
-  static List<Slot> childrenOf(Slot parent) {
-    List<Slot> slots = new ArrayList<>();
+  static List<TemplateSlot> childrenOf(TemplateSlot parent) {
+    List<TemplateSlot> slots = new ArrayList<>();
     for (Kind kind : merged(kinds(parent))) {
       slots.addAll(slotsOf(kind));
     }
-    Map<Slot, Double> places = new HashMap<>();
-    for (Slot slot : slots) {
+    Map<TemplateSlot, Double> places = new HashMap<>();
+    for (TemplateSlot slot : slots) {
       places.put(slot, slot.cells.values().stream().mapToInt(Part::position).average().orElse(0));
     }
     slots.sort(Comparator.comparing(places::get));
@@ -61,7 +61,7 @@ final class Alignment {
         .toList();
   }
 
-  private static List<Kind> kinds(Slot parent) {
+  private static List<Kind> kinds(TemplateSlot parent) {
     Map<String, Integer> uses = new HashMap<>();
     for (Part cell : parent.cells.values()) {
       shown(cell).stream()
@@ -140,7 +140,7 @@ final class Alignment {
         && Collections.disjoint(one.members().keySet(), other.members().keySet());
   }
 
-  private static List<Slot> slotsOf(Kind kind) {
+  private static List<TemplateSlot> slotsOf(Kind kind) {
     Map<Part, String> labels = commonLabels(kind);
     IntSummaryStatistics counts =
         kind.members().values().stream().mapToInt(List::size).summaryStatistics();
@@ -149,13 +149,13 @@ final class Alignment {
         && new HashSet<>(labels.values()).size() <= 1
         && counts.getMax() > 1
         && repeats(kind, varies)) {
-      Slot slot = new Slot();
+      TemplateSlot slot = new TemplateSlot();
       slot.label = labels.values().stream().findAny().orElse("");
       slot.repeats.putAll(kind.members());
       kind.members().forEach((item, parts) -> slot.cells.put(item, parts.get(0)));
       return List.of(slot);
     }
-    Map<String, Slot> slots = new LinkedHashMap<>();
+    Map<String, TemplateSlot> slots = new LinkedHashMap<>();
     kind.members()
         .forEach(
             (item, parts) -> {
@@ -163,9 +163,10 @@ final class Alignment {
               for (Part part : parts) {
                 String label = labels.getOrDefault(part, "");
                 String mark = label.isEmpty() && varies ? opening(part) : label;
-                Slot slot =
+                TemplateSlot slot =
                     slots.computeIfAbsent(
-                        seen.merge(mark, 1, Integer::sum) + " " + mark, absent -> new Slot());
+                        seen.merge(mark, 1, Integer::sum) + " " + mark,
+                        absent -> new TemplateSlot());
                 slot.label = label;
                 slot.cells.put(item, part);
               }
@@ -182,7 +183,7 @@ final class Alignment {
     Map<String, Integer> uses = new HashMap<>();
     for (List<Part> parts : kind.members().values()) {
       for (Part part : parts) {
-        String label = Labels.of(part);
+        String label = CellLabels.of(part);
         labels.put(part, label);
         uses.merge(label, 1, Integer::sum);
       }

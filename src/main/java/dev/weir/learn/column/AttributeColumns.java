@@ -29,11 +29,11 @@ final class AttributeColumns {
 
   private AttributeColumns() {}
 
-  static List<Column> of(Slot slot) {
+  static List<Column> of(TemplateSlot slot) {
     return Stream.of(link(slot), image(slot), rating(slot)).flatMap(Optional::stream).toList();
   }
 
-  private static Optional<Column> link(Slot slot) {
+  private static Optional<Column> link(TemplateSlot slot) {
     if (!slot.first().tag().equals("a")
         || (!slot.repeats.isEmpty() && slot.mostly(cell -> cell.text() > 0))) {
       return Optional.empty();
@@ -43,7 +43,7 @@ final class AttributeColumns {
             link -> link.usually(href -> !href.startsWith("#") && !href.startsWith("javascript:")));
   }
 
-  private static Optional<Column> image(Slot slot) {
+  private static Optional<Column> image(TemplateSlot slot) {
     if (!slot.first().tag().equals("img") || slot.mostly(cell -> isIcon(cell.element()))) {
       return Optional.empty();
     }
@@ -53,7 +53,7 @@ final class AttributeColumns {
         .map(name -> new Column(slot, Reading.IMAGE, name, slot.texts(Images::address)));
   }
 
-  private static Optional<Column> rating(Slot slot) {
+  private static Optional<Column> rating(TemplateSlot slot) {
     if (!RATED.matcher(slot.first().element().className()).find()
         || slot.mostly(cell -> cell.text() > 0)) {
       return Optional.empty();
@@ -79,7 +79,7 @@ final class AttributeColumns {
   }
 
   /** The attributes in which the pictures keep their addresses, those of lazy loaders first. */
-  static List<String> addressAttributes(Slot slot) {
+  static List<String> addressAttributes(TemplateSlot slot) {
     Set<String> names = new LinkedHashSet<>();
     for (Part cell : slot.cells.values()) {
       String address = Images.address(cell.element());

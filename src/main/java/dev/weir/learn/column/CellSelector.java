@@ -144,7 +144,7 @@ final class CellSelector {
       String below = level == 0 ? "" : " " + own;
       String tag = CssSteps.tag(part.element()).css();
       Part before = part.sibling(-1);
-      if (before != null && Labels.isLabel(before)) {
+      if (before != null && CellLabels.isLabel(before)) {
         add(
             "css",
             CssSteps.tag(before.element()).css() + test + " + " + tag + below,

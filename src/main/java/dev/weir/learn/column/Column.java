@@ -26,7 +26,7 @@ final class Column {
     RATING
   }
 
-  final Slot slot;
+  final TemplateSlot slot;
   final Reading reading;
 
   /** The attribute that holds the value, or empty. */
@@ -49,7 +49,8 @@ final class Column {
   /** If it was joined from columns that different items have, those; or else none. */
   List<Column> halves = List.of();
 
-  Column(Slot slot, Reading reading, String attribute, NavigableMap<Integer, String> values) {
+  Column(
+      TemplateSlot slot, Reading reading, String attribute, NavigableMap<Integer, String> values) {
     this.slot = slot;
     this.reading = reading;
     this.attribute = attribute;
@@ -57,13 +58,13 @@ final class Column {
     values.values().removeIf(String::isEmpty);
   }
 
-  static Column ofAttribute(Slot slot, Reading reading, String name) {
+  static Column ofAttribute(TemplateSlot slot, Reading reading, String name) {
     return new Column(slot, reading, name, slot.texts(element -> element.attr(name).strip()));
   }
 
   /** One column of this and another, which no item has both of. */
   Column plus(Column other) {
-    Slot places = new Slot();
+    TemplateSlot places = new TemplateSlot();
     NavigableMap<Integer, String> all = new TreeMap<>();
     for (Column half : List.of(this, other)) {
       half.values.keySet().forEach(item -> places.cells.put(item, half.slot.cells.get(item)));

@@ -93,13 +93,13 @@ final class ColumnChoice {
     boolean isData =
         column.isText() && column.usually(text -> Texts.isPrice(text) || Texts.hasDate(text));
     return (column.distinct() > 1 || isData || isLabelledValue(column) || items == 1)
-        && !(column.reading == Reading.TEXT && column.slot.mostly(Labels::isLabel));
+        && !(column.reading == Reading.TEXT && column.slot.mostly(CellLabels::isLabel));
   }
 
   private static boolean isLabelledValue(Column column) {
     return column.isText()
         && !column.label.isEmpty()
-        && column.usually(text -> !Labels.bare(text).equals(column.label));
+        && column.usually(text -> !CellLabels.bare(text).equals(column.label));
   }
 
   /** Whether one has all the values of the other, and more of them or in a better place. */

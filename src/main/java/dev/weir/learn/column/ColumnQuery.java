@@ -118,7 +118,8 @@ final class ColumnQuery {
   private static ObjectNode text(ObjectNode query, Column column, String name, List<Scope> items) {
     Collection<String> texts = column.values.values();
     String label = column.label;
-    if (!label.isEmpty() && texts.stream().allMatch(text -> Labels.leading(text).equals(label))) {
+    if (!label.isEmpty()
+        && texts.stream().allMatch(text -> CellLabels.leading(text).equals(label))) {
       query.put("regex", "[:：]\\s*(.+)");
       texts =
           texts.stream()

@@ -39,8 +39,8 @@ final class ColumnSearch {
   /** In the order of the page. Many are constant, or repeat another. */
   static List<Column> in(Items items) {
     ColumnSearch search = new ColumnSearch(items);
-    List<Slot> roots = items.roots();
-    List<Slot> table = roots.size() == 1 ? TableColumns.of(items) : List.of();
+    List<TemplateSlot> roots = items.roots();
+    List<TemplateSlot> table = roots.size() == 1 ? HeadedColumns.of(items) : List.of();
     if (table.isEmpty()) {
       roots.forEach(root -> search.visit(root, "", true, 0));
     }
@@ -49,7 +49,7 @@ final class ColumnSearch {
   }
 
   /** A cell with a header is one value, unless it holds a whole card. */
-  private void visitTableColumn(Slot slot) {
+  private void visitTableColumn(TemplateSlot slot) {
     boolean whole = !slot.mostly(cell -> cell.values() > 2 && cell.hasBlocks());
     if (whole) {
       Column column = add(text(slot), slot.label);
@@ -59,7 +59,7 @@ final class ColumnSearch {
   }
 
   /** Below a slot whose whole text is a column, only links and pictures are {@code withTexts}. */
-  private void visit(Slot slot, String outerLabel, boolean withTexts, int depth) {
+  private void visit(TemplateSlot slot, String outerLabel, boolean withTexts, int depth) {
     Deadline.current().check();
     if (depth > DEEPEST
         || ++slots > MOST_SLOTS
@@ -75,7 +75,7 @@ final class ColumnSearch {
       }
       return;
     }
-    List<Slot> children = Alignment.childrenOf(slot);
+    List<TemplateSlot> children = Alignment.childrenOf(slot);
     WholeTexts texts = new WholeTexts(slot, children);
     boolean reduced = withTexts && texts.isReducedPrice();
     boolean whole = reduced || (withTexts && texts.isOneText());
@@ -88,18 +88,19 @@ final class ColumnSearch {
       addOwnText(slot, children, label);
     }
     long valued = children.stream().filter(child -> child.mostly(ColumnSearch::isValue)).count();
-    for (Slot child : children) {
+    for (TemplateSlot child : children) {
       boolean wanted = (withTexts && !whole) || (reduced && child.isStruck());
       visit(child, valued <= 1 ? label : "", wanted, depth + 1);
     }
   }
 
   private static boolean isValue(Part part) {
-    return part.values() > 0 && !Labels.isLabel(part);
+    return part.values() > 0 && !CellLabels.isLabel(part);
   }
 
-  private void addOwnText(Slot slot, List<Slot> children, String label) {
-    List<Slot> labels = children.stream().filter(child -> child.mostly(Labels::isLabel)).toList();
+  private void addOwnText(TemplateSlot slot, List<TemplateSlot> children, String label) {
+    List<TemplateSlot> labels =
+        children.stream().filter(child -> child.mostly(CellLabels::isLabel)).toList();
     if (labels.isEmpty()) {
       Column own = new Column(slot, Reading.OWN_TEXT, "", slot.texts(Element::ownText));
       // Words such as "Posted by" only join the values around them.
@@ -108,12 +109,12 @@ final class ColumnSearch {
         add(own, label);
       }
     }
-    Map<String, Slot> byLabel = new LinkedHashMap<>();
-    for (Slot one : labels) {
+    Map<String, TemplateSlot> byLabel = new LinkedHashMap<>();
+    for (TemplateSlot one : labels) {
       one.cells.forEach(
           (item, cell) ->
               byLabel
-                  .computeIfAbsent(Texts.of(cell.element()), absent -> new Slot())
+                  .computeIfAbsent(Texts.of(cell.element()), absent -> new TemplateSlot())
                   .cells
                   .put(item, cell));
     }
@@ -121,7 +122,7 @@ final class ColumnSearch {
         (words, one) ->
             add(
                 new Column(one, Reading.TEXT_AFTER, "", one.texts(ColumnSearch::textAfter)),
-                Labels.bare(words)));
+                CellLabels.bare(words)));
   }
 
   private static String textAfter(Element label) {
@@ -131,7 +132,7 @@ final class ColumnSearch {
   }
 
   /** A text that is cut short may stand whole in a {@code title} attribute. */
-  private static Column text(Slot slot) {
+  private static Column text(TemplateSlot slot) {
     Column shown = new Column(slot, Reading.TEXT, "", slot.texts(Texts::of));
     Column titles = Column.ofAttribute(slot, Reading.TEXT, "title");
     boolean cut = false;
@@ -146,7 +147,7 @@ final class ColumnSearch {
   }
 
   /** The same entries in nearly all items are a menu, such as "Reply" and "Quote". */
-  private static boolean hasVariedEntries(Slot slot) {
+  private static boolean hasVariedEntries(TemplateSlot slot) {
     Set<String> entries = new HashSet<>();
     slot.repeats
         .values()
@@ -154,7 +155,7 @@ final class ColumnSearch {
     return entries.size() > 1 && 10 * list(slot).distinct() > slot.repeats.size();
   }
 
-  private static Column list(Slot slot) {
+  private static Column list(TemplateSlot slot) {
     NavigableMap<Integer, String> values = new TreeMap<>();
     slot.repeats.forEach(
         (item, parts) ->

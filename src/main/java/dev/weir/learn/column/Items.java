@@ -40,9 +40,9 @@ record Items(Scope page, Outline outline, List<Part> parts, int followers) {
   }
 
   /** A slot for the items, and one for each of the later siblings of their records. */
-  List<Slot> roots() {
+  List<TemplateSlot> roots() {
     Set<Part> starts = new HashSet<>(parts);
-    List<Slot> roots = Stream.generate(Slot::new).limit(followers + 1L).toList();
+    List<TemplateSlot> roots = Stream.generate(TemplateSlot::new).limit(followers + 1L).toList();
     for (int item = 0; item < size(); item++) {
       Part part = parts.get(item);
       for (int distance = 0; distance <= followers && part != null; distance++) {

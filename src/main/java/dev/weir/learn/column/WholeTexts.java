@@ -16,18 +16,18 @@ final class WholeTexts {
 
   private static final int LONGEST_SPLIT_VALUE = 24;
 
-  private final Slot slot;
+  private final TemplateSlot slot;
 
   /** The children that have text in some item. */
-  private final List<Slot> worded;
+  private final List<TemplateSlot> worded;
 
-  WholeTexts(Slot slot, List<Slot> children) {
+  WholeTexts(TemplateSlot slot, List<TemplateSlot> children) {
     this.slot = slot;
     worded = children.stream().filter(child -> child.share(cell -> cell.text() > 0) > 0).toList();
   }
 
   boolean isOneText() {
-    if (worded.stream().filter(child -> child.mostly(Labels::isLabel)).count() > 1) {
+    if (worded.stream().filter(child -> child.mostly(CellLabels::isLabel)).count() > 1) {
       return false;
     }
     return worded.isEmpty()
@@ -40,7 +40,7 @@ final class WholeTexts {
 
   /** A price with the old one struck out in some items. As a number, it reads as the new one. */
   boolean isReducedPrice() {
-    return worded.stream().anyMatch(Slot::isStruck)
+    return worded.stream().anyMatch(TemplateSlot::isStruck)
         && slot.mostly(
             cell -> cell.text() < 2 * SENTENCE && Texts.arePrices(Texts.of(cell.element())));
   }
@@ -52,11 +52,11 @@ final class WholeTexts {
   }
 
   /** A label, a search's highlight, or an element that many items lack and that has no name. */
-  private boolean isFormatting(Slot child) {
+  private boolean isFormatting(TemplateSlot child) {
     Part first = child.first();
     double share = (double) child.cells.size() / slot.cells.size();
     boolean unnamed = EMPHASIS.contains(first.tag()) || first.classes().isEmpty();
-    return child.mostly(Labels::isLabel)
+    return child.mostly(CellLabels::isLabel)
         || share <= (unnamed ? 0.8 : 0.3)
         || first.tag().equals("mark")
         || first.tag().equals("em");
@@ -89,7 +89,7 @@ final class WholeTexts {
     return worded.size() > 2
         && slot.first().tag().matches("h[1-6]|a")
         && worded.stream()
-            .map(Slot::first)
+            .map(TemplateSlot::first)
             .allMatch(part -> part.classes().isEmpty() && part.tag().equals("span"));
   }
 
@@ -102,7 +102,7 @@ final class WholeTexts {
                 && Texts.isOneValue(Texts.of(cell.element())));
   }
 
-  private boolean isInAll(Slot child) {
+  private boolean isInAll(TemplateSlot child) {
     return child.cells.size() == slot.cells.size();
   }
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.Match;
 import dev.weir.event.Json;
-import dev.weir.learn.column.Columns;
+import dev.weir.learn.column.ItemFields;
 import dev.weir.learn.guess.DataFields;
 import dev.weir.learn.outline.Outline;
 import dev.weir.learn.outline.Part;
@@ -57,7 +57,7 @@ public final class ListRecipe {
     return null;
   }
 
-  private static @Nullable ObjectNode ofRun(Run run, Outline outline, Scope page) {
+  private static @Nullable ObjectNode ofRun(SiblingRun run, Outline outline, Scope page) {
     Candidate best = selectorOf(run, page);
     if (best == null) {
       return null;
@@ -69,11 +69,11 @@ public final class ListRecipe {
             .map(outline::partOf)
             .filter(Objects::nonNull)
             .toList();
-    return each(best.query(), Columns.of(items, run.followers, outline, page));
+    return each(best.query(), ItemFields.of(items, run.followers, outline, page));
   }
 
   /** An item such as {@code .col-4} may only wrap one with a better name, such as {@code .book}. */
-  private static @Nullable Candidate selectorOf(Run run, Scope page) {
+  private static @Nullable Candidate selectorOf(SiblingRun run, Scope page) {
     Candidate best = ItemSelector.orNearly(elements(run.items), page);
     List<Part> inner = run.items;
     for (int level = 0; level < MOST_WRAPPERS && run.followers == 0; level++) {

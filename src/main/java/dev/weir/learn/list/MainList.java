@@ -27,7 +27,7 @@ final class MainList {
 
   private static final double ALIKE = 0.9;
 
-  private final Run run;
+  private final SiblingRun run;
   private final Prominence prominence;
   private final double listed;
 
@@ -42,7 +42,7 @@ final class MainList {
 
   private int headingsInside;
 
-  private MainList(Run run, Ranking ranking) {
+  private MainList(SiblingRun run, Ranking ranking) {
     this.run = run;
     prominence = ranking.prominence;
     listed = run.total(Part::text);

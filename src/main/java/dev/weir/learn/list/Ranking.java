@@ -25,7 +25,7 @@ final class Ranking {
   private static final double GROUPING = 0.7;
 
   /** A run with its score. It is {@code doubtful} if it looks like something other than a list. */
-  record Ranked(Run run, double score, boolean doubtful) {
+  record Ranked(SiblingRun run, double score, boolean doubtful) {
     ItemList list() {
       return new ItemList(run.items.stream().map(Part::element).toList(), score);
     }
@@ -43,10 +43,10 @@ final class Ranking {
   Ranking(Outline outline) {
     this.outline = outline;
     prominence = new Prominence(outline);
-    List<Run> runs =
+    List<SiblingRun> runs =
         withoutFollowers(
             LikeParts.runs(outline).stream()
-                .map(Run::new)
+                .map(SiblingRun::new)
                 .filter(run -> run.size() > 1 && !run.isCells())
                 .toList());
     listedText = listedText(runs);
@@ -61,7 +61,7 @@ final class Ranking {
     return page.once(Ranking.class, sample -> new Ranking(new Outline(sample.tree())));
   }
 
-  private Ranked rank(Run run) {
+  private Ranked rank(SiblingRun run) {
     double score = 0;
     for (Part item : run.items) {
       Deadline.current().tick();
@@ -77,12 +77,12 @@ final class Ranking {
   }
 
   /** Drops the runs whose items are only the later siblings in the records of another. */
-  private static List<Run> withoutFollowers(List<Run> runs) {
+  private static List<SiblingRun> withoutFollowers(List<SiblingRun> runs) {
     Set<Part> following = new HashSet<>();
-    List<Run> kept = new ArrayList<>();
-    List<Run> inOrder = new ArrayList<>(runs);
+    List<SiblingRun> kept = new ArrayList<>();
+    List<SiblingRun> inOrder = new ArrayList<>(runs);
     inOrder.sort(Comparator.comparingInt(run -> run.items.get(0).order()));
-    for (Run run : inOrder) {
+    for (SiblingRun run : inOrder) {
       if (run.share(following::contains) < 0.8) {
         kept.add(run);
         run.items.forEach(item -> run.recordOf(item).stream().skip(1).forEach(following::add));
@@ -91,10 +91,10 @@ final class Ranking {
     return kept;
   }
 
-  private int[] listedText(List<Run> runs) {
+  private int[] listedText(List<SiblingRun> runs) {
     List<Part> parts = outline.parts();
     int[] asItem = new int[parts.size()];
-    for (Run run : runs) {
+    for (SiblingRun run : runs) {
       if (isSurelyList(run)) {
         run.items.forEach(item -> asItem[item.order()] = run.measure(item, Part::text));
       }
@@ -110,7 +110,7 @@ final class Ranking {
   }
 
   /** Whether the items are records or links in their own right, and not the fields of a record. */
-  private static boolean isSurelyList(Run run) {
+  private static boolean isSurelyList(SiblingRun run) {
     double perParent = (double) run.size() / run.parents;
     boolean linked = run.median(Part::links) > 0;
     int values = run.median(Part::values);

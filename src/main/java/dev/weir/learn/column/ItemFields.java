@@ -23,7 +23,7 @@ import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the {@code fields} for the items of a list on an HTML page. */
-public final class Columns {
+public final class ItemFields {
   /** Of a longer list, so many items are aligned and checked. */
   private static final int MOST_ITEMS = 1000;
 
@@ -54,7 +54,7 @@ public final class Columns {
   private final List<Column> columns;
   private final Set<List<@Nullable JsonNode>> numbers = new HashSet<>();
 
-  private Columns(Items items) {
+  private ItemFields(Items items) {
     this.items = items;
     columns = ColumnChoice.useful(ColumnSearch.in(items), items);
     ColumnRoles.assign(columns, items);
@@ -68,7 +68,7 @@ public final class Columns {
   public static ObjectNode of(List<Part> parts, int followers, Outline outline, Scope page) {
     double values = parts.stream().mapToInt(Part::values).average().orElse(0);
     int most = (int) Math.max(2, Math.min(MOST_ITEMS, MOST_VALUES / Math.max(1, values)));
-    return new Columns(new Items(page, outline, Spread.of(parts, most), followers)).fields();
+    return new ItemFields(new Items(page, outline, Spread.of(parts, most), followers)).fields();
   }
 
   private ObjectNode fields() {
@@ -149,7 +149,7 @@ public final class Columns {
                 column.role,
                 unit.length() > 3 ? unit : "",
                 marked,
-                Labels.caption(column))
+                CellLabels.caption(column))
             .filter(wish -> !FieldNames.plain(wish).isEmpty())
             .toList();
     return wishes.isEmpty()

@@ -13,7 +13,7 @@ import org.jsoup.nodes.Element;
  * One place in the template from which the items of a list were made, with the element that each
  * item has there.
  */
-final class Slot {
+final class TemplateSlot {
   /** By the index of the item. An item that lacks this place has no entry. */
   final NavigableMap<Integer, Part> cells = new TreeMap<>();
 

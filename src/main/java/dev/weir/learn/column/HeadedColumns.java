@@ -15,14 +15,14 @@ import java.util.stream.Collectors;
 import org.jsoup.nodes.Element;
 
 /** Aligns table rows by the table's own columns, which its header names. */
-final class TableColumns {
+final class HeadedColumns {
   private static final int MOST_COLUMNS = 100;
   private static final int LONGEST_PLAIN_HEADER = 40;
 
-  private TableColumns() {}
+  private HeadedColumns() {}
 
   /** Each has its header as its label. Empty unless the items are rows under a header. */
-  static List<Slot> of(Items items) {
+  static List<TemplateSlot> of(Items items) {
     Map<Element, Integer> rows = new HashMap<>();
     Set<Element> tables = new LinkedHashSet<>();
     for (int item = 0; item < items.size(); item++) {
@@ -34,7 +34,7 @@ final class TableColumns {
       rows.put(row, item);
       tables.add(table);
     }
-    List<Slot> slots = new ArrayList<>();
+    List<TemplateSlot> slots = new ArrayList<>();
     try {
       for (Element table : tables) {
         TableGrid grid = new TableGrid(table, Element::children);
@@ -49,12 +49,12 @@ final class TableColumns {
     return slots.stream().filter(slot -> !slot.cells.isEmpty()).toList();
   }
 
-  private static List<Slot> headed(TableGrid grid, Set<Element> itemRows) {
+  private static List<TemplateSlot> headed(TableGrid grid, Set<Element> itemRows) {
     List<TableGrid.Row> header =
         grid.headerRows() > 0
             ? grid.rows().subList(0, grid.headerRows())
             : plainHeader(grid, itemRows);
-    List<Slot> slots = new ArrayList<>();
+    List<TemplateSlot> slots = new ArrayList<>();
     for (int column = 0;
         column < Math.min(MOST_COLUMNS, grid.width()) && !header.isEmpty();
         column++) {
@@ -66,9 +66,9 @@ final class TableColumns {
           above.add(row.cells().get(column));
         }
       }
-      Slot slot = new Slot();
+      TemplateSlot slot = new TemplateSlot();
       slot.label =
-          above.stream().map(TableColumns::headerText).collect(Collectors.joining(" ")).strip();
+          above.stream().map(HeadedColumns::headerText).collect(Collectors.joining(" ")).strip();
       slots.add(slot);
     }
     return slots.stream().allMatch(slot -> slot.label.isEmpty()) ? List.of() : slots;
@@ -98,7 +98,7 @@ final class TableColumns {
 
   /** A cell that spans rows is a value of each, and one that spans columns only of the first. */
   private static void fill(
-      List<Slot> slots, TableGrid.Row row, Map<Element, Integer> rows, Items items) {
+      List<TemplateSlot> slots, TableGrid.Row row, Map<Element, Integer> rows, Items items) {
     Element own = row.cells().get(row.reach() - 1);
     Integer item = own == null ? null : rows.get(own.parent());
     Element previous = null;

@@ -13,13 +13,13 @@ import java.util.regex.Pattern;
 import org.jsoup.nodes.TextNode;
 
 /** Reads the label that stands before a value, as in {@code <b>Author:</b> Ann}. */
-final class Labels {
+final class CellLabels {
   private static final int LONGEST = 40;
   private static final int SAMPLE = 6;
   private static final int LONGEST_LABELLED = 400;
   private static final Pattern LEADING = Pattern.compile("(\\p{L}[^:：\\d]{0,30}?) ?[:：](?!//)");
 
-  private Labels() {}
+  private CellLabels() {}
 
   /** Whether the element is a label and nothing else. */
   static boolean isLabel(Part part) {

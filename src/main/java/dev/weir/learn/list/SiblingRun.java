@@ -11,7 +11,7 @@ import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** Like elements that may be the items of a list, with their measures. */
-final class Run {
+final class SiblingRun {
   private static final Set<String> PROSE =
       Set.of("p", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6", "figure");
 
@@ -28,7 +28,7 @@ final class Run {
 
   private final boolean headed;
 
-  Run(List<Part> parts) {
+  SiblingRun(List<Part> parts) {
     boolean areRows = parts.get(0).tag().equals("tr");
     items = areRows ? DataRows.among(parts) : parts;
     headed = areRows && (DataRows.isPlainHeader(parts) || DataRows.standsUnderHeader(items.get(0)));
