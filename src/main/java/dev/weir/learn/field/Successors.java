@@ -80,10 +80,9 @@ final class Successors {
     List<Judge.Option> ranked = withTaken(others);
     Judge.Option best = best(ranked);
     boolean keepsValue = best != null && best.kept() >= 0.5;
-    double needed =
-        keepsValue ? ENOUGH_WITH_VALUE : enough() + (isRestUnchanged(others) ? SAME_TEMPLATE : 0);
+
     if (best == null
-        || best.score() < needed
+        || best.score() < (keepsValue ? ENOUGH_WITH_VALUE : neededForNewValue(best, others))
         || (!keepsValue && judge.likeness().lacksSale(best.place()))) {
       return new Choice(
           null,
@@ -126,6 +125,15 @@ final class Successors {
         && past.copy != null
         && current.score() < UNLIKE
         && !template.isUnchanged();
+  }
+
+  private double neededForNewValue(Judge.Option option, List<Verdict> others) {
+    // One box of a page may be rebuilt by itself, and its label then shows that the field is there.
+    // After a label whose value is missing comes the next row, with a label of its own.
+    return judge.likeness().hasOldLabel(option.place())
+            && !TextShape.of(option.readings().get(0).text()).hasLabel()
+        ? LESS
+        : enough() + (isRestUnchanged(others) ? SAME_TEMPLATE : 0);
   }
 
   private double enough() {

@@ -35,6 +35,13 @@ public final class Likeness {
     return Words.share(field, place.names()) == 1 || Words.share(field, place.label().words()) == 1;
   }
 
+  /** Whether the place has the old one's label, or a shorter one: "Height" for "Listed height". */
+  public boolean hasOldLabel(Profile place) {
+    return old.label().marked()
+        && place.label().marked()
+        && Words.share(place.label().words(), old.label().words()) == 1;
+  }
+
   /** Whether the field is for a reduced price, and nothing marks the place as one. */
   public boolean lacksSale(Profile place) {
     return field.contains(Words.SALE)
@@ -73,6 +80,8 @@ public final class Likeness {
     double overlap = Words.overlap(before.words(), now.words());
     if (overlap == 1) {
       return before.marked() || now.marked() ? 3.5 : 2;
+    } else if (hasOldLabel(place)) {
+      return 2.5;
     } else if (before.marked() && now.marked()) {
       return overlap == 0 ? -2.5 : 3.5 * overlap - 1.2;
     }

@@ -55,7 +55,8 @@ public record TextShape(String pattern, int length) {
         - (!hasLabel() && other.hasLabel() ? 2 : 0);
   }
 
-  private boolean hasLabel() {
+  /** Whether it starts with words and a colon. */
+  public boolean hasLabel() {
     return pattern.startsWith("a:");
   }
 

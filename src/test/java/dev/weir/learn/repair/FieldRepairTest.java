@@ -107,6 +107,17 @@ class FieldRepairTest {
   }
 
   @Test
+  void aShortenedLabelFindsAChangedValueInTheOneBoxThatWasRebuilt() {
+    String rest =
+        "<nav class='menu top site main links'>Home</nav><footer class='end terms legal'>Terms</footer>";
+    String before =
+        rest + "<table><tr><th>Listed height<td>206 cm<tr><th>Listed weight<td>131 kg</table>";
+    String now = rest + "<aside><dl><dt>Weight<dd>109 kg<dt>Height<dd>213 cm</dl></aside>";
+
+    fromCopy("fields: {height: //td}", before, now).gives("height: 213 cm");
+  }
+
+  @Test
   void leavesAFieldAloneIfTwoPlacesAreEquallyLikely() {
     Mended mended =
         fromCopy(
