@@ -8,6 +8,7 @@ import dev.weir.learn.likeness.Likeness;
 import dev.weir.learn.likeness.OldValue;
 import dev.weir.learn.likeness.Profile;
 import dev.weir.learn.likeness.Sameness;
+import dev.weir.learn.likeness.Survey;
 import dev.weir.learn.likeness.TextShape;
 import dev.weir.learn.selector.Candidate;
 import java.util.Comparator;
@@ -30,6 +31,9 @@ final class Judge {
 
   /** For giving nothing where there was a value, or a value where there was none. */
   private static final double WRONG_ROWS = 5;
+
+  /** It makes up for what {@link Likeness} takes from a place with another label. */
+  private static final double RELABELLED = 5;
 
   private static final double CONSTANT_COLUMN = 4;
   private static final double ONE_OF_MANY = 2;
@@ -56,6 +60,7 @@ final class Judge {
   private final List<Likeness> likenesses;
   private final List<TextShape> shapes;
   private final int oldPeers;
+  private final Profile.Label oldLabel;
   private final double rarity;
   final Witnesses witnesses;
 
@@ -64,6 +69,7 @@ final class Judge {
     List<Profile> places = past.places();
     likenesses = places.stream().map(place -> new Likeness(past.name, place)).toList();
     oldPeers = places.get(0).peers();
+    oldLabel = places.get(0).label();
     shapes =
         past.examples.stream()
             .flatMap(example -> Stream.of(example.reading().text(), shown(example.reading())))
@@ -85,6 +91,7 @@ final class Judge {
   double guess(int index, Profile place, String text) {
     FieldPast.Row row = past.rows.get(index);
     return likeness(row, place)
+        + relabelling(row, place, text)
         + shape(text)
         + OLD_VALUE * rarity * row.compare(text).weight()
         + witnesses.votes(index, text);
@@ -107,7 +114,11 @@ final class Judge {
         first = first == null ? place : first;
         double shape =
             Math.max(shape(reading.text()), isFigure(reading) ? shape(reading.source()) : -3);
-        looks.accept(likeness(row, place) + shape + witnesses.votes(i, reading.text()));
+        looks.accept(
+            likeness(row, place)
+                + relabelling(row, place, reading.text())
+                + shape
+                + witnesses.votes(i, reading.text()));
       }
     }
     if (first == null) {
@@ -158,6 +169,18 @@ final class Judge {
             && !place.label().marked();
     return likenesses.stream().mapToDouble(likeness -> likeness.of(place)).max().orElse(0)
         - (oneOfMany ? ONE_OF_MANY : 0);
+  }
+
+  /** The points for the old value under a new label, where the old label has left the page. */
+  private double relabelling(FieldPast.Row row, Profile place, String text) {
+    boolean isRelabelled =
+        oldLabel.marked()
+            && place.label().marked()
+            && !likeness().hasOldLabel(place)
+            && !Survey.of(row.now().page()).hasLabel(oldLabel)
+            && (past.copy == null || !Survey.of(past.copy).hasLabel(place.label()))
+            && row.compare(text).isSame();
+    return isRelabelled ? RELABELLED * Math.min(1, 2 * rarity) : 0;
   }
 
   private double shape(String text) {

@@ -43,7 +43,7 @@ final class Proposals {
   /** A value within a longer text is often a mention of it, and not the field itself. */
   private static final double NEW_CUT = 1.2;
 
-  private static final double ALSO_MATCHES_OTHERS = 0.9;
+  private static final double ALSO_MATCHES_OTHERS = 1.3;
 
   /** A selector with a word of the field's name is the one that a person would choose. */
   private static final double HAS_FIELD_NAME = 0.5;

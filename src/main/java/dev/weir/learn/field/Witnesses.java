@@ -23,9 +23,9 @@ final class Witnesses {
   /** A costlier query is too likely to have given the old value by chance. */
   private static final double HIGHEST_COST = 2.7;
 
-  /** A bare tag, or a position. After a redesign, these may match anything. */
+  /** A bare tag, a position or a part of a link. After a redesign, these may match anything. */
   private static final Pattern VAGUE =
-      Pattern.compile("(?!h1|title|time)\\w+|.*:(?:first|last|nth)-.*");
+      Pattern.compile("(?!h1|title|time)\\w+|.*(?::(?:first|last|nth)-|\\[href).*");
 
   private static final double FIRST_VOTE = 2.5;
 

@@ -104,7 +104,12 @@ public final class Survey {
     Profile.Setting setting = place.setting();
     return setting != null
         && peers.containsKey(setting.signature())
-        && (!place.label().marked() || markedLabels.contains(place.label().words()));
+        && (!place.label().marked() || hasLabel(place.label()));
+  }
+
+  /** Whether the page marks these words as a label anywhere. */
+  public boolean hasLabel(Profile.Label label) {
+    return markedLabels.contains(label.words());
   }
 
   /** The profile of an element or a text, or of this attribute of an element. */

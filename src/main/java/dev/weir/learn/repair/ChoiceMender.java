@@ -20,17 +20,17 @@ import java.util.stream.IntStream;
 final class ChoiceMender {
   private static final Trace NO_TRACE = new Trace.Stored(MissingNode.getInstance(), true);
 
-  private final Position at;
+  private final RecipePlace at;
   private final JsonNode choices;
   private final History history;
 
-  private ChoiceMender(Position at, JsonNode choices, History history) {
+  private ChoiceMender(RecipePlace at, JsonNode choices, History history) {
     this.at = at;
     this.choices = choices;
     this.history = history;
   }
 
-  static Outcome mend(Position at, JsonNode choices, History history) {
+  static Outcome mend(RecipePlace at, JsonNode choices, History history) {
     ChoiceMender mender = new ChoiceMender(at, choices, history);
     return choices.valueStream().allMatch(Mender::isValue) ? mender.values() : mender.each();
   }

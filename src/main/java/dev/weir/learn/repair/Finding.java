@@ -9,7 +9,7 @@ import dev.weir.learn.field.Verdict;
  *
  * @param old the query as the recipe has it
  */
-record Finding(Position at, JsonNode old, Verdict verdict) {
+record Finding(RecipePlace at, JsonNode old, Verdict verdict) {
   boolean is(Verdict.Kind kind) {
     return verdict.kind() == kind;
   }

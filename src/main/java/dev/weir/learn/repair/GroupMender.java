@@ -42,11 +42,11 @@ final class GroupMender {
   private record Trial(
       ObjectNode selected, History items, Outcome outcome, double served, double score) {}
 
-  private final Position at;
+  private final RecipePlace at;
   private final JsonNode query;
   private final History history;
 
-  GroupMender(Position at, JsonNode query, History history) {
+  GroupMender(RecipePlace at, JsonNode query, History history) {
     this.at = at;
     this.query = query;
     this.history = history;

@@ -18,7 +18,7 @@ import java.util.Map;
 final class Mender {
   private Mender() {}
 
-  static Outcome mend(Position at, JsonNode query, History history) {
+  static Outcome mend(RecipePlace at, JsonNode query, History history) {
     Deadline.current().check();
     if (query.isArray()) {
       return ChoiceMender.mend(at, query, history);
@@ -47,12 +47,12 @@ final class Mender {
   }
 
   /** Mends the fields and the kept values of a query, given the history of its matches. */
-  static Outcome parts(Position at, JsonNode query, History matches) {
+  static Outcome parts(RecipePlace at, JsonNode query, History matches) {
     Map<JsonPointer, JsonNode> parts = Queries.parts(query);
     Map<JsonPointer, Verdict> verdicts = decideValues(parts, matches);
     Outcome outcome = new Outcome(query, List.of());
     for (Map.Entry<JsonPointer, JsonNode> part : parts.entrySet()) {
-      Position own = at.part(part.getKey());
+      RecipePlace own = at.part(part.getKey());
       Verdict verdict = verdicts.get(part.getKey());
       outcome =
           outcome.with(
@@ -90,7 +90,7 @@ final class Mender {
     return verdicts;
   }
 
-  private static Outcome value(Position at, JsonNode query, Verdict verdict) {
+  private static Outcome value(RecipePlace at, JsonNode query, Verdict verdict) {
     return Outcome.of(at, query, verdict.withQuery(Queries.withValue(query, verdict.query())));
   }
 }

@@ -25,13 +25,13 @@ import org.jspecify.annotations.Nullable;
 final class NextMender {
   private static final List<String> LIMITS = List.of("only", "except", "depth");
 
-  private final Position at;
+  private final RecipePlace at;
   private final JsonNode next;
   private final History history;
   private final Sample page;
   private final @Nullable Sample copy;
 
-  private NextMender(Position at, JsonNode next, History history) {
+  private NextMender(RecipePlace at, JsonNode next, History history) {
     this.at = at;
     this.next = next;
     this.history = history;
@@ -39,7 +39,7 @@ final class NextMender {
     copy = history.copy();
   }
 
-  static Outcome mend(Position at, JsonNode next, History history) {
+  static Outcome mend(RecipePlace at, JsonNode next, History history) {
     return next.has("param") && Queries.selector(next).isEmpty()
         ? new Outcome(next, List.of())
         : new NextMender(at, next, history).mend();

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /** A query as it should be now, with the findings on it and on the queries within it. */
 record Outcome(JsonNode query, List<Finding> findings) {
   /** The outcome for a query with nothing in it to judge apart. */
-  static Outcome of(Position at, JsonNode old, Verdict verdict) {
+  static Outcome of(RecipePlace at, JsonNode old, Verdict verdict) {
     JsonNode query = verdict.kind() == Verdict.Kind.MENDED ? verdict.query() : old;
     return new Outcome(query, List.of(new Finding(at, old, verdict)));
   }

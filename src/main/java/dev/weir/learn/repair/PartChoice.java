@@ -39,7 +39,7 @@ record PartChoice(RecipePart part, History history, double fit) {
   }
 
   Outcome mend() {
-    return Mender.mend(Position.top(part.path(), part.query()), part.query(), history);
+    return Mender.mend(RecipePlace.top(part.path(), part.query()), part.query(), history);
   }
 
   /** With points for how many of its queries can be made to work on the page. */

@@ -118,6 +118,31 @@ class FieldRepairTest {
   }
 
   @Test
+  void theOldValuesAreFoundUnderRenamedLabels() {
+    String before =
+        """
+        <table><tr><th>County<td><a href='/?title=Mercia&redlink=1'>Mercia</a>
+        <tr><th>Population<td>1,571</table>
+        """;
+    String now =
+        """
+        <a rel=discussion href='/?title=Talk&redlink=1'>Discussion</a>
+        <p><span class=fact-label>Inhabitants</span> <span class=fact-value>1,571</span>
+        <p><span class=fact-label>Lies in</span> <span class=fact-value>Mercia</span>
+        """;
+    String recipe =
+        """
+        fields:
+          county: "//th[.='County']/../td"
+          people: {xpath: "//th[.='Population']/../td", as: number}
+        """;
+    for (Mended mended : bothWays(recipe, before, now)) {
+      mended.gives("{county: Mercia, people: 1571}");
+      assertThat(mended.repair().notes().get(1)).contains("='Inhabitants']");
+    }
+  }
+
+  @Test
   void leavesAFieldAloneIfTwoPlacesAreEquallyLikely() {
     Mended mended =
         fromCopy(

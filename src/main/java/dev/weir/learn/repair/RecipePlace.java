@@ -11,28 +11,28 @@ import dev.weir.learn.history.Queries;
  * @param name that of its field; empty at the top of a page's query
  * @param title what notes call it, such as {@code offer.price}
  */
-record Position(JsonPointer path, String name, String title) {
-  static Position top(JsonPointer path, JsonNode query) {
+record RecipePlace(JsonPointer path, String name, String title) {
+  static RecipePlace top(JsonPointer path, JsonNode query) {
     JsonNode first = Json.oneOrMany(query).get(0);
     String title =
         Queries.isList(first)
             ? "the list"
             : first.has("follow") ? "the link" : "the page's selector";
-    return new Position(path, "", title);
+    return new RecipePlace(path, "", title);
   }
 
-  /** The position of one of the {@link Queries#parts} of the query that stands here. */
-  Position part(JsonPointer part) {
+  /** The place of one of the {@link Queries#parts} of the query that stands here. */
+  RecipePlace part(JsonPointer part) {
     String own = Queries.name(part);
-    return new Position(path.append(part), own, name.isEmpty() ? own : title + "." + own);
+    return new RecipePlace(path.append(part), own, name.isEmpty() ? own : title + "." + own);
   }
 
-  Position choice(int index) {
-    return new Position(path.appendIndex(index), name, title);
+  RecipePlace choice(int index) {
+    return new RecipePlace(path.appendIndex(index), name, title);
   }
 
-  Position next() {
-    return new Position(
+  RecipePlace next() {
+    return new RecipePlace(
         path.appendProperty("next"), "next", name.isEmpty() ? "next" : title + ".next");
   }
 }
