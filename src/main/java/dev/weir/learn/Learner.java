@@ -2,7 +2,6 @@ package dev.weir.learn;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.document.Match;
 import dev.weir.learn.example.Example;
 import dev.weir.learn.example.Learning;
 import dev.weir.learn.example.RecipeLearner;
@@ -14,7 +13,6 @@ import dev.weir.learn.page.Sample;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** Writes a recipe for a page, or for examples of its results. Runs under the caller's deadline. */
 public final class Learner {
@@ -38,11 +36,15 @@ public final class Learner {
   /** The page's main list with its Next link; or else its schema.org item, or its article. */
   public static Learned fromPage(Sample page) {
     ObjectNode list = ListRecipe.of(page, NextLink.find(page) != null);
-    ObjectNode recipe = list != null ? paged(list, List.of(page)) : ItemRecipe.of(page);
-    return recipe == null
+    if (list != null) {
+      Paging paging = Paging.of(list, List.of(page));
+      return new TestRun(paging.recipe(), List.of(page))
+          .learned(paging.doubts(), paging.doubts().isEmpty());
+    }
+    ObjectNode item = ItemRecipe.of(page);
+    return item == null
         ? TestRun.nothing(page)
-        : new TestRun(recipe, List.of(page))
-            .learned(list == null ? List.of(NO_LIST) : List.of(), true);
+        : new TestRun(item, List.of(page)).learned(List.of(NO_LIST), true);
   }
 
   /** Each example is one result, and its scope is a whole page. */
@@ -60,44 +62,25 @@ public final class Learner {
       if (query == null) {
         return new Learned(null, Map.of(), learning.notes(), false);
       }
-      TestRun run =
-          new TestRun(
-              query instanceof ObjectNode keys && keys.has("each") ? paged(keys, pages) : query,
-              pages);
+      Paging paging =
+          query instanceof ObjectNode keys && keys.has("each") ? Paging.of(keys, pages) : null;
+      List<String> doubts = paging == null ? List.of() : paging.doubts();
+      TestRun run = new TestRun(paging == null ? query : paging.recipe(), pages);
       List<Example> missed = examples.stream().filter(one -> !run.gives(one)).toList();
       List<Example> unstudied =
           missed.stream().filter(one -> !studied.contains(one)).limit(STUDIED).toList();
       if (unstudied.isEmpty() || round == ROUNDS) {
         List<String> notes = new ArrayList<>(learning.notes());
+        notes.addAll(doubts);
         missed.stream()
             .limit(STUDIED)
             .forEach(
                 one ->
                     notes.add(
                         "the recipe does not give %s in %s".formatted(one.wanted(), one.origin())));
-        return run.learned(notes, learning.complete() && missed.isEmpty());
+        return run.learned(notes, learning.complete() && missed.isEmpty() && doubts.isEmpty());
       }
       studied.addAll(unstudied);
     }
-  }
-
-  /** A list's query, with the first Next link that one of the pages has. */
-  private static ObjectNode paged(ObjectNode list, List<Sample> pages) {
-    ObjectNode selector = list.deepCopy().without(List.of("each", "fields"));
-    ObjectNode recipe = list.deepCopy().without("fields");
-    pages.stream()
-        .limit(3)
-        .map(
-            page ->
-                NextLink.find(
-                    page,
-                    page.whole().matches(selector).stream()
-                        .map(Match::holder)
-                        .filter(Objects::nonNull)
-                        .toList()))
-        .filter(Objects::nonNull)
-        .findFirst()
-        .ifPresent(next -> recipe.set("next", next));
-    return recipe.setAll(list);
   }
 }

@@ -34,7 +34,7 @@ import org.jsoup.nodes.Element;
 final class Proposals {
   private static final int PROBED_ROWS = 3;
   private static final int SPOTS = 10;
-  private static final int SELECTORS_TRIED = 14;
+  private static final int SELECTORS_TRIED = 60;
   private static final int WAYS = 4;
 
   /** Learning looks for a value's own text, and longer ones seldom stay the same. */

@@ -56,7 +56,7 @@ public final class Likeness {
       points += 0.5;
     }
     if (old.tag().isEmpty() || !old.tag().equals(place.tag())) {
-      return points;
+      return points + (isHeading(old) && isHeading(place) ? 0.8 : 0);
     }
     return points
         + switch (place.tag()) {
@@ -64,6 +64,10 @@ public final class Likeness {
           case "h2", "h3", "h4", "time", "img", "title", "address" -> 1.2;
           default -> 0.4;
         };
+  }
+
+  private static boolean isHeading(Profile place) {
+    return place.tag().matches("h[1-4]");
   }
 
   private double names(Profile place) {
@@ -90,7 +94,7 @@ public final class Likeness {
 
   private double fieldName(Profile place) {
     boolean isTitle = field.contains(Words.TITLE) || field.equals(Words.NAME);
-    double heading = isTitle && place.tag().matches("h[1-4]") ? 1 : 0;
+    double heading = isTitle && isHeading(place) ? 1 : 0;
     double own =
         Math.max(Words.overlap(field, place.names()), Words.overlap(field, place.label().words()));
     if (place.label().marked() && place.label().words().equals(field) && !old.label().marked()) {
