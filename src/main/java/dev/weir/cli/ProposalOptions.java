@@ -36,7 +36,7 @@ final class ProposalOptions {
   /** Prints the recipe unless it has gone to a file, then the notes, and returns the exit code. */
   int show(Proposal proposal) {
     String text = proposal.text();
-    if (text != null && output() == null) {
+    if (text != null) {
       // A user's own recipe may hold anything.
       String shown = Terminal.isAt(Path.of("/dev/stdout")) ? Terminal.plainLines(text) : text;
       try {

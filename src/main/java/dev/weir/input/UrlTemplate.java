@@ -1,6 +1,7 @@
 package dev.weir.input;
 
 import dev.weir.url.Percent;
+import dev.weir.url.Url;
 import java.net.URL;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +54,8 @@ public final class UrlTemplate {
     if (literals.equals(List.of("", ""))) {
       // Such a column has often been scraped, so it may not name a file of this machine.
       String whole = values.apply(names.get(0)).strip();
-      return whole.matches("(?is)https?://.*") ? whole : "";
+      Url url = Url.parse(whole);
+      return url != null && url.isFile() ? "" : whole;
     }
     StringBuilder url = new StringBuilder(literals.get(0));
     boolean filled = names.isEmpty();

@@ -42,7 +42,10 @@ record Paging(ObjectNode recipe, List<String> doubts) {
           NextLink.find(page, items.stream().map(Match::holder).filter(Objects::nonNull).toList());
       String otherHost = next == null ? null : otherHost(page, next);
       if (otherHost != null) {
-        doubt = "the Next link leads to another host, " + otherHost + ", where next does not go";
+        doubt =
+            "the Next link leads to another host, "
+                + otherHost
+                + "; add next yourself, with an only that names it";
       } else if (next != null) {
         ObjectNode recipe = list.deepCopy().without("fields");
         return new Paging(recipe.<ObjectNode>set("next", next).setAll(list), List.of());

@@ -3,6 +3,7 @@ package dev.weir.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.page.runtime.Meters;
+import dev.weir.page.site.secret.SecretSearch;
 import dev.weir.recipe.value.Page;
 import dev.weir.stage.frontier.pace.Dispatcher;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ class PoisonTest extends Scraping {
           }
 
           @Override
-          public void extracted(Page page, byte[] body, long nanos) {
+          public void extracted(Page page, byte[] body, SecretSearch secrets, long nanos) {
             throwOnce("extracted");
           }
 

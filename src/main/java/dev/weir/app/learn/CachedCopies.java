@@ -19,8 +19,9 @@ final class CachedCopies {
    * The chosen copy.
    *
    * @param latest it is the response that loading the page now would replace
+   * @param beatsKept the recipe finds more in it than in the last good copy
    */
-  record Best(LoadedCopy copy, boolean latest) {}
+  record Best(LoadedCopy copy, boolean latest, boolean beatsKept) {}
 
   private CachedCopies() {}
 
@@ -37,7 +38,7 @@ final class CachedCopies {
     if (inKept + inLatest == 0) {
       return null;
     }
-    return inLatest >= inKept ? new Best(latest, true) : new Best(kept, false);
+    return new Best(inLatest >= inKept ? latest : kept, inLatest >= inKept, inLatest > inKept);
   }
 
   /** The page may be the recipe's first, or one that it follows a link to. */

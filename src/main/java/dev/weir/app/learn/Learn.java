@@ -7,6 +7,7 @@ import dev.weir.app.Console;
 import dev.weir.app.run.DryRunStart;
 import dev.weir.app.settings.ScrapeSettings;
 import dev.weir.event.Json;
+import dev.weir.event.Units;
 import dev.weir.input.InputException;
 import dev.weir.input.source.FileSource;
 import dev.weir.learn.Learned;
@@ -16,6 +17,7 @@ import dev.weir.learn.example.Wanted;
 import dev.weir.learn.page.Sample;
 import dev.weir.learn.text.RecipeWriter;
 import dev.weir.learn.text.Syntax;
+import dev.weir.limit.Deadline;
 import dev.weir.recipe.query.Query;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -31,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a recipe from a page, or from pages with examples of the values to take. */
 public final class Learn {
+  /** A page's tree, with what is worked out about it, takes up to so many times its size. */
+  private static final int HEAP_PER_BYTE = 40;
+
   /**
    * What to learn from: a page with any number of examples, or else a file of examples.
    *
@@ -88,7 +93,7 @@ public final class Learn {
     pages.keySet().stream().flatMap(RecipeOutput::savedAt).forEach(inputs::add);
   }
 
-  /** Writes no file but the settings' output, and that only if something was learned. */
+  /** Writes no file but the settings' output, and a recipe that is not complete replaces none. */
   public static Proposal recipe(Settings settings, Console console) throws IOException {
     PageLoads.warmUp();
     return new Learn(settings, console).run(console);
@@ -107,22 +112,48 @@ public final class Learn {
     List<LoadedCopy> copies =
         PageLoads.load(PageLoads.setup(settings.scrape(), pages.size(), console), wanted);
 
+    checkSize(copies);
+    Study study = new Study(copies);
+    Proposal proposal =
+        study.run(
+            settings.scrape().limits().extractTimeout(),
+            () -> {
+              Map<String, Sample> samples = parse(wanted, copies);
+              return samples.isEmpty() ? Proposal.none(List.of()) : propose(learn(samples), study);
+            });
+    String text = proposal.text();
+    if (output == null || text == null) {
+      return proposal;
+    } else if (!proposal.complete() && output.hasContent()) {
+      return proposal.and(
+          output.file()
+              + " is left as it was, since this recipe is not complete. To replace it, delete it first.");
+    }
+    output.write(text.getBytes(StandardCharsets.UTF_8));
+    return proposal.written();
+  }
+
+  /** All pages are held as trees at once. */
+  private static void checkSize(List<LoadedCopy> copies) {
+    long size = copies.stream().mapToLong(LoadedCopy::size).sum();
+    long most = Runtime.getRuntime().maxMemory() / HEAP_PER_BYTE;
+    InputException.require(
+        copies.size() == 1 || size <= most,
+        "the pages take %s together, and this heap allows %s; give fewer pages"
+            .formatted(Units.showSize(size), Units.showSize(most)));
+  }
+
+  /** The pages that can be read, by their URLs. */
+  private static Map<String, Sample> parse(List<PageLoads.Wanted> wanted, List<LoadedCopy> copies) {
     Map<String, Sample> samples = new HashMap<>();
     for (int i = 0; i < copies.size(); i++) {
+      Deadline.current().check();
       Sample sample = copies.get(i).parse();
       if (sample != null) {
         samples.put(wanted.get(i).url(), sample);
       }
     }
-    Study study = new Study(copies);
-    Proposal proposal =
-        study.run(
-            settings.scrape().limits().extractTimeout(),
-            () -> samples.isEmpty() ? Proposal.none(List.of()) : propose(learn(samples), study));
-    if (output != null && proposal.text() != null) {
-      output.write(proposal.text().getBytes(StandardCharsets.UTF_8));
-    }
-    return proposal;
+    return samples;
   }
 
   /** The examples of a page that has failed are left out. */

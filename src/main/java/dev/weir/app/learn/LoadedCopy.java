@@ -96,6 +96,11 @@ final class LoadedCopy {
     return fields.filled().size();
   }
 
+  long size() {
+    Body held = body;
+    return held == null ? 0 : held.bytes().length;
+  }
+
   Url url() {
     return url;
   }

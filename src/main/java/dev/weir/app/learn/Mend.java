@@ -21,6 +21,7 @@ import dev.weir.page.cache.CacheSettings.LastGood;
 import dev.weir.url.Url;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -68,6 +69,10 @@ public final class Mend {
     source = RecipeSource.read(settings.recipe());
     load = LoadQuery.forRecipe(source.query(), settings.render());
     url = DryRunStart.url(settings.page());
+    ScrapeSettings.Network network = settings.scrape().network();
+    InputException.require(
+        !network.headers().containsValue(Url.REDACTED) && !network.proxies().contains(Url.REDACTED),
+        Url.REDACTED + " stands for a secret of the run; put the real value in its place");
     InputException.require(
         before == null
             || before.equals("-")
@@ -89,17 +94,18 @@ public final class Mend {
       output.check(
           Stream.concat(RecipeOutput.savedAt(url), Stream.ofNullable(before).map(Path::of)));
     }
-    Proposal proposal = before == null ? byCache() : by(before);
+    Proposal proposal = before == null ? fromCache() : fromOption(before);
     String text = proposal.text();
     if (output != null
         && text != null
         && !(output.is(source.file()) && text.equals(source.text()))) {
-      output.write(source.encode(text));
+      boolean sameSyntax = RecipeOutput.syntaxOf(output.file()) == source.syntax();
+      output.write(sameSyntax ? source.encode(text) : text.getBytes(StandardCharsets.UTF_8));
     }
-    return proposal;
+    return output == null ? proposal : proposal.written();
   }
 
-  private Proposal byCache() throws IOException {
+  private Proposal fromCache() throws IOException {
     CacheSettings cache = setup.cache();
     if (cache == null || RecipeOutput.savedAt(url).findAny().isPresent()) {
       throw new InputException(
@@ -112,31 +118,31 @@ public final class Mend {
           "%s %s has no copy of this page in which the recipe finds anything; give the options of the earlier runs, or %s"
               .formatted(Flag.CACHE, cache.folder(), NEEDS_BEFORE));
     }
-    return by(best, cache);
+    return fromCachedCopy(best, cache);
   }
 
-  private Proposal by(CachedCopies.Best best, CacheSettings cache) throws IOException {
+  private Proposal fromCachedCopy(CachedCopies.Best best, CacheSettings cache) throws IOException {
     // The next repair must find the same copy.
-    Setup now = best.latest() ? setup.with(cache.with(LastGood.KEEP, false)) : setup;
+    Setup now = best.beatsKept() ? setup.with(cache.with(LastGood.KEEP, false)) : setup;
     LoadedCopy page = PageLoads.load(now, url, load);
     Sample sample = page.parse();
     if (sample == null) {
       return failed(page);
     }
-    return byCopy(
+    return fromCopy(
         page,
         sample,
         best.copy(),
         List.of("Compared with the cache's copy of " + best.copy().fetchedAt() + "."));
   }
 
-  private Proposal by(String before) throws IOException {
+  private Proposal fromOption(String before) throws IOException {
     CacheSettings cache = setup.cache();
     // A watch's warning names both its folder and its cache. A page says more than its values.
     if (cache != null && new File(before).isDirectory()) {
       CachedCopies.Best best = CachedCopies.best(setup, cache, url, load, source.recipe().query());
       if (best != null && !best.latest()) {
-        return by(best, cache);
+        return fromCachedCopy(best, cache);
       }
     }
     LoadedCopy page = PageLoads.load(setup, url, load);
@@ -146,13 +152,14 @@ public final class Mend {
     }
     Before results = BeforeOption.results(before, source.recipe().query(), sample, console.in());
     if (results == null) {
-      return byCopy(page, sample, PageLoads.load(setup, DryRunStart.url(before), load), List.of());
+      return fromCopy(
+          page, sample, PageLoads.load(setup, DryRunStart.url(before), load), List.of());
     }
     Study study = new Study(List.of(page));
     return study.run(timeout().multipliedBy(2), () -> repair(study, sample, results, List.of()));
   }
 
-  private Proposal byCopy(LoadedCopy page, Sample sample, LoadedCopy copy, List<String> notes) {
+  private Proposal fromCopy(LoadedCopy page, Sample sample, LoadedCopy copy, List<String> notes) {
     // The links of a saved copy must lead where they led on the site.
     Sample old = copy.parseAs(copy.url().isFile() ? sample.url() : null);
     if (old == null) {

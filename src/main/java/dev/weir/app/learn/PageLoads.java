@@ -12,6 +12,8 @@ import dev.weir.app.settings.ScrapeSettings;
 import dev.weir.event.Json;
 import dev.weir.event.answer.Failure;
 import dev.weir.kafka.cluster.BackgroundDuty;
+import dev.weir.page.cache.CacheSettings;
+import dev.weir.page.cache.CacheSettings.LastGood;
 import dev.weir.page.runtime.Meters;
 import dev.weir.page.site.secret.SecretSearch;
 import dev.weir.recipe.extract.Extractor;
@@ -59,9 +61,11 @@ final class PageLoads implements Meters {
     BackgroundDuty.once("warm-up", Extractor::warmUp);
   }
 
-  /** The settings of a try of this many pages. */
+  /** The settings of a try of this many pages, which must not cost the cache its only good copy. */
   static Setup setup(ScrapeSettings scrape, int pages, Console console) {
-    return Setup.of(scrape.forTry(pages)).fit(0, console.err());
+    Setup setup = Setup.of(scrape.forTry(pages)).fit(0, console.err());
+    CacheSettings cache = setup.cache();
+    return cache == null ? setup : setup.with(cache.with(LastGood.KEEP_IF_FIRST, false));
   }
 
   /** Gives a copy for each page, in their order. */
@@ -96,7 +100,7 @@ final class PageLoads implements Meters {
 
   /** A page that redirects by a meta refresh comes here too, and its target then replaces it. */
   @Override
-  public void held(Page page, byte[] body, SecretSearch secrets) {
+  public void extracted(Page page, byte[] body, SecretSearch secrets, long nanos) {
     copies.get(page.link().keep().path(INDEX).asInt()).arrived(page, body, secrets);
   }
 

@@ -40,6 +40,10 @@ record RecipeOutput(Path file) {
     return Stream.ofNullable(Url.parse(url)).filter(Url::isFile).map(Url::file);
   }
 
+  boolean hasContent() {
+    return Files.isRegularFile(file) && file.toFile().length() > 0;
+  }
+
   boolean is(Path other) {
     try {
       return Files.exists(file) && Files.isSameFile(file, other);

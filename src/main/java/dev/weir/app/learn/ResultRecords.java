@@ -64,8 +64,7 @@ final class ResultRecords implements AutoCloseable {
       throw new InputException(entry.place() + ": there is no url; name the page of these values");
     } else if (entry.isRow()) {
       JsonNode cells = record.path("keep");
-      boolean byWeir = OWN_COLUMNS.stream().allMatch(cells::has);
-      return new Row(url, value(cells), false, byWeir, entry.place());
+      return new Row(url, value(cells), false, isByWeir(cells), entry.place());
     } else if (!record.has("value")) {
       throw new InputException(
           entry.place()
@@ -74,9 +73,15 @@ final class ResultRecords implements AutoCloseable {
     return new Row(url, record.get("value"), true, record.has("fetchedAt"), entry.place());
   }
 
+  private static boolean isByWeir(JsonNode cells) {
+    return OWN_COLUMNS.stream().allMatch(cells::has);
+  }
+
   private static JsonNode value(JsonNode cells) {
     ObjectNode own = cells.isObject() ? cells.deepCopy() : Json.object();
-    own.remove(OWN_COLUMNS);
+    if (isByWeir(cells)) {
+      own.remove(OWN_COLUMNS);
+    }
     if (COLUMNS_OF_CHANGES.stream().allMatch(cells::has)) {
       own.remove(COLUMNS_OF_CHANGES);
     }

@@ -6,6 +6,7 @@ import dev.weir.event.Flag;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.page.runtime.Meters;
+import dev.weir.page.site.secret.SecretSearch;
 import dev.weir.recipe.extract.Extractor;
 import dev.weir.recipe.value.Page;
 import dev.weir.stage.job.CrawlRecord;
@@ -46,7 +47,7 @@ final class TryHints implements Meters {
   }
 
   @Override
-  public void extracted(Page page, byte[] body, long nanos) {
+  public void extracted(Page page, byte[] body, SecretSearch secrets, long nanos) {
     sawWholePage = true;
     if (page.link().paging() == null) {
       explained.addAll(extractor.explain(page, body));

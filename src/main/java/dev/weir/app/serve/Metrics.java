@@ -6,6 +6,7 @@ import dev.weir.event.Reason;
 import dev.weir.kafka.engine.Engine;
 import dev.weir.limit.ResidentMemory;
 import dev.weir.page.runtime.Meters;
+import dev.weir.page.site.secret.SecretSearch;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.value.Page;
 import dev.weir.stage.admit.Defaults;
@@ -129,7 +130,7 @@ public final class Metrics implements Meters {
   }
 
   @Override
-  public void extracted(Page page, byte[] body, long nanos) {
+  public void extracted(Page page, byte[] body, SecretSearch secrets, long nanos) {
     extractions.record(nanos, TimeUnit.NANOSECONDS);
   }
 

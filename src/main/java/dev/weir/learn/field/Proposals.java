@@ -124,7 +124,9 @@ final class Proposals {
         guesses.add(new Guess(spot, score));
       }
     }
+    // A place with no points to begin with cannot gain enough, and its selectors take time.
     return guesses.stream()
+        .filter(guess -> guess.score() > 0)
         .sorted(Comparator.comparingDouble(Guess::score).reversed())
         .limit(SPOTS)
         .map(Guess::spot)
@@ -152,9 +154,7 @@ final class Proposals {
         spot.selectors().stream().map(this::byName).sorted(Candidate.CHEAPEST_FIRST).toList();
     int wanted = past.rows.size() > 1 ? 4 : 1;
     int sure = 0;
-    for (int i = 0;
-        i < all.size() && sure < wanted && (i < SELECTORS_TRIED || hits.isEmpty());
-        i++) {
+    for (int i = 0; i < Math.min(all.size(), SELECTORS_TRIED) && sure < wanted; i++) {
       List<Match> matches = scope.matches(all.get(i).query());
       if (!matches.isEmpty() && matches.get(0).equals(spot.match())) {
         boolean isSure = areAlike(matches);

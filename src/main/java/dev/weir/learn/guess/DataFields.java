@@ -30,7 +30,9 @@ public final class DataFields {
   private static final int MOST_RECORDS = 1000;
 
   private static final int DEEPEST = 3;
-  private static final int MOST_PLACES = 1000;
+
+  /** More fields would come near the limits of a query. */
+  private static final int MOST_PLACES = 500;
 
   /** A nested value becomes a field only while there are fewer fields than this. */
   private static final int MOST_WITH_NESTED = 24;

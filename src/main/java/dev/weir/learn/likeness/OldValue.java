@@ -36,6 +36,10 @@ public final class OldValue {
   private final Set<String> words;
   private final List<String> locales;
   private final @Nullable BigDecimal number;
+
+  /** A text without these cannot spell the number, which is far quicker to see than to read it. */
+  private final String significantDigits;
+
   private final @Nullable Moment moment;
 
   /** The locales are those in which to read numbers and dates, the likeliest first. */
@@ -46,6 +50,8 @@ public final class OldValue {
     words = words(text);
     moment = Moment.in(text, locales);
     number = numbers(text).findFirst().orElse(null);
+    significantDigits =
+        number == null ? "" : number.stripTrailingZeros().unscaledValue().abs().toString();
   }
 
   /** A text without its case, spaces and punctuation, except for what stands between digits. */
@@ -96,7 +102,7 @@ public final class OldValue {
   }
 
   private Sameness compareNumber(BigDecimal old, String other) {
-    if (other.length() > LONGEST_FIGURE) {
+    if (other.length() > LONGEST_FIGURE || !digits(other).contains(significantDigits)) {
       return Sameness.OTHER;
     } else if (numbers(other).anyMatch(now -> now.compareTo(old) == 0)) {
       return Sameness.RESPELLED;
@@ -108,6 +114,12 @@ public final class OldValue {
             .flatMap(figure -> numbers(figure.group()))
             .anyMatch(now -> now.compareTo(old) == 0);
     return holdsIt ? Sameness.NEAR : Sameness.OTHER;
+  }
+
+  private static String digits(String text) {
+    StringBuilder digits = new StringBuilder();
+    text.chars().filter(Character::isDigit).forEach(one -> digits.append(Character.digit(one, 10)));
+    return digits.toString();
   }
 
   private Stream<BigDecimal> numbers(String figure) {

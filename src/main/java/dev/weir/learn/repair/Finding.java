@@ -14,6 +14,13 @@ record Finding(RecipePlace at, JsonNode old, Verdict verdict) {
     return verdict.kind() == kind;
   }
 
+  /** Whether it gives nothing, as it did before, so that it may have broken earlier. */
+  boolean hasNoEvidence() {
+    return is(Verdict.Kind.EMPTY_BEFORE)
+        && verdict.sample() == null
+        && old.path("required").asBoolean(true);
+  }
+
   /** The line for the user. */
   String note() {
     String change = "gave %s, and now gives %s".formatted(verdict.before(), verdict.now());

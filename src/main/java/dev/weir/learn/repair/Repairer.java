@@ -61,7 +61,13 @@ public final class Repairer {
               ? "The recipe gives nothing on the old copy either. Give a copy on which it still worked."
               : "The earlier results hold no value of this recipe. Give results from when it still worked.");
     } else if (complete && changes.isEmpty()) {
-      notes.add("Nothing is broken on this page, so nothing is changed.");
+      List<String> unjudged =
+          findings.stream().filter(Finding::hasNoEvidence).map(one -> one.at().title()).toList();
+      notes.add(
+          unjudged.isEmpty()
+              ? "Nothing is broken on this page, so nothing is changed."
+              : "Nothing is changed. If %s should have a value here, give a copy or results from when it had one."
+                  .formatted(Shown.line(String.join(" or ", unjudged))));
     }
     return new Repair(Collections.unmodifiableMap(changes), List.copyOf(notes), complete);
   }

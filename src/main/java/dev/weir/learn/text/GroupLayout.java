@@ -36,7 +36,7 @@ record GroupLayout(Splices text, Syntax syntax, Span.Group group) {
     } else if (next < text.lineEnd(entry.end())) {
       text.replace(entry.start(), next, "");
     } else {
-      int lineBefore = text.lineStart(entry.start()) - text.lineBreak().length();
+      int lineBefore = text.lineEnd(text.lineStart(text.lineStart(entry.start()) - 1));
       text.replace(lineBefore, text.lineEnd(entry.end()), "");
     }
   }

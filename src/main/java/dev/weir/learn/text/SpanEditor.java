@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class SpanEditor {
   private static final Pattern COMMENT = Pattern.compile("#[^\r\n]*");
+
+  private static final Pattern BLOCK_HEADER = Pattern.compile("(?:&\\S+ +)?[|>][-+\\d]* +(#.*)");
 
   private final Splices text;
   private final Syntax syntax;
@@ -197,7 +200,7 @@ final class SpanEditor {
     };
   }
 
-  /** Those between a group's entries, at any depth. */
+  /** Those between a group's entries, at any depth, and behind the header of a block scalar. */
   private List<String> comments(Span span) {
     List<String> comments = new ArrayList<>();
     if (span instanceof Span.Group group) {
@@ -211,6 +214,11 @@ final class SpanEditor {
         from = entry.end();
       }
       comments.addAll(comments(from, group.end()));
+    } else if (span instanceof Span.Scalar) {
+      Matcher header = BLOCK_HEADER.matcher(text.between(span.start(), span.end()));
+      if (header.lookingAt()) {
+        comments.add(header.group(1));
+      }
     }
     return comments;
   }

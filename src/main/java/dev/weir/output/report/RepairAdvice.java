@@ -43,6 +43,9 @@ public record RepairAdvice(@Nullable String recipe, List<String> options, boolea
     if (!knowsBefore) {
       legend.add("OLD is a saved copy of the page, or results from before the change");
     }
+    if (options.stream().anyMatch(word -> word.endsWith(Url.REDACTED))) {
+      legend.add(Url.REDACTED + " is the secret that you gave");
+    }
     if (!legend.isEmpty()) {
       lines.add("  " + String.join("; ", legend) + ".");
     }

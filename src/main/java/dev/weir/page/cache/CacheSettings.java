@@ -25,6 +25,8 @@ public record CacheSettings(
     KEEP_IF_BETTER,
     /** Any replaced response becomes that copy, since the caller has judged it already. */
     KEEP,
+    /** A replaced response becomes that copy if there is none, since no query can judge it. */
+    KEEP_IF_FIRST,
     /** That copy is given in place of the latest response. Only for an offline cache. */
     READ
   }

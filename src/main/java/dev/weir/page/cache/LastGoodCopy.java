@@ -30,7 +30,7 @@ record LastGoodCopy(DiskStore cache, CacheKey key, FetchRequest request) {
     }
   }
 
-  /** For a page that now redirects, where no query can tell which copy is better. */
+  /** For where no query can tell which copy is better, as for a page that now redirects. */
   void keepIfFirst() {
     if (!Files.exists(kept())) {
       keep();

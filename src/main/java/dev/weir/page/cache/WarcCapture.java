@@ -99,12 +99,14 @@ final class WarcCapture implements PendingEntry {
 
   private void keepLastGood() {
     LastGoodCopy copy = new LastGoodCopy(cache, key, response.request());
-    boolean isPage = reading != null || response.redirect() != null;
-    if (isPage && cache.settings.lastGood() == CacheSettings.LastGood.KEEP) {
+    CacheSettings.LastGood rule = cache.settings.lastGood();
+    if (reading == null && response.redirect() == null) {
+      return;
+    } else if (rule == CacheSettings.LastGood.KEEP) {
       copy.keep();
-    } else if (response.redirect() != null) {
+    } else if (reading == null || rule == CacheSettings.LastGood.KEEP_IF_FIRST) {
       copy.keepIfFirst();
-    } else if (reading != null && reading.hasGap()) {
+    } else if (reading.hasGap()) {
       copy.keepIfBetterThan(reading);
     }
   }

@@ -105,8 +105,7 @@ final class WholePages {
                     .formatted(Units.showSize(most)));
           }
         });
-    work.meters().extracted(page, bytes, System.nanoTime() - start);
-    work.meters().held(page, bytes, redactor.secrets());
+    work.meters().extracted(page, bytes, redactor.secrets(), System.nanoTime() - start);
     return Optional.ofNullable(refresh.get());
   }
 }

@@ -10,11 +10,8 @@ public interface Meters {
 
   default void fetched(long nanos) {}
 
-  /** A whole page has been queried. */
-  default void extracted(Page page, byte[] body, long nanos) {}
-
-  /** The same moment, with the secrets that nothing said about the page may repeat. */
-  default void held(Page page, byte[] body, SecretSearch secrets) {}
+  /** A whole page has been queried. Nothing that is said about it may repeat the secrets. */
+  default void extracted(Page page, byte[] body, SecretSearch secrets, long nanos) {}
 
   /** A page has left the browser, ready or not. */
   default void rendered(long nanos) {}
