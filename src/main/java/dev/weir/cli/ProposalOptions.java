@@ -30,7 +30,8 @@ final class ProposalOptions {
 
   /** WEIR_OUTPUT names the file of a run's results, which a recipe must not replace. */
   @Nullable Path output() {
-    return command.commandLine().getParseResult().hasMatchedOption(OUTPUT) ? file : null;
+    boolean isGiven = command.commandLine().getParseResult().hasMatchedOption(OUTPUT);
+    return isGiven && !Path.of("-").equals(file) ? file : null;
   }
 
   /** Prints the recipe unless it has gone to a file, then the notes, and returns the exit code. */

@@ -37,7 +37,7 @@ public final class Learner {
   public static Learned fromPage(Sample page) {
     ObjectNode list = ListRecipe.of(page, NextLink.find(page) != null);
     if (list != null) {
-      Paging paging = Paging.of(list, List.of(page));
+      PagedList paging = PagedList.of(list, List.of(page));
       return new TestRun(paging.recipe(), List.of(page))
           .learned(paging.doubts(), paging.doubts().isEmpty());
     }
@@ -62,8 +62,8 @@ public final class Learner {
       if (query == null) {
         return new Learned(null, Map.of(), learning.notes(), false);
       }
-      Paging paging =
-          query instanceof ObjectNode keys && keys.has("each") ? Paging.of(keys, pages) : null;
+      PagedList paging =
+          query instanceof ObjectNode keys && keys.has("each") ? PagedList.of(keys, pages) : null;
       List<String> doubts = paging == null ? List.of() : paging.doubts();
       TestRun run = new TestRun(paging == null ? query : paging.recipe(), pages);
       List<Example> missed = examples.stream().filter(one -> !run.gives(one)).toList();

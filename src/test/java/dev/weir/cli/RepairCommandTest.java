@@ -32,7 +32,9 @@ class RepairCommandTest {
       String command =
           "weir repair 'my shop.yaml' %s --before state --header 'X-Key: REDACTED'".formatted(url);
       assertThat(shell.run(1, watch.formatted(url)).err()).contains("\n  " + command + "\n");
-      Shell.Job repair = shell.run(0, command + " -o 'my shop.yaml'");
+      assertThat(shell.run(2, command).err()).contains("put the real value in its place");
+      Shell.Job repair =
+          shell.run(0, command.replace("REDACTED", "k3y-9f8e7d6c") + " -o 'my shop.yaml'");
 
       assertThat(repair.out()).isEmpty();
       assertThat(repair.err()).contains("price");

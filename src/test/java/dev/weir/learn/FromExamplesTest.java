@@ -250,4 +250,14 @@ class FromExamplesTest {
           .containsExactly(json("{`it`:`Lux`}"));
     }
   }
+
+  @Test
+  void thePagesOwnNameIsNoPartOfTheQuery() {
+    String page = "<title>%1$s</title><div class=name><h2>%1$s</h2><p>%1$s — %2$s</div><p>Notes";
+    Sample abort = Samples.html(page.formatted("ABORT", "abort the transaction"));
+    Sample begin = Samples.html(page.formatted("BEGIN", "start a block"));
+
+    assertThat(begin.results(learn(typedIn(abort, "{`aim`: `abort the transaction`}")).recipe()))
+        .containsExactly(json("{`aim`: `start a block`}"));
+  }
 }

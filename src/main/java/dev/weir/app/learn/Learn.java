@@ -165,10 +165,14 @@ public final class Learn {
     for (ResultRecords.Row row : examples) {
       Sample page = samples.get(row.url());
       if (page != null) {
-        loaded.add(new Example(page.whole(), new Wanted(row.value(), row.typed()), row.place()));
+        loaded.add(new Example(page.whole(), new Wanted(row.value(), row.typed()), origin(row)));
       }
     }
     return Learner.fromExamples(loaded, settings.shape());
+  }
+
+  private String origin(ResultRecords.Row row) {
+    return settings.examplesFile() == null ? row.place() : "the page of " + row.place();
   }
 
   private Proposal propose(Learned learned, Study study) {

@@ -115,7 +115,7 @@ public final class Mend {
     CachedCopies.Best best = CachedCopies.best(setup, cache, url, load, source.recipe().query());
     if (best == null) {
       throw new InputException(
-          "%s %s has no copy of this page in which the recipe finds anything; give the options of the earlier runs, or %s"
+          "%s %s has no copy of this page in which the recipe finds anything; give the options of the earlier runs. If the site forbids storing the page, %s"
               .formatted(Flag.CACHE, cache.folder(), NEEDS_BEFORE));
     }
     return fromCachedCopy(best, cache);

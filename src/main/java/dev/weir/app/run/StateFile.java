@@ -167,10 +167,15 @@ public final class StateFile implements AutoCloseable {
   /** Shows each record that the folder's watches remember, in no useful order. */
   public static void readRecords(Path dir, Consumer<RememberedRecord> reader) {
     InputException.require(Files.exists(file(dir)), dir + " is a folder that holds no watches");
-    try (StateFile memory = open(dir);
-        Statement sql = memory.connection.createStatement();
-        ResultSet rows = sql.executeQuery("SELECT key, value FROM memory")) {
+    // It takes no lock, so that it keeps no round from starting.
+    try (Connection connection = new SqliteFile(file(dir)).connect();
+        Statement sql = connection.createStatement();
+        ResultSet rows =
+            sql.executeQuery("SELECT key, value, user_version FROM memory, pragma_user_version")) {
       while (rows.next()) {
+        InputException.require(
+            rows.getInt(3) == VERSION,
+            file(dir) + " is not a file that this version of Weir reads");
         Optional.ofNullable(WatchKeys.record(rows.getBytes(1), rows.getBytes(2))).ifPresent(reader);
       }
     } catch (SQLException e) {

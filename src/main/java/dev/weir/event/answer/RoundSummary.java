@@ -38,10 +38,15 @@ public record RoundSummary(
   /** How {@code unseen} goes on after the URL of a list in which nothing matches. */
   public static final String NO_MATCH = "has no match";
 
-  /** The page of a list that the query no longer finds, or null. */
+  /** The same for a page that used to lead to a next one. */
+  public static final String NO_NEXT_LINK = "has no next link any more";
+
+  /** The page on which the query no longer finds the list or its Next link, or null. */
   public @Nullable String unmatchedPage() {
-    int end = unseen == null ? -1 : unseen.indexOf(" " + NO_MATCH);
-    return unseen == null || end < 0 ? null : unseen.substring(0, end);
+    String[] parts = unseen == null ? new String[0] : unseen.split(" ", 2);
+    return parts.length == 2 && (parts[1].startsWith(NO_MATCH) || parts[1].startsWith(NO_NEXT_LINK))
+        ? parts[0]
+        : null;
   }
 
   /** What a person should look into, or null. */

@@ -90,7 +90,9 @@ final class ColumnQuery {
     boolean same =
         units.stream().allMatch(unit -> unit.replace("s", "").equals(longest.replace("s", "")));
     // A letter that touches the number scales it, as in "5k", or makes it a code.
+    // After several words, it is a part of a sentence.
     return same
+            && !longest.matches("(?s).*\\p{L} \\p{L}+ #")
             && !longest.matches(
                 "(?s).*(?:\\p{Alpha}[-:]?#|#\\p{Alpha}|# ?(?:k|m|bn|[mb]illion|ago)\\b|ago).*")
         ? longest

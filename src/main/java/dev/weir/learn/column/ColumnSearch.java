@@ -106,7 +106,7 @@ final class ColumnSearch {
       // Words such as "Posted by" only join the values around them.
       if (own.distinct() > Math.min(3, own.values.size() / 2)
           || own.usually(text -> text.chars().anyMatch(Character::isDigit))) {
-        add(own, label);
+        add(WholeTexts.needsChildren(slot) ? text(slot) : own, label);
       }
     }
     Map<String, TemplateSlot> byLabel = new LinkedHashMap<>();

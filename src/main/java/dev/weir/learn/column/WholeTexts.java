@@ -5,11 +5,17 @@ import dev.weir.learn.outline.Part;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jsoup.nodes.Node;
+import org.jsoup.nodes.TextNode;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether all the text in a slot is one value, or its children are values of their own. */
 final class WholeTexts {
   private static final Set<String> EMPHASIS =
       Set.of("b", "strong", "i", "em", "mark", "u", "sup", "sub", "code", "font", "abbr", "bdi");
+
+  private static final Pattern HIGHLIGHT = Pattern.compile("(?i)highlight|search.?(?:match|hit)");
 
   /** So many characters in a row are a sentence, and no label or single value. */
   private static final int SENTENCE = 40;
@@ -38,6 +44,26 @@ final class WholeTexts {
         || isSplitValue();
   }
 
+  /**
+   * Whether the slot's own text is not whole without its children: they stand within its sentences,
+   * or hold all the text of most cells.
+   */
+  static boolean needsChildren(TemplateSlot slot) {
+    return slot.share(cell -> !cell.hasBlocks() && hasInnerWords(cell)) > 0.1
+        || slot.share(cell -> cell.ownText() == 0 && cell.text() > 0) > 0.5;
+  }
+
+  private static boolean hasInnerWords(Part cell) {
+    return cell.children().stream()
+        .filter(child -> child.text() > 0)
+        .map(Part::element)
+        .anyMatch(child -> isWords(child.previousSibling()) && isWords(child.nextSibling()));
+  }
+
+  private static boolean isWords(@Nullable Node node) {
+    return node instanceof TextNode text && !text.isBlank();
+  }
+
   /** A price with the old one struck out in some items. As a number, it reads as the new one. */
   boolean isReducedPrice() {
     return worded.stream().anyMatch(TemplateSlot::isStruck)
@@ -58,6 +84,7 @@ final class WholeTexts {
     boolean unnamed = EMPHASIS.contains(first.tag()) || first.classes().isEmpty();
     return child.mostly(CellLabels::isLabel)
         || share <= (unnamed ? 0.8 : 0.3)
+        || first.classes().stream().anyMatch(HIGHLIGHT.asPredicate())
         || first.tag().equals("mark")
         || first.tag().equals("em");
   }

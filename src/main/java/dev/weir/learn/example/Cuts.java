@@ -5,6 +5,7 @@ import dev.weir.document.tree.Nodes;
 import dev.weir.learn.selector.Candidate;
 import dev.weir.learn.selector.CssSteps;
 import dev.weir.learn.selector.Literals;
+import dev.weir.learn.selector.Names;
 import dev.weir.learn.spot.Spot;
 import dev.weir.limit.Deadline;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 
 /**
@@ -51,7 +53,7 @@ final class Cuts {
             + Math.min(1.5, (text.length() - part.length()) / (double) PROSE / 2)
             + (hasLines(spot) ? 1.5 : 0);
     List<Candidate> cuts = new ArrayList<>(without(part, spot));
-    for (Side left : left(before)) {
+    for (Side left : left(before, spot)) {
       for (Side right : right(after)) {
         // The last " - " parts a title from the site's name, and the first comma a town from its
         // state.
@@ -75,7 +77,8 @@ final class Cuts {
   }
 
   /** The words next to the part, which may be the same on all pages and so find its element. */
-  static List<String> constants(String part, String text) {
+  static List<String> constants(String part, Spot spot) {
+    String text = spot.text();
     int start = placeOf(part, text);
     if (start < 0) {
       return List.of();
@@ -87,7 +90,16 @@ final class Cuts {
     return Stream.of(start <= 30 ? before : group(LAST_WORDS, before), group(FIRST_WORD, after))
         .map(String::strip)
         .filter(words -> words.codePoints().filter(Character::isLetter).count() > 1)
+        .filter(words -> !namesPage(words, spot))
         .toList();
+  }
+
+  /** The word that opens the page's title is this record's own, and no part of the template. */
+  private static boolean namesPage(String words, Spot spot) {
+    Element element = spot.element();
+    Document page = element == null ? null : element.ownerDocument();
+    List<String> title = page == null ? List.of() : Names.words(page.title());
+    return !title.isEmpty() && !words.contains(":") && Names.words(words).contains(title.get(0));
   }
 
   /** The words on the lines around a value are mostly other values. */
@@ -118,14 +130,14 @@ final class Cuts {
             "(?s).?\\d\0[.,]?\\d.?|\\d[.,]\0\\d.?|.?[\\p{L}&&[\\x00-\\u0dff]]\0\\p{Ll}.?|.?\\p{Lu}\0\\p{Lu}.?");
   }
 
-  private static List<Side> left(String before) {
+  private static List<Side> left(String before, Spot spot) {
     if (before.isEmpty()) {
       return List.of(new Side("^", 0));
     }
     List<Side> sides = new ArrayList<>();
     String words = group(LAST_WORDS, before);
     String signs = group(LAST_SIGNS, before);
-    if (!words.isEmpty()) {
+    if (!words.isEmpty() && !namesPage(words, spot)) {
       // Words are a label if they open the text or end in a colon. Others may be another value.
       boolean label =
           words.length() == before.length() || signs.contains(":") || signs.contains("=");

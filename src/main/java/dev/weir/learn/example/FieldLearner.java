@@ -51,6 +51,7 @@ public final class FieldLearner {
       Pattern.compile(
           "id|sku|isbn|ean|gtin|upc|mpn|zip|postcode|postal|code|phone|tel|version|ref|name|title|model");
 
+  private static final Pattern OF_CHANGE = Pattern.compile("(?i)modif|updat|chang|edited");
   private static final Pattern UNIT = Pattern.compile("\\d ?(\\p{L}{2,12})");
 
   private final String name;
@@ -192,6 +193,8 @@ public final class FieldLearner {
     boolean named =
         !selector.startsWith("title")
             && nameWords.stream().anyMatch(word -> word.length() > 3 && selector.contains(word));
+    // On the day of its publication, a page's two dates are the same.
+    boolean isOfChange = OF_CHANGE.matcher(selector).find() && !OF_CHANGE.matcher(name).find();
     boolean holds =
         many
             && way.spot().match() instanceof Match.Markup markup
@@ -199,7 +202,7 @@ public final class FieldLearner {
             && box.stream().skip(1).anyMatch(inner -> inner.nameIs("a") || inner.nameIs("li"));
     return new Candidate(
         many ? query.deepCopy().put("all", true) : query,
-        way.query().cost() - (named ? 0.25 : 0) + (holds ? 0.6 : 0));
+        way.query().cost() - (named ? 0.25 : 0) + (isOfChange ? 0.4 : 0) + (holds ? 0.6 : 0));
   }
 
   /** A unit that stands in all of several different values belongs to the template. */
@@ -253,7 +256,7 @@ public final class FieldLearner {
       missed += value == null ? 2 : Drafts.isEmpty(value) ? 1 : 0;
       Optional.ofNullable(value).filter(one -> !Drafts.isEmpty(one)).ifPresent(distinct::add);
     }
-    return 1.2 * missed / others.size() + (distinct.size() == 1 ? 0.8 : 0);
+    return 2 * missed / others.size() + (distinct.size() == 1 ? 0.8 : 0);
   }
 
   private Learning learned(JsonNode query, double cost, Trial first) {

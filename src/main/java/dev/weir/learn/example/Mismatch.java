@@ -85,6 +85,10 @@ final class Mismatch {
   }
 
   private static String advice(Example example) {
+    String wanted = example.wanted().text();
+    if (wanted.matches("-?\\d+,\\d+")) {
+      return "; if it is a number, write it with a point and no other mark, as in 1299.5";
+    }
     List<String> near = nearest(example);
     String advice = near.isEmpty() ? "" : "; the nearest texts are " + String.join(", ", near);
     return mayNeedBrowser(example.scope().page(), near.isEmpty())

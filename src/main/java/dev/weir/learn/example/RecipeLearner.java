@@ -86,12 +86,7 @@ public final class RecipeLearner {
           && spots.get(0) instanceof JsonSpot spot
           && "value".equalsIgnoreCase(spot.key());
     }
-    String first =
-        Nodes.text(
-            item.firstElementChild() == null || item.nameIs("dt")
-                ? item
-                : Objects.requireNonNull(item.firstElementChild()),
-            Deadline.current());
+    Element first = item.nameIs("dt") ? item : item.firstElementChild();
     long labelled =
         listed.items().stream()
             .map(Scope::element)
@@ -100,7 +95,9 @@ public final class RecipeLearner {
             .distinct()
             .count();
     boolean labelIsWanted =
-        example.wanted().value().valueStream().anyMatch(value -> value.asText().equals(first));
+        first != null
+            && !first.equals(item.lastElementChild())
+            && spots.stream().anyMatch(spot -> spot.isIn(first));
     return labelled * 2 > listed.items().size() && !labelIsWanted;
   }
 

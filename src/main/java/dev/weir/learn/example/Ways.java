@@ -57,7 +57,7 @@ public final class Ways {
               for (Candidate selector : many ? spot.listSelectors() : spot.selectors()) {
                 selectors.add(selector.plus(repeats(selector, own) ? OWN_WORDS : 0));
               }
-              Stream.concat(Cuts.constants(text, spot.text()).stream(), shared.stream())
+              Stream.concat(Cuts.constants(text, spot).stream(), shared.stream())
                   .forEach(part -> selectors.addAll(spot.selectorsBy(part)));
               return find.queries(selectors).map(query -> new Way(spot, shortest(query, spot)));
             });

@@ -1,15 +1,14 @@
 package dev.weir.learn.field;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.document.Match;
 import dev.weir.learn.history.Queries;
 import dev.weir.learn.history.Reading;
+import dev.weir.learn.text.Syntax;
 import dev.weir.recipe.value.MatchText;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Values and queries as a note shows them: short, and on one line. */
 public final class Shown {
@@ -47,18 +46,7 @@ public final class Shown {
 
   /** The keys that select and convert, as in {@code {css: .price, as: number}}. */
   public static String query(JsonNode query) {
-    return line(
-        Queries.selector(query)
-            .<ObjectNode>setAll(Queries.conversion(query))
-            .propertyStream()
-            .map(
-                key ->
-                    key.getKey()
-                        + ": "
-                        + (key.getValue().isContainerNode()
-                            ? key.getValue()
-                            : key.getValue().asText()))
-            .collect(Collectors.joining(", ", "{", "}")));
+    return Syntax.YAML.inline(Queries.selector(query).setAll(Queries.conversion(query)), false);
   }
 
   /** The text without the characters that would start a line or steer a terminal. */

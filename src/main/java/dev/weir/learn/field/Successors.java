@@ -116,15 +116,17 @@ final class Successors {
             && digits(best) == digits(current);
     return (mayYield && best.score() >= current.score() + OVER_CURRENT)
         || (restoresColumn(best) && current.kept() <= 0.2)
+        || (best.kept() >= 0.5 && currentIsUnderOtherLabel())
         || hasGainedText;
   }
 
   /** Whether a redesign has left the old query on an element that is nothing like its old one. */
   boolean currentIsAstray() {
-    return current != null
-        && past.copy != null
-        && current.score() < UNLIKE
-        && !template.isUnchanged();
+    return currentIsUnderOtherLabel()
+        || (current != null
+            && past.copy != null
+            && current.score() < UNLIKE
+            && !template.isUnchanged());
   }
 
   private double neededForNewValue(Judge.Option option, List<Verdict> others) {
@@ -196,6 +198,14 @@ final class Successors {
     return option.kept() >= 0.8
         && past.filledRows() >= 3
         && past.examples.stream().noneMatch(one -> TextShape.of(one.reading().text()).isFigure());
+  }
+
+  /** Whether the old query gives other values under another label, as after a column was added. */
+  private boolean currentIsUnderOtherLabel() {
+    return current != null
+        && current.kept() <= 0.2
+        && past.filledRows() > 0
+        && judge.likeness().hasOtherLabel(current.place());
   }
 
   /** Whether the two give much the same in most of the rows where the first gives anything. */

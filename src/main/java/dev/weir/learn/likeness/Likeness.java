@@ -42,6 +42,13 @@ public final class Likeness {
         && Words.share(place.label().words(), old.label().words()) == 1;
   }
 
+  /** Whether both places have a label, and the two have no word in common. */
+  public boolean hasOtherLabel(Profile place) {
+    return old.label().marked()
+        && place.label().marked()
+        && Words.overlap(old.label().words(), place.label().words()) == 0;
+  }
+
   /** Whether the field is for a reduced price, and nothing marks the place as one. */
   public boolean lacksSale(Profile place) {
     return field.contains(Words.SALE)

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringTokenizer;
+import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 import org.jsoup.nodes.Node;
 import org.jsoup.nodes.TextNode;
@@ -26,6 +27,7 @@ public final class Survey {
   static final Set<String> STRUCK_OUT = Set.of("del", "s", "strike");
 
   private static final Set<String> MARGINS = Set.of("aside", "nav", "footer");
+  private static final Set<String> SITE_NAMES = Set.of("branding", "logo", "masthead");
   private static final Set<String> LABELS = Set.of("th", "dt", "label");
   private static final List<String> NAMING =
       List.of("class", "id", "itemprop", "property", "name", "rel", "data-testid", "data-source");
@@ -186,6 +188,8 @@ public final class Survey {
       lastText = new Profile.Label(words, !words.isEmpty() && isMarked(node, text));
       if (lastText.marked()) {
         markedLabels.add(words);
+      } else if (isInControl(node.parentElement())) {
+        lastText = Profile.Label.NONE;
       }
     }
 
@@ -199,7 +203,15 @@ public final class Survey {
 
     private boolean isLabel(@Nullable Element element) {
       return element != null
-          && (LABELS.contains(element.normalName()) || entry(element).names.contains("label"));
+          && (LABELS.contains(element.normalName())
+              || (entry(element).names.contains("label") && !isInControl(element)));
+    }
+
+    /** The words of a link or a button name that itself, and not what comes after it. */
+    private boolean isInControl(@Nullable Element element) {
+      return Stream.iterate(element, Objects::nonNull, Element::parent)
+          .limit(CONTEXT_LEVELS)
+          .anyMatch(one -> one.nameIs("a") || one.nameIs("button"));
     }
 
     private Entry describe(Element element) {
@@ -278,7 +290,9 @@ public final class Survey {
       } else if (names.contains(Words.RELATED)) {
         return Profile.Region.RELATED;
       }
-      return MARGINS.contains(element.normalName()) ? Profile.Region.MARGIN : Profile.Region.MAIN;
+      return MARGINS.contains(element.normalName()) || !Collections.disjoint(names, SITE_NAMES)
+          ? Profile.Region.MARGIN
+          : Profile.Region.MAIN;
     }
   }
 }

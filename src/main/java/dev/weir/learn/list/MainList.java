@@ -106,7 +106,7 @@ final class MainList {
         && (isLong || values >= 2 * RICH || subject == Subject.LIST)) {
       // The page claims to be no article, so any amount of text may stand beside such records.
       return true;
-    } else if (areTeasers || arePosts || run.hasHeaderRow()) {
+    } else if (areTeasers || arePosts || run.hasHeaderRow() || run.isGlossary()) {
       // Shops set a long text for search engines below their lists.
       boolean likely = subject == Subject.LIST || isAmple;
       return likely

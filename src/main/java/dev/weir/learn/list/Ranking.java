@@ -47,7 +47,7 @@ final class Ranking {
         withoutFollowers(
             LikeParts.runs(outline).stream()
                 .map(SiblingRun::new)
-                .filter(run -> run.size() > 1 && !run.isCells())
+                .filter(run -> run.size() > (run.followers > 0 ? 2 : 1) && !run.isCells())
                 .toList());
     listedText = listedText(runs);
     ranked =

@@ -3,6 +3,7 @@ package dev.weir.learn.list;
 import dev.weir.learn.outline.Part;
 import dev.weir.learn.outline.Records;
 import dev.weir.learn.outline.Shape;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -14,6 +15,9 @@ import java.util.stream.IntStream;
 final class SiblingRun {
   private static final Set<String> PROSE =
       Set.of("p", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6", "figure");
+
+  private static final int GLOSSARY_TERMS = 20;
+  private static final int DEFINITION = 80;
 
   final List<Part> items;
 
@@ -30,12 +34,41 @@ final class SiblingRun {
 
   SiblingRun(List<Part> parts) {
     boolean areRows = parts.get(0).tag().equals("tr");
-    items = areRows ? DataRows.among(parts) : parts;
+    List<Part> alike = areRows ? DataRows.among(parts) : parts;
+    followers = Records.followerTags(alike).size();
+    items = followers == 0 ? withFellows(alike) : alike;
     headed = areRows && (DataRows.isPlainHeader(parts) || DataRows.standsUnderHeader(items.get(0)));
-    followers = Records.followerTags(items).size();
     Shape usual = Shape.usual(items.stream().map(Part::shape).toList());
     likeness = items.stream().mapToDouble(item -> item.shape().likeness(usual)).average().orElse(0);
     parents = (int) items.stream().map(Part::parent).distinct().count();
+  }
+
+  /** A row or a list item is one of its list whatever it holds, unless its outside is unlike. */
+  private static List<Part> withFellows(List<Part> alike) {
+    Part first = alike.get(0);
+    boolean areRows = first.tag().equals("tr") && first.children().size() > 1;
+    if (!areRows && !first.tag().equals("li")) {
+      return alike;
+    }
+    Set<Part> known = new HashSet<>(alike);
+    List<Part> all =
+        alike.stream()
+            .map(part -> Objects.requireNonNull(part.parent()))
+            .distinct()
+            .flatMap(parent -> parent.children().stream())
+            .filter(other -> known.contains(other) || isFellow(other, first))
+            .toList();
+    List<Part> items = areRows ? DataRows.among(all) : all;
+    return 2 * alike.size() > items.size() ? items : alike;
+  }
+
+  private static boolean isFellow(Part other, Part item) {
+    return other.tag().equals(item.tag())
+        && other.text() > 0
+        && !other.isHidden()
+        && (item.tag().equals("tr")
+            ? other.children().size() == item.children().size()
+            : other.classes().equals(item.classes()));
   }
 
   int size() {
@@ -92,7 +125,12 @@ final class SiblingRun {
                         : item)
             .filter(label -> label.links() == 0)
             .count();
-    return pairs && 2 * labelled > size() && !hasHeaderRow();
+    return pairs && 2 * labelled > size() && !hasHeaderRow() && !isGlossary();
+  }
+
+  /** A thing has seldom so many properties, nor so long ones. */
+  boolean isGlossary() {
+    return tag().equals("dt") && size() >= GLOSSARY_TERMS && median(Part::text) > DEFINITION;
   }
 
   /** Whether the items are the cells of table rows, and not cards that a table lays out. */

@@ -70,6 +70,10 @@ final class Leads {
     if (step == UrlStep.FALLS && markup.saysOlder()) {
       step = UrlStep.NUMBERED;
     }
+    boolean mayPage = step.points() > 1 || !UrlParts.of(target).parameters().isEmpty();
+    if (!mayPage && number == null && markup.namesOtherPage()) {
+      return null;
+    }
     List<Cue> cues = markup.cues(step);
     int points = pointsOf(cues, step);
     if (number != null && current != null && (around.isInPager(link) || holds(target, number))) {

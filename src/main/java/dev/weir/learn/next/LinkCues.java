@@ -116,6 +116,12 @@ final class LinkCues {
     return wordings.contains(Wording.OLDER);
   }
 
+  /** A link to the next article or chapter has the headline of that as its title. */
+  boolean namesOtherPage() {
+    String title = link.attr("title");
+    return !title.isEmpty() && Wording.of(title, false).points() < Wording.MORE.points();
+  }
+
   boolean isEmpty() {
     return cues.isEmpty() && wordings.stream().noneMatch(Wording::isContrary);
   }
@@ -123,11 +129,7 @@ final class LinkCues {
   private void readRel() {
     List<String> relations = List.of(SPACE.split(link.attr("rel").toLowerCase(Locale.ROOT), -1));
     if (relations.contains("next")) {
-      // In a page's head, a link to the next article has that article's headline as its title.
-      boolean headline =
-          link.nameIs("link")
-              && Wording.of(link.attr("title"), false).points() < Wording.MORE.points()
-              && !link.attr("title").isEmpty();
+      boolean headline = link.nameIs("link") && namesOtherPage();
       cues.add(new Cue(Source.REL, link, "rel", "next", headline ? OTHER_NAME_POINTS : REL_POINTS));
     } else if (relations.contains("prev")) {
       hints.add(NameHint.BACK);

@@ -32,7 +32,8 @@ public final class Names {
       Pattern.compile(
           "(?i)(?:is|has|no|not|with|ng|v)[-_].*|(?:.*[-_])?(?:active|selected|current|open|opened"
               + "|closed|odd|even|alt|first|last|hover|focus|hidden|visible|show|hide|loaded|loading"
-              + "|lazy|lazyload|lazyloaded|disabled|enabled|expanded|collapsed|on|off|new|sticky)");
+              + "|lazy|lazyload|lazyloaded|disabled|enabled|expanded|collapsed|on|off|new|sticky"
+              + "|pos|neg|positive|negative)");
 
   /** The names of Bootstrap, Tailwind and their like, and those that people make up for styles. */
   private static final Pattern LOOKS =

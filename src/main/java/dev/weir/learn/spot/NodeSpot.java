@@ -58,7 +58,7 @@ record NodeSpot(Scope scope, Element root, Match match, CharSequence source, int
   public double cost() {
     double cost = element().nameIs("script") ? 1.5 : 0;
     if (match instanceof Match.Markup markup
-        && markup.node().equals(root)
+        && markup.node().equals(scope.element())
         && root.firstElementChild() != null) {
       // The whole of a page or of an item holds more on another day.
       cost += root instanceof Document ? 4 : 1.6;

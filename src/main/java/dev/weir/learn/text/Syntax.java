@@ -25,7 +25,7 @@ public enum Syntax {
   private static final int LONGEST_KEY = 1000;
 
   /** With {@code inBrackets}, the value stands within a flow list or a flow map. */
-  String inline(JsonNode value, boolean inBrackets) {
+  public String inline(JsonNode value, boolean inBrackets) {
     if (value.isObject()) {
       return value
           .propertyStream()

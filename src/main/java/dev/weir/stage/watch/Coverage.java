@@ -1,6 +1,7 @@
 package dev.weir.stage.watch;
 
 import dev.weir.event.UserObject;
+import dev.weir.event.answer.RoundSummary;
 import dev.weir.recipe.query.Query;
 import dev.weir.recipe.value.Link;
 import dev.weir.stage.job.PageTask;
@@ -158,7 +159,7 @@ public final class Coverage {
         cut(
             shown(
                 now.url(),
-                "has no next link any more; add required: false if the list may end there"),
+                RoundSummary.NO_NEXT_LINK + "; add required: false if the list may end there"),
             had);
       }
     }

@@ -179,4 +179,22 @@ class LearnTest extends Learning {
         .containsExactly(
             "no recipe was found within 1ms; --extract-timeout gives each page more time than 1ms");
   }
+
+  @Test
+  void aPartialRecipeReplacesNoFile() throws IOException {
+    output = Path.of(file("mine.yaml", "css: .mine"));
+
+    Proposal partial = learn(page("/", product("Lamp", "$3")), "name=Lamp", "maker=Nobody");
+
+    assertThat(output).hasContent("css: .mine");
+    assertThat(partial.text()).contains("name: {css: h1}");
+  }
+
+  @Test
+  void aColumnNamedIdIsAField() throws IOException {
+    String url = page("/", product("Lamp", "$3") + "<p class=sku>A-17</p>");
+
+    assertThat(learnFrom(file("x.csv", "url,id,name\n" + url + ",A-17,Lamp\n")).text())
+        .contains("id: {css: .sku}");
+  }
 }

@@ -74,10 +74,11 @@ class MendTest extends Learning {
     output =
         Files.writeString(folder.resolve("r.yaml"), "\uFEFF" + RECIPE, StandardCharsets.UTF_16LE);
 
-    Proposal mended = repair(output.toString(), file("new.html", NEW), file("old.html", OLD));
+    repair(output.toString(), file("new.html", NEW), file("old.html", OLD));
 
     assertThat(Files.readString(output, StandardCharsets.UTF_16LE))
-        .isEqualTo("\uFEFF" + mended.text())
+        .startsWith("\uFEFF# Lamps")
+        .contains(".amount")
         .doesNotContain(".price");
   }
 
@@ -120,5 +121,15 @@ class MendTest extends Learning {
     useCache(true);
 
     assertMended(repair(recipe, site.url("/"), null), site.url("/"));
+  }
+
+  @Test
+  void neitherALearnNorAnotherRecipesRepairCostsTheGoodCopy() throws IOException {
+    useCache(false);
+    values(RECIPE, page("/", OLD));
+    learn(page("/", NEW), "name=Lamp");
+    repair(file("other.yaml", "fields: {name: //h1}"), site.url("/"), null);
+
+    assertMended(repair(file("r.yaml", RECIPE), site.url("/"), null), site.url("/"));
   }
 }

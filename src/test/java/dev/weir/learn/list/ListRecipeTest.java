@@ -219,4 +219,19 @@ class ListRecipeTest {
   private static List<String> rows(String html) {
     return Pages.rows(Samples.html(html));
   }
+
+  @Test
+  void aHighlightedWordStaysInItsText() {
+    String hits = times(5, "<li><a href=/{n}>Why a <b>lamp</b> suits the {thing}</a>");
+
+    assertThat(rows("<ul>" + hits).get(0)).contains("`Why a lamp suits the Lamp`");
+  }
+
+  @Test
+  void aRowThatHoldsOtherThingsIsStillARow() {
+    String linked =
+        times(7, "<tr class=row-{thing}><td><a href=/{n}>{thing}</a><br><small>New</small><td>{n}");
+
+    assertThat(rows("<table>" + linked + "<tr class=sum><td>All others<td>90</table>")).hasSize(8);
+  }
 }

@@ -282,4 +282,22 @@ class FieldRepairTest {
 
     assertThat(mended.repair().notes().get(0)).endsWith("now gives \"b  [2J\"");
   }
+
+  @Test
+  void aCategoryThatIsGoneIsNotMendedOntoTheLogoOfTheSameName() {
+    String before = "<h1>Alby</h1><div id=catlinks><ul><li><a href=/towns>Towns</a></ul></div>";
+    String now = "<div class=branding-box><a href=/>Towns</a></div><h1 class=heading>Alby</h1>";
+
+    fromCopy("fields: {cats: {css: '#catlinks a', all: true}}", before, now).isUnchanged(false);
+  }
+
+  @Test
+  void aFieldThatWasEmptyBeforeTooIsNotCalledSound() {
+    String page = "<h1>Desk lamp</h1><b class=cost>$24.50</b>";
+
+    assertThat(fromCopy(SHOP, page, page).repair().notes())
+        .last()
+        .asString()
+        .startsWith("Nothing is changed. If price should have a value here");
+  }
 }

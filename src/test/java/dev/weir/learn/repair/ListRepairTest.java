@@ -205,4 +205,17 @@ class ListRepairTest {
     fromCopy(RECIPE, items(OLD_ITEM, rows), "<div>".repeat(490) + "<ul>" + items(CARD, rows))
         .hasRecipe(CARDS);
   }
+
+  @Test
+  void figuresThatStandUnderAnotherHeaderAreFollowedOrNamed() {
+    String recipe =
+        "{css: 'tr:has(> td)', each: true, fields: {item: {css: td}, stock: {css: 'td:nth-child(2)', as: number}}}";
+    String before =
+        "<table><tr><th>Item<th>Stock<tr><td>Lamp<td>31<tr><td>Desk<td>12<tr><td>Chair<td>47</table>";
+    String now =
+        "<table><tr><th>Item<th>Weight<th>In store<tr><td>Lamp<td>25<td>31<tr><td>Desk<td>30<td>12<tr><td>Chair<td>18<td>46</table>";
+
+    Mended.fromCopy(recipe, before, now)
+        .gives("{item: Lamp, stock: 31}", "{item: Desk, stock: 12}", "{item: Chair, stock: 46}");
+  }
 }

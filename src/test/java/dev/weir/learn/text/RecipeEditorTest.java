@@ -56,6 +56,13 @@ class RecipeEditorTest {
   }
 
   @Test
+  void neitherMixedLineEndsNorABlockScalarCostAComment() {
+    assertThat(yaml("css: h1  # keep\nas: text\n# end\r\n", "", "{css: h1}"))
+        .isEqualTo("css: h1  # keep\n# end\r\n");
+    assertThat(yaml("css: >-  # ask Ann\n  .old\n", "", "{css: .new}")).contains("# ask Ann");
+  }
+
+  @Test
   void aStringBecomesAMap() {
     assertThat(yaml("fields:\n  a: //h1 # top\n", "/fields/a", "{css: 'a[b]'}"))
         .isEqualTo("fields:\n  a: {css: \"a[b]\"} # top\n");

@@ -8,6 +8,7 @@ import dev.weir.learn.page.Sample;
 import dev.weir.learn.selector.Literals;
 import dev.weir.learn.selector.Names;
 import dev.weir.limit.Deadline;
+import dev.weir.recipe.value.Drafts;
 import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import java.util.List;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param doubts says so if the list goes on and the recipe does not, so that it would give only a
  *     part
  */
-record Paging(ObjectNode recipe, List<String> doubts) {
+record PagedList(ObjectNode recipe, List<String> doubts) {
   private static final int PAGES_SEARCHED = 3;
   private static final int DEEPEST_KEY = 3;
   private static final Pattern MORE =
@@ -33,7 +34,7 @@ record Paging(ObjectNode recipe, List<String> doubts) {
       Pattern.compile("total(?:count|results|items|elements|hits|records)?|count|numfound");
 
   /** Adds the first Next link that one of the pages has. */
-  static Paging of(ObjectNode list, List<Sample> pages) {
+  static PagedList of(ObjectNode list, List<Sample> pages) {
     ObjectNode selector = list.deepCopy().without(List.of("each", "fields"));
     String doubt = null;
     for (Sample page : pages.stream().limit(PAGES_SEARCHED).toList()) {
@@ -48,7 +49,7 @@ record Paging(ObjectNode recipe, List<String> doubts) {
                 + "; add next yourself, with an only that names it";
       } else if (next != null) {
         ObjectNode recipe = list.deepCopy().without("fields");
-        return new Paging(recipe.<ObjectNode>set("next", next).setAll(list), List.of());
+        return new PagedList(recipe.<ObjectNode>set("next", next).setAll(list), List.of());
       } else if (page.format().givesJson()) {
         String sign = signOfMore(page.json(), "$", items.size(), 1);
         if (sign != null) {
@@ -59,7 +60,7 @@ record Paging(ObjectNode recipe, List<String> doubts) {
         }
       }
     }
-    return new Paging(list, doubt == null ? List.of() : List.of("next is left out: " + doubt));
+    return new PagedList(list, doubt == null ? List.of() : List.of("next is left out: " + doubt));
   }
 
   private static @Nullable String otherHost(Sample page, ObjectNode next) {
@@ -78,7 +79,8 @@ record Paging(ObjectNode recipe, List<String> doubts) {
       String name = String.join("", Names.words(member.getKey()));
       String place = path + Literals.member(member.getKey());
       JsonNode value = member.getValue();
-      boolean isSet = value.isTextual() ? !value.asText().isEmpty() : value.asBoolean();
+      boolean isSet =
+          value.isBoolean() || value.isNumber() ? value.asBoolean() : !Drafts.isEmpty(value);
       if ((MORE.matcher(name).matches() && isSet)
           || (TOTAL.matcher(name).matches() && value.asLong() > count)) {
         return place;

@@ -3,12 +3,13 @@ package dev.weir.learn;
 import static dev.weir.learn.FromExamplesTest.jsonPage;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.learn.next.NextLink;
 import dev.weir.learn.page.Samples;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class PagingTest {
+class PagedListTest {
   private static Learned ofItemsAnd(String members) {
     return Learner.fromPage(jsonPage("{`items`: [{`a`: 1}, {`a`: 2}, {`a`: 3}], " + members + "}"));
   }
@@ -47,5 +48,13 @@ class PagingTest {
     assertThat(learned.recipe().has("next")).isFalse();
     assertThat(learned.complete()).isFalse();
     assertThat(learned.notes().get(0)).contains("another host, other.example");
+  }
+
+  @Test
+  void theNextChapterOfABookIsNoPageOfItsList() {
+    String list = "<ul>" + "<li><a href=/lamp>Desk lamp</a> <b>$3</b>".repeat(4) + "</ul>";
+    String chapter = "<a href=release-15-2.html title='E.19. Release 15.2'>Next</a>";
+
+    assertThat(NextLink.find(Samples.html(list + chapter))).isNull();
   }
 }
