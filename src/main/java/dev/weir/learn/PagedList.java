@@ -80,7 +80,7 @@ record PagedList(ObjectNode recipe, List<String> doubts) {
       String place = path + Literals.member(member.getKey());
       JsonNode value = member.getValue();
       boolean isSet =
-          value.isBoolean() || value.isNumber() ? value.asBoolean() : !Drafts.isEmpty(value);
+          (value.isBoolean() || value.isNumber()) ? value.asBoolean() : !Drafts.isEmpty(value);
       if ((MORE.matcher(name).matches() && isSet)
           || (TOTAL.matcher(name).matches() && value.asLong() > count)) {
         return place;

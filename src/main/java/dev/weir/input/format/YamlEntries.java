@@ -153,7 +153,6 @@ public final class YamlEntries implements EntryParser {
   }
 
   private JsonNode scalar(ScalarEvent scalar) {
-    String text = scalar.getValue();
     String tag = scalar.getTag();
     if (tag != null && !tag.startsWith("tag:yaml.org,")) {
       throw wrong(
