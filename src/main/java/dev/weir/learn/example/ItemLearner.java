@@ -28,6 +28,9 @@ final class ItemLearner {
   /** What a list costs more for each field that lies outside its items. */
   private static final double OUTSIDE = 3;
 
+  /** Items whose selector costs more are parts of the layout, if each page has only one example. */
+  private static final double UNNAMED = 4;
+
   /**
    * A learned list.
    *
@@ -87,6 +90,7 @@ final class ItemLearner {
       }
     }
     return lists.stream()
+        .filter(list -> !whole || rows.size() == 1 || list.selector().cost() < UNNAMED)
         .map(list -> new ItemLearner(path, rows, list, whole ? finds.size() : 1).learn(count))
         .filter(Objects::nonNull)
         .min(
