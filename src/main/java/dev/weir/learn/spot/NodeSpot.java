@@ -39,6 +39,9 @@ record NodeSpot(Scope scope, Element root, Match match, CharSequence source, int
   /** A place among the matches of a selector is a last resort beyond this. */
   private static final int HIGHEST_RANK = 50;
 
+  /** So many of the best paths are also tried as XPaths, which take far longer to run. */
+  private static final int MOST_XPATHS = 4;
+
   @Override
   public String text() {
     return source.subSequence(start, end).toString();
@@ -99,7 +102,8 @@ record NodeSpot(Scope scope, Element root, Match match, CharSequence source, int
                 ? new Candidate(Json.object(), path.cost())
                 : Candidate.of("css", path.css(), path.cost()));
         // Only a list joins selectors, and CSS cannot join an XPath.
-        if ((many && path.cost() < 4) || !root.equals(scope.element())) {
+        if ((many && path.cost() < 4 && found.size() < 2 * MOST_XPATHS)
+            || !root.equals(scope.element())) {
           found.add(Candidate.of("xpath", path.xpath(), path.cost() + 0.1));
         }
       }
