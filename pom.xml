@@ -182,6 +182,20 @@
       <version>5.5.1</version>
     </dependency>
 
+    <!-- The console -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>preact</artifactId>
+      <version>10.28.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+      <scope>runtime</scope>
+    </dependency>
+
     <!-- The HTTP API -->
     <dependency>
       <groupId>io.vertx</groupId>

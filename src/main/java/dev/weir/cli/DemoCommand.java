@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.cli.demo.DemoService;
 import dev.weir.cli.demo.DemoSite;
 import dev.weir.cli.demo.Rehearsal;
 import dev.weir.cli.process.Exit;
@@ -23,10 +24,22 @@ import picocli.CommandLine.PropertiesDefaultProvider;
 @Command(
     name = "demo",
     description = "Serves the example site on loopback and crawls it. Needs no internet.",
-    footer = {"%nExamples:", "  weir demo", "  weir demo --serve"})
+    footer = {"%nExamples:", "  weir demo", "  weir demo --serve", "  weir demo --web"})
 final class DemoCommand implements Callable<Integer> {
   @Option(names = "--serve", description = "Only serve the site, for the examples, until Ctrl-C.")
   boolean serve;
+
+  @Option(
+      names = "--web",
+      description =
+          "Start a service with jobs and watches on the site, and its console, until Ctrl-C.")
+  boolean web;
+
+  @Option(
+      names = Flag.WEB_PORT,
+      paramLabel = "PORT",
+      description = "For --web. Default: a free one.")
+  int webPort;
 
   @Option(
       names = "--site-port",
@@ -41,6 +54,14 @@ final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     try (DemoSite site = new DemoSite(port != null ? port : serve ? DemoSite.EXAMPLES_PORT : 0)) {
+      if (web) {
+        DemoService.run(
+            site,
+            webPort,
+            Exit.signal(),
+            link -> Terminal.STDERR.line("The console is at " + link + " until you press Ctrl-C."));
+        return 0;
+      }
       if (serve) {
         CompletableFuture<Boolean> signal = Exit.signal();
         Terminal.STDERR.line("The example site is at " + site.url() + "/ until you press Ctrl-C.");

@@ -93,7 +93,7 @@ final class ServeCommand implements Callable<Integer> {
             partitions,
             httpHost,
             httpPort);
-    WebSettings api = web.port == null ? null : web.settings();
+    WebSettings api = web.port == null ? null : web.settings(settings.scrape().folders().recipes());
     boolean logs = work.startLog();
     OldGeneration.watch();
     try (Service service =

@@ -5,6 +5,7 @@ import dev.weir.cli.options.WebOptions;
 import dev.weir.cli.process.Exit;
 import dev.weir.cli.process.Logs;
 import dev.weir.cli.process.OldGeneration;
+import dev.weir.event.Flag;
 import dev.weir.output.terminal.Terminal;
 import dev.weir.web.WebServer;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "web",
     description =
-        "Serves the HTTP API of a running service. It keeps no state, so any number of copies can run.",
+        "Serves the console and the HTTP API of a running service. It keeps no state, so any number of copies can run.",
     footer = {
       "%nEvery request needs the token in WEIR_WEB_TOKEN. Without that, one is made and printed."
           + " WEIR_WEB_READ_TOKEN may only read.",
@@ -30,6 +31,12 @@ import picocli.CommandLine.Option;
 final class WebCommand implements Callable<Integer> {
   @Mixin WebOptions web;
   @Mixin ClusterOptions target;
+
+  @Option(
+      names = Flag.RECIPES,
+      paramLabel = "DIR",
+      description = "The service's folder of recipes, for the editor to open and save them.")
+  @Nullable Path recipes;
 
   @Option(
       names = "--log",
@@ -44,7 +51,7 @@ final class WebCommand implements Callable<Integer> {
     }
     OldGeneration.watch();
     CompletableFuture<?> stop = Exit.signal();
-    try (WebServer server = new WebServer(web.settings(), target.settings())) {
+    try (WebServer server = new WebServer(web.settings(recipes), target.settings())) {
       announce(server);
       stop.join();
     }

@@ -1,10 +1,12 @@
 package dev.weir.web;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.app.jobs.Scrapes;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Units;
 import dev.weir.event.UserObject;
+import dev.weir.kafka.client.Answer;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -31,6 +33,7 @@ final class ApiCall {
   private final Capacities.Share share;
   private final Context loop = Vertx.currentContext();
   private final Promise<Void> over = Promise.promise();
+  private final boolean mayWrite;
   private volatile boolean isOver;
 
   /**
@@ -40,7 +43,9 @@ final class ApiCall {
       RoutingContext routing,
       Capacities capacities,
       Capacities.Share share,
-      List<String> parameters) {
+      List<String> parameters,
+      boolean mayWrite) {
+    this.mayWrite = mayWrite;
     this.routing = routing;
     this.capacities = capacities;
     this.share = share;
@@ -80,6 +85,18 @@ final class ApiCall {
 
   @Nullable String parameter(String name) {
     return routing.queryParams().get(name);
+  }
+
+  boolean mayWrite() {
+    return mayWrite;
+  }
+
+  boolean flag(String name) {
+    String text = Objects.requireNonNullElse(parameter(name), "false");
+    if (!text.matches("true|false")) {
+      throw Fault.invalid(name, "must be true or false");
+    }
+    return Boolean.parseBoolean(text);
   }
 
   /** A parameter that is a number from 1 up. */
@@ -155,6 +172,20 @@ final class ApiCall {
               return work.get();
             },
             share.threads()));
+  }
+
+  /** Sends one event and waits for its answer. If the client hangs up, the event is cancelled. */
+  Future<Answer> answer(Supplier<Scrapes.Pending> sending) {
+    HttpProblem late =
+        new HttpProblem(
+            504,
+            "the page has no answer after two minutes; /v1/hosts says what holds it up, and a job may wait longer");
+    return work(sending)
+        .compose(
+            sent -> {
+              whenOver(() -> share.threads().execute(sent::abandon));
+              return within(Capacities.SCRAPE_WAIT, on(sent.answer()), late);
+            });
   }
 
   /** Goes on in this request's event loop once the stage has completed. */

@@ -9,6 +9,7 @@ import java.util.concurrent.Semaphore;
 final class Capacities implements AutoCloseable {
   static final int BODY = 8 << 20;
   static final int WAITING_SCRAPES = 1000;
+  static final int EDITS = 16;
   static final int OTHER_REQUESTS = 200;
   static final Duration SCRAPE_WAIT = Duration.ofMinutes(2);
   static final Duration BODY_WAIT = Duration.ofMinutes(1);
@@ -26,6 +27,8 @@ final class Capacities implements AutoCloseable {
   final Share scrapes = new Share("web-scrape", WAITING_SCRAPES);
   final Share others = new Share("web", OTHER_REQUESTS);
 
+  final Share edits = new Share("web-edit", EDITS);
+
   /** For the bodies of all open requests. */
   final Semaphore bodyBytes = new Semaphore(4 * BODY);
 
@@ -33,5 +36,6 @@ final class Capacities implements AutoCloseable {
   public void close() {
     scrapes.threads().shutdownNow();
     others.threads().shutdownNow();
+    edits.threads().shutdownNow();
   }
 }

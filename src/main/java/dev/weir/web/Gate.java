@@ -28,24 +28,35 @@ final class Gate {
     readToken = settings.readToken() == null ? null : JobKeys.digest(settings.readToken());
   }
 
-  /** Throws an {@link HttpProblem} for a request that may not pass. */
-  void check(HttpServerRequest request) {
+  /** Throws an {@link HttpProblem} for a request that another site has caused. */
+  void checkSite(HttpServerRequest request) {
     request
         .response()
         .putHeader("Cache-Control", "no-store")
         .putHeader("X-Content-Type-Options", "nosniff")
         .putHeader("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'");
     checkOrigin(request.getHeader("Origin"), checkHost(request));
-    // Digests have one length, so the time of the comparison says nothing about the token.
-    byte[] given = JobKeys.digest(bearer(request.getHeader("Authorization")));
-    boolean mayRead = MessageDigest.isEqual(given, readToken);
-    if (MessageDigest.isEqual(given, token)) {
+  }
+
+  /** Throws one for a request whose token does not allow it. */
+  void checkToken(HttpServerRequest request) {
+    if (mayWrite(request)) {
       return;
-    } else if (!mayRead) {
+    } else if (!has(request, readToken)) {
       throw new HttpProblem(401, "send the API's token in the header Authorization: Bearer TOKEN");
     } else if (!request.method().equals(HttpMethod.GET)) {
       throw new HttpProblem(403, "this token may only read");
     }
+  }
+
+  boolean mayWrite(HttpServerRequest request) {
+    return has(request, token);
+  }
+
+  /** Digests have one length, so the time of the comparison says nothing about the token. */
+  private static boolean has(HttpServerRequest request, byte @Nullable [] digest) {
+    return MessageDigest.isEqual(
+        JobKeys.digest(bearer(request.getHeader("Authorization"))), digest);
   }
 
   /** Another site can point a name of its own at this machine, but not an address or localhost. */

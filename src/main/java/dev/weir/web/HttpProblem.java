@@ -7,7 +7,9 @@ import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.UserObject;
+import dev.weir.input.InputException;
 import dev.weir.kafka.cluster.SetupException;
+import dev.weir.output.file.OutputException;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -46,6 +48,10 @@ final class HttpProblem extends RuntimeException {
       return problem;
     } else if (fault instanceof Fault mistake) {
       return new HttpProblem(mistake.reason() == Reason.TOO_LARGE ? 413 : 400, message);
+    } else if (fault instanceof InputException) {
+      return new HttpProblem(400, message);
+    } else if (fault instanceof OutputException) {
+      return new HttpProblem(503, message);
     } else if (fault instanceof ClusterException || fault instanceof SetupException) {
       return new HttpProblem(503, message);
     } else if (fault instanceof Refusal refusal) {

@@ -1,5 +1,6 @@
 package dev.weir.web;
 
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -8,6 +9,7 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import dev.weir.app.client.Client;
 import dev.weir.app.jobs.Download;
 import dev.weir.app.jobs.EventCheck;
+import dev.weir.app.jobs.InputEvents;
 import dev.weir.app.jobs.JobAnswers;
 import dev.weir.app.jobs.JobIntake;
 import dev.weir.app.jobs.JobRequest;
@@ -17,6 +19,7 @@ import dev.weir.event.Control;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
+import dev.weir.event.UserObject;
 import dev.weir.output.format.OutputFormat;
 import dev.weir.stage.job.outgoing.RecordLimits;
 import io.vertx.core.Future;
@@ -31,8 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The routes under {@code /v1/jobs}. */
 final class JobRoutes {
-  private static final int ITEMS = 100;
-  private static final int MOST_ITEMS = 10_000;
+  static final int ITEMS = 100;
+  static final int MOST_ITEMS = 10_000;
   private static final int LONGEST_KEY = 255;
 
   private final Client client;
@@ -64,12 +67,38 @@ final class JobRoutes {
 
   Future<Void> list(ApiCall call) {
     int most = call.count("limit", Jobs.LISTED, Jobs.MOST_LISTED);
+    String text = Objects.requireNonNullElse(call.parameter("search"), "");
+    JobStatus.State state = state(call.parameter("state"));
     return call.work(
             () ->
                 Json.bytes(
                     Json.array()
-                        .addAll(jobs.recent(most).stream().map(JobStatus::toJson).toList())))
+                        .addAll(
+                            jobs.search(text, state, most).stream()
+                                .map(JobStatus::toJson)
+                                .toList())))
         .compose(list -> call.json(200, list));
+  }
+
+  private static JobStatus.@Nullable State state(@Nullable String name) {
+    return name == null
+        ? null
+        : Stream.of(JobStatus.State.values())
+            .filter(state -> state.json().equals(name))
+            .findFirst()
+            .orElseThrow(
+                () -> Fault.invalid("state", "must be running, paused, done or cancelled"));
+  }
+
+  Future<Void> readInput(ApiCall call) {
+    String name =
+        UserObject.shorten(Objects.requireNonNullElse(call.parameter("name"), "the input"));
+    return call.body(Capacities.BODY)
+        .compose(
+            body ->
+                call.work(
+                    () -> Json.bytes(Json.object().set("events", InputEvents.read(name, body)))))
+        .compose(events -> call.json(200, events));
   }
 
   Future<Void> show(ApiCall call) {
@@ -100,13 +129,11 @@ final class JobRoutes {
     String after = call.parameter("after");
     int most = call.count("limit", ITEMS, MOST_ITEMS);
     OutputFormat format = format(call);
-    String skipLost = Objects.requireNonNullElse(call.parameter("skipLost"), "false");
-    if (!skipLost.matches("true|false")) {
-      throw Fault.invalid("skipLost", "must be true or false");
-    }
+    boolean skipLost = call.flag("skipLost");
+    String reason = call.parameter("reason");
+    Reason only = reason == null ? null : Reason.of(reason, "reason");
     Future<JobAnswers> answers =
-        call.work(
-            () -> known(id, JobAnswers.of(client, id, failures, Boolean.parseBoolean(skipLost))));
+        call.work(() -> known(id, JobAnswers.of(client, id, failures, only, skipLost)));
     if (format == null) {
       return answers
           .compose(found -> call.work(() -> toJson(found.page(after, most))))
@@ -134,7 +161,7 @@ final class JobRoutes {
         .orElseThrow(() -> Fault.invalid("format", "must be jsonl, csv or csv-raw"));
   }
 
-  private static byte[] toJson(JobAnswers.AnswerPage page) {
+  static byte[] toJson(JobAnswers.AnswerPage page) {
     ObjectNode json = Json.object();
     ArrayNode items = json.putArray("items");
     page.items().forEach(item -> items.addRawValue(new RawValue(new String(item, UTF_8))));

@@ -1,9 +1,6 @@
 package dev.weir.web;
 
 import dev.weir.app.Closer;
-import dev.weir.app.client.Client;
-import dev.weir.app.jobs.EventCheck;
-import dev.weir.app.jobs.Scrapes;
 import dev.weir.app.settings.ClusterSettings;
 import dev.weir.event.Event;
 import dev.weir.event.Flag;
@@ -23,7 +20,10 @@ import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 
-/** Serves the API of one service until it is closed. It starts whether or not Kafka is there. */
+/**
+ * Serves the API and the console of one service until it is closed. It starts whether or not Kafka
+ * is there.
+ */
 public final class WebServer implements AutoCloseable {
   /** Room for the longest id, with every byte of it escaped. */
   private static final int LONGEST_LINE = 10 * Event.MAX_ID;
@@ -40,17 +40,12 @@ public final class WebServer implements AutoCloseable {
     this.settings = settings;
     token = Objects.requireNonNullElseGet(settings.token(), WebServer::newToken);
     try {
-      Client client = parts.add(new Client(cluster.namedOrLocal(), cluster.names()));
-      EventCheck check = new EventCheck(client);
-      Scrapes scrapes = parts.add(new Scrapes(client, check));
+      Backend backend = parts.add(new Backend(cluster, settings.recipes()));
       Capacities capacities = parts.add(new Capacities());
+      Gate gate = new Gate(settings, token);
       Vertx vertx = Vertx.vertx(vertxOptions());
       parts.add(() -> vertx.close().await());
-      server =
-          listen(
-              vertx,
-              new Gate(settings, token),
-              new ApiRoutes(vertx, capacities, client, check, scrapes).router);
+      server = listen(vertx, gate, new ApiRoutes(vertx, capacities, gate, backend).router);
       parts.add(() -> server.shutdown(LAST_REQUESTS.toMillis(), TimeUnit.MILLISECONDS).await());
     } catch (RuntimeException e) {
       parts.closeAfter(e);
@@ -70,6 +65,7 @@ public final class WebServer implements AutoCloseable {
   }
 
   private HttpServer listen(Vertx vertx, Gate gate, Router router) {
+    ConsoleFiles console = new ConsoleFiles();
     HttpServerOptions options =
         new HttpServerOptions()
             .setHttp2ClearTextEnabled(false)
@@ -83,8 +79,11 @@ public final class WebServer implements AutoCloseable {
             .requestHandler(
                 request -> {
                   try {
-                    gate.check(request);
-                    router.handle(request);
+                    gate.checkSite(request);
+                    if (!console.serve(request)) {
+                      gate.checkToken(request);
+                      router.handle(request);
+                    }
                   } catch (HttpProblem problem) {
                     problem.send(request);
                   }

@@ -3,6 +3,7 @@ package dev.weir.web;
 import dev.weir.event.Control;
 import dev.weir.event.Flag;
 import dev.weir.input.InputException;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param names the host names under which clients reach it, beyond localhost and bare addresses
  * @param token null to have one made
  * @param readToken may only read; null for none
+ * @param recipes the service's folder, for the editor; null if this machine does not have it
  */
 public record WebSettings(
-    String host, int port, List<String> names, @Nullable String token, @Nullable String readToken) {
+    String host,
+    int port,
+    List<String> names,
+    @Nullable String token,
+    @Nullable String readToken,
+    @Nullable Path recipes) {
   public static final String HOST = "127.0.0.1";
   public static final int PORT = 8080;
   public static final String TOKEN = "WEIR_WEB_TOKEN";

@@ -1,8 +1,10 @@
 package dev.weir.app.jobs;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.app.client.Client;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
+import dev.weir.event.Reason;
 import dev.weir.kafka.client.AnswerScan;
 import dev.weir.kafka.client.AnswerScan.Cursor;
 import dev.weir.kafka.client.BatchReader;
@@ -35,18 +37,19 @@ public final class JobAnswers {
    */
   public record AnswerPage(List<byte[]> items, @Nullable String next, boolean hasMore) {}
 
-  private JobAnswers(Client client, BatchRecord job, boolean failures, boolean skipLost) {
+  private JobAnswers(
+      Client client, BatchRecord job, boolean failures, @Nullable Reason only, boolean skipLost) {
     this.client = client;
     this.job = job;
     this.skipLost = skipLost;
     answers =
         failures
-            ? openFailures()
+            ? openFailures(only)
             : new AnswerScan.Answers(
                 job.batch, Channel.RESULTS, job.startedAt, job.results, any -> true);
   }
 
-  private AnswerScan.Answers openFailures() {
+  private AnswerScan.Answers openFailures(@Nullable Reason only) {
     Set<String> closed =
         client.scan(scan -> new BatchReader(scan, client.names).closedFailures(job));
     // Once lists of closed failures have expired, nobody can tell whether an older one is open.
@@ -60,18 +63,24 @@ public final class JobAnswers {
         Math.max(since, job.startedAt),
         job.closedFailures + job.failures.values().stream().mapToLong(Long::longValue).sum(),
         failure ->
-            closed.isEmpty() || !closed.contains(Json.read(failure).path("failureId").asText()));
+            (closed.isEmpty() && only == null) || isWanted(Json.read(failure), closed, only));
+  }
+
+  private static boolean isWanted(JsonNode failure, Set<String> closed, @Nullable Reason only) {
+    return !closed.contains(failure.path("failureId").asText())
+        && (only == null || only.json().equals(failure.path("reason").asText()));
   }
 
   /**
    * Null if no job has the id.
    *
+   * @param only the reason of the wanted failures; null for all
    * @param skipLost passes over answers that are too old to be read
    */
   public static @Nullable JobAnswers of(
-      Client client, String id, boolean failures, boolean skipLost) {
+      Client client, String id, boolean failures, @Nullable Reason only, boolean skipLost) {
     BatchRecord job = new Jobs(client).find(id).record();
-    return job.exists() ? new JobAnswers(client, job, failures, skipLost) : null;
+    return job.exists() ? new JobAnswers(client, job, failures, only, skipLost) : null;
   }
 
   public boolean areFailures() {

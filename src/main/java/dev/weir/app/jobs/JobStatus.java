@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param reasons the open failures
  * @param retryable those of them that a retry would take up
  * @param closedFailures those that a retry, or a watch's next round, has closed
+ * @param fillRates by field, the share of the results that has a value in it
  * @param nextRound when the first of its schedules is due
  */
 public record JobStatus(
@@ -37,6 +38,7 @@ public record JobStatus(
     Map<Reason, Long> reasons,
     Map<Reason, Long> retryable,
     long closedFailures,
+    Map<String, Double> fillRates,
     List<Wait> waitingFor,
     @Nullable Instant nextRound) {
 
@@ -83,6 +85,7 @@ public record JobStatus(
         record.failures,
         record.cancelled ? Map.of() : record.retryable,
         record.closedFailures,
+        record.fills == null ? Map.of() : record.fills.rates(),
         waits,
         nextRound);
   }
@@ -125,6 +128,7 @@ public record JobStatus(
     ObjectNode byReason = json.putObject("reasons");
     reasons.forEach((reason, count) -> byReason.put(reason.json(), count));
     json.put("retryable", retryable(null)).put("closedFailures", closedFailures);
+    fillRates.forEach(json.putObject("fillRates")::put);
     if (nextRound != null) {
       json.put("nextRound", nextRound.toString());
     }

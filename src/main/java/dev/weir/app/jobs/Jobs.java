@@ -1,5 +1,6 @@
 package dev.weir.app.jobs;
 
+
 import dev.weir.app.ClusterException;
 import dev.weir.app.client.Client;
 import dev.weir.event.Control;
@@ -10,6 +11,7 @@ import dev.weir.stage.watch.WatchStatus;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.BinaryOperator;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -22,6 +24,9 @@ public record Jobs(Client client) {
 
   public static final int MOST_LISTED = 10_000;
 
+  /** A job's state is known only once it is read, so a search by state reads so many. */
+  private static final int MOST_SEARCHED = 100_000;
+
   /** Null if no job has the id. */
   public @Nullable JobStatus status(String id) {
     BatchReader.Found found = find(id);
@@ -30,7 +35,26 @@ public record Jobs(Client client) {
 
   /** The jobs that have changed last, the latest first. */
   public List<JobStatus> recent(int most) {
-    return describe(client.scan(scan -> new BatchReader(scan, client.names).recent(most)));
+    return search("", null, most);
+  }
+
+  /**
+   * Those of them whose id has this text, in any case, and that are in this state if one is given.
+   */
+  public List<JobStatus> search(String text, JobStatus.@Nullable State state, int most) {
+    String part = text.toLowerCase(Locale.ROOT);
+    List<BatchReader.Found> found =
+        client.scan(
+            scan ->
+                new BatchReader(scan, client.names)
+                    .recent(
+                        state == null ? most : MOST_SEARCHED,
+                        id -> id.toLowerCase(Locale.ROOT).contains(part)));
+    return describe(
+        found.stream()
+            .filter(job -> state == null || JobStatus.State.of(job.record()) == state)
+            .limit(most)
+            .toList());
   }
 
   /**

@@ -16,7 +16,7 @@ public final class Refusal extends RuntimeException {
     NOT_NOW
   }
 
-  Refusal(Kind kind, String message) {
+  public Refusal(Kind kind, String message) {
     super(message, null, false, false);
     this.kind = kind;
   }

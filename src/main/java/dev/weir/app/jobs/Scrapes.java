@@ -12,6 +12,7 @@ import dev.weir.kafka.client.SharedSender;
 import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.stage.admit.Admission;
 import dev.weir.stage.admit.ClientHeaders;
+import dev.weir.stage.job.Job;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import java.time.Duration;
 import java.util.List;
@@ -32,6 +33,7 @@ public final class Scrapes implements AutoCloseable {
   private final Client client;
   private final EventCheck check;
   private final Map<String, CompletableFuture<Answer>> waiting = new ConcurrentHashMap<>();
+  private final boolean copies;
   private boolean reading;
   private long askedAt;
   private boolean closed;
@@ -75,6 +77,16 @@ public final class Scrapes implements AutoCloseable {
   }
 
   public Scrapes(Client client, EventCheck check) {
+    this(client, check, false);
+  }
+
+  /** For events whose answer is a copy of their page, on a topic of its own. */
+  public static Scrapes ofCopies(Client client, EventCheck check) {
+    return new Scrapes(client, check, true);
+  }
+
+  private Scrapes(Client client, EventCheck check, boolean copies) {
+    this.copies = copies;
     this.client = client;
     this.check = check;
   }
@@ -89,7 +101,10 @@ public final class Scrapes implements AutoCloseable {
     // Somebody is waiting, so it does not queue behind the host's backlog.
     event.putIfAbsent("priority", event.textNode("high"));
     String reply = UUID.randomUUID() + ClientHeaders.ONE;
-    Map<String, String> headers = Map.of(ClientHeaders.REPLY, reply);
+    Map<String, String> headers =
+        copies
+            ? Map.of(ClientHeaders.REPLY, reply, Job.COPY_HEADER, "")
+            : Map.of(ClientHeaders.REPLY, reply);
     check.check(event, headers);
     CompletableFuture<Answer> answer = new CompletableFuture<>();
     waiting.put(reply, answer);
@@ -110,7 +125,10 @@ public final class Scrapes implements AutoCloseable {
       return;
     }
     Receiver receiver =
-        new Receiver(client.cluster, client.names, List.of(Channel.RESULTS, Channel.FAILURES));
+        new Receiver(
+            client.cluster,
+            client.names,
+            copies ? List.of(Channel.COPIES) : List.of(Channel.RESULTS, Channel.FAILURES));
     try {
       receiver.skipToEnd();
     } catch (RuntimeException e) {

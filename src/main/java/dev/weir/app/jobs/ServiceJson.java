@@ -10,6 +10,7 @@ import dev.weir.recipe.type.RowType;
 import dev.weir.recipe.type.ValueType;
 import dev.weir.stage.admit.InstanceOffer;
 import dev.weir.stage.frontier.queue.QueueSummary;
+import dev.weir.stage.watch.PastRound;
 import dev.weir.stage.watch.WatchStatus;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,7 +38,8 @@ public final class ServiceJson {
           .addObject()
           .put("host", host.name())
           .put("queued", host.waiting())
-          .put("why", host.why().json());
+          .put("why", host.why().json())
+          .put("limitedBy", host.why().cause());
     }
     return hosts;
   }
@@ -56,6 +58,15 @@ public final class ServiceJson {
       }
       if (watch.last() != null) {
         json.set("lastRound", watch.last().toJson().put("endedAt", time(watch.lastEndedAt())));
+      }
+      ArrayNode rounds = json.putArray("rounds");
+      for (PastRound round : watch.past()) {
+        rounds.add(
+            round
+                .summary()
+                .toJson()
+                .put("endedAt", time(round.endedAt()))
+                .put("count", round.count()));
       }
       if (watch.id() != null) {
         json.put("id", watch.id())

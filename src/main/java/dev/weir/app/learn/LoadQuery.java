@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param readsBody false if the page's own type may be wrong or hold no text, as a workbook's does
  * @param follows the recipe follows links, so the page may not be the one that its actions are for
  */
-record LoadQuery(
+public record LoadQuery(
     ObjectNode keys,
     List<JsonNode> responses,
     List<String> awaited,
@@ -74,7 +74,7 @@ record LoadQuery(
   }
 
   /** With {@code render}, the page is rendered unless the recipe says otherwise. */
-  static LoadQuery forRecipe(JsonNode recipe, boolean render) {
+  public static LoadQuery forRecipe(JsonNode recipe, boolean render) {
     ObjectNode keys = Json.object();
     for (JsonNode choice : Json.oneOrMany(recipe)) {
       LOADING_KEYS.stream()
@@ -101,7 +101,7 @@ record LoadQuery(
   }
 
   /** The query for a page of a site with this setting. */
-  ObjectNode at(Url url, Render ofSite) {
+  public ObjectNode at(Url url, Render ofSite) {
     ObjectNode query = keys.deepCopy();
     JsonNode render = query.get("render");
     boolean renders = render == null ? ofSite.on() : !render.equals(BooleanNode.FALSE);
@@ -138,10 +138,10 @@ record LoadQuery(
    *
    * @param note says what was given up, if the user should know
    */
-  record Fallback(LoadQuery query, @Nullable String note) {}
+  public record Fallback(LoadQuery query, @Nullable String note) {}
 
   /** Null if the failure is the page's own. */
-  @Nullable Fallback after(String reason, Url url) {
+  public @Nullable Fallback after(String reason, Url url) {
     // A page that is no HTML does not go through the browser, and has no <body> to measure.
     boolean unread =
         reason.equals(Reason.BAD_DOCUMENT.json()) || reason.equals(Reason.EXTRACT_ERROR.json());

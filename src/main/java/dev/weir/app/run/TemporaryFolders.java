@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.file.PathUtils;
 
 /** Temporary folders under TMPDIR. One that a kill -9 has left is deleted by the next run. */
-final class TemporaryFolders {
+public final class TemporaryFolders {
   private static final String PREFIX = "weir-run-";
 
   /** A look at the lock of one of this process's own folders would release that lock. */
@@ -21,7 +21,7 @@ final class TemporaryFolders {
 
   private TemporaryFolders() {}
 
-  static Path create() {
+  public static Path create() {
     Path parent =
         Path.of(
             Objects.requireNonNullElse(
@@ -43,7 +43,7 @@ final class TemporaryFolders {
   }
 
   /** A broker that still runs may add a file meanwhile, so this tries more than once. */
-  static void delete(Path folder) {
+  public static void delete(Path folder) {
     for (int tries = 0; tries < 20 && Files.exists(folder); tries++) {
       try {
         PathUtils.delete(folder);

@@ -4,6 +4,7 @@ import dev.weir.app.engine.Instance;
 import dev.weir.event.Flag;
 import dev.weir.event.Reason;
 import dev.weir.kafka.engine.Engine;
+import dev.weir.kafka.lag.ActivitySample;
 import dev.weir.limit.ResidentMemory;
 import dev.weir.page.runtime.Meters;
 import dev.weir.page.site.secret.SecretSearch;
@@ -93,6 +94,16 @@ public final class Metrics implements Meters {
 
   InstanceOffer offer(Defaults defaults) {
     return recipes.offer(defaults);
+  }
+
+  ActivitySample.Work totals(Instance instance) {
+    return new ActivitySample.Work(
+        extractions.count(),
+        (long) results.count(),
+        (long) failures.values().stream().mapToDouble(Counter::count).sum(),
+        instance.workers().inFlight(),
+        instance.engine().summary().waiting(),
+        ResidentMemory.now().orElse(0));
   }
 
   /** Adds the gauges of a started engine. */

@@ -94,7 +94,7 @@ public final class Service implements AutoCloseable {
           new Wiring(fitted, defaults, page -> false, metrics, parts)
               .service(data, outside, settings.port(), names, size);
       metrics.watch(instance, followSites(setup), followRecipes(recipes));
-      instance.engine().offer(() -> metrics.offer(defaults));
+      instance.engine().tell(() -> metrics.offer(defaults), () -> metrics.totals(instance));
     } catch (IOException | RuntimeException e) {
       parts.closeAfter(e);
       throw e;

@@ -29,6 +29,7 @@ public final class DemoSite implements AutoCloseable {
   private static final int MAX_FORM = 8192;
 
   private final DemoLogin login = new DemoLogin();
+  private final ChangingPages changing = new ChangingPages();
   private final HttpServer server;
   private final ExecutorService workers = Executors.newFixedThreadPool(8);
 
@@ -96,6 +97,9 @@ public final class DemoSite implements AutoCloseable {
       case "/help/", "/help/lending", "/help/api" -> DemoExtras.help(path);
       case Rehearsal.PATH -> Rehearsal.page();
       case "/catalogue" -> DemoExtras.catalogue();
+      case "/offers" -> changing.offers(page);
+      case "/offers.css" -> DemoResponse.of("text/css", ChangingPages.STYLE);
+      case "/stock" -> changing.stock();
       case "/covers" -> DemoExtras.gallery();
       case "/cover.svg" -> DemoExtras.cover(page);
       case "/robots.txt" ->

@@ -22,7 +22,7 @@ public final class WebOptions {
   @Option(
       names = Flag.WEB_PORT,
       paramLabel = "PORT",
-      description = "Serve the HTTP API here. Default: 8080; for serve, off.")
+      description = "Serve the console and the HTTP API here. Default: 8080; for serve, off.")
   public @Nullable Integer port;
 
   @Option(
@@ -39,13 +39,14 @@ public final class WebOptions {
           "A host name by which clients reach the HTTP API. Addresses and localhost need none.")
   List<String> names = new ArrayList<>();
 
-  public WebSettings settings() {
+  public WebSettings settings(@Nullable Path recipes) {
     return new WebSettings(
         host,
         Objects.requireNonNullElse(port, WebSettings.PORT),
         names,
         secret(WebSettings.TOKEN),
-        secret(WebSettings.READ_TOKEN));
+        secret(WebSettings.READ_TOKEN),
+        recipes);
   }
 
   /** The variable's value, or the text of the file that the same name with _FILE names. */

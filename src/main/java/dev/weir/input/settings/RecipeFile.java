@@ -62,7 +62,7 @@ public final class RecipeFile {
     }
   }
 
-  static JsonNode read(Path file) {
+  public static JsonNode read(Path file) {
     try (InputStream in = new FileInputStream(file.toFile())) {
       return read(in, file.toString());
     } catch (IOException e) {
@@ -103,6 +103,12 @@ public final class RecipeFile {
     } catch (UncheckedIOException e) {
       throw InputException.of(dir.toString(), Objects.requireNonNull(e.getCause()));
     }
+  }
+
+  /** The file of the recipe with this name in a folder, or null. */
+  public static @Nullable Path find(Path dir, String name) {
+    List<Path> files = list(dir).get(name);
+    return files == null ? null : only(files);
   }
 
   /** The one file of a recipe's name. */

@@ -37,6 +37,11 @@ public final class Answer {
     return new TopicPartition(record.topic(), record.partition()).toString();
   }
 
+  /** Its partition's number and its offset, as in {@code 0-17}. */
+  public String place() {
+    return record.partition() + "-" + record.offset();
+  }
+
   public long offset() {
     return record.offset();
   }

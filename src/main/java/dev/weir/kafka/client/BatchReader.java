@@ -61,20 +61,20 @@ public record BatchReader(TopicScan scan, TopicNames names) {
     Map<String, BatchRecord> records = new HashMap<>(Map.of(batch, BatchRecord.of(batch)));
     scan.readBackwards(
         scan.whole(names.topic(Channel.JOBS), key),
-        other -> Arrays.equals(key, other),
+        other -> Arrays.equals(key, other.key()),
         record -> {
           if (record.value() != null) {
             records.put(batch, BatchRecord.FORMAT.read(record.value()));
           }
           return false;
         });
-    return update(records, 0, news, admitted).get(0);
+    return update(records, 0, news, admitted, batch::equals).get(0);
   }
 
-  /** The batches that have changed last, the latest first. */
-  public List<Found> recent(int most) {
+  /** The batches with a wanted name that have changed last, the latest first. */
+  public List<Found> recent(int most, Predicate<String> wanted) {
     Map<TopicPartition, Long> admitted = Status.admitted(scan, names);
-    List<News> news = news(scan.whole(names.topic(Channel.CRAWL)), batch -> true);
+    List<News> news = news(scan.whole(names.topic(Channel.CRAWL)), wanted);
     Map<String, BatchRecord> records = new HashMap<>();
     boolean all = true;
     for (Span span : scan.whole(names.topic(Channel.JOBS))) {
@@ -83,17 +83,19 @@ public record BatchReader(TopicScan scan, TopicNames names) {
       all &=
           scan.readBackwards(
               span,
-              key -> key.length == BatchCommand.KEY_BYTES,
+              record -> record.key() != null && record.key().length == BatchCommand.KEY_BYTES,
               record -> {
                 if (seen.add(ByteBuffer.wrap(record.key())) && record.value() != null) {
                   BatchRecord read = BatchRecord.FORMAT.read(record.value());
-                  records.put(read.batch, read);
+                  if (wanted.test(read.batch)) {
+                    records.put(read.batch, read);
+                  }
                 }
                 return records.size() < enough;
               });
     }
     // Only if all records were read is a batch without one known to be new.
-    return update(records, all ? most : 0, news, admitted).stream()
+    return update(records, all ? most : 0, news, admitted, wanted).stream()
         .filter(found -> found.record().exists())
         .sorted(Comparator.comparingLong((Found found) -> found.record().updatedAt).reversed())
         .limit(most)
@@ -174,11 +176,12 @@ public record BatchReader(TopicScan scan, TopicNames names) {
       Map<String, BatchRecord> records,
       int more,
       List<News> news,
-      Map<TopicPartition, Long> admitted) {
+      Map<TopicPartition, Long> admitted,
+      Predicate<String> mayBegin) {
     int most = records.size() + more;
     Function<String, @Nullable BatchRecord> recordOf =
         batch ->
-            records.size() < most
+            records.size() < most && mayBegin.test(batch)
                 ? records.computeIfAbsent(batch, BatchRecord::of)
                 : records.get(batch);
     for (News one : news) {

@@ -6,6 +6,7 @@ import dev.weir.kafka.topology.Pipeline;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -19,6 +20,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what topics hold, outside any group. For one thread at a time. */
 public final class TopicScan implements AutoCloseable {
@@ -154,12 +156,14 @@ public final class TopicScan implements AutoCloseable {
   }
 
   /**
-   * Hands over the records with a wanted key, the newest first, until the reader returns false.
+   * Hands over the wanted records, the newest first, until the reader returns false.
    *
    * @return whether it has come to the start of the span
    */
   boolean readBackwards(
-      Span span, Predicate<byte[]> wanted, Predicate<ConsumerRecord<byte[], byte[]>> reader) {
+      Span span,
+      Predicate<ConsumerRecord<byte[], byte[]>> wanted,
+      Predicate<ConsumerRecord<byte[], byte[]>> reader) {
     long to = span.to;
     for (int stride = FIRST_STRIDE; to > span.from; stride = Math.min(4 * stride, LONGEST_STRIDE)) {
       long from = Math.max(span.from, to - stride);
@@ -167,7 +171,7 @@ public final class TopicScan implements AutoCloseable {
       readAll(
           List.of(new Span(span.partition, from, to)),
           record -> {
-            if (record.key() != null && wanted.test(record.key())) {
+            if (wanted.test(record)) {
               found.push(record);
             }
           });
@@ -177,6 +181,28 @@ public final class TopicScan implements AutoCloseable {
       to = from;
     }
     return true;
+  }
+
+  /** The value at a place that {@link Answer#place} has named; null if it is no longer there. */
+  public byte @Nullable [] at(String topic, int partition, long offset) {
+    List<byte[]> found = new ArrayList<>();
+    readAll(
+        whole(topic).stream()
+            .filter(span -> span.partition.partition() == partition)
+            .map(span -> span.after(offset).before(offset + 1))
+            .toList(),
+        record -> found.add(record.value()));
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  /** Hands over the values that have been written since this time. */
+  public void since(String topic, long millis, Consumer<byte[]> reader) {
+    for (Span span : whole(topic)) {
+      long first = offsets.firstAt(span.partition, millis);
+      if (first >= 0) {
+        readAll(List.of(span.after(first)), record -> reader.accept(record.value()));
+      }
+    }
   }
 
   /** The last value of each wanted key, unless that was a deletion. */

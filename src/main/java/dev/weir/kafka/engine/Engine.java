@@ -2,6 +2,7 @@ package dev.weir.kafka.engine;
 
 import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.kafka.cluster.Offsets;
+import dev.weir.kafka.lag.ActivitySample;
 import dev.weir.kafka.lag.CommittedCounts;
 import dev.weir.kafka.lag.LagReporter;
 import dev.weir.kafka.lag.OffsetPadding;
@@ -132,9 +133,9 @@ public final class Engine implements AutoCloseable {
     return fetchStages.summary().values().stream().reduce(QueueSummary.NONE, QueueSummary::plus);
   }
 
-  /** From now on, tells the service's clients what this instance offers. */
-  public void offer(Supplier<InstanceOffer> offer) {
-    housekeeping.offer(offer);
+  /** From now on, tells the service's clients what this instance offers and does. */
+  public void tell(Supplier<InstanceOffer> offer, Supplier<ActivitySample.Work> totals) {
+    housekeeping.tell(offer, totals);
   }
 
   /**

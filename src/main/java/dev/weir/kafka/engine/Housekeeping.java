@@ -2,10 +2,12 @@ package dev.weir.kafka.engine;
 
 import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.kafka.cluster.Offsets;
+import dev.weir.kafka.lag.ActivitySample;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.stage.admit.InstanceOffer;
 import dev.weir.stage.frontier.queue.FetchStages;
 import dev.weir.stage.frontier.queue.QueueSummary;
+import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;
@@ -40,6 +42,8 @@ final class Housekeeping implements AutoCloseable {
   private final byte[] offerKey;
   private volatile @Nullable Supplier<InstanceOffer> offers;
   private @Nullable InstanceOffer offered;
+  private volatile @Nullable ActivitySampler sampler;
+  private final String instance;
   private long round;
   private volatile long backlog;
   private volatile long contactAt = System.nanoTime();
@@ -51,6 +55,7 @@ final class Housekeeping implements AutoCloseable {
       Runnable purge,
       Consumer<Throwable> died) {
     this.purge = purge;
+    this.instance = instance;
     offerKey = (InstanceOffer.KEY_PREFIX + instance).getBytes(StandardCharsets.UTF_8);
     this.fetchStages = fetchStages;
     names = topics.settings.names();
@@ -65,8 +70,9 @@ final class Housekeeping implements AutoCloseable {
     return backlog;
   }
 
-  void offer(Supplier<InstanceOffer> present) {
+  void tell(Supplier<InstanceOffer> present, Supplier<ActivitySample.Work> totals) {
     offers = present;
+    sampler = new ActivitySampler(instance, totals);
   }
 
   /** Whether the cluster has answered lately. */
@@ -119,6 +125,12 @@ final class Housekeeping implements AutoCloseable {
       byte[] value = InstanceOffer.FORMAT.write(offer.at(System.currentTimeMillis()));
       producer.send(new ProducerRecord<>(names.status(), 0, offerKey, value));
       offered = offer;
+    }
+    ActivitySampler activity = sampler;
+    ActivitySample sample = activity == null ? null : activity.take(backlog);
+    if (sample != null) {
+      producer.send(
+          new ProducerRecord<>(names.topic(Channel.ACTIVITY), ActivitySample.FORMAT.write(sample)));
     }
   }
 }

@@ -53,7 +53,7 @@ record RecordSizes(TopicAdmin admin, @Nullable Integer maxResult, TopicWarning w
               .formatted(MAX_BYTES, RecordLimits.SMALLEST));
     }
     for (var topic : TopicRole.all(admin.names()).entrySet()) {
-      if (topic.getValue() == TopicRole.RESULTS || topic.getValue().carriesWork()) {
+      if (topic.getValue() != TopicRole.INPUT && topic.getValue().recordSize(result) > 0) {
         result = fit(topic.getKey(), topic.getValue(), entry(topics, topic.getKey()), result);
       }
     }

@@ -33,6 +33,10 @@ enum TopicRole {
   CLOSING,
   /** The state of queues, watches and batches, of which only the latest counts. */
   STATUS,
+  /** Copies of pages, which the recipe editor needs for a short while. */
+  COPIES,
+  /** The samples behind the console's charts. */
+  ACTIVITY,
   /** Work on its way between stages. */
   WORK,
   /** The changelog of a store that holds a few counts. */
@@ -56,6 +60,8 @@ enum TopicRole {
     roles.put(names.topic(Channel.CHANGES), RESULTS);
     roles.put(names.status(), STATUS);
     roles.put(names.topic(Channel.JOBS), STATUS);
+    roles.put(names.topic(Channel.COPIES), COPIES);
+    roles.put(names.topic(Channel.ACTIVITY), ACTIVITY);
     roles.put(names.topic(Channel.FRONTIER), WORK);
     roles.put(names.topic(Channel.CRAWL), WORK);
     Store.COUNTING.forEach(store -> roles.put(names.changelog(store), COUNTER));
@@ -76,7 +82,7 @@ enum TopicRole {
   /** Settings that make a new topic safe whatever the cluster's defaults are. */
   Map<String, String> required() {
     return switch (this) {
-      case INPUT, RESULTS, ROWS, CLOSING -> Map.of(POLICY, "delete");
+      case INPUT, RESULTS, ROWS, CLOSING, COPIES, ACTIVITY -> Map.of(POLICY, "delete");
       case WORK -> Map.of(POLICY, "delete", RETENTION_MS, UNLIMITED, RETENTION_BYTES, UNLIMITED);
       case STATUS, COUNTER, KEYED_ROWS -> Map.of(POLICY, "compact");
       case STORE ->
@@ -87,10 +93,10 @@ enum TopicRole {
   /** The largest record that it should take for results of this size, or 0 if any limit will do. */
   int recordSize(int result) {
     return switch (this) {
-      case RESULTS, ROWS, KEYED_ROWS -> result;
+      case RESULTS, ROWS, KEYED_ROWS, COPIES -> result;
       // The input topic takes oversized events, so that Weir can answer them with a failure.
       case INPUT, WORK, STORE -> new RecordLimits(result, result).internal();
-      case CLOSING, STATUS, COUNTER -> 0;
+      case CLOSING, STATUS, COUNTER, ACTIVITY -> 0;
     };
   }
 

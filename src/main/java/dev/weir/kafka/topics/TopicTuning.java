@@ -59,6 +59,8 @@ final class TopicTuning {
     Preference segments = segmentBytes(role.carriesWork() ? Math.max(16 * MB, recordSize) : MB);
     return switch (role) {
       case INPUT, RESULTS, ROWS, KEYED_ROWS, CLOSING -> List.of();
+      case COPIES -> List.of(minutes(RETENTION_MS, 60, 24 * 60), SHORT_SEGMENTS);
+      case ACTIVITY -> List.of(minutes(RETENTION_MS, 25 * 60), minutes(SEGMENT_MS, 60, 4 * 60));
       case WORK -> List.of(segments, SHORT_SEGMENTS);
       case STATUS -> List.of(segments, SHORT_SEGMENTS, COMPACT_SOON);
       case COUNTER -> List.of(TRIMMABLE, segments, SHORT_SEGMENTS);

@@ -7,6 +7,7 @@ import dev.weir.kafka.cluster.SetupException;
 import dev.weir.kafka.topics.TopicCreator.Plan;
 import dev.weir.kafka.topology.TopicNames;
 import dev.weir.kafka.topology.TopicNames.Store;
+import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import dev.weir.stage.job.outgoing.RecordLimits;
 import java.time.Duration;
 import java.util.HashMap;
@@ -153,7 +154,15 @@ public final class Topics {
   }
 
   private List<Plan> missing(Map<String, TopicDescription> found, int partitions) {
-    Map<String, Integer> counts = new HashMap<>(Map.of(names.status(), 1));
+    Map<String, Integer> counts =
+        new HashMap<>(
+            Map.of(
+                names.status(),
+                1,
+                names.topic(Channel.COPIES),
+                1,
+                names.topic(Channel.ACTIVITY),
+                1));
     found.keySet().forEach(name -> counts.put(name, count(found, name)));
     counts.putIfAbsent(
         names.urls(), counts.getOrDefault(names.changelog(Store.ADMITTED), partitions));

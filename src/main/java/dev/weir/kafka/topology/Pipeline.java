@@ -105,17 +105,17 @@ public final class Pipeline {
   private Topology build(Admission admission, FetchStages fetchStages, RecordLimits limits) {
     return this.stage(
             "admit", names.urls(), Store.ADMITTED, stage -> new AdmitHandler(stage, admission))
-        .sends("admit", FRONTIER, CRAWL, FAILURES)
+        .sends("admit", FRONTIER, CRAWL, FAILURES, Channel.COPIES)
         .stage(
             "fetch",
             names.topic(FRONTIER),
             Store.FETCHED,
             stage -> new FetchHandler(stage, fetchStages))
         .keeps("fetch", store(onDisk(Store.QUEUES)))
-        .sends("fetch", RESULTS, Channel.ROWS, FAILURES, CRAWL, FRONTIER)
+        .sends("fetch", RESULTS, Channel.ROWS, FAILURES, CRAWL, FRONTIER, Channel.COPIES)
         .stage("crawl", names.topic(CRAWL), Store.CRAWLED, stage -> new CrawlHandler(stage, limits))
         .keeps("crawl", store(onDisk(Store.JOBS)))
-        .sends("crawl", RESULTS, Channel.ROWS, FAILURES, DONE, FRONTIER)
+        .sends("crawl", RESULTS, Channel.ROWS, FAILURES, DONE, FRONTIER, Channel.COPIES)
         .sends("crawl", Channel.CHANGES, Channel.URLS, Channel.STATUS, Channel.JOBS, CRAWL)
         .topology;
   }

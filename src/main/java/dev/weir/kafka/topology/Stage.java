@@ -173,7 +173,8 @@ final class Stage {
     fail(Failure.withoutPage(reader.partition + "-" + offset, Reason.INVALID_EVENT, message));
   }
 
-  void send(OutgoingRecord record) {
+  void send(OutgoingRecord outgoing) {
+    OutgoingRecord record = outgoing.routed();
     RecordHeaders headers = new RecordHeaders();
     record.headers().forEach(header -> headers.add(header.key(), header.value()));
     if (record.topic() != null) {

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jsoup.nodes.Element;
 
 /** Reads what the markup calls a column: its {@code itemprop}, its test id or its classes. */
-final class ClassNames {
+public final class ClassNames {
   private static final List<String> NAMING_ATTRIBUTES =
       List.of("itemprop", "data-label", "data-field", "data-testid", "data-test", "data-qa");
 
@@ -36,25 +36,38 @@ final class ClassNames {
     List<String> ofItem = wordsOf(items.parts().get(column.values.firstKey()));
     for (Part part : wrappers(column, items)) {
       for (String name : namesOf(part.element())) {
-        // In a name such as "card__author--bold", the middle part is the element's.
-        String own =
-            name.replaceFirst("^.*[^_]__(?=\\p{L})", "").replaceFirst("(?<=.)--[\\w-]*$", "");
-        List<String> words =
-            Stream.of(own.split("[-_]+"))
-                .map(Names::words)
-                .filter(ClassNames::areWords)
-                .flatMap(List::stream)
-                .filter(word -> word.length() > 2 || word.equals("id"))
-                .filter(word -> !FILLERS.contains(word) && !Character.isDigit(word.charAt(0)))
-                .dropWhile(ofItem::contains)
-                .distinct()
-                .toList();
+        List<String> words = telling(name, ofItem);
         if (!words.isEmpty() && isShared(name, part, column, items)) {
-          return words.subList(Math.max(0, words.size() - MOST_WORDS), words.size());
+          return words;
         }
       }
     }
     return List.of();
+  }
+
+  /** The same for one element by itself. */
+  public static List<String> of(Element element) {
+    return namesOf(element).stream()
+        .map(name -> telling(name, List.of()))
+        .filter(words -> !words.isEmpty())
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  private static List<String> telling(String name, List<String> ofItem) {
+    // In a name such as "card__author--bold", the middle part is the element's.
+    String own = name.replaceFirst("^.*[^_]__(?=\\p{L})", "").replaceFirst("(?<=.)--[\\w-]*$", "");
+    List<String> words =
+        Stream.of(own.split("[-_]+"))
+            .map(Names::words)
+            .filter(ClassNames::areWords)
+            .flatMap(List::stream)
+            .filter(word -> word.length() > 2 || word.equals("id"))
+            .filter(word -> !FILLERS.contains(word) && !Character.isDigit(word.charAt(0)))
+            .dropWhile(ofItem::contains)
+            .distinct()
+            .toList();
+    return words.subList(Math.max(0, words.size() - MOST_WORDS), words.size());
   }
 
   /** All words in the names of its element, and of the wrappers that hold nothing else. */

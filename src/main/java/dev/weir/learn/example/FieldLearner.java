@@ -89,7 +89,7 @@ public final class FieldLearner {
   /**
    * The same with an XPath from the root, by which a list's items can read the page around them.
    */
-  static Learning learnXPath(String name, List<Example> examples) {
+  public static Learning learnXPath(String name, List<Example> examples) {
     return new FieldLearner(name, examples, List.of()).learn(query -> query.has("xpath"));
   }
 

@@ -31,7 +31,7 @@ public record Find(Spot spot, List<Candidate> readings) {
     List<Spot> likely = new ArrayList<>();
     for (Spot spot : Spots.in(example.scope())) {
       Deadline.current().tick();
-      if (readings.mayRead(spot)) {
+      if (example.places().test(spot) && readings.mayRead(spot)) {
         likely.add(spot);
       }
     }

@@ -62,6 +62,13 @@ public record Scope(Sample page, Match match) {
     return values.size() == 1 && problems.isEmpty() ? values.get(0) : null;
   }
 
+  /**
+   * All values that the query gives, with their problems added to the list. Throws a {@link Fault}.
+   */
+  public List<JsonNode> values(JsonNode query, List<Problem> problems) {
+    return Sample.values(page.open().run(Query.compile(query, ""), match), problems);
+  }
+
   /** A query that fails is only a bad guess, unless the time for all of them is up. */
   private static <T> @Nullable T attempt(JsonNode query, Function<Query, T> work) {
     Deadline.current().check();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Changes queries in the text of a user's recipe. Only the keys that differ are touched, so the
@@ -15,6 +16,35 @@ import java.util.function.Function;
  */
 public final class RecipeEditor {
   private RecipeEditor() {}
+
+  /**
+   * The line, from 1, of the place with which a message starts, such as {@code fields.price.css}.
+   */
+  public static int lineOf(String text, Syntax syntax, String message) {
+    Span span = syntax == Syntax.JSON ? JsonSpans.of(text) : YamlSpans.of(text);
+    int start = span.start();
+    String rest = message;
+    while (span instanceof Span.Group group) {
+      Span.Entry found = null;
+      int length = 0;
+      for (int i = 0; i < group.entries().size(); i++) {
+        Span.Entry entry = group.entries().get(i);
+        String step = group.isMap() ? entry.name() : "[" + i + "]";
+        if (step.length() > length
+            && Stream.of(".", "[", ":").map(step::concat).anyMatch(rest::startsWith)) {
+          found = entry;
+          length = step.length();
+        }
+      }
+      if (found == null) {
+        break;
+      }
+      start = found.start();
+      span = found.value();
+      rest = rest.substring(length).replaceFirst("^\\.", "");
+    }
+    return 1 + (int) text.substring(0, start).chars().filter(c -> c == '\n').count();
+  }
 
   /**
    * A copy of the recipe with each pointer's query replaced. A change within another is made after

@@ -12,6 +12,7 @@ import dev.weir.page.runtime.WorkContext;
 import dev.weir.recipe.extract.Extractor;
 import dev.weir.recipe.extract.Found;
 import dev.weir.recipe.value.Page;
+import dev.weir.stage.job.Job;
 import dev.weir.stage.job.PageTask;
 import dev.weir.url.Url;
 import java.io.IOException;
@@ -87,6 +88,7 @@ final class WholePages {
                 || OriginHeaders.hasSecrets(task.job().lineage().request().headers()));
     Redactor redactor = load.secrets().redactor();
     PageReferrer referrer = new PageReferrer(page, bytes);
+    boolean copies = Job.asksForCopy(task.job().headers());
     long most = MemoryBudget.PAGE_OUTPUT.bytes();
     AtomicReference<@Nullable Url> refresh = new AtomicReference<>();
     extractor.run(
@@ -96,7 +98,8 @@ final class WholePages {
           if (found instanceof Found.Redirect redirect) {
             refresh.set(redirect.target());
           }
-          output.accept(referrer.onto(redactor.of(links.atHome(found))));
+          Found wanted = copies ? new PageCopy(page, bytes).into(found) : found;
+          output.accept(referrer.onto(redactor.of(links.atHome(wanted))));
           HeavyTurn.before(output.bytes());
           if (output.bytes() > most) {
             throw new Fault(

@@ -6,9 +6,11 @@ import dev.weir.event.Reason;
 import dev.weir.stage.job.BatchCommand;
 import dev.weir.stage.job.Job;
 import dev.weir.stage.job.Task;
+import dev.weir.stage.job.outgoing.MissingFields;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
 import dev.weir.stage.job.progress.BatchChange;
 import dev.weir.stage.job.progress.Batching;
+import dev.weir.stage.job.progress.FillCounts;
 import dev.weir.stage.store.ListWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -73,11 +75,16 @@ public final class BatchNews {
       case RESULTS -> {
         change.results++;
         change.incomplete += share.incomplete() ? 1 : 0;
+        MissingFields gaps = record.gaps();
+        if (gaps != null && isDetailed(change.batch)) {
+          change.fills = Objects.requireNonNullElseGet(change.fills, FillCounts::new);
+          change.fills.count(gaps.whole(), gaps.names(), gaps.fields());
+        }
       }
       case FAILURES -> BatchChange.add(change.failures, Objects.requireNonNull(record.reason()), 1);
       case DONE -> change.truncated |= share.incomplete();
       default -> {
-        if (countsQueues(change.batch)) {
+        if (isDetailed(change.batch)) {
           BatchChange.add(
               change.queues, new String(Objects.requireNonNull(record.key()), UTF_8), 1);
         }
@@ -88,7 +95,7 @@ public final class BatchNews {
   /** The task has left its queue. */
   public void ended(Task task) {
     String batch = task.job().batch();
-    if (batch != null && countsQueues(batch)) {
+    if (batch != null && isDetailed(batch)) {
       BatchChange.add(of(batch).queues, task.queue(), -1);
     }
   }
@@ -101,8 +108,8 @@ public final class BatchNews {
     }
   }
 
-  /** Nobody asks what a run's batch waits for, so it is spared a count for each host. */
-  private static boolean countsQueues(String batch) {
+  /** Nobody asks about a run's batch, so it is spared a count for each host and each field. */
+  private static boolean isDetailed(String batch) {
     return !batch.equals(Batching.RUN);
   }
 

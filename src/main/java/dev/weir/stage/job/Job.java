@@ -54,6 +54,9 @@ public record Job(
     boolean retried,
     long retriedAt) {
 
+  /** Asks for the page's own bytes in place of the query's value, as the recipe editor does. */
+  public static final String COPY_HEADER = "weir-copy";
+
   static final StoredFormat<Job> FORMAT = new StoredFormat<>(Job.class);
 
   /** What a job gives, and so which stage closes it. Stored by name. */
@@ -83,6 +86,16 @@ public record Job(
    * @param request the headers and the timeout, and the method that the first page was asked with
    */
   public record Lineage(int file, String origin, String host, boolean ownOrigin, Request request) {}
+
+  /** Whether an event with these headers has {@link #COPY_HEADER}. */
+  public static boolean asksForCopy(List<Header> headers) {
+    for (Header header : headers) {
+      if (header.key().equals(COPY_HEADER)) {
+        return true;
+      }
+    }
+    return false;
+  }
 
   /** Stands in for a control record that the lag counts until its work is done. */
   public static Job ofControl(int partition) {

@@ -176,6 +176,7 @@ public final class Round {
       }
       head.last = summary;
       head.lastEndedAt = context.now();
+      head.past = PastRound.after(head.past, summary, context.now());
       memory.save(head);
     }
     watches.closed(start.watch());

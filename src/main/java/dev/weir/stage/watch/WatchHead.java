@@ -50,4 +50,7 @@ final class WatchHead {
 
   @Nullable RoundSummary last;
   long lastEndedAt;
+
+  /** The newest first. */
+  List<PastRound> past = List.of();
 }

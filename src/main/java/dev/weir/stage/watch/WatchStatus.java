@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param id that of its schedule, or null if it has none
  * @param nextAt when its next round is due, or 0
  * @param lastEndedAt when {@code last} ended, or 0
+ * @param past the latest rounds, the newest first
  */
 public record WatchStatus(
     String name,
@@ -26,7 +27,8 @@ public record WatchStatus(
     boolean running,
     long records,
     @Nullable RoundSummary last,
-    long lastEndedAt) {
+    long lastEndedAt,
+    List<PastRound> past) {
   public static final StoredFormat<WatchStatus> FORMAT = new StoredFormat<>(WatchStatus.class);
 
   /** Tells these keys from the topic's others. */

@@ -163,7 +163,8 @@ public final class Watches {
             isOpen(watch),
             head.records,
             head.last,
-            head.lastEndedAt);
+            head.lastEndedAt,
+            head.past);
     boolean nothingLeft = schedule == null && head.rounds == 0;
     if (nothingLeft) {
       variants.release(watch);

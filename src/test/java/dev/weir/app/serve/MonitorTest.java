@@ -49,9 +49,9 @@ class MonitorTest {
   void missingFieldsAreCountedForNamedRecipesAlone() {
     for (MissingFields gaps :
         List.of(
-            new MissingFields("shop", false, List.of("price", "stray")),
-            new MissingFields("shop", true, List.of()),
-            new MissingFields(null, true, List.of()))) {
+            new MissingFields("shop", false, List.of("price", "stray"), List.of()),
+            new MissingFields("shop", true, List.of(), List.of()),
+            new MissingFields(null, true, List.of(), List.of()))) {
       metrics.sent(
           new OutgoingRecord(
               OutgoingRecord.Channel.RESULTS,

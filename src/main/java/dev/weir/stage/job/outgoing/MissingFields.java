@@ -14,8 +14,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param recipe the name of its event's recipe, if that has one
  * @param whole the value itself is missing, and so every field that its query has
+ * @param fields those that are missing
+ * @param names all of its fields, in their order
  */
-public record MissingFields(@Nullable String recipe, boolean whole, List<String> fields) {
+public record MissingFields(
+    @Nullable String recipe, boolean whole, List<String> fields, List<String> names) {
   /** The keys of a page's own JSON may all differ, so only this many are counted. */
   private static final int MOST_FIELDS = 1000;
 
@@ -23,13 +26,15 @@ public record MissingFields(@Nullable String recipe, boolean whole, List<String>
 
   static MissingFields of(Job job, JsonNode value) {
     List<String> fields = new ArrayList<>(0);
+    List<String> names = new ArrayList<>(value.isObject() ? value.size() : 0);
     value.forEachEntry(
         (name, field) -> {
+          names.add(name);
           if (Drafts.isEmpty(field)) {
             fields.add(name);
           }
         });
-    return new MissingFields(job.recipe(), Drafts.isEmpty(value), fields);
+    return new MissingFields(job.recipe(), Drafts.isEmpty(value), fields, names);
   }
 
   /** Adds to a field's count, unless too many others are counted already. */

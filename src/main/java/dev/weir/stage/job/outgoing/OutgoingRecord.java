@@ -68,6 +68,10 @@ public record OutgoingRecord(
     STATUS,
     /** The records of batches. */
     JOBS,
+    /** The answers of the events that ask for a copy of their page. */
+    COPIES,
+    /** What each instance has done in the last few seconds. */
+    ACTIVITY,
     /** The topics of the recipes' outputs. */
     ROWS
   }
@@ -102,6 +106,14 @@ public record OutgoingRecord(
   /** The key starts with a {@link BatchCommand#key}, which alone chooses its partition. */
   public static OutgoingRecord ofJobs(byte[] key, byte[] value) {
     return internal(Channel.JOBS, key, value);
+  }
+
+  /** Itself, unless it is the answer to an event that asks for a copy, which no consumer wants. */
+  public OutgoingRecord routed() {
+    boolean isAnswer = channel == Channel.RESULTS || channel == Channel.FAILURES;
+    return isAnswer && share == null && Job.asksForCopy(headers)
+        ? new OutgoingRecord(Channel.COPIES, key, value, headers, null, null, null, null)
+        : this;
   }
 
   /** This failure as its batch knows it; null if it is none, or has no batch. */

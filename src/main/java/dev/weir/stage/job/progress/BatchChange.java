@@ -32,6 +32,9 @@ public final class BatchChange {
   /** The results that have problems. */
   public long incomplete;
 
+  /** Null until it has a result. */
+  public @Nullable FillCounts fills;
+
   /** An event has reached its page limit. */
   public boolean truncated;
 

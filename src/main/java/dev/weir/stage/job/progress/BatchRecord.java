@@ -42,6 +42,9 @@ public final class BatchRecord {
   public long incomplete;
   public boolean truncated;
 
+  /** Null until it has a result. */
+  public @Nullable FillCounts fills;
+
   /** It has had a round of a watch, and so may have a schedule. */
   public boolean watched;
 
@@ -107,6 +110,10 @@ public final class BatchRecord {
     open += change.open;
     results += change.results;
     incomplete += change.incomplete;
+    if (change.fills != null) {
+      fills = Objects.requireNonNullElseGet(fills, FillCounts::new);
+      fills.add(change.fills);
+    }
     truncated |= change.truncated;
     cancelledEvents += change.cancelledEvents;
     change.failures.forEach((reason, more) -> BatchChange.add(failures, reason, more));

@@ -1,0 +1,153 @@
+import { get, path, post, withQuery } from "../core/api.js";
+import { go, replace, route } from "../core/route.js";
+import { editor, presentPage, update } from "./state.js";
+
+const EARLIER_PAGES = 3;
+
+/** Each step needs the recipe of the one before, so they run in turn. */
+let last = Promise.resolve();
+let pageLoad = new AbortController();
+let typing = 0;
+
+/**
+ * Has the server change the recipe, and show what that gives.
+ * @param {string} action
+ * @param {{node?: number, field?: string | null, name?: string, source?: string}} [details]
+ * @returns {Promise<void>}
+ */
+export function step(action, details) {
+  last = last.then(() => send(action, details)).catch((fault) => update({ problem: fault.message, notes: [] }));
+  return last;
+}
+
+/**
+ * @param {string} action
+ * @param {object} [details]
+ */
+async function send(action, details) {
+  const { recipe, pages, depth, active, history } = editor.value;
+  const [page, ...earlier] = (pages[depth] ?? []).map(({ id }) => id);
+  /** @type {Edited} */
+  const edited = await post("/editor/edits", { action, recipe, page, earlier, depth, field: active, ...details });
+  if (editor.value.recipe !== recipe || presentPage()?.id !== page) {
+    return; // The user has gone on meanwhile, and a later step shows that.
+  }
+  const isMute = action === "show";
+  update({
+    recipe: edited.recipe,
+    history: edited.recipe === recipe ? history : [...history, recipe],
+    // While the text has a mistake, the last matches stay in sight.
+    edited: edited.error ? { ...edited, preview: editor.value.edited?.preview } : edited,
+    active: edited.field ?? null,
+    refining: false,
+    notes: edited.notes ?? [],
+    problem: edited.error && !isMute ? "mend the mistake in the YAML first" : "",
+  });
+  if (edited.followed) {
+    load(edited.followed, presentPage()?.rendered ?? false, depth + 1, "propose");
+  }
+}
+
+/**
+ * Loads a page through the service. An empty recipe then gets a proposal.
+ * @param {string} url
+ * @param {boolean} render
+ */
+export async function load(url, render, depth = editor.value.depth, action = "open") {
+  pageLoad.abort();
+  const { signal } = (pageLoad = new AbortController());
+  update({ loading: url, problem: "", notes: [] });
+  try {
+    /** @type {ShownPage} */
+    const page = await post("/editor/pages", { url, render, recipe: editor.value.recipe, depth }, { signal });
+    const pages = [...editor.value.pages];
+    const sameSite = (pages[depth] ?? []).filter((other) => other.url !== page.url && isSameSite(other, page));
+    pages[depth] = [page, ...(action === "open" ? sameSite.slice(0, EARLIER_PAGES) : [])];
+    update({ pages, depth, edited: null, active: null, loading: "", ...(depth === 0 && { startUrl: url }) });
+    if (depth === 0 && route.value.view === "editor") {
+      replace(withQuery("/editor", { url, render }));
+    }
+    await step(action);
+    return true;
+  } catch (fault) {
+    if (!signal.aborted) {
+      update({ loading: "", problem: `The page has not loaded: ${/** @type {Error} */ (fault).message}` });
+    }
+    return false;
+  }
+}
+
+/**
+ * @param {ShownPage} one
+ * @param {ShownPage} other
+ */
+function isSameSite(one, other) {
+  return new URL(one.url).origin === new URL(other.url).origin;
+}
+
+/**
+ * Goes to the page before a follow, or to one after it.
+ * @param {number} depth
+ */
+export function goToDepth(depth) {
+  const followed = editor.value.edited?.preview?.followed;
+  if (editor.value.pages[depth]) {
+    update({ depth, edited: null, active: null });
+    step("show");
+  } else if (followed) {
+    load(followed, presentPage()?.rendered ?? false, depth);
+  }
+}
+
+/** @param {string} recipe */
+export function type(recipe) {
+  const { history, recipe: before } = editor.value;
+  update({ recipe, history: typing ? history : [...history, before] });
+  clearTimeout(typing);
+  typing = window.setTimeout(() => {
+    typing = 0;
+    step("show");
+  }, 300);
+}
+
+/**
+ * Puts another text in the editor, and goes back to the first page.
+ * @param {string} recipe
+ */
+export function setRecipe(recipe, history = [...editor.value.history, editor.value.recipe]) {
+  update({ recipe, history, depth: 0, pages: editor.value.pages.slice(0, 1), edited: null, active: null });
+  return step("show");
+}
+
+export function undo() {
+  const { history, depth } = editor.value;
+  const recipe = history.at(-1) ?? "";
+  if (depth > 0 && (recipe.match(/\bfollow:/g) ?? []).length >= depth) {
+    update({ recipe, history: history.slice(0, -1) });
+    return step("show");
+  }
+  return setRecipe(recipe, history.slice(0, -1));
+}
+
+/** @param {string} name that of one of the service's recipes */
+export async function openRecipe(name) {
+  const { recipe } = await get(path`/recipes/${name}`);
+  update({ name });
+  await setRecipe(recipe);
+}
+
+/**
+ * Opens a watch's recipe on a page that it no longer fits, and proposes a repair.
+ * @param {Watch} watch
+ */
+export async function startRepair({ name, url }) {
+  /** @type {Broken} */
+  const broken = await post(withQuery(path`/watches/${name}/repair`, { url }));
+  update({ name: broken.recipeName ?? "", pages: [], startUrl: url });
+  await setRecipe(broken.recipe);
+  go("/editor");
+  if (await load(broken.page, broken.render, 0, "show")) {
+    update({ startUrl: url });
+    await step("repair", { name, source: url });
+  }
+}

@@ -1,0 +1,109 @@
+import { h } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { rights } from "../core/api.js";
+import { sentence } from "../core/format.js";
+import { Empty, Loading, Notice, Panel, View } from "../parts/basics.js";
+import { Fields } from "./fields.js";
+import { Page } from "./page.js";
+import { editor, presentPage } from "./state.js";
+import { load, setRecipe, step, undo } from "./steps.js";
+import { SavedRecipes, Uses } from "./uses.js";
+import { Yaml } from "./yaml.js";
+
+/** @param {{parameters: URLSearchParams}} props */
+export function Editor({ parameters }) {
+  const state = editor.use();
+  const { recipe, edited, notes, problem, history } = state;
+  const page = presentPage(state);
+  useEffect(() => void (edited || step("show")), []);
+  const tools = [
+    rights.use()?.saveRecipes && h(SavedRecipes, {}),
+    h("button", { class: "quiet", disabled: history.length === 0, onClick: undo }, "Undo"),
+    h("button", { class: "quiet", disabled: !page, onClick: () => step("propose") }, "Propose"),
+    h("button", { class: "quiet", disabled: !recipe, onClick: () => setRecipe("") }, "Start over"),
+  ];
+  return h(
+    View,
+    { title: "Recipe editor", actions: h(Uses, {}) },
+    // Another site can link to this view, so a URL in the address is only filled in, and not loaded.
+    h(AddressBar, {
+      key: page?.id ?? parameters.toString(),
+      url: page?.url ?? parameters.get("url") ?? "",
+      render: page?.rendered ?? parameters.has("render"),
+    }),
+    h(
+      "div",
+      { class: "workbench" },
+      pagePanel(state),
+      h(
+        "div",
+        { class: "side" },
+        problem && h(Notice, { tone: "bad" }, sentence(problem)),
+        notes.length > 0 &&
+          h(
+            Notice,
+            {},
+            notes.map((note) => h("p", null, note)),
+          ),
+        page?.needsBrowser && h(Notice, { tone: "warn" }, "The page is nearly empty. Render it to run its scripts."),
+        h(Fields, { preview: edited?.preview, stale: Boolean(edited?.error) }),
+        h(Panel, { title: "Recipe", class: "recipe", actions: tools }, h(Yaml, { recipe, error: edited?.error })),
+      ),
+    ),
+  );
+}
+
+/** @param {import("./state.js").EditorState} state */
+function pagePanel(state) {
+  const page = presentPage(state);
+  if (state.loading) {
+    return h("section", { class: "panel page" }, h(Loading, { text: "The service is loading the page…" }));
+  } else if (!page) {
+    const text = "The service loads it, and Weir proposes a recipe. Then click the values that you want.";
+    return h("section", { class: "panel page" }, h(Empty, { title: "Give the URL of a page" }, text));
+  } else if (page.text !== undefined) {
+    return h(
+      "section",
+      { class: "panel page" },
+      h("pre", { class: "stage", tabIndex: 0 }, page.text),
+      h("footer", { class: "hint muted" }, "This is no HTML page, so change its recipe in the YAML."),
+    );
+  }
+  return h(Page, {
+    key: page.id,
+    page,
+    preview: state.edited?.preview,
+    refining: state.refining ? state.active : null,
+  });
+}
+
+/** @param {{url: string, render: boolean}} props */
+function AddressBar(props) {
+  const [url, setUrl] = useState(props.url);
+  const [render, setRender] = useState(props.render);
+  /** @param {Event} event */
+  function onSubmit(event) {
+    event.preventDefault();
+    load(/^\w+:\/\//.test(url.trim()) ? url.trim() : `https://${url.trim()}`, render);
+  }
+  return h(
+    "form",
+    { class: "row address", onSubmit },
+    h("input", {
+      value: url,
+      required: true,
+      spellcheck: false,
+      inputMode: "url",
+      placeholder: "https://example.org/shop",
+      "aria-label": "URL of the page",
+      onInput: (/** @type {Typed} */ event) => setUrl(event.currentTarget.value),
+    }),
+    h(
+      "label",
+      { class: "check", title: "Load the page in the service's browser, which runs its scripts" },
+      h("input", { type: "checkbox", checked: render, onChange: () => setRender(!render) }),
+      "Render",
+    ),
+    h("button", null, "Load"),
+  );
+}
