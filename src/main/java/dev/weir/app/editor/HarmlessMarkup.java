@@ -137,9 +137,8 @@ final class HarmlessMarkup {
   /** The page's style sheets in their order, each as its text or its address. */
   static ArrayNode styles(Document page) {
     ArrayNode styles = Json.array();
-    for (Element sheet :
-        page.select("style, link[href][rel~=(?i)stylesheet], link[href][as=style]")) {
-      if (sheet.closest("template") == null && !sheet.attr("rel").contains("alternate")) {
+    for (Element sheet : page.stream().filter(HarmlessMarkup::isSheet).toList()) {
+      if (sheet.closest("template") == null) {
         // A sheet for print that has a handler is switched on by that, once it has loaded.
         ObjectNode json =
             styles.addObject().put("media", sheet.hasAttr("onload") ? "" : sheet.attr("media"));
@@ -151,5 +150,14 @@ final class HarmlessMarkup {
       }
     }
     return styles;
+  }
+
+  private static boolean isSheet(Element element) {
+    String relation = element.attr("rel").toLowerCase(Locale.ROOT);
+    boolean linksToOne =
+        (relation.contains("stylesheet") && !relation.contains("alternate"))
+            || (element.attr("as").equals("style") && element.hasAttr("onload"));
+    return element.nameIs("style")
+        || (element.nameIs("link") && element.hasAttr("href") && linksToOne);
   }
 }

@@ -17,6 +17,7 @@ import dev.weir.stage.watch.WatchStatus;
 import dev.weir.url.Url;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,15 +52,20 @@ record WatchPast(Client client, RecipeFiles files) {
     String id = Objects.requireNonNullElse(watch.id(), event.path("id").asText());
     List<String> vanished = watch.last() == null ? List.of() : watch.last().vanished();
     List<Before.Result> results = new ArrayList<>();
-    newest(
+    Map<String, String> loadedAt = new HashMap<>();
+    for (JsonNode result :
+        newest(
             OutgoingRecord.Channel.RESULTS,
             MOST_RESULTS,
             (key, value) ->
-                Arrays.equals(key, id.getBytes(UTF_8)) && hasAll(vanished, Json.read(value)))
-        .forEach(
-            result ->
-                results.add(
-                    0, new Before.Result(result.path("url").asText(), result.path("value"))));
+                Arrays.equals(key, id.getBytes(UTF_8)) && hasAll(vanished, Json.read(value)))) {
+      String url = result.path("url").asText();
+      String time = result.path("fetchedAt").asText();
+      // Of each page, only its last good round counts.
+      if (loadedAt.computeIfAbsent(url, first -> time).equals(time)) {
+        results.add(0, new Before.Result(url, result.path("value")));
+      }
+    }
     if (results.isEmpty()) {
       throw Fault.invalid(
           "",

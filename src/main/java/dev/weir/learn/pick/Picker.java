@@ -64,7 +64,31 @@ public final class Picker {
     Picked link = take(Pointed.link(clicked), null);
     JsonNode heading =
         Json.object().set("fields", Json.object().set("title", Json.object().put("css", "h1")));
-    return new Picked(link.layout().following(link.field(), heading), link.field(), link.note());
+    FieldLayout linked = withValue(link.layout(), link.field());
+    int left = link.layout().scopes(page).size() - linked.scopes(page).size();
+    return new Picked(
+        linked.following(link.field(), heading),
+        link.field(),
+        left == 0
+            ? ""
+            : "The list now leaves out the items that have no such link: "
+                + left
+                + " on its page.");
+  }
+
+  /**
+   * The list of only those items that have the field, since each of the others would be a failure.
+   */
+  private FieldLayout withValue(FieldLayout list, String name) {
+    List<Scope> all = list.scopes(page);
+    JsonNode field = list.fields().path(name);
+    List<Element> items =
+        all.stream()
+            .filter(item -> !Pointed.takenBy(field, item).isEmpty())
+            .map(Scope::element)
+            .toList();
+    Candidate selector = items.size() == all.size() ? null : ItemSelector.of(items, page.whole());
+    return selector == null ? list : list.without("xpath").with(selector.query());
   }
 
   /** The address of a link, as the engine reads it. */

@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 
 /**
- * Writes a recipe as the manual does. The top and every {@code fields} have a line for each key,
- * and a simple query stands on one line:
+ * Writes a recipe as the manual does. The top and every {@code fields} and {@code keep} have a line
+ * for each key, and a simple query stands on one line:
  *
  * <pre>
  * css: .product
@@ -71,7 +71,8 @@ public final class RecipeWriter {
 
   private void entry(String key, JsonNode value, JsonPointer at, String start, String indent) {
     String head = start + blockKey(key, value) + ":";
-    if (mayBeBlock(value) && (key.equals("fields") || needsLines(value, at, head.length()))) {
+    if (mayBeBlock(value)
+        && (key.equals("fields") || key.equals("keep") || needsLines(value, at, head.length()))) {
       text.append(head).append(comment(at)).append('\n');
       block(value, at, indent + INDENT, indent + INDENT);
     } else {

@@ -132,7 +132,10 @@ function loadInSight(pictures, load) {
   const observer = new IntersectionObserver((entries) => {
     for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
       observer.unobserve(target);
-      load(pictures.get(target) ?? "").then((data) => data && target.setAttribute("src", data));
+      load(pictures.get(target) ?? "").then((data) =>
+        // A picture that does not load would leave a large gap.
+        data ? target.setAttribute("src", data) : target.setAttribute("style", "max-height: 3em !important"),
+      );
     }
   });
   pictures.forEach((_, picture) => observer.observe(picture));

@@ -1,4 +1,5 @@
 import { h } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { count, number } from "../core/format.js";
 import { Empty, Notice, Panel, table } from "../parts/basics.js";
 import { fieldOf, Value } from "../parts/values.js";
@@ -37,6 +38,14 @@ export function Fields({ preview, stale }) {
 /** @param {{field: Preview["fields"][number], total: number, colour: string}} props */
 function FieldHead({ field: { name, filled }, total, colour }) {
   const { active, refining } = editor.use();
+  const head = useRef(/** @type {HTMLDivElement | null} */ (null));
+  useEffect(() => {
+    const cell = head.current?.closest("th");
+    const box = cell?.closest(".scroll");
+    if (active === name && cell && box) {
+      box.scrollLeft = Math.min(cell.offsetLeft - 40, Math.max(box.scrollLeft, cell.offsetLeft + cell.offsetWidth - box.clientWidth));
+    }
+  }, [active]);
   const isRefined = refining && active === name;
   /** @param {Typed} event */
   async function rename({ currentTarget: input }) {
@@ -45,7 +54,7 @@ function FieldHead({ field: { name, filled }, total, colour }) {
   }
   return h(
     "div",
-    { class: "field", style: { "--colour": colour } },
+    { ref: head, class: "field", style: { "--colour": colour } },
     h("input", { defaultValue: name, "aria-label": `Name of ${name}`, spellcheck: false, size: 10, onChange: rename }),
     h(
       "div",

@@ -5,6 +5,9 @@ const AT_ONCE = 3;
 const MOST_PER_PAGE = 300;
 const MOST_KEPT = 200;
 
+/** The service would wait minutes for a host that is down. */
+const PATIENCE_MILLIS = 12_000;
+
 /** @typedef {{url: string, type: string, base64: string}} LoadedFile */
 
 /** @type {Map<string, LoadedFile>} The pages of one site share their style sheets. */
@@ -14,8 +17,9 @@ const kept = new Map();
 export class PageFiles {
   /** @type {Map<string, Promise<LoadedFile | null>>} */
   #asked = new Map();
-  /** @type {Promise<unknown>[]} */
-  #lanes = Array.from({ length: AT_ONCE }, () => Promise.resolve());
+  /** @type {(() => void)[]} Those that wait for their turn. */
+  #waiting = [];
+  #running = 0;
   #signal;
 
   /** @param {AbortSignal} signal ends all loads */
@@ -33,17 +37,25 @@ export class PageFiles {
     if (!/^https?:/.test(url) || this.#asked.size >= MOST_PER_PAGE) {
       return null;
     } else if (!kept.has(url) && !this.#asked.has(url)) {
-      const lane = this.#asked.size % AT_ONCE;
-      const file = this.#lanes[lane]
-        .then(() => post("/editor/files", { url }, { signal: this.#signal }))
-        .catch(() => null);
-      this.#lanes[lane] = file;
-      this.#asked.set(url, file);
+      this.#asked.set(url, this.#inTurn(url));
     }
     const file = kept.get(url) ?? (await this.#asked.get(url)) ?? null;
     if (file && kept.set(url, file).size > MOST_KEPT) {
       kept.delete(kept.keys().next().value ?? "");
     }
+    return file;
+  }
+
+  /** @param {string} url */
+  async #inTurn(url) {
+    if (++this.#running > AT_ONCE) {
+      await new Promise((start) => this.#waiting.push(() => start(undefined)));
+    }
+    const signal = AbortSignal.any([this.#signal, AbortSignal.timeout(PATIENCE_MILLIS)]);
+    /** @type {LoadedFile | null} */
+    const file = await post("/editor/files", { url }, { signal }).catch(() => null);
+    this.#running--;
+    this.#waiting.shift()?.();
     return file;
   }
 

@@ -83,7 +83,12 @@ export function Page({ page, preview, refining }) {
         title: "The page",
         src: `/console/editor/${page.quirks ? "quirks" : "frame"}.html`,
         sandbox: "allow-same-origin",
-        style: { width: `${100 / scale}%`, height: `${100 / scale}%`, scale, visibility: styled ? "" : "hidden" },
+        style: {
+          width: `${100 / scale}%`,
+          height: `${100 / scale}%`,
+          scale: `${scale}`,
+          visibility: styled ? "" : "hidden",
+        },
         onLoad,
       }),
       !styled && h(Loading, { text: "Loading its styles…" }),

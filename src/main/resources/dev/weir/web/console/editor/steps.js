@@ -44,7 +44,8 @@ async function send(action, details) {
     problem: edited.error && !isMute ? "mend the mistake in the YAML first" : "",
   });
   if (edited.followed) {
-    load(edited.followed, presentPage()?.rendered ?? false, depth + 1, "propose");
+    update({ pages: pages.slice(0, depth + 1) });
+    load(edited.followed, presentPage()?.rendered ?? false, depth + 1).then((done) => done && update({ notes: edited.notes }));
   }
 }
 
@@ -62,7 +63,7 @@ export async function load(url, render, depth = editor.value.depth, action = "op
     const page = await post("/editor/pages", { url, render, recipe: editor.value.recipe, depth }, { signal });
     const pages = [...editor.value.pages];
     const sameSite = (pages[depth] ?? []).filter((other) => other.url !== page.url && isSameSite(other, page));
-    pages[depth] = [page, ...(action === "open" ? sameSite.slice(0, EARLIER_PAGES) : [])];
+    pages[depth] = [page, ...sameSite.slice(0, EARLIER_PAGES)];
     update({ pages, depth, edited: null, active: null, loading: "", ...(depth === 0 && { startUrl: url }) });
     if (depth === 0 && route.value.view === "editor") {
       replace(withQuery("/editor", { url, render }));

@@ -2,6 +2,7 @@ import { h } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { rights } from "../core/api.js";
 import { sentence } from "../core/format.js";
+import { useLive } from "../core/live.js";
 import { Empty, Loading, Notice, Panel, View } from "../parts/basics.js";
 import { Fields } from "./fields.js";
 import { Page } from "./page.js";
@@ -27,7 +28,6 @@ export function Editor({ parameters }) {
     { title: "Recipe editor", actions: h(Uses, {}) },
     // Another site can link to this view, so a URL in the address is only filled in, and not loaded.
     h(AddressBar, {
-      key: page?.id ?? parameters.toString(),
       url: page?.url ?? parameters.get("url") ?? "",
       render: page?.rendered ?? parameters.has("render"),
     }),
@@ -57,7 +57,7 @@ export function Editor({ parameters }) {
 function pagePanel(state) {
   const page = presentPage(state);
   if (state.loading) {
-    return h("section", { class: "panel page" }, h(Loading, { text: "The service is loading the page…" }));
+    return h("section", { class: "panel page" }, h(PageOnItsWay, { url: state.loading }));
   } else if (!page) {
     const text = "The service loads it, and Weir proposes a recipe. Then click the values that you want.";
     return h("section", { class: "panel page" }, h(Empty, { title: "Give the URL of a page" }, text));
@@ -77,10 +77,21 @@ function pagePanel(state) {
   });
 }
 
+/** @param {{url: string}} props */
+function PageOnItsWay({ url }) {
+  /** @type {Live<Host[]>} */
+  const { data } = useLive("/hosts");
+  const own = data?.find(({ host }) => host === URL.parse(url)?.hostname);
+  const why = own ? ` ${own.host} is limited by ${own.limitedBy}.` : "";
+  return h(Loading, { text: `The service is loading the page.${why}` });
+}
+
 /** @param {{url: string, render: boolean}} props */
 function AddressBar(props) {
   const [url, setUrl] = useState(props.url);
   const [render, setRender] = useState(props.render);
+  useEffect(() => setUrl(props.url), [props.url]);
+  useEffect(() => setRender(props.render), [props.render]);
   /** @param {Event} event */
   function onSubmit(event) {
     event.preventDefault();

@@ -57,6 +57,7 @@ export function Notice({ tone = "", action, children }) {
   );
 }
 
+/** @param {{text?: string}} props */
 export function Loading({ text = "Loading…" }) {
   return h("div", { class: "empty loading", role: "status" }, text);
 }
@@ -71,7 +72,7 @@ export function loaded({ data, error }, show) {
   if (data !== undefined) {
     return show(data);
   }
-  return error ? h(Empty, { title: "This cannot be shown now" }, sentence(error.message)) : h(Loading, {});
+  return error ? h(Empty, { title: "This cannot be shown now" }, sentence(error.message)) : h(Loading, null);
 }
 
 /** @param {{at: string}} props */

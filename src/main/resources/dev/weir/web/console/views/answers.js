@@ -70,7 +70,8 @@ function resultColumns(results) {
   const problems = {
     name: "Problems",
     class: "warn",
-    show: (result) => result.problems?.map(({ path, message }) => h("div", null, path && `${path}: `, message)),
+    show: (result) =>
+      result.problems?.map(({ path, message }) => h("div", null, path ? `${path}: ` : "", `${message}`)),
   };
   return [
     ...columnsOf(results, (result) => result.keep),

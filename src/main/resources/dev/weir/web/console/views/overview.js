@@ -14,6 +14,8 @@ const SPANS = new Map([
   [1440, "24 hours"],
 ]);
 
+const FEWEST_POINTS = 30;
+
 /** These are queues of the service's own, and no sites. */
 const NO_HOST = ["steps", "recipe"];
 
@@ -60,15 +62,18 @@ function Figures({ status }) {
 }
 
 /** @param {{activity: Activity}} props */
-function Charts({ activity: { points } }) {
+function Charts({ activity }) {
   const charts = useMemo(() => {
+    // A service that has just started would otherwise fill only the edge of its charts.
+    const first = activity.points.findIndex((point) => point.lag !== undefined);
+    const points = activity.points.slice(Math.min(Math.max(0, first), activity.points.length - FEWEST_POINTS));
     const times = points.map((point) => Date.parse(point.at) / 1000);
     return [
       { title: "Lag", tone: "accent", times, values: points.map((point) => point.lag ?? null) },
       { title: "Pages a second", tone: "good", times, values: points.map((point) => point.pagesPerSecond ?? null) },
       { title: "Failures a second", tone: "bad", times, values: points.map((p) => p.failuresPerSecond ?? null) },
     ];
-  }, [points]);
+  }, [activity]);
   return h(
     "div",
     { class: "grid" },
