@@ -19,8 +19,8 @@ test("on twenty real pages, a click on the headline gives the headline", async (
     const file = files[index];
     rig.site.pages.set(`/${file}`, zlib.gunzipSync(fs.readFileSync(`${PAGES}/${file}`)).toString());
     if (await editor.yaml.inputValue()) {
- await editor.startOver();
-}
+      await editor.startOver();
+    }
     await editor.load(`${rig.site.url}/${file}`);
     const headline = editor.page.locator("h1:visible", { hasText: /\S+\s+\S+\s+\S/ }).last();
     if ((await headline.count()) > 0) {

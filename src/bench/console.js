@@ -32,7 +32,9 @@ async function fill() {
   pages.set("/one", "<h1>One</h1>").set("/list", `<ul>${items.join("")}</ul>`);
   const extract = { css: "li", each: true, fields: { name: { css: "b" }, price: { css: "i", as: "number" } } };
   await rig.runJob("watch", [{ url: `${url}/list`, extract, watch: { name: "list", key: "name" } }]);
-  const small = Array.from({ length: JOBS }, (_, n) => JSON.stringify({ id: `small-${n}`, url: `${url}/one`, extract: "//h1" }));
+  const small = Array.from({ length: JOBS }, (_, n) =>
+    JSON.stringify({ id: `small-${n}`, url: `${url}/one`, extract: "//h1" }),
+  );
   fs.writeFileSync(`${rig.folder}/small.jsonl`, small.join("\n"));
   await rig.send(`${rig.folder}/small.jsonl`);
   await rig.api("/jobs", { id: "large", events: Array(LISTS).fill({ url: `${url}/list`, extract }) });

@@ -43,7 +43,10 @@ function FieldHead({ field: { name, filled }, total, colour }) {
     const cell = head.current?.closest("th");
     const box = cell?.closest(".scroll");
     if (active === name && cell && box) {
-      box.scrollLeft = Math.min(cell.offsetLeft - 40, Math.max(box.scrollLeft, cell.offsetLeft + cell.offsetWidth - box.clientWidth));
+      box.scrollLeft = Math.min(
+        cell.offsetLeft - 40,
+        Math.max(box.scrollLeft, cell.offsetLeft + cell.offsetWidth - box.clientWidth),
+      );
     }
   }, [active]);
   const isRefined = refining && active === name;

@@ -45,7 +45,9 @@ async function send(action, details) {
   });
   if (edited.followed) {
     update({ pages: pages.slice(0, depth + 1) });
-    load(edited.followed, presentPage()?.rendered ?? false, depth + 1).then((done) => done && update({ notes: edited.notes }));
+    load(edited.followed, presentPage()?.rendered ?? false, depth + 1).then(
+      (done) => done && update({ notes: edited.notes }),
+    );
   }
 }
 
