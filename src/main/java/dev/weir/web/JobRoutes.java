@@ -1,6 +1,5 @@
 package dev.weir.web;
 
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;

@@ -52,9 +52,10 @@ final class Api {
     origin = server.origin();
   }
 
-  static WebServer serve(ClusterSettings cluster) {
+  static WebServer serve(ClusterSettings cluster, Path recipes) {
     return new WebServer(
-        new WebSettings(WebSettings.HOST, 0, List.of("weir.test"), TOKEN, READ_TOKEN), cluster);
+        new WebSettings(WebSettings.HOST, 0, List.of("weir.test"), TOKEN, READ_TOKEN, recipes),
+        cluster);
   }
 
   Reply get(String path) {
@@ -88,7 +89,8 @@ final class Api {
     String route =
         path.replaceFirst("\\?.*", "")
             .replaceFirst("/jobs/[^/]+", "/jobs/{id}")
-            .replaceFirst("/hosts/[^/]+", "/hosts/{host}");
+            .replaceFirst("/hosts/[^/]+", "/hosts/{host}")
+            .replaceFirst("/(watches|recipes)/[^/]+", "/$1/{name}");
     String operation = "/paths/" + route.replace("/", "~1") + "/" + method.toLowerCase(Locale.ROOT);
     String type = reply.headers().firstValue("Content-Type").orElseThrow().split(";", -1)[0];
     String schema = "/components/schemas/Problem";

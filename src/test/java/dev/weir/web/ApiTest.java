@@ -1,5 +1,6 @@
 package dev.weir.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -52,8 +53,8 @@ class ApiTest {
     weir.write("shelf", "{css: a, each: true, follow: //h1}");
     weir.start();
     ClusterSettings cluster = new ClusterSettings(weir.cluster.bootstrap(), null, "weir");
-    api = new Api(parts.add(Api.serve(cluster)));
-    twin = new Api(parts.add(Api.serve(cluster)));
+    api = new Api(parts.add(Api.serve(cluster, weir.recipes)));
+    twin = new Api(parts.add(Api.serve(cluster, weir.recipes)));
     await()
         .atMost(ServedRecipes.PATIENCE)
         .until(() -> api.get("/v1/recipes").expect(200).size() == 2);
@@ -123,6 +124,93 @@ class ApiTest {
                     "{'url': 'http://a.test/', 'extract': {'css': 'a', 'each': true}}")
                 .problem(400))
         .contains("each");
+  }
+
+  @Test
+  void theEditorsPagesAreNeitherResultsNorFailures() {
+    weir.pages.put("/edited", "<h1 onclick=x>Lamp</h1><script>x</script>");
+    JsonNode page =
+        api.post("/v1/editor/pages", "{'url': '%s'}".formatted(weir.url("/edited"))).expect(200);
+    String missing = api.post("/v1/editor/files", weir.url("/edited.css")).problem(422);
+    String click = "{'action': 'takeValue', 'page': '%s', 'node': 3}";
+
+    assertThat(page.get("nodes").findValuesAsText("tag")).containsExactly("html", "body", "h1");
+    assertThat(page.get("nodes").toString()).doesNotContain("onclick");
+    assertThat(
+            twin.post("/v1/editor/edits", click.formatted(page.get("id").asText()))
+                .expect(200)
+                .at("/preview/rows/0/title")
+                .asText())
+        .isEqualTo("Lamp");
+    twin.post("/v1/editor/edits", click.formatted("0-999999")).expect(410);
+    assertThat(missing).contains("404");
+    for (String topic : List.of("weir.results", "weir.failures")) {
+      assertThat(weir.read(topic))
+          .noneMatch(one -> new String(one.value(), UTF_8).contains("/edited"));
+    }
+  }
+
+  @Test
+  void aJobIsFoundByAPartOfItsIdAndCountsEachField() {
+    weir.pages.put("/bare", "<h1>Bare</h1>");
+    String event = "{'url': '%s', 'recipe': 'book'}";
+    api.post(
+            "/v1/jobs?id=Rates-7",
+            event.formatted(weir.url("/bare")) + "\n" + event.formatted(weir.url("/none")))
+        .expect(202);
+
+    assertThat(done("Rates-7").get("fillRates")).hasToString("{\"title\":1.0,\"price\":0.0}");
+    assertThat(api.get("/v1/jobs?search=ates-&state=done").expect(200).findValuesAsText("id"))
+        .containsExactly("Rates-7");
+    assertThat(api.get("/v1/jobs?search=ates-&state=paused").expect(200)).isEmpty();
+    assertThat(api.get("/v1/jobs/Rates-7/failures?reason=http_status").expect(200).get("items"))
+        .hasSize(1);
+    assertThat(api.get("/v1/jobs/Rates-7/failures?reason=dns").expect(200).get("items")).isEmpty();
+  }
+
+  @Test
+  void aWatchHasItsRoundsAndEachOfItsChangesOnce() {
+    String event =
+        "{'url': '%s', 'extract': {'css': 'li', 'each': true, 'fields': {'n': '.'}}, 'watch': {'name': '%s', 'key': 'n'}}";
+    weir.pages.put("/numbers", "<li>1<li>2<li>3<li>4<li>5<li>6<li>7");
+    for (String name : List.of("w", "w/other", "w", "w")) {
+      api.post("/v1/jobs?id=numbers", event.formatted(weir.url("/numbers"), name)).expect(202);
+      done("numbers");
+    }
+
+    assertThat(items("/v1/watches/w/changes"))
+        .map(change -> change.get("key").asInt())
+        .containsExactlyInAnyOrder(1, 2, 3, 4, 5, 6, 7);
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(
+                        api.get("/v1/watches?name=w")
+                            .expect(200)
+                            .at("/0/rounds")
+                            .findValuesAsText("count"))
+                    .containsExactly("2", "1"));
+  }
+
+  @Test
+  void anInstanceReportsItsActivity() {
+    await()
+        .atMost(ServedRecipes.PATIENCE)
+        .until(() -> !api.get("/v1/activity?minutes=1").expect(200).findValues("lag").isEmpty());
+
+    assertThat(api.get("/v1/instances").expect(200)).hasSize(1);
+  }
+
+  @Test
+  void aRecipeIsSavedOnlyIfItIsValidAndReplacesNoneUnasked() {
+    String path = "/v1/recipes/book";
+    String text = api.get(path).expect(200).toString();
+
+    api.send("PUT", path, text).join().expect(409);
+    api.send("PUT", path + "?replace=true", "{'recipe': 'css: p['}").join().expect(400);
+    api.send("PUT", "/v1/recipes/..%2Fbook", text).join().expect(400);
+    api.send("PUT", path + "?replace=true", text).join().expect(200);
+    assertThat(twin.get(path).expect(200)).hasToString(text);
   }
 
   @Test

@@ -5,9 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.weir.app.client.Client;
-import dev.weir.app.jobs.EventCheck;
-import dev.weir.app.jobs.Scrapes;
 import dev.weir.app.settings.ClusterSettings;
 import dev.weir.event.Json;
 import dev.weir.event.Reason;
@@ -48,7 +45,7 @@ class GateTest {
     try (ServerSocket closed = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       nowhere = new ClusterSettings("127.0.0.1:" + closed.getLocalPort(), config, "weir");
     }
-    server = Api.serve(nowhere);
+    server = Api.serve(nowhere, null);
     api = new Api(server);
   }
 
@@ -75,8 +72,27 @@ class GateTest {
     String method = route.split(" ", -1)[0];
     String path = route.split(" ", -1)[1].replaceAll("\\{\\w+}", "a");
     String body =
-        path.matches("/v1/(scrape|jobs)") && method.equals("POST") ? "http://a.test/" : "";
-    int passed = path.endsWith("openapi.json") ? 200 : 503;
+        switch (route) {
+          case "POST /v1/scrape",
+              "POST /v1/jobs",
+              "POST /v1/inputs",
+              "POST /v1/editor/pages",
+              "POST /v1/editor/files" ->
+              "http://a.test/";
+          case "POST /v1/editor/edits", "PUT /v1/recipes/{name}" -> "{'recipe': 'css: h1'}";
+          default -> "";
+        };
+    int passed =
+        switch (route) {
+          case "GET /v1/openapi.json",
+              "GET /v1/rights",
+              "POST /v1/inputs",
+              "POST /v1/editor/edits" ->
+              200;
+          case "GET /v1/recipes/{name}" -> 404;
+          case "PUT /v1/recipes/{name}" -> 400;
+          default -> 503;
+        };
 
     assertThat(api.rawStatus(method + " " + path + " HTTP/1.1\nHost: localhost\n\n"))
         .isEqualTo(401);
@@ -88,19 +104,17 @@ class GateTest {
     }
     api.send(method, path, body, "Authorization", "Bearer " + Api.READ_TOKEN)
         .join()
-        .expect(method.equals("GET") ? passed : 403);
+        .expect(method.equals("GET") && !path.startsWith("/v1/recipes/") ? passed : 403);
     api.send(method, path, body).join().expect(passed);
   }
 
   @Test
   void theFileDescribesEveryRoute() {
     Vertx vertx = Vertx.vertx();
-    try (Client client = new Client(nowhere);
+    try (Backend backend = new Backend(nowhere, null);
         Capacities capacities = new Capacities()) {
-      EventCheck check = new EventCheck(client);
-      assertThat(
-              new ApiRoutes(vertx, capacities, client, check, new Scrapes(client, check))
-                  .router.getRoutes())
+      Gate gate = new Gate(new WebSettings(WebSettings.HOST, 0, List.of(), null, null, null), "a");
+      assertThat(new ApiRoutes(vertx, capacities, gate, backend).router.getRoutes())
           .map(
               route ->
                   route.methods().iterator().next()
@@ -156,6 +170,39 @@ class GateTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "/, localhost, 200",
+    "/console/main.js, localhost, 200",
+    "/lib/preact.js, localhost, 200",
+    "/lib/uplot.js, localhost, 200",
+    "/, rebound.test, 403",
+    "/console/none.js, localhost, 401",
+    "/console/../openapi.json, localhost, 401",
+    "/console/%2e%2e/Gate.class, localhost, 401"
+  })
+  void onlyTheConsolesOwnFilesNeedNoToken(String path, String host, int status) throws IOException {
+    assertThat(api.rawStatus("GET " + path + " HTTP/1.1\nHost: " + host + "\n\n"))
+        .isEqualTo(status);
+  }
+
+  @Test
+  void aMistakeInARecipeOrInAFileOfUrlsIsGivenWithItsLine() {
+    String recipe =
+        "{'recipe': '# Ours\\nfields:\\n  a: //h1\\n  a.b:\\n    css: p\\n    as: nmber'}";
+
+    assertThat(api.post("/v1/editor/edits", recipe).expect(200).at("/error/line").asInt())
+        .isEqualTo(6);
+    assertThat(
+            api.post("/v1/editor/edits", "{'recipe': 'a: b\\n\\tc: d'}")
+                .expect(200)
+                .at("/error/line")
+                .asInt())
+        .isEqualTo(2);
+    assertThat(api.post("/v1/inputs?name=a.csv", "url\nhttp://a.test/\nhttp://\n").problem(400))
+        .startsWith("a.csv:3: ");
+  }
+
   @Test
   void aBodyPastTheLimitIsRefusedBeforeItIsAllThere() throws IOException {
     String head = "POST /v1/scrape HTTP/1.1\nHost: localhost\n" + BEARER;
@@ -189,7 +236,8 @@ class GateTest {
   void aTokenIsMadeIfThereIsNoneAndAWeakOneIsRefusedBeyondLoopback() throws IOException {
     assertThat(server.link()).doesNotContain(Api.TOKEN);
     try (WebServer own =
-        new WebServer(new WebSettings(WebSettings.HOST, 0, List.of(), " \n", null), nowhere)) {
+        new WebServer(
+            new WebSettings(WebSettings.HOST, 0, List.of(), " \n", null, null), nowhere)) {
       String token = own.link().replaceFirst(".*#token=", "");
       Api client = new Api(own);
       assertThat(token).hasSize(48);
@@ -205,13 +253,14 @@ class GateTest {
       assertThatThrownBy(
               () ->
                   new WebServer(
-                      new WebSettings(WebSettings.HOST, taken, List.of(), null, null), nowhere))
+                      new WebSettings(WebSettings.HOST, taken, List.of(), null, null, null),
+                      nowhere))
           .isInstanceOf(InputException.class)
           .hasMessageContaining("--web-port");
     }
-    assertThatThrownBy(() -> new WebSettings("0.0.0.0", 0, List.of(), "short", null))
+    assertThatThrownBy(() -> new WebSettings("0.0.0.0", 0, List.of(), "short", null, null))
         .hasMessageContaining("at least 16");
-    assertThatThrownBy(() -> new WebSettings("127.0.0.1", 0, List.of(), "same", "same\n"))
+    assertThatThrownBy(() -> new WebSettings("127.0.0.1", 0, List.of(), "same", "same\n", null))
         .hasMessageContaining("must differ");
   }
 }

@@ -1,6 +1,5 @@
 package dev.weir.app.jobs;
 
-
 import dev.weir.app.ClusterException;
 import dev.weir.app.client.Client;
 import dev.weir.event.Control;
