@@ -71,6 +71,22 @@ test("the YAML shows a mistake at its line, and keeps its comments through a cli
   assert.equal((await editor.step("show", () => press(tab, "Undo"))).recipe, mended);
 });
 
+test("a load keeps the recipe's actions, and an undo leads back from a followed page", async (t) => {
+  serveShop();
+  const editor = new Clicking(await rig.open(t, "/editor"));
+  const { tab, page, yaml } = editor;
+  const recipe = "render: {actions: [{click: h1}]}\ncss: .card\neach: true\nfields: {name: {css: h2}}\n";
+  await yaml.fill(recipe);
+  await until(() => tab.getByLabel("Render").isChecked());
+  assert.equal((await editor.load(`${rig.site.url}/things`)).recipe, recipe);
+  await sees(tab, "The recipe renders this page");
+
+  await editor.follow(page.getByText("Desk"));
+  await press(tab, "Undo");
+  await sees(tab, "4 rows on this page");
+  assert.equal(await yaml.inputValue(), recipe);
+});
+
 test("the keyboard alone picks a value and refines a field", async (t) => {
   serveShop();
   const editor = new Clicking(await rig.open(t, "/editor"));

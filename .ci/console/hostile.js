@@ -2,7 +2,7 @@
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
 const { Clicking } = require("./clicking");
-const { rig, sees, serve, shoot } = require("./rig");
+const { SITE_KEY, rig, sees, serve, shoot } = require("./rig");
 
 const MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>";
 
@@ -34,7 +34,7 @@ const hostilePage = (url) => String.raw`<!doctype html>
 test("a hostile page runs nothing, and only the service requests anything of it", async (t) => {
   const drawing =
     "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'><script>alert('picture')</script></svg>";
-  const site = await serve(new Map(), (request, response) => {
+  const site = await serve((request, response) => {
     const isSheet = request.url.endsWith(".css");
     response.writeHead(200, { "Content-Type": isSheet ? "text/css" : "image/svg+xml" });
     response.end(isSheet ? `</style><script>alert('sheet')</script>{} h1 { background: url(/from-sheet) }` : drawing);
@@ -74,6 +74,27 @@ test("a hostile page runs nothing, and only the service requests anything of it"
     site.requests.filter(({ agent }) => !/weir/i.test(agent)),
     [],
   );
+});
+
+test("a site's key stays out of the editor, and no other site's page gets to use it", async (t) => {
+  const echo = (request, response) =>
+    response.end(`<h1>Key</h1><a href="/next?key=${request.headers["x-api-key"]}">Next</a>`);
+  const keyed = await serve(echo, "127.0.0.2");
+  const file = (type, text) => (request, response) => response.writeHead(200, { "Content-Type": type }).end(text);
+  rig.site.pages.set("/moved", (request, response) =>
+    response.writeHead(302, { Location: `${keyed.url}/logout` }).end(),
+  );
+  rig.site.pages.set("/loop.css", file("text/css", '@import "loop.css";'.repeat(200) + "url(" + " ".repeat(500_000)));
+  rig.site.pages.set("/thief", `<link rel=stylesheet href=/loop.css><img src=/moved><img src=${keyed.url}/logout>`);
+  const editor = new Clicking(await rig.open(t, "/editor"));
+  await editor.load(`${rig.site.url}/thief`);
+  await editor.page.locator("img[style*=max-height]").nth(1).waitFor({ state: "attached" });
+  assert(!keyed.requests.some(({ path }) => path === "/logout"));
+
+  await editor.load(`${keyed.url}/`);
+  const { preview } = await editor.choose(editor.page.getByText("Next"), "Take its address", "takeAddress");
+  assert.deepEqual(preview.rows, [{ link: `${keyed.url}/next?key=REDACTED` }]);
+  assert(!JSON.stringify(await rig.api("/editor/pages", { url: keyed.url })).includes(SITE_KEY));
 });
 
 test("ids, values, names and messages stay text in every view", async (t) => {

@@ -38,7 +38,7 @@ test("on twenty real pages, a click on the headline gives the headline", async (
 });
 
 test("clicks take the modules of the Python manual, each with a value from its page", async (t) => {
-  const manual = await serve(new Map(), (request, response) => {
+  const manual = await serve((request, response) => {
     const file = path.join(MANUAL, new URL(request.url, "http://manual").pathname);
     const isThere = fs.existsSync(file) && fs.statSync(file).isFile();
     response.writeHead(isThere ? 200 : 404, { "Content-Type": TYPES[path.extname(file)] ?? "text/plain" });

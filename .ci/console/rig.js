@@ -13,10 +13,12 @@ const WEIR = process.env.WEIR_COMMAND ?? path.resolve("weir");
 const SHOTS = "target/ci/console";
 const TOKEN = "full-token-0123456789";
 const READ_TOKEN = "read-token-0123456789";
+const SITE_KEY = "key-5f4e3d2c1b0a";
 const PATIENCE_MILLIS = Number(process.env.WEIR_PATIENCE ?? 90_000);
 
 /** Serves each path of `pages`, which is HTML or a function of the response, and notes all requests. */
-async function serve(pages = new Map(), otherwise = (request, response) => response.writeHead(404).end()) {
+async function serve(otherwise = (request, response) => response.writeHead(404).end(), host = "127.0.0.1") {
+  const pages = new Map();
   const requests = [];
   const server = http.createServer((request, response) => {
     requests.push({ path: request.url, agent: request.headers["user-agent"] ?? "" });
@@ -27,8 +29,8 @@ async function serve(pages = new Map(), otherwise = (request, response) => respo
       (page ?? otherwise)(request, response);
     }
   });
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  return { server, pages, requests, url: `http://127.0.0.1:${server.address().port}` };
+  await once(server.listen(0, host).unref(), "listening");
+  return { server, pages, requests, url: `http://${host}:${server.address().port}` };
 }
 
 /** Starts a program, and gives it with the first match in its output. */
@@ -71,12 +73,23 @@ class Rig {
       WEIR_WEB_READ_TOKEN: READ_TOKEN,
       http_proxy: proxy.url,
       https_proxy: proxy.url,
-      no_proxy: "127.0.0.1",
+      no_proxy: "127.0.0.1,127.0.0.2",
     };
-    const settings = `--port 0 --web-port 0 --allow-network 127.0.0.1/32 --trust-proxy --delay 0 --retries 0 --outage-wait 0`;
+    fs.writeFileSync(`${this.folder}/sites.yaml`, `127.0.0.2: {allowHttp: true, headers: {X-Api-Key: ${SITE_KEY}}}`);
+    const settings = `--port 0 --web-port 0 --allow-network 127.0.0.0/30 --trust-proxy --delay 0 --retries 0 --outage-wait 0`;
     this.service = await start(
       WEIR,
-      ["serve", ...settings.split(" "), "--data", `${this.folder}/data`, "--recipes", this.recipes, ...options],
+      [
+        "serve",
+        ...settings.split(" "),
+        "--data",
+        `${this.folder}/data`,
+        "--recipes",
+        this.recipes,
+        "--sites",
+        `${this.folder}/sites.yaml`,
+        ...options,
+      ],
       /is at (\S+)\/[^]*is ready for events on \S+ at (\S+)/,
       this.environment,
     );
@@ -144,4 +157,17 @@ async function downloaded(tab, button) {
   return fs.readFileSync(await file.path(), "utf8");
 }
 
-module.exports = { READ_TOKEN, TOKEN, WEIR, downloaded, press, rig: new Rig(), sees, serve, shoot, start, until };
+module.exports = {
+  READ_TOKEN,
+  SITE_KEY,
+  TOKEN,
+  WEIR,
+  downloaded,
+  press,
+  rig: new Rig(),
+  sees,
+  serve,
+  shoot,
+  start,
+  until,
+};

@@ -4,6 +4,7 @@ import dev.weir.page.cache.MemoryStore;
 import dev.weir.page.call.Chain;
 import dev.weir.page.call.Interceptor;
 import dev.weir.page.chain.Caching;
+import dev.weir.page.chain.ForeignFiles;
 import dev.weir.page.chain.HttpsOnly;
 import dev.weir.page.chain.OriginHeaders;
 import dev.weir.page.chain.Pacing;
@@ -64,7 +65,7 @@ public final class PageLoader {
     Chain cached = diskCache == null ? network : Chain.of(List.of(diskCache), network);
     Chain allowed = Chain.of(List.of(new RestoreSecrets(), robots), cached);
     Logins logins = new Logins(work, allowed, network, reader, proxies);
-    Chain pages = Chain.of(List.of(logins, httpsOnly, userHeaders), allowed);
+    Chain pages = Chain.of(List.of(new ForeignFiles(), logins, httpsOnly, userHeaders), allowed);
     Chain resources = Chain.of(List.of(httpsOnly, userHeaders), cached);
     Chain scripts =
         diskCache != null

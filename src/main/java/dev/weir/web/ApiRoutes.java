@@ -77,7 +77,7 @@ final class ApiRoutes {
     post("/v1/hosts/:host/resume", call -> steerHost(call, Control.Verb.RESUME));
     get("/v1/watches", this::watches, "name");
     get("/v1/watches/:name/changes", this::changes, "url", "variant", "after", "limit");
-    post("/v1/watches/:name/repair", editor::startRepair, "url");
+    post("/v1/watches/:name/repair", editor::startRepair, "url", "variant");
     show("/v1/recipes", () -> ServiceJson.recipes(client.offers()));
     get("/v1/recipes/:name", editor::readRecipe);
     add(HttpMethod.PUT, "/v1/recipes/:name", capacities.others, editor::saveRecipe, "replace");

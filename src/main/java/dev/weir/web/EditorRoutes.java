@@ -37,11 +37,11 @@ final class EditorRoutes {
                 call.work(() -> Event.read(body))
                     .compose(
                         json -> {
-                          Url url = url(json);
+                          Url url = url(json, "url");
                           boolean render = json.path("render").asBoolean();
                           return call.work(
                                   () ->
-                                      Editor.loading(
+                                      editor.loading(
                                           EditRequest.parse(json.without(List.of("url", "render"))),
                                           render))
                               .compose(query -> load(call, url, query));
@@ -64,17 +64,18 @@ final class EditorRoutes {
 
   Future<Void> loadFile(ApiCall call) {
     return call.body(BODY)
-        .compose(body -> call.answer(() -> copies.requestFile(url(Event.read(body)))))
+        .map(Event::read)
+        .compose(json -> call.answer(() -> copies.requestFile(url(json, "url"), url(json, "page"))))
         .compose(
             answer ->
                 call.work(() -> Json.bytes(PageCopies.file(result(Json.read(answer.json()))))))
         .compose(file -> call.json(200, file));
   }
 
-  private static Url url(JsonNode request) {
-    Url url = Url.parse(request.path("url").asText());
-    if (url == null) {
-      throw Fault.invalid("url", "must be a whole URL, such as https://example.org/page");
+  private static Url url(JsonNode request, String key) {
+    Url url = Url.parse(request.path(key).asText());
+    if (url == null || url.isFile()) {
+      throw Fault.invalid(key, "must be a whole URL, such as https://example.org/page");
     }
     return url;
   }
@@ -91,7 +92,9 @@ final class EditorRoutes {
   Future<Void> startRepair(ApiCall call) {
     String name = call.path("name");
     String url = Objects.requireNonNullElse(call.parameter("url"), "");
-    return call.work(() -> editor.startRepair(name, url)).compose(json -> call.json(200, json));
+    String variant = call.parameter("variant");
+    return call.work(() -> editor.startRepair(name, url, variant))
+        .compose(json -> call.json(200, json));
   }
 
   Future<Void> edit(ApiCall call) {

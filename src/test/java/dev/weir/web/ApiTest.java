@@ -131,7 +131,11 @@ class ApiTest {
     weir.pages.put("/edited", "<h1 onclick=x>Lamp</h1><script>x</script>");
     JsonNode page =
         api.post("/v1/editor/pages", "{'url': '%s'}".formatted(weir.url("/edited"))).expect(200);
-    String missing = api.post("/v1/editor/files", weir.url("/edited.css")).problem(422);
+    String missing =
+        api.post(
+                "/v1/editor/files",
+                "{'url': '%s', 'page': 'http://a.test/'}".formatted(weir.url("/edited.css")))
+            .problem(422);
     String click = "{'action': 'takeValue', 'page': '%s', 'node': 3}";
 
     assertThat(page.get("nodes").findValuesAsText("tag")).containsExactly("html", "body", "h1");
@@ -153,7 +157,7 @@ class ApiTest {
   @Test
   void aJobIsFoundByAPartOfItsIdAndCountsEachField() {
     weir.pages.put("/bare", "<h1>Bare</h1>");
-    String event = "{'url': '%s', 'recipe': 'book'}";
+    String event = "{'url': '%s', 'extract': {'fields': {'title': '//h1', 'price': '//b'}}}";
     api.post(
             "/v1/jobs?id=Rates-7",
             event.formatted(weir.url("/bare")) + "\n" + event.formatted(weir.url("/none")))

@@ -73,12 +73,10 @@ class GateTest {
     String path = route.split(" ", -1)[1].replaceAll("\\{\\w+}", "a");
     String body =
         switch (route) {
-          case "POST /v1/scrape",
-              "POST /v1/jobs",
-              "POST /v1/inputs",
-              "POST /v1/editor/pages",
-              "POST /v1/editor/files" ->
+          case "POST /v1/scrape", "POST /v1/jobs", "POST /v1/inputs", "POST /v1/editor/pages" ->
               "http://a.test/";
+          case "POST /v1/editor/files" ->
+              "{'url': 'http://a.test/a.css', 'page': 'http://a.test/'}";
           case "POST /v1/editor/edits", "PUT /v1/recipes/{name}" -> "{'recipe': 'css: h1'}";
           default -> "";
         };

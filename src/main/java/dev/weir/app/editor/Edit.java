@@ -1,9 +1,9 @@
 package dev.weir.app.editor;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.event.Fault;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.weir.event.Json;
 import dev.weir.learn.Learned;
 import dev.weir.learn.Learner;
@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out one {@link EditRequest} on a recipe that is valid or blank. */
 final class Edit {
+  private static final List<String> SETTINGS =
+      List.of("render", "charset", "accept", "entry", "blockedIf", "output");
+
   private final EditRequest request;
   private final ShownPage page;
   private final List<Sample> earlier;
@@ -48,25 +51,26 @@ final class Edit {
     field = request.field();
   }
 
-  /** The whole recipe afterwards; missing if nothing is left of it. */
+  /** The whole recipe afterwards. */
   JsonNode apply(Supplier<Before> before) {
     String name = Objects.requireNonNullElse(request.field(), "");
     return switch (request.action()) {
       case SHOW -> recipe;
-      case OPEN -> own.isMissingNode() ? proposed() : own.isArray() ? recipe : with(own);
+      case OPEN ->
+          own.isMissingNode() ? proposed() : own.isArray() ? recipe : withQuery(asLoaded());
       case PROPOSE -> proposed();
-      case TAKE_VALUE -> with(picker().value(clicked(), request.field()));
-      case TAKE_ADDRESS -> with(picker().address(clicked(), request.field()));
-      case REFINE -> with(picker().refine(name, clicked()));
-      case RENAME -> with(new Picked(layout().renamed(name, request.name()), request.name(), ""));
-      case REMOVE -> withRest(layout().withoutField(name).query());
-      case PAGE -> with(picker().next(clicked()).query());
-      case STOP_PAGING -> with(layout().without("next").query());
+      case TAKE_VALUE -> after(picker().value(clicked(), request.field()));
+      case TAKE_ADDRESS -> after(picker().address(clicked(), request.field()));
+      case REFINE -> after(picker().refine(name, clicked()));
+      case RENAME -> renamed(name, request.name());
+      case REMOVE -> withQuery(layout().withoutField(name).query());
+      case PAGE -> withQuery(picker().next(clicked()).query());
+      case STOP_PAGING -> withQuery(layout().without("next").query());
       case FOLLOW -> {
         followed = picker().addressOf(clicked());
-        yield with(picker().follow(clicked()));
+        yield after(picker().follow(clicked()));
       }
-      case STOP_FOLLOWING -> withRest(layout().notFollowing().query());
+      case STOP_FOLLOWING -> withQuery(layout().notFollowing().query());
       case REPAIR -> {
         Repair repair = Repairer.repair(recipe, page.sample, before.get());
         notes.addAll(repair.notes());
@@ -91,43 +95,50 @@ final class Edit {
     Learned learned = Learner.fromPage(page.sample);
     JsonNode query = learned.recipe();
     if (query == null) {
-      notes.add("Weir finds no list, item or article here. Click the values that you want.");
+      notes.add(
+          "Weir finds no list, item or article here."
+              + (page.isHtml() ? " Click the values that you want." : ""));
       return recipe;
     } else if (!learned.complete()) {
       notes.add(learned.notes().get(0));
     }
-    return with(query);
+    // How the page is loaded, and where its rows go, is no part of a proposal.
+    ObjectNode kept =
+        own instanceof ObjectNode keys ? keys.deepCopy().retain(SETTINGS) : Json.object();
+    return withQuery(kept.setAll(Queries.keys(query)));
   }
 
-  private JsonNode with(Picked picked) {
+  private JsonNode renamed(String name, String newName) {
+    JsonNode changed = after(new Picked(layout().renamed(name, newName), newName, ""));
+    JsonPointer key = JsonPointer.compile("/output/key");
+    return changed.at(key).asText().equals(name)
+        ? Queries.replace(changed, key, TextNode.valueOf(newName))
+        : changed;
+  }
+
+  private JsonNode after(Picked picked) {
     field = picked.field();
     if (!picked.note().isEmpty()) {
       notes.add(picked.note());
     }
-    return with(picked.layout().query());
+    return withQuery(picked.layout().query());
   }
 
-  /** A query that has lost its last field goes as a whole. */
-  private JsonNode withRest(ObjectNode query) {
-    if (query.has("fields") || query.has("follow")) {
-      return with(query);
-    } else if (request.depth() > 0) {
-      throw Fault.invalid("", "a followed page needs one field; add another first");
+  /** The page's query, without a plain {@code render} if the user has loaded the page without. */
+  private JsonNode asLoaded() {
+    if (page.isRendered() || !page.isHtml() || !own.path("render").booleanValue()) {
+      return own;
     }
-    return MissingNode.getInstance();
+    notes.add("The recipe no longer renders this page, as you have loaded it without.");
+    return Queries.keys(own).without("render");
   }
 
-  /** The recipe with this query for the page, which it loads as the editor has. */
-  private JsonNode with(JsonNode query) {
-    JsonNode loaded = query;
-    if (page.isRendered() && !query.has("render")) {
-      loaded = Json.object().put("render", true).setAll(Queries.keys(query));
-    } else if (!page.isRendered()
-        && page.isHtml()
-        && query.has("render")
-        && query.get("render").asBoolean(true)) {
-      loaded = Queries.keys(query).without("render");
-    }
-    return Queries.replace(recipe, request.place(), loaded);
+  /** The recipe with this query for the page, which is rendered if the editor's copy is. */
+  private JsonNode withQuery(JsonNode query) {
+    boolean lacksRender = page.isRendered() && !query.has("render");
+    return Queries.replace(
+        recipe,
+        request.place(),
+        lacksRender ? Json.object().put("render", true).setAll(Queries.keys(query)) : query);
   }
 }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param field the one to change; for a click that adds, the one that it may be another example of
  * @param name the field's new one; for a repair, that of the watch
  * @param source for a repair, the watch's URL
+ * @param variant beside that, if it is not the first
  * @param earlier the ids of other pages at this depth
  */
 public record EditRequest(
@@ -30,6 +31,7 @@ public record EditRequest(
     @Nullable String field,
     String name,
     String source,
+    @Nullable String variant,
     List<String> earlier) {
   private static final int MOST_EARLIER = 3;
   private static final int DEEPEST = 20;
@@ -63,7 +65,8 @@ public record EditRequest(
             body,
             "",
             List.of(
-                "action", "recipe", "page", "depth", "node", "field", "name", "source", "earlier"));
+                "action", "recipe", "page", "depth", "node", "field", "name", "source", "variant",
+                "earlier"));
     String action = Objects.requireNonNullElse(json.text("action"), Action.SHOW.json());
     List<String> actions = Stream.of(Action.values()).map(Action::json).toList();
     if (!actions.contains(action)) {
@@ -78,6 +81,7 @@ public record EditRequest(
         json.text("field"),
         body.path("name").asText(""),
         body.path("source").asText(""),
+        body.path("variant").textValue(),
         Json.texts(body.path("earlier")).stream().limit(MOST_EARLIER).toList());
   }
 

@@ -25,16 +25,19 @@ public final class Editor {
 
   private final PageCopies copies;
   private final WatchPast watches;
+  private final RecipeFiles files;
 
   public Editor(Client client, PageCopies copies, RecipeFiles files) {
     this.copies = copies;
+    this.files = files;
     watches = new WatchPast(client, files);
   }
 
   /** How to load a page for this step's recipe, which may name a charset or things to click. */
-  public static LoadQuery loading(EditRequest request, boolean render) {
+  public LoadQuery loading(EditRequest request, boolean render) {
     ObjectNode own =
-        RecipeDraft.of(request.recipe()).json().at(request.place()) instanceof ObjectNode keys
+        RecipeDraft.of(request.recipe(), files).json().at(request.place())
+                instanceof ObjectNode keys
             ? keys.deepCopy()
             : Json.object();
     if (!render || !own.path("render").isObject()) {
@@ -44,9 +47,9 @@ public final class Editor {
   }
 
   /** The recipe of a watch, and the page on which to repair it. */
-  public ObjectNode startRepair(String watch, String url) {
-    WatchPast.Known past = watches.find(watch, url);
-    JsonNode recipe = RecipeDraft.of(past.recipe()).json();
+  public ObjectNode startRepair(String watch, String url, @Nullable String variant) {
+    WatchPast.Known past = watches.find(watch, url, variant);
+    JsonNode recipe = RecipeDraft.of(past.recipe(), files).json();
     return Json.object()
         .put("recipe", past.recipe())
         .put("recipeName", past.recipeName())
@@ -57,7 +60,7 @@ public final class Editor {
   }
 
   /** The page that a result holds, ready to be shown. */
-  public synchronized ObjectNode open(String id, JsonNode result) {
+  public ObjectNode open(String id, JsonNode result) {
     return copies.open(id, result).toJson().put("id", id);
   }
 
@@ -67,13 +70,15 @@ public final class Editor {
    */
   public ObjectNode apply(EditRequest request) {
     boolean repairs = request.action() == EditRequest.Action.REPAIR;
-    WatchPast.Known past = repairs ? watches.find(request.name(), request.source()) : null;
-    RecipeDraft draft = RecipeDraft.of(request.recipe());
+    WatchPast.Known past =
+        repairs ? watches.find(request.name(), request.source(), request.variant()) : null;
+    RecipeDraft draft = RecipeDraft.of(request.recipe(), files);
     String id = request.page();
     if (id == null || draft.mistake() != null) {
       return describe(draft);
     } else if (request.depth() > 0 && draft.json().at(request.place()).isMissingNode()) {
-      throw Fault.invalid("depth", "the recipe follows no link to such a page");
+      // An undo or an edit of the text has taken the follow away.
+      return describe(draft).put("depth", 0);
     }
     ShownPage page = copies.find(id);
     if (page == null) {
@@ -84,11 +89,11 @@ public final class Editor {
             .flatMap(other -> Stream.ofNullable(copies.find(other)))
             .map(other -> other.sample)
             .toList();
-    return apply(request, page, new Edit(request, page, earlier, draft.json()), draft, past);
+    return carryOut(request, page, new Edit(request, page, earlier, draft.json()), draft, past);
   }
 
   /** One at a time, since a page's tree belongs to one thread. */
-  private synchronized ObjectNode apply(
+  private synchronized ObjectNode carryOut(
       EditRequest request,
       ShownPage page,
       Edit edit,
@@ -101,6 +106,14 @@ public final class Editor {
       ObjectNode json = describe(changed).put("field", edit.field);
       edit.notes.forEach(json.putArray("notes")::add);
       JsonNode own = changed.json().at(request.place());
+      if (own.has("render")
+          && own.get("render").asBoolean(true)
+          && page.isHtml()
+          && !page.isRendered()) {
+        json.withArrayProperty("notes")
+            .add(
+                "The recipe renders this page, so a job may give other values. Tick Render, and load it again.");
+      }
       if (changed.mistake() == null && !own.isMissingNode()) {
         try {
           json.set("preview", toJson(Preview.of(page.sample, own), own, page));

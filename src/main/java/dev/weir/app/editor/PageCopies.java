@@ -12,10 +12,14 @@ import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.page.read.PageCopy;
 import dev.weir.recipe.query.Render;
+import dev.weir.stage.job.Job;
 import dev.weir.stage.job.outgoing.OutgoingRecord;
+import dev.weir.url.CanonicalUrl;
 import dev.weir.url.Url;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -45,21 +49,24 @@ public final class PageCopies implements AutoCloseable {
 
   public PageCopies(Client client, EventCheck check) {
     this.client = client;
-    scrapes = Scrapes.ofCopies(client, check);
+    scrapes = new Scrapes(client, check, List.of(OutgoingRecord.Channel.COPIES));
   }
 
   /** Sends the event for a page, which is loaded as this query says. */
   public Scrapes.Pending request(Url url, LoadQuery query) {
-    return send(url, query.at(url, Render.OFF));
+    return send(url, query.at(url, Render.OFF), "");
   }
 
-  /** The same for a picture or a style sheet. */
-  public Scrapes.Pending requestFile(Url url) {
-    return send(url, Json.object().put("render", false).put("xpath", "$status"));
+  /** The same for a picture or a style sheet that this page names. */
+  public Scrapes.Pending requestFile(Url url, Url page) {
+    return send(
+        url, Json.object().put("render", false).put("xpath", "$status"), CanonicalUrl.domain(page));
   }
 
-  private Scrapes.Pending send(Url url, ObjectNode query) {
-    return scrapes.send(Json.bytes(Json.object().put("url", url.toString()).set("extract", query)));
+  private Scrapes.Pending send(Url url, ObjectNode query, String namedBy) {
+    ObjectNode event = Json.object().put("url", url.toString());
+    event.putArray("steps");
+    return scrapes.send(event.set("extract", query), Map.of(Job.COPY_HEADER, namedBy));
   }
 
   /** A result's file, as the console takes it. */

@@ -26,8 +26,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param json missing if the text is blank or cannot be read
  * @param mistake null if the recipe is valid, or blank
+ * @param folder has the recipes that its output may join
  */
-record RecipeDraft(String text, JsonNode json, @Nullable Mistake mistake) {
+record RecipeDraft(String text, JsonNode json, @Nullable Mistake mistake, RecipeFiles folder) {
   private static final String NAME = "recipe";
   private static final Pattern AT_LINE = Pattern.compile("(?s)" + NAME + "(?::(\\d+))?: (.*)");
 
@@ -38,9 +39,9 @@ record RecipeDraft(String text, JsonNode json, @Nullable Mistake mistake) {
     }
   }
 
-  static RecipeDraft of(String text) {
+  static RecipeDraft of(String text, RecipeFiles folder) {
     if (text.isBlank()) {
-      return new RecipeDraft(text, MissingNode.getInstance(), null);
+      return new RecipeDraft(text, MissingNode.getInstance(), null, folder);
     }
     JsonNode json;
     try {
@@ -52,14 +53,14 @@ record RecipeDraft(String text, JsonNode json, @Nullable Mistake mistake) {
               ? new Mistake(
                   Integer.parseInt(Objects.requireNonNullElse(place.group(1), "1")), place.group(2))
               : new Mistake(1, String.valueOf(e.getMessage()));
-      return new RecipeDraft(text, MissingNode.getInstance(), mistake);
+      return new RecipeDraft(text, MissingNode.getInstance(), mistake, folder);
     }
-    RecipeDraft draft = new RecipeDraft(text, json, null);
+    RecipeDraft draft = new RecipeDraft(text, json, null, folder);
     try {
       draft.query();
       return draft;
     } catch (Fault fault) {
-      return new RecipeDraft(text, json, draft.at(fault.getMessage()));
+      return new RecipeDraft(text, json, draft.at(fault.getMessage()), folder);
     }
   }
 
@@ -74,21 +75,20 @@ record RecipeDraft(String text, JsonNode json, @Nullable Mistake mistake) {
 
   /** What an event takes as its {@code extract}. */
   JsonNode query() {
-    return Json.read(Recipe.compile(NAME, json, other -> null).query().text());
+    return Json.read(Recipe.compile(NAME, json, folder::find).query().text());
   }
 
   /** Its comments and layout stay, unless they are just those that Weir would write. */
   RecipeDraft changedTo(JsonNode wanted) {
     if (wanted.equals(json)) {
       return this;
-    } else if (wanted.isMissingNode()) {
-      return of("");
     }
     Optional<String> edited =
         json.isMissingNode() || write(json).equals(text)
             ? Optional.empty()
-            : RecipeEditor.edit(text, Syntax.YAML, wanted, other -> Optional.of(of(other).json));
-    return of(edited.orElseGet(() -> write(wanted)));
+            : RecipeEditor.edit(
+                text, Syntax.YAML, wanted, other -> Optional.of(of(other, folder).json));
+    return of(edited.orElseGet(() -> write(wanted)), folder);
   }
 
   static String write(JsonNode recipe) {

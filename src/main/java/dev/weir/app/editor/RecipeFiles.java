@@ -51,6 +51,11 @@ public record RecipeFiles(@Nullable Path folder) {
     }
   }
 
+  @Nullable JsonNode find(String name) {
+    Path file = folder == null ? null : RecipeFile.find(folder, name);
+    return file == null ? null : RecipeFile.read(file);
+  }
+
   /** Refuses a recipe that the service would refuse. Returns false if the name is taken. */
   public boolean save(String name, String yaml, boolean replace) {
     if (folder == null || !isWritable()) {

@@ -39,10 +39,11 @@ record WatchPast(Client client, RecipeFiles files) {
    */
   record Known(String recipe, @Nullable String recipeName, String page, Before results) {}
 
-  Known find(String name, String source) {
+  Known find(String name, String source, @Nullable String variant) {
     WatchStatus watch =
         client.watches().stream()
             .filter(one -> one.name().equals(name) && one.url().equals(source))
+            .filter(one -> Objects.equals(one.variant(), variant))
             .findFirst()
             .orElseThrow(() -> Fault.invalid("name", "there is no such watch of that URL"));
     JsonNode event =
@@ -58,7 +59,8 @@ record WatchPast(Client client, RecipeFiles files) {
             OutgoingRecord.Channel.RESULTS,
             MOST_RESULTS,
             (key, value) ->
-                Arrays.equals(key, id.getBytes(UTF_8)) && hasAll(vanished, Json.read(value)))) {
+                Arrays.equals(key, id.getBytes(UTF_8))
+                    && isEvidence(Json.read(value), event, vanished))) {
       String url = result.path("url").asText();
       String time = result.path("fetchedAt").asText();
       // Of each page, only its last good round counts.
@@ -104,6 +106,7 @@ record WatchPast(Client client, RecipeFiles files) {
           new String(record, UTF_8).contains("\"watch\"") ? Event.read(record) : Json.object();
       Url url = Url.parse(event.path("url").asText());
       return url != null
+          && (watch.id() == null || watch.id().equals(event.path("id").asText(watch.id())))
           && event.path("watch").path("name").asText().equals(watch.name())
           && UserObject.shorten(url.shown()).equals(watch.url());
     } catch (Fault noEvent) {
@@ -111,9 +114,11 @@ record WatchPast(Client client, RecipeFiles files) {
     }
   }
 
-  private static boolean hasAll(List<String> fields, JsonNode result) {
+  /** The job may have other events too, with other recipes. */
+  private static boolean isEvidence(JsonNode result, JsonNode event, List<String> fields) {
     JsonNode value = result.path("value");
-    return !Drafts.isEmpty(value)
+    return result.path("recipe").equals(event.path("recipe"))
+        && !Drafts.isEmpty(value)
         && fields.stream().allMatch(field -> value.has(field) && !Drafts.isEmpty(value.get(field)));
   }
 

@@ -61,7 +61,7 @@ public record Activity(Client client) {
                     .put("id", sample.instance())
                     .put("machine", sample.machine())
                     .put("startedAt", ServiceJson.time(sample.startedAt()))
-                    .put("pagesPerSecond", rate(List.of(sample), ActivitySample.Work::pages))
+                    .put("pagesPerSecond", rate(sample, ActivitySample.Work::pages))
                     .put("inFlight", sample.work().inFlight())
                     .put("queued", sample.work().queued())
                     .put("memoryBytes", sample.work().memory()));
@@ -79,19 +79,16 @@ public record Activity(Client client) {
         });
   }
 
-  /** For the samples of one instance. */
-  private static double rate(
-      List<ActivitySample> samples, ToLongFunction<ActivitySample.Work> count) {
-    long sum = samples.stream().map(ActivitySample::work).mapToLong(count).sum();
-    return 1000.0 * sum / Math.max(1, samples.stream().mapToLong(ActivitySample::millis).sum());
+  private static double rate(ActivitySample sample, ToLongFunction<ActivitySample.Work> count) {
+    return 1000.0 * count.applyAsLong(sample.work()) / Math.max(1, sample.millis());
   }
 
   private static final class Point {
-    private final Map<String, List<ActivitySample>> byInstance = new HashMap<>();
+    private final List<ActivitySample> samples = new ArrayList<>();
     private long lag;
 
     void add(ActivitySample sample) {
-      byInstance.computeIfAbsent(sample.instance(), id -> new ArrayList<>()).add(sample);
+      samples.add(sample);
       lag = Math.max(lag, sample.lag());
     }
 
@@ -102,8 +99,10 @@ public record Activity(Client client) {
           .put("failuresPerSecond", total(ActivitySample.Work::failures));
     }
 
+    /** The sum over the instances, and the mean over the times at which any of them ran. */
     private double total(ToLongFunction<ActivitySample.Work> count) {
-      return byInstance.values().stream().mapToDouble(own -> rate(own, count)).sum();
+      return samples.stream().mapToDouble(sample -> rate(sample, count)).sum()
+          / samples.stream().mapToLong(ActivitySample::at).distinct().count();
     }
   }
 }

@@ -12,9 +12,9 @@ import dev.weir.kafka.client.SharedSender;
 import dev.weir.kafka.cluster.BackgroundDuty;
 import dev.weir.stage.admit.Admission;
 import dev.weir.stage.admit.ClientHeaders;
-import dev.weir.stage.job.Job;
 import dev.weir.stage.job.outgoing.OutgoingRecord.Channel;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -33,7 +33,7 @@ public final class Scrapes implements AutoCloseable {
   private final Client client;
   private final EventCheck check;
   private final Map<String, CompletableFuture<Answer>> waiting = new ConcurrentHashMap<>();
-  private final boolean copies;
+  private final List<Channel> topics;
   private boolean reading;
   private long askedAt;
   private boolean closed;
@@ -77,23 +77,23 @@ public final class Scrapes implements AutoCloseable {
   }
 
   public Scrapes(Client client, EventCheck check) {
-    this(client, check, false);
+    this(client, check, List.of(Channel.RESULTS, Channel.FAILURES));
   }
 
-  /** For events whose answer is a copy of their page, on a topic of its own. */
-  public static Scrapes ofCopies(Client client, EventCheck check) {
-    return new Scrapes(client, check, true);
-  }
-
-  private Scrapes(Client client, EventCheck check, boolean copies) {
-    this.copies = copies;
+  /** For events whose answers come on these topics. */
+  public Scrapes(Client client, EventCheck check, List<Channel> topics) {
+    this.topics = topics;
     this.client = client;
     this.check = check;
   }
 
   /** Returns once the cluster has the event. A mistake in it throws a {@link Fault}. */
   public Pending send(byte[] body) {
-    ObjectNode event = Event.read(body);
+    return send(Event.read(body), Map.of());
+  }
+
+  /** The same for an event with Kafka headers. */
+  public Pending send(ObjectNode event, Map<String, String> own) {
     if (event.path("watch").hasNonNull("every")) {
       throw Fault.invalid(
           "watch.every", "makes a schedule, which has no one answer; send it as a job");
@@ -101,10 +101,8 @@ public final class Scrapes implements AutoCloseable {
     // Somebody is waiting, so it does not queue behind the host's backlog.
     event.putIfAbsent("priority", event.textNode("high"));
     String reply = UUID.randomUUID() + ClientHeaders.ONE;
-    Map<String, String> headers =
-        copies
-            ? Map.of(ClientHeaders.REPLY, reply, Job.COPY_HEADER, "")
-            : Map.of(ClientHeaders.REPLY, reply);
+    Map<String, String> headers = new HashMap<>(own);
+    headers.put(ClientHeaders.REPLY, reply);
     check.check(event, headers);
     CompletableFuture<Answer> answer = new CompletableFuture<>();
     waiting.put(reply, answer);
@@ -124,11 +122,7 @@ public final class Scrapes implements AutoCloseable {
     if (reading) {
       return;
     }
-    Receiver receiver =
-        new Receiver(
-            client.cluster,
-            client.names,
-            copies ? List.of(Channel.COPIES) : List.of(Channel.RESULTS, Channel.FAILURES));
+    Receiver receiver = new Receiver(client.cluster, client.names, topics);
     try {
       receiver.skipToEnd();
     } catch (RuntimeException e) {

@@ -34,6 +34,8 @@ public record NewestFirst(TopicScan scan, String topic) {
             .toList();
     List<ConsumerRecord<byte[], byte[]>> found = new ArrayList<>();
     Map<Integer, Long> next = new TreeMap<>();
+    // A partition that has more to give may have records that are as new as this.
+    long horizon = Long.MIN_VALUE;
     for (TopicScan.Span span : spans) {
       TopicScan.Span part = span.after(span.to() - MOST_RECORDS / spans.size());
       List<ConsumerRecord<byte[], byte[]>> own = new ArrayList<>();
@@ -50,9 +52,14 @@ public record NewestFirst(TopicScan scan, String topic) {
       next.put(
           span.partition().partition(), isAll ? part.from() : own.get(own.size() - 1).offset());
       found.addAll(own);
+      horizon = isAll ? horizon : Math.max(horizon, own.get(own.size() - 1).timestamp());
     }
     List<ConsumerRecord<byte[], byte[]>> merged = merged(found);
-    int taken = Math.min(most, merged.size());
+    int taken = 0;
+    while (taken < Math.min(most, merged.size())
+        && (taken == 0 || merged.get(taken).timestamp() >= horizon)) {
+      taken++;
+    }
     merged
         .subList(taken, merged.size())
         .forEach(left -> next.merge(left.partition(), left.offset() + 1, Math::max));

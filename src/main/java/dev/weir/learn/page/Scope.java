@@ -62,11 +62,9 @@ public record Scope(Sample page, Match match) {
     return values.size() == 1 && problems.isEmpty() ? values.get(0) : null;
   }
 
-  /**
-   * All values that the query gives, with their problems added to the list. Throws a {@link Fault}.
-   */
-  public List<JsonNode> values(JsonNode query, List<Problem> problems) {
-    return Sample.values(page.open().run(Query.compile(query, ""), match), problems);
+  /** All that the query finds, also its links. Throws a {@link Fault} if it fails. */
+  public List<Found> run(JsonNode query) {
+    return page.open().run(Query.compile(query, ""), match);
   }
 
   /** A query that fails is only a bad guess, unless the time for all of them is up. */

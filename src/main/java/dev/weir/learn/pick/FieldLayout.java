@@ -18,6 +18,10 @@ import java.util.Map;
  * @param query shared, so never changed
  */
 public record FieldLayout(ObjectNode query) {
+  /** The keys that say which linked page to load, and what to take there. */
+  static final List<String> FOLLOWING =
+      List.of("keep", "url", "request", "submit", "only", "except", "follow");
+
   /** A query that gives one value gets a field for it. Nothing at all is a query with no fields. */
   public static FieldLayout of(JsonNode query) {
     if (query.isMissingNode()) {
@@ -105,6 +109,9 @@ public record FieldLayout(ObjectNode query) {
           "", name + " is the link that the recipe follows; stop following it first");
     }
     ObjectNode fields = fields().without(name);
+    if (fields.isEmpty() && !follows()) {
+      throw Fault.invalid("", "that is the only field; add another first, or start over");
+    }
     return fields.isEmpty() ? without(key()) : withFields(fields);
   }
 
@@ -126,7 +133,7 @@ public record FieldLayout(ObjectNode query) {
    * Each result then comes from the page that this field links to, and keeps the present fields.
    */
   FieldLayout following(String link, JsonNode query) {
-    ObjectNode changed = without("fields", "keep", "url", "follow").query;
+    ObjectNode changed = Queries.keys(this.query).remove(FOLLOWING).without("fields");
     ObjectNode kept =
         this.query.get("keep") instanceof ObjectNode old ? old.deepCopy() : Json.object();
     changed.set("keep", kept.setAll(fields()));
@@ -135,7 +142,8 @@ public record FieldLayout(ObjectNode query) {
 
   public FieldLayout notFollowing() {
     ObjectNode fields = fields();
-    FieldLayout rest = without("keep", "url", "request", "submit", "only", "except", "follow");
-    return fields.isEmpty() ? rest : rest.withFields(fields);
+    FieldLayout rest = new FieldLayout(Queries.keys(query).without(FOLLOWING));
+    return rest.withFields(
+        fields.isEmpty() ? fields.set("link", Json.object().put("as", "link")) : fields);
   }
 }

@@ -7,6 +7,7 @@ import dev.weir.event.answer.Problem;
 import dev.weir.learn.history.Queries;
 import dev.weir.learn.page.Sample;
 import dev.weir.learn.page.Scope;
+import dev.weir.recipe.extract.Found;
 import dev.weir.recipe.value.Drafts;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -36,26 +37,20 @@ public record Preview(
     @Nullable String followed) {
   private static final int MOST_ROWS = 100;
   private static final int MOST_MARKED = 500;
-  private static final List<String> ONWARD =
-      List.of(
-          "follow", "url", "request", "submit", "only", "except", "next", "keep", "render",
-          "output");
+  private static final List<String> BEYOND_PAGE = List.of("next", "render", "output");
 
   /** Throws a {@link Fault} if the query fails on the page. */
   public static Preview of(Sample page, JsonNode query) {
     FieldLayout layout = FieldLayout.of(query.isArray() ? query.get(0) : query);
     ObjectNode fields = Json.object();
     layout.fields().forEachEntry((name, field) -> fields.set(name, onThisPage(field)));
-    if (layout.follows() && fields.isEmpty()) {
-      fields.set("link", Json.object().put("as", "link"));
-    }
-    ObjectNode own = layout.query().deepCopy().without(ONWARD);
     List<Problem> problems = new ArrayList<>();
     List<JsonNode> rows = new ArrayList<>();
-    if (!fields.isEmpty()) {
+    List<String> links = new ArrayList<>();
+    if (!fields.isEmpty() || layout.follows()) {
       page.whole()
-          .values(own.set("fields", fields), problems)
-          .forEach(value -> rows.addAll(Json.oneOrMany(value)));
+          .run(ownPart(layout, fields))
+          .forEach(found -> take(found, rows, links, problems));
     }
     List<Scope> scopes = layout.scopes(page).stream().limit(MOST_MARKED).toList();
     Map<String, Integer> filled = new LinkedHashMap<>();
@@ -81,7 +76,7 @@ public record Preview(
             : List.of(),
         elements,
         next.isMissingNode() ? List.of() : Pointed.takenBy(next, page.whole()),
-        layout.follows() ? followed(layout, rows) : null);
+        links.isEmpty() ? null : links.get(0));
   }
 
   private static boolean hasValue(JsonNode value) {
@@ -94,7 +89,7 @@ public record Preview(
     } else if (!field.isObject()) {
       return field;
     }
-    ObjectNode own = Queries.keys(field).without(ONWARD);
+    ObjectNode own = Queries.keys(field).remove(FieldLayout.FOLLOWING).without(BEYOND_PAGE);
     if (field.has("follow")) {
       own.put("as", "link");
     } else if (field.has("fields")) {
@@ -104,12 +99,31 @@ public record Preview(
     return own;
   }
 
-  private static @Nullable String followed(FieldLayout layout, List<JsonNode> rows) {
-    String field = layout.query().path("url").asText("{link}").replaceFirst("^\\{(.*)}$", "$1");
-    return rows.stream()
-        .map(row -> row.path(field).textValue())
-        .filter(Objects::nonNull)
-        .findFirst()
-        .orElse(null);
+  /** A list of linked pages is shown as rows too. */
+  private static ObjectNode ownPart(FieldLayout layout, ObjectNode fields) {
+    ObjectNode own = layout.withFields(fields).query().without(BEYOND_PAGE);
+    if (layout.follows()) {
+      own.put("follow", ".");
+      if (fields.isEmpty()) {
+        own.remove("keep");
+      }
+      if (own.remove("all") != null) {
+        own.put("each", true);
+      }
+    }
+    return own;
+  }
+
+  private static void take(
+      Found found, List<JsonNode> rows, List<String> links, List<Problem> problems) {
+    if (found instanceof Found.Answer answer && answer.holes().isEmpty()) {
+      rows.addAll(Json.oneOrMany(Drafts.finish(answer.value(), "value", "", problems)));
+    } else if (found instanceof Found.Onward onward) {
+      rows.add(onward.link().keep());
+      links.add(onward.link().url().shown());
+      problems.addAll(onward.problems());
+    } else if (found instanceof Found.Miss miss) {
+      problems.add(new Problem("", "", miss.reason(), miss.message()));
+    }
   }
 }

@@ -7,6 +7,7 @@ import dev.weir.event.Json;
 import dev.weir.event.Reason;
 import dev.weir.event.Request;
 import dev.weir.event.Units;
+import dev.weir.page.site.secret.SecretSearch;
 import dev.weir.recipe.extract.Found;
 import dev.weir.recipe.value.Draft;
 import dev.weir.recipe.value.Link;
@@ -33,17 +34,18 @@ public record PageCopy(Page page, byte[] bytes) {
   /** The headers that learning reads. Others may hold cookies. */
   private static final List<String> HEADERS = List.of("Link", "Content-Language");
 
-  /** The finding with this copy in place of its value. */
-  Found into(Found found) {
+  /** The finding with this copy in place of its value. No topic may hold a site's secrets. */
+  Found into(Found found, SecretSearch secrets) {
     return found instanceof Found.Answer answer
-        ? new Found.Answer(new Draft.Known(toJson()), answer.keep(), answer.problems(), List.of())
+        ? new Found.Answer(
+            new Draft.Known(toJson(secrets)), answer.keep(), answer.problems(), List.of())
         : found;
   }
 
-  private ObjectNode toJson() {
+  private ObjectNode toJson(SecretSearch secrets) {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(packed)) {
-      out.write(bytes);
+      out.write(secrets.redactBytes(bytes));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -52,7 +54,11 @@ public record PageCopy(Page page, byte[] bytes) {
             .put("type", page.contentType())
             .put("rendered", page.loaded() != null)
             .put("gzip", Base64.getEncoder().encodeToString(packed.toByteArray()));
-    HEADERS.forEach(name -> page.headers().apply(name).forEach(json.withArrayProperty(name)::add));
+    HEADERS.forEach(
+        name ->
+            page.headers().apply(name).stream()
+                .map(secrets::redact)
+                .forEach(json.withArrayProperty(name)::add));
     return json;
   }
 

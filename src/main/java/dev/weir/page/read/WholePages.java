@@ -88,7 +88,7 @@ final class WholePages {
                 || OriginHeaders.hasSecrets(task.job().lineage().request().headers()));
     Redactor redactor = load.secrets().redactor();
     PageReferrer referrer = new PageReferrer(page, bytes);
-    boolean copies = Job.asksForCopy(task.job().headers());
+    boolean copies = Job.copyHeader(task.job().headers()) != null;
     long most = MemoryBudget.PAGE_OUTPUT.bytes();
     AtomicReference<@Nullable Url> refresh = new AtomicReference<>();
     extractor.run(
@@ -98,7 +98,7 @@ final class WholePages {
           if (found instanceof Found.Redirect redirect) {
             refresh.set(redirect.target());
           }
-          Found wanted = copies ? new PageCopy(page, bytes).into(found) : found;
+          Found wanted = copies ? new PageCopy(page, bytes).into(found, redactor.secrets()) : found;
           output.accept(referrer.onto(redactor.of(links.atHome(wanted))));
           HeavyTurn.before(output.bytes());
           if (output.bytes() > most) {

@@ -242,6 +242,11 @@ public final class Admission {
   private List<OutgoingRecord> begin(
       Input input, Naming name, ObjectNode json, Event event, @Nullable WatchSpec given) {
     EventQueries.Chosen chosen = queries.of(event);
+    Query query = chosen.queries().get(0);
+    if (Job.copyHeader(input.headers()) != null
+        && (name.batch() != null || given != null || query.each() || !query.followed().isEmpty())) {
+      throw Fault.invalid("", "the header " + Job.COPY_HEADER + " is Weir's own; remove it");
+    }
     if (given == null) {
       return planner.plan(input, name, json, event, chosen, null).stream()
           .map(OutgoingRecord::of)
@@ -251,7 +256,7 @@ public final class Admission {
     WatchId watch = WatchAdmission.id(spec, event.source());
     List<PageTask> tasks = planner.plan(input, name, json, event, chosen, watch.topicKey());
     Job job = tasks.get(0).job();
-    WatchAdmission.check(spec, event, chosen.queries().get(0), job.options());
+    WatchAdmission.check(spec, event, query, job.options());
     if (spec.every() != null) {
       return List.of(
           WatchAdmission.repeat(

@@ -1,5 +1,7 @@
 package dev.weir.stage.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
 import dev.weir.event.JobOptions;
@@ -54,7 +56,10 @@ public record Job(
     boolean retried,
     long retriedAt) {
 
-  /** Asks for the page's own bytes in place of the query's value, as the recipe editor does. */
+  /**
+   * Asks for the page's own bytes in place of the query's value, as the recipe editor does. For a
+   * picture or a style sheet, its value is the domain of the page that names the file.
+   */
   public static final String COPY_HEADER = "weir-copy";
 
   static final StoredFormat<Job> FORMAT = new StoredFormat<>(Job.class);
@@ -87,14 +92,14 @@ public record Job(
    */
   public record Lineage(int file, String origin, String host, boolean ownOrigin, Request request) {}
 
-  /** Whether an event with these headers has {@link #COPY_HEADER}. */
-  public static boolean asksForCopy(List<Header> headers) {
+  /** The value of {@link #COPY_HEADER} among these headers, or null. */
+  public static @Nullable String copyHeader(List<Header> headers) {
     for (Header header : headers) {
       if (header.key().equals(COPY_HEADER)) {
-        return true;
+        return header.value() == null ? "" : new String(header.value(), UTF_8);
       }
     }
-    return false;
+    return null;
   }
 
   /** Stands in for a control record that the lag counts until its work is done. */

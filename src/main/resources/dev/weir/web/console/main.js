@@ -21,6 +21,9 @@ function CurrentView({ mayWrite }) {
   const { view, subject, parameters } = route.use();
   if (view === "") {
     return h(Overview, { parameters });
+  } else if (/^\.\.?$/.test(subject)) {
+    const text = "A browser takes it for a step in the path. The weir command can show it.";
+    return h(View, { title: subject }, h(Empty, { title: "This name cannot stand in a URL" }, text));
   } else if (view === "jobs") {
     return subject ? h(Job, { key: subject, id: subject, parameters }) : h(Jobs, { parameters });
   } else if (view === "watches") {

@@ -144,6 +144,15 @@ class PickerTest {
   }
 
   @Test
+  void thePreviewLeavesOutTheLinksThatTheEngineDoes() {
+    open(CARDS, "{css: a, each: true, except: '*Lamp', follow: //h1}");
+    Preview preview = Preview.of(page, layout.query());
+
+    assertThat(preview.total()).isEqualTo(3);
+    assertThat(preview.followed()).isEqualTo("https://example.org/Desk");
+  }
+
+  @Test
   void onlyAListTakesANextLink() {
     open(CARDS + "<a href=/b>Further things</a>", "css: h2");
     assertThatThrownBy(() -> picker().next(element("Further"))).hasMessageContaining("only a list");

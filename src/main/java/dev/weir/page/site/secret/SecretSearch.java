@@ -109,8 +109,13 @@ public final class SecretSearch {
     return isEmpty()
         ? message
         : CUT_QUOTE
-            .matcher(withoutWhole(message))
+            .matcher(withoutWhole(message, false))
             .replaceAll(cut -> Matcher.quoteReplacement(withoutStart(cut.group(1)) + cut.group(2)));
+  }
+
+  /** The same for a body in any charset that extends ASCII. */
+  public byte[] redactBytes(byte[] body) {
+    return isEmpty() ? body : withoutWhole(new String(body, ISO_8859_1), true).getBytes(ISO_8859_1);
   }
 
   /** The text without the start of a secret at its end. */
@@ -126,9 +131,9 @@ public final class SecretSearch {
     return text;
   }
 
-  private String withoutWhole(String text) {
+  private String withoutWhole(String text, boolean bytes) {
     StringBuilder clean = new StringBuilder(text);
-    List<Occurrence> hits = find(text);
+    List<Occurrence> hits = apart(find(text, bytes));
     for (int i = hits.size() - 1; i >= 0; i--) {
       clean.replace(hits.get(i).start, hits.get(i).end, Url.REDACTED);
     }
@@ -137,7 +142,10 @@ public final class SecretSearch {
 
   /** In their order, and none within another. */
   List<Occurrence> find(String text) {
-    List<Occurrence> all = find(text, false);
+    return apart(find(text, false));
+  }
+
+  private static List<Occurrence> apart(List<Occurrence> all) {
     all.sort(Comparator.comparingInt(Occurrence::start).thenComparingInt(hit -> -hit.end));
     List<Occurrence> apart = new ArrayList<>();
     for (Occurrence hit : all) {

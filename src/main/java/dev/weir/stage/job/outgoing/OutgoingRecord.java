@@ -111,7 +111,7 @@ public record OutgoingRecord(
   /** Itself, unless it is the answer to an event that asks for a copy, which no consumer wants. */
   public OutgoingRecord routed() {
     boolean isAnswer = channel == Channel.RESULTS || channel == Channel.FAILURES;
-    return isAnswer && share == null && Job.asksForCopy(headers)
+    return isAnswer && share == null && Job.copyHeader(headers) != null
         ? new OutgoingRecord(Channel.COPIES, key, value, headers, null, null, null, null)
         : this;
   }

@@ -24,12 +24,15 @@ export function useLive(route, version) {
     const stop = new AbortController();
     let timer = 0;
     let asking = false;
+    let isOutdated = false;
     async function ask() {
       if (asking || stop.signal.aborted) {
+        isOutdated = true;
         return;
       }
       clearTimeout(timer);
       asking = true;
+      isOutdated = false;
       const start = performance.now();
       let again = version === undefined;
       try {
@@ -44,7 +47,7 @@ export function useLive(route, version) {
       asking = false;
       // A slow answer is asked for less often, so that an open console is no load on the service.
       const pause = Math.min(30_000, Math.max(EVERY_MILLIS, 3 * (performance.now() - start)));
-      timer = again ? window.setTimeout(() => document.hidden || ask(), pause) : 0;
+      timer = again || isOutdated ? window.setTimeout(() => document.hidden || ask(), isOutdated ? 0 : pause) : 0;
     }
     changes.addEventListener("change", ask, { signal: stop.signal });
     document.addEventListener("visibilitychange", () => document.hidden || ask(), { signal: stop.signal });

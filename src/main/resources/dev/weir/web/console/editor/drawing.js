@@ -46,7 +46,7 @@ export class Drawing {
    */
   constructor(document, page, signal) {
     const { nodes = [], base = "" } = page;
-    const files = new PageFiles(signal);
+    const files = new PageFiles(page.url, signal);
     const styles = new PageStyles(document, files);
     /** @type {Map<Element, string>} */
     const pictures = new Map();

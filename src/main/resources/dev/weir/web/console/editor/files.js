@@ -20,10 +20,15 @@ export class PageFiles {
   /** @type {(() => void)[]} Those that wait for their turn. */
   #waiting = [];
   #running = 0;
+  #page;
   #signal;
 
-  /** @param {AbortSignal} signal ends all loads */
-  constructor(signal) {
+  /**
+   * @param {string} page its URL
+   * @param {AbortSignal} signal ends all loads
+   */
+  constructor(page, signal) {
+    this.#page = page;
     this.#signal = signal;
   }
 
@@ -34,9 +39,9 @@ export class PageFiles {
    */
   async #load(address, base) {
     const url = URL.parse(address, base)?.href ?? "";
-    if (!/^https?:/.test(url) || this.#asked.size >= MOST_PER_PAGE) {
+    if (!/^https?:/.test(url)) {
       return null;
-    } else if (!kept.has(url) && !this.#asked.has(url)) {
+    } else if (!kept.has(url) && !this.#asked.has(url) && this.#asked.size < MOST_PER_PAGE) {
       this.#asked.set(url, this.#inTurn(url));
     }
     const file = kept.get(url) ?? (await this.#asked.get(url)) ?? null;
@@ -53,7 +58,7 @@ export class PageFiles {
     }
     const signal = AbortSignal.any([this.#signal, AbortSignal.timeout(PATIENCE_MILLIS)]);
     /** @type {LoadedFile | null} */
-    const file = await post("/editor/files", { url }, { signal }).catch(() => null);
+    const file = await post("/editor/files", { url, page: this.#page }, { signal }).catch(() => null);
     this.#running--;
     this.#waiting.shift()?.();
     return file;

@@ -12,11 +12,16 @@ let typing = 0;
 /**
  * Has the server change the recipe, and show what that gives.
  * @param {string} action
- * @param {{node?: number, field?: string | null, name?: string, source?: string}} [details]
+ * @param {{node?: number, field?: string | null, name?: string, source?: string, variant?: string}} [details]
  * @returns {Promise<void>}
  */
 export function step(action, details) {
-  last = last.then(() => send(action, details)).catch((fault) => update({ problem: fault.message, notes: [] }));
+  const page = presentPage();
+  // A node's number holds only for the page on which it was clicked.
+  const isDue = () => details?.node === undefined || presentPage() === page;
+  last = last
+    .then(() => (isDue() ? send(action, details) : undefined))
+    .catch((fault) => update({ problem: fault.message, notes: [] }));
   return last;
 }
 
@@ -31,6 +36,9 @@ async function send(action, details) {
   const edited = await post("/editor/edits", { action, recipe, page, earlier, depth, field: active, ...details });
   if (editor.value.recipe !== recipe || presentPage()?.id !== page) {
     return; // The user has gone on meanwhile, and a later step shows that.
+  }
+  if (edited.depth !== undefined) {
+    return void goToDepth(edited.depth);
   }
   const isMute = action === "show";
   update({
@@ -117,19 +125,18 @@ export function type(recipe) {
  * Puts another text in the editor, and goes back to the first page.
  * @param {string} recipe
  */
-export function setRecipe(recipe, history = [...editor.value.history, editor.value.recipe]) {
-  update({ recipe, history, depth: 0, pages: editor.value.pages.slice(0, 1), edited: null, active: null });
+export function setRecipe(recipe) {
+  const history = [...editor.value.history, editor.value.recipe];
+  pageLoad.abort();
+  update({ recipe, history, loading: "", depth: 0, pages: editor.value.pages.slice(0, 1), edited: null, active: null });
   return step("show");
 }
 
 export function undo() {
-  const { history, depth } = editor.value;
-  const recipe = history.at(-1) ?? "";
-  if (depth > 0 && (recipe.match(/\bfollow:/g) ?? []).length >= depth) {
-    update({ recipe, history: history.slice(0, -1) });
-    return step("show");
-  }
-  return setRecipe(recipe, history.slice(0, -1));
+  const { history } = editor.value;
+  pageLoad.abort();
+  update({ recipe: history.at(-1) ?? "", history: history.slice(0, -1), loading: "" });
+  return step("show");
 }
 
 /** @param {string} name that of one of the service's recipes */
@@ -143,14 +150,14 @@ export async function openRecipe(name) {
  * Opens a watch's recipe on a page that it no longer fits, and proposes a repair.
  * @param {Watch} watch
  */
-export async function startRepair({ name, url }) {
+export async function startRepair({ name, url, variant }) {
   /** @type {Broken} */
-  const broken = await post(withQuery(path`/watches/${name}/repair`, { url }));
+  const broken = await post(withQuery(path`/watches/${name}/repair`, { url, variant }));
   update({ name: broken.recipeName ?? "", pages: [], startUrl: url });
   await setRecipe(broken.recipe);
   go("/editor");
   if (await load(broken.page, broken.render, 0, "show")) {
     update({ startUrl: url });
-    await step("repair", { name, source: url });
+    await step("repair", { name, source: url, variant });
   }
 }

@@ -1,10 +1,11 @@
 /** @import { PageFiles } from "./files.js" */
 
 const IMPORT = /@import\s*(?:url\(\s*)?(?:"([^"]*)"|'([^']*)'|([^\s"');]+))\s*\)?([^;{}]{0,200});?/gi;
-const ADDRESS = /url\(\s*(?:"([^"]*)"|'([^']*)'|([^\s"'()]*))\s*\)/gi;
-const COMMENT_OR_STRING = /\/\*[^]*?(?:\*\/|$)|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|url\([^"'()]*\))/g;
+const ADDRESS = /url\(\s{0,20}(?:"([^"]*)"|'([^']*)'|([^\s"'()]*))\s{0,20}\)/gi;
+const COMMENT_OR_STRING =
+  /\/\*[^]*?(?:\*\/|$)|("[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?|url\([^"'()]*\))/g;
 const FONT = /@font-face\s*\{[^{}]*\}/gi;
-const DEEPEST_IMPORT = 3;
+const MOST_SHEETS = 60;
 const MOST_PICTURES = 40;
 
 /**
@@ -16,6 +17,8 @@ export class PageStyles {
   #pictures = [];
   /** @type {Set<number>} */
   #wanted = new Set();
+  /** @type {Set<string>} The URLs of the sheets that it has. */
+  #sheets = new Set();
   #document;
   #files;
 
@@ -50,8 +53,8 @@ export class PageStyles {
       styles.map(async ({ url, text = "", media }) => {
         const element = this.#document.head.appendChild(this.#document.createElement("style"));
         element.media = media;
-        const sheet = url === undefined ? { url: base, text } : await this.#files.styleSheet(url, base);
-        element.textContent = await this.#whole(sheet, 0);
+        const sheet = url === undefined ? { url: base, text } : await this.#once(url, base);
+        element.textContent = await this.#whole(sheet);
       }),
     );
     for (const sheet of this.#document.styleSheets) {
@@ -63,16 +66,29 @@ export class PageStyles {
   }
 
   /**
+   * A sheet is empty the second time, since sheets may import each other in a circle.
+   * @param {string} address
+   * @param {string} base
+   */
+  async #once(address, base) {
+    const url = URL.parse(address, base)?.href ?? "";
+    if (this.#sheets.has(url) || this.#sheets.size >= MOST_SHEETS) {
+      return { url, text: "" };
+    }
+    this.#sheets.add(url);
+    return this.#files.styleSheet(url, base);
+  }
+
+  /**
    * The sheet's text, after that of the sheets which it imports.
    * @param {{url: string, text: string}} sheet
-   * @param {number} depth
    * @returns {Promise<string>}
    */
-  async #whole({ url, text }, depth) {
+  async #whole({ url, text }) {
     const css = text.replace(COMMENT_OR_STRING, "$1");
-    const imports = depth < DEEPEST_IMPORT ? [...css.matchAll(IMPORT)] : [];
+    const imports = [...css.matchAll(IMPORT)].slice(0, MOST_SHEETS);
     const imported = imports.map(async ([, double, single, bare, condition]) => {
-      const inner = await this.#whole(await this.#files.styleSheet(double ?? single ?? bare, url), depth + 1);
+      const inner = await this.#whole(await this.#once(double ?? single ?? bare, url));
       return /^\s*($|layer|supports)/.test(condition) ? inner : `@media ${condition} {${inner}}`;
     });
     const own = this.withoutAddresses(css.replace(IMPORT, "").replace(FONT, ""), url);

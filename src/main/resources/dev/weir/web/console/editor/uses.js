@@ -1,10 +1,10 @@
 import { h } from "preact";
 import { ApiError, path, post, rights, saveFile, withQuery } from "../core/api.js";
+import { newKey, queryOf, startJob } from "../core/jobs.js";
 import { useLive } from "../core/live.js";
 import { Action, ask, tell } from "../parts/actions.js";
-import { newKey, startJob } from "../views/new-job.js";
 import { editor, update } from "./state.js";
-import { openRecipe, step } from "./steps.js";
+import { openRecipe } from "./steps.js";
 
 /** The ways to use a finished recipe. */
 export function Uses() {
@@ -80,10 +80,7 @@ async function runRecipe() {
   const text = `The job starts at ${editor.value.startUrl}. Give it an id.`;
   const id = await ask({ title: "Run as a job", text, verb: "Run", value: `${nameOfRecipe()}-${time}` });
   if (id) {
-    await step("show"); // The user may have typed just now.
-    const { startUrl: url, edited } = editor.value;
-    if (edited?.query !== undefined) {
-      await startJob(id, [{ url, extract: edited.query }], newKey());
-    }
+    const { startUrl: url, recipe } = editor.value;
+    await startJob(id, [{ url, extract: await queryOf(recipe) }], newKey());
   }
 }

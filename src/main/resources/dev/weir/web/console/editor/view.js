@@ -4,6 +4,7 @@ import { rights } from "../core/api.js";
 import { sentence } from "../core/format.js";
 import { useLive } from "../core/live.js";
 import { Empty, Loading, Notice, Panel, View } from "../parts/basics.js";
+import { fieldOf } from "../parts/values.js";
 import { Fields } from "./fields.js";
 import { Page } from "./page.js";
 import { editor, presentPage } from "./state.js";
@@ -29,7 +30,9 @@ export function Editor({ parameters }) {
     // Another site can link to this view, so a URL in the address is only filled in, and not loaded.
     h(AddressBar, {
       url: page?.url ?? parameters.get("url") ?? "",
-      render: page?.rendered ?? parameters.has("render"),
+      render:
+        (page?.rendered ?? parameters.has("render")) ||
+        (state.depth === 0 && Boolean(fieldOf(edited?.query, "render"))),
     }),
     h(
       "div",

@@ -1,29 +1,15 @@
 import { h } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { path, post, withQuery } from "../core/api.js";
+import { post, withQuery } from "../core/api.js";
 import { sentence } from "../core/format.js";
+import { newKey, queryOf, startJob } from "../core/jobs.js";
 import { useLive } from "../core/live.js";
-import { go } from "../core/route.js";
 import { editor } from "../editor/state.js";
 import { Notice, View } from "../parts/basics.js";
 
 /** The choices beside the service's recipes. No recipe has a slash in its name. */
 const WRITTEN = "/written";
 const DEFAULT = "/default";
-
-/** A new key for each job. Only a page that came over HTTPS or from localhost has randomUUID. */
-export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-
-/**
- * Sends the events, and shows their job. With the same key, a repeat after a lost answer does no harm.
- * @param {string} id empty to have one made
- * @param {object[]} events
- * @param {string} key
- */
-export async function startJob(id, events, key) {
-  const job = await post("/jobs", { id: id || undefined, events }, { headers: { "Idempotency-Key": key } });
-  go(path`/jobs/${job.id}`);
-}
 
 export function NewJob() {
   /** @type {Live<Recipe[]>} */
@@ -136,10 +122,5 @@ async function readQuery(choice, yaml) {
   if (choice !== WRITTEN) {
     return choice === DEFAULT ? {} : { recipe: choice };
   }
-  /** @type {Edited} */
-  const { query, error } = await post("/editor/edits", { recipe: yaml });
-  if (error) {
-    throw new Error(`Line ${error.line} of the recipe: ${error.message}`);
-  }
-  return { extract: query };
+  return { extract: await queryOf(yaml) };
 }

@@ -21,7 +21,12 @@ export function Watch({ name, parameters }) {
     loaded(watches, (all) => {
       const watch = all.find((one) => url === null || (one.url === url && one.variant === variant));
       return watch
-        ? [h(Facts, { watch }), h(Breakage, { watch }), h(Rounds, { watch }), h(Changes, { key: watch.url, watch })]
+        ? [
+            h(Facts, { watch }),
+            h(Breakage, { watch }),
+            h(Rounds, { watch }),
+            h(Changes, { key: `${watch.url} ${watch.variant}`, watch }),
+          ]
         : h(Empty, { title: "There is no such watch" });
     }),
   );
