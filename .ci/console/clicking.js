@@ -5,6 +5,10 @@ class Clicking {
   constructor(tab) {
     this.tab = tab;
     this.page = tab.frameLocator("iframe");
+    this.loads = new Set();
+    tab.on("request", (request) => request.url().endsWith("/files") && this.loads.add(request));
+    tab.on("requestfinished", (request) => this.loads.delete(request));
+    tab.on("requestfailed", (request) => this.loads.delete(request));
     this.yaml = tab.getByLabel("The recipe as YAML");
   }
 
@@ -33,9 +37,9 @@ class Clicking {
     return this.step("show", () => press(this.tab, "Start over"));
   }
 
-  /** Clicks with the mouse on the element's first words, whatever covers them. */
-  async click(element) {
-    const spot = await element.evaluate((own) => {
+  /** Scrolls to the element's first words, and gives their place as shares of the frame. */
+  find(element) {
+    return element.evaluate((own) => {
       const texts = own.ownerDocument.createTreeWalker(own, own.ownerDocument.defaultView.NodeFilter.SHOW_TEXT);
       while (texts.nextNode() && !texts.currentNode.data.trim());
       const range = own.ownerDocument.createRange();
@@ -44,6 +48,16 @@ class Clicking {
       const { left, top, width, height } = range.getClientRects()[0];
       const view = own.ownerDocument.defaultView;
       return { x: (left + width / 2) / view.innerWidth, y: (top + height / 2) / view.innerHeight };
+    });
+  }
+
+  /** Clicks on them with the mouse, whatever covers them, once no file that arrives can move them. */
+  async click(element) {
+    let spot;
+    await until(async () => {
+      const before = spot;
+      spot = await this.find(element);
+      return this.loads.size === 0 && before?.x === spot.x && before?.y === spot.y;
     });
     const frame = await this.tab.locator("iframe").boundingBox();
     await this.tab.mouse.click(frame.x + spot.x * frame.width, frame.y + spot.y * frame.height);

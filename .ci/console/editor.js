@@ -11,7 +11,7 @@ function serveShop() {
   const { pages } = rig.site;
   const file = (type, text) => (request, response) => response.writeHead(200, { "Content-Type": type }).end(text);
   const card = (thing) =>
-    `<div class=card><img src=/${thing}.svg><h2><a href=/thing/${thing}>${thing}</a></h2><p class=price>$${thing.length}.50</p></div>`;
+    `<div class=card><img src=/${thing}.svg width=60 height=40><h2><a href=/thing/${thing}>${thing}</a></h2><p class=price>$${thing.length}.50</p></div>`;
   const list = (things, end) =>
     `<!doctype html><link rel=stylesheet href=/a.css><h1>Furniture</h1><main>${things.map(card).join("")}</main>${end}`;
   pages.set("/things", list(THINGS.slice(0, 4), "<a href=/further>Show me the rest</a>"));
@@ -85,6 +85,8 @@ test("a load keeps the recipe's actions, and an undo leads back from a followed 
   await press(tab, "Undo");
   await sees(tab, "4 rows on this page");
   assert.equal(await yaml.inputValue(), recipe);
+  await tab.reload();
+  await sees(tab, "4 rows on this page");
 });
 
 test("the keyboard alone picks a value and refines a field", async (t) => {

@@ -133,9 +133,34 @@ test("a watch shows a change with before and after, and a vanished field leads t
 
   assert.equal(fs.readFileSync(`${rig.recipes}/shop.yaml`, "utf8"), recipe.replace(".price", ".amount"));
   await tab.getByRole("link", { name: "Watches" }).click();
-  await sees(tab, /^Complete$/);
+  await sees(tab.getByRole("row", { name: "prices/a" }), /^Complete$/);
   await shoot(tab, "watches");
 });
+
+for (const [way, extract, shown] of [
+  ["the recipe follows", { css: "a", each: true, follow: { fields: { sku: { css: ".sku" } } } }, "1 row on this page"],
+  [
+    "a field follows",
+    { css: "li", each: true, fields: { name: "a", sku: { css: "a", follow: { css: ".sku" } } } },
+    "from these links",
+  ],
+]) {
+  test(`a field is repaired on its own page if ${way} a link`, async (t) => {
+    const { pages, url } = rig.site;
+    const numbers = Array.from({ length: 12 }, (_, n) => n);
+    const serve = (name) =>
+      numbers.forEach((n) => pages.set(`/sku/${n}`, `<h1>Lamp</h1><p class=${name}>SKU-${7000 + n}</p>`));
+    pages.set("/skus", `<ul>${numbers.map((n) => `<li><a href=/sku/${n}>Lamp ${n}</a>`).join("")}</ul>`);
+    for (const name of ["sku", "code"]) {
+      serve(name);
+      await rig.runJob(way, [{ url: `${url}/skus`, extract, watch: { name: way, key: extract.fields && "name" } }]);
+    }
+    const tab = await rig.open(t, `/watches/${way}`);
+    await press(tab, "Repair the recipe");
+    await sees(tab, "to {css: .code}");
+    await sees(tab, shown);
+  });
+}
 
 test("no view is wider than a narrow window, in the dark", async (t) => {
   const tab = await rig.open(t, "/", { viewport: { width: 380, height: 760 }, colorScheme: "dark" });

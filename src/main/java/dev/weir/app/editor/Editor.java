@@ -50,7 +50,22 @@ public final class Editor {
   public ObjectNode startRepair(String watch, String url, @Nullable String variant) {
     WatchPast.Known past = watches.find(watch, url, variant);
     JsonNode recipe = RecipeDraft.of(past.recipe(), files).json();
+    // The fields of a result come from the last page of the recipe's follows, or from pages beyond
+    // it.
+    JsonNode last = recipe;
+    int depth = 0;
+    for (; !past.vanished().isEmpty() && last.has("follow"); depth++) {
+      last = last.get("follow");
+    }
+    JsonNode fields = last.path("fields");
     return Json.object()
+        .put("depth", depth)
+        .put(
+            "through",
+            past.vanished().stream()
+                .filter(name -> fields.path(name).has("follow"))
+                .findFirst()
+                .orElse(null))
         .put("recipe", past.recipe())
         .put("recipeName", past.recipeName())
         .put("page", past.page())
@@ -145,6 +160,12 @@ public final class Editor {
                 fields
                     .addObject()
                     .put("name", name)
+                    .put(
+                        "follows",
+                        query
+                            .path(query.has("follow") ? "keep" : "fields")
+                            .path(name)
+                            .has("follow"))
                     .put("filled", preview.filled().get(name))
                     .set("nodes", page.numbers(elements)));
     ArrayNode problems = json.putArray("problems");

@@ -37,7 +37,12 @@ record WatchPast(Client client, RecipeFiles files) {
    * @param recipeName null if the event has a query of its own
    * @param page one that has given values, and so shows what has changed
    */
-  record Known(String recipe, @Nullable String recipeName, String page, Before results) {}
+  record Known(
+      String recipe,
+      @Nullable String recipeName,
+      String page,
+      List<String> vanished,
+      Before results) {}
 
   Known find(String name, String source, @Nullable String variant) {
     WatchStatus watch =
@@ -81,6 +86,7 @@ record WatchPast(Client client, RecipeFiles files) {
             ? page
             : Objects.requireNonNullElse(
                 results.get(vanished.isEmpty() ? 0 : results.size() - 1).url(), source),
+        vanished,
         new Before.Results(results, true));
   }
 

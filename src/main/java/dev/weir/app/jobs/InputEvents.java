@@ -37,6 +37,11 @@ public final class InputEvents {
         check(entry);
         events.add(entry.event());
       }
+    } catch (InputException e) {
+      // A form has no such option.
+      throw new InputException(
+          String.valueOf(e.getMessage())
+              .replaceFirst("(?s);[^;]*--url.*", "; call the column of URLs url"));
     }
     InputException.require(!events.isEmpty(), name + " holds no URL");
     return events;

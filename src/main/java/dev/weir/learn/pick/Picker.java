@@ -1,6 +1,7 @@
 package dev.weir.learn.pick;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
@@ -62,8 +63,10 @@ public final class Picker {
   /** Makes each result come from the page that the link leads to. */
   public Picked follow(Element clicked) {
     Picked link = take(Pointed.link(clicked), null);
-    JsonNode heading =
-        Json.object().set("fields", Json.object().set("title", Json.object().put("css", "h1")));
+    // A query needs a field, and that page is not known yet.
+    ObjectNode heading = Json.object();
+    ArrayNode title = heading.putObject("fields").putArray("title");
+    Stream.of("h1", "title").forEach(tag -> title.addObject().put("css", tag));
     FieldLayout linked = withValue(link.layout(), link.field());
     int left = link.layout().scopes(page).size() - linked.scopes(page).size();
     return new Picked(
@@ -150,9 +153,19 @@ public final class Picker {
     return active != null && isExampleOf(active, pointed) ? refine(active, pointed) : add(pointed);
   }
 
-  /** The page's main list if the first click is in that, and else the page as a whole. */
+  /** The table or the page's main list in which the first click is, or else the page as a whole. */
   private FieldLayout listAround(Pointed pointed) {
-    ObjectNode list = ListRecipe.of(page, false);
+    Element header = pointed.header();
+    Element table = header == null ? null : header.closest("table");
+    List<Element> rows =
+        table == null
+            ? List.of()
+            : table.select("tr:has(> td)").stream()
+                .filter(row -> table.equals(row.closest("table")))
+                .toList();
+    Candidate ofRows = rows.size() < 2 ? null : ItemSelector.of(rows, page.whole());
+    ObjectNode list =
+        ofRows != null ? ofRows.query().deepCopy().put("each", true) : ListRecipe.of(page, false);
     FieldLayout items = list == null ? layout : layout.with(list.without("fields"));
     return Fellows.itemOf(items.scopes(page), pointed.element()) == null ? layout : items;
   }

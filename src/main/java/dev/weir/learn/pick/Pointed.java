@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.document.Match;
 import dev.weir.document.reading.Images;
+import dev.weir.document.tree.Nodes;
 import dev.weir.event.Fault;
 import dev.weir.event.Json;
 import dev.weir.learn.column.ClassNames;
@@ -25,6 +26,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jsoup.nodes.Attribute;
 import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The value that a user has pointed at.
@@ -34,7 +36,9 @@ import org.jsoup.nodes.Element;
 record Pointed(Element element, String attribute) {
   private static final String HEADINGS = "h1, h2, h3, h4, h5, h6";
 
-  /** A picture stands for its address, and any part of a heading for the whole. */
+  /**
+   * A picture stands for its address, and any part of a heading or of a plain link for the whole.
+   */
   static Pointed value(Element clicked) {
     if (clicked.nameIs("img")) {
       String address = Images.address(clicked);
@@ -46,7 +50,12 @@ record Pointed(Element element, String attribute) {
               .findFirst()
               .orElse("src"));
     }
-    return new Pointed(Objects.requireNonNullElse(clicked.closest(HEADINGS), clicked), "");
+    Element link = clicked.closest("a[href]");
+    Element whole =
+        link != null && link.stream().noneMatch(Nodes::isBlock) && !link.ownText().isBlank()
+            ? link
+            : clicked;
+    return new Pointed(Objects.requireNonNullElse(clicked.closest(HEADINGS), whole), "");
   }
 
   static Pointed link(Element clicked) {
@@ -77,6 +86,23 @@ record Pointed(Element element, String attribute) {
       }
     }
     return List.of();
+  }
+
+  /** The header of its column, if it stands in a table that has one. */
+  @Nullable Element header() {
+    Element cell = element.closest("td");
+    Element table = cell == null ? null : cell.closest("table");
+    Element first = table == null ? null : table.selectFirst("tr");
+    boolean isHeader =
+        first != null
+            && first.childrenSize() > 1
+            && first.children().stream().allMatch(one -> one.nameIs("th"));
+    return cell != null
+            && first != null
+            && isHeader
+            && cell.elementSiblingIndex() < first.childrenSize()
+        ? first.child(cell.elementSiblingIndex())
+        : null;
   }
 
   boolean isAddress() {
@@ -153,6 +179,7 @@ record Pointed(Element element, String attribute) {
     String text = text(scope.page());
     return names.take(
         Stream.of(
+                Stream.ofNullable(header()).map(Element::text),
                 Stream.of(isHeading() ? "title" : "", isHeading() ? "headline" : ""),
                 Stream.of(label != null && label.isSure() && !isHeading() ? label.text() : ""),
                 marked,

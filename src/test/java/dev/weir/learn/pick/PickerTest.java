@@ -85,6 +85,16 @@ class PickerTest {
   }
 
   @Test
+  void aClickInATableWithAHeaderGivesItsRowsAndNoOthers() {
+    String table =
+        "<table id=%s><tr><th>Product<th>Version<tr><td>PHP<td>8.2.%s<tr><td>ICU<td>72.1</table>";
+    open(table.formatted("software", "37") + table.formatted("other", "0") + CARDS, "");
+    click("8.2.37");
+
+    assertThat(rows(page)).containsExactly("{`version`:`8.2.37`}", "{`version`:`72.1`}");
+  }
+
+  @Test
   void aSecondLikeValueMakesRowsOrElseAList() {
     String tags = "<h1>Lamp</h1><ul class=tags><li>red<li>tall<li>oak</ul>";
     open(tags, "fields: {tag: {css: li}}");

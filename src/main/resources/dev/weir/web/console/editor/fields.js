@@ -36,7 +36,7 @@ export function Fields({ preview, stale }) {
 }
 
 /** @param {{field: Preview["fields"][number], total: number, colour: string}} props */
-function FieldHead({ field: { name, filled }, total, colour }) {
+function FieldHead({ field: { name, filled, follows }, total, colour }) {
   const { active, refining } = editor.use();
   const head = useRef(/** @type {HTMLDivElement | null} */ (null));
   useEffect(() => {
@@ -78,6 +78,7 @@ function FieldHead({ field: { name, filled }, total, colour }) {
         { class: "quiet", "aria-label": `Remove ${name}`, onClick: () => step("remove", { field: name }) },
         "Remove",
       ),
+      follows && h("span", { title: "A job loads each of these links, and takes the value there" }, "from these links"),
       filled < total && h("span", { class: "warn", title: "Rows with a value" }, `${number(filled)}/${number(total)}`),
     ),
   );

@@ -1,6 +1,7 @@
 import { Store } from "../core/store.js";
 
-const RECIPE = "weir.recipe";
+/** What outlasts a reload of this tab. */
+const WORK = "weir.editor";
 
 /**
  * @typedef {object} EditorState
@@ -20,7 +21,7 @@ const RECIPE = "weir.recipe";
 
 /** @type {Store<EditorState>} */
 export const editor = new Store({
-  recipe: sessionStorage.getItem(RECIPE) ?? "",
+  recipe: "",
   history: /** @type {string[]} */ ([]),
   name: "",
   pages: /** @type {ShownPage[][]} */ ([]),
@@ -32,12 +33,14 @@ export const editor = new Store({
   loading: "",
   notes: /** @type {string[]} */ ([]),
   problem: "",
+  ...JSON.parse(sessionStorage.getItem(WORK) ?? "{}"),
 });
 
 /** @param {Partial<EditorState>} change */
 export function update(change) {
   editor.set({ ...editor.value, ...change });
-  sessionStorage.setItem(RECIPE, editor.value.recipe);
+  const { recipe, name, startUrl } = editor.value;
+  sessionStorage.setItem(WORK, JSON.stringify({ recipe, name, startUrl }));
 }
 
 /** @returns {ShownPage | undefined} */

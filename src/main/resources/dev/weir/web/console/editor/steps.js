@@ -1,5 +1,6 @@
 import { get, path, post, withQuery } from "../core/api.js";
 import { go, replace, route } from "../core/route.js";
+import { fieldOf } from "../parts/values.js";
 import { editor, presentPage, update } from "./state.js";
 
 const EARLIER_PAGES = 3;
@@ -89,11 +90,33 @@ export async function load(url, render, depth = editor.value.depth, action = "op
 }
 
 /**
- * @param {ShownPage} one
- * @param {ShownPage} other
+ * @param {{url: string}} one
+ * @param {{url: string}} other
  */
 function isSameSite(one, other) {
-  return new URL(one.url).origin === new URL(other.url).origin;
+  const [first, second] = [one, other].map(({ url }) => URL.parse(url)?.host.replace(/^www\./, ""));
+  return first === second;
+}
+
+/**
+ * Loads the page that the user has named. On another site, the work starts afresh.
+ * @param {string} url
+ * @param {boolean} render
+ */
+export async function visit(url, render) {
+  const page = presentPage();
+  if (page && !isSameSite(page, { url }) && !isSameSite({ url: editor.value.startUrl }, { url })) {
+    update({ pages: [], name: "" });
+    await setRecipe("");
+  }
+  await load(url, render);
+}
+
+/** Empties the recipe. The page in sight becomes its first page. */
+export function startOver() {
+  const { pages, depth, startUrl } = editor.value;
+  update({ pages: pages.slice(depth), startUrl: depth === 0 ? startUrl : (presentPage()?.url ?? ""), name: "" });
+  return setRecipe("");
 }
 
 /**
@@ -101,7 +124,8 @@ function isSameSite(one, other) {
  * @param {number} depth
  */
 export function goToDepth(depth) {
-  const followed = editor.value.edited?.preview?.followed;
+  const { edited, startUrl } = editor.value;
+  const followed = depth === 0 ? startUrl : edited?.preview?.followed;
   if (editor.value.pages[depth]) {
     update({ depth, edited: null, active: null });
     step("show");
@@ -153,11 +177,20 @@ export async function openRecipe(name) {
 export async function startRepair({ name, url, variant }) {
   /** @type {Broken} */
   const broken = await post(withQuery(path`/watches/${name}/repair`, { url, variant }));
-  update({ name: broken.recipeName ?? "", pages: [], startUrl: url });
-  await setRecipe(broken.recipe);
+  const { recipe, recipeName, page, depth, render, through } = broken;
+  update({ name: recipeName ?? "", pages: [] });
+  await setRecipe(recipe);
   go("/editor");
-  if (await load(broken.page, broken.render, 0, "show")) {
-    update({ startUrl: url });
+  if (!(await load(page, render, depth, "show"))) {
+    return;
+  }
+  const link = editor.value.edited?.preview?.rows.map((row) => fieldOf(row, through ?? "")).find(Boolean);
+  if (typeof link !== "string" || (await load(link, render, depth, "show"))) {
     await step("repair", { name, source: url, variant });
   }
+  const { notes, problem } = editor.value;
+  if (link) {
+    await load(page, render, depth, "show");
+  }
+  update({ notes, problem, startUrl: url });
 }

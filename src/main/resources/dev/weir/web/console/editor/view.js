@@ -8,7 +8,7 @@ import { fieldOf } from "../parts/values.js";
 import { Fields } from "./fields.js";
 import { Page } from "./page.js";
 import { editor, presentPage } from "./state.js";
-import { load, setRecipe, step, undo } from "./steps.js";
+import { load, startOver, step, undo, visit } from "./steps.js";
 import { SavedRecipes, Uses } from "./uses.js";
 import { Yaml } from "./yaml.js";
 
@@ -17,17 +17,23 @@ export function Editor({ parameters }) {
   const state = editor.use();
   const { recipe, edited, notes, problem, history } = state;
   const page = presentPage(state);
-  useEffect(() => void (edited || step("show")), []);
+  useEffect(() => {
+    if (!page && !state.loading && state.startUrl && state.startUrl === parameters.get("url")) {
+      load(state.startUrl, parameters.has("render"));
+    } else if (!edited) {
+      step("show");
+    }
+  }, []);
   const tools = [
     rights.use()?.saveRecipes && h(SavedRecipes, {}),
     h("button", { class: "quiet", disabled: history.length === 0, onClick: undo }, "Undo"),
     h("button", { class: "quiet", disabled: !page, onClick: () => step("propose") }, "Propose"),
-    h("button", { class: "quiet", disabled: !recipe, onClick: () => setRecipe("") }, "Start over"),
+    h("button", { class: "quiet", disabled: !recipe, onClick: startOver }, "Start over"),
   ];
   return h(
     View,
     { title: "Recipe editor", actions: h(Uses, {}) },
-    // Another site can link to this view, so a URL in the address is only filled in, and not loaded.
+    // Another site can link to this view, so a URL that this tab has not loaded before is only filled in.
     h(AddressBar, {
       url: page?.url ?? parameters.get("url") ?? "",
       render:
@@ -48,8 +54,10 @@ export function Editor({ parameters }) {
             {},
             notes.map((note) => h("p", null, note)),
           ),
-        page?.needsBrowser && h(Notice, { tone: "warn" }, "The page is nearly empty. Render it to run its scripts."),
-        h(Fields, { preview: edited?.preview, stale: Boolean(edited?.error) }),
+        page?.needsBrowser &&
+          !edited?.preview?.total &&
+          h(Notice, { tone: "warn" }, "The page is nearly empty. Render it to run its scripts."),
+        h(Fields, { preview: edited?.preview, stale: Boolean(edited?.error || state.loading) }),
         h(Panel, { title: "Recipe", class: "recipe", actions: tools }, h(Yaml, { recipe, error: edited?.error })),
       ),
     ),
@@ -98,7 +106,7 @@ function AddressBar(props) {
   /** @param {Event} event */
   function onSubmit(event) {
     event.preventDefault();
-    load(/^\w+:\/\//.test(url.trim()) ? url.trim() : `https://${url.trim()}`, render);
+    visit(/^\w+:\/\//.test(url.trim()) ? url.trim() : `https://${url.trim()}`, render);
   }
   return h(
     "form",
