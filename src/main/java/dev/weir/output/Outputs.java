@@ -176,7 +176,7 @@ public final class Outputs implements AutoCloseable {
       case FAILURES -> failure(json);
       case DONE -> done(json);
       case CHANGES -> change(json);
-      case FRONTIER, CRAWL, URLS, STATUS, JOBS, ROWS -> {}
+      case FRONTIER, CRAWL, URLS, STATUS, JOBS, ROWS, COPIES, ACTIVITY -> {}
     }
   }
 
