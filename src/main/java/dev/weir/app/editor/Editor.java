@@ -50,11 +50,10 @@ public final class Editor {
   public ObjectNode startRepair(String watch, String url, @Nullable String variant) {
     WatchPast.Known past = watches.find(watch, url, variant);
     JsonNode recipe = RecipeDraft.of(past.recipe(), files).json();
-    // The fields of a result come from the last page of the recipe's follows, or from pages beyond
-    // it.
+    // A result's fields come from the last page of the recipe's follows, or from beyond it.
     JsonNode last = recipe;
     int depth = 0;
-    for (; !past.vanished().isEmpty() && last.has("follow"); depth++) {
+    for (; past.isPageOfResult() && last.has("follow"); depth++) {
       last = last.get("follow");
     }
     JsonNode fields = last.path("fields");

@@ -42,7 +42,12 @@ record WatchPast(Client client, RecipeFiles files) {
       @Nullable String recipeName,
       String page,
       List<String> vanished,
-      Before results) {}
+      Before.Results results) {
+    /** False if the page only leads to those that give results. */
+    boolean isPageOfResult() {
+      return results.results().stream().anyMatch(result -> page.equals(result.url()));
+    }
+  }
 
   Known find(String name, String source, @Nullable String variant) {
     WatchStatus watch =

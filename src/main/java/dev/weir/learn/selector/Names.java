@@ -47,7 +47,7 @@ public final class Names {
               + "|cent(?:er|re)(?:ed)?|top|bottom|middle|bold|italic|underline|uppercase|truncate|nowrap"
               + "|small|big|medium|large|normal|red|green|blue|gr[ae]y|black|white|orange|dark|light|flex"
               + "|grid|block|inline|relative|absolute|fixed|border|rounded|shadow|group|box|btn|button"
-              + "|fa|icon|text|txt|font|style|span|[fh][lr]|\\p{L})[-_]?\\d*(?:px)?");
+              + "|external|internal|fa|icon|text|txt|font|style|span|[fh][lr]|\\p{L})[-_]?\\d*(?:px)?");
 
   private static final Pattern MADE_BY_TOOL =
       Pattern.compile(

@@ -76,6 +76,16 @@ class PickerTest {
   }
 
   @Test
+  void aLinkIsKnownByItsLabelRatherThanByLeavingTheSite() {
+    open("<h1>json</h1><p><b>Source:</b> <a class=external href=/j>json.py</a>", "");
+    click("json.py");
+
+    assertThat(rows(Samples.html("<h1>zlib</h1><p>See <a class=external href=/z>zlib.net</a>")))
+        .noneMatch(row -> row.contains("zlib.net"));
+    assertThat(rows(page)).containsExactly("{`source`:`json.py`}");
+  }
+
+  @Test
   void theRowsOfATableOfFactsAreFieldsOfTheirOwn() {
     open("<table><tr><th>Weight<td>4<tr><th>Height<td>70<tr><th>Maker<td>Acme</table>", "");
     click("4");
