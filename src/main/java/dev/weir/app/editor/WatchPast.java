@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,7 +130,8 @@ record WatchPast(Client client, RecipeFiles files) {
   private static boolean isEvidence(JsonNode result, JsonNode event, List<String> fields) {
     JsonNode value = result.path("value");
     return result.path("recipe").equals(event.path("recipe"))
-        && !Drafts.isEmpty(value)
+        && (value.isObject() ? value.valueStream() : Stream.of(value))
+            .anyMatch(part -> !Drafts.isEmpty(part))
         && fields.stream().allMatch(field -> value.has(field) && !Drafts.isEmpty(value.get(field)));
   }
 

@@ -70,7 +70,7 @@ final class TryHints implements Meters {
       case FAILURES -> wentWrong |= record.reason() != Reason.PAGE_LIMIT;
       case RESULTS -> result(Json.read(record.value()));
       case DONE -> truncated |= Json.read(record.value()).path("truncated").asBoolean();
-      case FRONTIER, CHANGES, ROWS, URLS, STATUS, JOBS -> {}
+      case FRONTIER, CHANGES, ROWS, URLS, STATUS, JOBS, COPIES, ACTIVITY -> {}
     }
   }
 
