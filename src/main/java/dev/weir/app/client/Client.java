@@ -65,6 +65,11 @@ public final class Client implements AutoCloseable {
     command(Json.object().put("forget", watch));
   }
 
+  /** Returns once the input topic has the events. */
+  public void send(List<ObjectNode> events) {
+    run(() -> sender.sendAll(events));
+  }
+
   /** Returns once the input topic has the control. */
   public void command(ObjectNode control) {
     scan(scan -> scan.requireTopic(names.urls()));

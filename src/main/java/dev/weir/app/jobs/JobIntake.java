@@ -34,7 +34,7 @@ public record JobIntake(Client client, EventCheck check) {
             });
     List<ObjectNode> events = List.copyOf(request.events().values());
     if (key == null) {
-      client.run(() -> client.sender.sendAll(events));
+      client.send(events);
       return id;
     }
     String name = HexFormat.of().formatHex(JobKeys.digest(id, key));

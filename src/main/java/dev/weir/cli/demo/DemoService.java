@@ -82,7 +82,7 @@ public final class DemoService {
       service.await(
           stop,
           address -> {
-            jobs(site.url()).forEach(events -> client.run(() -> client.sender.sendAll(events)));
+            jobs(site.url()).forEach(client::send);
             ready.accept(server.link());
           });
     } finally {

@@ -248,7 +248,8 @@ final class WatchRig {
         }
       }
       case CRAWL -> crawlTopic.add(record.value());
-      case JOBS -> throw new AssertionError("its events belong to no batch");
+      case JOBS, COPIES, ACTIVITY ->
+          throw new AssertionError("no event of a watch writes to " + record.channel());
       case CHANGES -> changes.add(checked("change", record));
       case FAILURES -> failures.add(checked("failure", record));
       case DONE -> done.add(checked("done", record));
