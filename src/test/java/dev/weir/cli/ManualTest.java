@@ -46,7 +46,7 @@ class ManualTest {
     List<Path> pages = new ArrayList<>();
     try (Stream<Path> docs = Files.list(Path.of("docs"))) {
       for (Path page : docs.sorted().toList()) {
-        if (Files.readString(page).contains("```console")) {
+        if (page.toString().endsWith(".md") && Files.readString(page).contains("```console")) {
           pages.add(page);
         }
       }
