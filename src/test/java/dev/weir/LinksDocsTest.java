@@ -103,7 +103,8 @@ class LinksDocsTest {
 
   private static List<Path> filesUnder(Path root) {
     try (Stream<Path> all = Files.walk(root)) {
-      return all.filter(Files::isRegularFile).toList();
+      return all.filter(file -> Files.isRegularFile(file) && !file.toString().endsWith(".png"))
+          .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

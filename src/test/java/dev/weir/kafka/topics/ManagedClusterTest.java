@@ -204,6 +204,8 @@ class ManagedClusterTest {
     }
     create(names.status(), Map.of("cleanup.policy", "compact"));
     create("frozen.jobs", Map.of("cleanup.policy", "compact"));
+    create("frozen.copies", Map.of("max.message.bytes", large));
+    create("frozen.activity", Map.of());
     for (TopicNames.Store store : TopicNames.Store.values()) {
       create(
           names.changelog(store), Map.of("cleanup.policy", "compact", "max.message.bytes", large));
